@@ -1,0 +1,52 @@
+"""Going through the hands of a file, for every command that takes one."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from runtwice.cli.output import BAD_INPUT, DONE, STOPPED, print_json, report_problems
+from runtwice.core.hand import Hand
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.result import Result
+from runtwice.core.rule_set import RuleSet
+from runtwice.formats.documents import open_file
+from runtwice.formats.hand_file import read_hands
+from runtwice.formats.result_json import write_result
+
+file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
+
+
+def each_hand(file: Path, db: str, as_json: bool, answer: Callable[[Hand], int]) -> None:
+    """Answers for every hand in order, also for a bad one, and exits with the highest status."""
+
+    def saved_in_ledger(name: str) -> RuleSet | None:
+        from runtwice.services.house_rules import saved_rules_at  # SQLAlchemy is slow to load, and seldom needed
+
+        return saved_rules_at(db, name)
+
+    if str(file) == "-":
+        hands = read_hands(open(sys.stdin.fileno(), "rb", closefd=False), None, saved_in_ledger)  # noqa: SIM115
+    else:
+        hands = read_hands(open_file(file), file, saved_in_ledger)
+    status = DONE
+    for line, hand in hands:
+        try:
+            if isinstance(hand, RunTwiceError):
+                raise hand
+            status = max(status, answer(hand))
+        except RunTwiceError as error:
+            report_problems(error, as_json=as_json, line=line)
+            status = BAD_INPUT
+    click.get_current_context().exit(status)
+
+
+def report_result(hand: Hand, result: Result, as_json: bool) -> int:
+    if as_json:
+        print_json(write_result(result))
+    else:
+        from runtwice.cli.tables import print_result  # rich is slow to load
+
+        print_result(hand, result)
+    return DONE if result.payable else STOPPED

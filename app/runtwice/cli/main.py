@@ -1,0 +1,53 @@
+"""`runtwice`: the table window by itself, or one of the modules in `commands`."""
+
+import importlib
+import io
+import pkgutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from runtwice import __version__
+from runtwice.cli import commands
+from runtwice.cli.output import BAD_INPUT, report_problems
+from runtwice.core.problems import RunTwiceError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        # A module cannot be named `import`, so it may end in an underscore.
+        return sorted(module.name.rstrip("_").replace("_", "-") for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in pkgutil.iter_modules(commands.__path__):
+            if module.name.rstrip("_").replace("_", "-") == cmd_name:
+                command: click.Command = importlib.import_module(f"{commands.__name__}.{module.name}").command
+                return command
+        return None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")  # an old console has no ♠
+        try:
+            return super().invoke(ctx)
+        except RunTwiceError as error:
+            report_problems(error, as_json=ctx.meta.get("as_json", False))
+            ctx.exit(BAD_INPUT)
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--db", metavar="PATH", help="The ledger. Default: $RUNTWICE_DB, else a file in your data folder.")
+@click.option("--table", type=click.Path(path_type=Path), help="Load the table's set-up from a file, and ask nothing.")
+@click.option("--fullscreen", is_flag=True, help="Fill the screen, as on a mounted tablet.")
+@click.version_option(__version__, prog_name="RunTwice")
+@click.pass_context
+def runtwice(ctx: click.Context, db: str | None, table: Path | None, fullscreen: bool) -> None:
+    """Settle run-it-twice hands and keep a ledger of them. With no command, opens the table window."""
+    ctx.meta["db"] = db
+    if ctx.invoked_subcommand is None:
+        from runtwice.cli.windows import open_table
+
+        ctx.exit(open_table(db, table, fullscreen))

@@ -1,0 +1,25 @@
+"""Exit codes, JSON lines and error messages."""
+
+import json
+
+import click
+
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.result_json import write_problems
+
+DONE = 0
+STOPPED = 1
+BAD_INPUT = 2
+
+
+def print_json(document: object) -> None:
+    """One line, flushed at once: a program may be waiting on it."""
+    click.echo(json.dumps(document))
+
+
+def report_problems(error: RunTwiceError, *, as_json: bool, line: int | None = None) -> None:
+    if as_json:
+        print_json(write_problems(error.problems) | ({"line": line} if line else {}))
+        return
+    for problem in error.problems:
+        click.echo(f"Error{f' on line {line}' if line else ''}: {problem} [{problem.code}]", err=True)

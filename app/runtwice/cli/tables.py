@@ -1,0 +1,110 @@
+"""Results as tables, for a person at a terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from runtwice.core.cards import pretty_cards
+from runtwice.core.explanation import division_in_words, grounds, headline
+from runtwice.core.hand import Hand
+from runtwice.core.language import sentence
+from runtwice.core.pots import pot_name
+from runtwice.core.result import Result, Verdict
+
+_COLOURS = {Verdict.ALLOWED: "green", Verdict.REFUSED: "red"}
+
+
+def say(words: str = "", style: str = "") -> None:
+    """Prints text as it is: a name such as `[bold]` is no markup."""
+    Console().print(Text(words, style), soft_wrap=True)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A heading that starts with `>` is a column of figures, which are never cut or wrapped."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in headings:
+        figures = heading.startswith(">")
+        table.add_column(heading.lstrip(">"), justify="right" if figures else "left", no_wrap=figures, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 200
+    console.print()
+    console.print(table)
+
+
+def print_result(hand: Hand, result: Result) -> None:
+    say(f"{headline(hand, result)} ({result.verdict})", f"bold {_COLOURS.get(result.verdict, 'yellow')}")
+    say(f"{sentence(hand.game_label)} · {hand.rules.title}", "dim")
+    if result.question:
+        say(f"Asked: {result.question}")
+    for words in grounds(hand, result):
+        say(words)
+    for warning in result.warnings:
+        say(f"Warning: {warning.message}", "yellow")
+    _print_boards(hand)
+    _print_pots(hand, result)
+    if result.paid:
+        _print_awards(hand, result)
+        _print_seats(hand, result)
+    else:
+        for seat, amount in result.returned.items():
+            say(f"\nReturn {hand.money(amount)} to {_who(hand, seat)}.")
+    say()
+
+
+def _who(hand: Hand, seat: int) -> str:
+    name = hand.seat(seat).name
+    return f"Seat {seat} ({name})" if name else f"Seat {seat}"
+
+
+def _print_boards(hand: Hand) -> None:
+    boards = [hand.board + run.cards for run in hand.runs] or [hand.board]
+    if any(boards):
+        print_table(["Board", "Cards"], enumerate(map(pretty_cards, boards), 1))
+
+
+def _print_pots(hand: Hand, result: Result) -> None:
+    rows = (
+        (
+            sentence(pot_name(pot.number, len(result.pots))),
+            ", ".join(map(str, pot.seats)),
+            *map(hand.money, (pot.amount + pot.deducted, pot.deducted, pot.amount)),
+        )
+        for pot in result.pots
+    )
+    print_table(["Pot", "Seats", ">Counted", ">Deducted", ">To pay"], rows)
+
+
+def _print_awards(hand: Hand, result: Result) -> None:
+    rows = [
+        ("Uncalled bet", "", _who(hand, seat), hand.money(amount), "", "") for seat, amount in result.returned.items()
+    ]
+    odd_chips = []
+    for pot in reversed(result.pots):
+        name = sentence(pot_name(pot.number, len(result.pots)))
+        for award in pot.awards:
+            board = f"{award.run} {award.half or ''}".strip()
+            shown = award.hand, pretty_cards(award.cards)
+            rows.append((name, board, _who(hand, award.seat), hand.money(award.amount), *shown))
+        odd_chips += [f"{name}: {division_in_words(hand, each)}" for each in pot.divisions if any(each.odd)]
+    print_table(["Push", "Board", "To", ">Amount", "Hand", "Cards"], rows)
+    if odd_chips:
+        say("\n" + "\n".join(odd_chips))
+
+
+def _print_seats(hand: Hand, result: Result) -> None:
+    rows = (
+        (
+            _who(hand, payout.seat),
+            hand.money(payout.returned),
+            hand.money(payout.won),
+            "" if payout.net is None else hand.money(payout.net),
+        )
+        for payout in result.seats
+    )
+    print_table(["Seat", ">Returned", ">Won", ">Net"], rows)

@@ -1,0 +1,1 @@
+"""The rules of the game and of the room. Pure: no files, clock, Qt or SQL."""

@@ -1,0 +1,151 @@
+"""May it be run more than once? Every reason against, in words that a dealer can say."""
+
+from collections.abc import Iterator, Sequence
+
+from runtwice.core.games import Kind, Street
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, ngettext, seats_named, sentence, times
+from runtwice.core.result import Pot, Reason, Verdict
+from runtwice.core.rule_set import Offer, SidePotsAlone, Topic
+from runtwice.core.stub import deck_needed, stub_needed, stub_size
+from runtwice.core.terms import Terms
+
+_WORST_FIRST = list(Verdict)
+_GROUNDS = {
+    "tournament": (Verdict.REFUSED, Topic.CASH),
+    "game-not-covered": (Verdict.REFUSED, Topic.GAMES),
+    "too-many-runs": (Verdict.REFUSED, Topic.RUNS),
+    "too-many-players": (Verdict.REFUSED, Topic.PLAYERS),
+    "pot-too-small": (Verdict.REFUSED, Topic.POT_SIZE),
+    "street-not-covered": (Verdict.REFUSED, Topic.STREETS),
+    "river-dealt": (Verdict.REFUSED, Topic.STREETS),
+    "no-all-in": (Verdict.REFUSED, Topic.ALL_IN),
+    "betting-open": (Verdict.REFUSED, Topic.ALL_IN),
+    "check-down": (Verdict.REFUSED, Topic.CHECK_DOWN),
+    "consent-refused": (Verdict.REFUSED, Topic.CONSENT),
+    "deck-exhausted": (Verdict.REFUSED, Topic.STUB),
+    "partial-agreement": (Verdict.REFUSED, Topic.SIDE_POTS),
+    "consent-missing": (Verdict.NEEDS_INFORMATION, Topic.CONSENT),
+    "stakes-unknown": (Verdict.NEEDS_INFORMATION, Topic.GAMES),
+    "short-stub": (Verdict.NEEDS_FLOOR, Topic.STUB),
+}
+
+
+def reasons_against(hand: Hand, pots: Sequence[Pot], terms: Terms) -> tuple[Reason, ...]:
+    """The worst comes first."""
+    if terms.runs == 1 or (hand.double_board and hand.agreement is None):
+        return ()
+    reasons = [
+        *_game(hand),
+        *_room_limits(hand, pots, terms),
+        *_betting(hand),
+        *_consent(hand, terms),
+        *_side_pots(hand, terms),
+        *_cards(hand, terms),
+    ]
+    return tuple(sorted(reasons, key=lambda reason: _WORST_FIRST.index(reason.verdict)))
+
+
+def may_be_paid(hand: Hand, reasons: Sequence[Reason]) -> bool:
+    """The floor can override a rule, but cannot stand in for a missing answer."""
+    if not reasons or hand.first_board_only:
+        return True
+    return hand.floor is not None and all(reason.verdict is not Verdict.NEEDS_INFORMATION for reason in reasons)
+
+
+def _reason(hand: Hand, code: str, message: str, verdict: Verdict | None = None, **values: object) -> Reason:
+    usual, topic = _GROUNDS[code]
+    return Reason(code, verdict or usual, sentence(message.format(**values)), hand.rules.cite(topic))
+
+
+def _game(hand: Hand) -> Iterator[Reason]:
+    if hand.kind is not Kind.CASH:
+        yield _reason(hand, "tournament", _("In a tournament the board is only ever dealt once."))
+    answers = {_is_offered(hand, offer) for offer in hand.rules.games}
+    if hand.double_board:
+        yield _reason(hand, "game-not-covered", _("A double-board hand cannot be run again."))
+    elif True in answers:
+        return
+    elif None in answers:
+        yield _reason(hand, "stakes-unknown", _("It depends on the stakes, so the blinds are needed."))
+    else:
+        yield _reason(hand, "game-not-covered", _("We don't offer it in this {game} game."), game=hand.game_label)
+
+
+def _is_offered(hand: Hand, offer: Offer) -> bool | None:
+    """None where only the blinds could tell."""
+    asked = ((offer.game, hand.game), (offer.limit, hand.limit), (offer.time_raked, hand.time_raked))
+    if any(wanted is not None and wanted != actual for wanted, actual in asked):
+        return False
+    if not offer.blinds and not offer.min_big_blind:
+        return True
+    if not hand.blinds:
+        return None
+    stakes = hand.blinds[:2]  # a straddle sets no stakes
+    return offer.blinds in ((), stakes) and stakes[-1] >= offer.min_big_blind
+
+
+def _room_limits(hand: Hand, pots: Sequence[Pot], terms: Terms) -> Iterator[Reason]:
+    rules = hand.rules
+    if rules.max_runs == 1:
+        yield _reason(hand, "too-many-runs", _("This room deals one board only."))
+    elif rules.max_runs is not None and terms.runs > rules.max_runs:
+        message = _("We can run it {most} at most, not {asked}.")
+        yield _reason(hand, "too-many-runs", message, most=times(rules.max_runs), asked=times(terms.runs))
+    if rules.max_players is not None and len(hand.live) > rules.max_players:
+        message = _("It is for {most} players at most, and {live} are still in.")
+        yield _reason(hand, "too-many-players", message, most=rules.max_players, live=len(hand.live))
+    if (total := sum(pot.amount + pot.deducted for pot in pots)) < rules.min_pot:
+        message = _("The pot must be at least {least}, and it is {total}.")
+        yield _reason(hand, "pot-too-small", message, least=hand.money(rules.min_pot), total=hand.money(total))
+    if hand.closed_on is Street.RIVER:
+        yield _reason(hand, "river-dealt", _("The river is out, so there is nothing left to deal again."))
+    elif hand.closed_on not in rules.streets:
+        yield _reason(hand, "street-not-covered", _("We don't offer it {when}."), when=hand.closed_on.when)
+
+
+def _betting(hand: Hand) -> Iterator[Reason]:
+    with_chips = [seat.seat for seat in hand.live if not seat.all_in]
+    if len(with_chips) == len(hand.live):
+        yield _reason(hand, "no-all-in", _("Somebody has to be all-in first."))
+    if owing := hand.yet_to_call:
+        message = ngettext("{seats} has still to call or fold.", "{seats} have still to call or fold.", len(owing))
+        yield _reason(hand, "betting-open", message, seats=seats_named(owing))
+    elif len(with_chips) > 1:
+        message = _("{seats} still have chips, so the betting is not over.")
+        yield _reason(hand, "betting-open", message, seats=seats_named(with_chips))
+    elif hand.action_pending:
+        yield _reason(hand, "betting-open", _("Somebody has still to act."))
+    if hand.check_down:
+        yield _reason(hand, "check-down", _("You can't agree to stop betting and then run it again."))
+
+
+def _consent(hand: Hand, terms: Terms) -> Iterator[Reason]:
+    if terms.refusing:
+        message = _("Everyone in the pot has to agree, and {seats} said no.")
+        yield _reason(hand, "consent-refused", message, seats=seats_named(terms.refusing))
+    if terms.silent:
+        message = _("I still need a yes or a no from {seats}.")
+        yield _reason(hand, "consent-missing", message, seats=seats_named(terms.silent))
+
+
+def _side_pots(hand: Hand, terms: Terms) -> Iterator[Reason]:
+    if not terms.uncovered:
+        return
+    if terms.covered and terms.covered[0].number < terms.uncovered[-1].number:
+        message = _("A pot can only be run again together with every side pot after it.")
+        yield _reason(hand, "partial-agreement", message)
+    elif hand.rules.side_pots_alone is SidePotsAlone.REFUSE:
+        yield _reason(hand, "partial-agreement", _("It is all the pots or none: we don't run a side pot by itself."))
+    elif hand.rules.side_pots_alone is SidePotsAlone.FLOOR:
+        message = _("Running a side pot by itself needs the floor's approval.")
+        yield _reason(hand, "partial-agreement", message, Verdict.NEEDS_FLOOR)
+
+
+def _cards(hand: Hand, terms: Terms) -> Iterator[Reason]:
+    if (needed := deck_needed(hand, terms.runs)) > (deck := len(hand.game.deck)):
+        message = _("The hands and the boards would take {needed} cards, and the deck has {deck}.")
+        yield _reason(hand, "deck-exhausted", message, needed=needed, deck=deck)
+    if (needed := stub_needed(hand, terms.runs)) > (stub := stub_size(hand)):
+        message = _("With burns it takes {needed} cards, and the stub has {stub}. The floor must say how to deal it.")
+        yield _reason(hand, "short-stub", message, needed=needed, stub=max(0, stub))

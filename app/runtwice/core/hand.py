@@ -1,0 +1,148 @@
+"""A hand as it was entered. It may be unfinished or wrong: `validation` says."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import TypeAlias
+
+from runtwice.core.cards import Card
+from runtwice.core.games import STREET_WITH, Game, Kind, Limit, Street
+from runtwice.core.language import _
+from runtwice.core.money import Cents, spoken
+from runtwice.core.rule_set import RuleSet
+
+MOST_SEATS = 10
+
+# Seats from best to worst, with ties together.
+Order: TypeAlias = tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    seat: int
+    name: str = ""
+    put_in: Cents = 0
+    dead: Cents = 0
+    all_in: bool = False
+    folded: bool = False
+    mucked: bool = False
+    cards: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """One runout: its own cards, or the result that the dealer declared, or both."""
+
+    cards: tuple[Card, ...] = ()
+    high: Order = ()
+    low: Order | None = None  # () says that nobody has a low; None says nothing
+
+
+@dataclass(frozen=True, slots=True)
+class MiddlePot:
+    amount: Cents
+    seats: tuple[int, ...] | None = None  # None: every live seat
+
+
+class DeductionKind(StrEnum):
+    RAKE = "rake"
+    JACKPOT = "jackpot"
+    TIME = "time"
+
+
+@dataclass(frozen=True, slots=True)
+class Deduction:
+    amount: Cents
+    kind: DeductionKind = DeductionKind.RAKE
+    pot: int | None = None
+    taken: bool = False  # it had left the middle before the count
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    runs: int | None = None
+    yes: tuple[int, ...] = ()
+    no: tuple[int, ...] = ()
+    pots: tuple[int, ...] | None = None  # None: every pot
+
+
+@dataclass(frozen=True, slots=True)
+class FloorRuling:
+    by: str
+    reason: str = ""
+    first_board: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hand:
+    rules: RuleSet
+    game: Game = Game.HOLDEM
+    limit: Limit = Limit.NO_LIMIT
+    kind: Kind = Kind.CASH
+    blinds: tuple[Cents, ...] = ()
+    time_raked: bool = False
+    unit: Cents | None = None
+    currency: str = ""
+    button: int | None = None
+    dealt_in: int | None = None
+    board: tuple[Card, ...] = ()
+    street: Street | None = None
+    runs: tuple[Run, ...] = ()
+    double_board: bool = False
+    seats: tuple[Seat, ...] = ()
+    middle: tuple[MiddlePot, ...] = ()
+    deductions: tuple[Deduction, ...] = ()
+    agreement: Agreement | None = None
+    action_pending: bool = False
+    check_down: bool = False
+    floor: FloorRuling | None = None
+    id: str = ""
+    played_at: datetime | None = None
+    table: str = ""
+    dealer: str = ""
+    note: str = ""
+
+    @property
+    def live(self) -> list[Seat]:
+        return [seat for seat in self.seats if not seat.folded]
+
+    @property
+    def chip(self) -> Cents:
+        """The smallest chip that a pot is broken down to."""
+        if self.unit is not None:
+            return self.unit
+        amounts = [*self.blinds, *(pot.amount for pot in self.middle), *(taken.amount for taken in self.deductions)]
+        amounts += [amount for seat in self.seats for amount in (seat.put_in, seat.dead)]
+        return 1 if any(amount % 100 for amount in amounts) else 100
+
+    @property
+    def closed_on(self) -> Street:
+        """The street on which the betting closed."""
+        return self.street or STREET_WITH.get(len(self.board), Street.PREFLOP)
+
+    @property
+    def total(self) -> Cents:
+        """All the money on the table."""
+        return sum(seat.put_in + seat.dead for seat in self.seats) + sum(pot.amount for pot in self.middle)
+
+    @property
+    def yet_to_call(self) -> list[int]:
+        """Live seats that have chips, and have not matched the biggest bet."""
+        bet = max((seat.put_in for seat in self.seats), default=0)
+        return [seat.seat for seat in self.live if not seat.all_in and seat.put_in < bet]
+
+    @property
+    def first_board_only(self) -> bool:
+        return self.floor is not None and self.floor.first_board
+
+    @property
+    def game_label(self) -> str:
+        """`$5/$10 no-limit hold'em`."""
+        stakes = "/".join(map(self.money, self.blinds[:2]))
+        return _("{stakes} {limit} {game}").format(stakes=stakes, limit=self.limit.label, game=self.game.label).strip()
+
+    def money(self, amount: Cents) -> str:
+        return spoken(amount, self.currency)
+
+    def seat(self, number: int) -> Seat:
+        return next(seat for seat in self.seats if seat.seat == number)

@@ -1,0 +1,71 @@
+"""From what each seat put in to the pots, and who can win each."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, seats_named
+from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.result import Notice, Pot
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """The money on the table, counted out, before any deduction."""
+
+    returned: dict[int, Cents]
+    pots: tuple[Pot, ...]
+    warnings: tuple[Notice, ...]
+
+
+def count_pots(hand: Hand) -> Count:
+    returned = uncalled_bet(hand)
+    matched = {seat.seat: seat.put_in - returned.get(seat.seat, 0) for seat in hand.seats}
+    live = sorted(seat.seat for seat in hand.live)
+
+    amounts: Counter[tuple[int, ...]] = Counter({tuple(live): sum(seat.dead for seat in hand.seats)})
+    levels = sorted({matched[seat] for seat in live})
+    for below, level in pairwise([0, *levels]):
+        eligible = tuple(seat for seat in live if matched[seat] >= level)
+        amounts[eligible] += sum(min(amount, level) - below for amount in matched.values() if amount > below)
+
+    warnings = []
+    if left_over := sum(amount - levels[-1] for amount in matched.values() if amount > levels[-1]):
+        amounts[eligible] += left_over
+        message = _("Folded seats put in {amount} more than any live seat. It joins the last pot.")
+        warnings.append(Notice("folded-above-live", message.format(amount=hand.money(left_over))))
+
+    for pot in hand.middle:
+        amounts[tuple(seat for seat in live if pot.seats is None or seat in pot.seats)] += pot.amount
+
+    return Count(returned, _numbered(amounts), tuple(warnings))
+
+
+def uncalled_bet(hand: Hand) -> dict[int, Cents]:
+    *_others, second, first = sorted(hand.seats, key=lambda seat: seat.put_in)
+    return {first.seat: first.put_in - second.put_in} if first.put_in > second.put_in else {}
+
+
+def _numbered(amounts: Counter[tuple[int, ...]]) -> tuple[Pot, ...]:
+    groups = sorted((seats for seats, amount in amounts.items() if amount), key=len, reverse=True)
+    for wider, narrower in pairwise(groups):
+        if not set(narrower) < set(wider):
+            message = _("One pot is for {wider} and another for {narrower}. A side pot cannot bring in a new seat.")
+            raise RunTwiceError(
+                "pots-not-nested", message.format(wider=seats_named(wider), narrower=seats_named(narrower)), "middle"
+            )
+    return tuple(Pot(number, amounts[seats], seats) for number, seats in enumerate(groups, 1))
+
+
+def pot_name(number: int, pots: int) -> str:
+    """As a dealer says it: `pot`, `main pot`, `side pot`, `side pot 2`."""
+    if number == 1:
+        return _("main pot") if pots > 1 else _("pot")
+    return _("side pot {number}").format(number=number - 1) if pots > 2 else _("side pot")
+
+
+def no_such_pot(number: int, pots: int, where: str) -> RunTwiceError:
+    message = _("There is no pot {number}: this hand has {pots}, and the main pot is 1.")
+    return RunTwiceError("bad-value", message.format(number=number, pots=pots), where)

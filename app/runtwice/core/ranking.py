@@ -1,0 +1,110 @@
+"""Which five cards play, and how good they are. treys ranks the high hands; lows and short deck are ours."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cache
+from itertools import combinations, product
+from typing import NamedTuple, TypeVar
+
+import treys
+
+from runtwice.core.cards import ACE, DECK, Card
+from runtwice.core.games import Game
+
+_T = TypeVar("_T")
+
+_TO_TREYS: dict[Card, int] = {card: treys.Card.new(str(card)) for card in DECK}
+_FROM_TREYS = {code: card for card, code in _TO_TREYS.items()}
+_WORST_LOW_CARD = 8
+
+
+class Category(IntEnum):
+    HIGH_CARD = 0
+    PAIR = 1
+    TWO_PAIR = 2
+    THREE_OF_A_KIND = 3
+    STRAIGHT = 4
+    FLUSH = 5
+    FULL_HOUSE = 6
+    FOUR_OF_A_KIND = 7
+    STRAIGHT_FLUSH = 8
+
+
+_BY_COUNTS = {
+    (1, 1, 1, 1, 1): Category.HIGH_CARD,
+    (2, 1, 1, 1): Category.PAIR,
+    (2, 2, 1): Category.TWO_PAIR,
+    (3, 1, 1): Category.THREE_OF_A_KIND,
+    (3, 2): Category.FULL_HOUSE,
+    (4, 1): Category.FOUR_OF_A_KIND,
+}
+_SHORT_DECK_SWAP = {Category.FLUSH: Category.FULL_HOUSE, Category.FULL_HOUSE: Category.FLUSH}
+
+
+class Best(NamedTuple):
+    """A seat's best five cards. Within one game and half, the greater strength wins."""
+
+    strength: int
+    cards: tuple[Card, ...]
+
+
+def best_high(game: Game, hole: Sequence[Card], board: Sequence[Card]) -> Best:
+    if game is Game.SHORT_DECK:
+        return max(Best(_short_deck_strength(five), five) for five in _playable(game, hole, board))
+    fives = list(_playable(game, [_TO_TREYS[card] for card in hole], [_TO_TREYS[card] for card in board]))
+    # Five cards at a time: given more, treys would ignore Omaha's two-card rule and not say which five play.
+    ranks = list(map(_evaluator().hand_size_map[5], fives))
+    best = min(ranks)
+    return Best(-best, tuple(_FROM_TREYS[code] for code in fives[ranks.index(best)]))
+
+
+def best_low(game: Game, hole: Sequence[Card], board: Sequence[Card]) -> Best | None:
+    """Eight or better, with the ace low. Straights and flushes do not count against it."""
+    hole, board = ([card for card in cards if low_rank(card) <= _WORST_LOW_CARD] for cards in (hole, board))
+    lows = []
+    for five in _playable(game, hole, board):
+        ranks = {low_rank(card) for card in five}
+        if len(ranks) == len(five):
+            # As a binary number, the highest card outweighs all the rest.
+            lows.append(Best(-sum(1 << rank for rank in ranks), tuple(sorted(five, key=low_rank, reverse=True))))
+    return max(lows, default=None)
+
+
+def low_rank(card: Card) -> int:
+    return 1 if card.rank == ACE else card.rank
+
+
+def shape(game: Game, five: Sequence[Card]) -> tuple[Category, tuple[Card, ...]]:
+    """What five cards make, and those cards with the ones that count most in front."""
+    held = Counter(card.rank for card in five)
+    cards = tuple(sorted(five, key=lambda card: (held[card.rank], card), reverse=True))
+    category = _BY_COUNTS[tuple(sorted(held.values(), reverse=True))]
+    if category is not Category.HIGH_CARD:
+        return category, cards
+    top_of_wheel = 9 if game is Game.SHORT_DECK else 5
+    wheel = cards[0].rank == ACE and cards[1].rank == top_of_wheel and cards[4].rank == top_of_wheel - 3
+    flush = len({card.suit for card in five}) == 1
+    if wheel or cards[0].rank - cards[4].rank == 4:
+        return Category.STRAIGHT_FLUSH if flush else Category.STRAIGHT, cards[1:] + cards[:1] if wheel else cards
+    return Category.FLUSH if flush else category, cards
+
+
+def _short_deck_strength(five: Sequence[Card]) -> int:
+    """A flush beats a full house, and A-6-7-8-9 is the lowest straight."""
+    category, cards = shape(Game.SHORT_DECK, five)
+    strength = int(_SHORT_DECK_SWAP.get(category, category))
+    for card in cards:
+        strength = strength * 16 + card.rank
+    return strength
+
+
+def _playable(game: Game, hole: Sequence[_T], board: Sequence[_T]) -> Iterator[tuple[_T, ...]]:
+    if game.is_omaha:
+        return (two + three for two, three in product(combinations(hole, 2), combinations(board, 3)))
+    return combinations([*hole, *board], 5)
+
+
+@cache
+def _evaluator() -> treys.Evaluator:
+    return treys.Evaluator()

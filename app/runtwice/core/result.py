@@ -1,0 +1,113 @@
+"""What `check` and `settle` answer. Every step of the arithmetic is kept, so that it can be explained."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from runtwice.core.cards import Card
+from runtwice.core.money import Cents
+
+
+class Verdict(StrEnum):
+    """From the worst to the best."""
+
+    REFUSED = "refused"
+    NEEDS_INFORMATION = "needs-information"
+    NEEDS_FLOOR = "needs-floor"
+    ALLOWED = "allowed"
+
+
+class Half(StrEnum):
+    HIGH = "high"
+    LOW = "low"
+
+
+class Step(StrEnum):
+    """The three divisions of a pot, each of which rounds for itself."""
+
+    BOARDS = "boards"
+    HALVES = "halves"
+    TIE = "tie"
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """A sentence that a dealer can say to a player, and the verdict that it calls for."""
+
+    code: str
+    verdict: Verdict
+    message: str
+    cite: str
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something worth a second look, which does not stop the hand."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Award:
+    run: int
+    seat: int
+    amount: Cents
+    half: Half | None = None  # None: the board's share was not split high and low
+    hand: str = ""  # empty, like `cards`, where the cards were not entered
+    cards: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Division:
+    step: Step
+    shares: tuple[Cents, ...]  # by board; or high, then low; or by `seats`
+    odd: tuple[Cents, ...]  # how much of each share is odd chips
+    cite: str
+    run: int | None = None
+    half: Half | None = None
+    seats: tuple[int, ...] = ()  # in a tie, clockwise from the button
+
+
+@dataclass(frozen=True, slots=True)
+class Pot:
+    number: int  # 1 is the main pot
+    amount: Cents  # what is left to pay
+    seats: tuple[int, ...]
+    deducted: Cents = 0
+    awards: tuple[Award, ...] = ()
+    divisions: tuple[Division, ...] = ()
+    followed_side_pot: bool = False  # not agreed on, but run again under `main_follows_side`
+
+    @property
+    def contested(self) -> bool:
+        return len(self.seats) > 1
+
+
+@dataclass(frozen=True, slots=True)
+class Payout:
+    seat: int
+    returned: Cents
+    won: Cents
+    net: Cents | None  # None until it is paid, or where a counted middle hides who put in what
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    verdict: Verdict
+    reasons: tuple[Reason, ...]
+    warnings: tuple[Notice, ...]
+    rules: str
+    runs: int  # the boards asked for
+    question: str  # what the players are asked to agree to; empty if nothing
+    pots: tuple[Pot, ...]
+    seats: tuple[Payout, ...]
+    payable: bool  # the verdict, or the floor, lets the hand be paid
+    paid: bool = False  # the awards are there
+
+    @property
+    def won(self) -> dict[int, Cents]:
+        return {payout.seat: payout.won for payout in self.seats if payout.won}
+
+    @property
+    def returned(self) -> dict[int, Cents]:
+        return {payout.seat: payout.returned for payout in self.seats if payout.returned}

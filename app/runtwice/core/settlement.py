@@ -1,0 +1,85 @@
+"""`check` and `settle`: the one path by which a hand's money is divided."""
+
+from collections import Counter
+from dataclasses import replace
+
+from runtwice.core.awards import award_pot
+from runtwice.core.deductions import deduct
+from runtwice.core.eligibility import may_be_paid, reasons_against
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, seats_named, sentence, times
+from runtwice.core.money import Cents
+from runtwice.core.pots import count_pots
+from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.core.result import Payout, Result, Verdict
+from runtwice.core.showdown import Showdown
+from runtwice.core.terms import question, terms_of
+from runtwice.core.validation import faults
+
+
+def check(hand: Hand) -> Result:
+    """The verdict and the pots. It needs no runs and no cards."""
+    refuse(faults(hand))
+    count = count_pots(hand)
+    pots, warnings = deduct(hand, count.pots)
+    terms = terms_of(hand, pots)
+    for number, run in enumerate(hand.runs, 1):
+        if run.high or run.low is not None:
+            refuse(Showdown(hand, number).conflicts(pots))
+    reasons = reasons_against(hand, pots, terms)
+    return Result(
+        verdict=reasons[0].verdict if reasons else Verdict.ALLOWED,
+        reasons=reasons,
+        warnings=count.warnings + warnings,
+        rules=hand.rules.name,
+        runs=terms.runs,
+        question=question(hand, terms, len(pots)),
+        pots=pots,
+        seats=tuple(Payout(n, count.returned.get(n, 0), 0, None) for n in sorted(seat.seat for seat in hand.seats)),
+        payable=may_be_paid(hand, reasons),
+    )
+
+
+def settle(hand: Hand) -> Result:
+    """The verdict and the payouts. A hand that may not be paid gets its pots and no awards."""
+    checked = check(hand)
+    if not checked.payable:
+        return checked
+    refuse(_unfinished(hand, checked.runs))
+    terms = terms_of(hand, checked.pots)
+    boards = 1 if hand.first_board_only else terms.runs
+    showdowns = [Showdown(hand, number) for number in range(1, boards + 1)]
+    pots = tuple(award_pot(hand, pot, terms, showdowns) for pot in checked.pots)
+
+    won: Counter[int] = Counter()
+    for pot in pots:
+        for award in pot.awards:
+            won[award.seat] += award.amount
+    seats = tuple(_payout(hand, each.seat, each.returned, won[each.seat]) for each in checked.seats)
+    result = replace(checked, pots=pots, seats=seats, paid=True)
+    if not balances(hand, result):
+        raise RunTwiceError("unbalanced", _("The payouts do not add up to the money on the table. Call the floor."))
+    return result
+
+
+def balances(hand: Hand, result: Result) -> bool:
+    """Every cent on the table was returned, won or deducted, and each pot's awards empty it."""
+    paid_out = sum(seat.returned + seat.won for seat in result.seats) + sum(pot.deducted for pot in result.pots)
+    emptied = all(pot.amount == sum(award.amount for award in pot.awards) for pot in result.pots)
+    return emptied and paid_out == hand.total
+
+
+def _unfinished(hand: Hand, runs: int) -> list[Problem]:
+    problems = []
+    if (len(hand.runs) or 1) != runs and not hand.first_board_only:
+        message = _("It is to be run {times}, but the number of boards given is {count}.")
+        problems.append(Problem("run-count", message.format(times=times(runs), count=len(hand.runs)), "runs"))
+    if owing := hand.yet_to_call:
+        message = _("{seats} did not match the bet, and did not fold or go all-in.")
+        problems.append(Problem("unmatched-bet", sentence(message.format(seats=seats_named(owing))), "seats"))
+    return problems
+
+
+def _payout(hand: Hand, number: int, returned: Cents, won: Cents) -> Payout:
+    seat = hand.seat(number)
+    return Payout(number, returned, won, None if hand.middle else returned + won - seat.put_in - seat.dead)

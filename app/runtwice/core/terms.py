@@ -1,0 +1,65 @@
+"""What the players were asked to agree to: how many runs, for which pots, and whose answer is needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from runtwice.core.hand import Agreement, Hand
+from runtwice.core.language import _, listed, seats_named, times
+from runtwice.core.pots import no_such_pot, pot_name
+from runtwice.core.result import Pot
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    runs: int
+    covered: tuple[Pot, ...]  # contested pots only, like `uncovered`: the others need no consent
+    uncovered: tuple[Pot, ...]
+    refusing: tuple[int, ...]
+    silent: tuple[int, ...]
+
+    @property
+    def runners(self) -> tuple[int, ...]:
+        """The seats in a covered pot. Pots nest, so the first holds them all."""
+        return self.covered[0].seats if self.covered else ()
+
+
+def terms_of(hand: Hand, pots: Sequence[Pot]) -> Terms:
+    agreement = hand.agreement or Agreement()
+    for number in agreement.pots or ():
+        if number > len(pots):
+            raise no_such_pot(number, len(pots), "agreement.pots")
+
+    contested = [pot for pot in pots if pot.contested]
+    covered = tuple(pot for pot in contested if agreement.pots is None or pot.number in agreement.pots)
+    uncovered = tuple(pot for pot in contested if pot not in covered)
+    runners = covered[0].seats if covered else ()
+    refusing = tuple(seat for seat in runners if seat in agreement.no)
+    silent = tuple(seat for seat in runners if seat not in agreement.yes + agreement.no)
+
+    if hand.double_board:
+        runs = 2
+    elif refusing and len(hand.runs) == 1:
+        runs = 1
+    else:
+        runs = agreement.runs or len(hand.runs) or 1
+    return Terms(runs, covered, uncovered, refusing, silent)
+
+
+def question(hand: Hand, terms: Terms, pots: int) -> str:
+    """The words put to the players. The record keeps them, also after a no."""
+    runs = (hand.agreement and hand.agreement.runs) or terms.runs
+    if runs == 1 or hand.double_board or not terms.covered:
+        return ""
+    if not terms.uncovered:
+        return (_("Run all the pots {times}?") if pots > 1 else _("Run it {times}?")).format(times=times(runs))
+
+    def named(some: Sequence[Pot]) -> str:
+        return listed(pot_name(pot.number, pots) for pot in some)
+
+    words = _("Run the {covered} {times}, with the {others} decided on the first board?")
+    short = sorted(set(terms.uncovered[0].seats) - set(terms.runners))
+    if hand.rules.main_follows_side and short:
+        words += " " + _("If the short stack ({short}) loses, the {others} is run {times} too.")
+    return words.format(
+        covered=named(terms.covered), others=named(terms.uncovered), times=times(runs), short=seats_named(short)
+    )

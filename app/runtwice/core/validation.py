@@ -1,0 +1,134 @@
+"""Whether a hand could have happened at all, whatever the room's rules."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+
+from runtwice.core.cards import Card
+from runtwice.core.games import FULL_BOARD, STREET_WITH, Game
+from runtwice.core.hand import Hand
+from runtwice.core.language import _
+from runtwice.core.problems import Problem
+
+
+def faults(hand: Hand) -> Iterator[Problem]:
+    yield from _seat_faults(hand)
+    yield from _money_faults(hand)
+    yield from _board_faults(hand)
+    yield from _card_faults(hand)
+    yield from _answer_faults(hand)
+    yield from _declared_faults(hand)
+
+
+def _bad(where: str, message: str, **values: object) -> Problem:
+    return Problem("bad-value", message.format(**values), where)
+
+
+def _twice(seats: Iterable[int], where: str) -> Iterator[Problem]:
+    for seat, count in Counter(seats).items():
+        if count > 1:
+            yield _bad(where, _("Seat {seat} is listed more than once."), seat=seat)
+
+
+def _strangers(hand: Hand, seats: Collection[int], where: str) -> Iterator[Problem]:
+    for seat in sorted(set(seats).difference(seat.seat for seat in hand.seats)):
+        yield _bad(where, _("Seat {seat} is not in this hand."), seat=seat)
+
+
+def _seat_faults(hand: Hand) -> Iterator[Problem]:
+    if len(hand.seats) < 2:
+        yield _bad("seats", _("A hand needs at least two seats."))
+    elif not hand.live:
+        yield _bad("seats", _("Every seat has folded, so nobody can win."))
+    yield from _twice((seat.seat for seat in hand.seats), "seats")
+    for place, seat in enumerate(hand.seats, 1):
+        if seat.folded and seat.mucked:
+            message = _("Seat {seat} cannot have both folded and mucked: a mucked hand was live until the showdown.")
+            yield _bad(f"seats[{place}]", message, seat=seat.seat)
+    if hand.dealt_in is not None and hand.dealt_in < len(hand.seats):
+        message = _("{dealt} were dealt in, but the hand has {seats} seats.")
+        yield _bad("dealt_in", message, dealt=hand.dealt_in, seats=len(hand.seats))
+
+
+def _money_faults(hand: Hand) -> Iterator[Problem]:
+    if hand.unit == 0:
+        yield _bad("unit", _("The smallest chip must be more than 0."))
+    if len(hand.blinds) > 1 and hand.blinds[0] > hand.blinds[1]:
+        yield _bad("blinds", _("Give the small blind first."))
+    if sum(pot.seats is None for pot in hand.middle) > 1:
+        yield _bad("middle", _("Only one pot in the middle can be for everyone. Say which seats are in the others."))
+    for place, pot in enumerate(hand.middle, 1):
+        if pot.seats is not None:
+            yield from _strangers(hand, pot.seats, f"middle[{place}].seats")
+            if not any(seat.seat in pot.seats for seat in hand.live):
+                yield _bad(f"middle[{place}].seats", _("No live seat is in this pot."))
+    for place, deduction in enumerate(hand.deductions, 1):
+        if deduction.taken and not hand.middle:
+            message = _("It can only have been dropped already if there is a counted pot in the middle.")
+            yield _bad(f"deductions[{place}].taken", message)
+
+
+def _board_faults(hand: Hand) -> Iterator[Problem]:
+    if hand.double_board and (hand.board or hand.street):
+        yield _bad("double_board", _("A double-board hand has no shared board or street. Give both boards in full."))
+    elif len(hand.board) not in STREET_WITH:
+        message = _("A board has 0, 3, 4 or 5 cards, not {count}.")
+        yield Problem("card-count", message.format(count=len(hand.board)), "board")
+    elif hand.board and hand.closed_on.cards_out != len(hand.board):
+        message = _("The betting cannot have closed {when} with {count} cards on the board.")
+        yield _bad("street", message, when=hand.closed_on.when, count=len(hand.board))
+    else:
+        needed = FULL_BOARD - hand.closed_on.cards_out
+        for number, run in enumerate(hand.runs, 1):
+            broken_off = hand.first_board_only and number > 1 and len(run.cards) < needed
+            if run.cards and len(run.cards) != needed and not broken_off:
+                message = _("Betting closed {when}, so a run has {needed} of its own cards, not {count}.")
+                message = message.format(when=hand.closed_on.when, needed=needed, count=len(run.cards))
+                yield Problem("card-count", message, f"runs[{number}]")
+
+
+def _card_faults(hand: Hand) -> Iterator[Problem]:
+    places = [("board", hand.board)]
+    for place, seat in enumerate(hand.seats, 1):
+        places.append((f"seats[{place}].cards", seat.cards))
+        if seat.cards and len(seat.cards) != hand.game.hole_cards:
+            message = _("A hand in {game} has {needed} cards, but seat {seat} has {count}.").format(
+                game=hand.game.label, needed=hand.game.hole_cards, seat=seat.seat, count=len(seat.cards)
+            )
+            yield Problem("card-count", message, places[-1][0])
+    places += [(f"runs[{number}]", run.cards) for number, run in enumerate(hand.runs, 1)]
+
+    seen: dict[Card, str] = {}
+    short_deck = hand.game is Game.SHORT_DECK
+    for where, cards in places:
+        for card in cards:
+            if short_deck and card not in hand.game.deck:
+                yield Problem("bad-card", _("A short deck has no {card}.").format(card=card), where)
+            if card in seen:
+                message = _("{card} is already in {place}.").format(card=card, place=seen[card])
+                yield Problem("duplicate-card", message, where)
+            seen.setdefault(card, where)
+
+
+def _answer_faults(hand: Hand) -> Iterator[Problem]:
+    if agreement := hand.agreement:
+        yield from _strangers(hand, agreement.yes + agreement.no, "agreement")
+        for seat in sorted(set(agreement.yes) & set(agreement.no)):
+            yield _bad("agreement", _("Seat {seat} cannot have said both yes and no."), seat=seat)
+        if agreement.pots == ():
+            yield _bad("agreement.pots", _("An agreement covers at least one pot. Leave this out to cover them all."))
+
+
+def _declared_faults(hand: Hand) -> Iterator[Problem]:
+    for number, run in enumerate(hand.runs, 1):
+        if run.low and not hand.game.is_hilo:
+            yield _bad(f"runs[{number}].low", _("There is no low in {game}."), game=hand.game.label)
+        for half, order in (("high", run.high), ("low", run.low)):
+            if not order:
+                continue
+            where = f"runs[{number}].{half}"
+            named = [seat for tied in order for seat in tied]
+            yield from _twice(named, where)
+            yield from _strangers(hand, named, where)
+            for seat in hand.seats:
+                if seat.folded and seat.seat in named:
+                    yield _bad(where, _("Seat {seat} folded, so it has no place in the result."), seat=seat.seat)

@@ -1,0 +1,1 @@
+"""Hands, rule sets and results as text, in and out."""

@@ -1,0 +1,26 @@
+"""Where the program's own data, and the user's, are kept."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def bundled(folder: str) -> Path:
+    """`resources` or `migrations`: inside the package once installed, at the top level in a checkout."""
+    inside = _PACKAGE / folder
+    return inside if inside.is_dir() else _PACKAGE.parents[1] / folder
+
+
+def data_folder() -> Path:
+    return platformdirs.user_data_path("RunTwice", appauthor=False)
+
+
+def log_folder() -> Path:
+    return platformdirs.user_log_path("RunTwice", appauthor=False)
+
+
+def default_ledger() -> str:
+    return os.environ.get("RUNTWICE_DB") or str(data_folder() / "ledger.db")
