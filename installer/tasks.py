@@ -1,0 +1,48 @@
+"""What `start.py` can be asked to do."""
+
+from installer import system
+from installer.environment import Environment
+from installer.shell import CHECKOUT, SetupError, say, succeeds
+
+EXAMPLE = CHECKOUT / "examples" / "two-pots.toml"
+ENVIRONMENT = Environment(CHECKOUT / ".venv")
+INTERRUPTED = 130
+
+# Qt aborts the process when it finds no screen, so it is asked in a process of its own, which leaves before that.
+_FIND_SCREEN = """
+import os
+from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+qInstallMessageHandler(lambda kind, *_: kind == QtMsgType.QtFatalMsg and os._exit(1))
+os._exit(QApplication([]).platformName() in ("offscreen", "minimal"))
+"""
+
+
+def perform(arguments: list[str]) -> int:
+    try:
+        match arguments:
+            case ["test", *for_pytest]:
+                return run_tests(for_pytest)
+            case _:
+                return run_app(arguments)
+    except (SetupError, OSError) as error:
+        say(f"Error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def run_app(arguments: list[str]) -> int:
+    system.install(system.missing_for_app())
+    ENVIRONMENT.provide("postgres")
+    if not arguments and not succeeds(ENVIRONMENT.python, "-c", _FIND_SCREEN):
+        say("There is no display that the window can open on, so here is an example hand, settled in the terminal.")
+        say("To find out why, run: python3 installer/start.py doctor\n")
+        arguments = ["settle", str(EXAMPLE)]
+    return ENVIRONMENT.call("runtwice", *arguments)
+
+
+def run_tests(arguments: list[str]) -> int:
+    system.install(system.missing_for_tests())
+    ENVIRONMENT.provide("dev")
+    return ENVIRONMENT.call("pytest", "--numprocesses=auto", *arguments, cwd=CHECKOUT)
