@@ -1,0 +1,58 @@
+"""The whole deck, a suit to a row, so that any card is one tap."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
+
+from runtwice.core.cards import ACE, DECK, SUITS, Card
+from runtwice.ui import theme
+from runtwice.ui.widgets.cards import card_name, draw_card, draw_index
+from runtwice.ui.widgets.painting import draw_box, smooth_painter
+
+
+class CardButton(QAbstractButton):
+    def __init__(self, card: Card) -> None:
+        super().__init__()
+        self.card = card
+        self.setObjectName(f"card-{card}")
+        self.setAccessibleName(card_name(card))
+        self.setMinimumSize(theme.TOUCH, theme.TOUCH)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def sizeHint(self) -> QSize:
+        return QSize(54, theme.TOUCH)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, box = theme.current(), QRectF(self.rect())
+        with smooth_painter(self) as painter:
+            if self.isEnabled():
+                draw_card(painter, box, self.card, lit=self.hasFocus(), dimmed=self.isDown())
+            else:
+                draw_box(painter, box, 6, None, colours.line)
+                draw_index(painter, box, self.card, colours.edge)
+
+
+class CardPicker(QWidget):
+    picked = Signal(object)  # a Card
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.buttons = {card: CardButton(card) for card in DECK}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        for card, each in self.buttons.items():
+            grid.addWidget(each, SUITS.index(card.suit), ACE - card.rank)
+            each.clicked.connect(self._pick)
+
+    def offer(self, deck: Collection[Card] = DECK, used: Collection[Card] = ()) -> None:
+        """A card that is used, or is not in this game's deck, cannot be picked."""
+        for card, each in self.buttons.items():
+            each.setEnabled(card in deck and card not in used)
+
+    def _pick(self) -> None:
+        if isinstance(pressed := self.sender(), CardButton):
+            self.picked.emit(pressed.card)

@@ -1,0 +1,66 @@
+"""Small helpers for widgets that paint themselves."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen
+
+from runtwice.ui.theme import FONT
+
+REGULAR, SEMIBOLD, BOLD = QFont.Weight.Normal, QFont.Weight.DemiBold, QFont.Weight.Bold
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def smooth_painter(device: QPaintDevice) -> QPainter:
+    """Use it in a `with`."""
+    painter = QPainter(device)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
+
+
+@lru_cache(maxsize=256)
+def font(pixels: int, weight: QFont.Weight = REGULAR) -> QFont:
+    made = QFont(FONT)
+    made.setPixelSize(max(1, pixels))
+    made.setWeight(weight)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # so that text scales evenly
+    return made
+
+
+@lru_cache(maxsize=4096)
+def text_width(words: str, pixels: int, weight: QFont.Weight = REGULAR) -> float:
+    return QFontMetricsF(font(pixels, weight)).horizontalAdvance(words)
+
+
+def fitting_size(words: str, width: float, most: int, least: int, weight: QFont.Weight = REGULAR) -> int:
+    """The largest size at which the words fit on one line, but never under `least`."""
+    return next((size for size in range(most, least, -1) if text_width(words, size, weight) <= width), least)
+
+
+def draw_text(
+    painter: QPainter,
+    box: QRectF,
+    words: str,
+    pixels: int,
+    colour: str,
+    weight: QFont.Weight = REGULAR,
+    align: Qt.AlignmentFlag = CENTRE,
+) -> None:
+    """One line, which ends in … if it is too long."""
+    if text_width(words, pixels, weight) > box.width() + 0.5:
+        words = QFontMetricsF(font(pixels, weight)).elidedText(words, Qt.TextElideMode.ElideRight, box.width())
+    painter.setFont(font(pixels, weight))
+    painter.setPen(QColor(colour))
+    painter.drawText(box, int(align) | int(Qt.TextFlag.TextSingleLine) | int(Qt.TextFlag.TextDontClip), words)
+
+
+def draw_box(
+    painter: QPainter, box: QRectF, radius: float, fill: str | None, outline: str | None = None, thickness: float = 1
+) -> None:
+    """A rounded box, with its outline inside it."""
+    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+    painter.setPen(QPen(QColor(outline), thickness) if outline else Qt.PenStyle.NoPen)
+    inset = thickness / 2 if outline else 0
+    painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius)
