@@ -1,0 +1,57 @@
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from runtwice.cli.options import json_option
+from runtwice.cli.output import BAD_INPUT, DONE, STOPPED, print_json, report_problems
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.histories.audit import REASONS, Audit, audit_file, write_audit
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option("--differences", is_flag=True, help="List only the hands that were paid differently.")
+@json_option
+def command(files: tuple[Path, ...], differences: bool, as_json: bool) -> None:
+    """Check what PokerStars, GGPoker or PokerNow paid, from the hand histories in FILES."""
+    outcomes: Counter[bool | None] = Counter()
+    reasons: Counter[str] = Counter()
+    status = DONE
+    for file in files:
+        try:
+            for audit in audit_file(file):
+                outcomes[audit.matches] += 1
+                if audit.skipped:
+                    reasons[audit.skipped.code] += 1
+                if audit.matches is False or not differences:
+                    _report(audit, as_json)
+        except RunTwiceError as error:
+            report_problems(error, as_json=as_json)
+            status = BAD_INPUT
+    if outcomes and not as_json:
+        _sum_up(outcomes, reasons)
+    click.get_current_context().exit(max(status, STOPPED if outcomes[False] else DONE))
+
+
+def _report(audit: Audit, as_json: bool) -> None:
+    if as_json:
+        print_json(write_audit(audit))
+        return
+    name = f"{audit.site} #{audit.id}" if audit.id else "A hand"
+    if audit.matches is False:
+        click.secho(f"{name} ({audit.file}, line {audit.line}) was paid differently:", fg="red", bold=True)
+        for words in filter(None, [*audit.explained(), audit.note]):
+            click.echo(f"    {words}")
+    elif audit.skipped and audit.skipped.code != "no-showdown":
+        click.echo(f"{name} ({audit.file}, line {audit.line}): {audit.summary}")
+    else:
+        click.echo(f"{name}: {audit.summary}")
+
+
+def _sum_up(outcomes: Counter[bool | None], reasons: Counter[str]) -> None:
+    why = ", ".join(f"{REASONS[code]}: {count:,}" for code, count in reasons.most_common())
+    click.echo(
+        f"\nHands: {outcomes.total():,}. Matching: {outcomes[True]:,}. Paid differently: {outcomes[False]:,}. "
+        f"Not judged: {outcomes[None]:,}{f' ({why})' if why else ''}."
+    )

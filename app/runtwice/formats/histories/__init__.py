@@ -1,0 +1,1 @@
+"""Other rooms' hand histories: `files` finds the hands, `stars` and `pokernow` read them, `audit` judges them."""

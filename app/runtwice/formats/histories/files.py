@@ -1,0 +1,177 @@
+"""Finds the hands in a download, one at a time, so that a file of any length takes little memory."""
+
+import csv
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TextIO, cast
+
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.documents import as_text, open_file
+from runtwice.formats.fields import printable
+from runtwice.formats.histories.pokernow import END, STACKS, START, Row, read_pokernow
+from runtwice.formats.histories.stars import HEADING, HOLE_CARDS, SUMMARY, read_stars, site_of
+from runtwice.formats.histories.transcript import MOST_LINES, Transcript, cut_off, unreadable
+
+HISTORY_SUFFIXES = (".txt", ".csv", ".zip")
+LONGEST_LINE = 2_000
+LONGEST_PREAMBLE = 1_000  # lines before the first hand
+MOST_PACKED = 100  # real histories pack to about a tenth
+LARGEST_ANYWAY = 10_000_000
+
+_LOG_COLUMNS = re.compile(r'(?:^|[,;\t])[ "]*entry[ "]*(?=[,;\t])|[,;\t][ "]*entry[ "]*$', re.IGNORECASE)
+_LOG_ROW = re.compile(r'"?(?:-- (?:start|end)ing hand #|""".{1,100} @ )')
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """One hand's lines, not yet read, so that a bad hand need not stop the next."""
+
+    site: str
+    id: str
+    line: int
+    read: Callable[[], Transcript]
+
+
+def passages(path: Path) -> Iterator[tuple[str, Passage]]:
+    """Each hand, with the name of the file that it is in."""
+    name = printable(str(path))
+    found = False
+    with open_file(path) as stream:
+        try:
+            for member, source in _members(name, stream):
+                for passage in _passages(_lines(source)):
+                    found = True
+                    yield member, passage
+        except (OSError, EOFError, UnicodeError, csv.Error, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+            raise RunTwiceError("bad-file", f"It is damaged: {printable(str(error))[:200]}.", name) from None
+    if not found:
+        message = "It holds no PokerStars, GGPoker or PokerNow hand. A history must be in English."
+        raise RunTwiceError("bad-file", message, name)
+
+
+def _members(name: str, stream: io.BufferedReader) -> Iterator[tuple[str, TextIO]]:
+    """GGPoker's histories are downloaded as a ZIP archive."""
+    if not stream.peek(4).startswith(b"PK\x03\x04"):
+        yield name, as_text(stream)
+        return
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            members = [each for each in archive.infolist() if each.filename.lower().endswith((".txt", ".csv"))]
+            if sum(each.file_size for each in members) > max(LARGEST_ANYWAY, MOST_PACKED * stream.seek(0, io.SEEK_END)):
+                raise RunTwiceError("bad-file", f"It unpacks to over {MOST_PACKED} times its size.", name)
+            for member in members:
+                with archive.open(member) as packed:
+                    # A member of an archive can peek, which is all that `as_text` needs of a buffer.
+                    yield f"{name}/{printable(member.filename)}", as_text(cast(io.BufferedReader, packed))
+    except (RuntimeError, ValueError) as error:  # it has a password, or an unknown compression
+        raise zipfile.BadZipFile(error) from None
+
+
+def _lines(source: TextIO) -> Iterator[tuple[int, str]]:
+    """Numbered and trimmed. No move is as long as `LONGEST_LINE`, so the rest of such a line is dropped."""
+    for number, line in enumerate(iter(partial(source.readline, LONGEST_LINE), ""), 1):
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = source.readline(LONGEST_LINE)
+        if not line.isascii() and _UNDECODED.search(line):
+            line = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+        if line := line.replace("\xa0", " ").strip(" \n\ufeff\x1a\x00"):
+            yield number, line
+
+
+def _passages(lines: Iterator[tuple[int, str]]) -> Iterator[Passage]:
+    preamble: list[tuple[int, str]] = []
+    for number, line in lines:
+        if HEADING.match(line.lstrip()):
+            yield from _text_passages(chain(preamble, [(number, line)], lines))
+            return
+        if _LOG_COLUMNS.search(line) or _LOG_ROW.match(line):
+            yield from _log_passages(_rows(chain([(number, line)], lines)))
+            return
+        preamble.append((number, line))
+        if len(preamble) > LONGEST_PREAMBLE:
+            return
+
+
+def _text_passages(lines: Iterable[tuple[int, str]]) -> Iterator[Passage]:
+    """A hand runs from its heading to the next. The streets of a hand that has lost its heading stand alone."""
+    heading, first, held, summed_up, site = None, 1, list[str](), False, ""
+    for number, line in lines:
+        line = line.strip()
+        found = HEADING.match(line)
+        if found or (line.startswith("*** ") and summed_up) or (line == HOLE_CARDS and line in held):
+            yield from _text_passage(site, heading, first, held)
+            heading, first, held, summed_up = found, number, [], False
+            site = site_of(found) if found else site
+        if not found and len(held) <= MOST_LINES:
+            held.append(line)
+            summed_up |= line == SUMMARY
+    yield from _text_passage(site, heading, first, held)
+
+
+def _text_passage(site: str, heading: re.Match[str] | None, first: int, lines: list[str]) -> Iterator[Passage]:
+    if heading:
+        read = _too_long if len(lines) > MOST_LINES else partial(read_stars, heading["title"], lines)
+        yield Passage(site, heading["id"], first, read)
+    elif any(line.startswith("*** ") for line in lines):
+        yield Passage(site, "", first, _headless)
+
+
+def _rows(lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
+    """A spreadsheet may have saved the log with other separators, or its columns in another order."""
+    number, first = next(lines)
+    delimiter = max(",;\t", key=first.rpartition('"')[2].count if _LOG_ROW.match(first) else first.count)
+    names = [name.strip().lower() for name in next(csv.reader([first], delimiter=delimiter))]
+    if "entry" not in names:
+        names, lines = ["entry", "at"], chain([(number, first)], lines)
+    for number, line in lines:
+        # No move takes two lines. Reading each by itself keeps a stray quote from swallowing the hands after it.
+        cells = dict(zip(names, next(csv.reader([line], delimiter=delimiter)), strict=False))
+        if entry := cells.get("entry", "").strip():
+            yield Row(number, entry, cells.get("at", ""))
+
+
+def _log_passages(rows: Iterator[Row]) -> Iterator[Passage]:
+    """A log is newest first, unless someone has sorted it: then a hand starts before its stacks are listed."""
+    held: list[Row] = []
+    newest_first = None
+    for row in rows:
+        starts = bool(START.match(row.entry))
+        if newest_first is None and (starts or row.entry.startswith(STACKS)):
+            newest_first = not starts
+        if starts and not newest_first:
+            yield from _log_passage(held)
+            held = []
+        if starts or len(held) <= MOST_LINES:
+            held.append(row)
+        if starts and newest_first:
+            yield from _log_passage(held[::-1])
+            held = []
+    yield from _log_passage(held[::-1] if newest_first else held)
+
+
+def _log_passage(rows: list[Row]) -> Iterator[Passage]:
+    ends = [(row, end) for row in rows if (end := END.match(row.entry))]
+    if rows and (start := START.match(rows[0].entry)):
+        read = _too_long if len(rows) > MOST_LINES else partial(read_pokernow, rows)
+        yield Passage("PokerNow", start["id"] or start["number"], rows[0].line, read)
+        ends = [(row, end) for row, end in ends if end["number"] != start["number"]]
+    for row, end in ends:
+        yield Passage("PokerNow", end["number"], row.line, _headless)
+
+
+def _headless() -> Transcript:
+    raise cut_off()
+
+
+def _too_long() -> Transcript:
+    raise unreadable(f"It runs to more than {MOST_LINES:,} lines.")

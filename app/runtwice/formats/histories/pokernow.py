@@ -1,0 +1,128 @@
+"""One hand of a PokerNow log."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from runtwice.core.cards import Card, read_cards
+from runtwice.core.games import Street
+from runtwice.core.hand import MOST_SEATS
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.fields import moment, quoted
+from runtwice.formats.histories.titles import game_in, limit_in
+from runtwice.formats.histories.transcript import (
+    AMOUNT,
+    Collected,
+    Player,
+    Transcript,
+    amount_of,
+    cut_off,
+    unreadable,
+)
+
+START = re.compile(r"-- starting hand #(?P<number>\d{1,9})(?: \(id: (?P<id>[\w-]{1,40})\))?(?P<title>.*)")
+END = re.compile(r"-- ending hand #(?P<number>\d{1,9})")
+STACKS = ("Player stacks:", "Players stacks:")
+
+_DEALER = re.compile(r'\(dealer: "(.*)"\)')
+_SEAT = re.compile(rf'#(?P<seat>\d\d?) "(?P<key>(?P<name>.{{0,60}}?) @ [\w-]{{1,30}})" \({AMOUNT}\)')
+_BOARD = re.compile(r"(?P<street>flop|turn|river)(?: \((?P<second>second (?:run|board))\))?:(?P<cards>.*)", re.I)
+_RETURNED = re.compile(rf'Uncalled bet of {AMOUNT} returned to "(?P<key>.*)"')
+_NEW_ID = re.compile(r'The player ".*" changed the ID from (?P<old>[\w-]+) to (?P<new>[\w-]+)')
+_POST = re.compile(rf"posts an? (?P<what>[a-z ]{{1,30}}) of {AMOUNT}")
+_WAGER = re.compile(rf"(?:calls|bets|raises to) {AMOUNT}")
+_COLLECTED = re.compile(rf"collected {AMOUNT} from pot")
+_SECOND = re.compile(r"on the second (?:run|board)")
+_LIVE_POSTS = ("small blind", "big blind", "missed big blind", "straddle", "bet")
+# A bounty is settled between the players, outside the pot.
+_NO_MONEY = re.compile(r"\D*$|shows a |(?:paid|collected) \S+ (?:for|from) the ")
+
+
+class Row(NamedTuple):
+    line: int
+    entry: str
+    at: str
+
+
+def read_pokernow(rows: Sequence[Row]) -> Transcript:
+    """`rows` are oldest first. Those after the hand's end, such as cards shown for fun, do not count."""
+    start = START.match(rows[0].entry)
+    end = next((place for place, row in enumerate(rows) if END.match(row.entry)), 0)
+    if not (start and start[0].endswith("--") and rows[end].entry == f"-- ending hand #{start['number']} --"):
+        raise cut_off()
+    title = start["title"].partition("(dealer:")[0]
+    transcript = Transcript(game=game_in(title), limit=limit_in(title))
+    with suppress(RunTwiceError):
+        transcript.played_at = moment(rows[0].at)
+    for row in rows[1:end]:
+        _play(transcript, row.entry)
+    if not transcript.players:
+        raise unreadable("It does not say who sat where, as logs from before July 2020 do not.")
+    if (dealer := _DEALER.search(start["title"])) and dealer[1] in transcript.players:
+        transcript.button = transcript.players[dealer[1]].seat
+    return transcript
+
+
+def _play(hand: Transcript, entry: str) -> None:
+    if entry.startswith('"'):
+        if key := max((key for key in hand.players if entry.startswith(f'"{key}" ')), key=len, default=None):
+            _move(hand, hand.players[key], entry[len(key) + 3 :])
+        elif hand.players and not _NO_MONEY.match(entry.rpartition('" ')[2]):
+            raise unreadable(f"{quoted(entry)} is by someone who has no seat.")
+    elif board := _BOARD.match(entry):
+        hand.deal(2 if board["second"] else 1, Street(board["street"].lower()), _cards(board["cards"]))
+        hand.double_board |= board["second"] == "second board"
+        if hand.double_board and board["second"] == "second run":
+            raise RunTwiceError("other-game", "A double board that is also run twice is not judged.")
+    elif entry.startswith(STACKS):
+        for seat in _SEAT.finditer(entry):
+            hand.sit(seat["key"], Player(int(seat["seat"]), seat["name"], amount_of(seat), dealt=True))
+            hand.in_cents |= "." in seat["amount"]
+    elif (returned := _RETURNED.fullmatch(entry)) and returned["key"] in hand.players:
+        hand.players[returned["key"]].returned += amount_of(returned)
+    elif change := _NEW_ID.match(entry):
+        for key in [key for key in hand.players if key.endswith(f" @ {change['old']}")]:
+            player = hand.players.pop(key)
+            hand.players[f"{player.name} @ {change['new']}"] = player
+
+
+def _move(hand: Transcript, player: Player, words: str) -> None:
+    """Every amount is the seat's total for the street, also in a call."""
+    player.all_in |= "and go all in" in words
+    if words in ("folds", "checks"):
+        player.folded |= words == "folds"
+        hand.act(player)
+    elif wager := _WAGER.match(words):
+        player.bet_to(amount_of(wager))
+        hand.act(player)
+    elif post := _POST.match(words):
+        _post(hand, player, post)
+    elif words.startswith("shows a "):
+        player.show(_cards(words.removeprefix("shows a ").rstrip(".")))
+    elif collected := _COLLECTED.match(words):
+        hand.collected.append(Collected(2 if _SECOND.search(words) else 1, player.seat, amount_of(collected)))
+    elif not _NO_MONEY.match(words):
+        raise unreadable(f"{quoted(words)} is not understood.")
+
+
+def _post(hand: Transcript, player: Player, post: re.Match[str]) -> None:
+    what, amount = post["what"], amount_of(post)
+    if what == "ante":
+        player.ante += amount
+    elif what in _LIVE_POSTS:
+        player.bet_to(amount)
+    else:
+        player.dead += amount
+    if what == "small blind":
+        hand.small_blind = amount
+    elif what == "big blind":
+        hand.big_blind = amount
+    if what in _LIVE_POSTS and hand.button is None:
+        hand.button = player.seat - 1 or MOST_SEATS  # where a dead button would be
+
+
+def _cards(words: str) -> tuple[Card, ...]:
+    if "â" in words:  # a spreadsheet opened the log as Windows-1252, and saved the suits that way
+        words = words.encode("cp1252", "replace").decode(errors="replace").replace("\ufffd", "♠")
+    return read_cards(words)

@@ -1,0 +1,179 @@
+"""One hand of a PokerStars history, or of GGPoker's, which is written in the same way."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime, tzinfo
+from zoneinfo import ZoneInfo
+
+from runtwice.core.cards import read_cards
+from runtwice.core.games import Kind, Street
+from runtwice.core.hand import DeductionKind
+from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.histories.titles import game_in, limit_in
+from runtwice.formats.histories.transcript import (
+    AMOUNT,
+    Collected,
+    Player,
+    Transcript,
+    amount_of,
+    cut_off,
+    unreadable,
+)
+
+HEADING = re.compile(r"(?P<site>Poker(?:Stars)?)[\w. ]{0,30}? (?:Hand|Game) #(?P<id>[\w-]{1,40}):(?P<title>.*)")
+HOLE_CARDS = "*** HOLE CARDS ***"
+SUMMARY = "*** SUMMARY ***"
+
+_RUNS = {None: 1, "FIRST": 1, "SECOND": 2, "THIRD": 3}
+_TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)(?: -)? (\d\d?):(\d\d):(\d\d)(?P<eastern> \(?ET)?")
+_TABLE = re.compile(r"Table '(?P<name>.*)'(?:.*Seat #(?P<button>\d\d?) is the button)?")
+_SEAT = re.compile(rf"Seat (?P<seat>\d\d?): (?P<name>.+) \((?P<sign>[^\d\s(]{{0,4}}){AMOUNT} in chips")
+_MARK = re.compile(r"\*\*\* (?:(?P<run>FIRST|SECOND|THIRD) )?(?:(?P<street>FLOP|TURN|RIVER)|SHOW ?DOWN) \*\*\*")
+_CARDS = re.compile(r"\[([^][]*)\]")
+_RETURNED = re.compile(rf"Uncalled bet \({AMOUNT}\) returned to (?P<name>.+)")
+_ADDED = re.compile(rf"Cash Drop to Pot ?: total {AMOUNT}")
+_POST = re.compile(
+    r": (?:posts (?:the )?)?(?P<what>ante|small blind|big blind|small & big blinds|button blind|missed blind|"
+    rf"dead blind|straddle) {AMOUNT}"
+)
+_WAGER = re.compile(rf": (?:calls|bets|(?P<raises>raises (?:\S+ ){{0,2}}to)) {AMOUNT}")
+_COLLECTED = re.compile(rf" collected {AMOUNT} from (?:the )?(?:main |side )?pot")
+_CASH_OUT = re.compile(r" cashed out|: (?:Chooses to EV|Receives|Pays) Cashout", re.IGNORECASE)
+_ALL_IN = re.compile(r" and (?:is all-in|has reached the .{0,20}cap)")
+_TOTAL = re.compile(rf"Total pot {AMOUNT}")
+_POT = re.compile(rf"(?:Main|Side) pot(?:-\d\d?)? {AMOUNT}")
+_FEE = re.compile(rf"\| ?(?P<name>[A-Za-z][A-Za-z ]{{0,20}}?) {AMOUNT}")
+_FATE = re.compile(r"(?: \([a-z ]{1,20}\)){0,3} (?P<fate>folded|mucked|showed)(?: \[(?P<cards>[^][]*)\])?")
+
+
+def site_of(heading: re.Match[str]) -> str:
+    return "PokerStars" if heading["site"] == "PokerStars" else "GGPoker"
+
+
+def read_stars(title: str, lines: Sequence[str]) -> Transcript:
+    """`title` is what follows the hand's number, and `lines` are the rest of the hand."""
+    stakes = _TIME.split(title)[0]
+    transcript = Transcript(
+        game=game_in(stakes),
+        limit=limit_in(stakes),
+        kind=Kind.TOURNAMENT if "Tournament #" in stakes else Kind.CASH,
+        played_at=_time_in(title),
+    )
+    if "Hand cancelled" in lines:
+        raise RunTwiceError("cancelled", "The site cancelled the hand.")
+    if SUMMARY not in lines:
+        raise cut_off()
+    reader = _Reader(transcript)
+    summary = lines.index(SUMMARY)
+    for line in lines[:summary]:
+        reader.play(line)
+    reader.sum_up(lines[summary + 1 :])
+    return transcript
+
+
+def _time_in(title: str) -> datetime | None:
+    """PokerStars always gives Eastern time, last. GGPoker names no zone."""
+    for found in reversed([*_TIME.finditer(title)]):
+        zone: tzinfo = ZoneInfo("America/New_York") if found["eastern"] else UTC
+        year, month, day, hour, minute, second = map(int, found.groups()[:6])
+        try:
+            return datetime(year, month, day, hour, minute, second, tzinfo=zone) if 1970 < year < 9000 else None
+        except ValueError:
+            continue
+    return None
+
+
+class _Reader:
+    def __init__(self, transcript: Transcript) -> None:
+        self._hand = transcript
+        self._names: list[str] = []  # longest first, since one name may begin with another
+        self._run = 1
+
+    def play(self, line: str) -> None:
+        hand = self._hand
+        if any(line.startswith(name) and self._move(hand.players[name], line[len(name) :]) for name in self._names):
+            return
+        if mark := _MARK.match(line):
+            self._run = _RUNS[mark["run"]]
+            if mark["street"]:
+                hand.deal(self._run, Street(mark["street"].lower()), read_cards(" ".join(_CARDS.findall(line))))
+        elif seat := _SEAT.match(line):
+            self._sit(seat)
+        elif returned := _RETURNED.fullmatch(line):
+            if (player := hand.players.get(returned["name"].strip())) is None:
+                raise unreadable("A bet is returned to someone who has no seat.")
+            player.returned += amount_of(returned)
+        elif table := _TABLE.match(line):
+            hand.table, hand.button = table["name"], int(table["button"] or 0) or None
+        elif added := _ADDED.match(line):
+            hand.added += amount_of(added)
+
+    def _sit(self, seat: re.Match[str]) -> None:
+        hand, name = self._hand, seat["name"].strip()
+        hand.sit(name, Player(int(seat["seat"]), name, amount_of(seat)))
+        self._names = sorted(hand.players, key=len, reverse=True)
+        hand.currency = seat["sign"] or seat[0].removesuffix(" in chips")[-1].strip("0123456789")
+        hand.in_cents |= bool(hand.currency or amount_of(seat) % 100)
+
+    def _move(self, player: Player, words: str) -> bool:
+        """False if the words are no move: chat, a time-out, or the rest of another player's name."""
+        words = words.replace(" :", ":", 1) if words.startswith(" :") else words
+        if words.startswith((": folds", ": checks")):
+            player.folded |= words.startswith(": folds")
+            self._hand.act(player)
+        elif wager := _WAGER.match(words):
+            (player.bet_to if wager["raises"] else player.bet)(amount_of(wager))
+            self._hand.act(player)
+        elif post := _POST.match(words):
+            self._post(player, post["what"], amount_of(post))
+        elif words.startswith(": shows ["):
+            player.show(read_cards(" ".join(_CARDS.findall(words)[:1])))
+        elif words.startswith(": mucks"):
+            player.mucked = True
+        elif collected := _COLLECTED.match(words):
+            self._hand.collected.append(Collected(self._run, player.seat, amount_of(collected)))
+        elif _CASH_OUT.match(words):
+            raise RunTwiceError("cash-out", "A player cashed out, so the cards did not decide what was paid.")
+        else:
+            return False
+        player.all_in |= bool(_ALL_IN.search(words))
+        return True
+
+    def _post(self, player: Player, what: str, amount: Cents) -> None:
+        hand = self._hand
+        player.dealt = True
+        if what == "ante":
+            player.ante += amount
+        elif what == "small blind" and not (hand.small_blind or hand.big_blind):
+            hand.small_blind = amount
+            player.bet(amount)
+        elif what in ("big blind", "button blind"):
+            hand.big_blind = max(hand.big_blind, amount)
+            player.bet(amount)
+        elif what == "straddle":
+            player.bet_to(amount)
+        else:
+            # Blinds that were missed: the big one plays, and the small one is dead.
+            live = min(amount, hand.big_blind) if what == "small & big blinds" else 0
+            player.bet(live)
+            player.dead += amount - live
+
+    def sum_up(self, lines: Sequence[str]) -> None:
+        hand = self._hand
+        # With no line after it, the total may have lost its rake.
+        if len(lines) < 2 or not (total := _TOTAL.match(lines[0])):
+            raise cut_off()
+        hand.total = amount_of(total)
+        hand.pots = list(map(amount_of, _POT.finditer(lines[0])))
+        for fee in _FEE.finditer(lines[0]):
+            kind = DeductionKind.RAKE if fee["name"] in ("Rake", "Tax") else DeductionKind.JACKPOT
+            hand.fees[kind] = hand.fees.get(kind, 0) + amount_of(fee)
+        for player in hand.players.values():
+            start = f"Seat {player.seat}: {player.name}"
+            for line in lines:
+                if line.startswith(start) and (fate := _FATE.match(line, len(start))):
+                    player.folded |= fate["fate"] == "folded"
+                    player.mucked |= fate["fate"] == "mucked"
+                    if fate["fate"] == "showed":
+                        player.show(read_cards(fate["cards"] or ""))

@@ -1,0 +1,113 @@
+"""What a history says happened in one hand, in terms that are the same for every site."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+from runtwice.core.cards import Card
+from runtwice.core.games import Game, Kind, Limit, Street
+from runtwice.core.hand import MOST_SEATS, DeductionKind
+from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.amounts import read_amount
+
+# Digits, with whatever sign of a currency stands before or after them.
+AMOUNT = r"[^\d\s()-]{0,4}(?P<amount>\d(?:[\d,.]{0,24}\d)?)(?: ?[€$£])?"
+MOST_LINES = 5_000
+
+
+class Collected(NamedTuple):
+    run: int
+    seat: int
+    amount: Cents
+
+
+@dataclass(slots=True)
+class Player:
+    seat: int
+    name: str
+    stack: Cents
+    ante: Cents = 0
+    dead: Cents = 0
+    bets: Cents = 0
+    in_front: Cents = 0  # the part of `bets` made on this street
+    returned: Cents = 0
+    dealt: bool = False
+    all_in: bool = False
+    folded: bool = False
+    mucked: bool = False
+    cards: tuple[Card, ...] = ()
+
+    def bet(self, amount: Cents) -> None:
+        self.bets += amount
+        self.in_front += amount
+
+    def bet_to(self, total: Cents) -> None:
+        self.bet(max(0, total - self.in_front))
+
+    def show(self, cards: tuple[Card, ...]) -> None:
+        """Cards may be turned over one at a time."""
+        self.cards = tuple(dict.fromkeys(self.cards + cards))
+
+
+@dataclass(slots=True, kw_only=True)
+class Transcript:
+    game: Game
+    limit: Limit
+    kind: Kind = Kind.CASH
+    table: str = ""
+    played_at: datetime | None = None
+    currency: str = ""
+    in_cents: bool = False  # else the smallest chip is 1
+    button: int | None = None
+    small_blind: Cents = 0
+    big_blind: Cents = 0
+    players: dict[str, Player] = field(default_factory=dict)
+    boards: dict[int, tuple[Card, ...]] = field(default_factory=dict)
+    cards_out_at_last_action: int = 0
+    double_board: bool = False
+    added: Cents = 0  # put in by the house, as a promotion
+    total: Cents | None = None  # as the history states it, before fees
+    pots: list[Cents] = field(default_factory=list)  # as the history states them, after fees
+    fees: dict[DeductionKind, Cents] = field(default_factory=dict)
+    collected: list[Collected] = field(default_factory=list)
+
+    def sit(self, key: str, player: Player) -> None:
+        if not 1 <= player.seat <= MOST_SEATS:
+            raise unreadable(f"It has a seat {player.seat}, and a table has {MOST_SEATS}.")
+        if key in self.players or any(other.seat == player.seat for other in self.players.values()):
+            raise unreadable("The same seat or name is listed twice.")
+        self.players[key] = player
+
+    def act(self, player: Player) -> None:
+        player.dealt = True
+        self.cards_out_at_last_action = len(self.boards.get(1, ()))
+        if len(self.boards) > 1:
+            self.double_board = True  # a second run is only dealt when the betting is over
+
+    def deal(self, run: int, street: Street, cards: tuple[Card, ...]) -> None:
+        """`cards` end with the street's own. Those left out are the run's, or else shared with the first run."""
+        earlier = self.boards.get(run) or self.boards.get(1, ())
+        self.boards[run] = earlier[: max(0, street.cards_out - len(cards))] + cards
+        if run == 1:
+            for player in self.players.values():
+                player.in_front = 0
+
+
+@lru_cache(maxsize=4096)
+def cents_in(digits: str) -> Cents:
+    return read_amount(digits)
+
+
+def amount_of(found: re.Match[str]) -> Cents:
+    return cents_in(found["amount"])
+
+
+def unreadable(why: str) -> RunTwiceError:
+    return RunTwiceError("unreadable", why)
+
+
+def cut_off() -> RunTwiceError:
+    return RunTwiceError("cut-off", "Only a part of the hand is in the file.")
