@@ -1,0 +1,86 @@
+"""The odds in words, the same at a terminal and in the floor view."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from math import ceil
+
+from runtwice.analysis.odds import Odds
+from runtwice.analysis.outs import Outs
+from runtwice.analysis.spot import Spot
+from runtwice.analysis.swings import Swing
+from runtwice.core.cards import pretty_cards
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, seats_named, sentence, times
+
+
+def percent(share: Fraction | float, places: int = 1) -> str:
+    """Rounding never turns a slim chance into none, or a likely one into a certainty."""
+    least = 10**-places / 100
+    if 0 < share < least:
+        return f"<{least:.{places}%}"
+    if 1 - least < share < 1:
+        return f">{1 - least:.{places}%}"
+    return f"{float(share):.{places}%}"
+
+
+def who(hand: Hand, seat: int) -> str:
+    name = hand.seat(seat).name
+    return (_("Seat {seat} ({name})") if name else _("Seat {seat}")).format(seat=seat, name=name)
+
+
+def signed(hand: Hand, cents: int) -> str:
+    return f"+{hand.money(cents)}" if cents > 0 else hand.money(cents)
+
+
+def outs_in_words(outs: Outs) -> str:
+    """`2 to win: K♠ K♦; 1 to share: 9♣`."""
+    kinds = ((_("{count} to win: {cards}"), outs.to_win), (_("{count} to share: {cards}"), outs.to_share))
+    found = [words.format(count=len(cards), cards=pretty_cards(cards)) for words, cards in kinds if cards]
+    return "; ".join(found) or (_("Ahead") if outs.ahead else _("No outs"))
+
+
+def how_counted(hand: Hand, spot: Spot, odds: Odds) -> str:
+    if not spot.holes:
+        return _("Nobody contested the pot, so the cards made no difference.")
+    if not spot.to_come:
+        return _("The river was out, so nothing was left to chance.")
+    if hand.double_board:
+        words = _("A double-board hand does not say when betting closed, so this counts all {boards:,} whole boards.")
+    else:
+        words = _("Betting closed {when}. All {boards:,} boards that could come were counted.")
+    return words.format(when=hand.closed_on.when, boards=odds.boards)
+
+
+def caveats(hand: Hand, spot: Spot) -> Iterator[str]:
+    """Whatever in this hand a reader might expect to be counted otherwise."""
+    if known := [seat.seat for seat in hand.seats if seat.cards and seat.folded]:
+        yield _("The folded cards of {seats} are known, so they could not come.").format(seats=seats_named(known))
+    if mucked := [seat.seat for seat in hand.seats if seat.mucked and seat.seat in spot.holes]:
+        yield sentence(_("{seats} mucked later, and still had a chance here.").format(seats=seats_named(mucked)))
+    if hand.yet_to_call:
+        yield _("The bet has not been matched, so these are the odds for the pots as they stand.")
+    if spot.runs > 1 and any(map(spot.may_follow, spot.pots)):
+        yield _("If the short stack loses, the main pot is run again too. The figures allow for that.")
+
+
+def runs_named(runs: int) -> str:
+    return sentence(_("run {times}").format(times=times(runs)))
+
+
+def how_sure(hand: Hand, swings: Mapping[int, Swing]) -> str:
+    """Whether these swings were counted or sampled, and if sampled, how far out they may be."""
+    swing = next(iter(swings.values()))
+    samplings = [each.sampling for each in swings.values() if each.sampling]
+    if not samplings:
+        return _("{runs}: exact, over all {deals:,} deals.").format(runs=runs_named(swing.runs), deals=swing.deals)
+    words = _(
+        "{runs}: sampled, over {deals:,} deals with seed {seed}. 19 times in 20, "
+        "a share is within {points:.2f} of a percentage point, and a spread within {cents}."
+    )
+    return words.format(
+        runs=runs_named(swing.runs),
+        deals=swing.deals,
+        seed=samplings[0].seed,
+        points=samplings[0].share_error * 100,
+        cents=hand.money(ceil(max(each.spread_error for each in samplings))),
+    )
