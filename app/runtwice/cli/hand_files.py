@@ -42,9 +42,9 @@ def each_hand(file: Path, db: str, as_json: bool, answer: Callable[[Hand], int])
     click.get_current_context().exit(status)
 
 
-def report_result(hand: Hand, result: Result, as_json: bool) -> int:
+def report_result(hand: Hand, result: Result, as_json: bool, **more: str) -> int:
     if as_json:
-        print_json(write_result(result))
+        print_json(write_result(result) | more)
     else:
         from runtwice.cli.tables import print_result  # rich is slow to load
 

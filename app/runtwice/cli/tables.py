@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from runtwice.cli.output import print_json
 from runtwice.core.cards import pretty_cards
 from runtwice.core.explanation import division_in_words, grounds, headline
 from runtwice.core.hand import Hand
@@ -108,3 +109,12 @@ def _print_seats(hand: Hand, result: Result) -> None:
         for payout in result.seats
     )
     print_table(["Seat", ">Returned", ">Won", ">Net"], rows)
+
+
+def report_rows(keys: Sequence[str], rows: Iterable[Sequence[object]], as_json: bool) -> None:
+    """A table, or one JSON line a row."""
+    if as_json:
+        for row in rows:
+            print_json(dict(zip(keys, row, strict=True)))
+    else:
+        print_table([sentence(key) for key in keys], rows)

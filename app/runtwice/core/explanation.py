@@ -12,6 +12,8 @@ from runtwice.core.terms import terms_of
 
 def headline(hand: Hand, result: Result) -> str:
     """The verdict in a few words."""
+    if result.by_ruling:
+        return _("Awarded by the floor")
     if hand.first_board_only:
         return _("First board only")
     if not result.payable:
@@ -30,6 +32,9 @@ def grounds(hand: Hand, result: Result) -> Iterator[str]:
     """Why: every reason with its rule, or what allows it; then the floor's word."""
     for reason in result.reasons:
         yield _cited(reason.message, reason.cite)
+    if result.by_ruling:
+        yield _("The floor named the amounts.")
+        return
     if not result.reasons:
         yield _why_allowed(hand, result)
     if (floor := hand.floor) and result.payable:
@@ -82,6 +87,12 @@ def pot_arithmetic(hand: Hand, result: Result, pot: Pot) -> Iterator[str]:
         amount=hand.money(pot.amount),
         seats=seats_named(pot.seats),
     )
+    if result.by_ruling:
+        for award in pot.awards:
+            yield _("The floor awards {amount} to seat {seat}.").format(
+                amount=hand.money(award.amount), seat=award.seat
+            )
+        return
     if pot.followed_side_pot:
         words = _("The short stack lost the first board, so this pot is run {times} too.")
         yield _cited(words.format(times=times(result.runs)), hand.rules.cite(Topic.SIDE_POTS))

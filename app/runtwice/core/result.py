@@ -103,6 +103,7 @@ class Result:
     seats: tuple[Payout, ...]
     payable: bool  # the verdict, or the floor, lets the hand be paid
     paid: bool = False  # the awards are there
+    by_ruling: bool = False  # the floor named the amounts, out of all the pots as one
 
     @property
     def won(self) -> dict[int, Cents]:

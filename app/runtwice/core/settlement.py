@@ -1,6 +1,7 @@
 """`check` and `settle`: the one path by which a hand's money is divided."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from runtwice.core.awards import award_pot
@@ -11,10 +12,10 @@ from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.money import Cents
 from runtwice.core.pots import count_pots
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.core.result import Payout, Result, Verdict
+from runtwice.core.result import Award, Payout, Pot, Result, Verdict
 from runtwice.core.showdown import Showdown
 from runtwice.core.terms import question, terms_of
-from runtwice.core.validation import faults
+from runtwice.core.validation import faults, strangers
 
 
 def check(hand: Hand) -> Result:
@@ -49,8 +50,33 @@ def settle(hand: Hand) -> Result:
     terms = terms_of(hand, checked.pots)
     boards = 1 if hand.first_board_only else terms.runs
     showdowns = [Showdown(hand, number) for number in range(1, boards + 1)]
-    pots = tuple(award_pot(hand, pot, terms, showdowns) for pot in checked.pots)
+    return _paid(hand, checked, tuple(award_pot(hand, pot, terms, showdowns) for pot in checked.pots))
 
+
+def settle_by_ruling(hand: Hand, awards: Mapping[int, Cents]) -> Result:
+    """The floor names what each seat gets out of the pots. Returns and deductions stand."""
+    checked = check(hand)
+    seats = tuple(payout.seat for payout in checked.seats)
+    amount = sum(pot.amount for pot in checked.pots)
+    refuse(misdealt_chips(hand, awards, amount, "awards"))
+    named = tuple(Award(1, seat, awards[seat]) for seat in seats if awards.get(seat))
+    pot = Pot(1, amount, seats, sum(pot.deducted for pot in checked.pots), named)
+    return _paid(hand, replace(checked, payable=True, by_ruling=True), (pot,))
+
+
+def misdealt_chips(hand: Hand, amounts: Mapping[int, Cents], total: Cents, where: str) -> Iterator[Problem]:
+    """Amounts named by a person must go to seats in the hand, and use up exactly the `total`."""
+    yield from strangers(hand, amounts, where)
+    if any(amount < 0 for amount in amounts.values()):
+        yield Problem("bad-value", _("An amount cannot be negative."), where)
+    elif sum(amounts.values()) != total:
+        message = _("These add up to {given}, and must add up to {total}.")
+        yield Problem(
+            "unbalanced", message.format(given=hand.money(sum(amounts.values())), total=hand.money(total)), where
+        )
+
+
+def _paid(hand: Hand, checked: Result, pots: tuple[Pot, ...]) -> Result:
     won: Counter[int] = Counter()
     for pot in pots:
         for award in pot.awards:

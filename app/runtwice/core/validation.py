@@ -29,7 +29,7 @@ def _twice(seats: Iterable[int], where: str) -> Iterator[Problem]:
             yield _bad(where, _("Seat {seat} is listed more than once."), seat=seat)
 
 
-def _strangers(hand: Hand, seats: Collection[int], where: str) -> Iterator[Problem]:
+def strangers(hand: Hand, seats: Collection[int], where: str) -> Iterator[Problem]:
     for seat in sorted(set(seats).difference(seat.seat for seat in hand.seats)):
         yield _bad(where, _("Seat {seat} is not in this hand."), seat=seat)
 
@@ -58,7 +58,7 @@ def _money_faults(hand: Hand) -> Iterator[Problem]:
         yield _bad("middle", _("Only one pot in the middle can be for everyone. Say which seats are in the others."))
     for place, pot in enumerate(hand.middle, 1):
         if pot.seats is not None:
-            yield from _strangers(hand, pot.seats, f"middle[{place}].seats")
+            yield from strangers(hand, pot.seats, f"middle[{place}].seats")
             if not any(seat.seat in pot.seats for seat in hand.live):
                 yield _bad(f"middle[{place}].seats", _("No live seat is in this pot."))
     for place, deduction in enumerate(hand.deductions, 1):
@@ -111,7 +111,7 @@ def _card_faults(hand: Hand) -> Iterator[Problem]:
 
 def _answer_faults(hand: Hand) -> Iterator[Problem]:
     if agreement := hand.agreement:
-        yield from _strangers(hand, agreement.yes + agreement.no, "agreement")
+        yield from strangers(hand, agreement.yes + agreement.no, "agreement")
         for seat in sorted(set(agreement.yes) & set(agreement.no)):
             yield _bad("agreement", _("Seat {seat} cannot have said both yes and no."), seat=seat)
         if agreement.pots == ():
@@ -128,7 +128,7 @@ def _declared_faults(hand: Hand) -> Iterator[Problem]:
             where = f"runs[{number}].{half}"
             named = [seat for tied in order for seat in tied]
             yield from _twice(named, where)
-            yield from _strangers(hand, named, where)
+            yield from strangers(hand, named, where)
             for seat in hand.seats:
                 if seat.folded and seat.seat in named:
                     yield _bad(where, _("Seat {seat} folded, so it has no place in the result."), seat=seat.seat)

@@ -95,7 +95,7 @@ def cards(value: object) -> tuple[Card, ...]:
     words = value if isinstance(value, list | tuple) else [value]
     if not all(isinstance(word, str) for word in words):
         raise bad('Cards are needed here, such as "As Kd".', "bad-card")
-    found = read_cards(text(" ".join(words)))
+    found = read_cards(text(" ".join(map(str, words))))
     if len(found) > len(DECK):
         raise bad(f"{len(found)} cards are more than a deck.", "card-count")
     return found

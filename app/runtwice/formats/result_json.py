@@ -41,7 +41,7 @@ def write_result(result: Result) -> Document:
             }
             for each in result.seats
         ],
-    }
+    } | _those_set(by_ruling=result.by_ruling)
 
 
 def _write_pot(pot: Pot) -> Document:
@@ -83,6 +83,7 @@ def stored_result(document: Document) -> Result:
         ),
         payable=document["payable"],
         paid=document["paid"],
+        by_ruling=document.get("by_ruling", False),
     )
 
 

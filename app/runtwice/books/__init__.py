@@ -1,0 +1,1 @@
+"""What the ledger's entries mean: a hand's history, disputes, debts and staff. Pure, like the core."""

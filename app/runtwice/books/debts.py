@@ -1,0 +1,83 @@
+"""Who owes whom after a correction: what each seat should be up or down, against what really moved."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from runtwice.core.hand import Hand
+from runtwice.core.money import Cents, decimal
+from runtwice.formats.fields import Document
+from runtwice.formats.result_json import cents
+
+HOUSE = 0  # a party to a debt, beside the seats
+
+
+class DebtState(StrEnum):
+    OUTSTANDING = "outstanding"
+    COLLECTED = "collected"
+    PAID_BY_HOUSE = "paid-by-house"
+
+
+@dataclass(frozen=True, slots=True)
+class Debt:
+    debtor: int
+    creditor: int
+    amount: Cents
+    state: DebtState = DebtState.OUTSTANDING
+
+
+def party(seat: int) -> str:
+    return "the house" if seat == HOUSE else f"seat {seat}"
+
+
+def nets(hand: Hand, pushed: Mapping[int, Cents]) -> dict[int, Cents]:
+    return {seat.seat: pushed.get(seat.seat, 0) - seat.put_in - seat.dead for seat in hand.seats}
+
+
+def debts_between(due: Mapping[int, Cents], moved: Mapping[int, Cents], earlier: Iterable[Debt]) -> tuple[Debt, ...]:
+    """The debts that take every seat from the net that `moved` at the table to the net that is `due`."""
+    owed = Counter(due)
+    owed.subtract(moved)
+    let_off: Counter[int] = Counter()
+    for debt in earlier:
+        if debt.state is DebtState.COLLECTED:
+            owed[debt.debtor] += debt.amount
+        elif debt.state is DebtState.PAID_BY_HOUSE:
+            let_off[debt.debtor] += debt.amount
+        if debt.state is not DebtState.OUTSTANDING:
+            owed[debt.creditor] -= debt.amount
+    for seat, amount in let_off.items():
+        # What the house paid for a seat is not asked of it again, and is no credit to it either.
+        owed[seat] += min(amount, max(0, -owed[seat]))
+    # The house is the other side of any change in the deductions or the counted middle.
+    owed[HOUSE] = -sum(amount for seat, amount in owed.items() if seat != HOUSE)
+    return _paired(owed)
+
+
+def _paired(owed: Counter[int]) -> tuple[Debt, ...]:
+    debts = []
+    while any(owed.values()):
+        debtor = min(sorted(owed), key=owed.__getitem__)
+        creditor = max(sorted(owed), key=owed.__getitem__)
+        amount = min(-owed[debtor], owed[creditor])
+        debts.append(Debt(debtor, creditor, amount))
+        owed[debtor] += amount
+        owed[creditor] -= amount
+    return tuple(debts)
+
+
+def write_debt(debt: Debt) -> Document:
+    return {"debtor": debt.debtor, "creditor": debt.creditor, "amount": decimal(debt.amount), "state": str(debt.state)}
+
+
+def stored_debt(document: Document) -> Debt:
+    return Debt(document["debtor"], document["creditor"], cents(document["amount"]), DebtState(document["state"]))
+
+
+def write_amounts(amounts: Mapping[int, Cents]) -> Document:
+    return {str(seat): decimal(amount) for seat, amount in sorted(amounts.items())}
+
+
+def stored_amounts(document: Document) -> dict[int, Cents]:
+    return {int(seat): cents(amount) for seat, amount in document.items()}

@@ -1,0 +1,99 @@
+"""What if: a hand paid another way, beside how it stands, with who would owe whom."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from runtwice.books.debts import Debt, debts_between, nets
+from runtwice.books.record import HandRecord, Status
+from runtwice.books.statement import pushes
+from runtwice.core.games import FULL_BOARD, STREET_WITH
+from runtwice.core.hand import Hand
+from runtwice.core.money import Cents
+from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.core.result import Result
+from runtwice.core.settlement import misdealt_chips, settle, settle_by_ruling
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    hand_id: str
+    replaces: tuple[str, ...]  # the entries that stood when it was made, the one that it builds on first
+    hand: Hand
+    result: Result
+    before: Mapping[int, Cents]  # each seat's push as it stands; empty for a hand not yet paid
+    pushed: Mapping[int, Cents]  # what really went to each seat at the table
+    debts: tuple[Debt, ...]
+
+    @property
+    def after(self) -> dict[int, Cents]:
+        return pushes(self.result)
+
+
+def what_if(record: HandRecord, hand: Hand) -> Proposal:
+    """The hand with a card, an amount, a consent or the floor's word changed, under the rules of its day."""
+    hand = replace(hand, id=record.id, rules=record.hand.rules, played_at=hand.played_at or record.hand.played_at)
+    result = settle(hand)
+    if not result.paid:
+        advice = Problem(
+            "not-payable", "It cannot be paid like this. Override the verdict, or rule on the first board."
+        )
+        refuse([advice, *(Problem(each.code, f"{each.message} ({each.cite})") for each in result.reasons)])
+    return _proposal(record, hand, result, record.really_pushed)
+
+
+def what_if_awarded(record: HandRecord, awards: Mapping[int, Cents]) -> Proposal:
+    """The floor names each seat's share of the pots."""
+    hand = without_half_dealt_cards(record.hand)
+    return _proposal(record, hand, settle_by_ruling(hand, awards), record.really_pushed)
+
+
+def what_if_pushed(record: HandRecord, pushed: Mapping[int, Cents]) -> Proposal:
+    """The entry is right, but this is what each seat was really pushed at the table, returns included."""
+    if record.paid is None or record.original is None:
+        raise RunTwiceError("not-paid", f"Hand {record.number} has no payouts to compare with.")
+    refuse(misdealt_chips(record.original.hand, pushed, sum(record.really_pushed.values()), "pushed"))
+    return _proposal(record, record.hand, record.paid, {seat: pushed.get(seat, 0) for seat in record.really_pushed})
+
+
+def what_if_kept(record: HandRecord, entry_id: str) -> Proposal:
+    """Ends a conflict in favour of one of the rival entries. To keep a void, void the hand again."""
+    kept = next((each for each in record.rivals if each.entry.id == entry_id), None)
+    if kept is None or kept.result is None or len(record.rivals) < 2:
+        raise RunTwiceError("not-found", f"Hand {record.number} has no such payouts in conflict.")
+    pushed = record.pushed_by(kept)
+    others = tuple(each.entry.id for each in record.rivals if each is not kept)
+    before = pushes(record.paid) if record.paid else {}
+    debts = debts_for(record, kept.hand, kept.result, pushed)
+    return Proposal(record.id, (entry_id, *others), kept.hand, kept.result, before, pushed, debts)
+
+
+def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> Proposal:
+    if len(record.rivals) > 1:
+        raise RunTwiceError("conflict", f"Hand {record.number} was changed in two places. First choose which stands.")
+    if record.status is Status.VOID:
+        raise RunTwiceError("void", f"Hand {record.number} is void, and cannot be changed.")
+    if record.paid is None:
+        return Proposal(record.id, (record.current.entry.id,), hand, result, {}, pushes(result), ())
+    debts = debts_for(record, hand, result, pushed)
+    return Proposal(record.id, (record.current.entry.id,), hand, result, pushes(record.paid), pushed, debts)
+
+
+def debts_for(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> tuple[Debt, ...]:
+    at_the_table = record.original.hand if record.original else hand
+    earlier = chain.from_iterable(record.debts_by_entry.values())
+    return debts_between(nets(hand, pushes(result)), nets(at_the_table, pushed), earlier)
+
+
+def without_half_dealt_cards(hand: Hand) -> Hand:
+    """A hand that stopped in mid-deal, less the cards of any hand or board that is incomplete."""
+    if len(hand.board) not in STREET_WITH or (hand.board and len(hand.board) != hand.closed_on.cards_out):
+        hand = replace(hand, board=())
+    needed = FULL_BOARD - hand.closed_on.cards_out
+    return replace(
+        hand,
+        seats=tuple(
+            seat if len(seat.cards) == hand.game.hole_cards else replace(seat, cards=()) for seat in hand.seats
+        ),
+        runs=tuple(run if len(run.cards) == needed else replace(run, cards=()) for run in hand.runs),
+    )

@@ -1,0 +1,105 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from runtwice.books.debts import write_amounts, write_debt
+from runtwice.books.history import debt_in_words
+from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_kept, what_if_pushed
+from runtwice.books.record import HandRecord
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import print_json
+from runtwice.cli.records import report_change
+from runtwice.cli.signing import signed
+from runtwice.cli.tables import print_table, say
+from runtwice.core.hand import FloorRuling
+from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.amounts import read_amount
+from runtwice.formats.documents import read_document
+from runtwice.formats.fields import quoted
+from runtwice.formats.hand_file import read_hand, seat_number
+from runtwice.ledger.database import open_ledger
+from runtwice.services.corrections import post_correction
+from runtwice.services.hands import find_hand
+from runtwice.services.house_rules import saved_rules
+
+
+@click.command()
+@click.argument("hand")
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@click.option("--first-board", is_flag=True, help="Pay every pot on the first board.")
+@click.option("--award", "awards", multiple=True, metavar="SEAT=AMOUNT", help="Name each seat's share of the pots.")
+@click.option("--pushed", multiple=True, metavar="SEAT=AMOUNT", help="What each seat was really pushed.")
+@click.option("--keep", metavar="ENTRY", help="End a conflict in favour of this entry.")
+@click.option("--what-if", "only_look", is_flag=True, help="Show the old and new payouts, and post nothing.")
+@click.option("--reason", default="", help="Why, for the record.")
+@click.option("--by", default="", metavar="NAME", help="Who signs. Their PIN is asked for, or read from $RUNTWICE_PIN.")
+@db_option
+@json_option
+def command(
+    hand: str,
+    file: Path | None,
+    first_board: bool,
+    awards: tuple[str, ...],
+    pushed: tuple[str, ...],
+    keep: str | None,
+    only_look: bool,
+    reason: str,
+    by: str,
+    db: str,
+    as_json: bool,
+) -> None:
+    """Correct HAND, or finish one that was never paid. FILE is the hand as it should have been entered."""
+    if sum(map(bool, (file or first_board, awards, pushed, keep))) != 1:
+        raise RunTwiceError("bad-value", "Give one of: a file or --first-board, --award, --pushed, --keep.")
+    if not only_look and not (by and reason):
+        raise RunTwiceError("bad-value", "Give --by and --reason to post it, or --what-if only to look.")
+    with open_ledger(db) as ledger:
+        record = find_hand(ledger, hand)
+        if awards:
+            proposal = what_if_awarded(record, _by_seat(awards))
+        elif pushed:
+            proposal = what_if_pushed(record, _by_seat(pushed))
+        elif keep:
+            proposal = what_if_kept(record, keep)
+        else:
+            new = record.hand
+            if file:
+                given = read_hand(read_document(file), file.parent, lambda name: saved_rules(ledger, name))
+                new = replace(given, **{key: getattr(given, key) or getattr(new, key) for key in _CARRIED_OVER})
+            if first_board:
+                new = replace(new, floor=FloorRuling(by or "The floor", reason, first_board=True))
+            proposal = what_if(record, new)
+        if only_look or not as_json:
+            _show(record, proposal, as_json)
+        if not only_look:
+            report_change(post_correction(ledger, signed(ledger, by), proposal, reason), as_json)
+
+
+# A file that corrects a card need not say again where the hand was dealt.
+_CARRIED_OVER = ("table", "dealer", "currency", "note")
+
+
+def _by_seat(pairs: Sequence[str]) -> dict[int, Cents]:
+    amounts: dict[int, Cents] = {}
+    for pair in pairs:
+        seat, equals, amount = pair.partition("=")
+        if not equals or seat_number(seat) in amounts:
+            raise RunTwiceError("bad-value", f"Give each seat once, as 3=120, and not as {quoted(pair)}.")
+        amounts[seat_number(seat)] = read_amount(amount)
+    return amounts
+
+
+def _show(record: HandRecord, proposal: Proposal, as_json: bool) -> None:
+    columns = {"before": proposal.before, "pushed": proposal.pushed, "after": proposal.after}
+    if as_json:
+        amounts = {name: write_amounts(column) for name, column in columns.items()}
+        print_json({"id": record.id, **amounts, "debts": list(map(write_debt, proposal.debts))})
+        return
+    money = proposal.hand.money
+    seats = sorted({*proposal.before, *proposal.after})
+    rows = ((seat, *(money(column.get(seat, 0)) for column in columns.values())) for seat in seats)
+    print_table(["Seat", ">As it stands", ">Pushed", ">Corrected"], rows)
+    say("\n" + ("\n".join(f"{debt_in_words(proposal.hand, debt)}." for debt in proposal.debts) or "No chips move."))

@@ -1,0 +1,22 @@
+import click
+
+from runtwice.cli.options import json_option
+from runtwice.cli.output import print_json
+from runtwice.ledger.database import open_ledger
+from runtwice.services.demo import MOST_SAMPLE_HANDS, make_demo
+
+
+@click.command()
+@click.option(
+    "--db", required=True, metavar="PATH", help="A new file. Never the default ledger, which is for real hands."
+)
+@click.option("--hands", type=click.IntRange(1, MOST_SAMPLE_HANDS), default=200, show_default=True)
+@json_option
+def command(db: str, hands: int, as_json: bool) -> None:
+    """Make a sample ledger with disputes and corrections, to try the floor view on."""
+    with open_ledger(db) as ledger:
+        make_demo(ledger, hands)
+    if as_json:
+        print_json({"db": ledger.location, "hands": hands})
+    else:
+        click.echo(f'Made {hands:,} sample hands. Open them with: runtwice floor --db "{ledger.location}"')

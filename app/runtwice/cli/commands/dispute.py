@@ -1,0 +1,77 @@
+from typing import Any
+
+import click
+
+from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.records import report_change
+from runtwice.cli.signing import by_option, note_option, signed
+from runtwice.formats.amounts import read_amount
+from runtwice.formats.fields import moment, record, table, text
+from runtwice.formats.hand_file import seat_number
+from runtwice.ledger.database import open_ledger
+from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
+
+_hand = click.argument("hand")
+_which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")
+_cite = click.option("--cite", default="", help="The rule that it rests on.")
+_complaint = record(
+    Complaint,
+    dict.fromkeys(("summary", "staff", "witnesses", "attempts"), text)
+    | {"amount": read_amount, "occurred_at": moment, "seat": seat_number},
+)
+
+
+@click.group()
+def command() -> None:
+    """Open a dispute over a hand, and take it to the final word."""
+
+
+@command.command("open")
+@_hand
+@click.option("--summary", required=True, help="What the patron says happened.")
+@click.option("--amount", help="The amount in dispute.")
+@click.option("--seat", help="The patron's seat.")
+@click.option("--occurred-at", metavar="TIME", help="Default: when the hand was played.")
+@click.option("--patron", default="", help="The patron's name. Kept outside the chain.")
+@click.option("--contact", default="", help="How to reach the patron. Kept outside the chain.")
+@click.option("--staff", help="The staff involved.")
+@click.option("--witnesses")
+@click.option("--attempts", help="What was tried to resolve it.")
+@by_option
+@db_option
+@json_option
+def open_(hand: str, patron: str, contact: str, by: str, db: str, as_json: bool, **form: Any) -> None:
+    """Write down a patron's complaint."""
+    complaint = _complaint(form)
+    with open_ledger(db) as ledger:
+        report_change(open_dispute(ledger, signed(ledger, by), hand, complaint, Patron(patron, contact)), as_json)
+
+
+def _step(name: str, stage: Stage, summary: str, *options: Any) -> None:
+    def advance(hand: str, by: str, db: str, as_json: bool, amount: str | None = None, **step: Any) -> None:
+        held = table({"amount": read_amount})({"amount": amount}).get("amount")
+        with open_ledger(db) as ledger:
+            report_change(advance_dispute(ledger, signed(ledger, by), hand, stage, held=held, **step), as_json)
+
+    for option in reversed([_hand, *options, note_option, _which, by_option, db_option, json_option]):
+        option(advance)
+    command.command(name, help=summary)(advance)
+
+
+_step("hold", Stage.HELD, "Hold the pot while deciding.", click.option("--amount", help="Default: all of it."))
+_step("rule", Stage.RULED, "Rule, with --note. To move money, use `correct` as well.", _cite)
+_step("appeal", Stage.APPEALED, "Enter an appeal against the ruling, with --note.")
+_step("close", Stage.FINAL, "Make the ruling final. After an appeal, this is a manager's word.", _cite)
+
+
+@command.command()
+@_hand
+@_which
+@by_option
+@db_option
+@json_option
+def erase(hand: str, dispute_id: str | None, by: str, db: str, as_json: bool) -> None:
+    """Erase the patron's personal details. For a manager."""
+    with open_ledger(db) as ledger:
+        report_change(erase_patron(ledger, signed(ledger, by), hand, dispute_id), as_json)

@@ -1,0 +1,58 @@
+from itertools import islice
+from typing import Any
+
+import click
+
+from runtwice.books.listing import Listing
+from runtwice.books.settings import Settings
+from runtwice.cli.filters import search_from, search_options
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import print_json
+from runtwice.cli.records import CLOCK
+from runtwice.cli.tables import print_table, say
+from runtwice.core.money import decimal, spoken
+from runtwice.ledger.database import open_ledger
+from runtwice.services.hands import each_listing
+from runtwice.services.settings import is_sample, room_settings
+
+SCREENFUL = 50
+
+
+@click.command()
+@click.option(
+    "--limit", type=click.IntRange(0, 10**9), help=f"At most this many. Default: {SCREENFUL}, or all with --json."
+)
+@search_options
+@db_option
+@json_option
+def command(limit: int | None, db: str, as_json: bool, **filters: Any) -> None:
+    """List stored hands, newest first."""
+    with open_ledger(db) as ledger:
+        settings = room_settings(ledger)
+        with each_listing(ledger, search_from(settings, **filters)) as listings:
+            if as_json:
+                for listing in islice(listings, limit):
+                    print_json(_written(listing))
+                return
+            rows = [_row(each, settings) for each in islice(listings, SCREENFUL if limit is None else limit)]
+            more = next(listings, None)
+        if is_sample(ledger):
+            say("Sample ledger: these are not real hands.", "yellow")
+    if rows:
+        print_table([">Hand", "Played", "Table", "Dealer", ">Runs", ">Total", "Status"], rows)
+    if more or not rows:
+        say("There are more: raise --limit." if more else "No hands found.")
+
+
+def _row(listing: Listing, settings: Settings) -> tuple[object, ...]:
+    status = ", ".join(dict.fromkeys([listing.status, *listing.concerns]))
+    played_at = f"{settings.local(listing.played_at):{CLOCK}}"
+    total = spoken(listing.total, listing.currency)
+    return listing.number, played_at, listing.table, listing.dealer, listing.runs, total, status
+
+
+def _written(listing: Listing) -> dict[str, object]:
+    amounts = {name: decimal(getattr(listing, name)) for name in ("total", "deducted", "held")}
+    written = listing._asdict() | amounts | {"played_at": listing.played_at.isoformat()}
+    del written["cards"]
+    return written

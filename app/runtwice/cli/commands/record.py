@@ -1,0 +1,37 @@
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+import click
+
+from runtwice.cli.hand_files import each_hand, file_argument, report_result
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import DONE
+from runtwice.core.hand import Hand
+from runtwice.ledger.database import open_ledger
+from runtwice.services.recording import NotPayable, record_hand
+
+
+@click.command()
+@file_argument
+@db_option
+@json_option
+def command(file: Path, db: str, as_json: bool) -> None:
+    """Settle the hands in FILE and store them. Each is answered as soon as it is on disk."""
+    with ExitStack() as stack:
+        ledger = cache(lambda: stack.enter_context(open_ledger(db)))  # a file that cannot be read creates none
+
+        def record(hand: Hand) -> int:
+            try:
+                stored = record_hand(ledger(), hand)
+            except NotPayable as refusal:
+                return report_result(hand, refusal.result, as_json)
+            # A retry gets the first answer, also where the hand has since been corrected.
+            first = stored.original
+            assert first and first.result
+            report_result(first.hand, first.result, as_json, id=stored.id, number=stored.number)
+            if not as_json:
+                click.echo(f"Recorded as hand {stored.number} (id {stored.id}).")
+            return DONE
+
+        each_hand(file, db, as_json, record)

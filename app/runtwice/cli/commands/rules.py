@@ -1,0 +1,60 @@
+import click
+
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import print_json
+from runtwice.cli.signing import by_option, signed
+from runtwice.cli.tables import print_table, report_rows, say
+from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_summary import rules_in_words
+from runtwice.formats.rule_file import find_rules, write_rules
+from runtwice.ledger.database import open_ledger
+from runtwice.services.house_rules import rule_sets, save_rules, saved_rules_at
+
+
+@click.group()
+def command() -> None:
+    """The built-in rule sets, and the room's own."""
+
+
+@command.command("list")
+@db_option
+@json_option
+def list_(db: str, as_json: bool) -> None:
+    """List the rule sets that a table can choose."""
+    with open_ledger(db) as ledger:
+        rows = [(rules.name, rules.version, rules.title) for rules in rule_sets(ledger)]
+    report_rows(("name", "version", "title"), rows, as_json)
+
+
+@command.command()
+@click.argument("name")
+@db_option
+@json_option
+def show(name: str, db: str, as_json: bool) -> None:
+    """Show a rule set, by its name or its file."""
+    _report(_found(name, db), as_json)
+
+
+@command.command()
+@click.argument("file")
+@by_option
+@db_option
+@json_option
+def save(file: str, by: str, db: str, as_json: bool) -> None:
+    """Save a rule file in the ledger, as the next version under its name. For a manager."""
+    rules = _found(file, db)
+    with open_ledger(db) as ledger:
+        _report(save_rules(ledger, signed(ledger, by), rules), as_json)
+
+
+def _found(name: str, db: str) -> RuleSet:
+    return find_rules(name, shelf=lambda saved: saved_rules_at(db, saved))
+
+
+def _report(rules: RuleSet, as_json: bool) -> None:
+    if as_json:
+        print_json(write_rules(rules))
+    else:
+        say(f"{rules.title} ({rules.name}, version {rules.version})", "bold")
+        say(rules.source)
+        print_table(["Rule", "Citation"], rules_in_words(rules))

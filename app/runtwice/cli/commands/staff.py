@@ -1,0 +1,114 @@
+import click
+
+from runtwice.books.history import office_entry_in_words
+from runtwice.books.staff import Badge, Person, Role
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import print_json
+from runtwice.cli.records import CLOCK
+from runtwice.cli.signing import ask_pin, by_option, signed
+from runtwice.cli.tables import report_rows, say
+from runtwice.ledger.database import open_ledger
+from runtwice.services import staff
+from runtwice.services.settings import room_settings
+
+_name = click.argument("name")
+_role = click.argument("role", type=click.Choice(list(map(str, Role)), case_sensitive=False))
+
+
+@click.group()
+def command() -> None:
+    """Dealers, supervisors and managers. A new PIN is asked for, or read from $RUNTWICE_NEW_PIN."""
+
+
+@command.command("first-manager")
+@_name
+@db_option
+@json_option
+def first_manager(name: str, db: str, as_json: bool) -> None:
+    """Make the first manager. From then on, rulings and changes need a PIN."""
+    with open_ledger(db) as ledger:
+        _report(staff.make_first_manager(ledger, name, _new_pin(name)), "made the first manager", as_json)
+
+
+@command.command()
+@_name
+@_role
+@by_option
+@db_option
+@json_option
+def add(name: str, role: str, by: str, db: str, as_json: bool) -> None:
+    """Take somebody on."""
+    with open_ledger(db) as ledger:
+        _report(staff.add_person(ledger, signed(ledger, by), name, Role(role), _new_pin(name)), "added", as_json)
+
+
+@command.command("role")
+@_name
+@_role
+@by_option
+@db_option
+@json_option
+def change_role(name: str, role: str, by: str, db: str, as_json: bool) -> None:
+    """Change somebody's role."""
+    with open_ledger(db) as ledger:
+        _report(staff.change_role(ledger, signed(ledger, by), name, Role(role)), "role changed", as_json)
+
+
+@command.command()
+@_name
+@by_option
+@db_option
+@json_option
+def pin(name: str, by: str, db: str, as_json: bool) -> None:
+    """Change a PIN: your own, or anyone's if you are a manager."""
+    with open_ledger(db) as ledger:
+        _report(staff.change_pin(ledger, signed(ledger, by), name, _new_pin(name)), "PIN changed", as_json)
+
+
+@command.command()
+@_name
+@by_option
+@db_option
+@json_option
+def remove(name: str, by: str, db: str, as_json: bool) -> None:
+    """Take somebody off the staff. What they signed stays."""
+    with open_ledger(db) as ledger:
+        _report(staff.remove_person(ledger, signed(ledger, by), name), "removed", as_json)
+
+
+@command.command("list")
+@db_option
+@json_option
+def list_(db: str, as_json: bool) -> None:
+    """List the staff."""
+    with open_ledger(db) as ledger:
+        report_rows(("name", "role"), [(each.name, each.role) for each in staff.list_staff(ledger)], as_json)
+
+
+@command.command()
+@db_option
+@json_option
+def log(db: str, as_json: bool) -> None:
+    """List changes of staff, rules and settings, and wrong PINs."""
+    with open_ledger(db) as ledger:
+        settings = room_settings(ledger)
+        rows = [
+            (
+                each.time.isoformat() if as_json else f"{settings.local(each.time):{CLOCK}}",
+                each.actor,
+                office_entry_in_words(each),
+            )
+            for each in staff.office_log(ledger)
+        ]
+    report_rows(("time", "by", "text"), rows, as_json)
+
+
+def _new_pin(name: str) -> str:
+    return ask_pin(f"New PIN for {name}", "RUNTWICE_NEW_PIN", confirm=True)
+
+
+def _report(person: Person | Badge, change: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"name": person.name, "role": person.role})
+    else:
+        say(f"{person.name} ({person.role}): {change}.")

@@ -1,0 +1,41 @@
+from dataclasses import asdict
+
+import click
+
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import DONE, STOPPED, print_json
+from runtwice.cli.tables import say
+from runtwice.ledger.database import open_ledger
+from runtwice.services.verification import paid_differently, verify_ledger
+
+
+@click.command()
+@click.option(
+    "--head", "heads", multiple=True, metavar="DIGEST", help="A head kept elsewhere, which must still be here."
+)
+@click.option("--resettle", is_flag=True, help="Also list the hands that this version would pay differently.")
+@db_option
+@json_option
+@click.pass_context
+def command(ctx: click.Context, heads: tuple[str, ...], resettle: bool, db: str, as_json: bool) -> None:
+    """Check the ledger's digests, search tables and balances."""
+    with open_ledger(db) as ledger:
+        found = verify_ledger(ledger, heads)
+        different = [
+            {"id": record.id, "number": record.number, "message": message}
+            for record, message in (paid_differently(ledger) if resettle and found.ok else ())
+        ]
+    if as_json:
+        report = {"ok": found.ok, "hands": found.hands, "heads": found.heads, "faults": list(map(asdict, found.faults))}
+        print_json(report | ({"paid_differently": different} if resettle else {}))
+    else:
+        say(f"{'The ledger is whole' if found.ok else 'The ledger is NOT whole'}. Hands: {found.hands:,}.", "bold")
+        for fault in found.faults:
+            say(f"{fault} [{fault.code}]", "red")
+        for station, digest in found.heads.items():
+            say(f"Head of {station}: {digest}")
+        for each in different:
+            say(f"Hand {each['number']}: {each['message']}", "yellow")
+        if resettle and found.ok and not different:
+            say("This version would pay every hand the same.")
+    ctx.exit(DONE if found.ok else STOPPED)

@@ -1,0 +1,25 @@
+import click
+
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.records import report_change
+from runtwice.cli.signing import by_option, reason_option, signed
+from runtwice.ledger.database import open_ledger
+from runtwice.services.corrections import void_hand
+from runtwice.services.hands import find_hand
+
+
+@click.command()
+@click.argument("hand")
+@reason_option
+@by_option
+@click.option(
+    "--second", required=True, metavar="NAME", help="A different person. PIN: asked for, or $RUNTWICE_SECOND_PIN."
+)
+@db_option
+@json_option
+def command(hand: str, reason: str, by: str, second: str, db: str, as_json: bool) -> None:
+    """Take HAND out of every total. It stays visible, and keeps its number."""
+    with open_ledger(db) as ledger:
+        seen = find_hand(ledger, hand)
+        signatures = signed(ledger, by), signed(ledger, second, "RUNTWICE_SECOND_PIN")
+        report_change(void_hand(ledger, *signatures, seen, reason), as_json)

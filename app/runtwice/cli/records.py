@@ -1,0 +1,42 @@
+"""Stored hands, for a person or a program."""
+
+from runtwice.books.history import DEBT_STATES, debt_in_words, in_words, write_record
+from runtwice.books.record import HandRecord
+from runtwice.books.settings import Settings
+from runtwice.cli.output import print_json
+from runtwice.cli.tables import print_result, print_table, say
+
+CLOCK = "%Y-%m-%d %H:%M"
+
+
+def print_record(record: HandRecord, settings: Settings) -> None:
+    hand = record.hand
+    played_at = f"{settings.local(hand.played_at):{CLOCK}}" if hand.played_at else ""
+    say(" · ".join(filter(None, [f"Hand {record.number}", record.status, played_at, hand.table, hand.dealer])), "bold")
+    say(f"id {record.id}", "dim")
+    if hand.note:
+        say(hand.note)
+    if record.current.result:
+        print_result(hand, record.current.result)
+    rows = ((f"{settings.local(entry.time):{CLOCK}}", entry.actor, in_words(record, entry)) for entry in record.entries)
+    print_table(["When", "Who", "What"], rows)
+    _print_loose_ends(record)
+
+
+def report_change(record: HandRecord, as_json: bool) -> None:
+    """What a command has just added to a hand."""
+    if as_json:
+        print_json(write_record(record))
+    else:
+        say(f"Hand {record.number}: {in_words(record, record.entries[-1])}")
+        _print_loose_ends(record)
+
+
+def _print_loose_ends(record: HandRecord) -> None:
+    for number, debt in enumerate(record.debts, 1):
+        say(f"Debt {number}: {debt_in_words(record.hand, debt)} ({DEBT_STATES[debt.state]}).")
+    for number, dispute in enumerate(record.disputes, 1):
+        over = " It is over the room's threshold." if dispute.over_threshold else ""
+        say(f"Dispute {number} is {dispute.stage}.{over}")
+    if len(record.rivals) > 1:
+        say(f"In conflict: entries {', '.join(each.entry.id for each in record.rivals)}.", "yellow")

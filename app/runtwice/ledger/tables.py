@@ -1,0 +1,86 @@
+"""The schema as the code sees it. The migrations make it, and a test holds the two together."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, UniqueConstraint
+
+REVISION = "0001"
+
+metadata = MetaData()
+_Serial = BigInteger().with_variant(Integer, "sqlite")
+
+# The record itself. Every column but `position` repeats a part of `body`, to find it by.
+entries = Table(
+    "entries",
+    metadata,
+    Column("position", _Serial, primary_key=True),  # the order of arrival here
+    Column("station", Text, nullable=False),
+    Column("sequence", BigInteger, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("hand_id", Text),
+    Column("digest", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    UniqueConstraint("station", "sequence", name="one_entry_a_place"),
+    UniqueConstraint("id", name="one_entry_an_id"),
+    Index("entries_by_hand", "hand_id", "kind"),
+)
+
+# Derived from the entries: one `Listing` a hand, and its tags. Times are microseconds since 1970, UTC.
+hands = Table(
+    "hands",
+    metadata,
+    Column("key", _Serial, primary_key=True),
+    Column("id", Text, nullable=False),
+    Column("number", Text, nullable=False),
+    Column("played_at", BigInteger, nullable=False),
+    Column("table_name", Text, nullable=False),
+    Column("dealer", Text, nullable=False),
+    Column("game", Text, nullable=False),
+    Column("rules", Text, nullable=False),
+    Column("currency", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("concerns", Text, nullable=False),
+    Column("runs", Integer, nullable=False),
+    Column("total", BigInteger, nullable=False),
+    Column("deducted", BigInteger, nullable=False),
+    Column("held", BigInteger, nullable=False),
+    Column("overridden", Boolean, nullable=False),
+    Column("disputes", Integer, nullable=False),
+    Column("corrections", Integer, nullable=False),
+    Column("cards", BigInteger, nullable=False),
+    UniqueConstraint("id", name="one_row_a_hand"),
+    Index("hands_by_number", "number"),
+    Index("hands_by_time", "played_at", "key", "total", "cards"),
+)
+tags = Table(
+    "tags",
+    metadata,
+    Column("tag", Text, primary_key=True),
+    Column("played_at", BigInteger, primary_key=True),
+    Column("key", BigInteger, primary_key=True),
+    Index("tags_by_hand", "key"),
+    sqlite_with_rowid=False,
+)
+
+# Outside the chain, because they are secret, must be erasable, or belong to this copy of the ledger alone.
+pins = Table(
+    "pins",
+    metadata,
+    Column("person", Text, primary_key=True),
+    Column("hash", Text, nullable=False),
+    Column("wrong_tries", Integer, nullable=False),
+    Column("last_try", BigInteger, nullable=False),
+)
+patrons = Table(
+    "patrons",
+    metadata,
+    Column("dispute", Text, primary_key=True),
+    Column("hand_id", Text, nullable=False),
+    Column("salt", Text, nullable=False),
+    Column("details", Text, nullable=False),
+)
+local = Table(
+    "local",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)

@@ -1,0 +1,107 @@
+"""Who may do what: signing in by PIN, and the role check that every service makes."""
+
+import time
+from math import ceil
+
+from runtwice.books.entry import EntryKind
+from runtwice.books.staff import Badge, Person, Role, same_name, staff_in
+from runtwice.books.statement import Approval
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.fields import quoted
+from runtwice.ledger import chain, private, stations
+from runtwice.ledger.database import Ledger, Transaction
+from runtwice.services.forms import typed
+
+FREE_TRIES = 3
+FIRST_WAIT = 5  # seconds, doubling with each wrong try
+LONGEST_WAIT = 15 * 60
+
+
+def active_staff(tx: Transaction) -> list[Person]:
+    return [person for person in staff_in(chain.entries_in_force(tx, EntryKind.STAFF)) if person.active]
+
+
+def has_staff(ledger: Ledger) -> bool:
+    """Until there are staff, a name alone is enough."""
+    with ledger.reading() as tx:
+        return bool(active_staff(tx))
+
+
+def sign_in(ledger: Ledger, name: str, pin: str = "") -> Badge:
+    """Takes a fraction of a second, by design: keep it off a window's thread."""
+    name = typed(name, "name", required=True)
+    with ledger.reading() as tx:
+        staff = active_staff(tx)
+    if not staff:
+        return Badge(name, Role.MANAGER, None)
+    person = next((each for each in staff if same_name(each.name, name)), None)
+    if person is None:
+        raise RunTwiceError("not-staff", f"Nobody on the staff is called {quoted(name)}.", "name")
+    if not pin:
+        raise RunTwiceError("pin-needed", f"{person.name}'s PIN is needed.", "pin")
+
+    hashed = _start_try(ledger, person)
+    right = _matches(hashed, pin)
+    with ledger.writing() as tx:
+        if right:
+            private.note_tries(tx, person.id, 0, 0)
+        else:
+            chain.append(tx, EntryKind.WRONG_PIN, person.name, {"person": person.id})
+    if not right:
+        raise RunTwiceError("wrong-pin", "That PIN is wrong. The try was logged.", "pin")
+    return Badge(person.name, person.role, person.id)
+
+
+def _start_try(ledger: Ledger, person: Person) -> str:
+    """Counts the try as wrong before it is checked, so that tries made side by side are slowed too."""
+    with ledger.writing() as tx:
+        kept = private.pin_of(tx, person.id)
+        if kept is None:
+            raise RunTwiceError("no-pin", f"{person.name} has no PIN in this ledger. A manager can set one.", "pin")
+        now = int(time.time())
+        if kept.wrong_tries >= FREE_TRIES:
+            wait = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(kept.wrong_tries - FREE_TRIES, 10))
+            if kept.last_try <= now < kept.last_try + wait:
+                left = ceil(kept.last_try + wait - now)
+                raise RunTwiceError("too-many-tries", f"Too many wrong PINs. Try again in {left} seconds.", "pin")
+        private.note_tries(tx, person.id, kept.wrong_tries + 1, now)
+        return kept.hash
+
+
+def hash_pin(pin: str) -> str:
+    from argon2 import PasswordHasher  # recording a hand never needs it
+
+    if not (pin.isascii() and pin.isdigit() and 4 <= len(pin) <= 12):
+        raise RunTwiceError("bad-value", "A PIN has 4 to 12 digits.", "pin")
+    return PasswordHasher().hash(pin)
+
+
+def _matches(hashed: str, pin: str) -> bool:
+    from argon2 import PasswordHasher, exceptions
+
+    try:
+        return PasswordHasher().verify(hashed, pin.encode(errors="replace"))
+    except (exceptions.VerificationError, exceptions.InvalidHashError):
+        return False
+
+
+def require(tx: Transaction, by: Badge | None, role: Role, deed: str) -> None:
+    """Against the staff as they are now: a badge does not outlive its owner's role."""
+    staff = active_staff(tx)
+    if not staff:
+        return
+    person = next((each for each in staff if by and each.id == by.person), None)
+    if person is None:
+        raise RunTwiceError("not-allowed", f"A {role} must sign in with a PIN to {deed}.")
+    if not person.role.covers(role):
+        raise RunTwiceError("not-allowed", f"{person.name} is a {person.role}, and it takes a {role} to {deed}.")
+
+
+def require_head_office(tx: Transaction, deed: str) -> None:
+    """An enrolled table takes its staff, rules and settings from the room. Its own would count nowhere."""
+    if stations.authority(tx) not in (None, stations.this_station(tx)):
+        raise RunTwiceError("not-allowed", f"This table is enrolled in a room. Use the room's ledger to {deed}.")
+
+
+def approval_by(by: Badge) -> Approval:
+    return Approval.PIN if by.person else Approval.STATED

@@ -1,0 +1,54 @@
+"""Looking hands up."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from runtwice.books.listing import Listing, Search
+from runtwice.books.record import HandRecord
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.fields import printable, quoted
+from runtwice.ledger import chain, search
+from runtwice.ledger.database import Ledger, Transaction
+
+
+def find_hand(ledger: Ledger, name: str) -> HandRecord:
+    """By its id or its number."""
+    with ledger.reading() as tx:
+        return hand_called(tx, name)
+
+
+def hand_called(tx: Transaction, name: str) -> HandRecord:
+    ids = search.ids_called(tx, printable(name).strip())
+    if len(ids) > 1:
+        raise RunTwiceError("bad-value", f"{len(ids)} hands have that number. Give the id: {', '.join(ids)}.")
+    if ids and (record := chain.hand_record(tx, ids[0])):
+        return record
+    raise RunTwiceError("not-found", f"No hand has the id or number {quoted(name)}.")
+
+
+def list_hands(
+    ledger: Ledger, wanted: Search | None = None, limit: int = 50, after: Listing | None = None
+) -> list[Listing]:
+    """One page, newest first. For the next, pass its last line as `after`."""
+    with ledger.reading() as tx:
+        return search.page(tx, wanted or Search(), limit, after)
+
+
+def count_hands(ledger: Ledger, wanted: Search | None = None) -> int:
+    with ledger.reading() as tx:
+        return search.count(tx, wanted or Search())
+
+
+@contextmanager
+def each_listing(ledger: Ledger, wanted: Search) -> Iterator[Iterator[Listing]]:
+    """Every line that matches, newest first, read as it is needed."""
+    with ledger.reading() as tx:
+        yield search.every(tx, wanted)
+
+
+def each_record(ledger: Ledger, wanted: Search | None = None, *, oldest_first: bool = True) -> Iterator[HandRecord]:
+    """Every hand that matches, whole, from one view of the ledger and in flat memory."""
+    with ledger.reading() as tx:
+        for listing in search.every(tx, wanted or Search(), oldest_first=oldest_first):
+            if record := chain.hand_record(tx, listing.id):
+                yield record

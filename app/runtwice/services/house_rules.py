@@ -1,0 +1,66 @@
+"""A room's own rule sets, saved in the ledger version by version."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from runtwice.books.entry import EntryKind
+from runtwice.books.staff import Badge, Role
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_set import RuleSet
+from runtwice.formats.fields import squeezed
+from runtwice.formats.rule_file import built_in, built_in_names, stored_rules, write_rules
+from runtwice.ledger import chain
+from runtwice.ledger.database import Ledger, Transaction, open_ledger
+from runtwice.services.access import require, require_head_office
+from runtwice.services.forms import typed
+
+
+def rule_sets(ledger: Ledger) -> list[RuleSet]:
+    """Those that a table can choose: the built-in ones, then the latest version of each of the room's own."""
+    with ledger.reading() as tx:
+        latest = {squeezed(rules.name): rules for rules in _versions(tx)}
+    return [*map(built_in, built_in_names()), *latest.values()]
+
+
+def saved_versions(ledger: Ledger, name: str) -> list[RuleSet]:
+    """Oldest first."""
+    with ledger.reading() as tx:
+        return _versions(tx, name)
+
+
+def saved_rules(ledger: Ledger, name: str) -> RuleSet | None:
+    return next(reversed(saved_versions(ledger, name)), None)
+
+
+def saved_rules_at(location: str, name: str) -> RuleSet | None:
+    """For commands that store nothing, and so must not create a ledger."""
+    if "://" not in location and not Path(location).expanduser().is_file():
+        return None
+    with open_ledger(location) as ledger:
+        return saved_rules(ledger, name)
+
+
+def save_rules(ledger: Ledger, by: Badge, rules: RuleSet) -> RuleSet:
+    """As the next version under its name. Old hands carry the rules that they were settled under."""
+    if not squeezed(rules.name) or squeezed(rules.name) in map(squeezed, built_in_names()):
+        raise RunTwiceError("bad-value", "The room's rules need a name of their own, and not a built-in one.", "name")
+    with ledger.writing() as tx:
+        require_head_office(tx, "change the house rules")
+        require(tx, by, Role.MANAGER, "change the house rules")
+        version = len(_versions(tx, rules.name)) + 1
+        saved = stored_rules(write_rules(replace(rules, version=str(version))))
+        chain.append(tx, EntryKind.HOUSE_RULES, by.name, {"rules": write_rules(saved)})
+    return saved
+
+
+def change_table_rules(ledger: Ledger, by: Badge | None, table: str, old: RuleSet | None, new: RuleSet) -> None:
+    """Call before a table takes up another rule set. Once there are staff it needs a supervisor. It is logged."""
+    payload = {"table": typed(table, "table"), "from": old and old.name, "to": new.name, "version": new.version}
+    with ledger.writing() as tx:
+        require(tx, by, Role.SUPERVISOR, "change a table's rule set")
+        chain.append(tx, EntryKind.TABLE_RULES, by.name if by else "", payload)
+
+
+def _versions(tx: Transaction, name: str | None = None) -> list[RuleSet]:
+    saved = [entry.payload["rules"] for entry in chain.entries_in_force(tx, EntryKind.HOUSE_RULES)]
+    return [stored_rules(each) for each in saved if name is None or squeezed(each["name"]) == squeezed(name)]

@@ -1,0 +1,54 @@
+"""The room's settings."""
+
+from dataclasses import replace
+from zoneinfo import available_timezones
+
+from runtwice.books.entry import EntryKind
+from runtwice.books.settings import Settings, stored_settings, write_settings
+from runtwice.books.staff import Badge, Role
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.fields import quoted
+from runtwice.ledger import chain
+from runtwice.ledger.database import Ledger, Transaction
+from runtwice.services.access import require, require_head_office
+from runtwice.services.forms import typed, typed_amount
+
+
+def settings_in_force(tx: Transaction) -> Settings:
+    saved = chain.entries_in_force(tx, EntryKind.SETTINGS)
+    return stored_settings(saved[-1].payload) if saved else Settings()
+
+
+def room_settings(ledger: Ledger) -> Settings:
+    with ledger.reading() as tx:
+        return settings_in_force(tx)
+
+
+def save_settings(ledger: Ledger, by: Badge, settings: Settings) -> Settings:
+    if not 10 <= settings.lock_after <= 3600:
+        raise RunTwiceError("bad-value", "The view can lock after 10 to 3,600 idle seconds.", "lock_after")
+    settings = replace(
+        settings,
+        room=typed(settings.room, "room"),
+        time_zone=_zone_called(settings.time_zone.strip()),
+        dispute_threshold=typed_amount(settings.dispute_threshold, "dispute_threshold"),
+    )
+    with ledger.writing() as tx:
+        require_head_office(tx, "change the settings")
+        require(tx, by, Role.MANAGER, "change the settings")
+        chain.append(tx, EntryKind.SETTINGS, by.name, write_settings(settings))
+    return settings
+
+
+def _zone_called(name: str) -> str:
+    zones = {zone.casefold(): zone for zone in ("", *available_timezones())}
+    if (zone := zones.get(name.casefold().replace(" ", "_"))) is None:
+        message = f"{quoted(name)} is not a time zone. Give a name such as America/Los_Angeles."
+        raise RunTwiceError("bad-value", message, "time_zone")
+    return zone
+
+
+def is_sample(ledger: Ledger) -> bool:
+    """Whether `runtwice demo` made it. Screens and reports say so plainly."""
+    with ledger.reading() as tx:
+        return bool(chain.room_entries(tx, EntryKind.SAMPLE))

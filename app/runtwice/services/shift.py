@@ -1,0 +1,23 @@
+"""The shift report."""
+
+from datetime import UTC, date, datetime
+
+from runtwice.books.listing import Search
+from runtwice.books.shift import ShiftReport, tally
+from runtwice.ledger import chain, search
+from runtwice.ledger.database import Ledger
+from runtwice.services.settings import is_sample, settings_in_force
+
+
+def shift_report(
+    ledger: Ledger, day: date | None = None, *, since: datetime | None = None, until: datetime | None = None
+) -> ShiftReport:
+    """For a gaming day, today's by default. `since` and `until` replace its start and its end."""
+    now = datetime.now(UTC)
+    with ledger.reading() as tx:
+        settings = settings_in_force(tx)
+        start, end = settings.gaming_day(day or settings.day_of(now))
+        period = Search(since=since or start, until=until or end)
+        lines, totals = tally(search.every(tx, period))
+        heads = {station: digest for station, (_sequence, digest) in chain.heads(tx).items()}
+    return ShiftReport(since or start, until or end, now, lines, totals, heads, settings, is_sample(ledger))

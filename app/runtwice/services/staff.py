@@ -1,0 +1,110 @@
+"""Taking on staff, and changing their roles and PINs."""
+
+import uuid
+from dataclasses import replace
+
+from runtwice.books.entry import Entry, EntryKind, in_order
+from runtwice.books.staff import Badge, Person, Role, same_name
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.fields import quoted
+from runtwice.ledger import chain, private
+from runtwice.ledger.database import Ledger, Transaction
+from runtwice.services.access import active_staff, hash_pin, require, require_head_office
+from runtwice.services.forms import typed
+
+_LOGGED = (EntryKind.STAFF, EntryKind.WRONG_PIN, EntryKind.HOUSE_RULES, EntryKind.TABLE_RULES, EntryKind.SETTINGS)
+
+
+def list_staff(ledger: Ledger) -> list[Person]:
+    with ledger.reading() as tx:
+        return active_staff(tx)
+
+
+def needs_first_manager(ledger: Ledger) -> bool:
+    with ledger.reading() as tx:
+        return not _managers_with_pins(tx)
+
+
+def make_first_manager(ledger: Ledger, name: str, pin: str) -> Badge:
+    """Also for an imported ledger, which has its staff but none of their PINs."""
+    name, hashed = typed(name, "name", required=True), hash_pin(pin)
+    with ledger.writing() as tx:
+        require_head_office(tx, "change the staff")
+        if _managers_with_pins(tx):
+            raise RunTwiceError("not-allowed", "This ledger has a manager, who must sign in to add staff.")
+        known = _called(tx, name)
+        manager = Person(known.id if known else uuid.uuid4().hex, name, Role.MANAGER)
+        _enter(tx, name, manager, "first manager", hashed)
+    return Badge(name, manager.role, manager.id)
+
+
+def add_person(ledger: Ledger, by: Badge, name: str, role: Role, pin: str) -> Person:
+    person, hashed = Person(uuid.uuid4().hex, typed(name, "name", required=True), role), hash_pin(pin)
+    with ledger.writing() as tx:
+        _require_manager(tx, by)
+        if _called(tx, person.name):
+            raise RunTwiceError("bad-value", f"Somebody on the staff is already called {quoted(name)}.", "name")
+        _enter(tx, by.name, person, "added", hashed)
+    return person
+
+
+def change_role(ledger: Ledger, by: Badge, name: str, role: Role) -> Person:
+    with ledger.writing() as tx:
+        _require_manager(tx, by)
+        return _enter(tx, by.name, replace(_person(tx, name), role=role), "role changed")
+
+
+def remove_person(ledger: Ledger, by: Badge, name: str) -> Person:
+    with ledger.writing() as tx:
+        _require_manager(tx, by)
+        person = replace(_person(tx, name), active=False)
+        private.set_pin(tx, person.id, None)
+        return _enter(tx, by.name, person, "removed")
+
+
+def change_pin(ledger: Ledger, by: Badge, name: str, pin: str) -> Person:
+    """One's own, or anyone's for a manager."""
+    hashed = hash_pin(pin)
+    with ledger.writing() as tx:
+        require_head_office(tx, "change a PIN")
+        person = _person(tx, name)
+        require(tx, by, Role.DEALER if person.id == by.person else Role.MANAGER, "change another's PIN")
+        return _enter(tx, by.name, person, "PIN changed", hashed)
+
+
+def office_log(ledger: Ledger) -> list[Entry]:
+    """Changes of staff, rules and settings, and wrong PINs, the newest first."""
+    with ledger.reading() as tx:
+        found = in_order(entry for kind in _LOGGED for entry in chain.room_entries(tx, kind))
+    return sorted(found, key=lambda entry: entry.time, reverse=True)
+
+
+def _require_manager(tx: Transaction, by: Badge) -> None:
+    require_head_office(tx, "change the staff")
+    if not active_staff(tx):
+        raise RunTwiceError("not-allowed", "Make the first manager first.")
+    require(tx, by, Role.MANAGER, "change the staff")
+
+
+def _enter(tx: Transaction, actor: str, person: Person, change: str, hashed: str | None = None) -> Person:
+    payload = {"person": person.id, "name": person.name, "role": str(person.role), "active": person.active}
+    chain.append(tx, EntryKind.STAFF, actor, payload | {"change": change})
+    if hashed:
+        private.set_pin(tx, person.id, hashed)
+    if not _managers_with_pins(tx):
+        raise RunTwiceError("not-allowed", "The room must keep at least one manager.")
+    return person
+
+
+def _managers_with_pins(tx: Transaction) -> list[Person]:
+    return [each for each in active_staff(tx) if each.role is Role.MANAGER and private.pin_of(tx, each.id)]
+
+
+def _called(tx: Transaction, name: str) -> Person | None:
+    return next((person for person in active_staff(tx) if same_name(person.name, name)), None)
+
+
+def _person(tx: Transaction, name: str) -> Person:
+    if person := _called(tx, name):
+        return person
+    raise RunTwiceError("not-found", f"Nobody on the staff is called {quoted(name)}.", "name")

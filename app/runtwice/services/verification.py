@@ -1,0 +1,61 @@
+"""`verify`: is the ledger whole, and would today's code pay its hands the same?"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from runtwice.books.listing import Search
+from runtwice.books.record import HandRecord
+from runtwice.books.statement import pushes
+from runtwice.core.problems import Problem, RunTwiceError
+from runtwice.core.settlement import settle
+from runtwice.ledger import chain, search, verify
+from runtwice.ledger.database import Ledger
+from runtwice.services.hands import each_record
+
+MOST_FAULTS = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    hands: int
+    heads: dict[str, str]
+    faults: tuple[Problem, ...]
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+
+def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = ()) -> Verification:
+    """A chain that was cut off or wholly rewritten agrees with itself. Only a head kept elsewhere shows that."""
+    digests = [re.sub(r"\s", "", head).lower() for head in kept_heads]
+    if not all(re.fullmatch(r"[0-9a-f]{12,64}", digest) for digest in digests):
+        raise RunTwiceError("bad-value", "A head is 64 hexadecimal digits. Give at least the first 12.", "head")
+    with ledger.reading() as tx:
+        faults = list(islice(verify.faults(tx), MOST_FAULTS))
+        faults += [
+            Problem("head-missing", "No entry has this digest: the chain was cut off or rewritten.", digest)
+            for digest in digests
+            if not verify.holds_digest(tx, digest)
+        ]
+        heads = {station: digest for station, (_sequence, digest) in chain.heads(tx).items()}
+        return Verification(search.count(tx, Search()), heads, tuple(faults))
+
+
+def paid_differently(ledger: Ledger) -> Iterator[tuple[HandRecord, str]]:
+    """The hands that today's code would not pay as they stand, each with how it differs."""
+    for record in each_record(ledger):
+        if (paid := record.paid) is None or paid.by_ruling:
+            continue
+        try:
+            today = settle(record.hand)
+        except RunTwiceError as error:
+            yield record, f"It would be refused: {error}"
+            continue
+        then, now, money = pushes(paid), pushes(today), record.hand.money
+        if not today.paid:
+            yield record, f"Its verdict would be {today.verdict}."
+        elif changed := [seat for seat in then if then[seat] != now[seat]]:
+            yield record, "; ".join(f"seat {s} would get {money(now[s])}, not {money(then[s])}" for s in changed)

@@ -1,0 +1,39 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("RUNTWICE_TEST_QT_PLATFORM", "offscreen")
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_folders(tmp_path_factory, monkeypatch):
+    """No test sees the ledger, drafts or logs of the person who runs it."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("DATA_HOME", "STATE_HOME", "CONFIG_HOME"):
+        monkeypatch.setenv(f"XDG_{name}", str(home / name.lower()))
+    for name in ("APPDATA", "LOCAL_APPDATA"):
+        monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(home / name.lower()))
+    for name in ("DB", "PIN", "NEW_PIN", "SECOND_PIN"):
+        monkeypatch.delenv(f"RUNTWICE_{name}", raising=False)
+
+
+@pytest.fixture
+def ledger(tmp_path):
+    from runtwice.ledger.database import open_ledger
+
+    with open_ledger(tmp_path / "ledger.db") as opened:
+        yield opened
+
+
+@pytest.fixture
+def staff(ledger):
+    """A ledger's manager, two supervisors and a dealer, each signed in. Their PINs are in `support.people`."""
+    from tests.support.people import take_on_staff
+
+    return take_on_staff(ledger)

@@ -1,0 +1,83 @@
+"""Hands for tests, written with the hand file's own keys."""
+
+import tomllib
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from runtwice.core.games import FULL_BOARD, Game, Street
+from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
+from runtwice.core.settlement import check
+from runtwice.formats.hand_file import read_hand
+from runtwice.formats.rule_file import find_rules
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def example(name="two-pots", **changes):
+    """An example's keys, with some changed. None takes a key out."""
+    return tomllib.loads((EXAMPLES / f"{name}.toml").read_text(encoding="utf-8")) | changes
+
+
+def two_pots(**changes):
+    """Pays 60, 70 and 130."""
+    return read_hand(example(**changes))
+
+
+def all_in(*amounts):
+    return [{"seat": seat, "put_in": amount, "all_in": True} for seat, amount in enumerate(amounts, 1)]
+
+
+def declared(*amounts, winners=(), **keys):
+    """An all-in on the flop that everybody agreed to run once for each of `winners`, or else twice."""
+    seats = keys.pop("seats", None) or all_in(*amounts)
+    agreement = {"runs": len(winners) or 2, "yes": [seat["seat"] for seat in seats]}
+    runs = [order if isinstance(order, dict) else {"high": order} for order in winners]
+    return read_hand({"street": "flop", "seats": seats, "agreement": agreement, "runs": runs} | keys)
+
+
+def dollars(amounts):
+    return {seat: amount / 100 for seat, amount in amounts.items() if amount}
+
+
+@st.composite
+def awkward_hands(draw, games=tuple(Game)):
+    """Payable hands with all their cards, and every awkward thing that money can do."""
+    game = draw(st.sampled_from(games))
+    chance = draw(st.randoms(use_true_random=True))
+    deck = chance.sample(game.deck, len(game.deck))
+
+    def deal(count):
+        return tuple(deck.pop() for _ in range(count))
+
+    def amount():
+        return chance.choice([chance.randint(1, 8) * 25_00, chance.randint(1, 300) * 100, chance.randint(1, 30_000)])
+
+    numbers = chance.sample(range(1, 11), chance.randint(2, 8))
+    live = numbers[: chance.randint(2, 5)]
+    seats = [
+        Seat(n, put_in=amount(), dead=chance.choice([0, 0, 2_00]), all_in=True, cards=deal(game.hole_cards))
+        for n in live
+    ]
+    seats += [Seat(n, put_in=amount(), folded=True) for n in numbers[len(live) :]]
+    street, runs = chance.choice([Street.PREFLOP, Street.FLOP, Street.TURN]), chance.randint(1, 3)
+    settings = {
+        "spare_chips": chance.choice(["spread", "first"]),
+        "deduct_from": chance.choice(["main-first", "proportional"]),
+        "main_follows_side": chance.choice([True, False]),
+    }
+    keys = {
+        "rules": find_rules(settings),
+        "game": game,
+        "unit": chance.choice([None, 1, 25, 1_00, 5_00, 25_00]),
+        "button": chance.randint(1, 10),
+        "board": deal(street.cards_out),
+        "runs": tuple(Run(deal(FULL_BOARD - street.cards_out)) for _ in range(runs)),
+        "seats": tuple(seats),
+        "middle": (MiddlePot(amount()),) if chance.random() < 0.3 else (),
+        "floor": FloorRuling("Supervisor 1", "Short stub, or a side pot alone"),
+    }
+    pots = check(Hand(**keys)).pots
+    covered = tuple(range(chance.choice([1, 1, chance.randint(1, len(pots))]), len(pots) + 1))
+    rake = Deduction(chance.randint(0, min(60_00, sum(pot.amount for pot in pots))))
+    return Hand(**keys, agreement=Agreement(runs, tuple(sorted(live)), (), covered), deductions=(rake,))
