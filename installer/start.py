@@ -3,6 +3,7 @@
 python3 installer/start.py                  open the table window
 python3 installer/start.py COMMAND ...      run a runtwice command, such as: settle examples/two-pots.toml
 python3 installer/start.py test ...         run the tests; further arguments go to pytest
+python3 installer/start.py build WHAT       build a bundle in dist/: folder, deb or windows
 """
 
 # This file keeps to old syntax, so that an old Python gets as far as saying that it is too old.

@@ -48,6 +48,14 @@ def missing_for_tests() -> list[str]:
     return missing
 
 
+def missing_for_builds() -> list[str]:
+    missing = missing_for_app() + missing_programs(VIRTUAL_SCREEN | {"binutils": "objdump"})
+    library = f"libpython3.{sys.version_info.minor}"
+    if sys.base_prefix == "/usr" and not _loads(f"{library}.so.1.0"):
+        missing.append(library)
+    return missing
+
+
 def missing_programs(programs: dict[str, str]) -> list[str]:
     return [package for package, program in programs.items() if not shutil.which(program)]
 

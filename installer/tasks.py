@@ -1,11 +1,12 @@
 """What `start.py` can be asked to do."""
 
-from installer import system
+from installer import folder, linux, system, windows
 from installer.environment import Environment
 from installer.shell import CHECKOUT, SetupError, say, succeeds
 
 EXAMPLE = CHECKOUT / "examples" / "two-pots.toml"
 ENVIRONMENT = Environment(CHECKOUT / ".venv")
+BUILDS = {"folder": folder.build, "deb": linux.build, "windows": windows.build}
 INTERRUPTED = 130
 
 # Qt aborts the process when it finds no screen, so it is asked in a process of its own, which leaves before that.
@@ -23,6 +24,8 @@ def perform(arguments: list[str]) -> int:
         match arguments:
             case ["test", *for_pytest]:
                 return run_tests(for_pytest)
+            case ["build", *what]:
+                return build(what)
             case _:
                 return run_app(arguments)
     except (SetupError, OSError) as error:
@@ -46,3 +49,11 @@ def run_tests(arguments: list[str]) -> int:
     system.install(system.missing_for_tests())
     ENVIRONMENT.provide("dev")
     return ENVIRONMENT.call("pytest", "--numprocesses=auto", *arguments, cwd=CHECKOUT)
+
+
+def build(what: list[str]) -> int:
+    if len(what) != 1 or what[0] not in BUILDS:
+        raise SetupError(f"Say what to build, one of: {', '.join(BUILDS)}.")
+    built = BUILDS[what[0]]()
+    print(f"Built {built} ({built.stat().st_size / 1e6:.0f} MB)")
+    return 0

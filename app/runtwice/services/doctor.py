@@ -1,0 +1,104 @@
+"""`doctor`: can this terminal keep records, and if not, what would mend it? It creates and records nothing."""
+
+import os
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.rule_file import DEFAULT_RULES, built_in, built_in_names
+from runtwice.ledger.database import Ledger, open_ledger
+from runtwice.services.hands import count_hands
+from runtwice.services.house_rules import rule_sets
+from runtwice.services.verification import verify_ledger
+
+LEAST_FREE_BYTES = 100_000_000
+MOST_HANDS_TO_VERIFY = 5_000  # more would take longer than anyone waits for a check-up
+PATIENCE = 5
+
+REINSTALL = "Install RunTwice again. That leaves the ledger as it is."
+_FREE_SPACE = "Free some space on that disk. Never delete the ledger's -wal file: it can hold recorded hands."
+_GIVE_RIGHTS = "Let this user read and write the ledger, its folder, and the -wal and -shm files beside it."
+_RESTORE = "Keep a copy of the file as it is, then restore the latest backup: see runtwice restore --help."
+_LEDGER_MENDS = {
+    "not-a-ledger": "Point --db or RUNTWICE_DB at the ledger, or at a new name to start one.",
+    "newer-ledger": "Install the latest RunTwice on this terminal.",
+    "ledger-locked": "Close any program that is changing the file, such as a database browser.",
+    "ledger-read-only": _GIVE_RIGHTS,
+    "ledger-unavailable": _GIVE_RIGHTS,
+    "disk-full": _FREE_SPACE,
+    "disk-error": _FREE_SPACE,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A finding with nothing to mend is a good one."""
+
+    message: str
+    mend: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return not self.mend
+
+
+def check_folder(folder: Path) -> Finding:
+    """A folder that is not there yet is judged by the one in which it would be made."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+    try:
+        with tempfile.TemporaryFile(dir=nearest):
+            free = shutil.disk_usage(nearest).free
+    except OSError as error:
+        mend = f"Make {nearest} a folder that this user may write to, on a disk with space."
+        return Finding(f"Nothing can be written in {folder}: {error.strerror}.", mend)
+    if free < LEAST_FREE_BYTES:
+        return Finding(f"{folder} has only {free // 1_000_000} MB free.", _FREE_SPACE)
+    return Finding(f"{folder} ({free / 1e9:,.1f} GB free)")
+
+
+def check_ledger(location: str) -> dict[str, Finding]:
+    """The ledger, and the two things that it holds the settings for: the rule sets and the room."""
+    path = Path(location).expanduser()
+    folder = check_folder(path.parent)
+    if "://" not in location and not os.path.lexists(path):
+        return _without_ledger(Finding(f"{path} will be made on first use.") if folder.ok else folder)
+    try:
+        with open_ledger(location, PATIENCE) as ledger:
+            found = _check_contents(ledger)
+            return {
+                "ledger": found if folder.ok or not found.ok else folder,
+                "rule_sets": _check_rule_sets(ledger if found.ok else None),
+                "room": _check_room(ledger),
+            }
+    except RunTwiceError as error:
+        return _without_ledger(Finding(str(error), _LEDGER_MENDS.get(error.code, _RESTORE)))
+
+
+def _without_ledger(found: Finding) -> dict[str, Finding]:
+    return {"ledger": found, "rule_sets": _check_rule_sets(None), "room": _check_room(None)}
+
+
+def _check_contents(ledger: Ledger) -> Finding:
+    with ledger.writing():  # takes the lock that recording a hand would take
+        hands = count_hands(ledger)
+    holds = f"{ledger.location} holds {hands:,} hand{'' if hands == 1 else 's'}"
+    if hands > MOST_HANDS_TO_VERIFY:
+        return Finding(f"{holds}. To check every one, run: runtwice verify")
+    if faults := verify_ledger(ledger).faults:
+        return Finding(f"{holds}, but is not whole. {faults[0]}", f"runtwice verify lists every fault. {_RESTORE}")
+    return Finding(f"{holds}, and is whole.")
+
+
+def _check_rule_sets(ledger: Ledger | None) -> Finding:
+    try:
+        built_in(DEFAULT_RULES)  # also when the whole folder is gone, and there are no names
+        found = rule_sets(ledger) if ledger else map(built_in, built_in_names())
+        return Finding(", ".join(rules.name for rules in found))
+    except RunTwiceError as error:
+        return Finding(f"A rule set cannot be read. {error}", REINSTALL)
+
+
+def _check_room(ledger: Ledger | None) -> Finding:
+    return Finding("This terminal has joined no room.")

@@ -1,0 +1,50 @@
+"""The self-contained folder, from which every installer is made."""
+
+import platform
+import runpy
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from installer import smoke, system
+from installer.environment import Environment
+from installer.shell import CHECKOUT, run, say
+
+BUILD = CHECKOUT / "build"
+DIST = CHECKOUT / "dist"
+VERSION: str = runpy.run_path(str(CHECKOUT / "app/runtwice/__init__.py"))["__version__"]
+ICONS = CHECKOUT / "resources" / "icons"
+# Not editable: what is frozen is the wheel, as a user would get it.
+TO_FREEZE = (".[postgres]", "pyinstaller")
+
+
+def build() -> Path:
+    """The folder for this system, as an archive."""
+    folder = freeze_here()
+    name = f"runtwice-{VERSION}-{platform.system()}-{platform.machine()}".lower()
+    kind = "zip" if sys.platform == "win32" else "gztar"
+    return Path(shutil.make_archive(str(DIST / name), kind, folder.parent, folder.name))
+
+
+def freeze_here(*also_needed: str) -> Path:
+    system.install([*system.missing_for_builds(), *also_needed])
+    environment = Environment(BUILD / "venv")
+    environment.create()
+    environment.install(*TO_FREEZE)
+    folder = freeze(lambda *arguments: run(environment.python, *arguments, cwd=CHECKOUT), sys.platform)
+    smoke.try_out(folder)
+    return folder
+
+
+def freeze(python: Callable[..., None], system_name: str) -> Path:
+    """`python` runs, in the checkout, a Python that has `TO_FREEZE` installed."""
+    say("Freezing RunTwice into a folder. This takes a few minutes.")
+    out = (BUILD / system_name).relative_to(CHECKOUT)
+    places = ("--distpath", out, "--workpath", out / "work")
+    python("-m", "PyInstaller", "--clean", "--noconfirm", "--log-level=WARN", *places, "installer/bundle/runtwice.spec")
+    folder = CHECKOUT / out / "runtwice"
+    for name in ("docs", "examples"):
+        shutil.copytree(CHECKOUT / name, folder / name)
+    DIST.mkdir(exist_ok=True)
+    return folder

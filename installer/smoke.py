@@ -1,0 +1,90 @@
+"""Uses a bundle as a room would, on a ledger of its own. A module or file that was left out shows here."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from installer.shell import SetupError, Word, say
+
+PATIENCE = 180
+PAYOUTS = ["60.00", "70.00", "130.00"]
+# Run on a virtual screen: starts the program that it is given, and waits for its window.
+_SEE_WINDOW = '"$@" & timeout 120 xdotool search --sync --onlyvisible --name RunTwice; seen=$?; kill $! && exit $seen'
+
+
+@dataclass(frozen=True)
+class Trial:
+    program: Sequence[Word]
+    home: Path
+
+    def run(self, *arguments: Word, under: Sequence[Word] = ()) -> str:
+        folders = dict.fromkeys(("XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"), str(self.home))
+        done = subprocess.run(
+            [*under, *self.program, *arguments],
+            env=os.environ | folders | {"RUNTWICE_DB": str(self.home / "ledger.db")},
+            cwd=self.home,
+            input="",
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=PATIENCE,
+        )
+        asked = " ".join(map(str, ("runtwice", *arguments)))
+        _expect(done.returncode == 0, f"`{asked}` ended with status {done.returncode}.\n{done.stdout}{done.stderr}")
+        return done.stdout
+
+    def ask(self, *arguments: Word, under: Sequence[Word] = ()) -> Any:
+        return json.loads(self.run(*arguments, "--json", under=under))
+
+
+def try_out(folder: Path, runner: Sequence[Word] = ()) -> None:
+    """`runner` is what runs a program made for another system."""
+    say("Trying the bundle.")
+    program = next(file for file in (folder / "runtwice.exe", folder / "runtwice") if file.exists())
+    with tempfile.TemporaryDirectory() as home:
+        shutil.copytree(folder / "examples", home, dirs_exist_ok=True)
+        trial = Trial([*runner, program], Path(home))
+        _try_commands(trial)
+        _try_ledger(trial)
+        _try_documents(trial)
+        if sys.platform == "linux" and not runner:
+            _try_on_virtual_screen(trial)
+        else:
+            trial.run("doctor")
+
+
+def _try_commands(trial: Trial) -> None:
+    _expect("settle" in trial.run("--help"), "it lists no commands.")  # this imports every one of them
+    _expect("9♠ J♠ K♥" in trial.run("settle", "two-pots.toml"), "it does not print the board.")
+    _expect(len(trial.ask("odds", "two-pots.toml")["seats"]) == len(PAYOUTS), "it gives no odds.")
+
+
+def _try_ledger(trial: Trial) -> None:
+    stored = trial.ask("show", trial.ask("record", "two-pots.toml")["id"])
+    _expect([seat["won"] for seat in stored["seats"]] == PAYOUTS, f"it read back {stored['seats']}.")
+    _expect(trial.ask("verify")["hands"] == 1, "its ledger does not hold the one hand.")
+
+
+def _try_documents(trial: Trial) -> None:
+    for kind, sign in {"pdf": b"/FontFile2", "csv": b"130.00", "json": b"130.00"}.items():
+        trial.run("export", "--format", kind, "--out", f"export.{kind}")
+        _expect(sign in (trial.home / f"export.{kind}").read_bytes(), f"its {kind} export lacks {sign.decode()}.")
+
+
+def _try_on_virtual_screen(trial: Trial) -> None:
+    screen = ("xvfb-run", "--auto-servernum", "env", "QT_QPA_PLATFORM=xcb")
+    trial.run("doctor", under=screen)
+    for window in ((), ("floor",), ("play",)):
+        trial.run(*window, under=(*screen, "sh", "-c", _SEE_WINDOW, "sh"))
+
+
+def _expect(holds: bool, fault: str) -> None:
+    if not holds:
+        raise SetupError(f"The bundle is faulty: {fault}")
