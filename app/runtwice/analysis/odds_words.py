@@ -1,7 +1,6 @@
 """The odds in words, the same at a terminal and in the floor view."""
 
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from math import ceil
 
 from runtwice.analysis.odds import Odds
@@ -11,16 +10,7 @@ from runtwice.analysis.swings import Swing
 from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence, times
-
-
-def percent(share: Fraction | float, places: int = 1) -> str:
-    """Rounding never turns a slim chance into none, or a likely one into a certainty."""
-    least = 10**-places / 100
-    if 0 < share < least:
-        return f"<{least:.{places}%}"
-    if 1 - least < share < 1:
-        return f">{1 - least:.{places}%}"
-    return f"{float(share):.{places}%}"
+from runtwice.core.result import Result
 
 
 def who(hand: Hand, seat: int) -> str:
@@ -28,8 +18,16 @@ def who(hand: Hand, seat: int) -> str:
     return (_("Seat {seat} ({name})") if name else _("Seat {seat}")).format(seat=seat, name=name)
 
 
-def signed(hand: Hand, cents: int) -> str:
-    return f"+{hand.money(cents)}" if cents > 0 else hand.money(cents)
+def payout_table(hand: Hand, odds: Odds, paid: Result | None) -> list[list[str]]:
+    """The headings, then what each seat could expect beside what it got."""
+    table = [[_("Seat"), _("Expected"), *([_("Got"), _("Difference")] if paid else [])]]
+    for seat in sorted({*odds.pots[0].equity, *(paid.won if paid else ())}):
+        expected = round(odds.expected(seat))
+        table.append([who(hand, seat), hand.money(expected)])
+        if paid:
+            won = paid.won.get(seat, 0)
+            table[-1] += [hand.money(won), ("+" if won > expected else "") + hand.money(won - expected)]
+    return table
 
 
 def outs_in_words(outs: Outs) -> str:
@@ -74,7 +72,7 @@ def how_sure(hand: Hand, swings: Mapping[int, Swing]) -> str:
     if not samplings:
         return _("{runs}: exact, over all {deals:,} deals.").format(runs=runs_named(swing.runs), deals=swing.deals)
     words = _(
-        "{runs}: sampled, over {deals:,} deals with seed {seed}. 19 times in 20, "
+        "{runs}: sampled, over {deals:,} deals (seed {seed}). With 95% confidence, "
         "a share is within {points:.2f} of a percentage point, and a spread within {cents}."
     )
     return words.format(

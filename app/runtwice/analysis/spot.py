@@ -28,6 +28,10 @@ class Spot:
     def to_come(self) -> int:
         return FULL_BOARD - len(self.board)
 
+    @property
+    def left_to_chance(self) -> bool:
+        return bool(self.holes and self.to_come)
+
     def contested_by(self, seat: int) -> list[Pot]:
         return [pot for pot in self.pots if pot.contested and seat in pot.seats]
 

@@ -1,0 +1,75 @@
+from typing import Any
+
+import click
+
+from runtwice.analysis.pairs import Pair, Player
+from runtwice.analysis.report_words import pair_headings, pair_row, pairs_notes
+from runtwice.cli.filters import period_options, search_from
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import print_json
+from runtwice.cli.periods import print_heading, write_period
+from runtwice.cli.tables import print_table, say
+from runtwice.core.money import decimal
+from runtwice.formats.fields import Document
+from runtwice.ledger.database import open_ledger
+from runtwice.services.insight import who_runs_together
+from runtwice.services.settings import room_settings
+
+_HANDS_NAMED = 3
+
+
+@click.command()
+@period_options
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the N most frequent pairs.")
+@db_option
+@json_option
+def command(limit: int | None, db: str, as_json: bool, **period: Any) -> None:
+    """List the pairs of players who run it together, the most frequent first."""
+    with open_ledger(db) as ledger:
+        over_period = who_runs_together(ledger, search_from(room_settings(ledger), **period))
+    pairs = over_period.found[:limit]
+    if as_json:
+        print_json(write_period(over_period) | {"pairs": list(map(_write_pair, pairs))})
+        return
+    print_heading("Who runs it together", over_period)
+    if pairs:
+        who, *figures = pair_headings()
+        print_table([who, *(f">{heading}" for heading in figures), "Latest hands"], map(_row, pairs))
+    else:
+        say("Nobody ran it more than once.")
+    say("\n" + "\n".join(pairs_notes()))
+
+
+def _row(pair: Pair) -> list[str]:
+    return [*pair_row(pair), ", ".join(hand.number for hand in pair.hands[:_HANDS_NAMED])]
+
+
+def _write_pair(pair: Pair) -> Document:
+    hands = [
+        {
+            "id": hand.id,
+            "number": hand.number,
+            "both_paid": hand.both_paid,
+            "currency": hand.currency,
+            "folded": decimal(hand.folded),
+            "shared": decimal(hand.shared),
+            "counted_middle": hand.counted_middle,
+        }
+        for hand in pair.hands
+    ]
+    return {
+        "players": list(map(_write_player, pair.players)),
+        "ran": len(pair.hands),
+        "met": pair.met,
+        "both_paid": pair.both_paid,
+        "folded": {currency: decimal(cents) for currency, cents in pair.folded.items()},
+        "shared": {currency: decimal(cents) for currency, cents in pair.shared.items()},
+        "counted_middles": pair.counted_middles,
+        "hands": hands,
+    }
+
+
+def _write_player(player: Player) -> Document:
+    if player.shift:
+        return {"seat": player.seat, "table": player.shift.table, "day": player.shift.day.isoformat()}
+    return {"name": player.name}

@@ -1,0 +1,48 @@
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from runtwice.analysis.report_words import out_of, room_notes
+from runtwice.analysis.room import RunCounts
+from runtwice.cli.filters import period_options, search_from
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import print_json
+from runtwice.cli.periods import print_heading, write_period
+from runtwice.cli.tables import print_table, say
+from runtwice.ledger.database import open_ledger
+from runtwice.services.insight import room_report
+from runtwice.services.settings import room_settings
+
+
+@click.command()
+@period_options
+@db_option
+@json_option
+def command(db: str, as_json: bool, **period: Any) -> None:
+    """Report how often hands are run more than once, and what comes of it."""
+    with open_ledger(db) as ledger:
+        over_period = room_report(ledger, search_from(room_settings(ledger), **period))
+    report = over_period.found
+    if as_json:
+        print_json(write_period(over_period) | asdict(report))
+        return
+    print_heading("Room report", over_period)
+    _print_counts("Table", [*report.tables, report.room])
+    if report.stakes:
+        _print_counts("Stakes", report.stakes)
+    say("\n" + "\n".join(room_notes(report)))
+
+
+def _print_counts(heading: str, lines: Iterable[RunCounts]) -> None:
+    rows = (
+        (
+            line.name or "All",
+            out_of(line.run_again, line.hands),
+            out_of(line.split, line.run_again),
+            out_of(line.kept_chips, line.all_in_seats),
+        )
+        for line in lines
+    )
+    print_table([heading, ">Run more than once", ">Split the pot", ">All-ins that kept chips"], rows)

@@ -1,0 +1,105 @@
+"""What `runtwice odds` prints, for a program or for a person."""
+
+from collections.abc import Mapping, Sequence
+
+from runtwice.analysis.odds import PotOdds
+from runtwice.analysis.odds_words import how_sure, outs_in_words, payout_table, who
+from runtwice.analysis.percent import percent
+from runtwice.analysis.swings import Swing
+from runtwice.core.cards import pretty_cards
+from runtwice.core.language import sentence
+from runtwice.core.money import decimal
+from runtwice.core.pots import pot_name
+from runtwice.formats.fields import Document
+from runtwice.services.odds import HandOdds
+
+EQUITY_PLACES = 6
+
+
+def write_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> Document:
+    seats = []
+    for seat in sorted(seat.seat for seat in found.hand.seats):
+        swings = [_write_swing(swings[seat]) for swings in compared if seat in swings]
+        seats.append(
+            {
+                "seat": seat,
+                "equity": float(round(found.odds.equity(seat), EQUITY_PLACES)),
+                "expected": decimal(round(found.odds.expected(seat))),
+                "won": found.paid and decimal(found.paid.won.get(seat, 0)),
+                "pots": [_write_chance(pot, seat) for pot in found.odds.pots if seat in pot.equity],
+            }
+            | ({"swings": swings} if swings else {})
+        )
+    return {"seats": seats, "boards": found.odds.boards}
+
+
+def _write_chance(pot: PotOdds, seat: int) -> Document:
+    chance: Document = {"pot": pot.pot.number, "equity": float(round(pot.equity[seat], EQUITY_PLACES)), "outs": None}
+    if outs := pot.outs.get(seat):
+        chance |= {"outs": {"ahead": outs.ahead, "win": [*map(str, outs.to_win)], "share": [*map(str, outs.to_share)]}}
+    return chance
+
+
+def _write_swing(swing: Swing) -> Document:
+    sampling = swing.sampling
+    return {
+        "runs": swing.runs,
+        "deals": swing.deals,
+        "all": swing.all,
+        "some": swing.some,
+        "none": swing.none,
+        "spread": decimal(round(swing.spread)),
+        "sampled": sampling
+        and {
+            "seed": sampling.seed,
+            "share_error": round(sampling.share_error, EQUITY_PLACES),
+            "spread_error": decimal(round(sampling.spread_error)),
+        },
+    }
+
+
+def print_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> None:
+    from runtwice.cli.tables import print_table, say  # rich is slow to load
+
+    hand = found.hand
+    say(" · ".join(filter(None, [sentence(hand.game_label), pretty_cards(hand.board)])), "bold")
+    say("\n".join(found.notes))
+    with_outs = any(pot.outs for pot in found.odds.pots)
+    print_table(["Pot", "Seat", "Cards", ">Equity", *["Outs"] * with_outs], _chance_rows(found, with_outs))
+    (seat, *figures), *payouts = payout_table(hand, found.odds, found.paid)
+    print_table([seat, *(f">{heading}" for heading in figures)], payouts)
+    if compared:
+        print_table(["Seat", ">Runs", ">All", ">Some", ">None", ">Spread"], _swing_rows(found, compared))
+        say("\n" + "\n".join(how_sure(hand, swings) for swings in compared))
+    say()
+
+
+def _chance_rows(found: HandOdds, with_outs: bool) -> list[list[str]]:
+    hand, pots = found.hand, found.odds.pots
+    return [
+        [
+            f"{sentence(pot_name(each.pot.number, len(pots)))} {hand.money(each.pot.amount)}" if place == 0 else "",
+            who(hand, seat),
+            pretty_cards(hand.seat(seat).cards),
+            percent(equity, 2),
+            *[outs_in_words(each.outs[seat]) if each.outs else ""] * with_outs,
+        ]
+        for each in pots
+        for place, (seat, equity) in enumerate(each.equity.items())
+    ]
+
+
+def _swing_rows(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> list[list[str]]:
+    return [
+        [
+            who(found.hand, seat) if swing.runs == 1 else "",
+            str(swing.runs),
+            *(
+                percent(deals / swing.deals, 1 if swing.sampling else 2)
+                for deals in (swing.all, swing.some, swing.none)
+            ),
+            found.hand.money(round(swing.spread)),
+        ]
+        for seat in compared[0]
+        for swing in (swings[seat] for swings in compared)
+    ]
