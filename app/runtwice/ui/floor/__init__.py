@@ -1,0 +1,1 @@
+"""The floor view: the supervisor's desk."""

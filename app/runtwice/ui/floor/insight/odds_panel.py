@@ -1,0 +1,136 @@
+"""The odds of one hand, for its page in the floor view."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLabel, QLayout, QWidget
+
+from runtwice.analysis.odds_words import payout_table
+from runtwice.analysis.swings import Swing
+from runtwice.core.cards import Card
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, sentence, times
+from runtwice.core.result import Result
+from runtwice.services.odds import HandOdds, compare_runs, hand_odds
+from runtwice.ui.floor.insight.bar_chart import BarChart
+from runtwice.ui.floor.insight.odds_presenter import PotLines, comparison, pot_lines, runs_to_offer
+from runtwice.ui.floor.insight.slow_part import SlowPart, holding
+from runtwice.ui.widgets.cards import CardRow
+from runtwice.ui.widgets.plain import LabelRole, button, column, label, panel, row
+
+OUTS_IN_A_ROW = 12
+_FIGURES = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class OddsPanel(SlowPart[HandOdds]):
+    """It counts only once it is on show: most hands are opened for something else."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(_("Counting the boards…"), _odds_view)
+        self.setParent(parent)
+        self._waiting: tuple[Hand, Result | None] | None = None
+
+    def show_hand(self, hand: Hand, result: Result | None) -> None:
+        self.clear()
+        self._waiting = hand, result
+        if self.isVisible():
+            self._count()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._count()
+
+    def _count(self) -> None:
+        if self._waiting:
+            self.start(partial(hand_odds, *self._waiting))
+        self._waiting = None
+
+
+def _odds_view(found: HandOdds) -> QWidget:
+    chances = column(
+        row(label(_("Odds at the agreement"), "heading"), CardRow(found.hand.board, 40), None, spacing=24),
+        label(" ".join(found.notes), "muted", wrap=True),
+        _chances(pot_lines(found)),
+    )
+    payouts = column(
+        label(_("Expected payout"), "heading"),
+        label(_("From all the pots, after deductions. An uncalled bet is left out."), "muted", wrap=True),
+        _payouts(payout_table(found.hand, found.odds, found.paid)),
+    )
+    return holding(panel(chances), panel(payouts), *([RunsCompared(found)] if found.left_to_chance else []), None)
+
+
+def _chances(pots: Sequence[PotLines]) -> QLayout:
+    grid = _grid(stretch=3)
+    for pot in pots:
+        at = grid.rowCount()
+        grid.addWidget(label(pot.title, "caption"), at, 0, 1, 2)
+        grid.addWidget(_figure(_("Equity"), "caption"), at, 2)
+        grid.addWidget(label(_("Outs") if pot.lines[0].outs else "", "caption"), at, 3)
+        for at, line in enumerate(pot.lines, grid.rowCount()):
+            grid.addWidget(label(line.who, wrap=True), at, 0)
+            grid.addWidget(CardRow(line.cards, 40), at, 1)
+            grid.addWidget(_figure(line.equity, "heading"), at, 2)
+            grid.addLayout(column(*(_outs(*kind) for kind in line.outs), spacing=2), at, 3)
+    return grid
+
+
+def _outs(caption: str, cards: Sequence[Card]) -> QLayout:
+    words = label(caption, "muted")
+    words.setMinimumWidth(84)
+    rows = (CardRow(cards[start : start + OUTS_IN_A_ROW], 32) for start in range(0, len(cards), OUTS_IN_A_ROW))
+    return row(words, column(*rows, spacing=0), None)
+
+
+def _payouts(table: Sequence[Sequence[str]]) -> QLayout:
+    grid = _grid(stretch=len(table[0]))
+    for at, (who, *figures) in enumerate(table):
+        role: LabelRole = "" if at else "caption"
+        grid.addWidget(label(who, role, wrap=True), at, 0)
+        for place, figure in enumerate(figures, 1):
+            grid.addWidget(_figure(figure, role), at, place)
+    return grid
+
+
+def _grid(stretch: int) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(24)
+    grid.setColumnMinimumWidth(0, 150)
+    grid.setColumnStretch(stretch, 1)
+    return grid
+
+
+def _figure(words: str, role: LabelRole) -> QLabel:
+    made = label(words, role)
+    made.setAlignment(_FIGURES)
+    return made
+
+
+class RunsCompared(QWidget):
+    """One run against as many as were agreed, or against two."""
+
+    def __init__(self, found: HandOdds) -> None:
+        super().__init__()
+        self._hand = found.hand
+        self.charts = SlowPart(_("Counting the deals…"), self._charts)
+        choices = QButtonGroup(self)
+        for runs in runs_to_offer(found.runs):
+            choice = button(sentence(times(runs)), partial(self._compare, runs))
+            choice.setCheckable(True)
+            choices.addButton(choice, runs)
+        heading = row(label(_("Run once, against"), "heading"), *choices.buttons(), None)
+        layout = column(panel(column(heading, self.charts, spacing=12)))
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        choices.button(max(2, found.runs)).click()
+
+    def _compare(self, runs: int) -> None:
+        self.charts.start(partial(compare_runs, self._hand, runs))
+
+    def _charts(self, compared: Sequence[Mapping[int, Swing]]) -> QWidget:
+        shown = comparison(self._hand, compared)
+        charts = row(spacing=28)
+        charts.addWidget(BarChart(shown.taken), 6)
+        charts.addWidget(BarChart(shown.spread), 2)
+        return holding(charts, label("\n".join(shown.notes), "muted", wrap=True))

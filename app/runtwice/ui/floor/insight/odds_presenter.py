@@ -1,0 +1,109 @@
+"""What the odds panel shows. No Qt."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from runtwice.analysis.odds import PotOdds
+from runtwice.analysis.odds_words import how_sure, who
+from runtwice.analysis.outs import Outs
+from runtwice.analysis.percent import percent
+from runtwice.analysis.swings import Swing
+from runtwice.core.cards import Card
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, sentence, times
+from runtwice.core.pots import pot_name
+from runtwice.services.odds import HandOdds
+from runtwice.ui.floor.insight.chart import Bar, Chart, Segment, Tone
+
+_ROOM_FOR_WORDS = 0.15  # a thinner part of a bar has its figure written beside it
+
+
+@dataclass(frozen=True, slots=True)
+class ChanceLine:
+    who: str
+    cards: tuple[Card, ...]
+    equity: str
+    outs: tuple[tuple[str, tuple[Card, ...]], ...]  # each kind of out, under its caption
+
+
+@dataclass(frozen=True, slots=True)
+class PotLines:
+    title: str
+    lines: tuple[ChanceLine, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    taken: Chart
+    spread: Chart
+    notes: tuple[str, ...]
+
+
+def pot_lines(found: HandOdds) -> list[PotLines]:
+    return [
+        PotLines(
+            f"{sentence(pot_name(each.pot.number, len(found.odds.pots)))} · {found.hand.money(each.pot.amount)}",
+            tuple(_chance_line(found.hand, each, seat) for seat in each.equity),
+        )
+        for each in found.odds.pots
+    ]
+
+
+def _chance_line(hand: Hand, pot: PotOdds, seat: int) -> ChanceLine:
+    outs = _captioned(pot.outs[seat]) if pot.outs else ()
+    return ChanceLine(who(hand, seat), hand.seat(seat).cards, percent(pot.equity[seat], 2), outs)
+
+
+def _captioned(outs: Outs) -> tuple[tuple[str, tuple[Card, ...]], ...]:
+    kinds = ((_("{count} to win"), outs.to_win), (_("{count} to share"), outs.to_share))
+    found = tuple((words.format(count=len(cards)), cards) for words, cards in kinds if cards)
+    return found or ((_("Ahead") if outs.ahead else _("No outs"), ()),)
+
+
+def runs_to_offer(agreed: int) -> list[int]:
+    return sorted({2, 3, max(2, agreed)})
+
+
+def comparison(hand: Hand, compared: Sequence[Mapping[int, Swing]]) -> Comparison:
+    swings = [(seat, each[seat]) for seat in compared[0] for each in compared]
+    widest = max(swing.spread for _seat, swing in swings) or 1
+    runs = ((Tone.QUIET, sentence(times(1))), (Tone.STRONG, sentence(times(swings[-1][1].runs))))
+    taken = tuple(_taken_bar(seat, swing) for seat, swing in swings)
+    spreads = tuple(_spread_bar(hand, seat, swing, widest) for seat, swing in swings)
+    return Comparison(
+        Chart(_("How often a seat takes all, some or none"), taken, _outcomes()),
+        Chart(_("Spread of the payout"), spreads, runs, named=False),
+        (
+            _("The spread is the standard deviation of what a seat is paid. The runs come from one deck."),
+            *(how_sure(hand, each) for each in compared),
+        ),
+    )
+
+
+def _outcomes() -> tuple[tuple[Tone, str], ...]:
+    return (Tone.STRONG, _("All")), (Tone.WARM, _("Some")), (Tone.QUIET, _("None"))
+
+
+def _taken_bar(seat: int, swing: Swing) -> Bar:
+    segments, beside = [], []
+    for (tone, outcome), deals in zip(_outcomes(), (swing.all, swing.some, swing.none), strict=True):
+        share = deals / swing.deals
+        words = _about(swing) + percent(share)
+        segments.append(Segment(tone, share, words if share >= _ROOM_FOR_WORDS else ""))
+        if 0 < share < _ROOM_FOR_WORDS:
+            beside.append(f"{outcome} {words}")
+    return Bar(_bar_name(seat, swing), tuple(segments), ", ".join(beside), starts_group=swing.runs == 1)
+
+
+def _spread_bar(hand: Hand, seat: int, swing: Swing, widest: float) -> Bar:
+    segment = Segment(Tone.QUIET if swing.runs == 1 else Tone.STRONG, swing.spread / widest)
+    figure = _about(swing) + hand.money(round(swing.spread))
+    return Bar(_bar_name(seat, swing), (segment,), figure, starts_group=swing.runs == 1)
+
+
+def _bar_name(seat: int, swing: Swing) -> str:
+    return _("Seat {seat}, {times}").format(seat=seat, times=times(swing.runs))
+
+
+def _about(swing: Swing) -> str:
+    return "≈" if swing.sampling else ""

@@ -1,0 +1,37 @@
+"""The period that a report covers, in gaming days. No Qt."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from runtwice.books.listing import Search
+from runtwice.books.settings import Settings
+from runtwice.core.language import _
+
+
+@dataclass(frozen=True, slots=True)
+class LastDays:
+    days: int | None  # today among them; None for the whole ledger
+
+    def search(self, settings: Settings, now: datetime) -> Search:
+        if self.days is None:
+            return Search()
+        today = settings.day_of(now)
+        return BetweenDays(today - timedelta(days=self.days - 1), today).search(settings, now)
+
+
+@dataclass(frozen=True, slots=True)
+class BetweenDays:
+    first: date
+    last: date  # included
+
+    def search(self, settings: Settings, now: datetime) -> Search:
+        return Search(since=settings.gaming_day(self.first)[0], until=settings.gaming_day(self.last)[1])
+
+
+def usual_periods() -> dict[str, LastDays]:
+    return {
+        _("Today"): LastDays(1),
+        _("Last 7 days"): LastDays(7),
+        _("Last 30 days"): LastDays(30),
+        _("The whole ledger"): LastDays(None),
+    }

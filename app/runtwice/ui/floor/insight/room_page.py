@@ -1,0 +1,45 @@
+"""The room report, with its charts."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from runtwice.analysis.report_words import room_notes
+from runtwice.analysis.room import RoomReport, RunCounts
+from runtwice.core.language import _
+from runtwice.ledger.database import Ledger
+from runtwice.services.insight import OverPeriod, room_report
+from runtwice.ui.floor.insight.bar_chart import BarChart
+from runtwice.ui.floor.insight.period_page import PeriodPage
+from runtwice.ui.floor.insight.room_presenter import Headline, charts, headlines
+from runtwice.ui.floor.insight.slow_part import holding
+from runtwice.ui.widgets.plain import column, label, panel, row
+
+
+class RoomReportPage(PeriodPage[RoomReport]):
+    def __init__(self, ledger: Ledger, parent: QWidget | None = None) -> None:
+        super().__init__(_("Room report"), ledger, room_report, parent)
+
+    def draw(self, report: OverPeriod[RoomReport]) -> QWidget:
+        found = report.found
+        notes = label("\n".join(room_notes(found)), "muted", wrap=True)
+        if not found.room.hands:
+            return holding(label(_("No hand was paid in this period."), "heading"), notes, None)
+        tiles = row(*map(_tile, headlines(found.room)), spacing=12)
+        sections = row(_section(_("By table"), found.tables), _section(_("By stakes"), found.stakes), spacing=12)
+        scrolling = QScrollArea(widgetResizable=True)
+        scrolling.setWidget(holding(tiles, sections, notes, None))
+        return scrolling
+
+
+def _tile(headline: Headline) -> QWidget:
+    parts = (
+        label(headline.caption, "caption"),
+        label(headline.figure, "amount"),
+        label(headline.detail, "muted", wrap=True),
+    )
+    return panel(column(*parts, None, spacing=2))
+
+
+def _section(heading: str, lines: Sequence[RunCounts]) -> QWidget:
+    return panel(column(label(heading, "heading"), *map(BarChart, charts(lines)), None, spacing=16))
