@@ -1,0 +1,73 @@
+from pathlib import Path
+
+import pytest
+
+from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.core.problems import RunTwiceError
+from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, patron_details
+from runtwice.services.recording import record_hand
+from runtwice.services.verification import verify_ledger
+from tests.support.hands import two_pots
+from tests.support.people import FLOOR
+
+
+@pytest.fixture(autouse=True)
+def hand(ledger):
+    record_hand(ledger, two_pots(id="one"))
+
+
+def test_a_dispute_from_its_opening_to_the_managers_final_word(ledger, staff):
+    def step(by, stage, **more):
+        record = advance_dispute(ledger, by, "one", stage, "As the camera shows.", **more)
+        return record.disputes[0].stage, record.held, record.concerns
+
+    open_dispute(ledger, staff.supervisor, "one", Complaint("Short-paid", 70_00, seat=2))
+    assert step(staff.supervisor, Stage.HELD) == ("held", 260_00, ("held", "open-dispute"))
+    assert step(staff.supervisor, Stage.RULED, cite="WSOP 210") == ("ruled", 0, ())
+    assert step(staff.supervisor, Stage.APPEALED) == ("appealed", 0, ("open-dispute",))
+    assert step(staff.supervisor, Stage.HELD, held=70_00) == ("appealed", 70_00, ("held", "open-dispute"))
+    with pytest.raises(RunTwiceError, match="takes a manager to decide an appeal"):
+        step(staff.supervisor, Stage.FINAL)
+    assert step(staff.manager, Stage.FINAL) == ("final", 0, ())
+    with pytest.raises(RunTwiceError, match="is final"):
+        step(staff.manager, Stage.APPEALED)
+
+
+def test_neither_a_dealers_pin_nor_a_bare_name_can_rule(ledger, staff):
+    open_dispute(ledger, staff.supervisor, "one", Complaint("Short-paid"))
+    for badge in (staff.dealer, FLOOR):
+        with pytest.raises(RunTwiceError) as raised:
+            advance_dispute(ledger, badge, "one", Stage.RULED, "It stands.")
+        assert raised.value.code == "not-allowed"
+
+
+def test_two_disputes_cannot_hold_more_than_the_pot(ledger):
+    for _ in range(2):
+        open_dispute(ledger, FLOOR, "one", Complaint("Short-paid"))
+    with pytest.raises(RunTwiceError, match="Say which"):
+        advance_dispute(ledger, FLOOR, "one", Stage.HELD)
+    advance_dispute(ledger, FLOOR, "one", Stage.HELD, held=200_00, dispute_id="1")
+    with pytest.raises(RunTwiceError, match="at most the 60"):
+        advance_dispute(ledger, FLOOR, "one", Stage.HELD, held=60_01, dispute_id="2")
+
+
+@pytest.mark.parametrize(("amount", "flagged"), [(500_00, False), (500_01, True)])
+def test_an_amount_over_the_rooms_threshold_is_flagged(ledger, amount, flagged):
+    assert open_dispute(ledger, FLOOR, "one", Complaint("Short-paid", amount)).disputes[0].over_threshold == flagged
+
+
+def test_a_patron_is_erased_to_the_last_byte_and_the_ledger_still_verifies(ledger, staff):
+    def on_disk():
+        return b"".join(file.read_bytes() for file in Path(ledger.location).parent.glob("ledger.db*"))
+
+    patron = Patron("Patron Zq", "zq@example.com")
+    record = open_dispute(ledger, staff.supervisor, "one", Complaint("Short-paid"), patron)
+    dispute = record.disputes[0].id
+    assert patron_details(ledger, staff.supervisor, dispute) == patron and b"zq@example" in on_disk()
+    assert "Zq" not in str(record.entries)
+    with pytest.raises(RunTwiceError, match="takes a supervisor"):
+        patron_details(ledger, staff.dealer, dispute)
+
+    assert erase_patron(ledger, staff.manager, "one").disputes[0].erased
+    assert patron_details(ledger, staff.supervisor, dispute) is None and b"zq@example" not in on_disk()
+    assert verify_ledger(ledger).ok
