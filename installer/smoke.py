@@ -40,8 +40,8 @@ class Trial:
         _expect(done.returncode == 0, f"`{asked}` ended with status {done.returncode}.\n{done.stdout}{done.stderr}")
         return done.stdout
 
-    def ask(self, *arguments: Word, under: Sequence[Word] = ()) -> Any:
-        return json.loads(self.run(*arguments, "--json", under=under))
+    def ask(self, *arguments: Word) -> Any:
+        return json.loads(self.run(*arguments, "--json"))
 
 
 def try_out(folder: Path, runner: Sequence[Word] = ()) -> None:
@@ -57,7 +57,7 @@ def try_out(folder: Path, runner: Sequence[Word] = ()) -> None:
         if sys.platform == "linux" and not runner:
             _try_on_virtual_screen(trial)
         else:
-            trial.run("doctor")
+            trial.run("doctor", "--name-screen")  # starts Qt, and no more
 
 
 def _try_commands(trial: Trial) -> None:

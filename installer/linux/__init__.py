@@ -64,7 +64,8 @@ def _libraries_needed(root: Path) -> list[str]:
     (root / "DEBIAN").mkdir()  # and by this it knows which libraries are our own
     binaries = [file for file in root.rglob("*") if _is_binary(file)]
     own_folders = sorted({f"-l{file.parent}" for file in binaries if file.name.startswith("lib")})
-    command = ["dpkg-shlibdeps", "-O", "--ignore-missing-info", *own_folders, *map(str, binaries)]
+    carried = [f"-x{package.name}" for package in root.glob("opt/runtwice/licences/lib*")]  # one folder for each
+    command = ["dpkg-shlibdeps", "-O", "--ignore-missing-info", *own_folders, *carried, *map(str, binaries)]
     answer = subprocess.run(command, cwd=root.parent, capture_output=True, text=True)
     if answer.returncode != 0:
         raise SetupError(f"The package's dependencies could not be worked out:\n{answer.stderr[-2000:]}")

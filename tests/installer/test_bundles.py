@@ -66,7 +66,7 @@ def test_each_package_brings_its_licence_and_qt_gets_the_lgpl(tmp_path):
 
 def test_a_font_with_no_licence_stops_the_build(tmp_path):
     with pytest.raises(SystemExit, match="fonts has no licence text"):
-        licences.gather([], tmp_path, tmp_path / "licences")
+        licences.gather([], bundled("resources") / "icons", tmp_path / "licences")
 
 
 def test_the_uninstaller_names_each_file_and_takes_only_empty_folders(folder):
