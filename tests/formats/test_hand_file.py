@@ -91,6 +91,12 @@ def test_a_file_reads_the_same_however_it_was_saved(text, encoding, line_end):
     assert (hand.seats[0].name, hand.seats[1:]) == ("José", two_pots().seats[1:])
 
 
+def test_a_file_pasted_from_a_web_page_or_typed_in_wide_letters_reads_the_same():
+    pasted = TOML.replace(" = ", "\xa0=\xa0").replace("holdem", "ｈｏｌｄｅｍ").replace("9s", "９ｓ")
+    assert read(pasted) == [two_pots()]
+    assert read(pasted.replace('"A"', '"A\xa0B"'))[0].seats[0].name == "A\xa0B"
+
+
 def test_an_unknown_key_suggests_the_nearest_and_every_fault_is_named():
     (error,) = read(TOML.replace("put_in = 40", "putin = 40").replace("Qd Jh", "Qd 1x"))
     assert [(each.code, each.where) for each in error.problems] == [

@@ -1,6 +1,7 @@
 """Playing cards, and the many ways that people write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ def read_cards(text: str) -> tuple[Card, ...]:
     """`As Kd`, `AsKd`, `10♠, k♦`: any case, with or without separators."""
     cards = []
     for word in _BETWEEN_CARDS.split(text):
-        plain = word.translate(_AS_LETTERS).lower()
+        plain = unicodedata.normalize("NFKC", word).translate(_AS_LETTERS).lower()
         if _CARD.sub("", plain):
             raise RunTwiceError("bad-card", f'"{word[:20]}" is not a card. Write a rank and a suit, as in As or 10h.')
         for face, suit in _CARD.findall(plain):

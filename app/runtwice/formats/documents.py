@@ -32,7 +32,8 @@ _STRINGS_AND_COMMENTS = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:\'{3,5}|\Z)|"(?:\\.|[^"\\\n])*+"?|\'[^\'\n]*+\'?|#[^\n]*+',
     re.DOTALL,
 )
-_LONG_DOTTED_KEY = re.compile(rf"(?:\.[\w \t-]*+){{{DEEPEST_NESTING}}}")
+_STRINGS_OR_NO_BREAK = re.compile(f"{_STRINGS_AND_COMMENTS.pattern}|\xa0", re.DOTALL)
+_LONG_DOTTED_KEY = re.compile(rf"(?:\.[\w \t\xa0-]*+){{{DEEPEST_NESTING}}}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,9 @@ class Piece:
         if "\x00" in text:
             raise _bad_file("This is not a text file.")
         _refuse_deep_nesting(text)
+        if "\xa0" in text:
+            # Mail and web pages put no-break spaces between words. Inside a string they are the user's own.
+            text = _STRINGS_OR_NO_BREAK.sub(lambda found: " " if found[0] == "\xa0" else found[0], text)
         try:
             return self.parser(text)
         except json.JSONDecodeError as error:

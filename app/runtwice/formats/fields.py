@@ -103,7 +103,7 @@ def cards(value: object) -> tuple[Card, ...]:
 
 def squeezed(word: str) -> str:
     """`Hold'em`, `hold em` and `HOLDEM` are one word."""
-    return re.sub(r"[\W_]+", "", word.casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", word).casefold())
 
 
 def choice(kind: type[_Choice], nicknames: Mapping[_Choice, str] | None = None) -> Reader[_Choice]:
