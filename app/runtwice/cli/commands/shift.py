@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
@@ -19,13 +20,18 @@ _COUNTS = ("overrides", "disputes", "corrections", "voids", "unpaid")
 
 @click.command()
 @period_options
+@click.option("--pdf", type=click.Path(path_type=Path, readable=False), help="Also write it to this file, to sign.")
 @db_option
 @json_option
-def command(db: str, as_json: bool, **period: Any) -> None:
+def command(pdf: Path | None, db: str, as_json: bool, **period: Any) -> None:
     """Report on a gaming day, today's by default, by table and dealer."""
     with open_ledger(db) as ledger:
         wanted = search_from(room_settings(ledger), **period)
         report = shift_report(ledger, since=wanted.since, until=wanted.until)
+    if pdf:
+        from runtwice.services.printing import print_shift_report  # reportlab is slow to load
+
+        print_shift_report(report, pdf)
     if as_json:
         print_json(
             {"since": report.since.isoformat(), "until": report.until.isoformat(), "sample": report.sample}

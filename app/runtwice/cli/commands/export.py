@@ -1,0 +1,69 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from runtwice.cli.filters import search_from, search_options
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import print_json
+from runtwice.cli.progress_bar import progress_bar
+from runtwice.cli.signing import signed
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.database import Ledger, open_ledger
+from runtwice.services.disputes import dispute_of
+from runtwice.services.exporting import Exported, Format, export
+from runtwice.services.hands import find_hand
+from runtwice.services.settings import room_settings
+
+
+@click.command()
+@click.argument("hand", required=False)
+@click.option("--format", "kind", required=True, type=click.Choice(list(map(str, Format)), case_sensitive=False))
+@click.option("--out", required=True, type=click.Path(path_type=Path, readable=False), help="The file to write.")
+@click.option("--anonymise", "--anonymize", is_flag=True, help="Replace names, and leave out notes.")
+@click.option("--dispute", metavar="N", help="Print HAND's dispute N, from 1, with the patron's details. PDF only.")
+@click.option("--by", metavar="NAME", help="The supervisor who prints a dispute, once the ledger has staff.")
+@search_options
+@db_option
+@json_option
+def command(
+    hand: str | None,
+    kind: str,
+    out: Path,
+    anonymise: bool,
+    dispute: str | None,
+    by: str | None,
+    db: str,
+    as_json: bool,
+    **filters: Any,
+) -> None:
+    """Export one HAND by its id or number, the hands that match the filters, or else the whole ledger."""
+    if str(out) == "-":
+        raise RunTwiceError("bad-value", "An export is written to a file, not to standard output.", "out")
+    if dispute and (hand is None or kind != Format.PDF or anonymise):
+        raise RunTwiceError("bad-value", "It needs a hand and --format pdf, and cannot be anonymised.", "dispute")
+    with open_ledger(db) as ledger:
+        if hand and dispute:
+            done = _print_dispute(ledger, hand, dispute, out, by)
+        else:
+            search = search_from(room_settings(ledger), **filters)
+            with progress_bar("Exporting") as bar:
+                done = export(ledger, Format(kind), out, hand=hand, search=search, anonymise=anonymise, progress=bar)
+    _report(done, as_json)
+
+
+def _print_dispute(ledger: Ledger, hand: str, which: str, out: Path, by: str | None) -> Exported:
+    from runtwice.services.printing import print_dispute  # reportlab is slow to load
+
+    print_dispute(ledger, dispute_of(find_hand(ledger, hand), which).id, out, signed(ledger, by) if by else None)
+    return Exported(out, 1, ())
+
+
+def _report(done: Exported, as_json: bool) -> None:
+    if as_json:
+        left_out = [{"number": each.where, "message": each.message} for each in done.left_out]
+        print_json({"path": str(done.path), "hands": done.hands, "left_out": left_out})
+        return
+    for each in done.left_out:
+        click.echo(f"Left out {each}")
+    click.echo(done.summary)

@@ -1,0 +1,1 @@
+"""What leaves the ledger: the PDF documents here, and files for other programs in `exports`."""

@@ -1,0 +1,38 @@
+"""What PHH and Open Hand History have in common: each carries only some hands, and names the rest."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from runtwice.books.record import HandRecord, Status
+from runtwice.core.hand import Hand
+from runtwice.core.money import Cents
+from runtwice.core.problems import Problem
+from runtwice.core.result import Result
+
+
+def carried(
+    records: Iterable[HandRecord], objection: Callable[[Hand, Result], str | None], left_out: list[Problem]
+) -> Iterator[tuple[HandRecord, Result]]:
+    """The hands that the format can carry. The others go into `left_out`, each with the reason."""
+    for record in records:
+        paid = record.paid
+        if paid is None:
+            why: str | None = "It is void." if record.status is Status.VOID else "It was not paid."
+        elif paid.by_ruling:
+            why = "The floor named the amounts, so the cards did not decide them."
+        elif record.hand.middle:
+            why = "It has counted pots, so what each seat put in is not known."
+        else:
+            why = objection(record.hand, paid)
+        if why:
+            left_out.append(Problem("left-out", why, record.number))
+        elif paid:
+            yield record, paid
+
+
+def matched(hand: Hand, result: Result) -> dict[int, Cents]:
+    """What each seat put in, less an uncalled bet: that never was in a pot."""
+    return {seat.seat: seat.put_in - result.returned.get(seat.seat, 0) for seat in hand.seats}
+
+
+def boards_paid(hand: Hand, result: Result) -> int:
+    return 1 if hand.first_board_only else result.runs

@@ -1,0 +1,37 @@
+"""The shift report, to sign and file. Its heads are what a later `verify` can be held against."""
+
+from runtwice.books.shift import ShiftLine, ShiftReport
+from runtwice.core.language import _
+from runtwice.core.money import spoken
+from runtwice.reports.paper import Sheet
+from runtwice.reports.parts import SMALL, facts, grid, heading, masthead, signatures, table, text, when
+from runtwice.reports.room import Room
+
+
+def shift_sheet(report: ShiftReport) -> Sheet:
+    settings = report.settings
+    day = settings.day_of(report.since).isoformat()
+    columns = {_("Table"): 7, _("Dealer"): 8.5, f">{_('Hands')}": 4, f">{_('Money')}": 8, f">{_('Deducted')}": 6.5}
+    columns |= {f">{_('Overrides')}": 5.3, f">{_('Disputes')}": 5, f">{_('Corrections')}": 6}
+    columns |= {f">{_('Voids')}": 3.6, f">{_('Unpaid')}": 3.6}
+    period = {_("From"): report.since, _("Until"): report.until, _("Made"): report.made_at}
+    meaning = _("Money is the pots before deductions, as last corrected. Void and unpaid hands add nothing to it.")
+    use = _("Keep this page apart from the ledger. Only a head kept elsewhere shows that a chain was cut or rewritten.")
+    parts = [
+        *masthead(_("Shift report"), day, Room(settings, report.sample)),
+        facts({name: when(settings.local(moment)) for name, moment in period.items()}, across=3),
+        heading(_("By table and dealer")),
+        table(columns, map(_row, report.lines), [[_("All"), *_row(line)[1:]] for line in report.totals]),
+        grid([[text(meaning, SMALL) if report.lines else text(_("No hands were recorded."))]], [1]),
+        heading(_("Chain heads")),
+        table({_("Station"): 1, _("Digest (SHA-256) of its last entry"): 3}, report.heads.items()),
+        grid([[text(use, SMALL)]], [1]),
+        signatures(_("Supervisor"), _("Manager")),
+    ]
+    return Sheet(_("Shift report, {day}").format(day=day), parts, squeeze=1.15)
+
+
+def _row(line: ShiftLine) -> list[str]:
+    money = [spoken(amount, line.currency) for amount in (line.money, line.deducted)]
+    counts = (line.overrides, line.disputes, line.corrections, line.voids, line.unpaid)
+    return [line.table, line.dealer, f"{line.hands:,}", *money, *(f"{count:,}" for count in counts)]

@@ -1,0 +1,109 @@
+"""Exporting one hand, a search or the whole ledger."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import BinaryIO
+
+from runtwice.books.listing import Search
+from runtwice.books.record import HandRecord
+from runtwice.core.language import _, ngettext
+from runtwice.core.problems import Problem
+from runtwice.ledger import chain
+from runtwice.ledger import search as finding
+from runtwice.ledger.database import Ledger, Transaction
+from runtwice.reports.exports.anonymous import Pseudonyms
+from runtwice.reports.exports.journal import write_csv
+from runtwice.reports.exports.json_lines import Scope, write_json
+from runtwice.reports.exports.ohh import write_ohh
+from runtwice.reports.exports.phh import write_phh
+from runtwice.reports.room import Room
+from runtwice.services.hands import hand_called
+from runtwice.services.progress import Progress, Steps
+from runtwice.services.saving import saving
+from runtwice.services.settings import is_sample, room_settings
+
+
+class Format(StrEnum):
+    JSON = "json"
+    CSV = "csv"
+    PDF = "pdf"
+    PHH = "phh"
+    OHH = "ohh"
+
+    @property
+    def suffix(self) -> str:
+        return {Format.JSON: ".jsonl", Format.PHH: ".phhs"}.get(self, f".{self}")
+
+    @property
+    def label(self) -> str:
+        return {
+            Format.JSON: _("JSON, for programs or another ledger"),
+            Format.CSV: _("CSV, for accounting"),
+            Format.PDF: _("PDF, a page a hand"),
+            Format.PHH: _("PHH, for replay tools"),
+            Format.OHH: _("Open Hand History, for trackers"),
+        }[self]
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    path: Path
+    hands: int
+    left_out: tuple[Problem, ...]  # `where` is the hand's number
+
+    @property
+    def summary(self) -> str:
+        wrote = ngettext("Wrote {hands} hand to {path}.", "Wrote {hands:,} hands to {path}.", self.hands)
+        left_out = " " + _("Left out: {count:,}.").format(count=len(self.left_out)) if self.left_out else ""
+        return wrote.format(hands=self.hands, path=self.path) + left_out
+
+
+def export(
+    ledger: Ledger,
+    format: Format,
+    out: Path,
+    *,
+    hand: str | None = None,
+    search: Search | None = None,
+    anonymise: bool = False,
+    progress: Progress | None = None,
+    cancelled: Callable[[], bool] | None = None,
+) -> Exported:
+    """Oldest first, from one view of the ledger and in flat memory. `hand` is an id or a number."""
+    room, search = room_of(ledger), search or Search()
+    with ledger.reading() as tx, saving(out) as file:
+        if hand is not None:
+            search = replace(search, number=hand_called(tx, hand).id)
+        scope = Scope.ANONYMISED if anonymise else Scope.LEDGER if search == Search() else Scope.PARTIAL
+        with_chain = format is Format.JSON and scope is Scope.LEDGER
+        hands = finding.count(tx, search)
+        steps = Steps(hands + (chain.count_entries(tx) if with_chain else 0), progress, cancelled)
+        records = steps.through(_records(tx, search))
+        if anonymise:
+            records, room = map(Pseudonyms().record, records), replace(room, settings=replace(room.settings, room=""))
+        left_out = []
+        if format is Format.JSON:
+            write_json(file, records, room, scope, steps.through(chain.bodies(tx)) if with_chain else ())
+        else:
+            left_out = _WRITERS[format](file, records, room)
+    return Exported(out, hands - len(left_out), tuple(left_out))
+
+
+def room_of(ledger: Ledger) -> Room:
+    return Room(room_settings(ledger), is_sample(ledger))
+
+
+def _records(tx: Transaction, search: Search) -> Iterator[HandRecord]:
+    return filter(None, (chain.hand_record(tx, each.id) for each in finding.every(tx, search, oldest_first=True)))
+
+
+def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: Room) -> list[Problem]:
+    from runtwice.reports.hand_sheet import write_hands  # reportlab is slow to load
+
+    write_hands(out, records, room)
+    return []
+
+
+_WRITERS = {Format.CSV: write_csv, Format.PDF: _write_pdf, Format.PHH: write_phh, Format.OHH: write_ohh}

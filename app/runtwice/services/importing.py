@@ -1,0 +1,71 @@
+"""Taking back the JSON export of a whole ledger, with its stations and its entries' bytes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from runtwice.books.balance import imbalances
+from runtwice.books.entry import unseal
+from runtwice.books.history import write_record
+from runtwice.books.staff import Badge, Role
+from runtwice.core.language import _
+from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.ledger import chain
+from runtwice.ledger.database import Ledger, Transaction
+from runtwice.reports.exports.json_lines import read_chain
+from runtwice.services.access import require
+from runtwice.services.progress import Progress, Steps
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    entries: int
+    added: int
+
+    @property
+    def summary(self) -> str:
+        words = _("Entries added: {added:,}. Already here: {there:,}.")
+        return words.format(added=self.added, there=self.entries - self.added)
+
+
+def import_ledger(
+    ledger: Ledger,
+    path: Path,
+    by: Badge | None = None,
+    *,
+    progress: Progress | None = None,
+    cancelled: Callable[[], bool] | None = None,
+) -> Imported:
+    """All or nothing. Where there are staff it takes a manager, since an export can bring staff with it."""
+    # Read through once before anything is locked, so that a damaged file holds up no table.
+    entries = sum(1 for _body in read_chain(path))
+    added = 0
+    with ledger.writing() as tx:
+        refusal = _refusal(tx, by)
+        for body in Steps(entries, progress, cancelled).through(read_chain(path)):
+            if chain.receive(tx, body):
+                if refusal:
+                    raise refusal
+                _refuse_unsound(tx, body)
+                added += 1
+    return Imported(entries, added)
+
+
+def _refusal(tx: Transaction, by: Badge | None) -> RunTwiceError | None:
+    """By the staff from before the import. It matters only once there is something to add."""
+    try:
+        require(tx, by, Role.MANAGER, "import a ledger")
+    except RunTwiceError as error:
+        return error
+    return None
+
+
+def _refuse_unsound(tx: Transaction, body: bytes) -> None:
+    """A chain can be whole and still hold nonsense, which could then never be taken out again."""
+    entry = unseal(body)
+    try:
+        if entry.hand_id and (record := chain.hand_record(tx, entry.hand_id)):
+            refuse(Problem("unbalanced", message, place) for place, message in imbalances(record))
+            write_record(record)
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise RunTwiceError("bad-entry", "Its contents make no sense.", entry.place) from error

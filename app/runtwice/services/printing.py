@@ -1,0 +1,47 @@
+"""The documents that are printed and signed, each as a PDF file."""
+
+from pathlib import Path
+
+from runtwice.books.shift import ShiftReport
+from runtwice.books.staff import Badge
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_set import RuleSet
+from runtwice.ledger.database import Ledger
+from runtwice.ledger.owners import hand_of_entry
+from runtwice.reports.dispute_sheet import dispute_sheet
+from runtwice.reports.hand_sheet import hand_sheet
+from runtwice.reports.paper import Sheet, write_pdf
+from runtwice.reports.placard import placard
+from runtwice.reports.shift_sheet import shift_sheet
+from runtwice.services.disputes import dispute_of, patron_details
+from runtwice.services.exporting import room_of
+from runtwice.services.hands import find_hand
+from runtwice.services.saving import saving
+
+
+def print_hand(ledger: Ledger, hand: str, out: Path) -> None:
+    _print(out, hand_sheet(find_hand(ledger, hand), room_of(ledger)))
+
+
+def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Badge | None) -> None:
+    """The form, then the hand. It shows the patron's details, so it takes a supervisor."""
+    patron = patron_details(ledger, by, dispute_id)
+    with ledger.reading() as tx:
+        hand = hand_of_entry(tx, dispute_id)
+    if hand is None:
+        raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
+    record, room = find_hand(ledger, hand), room_of(ledger)
+    _print(out, dispute_sheet(record, dispute_of(record, dispute_id), patron, room), hand_sheet(record, room))
+
+
+def print_shift_report(report: ShiftReport, out: Path) -> None:
+    _print(out, shift_sheet(report))
+
+
+def print_placard(rules: RuleSet, out: Path) -> None:
+    _print(out, placard(rules))
+
+
+def _print(out: Path, *sheets: Sheet) -> None:
+    with saving(out) as file:
+        write_pdf(file, sheets[0].name, sheets)

@@ -1,0 +1,90 @@
+"""Records for the tests of exports and documents."""
+
+import io
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from hypothesis import strategies as st
+from pypdf import PdfReader
+
+from runtwice.books.debts import DebtState
+from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.books.entry import GENESIS, Entry, EntryKind, seal, unseal
+from runtwice.books.proposal import what_if, what_if_awarded
+from runtwice.books.record import HandRecord
+from runtwice.books.settings import Settings
+from runtwice.books.staff import Badge, Role
+from runtwice.books.statement import state
+from runtwice.core.hand import FloorRuling
+from runtwice.core.settlement import settle
+from runtwice.reports.room import Room
+from runtwice.services.corrections import post_correction, settle_debt, void_hand
+from runtwice.services.disputes import advance_dispute, open_dispute
+from runtwice.services.recording import call_floor, record_hand
+from tests.support.hands import awkward_hands
+from tests.support.people import FLOOR
+
+ROOM = Room(Settings(time_zone="UTC"))
+PATRON = Patron("Patron Q", "q@example.com")
+
+
+def settled(hand):
+    """The record of a hand, with no ledger behind it."""
+    now = datetime(2026, 6, 1, 21, 30, tzinfo=UTC)
+    hand = replace(hand, id="h1", played_at=hand.played_at or now)
+    place = {"station": "TEST-1", "sequence": 1, "previous": GENESIS, "revision": 1, "supersedes": None, "version": 1}
+    about = {"id": "e1", "kind": EntryKind.SETTLED, "hand_id": "h1", "number": "TEST-1", "actor": hand.dealer}
+    return HandRecord([unseal(seal(Entry(**place, **about, time=now, payload=state(hand, settle(hand)))))])
+
+
+def written(writer, *hands):
+    """The bytes of an export, and why any hand was left out."""
+    out = io.BytesIO()
+    left_out = writer(out, map(settled, hands), ROOM)
+    return out.getvalue(), [each.message for each in left_out or ()]
+
+
+def pages(pdf):
+    reader = PdfReader(io.BytesIO(pdf) if isinstance(pdf, bytes) else pdf, strict=True)
+    return [" ".join(page.extract_text().split()) for page in reader.pages]
+
+
+def dispute(ledger, record):
+    complaint = Complaint("Says it was short.", 25_00, witnesses="Witness W")
+    open_dispute(ledger, FLOOR, record.id, complaint, PATRON)
+    return advance_dispute(ledger, FLOOR, record.id, Stage.RULED, "The camera agrees.", cite="House 16")
+
+
+def first_board(ledger, record):
+    proposal = what_if(record, replace(record.hand, floor=FloorRuling(FLOOR.name, first_board=True)))
+    return post_correction(ledger, FLOOR, proposal, "No clear yes.")
+
+
+def award(ledger, record):
+    everything = {record.hand.live[0].seat: sum(record.paid.won.values())}
+    record = post_correction(ledger, FLOOR, what_if_awarded(record, everything), "A dead hand.")
+    return settle_debt(ledger, FLOOR, record, 1, DebtState.COLLECTED) if record.debts else record
+
+
+def void(ledger, record):
+    return void_hand(ledger, FLOOR, Badge("Manager 1", Role.MANAGER, None), record, "Entered twice.")
+
+
+def unpaid(ledger, record):
+    call_floor(ledger, replace(record.hand, id="", floor=None, action_pending=True), "Too early.")
+    return record
+
+
+# Hands, each with some of the things that can then happen to it.
+stories = st.lists(
+    st.tuples(awkward_hands(), st.sets(st.sampled_from(range(5))), st.text(st.characters(categories=["L", "P"]))),
+    min_size=1,
+    max_size=4,
+)
+
+
+def tell(ledger, story):
+    for hand, events, name in story:
+        record = record_hand(ledger, replace(hand, dealer=name))
+        for event in sorted(events):
+            record = (unpaid, dispute, first_board, award, void)[event](ledger, record)
