@@ -13,7 +13,6 @@ from itertools import combinations, starmap
 from math import comb
 from operator import sub
 
-import numpy as np
 from phevaluator import _pheval
 from phevaluator.card import Card as PeerCard
 
@@ -22,6 +21,8 @@ from runtwice.core.cards import write_cards
 from runtwice.core.games import Game
 from runtwice.formats.hand_file import read_hand
 from runtwice.services.odds import compare_runs, hand_odds
+
+BATCH = 200
 
 # Flushes make the most work, so the second hand of each game has all the suits that it can.
 HEADS_UP = [
@@ -67,6 +68,8 @@ def peer_plain_loop(evaluate, first, second, unseen):
 
 def peer_no_loop(evaluate, first, second, unseen):
     """The same with no Python code run for a board: iterators drive the C function, and numpy compares."""
+    import numpy as np  # after RunTwice has loaded it in its own way
+
     boards = comb(len(unseen), 5)
 
     def ranks(hole):
@@ -84,7 +87,9 @@ def side_by_side(game, *holes):
     cards = [[PeerCard.to_id(str(card)) for card in some] for some in (*spot.holes.values(), spot.unseen)]
     evaluate = _pheval.evaluate_7cards if game == "holdem" else _pheval.evaluate_omaha_cards
     peer, halves = min(best_of(3, partial(way, evaluate, *cards)) for way in (peer_plain_loop, peer_no_loop))
-    ours, found = best_of(30, lambda: hand_odds(hand, None))
+    # In a batch about as long as the peer's one hand, so that a busy machine slows both alike.
+    batch, (found, *_same) = best_of(3, lambda: [hand_odds(hand, None) for _ in range(BATCH)])
+    ours = batch / BATCH
     if found.odds.equity(1) != Fraction(halves, 2 * found.odds.boards):
         sys.exit(f"The two disagree on {holes}.")
     print(f"{game:7} {' v '.join(holes):26} {peer * 1e3:9.0f} ms {ours * 1e3:7.2f} ms {peer / ours:6.0f}x")

@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import combinations
 
 import pytest
+from hypothesis import given, settings
 from phevaluator import _pheval
 from phevaluator.card import Card as PeerCard
 
@@ -17,7 +18,9 @@ from runtwice.core.cards import read_cards
 from runtwice.core.games import Game
 from runtwice.core.hand import Run
 from runtwice.core.problems import RunTwiceError
+from runtwice.core.settlement import check
 from tests.support.all_ins import STACK, all_in, random_all_in, settled_every_way
+from tests.support.hands import awkward_hands
 
 
 def odds_of(hand):
@@ -148,3 +151,11 @@ def test_a_seat_that_mucked_unseen_hides_the_odds():
     hand = all_in("7s 8s", "")
     with pytest.raises(RunTwiceError, match="Seat 2 mucked, but was live at the agreement"):
         odds_of(replace(hand, seats=(hand.seats[0], replace(hand.seats[1], mucked=True))))
+
+
+@settings(max_examples=25)
+@given(awkward_hands())
+def test_the_expected_payouts_add_up_to_the_pots_exactly(hand):
+    odds = odds_of(hand)
+    assert sum(odds.expected(seat.seat) for seat in hand.seats) == sum(pot.amount for pot in check(hand).pots)
+    assert sum(odds.equity(seat.seat) for seat in hand.seats) == 1
