@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
+
+import msgspec
 
 from runtwice.books.entry import Entry
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
 from runtwice.core.result import Result
+from runtwice.core.rule_set import RuleSet
 from runtwice.formats.fields import Document
 from runtwice.formats.hand_file import stored_hand, write_hand
 from runtwice.formats.result_json import stored_result, write_result
@@ -29,7 +32,7 @@ class Statement:
 
     @cached_property
     def hand(self) -> Hand:
-        return stored_hand(self.entry.payload["hand"], stored_rules(self.entry.payload["rules"]))
+        return stored_hand(self.entry.payload["hand"], _rules_from(msgspec.json.encode(self.entry.payload["rules"])))
 
     @cached_property
     def result(self) -> Result | None:
@@ -45,6 +48,12 @@ class Statement:
     @property
     def earlier_dealers(self) -> tuple[str, ...]:
         return tuple(self.entry.payload.get("earlier_dealers", ()))
+
+
+@lru_cache(maxsize=64)
+def _rules_from(written: bytes) -> RuleSet:
+    """Every hand carries its rules, and nearly all carry the same few."""
+    return stored_rules(msgspec.json.decode(written))
 
 
 def state(
