@@ -3,6 +3,7 @@
 import ctypes
 import os
 import re
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,7 @@ import click
 
 from runtwice.cli.output import BAD_INPUT
 from runtwice.core.problems import RunTwiceError
+from runtwice.paths import default_ledger
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
@@ -23,24 +25,38 @@ DEBIAN_PACKAGES = (
 _OTHER_COMMANDS = "The other commands need no window: see runtwice --help."
 
 
+def open_table(db: str | None, table: Path | None, fullscreen: bool) -> int:
+    def make() -> "QWidget":
+        from runtwice.ui.table.start import table_window
+
+        return table_window(db or default_ledger(), table)
+
+    return run_window(make, fullscreen=fullscreen)
+
+
 def run_window(make: Callable[[], "QWidget"], *, fullscreen: bool = False) -> int:
     """Shows the window that `make` builds, until it is closed. Import Qt inside `make`, not before."""
     if problem := why_no_window():
         raise RunTwiceError("no-display", f"{problem} {_OTHER_COMMANDS}")
-    import signal
+    from PySide6.QtWidgets import QApplication
 
     from runtwice.ui.app import watch_for_faults
+    from runtwice.ui.widgets.dialogs import tell
 
     _start_qt()
-    window = make()
     watch_for_faults()
+    try:
+        window = make()
+    except RunTwiceError as error:
+        if sys.stderr is None:  # started from a desktop, with no console
+            tell(None, "RunTwice could not start", str(error))
+            QApplication.exec()
+        raise
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C
     if fullscreen:
         window.showFullScreen()
     else:
         window.show()
-    from PySide6.QtWidgets import QApplication
-
     return QApplication.exec()
 
 

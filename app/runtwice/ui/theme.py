@@ -7,6 +7,7 @@ TOUCH = 44  # the smallest target, in pixels
 
 # Cards look the same in both themes.
 CARD_FACE = "#fbfaf6"
+CARD_DIMMED = "#b9c1c0"  # a card that is not among the winning five
 SUIT_COLOURS = {"s": "#15181c", "h": "#c81e2d", "d": "#125fd0", "c": "#0d7738"}
 
 
@@ -66,7 +67,7 @@ DARK = Theme(
     rail="#2e241b",
     on_felt="#f4faf7",
     on_felt_muted="#b4dcca",
-    winning="#ffd24a",
+    winning="#ffbf1f",
 )
 LIGHT = Theme(
     name="light",
@@ -93,7 +94,7 @@ LIGHT = Theme(
     rail="#6b513a",
     on_felt="#ffffff",
     on_felt_muted="#d2eee1",
-    winning="#ffd24a",
+    winning="#ffbf1f",
 )
 THEMES = {each.name: each for each in (DARK, LIGHT)}
 

@@ -62,14 +62,17 @@ def draw_card(painter: QPainter, box: QRectF, card: Card, *, lit: bool = False, 
     colours = theme.current()
     radius = min(box.width(), box.height()) * 0.13
     ink = theme.SUIT_COLOURS[card.suit]
-    painter.save()
-    painter.setOpacity(painter.opacity() * (0.6 if dimmed else 1))
-    draw_box(painter, box, radius, theme.CARD_FACE, colours.line if colours is theme.LIGHT else None)
+    draw_box(
+        painter,
+        box,
+        radius,
+        theme.CARD_DIMMED if dimmed else theme.CARD_FACE,
+        colours.line if colours is theme.LIGHT else None,
+    )
     if lit:
-        ring = max(2.5, box.height() / 18)
+        ring = max(2.5, box.height() / 15)
         draw_box(painter, box.adjusted(-1, -1, 1, 1), radius, None, colours.winning, ring)
     draw_index(painter, box, card, ink)
-    painter.restore()
 
 
 def draw_index(painter: QPainter, box: QRectF, card: Card, ink: str) -> None:

@@ -1,0 +1,1 @@
+"""Where each part of the screen goes, and how it is painted."""

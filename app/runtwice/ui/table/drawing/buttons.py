@@ -1,0 +1,80 @@
+"""A choice as a button, with its key in the corner."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from runtwice.ui import theme
+from runtwice.ui.table.drawing.ink import band, draw_amount, draw_wrapped, key_sign, tone_colours, wrapped_size
+from runtwice.ui.table.drawing.stage import Piece
+from runtwice.ui.table.steps.prompt import Choice, Tone
+from runtwice.ui.table.view.screen import Screen
+from runtwice.ui.widgets.painting import CENTRE, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size, text_width
+
+_SMALLEST_LABEL = 13
+
+
+@dataclass(frozen=True, slots=True)
+class ButtonFace:
+    label: str
+    key: str = ""
+    tone: Tone = Tone.PLAIN
+    live: bool = True
+    chosen: bool = False
+    detail: str = ""
+    size: int = 16
+
+    @property
+    def words(self) -> str:
+        return f"{self.label} {self.detail}".strip()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        colours = theme.current()
+        ink, fill = tone_colours(self.tone)
+        if not self.live and not self.chosen:
+            ink = colours.edge
+            draw_box(painter, box, 9, None, colours.line)
+        elif self.chosen:
+            draw_box(painter, box, 9, fill, colours.text if self.tone is Tone.PRIMARY else ink, 3 if self.live else 1)
+        else:
+            draw_box(painter, box, 9, fill, colours.line if self.tone is Tone.PLAIN or colours is theme.LIGHT else None)
+        if self.key:
+            muted = colours.muted if self.tone is Tone.PLAIN else ink
+            draw_text(painter, QRectF(0, 3, box.width() - 6, 13), self.key, 11, muted, SEMIBOLD, RIGHT)
+        self._paint_words(painter, box.adjusted(6, 2, -6, -2), ink)
+
+    def _paint_words(self, painter: QPainter, box: QRectF, ink: str) -> None:
+        if self.detail and box.height() < 56:
+            draw_amount(painter, box, f"{self.label}  {self.detail}", 20, ink, CENTRE)
+        elif self.detail:
+            top = (box.height() - 52) / 2
+            size = fitting_size(self.label, box.width(), 16, _SMALLEST_LABEL, SEMIBOLD)
+            draw_text(painter, band(box, top, 22), self.label, size, ink, SEMIBOLD)
+            draw_amount(painter, band(box, top + 22, 30), self.detail, 26, ink, CENTRE)
+        elif text_width(self.label, _SMALLEST_LABEL + 1, SEMIBOLD) <= box.width():
+            size = fitting_size(self.label, box.width(), self.size, _SMALLEST_LABEL, SEMIBOLD)
+            draw_text(painter, box, self.label, size, ink, SEMIBOLD)
+        else:
+            size = wrapped_size(self.label, box.width(), box.height(), 15, _SMALLEST_LABEL, SEMIBOLD)
+            draw_wrapped(painter, box, self.label, size, ink, SEMIBOLD, CENTRE)
+
+
+def button(screen: Screen, choice: Choice, box: QRectF, size: int = 16) -> Piece:
+    """The key is printed only while it would press this very button."""
+    live = screen.action_named(choice.name) is not None
+    key = choice.keys[0] if live and choice.keys and screen.choice_for(choice.keys[0]) is choice else ""
+    sign = "" if key in (choice.label, "BackSpace") else key_sign(key)
+    return Piece(
+        choice.name, box, ButtonFace(choice.label, sign, choice.tone, live, choice.chosen, choice.detail, size), live
+    )
+
+
+def buttons_from_right(screen: Screen, choices: Sequence[Choice], strip: QRectF, size: int = 15) -> Iterator[Piece]:
+    """Each as wide as its label. The leftmost comes last."""
+    right = strip.right()
+    for choice in reversed(choices):
+        width = max(theme.TOUCH, round(text_width(choice.label, size, SEMIBOLD)) + 36)
+        yield button(screen, choice, QRectF(right - width, strip.y(), width, strip.height()), size)
+        right -= width + 6

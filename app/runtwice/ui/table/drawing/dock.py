@@ -1,0 +1,142 @@
+"""Under the table: the question, and whatever answers it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from runtwice.core.language import _
+from runtwice.ui import theme
+from runtwice.ui.table.drawing.buttons import button, buttons_from_right
+from runtwice.ui.table.drawing.ink import (
+    band,
+    draw_amount,
+    draw_wrapped,
+    side_by_side,
+    stacked,
+    wrapped_height,
+    wrapped_size,
+)
+from runtwice.ui.table.drawing.stage import Piece
+from runtwice.ui.table.steps.prompt import Row
+from runtwice.ui.table.view.parts import Item
+from runtwice.ui.table.view.screen import Screen
+from runtwice.ui.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size
+
+KEY_GAP = 4
+_QUESTION, _HINT = 21, 14
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    question: str
+    hint: str
+    warning: bool
+
+    @property
+    def words(self) -> str:
+        return f"{self.question} {self.hint}".strip()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        colours, width = theme.current(), box.width()
+        ink = colours.warn if self.warning else colours.muted
+        hint_size = wrapped_size(self.hint, width, box.height() - 24, _HINT + self.warning, 12)
+        hint = min(box.height() - 22, wrapped_height(self.hint, width, hint_size))
+        size = wrapped_size(self.question, width, box.height() - hint, _QUESTION, 14, BOLD)
+        question = wrapped_height(self.question, width, size, BOLD)
+        top = max(0, (box.height() - question - hint) / 2)
+        draw_wrapped(painter, band(box, top, question), self.question, size, colours.text, BOLD)
+        draw_wrapped(painter, band(box, top + question, hint), self.hint, hint_size, ink)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    words: str
+    wrong: bool
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        colours = theme.current()
+        draw_box(painter, box, 9, colours.panel, colours.bad if self.wrong else colours.focus, 2)
+        draw_amount(painter, box.adjusted(12, 0, -12, 0), self.words, 32, colours.text, RIGHT)
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    item: Item
+
+    @property
+    def words(self) -> str:
+        return _("{seat} gets {amount} in all").format(seat=self.item.title, amount=self.item.amount)
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        colours, inner = theme.current(), box.adjusted(8, 0, -8, 0)
+        draw_box(painter, box, 12, colours.panel)
+        figure = min(36, int(box.height() - 40))
+        top = (box.height() - figure - 30) / 2
+        size = fitting_size(self.item.title, inner.width(), 17, 14, SEMIBOLD)
+        draw_text(painter, band(inner, top, 22), self.item.title, size, colours.muted, SEMIBOLD)
+        draw_amount(painter, band(inner, top + 22, figure + 8), self.item.amount, figure, colours.text, CENTRE)
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    words: str
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        draw_text(painter, box, self.words.upper(), 13, theme.current().muted, BOLD, LEFT)
+
+
+def dock_pieces(screen: Screen, area: QRectF, keys: QRectF) -> Iterator[Piece]:
+    """`keys` is the part that the number pad or the card picker needs."""
+    prompt = screen.prompt
+    strip = band(area, 0, keys.y() - area.y() - KEY_GAP)
+    aside = list(
+        buttons_from_right(screen, prompt.aside, band(strip, (strip.height() - theme.TOUCH) // 2, theme.TOUCH))
+    )
+    yield from aside
+    strip.setRight(aside[-1].box.x() - 8 if aside else strip.right())
+    hint = screen.notice or prompt.hint
+    if prompt.rows and not prompt.pad:
+        # A long question, such as the one for a side pot alone, takes room from the buttons.
+        wanted = wrapped_height(prompt.question, strip.width(), 18, BOLD) + wrapped_height(hint, strip.width(), _HINT)
+        most = area.height() - len(prompt.rows) * (theme.TOUCH + 8)
+        strip.setHeight(max(strip.height(), min(most, round(wanted) + 4)))
+        keys = area.adjusted(0, strip.height() + KEY_GAP, 0, 0)
+    yield Piece("question", strip, Question(prompt.question, hint, bool(screen.notice) or prompt.insists))
+
+    if prompt.pad:
+        yield from _pad(screen, keys)
+    elif prompt.rows:
+        yield from _rows(screen, prompt.rows, band(keys, 0, min(keys.height(), len(prompt.rows) * 120)))
+    elif screen.totals and not prompt.picker:
+        yield from _totals(screen.totals, keys)
+
+
+def _pad(screen: Screen, area: QRectF) -> Iterator[Piece]:
+    prompt, width = screen.prompt, round(area.width() * 0.38)
+    lines = stacked(QRectF(area.x(), area.y(), width, area.height()), 4, KEY_GAP)
+    boxes = [box for line in lines for box in side_by_side(line, 3, KEY_GAP)]
+    yield from (button(screen, key, box, 24) for key, box in zip(prompt.pad, boxes, strict=True))
+    entry, *rows = stacked(area.adjusted(width + 12, 0, 0, 0), 4, KEY_GAP)
+    yield Piece("entry", entry, Entry(prompt.entry, prompt.insists))
+    for row, line in zip(prompt.rows, rows, strict=False):
+        yield from (
+            button(screen, each, box, 17) for each, box in zip(row, side_by_side(line, len(row), KEY_GAP), strict=True)
+        )
+
+
+def _rows(screen: Screen, rows: Sequence[Row], area: QRectF) -> Iterator[Piece]:
+    for row, line in zip(rows, stacked(area, len(rows)), strict=True):
+        boxes = side_by_side(line, len(row), 8 if len(row) < 7 else KEY_GAP)
+        size = 22 if line.height() > 70 else 18
+        yield from (button(screen, choice, box, size) for choice, box in zip(row, boxes, strict=True))
+
+
+def _totals(totals: Sequence[Item], area: QRectF) -> Iterator[Piece]:
+    yield Piece("totals", band(area, 4, 24), Caption(_("In all, to each seat")))
+    across = len(totals) if len(totals) < 5 else (len(totals) + 1) // 2
+    lines = stacked(area.adjusted(0, 32, 0, 0), 1 if across == len(totals) else 2)
+    boxes = [box for line in lines for box in side_by_side(line, across)]
+    for place, (total, box) in enumerate(zip(totals, boxes, strict=False)):
+        yield Piece(f"total-{place}", box, Total(total))

@@ -1,0 +1,169 @@
+"""Lists of headings, items and sentences. Items shrink a little to fit, and then the list turns pages, pot by pot."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from runtwice.core.language import _
+from runtwice.ui import theme
+from runtwice.ui.table.drawing.buttons import ButtonFace
+from runtwice.ui.table.drawing.ink import (
+    SMALLEST_AMOUNT,
+    amount_width,
+    band,
+    draw_amount,
+    draw_wrapped,
+    side_by_side,
+    tone_colours,
+    wrapped_height,
+)
+from runtwice.ui.table.drawing.stage import Face, Piece
+from runtwice.ui.table.steps.prompt import Tone
+from runtwice.ui.table.view.parts import Heading, Item, Line, Words
+from runtwice.ui.table.view.screen import line_name
+from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, draw_box, draw_text, fitting_size
+
+PAGE_BACK, PAGE_ON = "page-back", "page-on"
+_HEADING, _SHORTEST, _USUAL, _TALLEST, _GAP = 28, 52, 58, 92, 5
+
+
+@dataclass(frozen=True, slots=True)
+class HeadingFace:
+    heading: Heading
+
+    @property
+    def words(self) -> str:
+        return f"{self.heading.text} {self.heading.amount}".strip()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        colour, box = theme.current().muted, box.adjusted(6, 2, -6, 0)
+        taken = amount_width(self.heading.amount, box.width() / 2, SMALLEST_AMOUNT)
+        draw_amount(
+            painter, box.adjusted(box.width() / 2, 0, 0, 0), self.heading.amount, SMALLEST_AMOUNT, colour, RIGHT
+        )
+        text, box = self.heading.text.upper(), box.adjusted(0, 0, -taken - 4, 0)
+        draw_text(painter, box, text, fitting_size(text, box.width(), 14, 11, BOLD), colour, BOLD, LEFT)
+
+
+@dataclass(frozen=True, slots=True)
+class ItemFace:
+    item: Item
+
+    @property
+    def words(self) -> str:
+        return ", ".join(filter(None, [self.item.title, self.item.amount, self.item.detail]))
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        colours, item = theme.current(), self.item
+        ring = colours.warn if item.large else colours.focus
+        draw_box(painter, box, 10, colours.raised, ring if item.chosen else None, 2)
+        inner = box.adjusted(12, 0, -12, 0)
+        title, figure = (
+            (min(26, int(box.height() * 0.4)), min(48, int(box.height() * 0.68))) if item.large else (18, 26)
+        )
+        room = inner.width() * 0.55
+        draw_amount(painter, inner.adjusted(inner.width() - room, 0, 0, 0), item.amount, figure, colours.text, RIGHT)
+        inner.adjust(0, 0, -amount_width(item.amount, room, figure) - 8, 0)
+        detail = fitting_size(item.detail, inner.width(), 15, 12) if item.detail else 0
+        top = (box.height() - title * 1.25 - detail * 1.3) / 2
+        size = fitting_size(item.title, inner.width(), title, 16, BOLD)
+        draw_text(painter, band(inner, top, title * 1.25), item.title, size, colours.text, BOLD, LEFT)
+        draw_text(
+            painter, band(inner, top + title * 1.25, detail * 1.3), item.detail, detail, colours.muted, align=LEFT
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class WordsFace:
+    line: Words
+    size: int
+    indent: float
+
+    @property
+    def words(self) -> str:
+        return f"{self.line.key} {self.line.text}".strip()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        draw_text(painter, box.adjusted(6, 0, 0, 0), self.line.key, self.size, theme.current().focus, BOLD, LEFT)
+        draw_wrapped(
+            painter, box.adjusted(self.indent, 0, -6, 0), self.line.text, self.size, tone_colours(self.line.tone)[0]
+        )
+
+
+class Listed:
+    def __init__(self, lines: Sequence[Line], area: QRectF, columns: int = 1, text: int = 16) -> None:
+        self.lines, self.area, self.text = lines, area, text
+        self.across = columns
+        self.width = side_by_side(area, columns, 16)[0].width()
+        longest_key = max((len(line.key) for line in lines if isinstance(line, Words)), default=0)
+        self.key_width = 28 if longest_key < 3 else 130
+
+        large = sum(isinstance(line, Item) and line.large for line in lines)
+        self.tall = 0.0
+        spare = area.height() + _GAP - sum(self._height(line) + _GAP for line in lines)
+        self.tall = max(_SHORTEST, min(_TALLEST, spare // max(1, large)))
+        self.columns = self._columns(area.height())
+        if len(self.columns) > columns:
+            self.columns = self._columns(area.height() - theme.TOUCH - _GAP)
+        self.pages = -(-len(self.columns) // columns)
+
+    @property
+    def page_of_chosen(self) -> int | None:
+        chosen = {place for place, line in enumerate(self.lines) if isinstance(line, Item) and line.chosen}
+        return next((n // self.across for n, column in enumerate(self.columns) if chosen & set(column)), None)
+
+    def pieces(self, page: int) -> Iterator[Piece]:
+        shown = self.columns[page * self.across :]
+        for column, box in zip(shown, side_by_side(self.area, self.across, 16), strict=False):
+            top = 0.0
+            for place in column:
+                line = self.lines[place]
+                live = True if isinstance(line, Item) and line.action else None
+                yield Piece(line_name(place), band(box, top, self._height(line)), self._face(line), live)
+                top += self._height(line) + _GAP
+        if self.pages > 1:
+            yield from self._pager(page)
+
+    def _pager(self, page: int) -> Iterator[Piece]:
+        back, on = side_by_side(band(self.area, self.area.height() - theme.TOUCH, theme.TOUCH), 2, _GAP)
+        more = page + 1 < self.pages
+        label = (_("Next ({page} of {pages}) →") if more else _("{page} of {pages}")).format(
+            page=page + 1, pages=self.pages
+        )
+        yield Piece(PAGE_BACK, back, ButtonFace(_("← Before"), live=page > 0), page > 0)
+        yield Piece(PAGE_ON, on, ButtonFace(label, tone=Tone.ASKING, live=more), more)
+
+    def _columns(self, height: float) -> list[list[int]]:
+        """A heading and its lines stay together, unless they are too long for any column."""
+        groups: list[list[int]] = []
+        for place, line in enumerate(self.lines):
+            if isinstance(line, Heading) or not groups:
+                groups.append([])
+            groups[-1].append(place)
+
+        def fits(places: list[int]) -> bool:
+            return sum(self._height(self.lines[place]) + _GAP for place in places) - _GAP <= height
+
+        columns: list[list[int]] = [[]]
+        for group in groups:
+            for part in [group] if fits(group) else [group[:2], *([place] for place in group[2:])]:
+                if columns[-1] and not fits(columns[-1] + part):
+                    columns.append([])
+                columns[-1] += part
+        return columns
+
+    def _height(self, line: Line) -> float:
+        if isinstance(line, Words):
+            needed = wrapped_height(line.text, self.width - self._indent(line) - 6, self.text) + self.text // 4
+            return min(round(needed) + 1, self.area.height() - theme.TOUCH - _HEADING - 2 * _GAP)
+        return _HEADING if isinstance(line, Heading) else self.tall if line.large else _USUAL
+
+    def _indent(self, line: Words) -> float:
+        return self.key_width if line.key else 6
+
+    def _face(self, line: Line) -> Face:
+        if isinstance(line, Words):
+            return WordsFace(line, self.text, self._indent(line))
+        return HeadingFace(line) if isinstance(line, Heading) else ItemFace(replace(line, action=None))

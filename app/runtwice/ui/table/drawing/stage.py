@@ -1,0 +1,130 @@
+"""Shows a list of pieces as real widgets, and repaints only those that changed."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+
+from runtwice.ui import theme
+from runtwice.ui.widgets.painting import smooth_painter
+
+
+class Face(Protocol):
+    """A frozen value, so that two equal faces look the same."""
+
+    @property
+    def words(self) -> str:
+        """For a screen reader."""
+
+    def paint(self, painter: QPainter, box: QRectF) -> None: ...
+
+
+class Piece(NamedTuple):
+    name: str
+    box: QRectF
+    face: Face
+    live: bool | None = None  # whether a tap does something now; None if it is not for tapping
+    behind: bool = False
+
+
+class _Painted:
+    """Keeps the picture, since a neighbour's change repaints a widget far more often than its own."""
+
+    def __init__(self, widget: QWidget) -> None:
+        self.widget = widget
+        self.piece: Piece | None = None
+        self.scale = 1.0
+        self._picture: QPixmap | None = None
+        self._drawn_for: object = None
+
+    def paint(self, *, pressed: bool = False) -> None:
+        widget, ratio = self.widget, self.widget.devicePixelRatioF()
+        if self.piece is None:
+            return
+        wanted = self.piece.face, widget.size(), self.scale, ratio, theme.current()
+        if self._picture is None or wanted != self._drawn_for:
+            self._picture, self._drawn_for = QPixmap(widget.size() * ratio), wanted
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(Qt.GlobalColor.transparent)
+            with smooth_painter(self._picture) as painter:
+                painter.scale(self.scale, self.scale)
+                self.piece.face.paint(painter, QRectF(0, 0, widget.width() / self.scale, widget.height() / self.scale))
+        with QPainter(widget) as painter:
+            painter.setOpacity(0.6 if pressed else 1)
+            painter.drawPixmap(0, 0, self._picture)
+
+
+class _Button(QAbstractButton):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.painted = _Painted(self)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted.paint(pressed=self.isDown())
+
+
+class _Sign(QLabel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.painted = _Painted(self)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted.paint()
+
+
+class Stage(QWidget):
+    tapped = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: dict[str, Piece] = {}
+        self._widgets: dict[tuple[str, bool], _Button | _Sign] = {}
+        self._showing: dict[str, _Button | _Sign] = {}
+
+    def widget(self, name: str) -> QWidget:
+        return self._showing[name]
+
+    def show_pieces(self, pieces: Iterable[Piece], scale: float) -> None:
+        self.pieces = {piece.name: piece for piece in pieces}
+        showing = {name: self._widget_for(piece) for name, piece in self.pieces.items()}
+        for name, widget in self._showing.items():
+            if showing.get(name) is not widget:
+                widget.hide()
+        for name, widget in showing.items():
+            piece, painted = self.pieces[name], widget.painted
+            if piece != painted.piece or scale != painted.scale:
+                painted.piece, painted.scale = piece, scale
+                widget.setGeometry(scaled(piece.box, scale))
+                widget.setAccessibleName(piece.face.words)
+                widget.setEnabled(piece.live is not False)
+                widget.update()
+            if self._showing.get(name) is not widget:
+                widget.show()
+        self._showing = showing
+
+    def _widget_for(self, piece: Piece) -> _Button | _Sign:
+        kind = piece.name, piece.live is None
+        if kind not in self._widgets:
+            widget = self._widgets[kind] = _Sign(self) if piece.live is None else _Button(self)
+            widget.setObjectName(piece.name)
+            if isinstance(widget, _Button):
+                widget.clicked.connect(self._tap)
+            if piece.behind:
+                widget.lower()
+        return self._widgets[kind]
+
+    def _tap(self) -> None:
+        self.tapped.emit(self.sender().objectName())
+
+
+def scaled(box: QRectF, scale: float) -> QRect:
+    return QRect(
+        round(box.x() * scale),
+        round(box.y() * scale),
+        int(box.width() * scale + 0.01),
+        int(box.height() * scale + 0.01),
+    )

@@ -1,0 +1,1 @@
+"""The few dialogs of the table: whatever needs letters."""

@@ -1,0 +1,184 @@
+"""The table's dealings with the ledger. Whatever fails, the hand stays on the screen, with a way to try again."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
+
+from runtwice.core.hand import FloorRuling
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.rule_file import built_in, built_in_names
+from runtwice.formats.table_file import TableSetup
+from runtwice.ui.table.clerk import Clerk, Office, Signature
+from runtwice.ui.table.draft.hands import approved_terms
+from runtwice.ui.table.draft.model import Approval, Field
+from runtwice.ui.table.draft.money import answer_with, open_field
+from runtwice.ui.table.steps.prompt import Errand
+from runtwice.ui.table.view.parts import Stored
+
+if TYPE_CHECKING:
+    from runtwice.books.listing import Listing
+    from runtwice.ui.table.presenter import Presenter
+
+_T = TypeVar("_T")
+
+# Tells a form how it went: None, or what was wrong.
+Outcome: TypeAlias = Callable[[RunTwiceError | None], object]
+
+
+class Trouble(NamedTuple):
+    headline: str
+    cause: str
+    again: Callable[[], object]
+    errand: Errand | None = None
+
+
+class Paperwork:
+    def __init__(self, table: "Presenter", clerk: Clerk) -> None:
+        self.table, self.clerk = table, clerk
+        self.closing = False  # the hand is on its way to the ledger, so it must not change
+        self.trouble: Trouble | None = None
+        self._office: Office | None = None
+
+    @property
+    def office(self) -> Office:
+        return self._office or Office(tuple(map(built_in, built_in_names())), None)
+
+    def retry(self) -> None:
+        if trouble := self.trouble:
+            self.trouble = None
+            trouble.again()
+
+    def catch_up(self, then: Callable[[], object] = lambda: None) -> None:
+        """Reads the staff and the rules, and whether the draft is closed already: before a kill, or by the floor."""
+        table, asked = self.table, self.table.draft.id
+
+        def done(found: tuple[Office, Stored | None]) -> None:
+            self._office, stored = found
+            if stored and stored.status != "floor-call" and asked == table.draft.id and not self.closing:
+                self.trouble = None
+                table.next_hand(stored)
+            rules = table.setup.hand.rules
+            latest = next((each for each in self.office.rule_sets if each.name == rules.name), rules)
+            # Only a later version of the same rules: a file may borrow a name.
+            if latest.version.isdigit() and rules.version.isdigit() and int(latest.version) > int(rules.version):
+                table.set_up(replace(table.setup, hand=replace(table.setup.hand, rules=latest)))
+            then()
+
+        def work() -> tuple[Office, Stored | None]:
+            return self.clerk.office(), self.clerk.find(asked)
+
+        self._run(work, done, Trouble(_("The ledger can't be read"), "", self.catch_up), failed=lambda _error: then())
+
+    def close_hand(self, errand: Errand) -> None:
+        table = self.table
+        if errand is Errand.RECORD and not (table.now.result and table.now.result.paid):
+            return
+        hand = table.now.hand if errand is Errand.RECORD else table.now.as_it_stands
+        earlier = tuple(filter(None, table.draft.dealers[:-1]))
+
+        def done(stored: Stored) -> None:
+            self.closing, self.trouble = False, None
+            table.next_hand(stored)
+
+        def failed(error: RunTwiceError) -> None:
+            self.closing = False
+            table.forget_type_ahead()
+            if error.code == "id-taken":
+                self.catch_up()
+
+        self.closing = True
+        headline = _("Not recorded yet") if errand is Errand.RECORD else _("Not stored yet")
+        trouble = Trouble(headline, "", lambda: self.close_hand(errand), errand)
+        self._run(lambda: self.clerk.store(errand, hand, earlier), done, trouble, failed)
+
+    def call_floor(self) -> None:
+        table = self.table
+        table.edit(lambda draft: open_field(draft, Field.FLOOR))
+        table.history.rewrite(lambda draft: replace(draft, called=True))
+        hand, earlier = table.now.as_it_stands, tuple(filter(None, table.draft.dealers[:-1]))
+        trouble = Trouble(_("The floor call is not stored yet"), "", self.call_floor, Errand.CALL_FLOOR)
+        self._run(lambda: self.clerk.store(Errand.CALL_FLOOR, hand, earlier), lambda _stored: None, trouble)
+
+    def approve(self, by: Signature, outcome: Outcome, *, first_board: bool) -> None:
+        table = self.table
+        hand, terms = table.now.as_it_stands, approved_terms(table.now.hand)
+
+        def done(ruling: FloorRuling) -> None:
+            if table.draft.id == hand.id and not self.closing:
+                table.do(lambda draft: answer_with(draft, approval=Approval(ruling, terms)))
+            outcome(None)
+
+        table.host.run(lambda: self.clerk.approve(hand, by, first_board=first_board), done, outcome)
+
+    def change_setup(self, setup: TableSetup, by: Signature | None, outcome: Outcome) -> None:
+        """Another rule set is logged, and needs a supervisor once there are staff."""
+        old, new = self.table.setup.hand.rules, setup.hand.rules
+
+        def done(_nothing: None) -> None:
+            self.table.set_up(setup)
+            outcome(None)
+
+        if old == new:
+            done(None)
+        else:
+            self.table.host.run(lambda: self.clerk.change_rules(setup.hand.table, old, new, by), done, outcome)
+
+    def look_up_recent(self) -> None:
+        def done(hands: "list[Listing]") -> None:
+            self.table.recent, self.table.chosen = hands, 0
+
+        def failed(_error: RunTwiceError) -> None:
+            self.table.page = None
+
+        self.table.recent, name = None, self.table.setup.hand.table
+        self._run(
+            lambda: self.clerk.recent(name), done, Trouble(_("The ledger can't be read"), "", self.catch_up), failed
+        )
+
+    def look_at(self, hand_id: str | None) -> None:
+        """None goes back to the table."""
+
+        def done(stored: Stored | None) -> None:
+            self.table.looking_at, self.table.page, self.table.chosen = stored, None, 0
+
+        if hand_id is None:
+            done(None)
+        else:
+            trouble = Trouble(_("The ledger can't be read"), "", self.catch_up)
+            self._run(lambda: self.clerk.find(hand_id), done, trouble, lambda _error: done(None))
+
+    def flag(self, hand_id: str, note: str, outcome: Outcome) -> None:
+        table = self.table
+
+        def done(stored: Stored) -> None:
+            if table.last and table.last.hand.id == hand_id:
+                table.last = stored
+            if table.looking_at and table.looking_at.hand.id == hand_id:
+                table.looking_at = stored
+            table.refresh()
+            outcome(None)
+
+        table.host.run(lambda: self.clerk.flag(hand_id, table.setup.hand.dealer, note), done, outcome)
+
+    def _run(
+        self,
+        work: Callable[[], _T],
+        done: Callable[[_T], object],
+        trouble: Trouble,
+        failed: Callable[[RunTwiceError], object] = lambda _error: None,
+    ) -> None:
+        def succeeded(answer: _T) -> None:
+            if self.trouble and self.trouble.errand in (None, trouble.errand):
+                self.trouble = None
+            done(answer)
+            self.table.refresh()
+
+        def went_wrong(error: RunTwiceError) -> None:
+            # A hand that is not stored matters more than a look-up that failed.
+            if trouble.errand or not (self.trouble and self.trouble.errand):
+                self.trouble = trouble._replace(cause=" ".join(problem.message for problem in error.problems))
+            failed(error)
+            self.table.refresh()
+
+        self.table.host.run(work, succeeded, went_wrong)

@@ -1,0 +1,196 @@
+"""The table's state, and what each input does to it. It knows nothing of Qt."""
+
+import uuid
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from runtwice.core.language import _
+from runtwice.formats.table_file import TableSetup
+from runtwice.ui.table.clerk import Clerk
+from runtwice.ui.table.draft.history import History
+from runtwice.ui.table.draft.model import Draft, Field
+from runtwice.ui.table.draft.money import close, open_field
+from runtwice.ui.table.draft.reckoning import Reckoning
+from runtwice.ui.table.host import Host
+from runtwice.ui.table.paperwork import Paperwork
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Request, Row, Tone
+from runtwice.ui.table.storage import Storage
+from runtwice.ui.table.view.parts import Banner, Sheet, Stored, Words
+from runtwice.ui.table.view.push_list import awards_in_order
+from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen
+from runtwice.ui.table.view.sheets import Page, arithmetic_sheet, keys_sheet, recent_sheet
+
+if TYPE_CHECKING:
+    from runtwice.books.listing import Listing
+
+
+class Presenter:
+    def __init__(self, setup: TableSetup, storage: Storage, clerk: Clerk, host: Host) -> None:
+        self.setup, self.storage, self.host = setup, storage, host
+        self.paperwork = Paperwork(self, clerk)
+        self.history = History(storage.load_draft() or self._blank())
+        self.now = Reckoning(self.history.draft)
+        self.last: Stored | None = None  # stays up until the next hand begins
+        self.looking_at: Stored | None = None  # an older hand, over the draft
+        self.recent: list[Listing] | None = None
+        self.page: Page | None = None
+        self.chosen = 0  # the line of a list that the arrows are on
+        self._type_ahead: list[str] = []
+        self._adopt_setup()
+        self.screen = self._screen()
+
+    @property
+    def draft(self) -> Draft:
+        return self.history.draft
+
+    def tap(self, name: str) -> None:
+        if not self.paperwork.closing:
+            self.do(self.screen.action_named(name))
+
+    def key(self, key: str) -> None:
+        if self.paperwork.closing:
+            self._type_ahead.append(key)
+        elif key in ("Up", "Down"):
+            count = len(self.recent or () if self.page is Page.RECENT else awards_in_order(self.screen.result))
+            self.do(Request(Errand.LIGHT, (self.chosen + (1 if key == "Down" else -1)) % max(1, count)))
+        elif key == ENTER and self.page is Page.RECENT and self.recent:
+            self.do(Request(Errand.SHOW, self.recent[self.chosen].id))
+        elif choice := self.screen.choice_for(key):
+            self.do(choice.action)
+
+    def do(self, action: Action | None) -> None:
+        if isinstance(action, Request):
+            self._carry_out(action)
+        elif action:
+            self.edit(action)
+        self.refresh()
+
+    def edit(self, change: Callable[[Draft], Draft]) -> None:
+        now = Reckoning(change(replace(self.draft, notice="")))
+        draft = now.tidied()
+        if draft.begun != bool(draft.began):
+            draft = replace(draft, began=datetime.now(UTC) if draft.begun else None)
+        self.history.push(draft)
+        self.now, self.looking_at, self.page, self.chosen = now, None, None, 0
+        if draft.begun:
+            self.last = None
+
+    def refresh(self) -> None:
+        if self.now.draft is not self.draft:
+            self.now = Reckoning(self.draft)
+        self.screen = self._screen()
+        self.host.show_screen(self.screen)
+        self.storage.save_draft(self.draft)
+
+    def next_hand(self, stored: Stored) -> None:
+        self.history = History(self._blank())
+        self.last, self.looking_at = stored, None
+        self.refresh()
+        keys, self._type_ahead = self._type_ahead, []
+        for key in keys:
+            self.key(key)
+
+    def forget_type_ahead(self) -> None:
+        self._type_ahead = []
+
+    def set_up(self, setup: TableSetup) -> None:
+        self.setup = setup
+        self.storage.save_setup(setup)
+        self._adopt_setup()
+        self.refresh()
+
+    def _adopt_setup(self) -> None:
+        """A hand keeps the set-up that it began with. It takes only a new dealer, and stakes if it had none."""
+        draft, new = self.draft, self.setup.hand
+        if not draft.begun:
+            if draft.setup != self.setup:
+                self.history = History(self._blank())
+        else:
+            relief = draft.relief if new.dealer == draft.dealers[-1] else (*draft.relief, new.dealer)
+            kept = replace(draft.setup, hand=replace(draft.setup.hand, blinds=draft.setup.hand.blinds or new.blinds))
+            self.history.rewrite(lambda each: replace(each, setup=kept, relief=relief))
+            if replace(kept.hand, dealer=new.dealer) != new:
+                notice = _("This hand keeps the set-up that it began with. The new one starts with the next.")
+                self.history.draft = replace(self.draft, notice=notice)
+        self.now = Reckoning(self.draft)
+
+    def _blank(self) -> Draft:
+        return Draft(setup=self.setup, id=uuid.uuid4().hex)
+
+    def _carry_out(self, request: Request) -> None:
+        match request.errand:
+            case Errand.UNDO:
+                self.history.undo()
+            case Errand.REDO:
+                self.history.redo()
+                self.last = None
+            case Errand.LIGHT:
+                self.chosen = request.about
+            case Errand.SHEET:
+                self.page, self.chosen = request.about, 0
+                if self.page is Page.RECENT:
+                    self.paperwork.look_up_recent()
+            case Errand.SHOW:
+                self.paperwork.look_at(request.about)
+            case Errand.ABANDON if not (self.draft.answered or self.draft.called):
+                self.edit(lambda draft: Draft(setup=draft.setup, id=draft.id))  # nothing to keep, and undo still works
+            case Errand.RECORD | Errand.PARK | Errand.ABANDON:
+                self.paperwork.close_hand(request.errand)
+            case Errand.CALL_FLOOR:
+                self.paperwork.call_floor()
+            case Errand.RETRY:
+                self.paperwork.retry()
+            case _:
+                if self.draft.focus and self.draft.focus.field is Field.MORE:
+                    self.edit(close)
+                self.host.open_form(request)
+
+    def _screen(self) -> Screen:
+        stored = self.looking_at or (None if self.draft.focus else self.last)
+        if stored:
+            screen = stored_screen(stored, self.setup, self.chosen, looking_back=self.looking_at is not None)
+        else:
+            screen = draft_screen(self.now, self.chosen)
+        notice = screen.notice
+        if self.storage.failure and self.draft.begun:
+            notice = _("The draft can't be saved: {cause}.").format(cause=self.storage.failure)
+        screen = replace(screen, header=self._header(), sheet=self._sheet(screen), notice=notice)
+        if self.paperwork.closing:
+            return replace(screen, main=(Choice("record", _("Storing…"), None),))
+        if trouble := self.paperwork.trouble:
+            retry = Choice("retry", _("Try again"), Request(Errand.RETRY), ("Ctrl+r",), Tone.ALERT)
+            banner = Banner(f"⚠ {trouble.headline}", trouble.cause, Tone.BAD)
+            if trouble.errand is Errand.RECORD and screen.action_named("record"):
+                return replace(screen, banner=banner, main=(screen.main[0], replace(retry, keys=(ENTER,))))
+            return replace(
+                screen, lines=(Words(f"{banner.headline}. {banner.words}", Tone.BAD), *screen.lines), facts=(retry,)
+            )
+        return screen
+
+    def _sheet(self, screen: Screen) -> Sheet | None:
+        if self.page is Page.ARITHMETIC and screen.result:
+            return arithmetic_sheet(screen.hand, screen.result)
+        if self.page is Page.RECENT:
+            return recent_sheet(self.recent, self.chosen)
+        return keys_sheet() if self.page is Page.KEYS else None
+
+    def _header(self) -> Row:
+        history, draft = self.history, self.draft
+        in_sight = not (self.page or self.looking_at)
+        undo = Request(Errand.UNDO) if in_sight and history.past else None
+        redo = Request(Errand.REDO) if in_sight and history.future else None
+        # With no hand under way, a call is about the hand on the screen.
+        shown = self.looking_at or self.last
+        call = Request(Errand.FLAG) if shown else Request(Errand.CALL_FLOOR) if draft.begun else None
+        called = draft.called and not shown
+        return (
+            Choice("set-up-table", _("Table set-up"), Request(Errand.SET_UP), ("u",)),
+            Choice("undo", _("Undo"), undo, ("z", "Ctrl+z")),
+            Choice("redo", _("Redo"), redo, ("Z", "Ctrl+Z", "Ctrl+y")),
+            Choice("recent", _("Last hands"), Request(Errand.SHEET, Page.RECENT), ("l",)),
+            Choice("more", _("More"), lambda draft: open_field(draft, Field.MORE), ("o",)),
+            Choice("keys", "?", Request(Errand.SHEET, Page.KEYS), ("?",)),
+            Choice("call-floor", _("Floor called") if called else _("Call floor"), call, ("!",), Tone.ALERT),
+        )

@@ -1,0 +1,79 @@
+"""Starting the table: which set-up it has, where its draft is kept, and what it does once it is up."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QTimer
+
+from runtwice.core.hand import Hand
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.rule_file import built_in
+from runtwice.formats.table_file import TableSetup, read_table_file
+from runtwice.paths import data_folder
+from runtwice.ui.table.clerk import Clerk
+from runtwice.ui.table.forms.opening import ask_for_rules, ask_setup
+from runtwice.ui.table.storage import Storage
+from runtwice.ui.table.window import TableWindow
+from runtwice.ui.widgets.dialogs import tell
+
+_AFTER_FIRST_PAINT = 50  # milliseconds: loading the ledger's code competes with the window
+
+
+def table_window(ledger: str, table_file: Path | None = None) -> TableWindow:
+    folder, lock = _own_folder(ledger)
+    storage, clerk = Storage(folder), Clerk(ledger)
+    remembered = storage.load_setup()
+    wanted = read_table_file(table_file, clerk.saved_rules) if table_file else remembered
+    setup = wanted or TableSetup(Hand(rules=built_in(), currency="$"))
+    if remembered and not _may_change_rules(clerk, remembered, setup):
+        setup = replace(setup, hand=replace(setup.hand, rules=remembered.hand.rules))
+    if table_file:
+        storage.save_setup(setup)
+
+    window = TableWindow(setup, storage, clerk)
+    window.closed.connect(lambda: lock.unlock())
+
+    def once_up() -> None:
+        if wanted is None:
+            window.once_caught_up(partial(ask_setup, window, window.presenter))
+        elif wanted != setup:
+            window.once_caught_up(partial(ask_for_rules, window, window.presenter, wanted))
+        else:
+            window.presenter.paperwork.catch_up()
+        for path in storage.unreadable:
+            tell(window, _("A saved file could not be read"), _("It was put aside as {path}").format(path=path))
+
+    QTimer.singleShot(_AFTER_FIRST_PAINT, window, once_up)
+    return window
+
+
+def _may_change_rules(clerk: Clerk, remembered: TableSetup, setup: TableSetup) -> bool:
+    """A set-up file is no way round the supervisor. A new edition of the room's own rules needs none."""
+    old, new = remembered.hand.rules, setup.hand.rules
+    try:
+        if old != new and not (old.name == new.name and new in clerk.office().rule_sets):
+            clerk.change_rules(setup.hand.table, old, new, None)
+    except RunTwiceError as error:
+        if error.code != "not-allowed":
+            raise
+        return False
+    return True
+
+
+def _own_folder(ledger: str) -> tuple[Path, QLockFile]:
+    """One for each ledger, and another for a second window on it, so that two tables never share a draft."""
+    name = hashlib.sha256(bytes(Path(ledger).expanduser().resolve())).hexdigest()[:12]
+    for number in count(1):
+        folder = data_folder() / "tables" / f"{name}-{number}"
+        with suppress(OSError):  # the first save will say so
+            folder.mkdir(parents=True, exist_ok=True)
+        lock = QLockFile(str(folder / "lock"))
+        lock.setStaleLockTime(0)  # stale only once its process is gone
+        if lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError:
+            break
+    return folder, lock

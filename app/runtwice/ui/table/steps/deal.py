@@ -1,0 +1,40 @@
+"""What to burn and deal next, and on which row."""
+
+from runtwice.core.games import FULL_BOARD, Street
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, sentence
+from runtwice.ui.table.draft.model import Slot
+
+_FLOP = Street.FLOP.cards_out
+
+
+def board_name(run: int) -> str:
+    return _("Board {run}").format(run=run)
+
+
+def deal_card(slot: Slot, boards: int) -> tuple[str, str]:
+    """The order for one card of a run, and where it goes."""
+    if 0 < slot.place < _FLOP:
+        order = _("flop card {place} of 3").format(place=slot.place + 1)
+    else:
+        order = _("burn one, deal the {street}").format(street=_street_of(slot.place))
+    if boards == 1:
+        return sentence(order), ""
+    return f"{board_name(slot.run)}: {order}", sentence(_row(slot.run)) + "."
+
+
+def deal_run(hand: Hand, run: int, boards: int) -> str:
+    """`Top row: burn, turn, burn, river.`"""
+    starts = [place for place in (0, _FLOP, FULL_BOARD - 1) if place >= hand.closed_on.cards_out]
+    steps = ", ".join(_("burn, {street}").format(street=_street_of(place)) for place in starts)
+    if not steps or hand.double_board:
+        return ""
+    return sentence(f"{_row(run)}: {steps}." if boards > 1 else f"{steps}.")
+
+
+def _street_of(place: int) -> str:
+    return _("flop") if place < _FLOP else _("turn") if place == _FLOP else _("river")
+
+
+def _row(run: int) -> str:
+    return _("top row") if run == 1 else _("the row below board {above}").format(above=run - 1)

@@ -1,0 +1,108 @@
+"""A question for the dealer, and the choices that answer it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, NamedTuple, TypeAlias
+
+from runtwice.core.hand import MOST_SEATS
+from runtwice.core.language import _
+from runtwice.ui.table.draft.model import Draft
+from runtwice.ui.table.draft.money import close
+
+ENTER = "Return"
+
+
+class Tone(Enum):
+    PLAIN = auto()
+    PRIMARY = auto()
+    ALERT = auto()
+    GOOD = auto()
+    WARN = auto()
+    BAD = auto()
+    ASKING = auto()
+
+
+class Errand(Enum):
+    """Whatever is more than a change to the draft. The presenter carries it out."""
+
+    UNDO = auto()
+    REDO = auto()
+    RECORD = auto()
+    CALL_FLOOR = auto()
+    APPROVE = auto()
+    PARK = auto()
+    ABANDON = auto()
+    RETRY = auto()
+    NAME = auto()
+    NOTE = auto()
+    SET_UP = auto()
+    FLOOR_VIEW = auto()
+    THEME = auto()
+    ABOUT = auto()
+    SHEET = auto()
+    SHOW = auto()
+    FLAG = auto()
+    LIGHT = auto()
+
+
+class Request(NamedTuple):
+    errand: Errand
+    about: Any = None
+
+
+Action: TypeAlias = Callable[[Draft], Draft] | Request
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    name: str  # unique on the screen
+    label: str
+    action: Action | None  # None: shown, but not on offer now
+    keys: tuple[str, ...] = ()  # the first is printed on the button
+    tone: Tone = Tone.PLAIN
+    chosen: bool = False
+    detail: str = ""
+
+
+Row: TypeAlias = tuple[Choice, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    question: str
+    hint: str = ""
+    rows: tuple[Row, ...] = ()
+    aside: Row = ()  # small buttons beside the question
+    keys: Row = ()  # choices that have a key and no button of their own
+    pad: Row = ()  # the number pad's twelve keys
+    entry: str = ""  # the amount that the pad is typing
+    picker: bool = False
+    on_seat: Callable[[int], Action | None] | None = None  # by default, a seat opens its amount
+    seats: tuple[int, ...] = ()  # the seats that it is about
+    missing: str = ""  # for the verdict, while this question holds it up
+    insists: bool = False  # nothing else can be done first
+
+    @property
+    def choices(self) -> Iterator[Choice]:
+        for row in (*self.rows, self.aside, self.pad, self.keys):
+            yield from row
+
+
+def back() -> Choice:
+    return Choice("back", _("Back"), close, ("Escape",))
+
+
+def seat_key(seat: int) -> str:
+    """Seat 10 is 0."""
+    return str(seat % MOST_SEATS)
+
+
+def seat_label(seat: int) -> str:
+    return _("Seat {seat}").format(seat=seat)
+
+
+def in_rows(choices: list[Choice], most: int = 5) -> tuple[Row, ...]:
+    """One row, or two of about the same length."""
+    half = len(choices) if len(choices) <= most else (len(choices) + 1) // 2
+    return tuple(row for row in (tuple(choices[:half]), tuple(choices[half:])) if row)

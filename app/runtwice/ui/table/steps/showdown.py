@@ -1,0 +1,130 @@
+"""Asking for the cards, or for the winners, and for the button."""
+
+from dataclasses import replace
+from functools import partial
+
+from runtwice.core.cards import RANKS, SUITS, Card
+from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.pots import pot_name
+from runtwice.core.result import Half
+from runtwice.ui.table.draft import cards, money, winners
+from runtwice.ui.table.draft.model import Call, Draft, Slot
+from runtwice.ui.table.draft.reckoning import Need, Reckoning
+from runtwice.ui.table.steps.deal import deal_card, deal_run
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Prompt, Row, Tone, back, in_rows, seat_key, seat_label
+
+
+def ask_card(now: Reckoning, slot: Slot) -> Prompt:
+    hand, slots = now.hand, now.slots
+    hint = _("Tap the card, or type it: as, 10h.")
+    aside = [Choice("winners", _("Winners only"), cards.declare_instead, ("w",), Tone.ASKING)]
+    if now.need is not Need.CARDS:
+        aside = [replace(back(), label=_("Done"))]
+    if slot.seat:
+        question = _("Seat {seat}: card {place} of {count}")
+        question = question.format(seat=slot.seat, place=slot.place + 1, count=hand.game.hole_cards)
+        aside.insert(0, Choice("change-seat", _("Seat"), partial(money.open_seat, number=slot.seat), ("i",)))
+        aside.insert(0, Choice("muck", _("Mucked"), partial(cards.muck, seat=slot.seat, mucked=True), ("Delete",)))
+    elif slot.run:
+        question, hint = deal_card(slot, now.boards)
+    else:
+        question = _("The board that is out: card {place} of {count}")
+        question = question.format(place=slot.place + 1, count=hand.closed_on.cards_out)
+
+    def on_seat(seat: int) -> Action:
+        if any(each.seat == seat for each in slots):
+            return partial(cards.point_at_seat, slots=slots, seat=seat)
+        return partial(money.open_seat, number=seat)
+
+    keys = (*_card_keys(now, slot), *_arrows(now, slot))
+    return Prompt(question, hint, aside=tuple(aside), keys=keys, picker=True, on_seat=on_seat, seats=(slot.seat,))
+
+
+def _card_keys(now: Reckoning, slot: Slot) -> Row:
+    """A rank and then a suit. Ten is t, or 1, or 1 and 0."""
+    ranks = [
+        Choice(f"rank-{rank}", "", partial(replace, rank=rank), ("t", "1", "0") if rank == "T" else (rank.lower(),))
+        for rank in RANKS
+    ]
+
+    def finish(suit: str, draft: Draft) -> Draft:
+        if not draft.rank:
+            return replace(draft, notice=_("Type the rank first, then the suit."))
+        return cards.place(draft, now.slots, slot, Card(RANKS.index(draft.rank) + 2, suit))
+
+    suits = [Choice(f"suit-{suit}", "", partial(finish, suit), (suit,)) for suit in SUITS]
+    return *ranks, *suits, Choice("take-back", "", partial(cards.take_back, slots=now.slots, slot=slot), ("BackSpace",))
+
+
+def _arrows(now: Reckoning, slot: Slot | None) -> Row:
+    """With no card in hand, left goes to the last and right to the first."""
+    if not now.slots:
+        return ()
+    here = now.slots.index(slot) if slot else None
+    before, after = (-1, 0) if here is None else (here - 1, (here + 1) % len(now.slots))
+    return (
+        Choice("card-before", "", partial(cards.point_at, slot=now.slots[before]), ("Left",)),
+        Choice("card-after", "", partial(cards.point_at, slot=now.slots[after]), ("Right",)),
+    )
+
+
+def ask_winner(now: Reckoning, asked: Call) -> Prompt:
+    tie = now.draft.tie
+
+    def pick(seat: int) -> Action | None:
+        return partial(winners.pick, question=asked, seat=seat) if seat in asked.among else None
+
+    seats = [
+        Choice(f"winner-{seat}", seat_label(seat), pick(seat), (seat_key(seat),), Tone.ASKING, seat in (tie or ()))
+        for seat in asked.among
+    ]
+    if tie is None:
+        others = [Choice("tie", _("A tie"), partial(replace, tie=()), ("t", "="))]
+    else:
+        done = partial(winners.call, question=asked, winners=tie) if len(tie) > 1 else None
+        others = [back(), Choice("tied", _("These tie"), done, (ENTER,), Tone.PRIMARY)]
+    if asked.half is Half.LOW and tie is None:
+        others.append(Choice("no-low", _("No low"), partial(winners.call, question=asked, winners=()), ("n",)))
+    return Prompt(
+        _winner_question(now, asked),
+        _("Tap each seat that ties.") if tie is not None else deal_run(now.hand, asked.run, now.boards),
+        rows=(*in_rows(seats), tuple(others)),
+        aside=(Choice("cards", _("Enter cards"), cards.enter_cards_instead, ("c",)),) if now.draft.declaring else (),
+        on_seat=pick,
+        seats=asked.among if tie is None else tie,
+    )
+
+
+def _winner_question(now: Reckoning, asked: Call) -> str:
+    pot = next(pot for pot in reversed(now.pots) if set(asked.among) <= set(pot.seats))
+    if not now.hand.game.is_hilo:
+        words = _("who wins the {pot}?") if pot.number > 1 else _("who has the best hand?")
+    elif asked.half is Half.HIGH:
+        words = _("who wins high in the {pot}?") if pot.number > 1 else _("who has the best high?")
+    else:
+        words = _("who wins low in the {pot}?") if pot.number > 1 else _("who has the best low?")
+    words = words.format(pot=pot_name(pot.number, len(now.pots)))
+    return _("Board {run}: {question}").format(run=asked.run, question=words) if now.boards > 1 else sentence(words)
+
+
+def ask_button(now: Reckoning) -> Prompt:
+    def put(seat: int) -> Action:
+        return partial(money.answer_with, button=seat)
+
+    seats = [
+        Choice(f"button-{seat}", seat_label(seat), put(seat), (seat_key(seat),), Tone.ASKING, seat == now.draft.button)
+        for seat in range(1, now.draft.setup.seats + 1)
+    ]
+    hint = now.problem.message if now.need is Need.BUTTON and now.problem else ""
+    aside = (back(),) if now.draft.focus else ()
+    return Prompt(_("Which seat has the button?"), hint, rows=in_rows(seats), aside=aside, on_seat=put)
+
+
+def ask_to_push(now: Reckoning) -> Prompt:
+    if now.draft.declaring:
+        change = Choice("winners", _("Change winners"), cards.declare_instead, ("w",))
+    else:
+        change = Choice("change-cards", _("Change cards"), partial(cards.point_at, slot=now.slots[-1]), ("c",))
+    mucked = [seat.seat for seat in now.hand.seats if seat.mucked]
+    hint = sentence(_("{seats} mucked.").format(seats=seats_named(mucked))) if mucked else ""
+    return Prompt(_("Push from the top of the list"), hint, aside=(change,), keys=_arrows(now, None))

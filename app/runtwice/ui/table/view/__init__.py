@@ -1,0 +1,1 @@
+"""What the screen says, as plain values. No Qt."""

@@ -1,0 +1,81 @@
+"""The list beside the table: the pots until they can be paid, and then what to push to whom."""
+
+from collections.abc import Iterator
+
+from runtwice.core.explanation import half_name
+from runtwice.core.hand import Deduction, DeductionKind, Hand
+from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.pots import pot_name
+from runtwice.core.result import Award, Result
+from runtwice.ui.table.steps.deal import board_name, deal_run
+from runtwice.ui.table.steps.prompt import Errand, Request, Tone, seat_label
+from runtwice.ui.table.view.parts import Heading, Item, Line, Words
+
+
+def awards_in_order(result: Result | None) -> list[Award]:
+    return [award for pot in reversed(result.pots) for award in pot.awards] if result else []
+
+
+def push_list(hand: Hand, result: Result, lit: int) -> Iterator[Line]:
+    """The return, then the last side pot, and so down to the main pot. `lit` is the award whose cards light up."""
+    for seat, amount in result.returned.items():
+        yield Heading(_("First: give back"))
+        yield Item(_seat(hand, seat), _("Nobody matched it"), hand.money(amount), large=True)
+    yield from _deductions(hand)
+    place = 0
+    for pot in (pot for pot in reversed(result.pots) if pot.awards):
+        words = _("Then: {pot}") if place or result.returned else _("Push first: {pot}")
+        words = words if len(result.pots) > 1 or result.returned else _("Push the {pot}")
+        yield Heading(words.format(pot=pot_name(pot.number, len(result.pots))), hand.money(pot.amount))
+        for award in pot.awards:
+            why = _why(award, result.runs) if pot.contested else _("Nobody else is in it")
+            light = Request(Errand.LIGHT, place) if award.cards else None
+            chosen = bool(award.cards) and place == lit
+            yield Item(_seat(hand, award.seat), why, hand.money(award.amount), light, chosen, large=True)
+            place += 1
+    yield from (Words(warning.message, Tone.WARN) for warning in result.warnings)
+
+
+def totals(hand: Hand, result: Result) -> tuple[Item, ...]:
+    """All that goes to each seat, with what is given back."""
+    paid = [(each.seat, each.won + each.returned) for each in result.seats]
+    return tuple(Item(_seat(hand, seat), amount=hand.money(amount)) for seat, amount in paid if amount)
+
+
+def pot_list(hand: Hand, result: Result) -> Iterator[Line]:
+    for seat, amount in result.returned.items():
+        yield Item(_("Back to seat {seat}").format(seat=seat), _("Nobody matched it"), hand.money(amount))
+    for pot in reversed(result.pots):
+        name = sentence(pot_name(pot.number, len(result.pots)))
+        yield Item(name, sentence(seats_named(pot.seats)), hand.money(pot.amount))
+    yield from _deductions(hand)
+    yield from (Words(warning.message, Tone.WARN) for warning in result.warnings)
+
+
+def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
+    if deal_run(hand, 1, boards):
+        yield Heading(_("Deal each board to the river in turn") if boards > 1 else _("Deal"))
+        for run in range(1, boards + 1):
+            yield Words(deal_run(hand, run, boards), key=str(run) if boards > 1 else "")
+
+
+def _deductions(hand: Hand) -> Iterator[Line]:
+    amounts: dict[str, int] = {}
+    for each in hand.deductions:
+        amounts[_deduction_name(each)] = amounts.get(_deduction_name(each), 0) + each.amount
+    yield from (Heading(name, hand.money(amount)) for name, amount in amounts.items())
+
+
+def _deduction_name(deduction: Deduction) -> str:
+    kinds = {DeductionKind.RAKE: _("rake"), DeductionKind.JACKPOT: _("jackpot"), DeductionKind.TIME: _("time")}
+    return (_("Already dropped: {kind}") if deduction.taken else _("Drop: {kind}")).format(kind=kinds[deduction.kind])
+
+
+def _seat(hand: Hand, number: int) -> str:
+    name = next((seat.name for seat in hand.seats if seat.seat == number), "")
+    return " · ".join(filter(None, [seat_label(number), name]))
+
+
+def _why(award: Award, runs: int) -> str:
+    parts = [board_name(award.run) if runs > 1 else "", half_name(award.half) if award.half else "", award.hand]
+    return sentence(" · ".join(filter(None, parts)))

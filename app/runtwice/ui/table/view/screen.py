@@ -1,0 +1,175 @@
+"""Everything on the screen at one moment, and what each key and tap does."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from runtwice.core.cards import Card
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, sentence, times
+from runtwice.core.result import Result
+from runtwice.formats.table_file import TableSetup
+from runtwice.ui.table.draft import cards, money
+from runtwice.ui.table.draft.model import Field, Slot
+from runtwice.ui.table.draft.reckoning import Need, Reckoning
+from runtwice.ui.table.steps.facts import street_name
+from runtwice.ui.table.steps.flow import prompt_for
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, Tone, seat_key
+from runtwice.ui.table.view.felt import Marks, felt_of
+from runtwice.ui.table.view.parts import Banner, Felt, Item, Line, Sheet, Stored
+from runtwice.ui.table.view.push_list import awards_in_order, deal_list, pot_list, push_list, totals
+from runtwice.ui.table.view.sheets import Page
+from runtwice.ui.table.view.verdict import status_name, stored_verdict, verdict_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Screen:
+    hand: Hand
+    result: Result | None
+    felt: Felt
+    prompt: Prompt
+    banner: Banner
+    lines: tuple[Line, ...]
+    main: Row  # under the list
+    facts: Row = ()  # over the list
+    totals: tuple[Item, ...] = ()
+    spots: Row = ()  # the seats, and the cards on the felt or in the picker
+    header: Row = ()
+    notice: str = ""
+    sheet: Sheet | None = None
+
+    @cached_property
+    def choices(self) -> Row:
+        """Where two have the same key, the first has it."""
+        lines = self.sheet.lines if self.sheet else self.lines
+        listed = [Choice(line_name(n), "", line.action) for n, line in enumerate(lines) if isinstance(line, Item)]
+        if self.sheet:
+            return *self.sheet.choices, *self.header, *listed
+        if self.prompt.insists:
+            return *self.prompt.choices, *(each for each in self.header if each.name == "undo")
+        return *self.prompt.choices, *self.main, *self.facts, *self.header, *self.spots, *listed
+
+    def action_named(self, name: str) -> Action | None:
+        return next((choice.action for choice in self.choices if choice.name == name), None)
+
+    def choice_for(self, key: str) -> Choice | None:
+        return next((choice for choice in self.choices if key in choice.keys), None)
+
+
+def line_name(place: int) -> str:
+    return f"line-{place}"
+
+
+def slot_name(slot: Slot) -> str:
+    return f"board-{slot.run}-{slot.place}"
+
+
+def draft_screen(now: Reckoning, lit: int) -> Screen:
+    draft, hand, result, prompt = now.draft, now.hand, now.result, prompt_for(now)
+    banner, reasons = verdict_of(now)
+    paid = result if result and result.paid else None
+    lit_cards, lit_run = _lit(None if now.cursor else paid, lit)
+    at = now.cursor or now.question
+    marks = Marks(
+        slots=now.slots,
+        cards=now.cards,
+        lit=lit_cards,
+        run=at.run if at else lit_run,
+        cursor=now.cursor,
+        typed=draft.rank.replace("T", "10"),
+        asked=prompt.seats,
+        unasked=draft.unasked,
+        names=draft.setup.names,
+    )
+    if paid:
+        lines = [*push_list(hand, paid, lit)]
+    else:
+        dealing = deal_list(hand, now.boards) if now.need in (Need.CARDS, Need.WINNER) else ()
+        lines = [*dealing, *reasons, *(pot_list(hand, result) if result else ())]
+    record = Request(Errand.RECORD) if paid and not draft.focus else None
+    return Screen(
+        hand=hand,
+        result=result,
+        felt=felt_of(hand, result, draft.setup.seats, marks),
+        prompt=prompt,
+        banner=banner,
+        lines=tuple(lines),
+        main=(_explain(paid), Choice("record", _("Record hand"), record, (ENTER,), Tone.PRIMARY)),
+        facts=_facts(now),
+        totals=totals(hand, paid) if paid else (),
+        spots=(*_seat_spots(draft.setup, prompt), *_card_spots(now, prompt)),
+        notice=draft.notice,
+    )
+
+
+def stored_screen(stored: Stored, setup: TableSetup, lit: int, *, looking_back: bool) -> Screen:
+    """The hand that was just stored stays up until the next begins. An older one covers the draft for a moment."""
+    hand, result = stored.hand, stored.result
+    paid = result if result and result.paid else None
+    lit_cards, lit_run = _lit(paid, lit)
+    slots = cards.slots_of(hand, 1 if hand.first_board_only else len(hand.runs))
+    marks = Marks(slots=slots, cards=cards.cards_in(hand), lit=lit_cards, run=lit_run, names={})
+    flag = Choice("flag", _("Flag for the floor"), Request(Errand.FLAG), ("f",))
+    state = _("{status}: hand {number}").format(status=status_name(stored.status), number=stored.number)
+    flagged = _("Flagged for the floor.") + " " if stored.flagged else ""
+    if looking_back:
+        prompt = Prompt(state, flagged + _("It can't be changed here."), aside=(flag,))
+        main = Choice("return", _("Back to the table"), Request(Errand.SHOW), ("Escape",), Tone.ASKING)
+    else:
+        prompt = Prompt(state, flagged + _("Tap a seat to start the next hand."), aside=(flag,))
+        main = Choice("record", ("✓ " if paid else "") + status_name(stored.status), None, tone=Tone.GOOD, chosen=True)
+    return Screen(
+        hand=hand,
+        result=result,
+        felt=felt_of(hand, result, setup.seats, marks),
+        prompt=prompt,
+        banner=stored_verdict(stored),
+        lines=tuple(push_list(hand, paid, lit) if paid else pot_list(hand, result) if result else ()),
+        main=(_explain(paid), main),
+        totals=totals(hand, paid) if paid else (),
+        spots=() if looking_back else tuple(_seat_spots(setup, prompt)),
+    )
+
+
+def _lit(paid: Result | None, place: int) -> tuple[Collection[Card], int]:
+    awards = awards_in_order(paid)
+    return (awards[place].cards, awards[place].run) if place < len(awards) else ((), 1)
+
+
+def _explain(paid: Result | None) -> Choice:
+    return Choice("explain", _("Explain"), Request(Errand.SHEET, Page.ARITHMETIC) if paid else None, ("e",))
+
+
+def _facts(now: Reckoning) -> Row:
+    """What the verdict and the pots rest on, always in sight and one tap from being changed."""
+    draft = now.draft
+
+    def fact(field: Field, label: str, key: str, offered: object, given: object = False) -> Choice:
+        action = partial(money.open_field, field=field) if offered else None
+        return Choice(f"fact-{field}", f"✓ {label}" if given else label, action, (key,))
+
+    street = _("Double") if draft.double_board else street_name(draft.street) if draft.street else _("Street")
+    return (
+        fact(Field.STREET, street, "g", now.slots),
+        fact(Field.RUNS, sentence(times(len(now.hand.runs))), "x", not draft.double_board),
+        fact(Field.MIDDLE, _("Middle"), "m", True, now.hand.middle),
+        fact(Field.RAKE, _("Rake"), "r", now.pots, now.hand.deductions),
+    )
+
+
+def _seat_spots(setup: TableSetup, prompt: Prompt) -> Iterator[Choice]:
+    digits_taken = any(key.isdigit() for choice in prompt.choices for key in choice.keys)
+    for seat in range(1, setup.seats + 1):
+        action = prompt.on_seat(seat) if prompt.on_seat else partial(money.open_seat, number=seat)
+        yield Choice(f"seat-{seat}", "", action, (f"F{seat}",) if digits_taken else (seat_key(seat), f"F{seat}"))
+
+
+def _card_spots(now: Reckoning, prompt: Prompt) -> Iterator[Choice]:
+    for slot in now.slots:
+        if not slot.seat:
+            yield Choice(slot_name(slot), "", partial(cards.point_at, slot=slot))
+    if prompt.picker and (cursor := now.cursor):
+        used = set(now.cards.values())
+        for card in now.hand.game.deck:
+            action = None if card in used else partial(cards.place, slots=now.slots, slot=cursor, card=card)
+            yield Choice(f"card-{card}", "", action)

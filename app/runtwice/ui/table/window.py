@@ -1,0 +1,142 @@
+"""The table window. It passes keys and taps to the presenter, and draws the screen that comes back."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QDialog, QWidget
+
+from runtwice.core.cards import DECK, Card
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.table_file import TableSetup
+from runtwice.ui import theme
+from runtwice.ui.app import apply_theme
+from runtwice.ui.table.clerk import PATIENCE, Clerk
+from runtwice.ui.table.drawing.layout import SMALLEST, USUAL, Layout
+from runtwice.ui.table.drawing.lists import PAGE_BACK, PAGE_ON
+from runtwice.ui.table.drawing.stage import Stage, scaled
+from runtwice.ui.table.forms import opening
+from runtwice.ui.table.forms.about import show_about
+from runtwice.ui.table.jobs import Job, Queue
+from runtwice.ui.table.keys import key_name
+from runtwice.ui.table.presenter import Presenter
+from runtwice.ui.table.steps.prompt import Errand, Request
+from runtwice.ui.table.storage import Storage
+from runtwice.ui.table.view.screen import Screen
+from runtwice.ui.widgets.card_picker import CardPicker
+
+_T = TypeVar("_T")
+
+_PAGE_TURNS = {PAGE_BACK: -1, "Prior": -1, PAGE_ON: 1, "Next": 1}
+_MAY_REPEAT = ("BackSpace", "Left", "Right", "Up", "Down")  # a held key must not say yes for a whole table
+
+
+class TableWindow(Stage):
+    closed = Signal()
+
+    def __init__(self, setup: TableSetup, storage: Storage, clerk: Clerk) -> None:
+        super().__init__()
+        self.jobs = Queue(self)
+        self.presenter = Presenter(setup, storage, clerk, self)
+        self.floor_view: QWidget | None = None
+        self.room_status = ""
+        self._page = 0
+        self._listed: object = None
+
+        self.picker = CardPicker()
+        self.picker.setParent(self)
+        self.picker.hide()
+        for each in self.picker.buttons.values():
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.picker.picked.connect(self._pick)
+        self.tapped.connect(self._tap_named)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(SMALLEST)
+        self.resize(USUAL.boundedTo(self.screen().availableSize()))
+
+    def show_screen(self, screen: Screen) -> None:
+        sample = _("Sample ledger") if self.presenter.paperwork.office.sample else ""
+        layout = Layout(screen, self.size(), " · ".join(filter(None, [sample, self.room_status])))
+        listed = layout.listed
+        if listed.lines != self._listed:
+            self._listed, self._page = listed.lines, listed.page_of_chosen or 0
+        self._page = max(0, min(self._page, listed.pages - 1))
+        self.show_pieces(layout.pieces(self._page), layout.scale)
+        if picking := screen.prompt.picker and not screen.sheet:
+            offered = {choice.name for choice in screen.spots if choice.action}
+            self.picker.offer({card for card in DECK if f"card-{card}" in offered})
+            self.picker.setGeometry(scaled(layout.keys, layout.scale))
+        self.picker.setVisible(picking)
+        self.setWindowTitle(" · ".join(filter(None, ["RunTwice", self.presenter.setup.hand.table])))
+
+    def redraw(self) -> None:
+        self.show_screen(self.presenter.screen)
+
+    def run(
+        self, work: Callable[[], _T], done: Callable[[_T], object], failed: Callable[[RunTwiceError], object]
+    ) -> None:
+        self.jobs.add(Job(work, done, failed))
+
+    def open_form(self, request: Request) -> None:
+        table = self.presenter
+        match request.errand:
+            case Errand.NAME:
+                opening.ask_name(self, table, request.about)
+            case Errand.NOTE:
+                opening.ask_note(self, table)
+            case Errand.FLAG:
+                opening.ask_flag(self, table)
+            case Errand.APPROVE:
+                self.once_caught_up(partial(opening.ask_approval, self, table, request.about))
+            case Errand.SET_UP:
+                self.once_caught_up(partial(opening.ask_setup, self, table))
+            case Errand.ABOUT:
+                show_about(self, table.paperwork.clerk.location, table.storage.folder)
+            case Errand.THEME:
+                apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=True)
+
+    def once_caught_up(self, open_it: Callable[[], object]) -> None:
+        """The staff and the rule sets may have changed since they were last read. A double tap opens one form."""
+
+        def then() -> None:
+            if not any(dialog.isVisible() for dialog in self.findChildren(QDialog)):
+                open_it()
+
+        self.presenter.paperwork.catch_up(then)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close and self.isVisible():  # the floor may have finished this very hand
+            self.presenter.paperwork.catch_up()
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = key_name(event)
+        if key in _PAGE_TURNS:
+            self._tap_named(key)
+        elif key and (key in _MAY_REPEAT or not event.isAutoRepeat()):
+            self.presenter.key(key)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.redraw()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.hide()
+        if self.floor_view:
+            self.floor_view.close()
+        self.closed.emit()
+        self.jobs.finish(PATIENCE + 1)
+        self.presenter.storage.flush()
+        self.presenter.paperwork.clerk.close()
+
+    def _tap_named(self, name: str) -> None:
+        if name in _PAGE_TURNS:
+            self._page += _PAGE_TURNS[name]
+            self.redraw()
+        else:
+            self.presenter.tap(name)
+
+    def _pick(self, card: Card) -> None:
+        self.presenter.tap(f"card-{card}")

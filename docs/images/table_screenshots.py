@@ -1,0 +1,56 @@
+"""Screenshots of the real table window, reached by real keys. Run from the top of a checkout:
+
+python docs/images/table_screenshots.py                   the pictures in docs/images
+python docs/images/table_screenshots.py FOLDER [STATE...] every state, or those named, at three sizes
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+sys.path.insert(0, str(Path(__file__).parents[2]))
+
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication
+
+from runtwice.ui import theme
+from runtwice.ui.app import apply_theme, make_app
+from tests.support.table import Dealer
+from tests.support.table_scenes import SCENES, play
+
+SIZES = ((1024, 600), (1280, 800), (3840, 2160))
+FOR_THE_DOCS = {"table": "push", "table-amount": "amount", "table-consent": "consent", "table-cards": "dealing"}
+
+
+def shoot(scene: str, paths: dict[tuple[int, int], Path], colours: theme.Theme = theme.DARK) -> None:
+    apply_theme(colours)
+    with tempfile.TemporaryDirectory() as folder:
+        dealer = play(Dealer.at(Path(folder), **SCENES[scene][0]), scene)
+        for size, path in paths.items():
+            dealer.window.resize(*size)
+            QApplication.processEvents()
+            picture = dealer.window.grab()
+            if form := dealer.form:
+                with QPainter(picture) as painter:
+                    painter.drawPixmap(picture.rect().center() - form.rect().center(), form.grab())
+            picture.save(str(path))
+        dealer.leave()
+
+
+def main() -> None:
+    make_app()
+    if len(sys.argv) > 1:
+        (folder := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
+        for scene in sys.argv[2:] or SCENES:
+            shoot(scene, {size: folder / f"{size[0]}-{scene}.png" for size in SIZES})
+            shoot(scene, {SIZES[1]: folder / f"light-{scene}.png"}, theme.LIGHT)
+        return
+    for name, scene in FOR_THE_DOCS.items():
+        shoot(scene, {SIZES[1]: Path(__file__).with_name(f"{name}.png")})
+    shoot("rule-45", {SIZES[1]: Path(__file__).with_name("table-light.png")}, theme.LIGHT)
+
+
+if __name__ == "__main__":
+    main()

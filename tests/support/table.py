@@ -1,0 +1,111 @@
+"""A dealer at a real table window, who has only keys and taps."""
+
+import time
+import tomllib
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog
+
+from runtwice.core.cards import read_cards
+from runtwice.formats.table_file import read_table
+from runtwice.ui.app import make_app
+from runtwice.ui.table.clerk import Clerk
+from runtwice.ui.table.storage import Storage
+from runtwice.ui.table.window import TableWindow
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+# The hand of examples/two-pots.toml, a step at a time.
+AMOUNTS = "1 4 0 Return 2 1 1 0 Return 3 = Return "
+AGREED = AMOUNTS + "f y y y "
+CARDS = "9 s j s k h 7 s 8 s k c a d q d j h 2 s 4 d q h q c "
+DECLARED = AGREED + "w 1 2 3 "
+
+_X_NAMES = {"equal": "=", "BackSpace": "Backspace", "Prior": "PageUp", "Next": "PageDown"}
+
+
+def table_setup(**keys):
+    return read_table(tomllib.loads((EXAMPLES / "table.toml").read_text()) | keys)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "It never happened."
+        QApplication.processEvents()
+        time.sleep(0.002)
+
+
+class Dealer:
+    def __init__(self, window):
+        self.window, self.table = window, window.presenter
+        self.inputs = 0
+        window.show()
+
+    @classmethod
+    def at(cls, folder, size=(1280, 800), patience=30, **keys):
+        make_app()
+        window = TableWindow(table_setup(**keys), Storage(folder / "table"), Clerk(str(folder / "ledger.db"), patience))
+        window.resize(*size)
+        return cls(window)
+
+    def type(self, keys, wait=True):
+        for name in keys.split():
+            name = _X_NAMES.get(name, name)
+            QTest.keyClick(self.window, name if len(name) == 1 else getattr(Qt.Key, f"Key_{name}"))
+            self._count(wait)
+        return self
+
+    def tap(self, names, wait=True):
+        for name in names.split():
+            card = name.startswith("card-") and read_cards(name.removeprefix("card-"))[0]
+            widget = self.window.picker.buttons[card] if card else self.window.widget(name)
+            assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be tapped."
+            assert self.window.childAt(widget.mapTo(self.window, widget.rect().center())) is widget
+            QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
+            self._count(wait)
+        return self
+
+    def fill(self, **fields):
+        """Types into the form on top, and presses its button."""
+        form = self.form
+        for key, words in fields.items():
+            if hasattr(field := form.fields[key], "setCurrentText"):
+                field.setCurrentText(words)
+                assert field.currentText() == words
+            else:
+                field.clear()
+                QTest.keyClicks(field, words)
+        QTest.mouseClick(form.go, Qt.MouseButton.LeftButton)
+        return self.wait()
+
+    def wait(self):
+        wait_until(lambda: self.window.jobs.idle)
+        return self
+
+    def reads(self, name):
+        return self.window.widget(name).accessibleName()
+
+    def can_tap(self, name):
+        return name in self.window.pieces and self.window.widget(name).isEnabled()
+
+    @property
+    def form(self):
+        return next((box for box in reversed(self.window.findChildren(QDialog)) if box.isVisible()), None)
+
+    @property
+    def lines(self):
+        return [self.reads(name) for name in self.window.pieces if name.startswith("line-")]
+
+    def leave(self):
+        while self.form:
+            self.form.reject()
+        self.window.close()
+        self.window.deleteLater()
+
+    def _count(self, wait):
+        self.inputs += 1
+        if wait:
+            self.wait()
