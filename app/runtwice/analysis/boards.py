@@ -1,14 +1,15 @@
 """Boards, cut down to what decides a showdown: their five ranks, and any three or more cards of one suit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from runtwice.analysis.ranks import RANK_COUNT, Numbers, any_ranks, coded, place_of_ranks, rank_of, suited_ranks
 from runtwice.analysis.spot import Spot
 from runtwice.analysis.subsets import subsets
-from runtwice.core.cards import SUITS
+from runtwice.core.cards import SUITS, Card
 from runtwice.core.games import FULL_BOARD
 
 FLUSH_SIZES = (3, 4, 5)  # how many cards of a suit the board may give to a flush
@@ -29,20 +30,22 @@ def suited_key(suit: str, rank_bits: Numbers) -> Numbers:
 
 
 def dealt_boards(spot: Spot, drawn: Numbers) -> Boards:
-    """One board for each column of `drawn`, which holds places in `spot.unseen`."""
+    """One board for each column of `drawn`, whose rows are the cards to come, as places in `spot.unseen`."""
     cards = spot.unseen + spot.board
     already_out = [np.array([place]) for place in range(len(spot.unseen), len(cards))]
+    five = [*already_out, *drawn]
     ranks = np.array([rank_of(card) for card in cards], dtype=np.int8)
-    # A card is one bit of 64, and each suit has 16 bits to itself.
+    return Boards(place_of_ranks()[coded(ranks.take(places) for places in five)], _suited_keys(cards, five))
+
+
+def _suited_keys(cards: Sequence[Card], five: Sequence[Numbers]) -> Numbers:
+    # A card is one bit of 64, with 16 to each suit, so one sum sorts a board's cards into all four suits.
     bits = np.array([[(card.suit == suit) << rank_of(card) for suit in SUITS] for card in cards], dtype=np.int16)
-    columns = [*already_out, *drawn]
-    held = np.zeros((drawn.shape[1], 1), dtype=np.int64)
-    for column in columns:
-        held |= bits.view(np.int64).take(column, axis=0)
-    suited = np.zeros(len(held), dtype=np.int16)
+    held = reduce(np.add, (bits.view(np.int64).take(places, axis=0) for places in five))
+    keys = np.zeros(len(held), dtype=np.int16)
     for suit, rank_bits in zip(SUITS, held.view(np.int16).T.copy(), strict=True):
-        suited += suited_key(suit, rank_bits) * (np.bitwise_count(rank_bits) >= FLUSH_SIZES[0])
-    return Boards(place_of_ranks()[coded(ranks.take(column) for column in columns)], suited)
+        keys += suited_key(suit, rank_bits) * (np.bitwise_count(rank_bits) >= min(FLUSH_SIZES))
+    return keys
 
 
 def every_board(spot: Spot) -> Boards:

@@ -58,7 +58,7 @@ class Dealer:
 
 
 def _numbered(columns: list[Numbers]) -> Numbers:
-    """Numbers the distinct rows from 0. `np.unique` does the same, but sorts, and is ten times as slow."""
+    """Numbers the distinct rows from 0. `np.unique` would do the same, but it sorts, which is slow."""
     numbers = np.zeros(1, dtype=np.intp)
     for column in columns:
         codes = numbers * (WHOLE + 1) + column

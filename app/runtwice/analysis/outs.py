@@ -13,7 +13,7 @@ from runtwice.core.cards import SUITS, Card
 from runtwice.core.games import FULL_BOARD
 from runtwice.core.ranking import best_high, best_low
 
-_ABOVE_ANY_LOW = 1 << 10  # `core.ranking` counts lows down from zero
+_LIFT = 1 << 10  # `core.ranking` counts lows down from zero, and this puts them all above NO_HAND
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class NextCard:
             self._highs[seat] = [best_high(spot.game, hole, board).strength for board in boards]
             if spot.game.is_hilo:
                 lows = (best_low(spot.game, hole, board) for board in boards)
-                self._lows[seat] = [low.strength + _ABOVE_ANY_LOW if low else NO_HAND for low in lows]
+                self._lows[seat] = [low.strength + _LIFT if low else NO_HAND for low in lows]
 
     def outs(self, seats: Sequence[int]) -> dict[int, Outs]:
         highs = np.array([self._highs[seat] for seat in seats])

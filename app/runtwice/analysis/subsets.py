@@ -19,6 +19,7 @@ def subsets(cards: int, size: int) -> Numbers:
 
 def without_one(cards: int, size: int) -> list[Numbers]:
     """For each size up to this: where each draw lands among the next smaller draws, as each card is taken out."""
+    # The draws with one top card stand together, and under that card they repeat the start of the smaller draws.
     levels: list[Numbers] = [np.zeros((0, 1), dtype=np.int32)]
     for drawn in range(1, size + 1):
         below = [comb(top, drawn - 1) for top in range(cards)]
