@@ -36,6 +36,7 @@ _SYSTEM_FONTS = (
     "DroidSansFallbackFull.ttf",
     "NanumGothic.ttf",
 )
+_MOST_LINES = 40  # past this the lines run on, so that no note fills pages with a word on each line
 _INDIC = range(0x0900, 0x0E00)
 
 
@@ -51,7 +52,7 @@ def markup(words: str) -> str:
     """`words` for a reportlab paragraph. A character that no font can draw is given by its number: [U+0645]."""
     load_fonts()
     marked = escape(words) if words.isascii() and words.isprintable() else "".join(_runs(words))
-    return marked.replace("\n", "<br/>")
+    return marked.replace("\n", "<br/>" if words.count("\n") < _MOST_LINES else " ")
 
 
 def _runs(words: str) -> Iterator[str]:

@@ -48,6 +48,16 @@ def test_a_double_board_in_whole_chips_where_a_hand_shown_afterwards_was_mucked(
     assert (audit.hand.unit, audit.hand.button, audit.hand.seat(10).mucked) == (100, 3, True)
 
 
+def test_a_double_board_is_told_by_the_betting_too(tmp_path):
+    (audit,) = audited(tmp_path, pokernow(BOMB_POT.replace("second board", "second run")))
+    assert (audit.matches, audit.hand.double_board) == (True, True)
+
+
+def test_a_double_board_that_is_also_run_twice_is_not_judged(tmp_path):
+    (audit,) = audited(tmp_path, pokernow(BOMB_POT.replace("River (second board)", "River (second run)")))
+    assert audit.skipped.code == "other-game"
+
+
 def test_antes_straddles_and_missed_blinds(tmp_path):
     posts = (
         "<Ann> posts an ante of 1.00\n<Bob> posts an ante of 1.00\n<Cy> posts an ante of 1.00\n"

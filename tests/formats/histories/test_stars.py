@@ -128,6 +128,17 @@ def test_a_seat_all_in_for_less_than_the_ante_wins_only_what_it_matched(judge):
     assert audit.hand.seat(3).mucked
 
 
+def test_an_ante_that_nobody_matched_may_come_back_as_a_side_pot(judge):
+    audit = judge(
+        "Ann: posts the ante 15 and is all-in\nBob: posts the ante 25\nBob: posts big blind 100\n"
+        f"Uncalled bet (100) returned to Bob\n{ACES_BEAT_KINGS}\n"
+        "Bob collected 10 from side pot\nAnn collected 30 from main pot",
+        "40 Main pot 30. Side pot 10. | Rake 0",
+        stacks=("15", "9,000", "8,000"),
+    )
+    assert audit.matches
+
+
 def test_a_big_blind_ante_goes_to_the_main_pot(judge):
     audit = judge(
         "Cy: posts the ante $2\nCy: posts big blind $2\nAnn: calls $1 and is all-in\nBob: calls $2\nCy: checks\n"

@@ -51,6 +51,8 @@ def read_pokernow(rows: Sequence[Row]) -> Transcript:
     end = next((place for place, row in enumerate(rows) if END.match(row.entry)), 0)
     if not (start and start[0].endswith("--") and rows[end].entry == f"-- ending hand #{start['number']} --"):
         raise cut_off()
+    if len({board["second"] for row in rows[:end] if (board := _BOARD.match(row.entry))} - {None}) > 1:
+        raise RunTwiceError("other-game", "A double board that is also run twice is not judged.")
     title = start["title"].partition("(dealer:")[0]
     transcript = Transcript(game=game_in(title), limit=limit_in(title))
     with suppress(RunTwiceError):
@@ -73,8 +75,6 @@ def _play(hand: Transcript, entry: str) -> None:
     elif board := _BOARD.match(entry):
         hand.deal(2 if board["second"] else 1, Street(board["street"].lower()), _cards(board["cards"]))
         hand.double_board |= board["second"] == "second board"
-        if hand.double_board and board["second"] == "second run":
-            raise RunTwiceError("other-game", "A double board that is also run twice is not judged.")
     elif entry.startswith(STACKS):
         for seat in _SEAT.finditer(entry):
             hand.sit(seat["key"], Player(int(seat["seat"]), seat["name"], amount_of(seat), dealt=True))

@@ -46,13 +46,19 @@ def rebuild(transcript: Transcript, site: str, number: str) -> Hand:
         table=printable(transcript.table),
         note=f"From a {site} history.",
     )
-    if transcript.total not in (None, hand.total, hand.total - sum(uncalled_bet(hand).values())):
-        stated = hand.money(transcript.total or 0)
-        raise unreadable(f"The bets add up to {hand.money(hand.total)}, but the pot is given as {stated}.")
+    _refuse_if_misread(transcript, hand)
     if not check(hand).payable:
         # The boards were dealt, whatever a rule would say, and the question is how they were paid.
         hand = replace(hand, floor=FloorRuling(site, "The history shows that it was dealt this way."))
     return replace(hand, deductions=tuple(_deductions(transcript, hand)))
+
+
+def _refuse_if_misread(transcript: Transcript, hand: Hand) -> None:
+    """A site may leave an uncalled bet in its total, or take out all of it, or only the part that was no ante."""
+    returned = (0, sum(uncalled_bet(hand).values()), sum(player.returned for player in transcript.players.values()))
+    if transcript.total is not None and hand.total - transcript.total not in returned:
+        stated = hand.money(transcript.total)
+        raise unreadable(f"The bets add up to {hand.money(hand.total)}, but the pot is given as {stated}.")
 
 
 def _boards(transcript: Transcript) -> tuple[tuple[Card, ...], tuple[Run, ...]]:

@@ -21,7 +21,7 @@ from runtwice.formats.histories.transcript import (
     unreadable,
 )
 
-HEADING = re.compile(r"(?P<site>Poker(?:Stars)?)[\w. ]{0,30}? (?:Hand|Game) #(?P<id>[\w-]{1,40}):(?P<title>.*)")
+HEADING = re.compile(r"(?P<site>Poker[A-Za-z]{0,20}+)[\w. ]{0,30}? (?:Hand|Game) #(?P<id>[\w-]{1,40}):(?P<title>.*)")
 HOLE_CARDS = "*** HOLE CARDS ***"
 SUMMARY = "*** SUMMARY ***"
 
@@ -48,7 +48,7 @@ _FATE = re.compile(r"(?: \([a-z ]{1,20}\)){0,3} (?P<fate>folded|mucked|showed)(?
 
 
 def site_of(heading: re.Match[str]) -> str:
-    return "PokerStars" if heading["site"] == "PokerStars" else "GGPoker"
+    return "GGPoker" if heading["site"] == "Poker" else heading["site"]
 
 
 def read_stars(title: str, lines: Sequence[str]) -> Transcript:
