@@ -1,0 +1,92 @@
+"""Who is at the desk, and how they get there. No Qt: whatever here takes the ledger may be slow."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from runtwice.books.listing import ATTENTION, Search
+from runtwice.books.settings import Settings
+from runtwice.books.staff import Badge, Person, Role
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.database import Ledger
+from runtwice.services.access import sign_in
+from runtwice.services.hands import count_hands
+from runtwice.services.settings import is_sample, room_settings
+from runtwice.services.staff import list_staff, needs_first_manager
+
+SIGNED_OUT = "signed-out"
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    """What every screen needs to know of the ledger. It is read again every few seconds."""
+
+    settings: Settings
+    sample: bool
+    staff: tuple[Person, ...]
+    needs_manager: bool
+    waiting: int  # hands that need attention
+
+    def names(self, role: Role) -> list[str]:
+        return [person.name for person in self.staff if person.role.covers(role)]
+
+
+def read_room(ledger: Ledger) -> Room:
+    return Room(
+        room_settings(ledger),
+        is_sample(ledger),
+        tuple(list_staff(ledger)),
+        needs_first_manager(ledger),
+        count_hands(ledger, Search(statuses=(ATTENTION,))),
+    )
+
+
+@dataclass(slots=True)
+class Desk:
+    ledger: Ledger
+    badge: Badge
+    room: Room
+
+    @property
+    def settings(self) -> Settings:
+        return self.room.settings
+
+    @property
+    def is_manager(self) -> bool:
+        """For what to offer. The services check again."""
+        return self.badge.role is Role.MANAGER
+
+    @property
+    def who(self) -> str:
+        return f"{self.badge.name} · {role_name(self.badge.role) if self.badge.person else _('no PIN')}"
+
+    def keep_up(self, room: Room) -> None:
+        """Raises once this person may no longer be here."""
+        self.room = room
+        if not room.staff:
+            return
+        person = next((each for each in room.staff if each.id == self.badge.person), None)
+        if person is None or not person.role.covers(Role.SUPERVISOR):
+            raise RunTwiceError(SIGNED_OUT, _("The staff has changed. A supervisor must sign in with a PIN."))
+        self.badge = replace(self.badge, role=person.role)
+
+    def when(self, moment: datetime) -> str:
+        """On the room's clock."""
+        return f"{self.settings.local(moment):%Y-%m-%d %H:%M}"
+
+    def lately(self, moment: datetime) -> str:
+        """The same, but with no date if it is today's."""
+        then, now = map(self.settings.local, (moment, datetime.now(UTC)))
+        return f"{then:%H:%M}" if then.date() == now.date() else self.when(moment)
+
+
+def open_desk(ledger: Ledger, name: str, pin: str) -> Desk:
+    badge = sign_in(ledger, name, pin)
+    if not badge.role.covers(Role.SUPERVISOR):
+        message = _("{name} is a dealer. It takes a supervisor to open the floor view.")
+        raise RunTwiceError("not-allowed", message.format(name=badge.name))
+    return Desk(ledger, badge, read_room(ledger))
+
+
+def role_name(role: Role) -> str:
+    return {Role.DEALER: _("Dealer"), Role.SUPERVISOR: _("Supervisor"), Role.MANAGER: _("Manager")}[role]

@@ -1,0 +1,1 @@
+"""One hand: what happened, and what the floor can do about it."""

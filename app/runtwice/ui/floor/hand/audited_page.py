@@ -1,0 +1,28 @@
+"""A hand from another room's history, beside what its operator paid."""
+
+from runtwice.core.hand import Hand
+from runtwice.core.language import _
+from runtwice.formats.histories.audit import Audit
+from runtwice.ui.floor.desk import Desk
+from runtwice.ui.floor.hand.view import HandView
+from runtwice.ui.floor.parts.layout import OneLine
+from runtwice.ui.floor.parts.notes import Note, dotted
+from runtwice.ui.floor.parts.page import Page
+from runtwice.ui.widgets.plain import column, label, row
+
+
+class AuditedPage(Page):
+    def __init__(self, desk: Desk, audit: Audit, hand: Hand) -> None:
+        super().__init__(desk)
+        title = _("Paid as RunTwice would pay it") if audit.matches else _("Paid differently")
+        finding = Note(title, "\n".join(audit.explained()), audit.note, tone="good" if audit.matches else "bad")
+        view = HandView()
+        view.show_hand(hand, audit.result, [finding])
+        self.setFocusProxy(view)
+
+        place = _("{file}, line {line:,}").format(file=audit.file, line=audit.line)
+        names = OneLine(dotted(audit.site, audit.id), "heading"), OneLine(dotted(hand.game_label, place), "muted")
+        top = row(self.back_button(), spacing=10)
+        top.addLayout(column(*names, spacing=0), 1)
+        top.addWidget(label(_("Not in the ledger: read only"), "warn"))
+        self.lay_out(top, view)

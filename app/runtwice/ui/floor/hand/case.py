@@ -1,0 +1,113 @@
+"""A hand in the ledger as the floor sees it: what it still needs, and its history."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from runtwice.books.debts import DebtState
+from runtwice.books.disputes import Patron
+from runtwice.books.entry import Entry, EntryKind
+from runtwice.books.history import DEBT_STATES, debt_in_words, in_words
+from runtwice.books.record import Concern, HandRecord, Status
+from runtwice.books.statement import Statement
+from runtwice.core.language import _, sentence
+from runtwice.services.disputes import patron_details
+from runtwice.services.hands import find_hand
+from runtwice.services.printing import print_hand
+from runtwice.ui.floor.desk import Desk
+from runtwice.ui.floor.hand.forms import debt_form, keep_form, review_form, void_form
+from runtwice.ui.floor.lists.rows import concern_tag
+from runtwice.ui.floor.parts.notes import Deed, Note, Printout, Section, dotted
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    desk: Desk
+    record: HandRecord
+    patrons: dict[str, Patron | None]  # by dispute
+
+    @property
+    def can_be_changed(self) -> bool:
+        return self.record.status is not Status.VOID and len(self.record.rivals) < 2
+
+    @property
+    def can_be_voided(self) -> bool:
+        return self.record.status is not Status.VOID or len(self.record.rivals) > 1
+
+    @property
+    def details(self) -> str:
+        hand = self.record.hand
+        dealers = ", ".join(filter(None, [*self.record.current.earlier_dealers, hand.dealer]))
+        when = self.desk.when(hand.played_at or self.record.entries[0].time)
+        return dotted(hand.table, when, hand.game_label, dealers)
+
+    @property
+    def printout(self) -> Printout:
+        write = partial(print_hand, self.desk.ledger, self.record.id)
+        return Printout(_("Print the hand"), f"hand-{self.record.number}", write)
+
+    def needs(self) -> Iterator[Note]:
+        """Whatever keeps it on the list of what needs attention, each with the way to deal with it."""
+        record, concerns = self.record, self.record.concerns
+        if record.status is Status.VOID:
+            yield Note(_("Void"), self._told(record.current.entry), _("It counts in no total."), tone="bad")
+        elif not record.counts:
+            title = concern_tag(concerns[0]).words if record.status is not Status.ABANDONED else _("Abandoned")
+            yield Note(title, record.current.entry.payload.get("note", ""), _("Nothing has been paid."), tone="bad")
+        if Concern.CONFLICT in concerns:
+            yield Note(_("Conflict"), _("It was changed in two places. Choose which stands."), tone="bad")
+            yield from map(self._rival, record.rivals)
+        if Concern.OPEN_DISPUTE in concerns:
+            held = _("{amount} is held").format(amount=record.hand.money(record.held))
+            yield Note(held if record.held else _("Open dispute"), tone="warn")
+        review = [Deed(_("Mark reviewed"), review_form(self.desk, record))]
+        if Concern.FLAGGED in concerns:
+            flag = next(entry for entry in reversed(record.entries) if entry.kind is EntryKind.FLAG)
+            yield Note(_("Flagged"), flag.payload["note"], self._signed(flag), tone="warn", deeds=review)
+        elif Concern.OVERRIDE in concerns:
+            yield Note(concern_tag(Concern.OVERRIDE).words, tone="warn", deeds=review)
+        yield from map(self._debt, range(1, len(record.debts) + 1))
+
+    def history(self) -> list[Section]:
+        stated = {each.entry.id: each for each in self.record.statements if each is not self.record.current}
+        notes = [
+            Note(
+                text=self._told(entry),
+                detail=dotted(self._signed(entry), _("digest {digest}").format(digest=entry.digest[:12])),
+                deeds=[Deed(_("See it as it was then"), stated[entry.id])] if entry.id in stated else [],
+            )
+            for entry in self.record.entries
+        ]
+        remark = [Note(text=self.record.hand.note)] if self.record.hand.note else []
+        return [Section(_("Every entry, from the first"), notes), Section(_("The dealer's note"), remark)]
+
+    def looking_back(self, shown: Statement) -> Note:
+        back = Deed(_("See how it stands now"), self.record.current, leading=True)
+        return Note(_("Not the version that stands"), detail=self._signed(shown.entry), tone="warn", deeds=[back])
+
+    def _rival(self, rival: Statement) -> Note:
+        keep = keep_form(self.desk, self.record, rival) if rival.result else void_form(self.desk, self.record)
+        deeds = [Deed(_("Keep this"), keep, leading=True), Deed(_("See it"), rival)]
+        return Note(text=self._told(rival.entry), detail=self._signed(rival.entry), deeds=deeds)
+
+    def _debt(self, number: int) -> Note:
+        debt = self.record.debts[number - 1]
+        deed = Deed(_("Settle the debt…"), debt_form(self.desk, self.record, number))
+        owing = debt.state is DebtState.OUTSTANDING
+        return Note(
+            debt_in_words(self.record.hand, debt),
+            detail=sentence(DEBT_STATES[debt.state]),
+            tone="warn" if owing else "",
+            deeds=[deed if owing else Deed(_("Change…"), deed.target)],
+        )
+
+    def _told(self, entry: Entry) -> str:
+        return in_words(self.record, entry)
+
+    def _signed(self, entry: Entry) -> str:
+        return dotted(self.desk.when(entry.time), entry.actor)
+
+
+def read_case(desk: Desk, name: str) -> Case:
+    record = find_hand(desk.ledger, name)
+    return Case(desk, record, {each.id: patron_details(desk.ledger, desk.badge, each.id) for each in record.disputes})

@@ -1,0 +1,68 @@
+"""A hand's disputes: what was written down, each step since, and the steps that can come next."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from runtwice.books.disputes import NEXT_STAGES, Dispute, DisputeStep, Stage
+from runtwice.core.language import _
+from runtwice.services.printing import print_dispute
+from runtwice.ui.floor.hand.case import Case
+from runtwice.ui.floor.hand.dispute_forms import erase_form, step_form
+from runtwice.ui.floor.hand.story import seat_name
+from runtwice.ui.floor.parts.notes import Deed, Note, Printout, Section, dotted
+
+
+def stage_name(stage: Stage) -> str:
+    return {
+        Stage.OPEN: _("Open"),
+        Stage.HELD: _("Pot held"),
+        Stage.RULED: _("Ruled"),
+        Stage.APPEALED: _("Appealed"),
+        Stage.FINAL: _("Final"),
+    }[stage]
+
+
+def dispute_sections(case: Case) -> Iterator[Section]:
+    if not case.record.disputes:
+        yield Section("", [Note(text=_("Nobody has disputed this hand."))])
+    for number, dispute in reversed(list(enumerate(case.record.disputes, 1))):
+        steps = [_step(case, step) for step in reversed(dispute.steps[1:])]
+        title = _("Dispute {number}").format(number=number)
+        yield Section(title, [_standing(case, dispute), *steps, _complaint(case, dispute)])
+
+
+def _standing(case: Case, dispute: Dispute) -> Note:
+    forms = [step_form(case.desk, case.record, dispute, stage) for stage in NEXT_STAGES[dispute.stage]]
+    return Note(
+        stage_name(dispute.stage),
+        dispute.complaint.summary,
+        _("⚠ Over the room's threshold for reporting.") if dispute.over_threshold else "",
+        case.record.hand.money(dispute.complaint.amount),
+        "warn" if dispute.is_open else "good",
+        deeds=[Deed(f"{form.title}…", form, leading=form is forms[-1] and dispute.is_open) for form in forms],
+    )
+
+
+def _step(case: Case, step: DisputeStep) -> Note:
+    held = case.record.hand.money(step.held) if step.held else ""
+    return Note(dotted(stage_name(step.stage), step.cite), step.note, dotted(case.desk.when(step.time), step.by), held)
+
+
+def _complaint(case: Case, dispute: Dispute) -> Note:
+    desk, complaint, patron, opening = case.desk, dispute.complaint, case.patrons[dispute.id], dispute.steps[0]
+    unknown = _("Erased") if dispute.erased else _("Not kept at this station") if dispute.patron_digest else ""
+    facts = {
+        _("Patron"): patron.name if patron else unknown,
+        _("Contact"): patron.contact if patron else "",
+        _("Seat"): seat_name(case.record.hand, complaint.seat) if complaint.seat else "",
+        _("It happened"): desk.when(complaint.occurred_at) if complaint.occurred_at else "",
+        _("Staff involved"): complaint.staff,
+        _("Witnesses"): complaint.witnesses,
+        _("Tried so far"): complaint.attempts,
+    }
+    write = partial(print_dispute, desk.ledger, dispute.id, by=desk.badge)
+    deeds = [Deed(_("Print the form…"), Printout(_("Print the dispute"), f"dispute-{case.record.number}", write))]
+    if patron and desk.is_manager:
+        deeds.append(Deed(_("Erase the patron's details…"), erase_form(desk, case.record, dispute)))
+    signed = dotted(desk.when(opening.time), opening.by)
+    return Note(_("Opened"), detail=signed, facts=[fact for fact in facts.items() if fact[1]], deeds=deeds)

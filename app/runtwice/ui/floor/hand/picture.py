@@ -1,0 +1,57 @@
+"""The table as it stood, drawn as the dealer's own window draws it."""
+
+from types import SimpleNamespace
+from typing import Any, cast
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from runtwice.core.hand import Hand
+from runtwice.core.result import Award, Result
+from runtwice.ui.table.draft.cards import cards_in, slots_of
+from runtwice.ui.table.drawing.felt import felt_pieces
+from runtwice.ui.table.drawing.stage import Piece
+from runtwice.ui.table.view.felt import Marks, felt_of
+from runtwice.ui.table.view.parts import Felt
+from runtwice.ui.widgets.painting import smooth_painter
+
+_SEATS = 9  # a record does not say how many the table had
+_LEAST = QSizeF(640, 360)  # with less room, the whole picture shrinks
+_TALLEST = 0.68  # of its width
+
+
+class TablePicture(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._felt: Felt | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_hand(self, hand: Hand, result: Result | None, lit: Award | None = None) -> None:
+        cards = cards_in(hand)  # a dead hand's too
+        slots = sorted({*cards, *slots_of(hand, len(hand.runs))})
+        marks = Marks(slots=slots, cards=cards, lit=lit.cards if lit else (), run=lit.run if lit else 1, names={})
+        # A ruling's one pot was won on no board.
+        self._felt = felt_of(hand, None if result and result.by_ruling else result, _SEATS, marks)
+        self.setAccessibleName(". ".join(filter(None, (piece.face.words for piece in self._pieces(_LEAST)))))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale = min(1, self.width() / _LEAST.width(), self.height() / _LEAST.height())
+        scale = max(scale, min(self.width() / 860, self.height() / 480))
+        width = self.width() / scale
+        size = QSizeF(width, min(self.height() / scale, width * _TALLEST))
+        with smooth_painter(self) as painter:
+            painter.scale(scale, scale)
+            painter.translate(0, (self.height() / scale - size.height()) / 2)
+            for piece in self._pieces(size):
+                painter.save()
+                painter.translate(piece.box.topLeft())
+                piece.face.paint(painter, QRectF(0, 0, piece.box.width(), piece.box.height()))
+                painter.restore()
+
+    def _pieces(self, size: QSizeF) -> list[Piece]:
+        if self._felt is None:
+            return []
+        screen = cast(Any, SimpleNamespace(felt=self._felt, action_named=lambda _name: None))
+        return list(felt_pieces(screen, QRectF(0, 0, size.width(), size.height())))

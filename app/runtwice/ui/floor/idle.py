@@ -1,0 +1,37 @@
+"""Notices when nobody has touched a window, or any of its dialogs, for a while."""
+
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QWindow
+from PySide6.QtWidgets import QWidget
+
+_ACTIVITY = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel, QEvent.Type.TouchBegin)
+
+
+class IdleWatch(QObject):
+    """A dealer's taps on the table window, in the same program, do not count."""
+
+    idle = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.timer = QTimer(self, singleShot=True)
+        self.timer.timeout.connect(self.idle)
+        if isinstance(app := QGuiApplication.instance(), QGuiApplication):
+            app.focusWindowChanged.connect(self._watch)
+
+    def allow(self, seconds: int) -> None:
+        """Starts the wait, unless one of this length is under way."""
+        if not self.timer.isActive() or self.timer.interval() != seconds * 1000:
+            self.timer.start(seconds * 1000)
+            self._watch(self._window.windowHandle())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _ACTIVITY and self.timer.isActive():
+            self.timer.start()
+        return False
+
+    def _watch(self, window: QWindow | None) -> None:
+        ours = self._window.windowHandle()
+        if ours and window and (window is ours or ours.isAncestorOf(window)):
+            window.installEventFilter(self)

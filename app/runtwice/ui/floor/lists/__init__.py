@@ -1,0 +1,1 @@
+"""The lists of hands: what needs attention, a search, and another room's history."""

@@ -1,0 +1,45 @@
+"""Another room's history file, with each hand settled again. Nothing goes into the ledger."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from runtwice.core.language import _
+from runtwice.formats.histories.audit import Audit, audit_file
+from runtwice.ui.floor.parts.form import Remark
+from runtwice.ui.floor.parts.notes import Row, dotted
+
+
+def read_history(path: Path, progress: Callable[[int, int], None]) -> list[Audit]:
+    """Those that were paid differently come first, and those that were not judged last."""
+    found: list[Audit] = []
+    for audit in audit_file(path):
+        progress(len(found), 0)
+        found.append(audit)
+    return sorted(found, key=lambda audit: (False, True, None).index(audit.matches))
+
+
+def audit_rows(audits: Sequence[Audit]) -> list[Row]:
+    tags = {
+        False: Remark(_("Paid differently"), "bad"),
+        True: Remark(_("Matches"), "good"),
+        None: Remark(_("Not judged")),
+    }
+    return [
+        Row(
+            place,
+            dotted(audit.site, audit.id),
+            audit.summary,
+            audit.hand.money(audit.hand.total) if audit.hand else "",
+            (tags[audit.matches],),
+        )
+        for place, audit in enumerate(audits)
+    ]
+
+
+def audit_summary(path: Path, audits: Sequence[Audit]) -> Remark:
+    count = Counter(audit.matches for audit in audits)
+    words = _("{file}. Paid differently: {differ:,}. Matching: {match:,}. Not judged: {skipped:,}.").format(
+        file=path.name, differ=count[False], match=count[True], skipped=count[None]
+    )
+    return Remark(words, "warn" if count[False] or not count[True] else "good")

@@ -1,0 +1,55 @@
+"""A hand as one row of a list."""
+
+from runtwice.books.listing import Listing
+from runtwice.books.record import Concern, Status
+from runtwice.core.language import _, times
+from runtwice.core.money import spoken
+from runtwice.ui.floor.desk import Desk
+from runtwice.ui.floor.parts.form import Remark
+from runtwice.ui.floor.parts.notes import Row, dotted
+
+
+def concern_tag(concern: Concern) -> Remark:
+    return {
+        Concern.FLOOR_CALL: Remark(_("Floor call"), "bad"),
+        Concern.PARKED: Remark(_("Parked, unpaid"), "bad"),
+        Concern.CONFLICT: Remark(_("Conflict"), "bad"),
+        Concern.HELD: Remark(_("Pot held"), "warn"),
+        Concern.OPEN_DISPUTE: Remark(_("Open dispute"), "warn"),
+        Concern.FLAGGED: Remark(_("Flagged"), "warn"),
+        Concern.OVERRIDE: Remark(_("Override to review"), "warn"),
+        Concern.DEBT: Remark(_("Debt outstanding"), "warn"),
+    }[concern]
+
+
+def status_name(status: Status) -> str:
+    return {
+        Status.FLOOR_CALL: _("Floor call"),
+        Status.PARKED: _("Parked, unpaid"),
+        Status.ABANDONED: _("Abandoned"),
+        Status.SETTLED: _("Settled"),
+        Status.CORRECTED: _("Corrected"),
+        Status.VOID: _("Void"),
+    }[status]
+
+
+def hand_row(desk: Desk, hand: Listing) -> Row:
+    paid = hand.status in (Status.SETTLED, Status.CORRECTED)
+    runs = _("run {times}").format(times=times(hand.runs)) if paid else ""
+    return Row(
+        hand.id,
+        dotted(hand.table, desk.lately(hand.played_at)),
+        dotted(hand.number, hand.dealer, hand.game.label, runs),
+        spoken(hand.total, hand.currency),
+        _tags(hand),
+    )
+
+
+def _tags(hand: Listing) -> tuple[Remark, ...]:
+    """What is pressing, and then what is past."""
+    past = {
+        status_name(hand.status): hand.status in (Status.ABANDONED, Status.CORRECTED, Status.VOID),
+        _("Disputed"): hand.disputes and Concern.OPEN_DISPUTE not in hand.concerns,
+        _("Overridden"): hand.overridden and Concern.OVERRIDE not in hand.concerns,
+    }
+    return (*map(concern_tag, hand.concerns), *(Remark(words) for words, holds in past.items() if holds))[:3]

@@ -1,0 +1,110 @@
+"""The search filters, and the pages of hands that they find."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from runtwice.books.listing import ATTENTION, DISPUTED, OVERRIDDEN, Listing, Search
+from runtwice.books.record import Concern, Status
+from runtwice.books.settings import Settings
+from runtwice.core.language import _, ngettext
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.fields import text
+from runtwice.services.hands import list_hands
+from runtwice.ui.floor.desk import Desk
+from runtwice.ui.floor.lists.rows import concern_tag, hand_row, status_name
+from runtwice.ui.floor.parts.form import Answers, Ask, Field, amount_field, moment_field
+from runtwice.ui.floor.parts.notes import Row
+
+COLUMNS = 6
+PAGE = 60
+
+_BETWEEN = ("when", "between")
+
+
+def filters(settings: Settings, now: datetime) -> list[Field]:
+    periods = {
+        "": _("Any time"),
+        "hour": _("Last hour"),
+        "today": _("Today"),
+        "yesterday": _("Yesterday"),
+        "week": _("Last 7 days"),
+        "between": _("Between…"),
+    }
+    return [
+        Field("table", _("Table")),
+        Field("player", _("Player")),
+        Field("dealer", _("Dealer")),
+        Field("number", _("Hand number")),
+        amount_field("amount", _("Exact amount"), hint=_("Bet, pot, win")),
+        Field("when", _("When"), Ask.CHOICE, choices=periods),
+        Field("status", _("Status"), Ask.CHOICE, choices=_statuses(), span=2),
+        Field("rules", _("Rule set"), Ask.SUGGESTED, hint=_("Any")),
+        Field("cards", _("Cards seen"), Ask.CARDS, hint=_("Any")),
+        amount_field("least", _("Total from")),
+        amount_field("most", _("Total up to")),
+        moment_field("since", _("From"), settings.local(now - timedelta(hours=1)), _BETWEEN, span=2),
+        moment_field("until", _("To"), settings.local(now), _BETWEEN, span=2),
+    ]
+
+
+def _statuses() -> dict[str, str]:
+    return (
+        {"": _("Any"), ATTENTION: _("Needs attention"), DISPUTED: _("Disputed"), OVERRIDDEN: _("Overridden")}
+        | {str(status): status_name(status) for status in Status}
+        | {str(concern): concern_tag(concern).words for concern in Concern}
+    )
+
+
+def wanted_by(answers: Answers, settings: Settings, now: datetime) -> Search:
+    since, until = _period(answers, settings, now)
+    return Search(
+        since=since,
+        until=until,
+        table=answers.read("table", text),
+        dealer=answers.read("dealer", text),
+        player=answers.read("player", text),
+        number=answers.read("number", text),
+        rules=answers.read("rules", text),
+        amount=answers.amount("amount"),
+        least=answers.amount("least"),
+        most=answers.amount("most"),
+        cards=answers.cards("cards"),
+        statuses=(answers["status"],) if answers["status"] else (),
+    )
+
+
+def _period(answers: Answers, settings: Settings, now: datetime) -> tuple[datetime | None, datetime | None]:
+    """Days are gaming days."""
+    today = settings.day_of(now)
+    match answers["when"]:
+        case "hour":
+            return now - timedelta(hours=1), None
+        case "today":
+            return settings.gaming_day(today)
+        case "yesterday":
+            return settings.gaming_day(today - timedelta(days=1))
+        case "week":
+            return settings.gaming_day(today - timedelta(days=6))[0], None
+        case "between":
+            since, until = (settings.on_the_clock(answers.moment(key)) for key in ("since", "until"))
+            if until < since:
+                raise RunTwiceError("bad-value", _("This is before the start."), "until")
+            return since, until + timedelta(minutes=1)  # a hand listed at 21:30 is within "to 21:30"
+    return None, None
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    wanted: Search
+    rows: Sequence[Row]
+    last: Listing | None  # None if there are no more
+
+
+def find(desk: Desk, wanted: Search, after: Listing | None = None, most: int = PAGE) -> Found:
+    hands = list_hands(desk.ledger, wanted, most, after)
+    return Found(wanted, [hand_row(desk, hand) for hand in hands], hands[-1] if len(hands) == most else None)
+
+
+def counted(hands: int) -> str:
+    return ngettext("{hands} hand", "{hands:,} hands", hands).format(hands=hands)

@@ -1,0 +1,1 @@
+"""The shift report, the staff and the settings."""

@@ -1,0 +1,97 @@
+"""The staff, the forms that change it, and the log of such changes."""
+
+from runtwice.books.entry import EntryKind
+from runtwice.books.history import office_entry_in_words
+from runtwice.books.staff import Person, Role
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.database import Ledger
+from runtwice.services import staff
+from runtwice.ui.floor.desk import Desk, read_room, role_name
+from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, Remark
+from runtwice.ui.floor.parts.notes import Row, dotted
+
+_LONGEST_LOG = 1_000
+
+
+def staff_and_log(desk: Desk) -> tuple[list[Row], list[Row]]:
+    powers = {
+        Role.DEALER: _("Can be the second person for a void"),
+        Role.SUPERVISOR: _("Approves, rules, corrects and voids"),
+        Role.MANAGER: _("Also decides appeals, and changes staff, rules and settings"),
+    }
+    people = [
+        Row(person, person.name, powers[person.role], tags=(Remark(role_name(person.role)),))
+        for person in sorted(staff.list_staff(desk.ledger), key=lambda person: -list(Role).index(person.role))
+    ]
+    log = [
+        Row(
+            entry.id,
+            office_entry_in_words(entry),
+            dotted(desk.when(entry.time), entry.actor),
+            tags=(Remark(_("Wrong PIN"), "bad"),) if entry.kind is EntryKind.WRONG_PIN else (),
+        )
+        for entry in staff.office_log(desk.ledger)[:_LONGEST_LOG]
+    ]
+    return people, log
+
+
+def first_manager_form(ledger: Ledger) -> Form:
+    """It ends with that manager at the desk."""
+
+    def make(answers: Answers) -> Desk:
+        return Desk(ledger, staff.make_first_manager(ledger, answers["name"], _new_pin(answers)), read_room(ledger))
+
+    intro = _("From then on, everyone signs in with a PIN. Only a manager can set a forgotten one.")
+    return Form(_("Make the first manager"), [Field("name", _("Name")), *_pin_fields()], _("Save"), make, intro)
+
+
+def add_form(desk: Desk) -> Form:
+    return Form(
+        _("Add a person"),
+        [Field("name", _("Name")), _role_field(Role.DEALER), *_pin_fields()],
+        _("Add"),
+        lambda said: staff.add_person(desk.ledger, desk.badge, said["name"], Role(said["role"]), _new_pin(said)),
+    )
+
+
+def person_forms(desk: Desk, person: Person) -> dict[str, Form]:
+    """What whoever is at the desk may do to this person, by the words for its button."""
+    ledger, by, name = desk.ledger, desk.badge, person.name
+    pin = Form(
+        _("A new PIN"), _pin_fields(), _("Save"), lambda said: staff.change_pin(ledger, by, name, _new_pin(said)), name
+    )
+    if not desk.is_manager:
+        return {_("New PIN…"): pin} if person.id == by.person else {}
+    return {
+        _("New PIN…"): pin,
+        _("Change role…"): Form(
+            _("Change a role"),
+            [_role_field(person.role)],
+            _("Save"),
+            lambda said: staff.change_role(ledger, by, name, Role(said["role"])),
+            name,
+        ),
+        _("Remove…"): Form(
+            _("Remove from the staff"),
+            [],
+            _("Remove"),
+            lambda _said: staff.remove_person(ledger, by, name),
+            _("{name} will no longer be able to sign in. What they entered stays.").format(name=name),
+            grave=True,
+        ),
+    }
+
+
+def _role_field(role: Role) -> Field:
+    return Field("role", _("Role"), Ask.CHOICE, role, {str(each): role_name(each) for each in Role})
+
+
+def _pin_fields() -> list[Field]:
+    return [Field("pin", _("PIN"), Ask.PIN, hint=_("4 to 12 digits")), Field("again", _("PIN again"), Ask.PIN)]
+
+
+def _new_pin(answers: Answers) -> str:
+    if answers["pin"] != answers["again"]:
+        raise RunTwiceError("bad-value", _("The two are not the same. Enter both again."), "pin")
+    return answers["pin"]

@@ -1,0 +1,56 @@
+"""The staff page."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget
+
+from runtwice.books.staff import Person
+from runtwice.core.language import _
+from runtwice.ui.floor.desk import Desk, role_name
+from runtwice.ui.floor.office.staff import add_form, first_manager_form, person_forms, staff_and_log
+from runtwice.ui.floor.parts.layout import paragraph, tab
+from runtwice.ui.floor.parts.notes import Row, dotted
+from runtwice.ui.floor.parts.page import Page
+from runtwice.ui.floor.parts.row_list import RowList
+from runtwice.ui.widgets.dialogs import Dialog
+from runtwice.ui.widgets.plain import button, label, row
+
+
+class StaffPage(Page):
+    live = True
+    desk_taken = Signal(object)  # by the first manager: a Desk
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.people, self.log = RowList(_("People")), RowList(_("Log"))
+        self.people.chosen.connect(self._offer_changes)
+        tabs = QTabWidget()
+        for each in (self.people, self.log):
+            tabs.addTab(tab(each), each.accessibleName())
+        self._add = button(_("Add a person…"), lambda: self.ask(add_form(desk)), "primary")
+        self._first = button(_("Make the first manager…"), self._make_first_manager, "primary")
+        self.lay_out(row(label(_("Staff"), "title"), None, self._add, self._first), tabs)
+
+    def refresh(self) -> None:
+        self._first.setVisible(self.desk.room.needs_manager)
+        self._add.setVisible(self.desk.is_manager and not self.desk.room.needs_manager)
+        self.load(partial(staff_and_log, self.desk), self._show)
+
+    def _show(self, found: tuple[list[Row], list[Row]]) -> None:
+        self.people.show_rows(found[0], _("No staff yet, so anyone can come in with a name"))
+        self.log.show_rows(found[1], _("Changes of staff, rules and settings show here, and so do wrong PINs"))
+
+    def _make_first_manager(self) -> None:
+        self.ask(first_manager_form(self.desk.ledger), self.desk_taken.emit)
+
+    def _offer_changes(self, person: Person) -> None:
+        box, forms = Dialog(self, _("On the staff")), person_forms(self.desk, person)
+        changes = [button(words, box.accept) for words in forms]
+        for each, form in zip(changes, forms.values(), strict=True):
+            each.clicked.connect(lambda _checked=False, form=form: self.ask(form))
+        box.present(
+            paragraph(dotted(person.name, role_name(person.role)), "heading"),
+            *([] if forms else [paragraph(_("It takes a manager to change another person."), "muted")]),
+            row(*changes, None, button(_("Close"), box.reject)),
+        )

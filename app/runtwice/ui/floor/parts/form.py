@@ -1,0 +1,112 @@
+"""A form as plain values, so that a presenter can ask for things without Qt."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum, auto
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+
+from runtwice.core.cards import Card, read_cards
+from runtwice.core.money import Cents, spoken
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.amounts import read_amount
+
+_T = TypeVar("_T")
+
+Tone: TypeAlias = Literal["", "good", "warn", "bad"]
+
+TICKED = "yes"
+
+
+class Remark(NamedTuple):
+    words: str = ""
+    tone: Tone = ""
+
+
+class Ask(Enum):
+    HEADING = auto()  # asks nothing
+    LINE = auto()
+    PARAGRAPH = auto()
+    AMOUNT = auto()
+    PIN = auto()
+    CARDS = auto()
+    MOMENT = auto()  # on the room's clock, in ISO 8601
+    CHOICE = auto()
+    SUGGESTED = auto()  # one of the choices, or anything typed
+    TICK = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    key: str  # the `where` of a service's error, so that the error can point at the field
+    caption: str
+    ask: Ask = Ask.LINE
+    value: str = ""
+    choices: Mapping[str, str] = field(default_factory=dict)  # each answer, and its words
+    hint: str = ""
+    span: int = 1  # columns
+    when: tuple[str, str] | None = None  # shown only while that key has that answer
+
+
+class Answers(dict[str, str]):
+    """What is in each field, as text."""
+
+    def __missing__(self, key: str) -> str:
+        return ""
+
+    def amount(self, key: str) -> Cents | None:
+        return self.read(key, read_amount) if self[key].strip() else None
+
+    def cards(self, key: str) -> tuple[Card, ...]:
+        return self.read(key, read_cards)
+
+    def moment(self, key: str) -> datetime:
+        return datetime.fromisoformat(self[key])
+
+    def read(self, key: str, reader: Callable[[str], _T]) -> _T:
+        try:
+            return reader(self[key])
+        except RunTwiceError as error:
+            raise RunTwiceError(error.code, error.problems[0].message, key) from None
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    title: str
+    fields: Sequence[Field]
+    action: str
+    submit: Callable[[Answers], Any]  # run off the window's thread
+    intro: str = ""
+    remark: Callable[[Answers], Remark] = lambda _answers: Remark()  # asked after every change
+    columns: int = 1
+    grave: bool = False  # it cannot be undone
+
+
+def heading(words: str) -> Field:
+    return Field(f"heading {words}", words, Ask.HEADING)
+
+
+def tick(key: str, caption: str, ticked: bool = False, span: int = 1) -> Field:
+    return Field(key, caption, Ask.TICK, TICKED if ticked else "", span=span)
+
+
+def amount_field(key: str, caption: str, amount: Cents | None = None, hint: str = "") -> Field:
+    return Field(key, caption, Ask.AMOUNT, "" if amount is None else spoken(amount), hint=hint)
+
+
+def moment_field(key: str, caption: str, local: datetime, when: tuple[str, str] | None = None, span: int = 1) -> Field:
+    return Field(key, caption, Ask.MOMENT, f"{local:%Y-%m-%dT%H:%M}", when=when, span=span)
+
+
+def suggested(key: str, caption: str, suggestions: Iterable[str], value: str = "", hint: str = "") -> Field:
+    return Field(key, caption, Ask.SUGGESTED, value, {each: each for each in suggestions}, hint)
+
+
+def first_answers(fields: Iterable[Field]) -> Answers:
+    return Answers({each.key: each.value for each in fields})
+
+
+def explained(error: RunTwiceError, fields: Iterable[Field] = ()) -> str:
+    """With the field's caption where the error has its key."""
+    captions = {each.key: f"{each.caption}: " for each in fields}
+    return "\n".join(captions.get(problem.where, "") + problem.message for problem in error.problems)

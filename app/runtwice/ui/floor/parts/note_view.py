@@ -1,0 +1,98 @@
+"""Sections of notes, drawn as cards."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from runtwice.ui import theme
+from runtwice.ui.floor.parts.form import Tone
+from runtwice.ui.floor.parts.layout import OneLine, Scrolling, boxed, paragraph
+from runtwice.ui.floor.parts.notes import Deed, Note, Section
+from runtwice.ui.widgets.cards import CardRow
+from runtwice.ui.widgets.painting import draw_box, smooth_painter
+from runtwice.ui.widgets.plain import Part, button, column, label, row
+
+
+def tone_colours(tone: Tone) -> tuple[str, str]:
+    """The ink and the fill."""
+    colours = theme.current()
+    return {
+        "": (colours.muted, colours.raised),
+        "good": (colours.good, colours.good_fill),
+        "warn": (colours.warn, colours.warn_fill),
+        "bad": (colours.bad, colours.bad_fill),
+    }[tone]
+
+
+class NoteCard(QWidget):
+    def __init__(self, note: Note, pressed: Callable[[Deed], object] | None = None, deeds_in_a_row: int = 2) -> None:
+        super().__init__()
+        self._tone = note.tone
+        said: list[tuple[str, str]] = [(note.heading, "heading"), (note.text, ""), (note.detail, "muted")]
+        lines = column(spacing=2)
+        for words, role in said:
+            if words:
+                lines.addWidget(line := paragraph(words))
+                line.setProperty("role", role)
+        top = row(spacing=12)
+        top.addLayout(lines, 1)
+        if note.cards:
+            top.addWidget(CardRow(note.cards, 48, note.lit))
+        if note.figure:
+            top.addWidget(label(note.figure, "amount"))
+        layout = column(top)
+        if note.facts:
+            layout.addLayout(_facts(note.facts))
+        if note.deeds and pressed:
+            layout.addLayout(_buttons(note.deeds, pressed, deeds_in_a_row))
+        layout.setContentsMargins(14, 10, 14, 10)
+        self.setLayout(layout)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ink, fill = tone_colours(self._tone) if self._tone else (None, theme.current().panel)
+        with smooth_painter(self) as painter:
+            draw_box(painter, QRectF(self.rect()), 10, fill, ink, 1.5)
+
+
+def _facts(facts: Sequence[tuple[str, str]]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(16)
+    grid.setVerticalSpacing(4)
+    grid.setColumnStretch(1, 1)
+    for line, (name, words) in enumerate(facts):
+        grid.addWidget(label(name, "muted"), line, 0, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(paragraph(words), line, 1)
+    return grid
+
+
+def _buttons(deeds: Sequence[Deed], pressed: Callable[[Deed], object], in_a_row: int) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setSpacing(8)
+    for place, deed in enumerate(deeds):
+        made = button(deed.words, partial(pressed, deed), "primary" if deed.leading else "")
+        grid.addWidget(made, *divmod(place, in_a_row))
+    if in_a_row > 2:
+        grid.setColumnStretch(in_a_row, 1)
+    return grid
+
+
+class NotesView(Scrolling):
+    pressed = Signal(object)  # a Deed
+
+    def __init__(self, name: str, *, narrow: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._deeds_in_a_row = 2 if narrow else 3
+
+    def show_sections(self, sections: Iterable[Section]) -> None:
+        parts: list[Part] = []
+        for section in sections:
+            if section.title and section.notes:
+                title = row(OneLine(section.title.upper(), "caption"), None, label(section.figure, "caption"))
+                title.setContentsMargins(4, 8, 4, 0)
+                parts.append(title)
+            parts += [NoteCard(note, self.pressed.emit, self._deeds_in_a_row) for note in section.notes]
+        self.replace(boxed(column(*parts, None, spacing=6)))

@@ -1,0 +1,1 @@
+"""The house rules: reading, changing and trying them."""

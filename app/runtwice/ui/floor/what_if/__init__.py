@@ -1,0 +1,1 @@
+"""Trying a hand another way, and posting that as a correction."""

@@ -1,0 +1,154 @@
+"""A hand laid out as fields. `reading` turns their answers back into a hand."""
+
+from collections.abc import Iterator
+
+from runtwice.core.cards import write_cards
+from runtwice.core.games import FULL_BOARD, Street
+from runtwice.core.hand import MOST_SEATS, Agreement, DeductionKind, Hand, Order, Run, Seat
+from runtwice.core.language import _, sentence, times
+from runtwice.core.money import spoken
+from runtwice.core.result import Half
+from runtwice.core.rule_set import Topic
+from runtwice.ui.floor.hand.story import seat_name
+from runtwice.ui.floor.parts.form import Answers, Ask, Field, amount_field, heading, tick
+
+COLUMNS = 4
+OVERRIDE, FIRST_BOARD = "override", "first-board"
+ALL_IN, HAS_CHIPS, FOLDED, DEAD, ABSENT = "all-in", "has-chips", "folded", "dead", "absent"
+YES, NO = "yes", "no"
+EVERY_SEAT = range(1, MOST_SEATS + 1)
+
+_USUAL_RUNS = 5
+
+
+def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
+    """Each field starts as the hand has it. Which fields there are follows the `answers` so far."""
+    seats = [seat_of(hand, number) for number in EVERY_SEAT if number in listed_seats(hand, answers)]
+    boards = len(hand.runs) or (1 if paid or not hand.agreement else hand.agreement.runs or 1)
+    return [
+        _floor_word(hand),
+        *(field for seat in seats for field in _seat(hand, seat)),
+        heading(_("Boards")),
+        *_agreement(hand, boards),
+        *_boards(hand, answers, seats, int(answers["boards"] or boards)),
+        heading(_("The rest of the table")),
+        *_money(hand, seats),
+        *_facts(hand),
+    ]
+
+
+def listed_seats(hand: Hand, answers: Answers) -> set[int]:
+    """Those of the hand, and any that have been added."""
+    added = {number for number in EVERY_SEAT if f"state {number}" in answers or answers["add"] == str(number)}
+    return added | {seat.seat for seat in hand.seats}
+
+
+def seat_of(hand: Hand, number: int) -> Seat:
+    return next((seat for seat in hand.seats if seat.seat == number), Seat(number, folded=True))
+
+
+def run_of(hand: Hand, number: int) -> Run:
+    return hand.runs[number - 1] if number <= len(hand.runs) else Run()
+
+
+def _floor_word(hand: Hand) -> Field:
+    choices = {
+        "": _("None: the verdict decides"),
+        OVERRIDE: _("Approve it, whatever the verdict"),
+        FIRST_BOARD: _("The first board alone counts ({cite})").format(cite=hand.rules.cite(Topic.FIRST_BOARD)),
+    }
+    word = FIRST_BOARD if hand.first_board_only else OVERRIDE if hand.floor else ""
+    return Field("floor", _("The floor's word"), Ask.CHOICE, word, choices, span=COLUMNS)
+
+
+def _seat(hand: Hand, seat: Seat) -> Iterator[Field]:
+    number, agreement = seat.seat, hand.agreement or Agreement()
+    states = {ALL_IN: _("All-in"), HAS_CHIPS: _("Has chips"), FOLDED: _("Folded"), DEAD: _("Dead hand")}
+    state = FOLDED if seat.folded else DEAD if seat.mucked else ALL_IN if seat.all_in else HAS_CHIPS
+    said = YES if number in agreement.yes else NO if number in agreement.no else ""
+    answers = {YES: _("Yes"), NO: _("No"), "": _("No answer")}
+    yield Field(f"cards {number}", seat_name(hand, number), Ask.CARDS, write_cards(seat.cards), hint=_("No cards"))
+    yield amount_field(f"put_in {number}", _("Seat {seat} put in").format(seat=number), seat.put_in)
+    caption = _("Seat {seat} is").format(seat=number)
+    yield Field(f"state {number}", caption, Ask.CHOICE, state, states | {ABSENT: _("Not in it")})
+    yield Field(f"said {number}", _("Seat {seat} said").format(seat=number), Ask.CHOICE, said, answers)
+
+
+def _agreement(hand: Hand, boards: int) -> Iterator[Field]:
+    agreement = hand.agreement or Agreement()
+    counts = range(1, max(_USUAL_RUNS, boards, agreement.runs or 0) + 1)
+    asked = {"": _("Not said")} | {str(count): sentence(times(count)) for count in counts}
+    yield Field("asked", _("Asked to run it"), Ask.CHOICE, str(agreement.runs or ""), asked)
+    covers = {"": _("Every pot")} | {f"from {first}": _from_pot(first) for first in range(2, max(3, len(hand.seats)))}
+    if agreement.pots:
+        covers = {"as entered": _("Pots {pots}").format(pots=", ".join(map(str, agreement.pots)))} | covers
+    yield Field("covers", _("For"), Ask.CHOICE, next(iter(covers)), covers, span=2)
+    yield Field("boards", _("Boards dealt"), Ask.CHOICE, str(boards), {str(count): str(count) for count in counts})
+
+
+def _from_pot(first: int) -> str:
+    return _("Side pots only") if first == 2 else _("Side pot {number} and later").format(number=first - 1)
+
+
+def _boards(hand: Hand, answers: Answers, seats: list[Seat], boards: int) -> Iterator[Field]:
+    shared = answers.get("board", write_cards(hand.board))
+    if not hand.double_board:
+        yield Field("board", _("Cards already out"), Ask.CARDS, write_cards(hand.board), hint=_("None"))
+        if not shared:
+            streets = {str(street): sentence(street) for street in Street}
+            yield Field("street", _("Betting closed"), Ask.CHOICE, hand.closed_on, streets)
+    for number in range(1, boards + 1):
+        caption = _("Board {run}").format(run=number)
+        yield Field(f"run {number}", caption, Ask.CARDS, write_cards(run_of(hand, number).cards), hint=_("No cards"))
+
+    showing = [seat for seat in seats if _is_showing(seat, answers[f"state {seat.seat}"])]
+    tabled = all(answers.get(f"cards {seat.seat}", seat.cards) for seat in showing)
+    for number in range(1, boards + 1):
+        run = run_of(hand, number)
+        dealt = len(f"{shared} {answers.get(f'run {number}', write_cards(run.cards))}".split())
+        declared = run.high or run.low is not None or any(answers[f"high {number} {each}"] for each in EVERY_SEAT)
+        if declared or not tabled or dealt < FULL_BOARD:
+            yield from _declared(hand, run, number, [seat.seat for seat in showing])
+
+
+def _is_showing(seat: Seat, state: str) -> bool:
+    return state in (ALL_IN, HAS_CHIPS, DEAD) if state else not seat.folded
+
+
+def _declared(hand: Hand, run: Run, number: int, seats: list[int]) -> Iterator[Field]:
+    """Where cards are missing, each seat is given its place. Equal places tie."""
+    places = {"": "–"} | {str(place): _("Best") if place == 1 else f"#{place}" for place in range(1, len(seats) + 1)}
+    yield heading(_("Who won board {run}").format(run=number))
+    for half in Half if hand.game.is_hilo else [Half.HIGH]:
+        order: Order = run.high if half is Half.HIGH else run.low or ()
+        words = _("Seat {seat}, low") if half is Half.LOW else _("Seat {seat}")
+        for seat in seats:
+            place = next((str(place) for place, tied in enumerate(order, 1) if seat in tied), "")
+            yield Field(f"{half} {number} {seat}", words.format(seat=seat), Ask.CHOICE, place, places)
+    if hand.game.is_hilo:
+        yield tick(f"no low {number}", _("Nobody has a low"), run.low == (), span=2)
+
+
+def _money(hand: Hand, seats: list[Seat]) -> Iterator[Field]:
+    for place, pot in enumerate(hand.middle, 1):
+        yield amount_field(f"middle {place}", _("In the middle, {place}").format(place=place), pot.amount)
+    if not hand.middle:
+        yield amount_field("middle 1", _("In the middle"))
+    kinds = {DeductionKind.RAKE: _("Rake"), DeductionKind.JACKPOT: _("Jackpot"), DeductionKind.TIME: _("Time")}
+    for place, deduction in enumerate(hand.deductions, 1):
+        pot_number = _(", pot {number}").format(number=deduction.pot) if deduction.pot else ""
+        yield amount_field(f"deduction {place}", kinds[deduction.kind] + pot_number, deduction.amount)
+    for kind in sorted(kinds.keys() - {deduction.kind for deduction in hand.deductions}, key=list(kinds).index):
+        yield amount_field(f"deduction {kind}", kinds[kind])
+    yield amount_field("unit", _("Smallest chip"), hand.unit, hand.money(hand.chip))
+    for seat in seats:
+        yield amount_field(f"dead {seat.seat}", _("Seat {seat} dead money").format(seat=seat.seat), seat.dead or None)
+
+
+def _facts(hand: Hand) -> Iterator[Field]:
+    seats = {str(number): _("Seat {seat}").format(seat=number) for number in EVERY_SEAT}
+    yield Field("button", _("Button"), Ask.CHOICE, str(hand.button or ""), {"": _("Not known")} | seats)
+    yield Field("add", _("Add a seat"), Ask.CHOICE, "", {"": "–"} | seats)
+    yield Field("blinds", _("Blinds"), value="/".join(map(spoken, hand.blinds)), hint="5/10")
+    yield tick("action_pending", _("Somebody had still to act"), hand.action_pending, span=2)
+    yield tick("check_down", _("They agreed to stop betting"), hand.check_down, span=2)

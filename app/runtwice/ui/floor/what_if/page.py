@@ -1,0 +1,70 @@
+"""The hand to change at the left, and at the right the old and the new payouts, kept up with every key."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
+
+from runtwice.books.record import HandRecord
+from runtwice.core.language import _
+from runtwice.ui.floor.desk import Desk
+from runtwice.ui.floor.parts.form import Answers
+from runtwice.ui.floor.parts.form_view import FormView
+from runtwice.ui.floor.parts.layout import OneLine, Scrolling, boxed, form_tab, side_by_side
+from runtwice.ui.floor.parts.note_view import NoteCard
+from runtwice.ui.floor.parts.notes import Note
+from runtwice.ui.floor.parts.page import Page
+from runtwice.ui.floor.what_if.hand_form import COLUMNS
+from runtwice.ui.floor.what_if.presenter import Line, Way, WhatIf
+from runtwice.ui.widgets.plain import LabelRole, button, column, label, panel, row
+
+
+class WhatIfPage(Page):
+    def __init__(self, desk: Desk, record: HandRecord) -> None:
+        super().__init__(desk)
+        self._what_if = WhatIf(desk, record)
+        self._forms: list[tuple[Way, FormView]] = []
+        self.tabs = QTabWidget()
+        for way, name, advice in self._what_if.ways():
+            form = FormView(self._what_if.fields(way, Answers()), COLUMNS if way is Way.CHANGE else 3)
+            form.changed.connect(self._reckon)
+            self._forms.append((way, form))
+            self.tabs.addTab(form_tab(advice, form), name)
+        self.tabs.currentChanged.connect(self._reckon)
+        self.setFocusProxy(self.tabs)
+
+        self._result = Scrolling()
+        self._post = button(f"{self._what_if.action}…", self._ask_to_post, "primary")
+        top = row(self.back_button(), OneLine(self._what_if.title, "heading"), None, spacing=10)
+        top.addWidget(button(_("Start again"), self._start_again))
+        self.lay_out(top, side_by_side(self.tabs, boxed(column(self._result, self._post))))
+        self._reckon()
+
+    def _start_again(self) -> None:
+        way, form = self._forms[self.tabs.currentIndex()]
+        form.start_again(self._what_if.fields(way, Answers()))
+
+    def _reckon(self) -> None:
+        way, form = self._forms[self.tabs.currentIndex()]
+        form.show_fields(self._what_if.fields(way, form.answers))
+        self.outcome = outcome = self._what_if.outcome(way, form.answers)
+        table = [_comparison(outcome.lines)] if outcome.lines else []
+        debts = [NoteCard(Note(debt, tone="warn" if outcome.owing else "")) for debt in outcome.debts]
+        self._result.replace(boxed(column(NoteCard(outcome.note), *table, *debts, None, spacing=6)))
+        self._post.setEnabled(outcome.proposal is not None)
+
+    def _ask_to_post(self) -> None:
+        if self.outcome.proposal:
+            self.ask(self._what_if.posting(self.outcome.proposal), lambda _record: self.leave())
+
+
+def _comparison(lines: Sequence[Line]) -> QWidget:
+    grid = QGridLayout()
+    grid.setVerticalSpacing(10)
+    for place, line in enumerate(lines):
+        roles: list[LabelRole] = ["", "muted", "heading", "heading"] if place else ["caption"] * len(line)
+        for across, (words, role) in enumerate(zip(line, roles, strict=True)):
+            side = Qt.AlignmentFlag.AlignRight if across else Qt.AlignmentFlag.AlignLeft
+            if words:
+                grid.addWidget(label(words, role), place, across, side | Qt.AlignmentFlag.AlignVCenter)
+    return panel(grid)

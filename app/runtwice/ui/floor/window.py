@@ -1,0 +1,182 @@
+"""The floor window: a bar, and under it either the gate or somebody's workspace."""
+
+from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QApplication, QDialog, QHBoxLayout, QStackedWidget, QWidget
+from shiboken6 import isValid
+
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.database import Ledger
+from runtwice.ui import theme
+from runtwice.ui.app import apply_theme
+from runtwice.ui.floor.desk import Desk, Room, read_room
+from runtwice.ui.floor.gate import Gate
+from runtwice.ui.floor.idle import IdleWatch
+from runtwice.ui.floor.parts.layout import OneLine
+from runtwice.ui.floor.workspace import Workspace
+from runtwice.ui.widgets.background import Task, in_background
+from runtwice.ui.widgets.plain import button, column, label, row
+
+PULSE = 2_000  # milliseconds between looks at the ledger
+
+
+class FloorWindow(QWidget):
+    """It never touches the ledger on its own thread, and never closes it."""
+
+    def __init__(self, ledger: Ledger, *, at_table: bool = False) -> None:
+        super().__init__()
+        self.setWindowTitle(_("RunTwice: floor"))
+        self._ledger = ledger
+        self.workspace: Workspace | None = None
+        self._put_away: list[QDialog] = []
+        self._hand_wanted = ""
+        self._reading: Task | None = None
+
+        self.gate = Gate(ledger, offers_first_manager=not at_table)
+        self.gate.admitted.connect(self._admit)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.gate)
+        layout = column(self._bar(at_table), self._stack)
+        layout.setContentsMargins(14, 8, 14, 12)
+        self.setLayout(layout)
+        self.setMinimumSize(1000, 560)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+
+        self.idle = IdleWatch(self)
+        self.idle.idle.connect(self.lock)
+        self.pulse = QTimer(self, interval=PULSE)
+        self.pulse.timeout.connect(self._look_at_ledger)
+        QShortcut(QKeySequence("Ctrl+L"), self, self.lock)
+        self.lock()
+
+    @property
+    def locked(self) -> bool:
+        return self._stack.currentWidget() is self.gate
+
+    def open_hand(self, name: str) -> None:
+        """By its id or its number: now, or as soon as somebody has signed in."""
+        if self.workspace and not self.locked:
+            self.workspace.open_hand(name)
+        else:
+            self._hand_wanted = name
+
+    def lock(self) -> None:
+        """Nothing is thrown away: the same person carries on where they were."""
+        self.idle.timer.stop()
+        self._stack.setCurrentWidget(self.gate)
+        self._put_dialogs_away()
+        self._who.setText("")
+        self._lock.hide()
+        self.gate.wait_for(self.workspace.desk.badge.name if self.workspace else "")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.pulse.start()
+        self._look_at_ledger()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.pulse.stop()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.lock()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowBlocked:  # a dialog opens: perhaps for work that ended after the lock
+            QTimer.singleShot(0, self, self._put_dialogs_away)
+        return super().event(event)
+
+    def _bar(self, at_table: bool) -> QHBoxLayout:
+        self._room, self._who = OneLine("", "muted"), OneLine("", "muted")
+        self._sample = label(_("Sample ledger: not real hands"), "warn")
+        self._sample.hide()
+        self._lock = button(_("Lock"), self.lock)
+        ways_out = [button(_("Back to the table"), self.close)] if at_table else []
+        return row(
+            label(_("Floor"), "title"),
+            self._room,
+            self._sample,
+            None,
+            self._who,
+            button(_("Theme"), _switch_theme),
+            self._lock,
+            *ways_out,
+            spacing=10,
+        )
+
+    def _admit(self, desk: Desk) -> None:
+        if self.workspace and self.workspace.desk.badge != desk.badge:
+            self._sign_out()
+        if self.workspace is None:
+            self.workspace = Workspace(desk)
+            self.workspace.desk_taken.connect(self._admit)
+            self._stack.addWidget(self.workspace)
+        self._stack.setCurrentWidget(self.workspace)
+        self._lock.show()
+        self.workspace.page.setFocus()
+        self._stop_looking()  # what it finds may be from before this person was on the staff
+        self._show_room(desk.room)
+        put_away, self._put_away = self._put_away, []
+        for dialog in filter(isValid, put_away):
+            dialog.open()
+        if wanted := self._hand_wanted:
+            self._hand_wanted = ""
+            self.open_hand(wanted)
+
+    def _sign_out(self) -> None:
+        for dialog in filter(isValid, self._put_away):
+            dialog.done(QDialog.DialogCode.Rejected)
+        self._put_away = []
+        if self.workspace:
+            self._stack.removeWidget(self.workspace)
+            self.workspace.deleteLater()
+        self.workspace = None
+
+    def _put_dialogs_away(self) -> None:
+        if not (self.locked and self.workspace):
+            return
+        if (popup := QApplication.activePopupWidget()) and popup in self.workspace.findChildren(QWidget):
+            popup.close()
+        for dialog in self.workspace.findChildren(QDialog):
+            if dialog.isVisible():
+                self._put_away.append(dialog)
+                dialog.hide()
+
+    def _look_at_ledger(self) -> None:
+        if self._reading is None:
+            ledger = self._ledger
+            self._reading = in_background(self, lambda: read_room(ledger), self._show_room, self._show_trouble)
+
+    def _stop_looking(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+        self._reading = None
+
+    def _show_room(self, room: Room) -> None:
+        self._reading = None
+        self._room.setText(room.settings.room)
+        self._sample.setVisible(room.sample)
+        self.gate.show_room(room)
+        if self.workspace is None:
+            return
+        try:
+            self.workspace.desk.keep_up(room)
+        except RunTwiceError as error:
+            self.lock()
+            self._sign_out()
+            self.gate.wait_for("", str(error))
+            return
+        if not self.locked:
+            self._who.setText(self.workspace.desk.who)
+            self.idle.allow(room.settings.lock_after)
+            self.workspace.keep_up()
+
+    def _show_trouble(self, error: RunTwiceError) -> None:
+        self._reading = None
+        if self.workspace and not self.locked:
+            self.workspace.keep_up()  # so that a list which has stopped refreshing says why
+        else:
+            self.gate.show_trouble(error)
+
+
+def _switch_theme() -> None:
+    apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=True)

@@ -1,0 +1,128 @@
+"""One person's pages: a menu of them, and on top whatever was opened from one."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+
+from runtwice.core.language import _
+from runtwice.ui.floor.desk import Desk
+from runtwice.ui.floor.hand.page import HandPage
+from runtwice.ui.floor.lists.attention_page import AttentionPage
+from runtwice.ui.floor.lists.audit_page import AuditPage
+from runtwice.ui.floor.lists.search_page import SearchPage
+from runtwice.ui.floor.office.settings_page import SettingsPage
+from runtwice.ui.floor.office.shift_page import ShiftPage
+from runtwice.ui.floor.office.staff_page import StaffPage
+from runtwice.ui.floor.parts.layout import boxed, scroll_by_touch
+from runtwice.ui.floor.parts.page import Page
+from runtwice.ui.floor.rules.page import RulesPage
+from runtwice.ui.widgets.plain import row
+
+_ATTENTION, _SEARCH = 0, 1
+
+
+def _room_report(desk: Desk) -> QWidget:
+    from runtwice.ui.floor.insight.room_page import RoomReportPage  # it loads numpy, which most visits never need
+
+    return RoomReportPage(desk.ledger)
+
+
+def _pairs(desk: Desk) -> QWidget:
+    from runtwice.ui.floor.insight.pairs_page import PairsPage
+
+    return PairsPage(desk.ledger)
+
+
+def _menu(desk: Desk) -> dict[str, Callable[[Desk], QWidget]]:
+    return {
+        _("Needs attention"): AttentionPage,
+        _("Search"): SearchPage,
+        _("Shift report"): ShiftPage,
+        _("Room report"): _room_report,
+        _("Who runs it together"): _pairs,
+        _("Audit a history"): AuditPage,
+        _("House rules"): RulesPage,
+        _("Staff"): StaffPage,
+        _("Settings"): SettingsPage,
+    }
+
+
+class Workspace(QStackedWidget):
+    desk_taken = Signal(object)  # by another person: a Desk
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self._makers = list(_menu(desk).items())
+        self._made: dict[int, QWidget] = {}
+        self._covering: list[QWidget] = []
+        self._pages = QStackedWidget()
+        self.menu = QListWidget()
+        self.menu.setAccessibleName(_("Pages"))
+        self.menu.addItems([title for title, _make in self._makers])
+        self.menu.setFixedWidth(188)
+        self.menu.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll_by_touch(self.menu)
+        self.addWidget(boxed(row(self.menu, self._pages, spacing=14)))
+        self.menu.currentRowChanged.connect(self._turn_to)
+        self.menu.setCurrentRow(_ATTENTION)
+        QShortcut(QKeySequence.StandardKey.Find, self, self._find)
+
+    @property
+    def page(self) -> QWidget:
+        """The one in view."""
+        return self._covering[-1] if self._covering else self._pages.currentWidget() or self._pages
+
+    def keep_up(self) -> None:
+        title, waiting = self._makers[_ATTENTION][0], self.desk.room.waiting
+        self.menu.item(_ATTENTION).setText(f"{title}  {waiting:,}" if waiting else title)
+        if self.isVisible() and isinstance(page := self.page, Page) and page.live and not page.loading:
+            page.refresh()
+
+    def open_hand(self, name: str) -> None:
+        self._cover(HandPage(self.desk, name))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._covering and isinstance(page := self.page, Page):
+            page.leave()
+        else:
+            super().keyPressEvent(event)
+
+    def _turn_to(self, place: int) -> None:
+        if place not in self._made:
+            self._made[place] = self._wired(self._makers[place][1](self.desk))
+            self._pages.addWidget(self._made[place])
+        in_menu = self.menu.hasFocus()
+        self._pages.setCurrentWidget(self._made[place])
+        if in_menu:
+            self.menu.setFocus()
+
+    def _find(self) -> None:
+        if not self._covering:
+            self.menu.setCurrentRow(_SEARCH)
+            self.page.setFocus()
+
+    def _wired(self, page: QWidget) -> QWidget:
+        if hasattr(page, "hand_chosen"):
+            page.hand_chosen.connect(self.open_hand)
+        if isinstance(page, StaffPage):
+            page.desk_taken.connect(self.desk_taken)
+        if isinstance(page, Page):
+            page.opened.connect(self._cover)
+            page.left.connect(self._uncover)
+        return page
+
+    def _cover(self, page: QWidget) -> None:
+        self._covering.append(page)
+        self.setCurrentIndex(self.addWidget(self._wired(page)))
+        page.setFocus()
+
+    def _uncover(self) -> None:
+        if self._covering:
+            page = self._covering.pop()
+            self.removeWidget(page)
+            page.deleteLater()
+            self.setCurrentIndex(self.count() - 1)
+            (self.page.focusWidget() or self.page).setFocus()

@@ -1,0 +1,185 @@
+"""Works the floor window as a person would: by the words on it, with clicks and keys."""
+
+import threading
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QScrollArea,
+    QTabBar,
+    QWidget,
+)
+
+from runtwice.ui.app import make_app
+from runtwice.ui.floor.parts.row_list import RowList
+from runtwice.ui.floor.window import FloorWindow
+from tests.support.people import PINS
+
+PATIENCE = 30  # seconds
+LEFT = Qt.MouseButton.LeftButton
+
+
+def until(condition, what=""):
+    """What the condition gave, once that is something."""
+    for _ in range(PATIENCE * 100):
+        if found := condition():
+            return found
+        QTest.qWait(0)
+        threading.Event().wait(0.01)  # unlike qWait, this lets the worker threads run
+    raise AssertionError(f"Waited in vain for {what() if callable(what) else what}")
+
+
+class Floor:
+    def __init__(self, ledger, size=(1024, 600), **options):
+        make_app()
+        self.window = FloorWindow(ledger, **options)
+        self.window.pulse.setInterval(150)
+        self.window.resize(*size)
+        self.window.show()
+        self.window.activateWindow()
+        until(lambda: self.has("anyone can come in") or self.has("Wrong PINs are logged"), "the gate")
+
+    @property
+    def dialogs(self):
+        return [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+
+    @property
+    def front(self):
+        return (self.dialogs or [self.window])[-1]
+
+    @property
+    def page(self):
+        return self.window.workspace.page
+
+    @property
+    def words(self):
+        """All that can be read, or scrolled to."""
+        said = [each.text() for kind in (QLabel, QAbstractButton) for each in self.visible(kind)]
+        return "\n".join([*said, *self.rows]).replace("\u200b", "")
+
+    @property
+    def rows(self):
+        models = [each.model() for each in self.visible(RowList)]
+        return [model.index(place).data() for model in models for place in range(model.rowCount())]
+
+    def visible(self, kind):
+        return [each for each in self.front.findChildren(kind) if each.isVisible()]
+
+    def has(self, words):
+        return words in self.words
+
+    def sees(self, *all_of):
+        until(lambda: all(map(self.has, all_of)), lambda: f"{all_of} in:\n{self.words}")
+
+    def stops_seeing(self, words):
+        until(lambda: not self.has(words), f"{words} to go")
+
+    def sign_in(self, name="Supervisor 1", pin=None):
+        self.try_sign_in(name, pin)
+        until(lambda: not self.window.locked, lambda: self.words)
+        return self
+
+    def try_sign_in(self, name, pin=None):
+        self.type("Name", name)
+        if self.has("PINs are logged"):
+            for digit in pin or PINS[name]:
+                self.press(digit)
+        self.press("Sign in")
+
+    def go(self, title):
+        menu = self.window.workspace.menu
+        item = menu.findItems(title, Qt.MatchFlag.MatchStartsWith)[0]
+        menu.scrollToItem(item)
+        QTest.mouseClick(menu.viewport(), LEFT, pos=menu.visualItemRect(item).center())
+
+    def open_row(self, words):
+        until(lambda: any(words in row for row in self.rows), lambda: f"a row with {words} in {self.rows}")
+        [view] = self.visible(RowList)
+        index = view.model().index(next(place for place, row in enumerate(self.rows) if words in row))
+        view.scrollTo(index)
+        QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+
+    def open_hand(self, record):
+        self.window.open_hand(record.id)
+        self.sees(f"Hand {record.number}")
+
+    def button(self, words):
+        buttons = self.visible(QAbstractButton)
+        return next((each for each in buttons if words in (each.text(), each.objectName())), None)
+
+    def press(self, words):
+        found = until(lambda: (it := self.button(words)) and it.isEnabled() and it, lambda: f"{words}:\n{self.words}")
+        self._reach(found)
+        QTest.mouseClick(found, LEFT, pos=found.rect().center() * 0.3)
+
+    def submit(self, words):
+        """Presses a dialog's button, and waits for the dialog to accept."""
+        dialog = self.front
+        self.press(words)
+        until(lambda: dialog not in self.dialogs, lambda: f"the dialog to close:\n{self.words}")
+
+    def pick_from_menu(self, words):
+        menu = until(QApplication.activePopupWidget, "a menu")
+        action = next(each for each in menu.actions() if each.text() == words)
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+
+    def tab(self, words):
+        [bar] = self.visible(QTabBar)
+        place = next(place for place in range(bar.count()) if bar.tabText(place) == words)
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
+
+    def field(self, name):
+        """By its caption or its key."""
+
+        def find():
+            fields = [each for each in self.visible(QWidget) if not isinstance(each, QLabel)]
+            return next((each for each in fields if name in (each.accessibleName(), each.objectName())), None)
+
+        return self._reach(until(find, lambda: f"the field {name}:\n{self.words}"))
+
+    def type(self, name, text):
+        field = self.field(name)
+        line = field.lineEdit() if isinstance(field, QComboBox) else field
+        line.setFocus()
+        line.selectAll()
+        QTest.keyClick(line, Qt.Key.Key_Backspace)
+        QTest.keyClicks(line, text) if text.isascii() else line.insert(text)
+
+    def choose(self, name, words):
+        box = self.field(name)
+        place = box.findText(words, Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchCaseSensitive)
+        assert place >= 0, [box.itemText(each) for each in range(box.count())]
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(place, 0))
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+
+    def set_cards(self, name, cards):
+        QTest.mouseClick(self.field(name), LEFT)
+        self.press("Clear")
+        for card in cards.split():
+            self.press(f"card-{card}")
+        self.submit("Done")
+
+    def name_file(self, path):
+        dialog = until(lambda: isinstance(self.front, QFileDialog) and self.front, "a file dialog")
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    def key(self, key, modifier=Qt.KeyboardModifier.NoModifier):
+        """Through the window, as a real key comes."""
+        self.front.activateWindow()
+        until(self.front.isActiveWindow, "the focus")
+        QTest.keyClick(self.front.windowHandle(), key, modifier)
+
+    def _reach(self, widget):
+        for area in self.visible(QScrollArea):
+            if area.isAncestorOf(widget):
+                area.ensureWidgetVisible(widget)
+        return widget
