@@ -16,7 +16,12 @@ from installer.shell import SetupError, Word, say
 PATIENCE = 180
 PAYOUTS = ["60.00", "70.00", "130.00"]
 # Run on a virtual screen: starts the program that it is given, and waits for its window.
-_SEE_WINDOW = '"$@" & timeout 120 xdotool search --sync --onlyvisible --name RunTwice; seen=$?; kill $! && exit $seen'
+_SEE_WINDOW = """
+"$@" &
+timeout 120 xdotool search --sync --onlyvisible --class RunTwice && sleep 1
+seen=$?
+kill $! && exit $seen
+"""
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ def _try_ledger(trial: Trial) -> None:
 
 
 def _try_documents(trial: Trial) -> None:
-    for kind, sign in {"pdf": b"/FontFile2", "csv": b"130.00", "json": b"130.00"}.items():
+    for kind, sign in {"pdf": b"/FontFile2", "csv": b"70.00", "json": b"130.00"}.items():
         trial.run("export", "--format", kind, "--out", f"export.{kind}")
         _expect(sign in (trial.home / f"export.{kind}").read_bytes(), f"its {kind} export lacks {sign.decode()}.")
 
@@ -83,6 +88,8 @@ def _try_on_virtual_screen(trial: Trial) -> None:
     trial.run("doctor", under=screen)
     for window in ((), ("floor",), ("play",)):
         trial.run(*window, under=(*screen, "sh", "-c", _SEE_WINDOW, "sh"))
+    logged = "".join(file.read_text(encoding="utf-8") for file in trial.home.rglob("*.log"))
+    _expect("Traceback" not in logged, f"a window logged a fault.\n{logged}")
 
 
 def _expect(holds: bool, fault: str) -> None:

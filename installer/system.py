@@ -42,7 +42,9 @@ def missing_for_app() -> list[str]:
 
 
 def missing_for_tests() -> list[str]:
-    missing = missing_for_app() + missing_programs(VIRTUAL_SCREEN | {"poppler-utils": "pdftotext"})
+    missing = missing_for_app() + missing_programs(
+        VIRTUAL_SCREEN | {"openssl": "openssl", "poppler-utils": "pdftotext"}
+    )
     if not (shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))):
         missing.append("postgresql")
     return missing

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 
 from runtwice.__main__ import main
 
@@ -19,4 +20,6 @@ def spare_other_programs() -> None:
 
 if __name__ == "__main__":
     spare_other_programs()
+    if Path(sys.argv[0]).stem == "runtwice-window":  # from a menu: with no console, an error is shown in a dialog
+        sys.stderr = None
     main()

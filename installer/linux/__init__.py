@@ -40,7 +40,8 @@ def lay_out(folder: Path, root: Path) -> None:
     }
     for place, source in copies.items():
         shutil.copyfile(source, _with_folder(root / "usr/share" / place))
-    _with_folder(root / "usr/bin/runtwice").symlink_to("/opt/runtwice/runtwice")
+    for command in ("runtwice", "runtwice-window"):
+        _with_folder(root / "usr/bin" / command).symlink_to("/opt/runtwice/runtwice")
     _with_folder(root / "usr/share/doc/runtwice/copyright").write_text(
         "The licences of the third-party software in this package are in /opt/runtwice/licences.\n"
     )
