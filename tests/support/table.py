@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from runtwice.core.cards import read_cards
 from runtwice.formats.table_file import read_table
+from runtwice.services.hands import each_record
 from runtwice.ui.app import make_app
 from runtwice.ui.table.clerk import Clerk
 from runtwice.ui.table.storage import Storage
@@ -109,3 +110,12 @@ class Dealer:
         self.inputs += 1
         if wait:
             self.wait()
+
+
+def stored(ledger):
+    """Every hand in the ledger, oldest first."""
+    return list(each_record(ledger))
+
+
+def won(result):
+    return {seat: amount / 100 for seat, amount in result.won.items()}

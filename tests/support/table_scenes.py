@@ -56,7 +56,7 @@ SCENES = {
     "dealt-in": (_TEN, AMOUNTS + "p"),
     "ten-answers": ({"seats": 10}, _bets(["1234567.50"] * 10) + "t y y y"),
     "full-cards": (_TEN, _FULL + "a", _SIGNED, _FULL_CARDS[:-12]),
-    "full-push": (_TEN, _FULL + "a", _SIGNED, _FULL_CARDS),
+    "full-push": (_TEN, _FULL + "a", _SIGNED, _FULL_CARDS + "1"),
 }
 
 

@@ -7,8 +7,8 @@ TOUCH = 44  # the smallest target, in pixels
 
 # Cards look the same in both themes.
 CARD_FACE = "#fbfaf6"
-CARD_DIMMED = "#b9c1c0"  # a card that is not among the winning five
-SUIT_COLOURS = {"s": "#15181c", "h": "#c81e2d", "d": "#125fd0", "c": "#0d7738"}
+CARD_DIMMED = "#d5dad8"  # a card that is not among the winning five
+SUIT_COLOURS = {"s": "#15181c", "h": "#b81626", "d": "#0f55bf", "c": "#0a6a31"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ DARK = Theme(
     panel="#1b232a",
     raised="#27323c",
     line="#33404b",
-    edge="#677887",
+    edge="#718291",
     text="#f1f5f7",
     muted="#a4b3c0",
     focus="#7cc4ff",

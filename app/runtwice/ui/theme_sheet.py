@@ -18,6 +18,7 @@ QLabel[role="good"], QLabel[role="warn"], QLabel[role="bad"] { border-radius: 8p
 QLabel[role="good"] { color: $good; background: $good_fill; }
 QLabel[role="warn"] { color: $warn; background: $warn_fill; }
 QLabel[role="bad"] { color: $bad; background: $bad_fill; }
+QDialog { border: 1px solid $edge; }
 QFrame[role="panel"] { background: $panel; border-radius: 12px; }
 
 QPushButton, QToolButton {

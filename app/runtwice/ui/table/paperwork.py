@@ -28,9 +28,9 @@ Outcome: TypeAlias = Callable[[RunTwiceError | None], object]
 
 class Trouble(NamedTuple):
     headline: str
-    cause: str
     again: Callable[[], object]
-    errand: Errand | None = None
+    errand: Errand | None = None  # None for a look-up
+    cause: str = ""
 
 
 class Paperwork:
@@ -68,7 +68,7 @@ class Paperwork:
         def work() -> tuple[Office, Stored | None]:
             return self.clerk.office(), self.clerk.find(asked)
 
-        self._run(work, done, Trouble(_("The ledger can't be read"), "", self.catch_up), failed=lambda _error: then())
+        self._run(work, done, self._unreadable, failed=lambda _error: then())
 
     def close_hand(self, errand: Errand) -> None:
         table = self.table
@@ -89,7 +89,7 @@ class Paperwork:
 
         self.closing = True
         headline = _("Not recorded yet") if errand is Errand.RECORD else _("Not stored yet")
-        trouble = Trouble(headline, "", lambda: self.close_hand(errand), errand)
+        trouble = Trouble(headline, lambda: self.close_hand(errand), errand)
         self._run(lambda: self.clerk.store(errand, hand, earlier), done, trouble, failed)
 
     def call_floor(self) -> None:
@@ -97,7 +97,7 @@ class Paperwork:
         table.edit(lambda draft: open_field(draft, Field.FLOOR))
         table.history.rewrite(lambda draft: replace(draft, called=True))
         hand, earlier = table.now.as_it_stands, tuple(filter(None, table.draft.dealers[:-1]))
-        trouble = Trouble(_("The floor call is not stored yet"), "", self.call_floor, Errand.CALL_FLOOR)
+        trouble = Trouble(_("The floor call is not stored yet"), self.call_floor, Errand.CALL_FLOOR)
         self._run(lambda: self.clerk.store(Errand.CALL_FLOOR, hand, earlier), lambda _stored: None, trouble)
 
     def approve(self, by: Signature, outcome: Outcome, *, first_board: bool) -> None:
@@ -132,9 +132,7 @@ class Paperwork:
             self.table.page = None
 
         self.table.recent, name = None, self.table.setup.hand.table
-        self._run(
-            lambda: self.clerk.recent(name), done, Trouble(_("The ledger can't be read"), "", self.catch_up), failed
-        )
+        self._run(lambda: self.clerk.recent(name), done, self._unreadable, failed)
 
     def look_at(self, hand_id: str | None) -> None:
         """None goes back to the table."""
@@ -145,10 +143,9 @@ class Paperwork:
         if hand_id is None:
             done(None)
         else:
-            trouble = Trouble(_("The ledger can't be read"), "", self.catch_up)
-            self._run(lambda: self.clerk.find(hand_id), done, trouble, lambda _error: done(None))
+            self._run(lambda: self.clerk.find(hand_id), done, self._unreadable, lambda _error: done(None))
 
-    def flag(self, hand_id: str, note: str, outcome: Outcome) -> None:
+    def flag(self, hand_id: str, note: str, outcome: Outcome = lambda _error: None) -> None:
         table = self.table
 
         def done(stored: Stored) -> None:
@@ -156,10 +153,14 @@ class Paperwork:
                 table.last = stored
             if table.looking_at and table.looking_at.hand.id == hand_id:
                 table.looking_at = stored
-            table.refresh()
             outcome(None)
 
-        table.host.run(lambda: self.clerk.flag(hand_id, table.setup.hand.dealer, note), done, outcome)
+        trouble = Trouble(_("The flag is not stored yet"), lambda: self.flag(hand_id, note), Errand.FLAG)
+        self._run(lambda: self.clerk.flag(hand_id, table.setup.hand.dealer, note), done, trouble, outcome)
+
+    @property
+    def _unreadable(self) -> Trouble:
+        return Trouble(_("The ledger can't be read"), self.catch_up)
 
     def _run(
         self,

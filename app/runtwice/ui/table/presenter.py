@@ -17,9 +17,9 @@ from runtwice.ui.table.host import Host
 from runtwice.ui.table.paperwork import Paperwork
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Request, Row, Tone
 from runtwice.ui.table.storage import Storage
-from runtwice.ui.table.view.parts import Banner, Sheet, Stored, Words
+from runtwice.ui.table.view.parts import Sheet, Stored
 from runtwice.ui.table.view.push_list import awards_in_order
-from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen
+from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen, with_trouble
 from runtwice.ui.table.view.sheets import Page, arithmetic_sheet, keys_sheet, recent_sheet
 
 if TYPE_CHECKING:
@@ -138,6 +138,8 @@ class Presenter:
                 self.edit(lambda draft: Draft(setup=draft.setup, id=draft.id))  # nothing to keep, and undo still works
             case Errand.RECORD | Errand.PARK | Errand.ABANDON:
                 self.paperwork.close_hand(request.errand)
+            case Errand.CALL_FLOOR if shown := self.looking_at or self.last:
+                self.paperwork.flag(shown.hand.id, "")
             case Errand.CALL_FLOOR:
                 self.paperwork.call_floor()
             case Errand.RETRY:
@@ -159,15 +161,8 @@ class Presenter:
         screen = replace(screen, header=self._header(), sheet=self._sheet(screen), notice=notice)
         if self.paperwork.closing:
             return replace(screen, main=(Choice("record", _("Storing…"), None),))
-        if trouble := self.paperwork.trouble:
-            retry = Choice("retry", _("Try again"), Request(Errand.RETRY), ("Ctrl+r",), Tone.ALERT)
-            banner = Banner(f"⚠ {trouble.headline}", trouble.cause, Tone.BAD)
-            if trouble.errand is Errand.RECORD and screen.action_named("record"):
-                return replace(screen, banner=banner, main=(screen.main[0], replace(retry, keys=(ENTER,))))
-            return replace(
-                screen, lines=(Words(f"{banner.headline}. {banner.words}", Tone.BAD), *screen.lines), facts=(retry,)
-            )
-        return screen
+        trouble = self.paperwork.trouble
+        return with_trouble(screen, trouble.headline, trouble.cause, trouble.errand) if trouble else screen
 
     def _sheet(self, screen: Screen) -> Sheet | None:
         if self.page is Page.ARITHMETIC and screen.result:
@@ -183,8 +178,8 @@ class Presenter:
         redo = Request(Errand.REDO) if in_sight and history.future else None
         # With no hand under way, a call is about the hand on the screen.
         shown = self.looking_at or self.last
-        call = Request(Errand.FLAG) if shown else Request(Errand.CALL_FLOOR) if draft.begun else None
-        called = draft.called and not shown
+        call = Request(Errand.CALL_FLOOR) if shown or draft.begun else None
+        called = shown.flagged if shown else draft.called
         return (
             Choice("set-up-table", _("Table set-up"), Request(Errand.SET_UP), ("u",)),
             Choice("undo", _("Undo"), undo, ("z", "Ctrl+z")),

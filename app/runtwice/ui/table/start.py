@@ -1,6 +1,8 @@
 """Starting the table: which set-up it has, where its draft is kept, and what it does once it is up."""
 
+import gc
 import hashlib
+import os
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,14 +11,18 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QTimer
 
+from runtwice.core.cards import DECK
+from runtwice.core.games import Game
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.core.ranking import best_high
 from runtwice.formats.rule_file import built_in
 from runtwice.formats.table_file import TableSetup, read_table_file
 from runtwice.paths import data_folder
 from runtwice.ui.table.clerk import Clerk
 from runtwice.ui.table.forms.opening import ask_for_rules, ask_setup
+from runtwice.ui.table.jobs import Job
 from runtwice.ui.table.storage import Storage
 from runtwice.ui.table.window import TableWindow
 from runtwice.ui.widgets.dialogs import tell
@@ -39,17 +45,24 @@ def table_window(ledger: str, table_file: Path | None = None) -> TableWindow:
     window.closed.connect(lambda: lock.unlock())
 
     def once_up() -> None:
+        window.up = True
         if wanted is None:
             window.once_caught_up(partial(ask_setup, window, window.presenter))
         elif wanted != setup:
             window.once_caught_up(partial(ask_for_rules, window, window.presenter, wanted))
         else:
             window.presenter.paperwork.catch_up()
+        window.jobs.add(Job(_warm_up, lambda _nothing: gc.freeze(), lambda _error: None))
         for path in storage.unreadable:
             tell(window, _("A saved file could not be read"), _("It was put aside as {path}").format(path=path))
 
     QTimer.singleShot(_AFTER_FIRST_PAINT, window, once_up)
     return window
+
+
+def _warm_up() -> None:
+    """Builds the ranking tables now, and not in the first showdown. Then the collector is told to pass over it all."""
+    best_high(Game.HOLDEM, DECK[:2], DECK[2:7])
 
 
 def _may_change_rules(clerk: Clerk, remembered: TableSetup, setup: TableSetup) -> bool:
@@ -67,7 +80,8 @@ def _may_change_rules(clerk: Clerk, remembered: TableSetup, setup: TableSetup) -
 
 def _own_folder(ledger: str) -> tuple[Path, QLockFile]:
     """One for each ledger, and another for a second window on it, so that two tables never share a draft."""
-    name = hashlib.sha256(bytes(Path(ledger).expanduser().resolve())).hexdigest()[:12]
+    place = ledger if "://" in ledger else Path(ledger).expanduser().resolve()
+    name = hashlib.sha256(os.fsencode(place)).hexdigest()[:12]
     for number in count(1):
         folder = data_folder() / "tables" / f"{name}-{number}"
         with suppress(OSError):  # the first save will say so

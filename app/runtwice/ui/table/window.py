@@ -43,6 +43,7 @@ class TableWindow(Stage):
         self.presenter = Presenter(setup, storage, clerk, self)
         self.floor_view: QWidget | None = None
         self.room_status = ""
+        self.up = False  # what waits for the first paint has been started
         self._page = 0
         self._listed: object = None
 
@@ -93,6 +94,8 @@ class TableWindow(Stage):
                 self.once_caught_up(partial(opening.ask_approval, self, table, request.about))
             case Errand.SET_UP:
                 self.once_caught_up(partial(opening.ask_setup, self, table))
+            case Errand.FLOOR_VIEW:
+                self.once_caught_up(self._open_floor_view)
             case Errand.ABOUT:
                 show_about(self, table.paperwork.clerk.location, table.storage.folder)
             case Errand.THEME:
@@ -106,6 +109,21 @@ class TableWindow(Stage):
                 open_it()
 
         self.presenter.paperwork.catch_up(then)
+
+    def _open_floor_view(self) -> None:
+        from runtwice.ui.floor.window import FloorWindow
+
+        if not (ledger := self.presenter.paperwork.clerk.opened):
+            self.presenter.page = None  # to show why
+            return
+        if self.floor_view is None:
+            self.floor_view = FloorWindow(ledger, at_table=True)
+            self.floor_view.installEventFilter(self)
+        if self.isFullScreen():
+            self.floor_view.showFullScreen()
+        else:
+            self.floor_view.show()
+        self.floor_view.activateWindow()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close and self.isVisible():  # the floor may have finished this very hand

@@ -3,19 +3,21 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from runtwice.core.cards import ACE, DECK, SUITS, Card
 from runtwice.ui import theme
 from runtwice.ui.widgets.cards import card_name, draw_card, draw_index
-from runtwice.ui.widgets.painting import draw_box, smooth_painter
+from runtwice.ui.widgets.painting import draw_box, picture_for
 
 
 class CardButton(QAbstractButton):
     def __init__(self, card: Card) -> None:
         super().__init__()
         self.card = card
+        self._picture = QPixmap()
+        self._drawn_for: object = None
         self.setObjectName(f"card-{card}")
         self.setAccessibleName(card_name(card))
         self.setMinimumSize(theme.TOUCH, theme.TOUCH)
@@ -26,13 +28,26 @@ class CardButton(QAbstractButton):
         return QSize(54, theme.TOUCH)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        wanted = (
+            self.isEnabled(),
+            self.hasFocus(),
+            self.isDown(),
+            self.size(),
+            self.devicePixelRatioF(),
+            theme.current(),
+        )
+        if wanted != self._drawn_for:
+            self._picture, self._drawn_for = picture_for(self, self._draw), wanted
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+
+    def _draw(self, painter: QPainter) -> None:
         colours, box = theme.current(), QRectF(self.rect())
-        with smooth_painter(self) as painter:
-            if self.isEnabled():
-                draw_card(painter, box, self.card, lit=self.hasFocus(), dimmed=self.isDown())
-            else:
-                draw_box(painter, box, 6, None, colours.line)
-                draw_index(painter, box, self.card, colours.edge)
+        if self.isEnabled():
+            draw_card(painter, box, self.card, lit=self.hasFocus(), dimmed=self.isDown())
+        else:
+            draw_box(painter, box, 6, None, colours.line)
+            draw_index(painter, box, self.card, colours.line if colours is theme.LIGHT else colours.edge)
 
 
 class CardPicker(QWidget):

@@ -18,11 +18,11 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(460)
         self.finished.connect(self._forget)
 
     def present(self, *parts: Part) -> None:
         layout = column(label(self.windowTitle(), "title", wrap=True), *parts, spacing=12)
+        layout.addStrut(420)  # a minimum width would override what the parts need
         layout.setContentsMargins(20, 16, 20, 16)
         self.setLayout(layout)
         _open.add(self)

@@ -20,6 +20,8 @@ class LetterPad(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(4)
+        for place in range(len(_ROWS[0])):
+            grid.setColumnStretch(place, 1)
         self.setStyleSheet("QPushButton { padding: 0; min-width: 40px; font-size: 17px; }")
         for line, keys in enumerate(_ROWS):
             for place, key in enumerate(keys):

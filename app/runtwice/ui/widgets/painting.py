@@ -1,9 +1,11 @@
 """Small helpers for widgets that paint themselves."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QWidget
 
 from runtwice.ui.theme import FONT
 
@@ -64,3 +66,13 @@ def draw_box(
     painter.setPen(QPen(QColor(outline), thickness) if outline else Qt.PenStyle.NoPen)
     inset = thickness / 2 if outline else 0
     painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius)
+
+
+def picture_for(widget: QWidget, draw: Callable[[QPainter], object]) -> QPixmap:
+    """Drawn once, to be copied on every repaint."""
+    picture = QPixmap(widget.size() * widget.devicePixelRatioF())
+    picture.setDevicePixelRatio(widget.devicePixelRatioF())
+    picture.fill(Qt.GlobalColor.transparent)
+    with smooth_painter(picture) as painter:
+        draw(painter)
+    return picture

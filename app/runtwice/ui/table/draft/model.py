@@ -69,6 +69,7 @@ class Consent:
     answers: tuple[Answer, ...] = ()
     from_pot: int = 1  # the first pot on offer
     once: bool = False  # the idea was dropped
+    anyway: bool = False  # the boards were dealt in spite of a no
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from runtwice.core.language import _
 from runtwice.ui import theme
 from runtwice.ui.table.drawing.buttons import button, buttons_from_right
 from runtwice.ui.table.drawing.ink import (
+    SMALLEST_AMOUNT,
     band,
     draw_amount,
     draw_wrapped,
@@ -72,11 +73,11 @@ class Total:
     def paint(self, painter: QPainter, box: QRectF) -> None:
         colours, inner = theme.current(), box.adjusted(8, 0, -8, 0)
         draw_box(painter, box, 12, colours.panel)
-        figure = min(36, int(box.height() - 40))
-        top = (box.height() - figure - 30) / 2
+        figure = max(SMALLEST_AMOUNT, min(32, int(box.height() - 40)))
+        top = (box.height() - figure - 28) / 2
         size = fitting_size(self.item.title, inner.width(), 17, 14, SEMIBOLD)
         draw_text(painter, band(inner, top, 22), self.item.title, size, colours.muted, SEMIBOLD)
-        draw_amount(painter, band(inner, top + 22, figure + 8), self.item.amount, figure, colours.text, CENTRE)
+        draw_amount(painter, band(inner, top + 20, figure + 8), self.item.amount, figure, colours.text, CENTRE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,9 +135,9 @@ def _rows(screen: Screen, rows: Sequence[Row], area: QRectF) -> Iterator[Piece]:
 
 
 def _totals(totals: Sequence[Item], area: QRectF) -> Iterator[Piece]:
-    yield Piece("totals", band(area, 4, 24), Caption(_("In all, to each seat")))
+    yield Piece("totals", band(area, 0, 24), Caption(_("Each seat should end up with")))
     across = len(totals) if len(totals) < 5 else (len(totals) + 1) // 2
-    lines = stacked(area.adjusted(0, 32, 0, 0), 1 if across == len(totals) else 2)
+    lines = stacked(area.adjusted(0, 26, 0, 0), 1 if across == len(totals) else 2)
     boxes = [box for line in lines for box in side_by_side(line, across)]
     for place, (total, box) in enumerate(zip(totals, boxes, strict=False)):
         yield Piece(f"total-{place}", box, Total(total))

@@ -1,5 +1,6 @@
 """Colours by tone, and the kinds of text that the table's faces share."""
 
+import re
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
@@ -12,7 +13,7 @@ from runtwice.ui.widgets.painting import BOLD, LEFT, REGULAR, draw_text, fitting
 SMALLEST_AMOUNT = 20
 GAP = 8
 
-_KEY_SIGNS = {ENTER: "⏎", "Escape": "Esc", "Delete": "Del", "Left": "←", "Right": "→", "Z": "⇧Z", "Ctrl+r": "^R"}
+_KEY_SIGNS = {ENTER: "⏎", "Escape": "Esc", "Delete": "Del", "Left": "←", "Right": "→", "Z": "⇧Z"}
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 
 
@@ -55,7 +56,11 @@ def draw_amount(
 def wrapped_height(words: str, width: float, pixels: int, weight: QFont.Weight = REGULAR) -> float:
     if not words:
         return 0
-    return QFontMetricsF(font(pixels, weight)).boundingRect(QRectF(0, 0, width, 1e4), _WRAP, words).height()
+    return (
+        QFontMetricsF(font(pixels, weight))
+        .boundingRect(QRectF(0, 0, width, 1e4), _WRAP, _cites_unbroken(words))
+        .height()
+    )
 
 
 def wrapped_size(words: str, width: float, height: float, most: int, least: int, weight: QFont.Weight = REGULAR) -> int:
@@ -80,7 +85,11 @@ def draw_wrapped(
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     painter.setFont(font(pixels, weight))
     painter.setPen(QColor(colour))
-    painter.drawText(box, words, option)
+    painter.drawText(box, _cites_unbroken(words), option)
+
+
+def _cites_unbroken(words: str) -> str:
+    return re.sub(r"\([^()]{1,30}\)", lambda cite: cite[0].replace(" ", "\N{NO-BREAK SPACE}"), words)
 
 
 def side_by_side(box: QRectF, count: int, gap: float = GAP) -> list[QRectF]:

@@ -3,7 +3,6 @@
 It is laid out for 1024×600 to 1280×800. A larger window gets the same layout, magnified.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -78,7 +77,7 @@ class BannerFace:
         draw_box(painter, box, 12, *((colours.panel, colours.line) if banner.tone is Tone.PLAIN else (fill, ink)), 2)
         size = fitting_size(banner.headline, inner.width(), 26, 16, BOLD)
         draw_text(painter, band(inner, 0, 34), banner.headline, size, ink, BOLD, LEFT)
-        draw_wrapped(painter, inner.adjusted(0, 34, 0, 0), _cite_unbroken(banner.words), _GROUNDS, colours.text)
+        draw_wrapped(painter, inner.adjusted(0, 34, 0, 0), banner.words, _GROUNDS, colours.text)
 
 
 class Layout:
@@ -118,16 +117,22 @@ class Layout:
     def _table(self) -> Iterator[Piece]:
         screen, side, gap = self.screen, self.side, self.gap
         yield from felt_pieces(screen, self.felt)
-        yield from dock_pieces(screen, self.dock, self.keys)
+        # While chips are being pushed, the facts make way for the push list.
+        pushing = screen.totals and not (screen.prompt.rows or screen.prompt.picker)
+        low = theme.TOUCH + 8 if pushing and screen.facts else 0
+        yield from dock_pieces(screen, self.dock.adjusted(0, 0, 0, -low), self.keys.adjusted(0, 0, 0, -low))
 
-        grounds = wrapped_height(_cite_unbroken(screen.banner.words), side.width() - 28, _GROUNDS)
+        grounds = wrapped_height(screen.banner.words, side.width() - 28, _GROUNDS)
         banner = band(side, 0, 49 + round(max(19, min(grounds, 112))))
         yield Piece("verdict", banner, BannerFace(screen.banner))
         top = banner.height() + gap
         if screen.facts:
-            boxes = side_by_side(band(side, top, theme.TOUCH), len(screen.facts), KEY_GAP)
+            strip = (
+                band(self.dock, self.dock.height() - theme.TOUCH, theme.TOUCH) if low else band(side, top, theme.TOUCH)
+            )
+            boxes = side_by_side(strip, len(screen.facts), KEY_GAP)
             yield from (button(screen, fact, box, 15) for fact, box in zip(screen.facts, boxes, strict=True))
-            top += theme.TOUCH + gap
+            top += 0 if low else theme.TOUCH + gap
 
         tall = 48 if gap < 10 else 62
         main = band(side, side.height() - tall, tall)
@@ -149,14 +154,10 @@ class Layout:
         strip.setRight(buttons[-1].box.x() - 8)
         yield Piece("question", strip.adjusted(6, 0, 0, 0), Question(sheet.title, "", False))
         area = inner.adjusted(0, 56, 0, 0)
-        for text in (28, 25, 22) if sheet.large else (19, 17):
+        for text in (28, 25, 22, 20) if sheet.large else (19, 17):
             self.listed = Listed(sheet.lines, area, sheet.columns, text)
             if self.listed.pages == 1:
                 break
-
-
-def _cite_unbroken(words: str) -> str:
-    return re.sub(r"\([^()]{1,30}\)", lambda cite: cite[0].replace(" ", "\N{NO-BREAK SPACE}"), words)
 
 
 def _details(hand: Hand) -> str:

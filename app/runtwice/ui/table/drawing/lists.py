@@ -23,7 +23,7 @@ from runtwice.ui.table.drawing.stage import Face, Piece
 from runtwice.ui.table.steps.prompt import Tone
 from runtwice.ui.table.view.parts import Heading, Item, Line, Words
 from runtwice.ui.table.view.screen import line_name
-from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, draw_box, draw_text, fitting_size
+from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, draw_box, draw_text, fitting_size, text_width
 
 PAGE_BACK, PAGE_ON = "page-back", "page-on"
 _HEADING, _SHORTEST, _USUAL, _TALLEST, _GAP = 28, 52, 58, 92, 5
@@ -64,12 +64,19 @@ class ItemFace:
             (min(26, int(box.height() * 0.4)), min(48, int(box.height() * 0.68))) if item.large else (18, 26)
         )
         room = inner.width() * 0.55
-        draw_amount(painter, inner.adjusted(inner.width() - room, 0, 0, 0), item.amount, figure, colours.text, RIGHT)
-        inner.adjust(0, 0, -amount_width(item.amount, room, figure) - 8, 0)
+        # A long amount stands beside the title alone, and leaves the whole line below to the detail.
+        beside_both = text_width(item.detail, 13) <= inner.width() - amount_width(item.amount, room, figure) - 8
+        figure = figure if beside_both else min(figure, title + 6)
+        left = inner.adjusted(0, 0, -amount_width(item.amount, room, figure) - 8, 0)
+        inner = left if beside_both else inner
         detail = fitting_size(item.detail, inner.width(), 15, 12) if item.detail else 0
         top = (box.height() - title * 1.25 - detail * 1.3) / 2
-        size = fitting_size(item.title, inner.width(), title, 16, BOLD)
-        draw_text(painter, band(inner, top, title * 1.25), item.title, size, colours.text, BOLD, LEFT)
+        right = QRectF(box.right() - 12 - room, 0, room, box.height())
+        draw_amount(
+            painter, right if beside_both else band(right, top, title * 1.25), item.amount, figure, colours.text, RIGHT
+        )
+        size = fitting_size(item.title, left.width(), title, 16, BOLD)
+        draw_text(painter, band(left, top, title * 1.25), item.title, size, colours.text, BOLD, LEFT)
         draw_text(
             painter, band(inner, top + title * 1.25, detail * 1.3), item.detail, detail, colours.muted, align=LEFT
         )

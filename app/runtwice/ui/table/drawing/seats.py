@@ -58,7 +58,7 @@ class PlayingSeat:
         above = band(inner, 0, inner.height() - (pills + 4 if pills >= 18 else 0))
         card_width = min(above.height(), 60) * CARD_SHAPE + 3
         spare = inner.width() - max(text_width(seat.amount, SMALLEST_AMOUNT, BOLD), 52) - 4
-        if pills >= 18 and spare >= len(seat.cards) * min(card_width, 32):
+        if pills >= 18 and spare >= len(seat.cards) * min(card_width, 27):
             cards_width = min(spare, len(seat.cards) * card_width)
             self._cards(painter, QRectF(above.right() - cards_width, above.y() + 1, cards_width, above.height() - 1))
             left = above.adjusted(0, 0, -cards_width - 2, 0)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
-from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from runtwice.ui import theme
-from runtwice.ui.widgets.painting import smooth_painter
+from runtwice.ui.widgets.painting import picture_for
 
 
 class Face(Protocol):
@@ -36,24 +36,22 @@ class _Painted:
         self.widget = widget
         self.piece: Piece | None = None
         self.scale = 1.0
-        self._picture: QPixmap | None = None
+        self._picture = QPixmap()
         self._drawn_for: object = None
 
     def paint(self, *, pressed: bool = False) -> None:
-        widget, ratio = self.widget, self.widget.devicePixelRatioF()
-        if self.piece is None:
-            return
-        wanted = self.piece.face, widget.size(), self.scale, ratio, theme.current()
-        if self._picture is None or wanted != self._drawn_for:
-            self._picture, self._drawn_for = QPixmap(widget.size() * ratio), wanted
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(Qt.GlobalColor.transparent)
-            with smooth_painter(self._picture) as painter:
-                painter.scale(self.scale, self.scale)
-                self.piece.face.paint(painter, QRectF(0, 0, widget.width() / self.scale, widget.height() / self.scale))
+        widget = self.widget
+        wanted = self.piece and self.piece.face, widget.size(), self.scale, widget.devicePixelRatioF(), theme.current()
+        if wanted != self._drawn_for:
+            self._picture, self._drawn_for = picture_for(widget, self._draw), wanted
         with QPainter(widget) as painter:
             painter.setOpacity(0.6 if pressed else 1)
             painter.drawPixmap(0, 0, self._picture)
+
+    def _draw(self, painter: QPainter) -> None:
+        if self.piece:
+            painter.scale(self.scale, self.scale)
+            self.piece.face.paint(painter, QRectF(QPointF(), self.widget.size().toSizeF() / self.scale))
 
 
 class _Button(QAbstractButton):

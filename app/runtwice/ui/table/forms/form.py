@@ -21,7 +21,6 @@ class Form(Dialog):
         self.problem.hide()
         self.go = button(action, self._try, "primary")
         self.go.setDefault(True)
-        self.go.setMinimumWidth(130)
         self._closed = False
         self.finished.connect(self._close)
 
@@ -32,7 +31,10 @@ class Form(Dialog):
 
     def show_form(self, *parts: Part) -> None:
         actions = column(None, button(_("Cancel"), self.reject), self.go)
-        self.present(*parts, self.problem, row(LetterPad(), actions, spacing=16))
+        actions.addStrut(130)
+        keys = row(LetterPad(), actions, spacing=16)
+        keys.setStretch(0, 1)
+        self.present(*parts, self.problem, keys)
         next(iter(self.fields.values())).setFocus()
 
     def submit(self) -> None:
@@ -50,6 +52,7 @@ class Form(Dialog):
         field = self.fields.get(first.where.partition("[")[0])
         self.problem.setText(f"{field.accessibleName()}: {first.message}" if field else first.message)
         self.problem.show()
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         if field:
             field.setFocus()
 

@@ -9,7 +9,7 @@ from runtwice.ui.table.draft import consent, money
 from runtwice.ui.table.draft.cards import next_empty, point_at
 from runtwice.ui.table.draft.model import Field
 from runtwice.ui.table.draft.reckoning import Need, Reckoning
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Tone, back, seat_label
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, Tone, back, seat_label
 
 
 def ask_consent(now: Reckoning) -> Prompt:
@@ -22,8 +22,8 @@ def ask_consent(now: Reckoning) -> Prompt:
         action = partial(consent.answer, pots=now.pots, seat=seat, yes=yes)
         name, label, key, tone = ("yes", _("Yes"), "y", Tone.GOOD) if yes else ("no", _("No"), "n", Tone.BAD)
         who = seat_label(seat) if len(terms.runners) < 7 else str(seat)
-        chosen = yes and seat not in terms.silent
-        label, tone = (f"✓ {label}", Tone.PRIMARY) if chosen else (label, tone)
+        chosen = seat not in terms.silent and yes == (seat not in terms.refusing)
+        label, tone = (f"✓ {label}", Tone.PRIMARY) if chosen and yes else (label, tone)
         return Choice(f"{name}-{seat}", who, action, (key,) if seat == asked else (), tone, chosen, label)
 
     def turn_to(step: int) -> Action:
@@ -31,7 +31,7 @@ def ask_consent(now: Reckoning) -> Prompt:
         return partial(money.open_field, field=Field.ANSWER, number=seat)
 
     hint = _("Ask each player. Silence is not a yes.")
-    if refused := now.hand.agreement.no:
+    if (refused := now.hand.agreement.no) and not terms.refusing:
         hint = sentence(_("{seats} said no. This is a new question.").format(seats=seats_named(refused)))
     return Prompt(
         now.result.question,
@@ -76,10 +76,13 @@ def ask_floor(now: Reckoning) -> Prompt:
         Choice("first-board", _("First board only"), first_board, ("f",)),
         _once(now),
     )
-    later = (
+    later: Row = (
         Choice("floor-cards", _("Enter the cards dealt"), partial(point_at, slot=slot) if slot else None, ("c",)),
         Choice("park", _("Park it unpaid"), Request(Errand.PARK), ("p",)),
     )
+    if now.hand.agreement and now.hand.agreement.no and not now.draft.consent.anyway:
+        anyway = partial(consent.dealt_anyway, pots=now.pots)
+        later = (Choice("anyway", _("Dealt in spite of the no"), anyway, ("d",)), *later)
     hint = _stub_rule(now) or _("A parked hand waits in the floor view, so that the next one can start.")
     if now.need is not Need.FLOOR and not (now.result and now.result.payable):
         hint = _("Before the floor can approve, go back and finish the questions.")

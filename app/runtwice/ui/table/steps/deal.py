@@ -37,4 +37,4 @@ def _street_of(place: int) -> str:
 
 
 def _row(run: int) -> str:
-    return _("top row") if run == 1 else _("the row below board {above}").format(above=run - 1)
+    return _("top row") if run == 1 else _("below board {above}").format(above=run - 1)

@@ -23,7 +23,7 @@ def ask_card(now: Reckoning, slot: Slot) -> Prompt:
     if slot.seat:
         question = _("Seat {seat}: card {place} of {count}")
         question = question.format(seat=slot.seat, place=slot.place + 1, count=hand.game.hole_cards)
-        aside.insert(0, Choice("change-seat", _("Seat"), partial(money.open_seat, number=slot.seat), ("i",)))
+        aside.insert(0, Choice("change-seat", _("Amount"), partial(money.open_seat, number=slot.seat), ("i",)))
         aside.insert(0, Choice("muck", _("Mucked"), partial(cards.muck, seat=slot.seat, mucked=True), ("Delete",)))
     elif slot.run:
         question, hint = deal_card(slot, now.boards)

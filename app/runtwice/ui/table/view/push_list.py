@@ -7,6 +7,8 @@ from runtwice.core.hand import Deduction, DeductionKind, Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Award, Result
+from runtwice.core.rule_set import Topic
+from runtwice.core.stub import stub_needed, stub_size
 from runtwice.ui.table.steps.deal import board_name, deal_run
 from runtwice.ui.table.steps.prompt import Errand, Request, Tone, seat_label
 from runtwice.ui.table.view.parts import Heading, Item, Line, Words
@@ -42,12 +44,30 @@ def totals(hand: Hand, result: Result) -> tuple[Item, ...]:
     return tuple(Item(_seat(hand, seat), amount=hand.money(amount)) for seat, amount in paid if amount)
 
 
+def first_steps() -> Iterator[Line]:
+    steps = (
+        _("Tap each seat that is in the hand, and enter what stands in front of it."),
+        _("Tap the street, and ask each player."),
+        _("Deal. Enter the cards, or just tap the winners."),
+        _("Push what this list says, and record the hand."),
+    )
+    yield Heading(_("Running it twice"))
+    yield from (Words(words, key=str(number)) for number, words in enumerate(steps, 1))
+
+
 def pot_list(hand: Hand, result: Result) -> Iterator[Line]:
+    middle = sum(pot.amount for pot in hand.middle)
+    yield Heading(_("Pots · from the middle"), hand.money(middle)) if middle else Heading(_("Pots"))
+    if len({pot.seats or tuple(seat.seat for seat in hand.live) for pot in hand.middle}) < len(hand.middle):
+        yield Words(
+            _("Two pots in the middle have the same players. Is a seat that was all-in earlier missing?"), Tone.WARN
+        )
     for seat, amount in result.returned.items():
         yield Item(_("Back to seat {seat}").format(seat=seat), _("Nobody matched it"), hand.money(amount))
     for pot in reversed(result.pots):
         name = sentence(pot_name(pot.number, len(result.pots)))
-        yield Item(name, sentence(seats_named(pot.seats)), hand.money(pot.amount))
+        everyone = len(pot.seats) == len(hand.live) > 4
+        yield Item(name, _("Every live seat") if everyone else sentence(seats_named(pot.seats)), hand.money(pot.amount))
     yield from _deductions(hand)
     yield from (Words(warning.message, Tone.WARN) for warning in result.warnings)
 
@@ -57,6 +77,9 @@ def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
         yield Heading(_("Deal each board to the river in turn") if boards > 1 else _("Deal"))
         for run in range(1, boards + 1):
             yield Words(deal_run(hand, run, boards), key=str(run) if boards > 1 else "")
+    if boards > 1 and not hand.double_board and stub_size(hand) < stub_needed(hand, boards):
+        rule = hand.rules.book[Topic.STUB]
+        yield Words(f"{_('The stub is short.')} {rule.text} ({rule.cite})", Tone.WARN)
 
 
 def _deductions(hand: Hand) -> Iterator[Line]:

@@ -1,7 +1,7 @@
 """Everything on the screen at one moment, and what each key and tap does."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from runtwice.core.cards import Card
@@ -16,8 +16,8 @@ from runtwice.ui.table.steps.facts import street_name
 from runtwice.ui.table.steps.flow import prompt_for
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, Tone, seat_key
 from runtwice.ui.table.view.felt import Marks, felt_of
-from runtwice.ui.table.view.parts import Banner, Felt, Item, Line, Sheet, Stored
-from runtwice.ui.table.view.push_list import awards_in_order, deal_list, pot_list, push_list, totals
+from runtwice.ui.table.view.parts import Banner, Felt, Item, Line, Sheet, Stored, Words
+from runtwice.ui.table.view.push_list import awards_in_order, deal_list, first_steps, pot_list, push_list, totals
 from runtwice.ui.table.view.sheets import Page
 from runtwice.ui.table.view.verdict import status_name, stored_verdict, verdict_of
 
@@ -49,11 +49,19 @@ class Screen:
             return *self.prompt.choices, *(each for each in self.header if each.name == "undo")
         return *self.prompt.choices, *self.main, *self.facts, *self.header, *self.spots, *listed
 
+    @cached_property
+    def _named(self) -> dict[str, Action | None]:
+        return {choice.name: choice.action for choice in reversed(self.choices)}
+
+    @cached_property
+    def _keyed(self) -> dict[str, Choice]:
+        return {key: choice for choice in reversed(self.choices) for key in choice.keys}
+
     def action_named(self, name: str) -> Action | None:
-        return next((choice.action for choice in self.choices if choice.name == name), None)
+        return self._named.get(name)
 
     def choice_for(self, key: str) -> Choice | None:
-        return next((choice for choice in self.choices if key in choice.keys), None)
+        return self._keyed.get(key)
 
 
 def line_name(place: int) -> str:
@@ -85,7 +93,7 @@ def draft_screen(now: Reckoning, lit: int) -> Screen:
         lines = [*push_list(hand, paid, lit)]
     else:
         dealing = deal_list(hand, now.boards) if now.need in (Need.CARDS, Need.WINNER) else ()
-        lines = [*dealing, *reasons, *(pot_list(hand, result) if result else ())]
+        lines = [*dealing, *reasons, *(pot_list(hand, result) if result else () if now.problem else first_steps())]
     record = Request(Errand.RECORD) if paid and not draft.focus else None
     return Screen(
         hand=hand,
@@ -129,6 +137,15 @@ def stored_screen(stored: Stored, setup: TableSetup, lit: int, *, looking_back: 
         totals=totals(hand, paid) if paid else (),
         spots=() if looking_back else tuple(_seat_spots(setup, prompt)),
     )
+
+
+def with_trouble(screen: Screen, headline: str, cause: str, errand: Errand | None) -> Screen:
+    """The hand stays where it is, with what went wrong and a way to try again."""
+    retry = Choice("retry", _("Try again"), Request(Errand.RETRY), (ENTER,), Tone.ALERT)
+    if errand is Errand.RECORD and screen.action_named("record"):
+        return replace(screen, banner=Banner(f"⚠ {headline}", cause, Tone.BAD), main=(screen.main[0], retry))
+    lines = Words(f"⚠ {headline}. {cause}", Tone.BAD), Item(retry.label, "Ctrl+R", action=retry.action)
+    return replace(screen, lines=(*lines, *screen.lines), spots=(*screen.spots, replace(retry, keys=("Ctrl+r",))))
 
 
 def _lit(paid: Result | None, place: int) -> tuple[Collection[Card], int]:

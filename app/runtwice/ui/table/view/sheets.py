@@ -1,13 +1,15 @@
 """The pages that cover the table for a moment: the arithmetic, the keys and the recent hands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from runtwice.core.explanation import arithmetic, grounds
+from runtwice.core.explanation import arithmetic, grounds, pot_arithmetic
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
+from runtwice.core.pots import pot_name
 from runtwice.core.result import Result
 from runtwice.ui.table.steps.prompt import ENTER, Choice, Errand, Request, Tone
 from runtwice.ui.table.view.parts import Heading, Item, Line, Sheet, Words
@@ -28,7 +30,10 @@ def _close(*keys: str) -> Choice:
 
 
 def arithmetic_sheet(hand: Hand, result: Result) -> Sheet:
-    lines = [*map(Words, arithmetic(hand, result)), *(Words(words, Tone.ASKING) for words in grounds(hand, result))]
+    lines: list[Line] = [Words(words, Tone.ASKING) for words in grounds(hand, result)]
+    lines += map(Words, arithmetic(hand, replace(result, pots=())))  # what is given back
+    for pot in reversed(result.pots):
+        lines += [Heading(pot_name(pot.number, len(result.pots))), *map(Words, pot_arithmetic(hand, result, pot))]
     return Sheet(_("How it adds up"), tuple(lines), (_close("e", ENTER),), large=True)
 
 

@@ -1,0 +1,144 @@
+"""The table window beside a bare Qt window: start-up, input to repaint, and memory over many hands.
+
+Run it on a display (or under `xvfb-run -a`), on Linux: python benchmarks/table.py [HANDS]
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+sys.path.insert(0, str(ROOT))
+
+STARTS = 9
+TIMED_HANDS = 25
+
+# Each says "ready" from its event loop, once its window has been painted.
+WATCH = """
+import os
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
+
+class Watch(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            QTimer.singleShot(0, lambda: (print("ready", flush=True), os._exit(0)))
+        return False
+
+def watched(window):
+    window.installEventFilter(Watch(window))
+    return window
+"""
+BARE = """
+app = QApplication([])
+window = watched(QWidget())
+window.resize(1280, 800)
+window.show()
+app.exec()
+"""
+TABLE = """
+from runtwice.__main__ import main
+from runtwice.ui.table import start
+make = start.table_window
+start.table_window = lambda *given: watched(make(*given))
+main()
+"""
+
+
+def seconds_to_start(program, *arguments):
+    began = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", WATCH + program, *arguments], stdout=subprocess.PIPE) as child:
+        assert child.stdout.readline().strip() == b"ready"
+        return time.perf_counter() - began
+
+
+def start_up(folder):
+    arguments = "--db", str(folder / "start.db"), "--table", str(ROOT / "examples" / "table.toml")
+    pairs = [(seconds_to_start(BARE), seconds_to_start(TABLE, *arguments)) for _ in range(STARTS)]
+    bare, table = (statistics.median(times) for times in zip(*pairs, strict=True))
+    print(f"Ready for input: {table * 1000:.0f} ms; a bare window {bare * 1000:.0f} ms; {table / bare:.1f} times")
+
+
+def milliseconds(step):
+    from PySide6.QtWidgets import QApplication
+
+    began = time.perf_counter()
+    step()
+    QApplication.processEvents()  # paints, and hands the picture to the display
+    return (time.perf_counter() - began) * 1000
+
+
+def spread(times):
+    return f"median {statistics.median(times):.1f} ms, 99th percentile {statistics.quantiles(times, n=100)[98]:.1f} ms"
+
+
+def repaints(dealer):
+    from PySide6.QtWidgets import QLabel
+
+    from tests.support.table import wait_until
+
+    hands = [(ROOT / "examples" / name).read_text().split() for name in ("two-pots.keys", "two-pots-declared.keys")]
+    times = []
+    for key in [key for _ in range(TIMED_HANDS) for hand in hands for key in hand]:
+        times.append(milliseconds(lambda key=key: dealer.type(key, wait=False)))
+        dealer.wait()
+        time.sleep(0.01)  # no dealer types faster
+    label = QLabel()
+    label.resize(dealer.window.size())
+    label.show()
+    wait_until(label.windowHandle().isExposed)
+    bare = [milliseconds(lambda number=number: label.setNum(number)) for number in range(300)]
+    label.close()
+    ratio = statistics.median(times) / statistics.median(bare)
+    print(f"Input to repaint, {len(times)} keys: {spread(times)}; a bare label {spread(bare)}; {ratio:.1f} times")
+
+
+def megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def memory(dealer, hands):
+    from PySide6.QtCore import QEvent
+    from PySide6.QtWidgets import QApplication
+
+    from runtwice.services.hands import count_hands
+    from tests.support.table_scenes import spelled
+
+    ledger = dealer.table.paperwork.clerk.ledger
+    before, sizes = count_hands(ledger), {}
+    for number in range(1, hands + 1):
+        short, long = spelled(str(5 * number)), spelled(str(5 * number + 100))
+        dealer.type(f"1 {short} a {number % 7 + 2} {long} a 9 = a f y y y w 1 9 9")
+        QApplication.processEvents()
+        dealer.type("Return")
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
+        if number % max(1, hands // 4) == 0:
+            sizes[number] = megabytes()
+    assert count_hands(ledger) == before + hands
+    print("Memory: " + ", ".join(f"{size:.0f} MB after {number:,} hands" for number, size in sizes.items()))
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ["XDG_DATA_HOME"] = os.environ["XDG_STATE_HOME"] = name
+        start_up(folder)
+
+        from runtwice.ui.app import make_app
+        from runtwice.ui.table.start import table_window
+        from tests.support.table import Dealer, wait_until
+
+        make_app()
+        dealer = Dealer(table_window(str(folder / "ledger.db"), ROOT / "examples" / "table.toml"))
+        wait_until(lambda: dealer.table.paperwork.clerk.opened)
+        repaints(dealer.wait())
+        memory(dealer, int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+        dealer.leave()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,91 @@
+"""Every state at three sizes: nothing clipped or overlapping, and everything large enough to hit and to read."""
+
+import re
+from itertools import combinations
+
+import pytest
+from PySide6.QtCore import QRect
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
+
+from runtwice.ui import theme
+from runtwice.ui.table.drawing import buttons, dock, felt, ink, layout, lists, seats
+from runtwice.ui.widgets import painting
+from tests.support.table_scenes import SCENES, play
+
+SIZES = ((1024, 600), (1280, 800), (3840, 2160))
+# The header's set-up line and a player's name may end in …, and a tap on either shows it all.
+MAY_BE_CUT = re.compile(r"Player|-limit")
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """Each text that is painted, with its size, and whether it had room."""
+    texts = []
+
+    def line(painter, box, words, pixels, colour, weight=painting.REGULAR, *others, **named):
+        texts.append((words, pixels, painting.text_width(words, pixels, weight) <= box.width() + 0.5))
+        painting.draw_text(painter, box, words, pixels, colour, weight, *others, **named)
+
+    def wrapped(painter, box, words, pixels, colour, weight=painting.REGULAR, *others):
+        texts.append((words, pixels, ink.wrapped_height(words, box.width(), pixels, weight) <= box.height() + 1))
+        draw_wrapped(painter, box, words, pixels, colour, weight, *others)
+
+    draw_wrapped = ink.draw_wrapped
+    for module in (buttons, dock, felt, ink, layout, lists, seats):
+        monkeypatch.setattr(module, "draw_text", line)
+        monkeypatch.setattr(module, "draw_wrapped", wrapped, raising=False)
+    return texts
+
+
+def is_large_enough(widget):
+    return min(widget.width(), widget.height()) >= theme.TOUCH
+
+
+def check_pieces(window):
+    widgets = {name: window.widget(name) for name, piece in window.pieces.items() if not piece.behind}
+    if window.picker.isVisible():
+        widgets["picker"] = window.picker
+        assert all(is_large_enough(each) and each.accessibleName() for each in window.picker.buttons.values())
+    for name, widget in widgets.items():
+        assert window.rect().contains(widget.geometry()), name
+        assert name == "picker" or widget.accessibleName(), name
+        assert not isinstance(widget, QAbstractButton) or is_large_enough(widget), name
+    for (one, first), (other, second) in combinations(widgets.items(), 2):
+        assert not first.geometry().intersects(second.geometry()), (one, other)
+
+
+def check_form(form):
+    assert QRect(0, 0, 1024, 570).contains(form.rect())  # with a title bar
+    controls = [each for kind in (QAbstractButton, QComboBox, QLineEdit) for each in form.findChildren(kind)]
+    boxes = [QRect(each.mapTo(form, each.rect().topLeft()), each.size()) for each in controls]
+    assert all(is_large_enough(each) and each.accessibleName() for each in controls)
+    assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_every_state_fits(sit, drawn, scene):
+    dealer = play(sit(**SCENES[scene][0]), scene)
+    for size in SIZES:
+        dealer.window.resize(*size)
+        while dealer.can_tap("page-back"):
+            dealer.tap("page-back")
+        while True:
+            QApplication.processEvents()
+            check_pieces(dealer.window)
+            if not dealer.can_tap("page-on"):
+                break
+            dealer.tap("page-on")
+    if dealer.form:
+        check_form(dealer.form)
+    assert drawn
+    assert [words for words, _pixels, fits in drawn if not fits and not MAY_BE_CUT.search(words)] == []
+    assert [words for words, pixels, _fits in drawn if re.fullmatch(r"\$[\d,.]+", words) and pixels < 20] == []
+
+
+def test_a_long_push_list_turns_pages_pot_by_pot_and_leaves_nothing_out(sit):
+    dealer = play(sit(size=(1024, 600), **SCENES["full-push"][0]), "full-push")
+    pages = [dealer.lines]
+    while dealer.can_tap("page-on"):
+        pages.append(dealer.type("Next").lines)
+    assert len(pages) > 2 and sum(map(len, pages)) == len(dealer.table.screen.lines)
+    assert all(page[0].startswith(("First", "Then")) for page in pages)

@@ -1,0 +1,135 @@
+"""Kills, double taps, locks, full disks and faults."""
+
+import logging
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from PySide6.QtWidgets import QApplication, QLabel
+from sqlalchemy import event
+
+from runtwice.services import recording
+from runtwice.ui import app
+from runtwice.ui.table.storage import Storage
+from tests.support.table import AGREED, AMOUNTS, CARDS, DECLARED, EXAMPLES, stored, wait_until, won
+
+TYPE_AND_HANG = """
+import sys, time
+from pathlib import Path
+from tests.support.table import Dealer
+dealer = Dealer.at(Path(sys.argv[1])).type(sys.argv[2])
+time.sleep(600)
+"""
+
+
+def test_the_draft_comes_back_after_a_kill(sit, ledger, tmp_path):
+    command = [sys.executable, "-c", TYPE_AND_HANG, str(tmp_path), AGREED + CARDS[:22]]
+    with subprocess.Popen(command, cwd=EXAMPLES.parent) as child:
+        try:
+            wait_until(
+                lambda: (draft := Storage(tmp_path / "table").load_draft()) and draft.rank == "K" and draft.cards[4:]
+            )
+        finally:
+            child.kill()
+    sit().type(CARDS[22:] + "Return")
+    assert won(stored(ledger)[0].paid) == {1: 60, 2: 70, 3: 130}
+
+
+def test_a_hand_stored_just_before_a_kill_is_not_offered_again(sit, ledger):
+    first = sit().type(DECLARED)
+    recording.record_hand(ledger, first.table.screen.hand)
+    first.window.close()
+    again = sit()
+    again.table.paperwork.catch_up()
+    assert again.wait().reads("question").startswith("Recorded") and not again.table.draft.begun
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"setup": 3}', b"\xff\x00", b"[]"])
+def test_a_damaged_draft_is_put_aside(sit, tmp_path, damage):
+    (tmp_path / "table").mkdir()
+    (tmp_path / "table" / "draft.json").write_bytes(damage)
+    assert sit().type(DECLARED).can_tap("record")
+    assert (tmp_path / "table" / "draft.unreadable").read_bytes() == damage
+
+
+def test_a_double_tap_records_once(dealer, ledger):
+    dealer.type(DECLARED).type("Return Return", wait=False)
+    dealer.table.tap("record")
+    dealer.wait().type("Return")
+    assert [len(record.entries) for record in stored(ledger)] == [1]
+
+
+def test_a_locked_ledger_keeps_the_hand_and_the_window_alive(sit, ledger):
+    dealer = sit(patience=0.3).type(DECLARED)
+    with closing(sqlite3.connect(ledger.location)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        dealer.tap("record", wait=False)
+        assert dealer.reads("record") == "Storing…"  # the tap came back with the ledger still waiting
+        assert dealer.wait().reads("verdict").startswith("⚠ Not recorded yet")
+        assert "Seat 1, $60, Board 1" in dealer.lines
+    dealer.tap("retry")
+    assert won(stored(ledger)[0].paid) == {1: 60, 2: 70, 3: 130}
+
+
+def test_a_floor_call_that_was_not_stored_says_so_until_it_is(sit, ledger):
+    dealer = sit(patience=0.1).type(AMOUNTS)
+    with closing(sqlite3.connect(ledger.location)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert dealer.type("! Escape f").lines[0].startswith("⚠ The floor call is not stored yet")
+    assert "⚠" not in dealer.tap("line-1").lines[0]
+    assert stored(ledger)[0].status == "floor-call"
+
+
+def test_a_full_disk_keeps_the_hand(dealer, ledger):
+    engine, most_pages = dealer.table.paperwork.clerk.ledger.engine, [1]
+    event.listen(engine, "checkout", lambda sqlite, *_: sqlite.execute(f"PRAGMA max_page_count = {most_pages[0]}"))
+    dealer.type(AGREED + CARDS + "o n").fill(text="x" * 2000).type("Return")
+    assert "full" in dealer.reads("verdict") and stored(ledger) == []
+    most_pages[0] = 1_000_000
+    dealer.type("Return")
+    assert len(stored(ledger)) == 1
+
+
+def test_a_draft_that_cannot_be_saved_says_so_and_can_still_be_recorded(sit, ledger, tmp_path):
+    (tmp_path / "table").write_text("in the way")
+    dealer = sit().type(AGREED)
+    dealer.table.storage.flush()
+    assert "The draft can't be saved" in dealer.type("w").reads("question")
+    dealer.type("1 2 3 Return")
+    assert len(stored(ledger)) == 1
+
+
+def test_a_file_that_is_no_ledger_is_reported_and_left_alone(sit, tmp_path):
+    (tmp_path / "ledger.db").write_text("a shopping list")
+    dealer = sit().type(DECLARED + "Return")
+    assert "Not recorded yet" in dealer.reads("verdict")
+    assert (tmp_path / "ledger.db").read_text() == "a shopping list"
+
+
+def test_a_fault_in_the_ledger_is_logged_and_can_be_retried(dealer, ledger, monkeypatch, caplog):
+    with monkeypatch.context() as patch:
+        patch.setattr(recording, "record_hand", lambda *_: 1 / 0)
+        dealer.type(DECLARED + "Return")
+    assert "ZeroDivisionError" in dealer.reads("verdict") and "ZeroDivisionError" in caplog.text
+    dealer.type("Return")
+    assert len(stored(ledger)) == 1
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_exception_is_logged_and_shown_and_the_draft_survives(dealer, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(app.log, "handlers", [])
+    monkeypatch.setattr(app.log, "level", logging.NOTSET)
+    app.watch_for_faults()
+    dealer.type(AGREED + "w 1 2")
+    with monkeypatch.context() as patch:
+        patch.setattr("runtwice.ui.table.draft.reckoning.settle", lambda _hand: 1 / 0)
+        dealer.tap("winner-3")
+    box = next(each for each in QApplication.topLevelWidgets() if each.objectName() == "fault")
+    assert any("ZeroDivisionError" in label.text() for label in box.findChildren(QLabel))
+    box.accept()
+    app.log.handlers[0].close()
+    assert "ZeroDivisionError" in app.log_file().read_text()
+    assert dealer.tap("winner-3").can_tap("record")

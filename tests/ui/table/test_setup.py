@@ -1,0 +1,106 @@
+"""The table's set-up: asked once, remembered, and changed with one tap."""
+
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from runtwice.books.entry import EntryKind
+from runtwice.core.games import Game
+from runtwice.formats.rule_file import find_rules
+from runtwice.services.house_rules import save_rules
+from runtwice.services.staff import office_log
+from runtwice.ui.app import make_app
+from runtwice.ui.table.start import table_window
+from tests.support.people import FLOOR, PINS
+from tests.support.table import AMOUNTS, DECLARED, EXAMPLES, stored, wait_until
+
+
+@pytest.fixture
+def start(sit, tmp_path):
+    """As the command does."""
+
+    def started(table_file=None):
+        make_app()
+        dealer = sit(table_window(str(tmp_path / "ledger.db"), table_file))
+        wait_until(lambda: dealer.window.up)
+        return dealer.wait()
+
+    return started
+
+
+def rule_changes(ledger):
+    return [(entry.actor, entry.payload["to"]) for entry in office_log(ledger) if entry.kind is EntryKind.TABLE_RULES]
+
+
+def test_it_is_asked_once_and_remembered(start):
+    first = start().fill(table="Table 3", blinds="2/5", unit="1", game="Omaha", rules="PokerStars Live")
+    first.window.close()
+    again = start()
+    assert again.form is None and again.table.setup == first.table.setup
+    assert "Table 3 · $2/$5 no-limit Omaha · PokerStars Live" in again.reads("set-up-table")
+
+
+def test_a_file_asks_nothing(start):
+    dealer = start(EXAMPLES / "table.toml")
+    assert dealer.form is None and "Table 12" in dealer.window.windowTitle()
+
+
+def test_two_windows_on_one_ledger_keep_their_own_drafts(start):
+    first = start(EXAMPLES / "table.toml").type(AMOUNTS)
+    first.table.storage.flush()
+    assert not start(EXAMPLES / "table.toml").table.draft.begun
+
+
+def test_a_wrong_field_is_named_and_the_form_stays(dealer):
+    dealer.tap("set-up-table").fill(blinds="10/5")
+    assert dealer.form.problem.text() == "Stakes: Give the small blind first."
+
+
+def test_a_form_can_be_filled_by_touch_alone(dealer, qtbot):
+    dealer.tap("seat-1 pad-5 name")
+    for key in "⇧al x⌫b":
+        qtbot.mouseClick(dealer.form.findChild(QPushButton, f"letter-{key}"), Qt.MouseButton.LeftButton)
+    assert dealer.fill().table.draft.seat(1).name == "Al b"
+
+
+def test_a_draft_keeps_its_set_up_and_both_dealers_are_recorded(dealer, ledger):
+    dealer.type(DECLARED + "u").fill(dealer="Dealer 0522", game="Omaha", rules="Heads-up").type("Return")
+    (record,) = stored(ledger)
+    assert (record.hand.game, record.hand.rules.name) == (Game.HOLDEM, "wsop-2026")
+    assert (*record.current.earlier_dealers, record.hand.dealer) == ("Dealer 0417", "Dealer 0522")
+    assert dealer.table.draft.setup.hand.game is Game.OMAHA
+
+
+def test_missing_stakes_can_be_given_in_mid_hand(sit):
+    dealer = sit(blinds=None, time_raked=False).type(AMOUNTS + "f y y y n").tap("give-stakes").fill(blinds="5/10")
+    assert dealer.reads("verdict").startswith("✓")
+
+
+def test_with_staff_another_rule_set_needs_a_supervisor_and_is_logged(dealer, ledger, staff):
+    assert dealer.type("u").fill(dealer="Dealer 0522").form is None
+    dealer.type("u").fill(rules="Heads-up").fill(name="Supervisor 1", pin="0000")
+    assert dealer.table.setup.hand.rules.name == "wsop-2026"
+    assert dealer.fill(pin=PINS["Supervisor 1"]).form is None
+    assert dealer.table.setup.hand.rules.name == "heads-up"
+    assert rule_changes(ledger) == [("Supervisor 1", "heads-up")]
+
+
+def test_a_file_is_no_way_round_the_supervisor(start, staff, tmp_path):
+    start(EXAMPLES / "table.toml").window.close()
+    (other := tmp_path / "other.toml").write_text('rules = "house"')
+    dealer = start(other)
+    assert dealer.table.setup.hand.rules.name == "wsop-2026"
+    assert dealer.fill(name="Manager 1", pin=PINS["Manager 1"]).table.setup.hand.rules.name == "house"
+
+
+def test_a_new_version_of_the_house_rules_starts_with_the_next_hand(start, ledger, tmp_path):
+    rules = save_rules(ledger, FLOOR, find_rules({"name": "riverside"}))
+    (file := tmp_path / "table.toml").write_text('rules = "riverside"')
+    dealer = start(file).type(DECLARED)
+    save_rules(ledger, FLOOR, replace(rules, max_runs=1))
+    dealer.table.paperwork.catch_up()
+    dealer.wait().type("Return " + AMOUNTS)
+    assert stored(ledger)[0].hand.rules.version == "1"
+    assert "This room deals one board only" in dealer.reads("verdict")
