@@ -54,6 +54,13 @@ class Clerk:
                 self.opened = open_ledger(self.location, self._patience)
             return self.opened
 
+    @property
+    def shown_location(self) -> str:
+        """An address may hold a password."""
+        if self.opened:
+            return self.opened.location
+        return self.location.rpartition("@")[2] if "://" in self.location else self.location
+
     def close(self) -> None:
         if self.opened:
             self.opened.close()

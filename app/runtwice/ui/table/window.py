@@ -42,7 +42,7 @@ class TableWindow(Stage):
         self.jobs = Queue(self)
         self.presenter = Presenter(setup, storage, clerk, self)
         self.floor_view: QWidget | None = None
-        self.room_status = ""
+        self.room_status = self.room_detail = ""
         self.up = False  # what waits for the first paint has been started
         self._page = 0
         self._listed: object = None
@@ -97,7 +97,7 @@ class TableWindow(Stage):
             case Errand.FLOOR_VIEW:
                 self.once_caught_up(self._open_floor_view)
             case Errand.ABOUT:
-                show_about(self, table.paperwork.clerk.location, table.storage.folder)
+                show_about(self, table.paperwork.clerk.shown_location, table.storage.folder, self.room_detail)
             case Errand.THEME:
                 apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=True)
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from runtwice.core.language import _
-from runtwice.ui.widgets.plain import Part, button, column, label, row
+from runtwice.ui.widgets.plain import Part, breakable, button, column, label, row
 
 _open: set[QDialog] = set()  # one with no parent would be collected at once
 
@@ -21,7 +21,7 @@ class Dialog(QDialog):
         self.finished.connect(self._forget)
 
     def present(self, *parts: Part) -> None:
-        layout = column(label(self.windowTitle(), "title", wrap=True), *parts, spacing=12)
+        layout = column(label(breakable(self.windowTitle()), "title", wrap=True), *parts, spacing=12)
         layout.addStrut(420)  # a minimum width would override what the parts need
         layout.setContentsMargins(20, 16, 20, 16)
         self.setLayout(layout)
@@ -36,7 +36,7 @@ def tell(parent: QWidget | None, title: str, words: str) -> Dialog:
     box = Dialog(parent, title)
     close = button(_("OK"), box.accept, "primary")
     close.setDefault(True)
-    box.present(label(words, wrap=True), row(None, close))
+    box.present(label(breakable(words), wrap=True), row(None, close))
     return box
 
 
@@ -44,6 +44,7 @@ def confirm(parent: QWidget | None, title: str, words: str, action: str, confirm
     box = Dialog(parent, title)
     box.accepted.connect(confirmed)
     box.present(
-        label(words, wrap=True), row(None, button(_("Cancel"), box.reject), button(action, box.accept, "danger"))
+        label(breakable(words), wrap=True),
+        row(None, button(_("Cancel"), box.reject), button(action, box.accept, "danger")),
     )
     return box

@@ -1,5 +1,6 @@
 """Labels and buttons that show text as it is. Left to itself, Qt reads HTML in a label and & in a button."""
 
+import re
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
@@ -18,6 +19,11 @@ def label(text: str = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel
     made.setWordWrap(wrap)
     made.setProperty("role", role)
     return made
+
+
+def breakable(words: str) -> str:
+    """A label wraps only between words, so a very long one, such as a path, is given places to break."""
+    return re.sub(r"\S{40}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", words)
 
 
 def button(text: str, pressed: Callable[[], object] | None = None, role: ButtonRole = "") -> QPushButton:

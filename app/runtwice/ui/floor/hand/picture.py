@@ -1,8 +1,5 @@
 """The table as it stood, drawn as the dealer's own window draws it."""
 
-from types import SimpleNamespace
-from typing import Any, cast
-
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -53,5 +50,4 @@ class TablePicture(QWidget):
     def _pieces(self, size: QSizeF) -> list[Piece]:
         if self._felt is None:
             return []
-        screen = cast(Any, SimpleNamespace(felt=self._felt, action_named=lambda _name: None))
-        return list(felt_pieces(screen, QRectF(0, 0, size.width(), size.height())))
+        return list(felt_pieces(self._felt, QRectF(0, 0, size.width(), size.height()), lambda _name: False))

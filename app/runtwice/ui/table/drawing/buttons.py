@@ -63,7 +63,7 @@ class ButtonFace:
 
 def button(screen: Screen, choice: Choice, box: QRectF, size: int = 16) -> Piece:
     """The key is printed only while it would press this very button."""
-    live = screen.action_named(choice.name) is not None
+    live = screen.offers(choice.name)
     key = choice.keys[0] if live and choice.keys and screen.choice_for(choice.keys[0]) is choice else ""
     sign = "" if key in (choice.label, "BackSpace") else key_sign(key)
     return Piece(

@@ -1,6 +1,6 @@
 """The table as the dealer sees it: seat 1 at the left hand, and the rest clockwise."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import sqrt
 
@@ -14,7 +14,7 @@ from runtwice.ui.table.drawing.ink import SMALLEST_AMOUNT, band, draw_amount, dr
 from runtwice.ui.table.drawing.seats import draw_spot, seat_face
 from runtwice.ui.table.drawing.stage import Piece
 from runtwice.ui.table.view.parts import CardSpot, Felt, SeatSpot
-from runtwice.ui.table.view.screen import Screen, slot_name
+from runtwice.ui.table.view.screen import slot_name
 from runtwice.ui.widgets.cards import CARD_SHAPE, card_name
 from runtwice.ui.widgets.painting import BOLD, CENTRE, LEFT, SEMIBOLD, draw_box, draw_text, text_width
 
@@ -95,8 +95,8 @@ class PotLine:
         draw_amount(painter, box, self.words, int(box.height() - 6), theme.current().on_felt, CENTRE)
 
 
-def felt_pieces(screen: Screen, area: QRectF) -> Iterator[Piece]:
-    felt = screen.felt
+def felt_pieces(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[Piece]:
+    """`live` says whether a tap on the piece of that name does anything."""
     rows = max(2, len(felt.rows))
     tall = max(64, min(108, (area.height() - rows * (theme.TOUCH + 2) - _POTS) // 2))
     end = min(_WIDEST_SEAT, (area.width() - max(_NARROWEST_BOARD, area.width() * 0.54)) // 2)
@@ -111,8 +111,8 @@ def felt_pieces(screen: Screen, area: QRectF) -> Iterator[Piece]:
             middle.adjust(*((taken, 0, 0, 0) if box.x() < middle.x() else (0, 0, -taken, 0)))
         name = f"seat-{seat.number}"
         box = box if seat.in_hand else _chair(box, cloth, area)
-        yield Piece(name, box, seat_face(seat), screen.action_named(name) is not None)
-    yield from _boards(screen, felt, middle)
+        yield Piece(name, box, seat_face(seat), live(name))
+    yield from _boards(felt, middle, live)
 
 
 def _seat_boxes(seats: Sequence[SeatSpot], area: QRectF, tall: float, end: float) -> Iterator[tuple[SeatSpot, QRectF]]:
@@ -153,7 +153,7 @@ def _chair(place: QRectF, cloth: QRectF, area: QRectF) -> QRectF:
     return QRectF(place.x(), max(place.y(), min(top, place.bottom() - _CHAIR)), _CHAIR, _CHAIR)
 
 
-def _boards(screen: Screen, felt: Felt, area: QRectF) -> Iterator[Piece]:
+def _boards(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[Piece]:
     """The cards that are out stand at the left, and each run has a row beside them."""
     rows = max(1, len(felt.rows)) if felt.shared or felt.rows else 0
     tall = max(theme.TOUCH, min(88, (area.height() - _POTS) // max(1, rows)))
@@ -167,7 +167,7 @@ def _boards(screen: Screen, felt: Felt, area: QRectF) -> Iterator[Piece]:
     def card(spot: CardSpot, y: float) -> Piece:
         name = slot_name(spot.slot)
         box = QRectF(left + spot.slot.place * wide, y, wide, tall)
-        return Piece(name, box, BoardCard(spot), screen.action_named(name) is not None)
+        return Piece(name, box, BoardCard(spot), live(name))
 
     yield from (card(spot, top + (rows - 1) * tall // 2) for spot in felt.shared)
     for place, row in enumerate(felt.rows):

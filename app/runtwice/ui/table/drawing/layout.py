@@ -111,12 +111,12 @@ class Layout:
         box = QRectF(self.header)
         box.setRight(buttons[-1].box.x() - 6)
         hand = self.screen.hand
-        live = self.screen.action_named(set_up.name) is not None
+        live = self.screen.offers(set_up.name)
         yield Piece(set_up.name, box, Title(hand.table or _("Table"), _details(hand), self.status), live)
 
     def _table(self) -> Iterator[Piece]:
         screen, side, gap = self.screen, self.side, self.gap
-        yield from felt_pieces(screen, self.felt)
+        yield from felt_pieces(screen.felt, self.felt, screen.offers)
         # While chips are being pushed, the facts make way for the push list.
         pushing = screen.totals and not (screen.prompt.rows or screen.prompt.picker)
         low = theme.TOUCH + 8 if pushing and screen.facts else 0

@@ -11,13 +11,14 @@ from runtwice import __version__
 from runtwice.core.language import _
 from runtwice.ui.app import log_file
 from runtwice.ui.widgets.dialogs import Dialog
-from runtwice.ui.widgets.plain import button, label, row
+from runtwice.ui.widgets.plain import breakable, button, label, row
 
 
-def show_about(parent: QWidget, ledger: str, drafts: Path) -> Dialog:
+def show_about(parent: QWidget, ledger: str, drafts: Path, room: str) -> Dialog:
     facts = {
         _("Ledger"): ledger,
         _("Set-up and draft"): str(drafts),
+        _("Room"): room or _("This table keeps its ledger by itself."),
         _("Log"): str(log_file()),
         _("Built on"): _("Python {python}, Qt {qt} (LGPL), and the Inter font (SIL OFL)").format(
             python=platform.python_version(), qt=qt_version
@@ -27,7 +28,7 @@ def show_about(parent: QWidget, ledger: str, drafts: Path) -> Dialog:
     grid.setSpacing(12)
     grid.setColumnStretch(1, 1)
     for place, (name, fact) in enumerate(facts.items()):
-        value = label(fact, wrap=True)
+        value = label(breakable(fact), wrap=True)
         value.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         grid.addWidget(label(name, "caption"), place, 0)
         grid.addWidget(value, place, 1)

@@ -10,7 +10,7 @@ from runtwice.formats.fields import LONGEST_TEXT, text
 from runtwice.ui.table.paperwork import Outcome
 from runtwice.ui.widgets.dialogs import Dialog
 from runtwice.ui.widgets.letter_pad import LetterPad
-from runtwice.ui.widgets.plain import Part, button, column, label, row
+from runtwice.ui.widgets.plain import Part, breakable, button, column, label, row
 
 
 class Form(Dialog):
@@ -50,7 +50,7 @@ class Form(Dialog):
         self.go.setEnabled(True)
         first = error.problems[0]
         field = self.fields.get(first.where.partition("[")[0])
-        self.problem.setText(f"{field.accessibleName()}: {first.message}" if field else first.message)
+        self.problem.setText(breakable(f"{field.accessibleName()}: {first.message}" if field else first.message))
         self.problem.show()
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
         if field:

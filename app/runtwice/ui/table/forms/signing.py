@@ -9,7 +9,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ui.table.clerk import Signature
 from runtwice.ui.table.forms.form import Form, line
 from runtwice.ui.table.paperwork import Outcome
-from runtwice.ui.widgets.plain import Part, label, row
+from runtwice.ui.widgets.plain import Part, breakable, label, row
 
 _MOST_SHOWN = 300  # characters of what is being signed
 
@@ -39,7 +39,7 @@ class SigningForm(Form):
         if supervisors is not None:
             who.append(self.captioned("pin", _("PIN"), self._pin))
         about = about if len(about) <= _MOST_SHOWN else about[:_MOST_SHOWN] + "…"
-        parts: list[Part] = [label(about, "warn", wrap=True), row(*who)]
+        parts: list[Part] = [label(breakable(about), "warn", wrap=True), row(*who)]
         if with_reason:
             parts.append(self.captioned("reason", _("Reason"), self._reason))
         self.show_form(*parts)

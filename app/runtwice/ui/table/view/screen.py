@@ -60,6 +60,9 @@ class Screen:
     def action_named(self, name: str) -> Action | None:
         return self._named.get(name)
 
+    def offers(self, name: str) -> bool:
+        return self.action_named(name) is not None
+
     def choice_for(self, key: str) -> Choice | None:
         return self._keyed.get(key)
 
@@ -129,7 +132,7 @@ def stored_screen(stored: Stored, setup: TableSetup, lit: int, *, looking_back: 
     return Screen(
         hand=hand,
         result=result,
-        felt=felt_of(hand, result, setup.seats, marks),
+        felt=felt_of(hand, None if result and result.by_ruling else result, setup.seats, marks),
         prompt=prompt,
         banner=stored_verdict(stored),
         lines=tuple(push_list(hand, paid, lit) if paid else pot_list(hand, result) if result else ()),
@@ -142,7 +145,7 @@ def stored_screen(stored: Stored, setup: TableSetup, lit: int, *, looking_back: 
 def with_trouble(screen: Screen, headline: str, cause: str, errand: Errand | None) -> Screen:
     """The hand stays where it is, with what went wrong and a way to try again."""
     retry = Choice("retry", _("Try again"), Request(Errand.RETRY), (ENTER,), Tone.ALERT)
-    if errand is Errand.RECORD and screen.action_named("record"):
+    if errand is Errand.RECORD and screen.offers("record"):
         return replace(screen, banner=Banner(f"⚠ {headline}", cause, Tone.BAD), main=(screen.main[0], retry))
     lines = Words(f"⚠ {headline}. {cause}", Tone.BAD), Item(retry.label, "Ctrl+R", action=retry.action)
     return replace(screen, lines=(*lines, *screen.lines), spots=(*screen.spots, replace(retry, keys=("Ctrl+r",))))
