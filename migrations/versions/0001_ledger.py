@@ -1,5 +1,6 @@
-"""The chain of entries, the search tables, and what is kept outside the chain."""
+"""The chain of entries, the search tables, what is kept outside the chain, and a room's tables."""
 
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,6 +13,18 @@ SERIAL = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
 
 def upgrade() -> None:
+    _create_entries()
+    _create_search_tables()
+    _create_private_tables()
+    _create_room_tables()
+    if op.get_bind().dialect.name == "postgresql":
+        script = Path(__file__).with_name("0001_postgresql.sql").read_text(encoding="utf-8")
+        op.get_bind().exec_driver_sql(script, execution_options={"no_parameters": True})
+    else:
+        _make_append_only()
+
+
+def _create_entries() -> None:
     op.create_table(
         "entries",
         sa.Column("position", SERIAL, primary_key=True),
@@ -25,8 +38,9 @@ def upgrade() -> None:
         sa.UniqueConstraint("id", name="one_entry_an_id"),
     )
     op.create_index("entries_by_hand", "entries", ["hand_id", "kind"])
-    _make_append_only()
 
+
+def _create_search_tables() -> None:
     op.create_table(
         "hands",
         sa.Column("key", SERIAL, primary_key=True),
@@ -51,6 +65,8 @@ def upgrade() -> None:
     )
     op.create_index("tags_by_hand", "tags", ["key"])
 
+
+def _create_private_tables() -> None:
     op.create_table(
         "pins",
         sa.Column("person", sa.Text, primary_key=True),
@@ -62,6 +78,34 @@ def upgrade() -> None:
         "patrons", sa.Column("dispute", sa.Text, primary_key=True), *_required(sa.Text(), "hand_id", "salt", "details")
     )
     op.create_table("local", sa.Column("name", sa.Text, primary_key=True), *_required(sa.Text(), "value"))
+
+
+def _create_room_tables() -> None:
+    op.create_table(
+        "room_tables",
+        sa.Column("role", sa.Text, primary_key=True),
+        *_required(sa.Text(), "name"),
+        sa.Column("verifier", sa.Text),
+        sa.Column("last_contact", sa.BigInteger),
+        sa.Column("clock_ahead", sa.BigInteger),
+        sa.Column("version", sa.Text),
+    )
+    op.create_table(
+        "claims",
+        sa.Column("station", sa.Text, primary_key=True),
+        *_required(sa.Text(), "role"),
+        *_required(sa.Boolean(), "is_desk"),
+    )
+    op.create_table(
+        "inbox",
+        sa.Column("arrival", SERIAL, primary_key=True),
+        *_required(sa.Text(), "station"),
+        *_required(sa.BigInteger(), "sequence"),
+        *_required(sa.Text(), "previous", "digest"),
+        *_required(sa.LargeBinary(), "body"),
+        *(sa.Column(name, sa.Text) for name in ("dispute", "patron", "held")),
+        sa.UniqueConstraint("station", "sequence", "digest", name="one_delivery_an_entry"),
+    )
 
 
 def _required(kind: sa.types.TypeEngine[Any], *names: str) -> list[sa.Column[Any]]:

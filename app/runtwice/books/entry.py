@@ -37,6 +37,11 @@ class EntryKind(StrEnum):
     TABLE_RULES = "table-rules"
     SETTINGS = "settings"
     SAMPLE = "sample"
+    # The room's word on its tables, and on what they send.
+    ENROLMENT = "enrolment"
+    SET_ASIDE = "set-aside"
+    NAMESAKE = "namesake"
+    RESOLUTION = "resolution"
 
 
 class Entry(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from runtwice.books.disputes import Patron
 from runtwice.books.entry import digest_of
-from runtwice.ledger.tables import patrons, pins
+from runtwice.ledger.tables import inbox, patrons, pins
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,10 @@ def note_tries(tx: Connection, person: str, wrong_tries: int, now: int) -> None:
     tx.execute(update(pins).where(pins.c.person == person), {"wrong_tries": wrong_tries, "last_try": now})
 
 
+def pin_hashes(tx: Connection) -> dict[str, str]:
+    return {row.person: row.hash for row in tx.execute(select(pins.c.person, pins.c.hash))}
+
+
 def salted(patron: Patron) -> SaltedPatron:
     return SaltedPatron(secrets.token_hex(16), json.dumps(asdict(patron)))
 
@@ -59,3 +63,9 @@ def patron_of(tx: Connection, dispute: str) -> Patron | None:
 
 def erase_patron(tx: Connection, dispute: str) -> None:
     tx.execute(delete(patrons).where(patrons.c.dispute == dispute))
+
+
+def obey_erasure(tx: Connection, hand_id: str, dispute: str) -> None:
+    """An erasure made at another station reaches the details kept here, and any still on their way in."""
+    tx.execute(delete(patrons).where(patrons.c.dispute == dispute, patrons.c.hand_id == hand_id))
+    tx.execute(update(inbox).where(inbox.c.dispute == dispute), {"patron": None})

@@ -27,7 +27,11 @@ def revision_of(connection: Connection, location: str) -> str | None:
     return revision
 
 
-def upgrade(connection: Connection) -> None:
+def is_current(revision: str | None) -> bool:
+    return revision == REVISION
+
+
+def upgrade(connection: Connection, to: str | None = None) -> None:
     """Inside the caller's transaction, so that a crash leaves the old schema whole."""
     # Alembic takes a tenth of a second to load, and is seldom needed.
     from alembic import command
@@ -35,4 +39,4 @@ def upgrade(connection: Connection) -> None:
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(bundled("migrations")).replace("%", "%%"))
-    command.upgrade(config, REVISION)
+    command.upgrade(config, to or REVISION)

@@ -1,8 +1,12 @@
 """The schema as the code sees it. The migrations make it, and a test holds the two together."""
 
+from typing import Any, TypeAlias
+
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, UniqueConstraint
 
 REVISION = "0001"
+
+StoredRow: TypeAlias = Any  # SQLAlchemy 2.0 and 2.1 type a row differently
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer, "sqlite")
@@ -83,4 +87,38 @@ local = Table(
     metadata,
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
+)
+
+# Empty but in a room's ledger and its backups.
+room_tables = Table(
+    "room_tables",
+    metadata,
+    Column("role", Text, primary_key=True),  # the table's own, in PostgreSQL
+    Column("name", Text, nullable=False),
+    Column("verifier", Text),  # of its password, so that a restore can make the role again. None once retired
+    Column("last_contact", BigInteger),  # by the server's clock
+    Column("clock_ahead", BigInteger),  # seconds
+    Column("version", Text),
+)
+claims = Table(
+    "claims",
+    metadata,
+    Column("station", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("is_desk", Boolean, nullable=False),  # written by the room about that table's hands, and not by the table
+)
+# What the tables have sent and the room has not yet taken in.
+inbox = Table(
+    "inbox",
+    metadata,
+    Column("arrival", _Serial, primary_key=True),
+    Column("station", Text, nullable=False),
+    Column("sequence", BigInteger, nullable=False),
+    Column("previous", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Column("dispute", Text),  # the entry's id, if a patron's details came with it
+    Column("patron", Text),
+    Column("held", Text),  # why it waits: a `Hold`
+    UniqueConstraint("station", "sequence", "digest", name="one_delivery_an_entry"),
 )

@@ -6,17 +6,19 @@ from itertools import groupby
 from sqlalchemy import Connection, exists, select
 
 from runtwice.books.balance import imbalances
-from runtwice.books.entry import GENESIS, digest_of, unseal
+from runtwice.books.entry import unseal
 from runtwice.books.listing import listing_of
 from runtwice.books.record import record_of
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.ledger.chain import columns_of, hand_record
+from runtwice.ledger.chain import NONSENSE, hand_record
+from runtwice.ledger.filing import as_filed
 from runtwice.ledger.index import LISTED, row_of
+from runtwice.ledger.links import chain_faults as chain_faults
 from runtwice.ledger.private import SaltedPatron
 from runtwice.ledger.tables import entries, hands, patrons, tags
 
 # What reading an entry can raise once somebody has changed it.
-_NONSENSE = (RunTwiceError, LookupError, TypeError, ValueError, AttributeError)
+_NONSENSE = (RunTwiceError, *NONSENSE)
 
 
 def faults(tx: Connection) -> Iterator[Problem]:
@@ -24,39 +26,6 @@ def faults(tx: Connection) -> Iterator[Problem]:
     yield from _hand_faults(tx)
     yield from _unlisted_hands(tx)
     yield from _patron_faults(tx)
-
-
-def chain_faults(tx: Connection) -> Iterator[Problem]:
-    rows = tx.execute(select(entries).order_by(entries.c.station, entries.c.sequence).execution_options(yield_per=500))
-    for station, chain in groupby(rows, key=lambda row: row.station):
-        sequence, previous = 0, GENESIS
-        for row in chain:
-            where = f"entry {row.sequence} of station {station}"
-            if gap := row.sequence != sequence + 1:
-                gone = f"entry {sequence + 1} of station {station}"
-                yield Problem("entry-removed", f"It is missing: the chain goes on at entry {row.sequence}.", gone)
-            body = row.body if isinstance(row.body, bytes) else str(row.body).encode()
-            if digest_of(body) != row.digest:
-                yield Problem("entry-changed", f"It was changed (hand {row.hand_id}, id {row.id}).", where)
-            else:
-                yield from _link_faults(body, row._asdict(), None if gap else previous, where)
-            sequence, previous = row.sequence, row.digest
-
-
-def _link_faults(body: bytes, row: dict[str, object], previous: str | None, where: str) -> Iterator[Problem]:
-    try:
-        entry = unseal(body)
-    except RunTwiceError as error:
-        yield Problem("entry-changed", str(error), where)
-        return
-    if (entry.station, entry.sequence) != (row["station"], row["sequence"]):
-        yield Problem("entry-reordered", f"It was written as {entry.place} (hand {entry.hand_id}).", where)
-    elif not columns_of(entry).items() <= row.items():
-        yield Problem("entry-changed", "The columns that it is found by were changed.", where)
-    elif previous is not None and entry.previous != previous:
-        yield Problem(
-            "chain-broken", f"It does not follow entry {entry.sequence - 1}: one of them was replaced.", where
-        )
 
 
 def _hand_faults(tx: Connection) -> Iterator[Problem]:
@@ -77,7 +46,7 @@ def _hand_faults(tx: Connection) -> Iterator[Problem]:
         listed = tuple(hand_rows[0][2:])
         where = f"hand {listed[1]}"
         try:
-            record = record_of(unseal(row[1]) for row in hand_rows if row[1] is not None)
+            record = record_of(as_filed(unseal(row[1]), listed[0]) for row in hand_rows if row[1] is not None)
             if record is None:
                 yield Problem(
                     "entry-removed", f"It is in the search table, but its entry is gone (id {listed[0]}).", where

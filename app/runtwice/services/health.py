@@ -1,0 +1,50 @@
+"""What `doctor` says of a ledger's room and backups. It changes nothing."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.address import is_url
+from runtwice.ledger.database import Ledger, open_ledger
+from runtwice.services.backups import daily_backups
+from runtwice.services.podium import Kind, look
+from runtwice.services.sync import room_of
+
+
+class Finding(NamedTuple):
+    name: str
+    ok: bool
+    words: str
+
+
+def ledger_health(location: str) -> list[Finding]:
+    if not is_url(location) and not Path(location).expanduser().exists():
+        return []
+    try:
+        with open_ledger(location, patience=5) as ledger:
+            return [*_room(ledger), _backups(ledger)]
+    except RunTwiceError as error:
+        return [Finding("ledger", False, str(error))]
+
+
+def _room(ledger: Ledger) -> Iterator[Finding]:
+    if ledger.is_room:
+        podium = look(ledger)
+        conflicts = sum(each.kind is not Kind.LEFT_OUT for each in podium.conflicts)
+        yield Finding("room", not conflicts, f"Tables: {len(podium.tables)}. Conflicts to resolve: {conflicts}.")
+    elif address := room_of(ledger):
+        try:
+            from runtwice.ledger.link import link_to
+
+            with link_to(address) as link:
+                link.hello()
+            yield Finding("room", True, f"{address} answers.")
+        except RunTwiceError as error:
+            yield Finding("room", False, str(error))
+
+
+def _backups(ledger: Ledger) -> Finding:
+    if found := daily_backups(ledger):
+        return Finding("backups", True, f"The newest is {found[-1]}.")
+    return Finding("backups", True, f"None yet. An open window makes one each day, in {ledger.backups}.")

@@ -1,0 +1,165 @@
+"""What the podium sees of a whole room, and how a supervisor resolves what waits there."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from enum import StrEnum
+
+from runtwice.books.entry import Entry, EntryKind
+from runtwice.books.listing import Listing, Search, listing_of
+from runtwice.books.record import Concern, HandRecord, Status
+from runtwice.books.settings import Settings
+from runtwice.books.staff import Badge, Role
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.fields import quoted
+from runtwice.ledger import chain, holds, roster, search, stations
+from runtwice.ledger.database import Ledger, Transaction
+from runtwice.ledger.heads import last_position
+from runtwice.ledger.intake import Hold
+from runtwice.ledger.roster import RoomTable as RoomTable
+from runtwice.services.access import require
+from runtwice.services.forms import typed
+from runtwice.services.settings import settings_in_force
+
+SILENT_AFTER = timedelta(seconds=45)
+CLOCK_LEEWAY = timedelta(minutes=2)
+MOST_SHOWN = 200
+
+
+class Kind(StrEnum):
+    FORK = "fork"
+    LEFT_OUT = "left-out"
+    UNREADABLE = "unreadable"
+    NO_EFFECT = "no-effect"
+    HAND = "hand"
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    hand: Listing
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    id: str  # for a hand, the hand's
+    kind: Kind
+    table: str
+    words: str
+    waiting: tuple[str, ...] = ()  # a line for each entry that does not count yet
+    counted: tuple[str, ...] = ()  # and for the other side of a fork
+
+
+@dataclass(frozen=True, slots=True)
+class Podium:
+    tables: list[RoomTable]
+    calls: list[Call]  # by no clock: a table's may be wrong
+    conflicts: list[Conflict]
+    settings: Settings
+    mark: tuple[int, int]
+
+
+def look(room: Ledger, last: Podium | None = None) -> Podium:
+    """Given the last look, it reads again only what may have changed."""
+    with room.reading() as tx:
+        tables = roster.all_tables(tx)
+        mark = last_position(tx), holds.count_held(tx)
+        if last and last.mark == mark:
+            return replace(last, tables=tables)
+        settings = settings_in_force(tx)
+        return Podium(tables, _calls(tx, last.calls if last else []), _conflicts(tx, tables, settings), settings, mark)
+
+
+def _calls(tx: Transaction, known: list[Call]) -> list[Call]:
+    """Those already shown keep their places, and new ones join at the end."""
+    waiting = search.page(tx, Search(statuses=(Status.FLOOR_CALL,)), MOST_SHOWN)
+    fresh = {listing.id: listing for listing in reversed(waiting)}
+    calls = [replace(call, hand=fresh.pop(call.hand.id)) for call in known if call.hand.id in fresh]
+    for listing in fresh.values():
+        called = [entry for entry in chain.entries_of(tx, listing.id) if entry.kind is EntryKind.FLOOR_CALL]
+        calls.append(Call(listing, str(called[-1].payload.get("note", "")) if called else ""))
+    return calls
+
+
+def _conflicts(tx: Transaction, tables: list[RoomTable], settings: Settings) -> list[Conflict]:
+    names: dict[str | None, str] = {table.role: table.name for table in tables}
+    found = [_of_held(tx, held, names.get(held.role, ""), settings) for held in holds.held_chains(tx)]
+    for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), MOST_SHOWN):
+        words = f"Hand {listing.number} was changed in two places. Choose which stands."
+        found.append(Conflict(listing.id, Kind.HAND, listing.table, words))
+    for word in holds.set_aside_unseen(tx)[:MOST_SHOWN]:
+        digest, station = word.payload["digest"], word.payload["station"]
+        words = f"Entry {word.payload['sequence']} of {station} is kept, but has no effect. {word.payload['why']}"
+        lines = _lines(filter(None, [holds.entry_set_aside(tx, digest)]), settings)
+        found.append(Conflict(digest[:12], Kind.NO_EFFECT, names.get(stations.owner_of(tx, station), ""), words, lines))
+    return sorted(found, key=lambda conflict: conflict.kind is Kind.LEFT_OUT)
+
+
+def _of_held(tx: Transaction, held: holds.Held, table: str, settings: Settings) -> Conflict:
+    count = f"{len(held.digests):,} {'entry' if len(held.digests) == 1 else 'entries'}"
+    words = {
+        Hold.FORK: f"A copied or restored ledger has written {count} where the room already had others.",
+        Hold.LEFT_OUT: f"{count} from a copied or restored ledger: kept, and not counted.",
+        Hold.UNREADABLE: f"{count} cannot be read yet. Upgrade RunTwice here, and they are taken in.",
+    }[held.why]
+    waiting = _lines(holds.entries_held(tx, held)[:MOST_SHOWN], settings)
+    counted = _lines(holds.other_side(tx, held, MOST_SHOWN), settings)
+    return Conflict(held.digest[:12], Kind(held.why), table, words, waiting, counted)
+
+
+def _lines(entries: Iterable[Entry], settings: Settings) -> tuple[str, ...]:
+    return tuple(_line(entry, settings) for entry in entries)
+
+
+def _line(entry: Entry, settings: Settings) -> str:
+    words = f"{entry.number or ''} {entry.kind}".strip()
+    try:
+        words += f", {settings.local(entry.time):%d %b %H:%M}"
+        record = HandRecord([entry])
+        return f"{words}, {record.hand.money(listing_of(record)[0].total)}"
+    except (RunTwiceError, *chain.NONSENSE):  # it states no hand, and nothing has checked it yet
+        return words
+
+
+def resolve(room: Ledger, by: Badge, conflict_id: str, reason: str, *, count: bool) -> None:
+    """Counts the waiting side of a fork as well, or leaves it out; or signs for an entry that has no effect."""
+    reason, conflict_id = typed(reason, "reason", required=True), conflict_id.strip().lower()
+    with room.writing() as tx:
+        require(tx, by, Role.SUPERVISOR, "resolve a conflict")
+        for held in holds.held_chains(tx):
+            if held.digest[:12] == conflict_id:
+                if held.why is Hold.UNREADABLE:
+                    raise RunTwiceError("newer-ledger", "These entries cannot be read. Upgrade RunTwice first.")
+                return holds.resolve_fork(tx, held, by.name, reason, count=count)
+        for word in holds.set_aside_unseen(tx):
+            if word.payload["digest"][:12] == conflict_id:
+                if count:
+                    raise RunTwiceError("not-allowed", "This entry cannot be counted. Enter it again at the podium.")
+                signed = {"about": word.payload["digest"], "reason": reason, "counted": False}
+                chain.append(tx, EntryKind.RESOLUTION, by.name, signed)
+                return None
+    message = f"No fork or entry that waits has the id {quoted(conflict_id)}. A hand's conflict is ended on the hand."
+    raise RunTwiceError("not-found", message)
+
+
+def contact_in_words(table: RoomTable) -> str:
+    if table.retired:
+        return "Retired"
+    if table.silent_for is None:
+        return "Never"
+    return "In touch" if table.silent_for < SILENT_AFTER else f"Silent for {_span(table.silent_for)}"
+
+
+def clock_in_words(table: RoomTable) -> str:
+    """Nothing, for a clock that is near enough."""
+    if table.retired or abs(table.clock_ahead) < CLOCK_LEEWAY:
+        return ""
+    return f"Clock {_span(abs(table.clock_ahead))} {'fast' if table.clock_ahead > timedelta() else 'slow'}"
+
+
+def _span(time: timedelta) -> str:
+    seconds = time.total_seconds()
+    for unit, length in (("days", 86_400), ("h", 3_600), ("min", 60)):
+        if seconds >= 1.5 * length:
+            return f"{round(seconds / length):,} {unit}"
+    return f"{seconds:.0f} s"

@@ -1,0 +1,206 @@
+import pytest
+
+from runtwice.books.entry import EntryKind
+from runtwice.books.proposal import what_if_kept
+from runtwice.books.record import Concern, Status
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger import chain
+from runtwice.services.corrections import post_correction
+from runtwice.services.hands import find_hand
+from runtwice.services.podium import Kind, look, resolve
+from runtwice.services.room import enrol_table
+from runtwice.services.settings import is_sample
+from runtwice.services.sync import sync_table
+from tests.support.people import FLOOR, take_on_staff
+from tests.support.room import agree, award, copy_by_hand, heads_of, ids_in, play, write_anything
+
+
+@pytest.fixture
+def clone(table, opened, tmp_path):
+    play(table, "shared")
+    sync_table(table)
+    copy_by_hand(table, tmp_path / "clone.db")
+    return opened("clone")
+
+
+@pytest.fixture
+def fork(room, table, clone):
+    play(table, "trunk-1", "trunk-2", "trunk-3")
+    play(clone, "branch-1", "branch-2")
+    sync_table(table)
+    assert [problem.code for problem in sync_table(clone).problems] == ["fork"]
+    (conflict,) = look(room).conflicts
+    return conflict
+
+
+def taken_in_again(room, opened):
+    """Another ledger that is given the room's entries, as an import is, files them alike."""
+    copy = opened("imported")
+    with room.reading() as source, copy.writing() as tx:
+        for body in chain.bodies(source):
+            chain.receive(tx, body)
+    return heads_of(copy) == heads_of(room) and ids_in(copy) == ids_in(room)
+
+
+def test_a_fork_is_shown_and_holds_up_no_later_hand(room, clone, fork):
+    assert (fork.kind, fork.table, len(fork.waiting), len(fork.counted)) == (Kind.FORK, "Table 1", 2, 3)
+    play(clone, "later")
+    assert not sync_table(clone).in_step
+    assert ids_in(room) == ["later", "shared", "trunk-1", "trunk-2", "trunk-3"]
+    assert ids_in(clone) == ["branch-1", "branch-2", "later", "shared"]
+    assert heads_of(room) and heads_of(clone)
+
+
+def test_a_fork_that_is_counted_ends_with_both_sides_everywhere(room, table, clone, fork, opened):
+    resolve(room, FLOOR, fork.id, "The tablet was restored from an image", count=True)
+    award(room, "branch-2", seat=2)
+    assert sync_table(table).in_step and sync_table(clone).in_step
+
+    for ledger in (room, table, clone):
+        assert ids_in(ledger) == ["branch-1", "branch-2", "shared", "trunk-1", "trunk-2", "trunk-3"]
+        assert find_hand(ledger, "branch-2").status is Status.CORRECTED
+    assert agree(table, room) and agree(clone, room)
+    assert look(room).conflicts == []
+    assert (sync_table(clone).sent, sync_table(clone).received) == (0, 0)
+    assert taken_in_again(room, opened)
+
+
+def test_a_fork_that_is_left_out_is_kept_and_can_still_be_counted(room, clone, fork):
+    resolve(room, FLOOR, fork.id, "Practice hands", count=False)
+    assert "branch-1" not in ids_in(room)
+    assert sync_table(clone).in_step
+    (kept,) = look(room).conflicts
+    assert (kept.kind, kept.waiting) == (Kind.LEFT_OUT, fork.waiting)
+    resolve(room, FLOOR, kept.id, "They were real after all", count=True)
+    assert "branch-2" in ids_in(room)
+
+
+def test_a_fork_is_found_while_both_sides_are_still_in_the_inbox(room, table, clone):
+    play(table, "trunk")
+    play(clone, "branch")
+    sync_table(table), sync_table(clone)
+    assert play(clone, "later").number.endswith("-1")
+    assert [conflict.kind for conflict in look(room).conflicts] == [Kind.FORK]
+
+
+def test_a_fork_takes_a_supervisor_and_a_reason(room, fork):
+    people = take_on_staff(room)
+    for by, reason, why in [(people.dealer, "Why not", "takes a supervisor"), (people.supervisor, " ", "reason")]:
+        with pytest.raises(RunTwiceError, match=why):
+            resolve(room, by, fork.id, reason, count=True)
+    assert look(room).conflicts == [fork]
+
+
+def test_an_old_copy_that_has_written_nothing_catches_up_and_forks_nothing(room, table, clone):
+    play(table, "missed")
+    sync_table(table)
+    sync_table(clone)
+    play(clone, "next")
+    assert sync_table(clone).in_step
+    assert look(room).conflicts == []
+    sync_table(clone)
+    assert ids_in(clone) == ids_in(room) == ["missed", "next", "shared"]
+
+
+def test_a_clone_cannot_take_another_name_with_the_first_tables_hands(room, clone):
+    with pytest.raises(RunTwiceError, match="holds the hands of Table 1"):
+        enrol_table(room, None, clone, "Table 2")
+    assert [each.name for each in look(room).tables] == ["Table 1"]
+
+
+def test_tables_cloned_from_one_empty_image_are_each_their_own(room, opened, enrolled, tmp_path):
+    copy_by_hand(opened("Table 1"), tmp_path / "Table 2.db")
+    for name in ("Table 1", "Table 2"):
+        table = enrolled(name)
+        play(table, name)
+        assert sync_table(table).in_step
+    assert ids_in(room) == ["Table 1", "Table 2"]
+
+
+def test_two_corrections_made_apart_are_a_conflict_until_one_is_kept(room, table):
+    play(table, "hand")
+    sync_table(table)
+    award(room, "hand", seat=2)
+    at_the_table = award(table, "hand", seat=3)
+    sync_table(table)
+    assert Concern.CONFLICT in find_hand(table, "hand").concerns
+    assert [(each.kind, each.id) for each in look(room).conflicts] == [(Kind.HAND, "hand")]
+
+    kept = what_if_kept(find_hand(room, "hand"), at_the_table.current.entry.id)
+    post_correction(room, FLOOR, kept, "The floor saw it")
+    sync_table(table)
+    assert look(room).conflicts == []
+    assert find_hand(table, "hand").paid == find_hand(room, "hand").paid == at_the_table.paid
+    assert len(find_hand(table, "hand").corrections) == 3
+
+
+def test_two_tables_that_type_the_same_id_have_two_hands(room, table, enrolled, opened):
+    other = enrolled("Table 2")
+    first, second = play(table, "hand-1"), play(other, "hand-1")
+    sync_table(table), sync_table(other)
+    namesake = find_hand(room, second.number)
+    assert (namesake.id, namesake.concerns) == (f"hand-1@{second.number}", (Concern.FLAGGED,))
+
+    award(room, second.number, seat=2)
+    sync_table(table), sync_table(other)
+    award(other, "hand-1", seat=3)
+    sync_table(other)
+    assert len(find_hand(other, "hand-1").corrections) == len(find_hand(room, second.number).corrections) == 2
+    assert find_hand(room, "hand-1").entries == first.entries
+    assert agree(table, room) and agree(other, room)
+    assert taken_in_again(room, opened)
+
+
+def unbalanced(payload):
+    return payload | {"result": payload["result"] | {"seats": payload["result"]["seats"][:1]}}
+
+
+FAULTY = {
+    "no hand in it": lambda own, _other: {"hand_id": "new", "payload": {"hand": 7}},
+    "a cent short": lambda own, _other: {"hand_id": "new", "payload": unbalanced(own.payload)},
+    "a NUL in its id": lambda own, _other: {"hand_id": "a\0b"},
+    "a NUL in a name": lambda own, _other: {
+        "hand_id": "new",
+        "payload": own.payload | {"hand": own.payload["hand"] | {"dealer": "a\0b"}},
+    },
+    "another entry's id": lambda own, other: {"hand_id": "new", "id": other.id},
+    "another table's number": lambda own, other: {"hand_id": "new", "number": other.number},
+    "another table's hand": lambda own, other: {"hand_id": other.hand_id, "number": other.number, "revision": 2},
+    "the room's word": lambda own, other: {"hand_id": None, "kind": EntryKind.SET_ASIDE, "payload": {"digest": "0"}},
+    "a sample's mark": lambda own, other: {"hand_id": None, "kind": EntryKind.SAMPLE, "payload": {}},
+    "staff with no name": lambda own, other: {"hand_id": None, "kind": EntryKind.STAFF, "payload": {}},
+}
+
+
+@pytest.mark.parametrize("fault", FAULTY)
+def test_a_faulty_entry_is_kept_with_no_effect_and_jams_nothing(room, table, enrolled, opened, fault):
+    other = enrolled("Table 2")
+    theirs = play(other, "theirs")
+    sync_table(other)
+    own = play(table, "before").current.entry
+    body = write_anything(table, own, **FAULTY[fault](own, theirs.current.entry))
+    play(table, "after")
+    sync_table(table)
+
+    assert ids_in(room) == ["after", "before", "theirs"]
+    assert find_hand(room, "theirs").entries == theirs.entries
+    assert not is_sample(room)
+    with room.reading() as tx:
+        assert body in list(chain.bodies(tx))
+    assert taken_in_again(room, opened)
+    (shown,) = look(room).conflicts
+    assert (shown.kind, shown.table) == (Kind.NO_EFFECT, "Table 1")
+    resolve(room, FLOOR, shown.id, "Seen", count=False)
+    assert look(room).conflicts == []
+
+
+def test_entries_from_a_newer_version_wait_and_hold_up_no_other_table(room, table, enrolled):
+    other = enrolled("Table 2")
+    write_anything(table, play(table, "before").current.entry, version=99)
+    play(table, "after")
+    play(other, "theirs")
+    sync_table(table), sync_table(other)
+
+    assert ids_in(room) == ["before", "theirs"]
+    assert [(each.kind, each.words[:9]) for each in look(room).conflicts] == [(Kind.UNREADABLE, "2 entries")]
+    assert [problem.code for problem in sync_table(table).problems] == ["unreadable"]
