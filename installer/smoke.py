@@ -10,10 +10,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from installer.shell import SetupError, Word, say
 
 PATIENCE = 180
+BAD_INPUT = 2
 PAYOUTS = ["60.00", "70.00", "130.00"]
 # Run on a virtual screen: starts the program that it is given, and waits for its window.
 _SEE_WINDOW = """
@@ -29,7 +31,7 @@ class Trial:
     program: Sequence[Word]
     home: Path
 
-    def run(self, *arguments: Word, under: Sequence[Word] = ()) -> str:
+    def run(self, *arguments: Word, under: Sequence[Word] = (), status: int = 0) -> str:
         folders = dict.fromkeys(("XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"), str(self.home))
         done = subprocess.run(
             [*under, *self.program, *arguments],
@@ -42,7 +44,9 @@ class Trial:
             timeout=PATIENCE,
         )
         asked = " ".join(map(str, ("runtwice", *arguments)))
-        _expect(done.returncode == 0, f"`{asked}` ended with status {done.returncode}.\n{done.stdout}{done.stderr}")
+        _expect(
+            done.returncode == status, f"`{asked}` ended with status {done.returncode}.\n{done.stdout}{done.stderr}"
+        )
         return done.stdout
 
     def ask(self, *arguments: Word) -> Any:
@@ -59,6 +63,7 @@ def try_out(folder: Path, runner: Sequence[Word] = ()) -> None:
         _try_commands(trial)
         _try_ledger(trial)
         _try_documents(trial)
+        _try_driver(trial)
         if sys.platform == "linux" and not runner:
             _try_on_virtual_screen(trial)
         else:
@@ -81,6 +86,13 @@ def _try_documents(trial: Trial) -> None:
     for kind, sign in {"pdf": b"/FontFile2", "csv": b"70.00", "json": b"130.00"}.items():
         trial.run("export", "--format", kind, "--out", f"export.{kind}")
         _expect(sign in (trial.home / f"export.{kind}").read_bytes(), f"its {kind} export lacks {sign.decode()}.")
+
+
+def _try_driver(trial: Trial) -> None:
+    """No server has its socket in our folder, and the driver must get as far as seeing that."""
+    no_server = f"postgresql:///room?host={quote(str(trial.home))}"
+    answer = trial.run("list", "--db", no_server, "--json", status=BAD_INPUT)
+    _expect("room-unreachable" in answer, f"its PostgreSQL driver did not load: {answer}")
 
 
 def _try_on_virtual_screen(trial: Trial) -> None:

@@ -13,8 +13,10 @@ from runtwice.formats import rule_file
 from runtwice.paths import bundled
 from runtwice.services import doctor
 from runtwice.services.recording import record_hand
+from runtwice.services.room import enrol_table, set_up_room
 from tests.support.commands import RUNTWICE, answer, run
 from tests.support.hands import two_pots
+from tests.support.postgres import PASSWORD, Server, need_postgres
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="X11")
 
@@ -40,7 +42,7 @@ def test_a_sound_terminal_passes_every_check(recorded):
     done = subprocess.run([*screen, *RUNTWICE, "doctor", "--db", recorded, "--json"], capture_output=True, timeout=300)
     checks = json.loads(done.stdout)["checks"]
     assert {name: check["ok"] for name, check in checks.items()} == dict.fromkeys(
-        ["display", "data_folder", "log_folder", "ledger", "rule_sets", "room"], True
+        ["display", "data_folder", "log_folder", "ledger", "rule_sets", "room", "backups"], True
     )
     assert done.returncode == 0
     assert checks["display"]["message"] == "1280 x 800 (xcb)"
@@ -118,3 +120,21 @@ def test_a_damaged_rule_set_asks_for_a_new_install(monkeypatch, tmp_path):
     monkeypatch.setattr(rule_file, "bundled", lambda _folder: tmp_path)
     rule_file.built_in.cache_clear()
     assert doctor.check_ledger(str(tmp_path / "ledger.db"))["rule_sets"].mend == doctor.REINSTALL
+
+
+def test_the_room_is_checked_from_a_table_and_from_the_desk_and_no_password_is_shown(ledger):
+    need_postgres()
+    with Server("fsync=off") as server:
+        url = server.url()
+        with set_up_room(url) as room:
+            enrol_table(room, None, ledger, "Table 1")
+        up = [doctor.check_ledger(location) for location in (ledger.location, url)]
+        server.stop()
+        table, desk = down = [doctor.check_ledger(location) for location in (ledger.location, url)]
+    assert all(found.ok for findings in up for found in findings.values())
+    assert up[0]["room"].message.endswith("answers.")
+    assert table["ledger"].ok
+    assert "cannot be reached" in table["room"].message
+    assert "hands are kept here" in table["room"].mend
+    assert "server is running" in desk["ledger"].mend
+    assert PASSWORD not in repr([up, down])

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.rule_file import DEFAULT_RULES, built_in, built_in_names
+from runtwice.ledger.address import is_url
 from runtwice.ledger.database import Ledger, open_ledger
 from runtwice.services.hands import count_hands
+from runtwice.services.health import ledger_health
 from runtwice.services.house_rules import rule_sets
 from runtwice.services.verification import verify_ledger
 
@@ -21,6 +23,12 @@ REINSTALL = "Install RunTwice again. That leaves the ledger as it is."
 _FREE_SPACE = "Free some space on that disk. Never delete the ledger's -wal file: it can hold recorded hands."
 _GIVE_RIGHTS = "Let this user read and write the ledger, its folder, and the -wal and -shm files beside it."
 _RESTORE = "Keep a copy of the file as it is, then restore the latest backup: see runtwice restore --help."
+_CHECK_SERVER = "Check the address, the password, the network, and that the room's PostgreSQL server is running."
+_REACH_ROOM = (
+    "Check the network and the room's server. If it turns this table away, see runtwice room enrol --help. "
+    "Until then, hands are kept here."
+)
+_RESOLVE = "List them with: runtwice room conflicts"
 _LEDGER_MENDS = {
     "not-a-ledger": "Point --db or RUNTWICE_DB at the ledger, or at a new name to start one.",
     "newer-ledger": "Install the latest RunTwice on this terminal.",
@@ -44,6 +52,9 @@ class Finding:
         return not self.mend
 
 
+_ALONE = Finding("This terminal has joined no room.")
+
+
 def check_folder(folder: Path) -> Finding:
     """A folder that is not there yet is judged by the one in which it would be made."""
     nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
@@ -59,25 +70,24 @@ def check_folder(folder: Path) -> Finding:
 
 
 def check_ledger(location: str) -> dict[str, Finding]:
-    """The ledger, and the two things that it holds the settings for: the rule sets and the room."""
+    """The ledger, and what is found through it: the rule sets, the room and the backups."""
     path = Path(location).expanduser()
-    folder = check_folder(path.parent)
-    if "://" not in location and not os.path.lexists(path):
-        return _without_ledger(Finding(f"{path} will be made on first use.") if folder.ok else folder)
+    folder = None if is_url(location) else check_folder(path.parent)
+    if folder and not os.path.lexists(path):
+        found = Finding(f"{path} will be made on first use.") if folder.ok else folder
+        return {"ledger": found, "rule_sets": _check_rule_sets(None), "room": _ALONE}
     try:
         with open_ledger(location, PATIENCE) as ledger:
             found = _check_contents(ledger)
-            return {
-                "ledger": found if folder.ok or not found.ok else folder,
-                "rule_sets": _check_rule_sets(ledger if found.ok else None),
-                "room": _check_room(ledger),
-            }
+            rules = _check_rule_sets(ledger if found.ok else None)
+            mend_room = _RESOLVE if ledger.is_room else _REACH_ROOM
     except RunTwiceError as error:
-        return _without_ledger(Finding(str(error), _LEDGER_MENDS.get(error.code, _RESTORE)))
-
-
-def _without_ledger(found: Finding) -> dict[str, Finding]:
-    return {"ledger": found, "rule_sets": _check_rule_sets(None), "room": _check_room(None)}
+        mend = _LEDGER_MENDS.get(error.code, _RESTORE) if folder else _CHECK_SERVER
+        return {"ledger": Finding(str(error), mend), "rule_sets": _check_rule_sets(None)}
+    health = {each.name: Finding(each.words, "" if each.ok else mend_room) for each in ledger_health(location)}
+    if found.ok and folder and not folder.ok:
+        found = folder
+    return {"ledger": found, "rule_sets": rules, "room": _ALONE} | health
 
 
 def _check_contents(ledger: Ledger) -> Finding:
@@ -98,7 +108,3 @@ def _check_rule_sets(ledger: Ledger | None) -> Finding:
         return Finding(", ".join(rules.name for rules in found))
     except RunTwiceError as error:
         return Finding(f"A rule set cannot be read. {error}", REINSTALL)
-
-
-def _check_room(ledger: Ledger | None) -> Finding:
-    return Finding("This terminal has joined no room.")
