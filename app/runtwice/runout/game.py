@@ -1,0 +1,119 @@
+"""The rules of Run Out. All chance comes from the `Random` that a game is given."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from random import Random
+
+from runtwice.core import games
+from runtwice.core.cards import DECK, Card
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.ranking import Best, best_high
+
+HAND_SIZES = {2: 10, 3: 10, 4: 8, 5: 8, 6: 6}
+FEWEST_PLAYERS, MOST_PLAYERS = min(HAND_SIZES), max(HAND_SIZES)
+DEFAULT_TARGET, HIGHEST_TARGET = 5, 30
+RANKED_AS = games.Game.HOLDEM
+FLOP, FULL_BOARD = 3, 5
+
+
+class Phase(StrEnum):
+    GATHERING = "gathering"  # a room before its game
+    CHOOSING = "choosing"
+    SHOWDOWN = "showdown"
+    OVER = "over"  # the showdown that ends the game
+
+
+def check_target(target: int) -> int:
+    if not 1 <= target <= HIGHEST_TARGET:
+        raise RunTwiceError("bad-target", _("The target is from 1 to {most} points.").format(most=HIGHEST_TARGET))
+    return target
+
+
+class Game:
+    """Every card is in exactly one of `deck`, `hands`, `committed`, `board`, `spent`, `mucked` and `discards`."""
+
+    def __init__(self, players: int, target: int, chance: Random) -> None:
+        if players not in HAND_SIZES:
+            raise RunTwiceError("player-count", _("Run Out is for two to six players."))
+        self.target = check_target(target)
+        self.scores = [0] * players
+        self.deal_number = self.runout_number = 0
+        self._chance = chance
+        self._deal()
+        self._show_flop()
+
+    @property
+    def to_act(self) -> list[int]:
+        return [seat for seat in range(len(self.scores)) if seat not in self.committed]
+
+    @property
+    def winners(self) -> list[int]:
+        """Of the runout that is on show."""
+        top = max((best.strength for best in self.shown.values()), default=None)
+        return [seat for seat, best in self.shown.items() if best.strength == top]
+
+    def commit(self, seat: int, cards: Sequence[Card]) -> None:
+        self._check_turn(seat)
+        if len(cards) != 2 or cards[0] == cards[1]:
+            raise RunTwiceError("two-cards", _("Commit exactly two cards."))
+        if not set(cards) <= set(self.hands[seat]):
+            raise RunTwiceError("card-not-held", _("You can commit only cards that you hold."))
+        self.hands[seat] = [card for card in self.hands[seat] if card not in cards]
+        self._acted(seat, tuple(sorted(cards, reverse=True)))
+
+    def sit_out(self, seat: int) -> None:
+        """The seat's two lowest cards go unseen, so that all the hands still run out together."""
+        self._check_turn(seat)
+        self.mucked += [self.hands[seat].pop(), self.hands[seat].pop()]
+        self._acted(seat, ())
+
+    def next_runout(self) -> None:
+        if self.phase is not Phase.SHOWDOWN:
+            raise RunTwiceError("out-of-turn", _("There is no runout to deal now."))
+        self.discards += self.board
+        self.spent += [card for seat in sorted(self.committed) for card in self.committed[seat]]
+        if not any(self.hands):
+            self._deal()
+        self._show_flop()
+
+    def _check_turn(self, seat: int) -> None:
+        if seat not in self.to_act:
+            raise RunTwiceError("out-of-turn", _("You have already played in this runout."))
+
+    def _deal(self) -> None:
+        self.deal_number += 1
+        self.deck = list(DECK)
+        self._chance.shuffle(self.deck)
+        self.spent: list[Card] = []  # committed earlier in this deal, and never shuffled back during it
+        self.mucked: list[Card] = []
+        self.discards: list[Card] = []  # earlier boards
+        self.hands = [sorted(self._draw(HAND_SIZES[len(self.scores)]), reverse=True) for _seat in self.scores]
+
+    def _show_flop(self) -> None:
+        self.runout_number += 1
+        self.phase = Phase.CHOOSING
+        self.committed: dict[int, tuple[Card, ...]] = {}  # no cards for a seat that sits out
+        self.shown: dict[int, Best] = {}
+        self.reshuffled = False
+        self.board = self._draw(FLOP)
+
+    def _acted(self, seat: int, cards: tuple[Card, ...]) -> None:
+        self.committed[seat] = cards
+        if not self.to_act:
+            self._show_down()
+
+    def _show_down(self) -> None:
+        self.board += self._draw(FULL_BOARD - FLOP)
+        self.shown = {seat: best_high(RANKED_AS, two, self.board) for seat, two in self.committed.items() if two}
+        for seat in self.winners:
+            self.scores[seat] += 1
+        self.phase = Phase.OVER if max(self.scores) >= self.target else Phase.SHOWDOWN
+
+    def _draw(self, count: int) -> list[Card]:
+        if len(self.deck) < count:
+            self.deck += self.discards
+            self.discards = []
+            self._chance.shuffle(self.deck)
+            self.reshuffled = True
+        return [self.deck.pop() for _card in range(count)]

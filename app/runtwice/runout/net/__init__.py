@@ -1,0 +1,1 @@
+"""Playing across a network. `codes`, `door`, `limits`, `protocol` and `tickets` need no Qt."""

@@ -1,0 +1,109 @@
+"""The messages between a host and a guest: one JSON object to a line.
+
+The host says `Hello`, the guest answers `Join`, and the host says `Welcome` or `Goodbye`. From then on the guest
+sends moves, and the host sends the guest's own `Table` whenever it changes.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
+
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.runout.view import Cards, View, check_cards
+
+VERSION = 1
+_Short: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]
+
+
+class Message(msgspec.Struct, frozen=True, tag=str.lower):
+    pass
+
+
+class Ping(Message, frozen=True):
+    """Both ends send it, so that silence means a dead line."""
+
+
+class Hello(Message, frozen=True):
+    version: int
+    salt: _Short
+    nonce: _Short
+
+
+class Join(Message, frozen=True):
+    name: _Short
+    nonce: _Short
+    code_proof: _Short
+    seat_proof: _Short = ""
+
+
+class Welcome(Message, frozen=True):
+    code_proof: _Short  # the host knows the code too
+    token: _Short
+
+
+class Commit(Message, frozen=True):
+    step: int
+    cards: Cards
+
+    def __post_init__(self) -> None:
+        check_cards(*self.cards)
+
+
+class Ready(Message, frozen=True):
+    step: int
+
+
+class Table(Message, frozen=True):
+    view: View
+
+
+class Refused(Message, frozen=True):
+    """The last message was not accepted, and the line stays open."""
+
+    code: _Short
+    words: _Short
+
+
+class Goodbye(Message, frozen=True):
+    code: _Short
+    words: _Short
+
+
+def encode(message: Message) -> bytes:
+    return msgspec.json.encode(message) + b"\n"
+
+
+class Reader:
+    """Cuts a stream into messages, and never holds more of one than its limit."""
+
+    def __init__(self, kinds: Any, longest: int) -> None:
+        self._decoder = msgspec.json.Decoder(kinds)
+        self._longest = longest
+        self._unfinished = b""
+
+    @classmethod
+    def of_guest(cls) -> "Reader":
+        return cls(Ping | Join | Commit | Ready, 1024)
+
+    @classmethod
+    def of_host(cls) -> "Reader":
+        return cls(Ping | Hello | Welcome | Table | Refused | Goodbye, 8192)
+
+    def feed(self, received: bytes) -> Iterator[Message | RunTwiceError]:
+        """A bad line comes out as an error, in its place among the good ones."""
+        *lines, unfinished = (self._unfinished + received).split(b"\n")
+        if len(unfinished) > self._longest:
+            lines, unfinished = [*lines, unfinished], b""
+        self._unfinished = unfinished
+        return map(self._read, lines)
+
+    def _read(self, line: bytes) -> Message | RunTwiceError:
+        if len(line) > self._longest:
+            return RunTwiceError("too-long", _("A message was longer than {most} bytes.").format(most=self._longest))
+        try:
+            message: Message = self._decoder.decode(line)
+        except (msgspec.DecodeError, UnicodeError, RecursionError):
+            return RunTwiceError("malformed", _("A message could not be understood."))
+        return message

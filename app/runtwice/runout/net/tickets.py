@@ -1,0 +1,63 @@
+"""Seat tokens kept on disk, so that a player can rejoin after closing the program."""
+
+import hashlib
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from runtwice.paths import data_folder
+from runtwice.runout.names import name_key
+
+_KEPT_FOR = 12 * 60 * 60
+
+
+class Ticket(msgspec.Struct, frozen=True):
+    code: str
+    name: str
+    address: str  # as it was typed: empty if the code alone found the host
+    token: str
+
+
+def keep(ticket: Ticket) -> None:
+    with suppress(OSError):  # the game can be played without it
+        _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft = _file(ticket.code, ticket.name).with_suffix(".new")
+        draft.touch(mode=0o600)
+        draft.write_bytes(msgspec.json.encode(ticket))
+        draft.replace(_file(ticket.code, ticket.name))
+
+
+def find(code: str, name: str) -> Ticket | None:
+    return _read(_file(code, name))
+
+
+def latest() -> Ticket | None:
+    with suppress(OSError):
+        files = sorted(_folder().glob("*.json"), key=lambda file: file.stat().st_mtime, reverse=True)
+        return next(iter([ticket for file in files if (ticket := _read(file))]), None)
+    return None
+
+
+def forget(code: str, name: str) -> None:
+    with suppress(OSError):
+        _file(code, name).unlink()
+
+
+def _read(file: Path) -> Ticket | None:
+    """A ticket that is damaged counts as none, and an old one is thrown away."""
+    with suppress(OSError, msgspec.DecodeError, UnicodeError):
+        if time.time() - file.stat().st_mtime < _KEPT_FOR:
+            return msgspec.json.decode(file.read_bytes(), type=Ticket)
+        file.unlink()
+    return None
+
+
+def _folder() -> Path:
+    return data_folder() / "run-out"
+
+
+def _file(code: str, name: str) -> Path:
+    """One to a seat: two windows on one machine may be in the same game."""
+    return _folder() / f"{hashlib.sha256(f'{code} {name_key(name)}'.encode()).hexdigest()[:24]}.json"

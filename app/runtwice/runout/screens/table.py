@@ -1,0 +1,170 @@
+"""The screen on which a game is played."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from runtwice.core.language import _
+from runtwice.runout.game import FLOP, FULL_BOARD, Phase
+from runtwice.runout.hot_seat import HotSeat
+from runtwice.runout.net.host import Host
+from runtwice.runout.screens import words
+from runtwice.runout.screens.felt import Felt
+from runtwice.runout.screens.hand import KEYS, Hand
+from runtwice.runout.screens.parts import big_button, retitle, rules_column, theme_button
+from runtwice.runout.screens.side import Banner, Scores, SpentCards
+from runtwice.runout.sitting import Sitting
+from runtwice.runout.view import View
+from runtwice.ui.widgets.cards import CardRow
+from runtwice.ui.widgets.dialogs import Dialog, confirm
+from runtwice.ui.widgets.plain import button, column, label, row
+
+REVEAL_MS = 800  # before the turn, and again before the river
+
+
+class TableScreen(QWidget):
+    leaving = Signal()
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self.sitting = sitting
+        self._host = sitting if isinstance(sitting, Host) else None
+        self._step = -1
+        self._board_shown = FULL_BOARD
+        self._reveal = QTimer(self, interval=REVEAL_MS)
+        self._reveal.timeout.connect(self._turn_a_card)
+        self.felt, self.hand = Felt(), Hand()
+        self.banner, self.scores, self.spent = Banner(), Scores(), SpentCards()
+        self.five, self._whose_five = CardRow(height=76), label(role="caption")
+        self.progress = label(role="muted")
+        self.look = big_button("")
+        self.action = big_button("")
+        self.play_on = button(_("Play on without them"), self._ask_to_play_on, "alert")
+        self.leave = button(_("Leave"), self.leaving.emit)
+        self._lay_out()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.look.clicked.connect(self._look)
+        self.action.clicked.connect(self._act)
+        self.hand.changed.connect(self._refresh)
+        sitting.changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def view(self) -> View:
+        """As far as the reveal has got."""
+        view = self.sitting.view
+        assert view
+        return view.before_the_river(self._board_shown) if self._reveal.isActive() else view
+
+    def _lay_out(self) -> None:
+        # `look` is far from `action`, so that a double tap on Commit cannot show the next player's hand.
+        self._tray, self._side, self._result = QWidget(), QWidget(), QWidget()
+        self._whose_five.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._result.setLayout(result := column(None, self._whose_five, row(None, self.five, None), None))
+        self._tray.setLayout(tray := row(self.hand, self.look, self._result))
+        self._side.setLayout(
+            side := column(self.banner, self.scores, self.spent, self.play_on, self.action, spacing=10)
+        )
+        for layout in (tray, side, result):
+            layout.setContentsMargins(0, 0, 0, 0)
+        self.look.setMaximumWidth(520)
+        tools = row(button(_("Rules"), self._show_rules), theme_button(), self.leave)
+        header = row(label(_("Run Out"), "title"), self.progress, None, tools, spacing=18)
+        self.setLayout(whole := column(header, row(column(self.felt, self._tray), self._side, spacing=18), spacing=12))
+        whole.setContentsMargins(18, 8, 16, 12)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._side.setFixedWidth(max(340, round(self.width() * 0.31)))
+        self._tray.setFixedHeight(min(150, round(self.height() * 0.2)))
+        self.spent.setFixedHeight(round(self.height() * 0.32) - 40)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.isAutoRepeat():
+            return
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.action.click()
+        elif event.key() == Qt.Key.Key_Space and self.look.isVisible():
+            self.look.click()
+        elif len(event.text()) == 1 and event.text() in KEYS:
+            self.hand.buttons[KEYS.index(event.text())].click()
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and self.view.choosing:
+            self.hand.buttons[0].setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _follow(self) -> None:
+        view = self.sitting.view
+        assert view
+        if view.step != self._step:
+            self._step, self._board_shown = view.step, FLOP
+            if view.face_up:
+                self._reveal.start()
+            else:
+                self._reveal.stop()
+        self._refresh()
+
+    def _turn_a_card(self) -> None:
+        self._board_shown += 1
+        if self._board_shown == FULL_BOARD:
+            self._reveal.stop()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        view, sitting, focused = self.view, self.sitting, QApplication.focusWidget()
+        self.progress.setText(words.progress(view, sitting.code))
+        self.felt.show_view(view, sitting.code, [str(place) for place in self._host.places] if self._host else [])
+        self.scores.show_view(view)
+        self.spent.show_view(view)
+        self.banner.announce(
+            words.News(_("Network trouble"), sitting.trouble, "warn") if sitting.trouble else words.news(view)
+        )
+        self._fill_tray(view)
+        self._offer_moves(view)
+        # Qt would hand the focus of a control that has gone to the next one, which may be Leave.
+        if focused and self.isAncestorOf(focused) and not (focused.isVisible() and focused.isEnabled()):
+            self.setFocus()
+
+    def _fill_tray(self, view: View) -> None:
+        """Under the felt is a hand, the button that uncovers one, or the winning five."""
+        covered = view.phase is Phase.CHOOSING and view.me is None
+        self.hand.hold(view.hand, choosing=view.choosing)
+        self.hand.setVisible(not covered and not view.winners)
+        self._result.setVisible(bool(view.winners))
+        self.five.set_cards(view.winners[0].five if view.winners else ())
+        self._whose_five.setText(_("The winning five of {name}").format(name=words.names(view.winners[:1])))
+        self.look.setVisible(covered)
+        retitle(self.look, _("I am {name}: show my cards").format(name=words.names(view.awaited[:1])), _("  (Space)"))
+
+    def _offer_moves(self, view: View) -> None:
+        move, possible = words.next_move(view, len(self.hand.chosen), hosting=bool(self._host))
+        possible = possible and self.sitting.connected and not self._reveal.isActive()
+        retitle(self.action, move, " ⏎" if possible else "")
+        self.action.setEnabled(possible)
+        self.play_on.setVisible(bool(self._host and view.awaited and view.me not in view.awaited))
+
+    def _look(self) -> None:
+        if isinstance(self.sitting, HotSeat):
+            self.sitting.look()
+
+    def _act(self) -> None:
+        if self.view.phase is Phase.CHOOSING:
+            self.sitting.commit(self.hand.chosen)
+        elif self.view.face_up:
+            self.sitting.ready()
+        elif self._host:
+            self._host.start()
+
+    def _ask_to_play_on(self) -> None:
+        host, view = self._host, self.view
+        assert host
+        if view.face_up:
+            host.stop_waiting(view.step)
+            return
+        title = _("Play on without {names}?").format(names=words.names(view.awaited))
+        cost = _("They miss this runout and lose their two lowest cards. Anyone away sits out until they rejoin.")
+        confirm(self, title, cost, _("Play on"), lambda: host.stop_waiting(view.step))
+
+    def _show_rules(self) -> None:
+        box = Dialog(self, _("How to play"))
+        box.setMinimumWidth(680)
+        box.present(rules_column(), row(None, button(_("OK"), box.accept, "primary")))

@@ -1,0 +1,115 @@
+"""What the table says, for any view."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+from runtwice.core.language import _, listed, ngettext, sentence
+from runtwice.runout.game import FEWEST_PLAYERS, Phase
+from runtwice.runout.view import Player, View
+
+Tone: TypeAlias = Literal["focus", "good", "warn", "muted"]
+
+
+class News(NamedTuple):
+    headline: str
+    detail: str
+    tone: Tone
+
+
+def rules() -> list[tuple[str, str]]:
+    return [
+        (_("The deal"), _("Two or three players get 10 cards each, four or five get 8, and six get 6.")),
+        (_("A runout"), _("A flop is shown, and everyone secretly commits two cards. Then come the turn and river.")),
+        (_("The point"), _("The best five of your two and the board wins a point. In a tie, each gets one.")),
+        (
+            _("Spent cards"),
+            _(
+                "Committed cards are gone for the rest of the deal. If the deck runs low, the old boards are "
+                "shuffled in. When the hands are empty there is a new deal, and the scores stand."
+            ),
+        ),
+        (_("The win"), _("The first to the target wins. Players who reach it together share the win.")),
+    ]
+
+
+def names(players: Iterable[Player]) -> str:
+    return listed(player.name for player in players)
+
+
+def progress(view: View, code: str) -> str:
+    parts = [_("First to {target}").format(target=view.target)]
+    if view.phase is not Phase.GATHERING:
+        parts += [_("Deal {number}").format(number=view.deal), _("Runout {number}").format(number=view.runout)]
+    if code:
+        parts.append(_("Code {code}").format(code=code))
+    return " · ".join(parts)
+
+
+def news(view: View) -> News:
+    if view.phase is Phase.GATHERING:
+        return _gathering(view)
+    if view.phase is Phase.CHOOSING:
+        return _choosing(view)
+    if not view.winners:
+        return News(_("Cards up"), _("Here come the turn and the river."), "focus")
+    if view.phase is Phase.OVER:
+        headline = ngettext("{names} wins the game", "The win is shared", len(view.champions))
+        detail = ngettext("First to {target}.", "{names} reach {target} together.", len(view.champions))
+        facts = {"names": names(view.champions), "target": view.target}
+        return News(headline.format(**facts), detail.format(**facts), "good")
+    if len(view.winners) > 1:
+        return News(_("A tie"), _("A point each to {names}.").format(names=names(view.winners)), "good")
+    return News(_("Point to {name}").format(name=names(view.winners)), sentence(view.winners[0].called), "good")
+
+
+def _gathering(view: View) -> News:
+    if len(view.players) < FEWEST_PLAYERS:
+        return News(_("Waiting for players"), _("Tell them the code. Up to five can join you."), "focus")
+    headline = _("{count} at the table").format(count=len(view.players))
+    return News(headline, _("{host} deals when everyone is in.").format(host=view.players[0].name), "focus")
+
+
+def _choosing(view: View) -> News:
+    if view.me is None:
+        return News(_("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), "warn")
+    if view.choosing and len(view.hand) == 2:
+        return News(_("Your last two cards"), _("A new deal follows this runout."), "focus")
+    if view.choosing:
+        return News(
+            _("Choose two cards"),
+            _("{name}, they are spent whether you win or not.").format(name=view.me.name),
+            "focus",
+        )
+    if away := [player for player in view.awaited if not player.present]:
+        headline = ngettext("{names} has dropped", "{count} players have dropped", len(away))
+        return News(
+            headline.format(names=names(away), count=len(away)), _("The table waits, unless the host plays on."), "warn"
+        )
+    return News(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), "focus")
+
+
+def standing(view: View, player: Player) -> tuple[str, Tone]:
+    """The few words on a player's seat."""
+    if player.called:
+        return sentence(player.called), "good" if player.won else "muted"
+    if player.sitting_out:
+        return _("Sitting out"), "warn"
+    if not player.present:
+        return _("Away"), "warn"
+    if view.phase is Phase.GATHERING:
+        return _("Host") if player is view.players[0] else _("✓ Seated"), "good"
+    if view.phase is Phase.CHOOSING and player.awaited:
+        return _("To choose"), "focus"
+    return _("✓ Committed"), "good"
+
+
+def next_move(view: View, chosen: int, *, hosting: bool) -> tuple[str, bool]:
+    """The big button's words, and whether it can be pressed."""
+    if view.phase is Phase.GATHERING:
+        return (_("Deal"), len(view.players) >= FEWEST_PLAYERS) if hosting else (_("Waiting for the host"), False)
+    if view.phase is Phase.CHOOSING:
+        waiting = view.me is not None and not view.choosing
+        return _("Waiting for the others") if waiting else _("Commit two cards"), view.choosing and chosen == 2
+    if view.me and not view.me.awaited:
+        return _("Waiting for the others"), False
+    return _("Rematch") if view.phase is Phase.OVER else _("Next runout"), True
