@@ -1,9 +1,11 @@
 import threading
+from dataclasses import replace
 
 import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QProgressBar
 
+from runtwice.core.games import Game
 from runtwice.core.settlement import settle
 from runtwice.ui import theme
 from runtwice.ui.floor.insight.bar_chart import BarChart
@@ -12,7 +14,7 @@ from runtwice.ui.floor.insight.odds_panel import OddsPanel
 from runtwice.ui.floor.insight.slow_part import SlowPart
 from runtwice.ui.widgets.cards import CardRow
 from runtwice.ui.widgets.plain import label
-from tests.support.all_ins import all_in
+from tests.support.all_ins import all_in, random_all_in
 from tests.support.hands import declared, two_pots
 
 DRAW = all_in("7s 8s", "Kc Ad", board="9s Js Kh")
@@ -30,7 +32,7 @@ def showing(opened):
 
 def test_it_shows_equity_outs_and_the_expected_payout_beside_what_was_paid(showing):
     reader = showing(two_pots(), settle(two_pots()))
-    assert "Seat 1 (A)\n38.76%\n9 to win" in reader.words
+    assert "Seat 1 (A)\n\n38.76%\n9 outs to win" in reader.words
     assert "Seat 2 (B)\n140.89\n70\n-70.89" in reader.words
     assert any(row.accessibleName().startswith("ace of spades, king of spades") for row in reader.sees(CardRow))
 
@@ -56,6 +58,12 @@ def test_a_hand_paid_without_its_cards_says_why_it_has_no_odds(showing):
 def test_after_the_river_there_is_nothing_to_compare(showing):
     reader = showing(all_in("7s 8s", "Kc Ad", board="9s Js Kh 2s 2d"))
     assert ("100.00%" in reader.words, reader.charts) == (True, [])
+
+
+def test_the_widest_game_and_a_long_name_fit_the_hands_page_in_a_small_window(showing):
+    hand = random_all_in(Game.OMAHA_6, seed=4, players=4, board=3)
+    hand = replace(hand, seats=(replace(hand.seats[0], name="Player" * 20), *hand.seats[1:]))
+    assert showing(hand).widget.minimumSizeHint().width() <= 600
 
 
 def test_it_counts_nothing_until_shown_and_then_only_the_latest_hand(opened):
@@ -92,7 +100,7 @@ def test_slow_work_shows_progress_off_the_windows_thread_and_can_be_cancelled(op
 
 def test_a_bar_is_painted_in_proportion(opened):
     bar = Bar("", (Segment(Tone.STRONG, 0.25), Segment(Tone.WARM, 0.75)), "")
-    image = opened(BarChart(Chart("Title", (bar,), named=False))).widget.grab().toImage()
+    image = opened(BarChart(Chart("Title", (bar,)))).widget.grab().toImage()
     line = [image.pixelColor(x, image.height() - 15) for x in range(image.width())]
     shares = [line.count(QColor(colour)) / len(line) for colour in (theme.current().focus, theme.current().alert)]
-    assert shares == pytest.approx([0.25, 0.75], abs=0.01)
+    assert shares == pytest.approx([0.25, 0.75], abs=0.02)

@@ -7,6 +7,7 @@ from runtwice.books.settings import Settings
 from runtwice.ui.floor.insight.pairs_page import PairsAndHands, PairsPage
 from runtwice.ui.floor.insight.period import LastDays
 from runtwice.ui.floor.insight.room_page import RoomReportPage
+from runtwice.ui.floor.insight.rows import Rows
 from tests.support.small_room import fill
 
 
@@ -59,21 +60,23 @@ def test_a_pair_leads_to_its_hands_and_is_still_chosen_on_the_way_back(whole_led
     (view,) = reader.sees(PairsAndHands)
     second_pair = view.pairs.visualRect(view.pairs.model().index(1, 0)).center()
     qtbot.mouseClick(view.pairs.viewport(), Qt.MouseButton.LeftButton, pos=second_pair)
-    reader.presses("Open the hand")
+    assert "Seat 2 and Seat 3" in reader.words
+    qtbot.keyClick(view.hands, Qt.Key.Key_Return)
     qtbot.keyClick(view.hands, Qt.Key.Key_Down)
     qtbot.keyClick(view.hands, Qt.Key.Key_Return)
     assert chosen == ["tied", "side-pot"]
 
     page.hide()
     page.show()
-    assert reader.waits().sees(PairsAndHands) == [view]
+    assert reader.waits().sees(Rows) == [view.hands]
+    assert reader.presses("← All pairs").sees(Rows) == [view.pairs]
 
 
 def test_pairs_can_be_found_by_name(whole_ledger, qtbot):
     reader = whole_ledger(PairsPage)
     (view,) = reader.sees(PairsAndHands)
     qtbot.keyClicks(view.finder, "Player b")
-    assert (view.pairs.model().rowCount(), view.hands.model().rowCount()) == (1, 4)
+    assert (view.pairs.model().rowCount(), view.pairs.model().index(0, 4).data()) == (1, "at least $96")
     qtbot.keyClicks(view.finder, "x")
-    assert "No pair matches." in reader.words
-    assert not view.open.isEnabled()
+    qtbot.keyClick(view.pairs, Qt.Key.Key_Return)
+    assert (view.pairs.model().rowCount(), reader.sees(Rows)) == (0, [view.pairs])

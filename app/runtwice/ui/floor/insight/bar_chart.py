@@ -53,15 +53,14 @@ class BarChart(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         bars, colours = self.chart.bars, theme.current()
-        names = max((text_width(bar.name, TEXT) + GAP for bar in bars if self.chart.named), default=0)
+        names = max((text_width(bar.name, TEXT) + GAP for bar in bars), default=0)
         names = min(names, self.width() * 0.45)
         figures = max((text_width(bar.figure, TEXT) + GAP for bar in bars if bar.figure), default=0)
         with smooth_painter(self) as painter:
             draw_text(painter, QRectF(0, 0, self.width(), LINE), self.chart.title, TITLE, colours.text, SEMIBOLD, LEFT)
             self._paint_legend(painter)
             for bar, top in zip(bars, self._tops, strict=True):
-                if names:
-                    draw_text(painter, QRectF(0, top, names - GAP, LINE), bar.name, TEXT, colours.text, align=LEFT)
+                draw_text(painter, QRectF(0, top, names - GAP, LINE), bar.name, TEXT, colours.text, align=LEFT)
                 draw_text(painter, QRectF(0, top, self.width(), LINE), bar.figure, TEXT, colours.text, align=RIGHT)
                 room = QRectF(names, top + (LINE - BAR) / 2, self.width() - names - figures, BAR)
                 _paint_segments(painter, room, bar)

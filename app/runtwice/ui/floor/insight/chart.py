@@ -32,7 +32,6 @@ class Chart:
     title: str
     bars: tuple[Bar, ...]
     legend: tuple[tuple[Tone, str], ...] = ()
-    named: bool = True  # False where it stands beside a chart with the same bars, which names them
 
     def in_words(self) -> str:
         """For a screen reader."""

@@ -17,10 +17,12 @@ from runtwice.services.odds import HandOdds, compare_runs, hand_odds
 from runtwice.ui.floor.insight.bar_chart import BarChart
 from runtwice.ui.floor.insight.odds_presenter import PotLines, comparison, pot_lines, runs_to_offer
 from runtwice.ui.floor.insight.slow_part import SlowPart, holding
+from runtwice.ui.floor.parts.layout import OneLine
 from runtwice.ui.widgets.cards import CardRow
 from runtwice.ui.widgets.plain import LabelRole, button, column, label, panel, row
 
-OUTS_IN_A_ROW = 12
+OUTS_IN_A_ROW = 14
+EQUITY_WIDTH, CAPTION_WIDTH = 88, 128
 _FIGURES = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -51,7 +53,8 @@ def _odds_view(found: HandOdds) -> QWidget:
     chances = column(
         row(label(_("Odds at the agreement"), "heading"), CardRow(found.hand.board, 40), None, spacing=24),
         label(" ".join(found.notes), "muted", wrap=True),
-        _chances(pot_lines(found)),
+        *map(_chances, pot_lines(found)),
+        spacing=14,
     )
     payouts = column(
         label(_("Expected payout"), "heading"),
@@ -61,43 +64,35 @@ def _odds_view(found: HandOdds) -> QWidget:
     return holding(panel(chances), panel(payouts), *([RunsCompared(found)] if found.left_to_chance else []), None)
 
 
-def _chances(pots: Sequence[PotLines]) -> QLayout:
-    grid = _grid(stretch=3)
-    for pot in pots:
-        at = grid.rowCount()
-        grid.addWidget(label(pot.title, "caption"), at, 0, 1, 2)
-        grid.addWidget(_figure(_("Equity"), "caption"), at, 2)
-        grid.addWidget(label(_("Outs") if pot.lines[0].outs else "", "caption"), at, 3)
-        for at, line in enumerate(pot.lines, grid.rowCount()):
-            grid.addWidget(label(line.who, wrap=True), at, 0)
-            grid.addWidget(CardRow(line.cards, 40), at, 1)
-            grid.addWidget(_figure(line.equity, "heading"), at, 2)
-            grid.addLayout(column(*(_outs(*kind) for kind in line.outs), spacing=2), at, 3)
-    return grid
+def _chances(pot: PotLines) -> QLayout:
+    lines = column(row(label(pot.title, "caption"), None, label(_("Equity"), "caption")), spacing=4)
+    for line in pot.lines:
+        equity = _figure(line.equity, "heading")
+        equity.setMinimumWidth(EQUITY_WIDTH)
+        seat = row(OneLine(line.who), label(line.standing, "muted"), CardRow(line.cards, 40), equity, spacing=12)
+        seat.setStretch(0, 1)
+        lines.addLayout(seat)
+        for caption, cards in line.outs:
+            lines.addLayout(_outs(caption, cards))
+    return lines
 
 
 def _outs(caption: str, cards: Sequence[Card]) -> QLayout:
-    words = label(caption, "muted")
-    words.setMinimumWidth(84)
+    words = _figure(caption, "muted")
+    words.setMinimumWidth(CAPTION_WIDTH)
     rows = (CardRow(cards[start : start + OUTS_IN_A_ROW], 32) for start in range(0, len(cards), OUTS_IN_A_ROW))
     return row(words, column(*rows, spacing=0), None)
 
 
 def _payouts(table: Sequence[Sequence[str]]) -> QLayout:
-    grid = _grid(stretch=len(table[0]))
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(32)
+    grid.setColumnStretch(0, 1)
     for at, (who, *figures) in enumerate(table):
         role: LabelRole = "" if at else "caption"
-        grid.addWidget(label(who, role, wrap=True), at, 0)
+        grid.addWidget(OneLine(who, role), at, 0)
         for place, figure in enumerate(figures, 1):
             grid.addWidget(_figure(figure, role), at, place)
-    return grid
-
-
-def _grid(stretch: int) -> QGridLayout:
-    grid = QGridLayout()
-    grid.setHorizontalSpacing(24)
-    grid.setColumnMinimumWidth(0, 150)
-    grid.setColumnStretch(stretch, 1)
     return grid
 
 
@@ -130,7 +125,4 @@ class RunsCompared(QWidget):
 
     def _charts(self, compared: Sequence[Mapping[int, Swing]]) -> QWidget:
         shown = comparison(self._hand, compared)
-        charts = row(spacing=28)
-        charts.addWidget(BarChart(shown.taken), 6)
-        charts.addWidget(BarChart(shown.spread), 2)
-        return holding(charts, label("\n".join(shown.notes), "muted", wrap=True))
+        return holding(BarChart(shown.taken), BarChart(shown.spread), label("\n".join(shown.notes), "muted", wrap=True))

@@ -1,16 +1,16 @@
 """What the odds panel shows. No Qt."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from runtwice.analysis.odds import PotOdds
-from runtwice.analysis.odds_words import how_sure, who
+from runtwice.analysis.odds_words import how_sure, outs_in_words, who
 from runtwice.analysis.outs import Outs
 from runtwice.analysis.percent import percent
 from runtwice.analysis.swings import Swing
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
-from runtwice.core.language import _, sentence, times
+from runtwice.core.language import _, ngettext, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.services.odds import HandOdds
 from runtwice.ui.floor.insight.chart import Bar, Chart, Segment, Tone
@@ -23,7 +23,8 @@ class ChanceLine:
     who: str
     cards: tuple[Card, ...]
     equity: str
-    outs: tuple[tuple[str, tuple[Card, ...]], ...]  # each kind of out, under its caption
+    standing: str  # said of a seat that has no outs
+    outs: tuple[tuple[str, tuple[Card, ...]], ...]  # each kind, with its caption
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +51,17 @@ def pot_lines(found: HandOdds) -> list[PotLines]:
 
 
 def _chance_line(hand: Hand, pot: PotOdds, seat: int) -> ChanceLine:
-    outs = _captioned(pot.outs[seat]) if pot.outs else ()
-    return ChanceLine(who(hand, seat), hand.seat(seat).cards, percent(pot.equity[seat], 2), outs)
+    outs = pot.outs.get(seat)
+    captioned = tuple(_captioned(outs)) if outs else ()
+    standing = outs_in_words(outs) if outs and not captioned else ""
+    return ChanceLine(who(hand, seat), hand.seat(seat).cards, percent(pot.equity[seat], 2), standing, captioned)
 
 
-def _captioned(outs: Outs) -> tuple[tuple[str, tuple[Card, ...]], ...]:
-    kinds = ((_("{count} to win"), outs.to_win), (_("{count} to share"), outs.to_share))
-    found = tuple((words.format(count=len(cards)), cards) for words, cards in kinds if cards)
-    return found or ((_("Ahead") if outs.ahead else _("No outs"), ()),)
+def _captioned(outs: Outs) -> Iterator[tuple[str, tuple[Card, ...]]]:
+    if count := len(outs.to_win):
+        yield ngettext("{count} out to win", "{count} outs to win", count).format(count=count), outs.to_win
+    if count := len(outs.to_share):
+        yield ngettext("{count} out to share", "{count} outs to share", count).format(count=count), outs.to_share
 
 
 def runs_to_offer(agreed: int) -> list[int]:
@@ -72,7 +76,7 @@ def comparison(hand: Hand, compared: Sequence[Mapping[int, Swing]]) -> Compariso
     spreads = tuple(_spread_bar(hand, seat, swing, widest) for seat, swing in swings)
     return Comparison(
         Chart(_("How often a seat takes all, some or none"), taken, _outcomes()),
-        Chart(_("Spread of the payout"), spreads, runs, named=False),
+        Chart(_("Spread of the payout"), spreads, runs),
         (
             _("The spread is the standard deviation of what a seat is paid. The runs come from one deck."),
             *(how_sure(hand, each) for each in compared),

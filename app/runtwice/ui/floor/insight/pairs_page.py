@@ -1,10 +1,10 @@
-"""Who runs it together: the pairs, and under them the chosen pair's hands."""
+"""Who runs it together: the pairs, each of which leads to its hands."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from runtwice.analysis.pairs import Pair
 from runtwice.analysis.report_words import pair_headings, pair_named, pair_row, pairs_notes
@@ -15,7 +15,8 @@ from runtwice.ui.floor.insight.pairs_presenter import hand_headings, hand_row, m
 from runtwice.ui.floor.insight.period_page import PeriodPage
 from runtwice.ui.floor.insight.rows import Rows
 from runtwice.ui.floor.insight.slow_part import holding
-from runtwice.ui.widgets.plain import button, column, label, row
+from runtwice.ui.floor.parts.layout import OneLine
+from runtwice.ui.widgets.plain import button, label, row
 
 
 class PairsPage(PeriodPage[list[Pair]]):
@@ -42,40 +43,28 @@ class PairsPage(PeriodPage[list[Pair]]):
         self.hand_chosen.emit(hand_id)
 
 
-class PairsAndHands(QWidget):
+class PairsAndHands(QStackedWidget):
     def __init__(self, report: OverPeriod[list[Pair]], open_hand: Callable[[str], None]) -> None:
         super().__init__()
-        self._all, self._open_hand = report.found, open_hand
         self.finder = QLineEdit(placeholderText=_("Find a name, a seat or a table"))
         self.finder.setAccessibleName(self.finder.placeholderText())
         self.pairs = Rows(_("Pairs"), pair_headings(), pair_row, figures_from=1)
         self.hands = Rows(_("Their hands"), hand_headings(), partial(hand_row, report.settings), figures_from=3)
-        self._whose = label(role="heading", wrap=True)
-        self.open = button(_("Open the hand"), self._open)
+        self._whose = OneLine(role="heading")
+        self.addWidget(holding(self.finder, self.pairs))
+        self.addWidget(holding(row(button(_("← All pairs"), self._back), self._whose, None, spacing=12), self.hands))
 
-        layout = column(self.finder)
-        layout.addWidget(self.pairs, 4)
-        layout.addLayout(heading := row(self._whose, self.open))
-        heading.setStretch(0, 1)
-        layout.addWidget(self.hands, 3)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.finder.textChanged.connect(lambda typed: self.pairs.show_rows(matching(report.found, typed)))
+        self.pairs.chosen.connect(self._show_hands)
+        self.hands.chosen.connect(lambda hand: open_hand(hand.id))
+        self.pairs.show_rows(report.found)
 
-        self.finder.textChanged.connect(self._find)
-        self.pairs.selectionModel().currentRowChanged.connect(self._show_hands)
-        self.hands.activated.connect(self._open)
-        self._find("")
+    def _show_hands(self, pair: Pair) -> None:
+        self._whose.setText(pair_named(pair))
+        self.hands.show_rows(pair.hands)
+        self.setCurrentIndex(1)
+        self.hands.setFocus()
 
-    def _find(self, typed: str) -> None:
-        self.pairs.show_rows(matching(self._all, typed))
-        self._show_hands()
-
-    def _show_hands(self) -> None:
-        pair = self.pairs.chosen
-        self._whose.setText(pair_named(pair) if pair else _("No pair matches."))
-        self.hands.show_rows(pair.hands if pair else ())
-        self.open.setEnabled(pair is not None)
-
-    def _open(self) -> None:
-        if hand := self.hands.chosen:
-            self._open_hand(hand.id)
+    def _back(self) -> None:
+        self.setCurrentIndex(0)
+        self.pairs.setFocus()

@@ -42,6 +42,7 @@ class PeriodPage(QWidget, Generic[_T]):
         self.body = SlowPart(_("Reading the hands…"), self._with_period)
         layout = column(row(label(title, "title"), None, self.first_day, self.last_day, self.periods), spacing=12)
         layout.addWidget(self.body, 1)
+        layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
 
     def draw(self, report: OverPeriod[_T]) -> QWidget:
@@ -81,7 +82,4 @@ class PeriodPage(QWidget, Generic[_T]):
         return self._usual.get(self.periods.currentText()) or BetweenDays(*days)
 
     def _with_period(self, report: OverPeriod[_T]) -> QWidget:
-        words = period_in_words(report.settings, report.since, report.until)
-        if report.sample:
-            words += " · " + _("Sample ledger: these are not real hands.")
-        return holding(label(words, "muted", wrap=True), self.draw(report))
+        return holding(label(period_in_words(report.settings, report.since, report.until), "muted"), self.draw(report))

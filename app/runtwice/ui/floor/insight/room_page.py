@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from runtwice.analysis.report_words import room_notes
 from runtwice.analysis.room import RoomReport, RunCounts
@@ -13,6 +13,7 @@ from runtwice.ui.floor.insight.bar_chart import BarChart
 from runtwice.ui.floor.insight.period_page import PeriodPage
 from runtwice.ui.floor.insight.room_presenter import Headline, charts, headlines
 from runtwice.ui.floor.insight.slow_part import holding
+from runtwice.ui.floor.parts.layout import Scrolling
 from runtwice.ui.widgets.plain import column, label, panel, row
 
 
@@ -26,10 +27,8 @@ class RoomReportPage(PeriodPage[RoomReport]):
         if not found.room.hands:
             return holding(label(_("No hand was paid in this period."), "heading"), notes, None)
         tiles = row(*map(_tile, headlines(found.room)), spacing=12)
-        sections = row(_section(_("By table"), found.tables), _section(_("By stakes"), found.stakes), spacing=12)
-        scrolling = QScrollArea(widgetResizable=True)
-        scrolling.setWidget(holding(tiles, sections, notes, None))
-        return scrolling
+        sections = _section(_("By table"), found.tables), _section(_("By stakes"), found.stakes)
+        return Scrolling(holding(tiles, *sections, notes, None))
 
 
 def _tile(headline: Headline) -> QWidget:

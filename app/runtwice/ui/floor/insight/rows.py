@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeAlias, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from runtwice.ui.floor.parts.layout import scroll_by_touch
 from runtwice.ui.theme import TOUCH
 from runtwice.ui.widgets.painting import LEFT, RIGHT
 
@@ -51,6 +53,8 @@ class _Model(QAbstractTableModel, Generic[_T]):
 class Rows(QTableView, Generic[_T]):
     """The columns from `figures_from` on are figures. The one before them takes up the spare width."""
 
+    chosen = Signal(object)  # the thing, by one tap or Enter
+
     def __init__(self, name: str, headings: Sequence[str], write: Callable[[_T], Sequence[str]], figures_from: int):
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
@@ -67,12 +71,20 @@ class Rows(QTableView, Generic[_T]):
         header.setResizeContentsPrecision(50)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(figures_from - 1, QHeaderView.ResizeMode.Stretch)
+        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
+        scroll_by_touch(self)
+        self.clicked.connect(self._choose)
 
     def show_rows(self, things: Sequence[_T]) -> None:
         self._model.replace(things)
         self.selectRow(0)
 
-    @property
-    def chosen(self) -> _T | None:
-        index = self.currentIndex()
-        return self._model.things[index.row()] if index.isValid() else None
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._choose(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.chosen.emit(self._model.things[index.row()])

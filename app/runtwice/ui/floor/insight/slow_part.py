@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.ui.floor.parts.layout import boxed
 from runtwice.ui.widgets.background import Progress, Task
 from runtwice.ui.widgets.plain import Part, button, column, label, row
 
@@ -77,8 +78,4 @@ class SlowPart(QWidget, Generic[_T]):
 
 def holding(*parts: Part, spacing: int = 12) -> QWidget:
     """A column as one widget, with no margins."""
-    layout = column(*parts, spacing=spacing)
-    layout.setContentsMargins(0, 0, 0, 0)
-    widget = QWidget()
-    widget.setLayout(layout)
-    return widget
+    return boxed(column(*parts, spacing=spacing))
