@@ -42,6 +42,14 @@ def test_a_hand_takes_one_page(hand):
     assert len(printed(hand)) == 1
 
 
+def test_a_crowded_page_is_set_smaller_and_nothing_is_printed_over():
+    every_pot_tied = declared(101, 202, 303, 404, 505, winners=[[[1, 2, 3, 4, 5]]] * 3, button=1)
+    (page,) = PdfReader(io.BytesIO(written(write_hands, every_pot_tied)[0])).pages
+    heights = {}
+    page.extract_text(visitor_text=lambda words, cm, tm, *_: heights.update({words.strip(): tm[5] * cm[3] + cm[5]}))
+    assert min(height for words, height in heights.items() if " wins " in words) > heights["History and rulings"] + 8
+
+
 def test_a_hand_too_big_to_read_on_one_page_loses_nothing():
     order = [list(range(1, 11))]
     every_pot_tied = declared(*range(101, 1101, 101), winners=[order] * 3, button=1, floor={"by": "Supervisor 1"})

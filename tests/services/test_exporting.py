@@ -17,7 +17,17 @@ from runtwice.services.hands import each_record, list_hands
 from runtwice.services.recording import record_hand
 from runtwice.services.staff import make_first_manager
 from tests.support.hands import example, two_pots
-from tests.support.records import PATRON, dispute, first_board, pages, stories, tell, unpaid, void
+from tests.support.records import (
+    PATRON,
+    cancel_at_the_second_step,
+    dispute,
+    first_board,
+    pages,
+    stories,
+    tell,
+    unpaid,
+    void,
+)
 
 
 def named(*names):
@@ -152,8 +162,8 @@ def test_cancelling_leaves_the_old_file_and_nothing_else(ledger, out, kind):
     for _ in range(3):
         record_hand(ledger, two_pots())
     out.write_bytes(b"yesterday's")
-    with pytest.raises(RunTwiceError, match="cancelled"):
-        export(ledger, kind, out, cancelled=iter([False, False, True]).__next__)
+    with pytest.raises(KeyboardInterrupt):
+        export(ledger, kind, out, progress=cancel_at_the_second_step)
     assert (list(out.parent.iterdir()), out.read_bytes()) == ([out], b"yesterday's")
 
 

@@ -20,7 +20,7 @@ from runtwice.services.recording import record_hand
 from runtwice.services.staff import list_staff, make_first_manager
 from runtwice.services.verification import verify_ledger
 from tests.support.hands import two_pots
-from tests.support.records import ROOM, dispute, first_board, stories, tell
+from tests.support.records import ROOM, cancel_at_the_second_step, dispute, first_board, stories, tell
 
 
 def bodies(ledger):
@@ -146,8 +146,8 @@ def test_an_export_without_the_chain_is_refused(ledger, source, exported, which,
 
 
 def test_cancelling_adds_nothing(ledger, exported):
-    with pytest.raises(RunTwiceError, match="cancelled"):
-        import_ledger(ledger, exported, cancelled=iter([False, False, True]).__next__)
+    with pytest.raises(KeyboardInterrupt):
+        import_ledger(ledger, exported, progress=cancel_at_the_second_step)
     assert not bodies(ledger)
 
 

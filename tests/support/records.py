@@ -49,6 +49,11 @@ def pages(pdf):
     return [" ".join(page.extract_text().split()) for page in reader.pages]
 
 
+def cancel_at_the_second_step(done, _total):
+    if done == 2:
+        raise KeyboardInterrupt
+
+
 def dispute(ledger, record):
     complaint = Complaint("Says it was short.", 25_00, witnesses="Witness W")
     open_dispute(ledger, FLOOR, record.id, complaint, PATRON)

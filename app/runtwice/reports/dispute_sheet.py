@@ -14,9 +14,14 @@ from runtwice.reports.room import Room
 
 
 def dispute_sheet(record: HandRecord, dispute: Dispute, patron: Patron | None, room: Room) -> Sheet:
+    name = _("Dispute {id}").format(id=dispute.id)
+    return Sheet(name, lambda: _parts(record, dispute, patron, room), smallest_print=80)
+
+
+def _parts(record: HandRecord, dispute: Dispute, patron: Patron | None, room: Room) -> list[Flowable]:
     place = record.disputes.index(dispute) + 1
     number = record.number if len(record.disputes) == 1 else f"{record.number} ({place})"
-    parts = [
+    return [
         *masthead(_("Dispute"), number, room),
         *([text(_("The amount is over the room's threshold."), ALERT)] if dispute.over_threshold else []),
         _particulars(record, dispute, room),
@@ -26,7 +31,6 @@ def dispute_sheet(record: HandRecord, dispute: Dispute, patron: Patron | None, r
         *history(record, room),
         signatures(_("Patron"), _("Supervisor"), _("Manager")),
     ]
-    return Sheet(_("Dispute {id}").format(id=dispute.id), parts, squeeze=1.25)
 
 
 def _particulars(record: HandRecord, dispute: Dispute, room: Room) -> Flowable:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import BinaryIO
 
+from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable
 
 from runtwice.books.history import APPROVALS, DEBT_STATES, debt_in_words, in_words
 from runtwice.books.record import HandRecord, Status
-from runtwice.core.explanation import arithmetic, grounds, half_name, headline
+from runtwice.core.explanation import arithmetic, grounds, half_name, headline, pot_arithmetic
 from runtwice.core.hand import Hand, Seat
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
@@ -16,8 +17,10 @@ from runtwice.reports.card_row import CardRow
 from runtwice.reports.paper import Sheet, write_pdf
 from runtwice.reports.parts import (
     ALERT,
+    BODY,
     LEAD,
     SMALL,
+    STRONG,
     Cell,
     facts,
     grid,
@@ -30,20 +33,25 @@ from runtwice.reports.parts import (
 )
 from runtwice.reports.room import Room
 
-_SMALLEST_PRINT = 1.8  # pages' worth: past this it would be too small to read, so it takes another page
-_LINES_IN_ONE_COLUMN = 10
+_IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
+_STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)
+_POT = ParagraphStyle("pot", STRONG, spaceBefore=2)
 
 
 def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: Room) -> None:
     title = _("Hand records")
     sheets = (hand_sheet(record, room) for record in records)
-    first = next(sheets, None) or Sheet(title, [*masthead(title, "", room), text(_("No hands were found."))])
+    first = next(sheets, None) or Sheet(title, lambda: [*masthead(title, "", room), text(_("No hands were found."))])
     write_pdf(out, title, chain([first], sheets))
 
 
 def hand_sheet(record: HandRecord, room: Room) -> Sheet:
+    return Sheet(_("Hand {number}").format(number=record.number), lambda: _parts(record, room), smallest_print=60)
+
+
+def _parts(record: HandRecord, room: Room) -> list[Flowable]:
     hand, result = record.hand, record.current.result
-    parts = [
+    return [
         *masthead(_("Hand record"), record.number, room),
         *(text(words, ALERT) for words in _alerts(record)),
         _particulars(record, room),
@@ -55,7 +63,6 @@ def hand_sheet(record: HandRecord, room: Room) -> Sheet:
         *history(record, room),
         signatures(_("Dealer"), _("Supervisor"), _("Player")),
     ]
-    return Sheet(_("Hand {number}").format(number=record.number), parts, _SMALLEST_PRINT)
 
 
 def _alerts(record: HandRecord) -> Iterator[str]:
@@ -160,13 +167,14 @@ def _winners(paid: Result, run: int) -> str:
 
 
 def _division(hand: Hand, result: Result) -> Iterator[Flowable]:
-    lines = list(arithmetic(hand, result))
+    openings = {next(pot_arithmetic(hand, result, pot)) for pot in result.pots}
+    lines = [text(words, _POT if words in openings else _STEP) for words in arithmetic(hand, result)]
     yield heading(_("Division") if result.paid else _("Pots"))
-    if len(lines) <= _LINES_IN_ONE_COLUMN:
-        yield from map(text, lines)
+    if len(lines) not in _IN_TWO_COLUMNS:
+        yield from lines
     else:
         half = (len(lines) + 1) // 2
-        yield grid([[list(map(text, lines[:half])), list(map(text, lines[half:]))]], [1, 1])
+        yield grid([[lines[:half], lines[half:]]], [1, 1])
 
 
 def history(record: HandRecord, room: Room) -> Iterator[Flowable]:

@@ -2,18 +2,20 @@
 
 import io
 import locale
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
+from math import inf
 from typing import BinaryIO
 
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, Frame, KeepInFrame
+from reportlab.platypus import Flowable, Frame
 
 from runtwice import __version__
 from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
 from runtwice.reports.binding import bind
 from runtwice.reports.lettering import REGULAR, load_fonts
 from runtwice.reports.parts import HEADING, MUTED, SMALL, text, when
@@ -30,8 +32,8 @@ class Sheet:
     """One document, which starts on a page of its own."""
 
     name: str
-    parts: list[Flowable]
-    squeeze: float = 1  # up to this many pages' worth is set smaller, to keep it on one
+    parts: Callable[[], Iterable[Flowable]]  # made anew for each size that is tried: a table remembers its width
+    smallest_print: int = 100  # per cent, to keep it on one page
 
 
 def write_pdf(out: BinaryIO, title: str, sheets: Iterable[Sheet]) -> None:
@@ -64,26 +66,25 @@ def _batches(title: str, sheets: Iterator[Sheet]) -> Iterator[bytes]:
 
 def _draw(canvas: Canvas, sheet: Sheet, printed: str) -> None:
     width, height = (side - 2 * MARGIN for side in page_size())
-    parts = _fitted(canvas, sheet, width, height)
+    scale, parts = _fitted(canvas, sheet, width, height)
+    footer = text(f"{sheet.name} · {_('printed {time}').format(time=printed)} · RunTwice {__version__}", SMALL)
     last_page = f"last{canvas.getPageNumber()}"  # a form, which can be filled in once the pages are counted
     page = 0
     while parts:
         page += 1
-        _fill(canvas, Frame(MARGIN, MARGIN, width, height, 0, 0, 0, 0), parts)
-        footer = text(
-            _("{name} · printed {time} · RunTwice {version}").format(
-                name=sheet.name, time=printed, version=__version__
-            ),
-            SMALL,
-        )
+        canvas.saveState()
+        canvas.translate(MARGIN, MARGIN)
+        canvas.scale(scale, scale)
+        _fill(canvas, Frame(0, 0, width / scale, height / scale, 0, 0, 0, 0), parts)
+        canvas.restoreState()
         footer.drawOn(canvas, MARGIN, MARGIN - 7 - footer.wrapOn(canvas, width - 70, MARGIN)[1])
         _set_small(canvas)
-        canvas.drawRightString(MARGIN + width - 10, MARGIN - 14, _("Page {page} of").format(page=page))
+        canvas.drawRightString(MARGIN + width - 6, MARGIN - 14, _("Page {page} of").format(page=page))
         canvas.doForm(last_page)
         canvas.showPage()
     canvas.beginForm(last_page)
     _set_small(canvas)
-    canvas.drawString(MARGIN + width - 8, MARGIN - 14, str(page))
+    canvas.drawString(MARGIN + width - 4, MARGIN - 14, str(page))
     canvas.endForm()
 
 
@@ -92,20 +93,23 @@ def _set_small(canvas: Canvas) -> None:
     canvas.setFillColor(MUTED)
 
 
-def _fitted(canvas: Canvas, sheet: Sheet, width: float, height: float) -> list[Flowable]:
-    needed = sum(
-        part.wrapOn(canvas, width, 1e9)[1] + part.getSpaceBefore() + part.getSpaceAfter() for part in sheet.parts
-    )
-    if height < needed <= height * sheet.squeeze:
-        return [KeepInFrame(width, height, sheet.parts, mode="shrink")]
-    return list(sheet.parts)
+def _fitted(canvas: Canvas, sheet: Sheet, width: float, height: float) -> tuple[float, list[Flowable]]:
+    """The largest print at which the sheet takes one page. Failing that, full size, on as many as it takes."""
+    for percent in range(100, sheet.smallest_print - 1, -5):
+        scale, parts = percent / 100, list(sheet.parts())
+        heights = (
+            each.wrapOn(canvas, width / scale, inf)[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in parts
+        )
+        if sum(heights) * scale <= height:
+            return scale, parts
+    return 1, list(sheet.parts())
 
 
 def _fill(canvas: Canvas, frame: Frame, parts: list[Flowable]) -> None:
     """Takes from `parts` what fits on this page."""
     first = parts[0]
     while parts:
-        room = frame._y - MARGIN  # type: ignore[attr-defined]
+        room = frame._y  # type: ignore[attr-defined]
         if getattr(parts[0], "style", None) is HEADING and room < _ROOM_UNDER_A_HEADING:
             return
         if frame.add(parts[0], canvas, trySplit=1):
@@ -114,6 +118,6 @@ def _fill(canvas: Canvas, frame: Frame, parts: list[Flowable]) -> None:
             parts[:1] = pieces[1:]
             return
         elif parts[0] is first:
-            parts[0] = KeepInFrame(0, 0, [first], mode="shrink")  # it cannot be split, and no page would hold it
+            raise RunTwiceError("too-long", _("A text is too long to be set on a page."))
         else:
             return

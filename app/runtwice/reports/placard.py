@@ -1,6 +1,6 @@
 """The house rules on one page, to stand on the table."""
 
-from math import inf
+from collections.abc import Iterator
 
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, Spacer
@@ -28,11 +28,17 @@ _PAYING = (Topic.STUB, Topic.BOARD_CHIP, Topic.HILO_CHIP, Topic.TIE_CHIP, Topic.
 
 def placard(rules: RuleSet) -> Sheet:
     version = _("{title}, version {version}").format(title=rules.title, version=rules.version)
-    parts: list[Flowable] = [text(_("Running it twice"), _TITLE), text(version, _SUBTITLE)]
+    return Sheet(version, lambda: _parts(rules, version), smallest_print=20)
+
+
+def _parts(rules: RuleSet, version: str) -> Iterator[Flowable]:
+    yield text(_("Running it twice"), _TITLE)
+    yield text(version, _SUBTITLE)
     for section, lines in _sections(rules).items():
-        rows = [[text(words or "–", _RULE), text(cite, _CITE)] for words, cite in lines]
-        parts += [text(section, _SECTION), grid(rows, [3.6, 1], *_LINED)]
-    return Sheet(version, [*parts, Spacer(0, 14), text(rules.source, SMALL)], squeeze=inf)
+        yield text(section, _SECTION)
+        yield grid([[text(words or "–", _RULE), text(cite, _CITE)] for words, cite in lines], [3.6, 1], *_LINED)
+    yield Spacer(0, 14)
+    yield text(rules.source, SMALL)
 
 
 def _sections(rules: RuleSet) -> dict[str, list[tuple[str, str]]]:

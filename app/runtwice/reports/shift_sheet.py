@@ -1,5 +1,7 @@
 """The shift report, to sign and file. Its heads are what a later `verify` can be held against."""
 
+from reportlab.platypus import Flowable
+
 from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.core.money import spoken
@@ -9,15 +11,19 @@ from runtwice.reports.room import Room
 
 
 def shift_sheet(report: ShiftReport) -> Sheet:
+    day = report.settings.day_of(report.since).isoformat()
+    return Sheet(_("Shift report, {day}").format(day=day), lambda: _parts(report, day), smallest_print=85)
+
+
+def _parts(report: ShiftReport, day: str) -> list[Flowable]:
     settings = report.settings
-    day = settings.day_of(report.since).isoformat()
     columns = {_("Table"): 7, _("Dealer"): 8.5, f">{_('Hands')}": 4, f">{_('Money')}": 8, f">{_('Deducted')}": 6.5}
     columns |= {f">{_('Overrides')}": 5.3, f">{_('Disputes')}": 5, f">{_('Corrections')}": 6}
     columns |= {f">{_('Voids')}": 3.6, f">{_('Unpaid')}": 3.6}
     period = {_("From"): report.since, _("Until"): report.until, _("Made"): report.made_at}
     meaning = _("Money is the pots before deductions, as last corrected. Void and unpaid hands add nothing to it.")
     use = _("Keep this page apart from the ledger. Only a head kept elsewhere shows that a chain was cut or rewritten.")
-    parts = [
+    return [
         *masthead(_("Shift report"), day, Room(settings, report.sample)),
         facts({name: when(settings.local(moment)) for name, moment in period.items()}, across=3),
         heading(_("By table and dealer")),
@@ -28,7 +34,6 @@ def shift_sheet(report: ShiftReport) -> Sheet:
         grid([[text(use, SMALL)]], [1]),
         signatures(_("Supervisor"), _("Manager")),
     ]
-    return Sheet(_("Shift report, {day}").format(day=day), parts, squeeze=1.15)
 
 
 def _row(line: ShiftLine) -> list[str]:

@@ -1,6 +1,6 @@
 """Exporting one hand, a search or the whole ledger."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -69,7 +69,6 @@ def export(
     search: Search | None = None,
     anonymise: bool = False,
     progress: Progress | None = None,
-    cancelled: Callable[[], bool] | None = None,
 ) -> Exported:
     """Oldest first, from one view of the ledger and in flat memory. `hand` is an id or a number."""
     room, search = room_of(ledger), search or Search()
@@ -79,7 +78,7 @@ def export(
         scope = Scope.ANONYMISED if anonymise else Scope.LEDGER if search == Search() else Scope.PARTIAL
         with_chain = format is Format.JSON and scope is Scope.LEDGER
         hands = finding.count(tx, search)
-        steps = Steps(hands + (chain.count_entries(tx) if with_chain else 0), progress, cancelled)
+        steps = Steps(hands + (chain.count_entries(tx) if with_chain else 0), progress)
         records = steps.through(_records(tx, search))
         if anonymise:
             records, room = map(Pseudonyms().record, records), replace(room, settings=replace(room.settings, room=""))

@@ -1,6 +1,5 @@
 """Taking back the JSON export of a whole ledger, with its stations and its entries' bytes."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,21 +27,14 @@ class Imported:
         return words.format(added=self.added, there=self.entries - self.added)
 
 
-def import_ledger(
-    ledger: Ledger,
-    path: Path,
-    by: Badge | None = None,
-    *,
-    progress: Progress | None = None,
-    cancelled: Callable[[], bool] | None = None,
-) -> Imported:
+def import_ledger(ledger: Ledger, path: Path, by: Badge | None = None, *, progress: Progress | None = None) -> Imported:
     """All or nothing. Where there are staff it takes a manager, since an export can bring staff with it."""
     # Read through once before anything is locked, so that a damaged file holds up no table.
     entries = sum(1 for _body in read_chain(path))
     added = 0
     with ledger.writing() as tx:
         refusal = _refusal(tx, by)
-        for body in Steps(entries, progress, cancelled).through(read_chain(path)):
+        for body in Steps(entries, progress).through(read_chain(path)):
             if chain.receive(tx, body):
                 if refusal:
                     raise refusal

@@ -1,24 +1,20 @@
-"""Telling how far a long job has got, and stopping it."""
+"""Telling how far a long job has got."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias, TypeVar
 
-from runtwice.core.problems import RunTwiceError
-
 _T = TypeVar("_T")
 
-Progress: TypeAlias = Callable[[int, int], object]  # given how many steps are done, and of how many
+# Given how many steps are done, and of how many. To cancel the job it raises, and the job undoes its work.
+Progress: TypeAlias = Callable[[int, int], object]
 
 
 class Steps:
-    def __init__(self, total: int, progress: Progress | None, cancelled: Callable[[], bool] | None) -> None:
-        self._total, self._done = total, 0
-        self._progress, self._cancelled = progress, cancelled
+    def __init__(self, total: int, progress: Progress | None) -> None:
+        self._total, self._done, self._progress = total, 0, progress
 
     def through(self, things: Iterable[_T]) -> Iterator[_T]:
         for thing in things:
-            if self._cancelled and self._cancelled():
-                raise RunTwiceError("cancelled", "It was cancelled, and nothing was written.")
             yield thing
             self._done += 1
             if self._progress:

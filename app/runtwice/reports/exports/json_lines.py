@@ -106,7 +106,7 @@ def read_chain(path: Path) -> Iterator[bytes]:
 def _refuse_without_chain(heading: Document, name: str) -> None:
     if heading.get("type") != FORMAT:
         raise _no_export(name)
-    if heading.get("version") != VERSION:
+    if isinstance(version := heading.get("version"), int) and version > VERSION:
         raise RunTwiceError("newer-export", "It was written by a newer RunTwice. Upgrade to read it.", name)
     if heading.get("scope") != Scope.LEDGER:
         kind = "An anonymised" if heading.get("scope") == Scope.ANONYMISED else "A partial"
