@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from runtwice.cli.main import runtwice
 from runtwice.core.cards import write_cards
 from runtwice.runout.game import Phase
+from runtwice.runout.net import discovery, link
 from runtwice.runout.screens import table as table_module
 from runtwice.runout.screens.lobby import Mode
 from runtwice.runout.screens.window import RunOutWindow
@@ -58,6 +59,7 @@ def play(role, name, code="", freeze_at="0"):
 
 def main(port, *how):
     table_module.REVEAL_MS = 10
+    discovery.ASKS = link.SILENT_BEATS = 120  # the other processes may be starved on a busy machine
     app, moves = make_app(), play(*how)
 
     def move():

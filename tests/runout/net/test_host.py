@@ -16,6 +16,12 @@ from runtwice.runout.net.reach import LOOPBACK, Place, Reach
 from tests.runout.players import BareClient, cards_in, hidden_from
 
 
+@pytest.fixture(autouse=True)
+def no_hurry(monkeypatch):
+    """A bare client sends no pings, and must not be dropped because the machine is busy."""
+    monkeypatch.setattr(link, "BEAT_MS", 600_000)
+
+
 @pytest.fixture
 def bare(host, until):
     clients = []
@@ -258,7 +264,7 @@ def test_everyone_is_told_when_the_host_dies(host, playing, until):
     for line in list(host._guests):
         line.close()
     until(lambda: guest.endings)
-    assert guest.endings == ["The host has gone, so the game is over."]
+    assert (guest.endings, tickets.latest()) == (["The host has gone, so the game is over."], None)
 
 
 def test_a_guest_gives_up_on_a_silent_host_but_keeps_the_ticket(host, playing, until, monkeypatch):

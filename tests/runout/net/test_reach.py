@@ -1,11 +1,13 @@
 """The local-network default is only inspected here. Nothing in this file opens a socket."""
 
+from types import SimpleNamespace
+
 import pytest
-from PySide6.QtNetwork import QHostAddress, QNetworkAddressEntry
+from PySide6.QtNetwork import QHostAddress, QNetworkAddressEntry, QNetworkInterface
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.runout.net import reach as reach_module
-from runtwice.runout.net.reach import DEFAULT_PORT, LOOPBACK_SETTING, Place, Reach
+from runtwice.runout.net.reach import DEFAULT_PORT, LOOPBACK_SETTING, Place, Reach, _networks
 
 
 def network(ip, broadcast):
@@ -45,3 +47,18 @@ def test_addresses(typed, place):
 def test_not_an_address(typed):
     with pytest.raises(RunTwiceError, match="Write the address"):
         Reach(loopback=False, port=4000).read_address(typed)
+
+
+def test_only_running_ipv4_networks_count(monkeypatch):
+    def interface(flags, *ips):
+        return SimpleNamespace(flags=lambda: flags, addressEntries=lambda: [network(ip, "") for ip in ips])
+
+    flag = QNetworkInterface.InterfaceFlag
+    interfaces = [
+        interface(flag.IsRunning | flag.IsLoopBack, "127.0.0.1"),
+        interface(flag.IsUp, "10.0.0.9"),
+        interface(flag.IsUp | flag.IsRunning, "fe80::1", "192.168.1.20"),
+    ]
+    made_up = SimpleNamespace(InterfaceFlag=flag, allInterfaces=lambda: interfaces)
+    monkeypatch.setattr(reach_module, "QNetworkInterface", made_up)
+    assert [entry.ip().toString() for entry in _networks()] == ["192.168.1.20"]

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QPushButton
 
 from runtwice.runout.game import Phase
+from runtwice.runout.net import tickets
 from runtwice.runout.screens import table as table_module
 from runtwice.runout.screens.lobby import Mode
 from runtwice.ui import theme
@@ -132,6 +133,7 @@ def test_names_stay_text(open_window):
 
 
 def test_everything_can_be_touched_on_the_smallest_screen(open_window):
+    tickets.keep(tickets.Ticket("ABC234", "W" * 20, "", "token"))
     window = open_window()
     window.resize(1024, 600)
 
@@ -144,7 +146,9 @@ def test_everything_can_be_touched_on_the_smallest_screen(open_window):
     window.lobby.pad.show()
     for mode in reversed(Mode):
         tap(window.lobby.modes.button(mode))
+        window.lobby.reopen("No game was found on this network. Check that it is open, or give the host's address.")
         check(window.lobby)
+        assert window.lobby.go.geometry().bottom() < window.lobby.go.parentWidget().height()
     tap(deal(window).look)
     check(window.table)
 

@@ -145,6 +145,7 @@ class Guest(Sitting):
         if self._lost_at is None:
             self._try_next()
         elif link.socket.error() == QTcpSocket.SocketError.ConnectionRefusedError:
+            tickets.forget(self.code, self._name)
             self._end(_("The host has gone, so the game is over."))
         elif time.monotonic() - self._lost_at > GIVE_UP_SECONDS:
             self._end(_("The host cannot be reached. If the game is still on, your seat is kept."))

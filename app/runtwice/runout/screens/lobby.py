@@ -131,6 +131,7 @@ class Lobby(QWidget):
     def _say(self, words: str, role: LabelRole) -> None:
         self.notice.setText(words)
         self.notice.setVisible(bool(words))
+        self._about.setVisible(not words)  # a small screen has no room for both
         set_role(self.notice, role)
 
     def _set_searching(self, searching: bool) -> None:

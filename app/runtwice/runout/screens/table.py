@@ -17,7 +17,7 @@ from runtwice.runout.sitting import Sitting
 from runtwice.runout.view import View
 from runtwice.ui.widgets.cards import CardRow
 from runtwice.ui.widgets.dialogs import Dialog, confirm
-from runtwice.ui.widgets.plain import button, column, label, row
+from runtwice.ui.widgets.plain import button, column, label, row, set_role
 
 REVEAL_MS = 800  # before the turn, and again before the river
 
@@ -39,7 +39,7 @@ class TableScreen(QWidget):
         self.progress = label(role="muted")
         self.look = big_button("")
         self.action = big_button("")
-        self.play_on = button(_("Play on without them"), self._ask_to_play_on, "alert")
+        self.play_on = button(_("Play on without them"), self._ask_to_play_on)
         self.leave = button(_("Leave"), self.leaving.emit)
         self._lay_out()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -141,6 +141,7 @@ class TableScreen(QWidget):
         retitle(self.action, move, " ⏎" if possible else "")
         self.action.setEnabled(possible)
         self.play_on.setVisible(bool(self._host and view.awaited and view.me not in view.awaited))
+        set_role(self.play_on, "" if all(player.present for player in view.awaited) else "alert")
 
     def _look(self) -> None:
         if isinstance(self.sitting, HotSeat):
@@ -167,4 +168,4 @@ class TableScreen(QWidget):
     def _show_rules(self) -> None:
         box = Dialog(self, _("How to play"))
         box.setMinimumWidth(680)
-        box.present(rules_column(), row(None, button(_("OK"), box.accept, "primary")))
+        box.present(rules_column(), None, row(None, button(_("OK"), box.accept, "primary")))

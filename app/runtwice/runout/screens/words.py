@@ -107,9 +107,9 @@ def next_move(view: View, chosen: int, *, hosting: bool) -> tuple[str, bool]:
     """The big button's words, and whether it can be pressed."""
     if view.phase is Phase.GATHERING:
         return (_("Deal"), len(view.players) >= FEWEST_PLAYERS) if hosting else (_("Waiting for the host"), False)
-    if view.phase is Phase.CHOOSING:
-        waiting = view.me is not None and not view.choosing
-        return _("Waiting for the others") if waiting else _("Commit two cards"), view.choosing and chosen == 2
     if view.me and not view.me.awaited:
-        return _("Waiting for the others"), False
+        waiting = ngettext("Waiting for {names}", "Waiting for {count} players", len(view.awaited))
+        return waiting.format(names=names(view.awaited), count=len(view.awaited)), False
+    if view.phase is Phase.CHOOSING:
+        return _("Commit two cards"), view.choosing and chosen == 2
     return _("Rematch") if view.phase is Phase.OVER else _("Next runout"), True
