@@ -56,6 +56,7 @@ def _create_search_tables() -> None:
     )
     op.create_index("hands_by_number", "hands", ["number"])
     op.create_index("hands_by_time", "hands", ["played_at", "key", "total", "cards"])
+    op.create_index("hands_by_total", "hands", ["total", "cards"])
     op.create_table(
         "tags",
         sa.Column("tag", sa.Text, primary_key=True),

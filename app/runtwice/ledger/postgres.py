@@ -13,7 +13,7 @@ try:
     import psycopg
     from psycopg import sql
 except ImportError:
-    raise RunTwiceError("no-driver", "A room needs PostgreSQL's driver: pip install 'runtwice[postgres]'.") from None
+    raise RunTwiceError("no-driver", "A room needs PostgreSQL's driver: pip install 'psycopg[binary]'.") from None
 
 # A Wi-Fi link that drops says nothing. These notice within about twenty seconds.
 _DEFAULTS = {

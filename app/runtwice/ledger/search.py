@@ -1,15 +1,24 @@
-"""Finding hands. Every search walks an index that is already in time order, and stops when its page is full."""
+"""Finding hands. A search walks an index that is already in time order if it can, and stops when its page is full."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import Any
 
-from sqlalchemy import Connection, Select, exists, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select, tuple_
 
 from runtwice.books.listing import Listing, Search, card_bits
 from runtwice.ledger.index import LISTED, listing_from, microseconds
 from runtwice.ledger.tables import hands, tags
 
-_COMMON = 5_000  # a tag on this many hands is not counted further
+_SAMPLE = 10_000  # hands
+# Of the sample. Following a tag to its hand costs some forty times as much as passing over a hand in an index.
+_RARE_TAG = 150
+_RARE_FIGURES = 10
+
+
+class _Lead(Enum):
+    TIME = auto()
+    FIGURES = auto()  # totals and cards: the few hands that fit are found first, and then put in order
 
 
 def page(tx: Connection, search: Search, limit: int, after: Listing | None = None) -> list[Listing]:
@@ -39,36 +48,62 @@ def _as_number(name: str) -> str:
 
 def _matching(tx: Connection, search: Search, after: Listing | None = None, oldest_first: bool = False) -> Select[Any]:
     query = select(*LISTED)
-    wanted = sorted(search.tags, key=lambda tag: _how_common(tx, tag)) if len(search.tags) > 1 else list(search.tags)
-    walked = hands
+    lead = _lead(tx, search)
+    walked = tags if isinstance(lead, str) else hands
     if search.number:
         query = query.where(or_(hands.c.id == search.number, hands.c.number == _as_number(search.number)))
-    elif wanted:
-        walked = tags
-        query = query.join_from(tags, hands, tags.c.key == hands.c.key).where(tags.c.tag == wanted.pop(0))
-    for tag in wanted:
+    elif isinstance(lead, str):
+        query = query.join_from(tags, hands, tags.c.key == hands.c.key).where(tags.c.tag == lead)
+    elif lead is _Lead.FIGURES:
+        same = hands.alias()
+        query = query.where(hands.c.key.in_(select(same.c.key).where(*_figures(search, same.c.total, same.c.cards))))
+    # Adding nothing keeps the database from the index of totals, which is not in time order.
+    query = query.where(*_figures(search, hands.c.total + 0, hands.c.cards))
+    for tag in sorted(search.tags - {lead}):
         other = tags.alias()
         query = query.where(
             exists().where(other.c.tag == tag, other.c.played_at == walked.c.played_at, other.c.key == walked.c.key)
         )
 
-    time, key = walked.c.played_at, walked.c.key
-    if search.since:
-        query = query.where(time >= microseconds(search.since))
-    if search.until:
-        query = query.where(time < microseconds(search.until))
-    if search.least is not None:
-        query = query.where(hands.c.total >= search.least)
-    if search.most is not None:
-        query = query.where(hands.c.total <= search.most)
-    if bits := card_bits(search.cards):
-        query = query.where(hands.c.cards.bitwise_and(bits) == bits)
+    key = walked.c.key
+    time = walked.c.played_at + 0 if lead is _Lead.FIGURES else walked.c.played_at
+    query = query.where(*_period(search, time))
     if after:
         last_key = tx.scalar(select(hands.c.key).where(hands.c.id == after.id))
         query = query.where(tuple_(time, key) < (microseconds(after.played_at), last_key))
     return query.order_by(time, key) if oldest_first else query.order_by(time.desc(), key.desc())
 
 
-def _how_common(tx: Connection, tag: str) -> int:
-    some = select(tags.c.key).where(tags.c.tag == tag).limit(_COMMON).subquery()
-    return tx.scalar(select(func.count()).select_from(some)) or 0
+def _period(search: Search, time: ColumnElement[int]) -> Iterator[ColumnElement[bool]]:
+    if search.since:
+        yield time >= microseconds(search.since)
+    if search.until:
+        yield time < microseconds(search.until)
+
+
+def _figures(search: Search, total: ColumnElement[int], cards: ColumnElement[int]) -> Iterator[ColumnElement[bool]]:
+    if search.least is not None:
+        yield total >= search.least
+    if search.most is not None:
+        yield total <= search.most
+    if bits := card_bits(search.cards):
+        yield cards.bitwise_and(bits) == bits
+
+
+def _lead(tx: Connection, search: Search) -> str | _Lead:
+    """The tag, or the index, that leads to the fewest hands. It is judged by the newest hands of the period."""
+    figures = list(_figures(search, hands.c.total + 0, hands.c.cards))
+    if search.number or (not figures and len(search.tags) < 2):
+        return _Lead.TIME if search.number else next(iter(search.tags), _Lead.TIME)
+    newest = select(hands.c.played_at).where(*_period(search, hands.c.played_at)).order_by(hands.c.played_at.desc())
+    start = tx.scalar(newest.offset(_SAMPLE).limit(1))
+
+    def how_many(time: ColumnElement[int], *wanted: ColumnElement[bool]) -> int:
+        sampled = [] if start is None else [time >= start]
+        return tx.scalar(select(func.count()).where(*wanted, *_period(search, time), *sampled)) or 0
+
+    tagged, rarest = min(((how_many(tags.c.played_at, tags.c.tag == tag), tag) for tag in search.tags), default=(0, ""))
+    fitting = how_many(hands.c.played_at, *figures) if figures else _SAMPLE
+    if rarest and (not figures or tagged <= max(_RARE_TAG, fitting)):
+        return rarest
+    return _Lead.FIGURES if start is not None and fitting < _RARE_FIGURES else _Lead.TIME

@@ -54,6 +54,7 @@ hands = Table(
     UniqueConstraint("id", name="one_row_a_hand"),
     Index("hands_by_number", "number"),
     Index("hands_by_time", "played_at", "key", "total", "cards"),
+    Index("hands_by_total", "total", "cards"),
 )
 tags = Table(
     "tags",
