@@ -11,7 +11,6 @@ from runtwice.books.entry import EntryKind
 from runtwice.books.listing import Search
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
-from runtwice.core.problems import RunTwiceError
 from runtwice.formats.rule_file import find_rules
 from runtwice.ledger import chain, link, stations, sync
 from runtwice.services import podium, staff
@@ -26,13 +25,9 @@ from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.sync import sync_table
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR, PINS, take_on_staff
-from tests.support.room import agree, award, heads_of, ids_in, play
+from tests.support.room import agree, award, heads_of, ids_in, play, refused
 
 PATRON = Patron("Player A", "555-0100-unmistakable")
-
-
-def refused(code):
-    return pytest.raises(RunTwiceError, check=lambda error: error.code == code)
 
 
 def test_every_entry_goes_up_once(room, table):

@@ -1,13 +1,16 @@
 """What tests of a room do again and again."""
 
 import sqlite3
+import time
 from contextlib import closing
 from dataclasses import replace
 
 import msgspec
+import pytest
 
 from runtwice.books.entry import digest_of, seal
 from runtwice.books.proposal import what_if_awarded
+from runtwice.core.problems import RunTwiceError
 from runtwice.ledger import chain, stations
 from runtwice.ledger.tables import entries
 from runtwice.services.corrections import post_correction
@@ -16,6 +19,10 @@ from runtwice.services.recording import record_hand
 from runtwice.services.verification import verify_ledger
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
+
+
+def refused(code):
+    return pytest.raises(RunTwiceError, check=lambda error: error.code == code)
 
 
 def play(ledger, *ids):
@@ -62,3 +69,12 @@ def write_anything(ledger, like, **changes):
         row = {"station": station, "sequence": sequence + 1, "id": place["id"], "kind": "unchecked", "body": body}
         tx.execute(entries.insert(), row | {"digest": digest_of(body)})
     return body
+
+
+def until(condition, pause=0.02):
+    """What the condition gave, once that is something."""
+    give_up = time.monotonic() + 120
+    while not (found := condition()):
+        assert time.monotonic() < give_up, "Waited in vain."
+        time.sleep(pause)
+    return found

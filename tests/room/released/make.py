@@ -1,0 +1,56 @@
+"""Writes a ledger of the present schema, and what it should read as. Run: python -m tests.room.released.make"""
+
+import json
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from runtwice.books.debts import DebtState
+from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.books.history import write_record
+from runtwice.books.settings import Settings
+from runtwice.formats.rule_file import find_rules
+from runtwice.ledger.database import open_ledger
+from runtwice.ledger.tables import REVISION
+from runtwice.services import corrections, disputes, recording
+from runtwice.services.hands import each_record
+from runtwice.services.house_rules import save_rules
+from runtwice.services.settings import save_settings
+from tests.support.hands import two_pots
+from tests.support.people import take_on_staff
+from tests.support.room import award, heads_of, play
+
+KEPT = ("id", "number", "status", "concerns", "seats", "debts")
+
+
+def fill(ledger):
+    staff = take_on_staff(ledger)
+    floor = staff.supervisor
+    save_settings(ledger, staff.manager, Settings(room="The Annex", time_zone="America/Los_Angeles"))
+    save_rules(ledger, staff.manager, find_rules({"extends": "wsop-2026", "name": "annex"}))
+    recording.park_hand(ledger, two_pots(id="parked"), "A card was exposed.")
+    recording.record_hand(ledger, recording.approve_hand(ledger, two_pots(id="disputed"), floor, "Agreed."))
+    record = disputes.open_dispute(ledger, floor, "disputed", Complaint("Misread.", 60_00), Patron("Player A"))
+    disputes.advance_dispute(ledger, floor, "disputed", Stage.RULED, "Upheld.")
+    corrections.settle_debt(ledger, floor, award(ledger, "disputed", 2, floor), 1, DebtState.COLLECTED)
+    corrections.void_hand(ledger, floor, staff.dealer, play(ledger, "void"), "Entered twice.")
+    return record.disputes[0].id
+
+
+def main():
+    dump = Path(__file__).with_name(f"{REVISION}.sql")
+    if dump.exists():
+        raise SystemExit(f"{dump.name} is there already, and must stay as it was released.")
+    with tempfile.TemporaryDirectory() as folder, open_ledger(f"{folder}/ledger.db") as ledger:
+        expected = {"dispute": fill(ledger), "heads": heads_of(ledger)}
+        records = list(map(write_record, each_record(ledger)))
+        expected["hands"] = [{key: record.get(key) for key in KEPT} for record in records]
+        with closing(sqlite3.connect(ledger.location)) as connection:
+            dump.write_text("\n".join([*connection.iterdump(), ""]), encoding="utf-8")
+        expected["next_number"] = play(ledger, "new").number
+    dump.with_suffix(".json").write_text(json.dumps(expected, indent=1) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""What a table's database role can and cannot do, and what the server itself refuses."""
+
+import subprocess
+
+import psycopg
+import pytest
+
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger import chain, stations
+from runtwice.ledger.database import open_ledger
+from runtwice.ledger.link import link_to
+from runtwice.ledger.postgres import connect
+from runtwice.ledger.tables import metadata
+from runtwice.services.disputes import open_dispute
+from runtwice.services.room import enrol_table, set_up_room
+from runtwice.services.sync import room_of, sync_table
+from tests.support.people import FLOOR
+from tests.support.postgres import Server, need_postgres
+from tests.support.room import award, heads_of, ids_in, play, refused, write_anything
+
+
+def test_a_table_can_touch_no_table_of_the_rooms(room, table):
+    play(table, "hand")
+    open_dispute(table, FLOOR, "hand", Complaint("Short paid"), Patron("Player A"))
+    sync_table(table)
+    statements = ["CREATE TABLE mine ()", "CREATE TEMP TABLE local ()", "CREATE ROLE other", "SELECT authorities()"]
+    for name, schema in metadata.tables.items():
+        column = schema.c[1].name
+        statements += [f"SELECT * FROM {name}", f"DELETE FROM {name}", f"TRUNCATE {name}", f"DROP TABLE {name}"]
+        statements += [f"INSERT INTO {name} DEFAULT VALUES", f"UPDATE {name} SET {column} = NULL"]
+    with connect(room_of(table), autocommit=True) as connection:
+        for statement in statements:
+            with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                connection.execute(statement)
+    assert heads_of(room)
+
+
+def test_a_table_adds_to_no_chain_but_its_own_and_reads_no_other_tables(room, table, enrolled, opened):
+    other = enrolled("Table 2")
+    entry = play(table, "ours").current.entry
+    theirs = play(other, "theirs").current.entry.station
+    sync_table(table), sync_table(other)
+    desk = award(room, "ours", seat=2).current.entry.station
+    with room.reading() as tx:
+        office = stations.authority(tx)
+    before, scratch = heads_of(room), opened("scratch")
+
+    with link_to(room_of(table)) as link:
+        for station in (theirs, office, desk, f"{office[:4]}-{'0' * 12}"):
+            with room.reading() as tx:
+                sequence, previous = chain.head(tx, station)
+            body = write_anything(scratch, entry, station=station, sequence=sequence + 1, previous=previous)
+            for claimed in (station, entry.station):
+                with refused("not-yours"):
+                    link.send(claimed, [body], [None])
+        with refused("bad-entry"):
+            link.send(entry.station, [write_anything(scratch, entry, station=entry.station, sequence=9)], [None])
+        with refused("not-yours"):
+            link.fetch(theirs, 0, 10)
+    assert heads_of(room) == before
+
+
+def test_a_table_of_another_room_on_the_same_server_gets_nothing(server, room, table):
+    with set_up_room(url := server.url()), refused("not-enrolled"):
+        sync_table(table, url)
+
+
+def test_a_tables_role_cannot_open_the_room_as_a_ledger(room, table):
+    own = room_of(table).options
+    with refused("not-allowed"):
+        open_ledger(f"postgresql://{own['user']}:{own['password']}@{own['host']}:{own['port']}/{own['dbname']}")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "UPDATE entries SET kind = 'void'",
+        "DELETE FROM entries",
+        "TRUNCATE entries",
+        "INSERT INTO entries SELECT * FROM entries ON CONFLICT (id) DO UPDATE SET kind = 'void'",
+    ],
+)
+def test_the_room_is_append_only_even_for_its_owner(room, statement):
+    play(room, "hand")
+    with connect(room.address) as connection, pytest.raises(psycopg.Error, match="append-only"):
+        connection.execute(statement)
+
+
+def test_a_tables_password_is_in_no_log_of_the_servers(server, table):
+    assert "ALTER ROLE" in server.log()
+    assert room_of(table).options["password"] not in server.log()
+
+
+def test_tls_that_is_required_is_not_gone_without(room_url, room):
+    with refused("room-refused"):
+        open_ledger(f"{room_url}?sslmode=require")
+
+
+def test_a_table_enrolled_over_tls_checks_the_certificate_and_never_falls_back(opened, tmp_path):
+    need_postgres()
+    key, certificate = tmp_path / "key", tmp_path / "certificate"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    server = Server("fsync=off", "ssl=on")
+    server.settings += [f"ssl_key_file={server.put('key', key.read_text())}"]
+    server.settings += [f"ssl_cert_file={server.put('certificate', certificate.read_text())}"]
+    strict, plain = opened("strict"), opened("plain")
+    with server:
+        url = server.url()
+        for name, table, options in (
+            ("strict", strict, f"?sslmode=verify-full&sslrootcert={certificate}"),
+            ("plain", plain, ""),
+        ):
+            with set_up_room(url + options) as room:
+                enrol_table(room, None, table, name)
+                play(table, name)
+                sync_table(table)
+                assert name in ids_in(room)
+        assert [room_of(table).options["sslmode"] for table in (strict, plain)] == ["verify-full", "require"]
+
+        server.stop()
+        server.settings.append("ssl=off")
+        server.start()
+        for table in (strict, plain):
+            with pytest.raises(RunTwiceError, match="secure connection failed"):
+                sync_table(table, url)
