@@ -1,8 +1,9 @@
 """Works the floor window as a person would: by the words on it, with clicks and keys."""
 
 import threading
+from functools import cache
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -17,13 +18,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from runtwice.services.hands import find_hand
+from runtwice.services.recording import record_hand
 from runtwice.ui.app import make_app
 from runtwice.ui.floor.parts.row_list import RowList
 from runtwice.ui.floor.window import FloorWindow
+from runtwice.ui.widgets.background import Task
+from tests.support.hands import dollars, two_pots
 from tests.support.people import PINS
 
 PATIENCE = 30  # seconds
 LEFT = Qt.MouseButton.LeftButton
+
+touch_screen = cache(QTest.createTouchDevice)
 
 
 def until(condition, what=""):
@@ -110,12 +117,14 @@ class Floor:
         self.window.open_hand(record.id)
         self.sees(f"Hand {record.number}")
 
-    def button(self, words):
-        buttons = self.visible(QAbstractButton)
-        return next((each for each in buttons if words in (each.text(), each.objectName())), None)
+    def button(self, words, which=0):
+        found = [each for each in self.visible(QAbstractButton) if words in (each.text(), each.objectName())]
+        return found[which] if found else None
 
-    def press(self, words):
-        found = until(lambda: (it := self.button(words)) and it.isEnabled() and it, lambda: f"{words}:\n{self.words}")
+    def press(self, words, which=0):
+        found = until(
+            lambda: (it := self.button(words, which)) and it.isEnabled() and it, lambda: f"{words}:\n{self.words}"
+        )
         self._reach(found)
         QTest.mouseClick(found, LEFT, pos=found.rect().center() * 0.3)
 
@@ -151,6 +160,8 @@ class Floor:
         line.selectAll()
         QTest.keyClick(line, Qt.Key.Key_Backspace)
         QTest.keyClicks(line, text) if text.isascii() else line.insert(text)
+        if suggestions := QApplication.activePopupWidget():
+            suggestions.close()
 
     def choose(self, name, words):
         box = self.field(name)
@@ -178,8 +189,35 @@ class Floor:
         until(self.front.isActiveWindow, "the focus")
         QTest.keyClick(self.front.windowHandle(), key, modifier)
 
+    def touch(self, widget, drag=0):
+        """A finger on its middle, which then moves up by `drag` pixels."""
+        window, finger = widget.window().windowHandle(), touch_screen()
+        start = widget.mapTo(widget.window(), widget.rect().center())
+        QTest.touchEvent(window, finger).press(0, start, window).commit()
+        for moved in range(10, drag + 1, 10):
+            QTest.qWait(15)
+            QTest.touchEvent(window, finger).move(0, start - QPoint(0, moved), window).commit()
+        QTest.touchEvent(window, finger).release(0, start - QPoint(0, drag), window).commit()
+        QTest.qWait(0)
+
+    def wait_for_workers(self):
+        for task in QApplication.instance().findChildren(Task):
+            task.wait(PATIENCE)
+        QTest.qWait(0)
+
     def _reach(self, widget):
         for area in self.visible(QScrollArea):
             if area.isAncestorOf(widget):
                 area.ensureWidgetVisible(widget)
         return widget
+
+
+def played(ledger, hand=None, **keys):
+    """Recorded. Unless another hand is given, it pays $60, $70 and $130 to seats 1, 2 and 3."""
+    return record_hand(
+        ledger, hand or two_pots(**{"table": "Table 12", "dealer": "Dealer 0417", "currency": "$"} | keys)
+    )
+
+
+def dollars_won(ledger, record):
+    return dollars(find_hand(ledger, record.id).paid.won)

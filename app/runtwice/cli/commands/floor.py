@@ -21,9 +21,14 @@ def command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) -> Non
 
         def make() -> "QWidget":
             from runtwice.ledger.database import open_ledger
+            from runtwice.services.caretaker import Caretaker
             from runtwice.ui.floor.window import FloorWindow
 
-            return FloorWindow(open_things.enter_context(open_ledger(db)))
+            ledger = open_things.enter_context(open_ledger(db))
+            caretaker = Caretaker(ledger)
+            caretaker.start()
+            open_things.callback(caretaker.stop)
+            return FloorWindow(ledger, caretaker=caretaker)
 
         status = run_window(make, fullscreen=fullscreen)
     ctx.exit(status)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from runtwice.books.listing import ATTENTION, Search
+from runtwice.books.record import Concern
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Badge, Person, Role
 from runtwice.core.language import _
@@ -14,18 +15,17 @@ from runtwice.services.hands import count_hands
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.services.staff import list_staff, needs_first_manager
 
-SIGNED_OUT = "signed-out"
-
 
 @dataclass(frozen=True, slots=True)
 class Room:
-    """What every screen needs to know of the ledger. It is read again every few seconds."""
+    """What every screen needs to know of the ledger. It is read again every second."""
 
     settings: Settings
     sample: bool
     staff: tuple[Person, ...]
     needs_manager: bool
     waiting: int  # hands that need attention
+    calls: int  # those among them with a table waiting
 
     def names(self, role: Role) -> list[str]:
         return [person.name for person in self.staff if person.role.covers(role)]
@@ -38,6 +38,7 @@ def read_room(ledger: Ledger) -> Room:
         tuple(list_staff(ledger)),
         needs_first_manager(ledger),
         count_hands(ledger, Search(statuses=(ATTENTION,))),
+        count_hands(ledger, Search(statuses=(Concern.FLOOR_CALL,))),
     )
 
 
@@ -67,7 +68,7 @@ class Desk:
             return
         person = next((each for each in room.staff if each.id == self.badge.person), None)
         if person is None or not person.role.covers(Role.SUPERVISOR):
-            raise RunTwiceError(SIGNED_OUT, _("The staff has changed. A supervisor must sign in with a PIN."))
+            raise RunTwiceError("not-allowed", _("The staff has changed. A supervisor must sign in with a PIN."))
         self.badge = replace(self.badge, role=person.role)
 
     def when(self, moment: datetime) -> str:

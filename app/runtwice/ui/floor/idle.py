@@ -1,8 +1,10 @@
 """Notices when nobody has touched a window, or any of its dialogs, for a while."""
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QWindow
 from PySide6.QtWidgets import QWidget
+
+SECOND = 1_000  # milliseconds
 
 _ACTIVITY = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel, QEvent.Type.TouchBegin)
 
@@ -15,15 +17,15 @@ class IdleWatch(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
-        self.timer = QTimer(self, singleShot=True)
+        self.timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self.timer.timeout.connect(self.idle)
         if isinstance(app := QGuiApplication.instance(), QGuiApplication):
             app.focusWindowChanged.connect(self._watch)
 
     def allow(self, seconds: int) -> None:
         """Starts the wait, unless one of this length is under way."""
-        if not self.timer.isActive() or self.timer.interval() != seconds * 1000:
-            self.timer.start(seconds * 1000)
+        if not self.timer.isActive() or self.timer.interval() != seconds * SECOND:
+            self.timer.start(seconds * SECOND)
             self._watch(self._window.windowHandle())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

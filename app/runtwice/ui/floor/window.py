@@ -2,32 +2,31 @@
 
 from PySide6.QtCore import QEvent, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QApplication, QDialog, QHBoxLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
 from shiboken6 import isValid
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.database import Ledger
-from runtwice.ui import theme
-from runtwice.ui.app import apply_theme
+from runtwice.services.caretaker import Caretaker
+from runtwice.ui.floor.bar import Bar
 from runtwice.ui.floor.desk import Desk, Room, read_room
 from runtwice.ui.floor.gate import Gate
 from runtwice.ui.floor.idle import IdleWatch
-from runtwice.ui.floor.parts.layout import OneLine
 from runtwice.ui.floor.workspace import Workspace
 from runtwice.ui.widgets.background import Task, in_background
-from runtwice.ui.widgets.plain import button, column, label, row
+from runtwice.ui.widgets.plain import column
 
-PULSE = 2_000  # milliseconds between looks at the ledger
+PULSE = 1_000  # milliseconds between looks at the ledger
 
 
 class FloorWindow(QWidget):
     """It never touches the ledger on its own thread, and never closes it."""
 
-    def __init__(self, ledger: Ledger, *, at_table: bool = False) -> None:
+    def __init__(self, ledger: Ledger, *, at_table: bool = False, caretaker: Caretaker | None = None) -> None:
         super().__init__()
         self.setWindowTitle(_("RunTwice: floor"))
-        self._ledger = ledger
+        self._ledger, self._caretaker = ledger, caretaker
         self.workspace: Workspace | None = None
         self._put_away: list[QDialog] = []
         self._hand_wanted = ""
@@ -37,7 +36,9 @@ class FloorWindow(QWidget):
         self.gate.admitted.connect(self._admit)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.gate)
-        layout = column(self._bar(at_table), self._stack)
+        self._bar = Bar(self.lock, self.close if at_table else None)
+        layout = column(self._bar, self._stack)
+        layout.setStretch(1, 1)
         layout.setContentsMargins(14, 8, 14, 12)
         self.setLayout(layout)
         self.setMinimumSize(1000, 560)
@@ -66,8 +67,7 @@ class FloorWindow(QWidget):
         self.idle.timer.stop()
         self._stack.setCurrentWidget(self.gate)
         self._put_dialogs_away()
-        self._who.setText("")
-        self._lock.hide()
+        self._bar.show_who("")
         self.gate.wait_for(self.workspace.desk.badge.name if self.workspace else "")
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -85,34 +85,16 @@ class FloorWindow(QWidget):
             QTimer.singleShot(0, self, self._put_dialogs_away)
         return super().event(event)
 
-    def _bar(self, at_table: bool) -> QHBoxLayout:
-        self._room, self._who = OneLine("", "muted"), OneLine("", "muted")
-        self._sample = label(_("Sample ledger: not real hands"), "warn")
-        self._sample.hide()
-        self._lock = button(_("Lock"), self.lock)
-        ways_out = [button(_("Back to the table"), self.close)] if at_table else []
-        return row(
-            label(_("Floor"), "title"),
-            self._room,
-            self._sample,
-            None,
-            self._who,
-            button(_("Theme"), _switch_theme),
-            self._lock,
-            *ways_out,
-            spacing=10,
-        )
-
     def _admit(self, desk: Desk) -> None:
+        if not self.isVisible():  # it was closed while the PIN was being checked
+            return
         if self.workspace and self.workspace.desk.badge != desk.badge:
             self._sign_out()
         if self.workspace is None:
             self.workspace = Workspace(desk)
-            self.workspace.desk_taken.connect(self._admit)
             self._stack.addWidget(self.workspace)
         self._stack.setCurrentWidget(self.workspace)
-        self._lock.show()
-        self.workspace.page.setFocus()
+        self.workspace.focus_page()
         self._stop_looking()  # what it finds may be from before this person was on the staff
         self._show_room(desk.room)
         put_away, self._put_away = self._put_away, []
@@ -142,6 +124,8 @@ class FloorWindow(QWidget):
                 dialog.hide()
 
     def _look_at_ledger(self) -> None:
+        if self._caretaker:
+            self._bar.show_chores(self._caretaker.status)
         if self._reading is None:
             ledger = self._ledger
             self._reading = in_background(self, lambda: read_room(ledger), self._show_room, self._show_trouble)
@@ -153,8 +137,7 @@ class FloorWindow(QWidget):
 
     def _show_room(self, room: Room) -> None:
         self._reading = None
-        self._room.setText(room.settings.room)
-        self._sample.setVisible(room.sample)
+        self._bar.show_room(room)
         self.gate.show_room(room)
         if self.workspace is None:
             return
@@ -166,7 +149,7 @@ class FloorWindow(QWidget):
             self.gate.wait_for("", str(error))
             return
         if not self.locked:
-            self._who.setText(self.workspace.desk.who)
+            self._bar.show_who(self.workspace.desk.who)
             self.idle.allow(room.settings.lock_after)
             self.workspace.keep_up()
 
@@ -176,7 +159,3 @@ class FloorWindow(QWidget):
             self.workspace.keep_up()  # so that a list which has stopped refreshing says why
         else:
             self.gate.show_trouble(error)
-
-
-def _switch_theme() -> None:
-    apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=True)

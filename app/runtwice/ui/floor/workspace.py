@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
@@ -50,8 +50,6 @@ def _menu(desk: Desk) -> dict[str, Callable[[Desk], QWidget]]:
 
 
 class Workspace(QStackedWidget):
-    desk_taken = Signal(object)  # by another person: a Desk
-
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
@@ -84,6 +82,11 @@ class Workspace(QStackedWidget):
     def open_hand(self, name: str) -> None:
         self._cover(HandPage(self.desk, name))
 
+    def focus_page(self) -> None:
+        """Where the keyboard was on it, or else where one would start."""
+        page = self.page
+        (page.focusWidget() or (page.first_focus if isinstance(page, Page) else page)).setFocus()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._covering and isinstance(page := self.page, Page):
             page.leave()
@@ -102,13 +105,11 @@ class Workspace(QStackedWidget):
     def _find(self) -> None:
         if not self._covering:
             self.menu.setCurrentRow(_SEARCH)
-            self.page.setFocus()
+            self.focus_page()
 
     def _wired(self, page: QWidget) -> QWidget:
         if hasattr(page, "hand_chosen"):
             page.hand_chosen.connect(self.open_hand)
-        if isinstance(page, StaffPage):
-            page.desk_taken.connect(self.desk_taken)
         if isinstance(page, Page):
             page.opened.connect(self._cover)
             page.left.connect(self._uncover)
@@ -117,7 +118,7 @@ class Workspace(QStackedWidget):
     def _cover(self, page: QWidget) -> None:
         self._covering.append(page)
         self.setCurrentIndex(self.addWidget(self._wired(page)))
-        page.setFocus()
+        self.focus_page()
 
     def _uncover(self) -> None:
         if self._covering:
@@ -125,4 +126,4 @@ class Workspace(QStackedWidget):
             self.removeWidget(page)
             page.deleteLater()
             self.setCurrentIndex(self.count() - 1)
-            (self.page.focusWidget() or self.page).setFocus()
+            self.focus_page()

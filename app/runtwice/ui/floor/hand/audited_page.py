@@ -4,6 +4,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.formats.histories.audit import Audit
 from runtwice.ui.floor.desk import Desk
+from runtwice.ui.floor.hand.story import verdict
 from runtwice.ui.floor.hand.view import HandView
 from runtwice.ui.floor.parts.layout import OneLine
 from runtwice.ui.floor.parts.notes import Note, dotted
@@ -17,8 +18,8 @@ class AuditedPage(Page):
         title = _("Paid as RunTwice would pay it") if audit.matches else _("Paid differently")
         finding = Note(title, "\n".join(audit.explained()), audit.note, tone="good" if audit.matches else "bad")
         view = HandView()
-        view.show_hand(hand, audit.result, [finding])
-        self.setFocusProxy(view)
+        view.show_hand(hand, audit.result, [finding, verdict(hand, audit.result)])
+        self.first_focus = view.tabs
 
         place = _("{file}, line {line:,}").format(file=audit.file, line=audit.line)
         names = OneLine(dotted(audit.site, audit.id), "heading"), OneLine(dotted(hand.game_label, place), "muted")

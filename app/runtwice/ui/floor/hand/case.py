@@ -16,6 +16,7 @@ from runtwice.services.hands import find_hand
 from runtwice.services.printing import print_hand
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.hand.forms import debt_form, keep_form, review_form, void_form
+from runtwice.ui.floor.hand.story import verdict
 from runtwice.ui.floor.lists.rows import concern_tag
 from runtwice.ui.floor.parts.notes import Deed, Note, Printout, Section, dotted
 
@@ -46,7 +47,27 @@ class Case:
         write = partial(print_hand, self.desk.ledger, self.record.id)
         return Printout(_("Print the hand"), f"hand-{self.record.number}", write)
 
-    def needs(self) -> Iterator[Note]:
+    def notes(self, shown: Statement) -> list[Note]:
+        """What is said above the payouts of this version of the hand."""
+        notes = list(self._needs()) if shown is self.record.current else [self._looking_back(shown)]
+        return (
+            notes if shown.entry.kind is EntryKind.VOID else [*notes, verdict(shown.hand, shown.result, shown.approval)]
+        )
+
+    def history(self) -> list[Section]:
+        stated = {each.entry.id: each for each in self.record.statements if each is not self.record.current}
+        notes = [
+            Note(
+                text=self._told(entry),
+                detail=dotted(self._signed(entry), _("digest {digest}").format(digest=entry.digest[:12])),
+                deeds=[Deed(_("See it as it was then"), stated[entry.id])] if entry.id in stated else [],
+            )
+            for entry in self.record.entries
+        ]
+        remark = [Note(text=self.record.hand.note)] if self.record.hand.note else []
+        return [Section(_("Every entry, from the first"), notes), Section(_("The dealer's note"), remark)]
+
+    def _needs(self) -> Iterator[Note]:
         """Whatever keeps it on the list of what needs attention, each with the way to deal with it."""
         record, concerns = self.record, self.record.concerns
         if record.status is Status.VOID:
@@ -68,20 +89,7 @@ class Case:
             yield Note(concern_tag(Concern.OVERRIDE).words, tone="warn", deeds=review)
         yield from map(self._debt, range(1, len(record.debts) + 1))
 
-    def history(self) -> list[Section]:
-        stated = {each.entry.id: each for each in self.record.statements if each is not self.record.current}
-        notes = [
-            Note(
-                text=self._told(entry),
-                detail=dotted(self._signed(entry), _("digest {digest}").format(digest=entry.digest[:12])),
-                deeds=[Deed(_("See it as it was then"), stated[entry.id])] if entry.id in stated else [],
-            )
-            for entry in self.record.entries
-        ]
-        remark = [Note(text=self.record.hand.note)] if self.record.hand.note else []
-        return [Section(_("Every entry, from the first"), notes), Section(_("The dealer's note"), remark)]
-
-    def looking_back(self, shown: Statement) -> Note:
+    def _looking_back(self, shown: Statement) -> Note:
         back = Deed(_("See how it stands now"), self.record.current, leading=True)
         return Note(_("Not the version that stands"), detail=self._signed(shown.entry), tone="warn", deeds=[back])
 

@@ -49,20 +49,22 @@ def dispute_form(desk: Desk, record: HandRecord) -> Form:
     return Form(
         _("Dispute hand {number}").format(number=record.number),
         [
-            replace(suggested("summary", _("What the patron says"), usual), span=3),
+            replace(
+                suggested("summary", _("What the patron says"), usual, hint=_("Kept for good, so leave the name out")),
+                span=3,
+            ),
             amount_field("amount", _("Amount in dispute")),
             Field("seat", _("The patron's seat"), Ask.CHOICE, choices=seats),
             occurred,
-            Field("patron", _("Patron's name")),
-            Field("contact", _("Patron's address, phone or email"), span=2),
+            Field("patron", _("Patron's name"), hint=_("Can be erased later")),
+            Field("contact", _("Patron's address, phone or email"), hint=_("Can be erased later"), span=2),
             Field("staff", _("Staff involved"), value=hand.dealer),
             Field("witnesses", _("Witnesses"), span=2),
-            Field("attempts", _("What was tried to resolve it"), span=3),
+            Field("attempts", _("What was tried to resolve it"), Ask.PARAGRAPH, span=3),
         ],
         _("Open the dispute"),
         submit,
-        _("The patron's name and contact can be erased later. The other fields are kept for good."),
-        flag,
+        remark=flag,
         columns=3,
     )
 

@@ -32,13 +32,16 @@ def dispute_sections(case: Case) -> Iterator[Section]:
 
 
 def _standing(case: Case, dispute: Dispute) -> Note:
+    amount = case.record.hand.money(dispute.complaint.amount)
     forms = [step_form(case.desk, case.record, dispute, stage) for stage in NEXT_STAGES[dispute.stage]]
     return Note(
-        stage_name(dispute.stage),
+        dotted(
+            stage_name(dispute.stage),
+            _("{amount} in dispute").format(amount=amount) if dispute.complaint.amount else "",
+        ),
         dispute.complaint.summary,
         _("⚠ Over the room's threshold for reporting.") if dispute.over_threshold else "",
-        case.record.hand.money(dispute.complaint.amount),
-        "warn" if dispute.is_open else "good",
+        tone="warn" if dispute.is_open else "good",
         deeds=[Deed(f"{form.title}…", form, leading=form is forms[-1] and dispute.is_open) for form in forms],
     )
 

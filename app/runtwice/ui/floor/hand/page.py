@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from runtwice.books.listing import Search
-from runtwice.books.record import Concern, Status
+from runtwice.books.record import Concern
 from runtwice.books.statement import Statement
 from runtwice.core.language import _
 from runtwice.ui.floor.desk import Desk
@@ -36,7 +36,7 @@ class HandPage(Page):
         self._disputes, self._history = NotesView(_("Disputes")), NotesView(_("History"))
         self.view = HandView([self._disputes, self._history])
         self.view.pressed.connect(self.carry_out)
-        self.setFocusProxy(self.view)
+        self.first_focus = self.view.tabs
 
         self._dispute = button(_("Open a dispute…"), self._open_dispute)
         self._what_if = button(_("What if…"), self._try_another_way, "primary")
@@ -77,9 +77,7 @@ class HandPage(Page):
 
     def _show_version(self, shown: Statement) -> None:
         if case := self.case:
-            stands = shown is case.record.current
-            notes = case.needs() if stands else [case.looking_back(shown)]
-            self.view.show_hand(shown.hand, shown.result, notes, void=stands and case.record.status is Status.VOID)
+            self.view.show_hand(shown.hand, shown.result, case.notes(shown))
 
     def _open_dispute(self) -> None:
         if self.case:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from runtwice.books.history import APPROVALS
+from runtwice.books.statement import Approval
 from runtwice.core.explanation import grounds, half_name, headline, pot_arithmetic
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.language import _, seats_named, sentence
@@ -28,7 +30,7 @@ def edition(rules: RuleSet) -> str:
     return _("{title}, version {version}").format(title=rules.title, version=rules.version)
 
 
-def verdict(hand: Hand, result: Result | None) -> Note:
+def verdict(hand: Hand, result: Result | None, approval: Approval | None = None) -> Note:
     if result is None:
         return Note(_("No verdict"), _("The hand had not got far enough for one."))
     tone: Tone = "warn"
@@ -36,8 +38,10 @@ def verdict(hand: Hand, result: Result | None) -> Note:
         tone = "good"
     elif result.verdict is Verdict.REFUSED and not result.payable:
         tone = "bad"
+    words = " ".join(grounds(hand, result))
+    signed = _("The floor's word was {how}.").format(how=APPROVALS[approval]) if approval else ""
     sign = {"good": "✓", "bad": "✗"}.get(tone, "⚠")
-    return Note(f"{sign} {headline(hand, result)}", " ".join(grounds(hand, result)), tone=tone)
+    return Note(f"{sign} {headline(hand, result)}", words, signed, tone=tone)
 
 
 def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
@@ -98,7 +102,7 @@ def consent_and_rules(hand: Hand, result: Result | None) -> Iterator[Section]:
     book = rule_book(hand.rules, hand.currency)
     cited = _cited(hand, result) if result else set()
     rules = {topic: Note(cite, text) for topic, (cite, text) in book.items()}
-    yield Section(_("Cited in this hand"), [rules[topic] for topic in Topic if topic in cited], edition(hand.rules))
+    yield Section(_("Cited in this hand"), [rules[topic] for topic in Topic if topic in cited])
     others = [book[topic] for topic in Topic if topic not in cited]
     source = Note(edition(hand.rules), detail=hand.rules.source, facts=others)
     yield Section(_("The other rules of that day"), [source])

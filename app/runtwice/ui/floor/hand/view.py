@@ -1,6 +1,6 @@
-"""A hand on show: tabs at the left, and at the right its verdict and payouts. It can change nothing."""
+"""A hand on show: tabs at the left, and its payouts at the right. It can change nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -37,13 +37,11 @@ class HandView(QWidget):
             notes.pressed.connect(self.pressed)
         self.tabs.addTab(tab(self._odds), _("Odds"))
         self.tabs.currentChanged.connect(self._turned)
-        self.setFocusProxy(self.tabs)
         self.setLayout(side_by_side(self.tabs, self._side))
 
-    def show_hand(self, hand: Hand, result: Result | None, notes: Iterable[Note] = (), *, void: bool = False) -> None:
-        """`notes` go above the verdict."""
-        verdict = [] if void else [story.verdict(hand, result)]
-        self._side.show_sections([Section("", [*notes, *verdict]), *story.payouts(hand, result)])
+    def show_hand(self, hand: Hand, result: Result | None, notes: Sequence[Note]) -> None:
+        """`notes` go above the payouts."""
+        self._side.show_sections([Section("", notes), *story.payouts(hand, result)])
         if self._shown == (hand, result):
             return
         self._shown = hand, result

@@ -20,7 +20,7 @@ class AttentionPage(Page):
         self._summary = OneLine("", "muted")
         self.list = RowList(_("Hands that need attention"))
         self.list.chosen.connect(self.open_hand)
-        self.setFocusProxy(self.list)
+        self.first_focus = self.list
         self.lay_out(row(label(_("Needs attention"), "title"), None, self._summary), self.list)
 
     def refresh(self) -> None:

@@ -10,35 +10,27 @@ from runtwice.ui.floor.parts.form import Remark
 from runtwice.ui.floor.parts.notes import Row, dotted
 
 
-def read_history(path: Path, progress: Callable[[int, int], None]) -> list[Audit]:
+def read_history(path: Path, progress: Callable[[int, int], None]) -> list[Row]:
     """Those that were paid differently come first, and those that were not judged last."""
     found: list[Audit] = []
     for audit in audit_file(path):
         progress(len(found), 0)
         found.append(audit)
-    return sorted(found, key=lambda audit: (False, True, None).index(audit.matches))
+    return [_row(audit) for audit in sorted(found, key=lambda audit: (False, True, None).index(audit.matches))]
 
 
-def audit_rows(audits: Sequence[Audit]) -> list[Row]:
+def _row(audit: Audit) -> Row:
     tags = {
         False: Remark(_("Paid differently"), "bad"),
         True: Remark(_("Matches"), "good"),
         None: Remark(_("Not judged")),
     }
-    return [
-        Row(
-            place,
-            dotted(audit.site, audit.id),
-            audit.summary,
-            audit.hand.money(audit.hand.total) if audit.hand else "",
-            (tags[audit.matches],),
-        )
-        for place, audit in enumerate(audits)
-    ]
+    total = audit.hand.money(audit.hand.total) if audit.hand else ""
+    return Row(audit, dotted(audit.site, audit.id), audit.summary, total, (tags[audit.matches],))
 
 
-def audit_summary(path: Path, audits: Sequence[Audit]) -> Remark:
-    count = Counter(audit.matches for audit in audits)
+def audit_summary(path: Path, rows: Sequence[Row]) -> Remark:
+    count = Counter(row.key.matches for row in rows)
     words = _("{file}. Paid differently: {differ:,}. Matching: {match:,}. Not judged: {skipped:,}.").format(
         file=path.name, differ=count[False], match=count[True], skipped=count[None]
     )

@@ -39,7 +39,7 @@ class SearchPage(Page):
         self.list.near_end.connect(self._load_more)
         self._count = label("", "muted")
         self._export = button(_("Export these…"), self._export_found)
-        self.setFocusProxy(self.filters.controls["table"].widget)
+        self.first_focus = self.filters.controls["table"].widget
         tools = button(_("Clear"), self._clear), self._export
         self.lay_out(row(label(_("Search"), "title"), self._count, None, *tools, spacing=10), self.filters, self.list)
 

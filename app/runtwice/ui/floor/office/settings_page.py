@@ -27,8 +27,8 @@ class SettingsPage(Page):
         ledger = row(spacing=12)
         ledger.addLayout(column(label(_("The ledger"), "heading"), paragraph(desk.ledger.location, "muted")), 1)
         ledger.addWidget(export)
-        body = column(panel(column(self._form, self._outcome, row(None, self._save), spacing=12)), panel(ledger), None)
-        self.lay_out(row(label(_("Settings"), "title"), None), boxed(body))
+        body = column(panel(column(self._form, self._outcome, spacing=12)), panel(ledger), None)
+        self.lay_out(row(label(_("Settings"), "title"), None, self._save), boxed(body))
 
     def refresh(self) -> None:
         self._form.setEnabled(self.desk.is_manager)
@@ -36,8 +36,7 @@ class SettingsPage(Page):
             self.load(partial(settings_fields, self.desk), self._form.start_again)
 
     def _edited(self) -> None:
-        answers = self._form.answers
-        self._save.setEnabled(any(answers[field.key] != field.value for field in self._form.fields))
+        self._save.setEnabled(self._form.touched)
         if not self.desk.is_manager:
             self._outcome.say(Remark(_("It takes a manager to change these.")))
         elif self._save.isEnabled():

@@ -16,6 +16,7 @@ from runtwice.ui.floor.parts.files import save_pdf
 from runtwice.ui.floor.parts.inputs import MomentBox
 from runtwice.ui.floor.parts.layout import OneLine, boxed, scroll_by_touch
 from runtwice.ui.floor.parts.page import Page
+from runtwice.ui.theme import TOUCH
 from runtwice.ui.widgets.plain import button, column, label, panel, row
 
 
@@ -31,10 +32,9 @@ class ShiftPage(Page):
         self._period, self._heads = OneLine("", "muted"), label("", "caption")
         self._totals = row(spacing=16)
         self.lines = Rows(_("By table and dealer"), shift.headings(), shift.cells, figures_from=2)
-        self.lines.horizontalHeader().setMinimumSectionSize(56)
-        self.lines.horizontalHeader().setSectionResizeMode(self.lines.horizontalHeader().ResizeMode.ResizeToContents)
-        self.lines.horizontalHeader().setMaximumSectionSize(220)
-        self.lines.horizontalHeader().setStretchLastSection(True)
+        header = self.lines.horizontalHeader()  # ten columns must fit the smallest window
+        header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
+        header.setMinimumSectionSize(TOUCH)
         scroll_by_touch(self.lines)
         top = row(label(_("Shift report"), "title"), None, self._step("←", -1), self._day, self._step("→", 1))
         top.addWidget(self._print)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.staff import Person
@@ -19,7 +18,6 @@ from runtwice.ui.widgets.plain import button, label, row
 
 class StaffPage(Page):
     live = True
-    desk_taken = Signal(object)  # by the first manager: a Desk
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -42,7 +40,7 @@ class StaffPage(Page):
         self.log.show_rows(found[1], _("Changes of staff, rules and settings show here, and so do wrong PINs"))
 
     def _make_first_manager(self) -> None:
-        self.ask(first_manager_form(self.desk.ledger), self.desk_taken.emit)
+        self.ask(first_manager_form(self.desk.ledger))
 
     def _offer_changes(self, person: Person) -> None:
         box, forms = Dialog(self, _("On the staff")), person_forms(self.desk, person)

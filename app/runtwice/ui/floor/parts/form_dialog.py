@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from runtwice.core.language import _
@@ -16,8 +16,9 @@ from runtwice.ui.widgets.dialogs import Dialog
 from runtwice.ui.widgets.number_pad import NumberPad
 from runtwice.ui.widgets.plain import button, column, row
 
-_WIDTHS = (560, 680, 820)  # by the number of columns
-_PAD_WIDTH = 210
+_WIDTHS = {1: 560, 2: 680, 3: 820}  # by the number of columns
+_PAD = QSize(226, 200)
+_TRIM = QSize(40, 136)  # the margins, the title and the buttons
 
 
 class FormDialog(Dialog):
@@ -50,7 +51,7 @@ class FormDialog(Dialog):
         if not self._pins:
             return []
         self._number_pad = NumberPad(self._pins[0], point=False)
-        self._number_pad.setFixedWidth(_PAD_WIDTH)
+        self._number_pad.setFixedWidth(_PAD.width() - 16)
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self._follow_focus)
         return [boxed(column(self._number_pad, None))]
@@ -62,12 +63,13 @@ class FormDialog(Dialog):
     def _say(self, remark: Remark) -> None:
         """Then grows to show the whole form, as far as the window behind it allows."""
         self._banner.say(remark)
-        behind = (self.parentWidget() or self).window()
-        width = _WIDTHS[min(self._form.columns, len(_WIDTHS)) - 1] + _PAD_WIDTH * bool(self._pins) // 2
-        inside = width - 40
-        form = self._content.heightForWidth(inside - _PAD_WIDTH * bool(self._pins))
-        height = max(form, self._content.sizeHint().height() * (form < 0), 200 * bool(self._pins)) + 140
-        height += (self._banner.heightForWidth(inside) + 12) * bool(remark.words)
+        behind, pad = (self.parentWidget() or self).window(), _PAD if self._pins else QSize(0, 0)
+        width = _WIDTHS[self._form.columns] + pad.width() // 2
+        inside = width - _TRIM.width()
+        form = self._content.heightForWidth(inside - pad.width())
+        height = max(self._view.sizeHint().height(), form, pad.height()) + _TRIM.height()
+        if remark.words:
+            height += self._banner.heightForWidth(inside) + 12
         self.resize(width, min(height, behind.height() - 30))
         self.move(behind.geometry().center() - self.rect().center())
 

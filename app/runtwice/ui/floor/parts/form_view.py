@@ -35,6 +35,11 @@ class FormView(QWidget):
     def answers(self) -> Answers:
         return Answers({key: control.get() for key, control in self.controls.items()})
 
+    @property
+    def touched(self) -> bool:
+        answers = self.answers
+        return any(answers[field.key] != field.value for field in self.fields)
+
     def show_fields(self, fields: Sequence[Field]) -> None:
         """A field that has been here before keeps its answer, and the focus."""
         self.fields = fields

@@ -5,27 +5,24 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QDate, QDateTime, Qt, QTimeZone, SignalInstance
-from PySide6.QtGui import QInputDevice, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QCompleter,
     QDateTimeEdit,
     QLineEdit,
     QListView,
-    QMenu,
     QPlainTextEdit,
     QWidget,
-    QWidgetAction,
 )
 
 from runtwice.core.cards import Card, read_cards, write_cards
-from runtwice.core.language import _
 from runtwice.ui.floor.parts.card_box import CardBox
 from runtwice.ui.floor.parts.form import TICKED, Ask, Field
-from runtwice.ui.floor.parts.layout import boxed, scroll_by_touch
+from runtwice.ui.floor.parts.layout import scroll_by_touch
+from runtwice.ui.floor.parts.touch import KeysOnTouch
 from runtwice.ui.theme import TOUCH
-from runtwice.ui.widgets.number_pad import NumberPad
-from runtwice.ui.widgets.plain import button, column
 
 _ISO_MINUTES = "yyyy-MM-ddTHH:mm"
 
@@ -50,12 +47,12 @@ class ChoiceBox(QComboBox):
 
     def offer(self, choices: Mapping[str, str]) -> None:
         """Keeps the answer, if it is still among them."""
-        kept, typed = self.answer, self.currentText()
+        kept = self.answer
         self.blockSignals(True)
         self.clear()
         for answer, words in choices.items():
             self.addItem(words, answer)
-        self.setEditText(typed) if self.isEditable() else self.choose(kept)
+        self.choose(kept)
         self.blockSignals(False)
 
     @property
@@ -63,7 +60,11 @@ class ChoiceBox(QComboBox):
         return self.currentText() if self.isEditable() else str(self.currentData() or "")
 
     def choose(self, answer: str) -> None:
-        self.setEditText(answer) if self.isEditable() else self.setCurrentIndex(max(0, self.findData(answer)))
+        if self.isEditable():
+            self.setCurrentIndex(-1)
+            self.setEditText(answer)
+        else:
+            self.setCurrentIndex(max(0, self.findData(answer)))
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + TOUCH, 640))
@@ -90,21 +91,6 @@ class MomentBox(QDateTimeEdit):
         event.ignore()
 
 
-class AmountBox(QLineEdit):
-    """Under a finger it brings up a number pad."""
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        if event.deviceType() is QInputDevice.DeviceType.TouchScreen:
-            self.selectAll()
-            popup = QMenu(self)
-            popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            pad = QWidgetAction(popup)
-            pad.setDefaultWidget(boxed(column(NumberPad(self), button(_("Done"), popup.close, "primary")), 8))
-            popup.addAction(pad)
-            popup.popup(self.mapToGlobal(self.rect().bottomLeft()))
-
-
 def control_for(field: Field, cards_used: Callable[[], Collection[Card]]) -> Control:
     control = _control(field, cards_used)
     control.widget.setObjectName(field.key)
@@ -118,12 +104,16 @@ def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Contro
         case Ask.CHOICE | Ask.SUGGESTED:
             box = ChoiceBox(choices=field.choices)
             if field.ask is Ask.SUGGESTED:
-                box.setLineEdit(QLineEdit(placeholderText=field.hint))
+                box.setLineEdit(typed := QLineEdit(placeholderText=field.hint))
+                typed.setStyleSheet("border: none; padding: 0; min-height: 0; background: transparent;")
                 box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+                box.setCompleter(_completer(box))
+                KeysOnTouch(typed, field, typed.text, typed.setText)
             return Control(box, lambda: box.answer, box.choose, box.currentTextChanged)
         case Ask.PARAGRAPH:
             text = QPlainTextEdit(tabChangesFocus=True, placeholderText=field.hint)
-            text.setFixedHeight(68)
+            text.setFixedHeight(64)
+            KeysOnTouch(text.viewport(), field, text.toPlainText, text.setPlainText)
             return Control(text, text.toPlainText, text.setPlainText, text.textChanged)
         case Ask.TICK:
             tick = QCheckBox(field.caption.replace("&", "&&"))
@@ -140,8 +130,18 @@ def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Contro
             return Control(
                 held, lambda: write_cards(held.cards), lambda answer: held.set_cards(read_cards(answer)), held.changed
             )
-    line = AmountBox() if field.ask is Ask.AMOUNT else QLineEdit()
+    line = QLineEdit()
     line.setPlaceholderText(field.hint)
     if field.ask is Ask.PIN:
-        line.setEchoMode(QLineEdit.EchoMode.Password)
+        line.setEchoMode(QLineEdit.EchoMode.Password)  # and whoever asks for it shows a number pad
+    else:
+        KeysOnTouch(line, field, line.text, line.setText)
     return Control(line, line.text, line.setText, line.textChanged)
+
+
+def _completer(box: ChoiceBox) -> QCompleter:
+    """Qt's own would finish "Supervisor 1" as "Supervisor 12", and 6 as 60, unasked."""
+    completer = QCompleter(box.model(), box)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    return completer

@@ -1,11 +1,10 @@
 """Small pieces of layout, all of which stay inside a narrow window whatever text they are given."""
 
-import re
-
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
+    QApplication,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -16,14 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from runtwice.ui.floor.parts.form import Remark
-from runtwice.ui.widgets.plain import LabelRole, Part, column, label, row, set_role
-
-_LONG_WORD = re.compile(r"\S{24}(?=\S{8})")
-
-
-def breakable(words: str) -> str:
-    """Qt wraps only between words, and would cut a very long one off."""
-    return _LONG_WORD.sub("\\g<0>\u200b", words)
+from runtwice.ui.widgets.plain import LabelRole, Part, breakable, column, label, row, set_role
 
 
 def paragraph(words: str = "", role: LabelRole = "") -> QLabel:
@@ -60,11 +52,16 @@ class Banner(QLabel):
         super().__init__(wordWrap=True)
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setMinimumWidth(1)
+        self._said = Remark()
         self.hide()
 
     def say(self, remark: Remark) -> None:
+        if remark == self._said:
+            return
+        self._said = remark
         self.setText(breakable(remark.words))
         set_role(self, remark.tone or "muted")
+        QApplication.sendEvent(self, QEvent(QEvent.Type.StyleChange))  # or it keeps the last tone's padding
         self.setVisible(bool(remark.words))
 
     def clear(self) -> None:
@@ -79,15 +76,15 @@ def boxed(layout: QLayout, margin: int = 0) -> QWidget:
 
 
 def scroll_by_touch(area: QAbstractScrollArea) -> None:
-    QScroller.grabGesture(area.viewport(), QScroller.ScrollerGestureType.TouchGesture)
+    """A finger arrives as a mouse too. Only that kind of gesture takes back the click on whatever it began on."""
+    QScroller.grabGesture(area.viewport(), QScroller.ScrollerGestureType.LeftMouseButtonGesture)
 
 
 class Scrolling(QScrollArea):
-    """Up and down only."""
+    """Text wraps to its width. It scrolls sideways only for a figure too wide to fit, which must never be cut."""
 
     def __init__(self, content: QWidget | None = None) -> None:
         super().__init__(widgetResizable=True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll_by_touch(self)
         if content:
             self.setWidget(content)
@@ -100,12 +97,6 @@ class Scrolling(QScrollArea):
             old.deleteLater()
         self.setWidget(content)
         self.verticalScrollBar().setValue(place)
-
-    def focusNextPrevChild(self, forwards: bool) -> bool:
-        moved = super().focusNextPrevChild(forwards)
-        if moved and (focused := self.focusWidget()) and focused.hasFocus():
-            self.ensureWidgetVisible(focused)
-        return moved
 
 
 def tab(*parts: Part) -> QWidget:

@@ -13,7 +13,10 @@ from runtwice.ui.floor.parts.layout import OneLine, Scrolling, boxed, paragraph
 from runtwice.ui.floor.parts.notes import Deed, Note, Section
 from runtwice.ui.widgets.cards import CardRow
 from runtwice.ui.widgets.painting import draw_box, smooth_painter
-from runtwice.ui.widgets.plain import Part, button, column, label, row
+from runtwice.ui.widgets.plain import LabelRole, Part, breakable, button, column, label, row
+
+_LONGEST_CAPTION, _WIDEST_CAPTION = 20, 200  # in letters, and in pixels
+_LONGEST_LARGE_FIGURE = 10
 
 
 def tone_colours(tone: Tone) -> tuple[str, str]:
@@ -31,18 +34,14 @@ class NoteCard(QWidget):
     def __init__(self, note: Note, pressed: Callable[[Deed], object] | None = None, deeds_in_a_row: int = 2) -> None:
         super().__init__()
         self._tone = note.tone
-        said: list[tuple[str, str]] = [(note.heading, "heading"), (note.text, ""), (note.detail, "muted")]
-        lines = column(spacing=2)
-        for words, role in said:
-            if words:
-                lines.addWidget(line := paragraph(words))
-                line.setProperty("role", role)
+        said: list[tuple[str, LabelRole]] = [(note.heading, "heading"), (note.text, ""), (note.detail, "muted")]
+        lines = column(*(paragraph(words, role) for words, role in said if words), spacing=2)
         top = row(spacing=12)
         top.addLayout(lines, 1)
         if note.cards:
             top.addWidget(CardRow(note.cards, 48, note.lit))
         if note.figure:
-            top.addWidget(label(note.figure, "amount"))
+            top.addWidget(label(note.figure, "amount" if len(note.figure) <= _LONGEST_LARGE_FIGURE else "heading"))
         layout = column(top)
         if note.facts:
             layout.addLayout(_facts(note.facts))
@@ -63,7 +62,9 @@ def _facts(facts: Sequence[tuple[str, str]]) -> QGridLayout:
     grid.setVerticalSpacing(4)
     grid.setColumnStretch(1, 1)
     for line, (name, words) in enumerate(facts):
-        grid.addWidget(label(name, "muted"), line, 0, Qt.AlignmentFlag.AlignTop)
+        caption = label(breakable(name), "muted", wrap=len(name) > _LONGEST_CAPTION)
+        caption.setMaximumWidth(_WIDEST_CAPTION)
+        grid.addWidget(caption, line, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(paragraph(words), line, 1)
     return grid
 

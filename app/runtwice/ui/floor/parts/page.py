@@ -16,6 +16,7 @@ from runtwice.ui.floor.parts.form_dialog import FormDialog
 from runtwice.ui.floor.parts.layout import Banner
 from runtwice.ui.floor.parts.notes import Deed, Printout
 from runtwice.ui.widgets.background import Task, in_background
+from runtwice.ui.widgets.dialogs import confirm
 from runtwice.ui.widgets.plain import button, column
 
 _T = TypeVar("_T")
@@ -34,6 +35,7 @@ class Page(QWidget):
         super().__init__()
         self.desk = desk
         self.trouble = Banner()
+        self.first_focus: QWidget = self  # not a focus proxy, which would trap the Tab key
         self._reading: Task | None = None
         self._slow = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._slow.timeout.connect(self._say_waiting)
@@ -55,8 +57,16 @@ class Page(QWidget):
     def open_hand(self, hand_id: str) -> None:
         self.hand_chosen.emit(hand_id)
 
+    def has_unsaved_work(self) -> bool:
+        return False
+
     def leave(self) -> None:
-        self.left.emit()
+        if self.has_unsaved_work():
+            confirm(
+                self, _("Not saved"), _("What you have entered here will be lost."), _("Discard it"), self.left.emit
+            )
+        else:
+            self.left.emit()
 
     def refresh(self) -> None:
         """Called whenever the page comes into view."""

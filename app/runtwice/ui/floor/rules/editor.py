@@ -63,7 +63,7 @@ def setting_fields(base: RuleSet) -> list[Field]:
 def game_fields(base: RuleSet, answers: Answers) -> Iterator[Field]:
     """On a grid of three columns."""
     counts = {str(count): str(count) for count in range(max(_MOST_OFFERS, len(base.games)) + 1)}
-    yield _choice("offers", _("Kinds of game that it is offered in"), len(base.games), counts)
+    yield _choice("offers", _("It is offered in this many kinds of game"), len(base.games), counts)
     games = {"": _("Any")} | {str(game): sentence(game.label) for game in Game}
     limits = {"": _("Any")} | {str(limit): sentence(limit.label) for limit in Limit}
     rakes = {"None": _("Either"), "True": _("By time"), "False": _("From the pot")}

@@ -8,7 +8,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.hand.story import edition
-from runtwice.ui.floor.parts.form import Answers, Remark, explained, first_answers
+from runtwice.ui.floor.parts.form import Answers, Remark, explained
 from runtwice.ui.floor.parts.form_view import FormView
 from runtwice.ui.floor.parts.inputs import ChoiceBox
 from runtwice.ui.floor.parts.layout import OneLine, boxed, form_tab, side_by_side
@@ -17,7 +17,6 @@ from runtwice.ui.floor.parts.notes import Note, Section
 from runtwice.ui.floor.parts.page import Page
 from runtwice.ui.floor.rules.editor import book_fields, game_fields, rules_from, save_form, setting_fields
 from runtwice.ui.floor.rules.trial import sample_hands, tried
-from runtwice.ui.widgets.dialogs import confirm
 from runtwice.ui.widgets.plain import button, column, label, row
 
 
@@ -33,10 +32,10 @@ class RulesEditorPage(Page):
         self._forms = self._settings, self._games, self._book
         self.tabs = QTabWidget()
         self.tabs.addTab(form_tab("", self._settings), _("Settings"))
-        self.tabs.addTab(form_tab(_("A game need only be one of these kinds."), self._games), _("Games"))
+        self.tabs.addTab(form_tab(_("A table qualifies if its game is of any one kind."), self._games), _("Games"))
         advice = _("The numbers that verdicts cite. A setting that you change loses its old number and words.")
         self.tabs.addTab(form_tab(advice, self._book), _("Rule book"))
-        self.setFocusProxy(self._settings.controls["name"].widget)
+        self.first_focus = self._settings.controls["name"].widget
 
         self._samples = ChoiceBox(_("Sample hand"), {name: name for name in sample_hands(base)})
         self._trial = NotesView(_("The sample hand under these rules"), narrow=True)
@@ -44,7 +43,7 @@ class RulesEditorPage(Page):
             changed.connect(self._try)
         save = button(_("Save as a new version…"), self._ask_to_save, "primary")
         trial = column(label(_("Try it on a sample hand"), "caption"), self._samples, self._trial, save)
-        title = OneLine(_("House rules, from {rules}").format(rules=edition(base)), "heading")
+        title = OneLine(_("Starting from {rules}").format(rules=edition(base)), "heading")
         self.lay_out(row(self.back_button(), title, None, spacing=10), side_by_side(self.tabs, boxed(trial)))
         self._try()
 
@@ -52,13 +51,8 @@ class RulesEditorPage(Page):
     def answers(self) -> Answers:
         return Answers({key: answer for form in self._forms for key, answer in form.answers.items()})
 
-    def leave(self) -> None:
-        if all(first_answers(form.fields).items() <= form.answers.items() for form in self._forms):
-            super().leave()
-        else:
-            confirm(
-                self, _("Not saved"), _("Your changes to the rules will be lost."), _("Discard them"), self.left.emit
-            )
+    def has_unsaved_work(self) -> bool:
+        return any(form.touched for form in self._forms)
 
     def _explained(self, error: RunTwiceError) -> str:
         return explained(error, [field for form in self._forms for field in form.fields])

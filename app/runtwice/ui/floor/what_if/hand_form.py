@@ -107,7 +107,8 @@ def _boards(hand: Hand, answers: Answers, seats: list[Seat], boards: int) -> Ite
         run = run_of(hand, number)
         dealt = len(f"{shared} {answers.get(f'run {number}', write_cards(run.cards))}".split())
         declared = run.high or run.low is not None or any(answers[f"high {number} {each}"] for each in EVERY_SEAT)
-        if declared or not tabled or dealt < FULL_BOARD:
+        counts = number == 1 or answers["floor"] != FIRST_BOARD
+        if declared or (counts and not (tabled and dealt >= FULL_BOARD)):
             yield from _declared(hand, run, number, [seat.seat for seat in showing])
 
 

@@ -31,7 +31,7 @@ class WhatIfPage(Page):
             self._forms.append((way, form))
             self.tabs.addTab(form_tab(advice, form), name)
         self.tabs.currentChanged.connect(self._reckon)
-        self.setFocusProxy(self.tabs)
+        self.first_focus = self.tabs
 
         self._result = Scrolling()
         self._post = button(f"{self._what_if.action}…", self._ask_to_post, "primary")
@@ -39,6 +39,10 @@ class WhatIfPage(Page):
         top.addWidget(button(_("Start again"), self._start_again))
         self.lay_out(top, side_by_side(self.tabs, boxed(column(self._result, self._post))))
         self._reckon()
+
+    def has_unsaved_work(self) -> bool:
+        """Trying a paid hand another way, and leaving, is what the page is for."""
+        return not self._what_if.paid and any(form.touched for _way, form in self._forms)
 
     def _start_again(self) -> None:
         way, form = self._forms[self.tabs.currentIndex()]
@@ -55,7 +59,7 @@ class WhatIfPage(Page):
 
     def _ask_to_post(self) -> None:
         if self.outcome.proposal:
-            self.ask(self._what_if.posting(self.outcome.proposal), lambda _record: self.leave())
+            self.ask(self._what_if.posting(self.outcome.proposal), lambda _record: self.left.emit())
 
 
 def _comparison(lines: Sequence[Line]) -> QWidget:

@@ -52,24 +52,24 @@ class Outcome:
 class WhatIf:
     def __init__(self, desk: Desk, record: HandRecord) -> None:
         self._desk, self._record = desk, record
-        self._paid = record.paid is not None
-        words = _("What if: hand {number}") if self._paid else _("Finish hand {number}")
+        self.paid = record.paid is not None
+        words = _("What if: hand {number}") if self.paid else _("Finish hand {number}")
         self.title = words.format(number=record.number)
-        self.action = _("Post the correction") if self._paid else _("Settle the hand")
+        self.action = _("Post the correction") if self.paid else _("Settle the hand")
 
     def ways(self) -> Iterator[tuple[Way, str, str]]:
         """Each with its name and what it is for."""
         yield Way.CHANGE, _("Change the hand"), ""
         words = _("Name each seat's share of the pots, whatever the cards say. Returns and deductions stand.")
         yield Way.AWARD, _("Award amounts"), words
-        if self._paid:
+        if self.paid:
             words = _("The entry is right, but the chips went elsewhere. Give all that each seat got, with returns.")
             yield Way.PUSHED, _("Really pushed"), words
 
     def fields(self, way: Way, answers: Answers) -> list[Field]:
         record, hand = self._record, self._record.hand
         if way is Way.CHANGE:
-            return hand_fields(hand, answers, paid=self._paid)
+            return hand_fields(hand, answers, paid=self.paid)
         amounts = record.really_pushed if way is Way.PUSHED else record.paid.won if record.paid else {}
         seats = sorted({*amounts, *(() if way is Way.PUSHED else (seat.seat for seat in hand.seats))})
         return [amount_field(str(seat), seat_name(hand, seat), amounts.get(seat) or None, "0") for seat in seats]
@@ -78,20 +78,19 @@ class WhatIf:
         record, hand = self._record, self._record.hand
         try:
             if way is Way.CHANGE:
-                hand = Reading(hand, answers, paid=self._paid).hand(self._desk.badge.name)
+                hand = Reading(hand, answers, paid=self.paid).hand(self._desk.badge.name)
                 proposal = what_if(record, hand)
             else:
                 amounts = {int(seat): answers.amount(seat) or 0 for seat in answers}
                 proposal = (what_if_awarded if way is Way.AWARD else what_if_pushed)(record, amounts)
         except RunTwiceError as error:
-            words = _in_table_talk(explained(error, self.fields(way, answers)), hand)
-            return Outcome(Note(_("It cannot be paid yet"), words, tone="bad"))
+            return Outcome(_stopped(error, hand, self.fields(way, answers)))
 
         lines = tuple(self._side_by_side(way, proposal))
         if (proposal.hand, proposal.result, proposal.pushed) == (record.hand, record.paid, record.really_pushed):
             return Outcome(Note(_("As it stands"), _("Change something to see what it would pay.")), lines)
         debts = tuple(debt_in_words(proposal.hand, debt) for debt in proposal.debts)
-        nobody = (_("Nobody owes anything"),) if self._paid else ()
+        nobody = (_("Nobody owes anything"),) if self.paid else ()
         return Outcome(verdict(proposal.hand, proposal.result), lines, debts or nobody, proposal)
 
     def posting(self, proposal: Proposal) -> Form:
@@ -105,7 +104,7 @@ class WhatIf:
         usual = [_("As ruled."), _("The camera shows it."), _("It was entered wrongly."), _("The players agree.")]
         intro = (
             _("A new entry in the name of {name} reverses the old one, which stays in the history.")
-            if self._paid
+            if self.paid
             else _("The hand is settled in the name of {name}. Then have the chips pushed.")
         )
         fields = [
@@ -119,12 +118,12 @@ class WhatIf:
         before = proposal.pushed if way is Way.PUSHED else proposal.before
 
         def line(name: str, old: Cents, new: Cents) -> Line:
-            if not self._paid:
+            if not self.paid:
                 return Line(name, "", hand.money(new), "")
             change = f"{'+' if new > old else '−'}{hand.money(abs(new - old))}" if new != old else "–"
             return Line(name, hand.money(old), hand.money(new), change)
 
-        if not self._paid:
+        if not self.paid:
             yield Line("", "", _("To push"), "")
         else:
             yield Line(
@@ -139,6 +138,14 @@ class WhatIf:
         )
         if old or new:
             yield line(_("House"), old, new)
+
+
+def _stopped(error: RunTwiceError, hand: Hand, fields: list[Field]) -> Note:
+    if error.code != "not-payable":
+        return Note(_("It cannot be paid yet"), _in_table_talk(explained(error, fields), hand), tone="bad")
+    reasons = "\n".join(problem.message for problem in error.problems if problem.code != error.code)
+    advice = _("Change the hand, or give the floor's word. Approving cannot stand in for a missing answer.")
+    return Note(_("The verdict stops it"), reasons, advice, tone="bad")
 
 
 def _in_table_talk(words: str, hand: Hand) -> str:

@@ -1,0 +1,53 @@
+"""The bar along the top. It stays in sight while the window is locked, so it shows nothing of any hand."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from runtwice.core.language import _, ngettext
+from runtwice.services.caretaker import Status, Step
+from runtwice.ui import theme
+from runtwice.ui.app import apply_theme
+from runtwice.ui.floor.desk import Room
+from runtwice.ui.floor.parts.form import Remark
+from runtwice.ui.floor.parts.layout import Banner, OneLine
+from runtwice.ui.widgets.plain import button, column, label, row
+
+
+class Bar(QWidget):
+    def __init__(self, lock: Callable[[], object], back_to_table: Callable[[], object] | None) -> None:
+        super().__init__()
+        self._room, self._who = OneLine("", "muted"), OneLine("", "muted")
+        self._sample, self._calls = label(_("Sample ledger: not real hands"), "warn"), label("", "bad")
+        self._lock, self._chores = button(_("Lock"), lock), Banner()
+        buttons = [button(_("Theme"), _switch_theme), self._lock]
+        if back_to_table:
+            buttons.append(button(_("Back to the table"), back_to_table))
+        names = label(_("Floor"), "title"), self._room
+        layout = column(row(*names, self._sample, self._calls, None, self._who, *buttons, spacing=10), self._chores)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        for each in (self._room, self._sample, self._calls):
+            each.hide()
+
+    def show_who(self, who: str) -> None:
+        """Nobody, while it is locked."""
+        self._who.setText(who)
+        self._lock.setVisible(bool(who))
+
+    def show_room(self, room: Room) -> None:
+        self._room.setText(room.settings.room)
+        self._room.setVisible(bool(room.settings.room))
+        self._sample.setVisible(room.sample)
+        calls = ngettext("{calls} floor call waiting", "{calls} floor calls waiting", room.calls)
+        self._calls.setText(calls.format(calls=room.calls))
+        self._calls.setVisible(bool(room.calls))
+
+    def show_chores(self, status: Status) -> None:
+        """The backup and the sync, where either needs a word."""
+        sync = status.detail if status.step in (Step.APART, Step.TROUBLE) else ""
+        self._chores.say(Remark(f"{status.backup_trouble} {sync}".strip(), "warn"))
+
+
+def _switch_theme() -> None:
+    apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=True)

@@ -1,0 +1,210 @@
+from pathlib import Path
+
+import pytest
+from pypdf import PdfReader
+
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.proposal import what_if_awarded
+from runtwice.books.record import Status
+from runtwice.formats.hand_file import read_hand
+from runtwice.ledger import chain
+from runtwice.ledger.database import open_ledger
+from runtwice.services.corrections import post_correction
+from runtwice.services.disputes import open_dispute, patron_details
+from runtwice.services.hands import find_hand
+from runtwice.services.recording import approve_hand, call_floor, flag_hand
+from runtwice.services.verification import verify_ledger
+from runtwice.ui.floor.hand.picture import TablePicture
+from tests.support.floor import dollars_won, played, until
+from tests.support.hands import example, two_pots
+from tests.support.people import FLOOR
+
+
+def printed(path: Path):
+    return " ".join(page.extract_text() for page in PdfReader(path).pages)
+
+
+def copy_entries(source, target):
+    with source.reading() as reading, target.writing() as writing:
+        for body in chain.bodies(reading):
+            chain.receive(writing, body)
+
+
+def test_it_shows_the_table_the_winners_and_every_division(ledger, floor):
+    floor.open_hand(played(ledger, deductions=[{"amount": 5}]))
+    table = floor.visible(TablePicture)[0].accessibleName()
+    assert "Seat 1, A, $40, All-in" in table and "Board 1 Seat 1" in table and "Board 2 Seat 3" in table
+    floor.sees("✓ Run it twice", "Seat 3 · C\n$125", "Deducted\n$5")
+    floor.tab("Divisions")
+    floor.sees("$115 is split between the boards: $60 to board 1 and $55 to board 2. Odd chips: $5 to board 1.")
+    floor.tab("Consent and rules")
+    floor.sees("“Run all the pots twice?”", "WSOP 217\nThe first board takes the extra chip.")
+    floor.tab("Odds")
+    floor.sees("Odds at the agreement")
+
+
+def test_consent_is_shown_pot_by_pot_with_how_the_floor_gave_its_word(ledger, staff, open_floor):
+    hand = two_pots(currency="$", agreement={"runs": 2, "yes": [2, 3], "no": [1], "pots": [2]})
+    record = played(ledger, approve_hand(ledger, hand, staff.supervisor, "Both asked."))
+    floor = open_floor().sign_in()
+    floor.open_row("Override to review")
+    floor.tab("Consent and rules")
+    floor.sees("Main pot\nNot part of the agreement.", "✓ Yes\nSeat 2 · B, Seat 3 · C", "was given by PIN")
+    floor.press("Mark reviewed")
+    floor.submit("Mark reviewed")
+    assert find_hand(ledger, record.id).concerns == ()
+
+
+def test_the_page_follows_another_supervisor_and_keeps_the_original_in_sight(ledger, floor):
+    floor.open_hand(record := played(ledger))
+    flag_hand(ledger, record.id, "Dealer 0417", "Seat 2 wants a count.")
+    floor.sees("Seat 2 wants a count.")
+    post_correction(ledger, FLOOR, what_if_awarded(record, {2: 260_00}), "A misdeal.")
+    floor.sees("Corrected", "Awarded by the floor", "Seat 2 · B\n$260")
+    floor.tab("History")
+    floor.sees("Settled: $60 to seat 1, $70 to seat 2, $130 to seat 3.", "Reason: A misdeal.")
+    floor.press("See it as it was then")
+    floor.sees("Not the version that stands", "Seat 3 · C\n$130")
+    floor.press("See how it stands now")
+    floor.sees("Seat 2 · B\n$260")
+
+
+def test_the_dispute_form_keeps_every_field_and_flags_a_large_amount(ledger, floor, tmp_path):
+    floor.open_hand(record := played(ledger))
+    floor.press("Open a dispute…")
+    floor.type("amount", "500")
+    assert not floor.has("threshold")
+    floor.type("amount", "$500.01")
+    floor.sees("Over the room's threshold of $500")
+    floor.choose("seat", "Seat 2")
+    for field, words in {
+        "patron": "Patron X",
+        "contact": "555 0100",
+        "witnesses": "Seat 5",
+        "attempts": "Recount",
+    }.items():
+        floor.type(field, words)
+    floor.press("Open the dispute")
+    floor.sees("What the patron says: This is needed.")
+    floor.type("summary", "Short-paid.")
+    floor.submit("Open the dispute")
+
+    floor.sees("Open · $500.01 in dispute", "Over the room's threshold", "Patron X", "555 0100")
+    [dispute] = find_hand(ledger, record.id).disputes
+    played_at = record.hand.played_at
+    assert dispute.complaint == Complaint("Short-paid.", 500_01, played_at, 2, "Dealer 0417", "Seat 5", "Recount")
+    floor.press("Print the form…")
+    floor.name_file(tmp_path / "form")
+    floor.sees("Saved")
+    assert "Patron X" in printed(tmp_path / "form.pdf")
+
+
+def test_part_of_a_pot_can_be_held_but_no_more_than_all(ledger, floor):
+    floor.open_hand(open_dispute(ledger, FLOOR, played(ledger).id, Complaint("Short-paid.")))
+    floor.press("Hold the pot…")
+    floor.type("held", "261")
+    floor.press("Hold it")
+    floor.sees("Amount to hold: The amount held must be more than 0, and at most the $260 in the pot.")
+    floor.type("held", "70")
+    floor.submit("Hold it")
+    floor.sees("$70 is held")
+    floor.press("Rule on it…")
+    floor.type("note", "It stands.")
+    floor.choose("rule", "Another rule")
+    floor.type("cite", "Room rule 53")
+    floor.submit("Record the ruling")
+    floor.sees("Ruled · Room rule 53")
+
+
+def test_a_manager_erases_a_patrons_details_and_the_ledger_still_verifies(ledger, staff, open_floor):
+    record = open_dispute(ledger, staff.manager, played(ledger).id, Complaint("Short-paid."), Patron("Patron X"))
+    floor = open_floor().sign_in("Supervisor 1")
+    floor.open_hand(record)
+    floor.sees("Patron X")
+    assert not floor.has("Erase")
+    floor.press("Lock")
+    floor.sign_in("Manager 1").open_hand(record)
+    floor.press("Erase the patron's details…")
+    floor.submit("Erase them")
+    floor.sees("Patron\nErased")
+    assert not floor.has("Patron X") and patron_details(ledger, staff.manager, record.disputes[0].id) is None
+    assert verify_ledger(ledger).ok
+
+
+def test_a_void_needs_a_second_persons_pin(ledger, staff, open_floor):
+    floor = open_floor().sign_in("Supervisor 1")
+    floor.open_hand(record := played(ledger))
+    floor.press("More…")
+    floor.pick_from_menu("Void the hand…")
+    floor.type("reason", "Entered twice.")
+    for name, pin, refusal in [("Supervisor 1", "2222", "second, different person"), ("Dealer 0417", "2222", "wrong")]:
+        floor.type("name", name)
+        floor.type("pin", pin)
+        floor.press("Void the hand")
+        floor.sees(refusal)
+    for digit in "4444":
+        floor.press(digit)
+    floor.submit("Void the hand")
+    floor.sees("with Dealer 0417 as the second signature", "It counts in no total.")
+    assert find_hand(ledger, record.id).status is Status.VOID and not floor.button("What if…").isEnabled()
+
+
+def test_a_conflict_ends_by_keeping_one_correction(ledger, floor, tmp_path):
+    record = played(ledger)
+    with open_ledger(tmp_path / "other.db") as other:
+        copy_entries(ledger, other)
+        post_correction(ledger, FLOOR, what_if_awarded(record, {1: 260_00}), "Here.")
+        post_correction(other, FLOOR, what_if_awarded(record, {2: 260_00}), "There.")
+        copy_entries(other, ledger)
+    floor.open_row("Conflict")
+    floor.sees("Corrected: $260 to seat 1.", "Corrected: $260 to seat 2.")
+    assert not floor.button("What if…").isEnabled()
+    floor.press("Keep this", which=1)
+    floor.sees("Reason: There.")
+    floor.type("reason", "The camera bears it out.")
+    floor.submit("Keep it")
+    floor.stops_seeing("Choose which stands")
+    assert dollars_won(ledger, record) == {2: 260}
+
+
+@pytest.mark.parametrize(
+    "unfinished",
+    [
+        {"seats": None, "agreement": None, "runs": None, "board": None},
+        {"seats": [{"seat": 10, "put_in": 5, "cards": "As"}], "agreement": None, "board": "9s Js", "runs": ["2s", ""]},
+    ],
+)
+def test_a_floor_call_from_the_very_start_of_a_hand_has_a_page(ledger, floor, unfinished):
+    floor.open_hand(call_floor(ledger, read_hand(example(**unfinished))))
+    for tab in ("Consent and rules", "Divisions", "History", "Odds", "Table"):
+        floor.tab(tab)
+        floor.window.grab()
+    floor.sees("No verdict")
+    floor.press("Finish the hand…")
+    floor.sees("A hand needs at least two seats.")
+
+
+def test_a_hand_is_printed_and_exported_by_itself(ledger, floor, tmp_path):
+    other, record = played(ledger), played(ledger)
+    floor.open_hand(record)
+    floor.press("More…")
+    floor.pick_from_menu("Print the hand…")
+    floor.name_file(tmp_path / "hand.pdf")
+    floor.sees("Saved")
+    floor.submit("OK")
+    assert record.number in printed(tmp_path / "hand.pdf")
+
+    floor.press("More…")
+    floor.pick_from_menu("Export the hand…")
+    floor.submit("Choose the file…")
+    floor.name_file(tmp_path / "hand.csv")
+    floor.sees("Wrote 1 hand")
+    exported = (tmp_path / "hand.csv").read_text(encoding="utf-8")
+    assert record.number in exported and other.number not in exported
+
+
+def test_an_unknown_hand_is_said_to_be_unknown(floor):
+    floor.window.open_hand("NONE-1")
+    floor.sees('No hand has the id or number "NONE-1".')
+    floor.press("← Back")
+    until(lambda: floor.has("Needs attention"))

@@ -1,0 +1,148 @@
+"""The supervisor's day, from end to end."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from runtwice.books.disputes import Complaint, Stage
+from runtwice.books.staff import Role
+from runtwice.formats.rule_file import find_rules
+from runtwice.services.disputes import open_dispute
+from runtwice.services.hands import find_hand
+from runtwice.services.house_rules import save_rules, saved_rules
+from runtwice.services.recording import NotPayable, call_floor, record_hand
+from runtwice.services.shift import shift_report
+from runtwice.services.staff import change_role, office_log
+from runtwice.services.verification import verify_ledger
+from tests.support.floor import dollars_won, played, until
+from tests.support.hands import two_pots
+
+
+def test_a_floor_call_becomes_a_held_pot_a_ruling_an_appeal_and_a_correction(ledger, staff, open_floor):
+    floor = open_floor().sign_in("Supervisor 1")
+    silent = two_pots(table="Table 12", currency="$", agreement={"runs": 2, "yes": [2, 3]})
+    call = call_floor(ledger, silent, "Seat 1 says that he never answered.")
+    floor.open_row("Floor call")  # it arrived by itself
+    floor.sees("Seat 1 says that he never answered.", "I still need a yes or a no from seat 1.")
+
+    floor.press("Open a dispute…")
+    floor.type("summary", "Says he did not agree.")
+    floor.type("amount", "120")
+    floor.submit("Open the dispute")
+    floor.press("Hold the pot…")
+    floor.submit("Hold it")
+    floor.sees("$260 is held")
+
+    floor.press("Rule on it…")
+    floor.type("note", "The dealer heard a yes.")
+    floor.choose("rule", "have to agree")
+    floor.sees("WSOP 210: All who are still in the pot have to agree.")
+    floor.submit("Record the ruling")
+    floor.stops_seeing("is held")
+    floor.press("Finish the hand…")
+    floor.choose("Seat 1 said", "Yes")
+    floor.press("Settle the hand…")
+    floor.type("reason", "As ruled.")
+    floor.submit("Settle the hand")
+    floor.sees(f"Hand {call.number} · Settled")
+    assert dollars_won(ledger, call) == {1: 60, 2: 70, 3: 130}
+
+    floor.press("Enter an appeal…")
+    floor.type("note", "The camera shows no answer.")
+    floor.submit("Enter it")
+    floor.press("Decide the appeal…")
+    floor.type("note", "Upheld.")
+    floor.press("Record the ruling")
+    floor.sees("it takes a manager to decide an appeal")
+    floor.press("Cancel")
+
+    floor.press("Lock")
+    floor.sign_in("Manager 1").open_row("Open dispute")
+    floor.press("Decide the appeal…")
+    floor.type("note", "No clear yes, so only the first board counts.")
+    floor.choose("rule", "only the first board counts")
+    floor.submit("Record the ruling")
+    floor.sees("Final · WSOP 210")
+    floor.press("What if…")
+    floor.choose("The floor's word", "first board")
+    floor.sees("Seat 3 owes seat 2 $70", "Seat 3 owes seat 1 $60", "−$130")
+    floor.press("Post the correction…")
+    floor.type("reason", "As ruled on appeal.")
+    floor.choose("Seat 3 owes seat 2 $70", "Collected")
+    floor.submit("Post the correction")
+    floor.press("Settle the debt…")
+    floor.choose("state", "Paid by the house")
+    floor.submit("Record it")
+    floor.stops_seeing("Outstanding")
+
+    floor.press("← Back")
+    until(lambda: floor.rows == [], "nothing to need attention")
+    record = find_hand(ledger, call.id)
+    assert dollars_won(ledger, call) == {1: 120, 2: 140}
+    assert [step.stage for step in record.disputes[0].steps] == list(Stage)
+    assert (record.hand.floor.by, record.current.approval) == ("Manager 1", "pin")
+    assert verify_ledger(ledger).ok
+    floor.go("Shift report")
+    floor.sees("Hands\n1\nMoney\n$260", "Disputes\n1\nCorrections\n1")
+    assert shift_report(ledger).totals[0].money == 260_00
+
+
+def test_a_dealers_pin_opens_nothing(ledger, staff, open_floor):
+    floor = open_floor()
+    floor.try_sign_in("Dealer 0417")
+    floor.sees("It takes a supervisor")
+    floor.try_sign_in("Supervisor 1", pin="4444")
+    floor.sees("That PIN is wrong. The try was logged.")
+    assert floor.window.locked and floor.window.workspace is None
+    assert office_log(ledger)[0].kind == "wrong-pin"
+
+
+def test_a_supervisor_made_a_dealer_cannot_finish_a_ruling_and_is_signed_out(ledger, staff, open_floor):
+    record = open_dispute(ledger, staff.supervisor, played(ledger).id, Complaint("Short-paid."))
+    floor = open_floor().sign_in("Supervisor 1")
+    floor.open_hand(record)
+    floor.press("Rule on it…")
+    floor.type("note", "The payout stands.")
+    floor.window.pulse.stop()
+    until(lambda: floor.window._reading is None)
+    change_role(ledger, staff.manager, "Supervisor 1", Role.DEALER)
+
+    floor.press("Record the ruling")
+    floor.sees("Supervisor 1 is a dealer, and it takes a supervisor to rule on a dispute.")
+    assert find_hand(ledger, record.id).disputes[0].stage is Stage.OPEN
+    floor.window.pulse.start()
+    floor.sees("The staff has changed")
+    assert floor.window.locked and not floor.dialogs
+
+
+def test_a_house_rule_changed_today_leaves_yesterdays_hand_as_it_was(ledger, staff, open_floor):
+    first = save_rules(ledger, staff.manager, find_rules({"name": "Riverside"}))
+    hand = replace(two_pots(currency="$"), rules=first, played_at=datetime.now(UTC) - timedelta(days=1))
+    yesterdays = record_hand(ledger, hand)
+    floor = open_floor().sign_in("Manager 1")
+
+    floor.go("House rules")
+    floor.press("Change…")
+    floor.choose("Sample hand", "Three players")
+    floor.sees("✓ Run it twice")
+    floor.choose("Live hands at most", "2")
+    floor.sees("It is for 2 players at most, and 3 are still in. (Riverside: players)")
+    floor.press("Save as a new version…")
+    floor.submit("Save")
+    floor.sees("RIVERSIDE, VERSION 2", "Up to 2 live hands.", "Before: Any number of live hands.")
+    floor.choose("Version", "Version 1")
+    floor.sees("RIVERSIDE, VERSION 1")
+    with pytest.raises(NotPayable):
+        record_hand(ledger, replace(hand, rules=saved_rules(ledger, "Riverside")))
+
+    floor.go("Search")
+    floor.choose("When", "Last 7 days")
+    floor.open_row(yesterdays.number)
+    floor.sees("✓ Run it twice", "$130")
+    floor.tab("Consent and rules")
+    floor.sees("Riverside, version 1", "Any number of live hands.")
+    floor.press("What if…")
+    floor.type("Seat 1 put in", "50")
+    floor.sees("✓ Run it twice", "Seat 2 owes seat 1 $5")
+    assert find_hand(ledger, yesterdays.id).entries == yesterdays.entries

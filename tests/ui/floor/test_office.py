@@ -1,0 +1,178 @@
+from datetime import UTC, datetime, time, timedelta
+
+import pytest
+from pypdf import PdfReader
+
+from runtwice.books.settings import Settings
+from runtwice.core.rule_set import Rule, Topic
+from runtwice.formats.rule_file import built_in, built_in_names, write_rules
+from runtwice.services.access import sign_in
+from runtwice.services.house_rules import saved_rules
+from runtwice.services.settings import room_settings
+from runtwice.services.shift import shift_report
+from runtwice.services.staff import list_staff
+from runtwice.ui.floor.parts.form import Answers, first_answers
+from runtwice.ui.floor.rules import editor, trial
+from tests.support.floor import played, until
+
+
+def new_pin(floor, pin, again=None):
+    floor.type("pin", pin)
+    floor.type("again", again or pin)
+
+
+def test_the_first_manager_is_made_at_the_gate_and_takes_on_staff(ledger, open_floor):
+    floor = open_floor()
+    floor.press("Make the first manager")
+    floor.type("name", "Manager 1")
+    new_pin(floor, "1111", "1112")
+    floor.press("Save")
+    floor.sees("The two are not the same")
+    new_pin(floor, "1111")
+    floor.submit("Save")
+    floor.sees("Manager 1 · Manager")
+
+    floor.go("Staff")
+    floor.press("Add a person…")
+    floor.type("name", "Dealer 0417")
+    new_pin(floor, "4444")
+    floor.submit("Add")
+    floor.open_row("Dealer 0417")
+    floor.press("Change role…")
+    floor.choose("role", "Supervisor")
+    floor.submit("Save")
+    floor.open_row("Dealer 0417")
+    floor.press("New PIN…")
+    new_pin(floor, "5555")
+    floor.submit("Save")
+    assert sign_in(ledger, "Dealer 0417", "5555").role == "supervisor"
+
+    floor.open_row("Dealer 0417")
+    floor.press("Remove…")
+    floor.submit("Remove")
+    floor.tab("Log")
+    floor.sees("Dealer 0417 (supervisor): removed.", "Manager 1 (manager): first manager.")
+    assert [person.name for person in list_staff(ledger)] == ["Manager 1"]
+
+
+def test_the_gate_at_a_table_does_not_offer_the_first_manager(open_floor):
+    floor = open_floor(at_table=True)
+    assert not floor.has("first manager")
+    floor.press("Back to the table")
+    assert not floor.window.isVisible()
+
+
+def test_once_there_is_a_manager_a_name_alone_is_signed_out(floor):
+    floor.go("Staff")
+    floor.press("Make the first manager…")
+    floor.type("name", "Manager 1")
+    new_pin(floor, "1111")
+    floor.submit("Save")
+    floor.sees("The staff has changed")
+    floor.sign_in("Manager 1")
+
+
+def test_a_supervisor_can_read_the_office_but_change_only_their_own_pin(staff, open_floor):
+    floor = open_floor().sign_in("Supervisor 1")
+    floor.go("Staff")
+    assert not floor.has("Add a person")
+    floor.open_row("Supervisor 2")
+    floor.sees("It takes a manager")
+    floor.press("Close")
+    floor.open_row("Supervisor 1")
+    assert floor.has("New PIN") and not floor.has("Change role")
+    floor.press("Close")
+    floor.go("Settings")
+    assert not floor.field("room").isEnabled()
+    floor.go("House rules")
+    floor.sees("House 1")
+    assert not floor.has("Start from these")
+
+
+def test_settings_are_checked_saved_and_take_effect(ledger, floor):
+    floor.go("Settings")
+    typed = {"room": "Riverside", "day_starts": "4.30", "dispute_threshold": "1,000", "lock_after": "300"}
+    for key, words in (typed | {"time_zone": "Vegas"}).items():
+        floor.type(key, words)
+    floor.press("Save the settings")
+    floor.sees('Time zone: "Vegas" is not a time zone.')
+    floor.type("time_zone", "america/los angeles")
+    floor.press("Save the settings")
+    floor.sees("✓ Saved.", "Floor\nRiverside")
+    assert room_settings(ledger) == Settings("Riverside", "America/Los_Angeles", time(4, 30), 1000_00, 300)
+    assert floor.window.idle.timer.interval() == 300_000
+
+
+def test_the_shift_report_steps_through_days_and_prints_its_head(ledger, floor, tmp_path):
+    start, _end = Settings().gaming_day(Settings().day_of(datetime.now(UTC)))
+    played(ledger, played_at=start - timedelta(hours=1), deductions=[{"amount": 5}])
+    played(ledger, played_at=start - timedelta(hours=2), currency="€")
+    [head] = shift_report(ledger).heads.values()
+    floor.go("Shift report")
+    floor.sees("Hands\n0", head)
+    floor.press("←")
+    floor.sees("Hands\n2\nMoney\n$260\n€260\nDeducted\n$5\n€0")
+    cells = floor.page.lines.model()
+    assert [cells.index(0, place).data() for place in range(5)] == ["Table 12", "Dealer 0417", "1", "$260", "$5"]
+    assert not floor.page.lines.horizontalScrollBar().isVisible()
+    floor.press("Print…")
+    floor.name_file(tmp_path / "shift.pdf")
+    floor.sees("Saved")
+    assert "Table 12" in PdfReader(tmp_path / "shift.pdf").pages[0].extract_text()
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_an_untouched_editor_changes_only_the_name_and_every_sample_can_be_tried(name):
+    base = built_in(name)
+    answers = first_answers(
+        [*editor.setting_fields(base), *editor.game_fields(base, Answers()), *editor.book_fields(base)]
+    )
+    rules = editor.rules_from(base, answers)
+    written, before = write_rules(rules), write_rules(base)
+    assert {key for key in written if written[key] != before[key]} == {"name", "title", "source"}
+    assert all(trial.tried(rules, sample)[0].notes[0].heading for sample in trial.sample_hands(rules))
+
+
+def test_a_rooms_rules_start_from_a_built_in_set_and_get_a_placard(ledger, floor, tmp_path):
+    floor.go("House rules")
+    floor.sees("House 1")
+    floor.choose("Rule set", "WSOP")
+    floor.press("Start from these…")
+    floor.press("Save as a new version…")
+    floor.sees("Name: Give the rules a name of their own.")
+    floor.type("name", "Riverside")
+    floor.type("min_pot", "600")
+    floor.sees("The pot must be at least 600, and it is 500. (Riverside: pot size)")
+    floor.type("rake.percent", "101")
+    floor.sees("Rake to suggest, in %: A percentage is 100 at most.")
+    floor.type("rake.percent", "2.5")
+    floor.tab("Games")
+    floor.choose("offers", "3")
+    floor.choose("game 2", "Omaha")
+    floor.type("blinds 2", "$2/$5")
+    floor.tab("Rule book")
+    floor.type("cite pot_size", "Riverside 4")
+    floor.sees("(Riverside 4)")
+    floor.press("Save as a new version…")
+    floor.submit("Save")
+
+    floor.sees("RIVERSIDE, VERSION 1", "2/5 Omaha", "2.5% of the pot, up to 5.")
+    saved = saved_rules(ledger, "Riverside")
+    assert saved.book[Topic.POT_SIZE] == Rule("Riverside 4") and saved.cite(Topic.CONSENT) == "WSOP 210"
+    floor.press("Print the placard…")
+    floor.name_file(tmp_path / "placard.pdf")
+    floor.sees("Saved")
+    [page] = PdfReader(tmp_path / "placard.pdf").pages
+    assert "600" in page.extract_text()
+
+
+def test_unsaved_rules_are_not_lost_by_a_slip(floor):
+    floor.go("House rules")
+    floor.press("Start from these…")
+    floor.type("name", "Riverside")
+    floor.press("← Back")
+    floor.submit("Cancel")
+    assert floor.field("name").text() == "Riverside"
+    floor.press("← Back")
+    floor.press("Discard it")
+    until(lambda: floor.has("Print the placard"))

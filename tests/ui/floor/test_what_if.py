@@ -1,0 +1,150 @@
+import pytest
+from hypothesis import given, settings
+from PySide6.QtCore import Qt
+
+from runtwice.books.proposal import what_if_awarded
+from runtwice.formats.hand_file import read_hand
+from runtwice.services.corrections import post_correction
+from runtwice.services.hands import find_hand
+from runtwice.services.recording import call_floor
+from runtwice.services.verification import verify_ledger
+from runtwice.ui.floor.parts.form import Answers, first_answers
+from runtwice.ui.floor.what_if.hand_form import hand_fields
+from runtwice.ui.floor.what_if.reading import Reading
+from tests.support.floor import dollars_won, played
+from tests.support.hands import awkward_hands, declared, example, two_pots
+from tests.support.people import FLOOR
+
+
+@pytest.fixture
+def record(ledger, floor):
+    """With its "what if" open."""
+    floor.open_hand(record := played(ledger))
+    floor.press("What if…")
+    return record
+
+
+def post(floor, action="Post the correction"):
+    floor.press(f"{action}…")
+    floor.type("reason", "The camera shows it.")
+    floor.submit(action)
+
+
+def untouched(hand):
+    return Reading(hand, first_answers(hand_fields(hand, Answers(), paid=True)), paid=True).hand("Nobody")
+
+
+@settings(max_examples=60)
+@given(awkward_hands())
+def test_a_form_that_is_not_touched_gives_back_the_same_hand(hand):
+    assert untouched(hand) == hand
+
+
+@pytest.mark.parametrize(
+    "hand",
+    [
+        declared(50, 50, 80, winners=[[[1, 2], [3]], [[3]]]),
+        declared(50, 50, game="omaha-hilo", winners=[{"high": [[1]], "low": []}, {"high": [[2]], "low": [[1]]}]),
+        two_pots(agreement=None, runs=None, board="9s Js Kh 2s 4d"),
+        two_pots(agreement=None, board=None, double_board=True, runs=["9s Js Kh 2s 4d", "Qh Qc 3c 3d 5h"]),
+        two_pots(middle=[{"amount": 30}], deductions=[{"amount": 2, "taken": True}], blinds=[0.5, 1000]),
+    ],
+)
+def test_nor_is_a_declared_result_a_double_board_or_a_counted_middle_changed(hand):
+    assert untouched(hand) == hand
+
+
+def test_nothing_can_be_posted_until_something_changes(floor, record):
+    floor.sees("As it stands")
+    assert not floor.button("Post the correction…").isEnabled()
+    floor.type("Seat 1 put in", "4o")
+    floor.sees('Seat 1 put in: "4o" is not an amount')
+    floor.press("Start again")
+    floor.sees("As it stands")
+    floor.key(Qt.Key.Key_Escape)
+    floor.sees(f"Hand {record.number} · Settled")
+
+
+def test_a_card(ledger, floor, record):
+    floor.set_cards("Board 1", "2d 4d")
+    floor.sees("Seat 1\n$60\n$0\n−$60", "Seat 2\n$70\n$130\n+$60", "Seat 1 owes seat 2 $60")
+    post(floor)
+    assert dollars_won(ledger, record) == {2: 130, 3: 130}
+
+
+def test_a_card_that_is_out_cannot_be_tapped_and_is_named_if_typed(floor, record):
+    floor.press("run 1")
+    assert not floor.button("card-Kc").isEnabled()
+    floor.type("Cards", "kc 4d")
+    floor.submit("Done")
+    floor.sees("Kc is already in the hand of seat 2.")
+
+
+def test_a_dead_hand(ledger, floor, record):
+    floor.choose("Seat 3 is", "Dead hand")
+    post(floor)
+    assert dollars_won(ledger, record) == {1: 60, 2: 200}
+
+
+def test_a_withdrawn_consent_stops_it_until_the_floor_overrides(ledger, floor, record):
+    floor.choose("Seat 2 said", "No")
+    floor.sees("The verdict stops it", "seat 2 said no. (WSOP 210)")
+    assert not floor.button("Post the correction…").isEnabled()
+    floor.choose("The floor's word", "Approve")
+    floor.sees("Supervisor 1 overrode the verdict.", "Nobody owes anything")
+    post(floor)
+    assert find_hand(ledger, record.id).hand.agreement.no == (2,)
+
+
+def test_a_forgotten_seat_and_a_forgotten_rake(ledger, floor, record):
+    floor.choose("Add a seat", "Seat 7")
+    floor.type("Seat 7 put in", "15")
+    floor.type("Rake", "5")
+    floor.sees("House\n$0\n$5\n+$5")
+    post(floor)
+    assert dollars_won(ledger, record) == {1: 65, 2: 70, 3: 135} and verify_ledger(ledger).ok
+
+
+def test_an_award_must_use_up_the_pots(ledger, floor, record):
+    floor.tab("Award amounts")
+    floor.type("Seat 1 · A", "100")
+    floor.sees("These add up to $300, and must add up to $260.")
+    floor.type("Seat 3 · C", "90")
+    floor.sees("Awarded by the floor", "Seat 3 owes seat 1 $40")
+    post(floor)
+    assert dollars_won(ledger, record) == {1: 100, 2: 70, 3: 90}
+
+
+def test_chips_pushed_to_the_wrong_seat_leave_the_entry_and_make_a_debt(ledger, floor, record):
+    floor.tab("Really pushed")
+    floor.type("Seat 1 · A", "40")
+    floor.type("Seat 2 · B", "90")
+    floor.sees("Pushed\nDue", "Seat 1\n$40\n$60\n+$20")
+    post(floor)
+    floor.sees("Seat 2 owes seat 1 $20\nOutstanding")
+    assert dollars_won(ledger, record) == {1: 60, 2: 70, 3: 130}
+
+
+def test_the_second_of_two_supervisors_is_sent_back_to_look_again(ledger, floor, record):
+    floor.choose("The floor's word", "first board")
+    floor.press("Post the correction…")
+    floor.type("reason", "No clear yes.")
+    post_correction(ledger, FLOOR, what_if_awarded(record, {3: 260_00}), "Mine.")
+    floor.press("Post the correction")
+    floor.sees(f"has just changed hand {record.number}. Look at it again.")
+    assert dollars_won(ledger, record) == {3: 260}
+
+
+def test_a_floor_call_with_no_cards_is_finished_by_naming_the_winners(ledger, floor):
+    seats = [{"seat": seat, "put_in": 100, "all_in": True} for seat in (1, 2, 3)]
+    hand = read_hand(example(seats=seats, board=None, street="flop", runs=None))
+    floor.open_hand(call := call_floor(ledger, hand))
+    floor.press("Finish the hand…")
+    floor.sees("Board 1 needs the cards, or the winner")
+    for key in ("high 1 1", "high 2 2", "high 2 3"):
+        floor.choose(key, "Best")
+    floor.press("← Back")
+    floor.sees("What you have entered here will be lost.")
+    floor.press("Cancel")
+    post(floor, "Settle the hand")
+    assert dollars_won(ledger, call) == {1: 150, 2: 75, 3: 75}
