@@ -1,6 +1,6 @@
 """The table window beside a bare Qt window: start-up, input to repaint, and memory over many hands.
 
-Run it on a display (or under `xvfb-run -a`), on Linux: python benchmarks/table.py [HANDS]
+Run it on a display (or under `xvfb-run -a -s "-screen 0 1280x800x24 -noreset"`), on Linux: python benchmarks/table.py [HANDS]
 """
 
 import os
@@ -82,9 +82,11 @@ def repaints(dealer):
     from tests.support.table import wait_until
 
     hands = [(ROOT / "examples" / name).read_text().split() for name in ("two-pots.keys", "two-pots-declared.keys")]
-    times = []
+    times, working = [], []
     for key in [key for _ in range(TIMED_HANDS) for hand in hands for key in hand]:
+        began = time.thread_time()
         times.append(milliseconds(lambda key=key: dealer.type(key, wait=False)))
+        working.append((time.thread_time() - began) * 1000)
         dealer.wait()
         time.sleep(0.01)  # no dealer types faster
     label = QLabel()
@@ -95,6 +97,7 @@ def repaints(dealer):
     label.close()
     ratio = statistics.median(times) / statistics.median(bare)
     print(f"Input to repaint, {len(times)} keys: {spread(times)}; a bare label {spread(bare)}; {ratio:.1f} times")
+    print(f"  of which the window's own processor time: {spread(working)}")
 
 
 def megabytes():

@@ -2,6 +2,7 @@
 
 import gettext
 import logging
+import struct
 import sys
 from contextlib import suppress
 from logging.handlers import RotatingFileHandler
@@ -38,9 +39,18 @@ def make_app() -> QApplication:
     font = QFont(theme.FONT)
     font.setPixelSize(15)
     app.setFont(font)
-    use_catalogue(gettext.translation("runtwice", data_folder() / "locale", fallback=True))
+    use_catalogue(catalogue())
     apply_theme(theme.THEMES.get(str(_preferences().value("theme")), theme.DARK))
     return app
+
+
+def catalogue() -> gettext.NullTranslations:
+    """A broken translation must not keep the table from opening."""
+    try:
+        return gettext.translation("runtwice", data_folder() / "locale", fallback=True)
+    except (OSError, ValueError, LookupError, struct.error) as error:
+        log.warning("The translation cannot be read, so RunTwice is in English: %s", error)
+        return gettext.NullTranslations()
 
 
 def apply_theme(chosen: theme.Theme, *, remember: bool = False) -> None:

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.support.table import Dealer
+from runtwice.ui.app import make_app
+from runtwice.ui.table.start import table_window
+from tests.support.table import Dealer, wait_until
 
 
 @pytest.fixture
@@ -20,3 +22,16 @@ def sit(qtbot, tmp_path):
 @pytest.fixture
 def dealer(sit):
     return sit()
+
+
+@pytest.fixture
+def start(sit, tmp_path):
+    """Opens a table window as the command does."""
+
+    def started(table_file=None):
+        make_app()
+        dealer = sit(table_window(str(tmp_path / "ledger.db"), table_file))
+        wait_until(lambda: dealer.window.up)
+        return dealer.wait()
+
+    return started

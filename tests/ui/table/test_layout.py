@@ -1,13 +1,16 @@
 """Every state at three sizes: nothing clipped or overlapping, and everything large enough to hit and to read."""
 
 import re
+from gettext import NullTranslations
 from itertools import combinations
 
 import pytest
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
 
+from runtwice.core import language
 from runtwice.ui import theme
+from runtwice.ui.app import apply_theme, make_app
 from runtwice.ui.table.drawing import buttons, dock, felt, ink, layout, lists, seats
 from runtwice.ui.widgets import painting
 from tests.support.table_scenes import SCENES, play
@@ -89,3 +92,29 @@ def test_a_long_push_list_turns_pages_pot_by_pot_and_leaves_nothing_out(sit):
         pages.append(dealer.type("Next").lines)
     assert len(pages) > 2 and sum(map(len, pages)) == len(dealer.table.screen.lines)
     assert all(page[0].startswith(("First", "Then")) for page in pages)
+
+
+def test_the_theme_changes_while_the_window_is_open(dealer):
+    try:
+        dealer.type("? t Escape")
+        corner = dealer.window.widget("panel").geometry().bottomLeft() + QPoint(20, -20)
+        assert dealer.window.grab().toImage().pixelColor(corner).name() == theme.LIGHT.panel
+    finally:
+        apply_theme(theme.DARK)
+
+
+class Marking(NullTranslations):
+    def gettext(self, message):
+        return f"«{message}»"
+
+    def ngettext(self, one, many, count):
+        return f"«{many}»"
+
+
+@pytest.mark.parametrize("scene", ["amount", "consent", "floor-called", "dealing", "rule-45", "more", "keys"])
+def test_every_word_can_be_translated(sit, monkeypatch, scene):
+    make_app()
+    monkeypatch.setattr(language, "_catalogue", Marking())
+    dealer = play(sit(**SCENES[scene][0]), scene)
+    said = [dealer.reads(name) for name in dealer.window.pieces]
+    assert [words for words in said if re.search("[a-z]", words) and "«" not in words] == []

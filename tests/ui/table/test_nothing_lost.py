@@ -82,6 +82,17 @@ def test_a_floor_call_that_was_not_stored_says_so_until_it_is(sit, ledger):
     assert stored(ledger)[0].status == "floor-call"
 
 
+def test_a_floor_call_cut_short_by_a_kill_is_stored_at_the_next_start(sit, ledger):
+    first = sit(patience=0.1).type(AMOUNTS)
+    with closing(sqlite3.connect(ledger.location)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        first.type("!").window.close()
+    again = sit()
+    again.table.paperwork.catch_up()
+    again.wait()
+    assert stored(ledger)[0].status == "floor-call"
+
+
 def test_a_full_disk_keeps_the_hand(dealer, ledger):
     engine, most_pages = dealer.table.paperwork.clerk.ledger.engine, [1]
     event.listen(engine, "checkout", lambda sqlite, *_: sqlite.execute(f"PRAGMA max_page_count = {most_pages[0]}"))

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
@@ -11,23 +10,8 @@ from runtwice.core.games import Game
 from runtwice.formats.rule_file import find_rules
 from runtwice.services.house_rules import save_rules
 from runtwice.services.staff import office_log
-from runtwice.ui.app import make_app
-from runtwice.ui.table.start import table_window
 from tests.support.people import FLOOR, PINS
-from tests.support.table import AMOUNTS, DECLARED, EXAMPLES, stored, wait_until
-
-
-@pytest.fixture
-def start(sit, tmp_path):
-    """As the command does."""
-
-    def started(table_file=None):
-        make_app()
-        dealer = sit(table_window(str(tmp_path / "ledger.db"), table_file))
-        wait_until(lambda: dealer.window.up)
-        return dealer.wait()
-
-    return started
+from tests.support.table import AMOUNTS, DECLARED, EXAMPLES, stored
 
 
 def rule_changes(ledger):

@@ -5,7 +5,8 @@ from PySide6.QtGui import QFontInfo
 from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.app import make_app
+from runtwice.paths import data_folder
+from runtwice.ui.app import catalogue, make_app
 from runtwice.ui.widgets.background import in_background, with_progress
 from runtwice.ui.widgets.number_pad import NumberPad
 from runtwice.ui.widgets.plain import button, label
@@ -15,6 +16,13 @@ WAIT = 30_000
 
 def test_the_bundled_font_is_used(qtbot):
     assert QFontInfo(make_app().font()).family() == "Inter"
+
+
+def test_a_broken_translation_leaves_the_words_in_english(monkeypatch, caplog):
+    (folder := data_folder() / "locale" / "de" / "LC_MESSAGES").mkdir(parents=True)
+    (folder / "runtwice.mo").write_bytes(b"no")
+    monkeypatch.setenv("LANGUAGE", "de")
+    assert catalogue().gettext("Undo") == "Undo" and "cannot be read" in caplog.text
 
 
 def test_markup_stays_text(qtbot):

@@ -55,14 +55,9 @@ class Paperwork:
 
         def done(found: tuple[Office, Stored | None]) -> None:
             self._office, stored = found
-            if stored and stored.status != "floor-call" and asked == table.draft.id and not self.closing:
-                self.trouble = None
-                table.next_hand(stored)
-            rules = table.setup.hand.rules
-            latest = next((each for each in self.office.rule_sets if each.name == rules.name), rules)
-            # Only a later version of the same rules: a file may borrow a name.
-            if latest.version.isdigit() and rules.version.isdigit() and int(latest.version) > int(rules.version):
-                table.set_up(replace(table.setup, hand=replace(table.setup.hand, rules=latest)))
+            if asked == table.draft.id and not self.closing:
+                self._reconcile(stored)
+            self._take_up_new_edition()
             then()
 
         def work() -> tuple[Office, Stored | None]:
@@ -70,12 +65,27 @@ class Paperwork:
 
         self._run(work, done, self._unreadable, failed=lambda _error: then())
 
+    def _reconcile(self, stored: Stored | None) -> None:
+        if stored is None and self.table.draft.called:
+            self._store_call()
+        elif stored and stored.status != "floor-call":
+            self.trouble = None
+            self.table.next_hand(stored)
+
+    def _take_up_new_edition(self) -> None:
+        """Only a later version of the same rules: a file may borrow a name."""
+        setup = self.table.setup
+        rules = setup.hand.rules
+        latest = next((each for each in self.office.rule_sets if each.name == rules.name), rules)
+        if latest.version.isdecimal() and rules.version.isdecimal() and int(latest.version) > int(rules.version):
+            self.table.set_up(replace(setup, hand=replace(setup.hand, rules=latest)))
+
     def close_hand(self, errand: Errand) -> None:
         table = self.table
         if errand is Errand.RECORD and not (table.now.result and table.now.result.paid):
             return
         hand = table.now.hand if errand is Errand.RECORD else table.now.as_it_stands
-        earlier = tuple(filter(None, table.draft.dealers[:-1]))
+        earlier = table.draft.earlier_dealers
 
         def done(stored: Stored) -> None:
             self.closing, self.trouble = False, None
@@ -96,8 +106,12 @@ class Paperwork:
         table = self.table
         table.edit(lambda draft: open_field(draft, Field.FLOOR))
         table.history.rewrite(lambda draft: replace(draft, called=True))
-        hand, earlier = table.now.as_it_stands, tuple(filter(None, table.draft.dealers[:-1]))
-        trouble = Trouble(_("The floor call is not stored yet"), self.call_floor, Errand.CALL_FLOOR)
+        self._store_call()
+
+    def _store_call(self) -> None:
+        table = self.table
+        hand, earlier = table.now.as_it_stands, table.draft.earlier_dealers
+        trouble = Trouble(_("The floor call is not stored yet"), self._store_call, Errand.CALL_FLOOR)
         self._run(lambda: self.clerk.store(Errand.CALL_FLOOR, hand, earlier), lambda _stored: None, trouble)
 
     def approve(self, by: Signature, outcome: Outcome, *, first_board: bool) -> None:

@@ -108,7 +108,7 @@ class Presenter:
             if draft.setup != self.setup:
                 self.history = History(self._blank())
         else:
-            relief = draft.relief if new.dealer == draft.dealers[-1] else (*draft.relief, new.dealer)
+            relief = draft.relief if new.dealer == draft.dealer else (*draft.relief, new.dealer)
             kept = replace(draft.setup, hand=replace(draft.setup.hand, blinds=draft.setup.hand.blinds or new.blinds))
             self.history.rewrite(lambda each: replace(each, setup=kept, relief=relief))
             if replace(kept.hand, dealer=new.dealer) != new:

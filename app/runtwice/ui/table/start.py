@@ -24,6 +24,7 @@ from runtwice.ui.table.clerk import Clerk
 from runtwice.ui.table.forms.opening import ask_for_rules, ask_setup
 from runtwice.ui.table.jobs import Job
 from runtwice.ui.table.storage import Storage
+from runtwice.ui.table.upkeep import Upkeep
 from runtwice.ui.table.window import TableWindow
 from runtwice.ui.widgets.dialogs import tell
 
@@ -42,6 +43,7 @@ def table_window(ledger: str, table_file: Path | None = None) -> TableWindow:
         storage.save_setup(setup)
 
     window = TableWindow(setup, storage, clerk)
+    Upkeep(window)
     window.closed.connect(lambda: lock.unlock())
 
     def once_up() -> None:

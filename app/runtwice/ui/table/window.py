@@ -144,9 +144,9 @@ class TableWindow(Stage):
         self.hide()
         if self.floor_view:
             self.floor_view.close()
-        self.closed.emit()
         self.jobs.finish(PATIENCE + 1)
         self.presenter.storage.flush()
+        self.closed.emit()
         self.presenter.paperwork.clerk.close()
 
     def _tap_named(self, name: str) -> None:

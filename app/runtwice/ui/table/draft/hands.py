@@ -18,7 +18,7 @@ def counted_hand(draft: Draft) -> Hand:
         draft.setup.hand,
         id=draft.id,
         played_at=draft.began,
-        dealer=draft.dealers[-1],
+        dealer=draft.dealer,
         note=draft.note,
         seats=draft.seats,
         middle=middle,

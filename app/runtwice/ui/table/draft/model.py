@@ -125,8 +125,12 @@ class Draft:
         return bool(self.seats or self.middle or self.called)
 
     @property
-    def dealers(self) -> tuple[str, ...]:
-        return self.setup.hand.dealer, *self.relief
+    def dealer(self) -> str:
+        return self.relief[-1] if self.relief else self.setup.hand.dealer
+
+    @property
+    def earlier_dealers(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.setup.hand.dealer, *self.relief)[:-1]))
 
     def seat(self, number: int) -> Seat | None:
         return next((seat for seat in self.seats if seat.seat == number), None)

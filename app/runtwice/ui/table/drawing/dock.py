@@ -135,7 +135,7 @@ def _rows(screen: Screen, rows: Sequence[Row], area: QRectF) -> Iterator[Piece]:
 
 
 def _totals(totals: Sequence[Item], area: QRectF) -> Iterator[Piece]:
-    yield Piece("totals", band(area, 0, 24), Caption(_("Each seat should end up with")))
+    yield Piece("totals", band(area, 0, 24), Caption(_("Totals, to check against")))
     across = len(totals) if len(totals) < 5 else (len(totals) + 1) // 2
     lines = stacked(area.adjusted(0, 26, 0, 0), 1 if across == len(totals) else 2)
     boxes = [box for line in lines for box in side_by_side(line, across)]

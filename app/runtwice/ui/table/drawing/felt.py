@@ -156,12 +156,12 @@ def _chair(place: QRectF, cloth: QRectF, area: QRectF) -> QRectF:
 def _boards(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[Piece]:
     """The cards that are out stand at the left, and each run has a row beside them."""
     rows = max(1, len(felt.rows)) if felt.shared or felt.rows else 0
-    tall = max(theme.TOUCH, min(88, (area.height() - _POTS) // max(1, rows)))
+    tall = max(theme.TOUCH, min(82, (area.height() - _POTS) // max(1, rows)))
     wide = max(theme.TOUCH, min(round(tall * CARD_SHAPE), (area.width() - 130) // FULL_BOARD))
     tall = min(tall, round(wide / CARD_SHAPE) + 4)
     pots = min(32, area.height() - rows * tall)
     top = area.y() + (area.height() - rows * tall - pots) // 2
-    label = min(200, area.width() - wide * FULL_BOARD) if felt.rows else 0
+    label = min(236, area.width() - wide * FULL_BOARD) if felt.rows else 0
     left = area.x() + (area.width() - wide * FULL_BOARD - label) // 2
 
     def card(spot: CardSpot, y: float) -> Piece:

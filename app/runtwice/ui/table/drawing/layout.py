@@ -165,7 +165,7 @@ def _details(hand: Hand) -> str:
         hand.game_label,
         hand.rules.title,
         _("time rake") if hand.time_raked else "",
-        _("{amount} chips").format(amount=hand.money(hand.unit)) if hand.unit else "",
+        _("{amount} chips").format(amount=hand.money(hand.chip)),
         hand.dealer,
     ]
     return " · ".join(filter(None, parts))

@@ -26,7 +26,7 @@ from runtwice.ui.table.view.screen import line_name
 from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, draw_box, draw_text, fitting_size, text_width
 
 PAGE_BACK, PAGE_ON = "page-back", "page-on"
-_HEADING, _SHORTEST, _USUAL, _TALLEST, _GAP = 28, 52, 58, 92, 5
+_HEADING, _SHORTEST, _USUAL, _TALLEST, _GAP = 28, 52, 58, 116, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,7 @@ class ItemFace:
         draw_box(painter, box, 10, colours.raised, ring if item.chosen else None, 2)
         inner = box.adjusted(12, 0, -12, 0)
         title, figure = (
-            (min(26, int(box.height() * 0.4)), min(48, int(box.height() * 0.68))) if item.large else (18, 26)
+            (min(28, int(box.height() * 0.4)), min(56, int(box.height() * 0.68))) if item.large else (18, 26)
         )
         room = inner.width() * 0.55
         # A long amount stands beside the title alone, and leaves the whole line below to the detail.
@@ -69,7 +69,7 @@ class ItemFace:
         figure = figure if beside_both else min(figure, title + 6)
         left = inner.adjusted(0, 0, -amount_width(item.amount, room, figure) - 8, 0)
         inner = left if beside_both else inner
-        detail = fitting_size(item.detail, inner.width(), 15, 12) if item.detail else 0
+        detail = fitting_size(item.detail, inner.width(), 17 if box.height() > 90 else 15, 12) if item.detail else 0
         top = (box.height() - title * 1.25 - detail * 1.3) / 2
         right = QRectF(box.right() - 12 - room, 0, room, box.height())
         draw_amount(

@@ -141,6 +141,8 @@ def _with_pad(now: Reckoning, prompt: Prompt, focus: Focus, amount: Cents) -> Pr
     comma = Choice("comma", ",", partial(money.press, focus=focus, key=","), (",",))
     if fault := money.typing_fault(typed):
         rows = tuple(tuple(replace(choice, action=None) for choice in row) for row in prompt.rows)
-        return Prompt(prompt.question, fault, rows, keys=(comma,), pad=tuple(pad), entry=typed, insists=True)
+        return Prompt(
+            prompt.question, fault, rows, keys=(comma,), pad=tuple(pad), entry=typed, missing=fault, insists=True
+        )
     entry = now.hand.money(amount) + ("." if typed.endswith((".", ",")) else "")
     return replace(prompt, pad=tuple(pad), entry=entry, keys=(*prompt.keys, comma))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from runtwice.core.cards import RANKS, SUITS, Card
-from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Half
 from runtwice.ui.table.draft import cards, money, winners
@@ -125,6 +125,6 @@ def ask_to_push(now: Reckoning) -> Prompt:
         change = Choice("winners", _("Change winners"), cards.declare_instead, ("w",))
     else:
         change = Choice("change-cards", _("Change cards"), partial(cards.point_at, slot=now.slots[-1]), ("c",))
-    mucked = [seat.seat for seat in now.hand.seats if seat.mucked]
-    hint = sentence(_("{seats} mucked.").format(seats=seats_named(mucked))) if mucked else ""
+    by_cards = now.result and any(award.cards for pot in now.result.pots for award in pot.awards)
+    hint = _("Tap a push to light its five cards.") if by_cards else ""
     return Prompt(_("Push from the top of the list"), hint, aside=(change,), keys=_arrows(now, None))

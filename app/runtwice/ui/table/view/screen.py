@@ -46,7 +46,7 @@ class Screen:
         if self.sheet:
             return *self.sheet.choices, *self.header, *listed
         if self.prompt.insists:
-            return *self.prompt.choices, *(each for each in self.header if each.name == "undo")
+            return *self.prompt.choices, *(each for each in self.header if each.name in ("undo", "call-floor"))
         return *self.prompt.choices, *self.main, *self.facts, *self.header, *self.spots, *listed
 
     @cached_property

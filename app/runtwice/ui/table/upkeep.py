@@ -1,0 +1,67 @@
+"""What goes on beside the game: keeping in step with the room, and the daily backup. The dealer never waits for it."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+
+from runtwice.core.language import _
+from runtwice.ui.table.window import TableWindow
+
+if TYPE_CHECKING:
+    from runtwice.services.caretaker import Caretaker
+
+_GLANCE = 500  # milliseconds
+
+
+class Upkeep(QObject):
+    def __init__(self, window: TableWindow) -> None:
+        super().__init__(window)
+        self.caretaker: Caretaker | None = None
+        self._window = window
+        self._starting = False
+        self._arrivals = 0
+        self._save_failure = ""
+        self._timer = QTimer(self, interval=_GLANCE)
+        self._timer.timeout.connect(self._glance)
+        self._timer.start()
+        window.closed.connect(self._stop)
+
+    def _glance(self) -> None:
+        window, table = self._window, self._window.presenter
+        if table.storage.failure != self._save_failure:  # a save fails only after the screen was drawn
+            self._save_failure = table.storage.failure
+            table.refresh()
+        if self.caretaker is None:
+            self._start_once_open()
+            return
+        status = self.caretaker.status
+        words = " · ".join(filter(None, [status.words, _("⚠ No backup") if status.backup_trouble else ""]))
+        window.room_detail = " ".join(filter(None, [status.detail or status.words, status.backup_trouble]))
+        if words != window.room_status:
+            window.room_status = words
+            window.redraw()
+        if status.arrivals != self._arrivals:  # a ruling on this very hand, perhaps
+            self._arrivals = status.arrivals
+            table.paperwork.catch_up()
+
+    def _start_once_open(self) -> None:
+        ledger = self._window.presenter.paperwork.clerk.opened
+        if ledger is None or self._starting:
+            return
+
+        def make() -> "Caretaker":
+            from runtwice.services.caretaker import Caretaker
+
+            return Caretaker(ledger)
+
+        def start(caretaker: "Caretaker") -> None:
+            self.caretaker = caretaker
+            caretaker.start()
+
+        self._starting = True
+        self._window.run(make, start, lambda _logged: None)
+
+    def _stop(self) -> None:
+        self._timer.stop()
+        if self.caretaker:
+            self.caretaker.stop()
