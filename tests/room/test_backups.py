@@ -184,7 +184,8 @@ def test_a_room_comes_back_on_a_new_server_and_its_tables_carry_on(room, table, 
     play(table, "late")
     sync_table(table)
 
-    assert restore(backup.path, url := own_server.url()).kept is None
+    url = own_server.url()
+    assert restore(backup.path, url).kept is None
     assert sync_table(table, url).sent == 1
     with open_ledger(url) as new_room:
         assert ids_in(new_room) == ["early", "late"]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import StrEnum
+from typing import TypeAlias
 
 from runtwice.books.entry import Entry, EntryKind
 from runtwice.books.listing import Listing, Search, listing_of
@@ -21,9 +22,12 @@ from runtwice.services.access import require
 from runtwice.services.forms import typed
 from runtwice.services.settings import settings_in_force
 
+LOOK_EVERY = 0.4  # seconds
 SILENT_AFTER = timedelta(seconds=45)
 CLOCK_LEEWAY = timedelta(minutes=2)
 MOST_SHOWN = 200
+
+_Names: TypeAlias = dict[str | None, str]  # of the tables, by role
 
 
 class Kind(StrEnum):
@@ -37,6 +41,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Call:
     hand: Listing
+    table: str  # as it was enrolled, whatever its dealer typed
     note: str
 
 
@@ -67,22 +72,25 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
         if last and last.mark == mark:
             return replace(last, tables=tables)
         settings = settings_in_force(tx)
-        return Podium(tables, _calls(tx, last.calls if last else []), _conflicts(tx, tables, settings), settings, mark)
+        names: _Names = {table.role: table.name for table in tables}
+        calls = _calls(tx, names, last.calls if last else [])
+        return Podium(tables, calls, _conflicts(tx, names, settings), settings, mark)
 
 
-def _calls(tx: Transaction, known: list[Call]) -> list[Call]:
+def _calls(tx: Transaction, names: _Names, known: list[Call]) -> list[Call]:
     """Those already shown keep their places, and new ones join at the end."""
     waiting = search.page(tx, Search(statuses=(Status.FLOOR_CALL,)), MOST_SHOWN)
     fresh = {listing.id: listing for listing in reversed(waiting)}
     calls = [replace(call, hand=fresh.pop(call.hand.id)) for call in known if call.hand.id in fresh]
     for listing in fresh.values():
-        called = [entry for entry in chain.entries_of(tx, listing.id) if entry.kind is EntryKind.FLOOR_CALL]
-        calls.append(Call(listing, str(called[-1].payload.get("note", "")) if called else ""))
+        entries = chain.entries_of(tx, listing.id)
+        notes = [str(entry.payload.get("note", "")) for entry in entries if entry.kind is EntryKind.FLOOR_CALL]
+        table = names.get(stations.owner_of(tx, entries[0].station), listing.table)
+        calls.append(Call(listing, table, notes[-1] if notes else ""))
     return calls
 
 
-def _conflicts(tx: Transaction, tables: list[RoomTable], settings: Settings) -> list[Conflict]:
-    names: dict[str | None, str] = {table.role: table.name for table in tables}
+def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
     found = [_of_held(tx, held, names.get(held.role, ""), settings) for held in holds.held_chains(tx)]
     for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), MOST_SHOWN):
         words = f"Hand {listing.number} was changed in two places. Choose which stands."
@@ -147,7 +155,7 @@ def contact_in_words(table: RoomTable) -> str:
         return "Retired"
     if table.silent_for is None:
         return "Never"
-    return "In touch" if table.silent_for < SILENT_AFTER else f"Silent for {_span(table.silent_for)}"
+    return "In touch" if table.silent_for < SILENT_AFTER else f"Silent {_span(table.silent_for)}"
 
 
 def clock_in_words(table: RoomTable) -> str:

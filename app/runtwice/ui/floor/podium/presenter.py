@@ -1,0 +1,113 @@
+"""What the podium page says. No Qt."""
+
+from dataclasses import dataclass
+
+from runtwice.core.language import _, ngettext
+from runtwice.core.money import spoken
+from runtwice.services.podium import (
+    SILENT_AFTER,
+    Call,
+    Conflict,
+    Kind,
+    Podium,
+    RoomTable,
+    clock_in_words,
+    contact_in_words,
+    resolve,
+)
+from runtwice.ui.floor.desk import Desk
+from runtwice.ui.floor.parts.form import Ask, Field, Form, Remark, Tone
+from runtwice.ui.floor.parts.notes import Row, dotted
+
+_COUNT, _LEAVE_OUT = "count", "leave-out"
+_MOST_LINES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Tile:
+    name: str
+    words: str
+    tone: Tone
+    detail: str
+    call: str | None  # the hand's id
+
+
+def waiting_rows(desk: Desk, podium: Podium) -> list[Row]:
+    """A row's key is a hand's id, or a Conflict."""
+    return [*(_call_row(desk, call) for call in podium.calls), *map(_conflict_row, podium.conflicts)]
+
+
+def _call_row(desk: Desk, call: Call) -> Row:
+    hand = call.hand
+    return Row(
+        hand.id,
+        dotted(call.table, desk.lately(hand.played_at)),
+        dotted(call.note, hand.number, hand.dealer),
+        spoken(hand.total, hand.currency) if hand.total else "",
+        (Remark(_("Floor call"), "bad"),),
+    )
+
+
+def _conflict_row(conflict: Conflict) -> Row:
+    key = conflict.id if conflict.kind is Kind.HAND else conflict
+    return Row(key, conflict.table, conflict.words, tags=(_tag(conflict.kind),))
+
+
+def _tag(kind: Kind) -> Remark:
+    return {
+        Kind.FORK: Remark(_("Forked"), "warn"),
+        Kind.HAND: Remark(_("Changed twice"), "warn"),
+        Kind.NO_EFFECT: Remark(_("Not counted"), "warn"),
+        Kind.UNREADABLE: Remark(_("Upgrade needed"), "warn"),
+        Kind.LEFT_OUT: Remark(_("Left out")),
+    }[kind]
+
+
+def tiles(podium: Podium) -> list[Tile]:
+    calling = {call.table: call.hand.id for call in reversed(podium.calls)}
+    return [_tile(table, calling.get(table.name), podium) for table in podium.tables if not table.retired]
+
+
+def _tile(table: RoomTable, call: str | None, podium: Podium) -> Tile:
+    contact, clock = contact_in_words(table), clock_in_words(table)
+    seen = table.last_contact and podium.settings.local(table.last_contact)
+    lines = [
+        _("Last contact: {when}.").format(when=f"{seen:%Y-%m-%d %H:%M:%S}" if seen else _("never")),
+        _("Its hands' numbers start with {codes}.").format(codes=", ".join(table.codes)),
+        _("{clock}. Its hands are safe, but bear that time.").format(clock=clock) if clock else "",
+        _("RunTwice {version}").format(version=table.version) if table.version else "",
+    ]
+    detail = "\n".join(filter(None, lines))
+    if call:
+        return Tile(table.name, _("Floor call"), "bad", detail, call)
+    if _is_silent(table):
+        return Tile(table.name, contact, "warn", detail, None)
+    return Tile(table.name, clock or contact, "warn" if clock else "", detail, None)
+
+
+def _is_silent(table: RoomTable) -> bool:
+    return table.silent_for is None or table.silent_for >= SILENT_AFTER
+
+
+def summary(podium: Podium) -> str:
+    tables = [table for table in podium.tables if not table.retired]
+    words = ngettext("{heard} of {count} table in touch", "{heard} of {count} tables in touch", len(tables))
+    return words.format(heard=sum(not _is_silent(table) for table in tables), count=len(tables))
+
+
+def resolution_form(desk: Desk, conflict: Conflict) -> Form:
+    sides = _side(_("Counted:"), conflict.counted), _side(_("Not counted:"), conflict.waiting)
+    choices = {_COUNT: _("Count both sides"), _LEAVE_OUT: _("Keep this side, but do not count it")}
+    is_fork = conflict.kind is not Kind.NO_EFFECT
+    return Form(
+        dotted(conflict.table, _tag(conflict.kind).words),
+        [*([Field("decision", _("Decision"), Ask.CHOICE, _COUNT, choices)] * is_fork), Field("reason", _("Reason"))],
+        _("Resolve") if is_fork else _("Sign as seen"),
+        lambda said: resolve(desk.ledger, desk.badge, conflict.id, said["reason"], count=said["decision"] == _COUNT),
+        "\n\n".join(filter(None, [conflict.words, *sides])),
+    )
+
+
+def _side(heading: str, lines: tuple[str, ...]) -> str:
+    more = ["…"] if len(lines) > _MOST_LINES else []
+    return "\n".join([heading, *lines[:_MOST_LINES], *more]) if lines else ""
