@@ -78,7 +78,7 @@ def shoot(size: tuple[int, int], colours: theme.Theme, paths: dict[str, Path] | 
     """Of the views that `paths` names, or of all into one folder."""
     apply_theme(colours)
     with tempfile.TemporaryDirectory() as folder, open_ledger(Path(folder, "sample.db")) as ledger:
-        make_demo(ledger, 120)
+        make_demo(ledger, 80)
         take_on_staff(ledger)
         floor = Floor(ledger, size)
         for place, view in enumerate(tour(floor), 1):

@@ -115,6 +115,7 @@ def test_the_shift_report_steps_through_days_and_prints_its_head(ledger, floor, 
     cells = floor.page.lines.model()
     assert [cells.index(0, place).data() for place in range(5)] == ["Table 12", "Dealer 0417", "1", "$260", "$5"]
     assert not floor.page.lines.horizontalScrollBar().isVisible()
+    assert floor.page.lines.columnWidth(1) >= floor.page.lines.sizeHintForColumn(1)
     floor.press("Print…")
     floor.name_file(tmp_path / "shift.pdf")
     floor.sees("Saved")

@@ -206,6 +206,7 @@ def test_on_every_screen_text_stays_text_and_everything_fits_and_can_be_touched(
 
 def test_a_dispute_can_be_opened_with_the_keyboard_alone(ledger, staff, open_floor):
     record = played(ledger)
+    played(ledger, table="Table 3")
     floor = open_floor()
 
     def keys(text):
@@ -223,7 +224,7 @@ def test_a_dispute_can_be_opened_with_the_keyboard_alone(ledger, staff, open_flo
     floor.sees("Supervisor 1 · Supervisor")
     floor.key(Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier)
     keys("12")
-    until(lambda: floor.rows)
+    floor.sees("1 hand")
     tab_to("Hands found")
     keys("\n")
     floor.sees(f"Hand {record.number}")

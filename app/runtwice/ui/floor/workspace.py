@@ -20,8 +20,6 @@ from runtwice.ui.floor.parts.page import Page
 from runtwice.ui.floor.rules.page import RulesPage
 from runtwice.ui.widgets.plain import row
 
-_ATTENTION, _SEARCH = 0, 1
-
 
 def _room_report(desk: Desk) -> QWidget:
     from runtwice.ui.floor.insight.room_page import RoomReportPage  # it loads numpy, which most visits never need
@@ -35,8 +33,15 @@ def _pairs(desk: Desk) -> QWidget:
     return PairsPage(desk.ledger)
 
 
+def _podium(desk: Desk) -> QWidget:
+    from runtwice.ui.floor.podium.page import PodiumPage
+
+    return PodiumPage(desk)
+
+
 def _menu(desk: Desk) -> dict[str, Callable[[Desk], QWidget]]:
     return {
+        **({_("Podium"): _podium} if desk.ledger.is_room else {}),
         _("Needs attention"): AttentionPage,
         _("Search"): SearchPage,
         _("Shift report"): ShiftPage,
@@ -65,7 +70,7 @@ class Workspace(QStackedWidget):
         scroll_by_touch(self.menu)
         self.addWidget(boxed(row(self.menu, self._pages, spacing=14)))
         self.menu.currentRowChanged.connect(self._turn_to)
-        self.menu.setCurrentRow(_ATTENTION)
+        self.menu.setCurrentRow(0)
         QShortcut(QKeySequence.StandardKey.Find, self, self._find)
 
     @property
@@ -74,24 +79,29 @@ class Workspace(QStackedWidget):
         return self._covering[-1] if self._covering else self._pages.currentWidget() or self._pages
 
     def keep_up(self) -> None:
-        title, waiting = self._makers[_ATTENTION][0], self.desk.room.waiting
-        self.menu.item(_ATTENTION).setText(f"{title}  {waiting:,}" if waiting else title)
+        place, waiting = self._place_of(AttentionPage), self.desk.room.waiting
+        title = self._makers[place][0]
+        self.menu.item(place).setText(f"{title}  {waiting:,}" if waiting else title)
         if self.isVisible() and isinstance(page := self.page, Page) and page.live and not page.loading:
             page.refresh()
 
     def open_hand(self, name: str) -> None:
         self._cover(HandPage(self.desk, name))
 
-    def focus_page(self) -> None:
+    def focus_page(self, *, afresh: bool = False) -> None:
         """Where the keyboard was on it, or else where one would start."""
         page = self.page
-        (page.focusWidget() or (page.first_focus if isinstance(page, Page) else page)).setFocus()
+        first = page.first_focus if isinstance(page, Page) else page
+        (first if afresh else page.focusWidget() or first).setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._covering and isinstance(page := self.page, Page):
             page.leave()
         else:
             super().keyPressEvent(event)
+
+    def _place_of(self, page: type[Page]) -> int:
+        return [make for _title, make in self._makers].index(page)
 
     def _turn_to(self, place: int) -> None:
         if place not in self._made:
@@ -104,8 +114,8 @@ class Workspace(QStackedWidget):
 
     def _find(self) -> None:
         if not self._covering:
-            self.menu.setCurrentRow(_SEARCH)
-            self.focus_page()
+            self.menu.setCurrentRow(self._place_of(SearchPage))
+            self.focus_page(afresh=True)
 
     def _wired(self, page: QWidget) -> QWidget:
         if hasattr(page, "hand_chosen"):
@@ -118,7 +128,7 @@ class Workspace(QStackedWidget):
     def _cover(self, page: QWidget) -> None:
         self._covering.append(page)
         self.setCurrentIndex(self.addWidget(self._wired(page)))
-        self.focus_page()
+        self.focus_page(afresh=True)
 
     def _uncover(self) -> None:
         if self._covering:

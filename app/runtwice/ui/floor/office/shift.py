@@ -8,6 +8,8 @@ from runtwice.core.money import spoken
 from runtwice.services.printing import print_shift_report
 from runtwice.ui.floor.parts.notes import Printout
 
+COUNTS = ("overrides", "disputes", "corrections", "voids", "unpaid")
+
 
 def headings() -> list[str]:
     counts = [_("Overrides"), _("Disputes"), _("Corrections"), _("Voids"), _("Unpaid")]
@@ -15,7 +17,7 @@ def headings() -> list[str]:
 
 
 def cells(line: ShiftLine) -> list[str]:
-    counts = (line.overrides, line.disputes, line.corrections, line.voids, line.unpaid)
+    counts = (getattr(line, name) for name in COUNTS)
     money = (spoken(amount, line.currency) for amount in (line.money, line.deducted))
     return [line.table, line.dealer, f"{line.hands:,}", *money, *(f"{count:,}" if count else "–" for count in counts)]
 
@@ -28,7 +30,7 @@ def totals(report: ShiftReport) -> list[tuple[str, list[str]]]:
         return [f"{sum(getattr(line, name) for line in lines):,}"]
 
     money = [[spoken(getattr(line, name), line.currency) for line in lines] for name in ("money", "deducted")]
-    figures = [count("hands"), *money, *map(count, ("overrides", "disputes", "corrections", "voids", "unpaid"))]
+    figures = [count("hands"), *money, *map(count, COUNTS)]
     return list(zip(headings()[2:], figures, strict=True))
 
 

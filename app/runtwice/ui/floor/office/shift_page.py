@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 from functools import partial
 from typing import cast
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from runtwice.books.shift import ShiftReport
 from runtwice.core.language import _
@@ -17,6 +17,7 @@ from runtwice.ui.floor.parts.inputs import MomentBox
 from runtwice.ui.floor.parts.layout import OneLine, boxed, scroll_by_touch
 from runtwice.ui.floor.parts.page import Page
 from runtwice.ui.theme import TOUCH
+from runtwice.ui.widgets.painting import SEMIBOLD, text_width
 from runtwice.ui.widgets.plain import button, column, label, panel, row
 
 
@@ -32,9 +33,7 @@ class ShiftPage(Page):
         self._period, self._heads = OneLine("", "muted"), label("", "caption")
         self._totals = row(spacing=16)
         self.lines = Rows(_("By table and dealer"), shift.headings(), shift.cells, figures_from=2)
-        header = self.lines.horizontalHeader()  # ten columns must fit the smallest window
-        header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
-        header.setMinimumSectionSize(TOUCH)
+        _squeeze(self.lines.horizontalHeader())
         scroll_by_touch(self.lines)
         top = row(label(_("Shift report"), "title"), None, self._step("←", -1), self._day, self._step("→", 1))
         top.addWidget(self._print)
@@ -55,13 +54,24 @@ class ShiftPage(Page):
         self._period.setText(shift.period(report))
         self._heads.setText(shift.heads(report))
         self.lines.show_rows(report.lines)
-        while (item := self._totals.takeAt(0)) and (old := item.widget()):
-            old.hide()
-            old.deleteLater()
+        while (item := self._totals.takeAt(0)) is not None:
+            if old := item.widget():
+                old.hide()
+                old.deleteLater()
         for name, figures in shift.totals(report):
             amounts = [label(figure, "amount" if len(figures) == 1 else "heading") for figure in figures]
             self._totals.addWidget(boxed(column(label(name, "caption"), *amounts, None, spacing=0)))
+            self._totals.addStretch()
 
     def _print_report(self) -> None:
         if self.report:
             save_pdf(self, shift.printout(self.report))
+
+
+def _squeeze(header: QHeaderView) -> None:
+    """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
+    header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
+    header.setMinimumSectionSize(TOUCH)
+    for place, words in list(enumerate(shift.headings()))[-len(shift.COUNTS) :]:
+        header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
+        header.resizeSection(place, round(text_width(words, 13, SEMIBOLD)) + 18)

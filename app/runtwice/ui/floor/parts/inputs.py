@@ -104,11 +104,7 @@ def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Contro
         case Ask.CHOICE | Ask.SUGGESTED:
             box = ChoiceBox(choices=field.choices)
             if field.ask is Ask.SUGGESTED:
-                box.setLineEdit(typed := QLineEdit(placeholderText=field.hint))
-                typed.setStyleSheet("border: none; padding: 0; min-height: 0; background: transparent;")
-                box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-                box.setCompleter(_completer(box))
-                KeysOnTouch(typed, field, typed.text, typed.setText)
+                _allow_typing(box, field)
             return Control(box, lambda: box.answer, box.choose, box.currentTextChanged)
         case Ask.PARAGRAPH:
             text = QPlainTextEdit(tabChangesFocus=True, placeholderText=field.hint)
@@ -139,9 +135,14 @@ def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Contro
     return Control(line, line.text, line.setText, line.textChanged)
 
 
-def _completer(box: ChoiceBox) -> QCompleter:
-    """Qt's own would finish "Supervisor 1" as "Supervisor 12", and 6 as 60, unasked."""
+def _allow_typing(box: ChoiceBox, field: Field) -> None:
+    box.setLineEdit(typed := QLineEdit(placeholderText=field.hint))
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    box.setStyleSheet(f"QComboBox::drop-down {{ width: {TOUCH}px; }}")
+    typed.setStyleSheet("border: none; padding: 0; min-height: 0; background: transparent;")
+    KeysOnTouch(typed, field, typed.text, typed.setText)
+    # Qt's own completer would finish "Supervisor 1" as "Supervisor 12", and 30 as 300, unasked.
     completer = QCompleter(box.model(), box)
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
-    return completer
+    box.setCompleter(completer)
