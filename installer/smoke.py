@@ -35,7 +35,7 @@ class Trial:
         folders = dict.fromkeys(("XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME"), str(self.home))
         done = subprocess.run(
             [*under, *self.program, *arguments],
-            env=os.environ | folders | {"RUNTWICE_DB": str(self.home / "ledger.db")},
+            env=os.environ | folders | {"RUNTWICE_DB": str(self.home / "ledger.db"), "RUNTWICE_NEW_PIN": "738291"},
             cwd=self.home,
             input="",
             capture_output=True,
@@ -80,6 +80,8 @@ def _try_ledger(trial: Trial) -> None:
     stored = trial.ask("show", trial.ask("record", "two-pots.toml")["id"])
     _expect([seat["won"] for seat in stored["seats"]] == PAYOUTS, f"it read back {stored['seats']}.")
     _expect(trial.ask("verify")["hands"] == 1, "its ledger does not hold the one hand.")
+    trial.run("backup", "--out", "backup.db")
+    trial.run("staff", "first-manager", "Manager 1", "--db", "staff.db")  # hashes a PIN, in compiled code
 
 
 def _try_documents(trial: Trial) -> None:

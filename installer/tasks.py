@@ -1,5 +1,7 @@
 """What `start.py` can be asked to do."""
 
+from subprocess import SubprocessError
+
 from installer import folder, linux, system, windows
 from installer.environment import Environment
 from installer.shell import CHECKOUT, SetupError, say, succeeds
@@ -28,7 +30,7 @@ def perform(arguments: list[str]) -> int:
                 return build(what)
             case _:
                 return run_app(arguments)
-    except (SetupError, OSError) as error:
+    except (SetupError, OSError, SubprocessError) as error:
         say(f"Error: {error}")
         return 1
     except KeyboardInterrupt:
