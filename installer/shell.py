@@ -3,7 +3,6 @@
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -20,10 +19,14 @@ def say(words: str) -> None:
     print(words, file=sys.stderr, flush=True)
 
 
-def run(*command: Word, env: Mapping[str, str] | None = None, cwd: Path | None = None) -> None:
-    status = subprocess.call(command, env=env, cwd=cwd, stdin=subprocess.DEVNULL, stdout=sys.__stderr__)
-    if status != 0:
-        raise SetupError(f"This failed with status {status}: {shlex.join(map(str, command))}")
+def run(*command: Word, cwd: Path | None = None, quiet: bool = False) -> None:
+    """A quiet program writes into a pipe, and is heard only if it fails."""
+    out = subprocess.PIPE if quiet else sys.__stderr__
+    done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, stdout=out, stderr=subprocess.STDOUT)
+    if done.returncode != 0:
+        if quiet:
+            say(done.stdout.decode(errors="replace"))
+        raise SetupError(f"This failed with status {done.returncode}: {shlex.join(map(str, command))}")
 
 
 def succeeds(*command: Word) -> bool:

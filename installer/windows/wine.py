@@ -46,10 +46,11 @@ def _create() -> None:
     source = ("--platform=win-64", "--override-channels", "--channel=conda-forge")
     run("micromamba", "create", "--yes", "--quiet", "--prefix", PYTHON, *source, "python=3.11")
     shutil.rmtree(PYTHON / "lib", ignore_errors=True)  # a stray twin of Lib, which Wine could take for it
-    run(*COMMAND, "winecfg", "-v", "win10")
+    run(*COMMAND, "winecfg", "-v", "win10", quiet=True)
     shutil.copy(PYTHON / "ucrtbase.dll", PREFIX / "drive_c/windows/system32")  # Wine's lacks functions that numpy calls
     _python("-m", "ensurepip")
 
 
 def _python(*arguments: Word) -> None:
-    run("env", f"WINEPATH={PYTHON / 'Library/bin'}", *COMMAND, PYTHON / "python.exe", *arguments, cwd=CHECKOUT)
+    python = ("env", f"WINEPATH={PYTHON / 'Library/bin'}", *COMMAND, PYTHON / "python.exe")
+    run(*python, *arguments, cwd=CHECKOUT, quiet=True)  # under Wine, Python cannot start with its output sent to a file
