@@ -1,6 +1,7 @@
 """The table window beside a bare Qt window: start-up, input to repaint, and memory over many hands.
 
-Run it on a display (or under `xvfb-run -a -s "-screen 0 1280x800x24 -noreset"`), on Linux: python benchmarks/table.py [HANDS]
+On Linux: python benchmarks/table.py [HANDS]
+With no display, put this in front: xvfb-run -a -s "-screen 0 1280x800x24 -noreset"
 """
 
 import os
@@ -112,17 +113,16 @@ def memory(dealer, hands):
     from tests.support.table_scenes import spelled
 
     ledger = dealer.table.paperwork.clerk.ledger
-    before, sizes = count_hands(ledger), {}
+    before = count_hands(ledger)
     for number in range(1, hands + 1):
-        short, long = spelled(str(5 * number)), spelled(str(5 * number + 100))
-        dealer.type(f"1 {short} a {number % 7 + 2} {long} a 9 = a f y y y w 1 9 9")
+        other = number % 8 + 2
+        dealer.type(f"1 {spelled(str(number))} a {other} = a f y y w 1 {other}")
         QApplication.processEvents()
         dealer.type("Return")
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
         if number % max(1, hands // 4) == 0:
-            sizes[number] = megabytes()
+            print(f"Memory after {number:,} more hands: {megabytes():.0f} MB")
     assert count_hands(ledger) == before + hands
-    print("Memory: " + ", ".join(f"{size:.0f} MB after {number:,} hands" for number, size in sizes.items()))
 
 
 def main():

@@ -57,6 +57,11 @@ def test_a_draft_keeps_its_set_up_and_both_dealers_are_recorded(dealer, ledger):
     assert dealer.table.draft.setup.hand.game is Game.OMAHA
 
 
+def test_the_new_set_up_starts_once_the_old_hand_is_abandoned(dealer):
+    hand = dealer.type(AMOUNTS + "u").fill(dealer="Dealer 0522", game="Omaha").type("o Delete 4").table.screen.hand
+    assert (hand.game, hand.dealer, dealer.table.draft.earlier_dealers) == (Game.OMAHA, "Dealer 0522", ())
+
+
 def test_missing_stakes_can_be_given_in_mid_hand(sit):
     dealer = sit(blinds=None, time_raked=False).type(AMOUNTS + "f y y y n").tap("give-stakes").fill(blinds="5/10")
     assert dealer.reads("verdict").startswith("✓")

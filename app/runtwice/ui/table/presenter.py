@@ -78,6 +78,8 @@ class Presenter:
             self.last = None
 
     def refresh(self) -> None:
+        if not self.draft.begun and self.draft.setup != self.setup:  # the hand that kept the old one is gone
+            self.history.draft = replace(self.draft, setup=self.setup, relief=())
         if self.now.draft is not self.draft:
             self.now = Reckoning(self.draft)
         self.screen = self._screen()

@@ -3,8 +3,8 @@
 import json
 import logging
 import os
-import threading
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
@@ -41,8 +41,8 @@ class Storage:
         self.unreadable: list[Path] = []
         self.failure = ""  # why the last save failed
         self._waiting: dict[str, Callable[[], object]] = {}
-        self._lock = threading.Lock()
-        self._writer: threading.Thread | None = None
+        self._writer = ThreadPoolExecutor(max_workers=1)
+        self._last: Future[None] | None = None
 
     def load_setup(self) -> TableSetup | None:
         return self._load("table.json", stored_table)
@@ -57,8 +57,8 @@ class Storage:
         self._save("draft.json", lambda: write_draft(draft))
 
     def flush(self, seconds: float = 10) -> None:
-        if writer := self._writer:
-            writer.join(seconds)
+        if self._last:
+            wait([self._last], seconds)
 
     def _load(self, name: str, read: Callable[[Any], _T]) -> _T | None:
         path = self.folder / name
@@ -75,26 +75,19 @@ class Storage:
             return None
 
     def _save(self, name: str, document: Callable[[], object]) -> None:
-        with self._lock:
-            self._waiting[name] = document
-            if self._writer is None:
-                self._writer = threading.Thread(target=self._write_all, daemon=True)
-                self._writer.start()
+        self._waiting[name] = document
+        self._last = self._writer.submit(self._write_latest, name)
 
-    def _write_all(self) -> None:
-        while True:
-            with self._lock:
-                if not self._waiting:
-                    self._writer = None
-                    return
-                name, document = self._waiting.popitem()
-            try:
-                self._write(self.folder / name, document())
-                self.failure = ""
-            except Exception as error:
-                if not self.failure:
-                    log.exception("%s cannot be saved", name)
-                self.failure = (isinstance(error, OSError) and error.strerror) or str(error)
+    def _write_latest(self, name: str) -> None:
+        if (document := self._waiting.pop(name, None)) is None:
+            return  # an earlier turn wrote it
+        try:
+            self._write(self.folder / name, document())
+            self.failure = ""
+        except Exception as error:
+            if not self.failure:
+                log.exception("%s cannot be saved", name)
+            self.failure = (isinstance(error, OSError) and error.strerror) or str(error)
 
     def _write(self, path: Path, document: object) -> None:
         """Beside it first, so that a kill leaves the old file or the new, never half of one."""

@@ -10,7 +10,7 @@ from runtwice.ui.table.window import TableWindow
 if TYPE_CHECKING:
     from runtwice.services.caretaker import Caretaker
 
-_GLANCE = 500  # milliseconds
+_GLANCE, _CATCH_UP = 500, 30_000  # milliseconds
 
 
 class Upkeep(QObject):
@@ -21,9 +21,10 @@ class Upkeep(QObject):
         self._starting = False
         self._arrivals = 0
         self._save_failure = ""
-        self._timer = QTimer(self, interval=_GLANCE)
-        self._timer.timeout.connect(self._glance)
-        self._timer.start()
+        self._timers = [QTimer(self, interval=_GLANCE), QTimer(self, interval=_CATCH_UP)]
+        for timer, chore in zip(self._timers, (self._glance, self._catch_up), strict=True):
+            timer.timeout.connect(chore)
+            timer.start()
         window.closed.connect(self._stop)
 
     def _glance(self) -> None:
@@ -44,6 +45,11 @@ class Upkeep(QObject):
             self._arrivals = status.arrivals
             table.paperwork.catch_up()
 
+    def _catch_up(self) -> None:
+        """Another window or a command may have changed the rules, or ruled on this hand."""
+        if self._window.jobs.idle:
+            self._window.presenter.paperwork.catch_up()
+
     def _start_once_open(self) -> None:
         ledger = self._window.presenter.paperwork.clerk.opened
         if ledger is None or self._starting:
@@ -62,6 +68,7 @@ class Upkeep(QObject):
         self._window.run(make, start, lambda _logged: None)
 
     def _stop(self) -> None:
-        self._timer.stop()
+        for timer in self._timers:
+            timer.stop()
         if self.caretaker:
             self.caretaker.stop()

@@ -8,7 +8,7 @@ from runtwice.ui.widgets.number_pad import RUB_OUT
 from runtwice.ui.widgets.plain import button
 
 _SHIFT, _SPACE = "⇧", " "
-_ROWS = (f"1234567890/{RUB_OUT}", "qwertyuiop-$", "asdfghjkl'£€", f"{_SHIFT}zxcvbnm,.{_SPACE}")
+_ROWS = (f"1234567890/:{RUB_OUT}", "qwertyuiop-@?", "asdfghjkl'$£€", f"{_SHIFT}zxcvbnm,.{_SPACE}")
 
 
 class LetterPad(QWidget):
@@ -29,7 +29,7 @@ class LetterPad(QWidget):
                 each.setObjectName(f"letter-{key}")
                 each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
                 each.clicked.connect(self._type)
-                grid.addWidget(each, line, place, 1, 2 if key == _SPACE else 1)
+                grid.addWidget(each, line, place, 1, 3 if key == _SPACE else 1)
         self._keys[RUB_OUT].setAccessibleName(_("Rub out"))
         self._keys[_SHIFT].setAccessibleName(_("Capital letter"))
         self._keys[_SHIFT].setCheckable(True)

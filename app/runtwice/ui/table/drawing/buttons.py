@@ -75,6 +75,7 @@ def buttons_from_right(screen: Screen, choices: Sequence[Choice], strip: QRectF,
     """Each as wide as its label. The leftmost comes last."""
     right = strip.right()
     for choice in reversed(choices):
-        width = max(theme.TOUCH, round(text_width(choice.label, size, SEMIBOLD)) + 36)
+        named_key = choice.keys and len(key_sign(choice.keys[0])) > 2
+        width = max(theme.TOUCH, round(text_width(choice.label, size, SEMIBOLD)) + (52 if named_key else 36))
         yield button(screen, choice, QRectF(right - width, strip.y(), width, strip.height()), size)
         right -= width + 6

@@ -56,12 +56,11 @@ def first_steps() -> Iterator[Line]:
 
 
 def pot_list(hand: Hand, result: Result) -> Iterator[Line]:
-    middle = sum(pot.amount for pot in hand.middle)
-    yield Heading(_("Pots · from the middle"), hand.money(middle)) if middle else Heading(_("Pots"))
-    if len({pot.seats or tuple(seat.seat for seat in hand.live) for pot in hand.middle}) < len(hand.middle):
-        yield Words(
-            _("Two pots in the middle have the same players. Is a seat that was all-in earlier missing?"), Tone.WARN
-        )
+    if hand.middle:
+        yield Heading(_("Entered in the middle"), hand.money(sum(pot.amount for pot in hand.middle)))
+    if len(hand.middle) - 1 > sum(seat.all_in and not seat.put_in for seat in hand.seats):
+        yield Words(_("A side pot in the middle means an earlier all-in. Is that seat missing?"), Tone.WARN)
+    yield Heading(_("Pots"))
     for seat, amount in result.returned.items():
         yield Item(_("Back to seat {seat}").format(seat=seat), _("Nobody matched it"), hand.money(amount))
     for pot in reversed(result.pots):
@@ -79,7 +78,7 @@ def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
             yield Words(deal_run(hand, run, boards), key=str(run) if boards > 1 else "")
     if boards > 1 and not hand.double_board and stub_size(hand) < stub_needed(hand, boards):
         rule = hand.rules.book[Topic.STUB]
-        yield Words(f"{_('The stub is short.')} {rule.text} ({rule.cite})", Tone.WARN)
+        yield Words(f"{rule.text or _('The stub is short.')} ({rule.cite})", Tone.WARN)
 
 
 def _deductions(hand: Hand) -> Iterator[Line]:
