@@ -176,6 +176,12 @@ class TestShowdown:
         hand = read_hand({"double_board": True, "runs": ["Ah 7d 2c 9s 3h", "Ks 8d 4c Jh 5s"], "seats": seats})
         assert won(hand) == {1: 38, 2: 37}
 
+    def test_both_boards_of_a_double_board_cover_every_pot_whatever_was_agreed(self):
+        keys = {"double_board": True, "street": None, "floor": {"by": "Supervisor 1"}}
+        agreement = {"yes": [1, 2, 3], "pots": [2]}
+        hand = declared(40, 110, 110, winners=[[[1], [2]], [[3]]], agreement=agreement, **keys)
+        assert won(hand) == {1: 60, 2: 70, 3: 130}
+
     @pytest.mark.parametrize("high", [[[1]], [[1], [2]], [[1], [2], [3]]])
     def test_a_declared_order_may_stop_early_beside_cards(self, high):
         assert won(two_pots(runs=[{"cards": "2s 4d", "high": high}, "Qh Qc"])) == {1: 60, 2: 70, 3: 130}

@@ -54,7 +54,7 @@ def _shares(hand: Hand, amount: Cents, pots: Sequence[Cents]) -> list[Cents]:
 
 
 def _too_large(hand: Hand, amount: Cents, available: Cents, where: str) -> RunTwiceError:
-    message = _("{amount} cannot come out of {available}.")
+    message = _("A deduction of {amount} cannot come out of {available}.")
     return RunTwiceError(
         "deduction-too-large", message.format(amount=hand.money(amount), available=hand.money(available)), where
     )

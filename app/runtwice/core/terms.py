@@ -30,7 +30,8 @@ def terms_of(hand: Hand, pots: Sequence[Pot]) -> Terms:
             raise no_such_pot(number, len(pots), "agreement.pots")
 
     contested = [pot for pot in pots if pot.contested]
-    covered = tuple(pot for pot in contested if agreement.pots is None or pot.number in agreement.pots)
+    every_pot = agreement.pots is None or hand.double_board
+    covered = tuple(pot for pot in contested if every_pot or pot.number in (agreement.pots or ()))
     uncovered = tuple(pot for pot in contested if pot not in covered)
     runners = covered[0].seats if covered else ()
     refusing = tuple(seat for seat in runners if seat in agreement.no)
