@@ -1,7 +1,7 @@
 import json
 
 from tests.support.commands import run
-from tests.support.hands import EXAMPLES
+from tests.support.hands import EXAMPLES, example
 
 DRAW = {
     "board": "9s Js Kh",
@@ -64,6 +64,12 @@ def test_a_hand_whose_odds_cannot_be_known_does_not_stop_the_next(tmp_path):
     answer = odds(file_of(tmp_path, DRAW | {"board": "", "street": "flop"}, DRAW), "--json")
     unknown, known = map(json.loads, answer.stdout.splitlines())
     assert (answer.exit_code, unknown["errors"][0]["code"], known["boards"]) == (2, "cards-needed", 990)
+
+
+def test_on_the_river_a_main_pot_has_no_side_pot_to_follow(tmp_path):
+    hand = example(board="9s Js Kh 2s 4d", runs=None, agreement={"runs": 2, "yes": [2, 3], "pots": [2]})
+    seats = json.loads(odds(file_of(tmp_path, hand), "--json").stdout)["seats"]
+    assert [seat["expected"] for seat in seats] == ["120.00", "140.00", "0.00"]
 
 
 def test_a_refused_hand_still_has_odds(tmp_path):

@@ -38,7 +38,7 @@ def count_odds(dealer: Dealer, progress: Progress = unwatched) -> Odds:
     coming = next_card(spot)
     equities = {pot.number: _on_one_board(dealer, pot) for pot in spot.pots}
     # More runs change nobody's equity, except in a pot that may follow the side pot.
-    following = [pot for pot in spot.pots if spot.runs > 1 and spot.may_follow(pot)]
+    following = [pot for pot in spot.pots if spot.runs > 1 and spot.left_to_chance and spot.may_follow(pot)]
     for done, seat in enumerate(spot.terms.runners if following else ()):
         progress(done, len(spot.terms.runners))
         twice = dealer.twice(seat)
