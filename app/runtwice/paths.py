@@ -14,6 +14,11 @@ def bundled(folder: str) -> Path:
     return inside if inside.is_dir() else _PACKAGE.parents[1] / folder
 
 
+def expanded(path: str | Path) -> Path:
+    """With `~` for the home folder. `Path.expanduser` raises on an unknown `~name`, which a shell leaves as typed."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def data_folder() -> Path:
     return platformdirs.user_data_path("RunTwice", appauthor=False)
 

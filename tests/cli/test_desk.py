@@ -39,6 +39,7 @@ def test_a_dispute_a_correction_and_a_debt(number, staff):
     shown = run("show", number).stdout
     assert "Ruled under WSOP 210. No clear yes" in shown and "Seat 3 owes seat 1 60 (paid by the house)" in shown
     assert answer("shift")["totals"][0]["corrections"] == 1
+    assert "disputes: 1, corrections: 1" in run("shift").stdout
 
 
 def test_a_hand_is_corrected_from_a_file_or_by_named_amounts(number):
@@ -78,6 +79,7 @@ def test_the_demo_is_marked_has_every_kind_of_trouble_and_refuses_real_hands(tmp
     listed = answers("list", *db)
     assert len(listed) == 20 and answer("verify", *db, "--resettle")["paid_differently"] == []
     assert {each["status"] for each in listed} == {"settled", "corrected", "void", "floor-call", "parked"}
+    assert len(answers("list", *db, "--status", "override")) == 1
     assert "Sample ledger" in run("list", *db).stdout
 
     answer("record", EXAMPLES / "two-pots.toml", *db)

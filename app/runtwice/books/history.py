@@ -31,7 +31,7 @@ _PLAIN = {
     EntryKind.ERASURE: "The patron's details were erased.",
 }
 _STAGES = {
-    Stage.OPEN: "Dispute opened over {amount}: {summary}",
+    Stage.OPEN: "Dispute opened{over}: {summary}",
     Stage.HELD: "{held} of the pot held.",
     Stage.RULED: "Ruled{cite}.",
     Stage.APPEALED: "Appealed.",
@@ -67,7 +67,8 @@ def _what_happened(record: HandRecord, entry: Entry) -> str:
             debt = record.debts_by_entry[payload["correction"]][payload["debt"] - 1]
             return f"{debt_in_words(hand, debt)}: {DEBT_STATES[DebtState(payload['state'])]}."
         case EntryKind.DISPUTE:
-            amounts = {key: hand.money(cents(payload.get(key, "0"))) for key in ("amount", "held")}
+            amount, held = (cents(payload.get(key, "0")) for key in ("amount", "held"))
+            amounts = {"over": f" over {hand.money(amount)}" if amount else "", "held": hand.money(held)}
             cite = f" under {payload['cite']}" if payload.get("cite") else ""
             return _STAGES[Stage(payload["stage"])].format(summary=payload.get("summary"), cite=cite, **amounts)
     return _PLAIN.get(entry.kind, f"{sentence(entry.kind)}.")

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from string import punctuation
 from typing import NamedTuple
 
 from runtwice.books.record import Concern, HandRecord, Status
@@ -130,4 +131,6 @@ def _tags(
 
 
 def _words(name: str) -> list[str]:
-    return unicodedata.normalize("NFKC", name).casefold().split()[:_MOST_WORDS]
+    """`Smith,` is found as `smith`, and a tablet's `O’Neil` as a keyboard's `o'neil`."""
+    words = unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split()[:_MOST_WORDS]
+    return [word.strip(punctuation) or word for word in words]

@@ -11,7 +11,7 @@ from runtwice.core.games import FULL_BOARD, STREET_WITH
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.core.result import Result
+from runtwice.core.result import Result, Verdict
 from runtwice.core.settlement import misdealt_chips, settle, settle_by_ruling
 
 
@@ -35,11 +35,14 @@ def what_if(record: HandRecord, hand: Hand) -> Proposal:
     hand = replace(hand, id=record.id, rules=record.hand.rules, played_at=hand.played_at or record.hand.played_at)
     result = settle(hand)
     if not result.paid:
-        advice = Problem(
-            "not-payable", "It cannot be paid like this. Override the verdict, or rule on the first board."
-        )
+        remedy = "Give what is missing" if _lacks_information(result) else "Override the verdict"
+        advice = Problem("not-payable", f"It cannot be paid like this. {remedy}, or rule on the first board.")
         refuse([advice, *(Problem(each.code, f"{each.message} ({each.cite})") for each in result.reasons)])
     return _proposal(record, hand, result, record.really_pushed)
+
+
+def _lacks_information(result: Result) -> bool:
+    return any(reason.verdict is Verdict.NEEDS_INFORMATION for reason in result.reasons)
 
 
 def what_if_awarded(record: HandRecord, awards: Mapping[int, Cents]) -> Proposal:

@@ -1,14 +1,15 @@
 """The search filters, for every command that picks hands out of the ledger."""
 
 from collections.abc import Callable
-from datetime import date, datetime
+from contextlib import suppress
+from datetime import datetime
 from typing import Any, TypeVar
 
 import click
 
 from runtwice.books.listing import DISPUTED, STATUS_FILTERS, Search
 from runtwice.books.settings import Settings
-from runtwice.core.problems import RunTwiceError
+from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.formats.amounts import read_amount
 from runtwice.formats.fields import cards, quoted, table, text
 
@@ -27,18 +28,20 @@ _FILTERS = [
     click.option("--player", help="Words of a player's name."),
     click.option("--number", help="The hand's number or id."),
     click.option("--amount", help="The total, a pot, or what a seat put in or won."),
-    click.option("--min-amount", "least", help="The smallest total."),
-    click.option("--max-amount", "most", help="The largest total."),
-    click.option("--card", "cards", multiple=True, help="Cards that were seen."),
+    click.option("--min-amount", help="The smallest total."),
+    click.option("--max-amount", help="The largest total."),
+    click.option("--card", multiple=True, help="Cards that were seen."),
     click.option("--rules", help="The rule set's name."),
     click.option("--status", "statuses", multiple=True, type=click.Choice(STATUS_FILTERS, case_sensitive=False)),
     click.option("--disputed", is_flag=True, help="Only hands that have had a dispute."),
 ]
 _read_filters = table(
     dict.fromkeys(("table", "dealer", "player", "number", "rules"), text)
-    | dict.fromkeys(("amount", "least", "most"), read_amount)
-    | {"cards": cards}
+    | dict.fromkeys(("amount", "min_amount", "max_amount"), read_amount)
+    | {"card": cards}
 )
+_SEARCHED_AS = {"min_amount": "least", "max_amount": "most", "card": "cards"}
+_DATE_LENGTH = len("2026-06-01")
 
 
 def period_options(command: _Command) -> _Command:
@@ -55,24 +58,39 @@ def search_options(command: _Command) -> _Command:
 
 
 def search_from(settings: Settings, **filters: Any) -> Search:
-    day, since, until = (filters.pop(name, None) for name in ("day", "since", "until"))
+    since, until = _period(settings, *(filters.pop(name, None) for name in ("day", "since", "until")))
     statuses = (*filters.pop("statuses", ()), *([DISPUTED] if filters.pop("disputed", False) else []))
-    return Search(
-        since=_moment(settings, since or day, "since" if since else "day", 0),
-        until=_moment(settings, until or day, "until" if until else "day", 1),
-        statuses=statuses,
-        **_read_filters(filters),
-    )
+    given = _read_filters({name: typed for name, typed in filters.items() if typed != ()})
+    # A script's unset variable must not turn one player's hands into the whole ledger.
+    refuse(Problem("bad-value", "This filter is empty.", name) for name, value in given.items() if value in ("", ()))
+    wanted = {_SEARCHED_AS.get(name, name): value for name, value in given.items()}
+    return Search(since=since, until=until, statuses=statuses, **wanted)
 
 
-def _moment(settings: Settings, typed: str | None, where: str, end_of_day: int) -> datetime | None:
-    if typed is None:
-        return None
+def _period(
+    settings: Settings, day: str | None, since: str | None, until: str | None
+) -> tuple[datetime | None, datetime | None]:
+    """The time in which all of them hold."""
+    starts = [] if since is None else [read_time(settings, since, "since")[0]]
+    ends = [] if until is None else [read_time(settings, until, "until")[1]]
+    if day is not None:
+        start, end = read_time(settings, day, "day")
+        if start == end:
+            raise RunTwiceError("bad-value", "Give a date alone. For a time of day, use --since or --until.", "day")
+        starts.append(start)
+        ends.append(end)
+    if starts and ends and max(starts) >= min(ends):
+        raise RunTwiceError("bad-value", "The period must end after it starts.", "until" if until else "since")
+    return max(starts, default=None), min(ends, default=None)
+
+
+def read_time(settings: Settings, typed: str, where: str) -> tuple[datetime, datetime]:
+    """When it starts and ends by the room's clocks. A date alone is a whole gaming day."""
     typed = typed.strip().upper()
-    try:
-        if len(typed) <= len("2026-06-01"):
-            return settings.gaming_day(date.fromisoformat(typed))[end_of_day]
-        return settings.on_the_clock(datetime.fromisoformat(typed))
-    except (ValueError, OverflowError, OSError):
-        message = f"{quoted(typed)} is not a date or a time. Write 2026-06-01, or 2026-06-01T21:30."
-        raise RunTwiceError("bad-value", message, where) from None
+    with suppress(ValueError, OverflowError, OSError):
+        when = datetime.fromisoformat(typed)
+        if 1970 <= when.year < 9000:
+            moment = settings.on_the_clock(when)
+            return settings.gaming_day(when.date()) if len(typed) <= _DATE_LENGTH else (moment, moment)
+    message = f"{quoted(typed)} is not a date or a time from 1970 to 8999. Write 2026-06-01, or 2026-06-01T21:30."
+    raise RunTwiceError("bad-value", message, where)

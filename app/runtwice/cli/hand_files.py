@@ -1,7 +1,7 @@
 """Going through the hands of a file, for every command that takes one."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
@@ -18,20 +18,21 @@ from runtwice.formats.result_json import write_result
 file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 
 
-def each_hand(file: Path, db: str, as_json: bool, answer: Callable[[Hand], int]) -> None:
-    """Answers for every hand in order, also for a bad one, and exits with the highest status."""
-
+def hands_in(file: Path, db: str) -> Iterator[tuple[int | None, Hand | RunTwiceError]]:
     def saved_in_ledger(name: str) -> RuleSet | None:
         from runtwice.services.house_rules import saved_rules_at  # SQLAlchemy is slow to load, and seldom needed
 
         return saved_rules_at(db, name)
 
     if str(file) == "-":
-        hands = read_hands(open(sys.stdin.fileno(), "rb", closefd=False), None, saved_in_ledger)  # noqa: SIM115
-    else:
-        hands = read_hands(open_file(file), file, saved_in_ledger)
+        return read_hands(open(sys.stdin.fileno(), "rb", closefd=False), None, saved_in_ledger)
+    return read_hands(open_file(file), file, saved_in_ledger)
+
+
+def each_hand(file: Path, db: str, as_json: bool, answer: Callable[[Hand], int]) -> None:
+    """Answers for every hand in order, also for a bad one, and exits with the highest status."""
     status = DONE
-    for line, hand in hands:
+    for line, hand in hands_in(file, db):
         try:
             if isinstance(hand, RunTwiceError):
                 raise hand

@@ -1,17 +1,15 @@
 """`runtwice`: the table window by itself, or one of the modules in `commands`."""
 
 import importlib
-import io
 import pkgutil
-import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from runtwice import __version__
-from runtwice.cli import commands
-from runtwice.cli.output import BAD_INPUT, report_problems
+from runtwice.cli import commands, streams
+from runtwice.cli.output import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
 from runtwice.core.problems import RunTwiceError
 
 
@@ -28,13 +26,32 @@ class _Commands(click.Group):
         return None
 
     def invoke(self, ctx: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")  # an old console has no ♠
+        """Left to itself, click exits with 1 on Ctrl+C and on a closed pipe. Here 1 means that the answer is no."""
+        streams.prepare()
+        try:
+            return self._answer(ctx)
+        except (KeyboardInterrupt, click.Abort):
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            streams.drop_output()
+            ctx.exit(PIPE_CLOSED)
+        except OSError as error:
+            streams.drop_output()
+            click.echo(f"Error: Reading or writing failed: {error}.", err=True)
+            ctx.exit(BAD_INPUT)
+
+    def _answer(self, ctx: click.Context) -> Any:
+        as_json = "--json" in ctx.args
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            if not as_json:
+                raise
+            report_problems(RunTwiceError("bad-value", error.format_message()), as_json=True)
+            ctx.exit(BAD_INPUT)
         except RunTwiceError as error:
-            report_problems(error, as_json=ctx.meta.get("as_json", False))
+            report_problems(error, as_json=as_json)
             ctx.exit(BAD_INPUT)
 
 

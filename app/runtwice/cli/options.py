@@ -9,15 +9,10 @@ def _ledger(ctx: click.Context, _option: click.Parameter, given: str | None) -> 
     return given or ctx.meta.get("db") or default_ledger()
 
 
-def _json(ctx: click.Context, _option: click.Parameter, given: bool) -> bool:
-    ctx.meta["as_json"] = given  # so that an error is reported the same way
-    return given
-
-
 db_option = click.option(
     "--db",
     metavar="PATH",
     callback=_ledger,
     help="The ledger. Default: $RUNTWICE_DB, else a file in your data folder.",
 )
-json_option = click.option("--json", "as_json", is_flag=True, callback=_json, help="Print JSON, for programs.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")

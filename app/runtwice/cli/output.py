@@ -10,6 +10,8 @@ from runtwice.formats.result_json import write_problems
 DONE = 0
 STOPPED = 1
 BAD_INPUT = 2
+INTERRUPTED = 130  # as a shell reports SIGINT
+PIPE_CLOSED = 141  # and SIGPIPE
 
 
 def print_json(document: object) -> None:

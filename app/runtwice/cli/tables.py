@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -16,26 +17,42 @@ from runtwice.core.pots import pot_name
 from runtwice.core.result import Result, Verdict
 
 _COLOURS = {Verdict.ALLOWED: "green", Verdict.REFUSED: "red"}
+_GUTTER = 2
+_LONGEST_WORD = 12  # a longer one may be broken over two lines
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # rich would exit with 1
 
 
 def say(words: str = "", style: str = "") -> None:
     """Prints text as it is: a name such as `[bold]` is no markup."""
-    Console().print(Text(words, style), soft_wrap=True)
+    _Console().print(Text(words, style), soft_wrap=True)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A heading that starts with `>` is a column of figures, which are never cut or wrapped."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading in headings:
-        figures = heading.startswith(">")
-        table.add_column(heading.lstrip(">"), justify="right" if figures else "left", no_wrap=figures, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))
-    console = Console()
-    if not console.is_terminal:
-        console.width = 200
+    lines = [list(map(str, row)) for row in rows]
+    for heading, *cells in zip(headings, *lines, strict=True):
+        # Without a least width, a narrow terminal would lose digits and whole columns. Its lines run over instead.
+        if heading.startswith(">"):
+            table.add_column(heading[1:], justify="right", no_wrap=True, min_width=_widest([heading[1:], *cells]))
+        else:
+            words = " ".join([heading, *cells]).split()
+            table.add_column(heading, overflow="fold", min_width=min(_widest(words), _LONGEST_WORD))
+    for line in lines:
+        table.add_row(*map(Text, line))
+    console = _Console()
+    least = sum((column.min_width or 0) + _GUTTER for column in table.columns) - _GUTTER
+    console.width = max(console.width if console.is_terminal else 200, least)
     console.print()
-    console.print(table)
+    console.print(table, crop=False)
+
+
+def _widest(texts: Iterable[str]) -> int:
+    return max(map(cell_len, texts), default=0)
 
 
 def print_result(hand: Hand, result: Result) -> None:

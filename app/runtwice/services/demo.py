@@ -36,6 +36,8 @@ def make_demo(ledger: Ledger, hands: int, seed: int = 1) -> None:
     chance, now = Random(seed), datetime.now(UTC)
     for ago in reversed(range(hands)):
         hand = sample_hand(chance)
+        while ago < len(_TROUBLES) and len(hand.runs) == 1:  # one board leaves nothing to override or argue over
+            hand = sample_hand(chance)
         hand = replace(hand, id=_MARK + new_hand_id(), played_at=now - ago * _APART, note="Sample hand: not real play.")
         if ago < len(_TROUBLES):
             _TROUBLES[ago](ledger, hand)

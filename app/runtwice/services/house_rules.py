@@ -1,7 +1,6 @@
 """A room's own rule sets, saved in the ledger version by version."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from runtwice.books.entry import EntryKind
 from runtwice.books.staff import Badge, Role
@@ -11,6 +10,7 @@ from runtwice.formats.fields import squeezed
 from runtwice.formats.rule_file import built_in, built_in_names, stored_rules, write_rules
 from runtwice.ledger import chain
 from runtwice.ledger.database import Ledger, Transaction, open_ledger
+from runtwice.paths import expanded
 from runtwice.services.access import require, require_head_office
 from runtwice.services.forms import typed
 
@@ -34,7 +34,7 @@ def saved_rules(ledger: Ledger, name: str) -> RuleSet | None:
 
 def saved_rules_at(location: str, name: str) -> RuleSet | None:
     """For commands that store nothing, and so must not create a ledger."""
-    if "://" not in location and not Path(location).expanduser().is_file():
+    if "://" not in location and not expanded(location).is_file():
         return None
     with open_ledger(location) as ledger:
         return saved_rules(ledger, name)

@@ -1,10 +1,11 @@
 """Taking back the JSON export of a whole ledger, with its stations and its entries' bytes."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from runtwice.books.balance import imbalances
-from runtwice.books.entry import unseal
+from runtwice.books.entry import EntryKind, unseal
 from runtwice.books.history import write_record
 from runtwice.books.staff import Badge, Role
 from runtwice.core.language import _
@@ -30,10 +31,10 @@ class Imported:
 def import_ledger(ledger: Ledger, path: Path, by: Badge | None = None, *, progress: Progress | None = None) -> Imported:
     """All or nothing. Where there are staff it takes a manager, since an export can bring staff with it."""
     # Read through once before anything is locked, so that a damaged file holds up no table.
-    entries = sum(1 for _body in read_chain(path))
-    added = 0
+    kinds = Counter(unseal(body).kind for body in read_chain(path))
+    entries, added = kinds.total(), 0
     with ledger.writing() as tx:
-        refusal = _refusal(tx, by)
+        refusal = _refusal(tx, by, sample=EntryKind.SAMPLE in kinds)
         for body in Steps(entries, progress).through(read_chain(path)):
             if chain.receive(tx, body):
                 if refusal:
@@ -43,8 +44,10 @@ def import_ledger(ledger: Ledger, path: Path, by: Badge | None = None, *, progre
     return Imported(entries, added)
 
 
-def _refusal(tx: Transaction, by: Badge | None) -> RunTwiceError | None:
-    """By the staff from before the import. It matters only once there is something to add."""
+def _refusal(tx: Transaction, by: Badge | None, *, sample: bool) -> RunTwiceError | None:
+    """By the ledger as it was before the import. It matters only once there is something to add."""
+    if chain.count_entries(tx) and sample != bool(chain.room_entries(tx, EntryKind.SAMPLE)):
+        return RunTwiceError("sample-ledger", "A sample ledger and a real one cannot be mixed. Import into a new file.")
     try:
         require(tx, by, Role.MANAGER, "import a ledger")
     except RunTwiceError as error:

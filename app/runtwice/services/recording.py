@@ -14,7 +14,7 @@ from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
-from runtwice.ledger import chain
+from runtwice.ledger import chain, search
 from runtwice.ledger.database import Ledger, Transaction
 from runtwice.services.access import approval_by, require
 from runtwice.services.forms import storable, typed
@@ -42,6 +42,9 @@ def record_hand(ledger: Ledger, hand: Hand, earlier_dealers: Sequence[str] = ())
         if record and record.original and _same_hand(hand, record.original.hand):
             return record
         _refuse_if_closed(record)
+        if record is None and search.ids_called(tx, hand.id):
+            # It would be stored a second time, and from then on answer to the first one's number.
+            raise RunTwiceError("id-taken", "This is the number of a stored hand. To change it, correct it.", "id")
         hand = _timed(hand, record)
         result = settle(hand)
         if not result.paid:

@@ -9,13 +9,14 @@ from typing import BinaryIO
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.fields import printable
+from runtwice.paths import expanded
 
 
 @contextmanager
 def saving(path: Path) -> Iterator[BinaryIO]:
     """If the block does not end well, whatever was at `path` is still there, and nothing else is left."""
     try:
-        final = Path(os.path.realpath(path.expanduser()))
+        final = Path(os.path.realpath(expanded(path)))
         _refuse_to_replace(final)
         part = final.with_name(f".runtwice-{secrets.token_hex(6)}.part")
         try:

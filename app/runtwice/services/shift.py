@@ -1,6 +1,6 @@
 """The shift report."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 from runtwice.books.listing import Search
 from runtwice.books.shift import ShiftReport, tally
@@ -12,11 +12,15 @@ from runtwice.services.settings import is_sample, settings_in_force
 def shift_report(
     ledger: Ledger, day: date | None = None, *, since: datetime | None = None, until: datetime | None = None
 ) -> ShiftReport:
-    """For a gaming day, today's by default. `since` and `until` replace its start and its end."""
+    """For a gaming day. `since` and `until` replace its start and its end.
+
+    The day is today's by default, unless the period ends before it or starts after it.
+    """
     now = datetime.now(UTC)
+    within = min(now, until - timedelta(microseconds=1)) if until else max(now, since or now)
     with ledger.reading() as tx:
         settings = settings_in_force(tx)
-        start, end = settings.gaming_day(day or settings.day_of(now))
+        start, end = settings.gaming_day(day or settings.day_of(within))
         period = Search(since=since or start, until=until or end)
         lines, totals = tally(search.every(tx, period))
         heads = {station: digest for station, (_sequence, digest) in chain.heads(tx).items()}

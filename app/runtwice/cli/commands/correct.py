@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import click
@@ -8,27 +9,26 @@ from runtwice.books.debts import write_amounts, write_debt
 from runtwice.books.history import debt_in_words
 from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_kept, what_if_pushed
 from runtwice.books.record import HandRecord
+from runtwice.cli.hand_files import hands_in
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.records import report_change
 from runtwice.cli.signing import signed
 from runtwice.cli.tables import print_table, say
-from runtwice.core.hand import FloorRuling
+from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.amounts import read_amount
-from runtwice.formats.documents import read_document
 from runtwice.formats.fields import quoted
-from runtwice.formats.hand_file import read_hand, seat_number
+from runtwice.formats.hand_file import seat_number
 from runtwice.ledger.database import open_ledger
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
-from runtwice.services.house_rules import saved_rules
 
 
 @click.command()
 @click.argument("hand")
-@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("file", required=False, type=click.Path(path_type=Path, allow_dash=True, readable=False))
 @click.option("--first-board", is_flag=True, help="Pay every pot on the first board.")
 @click.option("--award", "awards", multiple=True, metavar="SEAT=AMOUNT", help="Name each seat's share of the pots.")
 @click.option("--pushed", multiple=True, metavar="SEAT=AMOUNT", help="What each seat was really pushed.")
@@ -65,10 +65,7 @@ def command(
         elif keep:
             proposal = what_if_kept(record, keep)
         else:
-            new = record.hand
-            if file:
-                given = read_hand(read_document(file), file.parent, lambda name: saved_rules(ledger, name))
-                new = replace(given, **{key: getattr(given, key) or getattr(new, key) for key in _CARRIED_OVER})
+            new = _from_file(record, file, db) if file else record.hand
             if first_board:
                 new = replace(new, floor=FloorRuling(by or "The floor", reason, first_board=True))
             proposal = what_if(record, new)
@@ -80,6 +77,18 @@ def command(
 
 # A file that corrects a card need not say again where the hand was dealt.
 _CARRIED_OVER = ("table", "dealer", "currency", "note")
+
+
+def _from_file(record: HandRecord, file: Path, db: str) -> Hand:
+    given, *more = (hand for _line, hand in islice(hands_in(file, db), 2))
+    if isinstance(given, RunTwiceError):
+        raise given
+    if more:
+        raise RunTwiceError("bad-file", "It holds more than one hand, and a correction is of one.")
+    if given.id not in ("", record.id, record.number):
+        message = f"The file is of hand {quoted(given.id)}, but hand {record.number} has the id {quoted(record.id)}."
+        raise RunTwiceError("bad-value", message, "id")
+    return replace(given, **{key: getattr(given, key) or getattr(record.hand, key) for key in _CARRIED_OVER})
 
 
 def _by_seat(pairs: Sequence[str]) -> dict[int, Cents]:

@@ -1,24 +1,26 @@
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.cli.filters import read_time
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.records import report_change
 from runtwice.cli.signing import by_option, note_option, signed
 from runtwice.formats.amounts import read_amount
-from runtwice.formats.fields import moment, record, table, text
+from runtwice.formats.fields import record, table, text
 from runtwice.formats.hand_file import seat_number
 from runtwice.ledger.database import open_ledger
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
+from runtwice.services.settings import room_settings
 
 _hand = click.argument("hand")
 _which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")
 _cite = click.option("--cite", default="", help="The rule that it rests on.")
 _complaint = record(
     Complaint,
-    dict.fromkeys(("summary", "staff", "witnesses", "attempts"), text)
-    | {"amount": read_amount, "occurred_at": moment, "seat": seat_number},
+    dict.fromkeys(("summary", "staff", "witnesses", "attempts"), text) | {"amount": read_amount, "seat": seat_number},
 )
 
 
@@ -32,7 +34,7 @@ def command() -> None:
 @click.option("--summary", required=True, help="What the patron says happened.")
 @click.option("--amount", help="The amount in dispute.")
 @click.option("--seat", help="The patron's seat.")
-@click.option("--occurred-at", metavar="TIME", help="Default: when the hand was played.")
+@click.option("--occurred-at", metavar="TIME", help="By the room's clocks. Default: when the hand was played.")
 @click.option("--patron", default="", help="The patron's name. Kept outside the chain.")
 @click.option("--contact", default="", help="How to reach the patron. Kept outside the chain.")
 @click.option("--staff", help="The staff involved.")
@@ -41,10 +43,14 @@ def command() -> None:
 @by_option
 @db_option
 @json_option
-def open_(hand: str, patron: str, contact: str, by: str, db: str, as_json: bool, **form: Any) -> None:
+def open_(
+    hand: str, occurred_at: str | None, patron: str, contact: str, by: str, db: str, as_json: bool, **form: Any
+) -> None:
     """Write down a patron's complaint."""
     complaint = _complaint(form)
     with open_ledger(db) as ledger:
+        if occurred_at is not None:
+            complaint = replace(complaint, occurred_at=read_time(room_settings(ledger), occurred_at, "occurred_at")[0])
         report_change(open_dispute(ledger, signed(ledger, by), hand, complaint, Patron(patron, contact)), as_json)
 
 

@@ -49,13 +49,15 @@ def _written(line: ShiftLine) -> dict[str, object]:
 def _print(report: ShiftReport) -> None:
     def row(line: ShiftLine, table: str) -> tuple[object, ...]:
         money = spoken(line.money, line.currency), spoken(line.deducted, line.currency)
-        return table, line.dealer, line.hands, *money, *(getattr(line, count) for count in _COUNTS)
+        # In one column, so that the report fits a terminal of 80.
+        counts = ", ".join(f"{name}: {count}" for name in _COUNTS if (count := getattr(line, name)))
+        return table, line.dealer, line.hands, *money, counts
 
     since, until = map(report.settings.local, (report.since, report.until))
     say(f"Shift report, {since:{CLOCK} %Z} to {until:{CLOCK} %Z}", "bold")
     if report.sample:
         say("Sample ledger: these are not real hands.", "yellow")
-    headings = ["Table", "Dealer", ">Hands", ">Money", ">Deducted", *(f">{count.title()}" for count in _COUNTS)]
+    headings = ["Table", "Dealer", ">Hands", ">Money", ">Deducted", "Of note"]
     print_table(
         headings, [row(line, line.table) for line in report.lines] + [row(line, "All") for line in report.totals]
     )

@@ -28,6 +28,8 @@ def command(ctx: click.Context, heads: tuple[str, ...], resettle: bool, db: str,
     if as_json:
         report = {"ok": found.ok, "hands": found.hands, "heads": found.heads, "faults": list(map(asdict, found.faults))}
         print_json(report | ({"paid_differently": different} if resettle else {}))
+    elif found.ok and not found.heads:
+        say(f"The ledger {ledger.location} is empty. If it should not be, check the path.", "bold yellow")
     else:
         say(f"{'The ledger is whole' if found.ok else 'The ledger is NOT whole'}. Hands: {found.hands:,}.", "bold")
         for fault in found.faults:
