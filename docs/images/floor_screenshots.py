@@ -23,7 +23,7 @@ from tests.support.floor import Floor
 from tests.support.people import take_on_staff
 
 SMALLEST, USUAL = (1024, 600), (1280, 800)
-FOR_THE_DOCS = {"attention": "floor", "hand": "floor-hand", "what-if": "floor-what-if"}
+FOR_THE_DOCS = {"hand": "floor-hand", "what-if": "floor-what-if"}
 
 
 def tour(floor: Floor) -> Iterator[str]:

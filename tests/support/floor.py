@@ -162,6 +162,7 @@ class Floor:
         QTest.keyClicks(line, text) if text.isascii() else line.insert(text)
         if suggestions := QApplication.activePopupWidget():
             suggestions.close()
+            self.front.activateWindow()  # offscreen, nothing else would
 
     def choose(self, name, words):
         box = self.field(name)

@@ -164,4 +164,5 @@ def test_a_file_that_is_no_history_is_refused(floor, tmp_path):
     floor.go("Audit a history")
     floor.press("Open a history…")
     floor.name_file(tmp_path / "notes.txt")
-    until(lambda: "notes.txt" in floor.page.trouble.text())
+    until(floor.page.trouble.isVisible)
+    assert floor.has("notes.txt") and floor.rows == []

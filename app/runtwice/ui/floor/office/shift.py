@@ -8,7 +8,9 @@ from runtwice.core.money import spoken
 from runtwice.services.printing import print_shift_report
 from runtwice.ui.floor.parts.notes import Printout
 
-COUNTS = ("overrides", "disputes", "corrections", "voids", "unpaid")
+COUNT_COLUMNS = (2, 5, 6, 7, 8, 9)
+
+_COUNTS = ("overrides", "disputes", "corrections", "voids", "unpaid")
 
 
 def headings() -> list[str]:
@@ -17,7 +19,7 @@ def headings() -> list[str]:
 
 
 def cells(line: ShiftLine) -> list[str]:
-    counts = (getattr(line, name) for name in COUNTS)
+    counts = (getattr(line, name) for name in _COUNTS)
     money = (spoken(amount, line.currency) for amount in (line.money, line.deducted))
     return [line.table, line.dealer, f"{line.hands:,}", *money, *(f"{count:,}" if count else "–" for count in counts)]
 
@@ -30,7 +32,7 @@ def totals(report: ShiftReport) -> list[tuple[str, list[str]]]:
         return [f"{sum(getattr(line, name) for line in lines):,}"]
 
     money = [[spoken(getattr(line, name), line.currency) for line in lines] for name in ("money", "deducted")]
-    figures = [count("hands"), *money, *map(count, COUNTS)]
+    figures = [count("hands"), *money, *map(count, _COUNTS)]
     return list(zip(headings()[2:], figures, strict=True))
 
 

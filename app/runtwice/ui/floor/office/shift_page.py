@@ -72,6 +72,7 @@ def _squeeze(header: QHeaderView) -> None:
     """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
     header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
     header.setMinimumSectionSize(TOUCH)
-    for place, words in list(enumerate(shift.headings()))[-len(shift.COUNTS) :]:
-        header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
-        header.resizeSection(place, round(text_width(words, 13, SEMIBOLD)) + 18)
+    for place, words in enumerate(shift.headings()):
+        if place in shift.COUNT_COLUMNS:
+            header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(place, round(text_width(words, 13, SEMIBOLD)) + 16)

@@ -39,7 +39,7 @@ class NoteCard(QWidget):
         top = row(spacing=12)
         top.addLayout(lines, 1)
         if note.cards:
-            top.addWidget(CardRow(note.cards, 48, note.lit))
+            top.addWidget(CardRow(note.cards, 48))
         if note.figure:
             top.addWidget(label(note.figure, "amount" if len(note.figure) <= _LONGEST_LARGE_FIGURE else "heading"))
         layout = column(top)

@@ -33,7 +33,6 @@ class Note:
     figure: str = ""
     tone: Tone = ""
     cards: tuple[Card, ...] = ()
-    lit: tuple[Card, ...] = ()
     facts: Sequence[tuple[str, str]] = ()
     deeds: Sequence[Deed] = ()
 
