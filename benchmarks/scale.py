@@ -1,6 +1,6 @@
 """Recording, start-up, search and verify on large ledgers, beside an empty one.
 
-Run: python benchmarks/scale.py [--keep FOLDER] [--hands 100000 1000000] [--full-verify]
+Run: python benchmarks/scale.py [--keep FOLDER] [--hands 100000 1000000] [--full-verify] [--room]
 
 The million-hand ledger takes 6.5 GB and some minutes to build. With --keep, ledgers are built in that folder once.
 """
@@ -18,14 +18,21 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
+
 from big_ledger import FIRST_HAND, TABLES, build
 
 from runtwice.books.listing import Search
 from runtwice.core.cards import DECK
+from runtwice.ledger import tables
+from runtwice.ledger.copies import copy_table
 from runtwice.ledger.database import open_ledger
+from runtwice.ledger.postgres import session
 from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.recording import new_hand_id, record_hand
+from runtwice.services.room import set_up_room
 from runtwice.services.sample_hands import sample_hand
+from tests.support.postgres import Server
 
 # In a process of its own, for its peak memory.
 CHECK = """
@@ -100,12 +107,19 @@ def report_costs(paths, ledgers):
         row(f"{name}, ms", (f"{each * 1000:.1f} ({each / times[0]:.2f}x)" for each in times))
 
 
-def report_searches(ledgers):
-    wanted = [searches(ledger) for ledger in ledgers]
+def report_searches(ledgers, wanted):
     for name in wanted[0]:
         pairs = list(zip(ledgers, wanted, strict=True))
         times = in_turn(5, lambda pair, name=name: list_hands(pair[0], pair[1][name]), pairs)
         row(f"{name}, ms", ["", *(f"{each * 1000:.1f}" for each in times)])
+
+
+def copy_search_tables(ledger, room):
+    with ledger.reading() as source, room.writing() as target:
+        for table in (tables.hands, tables.tags):
+            copy_table(source, target, table)
+    with session(room.address) as connection:
+        connection.execute("VACUUM ANALYZE hands, tags")  # as the server would soon do by itself
 
 
 def report_check(name, function, paths):
@@ -127,6 +141,7 @@ def main():
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     parser.add_argument("--hands", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--full-verify", action="store_true", help="also work out every search row and balance again")
+    parser.add_argument("--room", action="store_true", help="also search the same hands on PostgreSQL")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.keep) as scratch, ExitStack() as stack:
         paths = [Path(scratch, "empty.db"), *((options.keep or Path(scratch)) / f"{n}.db" for n in options.hands)]
@@ -137,10 +152,18 @@ def main():
         row("hands", ["empty", *(f"{hands:,}" for hands in options.hands)])
         report_costs(paths, ledgers)
         print("first page of a search for:")
-        report_searches(ledgers[1:])
+        wanted = [searches(ledger) for ledger in ledgers[1:]]
+        report_searches(ledgers[1:], wanted)
         report_check("check the chains", "chain_faults", paths)
         if options.full_verify:
             report_check("verify everything", "faults", paths)
+        if options.room:
+            server = stack.enter_context(Server())
+            rooms = [stack.enter_context(set_up_room(server.url())) for _ in options.hands]
+            for ledger, room in zip(ledgers[1:], rooms, strict=True):
+                copy_search_tables(ledger, room)
+            print("the same searches on PostgreSQL:")
+            report_searches(rooms, wanted)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 import threading
 from contextlib import closing
 from datetime import date, timedelta
@@ -223,3 +224,13 @@ def test_a_rooms_backup_and_a_tables_are_not_mixed_up(room, room_url, table, tmp
     with refused("wrong-backup"):
         restore(back_up(table, tmp_path / "table.db").path, room_url)
     assert not (tmp_path / "new.db").exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="No file there can have such a name.")
+@pytest.mark.parametrize("name", [":memory:", "file:ledger?mode=memory"])
+def test_a_name_that_is_special_to_sqlite_is_a_file_like_any_other(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    with open_ledger(name) as ledger:
+        play(ledger, "hand")
+        backup = make_daily_backup(ledger)
+    assert ids_at(tmp_path / name) == ids_at(backup.path) == ["hand"]

@@ -1,6 +1,8 @@
 """The room's own commands, and every other command with `--db postgresql://…`."""
 
 import json
+import stat
+import sys
 from pathlib import Path
 
 import pytest
@@ -86,7 +88,8 @@ def test_every_command_writes_to_a_room(room, room_url, monkeypatch):
     assert answer("verify")["ok"]
 
 
-def test_a_tables_export_holds_no_password(table, tmp_path):
+def test_a_tables_password_is_in_no_export_and_no_file_that_anyone_may_read(table, tmp_path):
+    assert sys.platform == "win32" or not Path(table.location).stat().st_mode & stat.S_IRWXO
     with table.reading() as tx:
         password = json.loads(tx.exec_driver_sql("SELECT value FROM local WHERE name = 'room'").scalar())["password"]
     answer("record", HAND, "--db", table.location)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, MetaData, insert, select
+from sqlalchemy import Connection, Engine, MetaData, Table, select
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger import schema
@@ -69,7 +69,7 @@ def copy_file(source: Path, draft: Path, *, in_use: bool = False) -> None:
     try:
         with (
             closing(sqlite3.connect(f"{source.resolve().as_uri()}?{mode}", uri=True, timeout=30)) as original,
-            closing(sqlite3.connect(draft)) as copy,
+            closing(sqlite3.connect(draft.absolute())) as copy,
         ):
             original.backup(copy)
             copy.execute("PRAGMA journal_mode = WAL")
@@ -85,9 +85,28 @@ def copy_rows(source: Connection, target: Connection) -> None:
     found = MetaData()
     found.reflect(source, only=lambda name, _metadata: name != "alembic_version" and _has(target, name))
     for table in found.sorted_tables:
-        rows = source.execute(select(table).order_by(*table.primary_key).execution_options(yield_per=2000))
-        for some in rows.mappings().partitions():
-            target.execute(insert(table), list(map(dict, some)))
+        copy_table(source, target, table)
+
+
+def copy_table(source: Connection, target: Connection, table: Table) -> None:
+    """Through the driver, since a large room has tens of millions of rows."""
+    rows = source.execute(select(table).order_by(*table.primary_key).execution_options(yield_per=2000))
+    into = f"{table.name} ({', '.join(table.c.keys())})"
+    if target.dialect.name == "sqlite":
+        for some in rows.partitions():
+            target.exec_driver_sql(
+                f"INSERT INTO {into} VALUES ({', '.join('?' * len(table.c))})", list(map(tuple, some))
+            )
+        return
+    from runtwice.ledger.postgres import plain_errors
+
+    with (
+        plain_errors(""),
+        closing(target.connection.cursor()) as cursor,
+        cursor.copy(f"COPY {into} FROM STDIN") as copy,
+    ):
+        for row in rows:
+            copy.write_row(tuple(row))
 
 
 def _has(connection: Connection, table: str) -> bool:

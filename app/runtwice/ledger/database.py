@@ -14,6 +14,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger import copies, schema, stations
 from runtwice.ledger.address import Address, is_url, read_address
 from runtwice.ledger.sqlite import sqlite_engine, trouble
+from runtwice.paths import expanded
 
 # What the services hand to the ledger's functions. They never run SQL on it themselves.
 Transaction: TypeAlias = Connection
@@ -44,6 +45,11 @@ class Ledger:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
+
+    def last_position(self) -> int:
+        """Goes up with every entry. It is cheap enough to ask several times a second."""
+        with self._connection() as connection:
+            return connection.exec_driver_sql("SELECT max(position) FROM entries").scalar() or 0
 
     def scrub(self) -> None:
         """Clears the write-ahead log, where deleted rows would linger."""
@@ -122,7 +128,7 @@ def open_ledger(location: str | Path, patience: float = 30) -> Ledger:
 
         ledger = RoomLedger(read_address(str(location)), patience)
     else:
-        path = Path(location).expanduser()
+        path = expanded(location)
         ledger = Ledger(sqlite_engine(path, patience), str(path))
     return _brought_up_to_date(ledger, back_up=True)
 

@@ -22,8 +22,8 @@ def replace_file(draft: Path, path: Path) -> Path | None:
         kept = Path(f"{path}.backups") / f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
         kept.parent.mkdir(exist_ok=True)
         shutil.copymode(path, draft)
-        _keep_owner(path, draft)
         shutil.copy2(path, kept)  # byte for byte, however damaged
+        _keep_owner(path, draft, kept.parent, kept)
         with kept.open("r+b") as file:
             os.fsync(file.fileno())
     for suffix in copies.SIDECARS:
@@ -34,10 +34,11 @@ def replace_file(draft: Path, path: Path) -> Path | None:
     return kept
 
 
-def _keep_owner(old: Path, new: Path) -> None:
+def _keep_owner(old: Path, *new: Path) -> None:
     """An administrator restores, and the dealer's account must still be able to write."""
     if hasattr(os, "geteuid") and os.geteuid() == 0:
-        shutil.chown(new, old.stat().st_uid, old.stat().st_gid)
+        for each in new:
+            shutil.chown(each, old.stat().st_uid, old.stat().st_gid)
 
 
 def _refuse_if_in_use(path: Path) -> None:

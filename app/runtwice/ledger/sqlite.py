@@ -33,9 +33,11 @@ def trouble(error: sqlite3.Error, location: str) -> RunTwiceError:
 
 
 def sqlite_engine(path: Path, patience: float) -> Engine:
+    file = path.absolute()  # or SQLite would take `:memory:` at its word
+
     def connect() -> sqlite3.Connection:
         # With no isolation level, the driver begins no transaction of its own, and DDL is inside ours.
-        connection = sqlite3.connect(path, timeout=patience, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(file, timeout=patience, isolation_level=None, check_same_thread=False)
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA secure_delete = ON")  # an erased patron leaves no bytes behind
         return connection

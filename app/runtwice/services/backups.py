@@ -14,7 +14,7 @@ from runtwice.ledger import copies, restoring, search, stations, verify
 from runtwice.ledger.address import is_url
 from runtwice.ledger.database import Ledger, open_draft
 from runtwice.ledger.heads import last_position
-from runtwice.paths import data_folder
+from runtwice.paths import data_folder, expanded
 from runtwice.services.room import set_up_room
 
 DAILY_KEPT = 14
@@ -40,7 +40,7 @@ class Restored:
 
 def back_up(ledger: Ledger, path: Path) -> Backup:
     """The file appears only once it is whole, and never over another."""
-    path = path.expanduser()
+    path = expanded(path)
     if path.is_dir():
         path /= f"runtwice-{datetime.now().astimezone():%Y%m%d-%H%M%S}.db"
     if path.exists():
@@ -101,10 +101,10 @@ def _today() -> date:
 
 def restore(backup: Path, location: str) -> Restored:
     """Checks a copy of the backup in full, and only then puts it in the ledger's place. The backup is not changed."""
-    backup = backup.expanduser()
+    backup = expanded(backup)
     if not backup.is_file():
         raise RunTwiceError("not-found", "There is no such backup.", str(backup))
-    path = data_folder() / "restore.db" if is_url(location) else Path(location).expanduser().resolve()
+    path = data_folder() / "restore.db" if is_url(location) else expanded(location).resolve()
     if path.exists() and path.samefile(backup):
         raise RunTwiceError("bad-value", "That is the ledger itself. Give a backup of it.", str(backup))
     with copies.draft_beside(path) as draft:

@@ -12,7 +12,6 @@ from typing import Any
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.database import Ledger
-from runtwice.ledger.heads import last_position
 from runtwice.ledger.sync import waiting_to_go
 from runtwice.services.backups import daily_backup_is_due, make_daily_backup
 from runtwice.services.sync import room_of, sync_table
@@ -85,8 +84,7 @@ class Caretaker:
 
     def _keep_in_step(self) -> None:
         try:
-            with self._ledger.reading() as tx:
-                position = last_position(tx)
+            position = self._ledger.last_position()
             if position != self._position or time.monotonic() >= self._due:
                 self._position = position
                 # Tables that all lost the room at once should not all call back at once.

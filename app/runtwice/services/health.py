@@ -1,12 +1,12 @@
 """What `doctor` says of a ledger's room and backups. It changes nothing."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.address import is_url
 from runtwice.ledger.database import Ledger, open_ledger
+from runtwice.paths import expanded
 from runtwice.services.backups import daily_backups
 from runtwice.services.podium import Kind, look
 from runtwice.services.sync import room_of
@@ -19,7 +19,7 @@ class Finding(NamedTuple):
 
 
 def ledger_health(location: str) -> list[Finding]:
-    if not is_url(location) and not Path(location).expanduser().exists():
+    if not is_url(location) and not expanded(location).exists():
         return []
     try:
         with open_ledger(location, patience=5) as ledger:

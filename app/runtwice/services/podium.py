@@ -85,16 +85,19 @@ def _calls(tx: Transaction, names: _Names, known: list[Call]) -> list[Call]:
     for listing in fresh.values():
         entries = chain.entries_of(tx, listing.id)
         notes = [str(entry.payload.get("note", "")) for entry in entries if entry.kind is EntryKind.FLOOR_CALL]
-        table = names.get(stations.owner_of(tx, entries[0].station), listing.table)
-        calls.append(Call(listing, table, notes[-1] if notes else ""))
+        calls.append(Call(listing, _table_of(tx, names, entries), notes[-1] if notes else ""))
     return calls
+
+
+def _table_of(tx: Transaction, names: _Names, entries: list[Entry]) -> str:
+    return names.get(stations.owner_of(tx, entries[0].station), "Podium")
 
 
 def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
     found = [_of_held(tx, held, names.get(held.role, ""), settings) for held in holds.held_chains(tx)]
     for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), MOST_SHOWN):
         words = f"Hand {listing.number} was changed in two places. Choose which stands."
-        found.append(Conflict(listing.id, Kind.HAND, listing.table, words))
+        found.append(Conflict(listing.id, Kind.HAND, _table_of(tx, names, chain.entries_of(tx, listing.id)), words))
     for word in holds.set_aside_unseen(tx)[:MOST_SHOWN]:
         digest, station = word.payload["digest"], word.payload["station"]
         words = f"Entry {word.payload['sequence']} of {station} is kept, but has no effect. {word.payload['why']}"

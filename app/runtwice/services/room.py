@@ -1,6 +1,9 @@
 """Setting up a room, and enrolling and retiring its tables."""
 
+import stat
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from runtwice.books.entry import EntryKind
 from runtwice.books.staff import Badge, Role
@@ -8,6 +11,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.fields import quoted
 from runtwice.ledger import chain, enrolment, roster, stations
 from runtwice.ledger.address import Address, is_url, read_address, shown
+from runtwice.ledger.copies import SIDECARS
 from runtwice.ledger.database import Ledger, Transaction, open_ledger
 from runtwice.services.access import active_staff, require
 from runtwice.services.forms import typed
@@ -66,7 +70,15 @@ def enrol_table(room: Ledger, by: Badge | None, table: Ledger, name: str) -> Enr
         name = known.name if known else name
         code = enrolment.join(tx, own, name, room.address)
         chain.append(tx, EntryKind.ENROLMENT, by.name if by else "", {"table": name, "change": "enrolled"})
+    _hide_from_others(table)
     return Enrolled(name, code, known is not None)
+
+
+def _hide_from_others(table: Ledger) -> None:
+    """Its file now holds a password. Its owner and group keep their rights."""
+    for file in (Path(f"{table.location}{suffix}") for suffix in ("", *SIDECARS)):
+        with suppress(OSError):
+            file.chmod(file.stat().st_mode & ~stat.S_IRWXO)
 
 
 def _refuse_if_unfit(room: Transaction, table: Transaction, location: str) -> None:

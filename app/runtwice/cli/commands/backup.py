@@ -9,6 +9,7 @@ from runtwice.cli.tables import say
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.address import is_url
 from runtwice.ledger.database import open_ledger
+from runtwice.paths import expanded
 from runtwice.services.backups import back_up, make_daily_backup
 
 
@@ -19,7 +20,7 @@ from runtwice.services.backups import back_up, make_daily_backup
 @click.pass_context
 def command(ctx: click.Context, out: Path | None, db: str, as_json: bool) -> None:
     """Copy the ledger to one checked file, even while it is in use."""
-    if not is_url(db) and not Path(db).expanduser().exists():
+    if not is_url(db) and not expanded(db).exists():
         # Opening it would make an empty one, and a mistyped path would be backed up for years.
         raise RunTwiceError("not-found", "There is no such ledger.", db)
     with open_ledger(db) as ledger:

@@ -20,7 +20,7 @@ from runtwice.ui.floor.parts.form import Ask, Field, Form, Remark, Tone
 from runtwice.ui.floor.parts.notes import Row, dotted
 
 _COUNT, _LEAVE_OUT = "count", "leave-out"
-_MOST_LINES = 6
+_MOST_LINES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,9 +99,10 @@ def resolution_form(desk: Desk, conflict: Conflict) -> Form:
     sides = _side(_("Counted:"), conflict.counted), _side(_("Not counted:"), conflict.waiting)
     choices = {_COUNT: _("Count both sides"), _LEAVE_OUT: _("Keep this side, but do not count it")}
     is_fork = conflict.kind is not Kind.NO_EFFECT
+    decision = [Field("decision", _("Decision"), Ask.CHOICE, _COUNT, choices)] if is_fork else []
     return Form(
         dotted(conflict.table, _tag(conflict.kind).words),
-        [*([Field("decision", _("Decision"), Ask.CHOICE, _COUNT, choices)] * is_fork), Field("reason", _("Reason"))],
+        [*decision, Field("reason", _("Reason"))],
         _("Resolve") if is_fork else _("Sign as seen"),
         lambda said: resolve(desk.ledger, desk.badge, conflict.id, said["reason"], count=said["decision"] == _COUNT),
         "\n\n".join(filter(None, [conflict.words, *sides])),
@@ -109,5 +110,5 @@ def resolution_form(desk: Desk, conflict: Conflict) -> Form:
 
 
 def _side(heading: str, lines: tuple[str, ...]) -> str:
-    more = ["…"] if len(lines) > _MOST_LINES else []
+    more = [_("and more")] if len(lines) > _MOST_LINES else []
     return "\n".join([heading, *lines[:_MOST_LINES], *more]) if lines else ""

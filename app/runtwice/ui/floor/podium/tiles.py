@@ -14,7 +14,7 @@ from runtwice.ui.floor.parts.notes import dotted
 from runtwice.ui.floor.podium.presenter import Tile
 from runtwice.ui.widgets.painting import SEMIBOLD, draw_box, draw_text, smooth_painter
 
-_TILE = QSize(116, 54)
+_TILE = QSize(110, 54)
 
 
 class _TilePainter(QStyledItemDelegate):
