@@ -166,3 +166,17 @@ def test_any_values_give_a_result_or_a_clear_error(changes):
         assert error.code != "unbalanced" and str(error).encode()
     else:
         assert result.paid == result.payable
+
+
+@pytest.mark.parametrize(
+    ("keys", "where"),
+    [({"blinds": "5,10"}, "blinds"), ({"unit": "5²"}, "unit"), ({"runs": [{"high": (1, 2)}]}, "runs[1].high")],
+)
+def test_what_could_be_read_two_ways_is_refused(keys, where):
+    with pytest.raises(RunTwiceError) as refusal:
+        read_hand(keys)
+    assert [problem.where for problem in refusal.value.problems] == [where]
+
+
+def test_a_rule_file_may_be_given_as_a_path():
+    assert read_hand({"rules": EXAMPLES / "riverside-rules.toml"}).rules.name == "riverside"

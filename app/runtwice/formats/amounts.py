@@ -32,7 +32,7 @@ def read_amount(value: object) -> Cents:
         raise _too_large()
     if isinstance(value, Decimal) and abs(value.adjusted()) < _LONGEST:
         value = f"{value:f}"
-    typed = " ".join(unicodedata.normalize("NFKC", str(value)).split())
+    typed = " ".join("".join(map(_plain, str(value))).split())
     if len(typed) > _LONGEST:
         raise _bad(f'"{typed[:_LONGEST]}…" is too long to be an amount.')
 
@@ -51,6 +51,11 @@ def read_amount(value: object) -> Cents:
     if re.search(r"^¤? ?[-−(]", digits) or typed.startswith(("-", "−")):
         raise _bad(f"An amount cannot be negative, as {typed} is.")
     raise _bad(f'"{typed}" is not an amount. Write it as 1250 or 1,250.50, with at most two decimals.')
+
+
+def _plain(letter: str) -> str:
+    """A full-width 5 is a 5, but a footnote's ² is no digit."""
+    return letter if unicodedata.category(letter) == "No" else unicodedata.normalize("NFKC", letter)
 
 
 def _too_large() -> RunTwiceError:

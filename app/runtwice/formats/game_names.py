@@ -3,7 +3,7 @@
 from runtwice.core.games import Game, Kind, Limit, Street
 from runtwice.core.money import Cents
 from runtwice.formats.amounts import read_amount
-from runtwice.formats.fields import choice, list_of
+from runtwice.formats.fields import bad, choice, list_of
 
 game = choice(
     Game,
@@ -24,4 +24,6 @@ street = choice(Street)
 
 def blinds(value: object) -> tuple[Cents, ...]:
     """`[5, 10]`, or `"$5/$10"`."""
+    if isinstance(value, str) and "," in value and "/" not in value:
+        raise bad("With a comma, this could be one blind or two. Put a slash between blinds, as in 5/10.")
     return list_of(read_amount)(value.split("/") if isinstance(value, str) else value)

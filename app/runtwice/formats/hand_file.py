@@ -73,7 +73,7 @@ _seats = _numbers(seat_number)
 def _order(value: object) -> Order:
     if isinstance(value, str) and not value.strip().isdigit():
         raise bad("List the seats from best to worst, with ties together, as in [[1], [2, 3]].")
-    if isinstance(value, list) and len(value) > 1 and not any(isinstance(tied, list) for tied in value):
+    if isinstance(value, list | tuple) and len(value) > 1 and not any(isinstance(tied, list | tuple) for tied in value):
         raise bad("This could be an order or a tie. Write [[1], [2]] if seat 1 beats seat 2, or [[1, 2]] if they tie.")
     return tuple(tied for tied in list_of(_seats)(value) if tied)
 

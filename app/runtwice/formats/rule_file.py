@@ -123,7 +123,7 @@ def find_rules(value: object, folder: Path = Path(), shelf: Shelf | None = None)
 def _find(value: object, folder: Path, shelf: Shelf | None, lineage: tuple[Path, ...]) -> RuleSet:
     if isinstance(value, Mapping):
         return _own_rules(_settings(value), "room", folder, shelf, lineage)
-    name = text(value)
+    name = text(str(value) if isinstance(value, Path) else value)
     for known in built_in_names():
         if squeezed(known) == squeezed(name) and not any(mark in name for mark in "./\\"):
             return built_in(known)
