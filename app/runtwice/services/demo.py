@@ -14,6 +14,7 @@ from runtwice.books.record import HandRecord
 from runtwice.books.staff import Badge, Role
 from runtwice.core.hand import Agreement, FloorRuling, Hand, Run
 from runtwice.core.problems import RunTwiceError
+from runtwice.core.settlement import settle
 from runtwice.ledger import chain, search, stations
 from runtwice.ledger.database import Ledger
 from runtwice.services.access import active_staff
@@ -36,7 +37,7 @@ def make_demo(ledger: Ledger, hands: int, seed: int = 1) -> None:
     chance, now = Random(seed), datetime.now(UTC)
     for ago in reversed(range(hands)):
         hand = sample_hand(chance)
-        while ago < len(_TROUBLES) and len(hand.runs) == 1:  # one board leaves nothing to override or argue over
+        while ago < len(_TROUBLES) and not _later_boards_matter(hand):
             hand = sample_hand(chance)
         hand = replace(hand, id=_MARK + new_hand_id(), played_at=now - ago * _APART, note="Sample hand: not real play.")
         if ago < len(_TROUBLES):
@@ -45,6 +46,11 @@ def make_demo(ledger: Ledger, hands: int, seed: int = 1) -> None:
             chance.choice([_correction, _upheld])(ledger, hand)
         else:
             record_hand(ledger, hand)
+
+
+def _later_boards_matter(hand: Hand) -> bool:
+    """Else there is nothing to override or argue over."""
+    return settle(hand).won != settle(replace(hand, floor=FloorRuling(_SUPERVISOR.name, first_board=True))).won
 
 
 def _mark_as_sample(ledger: Ledger) -> None:
