@@ -1,6 +1,6 @@
 """Checking the chains alone: each entry's digest, its link to the one before, and the columns that it is found by."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 from sqlalchemy import Connection, select
@@ -12,7 +12,9 @@ from runtwice.ledger.filing import NO_EFFECT, Filing, alias_of
 from runtwice.ledger.heads import branch_name, holds, station_of
 from runtwice.ledger.tables import StoredRow, entries
 
-_ROWS = select(*entries.c["station", "sequence", "id", "kind", "hand_id", "digest", "body"])
+_ROWS = select(*entries.c["station", "sequence", "id", "kind", "hand_id", "digest", "body"]).execution_options(
+    yield_per=500
+)
 
 
 class _Envelope(msgspec.Struct):
@@ -35,21 +37,27 @@ def chain_faults(tx: Connection) -> Iterator[Problem]:
         filing = filing_in_force(tx)
     except (RunTwiceError, *NONSENSE):
         filing = Filing()  # the entry at fault is reported below
-    last_chain, last_sequence, last_digest = "", 0, GENESIS
-    for row in tx.execute(_ROWS.order_by(entries.c.station, entries.c.sequence).execution_options(yield_per=500)):
+    # The order of arrival reads the disk straight through. Only chain by chain can say what is wrong.
+    with tx.execute(_ROWS.order_by(entries.c.position)) as rows:
+        is_whole = not any(_faults_among(tx, rows, filing))
+    if not is_whole:
+        yield from _faults_among(tx, tx.execute(_ROWS.order_by(entries.c.station, entries.c.sequence)), filing)
+
+
+def _faults_among(tx: Connection, rows: Iterable[StoredRow], filing: Filing) -> Iterator[Problem]:
+    so_far: dict[str, tuple[int, str | None]] = {}
+    for row in rows:
         chain, sequence, _id, _kind, _hand_id, digest, _body = row
-        previous: str | None = last_digest
-        if chain != last_chain:
-            last_sequence, previous = 0, GENESIS
-            if digest in filing.branches and chain == branch_name(station_of(chain), digest):
-                last_sequence, previous = sequence - 1, _fork_point(tx, row)
+        last_sequence, previous = so_far.get(chain, (0, GENESIS))
+        if digest in filing.branches and chain == branch_name(station_of(chain), digest):
+            last_sequence, previous = sequence - 1, _fork_point(tx, row)
         if sequence != last_sequence + 1:
             gone = f"entry {last_sequence + 1} of station {chain}"
             yield Problem("entry-removed", f"It is missing: the chain goes on at entry {sequence}.", gone)
             previous = None
         if fault := _fault_in(row, previous, filing):
             yield Problem(*fault, f"entry {sequence} of station {chain}")
-        last_chain, last_sequence, last_digest = chain, sequence, digest
+        so_far[chain] = sequence, digest
 
 
 def _fork_point(tx: Connection, first: StoredRow) -> str:

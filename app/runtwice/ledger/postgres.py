@@ -24,6 +24,14 @@ _DEFAULTS = {
     "keepalives_count": "3",
     "tcp_user_timeout": "20000",
 }
+_SETTINGS = {
+    "search_path": "public",
+    "synchronous_commit": "on",
+    # A search should walk an index, and be planned for its own words: some are on every hand, and some on none.
+    "random_page_cost": "1.1",
+    "plan_cache_mode": "force_custom_plan",
+    "jit": "off",
+}
 _UNREACHABLE = "room-unreachable", "The room's server cannot be reached ({reason})."
 # By SQLSTATE, or by its first two characters. RT is ours: see the migration.
 _TROUBLES = {
@@ -95,8 +103,8 @@ def postgres_engine(address: Address, patience: float) -> Engine:
         if connection.info.parameter_status("server_encoding") != "UTF8":
             connection.close()
             raise RunTwiceError("ledger-unavailable", "A room's database must be encoded in UTF8.", str(address))
-        connection.execute(f"SET lock_timeout = {max(1, round(patience * 1000))}")
-        connection.execute("SET search_path = public; SET synchronous_commit = on; SET jit = off")
+        settings = _SETTINGS | {"lock_timeout": str(max(1, round(patience * 1000)))}
+        connection.execute("; ".join(f"SET {name} = {value}" for name, value in settings.items()))
         connection.commit()
         return connection
 
