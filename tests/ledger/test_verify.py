@@ -64,6 +64,8 @@ def test_verify_names_what_was_tampered_with(ledger, tamper, statements, code, n
     tamper(*statements)
     first = verify_ledger(ledger).faults[0]
     assert first.code == code and named in str(first)
+    in_the_chain = named.startswith("entry")
+    assert verify_ledger(ledger, quick=True).faults[:1] == ((first,) if in_the_chain else ())
 
 
 def test_only_a_head_kept_elsewhere_shows_a_cleanly_cut_tail(ledger, tamper):

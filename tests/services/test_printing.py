@@ -30,7 +30,7 @@ def test_a_corrected_hand_shows_both_payments_in_the_rooms_time(ledger, out):
         "2026-06-01 21:30:00 UTC-07:00",
         "Settled: 60 to seat 1, 70 to seat 2, 130 to seat 3.",
         "Corrected: 120 to seat 1, 140 to seat 2.",
-        "Seat 3 owes seat 2 70: outstanding.",
+        "Seat 3 owes 70 to seat 2: outstanding.",
         record.entries[-1].digest,
     ):
         assert words in page

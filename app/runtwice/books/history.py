@@ -46,7 +46,9 @@ def in_words(record: HandRecord, entry: Entry) -> str:
 
 
 def debt_in_words(hand: Hand, debt: Debt) -> str:
-    return sentence(f"{party(debt.debtor)} owes {party(debt.creditor)} {hand.money(debt.amount)}")
+    debtor, creditor, amount = party(debt.debtor), party(debt.creditor), hand.money(debt.amount)
+    # With no currency sign, "owes seat 1 60" would run two numbers together.
+    return sentence(f"{debtor} owes {creditor} {amount}" if hand.currency else f"{debtor} owes {amount} to {creditor}")
 
 
 def _what_happened(record: HandRecord, entry: Entry) -> str:
@@ -138,4 +140,11 @@ def office_entry_in_words(entry: Entry) -> str:
         case EntryKind.TABLE_RULES:
             before = f" from {payload['from']}" if payload["from"] else ""
             return f"Changed the rule set of {payload['table'] or 'the table'}{before} to {payload['to']}."
+        case EntryKind.ENROLMENT:
+            return f"{payload['table']}: {payload['change']}."
+        case EntryKind.SET_ASIDE:
+            return f"Set aside entry {payload['sequence']} of station {payload['station']}. {payload['why']}"
+        case EntryKind.RESOLUTION:
+            outcome = "counted" if payload["counted"] else "left out"
+            return f"Resolved conflict {payload['about'][:12]}: {outcome}. Reason: {payload['reason']}"
     return "Changed the settings."

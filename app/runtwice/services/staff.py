@@ -12,7 +12,16 @@ from runtwice.ledger.database import Ledger, Transaction
 from runtwice.services.access import active_staff, hash_pin, require, require_head_office
 from runtwice.services.forms import typed
 
-_LOGGED = (EntryKind.STAFF, EntryKind.WRONG_PIN, EntryKind.HOUSE_RULES, EntryKind.TABLE_RULES, EntryKind.SETTINGS)
+_LOGGED = (
+    EntryKind.STAFF,
+    EntryKind.WRONG_PIN,
+    EntryKind.HOUSE_RULES,
+    EntryKind.TABLE_RULES,
+    EntryKind.SETTINGS,
+    EntryKind.ENROLMENT,
+    EntryKind.SET_ASIDE,
+    EntryKind.RESOLUTION,
+)
 
 
 def list_staff(ledger: Ledger) -> list[Person]:
@@ -73,7 +82,7 @@ def change_pin(ledger: Ledger, by: Badge, name: str, pin: str) -> Person:
 
 
 def office_log(ledger: Ledger) -> list[Entry]:
-    """Changes of staff, rules and settings, and wrong PINs, the newest first."""
+    """Changes of staff, rules, settings and tables, wrong PINs and resolved conflicts, the newest first."""
     with ledger.reading() as tx:
         found = in_order(entry for kind in _LOGGED for entry in chain.room_entries(tx, kind))
     return sorted(found, key=lambda entry: entry.time, reverse=True)

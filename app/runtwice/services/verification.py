@@ -28,13 +28,13 @@ class Verification:
         return not self.faults
 
 
-def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = ()) -> Verification:
+def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool = False) -> Verification:
     """A chain that was cut off or wholly rewritten agrees with itself. Only a head kept elsewhere shows that."""
     digests = [re.sub(r"\s", "", head).lower() for head in kept_heads]
     if not all(re.fullmatch(r"[0-9a-f]{12,64}", digest) for digest in digests):
         raise RunTwiceError("bad-value", "A head is 64 hexadecimal digits. Give at least the first 12.", "head")
     with ledger.reading() as tx:
-        faults = list(islice(verify.faults(tx), MOST_FAULTS))
+        faults = list(islice(verify.chain_faults(tx) if quick else verify.faults(tx), MOST_FAULTS))
         faults += [
             Problem("head-missing", "No entry has this digest: the chain was cut off or rewritten.", digest)
             for digest in digests

@@ -89,7 +89,7 @@ def list_(db: str, as_json: bool) -> None:
 @db_option
 @json_option
 def log(db: str, as_json: bool) -> None:
-    """List changes of staff, rules and settings, and wrong PINs."""
+    """List changes of staff, rules, settings and tables, wrong PINs and resolved conflicts."""
     with open_ledger(db) as ledger:
         settings = room_settings(ledger)
         rows = [

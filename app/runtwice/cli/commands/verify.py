@@ -13,14 +13,15 @@ from runtwice.services.verification import paid_differently, verify_ledger
 @click.option(
     "--head", "heads", multiple=True, metavar="DIGEST", help="A head kept elsewhere, which must still be here."
 )
+@click.option("--quick", is_flag=True, help="Check the digests and links alone.")
 @click.option("--resettle", is_flag=True, help="Also list the hands that this version would pay differently.")
 @db_option
 @json_option
 @click.pass_context
-def command(ctx: click.Context, heads: tuple[str, ...], resettle: bool, db: str, as_json: bool) -> None:
+def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: bool, db: str, as_json: bool) -> None:
     """Check the ledger's digests, search tables and balances."""
     with open_ledger(db) as ledger:
-        found = verify_ledger(ledger, heads)
+        found = verify_ledger(ledger, heads, quick=quick)
         different = [
             {"id": record.id, "number": record.number, "message": message}
             for record, message in (paid_differently(ledger) if resettle and found.ok else ())
@@ -31,7 +32,10 @@ def command(ctx: click.Context, heads: tuple[str, ...], resettle: bool, db: str,
     elif found.ok and not found.heads:
         say(f"The ledger {ledger.location} is empty. If it should not be, check the path.", "bold yellow")
     else:
-        say(f"{'The ledger is whole' if found.ok else 'The ledger is NOT whole'}. Hands: {found.hands:,}.", "bold")
+        say(
+            f"The {'chain' if quick else 'ledger'} is {'whole' if found.ok else 'NOT whole'}. Hands: {found.hands:,}.",
+            "bold",
+        )
         for fault in found.faults:
             say(f"{fault} [{fault.code}]", "red")
         for station, digest in found.heads.items():

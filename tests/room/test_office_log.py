@@ -1,0 +1,19 @@
+from runtwice.books.entry import EntryKind
+from runtwice.books.history import office_entry_in_words
+from runtwice.ledger import chain
+from runtwice.services.podium import look, resolve
+from runtwice.services.staff import office_log
+from runtwice.services.sync import sync_table
+from tests.support.people import FLOOR
+
+
+def test_the_log_tells_who_was_enrolled_and_how_a_conflict_was_resolved(room, table):
+    with table.writing() as tx:
+        chain.append(tx, EntryKind.SAMPLE, "", {})
+    sync_table(table)
+    (conflict,) = look(room).conflicts
+    resolve(room, FLOOR, conflict.id, "Seen", count=False)
+
+    resolved, set_aside, enrolled = map(office_entry_in_words, office_log(room))
+    assert resolved == f"Resolved conflict {conflict.id}: left out. Reason: Seen"
+    assert set_aside.startswith("Set aside entry 1 of station") and enrolled.endswith(": enrolled.")
