@@ -11,12 +11,13 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from random import Random
 
 ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
 STARTS = 9
-TIMED_HANDS = 25
+TIMED_HANDS = 50
 
 # Each says "ready" from its event loop, once its window has been painted.
 WATCH = """
@@ -77,19 +78,33 @@ def spread(times):
     return f"median {statistics.median(times):.1f} ms, 99th percentile {statistics.quantiles(times, n=100)[98]:.1f} ms"
 
 
+def three_way_hand(random, by_cards):
+    """Like the example, with other seats, amounts and cards each time. The amounts leave no odd chip."""
+    from runtwice.core.cards import DECK
+    from tests.support.table_scenes import spelled
+
+    short, second, third = random.sample(range(1, 10), 3)
+    small, large = (spelled(f"{6 * hundreds}00") for hundreds in sorted(random.sample(range(1, 60), 2)))
+    cards = spelled("".join(map(str, random.sample(DECK, 13))))
+    showdown = cards if by_cards else f"w {short} {second} {third}"
+    return f"{short} {small} Return {second} {large} Return {third} = Return f y y y {showdown} Return".split()
+
+
 def repaints(dealer):
     from PySide6.QtWidgets import QLabel
 
+    from runtwice.services.hands import count_hands
     from tests.support.table import wait_until
 
-    hands = [(ROOT / "examples" / name).read_text().split() for name in ("two-pots.keys", "two-pots-declared.keys")]
+    random = Random(1)
     times, working = [], []
-    for key in [key for _ in range(TIMED_HANDS) for hand in hands for key in hand]:
+    for key in [key for number in range(TIMED_HANDS) for key in three_way_hand(random, by_cards=number % 2 == 0)]:
         began = time.thread_time()
         times.append(milliseconds(lambda key=key: dealer.type(key, wait=False)))
         working.append((time.thread_time() - began) * 1000)
         dealer.wait()
         time.sleep(0.01)  # no dealer types faster
+    assert count_hands(dealer.table.paperwork.clerk.ledger) == TIMED_HANDS
     label = QLabel()
     label.resize(dealer.window.size())
     label.show()

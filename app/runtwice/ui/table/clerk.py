@@ -57,9 +57,9 @@ class Clerk:
     @property
     def shown_location(self) -> str:
         """An address may hold a password."""
-        if self.opened:
-            return self.opened.location
-        return self.location.rpartition("@")[2] if "://" in self.location else self.location
+        from runtwice.ledger.address import shown
+
+        return shown(self.location)
 
     def close(self) -> None:
         if self.opened:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from runtwice.ui import theme
@@ -30,7 +30,7 @@ class Piece(NamedTuple):
 
 
 class _Painted:
-    """Keeps the picture, since a neighbour's change repaints a widget far more often than its own."""
+    """Most faces come round again in every hand, so their pictures are kept for as long as Qt has room."""
 
     def __init__(self, widget: QWidget) -> None:
         self.widget = widget
@@ -40,13 +40,19 @@ class _Painted:
         self._drawn_for: object = None
 
     def paint(self, *, pressed: bool = False) -> None:
-        widget = self.widget
-        wanted = self.piece and self.piece.face, widget.size(), self.scale, widget.devicePixelRatioF(), theme.current()
+        widget, face = self.widget, self.piece and self.piece.face
+        wanted = face, widget.width(), widget.height(), self.scale, widget.devicePixelRatioF(), theme.current().name
         if wanted != self._drawn_for:
-            self._picture, self._drawn_for = picture_for(widget, self._draw), wanted
+            self._picture, self._drawn_for = self._found_or_drawn(repr(wanted)), wanted
         with QPainter(widget) as painter:
             painter.setOpacity(0.6 if pressed else 1)
             painter.drawPixmap(0, 0, self._picture)
+
+    def _found_or_drawn(self, key: str) -> QPixmap:
+        if not QPixmapCache.find(key, picture := QPixmap()):
+            picture = picture_for(self.widget, self._draw)
+            QPixmapCache.insert(key, picture)
+        return picture
 
     def _draw(self, painter: QPainter) -> None:
         if self.piece:
