@@ -13,6 +13,7 @@ from pathlib import Path
 ROUNDS = 7
 CHECKOUT = Path(__file__).resolve().parents[1]
 HAND = str(CHECKOUT / "examples/two-pots.toml")
+SCREEN = ["xvfb-run", "-a", "-s", "-noreset -screen 0 1280x800x24"]
 FIND_WINDOW = ["xdotool", "search", "--onlyvisible", "--name", "RunTwice"]
 
 
@@ -54,4 +55,4 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as home:
             own = dict.fromkeys(("BENCHMARK_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"), home)
             own |= {"RUNTWICE_DB": f"{home}/ledger.db", "QT_QPA_PLATFORM": "xcb"}
-            sys.exit(subprocess.call(["xvfb-run", "-a", sys.executable, *sys.argv], env=os.environ | own))
+            sys.exit(subprocess.call([*SCREEN, sys.executable, *sys.argv], env=os.environ | own))

@@ -18,9 +18,10 @@ PATIENCE = 180
 BAD_INPUT = 2
 PAYOUTS = ["60.00", "70.00", "130.00"]
 # Run on a virtual screen: starts the program that it is given, and waits for its window.
+# A search fails when any window closes under it, so it is tried again.
 _SEE_WINDOW = """
 "$@" &
-timeout 120 xdotool search --sync --onlyvisible --class RunTwice && sleep 1
+timeout 120 sh -c 'until xdotool search --onlyvisible --class RunTwice; do sleep 0.5; done' && sleep 1
 seen=$?
 kill $! && exit $seen
 """
@@ -98,7 +99,13 @@ def _try_driver(trial: Trial) -> None:
 
 
 def _try_on_virtual_screen(trial: Trial) -> None:
-    screen = ("xvfb-run", "--auto-servernum", "env", "QT_QPA_PLATFORM=xcb")
+    screen = (
+        "xvfb-run",
+        "--auto-servernum",
+        "--server-args=-noreset -screen 0 1280x800x24",
+        "env",
+        "QT_QPA_PLATFORM=xcb",
+    )
     trial.run("doctor", under=screen)
     for window in ((), ("floor",), ("play",)):
         trial.run(*window, under=(*screen, "sh", "-c", _SEE_WINDOW, "sh"))
