@@ -26,7 +26,7 @@ def test_a_side_pot_alone_is_told_as_such():
     assert "PokerStars Live 45" in next(grounds(hand, result))
     assert list(arithmetic(hand, result))[-2:] == [
         "It is decided on the first board alone.",
-        "Seat 1 wins $120 on board 1 with jack-high flush.",
+        "Seat 1 wins $120 on board 1: jack-high flush.",
     ]
 
 

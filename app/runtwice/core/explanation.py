@@ -134,7 +134,7 @@ def _award_in_words(hand: Hand, pot: Pot, award: Award) -> str:
     if not pot.contested:
         words = _("Nobody else is in it, so seat {seat} takes {amount}.")
     elif award.hand:
-        words = _("Seat {seat} wins {amount} on {board} with {hand}.")
+        words = _("Seat {seat} wins {amount} on {board}: {hand}.")
     else:
         words = _("Seat {seat} wins {amount} on {board}.")
     board = _("board {run}").format(run=award.run) + (f" ({half_name(award.half)})" if award.half else "")
