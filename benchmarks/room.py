@@ -18,7 +18,7 @@ from statistics import median, quantiles
 sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
 from runtwice.ledger.database import open_ledger
-from runtwice.services.caretaker import Caretaker, Step
+from runtwice.services.caretaker import Caretaker, Pace, Step
 from runtwice.services.podium import LOOK_EVERY, look
 from runtwice.services.recording import call_floor, new_hand_id, record_hand
 from runtwice.services.room import enrol_table, set_up_room
@@ -36,10 +36,12 @@ CALLS = 100
 def deal(paths, all_tables, seconds, start, counts):
     chance = Random(str(paths[0].name))
     ledgers = [open_ledger(path) for path in paths]
-    caretakers = [Caretaker(ledger) for ledger in ledgers]
-    for caretaker in caretakers:
+    # A room's tables do not make their daily backups, or deal their first hands, all at once on one computer.
+    caretakers = [Caretaker(ledger, Pace(first_backup=3600)) for ledger in ledgers]
+    for ledger, caretaker in zip(ledgers, caretakers, strict=True):
+        record_hand(ledger, sample_hand(chance))
+        sync_table(ledger)
         caretaker.start()
-        time.sleep(0.1)
     wait_until_in_step(caretakers)
 
     calls, hands = CALLS * len(paths) // all_tables, len(paths) * seconds // SECONDS_A_HAND
@@ -78,11 +80,12 @@ def measure(server, folder, tables, seconds):
         for dealer in dealers:
             dealer.start()
         calls, hands = map(sum, zip(*(counts.get(timeout=600) for _ in dealers), strict=True))
+        look(room)
         start.wait(600)
         delays = watch(room, calls, seconds + 300)
         for dealer in dealers:
             dealer.join()
-        check_in_step(room, paths, calls + hands)
+        check_in_step(room, paths, calls + hands + tables)
     return delays, hands
 
 

@@ -41,7 +41,7 @@ class Pace:
     """In seconds."""
 
     glance: float = 0.2  # at the table's own ledger, for something to send
-    call_in: float = 10  # with nothing to send
+    call_in: float = 15  # with nothing to send
     retry: float = 3
     first_backup: float = 30  # after the start, which it must not slow
     backup: float = 600

@@ -23,7 +23,7 @@ from runtwice.services.forms import typed
 from runtwice.services.settings import settings_in_force
 
 LOOK_EVERY = 0.4  # seconds
-SILENT_AFTER = timedelta(seconds=45)
+SILENT_AFTER = timedelta(minutes=1)
 CLOCK_LEEWAY = timedelta(minutes=2)
 MOST_SHOWN = 200
 
