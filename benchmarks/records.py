@@ -22,27 +22,27 @@ from runtwice.services.importing import import_ledger
 HISTORY = """\
 PokerStars Hand #{number}:  Hold'em No Limit ($1/$2 USD) - 2026/03/08 16:15:00 ET
 Table 'Vega' 6-max Seat #1 is the button
-Seat 1: Ann ($100 in chips)
-Seat 2: Bob ($100 in chips)
+Seat 1: Player A ($100 in chips)
+Seat 2: Player B ($100 in chips)
 Seat 3: Cy ($100 in chips)
-Bob: posts small blind $1
+Player B: posts small blind $1
 Cy: posts big blind $2
 *** HOLE CARDS ***
-Ann: raises $98 to $100 and is all-in
-Bob: calls $99 and is all-in
+Player A: raises $98 to $100 and is all-in
+Player B: calls $99 and is all-in
 Cy: folds
 *** FLOP *** [2c 7d 9h]
 *** TURN *** [2c 7d 9h] [3s]
 *** RIVER *** [2c 7d 9h 3s] [4d]
 *** SHOW DOWN ***
-Bob: shows [Ks Kh] (a pair of Kings)
-Ann: shows [As Ah] (a pair of Aces)
-Ann collected $202 from pot
+Player B: shows [Ks Kh] (a pair of Kings)
+Player A: shows [As Ah] (a pair of Aces)
+Player A collected $202 from pot
 *** SUMMARY ***
 Total pot $202 | Rake $0
 Board [2c 7d 9h 3s 4d]
-Seat 1: Ann (button) showed [As Ah] and won ($202) with a pair of Aces
-Seat 2: Bob (small blind) showed [Ks Kh] and lost with a pair of Kings
+Seat 1: Player A (button) showed [As Ah] and won ($202) with a pair of Aces
+Seat 2: Player B (small blind) showed [Ks Kh] and lost with a pair of Kings
 Seat 3: Cy (big blind) folded before Flop
 
 

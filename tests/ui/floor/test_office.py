@@ -55,8 +55,11 @@ def test_the_first_manager_is_made_at_the_gate_and_takes_on_staff(ledger, open_f
     assert [person.name for person in list_staff(ledger)] == ["Manager 1"]
 
 
-def test_the_gate_at_a_table_does_not_offer_the_first_manager(open_floor):
+def test_at_a_table_the_first_manager_is_never_offered(open_floor):
     floor = open_floor(at_table=True)
+    assert not floor.has("first manager")
+    floor.sign_in("Supervisor 1").go("Staff")
+    floor.sees("No staff yet")
     assert not floor.has("first manager")
     floor.press("Back to the table")
     assert not floor.window.isVisible()

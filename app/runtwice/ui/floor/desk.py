@@ -47,6 +47,7 @@ class Desk:
     ledger: Ledger
     badge: Badge
     room: Room
+    at_table: bool = False  # where anyone could walk up and make themselves the first manager
 
     @property
     def settings(self) -> Settings:

@@ -26,7 +26,7 @@ class FloorWindow(QWidget):
     def __init__(self, ledger: Ledger, *, at_table: bool = False, caretaker: Caretaker | None = None) -> None:
         super().__init__()
         self.setWindowTitle(_("RunTwice: floor"))
-        self._ledger, self._caretaker = ledger, caretaker
+        self._ledger, self._caretaker, self._at_table = ledger, caretaker, at_table
         self.workspace: Workspace | None = None
         self._put_away: list[QDialog] = []
         self._hand_wanted = ""
@@ -91,6 +91,7 @@ class FloorWindow(QWidget):
         if self.workspace and self.workspace.desk.badge != desk.badge:
             self._sign_out()
         if self.workspace is None:
+            desk.at_table = self._at_table
             self.workspace = Workspace(desk)
             self._stack.addWidget(self.workspace)
         self._stack.setCurrentWidget(self.workspace)

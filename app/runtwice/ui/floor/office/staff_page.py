@@ -31,7 +31,7 @@ class StaffPage(Page):
         self.lay_out(row(label(_("Staff"), "title"), None, self._add, self._first), tabs)
 
     def refresh(self) -> None:
-        self._first.setVisible(self.desk.room.needs_manager)
+        self._first.setVisible(self.desk.room.needs_manager and not self.desk.at_table)
         self._add.setVisible(self.desk.is_manager and not self.desk.room.needs_manager)
         self.load(partial(staff_and_log, self.desk), self._show)
 
