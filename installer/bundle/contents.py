@@ -16,7 +16,10 @@ LOADED_BY_NAME = [
     "sqlalchemy.dialects.sqlite",
     "tzdata",
 ]
-NEVER_USED = ["PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL._webp", "readline", "setuptools", "tkinter"]
+NEVER_USED = [
+    *("PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL._webp"),
+    *("PySide6.QtDBus", "readline", "setuptools", "tkinter"),
+]
 
 _QT_MODULE = re.compile(r"(?:^|/)(?:lib)?Qt6?([A-Z]\w+)\.(?:abi3|so|pyd|dll|framework)")
 _QT_NEEDS = {"Core", "DBus", "Svg", "XcbQpa"}  # for itself, for X11, and to draw our icons
