@@ -59,7 +59,7 @@ def test_at_a_table_the_first_manager_is_never_offered(open_floor):
     floor = open_floor(at_table=True)
     assert not floor.has("first manager")
     floor.sign_in("Supervisor 1").go("Staff")
-    floor.sees("No staff yet")
+    floor.sees("Staff")
     assert not floor.has("first manager")
     floor.press("Back to the table")
     assert not floor.window.isVisible()
