@@ -11,6 +11,7 @@ from runtwice.books.entry import EntryKind
 from runtwice.books.listing import Search
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
+from runtwice.core.problems import RunTwiceError
 from runtwice.formats.rule_file import find_rules
 from runtwice.ledger import chain, link, stations, sync
 from runtwice.services import podium, staff
@@ -223,3 +224,14 @@ def test_the_last_shared_entry_is_found_wherever_it_is():
     for last in range(40):
         for shared in range(last + 1):
             assert sync._last_shared(last, shared.__ge__) == shared
+
+
+def test_a_table_hangs_up_on_a_server_that_is_stuck_and_tries_again(room, table, monkeypatch):
+    play(table, "waiting")
+    with room.writing() as tx, monkeypatch.context() as hurried:
+        tx.exec_driver_sql("LOCK TABLE room_tables")
+        hurried.setattr("runtwice.ledger.link.LONGEST_CALL", 0.2)
+        with pytest.raises(RunTwiceError) as raised:
+            sync_table(table)
+    assert raised.value.code == "room-unreachable"
+    assert sync_table(table).sent == 1

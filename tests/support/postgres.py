@@ -103,6 +103,7 @@ class Server:
         """Every process at once, with no chance to write anything."""
         pid = self.process.pid
         os.kill(pid, signal.SIGSTOP)  # so that it starts no more
+        os.waitid(os.P_PID, pid, os.WSTOPPED)  # a child forked meanwhile would be missed, and wait for ever on a lock
         for child in _children_of(pid):
             with suppress(ProcessLookupError):
                 os.kill(child, signal.SIGKILL)

@@ -1,14 +1,18 @@
 """A table's line to the room: the few functions that its role may call. The migration defines them."""
 
+import socket
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from runtwice import __version__
 from runtwice.ledger import postgres
 from runtwice.ledger.address import Address
+
+LONGEST_CALL = 60  # seconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +52,26 @@ class Link:
 
     def _call(self, function: str, *values: object) -> list[Any]:
         places = ", ".join(["%s"] * len(values))
-        with postgres.plain_errors(self.location):
+        with postgres.plain_errors(self.location), self._hanging_up_if_stuck():
             rows: list[Any] = self._connection.execute(f"SELECT * FROM public.{function}({places})", values).fetchall()
         return rows
+
+    @contextmanager
+    def _hanging_up_if_stuck(self) -> Iterator[None]:
+        """A server that is stuck still answers keep-alives, and the driver has no time limit of its own."""
+
+        def hang_up() -> None:
+            with suppress(OSError):
+                line.shutdown(socket.SHUT_RDWR)
+
+        with socket.socket(fileno=socket.dup(self._connection.fileno())) as line:
+            timer = threading.Timer(LONGEST_CALL, hang_up)
+            timer.daemon = True
+            timer.start()
+            try:
+                yield
+            finally:
+                timer.cancel()
 
 
 @contextmanager
