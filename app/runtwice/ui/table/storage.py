@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -18,6 +19,8 @@ from runtwice.ui.table.draft.reckoning import Reckoning
 from runtwice.ui.table.steps.flow import prompt_for
 
 _T = TypeVar("_T")
+
+_AFTER_REPAINT = 0.025  # seconds; sooner, the writer would take turns with the window while it paints
 
 log = logging.getLogger(__name__)
 
@@ -79,8 +82,10 @@ class Storage:
         self._last = self._writer.submit(self._write_latest, name)
 
     def _write_latest(self, name: str) -> None:
-        if (document := self._waiting.pop(name, None)) is None:
+        if name not in self._waiting:
             return  # an earlier turn wrote it
+        time.sleep(_AFTER_REPAINT)
+        document = self._waiting.pop(name)
         try:
             self._write(self.folder / name, document())
             self.failure = ""

@@ -66,9 +66,8 @@ def button(screen: Screen, choice: Choice, box: QRectF, size: int = 16) -> Piece
     live = screen.offers(choice.name)
     key = choice.keys[0] if live and choice.keys and screen.choice_for(choice.keys[0]) is choice else ""
     sign = "" if key in (choice.label, "BackSpace") else key_sign(key)
-    return Piece(
-        choice.name, box, ButtonFace(choice.label, sign, choice.tone, live, choice.chosen, choice.detail, size), live
-    )
+    face = ButtonFace(choice.label, sign, choice.tone, live, choice.chosen, choice.detail, size)
+    return Piece(choice.name, box, face, live, recurs=True)
 
 
 def buttons_from_right(screen: Screen, choices: Sequence[Choice], strip: QRectF, size: int = 15) -> Iterator[Piece]:

@@ -111,7 +111,7 @@ def felt_pieces(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterat
             middle.adjust(*((taken, 0, 0, 0) if box.x() < middle.x() else (0, 0, -taken, 0)))
         name = f"seat-{seat.number}"
         box = box if seat.in_hand else _chair(box, cloth, area)
-        yield Piece(name, box, seat_face(seat), live(name))
+        yield Piece(name, box, seat_face(seat), live(name), recurs=not seat.in_hand)
     yield from _boards(felt, middle, live)
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from runtwice.ui import theme
-from runtwice.ui.widgets.painting import picture_for
+from runtwice.ui.widgets.painting import picture_for, smooth_painter
 
 
 class Face(Protocol):
@@ -27,10 +27,11 @@ class Piece(NamedTuple):
     face: Face
     live: bool | None = None  # whether a tap does something now; None if it is not for tapping
     behind: bool = False
+    recurs: bool = False  # it looks the same in every hand
 
 
 class _Painted:
-    """Most faces come round again in every hand, so their pictures are kept for as long as Qt has room."""
+    """Faces that come round again keep their pictures, for as long as Qt has room. The rest are quicker drawn."""
 
     def __init__(self, widget: QWidget) -> None:
         self.widget = widget
@@ -40,13 +41,19 @@ class _Painted:
         self._drawn_for: object = None
 
     def paint(self, *, pressed: bool = False) -> None:
-        widget, face = self.widget, self.piece and self.piece.face
+        with smooth_painter(self.widget) as painter:
+            painter.setOpacity(0.6 if pressed else 1)
+            if self.piece and (self.piece.recurs or self.piece.behind):
+                painter.drawPixmap(0, 0, self._kept_picture(self.piece.face))
+            else:
+                self._draw(painter)
+
+    def _kept_picture(self, face: Face) -> QPixmap:
+        widget = self.widget
         wanted = face, widget.width(), widget.height(), self.scale, widget.devicePixelRatioF(), theme.current().name
         if wanted != self._drawn_for:
             self._picture, self._drawn_for = self._found_or_drawn(repr(wanted)), wanted
-        with QPainter(widget) as painter:
-            painter.setOpacity(0.6 if pressed else 1)
-            painter.drawPixmap(0, 0, self._picture)
+        return self._picture
 
     def _found_or_drawn(self, key: str) -> QPixmap:
         if not QPixmapCache.find(key, picture := QPixmap()):
