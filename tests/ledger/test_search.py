@@ -57,6 +57,24 @@ def test_each_filter_finds_its_hands_newest_first(ledger, filters, found):
     assert count_hands(ledger, Search(**filters)) == len(found)
 
 
+@pytest.mark.parametrize(
+    ("name", "typed", "found"),
+    [
+        ("José Muñoz", "jose munoz", 1),
+        ("Jose", "JOSÉ", 1),
+        ("Đặng Nguyễn", "dang nguyen", 1),
+        ("Søren Łukasz", "soren lukasz", 1),
+        ("İpek Yıldız", "ipek yildiz", 1),
+        ("O’Neil", "o'neil", 1),
+        ("ﾊﾞﾝ", "バン", 1),
+        ("バン", "ハン", 0),
+    ],
+)
+def test_a_name_is_found_from_a_keyboard_with_no_accents(ledger, name, typed, found):
+    record_hand(ledger, two_pots(dealer=name))
+    assert count_hands(ledger, Search(dealer=typed)) == found
+
+
 def test_a_number_is_found_as_it_is_said(ledger):
     record = record_hand(ledger, two_pots())
     assert find_hand(ledger, record.number.lower().replace("-", " ")).id == record.id

@@ -20,6 +20,8 @@ STATUS_FILTERS = tuple(dict.fromkeys([*map(str, Status), ATTENTION, DISPUTED, OV
 _CARD_BITS = {str(card): 1 << place for place, card in enumerate(DECK)}
 _MOST_WORDS = 8
 _LONGEST_WORD = 60
+# Only the accents of Latin, Greek and Cyrillic: in other scripts a mark makes another letter.
+_AS_ON_A_KEYBOARD = dict.fromkeys(range(0x300, 0x370), "") | {ord(a): b for a, b in zip("’đøłı", "'doli", strict=True)}
 
 
 class Listing(NamedTuple):
@@ -45,7 +47,7 @@ class Listing(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Search:
-    """Every filter that is given must hold. Names match by whole words, in any letter case."""
+    """Every filter that is given must hold. Names match by whole words, whatever their case and accents."""
 
     since: datetime | None = None
     until: datetime | None = None  # not included
@@ -131,6 +133,6 @@ def _tags(
 
 
 def _words(name: str) -> list[str]:
-    """`Smith,` is found as `smith`, and a tablet's `O’Neil` as a keyboard's `o'neil`."""
-    words = unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split()[:_MOST_WORDS]
+    """`Smith,` is found as `smith`, `José` as `jose`, and a tablet's `O’Neil` as a keyboard's `o'neil`."""
+    words = unicodedata.normalize("NFKD", name).casefold().translate(_AS_ON_A_KEYBOARD).split()[:_MOST_WORDS]
     return [word.strip(punctuation) or word for word in words]
