@@ -49,6 +49,8 @@ def test_a_dispute_is_printed_for_a_supervisor(ledger, tmp_path):
         (["absent", "--out", "x"], "not-found"),
         (["first", "--dispute", 1, "--out", "x"], "bad-value"),
         (["--out", "-"], "bad-value"),
+        (["first", "--number", "second", "--out", "x"], "bad-value"),
+        (["first", "--disputed", "--out", "x"], "bad-value"),
     ],
 )
 def test_bad_requests(tmp_path, arguments, code):

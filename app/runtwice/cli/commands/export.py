@@ -42,6 +42,8 @@ def command(
         raise RunTwiceError("bad-value", "An export is written to a file, not to standard output.", "out")
     if dispute and (hand is None or kind != Format.PDF or anonymise):
         raise RunTwiceError("bad-value", "It needs a hand and --format pdf, and cannot be anonymised.", "dispute")
+    if hand is not None and any(given not in (None, (), False) for given in filters.values()):
+        raise RunTwiceError("bad-value", "Give one hand or some filters, not both.", "hand")
     with open_ledger(db) as ledger:
         if hand and dispute:
             done = _print_dispute(ledger, hand, dispute, out, by)
