@@ -14,7 +14,7 @@ from runtwice.services.hands import find_hand
 from runtwice.services.recording import park_hand, record_hand
 from runtwice.services.shift import shift_report
 from runtwice.services.verification import verify_ledger
-from tests.support.hands import dollars, two_pots
+from tests.support.hands import declared, dollars, two_pots
 from tests.support.people import FLOOR
 
 SEAT_2_WINS_BOARD_2 = two_pots(runs=["2s 4d", "Kd 3c"])
@@ -83,6 +83,40 @@ def test_undoing_a_correction_asks_back_only_what_really_moved(ledger, record, s
 def test_what_the_house_paid_for_a_seat_is_not_asked_of_it_again(ledger, record):
     record = correct(ledger, record, SEAT_2_WINS_BOARD_2, {1: DebtState.PAID_BY_HOUSE})
     assert correct(ledger, record, replace(SEAT_2_WINS_BOARD_2, button=1)).debts == ()
+
+
+def heads_up(each, winners=([[1]], [[2]]), **keys):
+    return declared(each, each, winners=winners, id="one", **keys)
+
+
+COUNTED = heads_up(50, middle=[{"amount": 96}], deductions=[{"amount": 4, "taken": True}])
+IN_FULL = heads_up(100, deductions=[{"amount": 4}])
+
+
+@pytest.mark.parametrize(
+    ("entered", "corrected", "debts"),
+    [
+        (COUNTED, IN_FULL, []),
+        (IN_FULL, COUNTED, []),
+        (COUNTED, heads_up(100, ([[1]], [[1]]), deductions=[{"amount": 4}]), [(2, 1, 98)]),
+        (heads_up(50, middle=[{"amount": 100}]), heads_up(60, middle=[{"amount": 80}]), []),
+        (
+            heads_up(50, middle=[{"amount": 100}]),
+            heads_up(50, middle=[{"amount": 110}]),
+            [(HOUSE, 1, 5), (HOUSE, 2, 5)],
+        ),
+        (heads_up(50), heads_up(50, middle=[{"amount": 10}]), [(HOUSE, 1, 5), (HOUSE, 2, 5)]),
+    ],
+)
+def test_the_same_chips_counted_in_the_middle_or_at_the_seats_are_owed_to_nobody(ledger, entered, corrected, debts):
+    assert owed(correct(ledger, record_hand(ledger, entered), corrected).debts) == debts
+    assert verify_ledger(ledger).ok
+
+
+@pytest.mark.parametrize(("entered", "corrected"), [(COUNTED, heads_up(110)), (heads_up(110), COUNTED)])
+def test_a_middle_that_is_recounted_and_changed_at_once_is_refused(ledger, entered, corrected):
+    with pytest.raises(RunTwiceError, match="who owes what is unknown"):
+        what_if(record_hand(ledger, entered), corrected)
 
 
 def test_a_correction_that_changes_nothing_is_refused(ledger, record):

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from runtwice.core.hand import Hand
+from runtwice.core.language import _
 from runtwice.core.money import Cents, decimal
+from runtwice.core.problems import RunTwiceError
 from runtwice.formats.fields import Document
 from runtwice.formats.result_json import cents
 
@@ -33,6 +35,35 @@ def party(seat: int) -> str:
 
 def nets(hand: Hand, pushed: Mapping[int, Cents]) -> dict[int, Cents]:
     return {seat.seat: pushed.get(seat.seat, 0) - seat.put_in - seat.dead for seat in hand.seats}
+
+
+def staked_as(entered: Hand, corrected: Hand) -> Hand:
+    """The hand that says what each seat really paid in: as it was entered, unless the correction only recounts it.
+
+    Nobody knows who paid into a counted middle. Moving its chips to the seats, or back, tells us, and costs nobody.
+    """
+    if _in_the_middle(entered) == _in_the_middle(corrected):
+        return entered
+    if _paid_in(entered) == _paid_in(corrected):
+        return corrected
+    more_in_the_middle = _in_the_middle(corrected) - _in_the_middle(entered)
+    more_from_seats = _paid_in(corrected) - _paid_in(entered) - more_in_the_middle
+    if bool(entered.middle) != bool(corrected.middle) and more_in_the_middle * more_from_seats < 0:
+        message = _(
+            "Chips moved between the middle and the seats, and the total changed too, so who owes what is unknown. "
+            "Count the middle as the hand was entered, and change only what was wrong."
+        )
+        raise RunTwiceError("bad-value", message, "middle")
+    return entered
+
+
+def _in_the_middle(hand: Hand) -> Cents:
+    """With what was dropped from it before the count."""
+    return sum(pot.amount for pot in hand.middle) + sum(each.amount for each in hand.deductions if each.taken)
+
+
+def _paid_in(hand: Hand) -> Cents:
+    return _in_the_middle(hand) + sum(seat.put_in + seat.dead for seat in hand.seats)
 
 
 def debts_between(due: Mapping[int, Cents], moved: Mapping[int, Cents], earlier: Iterable[Debt]) -> tuple[Debt, ...]:

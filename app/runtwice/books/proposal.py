@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from runtwice.books.debts import Debt, debts_between, nets
+from runtwice.books.debts import Debt, debts_between, nets, staked_as
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.statement import pushes
 from runtwice.core.games import FULL_BOARD, STREET_WITH
@@ -83,7 +83,7 @@ def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[in
 
 
 def debts_for(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> tuple[Debt, ...]:
-    at_the_table = record.original.hand if record.original else hand
+    at_the_table = staked_as(record.original.hand, hand) if record.original else hand
     earlier = chain.from_iterable(record.debts_by_entry.values())
     return debts_between(nets(hand, pushes(result)), nets(at_the_table, pushed), earlier)
 
