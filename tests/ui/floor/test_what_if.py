@@ -6,7 +6,7 @@ from runtwice.books.proposal import what_if_awarded
 from runtwice.formats.hand_file import read_hand
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
-from runtwice.services.recording import call_floor
+from runtwice.services.recording import call_floor, record_hand
 from runtwice.services.verification import verify_ledger
 from runtwice.ui.floor.parts.form import Answers, first_answers
 from runtwice.ui.floor.what_if.hand_form import hand_fields
@@ -103,6 +103,31 @@ def test_a_forgotten_seat_and_a_forgotten_rake(ledger, floor, record):
     floor.sees("House\n$0\n$5\n+$5")
     post(floor)
     assert dollars_won(ledger, record) == {1: 65, 2: 70, 3: 135} and verify_ledger(ledger).ok
+
+
+def test_a_table_left_on_the_wrong_game_of_a_mix(ledger, floor):
+    floor.open_hand(record := record_hand(ledger, declared(60, 60, game="omaha", winners=[[[1]], [[1]]])))
+    floor.press("What if…")
+    floor.choose("Game", "Omaha hi-lo")
+    floor.choose("low 1 2", "Best")
+    floor.choose("low 2 2", "Best")
+    floor.sees("Seat 1 owes 60 to seat 2")
+    post(floor)
+    assert dollars_won(ledger, record) == {1: 60, 2: 60}
+
+
+def test_the_lows_go_when_the_game_had_none():
+    hand = declared(60, 60, game="omaha-hilo", winners=[{"high": [[1]], "low": [[2]]}] * 2)
+    changed = Reading(hand, Answers(game="omaha"), paid=True).hand("Nobody")
+    assert changed == declared(60, 60, game="omaha", winners=[[[1]], [[1]]])
+
+
+def test_more_players_dealt_in_can_leave_the_stub_short(ledger, floor):
+    hand = declared(60, 60, game="omaha-5", winners=[[[1]], [[2]]])
+    floor.open_hand(record_hand(ledger, hand))
+    floor.press("What if…")
+    floor.choose("Dealt in", "9")
+    floor.sees("The verdict stops it", "stub")
 
 
 def test_an_award_must_use_up_the_pots(ledger, floor, record):

@@ -1,9 +1,10 @@
 """A hand laid out as fields. `reading` turns their answers back into a hand."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from runtwice.core.cards import write_cards
-from runtwice.core.games import FULL_BOARD, Street
+from runtwice.core.games import FULL_BOARD, Game, Street
 from runtwice.core.hand import MOST_SEATS, Agreement, DeductionKind, Hand, Order, Run, Seat
 from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
@@ -30,7 +31,9 @@ def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
         *(field for seat in seats for field in _seat(hand, seat)),
         heading(_("Boards")),
         *_agreement(hand, boards),
-        *_boards(hand, answers, seats, int(answers["boards"] or boards)),
+        *_boards(
+            replace(hand, game=Game(answers["game"] or hand.game)), answers, seats, int(answers["boards"] or boards)
+        ),
         heading(_("The rest of the table")),
         *_money(hand, seats),
         *_facts(hand),
@@ -151,5 +154,9 @@ def _facts(hand: Hand) -> Iterator[Field]:
     yield Field("button", _("Button"), Ask.CHOICE, str(hand.button or ""), {"": _("Not known")} | seats)
     yield Field("add", _("Add a seat"), Ask.CHOICE, "", {"": "–"} | seats)
     yield Field("blinds", _("Blinds"), value="/".join(map(spoken, hand.blinds)), hint="5/10")
+    counts = {str(count): str(count) for count in range(2, max(MOST_SEATS, hand.dealt_in or 0) + 1)}
+    yield Field("dealt_in", _("Dealt in"), Ask.CHOICE, str(hand.dealt_in or ""), {"": _("Only these seats")} | counts)
+    games = {str(game): sentence(game.label) for game in Game}
+    yield Field("game", _("Game"), Ask.CHOICE, hand.game, games, span=2)
     yield tick("action_pending", _("Somebody had still to act"), hand.action_pending, span=2)
     yield tick("check_down", _("They agreed to stop betting"), hand.check_down, span=2)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from runtwice.core.games import Street
+from runtwice.core.games import Game, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Order, Run, Seat
 from runtwice.core.pots import count_pots
 from runtwice.core.result import Half
@@ -25,6 +25,7 @@ class Reading:
         old, now = self._hand, self._now
         hand = replace(
             old,
+            game=Game(now["game"]),
             seats=tuple(map(self._seat, self._seats)),
             board=now.cards("board"),
             street=self._street(),
@@ -34,7 +35,7 @@ class Reading:
             unit=now.amount("unit"),
             blinds=now.read("blinds", blinds) if now["blinds"].strip() else (),
             button=int(now["button"]) if now["button"] else None,
-            dealt_in=old.dealt_in and max(old.dealt_in, len(self._seats)),
+            dealt_in=max(int(now["dealt_in"]), len(self._seats)) if now["dealt_in"] else None,
             action_pending=bool(now["action_pending"]),
             check_down=bool(now["check_down"]),
         )
@@ -70,7 +71,8 @@ class Reading:
 
     def _run(self, number: int) -> Run:
         low = self._order(Half.LOW, number) or (() if self._now[f"no low {number}"] else None)
-        low = low if self._hand.game.is_hilo else hand_form.run_of(self._hand, number).low
+        if not self._hand.game.is_hilo and not self._changed("game"):
+            low = hand_form.run_of(self._hand, number).low
         return Run(self._now.cards(f"run {number}"), self._order(Half.HIGH, number), low)
 
     def _order(self, half: Half, run: int) -> Order:
