@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -79,41 +80,64 @@ def spread(times):
 
 
 def three_way_hand(random, by_cards):
-    """Like the example, with other seats, amounts and cards each time. The amounts leave no odd chip."""
+    """The keys and the taps for a hand like the example, with other seats, amounts and cards, and no odd chip."""
     from runtwice.core.cards import DECK
     from tests.support.table_scenes import spelled
 
-    short, second, third = random.sample(range(1, 10), 3)
-    small, large = (spelled(f"{6 * hundreds}00") for hundreds in sorted(random.sample(range(1, 60), 2)))
-    cards = spelled("".join(map(str, random.sample(DECK, 13))))
-    showdown = cards if by_cards else f"w {short} {second} {third}"
-    return f"{short} {small} Return {second} {large} Return {third} = Return f y y y {showdown} Return".split()
+    seats = short, second, third = random.sample(range(1, 10), 3)
+    small, large = (f"{6 * hundreds}00" for hundreds in sorted(random.sample(range(1, 60), 2)))
+    cards = random.sample(DECK, 13)
+    keys = f"{short} {spelled(small)} Return {second} {spelled(large)} Return {third} = Return f y y y "
+    keys += spelled("".join(map(str, cards))) if by_cards else f"w {short} {second} {third}"
+    taps = [f"seat-{short}", *(f"pad-{digit}" for digit in small), "all-in"]
+    taps += [f"seat-{second}", *(f"pad-{digit}" for digit in large), "all-in", f"seat-{third}", "same", "all-in"]
+    taps += ["flop", *(f"yes-{seat}" for seat in seats)]
+    taps += [f"card-{card}" for card in cards] if by_cards else ["winners", *(f"seat-{seat}" for seat in seats)]
+    return {"keys": [*keys.split(), "Return"], "taps": [*taps, "record"]}
+
+
+def tap_on(dealer, name):
+    """Through the window, as a finger's arrives."""
+    from PySide6.QtCore import Qt
+    from PySide6.QtTest import QTest
+
+    widget = dealer.target(name)
+    spot = widget.mapTo(dealer.window, widget.rect().center())
+    return partial(QTest.mouseClick, dealer.window.windowHandle(), Qt.MouseButton.LeftButton, pos=spot)
+
+
+def bare_repaints(size):
+    from PySide6.QtWidgets import QLabel
+
+    from tests.support.table import wait_until
+
+    label = QLabel()
+    label.resize(size)
+    label.show()
+    wait_until(label.windowHandle().isExposed)
+    times = [milliseconds(partial(label.setNum, number)) for number in range(300)]
+    label.close()
+    return times
 
 
 def repaints(dealer):
-    from PySide6.QtWidgets import QLabel
-
     from runtwice.services.hands import count_hands
-    from tests.support.table import wait_until
 
     random = Random(1)
-    times, working = [], []
-    for key in [key for number in range(TIMED_HANDS) for key in three_way_hand(random, by_cards=number % 2 == 0)]:
-        began = time.thread_time()
-        times.append(milliseconds(lambda key=key: dealer.type(key, wait=False)))
-        working.append((time.thread_time() - began) * 1000)
-        dealer.wait()
-        time.sleep(0.01)  # no dealer types faster
-    assert count_hands(dealer.table.paperwork.clerk.ledger) == TIMED_HANDS
-    label = QLabel()
-    label.resize(dealer.window.size())
-    label.show()
-    wait_until(label.windowHandle().isExposed)
-    bare = [milliseconds(lambda number=number: label.setNum(number)) for number in range(300)]
-    label.close()
-    ratio = statistics.median(times) / statistics.median(bare)
-    print(f"Input to repaint, {len(times)} keys: {spread(times)}; a bare label {spread(bare)}; {ratio:.1f} times")
-    print(f"  of which the window's own processor time: {spread(working)}")
+    times = {"keys": [], "taps": []}
+    for number in range(TIMED_HANDS):
+        for way, taken in times.items():
+            for name in three_way_hand(random, by_cards=number % 2 == 0)[way]:
+                step = tap_on(dealer, name) if way == "taps" else partial(dealer.type, name, wait=False)
+                taken.append(milliseconds(step))
+                dealer.wait()
+                time.sleep(0.01)  # no dealer is faster
+    assert count_hands(dealer.table.paperwork.clerk.ledger) == len(times) * TIMED_HANDS
+    bare = bare_repaints(dealer.window.size())
+    print(f"A bare label's repaint: {spread(bare)}")
+    for way, taken in times.items():
+        ratio = statistics.median(taken) / statistics.median(bare)
+        print(f"Input to repaint, {len(taken)} {way}: {spread(taken)}; {ratio:.1f} times")
 
 
 def megabytes():

@@ -59,13 +59,16 @@ class Dealer:
             self._count(wait)
         return self
 
+    def target(self, name):
+        card = name.startswith("card-") and read_cards(name.removeprefix("card-"))[0]
+        widget = self.window.picker.buttons[card] if card else self.window.widget(name)
+        assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be tapped."
+        assert self.window.childAt(widget.mapTo(self.window, widget.rect().center())) is widget
+        return widget
+
     def tap(self, names, wait=True):
         for name in names.split():
-            card = name.startswith("card-") and read_cards(name.removeprefix("card-"))[0]
-            widget = self.window.picker.buttons[card] if card else self.window.widget(name)
-            assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be tapped."
-            assert self.window.childAt(widget.mapTo(self.window, widget.rect().center())) is widget
-            QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
+            QTest.mouseClick(self.target(name), Qt.MouseButton.LeftButton)
             self._count(wait)
         return self
 

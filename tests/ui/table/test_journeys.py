@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from runtwice.core.cards import read_cards
 from runtwice.core.hand import Agreement, Deduction, MiddlePot
@@ -102,3 +104,15 @@ def test_an_earlier_hand_is_shown_and_flagged_without_disturbing_the_draft(deale
     dealer.tap("flag").fill(text="Seat 2 says <b>short</b>").tap("return")
     assert dealer.table.draft is draft and dealer.reads("entry") == "$75"
     assert stored(ledger)[0].concerns == ("flagged",)
+
+
+def test_a_finger_that_is_down_while_the_screen_changes_still_taps(dealer):
+    dealer.type("1 4 0 Return 2 0")
+    glass, spot = dealer.window.windowHandle(), dealer.window.widget("pad-5").geometry().center()
+    QTest.mouseMove(glass, spot)
+    QTest.mousePress(glass, Qt.MouseButton.LeftButton, pos=spot)
+    before = set(dealer.window.pieces)
+    dealer.type("BackSpace 4")
+    assert set(dealer.window.pieces) != before
+    QTest.mouseRelease(glass, Qt.MouseButton.LeftButton, pos=spot)
+    assert dealer.reads("entry") == "$45"

@@ -1,6 +1,7 @@
 """Runs the table's work with the ledger off the window's thread, one piece at a time and in order."""
 
 import logging
+import time
 from collections import deque
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ from PySide6.QtCore import QObject
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ui.widgets.background import Task, in_background
+
+_AFTER_REPAINT = 0.008  # seconds; sooner, the work would take turns with the window while it paints
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +55,7 @@ class Queue(QObject):
 
 def _guarded(work: Callable[[], Any]) -> Any:
     """Even an unexpected fault must end as a failure, or the table would wait for ever."""
+    time.sleep(_AFTER_REPAINT)
     try:
         return work()
     except RunTwiceError:

@@ -16,7 +16,7 @@ class CardButton(QAbstractButton):
     def __init__(self, card: Card) -> None:
         super().__init__()
         self.card = card
-        self._picture = QPixmap()
+        self._pictures: dict[tuple[bool, ...], QPixmap] = {}  # one for each state that it has been in
         self._drawn_for: object = None
         self.setObjectName(f"card-{card}")
         self.setAccessibleName(card_name(card))
@@ -28,18 +28,12 @@ class CardButton(QAbstractButton):
         return QSize(54, theme.TOUCH)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        wanted = (
-            self.isEnabled(),
-            self.hasFocus(),
-            self.isDown(),
-            self.size(),
-            self.devicePixelRatioF(),
-            theme.current(),
-        )
-        if wanted != self._drawn_for:
-            self._picture, self._drawn_for = picture_for(self, self._draw), wanted
+        if (wanted := (self.width(), self.height(), self.devicePixelRatioF(), theme.current())) != self._drawn_for:
+            self._pictures, self._drawn_for = {}, wanted
+        if (state := (self.isEnabled(), self.hasFocus(), self.isDown())) not in self._pictures:
+            self._pictures[state] = picture_for(self, self._draw)
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._picture)
+            painter.drawPixmap(0, 0, self._pictures[state])
 
     def _draw(self, painter: QPainter) -> None:
         colours, box = theme.current(), QRectF(self.rect())

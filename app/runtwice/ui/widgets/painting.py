@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen, QPixmap
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from runtwice.ui.theme import FONT
@@ -13,6 +13,8 @@ REGULAR, SEMIBOLD, BOLD = QFont.Weight.Normal, QFont.Weight.DemiBold, QFont.Weig
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+_ONE_LINE = int(Qt.TextFlag.TextSingleLine) | int(Qt.TextFlag.TextDontClip)
 
 
 def smooth_painter(device: QPaintDevice) -> QPainter:
@@ -29,6 +31,16 @@ def font(pixels: int, weight: QFont.Weight = REGULAR) -> QFont:
     made.setWeight(weight)
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # so that text scales evenly
     return made
+
+
+@lru_cache(maxsize=256)
+def _pen(colour: str | None, thickness: float = 1) -> QPen:
+    return QPen(QColor(colour), thickness) if colour else QPen(Qt.PenStyle.NoPen)
+
+
+@lru_cache(maxsize=256)
+def _brush(colour: str | None) -> QBrush:
+    return QBrush(QColor(colour)) if colour else QBrush()
 
 
 @lru_cache(maxsize=4096)
@@ -51,19 +63,21 @@ def draw_text(
     align: Qt.AlignmentFlag = CENTRE,
 ) -> None:
     """One line, which ends in … if it is too long."""
+    if not words:
+        return
     if text_width(words, pixels, weight) > box.width() + 0.5:
         words = QFontMetricsF(font(pixels, weight)).elidedText(words, Qt.TextElideMode.ElideRight, box.width())
     painter.setFont(font(pixels, weight))
-    painter.setPen(QColor(colour))
-    painter.drawText(box, int(align) | int(Qt.TextFlag.TextSingleLine) | int(Qt.TextFlag.TextDontClip), words)
+    painter.setPen(_pen(colour))
+    painter.drawText(box, int(align) | _ONE_LINE, words)
 
 
 def draw_box(
     painter: QPainter, box: QRectF, radius: float, fill: str | None, outline: str | None = None, thickness: float = 1
 ) -> None:
     """A rounded box, with its outline inside it."""
-    painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
-    painter.setPen(QPen(QColor(outline), thickness) if outline else Qt.PenStyle.NoPen)
+    painter.setBrush(_brush(fill))
+    painter.setPen(_pen(outline, thickness))
     inset = thickness / 2 if outline else 0
     painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius)
 

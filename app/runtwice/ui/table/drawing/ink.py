@@ -44,7 +44,10 @@ def draw_amount(
 ) -> None:
     """An amount is never cut short, and never small. One that still does not fit is set narrower."""
     size = fitting_size(amount, box.width(), most, SMALLEST_AMOUNT, BOLD)
-    squeeze = min(1, box.width() / max(1, text_width(amount, size, BOLD)))
+    squeeze = box.width() / max(1, text_width(amount, size, BOLD))
+    if squeeze >= 1:
+        draw_text(painter, box, amount, size, colour, BOLD, align)
+        return
     painter.save()
     painter.translate(box.x(), box.y())
     painter.scale(squeeze, 1)

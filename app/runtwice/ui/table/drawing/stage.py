@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QPixmapCache
-from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from runtwice.ui import theme
 from runtwice.ui.widgets.painting import picture_for, smooth_painter
@@ -102,6 +102,8 @@ class Stage(QWidget):
     def show_pieces(self, pieces: Iterable[Piece], scale: float) -> None:
         self.pieces = {piece.name: piece for piece in pieces}
         showing = {name: self._widget_for(piece) for name, piece in self.pieces.items()}
+        if showing != self._showing:
+            self._forget_the_pointer()
         for name, widget in self._showing.items():
             if showing.get(name) is not widget:
                 widget.hide()
@@ -116,6 +118,11 @@ class Stage(QWidget):
             if self._showing.get(name) is not widget:
                 widget.show()
         self._showing = showing
+
+    def _forget_the_pointer(self) -> None:
+        """Else Qt asks the display where it is for each widget shown, a round trip each. Nothing here is on hover."""
+        if window := self.windowHandle():
+            QApplication.sendEvent(window, QEvent(QEvent.Type.Leave))
 
     def _widget_for(self, piece: Piece) -> _Button | _Sign:
         kind = piece.name, piece.live is None
