@@ -26,17 +26,16 @@ FOR_THE_DOCS = {"table": "push", "table-amount": "amount", "table-consent": "con
 
 def shoot(scene: str, paths: dict[tuple[int, int], Path], colours: theme.Theme = theme.DARK) -> None:
     apply_theme(colours)
-    with tempfile.TemporaryDirectory() as folder:
-        dealer = play(Dealer.at(Path(folder), **SCENES[scene][0]), scene)
-        for size, path in paths.items():
-            dealer.window.resize(*size)
+    for size, path in paths.items():
+        with tempfile.TemporaryDirectory() as folder:
+            dealer = play(Dealer.at(Path(folder), size, **SCENES[scene][0]), scene)
             QApplication.processEvents()
             picture = dealer.window.grab()
             if form := dealer.form:
                 with QPainter(picture) as painter:
                     painter.drawPixmap(picture.rect().center() - form.rect().center(), form.grab())
             picture.save(str(path))
-        dealer.leave()
+            dealer.leave()
 
 
 def main() -> None:

@@ -37,7 +37,7 @@ def make_app() -> QApplication:
     for file in sorted((bundled("resources") / "fonts").glob("*.ttf")):
         QFontDatabase.addApplicationFont(str(file))
     font = QFont(theme.FONT)
-    font.setPixelSize(15)
+    font.setPixelSize(theme.TEXT)
     app.setFont(font)
     use_catalogue(catalogue())
     apply_theme(theme.THEMES.get(str(_preferences().value("theme")), theme.DARK))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 FONT = "Inter"
 TOUCH = 44  # the smallest target, in pixels
+TEXT = 15  # pixels: the size of ordinary words
 
 # Cards look the same in both themes.
 CARD_FACE = "#fbfaf6"

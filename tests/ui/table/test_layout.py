@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
 from runtwice.core import language
 from runtwice.ui import theme
@@ -57,8 +57,8 @@ def check_pieces(window):
         assert not first.geometry().intersects(second.geometry()), (one, other)
 
 
-def check_form(form):
-    assert QRect(0, 0, 1024, 570).contains(form.rect())  # with a title bar
+def check_form(form, room=(1024, 570)):  # with a title bar
+    assert QRect(0, 0, *room).contains(form.rect())
     controls = [each for kind in (QAbstractButton, QComboBox, QLineEdit) for each in form.findChildren(kind)]
     boxes = [QRect(each.mapTo(form, each.rect().topLeft()), each.size()) for each in controls]
     assert all(is_large_enough(each) and each.accessibleName() for each in controls)
@@ -83,6 +83,14 @@ def test_every_state_fits(sit, drawn, scene):
     assert drawn
     assert [words for words, _pixels, fits in drawn if not fits and not MAY_BE_CUT.search(words)] == []
     assert [words for words, pixels, _fits in drawn if re.fullmatch(r"\$[\d,.]+", words) and pixels < 20] == []
+
+
+@pytest.mark.parametrize("scene", ["set-up", "signing", "about"])
+def test_a_dialog_is_magnified_with_the_table(sit, scene):
+    form = play(sit(size=(3840, 2160), **SCENES[scene][0]), scene).form
+    check_form(form, (3840, 2100))
+    assert min(each.height() for each in form.findChildren(QAbstractButton)) > 2.5 * theme.TOUCH
+    assert min(each.font().pixelSize() for each in form.findChildren(QLabel) if each.isVisible()) > 2.5 * 13
 
 
 def test_a_long_push_list_turns_pages_pot_by_pot_and_leaves_nothing_out(sit):

@@ -27,6 +27,7 @@ from runtwice.ui.table.steps.prompt import Errand, Request
 from runtwice.ui.table.storage import Storage
 from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.widgets.card_picker import CardPicker
+from runtwice.ui.widgets.magnifying import set_magnification
 
 _T = TypeVar("_T")
 
@@ -66,6 +67,7 @@ class TableWindow(Stage):
             self._listed, self._page = listed.lines, listed.page_of_chosen or 0
         self._page = max(0, min(self._page, listed.pages - 1))
         self.show_pieces(layout.pieces(self._page), layout.scale)
+        set_magnification(self, layout.scale)
         if picking := screen.prompt.picker and not screen.sheet:
             offered = {choice.name for choice in screen.spots if choice.action}
             self.picker.offer({card for card in DECK if f"card-{card}" in offered})

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from runtwice.core.language import _
+from runtwice.ui.widgets.magnifying import magnification, magnify
 from runtwice.ui.widgets.plain import Part, breakable, button, column, label, row
 
 _open: set[QDialog] = set()  # one with no parent would be collected at once
@@ -16,15 +17,17 @@ class Dialog(QDialog):
 
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
+        self.scale = magnification(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.finished.connect(self._forget)
 
     def present(self, *parts: Part) -> None:
         layout = column(label(breakable(self.windowTitle()), "title", wrap=True), *parts, spacing=12)
-        layout.addStrut(420)  # a minimum width would override what the parts need
+        layout.addStrut(round(420 * self.scale))  # a minimum width would override what the parts need
         layout.setContentsMargins(20, 16, 20, 16)
         self.setLayout(layout)
+        magnify(self, self.scale)
         _open.add(self)
         self.open()
 

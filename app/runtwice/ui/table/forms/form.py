@@ -31,7 +31,7 @@ class Form(Dialog):
 
     def show_form(self, *parts: Part) -> None:
         actions = column(None, button(_("Cancel"), self.reject), self.go)
-        actions.addStrut(130)
+        actions.addStrut(round(130 * self.scale))
         keys = row(LetterPad(), actions, spacing=16)
         keys.setStretch(0, 1)
         self.present(*parts, self.problem, keys)
