@@ -155,7 +155,7 @@ def _facts(hand: Hand) -> Iterator[Field]:
     yield Field("add", _("Add a seat"), Ask.CHOICE, "", {"": "–"} | seats)
     yield Field("blinds", _("Blinds"), value="/".join(map(spoken, hand.blinds)), hint="5/10")
     counts = {str(count): str(count) for count in range(2, max(MOST_SEATS, hand.dealt_in or 0) + 1)}
-    yield Field("dealt_in", _("Dealt in"), Ask.CHOICE, str(hand.dealt_in or ""), {"": _("Only these seats")} | counts)
+    yield Field("dealt_in", _("Dealt in"), Ask.CHOICE, str(hand.dealt_in or ""), {"": _("Not known")} | counts)
     games = {str(game): sentence(game.label) for game in Game}
     yield Field("game", _("Game"), Ask.CHOICE, hand.game, games, span=2)
     yield tick("action_pending", _("Somebody had still to act"), hand.action_pending, span=2)
