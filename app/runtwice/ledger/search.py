@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, exists, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, Table, func, or_, select, tuple_
 
 from runtwice.books.listing import Listing, Search, card_bits
 from runtwice.ledger.index import LISTED, listing_from, microseconds
@@ -58,12 +58,10 @@ def _matching(tx: Connection, search: Search, after: Listing | None = None, olde
         same = hands.alias()
         query = query.where(hands.c.key.in_(select(same.c.key).where(*_figures(search, same.c.total, same.c.cards))))
     # Adding nothing keeps the database from the index of totals, which is not in time order.
-    query = query.where(*_figures(search, hands.c.total + 0, hands.c.cards))
-    for tag in sorted(search.tags - {lead}):
-        other = tags.alias()
-        query = query.where(
-            exists().where(other.c.tag == tag, other.c.played_at == walked.c.played_at, other.c.key == walked.c.key)
-        )
+    figures = list(_figures(search, hands.c.total + 0, hands.c.cards))
+    # Figures are the cheaper test, so with any, only the hands that pass it have their other tags looked up.
+    looked_up = hands if figures else walked
+    query = query.where(*figures, *(_has_tag(looked_up, tag) for tag in sorted(search.tags - {lead})))
 
     key = walked.c.key
     time = walked.c.played_at + 0 if lead is _Lead.FIGURES else walked.c.played_at
@@ -72,6 +70,13 @@ def _matching(tx: Connection, search: Search, after: Listing | None = None, olde
         last_key = tx.scalar(select(hands.c.key).where(hands.c.id == after.id))
         query = query.where(tuple_(time, key) < (microseconds(after.played_at), last_key))
     return query.order_by(time, key) if oldest_first else query.order_by(time.desc(), key.desc())
+
+
+def _has_tag(row: Table, tag: str) -> ColumnElement[bool]:
+    """PostgreSQL would make EXISTS a join, guess that next to nothing passes it, and so read every hand."""
+    other = tags.alias()
+    same = other.c.tag == tag, other.c.played_at == row.c.played_at, other.c.key == row.c.key
+    return select(other.c.key).where(*same).scalar_subquery().is_not(None)
 
 
 def _period(search: Search, time: ColumnElement[int]) -> Iterator[ColumnElement[bool]]:
