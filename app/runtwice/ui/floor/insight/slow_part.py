@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from runtwice.core.language import _
@@ -74,6 +75,15 @@ class SlowPart(QWidget, Generic[_T]):
         self.content = content
         if content:
             self._layout.addWidget(content)
+            content.show()
+            self._make_room()
+
+    def _make_room(self) -> None:
+        """At once. Qt would tell one parent at a time, and paint the content squashed in between."""
+        widget: QWidget | None = self
+        while widget:
+            QCoreApplication.sendPostedEvents(widget, QEvent.Type.LayoutRequest)
+            widget = widget.parentWidget()
 
 
 def holding(*parts: Part, spacing: int = 12) -> QWidget:
