@@ -20,7 +20,7 @@ from runtwice.services.demo import make_demo
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.house_rules import save_rules, saved_rules
-from runtwice.services.recording import call_floor
+from runtwice.services.recording import call_floor, record_hand
 from runtwice.services.room import enrol_table, retire_table, set_up_room
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.sync import sync_table
@@ -49,6 +49,21 @@ def test_one_search_finds_the_hands_of_every_table_by_numbers_that_differ(room, 
     numbers.add(play(room, "podium").number)
     assert len(numbers) == 4
     assert {listing.number for listing in list_hands(room, Search(amount=130_00))} == numbers
+
+
+@pytest.mark.parametrize(
+    ("wanted", "found"),
+    [
+        (Search(table="Table 1", dealer="Jose"), ["one"]),
+        (Search(table="Table 1", dealer="Dealer 0417"), []),
+        (Search(table="Table", statuses=("settled",), least=260_00), ["two", "one"]),
+        (Search(table="Table 2", statuses=("settled",), least=261_00), []),
+    ],
+)
+def test_every_filter_of_a_search_holds_in_the_room(room, wanted, found):
+    record_hand(room, two_pots(id="one", table="Table 1", dealer="José"))
+    record_hand(room, two_pots(id="two", table="Table 2", dealer="Dealer 0417"))
+    assert [listing.id for listing in list_hands(room, wanted)] == found
 
 
 def test_a_ruling_comes_down_to_its_own_table_and_to_no_other(room, table, enrolled):
