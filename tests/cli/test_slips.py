@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.commands import answer, answers, run
-from tests.support.hands import example
+from tests.support.hands import EXAMPLES, example
 
 SIGNED = "--by", "Supervisor 1"
 
@@ -117,3 +117,11 @@ def test_a_home_folder_that_does_not_exist(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert refusal("placard", "house", "--out", "~no-such-user/placard.pdf")["code"] == "bad-file"
     assert refusal("rules", "show", "riverside", "--db", "~no-such-user/ledger.db")["code"] == "bad-value"
+
+
+@pytest.mark.parametrize("command", ["list", "shift", "room-report", "pairs", "export --format csv --out x.csv"])
+def test_an_empty_ledger_does_not_pass_for_a_quiet_day(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    assert "mistyped.db is empty" in run(*command.split(), "--db", "mistyped.db").stdout
+    run("record", EXAMPLES / "two-pots.toml", "--db", "mistyped.db")
+    assert "is empty" not in run(*command.split(), "--db", "mistyped.db").stdout

@@ -7,9 +7,10 @@ from runtwice.cli.filters import search_from, search_options
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.progress_bar import progress_bar
+from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.signing import signed
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import Ledger, open_ledger
+from runtwice.ledger.database import Ledger
 from runtwice.services.disputes import dispute_of
 from runtwice.services.exporting import Exported, Format, export
 from runtwice.services.hands import find_hand
@@ -44,7 +45,7 @@ def command(
         raise RunTwiceError("bad-value", "It needs a hand and --format pdf, and cannot be anonymised.", "dispute")
     if hand is not None and any(given not in (None, (), False) for given in filters.values()):
         raise RunTwiceError("bad-value", "Give one hand or some filters, not both.", "hand")
-    with open_ledger(db) as ledger:
+    with ledger_to_read(db, as_json) as ledger:
         if hand and dispute:
             done = _print_dispute(ledger, hand, dispute, out, by)
         else:

@@ -8,10 +8,10 @@ from runtwice.books.settings import Settings
 from runtwice.cli.filters import search_from, search_options
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
+from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.records import CLOCK
 from runtwice.cli.tables import print_table, say
 from runtwice.core.money import decimal, spoken
-from runtwice.ledger.database import open_ledger
 from runtwice.services.hands import each_listing
 from runtwice.services.settings import is_sample, room_settings
 
@@ -27,7 +27,7 @@ SCREENFUL = 50
 @json_option
 def command(limit: int | None, db: str, as_json: bool, **filters: Any) -> None:
     """List stored hands, newest first."""
-    with open_ledger(db) as ledger:
+    with ledger_to_read(db, as_json) as ledger:
         settings = room_settings(ledger)
         with each_listing(ledger, search_from(settings, **filters)) as listings:
             if as_json:

@@ -8,10 +8,10 @@ from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.periods import print_heading, write_period
+from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.tables import print_table, say
 from runtwice.core.money import decimal
 from runtwice.formats.fields import Document
-from runtwice.ledger.database import open_ledger
 from runtwice.services.insight import who_runs_together
 from runtwice.services.settings import room_settings
 
@@ -25,7 +25,7 @@ _HANDS_NAMED = 3
 @json_option
 def command(limit: int | None, db: str, as_json: bool, **period: Any) -> None:
     """List the pairs of players who run it together, the most frequent first."""
-    with open_ledger(db) as ledger:
+    with ledger_to_read(db, as_json) as ledger:
         over_period = who_runs_together(ledger, search_from(room_settings(ledger), **period))
     pairs = over_period.found[:limit]
     if as_json:

@@ -10,8 +10,8 @@ from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.periods import print_heading, write_period
+from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.tables import print_table, say
-from runtwice.ledger.database import open_ledger
 from runtwice.services.insight import room_report
 from runtwice.services.settings import room_settings
 
@@ -22,7 +22,7 @@ from runtwice.services.settings import room_settings
 @json_option
 def command(db: str, as_json: bool, **period: Any) -> None:
     """Report how often hands are run more than once, and what comes of it."""
-    with open_ledger(db) as ledger:
+    with ledger_to_read(db, as_json) as ledger:
         over_period = room_report(ledger, search_from(room_settings(ledger), **period))
     report = over_period.found
     if as_json:

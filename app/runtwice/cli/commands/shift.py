@@ -8,10 +8,10 @@ from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
+from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.records import CLOCK
 from runtwice.cli.tables import print_table, say
 from runtwice.core.money import decimal, spoken
-from runtwice.ledger.database import open_ledger
 from runtwice.services.settings import room_settings
 from runtwice.services.shift import shift_report
 
@@ -25,7 +25,7 @@ _COUNTS = ("overrides", "disputes", "corrections", "voids", "unpaid")
 @json_option
 def command(pdf: Path | None, db: str, as_json: bool, **period: Any) -> None:
     """Report on a gaming day, today's by default, by table and dealer."""
-    with open_ledger(db) as ledger:
+    with ledger_to_read(db, as_json) as ledger:
         wanted = search_from(room_settings(ledger), **period)
         report = shift_report(ledger, since=wanted.since, until=wanted.until)
     if pdf:

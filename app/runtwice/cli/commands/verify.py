@@ -4,8 +4,8 @@ import click
 
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE, STOPPED, print_json
+from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.tables import say
-from runtwice.ledger.database import open_ledger
 from runtwice.services.verification import paid_differently, verify_ledger
 
 
@@ -20,7 +20,7 @@ from runtwice.services.verification import paid_differently, verify_ledger
 @click.pass_context
 def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: bool, db: str, as_json: bool) -> None:
     """Check the ledger's digests, search tables and balances."""
-    with open_ledger(db) as ledger:
+    with ledger_to_read(db, as_json) as ledger:
         found = verify_ledger(ledger, heads, quick=quick)
         different = [
             {"id": record.id, "number": record.number, "message": message}
@@ -29,9 +29,7 @@ def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: b
     if as_json:
         report = {"ok": found.ok, "hands": found.hands, "heads": found.heads, "faults": list(map(asdict, found.faults))}
         print_json(report | ({"paid_differently": different} if resettle else {}))
-    elif found.ok and not found.heads:
-        say(f"The ledger {ledger.location} is empty. If it should not be, check the path.", "bold yellow")
-    else:
+    elif found.heads or not found.ok:
         say(
             f"The {'chain' if quick else 'ledger'} is {'whole' if found.ok else 'NOT whole'}. Hands: {found.hands:,}.",
             "bold",
