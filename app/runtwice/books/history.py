@@ -1,5 +1,6 @@
 """A hand's history in words, and its whole record as JSON."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 
 from runtwice.books.debts import Debt, DebtState, party, write_debt
@@ -51,6 +52,12 @@ def debt_in_words(hand: Hand, debt: Debt) -> str:
     return sentence(f"{debtor} owes {creditor} {amount}" if hand.currency else f"{debtor} owes {amount} to {creditor}")
 
 
+def lapsing(hand: Hand, debts: Iterable[Debt]) -> str:
+    """What a void does to these debts, if anything."""
+    owed = "; ".join(debt_in_words(hand, debt) for debt in debts if debt.state is DebtState.OUTSTANDING)
+    return f"Outstanding debts lapse: {owed}." if owed else ""
+
+
 def _what_happened(record: HandRecord, entry: Entry) -> str:
     payload, hand = entry.payload, record.hand
     match entry.kind:
@@ -64,7 +71,8 @@ def _what_happened(record: HandRecord, entry: Entry) -> str:
             conflict = " This ends a conflict." if "sets_aside" in payload else ""
             return f"Corrected: {_payouts(Statement(entry))}.{owed}{conflict}"
         case EntryKind.VOID:
-            return f"Voided, with {payload['second']} as the second signature."
+            lapsed = lapsing(hand, record.debts_by_entry.get(entry.supersedes or "", ()))
+            return f"Voided, with {payload['second']} as the second signature. {lapsed}".strip()
         case EntryKind.DEBT if payload["correction"] in record.debts_by_entry:
             debt = record.debts_by_entry[payload["correction"]][payload["debt"] - 1]
             return f"{debt_in_words(hand, debt)}: {DEBT_STATES[DebtState(payload['state'])]}."

@@ -131,6 +131,17 @@ def test_a_manager_erases_a_patrons_details_and_the_ledger_still_verifies(ledger
     assert verify_ledger(ledger).ok
 
 
+def test_a_void_names_the_debts_that_lapse_before_and_after(ledger, floor):
+    floor.open_hand(post_correction(ledger, FLOOR, what_if_awarded(played(ledger), {1: 130_00, 3: 130_00}), "Ruled."))
+    floor.press("More…")
+    floor.pick_from_menu("Void the hand…")
+    floor.sees("A void cannot be undone.\n\nOutstanding debts lapse: Seat 2 owes seat 1 $70.")
+    floor.type("reason", "A misdeal.")
+    floor.type("name", "Dealer 0417")
+    floor.submit("Void the hand")
+    floor.sees("as the second signature. Outstanding debts lapse: Seat 2 owes seat 1 $70.")
+
+
 def test_a_void_needs_a_second_persons_pin(ledger, staff, open_floor):
     floor = open_floor().sign_in("Supervisor 1")
     floor.open_hand(record := played(ledger))

@@ -1,7 +1,7 @@
 """The forms for a void, a debt, a review and a conflict."""
 
 from runtwice.books.debts import DebtState
-from runtwice.books.history import DEBT_STATES, debt_in_words, in_words
+from runtwice.books.history import DEBT_STATES, debt_in_words, in_words, lapsing
 from runtwice.books.proposal import what_if_kept
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, same_name
@@ -23,6 +23,7 @@ def void_form(desk: Desk, record: HandRecord) -> Form:
         return void_hand(desk.ledger, desk.badge, second, record, answers["reason"])
 
     others = [name for name in desk.room.names(Role.DEALER) if not same_name(name, desk.badge.name)]
+    effect = _("It leaves every total, but keeps its number and its history. No chips move. A void cannot be undone.")
     return Form(
         _("Void hand {number}").format(number=record.number),
         [
@@ -32,7 +33,7 @@ def void_form(desk: Desk, record: HandRecord) -> Form:
         ],
         _("Void the hand"),
         void,
-        _("It leaves every total, but keeps its number and its history. No chips move. A void cannot be undone."),
+        f"{effect}\n\n{lapsing(record.hand, record.debts)}".strip(),
         grave=True,
     )
 
