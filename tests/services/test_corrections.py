@@ -106,6 +106,7 @@ IN_FULL = heads_up(100, deductions=[{"amount": 4}])
             [(HOUSE, 1, 5), (HOUSE, 2, 5)],
         ),
         (heads_up(50), heads_up(50, middle=[{"amount": 10}]), [(HOUSE, 1, 5), (HOUSE, 2, 5)]),
+        (declared(50, 50, 50, winners=[[[1]], [[3]]], id="one"), heads_up(50, middle=[{"amount": 50}]), [(3, 2, 75)]),
     ],
 )
 def test_the_same_chips_counted_in_the_middle_or_at_the_seats_are_owed_to_nobody(ledger, entered, corrected, debts):

@@ -34,7 +34,8 @@ def party(seat: int) -> str:
 
 
 def nets(hand: Hand, pushed: Mapping[int, Cents]) -> dict[int, Cents]:
-    return {seat.seat: pushed.get(seat.seat, 0) - seat.put_in - seat.dead for seat in hand.seats}
+    staked = {seat.seat: seat.put_in + seat.dead for seat in hand.seats}
+    return {seat: pushed.get(seat, 0) - staked.get(seat, 0) for seat in sorted({*staked, *pushed})}
 
 
 def staked_as(entered: Hand, corrected: Hand) -> Hand:
