@@ -34,7 +34,7 @@ def party(seat: int) -> str:
 
 
 def nets(hand: Hand, pushed: Mapping[int, Cents]) -> dict[int, Cents]:
-    staked = {seat.seat: seat.put_in + seat.dead for seat in hand.seats}
+    staked = _staked(hand)
     return {seat: pushed.get(seat, 0) - staked.get(seat, 0) for seat in sorted({*staked, *pushed})}
 
 
@@ -43,12 +43,10 @@ def staked_as(entered: Hand, corrected: Hand) -> Hand:
 
     Nobody knows who paid into a counted middle. Moving its chips to the seats, or back, tells us, and costs nobody.
     """
-    if _in_the_middle(entered) == _in_the_middle(corrected):
-        return entered
-    if _paid_in(entered) == _paid_in(corrected):
-        return corrected
     more_in_the_middle = _in_the_middle(corrected) - _in_the_middle(entered)
-    more_from_seats = _paid_in(corrected) - _paid_in(entered) - more_in_the_middle
+    more_from_seats = sum(_staked(corrected).values()) - sum(_staked(entered).values())
+    if more_in_the_middle and more_in_the_middle == -more_from_seats:
+        return corrected
     if bool(entered.middle) != bool(corrected.middle) and more_in_the_middle * more_from_seats < 0:
         message = _(
             "Chips moved between the middle and the seats, and the total changed too, so who owes what is unknown. "
@@ -63,8 +61,8 @@ def _in_the_middle(hand: Hand) -> Cents:
     return sum(pot.amount for pot in hand.middle) + sum(each.amount for each in hand.deductions if each.taken)
 
 
-def _paid_in(hand: Hand) -> Cents:
-    return _in_the_middle(hand) + sum(seat.put_in + seat.dead for seat in hand.seats)
+def _staked(hand: Hand) -> dict[int, Cents]:
+    return {seat.seat: seat.put_in + seat.dead for seat in hand.seats}
 
 
 def debts_between(due: Mapping[int, Cents], moved: Mapping[int, Cents], earlier: Iterable[Debt]) -> tuple[Debt, ...]:
