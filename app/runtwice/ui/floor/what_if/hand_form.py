@@ -26,14 +26,13 @@ def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
     """Each field starts as the hand has it. Which fields there are follows the `answers` so far."""
     seats = [seat_of(hand, number) for number in EVERY_SEAT if number in listed_seats(hand, answers)]
     boards = len(hand.runs) or (1 if paid or not hand.agreement else hand.agreement.runs or 1)
+    in_chosen_game = replace(hand, game=Game(answers["game"] or hand.game))  # a hi-lo game asks for the lows too
     return [
         _floor_word(hand),
         *(field for seat in seats for field in _seat(hand, seat)),
         heading(_("Boards")),
         *_agreement(hand, boards),
-        *_boards(
-            replace(hand, game=Game(answers["game"] or hand.game)), answers, seats, int(answers["boards"] or boards)
-        ),
+        *_boards(in_chosen_game, answers, seats, int(answers["boards"] or boards)),
         heading(_("The rest of the table")),
         *_money(hand, seats),
         *_facts(hand),
