@@ -19,8 +19,8 @@ from runtwice.books.listing import listing_of
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import state
 from runtwice.core.settlement import settle
-from runtwice.ledger.database import open_ledger
-from runtwice.ledger.index import row_of
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.index import row_of
 from runtwice.services.sample_hands import sample_hand
 
 TABLES = 100

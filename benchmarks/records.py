@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from runtwice.formats.histories.audit import audit_file
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.demo import make_demo
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
@@ -63,7 +63,7 @@ def measure(job: str, folder: Path, hands: int) -> tuple[float, float]:
     if job == PEER:
         from pokerkit import HandHistory
     elif job == "export pdf":
-        import runtwice.reports.hand_sheet  # noqa: F401 - loading it is not what is timed
+        import runtwice.pdf.hand_sheet  # noqa: F401 - loading it is not what is timed
 
     with open_ledger(folder / ("new.db" if job == "import" else "ledger.db")) as ledger:
         start = time.process_time()

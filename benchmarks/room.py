@@ -17,11 +17,11 @@ from statistics import median, quantiles
 
 sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
-from runtwice.ledger.database import open_ledger
-from runtwice.services.caretaker import Caretaker, Pace, Step
+from runtwice.ledger.opening import open_ledger
+from runtwice.services.maintenance import Maintenance, Pace, SyncState
 from runtwice.services.podium import LOOK_EVERY, look
 from runtwice.services.recording import call_floor, new_hand_id, record_hand
-from runtwice.services.room import enrol_table, set_up_room
+from runtwice.services.room_setup import enrol_table, set_up_room
 from runtwice.services.sample_hands import sample_hand
 from runtwice.services.sync import sync_table
 from runtwice.services.verification import verify_ledger
@@ -37,7 +37,7 @@ def deal(paths, all_tables, seconds, start, counts):
     chance = Random(str(paths[0].name))
     ledgers = [open_ledger(path) for path in paths]
     # A room's tables do not make their daily backups, or deal their first hands, all at once on one computer.
-    caretakers = [Caretaker(ledger, Pace(first_backup=3600)) for ledger in ledgers]
+    caretakers = [Maintenance(ledger, Pace(first_backup=3600)) for ledger in ledgers]
     for ledger, caretaker in zip(ledgers, caretakers, strict=True):
         record_hand(ledger, sample_hand(chance))
         sync_table(ledger)
@@ -61,7 +61,7 @@ def deal(paths, all_tables, seconds, start, counts):
 
 
 def wait_until_in_step(caretakers):
-    while any(caretaker.status.step is not Step.IN_STEP for caretaker in caretakers):
+    while any(caretaker.status.step is not SyncState.IN_STEP for caretaker in caretakers):
         time.sleep(0.1)
 
 

@@ -24,13 +24,13 @@ from big_ledger import FIRST_HAND, TABLES, build
 
 from runtwice.books.listing import Search
 from runtwice.core.cards import DECK
-from runtwice.ledger import tables
-from runtwice.ledger.copies import copy_table
-from runtwice.ledger.database import open_ledger
-from runtwice.ledger.postgres import session
+from runtwice.ledger.backup.copies import copy_table
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import schema
+from runtwice.ledger.store.postgres import session
 from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.recording import new_hand_id, record_hand
-from runtwice.services.room import set_up_room
+from runtwice.services.room_setup import set_up_room
 from runtwice.services.sample_hands import sample_hand
 from tests.support.postgres import Server
 
@@ -38,7 +38,7 @@ from tests.support.postgres import Server
 CHECK = """
 import json, sys, time
 from runtwice.ledger import verify
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.store.database import open_ledger
 with open_ledger(sys.argv[1]) as ledger, ledger.reading() as tx:
     start = time.perf_counter()
     faults = list(getattr(verify, sys.argv[2])(tx))
@@ -116,7 +116,7 @@ def report_searches(ledgers, wanted):
 
 def copy_search_tables(ledger, room):
     with ledger.reading() as source, room.writing() as target:
-        for table in (tables.hands, tables.tags):
+        for table in (schema.hands, schema.tags):
             copy_table(source, target, table)
     with session(room.address) as connection:
         connection.execute("VACUUM ANALYZE hands, tags")  # as the server would soon do by itself

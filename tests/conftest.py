@@ -25,7 +25,7 @@ def private_folders(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def ledger(tmp_path):
-    from runtwice.ledger.database import open_ledger
+    from runtwice.ledger.opening import open_ledger
 
     with open_ledger(tmp_path / "ledger.db") as opened:
         yield opened

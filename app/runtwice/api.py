@@ -9,8 +9,8 @@ from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
-from runtwice.formats.documents import open_file
-from runtwice.formats.hand_file import read_hand, read_hands
+from runtwice.formats.input.documents import open_file
+from runtwice.formats.input.hand_file import read_hand, read_hands
 
 __all__ = ["Hand", "Result", "RunTwiceError", "check", "load_hand", "settle"]
 

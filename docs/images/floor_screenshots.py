@@ -15,7 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from PySide6.QtGui import QColor, QPainter
 
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.demo import make_demo
 from runtwice.ui import theme
 from runtwice.ui.app import apply_theme, make_app

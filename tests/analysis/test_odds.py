@@ -9,7 +9,7 @@ from phevaluator import _pheval
 from phevaluator.card import Card as PeerCard
 
 from runtwice.analysis.boards import every_board
-from runtwice.analysis.deals import Dealer
+from runtwice.analysis.deals import Runouts
 from runtwice.analysis.odds import count_odds
 from runtwice.analysis.shares import WHOLE, Showdowns
 from runtwice.analysis.spot import spot_of
@@ -24,13 +24,13 @@ from tests.support.hands import awkward_hands
 
 
 def odds_of(hand):
-    return count_odds(Dealer(spot_of(hand)))
+    return count_odds(Runouts(spot_of(hand)))
 
 
 def assert_same_as_settling(hand, unseen=None, runs=1):
     spot = spot_of(hand)
     spot = replace(spot, unseen=tuple(unseen or spot.unseen))
-    odds = count_odds(Dealer(spot))
+    odds = count_odds(Runouts(spot))
     results = settled_every_way(hand, spot.unseen, runs)
     for seat in (seat.seat for seat in hand.seats):
         from_main = sum(award.amount for result in results for award in result.pots[0].awards if award.seat == seat)
@@ -62,7 +62,7 @@ def test_before_the_flop_it_agrees_with_settling_every_board_of_a_small_deck(gam
 def test_before_the_flop_the_kinds_of_board_add_up_to_every_board(game):
     spot = spot_of(random_all_in(game, seed=0, players=4, board=0))
     hands = {seat: Strengths(game, hole) for seat, hole in spot.holes.items()}
-    odds = count_odds(Dealer(spot))
+    odds = count_odds(Runouts(spot))
     for seat, shares in Showdowns(hands, every_board(spot)).among(spot.pots[0].seats).items():
         assert odds.equity(seat) == Fraction(int(shares.sum()), WHOLE * len(shares))
 

@@ -1,14 +1,14 @@
 import pytest
 
-from runtwice.analysis.deals import Dealer
+from runtwice.analysis.deals import Runouts
 from runtwice.analysis.odds import count_odds
-from runtwice.analysis.odds_words import outs_in_words
 from runtwice.analysis.spot import spot_of
+from runtwice.wording.odds import outs_in_words
 from tests.support.all_ins import all_in
 
 
 def outs(*holes, pot=1, **keys):
-    odds = count_odds(Dealer(spot_of(all_in(*holes, **keys))))
+    odds = count_odds(Runouts(spot_of(all_in(*holes, **keys))))
     return [outs_in_words(each) for each in odds.pots[pot - 1].outs.values()]
 
 

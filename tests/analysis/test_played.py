@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from hypothesis import given
 
-from runtwice.analysis.played import folded_money, saved_by_a_later_board
+from runtwice.books.played import folded_money, saved_by_a_later_board
 from runtwice.core.hand import FloorRuling
 from runtwice.core.settlement import settle
 from tests.support.hands import awkward_hands

@@ -7,7 +7,7 @@ from statistics import pstdev
 import numpy as np
 import pytest
 
-from runtwice.analysis.deals import Dealer
+from runtwice.analysis.deals import Runouts
 from runtwice.analysis.spot import spot_of
 from runtwice.analysis.subsets import DisjointPairs, subsets
 from runtwice.analysis.swings import count_swings
@@ -19,7 +19,7 @@ DRAW = all_in("7s 8s", "Kc Ad", board="9s Js Kh")
 
 
 def swings_of(hand, runs):
-    return count_swings(Dealer(spot_of(hand)), runs)
+    return count_swings(Runouts(spot_of(hand)), runs)
 
 
 def by_settling(results, seat):
@@ -46,7 +46,7 @@ def test_two_runs_agree_with_settling_every_pair_of_boards(game, board, cards, k
     hand = random_all_in(game, seed=board, players=3, board=board, **keys)
     spot = replace(spot_of(hand), unseen=spot_of(hand).unseen[::2][:cards])
     results = settled_every_way(hand, spot.unseen, runs=2)
-    for seat, swing in count_swings(Dealer(spot), 2).items():
+    for seat, swing in count_swings(Runouts(spot), 2).items():
         taken, spread = by_settling(results, seat)
         assert (swing.all, swing.some, swing.none) == taken
         assert swing.spread == pytest.approx(spread, abs=1e-6)
@@ -73,8 +73,8 @@ def test_three_runs_are_sampled_the_same_each_time_and_within_their_stated_error
     hand = all_in("7s 8s", "Kc Ad", "Qd Jh", stacks=[STACK, 2 * STACK, 2 * STACK], board="9s Js Kh 2d")
     spot = replace(spot_of(hand), unseen=spot_of(hand).unseen[::4])
     results = settled_every_way(hand, spot.unseen, runs=3)
-    swings = count_swings(Dealer(spot), 3)
-    assert swings == count_swings(Dealer(spot), 3)
+    swings = count_swings(Runouts(spot), 3)
+    assert swings == count_swings(Runouts(spot), 3)
     assert any(swing.spread for swing in swings.values())
     for seat, swing in swings.items():
         taken, spread = by_settling(results, seat)
@@ -95,4 +95,4 @@ def test_the_count_stops_when_its_watcher_raises(runs):
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        count_swings(Dealer(spot_of(DRAW)), runs, stop_after_one)
+        count_swings(Runouts(spot_of(DRAW)), runs, stop_after_one)

@@ -1,8 +1,8 @@
-from runtwice.core.explanation import arithmetic, grounds, headline
-from runtwice.core.rule_summary import rules_in_words
 from runtwice.core.settlement import settle
-from runtwice.formats.hand_file import read_hand
-from runtwice.formats.rule_file import find_rules
+from runtwice.formats.input.hand_file import read_hand
+from runtwice.formats.input.rule_file import find_rules
+from runtwice.wording.explanation import arithmetic, grounds, headline
+from runtwice.wording.rules import rules_in_words
 from tests.support.hands import EXAMPLES, example, two_pots
 
 

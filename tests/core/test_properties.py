@@ -3,11 +3,11 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runtwice.core.explanation import arithmetic, grounds, headline
 from runtwice.core.settlement import settle
-from runtwice.formats.hand_file import stored_hand, write_hand
-from runtwice.formats.result_json import stored_result, write_result
-from runtwice.formats.rule_file import stored_rules, write_rules
+from runtwice.formats.stored.hand import stored_hand, write_hand
+from runtwice.formats.stored.result import stored_result, write_result
+from runtwice.formats.stored.rules import stored_rules, write_rules
+from runtwice.wording.explanation import arithmetic, grounds, headline
 from tests.support.hands import awkward_hands
 
 many = settings(max_examples=250)

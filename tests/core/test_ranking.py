@@ -9,7 +9,7 @@ from runtwice.core.hand import Hand, Seat
 from runtwice.core.hand_names import call_high, call_low
 from runtwice.core.ranking import best_high, best_low
 from runtwice.core.showdown import Showdown
-from runtwice.formats.rule_file import built_in
+from runtwice.formats.input.rule_file import built_in
 
 
 def pokerkit_winners(kind, hand):

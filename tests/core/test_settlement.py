@@ -6,7 +6,7 @@ from runtwice.core.deductions import suggested_rake
 from runtwice.core.money import divide, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle, settle_by_ruling
-from runtwice.formats.hand_file import read_hand
+from runtwice.formats.input.hand_file import read_hand
 from tests.support.hands import all_in, declared, dollars, example, two_pots
 
 FLOOR = {"by": "Supervisor 1", "reason": "Agreed at the table"}

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from runtwice.core.cards import write_cards
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import settle
-from runtwice.formats.amounts import read_amount
-from runtwice.formats.hand_file import HAND_KEYS, read_hand, read_hands
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.hand_file import HAND_KEYS, read_hand, read_hands
 from tests.support.hands import EXAMPLES, example, two_pots
 
 TOML = (EXAMPLES / "two-pots.toml").read_text(encoding="utf-8")

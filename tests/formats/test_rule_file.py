@@ -2,7 +2,8 @@ import pytest
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import Topic
-from runtwice.formats.rule_file import built_in, built_in_names, find_rules, stored_rules, write_rules
+from runtwice.formats.input.rule_file import built_in, built_in_names, find_rules
+from runtwice.formats.stored.rules import stored_rules, write_rules
 
 
 def test_the_five_built_in_sets():

@@ -6,8 +6,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import open_ledger
-from runtwice.ledger.tables import metadata
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.schema import metadata
 from runtwice.services.hands import count_hands, find_hand
 from runtwice.services.recording import record_hand
 from tests.support.hands import dollars, two_pots

@@ -8,7 +8,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.entry import EntryKind, digest_of
 from runtwice.books.statement import state
 from runtwice.core.settlement import settle
-from runtwice.ledger import chain
+from runtwice.ledger.store import chain
 from runtwice.services.disputes import open_dispute
 from runtwice.services.recording import record_hand
 from runtwice.services.verification import paid_differently, verify_ledger

@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from runtwice.ledger.database import open_ledger
-from runtwice.services.room import enrol_table, set_up_room
+from runtwice.ledger.opening import open_ledger
+from runtwice.services.room_setup import enrol_table, set_up_room
 from runtwice.services.sync import sync_table
 from tests.support.postgres import Server, need_postgres
 

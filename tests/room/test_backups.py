@@ -10,7 +10,7 @@ import pytest
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.access import sign_in
 from runtwice.services.backups import (
     DAILY_KEPT,
@@ -23,7 +23,7 @@ from runtwice.services.backups import (
 from runtwice.services.disputes import open_dispute, patron_details
 from runtwice.services.hands import find_hand
 from runtwice.services.podium import look
-from runtwice.services.room import enrol_table
+from runtwice.services.room_setup import enrol_table
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.staff import make_first_manager
 from runtwice.services.sync import sync_table

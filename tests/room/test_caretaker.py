@@ -4,12 +4,12 @@ from contextlib import closing
 import pytest
 
 from runtwice.books.record import Status
-from runtwice.ledger import stations
+from runtwice.ledger.store import stations
 from runtwice.services.backups import daily_backups
-from runtwice.services.caretaker import Caretaker, Pace, Step
 from runtwice.services.hands import find_hand
 from runtwice.services.health import ledger_health
-from runtwice.services.room import enrol_table, retire_table, set_up_room
+from runtwice.services.maintenance import Maintenance, Pace, SyncState
+from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
 from tests.support.room import award, ids_in, play, until
 
 BRISK = Pace(glance=0.02, call_in=0.2, retry=0.2, first_backup=0, backup=0.1)
@@ -20,7 +20,7 @@ def looked_after():
     started = []
 
     def start(ledger, pace=BRISK):
-        started.append(Caretaker(ledger, pace))
+        started.append(Maintenance(ledger, pace))
         started[-1].start()
         return started[-1]
 
@@ -33,7 +33,7 @@ def test_a_ledger_that_stands_alone_is_backed_up_and_told_nothing(ledger, looked
     play(ledger, "hand")
     caretaker = looked_after(ledger)
     until(lambda: daily_backups(ledger))
-    assert (caretaker.status.step, caretaker.status.backup_trouble) == (Step.ALONE, "")
+    assert (caretaker.status.step, caretaker.status.backup_trouble) == (SyncState.ALONE, "")
 
 
 def test_a_backup_that_fails_is_told_and_tried_again(ledger, looked_after):
@@ -48,7 +48,7 @@ def test_a_backup_that_fails_is_told_and_tried_again(ledger, looked_after):
 
 def test_a_new_hand_goes_up_without_waiting_for_the_next_call(room, table, looked_after):
     caretaker = looked_after(table, Pace(glance=0.02, call_in=3600))
-    until(lambda: caretaker.status.step is Step.IN_STEP)
+    until(lambda: caretaker.status.step is SyncState.IN_STEP)
     play(table, "hand")
     until(lambda: ids_in(room) == ["hand"])
 
@@ -61,7 +61,7 @@ def test_a_ruling_comes_down_by_itself_and_a_retired_table_says_so(room, table, 
     until(lambda: caretaker.status.arrivals)
     assert find_hand(table, "hand").status is Status.CORRECTED
     retire_table(room, None, "Table 1")
-    until(lambda: caretaker.status.step is Step.TROUBLE)
+    until(lambda: caretaker.status.step is SyncState.TROUBLE)
     assert [each.ok for each in ledger_health(table.location) if each.name == "room"] == [False]
 
 
@@ -69,12 +69,12 @@ def test_a_table_carries_on_while_the_server_is_down_and_then_catches_up(own_ser
     with set_up_room(own_server.url()) as room:
         enrol_table(room, None, ledger, "Table 1")
         caretaker = looked_after(ledger)
-        until(lambda: caretaker.status.step is Step.IN_STEP)
+        until(lambda: caretaker.status.step is SyncState.IN_STEP)
         own_server.stop()
         play(ledger, "one", "two")
         until(lambda: caretaker.status.words == "No contact with the room: 2 to send")
         own_server.start()
-        until(lambda: caretaker.status.step is Step.IN_STEP)
+        until(lambda: caretaker.status.step is SyncState.IN_STEP)
         assert ids_in(room) == ["one", "two"]
 
 
@@ -87,5 +87,5 @@ def test_a_room_that_never_answers_holds_up_no_hand(ledger, looked_after):
         caretaker = looked_after(ledger)
         with closing(silent.accept()[0]):
             play(ledger, "hand")
-            assert caretaker.status.step is Step.ALONE  # it is still waiting for its first answer
+            assert caretaker.status.step is SyncState.ALONE  # it is still waiting for its first answer
             caretaker.stop()

@@ -4,11 +4,11 @@ from runtwice.books.entry import EntryKind
 from runtwice.books.proposal import what_if_kept
 from runtwice.books.record import Concern, Status
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger import chain
+from runtwice.ledger.store import chain
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
-from runtwice.services.podium import Kind, look, resolve
-from runtwice.services.room import enrol_table
+from runtwice.services.podium import ConflictKind, look, resolve
+from runtwice.services.room_setup import enrol_table
 from runtwice.services.settings import is_sample
 from runtwice.services.sync import sync_table
 from tests.support.people import FLOOR, take_on_staff
@@ -43,7 +43,7 @@ def taken_in_again(room, opened):
 
 
 def test_a_fork_is_shown_and_holds_up_no_later_hand(room, clone, fork):
-    assert (fork.kind, fork.table, len(fork.waiting), len(fork.counted)) == (Kind.FORK, "Table 1", 2, 3)
+    assert (fork.kind, fork.table, len(fork.waiting), len(fork.counted)) == (ConflictKind.FORK, "Table 1", 2, 3)
     play(clone, "later")
     assert not sync_table(clone).in_step
     assert ids_in(room) == ["later", "shared", "trunk-1", "trunk-2", "trunk-3"]
@@ -70,7 +70,7 @@ def test_a_fork_that_is_left_out_is_kept_and_can_still_be_counted(room, clone, f
     assert "branch-1" not in ids_in(room)
     assert sync_table(clone).in_step
     (kept,) = look(room).conflicts
-    assert (kept.kind, kept.waiting) == (Kind.LEFT_OUT, fork.waiting)
+    assert (kept.kind, kept.waiting) == (ConflictKind.LEFT_OUT, fork.waiting)
     resolve(room, FLOOR, kept.id, "They were real after all", count=True)
     assert "branch-2" in ids_in(room)
 
@@ -80,7 +80,7 @@ def test_a_fork_is_found_while_both_sides_are_still_in_the_inbox(room, table, cl
     play(clone, "branch")
     sync_table(table), sync_table(clone)
     assert play(clone, "later").number.endswith("-1")
-    assert [conflict.kind for conflict in look(room).conflicts] == [Kind.FORK]
+    assert [conflict.kind for conflict in look(room).conflicts] == [ConflictKind.FORK]
 
 
 def test_a_fork_takes_a_supervisor_and_a_reason(room, fork):
@@ -124,7 +124,7 @@ def test_two_corrections_made_apart_are_a_conflict_until_one_is_kept(room, table
     at_the_table = award(table, "hand", seat=3)
     sync_table(table)
     assert Concern.CONFLICT in find_hand(table, "hand").concerns
-    assert [(each.kind, each.id) for each in look(room).conflicts] == [(Kind.HAND, "hand")]
+    assert [(each.kind, each.id) for each in look(room).conflicts] == [(ConflictKind.HAND, "hand")]
 
     kept = what_if_kept(find_hand(room, "hand"), at_the_table.current.entry.id)
     post_correction(room, FLOOR, kept, "The floor saw it")
@@ -189,7 +189,7 @@ def test_a_faulty_entry_is_kept_with_no_effect_and_jams_nothing(room, table, enr
         assert body in list(chain.bodies(tx))
     assert taken_in_again(room, opened)
     (shown,) = look(room).conflicts
-    assert (shown.kind, shown.table) == (Kind.NO_EFFECT, "Table 1")
+    assert (shown.kind, shown.table) == (ConflictKind.NO_EFFECT, "Table 1")
     resolve(room, FLOOR, shown.id, "Seen", count=False)
     assert look(room).conflicts == []
 
@@ -202,5 +202,5 @@ def test_entries_from_a_newer_version_wait_and_hold_up_no_other_table(room, tabl
     sync_table(table), sync_table(other)
 
     assert ids_in(room) == ["before", "theirs"]
-    assert [(each.kind, each.words[:9]) for each in look(room).conflicts] == [(Kind.UNREADABLE, "2 entries")]
+    assert [(each.kind, each.words[:9]) for each in look(room).conflicts] == [(ConflictKind.UNREADABLE, "2 entries")]
     assert [problem.code for problem in sync_table(table).problems] == ["unreadable"]

@@ -12,10 +12,10 @@ from random import Random
 import pytest
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import open_ledger
-from runtwice.ledger.heads import count_entries
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.heads import count_entries
 from runtwice.services.podium import look
-from runtwice.services.room import enrol_table, set_up_room
+from runtwice.services.room_setup import enrol_table, set_up_room
 from runtwice.services.sync import sync_table
 from tests.support.commands import RUNTWICE, run_apart
 from tests.support.hands import example

@@ -1,9 +1,9 @@
 from runtwice.books.entry import EntryKind
-from runtwice.books.history import office_entry_in_words
-from runtwice.ledger import chain
+from runtwice.ledger.store import chain
 from runtwice.services.podium import look, resolve
 from runtwice.services.staff import office_log
 from runtwice.services.sync import sync_table
+from runtwice.wording.history import office_entry_in_words
 from tests.support.people import FLOOR
 
 

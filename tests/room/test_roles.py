@@ -7,13 +7,13 @@ import pytest
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger import chain, stations
-from runtwice.ledger.database import open_ledger
-from runtwice.ledger.link import link_to
-from runtwice.ledger.postgres import connect
-from runtwice.ledger.tables import metadata
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store.postgres import connect
+from runtwice.ledger.store.schema import metadata
+from runtwice.ledger.sync.client import connect_to_room
 from runtwice.services.disputes import open_dispute
-from runtwice.services.room import enrol_table, set_up_room
+from runtwice.services.room_setup import enrol_table, set_up_room
 from runtwice.services.sync import room_of, sync_table
 from tests.support.people import FLOOR
 from tests.support.postgres import Server, need_postgres
@@ -46,7 +46,7 @@ def test_a_table_adds_to_no_chain_but_its_own_and_reads_no_other_tables(room, ta
         office = stations.authority(tx)
     before, scratch = heads_of(room), opened("scratch")
 
-    with link_to(room_of(table)) as link:
+    with connect_to_room(room_of(table)) as link:
         for station in (theirs, office, desk, f"{office[:4]}-{'0' * 12}"):
             with room.reading() as tx:
                 sequence, previous = chain.head(tx, station)

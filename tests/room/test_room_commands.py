@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from runtwice.ledger.address import read_address, shown
+from runtwice.ledger.store.address import read_address, shown
 from tests.support.commands import answer, answers, run, run_apart
 from tests.support.hands import EXAMPLES
 from tests.support.postgres import OWNER, PASSWORD

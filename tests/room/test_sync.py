@@ -6,14 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.books.disputes import Complaint, DisputeStage, Patron
 from runtwice.books.entry import EntryKind
 from runtwice.books.listing import Search
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.rule_file import find_rules
-from runtwice.ledger import chain, link, stations, sync
+from runtwice.formats.input.rule_file import find_rules
+from runtwice.ledger import sync
+from runtwice.ledger.store import chain, stations
+from runtwice.ledger.sync import client
 from runtwice.services import podium, staff
 from runtwice.services.access import sign_in
 from runtwice.services.demo import make_demo
@@ -21,7 +23,7 @@ from runtwice.services.disputes import advance_dispute, erase_patron, open_dispu
 from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.house_rules import save_rules, saved_rules
 from runtwice.services.recording import call_floor, record_hand
-from runtwice.services.room import enrol_table, retire_table, set_up_room
+from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.sync import sync_table
 from tests.support.hands import two_pots
@@ -73,13 +75,13 @@ def test_a_ruling_comes_down_to_its_own_table_and_to_no_other(room, table, enrol
     sync_table(table), sync_table(other)
     award(room, "theirs", seat=2)
     open_dispute(room, FLOOR, "ours", Complaint("Misread"))
-    advance_dispute(room, FLOOR, "ours", Stage.RULED, "Upheld")
+    advance_dispute(room, FLOOR, "ours", DisputeStage.RULED, "Upheld")
     award(room, "ours", seat=3)
     award(room, play(room, "podium").id, seat=3)
     sync_table(table)
 
     here = find_hand(table, "ours")
-    assert (here.status, here.disputes[0].stage) == (Status.CORRECTED, Stage.RULED)
+    assert (here.status, here.disputes[0].stage) == (Status.CORRECTED, DisputeStage.RULED)
     assert here.entries == find_hand(room, "ours").entries
     assert ids_in(table) == ["ours"]
     assert agree(table, room)
@@ -159,7 +161,7 @@ def test_a_table_with_a_wrong_clock_loses_nothing(room, table, monkeypatch, year
     sync_table(table)
     with monkeypatch.context() as patch:
         patch.setattr(chain, "datetime", WrongClock)
-        patch.setattr(link, "time", type("Time", (), {"time": wrong.timestamp}))
+        patch.setattr(client, "time", type("Time", (), {"time": wrong.timestamp}))
         latest = award(table, "hand", seat=3)
         call_floor(table, replace(two_pots(), id="call", played_at=wrong), "Exposed card")
         sync_table(table)
@@ -245,7 +247,7 @@ def test_a_table_hangs_up_on_a_server_that_is_stuck_and_tries_again(room, table,
     play(table, "waiting")
     with room.writing() as tx, monkeypatch.context() as hurried:
         tx.exec_driver_sql("LOCK TABLE room_tables")
-        hurried.setattr("runtwice.ledger.link.LONGEST_CALL", 0.2)
+        hurried.setattr("runtwice.ledger.sync.client.LONGEST_CALL", 0.2)
         with pytest.raises(RunTwiceError) as raised:
             sync_table(table)
     assert raised.value.code == "room-unreachable"

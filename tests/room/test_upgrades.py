@@ -13,9 +13,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from runtwice.books.history import write_record
-from runtwice.ledger.database import open_ledger
-from runtwice.ledger.tables import REVISION, metadata
+from runtwice.exports.record_json import write_record
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.schema import REVISION, metadata
 from runtwice.paths import bundled
 from runtwice.services.access import sign_in
 from runtwice.services.disputes import patron_details

@@ -19,7 +19,7 @@ from runtwice.books.statement import pushes
 from runtwice.core.hand import Deduction
 from runtwice.core.money import divide
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.corrections import post_correction, settle_debt, void_hand
 from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.hands import find_hand

@@ -7,8 +7,8 @@ from runtwice.books.debts import HOUSE, DebtState
 from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept, what_if_pushed
 from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger import chain
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import chain
 from runtwice.services.corrections import post_correction, settle_debt, void_hand
 from runtwice.services.hands import find_hand
 from runtwice.services.recording import park_hand, record_hand

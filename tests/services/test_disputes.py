@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.books.disputes import Complaint, DisputeStage, Patron
 from runtwice.core.problems import RunTwiceError
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.services.recording import record_hand
@@ -22,22 +22,22 @@ def test_a_dispute_from_its_opening_to_the_managers_final_word(ledger, staff):
         return record.disputes[0].stage, record.held, record.concerns
 
     open_dispute(ledger, staff.supervisor, "one", Complaint("Short-paid", 70_00, seat=2))
-    assert step(staff.supervisor, Stage.HELD) == ("held", 260_00, ("held", "open-dispute"))
-    assert step(staff.supervisor, Stage.RULED, cite="WSOP 210") == ("ruled", 0, ())
-    assert step(staff.supervisor, Stage.APPEALED) == ("appealed", 0, ("open-dispute",))
-    assert step(staff.supervisor, Stage.HELD, held=70_00) == ("appealed", 70_00, ("held", "open-dispute"))
+    assert step(staff.supervisor, DisputeStage.HELD) == ("held", 260_00, ("held", "open-dispute"))
+    assert step(staff.supervisor, DisputeStage.RULED, cite="WSOP 210") == ("ruled", 0, ())
+    assert step(staff.supervisor, DisputeStage.APPEALED) == ("appealed", 0, ("open-dispute",))
+    assert step(staff.supervisor, DisputeStage.HELD, held=70_00) == ("appealed", 70_00, ("held", "open-dispute"))
     with pytest.raises(RunTwiceError, match="takes a manager to decide an appeal"):
-        step(staff.supervisor, Stage.FINAL)
-    assert step(staff.manager, Stage.FINAL) == ("final", 0, ())
+        step(staff.supervisor, DisputeStage.FINAL)
+    assert step(staff.manager, DisputeStage.FINAL) == ("final", 0, ())
     with pytest.raises(RunTwiceError, match="is final"):
-        step(staff.manager, Stage.APPEALED)
+        step(staff.manager, DisputeStage.APPEALED)
 
 
 def test_neither_a_dealers_pin_nor_a_bare_name_can_rule(ledger, staff):
     open_dispute(ledger, staff.supervisor, "one", Complaint("Short-paid"))
     for badge in (staff.dealer, FLOOR):
         with pytest.raises(RunTwiceError) as raised:
-            advance_dispute(ledger, badge, "one", Stage.RULED, "It stands.")
+            advance_dispute(ledger, badge, "one", DisputeStage.RULED, "It stands.")
         assert raised.value.code == "not-allowed"
 
 
@@ -45,10 +45,10 @@ def test_two_disputes_cannot_hold_more_than_the_pot(ledger):
     for _ in range(2):
         open_dispute(ledger, FLOOR, "one", Complaint("Short-paid"))
     with pytest.raises(RunTwiceError, match="Say which"):
-        advance_dispute(ledger, FLOOR, "one", Stage.HELD)
-    advance_dispute(ledger, FLOOR, "one", Stage.HELD, held=200_00, dispute_id="1")
+        advance_dispute(ledger, FLOOR, "one", DisputeStage.HELD)
+    advance_dispute(ledger, FLOOR, "one", DisputeStage.HELD, held=200_00, dispute_id="1")
     with pytest.raises(RunTwiceError, match="at most the 60"):
-        advance_dispute(ledger, FLOOR, "one", Stage.HELD, held=60_01, dispute_id="2")
+        advance_dispute(ledger, FLOOR, "one", DisputeStage.HELD, held=60_01, dispute_id="2")
 
 
 @pytest.mark.parametrize(("amount", "flagged"), [(500_00, False), (500_01, True)])

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from runtwice.books.listing import Search
 from runtwice.books.statement import pushes
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.exporting import Format, export
 from runtwice.services.hands import each_record, list_hands
 from runtwice.services.recording import record_hand

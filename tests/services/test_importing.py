@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from runtwice.books.history import write_record
 from runtwice.books.listing import Search
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger import chain
-from runtwice.ledger.database import open_ledger
-from runtwice.reports.exports.json_lines import Scope, write_json
+from runtwice.exports.json_lines import Scope, write_json
+from runtwice.exports.record_json import write_record
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import chain
 from runtwice.services.exporting import Format, export
 from runtwice.services.hands import count_hands, each_record
 from runtwice.services.importing import Imported, import_ledger

@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from runtwice.analysis.report_words import pair_row
 from runtwice.books.listing import Search
 from runtwice.core.problems import RunTwiceError
-from runtwice.services.insight import room_report, who_runs_together
 from runtwice.services.recording import record_hand
+from runtwice.services.reports import room_report, who_runs_together
+from runtwice.wording.reports import pair_row
 from tests.support.small_room import ONE, THREE, TWO, fill, played, seat
 
 

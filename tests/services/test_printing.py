@@ -4,7 +4,7 @@ import pytest
 
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.rule_file import built_in, built_in_names, find_rules
+from runtwice.formats.input.rule_file import built_in, built_in_names, find_rules
 from runtwice.services.disputes import erase_patron
 from runtwice.services.printing import print_dispute, print_hand, print_placard, print_shift_report
 from runtwice.services.recording import record_hand

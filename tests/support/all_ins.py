@@ -7,7 +7,7 @@ from itertools import combinations
 from runtwice.core.cards import write_cards
 from runtwice.core.hand import Agreement, FloorRuling, Run
 from runtwice.core.settlement import settle
-from runtwice.formats.hand_file import read_hand
+from runtwice.formats.input.hand_file import read_hand
 
 # In cents, it divides among three runs, two halves and any tie, so there is never an odd chip.
 STACK = 7560

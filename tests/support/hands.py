@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from runtwice.core.games import FULL_BOARD, Game, Street
 from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.settlement import check
-from runtwice.formats.hand_file import read_hand
-from runtwice.formats.rule_file import find_rules
+from runtwice.formats.input.hand_file import read_hand
+from runtwice.formats.input.rule_file import find_rules
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

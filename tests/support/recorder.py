@@ -36,7 +36,7 @@ def _serve():
     import tempfile
 
     from runtwice.cli.commands.record import command
-    from runtwice.ledger.database import open_ledger
+    from runtwice.ledger.opening import open_ledger
 
     with tempfile.TemporaryDirectory() as folder:
         open_ledger(f"{folder}/warm.db").close()

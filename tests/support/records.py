@@ -8,23 +8,22 @@ from hypothesis import strategies as st
 from pypdf import PdfReader
 
 from runtwice.books.debts import DebtState
-from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.books.disputes import Complaint, DisputeStage, Patron
 from runtwice.books.entry import GENESIS, Entry, EntryKind, seal, unseal
 from runtwice.books.proposal import what_if, what_if_awarded
 from runtwice.books.record import HandRecord
-from runtwice.books.settings import Settings
-from runtwice.books.staff import Badge, Role
+from runtwice.books.settings import LedgerInfo, Settings
+from runtwice.books.staff import Role, Signer
 from runtwice.books.statement import state
 from runtwice.core.hand import FloorRuling
 from runtwice.core.settlement import settle
-from runtwice.reports.room import Room
 from runtwice.services.corrections import post_correction, settle_debt, void_hand
 from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.recording import call_floor, record_hand
 from tests.support.hands import awkward_hands
 from tests.support.people import FLOOR
 
-ROOM = Room(Settings(time_zone="UTC"))
+ROOM = LedgerInfo(Settings(time_zone="UTC"))
 PATRON = Patron("Patron Q", "q@example.com")
 
 
@@ -57,7 +56,7 @@ def cancel_at_the_second_step(done, _total):
 def dispute(ledger, record):
     complaint = Complaint("Says it was short.", 25_00, witnesses="Witness W")
     open_dispute(ledger, FLOOR, record.id, complaint, PATRON)
-    return advance_dispute(ledger, FLOOR, record.id, Stage.RULED, "The camera agrees.", cite="House 16")
+    return advance_dispute(ledger, FLOOR, record.id, DisputeStage.RULED, "The camera agrees.", cite="House 16")
 
 
 def first_board(ledger, record):
@@ -72,7 +71,7 @@ def award(ledger, record):
 
 
 def void(ledger, record):
-    return void_hand(ledger, FLOOR, Badge("Manager 1", Role.MANAGER, None), record, "Entered twice.")
+    return void_hand(ledger, FLOOR, Signer("Manager 1", Role.MANAGER, None), record, "Entered twice.")
 
 
 def unpaid(ledger, record):

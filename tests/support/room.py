@@ -11,8 +11,8 @@ import pytest
 from runtwice.books.entry import digest_of, seal
 from runtwice.books.proposal import what_if_awarded
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger import chain, stations
-from runtwice.ledger.tables import entries
+from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store.schema import entries
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.recording import record_hand

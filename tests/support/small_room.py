@@ -5,7 +5,7 @@ from datetime import time
 
 from runtwice.books.proposal import what_if, what_if_awarded
 from runtwice.books.settings import Settings
-from runtwice.books.staff import Badge, Role
+from runtwice.books.staff import Role, Signer
 from runtwice.core.hand import FloorRuling, Run
 from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.recording import park_hand, record_hand
@@ -13,7 +13,7 @@ from runtwice.services.settings import save_settings
 from tests.support.hands import declared
 from tests.support.people import FLOOR
 
-MANAGER = Badge("Manager 1", Role.MANAGER, None)
+MANAGER = Signer("Manager 1", Role.MANAGER, None)
 ONE, TWO, THREE = [[1], [2], [3]], [[2], [3], [1]], [[3], [2], [1]]
 
 

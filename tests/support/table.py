@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from runtwice.core.cards import read_cards
-from runtwice.formats.table_file import read_table
+from runtwice.formats.input.table_file import read_table
 from runtwice.services.hands import each_record
 from runtwice.ui.app import make_app
 from runtwice.ui.table.clerk import Clerk

@@ -13,7 +13,7 @@ from runtwice.analysis.strengths import Strengths
 from runtwice.analysis.subsets import DisjointPairs
 
 
-class Dealer:
+class Runouts:
     """Deals one spot out, and keeps what the next question about it can use again."""
 
     def __init__(self, spot: Spot) -> None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
 
-from runtwice.analysis.deals import Dealer
+from runtwice.analysis.deals import Runouts
 from runtwice.analysis.outs import Outs, next_card
-from runtwice.analysis.progress import Progress, unwatched
 from runtwice.analysis.shares import Deals
 from runtwice.core.result import Pot
+from runtwice.progress import Progress, unwatched
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ class Odds:
         return sum((each.pot.amount * each.equity[seat] for each in self.pots if seat in each.equity), Fraction(0))
 
 
-def count_odds(dealer: Dealer, progress: Progress = unwatched) -> Odds:
+def count_odds(dealer: Runouts, progress: Progress = unwatched) -> Odds:
     spot = dealer.spot
     coming = next_card(spot)
     equities = {pot.number: _on_one_board(dealer, pot) for pot in spot.pots}
@@ -51,7 +51,7 @@ def count_odds(dealer: Dealer, progress: Progress = unwatched) -> Odds:
     return Odds(comb(len(spot.unseen), spot.to_come), tuple(pots))
 
 
-def _on_one_board(dealer: Dealer, pot: Pot) -> dict[int, Fraction]:
+def _on_one_board(dealer: Runouts, pot: Pot) -> dict[int, Fraction]:
     return {seat: _equity(dealer.once, pot, seat) if pot.contested else Fraction(1) for seat in pot.seats}
 
 

@@ -7,14 +7,14 @@ from datetime import date, datetime
 from itertools import combinations
 from typing import NamedTuple
 
-from runtwice.analysis.played import as_one_name, folded_money, pots_run_again, runners
+from runtwice.books.played import as_one_name, folded_money, pots_run_again, runners
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.money import Cents
 from runtwice.core.result import Result
 
 
-class Shift(NamedTuple):
+class TableDay(NamedTuple):
     table: str
     day: date  # the gaming day
 
@@ -26,7 +26,7 @@ class Player:
     key: str
     name: str = field(default="", compare=False)
     seat: int | None = field(default=None, compare=False)
-    shift: Shift | None = field(default=None, compare=False)
+    shift: TableDay | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +102,7 @@ def _players(record: HandRecord, day: date) -> dict[int, Player]:
         if name and names[name] == 1:  # a name that two seats share tells neither apart
             players[seat.seat] = Player(f"name {name}", seat.name)
         else:
-            players[seat.seat] = Player(f"seat {day} {table} {seat.seat:02}", "", seat.seat, Shift(hand.table, day))
+            players[seat.seat] = Player(f"seat {day} {table} {seat.seat:02}", "", seat.seat, TableDay(hand.table, day))
     return players
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runtwice.analysis.deals import Dealer
-from runtwice.analysis.progress import Progress, unwatched
+from runtwice.analysis.deals import Runouts
 from runtwice.analysis.shares import Deals
+from runtwice.progress import Progress, unwatched
 
 SEED = 2
 BATCHES, BATCH = 10, 20_000
@@ -41,7 +41,7 @@ class Swing:
         return self.all + self.some + self.none
 
 
-def count_swings(dealer: Dealer, runs: int, progress: Progress = unwatched) -> Mapping[int, Swing]:
+def count_swings(dealer: Runouts, runs: int, progress: Progress = unwatched) -> Mapping[int, Swing]:
     """By seat. One run and two are counted in full, whatever the game and however many seats. More are sampled."""
     tallies = {seat: _Tally(seat) for seat in dealer.spot.holes}
     if runs == 1:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from runtwice.books.debts import stored_amounts
 from runtwice.books.entry import EntryKind
 from runtwice.books.record import MONEY_KINDS, HandRecord
-from runtwice.formats.fields import Document
-from runtwice.formats.result_json import cents
+from runtwice.formats.input.fields import Document
+from runtwice.formats.stored.result import cents
 
 
 def imbalances(record: HandRecord) -> Iterator[tuple[str, str]]:

@@ -9,8 +9,8 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.fields import Document
-from runtwice.formats.result_json import cents
+from runtwice.formats.input.fields import Document
+from runtwice.formats.stored.result import cents
 
 HOUSE = 0  # a party to a debt, beside the seats
 

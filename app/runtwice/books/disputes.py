@@ -7,10 +7,10 @@ from enum import StrEnum
 
 from runtwice.books.entry import Entry, EntryKind
 from runtwice.core.money import Cents
-from runtwice.formats.result_json import cents
+from runtwice.formats.stored.result import cents
 
 
-class Stage(StrEnum):
+class DisputeStage(StrEnum):
     OPEN = "open"
     HELD = "held"
     RULED = "ruled"
@@ -19,11 +19,11 @@ class Stage(StrEnum):
 
 
 NEXT_STAGES = {
-    Stage.OPEN: (Stage.HELD, Stage.RULED),
-    Stage.HELD: (Stage.HELD, Stage.RULED),
-    Stage.RULED: (Stage.APPEALED, Stage.FINAL),
-    Stage.APPEALED: (Stage.HELD, Stage.FINAL),
-    Stage.FINAL: (),
+    DisputeStage.OPEN: (DisputeStage.HELD, DisputeStage.RULED),
+    DisputeStage.HELD: (DisputeStage.HELD, DisputeStage.RULED),
+    DisputeStage.RULED: (DisputeStage.APPEALED, DisputeStage.FINAL),
+    DisputeStage.APPEALED: (DisputeStage.HELD, DisputeStage.FINAL),
+    DisputeStage.FINAL: (),
 }
 
 
@@ -50,7 +50,7 @@ class Complaint:
 
 @dataclass(frozen=True, slots=True)
 class DisputeStep:
-    stage: Stage
+    stage: DisputeStage
     by: str
     time: datetime
     note: str = ""
@@ -68,16 +68,16 @@ class Dispute:
     erased: bool = False
 
     @property
-    def stage(self) -> Stage:
+    def stage(self) -> DisputeStage:
         stages = [step.stage for step in self.steps]
-        if Stage.FINAL in stages:
-            return Stage.FINAL
+        if DisputeStage.FINAL in stages:
+            return DisputeStage.FINAL
         # A pot may be held again during an appeal, which does not end the appeal.
-        return Stage.APPEALED if Stage.APPEALED in stages else stages[-1]
+        return DisputeStage.APPEALED if DisputeStage.APPEALED in stages else stages[-1]
 
     @property
     def is_open(self) -> bool:
-        return self.stage not in (Stage.RULED, Stage.FINAL)
+        return self.stage not in (DisputeStage.RULED, DisputeStage.FINAL)
 
     @property
     def held(self) -> Cents:
@@ -90,7 +90,7 @@ def disputes_in(entries: Iterable[Entry]) -> tuple[Dispute, ...]:
     for entry in entries:
         if entry.kind not in (EntryKind.DISPUTE, EntryKind.ERASURE):
             continue
-        if entry.payload.get("stage") == Stage.OPEN:
+        if entry.payload.get("stage") == DisputeStage.OPEN:
             found[entry.id] = _opened(entry)
         elif dispute := found.get(entry.payload["dispute"]):  # its opening may not have synced yet
             if entry.kind is EntryKind.ERASURE:
@@ -117,4 +117,6 @@ def _opened(entry: Entry) -> Dispute:
 def _step(entry: Entry) -> DisputeStep:
     step = entry.payload
     held = cents(step.get("held", "0"))
-    return DisputeStep(Stage(step["stage"]), entry.actor, entry.time, step.get("note", ""), step.get("cite", ""), held)
+    return DisputeStep(
+        DisputeStage(step["stage"]), entry.actor, entry.time, step.get("note", ""), step.get("cite", ""), held
+    )

@@ -11,7 +11,7 @@ from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.core.cards import DECK, Card
 from runtwice.core.games import Game
 from runtwice.core.money import Cents
-from runtwice.formats.result_json import cents
+from runtwice.formats.stored.result import cents
 
 # What a search can ask for beside a status or a concern.
 ATTENTION, DISPUTED, OVERRIDDEN = "attention", "disputed", "overridden"

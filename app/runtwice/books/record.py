@@ -36,6 +36,7 @@ class Concern(StrEnum):
     FLAGGED = "flagged"
     OVERRIDE = "override"
     DEBT = "debt"
+    NEWER = "newer"  # it has an entry that only a later RunTwice can read
 
 
 _STATUS_AFTER = {

@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from runtwice.core.money import Cents, decimal
-from runtwice.formats.fields import Document
-from runtwice.formats.result_json import cents
+from runtwice.formats.input.fields import Document
+from runtwice.formats.stored.result import cents
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,3 +58,9 @@ def stored_settings(document: Document) -> Settings:
         dispute_threshold=cents(document["dispute_threshold"]),
         lock_after=document["lock_after"],
     )
+
+
+@dataclass(frozen=True, slots=True)
+class LedgerInfo:
+    settings: Settings
+    sample: bool = False  # `runtwice demo` made it

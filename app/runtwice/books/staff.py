@@ -27,7 +27,7 @@ class Person:
 
 
 @dataclass(frozen=True, slots=True)
-class Badge:
+class Signer:
     """Who is acting. It comes from `sign_in`, and each service checks it against the staff of that moment."""
 
     name: str

@@ -11,13 +11,13 @@ from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
 from runtwice.core.result import Result
 from runtwice.core.rule_set import RuleSet
-from runtwice.formats.fields import Document
-from runtwice.formats.hand_file import stored_hand, write_hand
-from runtwice.formats.result_json import stored_result, write_result
-from runtwice.formats.rule_file import stored_rules, write_rules
+from runtwice.formats.input.fields import Document
+from runtwice.formats.stored.hand import stored_hand, write_hand
+from runtwice.formats.stored.result import stored_result, write_result
+from runtwice.formats.stored.rules import stored_rules, write_rules
 
 
-class Approval(StrEnum):
+class ApprovalProof(StrEnum):
     """How we know that the floor gave its word."""
 
     PIN = "pin"
@@ -41,9 +41,9 @@ class Statement:
         return stored_result(written) if written else None
 
     @property
-    def approval(self) -> Approval | None:
+    def approval(self) -> ApprovalProof | None:
         written = self.entry.payload.get("approval")
-        return Approval(written) if written else None
+        return ApprovalProof(written) if written else None
 
     @property
     def earlier_dealers(self) -> tuple[str, ...]:
@@ -57,7 +57,7 @@ def _rules_from(written: bytes) -> RuleSet:
 
 
 def state(
-    hand: Hand, result: Result | None, approval: Approval | None = None, earlier_dealers: Sequence[str] = ()
+    hand: Hand, result: Result | None, approval: ApprovalProof | None = None, earlier_dealers: Sequence[str] = ()
 ) -> Document:
     """The payload of a statement. The whole rule set goes in, so that no later change can alter the hand."""
     payload: Document = {"hand": write_hand(hand), "rules": write_rules(hand.rules)}

@@ -10,8 +10,8 @@ import click
 from runtwice.books.listing import DISPUTED, STATUS_FILTERS, Search
 from runtwice.books.settings import Settings
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.formats.amounts import read_amount
-from runtwice.formats.fields import cards, quoted, table, text
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.fields import cards, quoted, table, text
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 

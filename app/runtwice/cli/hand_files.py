@@ -11,9 +11,9 @@ from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.rule_set import RuleSet
-from runtwice.formats.documents import open_file
-from runtwice.formats.hand_file import read_hands
-from runtwice.formats.result_json import write_result
+from runtwice.formats.input.documents import open_file
+from runtwice.formats.input.hand_file import read_hands
+from runtwice.formats.stored.result import write_result
 
 file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 
@@ -47,7 +47,7 @@ def report_result(hand: Hand, result: Result, as_json: bool, **more: str) -> int
     if as_json:
         print_json(write_result(result) | more)
     else:
-        from runtwice.cli.tables import print_result  # rich is slow to load
+        from runtwice.cli.terminal import print_result  # rich is slow to load
 
         print_result(hand, result)
     return DONE if result.payable else STOPPED

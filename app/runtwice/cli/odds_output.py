@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from runtwice.analysis.odds import PotOdds
-from runtwice.analysis.odds_words import how_sure, outs_in_words, payout_table, who
-from runtwice.analysis.percent import percent
 from runtwice.analysis.swings import Swing
 from runtwice.core.cards import pretty_cards
 from runtwice.core.language import sentence
 from runtwice.core.money import decimal
 from runtwice.core.pots import pot_name
-from runtwice.formats.fields import Document
+from runtwice.formats.input.fields import Document
 from runtwice.services.odds import HandOdds
+from runtwice.wording.odds import how_sure, outs_in_words, payout_table, who
+from runtwice.wording.percent import percent
 
 EQUITY_PLACES = 6
 
@@ -59,7 +59,7 @@ def _write_swing(swing: Swing) -> Document:
 
 
 def print_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> None:
-    from runtwice.cli.tables import print_table, say  # rich is slow to load
+    from runtwice.cli.terminal import print_table, say  # rich is slow to load
 
     hand = found.hand
     say(" · ".join(filter(None, [sentence(hand.game_label), pretty_cards(hand.board)])), "bold")

@@ -5,7 +5,7 @@ import json
 import click
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.result_json import write_problems
+from runtwice.formats.stored.result import write_problems
 
 DONE = 0
 STOPPED = 1

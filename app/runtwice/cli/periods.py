@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from runtwice.analysis.report_words import period_in_words
-from runtwice.cli.tables import say
-from runtwice.formats.fields import Document
-from runtwice.services.insight import OverPeriod
+from runtwice.cli.terminal import say
+from runtwice.formats.input.fields import Document
+from runtwice.services.reports import OverPeriod
+from runtwice.wording.periods import period_in_words
 
 
 def write_period(report: OverPeriod[Any]) -> Document:

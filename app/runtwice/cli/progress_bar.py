@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import Progress as Bar
 
-from runtwice.services.progress import Progress
+from runtwice.progress import Progress, unwatched
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Progress | None]:
+def progress_bar(title: str) -> Iterator[Progress]:
     console = Console(stderr=True)
     if not console.is_terminal:
-        yield None
+        yield unwatched
         return
     with Bar(console=console, transient=True) as bar:
         task = bar.add_task(title, total=None)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from runtwice.cli.tables import say
-from runtwice.ledger.database import Ledger, open_ledger
+from runtwice.cli.terminal import say
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.database import Ledger
 
 
 @contextmanager

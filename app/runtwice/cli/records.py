@@ -1,10 +1,12 @@
 """Stored hands, for a person or a program."""
 
-from runtwice.books.history import DEBT_STATES, debt_in_words, in_words, write_record
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.cli.output import print_json
-from runtwice.cli.tables import print_result, print_table, say
+from runtwice.cli.terminal import print_result, print_table, say
+from runtwice.exports.record_json import write_record
+from runtwice.wording.history import debt_in_words, in_words
+from runtwice.wording.terms import debt_state_name
 
 CLOCK = "%Y-%m-%d %H:%M"
 
@@ -34,7 +36,7 @@ def report_change(record: HandRecord, as_json: bool) -> None:
 
 def _print_loose_ends(record: HandRecord) -> None:
     for number, debt in enumerate(record.debts, 1):
-        say(f"Debt {number}: {debt_in_words(record.hand, debt)} ({DEBT_STATES[debt.state]}).")
+        say(f"Debt {number}: {debt_in_words(record.hand, debt)} ({debt_state_name(debt.state)}).")
     for number, dispute in enumerate(record.disputes, 1):
         over = " It is over the room's threshold." if dispute.over_threshold else ""
         say(f"Dispute {number} is {dispute.stage}.{over}")

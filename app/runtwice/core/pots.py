@@ -12,7 +12,7 @@ from runtwice.core.result import Notice, Pot
 
 
 @dataclass(frozen=True, slots=True)
-class Count:
+class PotCount:
     """The money on the table, counted out, before any deduction."""
 
     returned: dict[int, Cents]
@@ -20,7 +20,7 @@ class Count:
     warnings: tuple[Notice, ...]
 
 
-def count_pots(hand: Hand) -> Count:
+def count_pots(hand: Hand) -> PotCount:
     returned = uncalled_bet(hand)
     matched = {seat.seat: seat.put_in - returned.get(seat.seat, 0) for seat in hand.seats}
     live = sorted(seat.seat for seat in hand.live)
@@ -40,7 +40,7 @@ def count_pots(hand: Hand) -> Count:
     for pot in hand.middle:
         amounts[tuple(seat for seat in live if pot.seats is None or seat in pot.seats)] += pot.amount
 
-    return Count(returned, _numbered(amounts), tuple(warnings))
+    return PotCount(returned, _numbered(amounts), tuple(warnings))
 
 
 def uncalled_bet(hand: Hand) -> dict[int, Cents]:

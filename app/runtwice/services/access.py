@@ -4,13 +4,13 @@ import time
 from math import ceil
 
 from runtwice.books.entry import EntryKind
-from runtwice.books.staff import Badge, Person, Role, same_name, staff_in
-from runtwice.books.statement import Approval
+from runtwice.books.staff import Person, Role, Signer, same_name, staff_in
+from runtwice.books.statement import ApprovalProof
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.fields import quoted
-from runtwice.ledger import chain, private, stations
-from runtwice.ledger.database import Ledger, Transaction
-from runtwice.services.forms import typed
+from runtwice.formats.input.fields import quoted
+from runtwice.ledger.store import chain, private, stations
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.services.typed_input import typed
 
 FREE_TRIES = 3
 FIRST_WAIT = 5  # seconds, doubling with each wrong try
@@ -27,13 +27,13 @@ def has_staff(ledger: Ledger) -> bool:
         return bool(active_staff(tx))
 
 
-def sign_in(ledger: Ledger, name: str, pin: str = "") -> Badge:
+def sign_in(ledger: Ledger, name: str, pin: str = "") -> Signer:
     """Takes a fraction of a second, by design: keep it off a window's thread."""
     name = typed(name, "name", required=True)
     with ledger.reading() as tx:
         staff = active_staff(tx)
     if not staff:
-        return Badge(name, Role.MANAGER, None)
+        return Signer(name, Role.MANAGER, None)
     person = next((each for each in staff if same_name(each.name, name)), None)
     if person is None:
         raise RunTwiceError("not-staff", f"Nobody on the staff is called {quoted(name)}.", "name")
@@ -49,7 +49,7 @@ def sign_in(ledger: Ledger, name: str, pin: str = "") -> Badge:
             chain.append(tx, EntryKind.WRONG_PIN, person.name, {"person": person.id})
     if not right:
         raise RunTwiceError("wrong-pin", "That PIN is wrong. The try was logged.", "pin")
-    return Badge(person.name, person.role, person.id)
+    return Signer(person.name, person.role, person.id)
 
 
 def _start_try(ledger: Ledger, person: Person) -> str:
@@ -85,23 +85,23 @@ def _matches(hashed: str, pin: str) -> bool:
         return False
 
 
-def require(tx: Transaction, by: Badge | None, role: Role, deed: str) -> None:
+def require(tx: Transaction, by: Signer | None, role: Role, action: str) -> None:
     """Against the staff as they are now: a badge does not outlive its owner's role."""
     staff = active_staff(tx)
     if not staff:
         return
     person = next((each for each in staff if by and each.id == by.person), None)
     if person is None:
-        raise RunTwiceError("not-allowed", f"A {role} must sign in with a PIN to {deed}.")
+        raise RunTwiceError("not-allowed", f"A {role} must sign in with a PIN to {action}.")
     if not person.role.covers(role):
-        raise RunTwiceError("not-allowed", f"{person.name} is a {person.role}, and it takes a {role} to {deed}.")
+        raise RunTwiceError("not-allowed", f"{person.name} is a {person.role}, and it takes a {role} to {action}.")
 
 
-def require_head_office(tx: Transaction, deed: str) -> None:
+def require_authority(tx: Transaction, action: str) -> None:
     """An enrolled table takes its staff, rules and settings from the room. Its own would count nowhere."""
     if stations.authority(tx) not in (None, stations.this_station(tx)):
-        raise RunTwiceError("not-allowed", f"This table is enrolled in a room. Use the room's ledger to {deed}.")
+        raise RunTwiceError("not-allowed", f"This table is enrolled in a room. Use the room's ledger to {action}.")
 
 
-def approval_by(by: Badge) -> Approval:
-    return Approval.PIN if by.person else Approval.STATED
+def approval_by(by: Signer) -> ApprovalProof:
+    return ApprovalProof.PIN if by.person else ApprovalProof.STATED

@@ -10,12 +10,14 @@ from pathlib import Path
 
 from runtwice.books.listing import Search
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.ledger import copies, restoring, search, stations, verify
-from runtwice.ledger.address import is_url
-from runtwice.ledger.database import Ledger, open_draft
-from runtwice.ledger.heads import last_position
+from runtwice.ledger.backup import copies, restoring
+from runtwice.ledger.opening import open_draft
+from runtwice.ledger.store import search, stations, verify
+from runtwice.ledger.store.address import is_url
+from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.heads import last_position
 from runtwice.paths import data_folder, expanded
-from runtwice.services.room import set_up_room
+from runtwice.services.room_setup import set_up_room
 
 DAILY_KEPT = 14
 

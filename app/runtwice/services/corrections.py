@@ -7,21 +7,21 @@ from runtwice.books.debts import DebtState, write_amounts, write_debt
 from runtwice.books.entry import EntryKind
 from runtwice.books.proposal import Proposal, debts_for
 from runtwice.books.record import HandRecord, Status
-from runtwice.books.staff import Badge, Role, same_name
+from runtwice.books.staff import Role, Signer, same_name
 from runtwice.books.statement import Statement, pushes, state
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import balances
-from runtwice.formats.fields import Document
-from runtwice.ledger import chain
-from runtwice.ledger.database import Ledger
+from runtwice.formats.input.fields import Document
+from runtwice.ledger.store import chain
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import approval_by, require
-from runtwice.services.forms import storable, typed
 from runtwice.services.hands import hand_called
 from runtwice.services.recording import add_to
+from runtwice.services.typed_input import storable, typed
 
 
 def post_correction(
-    ledger: Ledger, by: Badge, proposal: Proposal, reason: str, debts: Mapping[int, DebtState] | None = None
+    ledger: Ledger, by: Signer, proposal: Proposal, reason: str, debts: Mapping[int, DebtState] | None = None
 ) -> HandRecord:
     """Accepts a "what if". A hand that was never paid is finished by it.
 
@@ -61,7 +61,7 @@ def _changed_meanwhile(record: HandRecord) -> RunTwiceError:
     return RunTwiceError("changed-meanwhile", f"{who} has just changed hand {record.number}. Look at it again.")
 
 
-def _restated(old: Statement, proposal: Proposal, by: Badge, reason: str) -> Document:
+def _restated(old: Statement, proposal: Proposal, by: Signer, reason: str) -> Document:
     hand, approval = storable(proposal.hand), old.approval
     if hand.floor and hand.floor != old.hand.floor:
         # A new word from the floor is this supervisor's, whatever name came with it.
@@ -79,7 +79,7 @@ def _reversal(old: Statement, record: HandRecord) -> Document:
     return {"reverses": write_amounts(pushes(paid) if paid else {})} | ({"sets_aside": others} if others else {})
 
 
-def void_hand(ledger: Ledger, by: Badge, second: Badge, seen: HandRecord, reason: str) -> HandRecord:
+def void_hand(ledger: Ledger, by: Signer, second: Signer, seen: HandRecord, reason: str) -> HandRecord:
     """Takes the hand, as it was `seen`, out of every total. It keeps its number, and no chips move."""
     reason = typed(reason, "reason", required=True)
     if same_name(by.name, second.name):
@@ -99,7 +99,9 @@ def void_hand(ledger: Ledger, by: Badge, second: Badge, seen: HandRecord, reason
         return HandRecord([*record.entries, entry])
 
 
-def settle_debt(ledger: Ledger, by: Badge, seen: HandRecord, number: int, how: DebtState, note: str = "") -> HandRecord:
+def settle_debt(
+    ledger: Ledger, by: Signer, seen: HandRecord, number: int, how: DebtState, note: str = ""
+) -> HandRecord:
     """Marks one of the standing correction's debts, by its number from 1."""
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "settle a debt")
@@ -119,7 +121,7 @@ def settle_debt(ledger: Ledger, by: Badge, seen: HandRecord, number: int, how: D
         return add_to(tx, record, EntryKind.DEBT, by.name, payload)
 
 
-def mark_reviewed(ledger: Ledger, by: Badge, hand: str, note: str = "") -> HandRecord:
+def mark_reviewed(ledger: Ledger, by: Signer, hand: str, note: str = "") -> HandRecord:
     """Takes an override or a flag off the list of what needs attention."""
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "review a hand")

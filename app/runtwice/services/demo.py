@@ -6,17 +6,17 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 
 from runtwice.books.debts import DebtState
-from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.books.disputes import Complaint, DisputeStage, Patron
 from runtwice.books.entry import EntryKind
 from runtwice.books.listing import Search
 from runtwice.books.proposal import what_if, what_if_pushed
 from runtwice.books.record import HandRecord
-from runtwice.books.staff import Badge, Role
+from runtwice.books.staff import Role, Signer
 from runtwice.core.hand import Agreement, FloorRuling, Hand, Run
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import settle
-from runtwice.ledger import chain, search, stations
-from runtwice.ledger.database import Ledger
+from runtwice.ledger.store import chain, search, stations
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import active_staff
 from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.disputes import advance_dispute, open_dispute
@@ -26,8 +26,8 @@ from runtwice.services.sample_hands import sample_hand
 MOST_SAMPLE_HANDS = 1_000_000
 
 _MARK = "sample-"
-_SUPERVISOR = Badge("Sample supervisor", Role.SUPERVISOR, None)
-_MANAGER = Badge("Sample manager", Role.MANAGER, None)
+_SUPERVISOR = Signer("Sample supervisor", Role.SUPERVISOR, None)
+_MANAGER = Signer("Sample manager", Role.MANAGER, None)
 _APART = timedelta(minutes=4)
 
 
@@ -81,28 +81,30 @@ def _correction(ledger: Ledger, hand: Hand) -> None:
     over = next(seat.seat for seat in hand.live if seat.seat != short)
     pushed[short] -= hand.blinds[1] * 2
     pushed[over] += hand.blinds[1] * 2
-    advance_dispute(ledger, _SUPERVISOR, record.id, Stage.RULED, "The camera shows a stack pushed to the wrong seat.")
+    advance_dispute(
+        ledger, _SUPERVISOR, record.id, DisputeStage.RULED, "The camera shows a stack pushed to the wrong seat."
+    )
     proposal = what_if_pushed(record, pushed)
     post_correction(ledger, _SUPERVISOR, proposal, "A stack was pushed to the wrong seat.", {1: DebtState.COLLECTED})
 
 
 def _first_board(ledger: Ledger, hand: Hand) -> None:
     record = _disputed(ledger, hand, "Says he never agreed to a second board.")
-    advance_dispute(ledger, _SUPERVISOR, record.id, Stage.RULED, "No clear yes was heard.", cite="WSOP 210")
+    advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.RULED, "No clear yes was heard.", cite="WSOP 210")
     proposal = what_if(record, replace(record.hand, floor=FloorRuling(_SUPERVISOR.name, first_board=True)))
     post_correction(ledger, _SUPERVISOR, proposal, "The first board alone counts.")
-    advance_dispute(ledger, _SUPERVISOR, record.id, Stage.APPEALED, "The other seat heard a yes.")
+    advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.APPEALED, "The other seat heard a yes.")
 
 
 def _upheld(ledger: Ledger, hand: Hand) -> None:
     record = _disputed(ledger, hand, "Says the odd chip was his.")
-    advance_dispute(ledger, _SUPERVISOR, record.id, Stage.RULED, "Paid as the rule says.", cite="WSOP 217")
-    advance_dispute(ledger, _SUPERVISOR, record.id, Stage.FINAL)
+    advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.RULED, "Paid as the rule says.", cite="WSOP 217")
+    advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.FINAL)
 
 
 def _held(ledger: Ledger, hand: Hand) -> None:
     record = _disputed(ledger, hand, "Says he was short-paid.")
-    advance_dispute(ledger, _SUPERVISOR, record.id, Stage.HELD, "Waiting for the camera.")
+    advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.HELD, "Waiting for the camera.")
 
 
 def _override(ledger: Ledger, hand: Hand) -> None:

@@ -1,31 +1,31 @@
 """Taking a dispute from its opening to the final word."""
 
-from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron, Stage
+from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, DisputeStage, Patron
 from runtwice.books.entry import EntryKind
 from runtwice.books.listing import listing_of
 from runtwice.books.record import HandRecord
-from runtwice.books.staff import Badge, Role
+from runtwice.books.staff import Role, Signer
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import strangers
-from runtwice.ledger import private
-from runtwice.ledger.database import Ledger
+from runtwice.ledger.store import private
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import require
-from runtwice.services.forms import typed, typed_amount
 from runtwice.services.hands import hand_called
 from runtwice.services.recording import add_to
 from runtwice.services.settings import settings_in_force
+from runtwice.services.typed_input import typed, typed_amount
 
-_DEEDS = {
-    Stage.HELD: "hold a pot",
-    Stage.RULED: "rule on a dispute",
-    Stage.APPEALED: "enter an appeal",
-    Stage.FINAL: "make a ruling final",
+_ACTIONS = {
+    DisputeStage.HELD: "hold a pot",
+    DisputeStage.RULED: "rule on a dispute",
+    DisputeStage.APPEALED: "enter an appeal",
+    DisputeStage.FINAL: "make a ruling final",
 }
 
 
 def open_dispute(
-    ledger: Ledger, by: Badge, hand: str, complaint: Complaint, patron: Patron | None = None
+    ledger: Ledger, by: Signer, hand: str, complaint: Complaint, patron: Patron | None = None
 ) -> HandRecord:
     """The new dispute is the last of the record's."""
     details = patron and Patron(typed(patron.name, "patron"), typed(patron.contact, "contact"))
@@ -36,7 +36,7 @@ def open_dispute(
         refuse(strangers(record.hand, [complaint.seat] if complaint.seat else [], "seat"))
         occurred_at = complaint.occurred_at or record.hand.played_at or record.entries[0].time
         form: dict[str, object] = {
-            "stage": str(Stage.OPEN),
+            "stage": str(DisputeStage.OPEN),
             "summary": typed(complaint.summary, "summary", required=True),
             "amount": decimal(typed_amount(complaint.amount, "amount")),
             "occurred_at": occurred_at.isoformat(),
@@ -55,9 +55,9 @@ def open_dispute(
 
 def advance_dispute(
     ledger: Ledger,
-    by: Badge,
+    by: Signer,
     hand: str,
-    stage: Stage,
+    stage: DisputeStage,
     note: str = "",
     *,
     cite: str = "",
@@ -73,18 +73,20 @@ def advance_dispute(
         dispute = dispute_of(record, dispute_id)
         if stage not in NEXT_STAGES[dispute.stage]:
             raise RunTwiceError("wrong-stage", f"This dispute is {dispute.stage}, so it cannot be {stage} now.")
-        deciding_appeal = stage is Stage.FINAL and dispute.stage is Stage.APPEALED
+        deciding_appeal = stage is DisputeStage.FINAL and dispute.stage is DisputeStage.APPEALED
         if deciding_appeal:
             require(tx, by, Role.MANAGER, "decide an appeal")
         else:
-            require(tx, by, Role.SUPERVISOR, _DEEDS[stage])
+            require(tx, by, Role.SUPERVISOR, _ACTIONS[stage])
         step: dict[str, object] = {
             "dispute": dispute.id,
             "stage": str(stage),
-            "note": typed(note, "note", required=deciding_appeal or stage in (Stage.RULED, Stage.APPEALED)),
+            "note": typed(
+                note, "note", required=deciding_appeal or stage in (DisputeStage.RULED, DisputeStage.APPEALED)
+            ),
             "cite": typed(cite, "cite"),
         }
-        if stage is Stage.HELD:
+        if stage is DisputeStage.HELD:
             step["held"] = decimal(_to_hold(record, dispute, held))
         return add_to(tx, record, EntryKind.DISPUTE, by.name, step)
 
@@ -102,7 +104,7 @@ def _to_hold(record: HandRecord, dispute: Dispute, asked: Cents | None) -> Cents
 def dispute_of(record: HandRecord, dispute_id: str | None = None) -> Dispute:
     """By its id or its number on the hand, from 1. Neither is needed where only one is still going on."""
     if dispute_id is None:
-        found = [each for each in record.disputes if each.stage is not Stage.FINAL] or list(record.disputes)
+        found = [each for each in record.disputes if each.stage is not DisputeStage.FINAL] or list(record.disputes)
     else:
         found = [each for place, each in enumerate(record.disputes, 1) if dispute_id in (each.id, str(place))]
     if not found:
@@ -114,14 +116,14 @@ def dispute_of(record: HandRecord, dispute_id: str | None = None) -> Dispute:
     return found[0]
 
 
-def patron_details(ledger: Ledger, by: Badge | None, dispute_id: str) -> Patron | None:
+def patron_details(ledger: Ledger, by: Signer | None, dispute_id: str) -> Patron | None:
     """None if none were given, they were erased, or they were given at another station."""
     with ledger.reading() as tx:
         require(tx, by, Role.SUPERVISOR, "see a patron's details")
         return private.patron_of(tx, dispute_id)
 
 
-def erase_patron(ledger: Ledger, by: Badge, hand: str, dispute_id: str | None = None) -> HandRecord:
+def erase_patron(ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None) -> HandRecord:
     """The chain keeps only the salted digest, so it still verifies."""
     with ledger.writing() as tx:
         require(tx, by, Role.MANAGER, "erase a patron's details")

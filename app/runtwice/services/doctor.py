@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.rule_file import DEFAULT_RULES, built_in, built_in_names
-from runtwice.ledger.address import is_url
-from runtwice.ledger.database import Ledger, open_ledger
+from runtwice.formats.input.rule_file import DEFAULT_RULES, built_in, built_in_names
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.address import is_url
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.hands import count_hands
 from runtwice.services.health import ledger_health
 from runtwice.services.house_rules import rule_sets

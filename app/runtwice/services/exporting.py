@@ -8,20 +8,20 @@ from typing import BinaryIO
 
 from runtwice.books.listing import Search
 from runtwice.books.record import HandRecord
+from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _, ngettext
 from runtwice.core.problems import Problem
-from runtwice.ledger import chain
-from runtwice.ledger import search as finding
-from runtwice.ledger.database import Ledger, Transaction
-from runtwice.reports.exports.anonymous import Pseudonyms
-from runtwice.reports.exports.journal import write_csv
-from runtwice.reports.exports.json_lines import Scope, write_json
-from runtwice.reports.exports.ohh import write_ohh
-from runtwice.reports.exports.phh import write_phh
-from runtwice.reports.room import Room
+from runtwice.exports.accounting_csv import write_csv
+from runtwice.exports.anonymous import Pseudonyms
+from runtwice.exports.json_lines import Scope, write_json
+from runtwice.exports.ohh import write_ohh
+from runtwice.exports.phh import write_phh
+from runtwice.ledger.store import chain
+from runtwice.ledger.store import search as finding
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.progress import Progress, StepCounter, unwatched
+from runtwice.saving import saving
 from runtwice.services.hands import hand_called
-from runtwice.services.progress import Progress, Steps
-from runtwice.services.saving import saving
 from runtwice.services.settings import is_sample, room_settings
 
 
@@ -68,17 +68,17 @@ def export(
     hand: str | None = None,
     search: Search | None = None,
     anonymise: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
 ) -> Exported:
     """Oldest first, from one view of the ledger and in flat memory. `hand` is an id or a number."""
-    room, search = room_of(ledger), search or Search()
+    room, search = ledger_info(ledger), search or Search()
     with ledger.reading() as tx, saving(out) as file:
         if hand is not None:
             search = replace(search, number=hand_called(tx, hand).id)
         scope = Scope.ANONYMISED if anonymise else Scope.LEDGER if search == Search() else Scope.PARTIAL
         with_chain = format is Format.JSON and scope is Scope.LEDGER
         hands = finding.count(tx, search)
-        steps = Steps(hands + (chain.count_entries(tx) if with_chain else 0), progress)
+        steps = StepCounter(hands + (chain.count_entries(tx) if with_chain else 0), progress)
         records = steps.through(_records(tx, search))
         if anonymise:
             records, room = map(Pseudonyms().record, records), replace(room, settings=replace(room.settings, room=""))
@@ -90,16 +90,16 @@ def export(
     return Exported(out, hands - len(left_out), tuple(left_out))
 
 
-def room_of(ledger: Ledger) -> Room:
-    return Room(room_settings(ledger), is_sample(ledger))
+def ledger_info(ledger: Ledger) -> LedgerInfo:
+    return LedgerInfo(room_settings(ledger), is_sample(ledger))
 
 
 def _records(tx: Transaction, search: Search) -> Iterator[HandRecord]:
     return filter(None, (chain.hand_record(tx, each.id) for each in finding.every(tx, search, oldest_first=True)))
 
 
-def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: Room) -> list[Problem]:
-    from runtwice.reports.hand_sheet import write_hands  # reportlab is slow to load
+def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> list[Problem]:
+    from runtwice.pdf.hand_sheet import write_hands  # reportlab is slow to load
 
     write_hands(out, records, room)
     return []

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from runtwice.books.listing import Listing, Search
 from runtwice.books.record import HandRecord
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.fields import printable, quoted
-from runtwice.ledger import chain, search
-from runtwice.ledger.database import Ledger, Transaction
+from runtwice.formats.input.fields import printable, quoted
+from runtwice.ledger.store import chain, search
+from runtwice.ledger.store.database import Ledger, Transaction
 
 
 def find_hand(ledger: Ledger, name: str) -> HandRecord:

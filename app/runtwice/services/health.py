@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.address import is_url
-from runtwice.ledger.database import Ledger, open_ledger
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.address import is_url
+from runtwice.ledger.store.database import Ledger
 from runtwice.paths import expanded
 from runtwice.services.backups import daily_backups
-from runtwice.services.podium import Kind, look
+from runtwice.services.podium import ConflictKind, look
 from runtwice.services.sync import room_of
 
 
@@ -31,13 +32,13 @@ def ledger_health(location: str) -> list[Finding]:
 def _room(ledger: Ledger) -> Iterator[Finding]:
     if ledger.is_room:
         podium = look(ledger)
-        conflicts = sum(each.kind is not Kind.LEFT_OUT for each in podium.conflicts)
+        conflicts = sum(each.kind is not ConflictKind.LEFT_OUT for each in podium.conflicts)
         yield Finding("room", not conflicts, f"Tables: {len(podium.tables)}. Conflicts to resolve: {conflicts}.")
     elif address := room_of(ledger):
         try:
-            from runtwice.ledger.link import link_to
+            from runtwice.ledger.sync.client import connect_to_room
 
-            with link_to(address) as link:
+            with connect_to_room(address) as link:
                 link.hello()
             yield Finding("room", True, f"{address} answers.")
         except RunTwiceError as error:

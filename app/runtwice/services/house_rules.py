@@ -3,16 +3,18 @@
 from dataclasses import replace
 
 from runtwice.books.entry import EntryKind
-from runtwice.books.staff import Badge, Role
+from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
-from runtwice.formats.fields import squeezed
-from runtwice.formats.rule_file import built_in, built_in_names, stored_rules, write_rules
-from runtwice.ledger import chain
-from runtwice.ledger.database import Ledger, Transaction, open_ledger
+from runtwice.formats.input.fields import squeezed
+from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.formats.stored.rules import stored_rules, write_rules
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import chain
+from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.paths import expanded
-from runtwice.services.access import require, require_head_office
-from runtwice.services.forms import typed
+from runtwice.services.access import require, require_authority
+from runtwice.services.typed_input import typed
 
 
 def rule_sets(ledger: Ledger) -> list[RuleSet]:
@@ -40,12 +42,12 @@ def saved_rules_at(location: str, name: str) -> RuleSet | None:
         return saved_rules(ledger, name)
 
 
-def save_rules(ledger: Ledger, by: Badge, rules: RuleSet) -> RuleSet:
+def save_rules(ledger: Ledger, by: Signer, rules: RuleSet) -> RuleSet:
     """As the next version under its name. Old hands carry the rules that they were settled under."""
     if not squeezed(rules.name) or squeezed(rules.name) in map(squeezed, built_in_names()):
         raise RunTwiceError("bad-value", "The room's rules need a name of their own, and not a built-in one.", "name")
     with ledger.writing() as tx:
-        require_head_office(tx, "change the house rules")
+        require_authority(tx, "change the house rules")
         require(tx, by, Role.MANAGER, "change the house rules")
         version = len(_versions(tx, rules.name)) + 1
         saved = stored_rules(write_rules(replace(rules, version=str(version))))
@@ -53,7 +55,7 @@ def save_rules(ledger: Ledger, by: Badge, rules: RuleSet) -> RuleSet:
     return saved
 
 
-def change_table_rules(ledger: Ledger, by: Badge | None, table: str, old: RuleSet | None, new: RuleSet) -> None:
+def change_table_rules(ledger: Ledger, by: Signer | None, table: str, old: RuleSet | None, new: RuleSet) -> None:
     """Call before a table takes up another rule set. Once there are staff it needs a supervisor. It is logged."""
     payload = {"table": typed(table, "table"), "from": old and old.name, "to": new.name, "version": new.version}
     with ledger.writing() as tx:

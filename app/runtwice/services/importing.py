@@ -6,15 +6,15 @@ from pathlib import Path
 
 from runtwice.books.balance import imbalances
 from runtwice.books.entry import EntryKind, unseal
-from runtwice.books.history import write_record
-from runtwice.books.staff import Badge, Role
+from runtwice.books.staff import Role, Signer
 from runtwice.core.language import _
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.ledger import chain
-from runtwice.ledger.database import Ledger, Transaction
-from runtwice.reports.exports.json_lines import read_chain
+from runtwice.exports.json_lines import read_chain
+from runtwice.exports.record_json import write_record
+from runtwice.ledger.store import chain
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.services.access import require
-from runtwice.services.progress import Progress, Steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +28,14 @@ class Imported:
         return words.format(added=self.added, there=self.entries - self.added)
 
 
-def import_ledger(ledger: Ledger, path: Path, by: Badge | None = None, *, progress: Progress | None = None) -> Imported:
+def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progress: Progress = unwatched) -> Imported:
     """All or nothing. Where there are staff it takes a manager, since an export can bring staff with it."""
     # Read through once before anything is locked, so that a damaged file holds up no table.
     kinds = Counter(unseal(body).kind for body in read_chain(path))
     entries, added = kinds.total(), 0
     with ledger.writing() as tx:
         refusal = _refusal(tx, by, sample=EntryKind.SAMPLE in kinds)
-        for body in Steps(entries, progress).through(read_chain(path)):
+        for body in StepCounter(entries, progress).through(read_chain(path)):
             if chain.receive(tx, body):
                 if refusal:
                     raise refusal
@@ -44,7 +44,7 @@ def import_ledger(ledger: Ledger, path: Path, by: Badge | None = None, *, progre
     return Imported(entries, added)
 
 
-def _refusal(tx: Transaction, by: Badge | None, *, sample: bool) -> RunTwiceError | None:
+def _refusal(tx: Transaction, by: Signer | None, *, sample: bool) -> RunTwiceError | None:
     """By the ledger as it was before the import. It matters only once there is something to add."""
     if chain.count_entries(tx) and sample != bool(chain.room_entries(tx, EntryKind.SAMPLE)):
         return RunTwiceError("sample-ledger", "A sample ledger and a real one cannot be mixed. Import into a new file.")

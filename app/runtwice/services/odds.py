@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from runtwice.analysis.deals import Dealer
+from runtwice.analysis.deals import Runouts
 from runtwice.analysis.odds import Odds, count_odds
-from runtwice.analysis.odds_words import caveats, how_counted
-from runtwice.analysis.progress import Progress, unwatched
 from runtwice.analysis.spot import spot_of
 from runtwice.analysis.swings import Swing, count_swings
 from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import settle
+from runtwice.progress import Progress, unwatched
+from runtwice.wording.odds import caveats, how_counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class HandOdds:
 def hand_odds(hand: Hand, result: Result | None, progress: Progress = unwatched) -> HandOdds:
     """The verdict does not matter: a hand that may not be run twice has odds like any other."""
     spot = spot_of(hand)
-    odds = count_odds(Dealer(spot), progress)
+    odds = count_odds(Runouts(spot), progress)
     notes = (how_counted(hand, spot, odds), *caveats(hand, spot))
     return HandOdds(hand, odds, spot.runs, spot.left_to_chance, result if result and result.paid else None, notes)
 
@@ -38,7 +38,7 @@ def compare_runs(hand: Hand, runs: int, progress: Progress = unwatched) -> tuple
     spot = spot_of(hand)
     if not spot.left_to_chance:
         return ()
-    dealer = Dealer(spot)
+    dealer = Runouts(spot)
     return count_swings(dealer, 1), count_swings(dealer, runs, progress)
 
 

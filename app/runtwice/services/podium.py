@@ -10,17 +10,18 @@ from runtwice.books.entry import Entry, EntryKind
 from runtwice.books.listing import Listing, Search, listing_of
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.books.settings import Settings
-from runtwice.books.staff import Badge, Role
+from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.fields import quoted
-from runtwice.ledger import chain, holds, roster, search, stations
-from runtwice.ledger.database import Ledger, Transaction
-from runtwice.ledger.heads import last_position
-from runtwice.ledger.intake import Hold
-from runtwice.ledger.roster import RoomTable as RoomTable
+from runtwice.formats.input.fields import quoted
+from runtwice.ledger.store import chain, search, stations
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.store.heads import last_position
+from runtwice.ledger.sync import roster, waiting
+from runtwice.ledger.sync.intake import WaitReason
+from runtwice.ledger.sync.roster import RoomTable as RoomTable
 from runtwice.services.access import require
-from runtwice.services.forms import typed
 from runtwice.services.settings import settings_in_force
+from runtwice.services.typed_input import typed
 
 LOOK_EVERY = 0.4  # seconds
 SILENT_AFTER = timedelta(minutes=1)
@@ -30,7 +31,7 @@ MOST_SHOWN = 200
 _Names: TypeAlias = dict[str | None, str]  # of the tables, by role
 
 
-class Kind(StrEnum):
+class ConflictKind(StrEnum):
     FORK = "fork"
     LEFT_OUT = "left-out"
     UNREADABLE = "unreadable"
@@ -39,7 +40,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class WaitingCall:
     hand: Listing
     table: str  # as it was enrolled, whatever its dealer typed
     note: str
@@ -48,7 +49,7 @@ class Call:
 @dataclass(frozen=True, slots=True)
 class Conflict:
     id: str  # for a hand, the hand's
-    kind: Kind
+    kind: ConflictKind
     table: str
     words: str
     waiting: tuple[str, ...] = ()  # a line for each entry that does not count yet
@@ -58,7 +59,7 @@ class Conflict:
 @dataclass(frozen=True, slots=True)
 class Podium:
     tables: list[RoomTable]
-    calls: list[Call]  # by no clock: a table's may be wrong
+    calls: list[WaitingCall]  # by no clock: a table's may be wrong
     conflicts: list[Conflict]
     settings: Settings
     mark: tuple[int, int]
@@ -68,7 +69,7 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
     """Given the last look, it reads again only what may have changed."""
     with room.reading() as tx:
         tables = roster.all_tables(tx)
-        mark = last_position(tx), holds.count_held(tx)
+        mark = last_position(tx), waiting.count_waiting(tx)
         if last and last.mark == mark:
             return replace(last, tables=tables)
         settings = settings_in_force(tx)
@@ -77,15 +78,15 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
         return Podium(tables, calls, _conflicts(tx, names, settings), settings, mark)
 
 
-def _calls(tx: Transaction, names: _Names, known: list[Call]) -> list[Call]:
+def _calls(tx: Transaction, names: _Names, known: list[WaitingCall]) -> list[WaitingCall]:
     """Those already shown keep their places, and new ones join at the end."""
-    waiting = search.page(tx, Search(statuses=(Status.FLOOR_CALL,)), MOST_SHOWN)
-    fresh = {listing.id: listing for listing in reversed(waiting)}
+    called = search.page(tx, Search(statuses=(Status.FLOOR_CALL,)), MOST_SHOWN)
+    fresh = {listing.id: listing for listing in reversed(called)}
     calls = [replace(call, hand=fresh.pop(call.hand.id)) for call in known if call.hand.id in fresh]
     for listing in fresh.values():
         entries = chain.entries_of(tx, listing.id)
         notes = [str(entry.payload.get("note", "")) for entry in entries if entry.kind is EntryKind.FLOOR_CALL]
-        calls.append(Call(listing, _table_of(tx, names, entries), notes[-1] if notes else ""))
+        calls.append(WaitingCall(listing, _table_of(tx, names, entries), notes[-1] if notes else ""))
     return calls
 
 
@@ -94,28 +95,32 @@ def _table_of(tx: Transaction, names: _Names, entries: list[Entry]) -> str:
 
 
 def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
-    found = [_of_held(tx, held, names.get(held.role, ""), settings) for held in holds.held_chains(tx)]
+    found = [_of_held(tx, held, names.get(held.role, ""), settings) for held in waiting.waiting_entries(tx)]
     for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), MOST_SHOWN):
         words = f"Hand {listing.number} was changed in two places. Choose which stands."
-        found.append(Conflict(listing.id, Kind.HAND, _table_of(tx, names, chain.entries_of(tx, listing.id)), words))
-    for word in holds.set_aside_unseen(tx)[:MOST_SHOWN]:
+        found.append(
+            Conflict(listing.id, ConflictKind.HAND, _table_of(tx, names, chain.entries_of(tx, listing.id)), words)
+        )
+    for word in waiting.set_aside_unseen(tx)[:MOST_SHOWN]:
         digest, station = word.payload["digest"], word.payload["station"]
         words = f"Entry {word.payload['sequence']} of {station} is kept, but has no effect. {word.payload['why']}"
-        lines = _lines(filter(None, [holds.entry_set_aside(tx, digest)]), settings)
-        found.append(Conflict(digest[:12], Kind.NO_EFFECT, names.get(stations.owner_of(tx, station), ""), words, lines))
-    return sorted(found, key=lambda conflict: conflict.kind is Kind.LEFT_OUT)
+        lines = _lines(filter(None, [waiting.entry_set_aside(tx, digest)]), settings)
+        found.append(
+            Conflict(digest[:12], ConflictKind.NO_EFFECT, names.get(stations.owner_of(tx, station), ""), words, lines)
+        )
+    return sorted(found, key=lambda conflict: conflict.kind is ConflictKind.LEFT_OUT)
 
 
-def _of_held(tx: Transaction, held: holds.Held, table: str, settings: Settings) -> Conflict:
+def _of_held(tx: Transaction, held: waiting.WaitingEntries, table: str, settings: Settings) -> Conflict:
     count = f"{len(held.digests):,} {'entry' if len(held.digests) == 1 else 'entries'}"
     words = {
-        Hold.FORK: f"A copied or restored ledger has written {count} where the room already had others.",
-        Hold.LEFT_OUT: f"{count} from a copied or restored ledger: kept, and not counted.",
-        Hold.UNREADABLE: f"{count} cannot be read yet. Upgrade RunTwice here, and they are taken in.",
+        WaitReason.FORK: f"A copied or restored ledger has written {count} where the room already had others.",
+        WaitReason.LEFT_OUT: f"{count} from a copied or restored ledger: kept, and not counted.",
+        WaitReason.UNREADABLE: f"{count} cannot be read yet. Upgrade RunTwice here, and they are taken in.",
     }[held.why]
-    waiting = _lines(holds.entries_held(tx, held)[:MOST_SHOWN], settings)
-    counted = _lines(holds.other_side(tx, held, MOST_SHOWN), settings)
-    return Conflict(held.digest[:12], Kind(held.why), table, words, waiting, counted)
+    uncounted = _lines(waiting.readable_entries(tx, held)[:MOST_SHOWN], settings)
+    counted = _lines(waiting.other_side(tx, held, MOST_SHOWN), settings)
+    return Conflict(held.digest[:12], ConflictKind(held.why), table, words, uncounted, counted)
 
 
 def _lines(entries: Iterable[Entry], settings: Settings) -> tuple[str, ...]:
@@ -132,17 +137,17 @@ def _line(entry: Entry, settings: Settings) -> str:
         return words
 
 
-def resolve(room: Ledger, by: Badge, conflict_id: str, reason: str, *, count: bool) -> None:
+def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: bool) -> None:
     """Counts the waiting side of a fork as well, or leaves it out; or signs for an entry that has no effect."""
     reason, conflict_id = typed(reason, "reason", required=True), conflict_id.strip().lower()
     with room.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "resolve a conflict")
-        for held in holds.held_chains(tx):
+        for held in waiting.waiting_entries(tx):
             if held.digest[:12] == conflict_id:
-                if held.why is Hold.UNREADABLE:
+                if held.why is WaitReason.UNREADABLE:
                     raise RunTwiceError("newer-ledger", "These entries cannot be read. Upgrade RunTwice first.")
-                return holds.resolve_fork(tx, held, by.name, reason, count=count)
-        for word in holds.set_aside_unseen(tx):
+                return waiting.resolve_fork(tx, held, by.name, reason, count=count)
+        for word in waiting.set_aside_unseen(tx):
             if word.payload["digest"][:12] == conflict_id:
                 if count:
                     raise RunTwiceError("not-allowed", "This entry cannot be counted. Enter it again at the podium.")

@@ -3,34 +3,34 @@
 from pathlib import Path
 
 from runtwice.books.shift import ShiftReport
-from runtwice.books.staff import Badge
+from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
-from runtwice.ledger.database import Ledger
-from runtwice.ledger.owners import hand_of_entry
-from runtwice.reports.dispute_sheet import dispute_sheet
-from runtwice.reports.hand_sheet import hand_sheet
-from runtwice.reports.paper import Sheet, write_pdf
-from runtwice.reports.placard import placard
-from runtwice.reports.shift_sheet import shift_sheet
+from runtwice.ledger.store.chain import hand_of_entry
+from runtwice.ledger.store.database import Ledger
+from runtwice.pdf.dispute_sheet import dispute_sheet
+from runtwice.pdf.hand_sheet import hand_sheet
+from runtwice.pdf.paper import Sheet, write_pdf
+from runtwice.pdf.placard import placard
+from runtwice.pdf.shift_sheet import shift_sheet
+from runtwice.saving import saving
 from runtwice.services.disputes import dispute_of, patron_details
-from runtwice.services.exporting import room_of
+from runtwice.services.exporting import ledger_info
 from runtwice.services.hands import find_hand
-from runtwice.services.saving import saving
 
 
 def print_hand(ledger: Ledger, hand: str, out: Path) -> None:
-    _print(out, hand_sheet(find_hand(ledger, hand), room_of(ledger)))
+    _print(out, hand_sheet(find_hand(ledger, hand), ledger_info(ledger)))
 
 
-def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Badge | None) -> None:
+def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None) -> None:
     """The form, then the hand. It shows the patron's details, so it takes a supervisor."""
     patron = patron_details(ledger, by, dispute_id)
     with ledger.reading() as tx:
         hand = hand_of_entry(tx, dispute_id)
     if hand is None:
         raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
-    record, room = find_hand(ledger, hand), room_of(ledger)
+    record, room = find_hand(ledger, hand), ledger_info(ledger)
     _print(out, dispute_sheet(record, dispute_of(record, dispute_id), patron, room), hand_sheet(record, room))
 
 

@@ -8,17 +8,17 @@ from datetime import UTC, datetime
 from runtwice.books.entry import EntryKind
 from runtwice.books.proposal import without_half_dealt_cards
 from runtwice.books.record import HandRecord
-from runtwice.books.staff import Badge, Role
-from runtwice.books.statement import Approval, Statement, state
+from runtwice.books.staff import Role, Signer
+from runtwice.books.statement import ApprovalProof, Statement, state
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
-from runtwice.ledger import chain, search
-from runtwice.ledger.database import Ledger, Transaction
+from runtwice.ledger.store import chain, search
+from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import approval_by, require
-from runtwice.services.forms import storable, typed
 from runtwice.services.hands import hand_called
+from runtwice.services.typed_input import storable, typed
 
 
 class NotPayable(RunTwiceError):
@@ -68,7 +68,7 @@ def abandon_hand(ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Se
     return _store_unpaid(ledger, EntryKind.ABANDONED, hand, note, earlier_dealers)
 
 
-def approve_hand(ledger: Ledger, hand: Hand, by: Badge, reason: str, *, first_board: bool = False) -> Hand:
+def approve_hand(ledger: Ledger, hand: Hand, by: Signer, reason: str, *, first_board: bool = False) -> Hand:
     """A supervisor approves or overrides the verdict. Returns the hand with the floor's word on it."""
     ruling = FloorRuling(by.name, typed(reason, "reason", required=True), first_board)
     hand = _identified(replace(hand, floor=ruling))
@@ -138,15 +138,15 @@ def _verdict(hand: Hand) -> Result | None:
         return None
 
 
-def _approval(hand: Hand, record: HandRecord | None) -> Approval | None:
+def _approval(hand: Hand, record: HandRecord | None) -> ApprovalProof | None:
     """By PIN only if the ledger holds that approval, for these very amounts and answers."""
     if hand.floor is None:
         return None
     given: list[Statement] = (
         [each for each in record.statements if each.entry.kind is EntryKind.APPROVAL] if record else []
     )
-    by_pin = any(each.approval is Approval.PIN and _at_stake(each.hand) == _at_stake(hand) for each in given)
-    return Approval.PIN if by_pin else Approval.STATED
+    by_pin = any(each.approval is ApprovalProof.PIN and _at_stake(each.hand) == _at_stake(hand) for each in given)
+    return ApprovalProof.PIN if by_pin else ApprovalProof.STATED
 
 
 def _at_stake(hand: Hand) -> object:

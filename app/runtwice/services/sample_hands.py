@@ -7,7 +7,7 @@ from runtwice.core.deductions import suggested_rake
 from runtwice.core.games import FULL_BOARD, Game, Limit, Street
 from runtwice.core.hand import Agreement, Hand, Run, Seat
 from runtwice.core.settlement import check
-from runtwice.formats.rule_file import built_in
+from runtwice.formats.input.rule_file import built_in
 
 _TABLES = [
     # game, limit, blinds, chip, time-raked

@@ -5,13 +5,13 @@ from zoneinfo import available_timezones
 
 from runtwice.books.entry import EntryKind
 from runtwice.books.settings import Settings, stored_settings, write_settings
-from runtwice.books.staff import Badge, Role
+from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.fields import quoted
-from runtwice.ledger import chain
-from runtwice.ledger.database import Ledger, Transaction
-from runtwice.services.access import require, require_head_office
-from runtwice.services.forms import typed, typed_amount
+from runtwice.formats.input.fields import quoted
+from runtwice.ledger.store import chain
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.services.access import require, require_authority
+from runtwice.services.typed_input import typed, typed_amount
 
 
 def settings_in_force(tx: Transaction) -> Settings:
@@ -24,7 +24,7 @@ def room_settings(ledger: Ledger) -> Settings:
         return settings_in_force(tx)
 
 
-def save_settings(ledger: Ledger, by: Badge, settings: Settings) -> Settings:
+def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
     if not 10 <= settings.lock_after <= 3600:
         raise RunTwiceError("bad-value", "The view can lock after 10 to 3,600 idle seconds.", "lock_after")
     settings = replace(
@@ -34,7 +34,7 @@ def save_settings(ledger: Ledger, by: Badge, settings: Settings) -> Settings:
         dispute_threshold=typed_amount(settings.dispute_threshold, "dispute_threshold"),
     )
     with ledger.writing() as tx:
-        require_head_office(tx, "change the settings")
+        require_authority(tx, "change the settings")
         require(tx, by, Role.MANAGER, "change the settings")
         chain.append(tx, EntryKind.SETTINGS, by.name, write_settings(settings))
     return settings

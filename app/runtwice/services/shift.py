@@ -4,8 +4,8 @@ from datetime import UTC, date, datetime, timedelta
 
 from runtwice.books.listing import Search
 from runtwice.books.shift import ShiftReport, tally
-from runtwice.ledger import chain, search
-from runtwice.ledger.database import Ledger
+from runtwice.ledger.store import chain, search
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.settings import is_sample, settings_in_force
 
 

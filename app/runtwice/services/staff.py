@@ -4,13 +4,13 @@ import uuid
 from dataclasses import replace
 
 from runtwice.books.entry import Entry, EntryKind, in_order
-from runtwice.books.staff import Badge, Person, Role, same_name
+from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.fields import quoted
-from runtwice.ledger import chain, private
-from runtwice.ledger.database import Ledger, Transaction
-from runtwice.services.access import active_staff, hash_pin, require, require_head_office
-from runtwice.services.forms import typed
+from runtwice.formats.input.fields import quoted
+from runtwice.ledger.store import chain, private
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.services.access import active_staff, hash_pin, require, require_authority
+from runtwice.services.typed_input import typed
 
 _LOGGED = (
     EntryKind.STAFF,
@@ -34,20 +34,20 @@ def needs_first_manager(ledger: Ledger) -> bool:
         return not _managers_with_pins(tx)
 
 
-def make_first_manager(ledger: Ledger, name: str, pin: str) -> Badge:
+def make_first_manager(ledger: Ledger, name: str, pin: str) -> Signer:
     """Also for an imported ledger, which has its staff but none of their PINs."""
     name, hashed = typed(name, "name", required=True), hash_pin(pin)
     with ledger.writing() as tx:
-        require_head_office(tx, "change the staff")
+        require_authority(tx, "change the staff")
         if _managers_with_pins(tx):
             raise RunTwiceError("not-allowed", "This ledger has a manager, who must sign in to add staff.")
         known = _called(tx, name)
         manager = Person(known.id if known else uuid.uuid4().hex, name, Role.MANAGER)
         _enter(tx, name, manager, "first manager", hashed)
-    return Badge(name, manager.role, manager.id)
+    return Signer(name, manager.role, manager.id)
 
 
-def add_person(ledger: Ledger, by: Badge, name: str, role: Role, pin: str) -> Person:
+def add_person(ledger: Ledger, by: Signer, name: str, role: Role, pin: str) -> Person:
     person, hashed = Person(uuid.uuid4().hex, typed(name, "name", required=True), role), hash_pin(pin)
     with ledger.writing() as tx:
         _require_manager(tx, by)
@@ -57,13 +57,13 @@ def add_person(ledger: Ledger, by: Badge, name: str, role: Role, pin: str) -> Pe
     return person
 
 
-def change_role(ledger: Ledger, by: Badge, name: str, role: Role) -> Person:
+def change_role(ledger: Ledger, by: Signer, name: str, role: Role) -> Person:
     with ledger.writing() as tx:
         _require_manager(tx, by)
         return _enter(tx, by.name, replace(_person(tx, name), role=role), "role changed")
 
 
-def remove_person(ledger: Ledger, by: Badge, name: str) -> Person:
+def remove_person(ledger: Ledger, by: Signer, name: str) -> Person:
     with ledger.writing() as tx:
         _require_manager(tx, by)
         person = replace(_person(tx, name), active=False)
@@ -71,11 +71,11 @@ def remove_person(ledger: Ledger, by: Badge, name: str) -> Person:
         return _enter(tx, by.name, person, "removed")
 
 
-def change_pin(ledger: Ledger, by: Badge, name: str, pin: str) -> Person:
+def change_pin(ledger: Ledger, by: Signer, name: str, pin: str) -> Person:
     """One's own, or anyone's for a manager."""
     hashed = hash_pin(pin)
     with ledger.writing() as tx:
-        require_head_office(tx, "change a PIN")
+        require_authority(tx, "change a PIN")
         person = _person(tx, name)
         require(tx, by, Role.DEALER if person.id == by.person else Role.MANAGER, "change another's PIN")
         return _enter(tx, by.name, person, "PIN changed", hashed)
@@ -88,8 +88,8 @@ def office_log(ledger: Ledger) -> list[Entry]:
     return sorted(found, key=lambda entry: entry.time, reverse=True)
 
 
-def _require_manager(tx: Transaction, by: Badge) -> None:
-    require_head_office(tx, "change the staff")
+def _require_manager(tx: Transaction, by: Signer) -> None:
+    require_authority(tx, "change the staff")
     if not active_staff(tx):
         raise RunTwiceError("not-allowed", "Make the first manager first.")
     require(tx, by, Role.MANAGER, "change the staff")

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.ledger import enrolment
-from runtwice.ledger.address import Address
-from runtwice.ledger.database import Ledger
-from runtwice.ledger.intake import Hold
-from runtwice.ledger.sync import exchange
-from runtwice.services.room import address_of_room
+from runtwice.ledger.store.address import Address
+from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.sync import enrolment
+from runtwice.ledger.sync.exchange import exchange
+from runtwice.ledger.sync.intake import WaitReason
+from runtwice.services.room_setup import address_of_room
 
-_HOLDS = {
-    Hold.FORK: "Two copies of this ledger were written to. The room has both: a supervisor must resolve the fork.",
-    Hold.UNREADABLE: "The room has entries of this table's that it cannot read yet. Upgrade RunTwice at the podium.",
+_WAITS = {
+    WaitReason.FORK: "Two copies of this ledger were written to. The room has both: "
+    "a supervisor must resolve the fork.",
+    WaitReason.UNREADABLE: "The room has entries of this table's that it cannot read yet. "
+    "Upgrade RunTwice at the podium.",
 }
 _STRANDED = "The room lacks entries that this table holds but may not send. Enrol the table again to hand them over."
 
@@ -42,10 +44,10 @@ def sync_table(table: Ledger, url: str | None = None) -> Synced:
     if url:
         given = address_of_room(url).options
         address = address.but(**{"port": "5432"} | given | {key: address.options[key] for key in ("user", "password")})
-    from runtwice.ledger.link import link_to  # only an enrolled table needs the driver
+    from runtwice.ledger.sync.client import connect_to_room  # only an enrolled table needs the driver
 
-    with link_to(address) as link:
+    with connect_to_room(address) as link:
         done = exchange(table, link)
-    problems = [Problem(str(hold), words) for hold, words in _HOLDS.items() if hold in done.holds]
+    problems = [Problem(str(why), words) for why, words in _WAITS.items() if why in done.waiting]
     problems += [Problem("stranded", _STRANDED, f"station {chain}") for chain in done.stranded]
     return Synced(done.sent, done.received, tuple(problems))

@@ -10,8 +10,8 @@ from runtwice.books.record import HandRecord
 from runtwice.books.statement import pushes
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.settlement import settle
-from runtwice.ledger import chain, search, verify
-from runtwice.ledger.database import Ledger
+from runtwice.ledger.store import chain, search, verify
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.hands import each_record
 
 MOST_FAULTS = 1_000
@@ -38,7 +38,7 @@ def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool
         faults += [
             Problem("head-missing", "No entry has this digest: the chain was cut off or rewritten.", digest)
             for digest in digests
-            if not verify.holds_digest(tx, digest)
+            if not verify.has_digest(tx, digest)
         ]
         heads = {station: digest for station, (_sequence, digest) in chain.heads(tx).items()}
         return Verification(search.count(tx, Search()), heads, tuple(faults))

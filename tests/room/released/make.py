@@ -7,12 +7,12 @@ from contextlib import closing
 from pathlib import Path
 
 from runtwice.books.debts import DebtState
-from runtwice.books.disputes import Complaint, Patron, Stage
-from runtwice.books.history import write_record
+from runtwice.books.disputes import Complaint, DisputeStage, Patron
 from runtwice.books.settings import Settings
-from runtwice.formats.rule_file import find_rules
-from runtwice.ledger.database import open_ledger
-from runtwice.ledger.tables import REVISION
+from runtwice.exports.record_json import write_record
+from runtwice.formats.input.rule_file import find_rules
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.schema import REVISION
 from runtwice.services import corrections, disputes, recording
 from runtwice.services.hands import each_record
 from runtwice.services.house_rules import save_rules
@@ -32,7 +32,7 @@ def fill(ledger):
     recording.park_hand(ledger, two_pots(id="parked"), "A card was exposed.")
     recording.record_hand(ledger, recording.approve_hand(ledger, two_pots(id="disputed"), floor, "Agreed."))
     record = disputes.open_dispute(ledger, floor, "disputed", Complaint("Misread.", 60_00), Patron("Player A"))
-    disputes.advance_dispute(ledger, floor, "disputed", Stage.RULED, "Upheld.")
+    disputes.advance_dispute(ledger, floor, "disputed", DisputeStage.RULED, "Upheld.")
     corrections.settle_debt(ledger, floor, award(ledger, "disputed", 2, floor), 1, DebtState.COLLECTED)
     corrections.void_hand(ledger, floor, staff.dealer, play(ledger, "void"), "Entered twice.")
     return record.disputes[0].id

@@ -6,9 +6,9 @@ from pypdf import PdfReader
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.record import Status
-from runtwice.formats.hand_file import read_hand
-from runtwice.ledger import chain
-from runtwice.ledger.database import open_ledger
+from runtwice.formats.input.hand_file import read_hand
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import chain
 from runtwice.services.corrections import post_correction
 from runtwice.services.disputes import open_dispute, patron_details
 from runtwice.services.hands import find_hand

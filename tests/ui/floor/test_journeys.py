@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from runtwice.books.disputes import Complaint, Stage
+from runtwice.books.disputes import Complaint, DisputeStage
 from runtwice.books.staff import Role
-from runtwice.formats.rule_file import find_rules
+from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.disputes import open_dispute
 from runtwice.services.hands import find_hand
 from runtwice.services.house_rules import save_rules, saved_rules
@@ -80,7 +80,7 @@ def test_a_floor_call_becomes_a_held_pot_a_ruling_an_appeal_and_a_correction(led
     until(lambda: floor.rows == [], "nothing to need attention")
     record = find_hand(ledger, call.id)
     assert dollars_won(ledger, call) == {1: 120, 2: 140}
-    assert [step.stage for step in record.disputes[0].steps] == list(Stage)
+    assert [step.stage for step in record.disputes[0].steps] == list(DisputeStage)
     assert (record.hand.floor.by, record.current.approval) == ("Manager 1", "pin")
     assert verify_ledger(ledger).ok
     floor.go("Shift report")
@@ -110,7 +110,7 @@ def test_a_supervisor_made_a_dealer_cannot_finish_a_ruling_and_is_signed_out(led
 
     floor.press("Record the ruling")
     floor.sees("Supervisor 1 is a dealer, and it takes a supervisor to rule on a dispute.")
-    assert find_hand(ledger, record.id).disputes[0].stage is Stage.OPEN
+    assert find_hand(ledger, record.id).disputes[0].stage is DisputeStage.OPEN
     floor.window.pulse.start()
     floor.sees("The staff has changed")
     assert floor.window.locked and not floor.dialogs

@@ -5,7 +5,8 @@ from pypdf import PdfReader
 
 from runtwice.books.settings import Settings
 from runtwice.core.rule_set import Rule, Topic
-from runtwice.formats.rule_file import built_in, built_in_names, write_rules
+from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.formats.stored.rules import write_rules
 from runtwice.services.access import sign_in
 from runtwice.services.house_rules import saved_rules
 from runtwice.services.settings import room_settings

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from PySide6.QtCore import Qt
 
 from runtwice.books.proposal import what_if_awarded
-from runtwice.formats.hand_file import read_hand
+from runtwice.formats.input.hand_file import read_hand
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
 from runtwice.services.recording import call_floor, record_hand

@@ -15,13 +15,13 @@ from sqlalchemy import event
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.settings import Settings
-from runtwice.formats.rule_file import find_rules
-from runtwice.ledger.database import open_ledger
-from runtwice.services.caretaker import Caretaker
+from runtwice.formats.input.rule_file import find_rules
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.demo import make_demo
 from runtwice.services.disputes import open_dispute
 from runtwice.services.hands import find_hand
 from runtwice.services.house_rules import save_rules
+from runtwice.services.maintenance import Maintenance
 from runtwice.services.recording import flag_hand
 from runtwice.services.settings import save_settings
 from runtwice.ui import theme
@@ -267,7 +267,7 @@ def test_a_finger_that_scrolls_from_a_button_does_not_press_it(ledger, floor):
 
 
 def test_a_failed_backup_is_told(ledger, open_floor):
-    caretaker = Caretaker(ledger)
+    caretaker = Maintenance(ledger)
     floor = open_floor(caretaker=caretaker)
     caretaker.status = replace(caretaker.status, backup_trouble="The disk is full.")
     floor.sees("The disk is full.")

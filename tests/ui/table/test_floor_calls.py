@@ -3,7 +3,7 @@
 import pytest
 
 from runtwice.books.entry import EntryKind
-from runtwice.books.statement import Approval
+from runtwice.books.statement import ApprovalProof
 from runtwice.core.cards import read_cards
 from runtwice.core.hand import FloorRuling
 from runtwice.services.corrections import void_hand
@@ -28,7 +28,7 @@ def test_before_there_are_staff_the_floor_approves_by_name_and_reason(dealer, le
     (record,) = stored(ledger)
     assert (record.hand.floor, record.current.approval) == (
         FloorRuling("Supervisor 1", "Both want it"),
-        Approval.STATED,
+        ApprovalProof.STATED,
     )
     assert won(record.paid) == {1: 120, 2: 70, 3: 70}
 
@@ -38,7 +38,7 @@ def test_with_staff_it_takes_a_supervisors_own_pin(dealer, ledger, staff):
     assert "wrong" in dealer.form.problem.text() and dealer.table.screen.hand.floor is None
     assert dealer.form.fields["name"].findText("Dealer 0417") == -1
     dealer.fill(pin=PINS["Supervisor 1"]).type("w 1 2 3 Return")
-    assert stored(ledger)[0].current.approval is Approval.PIN
+    assert stored(ledger)[0].current.approval is ApprovalProof.PIN
 
 
 def test_an_override_waits_for_every_answer(sit, ledger):

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 
 from runtwice.core.cards import read_cards
 from runtwice.core.hand import Agreement, Deduction, MiddlePot
-from runtwice.formats.hand_file import read_hand
-from runtwice.ledger.database import open_ledger
+from runtwice.formats.input.hand_file import read_hand
+from runtwice.ledger.opening import open_ledger
 from tests.support.hands import example
 from tests.support.table import AGREED, CARDS, DECLARED, EXAMPLES, stored, won
 

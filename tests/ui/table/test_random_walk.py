@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from runtwice.core.settlement import check, settle
-from runtwice.formats.amounts import read_amount
+from runtwice.formats.input.amounts import read_amount
 from runtwice.services.verification import verify_ledger
 from runtwice.ui.table.storage import stored_draft, write_draft
 from runtwice.ui.table.view.parts import Item

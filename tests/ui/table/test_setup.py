@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton
 
 from runtwice.books.entry import EntryKind
 from runtwice.core.games import Game
-from runtwice.formats.rule_file import find_rules
+from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import save_rules
 from runtwice.services.staff import office_log
 from tests.support.people import FLOOR, PINS

@@ -1,7 +1,7 @@
 """The table in a room: it shows whether it is in step, and never waits for the network."""
 
 from runtwice.services.hands import count_hands
-from runtwice.services.room import enrol_table, set_up_room
+from runtwice.services.room_setup import enrol_table, set_up_room
 from tests.support.postgres import Server, need_postgres
 from tests.support.table import DECLARED, EXAMPLES, stored, wait_until
 

@@ -5,10 +5,10 @@ import click
 
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE, STOPPED, print_json
-from runtwice.cli.tables import say
+from runtwice.cli.terminal import say
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.address import is_url
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.address import is_url
 from runtwice.paths import expanded
 from runtwice.services.backups import back_up, make_daily_backup
 

@@ -6,24 +6,24 @@ from pathlib import Path
 import click
 
 from runtwice.books.debts import write_amounts, write_debt
-from runtwice.books.history import debt_in_words
 from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_kept, what_if_pushed
 from runtwice.books.record import HandRecord
 from runtwice.cli.hand_files import hands_in
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.records import report_change
-from runtwice.cli.signing import signed
-from runtwice.cli.tables import print_table, say
+from runtwice.cli.sign_in import signed
+from runtwice.cli.terminal import print_table, say
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.amounts import read_amount
-from runtwice.formats.fields import quoted
-from runtwice.formats.hand_file import seat_number
-from runtwice.ledger.database import open_ledger
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.fields import quoted
+from runtwice.formats.input.hand_file import seat_number
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
+from runtwice.wording.history import debt_in_words
 
 
 @click.command()

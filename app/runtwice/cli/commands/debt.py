@@ -3,8 +3,8 @@ import click
 from runtwice.books.debts import DebtState
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.records import report_change
-from runtwice.cli.signing import by_option, note_option, signed
-from runtwice.ledger.database import open_ledger
+from runtwice.cli.sign_in import by_option, note_option, signed
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.corrections import settle_debt
 from runtwice.services.hands import find_hand
 

@@ -2,7 +2,7 @@ import click
 
 from runtwice.cli.options import json_option
 from runtwice.cli.output import print_json
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.demo import MOST_SAMPLE_HANDS, make_demo
 
 

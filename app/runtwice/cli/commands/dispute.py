@@ -3,15 +3,15 @@ from typing import Any
 
 import click
 
-from runtwice.books.disputes import Complaint, Patron, Stage
+from runtwice.books.disputes import Complaint, DisputeStage, Patron
 from runtwice.cli.filters import read_time
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.records import report_change
-from runtwice.cli.signing import by_option, note_option, signed
-from runtwice.formats.amounts import read_amount
-from runtwice.formats.fields import record, table, text
-from runtwice.formats.hand_file import seat_number
-from runtwice.ledger.database import open_ledger
+from runtwice.cli.sign_in import by_option, note_option, signed
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.fields import record, table, text
+from runtwice.formats.input.hand_file import seat_number
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
 from runtwice.services.settings import room_settings
 
@@ -54,7 +54,7 @@ def open_(
         report_change(open_dispute(ledger, signed(ledger, by), hand, complaint, Patron(patron, contact)), as_json)
 
 
-def _step(name: str, stage: Stage, summary: str, *options: Any) -> None:
+def _step(name: str, stage: DisputeStage, summary: str, *options: Any) -> None:
     def advance(hand: str, by: str, db: str, as_json: bool, amount: str | None = None, **step: Any) -> None:
         held = table({"amount": read_amount})({"amount": amount}).get("amount")
         with open_ledger(db) as ledger:
@@ -65,10 +65,10 @@ def _step(name: str, stage: Stage, summary: str, *options: Any) -> None:
     command.command(name, help=summary)(advance)
 
 
-_step("hold", Stage.HELD, "Hold the pot while deciding.", click.option("--amount", help="Default: all of it."))
-_step("rule", Stage.RULED, "Rule, with --note. To move money, use `correct` as well.", _cite)
-_step("appeal", Stage.APPEALED, "Enter an appeal against the ruling, with --note.")
-_step("close", Stage.FINAL, "Make the ruling final. After an appeal, this is a manager's word.", _cite)
+_step("hold", DisputeStage.HELD, "Hold the pot while deciding.", click.option("--amount", help="Default: all of it."))
+_step("rule", DisputeStage.RULED, "Rule, with --note. To move money, use `correct` as well.", _cite)
+_step("appeal", DisputeStage.APPEALED, "Enter an appeal against the ruling, with --note.")
+_step("close", DisputeStage.FINAL, "Make the ruling final. After an appeal, this is a manager's word.", _cite)
 
 
 @command.command()

@@ -8,9 +8,9 @@ from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.progress_bar import progress_bar
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.signing import signed
+from runtwice.cli.sign_in import signed
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import Ledger
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.disputes import dispute_of
 from runtwice.services.exporting import Exported, Format, export
 from runtwice.services.hands import find_hand

@@ -20,12 +20,12 @@ def command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) -> Non
     with ExitStack() as open_things:
 
         def make() -> "QWidget":
-            from runtwice.ledger.database import open_ledger
-            from runtwice.services.caretaker import Caretaker
+            from runtwice.ledger.opening import open_ledger
+            from runtwice.services.maintenance import Maintenance
             from runtwice.ui.floor.window import FloorWindow
 
             ledger = open_things.enter_context(open_ledger(db))
-            caretaker = Caretaker(ledger)
+            caretaker = Maintenance(ledger)
             caretaker.start()
             open_things.callback(caretaker.stop)
             return FloorWindow(ledger, caretaker=caretaker)

@@ -5,8 +5,8 @@ import click
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.progress_bar import progress_bar
-from runtwice.cli.signing import signed
-from runtwice.ledger.database import open_ledger
+from runtwice.cli.sign_in import signed
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.importing import import_ledger
 
 

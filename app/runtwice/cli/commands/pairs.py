@@ -3,17 +3,17 @@ from typing import Any
 import click
 
 from runtwice.analysis.pairs import Pair, Player
-from runtwice.analysis.report_words import pair_headings, pair_row, pairs_notes
 from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.periods import print_heading, write_period
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.tables import print_table, say
+from runtwice.cli.terminal import print_table, say
 from runtwice.core.money import decimal
-from runtwice.formats.fields import Document
-from runtwice.services.insight import who_runs_together
+from runtwice.formats.input.fields import Document
+from runtwice.services.reports import who_runs_together
 from runtwice.services.settings import room_settings
+from runtwice.wording.reports import pair_headings, pair_row, pairs_notes
 
 _HANDS_NAMED = 3
 

@@ -4,7 +4,7 @@ import click
 
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
-from runtwice.formats.rule_file import find_rules
+from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import saved_rules_at
 
 
@@ -17,7 +17,7 @@ def command(rules: str, out: Path, db: str, as_json: bool) -> None:
     """Print a rule set, by its name or its file, as a one-page placard for the table."""
     from runtwice.services.printing import print_placard  # reportlab is slow to load, and --help loads every command
 
-    print_placard(find_rules(rules, shelf=lambda name: saved_rules_at(db, name)), out)
+    print_placard(find_rules(rules, saved_rules=lambda name: saved_rules_at(db, name)), out)
     if as_json:
         print_json({"path": str(out)})
     else:

@@ -8,7 +8,7 @@ from runtwice.cli.hand_files import each_hand, file_argument, report_result
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE
 from runtwice.core.hand import Hand
-from runtwice.ledger.database import open_ledger
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.recording import NotPayable, record_hand
 
 

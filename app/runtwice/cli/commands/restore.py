@@ -4,7 +4,7 @@ import click
 
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
-from runtwice.cli.tables import say
+from runtwice.cli.terminal import say
 from runtwice.services.backups import restore
 
 

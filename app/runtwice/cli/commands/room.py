@@ -2,13 +2,14 @@ from dataclasses import asdict
 
 import click
 
-from runtwice.books.staff import Badge
+from runtwice.books.staff import Signer
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
-from runtwice.cli.signing import by_option, reason_option, signed
-from runtwice.cli.tables import print_table, say
-from runtwice.ledger.database import Ledger, open_ledger
-from runtwice.services import podium, room
+from runtwice.cli.sign_in import by_option, reason_option, signed
+from runtwice.cli.terminal import print_table, say
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.database import Ledger
+from runtwice.services import podium, room_setup
 from runtwice.services.access import has_staff
 from runtwice.services.sync import sync_table
 
@@ -33,7 +34,7 @@ def command() -> None:
 @json_option
 def setup(url: str, as_json: bool) -> None:
     """Make the room's database and its schema. Running it again changes nothing."""
-    with room.set_up_room(url) as ledger:
+    with room_setup.set_up_room(url) as ledger:
         staffed = has_staff(ledger)
     if as_json:
         print_json({"room": ledger.location})
@@ -51,8 +52,8 @@ def setup(url: str, as_json: bool) -> None:
 @json_option
 def enrol(name: str, url: str, by: str | None, db: str, as_json: bool) -> None:
     """Enrol this computer's ledger as a table. Under a known name, it is rebuilt from the room's."""
-    with room.open_room(url) as ledger, open_ledger(db) as table:
-        enrolled = room.enrol_table(ledger, _badge(ledger, by), table, name)
+    with room_setup.open_room(url) as ledger, open_ledger(db) as table:
+        enrolled = room_setup.enrol_table(ledger, _badge(ledger, by), table, name)
         synced = sync_table(table)
     if as_json:
         print_json(asdict(enrolled) | asdict(synced))
@@ -70,8 +71,8 @@ def enrol(name: str, url: str, by: str | None, db: str, as_json: bool) -> None:
 @json_option
 def retire(name: str, url: str, by: str | None, as_json: bool) -> None:
     """Shut a table out, as when its tablet is lost. Its hands stay."""
-    with room.open_room(url) as ledger:
-        name = room.retire_table(ledger, _badge(ledger, by), name)
+    with room_setup.open_room(url) as ledger:
+        name = room_setup.retire_table(ledger, _badge(ledger, by), name)
     if as_json:
         print_json({"name": name, "retired": True})
     else:
@@ -83,7 +84,7 @@ def retire(name: str, url: str, by: str | None, as_json: bool) -> None:
 @json_option
 def tables(url: str, as_json: bool) -> None:
     """List the tables, with the last contact of each."""
-    with room.open_room(url) as ledger:
+    with room_setup.open_room(url) as ledger:
         found = podium.look(ledger).tables
     if not as_json:
         rows = (
@@ -103,7 +104,7 @@ def tables(url: str, as_json: bool) -> None:
 @json_option
 def conflicts(url: str, as_json: bool) -> None:
     """List forks, hands changed in two places, and entries that were given no effect."""
-    with room.open_room(url) as ledger:
+    with room_setup.open_room(url) as ledger:
         found = podium.look(ledger).conflicts
     for each in found:
         if as_json:
@@ -126,7 +127,7 @@ def conflicts(url: str, as_json: bool) -> None:
 @json_option
 def resolve(conflict: str, decision: str, url: str, by: str, reason: str, as_json: bool) -> None:
     """Count the waiting side of a fork as well, or leave it out. Either way it is kept."""
-    with room.open_room(url) as ledger:
+    with room_setup.open_room(url) as ledger:
         podium.resolve(ledger, signed(ledger, by), conflict, reason, count=decision == "count")
     if as_json:
         print_json({"id": conflict, "counted": decision == "count"})
@@ -134,5 +135,5 @@ def resolve(conflict: str, decision: str, url: str, by: str, reason: str, as_jso
         say("Both sides now count." if decision == "count" else "It is kept, and not counted.")
 
 
-def _badge(ledger: Ledger, by: str | None) -> Badge | None:
+def _badge(ledger: Ledger, by: str | None) -> Signer | None:
     return signed(ledger, by) if by else None

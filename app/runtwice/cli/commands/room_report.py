@@ -4,16 +4,16 @@ from typing import Any
 
 import click
 
-from runtwice.analysis.report_words import out_of, room_notes
-from runtwice.analysis.room import RunCounts
+from runtwice.analysis.room_report import RunCounts
 from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.periods import print_heading, write_period
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.tables import print_table, say
-from runtwice.services.insight import room_report
+from runtwice.cli.terminal import print_table, say
+from runtwice.services.reports import room_report
 from runtwice.services.settings import room_settings
+from runtwice.wording.reports import out_of, room_notes
 
 
 @click.command()

@@ -2,13 +2,14 @@ import click
 
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
-from runtwice.cli.signing import by_option, signed
-from runtwice.cli.tables import print_table, report_rows, say
+from runtwice.cli.sign_in import by_option, signed
+from runtwice.cli.terminal import print_table, report_rows, say
 from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_summary import rules_in_words
-from runtwice.formats.rule_file import find_rules, write_rules
-from runtwice.ledger.database import open_ledger
+from runtwice.formats.input.rule_file import find_rules
+from runtwice.formats.stored.rules import write_rules
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.house_rules import rule_sets, save_rules, saved_rules_at
+from runtwice.wording.rules import rules_in_words
 
 
 @click.group()
@@ -48,7 +49,7 @@ def save(file: str, by: str, db: str, as_json: bool) -> None:
 
 
 def _found(name: str, db: str) -> RuleSet:
-    return find_rules(name, shelf=lambda saved: saved_rules_at(db, saved))
+    return find_rules(name, saved_rules=lambda saved: saved_rules_at(db, saved))
 
 
 def _report(rules: RuleSet, as_json: bool) -> None:

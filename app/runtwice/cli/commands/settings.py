@@ -7,12 +7,12 @@ import click
 from runtwice.books.settings import write_settings
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
-from runtwice.cli.signing import signed
-from runtwice.cli.tables import print_table
+from runtwice.cli.sign_in import signed
+from runtwice.cli.terminal import print_table
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.amounts import read_amount
-from runtwice.formats.fields import bad, quoted, table, text, whole
-from runtwice.ledger.database import open_ledger
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.fields import bad, quoted, table, text, whole
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.settings import room_settings, save_settings
 
 

@@ -10,7 +10,7 @@ from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.records import CLOCK
-from runtwice.cli.tables import print_table, say
+from runtwice.cli.terminal import print_table, say
 from runtwice.core.money import decimal, spoken
 from runtwice.services.settings import room_settings
 from runtwice.services.shift import shift_report

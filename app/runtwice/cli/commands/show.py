@@ -1,10 +1,10 @@
 import click
 
-from runtwice.books.history import write_record
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.records import print_record
-from runtwice.ledger.database import open_ledger
+from runtwice.exports.record_json import write_record
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.hands import find_hand
 from runtwice.services.settings import room_settings
 

@@ -1,15 +1,15 @@
 import click
 
-from runtwice.books.history import office_entry_in_words
-from runtwice.books.staff import Badge, Person, Role
+from runtwice.books.staff import Person, Role, Signer
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.records import CLOCK
-from runtwice.cli.signing import ask_pin, by_option, signed
-from runtwice.cli.tables import report_rows, say
-from runtwice.ledger.database import open_ledger
+from runtwice.cli.sign_in import ask_pin, by_option, signed
+from runtwice.cli.terminal import report_rows, say
+from runtwice.ledger.opening import open_ledger
 from runtwice.services import staff
 from runtwice.services.settings import room_settings
+from runtwice.wording.history import office_entry_in_words
 
 _name = click.argument("name")
 _role = click.argument("role", type=click.Choice(list(map(str, Role)), case_sensitive=False))
@@ -107,7 +107,7 @@ def _new_pin(name: str) -> str:
     return ask_pin(f"New PIN for {name}", "RUNTWICE_NEW_PIN", confirm=True)
 
 
-def _report(person: Person | Badge, change: str, as_json: bool) -> None:
+def _report(person: Person | Signer, change: str, as_json: bool) -> None:
     if as_json:
         print_json({"name": person.name, "role": person.role})
     else:

@@ -4,8 +4,8 @@ import click
 
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE, STOPPED, print_json
-from runtwice.cli.tables import say
-from runtwice.ledger.database import open_ledger
+from runtwice.cli.terminal import say
+from runtwice.ledger.opening import open_ledger
 from runtwice.services.sync import sync_table
 
 

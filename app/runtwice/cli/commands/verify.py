@@ -5,7 +5,7 @@ import click
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE, STOPPED, print_json
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.tables import say
+from runtwice.cli.terminal import say
 from runtwice.services.verification import paid_differently, verify_ledger
 
 

@@ -10,12 +10,12 @@ from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import settle
-from runtwice.formats.fields import Document
-from runtwice.formats.hand_file import write_hand
 from runtwice.formats.histories.files import Passage, passages
 from runtwice.formats.histories.rebuild import rebuild
 from runtwice.formats.histories.transcript import Transcript
-from runtwice.formats.result_json import write_result
+from runtwice.formats.input.fields import Document
+from runtwice.formats.stored.hand import write_hand
+from runtwice.formats.stored.result import write_result
 
 REASONS = {
     "no-showdown": "no showdown",

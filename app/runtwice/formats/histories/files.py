@@ -14,11 +14,11 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.documents import as_text, open_file
-from runtwice.formats.fields import printable
-from runtwice.formats.histories.pokernow import END, STACKS, START, Row, read_pokernow
+from runtwice.formats.histories.pokernow import END, STACKS, START, LogRow, read_pokernow
 from runtwice.formats.histories.stars import HEADING, HOLE_CARDS, SUMMARY, read_stars, site_of
 from runtwice.formats.histories.transcript import MOST_LINES, Transcript, cut_off, unreadable
+from runtwice.formats.input.documents import as_text, open_file
+from runtwice.formats.input.fields import printable
 
 HISTORY_SUFFIXES = (".txt", ".csv", ".zip")
 LONGEST_LINE = 2_000
@@ -126,7 +126,7 @@ def _text_passage(site: str, heading: re.Match[str] | None, first: int, lines: l
         yield Passage(site, "", first, _headless)
 
 
-def _rows(lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
+def _rows(lines: Iterator[tuple[int, str]]) -> Iterator[LogRow]:
     """A spreadsheet may have saved the log with other separators, or its columns in another order."""
     number, first = next(lines)
     delimiter = max(",;\t", key=first.rpartition('"')[2].count if _LOG_ROW.match(first) else first.count)
@@ -137,12 +137,12 @@ def _rows(lines: Iterator[tuple[int, str]]) -> Iterator[Row]:
         # No move takes two lines. Reading each by itself keeps a stray quote from swallowing the hands after it.
         cells = dict(zip(names, next(csv.reader([line], delimiter=delimiter)), strict=False))
         if entry := cells.get("entry", "").strip():
-            yield Row(number, entry, cells.get("at", ""))
+            yield LogRow(number, entry, cells.get("at", ""))
 
 
-def _log_passages(rows: Iterator[Row]) -> Iterator[Passage]:
+def _log_passages(rows: Iterator[LogRow]) -> Iterator[Passage]:
     """A log is newest first, unless someone has sorted it: then a hand starts before its stacks are listed."""
-    held: list[Row] = []
+    held: list[LogRow] = []
     newest_first = None
     for row in rows:
         starts = bool(START.match(row.entry))
@@ -159,7 +159,7 @@ def _log_passages(rows: Iterator[Row]) -> Iterator[Passage]:
     yield from _log_passage(held[::-1] if newest_first else held)
 
 
-def _log_passage(rows: list[Row]) -> Iterator[Passage]:
+def _log_passage(rows: list[LogRow]) -> Iterator[Passage]:
     ends = [(row, end) for row in rows if (end := END.match(row.entry))]
     if rows and (start := START.match(rows[0].entry)):
         read = _too_long if len(rows) > MOST_LINES else partial(read_pokernow, rows)

@@ -9,17 +9,17 @@ from runtwice.core.cards import Card, read_cards
 from runtwice.core.games import Street
 from runtwice.core.hand import MOST_SEATS
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.fields import moment, quoted
 from runtwice.formats.histories.titles import game_in, limit_in
 from runtwice.formats.histories.transcript import (
     AMOUNT,
     Collected,
-    Player,
+    SeatedPlayer,
     Transcript,
     amount_of,
     cut_off,
     unreadable,
 )
+from runtwice.formats.input.fields import moment, quoted
 
 START = re.compile(r"-- starting hand #(?P<number>\d{1,9})(?: \(id: (?P<id>[\w-]{1,40})\))?(?P<title>.*)")
 END = re.compile(r"-- ending hand #(?P<number>\d{1,9})")
@@ -39,13 +39,13 @@ _LIVE_POSTS = ("small blind", "big blind", "missed big blind", "straddle", "bet"
 _NO_MONEY = re.compile(r"\D*$|shows a |(?:paid|collected) \S+ (?:for|from) the ")
 
 
-class Row(NamedTuple):
+class LogRow(NamedTuple):
     line: int
     entry: str
     at: str
 
 
-def read_pokernow(rows: Sequence[Row]) -> Transcript:
+def read_pokernow(rows: Sequence[LogRow]) -> Transcript:
     """`rows` are oldest first. Those after the hand's end, such as cards shown for fun, do not count."""
     start = START.match(rows[0].entry)
     end = next((place for place, row in enumerate(rows) if END.match(row.entry)), 0)
@@ -77,7 +77,7 @@ def _play(hand: Transcript, entry: str) -> None:
         hand.double_board |= board["second"] == "second board"
     elif entry.startswith(STACKS):
         for seat in _SEAT.finditer(entry):
-            hand.sit(seat["key"], Player(int(seat["seat"]), seat["name"], amount_of(seat), dealt=True))
+            hand.sit(seat["key"], SeatedPlayer(int(seat["seat"]), seat["name"], amount_of(seat), dealt=True))
             hand.in_cents |= "." in seat["amount"]
     elif (returned := _RETURNED.fullmatch(entry)) and returned["key"] in hand.players:
         hand.players[returned["key"]].returned += amount_of(returned)
@@ -87,7 +87,7 @@ def _play(hand: Transcript, entry: str) -> None:
             hand.players[f"{player.name} @ {change['new']}"] = player
 
 
-def _move(hand: Transcript, player: Player, words: str) -> None:
+def _move(hand: Transcript, player: SeatedPlayer, words: str) -> None:
     """Every amount is the seat's total for the street, also in a call."""
     player.all_in |= "and go all in" in words
     if words in ("folds", "checks"):
@@ -106,7 +106,7 @@ def _move(hand: Transcript, player: Player, words: str) -> None:
         raise unreadable(f"{quoted(words)} is not understood.")
 
 
-def _post(hand: Transcript, player: Player, post: re.Match[str]) -> None:
+def _post(hand: Transcript, player: SeatedPlayer, post: re.Match[str]) -> None:
     what, amount = post["what"], amount_of(post)
     if what == "ante":
         player.ante += amount

@@ -11,9 +11,9 @@ from runtwice.core.money import Cents
 from runtwice.core.pots import count_pots, uncalled_bet
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle
-from runtwice.formats.fields import printable
-from runtwice.formats.histories.transcript import Player, Transcript, cut_off, unreadable
-from runtwice.formats.rule_file import built_in
+from runtwice.formats.histories.transcript import SeatedPlayer, Transcript, cut_off, unreadable
+from runtwice.formats.input.fields import printable
+from runtwice.formats.input.rule_file import built_in
 
 
 def rebuild(transcript: Transcript, site: str, number: str) -> Hand:
@@ -74,7 +74,7 @@ def _boards(transcript: Transcript) -> tuple[tuple[Card, ...], tuple[Run, ...]]:
     return boards[0][:shared], tuple(Run(board[shared:]) for board in boards if board[shared:])
 
 
-def _seats(transcript: Transcript, players: Sequence[Player]) -> Iterator[Seat]:
+def _seats(transcript: Transcript, players: Sequence[SeatedPlayer]) -> Iterator[Seat]:
     # Antes match one another only if everyone posts one. A big-blind ante is dead money.
     antes_match = all(player.ante for player in players)
     tabled = {player.seat for player in players if len(player.cards) >= transcript.game.hole_cards}

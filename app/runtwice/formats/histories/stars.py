@@ -14,7 +14,7 @@ from runtwice.formats.histories.titles import game_in, limit_in
 from runtwice.formats.histories.transcript import (
     AMOUNT,
     Collected,
-    Player,
+    SeatedPlayer,
     Transcript,
     amount_of,
     cut_off,
@@ -111,12 +111,12 @@ class _Reader:
 
     def _sit(self, seat: re.Match[str]) -> None:
         hand, name = self._hand, seat["name"].strip()
-        hand.sit(name, Player(int(seat["seat"]), name, amount_of(seat)))
+        hand.sit(name, SeatedPlayer(int(seat["seat"]), name, amount_of(seat)))
         self._names = sorted(hand.players, key=len, reverse=True)
         hand.currency = seat["sign"] or seat[0].removesuffix(" in chips")[-1].strip("0123456789")
         hand.in_cents |= bool(hand.currency or amount_of(seat) % 100)
 
-    def _move(self, player: Player, words: str) -> bool:
+    def _move(self, player: SeatedPlayer, words: str) -> bool:
         """False if the words are no move: chat, a time-out, or the rest of another player's name."""
         words = words.replace(" :", ":", 1) if words.startswith(" :") else words
         if words.startswith((": folds", ": checks")):
@@ -140,7 +140,7 @@ class _Reader:
         player.all_in |= bool(_ALL_IN.search(words))
         return True
 
-    def _post(self, player: Player, what: str, amount: Cents) -> None:
+    def _post(self, player: SeatedPlayer, what: str, amount: Cents) -> None:
         hand = self._hand
         player.dealt = True
         if what == "ante":

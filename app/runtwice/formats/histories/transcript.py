@@ -11,7 +11,7 @@ from runtwice.core.games import Game, Kind, Limit, Street
 from runtwice.core.hand import MOST_SEATS, DeductionKind
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.amounts import read_amount
+from runtwice.formats.input.amounts import read_amount
 
 # Digits, with whatever sign of a currency stands before or after them.
 AMOUNT = r"[^\d\s()-]{0,4}(?P<amount>\d(?:[\d,.]{0,24}\d)?)(?: ?[€$£])?"
@@ -25,7 +25,7 @@ class Collected(NamedTuple):
 
 
 @dataclass(slots=True)
-class Player:
+class SeatedPlayer:
     seat: int
     name: str
     stack: Cents
@@ -64,7 +64,7 @@ class Transcript:
     button: int | None = None
     small_blind: Cents = 0
     big_blind: Cents = 0
-    players: dict[str, Player] = field(default_factory=dict)
+    players: dict[str, SeatedPlayer] = field(default_factory=dict)
     boards: dict[int, tuple[Card, ...]] = field(default_factory=dict)
     cards_out_at_last_action: int = 0
     double_board: bool = False
@@ -74,14 +74,14 @@ class Transcript:
     fees: dict[DeductionKind, Cents] = field(default_factory=dict)
     collected: list[Collected] = field(default_factory=list)
 
-    def sit(self, key: str, player: Player) -> None:
+    def sit(self, key: str, player: SeatedPlayer) -> None:
         if not 1 <= player.seat <= MOST_SEATS:
             raise unreadable(f"It has a seat {player.seat}, and a table has {MOST_SEATS}.")
         if key in self.players or any(other.seat == player.seat for other in self.players.values()):
             raise unreadable("The same seat or name is listed twice.")
         self.players[key] = player
 
-    def act(self, player: Player) -> None:
+    def act(self, player: SeatedPlayer) -> None:
         player.dealt = True
         self.cards_out_at_last_action = len(self.boards.get(1, ()))
         if len(self.boards) > 1:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from runtwice.core.language import _, ngettext
-from runtwice.services.caretaker import Status, Step
+from runtwice.services.maintenance import MaintenanceStatus, SyncState
 from runtwice.ui import theme
 from runtwice.ui.app import apply_theme
 from runtwice.ui.floor.desk import Room
@@ -43,9 +43,9 @@ class Bar(QWidget):
         self._calls.setText(calls.format(calls=room.calls))
         self._calls.setVisible(bool(room.calls))
 
-    def show_chores(self, status: Status) -> None:
+    def show_chores(self, status: MaintenanceStatus) -> None:
         """The backup and the sync, where either needs a word."""
-        sync = status.detail if status.step in (Step.APART, Step.TROUBLE) else ""
+        sync = status.detail if status.step in (SyncState.APART, SyncState.TROUBLE) else ""
         self._chores.say(Remark(f"{status.backup_trouble} {sync}".strip(), "warn"))
 
 

@@ -6,14 +6,15 @@ from datetime import UTC, datetime
 from runtwice.books.listing import ATTENTION, Search
 from runtwice.books.record import Concern
 from runtwice.books.settings import Settings
-from runtwice.books.staff import Badge, Person, Role
+from runtwice.books.staff import Person, Role, Signer
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import Ledger
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import sign_in
 from runtwice.services.hands import count_hands
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.services.staff import list_staff, needs_first_manager
+from runtwice.wording.terms import role_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +46,7 @@ def read_room(ledger: Ledger) -> Room:
 @dataclass(slots=True)
 class Desk:
     ledger: Ledger
-    badge: Badge
+    badge: Signer
     room: Room
     at_table: bool = False  # where anyone could walk up and make themselves the first manager
 
@@ -88,7 +89,3 @@ def open_desk(ledger: Ledger, name: str, pin: str) -> Desk:
         message = _("{name} is a dealer. It takes a supervisor to open the floor view.")
         raise RunTwiceError("not-allowed", message.format(name=badge.name))
     return Desk(ledger, badge, read_room(ledger))
-
-
-def role_name(role: Role) -> str:
-    return {Role.DEALER: _("Dealer"), Role.SUPERVISOR: _("Supervisor"), Role.MANAGER: _("Manager")}[role]

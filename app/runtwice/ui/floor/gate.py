@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from runtwice.books.staff import Role
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import Ledger
+from runtwice.ledger.store.database import Ledger
 from runtwice.ui.floor.desk import Desk, Room, open_desk
 from runtwice.ui.floor.office.staff import first_manager_form
 from runtwice.ui.floor.parts.form import Ask, Field, Remark, explained, suggested

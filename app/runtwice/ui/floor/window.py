@@ -7,8 +7,8 @@ from shiboken6 import isValid
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import Ledger
-from runtwice.services.caretaker import Caretaker
+from runtwice.ledger.store.database import Ledger
+from runtwice.services.maintenance import Maintenance
 from runtwice.ui.floor.bar import Bar
 from runtwice.ui.floor.desk import Desk, Room, read_room
 from runtwice.ui.floor.gate import Gate
@@ -23,7 +23,7 @@ PULSE = 1_000  # milliseconds between looks at the ledger
 class FloorWindow(QWidget):
     """It never touches the ledger on its own thread, and never closes it."""
 
-    def __init__(self, ledger: Ledger, *, at_table: bool = False, caretaker: Caretaker | None = None) -> None:
+    def __init__(self, ledger: Ledger, *, at_table: bool = False, caretaker: Maintenance | None = None) -> None:
         super().__init__()
         self.setWindowTitle(_("RunTwice: floor"))
         self._ledger, self._caretaker, self._at_table = ledger, caretaker, at_table

@@ -16,7 +16,7 @@ from runtwice.ui.table.view.parts import Stored
 if TYPE_CHECKING:
     from runtwice.books.listing import Listing
     from runtwice.books.record import HandRecord
-    from runtwice.ledger.database import Ledger
+    from runtwice.ledger.store.database import Ledger
 
 PATIENCE = 5  # seconds to wait for a locked ledger, with nine players waiting too
 RECENT = timedelta(hours=24)
@@ -49,7 +49,7 @@ class Clerk:
         """If it cannot be opened, the next call tries again."""
         with self._opening:
             if self.opened is None:
-                from runtwice.ledger.database import open_ledger
+                from runtwice.ledger.opening import open_ledger
 
                 self.opened = open_ledger(self.location, self._patience)
             return self.opened
@@ -57,7 +57,7 @@ class Clerk:
     @property
     def shown_location(self) -> str:
         """An address may hold a password."""
-        from runtwice.ledger.address import shown
+        from runtwice.ledger.store.address import shown
 
         return shown(self.location)
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 from runtwice.core.hand import FloorRuling
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.rule_file import built_in, built_in_names
-from runtwice.formats.table_file import TableSetup
+from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.table.clerk import Clerk, Office, Signature
 from runtwice.ui.table.draft.hands import approved_terms
 from runtwice.ui.table.draft.model import Approval, Field

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from runtwice.core.language import _
-from runtwice.formats.table_file import TableSetup
+from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.table.clerk import Clerk
 from runtwice.ui.table.draft.history import History
 from runtwice.ui.table.draft.model import Draft, Field
@@ -15,12 +15,13 @@ from runtwice.ui.table.draft.money import close, open_field
 from runtwice.ui.table.draft.reckoning import Reckoning
 from runtwice.ui.table.host import Host
 from runtwice.ui.table.paperwork import Paperwork
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Request, Row, Tone
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Request, Row
 from runtwice.ui.table.storage import Storage
 from runtwice.ui.table.view.parts import Sheet, Stored
 from runtwice.ui.table.view.push_list import awards_in_order
 from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen, with_trouble
 from runtwice.ui.table.view.sheets import Page, arithmetic_sheet, keys_sheet, recent_sheet
+from runtwice.wording.tone import Tone
 
 if TYPE_CHECKING:
     from runtwice.books.listing import Listing

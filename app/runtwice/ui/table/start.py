@@ -17,8 +17,8 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.ranking import best_high
-from runtwice.formats.rule_file import built_in
-from runtwice.formats.table_file import TableSetup, read_table_file
+from runtwice.formats.input.rule_file import built_in
+from runtwice.formats.input.table_file import TableSetup, read_table_file
 from runtwice.paths import data_folder
 from runtwice.ui.table.clerk import Clerk
 from runtwice.ui.table.forms.opening import ask_for_rules, ask_setup

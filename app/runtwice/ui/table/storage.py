@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from runtwice.formats.table_file import TableSetup, stored_table, write_table
+from runtwice.formats.input.table_file import TableSetup
+from runtwice.formats.stored.table import stored_table, write_table
 from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.reckoning import Reckoning
 from runtwice.ui.table.steps.flow import prompt_for

@@ -8,7 +8,7 @@ from runtwice.core.language import _
 from runtwice.ui.table.window import TableWindow
 
 if TYPE_CHECKING:
-    from runtwice.services.caretaker import Caretaker
+    from runtwice.services.maintenance import Maintenance
 
 _GLANCE, _CATCH_UP = 500, 30_000  # milliseconds
 
@@ -16,7 +16,7 @@ _GLANCE, _CATCH_UP = 500, 30_000  # milliseconds
 class Upkeep(QObject):
     def __init__(self, window: TableWindow) -> None:
         super().__init__(window)
-        self.caretaker: Caretaker | None = None
+        self.caretaker: Maintenance | None = None
         self._window = window
         self._starting = False
         self._arrivals = 0
@@ -55,12 +55,12 @@ class Upkeep(QObject):
         if ledger is None or self._starting:
             return
 
-        def make() -> "Caretaker":
-            from runtwice.services.caretaker import Caretaker
+        def make() -> "Maintenance":
+            from runtwice.services.maintenance import Maintenance
 
-            return Caretaker(ledger)
+            return Maintenance(ledger)
 
-        def start(caretaker: "Caretaker") -> None:
+        def start(caretaker: "Maintenance") -> None:
             self.caretaker = caretaker
             caretaker.start()
 

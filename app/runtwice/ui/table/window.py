@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from runtwice.core.cards import DECK, Card
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.table_file import TableSetup
+from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui import theme
 from runtwice.ui.app import apply_theme
 from runtwice.ui.table.clerk import PATIENCE, Clerk

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -11,13 +11,11 @@ from shiboken6 import isValid
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.progress import Progress
 from runtwice.ui.widgets.dialogs import Dialog, tell
 from runtwice.ui.widgets.plain import button, row
 
 _T = TypeVar("_T")
-
-# Called by the work with how much is done, and of how much (0 if unknown). It raises Cancelled to stop the work.
-Progress: TypeAlias = Callable[[int, int], None]
 
 
 class Cancelled(Exception):

@@ -7,9 +7,10 @@ from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.hand.story import verdict
 from runtwice.ui.floor.hand.view import HandView
 from runtwice.ui.floor.parts.layout import OneLine
-from runtwice.ui.floor.parts.notes import Note, dotted
+from runtwice.ui.floor.parts.notes import Note
 from runtwice.ui.floor.parts.page import Page
 from runtwice.ui.widgets.plain import column, label, row
+from runtwice.wording.terms import dotted
 
 
 class AuditedPage(Page):

@@ -7,7 +7,6 @@ from functools import partial
 from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Patron
 from runtwice.books.entry import Entry, EntryKind
-from runtwice.books.history import DEBT_STATES, debt_in_words, in_words
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.books.statement import Statement
 from runtwice.core.language import _, sentence
@@ -18,7 +17,9 @@ from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.hand.forms import debt_form, keep_form, review_form, void_form
 from runtwice.ui.floor.hand.story import verdict
 from runtwice.ui.floor.lists.rows import concern_tag
-from runtwice.ui.floor.parts.notes import Deed, Note, Printout, Section, dotted
+from runtwice.ui.floor.parts.notes import Deed, Note, Printout, Section
+from runtwice.wording.history import debt_in_words, in_words
+from runtwice.wording.terms import debt_state_name, dotted
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +105,7 @@ class Case:
         owing = debt.state is DebtState.OUTSTANDING
         return Note(
             debt_in_words(self.record.hand, debt),
-            detail=sentence(DEBT_STATES[debt.state]),
+            detail=sentence(debt_state_name(debt.state)),
             tone="warn" if owing else "",
             deeds=[deed if owing else Deed(_("Change…"), deed.target)],
         )

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from runtwice.books.disputes import Complaint, Dispute, Patron, Stage
+from runtwice.books.disputes import Complaint, Dispute, DisputeStage, Patron
 from runtwice.books.record import HandRecord
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import Topic
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
 from runtwice.ui.floor.desk import Desk
-from runtwice.ui.floor.hand.story import edition, rule_book, seat_name
 from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
-from runtwice.ui.floor.parts.notes import dotted
+from runtwice.wording.rules import rule_book
+from runtwice.wording.terms import dotted, edition, seat_name
 
 _OTHER_RULE = "other"
 
@@ -69,7 +69,7 @@ def dispute_form(desk: Desk, record: HandRecord) -> Form:
     )
 
 
-def step_form(desk: Desk, record: HandRecord, dispute: Dispute, stage: Stage) -> Form:
+def step_form(desk: Desk, record: HandRecord, dispute: Dispute, stage: DisputeStage) -> Form:
     book = rule_book(record.hand.rules, record.hand.currency)
 
     def advance(answers: Answers) -> HandRecord:
@@ -85,22 +85,22 @@ def step_form(desk: Desk, record: HandRecord, dispute: Dispute, stage: Stage) ->
         cite, text = book[Topic(answers["rule"])]
         return Remark(f"{cite}: {text} ({edition(record.hand.rules)})", "good")
 
-    if stage is Stage.HELD:
+    if stage is DisputeStage.HELD:
         held = amount_field("held", _("Amount to hold"), dispute.held or None, _("All of the pot"))
         why = suggested("note", _("Note"), [_("Waiting for the camera."), _("Waiting for the manager.")])
         title = _("Change the hold") if dispute.held else _("Hold the pot")
         return Form(title, [held, why], _("Hold it"), advance, _("It stays held until there is a ruling."))
-    if stage is Stage.APPEALED:
+    if stage is DisputeStage.APPEALED:
         grounds = suggested("note", _("Grounds"), [_("The patron does not accept the ruling.")])
         return Form(_("Enter an appeal"), [grounds], _("Enter it"), advance, _("A manager decides an appeal."))
-    if stage is Stage.FINAL and dispute.stage is not Stage.APPEALED:
+    if stage is DisputeStage.FINAL and dispute.stage is not DisputeStage.APPEALED:
         note = Field("note", _("Note"), hint=_("Optional"))
         return Form(_("Make it final"), [note], _("Make it final"), advance, _("It can then no longer be appealed."))
 
     rules = {"": _("None")} | {str(topic): dotted(*book[topic]) for topic in Topic} | {_OTHER_RULE: _("Another rule")}
     usual = [_("The payout stands."), _("The payout is to be corrected."), _("Only the first board counts.")]
     return Form(
-        _("Rule on it") if stage is Stage.RULED else _("Decide the appeal"),
+        _("Rule on it") if stage is DisputeStage.RULED else _("Decide the appeal"),
         [
             replace(suggested("note", _("The ruling, and the action taken"), usual), span=2),
             Field("rule", _("Under the rule"), Ask.CHOICE, choices=rules, span=2),

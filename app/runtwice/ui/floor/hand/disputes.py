@@ -3,23 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from runtwice.books.disputes import NEXT_STAGES, Dispute, DisputeStep, Stage
+from runtwice.books.disputes import NEXT_STAGES, Dispute, DisputeStep
 from runtwice.core.language import _
 from runtwice.services.printing import print_dispute
 from runtwice.ui.floor.hand.case import Case
 from runtwice.ui.floor.hand.dispute_forms import erase_form, step_form
-from runtwice.ui.floor.hand.story import seat_name
-from runtwice.ui.floor.parts.notes import Deed, Note, Printout, Section, dotted
-
-
-def stage_name(stage: Stage) -> str:
-    return {
-        Stage.OPEN: _("Open"),
-        Stage.HELD: _("Pot held"),
-        Stage.RULED: _("Ruled"),
-        Stage.APPEALED: _("Appealed"),
-        Stage.FINAL: _("Final"),
-    }[stage]
+from runtwice.ui.floor.parts.notes import Deed, Note, Printout, Section
+from runtwice.wording.terms import dotted, seat_name, stage_name
 
 
 def dispute_sections(case: Case) -> Iterator[Section]:

@@ -1,7 +1,6 @@
 """The forms for a void, a debt, a review and a conflict."""
 
 from runtwice.books.debts import DebtState
-from runtwice.books.history import DEBT_STATES, debt_in_words, in_words, lapsing
 from runtwice.books.proposal import what_if_kept
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, same_name
@@ -11,10 +10,12 @@ from runtwice.services.access import sign_in
 from runtwice.services.corrections import mark_reviewed, post_correction, settle_debt, void_hand
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, suggested
+from runtwice.wording.history import debt_in_words, in_words, lapsing
+from runtwice.wording.terms import debt_state_name
 
 
 def debt_states() -> dict[str, str]:
-    return {str(state): sentence(words) for state, words in DEBT_STATES.items()}
+    return {str(state): sentence(debt_state_name(state)) for state in DebtState}
 
 
 def void_form(desk: Desk, record: HandRecord) -> Form:

@@ -14,15 +14,15 @@ from runtwice.ui.floor.hand.dispute_forms import dispute_form
 from runtwice.ui.floor.hand.disputes import dispute_sections
 from runtwice.ui.floor.hand.forms import void_form
 from runtwice.ui.floor.hand.view import HandView
-from runtwice.ui.floor.lists.rows import status_name
 from runtwice.ui.floor.parts.export_dialog import ask_to_export
 from runtwice.ui.floor.parts.files import save_pdf
 from runtwice.ui.floor.parts.layout import OneLine
 from runtwice.ui.floor.parts.note_view import NotesView
-from runtwice.ui.floor.parts.notes import Deed, dotted
+from runtwice.ui.floor.parts.notes import Deed
 from runtwice.ui.floor.parts.page import Page
 from runtwice.ui.floor.what_if.page import WhatIfPage
 from runtwice.ui.widgets.plain import button, column, row
+from runtwice.wording.terms import dotted, status_name
 
 
 class HandPage(Page):

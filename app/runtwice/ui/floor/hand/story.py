@@ -2,35 +2,20 @@
 
 from collections.abc import Iterator
 
-from runtwice.books.history import APPROVALS
-from runtwice.books.statement import Approval
-from runtwice.core.explanation import grounds, half_name, headline, pot_arithmetic
+from runtwice.books.statement import ApprovalProof
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Award, Pot, Result, Verdict
-from runtwice.core.rule_set import RuleSet, Topic
-from runtwice.core.rule_summary import rules_in_words
+from runtwice.core.rule_set import Topic
 from runtwice.ui.floor.parts.form import Tone
-from runtwice.ui.floor.parts.notes import Note, Section, dotted
+from runtwice.ui.floor.parts.notes import Note, Section
+from runtwice.wording.explanation import grounds, headline, pot_arithmetic
+from runtwice.wording.rules import rule_book
+from runtwice.wording.terms import dotted, edition, half_name, proof_name, seat_name
 
 
-def seat_name(hand: Hand, number: int) -> str:
-    name = next((seat.name for seat in hand.seats if seat.seat == number), "")
-    return dotted(_("Seat {seat}").format(seat=number), name)
-
-
-def rule_book(rules: RuleSet, currency: str = "") -> dict[Topic, tuple[str, str]]:
-    """Each rule's citation and text. A setting that a room changed may have no text but its meaning."""
-    meanings = zip(Topic, rules_in_words(rules, currency), strict=True)
-    return {topic: (cite, rules.book[topic].text or meaning) for topic, (meaning, cite) in meanings}
-
-
-def edition(rules: RuleSet) -> str:
-    return _("{title}, version {version}").format(title=rules.title, version=rules.version)
-
-
-def verdict(hand: Hand, result: Result | None, approval: Approval | None = None) -> Note:
+def verdict(hand: Hand, result: Result | None, approval: ApprovalProof | None = None) -> Note:
     if result is None:
         return Note(_("No verdict"), _("The hand had not got far enough for one."))
     tone: Tone = "warn"
@@ -39,7 +24,7 @@ def verdict(hand: Hand, result: Result | None, approval: Approval | None = None)
     elif result.verdict is Verdict.REFUSED and not result.payable:
         tone = "bad"
     words = " ".join(grounds(hand, result))
-    signed = _("The floor's word was {how}.").format(how=APPROVALS[approval]) if approval else ""
+    signed = _("The floor's word was {how}.").format(how=proof_name(approval)) if approval else ""
     sign = {"good": "✓", "bad": "✗"}.get(tone, "⚠")
     return Note(f"{sign} {headline(hand, result)}", words, signed, tone=tone)
 

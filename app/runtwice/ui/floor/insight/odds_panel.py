@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLabel, QLayout, QWidget
 
-from runtwice.analysis.odds_words import payout_table
 from runtwice.analysis.swings import Swing
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
@@ -20,6 +19,7 @@ from runtwice.ui.floor.insight.slow_part import SlowPart, holding
 from runtwice.ui.floor.parts.layout import OneLine
 from runtwice.ui.widgets.cards import CardRow
 from runtwice.ui.widgets.plain import LabelRole, button, column, label, panel, row
+from runtwice.wording.odds import payout_table
 
 OUTS_IN_A_ROW = 14
 EQUITY_WIDTH, CAPTION_WIDTH = 88, 128

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from runtwice.analysis.odds import PotOdds
-from runtwice.analysis.odds_words import how_sure, outs_in_words, who
 from runtwice.analysis.outs import Outs
-from runtwice.analysis.percent import percent
 from runtwice.analysis.swings import Swing
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
@@ -14,6 +12,8 @@ from runtwice.core.language import _, ngettext, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.services.odds import HandOdds
 from runtwice.ui.floor.insight.chart import Bar, Chart, Segment, Tone
+from runtwice.wording.odds import how_sure, outs_in_words, who
+from runtwice.wording.percent import percent
 
 _ROOM_FOR_WORDS = 0.15  # a thinner part of a bar has its figure written beside it
 

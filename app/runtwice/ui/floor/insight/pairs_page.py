@@ -7,16 +7,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from runtwice.analysis.pairs import Pair
-from runtwice.analysis.report_words import pair_headings, pair_named, pair_row, pairs_notes
 from runtwice.core.language import _
-from runtwice.ledger.database import Ledger
-from runtwice.services.insight import OverPeriod, who_runs_together
+from runtwice.ledger.store.database import Ledger
+from runtwice.services.reports import OverPeriod, who_runs_together
 from runtwice.ui.floor.insight.pairs_presenter import hand_headings, hand_row, matching
 from runtwice.ui.floor.insight.period_page import PeriodPage
 from runtwice.ui.floor.insight.rows import Rows
 from runtwice.ui.floor.insight.slow_part import holding
 from runtwice.ui.floor.parts.layout import OneLine
 from runtwice.ui.widgets.plain import button, label, row
+from runtwice.wording.reports import pair_headings, pair_named, pair_row, pairs_notes
 
 
 class PairsPage(PeriodPage[list[Pair]]):

@@ -1,10 +1,11 @@
 """What the page of pairs shows. No Qt."""
 
 from runtwice.analysis.pairs import HandTogether, Pair
-from runtwice.analysis.played import as_one_name
-from runtwice.analysis.report_words import known_money, on_the_clock, pair_named
+from runtwice.books.played import as_one_name
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
+from runtwice.wording.periods import on_the_clock
+from runtwice.wording.reports import known_money, pair_named
 
 
 def matching(pairs: list[Pair], typed: str) -> list[Pair]:

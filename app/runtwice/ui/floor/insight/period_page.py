@@ -8,16 +8,16 @@ from PySide6.QtCore import QDate
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QDateEdit, QWidget
 
-from runtwice.analysis.report_words import period_in_words
 from runtwice.books.listing import Search
 from runtwice.core.language import _
-from runtwice.ledger.database import Ledger
-from runtwice.services.insight import OverPeriod
+from runtwice.ledger.store.database import Ledger
+from runtwice.progress import Progress
+from runtwice.services.reports import OverPeriod
 from runtwice.services.settings import room_settings
 from runtwice.ui.floor.insight.period import BetweenDays, LastDays, usual_periods
 from runtwice.ui.floor.insight.slow_part import SlowPart, holding
-from runtwice.ui.widgets.background import Progress
 from runtwice.ui.widgets.plain import column, label, row
+from runtwice.wording.periods import period_in_words
 
 _T = TypeVar("_T")
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from runtwice.analysis.report_words import room_notes
-from runtwice.analysis.room import RoomReport, RunCounts
+from runtwice.analysis.room_report import RoomReport, RunCounts
 from runtwice.core.language import _
-from runtwice.ledger.database import Ledger
-from runtwice.services.insight import OverPeriod, room_report
+from runtwice.ledger.store.database import Ledger
+from runtwice.services.reports import OverPeriod, room_report
 from runtwice.ui.floor.insight.bar_chart import BarChart
 from runtwice.ui.floor.insight.period_page import PeriodPage
 from runtwice.ui.floor.insight.room_presenter import Headline, charts, headlines
 from runtwice.ui.floor.insight.slow_part import holding
 from runtwice.ui.floor.parts.layout import Scrolling
 from runtwice.ui.widgets.plain import column, label, panel, row
+from runtwice.wording.reports import room_notes
 
 
 class RoomReportPage(PeriodPage[RoomReport]):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from runtwice.analysis.percent import percent
-from runtwice.analysis.room import RunCounts
+from runtwice.analysis.room_report import RunCounts
 from runtwice.core.language import _
 from runtwice.ui.floor.insight.chart import Bar, Chart, Segment, Tone
+from runtwice.wording.percent import percent
 
 
 class Headline(NamedTuple):

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.progress import Progress
 from runtwice.ui.floor.parts.layout import boxed
-from runtwice.ui.widgets.background import Progress, Task
+from runtwice.ui.widgets.background import Task
 from runtwice.ui.widgets.plain import Part, button, column, label, row
 
 _T = TypeVar("_T")

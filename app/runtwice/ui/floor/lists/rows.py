@@ -6,7 +6,8 @@ from runtwice.core.language import _, times
 from runtwice.core.money import spoken
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.parts.form import Remark
-from runtwice.ui.floor.parts.notes import Row, dotted
+from runtwice.ui.floor.parts.notes import Row
+from runtwice.wording.terms import dotted, status_name
 
 
 def concern_tag(concern: Concern) -> Remark:
@@ -19,18 +20,8 @@ def concern_tag(concern: Concern) -> Remark:
         Concern.FLAGGED: Remark(_("Flagged"), "warn"),
         Concern.OVERRIDE: Remark(_("Override to review"), "warn"),
         Concern.DEBT: Remark(_("Debt outstanding"), "warn"),
+        Concern.NEWER: Remark(_("Upgrade needed"), "warn"),
     }[concern]
-
-
-def status_name(status: Status) -> str:
-    return {
-        Status.FLOOR_CALL: _("Floor call"),
-        Status.PARKED: _("Parked, unpaid"),
-        Status.ABANDONED: _("Abandoned"),
-        Status.SETTLED: _("Settled"),
-        Status.CORRECTED: _("Corrected"),
-        Status.VOID: _("Void"),
-    }[status]
 
 
 def hand_row(desk: Desk, hand: Listing) -> Row:

@@ -9,12 +9,13 @@ from runtwice.books.record import Concern, Status
 from runtwice.books.settings import Settings
 from runtwice.core.language import _, ngettext
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.fields import text
+from runtwice.formats.input.fields import text
 from runtwice.services.hands import list_hands
 from runtwice.ui.floor.desk import Desk
-from runtwice.ui.floor.lists.rows import concern_tag, hand_row, status_name
+from runtwice.ui.floor.lists.rows import concern_tag, hand_row
 from runtwice.ui.floor.parts.form import Answers, Ask, Field, amount_field, moment_field
 from runtwice.ui.floor.parts.notes import Row
+from runtwice.wording.terms import status_name
 
 COLUMNS = 6
 PAGE = 60

@@ -6,8 +6,8 @@ from zoneinfo import available_timezones
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.amounts import read_amount
-from runtwice.formats.fields import whole
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.fields import whole
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.parts.form import Answers, Field, amount_field, suggested

@@ -1,15 +1,16 @@
 """The staff, the forms that change it, and the log of such changes."""
 
 from runtwice.books.entry import EntryKind
-from runtwice.books.history import office_entry_in_words
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.database import Ledger
+from runtwice.ledger.store.database import Ledger
 from runtwice.services import staff
-from runtwice.ui.floor.desk import Desk, read_room, role_name
+from runtwice.ui.floor.desk import Desk, read_room
 from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, Remark
-from runtwice.ui.floor.parts.notes import Row, dotted
+from runtwice.ui.floor.parts.notes import Row
+from runtwice.wording.history import office_entry_in_words
+from runtwice.wording.terms import dotted, role_name
 
 _LONGEST_LOG = 1_000
 

@@ -6,14 +6,15 @@ from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.staff import Person
 from runtwice.core.language import _
-from runtwice.ui.floor.desk import Desk, role_name
+from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.office.staff import add_form, first_manager_form, person_forms, staff_and_log
 from runtwice.ui.floor.parts.layout import paragraph, tab
-from runtwice.ui.floor.parts.notes import Row, dotted
+from runtwice.ui.floor.parts.notes import Row
 from runtwice.ui.floor.parts.page import Page
 from runtwice.ui.floor.parts.row_list import RowList
 from runtwice.ui.widgets.dialogs import Dialog
 from runtwice.ui.widgets.plain import button, label, row
+from runtwice.wording.terms import dotted, role_name
 
 
 class StaffPage(Page):

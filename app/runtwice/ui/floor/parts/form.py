@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 from runtwice.core.cards import Card, read_cards
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.amounts import read_amount
+from runtwice.formats.input.amounts import read_amount
 
 _T = TypeVar("_T")
 

@@ -51,7 +51,3 @@ class Row:
     detail: str
     figure: str = ""
     tags: tuple[Remark, ...] = ()
-
-
-def dotted(*parts: str) -> str:
-    return " · ".join(filter(None, parts))

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOpti
 from runtwice.ui import theme
 from runtwice.ui.floor.parts.layout import scroll_by_touch
 from runtwice.ui.floor.parts.note_view import tone_colours
-from runtwice.ui.floor.parts.notes import Row, dotted
+from runtwice.ui.floor.parts.notes import Row
 from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, smooth_painter, text_width
+from runtwice.wording.terms import dotted
 
 _Index: TypeAlias = QModelIndex | QPersistentModelIndex
 

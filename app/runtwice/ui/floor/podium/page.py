@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from runtwice.core.language import _
-from runtwice.services.podium import LOOK_EVERY, Conflict, Kind, Podium, look
+from runtwice.services.podium import LOOK_EVERY, Conflict, ConflictKind, Podium, look
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.parts.layout import OneLine
 from runtwice.ui.floor.parts.page import Page
@@ -54,7 +54,7 @@ class PodiumPage(Page):
     def _open_row(self, key: str | Conflict) -> None:
         if isinstance(key, str):
             self.open_hand(key)
-        elif key.kind is Kind.UNREADABLE:
+        elif key.kind is ConflictKind.UNREADABLE:
             tell(self, key.table, key.words)
         else:
             self.ask(resolution_form(self.desk, key))

@@ -6,18 +6,19 @@ from runtwice.core.language import _, ngettext
 from runtwice.core.money import spoken
 from runtwice.services.podium import (
     SILENT_AFTER,
-    Call,
     Conflict,
-    Kind,
+    ConflictKind,
     Podium,
     RoomTable,
+    WaitingCall,
     clock_in_words,
     contact_in_words,
     resolve,
 )
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.parts.form import Ask, Field, Form, Remark, Tone
-from runtwice.ui.floor.parts.notes import Row, dotted
+from runtwice.ui.floor.parts.notes import Row
+from runtwice.wording.terms import dotted
 
 _COUNT, _LEAVE_OUT = "count", "leave-out"
 _MOST_LINES = 3
@@ -37,7 +38,7 @@ def waiting_rows(desk: Desk, podium: Podium) -> list[Row]:
     return [*(_call_row(desk, call) for call in podium.calls), *map(_conflict_row, podium.conflicts)]
 
 
-def _call_row(desk: Desk, call: Call) -> Row:
+def _call_row(desk: Desk, call: WaitingCall) -> Row:
     hand = call.hand
     return Row(
         hand.id,
@@ -49,17 +50,17 @@ def _call_row(desk: Desk, call: Call) -> Row:
 
 
 def _conflict_row(conflict: Conflict) -> Row:
-    key = conflict.id if conflict.kind is Kind.HAND else conflict
+    key = conflict.id if conflict.kind is ConflictKind.HAND else conflict
     return Row(key, conflict.table, conflict.words, tags=(_tag(conflict.kind),))
 
 
-def _tag(kind: Kind) -> Remark:
+def _tag(kind: ConflictKind) -> Remark:
     return {
-        Kind.FORK: Remark(_("Forked"), "warn"),
-        Kind.HAND: Remark(_("Changed twice"), "warn"),
-        Kind.NO_EFFECT: Remark(_("Not counted"), "warn"),
-        Kind.UNREADABLE: Remark(_("Upgrade needed"), "warn"),
-        Kind.LEFT_OUT: Remark(_("Left out")),
+        ConflictKind.FORK: Remark(_("Forked"), "warn"),
+        ConflictKind.HAND: Remark(_("Changed twice"), "warn"),
+        ConflictKind.NO_EFFECT: Remark(_("Not counted"), "warn"),
+        ConflictKind.UNREADABLE: Remark(_("Upgrade needed"), "warn"),
+        ConflictKind.LEFT_OUT: Remark(_("Left out")),
     }[kind]
 
 
@@ -98,7 +99,7 @@ def summary(podium: Podium) -> str:
 def resolution_form(desk: Desk, conflict: Conflict) -> Form:
     sides = _side(_("Counted:"), conflict.counted), _side(_("Not counted:"), conflict.waiting)
     choices = {_COUNT: _("Count both sides"), _LEAVE_OUT: _("Keep this side, but do not count it")}
-    is_fork = conflict.kind is not Kind.NO_EFFECT
+    is_fork = conflict.kind is not ConflictKind.NO_EFFECT
     decision = [Field("decision", _("Decision"), Ask.CHOICE, _COUNT, choices)] if is_fork else []
     return Form(
         dotted(conflict.table, _tag(conflict.kind).words),

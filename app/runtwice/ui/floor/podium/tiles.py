@@ -10,9 +10,9 @@ from runtwice.core.language import _
 from runtwice.ui import theme
 from runtwice.ui.floor.parts.layout import scroll_by_touch
 from runtwice.ui.floor.parts.note_view import tone_colours
-from runtwice.ui.floor.parts.notes import dotted
 from runtwice.ui.floor.podium.presenter import Tile
 from runtwice.ui.widgets.painting import SEMIBOLD, draw_box, draw_text, smooth_painter
+from runtwice.wording.terms import dotted
 
 _TILE = QSize(110, 54)
 

@@ -9,9 +9,9 @@ from runtwice.core.language import _, sentence, times
 from runtwice.core.money import decimal, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import DeductFrom, Offer, Rule, RuleSet, SidePotsAlone, SpareChips, Topic
-from runtwice.formats import game_names
-from runtwice.formats.fields import Document, text
-from runtwice.formats.rule_file import find_rules
+from runtwice.formats.input import game_names
+from runtwice.formats.input.fields import Document, text
+from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import save_rules
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, amount_field, heading, tick
@@ -98,7 +98,7 @@ def rules_from(base: RuleSet, answers: Answers) -> RuleSet:
     }
     if not is_built_in(base):
         settings |= {"source": base.source} | ({"title": base.title} if name == base.name else {})
-    rules = find_rules(settings, shelf=lambda _name: base)
+    rules = find_rules(settings, saved_rules=lambda _name: base)
     return replace(rules, book={topic: _rule(base, rules, answers, topic) for topic in Topic})
 
 

@@ -7,7 +7,6 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.ui.floor.desk import Desk
-from runtwice.ui.floor.hand.story import edition
 from runtwice.ui.floor.parts.form import Answers, Remark, explained
 from runtwice.ui.floor.parts.form_view import FormView
 from runtwice.ui.floor.parts.inputs import ChoiceBox
@@ -18,6 +17,7 @@ from runtwice.ui.floor.parts.page import Page
 from runtwice.ui.floor.rules.editor import book_fields, game_fields, rules_from, save_form, setting_fields
 from runtwice.ui.floor.rules.trial import sample_hands, tried
 from runtwice.ui.widgets.plain import button, column, label, row
+from runtwice.wording.terms import edition
 
 
 class RulesEditorPage(Page):

@@ -5,13 +5,13 @@ from functools import partial
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_summary import rules_in_words
-from runtwice.formats.rule_file import built_in_names
+from runtwice.formats.input.rule_file import built_in_names
 from runtwice.services.house_rules import rule_sets, saved_versions
 from runtwice.services.printing import print_placard
 from runtwice.ui.floor.desk import Desk
-from runtwice.ui.floor.hand.story import edition
 from runtwice.ui.floor.parts.notes import Note, Printout, Section
+from runtwice.wording.rules import rules_in_words
+from runtwice.wording.terms import edition
 
 
 def read_shelf(desk: Desk) -> dict[str, list[RuleSet]]:

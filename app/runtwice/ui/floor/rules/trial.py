@@ -9,7 +9,8 @@ from runtwice.core.language import _
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.settlement import check, settle
 from runtwice.ui.floor.hand.story import payouts, verdict
-from runtwice.ui.floor.parts.notes import Note, Section, dotted
+from runtwice.ui.floor.parts.notes import Note, Section
+from runtwice.wording.terms import dotted
 
 
 def sample_hands(rules: RuleSet) -> dict[str, Hand]:

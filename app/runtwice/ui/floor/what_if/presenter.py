@@ -7,7 +7,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from runtwice.books.debts import Debt, DebtState
-from runtwice.books.history import debt_in_words
 from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_pushed
 from runtwice.books.record import HandRecord
 from runtwice.core.hand import Hand
@@ -17,11 +16,13 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.services.corrections import post_correction
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.hand.forms import debt_states
-from runtwice.ui.floor.hand.story import seat_name, verdict
+from runtwice.ui.floor.hand.story import verdict
 from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, amount_field, explained, suggested
 from runtwice.ui.floor.parts.notes import Note
 from runtwice.ui.floor.what_if.hand_form import hand_fields
 from runtwice.ui.floor.what_if.reading import Reading
+from runtwice.wording.history import debt_in_words
+from runtwice.wording.terms import seat_name
 
 
 class Way(Enum):

@@ -6,7 +6,7 @@ from runtwice.core.games import Game, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Order, Run, Seat
 from runtwice.core.pots import count_pots
 from runtwice.core.result import Half
-from runtwice.formats.game_names import blinds
+from runtwice.formats.input.game_names import blinds
 from runtwice.ui.floor.parts.form import Answers, first_answers
 from runtwice.ui.floor.what_if import hand_form
 from runtwice.ui.floor.what_if.hand_form import ABSENT, ALL_IN, DEAD, FIRST_BOARD, FOLDED, HAS_CHIPS, NO, YES

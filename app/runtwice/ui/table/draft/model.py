@@ -10,7 +10,7 @@ from runtwice.core.games import Street
 from runtwice.core.hand import FloorRuling, Seat
 from runtwice.core.money import Cents
 from runtwice.core.result import Half
-from runtwice.formats.table_file import TableSetup
+from runtwice.formats.input.table_file import TableSetup
 
 
 class Field(StrEnum):

@@ -6,7 +6,7 @@ from typing import Any
 from runtwice.core.hand import MiddlePot, Seat
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.amounts import read_amount
+from runtwice.formats.input.amounts import read_amount
 from runtwice.ui.table.draft.model import Draft, Field, Focus
 
 LONGEST_TYPED = 20

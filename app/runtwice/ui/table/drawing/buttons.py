@@ -9,9 +9,10 @@ from PySide6.QtGui import QPainter
 from runtwice.ui import theme
 from runtwice.ui.table.drawing.ink import band, draw_amount, draw_wrapped, key_sign, tone_colours, wrapped_size
 from runtwice.ui.table.drawing.stage import Piece
-from runtwice.ui.table.steps.prompt import Choice, Tone
+from runtwice.ui.table.steps.prompt import Choice
 from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.widgets.painting import CENTRE, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size, text_width
+from runtwice.wording.tone import Tone
 
 _SMALLEST_LABEL = 13
 

@@ -7,8 +7,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextOption
 
 from runtwice.ui import theme
-from runtwice.ui.table.steps.prompt import ENTER, Tone
+from runtwice.ui.table.steps.prompt import ENTER
 from runtwice.ui.widgets.painting import BOLD, LEFT, REGULAR, draw_text, fitting_size, font, text_width
+from runtwice.wording.tone import Tone
 
 SMALLEST_AMOUNT = 20
 GAP = 8

@@ -18,10 +18,10 @@ from runtwice.ui.table.drawing.felt import felt_pieces
 from runtwice.ui.table.drawing.ink import band, draw_wrapped, side_by_side, tone_colours, wrapped_height
 from runtwice.ui.table.drawing.lists import Listed
 from runtwice.ui.table.drawing.stage import Piece
-from runtwice.ui.table.steps.prompt import Tone
 from runtwice.ui.table.view.parts import Banner, Sheet
 from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size, text_width
+from runtwice.wording.tone import Tone
 
 SMALLEST = QSize(1024, 600)
 USUAL = QSize(1280, 800)

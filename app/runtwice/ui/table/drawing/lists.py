@@ -20,10 +20,10 @@ from runtwice.ui.table.drawing.ink import (
     wrapped_height,
 )
 from runtwice.ui.table.drawing.stage import Face, Piece
-from runtwice.ui.table.steps.prompt import Tone
 from runtwice.ui.table.view.parts import Heading, Item, Line, Words
 from runtwice.ui.table.view.screen import line_name
 from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, draw_box, draw_text, fitting_size, text_width
+from runtwice.wording.tone import Tone
 
 PAGE_BACK, PAGE_ON = "page-back", "page-on"
 _HEADING, _SHORTEST, _USUAL, _TALLEST, _GAP = 28, 52, 58, 116, 5

@@ -9,10 +9,10 @@ from runtwice.core.language import _
 from runtwice.ui import theme
 from runtwice.ui.table.drawing.ink import SMALLEST_AMOUNT, band, draw_amount, tone_colours
 from runtwice.ui.table.drawing.stage import Face
-from runtwice.ui.table.steps.prompt import seat_label
 from runtwice.ui.table.view.parts import CardSpot, SeatSpot
 from runtwice.ui.widgets.cards import CARD_SHAPE, card_name, draw_card
 from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, text_width
+from runtwice.wording.terms import seat_label
 
 _LABEL = 18  # the height of the top line
 _BUTTON = 18

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.fields import LONGEST_TEXT, text
+from runtwice.formats.input.fields import LONGEST_TEXT, text
 from runtwice.ui.table.paperwork import Outcome
 from runtwice.ui.widgets.dialogs import Dialog
 from runtwice.ui.widgets.letter_pad import LetterPad

@@ -5,18 +5,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from runtwice.core.explanation import grounds
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Verdict
-from runtwice.formats.table_file import TableSetup
+from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.table.draft.money import change_seat
 from runtwice.ui.table.forms.form import TextForm
 from runtwice.ui.table.forms.setup import SetupForm
 from runtwice.ui.table.forms.signing import SigningForm
 from runtwice.ui.table.paperwork import Outcome
 from runtwice.ui.table.presenter import Presenter
-from runtwice.ui.table.steps.prompt import seat_label
+from runtwice.wording.explanation import grounds
+from runtwice.wording.terms import seat_label
 
 
 def ask_name(window: QWidget, table: Presenter, number: int) -> None:

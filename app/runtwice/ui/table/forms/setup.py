@@ -10,7 +10,7 @@ from runtwice.core.hand import MOST_SEATS
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
 from runtwice.core.rule_set import RuleSet
-from runtwice.formats.table_file import TableSetup, read_table
+from runtwice.formats.input.table_file import TableSetup, read_table
 from runtwice.ui.table.forms.form import Form, line
 from runtwice.ui.table.paperwork import Outcome
 

@@ -9,7 +9,9 @@ from runtwice.ui.table.draft import consent, money
 from runtwice.ui.table.draft.cards import next_empty, point_at
 from runtwice.ui.table.draft.model import Field
 from runtwice.ui.table.draft.reckoning import Need, Reckoning
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, Tone, back, seat_label
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, back
+from runtwice.wording.terms import seat_label
+from runtwice.wording.tone import Tone
 
 
 def ask_consent(now: Reckoning) -> Prompt:

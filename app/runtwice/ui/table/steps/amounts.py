@@ -11,7 +11,8 @@ from runtwice.ui.table.draft import money
 from runtwice.ui.table.draft.cards import muck
 from runtwice.ui.table.draft.model import Draft, Field, Focus
 from runtwice.ui.table.draft.reckoning import Reckoning
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, Tone, back
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, back
+from runtwice.wording.tone import Tone
 
 MOST_MIDDLE_POTS = 9
 RUB_OUT = "⌫"

@@ -4,12 +4,9 @@ from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
 from runtwice.ui.table.draft.model import Slot
+from runtwice.wording.terms import board_name
 
 _FLOP = Street.FLOP.cards_out
-
-
-def board_name(run: int) -> str:
-    return _("Board {run}").format(run=run)
 
 
 def deal_card(slot: Slot, boards: int) -> tuple[str, str]:

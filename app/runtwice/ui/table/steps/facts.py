@@ -11,14 +11,11 @@ from runtwice.ui.table.draft.cards import declare_instead
 from runtwice.ui.table.draft.consent import ask_again
 from runtwice.ui.table.draft.model import Draft, Field
 from runtwice.ui.table.draft.reckoning import Reckoning
-from runtwice.ui.table.steps.prompt import ENTER, Choice, Errand, Prompt, Request, Row, Tone, back, in_rows, seat_key
+from runtwice.ui.table.steps.prompt import ENTER, Choice, Errand, Prompt, Request, Row, back, in_rows, seat_key
+from runtwice.wording.terms import street_name
+from runtwice.wording.tone import Tone
 
 MOST_RUNS = 24  # rivers alone, heads-up, with burns
-
-
-def street_name(street: Street) -> str:
-    names = {Street.PREFLOP: _("Preflop"), Street.FLOP: _("Flop"), Street.TURN: _("Turn"), Street.RIVER: _("River")}
-    return names[street]
 
 
 def ask_seats(now: Reckoning) -> Prompt:

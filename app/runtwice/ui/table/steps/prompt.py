@@ -9,18 +9,9 @@ from runtwice.core.hand import MOST_SEATS
 from runtwice.core.language import _
 from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.money import close
+from runtwice.wording.tone import Tone
 
 ENTER = "Return"
-
-
-class Tone(Enum):
-    PLAIN = auto()
-    PRIMARY = auto()
-    ALERT = auto()
-    GOOD = auto()
-    WARN = auto()
-    BAD = auto()
-    ASKING = auto()
 
 
 class Errand(Enum):
@@ -96,10 +87,6 @@ def back() -> Choice:
 def seat_key(seat: int) -> str:
     """Seat 10 is 0."""
     return str(seat % MOST_SEATS)
-
-
-def seat_label(seat: int) -> str:
-    return _("Seat {seat}").format(seat=seat)
 
 
 def in_rows(choices: list[Choice], most: int = 5) -> tuple[Row, ...]:

@@ -11,7 +11,9 @@ from runtwice.ui.table.draft import cards, money, winners
 from runtwice.ui.table.draft.model import Call, Draft, Slot
 from runtwice.ui.table.draft.reckoning import Need, Reckoning
 from runtwice.ui.table.steps.deal import deal_card, deal_run
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Prompt, Row, Tone, back, in_rows, seat_key, seat_label
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Prompt, Row, back, in_rows, seat_key
+from runtwice.wording.terms import seat_label
+from runtwice.wording.tone import Tone
 
 
 def ask_card(now: Reckoning, slot: Slot) -> Prompt:

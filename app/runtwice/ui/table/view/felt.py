@@ -9,9 +9,9 @@ from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Pot, Result
 from runtwice.ui.table.draft.model import Slot
-from runtwice.ui.table.steps.deal import board_name
-from runtwice.ui.table.steps.prompt import Tone
 from runtwice.ui.table.view.parts import Badge, BoardRow, CardSpot, Felt, SeatSpot
+from runtwice.wording.terms import board_name
+from runtwice.wording.tone import Tone
 
 MOST_ROWS = 3
 

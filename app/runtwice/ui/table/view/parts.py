@@ -7,7 +7,8 @@ from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.result import Result
 from runtwice.ui.table.draft.model import Slot
-from runtwice.ui.table.steps.prompt import Action, Row, Tone
+from runtwice.ui.table.steps.prompt import Action, Row
+from runtwice.wording.tone import Tone
 
 
 @dataclass(frozen=True, slots=True)

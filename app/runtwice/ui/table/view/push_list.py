@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from runtwice.core.explanation import half_name
 from runtwice.core.hand import Deduction, DeductionKind, Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Award, Result
 from runtwice.core.rule_set import Topic
 from runtwice.core.stub import stub_needed, stub_size
-from runtwice.ui.table.steps.deal import board_name, deal_run
-from runtwice.ui.table.steps.prompt import Errand, Request, Tone, seat_label
+from runtwice.ui.table.steps.deal import deal_run
+from runtwice.ui.table.steps.prompt import Errand, Request
 from runtwice.ui.table.view.parts import Heading, Item, Line, Words
+from runtwice.wording.terms import board_name, half_name, seat_label
+from runtwice.wording.tone import Tone
 
 
 def awards_in_order(result: Result | None) -> list[Award]:

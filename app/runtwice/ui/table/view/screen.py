@@ -8,18 +8,19 @@ from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.result import Result
-from runtwice.formats.table_file import TableSetup
+from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.table.draft import cards, money
 from runtwice.ui.table.draft.model import Field, Slot
 from runtwice.ui.table.draft.reckoning import Need, Reckoning
-from runtwice.ui.table.steps.facts import street_name
 from runtwice.ui.table.steps.flow import prompt_for
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, Tone, seat_key
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, seat_key
 from runtwice.ui.table.view.felt import Marks, felt_of
 from runtwice.ui.table.view.parts import Banner, Felt, Item, Line, Sheet, Stored, Words
 from runtwice.ui.table.view.push_list import awards_in_order, deal_list, first_steps, pot_list, push_list, totals
 from runtwice.ui.table.view.sheets import Page
 from runtwice.ui.table.view.verdict import status_name, stored_verdict, verdict_of
+from runtwice.wording.terms import street_name
+from runtwice.wording.tone import Tone
 
 
 @dataclass(frozen=True, kw_only=True)

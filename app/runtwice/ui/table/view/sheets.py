@@ -5,15 +5,16 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from runtwice.core.explanation import arithmetic, grounds, pot_arithmetic
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Result
-from runtwice.ui.table.steps.prompt import ENTER, Choice, Errand, Request, Tone
+from runtwice.ui.table.steps.prompt import ENTER, Choice, Errand, Request
 from runtwice.ui.table.view.parts import Heading, Item, Line, Sheet, Words
 from runtwice.ui.table.view.verdict import status_name
+from runtwice.wording.explanation import arithmetic, grounds, pot_arithmetic
+from runtwice.wording.tone import Tone
 
 if TYPE_CHECKING:
     from runtwice.books.listing import Listing

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from runtwice.core.explanation import grounds, headline
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, times
 from runtwice.core.result import Result, Verdict
 from runtwice.ui.table.draft.reckoning import Need, Reckoning
 from runtwice.ui.table.steps.flow import needed
-from runtwice.ui.table.steps.prompt import Tone
 from runtwice.ui.table.view.parts import Banner, Stored, Words
+from runtwice.wording.explanation import grounds, headline
+from runtwice.wording.tone import Tone
 
 _BEFORE_THE_VERDICT = (Need.STATUS, Need.SEATS, Need.MIDDLE, Need.REACH, Need.DEALT_IN)
 # Nothing that is still to be entered can lift these, so they are said at once.

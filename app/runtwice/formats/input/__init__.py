@@ -1,0 +1,1 @@
+"""Lenient readers for what people write: hand files, rule files and table files."""

@@ -1,0 +1,146 @@
+"""The hand file: its keys, read as people type them and written in one plain form."""
+
+import io
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from runtwice.core.hand import (
+    MOST_SEATS,
+    Agreement,
+    Deduction,
+    DeductionKind,
+    FloorRuling,
+    Hand,
+    MiddlePot,
+    Order,
+    Run,
+    Seat,
+)
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.input import game_names
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.documents import as_text, documents_in
+from runtwice.formats.input.fields import (
+    LONGEST_LIST,
+    Reader,
+    bad,
+    cards,
+    choice,
+    flag,
+    list_of,
+    moment,
+    record,
+    table,
+    text,
+    whole,
+)
+from runtwice.formats.input.rule_file import SavedRules, built_in, find_rules
+
+LONGEST_ID = 200
+LONGEST_CURRENCY = 8
+
+seat_number = whole(1, MOST_SEATS)
+_count = whole(1, LONGEST_LIST)
+
+
+def _numbers(reader: Reader[int]) -> Reader[tuple[int, ...]]:
+    """`[1, 2]`, `"1, 2"` or `1`. Their order means nothing."""
+    read = list_of(reader)
+    return lambda value: tuple(sorted(read(re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value)))
+
+
+def _short_text(most: int) -> Reader[str]:
+    def read(value: object) -> str:
+        if len(words := text(value)) > most:
+            raise bad(f"This can have {most} characters at most.")
+        return words
+
+    return read
+
+
+_seats = _numbers(seat_number)
+
+
+def _order(value: object) -> Order:
+    if isinstance(value, str) and not value.strip().isdigit():
+        raise bad("List the seats from best to worst, with ties together, as in [[1], [2, 3]].")
+    if isinstance(value, list | tuple) and len(value) > 1 and not any(isinstance(tied, list | tuple) for tied in value):
+        raise bad("This could be an order or a tie. Write [[1], [2]] if seat 1 beats seat 2, or [[1, 2]] if they tie.")
+    return tuple(tied for tied in list_of(_seats)(value) if tied)
+
+
+_declared_run = record(Run, {"cards": cards, "high": _order, "low": _order})
+
+
+def _run(value: object) -> Run:
+    return _declared_run(value) if isinstance(value, Mapping) else Run(cards(value))
+
+
+_seat = record(
+    Seat,
+    {
+        "seat": seat_number,
+        "name": text,
+        "put_in": read_amount,
+        "dead": read_amount,
+        "all_in": flag,
+        "folded": flag,
+        "mucked": flag,
+        "cards": cards,
+    },
+    required=["seat"],
+)
+_deduction = record(
+    Deduction, {"kind": choice(DeductionKind), "amount": read_amount, "pot": _count, "taken": flag}, ["amount"]
+)
+
+HAND_KEYS: Mapping[str, Reader[Any]] = {
+    "game": game_names.game,
+    "limit": game_names.limit,
+    "kind": game_names.kind,
+    "blinds": game_names.blinds,
+    "time_raked": flag,
+    "unit": read_amount,
+    "currency": _short_text(LONGEST_CURRENCY),
+    "button": seat_number,
+    "dealt_in": whole(2, 26),  # a deck serves no more
+    "board": cards,
+    "street": game_names.street,
+    "runs": list_of(_run),
+    "double_board": flag,
+    "seats": list_of(_seat),
+    "middle": list_of(record(MiddlePot, {"amount": read_amount, "seats": _seats}, ["amount"])),
+    "deductions": list_of(_deduction),
+    "agreement": record(Agreement, {"runs": _count, "yes": _seats, "no": _seats, "pots": _numbers(_count)}),
+    "action_pending": flag,
+    "check_down": flag,
+    "floor": record(FloorRuling, {"by": text, "reason": text, "first_board": flag}, ["by"]),
+    "id": _short_text(LONGEST_ID),
+    "played_at": moment,
+    "table": text,
+    "dealer": text,
+    "note": text,
+}
+
+
+def read_hand(document: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> Hand:
+    """The keys and their types. Whether the hand makes sense is for `check`, so an unfinished one can be read."""
+    if not isinstance(document, Mapping):
+        raise bad("A hand is a table of keys and values. Several hands go one to a line, as JSON Lines.", "bad-file")
+    found = table({"rules": lambda value: find_rules(value, folder, saved_rules), **HAND_KEYS})(document)
+    return Hand(rules=found.pop("rules", None) or built_in(), **found)
+
+
+def read_hands(
+    stream: io.BufferedReader, path: Path | None = None, saved_rules: SavedRules | None = None
+) -> Iterator[tuple[int | None, Hand | RunTwiceError]]:
+    """Each hand of a file with its line number, or what is wrong with it. One bad line does not stop the rest."""
+    folder, suffix = (path.parent, path.suffix.lower()) if path else (Path(), "")
+    with as_text(stream) as source:
+        for piece in documents_in(source, suffix):
+            try:
+                yield piece.line, read_hand(piece.parse(), folder, saved_rules)
+            except RunTwiceError as error:
+                yield piece.line, error

@@ -1,0 +1,58 @@
+"""A table's set-up: the keys of a hand file that stay the same from one hand to the next."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from runtwice.core.hand import MOST_SEATS, Hand
+from runtwice.core.problems import refuse
+from runtwice.core.validation import faults
+from runtwice.formats.input.documents import read_document
+from runtwice.formats.input.fields import Document, bad, list_of, table, text, whole
+from runtwice.formats.input.hand_file import HAND_KEYS, seat_number
+from runtwice.formats.input.rule_file import SavedRules, built_in, find_rules
+
+USUAL_SEATS = 9
+
+_SHARED_KEYS = ("table", "dealer", "game", "limit", "kind", "blinds", "time_raked", "unit", "currency")
+
+
+@dataclass(frozen=True, slots=True)
+class TableSetup:
+    hand: Hand  # what every hand at this table starts as
+    seats: int = USUAL_SEATS
+    names: Mapping[int, str] = field(default_factory=dict)
+
+
+_named_seat = table({"seat": seat_number, "name": text}, ["seat"])
+
+
+def _seats(value: object) -> tuple[int, dict[int, str]]:
+    """How many there are, or a list of them. Then the highest is the last at the table."""
+    if not isinstance(value, list):
+        return whole(2, MOST_SEATS)(value), {}
+    seats = list_of(lambda seat: _named_seat(seat if isinstance(seat, Mapping) else {"seat": seat}))(value)
+    numbers = [seat["seat"] for seat in seats]
+    if len(set(numbers)) < len(numbers):
+        raise bad(f"Seat {max(numbers, key=numbers.count)} is listed more than once.")
+    if max(numbers, default=0) < 2:
+        raise bad("A table has at least two seats.")
+    return max(numbers), {seat["seat"]: seat["name"] for seat in seats if seat.get("name")}
+
+
+_TABLE_KEYS = {key: HAND_KEYS[key] for key in _SHARED_KEYS} | {"seats": _seats}
+
+
+def read_table(document: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> TableSetup:
+    return _setup(table({"rules": lambda value: find_rules(value, folder, saved_rules), **_TABLE_KEYS})(document))
+
+
+def read_table_file(path: Path, saved_rules: SavedRules | None = None) -> TableSetup:
+    return read_table(read_document(path), path.parent, saved_rules)
+
+
+def _setup(found: Document) -> TableSetup:
+    seats, names = found.pop("seats", (USUAL_SEATS, {}))
+    hand = Hand(rules=found.pop("rules", None) or built_in(), **found)
+    refuse(fault for fault in faults(hand) if fault.where in _SHARED_KEYS)
+    return TableSetup(hand, seats, names)

@@ -1,0 +1,1 @@
+"""The strict forms in which RunTwice stores hands, results and rule sets."""

@@ -1,0 +1,113 @@
+"""Copying a ledger while it is in use. A copy is always one SQLite file, also of a room."""
+
+import os
+import secrets
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, MetaData, Table, select
+
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store import migration
+from runtwice.ledger.store.sqlite import sqlite_engine, trouble
+
+SIDECARS = ("-wal", "-shm", "-journal")
+
+
+@contextmanager
+def draft_beside(path: Path) -> Iterator[Path]:
+    """An empty file that only its owner can read. It is gone afterwards, unless it was put in place."""
+    draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(mode=0o600)
+        yield draft
+    except OSError as error:
+        raise RunTwiceError("cannot-write", f"It cannot be written: {error.strerror}.", str(path)) from None
+    finally:
+        for suffix in ("", *SIDECARS):
+            with suppress(OSError):
+                Path(f"{draft}{suffix}").unlink()
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
+    if sys.platform != "win32":
+        folder = os.open(path.parent, os.O_RDONLY)
+        with suppress(OSError):  # some network file systems refuse
+            os.fsync(folder)
+        os.close(folder)
+
+
+def copy_ledger(engine: Engine, location: str, draft: Path) -> None:
+    """As it stood at one moment, holding up no writer. The schema may be an old one."""
+    if engine.dialect.name == "sqlite":
+        copy_file(Path(location), draft, in_use=True)
+        return
+    copy = sqlite_engine(draft, patience=0)
+    try:
+        with engine.connect() as source, copy.connect() as target:
+            source.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            target.exec_driver_sql("PRAGMA journal_mode = OFF")
+            target.exec_driver_sql("BEGIN")
+            migration.upgrade(target, migration.revision_of(source, location))
+            copy_rows(source, target)
+            target.commit()
+            target.exec_driver_sql("PRAGMA journal_mode = WAL")
+    finally:
+        copy.dispose()
+
+
+def copy_file(source: Path, draft: Path, *, in_use: bool = False) -> None:
+    # Left to itself SQLite makes files beside even a file that it only reads, which a read-only disk refuses.
+    mode = "mode=ro" if in_use or Path(f"{source}-wal").exists() else "immutable=1"
+    try:
+        with (
+            closing(sqlite3.connect(f"{source.resolve().as_uri()}?{mode}", uri=True, timeout=30)) as original,
+            closing(sqlite3.connect(draft.absolute())) as copy,
+        ):
+            original.backup(copy)
+            copy.execute("PRAGMA journal_mode = WAL")
+            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise RunTwiceError("ledger-damaged", "The file is damaged. It was left as it is.", str(source))
+    except sqlite3.Error as error:
+        problem = trouble(error, str(source))
+        raise (trouble(error, str(draft.parent)) if problem.code.startswith("disk") else problem) from None
+
+
+def copy_rows(source: Connection, target: Connection) -> None:
+    """Between two databases with the same schema."""
+    found = MetaData()
+    found.reflect(source, only=lambda name, _metadata: name != "alembic_version" and _has(target, name))
+    for table in found.sorted_tables:
+        copy_table(source, target, table)
+
+
+def copy_table(source: Connection, target: Connection, table: Table) -> None:
+    """Through the driver, since a large room has tens of millions of rows."""
+    rows = source.execute(select(table).order_by(*table.primary_key).execution_options(yield_per=2000))
+    into = f"{table.name} ({', '.join(table.c.keys())})"
+    if target.dialect.name == "sqlite":
+        for some in rows.partitions():
+            target.exec_driver_sql(
+                f"INSERT INTO {into} VALUES ({', '.join('?' * len(table.c))})", list(map(tuple, some))
+            )
+        return
+    from runtwice.ledger.store.postgres import plain_errors
+
+    with (
+        plain_errors(""),
+        closing(target.connection.cursor()) as cursor,
+        cursor.copy(f"COPY {into} FROM STDIN") as copy,
+    ):
+        for row in rows:
+            copy.write_row(tuple(row))
+
+
+def _has(connection: Connection, table: str) -> bool:
+    return connection.dialect.has_table(connection, table)

@@ -1,0 +1,102 @@
+"""The room's ledger, on PostgreSQL."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy.exc import DBAPIError
+
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store import postgres
+from runtwice.ledger.store.address import Address
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.sync import intake
+from runtwice.paths import data_folder
+
+_MIGRATION_LOCK = int.from_bytes(b"RunT")
+# A reader that cannot take in the inbox still reads what the ledger has.
+_STILL_READABLE = ("ledger-locked", "not-allowed", "ledger-read-only", "disk-full")
+
+
+class RoomLedger(Ledger):
+    """Each transaction first takes in what the tables have sent, so the room needs no program of its own running."""
+
+    is_room = True
+    address: Address
+
+    def __init__(self, address: Address, patience: float) -> None:
+        super().__init__(postgres.postgres_engine(address, patience), str(address))
+        self.address = address
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        self._take_in()
+        with self._connection() as connection:
+            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        self._take_in()
+        with self._turn() as tx:
+            yield tx
+
+    def scrub(self) -> None:
+        with postgres.session(self.address) as connection:
+            connection.execute("VACUUM public.patrons, public.inbox")
+
+    @property
+    def backups(self) -> Path:
+        """On this computer, and so not on the server's disk."""
+        parts = (self.address.options.get(key, "") for key in ("host", "port", "dbname"))
+        return data_folder() / (re.sub(r"[^\w.]+", "-", " ".join(["room", *parts])) + ".backups")
+
+    def bring_up_to_date(self, *, back_up: bool = True) -> None:
+        super().bring_up_to_date(back_up=back_up)
+        with self._if_possible():
+            with self._connection() as connection:
+                worth_trying = intake.has_unreadable(connection)
+            if worth_trying:  # this may be the newer version that they wait for
+                with self._turn("2s") as tx:
+                    intake.try_unreadable_again(tx)
+
+    def _take_in(self) -> None:
+        with self._if_possible():
+            with self._connection() as connection:
+                through = intake.last_waiting(connection)
+            while through:
+                with self._turn("2s") as tx:
+                    if not intake.take_in(tx, through):
+                        return
+
+    @contextmanager
+    def _turn(self, patience: str | None = None) -> Iterator[Transaction]:
+        """Writers take turns, as in SQLite. So entries become visible in the order of their `position`."""
+        with self._connection() as connection:
+            wait = f"SET LOCAL lock_timeout = '{patience}';" if patience else ""
+            # A writer whose network drops must not keep its turn for ever.
+            give_up = "SET LOCAL idle_in_transaction_session_timeout = '60s';"
+            connection.exec_driver_sql(f"{wait} {give_up} LOCK TABLE local IN EXCLUSIVE MODE")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _migrating(self) -> Iterator[Transaction]:
+        with self._connection() as connection:
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+            if connection.dialect.has_table(connection, "local"):
+                connection.exec_driver_sql("LOCK TABLE local IN EXCLUSIVE MODE")
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def _if_possible(self) -> Iterator[None]:
+        try:
+            yield
+        except RunTwiceError as error:
+            if error.code not in _STILL_READABLE:
+                raise
+
+    def _trouble(self, error: DBAPIError) -> Exception:
+        return postgres.trouble(error.orig or error, self.location)

@@ -1,0 +1,72 @@
+"""Where each chain ends, and what it holds.
+
+A chain is named for its station. The second side of a fork, once a supervisor has let it in, is a branch: a chain
+named `station~digest`, after its first entry.
+"""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from sqlalchemy import Connection, func, select
+
+from runtwice.books.entry import GENESIS
+from runtwice.ledger.store.schema import entries
+
+BRANCH = "~"
+
+
+def station_of(chain: str) -> str:
+    return chain.partition(BRANCH)[0]
+
+
+def branch_name(station: str, digest: str) -> str:
+    return f"{station}{BRANCH}{digest[:12]}"
+
+
+def head(tx: Connection, chain: str) -> tuple[int, str]:
+    """The sequence and digest of its last entry."""
+    last = select(entries.c.sequence, entries.c.digest).where(entries.c.station == chain)
+    row = tx.execute(last.order_by(entries.c.sequence.desc()).limit(1)).first()
+    return (row.sequence, row.digest) if row else (0, GENESIS)
+
+
+def heads(tx: Connection) -> dict[str, tuple[int, str]]:
+    return {chain: head(tx, chain) for chain in _chains_after(tx, "")}
+
+
+def chains_of(tx: Connection, station: str) -> list[str]:
+    """Its own chain, then its branches."""
+    return [station, *takewhile(lambda chain: station_of(chain) == station, _chains_after(tx, station))]
+
+
+def _chains_after(tx: Connection, chain: str) -> Iterator[str]:
+    # Hops from one to the next along the index. DISTINCT would read all of it.
+    while chain := tx.scalar(select(func.min(entries.c.station)).where(entries.c.station > chain)):
+        yield chain
+
+
+def digest_at(tx: Connection, chain: str, sequence: int) -> str | None:
+    digest: str | None = tx.scalar(
+        select(entries.c.digest).where(entries.c.station == chain, entries.c.sequence == sequence)
+    )
+    return digest
+
+
+def has_entry(tx: Connection, station: str, sequence: int, digest: str) -> bool:
+    """Whether that entry is here, on the station's chain or on a branch. The start of every chain is."""
+    if (sequence, digest) == (0, GENESIS) or digest_at(tx, station, sequence) == digest:
+        return True
+    return any(digest_at(tx, branch, sequence) == digest for branch in chains_of(tx, station)[1:])
+
+
+def count_entries(tx: Connection) -> int:
+    return sum(last - _first_sequence(tx, chain) + 1 for chain, (last, _digest) in heads(tx).items())
+
+
+def _first_sequence(tx: Connection, chain: str) -> int:
+    return tx.scalar(select(func.min(entries.c.sequence)).where(entries.c.station == chain)) or 1
+
+
+def last_position(tx: Connection) -> int:
+    """Goes up with every entry, since writers take turns."""
+    return tx.scalar(select(func.max(entries.c.position))) or 0

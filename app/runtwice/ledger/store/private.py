@@ -1,0 +1,71 @@
+"""What is kept outside the chain: PIN hashes, which are secret, and patrons' details, which must be erasable."""
+
+import json
+import secrets
+from dataclasses import asdict, dataclass
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from runtwice.books.disputes import Patron
+from runtwice.books.entry import digest_of
+from runtwice.ledger.store.schema import inbox, patrons, pins
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    hash: str
+    wrong_tries: int  # in a row
+    last_try: int  # seconds since 1970
+
+
+@dataclass(frozen=True, slots=True)
+class SaltedPatron:
+    salt: str
+    details: str
+
+    @property
+    def digest(self) -> str:
+        """All that the chain holds. Without the salt, nobody can test a guessed name against it."""
+        return digest_of((self.salt + self.details).encode())
+
+
+def pin_of(tx: Connection, person: str) -> Pin | None:
+    row = tx.execute(select(pins.c.hash, pins.c.wrong_tries, pins.c.last_try).where(pins.c.person == person)).first()
+    return Pin(*row) if row else None
+
+
+def set_pin(tx: Connection, person: str, hashed: str | None) -> None:
+    tx.execute(delete(pins).where(pins.c.person == person))
+    if hashed:
+        tx.execute(insert(pins), {"person": person, "hash": hashed, "wrong_tries": 0, "last_try": 0})
+
+
+def note_tries(tx: Connection, person: str, wrong_tries: int, now: int) -> None:
+    tx.execute(update(pins).where(pins.c.person == person), {"wrong_tries": wrong_tries, "last_try": now})
+
+
+def pin_hashes(tx: Connection) -> dict[str, str]:
+    return {row.person: row.hash for row in tx.execute(select(pins.c.person, pins.c.hash))}
+
+
+def salted(patron: Patron) -> SaltedPatron:
+    return SaltedPatron(secrets.token_hex(16), json.dumps(asdict(patron)))
+
+
+def keep_patron(tx: Connection, hand_id: str, dispute: str, patron: SaltedPatron) -> None:
+    tx.execute(insert(patrons), {"dispute": dispute, "hand_id": hand_id, **asdict(patron)})
+
+
+def patron_of(tx: Connection, dispute: str) -> Patron | None:
+    details = tx.scalar(select(patrons.c.details).where(patrons.c.dispute == dispute))
+    return Patron(**json.loads(details)) if details else None
+
+
+def erase_patron(tx: Connection, dispute: str) -> None:
+    tx.execute(delete(patrons).where(patrons.c.dispute == dispute))
+
+
+def obey_erasure(tx: Connection, hand_id: str, dispute: str) -> None:
+    """An erasure made at another station reaches the details kept here, and any still on their way in."""
+    tx.execute(delete(patrons).where(patrons.c.dispute == dispute, patrons.c.hand_id == hand_id))
+    tx.execute(update(inbox).where(inbox.c.dispute == dispute), {"patron": None})

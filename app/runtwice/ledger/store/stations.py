@@ -1,0 +1,104 @@
+"""Who this copy of the ledger is. Each station writes its own chain and numbers its own hands."""
+
+import secrets
+from collections.abc import Container
+
+from sqlalchemy import Connection, delete, insert, select
+
+from runtwice.ledger.store.schema import claims, local
+
+# No vowels, so that a code spells no word, and nothing that looks like something else.
+_CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
+_CODE_LENGTH = 4
+
+
+def local_value(tx: Connection, name: str) -> str | None:
+    value: str | None = tx.scalar(select(local.c.value).where(local.c.name == name))
+    return value
+
+
+def set_local_value(tx: Connection, name: str, value: str) -> None:
+    tx.execute(delete(local).where(local.c.name == name))
+    tx.execute(insert(local), {"name": name, "value": value})
+
+
+def new_station(taken_codes: Container[str] = ()) -> str:
+    while (code := "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))) in taken_codes:
+        pass
+    return _station_with(code)
+
+
+def _station_with(code: str) -> str:
+    return f"{code}-{secrets.token_hex(6)}"
+
+
+def start_station(tx: Connection, station: str | None = None) -> str:
+    """From now on this ledger writes to a new chain. A room stays the room."""
+    station = station or new_station(set(map(code_of, tx.scalars(select(claims.c.station)))))
+    if is_room(tx):
+        set_authorities(tx, [*authorities(tx), station])
+        tx.execute(delete(local).where(local.c.name.startswith("desk ")))
+    set_local_value(tx, "station", station)
+    set_local_value(tx, "hands", "0")
+    return station
+
+
+def this_station(tx: Connection) -> str:
+    return local_value(tx, "station") or start_station(tx)
+
+
+def code_of(station: str) -> str:
+    """Of a station, or of a hand's number."""
+    return station.partition("-")[0]
+
+
+def next_hand_number(tx: Connection) -> str:
+    counter = int(local_value(tx, "hands") or 0) + 1
+    set_local_value(tx, "hands", str(counter))
+    return f"{code_of(this_station(tx))}-{counter}"
+
+
+def authorities(tx: Connection) -> list[str]:
+    """The room's stations, whose staff, rules and settings alone count here. A restore adds one."""
+    return (local_value(tx, "authority") or "").split()
+
+
+def set_authorities(tx: Connection, stations: list[str]) -> None:
+    set_local_value(tx, "authority", " ".join(stations))
+
+
+def authority(tx: Connection) -> str | None:
+    """The room's present station. None for a ledger that stands alone."""
+    return next(reversed(authorities(tx)), None)
+
+
+def is_room(tx: Connection) -> bool:
+    present = authority(tx)
+    return present is not None and present == local_value(tx, "station")
+
+
+def owner_of(tx: Connection, station: str) -> str | None:
+    """The role of the table that a station belongs to."""
+    role: str | None = tx.scalar(select(claims.c.role).where(claims.c.station == station))
+    return role
+
+
+def ruling_chain(tx: Connection, home: str | None) -> str:
+    """The chain on which the room writes about a hand that began at station `home`.
+
+    Each table has a desk of its own. So what concerns a table comes down to it as whole chains, and nothing else does.
+    """
+    role = home and owner_of(tx, home)
+    name = f"desk {role or 'of the room'}"
+    if desk := local_value(tx, name):
+        return desk
+    desk = _station_with(code_of(this_station(tx)))
+    set_local_value(tx, name, desk)
+    if role:
+        tx.execute(insert(claims), {"station": desk, "role": role, "is_desk": True})
+    return desk
+
+
+def writes_on(tx: Connection, station: str) -> bool:
+    mine = (local.c.name == "station") | local.c.name.startswith("desk ")
+    return tx.scalar(select(local.c.name).where(mine, local.c.value == station)) is not None

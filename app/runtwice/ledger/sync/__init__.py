@@ -1,0 +1,1 @@
+"""Keeping a table's ledger in step with its room's."""

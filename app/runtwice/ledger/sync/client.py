@@ -1,0 +1,81 @@
+"""A table's line to the room: the few functions that its role may call. The migration defines them."""
+
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from runtwice import __version__
+from runtwice.ledger.store import postgres
+from runtwice.ledger.store.address import Address
+
+LONGEST_CALL = 60  # seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Greeting:
+    authorities: list[str]
+    heads: list[tuple[str, int, str]]  # of the chains that concern this table, the room's office first
+    holds: list[str]  # why any of its entries are held
+    pins: str | None  # a digest of all the PIN hashes
+
+
+class RoomClient:
+    def __init__(self, connection: Any, location: str) -> None:
+        self._connection = connection
+        self.location = location
+
+    def hello(self) -> Greeting:
+        answer = self._call("table_hello", __version__, int(time.time()))[0][0]
+        return Greeting(answer["authorities"], answer["heads"], answer["holds"], answer["pins"])
+
+    def has(self, station: str, sequence: int, digest: str) -> bool:
+        return bool(self._call("table_has_sent", station, sequence, digest)[0][0])
+
+    def standing(self, station: str) -> tuple[int, bool, bool]:
+        """The furthest entry that the room has of it, whether it has forked, and whether it shares its code."""
+        furthest, forked, shares_code = self._call("table_standing", station)[0]
+        return furthest, forked, shares_code
+
+    def send(self, station: str, bodies: list[bytes], patrons: list[str | None]) -> int:
+        """How many the room did not have. They are on its disk when this returns."""
+        return int(self._call("table_send", station, bodies, patrons)[0][0])
+
+    def fetch(self, chain: str, after: int, most: int) -> list[bytes]:
+        return [body for (body,) in self._call("table_fetch", chain, after, most)]
+
+    def pins(self) -> dict[str, str]:
+        return dict(self._call("table_pins"))
+
+    def _call(self, function: str, *values: object) -> list[Any]:
+        places = ", ".join(["%s"] * len(values))
+        with postgres.plain_errors(self.location), self._hanging_up_if_stuck():
+            rows: list[Any] = self._connection.execute(f"SELECT * FROM public.{function}({places})", values).fetchall()
+        return rows
+
+    @contextmanager
+    def _hanging_up_if_stuck(self) -> Iterator[None]:
+        """A server that is stuck still answers keep-alives, and the driver has no time limit of its own."""
+
+        def hang_up() -> None:
+            with suppress(OSError):
+                line.shutdown(socket.SHUT_RDWR)
+
+        with socket.socket(fileno=socket.dup(self._connection.fileno())) as line:
+            timer = threading.Timer(LONGEST_CALL, hang_up)
+            timer.daemon = True
+            timer.start()
+            try:
+                yield
+            finally:
+                timer.cancel()
+
+
+@contextmanager
+def connect_to_room(address: Address) -> Iterator[RoomClient]:
+    """A table hangs up after each sync, so that a hundred of them fit a server's default hundred connections."""
+    with postgres.session(address) as connection:
+        yield RoomClient(connection, str(address))

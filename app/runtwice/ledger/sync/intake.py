@@ -1,0 +1,150 @@
+"""Taking what the tables have sent out of the inbox and into the room's ledger.
+
+A table cannot write the ledger or its search tables. Whichever program next opens the room does it, by these checks.
+"""
+
+import json
+from enum import StrEnum
+
+from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy.exc import DBAPIError
+
+from runtwice.books.balance import imbalances
+from runtwice.books.entry import Entry, EntryKind, unseal
+from runtwice.books.record import HandRecord
+from runtwice.core.problems import RunTwiceError
+from runtwice.exports.record_json import write_record
+from runtwice.ledger.store import chain, private, stations
+from runtwice.ledger.store.filing import Filing, alias_of
+from runtwice.ledger.store.schema import StoredRow, claims, inbox
+from runtwice.wording.history import office_entry_in_words
+
+ROOM = "RunTwice"  # the actor of what the room does by itself
+
+_BATCH = 100
+# A table's own staff, rules and settings are kept for the record. They take effect nowhere.
+_OFFICE_KINDS = {EntryKind.STAFF, EntryKind.WRONG_PIN, EntryKind.HOUSE_RULES, EntryKind.TABLE_RULES, EntryKind.SETTINGS}
+# The SQLSTATE classes that blame the data, and not the server.
+_BAD_DATA = ("22", "23", "54")
+
+
+class WaitReason(StrEnum):
+    """Why an entry stays in the inbox. Those after it in its chain stay with it."""
+
+    FORK = "fork"
+    LEFT_OUT = "left-out"  # a fork that a supervisor has chosen not to count
+    UNREADABLE = "unreadable"  # until the room is upgraded
+
+
+class _Objection(Exception):
+    """Why an entry is given no effect."""
+
+
+def last_waiting(tx: Connection) -> int:
+    return tx.scalar(select(func.max(inbox.c.arrival)).where(inbox.c.held.is_(None))) or 0
+
+
+def take_in(tx: Connection, through: int) -> bool:
+    """One batch, so that the room's other writers get their turns. Whether there may be more."""
+    waiting = select(inbox).where(inbox.c.held.is_(None), inbox.c.arrival <= through)
+    rows = tx.execute(waiting.order_by(inbox.c.arrival).limit(_BATCH)).all()
+    for row in rows:
+        this_row = inbox.c.arrival == row.arrival
+        if hold := _take(tx, row):
+            tx.execute(update(inbox).where(this_row), {"held": str(hold)})
+        else:
+            tx.execute(delete(inbox).where(this_row))
+    return len(rows) == _BATCH
+
+
+def try_unreadable_again(tx: Connection) -> None:
+    tx.execute(update(inbox).where(inbox.c.held == str(WaitReason.UNREADABLE)), {"held": None})
+
+
+def has_unreadable(tx: Connection) -> bool:
+    return tx.scalar(select(inbox.c.arrival).where(inbox.c.held == str(WaitReason.UNREADABLE)).limit(1)) is not None
+
+
+def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
+    before = (inbox.c.station == row.station, inbox.c.sequence == row.sequence - 1, inbox.c.digest == row.previous)
+    if hold := tx.scalar(select(inbox.c.held).where(*before)):
+        return WaitReason(hold)
+    try:
+        entry = unseal(row.body)
+    except RunTwiceError:
+        return WaitReason.UNREADABLE
+    if (entry.station, entry.sequence, entry.previous) != (row.station, row.sequence, row.previous):
+        return WaitReason.UNREADABLE
+    filing = chain.filing_in_force(tx)
+    try:
+        if chain.chain_for(tx, entry, filing) is None:
+            return None
+    except RunTwiceError:
+        return WaitReason.FORK
+    if reason := _objection(tx, entry, row, filing):
+        word = {"digest": entry.digest, "station": entry.station, "sequence": entry.sequence, "why": reason}
+        chain.append(tx, EntryKind.SET_ASIDE, ROOM, word)
+        chain.receive(tx, row.body)
+    return None
+
+
+def _objection(tx: Connection, entry: Entry, row: StoredRow, filing: Filing) -> str | None:
+    """Takes the entry in, or says why not. Whatever it holds, it must not stop those behind it."""
+    try:
+        with tx.begin_nested():
+            if entry.hand_id is None:
+                _admit_office_entry(tx, entry, row.body)
+            else:
+                _admit_hand_entry(tx, entry, row, filing)
+        return None
+    except _Objection as objection:
+        return str(objection)
+    except DBAPIError as error:
+        if error.connection_invalidated or (getattr(error.orig, "sqlstate", None) or "22")[:2] not in _BAD_DATA:
+            raise
+    except (RunTwiceError, RecursionError, *chain.NONSENSE):
+        pass
+    return "Its contents make no sense."
+
+
+def _admit_office_entry(tx: Connection, entry: Entry, body: bytes) -> None:
+    if entry.kind not in _OFFICE_KINDS:
+        raise _Objection(f"A table may not write a {entry.kind} entry.")
+    office_entry_in_words(entry)
+    chain.receive(tx, body)
+
+
+def _admit_hand_entry(tx: Connection, entry: Entry, row: StoredRow, filing: Filing) -> None:
+    role = stations.owner_of(tx, entry.station)
+    hand_id = chain.filed_under(tx, entry, filing) or ""
+    earlier = chain.entries_of(tx, hand_id)
+    other = earlier[0] if earlier and stations.owner_of(tx, earlier[0].station) != role else None
+    if other and ("hand" not in entry.payload or entry.revision != 1 or entry.number == other.number):
+        raise _Objection(f"It is about hand {other.number}, which is not this table's.")
+    if (other or not earlier) and not _numbered_by(tx, entry.number or "", role):
+        raise _Objection("Its hand's number is not one of this table's.")
+    if other:
+        hand_id = alias_of(entry.hand_id, entry.number)
+        chain.append(tx, EntryKind.NAMESAKE, ROOM, {"alias": hand_id})
+
+    chain.receive(tx, row.body)
+    if record := chain.hand_record(tx, hand_id):
+        if any(imbalances(record)):
+            raise _Objection(f"The payouts of hand {record.number} do not add up.")
+        write_record(record)
+        if row.patron:
+            _keep_patron(tx, record, entry, private.SaltedPatron(**json.loads(row.patron)))
+    if other:
+        note = f"It has the same id as hand {other.number}. Both count: void one if they are the same hand."
+        chain.append(tx, EntryKind.FLAG, ROOM, {"note": note}, hand_id)
+
+
+def _numbered_by(tx: Connection, number: str, role: str | None) -> bool:
+    its_stations = tx.scalars(select(claims.c.station).where(claims.c.role == role, ~claims.c.is_desk))
+    return stations.code_of(number) in map(stations.code_of, its_stations)
+
+
+def _keep_patron(tx: Connection, record: HandRecord, entry: Entry, patron: private.SaltedPatron) -> None:
+    for dispute in record.disputes:
+        if dispute.id == entry.id and dispute.patron_digest == patron.digest and not dispute.erased:
+            private.keep_patron(tx, record.id, dispute.id, patron)

@@ -1,0 +1,94 @@
+"""What waits for a supervisor in a room: forks, entries that cannot be read, and entries given no effect."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, func, select, update
+
+from runtwice.books.entry import Entry, EntryKind, unseal
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store.heads import chains_of, digest_at, has_entry
+from runtwice.ledger.store.schema import entries, inbox
+from runtwice.ledger.sync.intake import WaitReason
+
+
+@dataclass(frozen=True, slots=True)
+class WaitingEntries:
+    """An entry that is kept in the inbox, and all that follow from it."""
+
+    why: WaitReason
+    role: str | None
+    station: str
+    sequence: int
+    previous: str
+    digests: tuple[str, ...]
+
+    @property
+    def digest(self) -> str:
+        return self.digests[0]
+
+
+def count_waiting(tx: Connection) -> int:
+    return tx.scalar(select(func.count(inbox.c.held))) or 0
+
+
+def waiting_entries(tx: Connection) -> list[WaitingEntries]:
+    query = select(*inbox.c["station", "sequence", "previous", "digest", "held"]).where(inbox.c.held.is_not(None))
+    firsts, first_of, followers = [], dict[str, str](), defaultdict(list)
+    for row in tx.execute(query.order_by(inbox.c.arrival)):
+        if row.previous not in first_of:
+            firsts.append(row)
+        first_of[row.digest] = first_of.get(row.previous, row.digest)
+        followers[first_of[row.digest]].append(row.digest)
+    return [
+        WaitingEntries(
+            WaitReason(why), stations.owner_of(tx, station), station, sequence, previous, tuple(followers[digest])
+        )
+        for station, sequence, previous, digest, why in firsts
+    ]
+
+
+def readable_entries(tx: Connection, held: WaitingEntries) -> list[Entry]:
+    """Those that can be read."""
+    found = []
+    rows = select(inbox.c.digest, inbox.c.body).where(inbox.c.station == held.station).order_by(inbox.c.arrival)
+    wanted = set(held.digests)
+    for digest, body in tx.execute(rows):
+        try:
+            found += [unseal(body)] if digest in wanted else []
+        except RunTwiceError:
+            continue
+    return found
+
+
+def other_side(tx: Connection, fork: WaitingEntries, most: int) -> list[Entry]:
+    """The first entries that the room already had from where the chain forks."""
+    query = select(entries.c.body).where(entries.c.station == fork.station, entries.c.sequence >= fork.sequence)
+    return list(map(unseal, tx.scalars(query.order_by(entries.c.sequence).limit(most))))
+
+
+def resolve_fork(tx: Connection, fork: WaitingEntries, actor: str, reason: str, *, count: bool) -> None:
+    """Counted, its entries go through the inbox again and become a branch. Left out, they stay there whole."""
+    word: dict[str, object] = {"about": fork.digest, "station": fork.station, "reason": reason, "counted": count}
+    if count:
+        if not has_entry(tx, fork.station, fork.sequence - 1, fork.previous):
+            raise RunTwiceError("bad-entry", "The entry that this fork leaves from is not in the room's ledger.")
+        # Both sides are named: to the table that wrote this one, the room's is the branch.
+        rivals = (digest_at(tx, name, fork.sequence) for name in chains_of(tx, fork.station))
+        word["branches"] = [fork.digest, *filter(None, rivals)]
+    chain.append(tx, EntryKind.RESOLUTION, actor, word)
+    mark = update(inbox).where(inbox.c.station == fork.station).values(held=None if count else str(WaitReason.LEFT_OUT))
+    for start in range(0, len(fork.digests), 500):
+        tx.execute(mark.where(inbox.c.digest.in_(fork.digests[start : start + 500])))
+
+
+def set_aside_unseen(tx: Connection) -> list[Entry]:
+    """The room's word on each entry that it gave no effect, where no supervisor has signed for it yet."""
+    seen = {entry.payload["about"] for entry in chain.room_entries(tx, EntryKind.RESOLUTION)}
+    return [entry for entry in chain.room_entries(tx, EntryKind.SET_ASIDE) if entry.payload["digest"] not in seen]
+
+
+def entry_set_aside(tx: Connection, digest: str) -> Entry | None:
+    body = tx.scalar(select(entries.c.body).where(entries.c.id == digest))
+    return unseal(body) if body else None

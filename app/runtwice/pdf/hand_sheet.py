@@ -1,0 +1,190 @@
+"""A hand on one page: the cards, the verdict, who agreed, every division, and all that happened to it since."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import BinaryIO
+
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Flowable
+
+from runtwice.books.record import HandRecord, Status
+from runtwice.books.settings import LedgerInfo
+from runtwice.core.hand import Hand, Seat
+from runtwice.core.language import _, listed, sentence
+from runtwice.core.result import Result
+from runtwice.pdf.cards import DrawnCards
+from runtwice.pdf.paper import Sheet, write_pdf
+from runtwice.pdf.parts import (
+    ALERT,
+    BODY,
+    LEAD,
+    SMALL,
+    STRONG,
+    Cell,
+    facts,
+    grid,
+    heading,
+    masthead,
+    signatures,
+    table,
+    text,
+    when,
+)
+from runtwice.wording.explanation import arithmetic, grounds, headline, pot_arithmetic
+from runtwice.wording.history import debt_in_words, in_words
+from runtwice.wording.terms import debt_state_name, half_name, proof_name
+
+_IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
+_STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)
+_POT = ParagraphStyle("pot", STRONG, spaceBefore=2)
+
+
+def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> None:
+    title = _("Hand records")
+    sheets = (hand_sheet(record, room) for record in records)
+    first = next(sheets, None) or Sheet(title, lambda: [*masthead(title, "", room), text(_("No hands were found."))])
+    write_pdf(out, title, chain([first], sheets))
+
+
+def hand_sheet(record: HandRecord, room: LedgerInfo) -> Sheet:
+    return Sheet(_("Hand {number}").format(number=record.number), lambda: _parts(record, room), smallest_print=60)
+
+
+def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
+    hand, result = record.hand, record.current.result
+    return [
+        *masthead(_("Hand record"), record.number, room),
+        *(text(words, ALERT) for words in _alerts(record)),
+        _particulars(record, room),
+        *([text(_("Note: {note}").format(note=hand.note))] if hand.note else []),
+        *(_verdict(record, result) if result else ()),
+        *_seats(hand, record.paid),
+        *_boards(hand, record.paid),
+        *(_division(hand, result) if result else ()),
+        *history(record, room),
+        signatures(_("Dealer"), _("Supervisor"), _("Player")),
+    ]
+
+
+def _alerts(record: HandRecord) -> Iterator[str]:
+    if record.status is Status.VOID:
+        yield _("Void: this hand counts in no total.")
+    elif record.status is Status.CORRECTED:
+        yield _("Corrected: these figures stand. The first ones are in the history.")
+    elif not record.counts:
+        yield _("Not paid: this is the hand as it stood.")
+    if len(record.rivals) > 1:
+        yield _("It was changed in two places, and a supervisor has still to say which stands.")
+    if record.held:
+        yield _("{amount} of the pot is held.").format(amount=record.hand.money(record.held))
+
+
+def _particulars(record: HandRecord, room: LedgerInfo) -> Flowable:
+    hand = record.hand
+    return facts(
+        {
+            _("Played"): when(room.settings.local(hand.played_at)) if hand.played_at else "",
+            _("Table"): hand.table,
+            _("Dealer"): listed(filter(None, [*record.current.earlier_dealers, hand.dealer])),
+            _("Game"): sentence(hand.game_label) + (_(", time-raked") if hand.time_raked else ""),
+            _("Rules"): _("{title}, version {version}").format(title=hand.rules.title, version=hand.rules.version),
+            _("Smallest chip"): hand.money(hand.chip),
+        },
+        across=3,
+    )
+
+
+def _verdict(record: HandRecord, result: Result) -> Iterator[Flowable]:
+    hand = record.hand
+    yield heading(_("Verdict: {verdict}").format(verdict=result.verdict.replace("-", " ")))
+    yield text(headline(hand, result), LEAD)
+    if result.question:
+        yield text(_("The players were asked: “{question}”").format(question=result.question))
+    yield from map(text, grounds(hand, result))
+    if approval := record.current.approval:
+        yield text(_("The floor's word was {how}.").format(how=proof_name(approval)))
+    yield from (text(_("Warning: {warning}").format(warning=each.message)) for each in result.warnings)
+
+
+def _seats(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
+    def row(seat: Seat) -> list[Cell]:
+        put_in = hand.money(seat.put_in) + (_(" + {dead} dead").format(dead=hand.money(seat.dead)) if seat.dead else "")
+        cards = DrawnCards(seat.cards, min(0.9, 4.4 / hand.game.hole_cards))
+        return [str(seat.seat), seat.name, cards, _state(seat), _answer(hand, seat), put_in, *_payout(hand, paid, seat)]
+
+    columns = {_("Seat"): 3, _("Player"): 9.5, _("Cards"): 12.5, _("State"): 4.8, _("Agreed"): 4}
+    columns |= {f">{name}": 5.6 for name in (_("Put in"), _("Returned"), _("Won"), _("Net"))}
+    yield heading(_("Seats"))
+    yield table(columns, map(row, sorted(hand.seats, key=lambda seat: seat.seat)))
+    notes = []
+    if hand.button:
+        notes.append(_("The button was on seat {seat}.").format(seat=hand.button))
+    if hand.middle:
+        counted = listed(hand.money(pot.amount) for pot in hand.middle)
+        notes.append(_("Already in the middle, beside what stood in front of the seats: {pots}.").format(pots=counted))
+    for each in hand.deductions:
+        words = _("{kind}: {amount}, dropped before the count.") if each.taken else _("{kind}: {amount}.")
+        notes.append(words.format(kind=sentence(each.kind), amount=hand.money(each.amount)))
+    if notes:
+        yield grid([[text(" ".join(notes))]], [1])
+
+
+def _state(seat: Seat) -> str:
+    states = ((seat.folded, _("folded")), (seat.mucked, _("mucked")), (seat.all_in, _("all-in")))
+    return next((state for holds, state in states if holds), _("live"))
+
+
+def _answer(hand: Hand, seat: Seat) -> str:
+    if hand.agreement and seat.seat in hand.agreement.yes + hand.agreement.no:
+        return _("yes") if seat.seat in hand.agreement.yes else _("no")
+    return "–"
+
+
+def _payout(hand: Hand, paid: Result | None, seat: Seat) -> list[str]:
+    payout = next((each for each in paid.seats if each.seat == seat.seat), None) if paid else None
+    amounts = (payout.returned, payout.won, payout.net) if payout else (None, None, None)
+    return ["–" if amount is None else hand.money(amount) for amount in amounts]
+
+
+def _boards(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
+    rows: list[list[Cell]] = []
+    shared = len(hand.board) if len(hand.runs) > 1 else 0
+    for number, cards in enumerate([hand.board + run.cards for run in hand.runs] or [hand.board], 1):
+        drawn = DrawnCards(cards, 1.3, shared) if cards else _("The cards were not entered.")
+        rows.append([str(number), drawn, _winners(paid, number) if paid and not paid.by_ruling else ""])
+    yield heading(_("Boards"))
+    cards_heading = _("Cards (the shaded ones are shared)") if shared else _("Cards")
+    yield table({_("Board"): 3.6, cards_heading: 21, _("Won by"): 31}, rows)
+
+
+def _winners(paid: Result, run: int) -> str:
+    awards = [award for pot in paid.pots if pot.contested for award in pot.awards if award.run == run]
+    winners = (
+        _("seat {seat}").format(seat=award.seat)
+        + (f" ({said})" if (said := award.hand or (award.half and half_name(award.half))) else "")
+        for award in awards
+    )
+    return sentence("; ".join(dict.fromkeys(winners)))
+
+
+def _division(hand: Hand, result: Result) -> Iterator[Flowable]:
+    openings = {next(pot_arithmetic(hand, result, pot)) for pot in result.pots}
+    lines = [text(words, _POT if words in openings else _STEP) for words in arithmetic(hand, result)]
+    yield heading(_("Division") if result.paid else _("Pots"))
+    if len(lines) not in _IN_TWO_COLUMNS:
+        yield from lines
+    else:
+        half = (len(lines) + 1) // 2
+        yield grid([[lines[:half], lines[half:]]], [1, 1])
+
+
+def history(record: HandRecord, room: LedgerInfo) -> Iterator[Flowable]:
+    """Every entry, the debts that stand, and the digest by which the page can be checked against the ledger."""
+    rows = ([when(room.settings.local(each.time)), each.actor, in_words(record, each)] for each in record.entries)
+    yield heading(_("History and rulings"))
+    yield table({_("When"): 15.5, _("Who"): 10, _("What"): 29}, rows)
+    notes = [text(f"{debt_in_words(record.hand, debt)}: {debt_state_name(debt.state)}.") for debt in record.debts]
+    notes.append(text(_("Hand id: {id}").format(id=record.id), SMALL))
+    if (last := record.entries[-1]).digest:
+        notes += [text(_("Chain digest (SHA-256) of {place}:").format(place=last.place), SMALL), text(last.digest)]
+    yield grid([[notes]], [1], ("TOPPADDING", (0, 0), (-1, -1), 5))

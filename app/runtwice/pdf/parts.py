@@ -1,0 +1,124 @@
+"""What every document is made of: text, headings, tables and lines to sign on."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any, TypeAlias
+
+from reportlab.lib.colors import HexColor
+from reportlab.lib.enums import TA_RIGHT
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.platypus import Flowable, Paragraph, Spacer, Table
+
+from runtwice.books.settings import LedgerInfo
+from runtwice.core.language import _
+from runtwice.pdf.fonts import BOLD, REGULAR, markup
+
+INK = HexColor("#16191d")
+MUTED = HexColor("#565d66")
+LINE = HexColor("#c9ced4")
+FELT = HexColor("#14543c")
+RED = HexColor("#b3202a")
+WASH = HexColor("#f1f3f5")
+
+BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=8.5, leading=11.5, textColor=INK)
+STRONG = ParagraphStyle("strong", BODY, fontName=BOLD)
+SMALL = ParagraphStyle("small", BODY, fontSize=7, leading=9.5, textColor=MUTED)
+TITLE = ParagraphStyle("title", STRONG, fontSize=19, leading=24)
+LEAD = ParagraphStyle("lead", STRONG, fontSize=11, leading=15)
+ALERT = ParagraphStyle("alert", LEAD, textColor=RED, spaceAfter=3)
+HEADING = ParagraphStyle("heading", STRONG, fontSize=9.5, textColor=FELT, spaceBefore=11, spaceAfter=3)
+_RIGHT = {style: ParagraphStyle("right", style, alignment=TA_RIGHT) for style in (BODY, STRONG, SMALL)}
+
+Cell: TypeAlias = str | Flowable
+_TIGHT: list[Any] = [
+    ("FONT", (0, 0), (-1, -1), REGULAR),
+    ("LEFTPADDING", (0, 0), (-1, -1), 0),
+    ("RIGHTPADDING", (0, 0), (-2, -1), 8),
+    ("RIGHTPADDING", (-1, 0), (-1, -1), 0),
+    ("TOPPADDING", (0, 0), (-1, -1), 2),
+    ("BOTTOMPADDING", (0, 0), (-1, -1), 2),
+]
+
+
+def text(words: str, style: ParagraphStyle = BODY) -> Paragraph:
+    """The only way that words get into a document, so a name such as `<b>` stays a name."""
+    return Paragraph(markup(words), style)
+
+
+def heading(words: str) -> Paragraph:
+    return text(words, HEADING)
+
+
+def when(local: datetime) -> str:
+    """With its offset from UTC, so that a time is unambiguous also when the clocks change."""
+    offset = f"{local:%z}"
+    return f"{local:%Y-%m-%d %H:%M:%S} UTC{offset[:3]}:{offset[3:5]}".removesuffix("+00:00")
+
+
+def grid(rows: Sequence[list[Any]], shares: Sequence[float], *style: Any, repeat: int = 0) -> Table:
+    """Columns are `shares` of the width. A row that is taller than a page goes on to the next."""
+    widths = [f"{100 * share / sum(shares)}%" for share in shares]
+    commands = [*_TIGHT, ("VALIGN", (0, 0), (-1, -1), "TOP"), *style]
+    return Table(rows, widths, style=commands, repeatRows=repeat, splitInRow=1, hAlign="LEFT")
+
+
+def table(columns: dict[str, float], rows: Iterable[Sequence[Cell]], totals: Sequence[Sequence[str]] = ()) -> Table:
+    """`columns` gives each heading its share of the width. One that starts with `>` is a column of figures."""
+
+    def set_in(style: ParagraphStyle, row: Iterable[Cell]) -> list[Flowable]:
+        return [_cell(cell, style, figure=name.startswith(">")) for name, cell in zip(columns, row, strict=True)]
+
+    cells = [set_in(SMALL, (name.lstrip(">") for name in columns)), *(set_in(BODY, row) for row in rows)]
+    style: list[Any] = [("LINEBELOW", (0, 0), (-1, -1), 0.4, LINE), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
+    if totals:
+        style.append(("LINEABOVE", (0, len(cells)), (-1, len(cells)), 0.7, INK))
+        cells += [set_in(STRONG, row) for row in totals]
+    return grid(cells, list(columns.values()), *style, repeat=1)
+
+
+def _cell(cell: Cell, style: ParagraphStyle, *, figure: bool) -> Flowable:
+    if not isinstance(cell, str):
+        return cell
+    return _Unbroken(text(cell, _RIGHT[style])) if figure else text(cell, style)
+
+
+class _Unbroken(Flowable):
+    """Set smaller where the column is too narrow: an amount broken over two lines would read as two."""
+
+    def __init__(self, figure: Paragraph) -> None:
+        super().__init__()
+        self._figure, self._scale = figure, 1.0
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        self._scale = min(1, width / (self._figure.minWidth() + 0.1))
+        return width, self._figure.wrap(width / self._scale, height)[1] * self._scale
+
+    def draw(self) -> None:
+        self.canv.scale(self._scale, self._scale)
+        self._figure.drawOn(self.canv, 0, 0)
+
+
+def facts(named: dict[str, str], across: int = 4) -> Table:
+    """Each fact under its name, as on a form. One that is not known is shown as a dash."""
+    cells: list[Any] = [[text(name, SMALL), text(fact or "–")] for name, fact in named.items()]
+    cells += [""] * (-len(cells) % across)
+    rows = [cells[start : start + across] for start in range(0, len(cells), across)]
+    return grid(rows, [1] * across)
+
+
+def masthead(title: str, number: str, room: LedgerInfo) -> list[Flowable]:
+    style = ParagraphStyle("number", TITLE, alignment=TA_RIGHT, textColor=FELT)
+    rule = [("LINEBELOW", (0, 0), (-1, -1), 1.5, FELT), ("BOTTOMPADDING", (0, 0), (-1, -1), 5)]
+    parts: list[Flowable] = [text(room.settings.room, STRONG)] if room.settings.room else []
+    parts += [grid([[text(title, TITLE), text(number, style)]], [1, 1], *rule), Spacer(0, 5)]
+    return [*parts, text(_("Sample ledger: these are not real hands."), ALERT)] if room.sample else parts
+
+
+def signatures(*roles: str) -> Table:
+    cells: list[Any] = [""] * (2 * len(roles) - 1)
+    cells[::2] = [text(_("{role}: signature, name and date").format(role=role), SMALL) for role in roles]
+    lines = [("LINEABOVE", (column, 1), (column, 1), 0.6, INK) for column in range(0, len(cells), 2)]
+    # The room to sign in is a row of its own, so that it is kept at the top of a page.
+    signed = grid([[""] * len(cells), cells], ([10, 1] * len(roles))[:-1], *lines, ("TOPPADDING", (0, 0), (-1, 0), 26))
+    signed.splitByRow = signed.splitInRow = 0
+    return signed

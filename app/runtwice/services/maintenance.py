@@ -1,0 +1,146 @@
+"""What a window has done for it in the background: syncing with the room, and the daily backup."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from random import uniform
+from typing import Any
+
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.sync.exchange import waiting_to_go
+from runtwice.services.backups import daily_backup_is_due, make_daily_backup
+from runtwice.services.sync import room_of, sync_table
+
+log = logging.getLogger(__name__)
+
+
+class SyncState(StrEnum):
+    ALONE = "alone"
+    IN_STEP = "in-step"
+    SENDING = "sending"
+    APART = "apart"
+    TROUBLE = "trouble"
+
+
+@dataclass(frozen=True, slots=True)
+class MaintenanceStatus:
+    step: SyncState = SyncState.ALONE
+    words: str = ""
+    backup_trouble: str = ""
+    arrivals: int = 0  # how many entries have come down since the start
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Pace:
+    """In seconds."""
+
+    glance: float = 0.2  # at the table's own ledger, for something to send
+    call_in: float = 15  # with nothing to send
+    retry: float = 3
+    first_backup: float = 30  # after the start, which it must not slow
+    backup: float = 600
+
+
+class Maintenance:
+    """Nothing here ever makes the dealer wait: read `status` whenever you like."""
+
+    def __init__(self, ledger: Ledger, pace: Pace | None = None) -> None:
+        self.status = MaintenanceStatus()
+        self._ledger = ledger
+        self._pace = pace or Pace()
+        self._stopping = threading.Event()
+        self._changing = threading.Lock()
+        self._threads: list[threading.Thread] = []
+        self._position = -1
+        self._due = 0.0
+
+    def start(self) -> None:
+        # Apart, so that a floor call never queues behind a backup.
+        self._repeat(self._back_up, self._pace.first_backup, self._pace.backup)
+        if not self._ledger.is_room:
+            self._repeat(self._keep_in_step, 0, self._pace.glance)
+
+    def stop(self) -> None:
+        """A sync or a backup that is cut short loses nothing."""
+        self._stopping.set()
+        for thread in self._threads:
+            thread.join(0.5)
+
+    def _repeat(self, chore: Callable[[], None], first: float, every: float) -> None:
+        def run() -> None:
+            wait = first
+            while not self._stopping.wait(wait):
+                chore()
+                wait = every
+
+        self._threads.append(threading.Thread(target=run, name=chore.__name__, daemon=True))
+        self._threads[-1].start()
+
+    def _keep_in_step(self) -> None:
+        try:
+            position = self._ledger.last_position()
+            if position != self._position or time.monotonic() >= self._due:
+                self._position = position
+                # Tables that all lost the room at once should not all call back at once.
+                self._due = time.monotonic() + self._pace.call_in * uniform(0.8, 1.2)
+                if room_of(self._ledger):
+                    self._sync()
+        except Exception as error:
+            self._report(SyncState.TROUBLE, _("Not in step"), _in_words(error, self.status.detail))
+
+    def _sync(self) -> None:
+        if self.status.step in (SyncState.ALONE, SyncState.IN_STEP) and (waiting := self._waiting()):
+            self._report(SyncState.SENDING, _("{count} to send").format(count=waiting), _("Sending to the room."))
+        try:
+            synced = sync_table(self._ledger)
+        except RunTwiceError as error:
+            if error.code != "room-unreachable":
+                raise
+            self._due = time.monotonic() + self._pace.retry * uniform(0.8, 1.2)
+            waiting = self._waiting()
+            words = _("No contact with the room: {count} to send") if waiting else _("No contact with the room")
+            detail = _("Carry on: hands are kept here, and sent when the room answers.")
+            self._report(SyncState.APART, words.format(count=waiting), f"{detail} {error}")
+            return
+        self._change(arrivals=self.status.arrivals + synced.received)
+        if synced.in_step:
+            self._report(SyncState.IN_STEP, _("In step"), _("The room has every hand of this table's."))
+        else:
+            self._report(SyncState.TROUBLE, _("Not in step"), synced.problems[0].message)
+
+    def _waiting(self) -> int:
+        with self._ledger.reading() as tx:
+            return waiting_to_go(tx)
+
+    def _back_up(self) -> None:
+        try:
+            if daily_backup_is_due(self._ledger):
+                faults = make_daily_backup(self._ledger).faults
+                self._change(backup_trouble=_("The ledger is not whole. Run: runtwice verify") if faults else "")
+        except Exception as error:
+            words = _in_words(error, self.status.backup_trouble)
+            self._change(backup_trouble=_("Today's backup failed. {why}").format(why=words))
+
+    def _report(self, step: SyncState, words: str, detail: str) -> None:
+        if step is not self.status.step and {step, self.status.step} & {SyncState.APART, SyncState.TROUBLE}:
+            log.warning("%s. %s", words, detail)
+        self._change(step=step, words=words, detail=detail)
+
+    def _change(self, **fields: Any) -> None:
+        with self._changing:
+            self.status = replace(self.status, **fields)
+
+
+def _in_words(error: Exception, last_said: str) -> str:
+    if isinstance(error, RunTwiceError):
+        return str(error)
+    words = _("Something went wrong. The log has the details.")
+    if words not in last_said:
+        log.error("A background task failed", exc_info=error)
+    return words

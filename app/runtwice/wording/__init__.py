@@ -1,0 +1,1 @@
+"""Hands, amounts, periods and statuses in words, the same on every screen and sheet. No Qt."""

@@ -1,0 +1,142 @@
+"""A result in words, for the screen, the terminal and print alike."""
+
+from collections.abc import Iterator
+
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, listed, seats_named, sentence, times
+from runtwice.core.pots import pot_name
+from runtwice.core.result import Award, Division, Half, Pot, Result, Step, Verdict
+from runtwice.core.rule_set import Topic
+from runtwice.core.terms import terms_of
+from runtwice.wording.terms import half_name
+
+
+def headline(hand: Hand, result: Result) -> str:
+    """The verdict in a few words."""
+    if result.by_ruling:
+        return _("Awarded by the floor")
+    if hand.first_board_only:
+        return _("First board only")
+    if not result.payable:
+        return {
+            Verdict.REFUSED: _("It can't be run {times}"),
+            Verdict.NEEDS_INFORMATION: _("Not yet"),
+            Verdict.NEEDS_FLOOR: _("Call the floor"),
+        }[result.verdict].format(times=times(result.runs))
+    if hand.double_board:
+        return _("Double board")
+    side_pot_alone = result.runs > 1 and terms_of(hand, result.pots).uncovered
+    return (_("Run the side pot {times}") if side_pot_alone else _("Run it {times}")).format(times=times(result.runs))
+
+
+def grounds(hand: Hand, result: Result) -> Iterator[str]:
+    """Why: every reason with its rule, or what allows it; then the floor's word."""
+    for reason in result.reasons:
+        yield _cited(reason.message, reason.cite)
+    if result.by_ruling:
+        yield _("The floor named the amounts.")
+        return
+    if not result.reasons:
+        yield _why_allowed(hand, result)
+    if (floor := hand.floor) and result.payable:
+        if floor.first_board:
+            words = _("{by} ruled that the first board alone counts.").format(by=floor.by)
+            words = _cited(words, hand.rules.cite(Topic.FIRST_BOARD))
+        elif result.verdict is Verdict.REFUSED:
+            words = _("{by} overrode the verdict.").format(by=floor.by)
+        else:
+            words = _("{by} approved it.").format(by=floor.by)
+        yield f"{words} {_('Reason: {reason}').format(reason=floor.reason)}" if floor.reason else words
+
+
+def _why_allowed(hand: Hand, result: Result) -> str:
+    terms = terms_of(hand, result.pots)
+    if hand.double_board:
+        return _("The game itself deals two boards, so no agreement is needed.")
+    if result.runs == 1 and terms.refusing:
+        words = _("{seats} said no, so there is one board.").format(seats=seats_named(terms.refusing))
+        return _cited(sentence(words), hand.rules.cite(Topic.CONSENT))
+    if result.runs == 1:
+        return _("One board needs no agreement.")
+    if not terms.runners:
+        return _("No pot is contested, so no agreement is needed.")
+    topics = [Topic.SIDE_POTS if terms.uncovered else Topic.CONSENT, Topic.ALL_IN]
+    words = _("The betting is over, and {seats} agreed.").format(seats=seats_named(terms.runners))
+    return _cited(words, ", ".join(dict.fromkeys(map(hand.rules.cite, topics))))
+
+
+def arithmetic(hand: Hand, result: Result) -> Iterator[str]:
+    """Every step, in the order of pushing: the return, then from the last side pot down to the main pot."""
+    for seat, amount in result.returned.items():
+        yield _("Nobody matched {amount} of seat {seat}'s bet, so it goes back.").format(
+            amount=hand.money(amount), seat=seat
+        )
+    for pot in reversed(result.pots):
+        yield from pot_arithmetic(hand, result, pot)
+
+
+def pot_arithmetic(hand: Hand, result: Result, pot: Pot) -> Iterator[str]:
+    words = (
+        _("The {pot} is {counted}, less {deducted} for the house: {amount}, for {seats}.")
+        if pot.deducted
+        else _("The {pot} is {amount}, for {seats}.")
+    )
+    yield words.format(
+        pot=pot_name(pot.number, len(result.pots)),
+        counted=hand.money(pot.amount + pot.deducted),
+        deducted=hand.money(pot.deducted),
+        amount=hand.money(pot.amount),
+        seats=seats_named(pot.seats),
+    )
+    if result.by_ruling:
+        for award in pot.awards:
+            yield _("The floor awards {amount} to seat {seat}.").format(
+                amount=hand.money(award.amount), seat=award.seat
+            )
+        return
+    if pot.followed_side_pot:
+        words = _("The short stack lost the first board, so this pot is run {times} too.")
+        yield _cited(words.format(times=times(result.runs)), hand.rules.cite(Topic.SIDE_POTS))
+    elif pot.awards and pot.contested and result.runs > 1 and all(each.run for each in pot.divisions):
+        yield _("It is decided on the first board alone.")
+    for run in (None, *range(1, result.runs + 1)):
+        yield from (division_in_words(hand, each) for each in pot.divisions if each.run == run)
+        yield from (_award_in_words(hand, pot, award) for award in pot.awards if award.run == run)
+
+
+def division_in_words(hand: Hand, division: Division) -> str:
+    if division.step is Step.BOARDS:
+        takers = [_("board {run}").format(run=run) for run in range(1, len(division.shares) + 1)]
+        words = _("{amount} is split between the boards: {shares}.")
+    elif division.step is Step.HALVES:
+        takers = [half_name(half) for half in Half]
+        words = _("On board {run}, {amount} is split high and low: {shares}.")
+    else:
+        takers = [seats_named([seat]) for seat in division.seats]
+        words = _("On board {run}, {amount} is split in a tie: {shares}.")
+
+    def to_each(amounts: tuple[int, ...]) -> str:
+        pairs = zip(amounts, takers, strict=True)
+        return listed(_("{amount} to {taker}").format(amount=hand.money(a), taker=taker) for a, taker in pairs if a)
+
+    words = words.format(
+        run=division.run, amount=hand.money(sum(division.shares)), shares=to_each(division.shares) or hand.money(0)
+    )
+    if any(division.odd):
+        words += " " + _cited(_("Odd chips: {odd}.").format(odd=to_each(division.odd)), division.cite)
+    return words
+
+
+def _award_in_words(hand: Hand, pot: Pot, award: Award) -> str:
+    if not pot.contested:
+        words = _("Nobody else is in it, so seat {seat} takes {amount}.")
+    elif award.hand:
+        words = _("Seat {seat} wins {amount} on {board}: {hand}.")
+    else:
+        words = _("Seat {seat} wins {amount} on {board}.")
+    board = _("board {run}").format(run=award.run) + (f" ({half_name(award.half)})" if award.half else "")
+    return words.format(seat=award.seat, amount=hand.money(award.amount), board=board, hand=award.hand)
+
+
+def _cited(words: str, cite: str) -> str:
+    return f"{words} ({cite})"

@@ -1,0 +1,35 @@
+"""The shift report's columns, for the terminal, the floor view and the sheet."""
+
+from runtwice.books.shift import ShiftLine, ShiftReport
+from runtwice.core.language import _
+from runtwice.core.money import spoken
+from runtwice.wording.periods import period_in_words
+
+
+def exceptions(line: ShiftLine) -> dict[str, int]:
+    """The counts of whatever did not go plainly, by their headings."""
+    return {
+        _("Overrides"): line.overrides,
+        _("Disputes"): line.disputes,
+        _("Corrections"): line.corrections,
+        _("Voids"): line.voids,
+        _("Unpaid"): line.unpaid,
+    }
+
+
+def shift_headings() -> list[str]:
+    return [_("Table"), _("Dealer"), _("Hands"), _("Money"), _("Deducted"), *exceptions(ShiftLine("", "", ""))]
+
+
+def shift_cells(line: ShiftLine, nil: str = "0") -> list[str]:
+    money = (spoken(amount, line.currency) for amount in (line.money, line.deducted))
+    counts = (f"{count:,}" if count else nil for count in exceptions(line).values())
+    return [line.table, line.dealer, f"{line.hands:,}", *money, *counts]
+
+
+def shift_period(report: ShiftReport) -> str:
+    return period_in_words(report.settings, report.since, report.until, zone=True)
+
+
+def head_in_words(station: str, digest: str) -> str:
+    return _("Head of {station}: {digest}").format(station=station, digest=digest)

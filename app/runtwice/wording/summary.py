@@ -1,0 +1,167 @@
+"""A hand and its result in words. The terminal, the table, the floor view and the sheet each lay this out."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from runtwice.books.statement import ApprovalProof
+from runtwice.core.cards import Card
+from runtwice.core.hand import Agreement, DeductionKind, Hand
+from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.pots import pot_name
+from runtwice.core.result import Award, Pot, Result, Verdict
+from runtwice.wording.explanation import grounds, headline
+from runtwice.wording.terms import board_name, deduction_name, dotted, half_name, proof_name, seat_name, seat_state
+from runtwice.wording.tone import Tone
+
+
+class VerdictSummary(NamedTuple):
+    """What may be done, and why."""
+
+    headline: str
+    tone: Tone
+    grounds: list[str]
+    question: str  # empty if nothing was asked
+    approval: str  # who approved it, and how we know
+
+    @property
+    def marked_headline(self) -> str:
+        return {Tone.GOOD: "✓ ", Tone.BAD: "✗ ", Tone.WARN: "⚠ "}.get(self.tone, "") + self.headline
+
+
+class PushSummary(NamedTuple):
+    """An amount that goes to one seat."""
+
+    to: str
+    amount: str
+    why: str
+    award: Award | None = None  # None for a return or a total
+
+
+class PotSummary(NamedTuple):
+    """One pot, and once it is paid, its pushes."""
+
+    pot: Pot
+    name: str  # in lower case
+    seats: str
+    amount: str
+    pushes: list[PushSummary]
+
+
+class SeatSummary(NamedTuple):
+    """One seat's part in the hand. An amount that is not known is empty."""
+
+    seat: int
+    who: str
+    state: str
+    answer: str
+    put_in: str  # with any dead money
+    returned: str
+    won: str
+    net: str
+
+
+class BoardSummary(NamedTuple):
+    """One board in full, and who won on it."""
+
+    run: int
+    cards: tuple[Card, ...]
+    winners: str
+
+
+def verdict_summary(hand: Hand, result: Result, proof: ApprovalProof | None = None) -> VerdictSummary:
+    if result.payable:
+        as_asked = result.verdict is Verdict.ALLOWED and not (result.by_ruling or hand.first_board_only)
+        tone = Tone.GOOD if as_asked else Tone.WARN
+    else:
+        tone = {Verdict.REFUSED: Tone.BAD, Verdict.NEEDS_INFORMATION: Tone.ASKING}.get(result.verdict, Tone.WARN)
+    question = result.question and _("The players were asked: “{question}”").format(question=result.question)
+    approval = (
+        _("Approved by {by} ({how}).").format(by=hand.floor.by, how=proof_name(proof)) if hand.floor and proof else ""
+    )
+    return VerdictSummary(headline(hand, result), tone, list(grounds(hand, result)), question, approval)
+
+
+def return_summaries(hand: Hand, result: Result) -> list[PushSummary]:
+    why = _("Nobody matched it")
+    return [PushSummary(seat_name(hand, seat), hand.money(amount), why) for seat, amount in result.returned.items()]
+
+
+def pot_summaries(hand: Hand, result: Result) -> list[PotSummary]:
+    """In the order of pushing: the last side pot first."""
+
+    def push(pot: Pot, award: Award) -> PushSummary:
+        return PushSummary(seat_name(hand, award.seat), hand.money(award.amount), _won_with(result, pot, award), award)
+
+    return [
+        PotSummary(
+            pot,
+            pot_name(pot.number, len(result.pots)),
+            sentence(seats_named(pot.seats)),
+            hand.money(pot.amount),
+            [push(pot, award) for award in pot.awards],
+        )
+        for pot in reversed(result.pots)
+    ]
+
+
+def _won_with(result: Result, pot: Pot, award: Award) -> str:
+    if result.by_ruling:
+        return _("Named by the floor")
+    if not pot.contested:
+        return _("Nobody else is in it")
+    board = board_name(award.run) if result.runs > 1 else ""
+    return sentence(dotted(board, half_name(award.half) if award.half else "", award.hand))
+
+
+def total_summaries(hand: Hand, result: Result) -> list[PushSummary]:
+    """All that goes to each seat."""
+    totals = []
+    for each in result.seats:
+        back = _("with {amount} given back").format(amount=hand.money(each.returned)) if each.won else _("given back")
+        if total := each.won + each.returned:
+            totals.append(PushSummary(seat_name(hand, each.seat), hand.money(total), back if each.returned else ""))
+    return totals
+
+
+def deduction_summaries(hand: Hand) -> list[tuple[str, str]]:
+    """Each kind of drop, with its amount."""
+    amounts: Counter[tuple[DeductionKind, bool]] = Counter()
+    for each in hand.deductions:
+        amounts[each.kind, each.taken] += each.amount
+    return [
+        (
+            (_("Already dropped: {kind}") if taken else _("Drop: {kind}")).format(kind=deduction_name(kind)),
+            hand.money(cents),
+        )
+        for (kind, taken), cents in amounts.items()
+    ]
+
+
+def seat_summaries(hand: Hand, result: Result | None) -> list[SeatSummary]:
+    agreement = hand.agreement or Agreement()
+    answers = dict.fromkeys(agreement.yes, _("Yes")) | dict.fromkeys(agreement.no, _("No"))
+    paid = {each.seat: (each.returned, each.won, each.net) for each in result.seats} if result and result.paid else {}
+    summaries = []
+    for seat in sorted(hand.seats, key=lambda seat: seat.seat):
+        dead = _(" + {dead} dead").format(dead=hand.money(seat.dead)) if seat.dead else ""
+        returned, won, net = ("" if each is None else hand.money(each) for each in paid.get(seat.seat, (None,) * 3))
+        who, answer, put_in = seat_name(hand, seat.seat), answers.get(seat.seat, ""), hand.money(seat.put_in) + dead
+        summaries.append(SeatSummary(seat.seat, who, seat_state(seat), answer, put_in, returned, won, net))
+    return summaries
+
+
+def board_summaries(hand: Hand, result: Result | None) -> list[BoardSummary]:
+    pots = result.pots if result and not result.by_ruling else ()  # a ruling's one pot was won on no board
+
+    def winners(run: int) -> str:
+        named = (
+            seats_named([award.seat])
+            + (f" ({said})" if (said := award.hand or (award.half and half_name(award.half))) else "")
+            for pot in pots
+            for award in pot.awards
+            if pot.contested and award.run == run
+        )
+        return sentence("; ".join(dict.fromkeys(named)))
+
+    boards = [hand.board + run.cards for run in hand.runs] or [hand.board]
+    return [BoardSummary(run, cards, winners(run)) for run, cards in enumerate(boards, 1)]

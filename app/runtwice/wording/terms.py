@@ -1,0 +1,107 @@
+"""The one word that people read for each thing."""
+
+from runtwice.books.debts import DebtState
+from runtwice.books.disputes import DisputeStage
+from runtwice.books.record import Concern, Status
+from runtwice.books.staff import Role
+from runtwice.books.statement import ApprovalProof
+from runtwice.core.games import Street
+from runtwice.core.hand import DeductionKind, Hand, Seat
+from runtwice.core.language import _
+from runtwice.core.result import Half
+from runtwice.core.rule_set import RuleSet
+
+
+def dotted(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def seat_label(seat: int) -> str:
+    return _("Seat {seat}").format(seat=seat)
+
+
+def seat_name(hand: Hand, number: int) -> str:
+    """`Seat 3 · Player C`. The seat may be one that a correction took out of the hand."""
+    return dotted(seat_label(number), next((seat.name for seat in hand.seats if seat.seat == number), ""))
+
+
+def seat_state(seat: Seat) -> str:
+    if seat.folded or seat.mucked:
+        return _("Folded") if seat.folded else _("Mucked")
+    return _("All-in") if seat.all_in else _("Has chips")
+
+
+def board_name(run: int) -> str:
+    return _("Board {run}").format(run=run)
+
+
+def half_name(half: Half) -> str:
+    return _("high") if half is Half.HIGH else _("low")
+
+
+def street_name(street: Street) -> str:
+    names = {Street.PREFLOP: _("Preflop"), Street.FLOP: _("Flop"), Street.TURN: _("Turn"), Street.RIVER: _("River")}
+    return names[street]
+
+
+def deduction_name(kind: DeductionKind) -> str:
+    return {DeductionKind.RAKE: _("rake"), DeductionKind.JACKPOT: _("jackpot"), DeductionKind.TIME: _("time")}[kind]
+
+
+def edition(rules: RuleSet) -> str:
+    return _("{title}, version {version}").format(title=rules.title, version=rules.version)
+
+
+def status_name(status: Status) -> str:
+    return {
+        Status.FLOOR_CALL: _("Floor call"),
+        Status.PARKED: _("Parked, unpaid"),
+        Status.ABANDONED: _("Abandoned"),
+        Status.SETTLED: _("Settled"),
+        Status.CORRECTED: _("Corrected"),
+        Status.VOID: _("Void"),
+    }[status]
+
+
+def concern_name(concern: Concern) -> str:
+    return {
+        Concern.FLOOR_CALL: status_name(Status.FLOOR_CALL),
+        Concern.PARKED: status_name(Status.PARKED),
+        Concern.CONFLICT: _("Conflict"),
+        Concern.HELD: _("Pot held"),
+        Concern.OPEN_DISPUTE: _("Open dispute"),
+        Concern.FLAGGED: _("Flagged"),
+        Concern.OVERRIDE: _("Override to review"),
+        Concern.DEBT: _("Debt outstanding"),
+        Concern.NEWER: _("Upgrade needed"),
+    }[concern]
+
+
+def stage_name(stage: DisputeStage) -> str:
+    return {
+        DisputeStage.OPEN: _("Open"),
+        DisputeStage.HELD: _("Pot held"),
+        DisputeStage.RULED: _("Ruled"),
+        DisputeStage.APPEALED: _("Appealed"),
+        DisputeStage.FINAL: _("Final"),
+    }[stage]
+
+
+def debt_state_name(state: DebtState) -> str:
+    return {
+        DebtState.OUTSTANDING: _("outstanding"),
+        DebtState.COLLECTED: _("collected"),
+        DebtState.PAID_BY_HOUSE: _("paid by the house"),
+    }[state]
+
+
+def proof_name(proof: ApprovalProof) -> str:
+    return _("given by PIN") if proof is ApprovalProof.PIN else _("stated, with no PIN")
+
+
+def role_name(role: Role) -> str:
+    return {Role.DEALER: _("Dealer"), Role.SUPERVISOR: _("Supervisor"), Role.MANAGER: _("Manager")}[role]
+
+
+def sample_warning() -> str:
+    return _("Sample ledger: these are not real hands.")
