@@ -1,26 +1,23 @@
-"""Builds the large ledgers that scale.py measures.
+"""Builds the large ledgers that scale.py and reading.py measure.
 
 Recording a million hands one by one takes hours. So a pool of hands is settled for real, and each is entered many
 times, with an id, a number and a time of its own, on the chains of 100 tables. The result passes `verify`.
 """
 
-import sqlite3
-from contextlib import closing
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from random import Random
 
-import msgspec
+from msgspec.structs import replace
 
-from runtwice.books.entry import GENESIS, PAYLOAD_VERSION, Entry, EntryKind, digest_of, seal
-from runtwice.books.listing import listing_of
-from runtwice.books.record import HandRecord
-from runtwice.books.statement import state
+from runtwice.books.entry import GENESIS, Entry, digest_of, seal
+from runtwice.books.payloads import Settled
+from runtwice.books.statement import hand_fields
 from runtwice.core.settlement import settle
+from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.opening import open_ledger
-from runtwice.ledger.store.index import row_of
+from runtwice.ledger.store import chain
 from runtwice.services.sample_hands import sample_hand
 
 TABLES = 100
@@ -32,54 +29,28 @@ BETWEEN_HANDS = timedelta(minutes=1)
 def build(path: Path, hands: int) -> None:
     unfinished = path.with_suffix(".unfinished")
     unfinished.unlink(missing_ok=True)
-    open_ledger(unfinished).close()
-    rows = _rows(hands)
-    with closing(sqlite3.connect(unfinished)) as connection:
-        connection.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -2000000")
-        while batch := list(islice(rows, 10_000)):
-            entries, listings, tags = zip(*batch, strict=True)
-            connection.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", entries)
-            connection.executemany(f"INSERT INTO hands VALUES ({', '.join('?' * len(listings[0]))})", listings)
-            connection.executemany("INSERT INTO tags VALUES (?, ?, ?)", (tag for some in tags for tag in some))
-        connection.commit()
-        connection.execute("PRAGMA journal_mode = WAL")
+    bodies = _bodies(hands)
+    with open_ledger(unfinished) as ledger:
+        for _batch in range(0, hands, 50_000):
+            with ledger.writing() as tx:
+                chain.receive(tx, islice(bodies, 50_000))
     unfinished.rename(path)
 
 
-def _rows(hands: int):
+def _bodies(hands: int):
     chance = Random(7)
-    pool = [_settled(chance) for _ in range(min(hands, POOL))]
+    pool = [sample_hand(chance, TABLES) for _ in range(min(hands, POOL))]
+    pool = [(hand_fields(hand), StoredResult.of(settle(hand))) for hand in pool]
     heads = {}
-    for key in range(1, hands + 1):
-        model, listing, words = chance.choice(pool)
-        code = f"T{int(listing.table.split()[-1]):03}"
-        station, (sequence, previous) = f"{code}-{0:012}", heads.get(code, (0, GENESIS))
+    for count in range(1, hands + 1):
+        stated, result = chance.choice(pool)
+        code = f"T{int(stated['hand'].table.split()[-1]):03}"
+        sequence, previous = heads.get(code, (0, GENESIS))
         hand_id, entry_id = (f"{chance.getrandbits(128):032x}" for _ in range(2))
-        number, time = f"{code}-{sequence + 1}", FIRST_HAND + key * BETWEEN_HANDS
-        payload = model.payload | {
-            "hand": model.payload["hand"] | {"id": hand_id, "played_at": time.isoformat()},
-            "result": model.payload["result"] | {"id": hand_id},
-        }
-        place = {"station": station, "sequence": sequence + 1, "previous": previous, "id": entry_id}
-        body = seal(msgspec.structs.replace(model, **place, hand_id=hand_id, number=number, time=time, payload=payload))
-        digest = digest_of(body)
-        heads[code] = sequence + 1, digest
-        row = row_of(listing._replace(id=hand_id, number=number, played_at=time))
-        entry = key, station, sequence + 1, entry_id, str(model.kind), hand_id, digest, body
-        yield entry, (key, *row), [(word, row[2], key) for word in words]
-
-
-def _settled(chance: Random):
-    hand = replace(sample_hand(chance, TABLES), id="model", played_at=FIRST_HAND)
-    entry = Entry(
-        **dict.fromkeys(("station", "previous", "id", "hand_id", "number"), ""),
-        sequence=1,
-        kind=EntryKind.SETTLED,
-        version=PAYLOAD_VERSION,
-        revision=1,
-        supersedes=None,
-        actor=hand.dealer,
-        time=FIRST_HAND,
-        payload=msgspec.json.decode(msgspec.json.encode(state(hand, settle(hand)))),
-    )
-    return entry, *listing_of(HandRecord([entry]))
+        time = FIRST_HAND + count * BETWEEN_HANDS
+        hand = replace(stated["hand"], id=hand_id, played_at=time.isoformat())
+        place = f"{code}-{0:012}", sequence + 1, previous, entry_id
+        about = Settled.kind, 1, hand_id, f"{code}-{sequence + 1}", 1, None, hand.dealer, time
+        body = seal(Entry(*place, *about, Settled(**stated | {"hand": hand}, result=result)))
+        heads[code] = sequence + 1, digest_of(body)
+        yield body

@@ -37,8 +37,8 @@ from tests.support.postgres import Server
 # In a process of its own, for its peak memory.
 CHECK = """
 import json, sys, time
-from runtwice.ledger import verify
-from runtwice.ledger.store.database import open_ledger
+from runtwice.ledger.store import verify
+from runtwice.ledger.opening import open_ledger
 with open_ledger(sys.argv[1]) as ledger, ledger.reading() as tx:
     start = time.perf_counter()
     faults = list(getattr(verify, sys.argv[2])(tx))

@@ -37,3 +37,10 @@ def staff(ledger):
     from tests.support.people import take_on_staff
 
     return take_on_staff(ledger)
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    from tests.support.release import Release
+
+    return Release(tmp_path_factory.mktemp("release"))

@@ -2,11 +2,13 @@ from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import convert
 
 from runtwice.core.settlement import settle
-from runtwice.formats.stored.hand import stored_hand, write_hand
-from runtwice.formats.stored.result import stored_result, write_result
+from runtwice.formats.stored.hand import StoredHand, write_hand
+from runtwice.formats.stored.result import StoredResult
 from runtwice.formats.stored.rules import stored_rules, write_rules
+from runtwice.formats.stored.values import plain
 from runtwice.wording.explanation import arithmetic, grounds, headline
 from tests.support.hands import awkward_hands
 
@@ -47,8 +49,8 @@ def test_the_order_in_which_seats_are_listed_changes_nothing(hand, chance):
 @given(awkward_hands())
 def test_a_hand_its_rules_and_its_result_read_back_as_written(hand):
     result = settle(hand)
-    assert stored_hand(write_hand(hand), stored_rules(write_rules(hand.rules))) == hand
-    assert stored_result(write_result(result)) == result
+    assert convert(write_hand(hand), StoredHand).read(stored_rules(write_rules(hand.rules))) == hand
+    assert repr(convert(plain(StoredResult.of(result)), StoredResult).read()) == repr(result)  # with the hands' names
 
 
 @given(awkward_hands())

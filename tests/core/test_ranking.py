@@ -6,7 +6,7 @@ import pytest
 from runtwice.core.cards import read_cards, write_cards
 from runtwice.core.games import Game
 from runtwice.core.hand import Hand, Seat
-from runtwice.core.hand_names import call_high, call_low
+from runtwice.core.hand_names import call_high, low_name
 from runtwice.core.ranking import best_high, best_low
 from runtwice.core.showdown import Showdown
 from runtwice.formats.input.rule_file import built_in
@@ -65,5 +65,5 @@ def test_a_hand_is_named_with_its_five_cards(game, hole, board, name, five):
 
 def test_a_low_needs_two_from_the_hand_and_three_from_the_board():
     hole = read_cards("Ac 2c 3d 4h")
-    assert call_low(best_low(Game.OMAHA_HILO, hole, read_cards("As 6s 8c Ks 9d")).cards) == "8-6-3-2-A low"
+    assert low_name(best_low(Game.OMAHA_HILO, hole, read_cards("As 6s 8c Ks 9d")).cards) == "8-6-3-2-A low"
     assert best_low(Game.OMAHA_HILO, hole, read_cards("5s 6s Tc Ks 9d")) is None

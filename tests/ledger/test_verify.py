@@ -5,8 +5,7 @@ from dataclasses import replace
 import pytest
 
 from runtwice.books.disputes import Complaint, Patron
-from runtwice.books.entry import EntryKind, digest_of
-from runtwice.books.statement import state
+from runtwice.books.entry import digest_of
 from runtwice.core.settlement import settle
 from runtwice.ledger.store import chain
 from runtwice.services.disputes import open_dispute
@@ -14,6 +13,7 @@ from runtwice.services.recording import record_hand
 from runtwice.services.verification import paid_differently, verify_ledger
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
+from tests.support.records import payment
 
 PAID_MORE = """CAST(replace(CAST(body AS TEXT), '"130.00"', '"930.00"') AS BLOB)"""
 RENAMED = """CAST(replace(CAST(body AS TEXT), '"name":"C"', '"name":"Z"') AS BLOB)"""
@@ -55,6 +55,8 @@ def tamper(ledger):
             "entry 2 ",
         ),
         (["UPDATE hands SET total = 1 WHERE id = 'hand-2'"], "search-table", "-2:"),
+        (["DELETE FROM outcomes WHERE key = 2"], "search-table", "-2:"),
+        (["UPDATE outcomes SET body = (SELECT body FROM outcomes WHERE key = 1) WHERE key = 2"], "search-table", "-2:"),
         (["DELETE FROM hands WHERE id = 'hand-2'"], "search-table", "hand-2"),
         (["DELETE FROM tags WHERE key = 3 AND tag = 'p:a'"], "search-table", "-3:"),
     ],
@@ -74,7 +76,8 @@ def test_only_a_head_kept_elsewhere_shows_a_cleanly_cut_tail(ledger, tamper):
     assert verify_ledger(ledger, [head, head[:12].upper()]).ok
 
     tamper(
-        "DELETE FROM entries WHERE sequence > 3", "DELETE FROM hands WHERE key > 3", "DELETE FROM tags WHERE key > 3"
+        "DELETE FROM entries WHERE sequence > 3",
+        *(f"DELETE FROM {t} WHERE key > 3" for t in ("hands", "tags", "outcomes")),
     )
     assert verify_ledger(ledger).ok
     assert [fault.code for fault in verify_ledger(ledger, [head]).faults] == ["head-missing"]
@@ -88,7 +91,7 @@ def test_a_patrons_details_cannot_be_swapped(ledger, tamper):
 
 def store(ledger, hand, result):
     with ledger.writing() as tx:
-        chain.append(tx, EntryKind.SETTLED, "", state(hand, result), hand.id)
+        chain.append(tx, payment(hand, result), "", hand.id)
 
 
 def test_a_sound_chain_with_a_cent_missing_does_not_balance(ledger):

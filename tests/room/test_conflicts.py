@@ -1,9 +1,9 @@
 import pytest
 
-from runtwice.books.entry import EntryKind
 from runtwice.books.proposal import what_if_kept
 from runtwice.books.record import Concern, Status
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.stored.values import plain
 from runtwice.ledger.store import chain
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
@@ -38,7 +38,7 @@ def taken_in_again(room, opened):
     copy = opened("imported")
     with room.reading() as source, copy.writing() as tx:
         for body in chain.bodies(source):
-            chain.receive(tx, body)
+            chain.receive(tx, [body])
     return heads_of(copy) == heads_of(room) and ids_in(copy) == ids_in(room)
 
 
@@ -157,18 +157,18 @@ def unbalanced(payload):
 
 FAULTY = {
     "no hand in it": lambda own, _other: {"hand_id": "new", "payload": {"hand": 7}},
-    "a cent short": lambda own, _other: {"hand_id": "new", "payload": unbalanced(own.payload)},
+    "a cent short": lambda own, _other: {"hand_id": "new", "payload": unbalanced(plain(own.payload))},
     "a NUL in its id": lambda own, _other: {"hand_id": "a\0b"},
     "a NUL in a name": lambda own, _other: {
         "hand_id": "new",
-        "payload": own.payload | {"hand": own.payload["hand"] | {"dealer": "a\0b"}},
+        "payload": plain(own.payload) | {"hand": plain(own.payload.hand) | {"dealer": "a\0b"}},
     },
     "another entry's id": lambda own, other: {"hand_id": "new", "id": other.id},
     "another table's number": lambda own, other: {"hand_id": "new", "number": other.number},
     "another table's hand": lambda own, other: {"hand_id": other.hand_id, "number": other.number, "revision": 2},
-    "the room's word": lambda own, other: {"hand_id": None, "kind": EntryKind.SET_ASIDE, "payload": {"digest": "0"}},
-    "a sample's mark": lambda own, other: {"hand_id": None, "kind": EntryKind.SAMPLE, "payload": {}},
-    "staff with no name": lambda own, other: {"hand_id": None, "kind": EntryKind.STAFF, "payload": {}},
+    "the room's word": lambda own, other: {"hand_id": None, "kind": "set-aside", "payload": {"digest": "0"}},
+    "a sample's mark": lambda own, other: {"hand_id": None, "kind": "sample", "payload": {}},
+    "staff with no name": lambda own, other: {"hand_id": None, "kind": "staff", "payload": {}},
 }
 
 
@@ -192,15 +192,3 @@ def test_a_faulty_entry_is_kept_with_no_effect_and_jams_nothing(room, table, enr
     assert (shown.kind, shown.table) == (ConflictKind.NO_EFFECT, "Table 1")
     resolve(room, FLOOR, shown.id, "Seen", count=False)
     assert look(room).conflicts == []
-
-
-def test_entries_from_a_newer_version_wait_and_hold_up_no_other_table(room, table, enrolled):
-    other = enrolled("Table 2")
-    write_anything(table, play(table, "before").current.entry, version=99)
-    play(table, "after")
-    play(other, "theirs")
-    sync_table(table), sync_table(other)
-
-    assert ids_in(room) == ["before", "theirs"]
-    assert [(each.kind, each.words[:9]) for each in look(room).conflicts] == [(ConflictKind.UNREADABLE, "2 entries")]
-    assert [problem.code for problem in sync_table(table).problems] == ["unreadable"]

@@ -1,4 +1,4 @@
-from runtwice.books.entry import EntryKind
+from runtwice.books.payloads import SampleMark
 from runtwice.ledger.store import chain
 from runtwice.services.podium import look, resolve
 from runtwice.services.staff import office_log
@@ -9,7 +9,7 @@ from tests.support.people import FLOOR
 
 def test_the_log_tells_who_was_enrolled_and_how_a_conflict_was_resolved(room, table):
     with table.writing() as tx:
-        chain.append(tx, EntryKind.SAMPLE, "", {})
+        chain.append(tx, SampleMark(), "")
     sync_table(table)
     (conflict,) = look(room).conflicts
     resolve(room, FLOOR, conflict.id, "Seen", count=False)

@@ -8,7 +8,8 @@ import pytest
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_ledger
-from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store import stations
+from runtwice.ledger.store.heads import head
 from runtwice.ledger.store.postgres import connect
 from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.sync.client import connect_to_room
@@ -49,7 +50,7 @@ def test_a_table_adds_to_no_chain_but_its_own_and_reads_no_other_tables(room, ta
     with connect_to_room(room_of(table)) as link:
         for station in (theirs, office, desk, f"{office[:4]}-{'0' * 12}"):
             with room.reading() as tx:
-                sequence, previous = chain.head(tx, station)
+                sequence, previous = head(tx, station)
             body = write_anything(scratch, entry, station=station, sequence=sequence + 1, previous=previous)
             for claimed in (station, entry.station):
                 with refused("not-yours"):

@@ -6,16 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from runtwice.books.disputes import Complaint, DisputeStage, Patron
-from runtwice.books.entry import EntryKind
+from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.listing import Search
+from runtwice.books.payloads import DisputeStage, Enrolment
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.ledger import sync
 from runtwice.ledger.store import chain, stations
-from runtwice.ledger.sync import client
+from runtwice.ledger.sync import client, exchange
 from runtwice.services import podium, staff
 from runtwice.services.access import sign_in
 from runtwice.services.demo import make_demo
@@ -233,14 +232,14 @@ def test_a_new_room_is_filled_again_from_its_tables(server, room, table):
 def test_enrolments_are_on_the_rooms_chain(room, table):
     retire_table(room, None, "Table 1")
     with room.reading() as tx:
-        changes = [entry.payload["change"] for entry in chain.room_entries(tx, EntryKind.ENROLMENT)]
+        changes = [each.change for each in chain.room_payloads(tx, Enrolment)]
     assert changes == ["enrolled", "retired"]
 
 
 def test_the_last_shared_entry_is_found_wherever_it_is():
     for last in range(40):
         for shared in range(last + 1):
-            assert sync._last_shared(last, shared.__ge__) == shared
+            assert exchange._last_shared(last, shared.__ge__) == shared
 
 
 def test_a_table_hangs_up_on_a_server_that_is_stuck_and_tries_again(room, table, monkeypatch):

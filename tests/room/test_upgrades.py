@@ -45,11 +45,12 @@ def upgrade():
 """
 NEXT_RELEASE = f"""
 import pathlib, sys
-from runtwice.ledger import database, schema
+from runtwice.ledger import opening
+from runtwice.ledger.store import migration
 from runtwice.services.verification import verify_ledger
 
-schema.REVISION, schema.bundled = "{NEXT}", lambda name: pathlib.Path(sys.argv[1])
-with database.open_ledger(sys.argv[2]) as ledger:
+migration.REVISION, migration.bundled = "{NEXT}", lambda name: pathlib.Path(sys.argv[1])
+with opening.open_ledger(sys.argv[2]) as ledger:
     found = verify_ledger(ledger)
 print(found.ok, found.hands)
 """

@@ -7,6 +7,7 @@ from runtwice.books.debts import HOUSE, DebtState
 from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept, what_if_pushed
 from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.services.corrections import post_correction, settle_debt, void_hand
@@ -44,7 +45,10 @@ def test_a_correction_reverses_the_old_entry_which_stays_visible(ledger, record)
     correct(ledger, record, two_pots(deductions=[{"amount": 10}]))
     record = find_hand(ledger, "one")
     first, second = record.entries
-    assert (second.supersedes, second.payload["reverses"]) == (first.id, {"1": "60.00", "2": "70.00", "3": "130.00"})
+    assert (second.supersedes, plain(second.payload.reverses)) == (
+        first.id,
+        {"1": "60.00", "2": "70.00", "3": "130.00"},
+    )
     assert (record.original.result.won[3], record.paid.won[3]) == (130_00, 125_00)
     assert owed(record.debts) == [(1, HOUSE, 5), (3, HOUSE, 5)]
     assert shift_report(ledger).totals[0].deducted == 10_00
@@ -164,7 +168,7 @@ def test_corrections_made_apart_are_a_conflict_until_one_is_chosen(ledger, recor
     def copy(source, target):
         with source.reading() as read, target.writing() as write:
             for body in chain.bodies(read):
-                chain.receive(write, body)
+                chain.receive(write, [body])
 
     with open_ledger(tmp_path / "podium.db") as podium:
         copy(ledger, podium)

@@ -9,4 +9,4 @@ from runtwice.services.hands import list_hands
 def test_a_sample_of_any_size_has_every_concern_that_one_station_can_have(ledger, hands):
     make_demo(ledger, hands)
     concerns = {concern for listing in list_hands(ledger) for concern in listing.concerns}
-    assert concerns == set(Concern) - {Concern.CONFLICT}
+    assert concerns == set(Concern) - {Concern.CONFLICT, Concern.NEWER}

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from runtwice.books.disputes import Complaint, DisputeStage, Patron
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.payloads import DisputeStage
 from runtwice.core.problems import RunTwiceError
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.services.recording import record_hand

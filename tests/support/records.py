@@ -8,15 +8,17 @@ from hypothesis import strategies as st
 from pypdf import PdfReader
 
 from runtwice.books.debts import DebtState
-from runtwice.books.disputes import Complaint, DisputeStage, Patron
-from runtwice.books.entry import GENESIS, Entry, EntryKind, seal, unseal
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.entry import GENESIS, Entry, seal, unseal
+from runtwice.books.payloads import DisputeStage, Settled
 from runtwice.books.proposal import what_if, what_if_awarded
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.staff import Role, Signer
-from runtwice.books.statement import state
+from runtwice.books.statement import hand_fields
 from runtwice.core.hand import FloorRuling
 from runtwice.core.settlement import settle
+from runtwice.formats.stored.result import StoredResult
 from runtwice.services.corrections import post_correction, settle_debt, void_hand
 from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.recording import call_floor, record_hand
@@ -27,13 +29,17 @@ ROOM = LedgerInfo(Settings(time_zone="UTC"))
 PATRON = Patron("Patron Q", "q@example.com")
 
 
+def payment(hand, result):
+    return Settled(**hand_fields(hand), result=StoredResult.of(result))
+
+
 def settled(hand):
     """The record of a hand, with no ledger behind it."""
     now = datetime(2026, 6, 1, 21, 30, tzinfo=UTC)
     hand = replace(hand, id="h1", played_at=hand.played_at or now)
     place = {"station": "TEST-1", "sequence": 1, "previous": GENESIS, "revision": 1, "supersedes": None, "version": 1}
-    about = {"id": "e1", "kind": EntryKind.SETTLED, "hand_id": "h1", "number": "TEST-1", "actor": hand.dealer}
-    return HandRecord([unseal(seal(Entry(**place, **about, time=now, payload=state(hand, settle(hand)))))])
+    about = {"id": "e1", "kind": "settled", "hand_id": "h1", "number": "TEST-1", "actor": hand.dealer}
+    return HandRecord([unseal(seal(Entry(**place, **about, time=now, payload=payment(hand, settle(hand)))))])
 
 
 def written(writer, *hands):

@@ -8,10 +8,12 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from runtwice.books.entry import digest_of, seal
+from runtwice.books.entry import digest_of
 from runtwice.books.proposal import what_if_awarded
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import chain, stations
+from runtwice.formats.stored.values import plain
+from runtwice.ledger.store import stations
+from runtwice.ledger.store.heads import head
 from runtwice.ledger.store.schema import entries
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand, list_hands
@@ -63,9 +65,9 @@ def write_anything(ledger, like, **changes):
     """Puts a well-linked entry on the chain with none of the product's checks, as a faulty version might."""
     with ledger.writing() as tx:
         station = stations.this_station(tx)
-        sequence, previous = chain.head(tx, station)
+        sequence, previous = head(tx, station)
         place = {"station": station, "sequence": sequence + 1, "previous": previous, "id": f"{station}-{sequence}"}
-        body = seal(msgspec.structs.replace(like, **place | {"digest": ""} | changes))
+        body = msgspec.json.encode(plain(msgspec.structs.replace(like, digest="")) | place | changes)
         row = {"station": station, "sequence": sequence + 1, "id": place["id"], "kind": "unchecked", "body": body}
         tx.execute(entries.insert(), row | {"digest": digest_of(body)})
     return body

@@ -1,36 +1,39 @@
 """Who runs it together. These are counts, and nothing here scores anyone."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import combinations
 from typing import NamedTuple
 
-from runtwice.books.played import as_one_name, folded_money, pots_run_again, runners
-from runtwice.books.record import HandRecord
+import msgspec
+
+from runtwice.analysis.spool import Spool
+from runtwice.books.outcome import Outcome, as_one_name
+from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.core.money import Cents
-from runtwice.core.result import Result
 
 
 class TableDay(NamedTuple):
+    """One table through one gaming day."""
+
     table: str
-    day: date  # the gaming day
+    day: date
 
 
-@dataclass(frozen=True, slots=True, order=True)
-class Player:
-    """A name, wherever it turns up. With no name, a seat is taken for one player through one table's shift."""
+class Player(NamedTuple):
+    """A name, wherever it turns up. With no name, a seat is taken for one player through one table's day."""
 
     key: str
-    name: str = field(default="", compare=False)
-    seat: int | None = field(default=None, compare=False)
-    shift: TableDay | None = field(default=None, compare=False)
+    seat: int
+    name: str = ""
+    shift: TableDay | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class HandTogether:
+class HandTogether(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """A hand that two players ran more than once."""
+
     id: str
     number: str
     played_at: datetime
@@ -45,81 +48,62 @@ class HandTogether:
 
 @dataclass(slots=True)
 class Pair:
+    """Two players' counts. Money is by currency, since different ones are never added up."""
+
     players: tuple[Player, Player]
+    _spool: Spool[HandTogether]
+    _number: int
     met: int = 0  # hands in which both were in at the end, however it was run
-    hands: list[HandTogether] = field(default_factory=list)  # those that they ran more than once
+    ran: int = 0
+    both_paid: int = 0
+    counted_middles: int = 0
+    folded: dict[str, Cents] = field(default_factory=dict)
+    shared: dict[str, Cents] = field(default_factory=dict)
 
     @property
-    def both_paid(self) -> int:
-        return sum(hand.both_paid for hand in self.hands)
+    def hands(self) -> list[HandTogether]:
+        return list(self.each_hand())
 
-    @property
-    def counted_middles(self) -> int:
-        return sum(hand.counted_middle for hand in self.hands)
+    def each_hand(self) -> Iterator[HandTogether]:
+        return self._spool.read(self._number)
 
-    def _by_currency(self, amount: Callable[[HandTogether], Cents]) -> dict[str, Cents]:
-        """Money in different currencies is never added up."""
-        totals: Counter[str] = Counter()
-        for hand in self.hands:
-            totals[hand.currency] += amount(hand)
-        return dict(totals)
+    def add(self, hand: Outcome, first: int, second: int) -> None:
+        """A hand that the two ran again, from these seats."""
+        folded, shared, both_paid = 0, 0, False
+        for pot in hand.pots:
+            if first in pot.seats and second in pot.seats:
+                folded += pot.folded
+                if first in pot.winners and second in pot.winners:
+                    shared, both_paid = shared + pot.folded, True
+        self.ran += 1
+        self.both_paid += both_paid
+        self.counted_middles += hand.counted_middle
+        self.folded[hand.currency] = self.folded.get(hand.currency, 0) + folded
+        self.shared[hand.currency] = self.shared.get(hand.currency, 0) + shared
+        about = hand.id, hand.number, hand.played_at, hand.table, hand.currency, hand.runs
+        self._spool.add(self._number, HandTogether(*about, both_paid, folded, shared, hand.counted_middle))
 
-    @property
-    def folded(self) -> dict[str, Cents]:
-        return self._by_currency(lambda hand: hand.folded)
 
-    @property
-    def shared(self) -> dict[str, Cents]:
-        return self._by_currency(lambda hand: hand.shared)
-
-
-def pairs_in(records: Iterable[HandRecord], settings: Settings) -> list[Pair]:
+def pairs_in(hands: Iterable[Outcome | Status], settings: Settings) -> list[Pair]:
     """Every two who ran it together, the most frequent first."""
-    pairs: dict[tuple[Player, Player], Pair] = {}
-    for record in records:
-        if not (paid := record.paid):
-            continue
-        played_at = record.hand.played_at or record.entries[0].time
-        players = _players(record, settings.day_of(played_at))
-        agreed = runners(pots_run_again(record.hand, paid))
-        for first, second in combinations(sorted(players, key=players.__getitem__), 2):
-            two = players[first], players[second]
-            pair = pairs.setdefault(two, Pair(two))
-            pair.met += 1
-            if first in agreed and second in agreed:
-                pair.hands.append(_together(record, paid, played_at, {first, second}))
-    return sorted((pair for pair in pairs.values() if pair.hands), key=lambda pair: (-len(pair.hands), pair.players))
+    pairs: dict[tuple[str, str], Pair] = {}
+    spool = Spool(HandTogether)
+    for hand in hands:
+        if isinstance(hand, Outcome):
+            for first, second in combinations(sorted(_players(hand, settings)), 2):
+                if (pair := pairs.get(keys := (first.key, second.key))) is None:
+                    pair = pairs[keys] = Pair((first, second), spool, len(pairs))
+                pair.met += 1
+                if first.seat in hand.runners and second.seat in hand.runners:
+                    pair.add(hand, first.seat, second.seat)
+    return [pairs[keys] for keys in sorted(pairs, key=lambda keys: (-pairs[keys].ran, keys)) if pairs[keys].ran]
 
 
-def _players(record: HandRecord, day: date) -> dict[int, Player]:
-    """By seat, those who were in at the end."""
-    hand = record.hand
-    table = as_one_name(hand.table) or record.entries[0].station
-    names = Counter(as_one_name(seat.name) for seat in hand.seats)
-    players = {}
-    for seat in hand.live:
-        name = as_one_name(seat.name)
-        if name and names[name] == 1:  # a name that two seats share tells neither apart
-            players[seat.seat] = Player(f"name {name}", seat.name)
+def _players(hand: Outcome, settings: Settings) -> Iterator[Player]:
+    at: TableDay | None = None
+    for seat, name in hand.players:
+        if name:
+            yield Player(f"name {as_one_name(name)}", seat, name)
         else:
-            players[seat.seat] = Player(f"seat {day} {table} {seat.seat:02}", "", seat.seat, TableDay(hand.table, day))
-    return players
-
-
-def _together(record: HandRecord, paid: Result, played_at: datetime, two: set[int]) -> HandTogether:
-    hand = record.hand
-    run_again = pots_run_again(hand, paid)
-    theirs = [(pot, cents) for pot, cents in folded_money(hand, paid) if pot in run_again and two <= set(pot.seats)]
-    shared = [cents for pot, cents in theirs if two <= {award.seat for award in pot.awards}]
-    return HandTogether(
-        id=record.id,
-        number=record.number,
-        played_at=played_at,
-        table=hand.table,
-        currency=hand.currency,
-        runs=paid.runs,
-        both_paid=bool(shared),
-        folded=sum(cents for _pot, cents in theirs),
-        shared=sum(shared),
-        counted_middle=bool(hand.middle),
-    )
+            at = at or TableDay(hand.table, settings.day_of(hand.played_at))
+            yield Player(f"seat {at.day} {as_one_name(hand.table) or hand.station} {seat:02}", seat, shift=at)

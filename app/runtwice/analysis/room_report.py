@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from runtwice.books.played import as_one_name, pots_run_again, runners, saved_by_a_later_board, was_split
-from runtwice.books.record import HandRecord, Status
-from runtwice.core.hand import Hand
+from runtwice.books.outcome import Outcome, as_one_name
+from runtwice.books.record import Status
+from runtwice.core.games import Game, Limit, game_label
 from runtwice.core.language import _
-from runtwice.core.result import Result
+from runtwice.core.money import Cents
 
 
 @dataclass(slots=True)
 class RunCounts:
-    """For a table, a game at its stakes, or the whole room."""
+    """The figures for a table, a game at its stakes, or the whole room."""
 
     name: str = ""
     hands: int = 0
@@ -27,19 +27,20 @@ class RunCounts:
     def run_again(self) -> int:
         return self.twice + self.more
 
-    def add(self, hand: Hand, paid: Result) -> None:
+    def add(self, hand: Outcome) -> None:
         self.hands += 1
-        if pots := pots_run_again(hand, paid):
-            all_in = {seat for seat in runners(pots) if hand.seat(seat).all_in}
-            self.twice += paid.runs == 2
-            self.more += paid.runs > 2
-            self.split += any(map(was_split, pots))
-            self.all_in_seats += len(all_in)
-            self.kept_chips += len(all_in & saved_by_a_later_board(paid))
+        if hand.pots:
+            self.twice += hand.runs == 2
+            self.more += hand.runs > 2
+            self.split += hand.split
+            self.all_in_seats += hand.all_in_seats
+            self.kept_chips += hand.kept_chips
 
 
 @dataclass(frozen=True, slots=True)
 class RoomReport:
+    """The figures for a period, by table and by stakes."""
+
     room: RunCounts
     tables: tuple[RunCounts, ...]
     stakes: tuple[RunCounts, ...]
@@ -47,27 +48,28 @@ class RoomReport:
     unpaid: int
 
 
-def report_on(records: Iterable[HandRecord]) -> RoomReport:
+def report_on(hands: Iterable[Outcome | Status]) -> RoomReport:
+    """A hand that is not paid comes as its status."""
     room, void, unpaid = RunCounts(), 0, 0
     tables: dict[str, RunCounts] = {}
-    stakes: dict[tuple[object, ...], RunCounts] = {}
-    for record in records:
-        if paid := record.paid:
-            hand = record.hand
-            table = tables.setdefault(as_one_name(hand.table), RunCounts(hand.table or _("No table entered")))
-            game = stakes.setdefault((hand.blinds[1::-1], hand.game_label), RunCounts(_stakes_of(hand)))
-            for counts in (room, table, game):
-                counts.add(hand, paid)
-        elif record.status is Status.VOID:
-            void += 1
-        else:
-            unpaid += 1
+    games: dict[tuple[Game, Limit, tuple[Cents, ...], str], RunCounts] = {}
+    for hand in hands:
+        if isinstance(hand, Status):
+            void, unpaid = void + (hand is Status.VOID), unpaid + (hand is not Status.VOID)
+            continue
+        table, game = (
+            as_one_name(hand.table),
+            (hand.game, hand.limit, hand.blinds, hand.currency if hand.blinds else ""),
+        )
+        if table not in tables:
+            tables[table] = RunCounts(hand.table or _("No table entered"))
+        if game not in games:
+            games[game] = RunCounts((("{}") if hand.blinds else _("No stakes entered: {}")).format(game_label(*game)))
+        for counts in (room, tables[table], games[game]):
+            counts.add(hand)
     by_table = tuple(tables[name] for name in sorted(tables, key=_numbers_in_order))
-    return RoomReport(room, by_table, tuple(stakes[size] for size in sorted(stakes)), void, unpaid)
-
-
-def _stakes_of(hand: Hand) -> str:
-    return hand.game_label if hand.blinds else _("No stakes entered: {game}").format(game=hand.game_label)
+    by_stakes = tuple(games[game] for game in sorted(games, key=lambda game: (game[2][::-1], games[game].name)))
+    return RoomReport(room, by_table, by_stakes, void, unpaid)
 
 
 def _numbers_in_order(name: str) -> str:

@@ -1,44 +1,39 @@
 """Whether a hand's entries add up."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from runtwice.books.debts import stored_amounts
-from runtwice.books.entry import EntryKind
-from runtwice.books.record import MONEY_KINDS, HandRecord
-from runtwice.formats.input.fields import Document
-from runtwice.formats.stored.result import cents
+from runtwice.books.payloads import Reversal
+from runtwice.books.record import HandRecord
+from runtwice.core.problems import Problem
+from runtwice.formats.stored.hand import StoredHand
+from runtwice.formats.stored.result import StoredResult
+from runtwice.formats.stored.values import cents
 
 
-def imbalances(record: HandRecord) -> Iterator[tuple[str, str]]:
-    """Each entry that does not balance, and how. It reads the payloads as stored, and settles nothing again."""
-    by_id = {each.entry.id: each.entry for each in record.statements}
-    for entry in by_id.values():
-        if entry.kind not in MONEY_KINDS:
-            continue
-        if entry.kind is not EntryKind.VOID and not _adds_up(entry.payload["hand"], entry.payload["result"]):
-            yield entry.place, "Its payouts do not add up to the money on the table."
-        old = by_id.get(entry.supersedes or "")
-        if old and old.kind in MONEY_KINDS and stored_amounts(entry.payload["reverses"]) != _pushes(old.payload):
-            yield entry.place, "It does not reverse the figures of the entry that it supersedes."
+def imbalances(record: HandRecord) -> Iterator[Problem]:
+    """Each entry that does not balance, and how. It reads the figures as stored, and settles nothing again."""
+    results = {each.entry.id: each.payload.result for each in record.payments}
+    for each in record.payments:
+        payload, old, place = each.payload, each.entry.supersedes or "", each.entry.place
+        if payload.result and not _adds_up(payload.hand, payload.result):
+            yield Problem("unbalanced", "Its payouts do not add up to the money on the table.", place)
+        if old in results:
+            paid = result.pushes if (result := results[old]) else {}
+            if not isinstance(payload, Reversal) or stored_amounts(payload.reverses) != paid:
+                yield Problem("unbalanced", "It does not reverse the figures of the entry that it supersedes.", place)
 
 
-def _pushes(payload: Document) -> dict[int, int]:
-    seats = payload.get("result", {}).get("seats", ())
-    return {seat["seat"]: cents(seat["returned"]) + cents(seat["won"]) for seat in seats}
-
-
-def _adds_up(hand: Document, result: Document) -> bool:
-    on_the_table = sum(cents(seat["put_in"]) + cents(seat.get("dead", "0")) for seat in hand["seats"])
-    on_the_table += sum(cents(pot["amount"]) for pot in hand.get("middle", ()))
-    won = {seat["seat"]: cents(seat["won"]) for seat in result["seats"]}
-    paid_out = sum(won.values()) + sum(cents(seat["returned"]) for seat in result["seats"])
-    for pot in result["pots"]:
-        paid_out += cents(pot["deducted"])
-        left = cents(pot["amount"])
-        for award in pot["awards"]:
-            amount = cents(award["amount"])
+def _adds_up(hand: StoredHand, result: StoredResult) -> bool:
+    won = Counter({each.seat: cents(each.won) for each in result.seats})
+    for pot in result.pots:
+        left = cents(pot.amount)
+        for award in pot.awards:
+            amount = cents(award.amount)
             left -= amount
-            won[award["seat"]] -= amount
+            won[award.seat] -= amount
         if left:
             return False
-    return paid_out == on_the_table and not any(won.values())
+    paid_out = sum(result.pushes.values()) + sum(cents(pot.deducted) for pot in result.pots)
+    return paid_out == hand.total and not any(won.values())

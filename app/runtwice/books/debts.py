@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Self
 
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.input.fields import Document
-from runtwice.formats.stored.result import cents
+from runtwice.formats.stored.values import Decimals, StoredForm, cents
 
 HOUSE = 0  # a party to a debt, beside the seats
 
@@ -29,8 +29,28 @@ class Debt:
     state: DebtState = DebtState.OUTSTANDING
 
 
-def party(seat: int) -> str:
-    return "the house" if seat == HOUSE else f"seat {seat}"
+class StoredDebt(StoredForm, frozen=True):
+    """A `Debt`, stored."""
+
+    debtor: int
+    creditor: int
+    amount: Decimals
+    state: DebtState
+
+    @classmethod
+    def of(cls, debt: Debt) -> Self:
+        return cls(debt.debtor, debt.creditor, decimal(debt.amount), debt.state)
+
+    def read(self) -> Debt:
+        return Debt(self.debtor, self.creditor, cents(self.amount), self.state)
+
+
+def write_amounts(amounts: Mapping[int, Cents]) -> dict[int, str]:
+    return {seat: decimal(amount) for seat, amount in sorted(amounts.items())}
+
+
+def stored_amounts(written: Mapping[int, str]) -> dict[int, Cents]:
+    return {seat: cents(amount) for seat, amount in written.items()}
 
 
 def nets(hand: Hand, pushed: Mapping[int, Cents]) -> dict[int, Cents]:
@@ -95,19 +115,3 @@ def _paired(owed: Counter[int]) -> tuple[Debt, ...]:
         owed[debtor] += amount
         owed[creditor] -= amount
     return tuple(debts)
-
-
-def write_debt(debt: Debt) -> Document:
-    return {"debtor": debt.debtor, "creditor": debt.creditor, "amount": decimal(debt.amount), "state": str(debt.state)}
-
-
-def stored_debt(document: Document) -> Debt:
-    return Debt(document["debtor"], document["creditor"], cents(document["amount"]), DebtState(document["state"]))
-
-
-def write_amounts(amounts: Mapping[int, Cents]) -> Document:
-    return {str(seat): decimal(amount) for seat, amount in sorted(amounts.items())}
-
-
-def stored_amounts(document: Document) -> dict[int, Cents]:
-    return {int(seat): cents(amount) for seat, amount in document.items()}

@@ -3,20 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from enum import StrEnum
 
-from runtwice.books.entry import Entry, EntryKind
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure
 from runtwice.core.money import Cents
-from runtwice.formats.stored.result import cents
-
-
-class DisputeStage(StrEnum):
-    OPEN = "open"
-    HELD = "held"
-    RULED = "ruled"
-    APPEALED = "appealed"
-    FINAL = "final"
-
+from runtwice.formats.stored.values import cents, moment_of
 
 NEXT_STAGES = {
     DisputeStage.OPEN: (DisputeStage.HELD, DisputeStage.RULED),
@@ -86,37 +77,19 @@ class Dispute:
 
 
 def disputes_in(entries: Iterable[Entry]) -> tuple[Dispute, ...]:
+    """A step whose opening has not synced yet is passed over."""
     found: dict[str, Dispute] = {}
     for entry in entries:
-        if entry.kind not in (EntryKind.DISPUTE, EntryKind.ERASURE):
-            continue
-        if entry.payload.get("stage") == DisputeStage.OPEN:
-            found[entry.id] = _opened(entry)
-        elif dispute := found.get(entry.payload["dispute"]):  # its opening may not have synced yet
-            if entry.kind is EntryKind.ERASURE:
+        match said := entry.payload:
+            case DisputeOpened():
+                people = said.seat, said.staff, said.witnesses, said.attempts
+                complaint = Complaint(said.summary, cents(said.amount), moment_of(said.occurred_at), *people)
+                opening = DisputeStep(DisputeStage.OPEN, entry.actor, entry.time)
+                found[entry.id] = Dispute(entry.id, complaint, said.over_threshold, said.patron_digest, (opening,))
+            case DisputeAdvanced() if dispute := found.get(said.dispute):
+                held = cents(said.held or "0")
+                step = DisputeStep(said.stage, entry.actor, entry.time, said.note, said.cite, held)
+                found[dispute.id] = replace(dispute, steps=(*dispute.steps, step))
+            case Erasure() if dispute := found.get(said.dispute):
                 found[dispute.id] = replace(dispute, erased=True)
-            else:
-                found[dispute.id] = replace(dispute, steps=(*dispute.steps, _step(entry)))
     return tuple(found.values())
-
-
-def _opened(entry: Entry) -> Dispute:
-    form = entry.payload
-    complaint = Complaint(
-        summary=form["summary"],
-        amount=cents(form["amount"]),
-        occurred_at=datetime.fromisoformat(form["occurred_at"]),
-        seat=form["seat"],
-        staff=form["staff"],
-        witnesses=form["witnesses"],
-        attempts=form["attempts"],
-    )
-    return Dispute(entry.id, complaint, form["over_threshold"], form["patron_digest"], (_step(entry),))
-
-
-def _step(entry: Entry) -> DisputeStep:
-    step = entry.payload
-    held = cents(step.get("held", "0"))
-    return DisputeStep(
-        DisputeStage(step["stage"]), entry.actor, entry.time, step.get("note", ""), step.get("cite", ""), held
-    )

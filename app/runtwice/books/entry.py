@@ -1,55 +1,29 @@
 """One entry of the ledger. Its stored bytes are what is hashed, so they are never written twice."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar, get_args
 
 import msgspec
+from msgspec.json import Decoder
 
+from runtwice.books.payloads import HandPayload, KnownPayload, Newer
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.input.fields import printable
 
-PAYLOAD_VERSION = 1
 GENESIS = "0" * 64
 
 
-class EntryKind(StrEnum):
-    # A hand as it stood at the table, with no money paid.
-    FLOOR_CALL = "floor-call"
-    APPROVAL = "approval"
-    PARKED = "parked"
-    ABANDONED = "abandoned"
-    # A hand's money. Each supersedes the one before.
-    SETTLED = "settled"
-    CORRECTION = "correction"
-    VOID = "void"
-    # About a hand.
-    FLAG = "flag"
-    REVIEW = "review"
-    DISPUTE = "dispute"
-    ERASURE = "erasure"
-    DEBT = "debt"
-    # About the room.
-    STAFF = "staff"
-    WRONG_PIN = "wrong-pin"
-    HOUSE_RULES = "house-rules"
-    TABLE_RULES = "table-rules"
-    SETTINGS = "settings"
-    SAMPLE = "sample"
-    # The room's word on its tables, and on what they send.
-    ENROLMENT = "enrolment"
-    SET_ASIDE = "set-aside"
-    NAMESAKE = "namesake"
-    RESOLUTION = "resolution"
+class Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
+    """An entry less its payload. It is the same for every kind and version, so any release can chain any entry."""
 
-
-class Entry(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     station: str
     sequence: int
     previous: str  # the digest of this station's entry before
     id: str
-    kind: EntryKind
+    kind: str
     version: int
     hand_id: str | None
     number: str | None  # the hand's, to say aloud
@@ -57,36 +31,77 @@ class Entry(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     supersedes: str | None
     actor: str
     time: Annotated[datetime, msgspec.Meta(tz=True)]
-    payload: dict[str, Any]
-    digest: str = ""  # of the stored bytes, so not among them
 
     @property
     def place(self) -> str:
         return f"entry {self.sequence} of station {self.station}"
 
 
-_decoder = msgspec.json.Decoder(Entry)
+class Entry(Envelope, frozen=True):
+    """An entry, read whole."""
+
+    payload: KnownPayload | Newer
+    digest: str = ""  # of the stored bytes, so not among them
+
+
+class _Sealed(Envelope, frozen=True):
+    payload: msgspec.Raw
+
+
+_Enveloped = TypeVar("_Enveloped", bound=Envelope)
+_ENVELOPES, _SEALED = Decoder(Envelope), Decoder(_Sealed)
+_PAYLOADS: defaultdict[str, list[Decoder[Any]]] = defaultdict(list)  # a dispute's opening and its steps share a kind
+for _form in get_args(KnownPayload):
+    _PAYLOADS[_form.kind].append(Decoder(_form))
+_VERSIONS = {form.kind: form.version for form in get_args(KnownPayload)}
+_HAND_KINDS = {form.kind for form in get_args(HandPayload)}
+_MALFORMED = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
 def digest_of(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()
 
 
+def is_newer(kind: str, version: int) -> bool:
+    return kind not in _VERSIONS or version > _VERSIONS[kind]
+
+
 def seal(entry: Entry) -> bytes:
     return msgspec.json.encode(entry)
 
 
+def envelope_of(body: bytes) -> Envelope:
+    return _decoded(_ENVELOPES, body)
+
+
 def unseal(body: bytes) -> Entry:
+    """Whatever this returns can be shown, reported and exported. Anything else is refused as a `RunTwiceError`."""
+    sealed = _decoded(_SEALED, body)
+    envelope: tuple[Any, ...] = msgspec.structs.astuple(sealed)[:-1]
+    return Entry(*envelope, _payload_of(sealed), digest_of(body))  # type: ignore[call-arg]
+
+
+def _decoded(decoder: Decoder[_Enveloped], body: bytes) -> _Enveloped:
     try:
-        entry = _decoder.decode(body)
-    except (ValueError, RecursionError, msgspec.DecodeError) as error:
-        message = f"An entry is damaged, or is from a newer RunTwice: {error}."
-        raise RunTwiceError("bad-entry", message) from None
-    if entry.version > PAYLOAD_VERSION:
-        raise RunTwiceError("newer-ledger", "It was written by a newer RunTwice. Upgrade to read it.", entry.place)
-    return msgspec.structs.replace(entry, digest=digest_of(body))
+        return decoder.decode(body if isinstance(body, bytes) else str(body))  # SQLite lets a column hold anything
+    except _MALFORMED as error:
+        raise RunTwiceError("bad-entry", f"An entry is damaged: {printable(str(error))[:200]}.") from None
 
 
-def in_order(entries: Iterable[Entry]) -> list[Entry]:
+def _payload_of(sealed: _Sealed) -> KnownPayload | Newer:
+    if is_newer(sealed.kind, sealed.version):
+        return Newer(printable(sealed.kind)[:60], sealed.version)
+    why = "only an entry about a hand names one, and each of those must"
+    if (sealed.kind in _HAND_KINDS) == bool(sealed.hand_id):
+        for decoder in _PAYLOADS[sealed.kind]:
+            try:
+                payload: KnownPayload = decoder.decode(sealed.payload)
+                return payload
+            except _MALFORMED as error:
+                why = printable(str(error))[:200]
+    raise RunTwiceError("bad-entry", f"Its contents make no sense ({why}).", sealed.place)
+
+
+def in_order(entries: Iterable[_Enveloped]) -> list[_Enveloped]:
     """The same order on every station, however the entries arrived and whatever the clocks said."""
     return sorted(entries, key=lambda entry: (entry.revision, entry.time, entry.station, entry.sequence))

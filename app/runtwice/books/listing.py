@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from string import punctuation
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.core.cards import DECK, Card
 from runtwice.core.games import Game
 from runtwice.core.money import Cents
-from runtwice.formats.stored.result import cents
+from runtwice.formats.stored.values import cents, moment_of
 
 # What a search can ask for beside a status or a concern.
 ATTENTION, DISPUTED, OVERRIDDEN = "attention", "disputed", "overridden"
@@ -72,48 +73,45 @@ def card_bits(cards: Iterable[object]) -> int:
     return sum({_CARD_BITS[str(card)] for card in cards})
 
 
-def listing_of(record: HandRecord) -> tuple[Listing, set[str]]:
-    """Read straight from the payload, since `verify` does this for every hand that there is."""
-    payload = record.current.entry.payload
-    hand, result = payload["hand"], payload.get("result", {})
-    seats, pots = hand.get("seats", []), result.get("pots", [])
-    staked = [cents(seat["put_in"]) for seat in seats]
-    deducted = sum(cents(pot["deducted"]) for pot in pots)
-    if record.counts:
-        total = deducted + sum(cents(pot["amount"]) for pot in pots)
-    else:
-        extras = [seat.get("dead", "0") for seat in seats] + [pot["amount"] for pot in hand.get("middle", ())]
-        total = sum(staked) + sum(map(cents, extras))
-    seen = " ".join([hand.get("board", ""), *(each.get("cards", "") for each in (*seats, *hand.get("runs", ())))])
-
-    listing = Listing(
+def listing_of(record: HandRecord) -> Listing:
+    hand, result = record.current.payload.hand, record.current.payload.result
+    pots = result.pots if result and record.counts else ()
+    deducted = sum(cents(pot.deducted) for pot in pots)
+    seen = " ".join([hand.board, *(seat.cards for seat in hand.seats), *(run.cards for run in hand.runs)])
+    return Listing(
         id=record.id,
         number=record.number,
-        played_at=datetime.fromisoformat(hand["played_at"]),
-        table=hand.get("table", ""),
-        dealer=hand.get("dealer", ""),
-        game=Game(hand["game"]),
-        rules=hand["rules"],
-        currency=hand.get("currency", ""),
+        played_at=moment_of(hand.played_at),
+        table=hand.table,
+        dealer=hand.dealer,
+        game=hand.game,
+        rules=hand.rules,
+        currency=hand.currency,
         status=record.status,
         concerns=record.concerns,
-        runs=result.get("runs", 1),
-        total=total,
-        deducted=deducted if record.counts else 0,
+        runs=result.runs if result else 1,
+        total=deducted + sum(cents(pot.amount) for pot in pots) if record.counts else hand.total,
+        deducted=deducted,
         held=record.held,
         overridden=record.overridden,
         disputes=len(record.disputes),
         corrections=len(record.corrections),
         cards=card_bits(seen.split()),
     )
+
+
+def tags_of(record: HandRecord, listing: Listing) -> set[str]:
+    payload = record.current.payload
     marks = {ATTENTION: listing.concerns, DISPUTED: listing.disputes, OVERRIDDEN: listing.overridden}
     statuses = [listing.status, *listing.concerns, *(mark for mark, holds in marks.items() if holds)]
+    amounts = [seat.put_in for seat in payload.hand.seats]
+    amounts += [pot.amount for pot in payload.result.pots] if payload.result else []
     # A player who disputes a hand remembers what he was paid, so amounts since corrected find it too.
-    won = [seat["won"] for each in record.statements for seat in each.entry.payload.get("result", {}).get("seats", ())]
-    amounts = {total, *staked, *(cents(pot["amount"]) for pot in pots), *map(cents, won)} - {0}
-    dealers = [listing.dealer, *payload.get("earlier_dealers", ())]
-    players = [seat.get("name", "") for seat in seats]
-    return listing, _tags([listing.table], dealers, players, listing.rules, statuses, amounts)
+    amounts += [seat.won for each in record.statements if each.payload.result for seat in each.payload.result.seats]
+    dealers, players = [listing.dealer, *payload.earlier_dealers], [seat.name for seat in payload.hand.seats]
+    return _tags(
+        [listing.table], dealers, players, listing.rules, statuses, {listing.total, *map(cents, amounts)} - {0}
+    )
 
 
 def _tags(
@@ -132,6 +130,7 @@ def _tags(
     return tags
 
 
+@lru_cache(maxsize=4096)
 def _words(name: str) -> list[str]:
     """`Smith,` is found as `smith`, `José` as `jose`, and a tablet's `O’Neil` as a keyboard's `o'neil`."""
     words = unicodedata.normalize("NFKD", name).casefold().translate(_AS_ON_A_KEYBOARD).split()[:_MOST_WORDS]

@@ -9,6 +9,7 @@ from runtwice.books.record import HandRecord, Status
 from runtwice.books.statement import pushes
 from runtwice.core.games import FULL_BOARD, STREET_WITH
 from runtwice.core.hand import Hand
+from runtwice.core.language import in_english
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.result import Result, Verdict
@@ -31,10 +32,12 @@ class Proposal:
 
 
 def what_if(record: HandRecord, hand: Hand) -> Proposal:
-    """The hand with a card, an amount, a consent or the floor's word changed, under the rules of its day."""
+    """The hand with a card, an amount, a consent or an approval changed, under the rules of its day."""
     hand = replace(hand, id=record.id, rules=record.hand.rules, played_at=hand.played_at or record.hand.played_at)
-    result = settle(hand)
+    with in_english():
+        result = settle(hand)
     if not result.paid:
+        result = settle(hand)  # its reasons are for the screen, and not for the ledger
         remedy = "Give what is missing" if _lacks_information(result) else "Override the verdict"
         advice = Problem("not-payable", f"It cannot be paid like this. {remedy}, or rule on the first board.")
         refuse([advice, *(Problem(each.code, f"{each.message} ({each.cite})") for each in result.reasons)])
@@ -48,7 +51,9 @@ def _lacks_information(result: Result) -> bool:
 def what_if_awarded(record: HandRecord, awards: Mapping[int, Cents]) -> Proposal:
     """The floor names each seat's share of the pots."""
     hand = without_half_dealt_cards(record.hand)
-    return _proposal(record, hand, settle_by_ruling(hand, awards), record.really_pushed)
+    with in_english():
+        result = settle_by_ruling(hand, awards)
+    return _proposal(record, hand, result, record.really_pushed)
 
 
 def what_if_pushed(record: HandRecord, pushed: Mapping[int, Cents]) -> Proposal:

@@ -4,25 +4,51 @@ from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
+from typing import assert_never
 
-from runtwice.books.debts import Debt, DebtState, stored_amounts, stored_debt
+from runtwice.books.debts import Debt, DebtState, stored_amounts
 from runtwice.books.disputes import disputes_in
-from runtwice.books.entry import Entry, EntryKind, in_order
-from runtwice.books.statement import Statement, pushes
+from runtwice.books.entry import Entry, in_order
+from runtwice.books.payloads import (
+    Abandoned,
+    Approved,
+    Correction,
+    DebtMarked,
+    DisputeAdvanced,
+    DisputeOpened,
+    Erasure,
+    Flag,
+    FloorCall,
+    HandPayload,
+    MoneyPayload,
+    Newer,
+    Parked,
+    Reversal,
+    Review,
+    Settled,
+    StatementPayload,
+    Unpaid,
+    Void,
+)
+from runtwice.books.statement import Statement
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
-
-MONEY_KINDS = (EntryKind.SETTLED, EntryKind.CORRECTION, EntryKind.VOID)
 
 
 class Status(StrEnum):
+    """Where a hand stands."""
+
     FLOOR_CALL = "floor-call"
     PARKED = "parked"
     ABANDONED = "abandoned"
     SETTLED = "settled"
     CORRECTED = "corrected"
     VOID = "void"
+
+
+PAID = (Status.SETTLED, Status.CORRECTED)
 
 
 class Concern(StrEnum):
@@ -39,32 +65,25 @@ class Concern(StrEnum):
     NEWER = "newer"  # it has an entry that only a later RunTwice can read
 
 
-_STATUS_AFTER = {
-    EntryKind.FLOOR_CALL: Status.FLOOR_CALL,
-    EntryKind.APPROVAL: Status.FLOOR_CALL,
-    EntryKind.PARKED: Status.PARKED,
-    EntryKind.ABANDONED: Status.ABANDONED,
-    EntryKind.SETTLED: Status.SETTLED,
-    EntryKind.CORRECTION: Status.CORRECTED,
-    EntryKind.VOID: Status.VOID,
-}
-
-
 class HandRecord:
+    """One hand's entries, in an order that needs no clock, and what follows from them."""
+
     def __init__(self, entries: Iterable[Entry]) -> None:
         self.entries = in_order(entries)
         self.id = self.entries[0].hand_id or ""
         self.number = self.entries[0].number or ""
-        self.statements = [Statement(entry) for entry in self.entries if "hand" in entry.payload]
+        self.statements = [Statement(e, e.payload) for e in self.entries if isinstance(e.payload, StatementPayload)]
         self.disputes = disputes_in(self.entries)
-
-        money = [each for each in self.statements if each.entry.kind in MONEY_KINDS]
-        replaced = {old for each in money for old in (each.entry.supersedes, *each.entry.payload.get("sets_aside", ()))}
+        self.payments = [each for each in self.statements if isinstance(each.payload, MoneyPayload)]
+        replaced = {each.entry.supersedes for each in self.payments}
+        replaced.update(*(each.payload.sets_aside for each in self.payments if isinstance(each.payload, Reversal)))
         # More than one is a conflict: stations that were apart each changed the hand. The first counts meanwhile.
-        self.rivals = [each for each in money if each.entry.id not in replaced]
+        self.rivals = [each for each in self.payments if each.entry.id not in replaced]
         self.current = self.rivals[0] if self.rivals else self.statements[-1]
-        self.original = next((each for each in self.statements if each.entry.kind is EntryKind.SETTLED), None)
-        self.status = _STATUS_AFTER[self.current.entry.kind]
+        self.original = next((each for each in self.payments if isinstance(each.payload, Settled)), None)
+        self.corrections = [each for each in self.payments if isinstance(each.payload, Correction)]
+        self.status = _status_after(self.current.payload)
+        self.debts_by_entry = self._debts_by_entry()
 
     @property
     def hand(self) -> Hand:
@@ -74,7 +93,7 @@ class HandRecord:
     @property
     def counts(self) -> bool:
         """Whether its money goes into totals."""
-        return self.status in (Status.SETTLED, Status.CORRECTED)
+        return self.status in PAID
 
     @property
     def paid(self) -> Result | None:
@@ -83,20 +102,15 @@ class HandRecord:
 
     @property
     def overridden(self) -> bool:
-        """Whether it was first paid on the floor's word, and not on the verdict alone."""
+        """Whether it was first paid because the floor said so, and not on the verdict alone."""
         if self.original is None:
             return False
-        payload = self.original.entry.payload
-        floor = payload["hand"].get("floor")
-        return bool(floor and (floor.get("first_board") or payload["result"]["reasons"]))
+        floor, result = self.original.payload.hand.floor, self.original.payload.result
+        return bool(floor and (floor.first_board or (result and result.reasons)))
 
     @property
     def held(self) -> Cents:
         return sum(dispute.held for dispute in self.disputes)
-
-    @property
-    def corrections(self) -> list[Statement]:
-        return [each for each in self.statements if each.entry.kind is EntryKind.CORRECTION]
 
     @property
     def really_pushed(self) -> dict[int, Cents]:
@@ -104,45 +118,79 @@ class HandRecord:
         return self.pushed_by(self.current)
 
     def pushed_by(self, statement: Statement) -> dict[int, Cents]:
-        if "pushed" in statement.entry.payload:
-            return stored_amounts(statement.entry.payload["pushed"])
-        return pushes(self.original.result) if self.original and self.original.result else {}
+        if isinstance(statement.payload, Correction):
+            return stored_amounts(statement.payload.pushed)
+        return self.original.payload.result.pushes if self.original and self.original.payload.result else {}
 
     @property
     def debts(self) -> tuple[Debt, ...]:
         """Those of the correction that stands. It takes in whatever earlier ones left outstanding."""
         return self.debts_by_entry.get(self.current.entry.id, ())
 
-    @cached_property
-    def debts_by_entry(self) -> dict[str, tuple[Debt, ...]]:
-        debts = {each.entry.id: list(map(stored_debt, each.entry.payload["debts"])) for each in self.corrections}
+    def _debts_by_entry(self) -> dict[str, tuple[Debt, ...]]:
+        debts = {e.id: [d.read() for d in e.payload.debts] for e in self.entries if isinstance(e.payload, Correction)}
         for entry in self.entries:
-            if entry.kind is EntryKind.DEBT and (owed := debts.get(entry.payload["correction"])):
-                place = entry.payload["debt"] - 1
-                owed[place] = replace(owed[place], state=DebtState(entry.payload["state"]))
+            if isinstance(marked := entry.payload, DebtMarked) and marked.correction in debts:
+                owed = debts[marked.correction]
+                if marked.debt > len(owed):
+                    raise RunTwiceError("bad-entry", "It marks a debt that its correction does not have.", entry.place)
+                owed[marked.debt - 1] = replace(owed[marked.debt - 1], state=marked.state)
         return {entry_id: tuple(owed) for entry_id, owed in debts.items()}
 
     @property
+    def has_newer_entries(self) -> bool:
+        return any(isinstance(entry.payload, Newer) for entry in self.entries)
+
+    @cached_property
     def concerns(self) -> tuple[Concern, ...]:
-        unseen = self.entries
-        for place, entry in enumerate(self.entries):
-            # A review, a dispute and anything posted with a reason show that the floor has seen the hand.
-            if entry.kind in (EntryKind.REVIEW, EntryKind.DISPUTE) or "reason" in entry.payload:
-                unseen = self.entries[place + 1 :]
+        unseen: list[HandPayload] = []
+        for entry in self.entries:
+            if isinstance(entry.payload, HandPayload):
+                unseen = [] if _floor_has_looked(entry.payload) else [*unseen, entry.payload]
         applies = {
             Concern.FLOOR_CALL: self.status is Status.FLOOR_CALL,
             Concern.PARKED: self.status is Status.PARKED,
             Concern.CONFLICT: len(self.rivals) > 1,
             Concern.HELD: self.held > 0,
             Concern.OPEN_DISPUTE: any(dispute.is_open for dispute in self.disputes),
-            Concern.FLAGGED: any(entry.kind is EntryKind.FLAG for entry in unseen),
-            Concern.OVERRIDE: self.overridden and any(entry.kind is EntryKind.SETTLED for entry in unseen),
+            Concern.FLAGGED: any(isinstance(each, Flag) for each in unseen),
+            Concern.OVERRIDE: self.overridden and any(isinstance(each, Settled) for each in unseen),
             Concern.DEBT: any(debt.state is DebtState.OUTSTANDING for debt in self.debts),
+            Concern.NEWER: self.has_newer_entries,
         }
         return tuple(concern for concern, holds in applies.items() if holds)
+
+
+def _status_after(payload: StatementPayload) -> Status:
+    match payload:
+        case Settled():
+            return Status.SETTLED
+        case Correction():
+            return Status.CORRECTED
+        case Void():
+            return Status.VOID
+        case FloorCall() | Approved():
+            return Status.FLOOR_CALL
+        case Parked():
+            return Status.PARKED
+        case Abandoned():
+            return Status.ABANDONED
+    assert_never(payload)
+
+
+def _floor_has_looked(payload: HandPayload) -> bool:
+    """Whether this entry answers the flags and the override before it."""
+    match payload:
+        case Settled():
+            return bool(payload.reason)
+        case Reversal() | Review() | DisputeOpened() | DisputeAdvanced():
+            return True
+        case Unpaid() | Flag() | Erasure() | DebtMarked():
+            return False
+    assert_never(payload)
 
 
 def record_of(entries: Iterable[Entry]) -> HandRecord | None:
     """None until an entry that states the hand has arrived: in a sync, a note on it may come first."""
     found = list(entries)
-    return HandRecord(found) if any("hand" in entry.payload for entry in found) else None
+    return HandRecord(found) if any(isinstance(entry.payload, StatementPayload) for entry in found) else None

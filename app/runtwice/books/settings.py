@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from runtwice.books.payloads import SettingsChange
 from runtwice.core.money import Cents, decimal
-from runtwice.formats.input.fields import Document
-from runtwice.formats.stored.result import cents
+from runtwice.formats.stored.values import cents
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,27 +40,17 @@ class Settings:
         return ZoneInfo(self.time_zone) if self.time_zone else None
 
 
-def write_settings(settings: Settings) -> Document:
-    return {
-        "room": settings.room,
-        "time_zone": settings.time_zone,
-        "day_starts": settings.day_starts.isoformat("minutes"),
-        "dispute_threshold": decimal(settings.dispute_threshold),
-        "lock_after": settings.lock_after,
-    }
-
-
-def stored_settings(document: Document) -> Settings:
-    return Settings(
-        room=document["room"],
-        time_zone=document["time_zone"],
-        day_starts=time.fromisoformat(document["day_starts"]),
-        dispute_threshold=cents(document["dispute_threshold"]),
-        lock_after=document["lock_after"],
-    )
-
-
 @dataclass(frozen=True, slots=True)
 class LedgerInfo:
     settings: Settings
     sample: bool = False  # `runtwice demo` made it
+
+
+def write_settings(settings: Settings) -> SettingsChange:
+    day_starts, threshold = settings.day_starts.isoformat("minutes"), decimal(settings.dispute_threshold)
+    return SettingsChange(settings.room, settings.time_zone, day_starts, threshold, settings.lock_after)
+
+
+def stored_settings(saved: SettingsChange) -> Settings:
+    day_starts, threshold = time.fromisoformat(saved.day_starts), cents(saved.dispute_threshold)
+    return Settings(saved.room, saved.time_zone, day_starts, threshold, saved.lock_after)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from runtwice.books.listing import Listing
-from runtwice.books.record import Status
+from runtwice.books.record import PAID, Status
 from runtwice.books.settings import Settings
 from runtwice.core.money import Cents
 
@@ -44,7 +44,7 @@ def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[Shi
     totals: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     for each in listings:
         figures = {"overrides": int(each.overridden), "disputes": each.disputes, "corrections": each.corrections}
-        if each.status in (Status.SETTLED, Status.CORRECTED):
+        if each.status in PAID:
             figures |= {"hands": 1, "money": each.total, "deducted": each.deducted}
         else:
             figures["voids" if each.status is Status.VOID else "unpaid"] = 1

@@ -1,10 +1,14 @@
 """Dealers, supervisors and managers."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from runtwice.books.entry import Entry
+
+class ApprovalProof(StrEnum):
+    """How we know who gave an approval or signed a change."""
+
+    PIN = "pin"
+    STATED = "stated"  # a name in a file, or typed where the ledger has no staff
 
 
 class Role(StrEnum):
@@ -37,10 +41,3 @@ class Signer:
 
 def same_name(one: str, other: str) -> bool:
     return one.casefold().split() == other.casefold().split()
-
-
-def staff_in(entries: Iterable[Entry]) -> list[Person]:
-    """Each person as last entered, by name. Those who have left are there too."""
-    people = {entry.payload["person"]: entry.payload for entry in entries}
-    staff = (Person(key, each["name"], Role(each["role"]), each["active"]) for key, each in people.items())
-    return sorted(staff, key=lambda person: person.name.casefold())

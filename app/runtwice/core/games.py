@@ -4,8 +4,10 @@ from enum import StrEnum
 
 from runtwice.core.cards import DECK, Card
 from runtwice.core.language import _
+from runtwice.core.money import Cents, spoken
 
 FULL_BOARD = 5
+MOST_SEATS = 10
 
 _SHORT_DECK = tuple(card for card in DECK if card.rank >= 6)
 
@@ -68,6 +70,12 @@ class Limit(StrEnum):
     @property
     def label(self) -> str:
         return {Limit.NO_LIMIT: _("no-limit"), Limit.POT_LIMIT: _("pot-limit"), Limit.FIXED_LIMIT: _("limit")}[self]
+
+
+def game_label(game: Game, limit: Limit, blinds: tuple[Cents, ...], currency: str) -> str:
+    """`$5/$10 no-limit hold'em`."""
+    stakes = "/".join(spoken(blind, currency) for blind in blinds[:2])
+    return _("{stakes} {limit} {game}").format(stakes=stakes, limit=limit.label, game=game.label).strip()
 
 
 class Kind(StrEnum):

@@ -6,12 +6,10 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from runtwice.core.cards import Card
-from runtwice.core.games import STREET_WITH, Game, Kind, Limit, Street
-from runtwice.core.language import _
+from runtwice.core.games import MOST_SEATS as MOST_SEATS
+from runtwice.core.games import STREET_WITH, Game, Kind, Limit, Street, game_label
 from runtwice.core.money import Cents, spoken
 from runtwice.core.rule_set import RuleSet
-
-MOST_SEATS = 10
 
 # Seats from best to worst, with ties together.
 Order: TypeAlias = tuple[tuple[int, ...], ...]
@@ -137,9 +135,7 @@ class Hand:
 
     @property
     def game_label(self) -> str:
-        """`$5/$10 no-limit hold'em`."""
-        stakes = "/".join(map(self.money, self.blinds[:2]))
-        return _("{stakes} {limit} {game}").format(stakes=stakes, limit=self.limit.label, game=self.game.label).strip()
+        return game_label(self.game, self.limit, self.blinds, self.currency)
 
     def money(self, amount: Cents) -> str:
         return spoken(amount, self.currency)

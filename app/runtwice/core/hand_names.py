@@ -11,14 +11,18 @@ from runtwice.core.ranking import Category, shape
 def call_high(game: Game, five: Sequence[Card]) -> tuple[str, tuple[Card, ...]]:
     """The hand's name, and its cards in the order that they are read out."""
     category, cards = shape(game, five)
+    return high_name(category, cards), cards
+
+
+def high_name(category: Category, cards: Sequence[Card]) -> str:
     top, tops = _rank_names(cards[0].rank)
     # The fourth card is in the second pair of two pair, and in the pair of a full house.
     seconds = _rank_names(cards[3].rank)[1]
-    return _phrase(category, cards[0].rank).format(top=top, tops=tops, seconds=seconds), cards
+    return _phrase(category, cards[0].rank).format(top=top, tops=tops, seconds=seconds)
 
 
-def call_low(five: Sequence[Card]) -> str:
-    return _("{cards} low").format(cards="-".join(card.face for card in five))
+def low_name(cards: Sequence[Card]) -> str:
+    return _("{cards} low").format(cards="-".join(card.face for card in cards))
 
 
 def _phrase(category: Category, top: int) -> str:

@@ -1,9 +1,12 @@
 """Marks the sentences that people read, so that `xgettext` finds them and a catalogue can replace them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from gettext import NullTranslations
 
-_catalogue = NullTranslations()
+_catalogue = _ENGLISH = NullTranslations()
+_translating = ContextVar("translating", default=True)
 
 
 def use_catalogue(catalogue: NullTranslations) -> None:
@@ -11,12 +14,27 @@ def use_catalogue(catalogue: NullTranslations) -> None:
     _catalogue = catalogue
 
 
+@contextmanager
+def in_english() -> Iterator[None]:
+    """For what goes into the ledger, which every station reads. Other threads keep their language."""
+    token = _translating.set(False)
+    try:
+        yield
+    finally:
+        _translating.reset(token)
+
+
 def _(message: str) -> str:
-    return _catalogue.gettext(message)
+    return _catalogue.gettext(message) if _translating.get() else message
+
+
+def N_(message: str) -> str:
+    """Marks a constant, which is given to `_` when it is shown."""
+    return message
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return _catalogue.ngettext(one, many, count)
+    return (_catalogue if _translating.get() else _ENGLISH).ngettext(one, many, count)
 
 
 def listed(things: Iterable[object]) -> str:

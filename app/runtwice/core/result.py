@@ -1,10 +1,11 @@
 """What `check` and `settle` answer. Every step of the arithmetic is kept, so that it can be explained."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from runtwice.core.cards import Card
 from runtwice.core.money import Cents
+from runtwice.core.ranking import Category
 
 
 class Verdict(StrEnum):
@@ -53,8 +54,9 @@ class Award:
     seat: int
     amount: Cents
     half: Half | None = None  # None: the board's share was not split high and low
-    hand: str = ""  # empty, like `cards`, where the cards were not entered
-    cards: tuple[Card, ...] = ()
+    hand: str = field(default="", compare=False)  # the name of the `cards`, in the reader's language
+    cards: tuple[Card, ...] = ()  # none, where they were not entered
+    category: Category | None = field(default=None, compare=False)  # of a high hand
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,53 +1,86 @@
-"""A room's rules are data. No code asks for a rule set by name."""
+"""A room's rules are data, and each setting is declared here alone. No code asks for a rule set by name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
+from functools import partial
 
-from runtwice.core.games import Game, Limit, Street
+from runtwice.core.games import MOST_SEATS, Game, Limit, Street
+from runtwice.core.language import N_, _, listed, sentence, times
 from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_settings import (
+    Amount,
+    Blinds,
+    Count,
+    Group,
+    ListOf,
+    Money,
+    OneOf,
+    Percent,
+    Several,
+    YesNo,
+    setting,
+)
+from runtwice.core.rule_settings import Topic as Topic
 
-
-class Topic(StrEnum):
-    """What a rule can be about. A rule set has one rule for each."""
-
-    CASH = "cash"
-    GAMES = "games"
-    RUNS = "runs"
-    PLAYERS = "players"
-    POT_SIZE = "pot_size"
-    STREETS = "streets"
-    ALL_IN = "all_in"
-    CHECK_DOWN = "check_down"
-    CONSENT = "consent"
-    SIDE_POTS = "side_pots"
-    STUB = "stub"
-    BOARD_CHIP = "board_chip"
-    HILO_CHIP = "hilo_chip"
-    TIE_CHIP = "tie_chip"
-    DEDUCTIONS = "deductions"
-    FIRST_BOARD = "first_board"
+_released = partial(setting, released=True)  # a new setting is declared with plain `setting`
+_BEFORE_THE_RIVER = (Street.PREFLOP, Street.FLOP, Street.TURN)
 
 
 class SidePotsAlone(StrEnum):
+    """Whether a side pot may be run again without the main pot."""
+
     REFUSE = "refuse"
     FLOOR = "floor"
     ALLOW = "allow"
 
+    def label(self) -> str:
+        return {self.REFUSE: _("Never"), self.FLOOR: _("If the floor approves"), self.ALLOW: _("Allowed")}[self]
+
+    def says(self) -> str:
+        return {
+            self.REFUSE: _("All the pots are run again, or none."),
+            self.FLOOR: _("A side pot is run by itself only if the floor approves."),
+            self.ALLOW: _("A side pot may be run by itself. The first board then decides the main pot."),
+        }[self]
+
 
 class SpareChips(StrEnum):
+    """Where the odd chips go between boards."""
+
     SPREAD = "spread"
     FIRST = "first"
 
+    def label(self) -> str:
+        return _("All to the first board") if self is self.FIRST else _("One to a board")
+
+    def says(self) -> str:
+        if self is self.FIRST:
+            return _("The first board takes every odd chip.")
+        return _("Odd chips go one to a board, from the first.")
+
 
 class DeductFrom(StrEnum):
+    """Which pots pay a deduction that names none."""
+
     MAIN_FIRST = "main-first"
     PROPORTIONAL = "proportional"
+
+    def label(self) -> str:
+        return _("Each pot, by size") if self is self.PROPORTIONAL else _("The main pot first")
+
+    def says(self) -> str:
+        if self is self.PROPORTIONAL:
+            return _("Deductions are shared among the pots by size.")
+        return _("Deductions come off the main pot first.")
 
 
 @dataclass(frozen=True, slots=True)
 class Rule:
+    """One rule of the room's book: its number, and its words."""
+
     cite: str
     text: str = ""
 
@@ -56,41 +89,153 @@ class Rule:
 class Offer:
     """Games in which the room runs it twice. Whatever is left out does not matter."""
 
-    game: Game | None = None
-    limit: Limit | None = None
-    time_raked: bool | None = None
-    blinds: tuple[Cents, ...] = ()
-    min_big_blind: Cents = 0
+    game: Game | None = _released(None, OneOf(Game, lambda game: game.label), N_("Game"))
+    limit: Limit | None = _released(None, OneOf(Limit, lambda limit: limit.label), N_("Limit"))
+    time_raked: bool | None = _released(None, YesNo(N_("By time"), N_("From the pot")), N_("Raked"))
+    blinds: tuple[Cents, ...] = _released((), Blinds(), N_("Blinds"))
+    min_big_blind: Cents = _released(0, Amount(N_("Any")), N_("Big blind at least"))
+
+    def says(self, money: Money) -> str:
+        words = [
+            "/".join(map(money, self.blinds)) or _("any"),
+            {True: _("time-raked"), False: _("pot-raked"), None: ""}[self.time_raked],
+            self.limit.label if self.limit else "",
+            self.game.label if self.game else _("flop game"),
+            _("with a big blind of {} or more").format(money(self.min_big_blind)) if self.min_big_blind else "",
+        ]
+        return " ".join(filter(None, words))
 
 
 @dataclass(frozen=True, slots=True)
 class Rake:
     """What the table screen suggests. Settlement takes only what the hand states."""
 
-    percent: Decimal = Decimal(0)
-    cap: Cents | None = None
+    percent: Decimal = _released(Decimal(0), Percent(), N_("Rake to suggest, in %"))
+    cap: Cents | None = _released(None, Amount(N_("No cap")), N_("Up to"))
+
+    def says(self, money: Money) -> str:
+        words = _("{percent}% of the pot.") if self.cap is None else _("{percent}% of the pot, up to {cap}.")
+        return (
+            words.format(percent=f"{self.percent.normalize():f}", cap=money(self.cap or 0))
+            if self.percent
+            else _("None.")
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class RuleSet:
+    """When a hand may be run again, and how its odd chips and deductions fall."""
+
     name: str
     title: str
     version: str
     source: str
-    max_runs: int | None  # None: as many as the deck allows
-    max_players: int | None
-    min_pot: Cents
-    streets: tuple[Street, ...]
-    games: tuple[Offer, ...]
-    side_pots_alone: SidePotsAlone
-    main_follows_side: bool
-    spare_chips: SpareChips
-    deduct_from: DeductFrom
-    rake: Rake
-    book: Mapping[Topic, Rule]
+    max_runs: int | None = _released(
+        3,
+        Count(1, 100, 5, times),
+        N_("Run it at most"),
+        Topic.RUNS,
+        lambda rules, _money: (
+            _("It may be run {times} at most.").format(times=times(rules.max_runs))
+            if rules.max_runs
+            else _("It may be run as many times as the deck allows.")
+        ),
+    )
+    max_players: int | None = _released(
+        None,
+        Count(2, MOST_SEATS, MOST_SEATS),
+        N_("Live hands at most"),
+        Topic.PLAYERS,
+        lambda rules, _money: (
+            _("Up to {most} live hands.").format(most=rules.max_players)
+            if rules.max_players
+            else _("Any number of live hands.")
+        ),
+    )
+    min_pot: Cents = _released(
+        0,
+        Amount(),
+        N_("Smallest pot"),
+        Topic.POT_SIZE,
+        lambda rules, money: (
+            _("The pots must come to {least} or more.").format(least=money(rules.min_pot))
+            if rules.min_pot
+            else _("A pot of any size.")
+        ),
+    )
+    streets: tuple[Street, ...] = _released(
+        _BEFORE_THE_RIVER,
+        Several(Street, lambda street: street.when, _BEFORE_THE_RIVER),
+        N_("Streets"),
+        Topic.STREETS,
+        lambda rules, _money: (
+            _("For an all-in {streets}.").format(streets=listed(each.when for each in rules.streets))
+            if rules.streets
+            else _("On no street.")
+        ),
+    )
+    games: tuple[Offer, ...] = _released(
+        (Offer(),),
+        ListOf(Offer),
+        N_("It is offered in this many kinds of game"),
+        Topic.GAMES,
+        lambda rules, money: (
+            sentence("; ".join(offer.says(money) for offer in rules.games)) + "."
+            if rules.games
+            else _("It is offered in no game.")
+        ),
+    )
+    side_pots_alone: SidePotsAlone = _released(
+        SidePotsAlone.FLOOR,
+        OneOf(SidePotsAlone, SidePotsAlone.label),
+        N_("A side pot by itself"),
+        Topic.SIDE_POTS,
+        lambda rules, _money: rules.side_pots_alone.says(),
+    )
+    main_follows_side: bool = _released(
+        False,
+        YesNo(),
+        N_("If the short stack loses, the main pot is run too"),
+        Topic.SIDE_POTS,
+        lambda rules, _money: (
+            _("If the short stack loses the first board, the main pot is run again too.")
+            if rules.main_follows_side and rules.side_pots_alone is not SidePotsAlone.REFUSE
+            else ""
+        ),
+    )
+    spare_chips: SpareChips = _released(
+        SpareChips.SPREAD,
+        OneOf(SpareChips, SpareChips.label),
+        N_("Odd chips between boards"),
+        Topic.BOARD_CHIP,
+        lambda rules, _money: rules.spare_chips.says(),
+    )
+    deduct_from: DeductFrom = _released(
+        DeductFrom.MAIN_FIRST,
+        OneOf(DeductFrom, DeductFrom.label),
+        N_("Deductions come off"),
+        Topic.DEDUCTIONS,
+        lambda rules, _money: rules.deduct_from.says(),
+    )
+    rake: Rake = _released(Rake(), Group(Rake), N_("Rake suggested"), None, lambda rules, money: rules.rake.says(money))
+    book: Mapping[Topic, Rule] = field(default_factory=dict)
+    # The keys that only a newer RunTwice understands, as they were stored.
+    newer: Mapping[str, object] = field(default_factory=dict)
 
     def cite(self, topic: Topic) -> str:
         return self.book[topic].cite
 
+    def refuse_if_newer(self) -> None:
+        """A rule set that is only partly understood can be shown and kept, but nothing may rest on it."""
+        if self.newer:
+            message = _("{title}, version {version}, has settings from a newer RunTwice ({keys}). Upgrade to use it.")
+            words = message.format(title=self.title, version=self.version, keys=", ".join(self.newer))
+            raise RunTwiceError("newer-rules", words, "rules")
+
     def __hash__(self) -> int:
         return hash((self.name, self.version))
+
+
+def unnumbered_rule(title: str, topic: Topic) -> Rule:
+    """For a topic on which the room's book has no rule of its own."""
+    return Rule(f"{title}: {topic.replace('_', ' ')}")

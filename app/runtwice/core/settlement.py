@@ -20,6 +20,7 @@ from runtwice.core.validation import faults, strangers
 
 def check(hand: Hand) -> Result:
     """The verdict and the pots. It needs no runs and no cards."""
+    hand.rules.refuse_if_newer()
     refuse(faults(hand))
     count = count_pots(hand)
     pots, warnings = deduct(hand, count.pots)

@@ -6,10 +6,10 @@ from itertools import pairwise
 from runtwice.core.cards import Card
 from runtwice.core.games import FULL_BOARD
 from runtwice.core.hand import Hand, Order, Run
-from runtwice.core.hand_names import call_high, call_low
+from runtwice.core.hand_names import high_name, low_name
 from runtwice.core.language import _, seats_named
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.core.ranking import Best, best_high, best_low
+from runtwice.core.ranking import Best, Category, best_high, best_low, shape
 from runtwice.core.result import Half, Pot
 
 
@@ -44,13 +44,15 @@ class Showdown:
             raise self._winner_needed(message, contenders)
         return high, _first_named(self._run.low, contenders)
 
-    def shown(self, seat: int, half: Half | None) -> tuple[str, tuple[Card, ...]]:
-        """The name and five cards of a seat's hand, where they are known."""
+    def shown(self, seat: int, half: Half | None) -> tuple[str, tuple[Card, ...], Category | None]:
+        """The name, five cards and category of a seat's hand, where they are known."""
         if half is Half.LOW:
             low = self._lows.get(seat)
-            return (call_low(low.cards), low.cards) if low else ("", ())
-        high = self._highs.get(seat)
-        return call_high(self._game, high.cards) if high else ("", ())
+            return (low_name(low.cards), low.cards, None) if low else ("", (), None)
+        if seat not in self._highs:
+            return "", (), None
+        category, cards = shape(self._game, self._highs[seat].cards)
+        return high_name(category, cards), cards, category
 
     def conflicts(self, pots: Sequence[Pot]) -> Iterator[Problem]:
         """Cards speak: whatever was declared must agree with those that were tabled."""

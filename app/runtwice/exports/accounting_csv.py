@@ -3,58 +3,43 @@
 import codecs
 import csv
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
-from runtwice.books.record import MONEY_KINDS, HandRecord
-from runtwice.books.settings import LedgerInfo
+from runtwice.books.record import HandRecord
+from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.statement import Statement
-from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import Problem
+from runtwice.formats.stored.values import moment_of
 
 COLUMNS = (
     *("number", "id", "gaming_day", "played_at", "table", "dealer", "entry", "entered_at", "entered_by"),
     *("kind", "detail", "pot", "run", "seat", "name", "currency", "amount", "dropped"),
 )
-
 # What makes a spreadsheet take a cell for a formula.
 _FORMULA = tuple("=+-@\t\r\n＝＋－＠")
-
-
-class _Movement(NamedTuple):
-    kind: str
-    amount: Cents
-    seat: int | None = None
-    pot: int | None = None
-    run: int | None = None
-    detail: str = ""
-    dropped: Cents = 0  # it had left the middle before the count, so it is in no pot and no sum
+_NOTHING = "0.00"
 
 
 def write_csv(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> list[Problem]:
     """With a byte-order mark, without which Excel garbles names."""
     left_out = []
-    out.write(codecs.BOM_UTF8)
-    rows = csv.writer(codecs.getwriter("utf-8")(out))
+    rows = csv.writer(codecs.getwriter("utf-8-sig")(out))
     rows.writerow(COLUMNS)
     for record in records:
         if record.original is None:
             left_out.append(Problem("left-out", "It was not paid.", record.number))
-        rows.writerows(_rows(record, room))
+        before = None
+        for statement in _lineage(record):
+            if before:
+                rows.writerows(_rows(record, before, statement, room.settings))
+            rows.writerows(_rows(record, statement, statement, room.settings))
+            before = statement
     return left_out
-
-
-def _rows(record: HandRecord, room: LedgerInfo) -> Iterator[list[object]]:
-    before = None
-    for statement in _lineage(record):
-        if before:
-            yield from _posting(record, before, statement, "reversal", -1, room)
-        yield from _posting(record, statement, statement, statement.entry.kind, 1, room)
-        before = statement
 
 
 def _lineage(record: HandRecord) -> list[Statement]:
     """From the first payment to the entry that stands. The losing side of a conflict never counted."""
-    unseen = {each.entry.id: each for each in record.statements if each.entry.kind in MONEY_KINDS}
+    unseen = {each.entry.id: each for each in record.payments}
     lineage, wanted = [], record.current.entry.id
     while statement := unseen.pop(wanted, None):
         lineage.append(statement)
@@ -62,40 +47,37 @@ def _lineage(record: HandRecord) -> list[Statement]:
     return lineage[::-1]
 
 
-def _posting(
-    record: HandRecord, paid: Statement, by: Statement, entry: str, sign: int, room: LedgerInfo
-) -> Iterator[list[object]]:
-    hand, local = paid.hand, room.settings.local
-    played_at = hand.played_at or paid.entry.time
-    names = {seat.seat: seat.name for seat in hand.seats}
-    start = [record.number, record.id, room.settings.day_of(played_at), local(played_at).isoformat("T", "seconds")]
-    start += [hand.table, hand.dealer, entry, local(by.entry.time).isoformat("T", "seconds"), by.entry.actor]
-    for each in _movements(paid):
-        cells = [
-            *start,
-            each.kind,
-            each.detail,
-            each.pot,
-            each.run,
-            each.seat,
-            names.get(each.seat or 0),
-            hand.currency,
-        ]
-        amounts = [decimal(sign * each.amount), decimal(sign * each.dropped) if each.dropped else ""]
-        yield [*map(_as_text, cells), *amounts]
-
-
-def _movements(statement: Statement) -> Iterator[_Movement]:
-    if not (result := statement.result):
+def _rows(record: HandRecord, paid: Statement, by: Statement, settings: Settings) -> Iterator[tuple[object, ...]]:
+    """The figures of `paid`, reversed if they are entered `by` a later statement."""
+    hand, result = paid.payload.hand, paid.payload.result
+    if result is None:
         return
-    yield from (_Movement("return", amount, seat) for seat, amount in result.returned.items())
+    played_at, currency = moment_of(hand.played_at), _as_text(hand.currency)
+    names = {seat.seat: _as_text(seat.name) for seat in hand.seats}
+    played, entered = (settings.local(moment).isoformat("T", "seconds") for moment in (played_at, by.entry.time))
+    start = (
+        *(_as_text(record.number), _as_text(record.id), settings.day_of(played_at).isoformat(), played),
+        *(_as_text(hand.table), _as_text(hand.dealer), paid.entry.kind if by is paid else "reversal"),
+        *(entered, _as_text(by.entry.actor)),
+    )
+
+    def signed(amount: str) -> str:
+        return amount if by is paid or amount == _NOTHING else f"-{amount}"
+
+    for each in result.seats:
+        if each.returned != _NOTHING:
+            yield *start, "return", "", "", "", each.seat, names.get(each.seat), currency, signed(each.returned), ""
     for pot in result.pots:
-        for award in pot.awards:
-            yield _Movement("award", award.amount, award.seat, pot.number, award.run, award.half or "")
-    for each in statement.hand.deductions:
-        amount, dropped = (0, each.amount) if each.taken else (each.amount, 0)
-        yield _Movement("deduction", amount, pot=each.pot, detail=each.kind, dropped=dropped)
+        for won in pot.awards:
+            where = won.half, pot.pot, won.run, won.seat, names.get(won.seat)
+            yield *start, "award", *where, currency, signed(won.amount), ""
+    for drop in hand.deductions:
+        # What had left the middle before the count is in no pot, and so in no sum.
+        amounts = (
+            (_NOTHING, signed(drop.amount)) if drop.taken and drop.amount != _NOTHING else (signed(drop.amount), "")
+        )
+        yield *start, "deduction", drop.kind, drop.pot, "", "", "", currency, *amounts
 
 
-def _as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA) else cell
+def _as_text(cell: str) -> str:
+    return f"'{cell}" if cell.startswith(_FORMULA) else cell

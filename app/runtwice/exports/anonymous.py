@@ -1,21 +1,21 @@
 """Hands with nobody's name in them."""
 
-from typing import Any
+from typing import TypeVar, assert_never
 
-import msgspec
+from msgspec.structs import replace
 
+from runtwice.books import payloads
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
+from runtwice.formats.stored.values import StoredForm
 
 REMOVED = "(removed)"
-
-# A payload's keys. Anything that a person typed freely may hold a name.
-_STAFF = {"dealer", "earlier_dealers", "by", "second"}
-_FREE_TEXT = {"note", "reason", "summary", "staff", "witnesses", "attempts"}
+_Statement = TypeVar("_Statement", bound=payloads.StatesHand)
+_Form = TypeVar("_Form", bound=StoredForm)
 
 
 class Pseudonyms:
-    """The same person has the same label throughout one export, so that hands can still be linked."""
+    """Labels in place of names. A person has one label throughout an export, so that hands can still be linked."""
 
     def __init__(self) -> None:
         self._labels: dict[str, dict[str, str]] = {"Player": {}, "Staff": {}}
@@ -25,18 +25,43 @@ class Pseudonyms:
 
     def _entry(self, entry: Entry) -> Entry:
         """Its digest goes too: a guessed name could be tested against it."""
-        payload = {key: value if key == "rules" else self._value(key, value) for key, value in entry.payload.items()}
-        return msgspec.structs.replace(entry, actor=self._label("Staff", entry.actor), payload=payload, digest="")
+        payload = self._payload(entry.payload) if isinstance(entry.payload, payloads.HandPayload) else entry.payload
+        return replace(entry, actor=self._label("Staff", entry.actor), payload=payload, digest="")
 
-    def _value(self, key: str, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {inner: self._value(inner, item) for inner, item in value.items()}
-        if isinstance(value, list):
-            return [self._value(key, item) for item in value]
-        if key == "name" or key in _STAFF:
-            return self._label("Player" if key == "name" else "Staff", value)
-        return REMOVED if value and key in _FREE_TEXT else value
+    def _payload(self, payload: payloads.HandPayload) -> payloads.HandPayload:
+        match payload:
+            case payloads.Unpaid():
+                return _without(self._statement(payload), "note")
+            case payloads.Settled() | payloads.Correction():
+                return _without(self._statement(payload), "reason")
+            case payloads.Void():
+                return replace(
+                    _without(self._statement(payload), "reason"), second=self._label("Staff", payload.second)
+                )
+            case payloads.Flag() | payloads.Review() | payloads.DisputeAdvanced() | payloads.DebtMarked():
+                return _without(payload, "note")
+            case payloads.DisputeOpened():
+                return _without(payload, "summary", "staff", "witnesses", "attempts")
+            case payloads.Erasure():
+                return payload
+        assert_never(payload)
+
+    def _statement(self, payload: _Statement) -> _Statement:
+        hand = payload.hand
+        hand = replace(
+            _without(hand, "note"),
+            seats=tuple(replace(seat, name=self._label("Player", seat.name)) for seat in hand.seats),
+            floor=hand.floor and replace(_without(hand.floor, "reason"), by=self._label("Staff", hand.floor.by)),
+            dealer=self._label("Staff", hand.dealer),
+        )
+        earlier = tuple(self._label("Staff", name) for name in payload.earlier_dealers)
+        return replace(payload, hand=hand, earlier_dealers=earlier)
 
     def _label(self, kind: str, name: str) -> str:
         labels = self._labels[kind]
         return name and labels.setdefault(" ".join(name.casefold().split()), f"{kind} {len(labels) + 1}")
+
+
+def _without(form: _Form, *fields: str) -> _Form:
+    """Anything that a person typed freely may hold a name."""
+    return replace(form, **{field: REMOVED for field in fields if getattr(form, field)})

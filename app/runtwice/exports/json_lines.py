@@ -1,27 +1,30 @@
 """The JSON export: a heading, a line a hand, the chain if it is of a whole ledger, and a seal over them all."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from tempfile import TemporaryFile
+from typing import BinaryIO, NamedTuple
 
 import msgspec
 
 from runtwice import __version__
-from runtwice.books.debts import write_debt
+from runtwice.books.entry import envelope_of
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
-from runtwice.books.statement import Statement
 from runtwice.core.problems import RunTwiceError
-from runtwice.exports.record_json import write_record
+from runtwice.exports.record_json import whole_record
 from runtwice.formats.input.documents import as_text, open_file
 from runtwice.formats.input.fields import Document, printable
 
 FORMAT, VERSION = "runtwice-export", 1
 LONGEST_LINE = 16_000_000
+_SORTED = msgspec.json.Encoder(order="sorted")
 
 
 class Scope(StrEnum):
@@ -37,7 +40,7 @@ class _Seal:
         self._hash = hashlib.sha256()
 
     def add(self, line: Document) -> None:
-        self._hash.update(msgspec.json.encode(line, order="sorted"))
+        self._hash.update(_SORTED.encode(line))
 
     @property
     def digest(self) -> str:
@@ -66,29 +69,34 @@ def _lines(
         "made_at": datetime.now(UTC).isoformat(),
         "made_by": f"RunTwice {__version__}",
     }
-    yield from ({"type": "hand"} | write_whole_record(record) for record in records)
+    yield from ({"type": "hand"} | whole_record(record) for record in records)
     yield from ({"type": "entry", "body": body.decode(errors="replace")} for body in bodies)
 
 
-def write_whole_record(record: HandRecord) -> Document:
-    """What `show` prints, and what that leaves out: the figures from before each correction or void."""
+class ExportedChain(NamedTuple):
+    """The entries of an export that is known to be whole."""
 
-    def stated(each: Statement) -> Document:
-        entry = each.entry
-        keys = {"entry": entry.id, "time": entry.time.isoformat(), "by": entry.actor}
-        return keys | {
-            key: entry.payload[key] for key in ("reason", "hand", "result", "pushed") if key in entry.payload
-        }
-
-    corrections = [
-        stated(each) | {"debts": list(map(write_debt, record.debts_by_entry[each.entry.id]))}
-        for each in record.corrections
-    ]
-    superseded = record.original if record.original is not record.current else None
-    return write_record(record) | {"original": superseded and stated(superseded), "corrections": corrections}
+    kinds: Counter[str]
+    bodies: Iterator[bytes]
 
 
-def read_chain(path: Path) -> Iterator[bytes]:
+@contextmanager
+def checked_chain(path: Path) -> Iterator[ExportedChain]:
+    """The entries wait in a temporary file, so that the export is read once, and cannot change meanwhile."""
+    kinds: Counter[str] = Counter()
+    with TemporaryFile() as kept:
+        try:
+            for body in _read_chain(path):
+                kinds[envelope_of(body).kind] += 1
+                kept.write(len(body).to_bytes(4) + body)
+            kept.seek(0)
+        except OSError as error:
+            message = f"It cannot be read, or copied to the temporary folder: {error.strerror}."
+            raise RunTwiceError("bad-file", message, printable(str(path))) from None
+        yield ExportedChain(kinds, (kept.read(int.from_bytes(kept.read(4))) for _entry in range(kinds.total())))
+
+
+def _read_chain(path: Path) -> Iterator[bytes]:
     """The stored bytes of each entry. Only once this has run to its end is the file known to be whole."""
     name = printable(str(path))
     lines = _read_lines(path)

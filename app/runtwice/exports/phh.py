@@ -17,9 +17,10 @@ from runtwice.core.money import Cents, decimal, divide
 from runtwice.core.problems import Problem
 from runtwice.core.result import Result
 from runtwice.core.terms import terms_of
-from runtwice.exports.json_lines import write_whole_record
+from runtwice.exports.record_json import whole_record
 from runtwice.exports.replayable import boards_paid, carried, matched
 from runtwice.formats.input.fields import Document
+from runtwice.formats.stored.values import plain
 
 VARIANTS = {Game.HOLDEM: "NT", Game.OMAHA: "PO", Game.SHORT_DECK: "NS", Game.OMAHA_HILO: "FO/8"}
 
@@ -110,7 +111,7 @@ def _run(record: HandRecord, result: Result, run: int, room: LedgerInfo) -> Docu
         **({"currency_symbol": hand.currency} if hand.currency else {}),
         "_id": record.id,
         "_run": run,
-        "_runtwice": json.dumps(write_whole_record(record)),
+        "_runtwice": json.dumps(plain(whole_record(record))),
     }
 
 

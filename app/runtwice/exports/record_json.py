@@ -2,52 +2,81 @@
 
 from dataclasses import asdict
 
-from runtwice.books.debts import write_debt
+import msgspec
+
+from runtwice.books.debts import StoredDebt
 from runtwice.books.disputes import Dispute
+from runtwice.books.payloads import Correction, Settled
 from runtwice.books.record import HandRecord
+from runtwice.books.statement import Statement
 from runtwice.core.money import decimal
+from runtwice.core.rule_set import RuleSet
 from runtwice.formats.input.fields import Document
 from runtwice.formats.input.rule_file import built_in, built_in_names
-from runtwice.formats.stored.hand import write_hand
-from runtwice.formats.stored.result import write_result
-from runtwice.formats.stored.rules import write_rules
+from runtwice.formats.stored.result import printed
+from runtwice.formats.stored.values import plain
 from runtwice.wording.history import in_words
 
 
 def write_record(record: HandRecord) -> Document:
     """The result that stands, with the hand under `hand` in a form that `settle` takes again."""
-    hand, result = record.hand, record.current.result
-    shipped = hand.rules.name in built_in_names() and hand.rules == built_in(hand.rules.name)
-    return (write_result(result) if result else {}) | {
+    written: Document = plain(_standing(record))
+    return written
+
+
+def whole_record(record: HandRecord) -> Document:
+    """That, and the figures from before each correction or void. It holds structs, for msgspec to encode."""
+    superseded = record.original if record.original is not record.current else None
+    corrections = [_stated(record, each) for each in record.corrections]
+    return _standing(record) | {"original": superseded and _stated(record, superseded), "corrections": corrections}
+
+
+def _standing(record: HandRecord) -> Document:
+    payload = record.current.payload
+    rules = msgspec.json.decode(payload.rules)
+    return (printed(payload.result) if payload.result else {}) | {
         "id": record.id,
         "number": record.number,
-        "status": str(record.status),
-        "concerns": list(map(str, record.concerns)),
+        "status": record.status,
+        "concerns": record.concerns,
         "approval": record.original and record.original.approval,
-        "hand": write_hand(hand) | ({} if shipped else {"rules": write_rules(hand.rules)}),
-        "rule_set": write_rules(hand.rules),
-        "disputes": list(map(write_dispute, record.disputes)),
-        "debts": list(map(write_debt, record.debts)),
+        "hand": payload.hand if _is_shipped(payload.rule_set) else msgspec.to_builtins(payload.hand) | {"rules": rules},
+        "rule_set": rules,
+        "disputes": list(map(_dispute, record.disputes)),
+        "debts": list(map(StoredDebt.of, record.debts)),
         "history": [
-            {"entry": entry.id, "kind": str(entry.kind), "time": entry.time.isoformat(), "by": entry.actor}
+            {"entry": entry.id, "kind": entry.kind, "time": entry.time.isoformat(), "by": entry.actor}
             | {"text": in_words(record, entry), "digest": entry.digest}
             for entry in record.entries
         ],
     }
 
 
-def write_dispute(dispute: Dispute) -> Document:
+def _is_shipped(rules: RuleSet) -> bool:
+    return rules.name in built_in_names() and rules == built_in(rules.name)
+
+
+def _stated(record: HandRecord, statement: Statement) -> Document:
+    entry, payload = statement.entry, statement.payload
+    written: Document = {"entry": entry.id, "time": entry.time.isoformat(), "by": entry.actor}
+    if isinstance(payload, Settled | Correction) and payload.reason:
+        written["reason"] = payload.reason
+    written |= {"hand": payload.hand, "result": printed(payload.result) if payload.result else None}
+    if isinstance(payload, Correction):
+        written["pushed"] = {str(seat): amount for seat, amount in payload.pushed.items()}
+        written["debts"] = list(map(StoredDebt.of, record.debts_by_entry[entry.id]))
+    return written
+
+
+def _dispute(dispute: Dispute) -> Document:
     complaint = dispute.complaint
     return asdict(complaint) | {
         "id": dispute.id,
-        "stage": str(dispute.stage),
+        "stage": dispute.stage,
         "amount": decimal(complaint.amount),
         "occurred_at": complaint.occurred_at and complaint.occurred_at.isoformat(),
         "held": decimal(dispute.held),
         "over_threshold": dispute.over_threshold,
         "erased": dispute.erased,
-        "steps": [
-            asdict(step) | {"stage": str(step.stage), "time": step.time.isoformat(), "held": decimal(step.held)}
-            for step in dispute.steps
-        ],
+        "steps": [asdict(step) | {"time": step.time.isoformat(), "held": decimal(step.held)} for step in dispute.steps],
     }

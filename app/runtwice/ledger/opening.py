@@ -1,10 +1,11 @@
-"""Opening a ledger, and bringing its schema up to date."""
+"""Opening a ledger, and bringing it up to date."""
 
 from contextlib import closing
 from pathlib import Path
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import migration
+from runtwice.ledger.backup.copies import keep_copy
+from runtwice.ledger.store import deriving, migration, stations
 from runtwice.ledger.store.address import is_url, read_address
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.sqlite import sqlite_engine
@@ -38,8 +39,29 @@ def open_draft(draft: Path, copy_of: str) -> Ledger:
 
 def _brought_up_to_date(ledger: Ledger, *, back_up: bool) -> Ledger:
     try:
-        ledger.bring_up_to_date(back_up=back_up)
+        with ledger.connection() as tx:
+            behind = not migration.is_current(migration.revision_of(tx, ledger.location)) or deriving.kinds_now_known(
+                tx
+            )
+        if behind:
+            _upgrade(ledger, back_up=back_up)
+        ledger.retry_waiting()
     except BaseException:
         ledger.close()
         raise
     return ledger
+
+
+def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
+    with ledger.migrating() as tx:
+        # Asked again: another process may have done it while this one waited.
+        if not migration.is_current(revision := migration.revision_of(tx, ledger.location)):
+            if revision and back_up:
+                keep_copy(ledger, f"before-upgrade-from-{revision}")
+            migration.upgrade(tx)
+            deriving.derive_missing_outcomes(tx)
+        if revision is None:
+            station = stations.start_station(tx)
+            if ledger.is_room:
+                stations.set_authorities(tx, [station])
+        deriving.take_up_kinds_now_known(tx)

@@ -32,7 +32,7 @@ class RoomLedger(Ledger):
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
         self._take_in()
-        with self._connection() as connection:
+        with self.connection() as connection:
             connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             yield connection
 
@@ -52,10 +52,9 @@ class RoomLedger(Ledger):
         parts = (self.address.options.get(key, "") for key in ("host", "port", "dbname"))
         return data_folder() / (re.sub(r"[^\w.]+", "-", " ".join(["room", *parts])) + ".backups")
 
-    def bring_up_to_date(self, *, back_up: bool = True) -> None:
-        super().bring_up_to_date(back_up=back_up)
+    def retry_waiting(self) -> None:
         with self._if_possible():
-            with self._connection() as connection:
+            with self.connection() as connection:
                 worth_trying = intake.has_unreadable(connection)
             if worth_trying:  # this may be the newer version that they wait for
                 with self._turn("2s") as tx:
@@ -63,7 +62,7 @@ class RoomLedger(Ledger):
 
     def _take_in(self) -> None:
         with self._if_possible():
-            with self._connection() as connection:
+            with self.connection() as connection:
                 through = intake.last_waiting(connection)
             while through:
                 with self._turn("2s") as tx:
@@ -73,7 +72,7 @@ class RoomLedger(Ledger):
     @contextmanager
     def _turn(self, patience: str | None = None) -> Iterator[Transaction]:
         """Writers take turns, as in SQLite. So entries become visible in the order of their `position`."""
-        with self._connection() as connection:
+        with self.connection() as connection:
             wait = f"SET LOCAL lock_timeout = '{patience}';" if patience else ""
             # A writer whose network drops must not keep its turn for ever.
             give_up = "SET LOCAL idle_in_transaction_session_timeout = '60s';"
@@ -82,8 +81,8 @@ class RoomLedger(Ledger):
             connection.commit()
 
     @contextmanager
-    def _migrating(self) -> Iterator[Transaction]:
-        with self._connection() as connection:
+    def migrating(self) -> Iterator[Transaction]:
+        with self.connection() as connection:
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
             if connection.dialect.has_table(connection, "local"):
                 connection.exec_driver_sql("LOCK TABLE local IN EXCLUSIVE MODE")
@@ -98,5 +97,5 @@ class RoomLedger(Ledger):
             if error.code not in _STILL_READABLE:
                 raise
 
-    def _trouble(self, error: DBAPIError) -> Exception:
+    def trouble(self, error: DBAPIError) -> Exception:
         return postgres.trouble(error.orig or error, self.location)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from reportlab.platypus import Flowable
 
-from runtwice.books.disputes import Dispute, DisputeStage, Patron
+from runtwice.books.disputes import Dispute, Patron
+from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _, sentence

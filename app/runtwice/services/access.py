@@ -3,9 +3,8 @@
 import time
 from math import ceil
 
-from runtwice.books.entry import EntryKind
-from runtwice.books.staff import Person, Role, Signer, same_name, staff_in
-from runtwice.books.statement import ApprovalProof
+from runtwice.books.payloads import StaffChange, WrongPin
+from runtwice.books.staff import ApprovalProof, Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
 from runtwice.ledger.store import chain, private, stations
@@ -18,7 +17,10 @@ LONGEST_WAIT = 15 * 60
 
 
 def active_staff(tx: Transaction) -> list[Person]:
-    return [person for person in staff_in(chain.entries_in_force(tx, EntryKind.STAFF)) if person.active]
+    """Each person as last entered, by name."""
+    latest = {each.person: each for each in chain.in_force(tx, StaffChange)}
+    staff = (Person(each.person, each.name, each.role) for each in latest.values() if each.active)
+    return sorted(staff, key=lambda person: person.name.casefold())
 
 
 def has_staff(ledger: Ledger) -> bool:
@@ -46,7 +48,7 @@ def sign_in(ledger: Ledger, name: str, pin: str = "") -> Signer:
         if right:
             private.note_tries(tx, person.id, 0, 0)
         else:
-            chain.append(tx, EntryKind.WRONG_PIN, person.name, {"person": person.id})
+            chain.append(tx, WrongPin(person.id), person.name)
     if not right:
         raise RunTwiceError("wrong-pin", "That PIN is wrong. The try was logged.", "pin")
     return Signer(person.name, person.role, person.id)
@@ -86,7 +88,7 @@ def _matches(hashed: str, pin: str) -> bool:
 
 
 def require(tx: Transaction, by: Signer | None, role: Role, action: str) -> None:
-    """Against the staff as they are now: a badge does not outlive its owner's role."""
+    """Against the staff as they are now: a sign-in does not outlive its owner's role."""
     staff = active_staff(tx)
     if not staff:
         return

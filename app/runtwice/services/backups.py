@@ -14,6 +14,7 @@ from runtwice.ledger.backup import copies, restoring
 from runtwice.ledger.opening import open_draft
 from runtwice.ledger.store import search, stations, verify
 from runtwice.ledger.store.address import is_url
+from runtwice.ledger.store.chain_check import chain_faults
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import last_position
 from runtwice.paths import data_folder, expanded
@@ -52,9 +53,9 @@ def back_up(ledger: Ledger, path: Path) -> Backup:
 
 def _back_up(ledger: Ledger, path: Path) -> Backup:
     with copies.draft_beside(path) as draft:
-        ledger.copy_to(draft)
+        copies.copy_ledger(ledger, draft)
         with open_draft(draft, ledger.location) as copy, copy.reading() as tx:
-            backup = Backup(path, search.count(tx, Search()), tuple(islice(verify.chain_faults(tx), _MOST_FAULTS)))
+            backup = Backup(path, search.count(tx, Search()), tuple(islice(chain_faults(tx), _MOST_FAULTS)))
         copies.put_in_place(draft, path)
     return backup
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TypedDict
 
-from runtwice.books.debts import DebtState, write_amounts, write_debt
-from runtwice.books.entry import EntryKind
+from runtwice.books.debts import DebtState, StoredDebt, write_amounts
+from runtwice.books.payloads import Correction, DebtMarked, Review, Settled, Void
 from runtwice.books.proposal import Proposal, debts_for
 from runtwice.books.record import HandRecord, Status
-from runtwice.books.staff import Role, Signer, same_name
-from runtwice.books.statement import Statement, pushes, state
+from runtwice.books.staff import ApprovalProof, Role, Signer, same_name
+from runtwice.books.statement import HandFields, Statement, hand_fields
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import balances
-from runtwice.formats.input.fields import Document
-from runtwice.ledger.store import chain
-from runtwice.ledger.store.database import Ledger
+from runtwice.formats.stored.result import StoredResult
+from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import approval_by, require
 from runtwice.services.hands import hand_called
 from runtwice.services.recording import add_to
@@ -33,16 +33,30 @@ def post_correction(
         raise RunTwiceError("not-found", f"This correction has no debt {min(unknown)}.", "debt")
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "correct a hand")
-        record = hand_called(tx, proposal.hand_id)
+        record = _hand_to_change(tx, proposal.hand_id)
         _refuse_if_stale(record, proposal)
         old = next(each for each in record.statements if each.entry.id == proposal.replaces[0])
-        payload = _restated(old, proposal, by, reason)
-        if record.rivals:
-            owed = [replace(debt, state=states.get(place, debt.state)) for place, debt in enumerate(proposal.debts, 1)]
-            payload |= _reversal(old, record) | {"pushed": write_amounts(proposal.pushed)}
-            payload["debts"] = list(map(write_debt, owed))
-        kind = EntryKind.CORRECTION if record.rivals else EntryKind.SETTLED
-        return HandRecord([*record.entries, chain.append(tx, kind, by.name, payload, record.id, old.entry.id)])
+        hand, result = _restated(old, proposal, by, reason), StoredResult.of(proposal.result)
+        if not record.rivals:
+            finished = Settled(**hand, result=result, reason=reason, signed=approval_by(by))
+            return add_to(tx, record, finished, by.name, old.entry.id)
+        owed = (replace(debt, state=states.get(place, debt.state)) for place, debt in enumerate(proposal.debts, 1))
+        correction = Correction(
+            **hand,
+            **_reversal(old, record, by, reason),
+            result=result,
+            pushed=write_amounts(proposal.pushed),
+            debts=tuple(map(StoredDebt.of, owed)),
+        )
+        return add_to(tx, record, correction, by.name, old.entry.id)
+
+
+def _hand_to_change(tx: Transaction, name: str) -> HandRecord:
+    record = hand_called(tx, name)
+    if record.has_newer_entries:
+        message = f"Hand {record.number} has an entry from a newer RunTwice. Upgrade before you change its figures."
+        raise RunTwiceError("newer-ledger", message)
+    return record
 
 
 def _refuse_if_stale(record: HandRecord, proposal: Proposal) -> None:
@@ -61,22 +75,28 @@ def _changed_meanwhile(record: HandRecord) -> RunTwiceError:
     return RunTwiceError("changed-meanwhile", f"{who} has just changed hand {record.number}. Look at it again.")
 
 
-def _restated(old: Statement, proposal: Proposal, by: Signer, reason: str) -> Document:
+def _restated(old: Statement, proposal: Proposal, by: Signer, reason: str) -> HandFields:
     hand, approval = storable(proposal.hand), old.approval
     if hand.floor and hand.floor != old.hand.floor:
-        # A new word from the floor is this supervisor's, whatever name came with it.
+        # A new approval is this supervisor's, whatever name came with it.
         hand = replace(hand, floor=replace(hand.floor, by=by.name, reason=hand.floor.reason or reason))
         approval = approval_by(by)
     if not (proposal.result.paid and balances(hand, proposal.result)):
         raise RunTwiceError("unbalanced", "The payouts do not add up to the money on the table.")
-    payload = state(hand, proposal.result, approval if hand.floor else None, old.earlier_dealers)
-    return payload | {"reason": reason, "signed": str(approval_by(by))}
+    return hand_fields(hand, approval if hand.floor else None, old.earlier_dealers)
 
 
-def _reversal(old: Statement, record: HandRecord) -> Document:
-    paid = old.result if old.result and old.result.paid else None
-    others = [each.entry.id for each in record.rivals if each is not old]
-    return {"reverses": write_amounts(pushes(paid) if paid else {})} | ({"sets_aside": others} if others else {})
+class _ReversalFields(TypedDict):
+    reason: str
+    signed: ApprovalProof
+    reverses: dict[int, str]
+    sets_aside: tuple[str, ...]
+
+
+def _reversal(old: Statement, record: HandRecord, by: Signer, reason: str) -> _ReversalFields:
+    paid = old.payload.result.pushes if old.payload.result and old.payload.result.paid else {}
+    others = tuple(each.entry.id for each in record.rivals if each is not old)
+    return {"reason": reason, "signed": approval_by(by), "reverses": write_amounts(paid), "sets_aside": others}
 
 
 def void_hand(ledger: Ledger, by: Signer, second: Signer, seen: HandRecord, reason: str) -> HandRecord:
@@ -87,16 +107,15 @@ def void_hand(ledger: Ledger, by: Signer, second: Signer, seen: HandRecord, reas
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "void a hand")
         require(tx, second, Role.DEALER, "sign for a void")
-        record = hand_called(tx, seen.id)
+        record = _hand_to_change(tx, seen.id)
         if (record.current.entry.id, len(record.rivals)) != (seen.current.entry.id, len(seen.rivals)):
             raise _changed_meanwhile(record)
         if record.status is Status.VOID and len(record.rivals) == 1:
             raise RunTwiceError("void", f"Hand {record.number} is already void.")
         old = record.current
-        payload = state(old.hand, None, None, old.earlier_dealers) | _reversal(old, record)
-        payload |= {"reason": reason, "signed": str(approval_by(by)), "second": second.name}
-        entry = chain.append(tx, EntryKind.VOID, by.name, payload, record.id, old.entry.id)
-        return HandRecord([*record.entries, entry])
+        hand = hand_fields(old.hand, None, old.earlier_dealers)
+        void = Void(**hand, **_reversal(old, record, by, reason), second=second.name)
+        return add_to(tx, record, void, by.name, old.entry.id)
 
 
 def settle_debt(
@@ -105,24 +124,18 @@ def settle_debt(
     """Marks one of the standing correction's debts, by its number from 1."""
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "settle a debt")
-        record = hand_called(tx, seen.id)
+        record = _hand_to_change(tx, seen.id)
         if (record.current.entry.id, record.debts) != (seen.current.entry.id, seen.debts):
             raise _changed_meanwhile(record)
         if not 1 <= number <= len(record.debts):
             raise RunTwiceError("not-found", f"Hand {record.number} has no debt {number}.", "debt")
         if record.debts[number - 1].state is how:
             return record
-        payload = {
-            "correction": record.current.entry.id,
-            "debt": number,
-            "state": str(how),
-            "note": typed(note, "note"),
-        }
-        return add_to(tx, record, EntryKind.DEBT, by.name, payload)
+        return add_to(tx, record, DebtMarked(record.current.entry.id, number, how, typed(note, "note")), by.name)
 
 
 def mark_reviewed(ledger: Ledger, by: Signer, hand: str, note: str = "") -> HandRecord:
     """Takes an override or a flag off the list of what needs attention."""
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "review a hand")
-        return add_to(tx, hand_called(tx, hand), EntryKind.REVIEW, by.name, {"note": typed(note, "note")})
+        return add_to(tx, hand_called(tx, hand), Review(typed(note, "note")), by.name)

@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 
 from runtwice.books.debts import DebtState
-from runtwice.books.disputes import Complaint, DisputeStage, Patron
-from runtwice.books.entry import EntryKind
+from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.listing import Search
+from runtwice.books.payloads import DisputeStage, SampleMark
 from runtwice.books.proposal import what_if, what_if_pushed
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, Signer
@@ -55,7 +55,7 @@ def _later_boards_matter(hand: Hand) -> bool:
 
 def _mark_as_sample(ledger: Ledger) -> None:
     with ledger.writing() as tx:
-        marked = chain.room_entries(tx, EntryKind.SAMPLE)
+        marked = chain.room_entries(tx, SampleMark)
         if any(not marked or not listing.id.startswith(_MARK) for listing in search.every(tx, Search())):
             raise RunTwiceError(
                 "real-ledger", "This ledger holds real hands. Give the sample a new file.", ledger.location
@@ -64,7 +64,7 @@ def _mark_as_sample(ledger: Ledger) -> None:
             message = "This ledger has staff or belongs to a room. Give the sample a new file."
             raise RunTwiceError("real-ledger", message, ledger.location)
         if not marked:
-            chain.append(tx, EntryKind.SAMPLE, "", {})
+            chain.append(tx, SampleMark(), "")
 
 
 def _disputed(ledger: Ledger, hand: Hand, summary: str) -> HandRecord:

@@ -1,8 +1,8 @@
-"""Taking a dispute from its opening to the final word."""
+"""Taking a dispute from its opening to its final ruling."""
 
-from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, DisputeStage, Patron
-from runtwice.books.entry import EntryKind
+from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron
 from runtwice.books.listing import listing_of
+from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, Signer
 from runtwice.core.money import Cents, decimal
@@ -35,19 +35,19 @@ def open_dispute(
         record = hand_called(tx, hand)
         refuse(strangers(record.hand, [complaint.seat] if complaint.seat else [], "seat"))
         occurred_at = complaint.occurred_at or record.hand.played_at or record.entries[0].time
-        form: dict[str, object] = {
-            "stage": str(DisputeStage.OPEN),
-            "summary": typed(complaint.summary, "summary", required=True),
-            "amount": decimal(typed_amount(complaint.amount, "amount")),
-            "occurred_at": occurred_at.isoformat(),
-            "seat": complaint.seat,
-            "staff": typed(complaint.staff, "staff"),
-            "witnesses": typed(complaint.witnesses, "witnesses"),
-            "attempts": typed(complaint.attempts, "attempts"),
-            "over_threshold": complaint.amount > settings_in_force(tx).dispute_threshold,
-            "patron_digest": salted.digest if salted else "",
-        }
-        record = add_to(tx, record, EntryKind.DISPUTE, by.name, form)
+        opened = DisputeOpened(
+            stage="open",
+            summary=typed(complaint.summary, "summary", required=True),
+            amount=decimal(typed_amount(complaint.amount, "amount")),
+            occurred_at=occurred_at.isoformat(),
+            seat=complaint.seat,
+            staff=typed(complaint.staff, "staff"),
+            witnesses=typed(complaint.witnesses, "witnesses"),
+            attempts=typed(complaint.attempts, "attempts"),
+            over_threshold=complaint.amount > settings_in_force(tx).dispute_threshold,
+            patron_digest=salted.digest if salted else "",
+        )
+        record = add_to(tx, record, opened, by.name)
         if salted:
             private.keep_patron(tx, record.id, record.disputes[-1].id, salted)
     return record
@@ -78,21 +78,18 @@ def advance_dispute(
             require(tx, by, Role.MANAGER, "decide an appeal")
         else:
             require(tx, by, Role.SUPERVISOR, _ACTIONS[stage])
-        step: dict[str, object] = {
-            "dispute": dispute.id,
-            "stage": str(stage),
-            "note": typed(
-                note, "note", required=deciding_appeal or stage in (DisputeStage.RULED, DisputeStage.APPEALED)
-            ),
-            "cite": typed(cite, "cite"),
-        }
-        if stage is DisputeStage.HELD:
-            step["held"] = decimal(_to_hold(record, dispute, held))
-        return add_to(tx, record, EntryKind.DISPUTE, by.name, step)
+        step = DisputeAdvanced(
+            dispute=dispute.id,
+            stage=stage,
+            note=typed(note, "note", required=deciding_appeal or stage in (DisputeStage.RULED, DisputeStage.APPEALED)),
+            cite=typed(cite, "cite"),
+            held=decimal(_to_hold(record, dispute, held)) if stage is DisputeStage.HELD else None,
+        )
+        return add_to(tx, record, step, by.name)
 
 
 def _to_hold(record: HandRecord, dispute: Dispute, asked: Cents | None) -> Cents:
-    listing, _tags = listing_of(record)
+    listing = listing_of(record)
     free = listing.total - listing.deducted - (record.held - dispute.held)
     amount = free if asked is None else asked
     if not 0 < amount <= free:
@@ -133,6 +130,6 @@ def erase_patron(ledger: Ledger, by: Signer, hand: str, dispute_id: str | None =
             raise RunTwiceError("not-found", "This dispute holds no personal details.", "dispute")
         private.erase_patron(tx, dispute.id)
         if not dispute.erased:
-            record = add_to(tx, record, EntryKind.ERASURE, by.name, {"dispute": dispute.id})
+            record = add_to(tx, record, Erasure(dispute.id), by.name)
     ledger.scrub()
     return record

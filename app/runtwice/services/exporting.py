@@ -1,6 +1,6 @@
 """Exporting one hand, a search or the whole ledger."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
@@ -18,11 +18,12 @@ from runtwice.exports.ohh import write_ohh
 from runtwice.exports.phh import write_phh
 from runtwice.ledger.store import chain
 from runtwice.ledger.store import search as finding
-from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.heads import count_entries
 from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.saving import saving
 from runtwice.services.hands import hand_called
-from runtwice.services.settings import is_sample, room_settings
+from runtwice.services.settings import ledger_info
 
 
 class Format(StrEnum):
@@ -78,8 +79,8 @@ def export(
         scope = Scope.ANONYMISED if anonymise else Scope.LEDGER if search == Search() else Scope.PARTIAL
         with_chain = format is Format.JSON and scope is Scope.LEDGER
         hands = finding.count(tx, search)
-        steps = StepCounter(hands + (chain.count_entries(tx) if with_chain else 0), progress)
-        records = steps.through(_records(tx, search))
+        steps = StepCounter(hands + (count_entries(tx) if with_chain else 0), progress)
+        records = steps.through(finding.every_record(tx, search))
         if anonymise:
             records, room = map(Pseudonyms().record, records), replace(room, settings=replace(room.settings, room=""))
         left_out = []
@@ -88,14 +89,6 @@ def export(
         else:
             left_out = _WRITERS[format](file, records, room)
     return Exported(out, hands - len(left_out), tuple(left_out))
-
-
-def ledger_info(ledger: Ledger) -> LedgerInfo:
-    return LedgerInfo(room_settings(ledger), is_sample(ledger))
-
-
-def _records(tx: Transaction, search: Search) -> Iterator[HandRecord]:
-    return filter(None, (chain.hand_record(tx, each.id) for each in finding.every(tx, search, oldest_first=True)))
 
 
 def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> list[Problem]:

@@ -46,9 +46,7 @@ def each_listing(ledger: Ledger, wanted: Search) -> Iterator[Iterator[Listing]]:
         yield search.every(tx, wanted)
 
 
-def each_record(ledger: Ledger, wanted: Search | None = None, *, oldest_first: bool = True) -> Iterator[HandRecord]:
-    """Every hand that matches, whole, from one view of the ledger and in flat memory."""
+def each_record(ledger: Ledger, wanted: Search | None = None) -> Iterator[HandRecord]:
+    """Every hand that matches, whole and oldest first, from one view of the ledger and in flat memory."""
     with ledger.reading() as tx:
-        for listing in search.every(tx, wanted or Search(), oldest_first=oldest_first):
-            if record := chain.hand_record(tx, listing.id):
-                yield record
+        yield from search.every_record(tx, wanted or Search())

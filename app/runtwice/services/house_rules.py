@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from runtwice.books.entry import EntryKind
+from runtwice.books.payloads import HouseRules, TableRules
 from runtwice.books.staff import Role, Signer
+from runtwice.books.statement import rules_field
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.formats.input.fields import squeezed
 from runtwice.formats.input.rule_file import built_in, built_in_names
-from runtwice.formats.stored.rules import stored_rules, write_rules
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -18,7 +18,7 @@ from runtwice.services.typed_input import typed
 
 
 def rule_sets(ledger: Ledger) -> list[RuleSet]:
-    """Those that a table can choose: the built-in ones, then the latest version of each of the room's own."""
+    """The built-in ones, then the latest version of each of the room's own. One that is `newer` judges nothing."""
     with ledger.reading() as tx:
         latest = {squeezed(rules.name): rules for rules in _versions(tx)}
     return [*map(built_in, built_in_names()), *latest.values()]
@@ -46,23 +46,25 @@ def save_rules(ledger: Ledger, by: Signer, rules: RuleSet) -> RuleSet:
     """As the next version under its name. Old hands carry the rules that they were settled under."""
     if not squeezed(rules.name) or squeezed(rules.name) in map(squeezed, built_in_names()):
         raise RunTwiceError("bad-value", "The room's rules need a name of their own, and not a built-in one.", "name")
+    rules.refuse_if_newer()
     with ledger.writing() as tx:
         require_authority(tx, "change the house rules")
         require(tx, by, Role.MANAGER, "change the house rules")
         version = len(_versions(tx, rules.name)) + 1
-        saved = stored_rules(write_rules(replace(rules, version=str(version))))
-        chain.append(tx, EntryKind.HOUSE_RULES, by.name, {"rules": write_rules(saved)})
-    return saved
+        saved = HouseRules(rules=rules_field(replace(rules, version=str(version))))
+        chain.append(tx, saved, by.name)
+    return saved.rule_set
 
 
 def change_table_rules(ledger: Ledger, by: Signer | None, table: str, old: RuleSet | None, new: RuleSet) -> None:
     """Call before a table takes up another rule set. Once there are staff it needs a supervisor. It is logged."""
-    payload = {"table": typed(table, "table"), "from": old and old.name, "to": new.name, "version": new.version}
+    new.refuse_if_newer()
+    change = TableRules(typed(table, "table"), old.name if old else None, new.name, new.version)
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "change a table's rule set")
-        chain.append(tx, EntryKind.TABLE_RULES, by.name if by else "", payload)
+        chain.append(tx, change, by.name if by else "")
 
 
 def _versions(tx: Transaction, name: str | None = None) -> list[RuleSet]:
-    saved = [entry.payload["rules"] for entry in chain.entries_in_force(tx, EntryKind.HOUSE_RULES)]
-    return [stored_rules(each) for each in saved if name is None or squeezed(each["name"]) == squeezed(name)]
+    saved = (each.rule_set for each in chain.in_force(tx, HouseRules))
+    return [rules for rules in saved if name is None or squeezed(rules.name) == squeezed(name)]

@@ -1,19 +1,21 @@
 """What the podium sees of a whole room, and how a supervisor resolves what waits there."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import StrEnum
 from typing import TypeAlias
 
-from runtwice.books.entry import Entry, EntryKind
+from runtwice.books.entry import Entry, envelope_of, unseal
 from runtwice.books.listing import Listing, Search, listing_of
-from runtwice.books.record import Concern, HandRecord, Status
+from runtwice.books.payloads import FloorCall, Resolution
+from runtwice.books.record import Concern, Status, record_of
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.input.fields import quoted
-from runtwice.ledger.store import chain, search, stations
+from runtwice.formats.input.fields import printable, quoted
+from runtwice.ledger.store import chain, deriving, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.sync import roster, waiting
@@ -22,6 +24,7 @@ from runtwice.ledger.sync.roster import RoomTable as RoomTable
 from runtwice.services.access import require
 from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import typed
+from runtwice.wording.history import newer_in_words
 
 LOOK_EVERY = 0.4  # seconds
 SILENT_AFTER = timedelta(minutes=1)
@@ -85,7 +88,7 @@ def _calls(tx: Transaction, names: _Names, known: list[WaitingCall]) -> list[Wai
     calls = [replace(call, hand=fresh.pop(call.hand.id)) for call in known if call.hand.id in fresh]
     for listing in fresh.values():
         entries = chain.entries_of(tx, listing.id)
-        notes = [str(entry.payload.get("note", "")) for entry in entries if entry.kind is EntryKind.FLOOR_CALL]
+        notes = [entry.payload.note for entry in entries if isinstance(entry.payload, FloorCall)]
         calls.append(WaitingCall(listing, _table_of(tx, names, entries), notes[-1] if notes else ""))
     return calls
 
@@ -101,10 +104,13 @@ def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Confl
         found.append(
             Conflict(listing.id, ConflictKind.HAND, _table_of(tx, names, chain.entries_of(tx, listing.id)), words)
         )
-    for word in waiting.set_aside_unseen(tx)[:MOST_SHOWN]:
-        digest, station = word.payload["digest"], word.payload["station"]
-        words = f"Entry {word.payload['sequence']} of {station} is kept, but has no effect. {word.payload['why']}"
-        lines = _lines(filter(None, [waiting.entry_set_aside(tx, digest)]), settings)
+    for (station, newer), count in deriving.newer_by_station(tx).items():
+        table = names.get(stations.owner_of(tx, station), "Podium")
+        found.append(Conflict(f"{station} {newer.kind}", ConflictKind.UNREADABLE, table, newer_in_words(newer, count)))
+    for aside in waiting.set_aside_unseen(tx)[:MOST_SHOWN]:
+        digest, station = aside.digest, aside.station
+        words = f"Entry {aside.sequence} of {station} is kept, but has no effect. {aside.why}"
+        lines = _lines(waiting.bodies_set_aside(tx, digest), settings)
         found.append(
             Conflict(digest[:12], ConflictKind.NO_EFFECT, names.get(stations.owner_of(tx, station), ""), words, lines)
         )
@@ -116,25 +122,24 @@ def _of_held(tx: Transaction, held: waiting.WaitingEntries, table: str, settings
     words = {
         WaitReason.FORK: f"A copied or restored ledger has written {count} where the room already had others.",
         WaitReason.LEFT_OUT: f"{count} from a copied or restored ledger: kept, and not counted.",
-        WaitReason.UNREADABLE: f"{count} cannot be read yet. Upgrade RunTwice here, and they are taken in.",
+        WaitReason.UNREADABLE: f"{count} could not be taken in. The log says why. Upgrade RunTwice here.",
     }[held.why]
-    uncounted = _lines(waiting.readable_entries(tx, held)[:MOST_SHOWN], settings)
+    uncounted = _lines(waiting.waiting_bodies(tx, held, MOST_SHOWN), settings)
     counted = _lines(waiting.other_side(tx, held, MOST_SHOWN), settings)
     return Conflict(held.digest[:12], ConflictKind(held.why), table, words, uncounted, counted)
 
 
-def _lines(entries: Iterable[Entry], settings: Settings) -> tuple[str, ...]:
-    return tuple(_line(entry, settings) for entry in entries)
-
-
-def _line(entry: Entry, settings: Settings) -> str:
-    words = f"{entry.number or ''} {entry.kind}".strip()
-    try:
-        words += f", {settings.local(entry.time):%d %b %H:%M}"
-        record = HandRecord([entry])
-        return f"{words}, {record.hand.money(listing_of(record)[0].total)}"
-    except (RunTwiceError, *chain.NONSENSE):  # it states no hand, and nothing has checked it yet
-        return words
+def _lines(bodies: Iterable[bytes], settings: Settings) -> tuple[str, ...]:
+    """Nothing has checked these entries yet, so each says as much as can be read of it."""
+    lines = []
+    for body in bodies:
+        with suppress(RunTwiceError, OverflowError):
+            envelope = envelope_of(body)
+            lines.append(printable(f"{envelope.number or ''} {envelope.kind}".strip()))
+            lines[-1] += f", {settings.local(envelope.time):%d %b %H:%M}"
+            if record := record_of([unseal(body)]):
+                lines[-1] += f", {record.hand.money(listing_of(record).total)}"
+    return tuple(lines)
 
 
 def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: bool) -> None:
@@ -147,12 +152,11 @@ def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: b
                 if held.why is WaitReason.UNREADABLE:
                     raise RunTwiceError("newer-ledger", "These entries cannot be read. Upgrade RunTwice first.")
                 return waiting.resolve_fork(tx, held, by.name, reason, count=count)
-        for word in waiting.set_aside_unseen(tx):
-            if word.payload["digest"][:12] == conflict_id:
+        for aside in waiting.set_aside_unseen(tx):
+            if aside.digest[:12] == conflict_id:
                 if count:
                     raise RunTwiceError("not-allowed", "This entry cannot be counted. Enter it again at the podium.")
-                signed = {"about": word.payload["digest"], "reason": reason, "counted": False}
-                chain.append(tx, EntryKind.RESOLUTION, by.name, signed)
+                chain.append(tx, Resolution(aside.digest, reason, counted=False), by.name)
                 return None
     message = f"No fork or entry that waits has the id {quoted(conflict_id)}. A hand's conflict is ended on the hand."
     raise RunTwiceError("not-found", message)

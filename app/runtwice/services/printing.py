@@ -15,8 +15,8 @@ from runtwice.pdf.placard import placard
 from runtwice.pdf.shift_sheet import shift_sheet
 from runtwice.saving import saving
 from runtwice.services.disputes import dispute_of, patron_details
-from runtwice.services.exporting import ledger_info
 from runtwice.services.hands import find_hand
+from runtwice.services.settings import ledger_info
 
 
 def print_hand(ledger: Ledger, hand: str, out: Path) -> None:
@@ -39,6 +39,7 @@ def print_shift_report(report: ShiftReport, out: Path) -> None:
 
 
 def print_placard(rules: RuleSet, out: Path) -> None:
+    rules.refuse_if_newer()
     _print(out, placard(rules))
 
 

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from runtwice.books.entry import EntryKind
+from runtwice.books.payloads import Abandoned, Approved, Flag, FloorCall, HandPayload, Parked, Settled
 from runtwice.books.proposal import without_half_dealt_cards
 from runtwice.books.record import HandRecord
-from runtwice.books.staff import Role, Signer
-from runtwice.books.statement import ApprovalProof, Statement, state
+from runtwice.books.staff import ApprovalProof, Role, Signer
+from runtwice.books.statement import hand_fields
 from runtwice.core.hand import FloorRuling, Hand
+from runtwice.core.language import in_english
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
+from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store import chain, search
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import approval_by, require
@@ -46,38 +48,39 @@ def record_hand(ledger: Ledger, hand: Hand, earlier_dealers: Sequence[str] = ())
             # It would be stored a second time, and from then on answer to the first one's number.
             raise RunTwiceError("id-taken", "This is the number of a stored hand. To change it, correct it.", "id")
         hand = _timed(hand, record)
-        result = settle(hand)
+        with in_english():
+            result = settle(hand)
         if not result.paid:
-            raise NotPayable(result)
-        payload = state(hand, result, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
-        entry = chain.append(tx, EntryKind.SETTLED, hand.dealer, payload, hand.id)
+            raise NotPayable(settle(hand))
+        stated = hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
+        entry = chain.append(tx, Settled(**stated, result=StoredResult.of(result)), hand.dealer, hand.id)
         return HandRecord([*(record.entries if record else ()), entry])
 
 
 def call_floor(ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = ()) -> HandRecord:
     """Stores the hand as it stands, finished or not."""
-    return _store_unpaid(ledger, EntryKind.FLOOR_CALL, hand, note, earlier_dealers)
+    return _store_unpaid(ledger, FloorCall, hand, note, earlier_dealers)
 
 
 def park_hand(ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = ()) -> HandRecord:
     """Leaves the hand unpaid for the floor to finish, so that the next can start."""
-    return _store_unpaid(ledger, EntryKind.PARKED, hand, note, earlier_dealers)
+    return _store_unpaid(ledger, Parked, hand, note, earlier_dealers)
 
 
 def abandon_hand(ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = ()) -> HandRecord:
-    return _store_unpaid(ledger, EntryKind.ABANDONED, hand, note, earlier_dealers)
+    return _store_unpaid(ledger, Abandoned, hand, note, earlier_dealers)
 
 
 def approve_hand(ledger: Ledger, hand: Hand, by: Signer, reason: str, *, first_board: bool = False) -> Hand:
-    """A supervisor approves or overrides the verdict. Returns the hand with the floor's word on it."""
+    """A supervisor approves or overrides the verdict. Returns the hand with the approval on it."""
     ruling = FloorRuling(by.name, typed(reason, "reason", required=True), first_board)
     hand = _identified(replace(hand, floor=ruling))
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "approve a hand")
         record = chain.hand_record(tx, hand.id)
         _refuse_if_closed(record)
-        payload = state(_timed(hand, record), _verdict(hand), approval_by(by))
-        chain.append(tx, EntryKind.APPROVAL, by.name, payload, hand.id)
+        approved = Approved(**hand_fields(_timed(hand, record), approval_by(by)), result=_verdict(hand))
+        chain.append(tx, approved, by.name, hand.id)
     return hand
 
 
@@ -85,26 +88,29 @@ def flag_hand(ledger: Ledger, name: str, dealer: str = "", note: str = "") -> Ha
     """Asks the floor to look at a hand that is already stored. Anyone may."""
     with ledger.writing() as tx:
         record = hand_called(tx, name)
-        if record.entries[-1].kind is EntryKind.FLAG and record.entries[-1].payload["note"] == note:
-            return record
-        return add_to(tx, record, EntryKind.FLAG, typed(dealer, "dealer"), {"note": typed(note, "note")})
+        flag = Flag(typed(note, "note"))
+        return record if record.entries[-1].payload == flag else add_to(tx, record, flag, typed(dealer, "dealer"))
 
 
-def add_to(tx: Transaction, record: HandRecord, kind: EntryKind, actor: str, payload: dict[str, object]) -> HandRecord:
-    return HandRecord([*record.entries, chain.append(tx, kind, actor, payload, record.id)])
+def add_to(
+    tx: Transaction, record: HandRecord, payload: HandPayload, actor: str, supersedes: str | None = None
+) -> HandRecord:
+    return HandRecord([*record.entries, chain.append(tx, payload, actor, record.id, supersedes)])
 
 
-def _store_unpaid(ledger: Ledger, kind: EntryKind, hand: Hand, note: str, earlier_dealers: Sequence[str]) -> HandRecord:
+def _store_unpaid(
+    ledger: Ledger, kind: type[FloorCall | Parked | Abandoned], hand: Hand, note: str, earlier_dealers: Sequence[str]
+) -> HandRecord:
     hand = _identified(hand)
     with ledger.writing() as tx:
         record = chain.hand_record(tx, hand.id)
         _refuse_if_closed(record)
         hand = _timed(hand, record)
-        payload = state(hand, _verdict(hand), _approval(hand, record), [typed(n, "dealer") for n in earlier_dealers])
-        payload["note"] = typed(note, "note")
-        if record and (record.current.entry.kind, record.current.entry.payload) == (kind, payload):
+        stated = hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
+        payload = kind(**stated, result=_verdict(hand), note=typed(note, "note"))
+        if record and record.current.payload == payload:
             return record
-        entry = chain.append(tx, kind, hand.dealer, payload, hand.id)
+        entry = chain.append(tx, payload, hand.dealer, hand.id)
         return HandRecord([*(record.entries if record else ()), entry])
 
 
@@ -131,9 +137,10 @@ def _same_hand(given: Hand, stored: Hand) -> bool:
     )
 
 
-def _verdict(hand: Hand) -> Result | None:
+def _verdict(hand: Hand) -> StoredResult | None:
     try:
-        return check(without_half_dealt_cards(hand))
+        with in_english():
+            return StoredResult.of(check(without_half_dealt_cards(hand)))
     except RunTwiceError:
         return None
 
@@ -142,9 +149,7 @@ def _approval(hand: Hand, record: HandRecord | None) -> ApprovalProof | None:
     """By PIN only if the ledger holds that approval, for these very amounts and answers."""
     if hand.floor is None:
         return None
-    given: list[Statement] = (
-        [each for each in record.statements if each.entry.kind is EntryKind.APPROVAL] if record else []
-    )
+    given = [each for each in record.statements if isinstance(each.payload, Approved)] if record else []
     by_pin = any(each.approval is ApprovalProof.PIN and _at_stake(each.hand) == _at_stake(hand) for each in given)
     return ApprovalProof.PIN if by_pin else ApprovalProof.STATED
 

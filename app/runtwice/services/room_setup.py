@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from runtwice.books.entry import EntryKind
+from runtwice.books.payloads import Enrolment, SampleMark
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
@@ -71,7 +71,7 @@ def enrol_table(room: Ledger, by: Signer | None, table: Ledger, name: str) -> En
         known = roster.table_called(tx, name)
         name = known.name if known else name
         code = enrolment.join(tx, own, name, room.address)
-        chain.append(tx, EntryKind.ENROLMENT, by.name if by else "", {"table": name, "change": "enrolled"})
+        chain.append(tx, Enrolment(name, "enrolled"), by.name if by else "")
     _hide_from_others(table)
     return Enrolled(name, code, known is not None)
 
@@ -84,7 +84,7 @@ def _hide_from_others(table: Ledger) -> None:
 
 
 def _refuse_if_unfit(room: Transaction, table: Transaction, location: str) -> None:
-    if chain.room_entries(table, EntryKind.SAMPLE):
+    if chain.room_entries(table, SampleMark):
         raise RunTwiceError("sample-ledger", "This ledger holds made-up hands. Give the table a new one.", location)
     if stations.is_room(table):
         raise RunTwiceError("not-a-table", "This is a backup of a room. Give the table a new ledger.", location)
@@ -101,5 +101,5 @@ def retire_table(room: Ledger, by: Signer | None, name: str) -> str:
             raise RunTwiceError("not-found", f"The room has no table called {quoted(name)}.", "name")
         if not table.retired:
             roster.retire(tx, table)
-            chain.append(tx, EntryKind.ENROLMENT, by.name if by else "", {"table": table.name, "change": "retired"})
+            chain.append(tx, Enrolment(table.name, "retired"), by.name if by else "")
     return table.name

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from zoneinfo import available_timezones
 
-from runtwice.books.entry import EntryKind
-from runtwice.books.settings import Settings, stored_settings, write_settings
+from runtwice.books.payloads import SampleMark, SettingsChange
+from runtwice.books.settings import LedgerInfo, Settings, stored_settings, write_settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
@@ -15,8 +15,8 @@ from runtwice.services.typed_input import typed, typed_amount
 
 
 def settings_in_force(tx: Transaction) -> Settings:
-    saved = chain.entries_in_force(tx, EntryKind.SETTINGS)
-    return stored_settings(saved[-1].payload) if saved else Settings()
+    saved = chain.in_force(tx, SettingsChange)
+    return stored_settings(saved[-1]) if saved else Settings()
 
 
 def room_settings(ledger: Ledger) -> Settings:
@@ -36,7 +36,7 @@ def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
     with ledger.writing() as tx:
         require_authority(tx, "change the settings")
         require(tx, by, Role.MANAGER, "change the settings")
-        chain.append(tx, EntryKind.SETTINGS, by.name, write_settings(settings))
+        chain.append(tx, write_settings(settings), by.name)
     return settings
 
 
@@ -51,4 +51,8 @@ def _zone_called(name: str) -> str:
 def is_sample(ledger: Ledger) -> bool:
     """Whether `runtwice demo` made it. Screens and reports say so plainly."""
     with ledger.reading() as tx:
-        return bool(chain.room_entries(tx, EntryKind.SAMPLE))
+        return bool(chain.room_entries(tx, SampleMark))
+
+
+def ledger_info(ledger: Ledger) -> LedgerInfo:
+    return LedgerInfo(room_settings(ledger), is_sample(ledger))

@@ -4,8 +4,9 @@ from datetime import UTC, date, datetime, timedelta
 
 from runtwice.books.listing import Search
 from runtwice.books.shift import ShiftReport, tally
-from runtwice.ledger.store import chain, search
+from runtwice.ledger.store import search
 from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.heads import head_digests
 from runtwice.services.settings import is_sample, settings_in_force
 
 
@@ -23,5 +24,5 @@ def shift_report(
         start, end = settings.gaming_day(day or settings.day_of(within))
         period = Search(since=since or start, until=until or end)
         lines, totals = tally(search.every(tx, period))
-        heads = {station: digest for station, (_sequence, digest) in chain.heads(tx).items()}
+        heads = head_digests(tx)
     return ShiftReport(since or start, until or end, now, lines, totals, heads, settings, is_sample(ledger))

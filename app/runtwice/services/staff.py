@@ -2,8 +2,10 @@
 
 import uuid
 from dataclasses import replace
+from typing import get_args
 
-from runtwice.books.entry import Entry, EntryKind, in_order
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import HandAlias, OfficePayload, SampleMark, StaffChange
 from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
@@ -11,17 +13,6 @@ from runtwice.ledger.store import chain, private
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import active_staff, hash_pin, require, require_authority
 from runtwice.services.typed_input import typed
-
-_LOGGED = (
-    EntryKind.STAFF,
-    EntryKind.WRONG_PIN,
-    EntryKind.HOUSE_RULES,
-    EntryKind.TABLE_RULES,
-    EntryKind.SETTINGS,
-    EntryKind.ENROLMENT,
-    EntryKind.SET_ASIDE,
-    EntryKind.RESOLUTION,
-)
 
 
 def list_staff(ledger: Ledger) -> list[Person]:
@@ -84,7 +75,7 @@ def change_pin(ledger: Ledger, by: Signer, name: str, pin: str) -> Person:
 def office_log(ledger: Ledger) -> list[Entry]:
     """Changes of staff, rules, settings and tables, wrong PINs and resolved conflicts, the newest first."""
     with ledger.reading() as tx:
-        found = in_order(entry for kind in _LOGGED for entry in chain.room_entries(tx, kind))
+        found = chain.room_entries(tx, *set(get_args(OfficePayload)) - {SampleMark, HandAlias})
     return sorted(found, key=lambda entry: entry.time, reverse=True)
 
 
@@ -96,8 +87,7 @@ def _require_manager(tx: Transaction, by: Signer) -> None:
 
 
 def _enter(tx: Transaction, actor: str, person: Person, change: str, hashed: str | None = None) -> Person:
-    payload = {"person": person.id, "name": person.name, "role": str(person.role), "active": person.active}
-    chain.append(tx, EntryKind.STAFF, actor, payload | {"change": change})
+    chain.append(tx, StaffChange(person.id, person.name, person.role, person.active, change), actor)
     if hashed:
         private.set_pin(tx, person.id, hashed)
     if not _managers_with_pins(tx):

@@ -4,7 +4,8 @@ from runtwice.core.hand import Hand
 from runtwice.core.money import MOST_MONEY, Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import table, text
-from runtwice.formats.stored.hand import stored_hand, write_hand
+from runtwice.formats.input.hand_file import HAND_KEYS
+from runtwice.formats.stored.hand import write_hand
 
 
 def typed(value: str, field: str, *, required: bool = False) -> str:
@@ -18,5 +19,7 @@ def typed_amount(amount: Cents, field: str) -> Cents:
 
 
 def storable(hand: Hand) -> Hand:
-    """The hand as it will read back, so that nothing goes into the ledger that could not come out."""
-    return stored_hand(write_hand(hand), hand.rules)
+    """The hand as a file would give it: within every limit, and with its text tidied."""
+    keys = write_hand(hand)
+    del keys["rules"]
+    return Hand(rules=hand.rules, **table(HAND_KEYS)(keys))

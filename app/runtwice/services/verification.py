@@ -1,17 +1,21 @@
 """`verify`: is the ledger whole, and would today's code pay its hands the same?"""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from runtwice.books.listing import Search
+from runtwice.books.payloads import Newer
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import pushes
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.settlement import settle
-from runtwice.ledger.store import chain, search, verify
+from runtwice.ledger.store import search, verify
+from runtwice.ledger.store.chain_check import chain_faults
 from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.heads import head_digests
 from runtwice.services.hands import each_record
 
 MOST_FAULTS = 1_000
@@ -22,6 +26,7 @@ class Verification:
     hands: int
     heads: dict[str, str]
     faults: tuple[Problem, ...]
+    newer: dict[Newer, int]  # entries that only a later version can read. They are no fault
 
     @property
     def ok(self) -> bool:
@@ -33,15 +38,15 @@ def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool
     digests = [re.sub(r"\s", "", head).lower() for head in kept_heads]
     if not all(re.fullmatch(r"[0-9a-f]{12,64}", digest) for digest in digests):
         raise RunTwiceError("bad-value", "A head is 64 hexadecimal digits. Give at least the first 12.", "head")
+    newer: Counter[Newer] = Counter()
     with ledger.reading() as tx:
-        faults = list(islice(verify.chain_faults(tx) if quick else verify.faults(tx), MOST_FAULTS))
+        faults = list(islice(chain_faults(tx, newer) if quick else verify.faults(tx, newer), MOST_FAULTS))
         faults += [
             Problem("head-missing", "No entry has this digest: the chain was cut off or rewritten.", digest)
             for digest in digests
             if not verify.has_digest(tx, digest)
         ]
-        heads = {station: digest for station, (_sequence, digest) in chain.heads(tx).items()}
-        return Verification(search.count(tx, Search()), heads, tuple(faults))
+        return Verification(search.count(tx, Search()), head_digests(tx), tuple(faults), dict(newer))
 
 
 def paid_differently(ledger: Ledger) -> Iterator[tuple[HandRecord, str]]:

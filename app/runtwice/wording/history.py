@@ -1,108 +1,128 @@
-"""A hand's history in words, and its whole record as JSON."""
+"""Each entry in words: a hand's history, and the room's log."""
 
 from collections.abc import Iterable
+from typing import assert_never
 
-from runtwice.books.debts import Debt, DebtState, party
-from runtwice.books.disputes import DisputeStage
-from runtwice.books.entry import Entry, EntryKind
+from runtwice.books import payloads
+from runtwice.books.debts import HOUSE, Debt, DebtState
+from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
-from runtwice.books.statement import Statement, pushes
 from runtwice.core.hand import Hand
 from runtwice.core.language import sentence
-from runtwice.formats.stored.result import cents
+from runtwice.core.money import spoken
+from runtwice.formats.stored.hand import StoredHand
+from runtwice.formats.stored.values import cents
 from runtwice.wording.terms import debt_state_name, proof_name
-
-_PLAIN = {
-    EntryKind.FLOOR_CALL: "Floor called.",
-    EntryKind.PARKED: "Parked, unpaid.",
-    EntryKind.ABANDONED: "Abandoned.",
-    EntryKind.FLAG: "Flagged for the floor.",
-    EntryKind.REVIEW: "Reviewed.",
-    EntryKind.ERASURE: "The patron's details were erased.",
-}
-_STAGES = {
-    DisputeStage.OPEN: "Dispute opened{over}: {summary}",
-    DisputeStage.HELD: "{held} of the pot held.",
-    DisputeStage.RULED: "Ruled{cite}.",
-    DisputeStage.APPEALED: "Appealed.",
-    DisputeStage.FINAL: "Made final{cite}.",
-}
 
 
 def in_words(record: HandRecord, entry: Entry) -> str:
-    payload = entry.payload
-    remark = payload.get("note") or (f"Reason: {payload['reason']}" if "reason" in payload else "")
-    return f"{_what_happened(record, entry)} {remark}".strip()
+    """Any entry of this hand's."""
+    if isinstance(entry.payload, payloads.HandPayload):
+        return " ".join(filter(None, _about_hand(record, entry, entry.payload)))
+    return office_entry_in_words(entry)
 
 
-def debt_in_words(hand: Hand, debt: Debt) -> str:
-    debtor, creditor, amount = party(debt.debtor), party(debt.creditor), hand.money(debt.amount)
+def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload) -> list[str]:
+    hand = record.current.payload.hand
+    match payload:
+        case payloads.Settled():
+            return [f"Settled: {_payouts(payload)}.", _approval(payload), _reason(payload.reason)]
+        case payloads.FloorCall():
+            return ["Floor called.", payload.note]
+        case payloads.Approved():
+            return [_approval(payload), payload.note]
+        case payloads.Parked():
+            return ["Parked, unpaid.", payload.note]
+        case payloads.Abandoned():
+            return ["Abandoned.", payload.note]
+        case payloads.Correction():
+            owed = (f"{debt_in_words(hand, debt)}." for debt in record.debts_by_entry[entry.id])
+            conflict = "This ends a conflict." if payload.sets_aside else ""
+            return [f"Corrected: {_payouts(payload)}.", *owed, conflict, _reason(payload.reason)]
+        case payloads.Void():
+            lapsed = lapsing(hand, record.debts_by_entry.get(entry.supersedes or "", ()))
+            return [f"Voided, with {payload.second} as the second signature.", lapsed, _reason(payload.reason)]
+        case payloads.Flag():
+            return ["Flagged for the floor.", payload.note]
+        case payloads.Review():
+            return ["Reviewed.", payload.note]
+        case payloads.DisputeOpened():
+            over = f" over {spoken(amount, hand.currency)}" if (amount := cents(payload.amount)) else ""
+            return [f"Dispute opened{over}: {payload.summary}"]
+        case payloads.DisputeAdvanced():
+            held, cite = spoken(cents(payload.held or "0"), hand.currency), payload.cite and f" under {payload.cite}"
+            steps = {"held": f"{held} of the pot held.", "ruled": f"Ruled{cite}.", "final": f"Made final{cite}."}
+            return [steps.get(payload.stage, "Appealed."), payload.note]
+        case payloads.Erasure():
+            return ["The patron's details were erased."]
+        case payloads.DebtMarked():
+            debts = record.debts_by_entry.get(payload.correction)  # the correction may not have synced yet
+            debt = debt_in_words(hand, debts[payload.debt - 1]) if debts else "A debt"
+            return [f"{debt}: {debt_state_name(payload.state)}.", payload.note]
+    assert_never(payload)
+
+
+def _reason(reason: str) -> str:
+    return reason and f"Reason: {reason}"
+
+
+def _payouts(payload: payloads.Settled | payloads.Correction) -> str:
+    pushes = payload.result.pushes.items()
+    return ", ".join(f"{spoken(amount, payload.hand.currency)} to seat {seat}" for seat, amount in pushes if amount)
+
+
+def _approval(payload: payloads.StatesHand) -> str:
+    if not (floor := payload.hand.floor) or not payload.approval:
+        return ""
+    ruled = "ruled on the first board alone" if floor.first_board else "approved"
+    return f"{floor.by} {ruled} ({proof_name(payload.approval)})" + (f": {floor.reason}" if floor.reason else ".")
+
+
+def debt_in_words(hand: Hand | StoredHand, debt: Debt) -> str:
+    debtor, creditor = ("the house" if seat == HOUSE else f"seat {seat}" for seat in (debt.debtor, debt.creditor))
+    amount = spoken(debt.amount, hand.currency)
     # With no currency sign, "owes seat 1 60" would run two numbers together.
     return sentence(f"{debtor} owes {creditor} {amount}" if hand.currency else f"{debtor} owes {amount} to {creditor}")
 
 
-def lapsing(hand: Hand, debts: Iterable[Debt]) -> str:
+def lapsing(hand: Hand | StoredHand, debts: Iterable[Debt]) -> str:
     """What a void does to these debts, if anything."""
     owed = "; ".join(debt_in_words(hand, debt) for debt in debts if debt.state is DebtState.OUTSTANDING)
     return f"Outstanding debts lapse: {owed}." if owed else ""
 
 
-def _what_happened(record: HandRecord, entry: Entry) -> str:
-    payload, hand = entry.payload, record.hand
-    match entry.kind:
-        case EntryKind.SETTLED:
-            return f"Settled: {_payouts(Statement(entry))}.{_floor_word(Statement(entry))}"
-        case EntryKind.APPROVAL:
-            return _floor_word(Statement(entry)).strip()
-        case EntryKind.CORRECTION:
-            debts = record.debts_by_entry[entry.id]
-            owed = "".join(f" {debt_in_words(hand, debt)}." for debt in debts)
-            conflict = " This ends a conflict." if "sets_aside" in payload else ""
-            return f"Corrected: {_payouts(Statement(entry))}.{owed}{conflict}"
-        case EntryKind.VOID:
-            lapsed = lapsing(hand, record.debts_by_entry.get(entry.supersedes or "", ()))
-            return f"Voided, with {payload['second']} as the second signature. {lapsed}".strip()
-        case EntryKind.DEBT if payload["correction"] in record.debts_by_entry:
-            debt = record.debts_by_entry[payload["correction"]][payload["debt"] - 1]
-            return f"{debt_in_words(hand, debt)}: {debt_state_name(DebtState(payload['state']))}."
-        case EntryKind.DISPUTE:
-            amount, held = (cents(payload.get(key, "0")) for key in ("amount", "held"))
-            amounts = {"over": f" over {hand.money(amount)}" if amount else "", "held": hand.money(held)}
-            cite = f" under {payload['cite']}" if payload.get("cite") else ""
-            return _STAGES[DisputeStage(payload["stage"])].format(summary=payload.get("summary"), cite=cite, **amounts)
-    return _PLAIN.get(entry.kind, f"{sentence(entry.kind)}.")
-
-
-def _payouts(statement: Statement) -> str:
-    paid = pushes(statement.result) if statement.result else {}
-    return ", ".join(f"{statement.hand.money(amount)} to seat {seat}" for seat, amount in paid.items() if amount)
-
-
-def _floor_word(statement: Statement) -> str:
-    if not (floor := statement.hand.floor) or not statement.approval:
-        return ""
-    word = "ruled on the first board alone" if floor.first_board else "approved"
-    return f" {floor.by} {word} ({proof_name(statement.approval)})" + (f": {floor.reason}" if floor.reason else ".")
-
-
 def office_entry_in_words(entry: Entry) -> str:
     """An entry about the room, and not about a hand."""
     payload = entry.payload
-    match entry.kind:
-        case EntryKind.STAFF:
-            return f"{payload['name']} ({payload['role']}): {payload['change']}."
-        case EntryKind.WRONG_PIN:
+    assert not isinstance(payload, payloads.HandPayload)
+    match payload:
+        case payloads.StaffChange():
+            return f"{payload.name} ({payload.role}): {payload.change}."
+        case payloads.WrongPin():
             return "A wrong PIN was tried."
-        case EntryKind.HOUSE_RULES:
-            return f"Saved version {payload['rules']['version']} of the rule set {payload['rules']['name']}."
-        case EntryKind.TABLE_RULES:
-            before = f" from {payload['from']}" if payload["from"] else ""
-            return f"Changed the rule set of {payload['table'] or 'the table'}{before} to {payload['to']}."
-        case EntryKind.ENROLMENT:
-            return f"{payload['table']}: {payload['change']}."
-        case EntryKind.SET_ASIDE:
-            return f"Set aside entry {payload['sequence']} of station {payload['station']}. {payload['why']}"
-        case EntryKind.RESOLUTION:
-            outcome = "counted" if payload["counted"] else "left out"
-            return f"Resolved conflict {payload['about'][:12]}: {outcome}. Reason: {payload['reason']}"
-    return "Changed the settings."
+        case payloads.HouseRules():
+            return f"Saved version {payload.rule_set.version} of the rule set {payload.rule_set.name}."
+        case payloads.TableRules():
+            before = f" from {payload.old}" if payload.old else ""
+            return f"Changed the rule set of {payload.table or 'the table'}{before} to {payload.new}."
+        case payloads.SettingsChange():
+            return "Changed the settings."
+        case payloads.SampleMark():
+            return "Marked the ledger as a sample."
+        case payloads.Enrolment():
+            return f"{payload.table}: {payload.change}."
+        case payloads.SetAside():
+            return f"Set aside entry {payload.sequence} of station {payload.station}. {payload.why}"
+        case payloads.HandAlias():
+            return f"Filed a hand as {payload.alias}, since another has its id."
+        case payloads.Resolution():
+            outcome = "counted" if payload.counted else "left out"
+            return f"Resolved conflict {payload.about[:12]}: {outcome}. {_reason(payload.reason)}"
+        case payloads.Newer():
+            return newer_in_words(payload, 1)
+    assert_never(payload)
+
+
+def newer_in_words(newer: payloads.Newer, count: int) -> str:
+    entries = "1 entry is" if count == 1 else f"{count:,} entries are"
+    return f"{entries} from a newer RunTwice ({newer.kind}, version {newer.version}): kept, and read after an upgrade."

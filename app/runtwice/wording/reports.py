@@ -55,7 +55,7 @@ def pair_headings() -> list[str]:
 
 
 def pair_row(pair: Pair) -> list[str]:
-    counts = (f"{count:,}" for count in (len(pair.hands), pair.met, pair.both_paid))
+    counts = (f"{count:,}" for count in (pair.ran, pair.met, pair.both_paid))
     money = (known_money(amounts, partly_hidden=pair.counted_middles > 0) for amounts in (pair.folded, pair.shared))
     return [pair_named(pair), *counts, *money]
 

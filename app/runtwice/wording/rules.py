@@ -1,61 +1,27 @@
-"""A rule set's settings in words, for the terminal, the editor and the placard."""
+"""A rule set in words, for the terminal, the floor view and the placard."""
 
-from runtwice.core.language import _, listed, sentence, times
+from functools import partial
+
+from runtwice.core.language import _
 from runtwice.core.money import spoken
-from runtwice.core.rule_set import DeductFrom, Offer, RuleSet, SidePotsAlone, SpareChips, Topic
+from runtwice.core.rule_set import RuleSet, Topic
+from runtwice.core.rule_settings import settings_of
 
 
 def rules_in_words(rules: RuleSet, currency: str = "") -> list[tuple[str, str]]:
     """Each rule with its citation. The words follow from the settings, so they cannot be out of date."""
-    said = _settings_in_words(rules, currency)
-    return [(said.get(topic) or rules.book[topic].text, rules.cite(topic)) for topic in Topic]
+    money, said = partial(spoken, currency=currency), dict.fromkeys(Topic, "")
+    for each in settings_of(rules):
+        if each.topic and each.says and each.key not in rules.newer:
+            said[each.topic] += f" {each.says(rules, money)}"
+    return [(said[topic].strip() or rules.book[topic].text, rules.cite(topic)) for topic in Topic]
 
 
-def _settings_in_words(rules: RuleSet, currency: str) -> dict[Topic, str]:
-    side_pots = {
-        SidePotsAlone.REFUSE: _("All the pots are run again, or none."),
-        SidePotsAlone.FLOOR: _("A side pot is run by itself only if the floor approves."),
-        SidePotsAlone.ALLOW: _("A side pot may be run by itself. The first board then decides the main pot."),
-    }[rules.side_pots_alone]
-    if rules.main_follows_side and rules.side_pots_alone is not SidePotsAlone.REFUSE:
-        side_pots += " " + _("If the short stack loses the first board, the main pot is run again too.")
-    if rules.max_runs is None:
-        runs = _("It may be run as many times as the deck allows.")
-    else:
-        runs = _("It may be run {times} at most.").format(times=times(rules.max_runs))
-    games = "; ".join(_offer_in_words(offer, currency) for offer in rules.games)
-    streets = listed(street.when for street in rules.streets)
-    return {
-        Topic.GAMES: f"{sentence(games)}." if games else _("It is offered in no game."),
-        Topic.RUNS: runs,
-        Topic.PLAYERS: _("Up to {most} live hands.").format(most=rules.max_players)
-        if rules.max_players
-        else _("Any number of live hands."),
-        Topic.POT_SIZE: _("The pots must come to {least} or more.").format(least=spoken(rules.min_pot, currency))
-        if rules.min_pot
-        else _("A pot of any size."),
-        Topic.STREETS: _("For an all-in {streets}.").format(streets=streets) if streets else _("On no street."),
-        Topic.SIDE_POTS: side_pots,
-        Topic.BOARD_CHIP: _("The first board takes every odd chip.")
-        if rules.spare_chips is SpareChips.FIRST
-        else _("Odd chips go one to a board, from the first."),
-        Topic.DEDUCTIONS: _("Deductions are shared among the pots by size.")
-        if rules.deduct_from is DeductFrom.PROPORTIONAL
-        else _("Deductions come off the main pot first."),
-    }
-
-
-def _offer_in_words(offer: Offer, currency: str) -> str:
-    words = [
-        "/".join(spoken(blind, currency) for blind in offer.blinds) or _("any"),
-        {True: _("time-raked"), False: _("pot-raked"), None: ""}[offer.time_raked],
-        offer.limit.label if offer.limit else "",
-        offer.game.label if offer.game else _("flop game"),
-        _("with a big blind of {least} or more").format(least=spoken(offer.min_big_blind, currency))
-        if offer.min_big_blind
-        else "",
-    ]
-    return " ".join(filter(None, words))
+def uncited_settings(rules: RuleSet) -> list[tuple[str, str]]:
+    """The caption and the words of each setting that no verdict cites."""
+    understood = (each for each in settings_of(rules) if each.key not in rules.newer)
+    said = [(_(each.caption), each.says(rules, spoken)) for each in understood if each.says and not each.topic]
+    return said + [(key, _("Only a newer RunTwice understands this setting.")) for key in rules.newer]
 
 
 def rule_book(rules: RuleSet, currency: str = "") -> dict[Topic, tuple[str, str]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from runtwice.books.statement import ApprovalProof
+from runtwice.books.staff import ApprovalProof
 from runtwice.core.cards import Card
 from runtwice.core.hand import Agreement, DeductionKind, Hand
 from runtwice.core.language import _, seats_named, sentence

@@ -1,10 +1,9 @@
 """The one word that people read for each thing."""
 
 from runtwice.books.debts import DebtState
-from runtwice.books.disputes import DisputeStage
+from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import Concern, Status
-from runtwice.books.staff import Role
-from runtwice.books.statement import ApprovalProof
+from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.games import Street
 from runtwice.core.hand import DeductionKind, Hand, Seat
 from runtwice.core.language import _

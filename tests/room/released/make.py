@@ -7,7 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 from runtwice.books.debts import DebtState
-from runtwice.books.disputes import Complaint, DisputeStage, Patron
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.payloads import DisputeStage
 from runtwice.books.settings import Settings
 from runtwice.exports.record_json import write_record
 from runtwice.formats.input.rule_file import find_rules

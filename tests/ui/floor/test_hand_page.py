@@ -27,7 +27,7 @@ def printed(path: Path):
 def copy_entries(source, target):
     with source.reading() as reading, target.writing() as writing:
         for body in chain.bodies(reading):
-            chain.receive(writing, body)
+            chain.receive(writing, [body])
 
 
 def test_it_shows_the_table_the_winners_and_every_division(ledger, floor):

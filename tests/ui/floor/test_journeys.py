@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from runtwice.books.disputes import Complaint, DisputeStage
+from runtwice.books.disputes import Complaint
+from runtwice.books.payloads import DisputeStage
 from runtwice.books.staff import Role
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.disputes import open_dispute

@@ -2,8 +2,7 @@
 
 import pytest
 
-from runtwice.books.entry import EntryKind
-from runtwice.books.statement import ApprovalProof
+from runtwice.books.staff import ApprovalProof
 from runtwice.core.cards import read_cards
 from runtwice.core.hand import FloorRuling
 from runtwice.services.corrections import void_hand
@@ -60,7 +59,7 @@ def test_the_floor_has_it_run_once(dealer, ledger):
     dealer.type(SIDE_POT_ALONE + "! 1 w 1 3 Return")
     (record,) = stored(ledger)
     assert won(record.paid) == {1: 120, 3: 140}
-    assert [entry.kind for entry in record.entries] == [EntryKind.FLOOR_CALL, EntryKind.SETTLED]
+    assert [entry.kind for entry in record.entries] == ["floor-call", "settled"]
 
 
 def test_the_floor_rules_on_the_first_board(dealer, ledger):

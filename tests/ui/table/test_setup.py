@@ -5,7 +5,6 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from runtwice.books.entry import EntryKind
 from runtwice.core.games import Game
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import save_rules
@@ -15,7 +14,7 @@ from tests.support.table import AMOUNTS, DECLARED, EXAMPLES, stored
 
 
 def rule_changes(ledger):
-    return [(entry.actor, entry.payload["to"]) for entry in office_log(ledger) if entry.kind is EntryKind.TABLE_RULES]
+    return [(entry.actor, entry.payload.new) for entry in office_log(ledger) if entry.kind == "table-rules"]
 
 
 def test_it_is_asked_once_and_remembered(start):

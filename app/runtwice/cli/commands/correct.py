@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from runtwice.books.debts import write_amounts, write_debt
+from runtwice.books.debts import StoredDebt, write_amounts
 from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_kept, what_if_pushed
 from runtwice.books.record import HandRecord
 from runtwice.cli.hand_files import hands_in
@@ -20,6 +20,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import quoted
 from runtwice.formats.input.hand_file import seat_number
+from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
@@ -105,7 +106,7 @@ def _show(record: HandRecord, proposal: Proposal, as_json: bool) -> None:
     columns = {"before": proposal.before, "pushed": proposal.pushed, "after": proposal.after}
     if as_json:
         amounts = {name: write_amounts(column) for name, column in columns.items()}
-        print_json({"id": record.id, **amounts, "debts": list(map(write_debt, proposal.debts))})
+        print_json({"id": record.id, **amounts, "debts": [plain(StoredDebt.of(debt)) for debt in proposal.debts]})
         return
     money = proposal.hand.money
     seats = sorted({*proposal.before, *proposal.after})

@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from runtwice.books.disputes import Complaint, DisputeStage, Patron
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.payloads import DisputeStage
 from runtwice.cli.filters import read_time
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.records import report_change

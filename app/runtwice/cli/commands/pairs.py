@@ -1,3 +1,5 @@
+import json
+from itertools import islice
 from typing import Any
 
 import click
@@ -5,7 +7,6 @@ import click
 from runtwice.analysis.pairs import Pair, Player
 from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
 from runtwice.cli.periods import print_heading, write_period
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.terminal import print_table, say
@@ -29,7 +30,11 @@ def command(limit: int | None, db: str, as_json: bool, **period: Any) -> None:
         over_period = who_runs_together(ledger, search_from(room_settings(ledger), **period))
     pairs = over_period.found[:limit]
     if as_json:
-        print_json(write_period(over_period) | {"pairs": list(map(_write_pair, pairs))})
+        # Pair by pair, since together they hold every hand of the period.
+        click.echo(json.dumps(write_period(over_period) | {"pairs": []}).removesuffix("]}"), nl=False)
+        for place, pair in enumerate(pairs):
+            click.echo((", " if place else "") + json.dumps(_write_pair(pair)), nl=False)
+        click.echo("]}")
         return
     print_heading("Who runs it together", over_period)
     if pairs:
@@ -41,7 +46,7 @@ def command(limit: int | None, db: str, as_json: bool, **period: Any) -> None:
 
 
 def _row(pair: Pair) -> list[str]:
-    return [*pair_row(pair), ", ".join(hand.number for hand in pair.hands[:_HANDS_NAMED])]
+    return [*pair_row(pair), ", ".join(hand.number for hand in islice(pair.each_hand(), _HANDS_NAMED))]
 
 
 def _write_pair(pair: Pair) -> Document:
@@ -59,7 +64,7 @@ def _write_pair(pair: Pair) -> Document:
     ]
     return {
         "players": list(map(_write_player, pair.players)),
-        "ran": len(pair.hands),
+        "ran": pair.ran,
         "met": pair.met,
         "both_paid": pair.both_paid,
         "folded": {currency: decimal(cents) for currency, cents in pair.folded.items()},

@@ -9,7 +9,7 @@ from runtwice.formats.input.rule_file import find_rules
 from runtwice.formats.stored.rules import write_rules
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.house_rules import rule_sets, save_rules, saved_rules_at
-from runtwice.wording.rules import rules_in_words
+from runtwice.wording.rules import rules_in_words, uncited_settings
 
 
 @click.group()
@@ -23,7 +23,7 @@ def command() -> None:
 def list_(db: str, as_json: bool) -> None:
     """List the rule sets that a table can choose."""
     with open_ledger(db) as ledger:
-        rows = [(rules.name, rules.version, rules.title) for rules in rule_sets(ledger)]
+        rows = [(rules.name, rules.version, _titled(rules)) for rules in rule_sets(ledger)]
     report_rows(("name", "version", "title"), rows, as_json)
 
 
@@ -48,6 +48,10 @@ def save(file: str, by: str, db: str, as_json: bool) -> None:
         _report(save_rules(ledger, signed(ledger, by), rules), as_json)
 
 
+def _titled(rules: RuleSet) -> str:
+    return f"{rules.title} (needs a newer RunTwice)" if rules.newer else rules.title
+
+
 def _found(name: str, db: str) -> RuleSet:
     return find_rules(name, saved_rules=lambda saved: saved_rules_at(db, saved))
 
@@ -59,3 +63,5 @@ def _report(rules: RuleSet, as_json: bool) -> None:
         say(f"{rules.title} ({rules.name}, version {rules.version})", "bold")
         say(rules.source)
         print_table(["Rule", "Citation"], rules_in_words(rules))
+        for caption, words in uncited_settings(rules):
+            say(f"{caption}: {words}")

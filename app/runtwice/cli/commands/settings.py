@@ -12,6 +12,7 @@ from runtwice.cli.terminal import print_table
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import bad, quoted, table, text, whole
+from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.settings import room_settings, save_settings
 
@@ -54,6 +55,6 @@ def command(by: str | None, db: str, as_json: bool, **typed: Any) -> None:
                 raise RunTwiceError("bad-value", "Say who signs for the change.", "--by")
             settings = save_settings(ledger, signed(ledger, by), replace(settings, **changes))
     if as_json:
-        print_json(write_settings(settings))
+        print_json(plain(write_settings(settings)))
     else:
-        print_table(["Setting", "Value"], write_settings(settings).items())
+        print_table(["Setting", "Value"], plain(write_settings(settings)).items())

@@ -7,6 +7,8 @@ from runtwice.cli.output import DONE, STOPPED, print_json
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.terminal import say
 from runtwice.services.verification import paid_differently, verify_ledger
+from runtwice.wording.history import newer_in_words
+from runtwice.wording.shift import head_in_words
 
 
 @click.command()
@@ -28,6 +30,9 @@ def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: b
         ]
     if as_json:
         report = {"ok": found.ok, "hands": found.hands, "heads": found.heads, "faults": list(map(asdict, found.faults))}
+        report["newer"] = [
+            {"kind": each.kind, "version": each.version, "entries": n} for each, n in found.newer.items()
+        ]
         print_json(report | ({"paid_differently": different} if resettle else {}))
     elif found.heads or not found.ok:
         say(
@@ -36,8 +41,10 @@ def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: b
         )
         for fault in found.faults:
             say(f"{fault} [{fault.code}]", "red")
+        for newer, count in found.newer.items():
+            say(f"{newer_in_words(newer, count)} [newer]", "yellow")
         for station, digest in found.heads.items():
-            say(f"Head of {station}: {digest}")
+            say(head_in_words(station, digest))
         for each in different:
             say(f"Hand {each['number']}: {each['message']}", "yellow")
         if resettle and found.ok and not different:

@@ -1,34 +1,28 @@
 """Rule sets as files: the built-in ones, and a room's own that extend them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import fields
-from decimal import Decimal
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from runtwice.core.hand import MOST_SEATS
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.core.rule_set import DeductFrom, Offer, Rake, Rule, RuleSet, SidePotsAlone, SpareChips, Topic
-from runtwice.formats.input import game_names
-from runtwice.formats.input.amounts import read_amount
+from runtwice.core.rule_set import (
+    RuleSet,
+    Topic,
+    unnumbered_rule,
+)
+from runtwice.core.rule_settings import settings_of
 from runtwice.formats.input.documents import read_document
 from runtwice.formats.input.fields import (
-    LONGEST_LIST,
     Document,
-    Reader,
     bad,
-    choice,
-    flag,
-    list_of,
     quoted,
-    record,
     squeezed,
     suggestion,
-    table,
     text,
-    whole,
 )
+from runtwice.formats.input.rule_keys import read_rule_keys
 from runtwice.paths import bundled
 
 DEFAULT_RULES = "house"
@@ -36,70 +30,6 @@ LONGEST_LINEAGE = 8
 
 # Finds a rule set that is neither built in nor a file, such as one saved in a ledger.
 SavedRules: TypeAlias = Callable[[str], RuleSet | None]
-
-_ANY = "any"
-_TOPIC_OF = {
-    "games": Topic.GAMES,
-    "max_runs": Topic.RUNS,
-    "max_players": Topic.PLAYERS,
-    "min_pot": Topic.POT_SIZE,
-    "streets": Topic.STREETS,
-    "side_pots_alone": Topic.SIDE_POTS,
-    "main_follows_side": Topic.SIDE_POTS,
-    "spare_chips": Topic.BOARD_CHIP,
-    "deduct_from": Topic.DEDUCTIONS,
-}
-
-
-def _or_any(reader: Reader[Any], meaning: object) -> Reader[Any]:
-    return lambda value: meaning if isinstance(value, str) and squeezed(value) == _ANY else reader(value)
-
-
-def _percent(value: object) -> Decimal:
-    hundredths = read_amount(value.removesuffix("%") if isinstance(value, str) else value)
-    if hundredths > 100 * 100:
-        raise bad("A percentage is 100 at most.")
-    return Decimal(hundredths) / 100
-
-
-def _rule(value: object) -> Rule:
-    return record(Rule, {"cite": text, "text": text}, ["cite"])(
-        value if isinstance(value, Mapping) else {"cite": value}
-    )
-
-
-_offer = record(
-    Offer,
-    {
-        "game": game_names.game,
-        "limit": game_names.limit,
-        "time_raked": flag,
-        "blinds": game_names.blinds,
-        "min_big_blind": read_amount,
-    },
-)
-_settings = table(
-    {
-        "extends": text,
-        "name": text,
-        "title": text,
-        "version": text,
-        "source": text,
-        "max_runs": _or_any(whole(1, LONGEST_LIST), None),
-        "max_players": _or_any(whole(2, MOST_SEATS), None),
-        "min_pot": read_amount,
-        "streets": list_of(game_names.street),
-        "games": _or_any(
-            list_of(lambda value: _offer({"game": value} if isinstance(value, str) else value)), (Offer(),)
-        ),
-        "side_pots_alone": choice(SidePotsAlone),
-        "main_follows_side": flag,
-        "spare_chips": choice(SpareChips),
-        "deduct_from": choice(DeductFrom),
-        "rake": record(Rake, {"percent": _percent, "cap": read_amount}),
-        "book": table(dict.fromkeys(map(str, Topic), _rule)),
-    }
-)
 
 
 @cache
@@ -110,7 +40,7 @@ def built_in_names() -> tuple[str, ...]:
 
 @cache
 def built_in(name: str = DEFAULT_RULES) -> RuleSet:
-    settings = _settings(read_document(bundled("resources") / "rule_sets" / f"{name}.toml"))
+    settings = read_rule_keys(read_document(bundled("resources") / "rule_sets" / f"{name}.toml"))
     return _extended(None if name == DEFAULT_RULES else built_in(settings.pop("extends")), settings)
 
 
@@ -121,7 +51,7 @@ def find_rules(value: object, folder: Path = Path(), saved_rules: SavedRules | N
 
 def _find(value: object, folder: Path, saved_rules: SavedRules | None, lineage: tuple[Path, ...]) -> RuleSet:
     if isinstance(value, Mapping):
-        return _own_rules(_settings(value), "room", folder, saved_rules, lineage)
+        return _own_rules(read_rule_keys(value), "room", folder, saved_rules, lineage)
     name = text(str(value) if isinstance(value, Path) else value)
     for known in built_in_names():
         if squeezed(known) == squeezed(name) and not any(mark in name for mark in "./\\"):
@@ -147,7 +77,7 @@ def _from_file(path: Path, saved_rules: SavedRules | None, lineage: tuple[Path, 
     if len(lineage) >= LONGEST_LINEAGE:
         raise bad(f"Rule files can extend one another {LONGEST_LINEAGE} deep at most.", "bad-file")
     try:
-        return _own_rules(_settings(read_document(path)), path.stem, path.parent, saved_rules, (*lineage, path))
+        return _own_rules(read_rule_keys(read_document(path)), path.stem, path.parent, saved_rules, (*lineage, path))
     except RunTwiceError as error:
         refuse(Problem(problem.code, f"In {path.name}: {problem}") for problem in error.problems)
         raise
@@ -163,12 +93,13 @@ def _own_rules(
 
 
 def _extended(base: RuleSet | None, settings: Document) -> RuleSet:
-    inherited = {field.name: getattr(base, field.name) for field in fields(RuleSet)} if base else {}
-    book = dict(inherited.get("book", {}))
-    for key, topic in _TOPIC_OF.items():
-        # A changed setting must not be passed off under the old rule's number.
-        if base and key in settings and settings[key] != inherited[key]:
-            book[topic] = Rule(f"{settings['title']}: {topic.replace('_', ' ')}")
+    book = dict(base.book) if base else {}
+    if base:
+        base.refuse_if_newer()
+        for each in settings_of(base):
+            # A changed setting must not be passed off under the old rule's number.
+            if each.topic and each.key in settings and settings[each.key] != getattr(base, each.key):
+                book[each.topic] = unnumbered_rule(settings["title"], each.topic)
     book |= {Topic(topic): rule for topic, rule in settings.get("book", {}).items()}
-    merged: Document = inherited | settings | {"book": book}
-    return RuleSet(**merged)
+    merged: Document = settings | {"book": book}
+    return replace(base, **merged) if base else RuleSet(**merged)

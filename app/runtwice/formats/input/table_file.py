@@ -8,13 +8,13 @@ from runtwice.core.hand import MOST_SEATS, Hand
 from runtwice.core.problems import refuse
 from runtwice.core.validation import faults
 from runtwice.formats.input.documents import read_document
-from runtwice.formats.input.fields import Document, bad, list_of, table, text, whole
+from runtwice.formats.input.fields import bad, list_of, table, text, whole
 from runtwice.formats.input.hand_file import HAND_KEYS, seat_number
 from runtwice.formats.input.rule_file import SavedRules, built_in, find_rules
 
 USUAL_SEATS = 9
 
-_SHARED_KEYS = ("table", "dealer", "game", "limit", "kind", "blinds", "time_raked", "unit", "currency")
+TABLE_HAND_KEYS = ("table", "dealer", "game", "limit", "kind", "blinds", "time_raked", "unit", "currency")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,19 +40,16 @@ def _seats(value: object) -> tuple[int, dict[int, str]]:
     return max(numbers), {seat["seat"]: seat["name"] for seat in seats if seat.get("name")}
 
 
-_TABLE_KEYS = {key: HAND_KEYS[key] for key in _SHARED_KEYS} | {"seats": _seats}
+_TABLE_KEYS = {key: HAND_KEYS[key] for key in TABLE_HAND_KEYS} | {"seats": _seats}
 
 
 def read_table(document: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> TableSetup:
-    return _setup(table({"rules": lambda value: find_rules(value, folder, saved_rules), **_TABLE_KEYS})(document))
+    found = table({"rules": lambda value: find_rules(value, folder, saved_rules), **_TABLE_KEYS})(document)
+    seats, names = found.pop("seats", (USUAL_SEATS, {}))
+    hand = Hand(rules=found.pop("rules", None) or built_in(), **found)
+    refuse(fault for fault in faults(hand) if fault.where in TABLE_HAND_KEYS)
+    return TableSetup(hand, seats, names)
 
 
 def read_table_file(path: Path, saved_rules: SavedRules | None = None) -> TableSetup:
     return read_table(read_document(path), path.parent, saved_rules)
-
-
-def _setup(found: Document) -> TableSetup:
-    seats, names = found.pop("seats", (USUAL_SEATS, {}))
-    hand = Hand(rules=found.pop("rules", None) or built_in(), **found)
-    refuse(fault for fault in faults(hand) if fault.where in _SHARED_KEYS)
-    return TableSetup(hand, seats, names)

@@ -1,52 +1,177 @@
-"""A hand as it is stored."""
+"""A hand as it is stored, and as `show --json` prints it: the hand file's keys, each in its one plain spelling."""
 
-from dataclasses import fields, is_dataclass
-from datetime import datetime
-from enum import StrEnum
-from typing import Any
+from typing import Self
 
 from runtwice.core.cards import write_cards
-from runtwice.core.hand import Hand
-from runtwice.core.money import decimal
+from runtwice.core.games import Game, Kind, Limit, Street
+from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Run, Seat
+from runtwice.core.money import Cents, decimal
 from runtwice.core.rule_set import RuleSet
-from runtwice.formats.input.fields import (
-    Document,
-    table,
+from runtwice.formats.input.fields import Document
+from runtwice.formats.stored.values import (
+    CardCodes,
+    Decimals,
+    Ordinal,
+    Printable,
+    SeatNumber,
+    StoredForm,
+    cards_of,
+    cents,
+    moment_of,
+    plain,
 )
-from runtwice.formats.input.hand_file import HAND_KEYS
 
 
-def stored_hand(document: Document, rules: RuleSet) -> Hand:
-    """A hand as `write_hand` gave it, under the rules that were kept with it."""
-    return Hand(rules=rules, **table(HAND_KEYS)({key: value for key, value in document.items() if key != "rules"}))
+class StoredSeat(StoredForm, frozen=True, kw_only=True):
+    """A `Seat`, stored."""
+
+    seat: SeatNumber
+    name: Printable = ""
+    put_in: Decimals
+    dead: Decimals | None = None
+    all_in: bool = False
+    folded: bool = False
+    mucked: bool = False
+    cards: CardCodes = ""
+
+    @classmethod
+    def of(cls, seat: Seat) -> Self:
+        return cls(
+            seat=seat.seat,
+            name=seat.name,
+            put_in=decimal(seat.put_in),
+            dead=decimal(seat.dead) if seat.dead else None,
+            all_in=seat.all_in,
+            folded=seat.folded,
+            mucked=seat.mucked,
+            cards=write_cards(seat.cards),
+        )
+
+    def read(self) -> Seat:
+        money = cents(self.put_in), cents(self.dead or "0")
+        return Seat(self.seat, self.name, *money, self.all_in, self.folded, self.mucked, cards_of(self.cards))
+
+
+class StoredRun(StoredForm, frozen=True):
+    """A `Run`, stored."""
+
+    cards: CardCodes = ""
+    high: tuple[tuple[SeatNumber, ...], ...] = ()
+    low: tuple[tuple[SeatNumber, ...], ...] | None = None
+
+
+class StoredMiddlePot(StoredForm, frozen=True):
+    """A `MiddlePot`, stored."""
+
+    amount: Decimals
+    seats: tuple[SeatNumber, ...] | None = None
+
+
+class StoredDeduction(StoredForm, frozen=True):
+    """A `Deduction`, stored."""
+
+    amount: Decimals
+    kind: DeductionKind
+    pot: Ordinal | None = None
+    taken: bool = False
+
+
+class StoredAgreement(StoredForm, frozen=True):
+    """An `Agreement`, stored."""
+
+    runs: Ordinal | None = None
+    yes: tuple[SeatNumber, ...] = ()
+    no: tuple[SeatNumber, ...] = ()
+    pots: tuple[Ordinal, ...] | None = None
+
+
+class StoredRuling(StoredForm, frozen=True):
+    """A `FloorRuling`, stored."""
+
+    by: Printable
+    reason: Printable = ""
+    first_board: bool = False
+
+
+class StoredHand(StoredForm, frozen=True):
+    """A `Hand`, stored. Its rule set is kept beside it."""
+
+    rules: Printable  # the name
+    game: Game
+    limit: Limit
+    kind: Kind
+    blinds: tuple[Decimals, ...] = ()
+    time_raked: bool = False
+    unit: Decimals | None = None
+    currency: Printable = ""
+    button: SeatNumber | None = None
+    dealt_in: Ordinal | None = None
+    board: CardCodes = ""
+    street: Street | None = None
+    runs: tuple[StoredRun, ...] = ()
+    double_board: bool = False
+    seats: tuple[StoredSeat, ...] = ()
+    middle: tuple[StoredMiddlePot, ...] = ()
+    deductions: tuple[StoredDeduction, ...] = ()
+    agreement: StoredAgreement | None = None
+    action_pending: bool = False
+    check_down: bool = False
+    floor: StoredRuling | None = None
+    id: Printable = ""
+    played_at: str = ""
+    table: Printable = ""
+    dealer: Printable = ""
+    note: Printable = ""
+
+    @classmethod
+    def of(cls, hand: Hand) -> Self:
+        agreed, floor = hand.agreement, hand.floor
+        return cls(
+            rules=hand.rules.name,
+            blinds=tuple(map(decimal, hand.blinds)),
+            unit=None if hand.unit is None else decimal(hand.unit),
+            board=write_cards(hand.board),
+            runs=tuple(StoredRun(write_cards(run.cards), run.high, run.low) for run in hand.runs),
+            seats=tuple(map(StoredSeat.of, hand.seats)),
+            middle=tuple(StoredMiddlePot(decimal(pot.amount), pot.seats) for pot in hand.middle),
+            deductions=tuple(StoredDeduction(decimal(d.amount), d.kind, d.pot, d.taken) for d in hand.deductions),
+            agreement=StoredAgreement(agreed.runs, agreed.yes, agreed.no, agreed.pots) if agreed else None,
+            floor=StoredRuling(floor.by, floor.reason, floor.first_board) if floor else None,
+            played_at=hand.played_at.isoformat() if hand.played_at else "",
+            **{key: getattr(hand, key) for key in _STORED_AS_THEY_ARE},
+        )
+
+    def read(self, rules: RuleSet) -> Hand:
+        agreed, floor = self.agreement, self.floor
+        return Hand(
+            rules=rules,
+            blinds=tuple(map(cents, self.blinds)),
+            unit=None if self.unit is None else cents(self.unit),
+            board=cards_of(self.board),
+            runs=tuple(Run(cards_of(run.cards), run.high, run.low) for run in self.runs),
+            seats=tuple(seat.read() for seat in self.seats),
+            middle=tuple(MiddlePot(cents(pot.amount), pot.seats) for pot in self.middle),
+            deductions=tuple(Deduction(cents(d.amount), d.kind, d.pot, d.taken) for d in self.deductions),
+            agreement=Agreement(agreed.runs, agreed.yes, agreed.no, agreed.pots) if agreed else None,
+            floor=FloorRuling(floor.by, floor.reason, floor.first_board) if floor else None,
+            played_at=moment_of(self.played_at) if self.played_at else None,
+            **{key: getattr(self, key) for key in _STORED_AS_THEY_ARE},
+        )
+
+    @property
+    def total(self) -> Cents:
+        """All the money on the table."""
+        staked = sum(cents(seat.put_in) + cents(seat.dead or "0") for seat in self.seats)
+        return staked + sum(cents(pot.amount) for pot in self.middle)
+
+
+_STORED_AS_THEY_ARE = (
+    *("game", "limit", "kind", "time_raked", "currency", "button", "dealt_in", "street", "double_board"),
+    *("action_pending", "check_down", "id", "table", "dealer", "note"),
+)
 
 
 def write_hand(hand: Hand) -> Document:
     """Plain JSON values, with the defaults left out. The rule set is given by name."""
-    return dict(_written("hand", hand))
-
-
-_AMOUNTS = {"blinds", "unit", "put_in", "dead", "amount"}
-
-
-_ALWAYS_WRITTEN = {"game", "limit", "put_in", "kind"}
-
-
-def _written(key: str, value: Any) -> Any:
-    if key in ("cards", "board"):
-        return write_cards(value)
-    if isinstance(value, RuleSet):
-        return value.name
-    if isinstance(value, tuple):
-        return [_written(key, item) for item in value]
-    if is_dataclass(value):
-        return {
-            field.name: _written(field.name, item)
-            for field in fields(value)
-            if (item := getattr(value, field.name)) != field.default or field.name in _ALWAYS_WRITTEN
-        }
-    if isinstance(value, datetime):
-        return value.isoformat()
-    if isinstance(value, StrEnum):
-        return str(value)
-    return decimal(value) if key in _AMOUNTS else value
+    written: Document = plain(StoredHand.of(hand))
+    return written

@@ -1,120 +1,191 @@
-"""A result as JSON: what `--json` prints and the ledger keeps."""
+"""A result as the ledger keeps it, and as `--json` prints it: what was paid on the day."""
 
 from collections.abc import Iterable
+from typing import Self
 
-from runtwice.core.cards import read_cards, write_cards
+from runtwice.core.cards import Card, write_cards
+from runtwice.core.games import FULL_BOARD
+from runtwice.core.hand_names import high_name, low_name
+from runtwice.core.language import in_english
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import Problem
+from runtwice.core.ranking import Category
 from runtwice.core.result import Award, Division, Half, Notice, Payout, Pot, Reason, Result, Step, Verdict
 from runtwice.formats.input.fields import Document
+from runtwice.formats.stored.values import (
+    CardCodes,
+    Decimals,
+    Ordinal,
+    SeatNumber,
+    SignedDecimals,
+    StoredForm,
+    cards_of,
+    cents,
+    plain,
+)
+
+_CATEGORIES = {each.name.lower().replace("_", "-"): each for each in Category}
+_CATEGORY_WORDS: dict[Category | None, str] = {each: word for word, each in _CATEGORIES.items()}
 
 
-def cents(written: str) -> Cents:
-    """The reverse of `money.decimal`, for amounts that RunTwice itself wrote."""
-    return int(written.replace(".", ""))
+class StoredReason(StoredForm, frozen=True):
+    """A `Reason`, stored."""
+
+    code: str
+    message: str
+    cite: str
+    verdict: Verdict
+
+
+class StoredAward(StoredForm, frozen=True):
+    """An `Award`, stored. `hand` is in English: a reader names it again, from the `category` and the cards."""
+
+    run: int
+    seat: SeatNumber
+    amount: Decimals
+    half: Half | None = None
+    hand: str = ""
+    cards: CardCodes = ""
+    category: str = ""
+    ranks: tuple[int, ...] = ()  # of the `cards`
+
+    @classmethod
+    def of(cls, award: Award) -> Self:
+        category = "low" if award.half is Half.LOW and award.cards else _CATEGORY_WORDS.get(award.category, "")
+        with in_english():
+            name = _name_of(category, award.cards) or award.hand
+        ranks = tuple(card.rank for card in award.cards) if category else ()
+        return cls(
+            award.run, award.seat, decimal(award.amount), award.half, name, write_cards(award.cards), category, ranks
+        )
+
+    def read(self) -> Award:
+        cards = cards_of(self.cards)
+        name = _name_of(self.category, cards) or self.hand
+        return Award(self.run, self.seat, cents(self.amount), self.half, name, cards, _CATEGORIES.get(self.category))
+
+
+def _name_of(category: str, cards: tuple[Card, ...]) -> str:
+    """Empty for an award of version 0.1.0, which stored the name alone."""
+    if category in _CATEGORIES and len(cards) == FULL_BOARD:
+        return high_name(_CATEGORIES[category], cards)
+    return low_name(cards) if category == "low" else ""
+
+
+class StoredDivision(StoredForm, frozen=True):
+    """A `Division`, stored."""
+
+    step: Step
+    shares: tuple[Decimals, ...]
+    odd: tuple[Decimals, ...]
+    cite: str
+    run: int | None = None
+    half: Half | None = None
+    seats: tuple[SeatNumber, ...] = ()
+
+    @classmethod
+    def of(cls, each: Division) -> Self:
+        amounts = tuple(map(decimal, each.shares)), tuple(map(decimal, each.odd))
+        return cls(each.step, *amounts, each.cite, each.run, each.half, each.seats)
+
+    def read(self) -> Division:
+        amounts = tuple(map(cents, self.shares)), tuple(map(cents, self.odd))
+        return Division(self.step, *amounts, self.cite, self.run, self.half, self.seats)
+
+
+class StoredPot(StoredForm, frozen=True):
+    """A `Pot`, stored."""
+
+    pot: int
+    amount: Decimals
+    deducted: Decimals
+    seats: tuple[SeatNumber, ...]
+    awards: tuple[StoredAward, ...]
+    divisions: tuple[StoredDivision, ...]
+    followed_side_pot: bool = False
+
+    @classmethod
+    def of(cls, pot: Pot) -> Self:
+        steps = tuple(map(StoredAward.of, pot.awards)), tuple(map(StoredDivision.of, pot.divisions))
+        return cls(pot.number, decimal(pot.amount), decimal(pot.deducted), pot.seats, *steps, pot.followed_side_pot)
+
+    def read(self) -> Pot:
+        steps = tuple(each.read() for each in self.awards), tuple(each.read() for each in self.divisions)
+        return Pot(self.pot, cents(self.amount), self.seats, cents(self.deducted), *steps, self.followed_side_pot)
+
+
+class StoredPayout(StoredForm, frozen=True):
+    """A `Payout`, stored."""
+
+    seat: SeatNumber
+    returned: Decimals
+    won: Decimals
+    net: SignedDecimals | None
+
+    @classmethod
+    def of(cls, each: Payout) -> Self:
+        return cls(
+            each.seat, decimal(each.returned), decimal(each.won), None if each.net is None else decimal(each.net)
+        )
+
+    def read(self) -> Payout:
+        return Payout(self.seat, cents(self.returned), cents(self.won), None if self.net is None else cents(self.net))
+
+
+class StoredResult(StoredForm, frozen=True):
+    """A `Result`, stored."""
+
+    verdict: Verdict
+    reasons: tuple[StoredReason, ...]
+    warnings: tuple[Notice, ...]
+    rules: str
+    runs: Ordinal
+    question: str
+    payable: bool
+    paid: bool
+    pots: tuple[StoredPot, ...]
+    seats: tuple[StoredPayout, ...]
+    by_ruling: bool = False
+
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        return cls(
+            reasons=tuple(StoredReason(each.code, each.message, each.cite, each.verdict) for each in result.reasons),
+            pots=tuple(map(StoredPot.of, result.pots)),
+            seats=tuple(map(StoredPayout.of, result.seats)),
+            **{key: getattr(result, key) for key in _STORED_AS_THEY_ARE},
+        )
+
+    def read(self) -> Result:
+        return Result(
+            reasons=tuple(Reason(each.code, each.verdict, each.message, each.cite) for each in self.reasons),
+            pots=tuple(pot.read() for pot in self.pots),
+            seats=tuple(seat.read() for seat in self.seats),
+            **{key: getattr(self, key) for key in _STORED_AS_THEY_ARE},
+        )
+
+    @property
+    def pushes(self) -> dict[int, Cents]:
+        """All that goes to each seat: its return and its winnings."""
+        return {each.seat: cents(each.returned) + cents(each.won) for each in self.seats}
+
+
+_STORED_AS_THEY_ARE = ("verdict", "warnings", "rules", "runs", "question", "payable", "paid", "by_ruling")
+
+
+def write_result(result: Result) -> Document:
+    return printed(StoredResult.of(result))
+
+
+def printed(result: StoredResult) -> Document:
+    """As `--json` and the exports give it. What a hand is named from stays in the ledger."""
+    written: Document = plain(result)
+    for pot in written["pots"]:
+        for award in pot["awards"]:
+            award.pop("category", None)
+            award.pop("ranks", None)
+    return written
 
 
 def write_problems(problems: Iterable[Problem]) -> Document:
     return {"errors": [{"code": each.code, "message": each.message, "where": each.where} for each in problems]}
-
-
-def write_result(result: Result) -> Document:
-    return {
-        "verdict": str(result.verdict),
-        "reasons": [
-            {"code": each.code, "message": each.message, "cite": each.cite, "verdict": str(each.verdict)}
-            for each in result.reasons
-        ],
-        "warnings": [{"code": each.code, "message": each.message} for each in result.warnings],
-        "rules": result.rules,
-        "runs": result.runs,
-        "question": result.question,
-        "payable": result.payable,
-        "paid": result.paid,
-        "pots": list(map(_write_pot, result.pots)),
-        "seats": [
-            {
-                "seat": each.seat,
-                "returned": decimal(each.returned),
-                "won": decimal(each.won),
-                "net": None if each.net is None else decimal(each.net),
-            }
-            for each in result.seats
-        ],
-    } | _those_set(by_ruling=result.by_ruling)
-
-
-def _write_pot(pot: Pot) -> Document:
-    return {
-        "pot": pot.number,
-        "amount": decimal(pot.amount),
-        "deducted": decimal(pot.deducted),
-        "seats": list(pot.seats),
-        "awards": [
-            {"run": each.run, "seat": each.seat, "amount": decimal(each.amount)}
-            | _those_set(half=each.half and str(each.half), hand=each.hand, cards=write_cards(each.cards))
-            for each in pot.awards
-        ],
-        "divisions": [
-            {"step": str(each.step), "shares": list(map(decimal, each.shares)), "odd": list(map(decimal, each.odd))}
-            | _those_set(cite=each.cite, run=each.run, half=each.half and str(each.half), seats=list(each.seats))
-            for each in pot.divisions
-        ],
-    } | _those_set(followed_side_pot=pot.followed_side_pot)
-
-
-def _those_set(**values: object) -> Document:
-    return {key: value for key, value in values.items() if value}
-
-
-def stored_result(document: Document) -> Result:
-    """A result as `write_result` gave it: what was paid on the day, whatever today's code would pay."""
-    return Result(
-        verdict=Verdict(document["verdict"]),
-        reasons=tuple(Reason(r["code"], Verdict(r["verdict"]), r["message"], r["cite"]) for r in document["reasons"]),
-        warnings=tuple(Notice(each["code"], each["message"]) for each in document["warnings"]),
-        rules=document["rules"],
-        runs=document["runs"],
-        question=document["question"],
-        pots=tuple(map(_stored_pot, document["pots"])),
-        seats=tuple(
-            Payout(each["seat"], cents(each["returned"]), cents(each["won"]), each["net"] and cents(each["net"]))
-            for each in document["seats"]
-        ),
-        payable=document["payable"],
-        paid=document["paid"],
-        by_ruling=document.get("by_ruling", False),
-    )
-
-
-def _stored_pot(pot: Document) -> Pot:
-    return Pot(
-        number=pot["pot"],
-        amount=cents(pot["amount"]),
-        seats=tuple(pot["seats"]),
-        deducted=cents(pot["deducted"]),
-        awards=tuple(map(_stored_award, pot["awards"])),
-        divisions=tuple(map(_stored_division, pot["divisions"])),
-        followed_side_pot=pot.get("followed_side_pot", False),
-    )
-
-
-def _stored_award(award: Document) -> Award:
-    cards = read_cards(award.get("cards", ""))
-    return Award(award["run"], award["seat"], cents(award["amount"]), _half(award), award.get("hand", ""), cards)
-
-
-def _stored_division(division: Document) -> Division:
-    return Division(
-        step=Step(division["step"]),
-        shares=tuple(map(cents, division["shares"])),
-        odd=tuple(map(cents, division["odd"])),
-        cite=division["cite"],
-        run=division.get("run"),
-        half=_half(division),
-        seats=tuple(division.get("seats", ())),
-    )
-
-
-def _half(document: Document) -> Half | None:
-    return Half(document["half"]) if "half" in document else None

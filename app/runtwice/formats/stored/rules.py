@@ -1,43 +1,135 @@
-"""A rule set as it is stored."""
+"""A whole rule set as it is stored. It inherits nothing, so it reads the same in every release.
+
+A setting that it lacks takes its default. One that this version does not understand is kept, as `RuleSet.newer`.
+"""
+
+from decimal import Decimal
+from enum import StrEnum
+from typing import Annotated, Any, assert_never
+
+import msgspec
+from msgspec import Meta, convert
 
 from runtwice.core.money import decimal
-from runtwice.core.rule_set import Offer, RuleSet, Topic
-from runtwice.formats.input.fields import Document
-from runtwice.formats.input.rule_file import _ANY, _extended, _settings
+from runtwice.core.rule_set import Rule, RuleSet, Topic, unnumbered_rule
+from runtwice.core.rule_settings import (
+    ANY,
+    Amount,
+    Blinds,
+    Count,
+    Group,
+    ListOf,
+    OneOf,
+    Percent,
+    Several,
+    ValueKind,
+    YesNo,
+    settings_of,
+)
+from runtwice.formats.input.fields import Document, bad, printable
+from runtwice.formats.stored.values import Decimals, Printable, cents
+
+_NAMES = ("name", "title", "version", "source")
+_Percentage = Annotated[str, Meta(pattern=r"\A[0-9]{1,3}(\.[0-9]{1,2})?\Z")]
 
 
-def stored_rules(document: Document) -> RuleSet:
-    """A whole rule set as `write_rules` gave it. It inherits nothing, so it reads the same in every release."""
-    return _extended(None, _settings(document))
+class _NewerSetting(Exception):
+    """A setting holds a word or a key that a later release added."""
+
+
+def stored_rules(document: object) -> RuleSet:
+    try:
+        rest = dict(convert(document, dict[Printable, Any]))
+        found: Document = {key: convert(rest.pop(key, None), Printable) for key in _NAMES}
+        written = convert(rest.get("book"), dict[str, dict[str, Printable]])
+        found["book"] = {
+            topic: convert(written[topic], Rule) if topic in written else unnumbered_rule(found["title"], topic)
+            for topic in Topic
+        }
+        if written.keys() <= set(Topic):
+            del rest["book"]
+        for each in settings_of(RuleSet):
+            try:
+                found |= {each.key: _read(each.kind, rest[each.key])} if each.key in rest else {}
+                rest.pop(each.key, None)
+            except _NewerSetting:
+                continue
+    except msgspec.ValidationError as error:
+        raise bad(f"A stored rule set is damaged: {printable(str(error))}.") from None
+    return RuleSet(**found, newer=rest)
+
+
+def _read(kind: ValueKind, value: object) -> object:
+    match kind:
+        case Count(least, most):
+            return None if value == ANY else convert(value, Annotated[int, Meta(ge=least, le=most)])
+        case Amount():
+            return cents(convert(value, Decimals))
+        case Percent():
+            return Decimal(convert(value, _Percentage))
+        case Blinds():
+            return tuple(map(cents, convert(value, list[Decimals])))
+        case YesNo():
+            return convert(value, bool)
+        case OneOf(words):
+            return _word(words, convert(value, str))
+        case Several(words):
+            return tuple(_word(words, each) for each in convert(value, list[str]))
+        case Group(of):
+            return _group(of, convert(value, dict[str, Any]))
+        case ListOf(of):
+            return tuple(_group(of, each) for each in convert(value, list[dict[str, Any]]))
+    assert_never(kind)
+
+
+def _word(words: type[StrEnum], word: str) -> StrEnum:
+    if word not in list(words):
+        raise _NewerSetting
+    return words(word)
+
+
+def _group(of: type, written: Document) -> object:
+    kinds = {each.key: each.kind for each in settings_of(of)}
+    if written.keys() - kinds:
+        raise _NewerSetting
+    return of(**{key: _read(kinds[key], value) for key, value in written.items()})
 
 
 def write_rules(rules: RuleSet) -> Document:
-    rake = {"percent": str(rules.rake.percent)} | ({} if rules.rake.cap is None else {"cap": decimal(rules.rake.cap)})
+    """A setting that version 0.1.0 does not know is left out until a room sets it, so that it can read the rest."""
+    written: Document = {key: getattr(rules, key) for key in _NAMES}
+    for each in settings_of(rules):
+        if (value := getattr(rules, each.key)) != each.default or each.released:
+            written[each.key] = write_setting(each.kind, value)
+    written["book"] = {str(topic): {"cite": rules.book[topic].cite, "text": rules.book[topic].text} for topic in Topic}
+    return written | dict(rules.newer)
+
+
+def write_setting(kind: ValueKind, value: Any) -> Any:
+    match kind:
+        case Count():
+            return ANY if value is None else value
+        case Amount():
+            return decimal(value)
+        case Percent() | OneOf():
+            return str(value)
+        case Blinds():
+            return list(map(decimal, value))
+        case YesNo():
+            return value
+        case Several():
+            return list(map(str, value))
+        case Group():
+            return _write_group(value)
+        case ListOf():
+            return list(map(_write_group, value))
+    assert_never(kind)
+
+
+def _write_group(group: object) -> Document:
+    """Those that are set. A percentage is always there, as 0.1.0 printed it."""
     return {
-        "name": rules.name,
-        "title": rules.title,
-        "version": rules.version,
-        "source": rules.source,
-        "max_runs": rules.max_runs or _ANY,
-        "max_players": rules.max_players or _ANY,
-        "min_pot": decimal(rules.min_pot),
-        "streets": list(map(str, rules.streets)),
-        "games": list(map(_write_offer, rules.games)),
-        "side_pots_alone": str(rules.side_pots_alone),
-        "main_follows_side": rules.main_follows_side,
-        "spare_chips": str(rules.spare_chips),
-        "deduct_from": str(rules.deduct_from),
-        "rake": rake,
-        "book": {str(topic): {"cite": rules.book[topic].cite, "text": rules.book[topic].text} for topic in Topic},
+        each.key: write_setting(each.kind, value)
+        for each in settings_of(group)
+        if (value := getattr(group, each.key)) != each.default or (each.released and isinstance(each.kind, Percent))
     }
-
-
-def _write_offer(offer: Offer) -> Document:
-    written = {
-        "game": offer.game and str(offer.game),
-        "limit": offer.limit and str(offer.limit),
-        "time_raked": offer.time_raked,
-        "blinds": list(map(decimal, offer.blinds)) or None,
-        "min_big_blind": decimal(offer.min_big_blind) if offer.min_big_blind else None,
-    }
-    return {key: value for key, value in written.items() if value is not None}

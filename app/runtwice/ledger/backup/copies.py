@@ -6,12 +6,15 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, MetaData, Table, select
+from sqlalchemy import Connection, MetaData, Table, select
+from sqlalchemy.exc import DBAPIError
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import migration
+from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.sqlite import sqlite_engine, trouble
 
 SIDECARS = ("-wal", "-shm", "-journal")
@@ -44,21 +47,33 @@ def put_in_place(draft: Path, path: Path) -> None:
         os.close(folder)
 
 
-def copy_ledger(engine: Engine, location: str, draft: Path) -> None:
+def keep_copy(ledger: Ledger, occasion: str) -> Path:
+    """A backup that is never rotated away."""
+    path = ledger.backups / f"{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+    with draft_beside(path) as draft:
+        copy_ledger(ledger, draft)
+        put_in_place(draft, path)
+    return path
+
+
+def copy_ledger(ledger: Ledger, draft: Path) -> None:
     """As it stood at one moment, holding up no writer. The schema may be an old one."""
-    if engine.dialect.name == "sqlite":
-        copy_file(Path(location), draft, in_use=True)
+    if not ledger.is_room:
+        copy_file(Path(ledger.location), draft, in_use=True)
         return
     copy = sqlite_engine(draft, patience=0)
     try:
-        with engine.connect() as source, copy.connect() as target:
+        with ledger.engine.connect() as source, copy.connect() as target:
             source.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             target.exec_driver_sql("PRAGMA journal_mode = OFF")
             target.exec_driver_sql("BEGIN")
-            migration.upgrade(target, migration.revision_of(source, location))
+            migration.upgrade(target, migration.revision_of(source, ledger.location))
             copy_rows(source, target)
             target.commit()
             target.exec_driver_sql("PRAGMA journal_mode = WAL")
+    except DBAPIError as error:
+        of_the_copy = error.orig if isinstance(error.orig, sqlite3.Error) else None
+        raise (trouble(of_the_copy, str(draft.parent)) if of_the_copy else ledger.trouble(error)) from None
     finally:
         copy.dispose()
 

@@ -62,7 +62,7 @@ def replace_room(copy: Ledger, room: Ledger) -> Path | None:
     everything = ", ".join(metadata.tables)
     with room.writing() as tx, copy.reading() as source:
         tx.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")  # the copy may take minutes
-        kept = room.keep_copy("replaced") if last_position(tx) else None
+        kept = copies.keep_copy(room, "replaced") if last_position(tx) else None
         tx.exec_driver_sql("ALTER TABLE entries DISABLE TRIGGER entries_no_change")
         tx.exec_driver_sql(f"TRUNCATE {everything}")
         tx.exec_driver_sql("ALTER TABLE entries ENABLE ALWAYS TRIGGER entries_no_change")

@@ -2,43 +2,49 @@
 
 import json
 import uuid
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import UTC, datetime
+from typing import NamedTuple, TypeVar, get_args
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, bindparam, insert, select
 
-from runtwice.books.entry import PAYLOAD_VERSION, Entry, EntryKind, in_order, seal, unseal
+from runtwice.books.entry import Entry, Envelope, digest_of, envelope_of, in_order, seal, unseal
+from runtwice.books.payloads import Erasure, FilingPayload, KnownPayload, Newer, Payload
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.input.fields import Document
 from runtwice.ledger.store import private, stations
-from runtwice.ledger.store.filing import FILING_KINDS, NO_EFFECT, Filing, alias_of, as_filed, filing_in
-from runtwice.ledger.store.heads import branch_name, chains_of, has_entry
-from runtwice.ledger.store.heads import count_entries as count_entries
-from runtwice.ledger.store.heads import head as head
-from runtwice.ledger.store.heads import heads as heads
-from runtwice.ledger.store.index import index_hand
-from runtwice.ledger.store.schema import entries
+from runtwice.ledger.store.filing import NO_EFFECT, Filing, alias_of, as_filed
+from runtwice.ledger.store.heads import branch_name, chains_of, has_entry, head
+from runtwice.ledger.store.index import index_hands
+from runtwice.ledger.store.schema import entries, newer_entries
 
-# What reading an entry can raise if it is not what we would have written.
-NONSENSE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+_Kind = TypeVar("_Kind", bound=Payload)
+BATCH = 500  # entries or hands in one statement
+_OF_HANDS = select(entries.c.hand_id, entries.c.body).where(entries.c.hand_id.in_(bindparam("ids", expanding=True)))
+_ADD_ENTRY = insert(entries)
+
+
+class _Filed(NamedTuple):
+    entry: Entry
+    body: bytes
+    chain: str
+    hand_id: str | None
 
 
 def append(
-    tx: Connection,
-    kind: EntryKind,
-    actor: str,
-    payload: Document,
-    hand_id: str | None = None,
-    supersedes: str | None = None,
+    tx: Connection, payload: KnownPayload, actor: str, hand_id: str | None = None, supersedes: str | None = None
 ) -> Entry:
     """A new entry on this station's chain. A hand's first entry gives it its number."""
-    earlier = _as_written(tx, hand_id) if hand_id else room_entries(tx, kind)
-    first = earlier[0] if hand_id and earlier else None
+    earlier = _as_written(tx, [hand_id])[hand_id] if hand_id else []
+    first = earlier[0] if earlier else None
+    before: list[Envelope] = [*earlier] if hand_id else list(map(envelope_of, _room_bodies(tx, [payload.kind])))
     if hand_id and stations.is_room(tx):
         station = stations.ruling_chain(tx, first.station if first else None)
     else:
         station = stations.this_station(tx)
+    if not payload.is_released_form:
+        station = stations.extension_of(station)
     sequence, previous = head(tx, station)
     body = seal(
         Entry(
@@ -46,59 +52,76 @@ def append(
             sequence=sequence + 1,
             previous=previous,
             id=uuid.uuid4().hex,
-            kind=kind,
-            version=PAYLOAD_VERSION,
+            kind=payload.kind,
+            version=payload.version_needed,
             hand_id=first.hand_id if first else hand_id,
             number=first.number if first else hand_id and stations.next_hand_number(tx),
-            revision=earlier[-1].revision + 1 if earlier else 1,
+            revision=max((each.revision for each in before), default=0) + 1,
             supersedes=supersedes,
             actor=actor,
             time=datetime.now(UTC),
             payload=payload,
         )
     )
-    entry = unseal(body)
-    _store(tx, entry, body, station, hand_id, earlier)
+    entry = unseal(body)  # so that nothing goes in that could not come out
+    _store(tx, [_Filed(entry, body, station, hand_id)], {hand_id: earlier} if hand_id else {})
     return as_filed(entry, hand_id) if hand_id else entry
 
 
-def receive(tx: Connection, body: bytes) -> bool:
-    """Takes in the next entry of another station's chain, byte for byte. False if it is already here."""
-    entry = unseal(body)
-    filing = filing_in_force(tx)
-    if (chain := chain_for(tx, entry, filing)) is None:
-        return False
-    if stations.writes_on(tx, entry.station):
-        # This ledger is an old copy of that station. To write on as it would fork its chain.
-        stations.start_station(tx)
-    if entry.digest in filing.set_aside:
-        place = {"station": chain, "sequence": entry.sequence, "id": entry.digest, "kind": NO_EFFECT}
-        tx.execute(insert(entries), place | {"digest": entry.digest, "body": body})
-        return True
-    try:
-        hand_id = filed_under(tx, entry, filing)
-        _store(tx, entry, body, chain, hand_id, _as_written(tx, hand_id) if hand_id else [])
-        if hand_id and entry.kind is EntryKind.ERASURE:
-            private.obey_erasure(tx, hand_id, str(entry.payload["dispute"]))
-        if entry.kind in FILING_KINDS:
-            filing_in([entry])
-    except NONSENSE as error:
-        raise RunTwiceError("bad-entry", f"Its contents make no sense ({error!r}).", entry.place) from error
-    return True
+def receive(tx: Connection, bodies: Iterable[bytes], check: Callable[[HandRecord], object] = lambda _: None) -> int:
+    """Takes in other stations' entries, byte for byte, and says how many were not here yet.
+
+    `check` is given each hand that they change, and may raise.
+    """
+    filing, added = filing_in_force(tx), 0
+    ends: dict[str, tuple[int, str]] = {}  # of the chains added to, so that the next link needs no query
+    batch: list[_Filed] = []
+
+    def store() -> None:
+        earlier = _as_written(tx, dict.fromkeys(each.hand_id for each in batch if each.hand_id))
+        for record in _store(tx, batch, earlier):
+            check(record)
+        batch.clear()
+
+    for body in bodies:
+        envelope, digest = envelope_of(body), digest_of(body)
+        chain: str | None = envelope.station
+        if ends.get(envelope.station) != (envelope.sequence - 1, envelope.previous):
+            if any(each.entry.station == envelope.station for each in batch):
+                store()
+            chain = chain_for(tx, envelope, digest, filing)
+            if chain and stations.writes_on(tx, envelope.station):
+                # This ledger is an old copy of that station. To write on as it would fork its chain.
+                stations.start_station(tx)
+        if chain is None:
+            continue
+        ends[chain], added = (envelope.sequence, digest), added + 1
+        if digest in filing.set_aside:
+            store()
+            place = {"station": chain, "sequence": envelope.sequence, "id": digest, "kind": NO_EFFECT}
+            tx.execute(_ADD_ENTRY, place | {"digest": digest, "body": body})
+            continue
+        if len(batch) >= BATCH or alias_of(envelope.hand_id, envelope.number) in filing.aliases:
+            store()
+        batch.append(_Filed(entry := unseal(body), body, chain, filed_under(tx, entry, filing)))
+        if isinstance(entry.payload, FilingPayload):
+            filing.add(entry.payload)
+    store()
+    return added
 
 
-def chain_for(tx: Connection, entry: Entry, filing: Filing) -> str | None:
+def chain_for(tx: Connection, entry: Envelope, digest: str, filing: Filing) -> str | None:
     """The chain that this entry goes on with. None if it is already here."""
     before = entry.sequence - 1, entry.previous
     if (last := head(tx, entry.station)) == before:
         return entry.station
-    if has_entry(tx, entry.station, entry.sequence, entry.digest):
+    if has_entry(tx, entry.station, entry.sequence, digest):
         return None
     for branch in chains_of(tx, entry.station)[1:]:
         if head(tx, branch) == before:
             return branch
-    if entry.digest in filing.branches and has_entry(tx, entry.station, *before):
-        return branch_name(entry.station, entry.digest)
+    if digest in filing.branches and has_entry(tx, entry.station, *before):
+        return branch_name(entry.station, digest)
     if entry.sequence <= last[0]:
         raise RunTwiceError("fork", "This ledger already holds a different entry in that place.", entry.place)
     if entry.sequence != last[0] + 1:
@@ -106,59 +129,96 @@ def chain_for(tx: Connection, entry: Entry, filing: Filing) -> str | None:
     raise RunTwiceError("fork", "It does not follow from the entry before it.", entry.place)
 
 
-def filed_under(tx: Connection, entry: Entry, filing: Filing) -> str | None:
+def filed_under(tx: Connection, entry: Envelope, filing: Filing) -> str | None:
     """Its hand's id, or its alias in a ledger where another hand has that id."""
-    if entry.hand_id and (alias := alias_of(entry.hand_id, entry.number)) in filing.namesakes:
-        others = _as_written(tx, entry.hand_id)
+    if entry.hand_id and (alias := alias_of(entry.hand_id, entry.number)) in filing.aliases:
+        others = entries_of(tx, entry.hand_id)
         if others and others[0].number != entry.number:
             return alias
     return entry.hand_id
 
 
-def _store(tx: Connection, entry: Entry, body: bytes, chain: str, hand_id: str | None, earlier: list[Entry]) -> None:
-    place = {"station": chain, "sequence": entry.sequence, "id": entry.id, "kind": str(entry.kind), "hand_id": hand_id}
-    tx.execute(insert(entries), place | {"digest": entry.digest, "body": body})
-    if hand_id and (record := record_of(as_filed(each, hand_id) for each in (*earlier, entry))):
-        index_hand(tx, record)
+def _store(tx: Connection, batch: list[_Filed], earlier: dict[str, list[Entry]]) -> list[HandRecord]:
+    """Returns the hands that changed."""
+    rows = []
+    for entry, body, chain, hand_id in batch:
+        place = {"station": chain, "sequence": entry.sequence, "id": entry.id, "kind": entry.kind, "hand_id": hand_id}
+        rows.append(place | {"digest": entry.digest, "body": body})
+        if hand_id:
+            earlier[hand_id].append(entry)
+        if isinstance(entry.payload, Newer):
+            noted = {"id": entry.id, "kind": entry.payload.kind, "version": min(entry.version, 2**31 - 1)}
+            tx.execute(insert(newer_entries), noted | {"station": entry.station, "hand_id": hand_id})
+        elif isinstance(entry.payload, Erasure) and hand_id:
+            private.obey_erasure(tx, hand_id, entry.payload.dispute)
+    if rows:
+        tx.execute(_ADD_ENTRY, rows)
+    index_hands(tx, records := _records(earlier))
+    return records
 
 
-def _as_written(tx: Connection, hand_id: str) -> list[Entry]:
-    return in_order(map(unseal, tx.scalars(select(entries.c.body).where(entries.c.hand_id == hand_id))))
+def _as_written(tx: Connection, hand_ids: Collection[str]) -> dict[str, list[Entry]]:
+    found: defaultdict[str, list[Entry]] = defaultdict(list)
+    for hand_id, body in tx.execute(_OF_HANDS, {"ids": list(hand_ids)}).all() if hand_ids else ():
+        found[hand_id].append(unseal(body))
+    return {hand_id: in_order(found[hand_id]) for hand_id in hand_ids}
+
+
+def _records(written: dict[str, list[Entry]]) -> list[HandRecord]:
+    found = (record_of(as_filed(entry, hand_id) for entry in some) for hand_id, some in written.items())
+    return list(filter(None, found))
 
 
 def entries_of(tx: Connection, hand_id: str) -> list[Entry]:
-    return [as_filed(entry, hand_id) for entry in _as_written(tx, hand_id)]
+    return [as_filed(entry, hand_id) for entry in _as_written(tx, [hand_id])[hand_id]]
 
 
 def hand_record(tx: Connection, hand_id: str) -> HandRecord | None:
     return record_of(entries_of(tx, hand_id))
 
 
-def room_entries(tx: Connection, *kinds: EntryKind) -> list[Entry]:
-    """The entries of these kinds that are about no hand, from every station."""
-    query = select(entries.c.body).where(entries.c.hand_id.is_(None), entries.c.kind.in_(list(map(str, kinds))))
-    return in_order(map(unseal, tx.scalars(query)))
-
-
-def entries_in_force(tx: Connection, kind: EntryKind) -> list[Entry]:
-    """Staff, house rules or settings. In a room, only the room's own take effect."""
-    found = room_entries(tx, kind)
-    if not found or not (authorities := stations.authorities(tx)):
-        return found
-    # A room that was restored from a backup no longer stands by what it wrote after that backup.
-    reach = json.loads(stations.local_value(tx, "reach") or "{}")
-    return [e for e in found if e.station in authorities and e.sequence <= reach.get(e.station, e.sequence)]
-
-
-def filing_in_force(tx: Connection) -> Filing:
-    return filing_in(room_entries(tx, *FILING_KINDS))
-
-
-def bodies(tx: Connection) -> Iterator[bytes]:
-    """Every entry's stored bytes, in an order in which `receive` takes them."""
-    yield from tx.scalars(select(entries.c.body).order_by(entries.c.position).execution_options(yield_per=500))
+def hand_records(tx: Connection, hand_ids: Collection[str]) -> list[HandRecord]:
+    """In the order given, with one query. Give at most `BATCH`."""
+    return _records(_as_written(tx, hand_ids))
 
 
 def hand_of_entry(tx: Connection, entry_id: str) -> str | None:
     hand_id: str | None = tx.scalar(select(entries.c.hand_id).where(entries.c.id == entry_id))
     return hand_id
+
+
+def _room_bodies(tx: Connection, kinds: list[str]) -> Iterable[bytes]:
+    return tx.scalars(select(entries.c.body).where(entries.c.hand_id.is_(None), entries.c.kind.in_(kinds)))
+
+
+def room_entries(tx: Connection, *kinds: type[Payload]) -> list[Entry]:
+    """The entries of these kinds that are about no hand, from every station. Later versions are among them."""
+    return in_order(map(unseal, _room_bodies(tx, [each.kind for each in kinds])))
+
+
+def room_payloads(tx: Connection, kind: type[_Kind]) -> list[_Kind]:
+    return [entry.payload for entry in room_entries(tx, kind) if isinstance(entry.payload, kind)]
+
+
+def in_force(tx: Connection, kind: type[_Kind]) -> list[_Kind]:
+    """Staff, house rules or settings. In a room, only the room's own take effect."""
+    found = room_entries(tx, kind)
+    if found and (authorities := stations.authorities(tx)):
+        # A room that was restored from a backup no longer stands by what it wrote after that backup.
+        reach = json.loads(stations.local_value(tx, "reach") or "{}")
+        found = [e for e in found if stations.base_of(e.station) in authorities]
+        found = [e for e in found if e.sequence <= reach.get(e.station, e.sequence)]
+    return [entry.payload for entry in found if isinstance(entry.payload, kind)]
+
+
+def filing_in_force(tx: Connection) -> Filing:
+    filing = Filing()
+    for entry in room_entries(tx, *get_args(FilingPayload)):
+        if isinstance(entry.payload, FilingPayload):
+            filing.add(entry.payload)
+    return filing
+
+
+def bodies(tx: Connection) -> Iterator[bytes]:
+    """Every entry's stored bytes, in an order in which `receive` takes them."""
+    yield from tx.scalars(select(entries.c.body).order_by(entries.c.position).execution_options(yield_per=BATCH))

@@ -1,13 +1,15 @@
 """Checking the chains alone: each entry's digest, its link to the one before, and the columns that it is found by."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
-import msgspec
 from sqlalchemy import Connection, select
 
-from runtwice.books.entry import GENESIS, digest_of, unseal
+from runtwice.books.entry import GENESIS, digest_of, envelope_of, is_newer, unseal
+from runtwice.books.payloads import Newer
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.ledger.store.chain import NONSENSE, filing_in_force
+from runtwice.formats.input.fields import printable
+from runtwice.ledger.store.chain import filing_in_force
 from runtwice.ledger.store.filing import NO_EFFECT, Filing, alias_of
 from runtwice.ledger.store.heads import branch_name, has_entry, station_of
 from runtwice.ledger.store.schema import StoredRow, entries
@@ -17,34 +19,24 @@ _ROWS = select(*entries.c["station", "sequence", "id", "kind", "hand_id", "diges
 )
 
 
-class _Envelope(msgspec.Struct):
-    """An entry less its payload, which takes most of the time to read."""
-
-    station: str
-    sequence: int
-    previous: str
-    id: str
-    kind: str
-    hand_id: str | None
-    number: str | None
-
-
-_envelope_of = msgspec.json.Decoder(_Envelope).decode
-
-
-def chain_faults(tx: Connection) -> Iterator[Problem]:
+def chain_faults(tx: Connection, newer: Counter[Newer] | None = None) -> Iterator[Problem]:
+    """Entries from a later version are no fault. They are counted into `newer`."""
+    newer = Counter() if newer is None else newer
     try:
         filing = filing_in_force(tx)
-    except (RunTwiceError, *NONSENSE):
+    except RunTwiceError:
         filing = Filing()  # the entry at fault is reported below
     # The order of arrival reads the disk straight through. Only chain by chain can say what is wrong.
     with tx.execute(_ROWS.order_by(entries.c.position)) as rows:
-        is_whole = not any(_faults_among(tx, rows, filing))
+        is_whole = not any(_faults_among(tx, rows, filing, newer))
     if not is_whole:
-        yield from _faults_among(tx, tx.execute(_ROWS.order_by(entries.c.station, entries.c.sequence)), filing)
+        newer.clear()
+        yield from _faults_among(tx, tx.execute(_ROWS.order_by(entries.c.station, entries.c.sequence)), filing, newer)
 
 
-def _faults_among(tx: Connection, rows: Iterable[StoredRow], filing: Filing) -> Iterator[Problem]:
+def _faults_among(
+    tx: Connection, rows: Iterable[StoredRow], filing: Filing, newer: Counter[Newer]
+) -> Iterator[Problem]:
     so_far: dict[str, tuple[int, str | None]] = {}
     for row in rows:
         chain, sequence, _id, _kind, _hand_id, digest, _body = row
@@ -55,7 +47,7 @@ def _faults_among(tx: Connection, rows: Iterable[StoredRow], filing: Filing) -> 
             gone = f"entry {last_sequence + 1} of station {chain}"
             yield Problem("entry-removed", f"It is missing: the chain goes on at entry {sequence}.", gone)
             previous = None
-        if fault := _fault_in(row, previous, filing):
+        if fault := _fault_in(row, previous, filing, newer):
             yield Problem(*fault, f"entry {sequence} of station {chain}")
         so_far[chain] = sequence, digest
 
@@ -63,20 +55,20 @@ def _faults_among(tx: Connection, rows: Iterable[StoredRow], filing: Filing) -> 
 def _fork_point(tx: Connection, first: StoredRow) -> str:
     """The digest of the entry that a branch leaves from, or nothing if that entry is gone."""
     try:
-        entry = unseal(first.body)
-    except (RunTwiceError, TypeError):
+        entry = envelope_of(first.body)
+    except RunTwiceError:
         return ""
     return entry.previous if has_entry(tx, entry.station, entry.sequence - 1, entry.previous) else ""
 
 
-def _fault_in(row: StoredRow, previous: str | None, filing: Filing) -> tuple[str, str] | None:
+def _fault_in(row: StoredRow, previous: str | None, filing: Filing, newer: Counter[Newer]) -> tuple[str, str] | None:
     chain, sequence, id_, kind, hand_id, digest, body = row
     if digest_of(body if isinstance(body, bytes) else str(body).encode()) != digest:
         return "entry-changed", f"It was changed (hand {hand_id}, id {id_})."
     try:
-        # A hand's entries are read whole when its search row is checked.
-        entry = _envelope_of(body) if hand_id else unseal(body)
-    except (RunTwiceError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        # A hand's entries are read whole when its derived rows are checked, and one that is set aside never is.
+        entry = envelope_of(body) if hand_id or kind == NO_EFFECT else unseal(body)
+    except RunTwiceError as error:
         return "entry-changed", f"It cannot be read: {error}"
     if entry.sequence != sequence or entry.station != station_of(chain):
         written = f"entry {entry.sequence} of station {entry.station}"
@@ -84,9 +76,11 @@ def _fault_in(row: StoredRow, previous: str | None, filing: Filing) -> tuple[str
     if (id_, kind, hand_id) != (entry.id, entry.kind, entry.hand_id):
         set_aside = digest in filing.set_aside and (id_, kind, hand_id) == (digest, NO_EFFECT, None)
         alias = alias_of(entry.hand_id, entry.number)
-        namesake = alias in filing.namesakes and (id_, kind, hand_id) == (entry.id, entry.kind, alias)
-        if not (set_aside or namesake):
+        aliased = alias in filing.aliases and (id_, kind, hand_id) == (entry.id, entry.kind, alias)
+        if not (set_aside or aliased):
             return "entry-changed", "The columns that it is found by were changed."
     if previous is not None and entry.previous != previous:
         return "chain-broken", f"It does not follow entry {sequence - 1}: one of them was replaced."
+    if kind != NO_EFFECT and is_newer(entry.kind, entry.version):
+        newer[Newer(printable(entry.kind)[:60], entry.version)] += 1
     return None

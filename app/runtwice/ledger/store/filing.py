@@ -1,37 +1,38 @@
-"""Where an entry is filed. Its bytes never change, but the room's word can change the columns that it is found by.
+"""Where an entry is filed. Its bytes never change, but the room can change the columns that it is found by.
 
-That word is itself an entry, written first. So any copy of the ledger files alike, and `verify` can tell filing from
-tampering.
+That decision is itself an entry, written first. So any copy of the ledger files alike, and `verify` can tell filing
+from tampering.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import assert_never
 
 import msgspec
 
-from runtwice.books.entry import Entry, EntryKind
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import FilingPayload, HandAlias, Resolution, SetAside
 
-FILING_KINDS = (EntryKind.SET_ASIDE, EntryKind.NAMESAKE, EntryKind.RESOLUTION)
 NO_EFFECT = "no-effect"  # in place of the kind of an entry that was set aside
 
 
 @dataclass(frozen=True, slots=True)
 class Filing:
+    """All that the room has decided about where entries go."""
+
     set_aside: set[str] = field(default_factory=set)  # digests of entries that stay in their chain, with no effect
-    namesakes: set[str] = field(default_factory=set)  # aliases of hands that came with another hand's id
+    aliases: set[str] = field(default_factory=set)  # of hands that came with another hand's id
     branches: set[str] = field(default_factory=set)  # digests of the entries at which both sides of a fork begin
 
-
-def filing_in(words: Iterable[Entry]) -> Filing:
-    filing = Filing()
-    for entry in words:
-        if entry.kind is EntryKind.SET_ASIDE:
-            filing.set_aside.add(entry.payload["digest"])
-        elif entry.kind is EntryKind.NAMESAKE:
-            filing.namesakes.add(entry.payload["alias"])
-        else:
-            filing.branches.update(entry.payload.get("branches", ()))
-    return filing
+    def add(self, decision: FilingPayload) -> None:
+        match decision:
+            case SetAside():
+                self.set_aside.add(decision.digest)
+            case HandAlias():
+                self.aliases.add(decision.alias)
+            case Resolution():
+                self.branches.update(decision.branches)
+            case _:
+                assert_never(decision)
 
 
 def alias_of(hand_id: str | None, number: str | None) -> str:
@@ -39,5 +40,5 @@ def alias_of(hand_id: str | None, number: str | None) -> str:
 
 
 def as_filed(entry: Entry, hand_id: str) -> Entry:
-    """A namesake goes by its alias wherever it is read."""
+    """A hand with an alias goes by it wherever it is read."""
     return entry if entry.hand_id == hand_id else msgspec.structs.replace(entry, hand_id=hand_id)

@@ -7,12 +7,18 @@ named `station~digest`, after its first entry.
 from collections.abc import Iterator
 from itertools import takewhile
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, bindparam, func, select
 
 from runtwice.books.entry import GENESIS
 from runtwice.ledger.store.schema import entries
 
 BRANCH = "~"
+_HEAD = (
+    select(entries.c.sequence, entries.c.digest)
+    .where(entries.c.station == bindparam("chain"))
+    .order_by(entries.c.sequence.desc())
+    .limit(1)
+)
 
 
 def station_of(chain: str) -> str:
@@ -25,13 +31,16 @@ def branch_name(station: str, digest: str) -> str:
 
 def head(tx: Connection, chain: str) -> tuple[int, str]:
     """The sequence and digest of its last entry."""
-    last = select(entries.c.sequence, entries.c.digest).where(entries.c.station == chain)
-    row = tx.execute(last.order_by(entries.c.sequence.desc()).limit(1)).first()
+    row = tx.execute(_HEAD, {"chain": chain}).first()
     return (row.sequence, row.digest) if row else (0, GENESIS)
 
 
 def heads(tx: Connection) -> dict[str, tuple[int, str]]:
     return {chain: head(tx, chain) for chain in _chains_after(tx, "")}
+
+
+def head_digests(tx: Connection) -> dict[str, str]:
+    return {chain: digest for chain, (_sequence, digest) in heads(tx).items()}
 
 
 def chains_of(tx: Connection, station: str) -> list[str]:

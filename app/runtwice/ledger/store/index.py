@@ -1,21 +1,33 @@
-"""Keeping the search tables in step with the entries."""
+"""Keeping the derived tables in step with the entries: each hand's listing, its tags and its outcome."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+import msgspec
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from runtwice.books.listing import Listing, listing_of
+from runtwice.books.listing import Listing, listing_of, tags_of
+from runtwice.books.outcome import outcome_of
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.core.games import Game
-from runtwice.ledger.store.schema import hands, tags
+from runtwice.ledger.store.schema import hands, outcomes, tags
 
 # In the order of `Listing`'s fields.
 LISTED = [column for column in hands.c if column.name != "key"]
-
+_NAMES = [column.name for column in LISTED]
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+_KEYS = select(hands.c.id, hands.c.key).where(hands.c.id.in_(bindparam("ids", expanding=True)))
+_ADD_HAND, _ADD_OUTCOME = insert(hands).returning(hands.c.id, hands.c.key), insert(outcomes)
+
+
+class DerivedRows(NamedTuple):
+    """All that is derived from one hand's entries."""
+
+    listed: tuple[Any, ...]  # its row of `hands`, less the key
+    tags: set[tuple[str, int]]  # each with the hand's time
+    outcome: bytes | None
 
 
 def microseconds(moment: datetime) -> int:
@@ -23,10 +35,15 @@ def microseconds(moment: datetime) -> int:
     return (moment - _EPOCH) // _MICROSECOND
 
 
-def row_of(listing: Listing) -> tuple[Any, ...]:
+def derived_rows(record: HandRecord) -> DerivedRows:
+    listing, outcome = listing_of(record), outcome_of(record)
     id_, number, played_at, table, dealer, game, rules, currency, status, concerns, *figures = listing
-    words = table, dealer, str(game), rules, currency, str(status), " ".join(concerns)
-    return (id_, number, microseconds(played_at), *words, *figures)
+    time, words = (
+        microseconds(played_at),
+        (table, dealer, game.value, rules, currency, status.value, " ".join(concerns)),
+    )
+    tagged = {(tag, time) for tag in tags_of(record, listing)}
+    return DerivedRows((id_, number, time, *words, *figures), tagged, msgspec.json.encode(outcome) if outcome else None)
 
 
 def listing_from(row: Sequence[Any]) -> Listing:
@@ -39,13 +56,22 @@ def listing_from(row: Sequence[Any]) -> Listing:
     )
 
 
-def index_hand(tx: Connection, record: HandRecord) -> None:
-    listing, words = listing_of(record)
-    values = {column.name: value for column, value in zip(LISTED, row_of(listing), strict=True)}
-    key = tx.scalar(select(hands.c.key).where(hands.c.id == record.id))
-    if key is None:
-        key = tx.scalar(insert(hands).returning(hands.c.key), values)
-    else:
-        tx.execute(update(hands).where(hands.c.key == key), values)
-        tx.execute(delete(tags).where(tags.c.key == key))
-    tx.execute(insert(tags), [{"tag": word, "played_at": values["played_at"], "key": key} for word in words])
+def index_hands(tx: Connection, records: Sequence[HandRecord]) -> None:
+    if not records:
+        return
+    derived = {record.id: derived_rows(record) for record in records}
+    listed = {hand_id: dict(zip(_NAMES, rows.listed, strict=True)) for hand_id, rows in derived.items()}
+    keys: dict[str, int] = {hand_id: key for hand_id, key in tx.execute(_KEYS, {"ids": list(derived)})}  # noqa: C416
+    if keys:
+        changed = [listed.pop(hand_id) | {"old_key": key} for hand_id, key in keys.items()]
+        tx.execute(update(hands).where(hands.c.key == bindparam("old_key")), changed)
+        for table in (tags, outcomes):
+            tx.execute(delete(table).where(table.c.key.in_(keys.values())))
+    if listed:
+        keys.update((hand_id, key) for hand_id, key in tx.execute(_ADD_HAND, list(listed.values())))
+    # Through the driver, since a hand has some twenty tags.
+    places = "?, ?, ?" if tx.dialect.name == "sqlite" else "%s, %s, %s"
+    tagged = [(*tag, keys[hand_id]) for hand_id, rows in derived.items() for tag in rows.tags]
+    tx.exec_driver_sql(f"INSERT INTO tags (tag, played_at, key) VALUES ({places})", tagged)
+    if paid := [{"key": keys[hand_id], "body": rows.outcome} for hand_id, rows in derived.items() if rows.outcome]:
+        tx.execute(_ADD_OUTCOME, paid)

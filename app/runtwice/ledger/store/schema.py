@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, UniqueConstraint
 
-REVISION = "0001"
+REVISION = "0002"
 
 StoredRow: TypeAlias = Any  # SQLAlchemy 2.0 and 2.1 type a row differently
 
@@ -66,6 +66,24 @@ tags = Table(
     sqlite_with_rowid=False,
 )
 
+# One `Outcome` for each paid hand, as JSON.
+outcomes = Table(
+    "outcomes",
+    metadata,
+    Column("key", _Serial, primary_key=True, autoincrement=False),
+    Column("body", LargeBinary, nullable=False),
+)
+# The entries that only a later version can read. That version derives their hands' rows again.
+newer_entries = Table(
+    "newer_entries",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("station", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("hand_id", Text),
+)
+
 # Outside the chain, because they are secret, must be erasable, or belong to this copy of the ledger alone.
 pins = Table(
     "pins",
@@ -106,7 +124,7 @@ claims = Table(
     metadata,
     Column("station", Text, primary_key=True),
     Column("role", Text, nullable=False),
-    Column("is_desk", Boolean, nullable=False),  # written by the room about that table's hands, and not by the table
+    Column("is_desk", Boolean, nullable=False),  # it is the room's ruling chain for that table
 )
 # What the tables have sent and the room has not yet taken in.
 inbox = Table(
@@ -120,6 +138,6 @@ inbox = Table(
     Column("body", LargeBinary, nullable=False),
     Column("dispute", Text),  # the entry's id, if a patron's details came with it
     Column("patron", Text),
-    Column("held", Text),  # why it waits: a `Hold`
+    Column("held", Text),  # why it waits: a `WaitReason`
     UniqueConstraint("station", "sequence", "digest", name="one_delivery_an_entry"),
 )

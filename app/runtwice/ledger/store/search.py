@@ -4,12 +4,19 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any
 
+import msgspec
 from sqlalchemy import ColumnElement, Connection, Select, Table, func, or_, select, tuple_
 
 from runtwice.books.listing import Listing, Search, card_bits
+from runtwice.books.outcome import Outcome
+from runtwice.books.record import PAID, HandRecord, Status
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store.chain import BATCH, hand_records
 from runtwice.ledger.store.index import LISTED, listing_from, microseconds
-from runtwice.ledger.store.schema import hands, tags
+from runtwice.ledger.store.schema import hands, outcomes, tags
 
+_OUTCOMES = msgspec.json.Decoder(Outcome)
+_RECORDS_AT_ONCE = 100
 _SAMPLE = 10_000  # hands
 # Of the sample. Following a tag to its hand costs some forty times as much as passing over a hand in an index.
 _RARE_TAG = 150
@@ -26,9 +33,28 @@ def page(tx: Connection, search: Search, limit: int, after: Listing | None = Non
     return [listing_from(row) for row in tx.execute(_matching(tx, search, after).limit(limit))]
 
 
-def every(tx: Connection, search: Search, *, oldest_first: bool = False) -> Iterator[Listing]:
-    query = _matching(tx, search, oldest_first=oldest_first)
-    yield from map(listing_from, tx.execute(query.execution_options(yield_per=500)))
+def every(tx: Connection, search: Search) -> Iterator[Listing]:
+    yield from map(listing_from, tx.execute(_matching(tx, search).execution_options(yield_per=BATCH)))
+
+
+def every_record(tx: Connection, search: Search) -> Iterator[HandRecord]:
+    """Oldest first."""
+    query = _matching(tx, search, oldest_first=True).with_only_columns(hands.c.id)
+    for hand_ids in tx.scalars(query.execution_options(yield_per=_RECORDS_AT_ONCE)).partitions():
+        yield from hand_records(tx, hand_ids)
+
+
+def every_outcome(tx: Connection, search: Search) -> Iterator[Outcome | Status]:
+    """Newest first. A hand that is not paid comes as its status."""
+    its_outcome = select(outcomes.c.body).where(outcomes.c.key == hands.c.key).scalar_subquery()
+    query = _matching(tx, search).with_only_columns(hands.c.number, hands.c.status, its_outcome)
+    for number, status, body in tx.execute(query.execution_options(yield_per=BATCH)):
+        try:
+            yield _OUTCOMES.decode(body or b"") if status in PAID else Status(status)
+        except msgspec.DecodeError:
+            raise RunTwiceError(
+                "ledger-damaged", "Its figures are missing. Run: runtwice verify", f"hand {number}"
+            ) from None
 
 
 def count(tx: Connection, search: Search) -> int:

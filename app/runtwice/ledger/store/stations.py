@@ -3,17 +3,20 @@
 import secrets
 from collections.abc import Container
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from runtwice.ledger.store.schema import claims, local
 
 # No vowels, so that a code spells no word, and nothing that looks like something else.
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
 _CODE_LENGTH = 4
+_EXTENSION = "ext:"
+_RULINGS = "desk "  # what the local name of a ruling chain starts with
+_LOCAL_VALUE = select(local.c.value).where(local.c.name == bindparam("name"))
 
 
 def local_value(tx: Connection, name: str) -> str | None:
-    value: str | None = tx.scalar(select(local.c.value).where(local.c.name == name))
+    value: str | None = tx.scalar(_LOCAL_VALUE, {"name": name})
     return value
 
 
@@ -37,7 +40,7 @@ def start_station(tx: Connection, station: str | None = None) -> str:
     station = station or new_station(set(map(code_of, tx.scalars(select(claims.c.station)))))
     if is_room(tx):
         set_authorities(tx, [*authorities(tx), station])
-        tx.execute(delete(local).where(local.c.name.startswith("desk ")))
+        tx.execute(delete(local).where(local.c.name.startswith(_RULINGS)))
     set_local_value(tx, "station", station)
     set_local_value(tx, "hands", "0")
     return station
@@ -50,6 +53,15 @@ def this_station(tx: Connection) -> str:
 def code_of(station: str) -> str:
     """Of a station, or of a hand's number."""
     return station.partition("-")[0]
+
+
+def extension_of(station: str) -> str:
+    """The station's second chain, for the entries that RunTwice 0.1.0 cannot read. It never fetches that chain."""
+    return _EXTENSION + station
+
+
+def base_of(station: str) -> str:
+    return station.removeprefix(_EXTENSION)
 
 
 def next_hand_number(tx: Connection) -> str:
@@ -79,26 +91,26 @@ def is_room(tx: Connection) -> bool:
 
 def owner_of(tx: Connection, station: str) -> str | None:
     """The role of the table that a station belongs to."""
-    role: str | None = tx.scalar(select(claims.c.role).where(claims.c.station == station))
+    role: str | None = tx.scalar(select(claims.c.role).where(claims.c.station == base_of(station)))
     return role
 
 
 def ruling_chain(tx: Connection, home: str | None) -> str:
     """The chain on which the room writes about a hand that began at station `home`.
 
-    Each table has a desk of its own. So what concerns a table comes down to it as whole chains, and nothing else does.
+    Each table has one of its own. So what concerns a table comes down to it as whole chains, and nothing else does.
     """
     role = home and owner_of(tx, home)
-    name = f"desk {role or 'of the room'}"
-    if desk := local_value(tx, name):
-        return desk
-    desk = _station_with(code_of(this_station(tx)))
-    set_local_value(tx, name, desk)
+    name = f"{_RULINGS}{role or 'of the room'}"
+    if known := local_value(tx, name):
+        return known
+    chain = _station_with(code_of(this_station(tx)))
+    set_local_value(tx, name, chain)
     if role:
-        tx.execute(insert(claims), {"station": desk, "role": role, "is_desk": True})
-    return desk
+        tx.execute(insert(claims), {"station": chain, "role": role, "is_desk": True})
+    return chain
 
 
 def writes_on(tx: Connection, station: str) -> bool:
-    mine = (local.c.name == "station") | local.c.name.startswith("desk ")
-    return tx.scalar(select(local.c.name).where(mine, local.c.value == station)) is not None
+    mine = (local.c.name == "station") | local.c.name.startswith(_RULINGS)
+    return tx.scalar(select(local.c.name).where(mine, local.c.value == base_of(station))) is not None

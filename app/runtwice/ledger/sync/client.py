@@ -1,4 +1,4 @@
-"""A table's line to the room: the few functions that its role may call. The migration defines them."""
+"""A table's connection to the room: the few functions that its role may call. The migrations define them."""
 
 import socket
 import threading
@@ -19,7 +19,8 @@ LONGEST_CALL = 60  # seconds
 class Greeting:
     authorities: list[str]
     heads: list[tuple[str, int, str]]  # of the chains that concern this table, the room's office first
-    holds: list[str]  # why any of its entries are held
+    extensions: list[tuple[str, int, str]] | None  # of their extension chains. A room of version 0.1.0 takes none
+    waiting: list[str]  # why any of its entries wait
     pins: str | None  # a digest of all the PIN hashes
 
 
@@ -30,7 +31,9 @@ class RoomClient:
 
     def hello(self) -> Greeting:
         answer = self._call("table_hello", __version__, int(time.time()))[0][0]
-        return Greeting(answer["authorities"], answer["heads"], answer["holds"], answer["pins"])
+        return Greeting(
+            answer["authorities"], answer["heads"], answer.get("extensions"), answer["holds"], answer["pins"]
+        )
 
     def has(self, station: str, sequence: int, digest: str) -> bool:
         return bool(self._call("table_has_sent", station, sequence, digest)[0][0])

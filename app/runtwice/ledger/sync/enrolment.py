@@ -7,7 +7,7 @@ from sqlalchemy import Connection, insert, select
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.address import Address
-from runtwice.ledger.store.heads import heads, station_of
+from runtwice.ledger.store.heads import head, heads, station_of
 from runtwice.ledger.store.schema import claims, entries
 from runtwice.ledger.sync import roster
 
@@ -30,18 +30,21 @@ def join(room: Connection, table: Connection, name: str, address: Address) -> st
     """Returns the code that the table's hands will be numbered with."""
     role, password = roster.admit(room, name)
     kept_back = not_to_send(table)
-    room_codes = set(map(stations.code_of, kept_back))  # a desk has its room's code
-    for station in sorted({*map(station_of, heads(table)), stations.this_station(table)} - kept_back):
+    room_codes = set(map(stations.code_of, kept_back))  # a ruling chain has its room's code
+    for station in sorted(
+        {*(stations.base_of(station_of(name)) for name in heads(table)), stations.this_station(table)} - kept_back
+    ):
         owner = stations.owner_of(room, station)
-        is_desk = stations.code_of(station) in room_codes
+        is_rulings = stations.code_of(station) in room_codes
         if owner is None:
-            room.execute(insert(claims), {"station": station, "role": role, "is_desk": is_desk})
+            room.execute(insert(claims), {"station": station, "role": role, "is_desk": is_rulings})
         elif owner != role:
             _refuse_if_it_has_hands(room, table, station, owner)
             kept_back.add(station)
             continue
-        if is_desk:
+        if is_rulings:
             _hand_back(room, table, station)
+            _hand_back(room, table, stations.extension_of(station))
 
     taken = {*room.scalars(select(claims.c.station)), *heads(room), *stations.authorities(room)}
     station = stations.start_station(table, stations.new_station(set(map(stations.code_of, taken))))
@@ -53,18 +56,19 @@ def join(room: Connection, table: Connection, name: str, address: Address) -> st
 
 
 def _refuse_if_it_has_hands(room: Connection, table: Connection, station: str, owner: str) -> None:
-    about_hands = select(entries.c.id).where(entries.c.station == station, entries.c.hand_id.is_not(None))
+    about_hands = select(entries.c.id).where(
+        entries.c.station.in_([station, stations.extension_of(station)]), entries.c.hand_id.is_not(None)
+    )
     if table.scalar(about_hands.limit(1)):
         name = next(each.name for each in roster.all_tables(room) if each.role == owner)
         message = f"This ledger holds the hands of {name}. Enrol it under that name, or give this table a new ledger."
         raise RunTwiceError("another-table", message)
 
 
-def _hand_back(room: Connection, table: Connection, desk: str) -> None:
+def _hand_back(room: Connection, table: Connection, rulings: str) -> None:
     """Rulings that a room has lost. A table may not write them by itself, so they go back with the owner's rights."""
-    lost = select(entries.c.body).where(entries.c.station == desk, entries.c.sequence > chain.head(room, desk)[0])
-    for body in table.scalars(lost.order_by(entries.c.sequence)).all():
-        chain.receive(room, body)
+    lost = select(entries.c.body).where(entries.c.station == rulings, entries.c.sequence > head(room, rulings)[0])
+    chain.receive(room, table.scalars(lost.order_by(entries.c.sequence)).all())
 
 
 def _for_table(room: Connection, address: Address, role: str, password: str) -> Address:

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
-from runtwice.books.entry import EntryKind, digest_of, unseal
+from runtwice.books.entry import digest_of, envelope_of
+from runtwice.books.payloads import Erasure
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, private, stations
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -37,34 +38,42 @@ class Exchange:
     stranded: tuple[str, ...]  # chains with entries that the room lacks, and that this table may not send
 
 
-def exchange(ledger: Ledger, link: "RoomClient") -> Exchange:
-    greeting = link.hello()
+def exchange(ledger: Ledger, room: "RoomClient") -> Exchange:
+    greeting = room.hello()
+    offered = [*greeting.heads, *(greeting.extensions or ())]
     with ledger.reading() as tx:
         if not set(stations.authorities(tx)) & set(greeting.authorities):
-            raise RunTwiceError("another-room", "This table is enrolled in another room.", link.location)
+            raise RunTwiceError("another-room", "This table is enrolled in another room.", room.location)
         position, kept_back = last_position(tx), enrolment.not_to_send(tx)
-        there = {digest for _chain, _sequence, digest in greeting.heads}
+        there = {digest for _chain, _sequence, digest in offered}
         differing = {name: sequence for name, (sequence, digest) in heads(tx).items() if digest not in there}
 
-    sent, stranded = 0, []
-    for name, sequence in differing.items():
+    sent, stranded, waiting = 0, [], set(greeting.waiting)
+    # Extensions first, since a hand that is on both chains begins there.
+    for name in sorted(differing, key=lambda name: name == stations.base_of(name)):
+        if stations.base_of(station_of(name)) in kept_back:
+            continue
+        if greeting.extensions is None and name != stations.base_of(name):
+            waiting.add(WaitReason.UNREADABLE)
+            continue
         try:
-            sent += 0 if station_of(name) in kept_back else _send(ledger, link, name, sequence)
+            sent += _send(ledger, room, name, differing[name])
         except RunTwiceError as error:
             if error.code != "not-yours":
                 raise
             stranded.append(name)
-    forked = _leave_spoilt_station(ledger, link, stranded)
-    _follow_the_room(ledger, link, greeting, position)
-    received = sum(_fetch(ledger, link, *each) for each in greeting.heads)
-    return Exchange(sent, received, tuple({*greeting.holds, *([WaitReason.FORK] if forked else [])}), tuple(stranded))
+    if _leave_spoilt_station(ledger, room, stranded):
+        waiting.add(WaitReason.FORK)
+    _follow_the_room(ledger, room, greeting, position)
+    received = sum(_fetch(ledger, room, *each) for each in offered)
+    return Exchange(sent, received, tuple(waiting), tuple(stranded))
 
 
 def waiting_to_go(tx: Transaction) -> int:
     """How many entries this station has written since it last reached the room. It is only for show."""
     since = entries.c.position > int(stations.local_value(tx, "sent_through") or 0)
     recent = select(entries.c.station).where(since).limit(_MOST_COUNTED)
-    return tx.scalars(recent).all().count(stations.this_station(tx))
+    return list(map(stations.base_of, tx.scalars(recent))).count(stations.this_station(tx))
 
 
 def _last_shared(last: int, is_shared: Callable[[int], bool]) -> int:
@@ -76,17 +85,17 @@ def _last_shared(last: int, is_shared: Callable[[int], bool]) -> int:
     return unsure.start - 1 + bisect_left(unsure, True, key=lambda sequence: not is_shared(sequence))
 
 
-def _send(ledger: Ledger, link: "RoomClient", name: str, last: int) -> int:
+def _send(ledger: Ledger, room: "RoomClient", name: str, last: int) -> int:
     station = station_of(name)
 
     def is_there(sequence: int) -> bool:
         with ledger.reading() as tx:
             digest = digest_at(tx, name, sequence)
-        return digest is None or link.has(station, sequence, digest)
+        return digest is None or room.has(station, sequence, digest)
 
     sent, done = 0, _last_shared(last, is_there)
     while done < last and (rows := _next_to_send(ledger, name, done)):
-        sent += link.send(station, [row.body for row in rows], list(map(_patron_in, rows)))
+        sent += room.send(station, [row.body for row in rows], list(map(_patron_in, rows)))
         done = rows[-1].sequence
     return sent
 
@@ -114,34 +123,39 @@ def _patron_in(row: StoredRow) -> str | None:
     return json.dumps({"salt": row.salt, "details": row.details}) if row.salt else None
 
 
-def _leave_spoilt_station(ledger: Ledger, link: "RoomClient", stranded: list[str]) -> bool:
+def _leave_spoilt_station(ledger: Ledger, room: "RoomClient", stranded: list[str]) -> bool:
     """Starts a new chain if another ledger writes as this station, or numbers its hands alike. Whether it forked."""
     with ledger.reading() as tx:
         station = stations.this_station(tx)
-    furthest, forked, shares_code = link.standing(station)
-    with ledger.reading() as tx:
-        if not (forked or shares_code or station in stranded or furthest > head(tx, station)[0]):
-            return False
+    spoilt = forked = False
+    for name in (station, stations.extension_of(station)):
+        furthest, has_forked, shares_code = room.standing(name)
+        with ledger.reading() as tx:
+            spoilt |= has_forked or shares_code or name in stranded or furthest > head(tx, name)[0]
+        forked |= has_forked
+    if not spoilt:
+        return False
     with ledger.writing() as tx:
         if stations.this_station(tx) == station:
             stations.start_station(tx)
     return forked
 
 
-def _follow_the_room(ledger: Ledger, link: "RoomClient", greeting: "Greeting", position: int) -> None:
+def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", position: int) -> None:
     """Takes up the room's authority and PINs. It writes only when something has changed."""
-    lengths = {name: sequence for name, sequence, _digest in greeting.heads}
+    lengths = {name: sequence for name, sequence, _digest in (*greeting.heads, *(greeting.extensions or ()))}
+    earlier = [*greeting.authorities[:-1], *map(stations.extension_of, greeting.authorities[:-1])]
     with ledger.reading() as tx:
         wanted = {
             "authority": " ".join(greeting.authorities),
             "not_to_send": " ".join(sorted({*enrolment.not_to_send(tx), *greeting.authorities})),
-            "reach": json.dumps({station: lengths.get(station, 0) for station in greeting.authorities[:-1]}),
+            "reach": json.dumps({station: lengths.get(station, 0) for station in earlier}),
             "sent_through": str(position),
         }
         changed = {name: value for name, value in wanted.items() if stations.local_value(tx, name) != value}
         kept = private.pin_hashes(tx)
     same_pins = greeting.pins == (digest_of("".join(sorted(kept.values())).encode()) if kept else None)
-    pins = kept if same_pins else link.pins()
+    pins = kept if same_pins else room.pins()
     if changed or pins != kept:
         with ledger.writing() as tx:
             for name, value in changed.items():
@@ -151,31 +165,31 @@ def _follow_the_room(ledger: Ledger, link: "RoomClient", greeting: "Greeting", p
                     private.set_pin(tx, person, pins.get(person))
 
 
-def _fetch(ledger: Ledger, link: "RoomClient", name: str, last: int, digest: str) -> int:
+def _fetch(ledger: Ledger, room: "RoomClient", name: str, last: int, digest: str) -> int:
     def is_here(sequence: int) -> bool:
-        entry = unseal(link.fetch(name, sequence - 1, 1)[0])
+        entry = envelope_of(body := room.fetch(name, sequence - 1, 1)[0])
         with ledger.reading() as tx:
             # A branch has nothing before its first entry.
-            return entry.sequence > sequence or has_entry(tx, entry.station, sequence, entry.digest)
+            return entry.sequence > sequence or has_entry(tx, entry.station, sequence, digest_of(body))
 
     with ledger.reading() as tx:
         if has_entry(tx, station_of(name), last, digest):
             return 0
     received, done = 0, _last_shared(last, is_here)
-    # No further than the greeting said: a later entry may need a word from the office that has not come down.
-    while bodies := [body for body in _next_fetched(link, name, done, last) if unseal(body).sequence <= last]:
+    # No further than the greeting said: a later entry may need a decision of the room's that has not come down.
+    while bodies := [body for body in _next_fetched(room, name, done, last) if envelope_of(body).sequence <= last]:
         try:
             with ledger.writing() as tx:
-                received += sum([chain.receive(tx, body) for body in bodies])
+                received += chain.receive(tx, bodies)
         except RunTwiceError as error:
             if error.code != "fork":
                 raise
             break  # it comes down once a supervisor has resolved the fork
-        if any(unseal(body).kind is EntryKind.ERASURE for body in bodies):
+        if any(envelope_of(body).kind == Erasure.kind for body in bodies):
             ledger.scrub()
-        done = unseal(bodies[-1]).sequence
+        done = envelope_of(bodies[-1]).sequence
     return received
 
 
-def _next_fetched(link: "RoomClient", name: str, after: int, last: int) -> list[bytes]:
-    return link.fetch(name, after, _TAKEN_AT_ONCE) if after < last else []
+def _next_fetched(room: "RoomClient", name: str, after: int, last: int) -> list[bytes]:
+    return room.fetch(name, after, _TAKEN_AT_ONCE) if after < last else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select, update
 
-from runtwice.books.entry import Entry, EntryKind, unseal
+from runtwice.books.payloads import Resolution, SetAside
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.heads import chains_of, digest_at, has_entry
@@ -49,46 +49,37 @@ def waiting_entries(tx: Connection) -> list[WaitingEntries]:
     ]
 
 
-def readable_entries(tx: Connection, held: WaitingEntries) -> list[Entry]:
-    """Those that can be read."""
-    found = []
-    rows = select(inbox.c.digest, inbox.c.body).where(inbox.c.station == held.station).order_by(inbox.c.arrival)
-    wanted = set(held.digests)
-    for digest, body in tx.execute(rows):
-        try:
-            found += [unseal(body)] if digest in wanted else []
-        except RunTwiceError:
-            continue
-    return found
+def waiting_bodies(tx: Connection, waiting: WaitingEntries, most: int) -> list[bytes]:
+    query = select(inbox.c.body).where(inbox.c.station == waiting.station, inbox.c.digest.in_(waiting.digests[:most]))
+    return list(tx.scalars(query.order_by(inbox.c.arrival)))
 
 
-def other_side(tx: Connection, fork: WaitingEntries, most: int) -> list[Entry]:
+def other_side(tx: Connection, fork: WaitingEntries, most: int) -> list[bytes]:
     """The first entries that the room already had from where the chain forks."""
     query = select(entries.c.body).where(entries.c.station == fork.station, entries.c.sequence >= fork.sequence)
-    return list(map(unseal, tx.scalars(query.order_by(entries.c.sequence).limit(most))))
+    return list(tx.scalars(query.order_by(entries.c.sequence).limit(most)))
 
 
 def resolve_fork(tx: Connection, fork: WaitingEntries, actor: str, reason: str, *, count: bool) -> None:
     """Counted, its entries go through the inbox again and become a branch. Left out, they stay there whole."""
-    word: dict[str, object] = {"about": fork.digest, "station": fork.station, "reason": reason, "counted": count}
+    branches: tuple[str, ...] = ()
     if count:
         if not has_entry(tx, fork.station, fork.sequence - 1, fork.previous):
             raise RunTwiceError("bad-entry", "The entry that this fork leaves from is not in the room's ledger.")
         # Both sides are named: to the table that wrote this one, the room's is the branch.
         rivals = (digest_at(tx, name, fork.sequence) for name in chains_of(tx, fork.station))
-        word["branches"] = [fork.digest, *filter(None, rivals)]
-    chain.append(tx, EntryKind.RESOLUTION, actor, word)
+        branches = fork.digest, *filter(None, rivals)
+    chain.append(tx, Resolution(fork.digest, reason, count, fork.station, branches), actor)
     mark = update(inbox).where(inbox.c.station == fork.station).values(held=None if count else str(WaitReason.LEFT_OUT))
-    for start in range(0, len(fork.digests), 500):
-        tx.execute(mark.where(inbox.c.digest.in_(fork.digests[start : start + 500])))
+    for start in range(0, len(fork.digests), chain.BATCH):
+        tx.execute(mark.where(inbox.c.digest.in_(fork.digests[start : start + chain.BATCH])))
 
 
-def set_aside_unseen(tx: Connection) -> list[Entry]:
-    """The room's word on each entry that it gave no effect, where no supervisor has signed for it yet."""
-    seen = {entry.payload["about"] for entry in chain.room_entries(tx, EntryKind.RESOLUTION)}
-    return [entry for entry in chain.room_entries(tx, EntryKind.SET_ASIDE) if entry.payload["digest"] not in seen]
+def set_aside_unseen(tx: Connection) -> list[SetAside]:
+    """Each entry that the room gave no effect, where no supervisor has signed for it yet."""
+    seen = {each.about for each in chain.room_payloads(tx, Resolution)}
+    return [each for each in chain.room_payloads(tx, SetAside) if each.digest not in seen]
 
 
-def entry_set_aside(tx: Connection, digest: str) -> Entry | None:
-    body = tx.scalar(select(entries.c.body).where(entries.c.id == digest))
-    return unseal(body) if body else None
+def bodies_set_aside(tx: Connection, digest: str) -> list[bytes]:
+    return list(tx.scalars(select(entries.c.body).where(entries.c.id == digest)))

@@ -6,7 +6,8 @@ from functools import partial
 
 from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Patron
-from runtwice.books.entry import Entry, EntryKind
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import Flag, Unpaid, Void
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.books.statement import Statement
 from runtwice.core.language import _, sentence
@@ -51,9 +52,7 @@ class Case:
     def notes(self, shown: Statement) -> list[Note]:
         """What is said above the payouts of this version of the hand."""
         notes = list(self._needs()) if shown is self.record.current else [self._looking_back(shown)]
-        return (
-            notes if shown.entry.kind is EntryKind.VOID else [*notes, verdict(shown.hand, shown.result, shown.approval)]
-        )
+        return notes if isinstance(shown.payload, Void) else [*notes, verdict(shown.hand, shown.result, shown.approval)]
 
     def history(self) -> list[Section]:
         stated = {each.entry.id: each for each in self.record.statements if each is not self.record.current}
@@ -73,9 +72,9 @@ class Case:
         record, concerns = self.record, self.record.concerns
         if record.status is Status.VOID:
             yield Note(_("Void"), self._told(record.current.entry), _("It counts in no total."), tone="bad")
-        elif not record.counts:
+        elif isinstance(record.current.payload, Unpaid):
             title = concern_tag(concerns[0]).words if record.status is not Status.ABANDONED else _("Abandoned")
-            yield Note(title, record.current.entry.payload.get("note", ""), _("Nothing has been paid."), tone="bad")
+            yield Note(title, record.current.payload.note, _("Nothing has been paid."), tone="bad")
         if Concern.CONFLICT in concerns:
             yield Note(_("Conflict"), _("It was changed in two places. Choose which stands."), tone="bad")
             yield from map(self._rival, record.rivals)
@@ -84,8 +83,8 @@ class Case:
             yield Note(held if record.held else _("Open dispute"), tone="warn")
         review = [Deed(_("Mark reviewed"), review_form(self.desk, record))]
         if Concern.FLAGGED in concerns:
-            flag = next(entry for entry in reversed(record.entries) if entry.kind is EntryKind.FLAG)
-            yield Note(_("Flagged"), flag.payload["note"], self._signed(flag), tone="warn", deeds=review)
+            flag, note = next((e, e.payload.note) for e in reversed(record.entries) if isinstance(e.payload, Flag))
+            yield Note(_("Flagged"), note, self._signed(flag), tone="warn", deeds=review)
         elif Concern.OVERRIDE in concerns:
             yield Note(concern_tag(Concern.OVERRIDE).words, tone="warn", deeds=review)
         yield from map(self._debt, range(1, len(record.debts) + 1))

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from runtwice.books.disputes import Complaint, Dispute, DisputeStage, Patron
+from runtwice.books.disputes import Complaint, Dispute, Patron
+from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError

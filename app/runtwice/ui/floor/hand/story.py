@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from runtwice.books.statement import ApprovalProof
+from runtwice.books.staff import ApprovalProof
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.pots import pot_name

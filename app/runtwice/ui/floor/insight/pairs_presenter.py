@@ -1,7 +1,7 @@
 """What the page of pairs shows. No Qt."""
 
 from runtwice.analysis.pairs import HandTogether, Pair
-from runtwice.books.played import as_one_name
+from runtwice.books.outcome import as_one_name
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.wording.periods import on_the_clock

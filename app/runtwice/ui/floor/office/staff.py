@@ -1,6 +1,6 @@
 """The staff, the forms that change it, and the log of such changes."""
 
-from runtwice.books.entry import EntryKind
+from runtwice.books.payloads import WrongPin
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
@@ -30,7 +30,7 @@ def staff_and_log(desk: Desk) -> tuple[list[Row], list[Row]]:
             entry.id,
             office_entry_in_words(entry),
             dotted(desk.when(entry.time), entry.actor),
-            tags=(Remark(_("Wrong PIN"), "bad"),) if entry.kind is EntryKind.WRONG_PIN else (),
+            tags=(Remark(_("Wrong PIN"), "bad"),) if isinstance(entry.payload, WrongPin) else (),
         )
         for entry in staff.office_log(desk.ledger)[:_LONGEST_LOG]
     ]

@@ -1,0 +1,110 @@
+"""What the room report and the pairs need of a paid hand. It is derived as the hand is stored, from what was paid."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache
+
+import msgspec
+
+from runtwice.books.record import HandRecord
+from runtwice.core.games import Game, Limit
+from runtwice.core.money import Cents
+from runtwice.core.result import Step
+from runtwice.formats.stored.hand import StoredHand
+from runtwice.formats.stored.result import StoredPot, StoredResult
+from runtwice.formats.stored.values import cents, moment_of
+
+
+class PotRunAgain(msgspec.Struct, frozen=True, array_like=True):
+    """A pot that was paid on more than one board because the players agreed to it."""
+
+    seats: frozenset[int]
+    winners: frozenset[int]
+    folded: Cents  # what folded seats left in it, before deductions
+
+
+class Outcome(msgspec.Struct, frozen=True, array_like=True):
+    """One paid hand, for the reports. A change to it needs a migration that has the outcomes derived again."""
+
+    id: str
+    number: str
+    played_at: datetime
+    table: str
+    station: str
+    game: Game
+    limit: Limit
+    blinds: tuple[Cents, ...]  # less any straddle
+    currency: str
+    counted_middle: bool
+    players: tuple[tuple[int, str], ...]  # the seats that were in at the end, each with a name if that tells it apart
+    runs: int
+    pots: tuple[PotRunAgain, ...]
+    runners: frozenset[int]  # the seats that agreed
+    split: bool  # some pot's boards had different winners
+    all_in_seats: int  # among the runners
+    kept_chips: int  # of those, how many were saved by a later board
+
+
+def outcome_of(record: HandRecord) -> Outcome | None:
+    hand, paid = record.current.payload.hand, record.current.payload.result
+    if not (record.counts and paid):
+        return None
+    again = [(pot, folded) for pot, folded in folded_money(hand, paid) if _was_run_again(hand, pot)]
+    # The short stack is in a pot that followed the side pot, but did not run it.
+    runners = frozenset(next((pot.seats for pot, _folded in again if not pot.followed_side_pot), ()))
+    all_in = {seat.seat for seat in hand.seats if seat.all_in} & runners
+    names = Counter(as_one_name(seat.name) for seat in hand.seats)
+    return Outcome(
+        id=record.id,
+        number=record.number,
+        played_at=moment_of(hand.played_at),
+        table=hand.table,
+        station=record.entries[0].station,
+        game=hand.game,
+        limit=hand.limit,
+        blinds=tuple(map(cents, hand.blinds[:2])),
+        currency=hand.currency,
+        counted_middle=bool(hand.middle),
+        players=tuple((s.seat, s.name if names[as_one_name(s.name)] == 1 else "") for s in hand.seats if not s.folded),
+        runs=paid.runs,
+        pots=tuple(PotRunAgain(frozenset(pot.seats), _winners(pot), folded) for pot, folded in again),
+        runners=runners,
+        split=any(len({_winners(pot, award.run) for award in pot.awards}) > 1 for pot, _folded in again),
+        all_in_seats=len(all_in),
+        kept_chips=len(all_in & saved_by_a_later_board(paid)),
+    )
+
+
+def _was_run_again(hand: StoredHand, pot: StoredPot) -> bool:
+    return not hand.double_board and any(division.step is Step.BOARDS for division in pot.divisions)
+
+
+def _winners(pot: StoredPot, run: int | None = None) -> frozenset[int]:
+    return frozenset(award.seat for award in pot.awards if run in (None, award.run))
+
+
+def saved_by_a_later_board(paid: StoredResult) -> set[int]:
+    """The seats that won nothing on the first board, and something on another."""
+    awards = [award for pot in paid.pots if len(pot.seats) > 1 for award in pot.awards]
+    return {award.seat for award in awards} - {award.seat for award in awards if award.run == 1}
+
+
+def folded_money(hand: StoredHand, paid: StoredResult) -> Iterator[tuple[StoredPot, Cents]]:
+    """Whatever folded seats put into a counted middle is hidden."""
+    matched = Counter({seat.seat: cents(seat.put_in) for seat in hand.seats})
+    matched.subtract({each.seat: cents(each.returned) for each in paid.seats})
+    folded = [(cents(seat.dead or "0"), matched[seat.seat]) for seat in hand.seats if seat.folded]
+    in_earlier_pots = 0
+    for pot in paid.pots:
+        level = min((matched[seat] for seat in pot.seats), default=0)
+        so_far = sum(dead + (put_in if pot is paid.pots[-1] else min(put_in, level)) for dead, put_in in folded)
+        yield pot, so_far - in_earlier_pots
+        in_earlier_pots = so_far
+
+
+@lru_cache(maxsize=4096)
+def as_one_name(name: str) -> str:
+    """`Table 1` and `table  1` are the same."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

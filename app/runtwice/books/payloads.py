@@ -1,0 +1,334 @@
+"""What an entry says: one struct for each kind. These are released formats, so a field is never renamed or removed."""
+
+from enum import StrEnum
+from functools import lru_cache
+from typing import Annotated, ClassVar, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta, Raw
+
+from runtwice.books.debts import DebtState, StoredDebt
+from runtwice.books.staff import ApprovalProof, Role
+from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_settings import uses_later_settings
+from runtwice.formats.stored.hand import StoredHand
+from runtwice.formats.stored.result import StoredResult
+from runtwice.formats.stored.rules import stored_rules
+from runtwice.formats.stored.values import Decimals, SeatNumber, SignedDecimals, StoredForm, moment_of
+
+BySeat: TypeAlias = dict[int, SignedDecimals]
+
+
+class Payload(StoredForm, frozen=True):
+    """The base of every kind."""
+
+    kind: ClassVar[str]
+    version: ClassVar[int] = 1  # the highest that this code reads
+
+    @property
+    def version_needed(self) -> int:
+        """The lowest version that can say this. It is written as that, so that older tables go on reading it."""
+        return self.version
+
+    @property
+    def is_released_form(self) -> bool:
+        """Whether RunTwice 0.1.0 can read it. It stops at an entry that it cannot, so it is never sent one."""
+        return self.kind in _RELEASED_KINDS and self.version_needed == 1
+
+
+class CarriesRules(Payload, frozen=True, kw_only=True):
+    """The base of the kinds that hold a whole rule set."""
+
+    rules: Raw
+
+    def __post_init__(self) -> None:
+        _rules_from(bytes(self.rules))  # refuses a damaged one now, and not when it is first shown
+
+    @property
+    def rule_set(self) -> RuleSet:
+        return _rules_from(bytes(self.rules))
+
+    @property
+    def is_released_form(self) -> bool:
+        rules = self.rule_set
+        return super().is_released_form and not (rules.newer or uses_later_settings(rules))
+
+
+@lru_cache(maxsize=256)
+def _rules_from(written: bytes) -> RuleSet:
+    """Every hand carries its rules, and nearly all carry the same few."""
+    return stored_rules(msgspec.json.decode(written))
+
+
+# The hand itself. The whole rule set goes with it, so that no later change can alter the hand.
+
+
+class StatesHand(CarriesRules, frozen=True, kw_only=True):
+    """The base of the kinds that state the whole hand."""
+
+    hand: StoredHand
+    approval: ApprovalProof | None = None
+    earlier_dealers: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        moment_of(self.hand.played_at)
+
+
+class Unpaid(StatesHand, frozen=True, kw_only=True):
+    """The base of the kinds that state a hand as it stood, with its verdict if it had got that far."""
+
+    result: StoredResult | None = None
+    note: str = ""
+
+
+class FloorCall(Unpaid, frozen=True):
+    """The dealer called the floor."""
+
+    kind = "floor-call"
+
+
+class Approved(Unpaid, frozen=True):
+    """A supervisor approved the hand, or overrode its verdict."""
+
+    kind = "approval"
+
+
+class Parked(Unpaid, frozen=True):
+    """The dealer left the hand for the floor to finish."""
+
+    kind = "parked"
+
+
+class Abandoned(Unpaid, frozen=True):
+    """The dealer gave the hand up."""
+
+    kind = "abandoned"
+
+
+class Settled(StatesHand, frozen=True, kw_only=True):
+    """The hand was first paid. It has a reason where the floor finished it."""
+
+    kind = "settled"
+    result: StoredResult
+    reason: str = ""
+    signed: ApprovalProof | None = None
+
+
+class Reversal(StatesHand, frozen=True, kw_only=True):
+    """The base of the kinds that take back the figures of the entry that they supersede."""
+
+    reason: str
+    signed: ApprovalProof
+    reverses: BySeat
+    sets_aside: tuple[str, ...] = ()  # the other entries of a conflict
+
+
+class Correction(Reversal, frozen=True, kw_only=True):
+    """The floor paid the hand another way."""
+
+    kind = "correction"
+    result: StoredResult
+    pushed: BySeat  # what really went to each seat at the table
+    debts: tuple[StoredDebt, ...]
+
+
+class Void(Reversal, frozen=True, kw_only=True):
+    """The floor took the hand out of every total."""
+
+    kind = "void"
+    result: ClassVar[None] = None
+    second: str
+
+
+# About a hand.
+
+
+class Flag(Payload, frozen=True):
+    """Somebody asked the floor to look at the hand."""
+
+    kind = "flag"
+    note: str
+
+
+class Review(Payload, frozen=True):
+    """A supervisor looked at the hand."""
+
+    kind = "review"
+    note: str
+
+
+class DisputeStage(StrEnum):
+    OPEN = "open"
+    HELD = "held"
+    RULED = "ruled"
+    APPEALED = "appealed"
+    FINAL = "final"
+
+
+class DisputeOpened(Payload, frozen=True):
+    """A patron complained. The entry's id is the dispute's."""
+
+    kind = "dispute"
+    stage: Literal["open"]
+    summary: str
+    amount: Decimals
+    occurred_at: str
+    seat: SeatNumber | None
+    staff: str
+    witnesses: str
+    attempts: str
+    over_threshold: bool
+    patron_digest: str
+
+    def __post_init__(self) -> None:
+        moment_of(self.occurred_at)
+
+
+class DisputeAdvanced(Payload, frozen=True):
+    """A dispute went on to a later stage."""
+
+    kind = "dispute"
+    dispute: str
+    stage: DisputeStage
+    note: str
+    cite: str
+    held: Decimals | None = None
+
+    def __post_init__(self) -> None:
+        if self.stage is DisputeStage.OPEN:
+            raise ValueError("A dispute is opened once")
+
+
+class Erasure(Payload, frozen=True):
+    """A manager erased the details of a dispute's patron."""
+
+    kind = "erasure"
+    dispute: str
+
+
+class DebtMarked(Payload, frozen=True):
+    """One of a correction's debts was collected, paid by the house, or opened again."""
+
+    kind = "debt"
+    correction: str
+    debt: Annotated[int, Meta(ge=1)]
+    state: DebtState
+    note: str
+
+
+# About the room.
+
+
+class StaffChange(Payload, frozen=True):
+    """A person, as they are after a change."""
+
+    kind = "staff"
+    person: str
+    name: str
+    role: Role
+    active: bool
+    change: str
+
+
+class WrongPin(Payload, frozen=True):
+    """A wrong PIN was tried."""
+
+    kind = "wrong-pin"
+    person: str
+
+
+class HouseRules(CarriesRules, frozen=True):
+    """A manager saved a version of one of the room's rule sets."""
+
+    kind = "house-rules"
+
+
+class TableRules(Payload, frozen=True, rename={"old": "from", "new": "to", "edition": "version"}):
+    """A table took up another rule set."""
+
+    kind = "table-rules"
+    table: str
+    old: str | None
+    new: str
+    edition: str
+
+
+class SettingsChange(Payload, frozen=True):
+    """The room's settings, as they are after a change."""
+
+    kind = "settings"
+    room: str
+    time_zone: str
+    day_starts: Annotated[str, Meta(pattern=r"\A([01][0-9]|2[0-3]):[0-5][0-9]\Z")]
+    dispute_threshold: Decimals
+    lock_after: int
+
+
+class SampleMark(Payload, frozen=True):
+    """The ledger holds made-up hands."""
+
+    kind = "sample"
+
+
+class Enrolment(Payload, frozen=True):
+    """The room enrolled or retired a table."""
+
+    kind = "enrolment"
+    table: str
+    change: Literal["enrolled", "retired"]
+
+
+class SetAside(Payload, frozen=True):
+    """The room keeps an entry that a table sent, and gives it no effect."""
+
+    kind = "set-aside"
+    digest: str
+    station: str
+    sequence: int
+    why: str
+
+
+class HandAlias(Payload, frozen=True):
+    """A hand came with another hand's id, so the room files it under this one."""
+
+    kind = "namesake"
+    alias: str
+
+
+class Resolution(Payload, frozen=True):
+    """A supervisor decided on a fork, or signed for an entry that was set aside."""
+
+    kind = "resolution"
+    about: str  # a digest
+    reason: str
+    counted: bool
+    station: str = ""
+    branches: tuple[str, ...] = ()  # the digests at which both sides of a counted fork begin
+
+
+class Newer(msgspec.Struct, frozen=True):
+    """An entry of a kind or a version that only a later RunTwice knows. It is kept, and has no effect here."""
+
+    kind: str
+    version: int
+
+
+# A new kind joins one of these. mypy then names each `match` that must deal with it.
+MoneyPayload: TypeAlias = Settled | Correction | Void
+StatementPayload: TypeAlias = FloorCall | Approved | Parked | Abandoned | MoneyPayload
+HandPayload: TypeAlias = StatementPayload | Flag | Review | DisputeOpened | DisputeAdvanced | Erasure | DebtMarked
+FilingPayload: TypeAlias = SetAside | HandAlias | Resolution
+OfficePayload: TypeAlias = (
+    StaffChange | WrongPin | HouseRules | TableRules | SettingsChange | SampleMark | Enrolment | FilingPayload
+)
+KnownPayload: TypeAlias = HandPayload | OfficePayload
+
+ROOM_ONLY_KINDS = {each.kind for each in (SampleMark, Enrolment, SetAside, HandAlias, Resolution)}
+
+# This never grows: it is what RunTwice 0.1.0 knows.
+_RELEASED_KINDS = {
+    *("floor-call", "approval", "parked", "abandoned", "settled", "correction", "void", "flag", "review", "dispute"),
+    *("erasure", "debt", "staff", "wrong-pin", "house-rules", "table-rules", "settings", "sample", "enrolment"),
+    *("set-aside", "namesake", "resolution"),
+}

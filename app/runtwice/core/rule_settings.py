@@ -1,0 +1,146 @@
+"""How a rule setting is declared. The reader, the stored form, the editor, the schema and the placard follow it."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from typing import Any, TypeAlias, TypeVar
+
+from runtwice.core.money import Cents
+
+_T = TypeVar("_T")
+ANY = "any"  # in a file, in place of a limit or a list
+Money: TypeAlias = Callable[[Cents], str]  # writes an amount in the room's currency
+
+
+class Topic(StrEnum):
+    """What a rule can be about. A rule set has one rule for each."""
+
+    CASH = "cash"
+    GAMES = "games"
+    RUNS = "runs"
+    PLAYERS = "players"
+    POT_SIZE = "pot_size"
+    STREETS = "streets"
+    ALL_IN = "all_in"
+    CHECK_DOWN = "check_down"
+    CONSENT = "consent"
+    SIDE_POTS = "side_pots"
+    STUB = "stub"
+    BOARD_CHIP = "board_chip"
+    HILO_CHIP = "hilo_chip"
+    TIE_CHIP = "tie_chip"
+    DEDUCTIONS = "deductions"
+    FIRST_BOARD = "first_board"
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """A whole number, or None for no limit."""
+
+    least: int
+    most: int
+    most_offered: int  # in the editor
+    label: Callable[[int], str] = str
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """An amount of money."""
+
+    if_empty: str = ""  # what it means to leave it out
+
+
+@dataclass(frozen=True, slots=True)
+class Percent:
+    """A percentage, with at most two decimals."""
+
+
+@dataclass(frozen=True, slots=True)
+class Blinds:
+    """A game's stakes, the small blind first."""
+
+
+@dataclass(frozen=True, slots=True)
+class YesNo:
+    """A switch. One that may also be left open has words for its two sides."""
+
+    yes: str = ""
+    no: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class OneOf:
+    """One of a few words."""
+
+    words: type[StrEnum]
+    label: Callable[[Any], str]
+
+
+@dataclass(frozen=True, slots=True)
+class Several:
+    """Any number of a few words."""
+
+    words: type[StrEnum]
+    label: Callable[[Any], str]
+    offered: tuple[StrEnum, ...]  # in the editor
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A dataclass of settings that go together."""
+
+    of: type
+
+
+@dataclass(frozen=True, slots=True)
+class ListOf:
+    """A list of such dataclasses. In a file, a lone word stands for an item's first setting."""
+
+    of: type
+
+
+ValueKind: TypeAlias = Count | Amount | Percent | Blinds | YesNo | OneOf | Several | Group | ListOf
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """One key of a rule set, with all that is known about it."""
+
+    key: str
+    default: Any  # what a rule set that was stored without it means
+    kind: ValueKind
+    caption: str  # not yet translated
+    topic: Topic | None  # the rule under which it is cited
+    says: Callable[[Any, Money], str] | None  # given the whole rule set, this setting as a sentence
+    released: bool  # version 0.1.0 knows it, and refuses every other key
+
+
+def setting(
+    default: _T,
+    kind: ValueKind,
+    caption: str,
+    topic: Topic | None = None,
+    says: Callable[[Any, Money], str] | None = None,
+    *,
+    released: bool = False,
+) -> _T:
+    """Declares a dataclass's field as a setting."""
+    return field(default=default, metadata={"setting": (kind, caption, topic, says, released)})
+
+
+def settings_of(group: Any) -> Iterator[Setting]:
+    """Of a dataclass, or of one of its instances."""
+    for each in fields(group):
+        declared: Mapping[str, Any] = each.metadata
+        if "setting" in declared:
+            yield Setting(each.name, each.default, *declared["setting"])
+
+
+def uses_later_settings(group: Any) -> bool:
+    """Whether it sets anything that version 0.1.0 does not know."""
+    for each in settings_of(group):
+        value = getattr(group, each.key)
+        inner = [value] if isinstance(each.kind, Group) else value if isinstance(each.kind, ListOf) else ()
+        if (not each.released and value != each.default) or any(map(uses_later_settings, inner)):
+            return True
+    return False

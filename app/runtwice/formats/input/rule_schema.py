@@ -1,0 +1,68 @@
+"""The JSON Schema of a rule set. `python -m runtwice.formats.input.rule_schema` writes it into the hand's schema."""
+
+import json
+from typing import assert_never
+
+from runtwice.core.rule_set import RuleSet, Topic
+from runtwice.core.rule_settings import (
+    ANY,
+    Amount,
+    Blinds,
+    Count,
+    Group,
+    ListOf,
+    OneOf,
+    Percent,
+    Several,
+    ValueKind,
+    YesNo,
+    settings_of,
+)
+from runtwice.formats.input.fields import Document
+from runtwice.formats.input.rule_keys import NAME_KEYS
+from runtwice.paths import bundled
+
+_TEXT, _AMOUNT = {"$ref": "#/$defs/text"}, {"$ref": "#/$defs/amount"}
+
+
+def rule_schema() -> Document:
+    rule = {"anyOf": [_TEXT, _object({"cite": _TEXT, "text": _TEXT}) | {"required": ["cite"]}]}
+    book = {"type": "object", "propertyNames": {"enum": list(Topic)}, "additionalProperties": rule}
+    return _object(dict.fromkeys(NAME_KEYS, _TEXT) | _properties(RuleSet) | {"book": book})
+
+
+def _object(properties: Document) -> Document:
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _properties(group: type) -> Document:
+    return {each.key: _schema(each.kind) for each in settings_of(group)}
+
+
+def _schema(kind: ValueKind) -> Document:
+    match kind:
+        case Count(least, most):
+            return {"anyOf": [{"const": ANY}, {"type": "integer", "minimum": least, "maximum": most}]}
+        case Amount() | Percent():
+            return _AMOUNT
+        case Blinds():
+            return {"type": "array", "items": _AMOUNT}
+        case YesNo():
+            return {"type": "boolean"}
+        case OneOf(words):
+            return {"enum": list(words)}
+        case Several(words):
+            return {"type": "array", "items": {"enum": list(words)}}
+        case Group(of):
+            return _object(_properties(of))
+        case ListOf(of):
+            item = {"anyOf": [_schema(next(settings_of(of)).kind), _object(_properties(of))]}
+            return {"anyOf": [{"const": ANY}, {"type": "array", "items": item}]}
+    assert_never(kind)
+
+
+if __name__ == "__main__":
+    published = bundled("resources") / "schemas" / "hand.schema.json"
+    whole = json.loads(published.read_bytes())
+    whole["$defs"]["rules"] = rule_schema()
+    published.write_text(json.dumps(whole, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

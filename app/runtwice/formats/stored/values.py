@@ -1,0 +1,47 @@
+"""The values that stored forms are made of. Each has one spelling, which msgspec checks as it reads."""
+
+from datetime import datetime
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
+from msgspec import Meta
+
+from runtwice.core.cards import DECK, Card
+from runtwice.core.games import MOST_SEATS
+from runtwice.core.money import Cents
+
+Decimals: TypeAlias = Annotated[str, Meta(pattern=r"\A[0-9]{1,15}\.[0-9]{2}\Z")]
+SignedDecimals: TypeAlias = Annotated[str, Meta(pattern=r"\A-?[0-9]{1,15}\.[0-9]{2}\Z")]
+CardCodes: TypeAlias = Annotated[str, Meta(pattern=r"\A(?:[2-9TJQKA][shdc](?: |\Z)){0,52}\Z")]
+# Control codes would steer a terminal, and PostgreSQL cannot store a NUL.
+Printable: TypeAlias = Annotated[str, Meta(pattern=r"\A[^\x00-\x08\x0b-\x1f\x7f-\x9f]*\Z")]
+SeatNumber: TypeAlias = Annotated[int, Meta(ge=1, le=MOST_SEATS)]
+Ordinal: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
+
+_CARDS = {str(card): card for card in DECK}
+
+
+class StoredForm(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A form that every later release reads. A field with a default is written only when it is set."""
+
+
+def cents(written: str) -> Cents:
+    """The reverse of `money.decimal`."""
+    return int(written.replace(".", ""))
+
+
+def cards_of(written: str) -> tuple[Card, ...]:
+    return tuple(map(_CARDS.__getitem__, written.split()))
+
+
+def moment_of(written: str) -> datetime:
+    """Its ValueError tells msgspec that the form is wrong."""
+    moment = datetime.fromisoformat(written)
+    if moment.tzinfo is None:
+        raise ValueError("A time needs its offset")
+    return moment
+
+
+def plain(stored: object) -> Any:
+    """As the lists, dictionaries, strings and numbers of its JSON."""
+    return msgspec.json.decode(msgspec.json.encode(stored))

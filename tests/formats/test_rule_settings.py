@@ -1,0 +1,78 @@
+"""A setting is declared once, and everything else follows it."""
+
+import json
+from dataclasses import dataclass, replace
+
+import pytest
+
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_set import Rake, RuleSet, Topic
+from runtwice.core.rule_settings import Amount, Group, setting, settings_of, uses_later_settings
+from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.formats.input.rule_schema import rule_schema
+from runtwice.formats.stored.rules import stored_rules, write_rules
+from runtwice.paths import bundled
+from tests.support.release import ROOT
+
+WSOP = built_in("wsop-2026")
+
+
+def test_the_published_schema_is_up_to_date():
+    """To make it again: python -m runtwice.formats.input.rule_schema"""
+    published = json.loads((bundled("resources") / "schemas" / "hand.schema.json").read_bytes())
+    assert published["$defs"]["rules"] == rule_schema()
+
+
+@pytest.mark.parametrize("declared", list(settings_of(RuleSet)), ids=lambda each: each.key)
+def test_each_setting_is_in_the_manual_and_takes_its_default_where_a_stored_set_lacks_it(declared):
+    assert f"| `{declared.key}` |" in (ROOT / "docs" / "rule-sets.md").read_text(encoding="utf-8")
+    written = {key: value for key, value in write_rules(WSOP).items() if key != declared.key}
+    assert stored_rules(written) == replace(WSOP, **{declared.key: declared.default})
+    assert getattr(built_in(), declared.key) == declared.default
+
+
+def test_a_topic_that_a_stored_set_lacks_is_cited_by_its_title():
+    written = write_rules(WSOP)
+    del written["book"]["stub"]
+    assert stored_rules(written).cite(Topic.STUB) == "WSOP 2026: stub"
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"insurance": True},
+        {"spare_chips": "last"},
+        {"rake": {"percent": "10", "per_orbit": "1.00"}},
+        {"games": [{"game": "stud"}]},
+        {"streets": ["flop", "fifth-street"]},
+        {"book": write_rules(WSOP)["book"] | {"insurance": {"cite": "WSOP 300", "text": ""}}},
+    ],
+)
+def test_a_later_key_or_word_is_kept_and_named(later):
+    rules = stored_rules(write_rules(WSOP) | later)
+    assert (rules.newer, write_rules(rules)) == (later, write_rules(WSOP) | later)
+    with pytest.raises(RunTwiceError, match=f"newer RunTwice \\({next(iter(later))}\\)"):
+        rules.refuse_if_newer()
+
+
+@pytest.mark.parametrize("damage", [{"max_runs": "3"}, {"min_pot": "$5"}, {"name": None}, {"book": []}, {"rake": 5}])
+def test_the_stored_form_takes_no_loose_spelling(damage):
+    with pytest.raises(RunTwiceError, match="damaged"):
+        stored_rules(write_rules(WSOP) | damage)
+
+
+def test_a_new_setting_counts_as_later_only_once_it_is_set():
+    @dataclass(frozen=True)
+    class LaterRake(Rake):
+        least: int = setting(0, Amount(), "At least")
+
+    @dataclass(frozen=True)
+    class Rules:
+        rake: Rake = setting(LaterRake(), Group(LaterRake), "Rake", released=True)  # noqa: RUF009
+
+    assert [uses_later_settings(Rules(LaterRake(**keys))) for keys in ({}, {"cap": 5}, {"least": 1})] == [
+        False,
+        False,
+        True,
+    ]
+    assert not any(uses_later_settings(built_in(name)) for name in built_in_names())

@@ -1,0 +1,41 @@
+"""RunTwice 0.1.0 itself, in processes of its own.
+
+Its archive is `git archive d08ad94 app migrations resources/rule_sets | xz`. It shares today's libraries and fonts.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+ARCHIVE = ROOT / "tests" / "released" / "runtwice-0.1.0.tar.xz"
+
+
+class Release:
+    def __init__(self, folder):
+        with tarfile.open(ARCHIVE) as archive:
+            archive.extractall(folder, filter="data")
+        for shared in ("fonts", "icons"):
+            shutil.copytree(ROOT / "resources" / shared, folder / "resources" / shared)
+        self.app = folder / "app"
+        assert self.python("-c", "import runtwice; print(runtwice.__version__)").stdout == "0.1.0\n"
+
+    def python(self, *arguments, status=0, **options):
+        environment = os.environ | {"PYTHONPATH": str(self.app), "PYTHONUTF8": "1"}
+        command = [sys.executable, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, env=environment, **options)
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def answers(self, *arguments, **options):
+        """The lines that a command prints with `--json`."""
+        printed = self.python("-m", "runtwice", *arguments, "--json", **options).stdout
+        return list(map(json.loads, printed.splitlines()))
+
+    def answer(self, *arguments, **options):
+        (only,) = self.answers(*arguments, **options)
+        return only
