@@ -10,7 +10,7 @@ from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import settle
-from runtwice.formats.histories.files import Passage, passages
+from runtwice.formats.histories.files import HandText, hand_texts
 from runtwice.formats.histories.rebuild import rebuild
 from runtwice.formats.histories.transcript import Transcript
 from runtwice.formats.input.fields import Document
@@ -31,7 +31,7 @@ _CARDS_HIDDEN = Problem("cards-hidden", "A pot went to a hand that the history d
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """All that a seat took from the table, an uncalled bet included."""
+    """A seat that took more or less from the table than was due, an uncalled bet included."""
 
     seat: int
     name: str
@@ -45,6 +45,8 @@ class Difference:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Audit:
+    """One hand of a history, with what was paid and what was due, or why it was not judged."""
+
     site: str
     id: str
     file: str
@@ -77,10 +79,10 @@ class Audit:
 
 def audit_file(path: Path) -> Iterator[Audit]:
     """Every hand in the file, in its order. Only a file that holds no history at all is an error."""
-    for name, passage in passages(path):
-        audit = Audit(site=passage.site, id=passage.id, file=name, line=passage.line)
+    for name, hand_text in hand_texts(path):
+        audit = Audit(site=hand_text.site, id=hand_text.id, file=name, line=hand_text.line)
         try:
-            yield _judged(audit, passage)
+            yield _judged(audit, hand_text)
         except RunTwiceError as error:
             yield replace(audit, skipped=_why_not(error.problems[0]))
 
@@ -91,9 +93,9 @@ def _why_not(problem: Problem) -> Problem:
     return Problem(problem.code if problem.code in REASONS else "unreadable", problem.message)
 
 
-def _judged(audit: Audit, passage: Passage) -> Audit:
-    transcript = passage.read()
-    hand = rebuild(transcript, passage.site, passage.id)
+def _judged(audit: Audit, hand_text: HandText) -> Audit:
+    transcript = hand_text.read()
+    hand = rebuild(transcript, hand_text.site, hand_text.id)
     result = settle(hand)
     differences = tuple(_differences(transcript, hand, result))
     if any(each.over > 0 and _paid_unseen(transcript, hand, each.seat) for each in differences):

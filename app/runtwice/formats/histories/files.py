@@ -28,11 +28,10 @@ LARGEST_ANYWAY = 10_000_000
 
 _LOG_COLUMNS = re.compile(r'(?:^|[,;\t])[ "]*entry[ "]*(?=[,;\t])|[,;\t][ "]*entry[ "]*$', re.IGNORECASE)
 _LOG_ROW = re.compile(r'"?(?:-- (?:start|end)ing hand #|""".{1,100} @ )')
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class HandText:
     """One hand's lines, not yet read, so that a bad hand need not stop the next."""
 
     site: str
@@ -41,18 +40,20 @@ class Passage:
     read: Callable[[], Transcript]
 
 
-def passages(path: Path) -> Iterator[tuple[str, Passage]]:
+def hand_texts(path: Path) -> Iterator[tuple[str, HandText]]:
     """Each hand, with the name of the file that it is in."""
     name = printable(str(path))
     found = False
     with open_file(path) as stream:
         try:
             for member, source in _members(name, stream):
-                for passage in _passages(_lines(source)):
+                for hand_text in _hand_texts(_lines(source)):
                     found = True
-                    yield member, passage
-        except (OSError, EOFError, UnicodeError, csv.Error, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
+                    yield member, hand_text
+        except (OSError, EOFError, csv.Error, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
             raise RunTwiceError("bad-file", f"It is damaged: {printable(str(error))[:200]}.", name) from None
+        except RunTwiceError as error:  # an audit may be given many files, so it must say which
+            raise RunTwiceError(error.code, error.problems[0].message, name) from None
     if not found:
         message = "It holds no PokerStars, GGPoker or PokerNow hand. A history must be in English."
         raise RunTwiceError("bad-file", message, name)
@@ -70,7 +71,6 @@ def _members(name: str, stream: io.BufferedReader) -> Iterator[tuple[str, TextIO
                 raise RunTwiceError("bad-file", f"It unpacks to over {MOST_PACKED} times its size.", name)
             for member in members:
                 with archive.open(member) as packed:
-                    # A member of an archive can peek, which is all that `as_text` needs of a buffer.
                     yield f"{name}/{printable(member.filename)}", as_text(cast(io.BufferedReader, packed))
     except (RuntimeError, ValueError) as error:  # it has a password, or an unknown compression
         raise zipfile.BadZipFile(error) from None
@@ -82,48 +82,46 @@ def _lines(source: TextIO) -> Iterator[tuple[int, str]]:
         rest = line
         while rest and not rest.endswith("\n"):
             rest = source.readline(LONGEST_LINE)
-        if not line.isascii() and _UNDECODED.search(line):
-            line = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
         if line := line.replace("\xa0", " ").strip(" \n\ufeff\x1a\x00"):
             yield number, line
 
 
-def _passages(lines: Iterator[tuple[int, str]]) -> Iterator[Passage]:
+def _hand_texts(lines: Iterator[tuple[int, str]]) -> Iterator[HandText]:
     preamble: list[tuple[int, str]] = []
     for number, line in lines:
         if HEADING.match(line.lstrip()):
-            yield from _text_passages(chain(preamble, [(number, line)], lines))
+            yield from _stars_hands(chain(preamble, [(number, line)], lines))
             return
         if _LOG_COLUMNS.search(line) or _LOG_ROW.match(line):
-            yield from _log_passages(_rows(chain([(number, line)], lines)))
+            yield from _log_hands(_rows(chain([(number, line)], lines)))
             return
         preamble.append((number, line))
         if len(preamble) > LONGEST_PREAMBLE:
             return
 
 
-def _text_passages(lines: Iterable[tuple[int, str]]) -> Iterator[Passage]:
+def _stars_hands(lines: Iterable[tuple[int, str]]) -> Iterator[HandText]:
     """A hand runs from its heading to the next. The streets of a hand that has lost its heading stand alone."""
     heading, first, held, summed_up, site = None, 1, list[str](), False, ""
     for number, line in lines:
         line = line.strip()
         found = HEADING.match(line)
         if found or (line.startswith("*** ") and summed_up) or (line == HOLE_CARDS and line in held):
-            yield from _text_passage(site, heading, first, held)
+            yield from _stars_hand(site, heading, first, held)
             heading, first, held, summed_up = found, number, [], False
             site = site_of(found) if found else site
         if not found and len(held) <= MOST_LINES:
             held.append(line)
             summed_up |= line == SUMMARY
-    yield from _text_passage(site, heading, first, held)
+    yield from _stars_hand(site, heading, first, held)
 
 
-def _text_passage(site: str, heading: re.Match[str] | None, first: int, lines: list[str]) -> Iterator[Passage]:
+def _stars_hand(site: str, heading: re.Match[str] | None, first: int, lines: list[str]) -> Iterator[HandText]:
     if heading:
         read = _too_long if len(lines) > MOST_LINES else partial(read_stars, heading["title"], lines)
-        yield Passage(site, heading["id"], first, read)
+        yield HandText(site, heading["id"], first, read)
     elif any(line.startswith("*** ") for line in lines):
-        yield Passage(site, "", first, _headless)
+        yield HandText(site, "", first, _without_heading)
 
 
 def _rows(lines: Iterator[tuple[int, str]]) -> Iterator[LogRow]:
@@ -140,7 +138,7 @@ def _rows(lines: Iterator[tuple[int, str]]) -> Iterator[LogRow]:
             yield LogRow(number, entry, cells.get("at", ""))
 
 
-def _log_passages(rows: Iterator[LogRow]) -> Iterator[Passage]:
+def _log_hands(rows: Iterator[LogRow]) -> Iterator[HandText]:
     """A log is newest first, unless someone has sorted it: then a hand starts before its stacks are listed."""
     held: list[LogRow] = []
     newest_first = None
@@ -149,27 +147,27 @@ def _log_passages(rows: Iterator[LogRow]) -> Iterator[Passage]:
         if newest_first is None and (starts or row.entry.startswith(STACKS)):
             newest_first = not starts
         if starts and not newest_first:
-            yield from _log_passage(held)
+            yield from _log_hand(held)
             held = []
         if starts or len(held) <= MOST_LINES:
             held.append(row)
         if starts and newest_first:
-            yield from _log_passage(held[::-1])
+            yield from _log_hand(held[::-1])
             held = []
-    yield from _log_passage(held[::-1] if newest_first else held)
+    yield from _log_hand(held[::-1] if newest_first else held)
 
 
-def _log_passage(rows: list[LogRow]) -> Iterator[Passage]:
+def _log_hand(rows: list[LogRow]) -> Iterator[HandText]:
     ends = [(row, end) for row in rows if (end := END.match(row.entry))]
     if rows and (start := START.match(rows[0].entry)):
         read = _too_long if len(rows) > MOST_LINES else partial(read_pokernow, rows)
-        yield Passage("PokerNow", start["id"] or start["number"], rows[0].line, read)
+        yield HandText("PokerNow", start["id"] or start["number"], rows[0].line, read)
         ends = [(row, end) for row, end in ends if end["number"] != start["number"]]
     for row, end in ends:
-        yield Passage("PokerNow", end["number"], row.line, _headless)
+        yield HandText("PokerNow", end["number"], row.line, _without_heading)
 
 
-def _headless() -> Transcript:
+def _without_heading() -> Transcript:
     raise cut_off()
 
 

@@ -12,9 +12,9 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.histories.titles import game_in, limit_in
 from runtwice.formats.histories.transcript import (
     AMOUNT,
-    Collected,
     SeatedPlayer,
     Transcript,
+    Winnings,
     amount_of,
     cut_off,
     unreadable,
@@ -40,6 +40,8 @@ _NO_MONEY = re.compile(r"\D*$|shows a |(?:paid|collected) \S+ (?:for|from) the "
 
 
 class LogRow(NamedTuple):
+    """One row of a PokerNow log."""
+
     line: int
     entry: str
     at: str
@@ -101,7 +103,7 @@ def _move(hand: Transcript, player: SeatedPlayer, words: str) -> None:
     elif words.startswith("shows a "):
         player.show(_cards(words.removeprefix("shows a ").rstrip(".")))
     elif collected := _COLLECTED.match(words):
-        hand.collected.append(Collected(2 if _SECOND.search(words) else 1, player.seat, amount_of(collected)))
+        hand.collected.append(Winnings(2 if _SECOND.search(words) else 1, player.seat, amount_of(collected)))
     elif not _NO_MONEY.match(words):
         raise unreadable(f"{quoted(words)} is not understood.")
 

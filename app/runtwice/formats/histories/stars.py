@@ -13,9 +13,9 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.histories.titles import game_in, limit_in
 from runtwice.formats.histories.transcript import (
     AMOUNT,
-    Collected,
     SeatedPlayer,
     Transcript,
+    Winnings,
     amount_of,
     cut_off,
     unreadable,
@@ -132,7 +132,7 @@ class _Reader:
         elif words.startswith(": mucks"):
             player.mucked = True
         elif collected := _COLLECTED.match(words):
-            self._hand.collected.append(Collected(self._run, player.seat, amount_of(collected)))
+            self._hand.collected.append(Winnings(self._run, player.seat, amount_of(collected)))
         elif _CASH_OUT.match(words):
             raise RunTwiceError("cash-out", "A player cashed out, so the cards did not decide what was paid.")
         else:

@@ -18,7 +18,9 @@ AMOUNT = r"[^\d\s()-]{0,4}(?P<amount>\d(?:[\d,.]{0,24}\d)?)(?: ?[€$£])?"
 MOST_LINES = 5_000
 
 
-class Collected(NamedTuple):
+class Winnings(NamedTuple):
+    """An amount that a seat collected on one run."""
+
     run: int
     seat: int
     amount: Cents
@@ -26,6 +28,8 @@ class Collected(NamedTuple):
 
 @dataclass(slots=True)
 class SeatedPlayer:
+    """A player in a history, with the chips put in so far."""
+
     seat: int
     name: str
     stack: Cents
@@ -54,6 +58,8 @@ class SeatedPlayer:
 
 @dataclass(slots=True, kw_only=True)
 class Transcript:
+    """One hand as its history tells it, the same for every site."""
+
     game: Game
     limit: Limit
     kind: Kind = Kind.CASH
@@ -72,7 +78,7 @@ class Transcript:
     total: Cents | None = None  # as the history states it, before fees
     pots: list[Cents] = field(default_factory=list)  # as the history states them, after fees
     fees: dict[DeductionKind, Cents] = field(default_factory=dict)
-    collected: list[Collected] = field(default_factory=list)
+    collected: list[Winnings] = field(default_factory=list)
 
     def sit(self, key: str, player: SeatedPlayer) -> None:
         if not 1 <= player.seat <= MOST_SEATS:

@@ -10,23 +10,18 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO, cast
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import Document, printable, quoted
 
 LARGEST_DOCUMENT = 1_000_000
 DEEPEST_NESTING = 16
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_BLOCK = 65_536
 _JSON_LINES = (".jsonl", ".ndjson")
 _BLANK = "\ufeff\x1a \t\n"
-_UNDECODED = re.compile("[\udc80-\udcff]")
 # Every string may be left open, so that the scan never backtracks.
 _STRINGS_AND_COMMENTS = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:\'{3,5}|\Z)|"(?:\\.|[^"\\\n])*+"?|\'[^\'\n]*+\'?|#[^\n]*+',
@@ -45,13 +40,15 @@ class DocumentText:
     line: int | None = None  # in JSON Lines
 
     def parse(self) -> Any:
-        if len(self.text) > LARGEST_DOCUMENT or len(self.text.encode(errors="replace")) > LARGEST_DOCUMENT:
+        if len(self.text) > LARGEST_DOCUMENT or len(self.text.encode()) > LARGEST_DOCUMENT:
             raise _bad_file("It is larger than 1 MB, which is the most for one hand or rule set.")
-        text = _repaired(self.text).lstrip("\ufeff").rstrip("\x1a")
+        text = self.text.lstrip("\ufeff").rstrip("\x1a")
         if not text.strip():
             raise _bad_file("The file is empty.")
         if "\x00" in text:
             raise _bad_file("This is not a text file.")
+        if "\ufffd" in text:
+            raise _bad_file("A character in it is damaged, or in another encoding than the rest. Type it again.")
         _refuse_deep_nesting(text)
         if "\xa0" in text:
             # Mail and web pages put no-break spaces between words. Inside a string they are the user's own.
@@ -78,12 +75,48 @@ def open_file(path: Path) -> io.BufferedReader:
 
 
 def as_text(stream: io.BufferedReader) -> TextIO:
-    """UTF-8, UTF-16 or UTF-32, with or without a mark, and any line ending."""
-    start = stream.peek(4)[:4]
-    encoding = next((name for mark, name in _MARKS.items() if start.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\x00" in start[:2]:
-        encoding = "utf-16-be" if start[0] == 0 else "utf-16-le"
-    return io.TextIOWrapper(stream, encoding, errors="surrogateescape" if encoding == "utf-8-sig" else "replace")
+    """In any of `ENCODINGS`, with any line ending, read as it arrives. A byte that does not fit becomes U+FFFD."""
+    return io.TextIOWrapper(cast(BinaryIO, _AsUtf8(stream)), "utf-8-sig")
+
+
+class _AsUtf8(io.BufferedIOBase):
+    """ASCII goes through as it is. The first block that holds anything else decides the encoding, however late."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._stream = stream
+        self._decoder: codecs.IncrementalDecoder | None = None
+
+    def readable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()
+
+    def read(self, _size: int | None = -1) -> bytes:
+        return b"".join(iter(self.read1, b""))
+
+    def read1(self, _size: int = -1) -> bytes:
+        block = self._stream.read1(_BLOCK)
+        if self._decoder is None:
+            if block.isascii() and 0 not in block[:4]:
+                return block
+            # Half a character at the end would rule out the true encoding.
+            while not block[-2:].isascii() and len(block) < 2 * _BLOCK and (more := self._stream.read1(4)):
+                block += more
+            self._decoder = codecs.getincrementaldecoder(_encoding_of(block))("replace")
+        return self._decoder.decode(block, final=not block).encode() or (block and self.read1())
+
+
+def _encoding_of(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # slow to load, and most files are ASCII
+
+    # By default it drops text that is thick with punctuation, as ours is, and believes any "coding:" in a note.
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=2, preemptive_behaviour=False)
+    if not matches:
+        raise _bad_file("This is not a text file in UTF-8, UTF-16, UTF-32 or Windows-1252.")
+    # It ranks them as prose, and so would rather read "â‚¬5" than "€5". Of those that fit, the commonest is right.
+    return min(matches, key=lambda each: (each.encoding != "utf_8", each.encoding != "cp1252")).encoding
 
 
 def read_document(path: Path) -> Any:
@@ -141,13 +174,6 @@ def _lines(source: TextIO) -> Iterator[str]:
         yield line
         while line and not line.endswith("\n"):
             line = source.readline(LARGEST_DOCUMENT)
-
-
-def _repaired(text: str) -> str:
-    """What is not UTF-8 was most likely saved by Windows in its Western code page."""
-    if _UNDECODED.search(text):
-        return text.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-    return text
 
 
 def _refuse_deep_nesting(text: str) -> None:
