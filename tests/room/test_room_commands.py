@@ -148,6 +148,14 @@ def test_an_address_is_read_as_libpq_reads_it():
         read_address("postgresql://host:port/room")
 
 
+def test_a_password_may_be_pasted_as_it_is_and_no_option_is_dropped():
+    options = read_address("postgresql://me@server:p@s/s#?+@%2Frun/room?application_name=a+b").options
+    assert list(options.values()) == ["me@server", "p@s/s#?+", "/run", "room", "a+b"]
+    for mistyped in ("postgresql://host/room?sslmode", "postgresql://me:123456"):
+        with refused("bad-address"):
+            read_address(mistyped)
+
+
 def test_a_ledger_that_stands_alone_has_nothing_to_sync_and_a_missing_one_nothing_to_back_up(tmp_path):
     assert "[not-found]" in run("backup", "--db", tmp_path / "ledger.db").output
     assert "[not-enrolled]" in run("sync", "--db", tmp_path / "ledger.db").output

@@ -16,7 +16,7 @@ from runtwice.core.hand import MOST_SEATS, DeductionKind, Hand, Seat
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import Problem
 from runtwice.core.result import Result
-from runtwice.exports.replayable import boards_paid, carried, matched
+from runtwice.exports.replayable import boards_paid, exportable, matched
 from runtwice.formats.input.fields import Document
 
 SPEC_VERSION = "1.4.7"
@@ -30,12 +30,12 @@ _encoder = msgspec.json.Encoder(decimal_format="number")  # so that no amount pa
 
 def write_ohh(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> list[Problem]:
     left_out: list[Problem] = []
-    for record, result in carried(records, _objection, left_out):
+    for record, result in exportable(records, _why_not, left_out):
         out.write(_encoder.encode({"ohh": _hand(record, result, room)}) + b"\n\n")
     return left_out
 
 
-def _objection(hand: Hand, _result: Result) -> str | None:
+def _why_not(hand: Hand, _result: Result) -> str | None:
     if hand.game is Game.SHORT_DECK:
         return "Open Hand History has no short deck."
     if hand.kind is Kind.TOURNAMENT:

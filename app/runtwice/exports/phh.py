@@ -7,6 +7,8 @@ from decimal import Decimal
 from itertools import count
 from typing import BinaryIO
 
+import tomli_w
+
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.awards import clockwise
@@ -18,7 +20,7 @@ from runtwice.core.problems import Problem
 from runtwice.core.result import Result
 from runtwice.core.terms import terms_of
 from runtwice.exports.json_lines import write_whole_record
-from runtwice.exports.replayable import boards_paid, carried, matched
+from runtwice.exports.replayable import boards_paid, exportable, matched
 from runtwice.formats.input.fields import Document
 
 VARIANTS = {Game.HOLDEM: "NT", Game.OMAHA: "PO", Game.SHORT_DECK: "NS", Game.OMAHA_HILO: "FO/8"}
@@ -40,14 +42,14 @@ class _Player:
 def write_phh(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> list[Problem]:
     left_out: list[Problem] = []
     numbers = count(1)
-    for record, result in carried(records, _objection, left_out):
+    for record, result in exportable(records, _why_not, left_out):
         for run in range(1, boards_paid(record.hand, result) + 1):
-            keys = "".join(f"{key} = {_toml(value)}\n" for key, value in _run(record, result, run, room).items())
-            out.write(f"[{next(numbers)}]\n{keys}\n".encode())
+            tomli_w.dump({str(next(numbers)): _run(record, result, run, room)}, out)
+            out.write(b"\n")
     return left_out
 
 
-def _objection(hand: Hand, result: Result) -> str | None:
+def _why_not(hand: Hand, result: Result) -> str | None:
     if hand.game not in VARIANTS:
         return f"PHH has no code for {hand.game.label}."
     boards = boards_paid(hand, result)
@@ -132,10 +134,3 @@ def _actions(hand: Hand, players: Sequence[_Player], run: int, runs: int) -> Ite
     # With one hand left, a replay pays it after the flop and would reject the turn.
     streets = (board[:3], board[3:4], board[4:]) if len(shown) > 1 else (board[:3],)
     yield from (f"d db {''.join(map(str, street))}" for street in streets)
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_toml, value))}]"
-    # For text without control codes, and for whole numbers and flags, JSON's spelling is TOML's too.
-    return str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False)

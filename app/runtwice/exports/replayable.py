@@ -9,8 +9,8 @@ from runtwice.core.problems import Problem
 from runtwice.core.result import Result
 
 
-def carried(
-    records: Iterable[HandRecord], objection: Callable[[Hand, Result], str | None], left_out: list[Problem]
+def exportable(
+    records: Iterable[HandRecord], why_not: Callable[[Hand, Result], str | None], left_out: list[Problem]
 ) -> Iterator[tuple[HandRecord, Result]]:
     """The hands that the format can carry. The others go into `left_out`, each with the reason."""
     for record in records:
@@ -22,7 +22,7 @@ def carried(
         elif record.hand.middle:
             why = "It has counted pots, so what each seat put in is not known."
         else:
-            why = objection(record.hand, paid)
+            why = why_not(record.hand, paid)
         if why:
             left_out.append(Problem("left-out", why, record.number))
         elif paid:

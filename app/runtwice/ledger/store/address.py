@@ -1,24 +1,23 @@
 """Where a room's ledger is: a `postgresql://` URL, read so that its password never reaches a message."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
+
+from sqlalchemy import make_url
 
 from runtwice.core.problems import RunTwiceError
 
-# People paste passwords as they are, so one may hold any character: it runs to the last @.
-_URL = re.compile(
-    r"postgres(?:ql)?(?:\+psycopg2?)?://"
-    r"(?:(?P<user>[^:/?]*)(?::(?P<password>.*))?@)?"
-    r"(?:\[(?P<ipv6>[^\]@]*)\]|(?P<host>[^:/?@]*))(?::(?P<port>\d{1,5}))?"
-    r"(?:/(?P<dbname>[^?@]*))?(?:\?(?P<query>\w+=[^&@]*(?:&\w+=[^&@]*)*))?",
-    re.IGNORECASE,
-)
+_SCHEMES = [name + driver for name in ("postgres", "postgresql") for driver in ("", "+psycopg", "+psycopg2")]
+_PORTS = range(65_536)
 
 
 @dataclass(frozen=True, slots=True)
 class Address:
+    """A room's server, its database and the account to sign in with."""
+
     options: dict[str, str] = field(repr=False)  # libpq's
 
     def __str__(self) -> str:
@@ -36,15 +35,21 @@ def is_url(location: str | Path) -> bool:
 
 
 def read_address(url: str) -> Address:
-    found = _URL.fullmatch(url.strip())
-    if not found or re.search(r"\?\w+=", found["password"] or ""):
-        message = "A room's address looks like postgresql://user@host:5432/database. After a ?, write @ as %40."
-        raise RunTwiceError("bad-address", message)
-    parts = found.groupdict("")
-    query, ipv6 = parts.pop("query"), parts.pop("ipv6")
-    parts["host"] = parts["host"] or ipv6
-    parts.update(re.findall(r"(\w+)=([^&]*)", query))
-    return Address({key: unquote(value) for key, value in parts.items() if value})
+    scheme, _slashes, rest = url.strip().partition("://")
+    # People paste passwords as they are, so one may hold any character: it runs to the last @.
+    sign_in, _at, place = rest.rpartition("@")
+    user, _colon, password = sign_in.partition(":")
+    with suppress(ValueError):  # its message may quote a password that was taken for the port
+        found = make_url(f"postgresql://{place}")
+        # `make_url` would drop a mistyped option, such as the one that asks for TLS, and read + as a space.
+        query = parse_qsl(place.partition("?")[2].replace("+", "%2B"), keep_blank_values=True, strict_parsing=True)
+        misplaced = re.search(r"[/?]", user) or re.search(r"\?\w+=", password) or (found.port or 0) not in _PORTS
+        if scheme.lower() in _SCHEMES and not misplaced:
+            options = {"user": unquote(user), "password": unquote(password), "host": unquote(found.host or "")}
+            others = {"port": found.port, "dbname": found.database, **dict(query)}
+            return Address({key: str(value) for key, value in (options | others).items() if value not in (None, "")})
+    message = "A room's address looks like postgresql://user@host:5432/database. After a ?, write @ as %40."
+    raise RunTwiceError("bad-address", message)
 
 
 def shown(location: str | Path) -> str:
