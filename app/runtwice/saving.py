@@ -1,7 +1,6 @@
 """Writing a file so that its name never stands on half of it."""
 
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,21 +12,46 @@ from runtwice.paths import expanded
 
 
 @contextmanager
-def saving(path: Path) -> Iterator[BinaryIO]:
+def part_beside(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """An empty file, its owner's alone if `private`. It is gone afterwards, unless it was put in place."""
+    part = path.with_name(f".{path.name[:40]}.{os.urandom(6).hex()}.part")
+    part.touch(0o600 if private else 0o666, exist_ok=False)
+    try:
+        yield part
+    finally:
+        with suppress(OSError):
+            part.unlink()
+
+
+def put_in_place(part: Path, path: Path) -> None:
+    with part.open("r+b") as file:
+        os.fsync(file.fileno())
+    part.replace(path)
+    with suppress(OSError):  # Windows and some network file systems cannot sync a folder
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+@contextmanager
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """If the block does not end well, whatever was at `path` is still there, and nothing else is left."""
+    with part_beside(path, private=private) as part:
+        with part.open("wb") as out:
+            yield out
+        put_in_place(part, path)
+
+
+@contextmanager
+def saving(path: Path) -> Iterator[BinaryIO]:
+    """`replacing`, for a name that a person gave: it spares a ledger, and says what went wrong."""
     try:
         final = Path(os.path.realpath(expanded(path)))
         _refuse_to_replace(final)
-        part = final.with_name(f".runtwice-{secrets.token_hex(6)}.part")
-        try:
-            with part.open("xb") as out:
-                yield out
-                out.flush()
-                os.fsync(out.fileno())
-            part.replace(final)
-        finally:
-            with suppress(OSError):
-                part.unlink()
+        with replacing(final) as out:
+            yield out
     except OSError as error:
         raise RunTwiceError("bad-file", f"It cannot be written: {error.strerror}.", printable(str(path))) from error
 

@@ -6,8 +6,8 @@ import pytest
 from runtwice.books.record import Status
 from runtwice.ledger.store import stations
 from runtwice.services.backups import daily_backups
+from runtwice.services.doctor import check_ledger
 from runtwice.services.hands import find_hand
-from runtwice.services.health import ledger_health
 from runtwice.services.maintenance import Maintenance, Pace, SyncState
 from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
 from tests.support.room import award, ids_in, play, until
@@ -62,7 +62,7 @@ def test_a_ruling_comes_down_by_itself_and_a_retired_table_says_so(room, table, 
     assert find_hand(table, "hand").status is Status.CORRECTED
     retire_table(room, None, "Table 1")
     until(lambda: caretaker.status.step is SyncState.TROUBLE)
-    assert [each.ok for each in ledger_health(table.location) if each.name == "room"] == [False]
+    assert not check_ledger(table.location)["room"].ok
 
 
 def test_a_table_carries_on_while_the_server_is_down_and_then_catches_up(own_server, ledger, looked_after):

@@ -11,9 +11,11 @@ from runtwice.formats.input.rule_file import DEFAULT_RULES, built_in, built_in_n
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger
+from runtwice.services.backups import daily_backups
 from runtwice.services.hands import count_hands
-from runtwice.services.health import ledger_health
 from runtwice.services.house_rules import rule_sets
+from runtwice.services.podium import ConflictKind, look
+from runtwice.services.sync import room_of
 from runtwice.services.verification import verify_ledger
 
 LEAST_FREE_BYTES = 100_000_000
@@ -43,7 +45,7 @@ _LEDGER_MENDS = {
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A finding with nothing to mend is a good one."""
+    """What one check found. With nothing to mend, all is well."""
 
     message: str
     mend: str = ""
@@ -81,14 +83,13 @@ def check_ledger(location: str) -> dict[str, Finding]:
         with open_ledger(location, PATIENCE) as ledger:
             found = _check_contents(ledger)
             rules = _check_rule_sets(ledger if found.ok else None)
-            mend_room = _RESOLVE if ledger.is_room else _REACH_ROOM
+            room, backups = _check_room(ledger), _check_backups(ledger)
     except RunTwiceError as error:
         mend = _LEDGER_MENDS.get(error.code, _RESTORE) if folder else _CHECK_SERVER
         return {"ledger": Finding(str(error), mend), "rule_sets": _check_rule_sets(None)}
-    health = {each.name: Finding(each.words, "" if each.ok else mend_room) for each in ledger_health(location)}
     if found.ok and folder and not folder.ok:
         found = folder
-    return {"ledger": found, "rule_sets": rules, "room": _ALONE} | health
+    return {"ledger": found, "rule_sets": rules, "room": room, "backups": backups}
 
 
 def _check_contents(ledger: Ledger) -> Finding:
@@ -100,6 +101,30 @@ def _check_contents(ledger: Ledger) -> Finding:
     if faults := verify_ledger(ledger).faults:
         return Finding(f"{holds}, but is not whole. {faults[0]}", f"runtwice verify lists every fault. {_RESTORE}")
     return Finding(f"{holds}, and is whole.")
+
+
+def _check_room(ledger: Ledger) -> Finding:
+    if ledger.is_room:
+        podium = look(ledger)
+        conflicts = sum(each.kind is not ConflictKind.LEFT_OUT for each in podium.conflicts)
+        words = f"Tables: {len(podium.tables)}. Conflicts to resolve: {conflicts}."
+        return Finding(words, _RESOLVE if conflicts else "")
+    if not (address := room_of(ledger)):
+        return _ALONE
+    try:
+        from runtwice.ledger.sync.client import connect_to_room  # psycopg may not be installed
+
+        with connect_to_room(address) as link:
+            link.hello()
+    except RunTwiceError as error:
+        return Finding(str(error), _REACH_ROOM)
+    return Finding(f"{address} answers.")
+
+
+def _check_backups(ledger: Ledger) -> Finding:
+    if found := daily_backups(ledger):
+        return Finding(f"The newest is {found[-1]}.")
+    return Finding(f"None yet. An open window makes one each day, in {ledger.backups}.")
 
 
 def _check_rule_sets(ledger: Ledger | None) -> Finding:

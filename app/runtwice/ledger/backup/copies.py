@@ -1,9 +1,6 @@
 """Copying a ledger while it is in use. A copy is always one SQLite file, also of a room."""
 
-import os
-import secrets
 import sqlite3
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -13,6 +10,8 @@ from sqlalchemy import Connection, Engine, MetaData, Table, select
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import migration
 from runtwice.ledger.store.sqlite import sqlite_engine, trouble
+from runtwice.saving import part_beside
+from runtwice.saving import put_in_place as put_in_place
 
 SIDECARS = ("-wal", "-shm", "-journal")
 
@@ -20,28 +19,17 @@ SIDECARS = ("-wal", "-shm", "-journal")
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
     """An empty file that only its owner can read. It is gone afterwards, unless it was put in place."""
-    draft = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
-        yield draft
+        with part_beside(path, private=True) as draft:
+            try:
+                yield draft
+            finally:
+                for suffix in SIDECARS:
+                    with suppress(OSError):
+                        Path(f"{draft}{suffix}").unlink()
     except OSError as error:
         raise RunTwiceError("cannot-write", f"It cannot be written: {error.strerror}.", str(path)) from None
-    finally:
-        for suffix in ("", *SIDECARS):
-            with suppress(OSError):
-                Path(f"{draft}{suffix}").unlink()
-
-
-def put_in_place(draft: Path, path: Path) -> None:
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
-    draft.replace(path)
-    if sys.platform != "win32":
-        folder = os.open(path.parent, os.O_RDONLY)
-        with suppress(OSError):  # some network file systems refuse
-            os.fsync(folder)
-        os.close(folder)
 
 
 def copy_ledger(engine: Engine, location: str, draft: Path) -> None:
