@@ -1,15 +1,22 @@
 import io
 import shutil
 import subprocess
+from collections import defaultdict
 
 import pytest
 from hypothesis import given, settings
 from pypdf import PdfReader
+from reportlab.pdfgen.canvas import Canvas
 
 from runtwice.pdf import fonts, paper
 from runtwice.pdf.hand_sheet import write_hands
+from runtwice.pdf.parts import text
 from tests.support.hands import awkward_hands, declared, example, two_pots
 from tests.support.records import pages, settled, written
+
+needs_dejavu = pytest.mark.skipif(
+    all(font.name != "DejaVuSans.ttf" for font in fonts._installed()), reason="needs DejaVu"
+)
 
 
 def printed(*hands):
@@ -27,7 +34,7 @@ def test_the_page_has_all_that_a_dispute_turns_on():
         "Verdict: allowed",
         "“Run all the pots twice?”",
         "seats 1, 2 and 3 agreed. (WSOP 210, WSOP 211)",
-        "1 A 7s 8s all-in yes 40 0 60 20",
+        "Seat 1 · A 7s 8s All-in Yes 40 0 60 20",
         "2 9s Js Kh Qh Qc",
         "115 is split between the boards: 60 to board 1 and 55 to board 2. Odd chips: 5 to board 1. (WSOP 217)",
         "Supervisor: signature, name and date",
@@ -76,7 +83,6 @@ def test_a_large_amount_is_not_broken_over_lines():
 @pytest.fixture
 def no_system_fonts(monkeypatch):
     monkeypatch.setattr(fonts, "_installed", list)
-    monkeypatch.setattr(fonts, "_font_with", fonts._font_with.__wrapped__)
 
 
 @pytest.mark.usefixtures("no_system_fonts")
@@ -84,23 +90,69 @@ def test_a_script_with_no_font_is_given_by_its_code_points():
     assert "Li [U+674E] [U+1F0A1]" in printed(named("Li 李 🂡"))[0]
 
 
+@pytest.mark.usefixtures("no_system_fonts")
 def test_a_script_that_needs_shaping_is_never_set_letter_by_letter():
     assert "[U+0639 U+0644 U+064A]" in printed(named("علي"))[0]
 
 
-@pytest.mark.skipif(all(font.name != "DejaVuSans.ttf" for font in fonts._installed()), reason="needs DejaVu")
+def drawn(words, width=500):
+    """Each line, from left to right."""
+    canvas, lines = Canvas(io.BytesIO()), defaultdict(str)
+    canvas.drawString = lambda _x, y, glyphs: lines.update({y: lines[y] + str(glyphs)})
+    paragraph = text(words)
+    paragraph.wrapOn(canvas, width, 500)
+    paragraph.drawOn(canvas, 0, 0)
+    return [line.strip() for line in lines.values()]
+
+
+@needs_dejavu
+def test_arabic_letters_are_joined():
+    assert drawn("علي") == ["\ufef2\ufee0\ufecb"]  # the final, medial and initial forms
+
+
+@needs_dejavu
+@pytest.mark.parametrize(
+    ("words", "width", "lines"),
+    [
+        ("Seat 1 · אב גד won", 500, ["Seat 1 · דג בא won"]),
+        ("A (אב), B", 500, ["A (בא), B"]),
+        ("אב (גד)", 500, ["(דג) בא"]),
+        ("אב 25", 500, ["25 בא"]),
+        ("אב ١٢٣", 500, ["١٢٣ בא"]),
+        ("١٢٣", 500, ["١٢٣"]),
+        ("אב גד אא", 24, ["דג בא", "אא"]),
+    ],
+)
+def test_words_from_the_right_keep_their_order(words, width, lines):
+    assert drawn(words, width) == lines
+
+
+@needs_dejavu
+def test_the_longest_texts_in_other_scripts_are_printed_whole():
+    assert "".join(printed(named("ნ" * 2000))).count("ნ") == 6 * 2000
+    assert "".join(printed(named("ნ \U0010fffd" * 600))).count("U+10FFFD") == 6 * 600
+
+
+@needs_dejavu
 def test_a_script_is_borrowed_from_the_computers_fonts():
     assert "ნინო" in printed(named("ნინო"))[0]
 
 
-def test_batches_are_bound_into_one_sound_file(monkeypatch, tmp_path):
-    monkeypatch.setattr(paper, "SHEETS_AT_A_TIME", 2)
+def test_many_hands_make_one_sound_file():
     pdf, _left_out = written(write_hands, *(named(f"Name {letter}") for letter in "VWXYŽ"))
     assert [page.split("Name ")[1][0] for page in pages(pdf)] == list("VWXYŽ")
+    assert "Page 2 of 5" in pages(pdf)[1]
     assert PdfReader(io.BytesIO(pdf)).metadata.title == "Hand records"
     if shutil.which("pdftotext"):
         read = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
         assert (read.stdout.count(b"\f"), read.stderr) == (5, b"")
+
+
+@pytest.mark.parametrize(("place", "size"), [("en_US.UTF-8", paper.LETTER), ("de_DE.UTF-8", paper.A4)])
+def test_the_paper_is_the_locales(monkeypatch, place, size):
+    monkeypatch.delenv("LC_ALL", raising=False)
+    monkeypatch.setenv("LC_PAPER", place)
+    assert paper.page_size() == size
 
 
 def test_no_hands_make_a_page_that_says_so():

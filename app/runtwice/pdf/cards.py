@@ -16,7 +16,7 @@ _INVISIBLE: Final = 3
 
 
 class DrawnCards(Flowable):
-    """The first `shared` cards are shaded: they were out before the board was run."""
+    """A row of cards. The first `shared` are shaded: they were out before the board was run."""
 
     def __init__(self, cards: Sequence[Card], scale: float = 1, shared: int = 0) -> None:
         super().__init__()

@@ -7,15 +7,16 @@ from reportlab.platypus import Flowable
 from runtwice.books.disputes import Dispute, DisputeStage, Patron
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
-from runtwice.core.language import _, sentence
+from runtwice.core.language import _
 from runtwice.pdf.hand_sheet import history
 from runtwice.pdf.paper import Sheet
 from runtwice.pdf.parts import ALERT, SMALL, facts, heading, masthead, signatures, text, when
+from runtwice.wording.terms import dotted, stage_name
 
 
 def dispute_sheet(record: HandRecord, dispute: Dispute, patron: Patron | None, room: LedgerInfo) -> Sheet:
     name = _("Dispute {id}").format(id=dispute.id)
-    return Sheet(name, lambda: _parts(record, dispute, patron, room), smallest_print=80)
+    return Sheet(name, lambda: _parts(record, dispute, patron, room), room.settings, smallest_print=80)
 
 
 def _parts(record: HandRecord, dispute: Dispute, patron: Patron | None, room: LedgerInfo) -> list[Flowable]:
@@ -42,7 +43,7 @@ def _particulars(record: HandRecord, dispute: Dispute, room: LedgerInfo) -> Flow
             _("Dealer"): hand.dealer,
             _("Amount in dispute"): hand.money(complaint.amount),
             _("Held"): hand.money(dispute.held) if dispute.held else "",
-            _("Stage"): sentence(dispute.stage),
+            _("Stage"): stage_name(dispute.stage),
         },
         across=3,
     )
@@ -67,7 +68,7 @@ def _complaint(dispute: Dispute) -> Iterator[Flowable]:
 
 def _action_taken(dispute: Dispute, room: LedgerInfo) -> Iterator[Flowable]:
     decisions = {
-        f"{sentence(step.stage)} · {when(room.settings.local(step.time))} · {step.by}": " ".join(
+        dotted(stage_name(step.stage), when(room.settings.local(step.time)), step.by): " ".join(
             filter(None, [step.note, step.cite and f"({step.cite})"])
         )
         for step in dispute.steps

@@ -9,7 +9,7 @@ from reportlab.platypus import Flowable
 
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import LedgerInfo
-from runtwice.core.hand import Hand, Seat
+from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
 from runtwice.pdf.cards import DrawnCards
@@ -30,9 +30,10 @@ from runtwice.pdf.parts import (
     text,
     when,
 )
-from runtwice.wording.explanation import arithmetic, grounds, headline, pot_arithmetic
+from runtwice.wording.explanation import arithmetic, pot_arithmetic
 from runtwice.wording.history import debt_in_words, in_words
-from runtwice.wording.terms import debt_state_name, half_name, proof_name
+from runtwice.wording.summary import SeatSummary, board_summaries, deduction_summaries, seat_summaries, verdict_summary
+from runtwice.wording.terms import debt_state_name, edition
 
 _IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
 _STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)
@@ -47,7 +48,8 @@ def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) 
 
 
 def hand_sheet(record: HandRecord, room: LedgerInfo) -> Sheet:
-    return Sheet(_("Hand {number}").format(number=record.number), lambda: _parts(record, room), smallest_print=60)
+    name = _("Hand {number}").format(number=record.number)
+    return Sheet(name, lambda: _parts(record, room), room.settings, smallest_print=60)
 
 
 def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
@@ -87,7 +89,7 @@ def _particulars(record: HandRecord, room: LedgerInfo) -> Flowable:
             _("Table"): hand.table,
             _("Dealer"): listed(filter(None, [*record.current.earlier_dealers, hand.dealer])),
             _("Game"): sentence(hand.game_label) + (_(", time-raked") if hand.time_raked else ""),
-            _("Rules"): _("{title}, version {version}").format(title=hand.rules.title, version=hand.rules.version),
+            _("Rules"): edition(hand.rules),
             _("Smallest chip"): hand.money(hand.chip),
         },
         across=3,
@@ -95,76 +97,43 @@ def _particulars(record: HandRecord, room: LedgerInfo) -> Flowable:
 
 
 def _verdict(record: HandRecord, result: Result) -> Iterator[Flowable]:
-    hand = record.hand
+    verdict = verdict_summary(record.hand, result, record.current.approval)
     yield heading(_("Verdict: {verdict}").format(verdict=result.verdict.replace("-", " ")))
-    yield text(headline(hand, result), LEAD)
-    if result.question:
-        yield text(_("The players were asked: “{question}”").format(question=result.question))
-    yield from map(text, grounds(hand, result))
-    if approval := record.current.approval:
-        yield text(_("The floor's word was {how}.").format(how=proof_name(approval)))
+    yield text(verdict.headline, LEAD)
+    yield from map(text, filter(None, [verdict.question, *verdict.grounds, verdict.approval]))
     yield from (text(_("Warning: {warning}").format(warning=each.message)) for each in result.warnings)
 
 
 def _seats(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
-    def row(seat: Seat) -> list[Cell]:
-        put_in = hand.money(seat.put_in) + (_(" + {dead} dead").format(dead=hand.money(seat.dead)) if seat.dead else "")
-        cards = DrawnCards(seat.cards, min(0.9, 4.4 / hand.game.hole_cards))
-        return [str(seat.seat), seat.name, cards, _state(seat), _answer(hand, seat), put_in, *_payout(hand, paid, seat)]
+    def row(each: SeatSummary) -> list[Cell]:
+        cards = DrawnCards(hand.seat(each.seat).cards, min(0.9, 4.4 / hand.game.hole_cards))
+        said = (each.state, each.answer, each.put_in, each.returned, each.won, each.net)
+        return [each.who, cards, *(words or "–" for words in said)]
 
-    columns = {_("Seat"): 3, _("Player"): 9.5, _("Cards"): 12.5, _("State"): 4.8, _("Agreed"): 4}
+    columns = {_("Seat"): 12, _("Cards"): 12.5, _("State"): 5.3, _("Agreed"): 4}
     columns |= {f">{name}": 5.6 for name in (_("Put in"), _("Returned"), _("Won"), _("Net"))}
     yield heading(_("Seats"))
-    yield table(columns, map(row, sorted(hand.seats, key=lambda seat: seat.seat)))
+    yield table(columns, map(row, seat_summaries(hand, paid)))
     notes = []
     if hand.button:
         notes.append(_("The button was on seat {seat}.").format(seat=hand.button))
     if hand.middle:
         counted = listed(hand.money(pot.amount) for pot in hand.middle)
         notes.append(_("Already in the middle, beside what stood in front of the seats: {pots}.").format(pots=counted))
-    for each in hand.deductions:
-        words = _("{kind}: {amount}, dropped before the count.") if each.taken else _("{kind}: {amount}.")
-        notes.append(words.format(kind=sentence(each.kind), amount=hand.money(each.amount)))
+    notes += [f"{kind}, {amount}." for kind, amount in deduction_summaries(hand)]
     if notes:
         yield grid([[text(" ".join(notes))]], [1])
 
 
-def _state(seat: Seat) -> str:
-    states = ((seat.folded, _("folded")), (seat.mucked, _("mucked")), (seat.all_in, _("all-in")))
-    return next((state for holds, state in states if holds), _("live"))
-
-
-def _answer(hand: Hand, seat: Seat) -> str:
-    if hand.agreement and seat.seat in hand.agreement.yes + hand.agreement.no:
-        return _("yes") if seat.seat in hand.agreement.yes else _("no")
-    return "–"
-
-
-def _payout(hand: Hand, paid: Result | None, seat: Seat) -> list[str]:
-    payout = next((each for each in paid.seats if each.seat == seat.seat), None) if paid else None
-    amounts = (payout.returned, payout.won, payout.net) if payout else (None, None, None)
-    return ["–" if amount is None else hand.money(amount) for amount in amounts]
-
-
 def _boards(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
-    rows: list[list[Cell]] = []
     shared = len(hand.board) if len(hand.runs) > 1 else 0
-    for number, cards in enumerate([hand.board + run.cards for run in hand.runs] or [hand.board], 1):
-        drawn = DrawnCards(cards, 1.3, shared) if cards else _("The cards were not entered.")
-        rows.append([str(number), drawn, _winners(paid, number) if paid and not paid.by_ruling else ""])
+    rows: list[list[Cell]] = [
+        [str(run), DrawnCards(cards, 1.3, shared) if cards else _("The cards were not entered."), winners]
+        for run, cards, winners in board_summaries(hand, paid)
+    ]
     yield heading(_("Boards"))
     cards_heading = _("Cards (the shaded ones are shared)") if shared else _("Cards")
     yield table({_("Board"): 3.6, cards_heading: 21, _("Won by"): 31}, rows)
-
-
-def _winners(paid: Result, run: int) -> str:
-    awards = [award for pot in paid.pots if pot.contested for award in pot.awards if award.run == run]
-    winners = (
-        _("seat {seat}").format(seat=award.seat)
-        + (f" ({said})" if (said := award.hand or (award.half and half_name(award.half))) else "")
-        for award in awards
-    )
-    return sentence("; ".join(dict.fromkeys(winners)))
 
 
 def _division(hand: Hand, result: Result) -> Iterator[Flowable]:

@@ -1,30 +1,32 @@
 """Puts sheets on paper: the page, its footer, and making a sheet fit."""
 
-import io
 import locale
-from collections.abc import Callable, Iterable, Iterator
+import os
+import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import islice
 from math import inf
 from typing import BinaryIO
 
 from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame
 
 from runtwice import __version__
+from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.pdf.binding import bind
-from runtwice.pdf.fonts import REGULAR, load_fonts
+from runtwice.pdf.fonts import REGULAR, embedded_letters
 from runtwice.pdf.parts import HEADING, MUTED, SMALL, text, when
+from runtwice.wording.terms import dotted
 
 MARGIN = 42
-SHEETS_AT_A_TIME = 100
 
 _LETTER_COUNTRIES = ("_US", "_CA", "_MX", "United States", "Canada", "Mexico")
 _ROOM_UNDER_A_HEADING = 60
+_PAGE_COUNT = "pages"  # a form, which is filled in once the pages are counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,64 +35,58 @@ class Sheet:
 
     name: str
     parts: Callable[[], Iterable[Flowable]]  # made anew for each size that is tried: a table remembers its width
+    settings: Settings | None = None  # for the room's clock
     smallest_print: int = 100  # per cent, to keep it on one page
 
 
 def write_pdf(out: BinaryIO, title: str, sheets: Iterable[Sheet]) -> None:
-    """There must be a sheet. reportlab holds a file in memory, so a long one is set in batches and then bound."""
-    load_fonts()
-    bind(_batches(title, iter(sheets)), out)
+    embedded_letters()
+    canvas = Canvas(out, page_size(), initialFontName=REGULAR)  # type: ignore[arg-type]
+    canvas.setTitle(title)
+    canvas.setAuthor("")
+    canvas.setSubject("")
+    canvas.setCreator(f"RunTwice {__version__}")
+    now = datetime.now(UTC)
+    for sheet in sheets:
+        _draw(canvas, sheet, now)
+    canvas.beginForm(_PAGE_COUNT)
+    canvas.setFont(REGULAR, SMALL.fontSize)
+    canvas.setFillColor(MUTED)
+    canvas.drawString(page_size()[0] - MARGIN - 4, MARGIN - 14, str(canvas.getPageNumber() - 1))
+    canvas.endForm()
+    canvas.save()
 
 
 def page_size() -> tuple[float, float]:
-    place = locale.setlocale(locale.LC_CTYPE)
+    place = os.environ.get("LC_ALL") or os.environ.get("LC_PAPER") or locale.setlocale(locale.LC_CTYPE)
     return LETTER if any(country in place for country in _LETTER_COUNTRIES) else A4
 
 
-def _batches(title: str, sheets: Iterator[Sheet]) -> Iterator[bytes]:
-    printed = when(datetime.now(UTC).astimezone())
-    while True:
-        pdf = io.BytesIO()
-        canvas = Canvas(pdf, page_size(), initialFontName=REGULAR)  # type: ignore[arg-type]
-        canvas.setTitle(title)
-        canvas.setAuthor("")
-        canvas.setSubject("")
-        canvas.setCreator(f"RunTwice {__version__}")
-        for sheet in islice(sheets, SHEETS_AT_A_TIME):
-            _draw(canvas, sheet, printed)
-        if canvas.getPageNumber() == 1:
-            return
-        canvas.save()
-        yield pdf.getvalue()
-
-
-def _draw(canvas: Canvas, sheet: Sheet, printed: str) -> None:
+def _draw(canvas: Canvas, sheet: Sheet, now: datetime) -> None:
     width, height = (side - 2 * MARGIN for side in page_size())
     scale, parts = _fitted(canvas, sheet, width, height)
-    footer = text(f"{sheet.name} · {_('printed {time}').format(time=printed)} · RunTwice {__version__}", SMALL)
-    last_page = f"last{canvas.getPageNumber()}"  # a form, which can be filled in once the pages are counted
-    page = 0
+    printed = _("printed {time}").format(time=when(sheet.settings.local(now) if sheet.settings else now.astimezone()))
+    footer = text(dotted(sheet.name, printed, f"RunTwice {__version__}"), SMALL)
     while parts:
-        page += 1
         canvas.saveState()
         canvas.translate(MARGIN, MARGIN)
         canvas.scale(scale, scale)
         _fill(canvas, Frame(0, 0, width / scale, height / scale, 0, 0, 0, 0), parts)
         canvas.restoreState()
         footer.drawOn(canvas, MARGIN, MARGIN - 7 - footer.wrapOn(canvas, width - 70, MARGIN)[1])
-        _set_small(canvas)
-        canvas.drawRightString(MARGIN + width - 6, MARGIN - 14, _("Page {page} of").format(page=page))
-        canvas.doForm(last_page)
-        canvas.showPage()
-    canvas.beginForm(last_page)
-    _set_small(canvas)
-    canvas.drawString(MARGIN + width - 4, MARGIN - 14, str(page))
-    canvas.endForm()
+        canvas.setFont(REGULAR, SMALL.fontSize)
+        canvas.setFillColor(MUTED)
+        canvas.drawRightString(MARGIN + width - 6, MARGIN - 14, _("Page {page} of").format(page=canvas.getPageNumber()))
+        canvas.doForm(_PAGE_COUNT)
+        _end_page(canvas)
 
 
-def _set_small(canvas: Canvas) -> None:
-    canvas.setFont(REGULAR, SMALL.fontSize)
-    canvas.setFillColor(MUTED)
+def _end_page(canvas: Canvas) -> None:
+    """reportlab holds every page until the file is saved, and only then compresses them. Here that is done at once."""
+    canvas.showPage()
+    page = canvas._doc.Pages.pages[-1]  # type: ignore[attr-defined]
+    page.Contents = PDFStream(PDFDictionary({"Filter": PDFName("FlateDecode")}), zlib.compress(page.stream.encode()))
+    page.stream = None
 
 
 def _fitted(canvas: Canvas, sheet: Sheet, width: float, height: float) -> tuple[float, list[Flowable]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, TypeAlias
+from xml.sax.saxutils import escape
 
 from reportlab.lib.colors import HexColor
 from reportlab.lib.enums import TA_RIGHT
@@ -11,7 +12,9 @@ from reportlab.platypus import Flowable, Paragraph, Spacer, Table
 
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
-from runtwice.pdf.fonts import BOLD, REGULAR, markup
+from runtwice.pdf.fonts import BOLD, REGULAR, embedded_letters
+from runtwice.pdf.scripts import shaped
+from runtwice.wording.terms import sample_warning
 
 INK = HexColor("#16191d")
 MUTED = HexColor("#565d66")
@@ -29,6 +32,8 @@ ALERT = ParagraphStyle("alert", LEAD, textColor=RED, spaceAfter=3)
 HEADING = ParagraphStyle("heading", STRONG, fontSize=9.5, textColor=FELT, spaceBefore=11, spaceAfter=3)
 _RIGHT = {style: ParagraphStyle("right", style, alignment=TA_RIGHT) for style in (BODY, STRONG, SMALL)}
 
+_MOST_LINES = 40  # past this the lines run on, so that no note fills pages with a word on each line
+
 Cell: TypeAlias = str | Flowable
 _TIGHT: list[Any] = [
     ("FONT", (0, 0), (-1, -1), REGULAR),
@@ -40,12 +45,16 @@ _TIGHT: list[Any] = [
 ]
 
 
-def text(words: str, style: ParagraphStyle = BODY) -> Paragraph:
+def text(words: str, style: ParagraphStyle = BODY) -> Flowable:
     """The only way that words get into a document, so a name such as `<b>` stays a name."""
-    return Paragraph(markup(words), style)
+    if words.count("\n") >= _MOST_LINES:
+        words = words.replace("\n", " ")
+    if embedded_letters().issuperset(words):
+        return Paragraph(escape(words).replace("\n", "<br/>"), style)
+    return shaped(words, style)
 
 
-def heading(words: str) -> Paragraph:
+def heading(words: str) -> Flowable:
     return text(words, HEADING)
 
 
@@ -85,7 +94,7 @@ def _cell(cell: Cell, style: ParagraphStyle, *, figure: bool) -> Flowable:
 class _Unbroken(Flowable):
     """Set smaller where the column is too narrow: an amount broken over two lines would read as two."""
 
-    def __init__(self, figure: Paragraph) -> None:
+    def __init__(self, figure: Flowable) -> None:
         super().__init__()
         self._figure, self._scale = figure, 1.0
 
@@ -111,7 +120,7 @@ def masthead(title: str, number: str, room: LedgerInfo) -> list[Flowable]:
     rule = [("LINEBELOW", (0, 0), (-1, -1), 1.5, FELT), ("BOTTOMPADDING", (0, 0), (-1, -1), 5)]
     parts: list[Flowable] = [text(room.settings.room, STRONG)] if room.settings.room else []
     parts += [grid([[text(title, TITLE), text(number, style)]], [1, 1], *rule), Spacer(0, 5)]
-    return [*parts, text(_("Sample ledger: these are not real hands."), ALERT)] if room.sample else parts
+    return [*parts, text(sample_warning(), ALERT)] if room.sample else parts
 
 
 def signatures(*roles: str) -> Table:

@@ -10,6 +10,7 @@ from runtwice.core.rule_set import RuleSet, Topic
 from runtwice.pdf.paper import Sheet
 from runtwice.pdf.parts import BODY, FELT, LINE, MUTED, SMALL, STRONG, TITLE, grid, text
 from runtwice.wording.rules import rules_in_words
+from runtwice.wording.terms import edition
 
 _TITLE = ParagraphStyle("placard", TITLE, fontSize=44, leading=56, textColor=FELT)
 _SUBTITLE = ParagraphStyle("subtitle", STRONG, fontSize=16, leading=21)
@@ -27,7 +28,7 @@ _PAYING = (Topic.STUB, Topic.BOARD_CHIP, Topic.HILO_CHIP, Topic.TIE_CHIP, Topic.
 
 
 def placard(rules: RuleSet) -> Sheet:
-    version = _("{title}, version {version}").format(title=rules.title, version=rules.version)
+    version = edition(rules)
     return Sheet(version, lambda: _parts(rules, version), smallest_print=20)
 
 
