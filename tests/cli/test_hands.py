@@ -33,7 +33,7 @@ def test_for_a_person_it_is_tables_in_which_a_name_stays_text(tmp_path):
     hand = example("odd-chip")
     hand["seats"][1]["name"] = "[bold]:smile:"
     printed = run("settle", lines(tmp_path, hand)).stdout
-    assert "Seat 2 ([bold]:smile:)" in printed and "Odd chips: $5 to board 1. (WSOP 217)" in printed
+    assert "Seat 2 · [bold]:smile:" in printed and "Odd chips: $5 to board 1. (WSOP 217)" in printed
 
 
 def test_every_hand_gets_a_line_and_the_status_is_the_highest(tmp_path):

@@ -56,7 +56,7 @@ def test_two_runs_are_exact_and_three_say_how_they_were_sampled(tmp_path):
 
 def test_a_person_gets_tables_with_names_as_they_are(tmp_path):
     printed = odds(file_of(tmp_path, DRAW), "--runs", 3).stdout
-    for words in ("All 990 boards", "46.87%", "12 to win", "Seat 2 ([bold]B)", "sampled, over 200,000 deals"):
+    for words in ("All 990 boards", "46.87%", "12 to win", "Seat 2 · [bold]B", "sampled, over 200,000 deals"):
         assert words in printed
 
 

@@ -47,7 +47,7 @@ def report_result(hand: Hand, result: Result, as_json: bool, **more: str) -> int
     if as_json:
         print_json(write_result(result) | more)
     else:
-        from runtwice.cli.terminal import print_result  # rich is slow to load
+        from runtwice.cli.results import print_result
 
         print_result(hand, result)
     return DONE if result.payable else STOPPED

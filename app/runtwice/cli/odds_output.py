@@ -10,8 +10,9 @@ from runtwice.core.money import decimal
 from runtwice.core.pots import pot_name
 from runtwice.formats.input.fields import Document
 from runtwice.services.odds import HandOdds
-from runtwice.wording.odds import how_sure, outs_in_words, payout_table, who
+from runtwice.wording.odds import how_sure, outs_in_words, payout_table
 from runtwice.wording.percent import percent
+from runtwice.wording.terms import dotted, seat_name
 
 EQUITY_PLACES = 6
 
@@ -62,7 +63,7 @@ def print_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> None
     from runtwice.cli.terminal import print_table, say  # rich is slow to load
 
     hand = found.hand
-    say(" · ".join(filter(None, [sentence(hand.game_label), pretty_cards(hand.board)])), "bold")
+    say(dotted(sentence(hand.game_label), pretty_cards(hand.board)), "bold")
     say("\n".join(found.notes))
     with_outs = any(pot.outs for pot in found.odds.pots)
     print_table(["Pot", "Seat", "Cards", ">Equity", *["Outs"] * with_outs], _chance_rows(found, with_outs))
@@ -79,7 +80,7 @@ def _chance_rows(found: HandOdds, with_outs: bool) -> list[list[str]]:
     return [
         [
             f"{sentence(pot_name(each.pot.number, len(pots)))} {hand.money(each.pot.amount)}" if place == 0 else "",
-            who(hand, seat),
+            seat_name(hand, seat),
             pretty_cards(hand.seat(seat).cards),
             percent(equity, 2),
             *[outs_in_words(each.outs[seat]) if each.outs else ""] * with_outs,
@@ -92,7 +93,7 @@ def _chance_rows(found: HandOdds, with_outs: bool) -> list[list[str]]:
 def _swing_rows(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> list[list[str]]:
     return [
         [
-            who(found.hand, seat) if swing.runs == 1 else "",
+            seat_name(found.hand, seat) if swing.runs == 1 else "",
             str(swing.runs),
             *(
                 percent(deals / swing.deals, 1 if swing.sampling else 2)

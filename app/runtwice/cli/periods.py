@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from runtwice.cli.terminal import say
+from runtwice.cli.terminal import say, warn_if_sample
 from runtwice.formats.input.fields import Document
 from runtwice.services.reports import OverPeriod
 from runtwice.wording.periods import period_in_words
@@ -18,5 +18,4 @@ def write_period(report: OverPeriod[Any]) -> Document:
 
 def print_heading(title: str, report: OverPeriod[Any]) -> None:
     say(f"{title} · {period_in_words(report.settings, report.since, report.until)}", "bold")
-    if report.sample:
-        say("Sample ledger: these are not real hands.", "yellow")
+    warn_if_sample(report.sample)

@@ -3,24 +3,24 @@
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.cli.output import print_json
-from runtwice.cli.terminal import print_result, print_table, say
+from runtwice.cli.results import print_result
+from runtwice.cli.terminal import print_table, say
 from runtwice.exports.record_json import write_record
 from runtwice.wording.history import debt_in_words, in_words
-from runtwice.wording.terms import debt_state_name
-
-CLOCK = "%Y-%m-%d %H:%M"
+from runtwice.wording.periods import on_the_clock
+from runtwice.wording.terms import debt_state_name, dotted, status_name
 
 
 def print_record(record: HandRecord, settings: Settings) -> None:
     hand = record.hand
-    played_at = f"{settings.local(hand.played_at):{CLOCK}}" if hand.played_at else ""
-    say(" · ".join(filter(None, [f"Hand {record.number}", record.status, played_at, hand.table, hand.dealer])), "bold")
+    played_at = on_the_clock(settings, hand.played_at) if hand.played_at else ""
+    say(dotted(f"Hand {record.number}", status_name(record.status), played_at, hand.table, hand.dealer), "bold")
     say(f"id {record.id}", "dim")
     if hand.note:
         say(hand.note)
     if record.current.result:
-        print_result(hand, record.current.result)
-    rows = ((f"{settings.local(entry.time):{CLOCK}}", entry.actor, in_words(record, entry)) for entry in record.entries)
+        print_result(hand, record.current.result, record.current.approval)
+    rows = ((on_the_clock(settings, entry.time), entry.actor, in_words(record, entry)) for entry in record.entries)
     print_table(["When", "Who", "What"], rows)
     _print_loose_ends(record)
 

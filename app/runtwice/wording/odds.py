@@ -11,11 +11,7 @@ from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.result import Result
-
-
-def who(hand: Hand, seat: int) -> str:
-    name = hand.seat(seat).name
-    return (_("Seat {seat} ({name})") if name else _("Seat {seat}")).format(seat=seat, name=name)
+from runtwice.wording.terms import seat_name
 
 
 def payout_table(hand: Hand, odds: Odds, paid: Result | None) -> list[list[str]]:
@@ -23,7 +19,7 @@ def payout_table(hand: Hand, odds: Odds, paid: Result | None) -> list[list[str]]
     table = [[_("Seat"), _("Expected"), *([_("Got"), _("Difference")] if paid else [])]]
     for seat in sorted({*odds.pots[0].equity, *(paid.won if paid else ())}):
         expected = round(odds.expected(seat))
-        table.append([who(hand, seat), hand.money(expected)])
+        table.append([seat_name(hand, seat), hand.money(expected)])
         if paid:
             won = paid.won.get(seat, 0)
             table[-1] += [hand.money(won), ("+" if won > expected else "") + hand.money(won - expected)]

@@ -9,11 +9,11 @@ from runtwice.cli.filters import search_from, search_options
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.records import CLOCK
-from runtwice.cli.terminal import print_table, say
+from runtwice.cli.terminal import print_table, say, warn_if_sample
 from runtwice.core.money import decimal, spoken
 from runtwice.services.hands import each_listing
 from runtwice.services.settings import is_sample, room_settings
+from runtwice.wording.periods import on_the_clock
 
 SCREENFUL = 50
 
@@ -36,8 +36,7 @@ def command(limit: int | None, db: str, as_json: bool, **filters: Any) -> None:
                 return
             rows = [_row(each, settings) for each in islice(listings, SCREENFUL if limit is None else limit)]
             more = next(listings, None)
-        if is_sample(ledger):
-            say("Sample ledger: these are not real hands.", "yellow")
+        warn_if_sample(is_sample(ledger))
     if rows:
         print_table([">Hand", "Played", "Table", "Dealer", ">Runs", ">Total", "Status"], rows)
     if more or not rows:
@@ -46,7 +45,7 @@ def command(limit: int | None, db: str, as_json: bool, **filters: Any) -> None:
 
 def _row(listing: Listing, settings: Settings) -> tuple[object, ...]:
     status = ", ".join(dict.fromkeys([listing.status, *listing.concerns]))
-    played_at = f"{settings.local(listing.played_at):{CLOCK}}"
+    played_at = on_the_clock(settings, listing.played_at)
     total = spoken(listing.total, listing.currency)
     return listing.number, played_at, listing.table, listing.dealer, listing.runs, total, status
 

@@ -53,7 +53,7 @@ def setup(url: str, as_json: bool) -> None:
 def enrol(name: str, url: str, by: str | None, db: str, as_json: bool) -> None:
     """Enrol this computer's ledger as a table. Under a known name, it is rebuilt from the room's."""
     with room_setup.open_room(url) as ledger, open_ledger(db) as table:
-        enrolled = room_setup.enrol_table(ledger, _badge(ledger, by), table, name)
+        enrolled = room_setup.enrol_table(ledger, _signer(ledger, by), table, name)
         synced = sync_table(table)
     if as_json:
         print_json(asdict(enrolled) | asdict(synced))
@@ -72,7 +72,7 @@ def enrol(name: str, url: str, by: str | None, db: str, as_json: bool) -> None:
 def retire(name: str, url: str, by: str | None, as_json: bool) -> None:
     """Shut a table out, as when its tablet is lost. Its hands stay."""
     with room_setup.open_room(url) as ledger:
-        name = room_setup.retire_table(ledger, _badge(ledger, by), name)
+        name = room_setup.retire_table(ledger, _signer(ledger, by), name)
     if as_json:
         print_json({"name": name, "retired": True})
     else:
@@ -135,5 +135,5 @@ def resolve(conflict: str, decision: str, url: str, by: str, reason: str, as_jso
         say("Both sides now count." if decision == "count" else "It is kept, and not counted.")
 
 
-def _badge(ledger: Ledger, by: str | None) -> Signer | None:
+def _signer(ledger: Ledger, by: str | None) -> Signer | None:
     return signed(ledger, by) if by else None

@@ -1,4 +1,4 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +9,12 @@ from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.records import CLOCK
-from runtwice.cli.terminal import print_table, say
-from runtwice.core.money import decimal, spoken
+from runtwice.cli.terminal import print_table, say, warn_if_sample
+from runtwice.core.money import decimal
 from runtwice.services.settings import room_settings
 from runtwice.services.shift import shift_report
-
-_COUNTS = ("overrides", "disputes", "corrections", "voids", "unpaid")
+from runtwice.wording.shift import exceptions, head_in_words, shift_cells, shift_headings, shift_period
+from runtwice.wording.terms import dotted
 
 
 @click.command()
@@ -47,20 +46,14 @@ def _written(line: ShiftLine) -> dict[str, object]:
 
 
 def _print(report: ShiftReport) -> None:
-    def row(line: ShiftLine, table: str) -> tuple[object, ...]:
-        money = spoken(line.money, line.currency), spoken(line.deducted, line.currency)
+    def row(line: ShiftLine) -> list[str]:
         # In one column, so that the report fits a terminal of 80.
-        counts = ", ".join(f"{name}: {count}" for name in _COUNTS if (count := getattr(line, name)))
-        return table, line.dealer, line.hands, *money, counts
+        counts = ", ".join(f"{name.lower()}: {count}" for name, count in exceptions(line).items() if count)
+        return [*shift_cells(line)[:5], counts]
 
-    since, until = map(report.settings.local, (report.since, report.until))
-    say(f"Shift report, {since:{CLOCK} %Z} to {until:{CLOCK} %Z}", "bold")
-    if report.sample:
-        say("Sample ledger: these are not real hands.", "yellow")
-    headings = ["Table", "Dealer", ">Hands", ">Money", ">Deducted", "Of note"]
-    print_table(
-        headings, [row(line, line.table) for line in report.lines] + [row(line, "All") for line in report.totals]
-    )
-    say()
-    for station, digest in report.heads.items():
-        say(f"Head of {station}: {digest}")
+    say(dotted("Shift report", shift_period(report)), "bold")
+    warn_if_sample(report.sample)
+    table, dealer, *figures = shift_headings()[:5]
+    lines = [*report.lines, *(replace(line, table="All") for line in report.totals)]
+    print_table([table, dealer, *(f">{name}" for name in figures), "Of note"], map(row, lines))
+    say("".join(f"\n{head_in_words(*head)}" for head in report.heads.items()))

@@ -1,15 +1,18 @@
+from datetime import datetime
+from functools import partial
+
 import click
 
 from runtwice.books.staff import Person, Role, Signer
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
-from runtwice.cli.records import CLOCK
 from runtwice.cli.sign_in import ask_pin, by_option, signed
 from runtwice.cli.terminal import report_rows, say
 from runtwice.ledger.opening import open_ledger
 from runtwice.services import staff
 from runtwice.services.settings import room_settings
 from runtwice.wording.history import office_entry_in_words
+from runtwice.wording.periods import on_the_clock
 
 _name = click.argument("name")
 _role = click.argument("role", type=click.Choice(list(map(str, Role)), case_sensitive=False))
@@ -92,14 +95,8 @@ def log(db: str, as_json: bool) -> None:
     """List changes of staff, rules, settings and tables, wrong PINs and resolved conflicts."""
     with open_ledger(db) as ledger:
         settings = room_settings(ledger)
-        rows = [
-            (
-                each.time.isoformat() if as_json else f"{settings.local(each.time):{CLOCK}}",
-                each.actor,
-                office_entry_in_words(each),
-            )
-            for each in staff.office_log(ledger)
-        ]
+        when = datetime.isoformat if as_json else partial(on_the_clock, settings)
+        rows = [(when(each.time), each.actor, office_entry_in_words(each)) for each in staff.office_log(ledger)]
     report_rows(("time", "by", "text"), rows, as_json)
 
 

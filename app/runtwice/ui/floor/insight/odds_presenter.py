@@ -12,8 +12,9 @@ from runtwice.core.language import _, ngettext, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.services.odds import HandOdds
 from runtwice.ui.floor.insight.chart import Bar, Chart, Segment, Tone
-from runtwice.wording.odds import how_sure, outs_in_words, who
+from runtwice.wording.odds import how_sure, outs_in_words
 from runtwice.wording.percent import percent
+from runtwice.wording.terms import seat_name
 
 _ROOM_FOR_WORDS = 0.15  # a thinner part of a bar has its figure written beside it
 
@@ -54,7 +55,7 @@ def _chance_line(hand: Hand, pot: PotOdds, seat: int) -> ChanceLine:
     outs = pot.outs.get(seat)
     captioned = tuple(_captioned(outs)) if outs else ()
     standing = outs_in_words(outs) if outs and not captioned else ""
-    return ChanceLine(who(hand, seat), hand.seat(seat).cards, percent(pot.equity[seat], 2), standing, captioned)
+    return ChanceLine(seat_name(hand, seat), hand.seat(seat).cards, percent(pot.equity[seat], 2), standing, captioned)
 
 
 def _captioned(outs: Outs) -> Iterator[tuple[str, tuple[Card, ...]]]:

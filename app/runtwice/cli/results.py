@@ -1,0 +1,52 @@
+"""A hand's result, laid out for a terminal."""
+
+from runtwice.books.statement import ApprovalProof
+from runtwice.cli.terminal import print_table, say
+from runtwice.core.cards import pretty_cards
+from runtwice.core.hand import Hand
+from runtwice.core.language import sentence
+from runtwice.core.result import Result
+from runtwice.wording import summary
+from runtwice.wording.explanation import division_in_words
+from runtwice.wording.terms import dotted
+from runtwice.wording.tone import Tone
+
+_COLOURS = {Tone.GOOD: "green", Tone.BAD: "red"}
+
+
+def print_result(hand: Hand, result: Result, proof: ApprovalProof | None = None) -> None:
+    verdict = summary.verdict_summary(hand, result, proof)
+    say(f"{verdict.headline} ({result.verdict})", f"bold {_COLOURS.get(verdict.tone, 'yellow')}")
+    say(dotted(sentence(hand.game_label), hand.rules.title), "dim")
+    for words in filter(None, [verdict.question, *verdict.grounds, verdict.approval]):
+        say(words)
+    for warning in result.warnings:
+        say(f"Warning: {warning.message}", "yellow")
+    boards = summary.board_summaries(hand, result)
+    if any(board.cards for board in boards):
+        print_table(["Board", "Cards"], ((board.run, pretty_cards(board.cards)) for board in boards))
+    pots, returns = summary.pot_summaries(hand, result), summary.return_summaries(hand, result)
+    print_table(["Pot", "Seats", ">Counted", ">Deducted", ">To pay"], (_counted(hand, pot) for pot in reversed(pots)))
+    if result.paid:
+        _print_pushes(hand, returns, pots)
+        seats = ((seat.who, seat.returned, seat.won, seat.net) for seat in summary.seat_summaries(hand, result))
+        print_table(["Seat", ">Returned", ">Won", ">Net"], seats)
+    else:
+        for push in returns:
+            say(f"\nReturn {push.amount} to {push.to}.")
+    say()
+
+
+def _counted(hand: Hand, each: summary.PotSummary) -> list[str]:
+    deducted = each.pot.deducted
+    return [sentence(each.name), each.seats, hand.money(each.pot.amount + deducted), hand.money(deducted), each.amount]
+
+
+def _print_pushes(hand: Hand, returns: list[summary.PushSummary], pots: list[summary.PotSummary]) -> None:
+    pushes = [("Uncalled bet", push) for push in returns]
+    pushes += [(sentence(each.name), push) for each in pots for push in each.pushes]
+    rows = ((name, to, amount, why, pretty_cards(won.cards) if won else "") for name, (to, amount, why, won) in pushes)
+    print_table(["Push", "To", ">Amount", "Why", "Cards"], rows)
+    odd = [(each.name, division) for each in pots for division in each.pot.divisions if any(division.odd)]
+    if odd:
+        say("".join(f"\n{sentence(name)}: {division_in_words(hand, division)}" for name, division in odd))
