@@ -17,6 +17,8 @@ FLUSH_SIZES = (3, 4, 5)  # how many cards of a suit the board may give to a flus
 
 @dataclass(frozen=True, slots=True)
 class Boards:
+    """Many boards, each cut down to what decides a showdown."""
+
     ranks: Numbers  # places in `any_ranks(5)`
     suited: Numbers  # see `suited_key`; 0 where no flush is possible
 

@@ -1,4 +1,4 @@
-"""The deals to reckon over: all of them for one run or two, and a seeded sample for more."""
+"""The deals to count: all of them for one run or two, and a seeded sample for more."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -14,7 +14,7 @@ from runtwice.analysis.subsets import DisjointPairs
 
 
 class Runouts:
-    """Deals one spot out, and keeps what the next question about it can use again."""
+    """The ways in which one spot can be dealt out, kept for the next question about it."""
 
     def __init__(self, spot: Spot) -> None:
         self.spot = spot

@@ -14,6 +14,8 @@ from runtwice.progress import Progress, unwatched
 
 @dataclass(frozen=True, slots=True)
 class PotOdds:
+    """Each seat's equity and outs in one pot."""
+
     pot: Pot
     equity: Mapping[int, Fraction]  # by seat: the share of the pot that it can expect
     outs: Mapping[int, Outs]  # empty before the flop, on the river, and where nobody contests the pot
@@ -21,6 +23,8 @@ class PotOdds:
 
 @dataclass(frozen=True, slots=True)
 class Odds:
+    """The exact odds of one all-in, pot by pot."""
+
     boards: int  # how many were counted
     pots: tuple[PotOdds, ...]
 

@@ -18,13 +18,15 @@ _LIFT = 1 << 10  # `core.ranking` counts lows down from zero, and this puts them
 
 @dataclass(frozen=True, slots=True)
 class Outs:
+    """The next cards that would better one seat's share of a pot."""
+
     ahead: bool  # as the cards lie, the seat has all of the pot
     to_win: tuple[Card, ...]
     to_share: tuple[Card, ...]  # these give it more than it has now, but not all
 
 
 class NextCard:
-    """Who has the best hand as the cards lie, and after each card that could come next."""
+    """The best hand as the cards lie, and after each card that could come next."""
 
     def __init__(self, spot: Spot) -> None:
         self._cards = sorted(spot.unseen, key=lambda card: (-card.rank, SUITS.index(card.suit)))

@@ -15,6 +15,8 @@ from runtwice.core.terms import Terms, terms_of
 
 @dataclass(frozen=True, slots=True)
 class Spot:
+    """An all-in as it stood at the agreement: the cards, the pots and the terms."""
+
     game: Game
     board: tuple[Card, ...]
     holes: Mapping[int, tuple[Card, ...]]  # of the seats in a contested pot, a seat that later mucked among them

@@ -20,7 +20,7 @@ _MIXED_SUITS, _ONE_SUIT = "shdcs", "sssss"
 
 
 class Strengths:
-    """Scores the seat once for each set of ranks and each set of suited cards. After that, a board is a look-up."""
+    """One seat's score for each set of ranks and of suited cards, so that a board is a look-up."""
 
     def __init__(self, game: Game, hole: Sequence[Card]) -> None:
         self._game = game

@@ -30,7 +30,7 @@ def without_one(cards: int, size: int) -> list[Numbers]:
 
 
 class DisjointPairs:
-    """Two runs come from one deck, so they share no card.
+    """The pairs of draws that share no card, as two runs from one deck do.
 
     By inclusion and exclusion, the pairs that share none are: all pairs, less those that share a given card,
     plus those that share a given two, and so on. The pairs that share given cards are easy to count:

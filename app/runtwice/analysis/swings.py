@@ -18,7 +18,7 @@ _SURE_95 = 1.96  # standard errors
 
 
 class Sampling(NamedTuple):
-    """How far a sampled figure may be out, 19 times in 20."""
+    """The error of a sampled figure, 19 times in 20."""
 
     seed: int
     share_error: float  # in any of all, some and none, as a fraction of the deals
@@ -27,7 +27,7 @@ class Sampling(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Swing:
-    """In how many deals a seat takes all, some or none of the contested pots that it is in."""
+    """The count of deals in which a seat takes all, some or none of the contested pots that it is in."""
 
     runs: int
     all: int
