@@ -1,5 +1,8 @@
 """The options that many commands share."""
 
+from collections.abc import Callable
+from functools import wraps
+
 import click
 
 from runtwice.paths import default_ledger
@@ -16,3 +19,16 @@ db_option = click.option(
     help="The ledger. Default: $RUNTWICE_DB, else a file in your data folder.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
+
+
+def with_ledger(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --db and --json, and gives the command the open ledger first. Not for one that checks its input before."""
+
+    @wraps(command)
+    def opened(db: str, **given: object) -> None:
+        from runtwice.ledger.opening import open_ledger  # SQLAlchemy is slow to load, and `settle` comes here too
+
+        with open_ledger(db) as ledger:
+            command(ledger, **given)
+
+    return db_option(json_option(opened))

@@ -26,6 +26,14 @@ def say(words: str = "", style: str = "") -> None:
     _Console().print(Text(words, style), soft_wrap=True)
 
 
+def report(as_json: bool, document: object, *lines: str) -> None:
+    """The document for a program, or else those of the lines that are not empty."""
+    if as_json:
+        print_json(document)
+    else:
+        say("\n".join(filter(None, lines)))
+
+
 def warn_if_sample(sample: bool) -> None:
     if sample:
         say(sample_warning(), "yellow")

@@ -1,7 +1,7 @@
 import click
 
 from runtwice.cli.options import json_option
-from runtwice.cli.output import print_json
+from runtwice.cli.terminal import report
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.demo import MOST_SAMPLE_HANDS, make_demo
 
@@ -16,7 +16,5 @@ def command(db: str, hands: int, as_json: bool) -> None:
     """Make a sample ledger with disputes and corrections, to try the floor view on."""
     with open_ledger(db) as ledger:
         make_demo(ledger, hands)
-    if as_json:
-        print_json({"db": ledger.location, "hands": hands})
-    else:
-        click.echo(f'Made {hands:,} sample hands. Open them with: runtwice floor --db "{ledger.location}"')
+    made = f'Made {hands:,} sample hands. Open them with: runtwice floor --db "{ledger.location}"'
+    report(as_json, {"db": ledger.location, "hands": hands}, made)

@@ -5,13 +5,14 @@ import click
 
 from runtwice.books.disputes import Complaint, DisputeStage, Patron
 from runtwice.cli.filters import read_time
-from runtwice.cli.options import db_option, json_option
+from runtwice.cli.options import db_option, json_option, with_ledger
 from runtwice.cli.records import report_change
 from runtwice.cli.sign_in import by_option, note_option, signed
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import record, table, text
 from runtwice.formats.input.hand_file import seat_number
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
 from runtwice.services.settings import room_settings
 
@@ -75,9 +76,7 @@ _step("close", DisputeStage.FINAL, "Make the ruling final. After an appeal, this
 @_hand
 @_which
 @by_option
-@db_option
-@json_option
-def erase(hand: str, dispute_id: str | None, by: str, db: str, as_json: bool) -> None:
+@with_ledger
+def erase(ledger: Ledger, hand: str, dispute_id: str | None, by: str, as_json: bool) -> None:
     """Erase the patron's personal details. For a manager."""
-    with open_ledger(db) as ledger:
-        report_change(erase_patron(ledger, signed(ledger, by), hand, dispute_id), as_json)
+    report_change(erase_patron(ledger, signed(ledger, by), hand, dispute_id), as_json)

@@ -5,10 +5,10 @@ import click
 
 from runtwice.cli.filters import search_from, search_options
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
 from runtwice.cli.progress_bar import progress_bar
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.sign_in import signed
+from runtwice.cli.terminal import report
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.disputes import dispute_of
@@ -52,7 +52,9 @@ def command(
             search = search_from(room_settings(ledger), **filters)
             with progress_bar("Exporting") as bar:
                 done = export(ledger, Format(kind), out, hand=hand, search=search, anonymise=anonymise, progress=bar)
-    _report(done, as_json)
+    left_out = [{"number": each.where, "message": each.message} for each in done.left_out]
+    document = {"path": str(done.path), "hands": done.hands, "left_out": left_out}
+    report(as_json, document, *(f"Left out {each}" for each in done.left_out), done.summary)
 
 
 def _print_dispute(ledger: Ledger, hand: str, which: str, out: Path, by: str | None) -> Exported:
@@ -60,13 +62,3 @@ def _print_dispute(ledger: Ledger, hand: str, which: str, out: Path, by: str | N
 
     print_dispute(ledger, dispute_of(find_hand(ledger, hand), which).id, out, signed(ledger, by) if by else None)
     return Exported(out, 1, ())
-
-
-def _report(done: Exported, as_json: bool) -> None:
-    if as_json:
-        left_out = [{"number": each.where, "message": each.message} for each in done.left_out]
-        print_json({"path": str(done.path), "hands": done.hands, "left_out": left_out})
-        return
-    for each in done.left_out:
-        click.echo(f"Left out {each}")
-    click.echo(done.summary)

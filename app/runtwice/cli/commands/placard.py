@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
+from runtwice.cli.terminal import report
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import saved_rules_at
 
@@ -18,7 +18,4 @@ def command(rules: str, out: Path, db: str, as_json: bool) -> None:
     from runtwice.services.printing import print_placard  # reportlab is slow to load, and --help loads every command
 
     print_placard(find_rules(rules, saved_rules=lambda name: saved_rules_at(db, name)), out)
-    if as_json:
-        print_json({"path": str(out)})
-    else:
-        click.echo(f"Wrote the placard to {out}.")
+    report(as_json, {"path": str(out)}, f"Wrote the placard to {out}.")

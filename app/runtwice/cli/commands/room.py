@@ -6,7 +6,7 @@ from runtwice.books.staff import Signer
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.sign_in import by_option, reason_option, signed
-from runtwice.cli.terminal import print_table, say
+from runtwice.cli.terminal import print_table, report, say
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
 from runtwice.services import podium, room_setup
@@ -36,12 +36,8 @@ def setup(url: str, as_json: bool) -> None:
     """Make the room's database and its schema. Running it again changes nothing."""
     with room_setup.set_up_room(url) as ledger:
         staffed = has_staff(ledger)
-    if as_json:
-        print_json({"room": ledger.location})
-        return
-    say(f"The room is ready at {ledger.location}.")
-    if not staffed:
-        say(f"Make its first manager with: runtwice staff first-manager NAME --db {ledger.location}")
+    hint = "" if staffed else f"Make its first manager with: runtwice staff first-manager NAME --db {ledger.location}"
+    report(as_json, {"room": ledger.location}, f"The room is ready at {ledger.location}.", hint)
 
 
 @command.command()
@@ -73,10 +69,7 @@ def retire(name: str, url: str, by: str | None, as_json: bool) -> None:
     """Shut a table out, as when its tablet is lost. Its hands stay."""
     with room_setup.open_room(url) as ledger:
         name = room_setup.retire_table(ledger, _signer(ledger, by), name)
-    if as_json:
-        print_json({"name": name, "retired": True})
-    else:
-        say(f"{name} is retired.")
+    report(as_json, {"name": name, "retired": True}, f"{name} is retired.")
 
 
 @command.command()
@@ -127,12 +120,11 @@ def conflicts(url: str, as_json: bool) -> None:
 @json_option
 def resolve(conflict: str, decision: str, url: str, by: str, reason: str, as_json: bool) -> None:
     """Count the waiting side of a fork as well, or leave it out. Either way it is kept."""
+    counted = decision == "count"
     with room_setup.open_room(url) as ledger:
-        podium.resolve(ledger, signed(ledger, by), conflict, reason, count=decision == "count")
-    if as_json:
-        print_json({"id": conflict, "counted": decision == "count"})
-    else:
-        say("Both sides now count." if decision == "count" else "It is kept, and not counted.")
+        podium.resolve(ledger, signed(ledger, by), conflict, reason, count=counted)
+    words = "Both sides now count." if counted else "It is kept, and not counted."
+    report(as_json, {"id": conflict, "counted": counted}, words)
 
 
 def _signer(ledger: Ledger, by: str | None) -> Signer | None:

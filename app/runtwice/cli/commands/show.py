@@ -1,23 +1,21 @@
 import click
 
-from runtwice.cli.options import db_option, json_option
+from runtwice.cli.options import with_ledger
 from runtwice.cli.output import print_json
 from runtwice.cli.records import print_record
 from runtwice.exports.record_json import write_record
-from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.hands import find_hand
 from runtwice.services.settings import room_settings
 
 
 @click.command()
 @click.argument("hand")
-@db_option
-@json_option
-def command(hand: str, db: str, as_json: bool) -> None:
+@with_ledger
+def command(ledger: Ledger, hand: str, as_json: bool) -> None:
     """Show one stored hand, by its id or number, with its history."""
-    with open_ledger(db) as ledger:
-        record = find_hand(ledger, hand)
-        if as_json:
-            print_json(write_record(record))
-        else:
-            print_record(record, room_settings(ledger))
+    record = find_hand(ledger, hand)
+    if as_json:
+        print_json(write_record(record))
+    else:
+        print_record(record, room_settings(ledger))

@@ -4,11 +4,10 @@ from functools import partial
 import click
 
 from runtwice.books.staff import Person, Role, Signer
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
+from runtwice.cli.options import with_ledger
 from runtwice.cli.sign_in import ask_pin, by_option, signed
-from runtwice.cli.terminal import report_rows, say
-from runtwice.ledger.opening import open_ledger
+from runtwice.cli.terminal import report, report_rows
+from runtwice.ledger.store.database import Ledger
 from runtwice.services import staff
 from runtwice.services.settings import room_settings
 from runtwice.wording.history import office_entry_in_words
@@ -25,78 +24,64 @@ def command() -> None:
 
 @command.command("first-manager")
 @_name
-@db_option
-@json_option
-def first_manager(name: str, db: str, as_json: bool) -> None:
+@with_ledger
+def first_manager(ledger: Ledger, name: str, as_json: bool) -> None:
     """Make the first manager. From then on, rulings and changes need a PIN."""
-    with open_ledger(db) as ledger:
-        _report(staff.make_first_manager(ledger, name, _new_pin(name)), "made the first manager", as_json)
+    _report(staff.make_first_manager(ledger, name, _new_pin(name)), "made the first manager", as_json)
 
 
 @command.command()
 @_name
 @_role
 @by_option
-@db_option
-@json_option
-def add(name: str, role: str, by: str, db: str, as_json: bool) -> None:
+@with_ledger
+def add(ledger: Ledger, name: str, role: str, by: str, as_json: bool) -> None:
     """Take somebody on."""
-    with open_ledger(db) as ledger:
-        _report(staff.add_person(ledger, signed(ledger, by), name, Role(role), _new_pin(name)), "added", as_json)
+    _report(staff.add_person(ledger, signed(ledger, by), name, Role(role), _new_pin(name)), "added", as_json)
 
 
 @command.command("role")
 @_name
 @_role
 @by_option
-@db_option
-@json_option
-def change_role(name: str, role: str, by: str, db: str, as_json: bool) -> None:
+@with_ledger
+def change_role(ledger: Ledger, name: str, role: str, by: str, as_json: bool) -> None:
     """Change somebody's role."""
-    with open_ledger(db) as ledger:
-        _report(staff.change_role(ledger, signed(ledger, by), name, Role(role)), "role changed", as_json)
+    _report(staff.change_role(ledger, signed(ledger, by), name, Role(role)), "role changed", as_json)
 
 
 @command.command()
 @_name
 @by_option
-@db_option
-@json_option
-def pin(name: str, by: str, db: str, as_json: bool) -> None:
+@with_ledger
+def pin(ledger: Ledger, name: str, by: str, as_json: bool) -> None:
     """Change a PIN: your own, or anyone's if you are a manager."""
-    with open_ledger(db) as ledger:
-        _report(staff.change_pin(ledger, signed(ledger, by), name, _new_pin(name)), "PIN changed", as_json)
+    _report(staff.change_pin(ledger, signed(ledger, by), name, _new_pin(name)), "PIN changed", as_json)
 
 
 @command.command()
 @_name
 @by_option
-@db_option
-@json_option
-def remove(name: str, by: str, db: str, as_json: bool) -> None:
+@with_ledger
+def remove(ledger: Ledger, name: str, by: str, as_json: bool) -> None:
     """Take somebody off the staff. What they signed stays."""
-    with open_ledger(db) as ledger:
-        _report(staff.remove_person(ledger, signed(ledger, by), name), "removed", as_json)
+    _report(staff.remove_person(ledger, signed(ledger, by), name), "removed", as_json)
 
 
 @command.command("list")
-@db_option
-@json_option
-def list_(db: str, as_json: bool) -> None:
+@with_ledger
+def list_(ledger: Ledger, as_json: bool) -> None:
     """List the staff."""
-    with open_ledger(db) as ledger:
-        report_rows(("name", "role"), [(each.name, each.role) for each in staff.list_staff(ledger)], as_json)
+    report_rows(("name", "role"), [(each.name, each.role) for each in staff.list_staff(ledger)], as_json)
 
 
 @command.command()
-@db_option
-@json_option
-def log(db: str, as_json: bool) -> None:
+@with_ledger
+def log(ledger: Ledger, as_json: bool) -> None:
     """List changes of staff, rules, settings and tables, wrong PINs and resolved conflicts."""
-    with open_ledger(db) as ledger:
-        settings = room_settings(ledger)
-        when = datetime.isoformat if as_json else partial(on_the_clock, settings)
-        rows = [(when(each.time), each.actor, office_entry_in_words(each)) for each in staff.office_log(ledger)]
+    settings = room_settings(ledger)
+    when = datetime.isoformat if as_json else partial(on_the_clock, settings)
+    rows = [(when(each.time), each.actor, office_entry_in_words(each)) for each in staff.office_log(ledger)]
     report_rows(("time", "by", "text"), rows, as_json)
 
 
@@ -105,7 +90,4 @@ def _new_pin(name: str) -> str:
 
 
 def _report(person: Person | Signer, change: str, as_json: bool) -> None:
-    if as_json:
-        print_json({"name": person.name, "role": person.role})
-    else:
-        say(f"{person.name} ({person.role}): {change}.")
+    report(as_json, {"name": person.name, "role": person.role}, f"{person.name} ({person.role}): {change}.")

@@ -1,9 +1,9 @@
 import click
 
-from runtwice.cli.options import db_option, json_option
+from runtwice.cli.options import with_ledger
 from runtwice.cli.records import report_change
 from runtwice.cli.sign_in import by_option, reason_option, signed
-from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.corrections import void_hand
 from runtwice.services.hands import find_hand
 
@@ -15,11 +15,9 @@ from runtwice.services.hands import find_hand
 @click.option(
     "--second", required=True, metavar="NAME", help="A different person. PIN: asked for, or $RUNTWICE_SECOND_PIN."
 )
-@db_option
-@json_option
-def command(hand: str, reason: str, by: str, second: str, db: str, as_json: bool) -> None:
+@with_ledger
+def command(ledger: Ledger, hand: str, reason: str, by: str, second: str, as_json: bool) -> None:
     """Take HAND out of every total. It stays visible, and keeps its number."""
-    with open_ledger(db) as ledger:
-        seen = find_hand(ledger, hand)
-        signatures = signed(ledger, by), signed(ledger, second, "RUNTWICE_SECOND_PIN")
-        report_change(void_hand(ledger, *signatures, seen, reason), as_json)
+    seen = find_hand(ledger, hand)
+    signatures = signed(ledger, by), signed(ledger, second, "RUNTWICE_SECOND_PIN")
+    report_change(void_hand(ledger, *signatures, seen, reason), as_json)

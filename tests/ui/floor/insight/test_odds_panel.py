@@ -32,8 +32,8 @@ def showing(opened):
 
 def test_it_shows_equity_outs_and_the_expected_payout_beside_what_was_paid(showing):
     reader = showing(two_pots(), settle(two_pots()))
-    assert "Seat 1 (A)\n\n38.76%\n9 outs to win" in reader.words
-    assert "Seat 2 (B)\n140.89\n70\n-70.89" in reader.words
+    assert "Seat 1 · A\n\n38.76%\n9 outs to win" in reader.words
+    assert "Seat 2 · B\n140.89\n70\n-70.89" in reader.words
     assert any(row.accessibleName().startswith("ace of spades, king of spades") for row in reader.sees(CardRow))
 
 
