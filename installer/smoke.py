@@ -75,6 +75,9 @@ def _try_commands(trial: Trial) -> None:
     _expect("settle" in trial.run("--help"), "it lists no commands.")  # this imports every one of them
     _expect("9♠ J♠ K♥" in trial.run("settle", "two-pots.toml"), "it does not print the board.")
     _expect(len(trial.ask("odds", "two-pots.toml")["seats"]) == len(PAYOUTS), "it gives no odds.")
+    hand = (trial.home / "two-pots.toml").read_text(encoding="utf-8").replace('"A"', '"José"')
+    (trial.home / "windows.toml").write_text(hand, encoding="cp1252")  # told apart in compiled code
+    _expect("José" in trial.run("settle", "windows.toml"), "it misreads Windows-1252.")
 
 
 def _try_ledger(trial: Trial) -> None:
@@ -86,7 +89,7 @@ def _try_ledger(trial: Trial) -> None:
 
 
 def _try_documents(trial: Trial) -> None:
-    for kind, sign in {"pdf": b"/FontFile2", "csv": b"70.00", "json": b"130.00"}.items():
+    for kind, sign in {"pdf": b"/FontFile2", "csv": b"70.00", "json": b"130.00", "phh": b"70.00"}.items():
         trial.run("export", "--format", kind, "--out", f"export.{kind}")
         _expect(sign in (trial.home / f"export.{kind}").read_bytes(), f"its {kind} export lacks {sign.decode()}.")
 
