@@ -1,4 +1,4 @@
-"""Exports, import and audit on ten times the hands: the time should grow tenfold, and the memory not at all.
+"""Exports, import and audit on ten times the hands: the time should grow tenfold, and only a PDF's memory at all.
 
 Run as `python benchmarks/records.py [HANDS]`, on Linux. Each job runs in a process of its own.
 """

@@ -26,7 +26,7 @@ def print_result(hand: Hand, result: Result, proof: ApprovalProof | None = None)
     if any(board.cards for board in boards):
         print_table(["Board", "Cards"], ((board.run, pretty_cards(board.cards)) for board in boards))
     pots, returns = summary.pot_summaries(hand, result), summary.return_summaries(hand, result)
-    print_table(["Pot", "Seats", ">Counted", ">Deducted", ">To pay"], (_counted(hand, pot) for pot in reversed(pots)))
+    print_table(["Pot", "For", ">Counted", ">Deducted", ">To pay"], (_counted(hand, pot) for pot in reversed(pots)))
     if result.paid:
         _print_pushes(hand, returns, pots)
         seats = ((seat.who, seat.returned, seat.won, seat.net) for seat in summary.seat_summaries(hand, result))
