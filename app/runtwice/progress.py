@@ -13,7 +13,7 @@ def unwatched(_done: int, _total: int) -> None:
 
 
 class StepCounter:
-    """Counts things as they are worked through, towards one total."""
+    """A count of the things worked through, towards one total."""
 
     def __init__(self, total: int, progress: Progress) -> None:
         self._total, self._done, self._progress = total, 0, progress

@@ -6,19 +6,20 @@ from dataclasses import dataclass, replace
 import pytest
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_set import Rake, RuleSet, Topic
+from runtwice.core.rule_book import Topic
+from runtwice.core.rule_set import Rake, RuleSet
 from runtwice.core.rule_settings import Amount, Group, setting, settings_of, uses_later_settings
 from runtwice.formats.input.rule_file import built_in, built_in_names
-from runtwice.formats.input.rule_schema import rule_schema
 from runtwice.formats.stored.rules import stored_rules, write_rules
 from runtwice.paths import bundled
 from tests.support.release import ROOT
+from tests.support.rule_schema import rule_schema
 
 WSOP = built_in("wsop-2026")
 
 
 def test_the_published_schema_is_up_to_date():
-    """To make it again: python -m runtwice.formats.input.rule_schema"""
+    """To make it again: python -m tests.support.rule_schema"""
     published = json.loads((bundled("resources") / "schemas" / "hand.schema.json").read_bytes())
     assert published["$defs"]["rules"] == rule_schema()
 

@@ -16,6 +16,8 @@ HOUSE = 0  # a party to a debt, beside the seats
 
 
 class DebtState(StrEnum):
+    """What has become of a debt."""
+
     OUTSTANDING = "outstanding"
     COLLECTED = "collected"
     PAID_BY_HOUSE = "paid-by-house"
@@ -23,6 +25,8 @@ class DebtState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Debt:
+    """Chips that one party owes another after a correction."""
+
     debtor: int
     creditor: int
     amount: Cents

@@ -20,7 +20,7 @@ NEXT_STAGES = {
 
 @dataclass(frozen=True, slots=True)
 class Patron:
-    """Personal details. They are kept outside the chain, so that they can be erased."""
+    """A patron's personal details. They are kept outside the chain, so that they can be erased."""
 
     name: str = ""
     contact: str = ""
@@ -28,7 +28,7 @@ class Patron:
 
 @dataclass(frozen=True, slots=True)
 class Complaint:
-    """What regulators ask to be written down, but for the patron. The action taken is each later step's note."""
+    """What regulators ask to be written down of a dispute, but for the patron's details."""
 
     summary: str
     amount: Cents = 0
@@ -41,6 +41,8 @@ class Complaint:
 
 @dataclass(frozen=True, slots=True)
 class DisputeStep:
+    """One step of a dispute, and who took it."""
+
     stage: DisputeStage
     by: str
     time: datetime
@@ -51,6 +53,8 @@ class DisputeStep:
 
 @dataclass(frozen=True, slots=True)
 class Dispute:
+    """A patron's complaint, with every step since."""
+
     id: str
     complaint: Complaint
     over_threshold: bool  # by the room's threshold on the day

@@ -26,6 +26,8 @@ _AS_ON_A_KEYBOARD = dict.fromkeys(range(0x300, 0x370), "") | {ord(a): b for a, b
 
 
 class Listing(NamedTuple):
+    """A hand as one line of a list."""
+
     id: str
     number: str
     played_at: datetime
@@ -48,7 +50,7 @@ class Listing(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Search:
-    """Every filter that is given must hold. Names match by whole words, whatever their case and accents."""
+    """The filters of a search, all of which must hold. Names match by whole words, whatever their case and accents."""
 
     since: datetime | None = None
     until: datetime | None = None  # not included

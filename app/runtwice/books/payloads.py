@@ -159,6 +159,8 @@ class Review(Payload, frozen=True):
 
 
 class DisputeStage(StrEnum):
+    """How far a dispute has come."""
+
     OPEN = "open"
     HELD = "held"
     RULED = "ruled"

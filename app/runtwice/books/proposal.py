@@ -18,6 +18,8 @@ from runtwice.core.settlement import misdealt_chips, settle, settle_by_ruling
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
+    """A hand paid another way, which a supervisor may post as a correction."""
+
     hand_id: str
     replaces: tuple[str, ...]  # the entries that stood when it was made, the one that it builds on first
     hand: Hand

@@ -6,30 +6,11 @@ from enum import StrEnum
 from functools import cached_property
 from typing import assert_never
 
+from runtwice.books import payloads
 from runtwice.books.debts import Debt, DebtState, stored_amounts
 from runtwice.books.disputes import disputes_in
 from runtwice.books.entry import Entry, in_order
-from runtwice.books.payloads import (
-    Abandoned,
-    Approved,
-    Correction,
-    DebtMarked,
-    DisputeAdvanced,
-    DisputeOpened,
-    Erasure,
-    Flag,
-    FloorCall,
-    HandPayload,
-    MoneyPayload,
-    Newer,
-    Parked,
-    Reversal,
-    Review,
-    Settled,
-    StatementPayload,
-    Unpaid,
-    Void,
-)
+from runtwice.books.payloads import HandPayload, MoneyPayload, Newer, StatementPayload
 from runtwice.books.statement import Statement
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
@@ -76,12 +57,14 @@ class HandRecord:
         self.disputes = disputes_in(self.entries)
         self.payments = [each for each in self.statements if isinstance(each.payload, MoneyPayload)]
         replaced = {each.entry.supersedes for each in self.payments}
-        replaced.update(*(each.payload.sets_aside for each in self.payments if isinstance(each.payload, Reversal)))
+        replaced.update(
+            *(each.payload.sets_aside for each in self.payments if isinstance(each.payload, payloads.Reversal))
+        )
         # More than one is a conflict: stations that were apart each changed the hand. The first counts meanwhile.
         self.rivals = [each for each in self.payments if each.entry.id not in replaced]
         self.current = self.rivals[0] if self.rivals else self.statements[-1]
-        self.original = next((each for each in self.payments if isinstance(each.payload, Settled)), None)
-        self.corrections = [each for each in self.payments if isinstance(each.payload, Correction)]
+        self.original = next((each for each in self.payments if isinstance(each.payload, payloads.Settled)), None)
+        self.corrections = [each for each in self.payments if isinstance(each.payload, payloads.Correction)]
         self.status = _status_after(self.current.payload)
         self.debts_by_entry = self._debts_by_entry()
 
@@ -118,7 +101,7 @@ class HandRecord:
         return self.pushed_by(self.current)
 
     def pushed_by(self, statement: Statement) -> dict[int, Cents]:
-        if isinstance(statement.payload, Correction):
+        if isinstance(statement.payload, payloads.Correction):
             return stored_amounts(statement.payload.pushed)
         return self.original.payload.result.pushes if self.original and self.original.payload.result else {}
 
@@ -128,9 +111,13 @@ class HandRecord:
         return self.debts_by_entry.get(self.current.entry.id, ())
 
     def _debts_by_entry(self) -> dict[str, tuple[Debt, ...]]:
-        debts = {e.id: [d.read() for d in e.payload.debts] for e in self.entries if isinstance(e.payload, Correction)}
+        debts = {
+            e.id: [d.read() for d in e.payload.debts]
+            for e in self.entries
+            if isinstance(e.payload, payloads.Correction)
+        }
         for entry in self.entries:
-            if isinstance(marked := entry.payload, DebtMarked) and marked.correction in debts:
+            if isinstance(marked := entry.payload, payloads.DebtMarked) and marked.correction in debts:
                 owed = debts[marked.correction]
                 if marked.debt > len(owed):
                     raise RunTwiceError("bad-entry", "It marks a debt that its correction does not have.", entry.place)
@@ -153,8 +140,8 @@ class HandRecord:
             Concern.CONFLICT: len(self.rivals) > 1,
             Concern.HELD: self.held > 0,
             Concern.OPEN_DISPUTE: any(dispute.is_open for dispute in self.disputes),
-            Concern.FLAGGED: any(isinstance(each, Flag) for each in unseen),
-            Concern.OVERRIDE: self.overridden and any(isinstance(each, Settled) for each in unseen),
+            Concern.FLAGGED: any(isinstance(each, payloads.Flag) for each in unseen),
+            Concern.OVERRIDE: self.overridden and any(isinstance(each, payloads.Settled) for each in unseen),
             Concern.DEBT: any(debt.state is DebtState.OUTSTANDING for debt in self.debts),
             Concern.NEWER: self.has_newer_entries,
         }
@@ -163,17 +150,17 @@ class HandRecord:
 
 def _status_after(payload: StatementPayload) -> Status:
     match payload:
-        case Settled():
+        case payloads.Settled():
             return Status.SETTLED
-        case Correction():
+        case payloads.Correction():
             return Status.CORRECTED
-        case Void():
+        case payloads.Void():
             return Status.VOID
-        case FloorCall() | Approved():
+        case payloads.FloorCall() | payloads.Approved():
             return Status.FLOOR_CALL
-        case Parked():
+        case payloads.Parked():
             return Status.PARKED
-        case Abandoned():
+        case payloads.Abandoned():
             return Status.ABANDONED
     assert_never(payload)
 
@@ -181,11 +168,11 @@ def _status_after(payload: StatementPayload) -> Status:
 def _floor_has_looked(payload: HandPayload) -> bool:
     """Whether this entry answers the flags and the override before it."""
     match payload:
-        case Settled():
+        case payloads.Settled():
             return bool(payload.reason)
-        case Reversal() | Review() | DisputeOpened() | DisputeAdvanced():
+        case payloads.Reversal() | payloads.Review() | payloads.DisputeOpened() | payloads.DisputeAdvanced():
             return True
-        case Unpaid() | Flag() | Erasure() | DebtMarked():
+        case payloads.Unpaid() | payloads.Flag() | payloads.Erasure() | payloads.DebtMarked():
             return False
     assert_never(payload)
 

@@ -11,6 +11,8 @@ from runtwice.formats.stored.values import cents
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """What a manager sets for the whole room."""
+
     room: str = ""
     time_zone: str = ""  # an IANA name; empty for this computer's
     day_starts: time = time(6)
@@ -42,6 +44,8 @@ class Settings:
 
 @dataclass(frozen=True, slots=True)
 class LedgerInfo:
+    """What every sheet and export says of the ledger that it comes from."""
+
     settings: Settings
     sample: bool = False  # `runtwice demo` made it
 

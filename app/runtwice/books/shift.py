@@ -13,6 +13,8 @@ from runtwice.core.money import Cents
 
 @dataclass(frozen=True, slots=True)
 class ShiftLine:
+    """The figures of one dealer at one table, or their total."""
+
     table: str
     dealer: str
     currency: str
@@ -28,6 +30,8 @@ class ShiftLine:
 
 @dataclass(frozen=True, slots=True)
 class ShiftReport:
+    """A period's figures, with the heads of the chains when it was made."""
+
     since: datetime
     until: datetime
     made_at: datetime

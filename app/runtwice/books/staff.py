@@ -12,7 +12,7 @@ class ApprovalProof(StrEnum):
 
 
 class Role(StrEnum):
-    """Each may do all that the one before may."""
+    """A rank on the staff. Each may do all that the one before may."""
 
     DEALER = "dealer"
     SUPERVISOR = "supervisor"
@@ -24,6 +24,8 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Person:
+    """A member of the staff."""
+
     id: str
     name: str
     role: Role
@@ -32,7 +34,7 @@ class Person:
 
 @dataclass(frozen=True, slots=True)
 class Signer:
-    """Who is acting. It comes from `sign_in`, and each service checks it against the staff of that moment."""
+    """The person who is acting, from `sign_in`. Each service checks it against the staff of that moment."""
 
     name: str
     role: Role

@@ -1,6 +1,6 @@
 """A hand's result, laid out for a terminal."""
 
-from runtwice.books.statement import ApprovalProof
+from runtwice.books.staff import ApprovalProof
 from runtwice.cli.terminal import print_table, say
 from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Hand

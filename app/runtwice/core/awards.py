@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
-from runtwice.core.hand import MOST_SEATS, Hand
+from runtwice.core.games import MOST_SEATS
+from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.money import Cents, divide
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Award, Division, Half, Pot, Step
-from runtwice.core.rule_set import SpareChips, Topic
+from runtwice.core.rule_book import Topic
+from runtwice.core.rule_set import SpareChips
 from runtwice.core.showdown import Showdown
 from runtwice.core.terms import Terms
 

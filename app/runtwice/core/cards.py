@@ -18,6 +18,8 @@ _CARD = re.compile(r"(10|[2-9tjqka])([shdc])")
 
 
 class Card(NamedTuple):
+    """A playing card."""
+
     rank: int  # 2 to 14
     suit: str  # one of SUITS
 

@@ -6,7 +6,8 @@ from runtwice.core.games import Kind, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, seats_named, sentence, times
 from runtwice.core.result import Pot, Reason, Verdict
-from runtwice.core.rule_set import Offer, SidePotsAlone, Topic
+from runtwice.core.rule_book import Topic
+from runtwice.core.rule_set import Offer, SidePotsAlone
 from runtwice.core.stub import deck_needed, stub_needed, stub_size
 from runtwice.core.terms import Terms
 

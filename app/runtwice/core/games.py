@@ -13,6 +13,8 @@ _SHORT_DECK = tuple(card for card in DECK if card.rank >= 6)
 
 
 class Game(StrEnum):
+    """A flop game."""
+
     HOLDEM = "holdem"
     SHORT_DECK = "short-deck"
     OMAHA = "omaha"
@@ -63,6 +65,8 @@ _HOLE_CARDS = {
 
 
 class Limit(StrEnum):
+    """A betting structure."""
+
     NO_LIMIT = "no-limit"
     POT_LIMIT = "pot-limit"
     FIXED_LIMIT = "fixed-limit"
@@ -79,11 +83,15 @@ def game_label(game: Game, limit: Limit, blinds: tuple[Cents, ...], currency: st
 
 
 class Kind(StrEnum):
+    """The kind of play."""
+
     CASH = "cash"
     TOURNAMENT = "tournament"
 
 
 class Street(StrEnum):
+    """A round of betting, named for the last cards out."""
+
     PREFLOP = "preflop"
     FLOP = "flop"
     TURN = "turn"

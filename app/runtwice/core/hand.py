@@ -6,7 +6,6 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from runtwice.core.cards import Card
-from runtwice.core.games import MOST_SEATS as MOST_SEATS
 from runtwice.core.games import STREET_WITH, Game, Kind, Limit, Street, game_label
 from runtwice.core.money import Cents, spoken
 from runtwice.core.rule_set import RuleSet
@@ -17,6 +16,8 @@ Order: TypeAlias = tuple[tuple[int, ...], ...]
 
 @dataclass(frozen=True, slots=True)
 class Seat:
+    """One player's part in a hand."""
+
     seat: int
     name: str = ""
     put_in: Cents = 0
@@ -38,11 +39,15 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class MiddlePot:
+    """A pot that was counted where it lay, so who paid into it is not known."""
+
     amount: Cents
     seats: tuple[int, ...] | None = None  # None: every live seat
 
 
 class DeductionKind(StrEnum):
+    """What the house takes money for."""
+
     RAKE = "rake"
     JACKPOT = "jackpot"
     TIME = "time"
@@ -50,6 +55,8 @@ class DeductionKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Deduction:
+    """An amount that the house takes."""
+
     amount: Cents
     kind: DeductionKind = DeductionKind.RAKE
     pot: int | None = None
@@ -58,6 +65,8 @@ class Deduction:
 
 @dataclass(frozen=True, slots=True)
 class Agreement:
+    """What the players were asked, and who answered."""
+
     runs: int | None = None
     yes: tuple[int, ...] = ()
     no: tuple[int, ...] = ()
@@ -66,6 +75,8 @@ class Agreement:
 
 @dataclass(frozen=True, slots=True)
 class FloorRuling:
+    """A supervisor's approval, override or ruling on the first board."""
+
     by: str
     reason: str = ""
     first_board: bool = False
@@ -73,6 +84,8 @@ class FloorRuling:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Hand:
+    """Everything that was entered about one hand, with the rule set that it is played under."""
+
     rules: RuleSet
     game: Game = Game.HOLDEM
     limit: Limit = Limit.NO_LIMIT

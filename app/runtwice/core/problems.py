@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """One thing that is wrong, and where."""
+
     code: str
     message: str
     where: str = ""

@@ -20,6 +20,8 @@ _WORST_LOW_CARD = 8
 
 
 class Category(IntEnum):
+    """What five cards make, from the worst to the best in a full deck."""
+
     HIGH_CARD = 0
     PAIR = 1
     TWO_PAIR = 2

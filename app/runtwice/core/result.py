@@ -9,7 +9,7 @@ from runtwice.core.ranking import Category
 
 
 class Verdict(StrEnum):
-    """From the worst to the best."""
+    """Whether a hand may be run as asked, from the worst answer to the best."""
 
     REFUSED = "refused"
     NEEDS_INFORMATION = "needs-information"
@@ -18,6 +18,8 @@ class Verdict(StrEnum):
 
 
 class Half(StrEnum):
+    """A side of a hi-lo pot."""
+
     HIGH = "high"
     LOW = "low"
 
@@ -50,6 +52,8 @@ class Notice:
 
 @dataclass(frozen=True, slots=True)
 class Award:
+    """What one seat wins of one pot on one board."""
+
     run: int
     seat: int
     amount: Cents
@@ -61,6 +65,8 @@ class Award:
 
 @dataclass(frozen=True, slots=True)
 class Division:
+    """One step in dividing a pot, with its odd chips."""
+
     step: Step
     shares: tuple[Cents, ...]  # by board; or high, then low; or by `seats`
     odd: tuple[Cents, ...]  # how much of each share is odd chips
@@ -72,6 +78,8 @@ class Division:
 
 @dataclass(frozen=True, slots=True)
 class Pot:
+    """An amount, the seats that can win it, and once it is paid, who did."""
+
     number: int  # 1 is the main pot
     amount: Cents  # what is left to pay
     seats: tuple[int, ...]
@@ -87,6 +95,8 @@ class Pot:
 
 @dataclass(frozen=True, slots=True)
 class Payout:
+    """All that one seat gets."""
+
     seat: int
     returned: Cents
     won: Cents
@@ -95,6 +105,8 @@ class Payout:
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """The verdict on a hand, its pots, and once it is paid, the payouts."""
+
     verdict: Verdict
     reasons: tuple[Reason, ...]
     warnings: tuple[Notice, ...]

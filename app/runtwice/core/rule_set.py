@@ -10,6 +10,7 @@ from runtwice.core.games import MOST_SEATS, Game, Limit, Street
 from runtwice.core.language import N_, _, listed, sentence, times
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_book import Rule, Topic
 from runtwice.core.rule_settings import (
     Amount,
     Blinds,
@@ -23,7 +24,6 @@ from runtwice.core.rule_settings import (
     YesNo,
     setting,
 )
-from runtwice.core.rule_settings import Topic as Topic
 
 _released = partial(setting, released=True)  # a new setting is declared with plain `setting`
 _BEFORE_THE_RIVER = (Street.PREFLOP, Street.FLOP, Street.TURN)
@@ -75,14 +75,6 @@ class DeductFrom(StrEnum):
         if self is self.PROPORTIONAL:
             return _("Deductions are shared among the pots by size.")
         return _("Deductions come off the main pot first.")
-
-
-@dataclass(frozen=True, slots=True)
-class Rule:
-    """One rule of the room's book: its number, and its words."""
-
-    cite: str
-    text: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,8 +226,3 @@ class RuleSet:
 
     def __hash__(self) -> int:
         return hash((self.name, self.version))
-
-
-def unnumbered_rule(title: str, topic: Topic) -> Rule:
-    """For a topic on which the room's book has no rule of its own."""
-    return Rule(f"{title}: {topic.replace('_', ' ')}")

@@ -6,36 +6,16 @@ from enum import StrEnum
 from typing import Any, TypeAlias, TypeVar
 
 from runtwice.core.money import Cents
+from runtwice.core.rule_book import Topic
 
 _T = TypeVar("_T")
 ANY = "any"  # in a file, in place of a limit or a list
 Money: TypeAlias = Callable[[Cents], str]  # writes an amount in the room's currency
 
 
-class Topic(StrEnum):
-    """What a rule can be about. A rule set has one rule for each."""
-
-    CASH = "cash"
-    GAMES = "games"
-    RUNS = "runs"
-    PLAYERS = "players"
-    POT_SIZE = "pot_size"
-    STREETS = "streets"
-    ALL_IN = "all_in"
-    CHECK_DOWN = "check_down"
-    CONSENT = "consent"
-    SIDE_POTS = "side_pots"
-    STUB = "stub"
-    BOARD_CHIP = "board_chip"
-    HILO_CHIP = "hilo_chip"
-    TIE_CHIP = "tie_chip"
-    DEDUCTIONS = "deductions"
-    FIRST_BOARD = "first_board"
-
-
 @dataclass(frozen=True, slots=True)
 class Count:
-    """A whole number, or None for no limit."""
+    """A setting that is a whole number, or None for no limit."""
 
     least: int
     most: int

@@ -14,6 +14,8 @@ from runtwice.core.result import Half, Pot
 
 
 class Showdown:
+    """The hands on one board, ranked."""
+
     def __init__(self, hand: Hand, number: int) -> None:
         self.number = number
         self._game = hand.game

@@ -11,6 +11,8 @@ from runtwice.core.result import Pot
 
 @dataclass(frozen=True, slots=True)
 class Terms:
+    """The runs and pots that were put to the players, and who has not said yes."""
+
     runs: int
     covered: tuple[Pot, ...]  # contested pots only, like `uncovered`: the others need no consent
     uncovered: tuple[Pot, ...]

@@ -28,6 +28,8 @@ _SORTED = msgspec.json.Encoder(order="sorted")
 
 
 class Scope(StrEnum):
+    """How much of a ledger an export holds."""
+
     LEDGER = "ledger"
     PARTIAL = "partial"
     ANONYMISED = "anonymised"

@@ -11,8 +11,8 @@ import msgspec
 from runtwice import __version__
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
-from runtwice.core.games import Game, Kind, Limit
-from runtwice.core.hand import MOST_SEATS, DeductionKind, Hand, Seat
+from runtwice.core.games import MOST_SEATS, Game, Kind, Limit
+from runtwice.core.hand import DeductionKind, Hand, Seat
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import Problem
 from runtwice.core.result import Result

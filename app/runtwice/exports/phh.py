@@ -13,8 +13,8 @@ from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.awards import clockwise
 from runtwice.core.cards import Card
-from runtwice.core.games import FULL_BOARD, Game
-from runtwice.core.hand import MOST_SEATS, Hand
+from runtwice.core.games import FULL_BOARD, MOST_SEATS, Game
+from runtwice.core.hand import Hand
 from runtwice.core.money import Cents, decimal, divide
 from runtwice.core.problems import Problem
 from runtwice.core.result import Result

@@ -20,7 +20,7 @@ _STILL_READABLE = ("ledger-locked", "not-allowed", "ledger-read-only", "disk-ful
 
 
 class RoomLedger(Ledger):
-    """Each transaction first takes in what the tables have sent, so the room needs no program of its own running."""
+    """A room's ledger. Each transaction first takes in what the tables have sent, so the room needs no service."""
 
     is_room = True
     address: Address

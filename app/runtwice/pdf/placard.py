@@ -6,7 +6,8 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, Spacer
 
 from runtwice.core.language import _
-from runtwice.core.rule_set import RuleSet, Topic
+from runtwice.core.rule_book import Topic
+from runtwice.core.rule_set import RuleSet
 from runtwice.pdf.paper import Sheet
 from runtwice.pdf.parts import BODY, FELT, LINE, MUTED, SMALL, STRONG, TITLE, grid, text
 from runtwice.wording.rules import rules_in_words

@@ -30,6 +30,8 @@ _DAILY = re.compile(r"daily-(?P<serial>\d+)-(?P<day>[\d-]{10})\.db")
 
 @dataclass(frozen=True, slots=True)
 class Backup:
+    """A backup that was made."""
+
     path: Path
     hands: int
     faults: tuple[Problem, ...]  # in its chains, and so in the ledger's
@@ -37,6 +39,8 @@ class Backup:
 
 @dataclass(frozen=True, slots=True)
 class Restored:
+    """What a restore put in place."""
+
     hands: int
     kept: Path | None  # what it replaced
 

@@ -27,6 +27,8 @@ from runtwice.services.settings import ledger_info
 
 
 class Format(StrEnum):
+    """A kind of export."""
+
     JSON = "json"
     CSV = "csv"
     PDF = "pdf"
@@ -50,6 +52,8 @@ class Format(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Exported:
+    """What an export wrote, and what it left out."""
+
     path: Path
     hands: int
     left_out: tuple[Problem, ...]  # `where` is the hand's number

@@ -19,6 +19,8 @@ from runtwice.services.access import require
 
 @dataclass(frozen=True, slots=True)
 class Imported:
+    """How many entries an import found, and how many of them were new."""
+
     entries: int
     added: int
 

@@ -17,6 +17,8 @@ from runtwice.wording.odds import caveats, how_counted
 
 @dataclass(frozen=True, slots=True)
 class HandOdds:
+    """A hand's odds at the agreement, beside what it paid."""
+
     hand: Hand
     odds: Odds
     runs: int  # as agreed

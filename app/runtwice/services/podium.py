@@ -35,6 +35,8 @@ _Names: TypeAlias = dict[str | None, str]  # of the tables, by role
 
 
 class ConflictKind(StrEnum):
+    """Why something waits for a supervisor at the podium."""
+
     FORK = "fork"
     LEFT_OUT = "left-out"
     UNREADABLE = "unreadable"
@@ -44,6 +46,8 @@ class ConflictKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class WaitingCall:
+    """A floor call that nobody has answered."""
+
     hand: Listing
     table: str  # as it was enrolled, whatever its dealer typed
     note: str
@@ -51,6 +55,8 @@ class WaitingCall:
 
 @dataclass(frozen=True, slots=True)
 class Conflict:
+    """Something that the room cannot settle by itself."""
+
     id: str  # for a hand, the hand's
     kind: ConflictKind
     table: str
@@ -61,6 +67,8 @@ class Conflict:
 
 @dataclass(frozen=True, slots=True)
 class Podium:
+    """All that the podium sees at one moment."""
+
     tables: list[RoomTable]
     calls: list[WaitingCall]  # by no clock: a table's may be wrong
     conflicts: list[Conflict]

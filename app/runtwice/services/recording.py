@@ -24,7 +24,7 @@ from runtwice.services.typed_input import storable, typed
 
 
 class NotPayable(RunTwiceError):
-    """The verdict stops the hand, so nothing was stored."""
+    """A hand that its verdict stops, so that nothing was stored."""
 
     def __init__(self, result: Result) -> None:
         super().__init__("not-payable", " ".join(f"{each.message} ({each.cite})" for each in result.reasons))

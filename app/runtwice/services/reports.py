@@ -23,6 +23,8 @@ _T = TypeVar("_T")
 
 @dataclass(frozen=True, slots=True)
 class OverPeriod(Generic[_T]):
+    """A report, with the period that it covers."""
+
     found: _T
     since: datetime | None
     until: datetime | None  # not included

@@ -23,6 +23,8 @@ _LONGEST_NAME = 60
 
 @dataclass(frozen=True, slots=True)
 class Enrolled:
+    """A table that has just joined the room."""
+
     name: str
     code: str  # that its hands' numbers start with
     again: bool

@@ -21,6 +21,8 @@ _STRANDED = "The room lacks entries that this table holds but may not send. Enro
 
 @dataclass(frozen=True, slots=True)
 class Synced:
+    """What one sync did, and what needs a person."""
+
     sent: int
     received: int
     problems: tuple[Problem, ...]  # that need a person

@@ -23,6 +23,8 @@ MOST_FAULTS = 1_000
 
 @dataclass(frozen=True, slots=True)
 class Verification:
+    """What `verify` found."""
+
     hands: int
     heads: dict[str, str]
     faults: tuple[Problem, ...]

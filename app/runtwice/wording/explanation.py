@@ -6,7 +6,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Award, Division, Half, Pot, Result, Step, Verdict
-from runtwice.core.rule_set import Topic
+from runtwice.core.rule_book import Topic
 from runtwice.core.terms import terms_of
 from runtwice.wording.terms import half_name
 
@@ -30,7 +30,7 @@ def headline(hand: Hand, result: Result) -> str:
 
 
 def grounds(hand: Hand, result: Result) -> Iterator[str]:
-    """Why: every reason with its rule, or what allows it; then the floor's word."""
+    """Why: every reason with its rule, or what allows it; then what the floor decided."""
     for reason in result.reasons:
         yield _cited(reason.message, reason.cite)
     if result.by_ruling:

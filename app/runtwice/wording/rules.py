@@ -4,7 +4,8 @@ from functools import partial
 
 from runtwice.core.language import _
 from runtwice.core.money import spoken
-from runtwice.core.rule_set import RuleSet, Topic
+from runtwice.core.rule_book import Topic
+from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import settings_of
 
 

@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfReader
 
 from runtwice.books.settings import Settings
-from runtwice.core.rule_set import Rule, Topic
+from runtwice.core.rule_book import Rule, Topic
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.rules import write_rules
 from runtwice.services.access import sign_in

@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from runtwice.core.cards import Card, read_cards
-from runtwice.core.games import Street
-from runtwice.core.hand import MOST_SEATS
+from runtwice.core.games import MOST_SEATS, Street
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.histories.titles import game_in, limit_in
 from runtwice.formats.histories.transcript import (

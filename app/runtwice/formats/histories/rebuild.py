@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from runtwice.core.cards import Card
-from runtwice.core.games import FULL_BOARD, STREET_WITH
-from runtwice.core.hand import MOST_SEATS, Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
+from runtwice.core.games import FULL_BOARD, MOST_SEATS, STREET_WITH
+from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.money import Cents
 from runtwice.core.pots import count_pots, uncalled_bet
 from runtwice.core.problems import RunTwiceError

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from runtwice.core.cards import Card
-from runtwice.core.games import Game, Kind, Limit, Street
-from runtwice.core.hand import MOST_SEATS, DeductionKind
+from runtwice.core.games import MOST_SEATS, Game, Kind, Limit, Street
+from runtwice.core.hand import DeductionKind
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount

@@ -6,18 +6,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from runtwice.core.hand import (
-    MOST_SEATS,
-    Agreement,
-    Deduction,
-    DeductionKind,
-    FloorRuling,
-    Hand,
-    MiddlePot,
-    Order,
-    Run,
-    Seat,
-)
+from runtwice.core.games import MOST_SEATS
+from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Order, Run, Seat
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input import game_names
 from runtwice.formats.input.amounts import read_amount

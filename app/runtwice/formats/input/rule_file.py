@@ -7,11 +7,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.core.rule_set import (
-    RuleSet,
-    Topic,
-    unnumbered_rule,
-)
+from runtwice.core.rule_book import Topic, unnumbered_rule
+from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import settings_of
 from runtwice.formats.input.documents import read_document
 from runtwice.formats.input.fields import (

@@ -6,7 +6,8 @@ from enum import StrEnum
 from typing import Any, assert_never
 
 from runtwice.core.games import Game, Limit
-from runtwice.core.rule_set import Rule, RuleSet, Topic
+from runtwice.core.rule_book import Rule, Topic
+from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import (
     ANY,
     Amount,

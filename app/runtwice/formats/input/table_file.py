@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from runtwice.core.hand import MOST_SEATS, Hand
+from runtwice.core.games import MOST_SEATS
+from runtwice.core.hand import Hand
 from runtwice.core.problems import refuse
 from runtwice.core.validation import faults
 from runtwice.formats.input.documents import read_document
@@ -19,6 +20,8 @@ TABLE_HAND_KEYS = ("table", "dealer", "game", "limit", "kind", "blinds", "time_r
 
 @dataclass(frozen=True, slots=True)
 class TableSetup:
+    """What stays the same at a table from one hand to the next."""
+
     hand: Hand  # what every hand at this table starts as
     seats: int = USUAL_SEATS
     names: Mapping[int, str] = field(default_factory=dict)

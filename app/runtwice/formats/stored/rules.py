@@ -11,7 +11,8 @@ import msgspec
 from msgspec import Meta, convert
 
 from runtwice.core.money import decimal
-from runtwice.core.rule_set import Rule, RuleSet, Topic, unnumbered_rule
+from runtwice.core.rule_book import Rule, Topic, unnumbered_rule
+from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import (
     ANY,
     Amount,

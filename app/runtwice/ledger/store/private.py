@@ -13,6 +13,8 @@ from runtwice.ledger.store.schema import inbox, patrons, pins
 
 @dataclass(frozen=True, slots=True)
 class Pin:
+    """A person's hashed PIN, and the wrong tries at it."""
+
     hash: str
     wrong_tries: int  # in a row
     last_try: int  # seconds since 1970
@@ -20,6 +22,8 @@ class Pin:
 
 @dataclass(frozen=True, slots=True)
 class SaltedPatron:
+    """A patron's details as they are stored."""
+
     salt: str
     details: str
 

@@ -17,6 +17,8 @@ LONGEST_CALL = 60  # seconds
 
 @dataclass(frozen=True, slots=True)
 class Greeting:
+    """Where the room stands, as it tells a table that calls in."""
+
     authorities: list[str]
     heads: list[tuple[str, int, str]]  # of the chains that concern this table, the room's office first
     extensions: list[tuple[str, int, str]] | None  # of their extension chains. A room of version 0.1.0 takes none
@@ -25,6 +27,8 @@ class Greeting:
 
 
 class RoomClient:
+    """One call of a table's to its room."""
+
     def __init__(self, connection: Any, location: str) -> None:
         self._connection = connection
         self.location = location

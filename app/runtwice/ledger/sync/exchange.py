@@ -32,6 +32,8 @@ _TAKEN_AT_ONCE = 25  # in one transaction, which a dealer's hand may have to wai
 
 @dataclass(frozen=True, slots=True)
 class Exchange:
+    """What went each way in one sync, and what did not."""
+
     sent: int
     received: int
     waiting: tuple[str, ...]  # why the room keeps any of this table's entries waiting

@@ -15,6 +15,8 @@ from runtwice.ledger.store.schema import claims, room_tables
 
 @dataclass(frozen=True, slots=True)
 class RoomTable:
+    """An enrolled table, as the room last heard from it."""
+
     role: str
     name: str
     codes: tuple[str, ...]  # that its hands' numbers start with

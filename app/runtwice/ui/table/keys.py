@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from runtwice.core.hand import MOST_SEATS
+from runtwice.core.games import MOST_SEATS
 from runtwice.ui.table.steps.prompt import ENTER
 
 _NAMED: dict[int, str] = {

@@ -7,7 +7,7 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_set import Topic
+from runtwice.core.rule_book import Topic
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
 from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested

@@ -7,7 +7,7 @@ from runtwice.core.hand import Agreement, Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Award, Pot, Result, Verdict
-from runtwice.core.rule_set import Topic
+from runtwice.core.rule_book import Topic
 from runtwice.ui.floor.parts.form import Tone
 from runtwice.ui.floor.parts.notes import Note, Section
 from runtwice.wording.explanation import grounds, headline, pot_arithmetic

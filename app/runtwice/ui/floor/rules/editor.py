@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from runtwice.core.games import Game, Limit, Street
-from runtwice.core.hand import MOST_SEATS
+from runtwice.core.games import MOST_SEATS, Game, Limit, Street
 from runtwice.core.language import _, sentence, times
 from runtwice.core.money import decimal, spoken
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_set import DeductFrom, Offer, Rule, RuleSet, SidePotsAlone, SpareChips, Topic
+from runtwice.core.rule_book import Rule, Topic
+from runtwice.core.rule_set import DeductFrom, Offer, RuleSet, SidePotsAlone, SpareChips
 from runtwice.formats.input import game_names
 from runtwice.formats.input.fields import Document, text
 from runtwice.formats.input.rule_file import find_rules

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from runtwice.core.cards import write_cards
-from runtwice.core.games import FULL_BOARD, Game, Street
-from runtwice.core.hand import MOST_SEATS, Agreement, DeductionKind, Hand, Order, Run, Seat
+from runtwice.core.games import FULL_BOARD, MOST_SEATS, Game, Street
+from runtwice.core.hand import Agreement, DeductionKind, Hand, Order, Run, Seat
 from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
 from runtwice.core.result import Half
-from runtwice.core.rule_set import Topic
+from runtwice.core.rule_book import Topic
 from runtwice.ui.floor.parts.form import Answers, Ask, Field, amount_field, heading, tick
 from runtwice.wording.terms import seat_name
 

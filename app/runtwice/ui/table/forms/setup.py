@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
-from runtwice.core.games import Game, Limit
-from runtwice.core.hand import MOST_SEATS
+from runtwice.core.games import MOST_SEATS, Game, Limit
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
 from runtwice.core.rule_set import RuleSet

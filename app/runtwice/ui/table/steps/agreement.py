@@ -4,7 +4,8 @@ from functools import partial
 
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.result import Verdict
-from runtwice.core.rule_set import SidePotsAlone, Topic
+from runtwice.core.rule_book import Topic
+from runtwice.core.rule_set import SidePotsAlone
 from runtwice.ui.table.draft import consent, money
 from runtwice.ui.table.draft.cards import next_empty, point_at
 from runtwice.ui.table.draft.model import Field

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeAlias
 
-from runtwice.core.hand import MOST_SEATS
+from runtwice.core.games import MOST_SEATS
 from runtwice.core.language import _
 from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.money import close

@@ -6,7 +6,7 @@ from runtwice.core.hand import Deduction, DeductionKind, Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Award, Result
-from runtwice.core.rule_set import Topic
+from runtwice.core.rule_book import Topic
 from runtwice.core.stub import stub_needed, stub_size
 from runtwice.ui.table.steps.deal import deal_run
 from runtwice.ui.table.steps.prompt import Errand, Request

@@ -1,9 +1,10 @@
-"""The JSON Schema of a rule set. `python -m runtwice.formats.input.rule_schema` writes it into the hand's schema."""
+"""The JSON Schema of a rule set. `python -m tests.support.rule_schema` writes it into the hand's schema."""
 
 import json
 from typing import assert_never
 
-from runtwice.core.rule_set import RuleSet, Topic
+from runtwice.core.rule_book import Topic
+from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import (
     ANY,
     Amount,
