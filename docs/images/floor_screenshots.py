@@ -17,8 +17,8 @@ from PySide6.QtGui import QColor, QPainter
 
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.demo import make_demo
-from runtwice.ui import theme
-from runtwice.ui.app import apply_theme, make_app
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from tests.support.floor import Floor
 from tests.support.people import take_on_staff
 

@@ -15,13 +15,13 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from PySide6.QtTest import QTest
 
-from runtwice.runout import room
+from runtwice.runout import game_room
 from runtwice.runout.game import Phase
-from runtwice.runout.net.reach import Reach
+from runtwice.runout.net.scope import NetworkScope
 from runtwice.runout.screens import table as table_module
 from runtwice.runout.screens.window import RunOutWindow
-from runtwice.ui import theme
-from runtwice.ui.app import apply_theme, make_app
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from tests.runout.players import commit_two, tap, type_into
 
 
@@ -54,7 +54,7 @@ def stages(window: RunOutWindow, players: int) -> Iterator[str]:
 
 def shoot(players: int, size: tuple[int, int], colours: theme.Theme, paths: dict[str, Path]) -> None:
     apply_theme(colours)
-    window = RunOutWindow(Reach.chosen(loopback=True))
+    window = RunOutWindow(NetworkScope.chosen(loopback=True))
     window.resize(*size)
     window.show()
     for stage in stages(window, players):
@@ -67,7 +67,7 @@ def shoot(players: int, size: tuple[int, int], colours: theme.Theme, paths: dict
 def main() -> None:
     make_app()
     table_module.REVEAL_MS = 1
-    room.SystemRandom = lambda: Random(7)  # the same cards every time
+    game_room.SystemRandom = lambda: Random(7)  # the same cards every time
     if len(sys.argv) == 1:
         shoot(4, (1280, 800), theme.DARK, {"showdown": Path(__file__).with_name("run-out.png")})
         return

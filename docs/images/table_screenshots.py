@@ -15,8 +15,8 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
-from runtwice.ui import theme
-from runtwice.ui.app import apply_theme, make_app
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from tests.support.table import Dealer
 from tests.support.table_scenes import SCENES, play
 

@@ -2,13 +2,13 @@ import socket
 
 import pytest
 
-from runtwice.runout.net import reach as reach_module
+from runtwice.runout.net import scope as reach_module
 from runtwice.runout.net.guest import Guest
 from runtwice.runout.net.host import Host
-from runtwice.runout.net.reach import LOOPBACK, LOOPBACK_SETTING, Reach
+from runtwice.runout.net.scope import LOOPBACK, LOOPBACK_SETTING, NetworkScope
 from runtwice.runout.screens import table
 from runtwice.runout.screens.window import RunOutWindow
-from runtwice.ui.app import make_app
+from runtwice.ui.kit.widgets.app import make_app
 from tests.runout.players import PATIENCE
 
 
@@ -20,11 +20,11 @@ def loopback_only(monkeypatch):
 
 
 @pytest.fixture
-def reach(loopback_only):
+def scope(loopback_only):
     """A port of this test's own."""
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.bind((LOOPBACK, 0))
-        return Reach.chosen(port=probe.getsockname()[1])
+        return NetworkScope.chosen(port=probe.getsockname()[1])
 
 
 @pytest.fixture
@@ -33,19 +33,19 @@ def until(qtbot):
 
 
 @pytest.fixture
-def host(qapp, reach):
-    opened = Host("Host", 5, reach)
+def host(qapp, scope):
+    opened = Host("Host", 5, scope)
     yield opened
     opened.leave()
 
 
 @pytest.fixture
-def join(host, reach, until):
+def join(host, scope, until):
     """Returns once the guest is seated or has been turned away. `endings` holds what they were told."""
     guests = []
 
     def join(name, code=None, address=""):
-        guests.append(guest := Guest(name, code or host.code, address, reach))
+        guests.append(guest := Guest(name, code or host.code, address, scope))
         guest.endings = []
         guest.ended.connect(guest.endings.append)
         guest.join()
@@ -58,12 +58,12 @@ def join(host, reach, until):
 
 
 @pytest.fixture
-def open_window(qtbot, reach, monkeypatch):
+def open_window(qtbot, scope, monkeypatch):
     monkeypatch.setattr(table, "REVEAL_MS", 5)
     make_app()
 
     def open_window():
-        qtbot.addWidget(window := RunOutWindow(reach))
+        qtbot.addWidget(window := RunOutWindow(scope))
         window.resize(1280, 800)
         with qtbot.waitActive(window, timeout=PATIENCE * 1000):
             window.show()

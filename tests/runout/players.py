@@ -9,16 +9,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
-from runtwice.runout.net.door import Knock
+from runtwice.runout.game_room import GameRoom
+from runtwice.runout.net.admission import JoinRequest
 from runtwice.runout.net.protocol import Hello, encode
-from runtwice.runout.net.reach import LOOPBACK
-from runtwice.runout.room import Room
+from runtwice.runout.net.scope import LOOPBACK
 
 PATIENCE = 60  # seconds
 
 
 def seated_room(players, target=5, seed=1):
-    room = Room(target, Random(seed))
+    room = GameRoom(target, Random(seed))
     for letter in "ABCDEF"[:players]:
         room.sit(f"Player {letter}")
     return room
@@ -116,7 +116,7 @@ class BareClient:
         return self.messages()[self._taken - 1]
 
     def knock(self, code, name, token=""):
-        self.send(Knock(msgspec.convert(self.expect("hello"), Hello), code, name, token).join)
+        self.send(JoinRequest(msgspec.convert(self.expect("hello"), Hello), code, name, token).join)
         return self.expect("welcome", "goodbye")
 
     def wait_to_be_cut_off(self):

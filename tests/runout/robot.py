@@ -14,11 +14,11 @@ from PySide6.QtWidgets import QApplication
 from runtwice.cli.main import runtwice
 from runtwice.core.cards import write_cards
 from runtwice.runout.game import Phase
-from runtwice.runout.net import discovery, link
+from runtwice.runout.net import connection, discovery
 from runtwice.runout.screens import table as table_module
-from runtwice.runout.screens.lobby import Mode
+from runtwice.runout.screens.lobby import LobbyMode
 from runtwice.runout.screens.window import RunOutWindow
-from runtwice.ui.app import make_app
+from runtwice.ui.kit.widgets.app import make_app
 from tests.runout.players import PATIENCE, commit_two, fill_in, tap
 
 
@@ -32,11 +32,11 @@ def play(role, name, code="", freeze_at="0"):
     if role == "rejoin":
         tap(window.lobby.rejoin)
     else:
-        fill_in(window, Mode[role.upper()], name, code)
+        fill_in(window, LobbyMode[role.upper()], name, code)
     while not (table := window.table):
-        assert window.sitting, window.lobby.notice.text()
+        assert window.session, window.lobby.notice.text()
         yield
-    report(code=window.sitting.code, hand=write_cards(table.view.hand))
+    report(code=window.session.code, hand=write_cards(table.view.hand))
     away, acted_at = set(), None
     while (view := table.view).phase is not Phase.OVER:
         away |= {player.name for player in view.players if not player.present}
@@ -59,7 +59,7 @@ def play(role, name, code="", freeze_at="0"):
 
 def main(port, *how):
     table_module.REVEAL_MS = 10
-    discovery.ASKS = link.SILENT_BEATS = 120  # the other processes may be starved on a busy machine
+    discovery.ASKS = connection.SILENT_BEATS = 120  # the other processes may be starved on a busy machine
     app, moves = make_app(), play(*how)
 
     def move():

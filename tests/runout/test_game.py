@@ -7,7 +7,7 @@ from phevaluator import evaluate_cards
 
 from runtwice.core.cards import DECK, read_cards
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.game import Game, Phase
+from runtwice.runout.game import Phase, RunOutGame
 
 PLAYERS = range(2, 7)
 
@@ -23,7 +23,7 @@ def play_runout(game):
 
 
 def stacked(board, *twos, target=5):
-    game = Game(len(twos), target, Random(0))
+    game = RunOutGame(len(twos), target, Random(0))
     cards = list(read_cards(board))
     game.board, game.deck = cards[:3], cards[3:]
     game.hands = [list(read_cards(two)) for two in twos]
@@ -34,7 +34,7 @@ def stacked(board, *twos, target=5):
 @settings(max_examples=40)
 @given(seed=st.integers(0, 2**32), target=st.integers(1, 30))
 def test_whole_games_keep_52_cards_and_end(players, seed, target):
-    game, choices = Game(players, target, Random(seed)), Random(seed + 1)
+    game, choices = RunOutGame(players, target, Random(seed)), Random(seed + 1)
     # Every runout gives somebody a point, so no game can last longer than this.
     for _runout in range(players * (target - 1) + 1):
         before = list(game.scores)
@@ -60,7 +60,7 @@ def test_whole_games_keep_52_cards_and_end(players, seed, target):
 )
 @pytest.mark.parametrize("seed", range(5))
 def test_a_deal_from_first_card_to_last(players, cards, runs_low_at, seed):
-    game, gone, low = Game(players, 30, Random(seed)), set(), []
+    game, gone, low = RunOutGame(players, 30, Random(seed)), set(), []
     assert [len(hand) for hand in game.hands] == [cards] * players
     for runout in range(1, cards // 2 + 1):
         assert game.deal_number == 1
@@ -99,7 +99,7 @@ def test_a_bad_commit_changes_nothing(cards, code):
 
 
 def test_nobody_commits_twice():
-    game = Game(2, 5, Random(0))
+    game = RunOutGame(2, 5, Random(0))
     game.commit(0, game.hands[0][:2])
     with pytest.raises(RunTwiceError, match="already"):
         game.commit(0, game.hands[0][:2])
@@ -108,4 +108,4 @@ def test_nobody_commits_twice():
 @pytest.mark.parametrize(("players", "target"), [(1, 5), (7, 5), (2, 0), (2, 31)])
 def test_limits(players, target):
     with pytest.raises(RunTwiceError):
-        Game(players, target, Random(0))
+        RunOutGame(players, target, Random(0))

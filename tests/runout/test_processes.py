@@ -12,13 +12,13 @@ CHECKOUT = Path(__file__).parents[2]
 
 
 @pytest.fixture
-def start(reach, tmp_path):
+def start(scope, tmp_path):
     """Each name has a data folder of its own, as on a machine of its own."""
     started = []
 
     def start(role, name, *more):
         home = {key: str(tmp_path / name) for key in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")}
-        command = [sys.executable, "-m", "tests.runout.robot", str(reach.port), role, name, *more]
+        command = [sys.executable, "-m", "tests.runout.robot", str(scope.port), role, name, *more]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         started.append(subprocess.Popen(command, cwd=CHECKOUT, env=os.environ | home, text=True, **pipes))
         return started[-1]
@@ -58,7 +58,7 @@ def test_three_processes_play_a_game_through_a_kill_and_a_rejoin(start, tmp_path
 def test_the_game_loads_no_ledger_and_its_rules_and_protocol_load_no_qt():
     check = """
 import sys
-import runtwice.runout.net.door, runtwice.runout.net.tickets, runtwice.runout.screens.words
+import runtwice.runout.net.admission, runtwice.runout.net.tickets, runtwice.runout.screens.words
 assert "PySide6" not in sys.modules
 import runtwice.cli.commands.play, runtwice.runout.screens.window
 assert not {"sqlalchemy", "runtwice.ledger", "runtwice.services"} & set(sys.modules)

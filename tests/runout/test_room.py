@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.runout.game import Phase
+from runtwice.runout.game_room import GameRoom
 from runtwice.runout.names import clean_name
-from runtwice.runout.net.protocol import Reader, Table, encode
-from runtwice.runout.room import Room
+from runtwice.runout.net.protocol import MessageReader, Table, encode
 from tests.runout.players import cards_in, commit_best, hidden_from, seated_room
 
 
@@ -25,7 +25,7 @@ def check_views(room):
         assert not cards & hidden_from(room.game, number)
         assert cards >= {*room.game.board, *(room.game.hands[number] if seat else ())}
         assert not any(other.token.encode() in sent for other in room.seats)
-        assert list(Reader.of_host().feed(sent)) == [message]
+        assert list(MessageReader.of_host().feed(sent)) == [message]
 
 
 @pytest.mark.parametrize("players", range(2, 7))
@@ -54,7 +54,7 @@ def test_no_view_holds_a_hidden_card_whoever_comes_and_goes(players, seed):
 def test_cards_come_from_the_systems_random_source(monkeypatch):
     shuffled = []
     monkeypatch.setattr(SystemRandom, "shuffle", lambda _self, deck: shuffled.append(len(deck)))
-    room = Room(5)
+    room = GameRoom(5)
     room.sit("A"), room.sit("B"), room.start()
     assert shuffled == [52]
 

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 
 from runtwice.services.hands import find_hand
 from runtwice.services.recording import record_hand
-from runtwice.ui.app import make_app
-from runtwice.ui.floor.parts.row_list import RowList
 from runtwice.ui.floor.window import FloorWindow
-from runtwice.ui.widgets.background import Task
+from runtwice.ui.kit.widgets.app import make_app
+from runtwice.ui.kit.widgets.lists import RowList
+from runtwice.ui.kit.widgets.tasks import Task
 from tests.support.hands import dollars, two_pots
 from tests.support.people import PINS
 
@@ -47,11 +47,11 @@ class Floor:
     def __init__(self, ledger, size=(1024, 600), **options):
         make_app()
         self.window = FloorWindow(ledger, **options)
-        self.window.pulse.setInterval(150)
+        self.window.poll_timer.setInterval(150)
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
-        until(lambda: self.has("anyone can come in") or self.has("Wrong PINs are logged"), "the gate")
+        until(lambda: self.has("anyone can come in") or self.has("Wrong PINs are logged"), "the sign-in")
 
     @property
     def dialogs(self):

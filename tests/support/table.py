@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QDialog
 from runtwice.core.cards import read_cards
 from runtwice.formats.input.table_file import read_table
 from runtwice.services.hands import each_record
-from runtwice.ui.app import make_app
-from runtwice.ui.table.clerk import Clerk
-from runtwice.ui.table.storage import Storage
+from runtwice.ui.kit.widgets.app import make_app
+from runtwice.ui.table.ledger_client import LedgerClient
+from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.window import TableWindow
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -48,7 +48,9 @@ class Dealer:
     @classmethod
     def at(cls, folder, size=(1280, 800), patience=30, **keys):
         make_app()
-        window = TableWindow(table_setup(**keys), Storage(folder / "table"), Clerk(str(folder / "ledger.db"), patience))
+        window = TableWindow(
+            table_setup(**keys), DraftStorage(folder / "table"), LedgerClient(str(folder / "ledger.db"), patience)
+        )
         window.resize(*size)
         return cls(window)
 
@@ -93,7 +95,7 @@ class Dealer:
         return self.window.widget(name).accessibleName()
 
     def can_tap(self, name):
-        return name in self.window.pieces and self.window.widget(name).isEnabled()
+        return name in self.window.elements and self.window.widget(name).isEnabled()
 
     @property
     def form(self):
@@ -101,7 +103,7 @@ class Dealer:
 
     @property
     def lines(self):
-        return [self.reads(name) for name in self.window.pieces if name.startswith("line-")]
+        return [self.reads(name) for name in self.window.elements if name.startswith("line-")]
 
     def leave(self):
         while self.form:

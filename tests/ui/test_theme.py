@@ -1,10 +1,10 @@
-"""WCAG AA contrast, for every ink on every surface that it is drawn on."""
+"""WCAG AA contrast, for every foreground on every surface that it is drawn on."""
 
 from itertools import product
 
 import pytest
 
-from runtwice.ui import theme
+from runtwice.ui.kit import theme
 
 
 def luminance(colour):
@@ -27,9 +27,9 @@ def test_the_measure_itself():
 def test_text_and_edges_can_be_read(name):
     colours = theme.THEMES[name]
     surfaces = ("window", "panel", "raised")
-    inks = ("text", "muted", "good", "warn", "bad", "focus")
+    foregrounds = ("text", "muted", "good", "warn", "bad", "focus")
     text = [
-        *product(inks, (*surfaces, "good_fill", "warn_fill", "bad_fill", "focus_fill")),
+        *product(foregrounds, (*surfaces, "good_fill", "warn_fill", "bad_fill", "focus_fill")),
         *(("on_primary", "primary"), ("on_alert", "alert"), ("on_felt", "felt"), ("on_felt_muted", "felt")),
     ]
     edges = [*product(["edge"], surfaces), ("winning", "felt")]
@@ -41,7 +41,7 @@ def test_text_and_edges_can_be_read(name):
 
 
 @pytest.mark.parametrize(
-    ("ink", "face"), list(product(theme.SUIT_COLOURS.values(), (theme.CARD_FACE, theme.CARD_DIMMED)))
+    ("foreground", "face"), list(product(theme.SUIT_COLOURS.values(), (theme.CARD_FACE, theme.CARD_DIMMED)))
 )
-def test_every_suit_can_be_read_on_a_card(ink, face):
-    assert contrast(ink, face) >= 4.5
+def test_every_suit_can_be_read_on_a_card(foreground, face):
+    assert contrast(foreground, face) >= 4.5

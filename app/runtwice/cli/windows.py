@@ -40,8 +40,8 @@ def run_window(make: Callable[[], "QWidget"], *, fullscreen: bool = False) -> in
         raise RunTwiceError("no-display", f"{problem} {_OTHER_COMMANDS}")
     from PySide6.QtWidgets import QApplication
 
-    from runtwice.ui.app import watch_for_faults
-    from runtwice.ui.widgets.dialogs import tell
+    from runtwice.ui.kit.widgets.app import watch_for_faults
+    from runtwice.ui.kit.widgets.dialogs import tell
 
     _start_qt()
     watch_for_faults()
@@ -83,7 +83,7 @@ def why_no_window() -> str | None:
 def _start_qt() -> None:
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
-    from runtwice.ui.app import make_app
+    from runtwice.ui.kit.widgets.app import make_app
 
     heard: list[str] = []
 

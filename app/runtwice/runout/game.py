@@ -30,7 +30,7 @@ def check_target(target: int) -> int:
     return target
 
 
-class Game:
+class RunOutGame:
     """Every card is in exactly one of `deck`, `hands`, `committed`, `board`, `spent`, `mucked` and `discards`."""
 
     def __init__(self, players: int, target: int, chance: Random) -> None:

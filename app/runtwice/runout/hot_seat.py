@@ -5,16 +5,16 @@ from random import Random
 
 from runtwice.core.cards import Card
 from runtwice.runout.game import Phase
-from runtwice.runout.room import Room, Seat
-from runtwice.runout.sitting import Sitting
+from runtwice.runout.game_room import GameRoom, GameSeat
+from runtwice.runout.session import GameSession
 
 
-class HotSeat(Sitting):
+class HotSeat(GameSession):
     """Between turns the view is an onlooker's, so the screen has no hand that it could show."""
 
     def __init__(self, names: Sequence[str], target: int, chance: Random | None = None) -> None:
         super().__init__()
-        self.room = Room(target, chance)
+        self.room = GameRoom(target, chance)
         for name in names:
             self.room.sit(name)
         self.room.start()
@@ -32,6 +32,6 @@ class HotSeat(Sitting):
         self.room.stop_waiting(self.room.step)
         self._show(None)
 
-    def _show(self, viewer: Seat | None) -> None:
+    def _show(self, viewer: GameSeat | None) -> None:
         self.view = self.room.view(viewer)
         self.changed.emit()

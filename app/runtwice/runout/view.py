@@ -18,7 +18,7 @@ def check_cards(*cards: Card) -> None:
         raise ValueError("not a card")
 
 
-class Player(Struct, frozen=True):
+class PlayerView(Struct, frozen=True):
     name: Annotated[str, Meta(max_length=LONGEST_NAME)]
     score: Annotated[int, Meta(ge=0, le=HIGHEST_TARGET)] = 0
     present: bool = True
@@ -33,11 +33,11 @@ class Player(Struct, frozen=True):
         check_cards(*self.cards, *self.five)
 
 
-class View(Struct, frozen=True):
+class GameView(Struct, frozen=True):
     step: int  # goes up whenever the phase changes, so that a late move is not taken for the next one
     phase: Phase
     target: Annotated[int, Meta(ge=1, le=HIGHEST_TARGET)]
-    players: Annotated[tuple[Player, ...], Meta(min_length=1, max_length=MOST_PLAYERS)]
+    players: Annotated[tuple[PlayerView, ...], Meta(min_length=1, max_length=MOST_PLAYERS)]
     you: int | None  # None is an onlooker
     hand: Annotated[Cards, Meta(max_length=max(HAND_SIZES.values()))] = ()
     board: Annotated[Cards, Meta(max_length=FULL_BOARD)] = ()
@@ -53,7 +53,7 @@ class View(Struct, frozen=True):
             raise ValueError("no such seat")
 
     @property
-    def me(self) -> Player | None:
+    def me(self) -> PlayerView | None:
         return None if self.you is None else self.players[self.you]
 
     @property
@@ -65,18 +65,18 @@ class View(Struct, frozen=True):
         return self.phase is Phase.CHOOSING and self.me is not None and self.me.awaited
 
     @property
-    def winners(self) -> list[Player]:
+    def winners(self) -> list[PlayerView]:
         return [player for player in self.players if player.won]
 
     @property
-    def champions(self) -> list[Player]:
+    def champions(self) -> list[PlayerView]:
         return [player for player in self.players if player.score >= self.target]
 
     @property
-    def awaited(self) -> list[Player]:
+    def awaited(self) -> list[PlayerView]:
         return [player for player in self.players if player.awaited]
 
-    def before_the_river(self, board_cards: int) -> "View":
+    def before_the_river(self, board_cards: int) -> "GameView":
         """A showdown part of the way through its reveal: the hands are up, and nobody has won yet."""
         players = tuple(replace(p, score=p.score - p.won, five=(), called="", won=False) for p in self.players)
         return replace(self, phase=Phase.SHOWDOWN, board=self.board[:board_cards], players=players)

@@ -6,9 +6,9 @@ import pytest
 from runtwice.core.problems import RunTwiceError
 from runtwice.paths import data_folder
 from runtwice.runout.net import tickets
+from runtwice.runout.net.admission import Admission, JoinRequest
 from runtwice.runout.net.codes import new_code, read_code
-from runtwice.runout.net.door import Door, Knock
-from runtwice.runout.net.protocol import Join, Reader, Ready, Welcome, encode
+from runtwice.runout.net.protocol import Join, MessageReader, Ready, Welcome, encode
 from tests.runout.players import seated_room
 
 WRONG = Join("Guesser", "", "not the proof")
@@ -17,13 +17,15 @@ WRONG = Join("Guesser", "", "not the proof")
 class Doorstep:
     def __init__(self):
         self.now, self.room = 0, seated_room(2)
-        self.door = Door(self.room, clock=lambda: self.now)
+        self.admission = Admission(self.room, clock=lambda: self.now)
 
     def knock(self, name="Player Z", token="", address="a", join=None):
         """The seat, or the code of the refusal."""
-        hello = self.door.hello()
+        hello = self.admission.hello()
         try:
-            return self.door.admit(address, hello, join or Knock(hello, self.door.code, name, token).join)[0]
+            return self.admission.admit(
+                address, hello, join or JoinRequest(hello, self.admission.code, name, token).join
+            )[0]
         except RunTwiceError as error:
             return error.code
 
@@ -58,14 +60,14 @@ def test_only_the_token_opens_a_seat(step):
 
 def test_a_join_shows_no_secret_and_works_only_once(step):
     token = step.room.seats[1].token
-    join = Knock(step.door.hello(), step.door.code, "Player B", token).join
-    assert step.door.code.encode() not in encode(join) and token.encode() not in encode(join)
+    join = JoinRequest(step.admission.hello(), step.admission.code, "Player B", token).join
+    assert step.admission.code.encode() not in encode(join) and token.encode() not in encode(join)
     assert step.knock(join=join) == "wrong-code"
 
 
 def test_a_guest_trusts_only_a_host_that_knows_the_code(step):
-    knock = Knock(hello := step.door.hello(), step.door.code, "Player Z")
-    assert knock.trusts(step.door.admit("a", hello, knock.join)[1])
+    knock = JoinRequest(hello := step.admission.hello(), step.admission.code, "Player Z")
+    assert knock.trusts(step.admission.admit("a", hello, knock.join)[1])
     assert not knock.trusts(Welcome(knock.join.code_proof, "token"))
 
 
@@ -85,7 +87,7 @@ def test_new_codes_differ_and_can_be_read():
 
 
 def test_messages_may_arrive_in_any_pieces():
-    reader, stream = Reader.of_guest(), encode(Ready(1)) + encode(Ready(2))
+    reader, stream = MessageReader.of_guest(), encode(Ready(1)) + encode(Ready(2))
     assert [each for byte in stream for each in reader.feed(bytes([byte]))] == [Ready(1), Ready(2)]
 
 
@@ -94,8 +96,8 @@ def test_messages_may_arrive_in_any_pieces():
 )
 def test_a_view_that_could_not_be_drawn_is_malformed(view):
     line = b'{"type":"table","view":{"step":1,"phase":"choosing","target":5,"players":[{"name":"A"}],%s}}\n'
-    assert next(Reader.of_host().feed(line % b'"you":0')).view.me.name == "A"
-    assert next(Reader.of_host().feed(line % view)).code == "malformed"
+    assert next(MessageReader.of_host().feed(line % b'"you":0')).view.me.name == "A"
+    assert next(MessageReader.of_host().feed(line % view)).code == "malformed"
 
 
 def test_a_ticket_is_private_and_expires():

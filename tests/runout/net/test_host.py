@@ -6,20 +6,20 @@ from contextlib import suppress
 import pytest
 
 from runtwice.runout.game import Phase
-from runtwice.runout.net import discovery, door, link, tickets
+from runtwice.runout.net import admission, connection, discovery, tickets
 from runtwice.runout.net import guest as guest_module
 from runtwice.runout.net.discovery import QUESTION
-from runtwice.runout.net.host import MOST_STRANGERS, Host
+from runtwice.runout.net.host import MOST_UNSEATED, Host
 from runtwice.runout.net.limits import RateLimit
 from runtwice.runout.net.protocol import Commit, Join, Ping, Ready
-from runtwice.runout.net.reach import LOOPBACK, Place, Reach
+from runtwice.runout.net.scope import LOOPBACK, HostAddress, NetworkScope
 from tests.runout.players import BareClient, cards_in, hidden_from
 
 
 @pytest.fixture(autouse=True)
 def no_hurry(monkeypatch):
     """A bare client sends no pings, and must not be dropped because the machine is busy."""
-    monkeypatch.setattr(link, "BEAT_MS", 600_000)
+    monkeypatch.setattr(connection, "BEAT_MS", 600_000)
 
 
 @pytest.fixture
@@ -64,22 +64,26 @@ def another_code(host):
 def test_the_code_alone_finds_the_host_and_all_stays_on_loopback(host, join):
     guest = join("Guest", host.code.lower())
     assert [player.name for player in guest.view.players] == ["Host", "Guest"]
-    addresses = (host.server.serverAddress(), host.beacon.socket.localAddress(), guest.link.socket.localAddress())
+    addresses = (
+        host.server.serverAddress(),
+        host.responder.socket.localAddress(),
+        guest.connection.socket.localAddress(),
+    )
     assert {address.toString() for address in addresses} == {LOOPBACK}
 
 
 def test_an_address_needs_no_discovery(host, join):
-    host.beacon.socket.close()
+    host.responder.socket.close()
     assert join("Guest", address=address_of(host)).view.you == 1
 
 
-def test_the_right_game_is_picked_from_two(host, join, reach, until):
-    other = Host("Other", 5, Reach.chosen(port=host.server.serverPort()))
+def test_the_right_game_is_picked_from_two(host, join, scope, until):
+    other = Host("Other", 5, NetworkScope.chosen(port=host.server.serverPort()))
     assert other.server.serverPort() != host.server.serverPort()  # the port was taken
-    guest = guest_module.Guest("Guest", host.code, "", reach)
+    guest = guest_module.Guest("Guest", host.code, "", scope)
     guest.join()
-    guest._seeker.found.emit(Place(LOOPBACK, other.server.serverPort()))  # as if it had answered first
-    guest._seeker.found.emit(Place(LOOPBACK, host.server.serverPort()))
+    guest._finder.found.emit(HostAddress(LOOPBACK, other.server.serverPort()))  # as if it had answered first
+    guest._finder.found.emit(HostAddress(LOOPBACK, host.server.serverPort()))
     until(lambda: guest.view)
     assert (guest.view.players[0].name, len(other.view.players)) == ("Host", 1)
     guest.leave(), other.leave()
@@ -87,19 +91,19 @@ def test_the_right_game_is_picked_from_two(host, join, reach, until):
 
 def test_no_game_to_be_found(host, join, monkeypatch):
     monkeypatch.setattr(discovery, "ASK_EVERY_MS", 10)
-    host.beacon.socket.close()
+    host.responder.socket.close()
     assert "No game was found" in join("Guest").endings[0]
 
 
-def test_discovery_tells_only_the_port_and_only_so_often(host, reach, until):
-    host.beacon._answers._clock = lambda: 0
+def test_discovery_tells_only_the_port_and_only_so_often(host, scope, until):
+    host.responder._answers._clock = lambda: 0
     answers = []
     with socket.socket(type=socket.SOCK_DGRAM) as asker:
         asker.bind((LOOPBACK, 0))
         asker.setblocking(False)
         for datagram in [b"", b"x" * 2000, *[QUESTION] * 80]:
-            asker.sendto(datagram, (LOOPBACK, reach.port))
-        until(lambda: not host.beacon.socket.hasPendingDatagrams())
+            asker.sendto(datagram, (LOOPBACK, scope.port))
+        until(lambda: not host.responder.socket.hasPendingDatagrams())
         with suppress(BlockingIOError):
             while True:
                 answers.append(asker.recv(100))
@@ -121,7 +125,7 @@ def test_no_message_holds_a_hidden_card_in_a_whole_game(host, playing, until):
         checked = len(client.messages())
         until(lambda: guest.view == host.room.view(host.room.seats[1]))
 
-    client.expect("table"), client.expect("table")  # on sitting down, and at the deal
+    client.expect("table"), client.expect("table")  # on session down, and at the deal
     while True:
         after(lambda: host.commit(host.view.hand[:2]))
         after(lambda: guest.commit(guest.view.hand[:2]))
@@ -186,8 +190,8 @@ def test_a_stranger_must_join_first(bare, goes_on, first):
     assert {each["type"] for each in stranger.messages()} <= {"hello", "ping", "goodbye"}
 
 
-def test_idle_connections_cannot_fill_the_door(bare, goes_on):
-    idle = [bare() for _each in range(MOST_STRANGERS)]
+def test_idle_connections_cannot_fill_the_admission(bare, goes_on):
+    idle = [bare() for _each in range(MOST_UNSEATED)]
     bare().expect("hello")
     assert len(goes_on.messages()) > 1 and not goes_on.closed
     idle[0].wait_to_be_cut_off()
@@ -201,7 +205,7 @@ def test_connections_are_limited(host, bare):
 
 
 def test_pings_do_not_keep_a_stranger_connected(bare, monkeypatch, until):
-    monkeypatch.setattr(link, "BEAT_MS", 50)
+    monkeypatch.setattr(connection, "BEAT_MS", 50)
     stranger = bare()
 
     def cut_off():
@@ -214,15 +218,15 @@ def test_pings_do_not_keep_a_stranger_connected(bare, monkeypatch, until):
 
 
 def test_a_silent_drop_is_noticed(host, goes_on, until):
-    next(line for line, seat in host._guests.items() if seat.name == "Bare")._pulse.setInterval(10)
+    next(line for line, seat in host._guests.items() if seat.name == "Bare")._ping_timer.setInterval(10)
     until(lambda: not host.view.players[2].present)
     assert host.view.players[1].present
 
 
 def test_a_guest_whose_host_falls_silent_gets_back_in_unaided(host, playing, until):
     guest, _client = playing
-    hand, old = guest.view.hand, guest.link
-    old._pulse.setInterval(10)
+    hand, old = guest.view.hand, guest.connection
+    old._ping_timer.setInterval(10)
     until(lambda: "connection was lost" in guest.trouble)
     until(lambda: guest.connected)
     assert (guest.view.hand, guest.trouble, host.view.players[1].present) == (hand, "", True)
@@ -270,18 +274,18 @@ def test_everyone_is_told_when_the_host_dies(host, playing, until):
 def test_a_guest_gives_up_on_a_silent_host_but_keeps_the_ticket(host, playing, until, monkeypatch):
     guest, _client = playing
     monkeypatch.setattr(guest_module, "GIVE_UP_SECONDS", -1)
-    guest.link._pulse.setInterval(10)
+    guest.connection._ping_timer.setInterval(10)
     until(lambda: guest.endings)
     assert "cannot be reached" in guest.endings[0] and tickets.find(host.code, "Guest")
 
 
 def test_another_version_is_named(host, join, monkeypatch):
-    monkeypatch.setattr(door, "VERSION", 2)
+    monkeypatch.setattr(admission, "VERSION", 2)
     assert "different version" in join("Guest", address=address_of(host)).endings[0]
 
 
-def test_a_host_that_cannot_be_discovered_is_told(qapp, reach):
+def test_a_host_that_cannot_be_discovered_is_told(qapp, scope):
     with socket.socket(type=socket.SOCK_DGRAM) as squatter:
-        squatter.bind((LOOPBACK, reach.port))
-        (host := Host("Host", 5, reach)).leave()
+        squatter.bind((LOOPBACK, scope.port))
+        (host := Host("Host", 5, scope)).leave()
     assert "address as well" in host.trouble

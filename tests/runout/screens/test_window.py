@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QPushButton
 from runtwice.runout.game import Phase
 from runtwice.runout.net import tickets
 from runtwice.runout.screens import table as table_module
-from runtwice.runout.screens.lobby import Mode
-from runtwice.ui import theme
+from runtwice.runout.screens.lobby import LobbyMode
+from runtwice.ui.kit import theme
 from tests.runout.players import answer, commit_two, fill_in, press, tap, type_into
 
 
@@ -28,10 +28,10 @@ def cards_on_show(table):
 @pytest.fixture
 def two_windows(open_window, until):
     host = open_window()
-    fill_in(host, Mode.HOST, "Player A")
+    fill_in(host, LobbyMode.HOST, "Player A")
     assert not host.table.action.isEnabled()
     guest = open_window()
-    fill_in(guest, Mode.JOIN, "Player B", host.sitting.code)
+    fill_in(guest, LobbyMode.JOIN, "Player B", host.session.code)
     until(lambda: guest.table)
     tap(host.table.action)
     until(lambda: guest.table.view.choosing)
@@ -42,7 +42,7 @@ def two_windows(open_window, until):
 def test_a_whole_game_by_touch_and_a_rematch(open_window, until, players):
     window = open_window()
     table = deal(window, players, target=6)
-    game = window.sitting.room.game
+    game = window.session.room.game
     while game.phase is not Phase.OVER:
         for seat in range(players):
             assert cards_on_show(table) == []
@@ -109,9 +109,9 @@ def test_the_lobby_says_what_is_wrong(open_window):
     lobby.players[1].clear()
     tap(lobby.go)
     assert lobby.notice.text() == "Run Out is for two to six players."
-    fill_in(window, Mode.HOST, " ")
+    fill_in(window, LobbyMode.HOST, " ")
     assert lobby.notice.text() == "Type a name."
-    fill_in(window, Mode.JOIN, "Player A", "123")
+    fill_in(window, LobbyMode.JOIN, "Player A", "123")
     assert "six letters" in lobby.notice.text()
     assert not window.table and not window.findChildren(QTcpServer)
 
@@ -144,7 +144,7 @@ def test_everything_can_be_touched_on_the_smallest_screen(open_window):
         assert min(min(each.width(), each.height()) for each in controls if each.isVisible()) >= theme.TOUCH
 
     window.lobby.pad.show()
-    for mode in reversed(Mode):
+    for mode in reversed(LobbyMode):
         tap(window.lobby.modes.button(mode))
         window.lobby.reopen("No game was found on this network. Check that it is open, or give the host's address.")
         check(window.lobby)

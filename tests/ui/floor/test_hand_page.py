@@ -14,7 +14,7 @@ from runtwice.services.disputes import open_dispute, patron_details
 from runtwice.services.hands import find_hand
 from runtwice.services.recording import approve_hand, call_floor, flag_hand
 from runtwice.services.verification import verify_ledger
-from runtwice.ui.floor.hand.picture import TablePicture
+from runtwice.ui.felt.drawing.picture import TablePicture
 from tests.support.floor import dollars_won, played, until
 from tests.support.hands import example, two_pots
 from tests.support.people import FLOOR

@@ -104,14 +104,14 @@ def test_a_supervisor_made_a_dealer_cannot_finish_a_ruling_and_is_signed_out(led
     floor.open_hand(record)
     floor.press("Rule on it…")
     floor.type("note", "The payout stands.")
-    floor.window.pulse.stop()
+    floor.window.poll_timer.stop()
     until(lambda: floor.window._reading is None)
     change_role(ledger, staff.manager, "Supervisor 1", Role.DEALER)
 
     floor.press("Record the ruling")
     floor.sees("Supervisor 1 is a dealer, and it takes a supervisor to rule on a dispute.")
     assert find_hand(ledger, record.id).disputes[0].stage is DisputeStage.OPEN
-    floor.window.pulse.start()
+    floor.window.poll_timer.start()
     floor.sees("The staff has changed")
     assert floor.window.locked and not floor.dialogs
 

@@ -11,7 +11,7 @@ from runtwice.services.disputes import open_dispute
 from runtwice.services.hands import count_hands
 from runtwice.services.recording import call_floor, flag_hand
 from runtwice.ui.floor.lists import attention, search
-from runtwice.ui.floor.parts.form import Answers
+from runtwice.ui.kit.form import Answers
 from tests.support.floor import played, until
 from tests.support.hands import declared, two_pots
 from tests.support.histories import GG_THREE_RUNS, STARS_SIDE_POT

@@ -12,8 +12,8 @@ from runtwice.services.house_rules import saved_rules
 from runtwice.services.settings import room_settings
 from runtwice.services.shift import shift_report
 from runtwice.services.staff import list_staff
-from runtwice.ui.floor.parts.form import Answers, first_answers
-from runtwice.ui.floor.rules import editor, trial
+from runtwice.ui.floor.rules import editor, samples
+from runtwice.ui.kit.form import Answers, first_answers
 from tests.support.floor import played, until
 
 
@@ -135,7 +135,7 @@ def test_an_untouched_editor_changes_only_the_name_and_every_sample_can_be_tried
     rules = editor.rules_from(base, answers)
     written, before = write_rules(rules), write_rules(base)
     assert {key for key in written if written[key] != before[key]} == {"name", "title", "source"}
-    assert all(trial.tried(rules, sample)[0].notes[0].heading for sample in trial.sample_hands(rules))
+    assert all(samples.tried(rules, sample)[0].notes[0].heading for sample in samples.sample_hands(rules))
 
 
 def test_a_rooms_rules_start_from_a_built_in_set_and_get_a_placard(ledger, floor, tmp_path):

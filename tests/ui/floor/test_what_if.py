@@ -8,9 +8,9 @@ from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
 from runtwice.services.recording import call_floor, record_hand
 from runtwice.services.verification import verify_ledger
-from runtwice.ui.floor.parts.form import Answers, first_answers
 from runtwice.ui.floor.what_if.hand_form import hand_fields
-from runtwice.ui.floor.what_if.reading import Reading
+from runtwice.ui.floor.what_if.hand_reader import HandReader
+from runtwice.ui.kit.form import Answers, first_answers
 from tests.support.floor import dollars_won, played
 from tests.support.hands import awkward_hands, declared, example, two_pots
 from tests.support.people import FLOOR
@@ -31,7 +31,7 @@ def post(floor, action="Post the correction"):
 
 
 def untouched(hand):
-    return Reading(hand, first_answers(hand_fields(hand, Answers(), paid=True)), paid=True).hand("Nobody")
+    return HandReader(hand, first_answers(hand_fields(hand, Answers(), paid=True)), paid=True).hand("Nobody")
 
 
 @settings(max_examples=60)
@@ -118,7 +118,7 @@ def test_a_table_left_on_the_wrong_game_of_a_mix(ledger, floor):
 
 def test_the_lows_go_when_the_game_had_none():
     hand = declared(60, 60, game="omaha-hilo", winners=[{"high": [[1]], "low": [[2]]}] * 2)
-    changed = Reading(hand, Answers(game="omaha"), paid=True).hand("Nobody")
+    changed = HandReader(hand, Answers(game="omaha"), paid=True).hand("Nobody")
     assert changed == declared(60, 60, game="omaha", winners=[[[1]], [[1]]])
 
 

@@ -24,9 +24,9 @@ from runtwice.services.house_rules import save_rules
 from runtwice.services.maintenance import Maintenance
 from runtwice.services.recording import flag_hand
 from runtwice.services.settings import save_settings
-from runtwice.ui import theme
-from runtwice.ui.app import apply_theme
-from runtwice.ui.floor import idle
+from runtwice.ui.floor.widgets import idle
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.app import apply_theme
 from tests.support.commands import run
 from tests.support.floor import Floor, played, until
 from tests.support.hands import two_pots
@@ -267,9 +267,9 @@ def test_a_finger_that_scrolls_from_a_button_does_not_press_it(ledger, floor):
 
 
 def test_a_failed_backup_is_told(ledger, open_floor):
-    caretaker = Maintenance(ledger)
-    floor = open_floor(caretaker=caretaker)
-    caretaker.status = replace(caretaker.status, backup_trouble="The disk is full.")
+    maintenance = Maintenance(ledger)
+    floor = open_floor(maintenance=maintenance)
+    maintenance.status = replace(maintenance.status, backup_trouble="The disk is full.")
     floor.sees("The disk is full.")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from runtwice.ui.app import make_app
+from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.table.start import table_window
 from tests.support.table import Dealer, wait_until
 

@@ -111,8 +111,8 @@ def test_a_finger_that_is_down_while_the_screen_changes_still_taps(dealer):
     glass, spot = dealer.window.windowHandle(), dealer.window.widget("pad-5").geometry().center()
     QTest.mouseMove(glass, spot)
     QTest.mousePress(glass, Qt.MouseButton.LeftButton, pos=spot)
-    before = set(dealer.window.pieces)
+    before = set(dealer.window.elements)
     dealer.type("BackSpace 4")
-    assert set(dealer.window.pieces) != before
+    assert set(dealer.window.elements) != before
     QTest.mouseRelease(glass, Qt.MouseButton.LeftButton, pos=spot)
     assert dealer.reads("entry") == "$45"

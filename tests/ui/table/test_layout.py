@@ -9,10 +9,11 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
 from runtwice.core import language
-from runtwice.ui import theme
-from runtwice.ui.app import apply_theme, make_app
-from runtwice.ui.table.drawing import buttons, dock, felt, ink, layout, lists, seats
-from runtwice.ui.widgets import painting
+from runtwice.ui.felt.drawing import seats, table
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets import painted_text, painting
+from runtwice.ui.kit.widgets.app import apply_theme, make_app
+from runtwice.ui.table.drawing import buttons, dock, layout, lists
 from tests.support.table_scenes import SCENES, play
 
 SIZES = ((1024, 600), (1280, 800), (3840, 2160))
@@ -30,11 +31,13 @@ def drawn(monkeypatch):
         painting.draw_text(painter, box, words, pixels, colour, weight, *others, **named)
 
     def wrapped(painter, box, words, pixels, colour, weight=painting.REGULAR, *others):
-        texts.append((words, pixels, ink.wrapped_height(words, box.width(), pixels, weight) <= box.height() + 1))
+        texts.append(
+            (words, pixels, painted_text.wrapped_height(words, box.width(), pixels, weight) <= box.height() + 1)
+        )
         draw_wrapped(painter, box, words, pixels, colour, weight, *others)
 
-    draw_wrapped = ink.draw_wrapped
-    for module in (buttons, dock, felt, ink, layout, lists, seats):
+    draw_wrapped = painted_text.draw_wrapped
+    for module in (buttons, dock, table, painted_text, layout, lists, seats):
         monkeypatch.setattr(module, "draw_text", line)
         monkeypatch.setattr(module, "draw_wrapped", wrapped, raising=False)
     return texts
@@ -44,8 +47,8 @@ def is_large_enough(widget):
     return min(widget.width(), widget.height()) >= theme.TOUCH
 
 
-def check_pieces(window):
-    widgets = {name: window.widget(name) for name, piece in window.pieces.items() if not piece.behind}
+def check_elements(window):
+    widgets = {name: window.widget(name) for name, element in window.elements.items() if not element.behind}
     if window.picker.isVisible():
         widgets["picker"] = window.picker
         assert all(is_large_enough(each) and each.accessibleName() for each in window.picker.buttons.values())
@@ -74,7 +77,7 @@ def test_every_state_fits(sit, drawn, scene):
             dealer.tap("page-back")
         while True:
             QApplication.processEvents()
-            check_pieces(dealer.window)
+            check_elements(dealer.window)
             if not dealer.can_tap("page-on"):
                 break
             dealer.tap("page-on")
@@ -124,5 +127,5 @@ def test_every_word_can_be_translated(sit, monkeypatch, scene):
     make_app()
     monkeypatch.setattr(language, "_catalogue", Marking())
     dealer = play(sit(**SCENES[scene][0]), scene)
-    said = [dealer.reads(name) for name in dealer.window.pieces]
+    said = [dealer.reads(name) for name in dealer.window.elements]
     assert [words for words in said if re.search("[a-z]", words) and "«" not in words] == []

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QLabel
 from sqlalchemy import event
 
 from runtwice.services import recording
-from runtwice.ui import app
-from runtwice.ui.table.storage import Storage
+from runtwice.ui.kit.widgets import app
+from runtwice.ui.table.storage import DraftStorage
 from tests.support.table import AGREED, AMOUNTS, CARDS, DECLARED, EXAMPLES, stored, wait_until, won
 
 TYPE_AND_HANG = """
@@ -29,7 +29,9 @@ def test_the_draft_comes_back_after_a_kill(sit, ledger, tmp_path):
     with subprocess.Popen(command, cwd=EXAMPLES.parent) as child:
         try:
             wait_until(
-                lambda: (draft := Storage(tmp_path / "table").load_draft()) and draft.rank == "K" and draft.cards[4:]
+                lambda: (
+                    (draft := DraftStorage(tmp_path / "table").load_draft()) and draft.rank == "K" and draft.cards[4:]
+                )
             )
         finally:
             child.kill()
@@ -94,7 +96,7 @@ def test_a_floor_call_cut_short_by_a_kill_is_stored_at_the_next_start(sit, ledge
 
 
 def test_a_full_disk_keeps_the_hand(dealer, ledger):
-    engine, most_pages = dealer.table.paperwork.clerk.ledger.engine, [1]
+    engine, most_pages = dealer.table.paperwork.client.ledger.engine, [1]
     event.listen(engine, "checkout", lambda sqlite, *_: sqlite.execute(f"PRAGMA max_page_count = {most_pages[0]}"))
     dealer.type(AGREED + CARDS + "o n").fill(text="x" * 2000).type("Return")
     assert "full" in dealer.reads("verdict") and stored(ledger) == []
@@ -136,7 +138,7 @@ def test_an_unexpected_exception_is_logged_and_shown_and_the_draft_survives(deal
     app.watch_for_faults()
     dealer.type(AGREED + "w 1 2")
     with monkeypatch.context() as patch:
-        patch.setattr("runtwice.ui.table.draft.reckoning.settle", lambda _hand: 1 / 0)
+        patch.setattr("runtwice.ui.table.draft.evaluation.settle", lambda _hand: 1 / 0)
         dealer.tap("winner-3")
     box = next(each for each in QApplication.topLevelWidgets() if each.objectName() == "fault")
     assert any("ZeroDivisionError" in label.text() for label in box.findChildren(QLabel))

@@ -164,7 +164,7 @@ def test_the_rake_can_be_changed_or_marked_as_dropped(sit, keys, deductions):
 def test_a_rake_larger_than_the_pot_stops_the_hand(dealer):
     dealer.type(DECLARED + "r 9 0 0 Return")
     assert "$900 cannot come out of $260" in dealer.reads("verdict") and not dealer.can_tap("record")
-    assert dealer.tap("mend").can_tap("record")
+    assert dealer.tap("fix").can_tap("record")
 
 
 def test_the_deal_is_guided_card_by_card(dealer):

@@ -12,7 +12,7 @@ from runtwice.core.settlement import check, settle
 from runtwice.formats.input.amounts import read_amount
 from runtwice.services.verification import verify_ledger
 from runtwice.ui.table.storage import stored_draft, write_draft
-from runtwice.ui.table.view.parts import Item
+from runtwice.ui.table.view.parts import ListItem
 from tests.support.table import stored
 
 STEPS = 600
@@ -29,7 +29,7 @@ KEYS = [
 # What moves a hand on. Without a push this way, a walk would hardly ever reach a showdown.
 ONWARD = re.compile(
     r"pad-[1-9]|same|all-in|done|flop|turn|preflop|yes-|reach-|dealt-|card-\w\w$|winner|no-low|button-|approve|once|"
-    r"ask-floor|record|close|return|mend|back"
+    r"ask-floor|record|close|return|fix|back"
 )
 NOT_HERE = ("floor-view", "theme")  # they reach beyond this window
 
@@ -42,7 +42,7 @@ def step(dealer, random):
             if "reason" in getattr(form, "fields", ())
             else form.reject()
         )
-    names = [name for name, piece in window.pieces.items() if piece.live and name not in NOT_HERE]
+    names = [name for name, element in window.elements.items() if element.live and name not in NOT_HERE]
     names += [
         f"card-{card}" for card, button in window.picker.buttons.items() if button.isVisible() and button.isEnabled()
     ]
@@ -64,7 +64,7 @@ def pushed(screen):
     """What the push list tells the dealer, read back from its words."""
     seats = {}
     for line in screen.lines:
-        if isinstance(line, Item) and line.large:
+        if isinstance(line, ListItem) and line.large:
             seat = int(line.title.split()[1])
             seats[seat] = seats.get(seat, 0) + read_amount(line.amount)
     return seats

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QPushButton, QWidget
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.paths import data_folder
-from runtwice.ui.app import catalogue, make_app
-from runtwice.ui.widgets.background import in_background, with_progress
-from runtwice.ui.widgets.number_pad import NumberPad
-from runtwice.ui.widgets.plain import button, label
+from runtwice.ui.kit.widgets.app import catalogue, make_app
+from runtwice.ui.kit.widgets.basics import button, label
+from runtwice.ui.kit.widgets.number_pad import NumberPad
+from runtwice.ui.kit.widgets.tasks import in_background, with_progress
 
 WAIT = 30_000
 

@@ -25,10 +25,10 @@ def command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) -> Non
             from runtwice.ui.floor.window import FloorWindow
 
             ledger = open_things.enter_context(open_ledger(db))
-            caretaker = Maintenance(ledger)
-            caretaker.start()
-            open_things.callback(caretaker.stop)
-            return FloorWindow(ledger, caretaker=caretaker)
+            maintenance = Maintenance(ledger)
+            maintenance.start()
+            open_things.callback(maintenance.stop)
+            return FloorWindow(ledger, maintenance=maintenance)
 
         status = run_window(make, fullscreen=fullscreen)
     ctx.exit(status)

@@ -18,9 +18,9 @@ def command(ctx: click.Context, loopback: bool, port: int | None) -> None:
     """Play Run Out, a card game for the break room. It has no money, and never opens the ledger."""
 
     def make() -> "QWidget":
-        from runtwice.runout.net.reach import Reach
+        from runtwice.runout.net.scope import NetworkScope
         from runtwice.runout.screens.window import RunOutWindow
 
-        return RunOutWindow(Reach.chosen(loopback=loopback, port=port))
+        return RunOutWindow(NetworkScope.chosen(loopback=loopback, port=port))
 
     ctx.exit(run_window(make))

@@ -1,6 +1,6 @@
 """Finding hosts by UDP. Neither the question nor the answer has anything to do with the code.
 
-A guest asks who is hosting, and then knocks at each host that answers until one knows the code.
+A guest asks who is hosting, and then tries each host that answers until one knows the code.
 """
 
 import re
@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtNetwork import QHostAddress, QNetworkProxy, QUdpSocket
 
 from runtwice.runout.net.limits import RateLimit
-from runtwice.runout.net.reach import Place, Reach
+from runtwice.runout.net.scope import HostAddress, NetworkScope
 
 QUESTION = b"RUNOUT? who is hosting"  # longer than the answer, so that a host is no use as an amplifier
 _ANSWER = re.compile(rb"RUNOUT! ([1-9][0-9]{0,4})")
@@ -18,17 +18,17 @@ ASK_EVERY_MS, ASKS = 500, 6
 _MOST_HOSTS = 8
 
 
-class Beacon(QObject):
+class DiscoveryResponder(QObject):
     """The host's end."""
 
-    def __init__(self, parent: QObject, reach: Reach, game_port: int) -> None:
+    def __init__(self, parent: QObject, scope: NetworkScope, game_port: int) -> None:
         super().__init__(parent)
         self._answer = b"RUNOUT! %d" % game_port
         self._answers = RateLimit(each=20, in_all=100, seconds=2)
         self.socket = _socket(self)
         self.socket.readyRead.connect(self._reply)
         shared = QUdpSocket.BindFlag.ShareAddress | QUdpSocket.BindFlag.ReuseAddressHint
-        self.listening = self.socket.bind(QHostAddress(reach.bind_to), reach.port, shared)
+        self.listening = self.socket.bind(QHostAddress(scope.bind_to), scope.port, shared)
 
     def _reply(self) -> None:
         for heard, sender, port in _datagrams(self.socket):
@@ -37,16 +37,16 @@ class Beacon(QObject):
                 self.socket.writeDatagram(self._answer, sender, port)
 
 
-class Seeker(QObject):
+class HostFinder(QObject):
     """The guest's end. It asks several times, as any one datagram may be lost."""
 
     found = Signal(object)  # a Place, once each
     finished = Signal()
 
-    def __init__(self, parent: QObject, reach: Reach) -> None:
+    def __init__(self, parent: QObject, scope: NetworkScope) -> None:
         super().__init__(parent)
-        self._reach = reach
-        self._seen: set[Place] = set()
+        self._scope = scope
+        self._seen: set[HostAddress] = set()
         self._asks_left = ASKS
         self._timer = QTimer(self, interval=ASK_EVERY_MS)
         self._timer.timeout.connect(self._ask)
@@ -58,7 +58,7 @@ class Seeker(QObject):
         return self._timer.isActive()
 
     def start(self) -> None:
-        self.socket.bind(QHostAddress(self._reach.bind_to), 0)
+        self.socket.bind(QHostAddress(self._scope.bind_to), 0)
         self._timer.start()
         self._ask()
 
@@ -73,13 +73,13 @@ class Seeker(QObject):
             self.finished.emit()
             return
         self._asks_left -= 1
-        for address in self._reach.addresses_to_ask():
-            self.socket.writeDatagram(QUESTION, QHostAddress(address), self._reach.port)
+        for address in self._scope.addresses_to_ask():
+            self.socket.writeDatagram(QUESTION, QHostAddress(address), self._scope.port)
 
     def _listen(self) -> None:
         for heard, sender, _port in _datagrams(self.socket):
             if (answer := _ANSWER.fullmatch(heard)) and int(answer[1]) < 2**16:
-                place = Place(sender.toString(), int(answer[1]))
+                place = HostAddress(sender.toString(), int(answer[1]))
                 if place not in self._seen and len(self._seen) < _MOST_HOSTS:
                     self._seen.add(place)
                     self.found.emit(place)

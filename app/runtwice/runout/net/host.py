@@ -8,34 +8,34 @@ from PySide6.QtNetwork import QHostAddress, QNetworkProxy, QTcpServer
 from runtwice.core.cards import Card
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.net.discovery import Beacon
-from runtwice.runout.net.door import Door
+from runtwice.runout.game_room import GameRoom, GameSeat
+from runtwice.runout.net.admission import Admission
+from runtwice.runout.net.connection import Connection
+from runtwice.runout.net.discovery import DiscoveryResponder
 from runtwice.runout.net.limits import RateLimit
-from runtwice.runout.net.link import Link
-from runtwice.runout.net.protocol import Commit, Hello, Join, Message, Reader, Ready, Refused, Table
-from runtwice.runout.net.reach import Place, Reach
-from runtwice.runout.room import Room, Seat
-from runtwice.runout.sitting import Sitting
-from runtwice.runout.view import View
+from runtwice.runout.net.protocol import Commit, Hello, Join, Message, MessageReader, Ready, Refused, Table
+from runtwice.runout.net.scope import HostAddress, NetworkScope
+from runtwice.runout.session import GameSession
+from runtwice.runout.view import GameView
 
-MOST_STRANGERS = 16
+MOST_UNSEATED = 16
 
 
-class Host(Sitting):
-    def __init__(self, name: str, target: int, reach: Reach, chance: Random | None = None) -> None:
+class Host(GameSession):
+    def __init__(self, name: str, target: int, scope: NetworkScope, chance: Random | None = None) -> None:
         super().__init__()
-        self.room = Room(target, chance)
+        self.room = GameRoom(target, chance)
         self._seat = self.room.sit(name)
-        self._door = Door(self.room)
-        self.code = self._door.code
-        self._strangers: dict[Link, Hello] = {}
-        self._guests: dict[Link, Seat] = {}
-        self._last_sent: dict[Link, View] = {}
+        self._admission = Admission(self.room)
+        self.code = self._admission.code
+        self._unseated: dict[Connection, Hello] = {}
+        self._guests: dict[Connection, GameSeat] = {}
+        self._last_sent: dict[Connection, GameView] = {}
         self._connections = RateLimit(each=40, in_all=200, seconds=10)
-        self.server = self._listen(reach)
-        self.places = [Place(address, self.server.serverPort()) for address in reach.own_addresses()]
-        self.beacon = Beacon(self, reach, self.server.serverPort())
-        if not self.beacon.listening:
+        self.server = self._listen(scope)
+        self.places = [HostAddress(address, self.server.serverPort()) for address in scope.own_addresses()]
+        self.responder = DiscoveryResponder(self, scope, self.server.serverPort())
+        if not self.responder.listening:
             self.trouble = _("The code alone cannot find this game. Give the players the address as well.")
         self._publish()
 
@@ -58,18 +58,18 @@ class Host(Sitting):
 
     def leave(self) -> None:
         self.server.close()
-        self.beacon.socket.close()
-        links = [*self._strangers, *self._guests]
+        self.responder.socket.close()
+        connections = [*self._unseated, *self._guests]
         self._guests.clear()
-        for link in links:
-            link.turn_away(RunTwiceError("host-left", _("The host has left, so the game is over.")))
+        for connection in connections:
+            connection.turn_away(RunTwiceError("host-left", _("The host has left, so the game is over.")))
 
-    def _listen(self, reach: Reach) -> QTcpServer:
+    def _listen(self, scope: NetworkScope) -> QTcpServer:
         server = QTcpServer(self)
         server.setProxy(QNetworkProxy(QNetworkProxy.ProxyType.NoProxy))
         server.newConnection.connect(self._greet)
         # If the usual port is taken any other will do, because discovery says which.
-        if not any(server.listen(QHostAddress(reach.bind_to), port) for port in (reach.port, 0)):
+        if not any(server.listen(QHostAddress(scope.bind_to), port) for port in (scope.port, 0)):
             raise RunTwiceError(
                 "cannot-host", _("The game could not be opened: {why}").format(why=server.errorString())
             )
@@ -81,32 +81,32 @@ class Host(Sitting):
                 socket.abort()
                 socket.deleteLater()
                 continue
-            if len(self._strangers) >= MOST_STRANGERS:
-                next(iter(self._strangers)).close()  # the one that has dawdled longest
-            link = Link(self, socket, Reader.of_guest(), RateLimit(each=100, in_all=100, seconds=2))
-            link.heard.connect(self._hear)
-            link.closed.connect(self._lose)
-            self._strangers[link] = self._door.hello()
-            link.send(self._strangers[link])
+            if len(self._unseated) >= MOST_UNSEATED:
+                next(iter(self._unseated)).close()  # the one that has dawdled longest
+            connection = Connection(self, socket, MessageReader.of_guest(), RateLimit(each=100, in_all=100, seconds=2))
+            connection.heard.connect(self._hear)
+            connection.closed.connect(self._lose)
+            self._unseated[connection] = self._admission.hello()
+            connection.send(self._unseated[connection])
 
-    def _hear(self, link: Link, message: Message | RunTwiceError) -> None:
+    def _hear(self, connection: Connection, message: Message | RunTwiceError) -> None:
         try:
-            self._obey(link, message)
+            self._handle(connection, message)
         except RunTwiceError as error:
-            if link in self._guests:
-                link.send(Refused(error.code, str(error)))
+            if connection in self._guests:
+                connection.send(Refused(error.code, str(error)))
             else:
-                link.turn_away(error)
+                connection.turn_away(error)
         else:
             self._publish()
 
-    def _obey(self, link: Link, message: Message | RunTwiceError) -> None:
-        seat = self._guests.get(link)
+    def _handle(self, connection: Connection, message: Message | RunTwiceError) -> None:
+        seat = self._guests.get(connection)
         match message:
             case RunTwiceError():
                 raise message
             case Join() if not seat:
-                self._admit(link, message)
+                self._admit(connection, message)
             case Commit() if seat:
                 self.room.commit(seat, message.step, message.cards)
             case Ready() if seat:
@@ -114,28 +114,30 @@ class Host(Sitting):
             case _:
                 raise RunTwiceError("out-of-turn", _("That message was not expected now."))
 
-    def _admit(self, link: Link, join: Join) -> None:
-        seat, welcome = self._door.admit(link.socket.peerAddress().toString(), self._strangers[link], join)
+    def _admit(self, connection: Connection, join: Join) -> None:
+        seat, welcome = self._admission.admit(
+            connection.socket.peerAddress().toString(), self._unseated[connection], join
+        )
         # A player may be back before their old line is known to be dead.
         for old in [old for old, held in self._guests.items() if held is seat]:
             del self._guests[old]
             old.turn_away(RunTwiceError("seat-moved", _("You have rejoined this game in another window.")))
-        del self._strangers[link]
-        self._guests[link] = seat
-        link.trusted = True
-        link.send(welcome)
+        del self._unseated[connection]
+        self._guests[connection] = seat
+        connection.trusted = True
+        connection.send(welcome)
 
-    def _lose(self, link: Link) -> None:
-        self._strangers.pop(link, None)
-        self._last_sent.pop(link, None)
-        if seat := self._guests.pop(link, None):
+    def _lose(self, connection: Connection) -> None:
+        self._unseated.pop(connection, None)
+        self._last_sent.pop(connection, None)
+        if seat := self._guests.pop(connection, None):
             self.room.drop(seat)
             self._publish()
 
     def _publish(self) -> None:
-        for link, seat in self._guests.items():
-            if (view := self.room.view(seat)) != self._last_sent.get(link):
-                self._last_sent[link] = view
-                link.send(Table(view))
+        for connection, seat in self._guests.items():
+            if (view := self.room.view(seat)) != self._last_sent.get(connection):
+                self._last_sent[connection] = view
+                connection.send(Table(view))
         self.view = self.room.view(self._seat)
         self.changed.emit()

@@ -11,7 +11,7 @@ import msgspec
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.view import Cards, View, check_cards
+from runtwice.runout.view import Cards, GameView, check_cards
 
 VERSION = 1
 _Short: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]
@@ -56,7 +56,7 @@ class Ready(Message, frozen=True):
 
 
 class Table(Message, frozen=True):
-    view: View
+    view: GameView
 
 
 class Refused(Message, frozen=True):
@@ -75,7 +75,7 @@ def encode(message: Message) -> bytes:
     return msgspec.json.encode(message) + b"\n"
 
 
-class Reader:
+class MessageReader:
     """Cuts a stream into messages, and never holds more of one than its limit."""
 
     def __init__(self, kinds: Any, longest: int) -> None:
@@ -84,11 +84,11 @@ class Reader:
         self._unfinished = b""
 
     @classmethod
-    def of_guest(cls) -> "Reader":
+    def of_guest(cls) -> "MessageReader":
         return cls(Ping | Join | Commit | Ready, 1024)
 
     @classmethod
-    def of_host(cls) -> "Reader":
+    def of_host(cls) -> "MessageReader":
         return cls(Ping | Hello | Welcome | Table | Refused | Goodbye, 8192)
 
     def feed(self, received: bytes) -> Iterator[Message | RunTwiceError]:

@@ -11,10 +11,10 @@ from runtwice.core.language import _, ngettext, sentence
 from runtwice.runout.game import FLOP, FULL_BOARD, Phase
 from runtwice.runout.screens import words
 from runtwice.runout.screens.ink import draw_back, tone_colours
-from runtwice.runout.view import Player, View
-from runtwice.ui import theme
-from runtwice.ui.widgets.cards import card_name, draw_card
-from runtwice.ui.widgets.painting import BOLD, LEFT, SEMIBOLD, draw_box, draw_text, fitting_size, smooth_painter
+from runtwice.runout.view import GameView, PlayerView
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.cards import card_name, draw_card
+from runtwice.ui.kit.widgets.painting import BOLD, LEFT, SEMIBOLD, draw_box, draw_text, fitting_size, smooth_painter
 
 # Everything is placed on a canvas of this size, which is then scaled to fit.
 _WIDTH, _HEIGHT = 860, 540
@@ -31,16 +31,16 @@ _CORNERS = {
 }
 
 
-class Felt(QWidget):
+class GameFelt(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.view: View | None = None
+        self.view: GameView | None = None
         self._bottom_seat = 0
         self._code = ""
         self._addresses: Sequence[str] = ()
 
-    def show_view(self, view: View, code: str, addresses: Sequence[str]) -> None:
+    def show_view(self, view: GameView, code: str, addresses: Sequence[str]) -> None:
         self.view, self._code, self._addresses = view, code, addresses
         self._bottom_seat = (view.you or 0) if code else 0  # on one device, the seats stay where they are
         seats = [f"{player.name}: {words.standing(view, player)[0]}" for player in view.players]
@@ -80,13 +80,13 @@ def _line(top: float) -> QRectF:
     return QRectF(232, top, 396, 28)
 
 
-def _draw_among(painter: QPainter, box: QRectF, card: Card, view: View) -> None:
+def _draw_among(painter: QPainter, box: QRectF, card: Card, view: GameView) -> None:
     """Lit if it is in a winning five, and dimmed if there is one that it is not in."""
     winning = {each for winner in view.winners for each in winner.five}
     draw_card(painter, box, card, lit=card in winning, dimmed=bool(winning) and card not in winning)
 
 
-def _draw_board(painter: QPainter, view: View) -> None:
+def _draw_board(painter: QPainter, view: GameView) -> None:
     colours = theme.current()
     for place in range(FULL_BOARD):
         box = QRectF(242 + place * 75 + (8 if place >= FLOP else 0), 218, 68, 92)
@@ -107,7 +107,7 @@ def _draw_board(painter: QPainter, view: View) -> None:
         draw_text(painter, _line(326), _("A new deal. The scores stand."), 17, colours.on_felt_muted)
 
 
-def _draw_seat(painter: QPainter, corner: QPointF, view: View, player: Player) -> None:
+def _draw_seat(painter: QPainter, corner: QPointF, view: GameView, player: PlayerView) -> None:
     colours = theme.current()
     painter.save()
     painter.translate(corner)
@@ -122,13 +122,13 @@ def _draw_seat(painter: QPainter, corner: QPointF, view: View, player: Player) -
         draw_text(painter, QRectF(14, 32, 100, 38), str(player.score), 32, colours.text, BOLD, LEFT)
         _draw_two(painter, view, player)
     standing, tone = words.standing(view, player)
-    ink, fill = tone_colours(tone)
+    foreground, fill = tone_colours(tone)
     draw_box(painter, pill := QRectF(12, 78, 200, 26), 13, fill)
-    draw_text(painter, pill, standing, fitting_size(standing, 188, 14, 10, SEMIBOLD), ink, SEMIBOLD)
+    draw_text(painter, pill, standing, fitting_size(standing, 188, 14, 10, SEMIBOLD), foreground, SEMIBOLD)
     painter.restore()
 
 
-def _draw_two(painter: QPainter, view: View, player: Player) -> None:
+def _draw_two(painter: QPainter, view: GameView, player: PlayerView) -> None:
     for place in range(2):
         box = QRectF(118 + place * 49, 11, 45, 60)
         if place < len(player.cards):

@@ -7,10 +7,10 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from runtwice.core.cards import Card
-from runtwice.ui import theme
-from runtwice.ui.widgets.cards import CARD_SHAPE, card_name, draw_card
-from runtwice.ui.widgets.painting import SEMIBOLD, draw_box, draw_text, smooth_painter
-from runtwice.ui.widgets.plain import row
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.basics import row
+from runtwice.ui.kit.widgets.cards import CARD_SHAPE, card_name, draw_card
+from runtwice.ui.kit.widgets.painting import SEMIBOLD, draw_box, draw_text, smooth_painter
 
 KEYS = "1234567890"
 _LIFT, _KEY_HEIGHT = 14, 22
@@ -50,7 +50,7 @@ class HeldCard(QAbstractButton):
                 draw_text(painter, key, self._key, 13, colours.muted, SEMIBOLD)
 
 
-class Hand(QWidget):
+class HeldCards(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:

@@ -4,13 +4,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from runtwice.runout.screens.words import Tone
-from runtwice.ui import theme
-from runtwice.ui.widgets.cards import draw_suit
-from runtwice.ui.widgets.painting import draw_box
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.cards import draw_suit
+from runtwice.ui.kit.widgets.painting import draw_box
 
 
 def tone_colours(tone: Tone) -> tuple[str, str]:
-    """The ink, and the fill to put behind it."""
+    """The foreground, and the fill to put behind it."""
     colours = theme.current()
     return {
         "focus": (colours.focus, colours.focus_fill),

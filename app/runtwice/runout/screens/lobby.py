@@ -12,12 +12,12 @@ from runtwice.runout.game import DEFAULT_TARGET, FEWEST_PLAYERS, HIGHEST_TARGET,
 from runtwice.runout.names import LONGEST_NAME
 from runtwice.runout.net import tickets
 from runtwice.runout.screens.parts import big_button, retitle, rules_column, theme_button
-from runtwice.ui.widgets.cards import CardRow
-from runtwice.ui.widgets.letter_pad import LetterPad
-from runtwice.ui.widgets.plain import LabelRole, Part, button, column, label, panel, row, set_role
+from runtwice.ui.kit.widgets.basics import LabelRole, Part, button, column, label, panel, row, set_role
+from runtwice.ui.kit.widgets.cards import CardRow
+from runtwice.ui.kit.widgets.keypads import LetterPad
 
 
-class Mode(IntEnum):
+class LobbyMode(IntEnum):
     HOT_SEAT = 0
     HOST = 1
     JOIN = 2
@@ -47,12 +47,12 @@ class Lobby(QWidget):
         self.go.clicked.connect(self.submitted)
         self.modes.idToggled.connect(self._show_mode)
         self.modes.idClicked.connect(self.start_typing)
-        self.modes.button(Mode.HOT_SEAT).setChecked(True)
+        self.modes.button(LobbyMode.HOT_SEAT).setChecked(True)
         self.reopen()
 
     @property
-    def mode(self) -> Mode:
-        return Mode(self.modes.checkedId())
+    def mode(self) -> LobbyMode:
+        return LobbyMode(self.modes.checkedId())
 
     @property
     def names(self) -> list[str]:
@@ -68,7 +68,7 @@ class Lobby(QWidget):
             retitle(self.rejoin, _("Rejoin {code} as {name}").format(code=ticket.code, name=ticket.name))
 
     def start_typing(self) -> None:
-        field = self.players[0] if self.mode is Mode.HOT_SEAT else self.name
+        field = self.players[0] if self.mode is LobbyMode.HOT_SEAT else self.name
         field.setFocus()
         field.selectAll()
 
@@ -83,7 +83,7 @@ class Lobby(QWidget):
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
-        for mode, title in zip(Mode, (_("One device"), _("Host"), _("Join")), strict=True):
+        for mode, title in zip(LobbyMode, (_("One device"), _("Host"), _("Join")), strict=True):
             self.modes.addButton(choice := button(title), mode)
             choice.setCheckable(True)
         seats = QGridLayout()
@@ -91,11 +91,11 @@ class Lobby(QWidget):
             seats.addWidget(field, *divmod(place, 2))
         self._about = label(role="muted", wrap=True)
         self._sections = {
-            _section(_("PLAYERS"), seats): {Mode.HOT_SEAT},
-            _section(_("YOUR NAME"), self.name): {Mode.HOST, Mode.JOIN},
-            _section(_("CODE"), self.code): {Mode.JOIN},
-            _section(_("HOST'S ADDRESS"), self.address): {Mode.JOIN},
-            _section(_("POINTS TO WIN"), self._stepper()): {Mode.HOT_SEAT, Mode.HOST},
+            _section(_("PLAYERS"), seats): {LobbyMode.HOT_SEAT},
+            _section(_("YOUR NAME"), self.name): {LobbyMode.HOST, LobbyMode.JOIN},
+            _section(_("CODE"), self.code): {LobbyMode.JOIN},
+            _section(_("HOST'S ADDRESS"), self.address): {LobbyMode.JOIN},
+            _section(_("POINTS TO WIN"), self._stepper()): {LobbyMode.HOT_SEAT, LobbyMode.HOST},
         }
         parts = (row(*self.modes.buttons()), self._about, *self._sections, None, self.notice, self.rejoin, self.go)
         form = panel(column(*parts, spacing=10))
@@ -118,9 +118,15 @@ class Lobby(QWidget):
 
     def _show_mode(self) -> None:
         about, go = {
-            Mode.HOT_SEAT: (_("Pass this device round. Each hand is hidden before the next player looks."), _("Deal")),
-            Mode.HOST: (_("You get a code for the others to join with. The game is not encrypted."), _("Open a table")),
-            Mode.JOIN: (_("Ask the host for the code. The game is not encrypted."), _("Join the table")),
+            LobbyMode.HOT_SEAT: (
+                _("Pass this device round. Each hand is hidden before the next player looks."),
+                _("Deal"),
+            ),
+            LobbyMode.HOST: (
+                _("You get a code for the others to join with. The game is not encrypted."),
+                _("Open a table"),
+            ),
+            LobbyMode.JOIN: (_("Ask the host for the code. The game is not encrypted."), _("Join the table")),
         }[self.mode]
         self._about.setText(about)
         retitle(self.go, go, " ⏎")
@@ -140,7 +146,7 @@ class Lobby(QWidget):
 
     def _rejoin(self) -> None:
         if ticket := self._ticket:
-            self.modes.button(Mode.JOIN).setChecked(True)
+            self.modes.button(LobbyMode.JOIN).setChecked(True)
             self.name.setText(ticket.name)
             self.code.setText(ticket.code)
             self.address.setText(ticket.address)

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout
 
 from runtwice.core.language import _
 from runtwice.runout.screens import words
-from runtwice.ui import theme
-from runtwice.ui.app import apply_theme
-from runtwice.ui.widgets.plain import button, column, label
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.app import apply_theme
+from runtwice.ui.kit.widgets.basics import button, column, label
 
 
 def rules_column() -> QVBoxLayout:

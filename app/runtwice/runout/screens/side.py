@@ -8,16 +8,25 @@ from runtwice.core.cards import ACE, DECK, RANKS, SUITS, Card
 from runtwice.core.language import _
 from runtwice.runout.screens.ink import tone_colours
 from runtwice.runout.screens.words import News
-from runtwice.runout.view import Player, View
-from runtwice.ui import theme
-from runtwice.ui.widgets import painting
-from runtwice.ui.widgets.cards import card_name, draw_card, draw_index
-from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size, smooth_painter
+from runtwice.runout.view import GameView, PlayerView
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets import painting
+from runtwice.ui.kit.widgets.cards import card_name, draw_card, draw_index
+from runtwice.ui.kit.widgets.painting import (
+    BOLD,
+    LEFT,
+    RIGHT,
+    SEMIBOLD,
+    draw_box,
+    draw_text,
+    fitting_size,
+    smooth_painter,
+)
 
 _MARGIN, _CAPTION = 14, 36
 
 
-class Banner(QWidget):
+class NewsBanner(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.news = News("", "", "muted")
@@ -29,11 +38,11 @@ class Banner(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        (ink, fill), width = tone_colours(self.news.tone), self.width() - 36
+        (foreground, fill), width = tone_colours(self.news.tone), self.width() - 36
         with smooth_painter(self) as painter:
-            draw_box(painter, QRectF(self.rect()), 12, fill, ink, 1.5)
+            draw_box(painter, QRectF(self.rect()), 12, fill, foreground, 1.5)
             size = fitting_size(self.news.headline, width, 24, 15, BOLD)
-            draw_text(painter, QRectF(18, 11, width, 32), self.news.headline, size, ink, BOLD, LEFT)
+            draw_text(painter, QRectF(18, 11, width, 32), self.news.headline, size, foreground, BOLD, LEFT)
             painter.setFont(painting.font(fitting_size(self.news.detail, width, 15, 13)))
             painter.setPen(QColor(theme.current().text))
             painter.drawText(QRectF(18, 42, width, 38), int(LEFT) | int(Qt.TextFlag.TextWordWrap), self.news.detail)
@@ -44,18 +53,18 @@ class _Panel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.view: View | None = None
+        self.view: GameView | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_view(self, view: View) -> None:
+    def show_view(self, view: GameView) -> None:
         self.view = view
         self.setAccessibleName(self.read_out(view))
         self.update()
 
-    def read_out(self, view: View) -> str:
+    def read_out(self, view: GameView) -> str:
         raise NotImplementedError
 
-    def draw(self, painter: QPainter, inside: QRectF, view: View) -> None:
+    def draw(self, painter: QPainter, inside: QRectF, view: GameView) -> None:
         raise NotImplementedError
 
     def caption(self, painter: QPainter, left: str, right: str) -> None:
@@ -71,10 +80,10 @@ class _Panel(QWidget):
 
 
 class Scores(_Panel):
-    def read_out(self, view: View) -> str:
+    def read_out(self, view: GameView) -> str:
         return ", ".join(f"{player.name} {player.score}" for player in view.players)
 
-    def draw(self, painter: QPainter, inside: QRectF, view: View) -> None:
+    def draw(self, painter: QPainter, inside: QRectF, view: GameView) -> None:
         self.caption(painter, _("SCORES"), _("First to {target}").format(target=view.target))
         pitch = min(68, inside.height() / len(view.players))
         for place, player in enumerate(sorted(view.players, key=lambda player: -player.score)):
@@ -82,7 +91,7 @@ class Scores(_Panel):
             _draw_score(painter, box, player, view.target)
 
 
-def _draw_score(painter: QPainter, box: QRectF, player: Player, target: int) -> None:
+def _draw_score(painter: QPainter, box: QRectF, player: PlayerView, target: int) -> None:
     colours, size = theme.current(), round(min(18, box.height() * 0.62))
     draw_box(painter, box, min(10, box.height() / 4), colours.good_fill if player.won else colours.raised)
     left = box.x() + box.width() * 0.5
@@ -91,17 +100,17 @@ def _draw_score(painter: QPainter, box: QRectF, player: Player, target: int) -> 
     for point in range(target):
         pip = QRectF(left + point * pitch, box.center().y() - 4, pitch - min(4, pitch / 4), 8)
         draw_box(painter, pip, min(4, pitch / 4), colours.primary if point < player.score else colours.line)
-    ink = colours.good if player.won else colours.text
-    draw_text(painter, box.adjusted(0, 0, -12, 0), str(player.score), round(size * 1.4), ink, BOLD, RIGHT)
+    foreground = colours.good if player.won else colours.text
+    draw_text(painter, box.adjusted(0, 0, -12, 0), str(player.score), round(size * 1.4), foreground, BOLD, RIGHT)
 
 
 class SpentCards(_Panel):
     """The whole deck, a suit to a row, with the cards that are out of play face up."""
 
-    def read_out(self, view: View) -> str:
+    def read_out(self, view: GameView) -> str:
         return _("Spent: {cards}").format(cards=", ".join(map(card_name, _spent(view))))
 
-    def draw(self, painter: QPainter, inside: QRectF, view: View) -> None:
+    def draw(self, painter: QPainter, inside: QRectF, view: GameView) -> None:
         self.caption(painter, _("SPENT THIS DEAL"), _("Old boards in grey"))
         colours, spent = theme.current(), _spent(view)
         width, height = inside.width() / len(RANKS), inside.height() / len(SUITS)
@@ -114,5 +123,5 @@ class SpentCards(_Panel):
                 draw_index(painter, box, card, colours.line)
 
 
-def _spent(view: View) -> list[Card]:
+def _spent(view: GameView) -> list[Card]:
     return [*view.spent, *(card for player in view.players for card in player.cards if view.face_up)]

@@ -9,15 +9,15 @@ from runtwice.runout.game import FLOP, FULL_BOARD, Phase
 from runtwice.runout.hot_seat import HotSeat
 from runtwice.runout.net.host import Host
 from runtwice.runout.screens import words
-from runtwice.runout.screens.felt import Felt
-from runtwice.runout.screens.hand import KEYS, Hand
+from runtwice.runout.screens.felt import GameFelt
+from runtwice.runout.screens.hand import KEYS, HeldCards
 from runtwice.runout.screens.parts import big_button, retitle, rules_column, theme_button
-from runtwice.runout.screens.side import Banner, Scores, SpentCards
-from runtwice.runout.sitting import Sitting
-from runtwice.runout.view import View
-from runtwice.ui.widgets.cards import CardRow
-from runtwice.ui.widgets.dialogs import Dialog, confirm
-from runtwice.ui.widgets.plain import button, column, label, row, set_role
+from runtwice.runout.screens.side import NewsBanner, Scores, SpentCards
+from runtwice.runout.session import GameSession
+from runtwice.runout.view import GameView
+from runtwice.ui.kit.widgets.basics import button, column, label, row, set_role
+from runtwice.ui.kit.widgets.cards import CardRow
+from runtwice.ui.kit.widgets.dialogs import Dialog, confirm
 
 REVEAL_MS = 800  # before the turn, and again before the river
 
@@ -25,16 +25,16 @@ REVEAL_MS = 800  # before the turn, and again before the river
 class TableScreen(QWidget):
     leaving = Signal()
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, session: GameSession) -> None:
         super().__init__()
-        self.sitting = sitting
-        self._host = sitting if isinstance(sitting, Host) else None
+        self.session = session
+        self._host = session if isinstance(session, Host) else None
         self._step = -1
         self._board_shown = FULL_BOARD
         self._reveal = QTimer(self, interval=REVEAL_MS)
         self._reveal.timeout.connect(self._turn_a_card)
-        self.felt, self.hand = Felt(), Hand()
-        self.banner, self.scores, self.spent = Banner(), Scores(), SpentCards()
+        self.felt, self.hand = GameFelt(), HeldCards()
+        self.banner, self.scores, self.spent = NewsBanner(), Scores(), SpentCards()
         self.five, self._whose_five = CardRow(height=76), label(role="caption")
         self.progress = label(role="muted")
         self.look = big_button("")
@@ -46,13 +46,13 @@ class TableScreen(QWidget):
         self.look.clicked.connect(self._look)
         self.action.clicked.connect(self._act)
         self.hand.changed.connect(self._refresh)
-        sitting.changed.connect(self._follow)
+        session.changed.connect(self._follow)
         self._follow()
 
     @property
-    def view(self) -> View:
+    def view(self) -> GameView:
         """As far as the reveal has got."""
-        view = self.sitting.view
+        view = self.session.view
         assert view
         return view.before_the_river(self._board_shown) if self._reveal.isActive() else view
 
@@ -93,7 +93,7 @@ class TableScreen(QWidget):
             super().keyPressEvent(event)
 
     def _follow(self) -> None:
-        view = self.sitting.view
+        view = self.session.view
         assert view
         if view.step != self._step:
             self._step, self._board_shown = view.step, FLOP
@@ -110,13 +110,13 @@ class TableScreen(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        view, sitting, focused = self.view, self.sitting, QApplication.focusWidget()
-        self.progress.setText(words.progress(view, sitting.code))
-        self.felt.show_view(view, sitting.code, [str(place) for place in self._host.places] if self._host else [])
+        view, session, focused = self.view, self.session, QApplication.focusWidget()
+        self.progress.setText(words.progress(view, session.code))
+        self.felt.show_view(view, session.code, [str(place) for place in self._host.places] if self._host else [])
         self.scores.show_view(view)
         self.spent.show_view(view)
         self.banner.announce(
-            words.News(_("Network trouble"), sitting.trouble, "warn") if sitting.trouble else words.news(view)
+            words.News(_("Network trouble"), session.trouble, "warn") if session.trouble else words.news(view)
         )
         self._fill_tray(view)
         self._offer_moves(view)
@@ -124,7 +124,7 @@ class TableScreen(QWidget):
         if focused and self.isAncestorOf(focused) and not (focused.isVisible() and focused.isEnabled()):
             self.setFocus()
 
-    def _fill_tray(self, view: View) -> None:
+    def _fill_tray(self, view: GameView) -> None:
         """Under the felt is a hand, the button that uncovers one, or the winning five."""
         covered = view.phase is Phase.CHOOSING and view.me is None
         self.hand.hold(view.hand, choosing=view.choosing)
@@ -135,23 +135,23 @@ class TableScreen(QWidget):
         self.look.setVisible(covered)
         retitle(self.look, _("I am {name}: show my cards").format(name=words.names(view.awaited[:1])), _("  (Space)"))
 
-    def _offer_moves(self, view: View) -> None:
+    def _offer_moves(self, view: GameView) -> None:
         move, possible = words.next_move(view, len(self.hand.chosen), hosting=bool(self._host))
-        possible = possible and self.sitting.connected and not self._reveal.isActive()
+        possible = possible and self.session.connected and not self._reveal.isActive()
         retitle(self.action, move, " ⏎" if possible else "")
         self.action.setEnabled(possible)
         self.play_on.setVisible(bool(self._host and view.awaited and view.me not in view.awaited))
         set_role(self.play_on, "" if all(player.present for player in view.awaited) else "alert")
 
     def _look(self) -> None:
-        if isinstance(self.sitting, HotSeat):
-            self.sitting.look()
+        if isinstance(self.session, HotSeat):
+            self.session.look()
 
     def _act(self) -> None:
         if self.view.phase is Phase.CHOOSING:
-            self.sitting.commit(self.hand.chosen)
+            self.session.commit(self.hand.chosen)
         elif self.view.face_up:
-            self.sitting.ready()
+            self.session.ready()
         elif self._host:
             self._host.start()
 

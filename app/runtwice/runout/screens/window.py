@@ -12,18 +12,18 @@ from runtwice.runout.game import Phase
 from runtwice.runout.hot_seat import HotSeat
 from runtwice.runout.net.guest import Guest
 from runtwice.runout.net.host import Host
-from runtwice.runout.net.reach import Reach
-from runtwice.runout.screens.lobby import Lobby, Mode
+from runtwice.runout.net.scope import NetworkScope
+from runtwice.runout.screens.lobby import Lobby, LobbyMode
 from runtwice.runout.screens.table import TableScreen
-from runtwice.runout.sitting import Sitting
-from runtwice.ui.widgets.dialogs import confirm
+from runtwice.runout.session import GameSession
+from runtwice.ui.kit.widgets.dialogs import confirm
 
 
 class RunOutWindow(QStackedWidget):
-    def __init__(self, reach: Reach) -> None:
+    def __init__(self, scope: NetworkScope) -> None:
         super().__init__()
-        self._reach = reach
-        self.sitting: Sitting | None = None
+        self._scope = scope
+        self.session: GameSession | None = None
         self.table: TableScreen | None = None
         self.lobby = Lobby()
         self.lobby.submitted.connect(self._begin)
@@ -43,37 +43,37 @@ class RunOutWindow(QStackedWidget):
 
     def _begin(self) -> None:
         try:
-            self.sitting = sitting = self._open_sitting()
+            self.session = session = self._open_session()
         except RunTwiceError as error:
             self.lobby.reopen(str(error))
             return
-        sitting.setParent(self)
-        sitting.changed.connect(self._show_table)
-        sitting.ended.connect(self._back_to_lobby)
-        if isinstance(sitting, Guest):
+        session.setParent(self)
+        session.changed.connect(self._show_table)
+        session.ended.connect(self._back_to_lobby)
+        if isinstance(session, Guest):
             self.lobby.show_search()
-            sitting.join()
+            session.join()
         self._show_table()
 
-    def _open_sitting(self) -> Sitting:
+    def _open_session(self) -> GameSession:
         lobby = self.lobby
         match lobby.mode:
-            case Mode.HOT_SEAT:
+            case LobbyMode.HOT_SEAT:
                 return HotSeat(lobby.names, lobby.target.value())
-            case Mode.HOST:
-                return Host(lobby.name.text(), lobby.target.value(), self._reach)
-            case Mode.JOIN:
-                return Guest(lobby.name.text(), lobby.code.text(), lobby.address.text(), self._reach)
+            case LobbyMode.HOST:
+                return Host(lobby.name.text(), lobby.target.value(), self._scope)
+            case LobbyMode.JOIN:
+                return Guest(lobby.name.text(), lobby.code.text(), lobby.address.text(), self._scope)
 
     def _show_table(self) -> None:
-        if self.sitting and self.sitting.view and not self.table:
-            self.table = TableScreen(self.sitting)
+        if self.session and self.session.view and not self.table:
+            self.table = TableScreen(self.session)
             self.table.leaving.connect(self._leave_table)
             self.setCurrentIndex(self.addWidget(self.table))
             self.table.setFocus()
 
     def _call_off_search(self) -> None:
-        if self.sitting:
+        if self.session:
             self._back_to_lobby()
 
     def _leave_table(self) -> None:
@@ -83,10 +83,10 @@ class RunOutWindow(QStackedWidget):
             self._back_to_lobby()
 
     def _cost_of_leaving(self) -> str:
-        view = self.sitting.view if self.sitting else None
+        view = self.session.view if self.session else None
         if view is None or view.phase in (Phase.GATHERING, Phase.OVER):
             return ""
-        if isinstance(self.sitting, Guest):
+        if isinstance(self.session, Guest):
             return _("Your seat is kept, and you can rejoin from the first page.")
         return _("The game ends for everyone.")
 
@@ -94,10 +94,10 @@ class RunOutWindow(QStackedWidget):
         confirm(self.table, _("Leave the game?"), self._cost_of_leaving(), _("Leave"), leave)
 
     def _back_to_lobby(self, why: str = "") -> None:
-        sitting, table, self.sitting, self.table = self.sitting, self.table, None, None
-        if sitting:
-            sitting.leave()
-            sitting.deleteLater()
+        session, table, self.session, self.table = self.session, self.table, None, None
+        if session:
+            session.leave()
+            session.deleteLater()
         if table:
             self.removeWidget(table)
             table.deleteLater()

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from runtwice.core.language import _, listed, ngettext, sentence
 from runtwice.runout.game import FEWEST_PLAYERS, Phase
-from runtwice.runout.view import Player, View
+from runtwice.runout.view import GameView, PlayerView
 
 Tone: TypeAlias = Literal["focus", "good", "warn", "muted"]
 
@@ -32,11 +32,11 @@ def rules() -> list[tuple[str, str]]:
     ]
 
 
-def names(players: Iterable[Player]) -> str:
+def names(players: Iterable[PlayerView]) -> str:
     return listed(player.name for player in players)
 
 
-def progress(view: View, code: str) -> str:
+def progress(view: GameView, code: str) -> str:
     parts = [_("First to {target}").format(target=view.target)]
     if view.phase is not Phase.GATHERING:
         parts += [_("Deal {number}").format(number=view.deal), _("Runout {number}").format(number=view.runout)]
@@ -45,7 +45,7 @@ def progress(view: View, code: str) -> str:
     return " · ".join(parts)
 
 
-def news(view: View) -> News:
+def news(view: GameView) -> News:
     if view.phase is Phase.GATHERING:
         return _gathering(view)
     if view.phase is Phase.CHOOSING:
@@ -62,14 +62,14 @@ def news(view: View) -> News:
     return News(_("Point to {name}").format(name=names(view.winners)), sentence(view.winners[0].called), "good")
 
 
-def _gathering(view: View) -> News:
+def _gathering(view: GameView) -> News:
     if len(view.players) < FEWEST_PLAYERS:
         return News(_("Waiting for players"), _("Tell them the code. Up to five can join you."), "focus")
     headline = _("{count} at the table").format(count=len(view.players))
     return News(headline, _("{host} deals when everyone is in.").format(host=view.players[0].name), "focus")
 
 
-def _choosing(view: View) -> News:
+def _choosing(view: GameView) -> News:
     if view.me is None:
         return News(_("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), "warn")
     if view.choosing and len(view.hand) == 2:
@@ -88,7 +88,7 @@ def _choosing(view: View) -> News:
     return News(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), "focus")
 
 
-def standing(view: View, player: Player) -> tuple[str, Tone]:
+def standing(view: GameView, player: PlayerView) -> tuple[str, Tone]:
     """The few words on a player's seat."""
     if player.called:
         return sentence(player.called), "good" if player.won else "muted"
@@ -103,7 +103,7 @@ def standing(view: View, player: Player) -> tuple[str, Tone]:
     return _("✓ Committed"), "good"
 
 
-def next_move(view: View, chosen: int, *, hosting: bool) -> tuple[str, bool]:
+def next_move(view: GameView, chosen: int, *, hosting: bool) -> tuple[str, bool]:
     """The big button's words, and whether it can be pressed."""
     if view.phase is Phase.GATHERING:
         return (_("Deal"), len(view.players) >= FEWEST_PLAYERS) if hosting else (_("Waiting for the host"), False)

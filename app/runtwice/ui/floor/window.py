@@ -9,34 +9,34 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.maintenance import Maintenance
-from runtwice.ui.floor.bar import Bar
-from runtwice.ui.floor.desk import Desk, Room, read_room
-from runtwice.ui.floor.gate import Gate
-from runtwice.ui.floor.idle import IdleWatch
-from runtwice.ui.floor.workspace import Workspace
-from runtwice.ui.widgets.background import Task, in_background
-from runtwice.ui.widgets.plain import column
+from runtwice.ui.floor.pages.workspace import Workspace
+from runtwice.ui.floor.session import RoomStatus, Session, read_room
+from runtwice.ui.floor.widgets.idle import IdleWatch
+from runtwice.ui.floor.widgets.sign_in import SignInPanel
+from runtwice.ui.floor.widgets.top_bar import TopBar
+from runtwice.ui.kit.widgets.basics import column
+from runtwice.ui.kit.widgets.tasks import Task, in_background
 
-PULSE = 1_000  # milliseconds between looks at the ledger
+POLL_EVERY = 1_000  # milliseconds between looks at the ledger
 
 
 class FloorWindow(QWidget):
     """It never touches the ledger on its own thread, and never closes it."""
 
-    def __init__(self, ledger: Ledger, *, at_table: bool = False, caretaker: Maintenance | None = None) -> None:
+    def __init__(self, ledger: Ledger, *, at_table: bool = False, maintenance: Maintenance | None = None) -> None:
         super().__init__()
         self.setWindowTitle(_("RunTwice: floor"))
-        self._ledger, self._caretaker, self._at_table = ledger, caretaker, at_table
+        self._ledger, self._maintenance, self._at_table = ledger, maintenance, at_table
         self.workspace: Workspace | None = None
         self._put_away: list[QDialog] = []
         self._hand_wanted = ""
         self._reading: Task | None = None
 
-        self.gate = Gate(ledger, offers_first_manager=not at_table)
-        self.gate.admitted.connect(self._admit)
+        self.sign_in = SignInPanel(ledger, offers_first_manager=not at_table)
+        self.sign_in.admitted.connect(self._admit)
         self._stack = QStackedWidget()
-        self._stack.addWidget(self.gate)
-        self._bar = Bar(self.lock, self.close if at_table else None)
+        self._stack.addWidget(self.sign_in)
+        self._bar = TopBar(self.lock, self.close if at_table else None)
         layout = column(self._bar, self._stack)
         layout.setStretch(1, 1)
         layout.setContentsMargins(14, 8, 14, 12)
@@ -46,14 +46,14 @@ class FloorWindow(QWidget):
 
         self.idle = IdleWatch(self)
         self.idle.idle.connect(self.lock)
-        self.pulse = QTimer(self, interval=PULSE)
-        self.pulse.timeout.connect(self._look_at_ledger)
+        self.poll_timer = QTimer(self, interval=POLL_EVERY)
+        self.poll_timer.timeout.connect(self._look_at_ledger)
         QShortcut(QKeySequence("Ctrl+L"), self, self.lock)
         self.lock()
 
     @property
     def locked(self) -> bool:
-        return self._stack.currentWidget() is self.gate
+        return self._stack.currentWidget() is self.sign_in
 
     def open_hand(self, name: str) -> None:
         """By its id or its number: now, or as soon as somebody has signed in."""
@@ -65,17 +65,17 @@ class FloorWindow(QWidget):
     def lock(self) -> None:
         """Nothing is thrown away: the same person carries on where they were."""
         self.idle.timer.stop()
-        self._stack.setCurrentWidget(self.gate)
+        self._stack.setCurrentWidget(self.sign_in)
         self._put_dialogs_away()
         self._bar.show_who("")
-        self.gate.wait_for(self.workspace.desk.badge.name if self.workspace else "")
+        self.sign_in.wait_for(self.workspace.session.signer.name if self.workspace else "")
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.pulse.start()
+        self.poll_timer.start()
         self._look_at_ledger()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.pulse.stop()
+        self.poll_timer.stop()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.lock()
@@ -85,19 +85,19 @@ class FloorWindow(QWidget):
             QTimer.singleShot(0, self, self._put_dialogs_away)
         return super().event(event)
 
-    def _admit(self, desk: Desk) -> None:
+    def _admit(self, session: Session) -> None:
         if not self.isVisible():  # it was closed while the PIN was being checked
             return
-        if self.workspace and self.workspace.desk.badge != desk.badge:
+        if self.workspace and self.workspace.session.signer != session.signer:
             self._sign_out()
         if self.workspace is None:
-            desk.at_table = self._at_table
-            self.workspace = Workspace(desk)
+            session.at_table = self._at_table
+            self.workspace = Workspace(session)
             self._stack.addWidget(self.workspace)
         self._stack.setCurrentWidget(self.workspace)
         self.workspace.focus_page()
         self._stop_looking()  # what it finds may be from before this person was on the staff
-        self._show_room(desk.room)
+        self._show_room(session.room)
         put_away, self._put_away = self._put_away, []
         for dialog in filter(isValid, put_away):
             dialog.open()
@@ -125,8 +125,8 @@ class FloorWindow(QWidget):
                 dialog.hide()
 
     def _look_at_ledger(self) -> None:
-        if self._caretaker:
-            self._bar.show_chores(self._caretaker.status)
+        if self._maintenance:
+            self._bar.show_maintenance(self._maintenance.status)
         if self._reading is None:
             ledger = self._ledger
             self._reading = in_background(self, lambda: read_room(ledger), self._show_room, self._show_trouble)
@@ -136,21 +136,21 @@ class FloorWindow(QWidget):
             self._reading.cancel()
         self._reading = None
 
-    def _show_room(self, room: Room) -> None:
+    def _show_room(self, room: RoomStatus) -> None:
         self._reading = None
         self._bar.show_room(room)
-        self.gate.show_room(room)
+        self.sign_in.show_room(room)
         if self.workspace is None:
             return
         try:
-            self.workspace.desk.keep_up(room)
+            self.workspace.session.keep_up(room)
         except RunTwiceError as error:
             self.lock()
             self._sign_out()
-            self.gate.wait_for("", str(error))
+            self.sign_in.wait_for("", str(error))
             return
         if not self.locked:
-            self._bar.show_who(self.workspace.desk.who)
+            self._bar.show_who(self.workspace.session.who)
             self.idle.allow(room.settings.lock_after)
             self.workspace.keep_up()
 
@@ -159,4 +159,4 @@ class FloorWindow(QWidget):
         if self.workspace and not self.locked:
             self.workspace.keep_up()  # so that a list which has stopped refreshing says why
         else:
-            self.gate.show_trouble(error)
+            self.sign_in.show_trouble(error)

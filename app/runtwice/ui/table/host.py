@@ -18,4 +18,4 @@ class Host(Protocol):
     def run(
         self, work: Callable[[], _T], done: Callable[[_T], object], failed: Callable[[RunTwiceError], object]
     ) -> None:
-        """Does the work off the window's thread, one piece at a time and in order. One of the two is always called."""
+        """Does the work off the window's thread, one element at a time and in order. One of the two is always called."""

@@ -1,4 +1,4 @@
-"""Runs the table's work with the ledger off the window's thread, one piece at a time and in order."""
+"""Runs the table's work with the ledger off the window's thread, one element at a time and in order."""
 
 import logging
 import time
@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.widgets.background import Task, in_background
+from runtwice.ui.kit.widgets.tasks import Task, in_background
 
 _AFTER_REPAINT = 0.008  # seconds; sooner, the work would take turns with the window while it paints
 

@@ -20,30 +20,30 @@ from runtwice.core.ranking import best_high
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.input.table_file import TableSetup, read_table_file
 from runtwice.paths import data_folder
-from runtwice.ui.table.clerk import Clerk
+from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.table.forms.opening import ask_for_rules, ask_setup
 from runtwice.ui.table.jobs import Job
-from runtwice.ui.table.storage import Storage
-from runtwice.ui.table.upkeep import Upkeep
+from runtwice.ui.table.ledger_client import LedgerClient
+from runtwice.ui.table.storage import DraftStorage
+from runtwice.ui.table.widgets.polling import StatusPoller
 from runtwice.ui.table.window import TableWindow
-from runtwice.ui.widgets.dialogs import tell
 
 _AFTER_FIRST_PAINT = 50  # milliseconds: loading the ledger's code competes with the window
 
 
 def table_window(ledger: str, table_file: Path | None = None) -> TableWindow:
     folder, lock = _own_folder(ledger)
-    storage, clerk = Storage(folder), Clerk(ledger)
+    storage, client = DraftStorage(folder), LedgerClient(ledger)
     remembered = storage.load_setup()
-    wanted = read_table_file(table_file, clerk.saved_rules) if table_file else remembered
+    wanted = read_table_file(table_file, client.saved_rules) if table_file else remembered
     setup = wanted or TableSetup(Hand(rules=built_in(), currency="$"))
-    if remembered and not _may_change_rules(clerk, remembered, setup):
+    if remembered and not _may_change_rules(client, remembered, setup):
         setup = replace(setup, hand=replace(setup.hand, rules=remembered.hand.rules))
     if table_file:
         storage.save_setup(setup)
 
-    window = TableWindow(setup, storage, clerk)
-    Upkeep(window)
+    window = TableWindow(setup, storage, client)
+    StatusPoller(window)
     window.closed.connect(lambda: lock.unlock())
 
     def once_up() -> None:
@@ -67,12 +67,12 @@ def _warm_up() -> None:
     best_high(Game.HOLDEM, DECK[:2], DECK[2:7])
 
 
-def _may_change_rules(clerk: Clerk, remembered: TableSetup, setup: TableSetup) -> bool:
+def _may_change_rules(client: LedgerClient, remembered: TableSetup, setup: TableSetup) -> bool:
     """A set-up file is no way round the supervisor. A new edition of the room's own rules needs none."""
     old, new = remembered.hand.rules, setup.hand.rules
     try:
-        if old != new and not (old.name == new.name and new in clerk.office().rule_sets):
-            clerk.change_rules(setup.hand.table, old, new, None)
+        if old != new and not (old.name == new.name and new in client.office().rule_sets):
+            client.change_rules(setup.hand.table, old, new, None)
     except RunTwiceError as error:
         if error.code != "not-allowed":
             raise

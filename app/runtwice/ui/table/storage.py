@@ -15,8 +15,8 @@ import msgspec
 
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.formats.stored.table import stored_table, write_table
+from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Draft
-from runtwice.ui.table.draft.reckoning import Reckoning
 from runtwice.ui.table.steps.flow import prompt_for
 
 _T = TypeVar("_T")
@@ -33,11 +33,11 @@ def write_draft(draft: Draft) -> object:
 
 def stored_draft(document: Any) -> Draft:
     draft = msgspec.convert({**document, "setup": stored_table(document["setup"])}, Draft)
-    prompt_for(Reckoning(draft))  # one that cannot be shown must fail here, and not at every start
+    prompt_for(Evaluation(draft))  # one that cannot be shown must fail here, and not at every start
     return draft
 
 
-class Storage:
+class DraftStorage:
     """Saving never holds up the window: a thread writes the latest of each file."""
 
     def __init__(self, folder: Path) -> None:

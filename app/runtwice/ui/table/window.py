@@ -12,22 +12,22 @@ from runtwice.core.cards import DECK, Card
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.table_file import TableSetup
-from runtwice.ui import theme
-from runtwice.ui.app import apply_theme
-from runtwice.ui.table.clerk import PATIENCE, Clerk
-from runtwice.ui.table.drawing.layout import SMALLEST, USUAL, Layout
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.app import apply_theme
+from runtwice.ui.kit.widgets.canvas import Canvas, scaled
+from runtwice.ui.kit.widgets.card_picker import CardPicker
+from runtwice.ui.kit.widgets.magnifying import set_magnification
+from runtwice.ui.table.drawing.layout import SMALLEST, USUAL, TableLayout
 from runtwice.ui.table.drawing.lists import PAGE_BACK, PAGE_ON
-from runtwice.ui.table.drawing.stage import Stage, scaled
 from runtwice.ui.table.forms import opening
-from runtwice.ui.table.forms.about import show_about
 from runtwice.ui.table.jobs import Job, Queue
-from runtwice.ui.table.keys import key_name
-from runtwice.ui.table.presenter import Presenter
-from runtwice.ui.table.steps.prompt import Errand, Request
-from runtwice.ui.table.storage import Storage
+from runtwice.ui.table.ledger_client import PATIENCE, LedgerClient
+from runtwice.ui.table.presenter import TablePresenter
+from runtwice.ui.table.steps.prompt import Command, Request
+from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.view.screen import Screen
-from runtwice.ui.widgets.card_picker import CardPicker
-from runtwice.ui.widgets.magnifying import set_magnification
+from runtwice.ui.table.widgets.about import show_about
+from runtwice.ui.table.widgets.keys import key_name
 
 _T = TypeVar("_T")
 
@@ -35,13 +35,13 @@ _PAGE_TURNS = {PAGE_BACK: -1, "Prior": -1, PAGE_ON: 1, "Next": 1}
 _MAY_REPEAT = ("BackSpace", "Left", "Right", "Up", "Down")  # a held key must not say yes for a whole table
 
 
-class TableWindow(Stage):
+class TableWindow(Canvas):
     closed = Signal()
 
-    def __init__(self, setup: TableSetup, storage: Storage, clerk: Clerk) -> None:
+    def __init__(self, setup: TableSetup, storage: DraftStorage, client: LedgerClient) -> None:
         super().__init__()
         self.jobs = Queue(self)
-        self.presenter = Presenter(setup, storage, clerk, self)
+        self.presenter = TablePresenter(setup, storage, client, self)
         self.floor_view: QWidget | None = None
         self.room_status = self.room_detail = ""
         self.up = False  # what waits for the first paint has been started
@@ -61,14 +61,14 @@ class TableWindow(Stage):
 
     def show_screen(self, screen: Screen) -> None:
         sample = _("Sample ledger") if self.presenter.paperwork.office.sample else ""
-        layout = Layout(screen, self.size(), " · ".join(filter(None, [sample, self.room_status])))
+        layout = TableLayout(screen, self.size(), " · ".join(filter(None, [sample, self.room_status])))
         listed = layout.listed
         if listed.lines != self._listed:
             self._listed, self._page = listed.lines, listed.page_of_chosen or 0
         self._page = max(0, min(self._page, listed.pages - 1))
-        self.show_pieces(layout.pieces(self._page), layout.scale)
+        self.show_elements(layout.elements(self._page), layout.scale)
         set_magnification(self, layout.scale)
-        if picking := screen.prompt.picker and not screen.sheet:
+        if picking := screen.prompt.picker and not screen.overlay:
             offered = {choice.name for choice in screen.spots if choice.action}
             self.picker.offer({card for card in DECK if f"card-{card}" in offered})
             self.picker.setGeometry(scaled(layout.keys, layout.scale))
@@ -85,22 +85,22 @@ class TableWindow(Stage):
 
     def open_form(self, request: Request) -> None:
         table = self.presenter
-        match request.errand:
-            case Errand.NAME:
+        match request.command:
+            case Command.NAME:
                 opening.ask_name(self, table, request.about)
-            case Errand.NOTE:
+            case Command.NOTE:
                 opening.ask_note(self, table)
-            case Errand.FLAG:
+            case Command.FLAG:
                 opening.ask_flag(self, table)
-            case Errand.APPROVE:
+            case Command.APPROVE:
                 self.once_caught_up(partial(opening.ask_approval, self, table, request.about))
-            case Errand.SET_UP:
+            case Command.SET_UP:
                 self.once_caught_up(partial(opening.ask_setup, self, table))
-            case Errand.FLOOR_VIEW:
+            case Command.FLOOR_VIEW:
                 self.once_caught_up(self._open_floor_view)
-            case Errand.ABOUT:
-                show_about(self, table.paperwork.clerk.shown_location, table.storage.folder, self.room_detail)
-            case Errand.THEME:
+            case Command.ABOUT:
+                show_about(self, table.paperwork.client.shown_location, table.storage.folder, self.room_detail)
+            case Command.THEME:
                 apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=True)
 
     def once_caught_up(self, open_it: Callable[[], object]) -> None:
@@ -115,8 +115,8 @@ class TableWindow(Stage):
     def _open_floor_view(self) -> None:
         from runtwice.ui.floor.window import FloorWindow
 
-        if not (ledger := self.presenter.paperwork.clerk.opened):
-            self.presenter.page = None  # to show why
+        if not (ledger := self.presenter.paperwork.client.opened):
+            self.presenter.overlay = None  # to show why
             return
         if self.floor_view is None:
             self.floor_view = FloorWindow(ledger, at_table=True)
@@ -149,7 +149,7 @@ class TableWindow(Stage):
         self.jobs.finish(PATIENCE + 1)
         self.presenter.storage.flush()
         self.closed.emit()
-        self.presenter.paperwork.clerk.close()
+        self.presenter.paperwork.client.close()
 
     def _tap_named(self, name: str) -> None:
         if name in _PAGE_TURNS:

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from runtwice.ui.app import make_app
-from runtwice.ui.floor.insight.bar_chart import BarChart
-from runtwice.ui.floor.insight.slow_part import SlowPart
+from runtwice.ui.floor.widgets.bar_chart import BarChart
+from runtwice.ui.kit.widgets.app import make_app
+from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
 
 
 class Reader:
@@ -19,7 +19,7 @@ class Reader:
     def waits(self):
         def idle():
             parts = [self.widget, *self.widget.findChildren(QWidget)]
-            return not any(part.busy for part in parts if isinstance(part, SlowPart))
+            return not any(part.busy for part in parts if isinstance(part, LoadingPanel))
 
         self.qtbot.waitUntil(idle, timeout=60_000)
         self.qtbot.wait(1)  # for the new widgets to be shown

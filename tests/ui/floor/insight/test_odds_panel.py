@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QProgressBar
 
 from runtwice.core.games import Game
 from runtwice.core.settlement import settle
-from runtwice.ui import theme
-from runtwice.ui.floor.insight.bar_chart import BarChart
-from runtwice.ui.floor.insight.chart import Bar, Chart, Segment, Tone
-from runtwice.ui.floor.insight.odds_panel import OddsPanel
-from runtwice.ui.floor.insight.slow_part import SlowPart
-from runtwice.ui.widgets.cards import CardRow
-from runtwice.ui.widgets.plain import label
+from runtwice.ui.floor.reports.chart import Bar, Chart, Segment, Series
+from runtwice.ui.floor.widgets.bar_chart import BarChart
+from runtwice.ui.floor.widgets.odds_panel import OddsPanel
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.basics import label
+from runtwice.ui.kit.widgets.cards import CardRow
+from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
 from tests.support.all_ins import all_in, random_all_in
 from tests.support.hands import declared, two_pots
 
@@ -87,7 +87,7 @@ def test_slow_work_shows_progress_off_the_windows_thread_and_can_be_cancelled(op
             stopped.set()
         return "Counted."
 
-    reader = opened(SlowPart("Counting…", label))
+    reader = opened(LoadingPanel("Counting…", label))
     reader.widget.start(work)
     qtbot.waitUntil(lambda: [bar.value() for bar in reader.sees(QProgressBar)] == [250], timeout=60_000)
     reader.presses("Cancel")
@@ -99,7 +99,7 @@ def test_slow_work_shows_progress_off_the_windows_thread_and_can_be_cancelled(op
 
 
 def test_a_bar_is_painted_in_proportion(opened):
-    bar = Bar("", (Segment(Tone.STRONG, 0.25), Segment(Tone.WARM, 0.75)), "")
+    bar = Bar("", (Segment(Series.BLUE, 0.25), Segment(Series.AMBER, 0.75)), "")
     image = opened(BarChart(Chart("Title", (bar,)))).widget.grab().toImage()
     line = [image.pixelColor(x, image.height() - 15) for x in range(image.width())]
     shares = [line.count(QColor(colour)) / len(line) for colour in (theme.current().focus, theme.current().alert)]

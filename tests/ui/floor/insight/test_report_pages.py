@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtCore import QDate, Qt
 
 from runtwice.books.settings import Settings
-from runtwice.ui.floor.insight.pairs_page import PairsAndHands, PairsPage
-from runtwice.ui.floor.insight.period import LastDays
-from runtwice.ui.floor.insight.room_page import RoomReportPage
-from runtwice.ui.floor.insight.rows import Rows
+from runtwice.ui.floor.pages.pairs import PairsAndHands, PairsPage
+from runtwice.ui.floor.pages.room_report import RoomReportPage
+from runtwice.ui.floor.reports.period import LastDays
+from runtwice.ui.kit.widgets.rows import ItemTable
 from tests.support.small_room import fill
 
 
@@ -68,8 +68,8 @@ def test_a_pair_leads_to_its_hands_and_is_still_chosen_on_the_way_back(whole_led
 
     page.hide()
     page.show()
-    assert reader.waits().sees(Rows) == [view.hands]
-    assert reader.presses("← All pairs").sees(Rows) == [view.pairs]
+    assert reader.waits().sees(ItemTable) == [view.hands]
+    assert reader.presses("← All pairs").sees(ItemTable) == [view.pairs]
 
 
 def test_pairs_can_be_found_by_name(whole_ledger, qtbot):
@@ -79,4 +79,4 @@ def test_pairs_can_be_found_by_name(whole_ledger, qtbot):
     assert (view.pairs.model().rowCount(), view.pairs.model().index(0, 4).data()) == (1, "at least $96")
     qtbot.keyClicks(view.finder, "x")
     qtbot.keyClick(view.pairs, Qt.Key.Key_Return)
-    assert (view.pairs.model().rowCount(), reader.sees(Rows)) == (0, [view.pairs])
+    assert (view.pairs.model().rowCount(), reader.sees(ItemTable)) == (0, [view.pairs])

@@ -8,19 +8,19 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import Topic
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
-from runtwice.ui.floor.desk import Desk
-from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
 from runtwice.wording.rules import rule_book
 from runtwice.wording.terms import dotted, edition, seat_name
 
 _OTHER_RULE = "other"
 
 
-def dispute_form(desk: Desk, record: HandRecord) -> Form:
-    hand, threshold = record.hand, desk.settings.dispute_threshold
+def dispute_form(session: Session, record: HandRecord) -> Form:
+    hand, threshold = record.hand, session.settings.dispute_threshold
     seats = {"": _("None")} | {str(seat.seat): seat_name(hand, seat.seat) for seat in hand.seats}
     usual = [_("Says that the payout was short."), _("Says that they did not agree."), _("Says a card was misread.")]
-    played = desk.settings.local(hand.played_at or record.entries[0].time)
+    played = session.settings.local(hand.played_at or record.entries[0].time)
     occurred = moment_field("occurred_at", _("When it happened"), played)
 
     def flag(answers: Answers) -> Remark:
@@ -36,14 +36,14 @@ def dispute_form(desk: Desk, record: HandRecord) -> Form:
         complaint = Complaint(
             answers["summary"],
             answers.amount("amount") or 0,
-            desk.settings.on_the_clock(answers.moment("occurred_at")) if retimed else None,
+            session.settings.on_the_clock(answers.moment("occurred_at")) if retimed else None,
             int(answers["seat"]) if answers["seat"] else None,
             answers["staff"],
             answers["witnesses"],
             answers["attempts"],
         )
         return open_dispute(
-            desk.ledger, desk.badge, record.id, complaint, Patron(answers["patron"], answers["contact"])
+            session.ledger, session.signer, record.id, complaint, Patron(answers["patron"], answers["contact"])
         )
 
     return Form(
@@ -69,14 +69,14 @@ def dispute_form(desk: Desk, record: HandRecord) -> Form:
     )
 
 
-def step_form(desk: Desk, record: HandRecord, dispute: Dispute, stage: DisputeStage) -> Form:
+def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: DisputeStage) -> Form:
     book = rule_book(record.hand.rules, record.hand.currency)
 
     def advance(answers: Answers) -> HandRecord:
         cite = book[Topic(rule)][0] if (rule := answers["rule"]) in book else answers["cite"] if rule else ""
         note, held = answers["note"], answers.amount("held")
         return advance_dispute(
-            desk.ledger, desk.badge, record.id, stage, note, cite=cite, held=held, dispute_id=dispute.id
+            session.ledger, session.signer, record.id, stage, note, cite=cite, held=held, dispute_id=dispute.id
         )
 
     def rule_at_hand(answers: Answers) -> Remark:
@@ -114,12 +114,12 @@ def step_form(desk: Desk, record: HandRecord, dispute: Dispute, stage: DisputeSt
     )
 
 
-def erase_form(desk: Desk, record: HandRecord, dispute: Dispute) -> Form:
+def erase_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
     return Form(
         _("Erase the patron's details"),
         [],
         _("Erase them"),
-        lambda _answers: erase_patron(desk.ledger, desk.badge, record.id, dispute.id),
+        lambda _answers: erase_patron(session.ledger, session.signer, record.id, dispute.id),
         _("The name and contact go for good. The dispute stays, and so do any backups and printed copies."),
         grave=True,
     )

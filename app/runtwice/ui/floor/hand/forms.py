@@ -8,8 +8,8 @@ from runtwice.books.statement import Statement
 from runtwice.core.language import _, sentence
 from runtwice.services.access import sign_in
 from runtwice.services.corrections import mark_reviewed, post_correction, settle_debt, void_hand
-from runtwice.ui.floor.desk import Desk
-from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, suggested
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, suggested
 from runtwice.wording.history import debt_in_words, in_words, lapsing
 from runtwice.wording.terms import debt_state_name
 
@@ -18,19 +18,19 @@ def debt_states() -> dict[str, str]:
     return {str(state): sentence(debt_state_name(state)) for state in DebtState}
 
 
-def void_form(desk: Desk, record: HandRecord) -> Form:
+def void_form(session: Session, record: HandRecord) -> Form:
     def void(answers: Answers) -> HandRecord:
-        second = sign_in(desk.ledger, answers["name"], answers["pin"])
-        return void_hand(desk.ledger, desk.badge, second, record, answers["reason"])
+        second = sign_in(session.ledger, answers["name"], answers["pin"])
+        return void_hand(session.ledger, session.signer, second, record, answers["reason"])
 
-    others = [name for name in desk.room.names(Role.DEALER) if not same_name(name, desk.badge.name)]
+    others = [name for name in session.room.names(Role.DEALER) if not same_name(name, session.signer.name)]
     effect = _("It leaves every total, but keeps its number and its history. No chips move. A void cannot be undone.")
     return Form(
         _("Void hand {number}").format(number=record.number),
         [
             suggested("reason", _("Reason"), [_("Entered twice."), _("Entered in error."), _("A misdeal.")]),
             suggested("name", _("Second person"), others),
-            *([Field("pin", _("Their PIN"), Ask.PIN)] if desk.room.staff else []),
+            *([Field("pin", _("Their PIN"), Ask.PIN)] if session.room.staff else []),
         ],
         _("Void the hand"),
         void,
@@ -39,34 +39,36 @@ def void_form(desk: Desk, record: HandRecord) -> Form:
     )
 
 
-def debt_form(desk: Desk, record: HandRecord, number: int) -> Form:
+def debt_form(session: Session, record: HandRecord, number: int) -> Form:
     debt = record.debts[number - 1]
     likely = DebtState.COLLECTED if debt.state is DebtState.OUTSTANDING else debt.state
     return Form(
         debt_in_words(record.hand, debt),
         [Field("state", _("This debt is"), Ask.CHOICE, likely, debt_states()), Field("note", _("Note"))],
         _("Record it"),
-        lambda said: settle_debt(desk.ledger, desk.badge, record, number, DebtState(said["state"]), said["note"]),
+        lambda said: settle_debt(
+            session.ledger, session.signer, record, number, DebtState(said["state"]), said["note"]
+        ),
     )
 
 
-def review_form(desk: Desk, record: HandRecord) -> Form:
+def review_form(session: Session, record: HandRecord) -> Form:
     return Form(
         _("Review hand {number}").format(number=record.number),
         [Field("note", _("Note"), hint=_("Optional"))],
         _("Mark reviewed"),
-        lambda answers: mark_reviewed(desk.ledger, desk.badge, record.id, answers["note"]),
+        lambda answers: mark_reviewed(session.ledger, session.signer, record.id, answers["note"]),
         _("Its flag or override will no longer need attention."),
     )
 
 
-def keep_form(desk: Desk, record: HandRecord, rival: Statement) -> Form:
+def keep_form(session: Session, record: HandRecord, rival: Statement) -> Form:
     proposal = what_if_kept(record, rival.entry.id)
     owed = " ".join(f"{debt_in_words(proposal.hand, debt)}." for debt in proposal.debts) or _("Nobody owes anything.")
     return Form(
         _("Let this one stand"),
         [suggested("reason", _("Reason"), [_("The camera bears it out."), _("The manager decided.")])],
         _("Keep it"),
-        lambda answers: post_correction(desk.ledger, desk.badge, proposal, answers["reason"]),
+        lambda answers: post_correction(session.ledger, session.signer, proposal, answers["reason"]),
         f"{in_words(record, rival.entry)}\n\n{_('The other is set aside, and stays in the history.')} {owed}",
     )

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from runtwice.core.language import _
 from runtwice.formats.histories.audit import Audit, audit_file
-from runtwice.ui.floor.parts.form import Remark
-from runtwice.ui.floor.parts.notes import Row
+from runtwice.ui.kit.form import Remark
+from runtwice.ui.kit.notes import Row
 from runtwice.wording.terms import dotted
 
 

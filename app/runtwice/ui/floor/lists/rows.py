@@ -4,9 +4,9 @@ from runtwice.books.listing import Listing
 from runtwice.books.record import Concern, Status
 from runtwice.core.language import _, times
 from runtwice.core.money import spoken
-from runtwice.ui.floor.desk import Desk
-from runtwice.ui.floor.parts.form import Remark
-from runtwice.ui.floor.parts.notes import Row
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Remark
+from runtwice.ui.kit.notes import Row
 from runtwice.wording.terms import dotted, status_name
 
 
@@ -24,12 +24,12 @@ def concern_tag(concern: Concern) -> Remark:
     }[concern]
 
 
-def hand_row(desk: Desk, hand: Listing) -> Row:
+def hand_row(session: Session, hand: Listing) -> Row:
     paid = hand.status in (Status.SETTLED, Status.CORRECTED)
     runs = _("run {times}").format(times=times(hand.runs)) if paid else ""
     return Row(
         hand.id,
-        dotted(hand.table, desk.lately(hand.played_at)),
+        dotted(hand.table, session.lately(hand.played_at)),
         dotted(hand.number, hand.dealer, hand.game.label, runs),
         spoken(hand.total, hand.currency),
         _tags(hand),

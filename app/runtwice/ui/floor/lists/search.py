@@ -11,10 +11,10 @@ from runtwice.core.language import _, ngettext
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import text
 from runtwice.services.hands import list_hands
-from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.lists.rows import concern_tag, hand_row
-from runtwice.ui.floor.parts.form import Answers, Ask, Field, amount_field, moment_field
-from runtwice.ui.floor.parts.notes import Row
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, moment_field
+from runtwice.ui.kit.notes import Row
 from runtwice.wording.terms import status_name
 
 COLUMNS = 6
@@ -96,15 +96,15 @@ def _period(answers: Answers, settings: Settings, now: datetime) -> tuple[dateti
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class SearchResults:
     wanted: Search
     rows: Sequence[Row]
     last: Listing | None  # None if there are no more
 
 
-def find(desk: Desk, wanted: Search, after: Listing | None = None, most: int = PAGE) -> Found:
-    hands = list_hands(desk.ledger, wanted, most, after)
-    return Found(wanted, [hand_row(desk, hand) for hand in hands], hands[-1] if len(hands) == most else None)
+def find(session: Session, wanted: Search, after: Listing | None = None, most: int = PAGE) -> SearchResults:
+    hands = list_hands(session.ledger, wanted, most, after)
+    return SearchResults(wanted, [hand_row(session, hand) for hand in hands], hands[-1] if len(hands) == most else None)
 
 
 def counted(hands: int) -> str:

@@ -9,12 +9,12 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import whole
 from runtwice.services.settings import room_settings, save_settings
-from runtwice.ui.floor.desk import Desk
-from runtwice.ui.floor.parts.form import Answers, Field, amount_field, suggested
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Answers, Field, amount_field, suggested
 
 
-def settings_fields(desk: Desk) -> list[Field]:
-    settings = room_settings(desk.ledger)
+def settings_fields(session: Session) -> list[Field]:
+    settings = room_settings(session.ledger)
     zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
     hours = [f"{hour:02}:00" for hour in range(24)]
     waits = ["30", "60", "120", "300", "600", "1800"]
@@ -27,7 +27,7 @@ def settings_fields(desk: Desk) -> list[Field]:
     ]
 
 
-def save(desk: Desk, answers: Answers) -> Settings:
+def save(session: Session, answers: Answers) -> Settings:
     settings = Settings(
         room=answers["room"],
         time_zone=answers["time_zone"],
@@ -35,7 +35,7 @@ def save(desk: Desk, answers: Answers) -> Settings:
         dispute_threshold=answers.read("dispute_threshold", read_amount),
         lock_after=answers.read("lock_after", whole(10, 3600)),
     )
-    return save_settings(desk.ledger, desk.badge, settings)
+    return save_settings(session.ledger, session.signer, settings)
 
 
 def _time_of_day(typed: str) -> time:

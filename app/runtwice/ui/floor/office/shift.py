@@ -6,7 +6,7 @@ from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.services.printing import print_shift_report
-from runtwice.ui.floor.parts.notes import Printout
+from runtwice.ui.kit.notes import Printout
 
 COUNT_COLUMNS = (2, 5, 6, 7, 8, 9)
 

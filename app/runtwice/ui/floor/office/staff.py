@@ -6,16 +6,16 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.services import staff
-from runtwice.ui.floor.desk import Desk, read_room
-from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, Remark
-from runtwice.ui.floor.parts.notes import Row
+from runtwice.ui.floor.session import Session, read_room
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
+from runtwice.ui.kit.notes import Row
 from runtwice.wording.history import office_entry_in_words
 from runtwice.wording.terms import dotted, role_name
 
 _LONGEST_LOG = 1_000
 
 
-def staff_and_log(desk: Desk) -> tuple[list[Row], list[Row]]:
+def staff_and_log(session: Session) -> tuple[list[Row], list[Row]]:
     powers = {
         Role.DEALER: _("Can be the second person for a void"),
         Role.SUPERVISOR: _("Approves, rules, corrects and voids"),
@@ -23,46 +23,46 @@ def staff_and_log(desk: Desk) -> tuple[list[Row], list[Row]]:
     }
     people = [
         Row(person, person.name, powers[person.role], tags=(Remark(role_name(person.role)),))
-        for person in sorted(staff.list_staff(desk.ledger), key=lambda person: -list(Role).index(person.role))
+        for person in sorted(staff.list_staff(session.ledger), key=lambda person: -list(Role).index(person.role))
     ]
     log = [
         Row(
             entry.id,
             office_entry_in_words(entry),
-            dotted(desk.when(entry.time), entry.actor),
+            dotted(session.when(entry.time), entry.actor),
             tags=(Remark(_("Wrong PIN"), "bad"),) if entry.kind is EntryKind.WRONG_PIN else (),
         )
-        for entry in staff.office_log(desk.ledger)[:_LONGEST_LOG]
+        for entry in staff.office_log(session.ledger)[:_LONGEST_LOG]
     ]
     return people, log
 
 
 def first_manager_form(ledger: Ledger) -> Form:
-    """It ends with that manager at the desk."""
+    """It ends with that manager at the session."""
 
-    def make(answers: Answers) -> Desk:
-        return Desk(ledger, staff.make_first_manager(ledger, answers["name"], _new_pin(answers)), read_room(ledger))
+    def make(answers: Answers) -> Session:
+        return Session(ledger, staff.make_first_manager(ledger, answers["name"], _new_pin(answers)), read_room(ledger))
 
     intro = _("From then on, everyone signs in with a PIN. Only a manager can set a forgotten one.")
     return Form(_("Make the first manager"), [Field("name", _("Name")), *_pin_fields()], _("Save"), make, intro)
 
 
-def add_form(desk: Desk) -> Form:
+def add_form(session: Session) -> Form:
     return Form(
         _("Add a person"),
         [Field("name", _("Name")), _role_field(Role.DEALER), *_pin_fields()],
         _("Add"),
-        lambda said: staff.add_person(desk.ledger, desk.badge, said["name"], Role(said["role"]), _new_pin(said)),
+        lambda said: staff.add_person(session.ledger, session.signer, said["name"], Role(said["role"]), _new_pin(said)),
     )
 
 
-def person_forms(desk: Desk, person: Person) -> dict[str, Form]:
-    """What whoever is at the desk may do to this person, by the words for its button."""
-    ledger, by, name = desk.ledger, desk.badge, person.name
+def person_forms(session: Session, person: Person) -> dict[str, Form]:
+    """What whoever is at the session may do to this person, by the words for its button."""
+    ledger, by, name = session.ledger, session.signer, person.name
     pin = Form(
         _("A new PIN"), _pin_fields(), _("Save"), lambda said: staff.change_pin(ledger, by, name, _new_pin(said)), name
     )
-    if not desk.is_manager:
+    if not session.is_manager:
         return {_("New PIN…"): pin} if person.id == by.person else {}
     return {
         _("New PIN…"): pin,

@@ -13,9 +13,9 @@ from runtwice.formats.input import game_names
 from runtwice.formats.input.fields import Document, text
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import save_rules
-from runtwice.ui.floor.desk import Desk
-from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, amount_field, heading, tick
-from runtwice.ui.floor.rules.shelf import is_built_in
+from runtwice.ui.floor.rules.versions import is_built_in
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, heading, tick
 
 _ANY = "any"
 _BASE = "\N{SECTION SIGN} being edited"  # a name for `extends` that is no rule set's or file's
@@ -125,7 +125,7 @@ def _rule(base: RuleSet, changed: RuleSet, answers: Answers, topic: Topic) -> Ru
     return Rule(cite if cite not in (old.cite, "") else new.cite, words if words != old.text else new.text)
 
 
-def save_form(desk: Desk, base: RuleSet, answers: Answers) -> Form:
+def save_form(session: Session, base: RuleSet, answers: Answers) -> Form:
     if not answers["name"].strip():
         raise RunTwiceError("bad-value", _("Give the rules a name of their own."), "name")
     rules = rules_from(base, answers)
@@ -134,6 +134,6 @@ def save_form(desk: Desk, base: RuleSet, answers: Answers) -> Form:
         _("Save the rules"),
         [],
         _("Save"),
-        lambda _answers: save_rules(desk.ledger, desk.badge, rules),
+        lambda _answers: save_rules(session.ledger, session.signer, rules),
         intro.format(name=rules.name),
     )

@@ -10,7 +10,7 @@ from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
 from runtwice.core.result import Half
 from runtwice.core.rule_set import Topic
-from runtwice.ui.floor.parts.form import Answers, Ask, Field, amount_field, heading, tick
+from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, heading, tick
 from runtwice.wording.terms import seat_name
 
 COLUMNS = 4

@@ -14,24 +14,24 @@ from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.services.corrections import post_correction
-from runtwice.ui.floor.desk import Desk
 from runtwice.ui.floor.hand.forms import debt_states
-from runtwice.ui.floor.hand.story import verdict
-from runtwice.ui.floor.parts.form import Answers, Ask, Field, Form, amount_field, explained, suggested
-from runtwice.ui.floor.parts.notes import Note
+from runtwice.ui.floor.hand.sections import verdict
+from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.what_if.hand_form import hand_fields
-from runtwice.ui.floor.what_if.reading import Reading
+from runtwice.ui.floor.what_if.hand_reader import HandReader
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, explained, suggested
+from runtwice.ui.kit.notes import Note
 from runtwice.wording.history import debt_in_words
 from runtwice.wording.terms import seat_name
 
 
-class Way(Enum):
+class WhatIfMode(Enum):
     CHANGE = auto()
     AWARD = auto()
     PUSHED = auto()
 
 
-class Line(NamedTuple):
+class ComparisonRow(NamedTuple):
     seat: str
     before: str
     after: str
@@ -39,9 +39,9 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class WhatIfResult:
     note: Note
-    lines: tuple[Line, ...] = ()  # the first holds the headings
+    lines: tuple[ComparisonRow, ...] = ()  # the first holds the headings
     debts: tuple[str, ...] = ()
     proposal: Proposal | None = None  # None: there is nothing to post
 
@@ -51,53 +51,53 @@ class Outcome:
 
 
 class WhatIf:
-    def __init__(self, desk: Desk, record: HandRecord) -> None:
-        self._desk, self._record = desk, record
+    def __init__(self, session: Session, record: HandRecord) -> None:
+        self._desk, self._record = session, record
         self.paid = record.paid is not None
         words = _("What if: hand {number}") if self.paid else _("Finish hand {number}")
         self.title = words.format(number=record.number)
         self.action = _("Post the correction") if self.paid else _("Settle the hand")
 
-    def ways(self) -> Iterator[tuple[Way, str, str]]:
+    def modes(self) -> Iterator[tuple[WhatIfMode, str, str]]:
         """Each with its name and what it is for."""
-        yield Way.CHANGE, _("Change the hand"), ""
+        yield WhatIfMode.CHANGE, _("Change the hand"), ""
         words = _("Name each seat's share of the pots, whatever the cards say. Returns and deductions stand.")
-        yield Way.AWARD, _("Award amounts"), words
+        yield WhatIfMode.AWARD, _("Award amounts"), words
         if self.paid:
             words = _("The entry is right, but the chips went elsewhere. Give all that each seat got, with returns.")
-            yield Way.PUSHED, _("Really pushed"), words
+            yield WhatIfMode.PUSHED, _("Really pushed"), words
 
-    def fields(self, way: Way, answers: Answers) -> list[Field]:
+    def fields(self, mode: WhatIfMode, answers: Answers) -> list[Field]:
         record, hand = self._record, self._record.hand
-        if way is Way.CHANGE:
+        if mode is WhatIfMode.CHANGE:
             return hand_fields(hand, answers, paid=self.paid)
-        amounts = record.really_pushed if way is Way.PUSHED else record.paid.won if record.paid else {}
-        seats = sorted({*amounts, *(() if way is Way.PUSHED else (seat.seat for seat in hand.seats))})
+        amounts = record.really_pushed if mode is WhatIfMode.PUSHED else record.paid.won if record.paid else {}
+        seats = sorted({*amounts, *(() if mode is WhatIfMode.PUSHED else (seat.seat for seat in hand.seats))})
         return [amount_field(str(seat), seat_name(hand, seat), amounts.get(seat) or None, "0") for seat in seats]
 
-    def outcome(self, way: Way, answers: Answers) -> Outcome:
+    def outcome(self, mode: WhatIfMode, answers: Answers) -> WhatIfResult:
         record, hand = self._record, self._record.hand
         try:
-            if way is Way.CHANGE:
-                hand = Reading(hand, answers, paid=self.paid).hand(self._desk.badge.name)
+            if mode is WhatIfMode.CHANGE:
+                hand = HandReader(hand, answers, paid=self.paid).hand(self._desk.signer.name)
                 proposal = what_if(record, hand)
             else:
                 amounts = {int(seat): answers.amount(seat) or 0 for seat in answers}
-                proposal = (what_if_awarded if way is Way.AWARD else what_if_pushed)(record, amounts)
+                proposal = (what_if_awarded if mode is WhatIfMode.AWARD else what_if_pushed)(record, amounts)
         except RunTwiceError as error:
-            return Outcome(_stopped(error, hand, self.fields(way, answers)))
+            return WhatIfResult(_stopped(error, hand, self.fields(mode, answers)))
 
-        lines = tuple(self._side_by_side(way, proposal))
+        lines = tuple(self._side_by_side(mode, proposal))
         if (proposal.hand, proposal.result, proposal.pushed) == (record.hand, record.paid, record.really_pushed):
-            return Outcome(Note(_("As it stands"), _("Change something to see what it would pay.")), lines)
+            return WhatIfResult(Note(_("As it stands"), _("Change something to see what it would pay.")), lines)
         debts = tuple(debt_in_words(proposal.hand, debt) for debt in proposal.debts)
         nobody = (_("Nobody owes anything"),) if self.paid else ()
-        return Outcome(verdict(proposal.hand, proposal.result), lines, debts or nobody, proposal)
+        return WhatIfResult(verdict(proposal.hand, proposal.result), lines, debts or nobody, proposal)
 
     def posting(self, proposal: Proposal) -> Form:
         def post(answers: Answers) -> HandRecord:
             states = {place: DebtState(answers[f"debt {place}"]) for place in range(1, len(proposal.debts) + 1)}
-            return post_correction(self._desk.ledger, self._desk.badge, proposal, answers["reason"], states)
+            return post_correction(self._desk.ledger, self._desk.signer, proposal, answers["reason"], states)
 
         def debt_field(place: int, debt: Debt) -> Field:
             return Field(f"debt {place}", debt_in_words(proposal.hand, debt), Ask.CHOICE, debt.state, debt_states())
@@ -112,23 +112,25 @@ class WhatIf:
             suggested("reason", _("Reason"), usual),
             *(debt_field(*each) for each in enumerate(proposal.debts, 1)),
         ]
-        return Form(self.action, fields, self.action, post, intro.format(name=self._desk.badge.name))
+        return Form(self.action, fields, self.action, post, intro.format(name=self._desk.signer.name))
 
-    def _side_by_side(self, way: Way, proposal: Proposal) -> Iterator[Line]:
+    def _side_by_side(self, mode: WhatIfMode, proposal: Proposal) -> Iterator[ComparisonRow]:
         hand, after = proposal.hand, proposal.after
-        before = proposal.pushed if way is Way.PUSHED else proposal.before
+        before = proposal.pushed if mode is WhatIfMode.PUSHED else proposal.before
 
-        def line(name: str, old: Cents, new: Cents) -> Line:
+        def line(name: str, old: Cents, new: Cents) -> ComparisonRow:
             if not self.paid:
-                return Line(name, "", hand.money(new), "")
+                return ComparisonRow(name, "", hand.money(new), "")
             change = f"{'+' if new > old else '−'}{hand.money(abs(new - old))}" if new != old else "–"
-            return Line(name, hand.money(old), hand.money(new), change)
+            return ComparisonRow(name, hand.money(old), hand.money(new), change)
 
         if not self.paid:
-            yield Line("", "", _("To push"), "")
+            yield ComparisonRow("", "", _("To push"), "")
         else:
-            yield Line(
-                "", *((_("Pushed"), _("Due")) if way is Way.PUSHED else (_("Stands"), _("What if"))), _("Change")
+            yield ComparisonRow(
+                "",
+                *((_("Pushed"), _("Due")) if mode is WhatIfMode.PUSHED else (_("Stands"), _("What if"))),
+                _("Change"),
             )
         live = {seat.seat for seat in hand.live}
         for seat in sorted({*before, *after}):

@@ -4,32 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from runtwice.core.cards import Card
-from runtwice.core.games import FULL_BOARD
-from runtwice.core.hand import Hand
 from runtwice.core.language import _
-from runtwice.ui.table.draft.model import Draft, Slot
+from runtwice.ui.felt.slots import Slot
+from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.money import change_seat, close
-
-
-def slots_of(hand: Hand, boards: int) -> tuple[Slot, ...]:
-    """In the order of asking: the board that is out, the tabled hands, then each run."""
-    shared = hand.closed_on.cards_out
-    return (
-        *(Slot(0, 0, place) for place in range(shared)),
-        *(Slot(seat.seat, 0, place) for seat in hand.live if not seat.mucked for place in range(hand.game.hole_cards)),
-        *(Slot(0, run, place) for run in range(1, boards + 1) for place in range(shared, FULL_BOARD)),
-    )
-
-
-def cards_in(hand: Hand) -> dict[Slot, Card]:
-    """The cards of a stored hand, each in its slot."""
-    shared = hand.closed_on.cards_out
-    found = {Slot(0, 0, place): card for place, card in enumerate(hand.board)}
-    for seat in hand.seats:
-        found |= {Slot(seat.seat, 0, place): card for place, card in enumerate(seat.cards)}
-    for number, run in enumerate(hand.runs, 1):
-        found |= {Slot(0, number, place): card for place, card in enumerate(run.cards, shared)}
-    return found
 
 
 def next_empty(draft: Draft, slots: Sequence[Slot], after: Slot | None = None) -> Slot | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from runtwice.core.hand import Agreement
 from runtwice.core.result import Pot
 from runtwice.core.rule_set import SidePotsAlone
-from runtwice.ui.table.draft.model import Answer, Consent, Draft, Field, Focus, Stakes
+from runtwice.ui.table.draft.model import Answer, Consent, Draft, DraftField, Focus, Stakes
 from runtwice.ui.table.draft.money import close
 
 
@@ -69,7 +69,7 @@ def run_once(draft: Draft, pots: Sequence[Pot]) -> Draft:
 def dealt_anyway(draft: Draft, pots: Sequence[Pot]) -> Draft:
     """So that boards which should not have been dealt can be entered, and parked for the floor."""
     consent = replace(standing(draft, pots), once=False, anyway=True)
-    return replace(close(draft), consent=consent, focus=Focus(Field.FLOOR))
+    return replace(close(draft), consent=consent, focus=Focus(DraftField.FLOOR))
 
 
 def ask_again(draft: Draft) -> Draft:

@@ -7,7 +7,8 @@ from runtwice.core.cards import Card
 from runtwice.core.deductions import suggested_rake
 from runtwice.core.hand import Deduction, DeductionKind, Hand, Run
 from runtwice.core.result import Pot
-from runtwice.ui.table.draft.model import Draft, Slot
+from runtwice.ui.felt.slots import Slot
+from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.money import middle_pots
 
 

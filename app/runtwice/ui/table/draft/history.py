@@ -8,7 +8,7 @@ from runtwice.ui.table.draft.model import Draft
 MOST_STEPS = 500
 
 
-class History:
+class UndoHistory:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.past: list[Draft] = []

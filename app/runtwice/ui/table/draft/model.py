@@ -11,9 +11,10 @@ from runtwice.core.hand import FloorRuling, Seat
 from runtwice.core.money import Cents
 from runtwice.core.result import Half
 from runtwice.formats.input.table_file import TableSetup
+from runtwice.ui.felt.slots import Slot
 
 
-class Field(StrEnum):
+class DraftField(StrEnum):
     """What the dealer can open, in place of the question that would come next."""
 
     SEAT = "seat"
@@ -32,16 +33,8 @@ class Field(StrEnum):
 
 
 class Focus(NamedTuple):
-    field: Field
+    field: DraftField
     number: int = 0  # the seat, or the place of a pot in the middle
-
-
-class Slot(NamedTuple):
-    """Where one card goes: in a seat's hand, in a run, or, with neither, on the shared board."""
-
-    seat: int
-    run: int
-    place: int
 
 
 class Answer(NamedTuple):

@@ -7,14 +7,14 @@ from runtwice.core.hand import MiddlePot, Seat
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
-from runtwice.ui.table.draft.model import Draft, Field, Focus
+from runtwice.ui.table.draft.model import Draft, DraftField, Focus
 
 LONGEST_TYPED = 20
 
 
 def close(draft: Draft) -> Draft:
     """Back to the next question. A seat or a pot that was opened and left empty goes away again."""
-    if draft.focus and draft.focus.field is Field.SEAT and draft.focus.number in draft.unasked:
+    if draft.focus and draft.focus.field is DraftField.SEAT and draft.focus.number in draft.unasked:
         seat = draft.seat(draft.focus.number)
         if seat and not seat.put_in and not seat.dead:
             draft = _without(draft, seat.seat)
@@ -25,7 +25,7 @@ def close(draft: Draft) -> Draft:
     return replace(draft, focus=None, typed="", cursor=None, rank="", tie=None)
 
 
-def open_field(draft: Draft, field: Field, number: int = 0) -> Draft:
+def open_field(draft: Draft, field: DraftField, number: int = 0) -> Draft:
     return replace(close(draft), focus=Focus(field, number))
 
 
@@ -34,7 +34,7 @@ def answer_with(draft: Draft, **facts: Any) -> Draft:
 
 
 def open_seat(draft: Draft, number: int) -> Draft:
-    draft = open_field(draft, Field.SEAT, number)
+    draft = open_field(draft, DraftField.SEAT, number)
     if draft.seat(number):
         return draft
     seat = Seat(number, draft.setup.names.get(number, ""))
@@ -93,16 +93,16 @@ def _retyped(draft: Draft, focus: Focus, typed: str) -> Draft:
 def set_amount(draft: Draft, focus: Focus, amount: Cents) -> Draft:
     draft = replace(draft, focus=focus, typed="")
     match focus:
-        case (Field.SEAT, seat):
+        case (DraftField.SEAT, seat):
             return change_seat(draft, seat, put_in=amount)
-        case (Field.DEAD, seat):
+        case (DraftField.DEAD, seat):
             return change_seat(draft, seat, dead=amount)
-        case (Field.MIDDLE, place):
+        case (DraftField.MIDDLE, place):
             middle = (*draft.middle[:place], amount, *draft.middle[place + 1 :])
             return replace(draft, middle=middle, reach=draft.reach if len(middle) == len(draft.middle) else ())
-        case (Field.JACKPOT, _):
+        case (DraftField.JACKPOT, _):
             return replace(draft, jackpot=amount)
-        case (Field.TIME, _):
+        case (DraftField.TIME, _):
             return replace(draft, time=amount)
     return replace(draft, rake=amount)
 

@@ -7,30 +7,30 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from runtwice.core.language import _
-from runtwice.ui import theme
-from runtwice.ui.table.drawing.buttons import button, buttons_from_right
-from runtwice.ui.table.drawing.ink import (
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.canvas import Element
+from runtwice.ui.kit.widgets.painted_text import (
     SMALLEST_AMOUNT,
     band,
     draw_amount,
     draw_wrapped,
-    side_by_side,
-    stacked,
+    split_across,
+    split_down,
     wrapped_height,
     wrapped_size,
 )
-from runtwice.ui.table.drawing.stage import Piece
-from runtwice.ui.table.steps.prompt import Row
-from runtwice.ui.table.view.parts import Item
+from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size
+from runtwice.ui.table.drawing.buttons import button, buttons_from_right
+from runtwice.ui.table.steps.prompt import ChoiceRow
+from runtwice.ui.table.view.parts import ListItem
 from runtwice.ui.table.view.screen import Screen
-from runtwice.ui.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size
 
 KEY_GAP = 4
 _QUESTION, _HINT = 21, 14
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class QuestionDrawing:
     question: str
     hint: str
     warning: bool
@@ -41,18 +41,18 @@ class Question:
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         colours, width = theme.current(), box.width()
-        ink = colours.warn if self.warning else colours.muted
+        foreground = colours.warn if self.warning else colours.muted
         hint_size = wrapped_size(self.hint, width, box.height() - 24, _HINT + self.warning, 12)
         hint = min(box.height() - 22, wrapped_height(self.hint, width, hint_size))
         size = wrapped_size(self.question, width, box.height() - hint, _QUESTION, 14, BOLD)
         question = wrapped_height(self.question, width, size, BOLD)
         top = max(0, (box.height() - question - hint) / 2)
         draw_wrapped(painter, band(box, top, question), self.question, size, colours.text, BOLD)
-        draw_wrapped(painter, band(box, top + question, hint), self.hint, hint_size, ink)
+        draw_wrapped(painter, band(box, top + question, hint), self.hint, hint_size, foreground)
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class AmountDrawing:
     words: str
     wrong: bool
 
@@ -63,8 +63,8 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Total:
-    item: Item
+class TotalDrawing:
+    item: ListItem
 
     @property
     def words(self) -> str:
@@ -81,14 +81,14 @@ class Total:
 
 
 @dataclass(frozen=True, slots=True)
-class Caption:
+class CaptionDrawing:
     words: str
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         draw_text(painter, box, self.words.upper(), 13, theme.current().muted, BOLD, LEFT)
 
 
-def dock_pieces(screen: Screen, area: QRectF, keys: QRectF) -> Iterator[Piece]:
+def dock_elements(screen: Screen, area: QRectF, keys: QRectF) -> Iterator[Element]:
     """`keys` is the part that the number pad or the card picker needs."""
     prompt = screen.prompt
     strip = band(area, 0, keys.y() - area.y() - KEY_GAP)
@@ -104,7 +104,7 @@ def dock_pieces(screen: Screen, area: QRectF, keys: QRectF) -> Iterator[Piece]:
         most = area.height() - len(prompt.rows) * (theme.TOUCH + 8)
         strip.setHeight(max(strip.height(), min(most, round(wanted) + 4)))
         keys = area.adjusted(0, strip.height() + KEY_GAP, 0, 0)
-    yield Piece("question", strip, Question(prompt.question, hint, bool(screen.notice) or prompt.insists))
+    yield Element("question", strip, QuestionDrawing(prompt.question, hint, bool(screen.notice) or prompt.insists))
 
     if prompt.pad:
         yield from _pad(screen, keys)
@@ -114,30 +114,30 @@ def dock_pieces(screen: Screen, area: QRectF, keys: QRectF) -> Iterator[Piece]:
         yield from _totals(screen.totals, keys)
 
 
-def _pad(screen: Screen, area: QRectF) -> Iterator[Piece]:
+def _pad(screen: Screen, area: QRectF) -> Iterator[Element]:
     prompt, width = screen.prompt, round(area.width() * 0.38)
-    lines = stacked(QRectF(area.x(), area.y(), width, area.height()), 4, KEY_GAP)
-    boxes = [box for line in lines for box in side_by_side(line, 3, KEY_GAP)]
+    lines = split_down(QRectF(area.x(), area.y(), width, area.height()), 4, KEY_GAP)
+    boxes = [box for line in lines for box in split_across(line, 3, KEY_GAP)]
     yield from (button(screen, key, box, 24) for key, box in zip(prompt.pad, boxes, strict=True))
-    entry, *rows = stacked(area.adjusted(width + 12, 0, 0, 0), 4, KEY_GAP)
-    yield Piece("entry", entry, Entry(prompt.entry, prompt.insists))
+    entry, *rows = split_down(area.adjusted(width + 12, 0, 0, 0), 4, KEY_GAP)
+    yield Element("entry", entry, AmountDrawing(prompt.entry, prompt.insists))
     for row, line in zip(prompt.rows, rows, strict=False):
         yield from (
-            button(screen, each, box, 17) for each, box in zip(row, side_by_side(line, len(row), KEY_GAP), strict=True)
+            button(screen, each, box, 17) for each, box in zip(row, split_across(line, len(row), KEY_GAP), strict=True)
         )
 
 
-def _rows(screen: Screen, rows: Sequence[Row], area: QRectF) -> Iterator[Piece]:
-    for row, line in zip(rows, stacked(area, len(rows)), strict=True):
-        boxes = side_by_side(line, len(row), 8 if len(row) < 7 else KEY_GAP)
+def _rows(screen: Screen, rows: Sequence[ChoiceRow], area: QRectF) -> Iterator[Element]:
+    for row, line in zip(rows, split_down(area, len(rows)), strict=True):
+        boxes = split_across(line, len(row), 8 if len(row) < 7 else KEY_GAP)
         size = 22 if line.height() > 70 else 18
         yield from (button(screen, choice, box, size) for choice, box in zip(row, boxes, strict=True))
 
 
-def _totals(totals: Sequence[Item], area: QRectF) -> Iterator[Piece]:
-    yield Piece("totals", band(area, 0, 24), Caption(_("Totals, to check against")))
+def _totals(totals: Sequence[ListItem], area: QRectF) -> Iterator[Element]:
+    yield Element("totals", band(area, 0, 24), CaptionDrawing(_("Totals, to check against")))
     across = len(totals) if len(totals) < 5 else (len(totals) + 1) // 2
-    lines = stacked(area.adjusted(0, 26, 0, 0), 1 if across == len(totals) else 2)
-    boxes = [box for line in lines for box in side_by_side(line, across)]
+    lines = split_down(area.adjusted(0, 26, 0, 0), 1 if across == len(totals) else 2)
+    boxes = [box for line in lines for box in split_across(line, across)]
     for place, (total, box) in enumerate(zip(totals, boxes, strict=False)):
-        yield Piece(f"total-{place}", box, Total(total))
+        yield Element(f"total-{place}", box, TotalDrawing(total))

@@ -11,16 +11,17 @@ from PySide6.QtGui import QPainter
 
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
-from runtwice.ui import theme
+from runtwice.ui.felt.drawing.table import felt_elements
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.theme import tone_colours
+from runtwice.ui.kit.widgets.canvas import Element
+from runtwice.ui.kit.widgets.painted_text import band, draw_wrapped, split_across, wrapped_height
+from runtwice.ui.kit.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size, text_width
 from runtwice.ui.table.drawing.buttons import button, buttons_from_right
-from runtwice.ui.table.drawing.dock import KEY_GAP, Question, dock_pieces
-from runtwice.ui.table.drawing.felt import felt_pieces
-from runtwice.ui.table.drawing.ink import band, draw_wrapped, side_by_side, tone_colours, wrapped_height
-from runtwice.ui.table.drawing.lists import Listed
-from runtwice.ui.table.drawing.stage import Piece
-from runtwice.ui.table.view.parts import Banner, Sheet
+from runtwice.ui.table.drawing.dock import KEY_GAP, QuestionDrawing, dock_elements
+from runtwice.ui.table.drawing.lists import PagedList
+from runtwice.ui.table.view.parts import Overlay, VerdictBanner
 from runtwice.ui.table.view.screen import Screen
-from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size, text_width
 from runtwice.wording.tone import Tone
 
 SMALLEST = QSize(1024, 600)
@@ -30,7 +31,7 @@ _GROUNDS = 15  # the size of the verdict's sentence
 
 
 @dataclass(frozen=True, slots=True)
-class Panel:
+class PanelDrawing:
     words = ""
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
@@ -38,7 +39,7 @@ class Panel:
 
 
 @dataclass(frozen=True, slots=True)
-class Title:
+class TitleDrawing:
     """The table's name and set-up. Tapping it changes them."""
 
     name: str
@@ -64,8 +65,8 @@ class Title:
 
 
 @dataclass(frozen=True, slots=True)
-class BannerFace:
-    banner: Banner
+class BannerDrawing:
+    banner: VerdictBanner
 
     @property
     def words(self) -> str:
@@ -73,14 +74,16 @@ class BannerFace:
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         colours, banner, inner = theme.current(), self.banner, box.adjusted(14, 6, -14, -8)
-        ink, fill = tone_colours(banner.tone)
-        draw_box(painter, box, 12, *((colours.panel, colours.line) if banner.tone is Tone.PLAIN else (fill, ink)), 2)
+        foreground, fill = tone_colours(banner.tone)
+        draw_box(
+            painter, box, 12, *((colours.panel, colours.line) if banner.tone is Tone.PLAIN else (fill, foreground)), 2
+        )
         size = fitting_size(banner.headline, inner.width(), 26, 16, BOLD)
-        draw_text(painter, band(inner, 0, 34), banner.headline, size, ink, BOLD, LEFT)
+        draw_text(painter, band(inner, 0, 34), banner.headline, size, foreground, BOLD, LEFT)
         draw_wrapped(painter, inner.adjusted(0, 34, 0, 0), banner.words, _GROUNDS, colours.text)
 
 
-class Layout:
+class TableLayout:
     def __init__(self, screen: Screen, size: QSize, status: str = "") -> None:
         self.screen, self.status = screen, status
         self.scale = max(1, min(size.width() / USUAL.width(), size.height() / USUAL.height()))
@@ -99,12 +102,12 @@ class Layout:
         self.dock = band(table, table.height() - dock, dock)
         self.felt = band(table, 0, table.height() - dock - gap + 2)
 
-        self._fixed = [*self._header(), *(self._sheet(screen.sheet) if screen.sheet else self._table())]
+        self._fixed = [*self._header(), *(self._overlay(screen.overlay) if screen.overlay else self._table())]
 
-    def pieces(self, page: int) -> list[Piece]:
-        return [*self._fixed, *self.listed.pieces(page)]
+    def elements(self, page: int) -> list[Element]:
+        return [*self._fixed, *self.listed.elements(page)]
 
-    def _header(self) -> Iterator[Piece]:
+    def _header(self) -> Iterator[Element]:
         set_up, *others = self.screen.header
         buttons = list(buttons_from_right(self.screen, others, self.header))
         yield from buttons
@@ -112,25 +115,25 @@ class Layout:
         box.setRight(buttons[-1].box.x() - 6)
         hand = self.screen.hand
         live = self.screen.offers(set_up.name)
-        yield Piece(set_up.name, box, Title(hand.table or _("Table"), _details(hand), self.status), live)
+        yield Element(set_up.name, box, TitleDrawing(hand.table or _("Table"), _details(hand), self.status), live)
 
-    def _table(self) -> Iterator[Piece]:
+    def _table(self) -> Iterator[Element]:
         screen, side, gap = self.screen, self.side, self.gap
-        yield from felt_pieces(screen.felt, self.felt, screen.offers)
+        yield from felt_elements(screen.felt, self.felt, screen.offers)
         # While chips are being pushed, the facts make way for the push list.
         pushing = screen.totals and not (screen.prompt.rows or screen.prompt.picker)
         low = theme.TOUCH + 8 if pushing and screen.facts else 0
-        yield from dock_pieces(screen, self.dock.adjusted(0, 0, 0, -low), self.keys.adjusted(0, 0, 0, -low))
+        yield from dock_elements(screen, self.dock.adjusted(0, 0, 0, -low), self.keys.adjusted(0, 0, 0, -low))
 
         grounds = wrapped_height(screen.banner.words, side.width() - 28, _GROUNDS)
         banner = band(side, 0, 49 + round(max(19, min(grounds, 112))))
-        yield Piece("verdict", banner, BannerFace(screen.banner))
+        yield Element("verdict", banner, BannerDrawing(screen.banner))
         top = banner.height() + gap
         if screen.facts:
             strip = (
                 band(self.dock, self.dock.height() - theme.TOUCH, theme.TOUCH) if low else band(side, top, theme.TOUCH)
             )
-            boxes = side_by_side(strip, len(screen.facts), KEY_GAP)
+            boxes = split_across(strip, len(screen.facts), KEY_GAP)
             yield from (button(screen, fact, box, 15) for fact, box in zip(screen.facts, boxes, strict=True))
             top += 0 if low else theme.TOUCH + gap
 
@@ -142,20 +145,20 @@ class Layout:
         yield button(screen, screen.main[-1], main, 22)
 
         panel = side.adjusted(0, top, 0, -tall - gap)
-        yield Piece("panel", panel, Panel(), behind=True)
-        self.listed = Listed(screen.lines, panel.adjusted(8, gap - 2, -8, -8))
+        yield Element("panel", panel, PanelDrawing(), behind=True)
+        self.listed = PagedList(screen.lines, panel.adjusted(8, gap - 2, -8, -8))
 
-    def _sheet(self, sheet: Sheet) -> Iterator[Piece]:
-        yield Piece("panel", self.body, Panel(), behind=True)
+    def _overlay(self, overlay: Overlay) -> Iterator[Element]:
+        yield Element("panel", self.body, PanelDrawing(), behind=True)
         inner = self.body.adjusted(16, 12, -16, -12)
         strip = band(inner, 0, 48)
-        buttons = list(buttons_from_right(self.screen, sheet.choices, strip, 17))
+        buttons = list(buttons_from_right(self.screen, overlay.choices, strip, 17))
         yield from buttons
         strip.setRight(buttons[-1].box.x() - 8)
-        yield Piece("question", strip.adjusted(6, 0, 0, 0), Question(sheet.title, "", False))
+        yield Element("question", strip.adjusted(6, 0, 0, 0), QuestionDrawing(overlay.title, "", False))
         area = inner.adjusted(0, 56, 0, 0)
-        for text in (28, 25, 22, 20) if sheet.large else (19, 17):
-            self.listed = Listed(sheet.lines, area, sheet.columns, text)
+        for text in (28, 25, 22, 20) if overlay.large else (19, 17):
+            self.listed = PagedList(overlay.lines, area, overlay.columns, text)
             if self.listed.pages == 1:
                 break
 

@@ -7,22 +7,22 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from runtwice.core.language import _
-from runtwice.ui import theme
-from runtwice.ui.table.drawing.buttons import ButtonFace
-from runtwice.ui.table.drawing.ink import (
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.theme import tone_colours
+from runtwice.ui.kit.widgets.canvas import Drawing, Element
+from runtwice.ui.kit.widgets.painted_text import (
     SMALLEST_AMOUNT,
     amount_width,
     band,
     draw_amount,
     draw_wrapped,
-    side_by_side,
-    tone_colours,
+    split_across,
     wrapped_height,
 )
-from runtwice.ui.table.drawing.stage import Face, Piece
-from runtwice.ui.table.view.parts import Heading, Item, Line, Words
+from runtwice.ui.kit.widgets.painting import BOLD, LEFT, RIGHT, draw_box, draw_text, fitting_size, text_width
+from runtwice.ui.table.drawing.buttons import ButtonDrawing
+from runtwice.ui.table.view.parts import Heading, Line, ListItem, TextLine
 from runtwice.ui.table.view.screen import line_name
-from runtwice.ui.widgets.painting import BOLD, LEFT, RIGHT, draw_box, draw_text, fitting_size, text_width
 from runtwice.wording.tone import Tone
 
 PAGE_BACK, PAGE_ON = "page-back", "page-on"
@@ -30,7 +30,7 @@ _HEADING, _SHORTEST, _USUAL, _TALLEST, _GAP = 28, 52, 58, 116, 5
 
 
 @dataclass(frozen=True, slots=True)
-class HeadingFace:
+class HeadingDrawing:
     heading: Heading
 
     @property
@@ -48,8 +48,8 @@ class HeadingFace:
 
 
 @dataclass(frozen=True, slots=True)
-class ItemFace:
-    item: Item
+class ItemDrawing:
+    item: ListItem
 
     @property
     def words(self) -> str:
@@ -83,8 +83,8 @@ class ItemFace:
 
 
 @dataclass(frozen=True, slots=True)
-class WordsFace:
-    line: Words
+class TextDrawing:
+    line: TextLine
     size: int
     indent: float
 
@@ -99,15 +99,15 @@ class WordsFace:
         )
 
 
-class Listed:
+class PagedList:
     def __init__(self, lines: Sequence[Line], area: QRectF, columns: int = 1, text: int = 16) -> None:
         self.lines, self.area, self.text = lines, area, text
         self.across = columns
-        self.width = side_by_side(area, columns, 16)[0].width()
-        longest_key = max((len(line.key) for line in lines if isinstance(line, Words)), default=0)
+        self.width = split_across(area, columns, 16)[0].width()
+        longest_key = max((len(line.key) for line in lines if isinstance(line, TextLine)), default=0)
         self.key_width = 28 if longest_key < 3 else 130
 
-        large = sum(isinstance(line, Item) and line.large for line in lines)
+        large = sum(isinstance(line, ListItem) and line.large for line in lines)
         self.tall = 0.0
         spare = area.height() + _GAP - sum(self._height(line) + _GAP for line in lines)
         self.tall = max(_SHORTEST, min(_TALLEST, spare // max(1, large)))
@@ -118,29 +118,29 @@ class Listed:
 
     @property
     def page_of_chosen(self) -> int | None:
-        chosen = {place for place, line in enumerate(self.lines) if isinstance(line, Item) and line.chosen}
+        chosen = {place for place, line in enumerate(self.lines) if isinstance(line, ListItem) and line.chosen}
         return next((n // self.across for n, column in enumerate(self.columns) if chosen & set(column)), None)
 
-    def pieces(self, page: int) -> Iterator[Piece]:
+    def elements(self, page: int) -> Iterator[Element]:
         shown = self.columns[page * self.across :]
-        for column, box in zip(shown, side_by_side(self.area, self.across, 16), strict=False):
+        for column, box in zip(shown, split_across(self.area, self.across, 16), strict=False):
             top = 0.0
             for place in column:
                 line = self.lines[place]
-                live = True if isinstance(line, Item) and line.action else None
-                yield Piece(line_name(place), band(box, top, self._height(line)), self._face(line), live)
+                live = True if isinstance(line, ListItem) and line.action else None
+                yield Element(line_name(place), band(box, top, self._height(line)), self._drawing(line), live)
                 top += self._height(line) + _GAP
         if self.pages > 1:
             yield from self._pager(page)
 
-    def _pager(self, page: int) -> Iterator[Piece]:
-        back, on = side_by_side(band(self.area, self.area.height() - theme.TOUCH, theme.TOUCH), 2, _GAP)
+    def _pager(self, page: int) -> Iterator[Element]:
+        back, on = split_across(band(self.area, self.area.height() - theme.TOUCH, theme.TOUCH), 2, _GAP)
         more = page + 1 < self.pages
         label = (_("Next ({page} of {pages}) →") if more else _("{page} of {pages}")).format(
             page=page + 1, pages=self.pages
         )
-        yield Piece(PAGE_BACK, back, ButtonFace(_("← Before"), live=page > 0), page > 0)
-        yield Piece(PAGE_ON, on, ButtonFace(label, tone=Tone.ASKING, live=more), more)
+        yield Element(PAGE_BACK, back, ButtonDrawing(_("← Before"), live=page > 0), page > 0)
+        yield Element(PAGE_ON, on, ButtonDrawing(label, tone=Tone.ASKING, live=more), more)
 
     def _columns(self, height: float) -> list[list[int]]:
         """A heading and its lines stay together, unless they are too long for any column."""
@@ -162,15 +162,15 @@ class Listed:
         return columns
 
     def _height(self, line: Line) -> float:
-        if isinstance(line, Words):
+        if isinstance(line, TextLine):
             needed = wrapped_height(line.text, self.width - self._indent(line) - 6, self.text) + self.text // 4
             return min(round(needed) + 1, self.area.height() - theme.TOUCH - _HEADING - 2 * _GAP)
         return _HEADING if isinstance(line, Heading) else self.tall if line.large else _USUAL
 
-    def _indent(self, line: Words) -> float:
+    def _indent(self, line: TextLine) -> float:
         return self.key_width if line.key else 6
 
-    def _face(self, line: Line) -> Face:
-        if isinstance(line, Words):
-            return WordsFace(line, self.text, self._indent(line))
-        return HeadingFace(line) if isinstance(line, Heading) else ItemFace(replace(line, action=None))
+    def _drawing(self, line: Line) -> Drawing:
+        if isinstance(line, TextLine):
+            return TextDrawing(line, self.text, self._indent(line))
+        return HeadingDrawing(line) if isinstance(line, Heading) else ItemDrawing(replace(line, action=None))

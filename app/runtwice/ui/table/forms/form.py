@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import LONGEST_TEXT, text
+from runtwice.ui.kit.widgets.basics import Part, breakable, button, column, label, row
+from runtwice.ui.kit.widgets.dialogs import Dialog
+from runtwice.ui.kit.widgets.keypads import LetterPad
 from runtwice.ui.table.paperwork import Outcome
-from runtwice.ui.widgets.dialogs import Dialog
-from runtwice.ui.widgets.letter_pad import LetterPad
-from runtwice.ui.widgets.plain import Part, breakable, button, column, label, row
 
 
 class Form(Dialog):

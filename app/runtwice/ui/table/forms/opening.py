@@ -1,4 +1,4 @@
-"""Opens the form that an errand needs, and hands what it collects to the presenter."""
+"""Opens the form that an command needs, and hands what it collects to the presenter."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,12 +14,12 @@ from runtwice.ui.table.forms.form import TextForm
 from runtwice.ui.table.forms.setup import SetupForm
 from runtwice.ui.table.forms.signing import SigningForm
 from runtwice.ui.table.paperwork import Outcome
-from runtwice.ui.table.presenter import Presenter
+from runtwice.ui.table.presenter import TablePresenter
 from runtwice.wording.explanation import grounds
 from runtwice.wording.terms import seat_label
 
 
-def ask_name(window: QWidget, table: Presenter, number: int) -> None:
+def ask_name(window: QWidget, table: TablePresenter, number: int) -> None:
     def send(name: str, outcome: Outcome) -> None:
         table.do(partial(change_seat, number=number, name=name))
         outcome(None)
@@ -27,7 +27,7 @@ def ask_name(window: QWidget, table: Presenter, number: int) -> None:
     TextForm(window, seat_label(number), _("Player's name"), table.now.hand.seat(number).name, _("Save"), send)
 
 
-def ask_note(window: QWidget, table: Presenter) -> None:
+def ask_note(window: QWidget, table: TablePresenter) -> None:
     def send(note: str, outcome: Outcome) -> None:
         table.do(partial(replace, note=note))
         outcome(None)
@@ -35,7 +35,7 @@ def ask_note(window: QWidget, table: Presenter) -> None:
     TextForm(window, _("Note"), _("It is kept with the hand"), table.draft.note, _("Save"), send)
 
 
-def ask_flag(window: QWidget, table: Presenter) -> None:
+def ask_flag(window: QWidget, table: TablePresenter) -> None:
     if stored := table.looking_at or table.last:
         title = _("Flag hand {number} for the floor").format(number=stored.number)
         TextForm(
@@ -43,7 +43,7 @@ def ask_flag(window: QWidget, table: Presenter) -> None:
         )
 
 
-def ask_approval(window: QWidget, table: Presenter, first_board: bool) -> None:
+def ask_approval(window: QWidget, table: TablePresenter, first_board: bool) -> None:
     if not (result := table.now.result):
         return
     title = _("Override the rules") if result.verdict is Verdict.REFUSED else _("Approve the runs")
@@ -54,7 +54,7 @@ def ask_approval(window: QWidget, table: Presenter, first_board: bool) -> None:
     SigningForm(window, title, about, table.paperwork.office.supervisors, send)
 
 
-def ask_setup(window: QWidget, table: Presenter) -> None:
+def ask_setup(window: QWidget, table: TablePresenter) -> None:
     def send(setup: TableSetup, outcome: Outcome) -> None:
         def answered(error: RunTwiceError | None) -> None:
             if error and error.code == "not-allowed":
@@ -66,7 +66,9 @@ def ask_setup(window: QWidget, table: Presenter) -> None:
     form = SetupForm(window, table.setup, table.paperwork.office.rule_sets, send)
 
 
-def ask_for_rules(parent: QWidget, table: Presenter, setup: TableSetup, outcome: Outcome = lambda _error: None) -> None:
+def ask_for_rules(
+    parent: QWidget, table: TablePresenter, setup: TableSetup, outcome: Outcome = lambda _error: None
+) -> None:
     about = _("From {old} to {new}. The change is logged.")
     about = about.format(old=table.setup.hand.rules.title, new=setup.hand.rules.title)
     send = partial(table.paperwork.change_setup, setup)

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.table.clerk import Signature
+from runtwice.ui.kit.widgets.basics import Part, breakable, label, row
 from runtwice.ui.table.forms.form import Form, line
+from runtwice.ui.table.ledger_client import Signature
 from runtwice.ui.table.paperwork import Outcome
-from runtwice.ui.widgets.plain import Part, breakable, label, row
 
 _MOST_SHOWN = 300  # characters of what is being signed
 

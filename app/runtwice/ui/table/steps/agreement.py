@@ -7,14 +7,14 @@ from runtwice.core.result import Verdict
 from runtwice.core.rule_set import SidePotsAlone, Topic
 from runtwice.ui.table.draft import consent, money
 from runtwice.ui.table.draft.cards import next_empty, point_at
-from runtwice.ui.table.draft.model import Field
-from runtwice.ui.table.draft.reckoning import Need, Reckoning
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, back
+from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft.model import DraftField
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, back
 from runtwice.wording.terms import seat_label
 from runtwice.wording.tone import Tone
 
 
-def ask_consent(now: Reckoning) -> Prompt:
+def ask_consent(now: Evaluation) -> Prompt:
     """A column for each player, who may answer in any order. The keys answer for the first who has not."""
     assert now.result and now.hand.agreement
     terms, focus = now.terms, now.draft.focus
@@ -30,7 +30,7 @@ def ask_consent(now: Reckoning) -> Prompt:
 
     def turn_to(step: int) -> Action:
         seat = terms.runners[(terms.runners.index(asked) + step) % len(terms.runners)]
-        return partial(money.open_field, field=Field.ANSWER, number=seat)
+        return partial(money.open_field, field=DraftField.ANSWER, number=seat)
 
     hint = _("Ask each player. Silence is not a yes.")
     if (refused := now.hand.agreement.no) and not terms.refusing:
@@ -45,7 +45,7 @@ def ask_consent(now: Reckoning) -> Prompt:
     )
 
 
-def _other_offers(now: Reckoning) -> tuple[Choice, ...]:
+def _other_offers(now: Evaluation) -> tuple[Choice, ...]:
     covered = now.terms.covered
     if now.terms.uncovered:
         return (_once(now),)
@@ -55,22 +55,24 @@ def _other_offers(now: Reckoning) -> tuple[Choice, ...]:
     return ()
 
 
-def ask_way_out(now: Reckoning) -> Prompt:
+def ask_after_refusal(now: Evaluation) -> Prompt:
     """The rules refuse it or want the floor, and the floor has not been called yet."""
     assert now.result
     refused = now.result.verdict is Verdict.REFUSED
-    call = Choice("ask-floor", _("Call floor"), Request(Errand.CALL_FLOOR), ("!",) if refused else (ENTER,), Tone.ALERT)
+    call = Choice(
+        "ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), ("!",) if refused else (ENTER,), Tone.ALERT
+    )
     question = _("Run it once, or call the floor") if refused else _("The floor has to decide this one")
     if now.result.verdict is Verdict.NEEDS_INFORMATION:
-        call = Choice("give-stakes", _("Give the stakes"), Request(Errand.SET_UP), (ENTER,), Tone.PRIMARY)
+        call = Choice("give-stakes", _("Give the stakes"), Request(Command.SET_UP), (ENTER,), Tone.PRIMARY)
         question = _("The stakes are needed")
     hint = _stub_rule(now) or _("If something was entered wrongly, tap it to change it.")
     return Prompt(question, hint, rows=((_once(now), call),))
 
 
-def ask_floor(now: Reckoning) -> Prompt:
-    approve = Request(Errand.APPROVE, False) if now.may_be_approved else None
-    first_board = Request(Errand.APPROVE, True) if now.result and now.slots and now.boards > 1 else None
+def ask_floor(now: Evaluation) -> Prompt:
+    approve = Request(Command.APPROVE, False) if now.may_be_approved else None
+    first_board = Request(Command.APPROVE, True) if now.result and now.slots and now.boards > 1 else None
     refused = now.result is not None and now.result.verdict is Verdict.REFUSED
     slot = next_empty(now.draft, now.slots)
     rulings = (
@@ -78,9 +80,9 @@ def ask_floor(now: Reckoning) -> Prompt:
         Choice("first-board", _("First board only"), first_board, ("f",)),
         _once(now),
     )
-    later: Row = (
+    later: ChoiceRow = (
         Choice("floor-cards", _("Enter the cards dealt"), partial(point_at, slot=slot) if slot else None, ("c",)),
-        Choice("park", _("Park it unpaid"), Request(Errand.PARK), ("p",)),
+        Choice("park", _("Park it unpaid"), Request(Command.PARK), ("p",)),
     )
     if now.hand.agreement and now.hand.agreement.no and not now.draft.consent.anyway:
         anyway = partial(consent.dealt_anyway, pots=now.pots)
@@ -92,12 +94,12 @@ def ask_floor(now: Reckoning) -> Prompt:
     return Prompt(_("What does the floor say?"), hint, rows=(rulings, later), aside=aside)
 
 
-def _once(now: Reckoning) -> Choice:
+def _once(now: Evaluation) -> Choice:
     possible = now.pots and now.hand.agreement and len(now.hand.runs) > 1
     return Choice("once", _("Run it once"), partial(consent.run_once, pots=now.pots) if possible else None, ("1",))
 
 
-def _stub_rule(now: Reckoning) -> str:
+def _stub_rule(now: Evaluation) -> str:
     if not now.result or all(reason.code != "short-stub" for reason in now.result.reasons):
         return ""
     rule = now.hand.rules.book[Topic.STUB]

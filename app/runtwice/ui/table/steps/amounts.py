@@ -9,23 +9,23 @@ from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.ui.table.draft import money
 from runtwice.ui.table.draft.cards import muck
-from runtwice.ui.table.draft.model import Draft, Field, Focus
-from runtwice.ui.table.draft.reckoning import Reckoning
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, back
+from runtwice.ui.table.draft.evaluation import Evaluation
+from runtwice.ui.table.draft.model import Draft, DraftField, Focus
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, back
 from runtwice.wording.tone import Tone
 
 MOST_MIDDLE_POTS = 9
 RUB_OUT = "⌫"
 
 
-def ask_seat(now: Reckoning, number: int) -> Prompt:
-    seat, focus = now.hand.seat(number), Focus(Field.SEAT, number)
+def ask_seat(now: Evaluation, number: int) -> Prompt:
+    seat, focus = now.hand.seat(number), Focus(DraftField.SEAT, number)
     known = number not in now.draft.unasked
     has_chips = known and not seat.all_in and not seat.folded
     set_status = partial(money.set_status, number=number)
 
     def status(name: str, label: str, key: str, chosen: bool, usual: bool = False, **state: bool) -> Choice:
-        # Enter keeps what a seat already is, so that mending an amount changes nothing else.
+        # Enter keeps what a seat already is, so that changing an amount changes nothing else.
         keys, tone = ((ENTER, key), Tone.PRIMARY) if chosen or usual else ((key,), Tone.PLAIN)
         return Choice(name, label, partial(set_status, **state), keys, tone, chosen)
 
@@ -46,41 +46,41 @@ def ask_seat(now: Reckoning, number: int) -> Prompt:
     return _with_pad(now, prompt, focus, seat.put_in)
 
 
-def _same_amount(now: Reckoning, focus: Focus) -> Choice:
+def _same_amount(now: Evaluation, focus: Focus) -> Choice:
     bet = max((seat.put_in for seat in now.hand.seats if seat.seat != focus.number), default=0)
     action = partial(money.set_amount, focus=focus, amount=bet) if bet else None
     return Choice("same", _("Same amount"), action, ("=", "+", "s"), detail=now.hand.money(bet) if bet else "")
 
 
-def _seat_extras(seat: Seat, known: bool) -> Row:
-    dead = Focus(Field.DEAD, seat.seat)
+def _seat_extras(seat: Seat, known: bool) -> ChoiceRow:
+    dead = Focus(DraftField.DEAD, seat.seat)
     mucking = partial(muck, seat=seat.seat, mucked=not seat.mucked) if known and not seat.folded else None
     return (
-        Choice("name", _("Name"), Request(Errand.NAME, seat.seat), ("n",)),
+        Choice("name", _("Name"), Request(Command.NAME, seat.seat), ("n",)),
         Choice("dead", _("Dead money"), partial(replace, focus=dead, typed=""), ("d",), chosen=bool(seat.dead)),
         Choice("mucked", _("Mucked"), mucking, ("k",), chosen=seat.mucked),
     )
 
 
-def ask_dead(now: Reckoning, number: int) -> Prompt:
-    done = _done(partial(replace, focus=Focus(Field.SEAT, number), typed=""))
+def ask_dead(now: Evaluation, number: int) -> Prompt:
+    done = _done(partial(replace, focus=Focus(DraftField.SEAT, number), typed=""))
     prompt = Prompt(
         _("Seat {seat}: how much dead money?").format(seat=number),
         _("A dead blind or a big-blind ante. It goes to the main pot, and matches no bet."),
         rows=((done,),),
         seats=(number,),
     )
-    return _with_pad(now, prompt, Focus(Field.DEAD, number), now.hand.seat(number).dead)
+    return _with_pad(now, prompt, Focus(DraftField.DEAD, number), now.hand.seat(number).dead)
 
 
-def ask_middle(now: Reckoning, place: int) -> Prompt:
+def ask_middle(now: Evaluation, place: int) -> Prompt:
     middle = now.draft.middle
     amount = middle[place] if place < len(middle) else 0
     count = max(len(middle), place + 1)
 
     def go_to(other: int, draft: Draft) -> Draft:
         draft = money.close(draft)
-        return replace(draft, focus=Focus(Field.MIDDLE, min(other, len(draft.middle))))
+        return replace(draft, focus=Focus(DraftField.MIDDLE, min(other, len(draft.middle))))
 
     more = partial(go_to, place + 1) if amount and place + 1 < MOST_MIDDLE_POTS else None
     steps = (
@@ -95,10 +95,10 @@ def ask_middle(now: Reckoning, place: int) -> Prompt:
         rows=(steps, (_done(money.close),)),
         missing=missing.format(seat=bare[0]) if bare else "",
     )
-    return _with_pad(now, prompt, Focus(Field.MIDDLE, place), amount)
+    return _with_pad(now, prompt, Focus(DraftField.MIDDLE, place), amount)
 
 
-def ask_rake(now: Reckoning) -> Prompt:
+def ask_rake(now: Evaluation) -> Prompt:
     draft, hand = now.draft, now.hand
     amount = now.suggested_rake if draft.rake is None else draft.rake
     accept = partial(money.answer_with, rake_seen=now.suggested_rake)
@@ -116,17 +116,21 @@ def ask_rake(now: Reckoning) -> Prompt:
     )
     fees = (
         Choice(
-            "jackpot", _("Jackpot"), partial(money.open_field, field=Field.JACKPOT), ("j",), chosen=bool(draft.jackpot)
+            "jackpot",
+            _("Jackpot"),
+            partial(money.open_field, field=DraftField.JACKPOT),
+            ("j",),
+            chosen=bool(draft.jackpot),
         ),
-        Choice("time", _("Time"), partial(money.open_field, field=Field.TIME), ("t",), chosen=bool(draft.time)),
+        Choice("time", _("Time"), partial(money.open_field, field=DraftField.TIME), ("t",), chosen=bool(draft.time)),
     )
     take = Choice("done", _("Take it") if amount else _("Done"), accept, (ENTER,), Tone.PRIMARY)
     prompt = Prompt(_("How much rake comes out of the pot?"), hint, rows=(others, (take,), fees), keys=(back(),))
-    return _with_pad(now, prompt, Focus(Field.RAKE), amount)
+    return _with_pad(now, prompt, Focus(DraftField.RAKE), amount)
 
 
-def ask_fee(now: Reckoning, field: Field) -> Prompt:
-    name, amount = (_("jackpot"), now.draft.jackpot) if field is Field.JACKPOT else (_("time"), now.draft.time)
+def ask_fee(now: Evaluation, field: DraftField) -> Prompt:
+    name, amount = (_("jackpot"), now.draft.jackpot) if field is DraftField.JACKPOT else (_("time"), now.draft.time)
     question = sentence(_("{fee}: how much comes out of the pot?").format(fee=name))
     return _with_pad(now, Prompt(question, rows=((_done(money.close),),)), Focus(field), amount)
 
@@ -135,7 +139,7 @@ def _done(action: Action) -> Choice:
     return Choice("done", _("Done"), action, (ENTER, "Escape"), Tone.PRIMARY)
 
 
-def _with_pad(now: Reckoning, prompt: Prompt, focus: Focus, amount: Cents) -> Prompt:
+def _with_pad(now: Evaluation, prompt: Prompt, focus: Focus, amount: Cents) -> Prompt:
     typed = now.draft.typed
     pad = [Choice(f"pad-{key}", key, partial(money.press, focus=focus, key=key), (key,)) for key in "123456789.0"]
     pad.append(Choice("rub-out", RUB_OUT, partial(money.rub_out, focus=focus), ("BackSpace",)))

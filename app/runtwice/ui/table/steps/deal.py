@@ -3,7 +3,7 @@
 from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
-from runtwice.ui.table.draft.model import Slot
+from runtwice.ui.felt.slots import Slot
 from runtwice.wording.terms import board_name
 
 _FLOP = Street.FLOP.cards_out

@@ -9,16 +9,16 @@ from runtwice.core.pots import pot_name
 from runtwice.ui.table.draft import money
 from runtwice.ui.table.draft.cards import declare_instead
 from runtwice.ui.table.draft.consent import ask_again
-from runtwice.ui.table.draft.model import Draft, Field
-from runtwice.ui.table.draft.reckoning import Reckoning
-from runtwice.ui.table.steps.prompt import ENTER, Choice, Errand, Prompt, Request, Row, back, in_rows, seat_key
+from runtwice.ui.table.draft.evaluation import Evaluation
+from runtwice.ui.table.draft.model import Draft, DraftField
+from runtwice.ui.table.steps.prompt import ENTER, Choice, ChoiceRow, Command, Prompt, Request, back, in_rows, seat_key
 from runtwice.wording.terms import street_name
 from runtwice.wording.tone import Tone
 
 MOST_RUNS = 24  # rivers alone, heads-up, with burns
 
 
-def ask_seats(now: Reckoning) -> Prompt:
+def ask_seats(now: Evaluation) -> Prompt:
     """The street is asked last, so that choosing it also says that every seat is in."""
     if ready := bool(now.pots):
         question, hint = _("Tap the next seat, or the street"), _("The street is the last one dealt before the all-in.")
@@ -32,7 +32,7 @@ def ask_seats(now: Reckoning) -> Prompt:
     middle = Choice(
         "add-middle",
         _("Pot in the middle"),
-        partial(money.open_field, field=Field.MIDDLE),
+        partial(money.open_field, field=DraftField.MIDDLE),
         ("m",),
         chosen=bool(now.hand.middle),
         detail=now.hand.money(sum(now.draft.middle)) if now.hand.middle else "",
@@ -42,12 +42,12 @@ def ask_seats(now: Reckoning) -> Prompt:
     )
 
 
-def ask_street(now: Reckoning) -> Prompt:
+def ask_street(now: Evaluation) -> Prompt:
     rows = _streets(now.draft, True), (_double(now.draft, True),)
     return Prompt(_("On which street did the betting close?"), rows=rows, aside=(back(),))
 
 
-def _streets(draft: Draft, ready: bool) -> Row:
+def _streets(draft: Draft, ready: bool) -> ChoiceRow:
     return tuple(
         Choice(
             str(street),
@@ -66,7 +66,7 @@ def _double(draft: Draft, ready: bool) -> Choice:
     return Choice("double-board", _("Double-board bomb pot"), action, ("b",), chosen=draft.double_board)
 
 
-def ask_reach(now: Reckoning) -> Prompt:
+def ask_reach(now: Evaluation) -> Prompt:
     seat, middle = now.unplaced[0], now.draft.middle
 
     def up_to(pots: int) -> Choice:
@@ -79,7 +79,7 @@ def ask_reach(now: Reckoning) -> Prompt:
         return Choice(f"reach-{pots}", label, action, keys, Tone.ASKING, detail=now.hand.money(sum(middle[:pots])))
 
     split = Choice(
-        "split-middle", _("Less: count the pots apart"), partial(money.open_field, field=Field.MIDDLE), ("m",)
+        "split-middle", _("Less: count the pots apart"), partial(money.open_field, field=DraftField.MIDDLE), ("m",)
     )
     return Prompt(
         _("How much of the middle can seat {seat} win?").format(seat=seat),
@@ -90,7 +90,7 @@ def ask_reach(now: Reckoning) -> Prompt:
     )
 
 
-def ask_runs(now: Reckoning) -> Prompt:
+def ask_runs(now: Evaluation) -> Prompt:
     def run(count: int, key: str, label: str = "") -> Choice:
         def action(draft: Draft) -> Draft:
             return money.answer_with(ask_again(draft) if draft.consent.once else draft, runs=count)
@@ -104,7 +104,7 @@ def ask_runs(now: Reckoning) -> Prompt:
     return Prompt(_("How many times do they want to run it?"), rows=(tuple(choices),), aside=(back(),))
 
 
-def ask_dealt_in(now: Reckoning) -> Prompt:
+def ask_dealt_in(now: Evaluation) -> Prompt:
     choices = [
         Choice(
             f"dealt-{count}",
@@ -125,10 +125,10 @@ def ask_dealt_in(now: Reckoning) -> Prompt:
     )
 
 
-def ask_more(now: Reckoning) -> Prompt:
+def ask_more(now: Evaluation) -> Prompt:
     draft = now.draft
 
-    def opens(field: Field, label: str, key: str, chosen: object) -> Choice:
+    def opens(field: DraftField, label: str, key: str, chosen: object) -> Choice:
         return Choice(f"open-{field}", label, partial(money.open_field, field=field), (key,), chosen=bool(chosen))
 
     pending = partial(money.answer_with, action_pending=not draft.action_pending)
@@ -140,33 +140,33 @@ def ask_more(now: Reckoning) -> Prompt:
             Choice("ask-again", _("Ask everyone again"), ask_again if draft.consent.stakes else None, ("y",)),
         ),
         (
-            opens(Field.DEALT_IN, _("Players dealt in"), "d", draft.dealt_in),
-            opens(Field.BUTTON, _("Button"), "b", draft.button),
-            Choice("note", _("Note"), Request(Errand.NOTE), ("n",), chosen=bool(draft.note)),
+            opens(DraftField.DEALT_IN, _("Players dealt in"), "d", draft.dealt_in),
+            opens(DraftField.BUTTON, _("Button"), "b", draft.button),
+            Choice("note", _("Note"), Request(Command.NOTE), ("n",), chosen=bool(draft.note)),
         ),
         (
-            Choice("floor-view", _("Floor view"), Request(Errand.FLOOR_VIEW), ("f",)),
-            Choice("set-up", _("Table set-up"), Request(Errand.SET_UP), ("u",)),
+            Choice("floor-view", _("Floor view"), Request(Command.FLOOR_VIEW), ("f",)),
+            Choice("set-up", _("Table set-up"), Request(Command.SET_UP), ("u",)),
             Choice(
-                "abandon", _("Abandon hand"), Request(Errand.ABANDON) if draft.begun else None, ("Delete",), Tone.BAD
+                "abandon", _("Abandon hand"), Request(Command.ABANDON) if draft.begun else None, ("Delete",), Tone.BAD
             ),
         ),
     )
     return Prompt(_("More"), rows=rows, aside=(back(),))
 
 
-def ask_mending(now: Reckoning) -> Prompt:
+def ask_fix(now: Evaluation) -> Prompt:
     assert now.problem
     match now.problem.code:
         case "deduction-too-large":
             clear = partial(replace, rake=None, rake_seen=0, jackpot=0, time=0)
-            mend = Choice("mend", _("Clear the deductions"), clear, (ENTER,), Tone.PRIMARY)
+            fix = Choice("fix", _("Clear the deductions"), clear, (ENTER,), Tone.PRIMARY)
         case "ranking-conflict":
-            mend = Choice("mend", _("Tap the winners again"), declare_instead, (ENTER,), Tone.PRIMARY)
+            fix = Choice("fix", _("Tap the winners again"), declare_instead, (ENTER,), Tone.PRIMARY)
         case "unmatched-bet":
             seat = now.hand.yet_to_call[0]
             label = _("Change seat {seat}").format(seat=seat)
-            mend = Choice("mend", label, partial(money.open_seat, number=seat), (ENTER,), Tone.PRIMARY)
+            fix = Choice("fix", label, partial(money.open_seat, number=seat), (ENTER,), Tone.PRIMARY)
         case _:
-            mend = Choice("mend", _("Change the middle"), partial(money.open_field, field=Field.MIDDLE), (ENTER,))
-    return Prompt(_("Something doesn't add up"), now.problem.message, rows=((mend,),))
+            fix = Choice("fix", _("Change the middle"), partial(money.open_field, field=DraftField.MIDDLE), (ENTER,))
+    return Prompt(_("Something doesn't add up"), now.problem.message, rows=((fix,),))

@@ -14,7 +14,7 @@ from runtwice.wording.tone import Tone
 ENTER = "Return"
 
 
-class Errand(Enum):
+class Command(Enum):
     """Whatever is more than a change to the draft. The presenter carries it out."""
 
     UNDO = auto()
@@ -31,14 +31,14 @@ class Errand(Enum):
     FLOOR_VIEW = auto()
     THEME = auto()
     ABOUT = auto()
-    SHEET = auto()
+    OVERLAY = auto()
     SHOW = auto()
     FLAG = auto()
     LIGHT = auto()
 
 
 class Request(NamedTuple):
-    errand: Errand
+    command: Command
     about: Any = None
 
 
@@ -56,17 +56,17 @@ class Choice:
     detail: str = ""
 
 
-Row: TypeAlias = tuple[Choice, ...]
+ChoiceRow: TypeAlias = tuple[Choice, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
     question: str
     hint: str = ""
-    rows: tuple[Row, ...] = ()
-    aside: Row = ()  # small buttons beside the question
-    keys: Row = ()  # choices that have a key and no button of their own
-    pad: Row = ()  # the number pad's twelve keys
+    rows: tuple[ChoiceRow, ...] = ()
+    aside: ChoiceRow = ()  # small buttons beside the question
+    keys: ChoiceRow = ()  # choices that have a key and no button of their own
+    pad: ChoiceRow = ()  # the number pad's twelve keys
     entry: str = ""  # the amount that the pad is typing
     picker: bool = False
     on_seat: Callable[[int], Action | None] | None = None  # by default, a seat opens its amount
@@ -89,7 +89,7 @@ def seat_key(seat: int) -> str:
     return str(seat % MOST_SEATS)
 
 
-def in_rows(choices: list[Choice], most: int = 5) -> tuple[Row, ...]:
+def in_rows(choices: list[Choice], most: int = 5) -> tuple[ChoiceRow, ...]:
     """One row, or two of about the same length."""
     half = len(choices) if len(choices) <= most else (len(choices) + 1) // 2
     return tuple(row for row in (tuple(choices[:half]), tuple(choices[half:])) if row)

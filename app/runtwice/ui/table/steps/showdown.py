@@ -7,16 +7,17 @@ from runtwice.core.cards import RANKS, SUITS, Card
 from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Half
+from runtwice.ui.felt.slots import Slot
 from runtwice.ui.table.draft import cards, money, winners
-from runtwice.ui.table.draft.model import Call, Draft, Slot
-from runtwice.ui.table.draft.reckoning import Need, Reckoning
+from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft.model import Call, Draft
 from runtwice.ui.table.steps.deal import deal_card, deal_run
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Prompt, Row, back, in_rows, seat_key
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back, in_rows, seat_key
 from runtwice.wording.terms import seat_label
 from runtwice.wording.tone import Tone
 
 
-def ask_card(now: Reckoning, slot: Slot) -> Prompt:
+def ask_card(now: Evaluation, slot: Slot) -> Prompt:
     hand, slots = now.hand, now.slots
     hint = _("Tap the card, or type it: as, 10h.")
     aside = [Choice("winners", _("Winners only"), cards.declare_instead, ("w",), Tone.ASKING)]
@@ -42,7 +43,7 @@ def ask_card(now: Reckoning, slot: Slot) -> Prompt:
     return Prompt(question, hint, aside=tuple(aside), keys=keys, picker=True, on_seat=on_seat, seats=(slot.seat,))
 
 
-def _card_keys(now: Reckoning, slot: Slot) -> Row:
+def _card_keys(now: Evaluation, slot: Slot) -> ChoiceRow:
     """A rank and then a suit. Ten is t, or 1, or 1 and 0."""
     ranks = [
         Choice(f"rank-{rank}", "", partial(replace, rank=rank), ("t", "1", "0") if rank == "T" else (rank.lower(),))
@@ -58,7 +59,7 @@ def _card_keys(now: Reckoning, slot: Slot) -> Row:
     return *ranks, *suits, Choice("take-back", "", partial(cards.take_back, slots=now.slots, slot=slot), ("BackSpace",))
 
 
-def _arrows(now: Reckoning, slot: Slot | None) -> Row:
+def _arrows(now: Evaluation, slot: Slot | None) -> ChoiceRow:
     """With no card in hand, left goes to the last and right to the first."""
     if not now.slots:
         return ()
@@ -70,7 +71,7 @@ def _arrows(now: Reckoning, slot: Slot | None) -> Row:
     )
 
 
-def ask_winner(now: Reckoning, asked: Call) -> Prompt:
+def ask_winner(now: Evaluation, asked: Call) -> Prompt:
     tie = now.draft.tie
 
     def pick(seat: int) -> Action | None:
@@ -97,7 +98,7 @@ def ask_winner(now: Reckoning, asked: Call) -> Prompt:
     )
 
 
-def _winner_question(now: Reckoning, asked: Call) -> str:
+def _winner_question(now: Evaluation, asked: Call) -> str:
     pot = next(pot for pot in reversed(now.pots) if set(asked.among) <= set(pot.seats))
     if not now.hand.game.is_hilo:
         words = _("who wins the {pot}?") if pot.number > 1 else _("who has the best hand?")
@@ -109,7 +110,7 @@ def _winner_question(now: Reckoning, asked: Call) -> str:
     return _("Board {run}: {question}").format(run=asked.run, question=words) if now.boards > 1 else sentence(words)
 
 
-def ask_button(now: Reckoning) -> Prompt:
+def ask_button(now: Evaluation) -> Prompt:
     def put(seat: int) -> Action:
         return partial(money.answer_with, button=seat)
 
@@ -122,7 +123,7 @@ def ask_button(now: Reckoning) -> Prompt:
     return Prompt(_("Which seat has the button?"), hint, rows=in_rows(seats), aside=aside, on_seat=put)
 
 
-def ask_to_push(now: Reckoning) -> Prompt:
+def ask_to_push(now: Evaluation) -> Prompt:
     if now.draft.declaring:
         change = Choice("winners", _("Change winners"), cards.declare_instead, ("w",))
     else:

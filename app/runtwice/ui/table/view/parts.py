@@ -3,16 +3,14 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.result import Result
-from runtwice.ui.table.draft.model import Slot
-from runtwice.ui.table.steps.prompt import Action, Row
+from runtwice.ui.table.steps.prompt import Action, ChoiceRow
 from runtwice.wording.tone import Tone
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class RecordedHand:
     """A hand that is in the ledger. The table shows it, and never edits it."""
 
     hand: Hand
@@ -23,51 +21,7 @@ class Stored:
 
 
 @dataclass(frozen=True, slots=True)
-class Badge:
-    text: str
-    short: str  # for a seat with little room
-    tone: Tone
-
-
-@dataclass(frozen=True, slots=True)
-class CardSpot:
-    slot: Slot
-    card: Card | None = None
-    lit: bool = False
-    dimmed: bool = False
-    cursor: bool = False
-    typed: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class SeatSpot:
-    number: int
-    in_hand: bool = False
-    name: str = ""
-    amount: str = ""
-    badges: tuple[Badge, ...] = ()
-    cards: tuple[CardSpot, ...] = ()
-    asked: bool = False
-    button: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class BoardRow:
-    title: str
-    winner: str
-    cards: tuple[CardSpot, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Felt:
-    seats: tuple[SeatSpot, ...]
-    shared: tuple[CardSpot, ...] = ()
-    rows: tuple[BoardRow, ...] = ()
-    pots: tuple[str, ...] = ()  # the same thing, said ever more briefly
-
-
-@dataclass(frozen=True, slots=True)
-class Banner:
+class VerdictBanner:
     headline: str
     words: str
     tone: Tone
@@ -80,7 +34,7 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class ListItem:
     title: str
     detail: str = ""
     amount: str = ""
@@ -91,21 +45,21 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class TextLine:
     text: str
     tone: Tone = Tone.PLAIN
     key: str = ""
 
 
-Line: TypeAlias = Heading | Item | Words
+Line: TypeAlias = Heading | ListItem | TextLine
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class Overlay:
     """A page that covers the table for a moment."""
 
     title: str
     lines: tuple[Line, ...]
-    choices: Row
+    choices: ChoiceRow
     columns: int = 1
     large: bool = False  # to be read from across the table

@@ -9,8 +9,8 @@ from runtwice.core.result import Award, Result
 from runtwice.core.rule_set import Topic
 from runtwice.core.stub import stub_needed, stub_size
 from runtwice.ui.table.steps.deal import deal_run
-from runtwice.ui.table.steps.prompt import Errand, Request
-from runtwice.ui.table.view.parts import Heading, Item, Line, Words
+from runtwice.ui.table.steps.prompt import Command, Request
+from runtwice.ui.table.view.parts import Heading, Line, ListItem, TextLine
 from runtwice.wording.terms import board_name, half_name, seat_label
 from runtwice.wording.tone import Tone
 
@@ -23,7 +23,7 @@ def push_list(hand: Hand, result: Result, lit: int) -> Iterator[Line]:
     """The return, then the last side pot, and so down to the main pot. `lit` is the award whose cards light up."""
     for seat, amount in result.returned.items():
         yield Heading(_("First: give back"))
-        yield Item(_seat(hand, seat), _("Nobody matched it"), hand.money(amount), large=True)
+        yield ListItem(_seat(hand, seat), _("Nobody matched it"), hand.money(amount), large=True)
     yield from _deductions(hand)
     place = 0
     for pot in (pot for pot in reversed(result.pots) if pot.awards):
@@ -32,17 +32,17 @@ def push_list(hand: Hand, result: Result, lit: int) -> Iterator[Line]:
         yield Heading(words.format(pot=pot_name(pot.number, len(result.pots))), hand.money(pot.amount))
         for award in pot.awards:
             why = _why(award, result.runs) if pot.contested else _("Nobody else is in it")
-            light = Request(Errand.LIGHT, place) if award.cards else None
+            light = Request(Command.LIGHT, place) if award.cards else None
             chosen = bool(award.cards) and place == lit
-            yield Item(_seat(hand, award.seat), why, hand.money(award.amount), light, chosen, large=True)
+            yield ListItem(_seat(hand, award.seat), why, hand.money(award.amount), light, chosen, large=True)
             place += 1
-    yield from (Words(warning.message, Tone.WARN) for warning in result.warnings)
+    yield from (TextLine(warning.message, Tone.WARN) for warning in result.warnings)
 
 
-def totals(hand: Hand, result: Result) -> tuple[Item, ...]:
+def totals(hand: Hand, result: Result) -> tuple[ListItem, ...]:
     """All that goes to each seat, with what is given back."""
     paid = [(each.seat, each.won + each.returned) for each in result.seats]
-    return tuple(Item(_seat(hand, seat), amount=hand.money(amount)) for seat, amount in paid if amount)
+    return tuple(ListItem(_seat(hand, seat), amount=hand.money(amount)) for seat, amount in paid if amount)
 
 
 def first_steps() -> Iterator[Line]:
@@ -53,33 +53,35 @@ def first_steps() -> Iterator[Line]:
         _("Push what this list says, and record the hand."),
     )
     yield Heading(_("Running it twice"))
-    yield from (Words(words, key=str(number)) for number, words in enumerate(steps, 1))
+    yield from (TextLine(words, key=str(number)) for number, words in enumerate(steps, 1))
 
 
 def pot_list(hand: Hand, result: Result) -> Iterator[Line]:
     if hand.middle:
         yield Heading(_("Entered in the middle"), hand.money(sum(pot.amount for pot in hand.middle)))
     if len(hand.middle) - 1 > sum(seat.all_in and not seat.put_in for seat in hand.seats):
-        yield Words(_("A side pot in the middle means an earlier all-in. Is that seat missing?"), Tone.WARN)
+        yield TextLine(_("A side pot in the middle means an earlier all-in. Is that seat missing?"), Tone.WARN)
     yield Heading(_("Pots"))
     for seat, amount in result.returned.items():
-        yield Item(_("Back to seat {seat}").format(seat=seat), _("Nobody matched it"), hand.money(amount))
+        yield ListItem(_("Back to seat {seat}").format(seat=seat), _("Nobody matched it"), hand.money(amount))
     for pot in reversed(result.pots):
         name = sentence(pot_name(pot.number, len(result.pots)))
         everyone = len(pot.seats) == len(hand.live) > 4
-        yield Item(name, _("Every live seat") if everyone else sentence(seats_named(pot.seats)), hand.money(pot.amount))
+        yield ListItem(
+            name, _("Every live seat") if everyone else sentence(seats_named(pot.seats)), hand.money(pot.amount)
+        )
     yield from _deductions(hand)
-    yield from (Words(warning.message, Tone.WARN) for warning in result.warnings)
+    yield from (TextLine(warning.message, Tone.WARN) for warning in result.warnings)
 
 
 def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
     if deal_run(hand, 1, boards):
         yield Heading(_("Deal each board to the river in turn") if boards > 1 else _("Deal"))
         for run in range(1, boards + 1):
-            yield Words(deal_run(hand, run, boards), key=str(run) if boards > 1 else "")
+            yield TextLine(deal_run(hand, run, boards), key=str(run) if boards > 1 else "")
     if boards > 1 and not hand.double_board and stub_size(hand) < stub_needed(hand, boards):
         rule = hand.rules.book[Topic.STUB]
-        yield Words(f"{rule.text or _('The stub is short.')} ({rule.cite})", Tone.WARN)
+        yield TextLine(f"{rule.text or _('The stub is short.')} ({rule.cite})", Tone.WARN)
 
 
 def _deductions(hand: Hand) -> Iterator[Line]:

@@ -9,15 +9,16 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.result import Result
 from runtwice.formats.input.table_file import TableSetup
+from runtwice.ui.felt.model import Felt, FeltMarks, felt_of
+from runtwice.ui.felt.slots import cards_in, slot_name, slots_of
 from runtwice.ui.table.draft import cards, money
-from runtwice.ui.table.draft.model import Field, Slot
-from runtwice.ui.table.draft.reckoning import Need, Reckoning
+from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft.model import DraftField
 from runtwice.ui.table.steps.flow import prompt_for
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Errand, Prompt, Request, Row, seat_key
-from runtwice.ui.table.view.felt import Marks, felt_of
-from runtwice.ui.table.view.parts import Banner, Felt, Item, Line, Sheet, Stored, Words
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, seat_key
+from runtwice.ui.table.view.overlays import OverlayKind
+from runtwice.ui.table.view.parts import Line, ListItem, Overlay, RecordedHand, TextLine, VerdictBanner
 from runtwice.ui.table.view.push_list import awards_in_order, deal_list, first_steps, pot_list, push_list, totals
-from runtwice.ui.table.view.sheets import Page
 from runtwice.ui.table.view.verdict import status_name, stored_verdict, verdict_of
 from runtwice.wording.terms import street_name
 from runtwice.wording.tone import Tone
@@ -29,23 +30,23 @@ class Screen:
     result: Result | None
     felt: Felt
     prompt: Prompt
-    banner: Banner
+    banner: VerdictBanner
     lines: tuple[Line, ...]
-    main: Row  # under the list
-    facts: Row = ()  # over the list
-    totals: tuple[Item, ...] = ()
-    spots: Row = ()  # the seats, and the cards on the felt or in the picker
-    header: Row = ()
+    main: ChoiceRow  # under the list
+    facts: ChoiceRow = ()  # over the list
+    totals: tuple[ListItem, ...] = ()
+    spots: ChoiceRow = ()  # the seats, and the cards on the felt or in the picker
+    header: ChoiceRow = ()
     notice: str = ""
-    sheet: Sheet | None = None
+    overlay: Overlay | None = None
 
     @cached_property
-    def choices(self) -> Row:
+    def choices(self) -> ChoiceRow:
         """Where two have the same key, the first has it."""
-        lines = self.sheet.lines if self.sheet else self.lines
-        listed = [Choice(line_name(n), "", line.action) for n, line in enumerate(lines) if isinstance(line, Item)]
-        if self.sheet:
-            return *self.sheet.choices, *self.header, *listed
+        lines = self.overlay.lines if self.overlay else self.lines
+        listed = [Choice(line_name(n), "", line.action) for n, line in enumerate(lines) if isinstance(line, ListItem)]
+        if self.overlay:
+            return *self.overlay.choices, *self.header, *listed
         if self.prompt.insists:
             return *self.prompt.choices, *(each for each in self.header if each.name in ("undo", "call-floor"))
         return *self.prompt.choices, *self.main, *self.facts, *self.header, *self.spots, *listed
@@ -72,17 +73,13 @@ def line_name(place: int) -> str:
     return f"line-{place}"
 
 
-def slot_name(slot: Slot) -> str:
-    return f"board-{slot.run}-{slot.place}"
-
-
-def draft_screen(now: Reckoning, lit: int) -> Screen:
+def draft_screen(now: Evaluation, lit: int) -> Screen:
     draft, hand, result, prompt = now.draft, now.hand, now.result, prompt_for(now)
     banner, reasons = verdict_of(now)
     paid = result if result and result.paid else None
     lit_cards, lit_run = _lit(None if now.cursor else paid, lit)
     at = now.cursor or now.question
-    marks = Marks(
+    marks = FeltMarks(
         slots=now.slots,
         cards=now.cards,
         lit=lit_cards,
@@ -98,7 +95,7 @@ def draft_screen(now: Reckoning, lit: int) -> Screen:
     else:
         dealing = deal_list(hand, now.boards) if now.need in (Need.CARDS, Need.WINNER) else ()
         lines = [*dealing, *reasons, *(pot_list(hand, result) if result else () if now.problem else first_steps())]
-    record = Request(Errand.RECORD) if paid and not draft.focus else None
+    record = Request(Command.RECORD) if paid and not draft.focus else None
     return Screen(
         hand=hand,
         result=result,
@@ -114,19 +111,19 @@ def draft_screen(now: Reckoning, lit: int) -> Screen:
     )
 
 
-def stored_screen(stored: Stored, setup: TableSetup, lit: int, *, looking_back: bool) -> Screen:
+def stored_screen(stored: RecordedHand, setup: TableSetup, lit: int, *, looking_back: bool) -> Screen:
     """The hand that was just stored stays up until the next begins. An older one covers the draft for a moment."""
     hand, result = stored.hand, stored.result
     paid = result if result and result.paid else None
     lit_cards, lit_run = _lit(paid, lit)
-    slots = cards.slots_of(hand, 1 if hand.first_board_only else len(hand.runs))
-    marks = Marks(slots=slots, cards=cards.cards_in(hand), lit=lit_cards, run=lit_run, names={})
-    flag = Choice("flag", _("Flag for the floor"), Request(Errand.FLAG), ("f",))
+    slots = slots_of(hand, 1 if hand.first_board_only else len(hand.runs))
+    marks = FeltMarks(slots=slots, cards=cards_in(hand), lit=lit_cards, run=lit_run, names={})
+    flag = Choice("flag", _("Flag for the floor"), Request(Command.FLAG), ("f",))
     state = _("{status}: hand {number}").format(status=status_name(stored.status), number=stored.number)
     flagged = _("Flagged for the floor.") + " " if stored.flagged else ""
     if looking_back:
         prompt = Prompt(state, flagged + _("It can't be changed here."), aside=(flag,))
-        main = Choice("return", _("Back to the table"), Request(Errand.SHOW), ("Escape",), Tone.ASKING)
+        main = Choice("return", _("Back to the table"), Request(Command.SHOW), ("Escape",), Tone.ASKING)
     else:
         prompt = Prompt(state, flagged + _("Tap a seat to start the next hand."), aside=(flag,))
         main = Choice("record", ("✓ " if paid else "") + status_name(stored.status), None, tone=Tone.GOOD, chosen=True)
@@ -143,12 +140,12 @@ def stored_screen(stored: Stored, setup: TableSetup, lit: int, *, looking_back: 
     )
 
 
-def with_trouble(screen: Screen, headline: str, cause: str, errand: Errand | None) -> Screen:
+def with_trouble(screen: Screen, headline: str, cause: str, command: Command | None) -> Screen:
     """The hand stays where it is, with what went wrong and a way to try again."""
-    retry = Choice("retry", _("Try again"), Request(Errand.RETRY), (ENTER,), Tone.ALERT)
-    if errand is Errand.RECORD and screen.offers("record"):
-        return replace(screen, banner=Banner(f"⚠ {headline}", cause, Tone.BAD), main=(screen.main[0], retry))
-    lines = Words(f"⚠ {headline}. {cause}", Tone.BAD), Item(retry.label, "Ctrl+R", action=retry.action)
+    retry = Choice("retry", _("Try again"), Request(Command.RETRY), (ENTER,), Tone.ALERT)
+    if command is Command.RECORD and screen.offers("record"):
+        return replace(screen, banner=VerdictBanner(f"⚠ {headline}", cause, Tone.BAD), main=(screen.main[0], retry))
+    lines = TextLine(f"⚠ {headline}. {cause}", Tone.BAD), ListItem(retry.label, "Ctrl+R", action=retry.action)
     return replace(screen, lines=(*lines, *screen.lines), spots=(*screen.spots, replace(retry, keys=("Ctrl+r",))))
 
 
@@ -158,23 +155,23 @@ def _lit(paid: Result | None, place: int) -> tuple[Collection[Card], int]:
 
 
 def _explain(paid: Result | None) -> Choice:
-    return Choice("explain", _("Explain"), Request(Errand.SHEET, Page.ARITHMETIC) if paid else None, ("e",))
+    return Choice("explain", _("Explain"), Request(Command.OVERLAY, OverlayKind.ARITHMETIC) if paid else None, ("e",))
 
 
-def _facts(now: Reckoning) -> Row:
+def _facts(now: Evaluation) -> ChoiceRow:
     """What the verdict and the pots rest on, always in sight and one tap from being changed."""
     draft = now.draft
 
-    def fact(field: Field, label: str, key: str, offered: object, given: object = False) -> Choice:
+    def fact(field: DraftField, label: str, key: str, offered: object, given: object = False) -> Choice:
         action = partial(money.open_field, field=field) if offered else None
         return Choice(f"fact-{field}", f"✓ {label}" if given else label, action, (key,))
 
     street = _("Double") if draft.double_board else street_name(draft.street) if draft.street else _("Street")
     return (
-        fact(Field.STREET, street, "g", now.slots),
-        fact(Field.RUNS, sentence(times(len(now.hand.runs))), "x", not draft.double_board),
-        fact(Field.MIDDLE, _("Middle"), "m", True, now.hand.middle),
-        fact(Field.RAKE, _("Rake"), "r", now.pots, now.hand.deductions),
+        fact(DraftField.STREET, street, "g", now.slots),
+        fact(DraftField.RUNS, sentence(times(len(now.hand.runs))), "x", not draft.double_board),
+        fact(DraftField.MIDDLE, _("Middle"), "m", True, now.hand.middle),
+        fact(DraftField.RAKE, _("Rake"), "r", now.pots, now.hand.deductions),
     )
 
 
@@ -185,7 +182,7 @@ def _seat_spots(setup: TableSetup, prompt: Prompt) -> Iterator[Choice]:
         yield Choice(f"seat-{seat}", "", action, (f"F{seat}",) if digits_taken else (seat_key(seat), f"F{seat}"))
 
 
-def _card_spots(now: Reckoning, prompt: Prompt) -> Iterator[Choice]:
+def _card_spots(now: Evaluation, prompt: Prompt) -> Iterator[Choice]:
     for slot in now.slots:
         if not slot.seat:
             yield Choice(slot_name(slot), "", partial(cards.point_at, slot=slot))

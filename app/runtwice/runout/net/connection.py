@@ -1,0 +1,86 @@
+"""One TCP connection that carries messages, and notices when the other end is gone, slow or flooding."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtNetwork import QTcpSocket
+
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.runout.net.limits import RateLimit
+from runtwice.runout.net.protocol import Goodbye, Message, MessageReader, Ping, encode
+
+BEAT_MS = 2000
+SILENT_BEATS = 5  # counted in beats, so that a pause of our own is not blamed on the other end
+MOST_UNSENT = 64 * 1024
+_LINGER_MS = 1000
+
+
+class Connection(QObject):
+    heard = Signal(object, object)  # this connection, and a Message or the RunTwiceError of a malformed one
+    closed = Signal(object)  # this connection, once
+
+    def __init__(
+        self, parent: QObject, socket: QTcpSocket, reader: MessageReader, limit: RateLimit | None = None
+    ) -> None:
+        super().__init__(parent)
+        self.socket = socket
+        self.open = True
+        self.trusted = False  # until it is, nothing that it says buys it more time
+        self._reader, self._limit = reader, limit
+        self._silent_beats = 0
+        socket.setParent(self)
+        socket.setReadBufferSize(16 * 1024)
+        socket.readyRead.connect(self._read)
+        socket.errorOccurred.connect(self._fail)
+        self._ping_timer = QTimer(self, interval=BEAT_MS)
+        self._ping_timer.timeout.connect(self._beat)
+        self._ping_timer.start()
+
+    def send(self, message: Message) -> None:
+        if self.open and self.socket.state() == QTcpSocket.SocketState.ConnectedState:
+            self.socket.write(encode(message))
+
+    def turn_away(self, error: RunTwiceError) -> None:
+        self.send(Goodbye(error.code, str(error)))
+        self.socket.flush()
+        # Closing with input unread resets the connection, and the reason might be lost with it.
+        self._finish(_LINGER_MS)
+
+    def close(self) -> None:
+        self._finish(0)
+
+    def _finish(self, linger_ms: int) -> None:
+        if self.open:
+            self.open = False
+            self._ping_timer.stop()
+            QTimer.singleShot(linger_ms, self, self._dispose)
+            self.closed.emit(self)
+
+    def _dispose(self) -> None:
+        self.socket.abort()
+        self.deleteLater()
+
+    def _fail(self) -> None:
+        self._read()  # a goodbye may be waiting
+        self.close()
+
+    def _read(self) -> None:
+        if not self.open or not self.socket.bytesAvailable():
+            return
+        for message in self._reader.feed(bytes(self.socket.readAll().data())):
+            if not self.open:
+                return
+            if self.trusted:
+                self._silent_beats = 0
+            if self._limit and not self._limit.allows():
+                self.turn_away(RunTwiceError("too-fast", _("Too many messages were sent at once.")))
+            elif isinstance(message, RunTwiceError) and message.code == "too-long":
+                self.turn_away(message)
+            elif not isinstance(message, Ping):
+                self.heard.emit(self, message)
+
+    def _beat(self) -> None:
+        self._silent_beats += 1
+        if self._silent_beats > SILENT_BEATS or self.socket.bytesToWrite() > MOST_UNSENT:
+            self.close()
+        else:
+            self.send(Ping())

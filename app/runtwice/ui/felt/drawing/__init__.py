@@ -1,0 +1,1 @@
+"""Where each part of the felt goes, and how it is painted."""

@@ -1,0 +1,179 @@
+"""The table as the dealer sees it: seat 1 at the left hand, and the rest clockwise."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from math import sqrt
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from runtwice.core.games import FULL_BOARD
+from runtwice.core.language import _
+from runtwice.ui.felt.drawing.seats import draw_spot, seat_drawing
+from runtwice.ui.felt.model import CardSpot, Felt, SeatSpot
+from runtwice.ui.felt.slots import slot_name
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.canvas import Element
+from runtwice.ui.kit.widgets.cards import CARD_SHAPE, card_name
+from runtwice.ui.kit.widgets.painted_text import SMALLEST_AMOUNT, band, draw_amount, draw_wrapped, wrapped_size
+from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, SEMIBOLD, draw_box, draw_text, text_width
+
+_CHAIR = 54  # an empty seat
+_RAIL = 12
+_DEALER = 76
+_POTS = 26
+_WIDEST_SEAT = 212
+_NARROWEST_BOARD = FULL_BOARD * theme.TOUCH + 110
+# For each size of table: the seats on each side of the dealer, at each end, and opposite.
+_ROUND = {
+    2: (0, 1, 0),
+    3: (0, 1, 1),
+    4: (0, 1, 2),
+    5: (1, 1, 1),
+    6: (1, 1, 2),
+    7: (1, 1, 3),
+    8: (1, 1, 4),
+    9: (2, 1, 3),
+    10: (2, 1, 4),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Cloth:
+    words = ""
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        colours = theme.current()
+        draw_box(painter, box, box.height() / 2, colours.felt, colours.rail, _RAIL)
+        notch = QRectF(box.center().x() - _DEALER / 2 + 4, box.bottom() - 28, _DEALER - 8, 40)
+        draw_box(painter, notch, 10, colours.window)
+        draw_text(painter, band(notch, 4, 22), _("Dealer"), 13, colours.muted, SEMIBOLD)
+
+
+@dataclass(frozen=True, slots=True)
+class BoardCard:
+    spot: CardSpot
+
+    @property
+    def words(self) -> str:
+        return card_name(self.spot.card) if self.spot.card else _("Empty place for a board card")
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        height = box.height() - 5
+        width = min(box.width() - 5, height * 0.88)
+        draw_spot(painter, QRectF((box.width() - width) / 2, 2.5, width, height), self.spot, on_felt=True)
+
+
+@dataclass(frozen=True, slots=True)
+class BoardLabel:
+    title: str
+    winner: str
+
+    @property
+    def words(self) -> str:
+        return f"{self.title} {self.winner}".strip()
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        colours = theme.current()
+        if not self.winner:
+            draw_text(painter, box, self.title, 15, colours.on_felt_muted, SEMIBOLD, LEFT)
+            return
+        top = max(0, (box.height() - 58) / 2)
+        draw_text(painter, band(box, top, 18), self.title, 13, colours.on_felt_muted, SEMIBOLD, LEFT)
+        below = box.adjusted(0, top + 18, 0, 0)
+        seats = self.winner.partition(" · ")[0]
+        words = self.winner if wrapped_size(self.winner, box.width(), below.height(), 17, 13, SEMIBOLD) > 13 else seats
+        size = wrapped_size(words, box.width(), below.height(), 17, 13, SEMIBOLD)
+        draw_wrapped(painter, below, words, size, colours.on_felt, SEMIBOLD, Qt.AlignmentFlag.AlignTop)
+
+
+@dataclass(frozen=True, slots=True)
+class PotLine:
+    words: str
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        draw_amount(painter, box, self.words, int(box.height() - 6), theme.current().on_felt, CENTRE)
+
+
+def felt_elements(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[Element]:
+    """`live` says whether a tap on the element of that name does anything."""
+    rows = max(2, len(felt.rows))
+    tall = max(64, min(108, (area.height() - rows * (theme.TOUCH + 2) - _POTS) // 2))
+    end = min(_WIDEST_SEAT, (area.width() - max(_NARROWEST_BOARD, area.width() * 0.54)) // 2)
+    inset = min(tall / 2, 40) - _RAIL / 2
+    cloth = area.adjusted(_CHAIR / 2 - _RAIL / 2, inset, _RAIL / 2 - _CHAIR / 2, -inset)
+    yield Element("cloth", cloth, Cloth(), behind=True)
+
+    middle = area.adjusted(_CHAIR + 4, tall + 2, -_CHAIR - 4, -tall - 2)
+    for seat, box in _seat_boxes(felt.seats, area, tall, end):
+        if box.intersects(middle):  # a seat at one end of the table moves the boards along
+            taken = box.width() - _CHAIR
+            middle.adjust(*((taken, 0, 0, 0) if box.x() < middle.x() else (0, 0, -taken, 0)))
+        name = f"seat-{seat.number}"
+        box = box if seat.in_hand else _chair(box, cloth, area)
+        yield Element(name, box, seat_drawing(seat), live(name), recurs=not seat.in_hand)
+    yield from _boards(felt, middle, live)
+
+
+def _seat_boxes(seats: Sequence[SeatSpot], area: QRectF, tall: float, end: float) -> Iterator[tuple[SeatSpot, QRectF]]:
+    near, _ends, far = _ROUND[len(seats)]
+    left, right = seats[near], seats[near + 1 + far]
+    half = (area.width() - _DEALER) / 2
+    bottom, middle = area.bottom() - tall, area.center().y() - tall / 2
+    yield from _along(seats[:near][::-1], QRectF(area.x(), bottom, half, tall), area.width() * 0.04, 0)
+    yield left, QRectF(area.x(), middle, end if left.in_hand else _CHAIR, tall)
+    yield from _along(seats[near + 1 : near + 1 + far], band(area, 0, tall), area.width() * 0.07, area.width() * 0.07)
+    width = end if right.in_hand else _CHAIR
+    yield right, QRectF(area.right() - width, middle, width, tall)
+    strip = QRectF(area.right() - half, bottom, half, tall)
+    yield from _along(seats[near + 2 + far :][::-1], strip, 0, area.width() * 0.04)
+
+
+def _along(seats: Sequence[SeatSpot], strip: QRectF, before: float, after: float) -> Iterator[tuple[SeatSpot, QRectF]]:
+    """Each seat stays as near its own place as its neighbours allow."""
+    playing = sum(seat.in_hand for seat in seats)
+    room = strip.width() - 6 * (len(seats) - 1) - _CHAIR * (len(seats) - playing)
+    widths = [min(_WIDEST_SEAT, room // playing) if seat.in_hand else _CHAIR for seat in seats]
+    step = (strip.width() - before - after) / max(1, len(seats))
+    free = strip.x()
+    for place, (seat, width) in enumerate(zip(seats, widths, strict=True)):
+        last = strip.right() - sum(each + 6 for each in widths[place:]) + 6
+        left = max(free, min(last, strip.x() + before + step * (place + 0.5) - width / 2))
+        yield seat, QRectF(left, strip.y(), width, strip.height())
+        free = left + width + 6
+
+
+def _chair(place: QRectF, cloth: QRectF, area: QRectF) -> QRectF:
+    """An empty seat sits on the rail, as far as its place allows."""
+    radius = (cloth.height() - _RAIL) / 2
+    past_the_straight = max(0, abs(place.center().x() - area.center().x()) - (cloth.width() - cloth.height()) / 2)
+    rise = sqrt(max(0, radius**2 - past_the_straight**2))
+    offset = place.center().y() - area.center().y()
+    top = area.center().y() + (0 if abs(offset) < 1 else rise if offset > 0 else -rise) - _CHAIR / 2
+    return QRectF(place.x(), max(place.y(), min(top, place.bottom() - _CHAIR)), _CHAIR, _CHAIR)
+
+
+def _boards(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[Element]:
+    """The cards that are out stand at the left, and each run has a row beside them."""
+    rows = max(1, len(felt.rows)) if felt.shared or felt.rows else 0
+    tall = max(theme.TOUCH, min(82, (area.height() - _POTS) // max(1, rows)))
+    wide = max(theme.TOUCH, min(round(tall * CARD_SHAPE), (area.width() - 130) // FULL_BOARD))
+    tall = min(tall, round(wide / CARD_SHAPE) + 4)
+    pots = min(32, area.height() - rows * tall)
+    top = area.y() + (area.height() - rows * tall - pots) // 2
+    label = min(236, area.width() - wide * FULL_BOARD) if felt.rows else 0
+    left = area.x() + (area.width() - wide * FULL_BOARD - label) // 2
+
+    def card(spot: CardSpot, y: float) -> Element:
+        name = slot_name(spot.slot)
+        box = QRectF(left + spot.slot.place * wide, y, wide, tall)
+        return Element(name, box, BoardCard(spot), live(name))
+
+    yield from (card(spot, top + (rows - 1) * tall // 2) for spot in felt.shared)
+    for place, row in enumerate(felt.rows):
+        yield from (card(spot, top + place * tall) for spot in row.cards)
+        box = QRectF(left + wide * FULL_BOARD + 8, top + place * tall, label - 8, tall)
+        yield Element(f"board-label-{place}", box, BoardLabel(row.title, row.winner))
+    if felt.pots:
+        words = next((w for w in felt.pots if text_width(w, SMALLEST_AMOUNT, BOLD) <= area.width()), felt.pots[-1])
+        yield Element("pots", QRectF(area.x(), top + rows * tall, area.width(), pots), PotLine(words))

@@ -1,0 +1,169 @@
+"""The table itself: seats, boards and pots."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from runtwice.core.cards import Card
+from runtwice.core.hand import Hand, Seat
+from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.pots import pot_name
+from runtwice.core.result import Pot, Result
+from runtwice.ui.felt.slots import Slot
+from runtwice.wording.terms import board_name
+from runtwice.wording.tone import Tone
+
+MOST_ROWS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class SeatTag:
+    text: str
+    short: str  # for a seat with little room
+    tone: Tone
+
+
+@dataclass(frozen=True, slots=True)
+class CardSpot:
+    slot: Slot
+    card: Card | None = None
+    lit: bool = False
+    dimmed: bool = False
+    cursor: bool = False
+    typed: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class SeatSpot:
+    number: int
+    in_hand: bool = False
+    name: str = ""
+    amount: str = ""
+    tags: tuple[SeatTag, ...] = ()
+    cards: tuple[CardSpot, ...] = ()
+    asked: bool = False
+    button: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class BoardRow:
+    title: str
+    winner: str
+    cards: tuple[CardSpot, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Felt:
+    seats: tuple[SeatSpot, ...]
+    shared: tuple[CardSpot, ...] = ()
+    rows: tuple[BoardRow, ...] = ()
+    pots: tuple[str, ...] = ()  # the same thing, said ever more briefly
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FeltMarks:
+    """What the moment adds to a hand."""
+
+    slots: Sequence[Slot]
+    cards: Mapping[Slot, Card]
+    lit: Collection[Card] = ()
+    run: int = 1  # the board to keep in sight
+    cursor: Slot | None = None
+    typed: str = ""
+    asked: Collection[int] = ()
+    unasked: Collection[int] = ()
+    names: Mapping[int, str]
+
+
+def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> Felt:
+    spots = [_spot(slot, marks) for slot in marks.slots]
+    pots = result.pots if result else ()
+    playing = {seat.seat: seat for seat in hand.seats}
+    runs = sorted({spot.slot.run for spot in spots} - {0})
+    first = max(0, min(marks.run - 2, len(runs) - MOST_ROWS))
+    return Felt(
+        seats=tuple(
+            _seat(hand, pots, playing[number], spots, marks) if number in playing else _empty(hand, number, marks)
+            for number in range(1, max([seats, *playing]) + 1)
+        ),
+        shared=tuple(spot for spot in spots if not spot.slot.seat and not spot.slot.run),
+        rows=tuple(
+            BoardRow(board_name(run), _winner(hand, pots, run), tuple(s for s in spots if s.slot.run == run))
+            for run in runs[first : first + MOST_ROWS]
+        ),
+        pots=_pots(hand, pots),
+    )
+
+
+def _spot(slot: Slot, marks: FeltMarks) -> CardSpot:
+    card, here = marks.cards.get(slot), slot == marks.cursor
+    return CardSpot(
+        slot, card, card in marks.lit, bool(marks.lit) and card not in marks.lit, here, marks.typed if here else ""
+    )
+
+
+def _empty(hand: Hand, number: int, marks: FeltMarks) -> SeatSpot:
+    return SeatSpot(number, name=marks.names.get(number, ""), button=hand.button == number)
+
+
+def _seat(hand: Hand, pots: Sequence[Pot], seat: Seat, spots: Sequence[CardSpot], marks: FeltMarks) -> SeatSpot:
+    cards = tuple(spot for spot in spots if spot.slot.seat == seat.seat)
+    status = SeatTag(_("All-in?"), "?", Tone.ASKING) if seat.seat in marks.unasked else _status(seat)
+    dead = _("+{amount} dead").format(amount=hand.money(seat.dead)) if seat.dead else ""
+    return SeatSpot(
+        seat.seat,
+        in_hand=True,
+        name=" · ".join(filter(None, [dead, seat.name])),
+        amount=hand.money(seat.put_in),
+        tags=(status, *_answer(hand, pots, seat.seat)),
+        cards=cards if marks.cursor or any(spot.card for spot in cards) else (),
+        asked=seat.seat in marks.asked,
+        button=hand.button == seat.seat,
+    )
+
+
+def _status(seat: Seat) -> SeatTag:
+    if seat.folded or seat.mucked:
+        words = _("Folded") if seat.folded else _("Mucked")
+        return SeatTag(words, words, Tone.PLAIN)
+    return (
+        SeatTag(_("All-in"), _("All-in"), Tone.BAD) if seat.all_in else SeatTag(_("Has chips"), _("Chips"), Tone.WARN)
+    )
+
+
+def _answer(hand: Hand, pots: Sequence[Pot], seat: int) -> tuple[SeatTag, ...]:
+    if not (agreement := hand.agreement) or seat not in agreement.yes + agreement.no:
+        return ()
+    if seat in agreement.no:
+        return (SeatTag(_("✗ No"), "✗", Tone.WARN),)
+    own = [pot for pot in pots if pot.contested and seat in pot.seats]
+    agreed = [pot for pot in own if agreement.pots is None or pot.number in agreement.pots]
+    if len(pots) == 1 or not agreed:
+        words = _("Yes")
+    elif len(agreed) == 1:
+        words = sentence(pot_name(agreed[0].number, len(pots)))
+    elif agreed != own:
+        words = _("Side pots")
+    else:
+        words = _("Both pots") if len(agreed) == len(pots) == 2 else _("{count} pots").format(count=len(agreed))
+    return (SeatTag(f"✓ {words}", "✓", Tone.GOOD),)
+
+
+def _winner(hand: Hand, pots: Sequence[Pot], run: int) -> str:
+    """Who has the best hand on this board, among those who play it."""
+    for pot in pots:
+        if awards := [award for award in pot.awards if award.run == run and pot.contested]:
+            seats = {award.seat for award in awards}
+            return " · ".join(filter(None, [sentence(seats_named(seats)), awards[0].hand * (len(awards) == 1)]))
+    declared = hand.runs[run - 1].high if run <= len(hand.runs) else ()
+    return sentence(seats_named(declared[0])) if declared else ""
+
+
+def _pots(hand: Hand, pots: Sequence[Pot]) -> tuple[str, ...]:
+    if not pots:
+        return ()
+    main, *sides = (hand.money(pot.amount) for pot in pots)
+    total = hand.money(sum(pot.amount for pot in pots))
+    if not sides:
+        return (_("Pot {amount}").format(amount=total),)
+    each = " · ".join([_("Main {amount}").format(amount=main), _("Side {amount}").format(amount=", ".join(sides))])
+    return each, _("{count} pots, {amount}").format(count=len(pots), amount=total)

@@ -1,0 +1,40 @@
+"""Where the cards of a hand go."""
+
+from typing import NamedTuple
+
+from runtwice.core.cards import Card
+from runtwice.core.games import FULL_BOARD
+from runtwice.core.hand import Hand
+
+
+class Slot(NamedTuple):
+    """Where one card goes: in a seat's hand, in a run, or, with neither, on the shared board."""
+
+    seat: int
+    run: int
+    place: int
+
+
+def slots_of(hand: Hand, boards: int) -> tuple[Slot, ...]:
+    """In the order of asking: the board that is out, the tabled hands, then each run."""
+    shared = hand.closed_on.cards_out
+    return (
+        *(Slot(0, 0, place) for place in range(shared)),
+        *(Slot(seat.seat, 0, place) for seat in hand.live if not seat.mucked for place in range(hand.game.hole_cards)),
+        *(Slot(0, run, place) for run in range(1, boards + 1) for place in range(shared, FULL_BOARD)),
+    )
+
+
+def cards_in(hand: Hand) -> dict[Slot, Card]:
+    """The cards of a stored hand, each in its slot."""
+    shared = hand.closed_on.cards_out
+    found = {Slot(0, 0, place): card for place, card in enumerate(hand.board)}
+    for seat in hand.seats:
+        found |= {Slot(seat.seat, 0, place): card for place, card in enumerate(seat.cards)}
+    for number, run in enumerate(hand.runs, 1):
+        found |= {Slot(0, number, place): card for place, card in enumerate(run.cards, shared)}
+    return found
+
+
+def slot_name(slot: Slot) -> str:
+    return f"board-{slot.run}-{slot.place}"

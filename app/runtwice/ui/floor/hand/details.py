@@ -1,0 +1,124 @@
+"""A hand in the ledger as the floor sees it: what it still needs, and its history."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from runtwice.books.debts import DebtState
+from runtwice.books.disputes import Patron
+from runtwice.books.entry import Entry, EntryKind
+from runtwice.books.record import Concern, HandRecord, Status
+from runtwice.books.statement import Statement
+from runtwice.core.language import _, sentence
+from runtwice.services.disputes import patron_details
+from runtwice.services.hands import find_hand
+from runtwice.services.printing import print_hand
+from runtwice.ui.floor.hand.forms import debt_form, keep_form, review_form, void_form
+from runtwice.ui.floor.hand.sections import verdict
+from runtwice.ui.floor.lists.rows import concern_tag
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
+from runtwice.wording.history import debt_in_words, in_words
+from runtwice.wording.terms import debt_state_name, dotted
+
+
+@dataclass(frozen=True, slots=True)
+class HandDetails:
+    session: Session
+    record: HandRecord
+    patrons: dict[str, Patron | None]  # by dispute
+
+    @property
+    def can_be_changed(self) -> bool:
+        return self.record.status is not Status.VOID and len(self.record.rivals) < 2
+
+    @property
+    def can_be_voided(self) -> bool:
+        return self.record.status is not Status.VOID or len(self.record.rivals) > 1
+
+    @property
+    def subtitle(self) -> str:
+        hand = self.record.hand
+        dealers = ", ".join(filter(None, [*self.record.current.earlier_dealers, hand.dealer]))
+        when = self.session.when(hand.played_at or self.record.entries[0].time)
+        return dotted(hand.table, when, hand.game_label, dealers)
+
+    @property
+    def printout(self) -> Printout:
+        write = partial(print_hand, self.session.ledger, self.record.id)
+        return Printout(_("Print the hand"), f"hand-{self.record.number}", write)
+
+    def notes(self, shown: Statement) -> list[Note]:
+        """What is said above the payouts of this version of the hand."""
+        notes = list(self._needs()) if shown is self.record.current else [self._looking_back(shown)]
+        return (
+            notes if shown.entry.kind is EntryKind.VOID else [*notes, verdict(shown.hand, shown.result, shown.approval)]
+        )
+
+    def history(self) -> list[Section]:
+        stated = {each.entry.id: each for each in self.record.statements if each is not self.record.current}
+        notes = [
+            Note(
+                text=self._told(entry),
+                detail=dotted(self._signed(entry), _("digest {digest}").format(digest=entry.digest[:12])),
+                actions=[NoteAction(_("See it as it was then"), stated[entry.id])] if entry.id in stated else [],
+            )
+            for entry in self.record.entries
+        ]
+        remark = [Note(text=self.record.hand.note)] if self.record.hand.note else []
+        return [Section(_("Every entry, from the first"), notes), Section(_("The dealer's note"), remark)]
+
+    def _needs(self) -> Iterator[Note]:
+        """Whatever keeps it on the list of what needs attention, each with the way to deal with it."""
+        record, concerns = self.record, self.record.concerns
+        if record.status is Status.VOID:
+            yield Note(_("Void"), self._told(record.current.entry), _("It counts in no total."), tone="bad")
+        elif not record.counts:
+            title = concern_tag(concerns[0]).words if record.status is not Status.ABANDONED else _("Abandoned")
+            yield Note(title, record.current.entry.payload.get("note", ""), _("Nothing has been paid."), tone="bad")
+        if Concern.CONFLICT in concerns:
+            yield Note(_("Conflict"), _("It was changed in two places. Choose which stands."), tone="bad")
+            yield from map(self._rival, record.rivals)
+        if Concern.OPEN_DISPUTE in concerns:
+            held = _("{amount} is held").format(amount=record.hand.money(record.held))
+            yield Note(held if record.held else _("Open dispute"), tone="warn")
+        review = [NoteAction(_("Mark reviewed"), review_form(self.session, record))]
+        if Concern.FLAGGED in concerns:
+            flag = next(entry for entry in reversed(record.entries) if entry.kind is EntryKind.FLAG)
+            yield Note(_("Flagged"), flag.payload["note"], self._signed(flag), tone="warn", actions=review)
+        elif Concern.OVERRIDE in concerns:
+            yield Note(concern_tag(Concern.OVERRIDE).words, tone="warn", actions=review)
+        yield from map(self._debt, range(1, len(record.debts) + 1))
+
+    def _looking_back(self, shown: Statement) -> Note:
+        back = NoteAction(_("See how it stands now"), self.record.current, leading=True)
+        return Note(_("Not the version that stands"), detail=self._signed(shown.entry), tone="warn", actions=[back])
+
+    def _rival(self, rival: Statement) -> Note:
+        keep = keep_form(self.session, self.record, rival) if rival.result else void_form(self.session, self.record)
+        actions = [NoteAction(_("Keep this"), keep, leading=True), NoteAction(_("See it"), rival)]
+        return Note(text=self._told(rival.entry), detail=self._signed(rival.entry), actions=actions)
+
+    def _debt(self, number: int) -> Note:
+        debt = self.record.debts[number - 1]
+        action = NoteAction(_("Settle the debt…"), debt_form(self.session, self.record, number))
+        owing = debt.state is DebtState.OUTSTANDING
+        return Note(
+            debt_in_words(self.record.hand, debt),
+            detail=sentence(debt_state_name(debt.state)),
+            tone="warn" if owing else "",
+            actions=[action if owing else NoteAction(_("Change…"), action.target)],
+        )
+
+    def _told(self, entry: Entry) -> str:
+        return in_words(self.record, entry)
+
+    def _signed(self, entry: Entry) -> str:
+        return dotted(self.session.when(entry.time), entry.actor)
+
+
+def read_details(session: Session, name: str) -> HandDetails:
+    record = find_hand(session.ledger, name)
+    return HandDetails(
+        session, record, {each.id: patron_details(session.ledger, session.signer, each.id) for each in record.disputes}
+    )

@@ -1,0 +1,33 @@
+"""What is asked before an export, and what is said after."""
+
+from typing import NamedTuple
+
+from runtwice.books.listing import Search
+from runtwice.core.language import _
+from runtwice.services.exporting import Exported, Format
+from runtwice.ui.kit.form import Ask, Field, Form, tick
+
+_MOST_NAMED = 6
+
+
+class ExportOptions(NamedTuple):
+    format: Format
+    anonymise: bool
+
+
+def export_form(wanted: Search, number: str = "") -> Form:
+    title = _("Export the whole ledger") if wanted == Search() else _("Export the hands found")
+    return Form(
+        _("Export hand {number}").format(number=number) if number else title,
+        [
+            Field("format", _("Format"), Ask.CHOICE, Format.CSV, {str(each): each.label for each in Format}),
+            tick("anonymise", _("Leave out people's names")),
+        ],
+        _("Choose the file…"),
+        lambda answers: ExportOptions(Format(answers["format"]), bool(answers["anonymise"])),
+    )
+
+
+def outcome(exported: Exported) -> str:
+    more = ["…"] if len(exported.left_out) > _MOST_NAMED else []
+    return "\n".join([exported.summary, *map(str, exported.left_out[:_MOST_NAMED]), *more])

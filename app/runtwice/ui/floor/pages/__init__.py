@@ -1,0 +1,1 @@
+"""The floor's pages. Each draws what a presenter gives it."""

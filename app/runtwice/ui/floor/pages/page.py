@@ -1,0 +1,108 @@
+"""What every page can do: read the ledger without freezing, ask with a form, and lead to another page."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
+
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.ui.floor.session import Session
+from runtwice.ui.floor.widgets.files import save_pdf
+from runtwice.ui.kit.form import Form, Remark
+from runtwice.ui.kit.notes import NoteAction, Printout
+from runtwice.ui.kit.widgets.basics import Banner, button, column
+from runtwice.ui.kit.widgets.dialogs import confirm
+from runtwice.ui.kit.widgets.form_dialog import FormDialog
+from runtwice.ui.kit.widgets.tasks import Task, in_background
+
+_T = TypeVar("_T")
+
+_PATIENCE = 700  # milliseconds before a page says that it is waiting
+
+
+class Page(QWidget):
+    hand_chosen = Signal(str)  # its id
+    opened = Signal(QWidget)  # a page that covers this one
+    left = Signal()  # to go back to the page that this one covers
+
+    live = False  # whether it refreshes by itself
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.trouble = Banner()
+        self.first_focus: QWidget = self  # not a focus proxy, which would trap the Tab key
+        self._reading: Task | None = None
+        self._slow = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._slow.timeout.connect(self._say_waiting)
+
+    @property
+    def loading(self) -> bool:
+        return self._reading is not None
+
+    def lay_out(self, top: QHBoxLayout, *parts: QWidget | QLayout) -> None:
+        """The last part takes the spare height."""
+        layout = column(top, self.trouble, *parts, spacing=10)
+        layout.setStretch(layout.count() - 1, 1)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+
+    def back_button(self) -> QWidget:
+        return button(_("← Back"), self.leave)
+
+    def open_hand(self, hand_id: str) -> None:
+        self.hand_chosen.emit(hand_id)
+
+    def has_unsaved_work(self) -> bool:
+        return False
+
+    def leave(self) -> None:
+        if self.has_unsaved_work():
+            confirm(
+                self, _("Not saved"), _("What you have entered here will be lost."), _("Discard it"), self.left.emit
+            )
+        else:
+            self.left.emit()
+
+    def refresh(self) -> None:
+        """Called whenever the page comes into view."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.refresh()
+
+    def load(self, work: Callable[[], _T], done: Callable[[_T], object]) -> None:
+        """Only the latest is answered."""
+        self.stop_loading()
+        self._slow.start()
+        self._reading = in_background(self, work, lambda found: self._loaded(done, found), self._failed)
+
+    def stop_loading(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+        self._reading = None
+        self._slow.stop()
+
+    def ask(self, form: Form, done: Callable[[Any], object] | None = None) -> None:
+        FormDialog(self, form, done or (lambda _outcome: self.refresh()))
+
+    def carry_out(self, action: NoteAction) -> None:
+        if isinstance(action.target, Form):
+            self.ask(action.target)
+        elif isinstance(action.target, Printout):
+            save_pdf(self, action.target)
+
+    def _say_waiting(self) -> None:
+        self.trouble.say(Remark(_("Waiting for the ledger…"), "warn"))
+
+    def _loaded(self, done: Callable[[_T], object], found: _T) -> None:
+        self.stop_loading()
+        self.trouble.clear()
+        done(found)
+
+    def _failed(self, error: RunTwiceError) -> None:
+        self.stop_loading()
+        self.trouble.say(Remark(str(error), "bad"))

@@ -1,0 +1,98 @@
+"""Searching as one types, in a list that loads as it scrolls."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+from PySide6.QtCore import QTimer
+
+from runtwice.books.listing import Search
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_set import RuleSet
+from runtwice.services.hands import count_hands
+from runtwice.services.house_rules import rule_sets
+from runtwice.ui.floor.lists.search import COLUMNS, PAGE, SearchResults, counted, filters, find, wanted_by
+from runtwice.ui.floor.pages.export import ask_to_export
+from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Remark, explained, first_answers
+from runtwice.ui.kit.widgets.basics import button, label, row
+from runtwice.ui.kit.widgets.form_view import FormView
+from runtwice.ui.kit.widgets.inputs import ChoiceBox
+from runtwice.ui.kit.widgets.lists import RowList
+from runtwice.ui.kit.widgets.tasks import Task, in_background
+
+_TYPING_PAUSE = 200  # milliseconds
+
+
+class SearchPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._found: SearchResults | None = None
+        self._counting: Task | None = None
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
+        self._pause.timeout.connect(self._search)
+        self.filters = FormView(filters(session.settings, datetime.now(UTC)), COLUMNS)
+        self.filters.changed.connect(self._pause.start)
+        self.list = RowList(_("Hands found"))
+        self.list.chosen.connect(self.open_hand)
+        self.list.near_end.connect(self._load_more)
+        self._count = label("", "muted")
+        self._export = button(_("Export these…"), self._export_found)
+        self.first_focus = self.filters.controls["table"].widget
+        tools = button(_("Clear"), self._clear), self._export
+        self.lay_out(row(label(_("Search"), "title"), self._count, None, *tools, spacing=10), self.filters, self.list)
+
+    def refresh(self) -> None:
+        """As many rows as there were, so that coming back from a hand does not lose one's place."""
+        in_background(self, partial(rule_sets, self.session.ledger), self._offer_rule_sets, _leave_it)
+        self._search(max(PAGE, len(self.list.rows)))
+
+    def _offer_rule_sets(self, found: list[RuleSet]) -> None:
+        self.filters.findChildren(ChoiceBox, "rules")[0].offer({rules.name: rules.name for rules in found})
+
+    def _clear(self) -> None:
+        self.filters.fill(first_answers(filters(self.session.settings, datetime.now(UTC))))
+
+    def _wanted(self) -> Search | None:
+        try:
+            return wanted_by(self.filters.answers, self.session.settings, datetime.now(UTC))
+        except RunTwiceError as error:
+            self.trouble.say(Remark(explained(error, self.filters.fields), "bad"))
+            return None
+
+    def _search(self, kept: int = 0) -> None:
+        self.stop_loading()
+        if self._counting:
+            self._counting.cancel()
+        self._found = None
+        self._count.clear()
+        if (wanted := self._wanted()) is None:
+            self.list.show_rows([])
+            return
+        if not kept:
+            self.list.scrollToTop()
+        self.load(partial(find, self.session, wanted, most=kept or PAGE), self._show)
+
+    def _show(self, found: SearchResults) -> None:
+        self._found = found
+        self.list.show_rows(found.rows, _("No hand matches. Names are found by whole words."))
+        # After the first page, which must not wait for it.
+        count = partial(count_hands, self.session.ledger, found.wanted)
+        self._counting = in_background(self, count, lambda hands: self._count.setText(counted(hands)), _leave_it)
+
+    def _load_more(self) -> None:
+        if self._found and self._found.last and not self.loading:
+            self.load(partial(find, self.session, self._found.wanted, self._found.last), self._add)
+
+    def _add(self, found: SearchResults) -> None:
+        self._found = found
+        self.list.add_rows(found.rows)
+
+    def _export_found(self) -> None:
+        if (wanted := self._wanted()) is not None:
+            ask_to_export(self, wanted)
+
+
+def _leave_it(_error: RunTwiceError) -> None:
+    """The search itself meets the same trouble, and says so."""

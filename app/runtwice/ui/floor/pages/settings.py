@@ -1,0 +1,56 @@
+"""The settings page. A supervisor may read it, and a manager change it."""
+
+from functools import partial
+
+from runtwice.books.listing import Search
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.ui.floor.office.settings import save, settings_fields
+from runtwice.ui.floor.pages.export import ask_to_export
+from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Remark, explained
+from runtwice.ui.kit.widgets.basics import Banner, boxed, button, column, label, panel, paragraph, row
+from runtwice.ui.kit.widgets.form_view import FormView
+from runtwice.ui.kit.widgets.tasks import in_background
+
+
+class SettingsPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._form, self._outcome = FormView(columns=2), Banner()
+        self._form.changed.connect(self._edited)
+        self._save = button(_("Save the settings"), self._start_saving, "primary")
+        self._save.setEnabled(False)
+        export = button(_("Export the ledger…"), lambda: ask_to_export(self, Search()))
+        ledger = row(spacing=12)
+        ledger.addLayout(column(label(_("The ledger"), "heading"), paragraph(session.ledger.location, "muted")), 1)
+        ledger.addWidget(export)
+        body = column(panel(column(self._form, self._outcome, spacing=12)), panel(ledger), None)
+        self.lay_out(row(label(_("Settings"), "title"), None, self._save), boxed(body))
+
+    def refresh(self) -> None:
+        self._form.setEnabled(self.session.is_manager)
+        if not self._save.isEnabled():  # else there are changes not yet saved
+            self.load(partial(settings_fields, self.session), self._form.start_again)
+
+    def _edited(self) -> None:
+        self._save.setEnabled(self._form.touched)
+        if not self.session.is_manager:
+            self._outcome.say(Remark(_("It takes a manager to change these.")))
+        elif self._save.isEnabled():
+            self._outcome.clear()
+
+    def _start_saving(self) -> None:
+        self._save.setEnabled(False)
+        self._outcome.say(Remark(_("Waiting for the ledger…")))
+        in_background(self, partial(save, self.session, self._form.answers), self._saved, self._refused)
+
+    def _saved(self, _settings: object) -> None:
+        self._outcome.say(Remark(_("✓ Saved."), "good"))
+        self.refresh()
+
+    def _refused(self, error: RunTwiceError) -> None:
+        self._save.setEnabled(True)
+        self._outcome.say(Remark(explained(error, self._form.fields), "bad"))
+        self._form.focus(error.problems[0].where)

@@ -1,0 +1,77 @@
+"""The shift report's page, one gaming day at a time."""
+
+from datetime import UTC, date, datetime
+from functools import partial
+from typing import cast
+
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from runtwice.books.shift import ShiftReport
+from runtwice.core.language import _
+from runtwice.services.shift import shift_report
+from runtwice.ui.floor.office import shift
+from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.session import Session
+from runtwice.ui.floor.widgets.files import save_pdf
+from runtwice.ui.kit.theme import TOUCH
+from runtwice.ui.kit.widgets.basics import OneLine, boxed, button, column, label, panel, row, scroll_by_touch
+from runtwice.ui.kit.widgets.inputs import MomentBox
+from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
+from runtwice.ui.kit.widgets.rows import ItemTable
+
+
+class ShiftPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.report: ShiftReport | None = None
+        self._day = MomentBox("yyyy-MM-dd")
+        self._day.setAccessibleName(_("Gaming day"))
+        self._day.show_moment(f"{session.settings.day_of(datetime.now(UTC))}T12:00")
+        self._day.dateChanged.connect(self.refresh)
+        self._print = button(_("Print…"), self._print_report, "primary")
+        self._period, self._heads = OneLine("", "muted"), label("", "caption")
+        self._totals = row(spacing=16)
+        self.lines = ItemTable(_("By table and dealer"), shift.headings(), shift.cells, figures_from=2)
+        _squeeze(self.lines.horizontalHeader())
+        scroll_by_touch(self.lines)
+        top = row(label(_("Shift report"), "title"), None, self._step("←", -1), self._day, self._step("→", 1))
+        top.addWidget(self._print)
+        self.lay_out(top, self._period, panel(self._totals), boxed(column(self.lines, self._heads)))
+
+    def refresh(self) -> None:
+        self._print.setEnabled(False)
+        self.load(partial(shift_report, self.session.ledger, cast(date, self._day.date().toPython())), self._show)
+
+    def _step(self, arrow: str, days: int) -> QWidget:
+        made = button(arrow, lambda: self._day.setDate(self._day.date().addDays(days)))
+        made.setAccessibleName(_("Next day") if days > 0 else _("Day before"))
+        return made
+
+    def _show(self, report: ShiftReport) -> None:
+        self.report = report
+        self._print.setEnabled(True)
+        self._period.setText(shift.period(report))
+        self._heads.setText(shift.heads(report))
+        self.lines.show_rows(report.lines)
+        while (item := self._totals.takeAt(0)) is not None:
+            if old := item.widget():
+                old.hide()
+                old.deleteLater()
+        for name, figures in shift.totals(report):
+            amounts = [label(figure, "amount" if len(figures) == 1 else "heading") for figure in figures]
+            self._totals.addWidget(boxed(column(label(name, "caption"), *amounts, None, spacing=0)))
+            self._totals.addStretch()
+
+    def _print_report(self) -> None:
+        if self.report:
+            save_pdf(self, shift.printout(self.report))
+
+
+def _squeeze(header: QHeaderView) -> None:
+    """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
+    header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
+    header.setMinimumSectionSize(TOUCH)
+    for place, words in enumerate(shift.headings()):
+        if place in shift.COUNT_COLUMNS:
+            header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(place, round(text_width(words, 13, SEMIBOLD)) + 16)

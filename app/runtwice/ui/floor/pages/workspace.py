@@ -1,0 +1,138 @@
+"""One person's pages: a menu of them, and on top whatever was opened from one."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+
+from runtwice.core.language import _
+from runtwice.ui.floor.pages.attention import AttentionPage
+from runtwice.ui.floor.pages.audit import AuditPage
+from runtwice.ui.floor.pages.hand import HandPage
+from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.pages.rules import RulesPage
+from runtwice.ui.floor.pages.search import SearchPage
+from runtwice.ui.floor.pages.settings import SettingsPage
+from runtwice.ui.floor.pages.shift import ShiftPage
+from runtwice.ui.floor.pages.staff import StaffPage
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.widgets.basics import boxed, row, scroll_by_touch
+
+
+def _room_report(session: Session) -> QWidget:
+    from runtwice.ui.floor.pages.room_report import RoomReportPage  # it loads numpy, which most visits never need
+
+    return RoomReportPage(session.ledger)
+
+
+def _pairs(session: Session) -> QWidget:
+    from runtwice.ui.floor.pages.pairs import PairsPage
+
+    return PairsPage(session.ledger)
+
+
+def _podium(session: Session) -> QWidget:
+    from runtwice.ui.floor.pages.podium import PodiumPage
+
+    return PodiumPage(session)
+
+
+def _menu(session: Session) -> dict[str, Callable[[Session], QWidget]]:
+    return {
+        **({_("Podium"): _podium} if session.ledger.is_room else {}),
+        _("Needs attention"): AttentionPage,
+        _("Search"): SearchPage,
+        _("Shift report"): ShiftPage,
+        _("Room report"): _room_report,
+        _("Who runs it together"): _pairs,
+        _("Audit a history"): AuditPage,
+        _("House rules"): RulesPage,
+        _("Staff"): StaffPage,
+        _("Settings"): SettingsPage,
+    }
+
+
+class Workspace(QStackedWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._makers = list(_menu(session).items())
+        self._made: dict[int, QWidget] = {}
+        self._covering: list[QWidget] = []
+        self._pages = QStackedWidget()
+        self.menu = QListWidget()
+        self.menu.setAccessibleName(_("Pages"))
+        self.menu.addItems([title for title, _make in self._makers])
+        self.menu.setFixedWidth(188)
+        self.menu.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll_by_touch(self.menu)
+        self.addWidget(boxed(row(self.menu, self._pages, spacing=14)))
+        self.menu.currentRowChanged.connect(self._turn_to)
+        self.menu.setCurrentRow(0)
+        QShortcut(QKeySequence.StandardKey.Find, self, self._find)
+
+    @property
+    def page(self) -> QWidget:
+        """The one in view."""
+        return self._covering[-1] if self._covering else self._pages.currentWidget() or self._pages
+
+    def keep_up(self) -> None:
+        place, waiting = self._place_of(AttentionPage), self.session.room.waiting
+        title = self._makers[place][0]
+        self.menu.item(place).setText(f"{title}  {waiting:,}" if waiting else title)
+        if self.isVisible() and isinstance(page := self.page, Page) and page.live and not page.loading:
+            page.refresh()
+
+    def open_hand(self, name: str) -> None:
+        self._cover(HandPage(self.session, name))
+
+    def focus_page(self, *, afresh: bool = False) -> None:
+        """Where the keyboard was on it, or else where one would start."""
+        page = self.page
+        first = page.first_focus if isinstance(page, Page) else page
+        (first if afresh else page.focusWidget() or first).setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._covering and isinstance(page := self.page, Page):
+            page.leave()
+        else:
+            super().keyPressEvent(event)
+
+    def _place_of(self, page: type[Page]) -> int:
+        return [make for _title, make in self._makers].index(page)
+
+    def _turn_to(self, place: int) -> None:
+        if place not in self._made:
+            self._made[place] = self._wired(self._makers[place][1](self.session))
+            self._pages.addWidget(self._made[place])
+        in_menu = self.menu.hasFocus()
+        self._pages.setCurrentWidget(self._made[place])
+        if in_menu:
+            self.menu.setFocus()
+
+    def _find(self) -> None:
+        if not self._covering:
+            self.menu.setCurrentRow(self._place_of(SearchPage))
+            self.focus_page(afresh=True)
+
+    def _wired(self, page: QWidget) -> QWidget:
+        if hasattr(page, "hand_chosen"):
+            page.hand_chosen.connect(self.open_hand)
+        if isinstance(page, Page):
+            page.opened.connect(self._cover)
+            page.left.connect(self._uncover)
+        return page
+
+    def _cover(self, page: QWidget) -> None:
+        self._covering.append(page)
+        self.setCurrentIndex(self.addWidget(self._wired(page)))
+        self.focus_page(afresh=True)
+
+    def _uncover(self) -> None:
+        if self._covering:
+            page = self._covering.pop()
+            self.removeWidget(page)
+            page.deleteLater()
+            self.setCurrentIndex(self.count() - 1)
+            self.focus_page()

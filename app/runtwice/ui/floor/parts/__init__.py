@@ -1,1 +1,0 @@
-"""What the screens are built from."""

@@ -1,1 +1,0 @@
-"""The podium: every table of a room, its floor calls and its conflicts."""

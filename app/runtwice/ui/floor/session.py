@@ -1,0 +1,91 @@
+"""Who is at the session, and how they get there. No Qt: whatever here takes the ledger may be slow."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from runtwice.books.listing import ATTENTION, Search
+from runtwice.books.record import Concern
+from runtwice.books.settings import Settings
+from runtwice.books.staff import Person, Role, Signer
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store.database import Ledger
+from runtwice.services.access import sign_in
+from runtwice.services.hands import count_hands
+from runtwice.services.settings import is_sample, room_settings
+from runtwice.services.staff import list_staff, needs_first_manager
+from runtwice.wording.terms import role_name
+
+
+@dataclass(frozen=True, slots=True)
+class RoomStatus:
+    """What every screen needs to know of the ledger. It is read again every second."""
+
+    settings: Settings
+    sample: bool
+    staff: tuple[Person, ...]
+    needs_manager: bool
+    waiting: int  # hands that need attention
+    calls: int  # those among them with a table waiting
+
+    def names(self, role: Role) -> list[str]:
+        return [person.name for person in self.staff if person.role.covers(role)]
+
+
+def read_room(ledger: Ledger) -> RoomStatus:
+    return RoomStatus(
+        room_settings(ledger),
+        is_sample(ledger),
+        tuple(list_staff(ledger)),
+        needs_first_manager(ledger),
+        count_hands(ledger, Search(statuses=(ATTENTION,))),
+        count_hands(ledger, Search(statuses=(Concern.FLOOR_CALL,))),
+    )
+
+
+@dataclass(slots=True)
+class Session:
+    ledger: Ledger
+    signer: Signer
+    room: RoomStatus
+    at_table: bool = False  # where anyone could walk up and make themselves the first manager
+
+    @property
+    def settings(self) -> Settings:
+        return self.room.settings
+
+    @property
+    def is_manager(self) -> bool:
+        """For what to offer. The services check again."""
+        return self.signer.role is Role.MANAGER
+
+    @property
+    def who(self) -> str:
+        return f"{self.signer.name} · {role_name(self.signer.role) if self.signer.person else _('no PIN')}"
+
+    def keep_up(self, room: RoomStatus) -> None:
+        """Raises once this person may no longer be here."""
+        self.room = room
+        if not room.staff:
+            return
+        person = next((each for each in room.staff if each.id == self.signer.person), None)
+        if person is None or not person.role.covers(Role.SUPERVISOR):
+            raise RunTwiceError("not-allowed", _("The staff has changed. A supervisor must sign in with a PIN."))
+        self.signer = replace(self.signer, role=person.role)
+
+    def when(self, moment: datetime) -> str:
+        """On the room's clock."""
+        return f"{self.settings.local(moment):%Y-%m-%d %H:%M}"
+
+    def lately(self, moment: datetime) -> str:
+        """The same, but with no date if it is today's."""
+        then, now = map(self.settings.local, (moment, datetime.now(UTC)))
+        return f"{then:%H:%M}" if then.date() == now.date() else self.when(moment)
+
+
+def open_session(ledger: Ledger, name: str, pin: str) -> Session:
+    signer = sign_in(ledger, name, pin)
+    if not signer.role.covers(Role.SUPERVISOR):
+        message = _("{name} is a dealer. It takes a supervisor to open the floor view.")
+        raise RunTwiceError("not-allowed", message.format(name=signer.name))
+    return Session(ledger, signer, read_room(ledger))

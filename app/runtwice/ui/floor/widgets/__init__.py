@@ -1,0 +1,1 @@
+"""The parts that only the floor's window and pages have."""

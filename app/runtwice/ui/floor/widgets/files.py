@@ -1,0 +1,57 @@
+"""Asking where a file goes or comes from, and writing it off the window's thread."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from runtwice.core.language import _
+from runtwice.ui.kit.notes import Printout
+from runtwice.ui.kit.widgets.basics import button, paragraph, row
+from runtwice.ui.kit.widgets.dialogs import Dialog
+from runtwice.ui.kit.widgets.tasks import with_progress
+
+
+def choose_file(owner: QWidget, title: str, suffixes: tuple[str, ...], chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(owner, title, suffixes, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.open()
+
+
+def choose_new_file(owner: QWidget, title: str, name: str, suffix: str, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(owner, title, (suffix,), chosen)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(re.sub(r"[^\w-]+", "-", name)[:60] + suffix)
+    dialog.open()
+
+
+def _file_dialog(
+    owner: QWidget, title: str, suffixes: tuple[str, ...], chosen: Callable[[Path], object]
+) -> QFileDialog:
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    dialog = QFileDialog(owner, title, folder if Path(folder).is_dir() else str(Path.home()))
+    dialog.setOption(QFileDialog.Option.DontUseNativeDialog)  # the lock can hide only a dialog of our own
+    dialog.setNameFilters([" ".join(f"*{suffix}" for suffix in suffixes), "*"])
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.resize(820, 540)
+    dialog.fileSelected.connect(lambda path: chosen(Path(path)))
+    return dialog
+
+
+def save_pdf(owner: QWidget, printout: Printout) -> None:
+    def write(path: Path) -> None:
+        with_progress(owner, printout.title, lambda _progress: printout.write(path), lambda _none: saved(owner, path))
+
+    choose_new_file(owner, printout.title, printout.name, ".pdf", write)
+
+
+def saved(owner: QWidget, path: Path, words: str = "") -> None:
+    box = Dialog(owner, _("Saved"))
+    close = button(_("OK"), box.accept, "primary")
+    close.setDefault(True)
+    show = button(_("Open the file"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
+    box.present(paragraph(words or str(path)), row(None, show, close))

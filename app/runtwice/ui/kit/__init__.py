@@ -1,0 +1,1 @@
+"""What every window is built from. Only `widgets` uses Qt."""

@@ -1,0 +1,92 @@
+"""What every window needs first: the application, its font, theme and language, and a log."""
+
+import gettext
+import logging
+import struct
+import sys
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QFont, QFontDatabase, QIcon
+from PySide6.QtWidgets import QApplication
+
+from runtwice import __version__
+from runtwice.core.language import _, use_catalogue
+from runtwice.paths import bundled, data_folder, log_folder
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.dialogs import tell
+from runtwice.ui.kit.widgets.style import palette, style_sheet
+
+log = logging.getLogger("runtwice")
+
+
+def make_app() -> QApplication:
+    """The one application, dressed. It is safe to call again, and on one that a test made."""
+    found = QApplication.instance()
+    app = found if isinstance(found, QApplication) else QApplication(["runtwice"])
+    if app.applicationName() == "RunTwice":
+        return app
+    app.setApplicationName("RunTwice")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("runtwice")
+    app.setWindowIcon(QIcon(str(bundled("resources") / "icons" / "runtwice.png")))
+    app.setStyle("Fusion")
+    for file in sorted((bundled("resources") / "fonts").glob("*.ttf")):
+        QFontDatabase.addApplicationFont(str(file))
+    font = QFont(theme.FONT)
+    font.setPixelSize(theme.TEXT)
+    app.setFont(font)
+    use_catalogue(catalogue())
+    apply_theme(theme.THEMES.get(str(_preferences().value("theme")), theme.DARK))
+    return app
+
+
+def catalogue() -> gettext.NullTranslations:
+    """A broken translation must not keep the table from opening."""
+    try:
+        return gettext.translation("runtwice", data_folder() / "locale", fallback=True)
+    except (OSError, ValueError, LookupError, struct.error) as error:
+        log.warning("The translation cannot be read, so RunTwice is in English: %s", error)
+        return gettext.NullTranslations()
+
+
+def apply_theme(chosen: theme.Theme, *, remember: bool = False) -> None:
+    theme.use(chosen)
+    if remember:
+        _preferences().setValue("theme", chosen.name)
+    if isinstance(app := QApplication.instance(), QApplication):
+        app.setPalette(palette(chosen))
+        app.setStyleSheet(style_sheet(chosen))
+
+
+def _preferences() -> QSettings:
+    return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+
+
+def log_file() -> Path:
+    return log_folder() / "runtwice.log"
+
+
+def watch_for_faults() -> None:
+    """From here on an unexpected exception is logged and shown, and the window stays open."""
+    with suppress(OSError):  # a full disk must not keep the table from opening
+        log_folder().mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log_file(), maxBytes=1_000_000, backupCount=3, encoding="utf-8", delay=True)
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+        log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    sys.excepthook = show_fault
+
+
+def show_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    log.error("Unexpected fault in RunTwice %s", __version__, exc_info=(kind, error, trace))
+    # A fault in painting would otherwise open a new box for every frame.
+    if any(window.objectName() == "fault" and window.isVisible() for window in QApplication.topLevelWidgets()):
+        return
+    words = _("That last step did not work. What you had entered is still there.\n\n{fault}\n\nDetails are in {log}")
+    words = words.format(fault=f"{kind.__name__}: {str(error)[:300]}", log=log_file())
+    box = tell(QApplication.activeWindow(), _("Something went wrong"), words)
+    box.setObjectName("fault")

@@ -1,0 +1,148 @@
+"""Shows a list of elements as real widgets, and repaints only those that changed."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QPixmapCache
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.painting import picture_for, smooth_painter
+
+
+class Drawing(Protocol):
+    """A frozen value, so that two equal drawings look the same."""
+
+    @property
+    def words(self) -> str:
+        """For a screen reader."""
+
+    def paint(self, painter: QPainter, box: QRectF) -> None: ...
+
+
+class Element(NamedTuple):
+    name: str
+    box: QRectF
+    drawing: Drawing
+    live: bool | None = None  # whether a tap does something now; None if it is not for tapping
+    behind: bool = False
+    recurs: bool = False  # it looks the same in every hand
+
+
+class _Painted:
+    """Drawings that come round again keep their pictures, for as long as Qt has room. The rest are quicker drawn."""
+
+    def __init__(self, widget: QWidget) -> None:
+        self.widget = widget
+        self.element: Element | None = None
+        self.scale = 1.0
+        self._picture = QPixmap()
+        self._drawn_for: object = None
+
+    def paint(self, *, pressed: bool = False) -> None:
+        with smooth_painter(self.widget) as painter:
+            painter.setOpacity(0.6 if pressed else 1)
+            if self.element and (self.element.recurs or self.element.behind):
+                painter.drawPixmap(0, 0, self._kept_picture(self.element.drawing))
+            else:
+                self._draw(painter)
+
+    def _kept_picture(self, drawing: Drawing) -> QPixmap:
+        widget = self.widget
+        wanted = drawing, widget.width(), widget.height(), self.scale, widget.devicePixelRatioF(), theme.current().name
+        if wanted != self._drawn_for:
+            self._picture, self._drawn_for = self._found_or_drawn(repr(wanted)), wanted
+        return self._picture
+
+    def _found_or_drawn(self, key: str) -> QPixmap:
+        if not QPixmapCache.find(key, picture := QPixmap()):
+            picture = picture_for(self.widget, self._draw)
+            QPixmapCache.insert(key, picture)
+        return picture
+
+    def _draw(self, painter: QPainter) -> None:
+        if self.element:
+            painter.scale(self.scale, self.scale)
+            self.element.drawing.paint(painter, QRectF(QPointF(), self.widget.size().toSizeF() / self.scale))
+
+
+class _Button(QAbstractButton):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.painted = _Painted(self)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted.paint(pressed=self.isDown())
+
+
+class _Label(QLabel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.painted = _Painted(self)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.painted.paint()
+
+
+class Canvas(QWidget):
+    tapped = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.elements: dict[str, Element] = {}
+        self._widgets: dict[tuple[str, bool], _Button | _Label] = {}
+        self._showing: dict[str, _Button | _Label] = {}
+
+    def widget(self, name: str) -> QWidget:
+        return self._showing[name]
+
+    def show_elements(self, elements: Iterable[Element], scale: float) -> None:
+        self.elements = {element.name: element for element in elements}
+        showing = {name: self._widget_for(element) for name, element in self.elements.items()}
+        if showing != self._showing:
+            self._forget_the_pointer()
+        for name, widget in self._showing.items():
+            if showing.get(name) is not widget:
+                widget.hide()
+        for name, widget in showing.items():
+            element, painted = self.elements[name], widget.painted
+            if element != painted.element or scale != painted.scale:
+                painted.element, painted.scale = element, scale
+                widget.setGeometry(scaled(element.box, scale))
+                widget.setAccessibleName(element.drawing.words)
+                widget.setEnabled(element.live is not False)
+                widget.update()
+            if self._showing.get(name) is not widget:
+                widget.show()
+        self._showing = showing
+
+    def _forget_the_pointer(self) -> None:
+        """Else Qt asks the display where it is for each widget shown, a round trip each. Nothing here is on hover."""
+        if window := self.windowHandle():
+            QApplication.sendEvent(window, QEvent(QEvent.Type.Leave))
+
+    def _widget_for(self, element: Element) -> _Button | _Label:
+        kind = element.name, element.live is None
+        if kind not in self._widgets:
+            widget = self._widgets[kind] = _Label(self) if element.live is None else _Button(self)
+            widget.setObjectName(element.name)
+            if isinstance(widget, _Button):
+                widget.clicked.connect(self._tap)
+            if element.behind:
+                widget.lower()
+        return self._widgets[kind]
+
+    def _tap(self) -> None:
+        self.tapped.emit(self.sender().objectName())
+
+
+def scaled(box: QRectF, scale: float) -> QRect:
+    return QRect(
+        round(box.x() * scale),
+        round(box.y() * scale),
+        int(box.width() * scale + 0.01),
+        int(box.height() * scale + 0.01),
+    )

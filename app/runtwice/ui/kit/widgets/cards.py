@@ -1,0 +1,131 @@
+"""Four-colour cards. The suits are drawn, so they look the same whatever fonts a machine has."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from runtwice.core.cards import Card
+from runtwice.core.language import _
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.painting import BOLD, draw_box, draw_text, fitting_size, smooth_painter, text_width
+
+CARD_SHAPE = 0.76  # width over height
+
+# The right half of each suit in a square of 100: where it starts, then cubic curves. The left half mirrors it.
+_HALVES = {
+    "s": (
+        0,
+        [(62, 22, 96, 38, 96, 62), (96, 84, 68, 88, 55, 72), (56, 84, 60, 93, 68, 100), (60, 100, 55, 100, 50, 100)],
+    ),
+    "h": (24, [(60, -6, 98, 0, 98, 29), (98, 56, 62, 76, 50, 98)]),
+    "d": (0, [(62, 18, 76, 36, 92, 50), (76, 64, 62, 82, 50, 100)]),
+    "c": (
+        0,
+        [
+            (72, 0, 80, 24, 65, 39),
+            (84, 30, 99, 43, 99, 59),
+            (99, 85, 66, 89, 55, 68),
+            (56, 84, 60, 93, 68, 100),
+            (60, 100, 55, 100, 50, 100),
+        ],
+    ),
+}
+
+
+@cache
+def _suit_path(suit: str) -> QPainterPath:
+    top, curves = _HALVES[suit]
+    halves = []
+    for side in (1, -1):
+        half = QPainterPath(QPointF(50, top))
+        for curve in curves:
+            first, second, end = (QPointF(50 + side * (curve[at] - 50), curve[at + 1]) for at in (0, 2, 4))
+            half.cubicTo(first, second, end)
+        halves.append(half)
+    halves[0].connectPath(halves[1].toReversed())
+    return halves[0]
+
+
+def draw_suit(painter: QPainter, centre: QPointF, size: float, suit: str, colour: str | None = None) -> None:
+    painter.save()
+    painter.translate(centre.x() - size / 2, centre.y() - size / 2)
+    painter.scale(size / 100, size / 100)
+    painter.fillPath(_suit_path(suit), QColor(colour or theme.SUIT_COLOURS[suit]))
+    painter.restore()
+
+
+def draw_card(painter: QPainter, box: QRectF, card: Card, *, lit: bool = False, dimmed: bool = False) -> None:
+    """A tall box gets the rank over the suit, and a wide one gets them side by side."""
+    colours = theme.current()
+    radius = min(box.width(), box.height()) * 0.13
+    foreground = theme.SUIT_COLOURS[card.suit]
+    draw_box(
+        painter,
+        box,
+        radius,
+        theme.CARD_DIMMED if dimmed else theme.CARD_FACE,
+        colours.line if colours is theme.LIGHT else None,
+    )
+    if lit:
+        ring = max(2.5, box.height() / 15)
+        draw_box(painter, box.adjusted(-1, -1, 1, 1), radius, None, colours.winning, ring)
+    draw_index(painter, box, card, foreground)
+
+
+def draw_index(painter: QPainter, box: QRectF, card: Card, foreground: str) -> None:
+    """The rank and the suit, without the card."""
+    middle, height = box.center(), box.height()
+    if box.width() < height * 0.95:
+        size = fitting_size(card.face, box.width() * 0.86, round(min(height * 0.44, box.width() * 0.8)), 6, BOLD)
+        draw_text(
+            painter,
+            QRectF(box.x(), box.y() + height * 0.05, box.width(), height / 2),
+            card.face,
+            size,
+            foreground,
+            BOLD,
+        )
+        pip = min(height * 0.32, box.width() * 0.62)
+        draw_suit(painter, QPointF(middle.x(), box.y() + height * 0.73), pip, card.suit, foreground)
+        return
+    size = round(min(height * 0.46, box.width() * 0.41))
+    rank, pip = text_width(card.face, size, BOLD), size * 0.8
+    left = middle.x() - (rank + pip + 2) / 2
+    draw_text(painter, QRectF(left, box.y(), rank, height), card.face, size, foreground, BOLD)
+    draw_suit(painter, QPointF(left + rank + 2 + pip / 2, middle.y()), pip, card.suit, foreground)
+
+
+def card_name(card: Card) -> str:
+    """For a screen reader: `queen of hearts`."""
+    rank = {11: _("jack"), 12: _("queen"), 13: _("king"), 14: _("ace")}.get(card.rank, card.face)
+    suit = {"s": _("spades"), "h": _("hearts"), "d": _("diamonds"), "c": _("clubs")}[card.suit]
+    return _("{rank} of {suit}").format(rank=rank, suit=suit)
+
+
+class CardRow(QWidget):
+    """Cards side by side. If any are lit, the others are dimmed."""
+
+    def __init__(self, cards: Sequence[Card] = (), height: int = 56, lit: Collection[Card] = ()) -> None:
+        super().__init__()
+        self._height = height
+        self._step = round(height * CARD_SHAPE) + 4
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.set_cards(cards, lit)
+
+    def set_cards(self, cards: Sequence[Card], lit: Collection[Card] = ()) -> None:
+        self.cards, self.lit = tuple(cards), frozenset(lit)
+        self.setAccessibleName(", ".join(map(card_name, cards)))
+        self.updateGeometry()
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._step * len(self.cards), self._height + 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with smooth_painter(self) as painter:
+            for place, card in enumerate(self.cards):
+                box = QRectF(2 + place * self._step, 2, self._step - 4, self._height)
+                draw_card(painter, box, card, lit=card in self.lit, dimmed=bool(self.lit) and card not in self.lit)

@@ -1,0 +1,148 @@
+"""The control for each kind of field. Whatever it is, its answer is text."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QDate, QDateTime, Qt, QTimeZone, SignalInstance
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QCompleter,
+    QDateTimeEdit,
+    QLineEdit,
+    QListView,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from runtwice.core.cards import Card, read_cards, write_cards
+from runtwice.ui.kit.form import TICKED, Ask, Field
+from runtwice.ui.kit.theme import TOUCH
+from runtwice.ui.kit.widgets.basics import scroll_by_touch
+from runtwice.ui.kit.widgets.card_box import CardBox
+from runtwice.ui.kit.widgets.touch import KeysOnTouch
+
+_ISO_MINUTES = "yyyy-MM-ddTHH:mm"
+
+
+@dataclass(frozen=True, slots=True)
+class Control:
+    widget: QWidget
+    get: Callable[[], str]
+    set: Callable[[str], Any]
+    changed: SignalInstance
+
+
+class ChoiceBox(QComboBox):
+    def __init__(self, name: str = "", choices: Mapping[str, str] | None = None) -> None:
+        super().__init__(maxVisibleItems=8, minimumContentsLength=4)
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setView(QListView())  # its rows are tall enough for a finger
+        scroll_by_touch(self.view())
+        self.offer(choices or {})
+
+    def offer(self, choices: Mapping[str, str]) -> None:
+        """Keeps the answer, if it is still among them."""
+        kept = self.answer
+        self.blockSignals(True)
+        self.clear()
+        for answer, words in choices.items():
+            self.addItem(words, answer)
+        self.choose(kept)
+        self.blockSignals(False)
+
+    @property
+    def answer(self) -> str:
+        return self.currentText() if self.isEditable() else str(self.currentData() or "")
+
+    def choose(self, answer: str) -> None:
+        if self.isEditable():
+            self.setCurrentIndex(-1)
+            self.setEditText(answer)
+        else:
+            self.setCurrentIndex(max(0, self.findData(answer)))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + TOUCH, 640))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a form must not change an answer
+
+
+class MomentBox(QDateTimeEdit):
+    """Shows the room's clock, so this computer's zone and its clock changes are kept out of it."""
+
+    def __init__(self, shape: str = "yyyy-MM-dd  HH:mm") -> None:
+        super().__init__(calendarPopup=True)
+        self.setTimeZone(QTimeZone.utc())
+        self.setDisplayFormat(shape)
+        self.setDateRange(QDate(1971, 1, 1), QDate(2999, 1, 1))
+        self.calendarWidget().setMinimumSize(8 * TOUCH, 8 * TOUCH)
+
+    def show_moment(self, iso: str) -> None:
+        self.setDateTime(QDateTime.fromString(f"{iso}Z", Qt.DateFormat.ISODate))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def control_for(field: Field, cards_used: Callable[[], Collection[Card]]) -> Control:
+    control = _control(field, cards_used)
+    control.widget.setObjectName(field.key)
+    control.widget.setAccessibleName(field.caption)
+    control.set(field.value)
+    return control
+
+
+def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Control:
+    match field.ask:
+        case Ask.CHOICE | Ask.SUGGESTED:
+            box = ChoiceBox(choices=field.choices)
+            if field.ask is Ask.SUGGESTED:
+                _allow_typing(box, field)
+            return Control(box, lambda: box.answer, box.choose, box.currentTextChanged)
+        case Ask.PARAGRAPH:
+            text = QPlainTextEdit(tabChangesFocus=True, placeholderText=field.hint)
+            text.setFixedHeight(64)
+            KeysOnTouch(text.viewport(), field, text.toPlainText, text.setPlainText)
+            return Control(text, text.toPlainText, text.setPlainText, text.textChanged)
+        case Ask.TICK:
+            tick = QCheckBox(field.caption.replace("&", "&&"))
+            return Control(
+                tick, lambda: TICKED * tick.isChecked(), lambda answer: tick.setChecked(bool(answer)), tick.toggled
+            )
+        case Ask.MOMENT:
+            clock = MomentBox()
+            return Control(
+                clock, lambda: clock.dateTime().toString(_ISO_MINUTES), clock.show_moment, clock.dateTimeChanged
+            )
+        case Ask.CARDS:
+            held = CardBox(field.hint, cards_used)
+            return Control(
+                held, lambda: write_cards(held.cards), lambda answer: held.set_cards(read_cards(answer)), held.changed
+            )
+    line = QLineEdit()
+    line.setPlaceholderText(field.hint)
+    if field.ask is Ask.PIN:
+        line.setEchoMode(QLineEdit.EchoMode.Password)  # and whoever asks for it shows a number pad
+    else:
+        KeysOnTouch(line, field, line.text, line.setText)
+    return Control(line, line.text, line.setText, line.textChanged)
+
+
+def _allow_typing(box: ChoiceBox, field: Field) -> None:
+    box.setLineEdit(typed := QLineEdit(placeholderText=field.hint))
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    box.setStyleSheet(f"QComboBox::drop-down {{ width: {TOUCH}px; }}")
+    typed.setStyleSheet("border: none; padding: 0; min-height: 0; background: transparent;")
+    KeysOnTouch(typed, field, typed.text, typed.setText)
+    # Qt's own completer would finish "Supervisor 1" as "Supervisor 12", and 30 as 300, unasked.
+    completer = QCompleter(box.model(), box)
+    completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+    completer.setFilterMode(Qt.MatchFlag.MatchContains)
+    box.setCompleter(completer)

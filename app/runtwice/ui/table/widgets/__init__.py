@@ -1,0 +1,1 @@
+"""The table window's helpers that need Qt."""

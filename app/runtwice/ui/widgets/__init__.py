@@ -1,1 +1,0 @@
-"""The parts that every window is built from."""
