@@ -132,7 +132,7 @@ def repaints(dealer):
                 taken.append(milliseconds(step))
                 dealer.wait()
                 time.sleep(0.01)  # no dealer is faster
-    assert count_hands(dealer.table.paperwork.client.ledger) == len(times) * TIMED_HANDS
+    assert count_hands(dealer.table.client.ledger) == len(times) * TIMED_HANDS
     bare = bare_repaints(dealer.window.size())
     print(f"A bare label's repaint: {spread(bare)}")
     for way, taken in times.items():
@@ -151,7 +151,7 @@ def memory(dealer, hands):
     from runtwice.services.hands import count_hands
     from tests.support.table_scenes import spelled
 
-    ledger = dealer.table.paperwork.client.ledger
+    ledger = dealer.table.client.ledger
     before = count_hands(ledger)
     for number in range(1, hands + 1):
         other = number % 8 + 2
@@ -170,13 +170,14 @@ def main():
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_STATE_HOME"] = name
         start_up(folder)
 
+        from runtwice.cli.windows import floor_at_table
         from runtwice.ui.kit.widgets.app import make_app
         from runtwice.ui.table.start import table_window
         from tests.support.table import Dealer, wait_until
 
         make_app()
-        dealer = Dealer(table_window(str(folder / "ledger.db"), ROOT / "examples" / "table.toml"))
-        wait_until(lambda: dealer.table.paperwork.client.opened)
+        dealer = Dealer(table_window(str(folder / "ledger.db"), ROOT / "examples" / "table.toml", floor_at_table))
+        wait_until(lambda: dealer.table.client.opened)
         repaints(dealer.wait())
         memory(dealer, int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
         dealer.leave()

@@ -21,8 +21,13 @@ def podium(qtbot, room):
 
 def tap_tile(podium, words):
     grid = podium.page.tables
-    (item,) = until(lambda: grid.findItems(words, Qt.MatchFlag.MatchContains), f"a tile with {words}")
-    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualItemRect(item).center())
+
+    def found():
+        tiles = (grid.model().index(place, 0) for place in range(len(grid.rows)))
+        return [tile for tile in tiles if words in tile.data()]
+
+    (item,) = until(found, f"a tile with {words}")
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualRect(item).center())
 
 
 def test_a_floor_call_appears_by_itself_and_opens_its_hand(podium, table, enrolled):

@@ -22,7 +22,7 @@ from runtwice.services.hands import find_hand
 from runtwice.services.recording import record_hand
 from runtwice.ui.floor.window import FloorWindow
 from runtwice.ui.kit.widgets.app import make_app
-from runtwice.ui.kit.widgets.lists import RowList
+from runtwice.ui.kit.widgets.lists import RowList, TileGrid
 from runtwice.ui.kit.widgets.tasks import Task
 from tests.support.hands import dollars, two_pots
 from tests.support.people import PINS
@@ -73,8 +73,8 @@ class Floor:
 
     @property
     def rows(self):
-        models = [each.model() for each in self.visible(RowList)]
-        return [model.index(place).data() for model in models for place in range(model.rowCount())]
+        models = [each.model() for each in self._row_lists()]
+        return [model.index(place, 0).data() for model in models for place in range(model.rowCount())]
 
     def visible(self, kind):
         return [each for each in self.front.findChildren(kind) if each.isVisible()]
@@ -108,8 +108,8 @@ class Floor:
 
     def open_row(self, words):
         until(lambda: any(words in row for row in self.rows), lambda: f"a row with {words} in {self.rows}")
-        [view] = self.visible(RowList)
-        index = view.model().index(next(place for place, row in enumerate(self.rows) if words in row))
+        [view] = self._row_lists()
+        index = view.model().index(next(place for place, row in enumerate(self.rows) if words in row), 0)
         view.scrollTo(index)
         QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
 
@@ -203,8 +203,11 @@ class Floor:
 
     def wait_for_workers(self):
         for task in QApplication.instance().findChildren(Task):
-            task.wait(PATIENCE)
+            task.worker.wait(PATIENCE)
         QTest.qWait(0)
+
+    def _row_lists(self):
+        return [each for each in self.visible(RowList) if not isinstance(each, TileGrid)]
 
     def _reach(self, widget):
         for area in self.visible(QScrollArea):

@@ -8,10 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
+from runtwice.cli.windows import floor_at_table
 from runtwice.core.cards import read_cards
 from runtwice.formats.input.table_file import read_table
 from runtwice.services.hands import each_record
 from runtwice.ui.kit.widgets.app import make_app
+from runtwice.ui.kit.widgets.tasks import AfterPaint
 from runtwice.ui.table.ledger_client import LedgerClient
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.window import TableWindow
@@ -49,7 +51,10 @@ class Dealer:
     def at(cls, folder, size=(1280, 800), patience=30, **keys):
         make_app()
         window = TableWindow(
-            table_setup(**keys), DraftStorage(folder / "table"), LedgerClient(str(folder / "ledger.db"), patience)
+            table_setup(**keys),
+            DraftStorage(folder / "table", AfterPaint()),
+            LedgerClient(str(folder / "ledger.db"), patience),
+            floor_at_table,
         )
         window.resize(*size)
         return cls(window)

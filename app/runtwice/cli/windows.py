@@ -18,6 +18,8 @@ from runtwice.paths import default_ledger
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
+    from runtwice.ledger.store.database import Ledger
+
 DEBIAN_PACKAGES = (
     "libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0 libxkbcommon-x11-0 "
     "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
@@ -29,9 +31,15 @@ def open_table(db: str | None, table: Path | None, fullscreen: bool) -> int:
     def make() -> "QWidget":
         from runtwice.ui.table.start import table_window
 
-        return table_window(db or default_ledger(), table)
+        return table_window(db or default_ledger(), table, floor_at_table)
 
     return run_window(make, fullscreen=fullscreen)
+
+
+def floor_at_table(ledger: "Ledger") -> "QWidget":
+    from runtwice.ui.floor.window import FloorWindow
+
+    return FloorWindow(ledger, at_table=True)
 
 
 def run_window(make: Callable[[], "QWidget"], *, fullscreen: bool = False) -> int:

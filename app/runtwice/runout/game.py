@@ -14,7 +14,7 @@ HAND_SIZES = {2: 10, 3: 10, 4: 8, 5: 8, 6: 6}
 FEWEST_PLAYERS, MOST_PLAYERS = min(HAND_SIZES), max(HAND_SIZES)
 DEFAULT_TARGET, HIGHEST_TARGET = 5, 30
 RANKED_AS = games.Game.HOLDEM
-FLOP, FULL_BOARD = 3, 5
+FLOP, FULL_BOARD = games.Street.FLOP.cards_out, games.FULL_BOARD
 
 
 class Phase(StrEnum):

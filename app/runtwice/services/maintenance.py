@@ -3,12 +3,12 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from random import uniform
 from typing import Any
 
+from runtwice.background import Worker
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
@@ -40,8 +40,8 @@ class MaintenanceStatus:
 class Pace:
     """In seconds."""
 
-    glance: float = 0.2  # at the table's own ledger, for something to send
-    call_in: float = 15  # with nothing to send
+    poll: float = 0.2  # at the table's own ledger, for something to send
+    sync: float = 15  # with nothing to send
     retry: float = 3
     first_backup: float = 30  # after the start, which it must not slow
     backup: float = 600
@@ -54,45 +54,35 @@ class Maintenance:
         self.status = MaintenanceStatus()
         self._ledger = ledger
         self._pace = pace or Pace()
-        self._stopping = threading.Event()
         self._changing = threading.Lock()
-        self._threads: list[threading.Thread] = []
+        # Apart, so that a floor call never queues behind a backup.
+        self._syncing, self._backing_up = Worker("sync"), Worker("backup")
         self._position = -1
         self._due = 0.0
 
     def start(self) -> None:
-        # Apart, so that a floor call never queues behind a backup.
-        self._repeat(self._back_up, self._pace.first_backup, self._pace.backup)
+        self._backing_up.repeat(self._back_up, self._backup_failed, self._pace.first_backup, self._pace.backup)
         if not self._ledger.is_room:
-            self._repeat(self._keep_in_step, 0, self._pace.glance)
+            self._syncing.repeat(self._sync_if_due, self._sync_failed, 0, self._pace.poll)
 
     def stop(self) -> None:
         """A sync or a backup that is cut short loses nothing."""
-        self._stopping.set()
-        for thread in self._threads:
-            thread.join(0.5)
+        for worker in (self._syncing, self._backing_up):
+            worker.stop(0.5)
 
-    def _repeat(self, chore: Callable[[], None], first: float, every: float) -> None:
-        def run() -> None:
-            wait = first
-            while not self._stopping.wait(wait):
-                chore()
-                wait = every
+    def _sync_if_due(self) -> None:
+        position = self._ledger.last_position()
+        if position != self._position or time.monotonic() >= self._due:
+            self._position = position
+            # Tables that all lost the room at once should not all call back at once.
+            self._due = time.monotonic() + self._pace.sync * uniform(0.8, 1.2)
+            if room_of(self._ledger):
+                self._sync()
+            else:
+                self._report(SyncState.ALONE, "", "")
 
-        self._threads.append(threading.Thread(target=run, name=chore.__name__, daemon=True))
-        self._threads[-1].start()
-
-    def _keep_in_step(self) -> None:
-        try:
-            position = self._ledger.last_position()
-            if position != self._position or time.monotonic() >= self._due:
-                self._position = position
-                # Tables that all lost the room at once should not all call back at once.
-                self._due = time.monotonic() + self._pace.call_in * uniform(0.8, 1.2)
-                if room_of(self._ledger):
-                    self._sync()
-        except Exception as error:
-            self._report(SyncState.TROUBLE, _("Not in step"), _in_words(error, self.status.detail))
+    def _sync_failed(self, error: RunTwiceError) -> None:
+        self._report(SyncState.TROUBLE, _("Not in step"), str(error))
 
     def _sync(self) -> None:
         if self.status.step in (SyncState.ALONE, SyncState.IN_STEP) and (waiting := self._waiting()):
@@ -119,13 +109,12 @@ class Maintenance:
             return waiting_to_go(tx)
 
     def _back_up(self) -> None:
-        try:
-            if daily_backup_is_due(self._ledger):
-                faults = make_daily_backup(self._ledger).faults
-                self._change(backup_trouble=_("The ledger is not whole. Run: runtwice verify") if faults else "")
-        except Exception as error:
-            words = _in_words(error, self.status.backup_trouble)
-            self._change(backup_trouble=_("Today's backup failed. {why}").format(why=words))
+        if daily_backup_is_due(self._ledger):
+            faults = make_daily_backup(self._ledger).faults
+            self._change(backup_trouble=_("The ledger is not whole. Run: runtwice verify") if faults else "")
+
+    def _backup_failed(self, error: RunTwiceError) -> None:
+        self._change(backup_trouble=_("Today's backup failed. {why}").format(why=error))
 
     def _report(self, step: SyncState, words: str, detail: str) -> None:
         if step is not self.status.step and {step, self.status.step} & {SyncState.APART, SyncState.TROUBLE}:
@@ -135,12 +124,3 @@ class Maintenance:
     def _change(self, **fields: Any) -> None:
         with self._changing:
             self.status = replace(self.status, **fields)
-
-
-def _in_words(error: Exception, last_said: str) -> str:
-    if isinstance(error, RunTwiceError):
-        return str(error)
-    words = _("Something went wrong. The log has the details.")
-    if words not in last_said:
-        log.error("A background task failed", exc_info=error)
-    return words

@@ -43,13 +43,17 @@ def test_it_shows_the_table_the_winners_and_every_division(ledger, floor):
     floor.sees("Odds at the agreement")
 
 
-def test_consent_is_shown_pot_by_pot_with_how_the_floor_gave_its_word(ledger, staff, open_floor):
+def test_consent_is_shown_pot_by_pot_with_who_approved_it(ledger, staff, open_floor):
     hand = two_pots(currency="$", agreement={"runs": 2, "yes": [2, 3], "no": [1], "pots": [2]})
     record = played(ledger, approve_hand(ledger, hand, staff.supervisor, "Both asked."))
     floor = open_floor().sign_in()
     floor.open_row("Override to review")
     floor.tab("Consent and rules")
-    floor.sees("Main pot\nNot part of the agreement.", "✓ Yes\nSeat 2 · B, Seat 3 · C", "was given by PIN")
+    floor.sees(
+        "Main pot\nNot part of the agreement.",
+        "✓ Yes\nSeat 2 · B, Seat 3 · C",
+        "Approved by Supervisor 1 (given by PIN)",
+    )
     floor.press("Mark reviewed")
     floor.submit("Mark reviewed")
     assert find_hand(ledger, record.id).concerns == ()

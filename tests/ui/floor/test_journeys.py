@@ -65,7 +65,7 @@ def test_a_floor_call_becomes_a_held_pot_a_ruling_an_appeal_and_a_correction(led
     floor.submit("Record the ruling")
     floor.sees("Final · WSOP 210")
     floor.press("What if…")
-    floor.choose("The floor's word", "first board")
+    floor.choose("Approval", "first board")
     floor.sees("Seat 3 owes seat 2 $70", "Seat 3 owes seat 1 $60", "−$130")
     floor.press("Post the correction…")
     floor.type("reason", "As ruled on appeal.")
@@ -105,7 +105,7 @@ def test_a_supervisor_made_a_dealer_cannot_finish_a_ruling_and_is_signed_out(led
     floor.press("Rule on it…")
     floor.type("note", "The payout stands.")
     floor.window.poll_timer.stop()
-    until(lambda: floor.window._reading is None)
+    until(lambda: not floor.window.loader.busy)
     change_role(ledger, staff.manager, "Supervisor 1", Role.DEALER)
 
     floor.press("Record the ruling")

@@ -81,7 +81,7 @@ def test_a_card_that_is_out_cannot_be_tapped_and_is_named_if_typed(floor, record
 
 
 def test_a_dead_hand(ledger, floor, record):
-    floor.choose("Seat 3 is", "Dead hand")
+    floor.choose("Seat 3 is", "Mucked")
     post(floor)
     assert dollars_won(ledger, record) == {1: 60, 2: 200}
 
@@ -90,7 +90,7 @@ def test_a_withdrawn_consent_stops_it_until_the_floor_overrides(ledger, floor, r
     floor.choose("Seat 2 said", "No")
     floor.sees("The verdict stops it", "seat 2 said no. (WSOP 210)")
     assert not floor.button("Post the correction…").isEnabled()
-    floor.choose("The floor's word", "Approve")
+    floor.choose("Approval", "Approve")
     floor.sees("Supervisor 1 overrode the verdict.", "Nobody owes anything")
     post(floor)
     assert find_hand(ledger, record.id).hand.agreement.no == (2,)
@@ -151,7 +151,7 @@ def test_chips_pushed_to_the_wrong_seat_leave_the_entry_and_make_a_debt(ledger, 
 
 
 def test_the_second_of_two_supervisors_is_sent_back_to_look_again(ledger, floor, record):
-    floor.choose("The floor's word", "first board")
+    floor.choose("Approval", "first board")
     floor.press("Post the correction…")
     floor.type("reason", "No clear yes.")
     post_correction(ledger, FLOOR, what_if_awarded(record, {3: 260_00}), "Mine.")

@@ -275,12 +275,12 @@ def test_a_failed_backup_is_told(ledger, open_floor):
 
 def test_a_sample_ledger_and_a_floor_call_show_even_while_locked(ledger, open_floor):
     make_demo(ledger, 3)
-    open_floor().sees("Sample ledger: not real hands", "1 floor call waiting")
+    open_floor().sees("Sample ledger: these are not real hands.", "1 floor call waiting")
 
 
 def test_the_presenters_need_no_qt_and_the_window_no_numpy():
     presenters = "lists.attention lists.search lists.audit hand.disputes what_if.presenter office.staff"
-    presenters += " office.settings office.shift rules.editor rules.trial parts.exports"
+    presenters += " office.settings office.shift rules.editor rules.samples lists.export"
     script = "import sys\n" + "".join(f"import runtwice.ui.floor.{name}\n" for name in presenters.split())
     script += "assert 'PySide6' not in sys.modules\nimport runtwice.ui.floor.window\nassert 'numpy' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,5 +1,6 @@
 import pytest
 
+from runtwice.cli.windows import floor_at_table
 from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.table.start import table_window
 from tests.support.table import Dealer, wait_until
@@ -30,7 +31,7 @@ def start(sit, tmp_path):
 
     def started(table_file=None):
         make_app()
-        dealer = sit(table_window(str(tmp_path / "ledger.db"), table_file))
+        dealer = sit(table_window(str(tmp_path / "ledger.db"), table_file, floor_at_table))
         wait_until(lambda: dealer.window.up)
         return dealer.wait()
 

@@ -16,11 +16,12 @@ from runtwice.ui.table.storage import DraftStorage
 from tests.support.table import AGREED, AMOUNTS, CARDS, DECLARED, EXAMPLES, stored, wait_until, won
 
 TYPE_AND_HANG = """
-import sys, time
+import sys
 from pathlib import Path
+from PySide6.QtWidgets import QApplication
 from tests.support.table import Dealer
 dealer = Dealer.at(Path(sys.argv[1])).type(sys.argv[2])
-time.sleep(600)
+QApplication.exec()
 """
 
 
@@ -44,8 +45,8 @@ def test_a_hand_stored_just_before_a_kill_is_not_offered_again(sit, ledger):
     recording.record_hand(ledger, first.table.screen.hand)
     first.window.close()
     again = sit()
-    again.table.paperwork.catch_up()
-    assert again.wait().reads("question").startswith("Recorded") and not again.table.draft.begun
+    again.table.catch_up()
+    assert again.wait().reads("question").startswith("Settled") and not again.table.draft.begun
 
 
 @pytest.mark.parametrize("damage", [b"", b'{"setup": 3}', b"\xff\x00", b"[]"])
@@ -90,13 +91,13 @@ def test_a_floor_call_cut_short_by_a_kill_is_stored_at_the_next_start(sit, ledge
         other.execute("BEGIN IMMEDIATE")
         first.type("!").window.close()
     again = sit()
-    again.table.paperwork.catch_up()
+    again.table.catch_up()
     again.wait()
     assert stored(ledger)[0].status == "floor-call"
 
 
 def test_a_full_disk_keeps_the_hand(dealer, ledger):
-    engine, most_pages = dealer.table.paperwork.client.ledger.engine, [1]
+    engine, most_pages = dealer.table.client.ledger.engine, [1]
     event.listen(engine, "checkout", lambda sqlite, *_: sqlite.execute(f"PRAGMA max_page_count = {most_pages[0]}"))
     dealer.type(AGREED + CARDS + "o n").fill(text="x" * 2000).type("Return")
     assert "full" in dealer.reads("verdict") and stored(ledger) == []

@@ -88,7 +88,7 @@ def test_a_random_walk(sit, ledger, seed):
     for number in range(STEPS):
         step(dealer, random)
         agrees_with_settle(dealer)
-        assert dealer.table.paperwork.trouble is None
+        assert dealer.table.calls.trouble is None
         if number % 10 == 0:
             QApplication.processEvents()
             assert stored_draft(json.loads(msgspec.json.encode(write_draft(dealer.table.draft)))) == dealer.table.draft

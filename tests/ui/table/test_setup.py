@@ -89,7 +89,7 @@ def test_a_new_version_of_the_house_rules_starts_with_the_next_hand(start, ledge
     (file := tmp_path / "table.toml").write_text('rules = "riverside"')
     dealer = start(file).type(DECLARED)
     save_rules(ledger, FLOOR, replace(rules, max_runs=1))
-    dealer.table.paperwork.catch_up()
+    dealer.table.catch_up()
     dealer.wait().type("Return " + AMOUNTS)
     assert stored(ledger)[0].hand.rules.version == "1"
     assert "This room deals one board only" in dealer.reads("verdict")

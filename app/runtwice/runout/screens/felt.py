@@ -10,11 +10,19 @@ from runtwice.core.cards import Card
 from runtwice.core.language import _, ngettext, sentence
 from runtwice.runout.game import FLOP, FULL_BOARD, Phase
 from runtwice.runout.screens import words
-from runtwice.runout.screens.ink import draw_back, tone_colours
 from runtwice.runout.view import GameView, PlayerView
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets.cards import card_name, draw_card
-from runtwice.ui.kit.widgets.painting import BOLD, LEFT, SEMIBOLD, draw_box, draw_text, fitting_size, smooth_painter
+from runtwice.ui.kit.widgets.cards import card_name, draw_card, draw_suit
+from runtwice.ui.kit.widgets.painting import (
+    BOLD,
+    LEFT,
+    SEMIBOLD,
+    draw_box,
+    draw_pill,
+    draw_text,
+    fitting_size,
+    smooth_painter,
+)
 
 # Everything is placed on a canvas of this size, which is then scaled to fit.
 _WIDTH, _HEIGHT = 860, 540
@@ -122,9 +130,7 @@ def _draw_seat(painter: QPainter, corner: QPointF, view: GameView, player: Playe
         draw_text(painter, QRectF(14, 32, 100, 38), str(player.score), 32, colours.text, BOLD, LEFT)
         _draw_two(painter, view, player)
     standing, tone = words.standing(view, player)
-    foreground, fill = tone_colours(tone)
-    draw_box(painter, pill := QRectF(12, 78, 200, 26), 13, fill)
-    draw_text(painter, pill, standing, fitting_size(standing, 188, 14, 10, SEMIBOLD), foreground, SEMIBOLD)
+    draw_pill(painter, QRectF(12, 78, 200, 26), standing, tone, fitting_size(standing, 188, 14, 10, SEMIBOLD))
     painter.restore()
 
 
@@ -136,4 +142,11 @@ def _draw_two(painter: QPainter, view: GameView, player: PlayerView) -> None:
         elif player.awaited or player.sitting_out:
             draw_box(painter, box, 6, None, theme.current().edge)
         else:
-            draw_back(painter, box)
+            _draw_back(painter, box)
+
+
+def _draw_back(painter: QPainter, box: QRectF) -> None:
+    blue, radius = theme.SUIT_COLOURS["d"], box.width() * 0.13
+    draw_box(painter, box, radius, theme.CARD_FACE, theme.current().line)
+    draw_box(painter, box.adjusted(3, 3, -3, -3), radius - 2, blue)
+    draw_suit(painter, box.center(), box.width() * 0.4, "s", theme.CARD_FACE)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from runtwice.core.cards import Card
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets.basics import row
+from runtwice.ui.kit.widgets.basics import fill, row
 from runtwice.ui.kit.widgets.cards import CARD_SHAPE, card_name, draw_card
 from runtwice.ui.kit.widgets.painting import SEMIBOLD, draw_box, draw_text, smooth_painter
 
@@ -58,8 +58,7 @@ class HeldCards(QWidget):
         self.buttons = [HeldCard(key) for key in KEYS]
         self.cards: tuple[Card, ...] = ()
         self.chosen: list[Card] = []
-        self.setLayout(layout := row(None, *self.buttons, None, spacing=2))
-        layout.setContentsMargins(0, 0, 0, 0)
+        fill(self, row(None, *self.buttons, None, spacing=2))
         for each in self.buttons:
             each.clicked.connect(self._toggle)
 

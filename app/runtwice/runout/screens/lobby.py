@@ -11,10 +11,23 @@ from runtwice.core.language import _
 from runtwice.runout.game import DEFAULT_TARGET, FEWEST_PLAYERS, HIGHEST_TARGET, MOST_PLAYERS
 from runtwice.runout.names import LONGEST_NAME
 from runtwice.runout.net import tickets
-from runtwice.runout.screens.parts import big_button, retitle, rules_column, theme_button
-from runtwice.ui.kit.widgets.basics import LabelRole, Part, button, column, label, panel, row, set_role
+from runtwice.runout.screens.parts import big_button, rules_column, theme_button
+from runtwice.ui.kit.form import Remark
+from runtwice.ui.kit.widgets.basics import (
+    ENTER_KEYS,
+    Banner,
+    Part,
+    button,
+    column,
+    holding,
+    label,
+    panel,
+    retitle,
+    row,
+)
 from runtwice.ui.kit.widgets.cards import CardRow
-from runtwice.ui.kit.widgets.keypads import LetterPad
+from runtwice.ui.kit.widgets.keypads import letter_pad
+from runtwice.wording.tone import Tone
 
 
 class LobbyMode(IntEnum):
@@ -38,10 +51,10 @@ class Lobby(QWidget):
         self.code = _field(_("Six characters"), 20)
         self.address = _field(_("Only if the code alone does not find the host"), 260)
         self.target = QSpinBox(minimum=1, maximum=HIGHEST_TARGET, value=DEFAULT_TARGET)
-        self.notice = label(wrap=True)
+        self.notice = Banner()
         self.go = big_button("")
         self.rejoin = button("", self._rejoin, "alert")
-        self.pad = LetterPad()
+        self.pad = letter_pad()
         self._ticket: tickets.Ticket | None = None
         self._lay_out()
         self.go.clicked.connect(self.submitted)
@@ -60,7 +73,7 @@ class Lobby(QWidget):
 
     def reopen(self, why: str = "") -> None:
         """Ready for another try, with everything that was typed still there."""
-        self._say(why, "bad")
+        self._say(why, Tone.BAD)
         self._set_searching(False)
         self._ticket = ticket = tickets.latest()
         self.rejoin.setVisible(ticket is not None)
@@ -73,11 +86,11 @@ class Lobby(QWidget):
         field.selectAll()
 
     def show_search(self) -> None:
-        self._say(_("Looking for the game…"), "warn")
+        self._say(_("Looking for the game…"), Tone.WARN)
         self._set_searching(True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+        if event.key() in ENTER_KEYS and not event.isAutoRepeat():
             (self.rejoin if self.rejoin.hasFocus() else self.go).click()
         else:
             super().keyPressEvent(event)
@@ -130,15 +143,13 @@ class Lobby(QWidget):
         }[self.mode]
         self._about.setText(about)
         retitle(self.go, go, " ⏎")
-        self._say("", "")
+        self._say("")
         for section, modes in self._sections.items():
             section.setVisible(self.mode in modes)
 
-    def _say(self, words: str, role: LabelRole) -> None:
-        self.notice.setText(words)
-        self.notice.setVisible(bool(words))
+    def _say(self, words: str, tone: Tone = Tone.PLAIN) -> None:
+        self.notice.say(Remark(words, tone))
         self._about.setVisible(not words)  # a small screen has no room for both
-        set_role(self.notice, role)
 
     def _set_searching(self, searching: bool) -> None:
         for control in (self.go, self.rejoin):
@@ -160,9 +171,8 @@ def _field(hint: str, longest: int) -> QLineEdit:
 
 
 def _section(caption: str, content: Part) -> QWidget:
-    section = QWidget()
-    section.setLayout(layout := column(label(caption, "caption"), content, spacing=4))
-    layout.setContentsMargins(0, 4, 0, 0)
+    section = holding(label(caption, "caption"), content, spacing=4)
+    section.setContentsMargins(0, 4, 0, 0)
     return section
 
 

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from runtwice.core.cards import ACE, DECK, RANKS, SUITS, Card
 from runtwice.core.language import _
-from runtwice.runout.screens.ink import tone_colours
 from runtwice.runout.screens.words import News
 from runtwice.runout.view import GameView, PlayerView
 from runtwice.ui.kit import theme
+from runtwice.ui.kit.theme import tone_colours
 from runtwice.ui.kit.widgets import painting
 from runtwice.ui.kit.widgets.cards import card_name, draw_card, draw_index
 from runtwice.ui.kit.widgets.painting import (
@@ -22,6 +22,7 @@ from runtwice.ui.kit.widgets.painting import (
     fitting_size,
     smooth_painter,
 )
+from runtwice.wording.tone import Tone
 
 _MARGIN, _CAPTION = 14, 36
 
@@ -29,7 +30,7 @@ _MARGIN, _CAPTION = 14, 36
 class NewsBanner(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.news = News("", "", "muted")
+        self.news = News("", "", Tone.PLAIN)
         self.setFixedHeight(88)
 
     def announce(self, news: News) -> None:

@@ -11,13 +11,14 @@ from runtwice.runout.net.host import Host
 from runtwice.runout.screens import words
 from runtwice.runout.screens.felt import GameFelt
 from runtwice.runout.screens.hand import KEYS, HeldCards
-from runtwice.runout.screens.parts import big_button, retitle, rules_column, theme_button
+from runtwice.runout.screens.parts import big_button, rules_column, theme_button
 from runtwice.runout.screens.side import NewsBanner, Scores, SpentCards
 from runtwice.runout.session import GameSession
 from runtwice.runout.view import GameView
-from runtwice.ui.kit.widgets.basics import button, column, label, row, set_role
+from runtwice.ui.kit.widgets.basics import ENTER_KEYS, button, column, fill, holding, label, retitle, row, set_role
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.dialogs import Dialog, confirm
+from runtwice.wording.tone import Tone
 
 REVEAL_MS = 800  # before the turn, and again before the river
 
@@ -58,15 +59,10 @@ class TableScreen(QWidget):
 
     def _lay_out(self) -> None:
         # `look` is far from `action`, so that a double tap on Commit cannot show the next player's hand.
-        self._tray, self._side, self._result = QWidget(), QWidget(), QWidget()
+        self._result = holding(None, self._whose_five, row(None, self.five, None), None, spacing=8)
+        self._tray = fill(QWidget(), row(self.hand, self.look, self._result))
+        self._side = holding(self.banner, self.scores, self.spent, self.play_on, self.action, spacing=10)
         self._whose_five.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._result.setLayout(result := column(None, self._whose_five, row(None, self.five, None), None))
-        self._tray.setLayout(tray := row(self.hand, self.look, self._result))
-        self._side.setLayout(
-            side := column(self.banner, self.scores, self.spent, self.play_on, self.action, spacing=10)
-        )
-        for layout in (tray, side, result):
-            layout.setContentsMargins(0, 0, 0, 0)
         self.look.setMaximumWidth(520)
         tools = row(button(_("Rules"), self._show_rules), theme_button(), self.leave)
         header = row(label(_("Run Out"), "title"), self.progress, None, tools, spacing=18)
@@ -81,7 +77,7 @@ class TableScreen(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.isAutoRepeat():
             return
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             self.action.click()
         elif event.key() == Qt.Key.Key_Space and self.look.isVisible():
             self.look.click()
@@ -116,7 +112,7 @@ class TableScreen(QWidget):
         self.scores.show_view(view)
         self.spent.show_view(view)
         self.banner.announce(
-            words.News(_("Network trouble"), session.trouble, "warn") if session.trouble else words.news(view)
+            words.News(_("Network trouble"), session.trouble, Tone.WARN) if session.trouble else words.news(view)
         )
         self._fill_tray(view)
         self._offer_moves(view)
@@ -167,5 +163,4 @@ class TableScreen(QWidget):
 
     def _show_rules(self) -> None:
         box = Dialog(self, _("How to play"))
-        box.setMinimumWidth(680)
-        box.present(rules_column(), None, row(None, button(_("OK"), box.accept, "primary")))
+        box.present(rules_column(), None, row(None, box.ok_button()), width=640)

@@ -1,13 +1,12 @@
 """What the table says, for any view."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from runtwice.core.language import _, listed, ngettext, sentence
 from runtwice.runout.game import FEWEST_PLAYERS, Phase
 from runtwice.runout.view import GameView, PlayerView
-
-Tone: TypeAlias = Literal["focus", "good", "warn", "muted"]
+from runtwice.wording.tone import Tone
 
 
 class News(NamedTuple):
@@ -51,56 +50,58 @@ def news(view: GameView) -> News:
     if view.phase is Phase.CHOOSING:
         return _choosing(view)
     if not view.winners:
-        return News(_("Cards up"), _("Here come the turn and the river."), "focus")
+        return News(_("Cards up"), _("Here come the turn and the river."), Tone.ASKING)
     if view.phase is Phase.OVER:
         headline = ngettext("{names} wins the game", "The win is shared", len(view.champions))
         detail = ngettext("First to {target}.", "{names} reach {target} together.", len(view.champions))
         facts = {"names": names(view.champions), "target": view.target}
-        return News(headline.format(**facts), detail.format(**facts), "good")
+        return News(headline.format(**facts), detail.format(**facts), Tone.GOOD)
     if len(view.winners) > 1:
-        return News(_("A tie"), _("A point each to {names}.").format(names=names(view.winners)), "good")
-    return News(_("Point to {name}").format(name=names(view.winners)), sentence(view.winners[0].called), "good")
+        return News(_("A tie"), _("A point each to {names}.").format(names=names(view.winners)), Tone.GOOD)
+    return News(_("Point to {name}").format(name=names(view.winners)), sentence(view.winners[0].called), Tone.GOOD)
 
 
 def _gathering(view: GameView) -> News:
     if len(view.players) < FEWEST_PLAYERS:
-        return News(_("Waiting for players"), _("Tell them the code. Up to five can join you."), "focus")
+        return News(_("Waiting for players"), _("Tell them the code. Up to five can join you."), Tone.ASKING)
     headline = _("{count} at the table").format(count=len(view.players))
-    return News(headline, _("{host} deals when everyone is in.").format(host=view.players[0].name), "focus")
+    return News(headline, _("{host} deals when everyone is in.").format(host=view.players[0].name), Tone.ASKING)
 
 
 def _choosing(view: GameView) -> News:
     if view.me is None:
-        return News(_("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), "warn")
+        return News(_("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), Tone.WARN)
     if view.choosing and len(view.hand) == 2:
-        return News(_("Your last two cards"), _("A new deal follows this runout."), "focus")
+        return News(_("Your last two cards"), _("A new deal follows this runout."), Tone.ASKING)
     if view.choosing:
         return News(
             _("Choose two cards"),
             _("{name}, they are spent whether you win or not.").format(name=view.me.name),
-            "focus",
+            Tone.ASKING,
         )
     if away := [player for player in view.awaited if not player.present]:
         headline = ngettext("{names} has dropped", "{count} players have dropped", len(away))
         return News(
-            headline.format(names=names(away), count=len(away)), _("The table waits, unless the host plays on."), "warn"
+            headline.format(names=names(away), count=len(away)),
+            _("The table waits, unless the host plays on."),
+            Tone.WARN,
         )
-    return News(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), "focus")
+    return News(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), Tone.ASKING)
 
 
 def standing(view: GameView, player: PlayerView) -> tuple[str, Tone]:
     """The few words on a player's seat."""
     if player.called:
-        return sentence(player.called), "good" if player.won else "muted"
+        return sentence(player.called), Tone.GOOD if player.won else Tone.PLAIN
     if player.sitting_out:
-        return _("Sitting out"), "warn"
+        return _("Sitting out"), Tone.WARN
     if not player.present:
-        return _("Away"), "warn"
+        return _("Away"), Tone.WARN
     if view.phase is Phase.GATHERING:
-        return _("Host") if player is view.players[0] else _("✓ Seated"), "good"
+        return _("Host") if player is view.players[0] else _("✓ Seated"), Tone.GOOD
     if view.phase is Phase.CHOOSING and player.awaited:
-        return _("To choose"), "focus"
-    return _("✓ Committed"), "good"
+        return _("To choose"), Tone.ASKING
+    return _("✓ Committed"), Tone.GOOD
 
 
 def next_move(view: GameView, chosen: int, *, hosting: bool) -> tuple[str, bool]:

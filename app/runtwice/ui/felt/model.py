@@ -9,7 +9,7 @@ from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Pot, Result
 from runtwice.ui.felt.slots import Slot
-from runtwice.wording.terms import board_name
+from runtwice.wording.terms import board_name, dotted, seat_state
 from runtwice.wording.tone import Tone
 
 MOST_ROWS = 3
@@ -112,7 +112,7 @@ def _seat(hand: Hand, pots: Sequence[Pot], seat: Seat, spots: Sequence[CardSpot]
     return SeatSpot(
         seat.seat,
         in_hand=True,
-        name=" · ".join(filter(None, [dead, seat.name])),
+        name=dotted(dead, seat.name),
         amount=hand.money(seat.put_in),
         tags=(status, *_answer(hand, pots, seat.seat)),
         cards=cards if marks.cursor or any(spot.card for spot in cards) else (),
@@ -122,12 +122,10 @@ def _seat(hand: Hand, pots: Sequence[Pot], seat: Seat, spots: Sequence[CardSpot]
 
 
 def _status(seat: Seat) -> SeatTag:
+    words = seat_state(seat)
     if seat.folded or seat.mucked:
-        words = _("Folded") if seat.folded else _("Mucked")
         return SeatTag(words, words, Tone.PLAIN)
-    return (
-        SeatTag(_("All-in"), _("All-in"), Tone.BAD) if seat.all_in else SeatTag(_("Has chips"), _("Chips"), Tone.WARN)
-    )
+    return SeatTag(words, words, Tone.BAD) if seat.all_in else SeatTag(words, _("Chips"), Tone.WARN)
 
 
 def _answer(hand: Hand, pots: Sequence[Pot], seat: int) -> tuple[SeatTag, ...]:
@@ -153,7 +151,7 @@ def _winner(hand: Hand, pots: Sequence[Pot], run: int) -> str:
     for pot in pots:
         if awards := [award for award in pot.awards if award.run == run and pot.contested]:
             seats = {award.seat for award in awards}
-            return " · ".join(filter(None, [sentence(seats_named(seats)), awards[0].hand * (len(awards) == 1)]))
+            return dotted(sentence(seats_named(seats)), awards[0].hand * (len(awards) == 1))
     declared = hand.runs[run - 1].high if run <= len(hand.runs) else ()
     return sentence(seats_named(declared[0])) if declared else ""
 

@@ -1,7 +1,7 @@
-"""Who is at the session, and how they get there. No Qt: whatever here takes the ledger may be slow."""
+"""Who is signed in, and how they sign in. No Qt: whatever here takes the ledger may be slow."""
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 
 from runtwice.books.listing import ATTENTION, Search
 from runtwice.books.record import Concern
@@ -14,6 +14,7 @@ from runtwice.services.access import sign_in
 from runtwice.services.hands import count_hands
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.services.staff import list_staff, needs_first_manager
+from runtwice.wording.periods import on_the_clock
 from runtwice.wording.terms import role_name
 
 
@@ -74,13 +75,7 @@ class Session:
         self.signer = replace(self.signer, role=person.role)
 
     def when(self, moment: datetime) -> str:
-        """On the room's clock."""
-        return f"{self.settings.local(moment):%Y-%m-%d %H:%M}"
-
-    def lately(self, moment: datetime) -> str:
-        """The same, but with no date if it is today's."""
-        then, now = map(self.settings.local, (moment, datetime.now(UTC)))
-        return f"{then:%H:%M}" if then.date() == now.date() else self.when(moment)
+        return on_the_clock(self.settings, moment)
 
 
 def open_session(ledger: Ledger, name: str, pin: str) -> Session:

@@ -1,4 +1,6 @@
-"""The floor window: a bar, and under it either the gate or somebody's workspace."""
+"""The floor window: a bar, and under it either the sign-in or somebody's workspace."""
+
+from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
@@ -14,8 +16,10 @@ from runtwice.ui.floor.session import RoomStatus, Session, read_room
 from runtwice.ui.floor.widgets.idle import IdleWatch
 from runtwice.ui.floor.widgets.sign_in import SignInPanel
 from runtwice.ui.floor.widgets.top_bar import TopBar
+from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.basics import column
-from runtwice.ui.kit.widgets.tasks import Task, in_background
+from runtwice.ui.kit.widgets.tasks import Loader
+from runtwice.wording.tone import Tone
 
 POLL_EVERY = 1_000  # milliseconds between looks at the ledger
 
@@ -30,7 +34,7 @@ class FloorWindow(QWidget):
         self.workspace: Workspace | None = None
         self._put_away: list[QDialog] = []
         self._hand_wanted = ""
-        self._reading: Task | None = None
+        self.loader = Loader(self)
 
         self.sign_in = SignInPanel(ledger, offers_first_manager=not at_table)
         self.sign_in.admitted.connect(self._admit)
@@ -96,7 +100,7 @@ class FloorWindow(QWidget):
             self._stack.addWidget(self.workspace)
         self._stack.setCurrentWidget(self.workspace)
         self.workspace.focus_page()
-        self._stop_looking()  # what it finds may be from before this person was on the staff
+        self.loader.cancel()  # what it finds may be from before this person was on the staff
         self._show_room(session.room)
         put_away, self._put_away = self._put_away, []
         for dialog in filter(isValid, put_away):
@@ -127,17 +131,11 @@ class FloorWindow(QWidget):
     def _look_at_ledger(self) -> None:
         if self._maintenance:
             self._bar.show_maintenance(self._maintenance.status)
-        if self._reading is None:
-            ledger = self._ledger
-            self._reading = in_background(self, lambda: read_room(ledger), self._show_room, self._show_trouble)
-
-    def _stop_looking(self) -> None:
-        if self._reading:
-            self._reading.cancel()
-        self._reading = None
+        if not self.loader.busy:
+            self.loader.new_task().start(partial(read_room, self._ledger), self._show_room, self._show_trouble)
 
     def _show_room(self, room: RoomStatus) -> None:
-        self._reading = None
+        self._bar.trouble.clear()
         self._bar.show_room(room)
         self.sign_in.show_room(room)
         if self.workspace is None:
@@ -155,8 +153,7 @@ class FloorWindow(QWidget):
             self.workspace.keep_up()
 
     def _show_trouble(self, error: RunTwiceError) -> None:
-        self._reading = None
+        words = _("The ledger can't be read, so new floor calls may not show. Trying again. {why}").format(why=error)
+        self._bar.trouble.say(Remark(words, Tone.BAD))
         if self.workspace and not self.locked:
-            self.workspace.keep_up()  # so that a list which has stopped refreshing says why
-        else:
-            self.sign_in.show_trouble(error)
+            self.workspace.keep_up()

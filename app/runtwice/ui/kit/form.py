@@ -4,23 +4,25 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum, auto
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from runtwice.core.cards import Card, read_cards
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
+from runtwice.wording.tone import Tone
 
 _T = TypeVar("_T")
 
-Tone: TypeAlias = Literal["", "good", "warn", "bad"]
 
+# Tells a form how it went: None, or what was wrong.
+Reply: TypeAlias = Callable[[RunTwiceError | None], object]
 TICKED = "yes"
 
 
 class Remark(NamedTuple):
     words: str = ""
-    tone: Tone = ""
+    tone: Tone = Tone.PLAIN
 
 
 class Ask(Enum):
@@ -75,11 +77,13 @@ class Form:
     title: str
     fields: Sequence[Field]
     action: str
-    submit: Callable[[Answers], Any]  # run off the window's thread
+    submit: Callable[[Answers], Any]  # run off the window's thread, unless there is a `send`
     intro: str = ""
     remark: Callable[[Answers], Remark] = lambda _answers: Remark()  # asked after every change
     columns: int = 1
     grave: bool = False  # it cannot be undone
+    intro_tone: Tone = Tone.PLAIN
+    send: Callable[[Any, Reply], object] | None = None  # takes what `submit` read, and replies sooner or later
 
 
 def heading(words: str) -> Field:
@@ -98,6 +102,11 @@ def moment_field(key: str, caption: str, local: datetime, when: tuple[str, str] 
     return Field(key, caption, Ask.MOMENT, f"{local:%Y-%m-%dT%H:%M}", when=when, span=span)
 
 
+def choice(key: str, caption: str, choices: Mapping[Any, str], value: object = "", span: int = 1) -> Field:
+    """The answers, and the value, may be anything that `str` tells apart."""
+    return Field(key, caption, Ask.CHOICE, str(value), {str(each): choices[each] for each in choices}, span=span)
+
+
 def suggested(key: str, caption: str, suggestions: Iterable[str], value: str = "", hint: str = "") -> Field:
     return Field(key, caption, Ask.SUGGESTED, value, {each: each for each in suggestions}, hint)
 
@@ -109,4 +118,4 @@ def first_answers(fields: Iterable[Field]) -> Answers:
 def explained(error: RunTwiceError, fields: Iterable[Field] = ()) -> str:
     """With the field's caption where the error has its key."""
     captions = {each.key: f"{each.caption}: " for each in fields}
-    return "\n".join(captions.get(problem.where, "") + problem.message for problem in error.problems)
+    return "\n".join(captions.get(problem.where.partition("[")[0], "") + problem.message for problem in error.problems)

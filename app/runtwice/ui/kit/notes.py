@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from runtwice.core.cards import Card
-from runtwice.ui.kit.form import Remark, Tone
+from runtwice.ui.kit.form import Remark
+from runtwice.wording.tone import Tone
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Note:
     text: str = ""
     detail: str = ""  # in small print
     figure: str = ""
-    tone: Tone = ""
+    tone: Tone = Tone.PLAIN
     cards: tuple[Card, ...] = ()
     facts: Sequence[tuple[str, str]] = ()
     actions: Sequence[NoteAction] = ()

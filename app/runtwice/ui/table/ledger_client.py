@@ -7,6 +7,9 @@ import threading
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
+from runtwice.books.listing import Listing, Search
+from runtwice.books.record import Concern, HandRecord, Status
+from runtwice.books.staff import Role
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
@@ -14,8 +17,6 @@ from runtwice.ui.table.steps.prompt import Command
 from runtwice.ui.table.view.parts import RecordedHand
 
 if TYPE_CHECKING:
-    from runtwice.books.listing import Listing
-    from runtwice.books.record import HandRecord
     from runtwice.ledger.store.database import Ledger
 
 PATIENCE = 5  # seconds to wait for a locked ledger, with nine players waiting too
@@ -65,8 +66,7 @@ class LedgerClient:
         if self.opened:
             self.opened.close()
 
-    def office(self) -> RoomFacts:
-        from runtwice.books.staff import Role
+    def room_facts(self) -> RoomFacts:
         from runtwice.services.house_rules import rule_sets
         from runtwice.services.settings import is_sample
         from runtwice.services.staff import list_staff
@@ -98,8 +98,7 @@ class LedgerClient:
                 raise
             return None
 
-    def recent(self, table: str) -> "list[Listing]":
-        from runtwice.books.listing import Search
+    def recent(self, table: str) -> list[Listing]:
         from runtwice.services.hands import list_hands
 
         found = list_hands(self.ledger, Search(table=table, since=datetime.now(UTC) - RECENT), MOST_RECENT)
@@ -114,8 +113,8 @@ class LedgerClient:
         from runtwice.services.access import sign_in
         from runtwice.services.recording import approve_hand
 
-        badge = sign_in(self.ledger, by.name, by.pin)
-        ruling = approve_hand(self.ledger, hand, badge, by.reason, first_board=first_board).floor
+        signer = sign_in(self.ledger, by.name, by.pin)
+        ruling = approve_hand(self.ledger, hand, signer, by.reason, first_board=first_board).floor
         assert ruling
         return ruling
 
@@ -126,6 +125,6 @@ class LedgerClient:
         change_table_rules(self.ledger, by and sign_in(self.ledger, by.name, by.pin), table, old, new)
 
 
-def _stored(record: "HandRecord") -> RecordedHand:
-    result = None if record.status == "void" else record.current.result
-    return RecordedHand(record.hand, result, record.number, record.status, "flagged" in record.concerns)
+def _stored(record: HandRecord) -> RecordedHand:
+    result = None if record.status is Status.VOID else record.current.result
+    return RecordedHand(record.hand, result, record.number, record.status, Concern.FLAGGED in record.concerns)

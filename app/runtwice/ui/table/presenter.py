@@ -4,17 +4,25 @@ import uuid
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
+from runtwice.background import Failed, ignore
+from runtwice.books.listing import Listing
+from runtwice.books.record import Status
+from runtwice.core.hand import FloorRuling
 from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.input.table_file import TableSetup
+from runtwice.ui.kit.form import Reply
 from runtwice.ui.table.draft.evaluation import Evaluation
+from runtwice.ui.table.draft.hands import approved_terms
 from runtwice.ui.table.draft.history import UndoHistory
-from runtwice.ui.table.draft.model import Draft, DraftField
-from runtwice.ui.table.draft.money import close, open_field
-from runtwice.ui.table.host import Host
-from runtwice.ui.table.ledger_client import LedgerClient
-from runtwice.ui.table.paperwork import Paperwork
+from runtwice.ui.table.draft.model import Approval, Draft, DraftField
+from runtwice.ui.table.draft.money import answer_with, close, open_field
+from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, Signature
+from runtwice.ui.table.retrying import Retry, RetryingRunner
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Request
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.view.overlays import OverlayKind, arithmetic_overlay, keys_overlay, recent_overlay
@@ -23,14 +31,26 @@ from runtwice.ui.table.view.push_list import awards_in_order
 from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen, with_trouble
 from runtwice.wording.tone import Tone
 
-if TYPE_CHECKING:
-    from runtwice.books.listing import Listing
+_T = TypeVar("_T")
+
+
+class TableView(Protocol):
+    """The presenter needs this much from its window."""
+
+    def show_screen(self, screen: Screen) -> None: ...
+
+    def open_form(self, request: Request) -> None: ...
+
+    def run(self, work: Callable[[], Any], done: Callable[[Any], object], failed: Failed) -> None:
+        """See `RunJob`."""
 
 
 class TablePresenter:
-    def __init__(self, setup: TableSetup, storage: DraftStorage, client: LedgerClient, host: Host) -> None:
-        self.setup, self.storage, self.host = setup, storage, host
-        self.paperwork = Paperwork(self, client)
+    def __init__(self, setup: TableSetup, storage: DraftStorage, client: LedgerClient, view: TableView) -> None:
+        self.setup, self.storage, self.client, self._view = setup, storage, client, view
+        self.calls = RetryingRunner(view.run, self.refresh)
+        self.room = RoomFacts(tuple(map(built_in, built_in_names())), None)  # until the ledger has been read
+        self._closing = False  # the hand is on its way to the ledger, so it must not change
         self.history = UndoHistory(storage.load_draft() or self._blank())
         self.now = Evaluation(self.history.draft)
         self.last: RecordedHand | None = None  # stays up until the next hand begins
@@ -47,11 +67,11 @@ class TablePresenter:
         return self.history.draft
 
     def tap(self, name: str) -> None:
-        if not self.paperwork.closing:
+        if not self._closing:
             self.do(self.screen.action_named(name))
 
     def key(self, key: str) -> None:
-        if self.paperwork.closing:
+        if self._closing:
             self._type_ahead.append(key)
         elif key in ("Up", "Down"):
             count = len(
@@ -67,16 +87,17 @@ class TablePresenter:
         if isinstance(action, Request):
             self._carry_out(action)
         elif action:
-            self.edit(action)
+            self._edit(action)
         self.refresh()
 
-    def edit(self, change: Callable[[Draft], Draft]) -> None:
+    def _edit(self, change: Callable[[Draft], Draft]) -> None:
         now = Evaluation(change(replace(self.draft, notice="")))
         draft = now.tidied()
         if draft.begun != bool(draft.began):
             draft = replace(draft, began=datetime.now(UTC) if draft.begun else None)
         self.history.push(draft)
-        self.now, self.looking_at, self.overlay, self.chosen = now, None, None, 0
+        self.now = now
+        self._look_at(None)
         if draft.begun:
             self.last = None
 
@@ -86,21 +107,127 @@ class TablePresenter:
         if self.now.draft is not self.draft:
             self.now = Evaluation(self.draft)
         self.screen = self._screen()
-        self.host.show_screen(self.screen)
+        self._view.show_screen(self.screen)
         self.storage.save_draft(self.draft)
 
-    def next_hand(self, stored: RecordedHand) -> None:
+    def _next_hand(self, stored: RecordedHand) -> None:
         self.history = UndoHistory(self._blank())
-        self.last, self.looking_at = stored, None
+        self.last, self.looking_at, self._closing = stored, None, False
+        self.calls.forget()
         self.refresh()
         keys, self._type_ahead = self._type_ahead, []
         for key in keys:
             self.key(key)
 
-    def forget_type_ahead(self) -> None:
-        self._type_ahead = []
+    def catch_up(self, then: Callable[[], object] = lambda: None) -> None:
+        """Reads the staff and the rules, and whether the draft is closed already: before a kill, or by the floor."""
+        asked = self.draft.id
 
-    def set_up(self, setup: TableSetup) -> None:
+        def done(found: tuple[RoomFacts, RecordedHand | None]) -> None:
+            self.room, stored = found
+            if asked == self.draft.id and not self._closing:
+                self._reconcile(stored)
+            self._take_up_new_edition()
+            then()
+
+        self._look_up(lambda: (self.client.room_facts(), self.client.find(asked)), done, lambda _error: then())
+
+    def approve(self, by: Signature, reply: Reply, *, first_board: bool) -> None:
+        hand, terms = self.now.as_it_stands, approved_terms(self.now.hand)
+
+        def done(ruling: FloorRuling) -> None:
+            if self.draft.id == hand.id and not self._closing:
+                self.do(partial(answer_with, approval=Approval(ruling, terms)))
+            reply(None)
+
+        self._view.run(lambda: self.client.approve(hand, by, first_board=first_board), done, reply)
+
+    def change_setup(self, setup: TableSetup, by: Signature | None, reply: Reply) -> None:
+        """Another rule set is logged, and needs a supervisor once there are staff."""
+        old, new = self.setup.hand.rules, setup.hand.rules
+
+        def done(_nothing: None) -> None:
+            self._set_up(setup)
+            reply(None)
+
+        if old == new:
+            done(None)
+        else:
+            self._view.run(lambda: self.client.change_rules(setup.hand.table, old, new, by), done, reply)
+
+    def flag(self, hand_id: str, note: str, reply: Reply = ignore) -> None:
+        def done(stored: RecordedHand) -> None:
+            if self.last and self.last.hand.id == hand_id:
+                self.last = stored
+            if self.looking_at and self.looking_at.hand.id == hand_id:
+                self.looking_at = stored
+            reply(None)
+
+        retry = Retry(_("The flag is not stored yet"), lambda: self.flag(hand_id, note), Command.FLAG)
+        self.calls.run(lambda: self.client.flag(hand_id, self.setup.hand.dealer, note), done, retry, reply)
+
+    def _reconcile(self, stored: RecordedHand | None) -> None:
+        if stored is None and self.draft.called:
+            self._store_call()
+        elif stored and stored.status is not Status.FLOOR_CALL:
+            self._next_hand(stored)
+
+    def _take_up_new_edition(self) -> None:
+        """Only a later version of the same rules: a file may borrow a name."""
+        rules = self.setup.hand.rules
+        latest = next((each for each in self.room.rule_sets if each.name == rules.name), rules)
+        if latest.version.isdecimal() and rules.version.isdecimal() and int(latest.version) > int(rules.version):
+            self._set_up(replace(self.setup, hand=replace(self.setup.hand, rules=latest)))
+
+    def _close_hand(self, command: Command) -> None:
+        recording = command is Command.RECORD
+        if recording and not (self.now.result and self.now.result.paid):
+            return
+
+        def failed(error: RunTwiceError) -> None:
+            self._closing, self._type_ahead = False, []
+            if error.code == "id-taken":
+                self.catch_up()
+
+        self._closing = True
+        hand = self.now.hand if recording else self.now.as_it_stands
+        retry = Retry(
+            _("Not recorded yet") if recording else _("Not stored yet"), partial(self._close_hand, command), command
+        )
+        self.calls.run(
+            partial(self.client.store, command, hand, self.draft.earlier_dealers), self._next_hand, retry, failed
+        )
+
+    def _call_floor(self) -> None:
+        self._edit(partial(open_field, field=DraftField.FLOOR))
+        self.history.rewrite(partial(replace, called=True))
+        self._store_call()
+
+    def _store_call(self) -> None:
+        store = partial(self.client.store, Command.CALL_FLOOR, self.now.as_it_stands, self.draft.earlier_dealers)
+        self.calls.run(
+            store, ignore, Retry(_("The floor call is not stored yet"), self._store_call, Command.CALL_FLOOR)
+        )
+
+    def _look_up_recent(self) -> None:
+        def done(hands: list[Listing]) -> None:
+            self.recent, self.chosen = hands, 0
+
+        self.recent = None
+        self._look_up(partial(self.client.recent, self.setup.hand.table), done, lambda _error: self.close_overlay())
+
+    def _look_at(self, stored: RecordedHand | None) -> None:
+        """None goes back to the table."""
+        self.looking_at = stored
+        self.close_overlay()
+
+    def close_overlay(self) -> None:
+        self.overlay, self.chosen = None, 0
+
+    def _look_up(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
+        self.calls.run(work, done, Retry(_("The ledger can't be read"), self.catch_up), failed)
+
+    def _set_up(self, setup: TableSetup) -> None:
         self.setup = setup
         self.storage.save_setup(setup)
         self._adopt_setup()
@@ -136,23 +263,27 @@ class TablePresenter:
             case Command.OVERLAY:
                 self.overlay, self.chosen = request.about, 0
                 if self.overlay is OverlayKind.RECENT:
-                    self.paperwork.look_up_recent()
+                    self._look_up_recent()
+            case Command.SHOW if request.about:
+                self._look_up(
+                    partial(self.client.find, request.about), self._look_at, lambda _error: self._look_at(None)
+                )
             case Command.SHOW:
-                self.paperwork.look_at(request.about)
+                self._look_at(None)
             case Command.ABANDON if not (self.draft.answered or self.draft.called):
-                self.edit(lambda draft: Draft(setup=draft.setup, id=draft.id))  # nothing to keep, and undo still works
+                self._edit(lambda draft: Draft(setup=draft.setup, id=draft.id))  # nothing to keep, and undo still works
             case Command.RECORD | Command.PARK | Command.ABANDON:
-                self.paperwork.close_hand(request.command)
+                self._close_hand(request.command)
             case Command.CALL_FLOOR if shown := self.looking_at or self.last:
-                self.paperwork.flag(shown.hand.id, "")
+                self.flag(shown.hand.id, "")
             case Command.CALL_FLOOR:
-                self.paperwork.call_floor()
+                self._call_floor()
             case Command.RETRY:
-                self.paperwork.retry()
+                self.calls.retry()
             case _:
                 if self.draft.focus and self.draft.focus.field is DraftField.MORE:
-                    self.edit(close)
-                self.host.open_form(request)
+                    self._edit(close)
+                self._view.open_form(request)
 
     def _screen(self) -> Screen:
         stored = self.looking_at or (None if self.draft.focus else self.last)
@@ -164,9 +295,9 @@ class TablePresenter:
         if self.storage.failure and self.draft.begun:
             notice = _("The draft can't be saved: {cause}.").format(cause=self.storage.failure)
         screen = replace(screen, header=self._header(), overlay=self._overlay(screen), notice=notice)
-        if self.paperwork.closing:
+        if self._closing:
             return replace(screen, main=(Choice("record", _("Storing…"), None),))
-        trouble = self.paperwork.trouble
+        trouble = self.calls.trouble
         return with_trouble(screen, trouble.headline, trouble.cause, trouble.command) if trouble else screen
 
     def _overlay(self, screen: Screen) -> Overlay | None:

@@ -5,12 +5,12 @@ import hashlib
 import os
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QTimer
 
+from runtwice.background import ignore
 from runtwice.core.cards import DECK
 from runtwice.core.games import Game
 from runtwice.core.hand import Hand
@@ -21,19 +21,20 @@ from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.input.table_file import TableSetup, read_table_file
 from runtwice.paths import data_folder
 from runtwice.ui.kit.widgets.dialogs import tell
-from runtwice.ui.table.forms.opening import ask_for_rules, ask_setup
-from runtwice.ui.table.jobs import Job
+from runtwice.ui.kit.widgets.tasks import AfterPaint
+from runtwice.ui.table.forms import rule_change_form
 from runtwice.ui.table.ledger_client import LedgerClient
+from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.widgets.polling import StatusPoller
-from runtwice.ui.table.window import TableWindow
+from runtwice.ui.table.window import MakeFloor, TableWindow
 
 _AFTER_FIRST_PAINT = 50  # milliseconds: loading the ledger's code competes with the window
 
 
-def table_window(ledger: str, table_file: Path | None = None) -> TableWindow:
+def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) -> TableWindow:
     folder, lock = _own_folder(ledger)
-    storage, client = DraftStorage(folder), LedgerClient(ledger)
+    storage, client = DraftStorage(folder, AfterPaint()), LedgerClient(ledger)
     remembered = storage.load_setup()
     wanted = read_table_file(table_file, client.saved_rules) if table_file else remembered
     setup = wanted or TableSetup(Hand(rules=built_in(), currency="$"))
@@ -42,19 +43,19 @@ def table_window(ledger: str, table_file: Path | None = None) -> TableWindow:
     if table_file:
         storage.save_setup(setup)
 
-    window = TableWindow(setup, storage, client)
+    window = TableWindow(setup, storage, client, make_floor)
     StatusPoller(window)
     window.closed.connect(lambda: lock.unlock())
 
     def once_up() -> None:
         window.up = True
         if wanted is None:
-            window.once_caught_up(partial(ask_setup, window, window.presenter))
+            window.open_form(Request(Command.SET_UP))
         elif wanted != setup:
-            window.once_caught_up(partial(ask_for_rules, window, window.presenter, wanted))
+            window.once_caught_up(lambda: window.ask(rule_change_form(window.presenter, wanted)))
         else:
-            window.presenter.paperwork.catch_up()
-        window.jobs.add(Job(_warm_up, lambda _nothing: gc.freeze(), lambda _error: None))
+            window.presenter.catch_up()
+        window.run(_warm_up, lambda _nothing: gc.freeze(), ignore)
         for path in storage.unreadable:
             tell(window, _("A saved file could not be read"), _("It was put aside as {path}").format(path=path))
 
@@ -71,7 +72,7 @@ def _may_change_rules(client: LedgerClient, remembered: TableSetup, setup: Table
     """A set-up file is no way round the supervisor. A new edition of the room's own rules needs none."""
     old, new = remembered.hand.rules, setup.hand.rules
     try:
-        if old != new and not (old.name == new.name and new in client.office().rule_sets):
+        if old != new and not (old.name == new.name and new in client.room_facts().rule_sets):
             client.change_rules(setup.hand.table, old, new, None)
     except RunTwiceError as error:
         if error.code != "not-allowed":

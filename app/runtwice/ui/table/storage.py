@@ -3,16 +3,17 @@
 import json
 import logging
 import os
-import time
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
+from runtwice.background import Starter, Worker, at_once, ignore
+from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.formats.stored.table import stored_table, write_table
 from runtwice.ui.table.draft.evaluation import Evaluation
@@ -21,7 +22,6 @@ from runtwice.ui.table.steps.flow import prompt_for
 
 _T = TypeVar("_T")
 
-_AFTER_REPAINT = 0.025  # seconds; sooner, the writer would take turns with the window while it paints
 
 log = logging.getLogger(__name__)
 
@@ -40,13 +40,12 @@ def stored_draft(document: Any) -> Draft:
 class DraftStorage:
     """Saving never holds up the window: a thread writes the latest of each file."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, starter: Starter = at_once) -> None:
         self.folder = folder
         self.unreadable: list[Path] = []
         self.failure = ""  # why the last save failed
         self._waiting: dict[str, Callable[[], object]] = {}
-        self._writer = ThreadPoolExecutor(max_workers=1)
-        self._last: Future[None] | None = None
+        self._writer = Worker("draft", starter)
 
     def load_setup(self) -> TableSetup | None:
         return self._load("table.json", stored_table)
@@ -61,8 +60,7 @@ class DraftStorage:
         self._save("draft.json", lambda: write_draft(draft))
 
     def flush(self, seconds: float = 10) -> None:
-        if self._last:
-            wait([self._last], seconds)
+        self._writer.wait(seconds)
 
     def _load(self, name: str, read: Callable[[Any], _T]) -> _T | None:
         path = self.folder / name
@@ -80,20 +78,15 @@ class DraftStorage:
 
     def _save(self, name: str, document: Callable[[], object]) -> None:
         self._waiting[name] = document
-        self._last = self._writer.submit(self._write_latest, name)
+        self._writer.submit(partial(self._write_latest, name), ignore, self._failed)
 
     def _write_latest(self, name: str) -> None:
-        if name not in self._waiting:
-            return  # an earlier turn wrote it
-        time.sleep(_AFTER_REPAINT)
-        document = self._waiting.pop(name)
-        try:
+        if document := self._waiting.pop(name, None):  # else an earlier turn wrote it
             self._write(self.folder / name, document())
             self.failure = ""
-        except Exception as error:
-            if not self.failure:
-                log.exception("%s cannot be saved", name)
-            self.failure = (isinstance(error, OSError) and error.strerror) or str(error)
+
+    def _failed(self, error: RunTwiceError) -> None:
+        self.failure = (isinstance(error.__cause__, OSError) and error.__cause__.strerror) or str(error)
 
     def _write(self, path: Path, document: object) -> None:
         """Beside it first, so that a kill leaves the old file or the new, never half of one."""

@@ -1,26 +1,25 @@
 """The table window. It passes keys and taps to the presenter, and draws the screen that comes back."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
+from runtwice.background import Failed
 from runtwice.core.cards import DECK, Card
 from runtwice.core.language import _
-from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.table_file import TableSetup
-from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets.app import apply_theme
+from runtwice.ui.kit.form import Form
+from runtwice.ui.kit.widgets.app import switch_theme
 from runtwice.ui.kit.widgets.canvas import Canvas, scaled
 from runtwice.ui.kit.widgets.card_picker import CardPicker
-from runtwice.ui.kit.widgets.magnifying import set_magnification
+from runtwice.ui.kit.widgets.form_dialog import FormDialog
+from runtwice.ui.kit.widgets.tasks import TaskQueue
+from runtwice.ui.table import forms
 from runtwice.ui.table.drawing.layout import SMALLEST, USUAL, TableLayout
 from runtwice.ui.table.drawing.lists import PAGE_BACK, PAGE_ON
-from runtwice.ui.table.forms import opening
-from runtwice.ui.table.jobs import Job, Queue
 from runtwice.ui.table.ledger_client import PATIENCE, LedgerClient
 from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.steps.prompt import Command, Request
@@ -28,8 +27,13 @@ from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.table.widgets.about import show_about
 from runtwice.ui.table.widgets.keys import key_name
+from runtwice.wording.terms import dotted
+
+if TYPE_CHECKING:
+    from runtwice.ledger.store.database import Ledger
 
 _T = TypeVar("_T")
+MakeFloor: TypeAlias = Callable[["Ledger"], QWidget]  # whoever starts the table says what the floor view is
 
 _PAGE_TURNS = {PAGE_BACK: -1, "Prior": -1, PAGE_ON: 1, "Next": 1}
 _MAY_REPEAT = ("BackSpace", "Left", "Right", "Up", "Down")  # a held key must not say yes for a whole table
@@ -38,9 +42,11 @@ _MAY_REPEAT = ("BackSpace", "Left", "Right", "Up", "Down")  # a held key must no
 class TableWindow(Canvas):
     closed = Signal()
 
-    def __init__(self, setup: TableSetup, storage: DraftStorage, client: LedgerClient) -> None:
+    def __init__(self, setup: TableSetup, storage: DraftStorage, client: LedgerClient, make_floor: MakeFloor) -> None:
         super().__init__()
-        self.jobs = Queue(self)
+        self.jobs = TaskQueue(self, "ledger")
+        self._make_floor = make_floor
+        self.scale = 1.0  # its dialogs follow it
         self.presenter = TablePresenter(setup, storage, client, self)
         self.floor_view: QWidget | None = None
         self.room_status = self.room_detail = ""
@@ -60,66 +66,71 @@ class TableWindow(Canvas):
         self.resize(USUAL.boundedTo(self.screen().availableSize()))
 
     def show_screen(self, screen: Screen) -> None:
-        sample = _("Sample ledger") if self.presenter.paperwork.office.sample else ""
-        layout = TableLayout(screen, self.size(), " · ".join(filter(None, [sample, self.room_status])))
+        sample = _("Sample ledger") if self.presenter.room.sample else ""
+        layout = TableLayout(screen, self.size(), dotted(sample, self.room_status))
         listed = layout.listed
         if listed.lines != self._listed:
             self._listed, self._page = listed.lines, listed.page_of_chosen or 0
         self._page = max(0, min(self._page, listed.pages - 1))
         self.show_elements(layout.elements(self._page), layout.scale)
-        set_magnification(self, layout.scale)
+        self.scale = layout.scale
         if picking := screen.prompt.picker and not screen.overlay:
             offered = {choice.name for choice in screen.spots if choice.action}
             self.picker.offer({card for card in DECK if f"card-{card}" in offered})
             self.picker.setGeometry(scaled(layout.keys, layout.scale))
         self.picker.setVisible(picking)
-        self.setWindowTitle(" · ".join(filter(None, ["RunTwice", self.presenter.setup.hand.table])))
+        self.setWindowTitle(dotted("RunTwice", self.presenter.setup.hand.table))
 
     def redraw(self) -> None:
         self.show_screen(self.presenter.screen)
 
-    def run(
-        self, work: Callable[[], _T], done: Callable[[_T], object], failed: Callable[[RunTwiceError], object]
-    ) -> None:
-        self.jobs.add(Job(work, done, failed))
+    def run(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
+        self.jobs.run(work, done, failed)
 
     def open_form(self, request: Request) -> None:
         table = self.presenter
         match request.command:
             case Command.NAME:
-                opening.ask_name(self, table, request.about)
+                self.ask(forms.name_form(table, request.about))
             case Command.NOTE:
-                opening.ask_note(self, table)
-            case Command.FLAG:
-                opening.ask_flag(self, table)
+                self.ask(forms.note_form(table))
+            case Command.FLAG if stored := table.looking_at or table.last:
+                self.ask(forms.flag_form(table, stored))
             case Command.APPROVE:
-                self.once_caught_up(partial(opening.ask_approval, self, table, request.about))
+                self.once_caught_up(
+                    lambda: table.now.result and self.ask(forms.approval_form(table, table.now.result, request.about))
+                )
             case Command.SET_UP:
-                self.once_caught_up(partial(opening.ask_setup, self, table))
+                self.once_caught_up(lambda: self.ask(forms.setup_form(table, self.ask)))
             case Command.FLOOR_VIEW:
                 self.once_caught_up(self._open_floor_view)
             case Command.ABOUT:
-                show_about(self, table.paperwork.client.shown_location, table.storage.folder, self.room_detail)
+                show_about(self, table.client.shown_location, table.storage.folder, self.room_detail)
             case Command.THEME:
-                apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=True)
+                switch_theme()
+
+    def ask(self, form: Form) -> FormDialog:
+        """Over the form that is open, if there is one."""
+        return FormDialog(self._top_dialog() or self, form, shows_letters=True)
 
     def once_caught_up(self, open_it: Callable[[], object]) -> None:
         """The staff and the rule sets may have changed since they were last read. A double tap opens one form."""
 
         def then() -> None:
-            if not any(dialog.isVisible() for dialog in self.findChildren(QDialog)):
+            if not self._top_dialog():
                 open_it()
 
-        self.presenter.paperwork.catch_up(then)
+        self.presenter.catch_up(then)
+
+    def _top_dialog(self) -> QDialog | None:
+        return next((dialog for dialog in reversed(self.findChildren(QDialog)) if dialog.isVisible()), None)
 
     def _open_floor_view(self) -> None:
-        from runtwice.ui.floor.window import FloorWindow
-
-        if not (ledger := self.presenter.paperwork.client.opened):
-            self.presenter.overlay = None  # to show why
+        if not (ledger := self.presenter.client.opened):
+            self.presenter.close_overlay()  # to show why
             return
         if self.floor_view is None:
-            self.floor_view = FloorWindow(ledger, at_table=True)
+            self.floor_view = self._make_floor(ledger)
             self.floor_view.installEventFilter(self)
         if self.isFullScreen():
             self.floor_view.showFullScreen()
@@ -129,7 +140,7 @@ class TableWindow(Canvas):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Close and self.isVisible():  # the floor may have finished this very hand
-            self.presenter.paperwork.catch_up()
+            self.presenter.catch_up()
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -149,7 +160,7 @@ class TableWindow(Canvas):
         self.jobs.finish(PATIENCE + 1)
         self.presenter.storage.flush()
         self.closed.emit()
-        self.presenter.paperwork.client.close()
+        self.presenter.client.close()
 
     def _tap_named(self, name: str) -> None:
         if name in _PAGE_TURNS:

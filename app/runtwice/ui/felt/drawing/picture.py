@@ -24,7 +24,7 @@ class TablePicture(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_hand(self, hand: Hand, result: Result | None, lit: Award | None = None) -> None:
-        cards = cards_in(hand)  # a dead hand's too
+        cards = cards_in(hand)  # a mucked hand's too
         slots = sorted({*cards, *slots_of(hand, len(hand.runs))})
         marks = FeltMarks(slots=slots, cards=cards, lit=lit.cards if lit else (), run=lit.run if lit else 1, names={})
         # A ruling's one pot was won on no board.

@@ -12,7 +12,7 @@ from runtwice.ui.kit.theme import tone_colours
 from runtwice.ui.kit.widgets.canvas import Drawing
 from runtwice.ui.kit.widgets.cards import CARD_SHAPE, card_name, draw_card
 from runtwice.ui.kit.widgets.painted_text import SMALLEST_AMOUNT, band, draw_amount
-from runtwice.ui.kit.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, text_width
+from runtwice.ui.kit.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_pill, draw_text, text_width
 from runtwice.wording.terms import seat_label
 
 _LABEL = 18  # the height of the top line
@@ -92,10 +92,8 @@ class PlayingSeat:
             texts[1:] = [tag.short for tag in self.seat.tags[1:]]
         left = box.x()
         for tag, text in zip(self.seat.tags, texts, strict=True):
-            foreground, fill = tone_colours(tag.tone)
             pill = QRectF(left, box.y(), text_width(text, 13, SEMIBOLD) + 14, box.height())
-            draw_box(painter, pill, box.height() / 2, fill)
-            draw_text(painter, pill, text, 13, foreground, SEMIBOLD)
+            draw_pill(painter, pill, text, tag.tone)
             left = pill.right() + 4
 
     def _short_tags(self, painter: QPainter, box: QRectF) -> float:

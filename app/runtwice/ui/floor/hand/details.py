@@ -15,11 +15,11 @@ from runtwice.services.hands import find_hand
 from runtwice.services.printing import print_hand
 from runtwice.ui.floor.hand.forms import debt_form, keep_form, review_form, void_form
 from runtwice.ui.floor.hand.sections import verdict
-from runtwice.ui.floor.lists.rows import concern_tag
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
 from runtwice.wording.history import debt_in_words, in_words
-from runtwice.wording.terms import debt_state_name, dotted
+from runtwice.wording.terms import concern_name, debt_state_name, dotted, status_name
+from runtwice.wording.tone import Tone
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,27 +72,33 @@ class HandDetails:
         """Whatever keeps it on the list of what needs attention, each with the way to deal with it."""
         record, concerns = self.record, self.record.concerns
         if record.status is Status.VOID:
-            yield Note(_("Void"), self._told(record.current.entry), _("It counts in no total."), tone="bad")
+            yield Note(
+                status_name(Status.VOID), self._told(record.current.entry), _("It counts in no total."), tone=Tone.BAD
+            )
         elif not record.counts:
-            title = concern_tag(concerns[0]).words if record.status is not Status.ABANDONED else _("Abandoned")
-            yield Note(title, record.current.entry.payload.get("note", ""), _("Nothing has been paid."), tone="bad")
+            title = status_name(record.status)
+            yield Note(title, record.current.entry.payload.get("note", ""), _("Nothing has been paid."), tone=Tone.BAD)
         if Concern.CONFLICT in concerns:
-            yield Note(_("Conflict"), _("It was changed in two places. Choose which stands."), tone="bad")
+            yield Note(
+                concern_name(Concern.CONFLICT), _("It was changed in two places. Choose which stands."), tone=Tone.BAD
+            )
             yield from map(self._rival, record.rivals)
         if Concern.OPEN_DISPUTE in concerns:
             held = _("{amount} is held").format(amount=record.hand.money(record.held))
-            yield Note(held if record.held else _("Open dispute"), tone="warn")
+            yield Note(held if record.held else concern_name(Concern.OPEN_DISPUTE), tone=Tone.WARN)
         review = [NoteAction(_("Mark reviewed"), review_form(self.session, record))]
         if Concern.FLAGGED in concerns:
             flag = next(entry for entry in reversed(record.entries) if entry.kind is EntryKind.FLAG)
-            yield Note(_("Flagged"), flag.payload["note"], self._signed(flag), tone="warn", actions=review)
+            yield Note(
+                concern_name(Concern.FLAGGED), flag.payload["note"], self._signed(flag), tone=Tone.WARN, actions=review
+            )
         elif Concern.OVERRIDE in concerns:
-            yield Note(concern_tag(Concern.OVERRIDE).words, tone="warn", actions=review)
+            yield Note(concern_name(Concern.OVERRIDE), tone=Tone.WARN, actions=review)
         yield from map(self._debt, range(1, len(record.debts) + 1))
 
     def _looking_back(self, shown: Statement) -> Note:
         back = NoteAction(_("See how it stands now"), self.record.current, leading=True)
-        return Note(_("Not the version that stands"), detail=self._signed(shown.entry), tone="warn", actions=[back])
+        return Note(_("Not the version that stands"), detail=self._signed(shown.entry), tone=Tone.WARN, actions=[back])
 
     def _rival(self, rival: Statement) -> Note:
         keep = keep_form(self.session, self.record, rival) if rival.result else void_form(self.session, self.record)
@@ -106,7 +112,7 @@ class HandDetails:
         return Note(
             debt_in_words(self.record.hand, debt),
             detail=sentence(debt_state_name(debt.state)),
-            tone="warn" if owing else "",
+            tone=Tone.WARN if owing else Tone.PLAIN,
             actions=[action if owing else NoteAction(_("Change…"), action.target)],
         )
 

@@ -12,6 +12,7 @@ from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
 from runtwice.wording.rules import rule_book
 from runtwice.wording.terms import dotted, edition, seat_name
+from runtwice.wording.tone import Tone
 
 _OTHER_RULE = "other"
 
@@ -29,7 +30,7 @@ def dispute_form(session: Session, record: HandRecord) -> Form:
         except RunTwiceError:  # half typed
             over = False
         words = _("⚠ Over the room's threshold of {amount}. It will be flagged for reporting.")
-        return Remark(words.format(amount=hand.money(threshold)), "warn") if over else Remark()
+        return Remark(words.format(amount=hand.money(threshold)), Tone.WARN) if over else Remark()
 
     def submit(answers: Answers) -> HandRecord:
         retimed = answers["occurred_at"] != occurred.value  # else the hand's own time, to the second
@@ -83,7 +84,7 @@ def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Dis
         if answers["rule"] not in book:
             return Remark()
         cite, text = book[Topic(answers["rule"])]
-        return Remark(f"{cite}: {text} ({edition(record.hand.rules)})", "good")
+        return Remark(f"{cite}: {text} ({edition(record.hand.rules)})", Tone.GOOD)
 
     if stage is DisputeStage.HELD:
         held = amount_field("held", _("Amount to hold"), dispute.held or None, _("All of the pot"))

@@ -10,6 +10,7 @@ from runtwice.ui.floor.hand.details import HandDetails
 from runtwice.ui.floor.hand.dispute_forms import erase_form, step_form
 from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
 from runtwice.wording.terms import dotted, seat_name, stage_name
+from runtwice.wording.tone import Tone
 
 
 def dispute_sections(details: HandDetails) -> Iterator[Section]:
@@ -31,7 +32,7 @@ def _standing(details: HandDetails, dispute: Dispute) -> Note:
         ),
         dispute.complaint.summary,
         _("⚠ Over the room's threshold for reporting.") if dispute.over_threshold else "",
-        tone="warn" if dispute.is_open else "good",
+        tone=Tone.WARN if dispute.is_open else Tone.GOOD,
         actions=[NoteAction(f"{form.title}…", form, leading=form is forms[-1] and dispute.is_open) for form in forms],
     )
 

@@ -4,79 +4,48 @@ from collections.abc import Iterator
 
 from runtwice.books.statement import ApprovalProof
 from runtwice.core.hand import Agreement, Hand
-from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
-from runtwice.core.result import Award, Pot, Result, Verdict
+from runtwice.core.result import Award, Pot, Result
 from runtwice.core.rule_set import Topic
-from runtwice.ui.kit.form import Tone
 from runtwice.ui.kit.notes import Note, Section
-from runtwice.wording.explanation import grounds, headline, pot_arithmetic
+from runtwice.wording.explanation import pot_arithmetic
 from runtwice.wording.rules import rule_book
-from runtwice.wording.terms import dotted, edition, half_name, proof_name, seat_name
+from runtwice.wording.summary import pot_summaries, total_summaries, verdict_summary
+from runtwice.wording.terms import dotted, edition, seat_label, seat_name, seat_state
+from runtwice.wording.tone import Tone
 
 
 def verdict(hand: Hand, result: Result | None, approval: ApprovalProof | None = None) -> Note:
     if result is None:
         return Note(_("No verdict"), _("The hand had not got far enough for one."))
-    tone: Tone = "warn"
-    if result.verdict is Verdict.ALLOWED and not (result.by_ruling or hand.first_board_only):
-        tone = "good"
-    elif result.verdict is Verdict.REFUSED and not result.payable:
-        tone = "bad"
-    words = " ".join(grounds(hand, result))
-    signed = _("The floor's word was {how}.").format(how=proof_name(approval)) if approval else ""
-    sign = {"good": "✓", "bad": "✗"}.get(tone, "⚠")
-    return Note(f"{sign} {headline(hand, result)}", words, signed, tone=tone)
+    said = verdict_summary(hand, result, approval)
+    return Note(said.marked_headline, " ".join(said.grounds), said.approval, tone=said.tone)
 
 
 def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
     """The totals first: they are what a player remembers."""
     if result is None:
         return
+    pots = pot_summaries(hand, result)
     if not result.paid:
-        yield Section(_("Not paid"), [_unpaid(hand, result, pot) for pot in result.pots])
+        yield Section(_("Not paid"), [Note(sentence(pot.name), detail=pot.seats, figure=pot.amount) for pot in pots])
         return
-    totals = []
-    for seat in result.seats:
-        back = _("with {amount} given back").format(amount=hand.money(seat.returned)) if seat.returned else ""
-        if seat.won or seat.returned:
-            detail = back if seat.won else _("given back")
-            totals.append(Note(seat_name(hand, seat.seat), detail=detail, figure=hand.money(seat.won + seat.returned)))
+    totals = [Note(total.to, detail=total.why, figure=total.amount) for total in total_summaries(hand, result)]
     yield Section(_("Total to each seat"), totals)
-    for pot in reversed(result.pots):
-        awards = [
-            Note(
-                text=seat_name(hand, award.seat), detail=_won_with(result, pot, award), figure=hand.money(award.amount)
-            )
-            for award in pot.awards
-        ]
-        yield Section(pot_name(pot.number, len(result.pots)), awards, hand.money(pot.amount))
+    for pot in pots:
+        yield Section(
+            pot.name, [Note(text=each.to, detail=each.why, figure=each.amount) for each in pot.pushes], pot.amount
+        )
     if deducted := sum(pot.deducted for pot in result.pots):
         yield Section(_("The house"), [Note(text=_("Deducted"), figure=hand.money(deducted))])
 
 
-def _unpaid(hand: Hand, result: Result, pot: Pot) -> Note:
-    name = sentence(pot_name(pot.number, len(result.pots)))
-    return Note(name, detail=sentence(seats_named(pot.seats)), figure=hand.money(pot.amount))
-
-
-def _won_with(result: Result, pot: Pot, award: Award) -> str:
-    if result.by_ruling:
-        return _("Named by the floor")
-    if not pot.contested:
-        return _("Nobody else is in it")
-    return dotted(_("Board {run}").format(run=award.run), half_name(award.half) if award.half else "", award.hand)
-
-
-def showdowns(result: Result | None) -> dict[str, Award]:
+def showdowns(hand: Hand, result: Result | None) -> dict[str, Award]:
     """Each winning hand that the table can light up, from the main pot on."""
-    pots = result.pots if result and not result.by_ruling else ()
-    return {
-        dotted(_("Seat {seat}").format(seat=award.seat), _won_with(result, pot, award)): award
-        for pot in pots
-        for award in pot.awards
-        if result and pot.contested
-    }
+    pots = pot_summaries(hand, result) if result and not result.by_ruling else []
+    pushes = [push for pot in reversed(pots) if pot.pot.contested for push in pot.pushes]
+    return {dotted(seat_label(push.award.seat), push.why): push.award for push in pushes if push.award}
 
 
 def consent_and_rules(hand: Hand, result: Result | None) -> Iterator[Section]:
@@ -119,20 +88,16 @@ def _cited(hand: Hand, result: Result) -> set[Topic]:
 
 
 def divisions(hand: Hand, result: Result | None) -> Iterator[Section]:
-    stakes = [(_("Seat {seat}").format(seat=seat.seat), _stake(hand, seat.seat, result)) for seat in hand.seats]
+    stakes = [(seat_label(seat.seat), _stake(hand, seat.seat, result)) for seat in hand.seats]
     stakes += [(_("In the middle"), hand.money(pot.amount)) for pot in hand.middle]
     yield Section(_("On the table"), [Note(facts=stakes)] if stakes else [], hand.money(hand.total))
     if result is None:
         return
-    yield Section("", [Note(text=warning.message, tone="warn") for warning in result.warnings])
-    for pot in reversed(result.pots):
-        steps = Note(text="\n".join(pot_arithmetic(hand, result, pot)))
-        hands = [
-            Note(text=seat_name(hand, award.seat), detail=_won_with(result, pot, award), cards=award.cards)
-            for award in pot.awards
-            if award.cards and pot.contested
-        ]
-        yield Section(pot_name(pot.number, len(result.pots)), [steps, *hands], hand.money(pot.amount))
+    yield Section("", [Note(text=warning.message, tone=Tone.WARN) for warning in result.warnings])
+    for pot in pot_summaries(hand, result):
+        steps = Note(text="\n".join(pot_arithmetic(hand, result, pot.pot)))
+        hands = [Note(text=each.to, detail=each.why, cards=each.award.cards) for each in pot.pushes if each.award]
+        yield Section(pot.name, [steps, *(each for each in hands if each.cards and pot.pot.contested)], pot.amount)
 
 
 def _stake(hand: Hand, number: int, result: Result | None) -> str:
@@ -142,5 +107,5 @@ def _stake(hand: Hand, number: int, result: Result | None) -> str:
         _("put in {amount}").format(amount=hand.money(seat.put_in)),
         _("{amount} dead").format(amount=hand.money(seat.dead)) if seat.dead else "",
         _("{amount} unmatched, so it goes back").format(amount=hand.money(back)) if back else "",
-        _("folded") if seat.folded else _("dead hand") if seat.mucked else _("all-in") if seat.all_in else "",
+        seat_state(seat),
     )

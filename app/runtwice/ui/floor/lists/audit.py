@@ -1,17 +1,19 @@
 """Another room's history file, with each hand settled again. Nothing goes into the ledger."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from runtwice.core.language import _
 from runtwice.formats.histories.audit import Audit, audit_file
+from runtwice.progress import Progress
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.notes import Row
 from runtwice.wording.terms import dotted
+from runtwice.wording.tone import Tone
 
 
-def read_history(path: Path, progress: Callable[[int, int], None]) -> list[Row]:
+def read_history(path: Path, progress: Progress) -> list[Row]:
     """Those that were paid differently come first, and those that were not judged last."""
     found: list[Audit] = []
     for audit in audit_file(path):
@@ -22,8 +24,8 @@ def read_history(path: Path, progress: Callable[[int, int], None]) -> list[Row]:
 
 def _row(audit: Audit) -> Row:
     tags = {
-        False: Remark(_("Paid differently"), "bad"),
-        True: Remark(_("Matches"), "good"),
+        False: Remark(_("Paid differently"), Tone.BAD),
+        True: Remark(_("Matches"), Tone.GOOD),
         None: Remark(_("Not judged")),
     }
     total = audit.hand.money(audit.hand.total) if audit.hand else ""
@@ -35,4 +37,4 @@ def audit_summary(path: Path, rows: Sequence[Row]) -> Remark:
     words = _("{file}. Paid differently: {differ:,}. Matching: {match:,}. Not judged: {skipped:,}.").format(
         file=path.name, differ=count[False], match=count[True], skipped=count[None]
     )
-    return Remark(words, "warn" if count[False] or not count[True] else "good")
+    return Remark(words, Tone.WARN if count[False] or not count[True] else Tone.GOOD)

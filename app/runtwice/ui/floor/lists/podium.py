@@ -1,7 +1,6 @@
 """What the podium page says. No Qt."""
 
-from dataclasses import dataclass
-
+from runtwice.books.record import Concern
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import spoken
 from runtwice.services.podium import (
@@ -15,22 +14,16 @@ from runtwice.services.podium import (
     contact_in_words,
     resolve,
 )
+from runtwice.ui.floor.lists.rows import concern_tag
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Ask, Field, Form, Remark, Tone
+from runtwice.ui.kit.form import Ask, Field, Form, Remark
 from runtwice.ui.kit.notes import Row
+from runtwice.wording.periods import lately
 from runtwice.wording.terms import dotted
+from runtwice.wording.tone import Tone
 
 _COUNT, _LEAVE_OUT = "count", "leave-out"
 _MOST_LINES = 3
-
-
-@dataclass(frozen=True, slots=True)
-class Tile:
-    name: str
-    words: str
-    tone: Tone
-    detail: str
-    call: str | None  # the hand's id
 
 
 def waiting_rows(session: Session, podium: Podium) -> list[Row]:
@@ -42,10 +35,10 @@ def _call_row(session: Session, call: WaitingCall) -> Row:
     hand = call.hand
     return Row(
         hand.id,
-        dotted(call.table, session.lately(hand.played_at)),
+        dotted(call.table, lately(session.settings, hand.played_at)),
         dotted(call.note, hand.number, hand.dealer),
         spoken(hand.total, hand.currency) if hand.total else "",
-        (Remark(_("Floor call"), "bad"),),
+        (concern_tag(Concern.FLOOR_CALL),),
     )
 
 
@@ -56,21 +49,35 @@ def _conflict_row(conflict: Conflict) -> Row:
 
 def _tag(kind: ConflictKind) -> Remark:
     return {
-        ConflictKind.FORK: Remark(_("Forked"), "warn"),
-        ConflictKind.HAND: Remark(_("Changed twice"), "warn"),
-        ConflictKind.NO_EFFECT: Remark(_("Not counted"), "warn"),
-        ConflictKind.UNREADABLE: Remark(_("Upgrade needed"), "warn"),
+        ConflictKind.FORK: Remark(_("Forked"), Tone.WARN),
+        ConflictKind.HAND: Remark(_("Changed twice"), Tone.WARN),
+        ConflictKind.NO_EFFECT: Remark(_("Not counted"), Tone.WARN),
+        ConflictKind.UNREADABLE: concern_tag(Concern.NEWER),
         ConflictKind.LEFT_OUT: Remark(_("Left out")),
     }[kind]
 
 
-def tiles(podium: Podium) -> list[Tile]:
-    calling = {call.table: call.hand.id for call in reversed(podium.calls)}
-    return [_tile(table, calling.get(table.name), podium) for table in podium.tables if not table.retired]
+def tiles(podium: Podium) -> list[Row]:
+    """A tile's key is its table's name."""
+    return [Row(each.name, each.name, "", tags=(_state(each, podium),)) for each in podium.tables if not each.retired]
 
 
-def _tile(table: RoomTable, call: str | None, podium: Podium) -> Tile:
-    contact, clock = contact_in_words(table), clock_in_words(table)
+def call_from(name: str, podium: Podium) -> str | None:
+    """The id of the hand that this table is waiting with."""
+    return next((call.hand.id for call in podium.calls if call.table == name), None)
+
+
+def _state(table: RoomTable, podium: Podium) -> Remark:
+    if call_from(table.name, podium):
+        return concern_tag(Concern.FLOOR_CALL)
+    if _is_silent(table):
+        return Remark(contact_in_words(table), Tone.WARN)
+    return Remark(clock, Tone.WARN) if (clock := clock_in_words(table)) else Remark(contact_in_words(table))
+
+
+def about_table(name: str, podium: Podium) -> str:
+    table = next(each for each in podium.tables if each.name == name and not each.retired)
+    clock = clock_in_words(table)
     seen = table.last_contact and podium.settings.local(table.last_contact)
     lines = [
         _("Last contact: {when}.").format(when=f"{seen:%Y-%m-%d %H:%M:%S}" if seen else _("never")),
@@ -78,12 +85,7 @@ def _tile(table: RoomTable, call: str | None, podium: Podium) -> Tile:
         _("{clock}. Its hands are safe, but bear that time.").format(clock=clock) if clock else "",
         _("RunTwice {version}").format(version=table.version) if table.version else "",
     ]
-    detail = "\n".join(filter(None, lines))
-    if call:
-        return Tile(table.name, _("Floor call"), "bad", detail, call)
-    if _is_silent(table):
-        return Tile(table.name, contact, "warn", detail, None)
-    return Tile(table.name, clock or contact, "warn" if clock else "", detail, None)
+    return "\n".join(filter(None, lines))
 
 
 def _is_silent(table: RoomTable) -> bool:

@@ -7,21 +7,14 @@ from runtwice.core.money import spoken
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.notes import Row
-from runtwice.wording.terms import dotted, status_name
+from runtwice.wording.periods import lately
+from runtwice.wording.terms import concern_name, dotted, status_name
+from runtwice.wording.tone import Tone
 
 
 def concern_tag(concern: Concern) -> Remark:
-    return {
-        Concern.FLOOR_CALL: Remark(_("Floor call"), "bad"),
-        Concern.PARKED: Remark(_("Parked, unpaid"), "bad"),
-        Concern.CONFLICT: Remark(_("Conflict"), "bad"),
-        Concern.HELD: Remark(_("Pot held"), "warn"),
-        Concern.OPEN_DISPUTE: Remark(_("Open dispute"), "warn"),
-        Concern.FLAGGED: Remark(_("Flagged"), "warn"),
-        Concern.OVERRIDE: Remark(_("Override to review"), "warn"),
-        Concern.DEBT: Remark(_("Debt outstanding"), "warn"),
-        Concern.NEWER: Remark(_("Upgrade needed"), "warn"),
-    }[concern]
+    urgent = concern in (Concern.FLOOR_CALL, Concern.PARKED, Concern.CONFLICT)
+    return Remark(concern_name(concern), Tone.BAD if urgent else Tone.WARN)
 
 
 def hand_row(session: Session, hand: Listing) -> Row:
@@ -29,7 +22,7 @@ def hand_row(session: Session, hand: Listing) -> Row:
     runs = _("run {times}").format(times=times(hand.runs)) if paid else ""
     return Row(
         hand.id,
-        dotted(hand.table, session.lately(hand.played_at)),
+        dotted(hand.table, lately(session.settings, hand.played_at)),
         dotted(hand.number, hand.dealer, hand.game.label, runs),
         spoken(hand.total, hand.currency),
         _tags(hand),

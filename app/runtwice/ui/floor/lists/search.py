@@ -10,12 +10,13 @@ from runtwice.books.settings import Settings
 from runtwice.core.language import _, ngettext
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import text
-from runtwice.services.hands import list_hands
-from runtwice.ui.floor.lists.rows import concern_tag, hand_row
+from runtwice.services.hands import count_hands, list_hands
+from runtwice.services.house_rules import rule_sets
+from runtwice.ui.floor.lists.rows import hand_row
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, moment_field
 from runtwice.ui.kit.notes import Row
-from runtwice.wording.terms import status_name
+from runtwice.wording.terms import concern_name, status_name
 
 COLUMNS = 6
 PAGE = 60
@@ -53,7 +54,7 @@ def _statuses() -> dict[str, str]:
     return (
         {"": _("Any"), ATTENTION: _("Needs attention"), DISPUTED: _("Disputed"), OVERRIDDEN: _("Overridden")}
         | {str(status): status_name(status) for status in Status}
-        | {str(concern): concern_tag(concern).words for concern in Concern}
+        | {str(concern): concern_name(concern) for concern in Concern}
     )
 
 
@@ -107,5 +108,7 @@ def find(session: Session, wanted: Search, after: Listing | None = None, most: i
     return SearchResults(wanted, [hand_row(session, hand) for hand in hands], hands[-1] if len(hands) == most else None)
 
 
-def counted(hands: int) -> str:
-    return ngettext("{hands} hand", "{hands:,} hands", hands).format(hands=hands)
+def count(session: Session, wanted: Search) -> tuple[str, list[str]]:
+    """How many hands there are, in words, and the rule sets to offer as filters."""
+    hands, names = count_hands(session.ledger, wanted), [rules.name for rules in rule_sets(session.ledger)]
+    return ngettext("{hands} hand", "{hands:,} hands", hands).format(hands=hands), names

@@ -11,6 +11,7 @@ from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
 from runtwice.ui.kit.notes import Row
 from runtwice.wording.history import office_entry_in_words
 from runtwice.wording.terms import dotted, role_name
+from runtwice.wording.tone import Tone
 
 _LONGEST_LOG = 1_000
 
@@ -30,7 +31,7 @@ def staff_and_log(session: Session) -> tuple[list[Row], list[Row]]:
             entry.id,
             office_entry_in_words(entry),
             dotted(session.when(entry.time), entry.actor),
-            tags=(Remark(_("Wrong PIN"), "bad"),) if entry.kind is EntryKind.WRONG_PIN else (),
+            tags=(Remark(_("Wrong PIN"), Tone.BAD),) if entry.kind is EntryKind.WRONG_PIN else (),
         )
         for entry in staff.office_log(session.ledger)[:_LONGEST_LOG]
     ]

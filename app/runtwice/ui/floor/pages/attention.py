@@ -4,10 +4,10 @@ from functools import partial
 
 from runtwice.core.language import _
 from runtwice.ui.floor.lists.attention import needing_attention, summary
-from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Row
-from runtwice.ui.kit.widgets.basics import OneLine, label, row
+from runtwice.ui.kit.widgets.basics import OneLine
 from runtwice.ui.kit.widgets.lists import RowList
 
 
@@ -20,7 +20,7 @@ class AttentionPage(Page):
         self.list = RowList(_("Hands that need attention"))
         self.list.chosen.connect(self.open_hand)
         self.first_focus = self.list
-        self.lay_out(row(label(_("Needs attention"), "title"), None, self._summary), self.list)
+        self.lay_out(title_bar(_("Needs attention"), self._summary), self.list)
 
     def refresh(self) -> None:
         self.load(partial(needing_attention, self.session), self._show)

@@ -4,17 +4,16 @@ from functools import partial
 from pathlib import Path
 
 from runtwice.core.language import _
-from runtwice.core.problems import RunTwiceError
 from runtwice.formats.histories.audit import Audit
 from runtwice.formats.histories.files import HISTORY_SUFFIXES
 from runtwice.ui.floor.lists.audit import audit_summary, read_history
 from runtwice.ui.floor.pages.audited_hand import AuditedPage
-from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_file
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.notes import Row
-from runtwice.ui.kit.widgets.basics import Banner, button, label, row
+from runtwice.ui.kit.widgets.basics import Banner, button
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.ui.kit.widgets.tasks import with_progress
@@ -29,14 +28,18 @@ class AuditPage(Page):
         self.list.show_rows([], _("Open a PokerStars, GGPoker or PokerNow history"))
         self.list.chosen.connect(self._open_hand)
         opener = button(_("Open a history…"), self._choose, "primary")
-        self.lay_out(row(label(_("Audit a history"), "title"), None, opener), self._summary, self.list)
+        self.lay_out(title_bar(_("Audit a history"), opener), self._summary, self.list)
 
     def _choose(self) -> None:
         choose_file(self, _("Open a history"), HISTORY_SUFFIXES, self._read)
 
     def _read(self, path: Path) -> None:
         with_progress(
-            self, _("Auditing the history"), partial(read_history, path), partial(self._show, path), self._refuse
+            self,
+            _("Auditing the history"),
+            partial(read_history, path),
+            partial(self._show, path),
+            self.trouble.say_error,
         )
 
     def _show(self, path: Path, rows: list[Row]) -> None:
@@ -45,9 +48,6 @@ class AuditPage(Page):
         self.list.show_rows(rows)
         self.list.scrollToTop()
         self.list.setFocus()
-
-    def _refuse(self, error: RunTwiceError) -> None:
-        self.trouble.say(Remark(str(error), "bad"))
 
     def _open_hand(self, audit: Audit) -> None:
         if audit.hand and audit.result:

@@ -19,7 +19,7 @@ from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import save_pdf
 from runtwice.ui.floor.widgets.hand_view import HandView
 from runtwice.ui.kit.notes import NoteAction
-from runtwice.ui.kit.widgets.basics import OneLine, button, column, row
+from runtwice.ui.kit.widgets.basics import OneLine, button, column
 from runtwice.ui.kit.widgets.note_view import NotesView
 from runtwice.wording.terms import dotted, status_name
 
@@ -40,12 +40,10 @@ class HandPage(Page):
         self._dispute = button(_("Open a dispute…"), self._open_dispute)
         self._what_if = button(_("What if…"), self._try_another_way, "primary")
         self._more = button(_("More…"), self._show_menu)
-        top = row(self.back_button(), spacing=10)
-        top.addLayout(column(self._title, self._subtitle, spacing=0), 1)
-        for each in (self._more, self._dispute, self._what_if):
+        buttons = self._more, self._dispute, self._what_if
+        for each in buttons:
             each.setEnabled(False)
-            top.addWidget(each)
-        self.lay_out(top, self.view)
+        self.lay_out(self.back_bar(column(self._title, self._subtitle, spacing=0), *buttons), self.view)
 
     def refresh(self) -> None:
         self.load(

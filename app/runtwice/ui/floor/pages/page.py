@@ -1,6 +1,7 @@
 """What every page can do: read the ledger without freezing, ask with a form, and lead to another page."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QTimer, Signal
@@ -13,10 +14,11 @@ from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import save_pdf
 from runtwice.ui.kit.form import Form, Remark
 from runtwice.ui.kit.notes import NoteAction, Printout
-from runtwice.ui.kit.widgets.basics import Banner, button, column
+from runtwice.ui.kit.widgets.basics import Banner, button, column, fill, label, row
 from runtwice.ui.kit.widgets.dialogs import confirm
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
-from runtwice.ui.kit.widgets.tasks import Task, in_background
+from runtwice.ui.kit.widgets.tasks import Loader
+from runtwice.wording.tone import Tone
 
 _T = TypeVar("_T")
 
@@ -35,23 +37,24 @@ class Page(QWidget):
         self.session = session
         self.trouble = Banner()
         self.first_focus: QWidget = self  # not a focus proxy, which would trap the Tab key
-        self._reading: Task | None = None
+        self._loader, self._stale = Loader(self), False
         self._slow = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._slow.timeout.connect(self._say_waiting)
 
     @property
     def loading(self) -> bool:
-        return self._reading is not None
+        return self._loader.busy
 
     def lay_out(self, top: QHBoxLayout, *parts: QWidget | QLayout) -> None:
         """The last part takes the spare height."""
         layout = column(top, self.trouble, *parts, spacing=10)
         layout.setStretch(layout.count() - 1, 1)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        fill(self, layout)
 
-    def back_button(self) -> QWidget:
-        return button(_("← Back"), self.leave)
+    def back_bar(self, title: QWidget | QLayout, *parts: QWidget) -> QHBoxLayout:
+        """The top of a page that covers another."""
+        (bar := row(button(_("← Back"), self.leave), title, *parts, spacing=10)).setStretch(1, 1)
+        return bar
 
     def open_hand(self, hand_id: str) -> None:
         self.hand_chosen.emit(hand_id)
@@ -70,20 +73,22 @@ class Page(QWidget):
     def refresh(self) -> None:
         """Called whenever the page comes into view."""
 
+    def keep_up(self) -> None:
+        """Called every second while it is in view. A page that failed to load tries again."""
+        if (self.live or self._stale) and not self.loading:
+            self.refresh()
+
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
             self.refresh()
 
     def load(self, work: Callable[[], _T], done: Callable[[_T], object]) -> None:
         """Only the latest is answered."""
-        self.stop_loading()
         self._slow.start()
-        self._reading = in_background(self, work, lambda found: self._loaded(done, found), self._failed)
+        self._loader.new_task().start(work, partial(self._loaded, done), self.load_failed)
 
     def stop_loading(self) -> None:
-        if self._reading:
-            self._reading.cancel()
-        self._reading = None
+        self._loader.cancel()
         self._slow.stop()
 
     def ask(self, form: Form, done: Callable[[Any], object] | None = None) -> None:
@@ -96,13 +101,19 @@ class Page(QWidget):
             save_pdf(self, action.target)
 
     def _say_waiting(self) -> None:
-        self.trouble.say(Remark(_("Waiting for the ledger…"), "warn"))
+        self.trouble.say(Remark(_("Waiting for the ledger…"), Tone.WARN))
 
     def _loaded(self, done: Callable[[_T], object], found: _T) -> None:
-        self.stop_loading()
+        self._slow.stop()
+        self._stale = False
         self.trouble.clear()
         done(found)
 
-    def _failed(self, error: RunTwiceError) -> None:
-        self.stop_loading()
-        self.trouble.say(Remark(str(error), "bad"))
+    def load_failed(self, error: RunTwiceError) -> None:
+        self._slow.stop()
+        self._stale = True
+        self.trouble.say_error(error)
+
+
+def title_bar(title: str, *parts: QWidget) -> QHBoxLayout:
+    return row(label(title, "title"), None, *parts)

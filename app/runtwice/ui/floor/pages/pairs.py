@@ -3,26 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from runtwice.analysis.pairs import Pair
 from runtwice.core.language import _
-from runtwice.ledger.store.database import Ledger
 from runtwice.services.reports import OverPeriod, who_runs_together
 from runtwice.ui.floor.pages.period import PeriodPage
 from runtwice.ui.floor.reports.pairs import hand_headings, hand_row, matching
-from runtwice.ui.kit.widgets.basics import OneLine, button, label, row
-from runtwice.ui.kit.widgets.loading_panel import holding
-from runtwice.ui.kit.widgets.rows import ItemTable
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.widgets.basics import OneLine, button, holding, label, row
+from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.wording.reports import pair_headings, pair_named, pair_row, pairs_notes
 
 
 class PairsPage(PeriodPage[list[Pair]]):
-    hand_chosen = Signal(str)  # the hand's id
-
-    def __init__(self, ledger: Ledger, parent: QWidget | None = None) -> None:
-        super().__init__(_("Who runs it together"), ledger, who_runs_together, parent)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Who runs it together"), who_runs_together)
         self._away_at_a_hand = False
 
     def draw(self, report: OverPeriod[list[Pair]]) -> QWidget:
@@ -31,10 +27,10 @@ class PairsPage(PeriodPage[list[Pair]]):
             return holding(label(_("Nobody ran it more than once in this period."), "heading"), notes, None)
         return holding(PairsAndHands(report, self._open), notes)
 
-    def shown_again(self) -> None:
+    def refresh(self) -> None:
         """Coming back from one of a pair's hands, the reader finds the page as it was left."""
         if not self._away_at_a_hand:
-            self.refresh()
+            super().refresh()
         self._away_at_a_hand = False
 
     def _open(self, hand_id: str) -> None:

@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QApplication
 
 from runtwice.core.language import _
 from runtwice.services.podium import LOOK_EVERY, Conflict, ConflictKind, Podium, look
-from runtwice.ui.floor.lists.podium import Tile, resolution_form, summary, tiles, waiting_rows
-from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.lists.podium import about_table, call_from, resolution_form, summary, tiles, waiting_rows
+from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
-from runtwice.ui.floor.widgets.tiles import TileGrid
-from runtwice.ui.kit.widgets.basics import OneLine, label, row
+from runtwice.ui.kit.widgets.basics import OneLine
 from runtwice.ui.kit.widgets.dialogs import tell
-from runtwice.ui.kit.widgets.lists import ROW_HEIGHT, RowList
+from runtwice.ui.kit.widgets.lists import ROW_HEIGHT, RowList, TileGrid
 
 _ROWS_IN_VIEW = 3.5  # half a row shows that there are more
 
@@ -27,10 +26,10 @@ class PodiumPage(Page):
         # Of one height whatever it holds, so that a tile never moves from under a finger.
         self.waiting.setFixedHeight(round(ROW_HEIGHT * _ROWS_IN_VIEW))
         self.waiting.chosen.connect(self._open_row)
-        self.tables = TileGrid()
+        self.tables = TileGrid(_("Tables"))
         self.tables.chosen.connect(self._open_tile)
         self.first_focus = self.waiting
-        self.lay_out(row(label(_("Podium"), "title"), None, self.summary), self.waiting, self.tables)
+        self.lay_out(title_bar(_("Podium"), self.summary), self.waiting, self.tables)
         self._poll_timer = QTimer(self, interval=round(LOOK_EVERY * 1000))
         self._poll_timer.timeout.connect(self._look_again)
         self._poll_timer.start()
@@ -47,7 +46,7 @@ class PodiumPage(Page):
             QApplication.alert(self.window())
         self._seen = podium
         self.waiting.show_rows(waiting_rows(self.session, podium), _("✓ No floor calls"))
-        self.tables.show_tiles(tiles(podium))
+        self.tables.show_rows(tiles(podium), _("No table is enrolled yet"))
         self.summary.setText(summary(podium))
 
     def _open_row(self, key: str | Conflict) -> None:
@@ -58,8 +57,9 @@ class PodiumPage(Page):
         else:
             self.ask(resolution_form(self.session, key))
 
-    def _open_tile(self, tile: Tile) -> None:
-        if tile.call:
-            self.open_hand(tile.call)
+    def _open_tile(self, name: str) -> None:
+        assert self._seen
+        if call := call_from(name, self._seen):
+            self.open_hand(call)
         else:
-            tell(self, tile.name, tile.detail)
+            tell(self, name, about_table(name, self._seen))

@@ -6,19 +6,18 @@ from PySide6.QtWidgets import QWidget
 
 from runtwice.analysis.room_report import RoomReport, RunCounts
 from runtwice.core.language import _
-from runtwice.ledger.store.database import Ledger
 from runtwice.services.reports import OverPeriod, room_report
 from runtwice.ui.floor.pages.period import PeriodPage
 from runtwice.ui.floor.reports.room_report import Headline, charts, headlines
+from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.bar_chart import BarChart
-from runtwice.ui.kit.widgets.basics import Scrolling, column, label, panel, row
-from runtwice.ui.kit.widgets.loading_panel import holding
+from runtwice.ui.kit.widgets.basics import Scrolling, column, holding, label, panel, row
 from runtwice.wording.reports import room_notes
 
 
 class RoomReportPage(PeriodPage[RoomReport]):
-    def __init__(self, ledger: Ledger, parent: QWidget | None = None) -> None:
-        super().__init__(_("Room report"), ledger, room_report, parent)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Room report"), room_report)
 
     def draw(self, report: OverPeriod[RoomReport]) -> QWidget:
         found = report.found

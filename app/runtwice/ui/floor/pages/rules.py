@@ -4,12 +4,12 @@ from functools import partial
 
 from runtwice.core.language import _
 from runtwice.core.rule_set import RuleSet
-from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.pages.rules_editor import RulesEditorPage
 from runtwice.ui.floor.rules.versions import in_sections, is_built_in, listed_name, placard, rule_versions
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import save_pdf
-from runtwice.ui.kit.widgets.basics import button, label, row
+from runtwice.ui.kit.widgets.basics import button, row
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.note_view import NotesView
 
@@ -29,7 +29,7 @@ class RulesPage(Page):
         choices = row()
         choices.addWidget(self._names, 2)
         choices.addWidget(self._versions, 1)
-        top = row(label(_("House rules"), "title"), None, button(_("Print the placard…"), self._print), self._edit)
+        top = title_bar(_("House rules"), button(_("Print the placard…"), self._print), self._edit)
         self.lay_out(top, choices, self._notes)
 
     def refresh(self) -> None:

@@ -1,7 +1,7 @@
 """The rules at the left, and at the right what they make of a sample hand."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
@@ -12,11 +12,12 @@ from runtwice.ui.floor.rules.samples import sample_hands, tried
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Remark, explained
 from runtwice.ui.kit.notes import Note, Section
-from runtwice.ui.kit.widgets.basics import OneLine, boxed, button, column, form_tab, label, row, side_by_side
+from runtwice.ui.kit.widgets.basics import OneLine, button, column, fill, form_tab, label, side_by_side
 from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.note_view import NotesView
 from runtwice.wording.terms import edition
+from runtwice.wording.tone import Tone
 
 
 class RulesEditorPage(Page):
@@ -43,7 +44,7 @@ class RulesEditorPage(Page):
         save = button(_("Save as a new version…"), self._ask_to_save, "primary")
         preview = column(label(_("Try it on a sample hand"), "caption"), self._samples, self._preview, save)
         title = OneLine(_("Starting from {rules}").format(rules=edition(base)), "heading")
-        self.lay_out(row(self.back_button(), title, None, spacing=10), side_by_side(self.tabs, boxed(preview)))
+        self.lay_out(self.back_bar(title), side_by_side(self.tabs, fill(QWidget(), preview)))
         self._try()
 
     @property
@@ -62,13 +63,13 @@ class RulesEditorPage(Page):
         try:
             self._preview.show_sections(tried(rules_from(self._base, self.answers), self._samples.answer))
         except RunTwiceError as error:
-            self._preview.show_sections([Section("", [Note(text=self._explained(error), tone="bad")])])
+            self._preview.show_sections([Section("", [Note(text=self._explained(error), tone=Tone.BAD)])])
 
     def _ask_to_save(self) -> None:
         try:
             self.ask(save_form(self.session, self._base, self.answers), self._finish)
         except RunTwiceError as error:
-            self.trouble.say(Remark(self._explained(error), "bad"))
+            self.trouble.say(Remark(self._explained(error), Tone.BAD))
 
     def _finish(self, rules: RuleSet) -> None:
         self.saved.emit(rules.name)

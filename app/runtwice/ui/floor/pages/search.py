@@ -8,19 +8,16 @@ from PySide6.QtCore import QTimer
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_set import RuleSet
-from runtwice.services.hands import count_hands
-from runtwice.services.house_rules import rule_sets
-from runtwice.ui.floor.lists.search import COLUMNS, PAGE, SearchResults, counted, filters, find, wanted_by
+from runtwice.ui.floor.lists.search import COLUMNS, PAGE, SearchResults, count, filters, find, wanted_by
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Remark, explained, first_answers
+from runtwice.ui.kit.form import first_answers
 from runtwice.ui.kit.widgets.basics import button, label, row
 from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.lists import RowList
-from runtwice.ui.kit.widgets.tasks import Task, in_background
+from runtwice.ui.kit.widgets.tasks import Loader
 
 _TYPING_PAUSE = 200  # milliseconds
 
@@ -29,7 +26,7 @@ class SearchPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._found: SearchResults | None = None
-        self._counting: Task | None = None
+        self._counting, self._rule_sets = Loader(self), list[str]()
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
         self._pause.timeout.connect(self._search)
         self.filters = FormView(filters(session.settings, datetime.now(UTC)), COLUMNS)
@@ -45,11 +42,7 @@ class SearchPage(Page):
 
     def refresh(self) -> None:
         """As many rows as there were, so that coming back from a hand does not lose one's place."""
-        in_background(self, partial(rule_sets, self.session.ledger), self._offer_rule_sets, _leave_it)
         self._search(max(PAGE, len(self.list.rows)))
-
-    def _offer_rule_sets(self, found: list[RuleSet]) -> None:
-        self.filters.findChildren(ChoiceBox, "rules")[0].offer({rules.name: rules.name for rules in found})
 
     def _clear(self) -> None:
         self.filters.fill(first_answers(filters(self.session.settings, datetime.now(UTC))))
@@ -58,13 +51,12 @@ class SearchPage(Page):
         try:
             return wanted_by(self.filters.answers, self.session.settings, datetime.now(UTC))
         except RunTwiceError as error:
-            self.trouble.say(Remark(explained(error, self.filters.fields), "bad"))
+            self.trouble.say_error(error, self.filters.fields)
             return None
 
     def _search(self, kept: int = 0) -> None:
         self.stop_loading()
-        if self._counting:
-            self._counting.cancel()
+        self._counting.cancel()
         self._found = None
         self._count.clear()
         if (wanted := self._wanted()) is None:
@@ -78,8 +70,13 @@ class SearchPage(Page):
         self._found = found
         self.list.show_rows(found.rows, _("No hand matches. Names are found by whole words."))
         # After the first page, which must not wait for it.
-        count = partial(count_hands, self.session.ledger, found.wanted)
-        self._counting = in_background(self, count, lambda hands: self._count.setText(counted(hands)), _leave_it)
+        self._counting.new_task().start(partial(count, self.session, found.wanted), self._counted, self.load_failed)
+
+    def _counted(self, found: tuple[str, list[str]]) -> None:
+        self._count.setText(found[0])
+        if found[1] != self._rule_sets:
+            self._rule_sets = found[1]
+            self.filters.findChildren(ChoiceBox, "rules")[0].offer({name: name for name in self._rule_sets})
 
     def _load_more(self) -> None:
         if self._found and self._found.last and not self.loading:
@@ -92,7 +89,3 @@ class SearchPage(Page):
     def _export_found(self) -> None:
         if (wanted := self._wanted()) is not None:
             ask_to_export(self, wanted)
-
-
-def _leave_it(_error: RunTwiceError) -> None:
-    """The search itself meets the same trouble, and says so."""

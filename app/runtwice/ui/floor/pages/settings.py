@@ -2,17 +2,20 @@
 
 from functools import partial
 
+from PySide6.QtWidgets import QWidget
+
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ui.floor.office.settings import save, settings_fields
 from runtwice.ui.floor.pages.export import ask_to_export
-from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Remark, explained
-from runtwice.ui.kit.widgets.basics import Banner, boxed, button, column, label, panel, paragraph, row
+from runtwice.ui.kit.form import Remark
+from runtwice.ui.kit.widgets.basics import Banner, button, column, fill, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.form_view import FormView
-from runtwice.ui.kit.widgets.tasks import in_background
+from runtwice.ui.kit.widgets.tasks import Task
+from runtwice.wording.tone import Tone
 
 
 class SettingsPage(Page):
@@ -27,7 +30,7 @@ class SettingsPage(Page):
         ledger.addLayout(column(label(_("The ledger"), "heading"), paragraph(session.ledger.location, "muted")), 1)
         ledger.addWidget(export)
         body = column(panel(column(self._form, self._outcome, spacing=12)), panel(ledger), None)
-        self.lay_out(row(label(_("Settings"), "title"), None, self._save), boxed(body))
+        self.lay_out(title_bar(_("Settings"), self._save), fill(QWidget(), body))
 
     def refresh(self) -> None:
         self._form.setEnabled(self.session.is_manager)
@@ -44,13 +47,13 @@ class SettingsPage(Page):
     def _start_saving(self) -> None:
         self._save.setEnabled(False)
         self._outcome.say(Remark(_("Waiting for the ledger…")))
-        in_background(self, partial(save, self.session, self._form.answers), self._saved, self._refused)
+        Task(self).start(partial(save, self.session, self._form.answers), self._saved, self._refused)
 
     def _saved(self, _settings: object) -> None:
-        self._outcome.say(Remark(_("✓ Saved."), "good"))
+        self._outcome.say(Remark(_("✓ Saved."), Tone.GOOD))
         self.refresh()
 
     def _refused(self, error: RunTwiceError) -> None:
         self._save.setEnabled(True)
-        self._outcome.say(Remark(explained(error, self._form.fields), "bad"))
+        self._outcome.say_error(error, self._form.fields)
         self._form.focus(error.problems[0].where)

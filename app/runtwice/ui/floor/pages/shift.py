@@ -1,8 +1,7 @@
 """The shift report's page, one gaming day at a time."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from functools import partial
-from typing import cast
 
 from PySide6.QtWidgets import QHeaderView, QWidget
 
@@ -10,37 +9,44 @@ from runtwice.books.shift import ShiftReport
 from runtwice.core.language import _
 from runtwice.services.shift import shift_report
 from runtwice.ui.floor.office import shift
-from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import save_pdf
 from runtwice.ui.kit.theme import TOUCH
-from runtwice.ui.kit.widgets.basics import OneLine, boxed, button, column, label, panel, row, scroll_by_touch
-from runtwice.ui.kit.widgets.inputs import MomentBox
+from runtwice.ui.kit.widgets.basics import (
+    OneLine,
+    button,
+    empty,
+    holding,
+    label,
+    panel,
+    row,
+)
+from runtwice.ui.kit.widgets.inputs import DayBox
+from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
-from runtwice.ui.kit.widgets.rows import ItemTable
+from runtwice.wording.shift import shift_cells, shift_headings
 
 
 class ShiftPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.report: ShiftReport | None = None
-        self._day = MomentBox("yyyy-MM-dd")
-        self._day.setAccessibleName(_("Gaming day"))
-        self._day.show_moment(f"{session.settings.day_of(datetime.now(UTC))}T12:00")
+        self._day = DayBox(_("Gaming day"), session.settings.day_of(datetime.now(UTC)))
         self._day.dateChanged.connect(self.refresh)
         self._print = button(_("Print…"), self._print_report, "primary")
         self._period, self._heads = OneLine("", "muted"), label("", "caption")
         self._totals = row(spacing=16)
-        self.lines = ItemTable(_("By table and dealer"), shift.headings(), shift.cells, figures_from=2)
+        self.lines = ItemTable(
+            _("By table and dealer"), shift_headings(), partial(shift_cells, nil="–"), figures_from=2
+        )
         _squeeze(self.lines.horizontalHeader())
-        scroll_by_touch(self.lines)
-        top = row(label(_("Shift report"), "title"), None, self._step("←", -1), self._day, self._step("→", 1))
-        top.addWidget(self._print)
-        self.lay_out(top, self._period, panel(self._totals), boxed(column(self.lines, self._heads)))
+        top = title_bar(_("Shift report"), self._step("←", -1), self._day, self._step("→", 1), self._print)
+        self.lay_out(top, self._period, panel(self._totals), holding(self.lines, self._heads, spacing=8))
 
     def refresh(self) -> None:
         self._print.setEnabled(False)
-        self.load(partial(shift_report, self.session.ledger, cast(date, self._day.date().toPython())), self._show)
+        self.load(partial(shift_report, self.session.ledger, self._day.day), self._show)
 
     def _step(self, arrow: str, days: int) -> QWidget:
         made = button(arrow, lambda: self._day.setDate(self._day.date().addDays(days)))
@@ -53,13 +59,10 @@ class ShiftPage(Page):
         self._period.setText(shift.period(report))
         self._heads.setText(shift.heads(report))
         self.lines.show_rows(report.lines)
-        while (item := self._totals.takeAt(0)) is not None:
-            if old := item.widget():
-                old.hide()
-                old.deleteLater()
+        empty(self._totals)
         for name, figures in shift.totals(report):
             amounts = [label(figure, "amount" if len(figures) == 1 else "heading") for figure in figures]
-            self._totals.addWidget(boxed(column(label(name, "caption"), *amounts, None, spacing=0)))
+            self._totals.addWidget(holding(label(name, "caption"), *amounts, None, spacing=0))
             self._totals.addStretch()
 
     def _print_report(self) -> None:
@@ -71,7 +74,7 @@ def _squeeze(header: QHeaderView) -> None:
     """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
     header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
     header.setMinimumSectionSize(TOUCH)
-    for place, words in enumerate(shift.headings()):
+    for place, words in enumerate(shift_headings()):
         if place in shift.COUNT_COLUMNS:
             header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
             header.resizeSection(place, round(text_width(words, 13, SEMIBOLD)) + 16)

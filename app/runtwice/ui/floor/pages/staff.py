@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QTabWidget
 from runtwice.books.staff import Person
 from runtwice.core.language import _
 from runtwice.ui.floor.office.staff import add_form, first_manager_form, person_forms, staff_and_log
-from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Row
-from runtwice.ui.kit.widgets.basics import button, label, paragraph, row, tab
+from runtwice.ui.kit.widgets.basics import button, paragraph, row, tab
 from runtwice.ui.kit.widgets.dialogs import Dialog
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.wording.terms import dotted, role_name
@@ -28,7 +28,7 @@ class StaffPage(Page):
             tabs.addTab(tab(each), each.accessibleName())
         self._add = button(_("Add a person…"), lambda: self.ask(add_form(session)), "primary")
         self._first = button(_("Make the first manager…"), self._make_first_manager, "primary")
-        self.lay_out(row(label(_("Staff"), "title"), None, self._add, self._first), tabs)
+        self.lay_out(title_bar(_("Staff"), self._add, self._first), tabs)
 
     def refresh(self) -> None:
         self._first.setVisible(self.session.room.needs_manager and not self.session.at_table)

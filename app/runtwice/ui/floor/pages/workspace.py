@@ -11,36 +11,31 @@ from runtwice.ui.floor.pages.attention import AttentionPage
 from runtwice.ui.floor.pages.audit import AuditPage
 from runtwice.ui.floor.pages.hand import HandPage
 from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.pages.podium import PodiumPage
 from runtwice.ui.floor.pages.rules import RulesPage
 from runtwice.ui.floor.pages.search import SearchPage
 from runtwice.ui.floor.pages.settings import SettingsPage
 from runtwice.ui.floor.pages.shift import ShiftPage
 from runtwice.ui.floor.pages.staff import StaffPage
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.widgets.basics import boxed, row, scroll_by_touch
+from runtwice.ui.kit.widgets.basics import fill, row, scroll_by_touch
 
 
-def _room_report(session: Session) -> QWidget:
+def _room_report(session: Session) -> Page:
     from runtwice.ui.floor.pages.room_report import RoomReportPage  # it loads numpy, which most visits never need
 
-    return RoomReportPage(session.ledger)
+    return RoomReportPage(session)
 
 
-def _pairs(session: Session) -> QWidget:
+def _pairs(session: Session) -> Page:
     from runtwice.ui.floor.pages.pairs import PairsPage
 
-    return PairsPage(session.ledger)
+    return PairsPage(session)
 
 
-def _podium(session: Session) -> QWidget:
-    from runtwice.ui.floor.pages.podium import PodiumPage
-
-    return PodiumPage(session)
-
-
-def _menu(session: Session) -> dict[str, Callable[[Session], QWidget]]:
+def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
     return {
-        **({_("Podium"): _podium} if session.ledger.is_room else {}),
+        **({_("Podium"): PodiumPage} if session.ledger.is_room else {}),
         _("Needs attention"): AttentionPage,
         _("Search"): SearchPage,
         _("Shift report"): ShiftPage,
@@ -58,8 +53,8 @@ class Workspace(QStackedWidget):
         super().__init__()
         self.session = session
         self._makers = list(_menu(session).items())
-        self._made: dict[int, QWidget] = {}
-        self._covering: list[QWidget] = []
+        self._made: dict[int, Page] = {}
+        self._covering: list[Page] = []
         self._pages = QStackedWidget()
         self.menu = QListWidget()
         self.menu.setAccessibleName(_("Pages"))
@@ -67,35 +62,34 @@ class Workspace(QStackedWidget):
         self.menu.setFixedWidth(188)
         self.menu.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll_by_touch(self.menu)
-        self.addWidget(boxed(row(self.menu, self._pages, spacing=14)))
+        self.addWidget(fill(QWidget(), row(self.menu, self._pages, spacing=14)))
         self.menu.currentRowChanged.connect(self._turn_to)
         self.menu.setCurrentRow(0)
         QShortcut(QKeySequence.StandardKey.Find, self, self._find)
 
     @property
-    def page(self) -> QWidget:
+    def page(self) -> Page:
         """The one in view."""
-        return self._covering[-1] if self._covering else self._pages.currentWidget() or self._pages
+        return self._covering[-1] if self._covering else self._made[self.menu.currentRow()]
 
     def keep_up(self) -> None:
         place, waiting = self._place_of(AttentionPage), self.session.room.waiting
         title = self._makers[place][0]
         self.menu.item(place).setText(f"{title}  {waiting:,}" if waiting else title)
-        if self.isVisible() and isinstance(page := self.page, Page) and page.live and not page.loading:
-            page.refresh()
+        if self.isVisible():
+            self.page.keep_up()
 
     def open_hand(self, name: str) -> None:
         self._cover(HandPage(self.session, name))
 
     def focus_page(self, *, afresh: bool = False) -> None:
         """Where the keyboard was on it, or else where one would start."""
-        page = self.page
-        first = page.first_focus if isinstance(page, Page) else page
-        (first if afresh else page.focusWidget() or first).setFocus()
+        first = self.page.first_focus
+        (first if afresh else self.page.focusWidget() or first).setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._covering and isinstance(page := self.page, Page):
-            page.leave()
+        if event.key() == Qt.Key.Key_Escape and self._covering:
+            self.page.leave()
         else:
             super().keyPressEvent(event)
 
@@ -116,15 +110,13 @@ class Workspace(QStackedWidget):
             self.menu.setCurrentRow(self._place_of(SearchPage))
             self.focus_page(afresh=True)
 
-    def _wired(self, page: QWidget) -> QWidget:
-        if hasattr(page, "hand_chosen"):
-            page.hand_chosen.connect(self.open_hand)
-        if isinstance(page, Page):
-            page.opened.connect(self._cover)
-            page.left.connect(self._uncover)
+    def _wired(self, page: Page) -> Page:
+        page.hand_chosen.connect(self.open_hand)
+        page.opened.connect(self._cover)
+        page.left.connect(self._uncover)
         return page
 
-    def _cover(self, page: QWidget) -> None:
+    def _cover(self, page: Page) -> None:
         self._covering.append(page)
         self.setCurrentIndex(self.addWidget(self._wired(page)))
         self.focus_page(afresh=True)

@@ -12,6 +12,7 @@ from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Note, Printout, Section
 from runtwice.wording.rules import rules_in_words
 from runtwice.wording.terms import edition
+from runtwice.wording.tone import Tone
 
 
 def rule_versions(session: Session) -> dict[str, list[RuleSet]]:
@@ -34,7 +35,7 @@ def in_sections(rules: RuleSet, earlier: RuleSet | None) -> list[Section]:
     """With what it changed, if there is an earlier version."""
     said = _said(rules)
     changes = [
-        Note(text=new, detail=_("Before: {words}").format(words=old if old != new else was), tone="warn")
+        Note(text=new, detail=_("Before: {words}").format(words=old if old != new else was), tone=Tone.WARN)
         for (cite, new), (was, old) in zip(said, _said(earlier or rules), strict=True)
         if (cite, new) != (was, old)
     ]

@@ -10,12 +10,12 @@ from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
 from runtwice.core.result import Half
 from runtwice.core.rule_set import Topic
-from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, heading, tick
-from runtwice.wording.terms import seat_name
+from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, choice, heading, tick
+from runtwice.wording.terms import board_name, deduction_name, seat_label, seat_name
 
 COLUMNS = 4
 OVERRIDE, FIRST_BOARD = "override", "first-board"
-ALL_IN, HAS_CHIPS, FOLDED, DEAD, ABSENT = "all-in", "has-chips", "folded", "dead", "absent"
+ALL_IN, HAS_CHIPS, FOLDED, MUCKED, ABSENT = "all-in", "has-chips", "folded", "mucked", "absent"
 YES, NO = "yes", "no"
 EVERY_SEAT = range(1, MOST_SEATS + 1)
 
@@ -28,7 +28,7 @@ def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
     boards = len(hand.runs) or (1 if paid or not hand.agreement else hand.agreement.runs or 1)
     in_chosen_game = replace(hand, game=Game(answers["game"] or hand.game))  # a hi-lo game asks for the lows too
     return [
-        _floor_word(hand),
+        _approval(hand),
         *(field for seat in seats for field in _seat(hand, seat)),
         heading(_("Boards")),
         *_agreement(hand, boards),
@@ -53,20 +53,20 @@ def run_of(hand: Hand, number: int) -> Run:
     return hand.runs[number - 1] if number <= len(hand.runs) else Run()
 
 
-def _floor_word(hand: Hand) -> Field:
+def _approval(hand: Hand) -> Field:
     choices = {
         "": _("None: the verdict decides"),
         OVERRIDE: _("Approve it, whatever the verdict"),
         FIRST_BOARD: _("The first board alone counts ({cite})").format(cite=hand.rules.cite(Topic.FIRST_BOARD)),
     }
     word = FIRST_BOARD if hand.first_board_only else OVERRIDE if hand.floor else ""
-    return Field("floor", _("The floor's word"), Ask.CHOICE, word, choices, span=COLUMNS)
+    return Field("floor", _("Approval"), Ask.CHOICE, word, choices, span=COLUMNS)
 
 
 def _seat(hand: Hand, seat: Seat) -> Iterator[Field]:
     number, agreement = seat.seat, hand.agreement or Agreement()
-    states = {ALL_IN: _("All-in"), HAS_CHIPS: _("Has chips"), FOLDED: _("Folded"), DEAD: _("Dead hand")}
-    state = FOLDED if seat.folded else DEAD if seat.mucked else ALL_IN if seat.all_in else HAS_CHIPS
+    states = {ALL_IN: _("All-in"), HAS_CHIPS: _("Has chips"), FOLDED: _("Folded"), MUCKED: _("Mucked")}
+    state = FOLDED if seat.folded else MUCKED if seat.mucked else ALL_IN if seat.all_in else HAS_CHIPS
     said = YES if number in agreement.yes else NO if number in agreement.no else ""
     answers = {YES: _("Yes"), NO: _("No"), "": _("No answer")}
     yield Field(f"cards {number}", seat_name(hand, number), Ask.CARDS, write_cards(seat.cards), hint=_("No cards"))
@@ -85,7 +85,7 @@ def _agreement(hand: Hand, boards: int) -> Iterator[Field]:
     if agreement.pots:
         covers = {"as entered": _("Pots {pots}").format(pots=", ".join(map(str, agreement.pots)))} | covers
     yield Field("covers", _("For"), Ask.CHOICE, next(iter(covers)), covers, span=2)
-    yield Field("boards", _("Boards dealt"), Ask.CHOICE, str(boards), {str(count): str(count) for count in counts})
+    yield choice("boards", _("Boards dealt"), {count: str(count) for count in counts}, boards)
 
 
 def _from_pot(first: int) -> str:
@@ -100,7 +100,7 @@ def _boards(hand: Hand, answers: Answers, seats: list[Seat], boards: int) -> Ite
             streets = {str(street): sentence(street) for street in Street}
             yield Field("street", _("Betting closed"), Ask.CHOICE, hand.closed_on, streets)
     for number in range(1, boards + 1):
-        caption = _("Board {run}").format(run=number)
+        caption = board_name(number)
         yield Field(f"run {number}", caption, Ask.CARDS, write_cards(run_of(hand, number).cards), hint=_("No cards"))
 
     showing = [seat for seat in seats if _is_showing(seat, answers[f"state {seat.seat}"])]
@@ -115,7 +115,7 @@ def _boards(hand: Hand, answers: Answers, seats: list[Seat], boards: int) -> Ite
 
 
 def _is_showing(seat: Seat, state: str) -> bool:
-    return state in (ALL_IN, HAS_CHIPS, DEAD) if state else not seat.folded
+    return state in (ALL_IN, HAS_CHIPS, MUCKED) if state else not seat.folded
 
 
 def _declared(hand: Hand, run: Run, number: int, seats: list[int]) -> Iterator[Field]:
@@ -137,7 +137,7 @@ def _money(hand: Hand, seats: list[Seat]) -> Iterator[Field]:
         yield amount_field(f"middle {place}", _("In the middle, {place}").format(place=place), pot.amount)
     if not hand.middle:
         yield amount_field("middle 1", _("In the middle"))
-    kinds = {DeductionKind.RAKE: _("Rake"), DeductionKind.JACKPOT: _("Jackpot"), DeductionKind.TIME: _("Time")}
+    kinds = {kind: sentence(deduction_name(kind)) for kind in DeductionKind}
     for place, deduction in enumerate(hand.deductions, 1):
         pot_number = _(", pot {number}").format(number=deduction.pot) if deduction.pot else ""
         yield amount_field(f"deduction {place}", kinds[deduction.kind] + pot_number, deduction.amount)
@@ -149,7 +149,7 @@ def _money(hand: Hand, seats: list[Seat]) -> Iterator[Field]:
 
 
 def _facts(hand: Hand) -> Iterator[Field]:
-    seats = {str(number): _("Seat {seat}").format(seat=number) for number in EVERY_SEAT}
+    seats = {str(number): seat_label(number) for number in EVERY_SEAT}
     yield Field("button", _("Button"), Ask.CHOICE, str(hand.button or ""), {"": _("Not known")} | seats)
     yield Field("add", _("Add a seat"), Ask.CHOICE, "", {"": "–"} | seats)
     yield Field("blinds", _("Blinds"), value="/".join(map(spoken, hand.blinds)), hint="5/10")

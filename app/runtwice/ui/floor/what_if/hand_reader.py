@@ -8,7 +8,7 @@ from runtwice.core.pots import count_pots
 from runtwice.core.result import Half
 from runtwice.formats.input.game_names import blinds
 from runtwice.ui.floor.what_if import hand_form
-from runtwice.ui.floor.what_if.hand_form import ABSENT, ALL_IN, DEAD, FIRST_BOARD, FOLDED, HAS_CHIPS, NO, YES
+from runtwice.ui.floor.what_if.hand_form import ABSENT, ALL_IN, FIRST_BOARD, FOLDED, HAS_CHIPS, MUCKED, NO, YES
 from runtwice.ui.kit.form import Answers, first_answers
 
 
@@ -57,7 +57,7 @@ class HandReader:
             dead=now.amount(f"dead {number}") or 0,
             all_in={ALL_IN: True, HAS_CHIPS: False}.get(state, seat.all_in),
             folded=state == FOLDED,
-            mucked=state == DEAD,
+            mucked=state == MUCKED,
         )
 
     def _street(self) -> Street | None:

@@ -22,7 +22,8 @@ from runtwice.ui.floor.what_if.hand_reader import HandReader
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, explained, suggested
 from runtwice.ui.kit.notes import Note
 from runtwice.wording.history import debt_in_words
-from runtwice.wording.terms import seat_name
+from runtwice.wording.terms import seat_label, seat_name
+from runtwice.wording.tone import Tone
 
 
 class WhatIfMode(Enum):
@@ -135,7 +136,7 @@ class WhatIf:
         live = {seat.seat for seat in hand.live}
         for seat in sorted({*before, *after}):
             if before.get(seat) or after.get(seat) or seat in live:
-                yield line(_("Seat {seat}").format(seat=seat), before.get(seat, 0), after.get(seat, 0))
+                yield line(seat_label(seat), before.get(seat, 0), after.get(seat, 0))
         old, new = (
             sum(pot.deducted for pot in each.pots) if each else 0 for each in (self._record.paid, proposal.result)
         )
@@ -145,10 +146,10 @@ class WhatIf:
 
 def _stopped(error: RunTwiceError, hand: Hand, fields: list[Field]) -> Note:
     if error.code != "not-payable":
-        return Note(_("It cannot be paid yet"), _in_table_talk(explained(error, fields), hand), tone="bad")
+        return Note(_("It cannot be paid yet"), _in_table_talk(explained(error, fields), hand), tone=Tone.BAD)
     reasons = "\n".join(problem.message for problem in error.problems if problem.code != error.code)
-    advice = _("Change the hand, or give the floor's word. Approving cannot stand in for a missing answer.")
-    return Note(_("The verdict stops it"), reasons, advice, tone="bad")
+    advice = _("Change the hand, or approve it. Approving cannot stand in for a missing answer.")
+    return Note(_("The verdict stops it"), reasons, advice, tone=Tone.BAD)
 
 
 def _in_table_talk(words: str, hand: Hand) -> str:

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from runtwice.core.language import _
 from runtwice.ui.kit.notes import Printout
-from runtwice.ui.kit.widgets.basics import button, paragraph, row
-from runtwice.ui.kit.widgets.dialogs import Dialog
+from runtwice.ui.kit.widgets.basics import button
+from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.tasks import with_progress
 
 
@@ -50,8 +50,5 @@ def save_pdf(owner: QWidget, printout: Printout) -> None:
 
 
 def saved(owner: QWidget, path: Path, words: str = "") -> None:
-    box = Dialog(owner, _("Saved"))
-    close = button(_("OK"), box.accept, "primary")
-    close.setDefault(True)
     show = button(_("Open the file"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
-    box.present(paragraph(words or str(path)), row(None, show, close))
+    tell(owner, _("Saved"), words or str(path), show)

@@ -45,7 +45,7 @@ class HandView(QWidget):
         if self._shown == (hand, result):
             return
         self._shown = hand, result
-        self._showdowns = sections.showdowns(result)
+        self._showdowns = sections.showdowns(hand, result)
         self._lit.offer({"": _("Light up a winning hand…")} | {words: words for words in self._showdowns})
         self._lit.setVisible(bool(self._showdowns))
         self._draw_table()

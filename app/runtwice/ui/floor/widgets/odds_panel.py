@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLabel, QLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QLayout, QWidget
 
 from runtwice.analysis.swings import Swing
 from runtwice.core.cards import Card
@@ -15,22 +14,31 @@ from runtwice.core.result import Result
 from runtwice.services.odds import HandOdds, compare_runs, hand_odds
 from runtwice.ui.floor.reports.odds import PotLines, comparison, pot_lines, runs_to_offer
 from runtwice.ui.floor.widgets.bar_chart import BarChart
-from runtwice.ui.kit.widgets.basics import LabelRole, OneLine, button, column, label, panel, row
+from runtwice.ui.kit.widgets.basics import (
+    OneLine,
+    button,
+    column,
+    figure,
+    figure_grid,
+    fill,
+    holding,
+    label,
+    panel,
+    row,
+)
 from runtwice.ui.kit.widgets.cards import CardRow
-from runtwice.ui.kit.widgets.loading_panel import LoadingPanel, holding
+from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
 from runtwice.wording.odds import payout_table
 
 OUTS_IN_A_ROW = 14
 EQUITY_WIDTH, CAPTION_WIDTH = 88, 128
-_FIGURES = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class OddsPanel(LoadingPanel[HandOdds]):
     """It counts only once it is on show: most hands are opened for something else."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self) -> None:
         super().__init__(_("Counting the boards…"), _odds_view)
-        self.setParent(parent)
         self._waiting: tuple[Hand, Result | None] | None = None
 
     def show_hand(self, hand: Hand, result: Result | None) -> None:
@@ -58,7 +66,7 @@ def _odds_view(found: HandOdds) -> QWidget:
     payouts = column(
         label(_("Expected payout"), "heading"),
         label(_("From all the pots, after deductions. An uncalled bet is left out."), "muted", wrap=True),
-        _payouts(payout_table(found.hand, found.odds, found.paid)),
+        figure_grid(payout_table(found.hand, found.odds, found.paid)),
     )
     return holding(panel(chances), panel(payouts), *([RunsCompared(found)] if found.left_to_chance else []), None)
 
@@ -66,7 +74,7 @@ def _odds_view(found: HandOdds) -> QWidget:
 def _chances(pot: PotLines) -> QLayout:
     lines = column(row(label(pot.title, "caption"), None, label(_("Equity"), "caption")), spacing=4)
     for line in pot.lines:
-        equity = _figure(line.equity, "heading")
+        equity = figure(line.equity, "heading")
         equity.setMinimumWidth(EQUITY_WIDTH)
         seat = row(OneLine(line.who), label(line.standing, "muted"), CardRow(line.cards, 40), equity, spacing=12)
         seat.setStretch(0, 1)
@@ -77,28 +85,10 @@ def _chances(pot: PotLines) -> QLayout:
 
 
 def _outs(caption: str, cards: Sequence[Card]) -> QLayout:
-    words = _figure(caption, "muted")
+    words = figure(caption, "muted")
     words.setMinimumWidth(CAPTION_WIDTH)
     rows = (CardRow(cards[start : start + OUTS_IN_A_ROW], 32) for start in range(0, len(cards), OUTS_IN_A_ROW))
     return row(words, column(*rows, spacing=0), None)
-
-
-def _payouts(table: Sequence[Sequence[str]]) -> QLayout:
-    grid = QGridLayout()
-    grid.setHorizontalSpacing(32)
-    grid.setColumnStretch(0, 1)
-    for at, (who, *figures) in enumerate(table):
-        role: LabelRole = "" if at else "caption"
-        grid.addWidget(OneLine(who, role), at, 0)
-        for place, figure in enumerate(figures, 1):
-            grid.addWidget(_figure(figure, role), at, place)
-    return grid
-
-
-def _figure(words: str, role: LabelRole) -> QLabel:
-    made = label(words, role)
-    made.setAlignment(_FIGURES)
-    return made
 
 
 class RunsCompared(QWidget):
@@ -114,9 +104,7 @@ class RunsCompared(QWidget):
             choice.setCheckable(True)
             choices.addButton(choice, runs)
         heading = row(label(_("Run once, against"), "heading"), *choices.buttons(), None)
-        layout = column(panel(column(heading, self.charts, spacing=12)))
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        fill(self, column(panel(column(heading, self.charts, spacing=12))))
         choices.button(max(2, found.runs)).click()
 
     def _compare(self, runs: int) -> None:

@@ -1,6 +1,8 @@
 """Signing in. It is all that shows while the window is locked."""
 
-from PySide6.QtCore import Qt, Signal
+from functools import partial
+
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -10,13 +12,14 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.ui.floor.office.staff import first_manager_form
 from runtwice.ui.floor.session import RoomStatus, Session, open_session
-from runtwice.ui.kit.form import Ask, Field, Remark, explained, suggested
-from runtwice.ui.kit.widgets.basics import Banner, button, column, label, panel, paragraph, row
+from runtwice.ui.kit.form import Ask, Field, Remark, suggested
+from runtwice.ui.kit.widgets.basics import ENTER_KEYS, Banner, button, column, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
 from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
-from runtwice.ui.kit.widgets.number_pad import NumberPad
-from runtwice.ui.kit.widgets.tasks import in_background
+from runtwice.ui.kit.widgets.keypads import number_pad
+from runtwice.ui.kit.widgets.tasks import Task
+from runtwice.wording.tone import Tone
 
 
 class SignInPanel(QWidget):
@@ -28,7 +31,7 @@ class SignInPanel(QWidget):
         self._fields = [suggested("name", _("Name"), ()), Field("pin", _("PIN"), Ask.PIN)]
         self._form = FormView(self._fields)
         self._names = self._form.findChildren(ChoiceBox)[0]
-        self._pad = NumberPad(self._form.findChildren(QLineEdit, "pin")[0], point=False)
+        self._pad = number_pad(self._form.findChildren(QLineEdit, "pin")[0], point=False)
         self._pad.setFixedWidth(220)
         self._title, self._advice, self._banner = label("", "title"), paragraph("", "muted"), Banner()
         self._enter = button(_("Sign in"), self._sign_in, "primary")
@@ -45,7 +48,7 @@ class SignInPanel(QWidget):
         """`name` is whoever was here last, and can carry on."""
         self._title.setText(_("Locked") if name else _("Sign in to the floor view"))
         self._form.fill({"name": name, "pin": ""})
-        self._banner.say(Remark(why, "warn"))
+        self._banner.say(Remark(why, Tone.WARN))
         self._form.focus("pin" if name and self._pad.isVisibleTo(self) else "name")
 
     def show_room(self, room: RoomStatus) -> None:
@@ -61,11 +64,8 @@ class SignInPanel(QWidget):
             else _("This ledger has no staff yet, so anyone can come in with a name. It goes on all that you enter.")
         )
 
-    def show_trouble(self, error: RunTwiceError) -> None:
-        self._banner.say(Remark(str(error), "bad"))
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
         elif self._pad.isVisible() and not self._form.answers["pin"]:
             self._form.focus("pin")
@@ -77,20 +77,16 @@ class SignInPanel(QWidget):
         self._form.fill({"pin": ""})
         self._enter.setEnabled(False)
         self._banner.say(Remark(_("Checking…")))
-        task = in_background(
-            self, lambda: open_session(ledger, answers["name"], answers["pin"]), self._admit, self._refuse
-        )
-        task.ended.connect(self._ready)
-
-    def _ready(self) -> None:
-        self._enter.setEnabled(True)
-        self._banner.clear()
+        Task(self).start(partial(open_session, ledger, answers["name"], answers["pin"]), self._admit, self._refuse)
 
     def _admit(self, session: Session) -> None:
+        self._enter.setEnabled(True)
+        self._banner.clear()
         self.admitted.emit(session)
 
     def _refuse(self, error: RunTwiceError) -> None:
-        self._banner.say(Remark(explained(error, self._fields[:1]), "bad"))
+        self._enter.setEnabled(True)
+        self._banner.say_error(error, self._fields[:1])
         self._form.focus("pin" if error.problems[0].where == "pin" else "name")
 
     def _make_first_manager(self) -> None:

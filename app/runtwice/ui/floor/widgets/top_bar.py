@@ -7,27 +7,26 @@ from PySide6.QtWidgets import QWidget
 from runtwice.core.language import _, ngettext
 from runtwice.services.maintenance import MaintenanceStatus, SyncState
 from runtwice.ui.floor.session import RoomStatus
-from runtwice.ui.kit import theme
 from runtwice.ui.kit.form import Remark
-from runtwice.ui.kit.widgets.app import apply_theme
-from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, label, row
+from runtwice.ui.kit.widgets.app import switch_theme
+from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill, label, row
+from runtwice.wording.terms import sample_warning
+from runtwice.wording.tone import Tone
 
 
 class TopBar(QWidget):
     def __init__(self, lock: Callable[[], object], back_to_table: Callable[[], object] | None) -> None:
         super().__init__()
         self._room, self._who = OneLine("", "muted"), OneLine("", "muted")
-        self._sample, self._calls = label(_("Sample ledger: not real hands"), "warn"), label("", "bad")
+        self._sample, self._calls = label(sample_warning(), "warn"), label("", "bad")
         self._lock, self._maintenance = button(_("Lock"), lock), Banner()
-        buttons = [button(_("Theme"), _switch_theme), self._lock]
+        self.trouble = Banner()  # why the ledger could not be read just now
+        buttons = [button(_("Theme"), switch_theme), self._lock]
         if back_to_table:
             buttons.append(button(_("Back to the table"), back_to_table))
         names = label(_("Floor"), "title"), self._room
-        layout = column(
-            row(*names, self._sample, self._calls, None, self._who, *buttons, spacing=10), self._maintenance
-        )
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        top = row(*names, self._sample, self._calls, None, self._who, *buttons, spacing=10)
+        fill(self, column(top, self.trouble, self._maintenance))
         for each in (self._room, self._sample, self._calls):
             each.hide()
 
@@ -47,8 +46,4 @@ class TopBar(QWidget):
     def show_maintenance(self, status: MaintenanceStatus) -> None:
         """The backup and the sync, where either needs a word."""
         sync = status.detail if status.step in (SyncState.APART, SyncState.TROUBLE) else ""
-        self._maintenance.say(Remark(f"{status.backup_trouble} {sync}".strip(), "warn"))
-
-
-def _switch_theme() -> None:
-    apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=True)
+        self._maintenance.say(Remark(f"{status.backup_trouble} {sync}".strip(), Tone.WARN))

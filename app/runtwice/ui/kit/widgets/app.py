@@ -62,6 +62,10 @@ def apply_theme(chosen: theme.Theme, *, remember: bool = False) -> None:
         app.setStyleSheet(style_sheet(chosen))
 
 
+def switch_theme(*, remember: bool = True) -> None:
+    apply_theme(theme.LIGHT if theme.current() is theme.DARK else theme.DARK, remember=remember)
+
+
 def _preferences() -> QSettings:
     return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
 

@@ -1,8 +1,8 @@
 """Labels and buttons that show text as it is. Left to itself, Qt reads HTML in a label and & in a button."""
 
 import re
-from collections.abc import Callable
-from typing import Literal, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, TypeAlias, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QApplication,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -21,11 +22,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from runtwice.ui.kit.form import Remark
+from runtwice.core.problems import RunTwiceError
+from runtwice.ui.kit.form import Field, Remark, explained
+from runtwice.ui.kit.widgets.painting import RIGHT
+from runtwice.wording.tone import Tone
 
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_W = TypeVar("_W", bound=QWidget)
 LabelRole: TypeAlias = Literal["", "title", "heading", "amount", "caption", "muted", "good", "warn", "bad"]
-ButtonRole: TypeAlias = Literal["", "primary", "alert", "danger"]
+ButtonRole: TypeAlias = Literal["", "primary", "alert", "danger", "letter", "digit"]
 Part: TypeAlias = QWidget | QLayout | None  # None is a stretch
+_TONE_ROLES: dict[Tone, LabelRole] = {Tone.GOOD: "good", Tone.WARN: "warn", Tone.BAD: "bad"}
 
 
 def label(text: str = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel:
@@ -43,13 +50,17 @@ def breakable(words: str) -> str:
 
 
 def button(text: str, pressed: Callable[[], object] | None = None, role: ButtonRole = "") -> QPushButton:
-    made = QPushButton(text.replace("&", "&&"))
-    made.setAccessibleName(text)
-    made.setAutoDefault(False)
+    made = QPushButton(autoDefault=False)
+    retitle(made, text)
     made.setProperty("role", role)
     if pressed:
         made.clicked.connect(lambda: pressed())
     return made
+
+
+def retitle(target: QPushButton, text: str, key: str = "") -> None:
+    target.setText(text.replace("&", "&&") + key)
+    target.setAccessibleName(text)
 
 
 def set_role(widget: QWidget, role: LabelRole | ButtonRole) -> None:
@@ -59,24 +70,36 @@ def set_role(widget: QWidget, role: LabelRole | ButtonRole) -> None:
 
 
 def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
-    _fill(layout := QHBoxLayout(), parts, spacing)
+    _add(layout := QHBoxLayout(), parts, spacing)
     return layout
 
 
 def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
-    _fill(layout := QVBoxLayout(), parts, spacing)
+    _add(layout := QVBoxLayout(), parts, spacing)
     return layout
 
 
+def fill(widget: _W, layout: QLayout, margin: int = 0) -> _W:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    widget.setLayout(layout)
+    return widget
+
+
+def empty(layout: QLayout) -> None:
+    """Its widgets go later, since one of their own buttons may have asked."""
+    while (item := layout.takeAt(0)) is not None:
+        if old := item.widget():
+            old.hide()
+            old.deleteLater()
+
+
 def panel(layout: QLayout) -> QFrame:
-    made = QFrame()
+    made = fill(QFrame(), layout, 16)
     made.setProperty("role", "panel")
-    layout.setContentsMargins(16, 16, 16, 16)
-    made.setLayout(layout)
     return made
 
 
-def _fill(layout: QHBoxLayout | QVBoxLayout, parts: tuple[Part, ...], spacing: int) -> None:
+def _add(layout: QHBoxLayout | QVBoxLayout, parts: tuple[Part, ...], spacing: int) -> None:
     layout.setSpacing(spacing)
     for part in parts:
         if part is None:
@@ -129,18 +152,38 @@ class Banner(QLabel):
             return
         self._said = remark
         self.setText(breakable(remark.words))
-        set_role(self, remark.tone or "muted")
+        set_role(self, _TONE_ROLES.get(remark.tone, "muted"))
         QApplication.sendEvent(self, QEvent(QEvent.Type.StyleChange))  # or it keeps the last tone's padding
         self.setVisible(bool(remark.words))
+
+    def say_error(self, error: RunTwiceError, fields: Iterable[Field] = ()) -> None:
+        self.say(Remark(explained(error, fields), Tone.BAD))
 
     def clear(self) -> None:
         self.say(Remark())
 
 
-def boxed(layout: QLayout, margin: int = 0) -> QWidget:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    made = QWidget()
-    made.setLayout(layout)
+def holding(*parts: Part, spacing: int = 12) -> QWidget:
+    """A column as one widget, with no margins."""
+    return fill(QWidget(), column(*parts, spacing=spacing))
+
+
+def figure_grid(rows: Iterable[Sequence[str]], roles: Sequence[LabelRole] = ()) -> QGridLayout:
+    """Headings, and then rows of a name and its figures. `roles` has one for each column."""
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(16)
+    grid.setVerticalSpacing(10)
+    grid.setColumnStretch(0, 1)
+    for line, cells in enumerate(rows):
+        for place, words in enumerate(cells):
+            role = "caption" if not line else roles[place] if roles else ""
+            grid.addWidget(figure(words, role) if place else OneLine(words, role), line, place)
+    return grid
+
+
+def figure(words: str, role: LabelRole) -> QLabel:
+    made = label(words, role)
+    made.setAlignment(RIGHT)
     return made
 
 
@@ -169,15 +212,15 @@ class Scrolling(QScrollArea):
 
 
 def tab(*parts: Part) -> QWidget:
-    made = boxed(layout := column(*parts))
-    layout.setContentsMargins(0, 8, 0, 0)
+    made = holding(*parts, spacing=8)
+    made.setContentsMargins(0, 8, 0, 0)
     return made
 
 
 def form_tab(advice: str, *parts: Part) -> QWidget:
     """A tab that scrolls."""
     above = [paragraph(advice, "muted")] if advice else []
-    area = Scrolling(boxed(column(*above, *parts, None, spacing=12)))
+    area = Scrolling(holding(*above, *parts, None))
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return tab(area)
 

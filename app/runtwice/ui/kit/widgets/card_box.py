@@ -11,12 +11,13 @@ from runtwice.core.cards import Card, read_cards, write_cards
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.form import Remark, explained
+from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.basics import Banner, button, row
 from runtwice.ui.kit.widgets.card_picker import CardPicker
 from runtwice.ui.kit.widgets.cards import CARD_SHAPE, CardRow, card_name, draw_card
 from runtwice.ui.kit.widgets.dialogs import Dialog
 from runtwice.ui.kit.widgets.painting import draw_text, smooth_painter
+from runtwice.wording.tone import Tone
 
 MOST_CARDS = 6
 
@@ -95,10 +96,10 @@ class _Deck(Dialog):
         try:
             cards = read_cards(self._typed.text())
         except RunTwiceError as error:
-            self._fault.say(Remark(explained(error), "bad"))
+            self._fault.say_error(error)
             return
         if len(cards) > MOST_CARDS:
-            self._fault.say(Remark(_("Give {most} cards at most.").format(most=MOST_CARDS), "bad"))
+            self._fault.say(Remark(_("Give {most} cards at most.").format(most=MOST_CARDS), Tone.BAD))
             return
         self._chosen(cards)
         self.accept()

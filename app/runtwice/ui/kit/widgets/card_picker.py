@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from runtwice.core.cards import ACE, DECK, SUITS, Card
 from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.basics import fill
 from runtwice.ui.kit.widgets.cards import card_name, draw_card, draw_index
 from runtwice.ui.kit.widgets.painting import draw_box, picture_for
 
@@ -50,8 +51,7 @@ class CardPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.buttons = {card: CardButton(card) for card in DECK}
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
+        fill(self, grid := QGridLayout())
         grid.setSpacing(4)
         for card, each in self.buttons.items():
             grid.addWidget(each, SUITS.index(card.suit), ACE - card.rank)

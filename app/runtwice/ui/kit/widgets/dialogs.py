@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
 
 from runtwice.core.language import _
-from runtwice.ui.kit.widgets.basics import Part, breakable, button, column, label, row
-from runtwice.ui.kit.widgets.magnifying import magnification, magnify
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.basics import Part, breakable, button, column, label, paragraph, row
+from runtwice.ui.kit.widgets.style import style_sheet
 
 _open: set[QDialog] = set()  # one with no parent would be collected at once
 
@@ -17,29 +18,40 @@ class Dialog(QDialog):
 
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
-        self.scale = magnification(parent)
+        self.scale: float = getattr(parent and parent.window(), "scale", 1)  # a large table window magnifies itself
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.finished.connect(self._forget)
 
-    def present(self, *parts: Part) -> None:
+    def present(self, *parts: Part, width: int = 420) -> None:
         layout = column(label(breakable(self.windowTitle()), "title", wrap=True), *parts, spacing=12)
-        layout.addStrut(round(420 * self.scale))  # a minimum width would override what the parts need
+        layout.addStrut(round(width * self.scale))  # a minimum width would override what the parts need
         layout.setContentsMargins(20, 16, 20, 16)
         self.setLayout(layout)
-        magnify(self, self.scale)
+        if self.scale != 1:
+            self._magnify()
         _open.add(self)
         self.open()
+
+    def ok_button(self, words: str = "") -> QPushButton:
+        made = button(words or _("OK"), self.accept, "primary")
+        made.setDefault(True)
+        return made
+
+    def _magnify(self) -> None:
+        self.setStyleSheet(style_sheet(theme.current(), self.scale))
+        spacings = {layout: layout.spacing() for layout in self.findChildren(QLayout)}  # some inherit theirs
+        for layout, spacing in spacings.items():
+            layout.setSpacing(round(spacing * self.scale))
+            layout.setContentsMargins(layout.contentsMargins() * self.scale)
 
     def _forget(self) -> None:
         _open.discard(self)
 
 
-def tell(parent: QWidget | None, title: str, words: str) -> Dialog:
+def tell(parent: QWidget | None, title: str, words: str, *buttons: QPushButton) -> Dialog:
     box = Dialog(parent, title)
-    close = button(_("OK"), box.accept, "primary")
-    close.setDefault(True)
-    box.present(label(breakable(words), wrap=True), row(None, close))
+    box.present(paragraph(words), row(None, *buttons, box.ok_button()))
     return box
 
 

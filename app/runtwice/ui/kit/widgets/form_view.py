@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from runtwice.core.cards import Card
 from runtwice.ui.kit.form import Answers, Ask, Field
-from runtwice.ui.kit.widgets.basics import OneLine, boxed, column
+from runtwice.ui.kit.widgets.basics import OneLine, fill, holding
 from runtwice.ui.kit.widgets.card_box import CardBox
 from runtwice.ui.kit.widgets.inputs import Control, control_for
 
@@ -22,8 +22,8 @@ class FormView(QWidget):
         self._cells: dict[str, QWidget] = {}
         self._placed: list[str] = []
         self._columns = columns
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid = QGridLayout()
+        fill(self, self._grid)
         self._grid.setSpacing(8)
         for place in range(columns):
             self._grid.setColumnStretch(place, 1)
@@ -80,7 +80,7 @@ class FormView(QWidget):
             control = self.controls[field.key] = control_for(field, self._cards_used)
             control.changed.connect(self._answered)
             caption = [] if field.ask is Ask.TICK else [OneLine(field.caption, "caption")]
-            cell = boxed(column(*caption, control.widget, spacing=2))
+            cell = holding(*caption, control.widget, spacing=2)
         cell.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # so that columns are equal
         cell.setParent(self)
         cell.hide()

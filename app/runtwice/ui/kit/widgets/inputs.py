@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from PySide6.QtCore import QDate, QDateTime, Qt, QTimeZone, SignalInstance
@@ -22,7 +23,7 @@ from runtwice.ui.kit.form import TICKED, Ask, Field
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import scroll_by_touch
 from runtwice.ui.kit.widgets.card_box import CardBox
-from runtwice.ui.kit.widgets.touch import KeysOnTouch
+from runtwice.ui.kit.widgets.keypads import KeysOnTouch
 
 _ISO_MINUTES = "yyyy-MM-ddTHH:mm"
 
@@ -91,6 +92,20 @@ class MomentBox(QDateTimeEdit):
         event.ignore()
 
 
+class DayBox(MomentBox):
+    """This box holds a gaming day."""
+
+    def __init__(self, name: str, day: date) -> None:
+        super().__init__("yyyy-MM-dd")
+        self.setAccessibleName(name)
+        self.setKeyboardTracking(False)
+        self.show_moment(f"{day}T12:00")
+
+    @property
+    def day(self) -> date:
+        return date(self.date().year(), self.date().month(), self.date().day())
+
+
 def control_for(field: Field, cards_used: Callable[[], Collection[Card]]) -> Control:
     control = _control(field, cards_used)
     control.widget.setObjectName(field.key)
@@ -138,8 +153,6 @@ def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Contro
 def _allow_typing(box: ChoiceBox, field: Field) -> None:
     box.setLineEdit(typed := QLineEdit(placeholderText=field.hint))
     box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-    box.setStyleSheet(f"QComboBox::drop-down {{ width: {TOUCH}px; }}")
-    typed.setStyleSheet("border: none; padding: 0; min-height: 0; background: transparent;")
     KeysOnTouch(typed, field, typed.text, typed.setText)
     # Qt's own completer would finish "Supervisor 1" as "Supervisor 12", and 30 as 300, unasked.
     completer = QCompleter(box.model(), box)

@@ -1,69 +1,218 @@
-"""A list of two-line rows. One tap, or Enter, chooses a row."""
+"""Lists in which one tap, or Enter, chooses: rows of two lines, tiles, and a table with columns."""
 
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeAlias, TypeVar
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.notes import Row
-from runtwice.ui.kit.widgets.basics import scroll_by_touch
-from runtwice.ui.kit.widgets.note_view import tone_colours
+from runtwice.ui.kit.theme import TOUCH, tone_colours
+from runtwice.ui.kit.widgets.basics import ENTER_KEYS, scroll_by_touch
+from runtwice.ui.kit.widgets.painted_text import band
 from runtwice.ui.kit.widgets.painting import (
     BOLD,
     LEFT,
     RIGHT,
     SEMIBOLD,
     draw_box,
+    draw_pill,
     draw_text,
     smooth_painter,
     text_width,
 )
 from runtwice.wording.terms import dotted
 
+_T = TypeVar("_T")
 _Index: TypeAlias = QModelIndex | QPersistentModelIndex
-
+_Role = Qt.ItemDataRole
 ROW_HEIGHT = 62
 _ROWS_IN_HAND = 20  # more are asked for when only these are left below
 
 
-class _Rows(QAbstractListModel):
-    def __init__(self, parent: QListView) -> None:
-        super().__init__(parent)
-        self.rows: list[Row] = []
+class ItemModel(QAbstractTableModel, Generic[_T]):
+    """This model is behind every list. It writes an item out only when it comes into view, and hears the choosing."""
+
+    chosen = Signal(object)  # the item
+
+    def __init__(
+        self,
+        view: QAbstractItemView,
+        name: str,
+        write: Callable[[_T], Sequence[str]],
+        headings: Sequence[str] = ("",),
+        figures_from: int = 1,
+    ) -> None:
+        super().__init__(view)
+        self.items: list[_T] = []
+        self._write, self._headings, self._figures_from = write, headings, figures_from
+        self._written: dict[int, Sequence[str]] = {}
+        view.setModel(self)
+        view.setAccessibleName(name)
+        view.setVerticalScrollMode(view.ScrollMode.ScrollPerPixel)
+        view.clicked.connect(self._choose)
+        view.installEventFilter(self)
+        scroll_by_touch(view)
+
+    def replace(self, items: Sequence[_T], *, in_place: bool = False) -> None:
+        """In place, it takes away neither a tap that has begun nor the reader's place."""
+        if not in_place:
+            self.beginResetModel()
+        self.items, self._written = list(items), {}
+        if not in_place:
+            self.endResetModel()
+
+    def extend(self, items: Sequence[_T]) -> None:
+        if items:
+            self.beginInsertRows(QModelIndex(), len(self.items), len(self.items) + len(items) - 1)
+            self.items += items
+            self.endInsertRows()
 
     def rowCount(self, parent: _Index | None = None) -> int:
-        return len(self.rows)
+        return len(self.items)
 
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if role != Qt.ItemDataRole.DisplayRole:
+    def columnCount(self, parent: _Index | None = None) -> int:
+        return len(self._headings)
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
+        if role != _Role.DisplayRole:
+            return self._alignment(index.column(), role)
+        if index.row() not in self._written:
+            self._written[index.row()] = self._write(self.items[index.row()])
+        return self._written[index.row()][index.column()]
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> object:
+        if orientation is Qt.Orientation.Vertical:
             return None
-        row = self.rows[index.row()]
-        return dotted(row.title, row.detail, *(tag.words for tag in row.tags), row.figure)
+        return self._headings[section] if role == _Role.DisplayRole else self._alignment(section, role)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in ENTER_KEYS:
+            assert isinstance(watched, QAbstractItemView)
+            self._choose(watched.currentIndex())
+            return True
+        return False
+
+    def _alignment(self, column: int, role: int) -> object:
+        return (RIGHT if column >= self._figures_from else LEFT) if role == _Role.TextAlignmentRole else None
+
+    def _choose(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.chosen.emit(self.items[index.row()])
 
 
-class _RowPainter(QStyledItemDelegate):
-    def __init__(self, parent: QListView, model: _Rows) -> None:
-        super().__init__(parent)
-        self._model = model
+class ItemTable(QTableView, Generic[_T]):
+    """This table's columns from `figures_from` on are figures. The one before them takes up the spare width."""
+
+    def __init__(self, name: str, headings: Sequence[str], write: Callable[[_T], Sequence[str]], figures_from: int):
+        super().__init__(showGrid=False, wordWrap=False)
+        self._model = ItemModel(self, name, write, headings, figures_from)
+        self.chosen = self._model.chosen
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(TOUCH)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setMinimumSectionSize(2 * TOUCH)
+        header.setResizeContentsPrecision(50)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(figures_from - 1, QHeaderView.ResizeMode.Stretch)
+
+    def show_rows(self, items: Sequence[_T]) -> None:
+        self._model.replace(items)
+        self.selectRow(0)
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: "RowList") -> None:
+        super().__init__(view)
+        self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
-        return QSize(200, ROW_HEIGHT)
+        return self._view.row_size
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        row, colours, box = self._model.rows[index.row()], theme.current(), QRectF(option.rect)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if option.state & QStyle.StateFlag.State_HasFocus:
+        focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
+        self._view.draw_row(painter, QRectF(option.rect), self._view.rows[index.row()], focused)
+        painter.restore()
+
+
+class RowList(QListView):
+    """This list draws each `Row` on two lines, with its tags and its figure."""
+
+    chosen = Signal(object)  # the row's key
+    near_end = Signal()
+    row_size = QSize(200, ROW_HEIGHT)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(uniformItemSizes=True)
+        self._if_empty = ""
+        self._model = ItemModel(self, name, _read_out)
+        self._model.chosen.connect(self._choose)
+        self.setItemDelegate(_Delegate(self))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
+
+    @property
+    def rows(self) -> Sequence[Row]:
+        return self._model.items
+
+    def show_rows(self, rows: Sequence[Row], if_empty: str = "") -> None:
+        """The reader's place, and the row that the keyboard is on, are kept."""
+        self._if_empty = if_empty
+        self.viewport().update()
+        old, new = [row.key for row in self.rows], [row.key for row in rows]
+        place, current = self.verticalScrollBar().value(), self.currentIndex()
+        key = old[current.row()] if current.isValid() else None
+        self._model.replace(rows, in_place=old == new)
+        if old != new:
+            self.setCurrentIndex(self._model.index(new.index(key) if key in new else 0, 0))
+            self.doItemsLayout()
+            self.verticalScrollBar().setValue(place)
+
+    def add_rows(self, rows: Sequence[Row]) -> None:
+        self._model.extend(rows)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rows:
+            with smooth_painter(self.viewport()) as painter:
+                draw_text(painter, QRectF(self.viewport().rect()), self._if_empty, 18, theme.current().muted)
+
+    def draw_row(self, painter: QPainter, box: QRectF, row: Row, focused: bool) -> None:
+        colours = theme.current()
+        if focused:
             draw_box(painter, box.adjusted(3, 3, -3, -3), 6, colours.focus_fill)
         draw_box(painter, QRectF(box.x() + 12, box.bottom() - 1, box.width() - 24, 1), 0, colours.line)
         box.adjust(16, 0, -16, 0)
         if row.figure:
             draw_text(painter, box, row.figure, 21, colours.text, BOLD, RIGHT)
             box.setRight(box.right() - max(96, text_width(row.figure, 21, BOLD) + 16))
-        top, below = QRectF(box.x(), box.y() + 8, box.width(), 25), QRectF(box.x(), box.y() + 34, box.width(), 20)
+        top, below = band(box, 8, 25), band(box, 34, 20)
         draw_text(painter, below, " ".join(row.detail.split()), 14, colours.muted, align=LEFT)
         widths = [text_width(tag.words, 13, SEMIBOLD) + 20 for tag in row.tags]
         room = max(120, top.width() - sum(widths) - 6 * len(widths) - 6)
@@ -71,71 +220,36 @@ class _RowPainter(QStyledItemDelegate):
         draw_text(painter, top, " ".join(row.title.split()), 17, colours.text, SEMIBOLD, LEFT)
         left = top.right() + 12
         for tag, width in zip(row.tags, widths, strict=True):
-            (foreground, fill), pill = tone_colours(tag.tone), QRectF(left, top.y() + 1, width, 23)
-            draw_box(painter, pill, 11, fill)
-            draw_text(painter, pill, tag.words, 13, foreground, SEMIBOLD)
+            draw_pill(painter, QRectF(left, top.y() + 1, width, 23), tag.words, tag.tone)
             left += width + 6
-        painter.restore()
 
-
-class RowList(QListView):
-    chosen = Signal(object)  # the row's key
-    near_end = Signal()
-
-    def __init__(self, name: str) -> None:
-        super().__init__(uniformItemSizes=True)
-        self.setAccessibleName(name)
-        self.if_empty = ""
-        self._model = _Rows(self)
-        self.setModel(self._model)
-        self.setItemDelegate(_RowPainter(self, self._model))
-        self.setVerticalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll_by_touch(self)
-        self.clicked.connect(self._choose)
-        self.verticalScrollBar().valueChanged.connect(self._scrolled)
-
-    @property
-    def rows(self) -> Sequence[Row]:
-        return self._model.rows
-
-    def show_rows(self, rows: Sequence[Row], if_empty: str = "") -> None:
-        """The reader's place, and the row that the keyboard is on, are kept."""
-        self.if_empty = if_empty
-        self.viewport().update()
-        if list(rows) == self._model.rows:
-            return
-        place, current = self.verticalScrollBar().value(), self.currentIndex()
-        key = self.rows[current.row()].key if current.isValid() else None
-        self._model.beginResetModel()
-        self._model.rows = list(rows)
-        self._model.endResetModel()
-        self.setCurrentIndex(self._model.index(next((at for at, row in enumerate(rows) if row.key == key), 0)))
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(place)
-
-    def add_rows(self, rows: Sequence[Row]) -> None:
-        if rows:
-            self._model.beginInsertRows(QModelIndex(), len(self.rows), len(self.rows) + len(rows) - 1)
-            self._model.rows += rows
-            self._model.endInsertRows()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._choose(self.currentIndex())
-        else:
-            super().keyPressEvent(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.rows:
-            with smooth_painter(self.viewport()) as painter:
-                draw_text(painter, QRectF(self.viewport().rect()), self.if_empty, 18, theme.current().muted)
-
-    def _choose(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self.chosen.emit(self.rows[index.row()].key)
+    def _choose(self, row: Row) -> None:
+        self.chosen.emit(row.key)
 
     def _scrolled(self, place: int) -> None:
         if self.verticalScrollBar().maximum() - place < _ROWS_IN_HAND * ROW_HEIGHT:
             self.near_end.emit()
+
+
+class TileGrid(RowList):
+    """This list draws each `Row` as a small tile: its title, over its first tag."""
+
+    row_size = QSize(110, 54)
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setFlow(self.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(self.ResizeMode.Adjust)
+
+    def draw_row(self, painter: QPainter, box: QRectF, row: Row, focused: bool) -> None:
+        colours, (foreground, fill) = theme.current(), tone_colours(row.tags[0].tone)
+        if focused:
+            draw_box(painter, box.adjusted(1, 1, -1, -1), 10, colours.focus)
+        draw_box(painter, box.adjusted(3, 3, -3, -3), 8, fill)
+        draw_text(painter, box.adjusted(7, 7, -7, -25), row.title, 15, colours.text, SEMIBOLD)
+        draw_text(painter, box.adjusted(7, 28, -7, -7), row.tags[0].words, 13, foreground)
+
+
+def _read_out(row: Row) -> list[str]:
+    return [dotted(row.title, row.detail, *(tag.words for tag in row.tags), row.figure)]

@@ -8,37 +8,27 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.form import Tone
 from runtwice.ui.kit.notes import Note, NoteAction, Section
+from runtwice.ui.kit.theme import tone_colours
 from runtwice.ui.kit.widgets.basics import (
     LabelRole,
     OneLine,
     Part,
     Scrolling,
-    boxed,
     breakable,
     button,
     column,
+    holding,
     label,
     paragraph,
     row,
 )
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.painting import draw_box, smooth_painter
+from runtwice.wording.tone import Tone
 
 _LONGEST_CAPTION, _WIDEST_CAPTION = 20, 200  # in letters, and in pixels
 _LONGEST_LARGE_FIGURE = 10
-
-
-def tone_colours(tone: Tone) -> tuple[str, str]:
-    """The foreground and the fill."""
-    colours = theme.current()
-    return {
-        "": (colours.muted, colours.raised),
-        "good": (colours.good, colours.good_fill),
-        "warn": (colours.warn, colours.warn_fill),
-        "bad": (colours.bad, colours.bad_fill),
-    }[tone]
 
 
 class NoteCard(QWidget):
@@ -57,19 +47,19 @@ class NoteCard(QWidget):
             top.addWidget(label(note.figure, "amount" if len(note.figure) <= _LONGEST_LARGE_FIGURE else "heading"))
         layout = column(top)
         if note.facts:
-            layout.addLayout(_facts(note.facts))
+            layout.addLayout(facts_grid(note.facts))
         if note.actions and pressed:
             layout.addLayout(_buttons(note.actions, pressed, actions_in_a_row))
         layout.setContentsMargins(14, 10, 14, 10)
         self.setLayout(layout)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        foreground, fill = tone_colours(self._tone) if self._tone else (None, theme.current().panel)
+        foreground, fill = (None, theme.current().panel) if self._tone is Tone.PLAIN else tone_colours(self._tone)
         with smooth_painter(self) as painter:
             draw_box(painter, QRectF(self.rect()), 10, fill, foreground, 1.5)
 
 
-def _facts(facts: Sequence[tuple[str, str]]) -> QGridLayout:
+def facts_grid(facts: Sequence[tuple[str, str]]) -> QGridLayout:
     grid = QGridLayout()
     grid.setHorizontalSpacing(16)
     grid.setVerticalSpacing(4)
@@ -109,4 +99,4 @@ class NotesView(Scrolling):
                 title.setContentsMargins(4, 8, 4, 0)
                 parts.append(title)
             parts += [NoteCard(note, self.pressed.emit, self._actions_in_a_row) for note in section.notes]
-        self.replace(boxed(column(*parts, None, spacing=6)))
+        self.replace(holding(*parts, None, spacing=6))

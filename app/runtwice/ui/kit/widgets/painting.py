@@ -7,7 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from runtwice.ui.kit.theme import FONT
+from runtwice.ui.kit.theme import FONT, tone_colours
+from runtwice.wording.tone import Tone
 
 REGULAR, SEMIBOLD, BOLD = QFont.Weight.Normal, QFont.Weight.DemiBold, QFont.Weight.Bold
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -90,3 +91,9 @@ def picture_for(widget: QWidget, draw: Callable[[QPainter], object]) -> QPixmap:
     with smooth_painter(picture) as painter:
         draw(painter)
     return picture
+
+
+def draw_pill(painter: QPainter, box: QRectF, words: str, tone: Tone, pixels: int = 13) -> None:
+    foreground, fill = tone_colours(tone)
+    draw_box(painter, box, box.height() / 2, fill)
+    draw_text(painter, box, words, pixels, foreground, SEMIBOLD)

@@ -1,16 +1,16 @@
-"""Slow work runs off the window's thread. Its answer arrives back on that thread."""
+"""Work for a `Worker`, with its answer brought back to the window's thread."""
 
-import threading
-import time
+from collections import deque
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 from shiboken6 import isValid
 
+from runtwice.background import Cancelled, Failed, Worker
 from runtwice.core.language import _
-from runtwice.core.problems import RunTwiceError
 from runtwice.progress import Progress
 from runtwice.ui.kit.widgets.basics import button, row
 from runtwice.ui.kit.widgets.dialogs import Dialog, tell
@@ -18,89 +18,106 @@ from runtwice.ui.kit.widgets.dialogs import Dialog, tell
 _T = TypeVar("_T")
 
 
-class Cancelled(Exception):
-    pass
-
-
 class Task(QObject):
-    """Nothing is called back once `owner` is gone or the task is cancelled."""
+    """A task is one piece of work. Nothing is called back once its owner is gone or it is cancelled."""
 
     progressed = Signal(int)  # in thousandths
     ended = Signal()  # however it ended, just before the callback
-    _answered = Signal()
+    _answered = Signal(object)
 
-    def __init__(
-        self,
-        owner: QObject,
-        work: Callable[[Progress], _T],
-        done: Callable[[_T], object],
-        failed: Callable[[RunTwiceError], object] | None = None,
-    ) -> None:
+    def __init__(self, owner: QObject, worker: Worker | None = None) -> None:
         super().__init__(QCoreApplication.instance())  # so that it outlives an owner that closes first
-        self._owner, self._done, self._failed = owner, done, failed
-        self._outcome: Any = None
-        self._cancelled = False
-        self._reported = 0.0
+        self._owner, self.worker = owner, worker or Worker("task")
+        self._cancelled, self._reported = False, 0
         self._answered.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
 
-    def start(self) -> "Task":
-        self._thread.start()
+    def start(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> "Task":
+        self.worker.submit(work, partial(self._answer, done), partial(self._answer, failed))
         return self
 
     def cancel(self) -> None:
         self._cancelled = True
 
-    def wait(self, seconds: float | None = None) -> None:
-        self._thread.join(seconds)
-
-    def _progress(self, done: int, total: int) -> None:
+    def progress(self, done: int, total: int) -> None:
+        """The `Progress` to give to work that takes one."""
         if self._cancelled:
             raise Cancelled
-        if total and time.monotonic() - self._reported > 0.05:
-            self._reported = time.monotonic()
-            self.progressed.emit(1000 * done // total)
+        if total and (thousandths := 1000 * done // total) != self._reported:
+            self._reported = thousandths
+            self.progressed.emit(thousandths)
 
-    def _run(self, work: Callable[[Progress], object]) -> None:
-        try:
-            self._outcome = work(self._progress)
-        except Exception as error:
-            self._outcome = error
+    def _answer(self, callback: Callable[[_T], object], outcome: _T) -> None:
         if isValid(self):
-            self._answered.emit()
+            self._answered.emit(partial(callback, outcome))
 
-    def _deliver(self) -> None:
+    def _deliver(self, callback: Callable[[], object]) -> None:
         self.deleteLater()
-        if not isValid(self._owner):
-            return
-        cancelled = self._cancelled
-        self.ended.emit()
-        if cancelled:
-            return
-        if not isinstance(self._outcome, Exception):
-            self._done(self._outcome)
-        elif not isinstance(self._outcome, RunTwiceError):
-            raise self._outcome  # for the exception hook, which logs and shows it
-        elif self._failed:
-            self._failed(self._outcome)
+        if isValid(self._owner):
+            cancelled = self._cancelled
+            self.ended.emit()
+            if not cancelled:
+                callback()
+
+
+class Loader:
+    """A loader reads for a widget, again and again. Only its latest reading is answered."""
+
+    def __init__(self, owner: QObject) -> None:
+        self._owner, self._worker = owner, Worker("loader")
+        self._task: Task | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
+    def new_task(self) -> Task:
+        """For the caller to start."""
+        self.cancel()
+        self._task = Task(self._owner, self._worker)
+        self._task.ended.connect(partial(self._forget, self._task))
+        return self._task
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task, self._worker = None, Worker("loader")  # the next must not wait behind it
+
+    def _forget(self, task: Task) -> None:
+        if task is self._task:
+            self._task = None
+
+
+class AfterPaint(QObject):
+    """A `Starter` that holds work back until the window has painted, since threads take turns in Python."""
+
+    def __init__(self) -> None:
+        super().__init__(QCoreApplication.instance())
+        self._starts: list[Callable[[], None]] = []
+
+    def __call__(self, start: Callable[[], None]) -> None:
+        self._starts.append(start)
+        self._post(QEvent.Type.User)
+
+    def customEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.User:  # one more round, for the repaints that layouts ask for in this one
+            self._post(QEvent.Type.MaxUser)
         else:
-            tell(self._owner if isinstance(self._owner, QWidget) else None, _("That did not work"), str(self._outcome))
+            while self._starts:
+                self._starts.pop(0)()
+
+    def _post(self, kind: QEvent.Type) -> None:
+        QCoreApplication.postEvent(self, QEvent(kind), Qt.EventPriority.LowEventPriority.value - 1)  # below repaints
 
 
-def in_background(
-    owner: QObject,
-    work: Callable[[], _T],
-    done: Callable[[_T], object],
-    failed: Callable[[RunTwiceError], object] | None = None,
-) -> Task:
-    """With no `failed`, a RunTwiceError is shown in a box."""
-    return Task(owner, lambda _progress: work(), done, failed).start()
+class ProgressBar(QProgressBar):
+    """This bar is merely busy, until its task says how far it is."""
 
+    def __init__(self, name: str, task: Task) -> None:
+        super().__init__(maximum=0, textVisible=False)
+        self.setAccessibleName(name)
+        task.progressed.connect(self._advance)
 
-class _Bar(QProgressBar):
-    """Merely busy, until the work says how far it is."""
-
-    def advance(self, thousandths: int) -> None:
+    def _advance(self, thousandths: int) -> None:
         self.setMaximum(1000)
         self.setValue(thousandths)
 
@@ -110,15 +127,36 @@ def with_progress(
     title: str,
     work: Callable[[Progress], _T],
     done: Callable[[_T], object],
-    failed: Callable[[RunTwiceError], object] | None = None,
+    failed: Failed | None = None,
 ) -> Task:
-    """The same, behind a dialog with a progress bar and Cancel."""
-    task = Task(owner, work, done, failed)
-    box = Dialog(owner, title)
-    bar = _Bar(maximum=0, textVisible=False)
-    bar.setAccessibleName(title)
-    task.progressed.connect(bar.advance)
+    """Behind a dialog with a progress bar and Cancel. With no `failed`, a failure is shown in a box."""
+    task, box = Task(owner), Dialog(owner, title)
     task.ended.connect(box.accept)
     box.rejected.connect(task.cancel)
-    box.present(bar, row(None, button(_("Cancel"), box.reject)))
-    return task.start()
+    box.present(ProgressBar(title, task), row(None, button(_("Cancel"), box.reject)))
+    failed = failed or (lambda error: tell(owner, _("That did not work"), str(error)))
+    return task.start(partial(work, task.progress), done, failed)
+
+
+class TaskQueue(QObject):
+    """This queue runs a window's tasks one at a time and in order, each after the window has painted."""
+
+    def __init__(self, owner: QObject, name: str) -> None:
+        super().__init__(owner)
+        self._worker = Worker(name, AfterPaint())
+        self._waiting: deque[Task] = deque()
+
+    @property
+    def idle(self) -> bool:
+        return not self._waiting
+
+    def run(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
+        self._waiting.append(task := Task(self, self._worker))
+        task.ended.connect(lambda: self._waiting.remove(task))
+        task.start(work, done, failed)
+
+    def finish(self, seconds: float) -> None:
+        """As the window closes: the first may end, and nothing is called back."""
+        for task in self._waiting:
+            task.cancel()
+        self._worker.stop(seconds)

@@ -22,6 +22,7 @@ from runtwice.ui.table.drawing.dock import KEY_GAP, QuestionDrawing, dock_elemen
 from runtwice.ui.table.drawing.lists import PagedList
 from runtwice.ui.table.view.parts import Overlay, VerdictBanner
 from runtwice.ui.table.view.screen import Screen
+from runtwice.wording.terms import dotted
 from runtwice.wording.tone import Tone
 
 SMALLEST = QSize(1024, 600)
@@ -48,7 +49,7 @@ class TitleDrawing:
 
     @property
     def words(self) -> str:
-        return " · ".join(filter(None, [_("Table set-up"), self.name, self.details, self.status]))
+        return dotted(_("Table set-up"), self.name, self.details, self.status)
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         colours, inner = theme.current(), box.adjusted(10, 0, -8, 0)
@@ -164,11 +165,5 @@ class TableLayout:
 
 
 def _details(hand: Hand) -> str:
-    parts = [
-        hand.game_label,
-        hand.rules.title,
-        _("time rake") if hand.time_raked else "",
-        _("{amount} chips").format(amount=hand.money(hand.chip)),
-        hand.dealer,
-    ]
-    return " · ".join(filter(None, parts))
+    chips = _("{amount} chips").format(amount=hand.money(hand.chip))
+    return dotted(hand.game_label, hand.rules.title, _("time rake") if hand.time_raked else "", chips, hand.dealer)

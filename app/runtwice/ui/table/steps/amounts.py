@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from runtwice.core.hand import Seat
+from runtwice.core.hand import DeductionKind, Seat
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
@@ -12,6 +12,7 @@ from runtwice.ui.table.draft.cards import muck
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Draft, DraftField, Focus
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, back
+from runtwice.wording.terms import deduction_name
 from runtwice.wording.tone import Tone
 
 MOST_MIDDLE_POTS = 9
@@ -130,7 +131,10 @@ def ask_rake(now: Evaluation) -> Prompt:
 
 
 def ask_fee(now: Evaluation, field: DraftField) -> Prompt:
-    name, amount = (_("jackpot"), now.draft.jackpot) if field is DraftField.JACKPOT else (_("time"), now.draft.time)
+    name, amount = (
+        deduction_name(DeductionKind(field)),
+        now.draft.jackpot if field is DraftField.JACKPOT else now.draft.time,
+    )
     question = sentence(_("{fee}: how much comes out of the pot?").format(fee=name))
     return _with_pad(now, Prompt(question, rows=((_done(money.close),),)), Focus(field), amount)
 

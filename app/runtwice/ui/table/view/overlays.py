@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
+from runtwice.books.listing import Listing
+from runtwice.books.record import Concern
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
@@ -12,12 +13,9 @@ from runtwice.core.pots import pot_name
 from runtwice.core.result import Result
 from runtwice.ui.table.steps.prompt import ENTER, Choice, Command, Request
 from runtwice.ui.table.view.parts import Heading, Line, ListItem, Overlay, TextLine
-from runtwice.ui.table.view.verdict import status_name
 from runtwice.wording.explanation import arithmetic, grounds, pot_arithmetic
+from runtwice.wording.terms import concern_name, dotted, status_name
 from runtwice.wording.tone import Tone
-
-if TYPE_CHECKING:
-    from runtwice.books.listing import Listing
 
 
 class OverlayKind(Enum):
@@ -38,11 +36,13 @@ def arithmetic_overlay(hand: Hand, result: Result) -> Overlay:
     return Overlay(_("How it adds up"), tuple(lines), (_close("e", ENTER),), large=True)
 
 
-def recent_overlay(hands: "Sequence[Listing] | None", chosen: int) -> Overlay:
-    def item(place: int, hand: "Listing") -> ListItem:
+def recent_overlay(hands: Sequence[Listing] | None, chosen: int) -> Overlay:
+    def item(place: int, hand: Listing) -> ListItem:
         title = f"{hand.played_at.astimezone():%H:%M} · {hand.number}"
-        state = status_name(hand.status) + (f" · {_('flagged')}" if "flagged" in hand.concerns else "")
-        detail = " · ".join(filter(None, [state, sentence(times(hand.runs)), hand.dealer]))
+        state = dotted(
+            status_name(hand.status), concern_name(Concern.FLAGGED) if Concern.FLAGGED in hand.concerns else ""
+        )
+        detail = dotted(state, sentence(times(hand.runs)), hand.dealer)
         return ListItem(
             title, detail, spoken(hand.total, hand.currency), Request(Command.SHOW, hand.id), place == chosen
         )

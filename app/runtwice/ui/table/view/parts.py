@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from runtwice.books.record import Status
 from runtwice.core.hand import Hand
 from runtwice.core.result import Result
 from runtwice.ui.table.steps.prompt import Action, ChoiceRow
@@ -16,7 +17,7 @@ class RecordedHand:
     hand: Hand
     result: Result | None
     number: str
-    status: str
+    status: Status
     flagged: bool = False
 
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from runtwice.core.hand import Deduction, DeductionKind, Hand
-from runtwice.core.language import _, seats_named, sentence
-from runtwice.core.pots import pot_name
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, sentence
 from runtwice.core.result import Award, Result
 from runtwice.core.rule_set import Topic
 from runtwice.core.stub import stub_needed, stub_size
 from runtwice.ui.table.steps.deal import deal_run
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.view.parts import Heading, Line, ListItem, TextLine
-from runtwice.wording.terms import board_name, half_name, seat_label
+from runtwice.wording.summary import deduction_summaries, pot_summaries, return_summaries, total_summaries
 from runtwice.wording.tone import Tone
 
 
@@ -21,28 +20,24 @@ def awards_in_order(result: Result | None) -> list[Award]:
 
 def push_list(hand: Hand, result: Result, lit: int) -> Iterator[Line]:
     """The return, then the last side pot, and so down to the main pot. `lit` is the award whose cards light up."""
-    for seat, amount in result.returned.items():
+    for back in return_summaries(hand, result):
         yield Heading(_("First: give back"))
-        yield ListItem(_seat(hand, seat), _("Nobody matched it"), hand.money(amount), large=True)
+        yield ListItem(back.to, back.why, back.amount, large=True)
     yield from _deductions(hand)
     place = 0
-    for pot in (pot for pot in reversed(result.pots) if pot.awards):
+    for pot in (pot for pot in pot_summaries(hand, result) if pot.pushes):
         words = _("Then: {pot}") if place or result.returned else _("Push first: {pot}")
         words = words if len(result.pots) > 1 or result.returned else _("Push the {pot}")
-        yield Heading(words.format(pot=pot_name(pot.number, len(result.pots))), hand.money(pot.amount))
-        for award in pot.awards:
-            why = _why(award, result.runs) if pot.contested else _("Nobody else is in it")
-            light = Request(Command.LIGHT, place) if award.cards else None
-            chosen = bool(award.cards) and place == lit
-            yield ListItem(_seat(hand, award.seat), why, hand.money(award.amount), light, chosen, large=True)
+        yield Heading(words.format(pot=pot.name), pot.amount)
+        for push in pot.pushes:
+            light = Request(Command.LIGHT, place) if push.award and push.award.cards else None
+            yield ListItem(push.to, push.why, push.amount, light, bool(light) and place == lit, large=True)
             place += 1
     yield from (TextLine(warning.message, Tone.WARN) for warning in result.warnings)
 
 
 def totals(hand: Hand, result: Result) -> tuple[ListItem, ...]:
-    """All that goes to each seat, with what is given back."""
-    paid = [(each.seat, each.won + each.returned) for each in result.seats]
-    return tuple(ListItem(_seat(hand, seat), amount=hand.money(amount)) for seat, amount in paid if amount)
+    return tuple(ListItem(total.to, amount=total.amount) for total in total_summaries(hand, result))
 
 
 def first_steps() -> Iterator[Line]:
@@ -64,12 +59,9 @@ def pot_list(hand: Hand, result: Result) -> Iterator[Line]:
     yield Heading(_("Pots"))
     for seat, amount in result.returned.items():
         yield ListItem(_("Back to seat {seat}").format(seat=seat), _("Nobody matched it"), hand.money(amount))
-    for pot in reversed(result.pots):
-        name = sentence(pot_name(pot.number, len(result.pots)))
-        everyone = len(pot.seats) == len(hand.live) > 4
-        yield ListItem(
-            name, _("Every live seat") if everyone else sentence(seats_named(pot.seats)), hand.money(pot.amount)
-        )
+    for pot in pot_summaries(hand, result):
+        everyone = len(pot.pot.seats) == len(hand.live) > 4
+        yield ListItem(sentence(pot.name), _("Every live seat") if everyone else pot.seats, pot.amount)
     yield from _deductions(hand)
     yield from (TextLine(warning.message, Tone.WARN) for warning in result.warnings)
 
@@ -84,23 +76,5 @@ def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
         yield TextLine(f"{rule.text or _('The stub is short.')} ({rule.cite})", Tone.WARN)
 
 
-def _deductions(hand: Hand) -> Iterator[Line]:
-    amounts: dict[str, int] = {}
-    for each in hand.deductions:
-        amounts[_deduction_name(each)] = amounts.get(_deduction_name(each), 0) + each.amount
-    yield from (Heading(name, hand.money(amount)) for name, amount in amounts.items())
-
-
-def _deduction_name(deduction: Deduction) -> str:
-    kinds = {DeductionKind.RAKE: _("rake"), DeductionKind.JACKPOT: _("jackpot"), DeductionKind.TIME: _("time")}
-    return (_("Already dropped: {kind}") if deduction.taken else _("Drop: {kind}")).format(kind=kinds[deduction.kind])
-
-
-def _seat(hand: Hand, number: int) -> str:
-    name = next((seat.name for seat in hand.seats if seat.seat == number), "")
-    return " · ".join(filter(None, [seat_label(number), name]))
-
-
-def _why(award: Award, runs: int) -> str:
-    parts = [board_name(award.run) if runs > 1 else "", half_name(award.half) if award.half else "", award.hand]
-    return sentence(" · ".join(filter(None, parts)))
+def _deductions(hand: Hand) -> list[Line]:
+    return [Heading(*each) for each in deduction_summaries(hand)]

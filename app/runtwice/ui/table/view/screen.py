@@ -19,8 +19,8 @@ from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Com
 from runtwice.ui.table.view.overlays import OverlayKind
 from runtwice.ui.table.view.parts import Line, ListItem, Overlay, RecordedHand, TextLine, VerdictBanner
 from runtwice.ui.table.view.push_list import awards_in_order, deal_list, first_steps, pot_list, push_list, totals
-from runtwice.ui.table.view.verdict import status_name, stored_verdict, verdict_of
-from runtwice.wording.terms import street_name
+from runtwice.ui.table.view.verdict import stored_verdict, verdict_of
+from runtwice.wording.terms import status_name, street_name
 from runtwice.wording.tone import Tone
 
 

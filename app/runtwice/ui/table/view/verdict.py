@@ -2,13 +2,15 @@
 
 from dataclasses import replace
 
+from runtwice.books.record import Status
 from runtwice.core.hand import Hand
-from runtwice.core.language import _, times
+from runtwice.core.language import _
 from runtwice.core.result import Result, Verdict
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.steps.flow import needed
 from runtwice.ui.table.view.parts import RecordedHand, TextLine, VerdictBanner
-from runtwice.wording.explanation import grounds, headline
+from runtwice.wording.summary import verdict_summary
+from runtwice.wording.terms import status_name
 from runtwice.wording.tone import Tone
 
 _BEFORE_THE_VERDICT = (Need.STATUS, Need.SEATS, Need.MIDDLE, Need.REACH, Need.DEALT_IN)
@@ -37,41 +39,25 @@ def verdict_of(now: Evaluation) -> tuple[VerdictBanner, list[TextLine]]:
 
 
 def stored_verdict(stored: RecordedHand) -> VerdictBanner:
-    if stored.status == "settled" and stored.result:
+    if stored.status is Status.SETTLED and stored.result:
         return _ruled(stored.hand, stored.result)[0]
     words = {
-        "corrected": _("The floor changed or finished this hand. These are its figures now."),
-        "abandoned": _("Nothing was paid. The record keeps the answers."),
-        "void": _("The floor voided this hand."),
+        Status.CORRECTED: _("The floor changed or finished this hand. These are its figures now."),
+        Status.ABANDONED: _("Nothing was paid. The record keeps the answers."),
+        Status.VOID: _("The floor voided this hand."),
     }
     return VerdictBanner(
         status_name(stored.status), words.get(stored.status, _("It is unpaid, and waits for the floor.")), Tone.WARN
     )
 
 
-def status_name(status: str) -> str:
-    names = {
-        "settled": _("Recorded"),
-        "corrected": _("Corrected"),
-        "floor-call": _("Floor called"),
-        "parked": _("Parked"),
-        "abandoned": _("Abandoned"),
-        "void": _("Void"),
-    }
-    return names.get(status, status)
-
-
 def _ruled(hand: Hand, result: Result) -> tuple[VerdictBanner, list[TextLine]]:
-    reasons = list(grounds(hand, result))
-    words = headline(hand, result)
-    if result.payable:
-        # The floor's word comes last, and matters most.
-        first = reasons.pop(-1 if hand.floor else 0)
-        plain = result.runs == 1 or hand.first_board_only
-        banner = VerdictBanner(words, first, Tone.WARN) if plain else VerdictBanner(f"✓ {words}", first, Tone.GOOD)
-        return banner, [TextLine(reason, Tone.WARN) for reason in reasons]
-    if result.verdict is Verdict.REFUSED:
-        words, tone = _("✗ Can't run it {times}").format(times=times(result.runs)), Tone.BAD
-    else:
-        words, tone = (f"⚠ {words}", Tone.WARN) if result.verdict is Verdict.NEEDS_FLOOR else (words, Tone.ASKING)
-    return VerdictBanner(words, reasons[0], tone), [TextLine(reason, Tone.WARN) for reason in reasons[1:]]
+    verdict = verdict_summary(hand, result)
+    first = verdict.grounds.pop(-1 if hand.floor and result.payable else 0)  # an approval comes last, and matters most
+    if not result.payable:
+        banner = VerdictBanner(verdict.marked_headline, first, verdict.tone)
+    elif result.runs == 1 or hand.first_board_only:  # the dealer must notice that one board is all
+        banner = VerdictBanner(verdict.headline, first, Tone.WARN)
+    else:  # whatever the floor had to approve, the dealer may now go ahead
+        banner = VerdictBanner(f"✓ {verdict.headline}", first, Tone.GOOD)
+    return banner, [TextLine(reason, Tone.WARN) for reason in verdict.grounds]

@@ -7,7 +7,8 @@ from runtwice.books.settings import Settings
 from runtwice.ui.floor.pages.pairs import PairsAndHands, PairsPage
 from runtwice.ui.floor.pages.room_report import RoomReportPage
 from runtwice.ui.floor.reports.period import LastDays
-from runtwice.ui.kit.widgets.rows import ItemTable
+from runtwice.ui.floor.session import open_session
+from runtwice.ui.kit.widgets.lists import ItemTable
 from tests.support.small_room import fill
 
 
@@ -15,7 +16,7 @@ from tests.support.small_room import fill
 def whole_ledger(ledger, opened):
     def open_page(kind):
         fill(ledger)
-        reader = opened(kind(ledger))
+        reader = opened(kind(open_session(ledger, "Supervisor 1", "")))
         reader.widget.periods.setCurrentText("The whole ledger")
         return reader.waits()
 
@@ -50,7 +51,7 @@ def test_today_is_the_gaming_day():
 
 @pytest.mark.parametrize(("kind", "words"), [(RoomReportPage, "No hand was paid"), (PairsPage, "Nobody ran it")])
 def test_an_empty_ledger_says_so(ledger, opened, kind, words):
-    assert words in opened(kind(ledger)).waits().words
+    assert words in opened(kind(open_session(ledger, "Supervisor 1", ""))).waits().words
 
 
 def test_a_pair_leads_to_its_hands_and_is_still_chosen_on_the_way_back(whole_ledger, qtbot):

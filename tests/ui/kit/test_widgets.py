@@ -8,8 +8,8 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.paths import data_folder
 from runtwice.ui.kit.widgets.app import catalogue, make_app
 from runtwice.ui.kit.widgets.basics import button, label
-from runtwice.ui.kit.widgets.number_pad import NumberPad
-from runtwice.ui.kit.widgets.tasks import in_background, with_progress
+from runtwice.ui.kit.widgets.keypads import number_pad
+from runtwice.ui.kit.widgets.tasks import Task, with_progress
 
 WAIT = 30_000
 
@@ -31,15 +31,17 @@ def test_markup_stays_text(qtbot):
 
 
 def test_the_number_pad_types_into_its_field(qtbot):
-    pad = NumberPad(field := QLineEdit())
+    pad = number_pad(field := QLineEdit())
     for key in "129⌫.5":
-        qtbot.mouseClick(pad.findChild(QPushButton, f"pad-{key}"), Qt.MouseButton.LeftButton)
+        qtbot.mouseClick(pad.findChild(QPushButton, f"digit-{key}"), Qt.MouseButton.LeftButton)
     assert field.text() == "12.5"
 
 
 def test_work_is_done_off_the_windows_thread_and_answered_on_it(qtbot):
     owner, heard = QWidget(), []
-    in_background(owner, threading.current_thread, lambda worker: heard.extend([worker, threading.current_thread()]))
+    Task(owner).start(
+        threading.current_thread, lambda worker: heard.extend([worker, threading.current_thread()]), print
+    )
     qtbot.waitUntil(lambda: bool(heard), timeout=WAIT)
     assert [each is threading.main_thread() for each in heard] == [False, True]
 
@@ -49,7 +51,7 @@ def test_a_failure_goes_to_its_own_callback(qtbot):
         raise RunTwiceError("locked", "Try later.")
 
     owner, heard = QWidget(), []
-    in_background(owner, work, heard.append, lambda error: heard.append(error.code))
+    Task(owner).start(work, heard.append, lambda error: heard.append(error.code))
     qtbot.waitUntil(lambda: heard == ["locked"], timeout=WAIT)
 
 

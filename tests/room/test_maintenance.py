@@ -12,11 +12,11 @@ from runtwice.services.maintenance import Maintenance, Pace, SyncState
 from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
 from tests.support.room import award, ids_in, play, until
 
-BRISK = Pace(glance=0.02, call_in=0.2, retry=0.2, first_backup=0, backup=0.1)
+BRISK = Pace(poll=0.02, sync=0.2, retry=0.2, first_backup=0, backup=0.1)
 
 
 @pytest.fixture
-def looked_after():
+def maintained():
     started = []
 
     def start(ledger, pace=BRISK):
@@ -25,67 +25,67 @@ def looked_after():
         return started[-1]
 
     yield start
-    for caretaker in started:
-        caretaker.stop()
+    for maintenance in started:
+        maintenance.stop()
 
 
-def test_a_ledger_that_stands_alone_is_backed_up_and_told_nothing(ledger, looked_after):
+def test_a_ledger_that_stands_alone_is_backed_up_and_told_nothing(ledger, maintained):
     play(ledger, "hand")
-    caretaker = looked_after(ledger)
+    maintenance = maintained(ledger)
     until(lambda: daily_backups(ledger))
-    assert (caretaker.status.step, caretaker.status.backup_trouble) == (SyncState.ALONE, "")
+    assert (maintenance.status.step, maintenance.status.backup_trouble) == (SyncState.ALONE, "")
 
 
-def test_a_backup_that_fails_is_told_and_tried_again(ledger, looked_after):
+def test_a_backup_that_fails_is_told_and_tried_again(ledger, maintained):
     play(ledger, "hand")
     ledger.backups.write_text("a file where the folder should be")
-    caretaker = looked_after(ledger)
-    until(lambda: "Today's backup failed" in caretaker.status.backup_trouble)
+    maintenance = maintained(ledger)
+    until(lambda: "Today's backup failed" in maintenance.status.backup_trouble)
     ledger.backups.unlink()
-    until(lambda: not caretaker.status.backup_trouble)
+    until(lambda: not maintenance.status.backup_trouble)
     assert daily_backups(ledger)
 
 
-def test_a_new_hand_goes_up_without_waiting_for_the_next_call(room, table, looked_after):
-    caretaker = looked_after(table, Pace(glance=0.02, call_in=3600))
-    until(lambda: caretaker.status.step is SyncState.IN_STEP)
+def test_a_new_hand_goes_up_without_waiting_for_the_next_call(room, table, maintained):
+    maintenance = maintained(table, Pace(poll=0.02, sync=3600))
+    until(lambda: maintenance.status.step is SyncState.IN_STEP)
     play(table, "hand")
     until(lambda: ids_in(room) == ["hand"])
 
 
-def test_a_ruling_comes_down_by_itself_and_a_retired_table_says_so(room, table, looked_after):
-    caretaker = looked_after(table)
+def test_a_ruling_comes_down_by_itself_and_a_retired_table_says_so(room, table, maintained):
+    maintenance = maintained(table)
     play(table, "hand")
     until(lambda: ids_in(room))
     award(room, "hand", seat=2)
-    until(lambda: caretaker.status.arrivals)
+    until(lambda: maintenance.status.arrivals)
     assert find_hand(table, "hand").status is Status.CORRECTED
     retire_table(room, None, "Table 1")
-    until(lambda: caretaker.status.step is SyncState.TROUBLE)
+    until(lambda: maintenance.status.step is SyncState.TROUBLE)
     assert [each.ok for each in ledger_health(table.location) if each.name == "room"] == [False]
 
 
-def test_a_table_carries_on_while_the_server_is_down_and_then_catches_up(own_server, ledger, looked_after):
+def test_a_table_carries_on_while_the_server_is_down_and_then_catches_up(own_server, ledger, maintained):
     with set_up_room(own_server.url()) as room:
         enrol_table(room, None, ledger, "Table 1")
-        caretaker = looked_after(ledger)
-        until(lambda: caretaker.status.step is SyncState.IN_STEP)
+        maintenance = maintained(ledger)
+        until(lambda: maintenance.status.step is SyncState.IN_STEP)
         own_server.stop()
         play(ledger, "one", "two")
-        until(lambda: caretaker.status.words == "No contact with the room: 2 to send")
+        until(lambda: maintenance.status.words == "No contact with the room: 2 to send")
         own_server.start()
-        until(lambda: caretaker.status.step is SyncState.IN_STEP)
+        until(lambda: maintenance.status.step is SyncState.IN_STEP)
         assert ids_in(room) == ["one", "two"]
 
 
-def test_a_room_that_never_answers_holds_up_no_hand(ledger, looked_after):
+def test_a_room_that_never_answers_holds_up_no_hand(ledger, maintained):
     with closing(socket.create_server(("127.0.0.1", 0))) as silent:
         silent.settimeout(120)
         with ledger.writing() as tx:
             address = f'{{"host": "127.0.0.1", "port": "{silent.getsockname()[1]}", "connect_timeout": "600"}}'
             stations.set_local_value(tx, "room", address)
-        caretaker = looked_after(ledger)
+        maintenance = maintained(ledger)
         with closing(silent.accept()[0]):
             play(ledger, "hand")
-            assert caretaker.status.step is SyncState.ALONE  # it is still waiting for its first answer
-            caretaker.stop()
+            assert maintenance.status.step is SyncState.ALONE  # it is still waiting for its first answer
+            maintenance.stop()

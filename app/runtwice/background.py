@@ -1,0 +1,107 @@
+"""The one runner for work that must not hold up a window. It needs no Qt, and always reports failure."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
+
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+
+_T = TypeVar("_T")
+Failed: TypeAlias = Callable[[RunTwiceError], object]
+# Is given a function, and calls it when the work may begin.
+Starter: TypeAlias = Callable[[Callable[[], None]], object]
+log = logging.getLogger(__name__)
+
+
+class Cancelled(Exception):
+    """A progress callback raises this to stop its work."""
+
+
+def at_once(start: Callable[[], None]) -> None:
+    start()
+
+
+class Worker:
+    """A worker does its jobs in order, on a thread that lives only while there are any."""
+
+    def __init__(self, name: str, starter: Starter = at_once) -> None:
+        self._name, self._starter = name, starter
+        self._jobs: deque[tuple[Callable[[], Any], Callable[[Any], object], Failed]] = deque()
+        self._lock, self._stopping = threading.Lock(), threading.Event()
+        self._thread: threading.Thread | None = None
+        self._last_logged = ""
+
+    def submit(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
+        """One of `done` and `failed` is called, on the worker's thread."""
+        self._jobs.append((work, done, failed))
+        self._starter(self._start)
+
+    def repeat(self, work: Callable[[], object], failed: Failed, first: float, every: float) -> None:
+        """After `first` seconds, and then `every` seconds after each turn, even a failed one, until `stop`."""
+
+        def loop() -> None:
+            pause = first
+            while not self._stopping.wait(pause):
+                self._attempt(work, ignore, failed)
+                pause = every
+
+        self.submit(loop, ignore, failed)
+
+    def wait(self, seconds: float) -> None:
+        self._start()
+        if thread := self._thread:
+            thread.join(seconds)
+
+    def stop(self, seconds: float) -> None:
+        """The job whose turn it is may end. The rest are dropped."""
+        self._stopping.set()
+        with self._lock:
+            while len(self._jobs) > 1:
+                self._jobs.pop()
+        self.wait(seconds)
+
+    def _start(self) -> None:
+        with self._lock:
+            if self._jobs and not self._thread:
+                thread = threading.Thread(target=self._run, name=self._name, daemon=True)
+                try:
+                    thread.start()
+                    self._thread = thread
+                except RuntimeError as error:  # the system has no thread to give
+                    while self._jobs:
+                        self._jobs.popleft()[2](self._logged(error))
+
+    def _run(self) -> None:
+        while True:
+            self._attempt(*self._jobs[0])
+            with self._lock:
+                self._jobs.popleft()
+                if not self._jobs:
+                    self._thread = None
+                    return
+
+    def _attempt(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
+        try:
+            done(work())
+        except Cancelled:
+            failed(RunTwiceError("cancelled", _("Cancelled.")))
+        except RunTwiceError as error:
+            failed(error)
+        except BaseException as error:
+            failed(self._logged(error))
+
+    def _logged(self, error: BaseException) -> RunTwiceError:
+        fault = f"{type(error).__name__}: {str(error)[:120]}"
+        if fault != self._last_logged:  # a poll that keeps failing must not fill the log
+            self._last_logged = fault
+            log.error("Unexpected fault in background work (%s)", self._name, exc_info=error)
+        told = RunTwiceError("fault", _("Something unexpected went wrong, and was logged: {fault}").format(fault=fault))
+        told.__cause__ = error
+        return told
+
+
+def ignore(_outcome: object) -> None:
+    """For a result or a failure that the caller has no use for."""

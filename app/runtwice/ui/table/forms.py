@@ -1,0 +1,126 @@
+"""The table's forms: whatever needs letters. Each hands what it collects to the presenter."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from runtwice.background import ignore
+from runtwice.core.games import Game, Limit
+from runtwice.core.hand import MOST_SEATS
+from runtwice.core.language import _, sentence
+from runtwice.core.money import spoken
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.result import Result, Verdict
+from runtwice.formats.input.fields import text
+from runtwice.formats.input.table_file import TableSetup, read_table
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, Reply, amount_field, choice, tick
+from runtwice.ui.table.draft.model import Draft
+from runtwice.ui.table.draft.money import change_seat
+from runtwice.ui.table.ledger_client import Signature
+from runtwice.ui.table.presenter import TablePresenter
+from runtwice.ui.table.view.parts import RecordedHand
+from runtwice.wording.explanation import grounds
+from runtwice.wording.terms import seat_label
+from runtwice.wording.tone import Tone
+
+_MOST_SHOWN = 300  # characters of what is being signed
+
+
+def name_form(table: TablePresenter, number: int) -> Form:
+    send = partial(_edit, table, lambda draft, name: change_seat(draft, number, name=name))
+    return _text_form(seat_label(number), _("Player's name"), table.now.hand.seat(number).name, _("Save"), send)
+
+
+def note_form(table: TablePresenter) -> Form:
+    send = partial(_edit, table, lambda draft, note: replace(draft, note=note))
+    return _text_form(_("Note"), _("It is kept with the hand"), table.draft.note, _("Save"), send)
+
+
+def flag_form(table: TablePresenter, stored: RecordedHand) -> Form:
+    title = _("Flag hand {number} for the floor").format(number=stored.number)
+    return _text_form(title, _("Why? (may be left empty)"), "", _("Flag"), partial(table.flag, stored.hand.id))
+
+
+def approval_form(table: TablePresenter, result: Result, first_board: bool) -> Form:
+    title = _("Override the rules") if result.verdict is Verdict.REFUSED else _("Approve the runs")
+    about = " ".join(grounds(table.now.hand, result))
+    if first_board:
+        title, about = _("Rule on the first board alone"), _("Every pot goes to its winner on board 1.")
+    send = partial(table.approve, first_board=first_board)
+    return _signing_form(title, about, table.room.supervisors, send, Field("reason", _("Reason"), span=2))
+
+
+def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = ignore) -> Form:
+    def send(by: Signature, reply: Reply) -> None:
+        def replied(error: RunTwiceError | None) -> None:
+            reply(error)
+            if error is None:
+                changed(None)
+
+        table.change_setup(setup, by, replied)
+
+    about = _("From {old} to {new}. The change is logged.")
+    about = about.format(old=table.setup.hand.rules.title, new=setup.hand.rules.title)
+    return _signing_form(_("Change the table's rule set"), about, table.room.supervisors or (), send)
+
+
+def setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
+    """It is read by the same code as a set-up file. `ask` opens the signing that another rule set may need."""
+    setup, hand, offered = table.setup, table.setup.hand, table.room.rule_sets
+    rule_sets = offered if hand.rules in offered else (hand.rules, *offered)
+
+    def submit(answers: Answers) -> TableSetup:
+        typed = {key: answer.strip() or None for key, answer in answers.items() if key != "rules"}
+        read = read_table({**typed, "seats": int(answers["seats"]), "time_raked": bool(answers["time_raked"])})
+        return TableSetup(replace(read.hand, rules=rule_sets[int(answers["rules"])]), read.seats, setup.names)
+
+    def send(wanted: TableSetup, reply: Reply) -> None:
+        def replied(error: RunTwiceError | None) -> None:
+            reply(error)
+            if error and error.code == "not-allowed":
+                ask(rule_change_form(table, wanted, reply))
+
+        table.change_setup(wanted, None, replied)
+
+    titles = {place: sentence(rules.title) for place, rules in enumerate(rule_sets)}
+    fields = [
+        Field("dealer", _("Dealer"), value=hand.dealer),
+        Field("table", _("Table"), value=hand.table),
+        choice("game", _("Game"), {game: sentence(game.label) for game in Game}, hand.game),
+        choice("limit", _("Limit"), {limit: sentence(limit.label) for limit in Limit}, hand.limit),
+        Field("blinds", _("Stakes"), value="/".join(map(spoken, hand.blinds)), hint=_("such as 5/10")),
+        amount_field("unit", _("Smallest chip"), hand.unit or None, _("such as 5")),
+        Field("currency", _("Currency"), value=hand.currency, hint=_("such as $")),
+        choice("seats", _("Seats"), {count: str(count) for count in range(2, MOST_SEATS + 1)}, setup.seats),
+        choice("rules", _("Rule set"), titles, rule_sets.index(hand.rules)),
+        choice("kind", _("Play"), {"cash": _("Cash game"), "tournament": _("Tournament")}, hand.kind),
+        tick("time_raked", _("Pays time, not rake"), hand.time_raked),
+    ]
+    return Form(_("Table set-up"), fields, _("Save"), submit, columns=4, send=send)
+
+
+def _edit(table: TablePresenter, change: Callable[[Draft, str], Draft], words: str, reply: Reply) -> None:
+    table.do(lambda draft: change(draft, words))
+    reply(None)
+
+
+def _text_form(title: str, caption: str, words: str, action: str, send: Callable[[str, Reply], object]) -> Form:
+    return Form(title, [Field("text", caption, value=words)], action, lambda said: said.read("text", text), send=send)
+
+
+def _signing_form(
+    title: str, about: str, supervisors: Sequence[str] | None, send: Callable[[Signature, Reply], object], *more: Field
+) -> Form:
+    """By PIN once the ledger has staff, and by name before that."""
+
+    def submit(answers: Answers) -> Signature:
+        name, reason = answers.read("name", text), answers.read("reason", text)
+        if "reason" in answers and name and not reason:
+            raise RunTwiceError("bad-value", _("The record needs one."), "reason")
+        return Signature(name, answers["pin"], reason)
+
+    who = [Field("name", _("Supervisor"), span=2)]
+    if supervisors is not None:
+        who = [choice("name", _("Supervisor"), {name: name for name in supervisors}), Field("pin", _("PIN"), Ask.PIN)]
+    about = about if len(about) <= _MOST_SHOWN else about[:_MOST_SHOWN] + "…"
+    return Form(title, [*who, *more], _("Sign"), submit, about, columns=2, intro_tone=Tone.WARN, send=send)
