@@ -121,6 +121,8 @@ def bare_repaints(size):
 
 
 def repaints(dealer):
+    from PySide6.QtWidgets import QApplication
+
     from runtwice.services.hands import count_hands
 
     random = Random(1)
@@ -130,6 +132,7 @@ def repaints(dealer):
             for name in three_way_hand(random, by_cards=number % 2 == 0)[way]:
                 step = tap_on(dealer, name) if way == "taps" else partial(dealer.type, name, wait=False)
                 taken.append(milliseconds(step))
+                QApplication.processEvents()  # the saving starts once the paint is done
                 dealer.wait()
                 time.sleep(0.01)  # no dealer is faster
     assert count_hands(dealer.table.client.ledger) == len(times) * TIMED_HANDS

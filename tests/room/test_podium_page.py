@@ -72,3 +72,13 @@ def test_a_hand_changed_in_two_places_opens_on_its_page(podium, room, table):
     sync_table(table)
     podium.open_row("Changed twice")
     podium.sees(f"Hand {number}")
+
+
+def test_the_podium_goes_on_looking_after_a_fault(podium, table, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("runtwice.ui.floor.pages.podium.look", lambda *_: 1 / 0)
+        podium.sees("ZeroDivisionError")
+    call_floor(table, two_pots(), "Exposed card")
+    sync_table(table)
+    podium.sees("Exposed card")
+    assert not podium.has("ZeroDivisionError")

@@ -18,6 +18,8 @@ FLOP, FULL_BOARD = games.Street.FLOP.cards_out, games.FULL_BOARD
 
 
 class Phase(StrEnum):
+    """A game is in one of these phases."""
+
     GATHERING = "gathering"  # a room before its game
     CHOOSING = "choosing"
     SHOWDOWN = "showdown"
@@ -31,7 +33,7 @@ def check_target(target: int) -> int:
 
 
 class RunOutGame:
-    """Every card is in exactly one of `deck`, `hands`, `committed`, `board`, `spent`, `mucked` and `discards`."""
+    """A game keeps each card in exactly one of its deck, hands, committed, board, spent, mucked and discards."""
 
     def __init__(self, players: int, target: int, chance: Random) -> None:
         if players not in HAND_SIZES:

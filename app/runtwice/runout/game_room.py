@@ -16,6 +16,8 @@ from runtwice.runout.view import GameView, PlayerView
 
 @dataclass(eq=False, slots=True)
 class GameSeat:
+    """A seat belongs to one player, who may be away."""
+
     name: str
     token: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)  # what it takes to rejoin
     present: bool = True
@@ -24,6 +26,8 @@ class GameSeat:
 
 
 class GameRoom:
+    """A room seats the players of one game after another, and gives each their view."""
+
     def __init__(self, target: int, chance: Random | None = None) -> None:
         self.target = check_target(target)
         self.seats: list[GameSeat] = []

@@ -10,7 +10,7 @@ from runtwice.runout.session import GameSession
 
 
 class HotSeat(GameSession):
-    """Between turns the view is an onlooker's, so the screen has no hand that it could show."""
+    """This session shows an onlooker's view between turns, so the screen has no hand that it could show."""
 
     def __init__(self, names: Sequence[str], target: int, chance: Random | None = None) -> None:
         super().__init__()

@@ -9,7 +9,7 @@ from runtwice.runout.view import GameView
 
 
 class GameSession(QObject):
-    """One device's part in a game: a `HotSeat`, a `Host` or a `Guest`."""
+    """A session is one device's part in a game: a `HotSeat`, a `Host` or a `Guest`."""
 
     changed = Signal()
     ended = Signal(str)  # why, in words for the player

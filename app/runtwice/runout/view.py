@@ -19,6 +19,8 @@ def check_cards(*cards: Card) -> None:
 
 
 class PlayerView(Struct, frozen=True):
+    """This view holds what one viewer may know of a player."""
+
     name: Annotated[str, Meta(max_length=LONGEST_NAME)]
     score: Annotated[int, Meta(ge=0, le=HIGHEST_TARGET)] = 0
     present: bool = True
@@ -34,6 +36,8 @@ class PlayerView(Struct, frozen=True):
 
 
 class GameView(Struct, frozen=True):
+    """This view holds what one viewer may know of the game."""
+
     step: int  # goes up whenever the phase changes, so that a late move is not taken for the next one
     phase: Phase
     target: Annotated[int, Meta(ge=1, le=HIGHEST_TARGET)]

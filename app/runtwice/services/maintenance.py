@@ -20,6 +20,8 @@ log = logging.getLogger(__name__)
 
 
 class SyncState(StrEnum):
+    """A table stands in one of these ways towards its room."""
+
     ALONE = "alone"
     IN_STEP = "in-step"
     SENDING = "sending"
@@ -29,6 +31,8 @@ class SyncState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class MaintenanceStatus:
+    """This status says how the sync and the backup last went."""
+
     step: SyncState = SyncState.ALONE
     words: str = ""
     backup_trouble: str = ""
@@ -38,7 +42,7 @@ class MaintenanceStatus:
 
 @dataclass(frozen=True, slots=True)
 class Pace:
-    """In seconds."""
+    """The pace says how often maintenance does each thing, in seconds."""
 
     poll: float = 0.2  # at the table's own ledger, for something to send
     sync: float = 15  # with nothing to send
@@ -48,7 +52,7 @@ class Pace:
 
 
 class Maintenance:
-    """Nothing here ever makes the dealer wait: read `status` whenever you like."""
+    """Maintenance syncs and backs up a ledger, and never makes the dealer wait: read `status` at any time."""
 
     def __init__(self, ledger: Ledger, pace: Pace | None = None) -> None:
         self.status = MaintenanceStatus()

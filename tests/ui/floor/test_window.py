@@ -279,7 +279,7 @@ def test_a_sample_ledger_and_a_floor_call_show_even_while_locked(ledger, open_fl
 
 
 def test_the_presenters_need_no_qt_and_the_window_no_numpy():
-    presenters = "lists.attention lists.search lists.audit hand.disputes what_if.presenter office.staff"
+    presenters = "lists.hands lists.search lists.audit hand.disputes what_if.presenter office.staff"
     presenters += " office.settings office.shift rules.editor rules.samples lists.export"
     script = "import sys\n" + "".join(f"import runtwice.ui.floor.{name}\n" for name in presenters.split())
     script += "assert 'PySide6' not in sys.modules\nimport runtwice.ui.floor.window\nassert 'numpy' not in sys.modules"

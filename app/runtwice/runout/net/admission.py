@@ -12,6 +12,8 @@ from runtwice.runout.net.protocol import VERSION, Hello, Join, Welcome
 
 
 class Admission:
+    """The host's admission checks a guest's code or seat token, and seats them."""
+
     def __init__(self, room: GameRoom, clock: Callable[[], float] = time.monotonic) -> None:
         self.code = new_code()
         self._room = room
@@ -42,7 +44,7 @@ class Admission:
 
 
 class JoinRequest:
-    """The guest's half: the answer to one `Hello`."""
+    """A join request is the guest's answer to one `Hello`."""
 
     def __init__(self, hello: Hello, code: str, name: str, token: str = "") -> None:
         self._key = key_of(code, hello.salt)

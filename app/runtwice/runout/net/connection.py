@@ -15,6 +15,8 @@ _LINGER_MS = 1000
 
 
 class Connection(QObject):
+    """A connection carries messages both ways, and closes when the other end is silent or floods it."""
+
     heard = Signal(object, object)  # this connection, and a Message or the RunTwiceError of a malformed one
     closed = Signal(object)  # this connection, once
 

@@ -19,7 +19,7 @@ _MOST_HOSTS = 8
 
 
 class DiscoveryResponder(QObject):
-    """The host's end."""
+    """The responder tells guests who ask on which port the game is."""
 
     def __init__(self, parent: QObject, scope: NetworkScope, game_port: int) -> None:
         super().__init__(parent)
@@ -38,7 +38,7 @@ class DiscoveryResponder(QObject):
 
 
 class HostFinder(QObject):
-    """The guest's end. It asks several times, as any one datagram may be lost."""
+    """The finder asks who is hosting, several times, as any one datagram may be lost."""
 
     found = Signal(object)  # a Place, once each
     finished = Signal()

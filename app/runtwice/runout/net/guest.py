@@ -26,6 +26,8 @@ _WORTH_ANOTHER_TRY = ("too-fast", "too-long")
 
 
 class Guest(GameSession):
+    """This session plays at somebody else's table."""
+
     def __init__(self, name: str, code: str, address: str, scope: NetworkScope) -> None:
         super().__init__()
         self._name, self.code, self._address = clean_name(name), read_code(code), address.strip()

@@ -22,6 +22,8 @@ MOST_UNSEATED = 16
 
 
 class Host(GameSession):
+    """This session deals the game, and serves it to the guests."""
+
     def __init__(self, name: str, target: int, scope: NetworkScope, chance: Random | None = None) -> None:
         super().__init__()
         self.room = GameRoom(target, chance)

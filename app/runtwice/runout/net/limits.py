@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 
 class RateLimit:
-    """At most `each` for one address, and `in_all` for all of them, in any `seconds`."""
+    """A rate limit allows `each` for one address, and `in_all` for all of them, in any `seconds`."""
 
     def __init__(self, each: int, in_all: int, seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
         self._each, self._in_all, self._seconds, self._clock = each, in_all, seconds, clock

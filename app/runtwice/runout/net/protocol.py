@@ -18,7 +18,7 @@ _Short: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]
 
 
 class Message(msgspec.Struct, frozen=True, tag=str.lower):
-    pass
+    """A message is tagged on the wire with its class's name, so that name cannot change."""
 
 
 class Ping(Message, frozen=True):
@@ -26,12 +26,16 @@ class Ping(Message, frozen=True):
 
 
 class Hello(Message, frozen=True):
+    """The host opens every connection with this."""
+
     version: int
     salt: _Short
     nonce: _Short
 
 
 class Join(Message, frozen=True):
+    """The guest asks for a seat, with proof of the code or of a seat's token."""
+
     name: _Short
     nonce: _Short
     code_proof: _Short
@@ -39,11 +43,15 @@ class Join(Message, frozen=True):
 
 
 class Welcome(Message, frozen=True):
+    """The host gives the guest a seat, and its token."""
+
     code_proof: _Short  # the host knows the code too
     token: _Short
 
 
 class Commit(Message, frozen=True):
+    """The guest commits two cards."""
+
     step: int
     cards: Cards
 
@@ -52,10 +60,14 @@ class Commit(Message, frozen=True):
 
 
 class Ready(Message, frozen=True):
+    """The guest has seen the showdown."""
+
     step: int
 
 
 class Table(Message, frozen=True):
+    """The host sends the guest's own view."""
+
     view: GameView
 
 
@@ -67,6 +79,8 @@ class Refused(Message, frozen=True):
 
 
 class Goodbye(Message, frozen=True):
+    """The host says why it is closing the connection."""
+
     code: _Short
     words: _Short
 
@@ -76,7 +90,7 @@ def encode(message: Message) -> bytes:
 
 
 class MessageReader:
-    """Cuts a stream into messages, and never holds more of one than its limit."""
+    """This reader cuts a stream into messages, and never holds more of one than its limit."""
 
     def __init__(self, kinds: Any, longest: int) -> None:
         self._decoder = msgspec.json.Decoder(kinds)

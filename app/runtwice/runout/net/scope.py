@@ -17,6 +17,8 @@ _ADDRESS = re.compile(r"([a-z0-9][a-z0-9.-]{0,252})(?::([0-9]{1,5}))?")
 
 
 class HostAddress(NamedTuple):
+    """An address says where a game is hosted."""
+
     host: str
     port: int
 
@@ -26,6 +28,8 @@ class HostAddress(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class NetworkScope:
+    """The scope is the local network or only this machine, with the port to use."""
+
     loopback: bool
     port: int
 

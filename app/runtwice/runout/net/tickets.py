@@ -14,6 +14,8 @@ _KEPT_FOR = 12 * 60 * 60
 
 
 class Ticket(msgspec.Struct, frozen=True):
+    """A ticket holds what a player needs to get a seat back."""
+
     code: str
     name: str
     address: str  # as it was typed: empty if the code alone found the host

@@ -40,6 +40,8 @@ _CORNERS = {
 
 
 class GameFelt(QWidget):
+    """This widget paints the oval, the seats and the board."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

@@ -17,6 +17,8 @@ _LIFT, _KEY_HEIGHT = 14, 22
 
 
 class HeldCard(QAbstractButton):
+    """This button is one card of the player's hand."""
+
     def __init__(self, key: str) -> None:
         super().__init__()
         self.card: Card | None = None
@@ -51,6 +53,8 @@ class HeldCard(QAbstractButton):
 
 
 class HeldCards(QWidget):
+    """This row shows the player's hand, and keeps which two cards are chosen."""
+
     changed = Signal()
 
     def __init__(self) -> None:

@@ -31,12 +31,16 @@ from runtwice.wording.tone import Tone
 
 
 class LobbyMode(IntEnum):
+    """The players share one device, host a game or join one."""
+
     HOT_SEAT = 0
     HOST = 1
     JOIN = 2
 
 
 class Lobby(QWidget):
+    """The lobby asks how to play and with whom."""
+
     submitted = Signal()
 
     def __init__(self) -> None:

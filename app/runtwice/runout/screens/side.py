@@ -1,17 +1,16 @@
 """The column beside the felt: the news, the scores and the cards that are gone."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from runtwice.core.cards import ACE, DECK, RANKS, SUITS, Card
 from runtwice.core.language import _
-from runtwice.runout.screens.words import News
 from runtwice.runout.view import GameView, PlayerView
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.theme import tone_colours
-from runtwice.ui.kit.widgets import painting
+from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.kit.widgets.cards import card_name, draw_card, draw_index
+from runtwice.ui.kit.widgets.painted_text import draw_banner
 from runtwice.ui.kit.widgets.painting import (
     BOLD,
     LEFT,
@@ -19,7 +18,6 @@ from runtwice.ui.kit.widgets.painting import (
     SEMIBOLD,
     draw_box,
     draw_text,
-    fitting_size,
     smooth_painter,
 )
 from runtwice.wording.tone import Tone
@@ -28,25 +26,21 @@ _MARGIN, _CAPTION = 14, 36
 
 
 class NewsBanner(QWidget):
+    """This banner says what is happening now."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.news = News("", "", Tone.PLAIN)
+        self.news = Announcement("", "", Tone.PLAIN)
         self.setFixedHeight(88)
 
-    def announce(self, news: News) -> None:
+    def announce(self, news: Announcement) -> None:
         self.news = news
-        self.setAccessibleName(f"{news.headline}. {news.detail}")
+        self.setAccessibleName(news.read_out)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        (foreground, fill), width = tone_colours(self.news.tone), self.width() - 36
         with smooth_painter(self) as painter:
-            draw_box(painter, QRectF(self.rect()), 12, fill, foreground, 1.5)
-            size = fitting_size(self.news.headline, width, 24, 15, BOLD)
-            draw_text(painter, QRectF(18, 11, width, 32), self.news.headline, size, foreground, BOLD, LEFT)
-            painter.setFont(painting.font(fitting_size(self.news.detail, width, 15, 13)))
-            painter.setPen(QColor(theme.current().text))
-            painter.drawText(QRectF(18, 42, width, 38), int(LEFT) | int(Qt.TextFlag.TextWordWrap), self.news.detail)
+            draw_banner(painter, QRectF(self.rect()), self.news)
 
 
 class _Panel(QWidget):
@@ -81,6 +75,8 @@ class _Panel(QWidget):
 
 
 class Scores(_Panel):
+    """This panel ranks the players by points."""
+
     def read_out(self, view: GameView) -> str:
         return ", ".join(f"{player.name} {player.score}" for player in view.players)
 
@@ -106,7 +102,7 @@ def _draw_score(painter: QPainter, box: QRectF, player: PlayerView, target: int)
 
 
 class SpentCards(_Panel):
-    """The whole deck, a suit to a row, with the cards that are out of play face up."""
+    """This panel shows the whole deck, a suit to a row, with the cards that are out of play face up."""
 
     def read_out(self, view: GameView) -> str:
         return _("Spent: {cards}").format(cards=", ".join(map(card_name, _spent(view))))

@@ -15,6 +15,7 @@ from runtwice.runout.screens.parts import big_button, rules_column, theme_button
 from runtwice.runout.screens.side import NewsBanner, Scores, SpentCards
 from runtwice.runout.session import GameSession
 from runtwice.runout.view import GameView
+from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, button, column, fill, holding, label, retitle, row, set_role
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.dialogs import Dialog, confirm
@@ -24,6 +25,8 @@ REVEAL_MS = 800  # before the turn, and again before the river
 
 
 class TableScreen(QWidget):
+    """This screen shows a session's game, and takes the player's moves."""
+
     leaving = Signal()
 
     def __init__(self, session: GameSession) -> None:
@@ -112,7 +115,7 @@ class TableScreen(QWidget):
         self.scores.show_view(view)
         self.spent.show_view(view)
         self.banner.announce(
-            words.News(_("Network trouble"), session.trouble, Tone.WARN) if session.trouble else words.news(view)
+            Announcement(_("Network trouble"), session.trouble, Tone.WARN) if session.trouble else words.news(view)
         )
         self._fill_tray(view)
         self._offer_moves(view)

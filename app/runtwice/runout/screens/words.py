@@ -1,18 +1,12 @@
 """What the table says, for any view."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from runtwice.core.language import _, listed, ngettext, sentence
 from runtwice.runout.game import FEWEST_PLAYERS, Phase
 from runtwice.runout.view import GameView, PlayerView
+from runtwice.ui.kit.notes import Announcement
 from runtwice.wording.tone import Tone
-
-
-class News(NamedTuple):
-    headline: str
-    detail: str
-    tone: Tone
 
 
 def rules() -> list[tuple[str, str]]:
@@ -44,49 +38,53 @@ def progress(view: GameView, code: str) -> str:
     return " · ".join(parts)
 
 
-def news(view: GameView) -> News:
+def news(view: GameView) -> Announcement:
     if view.phase is Phase.GATHERING:
         return _gathering(view)
     if view.phase is Phase.CHOOSING:
         return _choosing(view)
     if not view.winners:
-        return News(_("Cards up"), _("Here come the turn and the river."), Tone.ASKING)
+        return Announcement(_("Cards up"), _("Here come the turn and the river."), Tone.ASKING)
     if view.phase is Phase.OVER:
         headline = ngettext("{names} wins the game", "The win is shared", len(view.champions))
         detail = ngettext("First to {target}.", "{names} reach {target} together.", len(view.champions))
         facts = {"names": names(view.champions), "target": view.target}
-        return News(headline.format(**facts), detail.format(**facts), Tone.GOOD)
+        return Announcement(headline.format(**facts), detail.format(**facts), Tone.GOOD)
     if len(view.winners) > 1:
-        return News(_("A tie"), _("A point each to {names}.").format(names=names(view.winners)), Tone.GOOD)
-    return News(_("Point to {name}").format(name=names(view.winners)), sentence(view.winners[0].called), Tone.GOOD)
+        return Announcement(_("A tie"), _("A point each to {names}.").format(names=names(view.winners)), Tone.GOOD)
+    return Announcement(
+        _("Point to {name}").format(name=names(view.winners)), sentence(view.winners[0].called), Tone.GOOD
+    )
 
 
-def _gathering(view: GameView) -> News:
+def _gathering(view: GameView) -> Announcement:
     if len(view.players) < FEWEST_PLAYERS:
-        return News(_("Waiting for players"), _("Tell them the code. Up to five can join you."), Tone.ASKING)
+        return Announcement(_("Waiting for players"), _("Tell them the code. Up to five can join you."), Tone.ASKING)
     headline = _("{count} at the table").format(count=len(view.players))
-    return News(headline, _("{host} deals when everyone is in.").format(host=view.players[0].name), Tone.ASKING)
+    return Announcement(headline, _("{host} deals when everyone is in.").format(host=view.players[0].name), Tone.ASKING)
 
 
-def _choosing(view: GameView) -> News:
+def _choosing(view: GameView) -> Announcement:
     if view.me is None:
-        return News(_("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), Tone.WARN)
+        return Announcement(
+            _("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), Tone.WARN
+        )
     if view.choosing and len(view.hand) == 2:
-        return News(_("Your last two cards"), _("A new deal follows this runout."), Tone.ASKING)
+        return Announcement(_("Your last two cards"), _("A new deal follows this runout."), Tone.ASKING)
     if view.choosing:
-        return News(
+        return Announcement(
             _("Choose two cards"),
             _("{name}, they are spent whether you win or not.").format(name=view.me.name),
             Tone.ASKING,
         )
     if away := [player for player in view.awaited if not player.present]:
         headline = ngettext("{names} has dropped", "{count} players have dropped", len(away))
-        return News(
+        return Announcement(
             headline.format(names=names(away), count=len(away)),
             _("The table waits, unless the host plays on."),
             Tone.WARN,
         )
-    return News(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), Tone.ASKING)
+    return Announcement(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), Tone.ASKING)
 
 
 def standing(view: GameView, player: PlayerView) -> tuple[str, Tone]:

@@ -17,6 +17,8 @@ MOST_ROWS = 3
 
 @dataclass(frozen=True, slots=True)
 class SeatTag:
+    """A tag says a seat's state or its answer."""
+
     text: str
     short: str  # for a seat with little room
     tone: Tone
@@ -24,6 +26,8 @@ class SeatTag:
 
 @dataclass(frozen=True, slots=True)
 class CardSpot:
+    """A spot is one place for a card, and how it looks now."""
+
     slot: Slot
     card: Card | None = None
     lit: bool = False
@@ -34,6 +38,8 @@ class CardSpot:
 
 @dataclass(frozen=True, slots=True)
 class SeatSpot:
+    """This spot holds all that is shown at one seat."""
+
     number: int
     in_hand: bool = False
     name: str = ""
@@ -46,6 +52,8 @@ class SeatSpot:
 
 @dataclass(frozen=True, slots=True)
 class BoardRow:
+    """A row holds one run's cards, and who won on them."""
+
     title: str
     winner: str
     cards: tuple[CardSpot, ...]
@@ -53,6 +61,8 @@ class BoardRow:
 
 @dataclass(frozen=True, slots=True)
 class Felt:
+    """The felt holds the seats, boards and pots, ready to draw."""
+
     seats: tuple[SeatSpot, ...]
     shared: tuple[CardSpot, ...] = ()
     rows: tuple[BoardRow, ...] = ()
@@ -61,7 +71,7 @@ class Felt:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FeltMarks:
-    """What the moment adds to a hand."""
+    """These marks are what the moment adds to a hand: its cards so far, the cursor and what is lit."""
 
     slots: Sequence[Slot]
     cards: Mapping[Slot, Card]

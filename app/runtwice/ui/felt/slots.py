@@ -8,7 +8,7 @@ from runtwice.core.hand import Hand
 
 
 class Slot(NamedTuple):
-    """Where one card goes: in a seat's hand, in a run, or, with neither, on the shared board."""
+    """A slot is where one card goes: in a seat's hand, in a run, or, with neither, on the shared board."""
 
     seat: int
     run: int

@@ -20,7 +20,7 @@ from runtwice.wording.terms import role_name
 
 @dataclass(frozen=True, slots=True)
 class RoomStatus:
-    """What every screen needs to know of the ledger. It is read again every second."""
+    """This status is what every screen needs to know of the ledger. It is read again every second."""
 
     settings: Settings
     sample: bool
@@ -46,6 +46,8 @@ def read_room(ledger: Ledger) -> RoomStatus:
 
 @dataclass(slots=True)
 class Session:
+    """A session is one signed-in person's use of the ledger."""
+
     ledger: Ledger
     signer: Signer
     room: RoomStatus

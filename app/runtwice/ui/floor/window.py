@@ -25,7 +25,7 @@ POLL_EVERY = 1_000  # milliseconds between looks at the ledger
 
 
 class FloorWindow(QWidget):
-    """It never touches the ledger on its own thread, and never closes it."""
+    """The floor window never touches the ledger on its own thread, and never closes it."""
 
     def __init__(self, ledger: Ledger, *, at_table: bool = False, maintenance: Maintenance | None = None) -> None:
         super().__init__()

@@ -21,11 +21,15 @@ TICKED = "yes"
 
 
 class Remark(NamedTuple):
+    """A remark is a few words, and their tone."""
+
     words: str = ""
     tone: Tone = Tone.PLAIN
 
 
 class Ask(Enum):
+    """A field asks for one of these kinds of answer."""
+
     HEADING = auto()  # asks nothing
     LINE = auto()
     PARAGRAPH = auto()
@@ -40,6 +44,8 @@ class Ask(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Field:
+    """A field is one question on a form."""
+
     key: str  # the `where` of a service's error, so that the error can point at the field
     caption: str
     ask: Ask = Ask.LINE
@@ -51,7 +57,7 @@ class Field:
 
 
 class Answers(dict[str, str]):
-    """What is in each field, as text."""
+    """The answers are what is in each field, as text."""
 
     def __missing__(self, key: str) -> str:
         return ""
@@ -74,6 +80,8 @@ class Answers(dict[str, str]):
 
 @dataclass(frozen=True, slots=True)
 class Form:
+    """A form is its fields, and what to do with their answers."""
+
     title: str
     fields: Sequence[Field]
     action: str

@@ -12,6 +12,8 @@ from runtwice.wording.tone import Tone
 
 @dataclass(frozen=True, slots=True)
 class Printout:
+    """A printout is a PDF that can be saved."""
+
     title: str
     name: str  # for the file
     write: Callable[[Path], object]
@@ -19,7 +21,7 @@ class Printout:
 
 @dataclass(frozen=True, slots=True)
 class NoteAction:
-    """A button. Its target is a Form, a Printout, or something that its own page knows how to show."""
+    """An action is a note's button. Its target is a Form, a Printout, or something that its own page can show."""
 
     words: str
     target: object
@@ -28,6 +30,8 @@ class NoteAction:
 
 @dataclass(frozen=True, slots=True)
 class Note:
+    """A note is one card of text on a page."""
+
     heading: str = ""
     text: str = ""
     detail: str = ""  # in small print
@@ -40,6 +44,8 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    """A section is some notes under a title."""
+
     title: str
     notes: Sequence[Note]
     figure: str = ""
@@ -47,8 +53,23 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """A row is one item of a list."""
+
     key: Any
     title: str
     detail: str
     figure: str = ""
     tags: tuple[Remark, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Announcement:
+    """An announcement is a headline with a sentence under it, in a box of its tone."""
+
+    headline: str
+    words: str
+    tone: Tone
+
+    @property
+    def read_out(self) -> str:
+        return f"{self.headline}. {self.words}"

@@ -16,7 +16,7 @@ SUIT_COLOURS = {"s": "#15181c", "h": "#b81626", "d": "#0f55bf", "c": "#0a6a31"}
 
 @dataclass(frozen=True, slots=True)
 class Theme:
-    """`text`, `muted`, `good`, `warn`, `bad` and `focus` can be read on every surface and on every `_fill`."""
+    """A theme's `text`, `muted`, `good`, `warn`, `bad` and `focus` can be read on every surface and `_fill`."""
 
     name: str
     window: str

@@ -25,7 +25,7 @@ MOST_RECENT = 100
 
 
 class RoomFacts(NamedTuple):
-    """What the table needs to know of the room."""
+    """These facts are what the table needs to know of the room."""
 
     rule_sets: tuple[RuleSet, ...]
     supervisors: tuple[str, ...] | None  # None: the ledger has no staff, so a name is enough
@@ -33,12 +33,16 @@ class RoomFacts(NamedTuple):
 
 
 class Signature(NamedTuple):
+    """A signature is what a supervisor types at the table."""
+
     name: str
     pin: str = ""
     reason: str = ""
 
 
 class LedgerClient:
+    """This client opens the ledger when it is first needed, and calls the services for the table."""
+
     def __init__(self, location: str, patience: float = PATIENCE) -> None:
         self.location = location
         self._patience = patience

@@ -46,6 +46,8 @@ class TableView(Protocol):
 
 
 class TablePresenter:
+    """The presenter holds the table's state, and turns each input into the next screen."""
+
     def __init__(self, setup: TableSetup, storage: DraftStorage, client: LedgerClient, view: TableView) -> None:
         self.setup, self.storage, self.client, self._view = setup, storage, client, view
         self.calls = RetryingRunner(view.run, self.refresh)

@@ -38,7 +38,7 @@ def stored_draft(document: Any) -> Draft:
 
 
 class DraftStorage:
-    """Saving never holds up the window: a thread writes the latest of each file."""
+    """This storage never holds up the window: a worker writes the latest of each file."""
 
     def __init__(self, folder: Path, starter: Starter = at_once) -> None:
         self.folder = folder

@@ -40,6 +40,8 @@ _MAY_REPEAT = ("BackSpace", "Left", "Right", "Up", "Down")  # a held key must no
 
 
 class TableWindow(Canvas):
+    """The table window is the presenter's view, and runs its ledger work."""
+
     closed = Signal()
 
     def __init__(self, setup: TableSetup, storage: DraftStorage, client: LedgerClient, make_floor: MakeFloor) -> None:

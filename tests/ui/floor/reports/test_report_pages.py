@@ -4,8 +4,7 @@ import pytest
 from PySide6.QtCore import QDate, Qt
 
 from runtwice.books.settings import Settings
-from runtwice.ui.floor.pages.pairs import PairsAndHands, PairsPage
-from runtwice.ui.floor.pages.room_report import RoomReportPage
+from runtwice.ui.floor.pages.reports import PairsAndHands, PairsPage, RoomReportPage
 from runtwice.ui.floor.reports.period import LastDays
 from runtwice.ui.floor.session import open_session
 from runtwice.ui.kit.widgets.lists import ItemTable

@@ -18,6 +18,8 @@ _TALLEST = 0.68  # of its width
 
 
 class TablePicture(QWidget):
+    """This widget paints a stored hand on the felt."""
+
     def __init__(self) -> None:
         super().__init__()
         self._felt: Felt | None = None

@@ -9,7 +9,7 @@ from runtwice.core.language import _
 from runtwice.ui.felt.model import CardSpot, SeatSpot
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import tone_colours
-from runtwice.ui.kit.widgets.canvas import Drawing
+from runtwice.ui.kit.widgets.canvas import Drawing, drawn
 from runtwice.ui.kit.widgets.cards import CARD_SHAPE, card_name, draw_card
 from runtwice.ui.kit.widgets.painted_text import SMALLEST_AMOUNT, band, draw_amount
 from runtwice.ui.kit.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_pill, draw_text, text_width
@@ -20,27 +20,22 @@ _BUTTON = 18
 
 
 def seat_drawing(seat: SeatSpot) -> Drawing:
-    return PlayingSeat(seat) if seat.in_hand else EmptySeat(seat)
+    words = f"{seat_label(seat.number)} {seat.name}".strip()
+    return PlayingSeat(seat) if seat.in_hand else drawn(words, _draw_empty_seat, seat)
 
 
-@dataclass(frozen=True, slots=True)
-class EmptySeat:
-    seat: SeatSpot
-
-    @property
-    def words(self) -> str:
-        return f"{seat_label(self.seat.number)} {self.seat.name}".strip()
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colours = theme.current()
-        draw_box(painter, box, box.width() / 2, colours.raised, colours.edge, 1.5)
-        draw_text(painter, box, str(self.seat.number), 22, colours.text, SEMIBOLD)
-        if self.seat.button:
-            _draw_button(painter, QRectF(box.right() - _BUTTON, 0, _BUTTON, _BUTTON))
+def _draw_empty_seat(painter: QPainter, box: QRectF, seat: SeatSpot) -> None:
+    colours = theme.current()
+    draw_box(painter, box, box.width() / 2, colours.raised, colours.edge, 1.5)
+    draw_text(painter, box, str(seat.number), 22, colours.text, SEMIBOLD)
+    if seat.button:
+        _draw_button(painter, QRectF(box.right() - _BUTTON, 0, _BUTTON, _BUTTON))
 
 
 @dataclass(frozen=True, slots=True)
 class PlayingSeat:
+    """This drawing is of a seat that is in the hand."""
+
     seat: SeatSpot
 
     @property

@@ -1,7 +1,6 @@
 """The table as the dealer sees it: seat 1 at the left hand, and the rest clockwise."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from math import sqrt
 
 from PySide6.QtCore import QRectF, Qt
@@ -13,7 +12,7 @@ from runtwice.ui.felt.drawing.seats import draw_spot, seat_drawing
 from runtwice.ui.felt.model import CardSpot, Felt, SeatSpot
 from runtwice.ui.felt.slots import slot_name
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets.canvas import Element
+from runtwice.ui.kit.widgets.canvas import Element, drawn
 from runtwice.ui.kit.widgets.cards import CARD_SHAPE, card_name
 from runtwice.ui.kit.widgets.painted_text import SMALLEST_AMOUNT, band, draw_amount, draw_wrapped, wrapped_size
 from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, SEMIBOLD, draw_box, draw_text, text_width
@@ -38,61 +37,36 @@ _ROUND = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Cloth:
-    words = ""
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colours = theme.current()
-        draw_box(painter, box, box.height() / 2, colours.felt, colours.rail, _RAIL)
-        notch = QRectF(box.center().x() - _DEALER / 2 + 4, box.bottom() - 28, _DEALER - 8, 40)
-        draw_box(painter, notch, 10, colours.window)
-        draw_text(painter, band(notch, 4, 22), _("Dealer"), 13, colours.muted, SEMIBOLD)
+def _draw_cloth(painter: QPainter, box: QRectF) -> None:
+    colours = theme.current()
+    draw_box(painter, box, box.height() / 2, colours.felt, colours.rail, _RAIL)
+    notch = QRectF(box.center().x() - _DEALER / 2 + 4, box.bottom() - 28, _DEALER - 8, 40)
+    draw_box(painter, notch, 10, colours.window)
+    draw_text(painter, band(notch, 4, 22), _("Dealer"), 13, colours.muted, SEMIBOLD)
 
 
-@dataclass(frozen=True, slots=True)
-class BoardCard:
-    spot: CardSpot
-
-    @property
-    def words(self) -> str:
-        return card_name(self.spot.card) if self.spot.card else _("Empty place for a board card")
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        height = box.height() - 5
-        width = min(box.width() - 5, height * 0.88)
-        draw_spot(painter, QRectF((box.width() - width) / 2, 2.5, width, height), self.spot, on_felt=True)
+def _draw_board_card(painter: QPainter, box: QRectF, spot: CardSpot) -> None:
+    height = box.height() - 5
+    width = min(box.width() - 5, height * 0.88)
+    draw_spot(painter, QRectF((box.width() - width) / 2, 2.5, width, height), spot, on_felt=True)
 
 
-@dataclass(frozen=True, slots=True)
-class BoardLabel:
-    title: str
-    winner: str
-
-    @property
-    def words(self) -> str:
-        return f"{self.title} {self.winner}".strip()
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colours = theme.current()
-        if not self.winner:
-            draw_text(painter, box, self.title, 15, colours.on_felt_muted, SEMIBOLD, LEFT)
-            return
-        top = max(0, (box.height() - 58) / 2)
-        draw_text(painter, band(box, top, 18), self.title, 13, colours.on_felt_muted, SEMIBOLD, LEFT)
-        below = box.adjusted(0, top + 18, 0, 0)
-        seats = self.winner.partition(" · ")[0]
-        words = self.winner if wrapped_size(self.winner, box.width(), below.height(), 17, 13, SEMIBOLD) > 13 else seats
-        size = wrapped_size(words, box.width(), below.height(), 17, 13, SEMIBOLD)
-        draw_wrapped(painter, below, words, size, colours.on_felt, SEMIBOLD, Qt.AlignmentFlag.AlignTop)
+def _draw_board_label(painter: QPainter, box: QRectF, title: str, winner: str) -> None:
+    colours = theme.current()
+    if not winner:
+        draw_text(painter, box, title, 15, colours.on_felt_muted, SEMIBOLD, LEFT)
+        return
+    top = max(0, (box.height() - 58) / 2)
+    draw_text(painter, band(box, top, 18), title, 13, colours.on_felt_muted, SEMIBOLD, LEFT)
+    below = box.adjusted(0, top + 18, 0, 0)
+    seats = winner.partition(" · ")[0]
+    words = winner if wrapped_size(winner, box.width(), below.height(), 17, 13, SEMIBOLD) > 13 else seats
+    size = wrapped_size(words, box.width(), below.height(), 17, 13, SEMIBOLD)
+    draw_wrapped(painter, below, words, size, colours.on_felt, SEMIBOLD, Qt.AlignmentFlag.AlignTop)
 
 
-@dataclass(frozen=True, slots=True)
-class PotLine:
-    words: str
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        draw_amount(painter, box, self.words, int(box.height() - 6), theme.current().on_felt, CENTRE)
+def _draw_pots(painter: QPainter, box: QRectF, words: str) -> None:
+    draw_amount(painter, box, words, int(box.height() - 6), theme.current().on_felt, CENTRE)
 
 
 def felt_elements(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[Element]:
@@ -102,7 +76,7 @@ def felt_elements(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iter
     end = min(_WIDEST_SEAT, (area.width() - max(_NARROWEST_BOARD, area.width() * 0.54)) // 2)
     inset = min(tall / 2, 40) - _RAIL / 2
     cloth = area.adjusted(_CHAIR / 2 - _RAIL / 2, inset, _RAIL / 2 - _CHAIR / 2, -inset)
-    yield Element("cloth", cloth, Cloth(), behind=True)
+    yield Element("cloth", cloth, drawn("", _draw_cloth), behind=True)
 
     middle = area.adjusted(_CHAIR + 4, tall + 2, -_CHAIR - 4, -tall - 2)
     for seat, box in _seat_boxes(felt.seats, area, tall, end):
@@ -167,13 +141,15 @@ def _boards(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[E
     def card(spot: CardSpot, y: float) -> Element:
         name = slot_name(spot.slot)
         box = QRectF(left + spot.slot.place * wide, y, wide, tall)
-        return Element(name, box, BoardCard(spot), live(name))
+        words = card_name(spot.card) if spot.card else _("Empty place for a board card")
+        return Element(name, box, drawn(words, _draw_board_card, spot), live(name))
 
     yield from (card(spot, top + (rows - 1) * tall // 2) for spot in felt.shared)
     for place, row in enumerate(felt.rows):
         yield from (card(spot, top + place * tall) for spot in row.cards)
         box = QRectF(left + wide * FULL_BOARD + 8, top + place * tall, label - 8, tall)
-        yield Element(f"board-label-{place}", box, BoardLabel(row.title, row.winner))
+        said = drawn(f"{row.title} {row.winner}".strip(), _draw_board_label, row.title, row.winner)
+        yield Element(f"board-label-{place}", box, said)
     if felt.pots:
         words = next((w for w in felt.pots if text_width(w, SMALLEST_AMOUNT, BOLD) <= area.width()), felt.pots[-1])
-        yield Element("pots", QRectF(area.x(), top + rows * tall, area.width(), pots), PotLine(words))
+        yield Element("pots", QRectF(area.x(), top + rows * tall, area.width(), pots), drawn(words, _draw_pots, words))

@@ -24,6 +24,8 @@ from runtwice.wording.tone import Tone
 
 @dataclass(frozen=True, slots=True)
 class HandDetails:
+    """These details are a hand's record and its patrons, with what the floor can do about it."""
+
     session: Session
     record: HandRecord
     patrons: dict[str, Patron | None]  # by dispute

@@ -11,6 +11,8 @@ _MOST_NAMED = 6
 
 
 class ExportOptions(NamedTuple):
+    """These options say how to write an export."""
+
     format: Format
     anonymise: bool
 

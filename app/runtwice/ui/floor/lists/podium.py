@@ -14,7 +14,7 @@ from runtwice.services.podium import (
     contact_in_words,
     resolve,
 )
-from runtwice.ui.floor.lists.rows import concern_tag
+from runtwice.ui.floor.lists.hands import concern_tag
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Ask, Field, Form, Remark
 from runtwice.ui.kit.notes import Row

@@ -12,7 +12,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import text
 from runtwice.services.hands import count_hands, list_hands
 from runtwice.services.house_rules import rule_sets
-from runtwice.ui.floor.lists.rows import hand_row
+from runtwice.ui.floor.lists.hands import hand_row
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, moment_field
 from runtwice.ui.kit.notes import Row
@@ -98,6 +98,8 @@ def _period(answers: Answers, settings: Settings, now: datetime) -> tuple[dateti
 
 @dataclass(frozen=True, slots=True)
 class SearchResults:
+    """These results are one page of a search."""
+
     wanted: Search
     rows: Sequence[Row]
     last: Listing | None  # None if there are no more

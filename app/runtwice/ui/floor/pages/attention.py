@@ -3,7 +3,7 @@
 from functools import partial
 
 from runtwice.core.language import _
-from runtwice.ui.floor.lists.attention import needing_attention, summary
+from runtwice.ui.floor.lists.hands import needing_attention, summary
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Row
@@ -12,6 +12,8 @@ from runtwice.ui.kit.widgets.lists import RowList
 
 
 class AttentionPage(Page):
+    """This page lists the hands that need a supervisor."""
+
     live = True
 
     def __init__(self, session: Session) -> None:

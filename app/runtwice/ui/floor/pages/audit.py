@@ -3,23 +3,29 @@
 from functools import partial
 from pathlib import Path
 
+from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.formats.histories.audit import Audit
 from runtwice.formats.histories.files import HISTORY_SUFFIXES
+from runtwice.ui.floor.hand.sections import verdict
 from runtwice.ui.floor.lists.audit import audit_summary, read_history
-from runtwice.ui.floor.pages.audited_hand import AuditedPage
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_file
+from runtwice.ui.floor.widgets.hand_view import HandView
 from runtwice.ui.kit.form import Remark
-from runtwice.ui.kit.notes import Row
-from runtwice.ui.kit.widgets.basics import Banner, button
+from runtwice.ui.kit.notes import Note, Row
+from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, label
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.ui.kit.widgets.tasks import with_progress
+from runtwice.wording.terms import dotted
+from runtwice.wording.tone import Tone
 
 
 class AuditPage(Page):
+    """This page lists the hands of another room's history."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._summary = Banner()
@@ -54,3 +60,19 @@ class AuditPage(Page):
             self.opened.emit(AuditedPage(self.session, audit, audit.hand))
         else:
             tell(self, _("Not judged"), audit.summary)
+
+
+class AuditedPage(Page):
+    """This page shows a hand from another room's history, beside what its operator paid."""
+
+    def __init__(self, session: Session, audit: Audit, hand: Hand) -> None:
+        super().__init__(session)
+        title = _("Paid as RunTwice would pay it") if audit.matches else _("Paid differently")
+        finding = Note(title, "\n".join(audit.explained()), audit.note, tone=Tone.GOOD if audit.matches else Tone.BAD)
+        view = HandView()
+        view.show_hand(hand, audit.result, [finding, verdict(hand, audit.result)])
+        self.first_focus = view.tabs
+
+        place = _("{file}, line {line:,}").format(file=audit.file, line=audit.line)
+        names = OneLine(dotted(audit.site, audit.id), "heading"), OneLine(dotted(hand.game_label, place), "muted")
+        self.lay_out(self.back_bar(column(*names, spacing=0), label(_("Not in the ledger: read only"), "warn")), view)

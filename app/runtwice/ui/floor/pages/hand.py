@@ -9,8 +9,7 @@ from runtwice.books.record import Concern
 from runtwice.books.statement import Statement
 from runtwice.core.language import _
 from runtwice.ui.floor.hand.details import HandDetails, read_details
-from runtwice.ui.floor.hand.dispute_forms import dispute_form
-from runtwice.ui.floor.hand.disputes import dispute_sections
+from runtwice.ui.floor.hand.disputes import dispute_form, dispute_sections
 from runtwice.ui.floor.hand.forms import void_form
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page
@@ -25,6 +24,8 @@ from runtwice.wording.terms import dotted, status_name
 
 
 class HandPage(Page):
+    """This page shows a hand of the ledger's, and offers what can be done about it."""
+
     live = True
 
     def __init__(self, session: Session, name: str) -> None:

@@ -26,6 +26,8 @@ _PATIENCE = 700  # milliseconds before a page says that it is waiting
 
 
 class Page(QWidget):
+    """A page loads in the background, says when that fails, and tries again."""
+
     hand_chosen = Signal(str)  # its id
     opened = Signal(QWidget)  # a page that covers this one
     left = Signal()  # to go back to the page that this one covers

@@ -18,6 +18,8 @@ _ROWS_IN_VIEW = 3.5  # half a row shows that there are more
 
 
 class PodiumPage(Page):
+    """This page shows every table of a room, its floor calls and its conflicts."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._seen: Podium | None = None

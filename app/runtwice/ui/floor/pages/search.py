@@ -23,6 +23,8 @@ _TYPING_PAUSE = 200  # milliseconds
 
 
 class SearchPage(Page):
+    """This page finds hands by their filters."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._found: SearchResults | None = None

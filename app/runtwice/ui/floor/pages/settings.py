@@ -19,6 +19,8 @@ from runtwice.wording.tone import Tone
 
 
 class SettingsPage(Page):
+    """This page shows and saves the room's settings."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._form, self._outcome = FormView(columns=2), Banner()

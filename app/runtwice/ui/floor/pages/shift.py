@@ -29,6 +29,8 @@ from runtwice.wording.shift import shift_cells, shift_headings
 
 
 class ShiftPage(Page):
+    """This page totals one gaming day, by table and dealer."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.report: ShiftReport | None = None

@@ -17,6 +17,8 @@ from runtwice.wording.terms import dotted, role_name
 
 
 class StaffPage(Page):
+    """This page lists the staff, and the log of changes."""
+
     live = True
 
     def __init__(self, session: Session) -> None:

@@ -26,6 +26,8 @@ from runtwice.wording.tone import Tone
 
 
 class WhatIfPage(Page):
+    """This page tries a hand another way, and can post that as a correction."""
+
     def __init__(self, session: Session, record: HandRecord) -> None:
         super().__init__(session)
         self._what_if = WhatIf(session, record)

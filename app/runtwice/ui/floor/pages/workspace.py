@@ -22,13 +22,13 @@ from runtwice.ui.kit.widgets.basics import fill, row, scroll_by_touch
 
 
 def _room_report(session: Session) -> Page:
-    from runtwice.ui.floor.pages.room_report import RoomReportPage  # it loads numpy, which most visits never need
+    from runtwice.ui.floor.pages.reports import RoomReportPage
 
     return RoomReportPage(session)
 
 
 def _pairs(session: Session) -> Page:
-    from runtwice.ui.floor.pages.pairs import PairsPage
+    from runtwice.ui.floor.pages.reports import PairsPage
 
     return PairsPage(session)
 
@@ -49,6 +49,8 @@ def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
 
 
 class Workspace(QStackedWidget):
+    """A workspace holds the pages of whoever is signed in."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session

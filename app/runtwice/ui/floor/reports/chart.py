@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 
 class Series(Enum):
-    """Blue, amber and grey, which colour-blind readers can tell apart. None of them means good or bad."""
+    """A series has one of three colours that colour-blind readers can tell apart. None means good or bad."""
 
     BLUE = auto()
     AMBER = auto()
@@ -14,6 +14,8 @@ class Series(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Segment:
+    """A segment is one series' part of a bar."""
+
     series: Series
     length: float  # as a share of the chart's width
     words: str = ""  # written on it, if there is room
@@ -21,6 +23,8 @@ class Segment:
 
 @dataclass(frozen=True, slots=True)
 class Bar:
+    """A bar is one line of a chart."""
+
     name: str
     segments: tuple[Segment, ...]
     figure: str  # written after it
@@ -29,6 +33,8 @@ class Bar:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
+    """A chart is a title, its bars and their legend."""
+
     title: str
     bars: tuple[Bar, ...]
     legend: tuple[tuple[Series, str], ...] = ()

@@ -20,6 +20,8 @@ _ROOM_FOR_WORDS = 0.15  # a thinner part of a bar has its figure written beside 
 
 @dataclass(frozen=True, slots=True)
 class ChanceLine:
+    """This line gives one seat's equity and outs in one pot."""
+
     who: str
     cards: tuple[Card, ...]
     equity: str
@@ -29,12 +31,16 @@ class ChanceLine:
 
 @dataclass(frozen=True, slots=True)
 class PotLines:
+    """These lines give the chances of every seat in one pot."""
+
     title: str
     lines: tuple[ChanceLine, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """A comparison sets one run against several, in two charts."""
+
     taken: Chart
     spread: Chart
     notes: tuple[str, ...]

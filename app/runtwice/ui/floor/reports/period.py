@@ -10,6 +10,8 @@ from runtwice.core.language import _
 
 @dataclass(frozen=True, slots=True)
 class LastDays:
+    """This period ends with today."""
+
     days: int | None  # today among them; None for the whole ledger
 
     def search(self, settings: Settings, now: datetime) -> Search:
@@ -21,6 +23,8 @@ class LastDays:
 
 @dataclass(frozen=True, slots=True)
 class BetweenDays:
+    """This period runs from one gaming day to another."""
+
     first: date
     last: date  # included
 

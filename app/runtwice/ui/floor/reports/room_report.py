@@ -1,21 +1,15 @@
 """What the room report's page shows. No Qt."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from runtwice.analysis.room_report import RunCounts
 from runtwice.core.language import _
 from runtwice.ui.floor.reports.chart import Bar, Chart, Segment, Series
+from runtwice.ui.kit.notes import Note
 from runtwice.wording.percent import percent
 
 
-class Headline(NamedTuple):
-    caption: str
-    figure: str
-    detail: str
-
-
-def headlines(room: RunCounts) -> list[Headline]:
+def headlines(room: RunCounts) -> list[Note]:
     figures = (
         (_("Run more than once"), room.run_again, room.hands, _("{part:,} of {whole:,} hands entered")),
         (_("That split the pot"), room.split, room.run_again, _("{part:,} of {whole:,} hands run more than once")),
@@ -27,7 +21,7 @@ def headlines(room: RunCounts) -> list[Headline]:
         ),
     )
     return [
-        Headline(caption, percent(part / whole, 0) if whole else "–", detail.format(part=part, whole=whole))
+        Note(caption, figure=percent(part / whole, 0) if whole else "–", detail=detail.format(part=part, whole=whole))
         for caption, part, whole, detail in figures
     ]
 

@@ -13,6 +13,8 @@ from runtwice.ui.kit.form import Answers, first_answers
 
 
 class HandReader:
+    """This reader makes a hand from the answers on the what-if form."""
+
     def __init__(self, hand: Hand, given: Answers, *, paid: bool) -> None:
         self._hand = hand
         self._was = first_answers(hand_form.hand_fields(hand, given, paid=paid))

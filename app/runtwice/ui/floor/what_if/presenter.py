@@ -27,12 +27,16 @@ from runtwice.wording.tone import Tone
 
 
 class WhatIfMode(Enum):
+    """The floor can change the hand, award amounts, or say what was really pushed."""
+
     CHANGE = auto()
     AWARD = auto()
     PUSHED = auto()
 
 
 class ComparisonRow(NamedTuple):
+    """This row gives one seat's old and new payout."""
+
     seat: str
     before: str
     after: str
@@ -41,6 +45,8 @@ class ComparisonRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class WhatIfResult:
+    """This result says what the answers so far would pay."""
+
     note: Note
     lines: tuple[ComparisonRow, ...] = ()  # the first holds the headings
     debts: tuple[str, ...] = ()
@@ -52,6 +58,8 @@ class WhatIfResult:
 
 
 class WhatIf:
+    """This presenter gives the what-if page its fields, and what comes of their answers."""
+
     def __init__(self, session: Session, record: HandRecord) -> None:
         self._desk, self._record = session, record
         self.paid = record.paid is not None

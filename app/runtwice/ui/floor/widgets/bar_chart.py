@@ -25,6 +25,8 @@ def _colours(series: Series) -> tuple[str, str]:
 
 
 class BarChart(QWidget):
+    """This widget paints a `Chart`."""
+
     def __init__(self, chart: Chart) -> None:
         super().__init__()
         self.chart = chart

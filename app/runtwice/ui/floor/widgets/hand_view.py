@@ -17,6 +17,8 @@ from runtwice.ui.kit.widgets.note_view import NotesView
 
 
 class HandView(QWidget):
+    """This widget shows a hand's felt, rules, arithmetic, odds and payouts."""
+
     pressed = Signal(object)  # a Deed
 
     def __init__(self, more_tabs: Iterable[NotesView] = ()) -> None:

@@ -10,7 +10,7 @@ _ACTIVITY = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Whe
 
 
 class IdleWatch(QObject):
-    """A dealer's taps on the table window, in the same program, do not count."""
+    """This watch signals when its window is idle. A dealer's taps on the table window do not count."""
 
     idle = Signal()
 

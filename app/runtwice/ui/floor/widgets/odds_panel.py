@@ -35,7 +35,7 @@ EQUITY_WIDTH, CAPTION_WIDTH = 88, 128
 
 
 class OddsPanel(LoadingPanel[HandOdds]):
-    """It counts only once it is on show: most hands are opened for something else."""
+    """This panel counts the odds only once it is on show: most hands are opened for something else."""
 
     def __init__(self) -> None:
         super().__init__(_("Counting the boards…"), _odds_view)
@@ -92,7 +92,7 @@ def _outs(caption: str, cards: Sequence[Card]) -> QLayout:
 
 
 class RunsCompared(QWidget):
-    """One run against as many as were agreed, or against two."""
+    """This panel sets one run against as many as were agreed, or against two."""
 
     def __init__(self, found: HandOdds) -> None:
         super().__init__()

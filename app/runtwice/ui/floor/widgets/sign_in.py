@@ -23,6 +23,8 @@ from runtwice.wording.tone import Tone
 
 
 class SignInPanel(QWidget):
+    """This panel takes a name and a PIN, and opens a session."""
+
     admitted = Signal(object)  # a Desk
 
     def __init__(self, ledger: Ledger, *, offers_first_manager: bool) -> None:

@@ -15,6 +15,8 @@ from runtwice.wording.tone import Tone
 
 
 class TopBar(QWidget):
+    """This bar names the room and who is signed in, and shows waiting calls and any trouble."""
+
     def __init__(self, lock: Callable[[], object], back_to_table: Callable[[], object] | None) -> None:
         super().__init__()
         self._room, self._who = OneLine("", "muted"), OneLine("", "muted")

@@ -117,7 +117,7 @@ def paragraph(words: str = "", role: LabelRole = "") -> QLabel:
 
 
 class OneLine(QLabel):
-    """Ends in … where there is no room."""
+    """This label ends in … where there is no room."""
 
     def __init__(self, words: str = "", role: LabelRole = "") -> None:
         super().__init__()
@@ -138,7 +138,7 @@ class OneLine(QLabel):
 
 
 class Banner(QLabel):
-    """Takes no room while it has nothing to say."""
+    """A banner shows a remark, and takes no room while it has none."""
 
     def __init__(self) -> None:
         super().__init__(wordWrap=True)
@@ -156,8 +156,9 @@ class Banner(QLabel):
         QApplication.sendEvent(self, QEvent(QEvent.Type.StyleChange))  # or it keeps the last tone's padding
         self.setVisible(bool(remark.words))
 
-    def say_error(self, error: RunTwiceError, fields: Iterable[Field] = ()) -> None:
-        self.say(Remark(explained(error, fields), Tone.BAD))
+    def say_error(self, error: RunTwiceError, fields: Iterable[Field] | None = None) -> None:
+        """With no fields to name, it says where the error itself puts the fault: a file and a line, say."""
+        self.say(Remark(str(error) if fields is None else explained(error, fields), Tone.BAD))
 
     def clear(self) -> None:
         self.say(Remark())
@@ -193,7 +194,7 @@ def scroll_by_touch(area: QAbstractScrollArea) -> None:
 
 
 class Scrolling(QScrollArea):
-    """Text wraps to its width. It scrolls sideways only for a figure too wide to fit, which must never be cut."""
+    """This area wraps text to its width. It scrolls sideways only for a figure, which must never be cut."""
 
     def __init__(self, content: QWidget | None = None) -> None:
         super().__init__(widgetResizable=True)

@@ -1,7 +1,7 @@
 """Shows a list of elements as real widgets, and repaints only those that changed."""
 
-from collections.abc import Iterable
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol, TypeVarTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QPixmapCache
@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.painting import picture_for, smooth_painter
 
+_Facts = TypeVarTuple("_Facts")
+
 
 class Drawing(Protocol):
-    """A frozen value, so that two equal drawings look the same."""
+    """A drawing is a frozen value, so that two equal ones look the same."""
 
     @property
     def words(self) -> str:
@@ -21,7 +23,23 @@ class Drawing(Protocol):
     def paint(self, painter: QPainter, box: QRectF) -> None: ...
 
 
+class _DrawnBy(NamedTuple):
+    words: str
+    draw: Callable[..., object]
+    facts: tuple[object, ...]
+
+    def paint(self, painter: QPainter, box: QRectF) -> None:
+        self.draw(painter, box, *self.facts)
+
+
+def drawn(words: str, draw: Callable[[QPainter, QRectF, *_Facts], object], *facts: *_Facts) -> Drawing:
+    """A drawing that is one function of a few values."""
+    return _DrawnBy(words, draw, facts)
+
+
 class Element(NamedTuple):
+    """An element is a drawing with its name and its place on a canvas."""
+
     name: str
     box: QRectF
     drawing: Drawing
@@ -88,6 +106,8 @@ class _Label(QLabel):
 
 
 class Canvas(QWidget):
+    """A canvas gives each element a widget, so that it can be tapped and read out."""
+
     tapped = Signal(str)
 
     def __init__(self) -> None:

@@ -23,6 +23,8 @@ MOST_CARDS = 6
 
 
 class CardBox(QPushButton):
+    """This button shows some cards, and opens the deck to change them."""
+
     changed = Signal()
 
     def __init__(self, hint: str, used: Callable[[], Collection[Card]]) -> None:

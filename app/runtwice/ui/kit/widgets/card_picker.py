@@ -14,6 +14,8 @@ from runtwice.ui.kit.widgets.painting import draw_box, picture_for
 
 
 class CardButton(QAbstractButton):
+    """This button is one card of the picker."""
+
     def __init__(self, card: Card) -> None:
         super().__init__()
         self.card = card
@@ -46,6 +48,8 @@ class CardButton(QAbstractButton):
 
 
 class CardPicker(QWidget):
+    """The picker lays out the whole deck."""
+
     picked = Signal(object)  # a Card
 
     def __init__(self) -> None:

@@ -106,7 +106,7 @@ def card_name(card: Card) -> str:
 
 
 class CardRow(QWidget):
-    """Cards side by side. If any are lit, the others are dimmed."""
+    """This widget shows cards side by side. If any are lit, the others are dimmed."""
 
     def __init__(self, cards: Sequence[Card] = (), height: int = 56, lit: Collection[Card] = ()) -> None:
         super().__init__()

@@ -14,7 +14,7 @@ _open: set[QDialog] = set()  # one with no parent would be collected at once
 
 
 class Dialog(QDialog):
-    """A titled dialog that deletes itself when it closes."""
+    """This dialog has a title, follows its window's scale, and deletes itself when it closes."""
 
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)

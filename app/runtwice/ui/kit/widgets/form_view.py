@@ -14,6 +14,8 @@ from runtwice.ui.kit.widgets.inputs import Control, control_for
 
 
 class FormView(QWidget):
+    """This widget lays out fields, and holds their answers."""
+
     changed = Signal()
 
     def __init__(self, fields: Sequence[Field] = (), columns: int = 1) -> None:

@@ -30,6 +30,8 @@ _ISO_MINUTES = "yyyy-MM-ddTHH:mm"
 
 @dataclass(frozen=True, slots=True)
 class Control:
+    """A control is a field's widget, with a way to get and set its answer."""
+
     widget: QWidget
     get: Callable[[], str]
     set: Callable[[str], Any]
@@ -37,6 +39,8 @@ class Control:
 
 
 class ChoiceBox(QComboBox):
+    """This drop-down's choices are answers, each with its words."""
+
     def __init__(self, name: str = "", choices: Mapping[str, str] | None = None) -> None:
         super().__init__(maxVisibleItems=8, minimumContentsLength=4)
         self.setAccessibleName(name)
@@ -76,7 +80,7 @@ class ChoiceBox(QComboBox):
 
 
 class MomentBox(QDateTimeEdit):
-    """Shows the room's clock, so this computer's zone and its clock changes are kept out of it."""
+    """This box shows the room's clock, so this computer's zone and its clock changes are kept out of it."""
 
     def __init__(self, shape: str = "yyyy-MM-dd  HH:mm") -> None:
         super().__init__(calendarPopup=True)

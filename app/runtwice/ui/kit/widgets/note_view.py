@@ -32,6 +32,8 @@ _LONGEST_LARGE_FIGURE = 10
 
 
 class NoteCard(QWidget):
+    """This widget draws one note."""
+
     def __init__(
         self, note: Note, pressed: Callable[[NoteAction], object] | None = None, actions_in_a_row: int = 2
     ) -> None:
@@ -84,6 +86,8 @@ def _buttons(actions: Sequence[NoteAction], pressed: Callable[[NoteAction], obje
 
 
 class NotesView(Scrolling):
+    """This area scrolls through sections of notes."""
+
     pressed = Signal(object)  # a Deed
 
     def __init__(self, name: str, *, narrow: bool = False) -> None:

@@ -6,10 +6,15 @@ from functools import lru_cache
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextOption
 
-from runtwice.ui.kit.widgets.painting import BOLD, LEFT, REGULAR, draw_text, fitting_size, font, text_width
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.notes import Announcement
+from runtwice.ui.kit.theme import tone_colours
+from runtwice.ui.kit.widgets.painting import BOLD, LEFT, REGULAR, draw_box, draw_text, fitting_size, font, text_width
+from runtwice.wording.tone import Tone
 
 SMALLEST_AMOUNT = 20
 GAP = 8
+BANNER_TEXT = 15  # the size of the sentence under a headline
 
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 
@@ -68,6 +73,14 @@ def draw_wrapped(
     painter.setFont(font(pixels, weight))
     painter.setPen(QColor(colour))
     painter.drawText(box, _cites_unbroken(words), option)
+
+
+def draw_banner(painter: QPainter, box: QRectF, said: Announcement) -> None:
+    colours, inner, (foreground, fill) = theme.current(), box.adjusted(14, 6, -14, -8), tone_colours(said.tone)
+    draw_box(painter, box, 12, *((colours.panel, colours.line) if said.tone is Tone.PLAIN else (fill, foreground)), 2)
+    size = fitting_size(said.headline, inner.width(), 26, 16, BOLD)
+    draw_text(painter, band(inner, 0, 34), said.headline, size, foreground, BOLD, LEFT)
+    draw_wrapped(painter, inner.adjusted(0, 34, 0, 0), said.words, BANNER_TEXT, colours.text)
 
 
 def _cites_unbroken(words: str) -> str:

@@ -24,6 +24,8 @@ from runtwice.ui.table.draft.winners import declared_run
 
 
 class Need(Enum):
+    """The hand needs one of these next."""
+
     STATUS = auto()
     SEATS = auto()  # more seats, or the street that says they are all in
     MIDDLE = auto()
@@ -41,7 +43,7 @@ class Need(Enum):
 
 
 class Evaluation:
-    """It builds the hand and asks `check` and `settle`. It divides no money itself."""
+    """An evaluation builds a draft's hand and asks `check` and `settle`. It divides no money itself."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft

@@ -9,6 +9,8 @@ MOST_STEPS = 500
 
 
 class UndoHistory:
+    """The history holds the draft, with those before and after it."""
+
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.past: list[Draft] = []

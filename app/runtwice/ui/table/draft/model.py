@@ -15,7 +15,7 @@ from runtwice.ui.felt.slots import Slot
 
 
 class DraftField(StrEnum):
-    """What the dealer can open, in place of the question that would come next."""
+    """The dealer can open one of these, in place of the question that would come next."""
 
     SEAT = "seat"
     DEAD = "dead"
@@ -33,18 +33,22 @@ class DraftField(StrEnum):
 
 
 class Focus(NamedTuple):
+    """The focus is the field that the dealer has open."""
+
     field: DraftField
     number: int = 0  # the seat, or the place of a pot in the middle
 
 
 class Answer(NamedTuple):
+    """An answer is one seat's yes or no."""
+
     seat: int
     yes: bool
     from_pot: int  # the question was about this pot and all the later ones
 
 
 class Call(NamedTuple):
-    """A result that the dealer declared. It counts only where exactly these seats contend."""
+    """A call is a result that the dealer declared. It counts only where exactly these seats contend."""
 
     run: int
     half: Half
@@ -58,6 +62,8 @@ Stakes: TypeAlias = tuple[int, tuple[tuple[Cents, tuple[int, ...]], ...]]
 
 @dataclass(frozen=True, slots=True)
 class Consent:
+    """The consent holds what the players were asked, and their answers."""
+
     stakes: Stakes | None = None  # what was put to the players
     answers: tuple[Answer, ...] = ()
     from_pot: int = 1  # the first pot on offer
@@ -67,12 +73,16 @@ class Consent:
 
 @dataclass(frozen=True, slots=True)
 class Approval:
+    """An approval is the floor's ruling, tied to the hand as the floor saw it."""
+
     ruling: FloorRuling
     of: str  # the money and the consent that the floor saw
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Draft:
+    """A draft is the hand that the dealer is entering."""
+
     setup: TableSetup
     id: str
     began: datetime | None = None

@@ -21,6 +21,8 @@ _KEY_SIGNS = {ENTER: "⏎", "Escape": "Esc", "Delete": "Del", "Left": "←", "Ri
 
 @dataclass(frozen=True, slots=True)
 class ButtonDrawing:
+    """This drawing is of a button, with its key in the corner."""
+
     label: str
     key: str = ""
     tone: Tone = Tone.PLAIN

@@ -1,14 +1,13 @@
 """Under the table: the question, and whatever answers it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from runtwice.core.language import _
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets.canvas import Element
+from runtwice.ui.kit.widgets.canvas import Drawing, Element, drawn
 from runtwice.ui.kit.widgets.painted_text import (
     SMALLEST_AMOUNT,
     band,
@@ -29,63 +28,40 @@ KEY_GAP = 4
 _QUESTION, _HINT = 21, 14
 
 
-@dataclass(frozen=True, slots=True)
-class QuestionDrawing:
-    question: str
-    hint: str
-    warning: bool
-
-    @property
-    def words(self) -> str:
-        return f"{self.question} {self.hint}".strip()
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colours, width = theme.current(), box.width()
-        foreground = colours.warn if self.warning else colours.muted
-        hint_size = wrapped_size(self.hint, width, box.height() - 24, _HINT + self.warning, 12)
-        hint = min(box.height() - 22, wrapped_height(self.hint, width, hint_size))
-        size = wrapped_size(self.question, width, box.height() - hint, _QUESTION, 14, BOLD)
-        question = wrapped_height(self.question, width, size, BOLD)
-        top = max(0, (box.height() - question - hint) / 2)
-        draw_wrapped(painter, band(box, top, question), self.question, size, colours.text, BOLD)
-        draw_wrapped(painter, band(box, top + question, hint), self.hint, hint_size, foreground)
+def question_drawing(question: str, hint: str = "", warning: bool = False) -> Drawing:
+    return drawn(f"{question} {hint}".strip(), _draw_question, question, hint, warning)
 
 
-@dataclass(frozen=True, slots=True)
-class AmountDrawing:
-    words: str
-    wrong: bool
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colours = theme.current()
-        draw_box(painter, box, 9, colours.panel, colours.bad if self.wrong else colours.focus, 2)
-        draw_amount(painter, box.adjusted(12, 0, -12, 0), self.words, 32, colours.text, RIGHT)
-
-
-@dataclass(frozen=True, slots=True)
-class TotalDrawing:
-    item: ListItem
-
-    @property
-    def words(self) -> str:
-        return _("{seat} gets {amount} in all").format(seat=self.item.title, amount=self.item.amount)
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colours, inner = theme.current(), box.adjusted(8, 0, -8, 0)
-        draw_box(painter, box, 12, colours.panel)
-        figure = max(SMALLEST_AMOUNT, min(32, int(box.height() - 40)))
-        top = (box.height() - figure - 28) / 2
-        size = fitting_size(self.item.title, inner.width(), 17, 14, SEMIBOLD)
-        draw_text(painter, band(inner, top, 22), self.item.title, size, colours.muted, SEMIBOLD)
-        draw_amount(painter, band(inner, top + 20, figure + 8), self.item.amount, figure, colours.text, CENTRE)
+def _draw_question(painter: QPainter, box: QRectF, question: str, hint: str, warning: bool) -> None:
+    colours, width = theme.current(), box.width()
+    foreground = colours.warn if warning else colours.muted
+    hint_size = wrapped_size(hint, width, box.height() - 24, _HINT + warning, 12)
+    below = min(box.height() - 22, wrapped_height(hint, width, hint_size))
+    size = wrapped_size(question, width, box.height() - below, _QUESTION, 14, BOLD)
+    above = wrapped_height(question, width, size, BOLD)
+    top = max(0, (box.height() - above - below) / 2)
+    draw_wrapped(painter, band(box, top, above), question, size, colours.text, BOLD)
+    draw_wrapped(painter, band(box, top + above, below), hint, hint_size, foreground)
 
 
-@dataclass(frozen=True, slots=True)
-class CaptionDrawing:
-    words: str
+def _draw_entry(painter: QPainter, box: QRectF, words: str, wrong: bool) -> None:
+    colours = theme.current()
+    draw_box(painter, box, 9, colours.panel, colours.bad if wrong else colours.focus, 2)
+    draw_amount(painter, box.adjusted(12, 0, -12, 0), words, 32, colours.text, RIGHT)
 
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        draw_text(painter, box, self.words.upper(), 13, theme.current().muted, BOLD, LEFT)
+
+def _draw_total(painter: QPainter, box: QRectF, item: ListItem) -> None:
+    colours, inner = theme.current(), box.adjusted(8, 0, -8, 0)
+    draw_box(painter, box, 12, colours.panel)
+    figure = max(SMALLEST_AMOUNT, min(32, int(box.height() - 40)))
+    top = (box.height() - figure - 28) / 2
+    size = fitting_size(item.title, inner.width(), 17, 14, SEMIBOLD)
+    draw_text(painter, band(inner, top, 22), item.title, size, colours.muted, SEMIBOLD)
+    draw_amount(painter, band(inner, top + 20, figure + 8), item.amount, figure, colours.text, CENTRE)
+
+
+def _draw_caption(painter: QPainter, box: QRectF, words: str) -> None:
+    draw_text(painter, box, words.upper(), 13, theme.current().muted, BOLD, LEFT)
 
 
 def dock_elements(screen: Screen, area: QRectF, keys: QRectF) -> Iterator[Element]:
@@ -104,7 +80,7 @@ def dock_elements(screen: Screen, area: QRectF, keys: QRectF) -> Iterator[Elemen
         most = area.height() - len(prompt.rows) * (theme.TOUCH + 8)
         strip.setHeight(max(strip.height(), min(most, round(wanted) + 4)))
         keys = area.adjusted(0, strip.height() + KEY_GAP, 0, 0)
-    yield Element("question", strip, QuestionDrawing(prompt.question, hint, bool(screen.notice) or prompt.insists))
+    yield Element("question", strip, question_drawing(prompt.question, hint, bool(screen.notice) or prompt.insists))
 
     if prompt.pad:
         yield from _pad(screen, keys)
@@ -120,7 +96,7 @@ def _pad(screen: Screen, area: QRectF) -> Iterator[Element]:
     boxes = [box for line in lines for box in split_across(line, 3, KEY_GAP)]
     yield from (button(screen, key, box, 24) for key, box in zip(prompt.pad, boxes, strict=True))
     entry, *rows = split_down(area.adjusted(width + 12, 0, 0, 0), 4, KEY_GAP)
-    yield Element("entry", entry, AmountDrawing(prompt.entry, prompt.insists))
+    yield Element("entry", entry, drawn(prompt.entry, _draw_entry, prompt.entry, prompt.insists))
     for row, line in zip(prompt.rows, rows, strict=False):
         yield from (
             button(screen, each, box, 17) for each, box in zip(row, split_across(line, len(row), KEY_GAP), strict=True)
@@ -135,9 +111,11 @@ def _rows(screen: Screen, rows: Sequence[ChoiceRow], area: QRectF) -> Iterator[E
 
 
 def _totals(totals: Sequence[ListItem], area: QRectF) -> Iterator[Element]:
-    yield Element("totals", band(area, 0, 24), CaptionDrawing(_("Totals, to check against")))
+    caption = _("Totals, to check against")
+    yield Element("totals", band(area, 0, 24), drawn(caption, _draw_caption, caption))
     across = len(totals) if len(totals) < 5 else (len(totals) + 1) // 2
     lines = split_down(area.adjusted(0, 26, 0, 0), 1 if across == len(totals) else 2)
     boxes = [box for line in lines for box in split_across(line, across)]
     for place, (total, box) in enumerate(zip(totals, boxes, strict=False)):
-        yield Element(f"total-{place}", box, TotalDrawing(total))
+        words = _("{seat} gets {amount} in all").format(seat=total.title, amount=total.amount)
+        yield Element(f"total-{place}", box, drawn(words, _draw_total, total))

@@ -4,7 +4,6 @@ It is laid out for 1024×600 to 1280×800. A larger window gets the same layout,
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QPainter
@@ -13,78 +12,47 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.ui.felt.drawing.table import felt_elements
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.theme import tone_colours
-from runtwice.ui.kit.widgets.canvas import Element
-from runtwice.ui.kit.widgets.painted_text import band, draw_wrapped, split_across, wrapped_height
+from runtwice.ui.kit.widgets.canvas import Element, drawn
+from runtwice.ui.kit.widgets.painted_text import (
+    BANNER_TEXT,
+    band,
+    draw_banner,
+    split_across,
+    wrapped_height,
+)
 from runtwice.ui.kit.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, fitting_size, text_width
 from runtwice.ui.table.drawing.buttons import button, buttons_from_right
-from runtwice.ui.table.drawing.dock import KEY_GAP, QuestionDrawing, dock_elements
+from runtwice.ui.table.drawing.dock import KEY_GAP, dock_elements, question_drawing
 from runtwice.ui.table.drawing.lists import PagedList
-from runtwice.ui.table.view.parts import Overlay, VerdictBanner
+from runtwice.ui.table.view.parts import Overlay
 from runtwice.ui.table.view.screen import Screen
 from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 SMALLEST = QSize(1024, 600)
 USUAL = QSize(1280, 800)
 
-_GROUNDS = 15  # the size of the verdict's sentence
+
+def _draw_panel(painter: QPainter, box: QRectF) -> None:
+    draw_box(painter, box, 12, theme.current().panel)
 
 
-@dataclass(frozen=True, slots=True)
-class PanelDrawing:
-    words = ""
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        draw_box(painter, box, 12, theme.current().panel)
-
-
-@dataclass(frozen=True, slots=True)
-class TitleDrawing:
-    """The table's name and set-up. Tapping it changes them."""
-
-    name: str
-    details: str
-    status: str
-
-    @property
-    def words(self) -> str:
-        return dotted(_("Table set-up"), self.name, self.details, self.status)
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colours, inner = theme.current(), box.adjusted(10, 0, -8, 0)
-        draw_box(painter, box, 9, colours.panel)
-        name = band(inner, 2, 23)
-        name.setWidth(min(inner.width() * 0.6, text_width(self.name, 18, BOLD) + 1))
-        draw_text(painter, name, self.name, 18, colours.text, BOLD, LEFT)
-        beside = band(inner, 3, 23).adjusted(name.width() + 10, 0, 0, 0)
-        draw_text(painter, beside, _("Change"), 13, colours.focus, SEMIBOLD, LEFT)
-        beside.adjust(text_width(_("Change"), 13, SEMIBOLD) + 10, 0, 0, 0)
-        draw_text(painter, beside, self.status, 13, colours.muted, align=RIGHT)
-        size = fitting_size(self.details, inner.width(), 14, 12)
-        draw_text(painter, band(inner, 24, 18), self.details, size, colours.muted, align=LEFT)
-
-
-@dataclass(frozen=True, slots=True)
-class BannerDrawing:
-    banner: VerdictBanner
-
-    @property
-    def words(self) -> str:
-        return f"{self.banner.headline}. {self.banner.words}"
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colours, banner, inner = theme.current(), self.banner, box.adjusted(14, 6, -14, -8)
-        foreground, fill = tone_colours(banner.tone)
-        draw_box(
-            painter, box, 12, *((colours.panel, colours.line) if banner.tone is Tone.PLAIN else (fill, foreground)), 2
-        )
-        size = fitting_size(banner.headline, inner.width(), 26, 16, BOLD)
-        draw_text(painter, band(inner, 0, 34), banner.headline, size, foreground, BOLD, LEFT)
-        draw_wrapped(painter, inner.adjusted(0, 34, 0, 0), banner.words, _GROUNDS, colours.text)
+def _draw_title(painter: QPainter, box: QRectF, name: str, details: str, status: str) -> None:
+    colours, inner = theme.current(), box.adjusted(10, 0, -8, 0)
+    draw_box(painter, box, 9, colours.panel)
+    left = band(inner, 2, 23)
+    left.setWidth(min(inner.width() * 0.6, text_width(name, 18, BOLD) + 1))
+    draw_text(painter, left, name, 18, colours.text, BOLD, LEFT)
+    beside = band(inner, 3, 23).adjusted(left.width() + 10, 0, 0, 0)
+    draw_text(painter, beside, _("Change"), 13, colours.focus, SEMIBOLD, LEFT)
+    beside.adjust(text_width(_("Change"), 13, SEMIBOLD) + 10, 0, 0, 0)
+    draw_text(painter, beside, status, 13, colours.muted, align=RIGHT)
+    size = fitting_size(details, inner.width(), 14, 12)
+    draw_text(painter, band(inner, 24, 18), details, size, colours.muted, align=LEFT)
 
 
 class TableLayout:
+    """This layout places a screen's elements in a window of a given size."""
+
     def __init__(self, screen: Screen, size: QSize, status: str = "") -> None:
         self.screen, self.status = screen, status
         self.scale = max(1, min(size.width() / USUAL.width(), size.height() / USUAL.height()))
@@ -116,7 +84,8 @@ class TableLayout:
         box.setRight(buttons[-1].box.x() - 6)
         hand = self.screen.hand
         live = self.screen.offers(set_up.name)
-        yield Element(set_up.name, box, TitleDrawing(hand.table or _("Table"), _details(hand), self.status), live)
+        said = hand.table or _("Table"), _details(hand), self.status
+        yield Element(set_up.name, box, drawn(dotted(set_up.label, *said), _draw_title, *said), live)
 
     def _table(self) -> Iterator[Element]:
         screen, side, gap = self.screen, self.side, self.gap
@@ -126,9 +95,9 @@ class TableLayout:
         low = theme.TOUCH + 8 if pushing and screen.facts else 0
         yield from dock_elements(screen, self.dock.adjusted(0, 0, 0, -low), self.keys.adjusted(0, 0, 0, -low))
 
-        grounds = wrapped_height(screen.banner.words, side.width() - 28, _GROUNDS)
+        grounds = wrapped_height(screen.banner.words, side.width() - 28, BANNER_TEXT)
         banner = band(side, 0, 49 + round(max(19, min(grounds, 112))))
-        yield Element("verdict", banner, BannerDrawing(screen.banner))
+        yield Element("verdict", banner, drawn(screen.banner.read_out, draw_banner, screen.banner))
         top = banner.height() + gap
         if screen.facts:
             strip = (
@@ -146,17 +115,17 @@ class TableLayout:
         yield button(screen, screen.main[-1], main, 22)
 
         panel = side.adjusted(0, top, 0, -tall - gap)
-        yield Element("panel", panel, PanelDrawing(), behind=True)
+        yield Element("panel", panel, drawn("", _draw_panel), behind=True)
         self.listed = PagedList(screen.lines, panel.adjusted(8, gap - 2, -8, -8))
 
     def _overlay(self, overlay: Overlay) -> Iterator[Element]:
-        yield Element("panel", self.body, PanelDrawing(), behind=True)
+        yield Element("panel", self.body, drawn("", _draw_panel), behind=True)
         inner = self.body.adjusted(16, 12, -16, -12)
         strip = band(inner, 0, 48)
         buttons = list(buttons_from_right(self.screen, overlay.choices, strip, 17))
         yield from buttons
         strip.setRight(buttons[-1].box.x() - 8)
-        yield Element("question", strip.adjusted(6, 0, 0, 0), QuestionDrawing(overlay.title, "", False))
+        yield Element("question", strip.adjusted(6, 0, 0, 0), question_drawing(overlay.title))
         area = inner.adjusted(0, 56, 0, 0)
         for text in (28, 25, 22, 20) if overlay.large else (19, 17):
             self.listed = PagedList(overlay.lines, area, overlay.columns, text)

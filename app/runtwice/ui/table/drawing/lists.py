@@ -1,7 +1,7 @@
 """Lists of headings, items and sentences. Items shrink a little to fit, and then the list turns pages, pot by pot."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from runtwice.core.language import _
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import tone_colours
-from runtwice.ui.kit.widgets.canvas import Drawing, Element
+from runtwice.ui.kit.widgets.canvas import Drawing, Element, drawn
 from runtwice.ui.kit.widgets.painted_text import (
     SMALLEST_AMOUNT,
     amount_width,
@@ -29,77 +29,45 @@ PAGE_BACK, PAGE_ON = "page-back", "page-on"
 _HEADING, _SHORTEST, _USUAL, _TALLEST, _GAP = 28, 52, 58, 116, 5
 
 
-@dataclass(frozen=True, slots=True)
-class HeadingDrawing:
-    heading: Heading
-
-    @property
-    def words(self) -> str:
-        return f"{self.heading.text} {self.heading.amount}".strip()
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colour, box = theme.current().muted, box.adjusted(6, 2, -6, 0)
-        taken = amount_width(self.heading.amount, box.width() / 2, SMALLEST_AMOUNT)
-        draw_amount(
-            painter, box.adjusted(box.width() / 2, 0, 0, 0), self.heading.amount, SMALLEST_AMOUNT, colour, RIGHT
-        )
-        text, box = self.heading.text.upper(), box.adjusted(0, 0, -taken - 4, 0)
-        draw_text(painter, box, text, fitting_size(text, box.width(), 14, 11, BOLD), colour, BOLD, LEFT)
+def _draw_heading(painter: QPainter, box: QRectF, heading: Heading) -> None:
+    colour, box = theme.current().muted, box.adjusted(6, 2, -6, 0)
+    taken = amount_width(heading.amount, box.width() / 2, SMALLEST_AMOUNT)
+    draw_amount(painter, box.adjusted(box.width() / 2, 0, 0, 0), heading.amount, SMALLEST_AMOUNT, colour, RIGHT)
+    text, box = heading.text.upper(), box.adjusted(0, 0, -taken - 4, 0)
+    draw_text(painter, box, text, fitting_size(text, box.width(), 14, 11, BOLD), colour, BOLD, LEFT)
 
 
-@dataclass(frozen=True, slots=True)
-class ItemDrawing:
-    item: ListItem
-
-    @property
-    def words(self) -> str:
-        return ", ".join(filter(None, [self.item.title, self.item.amount, self.item.detail]))
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        colours, item = theme.current(), self.item
-        ring = colours.warn if item.large else colours.focus
-        draw_box(painter, box, 10, colours.raised, ring if item.chosen else None, 2)
-        inner = box.adjusted(12, 0, -12, 0)
-        title, figure = (
-            (min(28, int(box.height() * 0.4)), min(56, int(box.height() * 0.68))) if item.large else (18, 26)
-        )
-        room = inner.width() * 0.55
-        # A long amount stands beside the title alone, and leaves the whole line below to the detail.
-        beside_both = text_width(item.detail, 13) <= inner.width() - amount_width(item.amount, room, figure) - 8
-        figure = figure if beside_both else min(figure, title + 6)
-        left = inner.adjusted(0, 0, -amount_width(item.amount, room, figure) - 8, 0)
-        inner = left if beside_both else inner
-        detail = fitting_size(item.detail, inner.width(), 17 if box.height() > 90 else 15, 12) if item.detail else 0
-        top = (box.height() - title * 1.25 - detail * 1.3) / 2
-        right = QRectF(box.right() - 12 - room, 0, room, box.height())
-        draw_amount(
-            painter, right if beside_both else band(right, top, title * 1.25), item.amount, figure, colours.text, RIGHT
-        )
-        size = fitting_size(item.title, left.width(), title, 16, BOLD)
-        draw_text(painter, band(left, top, title * 1.25), item.title, size, colours.text, BOLD, LEFT)
-        draw_text(
-            painter, band(inner, top + title * 1.25, detail * 1.3), item.detail, detail, colours.muted, align=LEFT
-        )
+def _draw_item(painter: QPainter, box: QRectF, item: ListItem) -> None:
+    colours = theme.current()
+    ring = colours.warn if item.large else colours.focus
+    draw_box(painter, box, 10, colours.raised, ring if item.chosen else None, 2)
+    inner = box.adjusted(12, 0, -12, 0)
+    title, figure = (min(28, int(box.height() * 0.4)), min(56, int(box.height() * 0.68))) if item.large else (18, 26)
+    room = inner.width() * 0.55
+    # A long amount stands beside the title alone, and leaves the whole line below to the detail.
+    beside_both = text_width(item.detail, 13) <= inner.width() - amount_width(item.amount, room, figure) - 8
+    figure = figure if beside_both else min(figure, title + 6)
+    left = inner.adjusted(0, 0, -amount_width(item.amount, room, figure) - 8, 0)
+    inner = left if beside_both else inner
+    detail = fitting_size(item.detail, inner.width(), 17 if box.height() > 90 else 15, 12) if item.detail else 0
+    top = (box.height() - title * 1.25 - detail * 1.3) / 2
+    right = QRectF(box.right() - 12 - room, 0, room, box.height())
+    draw_amount(
+        painter, right if beside_both else band(right, top, title * 1.25), item.amount, figure, colours.text, RIGHT
+    )
+    size = fitting_size(item.title, left.width(), title, 16, BOLD)
+    draw_text(painter, band(left, top, title * 1.25), item.title, size, colours.text, BOLD, LEFT)
+    draw_text(painter, band(inner, top + title * 1.25, detail * 1.3), item.detail, detail, colours.muted, align=LEFT)
 
 
-@dataclass(frozen=True, slots=True)
-class TextDrawing:
-    line: TextLine
-    size: int
-    indent: float
-
-    @property
-    def words(self) -> str:
-        return f"{self.line.key} {self.line.text}".strip()
-
-    def paint(self, painter: QPainter, box: QRectF) -> None:
-        draw_text(painter, box.adjusted(6, 0, 0, 0), self.line.key, self.size, theme.current().focus, BOLD, LEFT)
-        draw_wrapped(
-            painter, box.adjusted(self.indent, 0, -6, 0), self.line.text, self.size, tone_colours(self.line.tone)[0]
-        )
+def _draw_text_line(painter: QPainter, box: QRectF, line: TextLine, size: int, indent: float) -> None:
+    draw_text(painter, box.adjusted(6, 0, 0, 0), line.key, size, theme.current().focus, BOLD, LEFT)
+    draw_wrapped(painter, box.adjusted(indent, 0, -6, 0), line.text, size, tone_colours(line.tone)[0])
 
 
 class PagedList:
+    """This list divides its lines into columns and pages."""
+
     def __init__(self, lines: Sequence[Line], area: QRectF, columns: int = 1, text: int = 16) -> None:
         self.lines, self.area, self.text = lines, area, text
         self.across = columns
@@ -172,5 +140,8 @@ class PagedList:
 
     def _drawing(self, line: Line) -> Drawing:
         if isinstance(line, TextLine):
-            return TextDrawing(line, self.text, self._indent(line))
-        return HeadingDrawing(line) if isinstance(line, Heading) else ItemDrawing(replace(line, action=None))
+            return drawn(f"{line.key} {line.text}".strip(), _draw_text_line, line, self.text, self._indent(line))
+        if isinstance(line, Heading):
+            return drawn(f"{line.text} {line.amount}".strip(), _draw_heading, line)
+        words = ", ".join(filter(None, [line.title, line.amount, line.detail]))
+        return drawn(words, _draw_item, replace(line, action=None))

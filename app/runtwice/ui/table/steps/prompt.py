@@ -15,7 +15,7 @@ ENTER = "Return"
 
 
 class Command(Enum):
-    """Whatever is more than a change to the draft. The presenter carries it out."""
+    """A command is more than a change to the draft. The presenter carries it out."""
 
     UNDO = auto()
     REDO = auto()
@@ -38,6 +38,8 @@ class Command(Enum):
 
 
 class Request(NamedTuple):
+    """A request is a command, and what it is about."""
+
     command: Command
     about: Any = None
 
@@ -47,6 +49,8 @@ Action: TypeAlias = Callable[[Draft], Draft] | Request
 
 @dataclass(frozen=True, slots=True)
 class Choice:
+    """A choice is one thing that a key or a tap can do."""
+
     name: str  # unique on the screen
     label: str
     action: Action | None  # None: shown, but not on offer now
@@ -61,6 +65,8 @@ ChoiceRow: TypeAlias = tuple[Choice, ...]
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """A prompt is a question, and the choices that answer it."""
+
     question: str
     hint: str = ""
     rows: tuple[ChoiceRow, ...] = ()

@@ -19,6 +19,8 @@ from runtwice.wording.tone import Tone
 
 
 class OverlayKind(Enum):
+    """One of these can cover the table."""
+
     ARITHMETIC = auto()
     KEYS = auto()
     RECENT = auto()

@@ -12,7 +12,7 @@ from runtwice.wording.tone import Tone
 
 @dataclass(frozen=True, slots=True)
 class RecordedHand:
-    """A hand that is in the ledger. The table shows it, and never edits it."""
+    """A recorded hand is in the ledger. The table shows it, and never edits it."""
 
     hand: Hand
     result: Result | None
@@ -22,20 +22,17 @@ class RecordedHand:
 
 
 @dataclass(frozen=True, slots=True)
-class VerdictBanner:
-    headline: str
-    words: str
-    tone: Tone
-
-
-@dataclass(frozen=True, slots=True)
 class Heading:
+    """A heading starts a group of lines in a list."""
+
     text: str
     amount: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class ListItem:
+    """An item is a boxed line of a list, such as a push."""
+
     title: str
     detail: str = ""
     amount: str = ""
@@ -47,6 +44,8 @@ class ListItem:
 
 @dataclass(frozen=True, slots=True)
 class TextLine:
+    """A text line is a sentence in a list."""
+
     text: str
     tone: Tone = Tone.PLAIN
     key: str = ""
@@ -57,7 +56,7 @@ Line: TypeAlias = Heading | ListItem | TextLine
 
 @dataclass(frozen=True, slots=True)
 class Overlay:
-    """A page that covers the table for a moment."""
+    """An overlay covers the table for a moment."""
 
     title: str
     lines: tuple[Line, ...]

@@ -11,13 +11,14 @@ from runtwice.core.result import Result
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.felt.model import Felt, FeltMarks, felt_of
 from runtwice.ui.felt.slots import cards_in, slot_name, slots_of
+from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.table.draft import cards, money
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import DraftField
 from runtwice.ui.table.steps.flow import prompt_for
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, seat_key
 from runtwice.ui.table.view.overlays import OverlayKind
-from runtwice.ui.table.view.parts import Line, ListItem, Overlay, RecordedHand, TextLine, VerdictBanner
+from runtwice.ui.table.view.parts import Line, ListItem, Overlay, RecordedHand, TextLine
 from runtwice.ui.table.view.push_list import awards_in_order, deal_list, first_steps, pot_list, push_list, totals
 from runtwice.ui.table.view.verdict import stored_verdict, verdict_of
 from runtwice.wording.terms import status_name, street_name
@@ -26,11 +27,13 @@ from runtwice.wording.tone import Tone
 
 @dataclass(frozen=True, kw_only=True)
 class Screen:
+    """A screen is all that the table shows and offers at one moment."""
+
     hand: Hand
     result: Result | None
     felt: Felt
     prompt: Prompt
-    banner: VerdictBanner
+    banner: Announcement
     lines: tuple[Line, ...]
     main: ChoiceRow  # under the list
     facts: ChoiceRow = ()  # over the list
@@ -144,7 +147,7 @@ def with_trouble(screen: Screen, headline: str, cause: str, command: Command | N
     """The hand stays where it is, with what went wrong and a way to try again."""
     retry = Choice("retry", _("Try again"), Request(Command.RETRY), (ENTER,), Tone.ALERT)
     if command is Command.RECORD and screen.offers("record"):
-        return replace(screen, banner=VerdictBanner(f"⚠ {headline}", cause, Tone.BAD), main=(screen.main[0], retry))
+        return replace(screen, banner=Announcement(f"⚠ {headline}", cause, Tone.BAD), main=(screen.main[0], retry))
     lines = TextLine(f"⚠ {headline}. {cause}", Tone.BAD), ListItem(retry.label, "Ctrl+R", action=retry.action)
     return replace(screen, lines=(*lines, *screen.lines), spots=(*screen.spots, replace(retry, keys=("Ctrl+r",))))
 

@@ -1,15 +1,18 @@
-"""A hand as one row of a list."""
+"""Hands as rows of a list, and those that need a supervisor."""
 
-from runtwice.books.listing import Listing
+from runtwice.books.listing import Listing, Search
 from runtwice.books.record import Concern, Status
 from runtwice.core.language import _, times
 from runtwice.core.money import spoken
+from runtwice.services.hands import list_hands
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.notes import Row
 from runtwice.wording.periods import lately
 from runtwice.wording.terms import concern_name, dotted, status_name
 from runtwice.wording.tone import Tone
+
+MOST_OF_A_KIND = 100
 
 
 def concern_tag(concern: Concern) -> Remark:
@@ -37,3 +40,21 @@ def _tags(hand: Listing) -> tuple[Remark, ...]:
         _("Overridden"): hand.overridden and Concern.OVERRIDE not in hand.concerns,
     }
     return (*map(concern_tag, hand.concerns), *(Remark(words) for words, holds in past.items() if holds))[:3]
+
+
+def needing_attention(session: Session) -> list[Row]:
+    """Each kind is asked for apart, so that a heap of old overrides cannot push a floor call off the list."""
+    found = {
+        hand.id: hand
+        for concern in Concern
+        for hand in list_hands(session.ledger, Search(statuses=(str(concern),)), MOST_OF_A_KIND)
+    }
+    return [hand_row(session, hand) for hand in found.values()]
+
+
+def summary(shown: int, waiting: int) -> str:
+    if shown >= MOST_OF_A_KIND and waiting > shown:
+        return _("The latest {shown:,} of {waiting:,}. Search by status for the rest.").format(
+            shown=shown, waiting=waiting
+        )
+    return _("The most pressing first. The list keeps itself up to date.")

@@ -1,0 +1,146 @@
+"""The room report and who runs it together, each over a period that its reader picks."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from runtwice.analysis.pairs import Pair
+from runtwice.analysis.room_report import RoomReport, RunCounts
+from runtwice.books.listing import Search
+from runtwice.core.language import _
+from runtwice.ledger.store.database import Ledger
+from runtwice.progress import Progress
+from runtwice.services.reports import OverPeriod, room_report, who_runs_together
+from runtwice.ui.floor.pages.page import Page, title_bar
+from runtwice.ui.floor.reports.pairs import hand_headings, hand_row, matching
+from runtwice.ui.floor.reports.period import BetweenDays, usual_periods
+from runtwice.ui.floor.reports.room_report import charts, headlines
+from runtwice.ui.floor.session import Session
+from runtwice.ui.floor.widgets.bar_chart import BarChart
+from runtwice.ui.kit.notes import Note
+from runtwice.ui.kit.widgets.basics import OneLine, Scrolling, button, column, holding, label, panel, paragraph, row
+from runtwice.ui.kit.widgets.inputs import ChoiceBox, DayBox
+from runtwice.ui.kit.widgets.lists import ItemTable
+from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
+from runtwice.wording.periods import period_in_words
+from runtwice.wording.reports import pair_headings, pair_named, pair_row, pairs_notes, room_notes
+
+_T = TypeVar("_T")
+
+
+class PeriodPage(Page, Generic[_T]):
+    """This page works out a report for the chosen period, and its subclass draws it."""
+
+    def __init__(
+        self, session: Session, title: str, report: Callable[[Ledger, Search, Progress], OverPeriod[_T]]
+    ) -> None:
+        super().__init__(session)
+        self._report, self._usual = report, usual_periods()
+        self.periods = ChoiceBox(_("Period"), {name: name for name in (*self._usual, _("Between two days"))})
+        self.periods.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
+        self.periods.setCurrentIndex(1)
+        today = session.settings.day_of(datetime.now(UTC))
+        self.first_day, self.last_day = DayBox(_("First day"), today - timedelta(days=6)), DayBox(_("Last day"), today)
+        for changed in (self.periods.currentIndexChanged, self.first_day.dateChanged, self.last_day.dateChanged):
+            changed.connect(self.refresh)
+        self.body = LoadingPanel(_("Reading the hands…"), self._with_period)
+        self.lay_out(title_bar(title, self.first_day, self.last_day, self.periods), self.body)
+
+    def draw(self, report: OverPeriod[_T]) -> QWidget:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        period = self._usual.get(self.periods.answer) or BetweenDays(self.first_day.day, self.last_day.day)
+        for box in (self.first_day, self.last_day):
+            box.setVisible(isinstance(period, BetweenDays))
+        wanted = period.search(self.session.settings, datetime.now(UTC))
+        self.body.start(partial(self._report, self.session.ledger, wanted))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.body.cancel()
+
+    def _with_period(self, report: OverPeriod[_T]) -> QWidget:
+        return holding(label(period_in_words(report.settings, report.since, report.until), "muted"), self.draw(report))
+
+
+class RoomReportPage(PeriodPage[RoomReport]):
+    """This page charts how often the room runs it more than once."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Room report"), room_report)
+
+    def draw(self, report: OverPeriod[RoomReport]) -> QWidget:
+        found = report.found
+        notes = label("\n".join(room_notes(found)), "muted", wrap=True)
+        if not found.room.hands:
+            return holding(label(_("No hand was paid in this period."), "heading"), notes, None)
+        tiles = row(*map(_tile, headlines(found.room)), spacing=12)
+        sections = _section(_("By table"), found.tables), _section(_("By stakes"), found.stakes)
+        return Scrolling(holding(tiles, *sections, notes, None))
+
+
+def _tile(headline: Note) -> QWidget:
+    parts = (label(headline.heading, "caption"), label(headline.figure, "amount"), paragraph(headline.detail, "muted"))
+    return panel(column(*parts, None, spacing=2))
+
+
+def _section(heading: str, lines: Sequence[RunCounts]) -> QWidget:
+    return panel(column(label(heading, "heading"), *map(BarChart, charts(lines)), None, spacing=16))
+
+
+class PairsPage(PeriodPage[list[Pair]]):
+    """This page reports who runs it together."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _("Who runs it together"), who_runs_together)
+        self._away_at_a_hand = False
+
+    def draw(self, report: OverPeriod[list[Pair]]) -> QWidget:
+        notes = label(" ".join(pairs_notes()), "muted", wrap=True)
+        if not report.found:
+            return holding(label(_("Nobody ran it more than once in this period."), "heading"), notes, None)
+        return holding(PairsAndHands(report, self._open), notes)
+
+    def refresh(self) -> None:
+        """Coming back from one of a pair's hands, the reader finds the page as it was left."""
+        if not self._away_at_a_hand:
+            super().refresh()
+        self._away_at_a_hand = False
+
+    def _open(self, hand_id: str) -> None:
+        self._away_at_a_hand = True
+        self.hand_chosen.emit(hand_id)
+
+
+class PairsAndHands(QStackedWidget):
+    """This widget shows the pairs, or else the hands of the one that was chosen."""
+
+    def __init__(self, report: OverPeriod[list[Pair]], open_hand: Callable[[str], None]) -> None:
+        super().__init__()
+        self.finder = QLineEdit(placeholderText=_("Find a name, a seat or a table"))
+        self.finder.setAccessibleName(self.finder.placeholderText())
+        self.pairs = ItemTable(_("Pairs"), pair_headings(), pair_row, figures_from=1)
+        self.hands = ItemTable(_("Their hands"), hand_headings(), partial(hand_row, report.settings), figures_from=3)
+        self._whose = OneLine(role="heading")
+        self.addWidget(holding(self.finder, self.pairs))
+        self.addWidget(holding(row(button(_("← All pairs"), self._back), self._whose, None, spacing=12), self.hands))
+
+        self.finder.textChanged.connect(lambda typed: self.pairs.show_rows(matching(report.found, typed)))
+        self.pairs.chosen.connect(self._show_hands)
+        self.hands.chosen.connect(lambda hand: open_hand(hand.id))
+        self.pairs.show_rows(report.found)
+
+    def _show_hands(self, pair: Pair) -> None:
+        self._whose.setText(pair_named(pair))
+        self.hands.show_rows(pair.hands)
+        self.setCurrentIndex(1)
+        self.hands.setFocus()
+
+    def _back(self) -> None:
+        self.setCurrentIndex(0)
+        self.pairs.setFocus()
