@@ -115,7 +115,7 @@ class BareClient:
         self._taken = places()[0] + 1
         return self.messages()[self._taken - 1]
 
-    def knock(self, code, name, token=""):
+    def try_joining(self, code, name, token=""):
         self.send(JoinRequest(msgspec.convert(self.expect("hello"), Hello), code, name, token).join)
         return self.expect("welcome", "goodbye")
 

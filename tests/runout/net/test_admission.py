@@ -14,12 +14,12 @@ from tests.runout.players import seated_room
 WRONG = Join("Guesser", "", "not the proof")
 
 
-class Doorstep:
+class JoiningGuests:
     def __init__(self):
         self.now, self.room = 0, seated_room(2)
         self.admission = Admission(self.room, clock=lambda: self.now)
 
-    def knock(self, name="Player Z", token="", address="a", join=None):
+    def try_joining(self, name="Player Z", token="", address="a", join=None):
         """The seat, or the code of the refusal."""
         hello = self.admission.hello()
         try:
@@ -32,43 +32,43 @@ class Doorstep:
 
 @pytest.fixture
 def step():
-    return Doorstep()
+    return JoiningGuests()
 
 
 def test_five_wrong_codes_shut_an_address_out_for_a_minute(step):
-    assert [step.knock(join=WRONG) for _try in range(6)] == ["wrong-code"] * 5 + ["too-many-tries"]
+    assert [step.try_joining(join=WRONG) for _try in range(6)] == ["wrong-code"] * 5 + ["too-many-tries"]
     step.now = 59
-    assert step.knock() == "too-many-tries"
-    assert step.knock("Player Y", address="b").name == "Player Y"
+    assert step.try_joining() == "too-many-tries"
+    assert step.try_joining("Player Y", address="b").name == "Player Y"
     step.now = 60
-    assert step.knock().name == "Player Z"
+    assert step.try_joining().name == "Player Z"
 
 
 def test_many_addresses_share_one_limit_that_never_stops_a_rejoin(step):
-    assert [step.knock(join=WRONG, address=str(n)) for n in range(31)] == ["wrong-code"] * 30 + ["too-many-tries"]
-    assert step.knock(token=step.room.seats[1].token) is step.room.seats[1]
+    assert [step.try_joining(join=WRONG, address=str(n)) for n in range(31)] == ["wrong-code"] * 30 + ["too-many-tries"]
+    assert step.try_joining(token=step.room.seats[1].token) is step.room.seats[1]
 
 
 def test_only_the_token_opens_a_seat(step):
     a, b = step.room.seats
     step.room.start()
     step.room.drop(b)
-    assert step.knock(b.name) == step.knock(b.name, token="0" * 32) == "game-started"
-    assert (step.knock(b.name, token=a.token), b.present) == (a, False)
-    assert (step.knock(b.name, token=b.token), b.present) == (b, True)
+    assert step.try_joining(b.name) == step.try_joining(b.name, token="0" * 32) == "game-started"
+    assert (step.try_joining(b.name, token=a.token), b.present) == (a, False)
+    assert (step.try_joining(b.name, token=b.token), b.present) == (b, True)
 
 
 def test_a_join_shows_no_secret_and_works_only_once(step):
     token = step.room.seats[1].token
     join = JoinRequest(step.admission.hello(), step.admission.code, "Player B", token).join
     assert step.admission.code.encode() not in encode(join) and token.encode() not in encode(join)
-    assert step.knock(join=join) == "wrong-code"
+    assert step.try_joining(join=join) == "wrong-code"
 
 
 def test_a_guest_trusts_only_a_host_that_knows_the_code(step):
-    knock = JoinRequest(hello := step.admission.hello(), step.admission.code, "Player Z")
-    assert knock.trusts(step.admission.admit("a", hello, knock.join)[1])
-    assert not knock.trusts(Welcome(knock.join.code_proof, "token"))
+    request = JoinRequest(hello := step.admission.hello(), step.admission.code, "Player Z")
+    assert request.trusts(step.admission.admit("a", hello, request.join)[1])
+    assert not request.trusts(Welcome(request.join.code_proof, "token"))
 
 
 @pytest.mark.parametrize("typed", ["ABC234", " abc 234\n", "abc-234", "ＡＢＣ２３４", "abc–234"])

@@ -34,7 +34,7 @@ def bare(host, until):
 def playing(host, join, bare, until):
     """A game of three under way: the host, a guest, and a bare client in the last seat."""
     guest, client = join("Guest"), bare()
-    client.token = client.knock(host.code, "Bare")["token"]
+    client.token = client.try_joining(host.code, "Bare")["token"]
     host.start()
     until(lambda: guest.view.choosing)
     return guest, client
@@ -46,7 +46,7 @@ def goes_on(host, bare, playing, until):
     guest, client = playing
     yield client
     back = bare()
-    assert back.knock(host.code, "Bare", client.token)["type"] == "welcome"
+    assert back.try_joining(host.code, "Bare", client.token)["type"] == "welcome"
     back.send(Commit(host.view.step, tuple(host.room.game.hands[2][:2])))
     host.commit(host.view.hand[:2])
     guest.commit(guest.view.hand[:2])

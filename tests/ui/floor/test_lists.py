@@ -10,7 +10,7 @@ from runtwice.books.settings import Settings
 from runtwice.services.disputes import open_dispute
 from runtwice.services.hands import count_hands
 from runtwice.services.recording import call_floor, flag_hand
-from runtwice.ui.floor.lists import attention, search
+from runtwice.ui.floor.lists import hands, search
 from runtwice.ui.kit.form import Answers
 from tests.support.floor import played, until
 from tests.support.hands import declared, two_pots
@@ -27,7 +27,7 @@ def lists(floor, *records):
 
 
 def test_an_old_floor_call_stays_on_top_of_any_number_of_newer_flags(ledger, floor, monkeypatch):
-    monkeypatch.setattr(attention, "MOST_OF_A_KIND", 2)
+    monkeypatch.setattr(hands, "MOST_OF_A_KIND", 2)
     call = call_floor(ledger, two_pots())
     flags = [flag_hand(ledger, played(ledger).id) for _ in range(3)]
     played(ledger)

@@ -51,7 +51,7 @@ def test_a_seat_tapped_by_mistake_leaves_no_trace(dealer):
     assert [seat.seat for seat in dealer.table.draft.seats] == [1]
 
 
-def test_enter_keeps_a_seat_as_it_was_when_its_amount_is_mended(dealer):
+def test_enter_keeps_a_seat_as_it_was_when_its_amount_is_changed(dealer):
     dealer.type("1 4 0 c 1 5 0 Return")
     assert dealer.reads("seat-1") == "Seat 1, $50, Has chips"
 
@@ -61,7 +61,7 @@ def test_amounts_are_read_as_in_a_hand_file(dealer, keys, shown):
     assert dealer.type(f"1 {keys}").reads("entry") == shown
 
 
-def test_an_amount_with_two_readings_must_be_mended_first(dealer):
+def test_an_amount_with_two_readings_must_be_fixed_first(dealer):
     dealer.type("1 1 . 2 5 0 Return F2")
     assert "two readings" in dealer.reads("question")
     assert dealer.type("BackSpace Return").reads("seat-1") == "Seat 1, $1.25, All-in"

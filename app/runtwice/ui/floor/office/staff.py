@@ -39,7 +39,7 @@ def staff_and_log(session: Session) -> tuple[list[Row], list[Row]]:
 
 
 def first_manager_form(ledger: Ledger) -> Form:
-    """It ends with that manager at the session."""
+    """It ends with that manager signed in."""
 
     def make(answers: Answers) -> Session:
         return Session(ledger, staff.make_first_manager(ledger, answers["name"], _new_pin(answers)), read_room(ledger))
@@ -58,7 +58,7 @@ def add_form(session: Session) -> Form:
 
 
 def person_forms(session: Session, person: Person) -> dict[str, Form]:
-    """What whoever is at the session may do to this person, by the words for its button."""
+    """What whoever is signed in may do to this person, by the words for its button."""
     ledger, by, name = session.ledger, session.signer, person.name
     pin = Form(
         _("A new PIN"), _pin_fields(), _("Save"), lambda said: staff.change_pin(ledger, by, name, _new_pin(said)), name

@@ -19,7 +19,7 @@ from runtwice.ui.kit.widgets.note_view import NotesView
 class HandView(QWidget):
     """This widget shows a hand's felt, rules, arithmetic, odds and payouts."""
 
-    pressed = Signal(object)  # a Deed
+    pressed = Signal(object)  # a NoteAction
 
     def __init__(self, more_tabs: Iterable[NotesView] = ()) -> None:
         super().__init__()

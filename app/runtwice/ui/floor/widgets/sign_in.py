@@ -25,7 +25,7 @@ from runtwice.wording.tone import Tone
 class SignInPanel(QWidget):
     """This panel takes a name and a PIN, and opens a session."""
 
-    admitted = Signal(object)  # a Desk
+    admitted = Signal(object)  # a Session
 
     def __init__(self, ledger: Ledger, *, offers_first_manager: bool) -> None:
         super().__init__()

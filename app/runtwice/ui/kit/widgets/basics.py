@@ -175,6 +175,7 @@ def figure_grid(rows: Iterable[Sequence[str]], roles: Sequence[LabelRole] = ()) 
     grid.setHorizontalSpacing(16)
     grid.setVerticalSpacing(10)
     grid.setColumnStretch(0, 1)
+    grid.setColumnMinimumWidth(0, 64)  # long figures must leave room for the seat
     for line, cells in enumerate(rows):
         for place, words in enumerate(cells):
             role = "caption" if not line else roles[place] if roles else ""

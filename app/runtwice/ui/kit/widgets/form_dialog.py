@@ -20,7 +20,7 @@ from runtwice.ui.kit.widgets.tasks import Task
 _WIDTHS = {1: 560, 2: 680, 3: 820, 4: 940}  # by the number of columns
 _PAD = QSize(226, 200)
 _TRIM = QSize(40, 136)  # the margins, the title and the buttons
-_LETTERS = QSize(820, 144)  # the least width with the letters, and the height that they add
+_LETTERS = QSize(820, 154)  # the least width with the letters, and the height that they add
 
 
 class FormDialog(Dialog):

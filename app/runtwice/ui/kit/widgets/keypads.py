@@ -24,7 +24,11 @@ class Keypad(QWidget):
         super().__init__()
         self._fields = fields
         self._keys: dict[str, QPushButton] = {}
-        names = {_RUB_OUT: _("Rub out"), _SHIFT: _("Capital letter"), ".": _("Decimal point")}
+        names = {
+            _RUB_OUT: _("Rub out"),
+            _SHIFT: _("Capital letter"),
+            ".": _("Decimal point") if role == "digit" else ".",
+        }
         fill(self, grid := QGridLayout())
         grid.setSpacing(4)
         for line, keys in enumerate(rows):

@@ -68,7 +68,8 @@ def facts_grid(facts: Sequence[tuple[str, str]]) -> QGridLayout:
     grid.setColumnStretch(1, 1)
     for line, (name, words) in enumerate(facts):
         caption = label(breakable(name), "muted", wrap=len(name) > _LONGEST_CAPTION)
-        caption.setMaximumWidth(_WIDEST_CAPTION)
+        if caption.wordWrap():
+            caption.setMaximumWidth(_WIDEST_CAPTION)
         grid.addWidget(caption, line, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(paragraph(words), line, 1)
     return grid
@@ -88,7 +89,7 @@ def _buttons(actions: Sequence[NoteAction], pressed: Callable[[NoteAction], obje
 class NotesView(Scrolling):
     """This area scrolls through sections of notes."""
 
-    pressed = Signal(object)  # a Deed
+    pressed = Signal(object)  # a NoteAction
 
     def __init__(self, name: str, *, narrow: bool = False) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Colours by tone, and the kinds of text that the table's faces share."""
+"""Painted amounts, sentences and banners that fit their boxes, and ways to divide a box."""
 
 import re
 from functools import lru_cache
