@@ -121,7 +121,7 @@ def bare_repaints(size):
 
 
 def repaints(dealer):
-    from PySide6.QtWidgets import QApplication
+    from PySide6.QtTest import QTest
 
     from runtwice.services.hands import count_hands
 
@@ -132,7 +132,7 @@ def repaints(dealer):
             for name in three_way_hand(random, by_cards=number % 2 == 0)[way]:
                 step = tap_on(dealer, name) if way == "taps" else partial(dealer.type, name, wait=False)
                 taken.append(milliseconds(step))
-                QApplication.processEvents()  # the saving starts once the paint is done
+                QTest.qWait(1)  # the event loop turns, and so the saving starts
                 dealer.wait()
                 time.sleep(0.01)  # no dealer is faster
     assert count_hands(dealer.table.client.ledger) == len(times) * TIMED_HANDS

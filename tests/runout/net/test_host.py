@@ -125,7 +125,7 @@ def test_no_message_holds_a_hidden_card_in_a_whole_game(host, playing, until):
         checked = len(client.messages())
         until(lambda: guest.view == host.room.view(host.room.seats[1]))
 
-    client.expect("table"), client.expect("table")  # on session down, and at the deal
+    client.expect("table"), client.expect("table")  # on sitting down, and at the deal
     while True:
         after(lambda: host.commit(host.view.hand[:2]))
         after(lambda: guest.commit(guest.view.hand[:2]))
@@ -190,7 +190,7 @@ def test_a_stranger_must_join_first(bare, goes_on, first):
     assert {each["type"] for each in stranger.messages()} <= {"hello", "ping", "goodbye"}
 
 
-def test_idle_connections_cannot_fill_the_admission(bare, goes_on):
+def test_idle_connections_cannot_keep_a_guest_out(bare, goes_on):
     idle = [bare() for _each in range(MOST_UNSEATED)]
     bare().expect("hello")
     assert len(goes_on.messages()) > 1 and not goes_on.closed

@@ -16,6 +16,8 @@ from runtwice.ui.kit.widgets.basics import button, row
 from runtwice.ui.kit.widgets.dialogs import Dialog, tell
 
 _T = TypeVar("_T")
+_BELOW_REPAINTS = Qt.EventPriority.LowEventPriority.value - 1
+_ROUNDS = 3  # of the event loop: a layout asks for its repaint only in the round after its own
 
 
 class Task(QObject):
@@ -88,25 +90,30 @@ class Loader:
 
 
 class AfterPaint(QObject):
-    """A `Starter` that holds work back until the window has painted, since threads take turns in Python."""
+    """This `Starter` holds work back until the window has painted, since threads take turns in Python."""
 
     def __init__(self) -> None:
         super().__init__(QCoreApplication.instance())
         self._starts: list[Callable[[], None]] = []
+        self._rounds_left = 0
 
     def __call__(self, start: Callable[[], None]) -> None:
         self._starts.append(start)
-        self._post(QEvent.Type.User)
+        if len(self._starts) == 1:
+            self._rounds_left = _ROUNDS
+            self._post()
 
     def customEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.User:  # one more round, for the repaints that layouts ask for in this one
-            self._post(QEvent.Type.MaxUser)
-        else:
-            while self._starts:
-                self._starts.pop(0)()
+        self._rounds_left -= 1
+        if self._rounds_left:
+            self._post()
+            return
+        starts, self._starts = self._starts, []
+        for start in starts:
+            start()
 
-    def _post(self, kind: QEvent.Type) -> None:
-        QCoreApplication.postEvent(self, QEvent(kind), Qt.EventPriority.LowEventPriority.value - 1)  # below repaints
+    def _post(self) -> None:
+        QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), _BELOW_REPAINTS)
 
 
 class ProgressBar(QProgressBar):
