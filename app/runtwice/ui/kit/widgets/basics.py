@@ -172,12 +172,12 @@ def holding(*parts: Part, spacing: int = 12) -> QWidget:
 def figure_grid(rows: Iterable[Sequence[str]], roles: Sequence[LabelRole] = ()) -> QGridLayout:
     """Headings, and then rows of a name and its figures. `roles` has one for each column."""
     grid = QGridLayout()
-    grid.setHorizontalSpacing(16)
+    grid.setHorizontalSpacing(10)
     grid.setVerticalSpacing(10)
-    grid.setColumnStretch(0, 1)
-    grid.setColumnMinimumWidth(0, 64)  # long figures must leave room for the seat
+    grid.setColumnMinimumWidth(0, 50)  # long figures must leave room for the seat
     for line, cells in enumerate(rows):
         for place, words in enumerate(cells):
+            grid.setColumnStretch(place, 1)
             role = "caption" if not line else roles[place] if roles else ""
             grid.addWidget(figure(words, role) if place else OneLine(words, role), line, place)
     return grid
