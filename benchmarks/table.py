@@ -121,6 +121,8 @@ def bare_repaints(size):
 
 
 def repaints(dealer):
+    from PySide6.QtTest import QTest
+
     from runtwice.services.hands import count_hands
 
     random = Random(1)
@@ -130,9 +132,10 @@ def repaints(dealer):
             for name in three_way_hand(random, by_cards=number % 2 == 0)[way]:
                 step = tap_on(dealer, name) if way == "taps" else partial(dealer.type, name, wait=False)
                 taken.append(milliseconds(step))
+                QTest.qWait(1)  # the event loop turns, and so the saving starts
                 dealer.wait()
                 time.sleep(0.01)  # no dealer is faster
-    assert count_hands(dealer.table.paperwork.clerk.ledger) == len(times) * TIMED_HANDS
+    assert count_hands(dealer.table.client.ledger) == len(times) * TIMED_HANDS
     bare = bare_repaints(dealer.window.size())
     print(f"A bare label's repaint: {spread(bare)}")
     for way, taken in times.items():
@@ -151,7 +154,7 @@ def memory(dealer, hands):
     from runtwice.services.hands import count_hands
     from tests.support.table_scenes import spelled
 
-    ledger = dealer.table.paperwork.clerk.ledger
+    ledger = dealer.table.client.ledger
     before = count_hands(ledger)
     for number in range(1, hands + 1):
         other = number % 8 + 2
@@ -170,13 +173,14 @@ def main():
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_STATE_HOME"] = name
         start_up(folder)
 
-        from runtwice.ui.app import make_app
+        from runtwice.cli.windows import floor_at_table
+        from runtwice.ui.kit.widgets.app import make_app
         from runtwice.ui.table.start import table_window
         from tests.support.table import Dealer, wait_until
 
         make_app()
-        dealer = Dealer(table_window(str(folder / "ledger.db"), ROOT / "examples" / "table.toml"))
-        wait_until(lambda: dealer.table.paperwork.clerk.opened)
+        dealer = Dealer(table_window(str(folder / "ledger.db"), ROOT / "examples" / "table.toml", floor_at_table))
+        wait_until(lambda: dealer.table.client.opened)
         repaints(dealer.wait())
         memory(dealer, int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
         dealer.leave()

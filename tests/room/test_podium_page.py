@@ -21,8 +21,13 @@ def podium(qtbot, room):
 
 def tap_tile(podium, words):
     grid = podium.page.tables
-    (item,) = until(lambda: grid.findItems(words, Qt.MatchFlag.MatchContains), f"a tile with {words}")
-    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualItemRect(item).center())
+
+    def found():
+        tiles = (grid.model().index(place, 0) for place in range(len(grid.rows)))
+        return [tile for tile in tiles if words in tile.data()]
+
+    (item,) = until(found, f"a tile with {words}")
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=grid.visualRect(item).center())
 
 
 def test_a_floor_call_appears_by_itself_and_opens_its_hand(podium, table, enrolled):
@@ -67,3 +72,13 @@ def test_a_hand_changed_in_two_places_opens_on_its_page(podium, room, table):
     sync_table(table)
     podium.open_row("Changed twice")
     podium.sees(f"Hand {number}")
+
+
+def test_the_podium_goes_on_looking_after_a_fault(podium, table, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("runtwice.ui.floor.pages.podium.look", lambda *_: 1 / 0)
+        podium.sees("ZeroDivisionError")
+    call_floor(table, two_pots(), "Exposed card")
+    sync_table(table)
+    podium.sees("Exposed card")
+    assert not podium.has("ZeroDivisionError")

@@ -1,7 +1,8 @@
 """A table that still runs RunTwice 0.1.0, in a room that has been upgraded. Each new kind of entry must keep this."""
 
 from runtwice.books.debts import DebtState
-from runtwice.books.disputes import Complaint, DisputeStage, Patron
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.payloads import DisputeStage
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
 from runtwice.formats.input.rule_file import find_rules

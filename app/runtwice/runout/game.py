@@ -14,10 +14,12 @@ HAND_SIZES = {2: 10, 3: 10, 4: 8, 5: 8, 6: 6}
 FEWEST_PLAYERS, MOST_PLAYERS = min(HAND_SIZES), max(HAND_SIZES)
 DEFAULT_TARGET, HIGHEST_TARGET = 5, 30
 RANKED_AS = games.Game.HOLDEM
-FLOP, FULL_BOARD = 3, 5
+FLOP, FULL_BOARD = games.Street.FLOP.cards_out, games.FULL_BOARD
 
 
 class Phase(StrEnum):
+    """A game is in one of these phases."""
+
     GATHERING = "gathering"  # a room before its game
     CHOOSING = "choosing"
     SHOWDOWN = "showdown"
@@ -30,8 +32,8 @@ def check_target(target: int) -> int:
     return target
 
 
-class Game:
-    """Every card is in exactly one of `deck`, `hands`, `committed`, `board`, `spent`, `mucked` and `discards`."""
+class RunOutGame:
+    """A game keeps each card in exactly one of its deck, hands, committed, board, spent, mucked and discards."""
 
     def __init__(self, players: int, target: int, chance: Random) -> None:
         if players not in HAND_SIZES:

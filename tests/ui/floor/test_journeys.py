@@ -66,7 +66,7 @@ def test_a_floor_call_becomes_a_held_pot_a_ruling_an_appeal_and_a_correction(led
     floor.submit("Record the ruling")
     floor.sees("Final · WSOP 210")
     floor.press("What if…")
-    floor.choose("The floor's word", "first board")
+    floor.choose("Approval", "first board")
     floor.sees("Seat 3 owes seat 2 $70", "Seat 3 owes seat 1 $60", "−$130")
     floor.press("Post the correction…")
     floor.type("reason", "As ruled on appeal.")
@@ -105,14 +105,14 @@ def test_a_supervisor_made_a_dealer_cannot_finish_a_ruling_and_is_signed_out(led
     floor.open_hand(record)
     floor.press("Rule on it…")
     floor.type("note", "The payout stands.")
-    floor.window.pulse.stop()
-    until(lambda: floor.window._reading is None)
+    floor.window.poll_timer.stop()
+    until(lambda: not floor.window.loader.busy)
     change_role(ledger, staff.manager, "Supervisor 1", Role.DEALER)
 
     floor.press("Record the ruling")
     floor.sees("Supervisor 1 is a dealer, and it takes a supervisor to rule on a dispute.")
     assert find_hand(ledger, record.id).disputes[0].stage is DisputeStage.OPEN
-    floor.window.pulse.start()
+    floor.window.poll_timer.start()
     floor.sees("The staff has changed")
     assert floor.window.locked and not floor.dialogs
 

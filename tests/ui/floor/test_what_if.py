@@ -8,9 +8,9 @@ from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
 from runtwice.services.recording import call_floor, record_hand
 from runtwice.services.verification import verify_ledger
-from runtwice.ui.floor.parts.form import Answers, first_answers
 from runtwice.ui.floor.what_if.hand_form import hand_fields
-from runtwice.ui.floor.what_if.reading import Reading
+from runtwice.ui.floor.what_if.hand_reader import HandReader
+from runtwice.ui.kit.form import Answers, first_answers
 from tests.support.floor import dollars_won, played
 from tests.support.hands import awkward_hands, declared, example, two_pots
 from tests.support.people import FLOOR
@@ -31,7 +31,7 @@ def post(floor, action="Post the correction"):
 
 
 def untouched(hand):
-    return Reading(hand, first_answers(hand_fields(hand, Answers(), paid=True)), paid=True).hand("Nobody")
+    return HandReader(hand, first_answers(hand_fields(hand, Answers(), paid=True)), paid=True).hand("Nobody")
 
 
 @settings(max_examples=60)
@@ -81,7 +81,7 @@ def test_a_card_that_is_out_cannot_be_tapped_and_is_named_if_typed(floor, record
 
 
 def test_a_dead_hand(ledger, floor, record):
-    floor.choose("Seat 3 is", "Dead hand")
+    floor.choose("Seat 3 is", "Mucked")
     post(floor)
     assert dollars_won(ledger, record) == {1: 60, 2: 200}
 
@@ -90,7 +90,7 @@ def test_a_withdrawn_consent_stops_it_until_the_floor_overrides(ledger, floor, r
     floor.choose("Seat 2 said", "No")
     floor.sees("The verdict stops it", "seat 2 said no. (WSOP 210)")
     assert not floor.button("Post the correction…").isEnabled()
-    floor.choose("The floor's word", "Approve")
+    floor.choose("Approval", "Approve")
     floor.sees("Supervisor 1 overrode the verdict.", "Nobody owes anything")
     post(floor)
     assert find_hand(ledger, record.id).hand.agreement.no == (2,)
@@ -118,7 +118,7 @@ def test_a_table_left_on_the_wrong_game_of_a_mix(ledger, floor):
 
 def test_the_lows_go_when_the_game_had_none():
     hand = declared(60, 60, game="omaha-hilo", winners=[{"high": [[1]], "low": [[2]]}] * 2)
-    changed = Reading(hand, Answers(game="omaha"), paid=True).hand("Nobody")
+    changed = HandReader(hand, Answers(game="omaha"), paid=True).hand("Nobody")
     assert changed == declared(60, 60, game="omaha", winners=[[[1]], [[1]]])
 
 
@@ -151,7 +151,7 @@ def test_chips_pushed_to_the_wrong_seat_leave_the_entry_and_make_a_debt(ledger, 
 
 
 def test_the_second_of_two_supervisors_is_sent_back_to_look_again(ledger, floor, record):
-    floor.choose("The floor's word", "first board")
+    floor.choose("Approval", "first board")
     floor.press("Post the correction…")
     floor.type("reason", "No clear yes.")
     post_correction(ledger, FLOOR, what_if_awarded(record, {3: 260_00}), "Mine.")

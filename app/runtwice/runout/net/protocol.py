@@ -11,14 +11,14 @@ import msgspec
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.view import Cards, View, check_cards
+from runtwice.runout.view import Cards, GameView, check_cards
 
 VERSION = 1
 _Short: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]
 
 
 class Message(msgspec.Struct, frozen=True, tag=str.lower):
-    pass
+    """A message is tagged on the wire with its class's name, so that name cannot change."""
 
 
 class Ping(Message, frozen=True):
@@ -26,12 +26,16 @@ class Ping(Message, frozen=True):
 
 
 class Hello(Message, frozen=True):
+    """The host opens every connection with this."""
+
     version: int
     salt: _Short
     nonce: _Short
 
 
 class Join(Message, frozen=True):
+    """The guest asks for a seat, with proof of the code or of a seat's token."""
+
     name: _Short
     nonce: _Short
     code_proof: _Short
@@ -39,11 +43,15 @@ class Join(Message, frozen=True):
 
 
 class Welcome(Message, frozen=True):
+    """The host gives the guest a seat, and its token."""
+
     code_proof: _Short  # the host knows the code too
     token: _Short
 
 
 class Commit(Message, frozen=True):
+    """The guest commits two cards."""
+
     step: int
     cards: Cards
 
@@ -52,11 +60,15 @@ class Commit(Message, frozen=True):
 
 
 class Ready(Message, frozen=True):
+    """The guest has seen the showdown."""
+
     step: int
 
 
 class Table(Message, frozen=True):
-    view: View
+    """The host sends the guest's own view."""
+
+    view: GameView
 
 
 class Refused(Message, frozen=True):
@@ -67,6 +79,8 @@ class Refused(Message, frozen=True):
 
 
 class Goodbye(Message, frozen=True):
+    """The host says why it is closing the connection."""
+
     code: _Short
     words: _Short
 
@@ -75,8 +89,8 @@ def encode(message: Message) -> bytes:
     return msgspec.json.encode(message) + b"\n"
 
 
-class Reader:
-    """Cuts a stream into messages, and never holds more of one than its limit."""
+class MessageReader:
+    """This reader cuts a stream into messages, and never holds more of one than its limit."""
 
     def __init__(self, kinds: Any, longest: int) -> None:
         self._decoder = msgspec.json.Decoder(kinds)
@@ -84,11 +98,11 @@ class Reader:
         self._unfinished = b""
 
     @classmethod
-    def of_guest(cls) -> "Reader":
+    def of_guest(cls) -> "MessageReader":
         return cls(Ping | Join | Commit | Ready, 1024)
 
     @classmethod
-    def of_host(cls) -> "Reader":
+    def of_host(cls) -> "MessageReader":
         return cls(Ping | Hello | Welcome | Table | Refused | Goodbye, 8192)
 
     def feed(self, received: bytes) -> Iterator[Message | RunTwiceError]:

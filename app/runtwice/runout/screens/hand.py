@@ -7,16 +7,18 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from runtwice.core.cards import Card
-from runtwice.ui import theme
-from runtwice.ui.widgets.cards import CARD_SHAPE, card_name, draw_card
-from runtwice.ui.widgets.painting import SEMIBOLD, draw_box, draw_text, smooth_painter
-from runtwice.ui.widgets.plain import row
+from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets.basics import fill, row
+from runtwice.ui.kit.widgets.cards import CARD_SHAPE, card_name, draw_card
+from runtwice.ui.kit.widgets.painting import SEMIBOLD, draw_box, draw_text, smooth_painter
 
 KEYS = "1234567890"
 _LIFT, _KEY_HEIGHT = 14, 22
 
 
 class HeldCard(QAbstractButton):
+    """This button is one card of the player's hand."""
+
     def __init__(self, key: str) -> None:
         super().__init__()
         self.card: Card | None = None
@@ -50,7 +52,9 @@ class HeldCard(QAbstractButton):
                 draw_text(painter, key, self._key, 13, colours.muted, SEMIBOLD)
 
 
-class Hand(QWidget):
+class HeldCards(QWidget):
+    """This row shows the player's hand, and keeps which two cards are chosen."""
+
     changed = Signal()
 
     def __init__(self) -> None:
@@ -58,8 +62,7 @@ class Hand(QWidget):
         self.buttons = [HeldCard(key) for key in KEYS]
         self.cards: tuple[Card, ...] = ()
         self.chosen: list[Card] = []
-        self.setLayout(layout := row(None, *self.buttons, None, spacing=2))
-        layout.setContentsMargins(0, 0, 0, 0)
+        fill(self, row(None, *self.buttons, None, spacing=2))
         for each in self.buttons:
             each.clicked.connect(self._toggle)
 

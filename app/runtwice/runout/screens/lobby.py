@@ -11,19 +11,36 @@ from runtwice.core.language import _
 from runtwice.runout.game import DEFAULT_TARGET, FEWEST_PLAYERS, HIGHEST_TARGET, MOST_PLAYERS
 from runtwice.runout.names import LONGEST_NAME
 from runtwice.runout.net import tickets
-from runtwice.runout.screens.parts import big_button, retitle, rules_column, theme_button
-from runtwice.ui.widgets.cards import CardRow
-from runtwice.ui.widgets.letter_pad import LetterPad
-from runtwice.ui.widgets.plain import LabelRole, Part, button, column, label, panel, row, set_role
+from runtwice.runout.screens.parts import big_button, rules_column, theme_button
+from runtwice.ui.kit.form import Remark
+from runtwice.ui.kit.widgets.basics import (
+    ENTER_KEYS,
+    Banner,
+    Part,
+    button,
+    column,
+    holding,
+    label,
+    panel,
+    retitle,
+    row,
+)
+from runtwice.ui.kit.widgets.cards import CardRow
+from runtwice.ui.kit.widgets.keypads import letter_pad
+from runtwice.wording.tone import Tone
 
 
-class Mode(IntEnum):
+class LobbyMode(IntEnum):
+    """The players share one device, host a game or join one."""
+
     HOT_SEAT = 0
     HOST = 1
     JOIN = 2
 
 
 class Lobby(QWidget):
+    """The lobby asks how to play and with whom."""
+
     submitted = Signal()
 
     def __init__(self) -> None:
@@ -38,21 +55,21 @@ class Lobby(QWidget):
         self.code = _field(_("Six characters"), 20)
         self.address = _field(_("Only if the code alone does not find the host"), 260)
         self.target = QSpinBox(minimum=1, maximum=HIGHEST_TARGET, value=DEFAULT_TARGET)
-        self.notice = label(wrap=True)
+        self.notice = Banner()
         self.go = big_button("")
         self.rejoin = button("", self._rejoin, "alert")
-        self.pad = LetterPad()
+        self.pad = letter_pad()
         self._ticket: tickets.Ticket | None = None
         self._lay_out()
         self.go.clicked.connect(self.submitted)
         self.modes.idToggled.connect(self._show_mode)
         self.modes.idClicked.connect(self.start_typing)
-        self.modes.button(Mode.HOT_SEAT).setChecked(True)
+        self.modes.button(LobbyMode.HOT_SEAT).setChecked(True)
         self.reopen()
 
     @property
-    def mode(self) -> Mode:
-        return Mode(self.modes.checkedId())
+    def mode(self) -> LobbyMode:
+        return LobbyMode(self.modes.checkedId())
 
     @property
     def names(self) -> list[str]:
@@ -60,7 +77,7 @@ class Lobby(QWidget):
 
     def reopen(self, why: str = "") -> None:
         """Ready for another try, with everything that was typed still there."""
-        self._say(why, "bad")
+        self._say(why, Tone.BAD)
         self._set_searching(False)
         self._ticket = ticket = tickets.latest()
         self.rejoin.setVisible(ticket is not None)
@@ -68,22 +85,22 @@ class Lobby(QWidget):
             retitle(self.rejoin, _("Rejoin {code} as {name}").format(code=ticket.code, name=ticket.name))
 
     def start_typing(self) -> None:
-        field = self.players[0] if self.mode is Mode.HOT_SEAT else self.name
+        field = self.players[0] if self.mode is LobbyMode.HOT_SEAT else self.name
         field.setFocus()
         field.selectAll()
 
     def show_search(self) -> None:
-        self._say(_("Looking for the game…"), "warn")
+        self._say(_("Looking for the game…"), Tone.WARN)
         self._set_searching(True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+        if event.key() in ENTER_KEYS and not event.isAutoRepeat():
             (self.rejoin if self.rejoin.hasFocus() else self.go).click()
         else:
             super().keyPressEvent(event)
 
     def _lay_out(self) -> None:
-        for mode, title in zip(Mode, (_("One device"), _("Host"), _("Join")), strict=True):
+        for mode, title in zip(LobbyMode, (_("One device"), _("Host"), _("Join")), strict=True):
             self.modes.addButton(choice := button(title), mode)
             choice.setCheckable(True)
         seats = QGridLayout()
@@ -91,11 +108,11 @@ class Lobby(QWidget):
             seats.addWidget(field, *divmod(place, 2))
         self._about = label(role="muted", wrap=True)
         self._sections = {
-            _section(_("PLAYERS"), seats): {Mode.HOT_SEAT},
-            _section(_("YOUR NAME"), self.name): {Mode.HOST, Mode.JOIN},
-            _section(_("CODE"), self.code): {Mode.JOIN},
-            _section(_("HOST'S ADDRESS"), self.address): {Mode.JOIN},
-            _section(_("POINTS TO WIN"), self._stepper()): {Mode.HOT_SEAT, Mode.HOST},
+            _section(_("PLAYERS"), seats): {LobbyMode.HOT_SEAT},
+            _section(_("YOUR NAME"), self.name): {LobbyMode.HOST, LobbyMode.JOIN},
+            _section(_("CODE"), self.code): {LobbyMode.JOIN},
+            _section(_("HOST'S ADDRESS"), self.address): {LobbyMode.JOIN},
+            _section(_("POINTS TO WIN"), self._stepper()): {LobbyMode.HOT_SEAT, LobbyMode.HOST},
         }
         parts = (row(*self.modes.buttons()), self._about, *self._sections, None, self.notice, self.rejoin, self.go)
         form = panel(column(*parts, spacing=10))
@@ -118,21 +135,25 @@ class Lobby(QWidget):
 
     def _show_mode(self) -> None:
         about, go = {
-            Mode.HOT_SEAT: (_("Pass this device round. Each hand is hidden before the next player looks."), _("Deal")),
-            Mode.HOST: (_("You get a code for the others to join with. The game is not encrypted."), _("Open a table")),
-            Mode.JOIN: (_("Ask the host for the code. The game is not encrypted."), _("Join the table")),
+            LobbyMode.HOT_SEAT: (
+                _("Pass this device round. Each hand is hidden before the next player looks."),
+                _("Deal"),
+            ),
+            LobbyMode.HOST: (
+                _("You get a code for the others to join with. The game is not encrypted."),
+                _("Open a table"),
+            ),
+            LobbyMode.JOIN: (_("Ask the host for the code. The game is not encrypted."), _("Join the table")),
         }[self.mode]
         self._about.setText(about)
         retitle(self.go, go, " ⏎")
-        self._say("", "")
+        self._say("")
         for section, modes in self._sections.items():
             section.setVisible(self.mode in modes)
 
-    def _say(self, words: str, role: LabelRole) -> None:
-        self.notice.setText(words)
-        self.notice.setVisible(bool(words))
+    def _say(self, words: str, tone: Tone = Tone.PLAIN) -> None:
+        self.notice.say(Remark(words, tone))
         self._about.setVisible(not words)  # a small screen has no room for both
-        set_role(self.notice, role)
 
     def _set_searching(self, searching: bool) -> None:
         for control in (self.go, self.rejoin):
@@ -140,7 +161,7 @@ class Lobby(QWidget):
 
     def _rejoin(self) -> None:
         if ticket := self._ticket:
-            self.modes.button(Mode.JOIN).setChecked(True)
+            self.modes.button(LobbyMode.JOIN).setChecked(True)
             self.name.setText(ticket.name)
             self.code.setText(ticket.code)
             self.address.setText(ticket.address)
@@ -154,9 +175,8 @@ def _field(hint: str, longest: int) -> QLineEdit:
 
 
 def _section(caption: str, content: Part) -> QWidget:
-    section = QWidget()
-    section.setLayout(layout := column(label(caption, "caption"), content, spacing=4))
-    layout.setContentsMargins(0, 4, 0, 0)
+    section = holding(label(caption, "caption"), content, spacing=4)
+    section.setContentsMargins(0, 4, 0, 0)
     return section
 
 

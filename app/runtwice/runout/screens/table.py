@@ -9,32 +9,36 @@ from runtwice.runout.game import FLOP, FULL_BOARD, Phase
 from runtwice.runout.hot_seat import HotSeat
 from runtwice.runout.net.host import Host
 from runtwice.runout.screens import words
-from runtwice.runout.screens.felt import Felt
-from runtwice.runout.screens.hand import KEYS, Hand
-from runtwice.runout.screens.parts import big_button, retitle, rules_column, theme_button
-from runtwice.runout.screens.side import Banner, Scores, SpentCards
-from runtwice.runout.sitting import Sitting
-from runtwice.runout.view import View
-from runtwice.ui.widgets.cards import CardRow
-from runtwice.ui.widgets.dialogs import Dialog, confirm
-from runtwice.ui.widgets.plain import button, column, label, row, set_role
+from runtwice.runout.screens.felt import GameFelt
+from runtwice.runout.screens.hand import KEYS, HeldCards
+from runtwice.runout.screens.parts import big_button, rules_column, theme_button
+from runtwice.runout.screens.side import NewsBanner, Scores, SpentCards
+from runtwice.runout.session import GameSession
+from runtwice.runout.view import GameView
+from runtwice.ui.kit.notes import Announcement
+from runtwice.ui.kit.widgets.basics import ENTER_KEYS, button, column, fill, holding, label, retitle, row, set_role
+from runtwice.ui.kit.widgets.cards import CardRow
+from runtwice.ui.kit.widgets.dialogs import Dialog, confirm
+from runtwice.wording.tone import Tone
 
 REVEAL_MS = 800  # before the turn, and again before the river
 
 
 class TableScreen(QWidget):
+    """This screen shows a session's game, and takes the player's moves."""
+
     leaving = Signal()
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, session: GameSession) -> None:
         super().__init__()
-        self.sitting = sitting
-        self._host = sitting if isinstance(sitting, Host) else None
+        self.session = session
+        self._host = session if isinstance(session, Host) else None
         self._step = -1
         self._board_shown = FULL_BOARD
         self._reveal = QTimer(self, interval=REVEAL_MS)
         self._reveal.timeout.connect(self._turn_a_card)
-        self.felt, self.hand = Felt(), Hand()
-        self.banner, self.scores, self.spent = Banner(), Scores(), SpentCards()
+        self.felt, self.hand = GameFelt(), HeldCards()
+        self.banner, self.scores, self.spent = NewsBanner(), Scores(), SpentCards()
         self.five, self._whose_five = CardRow(height=76), label(role="caption")
         self.progress = label(role="muted")
         self.look = big_button("")
@@ -46,27 +50,22 @@ class TableScreen(QWidget):
         self.look.clicked.connect(self._look)
         self.action.clicked.connect(self._act)
         self.hand.changed.connect(self._refresh)
-        sitting.changed.connect(self._follow)
+        session.changed.connect(self._follow)
         self._follow()
 
     @property
-    def view(self) -> View:
+    def view(self) -> GameView:
         """As far as the reveal has got."""
-        view = self.sitting.view
+        view = self.session.view
         assert view
         return view.before_the_river(self._board_shown) if self._reveal.isActive() else view
 
     def _lay_out(self) -> None:
         # `look` is far from `action`, so that a double tap on Commit cannot show the next player's hand.
-        self._tray, self._side, self._result = QWidget(), QWidget(), QWidget()
+        self._result = holding(None, self._whose_five, row(None, self.five, None), None, spacing=8)
+        self._tray = fill(QWidget(), row(self.hand, self.look, self._result))
+        self._side = holding(self.banner, self.scores, self.spent, self.play_on, self.action, spacing=10)
         self._whose_five.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._result.setLayout(result := column(None, self._whose_five, row(None, self.five, None), None))
-        self._tray.setLayout(tray := row(self.hand, self.look, self._result))
-        self._side.setLayout(
-            side := column(self.banner, self.scores, self.spent, self.play_on, self.action, spacing=10)
-        )
-        for layout in (tray, side, result):
-            layout.setContentsMargins(0, 0, 0, 0)
         self.look.setMaximumWidth(520)
         tools = row(button(_("Rules"), self._show_rules), theme_button(), self.leave)
         header = row(label(_("Run Out"), "title"), self.progress, None, tools, spacing=18)
@@ -81,7 +80,7 @@ class TableScreen(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.isAutoRepeat():
             return
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             self.action.click()
         elif event.key() == Qt.Key.Key_Space and self.look.isVisible():
             self.look.click()
@@ -93,7 +92,7 @@ class TableScreen(QWidget):
             super().keyPressEvent(event)
 
     def _follow(self) -> None:
-        view = self.sitting.view
+        view = self.session.view
         assert view
         if view.step != self._step:
             self._step, self._board_shown = view.step, FLOP
@@ -110,13 +109,13 @@ class TableScreen(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        view, sitting, focused = self.view, self.sitting, QApplication.focusWidget()
-        self.progress.setText(words.progress(view, sitting.code))
-        self.felt.show_view(view, sitting.code, [str(place) for place in self._host.places] if self._host else [])
+        view, session, focused = self.view, self.session, QApplication.focusWidget()
+        self.progress.setText(words.progress(view, session.code))
+        self.felt.show_view(view, session.code, [str(place) for place in self._host.places] if self._host else [])
         self.scores.show_view(view)
         self.spent.show_view(view)
         self.banner.announce(
-            words.News(_("Network trouble"), sitting.trouble, "warn") if sitting.trouble else words.news(view)
+            Announcement(_("Network trouble"), session.trouble, Tone.WARN) if session.trouble else words.news(view)
         )
         self._fill_tray(view)
         self._offer_moves(view)
@@ -124,7 +123,7 @@ class TableScreen(QWidget):
         if focused and self.isAncestorOf(focused) and not (focused.isVisible() and focused.isEnabled()):
             self.setFocus()
 
-    def _fill_tray(self, view: View) -> None:
+    def _fill_tray(self, view: GameView) -> None:
         """Under the felt is a hand, the button that uncovers one, or the winning five."""
         covered = view.phase is Phase.CHOOSING and view.me is None
         self.hand.hold(view.hand, choosing=view.choosing)
@@ -135,23 +134,23 @@ class TableScreen(QWidget):
         self.look.setVisible(covered)
         retitle(self.look, _("I am {name}: show my cards").format(name=words.names(view.awaited[:1])), _("  (Space)"))
 
-    def _offer_moves(self, view: View) -> None:
+    def _offer_moves(self, view: GameView) -> None:
         move, possible = words.next_move(view, len(self.hand.chosen), hosting=bool(self._host))
-        possible = possible and self.sitting.connected and not self._reveal.isActive()
+        possible = possible and self.session.connected and not self._reveal.isActive()
         retitle(self.action, move, " ⏎" if possible else "")
         self.action.setEnabled(possible)
         self.play_on.setVisible(bool(self._host and view.awaited and view.me not in view.awaited))
         set_role(self.play_on, "" if all(player.present for player in view.awaited) else "alert")
 
     def _look(self) -> None:
-        if isinstance(self.sitting, HotSeat):
-            self.sitting.look()
+        if isinstance(self.session, HotSeat):
+            self.session.look()
 
     def _act(self) -> None:
         if self.view.phase is Phase.CHOOSING:
-            self.sitting.commit(self.hand.chosen)
+            self.session.commit(self.hand.chosen)
         elif self.view.face_up:
-            self.sitting.ready()
+            self.session.ready()
         elif self._host:
             self._host.start()
 
@@ -167,5 +166,4 @@ class TableScreen(QWidget):
 
     def _show_rules(self) -> None:
         box = Dialog(self, _("How to play"))
-        box.setMinimumWidth(680)
-        box.present(rules_column(), None, row(None, button(_("OK"), box.accept, "primary")))
+        box.present(rules_column(), None, row(None, box.ok_button()), width=640)

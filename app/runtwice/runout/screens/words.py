@@ -1,19 +1,12 @@
 """What the table says, for any view."""
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
 
 from runtwice.core.language import _, listed, ngettext, sentence
 from runtwice.runout.game import FEWEST_PLAYERS, Phase
-from runtwice.runout.view import Player, View
-
-Tone: TypeAlias = Literal["focus", "good", "warn", "muted"]
-
-
-class News(NamedTuple):
-    headline: str
-    detail: str
-    tone: Tone
+from runtwice.runout.view import GameView, PlayerView
+from runtwice.ui.kit.notes import Announcement
+from runtwice.wording.tone import Tone
 
 
 def rules() -> list[tuple[str, str]]:
@@ -32,11 +25,11 @@ def rules() -> list[tuple[str, str]]:
     ]
 
 
-def names(players: Iterable[Player]) -> str:
+def names(players: Iterable[PlayerView]) -> str:
     return listed(player.name for player in players)
 
 
-def progress(view: View, code: str) -> str:
+def progress(view: GameView, code: str) -> str:
     parts = [_("First to {target}").format(target=view.target)]
     if view.phase is not Phase.GATHERING:
         parts += [_("Deal {number}").format(number=view.deal), _("Runout {number}").format(number=view.runout)]
@@ -45,65 +38,71 @@ def progress(view: View, code: str) -> str:
     return " · ".join(parts)
 
 
-def news(view: View) -> News:
+def news(view: GameView) -> Announcement:
     if view.phase is Phase.GATHERING:
         return _gathering(view)
     if view.phase is Phase.CHOOSING:
         return _choosing(view)
     if not view.winners:
-        return News(_("Cards up"), _("Here come the turn and the river."), "focus")
+        return Announcement(_("Cards up"), _("Here come the turn and the river."), Tone.ASKING)
     if view.phase is Phase.OVER:
         headline = ngettext("{names} wins the game", "The win is shared", len(view.champions))
         detail = ngettext("First to {target}.", "{names} reach {target} together.", len(view.champions))
         facts = {"names": names(view.champions), "target": view.target}
-        return News(headline.format(**facts), detail.format(**facts), "good")
+        return Announcement(headline.format(**facts), detail.format(**facts), Tone.GOOD)
     if len(view.winners) > 1:
-        return News(_("A tie"), _("A point each to {names}.").format(names=names(view.winners)), "good")
-    return News(_("Point to {name}").format(name=names(view.winners)), sentence(view.winners[0].called), "good")
+        return Announcement(_("A tie"), _("A point each to {names}.").format(names=names(view.winners)), Tone.GOOD)
+    return Announcement(
+        _("Point to {name}").format(name=names(view.winners)), sentence(view.winners[0].called), Tone.GOOD
+    )
 
 
-def _gathering(view: View) -> News:
+def _gathering(view: GameView) -> Announcement:
     if len(view.players) < FEWEST_PLAYERS:
-        return News(_("Waiting for players"), _("Tell them the code. Up to five can join you."), "focus")
+        return Announcement(_("Waiting for players"), _("Tell them the code. Up to five can join you."), Tone.ASKING)
     headline = _("{count} at the table").format(count=len(view.players))
-    return News(headline, _("{host} deals when everyone is in.").format(host=view.players[0].name), "focus")
+    return Announcement(headline, _("{host} deals when everyone is in.").format(host=view.players[0].name), Tone.ASKING)
 
 
-def _choosing(view: View) -> News:
+def _choosing(view: GameView) -> Announcement:
     if view.me is None:
-        return News(_("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), "warn")
+        return Announcement(
+            _("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), Tone.WARN
+        )
     if view.choosing and len(view.hand) == 2:
-        return News(_("Your last two cards"), _("A new deal follows this runout."), "focus")
+        return Announcement(_("Your last two cards"), _("A new deal follows this runout."), Tone.ASKING)
     if view.choosing:
-        return News(
+        return Announcement(
             _("Choose two cards"),
             _("{name}, they are spent whether you win or not.").format(name=view.me.name),
-            "focus",
+            Tone.ASKING,
         )
     if away := [player for player in view.awaited if not player.present]:
         headline = ngettext("{names} has dropped", "{count} players have dropped", len(away))
-        return News(
-            headline.format(names=names(away), count=len(away)), _("The table waits, unless the host plays on."), "warn"
+        return Announcement(
+            headline.format(names=names(away), count=len(away)),
+            _("The table waits, unless the host plays on."),
+            Tone.WARN,
         )
-    return News(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), "focus")
+    return Announcement(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), Tone.ASKING)
 
 
-def standing(view: View, player: Player) -> tuple[str, Tone]:
+def standing(view: GameView, player: PlayerView) -> tuple[str, Tone]:
     """The few words on a player's seat."""
     if player.called:
-        return sentence(player.called), "good" if player.won else "muted"
+        return sentence(player.called), Tone.GOOD if player.won else Tone.PLAIN
     if player.sitting_out:
-        return _("Sitting out"), "warn"
+        return _("Sitting out"), Tone.WARN
     if not player.present:
-        return _("Away"), "warn"
+        return _("Away"), Tone.WARN
     if view.phase is Phase.GATHERING:
-        return _("Host") if player is view.players[0] else _("✓ Seated"), "good"
+        return _("Host") if player is view.players[0] else _("✓ Seated"), Tone.GOOD
     if view.phase is Phase.CHOOSING and player.awaited:
-        return _("To choose"), "focus"
-    return _("✓ Committed"), "good"
+        return _("To choose"), Tone.ASKING
+    return _("✓ Committed"), Tone.GOOD
 
 
-def next_move(view: View, chosen: int, *, hosting: bool) -> tuple[str, bool]:
+def next_move(view: GameView, chosen: int, *, hosting: bool) -> tuple[str, bool]:
     """The big button's words, and whether it can be pressed."""
     if view.phase is Phase.GATHERING:
         return (_("Deal"), len(view.players) >= FEWEST_PLAYERS) if hosting else (_("Waiting for the host"), False)

@@ -5,12 +5,13 @@ import hashlib
 import os
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from runtwice.background import ignore
 from runtwice.core.cards import DECK
 from runtwice.core.games import Game
 from runtwice.core.hand import Hand
@@ -20,41 +21,46 @@ from runtwice.core.ranking import best_high
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.input.table_file import TableSetup, read_table_file
 from runtwice.paths import data_folder
-from runtwice.ui.table.clerk import Clerk
-from runtwice.ui.table.forms.opening import ask_for_rules, ask_setup
-from runtwice.ui.table.jobs import Job
-from runtwice.ui.table.storage import Storage
-from runtwice.ui.table.upkeep import Upkeep
-from runtwice.ui.table.window import TableWindow
-from runtwice.ui.widgets.dialogs import tell
+from runtwice.ui.kit.widgets.dialogs import tell
+from runtwice.ui.kit.widgets.tasks import AfterPaint
+from runtwice.ui.table.forms import rule_change_form
+from runtwice.ui.table.ledger_client import LedgerClient
+from runtwice.ui.table.steps.prompt import Command, Request
+from runtwice.ui.table.storage import DraftStorage
+from runtwice.ui.table.window import MakeFloor, TableWindow
+from runtwice.wording.terms import dotted
 
+if TYPE_CHECKING:
+    from runtwice.services.maintenance import Maintenance
+
+_POLL, _CATCH_UP = 500, 30_000  # milliseconds
 _AFTER_FIRST_PAINT = 50  # milliseconds: loading the ledger's code competes with the window
 
 
-def table_window(ledger: str, table_file: Path | None = None) -> TableWindow:
+def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) -> TableWindow:
     folder, lock = _own_folder(ledger)
-    storage, clerk = Storage(folder), Clerk(ledger)
+    storage, client = DraftStorage(folder, AfterPaint()), LedgerClient(ledger)
     remembered = storage.load_setup()
-    wanted = read_table_file(table_file, clerk.saved_rules) if table_file else remembered
+    wanted = read_table_file(table_file, client.saved_rules) if table_file else remembered
     setup = wanted or TableSetup(Hand(rules=built_in(), currency="$"))
-    if remembered and not _may_change_rules(clerk, remembered, setup):
+    if remembered and not _may_change_rules(client, remembered, setup):
         setup = replace(setup, hand=replace(setup.hand, rules=remembered.hand.rules))
     if table_file:
         storage.save_setup(setup)
 
-    window = TableWindow(setup, storage, clerk)
-    Upkeep(window)
+    window = TableWindow(setup, storage, client, make_floor)
+    StatusPoller(window)
     window.closed.connect(lambda: lock.unlock())
 
     def once_up() -> None:
         window.up = True
         if wanted is None:
-            window.once_caught_up(partial(ask_setup, window, window.presenter))
+            window.open_form(Request(Command.SET_UP))
         elif wanted != setup:
-            window.once_caught_up(partial(ask_for_rules, window, window.presenter, wanted))
+            window.once_caught_up(lambda: window.ask(rule_change_form(window.presenter, wanted)))
         else:
-            window.presenter.paperwork.catch_up()
-        window.jobs.add(Job(_warm_up, lambda _nothing: gc.freeze(), lambda _error: None))
+            window.presenter.catch_up()
+        window.run(_warm_up, lambda _nothing: gc.freeze(), ignore)
         for path in storage.unreadable:
             tell(window, _("A saved file could not be read"), _("It was put aside as {path}").format(path=path))
 
@@ -67,12 +73,12 @@ def _warm_up() -> None:
     best_high(Game.HOLDEM, DECK[:2], DECK[2:7])
 
 
-def _may_change_rules(clerk: Clerk, remembered: TableSetup, setup: TableSetup) -> bool:
+def _may_change_rules(client: LedgerClient, remembered: TableSetup, setup: TableSetup) -> bool:
     """A set-up file is no way round the supervisor. A new edition of the room's own rules needs none."""
     old, new = remembered.hand.rules, setup.hand.rules
     try:
-        if old != new and not (old.name == new.name and new in clerk.office().rule_sets):
-            clerk.change_rules(setup.hand.table, old, new, None)
+        if old != new and not (old.name == new.name and new in client.room_facts().rule_sets):
+            client.change_rules(setup.hand.table, old, new, None)
     except RunTwiceError as error:
         if error.code != "not-allowed":
             raise
@@ -93,3 +99,65 @@ def _own_folder(ledger: str) -> tuple[Path, QLockFile]:
         if lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError:
             break
     return folder, lock
+
+
+class StatusPoller(QObject):
+    """This poller starts the sync and the backup, and shows on the table how they and the saving go."""
+
+    def __init__(self, window: TableWindow) -> None:
+        super().__init__(window)
+        self.maintenance: Maintenance | None = None
+        self._window = window
+        self._arrivals = 0
+        self._save_failure = ""
+        self._timers = [QTimer(self, interval=_POLL), QTimer(self, interval=_CATCH_UP)]
+        for timer, poll in zip(self._timers, (self._poll, self._catch_up), strict=True):
+            timer.timeout.connect(poll)
+            timer.start()
+        window.closed.connect(self._stop)
+
+    def _poll(self) -> None:
+        window, table = self._window, self._window.presenter
+        if table.storage.failure != self._save_failure:  # a save fails only after the screen was drawn
+            self._save_failure = table.storage.failure
+            table.refresh()
+        if self.maintenance is None:
+            self._start_once_open()
+            return
+        status = self.maintenance.status
+        words = dotted(status.words, _("⚠ No backup") if status.backup_trouble else "")
+        window.room_detail = " ".join(filter(None, [status.detail or status.words, status.backup_trouble]))
+        if words != window.room_status:
+            window.room_status = words
+            window.redraw()
+        if status.arrivals != self._arrivals:  # a ruling on this very hand, perhaps
+            self._arrivals = status.arrivals
+            table.catch_up()
+
+    def _catch_up(self) -> None:
+        """Another window or a command may have changed the rules, or ruled on this hand."""
+        if self._window.jobs.idle:
+            self._window.presenter.catch_up()
+
+    def _start_once_open(self) -> None:
+        """If it fails, the next poll tries again."""
+        ledger = self._window.presenter.client.opened
+        if ledger is None or not self._window.jobs.idle:
+            return
+
+        def make() -> "Maintenance":
+            from runtwice.services.maintenance import Maintenance
+
+            return Maintenance(ledger)
+
+        def start(maintenance: "Maintenance") -> None:
+            self.maintenance = maintenance
+            maintenance.start()
+
+        self._window.run(make, start, ignore)
+
+    def _stop(self) -> None:
+        for timer in self._timers:
+            timer.stop()
+        if self.maintenance:
+            self.maintenance.stop()

@@ -8,7 +8,9 @@ from runtwice.ui.table.draft.model import Draft
 MOST_STEPS = 500
 
 
-class History:
+class UndoHistory:
+    """The history holds the draft, with those before and after it."""
+
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.past: list[Draft] = []

@@ -14,8 +14,8 @@ from runtwice.wording.tone import Tone
 ENTER = "Return"
 
 
-class Errand(Enum):
-    """Whatever is more than a change to the draft. The presenter carries it out."""
+class Command(Enum):
+    """A command is more than a change to the draft. The presenter carries it out."""
 
     UNDO = auto()
     REDO = auto()
@@ -31,14 +31,16 @@ class Errand(Enum):
     FLOOR_VIEW = auto()
     THEME = auto()
     ABOUT = auto()
-    SHEET = auto()
+    OVERLAY = auto()
     SHOW = auto()
     FLAG = auto()
     LIGHT = auto()
 
 
 class Request(NamedTuple):
-    errand: Errand
+    """A request is a command, and what it is about."""
+
+    command: Command
     about: Any = None
 
 
@@ -47,6 +49,8 @@ Action: TypeAlias = Callable[[Draft], Draft] | Request
 
 @dataclass(frozen=True, slots=True)
 class Choice:
+    """A choice is one thing that a key or a tap can do."""
+
     name: str  # unique on the screen
     label: str
     action: Action | None  # None: shown, but not on offer now
@@ -56,17 +60,19 @@ class Choice:
     detail: str = ""
 
 
-Row: TypeAlias = tuple[Choice, ...]
+ChoiceRow: TypeAlias = tuple[Choice, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """A prompt is a question, and the choices that answer it."""
+
     question: str
     hint: str = ""
-    rows: tuple[Row, ...] = ()
-    aside: Row = ()  # small buttons beside the question
-    keys: Row = ()  # choices that have a key and no button of their own
-    pad: Row = ()  # the number pad's twelve keys
+    rows: tuple[ChoiceRow, ...] = ()
+    aside: ChoiceRow = ()  # small buttons beside the question
+    keys: ChoiceRow = ()  # choices that have a key and no button of their own
+    pad: ChoiceRow = ()  # the number pad's twelve keys
     entry: str = ""  # the amount that the pad is typing
     picker: bool = False
     on_seat: Callable[[int], Action | None] | None = None  # by default, a seat opens its amount
@@ -89,7 +95,7 @@ def seat_key(seat: int) -> str:
     return str(seat % MOST_SEATS)
 
 
-def in_rows(choices: list[Choice], most: int = 5) -> tuple[Row, ...]:
+def in_rows(choices: list[Choice], most: int = 5) -> tuple[ChoiceRow, ...]:
     """One row, or two of about the same length."""
     half = len(choices) if len(choices) <= most else (len(choices) + 1) // 2
     return tuple(row for row in (tuple(choices[:half]), tuple(choices[half:])) if row)

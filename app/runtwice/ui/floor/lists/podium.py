@@ -1,0 +1,119 @@
+"""What the podium page says. No Qt."""
+
+from runtwice.books.record import Concern
+from runtwice.core.language import _, ngettext
+from runtwice.core.money import spoken
+from runtwice.services.podium import (
+    SILENT_AFTER,
+    Conflict,
+    ConflictKind,
+    Podium,
+    RoomTable,
+    WaitingCall,
+    clock_in_words,
+    contact_in_words,
+    resolve,
+)
+from runtwice.ui.floor.lists.hands import concern_tag
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Ask, Field, Form, Remark
+from runtwice.ui.kit.notes import Row
+from runtwice.wording.periods import lately
+from runtwice.wording.terms import dotted
+from runtwice.wording.tone import Tone
+
+_COUNT, _LEAVE_OUT = "count", "leave-out"
+_MOST_LINES = 3
+
+
+def waiting_rows(session: Session, podium: Podium) -> list[Row]:
+    """A row's key is a hand's id, or a Conflict."""
+    return [*(_call_row(session, call) for call in podium.calls), *map(_conflict_row, podium.conflicts)]
+
+
+def _call_row(session: Session, call: WaitingCall) -> Row:
+    hand = call.hand
+    return Row(
+        hand.id,
+        dotted(call.table, lately(session.settings, hand.played_at)),
+        dotted(call.note, hand.number, hand.dealer),
+        spoken(hand.total, hand.currency) if hand.total else "",
+        (concern_tag(Concern.FLOOR_CALL),),
+    )
+
+
+def _conflict_row(conflict: Conflict) -> Row:
+    key = conflict.id if conflict.kind is ConflictKind.HAND else conflict
+    return Row(key, conflict.table, conflict.words, tags=(_tag(conflict.kind),))
+
+
+def _tag(kind: ConflictKind) -> Remark:
+    return {
+        ConflictKind.FORK: Remark(_("Forked"), Tone.WARN),
+        ConflictKind.HAND: Remark(_("Changed twice"), Tone.WARN),
+        ConflictKind.NO_EFFECT: Remark(_("Not counted"), Tone.WARN),
+        ConflictKind.UNREADABLE: concern_tag(Concern.NEWER),
+        ConflictKind.LEFT_OUT: Remark(_("Left out")),
+    }[kind]
+
+
+def tiles(podium: Podium) -> list[Row]:
+    """A tile's key is its table's name."""
+    return [Row(each.name, each.name, "", tags=(_state(each, podium),)) for each in podium.tables if not each.retired]
+
+
+def call_from(name: str, podium: Podium) -> str | None:
+    """The id of the hand that this table is waiting with."""
+    return next((call.hand.id for call in podium.calls if call.table == name), None)
+
+
+def _state(table: RoomTable, podium: Podium) -> Remark:
+    if call_from(table.name, podium):
+        return concern_tag(Concern.FLOOR_CALL)
+    if _is_silent(table):
+        return Remark(contact_in_words(table), Tone.WARN)
+    return Remark(clock, Tone.WARN) if (clock := clock_in_words(table)) else Remark(contact_in_words(table))
+
+
+def about_table(name: str, podium: Podium) -> str:
+    table = next(each for each in podium.tables if each.name == name and not each.retired)
+    clock = clock_in_words(table)
+    seen = table.last_contact and podium.settings.local(table.last_contact)
+    lines = [
+        _("Last contact: {when}.").format(when=f"{seen:%Y-%m-%d %H:%M:%S}" if seen else _("never")),
+        _("Its hands' numbers start with {codes}.").format(codes=", ".join(table.codes)),
+        _("{clock}. Its hands are safe, but bear that time.").format(clock=clock) if clock else "",
+        _("RunTwice {version}").format(version=table.version) if table.version else "",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _is_silent(table: RoomTable) -> bool:
+    return table.silent_for is None or table.silent_for >= SILENT_AFTER
+
+
+def summary(podium: Podium) -> str:
+    tables = [table for table in podium.tables if not table.retired]
+    words = ngettext("{heard} of {count} table in touch", "{heard} of {count} tables in touch", len(tables))
+    return words.format(heard=sum(not _is_silent(table) for table in tables), count=len(tables))
+
+
+def resolution_form(session: Session, conflict: Conflict) -> Form:
+    sides = _side(_("Counted:"), conflict.counted), _side(_("Not counted:"), conflict.waiting)
+    choices = {_COUNT: _("Count both sides"), _LEAVE_OUT: _("Keep this side, but do not count it")}
+    is_fork = conflict.kind is not ConflictKind.NO_EFFECT
+    decision = [Field("decision", _("Decision"), Ask.CHOICE, _COUNT, choices)] if is_fork else []
+    return Form(
+        dotted(conflict.table, _tag(conflict.kind).words),
+        [*decision, Field("reason", _("Reason"))],
+        _("Resolve") if is_fork else _("Sign as seen"),
+        lambda said: resolve(
+            session.ledger, session.signer, conflict.id, said["reason"], count=said["decision"] == _COUNT
+        ),
+        "\n\n".join(filter(None, [conflict.words, *sides])),
+    )
+
+
+def _side(heading: str, lines: tuple[str, ...]) -> str:
+    more = [_("and more")] if len(lines) > _MOST_LINES else []
+    return "\n".join([heading, *lines[:_MOST_LINES], *more]) if lines else ""

@@ -1,0 +1,82 @@
+"""The shift report's page, one gaming day at a time."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from runtwice.books.shift import ShiftReport
+from runtwice.core.language import _
+from runtwice.services.shift import shift_report
+from runtwice.ui.floor.office import shift
+from runtwice.ui.floor.pages.page import Page, title_bar
+from runtwice.ui.floor.session import Session
+from runtwice.ui.floor.widgets.files import save_pdf
+from runtwice.ui.kit.theme import TOUCH
+from runtwice.ui.kit.widgets.basics import (
+    OneLine,
+    button,
+    empty,
+    holding,
+    label,
+    panel,
+    row,
+)
+from runtwice.ui.kit.widgets.inputs import DayBox
+from runtwice.ui.kit.widgets.lists import ItemTable
+from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
+from runtwice.wording.shift import shift_cells, shift_headings
+
+
+class ShiftPage(Page):
+    """This page totals one gaming day, by table and dealer."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.report: ShiftReport | None = None
+        self._day = DayBox(_("Gaming day"), session.settings.day_of(datetime.now(UTC)))
+        self._day.dateChanged.connect(self.refresh)
+        self._print = button(_("Print…"), self._print_report, "primary")
+        self._period, self._heads = OneLine("", "muted"), label("", "caption")
+        self._totals = row(spacing=16)
+        self.lines = ItemTable(
+            _("By table and dealer"), shift_headings(), partial(shift_cells, nil="–"), figures_from=2
+        )
+        _squeeze(self.lines.horizontalHeader())
+        top = title_bar(_("Shift report"), self._step("←", -1), self._day, self._step("→", 1), self._print)
+        self.lay_out(top, self._period, panel(self._totals), holding(self.lines, self._heads, spacing=8))
+
+    def refresh(self) -> None:
+        self._print.setEnabled(False)
+        self.load(partial(shift_report, self.session.ledger, self._day.day), self._show)
+
+    def _step(self, arrow: str, days: int) -> QWidget:
+        made = button(arrow, lambda: self._day.setDate(self._day.date().addDays(days)))
+        made.setAccessibleName(_("Next day") if days > 0 else _("Day before"))
+        return made
+
+    def _show(self, report: ShiftReport) -> None:
+        self.report = report
+        self._print.setEnabled(True)
+        self._period.setText(shift.period(report))
+        self._heads.setText(shift.heads(report))
+        self.lines.show_rows(report.lines)
+        empty(self._totals)
+        for name, figures in shift.totals(report):
+            amounts = [label(figure, "amount" if len(figures) == 1 else "heading") for figure in figures]
+            self._totals.addWidget(holding(label(name, "caption"), *amounts, None, spacing=0))
+            self._totals.addStretch()
+
+    def _print_report(self) -> None:
+        if self.report:
+            save_pdf(self, shift.printout(self.report))
+
+
+def _squeeze(header: QHeaderView) -> None:
+    """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
+    header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
+    header.setMinimumSectionSize(TOUCH)
+    for place, words in enumerate(shift_headings()):
+        if place in shift.COUNT_COLUMNS:
+            header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(place, round(text_width(words, 13, SEMIBOLD)) + 16)

@@ -1,0 +1,237 @@
+"""Labels and buttons that show text as it is. Left to itself, Qt reads HTML in a label and & in a button."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Literal, TypeAlias, TypeVar
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QApplication,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QScroller,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from runtwice.core.problems import RunTwiceError
+from runtwice.ui.kit.form import Field, Remark, explained
+from runtwice.ui.kit.widgets.painting import RIGHT
+from runtwice.wording.tone import Tone
+
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_W = TypeVar("_W", bound=QWidget)
+LabelRole: TypeAlias = Literal["", "title", "heading", "amount", "caption", "muted", "good", "warn", "bad"]
+ButtonRole: TypeAlias = Literal["", "primary", "alert", "danger", "letter", "digit"]
+Part: TypeAlias = QWidget | QLayout | None  # None is a stretch
+_TONE_ROLES: dict[Tone, LabelRole] = {Tone.GOOD: "good", Tone.WARN: "warn", Tone.BAD: "bad"}
+
+
+def label(text: str = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def breakable(words: str) -> str:
+    """A label wraps only between words, so a very long one, such as a path, is given places to break."""
+    return re.sub(r"\S{40}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", words)
+
+
+def button(text: str, pressed: Callable[[], object] | None = None, role: ButtonRole = "") -> QPushButton:
+    made = QPushButton(autoDefault=False)
+    retitle(made, text)
+    made.setProperty("role", role)
+    if pressed:
+        made.clicked.connect(lambda: pressed())
+    return made
+
+
+def retitle(target: QPushButton, text: str, key: str = "") -> None:
+    target.setText(text.replace("&", "&&") + key)
+    target.setAccessibleName(text)
+
+
+def set_role(widget: QWidget, role: LabelRole | ButtonRole) -> None:
+    widget.setProperty("role", role)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
+def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
+    _add(layout := QHBoxLayout(), parts, spacing)
+    return layout
+
+
+def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
+    _add(layout := QVBoxLayout(), parts, spacing)
+    return layout
+
+
+def fill(widget: _W, layout: QLayout, margin: int = 0) -> _W:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    widget.setLayout(layout)
+    return widget
+
+
+def empty(layout: QLayout) -> None:
+    """Its widgets go later, since one of their own buttons may have asked."""
+    while (item := layout.takeAt(0)) is not None:
+        if old := item.widget():
+            old.hide()
+            old.deleteLater()
+
+
+def panel(layout: QLayout) -> QFrame:
+    made = fill(QFrame(), layout, 16)
+    made.setProperty("role", "panel")
+    return made
+
+
+def _add(layout: QHBoxLayout | QVBoxLayout, parts: tuple[Part, ...], spacing: int) -> None:
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+
+
+def paragraph(words: str = "", role: LabelRole = "") -> QLabel:
+    made = label(breakable(words), role, wrap=True)
+    made.setMinimumWidth(1)
+    return made
+
+
+class OneLine(QLabel):
+    """This label ends in … where there is no room."""
+
+    def __init__(self, words: str = "", role: LabelRole = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setText(words)
+
+    def setText(self, words: str) -> None:
+        super().setText(" ".join(words.split()))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        words = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()), words)
+
+
+class Banner(QLabel):
+    """A banner shows a remark, and takes no room while it has none."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setMinimumWidth(1)
+        self._said = Remark()
+        self.hide()
+
+    def say(self, remark: Remark) -> None:
+        if remark == self._said:
+            return
+        self._said = remark
+        self.setText(breakable(remark.words))
+        set_role(self, _TONE_ROLES.get(remark.tone, "muted"))
+        QApplication.sendEvent(self, QEvent(QEvent.Type.StyleChange))  # or it keeps the last tone's padding
+        self.setVisible(bool(remark.words))
+
+    def say_error(self, error: RunTwiceError, fields: Iterable[Field] | None = None) -> None:
+        """With no fields to name, it says where the error itself puts the fault: a file and a line, say."""
+        self.say(Remark(str(error) if fields is None else explained(error, fields), Tone.BAD))
+
+    def clear(self) -> None:
+        self.say(Remark())
+
+
+def holding(*parts: Part, spacing: int = 12) -> QWidget:
+    """A column as one widget, with no margins."""
+    return fill(QWidget(), column(*parts, spacing=spacing))
+
+
+def figure_grid(rows: Iterable[Sequence[str]], roles: Sequence[LabelRole] = ()) -> QGridLayout:
+    """Headings, and then rows of a name and its figures. `roles` has one for each column."""
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(10)
+    grid.setVerticalSpacing(10)
+    grid.setColumnMinimumWidth(0, 50)  # long figures must leave room for the seat
+    for line, cells in enumerate(rows):
+        for place, words in enumerate(cells):
+            grid.setColumnStretch(place, 1)
+            role = "caption" if not line else roles[place] if roles else ""
+            grid.addWidget(figure(words, role) if place else OneLine(words, role), line, place)
+    return grid
+
+
+def figure(words: str, role: LabelRole) -> QLabel:
+    made = label(words, role)
+    made.setAlignment(RIGHT)
+    return made
+
+
+def scroll_by_touch(area: QAbstractScrollArea) -> None:
+    """A finger arrives as a mouse too. Only that kind of gesture takes back the click on whatever it began on."""
+    QScroller.grabGesture(area.viewport(), QScroller.ScrollerGestureType.LeftMouseButtonGesture)
+
+
+class Scrolling(QScrollArea):
+    """This area wraps text to its width. It scrolls sideways only for a figure, which must never be cut."""
+
+    def __init__(self, content: QWidget | None = None) -> None:
+        super().__init__(widgetResizable=True)
+        scroll_by_touch(self)
+        if content:
+            self.setWidget(content)
+
+    def replace(self, content: QWidget) -> None:
+        """Keeps the reader's place. The old content goes later, since one of its own buttons may have asked."""
+        place = self.verticalScrollBar().value()
+        if old := self.takeWidget():
+            old.setParent(self)
+            old.deleteLater()
+        self.setWidget(content)
+        self.verticalScrollBar().setValue(place)
+
+
+def tab(*parts: Part) -> QWidget:
+    made = holding(*parts, spacing=8)
+    made.setContentsMargins(0, 8, 0, 0)
+    return made
+
+
+def form_tab(advice: str, *parts: Part) -> QWidget:
+    """A tab that scrolls."""
+    above = [paragraph(advice, "muted")] if advice else []
+    area = Scrolling(holding(*above, *parts, None))
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return tab(area)
+
+
+def side_by_side(work: QWidget, outcome: QWidget) -> QHBoxLayout:
+    """In the proportions of the table window."""
+    layout = row(spacing=14)
+    for part, share in ((work, 13), (outcome, 7)):
+        part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        layout.addWidget(part, share)
+    layout.setContentsMargins(0, 0, 0, 0)
+    return layout
