@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from fractions import Fraction
 
 from runtwice.books.debts import stored_amounts
-from runtwice.books.payloads import Reversal
+from runtwice.books.payloads import Counted, Reversal
 from runtwice.books.record import HandRecord
 from runtwice.core.problems import Problem
 from runtwice.formats.stored.hand import StoredHand
@@ -19,13 +20,16 @@ def imbalances(record: HandRecord) -> Iterator[Problem]:
         payload, old, place = each.payload, each.entry.supersedes or "", each.entry.place
         if payload.result and not _adds_up(payload.hand, payload.result):
             yield Problem("unbalanced", "Its payouts do not add up to the money on the table.", place)
-        if old in results:
+        if old in results and not isinstance(payload, Counted):
             paid = result.pushes if (result := results[old]) else {}
             if not isinstance(payload, Reversal) or stored_amounts(payload.reverses) != paid:
                 yield Problem("unbalanced", "It does not reverse the figures of the entry that it supersedes.", place)
 
 
 def _adds_up(hand: StoredHand, result: StoredResult) -> bool:
+    if not hand.counted:
+        whole = (sum(Fraction(each.share) for each in pot.awards) == 1 for pot in result.shares)
+        return bool(result.shares) and all(whole) and not result.pots and not any(cents(s.won) for s in result.seats)
     won = Counter({each.seat: cents(each.won) for each in result.seats})
     for pot in result.pots:
         left = cents(pot.amount)

@@ -82,7 +82,7 @@ def staked_as(entered: Hand, corrected: Hand) -> Hand:
 
 def _in_the_middle(hand: Hand) -> Cents:
     """With what was dropped from it before the count."""
-    return sum(pot.amount for pot in hand.middle) + sum(each.amount for each in hand.deductions if each.taken)
+    return sum(pot.amount or 0 for pot in hand.middle) + sum(each.amount for each in hand.deductions if each.taken)
 
 
 def _staked(hand: Hand) -> dict[int, Cents]:

@@ -14,6 +14,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
 
 GENESIS = "0" * 64
+RUNTWICE = "RunTwice"  # the actor of what the program does by itself
 
 
 class Envelope(msgspec.Struct, frozen=True, omit_defaults=True):

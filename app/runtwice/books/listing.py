@@ -39,7 +39,7 @@ class Listing(NamedTuple):
     status: Status
     concerns: tuple[Concern, ...]
     runs: int
-    total: Cents  # the pots before deductions; for a hand not paid, all the money on the table
+    total: Cents | None  # the pots before deductions; for a hand not paid, all the money. None if not counted
     deducted: Cents
     held: Cents
     overridden: bool
@@ -79,6 +79,10 @@ def listing_of(record: HandRecord) -> Listing:
     hand, result = record.current.payload.hand, record.current.payload.result
     pots = result.pots if result and record.counts else ()
     deducted = sum(cents(pot.deducted) for pot in pots)
+    total = deducted + sum(cents(pot.amount) for pot in pots) if record.counts else hand.total
+    if record.counts and record.original and not record.original.payload.hand.counted:
+        # Its drop was stated and not subtracted, and a count does not undo that.
+        deducted += sum(cents(each.amount) for each in hand.deductions if each.taken or not hand.counted)
     seen = " ".join([hand.board, *(seat.cards for seat in hand.seats), *(run.cards for run in hand.runs)])
     return Listing(
         id=record.id,
@@ -92,7 +96,7 @@ def listing_of(record: HandRecord) -> Listing:
         status=record.status,
         concerns=record.concerns,
         runs=result.runs if result else 1,
-        total=deducted + sum(cents(pot.amount) for pot in pots) if record.counts else hand.total,
+        total=total if hand.counted else None,
         deducted=deducted,
         held=record.held,
         overridden=record.overridden,
@@ -112,7 +116,7 @@ def tags_of(record: HandRecord, listing: Listing) -> set[str]:
     amounts += [seat.won for each in record.statements if each.payload.result for seat in each.payload.result.seats]
     dealers, players = [listing.dealer, *payload.earlier_dealers], [seat.name for seat in payload.hand.seats]
     return _tags(
-        [listing.table], dealers, players, listing.rules, statuses, {listing.total, *map(cents, amounts)} - {0}
+        [listing.table], dealers, players, listing.rules, statuses, {listing.total or 0, *map(cents, amounts)} - {0}
     )
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 from functools import lru_cache
+from typing import TypeAlias
 
 import msgspec
 
@@ -13,8 +14,10 @@ from runtwice.core.games import Game, Limit
 from runtwice.core.money import Cents
 from runtwice.core.result import Step
 from runtwice.formats.stored.hand import StoredHand
-from runtwice.formats.stored.result import StoredPot, StoredResult
+from runtwice.formats.stored.result import StoredPot, StoredResult, StoredUncountedPot
 from runtwice.formats.stored.values import cents, moment_of
+
+_AnyPot: TypeAlias = StoredPot | StoredUncountedPot
 
 
 class PotRunAgain(msgspec.Struct, frozen=True, array_like=True):
@@ -38,6 +41,7 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True):
     blinds: tuple[Cents, ...]  # less any straddle
     currency: str
     counted_middle: bool
+    uncounted: bool
     players: tuple[tuple[int, str], ...]  # the seats that were in at the end, each with a name if that tells it apart
     runs: int
     pots: tuple[PotRunAgain, ...]
@@ -51,7 +55,8 @@ def outcome_of(record: HandRecord) -> Outcome | None:
     hand, paid = record.current.payload.hand, record.current.payload.result
     if not (record.counts and paid):
         return None
-    again = [(pot, folded) for pot, folded in folded_money(hand, paid) if _was_run_again(hand, pot)]
+    pots: list[tuple[_AnyPot, Cents]] = [*folded_money(hand, paid), *((pot, 0) for pot in paid.shares)]
+    again = [(pot, folded) for pot, folded in pots if _was_run_again(hand, pot)]
     # The short stack is in a pot that followed the side pot, but did not run it.
     runners = frozenset(next((pot.seats for pot, _folded in again if not pot.followed_side_pot), ()))
     all_in = {seat.seat for seat in hand.seats if seat.all_in} & runners
@@ -67,6 +72,7 @@ def outcome_of(record: HandRecord) -> Outcome | None:
         blinds=tuple(map(cents, hand.blinds[:2])),
         currency=hand.currency,
         counted_middle=bool(hand.middle),
+        uncounted=not hand.counted,
         players=tuple((s.seat, s.name if names[as_one_name(s.name)] == 1 else "") for s in hand.seats if not s.folded),
         runs=paid.runs,
         pots=tuple(PotRunAgain(frozenset(pot.seats), _winners(pot), folded) for pot, folded in again),
@@ -77,17 +83,20 @@ def outcome_of(record: HandRecord) -> Outcome | None:
     )
 
 
-def _was_run_again(hand: StoredHand, pot: StoredPot) -> bool:
+def _was_run_again(hand: StoredHand, pot: _AnyPot) -> bool:
+    if isinstance(pot, StoredUncountedPot):
+        return not hand.double_board and any(award.run > 1 for award in pot.awards)
     return not hand.double_board and any(division.step is Step.BOARDS for division in pot.divisions)
 
 
-def _winners(pot: StoredPot, run: int | None = None) -> frozenset[int]:
+def _winners(pot: _AnyPot, run: int | None = None) -> frozenset[int]:
     return frozenset(award.seat for award in pot.awards if run in (None, award.run))
 
 
 def saved_by_a_later_board(paid: StoredResult) -> set[int]:
     """The seats that won nothing on the first board, and something on another."""
-    awards = [award for pot in paid.pots if len(pot.seats) > 1 for award in pot.awards]
+    pots: tuple[_AnyPot, ...] = paid.shares or paid.pots
+    awards = [award for pot in pots if len(pot.seats) > 1 for award in pot.awards]
     return {award.seat for award in awards} - {award.seat for award in awards if award.run == 1}
 
 

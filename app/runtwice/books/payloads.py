@@ -66,13 +66,19 @@ def _rules_from(written: bytes) -> RuleSet:
 class StatesHand(CarriesRules, frozen=True, kw_only=True):
     """The base of the kinds that state the whole hand."""
 
+    version = 2  # which brought uncounted pots and `pot_at_least`
     hand: StoredHand
     approval: ApprovalProof | None = None
     earlier_dealers: tuple[str, ...] = ()
+    withdrawn: tuple[str, ...] = ()  # answers and cards that were entered at the table, and then changed
 
     def __post_init__(self) -> None:
         super().__post_init__()
         moment_of(self.hand.played_at)
+
+    @property
+    def version_needed(self) -> int:
+        return 1 if self.hand.counted and self.hand.pot_at_least is None else 2
 
 
 class Unpaid(StatesHand, frozen=True, kw_only=True):
@@ -80,6 +86,22 @@ class Unpaid(StatesHand, frozen=True, kw_only=True):
 
     result: StoredResult | None = None
     note: str = ""
+
+
+class AgreementChange(StrEnum):
+    """How an agreement that was stored came to be opened again."""
+
+    SLIP = "slip"  # undone within seconds
+    STATED = "stated"  # the dealer stated that no card was out, and that everyone agreed
+    SIGNED = "signed"  # a supervisor signed for it
+
+
+class Agreed(Unpaid, frozen=True, kw_only=True):
+    """The last answer is in. With `reopened`, the answers before it were taken back, and none binds for now."""
+
+    kind = "agreed"
+    reopened: AgreementChange | None = None
+    signed: ApprovalProof | None = None
 
 
 class FloorCall(Unpaid, frozen=True):
@@ -115,6 +137,13 @@ class Settled(StatesHand, frozen=True, kw_only=True):
     signed: ApprovalProof | None = None
 
 
+class Counted(StatesHand, frozen=True, kw_only=True):
+    """An uncounted hand was given its amounts."""
+
+    kind = "counted"
+    result: StoredResult
+
+
 class Reversal(StatesHand, frozen=True, kw_only=True):
     """The base of the kinds that take back the figures of the entry that they supersede."""
 
@@ -125,12 +154,13 @@ class Reversal(StatesHand, frozen=True, kw_only=True):
 
 
 class Correction(Reversal, frozen=True, kw_only=True):
-    """The floor paid the hand another way."""
+    """The floor paid the hand another way, or the dealer put a slip right."""
 
     kind = "correction"
     result: StoredResult
     pushed: BySeat  # what really went to each seat at the table
     debts: tuple[StoredDebt, ...]
+    by_dealer: bool = False
 
 
 class Void(Reversal, frozen=True, kw_only=True):
@@ -317,8 +347,8 @@ class Newer(msgspec.Struct, frozen=True):
 
 
 # A new kind joins one of these. mypy then names each `match` that must deal with it.
-MoneyPayload: TypeAlias = Settled | Correction | Void
-StatementPayload: TypeAlias = FloorCall | Approved | Parked | Abandoned | MoneyPayload
+MoneyPayload: TypeAlias = Settled | Counted | Correction | Void
+StatementPayload: TypeAlias = Agreed | FloorCall | Approved | Parked | Abandoned | MoneyPayload
 HandPayload: TypeAlias = StatementPayload | Flag | Review | DisputeOpened | DisputeAdvanced | Erasure | DebtMarked
 FilingPayload: TypeAlias = SetAside | HandAlias | Resolution
 OfficePayload: TypeAlias = (

@@ -13,7 +13,7 @@ from runtwice.core.language import in_english
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.result import Result, Verdict
-from runtwice.core.settlement import misdealt_chips, settle, settle_by_ruling
+from runtwice.core.settlement import misdealt_chips, refuse_uncounted, settle, settle_by_ruling
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Proposal:
     replaces: tuple[str, ...]  # the entries that stood when it was made, the one that it builds on first
     hand: Hand
     result: Result
-    before: Mapping[int, Cents]  # each seat's push as it stands; empty for a hand not yet paid
+    before: Mapping[int, Cents]  # each seat's push as it stands; empty for a hand that is not paid, or not counted
     pushed: Mapping[int, Cents]  # what really went to each seat at the table
     debts: tuple[Debt, ...]
 
@@ -36,9 +36,12 @@ class Proposal:
 def what_if(record: HandRecord, hand: Hand) -> Proposal:
     """The hand with a card, an amount, a consent or an approval changed, under the rules of its day."""
     hand = replace(hand, id=record.id, rules=record.hand.rules, played_at=hand.played_at or record.hand.played_at)
+    if record.counts and hand.counted != record.hand.counted:
+        message = "A correction keeps a hand counted or uncounted. Count it first, and then correct it."
+        raise RunTwiceError("count-needed", message, "middle")
     with in_english():
         result = settle(hand)
-    if not result.paid:
+    if not result.decided:
         result = settle(hand)  # its reasons are for the screen, and not for the ledger
         remedy = "Give what is missing" if _lacks_information(result) else "Override the verdict"
         advice = Problem("not-payable", f"It cannot be paid like this. {remedy}, or rule on the first board.")
@@ -60,9 +63,10 @@ def what_if_awarded(record: HandRecord, awards: Mapping[int, Cents]) -> Proposal
 
 def what_if_pushed(record: HandRecord, pushed: Mapping[int, Cents]) -> Proposal:
     """The entry is right, but this is what each seat was really pushed at the table, returns included."""
-    if record.paid is None or record.original is None:
+    refuse_uncounted(record.hand, "Count the hand before you say what was really pushed.")
+    if record.paid is None or record.at_the_table is None:
         raise RunTwiceError("not-paid", f"Hand {record.number} has no payouts to compare with.")
-    refuse(misdealt_chips(record.original.hand, pushed, sum(record.really_pushed.values()), "pushed"))
+    refuse(misdealt_chips(record.at_the_table.hand, pushed, sum(record.really_pushed.values()), "pushed"))
     return _proposal(record, record.hand, record.paid, {seat: pushed.get(seat, 0) for seat in record.really_pushed})
 
 
@@ -90,7 +94,10 @@ def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[in
 
 
 def debts_for(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> tuple[Debt, ...]:
-    at_the_table = staked_as(record.original.hand, hand) if record.original else hand
+    if not hand.counted:
+        return ()  # nobody knows how much went astray
+    moved = record.at_the_table
+    at_the_table = staked_as(moved.hand, hand) if moved and moved.hand.counted else hand
     earlier = chain.from_iterable(record.debts_by_entry.values())
     return debts_between(nets(hand, pushes(result)), nets(at_the_table, pushed), earlier)
 

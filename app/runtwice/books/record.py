@@ -21,15 +21,17 @@ from runtwice.core.result import Result
 class Status(StrEnum):
     """Where a hand stands."""
 
+    AGREED = "agreed"
     FLOOR_CALL = "floor-call"
     PARKED = "parked"
     ABANDONED = "abandoned"
+    UNCOUNTED = "uncounted"
     SETTLED = "settled"
     CORRECTED = "corrected"
     VOID = "void"
 
 
-PAID = (Status.SETTLED, Status.CORRECTED)
+PAID = (Status.UNCOUNTED, Status.SETTLED, Status.CORRECTED)  # the chips were pushed
 
 
 class Concern(StrEnum):
@@ -43,6 +45,7 @@ class Concern(StrEnum):
     FLAGGED = "flagged"
     OVERRIDE = "override"
     DEBT = "debt"
+    UNFINISHED = "unfinished"  # agreed, with no result yet
     NEWER = "newer"  # it has an entry that only a later RunTwice can read
 
 
@@ -66,6 +69,8 @@ class HandRecord:
         self.original = next((each for each in self.payments if isinstance(each.payload, payloads.Settled)), None)
         self.corrections = [each for each in self.payments if isinstance(each.payload, payloads.Correction)]
         self.status = _status_after(self.current.payload)
+        if self.status is Status.AGREED and _call_is_open(self.statements):
+            self.status = Status.FLOOR_CALL  # the players may answer while the floor is on its way
         self.debts_by_entry = self._debts_by_entry()
 
     @property
@@ -75,13 +80,30 @@ class HandRecord:
 
     @property
     def counts(self) -> bool:
-        """Whether its money goes into totals."""
+        """Whether it goes into totals."""
         return self.status in PAID
 
     @property
     def paid(self) -> Result | None:
-        """The figures that stand. None for a hand that is void, or was never paid."""
+        """The amounts that stand. None for a hand that is void, uncounted, or was never paid."""
+        return self.decided if self.status is not Status.UNCOUNTED else None
+
+    @property
+    def decided(self) -> Result | None:
+        """The same, or the shares of an uncounted hand."""
         return self.current.result if self.counts else None
+
+    @property
+    def agreement(self) -> Statement | None:
+        """The entry that binds the players, if one does."""
+        agreed = [(each, each.payload) for each in self.statements if isinstance(each.payload, payloads.Agreed)]
+        return agreed[-1][0] if agreed and not agreed[-1][1].reopened else None
+
+    @property
+    def at_the_table(self) -> Statement | None:
+        """The hand as the chips moved: as first paid, or as it was then counted or put right by the dealer."""
+        later = [each for each in self.payments if _tells_what_moved(each.payload)]
+        return later[-1] if later else self.original
 
     @property
     def overridden(self) -> bool:
@@ -103,7 +125,8 @@ class HandRecord:
     def pushed_by(self, statement: Statement) -> dict[int, Cents]:
         if isinstance(statement.payload, payloads.Correction):
             return stored_amounts(statement.payload.pushed)
-        return self.original.payload.result.pushes if self.original and self.original.payload.result else {}
+        moved = self.at_the_table
+        return moved.payload.result.pushes if moved and moved.payload.result else {}
 
     @property
     def debts(self) -> tuple[Debt, ...]:
@@ -143,6 +166,7 @@ class HandRecord:
             Concern.FLAGGED: any(isinstance(each, payloads.Flag) for each in unseen),
             Concern.OVERRIDE: self.overridden and any(isinstance(each, payloads.Settled) for each in unseen),
             Concern.DEBT: any(debt.state is DebtState.OUTSTANDING for debt in self.debts),
+            Concern.UNFINISHED: self.status is Status.AGREED,
             Concern.NEWER: self.has_newer_entries,
         }
         return tuple(concern for concern, holds in applies.items() if holds)
@@ -150,12 +174,16 @@ class HandRecord:
 
 def _status_after(payload: StatementPayload) -> Status:
     match payload:
-        case payloads.Settled():
+        case payloads.Settled() | payloads.Correction() if not payload.hand.counted:
+            return Status.UNCOUNTED
+        case payloads.Settled() | payloads.Counted():
             return Status.SETTLED
         case payloads.Correction():
             return Status.CORRECTED
         case payloads.Void():
             return Status.VOID
+        case payloads.Agreed():
+            return Status.AGREED
         case payloads.FloorCall() | payloads.Approved():
             return Status.FLOOR_CALL
         case payloads.Parked():
@@ -165,14 +193,24 @@ def _status_after(payload: StatementPayload) -> Status:
     assert_never(payload)
 
 
+def _call_is_open(statements: list[Statement]) -> bool:
+    return any(isinstance(each.payload, payloads.FloorCall) for each in statements)
+
+
+def _tells_what_moved(payload: StatementPayload) -> bool:
+    return isinstance(payload, payloads.Counted) or (isinstance(payload, payloads.Correction) and payload.by_dealer)
+
+
 def _floor_has_looked(payload: HandPayload) -> bool:
     """Whether this entry answers the flags and the override before it."""
     match payload:
         case payloads.Settled():
             return bool(payload.reason)
-        case payloads.Reversal() | payloads.Review() | payloads.DisputeOpened() | payloads.DisputeAdvanced():
+        case payloads.Correction():
+            return not payload.by_dealer
+        case payloads.Void() | payloads.Review() | payloads.DisputeOpened() | payloads.DisputeAdvanced():
             return True
-        case payloads.Unpaid() | payloads.Flag() | payloads.Erasure() | payloads.DebtMarked():
+        case payloads.Unpaid() | payloads.Counted() | payloads.Flag() | payloads.Erasure() | payloads.DebtMarked():
             return False
     assert_never(payload)
 

@@ -25,7 +25,8 @@ class ShiftLine:
     disputes: int = 0
     corrections: int = 0
     voids: int = 0
-    unpaid: int = 0  # floor calls, and parked or abandoned hands
+    unpaid: int = 0  # hands that are agreed, called to the floor, parked or abandoned
+    uncounted: int = 0  # of the `hands`, those that add nothing to the money
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +50,12 @@ def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[Shi
     for each in listings:
         figures = {"overrides": int(each.overridden), "disputes": each.disputes, "corrections": each.corrections}
         if each.status in PAID:
-            figures |= {"hands": 1, "money": each.total, "deducted": each.deducted}
+            figures |= {
+                "hands": 1,
+                "money": each.total or 0,
+                "deducted": each.deducted,
+                "uncounted": each.total is None,
+            }
         else:
             figures["voids" if each.status is Status.VOID else "unpaid"] = 1
         lines[each.table, each.dealer, each.currency].update(figures)

@@ -1,6 +1,9 @@
 """Dividing one pot: boards first, then high and low, then ties. Each step rounds for itself."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from math import lcm
 from typing import TypeAlias
 
 from runtwice.core.games import MOST_SEATS
@@ -8,7 +11,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.money import Cents, divide
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.result import Award, Division, Half, Pot, Step
+from runtwice.core.result import Award, Division, Half, Pot, Share, Step, UncountedPot
 from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import SpareChips
 from runtwice.core.showdown import Showdown
@@ -24,11 +27,22 @@ def award_pot(hand: Hand, pot: Pot, terms: Terms, showdowns: Sequence[Showdown])
     if not pot.amount:
         return pot
     followed = len(showdowns) > 1 and _follows_side_pot(hand, pot, terms, showdowns[0])
-    boards = showdowns if followed or pot in terms.covered else showdowns[:1]
+    boards = showdowns if followed or terms.covers(pot) else showdowns[:1]
     steps = list(_award_boards(hand, pot.amount, terms.runners if followed else pot.seats, boards))
     awards = tuple(step for step in steps if isinstance(step, Award))
     divisions = tuple(step for step in steps if isinstance(step, Division))
     return Pot(pot.number, pot.amount, pot.seats, pot.deducted, awards, divisions, followed)
+
+
+def share_pot(hand: Hand, pot: UncountedPot, terms: Terms, showdowns: Sequence[Showdown]) -> UncountedPot:
+    """By the same steps, on a pot of so many parts that none of them leaves an odd one."""
+    parts = len(showdowns) * len(Half) * lcm(*range(1, MOST_SEATS + 1))
+    paid = award_pot(replace(hand, unit=1), Pot(pot.number, parts, pot.seats), terms, showdowns)
+    shares = tuple(
+        Share(won.run, won.seat, Fraction(won.amount, parts), won.half, won.hand, won.cards, won.category)
+        for won in paid.awards
+    )
+    return UncountedPot(pot.number, pot.seats, shares, paid.followed_side_pot)
 
 
 def _follows_side_pot(hand: Hand, pot: Pot, terms: Terms, first: Showdown) -> bool:

@@ -12,13 +12,13 @@ from runtwice.core.rule_set import DeductFrom
 
 
 def deduct(hand: Hand, pots: tuple[Pot, ...]) -> tuple[tuple[Pot, ...], tuple[Notice, ...]]:
-    """The pots with the deductions off: first those that name a pot, then the rest by the rule set."""
+    """The pots with the deductions off: first those that name a pot, then the rest. An uncounted hand only records them."""
     if not hand.deductions:
         return pots, ()
     left = [pot.amount for pot in pots]
     unnamed = 0
     for place, deduction in enumerate(hand.deductions, 1):
-        if deduction.taken:
+        if deduction.taken or (not hand.counted and (deduction.pot or 0) <= len(pots)):
             continue
         if deduction.pot is None:
             unnamed += deduction.amount
@@ -62,7 +62,7 @@ def _too_large(hand: Hand, amount: Cents, available: Cents, where: str) -> RunTw
 
 def suggested_rake(hand: Hand, pots: Sequence[Pot]) -> tuple[Deduction, ...]:
     """The percentage of the main pot, then of each side pot, in whole chips, up to one cap for the hand."""
-    if hand.time_raked:
+    if hand.time_raked or not hand.counted:
         return ()
     rake = hand.rules.rake
     dropped = sum(each.amount for each in hand.deductions if each.taken and each.kind is DeductionKind.RAKE)

@@ -27,6 +27,7 @@ _GROUNDS = {
     "deck-exhausted": (Verdict.REFUSED, Topic.STUB),
     "partial-agreement": (Verdict.REFUSED, Topic.SIDE_POTS),
     "consent-missing": (Verdict.NEEDS_INFORMATION, Topic.CONSENT),
+    "pot-unknown": (Verdict.NEEDS_INFORMATION, Topic.POT_SIZE),
     "stakes-unknown": (Verdict.NEEDS_INFORMATION, Topic.GAMES),
     "short-stub": (Verdict.NEEDS_FLOOR, Topic.STUB),
 }
@@ -96,9 +97,14 @@ def _room_limits(hand: Hand, pots: Sequence[Pot], terms: Terms) -> Iterator[Reas
     if rules.max_players is not None and len(hand.live) > rules.max_players:
         message = _("It is for {most} players at most, and {live} are still in.")
         yield _reason(hand, "too-many-players", message, most=rules.max_players, live=len(hand.live))
-    if (total := sum(pot.amount + pot.deducted for pot in pots)) < rules.min_pot:
-        message = _("The pot must be at least {least}, and it is {total}.")
-        yield _reason(hand, "pot-too-small", message, least=hand.money(rules.min_pot), total=hand.money(total))
+    # What the dealer saw stands after a count too, since the boards were dealt on it.
+    if (total := max(sum(pot.amount + pot.deducted for pot in pots), hand.pot_at_least)) < rules.min_pot:
+        code, message = (
+            ("pot-too-small", _("The pot must be at least {least}, and it is {total}."))
+            if hand.counted
+            else ("pot-unknown", _("The pot must be at least {least}, so I need to know that it is."))
+        )
+        yield _reason(hand, code, message, least=hand.money(rules.min_pot), total=hand.money(total))
     if hand.closed_on is Street.RIVER:
         yield _reason(hand, "river-dealt", _("The river is out, so there is nothing left to deal again."))
     elif hand.closed_on not in rules.streets:

@@ -39,9 +39,9 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class MiddlePot:
-    """A pot that was counted where it lay, so who paid into it is not known."""
+    """A pot that is taken as it lies, so who paid into it is not known."""
 
-    amount: Cents
+    amount: Cents | None = None  # None: nobody counted it
     seats: tuple[int, ...] | None = None  # None: every live seat
 
 
@@ -102,6 +102,7 @@ class Hand:
     double_board: bool = False
     seats: tuple[Seat, ...] = ()
     middle: tuple[MiddlePot, ...] = ()
+    pot_at_least: Cents = 0  # by the dealer's eye, for a room with a minimum pot
     deductions: tuple[Deduction, ...] = ()
     agreement: Agreement | None = None
     action_pending: bool = False
@@ -122,7 +123,11 @@ class Hand:
         """The smallest chip that a pot is broken down to."""
         if self.unit is not None:
             return self.unit
-        amounts = [*self.blinds, *(pot.amount for pot in self.middle), *(taken.amount for taken in self.deductions)]
+        amounts = [
+            *self.blinds,
+            *(pot.amount or 0 for pot in self.middle),
+            *(taken.amount for taken in self.deductions),
+        ]
         amounts += [amount for seat in self.seats for amount in (seat.put_in, seat.dead)]
         return 1 if any(amount % 100 for amount in amounts) else 100
 
@@ -132,9 +137,14 @@ class Hand:
         return self.street or STREET_WITH.get(len(self.board), Street.PREFLOP)
 
     @property
+    def counted(self) -> bool:
+        """If not, it is paid in shares of each pot."""
+        return all(pot.amount is not None for pot in self.middle)
+
+    @property
     def total(self) -> Cents:
-        """All the money on the table."""
-        return sum(seat.put_in + seat.dead for seat in self.seats) + sum(pot.amount for pot in self.middle)
+        """All the money on the table that was counted."""
+        return sum(seat.put_in + seat.dead for seat in self.seats) + sum(pot.amount or 0 for pot in self.middle)
 
     @property
     def yet_to_call(self) -> list[int]:

@@ -13,7 +13,7 @@ from runtwice.core.result import Notice, Pot
 
 @dataclass(frozen=True, slots=True)
 class PotCount:
-    """The money on the table, counted out, before any deduction."""
+    """The money on the table, as far as it is counted, before any deduction."""
 
     returned: dict[int, Cents]
     pots: tuple[Pot, ...]
@@ -37,10 +37,14 @@ def count_pots(hand: Hand) -> PotCount:
         message = _("Folded seats put in {amount} more than any live seat. It joins the last pot.")
         warnings.append(Notice("folded-above-live", message.format(amount=hand.money(left_over))))
 
+    uncounted = set()
     for pot in hand.middle:
-        amounts[tuple(seat for seat in live if pot.seats is None or seat in pot.seats)] += pot.amount
+        eligible = tuple(seat for seat in live if pot.seats is None or seat in pot.seats)
+        amounts[eligible] += pot.amount or 0
+        if pot.amount is None:
+            uncounted.add(eligible)
 
-    return PotCount(returned, _numbered(amounts), tuple(warnings))
+    return PotCount(returned, _numbered(amounts, uncounted), tuple(warnings))
 
 
 def uncalled_bet(hand: Hand) -> dict[int, Cents]:
@@ -48,8 +52,8 @@ def uncalled_bet(hand: Hand) -> dict[int, Cents]:
     return {first.seat: first.put_in - second.put_in} if first.put_in > second.put_in else {}
 
 
-def _numbered(amounts: Counter[tuple[int, ...]]) -> tuple[Pot, ...]:
-    groups = sorted((seats for seats, amount in amounts.items() if amount), key=len, reverse=True)
+def _numbered(amounts: Counter[tuple[int, ...]], uncounted: set[tuple[int, ...]]) -> tuple[Pot, ...]:
+    groups = sorted((seats for seats, amount in amounts.items() if amount or seats in uncounted), key=len, reverse=True)
     for wider, narrower in pairwise(groups):
         if not set(narrower) < set(wider):
             message = _("One pot is for {wider} and another for {narrower}. A side pot cannot bring in a new seat.")

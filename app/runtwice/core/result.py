@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fractions import Fraction
+from typing import TypeAlias
 
 from runtwice.core.cards import Card
 from runtwice.core.money import Cents
@@ -94,6 +96,36 @@ class Pot:
 
 
 @dataclass(frozen=True, slots=True)
+class Share:
+    """What one seat wins of an uncounted pot on one board."""
+
+    run: int
+    seat: int
+    share: Fraction  # of the whole pot
+    half: Half | None = None
+    hand: str = field(default="", compare=False)
+    cards: tuple[Card, ...] = ()
+    category: Category | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class UncountedPot:
+    """A pot of an uncounted hand: the seats that can win it, and once it is decided, their shares."""
+
+    number: int
+    seats: tuple[int, ...]
+    awards: tuple[Share, ...] = ()
+    followed_side_pot: bool = False
+
+    @property
+    def contested(self) -> bool:
+        return len(self.seats) > 1
+
+
+AnyPot: TypeAlias = Pot | UncountedPot
+
+
+@dataclass(frozen=True, slots=True)
 class Payout:
     """All that one seat gets."""
 
@@ -118,6 +150,21 @@ class Result:
     payable: bool  # the verdict, or the floor, lets the hand be paid
     paid: bool = False  # the awards are there
     by_ruling: bool = False  # the floor named the amounts, out of all the pots as one
+    shares: tuple[UncountedPot, ...] = ()  # in place of `pots`, where the hand is not counted
+
+    @property
+    def counted(self) -> bool:
+        return not self.shares
+
+    @property
+    def decided(self) -> bool:
+        """Whether it says who gets what: in amounts, or in shares."""
+        return self.paid or any(pot.awards for pot in self.shares)
+
+    @property
+    def each_pot(self) -> tuple[AnyPot, ...]:
+        """Counted or not."""
+        return self.shares or self.pots
 
     @property
     def won(self) -> dict[int, Cents]:

@@ -77,6 +77,19 @@ class DeductFrom(StrEnum):
         return _("Deductions come off the main pot first.")
 
 
+class Counting(StrEnum):
+    """Whether a pot may be pushed without a count."""
+
+    OPTIONAL = "optional"
+    REQUIRED = "required"
+
+    def label(self) -> str:
+        return _("Required") if self is self.REQUIRED else _("Optional")
+
+    def says(self) -> str:
+        return _("Every pot is counted before it is paid.") if self is self.REQUIRED else ""
+
+
 @dataclass(frozen=True, slots=True)
 class Offer:
     """Games in which the room runs it twice. Whatever is left out does not matter."""
@@ -211,6 +224,13 @@ class RuleSet:
     )
     rake: Rake = _released(Rake(), Group(Rake), N_("Rake suggested"), None, lambda rules, money: rules.rake.says(money))
     book: Mapping[Topic, Rule] = field(default_factory=dict)
+    count: Counting = setting(
+        Counting.OPTIONAL,
+        OneOf(Counting, Counting.label),
+        N_("Counting the pot"),
+        Topic.POT_SIZE,
+        lambda rules, _money: rules.count.says(),
+    )
     # The keys that only a newer RunTwice understands, as they were stored.
     newer: Mapping[str, object] = field(default_factory=dict)
 

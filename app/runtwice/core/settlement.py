@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from runtwice.core.awards import award_pot
+from runtwice.core.awards import award_pot, share_pot
 from runtwice.core.deductions import deduct
 from runtwice.core.eligibility import may_be_paid, reasons_against
 from runtwice.core.hand import Hand
@@ -12,7 +12,8 @@ from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.money import Cents
 from runtwice.core.pots import count_pots
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.core.result import Award, Payout, Pot, Result, Verdict
+from runtwice.core.result import Award, Notice, Payout, Pot, Result, UncountedPot, Verdict
+from runtwice.core.rule_set import Counting
 from runtwice.core.showdown import Showdown
 from runtwice.core.terms import question, terms_of
 from runtwice.core.validation import faults, strangers
@@ -29,6 +30,11 @@ def check(hand: Hand) -> Result:
         if run.high or run.low is not None:
             refuse(Showdown(hand, number).conflicts(pots))
     reasons = reasons_against(hand, pots, terms)
+    if hand.counted and (total := sum(pot.amount for pot in count.pots)) < hand.pot_at_least:
+        message = _("The pot was counted as {total}, and the dealer had seen at least {seen}.")
+        warnings += (
+            Notice("below-estimate", message.format(total=hand.money(total), seen=hand.money(hand.pot_at_least))),
+        )
     return Result(
         verdict=reasons[0].verdict if reasons else Verdict.ALLOWED,
         reasons=reasons,
@@ -36,26 +42,30 @@ def check(hand: Hand) -> Result:
         rules=hand.rules.name,
         runs=terms.runs,
         question=question(hand, terms, len(pots)),
-        pots=pots,
+        pots=pots if hand.counted else (),
+        shares=() if hand.counted else tuple(UncountedPot(pot.number, pot.seats) for pot in pots),
         seats=tuple(Payout(n, count.returned.get(n, 0), 0, None) for n in sorted(seat.seat for seat in hand.seats)),
         payable=may_be_paid(hand, reasons),
     )
 
 
 def settle(hand: Hand) -> Result:
-    """The verdict and the payouts. A hand that may not be paid gets its pots and no awards."""
+    """The verdict and the payouts. A hand that may not be paid gets no awards, and an uncounted one gets shares."""
     checked = check(hand)
     if not checked.payable:
         return checked
     refuse(_unfinished(hand, checked.runs))
-    terms = terms_of(hand, checked.pots)
+    terms = terms_of(hand, checked.each_pot)
     boards = 1 if hand.first_board_only else terms.runs
     showdowns = [Showdown(hand, number) for number in range(1, boards + 1)]
+    if not hand.counted:
+        return replace(checked, shares=tuple(share_pot(hand, pot, terms, showdowns) for pot in checked.shares))
     return _paid(hand, checked, tuple(award_pot(hand, pot, terms, showdowns) for pot in checked.pots))
 
 
 def settle_by_ruling(hand: Hand, awards: Mapping[int, Cents]) -> Result:
     """The floor names what each seat gets out of the pots. Returns and deductions stand."""
+    refuse_uncounted(hand, _("The floor can name amounts only once the hand is counted."))
     checked = check(hand)
     seats = tuple(payout.seat for payout in checked.seats)
     amount = sum(pot.amount for pot in checked.pots)
@@ -63,6 +73,11 @@ def settle_by_ruling(hand: Hand, awards: Mapping[int, Cents]) -> Result:
     named = tuple(Award(1, seat, awards[seat]) for seat in seats if awards.get(seat))
     pot = Pot(1, amount, seats, sum(pot.deducted for pot in checked.pots), named)
     return _paid(hand, replace(checked, payable=True, by_ruling=True), (pot,))
+
+
+def refuse_uncounted(hand: Hand, message: str) -> None:
+    if not hand.counted:
+        raise RunTwiceError("count-needed", message, "middle")
 
 
 def misdealt_chips(hand: Hand, amounts: Mapping[int, Cents], total: Cents, where: str) -> Iterator[Problem]:
@@ -98,6 +113,8 @@ def balances(hand: Hand, result: Result) -> bool:
 
 def _unfinished(hand: Hand, runs: int) -> list[Problem]:
     problems = []
+    if hand.rules.count is Counting.REQUIRED and not hand.counted:
+        problems.append(Problem("count-needed", _("This room counts every pot before it is paid."), "middle"))
     if (len(hand.runs) or 1) != runs and not hand.first_board_only:
         message = _("It is to be run {times}, but the number of boards given is {count}.")
         problems.append(Problem("run-count", message.format(times=times(runs), count=len(hand.runs)), "runs"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.language import _, listed, seats_named, times
 from runtwice.core.pots import no_such_pot, pot_name
-from runtwice.core.result import Pot
+from runtwice.core.result import AnyPot
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,10 +14,13 @@ class Terms:
     """The runs and pots that were put to the players, and who has not said yes."""
 
     runs: int
-    covered: tuple[Pot, ...]  # contested pots only, like `uncovered`: the others need no consent
-    uncovered: tuple[Pot, ...]
+    covered: tuple[AnyPot, ...]  # contested pots only, like `uncovered`: the others need no consent
+    uncovered: tuple[AnyPot, ...]
     refusing: tuple[int, ...]
     silent: tuple[int, ...]
+
+    def covers(self, pot: AnyPot) -> bool:
+        return any(each.number == pot.number for each in self.covered)
 
     @property
     def runners(self) -> tuple[int, ...]:
@@ -25,7 +28,7 @@ class Terms:
         return self.covered[0].seats if self.covered else ()
 
 
-def terms_of(hand: Hand, pots: Sequence[Pot]) -> Terms:
+def terms_of(hand: Hand, pots: Sequence[AnyPot]) -> Terms:
     agreement = hand.agreement or Agreement()
     for number in agreement.pots or ():
         if number > len(pots):
@@ -56,7 +59,7 @@ def question(hand: Hand, terms: Terms, pots: int) -> str:
     if not terms.uncovered:
         return (_("Run all the pots {times}?") if pots > 1 else _("Run it {times}?")).format(times=times(runs))
 
-    def named(some: Sequence[Pot]) -> str:
+    def named(some: Sequence[AnyPot]) -> str:
         return listed(pot_name(pot.number, pots) for pot in some)
 
     words = _("Run the {covered} {times}, with the {others} decided on the first board?")

@@ -34,6 +34,8 @@ class Pseudonyms:
                 return _without(self._statement(payload), "note")
             case payloads.Settled() | payloads.Correction():
                 return _without(self._statement(payload), "reason")
+            case payloads.Counted():
+                return self._statement(payload)
             case payloads.Void():
                 return replace(
                     _without(self._statement(payload), "reason"), second=self._label("Staff", payload.second)

@@ -13,9 +13,9 @@ from runtwice.books.statement import HandFields, Statement, hand_fields
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import balances
 from runtwice.formats.stored.result import StoredResult
-from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import approval_by, require
-from runtwice.services.hands import hand_called
+from runtwice.services.hands import hand_called, hand_to_change
 from runtwice.services.recording import add_to
 from runtwice.services.typed_input import storable, typed
 
@@ -33,7 +33,7 @@ def post_correction(
         raise RunTwiceError("not-found", f"This correction has no debt {min(unknown)}.", "debt")
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "correct a hand")
-        record = _hand_to_change(tx, proposal.hand_id)
+        record = hand_to_change(tx, proposal.hand_id)
         _refuse_if_stale(record, proposal)
         old = next(each for each in record.statements if each.entry.id == proposal.replaces[0])
         hand, result = _restated(old, proposal, by, reason), StoredResult.of(proposal.result)
@@ -51,21 +51,13 @@ def post_correction(
         return add_to(tx, record, correction, by.name, old.entry.id)
 
 
-def _hand_to_change(tx: Transaction, name: str) -> HandRecord:
-    record = hand_called(tx, name)
-    if record.has_newer_entries:
-        message = f"Hand {record.number} has an entry from a newer RunTwice. Upgrade before you change its figures."
-        raise RunTwiceError("newer-ledger", message)
-    return record
-
-
 def _refuse_if_stale(record: HandRecord, proposal: Proposal) -> None:
     """Of two supervisors who correct one hand at once, the second is sent back to look again."""
     standing = {each.entry.id for each in record.rivals or [record.current]}
     debts = debts_for(record, proposal.hand, proposal.result, proposal.pushed) if record.rivals else ()
     if standing != set(proposal.replaces) or debts != proposal.debts:
         raise _changed_meanwhile(record)
-    as_it_stands = record.hand, record.paid, record.really_pushed
+    as_it_stands = record.hand, record.decided, record.really_pushed
     if len(record.rivals) == 1 and (proposal.hand, proposal.result, proposal.pushed) == as_it_stands:
         raise RunTwiceError("no-change", "This changes nothing.")
 
@@ -81,7 +73,7 @@ def _restated(old: Statement, proposal: Proposal, by: Signer, reason: str) -> Ha
         # A new approval is this supervisor's, whatever name came with it.
         hand = replace(hand, floor=replace(hand.floor, by=by.name, reason=hand.floor.reason or reason))
         approval = approval_by(by)
-    if not (proposal.result.paid and balances(hand, proposal.result)):
+    if not (proposal.result.decided and (not hand.counted or balances(hand, proposal.result))):
         raise RunTwiceError("unbalanced", "The payouts do not add up to the money on the table.")
     return hand_fields(hand, approval if hand.floor else None, old.earlier_dealers)
 
@@ -94,7 +86,7 @@ class _ReversalFields(TypedDict):
 
 
 def _reversal(old: Statement, record: HandRecord, by: Signer, reason: str) -> _ReversalFields:
-    paid = old.payload.result.pushes if old.payload.result and old.payload.result.paid else {}
+    paid = old.payload.result.pushes if old.payload.result and old in record.payments else {}
     others = tuple(each.entry.id for each in record.rivals if each is not old)
     return {"reason": reason, "signed": approval_by(by), "reverses": write_amounts(paid), "sets_aside": others}
 
@@ -107,7 +99,7 @@ def void_hand(ledger: Ledger, by: Signer, second: Signer, seen: HandRecord, reas
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "void a hand")
         require(tx, second, Role.DEALER, "sign for a void")
-        record = _hand_to_change(tx, seen.id)
+        record = hand_to_change(tx, seen.id)
         if (record.current.entry.id, len(record.rivals)) != (seen.current.entry.id, len(seen.rivals)):
             raise _changed_meanwhile(record)
         if record.status is Status.VOID and len(record.rivals) == 1:
@@ -124,7 +116,7 @@ def settle_debt(
     """Marks one of the standing correction's debts, by its number from 1."""
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "settle a debt")
-        record = _hand_to_change(tx, seen.id)
+        record = hand_to_change(tx, seen.id)
         if (record.current.entry.id, record.debts) != (seen.current.entry.id, seen.debts):
             raise _changed_meanwhile(record)
         if not 1 <= number <= len(record.debts):

@@ -1,12 +1,12 @@
 """Taking a dispute from its opening to its final ruling."""
 
 from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron
-from runtwice.books.listing import listing_of
 from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, Signer
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse
+from runtwice.core.settlement import refuse_uncounted
 from runtwice.core.validation import strangers
 from runtwice.ledger.store import private
 from runtwice.ledger.store.database import Ledger
@@ -89,8 +89,9 @@ def advance_dispute(
 
 
 def _to_hold(record: HandRecord, dispute: Dispute, asked: Cents | None) -> Cents:
-    listing = listing_of(record)
-    free = listing.total - listing.deducted - (record.held - dispute.held)
+    refuse_uncounted(record.hand, "Count the hand before you hold any of it.")
+    in_the_pots = sum(pot.amount for pot in record.paid.pots) if record.paid else record.hand.total
+    free = in_the_pots - (record.held - dispute.held)
     amount = free if asked is None else asked
     if not 0 < amount <= free:
         message = f"The amount held must be more than 0, and at most the {record.hand.money(free)} in the pot."

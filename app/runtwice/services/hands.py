@@ -50,3 +50,11 @@ def each_record(ledger: Ledger, wanted: Search | None = None) -> Iterator[HandRe
     """Every hand that matches, whole and oldest first, from one view of the ledger and in flat memory."""
     with ledger.reading() as tx:
         yield from search.every_record(tx, wanted or Search())
+
+
+def hand_to_change(tx: Transaction, name: str) -> HandRecord:
+    record = hand_called(tx, name)
+    if record.has_newer_entries:
+        message = f"Hand {record.number} has an entry from a newer RunTwice. Upgrade before you change its figures."
+        raise RunTwiceError("newer-ledger", message)
+    return record

@@ -5,7 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from runtwice.books.payloads import Abandoned, Approved, Flag, FloorCall, HandPayload, Parked, Settled
+from runtwice.books.agreement import agreement_queries, card_queries, count_queries, refuse_other_terms, terms_agreed
+from runtwice.books.entry import RUNTWICE
+from runtwice.books.payloads import (
+    Abandoned,
+    Agreed,
+    AgreementChange,
+    Approved,
+    Flag,
+    FloorCall,
+    HandPayload,
+    Parked,
+    Settled,
+)
 from runtwice.books.proposal import without_half_dealt_cards
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import ApprovalProof, Role, Signer
@@ -36,7 +48,9 @@ def new_hand_id() -> str:
     return uuid.uuid4().hex
 
 
-def record_hand(ledger: Ledger, hand: Hand, earlier_dealers: Sequence[str] = ()) -> HandRecord:
+def record_hand(
+    ledger: Ledger, hand: Hand, earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
+) -> HandRecord:
     """Settles and stores a hand, and returns once it is on disk. The same hand again changes nothing."""
     hand = _identified(hand)
     with ledger.writing() as tx:
@@ -50,25 +64,63 @@ def record_hand(ledger: Ledger, hand: Hand, earlier_dealers: Sequence[str] = ())
         hand = _timed(hand, record)
         with in_english():
             result = settle(hand)
-        if not result.paid:
+        if not result.decided:
             raise NotPayable(settle(hand))
+        queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
         stated = hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
-        entry = chain.append(tx, Settled(**stated, result=StoredResult.of(result)), hand.dealer, hand.id)
-        return HandRecord([*(record.entries if record else ()), entry])
+        settled = Settled(**stated, result=StoredResult.of(result), withdrawn=tuple(withdrawn))
+        entry = chain.append(tx, settled, hand.dealer, hand.id)
+        return flag_all(tx, HandRecord([*(record.entries if record else ()), entry]), queries)
 
 
-def call_floor(ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = ()) -> HandRecord:
+def store_agreement(
+    ledger: Ledger, hand: Hand, earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
+) -> HandRecord:
+    """Stores the answers once the last is in. They then bind, until `reopen_agreement`."""
+    return _store_unpaid(ledger, Agreed, hand, "", earlier_dealers, withdrawn)
+
+
+def reopen_agreement(
+    ledger: Ledger, hand: Hand, how: AgreementChange, by: Signer | None = None, reason: str = ""
+) -> None:
+    """Takes the answers back. It is `SIGNED` by a supervisor, for a reason, or else the dealer's own doing."""
+    hand, signer = _identified(hand), by if how is AgreementChange.SIGNED else None
+    with ledger.writing() as tx:
+        if how is AgreementChange.SIGNED:
+            require(tx, by, Role.SUPERVISOR, "change an agreement")
+        record = chain.hand_record(tx, hand.id)
+        _refuse_if_closed(record)
+        if record and record.agreement is None and signer is None:
+            return  # a retry
+        note = typed(reason, "reason", required=how is AgreementChange.SIGNED)
+        proof = approval_by(signer) if signer else None
+        reopened = Agreed(**hand_fields(_timed(hand, record)), reopened=how, signed=proof, note=note)
+        entry = chain.append(tx, reopened, signer.name if signer else hand.dealer, hand.id)
+        if how is not AgreementChange.SLIP:
+            who = signer.name if signer else "the dealer, with no signature"
+            flag_all(
+                tx, HandRecord([*(record.entries if record else ()), entry]), [f"The agreement was changed by {who}."]
+            )
+
+
+def call_floor(
+    ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
+) -> HandRecord:
     """Stores the hand as it stands, finished or not."""
-    return _store_unpaid(ledger, FloorCall, hand, note, earlier_dealers)
+    return _store_unpaid(ledger, FloorCall, hand, note, earlier_dealers, withdrawn)
 
 
-def park_hand(ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = ()) -> HandRecord:
+def park_hand(
+    ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
+) -> HandRecord:
     """Leaves the hand unpaid for the floor to finish, so that the next can start."""
-    return _store_unpaid(ledger, Parked, hand, note, earlier_dealers)
+    return _store_unpaid(ledger, Parked, hand, note, earlier_dealers, withdrawn)
 
 
-def abandon_hand(ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = ()) -> HandRecord:
-    return _store_unpaid(ledger, Abandoned, hand, note, earlier_dealers)
+def abandon_hand(
+    ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
+) -> HandRecord:
+    return _store_unpaid(ledger, Abandoned, hand, note, earlier_dealers, withdrawn)
 
 
 def approve_hand(ledger: Ledger, hand: Hand, by: Signer, reason: str, *, first_board: bool = False) -> Hand:
@@ -98,8 +150,18 @@ def add_to(
     return HandRecord([*record.entries, chain.append(tx, payload, actor, record.id, supersedes)])
 
 
+def flag_all(tx: Transaction, record: HandRecord, queries: Sequence[str]) -> HandRecord:
+    """Brings the hand up for review, if there is anything to ask."""
+    return add_to(tx, record, Flag(" ".join(queries)), RUNTWICE) if queries else record
+
+
 def _store_unpaid(
-    ledger: Ledger, kind: type[FloorCall | Parked | Abandoned], hand: Hand, note: str, earlier_dealers: Sequence[str]
+    ledger: Ledger,
+    kind: type[Agreed | FloorCall | Parked | Abandoned],
+    hand: Hand,
+    note: str,
+    earlier_dealers: Sequence[str],
+    withdrawn: Sequence[str],
 ) -> HandRecord:
     hand = _identified(hand)
     with ledger.writing() as tx:
@@ -107,8 +169,11 @@ def _store_unpaid(
         _refuse_if_closed(record)
         hand = _timed(hand, record)
         stated = hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
-        payload = kind(**stated, result=_verdict(hand), note=typed(note, "note"))
+        payload = kind(**stated, result=_verdict(hand), note=typed(note, "note"), withdrawn=tuple(withdrawn))
         if record and record.current.payload == payload:
+            return record
+        if kind is Agreed and record and record.agreement:
+            refuse_other_terms(record.agreement.hand, hand)
             return record
         entry = chain.append(tx, payload, hand.dealer, hand.id)
         return HandRecord([*(record.entries if record else ()), entry])
@@ -146,7 +211,7 @@ def _verdict(hand: Hand) -> StoredResult | None:
 
 
 def _approval(hand: Hand, record: HandRecord | None) -> ApprovalProof | None:
-    """By PIN only if the ledger holds that approval, for these very amounts and answers."""
+    """By PIN only if the ledger holds that approval, for these very players and answers. Amounts may change."""
     if hand.floor is None:
         return None
     given = [each for each in record.statements if isinstance(each.payload, Approved)] if record else []
@@ -155,5 +220,4 @@ def _approval(hand: Hand, record: HandRecord | None) -> ApprovalProof | None:
 
 
 def _at_stake(hand: Hand) -> object:
-    seats = sorted((seat.seat, seat.put_in, seat.dead, seat.all_in, seat.folded) for seat in hand.seats)
-    return seats, hand.middle, hand.agreement, hand.game, hand.rules, hand.floor
+    return terms_agreed(hand), hand.game, hand.rules, hand.floor

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named, sentence, times
 from runtwice.core.pots import pot_name
-from runtwice.core.result import Award, Division, Half, Pot, Result, Step, Verdict
+from runtwice.core.result import AnyPot, Award, Division, Half, Pot, Result, Share, Step, UncountedPot, Verdict
 from runtwice.core.rule_book import Topic
 from runtwice.core.terms import terms_of
+from runtwice.wording.shares import cutting_steps, share_name
 from runtwice.wording.terms import half_name
 
 
@@ -25,7 +26,7 @@ def headline(hand: Hand, result: Result) -> str:
         }[result.verdict].format(times=times(result.runs))
     if hand.double_board:
         return _("Double board")
-    side_pot_alone = result.runs > 1 and terms_of(hand, result.pots).uncovered
+    side_pot_alone = result.runs > 1 and terms_of(hand, result.each_pot).uncovered
     return (_("Run the side pot {times}") if side_pot_alone else _("Run it {times}")).format(times=times(result.runs))
 
 
@@ -50,7 +51,7 @@ def grounds(hand: Hand, result: Result) -> Iterator[str]:
 
 
 def _why_allowed(hand: Hand, result: Result) -> str:
-    terms = terms_of(hand, result.pots)
+    terms = terms_of(hand, result.each_pot)
     if hand.double_board:
         return _("The game itself deals two boards, so no agreement is needed.")
     if result.runs == 1 and terms.refusing:
@@ -71,11 +72,32 @@ def arithmetic(hand: Hand, result: Result) -> Iterator[str]:
         yield _("Nobody matched {amount} of seat {seat}'s bet, so it goes back.").format(
             amount=hand.money(amount), seat=seat
         )
-    for pot in reversed(result.pots):
+    for pot in reversed(result.each_pot):
         yield from pot_arithmetic(hand, result, pot)
 
 
-def pot_arithmetic(hand: Hand, result: Result, pot: Pot) -> Iterator[str]:
+def pot_arithmetic(hand: Hand, result: Result, pot: AnyPot) -> Iterator[str]:
+    return _pot_in_amounts(hand, result, pot) if isinstance(pot, Pot) else _pot_in_shares(hand, result, pot)
+
+
+def _pot_in_shares(hand: Hand, result: Result, pot: UncountedPot) -> Iterator[str]:
+    name = pot_name(pot.number, len(result.shares))
+    yield _("The {pot} was not counted. It is for {seats}.").format(pot=name, seats=seats_named(pot.seats))
+    yield from _boards_of(hand, result, pot, one_board=all(won.run == 1 for won in pot.awards))
+    yield from cutting_steps(hand, pot)
+    yield from (_award_in_words(pot, won, share_name(won.share)) for won in pot.awards)
+
+
+def _boards_of(hand: Hand, result: Result, pot: AnyPot, *, one_board: bool) -> Iterator[str]:
+    """Where they are not the ones that were agreed for it."""
+    if pot.followed_side_pot:
+        words = _("The short stack lost the first board, so this pot is run {times} too.")
+        yield _cited(words.format(times=times(result.runs)), hand.rules.cite(Topic.SIDE_POTS))
+    elif pot.awards and pot.contested and result.runs > 1 and one_board:
+        yield _("It is decided on the first board alone.")
+
+
+def _pot_in_amounts(hand: Hand, result: Result, pot: Pot) -> Iterator[str]:
     words = (
         _("The {pot} is {counted}, less {deducted} for the house: {amount}, for {seats}.")
         if pot.deducted
@@ -94,14 +116,10 @@ def pot_arithmetic(hand: Hand, result: Result, pot: Pot) -> Iterator[str]:
                 amount=hand.money(award.amount), seat=award.seat
             )
         return
-    if pot.followed_side_pot:
-        words = _("The short stack lost the first board, so this pot is run {times} too.")
-        yield _cited(words.format(times=times(result.runs)), hand.rules.cite(Topic.SIDE_POTS))
-    elif pot.awards and pot.contested and result.runs > 1 and all(each.run for each in pot.divisions):
-        yield _("It is decided on the first board alone.")
+    yield from _boards_of(hand, result, pot, one_board=all(each.run for each in pot.divisions))
     for run in (None, *range(1, result.runs + 1)):
         yield from (division_in_words(hand, each) for each in pot.divisions if each.run == run)
-        yield from (_award_in_words(hand, pot, award) for award in pot.awards if award.run == run)
+        yield from (_award_in_words(pot, award, hand.money(award.amount)) for award in pot.awards if award.run == run)
 
 
 def division_in_words(hand: Hand, division: Division) -> str:
@@ -127,7 +145,7 @@ def division_in_words(hand: Hand, division: Division) -> str:
     return words
 
 
-def _award_in_words(hand: Hand, pot: Pot, award: Award) -> str:
+def _award_in_words(pot: AnyPot, award: Award | Share, amount: str) -> str:
     if not pot.contested:
         words = _("Nobody else is in it, so seat {seat} takes {amount}.")
     elif award.hand:
@@ -135,7 +153,7 @@ def _award_in_words(hand: Hand, pot: Pot, award: Award) -> str:
     else:
         words = _("Seat {seat} wins {amount} on {board}.")
     board = _("board {run}").format(run=award.run) + (f" ({half_name(award.half)})" if award.half else "")
-    return words.format(seat=award.seat, amount=hand.money(award.amount), board=board, hand=award.hand)
+    return words.format(seat=award.seat, amount=amount, board=board, hand=award.hand)
 
 
 def _cited(words: str, cite: str) -> str:

@@ -8,17 +8,26 @@ from runtwice.books.debts import HOUSE, Debt, DebtState
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
 from runtwice.core.hand import Hand
-from runtwice.core.language import sentence
+from runtwice.core.language import seats_named, sentence
 from runtwice.core.money import spoken
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
+from runtwice.wording.shares import shares_in_words
 from runtwice.wording.terms import debt_state_name, proof_name
+
+_REOPENED = {
+    payloads.AgreementChange.SLIP: "The agreement was changed: the dealer undid it at once, as a slip.",
+    payloads.AgreementChange.STATED: "The agreement was changed: the dealer stated that no card was out and all agreed.",
+    payloads.AgreementChange.SIGNED: "The agreement was changed, on the floor's signature.",
+}
 
 
 def in_words(record: HandRecord, entry: Entry) -> str:
     """Any entry of this hand's."""
     if isinstance(entry.payload, payloads.HandPayload):
-        return " ".join(filter(None, _about_hand(record, entry, entry.payload)))
+        withdrawn = entry.payload.withdrawn if isinstance(entry.payload, payloads.StatesHand) else ()
+        taken_back = f"Entered and then changed: {'; '.join(withdrawn)}." if withdrawn else ""
+        return " ".join(filter(None, [*_about_hand(record, entry, entry.payload), taken_back]))
     return office_entry_in_words(entry)
 
 
@@ -26,7 +35,12 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
     hand = record.current.payload.hand
     match payload:
         case payloads.Settled():
-            return [f"Settled: {_payouts(payload)}.", _approval(payload), _reason(payload.reason)]
+            settled = "Settled" if payload.hand.counted else "Settled with no count"
+            return [f"{settled}: {_payouts(payload)}.", _approval(payload), _reason(payload.reason)]
+        case payloads.Counted():
+            return [f"Counted: {_payouts(payload)}."]
+        case payloads.Agreed():
+            return [_REOPENED[payload.reopened] if payload.reopened else _answers(payload), _reason(payload.note)]
         case payloads.FloorCall():
             return ["Floor called.", payload.note]
         case payloads.Approved():
@@ -38,7 +52,8 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
         case payloads.Correction():
             owed = (f"{debt_in_words(hand, debt)}." for debt in record.debts_by_entry[entry.id])
             conflict = "This ends a conflict." if payload.sets_aside else ""
-            return [f"Corrected: {_payouts(payload)}.", *owed, conflict, _reason(payload.reason)]
+            corrected = "Put right by the dealer" if payload.by_dealer else "Corrected"
+            return [f"{corrected}: {_payouts(payload)}.", *owed, conflict, _reason(payload.reason)]
         case payloads.Void():
             lapsed = lapsing(hand, record.debts_by_entry.get(entry.supersedes or "", ()))
             return [f"Voided, with {payload.second} as the second signature.", lapsed, _reason(payload.reason)]
@@ -66,7 +81,16 @@ def _reason(reason: str) -> str:
     return reason and f"Reason: {reason}"
 
 
-def _payouts(payload: payloads.Settled | payloads.Correction) -> str:
+def _answers(payload: payloads.Agreed) -> str:
+    agreement, question = payload.hand.agreement, payload.result.question if payload.result else ""
+    said = {"yes": agreement.yes, "no": agreement.no} if agreement else {}
+    answers = "; ".join(f"{seats_named(seats)} said {word}" for word, seats in said.items() if seats)
+    return f"Asked: “{question}” {sentence(answers)}." if question else f"{sentence(answers or 'agreed')}."
+
+
+def _payouts(payload: payloads.Settled | payloads.Counted | payloads.Correction) -> str:
+    if pots := [pot.read() for pot in payload.result.shares]:
+        return "; ".join(shares_in_words(pot, len(pots)) for pot in reversed(pots))
     pushes = payload.result.pushes.items()
     return ", ".join(f"{spoken(amount, payload.hand.currency)} to seat {seat}" for seat, amount in pushes if amount)
 

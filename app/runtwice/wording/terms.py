@@ -53,6 +53,8 @@ def edition(rules: RuleSet) -> str:
 
 def status_name(status: Status) -> str:
     return {
+        Status.AGREED: _("Agreed"),
+        Status.UNCOUNTED: _("Uncounted"),
         Status.FLOOR_CALL: _("Floor call"),
         Status.PARKED: _("Parked, unpaid"),
         Status.ABANDONED: _("Abandoned"),
@@ -72,6 +74,7 @@ def concern_name(concern: Concern) -> str:
         Concern.FLAGGED: _("Flagged"),
         Concern.OVERRIDE: _("Override to review"),
         Concern.DEBT: _("Debt outstanding"),
+        Concern.UNFINISHED: _("Agreed, not finished"),
         Concern.NEWER: _("Upgrade needed"),
     }[concern]
 

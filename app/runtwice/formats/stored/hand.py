@@ -18,6 +18,8 @@ from runtwice.formats.stored.values import (
     cards_of,
     cents,
     moment_of,
+    optional_cents,
+    optional_decimal,
     plain,
 )
 
@@ -63,7 +65,7 @@ class StoredRun(StoredForm, frozen=True):
 class StoredMiddlePot(StoredForm, frozen=True):
     """A `MiddlePot`, stored."""
 
-    amount: Decimals
+    amount: Decimals | None = None
     seats: tuple[SeatNumber, ...] | None = None
 
 
@@ -112,6 +114,7 @@ class StoredHand(StoredForm, frozen=True):
     double_board: bool = False
     seats: tuple[StoredSeat, ...] = ()
     middle: tuple[StoredMiddlePot, ...] = ()
+    pot_at_least: Decimals | None = None
     deductions: tuple[StoredDeduction, ...] = ()
     agreement: StoredAgreement | None = None
     action_pending: bool = False
@@ -129,11 +132,12 @@ class StoredHand(StoredForm, frozen=True):
         return cls(
             rules=hand.rules.name,
             blinds=tuple(map(decimal, hand.blinds)),
-            unit=None if hand.unit is None else decimal(hand.unit),
+            unit=optional_decimal(hand.unit),
             board=write_cards(hand.board),
             runs=tuple(StoredRun(write_cards(run.cards), run.high, run.low) for run in hand.runs),
             seats=tuple(map(StoredSeat.of, hand.seats)),
-            middle=tuple(StoredMiddlePot(decimal(pot.amount), pot.seats) for pot in hand.middle),
+            middle=tuple(StoredMiddlePot(optional_decimal(pot.amount), pot.seats) for pot in hand.middle),
+            pot_at_least=optional_decimal(hand.pot_at_least or None),
             deductions=tuple(StoredDeduction(decimal(d.amount), d.kind, d.pot, d.taken) for d in hand.deductions),
             agreement=StoredAgreement(agreed.runs, agreed.yes, agreed.no, agreed.pots) if agreed else None,
             floor=StoredRuling(floor.by, floor.reason, floor.first_board) if floor else None,
@@ -146,11 +150,12 @@ class StoredHand(StoredForm, frozen=True):
         return Hand(
             rules=rules,
             blinds=tuple(map(cents, self.blinds)),
-            unit=None if self.unit is None else cents(self.unit),
+            unit=optional_cents(self.unit),
             board=cards_of(self.board),
             runs=tuple(Run(cards_of(run.cards), run.high, run.low) for run in self.runs),
             seats=tuple(seat.read() for seat in self.seats),
-            middle=tuple(MiddlePot(cents(pot.amount), pot.seats) for pot in self.middle),
+            middle=tuple(MiddlePot(optional_cents(pot.amount), pot.seats) for pot in self.middle),
+            pot_at_least=cents(self.pot_at_least or "0"),
             deductions=tuple(Deduction(cents(d.amount), d.kind, d.pot, d.taken) for d in self.deductions),
             agreement=Agreement(agreed.runs, agreed.yes, agreed.no, agreed.pots) if agreed else None,
             floor=FloorRuling(floor.by, floor.reason, floor.first_board) if floor else None,
@@ -159,10 +164,14 @@ class StoredHand(StoredForm, frozen=True):
         )
 
     @property
+    def counted(self) -> bool:
+        return all(pot.amount is not None for pot in self.middle)
+
+    @property
     def total(self) -> Cents:
-        """All the money on the table."""
+        """All the money on the table that was counted."""
         staked = sum(cents(seat.put_in) + cents(seat.dead or "0") for seat in self.seats)
-        return staked + sum(cents(pot.amount) for pot in self.middle)
+        return staked + sum(cents(pot.amount or "0") for pot in self.middle)
 
 
 _STORED_AS_THEY_ARE = (

@@ -1,7 +1,10 @@
 """A result as the ledger keeps it, and as `--json` prints it: what was paid on the day."""
 
 from collections.abc import Iterable
-from typing import Self
+from fractions import Fraction
+from typing import Annotated, Self
+
+from msgspec import Meta
 
 from runtwice.core.cards import Card, write_cards
 from runtwice.core.games import FULL_BOARD
@@ -10,7 +13,20 @@ from runtwice.core.language import in_english
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import Problem
 from runtwice.core.ranking import Category
-from runtwice.core.result import Award, Division, Half, Notice, Payout, Pot, Reason, Result, Step, Verdict
+from runtwice.core.result import (
+    Award,
+    Division,
+    Half,
+    Notice,
+    Payout,
+    Pot,
+    Reason,
+    Result,
+    Share,
+    Step,
+    UncountedPot,
+    Verdict,
+)
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import (
     CardCodes,
@@ -21,6 +37,8 @@ from runtwice.formats.stored.values import (
     StoredForm,
     cards_of,
     cents,
+    optional_cents,
+    optional_decimal,
     plain,
 )
 
@@ -37,32 +55,56 @@ class StoredReason(StoredForm, frozen=True):
     verdict: Verdict
 
 
-class StoredAward(StoredForm, frozen=True):
-    """An `Award`, stored. `hand` is in English: a reader names it again, from the `category` and the cards."""
+class _StoredWin(StoredForm, frozen=True, kw_only=True):
+    """`hand` is in English: a reader names it again, from the `category` and the cards."""
 
-    run: int
-    seat: SeatNumber
-    amount: Decimals
     half: Half | None = None
     hand: str = ""
     cards: CardCodes = ""
     category: str = ""
     ranks: tuple[int, ...] = ()  # of the `cards`
 
+    def shown(self) -> tuple[Half | None, str, tuple[Card, ...], Category | None]:
+        cards = cards_of(self.cards)
+        return self.half, _name_of(self.category, cards) or self.hand, cards, _CATEGORIES.get(self.category)
+
+
+class StoredAward(_StoredWin, frozen=True):
+    """An `Award`, stored."""
+
+    run: int
+    seat: SeatNumber
+    amount: Decimals
+
     @classmethod
     def of(cls, award: Award) -> Self:
-        category = "low" if award.half is Half.LOW and award.cards else _CATEGORY_WORDS.get(award.category, "")
-        with in_english():
-            name = _name_of(category, award.cards) or award.hand
-        ranks = tuple(card.rank for card in award.cards) if category else ()
-        return cls(
-            award.run, award.seat, decimal(award.amount), award.half, name, write_cards(award.cards), category, ranks
-        )
+        return cls(award.run, award.seat, decimal(award.amount), **_won_with(award))
 
     def read(self) -> Award:
-        cards = cards_of(self.cards)
-        name = _name_of(self.category, cards) or self.hand
-        return Award(self.run, self.seat, cents(self.amount), self.half, name, cards, _CATEGORIES.get(self.category))
+        return Award(self.run, self.seat, cents(self.amount), *self.shown())
+
+
+class StoredShare(_StoredWin, frozen=True):
+    """A `Share`, stored."""
+
+    run: int
+    seat: SeatNumber
+    share: Annotated[str, Meta(pattern=r"\A1(/[1-9][0-9]{0,6})?\Z")]
+
+    @classmethod
+    def of(cls, share: Share) -> Self:
+        return cls(share.run, share.seat, str(share.share), **_won_with(share))
+
+    def read(self) -> Share:
+        return Share(self.run, self.seat, Fraction(self.share), *self.shown())
+
+
+def _won_with(won: Award | Share) -> Document:
+    category = "low" if won.half is Half.LOW and won.cards else _CATEGORY_WORDS.get(won.category, "")
+    with in_english():
+        name = _name_of(category, won.cards) or won.hand
+    ranks = tuple(card.rank for card in won.cards) if category else ()
+    return {"half": won.half, "hand": name, "cards": write_cards(won.cards), "category": category, "ranks": ranks}
 
 
 def _name_of(category: str, cards: tuple[Card, ...]) -> str:
@@ -114,6 +156,22 @@ class StoredPot(StoredForm, frozen=True):
         return Pot(self.pot, cents(self.amount), self.seats, cents(self.deducted), *steps, self.followed_side_pot)
 
 
+class StoredUncountedPot(StoredForm, frozen=True):
+    """An `UncountedPot`, stored."""
+
+    pot: int
+    seats: tuple[SeatNumber, ...]
+    awards: tuple[StoredShare, ...]
+    followed_side_pot: bool = False
+
+    @classmethod
+    def of(cls, pot: UncountedPot) -> Self:
+        return cls(pot.number, pot.seats, tuple(map(StoredShare.of, pot.awards)), pot.followed_side_pot)
+
+    def read(self) -> UncountedPot:
+        return UncountedPot(self.pot, self.seats, tuple(each.read() for each in self.awards), self.followed_side_pot)
+
+
 class StoredPayout(StoredForm, frozen=True):
     """A `Payout`, stored."""
 
@@ -124,12 +182,10 @@ class StoredPayout(StoredForm, frozen=True):
 
     @classmethod
     def of(cls, each: Payout) -> Self:
-        return cls(
-            each.seat, decimal(each.returned), decimal(each.won), None if each.net is None else decimal(each.net)
-        )
+        return cls(each.seat, decimal(each.returned), decimal(each.won), optional_decimal(each.net))
 
     def read(self) -> Payout:
-        return Payout(self.seat, cents(self.returned), cents(self.won), None if self.net is None else cents(self.net))
+        return Payout(self.seat, cents(self.returned), cents(self.won), optional_cents(self.net))
 
 
 class StoredResult(StoredForm, frozen=True):
@@ -146,12 +202,14 @@ class StoredResult(StoredForm, frozen=True):
     pots: tuple[StoredPot, ...]
     seats: tuple[StoredPayout, ...]
     by_ruling: bool = False
+    shares: tuple[StoredUncountedPot, ...] = ()
 
     @classmethod
     def of(cls, result: Result) -> Self:
         return cls(
             reasons=tuple(StoredReason(each.code, each.message, each.cite, each.verdict) for each in result.reasons),
             pots=tuple(map(StoredPot.of, result.pots)),
+            shares=tuple(map(StoredUncountedPot.of, result.shares)),
             seats=tuple(map(StoredPayout.of, result.seats)),
             **{key: getattr(result, key) for key in _STORED_AS_THEY_ARE},
         )
@@ -160,6 +218,7 @@ class StoredResult(StoredForm, frozen=True):
         return Result(
             reasons=tuple(Reason(each.code, each.verdict, each.message, each.cite) for each in self.reasons),
             pots=tuple(pot.read() for pot in self.pots),
+            shares=tuple(pot.read() for pot in self.shares),
             seats=tuple(seat.read() for seat in self.seats),
             **{key: getattr(self, key) for key in _STORED_AS_THEY_ARE},
         )
@@ -179,8 +238,10 @@ def write_result(result: Result) -> Document:
 
 def printed(result: StoredResult) -> Document:
     """As `--json` and the exports give it. What a hand is named from stays in the ledger."""
-    written: Document = plain(result)
-    for pot in written["pots"]:
+    written: Document = plain(result) | {"counted": not result.shares}
+    if not any(pot.awards for pot in result.shares):
+        written.pop("shares", None)
+    for pot in (*written["pots"], *written.get("shares", ())):
         for award in pot["awards"]:
             award.pop("category", None)
             award.pop("ranks", None)

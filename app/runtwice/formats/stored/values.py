@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from runtwice.core.cards import DECK, Card
 from runtwice.core.games import MOST_SEATS
-from runtwice.core.money import Cents
+from runtwice.core.money import Cents, decimal
 
 Decimals: TypeAlias = Annotated[str, Meta(pattern=r"\A[0-9]{1,15}\.[0-9]{2}\Z")]
 SignedDecimals: TypeAlias = Annotated[str, Meta(pattern=r"\A-?[0-9]{1,15}\.[0-9]{2}\Z")]
@@ -28,6 +28,14 @@ class StoredForm(msgspec.Struct, frozen=True, omit_defaults=True):
 def cents(written: str) -> Cents:
     """The reverse of `money.decimal`."""
     return int(written.replace(".", ""))
+
+
+def optional_cents(written: str | None) -> Cents | None:
+    return None if written is None else cents(written)
+
+
+def optional_decimal(amount: Cents | None) -> str | None:
+    return None if amount is None else decimal(amount)
 
 
 def cards_of(written: str) -> tuple[Card, ...]:

@@ -15,6 +15,7 @@ from runtwice.ledger.store.schema import hands, outcomes, tags
 
 # In the order of `Listing`'s fields.
 LISTED = [column for column in hands.c if column.name != "key"]
+NOT_COUNTED = -1  # in place of a total
 _NAMES = [column.name for column in LISTED]
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -37,7 +38,8 @@ def microseconds(moment: datetime) -> int:
 
 def derived_rows(record: HandRecord) -> DerivedRows:
     listing, outcome = listing_of(record), outcome_of(record)
-    id_, number, played_at, table, dealer, game, rules, currency, status, concerns, *figures = listing
+    row = listing if listing.total is not None else listing._replace(total=NOT_COUNTED)
+    id_, number, played_at, table, dealer, game, rules, currency, status, concerns, *figures = row
     time, words = (
         microseconds(played_at),
         (table, dealer, game.value, rules, currency, status.value, " ".join(concerns)),
@@ -50,6 +52,7 @@ def listing_from(row: Sequence[Any]) -> Listing:
     stored = Listing(*row)
     return stored._replace(
         played_at=_EPOCH + row[2] * _MICROSECOND,
+        total=None if stored.total == NOT_COUNTED else stored.total,
         game=Game(stored.game),
         status=Status(stored.status),
         concerns=tuple(map(Concern, str(stored.concerns).split())),

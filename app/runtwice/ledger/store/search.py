@@ -116,7 +116,7 @@ def _figures(search: Search, total: ColumnElement[int], cards: ColumnElement[int
     if search.least is not None:
         yield total >= search.least
     if search.most is not None:
-        yield total <= search.most
+        yield total.between(0, search.most)  # an uncounted hand has no total
     if bits := card_bits(search.cards):
         yield cards.bitwise_and(bits) == bits
 

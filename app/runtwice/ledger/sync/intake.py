@@ -12,14 +12,13 @@ from sqlalchemy.exc import DBAPIError
 
 from runtwice.books import payloads
 from runtwice.books.balance import imbalances
-from runtwice.books.entry import Entry, Envelope, envelope_of, unseal
+from runtwice.books.entry import RUNTWICE, Entry, Envelope, envelope_of, unseal
 from runtwice.books.record import HandRecord
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, private, stations
 from runtwice.ledger.store.filing import Filing, alias_of
 from runtwice.ledger.store.schema import StoredRow, claims, inbox
 
-ROOM = "RunTwice"  # the actor of what the room does by itself
 _BATCH = 100
 # The SQLSTATE classes that blame the data, and not the server.
 _BAD_DATA = ("22", "23", "54")
@@ -90,7 +89,7 @@ def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
         log.exception("RunTwice failed on %s, which waits in the inbox", envelope.place)
         return WaitReason.UNREADABLE
     if objection:
-        chain.append(tx, payloads.SetAside(row.digest, row.station, row.sequence, objection), ROOM)
+        chain.append(tx, payloads.SetAside(row.digest, row.station, row.sequence, objection), RUNTWICE)
         chain.receive(tx, [row.body])
     return None
 
@@ -140,11 +139,11 @@ def _admit_hand_entry(tx: Connection, entry: Entry, row: StoredRow, filing: Fili
 
     alias = alias_of(entry.hand_id, entry.number)
     if other:
-        chain.append(tx, payloads.HandAlias(alias), ROOM)
+        chain.append(tx, payloads.HandAlias(alias), RUNTWICE)
     chain.receive(tx, [row.body], check)
     if other:
         note = f"It has the same id as hand {other.number}. Both count: void one if they are the same hand."
-        chain.append(tx, payloads.Flag(note), ROOM, alias)
+        chain.append(tx, payloads.Flag(note), RUNTWICE, alias)
 
 
 def _numbered_by(tx: Connection, entry: Envelope, role: str | None) -> bool:

@@ -1,0 +1,72 @@
+"""What a stored agreement binds, and what brings a hand up for review as it is paid."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from runtwice.books.payloads import Approved
+from runtwice.books.record import HandRecord
+from runtwice.core.hand import Agreement, Hand
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.result import Result
+
+
+class AgreedTerms(NamedTuple):
+    """All that an agreement binds. The amounts, and so the pots, are not among it."""
+
+    live: frozenset[int]
+    runs: int | None
+    yes: tuple[int, ...]
+    no: tuple[int, ...]
+    every_pot: bool
+    boards: int
+    double_board: bool
+
+
+def terms_agreed(hand: Hand) -> AgreedTerms:
+    said, live = hand.agreement or Agreement(), frozenset(seat.seat for seat in hand.live)
+    return AgreedTerms(live, said.runs, said.yes, said.no, said.pots is None, len(hand.runs) or 1, hand.double_board)
+
+
+def refuse_other_terms(agreed: Hand, hand: Hand) -> None:
+    if terms_agreed(agreed) != terms_agreed(hand):
+        message = "The players agreed to something else, and only the floor can change that."
+        raise RunTwiceError("agreement-bound", message, "agreement")
+
+
+def grouping(result: Result) -> list[tuple[int, ...]]:
+    """Who contests each pot."""
+    return [pot.seats for pot in result.each_pot if pot.contested]
+
+
+def agreement_queries(record: HandRecord | None, hand: Hand, result: Result) -> Iterator[str]:
+    """Refuses a hand that breaks its stored agreement with no signature for that."""
+    if record is None or record.agreement is None:
+        return
+    agreed, then = record.agreement.hand, record.agreement.result
+    approvals = [
+        each for each in record.statements if isinstance(each.payload, Approved) and each.hand.floor == hand.floor
+    ]
+    refuse_other_terms(agreed, hand)
+    if hand.first_board_only and not approvals:
+        raise RunTwiceError("agreement-bound", "It takes the floor's signature to pay the first board alone.", "floor")
+    if then and grouping(then) != grouping(result):
+        signed = any(each.result and grouping(each.result) == grouping(result) for each in approvals)
+        if not terms_agreed(hand).every_pot and not signed:
+            message = "The count regroups the pots, and only side pots were agreed on, so the floor must sign."
+            raise RunTwiceError("agreement-bound", message, "seats")
+        yield "The count regrouped the pots after the agreement."
+
+
+def count_queries(result: Result) -> Iterator[str]:
+    return (each.message for each in result.warnings if each.code == "below-estimate")
+
+
+def tabled_in_words(seat: int, cards: str) -> str:
+    """How `withdrawn` names a whole hand that was entered."""
+    return f"seat {seat} tabled {cards}"
+
+
+def card_queries(hand: Hand, withdrawn: Sequence[str]) -> Iterator[str]:
+    for seat in hand.seats:
+        if not seat.cards and any(each.startswith(tabled_in_words(seat.seat, "")) for each in withdrawn):
+            yield f"Seat {seat.seat}'s hand was entered, and then taken out."
