@@ -46,6 +46,7 @@ class SeatSpot:
     amount: str = ""
     tags: tuple[SeatTag, ...] = ()
     cards: tuple[CardSpot, ...] = ()
+    wins: str = ""  # what is pushed to it, once that is known: "$565", or "Half"
     asked: bool = False
     button: bool = False
 

@@ -21,6 +21,7 @@ from runtwice.ui.table.draft.hands import approved_terms
 from runtwice.ui.table.draft.history import UndoHistory
 from runtwice.ui.table.draft.model import Approval, Draft, DraftField
 from runtwice.ui.table.draft.money import answer_with, close, open_field
+from runtwice.ui.table.events import Event, KeyPress, Tap, Tick
 from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, Signature
 from runtwice.ui.table.retrying import Retry, RetryingRunner
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Request
@@ -40,6 +41,9 @@ class TableView(Protocol):
     def show_screen(self, screen: Screen) -> None: ...
 
     def open_form(self, request: Request) -> None: ...
+
+    def wake_in(self, seconds: float) -> None:
+        """Sends one `Tick` then. A later call replaces an earlier one."""
 
     def run(self, work: Callable[[], Any], done: Callable[[Any], object], failed: Failed) -> None:
         """See `RunJob`."""
@@ -67,6 +71,17 @@ class TablePresenter:
     @property
     def draft(self) -> Draft:
         return self.history.draft
+
+    def handle(self, event: Event) -> None:
+        match event:
+            case KeyPress():
+                self.key(event.name)
+            case Tap():
+                self.tap(event.name)
+            case Tick():
+                self.refresh()
+            case _:
+                self.do(event)
 
     def tap(self, name: str) -> None:
         if not self._closing:

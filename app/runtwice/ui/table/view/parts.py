@@ -1,6 +1,7 @@
 """The parts of the screen."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TypeAlias
 
 from runtwice.books.record import Status
@@ -51,7 +52,24 @@ class TextLine:
     key: str = ""
 
 
-Line: TypeAlias = Heading | ListItem | TextLine
+@dataclass(frozen=True, slots=True)
+class ChipStack:
+    """A stack in the picture of a pot that has been cut."""
+
+    to: str  # "Seat 3"
+    why: str  # "Board 1, high"
+    share: Fraction  # of the pot, which sets its height
+    odd_chip: bool = False  # it gets one, if there is one
+
+
+@dataclass(frozen=True, slots=True)
+class CutPot:
+    """The picture of an uncounted pot, as stacks from left to right."""
+
+    stacks: tuple[ChipStack, ...]
+
+
+Line: TypeAlias = Heading | ListItem | TextLine | CutPot
 
 
 @dataclass(frozen=True, slots=True)
