@@ -27,13 +27,22 @@ class Showdown:
         lows = {seat.seat: best_low(hand.game, seat.cards, board) for seat in tabled if hand.game.is_hilo}
         self._lows = {seat: low for seat, low in lows.items() if low}
 
+    @property
+    def tabled_lows(self) -> list[list[int]]:
+        """From the best, with ties together."""
+        return _ranked(self._lows)
+
+    def has_seen(self, seats: Collection[int]) -> bool:
+        """Whether the whole board is there, and the hand of each of these seats."""
+        return all(seat in self._highs for seat in seats)
+
     def winners(self, eligible: Sequence[int]) -> tuple[list[int], list[int]]:
         """The seats that win high, and those that win low, among those in a pot."""
         standing = [seat for seat in eligible if seat not in self._mucked]
         contenders = standing or list(eligible)
         if len(contenders) == 1:
             return contenders, []
-        if all(seat in self._highs for seat in contenders):
+        if self.has_seen(contenders):
             return _strongest(self._highs, contenders), _strongest(self._lows, contenders)
 
         high = _first_named(self._run.high, contenders)
@@ -60,7 +69,7 @@ class Showdown:
         """Cards speak: whatever was declared must agree with those that were tabled."""
         if not self._high_agrees(pots):
             yield self._conflict(Half.HIGH, self._highs)
-        if self._run.low is not None and self._tabled(self._run.low) != _ranked(self._lows):
+        if self._run.low is not None and self._tabled(self._run.low) != self.tabled_lows:
             yield self._conflict(Half.LOW, self._lows)
 
     def _high_agrees(self, pots: Sequence[Pot]) -> bool:

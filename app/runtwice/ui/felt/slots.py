@@ -1,5 +1,7 @@
 """Where the cards of a hand go."""
 
+from collections.abc import Sequence
+
 from typing import NamedTuple
 
 from runtwice.core.cards import Card
@@ -15,13 +17,14 @@ class Slot(NamedTuple):
     place: int
 
 
-def slots_of(hand: Hand, boards: int) -> tuple[Slot, ...]:
-    """In the order of asking: the board that is out, the tabled hands, then each run."""
-    shared = hand.closed_on.cards_out
+def slots_of(hand: Hand, boards: int, showing: Sequence[int] = ()) -> tuple[Slot, ...]:
+    """In the order of asking: the board that is out, each run, then the hands, in the order of `showing` if given."""
+    shared, tabled = hand.closed_on.cards_out, [seat.seat for seat in hand.live if not seat.mucked]
+    seats = [seat for seat in showing or tabled if seat in tabled]
     return (
         *(Slot(0, 0, place) for place in range(shared)),
-        *(Slot(seat.seat, 0, place) for seat in hand.live if not seat.mucked for place in range(hand.game.hole_cards)),
         *(Slot(0, run, place) for run in range(1, boards + 1) for place in range(shared, FULL_BOARD)),
+        *(Slot(seat, 0, place) for seat in seats for place in range(hand.game.hole_cards)),
     )
 
 

@@ -7,7 +7,7 @@ from runtwice.core.cards import Card
 from runtwice.core.language import _
 from runtwice.ui.felt.slots import Slot
 from runtwice.ui.table.draft.model import Draft
-from runtwice.ui.table.draft.money import change_seat, close
+from runtwice.ui.table.draft.editing import answer_with, close
 
 
 def next_empty(draft: Draft, slots: Sequence[Slot], after: Slot | None = None) -> Slot | None:
@@ -49,15 +49,14 @@ def take_back(draft: Draft, slots: Sequence[Slot], slot: Slot) -> Draft:
 
 
 def muck(draft: Draft, seat: int, mucked: bool) -> Draft:
-    return close(change_seat(draft, seat, mucked=mucked))
+    others = tuple(each for each in draft.mucked if each != seat)
+    return answer_with(draft, mucked=(*others, seat) if mucked else others)
 
 
 def declare_instead(draft: Draft) -> Draft:
-    """Tabled cards stay, and are checked against the winners. In hi-lo that would need every low, so they go."""
-    hilo = draft.setup.hand.game.is_hilo
-    cards = tuple(each for each in draft.cards if not (hilo and each[0].seat))
-    return replace(close(draft), declaring=True, calls=(), cards=cards)
+    """The cards that were entered stay, and the winners are checked against them."""
+    return answer_with(draft, declaring=True, calls=())
 
 
 def enter_cards_instead(draft: Draft) -> Draft:
-    return replace(close(draft), declaring=False, calls=())
+    return answer_with(draft, declaring=False, calls=())

@@ -1,28 +1,19 @@
-"""Who agreed to what. An answer counts only for the pots and the number of runs that were put to the player."""
+"""Who agreed to what. An answer is to a number of runs among certain players, whatever the amounts."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from runtwice.core.hand import Agreement
-from runtwice.core.result import Pot
+from runtwice.core.result import AnyPot
 from runtwice.core.rule_set import SidePotsAlone
-from runtwice.ui.table.draft.model import Answer, Consent, Draft, DraftField, Focus, Stakes
-from runtwice.ui.table.draft.money import close
+from runtwice.ui.table.draft.editing import answer_with
+from runtwice.ui.table.draft.model import Answer, Consent, Draft
 
 
-def stakes_of(draft: Draft, pots: Sequence[Pot]) -> Stakes:
-    return draft.runs, tuple((pot.amount, pot.seats) for pot in pots)
-
-
-def standing(draft: Draft, pots: Sequence[Pot]) -> Consent:
-    stakes = stakes_of(draft, pots)
-    return draft.consent if draft.consent.stakes == stakes else Consent(stakes)
-
-
-def pot_on_offer(draft: Draft, pots: Sequence[Pot]) -> Pot | None:
+def pot_on_offer(draft: Draft, pots: Sequence[AnyPot]) -> AnyPot | None:
     """The first pot that could still be run again: after a no, a side pot that the refuser is not in."""
-    consent = standing(draft, pots)
-    if consent.once or consent.anyway:
+    consent = draft.consent
+    if consent.once:
         return None
     refusing = {answer.seat for answer in consent.answers if not answer.yes}
     contested = [pot for pot in pots if pot.contested]
@@ -31,46 +22,65 @@ def pot_on_offer(draft: Draft, pots: Sequence[Pot]) -> Pot | None:
     return next((pot for pot in contested if pot.number >= consent.from_pot and refusing.isdisjoint(pot.seats)), None)
 
 
-def first_pot_asked(draft: Draft, pots: Sequence[Pot]) -> int:
+def first_pot_asked(draft: Draft, pots: Sequence[AnyPot]) -> int:
     """With nothing left to offer, the record keeps the question that was refused."""
     if offer := pot_on_offer(draft, pots):
         return offer.number
-    return max((answer.from_pot for answer in standing(draft, pots).answers if not answer.yes), default=1)
+    return max((answer.from_pot for answer in draft.consent.answers if not answer.yes), default=1)
 
 
-def agreement_of(draft: Draft, pots: Sequence[Pot]) -> tuple[Agreement | None, int]:
+def agreement_of(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None, int]:
     """What the record keeps, and how many boards are to be dealt."""
     if draft.double_board:
         return None, 2
-    consent, first = standing(draft, pots), first_pot_asked(draft, pots)
+    if binding := draft.kept.binding:
+        return binding.agreement, draft.runs if draft.dealt_anyway else binding.boards
+    consent, first = draft.consent, first_pot_asked(draft, pots)
     no = tuple(sorted({answer.seat for answer in consent.answers if not answer.yes}))
     if draft.runs == 1 or (consent.once and not no):
         return None, 1
     yes = tuple(sorted(each.seat for each in consent.answers if each.from_pot == first and each.seat not in no))
-    covered = tuple(pot.number for pot in pots if pot.contested and pot.number >= first) if first > 1 else None
-    stopped = no and not consent.anyway and not pot_on_offer(draft, pots)
-    return Agreement(draft.runs, yes, no, covered), 1 if stopped else draft.runs
+    covered = tuple(pot.number for pot in pots if pot.contested and pot.number >= first) if first > 1 else ()
+    return Agreement(draft.runs, yes, no, covered or None), 1 if no and not pot_on_offer(draft, pots) else draft.runs
 
 
-def answer(draft: Draft, pots: Sequence[Pot], seat: int, yes: bool) -> Draft:
-    given, consent = Answer(seat, yes, first_pot_asked(draft, pots)), standing(draft, pots)
-    others = [each for each in consent.answers if (each.seat, each.from_pot) != (seat, given.from_pot)]
-    return replace(close(draft), consent=replace(consent, answers=(*others, given)), answered=True)
+def answer(draft: Draft, pots: Sequence[AnyPot], seats: Sequence[int], yes: bool) -> Draft:
+    """A no to three runs or more is not yet a no to two."""
+    if not yes and draft.runs > 2:
+        return answer_with(draft, runs=2, consent=Consent(declined=(seats[0], draft.runs)))
+    first = first_pot_asked(draft, pots)
+    others = [each for each in draft.consent.answers if each.seat not in seats or each.from_pot != first]
+    answers = (*others, *(Answer(seat, yes, first) for seat in seats))
+    return answer_with(draft, consent=replace(draft.consent, answers=answers))
 
 
-def offer_from(draft: Draft, pots: Sequence[Pot], number: int) -> Draft:
-    return replace(close(draft), consent=replace(standing(draft, pots), from_pot=number))
+def offer_from(draft: Draft, number: int) -> Draft:
+    return answer_with(draft, consent=replace(draft.consent, from_pot=number))
 
 
-def run_once(draft: Draft, pots: Sequence[Pot]) -> Draft:
-    return replace(close(draft), consent=replace(standing(draft, pots), once=True, anyway=False))
+def run_once(draft: Draft) -> Draft:
+    if (binding := draft.kept.binding) and binding.boards == 1:  # as was agreed
+        return answer_with(draft, dealt_anyway=False)
+    return answer_with(draft, consent=replace(draft.consent, once=True))
 
 
-def dealt_anyway(draft: Draft, pots: Sequence[Pot]) -> Draft:
-    """So that boards which should not have been dealt can be entered, and parked for the floor."""
-    consent = replace(standing(draft, pots), once=False, anyway=True)
-    return replace(close(draft), consent=consent, focus=Focus(DraftField.FLOOR))
+def set_runs(draft: Draft, runs: int) -> Draft:
+    """Another number is another question."""
+    if runs == 1:
+        return run_once(draft)
+    return answer_with(draft if runs == draft.runs and not draft.consent.once else ask_again(draft), runs=runs)
 
 
 def ask_again(draft: Draft) -> Draft:
-    return replace(close(draft), consent=Consent())
+    return answer_with(draft, consent=Consent(), dealt_anyway=False)
+
+
+def without_stale_answers(before: Draft, after: Draft, regrouped: bool) -> Draft:
+    """Answers were given among other players, or about side pots that are now other pots."""
+    consent = after.consent
+    if consent != before.consent or not (consent.answers or consent.from_pot > 1):
+        return after
+    about_side_pots = consent.from_pot > 1 or not all(each.yes for each in consent.answers)
+    if set(before.live) != set(after.live) or (regrouped and about_side_pots and not after.kept.binding):
+        return replace(after, consent=Consent(), dealt_anyway=False)
+    return after

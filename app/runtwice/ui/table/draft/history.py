@@ -1,6 +1,5 @@
 """Undo and redo."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from runtwice.ui.table.draft.model import Draft
@@ -9,35 +8,33 @@ MOST_STEPS = 500
 
 
 class UndoHistory:
-    """The history holds the draft, with those before and after it."""
+    """The history holds the drafts before the present one and after it. What is kept stays out of its reach."""
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+    def __init__(self) -> None:
         self.past: list[Draft] = []
         self.future: list[Draft] = []
 
-    def push(self, draft: Draft) -> None:
+    def edited(self, before: Draft, after: Draft) -> None:
         """A whole amount, or a whole card, is one step."""
-        before = replace(self.draft, notice="")
-        if replace(draft, notice="") != before:
-            half_typed = before.rank or (before.typed and draft.typed)
+        if _at(before, after) != replace(after, notice=""):
+            half_typed = before.rank or (before.typed and after.typed)
             self.past = self.past if half_typed and self.past else [*self.past[-MOST_STEPS:], before]
             self.future = []
-        self.draft = draft
 
-    def undo(self) -> None:
-        self._move(self.past, self.future)
+    def undone(self, before: Draft, _after: Draft) -> None:
+        self.past.pop()
+        self.future.append(before)
 
-    def redo(self) -> None:
-        self._move(self.future, self.past)
+    def redone(self, before: Draft, _after: Draft) -> None:
+        self.future.pop()
+        self.past.append(before)
 
-    def rewrite(self, change: Callable[[Draft], Draft]) -> None:
-        """For what no undo can take back, such as a call that the floor has already had."""
-        self.draft = change(self.draft)
-        self.past, self.future = list(map(change, self.past)), list(map(change, self.future))
+    def back(self, draft: Draft) -> Draft:
+        return _at(self.past[-1], draft)
 
-    def _move(self, source: list[Draft], target: list[Draft]) -> None:
-        if source:
-            target.append(replace(self.draft, notice=""))
-            step = source.pop()
-            self.draft = replace(step, answered=step.answered or self.draft.answered)
+    def forward(self, draft: Draft) -> Draft:
+        return _at(self.future[-1], draft)
+
+
+def _at(step: Draft, present: Draft) -> Draft:
+    return replace(step, kept=present.kept, notice="")

@@ -1,23 +1,26 @@
 """A draft holds what the dealer entered and nothing else. It never changes, so undo is the draft before."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 from runtwice.core.cards import Card
 from runtwice.core.games import Street
-from runtwice.core.hand import FloorRuling, Seat
+from runtwice.core.hand import Agreement, FloorRuling
 from runtwice.core.money import Cents
 from runtwice.core.result import Half
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.felt.slots import Slot
+
+SeatGroups: TypeAlias = tuple[tuple[int, ...], ...]
 
 
 class DraftField(StrEnum):
     """The dealer can open one of these, in place of the question that would come next."""
 
     SEAT = "seat"
+    BET = "bet"
     DEAD = "dead"
     MIDDLE = "middle"
     RAKE = "rake"
@@ -48,7 +51,7 @@ class Answer(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A call is a result that the dealer declared. It counts only where exactly these seats contend."""
+    """A call is a result that the dealer declared: the best among these seats."""
 
     run: int
     half: Half
@@ -56,19 +59,35 @@ class Call(NamedTuple):
     winners: tuple[int, ...] = ()  # nobody, where there is no low
 
 
-# The number of runs, then each pot's amount before deductions and its seats.
-Stakes: TypeAlias = tuple[int, tuple[tuple[Cents, tuple[int, ...]], ...]]
+@dataclass(frozen=True, slots=True)
+class ChipCount:
+    """A count is the money on the table. A bet from a seat that is not in the hand was folded."""
+
+    bets: dict[int, Cents] = field(default_factory=dict)
+    dead: dict[int, Cents] = field(default_factory=dict)
+    middle: tuple[Cents, ...] = ()  # the main pot first
 
 
 @dataclass(frozen=True, slots=True)
 class Consent:
-    """The consent holds what the players were asked, and their answers."""
+    """The consent holds the players' answers."""
 
-    stakes: Stakes | None = None  # what was put to the players
     answers: tuple[Answer, ...] = ()
     from_pot: int = 1  # the first pot on offer
     once: bool = False  # the idea was dropped
-    anyway: bool = False  # the boards were dealt in spite of a no
+    declined: tuple[int, int] | None = None  # the seat that said no to more runs than these, and to how many
+
+
+@dataclass(frozen=True, slots=True)
+class Binding:
+    """A binding is the agreement as it went to the ledger, when the last answer came in."""
+
+    agreement: Agreement
+    boards: int
+    pots: SeatGroups
+    at: datetime
+    pot_at_least: Cents = 0
+    dealt: bool = False  # a card or a winner has been entered since
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +95,18 @@ class Approval:
     """An approval is the floor's ruling, tied to the hand as the floor saw it."""
 
     ruling: FloorRuling
-    of: str  # the money and the consent that the floor saw
+    of: str  # the players, their answers and the facts
+    reasons: tuple[str, ...]  # the codes of what stood against it
+
+
+@dataclass(frozen=True, slots=True)
+class Kept:
+    """These things have happened, and no undo takes them back."""
+
+    relief: tuple[str, ...] = ()  # dealers who took over in mid-hand, in order
+    called: bool = False
+    binding: Binding | None = None
+    entered: tuple[str, ...] = ()  # every answer, card and winner, as the record words it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -86,35 +116,38 @@ class Draft:
     setup: TableSetup
     id: str
     began: datetime | None = None
-    relief: tuple[str, ...] = ()  # dealers who took over in mid-hand, in order
+    kept: Kept = Kept()
     note: str = ""
+    putting_right: bool = False  # it has been recorded, and the dealer is correcting a slip
 
-    seats: tuple[Seat, ...] = ()
-    unasked: tuple[int, ...] = ()  # seats not yet said to be all-in, to have chips, or to have folded
-    middle: tuple[Cents, ...] = ()
-    reach: tuple[tuple[int, int], ...] = ()  # for an all-in seat with nothing in front, how many of those it is in
+    stacks: SeatGroups = ()  # the live seats, shortest first, with equal stacks together
+    all_in: dict[int, bool] = field(default_factory=dict)  # where the dealer said so; else the order says
+    names: dict[int, str] = field(default_factory=dict)
     street: Street | None = None
     double_board: bool = False
     runs: int = 2
+    big_enough: bool = False  # by eye, the pot reaches the room's minimum
     dealt_in: int | None = None
     button: int | None = None
     action_pending: bool = False
     check_down: bool = False
 
+    consent: Consent = Consent()
+    dealt_anyway: bool = False  # the boards were dealt in spite of a no
+    approval: Approval | None = None
+
+    cards: tuple[tuple[Slot, Card], ...] = ()
+    mucked: tuple[int, ...] = ()
+    declaring: bool = True
+    calls: tuple[Call, ...] = ()
+
+    count: ChipCount | None = None
+    counting: ChipCount | None = None  # it replaces the count only when it is whole, so no wrong figure is shown
     rake: Cents | None = None  # None: as the rule set suggests
     rake_seen: Cents = 0  # the suggestion that the dealer accepted
     dropped: Cents = 0
     jackpot: Cents = 0
     time: Cents = 0
-
-    consent: Consent = Consent()
-    answered: bool = False  # stays true when consent is withdrawn
-    called: bool = False
-    approval: Approval | None = None
-
-    cards: tuple[tuple[Slot, Card], ...] = ()
-    declaring: bool = False
-    calls: tuple[Call, ...] = ()
 
     focus: Focus | None = None
     typed: str = ""  # the amount so far
@@ -124,16 +157,18 @@ class Draft:
     notice: str = ""  # shown until the next input
 
     @property
+    def live(self) -> tuple[int, ...]:
+        """The shortest stack first."""
+        return tuple(seat for equal in self.stacks for seat in equal)
+
+    @property
     def begun(self) -> bool:
-        return bool(self.seats or self.middle or self.called)
+        return bool(self.stacks or self.kept.called or self.kept.entered)
 
     @property
     def dealer(self) -> str:
-        return self.relief[-1] if self.relief else self.setup.hand.dealer
+        return self.kept.relief[-1] if self.kept.relief else self.setup.hand.dealer
 
     @property
     def earlier_dealers(self) -> tuple[str, ...]:
-        return tuple(filter(None, (self.setup.hand.dealer, *self.relief)[:-1]))
-
-    def seat(self, number: int) -> Seat | None:
-        return next((seat for seat in self.seats if seat.seat == number), None)
+        return tuple(filter(None, (self.setup.hand.dealer, *self.kept.relief)[:-1]))

@@ -1,44 +1,77 @@
-"""Declared results. The dealer is asked only for what the pots need: the best hand, then any side pot it misses."""
+"""Declared results, as at a showdown: the last side pot first, and then its winner against each shorter stack."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from runtwice.core.hand import Hand, Order, Run
-from runtwice.core.result import Half, Pot
+from runtwice.core.result import AnyPot, Half
+from runtwice.core.showdown import Showdown
+from runtwice.ui.table.draft.editing import answer_with
 from runtwice.ui.table.draft.model import Call, Draft
-from runtwice.ui.table.draft.money import close
 
 
-def declared_run(draft: Draft, hand: Hand, run: int, pots: Sequence[Pot]) -> tuple[Run, Call | None]:
+class WinnerWanted(NamedTuple):
+    """The dealer has still to name this winner."""
+
+    pot: int
+    call: Call
+    holders: tuple[int, ...]  # they won the pot after this one, so they stand or fall together
+
+    @property
+    def turn(self) -> tuple[int, int, bool]:
+        return -self.pot, self.call.run, self.call.half is Half.LOW
+
+
+def declared_run(draft: Draft, hand: Hand, run: int, pots: Sequence[AnyPot]) -> tuple[Run, WinnerWanted | None]:
     """What has been declared for one board, and the first thing that is still to ask."""
-    mucked = {seat.seat for seat in hand.seats if seat.mucked}
-    groups = [tuple(seat for seat in pot.seats if seat not in mucked) or pot.seats for pot in pots]
-    # Cards settle every pot but one in which everybody mucked.
-    groups = [group for group in groups if len(group) > 1 and (draft.declaring or group[0] in mucked)]
-    high, question = _order(draft, run, Half.HIGH, groups)
-    shown = [group for group in groups if group[0] not in mucked]
-    if question or not hand.game.is_hilo or not shown:
-        return Run(high=high), question
-    low, question = _order(draft, run, Half.LOW, shown)
-    return Run(high=high, low=None if question else low), question
+    showdown, groups = Showdown(hand, run), {}
+    for pot in reversed(pots):
+        standing = tuple(seat for seat in pot.seats if seat not in draft.mucked)
+        # Cards speak wherever they are all there, which they never are once everybody has mucked.
+        if len(standing or pot.seats) > 1 and not (standing and showdown.has_seen(standing)):
+            groups[pot.number] = standing or pot.seats
+    high, wanted = _order(draft, run, Half.HIGH, groups)
+    shown = {pot: seats for pot, seats in groups.items() if seats[0] not in draft.mucked}
+    if not hand.game.is_hilo or not shown:
+        return replace(hand.runs[run - 1], high=high), wanted
+    low, low_wanted = _order(draft, run, Half.LOW, shown)
+    wanted = min(filter(None, (wanted, low_wanted)), key=lambda each: each.turn, default=None)
+    named = {seat for tied in low for seat in tied}
+    low += tuple(tuple(tied) for tied in showdown.tabled_lows if named.isdisjoint(tied))
+    return replace(hand.runs[run - 1], high=high, low=None if low_wanted else low), wanted
 
 
-def _order(draft: Draft, run: int, half: Half, groups: Sequence[tuple[int, ...]]) -> tuple[Order, Call | None]:
-    called = {call.among: call.winners for call in draft.calls if (call.run, call.half) == (run, half)}
+def _order(draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]]) -> tuple[Order, WinnerWanted | None]:
+    calls = [call for call in draft.calls if (call.run, call.half) == (run, half)]
     order: Order = ()
-    for group in groups:
-        if any(seat in group for tied in order for seat in tied):
+    beaten: set[int] = set()
+    for pot, seats in groups.items():
+        among = tuple(seat for seat in seats if seat not in beaten)
+        holders = tuple(seat for seat in (order[0] if order else ()) if seat in among)
+        if among == holders or not among:
             continue
-        if group not in called:
-            return order, Call(run, half, group)
-        if not called[group]:
-            break  # pots nest, so no later one has a low either
-        order = (*order, called[group])
+        winners = _called(calls, among)
+        if winners is None:
+            return order, WinnerWanted(pot, Call(run, half, among), holders)
+        if set(winners) & set(holders):
+            winners, order = tuple(sorted({*winners, *holders})), order[1:]
+        order = (winners, *order) if winners else order
+        beaten |= set(among) - set(winners)
     return order, None
 
 
+def _called(calls: Sequence[Call], among: tuple[int, ...]) -> tuple[int, ...] | None:
+    """The best of more seats is also the best of these, if it is one of them."""
+    for call in reversed(calls):
+        winners = tuple(seat for seat in call.winners if seat in among)
+        if set(among) <= set(call.among) and (winners or not call.winners):
+            return winners
+    return None
+
+
 def call(draft: Draft, question: Call, winners: Sequence[int]) -> Draft:
-    return replace(close(draft), calls=(*draft.calls, question._replace(winners=tuple(sorted(winners)))))
+    return answer_with(draft, calls=(*draft.calls, question._replace(winners=tuple(sorted(winners)))))
 
 
 def pick(draft: Draft, question: Call, seat: int) -> Draft:

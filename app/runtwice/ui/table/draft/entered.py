@@ -1,0 +1,42 @@
+"""Every answer, card and winner that was ever entered. Whatever the hand no longer holds is stored beside it."""
+
+from collections.abc import Iterator
+
+from runtwice.books.agreement import tabled_in_words
+from runtwice.core.hand import Hand
+from runtwice.ui.table.draft.editing import keep
+from runtwice.ui.table.draft.model import Draft
+
+
+def noted(draft: Draft, hand: Hand) -> Draft:
+    entered = tuple(dict.fromkeys([*draft.kept.entered, *_declined(draft), *_held_by(draft, hand)]))
+    return draft if entered == draft.kept.entered else keep(draft, entered=entered)
+
+
+def withdrawn(draft: Draft, hand: Hand) -> tuple[str, ...]:
+    held = set(_held_by(draft, hand))
+    return tuple(each for each in draft.kept.entered if each not in held)
+
+
+def _declined(draft: Draft) -> Iterator[str]:
+    if draft.consent.declined:
+        yield "seat {} said no to {} runs".format(*draft.consent.declined)
+
+
+def _held_by(draft: Draft, hand: Hand) -> Iterator[str]:
+    """In English, as the ledger is."""
+    if said := hand.agreement:
+        pots = " of the side pots" if said.pots else ""
+        yield from (f"seat {seat} said yes to {said.runs} runs{pots}" for seat in said.yes)
+        yield from (f"seat {seat} said no to {said.runs} runs" for seat in said.no)
+    yield from (f"{card} on the shared board" for card in hand.board)
+    for number, run in enumerate(hand.runs, 1):
+        yield from (f"{card} on board {number}" for card in run.cards)
+    for seat in hand.seats:
+        yield from (f"{card} at seat {seat.seat}" for card in seat.cards)
+        if len(seat.cards) == hand.game.hole_cards:
+            yield tabled_in_words(seat.seat, " ".join(map(str, seat.cards)))
+    for call in draft.calls:
+        if call.run <= len(hand.runs):
+            winners = " and ".join(f"seat {seat}" for seat in call.winners) or "nobody"
+            yield f"{winners} named for {call.half} on board {call.run}"

@@ -1,0 +1,85 @@
+"""From a stored hand back to a draft: one that was parked, or whose last inputs a kill cut off."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from runtwice.core.hand import DeductionKind, Hand, MiddlePot, Seat
+from runtwice.core.result import Half
+from runtwice.formats.input.table_file import TableSetup
+from runtwice.ui.felt.slots import cards_in
+from runtwice.ui.table.draft.model import Answer, Call, ChipCount, Consent, Draft
+from runtwice.ui.table.draft.stacks import seats_from
+
+
+def draft_of(hand: Hand, table: TableSetup) -> Draft:
+    """It is played under the stored hand's own rules and game."""
+    kept = {key: getattr(hand, key) for key in ("rules", "game", "limit", "kind", "blinds", "time_raked", "unit")}
+    seats = max([table.seats, *(seat.seat for seat in hand.seats)])
+    setup = TableSetup(replace(table.hand, **kept), seats, table.names)
+
+    def taken(kind: DeductionKind, already: bool = False) -> int:
+        return sum(each.amount for each in hand.deductions if (each.kind, each.taken) == (kind, already))
+
+    draft = Draft(
+        setup=setup,
+        id=hand.id,
+        began=hand.played_at,
+        note=hand.note,
+        street=hand.street or (hand.closed_on if hand.board else None),
+        big_enough=hand.pot_at_least >= hand.rules.min_pot > 0,
+        dealt_in=hand.dealt_in,
+        button=hand.button,
+        action_pending=hand.action_pending,
+        check_down=hand.check_down,
+        cards=tuple(cards_in(hand).items()),
+        calls=tuple(_calls(hand)),
+        rake=taken(DeductionKind.RAKE) if hand.deductions else None,
+        dropped=taken(DeductionKind.RAKE, already=True),
+        jackpot=taken(DeductionKind.JACKPOT),
+        time=taken(DeductionKind.TIME),
+    )
+    return with_answers(with_seats(draft, hand.seats, hand.middle), hand)
+
+
+def with_seats(draft: Draft, seats: Sequence[Seat], middle: Sequence[MiddlePot]) -> Draft:
+    def depth(seat: Seat) -> tuple[int, int, bool]:
+        return seat.put_in, sum(pot.seats is None or seat.seat in pot.seats for pot in middle), not seat.all_in
+
+    live = sorted((seat for seat in seats if not seat.folded), key=depth)
+    stacks = tuple(tuple(seat.seat for seat in equal) for _depth, equal in groupby(live, depth))
+    everyone = seats_from(stacks, 0)
+    amounts = tuple(
+        sum(pot.amount or 0 for pot in middle if tuple(sorted(pot.seats or everyone)) == seats_from(stacks, place))
+        for place in range(len(stacks))
+    )
+    bets, dead = {seat.seat: seat.put_in for seat in seats}, {seat.seat: seat.dead for seat in seats if seat.dead}
+    counted = all(pot.amount is not None for pot in middle) and any([*bets.values(), *dead.values(), *amounts])
+    return replace(
+        draft,
+        stacks=stacks,
+        all_in={seat.seat: seat.all_in for seat in live},
+        names={seat.seat: seat.name for seat in seats if seat.name},
+        mucked=tuple(seat.seat for seat in live if seat.mucked),
+        count=ChipCount(bets, dead, amounts) if counted else None,
+    )
+
+
+def with_answers(draft: Draft, hand: Hand) -> Draft:
+    draft = replace(draft, double_board=hand.double_board, dealt_anyway=False)
+    if (said := hand.agreement) is None:
+        return replace(draft, consent=Consent(once=len(hand.runs) == 1))
+    first = min(said.pots or [1])
+    answers = *(Answer(seat, True, first) for seat in said.yes), *(Answer(seat, False, 1) for seat in said.no)
+    return replace(draft, runs=said.runs or len(hand.runs), consent=Consent(answers, first))
+
+
+def _calls(hand: Hand) -> Iterator[Call]:
+    for number, run in enumerate(hand.runs, 1):
+        lows = () if run.low is None else (*run.low, ())
+        for half, order in ((Half.HIGH, run.high), (Half.LOW, lows)):
+            # An order may leave out a pot that was never named, so each place says only that it beats the next.
+            for place, tied in enumerate(order):
+                below = {seat for later in order[place:] for seat in later}
+                unnamed = {seat.seat for seat in hand.live} - {seat for each in order for seat in each}
+                yield Call(number, half, tuple(sorted(below | unnamed)), tied)
