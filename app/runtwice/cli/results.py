@@ -1,13 +1,16 @@
 """A hand's result, laid out for a terminal."""
 
+from collections.abc import Iterable
+
 from runtwice.books.staff import ApprovalProof
 from runtwice.cli.terminal import print_table, say
 from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Hand
 from runtwice.core.language import sentence
-from runtwice.core.result import Result
+from runtwice.core.result import AnyPot, Pot, Result
 from runtwice.wording import summary
 from runtwice.wording.explanation import division_in_words
+from runtwice.wording.shares import cutting_steps
 from runtwice.wording.terms import dotted
 from runtwice.wording.tone import Tone
 
@@ -26,8 +29,13 @@ def print_result(hand: Hand, result: Result, proof: ApprovalProof | None = None)
     if any(board.cards for board in boards):
         print_table(["Board", "Cards"], ((board.run, pretty_cards(board.cards)) for board in boards))
     pots, returns = summary.pot_summaries(hand, result), summary.return_summaries(hand, result)
-    print_table(["Pot", "For", ">Counted", ">Deducted", ">To pay"], (_counted(hand, pot) for pot in reversed(pots)))
-    if result.paid:
+    amounts = [">Counted", ">Deducted", ">To pay"] if result.counted else [">Amount"]
+    print_table(["Pot", "For", *amounts], (_pot_row(hand, pot) for pot in reversed(pots)))
+    if result.decided and not result.counted:
+        _print_pushes(hand, returns, pots)
+        totals = summary.total_summaries(hand, result)
+        print_table(["Seat", ">In all", ""], ((each.to, each.amount, each.why) for each in totals))
+    elif result.paid:
         _print_pushes(hand, returns, pots)
         seats = ((seat.who, seat.returned, seat.won, seat.net) for seat in summary.seat_summaries(hand, result))
         print_table(["Seat", ">Returned", ">Won", ">Net"], seats)
@@ -37,7 +45,9 @@ def print_result(hand: Hand, result: Result, proof: ApprovalProof | None = None)
     say()
 
 
-def _counted(hand: Hand, each: summary.PotSummary) -> list[str]:
+def _pot_row(hand: Hand, each: summary.PotSummary) -> list[str]:
+    if not isinstance(each.pot, Pot):
+        return [sentence(each.name), each.seats, each.amount]
     deducted = each.pot.deducted
     return [sentence(each.name), each.seats, hand.money(each.pot.amount + deducted), hand.money(deducted), each.amount]
 
@@ -47,6 +57,12 @@ def _print_pushes(hand: Hand, returns: list[summary.PushSummary], pots: list[sum
     pushes += [(sentence(each.name), push) for each in pots for push in each.pushes]
     rows = ((name, to, amount, why, pretty_cards(won.cards) if won else "") for name, (to, amount, why, won) in pushes)
     print_table(["Push", "To", ">Amount", "Why", "Cards"], rows)
-    odd = [(each.name, division) for each in pots for division in each.pot.divisions if any(division.odd)]
-    if odd:
-        say("".join(f"\n{sentence(name)}: {division_in_words(hand, division)}" for name, division in odd))
+    if cuts := [f"\n{sentence(each.name)}: {words}" for each in pots for words in _cuts(hand, each.pot)]:
+        say("".join(cuts))
+
+
+def _cuts(hand: Hand, pot: AnyPot) -> Iterable[str]:
+    """Those that the pushes do not show: where an odd chip went, or with no count, where it goes."""
+    if isinstance(pot, Pot):
+        return [division_in_words(hand, division) for division in pot.divisions if any(division.odd)]
+    return cutting_steps(hand, pot)

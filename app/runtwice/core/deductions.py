@@ -12,7 +12,7 @@ from runtwice.core.rule_set import DeductFrom
 
 
 def deduct(hand: Hand, pots: tuple[Pot, ...]) -> tuple[tuple[Pot, ...], tuple[Notice, ...]]:
-    """The pots with the deductions off: first those that name a pot, then the rest. An uncounted hand only records them."""
+    """The pots less the deductions: first those that name a pot, then the rest. An uncounted hand only records them."""
     if not hand.deductions:
         return pots, ()
     left = [pot.amount for pot in pots]

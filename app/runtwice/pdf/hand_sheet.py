@@ -60,8 +60,8 @@ def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
         _particulars(record, room),
         *([text(_("Note: {note}").format(note=hand.note))] if hand.note else []),
         *(_verdict(record, result) if result else ()),
-        *_seats(hand, record.paid),
-        *_boards(hand, record.paid),
+        *_seats(hand, record.decided),
+        *_boards(hand, record.decided),
         *(_division(hand, result) if result else ()),
         *history(record, room),
         signatures(_("Dealer"), _("Supervisor"), _("Player")),
@@ -73,6 +73,8 @@ def _alerts(record: HandRecord) -> Iterator[str]:
         yield _("Void: this hand counts in no total.")
     elif record.status is Status.CORRECTED:
         yield _("Corrected: these figures stand. The first ones are in the history.")
+    elif record.status is Status.UNCOUNTED:
+        yield _("Not counted: each pot was pushed in shares, and nobody knows the amounts.")
     elif not record.counts:
         yield _("Not paid: this is the hand as it stood.")
     if len(record.rivals) > 1:
@@ -117,9 +119,15 @@ def _seats(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
     notes = []
     if hand.button:
         notes.append(_("The button was on seat {seat}.").format(seat=hand.button))
-    if hand.middle:
-        counted = listed(hand.money(pot.amount) for pot in hand.middle)
-        notes.append(_("Already in the middle, beside what stood in front of the seats: {pots}.").format(pots=counted))
+    if counted := [hand.money(pot.amount) for pot in hand.middle if pot.amount is not None]:
+        words = _("Already in the middle, beside what stood in front of the seats: {pots}.")
+        notes.append(words.format(pots=listed(counted)))
+    if not hand.counted:
+        notes.append(_("The rest of the middle was not counted.") if counted else _("The middle was not counted."))
+    if hand.pot_at_least:
+        notes.append(
+            _("By the dealer's eye, the pot was at least {amount}.").format(amount=hand.money(hand.pot_at_least))
+        )
     notes += [f"{kind}, {amount}." for kind, amount in deduction_summaries(hand)]
     if notes:
         yield grid([[text(" ".join(notes))]], [1])
@@ -137,9 +145,9 @@ def _boards(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
 
 
 def _division(hand: Hand, result: Result) -> Iterator[Flowable]:
-    openings = {next(pot_arithmetic(hand, result, pot)) for pot in result.pots}
+    openings = {next(pot_arithmetic(hand, result, pot)) for pot in result.each_pot}
     lines = [text(words, _POT if words in openings else _STEP) for words in arithmetic(hand, result)]
-    yield heading(_("Division") if result.paid else _("Pots"))
+    yield heading(_("Division") if result.decided else _("Pots"))
     if len(lines) not in _IN_TWO_COLUMNS:
         yield from lines
     else:

@@ -25,6 +25,7 @@ from runtwice.services.access import require
 from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import typed
 from runtwice.wording.history import newer_in_words
+from runtwice.wording.terms import counted_amount
 
 LOOK_EVERY = 0.4  # seconds
 SILENT_AFTER = timedelta(minutes=1)
@@ -146,7 +147,7 @@ def _lines(bodies: Iterable[bytes], settings: Settings) -> tuple[str, ...]:
             lines.append(printable(f"{envelope.number or ''} {envelope.kind}".strip()))
             lines[-1] += f", {settings.local(envelope.time):%d %b %H:%M}"
             if record := record_of([unseal(body)]):
-                lines[-1] += f", {record.hand.money(listing_of(record).total)}"
+                lines[-1] += f", {counted_amount(listing_of(record).total, record.hand.currency)}"
     return tuple(lines)
 
 

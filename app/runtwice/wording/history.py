@@ -17,7 +17,7 @@ from runtwice.wording.terms import debt_state_name, proof_name
 
 _REOPENED = {
     payloads.AgreementChange.SLIP: "The agreement was changed: the dealer undid it at once, as a slip.",
-    payloads.AgreementChange.STATED: "The agreement was changed: the dealer stated that no card was out and all agreed.",
+    payloads.AgreementChange.STATED: "The agreement was changed: the dealer said that no card was out and all agreed.",
     payloads.AgreementChange.SIGNED: "The agreement was changed, on the floor's signature.",
 }
 

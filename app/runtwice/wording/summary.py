@@ -6,11 +6,21 @@ from typing import NamedTuple
 from runtwice.books.staff import ApprovalProof
 from runtwice.core.cards import Card
 from runtwice.core.hand import Agreement, DeductionKind, Hand
-from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
-from runtwice.core.result import Award, Pot, Result, Verdict
+from runtwice.core.result import AnyPot, Award, Pot, Result, Share, Verdict
 from runtwice.wording.explanation import grounds, headline
-from runtwice.wording.terms import board_name, deduction_name, dotted, half_name, proof_name, seat_name, seat_state
+from runtwice.wording.shares import share_name, shares_by_seat
+from runtwice.wording.terms import (
+    board_name,
+    counted_amount,
+    deduction_name,
+    dotted,
+    half_name,
+    proof_name,
+    seat_name,
+    seat_state,
+)
 from runtwice.wording.tone import Tone
 
 
@@ -29,18 +39,18 @@ class VerdictSummary(NamedTuple):
 
 
 class PushSummary(NamedTuple):
-    """An amount that goes to one seat."""
+    """An amount that goes to one seat, or its share of an uncounted pot."""
 
     to: str
     amount: str
     why: str
-    award: Award | None = None  # None for a return or a total
+    award: Award | Share | None = None  # None for a return or a total
 
 
 class PotSummary(NamedTuple):
     """One pot, and once it is paid, its pushes."""
 
-    pot: Pot
+    pot: AnyPot
     name: str  # in lower case
     seats: str
     amount: str
@@ -89,22 +99,27 @@ def return_summaries(hand: Hand, result: Result) -> list[PushSummary]:
 def pot_summaries(hand: Hand, result: Result) -> list[PotSummary]:
     """In the order of pushing: the last side pot first."""
 
-    def push(pot: Pot, award: Award) -> PushSummary:
-        return PushSummary(seat_name(hand, award.seat), hand.money(award.amount), _won_with(result, pot, award), award)
+    def push(pot: AnyPot, won: Award | Share) -> PushSummary:
+        amount = hand.money(won.amount) if isinstance(won, Award) else sentence(share_name(won.share))
+        return PushSummary(seat_name(hand, won.seat), amount, _won_with(result, pot, won), won)
 
     return [
         PotSummary(
             pot,
-            pot_name(pot.number, len(result.pots)),
+            pot_name(pot.number, len(result.each_pot)),
             sentence(seats_named(pot.seats)),
-            hand.money(pot.amount),
+            pot_amount(hand, pot),
             [push(pot, award) for award in pot.awards],
         )
-        for pot in reversed(result.pots)
+        for pot in reversed(result.each_pot)
     ]
 
 
-def _won_with(result: Result, pot: Pot, award: Award) -> str:
+def pot_amount(hand: Hand, pot: AnyPot) -> str:
+    return counted_amount(pot.amount if isinstance(pot, Pot) else None, hand.currency)
+
+
+def _won_with(result: Result, pot: AnyPot, award: Award | Share) -> str:
     if result.by_ruling:
         return _("Named by the floor")
     if not pot.contested:
@@ -117,10 +132,29 @@ def total_summaries(hand: Hand, result: Result) -> list[PushSummary]:
     """All that goes to each seat."""
     totals = []
     for each in result.seats:
-        back = _("with {amount} given back").format(amount=hand.money(each.returned)) if each.won else _("given back")
-        if total := each.won + each.returned:
-            totals.append(PushSummary(seat_name(hand, each.seat), hand.money(total), back if each.returned else ""))
+        who, (share, of_what) = seat_name(hand, each.seat), _share_of_all(result, each.seat)
+        back = _("with {amount} given back") if each.won or share else _("given back")
+        back = back.format(amount=hand.money(each.returned)) if each.returned else ""
+        if share:
+            totals.append(PushSummary(who, share, ", ".join(filter(None, [of_what, back]))))
+        elif total := each.won + each.returned:
+            totals.append(PushSummary(who, hand.money(total), back))
     return totals
+
+
+def _share_of_all(result: Result, seat: int) -> tuple[str, str]:
+    """`Half` and `of the main pot`. Shares of different pots cannot be added up, so each is named."""
+    pots = len(result.shares)
+    won = {
+        pot_name(pot.number, pots): share_name(share)
+        for pot in reversed(result.shares)
+        if (share := shares_by_seat(pot).get(seat))
+    }
+    if len(shares := set(won.values())) == 1:
+        of_what = _("of every pot") if len(won) == pots > 1 else _("of the {pots}").format(pots=listed(won))
+        return sentence(shares.pop()), of_what
+    each = (_("{share} of the {pot}").format(share=share, pot=pot) for pot, share in won.items())
+    return sentence(" + ".join(won.values())), listed(each) if won else ""
 
 
 def deduction_summaries(hand: Hand) -> list[tuple[str, str]]:
@@ -145,13 +179,17 @@ def seat_summaries(hand: Hand, result: Result | None) -> list[SeatSummary]:
     for seat in sorted(hand.seats, key=lambda seat: seat.seat):
         dead = _(" + {dead} dead").format(dead=hand.money(seat.dead)) if seat.dead else ""
         returned, won, net = ("" if each is None else hand.money(each) for each in paid.get(seat.seat, (None,) * 3))
-        who, answer, put_in = seat_name(hand, seat.seat), answers.get(seat.seat, ""), hand.money(seat.put_in) + dead
+        if result and not result.counted and result.decided:
+            back = result.returned.get(seat.seat)
+            returned, won = hand.money(back) if back else "", _share_of_all(result, seat.seat)[0]
+        put_in = hand.money(seat.put_in) + dead if hand.counted or seat.put_in or dead else ""
+        who, answer = seat_name(hand, seat.seat), answers.get(seat.seat, "")
         summaries.append(SeatSummary(seat.seat, who, seat_state(seat), answer, put_in, returned, won, net))
     return summaries
 
 
 def board_summaries(hand: Hand, result: Result | None) -> list[BoardSummary]:
-    pots = result.pots if result and not result.by_ruling else ()  # a ruling's one pot was won on no board
+    pots = result.each_pot if result and not result.by_ruling else ()  # a ruling's one pot was won on no board
 
     def winners(run: int) -> str:
         named = (

@@ -7,12 +7,18 @@ from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.games import Street
 from runtwice.core.hand import DeductionKind, Hand, Seat
 from runtwice.core.language import _
+from runtwice.core.money import Cents, spoken
 from runtwice.core.result import Half
 from runtwice.core.rule_set import RuleSet
 
 
 def dotted(*parts: str) -> str:
     return " · ".join(filter(None, parts))
+
+
+def counted_amount(amount: Cents | None, currency: str) -> str:
+    """None is an amount that nobody counted, which is never shown as nothing."""
+    return _("Not counted") if amount is None else spoken(amount, currency)
 
 
 def seat_label(seat: int) -> str:

@@ -10,10 +10,11 @@ from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.terminal import print_table, say, warn_if_sample
-from runtwice.core.money import decimal, spoken
+from runtwice.formats.stored.values import optional_decimal
 from runtwice.services.hands import each_listing
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.wording.periods import on_the_clock
+from runtwice.wording.terms import counted_amount
 
 SCREENFUL = 50
 
@@ -46,12 +47,12 @@ def command(limit: int | None, db: str, as_json: bool, **filters: Any) -> None:
 def _row(listing: Listing, settings: Settings) -> tuple[object, ...]:
     status = ", ".join(dict.fromkeys([listing.status, *listing.concerns]))
     played_at = on_the_clock(settings, listing.played_at)
-    total = spoken(listing.total, listing.currency)
+    total = counted_amount(listing.total, listing.currency)
     return listing.number, played_at, listing.table, listing.dealer, listing.runs, total, status
 
 
 def _written(listing: Listing) -> dict[str, object]:
-    amounts = {name: decimal(getattr(listing, name)) for name in ("total", "deducted", "held")}
+    amounts = {name: optional_decimal(getattr(listing, name)) for name in ("total", "deducted", "held")}
     written = listing._asdict() | amounts | {"played_at": listing.played_at.isoformat()}
     del written["cards"]
     return written

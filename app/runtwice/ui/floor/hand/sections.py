@@ -6,13 +6,13 @@ from runtwice.books.staff import ApprovalProof
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
-from runtwice.core.result import Award, Pot, Result
+from runtwice.core.result import AnyPot, Award, Result, Share
 from runtwice.core.rule_book import Topic
 from runtwice.ui.kit.notes import Note, Section
 from runtwice.wording.explanation import pot_arithmetic
 from runtwice.wording.rules import rule_book
-from runtwice.wording.summary import pot_summaries, total_summaries, verdict_summary
-from runtwice.wording.terms import dotted, edition, seat_label, seat_name, seat_state
+from runtwice.wording.summary import deduction_summaries, pot_amount, pot_summaries, total_summaries, verdict_summary
+from runtwice.wording.terms import counted_amount, dotted, edition, seat_label, seat_name, seat_state
 from runtwice.wording.tone import Tone
 
 
@@ -28,7 +28,7 @@ def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
     if result is None:
         return
     pots = pot_summaries(hand, result)
-    if not result.paid:
+    if not result.decided:
         yield Section(_("Not paid"), [Note(sentence(pot.name), detail=pot.seats, figure=pot.amount) for pot in pots])
         return
     totals = [Note(total.to, detail=total.why, figure=total.amount) for total in total_summaries(hand, result)]
@@ -39,9 +39,11 @@ def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
         )
     if deducted := sum(pot.deducted for pot in result.pots):
         yield Section(_("The house"), [Note(text=_("Deducted"), figure=hand.money(deducted))])
+    elif not result.counted:
+        yield Section(_("The house"), [Note(text=kind, figure=amount) for kind, amount in deduction_summaries(hand)])
 
 
-def showdowns(hand: Hand, result: Result | None) -> dict[str, Award]:
+def showdowns(hand: Hand, result: Result | None) -> dict[str, Award | Share]:
     """Each winning hand that the table can light up, from the main pot on."""
     pots = pot_summaries(hand, result) if result and not result.by_ruling else []
     pushes = [push for pot in reversed(pots) if pot.pot.contested for push in pot.pushes]
@@ -51,7 +53,7 @@ def showdowns(hand: Hand, result: Result | None) -> dict[str, Award]:
 def consent_and_rules(hand: Hand, result: Result | None) -> Iterator[Section]:
     if result and not result.by_ruling and not hand.double_board and (hand.agreement or result.runs > 1):
         asked = [Note(_("“{question}”").format(question=result.question))] if result.question else []
-        pots = [_consent(hand, result, pot) for pot in result.pots if pot.contested]
+        pots = [_consent(hand, result, pot) for pot in result.each_pot if pot.contested]
         yield Section(_("Who agreed to which pot"), asked + pots)
     book = rule_book(hand.rules, hand.currency)
     cited = _cited(hand, result) if result else set()
@@ -62,17 +64,17 @@ def consent_and_rules(hand: Hand, result: Result | None) -> Iterator[Section]:
     yield Section(_("The other rules of that day"), [source])
 
 
-def _consent(hand: Hand, result: Result, pot: Pot) -> Note:
-    name, agreement = sentence(pot_name(pot.number, len(result.pots))), hand.agreement or Agreement()
+def _consent(hand: Hand, result: Result, pot: AnyPot) -> Note:
+    name, agreement = sentence(pot_name(pot.number, len(result.each_pot))), hand.agreement or Agreement()
     if agreement.pots is not None and pot.number not in agreement.pots:
-        return Note(name, _("Not part of the agreement."), figure=hand.money(pot.amount))
+        return Note(name, _("Not part of the agreement."), figure=pot_amount(hand, pot))
     groups = {
         _("✓ Yes"): [seat for seat in pot.seats if seat in agreement.yes],
         _("✗ No"): [seat for seat in pot.seats if seat in agreement.no],
         _("No answer"): [seat for seat in pot.seats if seat not in agreement.yes + agreement.no],
     }
     facts = [(said, ", ".join(seat_name(hand, seat) for seat in seats)) for said, seats in groups.items() if seats]
-    return Note(name, figure=hand.money(pot.amount), facts=facts)
+    return Note(name, figure=pot_amount(hand, pot), facts=facts)
 
 
 def _cited(hand: Hand, result: Result) -> set[Topic]:
@@ -89,8 +91,11 @@ def _cited(hand: Hand, result: Result) -> set[Topic]:
 
 def divisions(hand: Hand, result: Result | None) -> Iterator[Section]:
     stakes = [(seat_label(seat.seat), _stake(hand, seat.seat, result)) for seat in hand.seats]
-    stakes += [(_("In the middle"), hand.money(pot.amount)) for pot in hand.middle]
-    yield Section(_("On the table"), [Note(facts=stakes)] if stakes else [], hand.money(hand.total))
+    stakes += [(_("In the middle"), counted_amount(pot.amount, hand.currency)) for pot in hand.middle]
+    if hand.pot_at_least:
+        stakes.append((_("By the dealer's eye"), _("at least {amount}").format(amount=hand.money(hand.pot_at_least))))
+    total = counted_amount(hand.total if hand.counted else None, hand.currency)
+    yield Section(_("On the table"), [Note(facts=stakes)] if stakes else [], total)
     if result is None:
         return
     yield Section("", [Note(text=warning.message, tone=Tone.WARN) for warning in result.warnings])
@@ -104,7 +109,7 @@ def _stake(hand: Hand, number: int, result: Result | None) -> str:
     seat, back = hand.seat(number), result.returned.get(number) if result else 0
     return dotted(
         seat.name,
-        _("put in {amount}").format(amount=hand.money(seat.put_in)),
+        _("put in {amount}").format(amount=hand.money(seat.put_in)) if seat.put_in or hand.counted else "",
         _("{amount} dead").format(amount=hand.money(seat.dead)) if seat.dead else "",
         _("{amount} unmatched, so it goes back").format(amount=hand.money(back)) if back else "",
         seat_state(seat),

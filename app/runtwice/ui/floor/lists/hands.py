@@ -1,15 +1,14 @@
 """Hands as rows of a list, and those that need a supervisor."""
 
 from runtwice.books.listing import Listing, Search
-from runtwice.books.record import Concern, Status
+from runtwice.books.record import PAID, Concern, Status
 from runtwice.core.language import _, times
-from runtwice.core.money import spoken
 from runtwice.services.hands import list_hands
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.notes import Row
 from runtwice.wording.periods import lately
-from runtwice.wording.terms import concern_name, dotted, status_name
+from runtwice.wording.terms import concern_name, counted_amount, dotted, status_name
 from runtwice.wording.tone import Tone
 
 MOST_OF_A_KIND = 100
@@ -21,13 +20,12 @@ def concern_tag(concern: Concern) -> Remark:
 
 
 def hand_row(session: Session, hand: Listing) -> Row:
-    paid = hand.status in (Status.SETTLED, Status.CORRECTED)
-    runs = _("run {times}").format(times=times(hand.runs)) if paid else ""
+    runs = _("run {times}").format(times=times(hand.runs)) if hand.status in PAID else ""
     return Row(
         hand.id,
         dotted(hand.table, lately(session.settings, hand.played_at)),
         dotted(hand.number, hand.dealer, hand.game.label, runs),
-        spoken(hand.total, hand.currency),
+        counted_amount(hand.total, hand.currency),
         _tags(hand),
     )
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
-from runtwice.core.result import Award, Result
+from runtwice.core.result import Award, Result, Share
 from runtwice.ui.felt.drawing.picture import TablePicture
 from runtwice.ui.floor.hand import sections
 from runtwice.ui.kit.notes import Note, Section
@@ -24,7 +24,7 @@ class HandView(QWidget):
     def __init__(self, more_tabs: Iterable[NotesView] = ()) -> None:
         super().__init__()
         self._shown: tuple[Hand, Result | None] | None = None
-        self._showdowns: dict[str, Award] = {}
+        self._showdowns: dict[str, Award | Share] = {}
         self._picture, self._lit = TablePicture(), ChoiceBox(_("Winning hand to light up"))
         self._lit.currentIndexChanged.connect(self._draw_table)
         self._rules, self._divisions = NotesView(_("Consent and rules")), NotesView(_("Divisions"))
