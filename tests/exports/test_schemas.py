@@ -32,7 +32,7 @@ def test_the_hand_schema_has_every_key():
     assert set(HAND.schema["properties"]) == {"rules", *HAND_KEYS}
 
 
-@pytest.mark.parametrize("name", ["two-pots", "odd-chip", "heads-up", "side-pot-alone"])
+@pytest.mark.parametrize("name", ["two-pots", "odd-chip", "heads-up", "heads-up-uncounted", "side-pot-alone"])
 def test_the_examples_follow_it(name):
     HAND.validate(tomllib.loads((EXAMPLES / f"{name}.toml").read_text(encoding="utf-8")))
 
@@ -55,12 +55,14 @@ def test_it_catches_mistakes(keys):
 
 @pytest.mark.parametrize("anonymise", [False, True])
 def test_every_line_of_an_export_follows_its_schema(ledger, tmp_path, anonymise):
-    make_demo(ledger, 10)
+    make_demo(ledger, 12)
     award(ledger, record_hand(ledger, two_pots()))
     path = export(ledger, Format.JSON, tmp_path / "export.jsonl", anonymise=anonymise).path
     lines = list(map(json.loads, path.read_bytes().splitlines()))
     for line in lines:
         EXPORT.validate(line)
     hand, defined = [line for line in lines if line["type"] == "hand"][-1], EXPORT.schema["$defs"]
-    assert set(hand) == {*defined["hand"]["properties"], *defined["result"]["properties"]}
+    assert {*hand, "shares"} == {*defined["hand"]["properties"], *defined["result"]["properties"]}
+    (uncounted,) = (line for line in lines if line.get("status") == "uncounted")
+    assert not EXPORT.is_valid(uncounted | {"shares": [{"pot": 1, "seats": [], "awards": [{"run": 1, "seat": 1}]}]})
     assert not EXPORT.is_valid(hand | {"pots": [{"pot": 1, "amount": 260}]})

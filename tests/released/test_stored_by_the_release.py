@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from runtwice.services import demo
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EXAMPLES
 
@@ -108,11 +109,13 @@ def test_its_hands_are_exported_as_they_were(stored, tmp_path):
         now, then = (
             list(map(json.loads, (each / name).read_bytes().splitlines()))[1:-1] for each in (tmp_path, folder)
         )
-        assert now == then
+        assert holds_all_of(now, then)
 
 
-def test_the_release_imports_what_is_written_today(release, tmp_path):
+def test_the_release_imports_what_is_written_today(release, tmp_path, monkeypatch):
     """So every form that it could express is still written as it reads it."""
+    since_the_release = demo._uncounted, demo._left_agreed
+    monkeypatch.setattr(demo, "_TROUBLES", [each for each in demo._TROUBLES if each not in since_the_release])
     today, old = tmp_path / "today.db", tmp_path / "old.db"
     answer("demo", "--hands", 40, "--db", today)
     answer("export", "--format", "json", "--out", tmp_path / "export.jsonl", "--db", today)

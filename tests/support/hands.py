@@ -24,6 +24,22 @@ def two_pots(**changes):
     return read_hand(example(**changes))
 
 
+def uncounted(**changes):
+    """Seats 3 and 7 win a board each, of a pot that nobody counted."""
+    return read_hand(example("heads-up-uncounted", **changes))
+
+
+def uncounted_side_pot(**changes):
+    """Seats 1 and 3 halve the main pot, and seats 2 and 3 the side pot."""
+    keys = {
+        "seats": [{"seat": 1, "all_in": True}, {"seat": 2, "all_in": True}, {"seat": 3}],
+        "middle": [{}, {"seats": [2, 3]}],
+        "runs": [{"high": [[1], [2]]}, {"high": [[3]]}],
+        "agreement": {"runs": 2, "yes": [1, 2, 3]},
+    }
+    return uncounted(**keys | changes)
+
+
 def all_in(*amounts):
     return [{"seat": seat, "put_in": amount, "all_in": True} for seat, amount in enumerate(amounts, 1)]
 

@@ -44,6 +44,7 @@ class HandTogether(msgspec.Struct, frozen=True, array_like=True, gc=False):
     folded: Cents  # left by folded seats in the pots that the two ran
     shared: Cents  # the part of that in pots that paid them both
     counted_middle: bool  # so there may be more folded money than is known
+    uncounted: bool
 
 
 @dataclass(slots=True)
@@ -57,6 +58,7 @@ class Pair:
     ran: int = 0
     both_paid: int = 0
     counted_middles: int = 0
+    uncounted: int = 0  # of the hands that they ran
     folded: dict[str, Cents] = field(default_factory=dict)
     shared: dict[str, Cents] = field(default_factory=dict)
 
@@ -78,10 +80,13 @@ class Pair:
         self.ran += 1
         self.both_paid += both_paid
         self.counted_middles += hand.counted_middle
+        self.uncounted += hand.uncounted
         self.folded[hand.currency] = self.folded.get(hand.currency, 0) + folded
         self.shared[hand.currency] = self.shared.get(hand.currency, 0) + shared
         about = hand.id, hand.number, hand.played_at, hand.table, hand.currency, hand.runs
-        self._spool.add(self._number, HandTogether(*about, both_paid, folded, shared, hand.counted_middle))
+        self._spool.add(
+            self._number, HandTogether(*about, both_paid, folded, shared, hand.counted_middle, hand.uncounted)
+        )
 
 
 def pairs_in(hands: Iterable[Outcome | Status], settings: Settings) -> list[Pair]:

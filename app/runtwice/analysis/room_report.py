@@ -22,6 +22,7 @@ class RunCounts:
     split: int = 0  # of the hands run again
     all_in_seats: int = 0  # that ran it again
     kept_chips: int = 0  # of those seats
+    uncounted: int = 0  # of the `hands`
 
     @property
     def run_again(self) -> int:
@@ -29,6 +30,7 @@ class RunCounts:
 
     def add(self, hand: Outcome) -> None:
         self.hands += 1
+        self.uncounted += hand.uncounted
         if hand.pots:
             self.twice += hand.runs == 2
             self.more += hand.runs > 2

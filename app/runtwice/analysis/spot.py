@@ -54,8 +54,10 @@ class Spot:
 
 def spot_of(hand: Hand) -> Spot:
     """What came afterwards is set aside: the runs' cards are unseen again, and nobody has mucked yet."""
-    # With no money entered, the cards still have odds.
-    pots = check(hand).pots or (Pot(1, 0, tuple(sorted(seat.seat for seat in hand.live))),)
+    # With no money entered, or none counted, the cards still have odds.
+    checked = check(hand)
+    pots = checked.pots or tuple(Pot(pot.number, 0, pot.seats) for pot in checked.shares)
+    pots = pots or (Pot(1, 0, tuple(sorted(seat.seat for seat in hand.live))),)
     terms = terms_of(hand, pots)
     contenders = pots[0].seats if pots[0].contested else ()
     if contenders:

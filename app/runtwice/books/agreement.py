@@ -57,6 +57,19 @@ def agreement_queries(record: HandRecord | None, hand: Hand, result: Result) -> 
         yield "The count regrouped the pots after the agreement."
 
 
+def call_queries(record: HandRecord | None) -> Iterator[str]:
+    """For a hand that is about to be closed at the table, which takes it off the list of floor calls."""
+    if record and record.call_unanswered:
+        yield "The floor was called, and the hand was closed before anybody signed for it."
+
+
+def abandoning_queries(record: HandRecord | None) -> Iterator[str]:
+    """Entering the hand afresh would otherwise be a way round its agreement."""
+    if record and record.agreement:
+        yield "The hand was abandoned after the players had answered."
+    yield from call_queries(record)
+
+
 def count_queries(result: Result) -> Iterator[str]:
     return (each.message for each in result.warnings if each.code == "below-estimate")
 

@@ -20,10 +20,20 @@ def imbalances(record: HandRecord) -> Iterator[Problem]:
         payload, old, place = each.payload, each.entry.supersedes or "", each.entry.place
         if payload.result and not _adds_up(payload.hand, payload.result):
             yield Problem("unbalanced", "Its payouts do not add up to the money on the table.", place)
-        if old in results and not isinstance(payload, Counted):
+        if old in results and isinstance(payload, Counted):
+            if not _keeps_the_winners(results[old], payload.result):
+                yield Problem("unbalanced", "It is not a count of the shares that it supersedes.", place)
+        elif old in results:
             paid = result.pushes if (result := results[old]) else {}
             if not isinstance(payload, Reversal) or stored_amounts(payload.reverses) != paid:
                 yield Problem("unbalanced", "It does not reverse the figures of the entry that it supersedes.", place)
+
+
+def _keeps_the_winners(shared: StoredResult | None, counted: StoredResult) -> bool:
+    """A count needs no signature, so it must not be a correction by another name."""
+    winners = {(pot.pot, won.run, won.seat) for pot in (shared.shares if shared else ()) for won in pot.awards}
+    paid = {(pot.pot, won.run, won.seat) for pot in counted.pots for won in pot.awards}
+    return bool(winners) and counted.paid and paid <= winners
 
 
 def _adds_up(hand: StoredHand, result: StoredResult) -> bool:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 from string import punctuation
 from typing import NamedTuple
@@ -17,6 +17,9 @@ from runtwice.formats.stored.values import cents, moment_of
 # What a search can ask for beside a status or a concern.
 ATTENTION, DISPUTED, OVERRIDDEN = "attention", "disputed", "overridden"
 STATUS_FILTERS = tuple(dict.fromkeys([*map(str, Status), ATTENTION, DISPUTED, OVERRIDDEN, *map(str, Concern)]))
+
+# An agreed hand is being dealt for this long. After that, a search finds it as unfinished and as needing attention.
+TIME_TO_DEAL = timedelta(minutes=5)
 
 _CARD_BITS = {str(card): 1 << place for place, card in enumerate(DECK)}
 _MOST_WORDS = 8
@@ -80,7 +83,7 @@ def listing_of(record: HandRecord) -> Listing:
     pots = result.pots if result and record.counts else ()
     deducted = sum(cents(pot.deducted) for pot in pots)
     total = deducted + sum(cents(pot.amount) for pot in pots) if record.counts else hand.total
-    if record.counts and record.original and not record.original.payload.hand.counted:
+    if record.counts and not (hand.counted and (record.original or record.current).payload.hand.counted):
         # Its drop was stated and not subtracted, and a count does not undo that.
         deducted += sum(cents(each.amount) for each in hand.deductions if each.taken or not hand.counted)
     seen = " ".join([hand.board, *(seat.cards for seat in hand.seats), *(run.cards for run in hand.runs)])

@@ -125,7 +125,7 @@ class HandRecord:
     def pushed_by(self, statement: Statement) -> dict[int, Cents]:
         if isinstance(statement.payload, payloads.Correction):
             return stored_amounts(statement.payload.pushed)
-        moved = self.at_the_table
+        moved = statement if isinstance(statement.payload, payloads.Counted) else self.at_the_table
         return moved.payload.result.pushes if moved and moved.payload.result else {}
 
     @property
@@ -151,12 +151,31 @@ class HandRecord:
     def has_newer_entries(self) -> bool:
         return any(isinstance(entry.payload, Newer) for entry in self.entries)
 
-    @cached_property
-    def concerns(self) -> tuple[Concern, ...]:
-        unseen: list[HandPayload] = []
+    @property
+    def unseen(self) -> list[Entry]:
+        """The entries since the floor last looked at the hand."""
+        unseen: list[Entry] = []
         for entry in self.entries:
             if isinstance(entry.payload, HandPayload):
-                unseen = [] if _floor_has_looked(entry.payload) else [*unseen, entry.payload]
+                unseen = [] if _floor_has_looked(entry.payload) else [*unseen, entry]
+        return unseen
+
+    @property
+    def call_unanswered(self) -> bool:
+        """Whether the floor was called, and has not signed for anything on the hand since."""
+        unanswered = False
+        for entry in self.unseen:
+            if isinstance(entry.payload, payloads.FloorCall):
+                unanswered = True
+            elif isinstance(entry.payload, payloads.Approved) or (
+                isinstance(entry.payload, payloads.Agreed) and entry.payload.signed
+            ):
+                unanswered = False
+        return unanswered
+
+    @cached_property
+    def concerns(self) -> tuple[Concern, ...]:
+        unseen = [entry.payload for entry in self.unseen]
         applies = {
             Concern.FLOOR_CALL: self.status is Status.FLOOR_CALL,
             Concern.PARKED: self.status is Status.PARKED,

@@ -1,16 +1,16 @@
 """What `runtwice odds` prints, for a program or for a person."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 from runtwice.analysis.odds import PotOdds
 from runtwice.analysis.swings import Swing
 from runtwice.core.cards import pretty_cards
 from runtwice.core.language import sentence
 from runtwice.core.money import decimal
-from runtwice.core.pots import pot_name
 from runtwice.formats.input.fields import Document
 from runtwice.services.odds import HandOdds
-from runtwice.wording.odds import how_sure, outs_in_words, payout_table
+from runtwice.wording.odds import how_sure, outs_in_words, payout_table, pot_title
 from runtwice.wording.percent import percent
 from runtwice.wording.terms import dotted, seat_name
 
@@ -20,18 +20,22 @@ EQUITY_PLACES = 6
 def write_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> Document:
     seats = []
     for seat in sorted(seat.seat for seat in found.hand.seats):
-        swings = [_write_swing(swings[seat]) for swings in compared if seat in swings]
+        swings = [_write_swing(found, swings[seat]) for swings in compared if seat in swings]
         seats.append(
             {
                 "seat": seat,
                 "equity": float(round(found.odds.equity(seat), EQUITY_PLACES)),
-                "expected": decimal(round(found.odds.expected(seat))),
-                "won": found.paid and decimal(found.paid.won.get(seat, 0)),
+                "expected": _money(found, found.odds.expected(seat)),
+                "won": found.paid and _money(found, found.paid.won.get(seat, 0)),
                 "pots": [_write_chance(pot, seat) for pot in found.odds.pots if seat in pot.equity],
             }
             | ({"swings": swings} if swings else {})
         )
-    return {"seats": seats, "boards": found.odds.boards}
+    return {"seats": seats, "boards": found.odds.boards, "counted": found.hand.counted}
+
+
+def _money(found: HandOdds, cents: float | Fraction) -> str | None:
+    return decimal(round(cents)) if found.hand.counted else None
 
 
 def _write_chance(pot: PotOdds, seat: int) -> Document:
@@ -41,7 +45,7 @@ def _write_chance(pot: PotOdds, seat: int) -> Document:
     return chance
 
 
-def _write_swing(swing: Swing) -> Document:
+def _write_swing(found: HandOdds, swing: Swing) -> Document:
     sampling = swing.sampling
     return {
         "runs": swing.runs,
@@ -49,12 +53,12 @@ def _write_swing(swing: Swing) -> Document:
         "all": swing.all,
         "some": swing.some,
         "none": swing.none,
-        "spread": decimal(round(swing.spread)),
+        "spread": _money(found, swing.spread),
         "sampled": sampling
         and {
             "seed": sampling.seed,
             "share_error": round(sampling.share_error, EQUITY_PLACES),
-            "spread_error": decimal(round(sampling.spread_error)),
+            "spread_error": _money(found, sampling.spread_error),
         },
     }
 
@@ -70,7 +74,9 @@ def print_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> None
     (seat, *figures), *payouts = payout_table(hand, found.odds, found.paid)
     print_table([seat, *(f">{heading}" for heading in figures)], payouts)
     if compared:
-        print_table(["Seat", ">Runs", ">All", ">Some", ">None", ">Spread"], _swing_rows(found, compared))
+        print_table(
+            ["Seat", ">Runs", ">All", ">Some", ">None", *[">Spread"] * hand.counted], _swing_rows(found, compared)
+        )
         say("\n" + "\n".join(how_sure(hand, swings) for swings in compared))
     say()
 
@@ -79,7 +85,7 @@ def _chance_rows(found: HandOdds, with_outs: bool) -> list[list[str]]:
     hand, pots = found.hand, found.odds.pots
     return [
         [
-            f"{sentence(pot_name(each.pot.number, len(pots)))} {hand.money(each.pot.amount)}" if place == 0 else "",
+            (" " if hand.counted else " · ").join(pot_title(hand, found.odds, each.pot)) if place == 0 else "",
             seat_name(hand, seat),
             pretty_cards(hand.seat(seat).cards),
             percent(equity, 2),
@@ -99,7 +105,7 @@ def _swing_rows(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> lis
                 percent(deals / swing.deals, 1 if swing.sampling else 2)
                 for deals in (swing.all, swing.some, swing.none)
             ),
-            found.hand.money(round(swing.spread)),
+            *[found.hand.money(round(swing.spread))] * found.hand.counted,
         ]
         for seat in compared[0]
         for swing in (swings[seat] for swings in compared)

@@ -1,4 +1,4 @@
-"""CSV for accounting: a row for each award, return and deduction. A correction reverses rows, and edits none."""
+"""CSV for accounting: a row for each award, share, return and deduction. A correction only reverses rows."""
 
 import codecs
 import csv
@@ -71,11 +71,16 @@ def _rows(record: HandRecord, paid: Statement, by: Statement, settings: Settings
         for won in pot.awards:
             where = won.half, pot.pot, won.run, won.seat, names.get(won.seat)
             yield *start, "award", *where, currency, signed(won.amount), ""
+    for uncounted in result.shares:
+        for part in uncounted.awards:
+            # In words, since a spreadsheet takes a bare 1/2 for a date.
+            detail = f"{part.share} of the pot" if part.share != "1" else "all of the pot"
+            detail += f", {part.half}" if part.half else ""
+            yield *start, "share", detail, uncounted.pot, part.run, part.seat, names.get(part.seat), currency, "", ""
     for drop in hand.deductions:
         # What had left the middle before the count is in no pot, and so in no sum.
-        amounts = (
-            (_NOTHING, signed(drop.amount)) if drop.taken and drop.amount != _NOTHING else (signed(drop.amount), "")
-        )
+        dropped = (drop.taken or not hand.counted) and drop.amount != _NOTHING
+        amounts = (_NOTHING, signed(drop.amount)) if dropped else (signed(drop.amount), "")
         yield *start, "deduction", drop.kind, drop.pot, "", "", "", currency, *amounts
 
 

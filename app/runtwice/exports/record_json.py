@@ -38,6 +38,7 @@ def _standing(record: HandRecord) -> Document:
         "id": record.id,
         "number": record.number,
         "status": record.status,
+        "counted": payload.hand.counted,
         "concerns": record.concerns,
         "approval": record.original and record.original.approval,
         "hand": payload.hand if _is_shipped(payload.rule_set) else msgspec.to_builtins(payload.hand) | {"rules": rules},

@@ -14,9 +14,11 @@ def exportable(
 ) -> Iterator[tuple[HandRecord, Result]]:
     """The hands that the format can carry. The others go into `left_out`, each with the reason."""
     for record in records:
-        paid = record.paid
+        paid = record.decided
         if paid is None:
             why: str | None = "It is void." if record.status is Status.VOID else "It was not paid."
+        elif not paid.counted:
+            why = "It was not counted, and this format needs every amount."
         elif paid.by_ruling:
             why = "The floor named the amounts, so the cards did not decide them."
         elif record.hand.middle:

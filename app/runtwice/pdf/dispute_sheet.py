@@ -42,7 +42,7 @@ def _particulars(record: HandRecord, dispute: Dispute, room: LedgerInfo) -> Flow
             _("Happened"): when(room.settings.local(complaint.occurred_at)) if complaint.occurred_at else "",
             _("Table"): hand.table,
             _("Dealer"): hand.dealer,
-            _("Amount in dispute"): hand.money(complaint.amount),
+            _("Amount in dispute"): hand.money(complaint.amount) if complaint.amount or hand.counted else "",
             _("Held"): hand.money(dispute.held) if dispute.held else "",
             _("Stage"): stage_name(dispute.stage),
         },

@@ -92,7 +92,7 @@ def _particulars(record: HandRecord, room: LedgerInfo) -> Flowable:
             _("Dealer"): listed(filter(None, [*record.current.earlier_dealers, hand.dealer])),
             _("Game"): sentence(hand.game_label) + (_(", time-raked") if hand.time_raked else ""),
             _("Rules"): edition(hand.rules),
-            _("Smallest chip"): hand.money(hand.chip),
+            _("Smallest chip"): hand.money(hand.chip) if hand.counted or hand.unit else "",
         },
         across=3,
     )

@@ -9,7 +9,7 @@ from runtwice.pdf.paper import Sheet
 from runtwice.pdf.parts import SMALL, facts, grid, heading, masthead, signatures, table, text, when
 from runtwice.wording.shift import shift_cells, shift_headings
 
-_SHARES = (7, 8.5, 4, 8, 6.5, 5.3, 5, 6, 3.6, 3.6)  # of the width, for each column
+_SHARES = (6, 8, 4, 8, 6.3, 6.2, 5.6, 5.2, 6.5, 3.8, 4.4)  # of the width, for each column
 
 
 def shift_sheet(report: ShiftReport) -> Sheet:
@@ -24,7 +24,7 @@ def _parts(report: ShiftReport, day: str) -> list[Flowable]:
     table_name, dealer, *figures = shift_headings()
     columns = dict(zip([table_name, dealer, *(f">{name}" for name in figures)], _SHARES, strict=True))
     period = {_("From"): report.since, _("Until"): report.until, _("Made"): report.made_at}
-    meaning = _("Money is the pots before deductions, as last corrected. Void and unpaid hands add nothing to it.")
+    meaning = _("Money is the pots before deductions, as last corrected. Uncounted, void and unpaid hands add nothing.")
     use = _("Keep this page apart from the ledger. Only a head kept elsewhere shows that a chain was cut or rewritten.")
     return [
         *masthead(_("Shift report"), day, LedgerInfo(settings, report.sample)),

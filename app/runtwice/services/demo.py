@@ -12,15 +12,23 @@ from runtwice.books.payloads import DisputeStage, SampleMark
 from runtwice.books.proposal import what_if, what_if_pushed
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, Signer
-from runtwice.core.hand import Agreement, FloorRuling, Hand, Run
+from runtwice.core.hand import Agreement, FloorRuling, Hand, MiddlePot, Run
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.settlement import settle
+from runtwice.core.settlement import check, settle
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import active_staff
 from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.disputes import advance_dispute, open_dispute
-from runtwice.services.recording import approve_hand, call_floor, flag_hand, new_hand_id, park_hand, record_hand
+from runtwice.services.recording import (
+    approve_hand,
+    call_floor,
+    flag_hand,
+    new_hand_id,
+    park_hand,
+    record_hand,
+    store_agreement,
+)
 from runtwice.services.sample_hands import sample_hand
 
 MOST_SAMPLE_HANDS = 1_000_000
@@ -128,6 +136,19 @@ def _parked(ledger: Ledger, hand: Hand) -> None:
     park_hand(ledger, replace(hand, action_pending=True), "The boards were dealt too early.")
 
 
+def _with_no_count(hand: Hand) -> Hand:
+    seats = tuple(replace(seat, put_in=0, dead=0) for seat in hand.live)
+    return replace(hand, seats=seats, middle=tuple(MiddlePot(None, pot.seats) for pot in check(hand).pots))
+
+
+def _uncounted(ledger: Ledger, hand: Hand) -> None:
+    record_hand(ledger, _with_no_count(hand))
+
+
+def _left_agreed(ledger: Ledger, hand: Hand) -> None:
+    store_agreement(ledger, replace(_with_no_count(hand), runs=(Run(),) * len(hand.runs)))
+
+
 _TROUBLES: list[Callable[[Ledger, Hand], None]] = [
     _correction,
     _held,
@@ -138,4 +159,6 @@ _TROUBLES: list[Callable[[Ledger, Hand], None]] = [
     _flag,
     _parked,
     _upheld,
+    _uncounted,
+    _left_agreed,
 ]

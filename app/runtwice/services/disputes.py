@@ -6,7 +6,6 @@ from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, Signer
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse
-from runtwice.core.settlement import refuse_uncounted
 from runtwice.core.validation import strangers
 from runtwice.ledger.store import private
 from runtwice.ledger.store.database import Ledger
@@ -89,7 +88,10 @@ def advance_dispute(
 
 
 def _to_hold(record: HandRecord, dispute: Dispute, asked: Cents | None) -> Cents:
-    refuse_uncounted(record.hand, "Count the hand before you hold any of it.")
+    if not record.hand.counted:
+        if not asked:
+            raise RunTwiceError("count-needed", "The hand was not counted, so give the amount that is held.", "held")
+        return typed_amount(asked, "held")
     in_the_pots = sum(pot.amount for pot in record.paid.pots) if record.paid else record.hand.total
     free = in_the_pots - (record.held - dispute.held)
     amount = free if asked is None else asked

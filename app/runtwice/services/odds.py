@@ -23,7 +23,7 @@ class HandOdds:
     odds: Odds
     runs: int  # as agreed
     left_to_chance: bool
-    paid: Result | None
+    paid: Result | None  # in amounts, or in shares
     notes: tuple[str, ...]
 
 
@@ -32,7 +32,7 @@ def hand_odds(hand: Hand, result: Result | None, progress: Progress = unwatched)
     spot = spot_of(hand)
     odds = count_odds(Runouts(spot), progress)
     notes = (how_counted(hand, spot, odds), *caveats(hand, spot))
-    return HandOdds(hand, odds, spot.runs, spot.left_to_chance, result if result and result.paid else None, notes)
+    return HandOdds(hand, odds, spot.runs, spot.left_to_chance, result if result and result.decided else None, notes)
 
 
 def compare_runs(hand: Hand, runs: int, progress: Progress = unwatched) -> tuple[Mapping[int, Swing], ...]:

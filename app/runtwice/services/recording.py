@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from runtwice.books.agreement import agreement_queries, card_queries, count_queries, refuse_other_terms, terms_agreed
+from runtwice.books.agreement import (
+    abandoning_queries,
+    agreement_queries,
+    call_queries,
+    card_queries,
+    count_queries,
+    refuse_other_terms,
+    terms_agreed,
+)
 from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import (
     Abandoned,
@@ -67,6 +75,7 @@ def record_hand(
         if not result.decided:
             raise NotPayable(settle(hand))
         queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
+        queries += call_queries(record)
         stated = hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
         settled = Settled(**stated, result=StoredResult.of(result), withdrawn=tuple(withdrawn))
         entry = chain.append(tx, settled, hand.dealer, hand.id)
@@ -176,7 +185,8 @@ def _store_unpaid(
             refuse_other_terms(record.agreement.hand, hand)
             return record
         entry = chain.append(tx, payload, hand.dealer, hand.id)
-        return HandRecord([*(record.entries if record else ()), entry])
+        queries = list(abandoning_queries(record)) if kind is Abandoned else []
+        return flag_all(tx, HandRecord([*(record.entries if record else ()), entry]), queries)
 
 
 def _identified(hand: Hand) -> Hand:

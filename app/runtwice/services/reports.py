@@ -1,7 +1,7 @@
 """Patterns across the ledger's hands, over any period: the room report, and who runs it together."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Generic, TypeVar
 
@@ -30,19 +30,23 @@ class OverPeriod(Generic[_T]):
     until: datetime | None  # not included
     settings: Settings
     sample: bool
+    uncounted: int  # of the period's paid hands
 
 
 def room_report(ledger: Ledger, wanted: Search, progress: Progress = unwatched) -> OverPeriod[RoomReport]:
     with ledger.reading() as tx:
         report = report_on(_outcomes(tx, wanted, progress))
-    return OverPeriod(report, wanted.since, wanted.until, room_settings(ledger), is_sample(ledger))
+    return OverPeriod(
+        report, wanted.since, wanted.until, room_settings(ledger), is_sample(ledger), report.room.uncounted
+    )
 
 
 def who_runs_together(ledger: Ledger, wanted: Search, progress: Progress = unwatched) -> OverPeriod[list[Pair]]:
     settings = room_settings(ledger)
     with ledger.reading() as tx:
         pairs = pairs_in(_outcomes(tx, wanted, progress), settings)
-    return OverPeriod(pairs, wanted.since, wanted.until, settings, is_sample(ledger))
+        uncounted = search.count(tx, replace(wanted, statuses=(*wanted.statuses, Status.UNCOUNTED)))
+    return OverPeriod(pairs, wanted.since, wanted.until, settings, is_sample(ledger), uncounted)
 
 
 def _outcomes(tx: Transaction, wanted: Search, progress: Progress) -> Iterator[Outcome | Status]:

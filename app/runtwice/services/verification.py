@@ -17,6 +17,7 @@ from runtwice.ledger.store.chain_check import chain_faults
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import head_digests
 from runtwice.services.hands import each_record
+from runtwice.wording.summary import share_changes
 
 MOST_FAULTS = 1_000
 
@@ -54,7 +55,7 @@ def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool
 def paid_differently(ledger: Ledger) -> Iterator[tuple[HandRecord, str]]:
     """The hands that today's code would not pay as they stand, each with how it differs."""
     for record in each_record(ledger):
-        if (paid := record.paid) is None or paid.by_ruling:
+        if (paid := record.decided) is None or paid.by_ruling:
             continue
         try:
             today = settle(record.hand)
@@ -62,7 +63,9 @@ def paid_differently(ledger: Ledger) -> Iterator[tuple[HandRecord, str]]:
             yield record, f"It would be refused: {error}"
             continue
         then, now, money = pushes(paid), pushes(today), record.hand.money
-        if not today.paid:
+        if not today.decided:
             yield record, f"Its verdict would be {today.verdict}."
+        elif shares := [each for each in share_changes(paid, today) if each.before != each.after]:
+            yield record, "; ".join(f"{whose} would get {new}, not {old}".lower() for whose, old, new in shares)
         elif changed := [seat for seat in then if then[seat] != now[seat]]:
             yield record, "; ".join(f"seat {s} would get {money(now[s])}, not {money(then[s])}" for s in changed)

@@ -10,12 +10,17 @@ from runtwice.analysis.swings import Swing
 from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence, times
-from runtwice.core.result import Result
-from runtwice.wording.terms import seat_name
+from runtwice.core.pots import pot_name
+from runtwice.core.result import Pot, Result
+from runtwice.wording.percent import percent
+from runtwice.wording.shares import seat_in_pot, share_or_none, shares_by_seat
+from runtwice.wording.terms import counted_amount, seat_name
 
 
 def payout_table(hand: Hand, odds: Odds, paid: Result | None) -> list[list[str]]:
     """The headings, then what each seat could expect beside what it got."""
+    if not hand.counted:
+        return _share_table(odds, paid)
     table = [[_("Seat"), _("Expected"), *([_("Got"), _("Difference")] if paid else [])]]
     for seat in sorted({*odds.pots[0].equity, *(paid.won if paid else ())}):
         expected = round(odds.expected(seat))
@@ -24,6 +29,24 @@ def payout_table(hand: Hand, odds: Odds, paid: Result | None) -> list[list[str]]
             won = paid.won.get(seat, 0)
             table[-1] += [hand.money(won), ("+" if won > expected else "") + hand.money(won - expected)]
     return table
+
+
+def _share_table(odds: Odds, paid: Result | None) -> list[list[str]]:
+    """With no amounts, one pot cannot be weighed against another, so each has its own lines."""
+    table = [[_("Seat"), _("Expected share"), *([_("Got")] if paid else [])]]
+    got = {pot.number: shares_by_seat(pot) for pot in paid.shares} if paid else {}
+    for each in odds.pots:
+        for seat, equity in each.equity.items():
+            table.append([seat_in_pot(seat, each.pot.number, len(odds.pots)), percent(equity, 2)])
+            if paid:
+                table[-1].append(share_or_none(got[each.pot.number].get(seat)))
+    return table
+
+
+def pot_title(hand: Hand, odds: Odds, pot: Pot) -> tuple[str, str]:
+    """Its name, and its amount."""
+    amount = counted_amount(pot.amount if hand.counted else None, hand.currency)
+    return sentence(pot_name(pot.number, len(odds.pots))), amount
 
 
 def outs_in_words(outs: Outs) -> str:
@@ -69,8 +92,9 @@ def how_sure(hand: Hand, swings: Mapping[int, Swing]) -> str:
         return _("{runs}: exact, over all {deals:,} deals.").format(runs=runs_named(swing.runs), deals=swing.deals)
     words = _(
         "{runs}: sampled, over {deals:,} deals (seed {seed}). With 95% confidence, "
-        "a share is within {points:.2f} of a percentage point, and a spread within {cents}."
+        "a share is within {points:.2f} of a percentage point"
     )
+    words += _(", and a spread within {cents}.") if hand.counted else "."
     return words.format(
         runs=runs_named(swing.runs),
         deals=swing.deals,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from runtwice.analysis.pairs import Pair, Player
 from runtwice.analysis.room_report import RoomReport
-from runtwice.core.language import _
+from runtwice.core.language import _, ngettext
 from runtwice.core.money import Cents, spoken
 from runtwice.wording.percent import percent
 
@@ -14,6 +14,12 @@ def out_of(part: int, whole: int) -> str:
     if not whole:
         return "–"
     return _("{part:,} of {whole:,} ({share})").format(part=part, whole=whole, share=percent(part / whole, 0))
+
+
+def uncounted_hands(count: int) -> str:
+    """Nothing, if there were none."""
+    words = ngettext("{count} hand was not counted", "{count:,} hands were not counted", count)
+    return words.format(count=count) if count else ""
 
 
 def room_notes(report: RoomReport) -> list[str]:
@@ -32,7 +38,7 @@ def pairs_notes() -> list[str]:
         _("These are counts, not evidence: players who sit together often will run it together often."),
         _("Folded money is what folded seats left in the pots that the two ran."),
         _("Shared money is the part of it in pots that paid them both. Met counts the hands that both saw to the end."),
-        _("The ledger cannot see hands that nobody entered, or who paid into a pot that was counted in the middle."),
+        _("The ledger cannot see hands that nobody entered, or who paid into a pot in the middle, counted or not."),
         _("A seat with no name stands for one table and one gaming day, and may have changed hands in that time."),
     ]
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from runtwice.core.hand import Hand
-from runtwice.core.language import _, listed, seats_named
+from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Half, Share, UncountedPot
 from runtwice.core.rule_set import SpareChips
@@ -24,6 +24,17 @@ def share_name(share: Fraction) -> str:
     names = {(1, 1): _("all"), (1, 2): _("half"), (1, 3): _("a third"), (2, 3): _("two thirds")}
     names |= {(1, 4): _("a quarter"), (3, 4): _("three quarters")}
     return names.get((share.numerator, share.denominator), str(share))
+
+
+def share_or_none(share: Fraction | None) -> str:
+    """For a cell of a table."""
+    return sentence(share_name(share)) if share else _("None")
+
+
+def seat_in_pot(seat: int, pot: int, pots: int) -> str:
+    """`Seat 3, main pot`."""
+    words = _("Seat {seat}, {pot}") if pots > 1 else _("Seat {seat}")
+    return words.format(seat=seat, pot=pot_name(pot, pots))
 
 
 def shares_by_seat(pot: UncountedPot) -> dict[int, Fraction]:

@@ -4,11 +4,13 @@ from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.wording.periods import period_in_words
+from runtwice.wording.terms import counted_amount
 
 
 def exceptions(line: ShiftLine) -> dict[str, int]:
     """The counts of whatever did not go plainly, by their headings."""
     return {
+        _("Uncounted"): line.uncounted,
         _("Overrides"): line.overrides,
         _("Disputes"): line.disputes,
         _("Corrections"): line.corrections,
@@ -21,10 +23,15 @@ def shift_headings() -> list[str]:
     return [_("Table"), _("Dealer"), _("Hands"), _("Money"), _("Deducted"), *exceptions(ShiftLine("", "", ""))]
 
 
+def shift_money(line: ShiftLine) -> tuple[str, str]:
+    """The pots, and the deductions."""
+    money = None if 0 < line.hands == line.uncounted else line.money
+    return counted_amount(money, line.currency), spoken(line.deducted, line.currency)
+
+
 def shift_cells(line: ShiftLine, nil: str = "0") -> list[str]:
-    money = (spoken(amount, line.currency) for amount in (line.money, line.deducted))
     counts = (f"{count:,}" if count else nil for count in exceptions(line).values())
-    return [line.table, line.dealer, f"{line.hands:,}", *money, *counts]
+    return [line.table, line.dealer, f"{line.hands:,}", *shift_money(line), *counts]
 
 
 def shift_period(report: ShiftReport) -> str:

@@ -10,7 +10,7 @@ from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, Verdict
 from runtwice.wording.explanation import grounds, headline
-from runtwice.wording.shares import share_name, shares_by_seat
+from runtwice.wording.shares import seat_in_pot, share_name, share_or_none, shares_by_seat
 from runtwice.wording.terms import (
     board_name,
     counted_amount,
@@ -68,6 +68,14 @@ class SeatSummary(NamedTuple):
     returned: str
     won: str
     net: str
+
+
+class ShareChange(NamedTuple):
+    """One seat's share of one uncounted pot, as it stands and as it would be."""
+
+    whose: str
+    before: str
+    after: str
 
 
 class BoardSummary(NamedTuple):
@@ -155,6 +163,23 @@ def _share_of_all(result: Result, seat: int) -> tuple[str, str]:
         return sentence(shares.pop()), of_what
     each = (_("{share} of the {pot}").format(share=share, pot=pot) for pot, share in won.items())
     return sentence(" + ".join(won.values())), listed(each) if won else ""
+
+
+def share_changes(before: Result | None, after: Result) -> list[ShareChange]:
+    """A correction may add or remove a pot, so pots are matched by their numbers."""
+    old, new = (
+        {(pot.number, seat): shares_by_seat(pot).get(seat) for pot in pots for seat in pot.seats}
+        for pots in (before.shares if before else (), after.shares)
+    )
+    pots = max(pot for pot, _seat in old | new) if old or new else 0
+    return [
+        ShareChange(seat_in_pot(seat, pot, pots), *(share_or_none(each.get((pot, seat))) for each in (old, new)))
+        for pot, seat in sorted(old | new)
+    ]
+
+
+def no_debt_without_a_count() -> str:
+    return _("With no count, nobody can say who owes what. To find out, count the hand before you correct it.")
 
 
 def deduction_summaries(hand: Hand) -> list[tuple[str, str]]:

@@ -14,11 +14,11 @@ from runtwice.exports.record_json import write_record
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.schema import REVISION
-from runtwice.services import corrections, disputes, recording
+from runtwice.services import corrections, dealer_changes, disputes, recording
 from runtwice.services.hands import each_record
 from runtwice.services.house_rules import save_rules
 from runtwice.services.settings import save_settings
-from tests.support.hands import two_pots
+from tests.support.hands import two_pots, uncounted
 from tests.support.people import take_on_staff
 from tests.support.room import award, heads_of, play
 
@@ -36,6 +36,11 @@ def fill(ledger):
     disputes.advance_dispute(ledger, floor, "disputed", DisputeStage.RULED, "Upheld.")
     corrections.settle_debt(ledger, floor, award(ledger, "disputed", 2, floor), 1, DebtState.COLLECTED)
     corrections.void_hand(ledger, floor, staff.dealer, play(ledger, "void"), "Entered twice.")
+    recording.store_agreement(ledger, uncounted(id="agreed"))
+    recording.record_hand(ledger, uncounted(id="uncounted"))
+    recording.store_agreement(ledger, uncounted(id="counted"))
+    recording.record_hand(ledger, uncounted(id="counted"))
+    dealer_changes.count_hand(ledger, "counted", [1_125_00])
     return record.disputes[0].id
 
 

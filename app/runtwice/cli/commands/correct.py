@@ -20,11 +20,13 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import quoted
 from runtwice.formats.input.hand_file import seat_number
+from runtwice.formats.stored.result import write_result
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
 from runtwice.wording.history import debt_in_words
+from runtwice.wording.summary import no_debt_without_a_count, share_changes
 
 
 @click.command()
@@ -104,9 +106,16 @@ def _by_seat(pairs: Sequence[str]) -> dict[int, Cents]:
 
 def _show(record: HandRecord, proposal: Proposal, as_json: bool) -> None:
     columns = {"before": proposal.before, "pushed": proposal.pushed, "after": proposal.after}
+    counted = proposal.hand.counted
     if as_json:
-        amounts = {name: write_amounts(column) for name, column in columns.items()}
-        print_json({"id": record.id, **amounts, "debts": [plain(StoredDebt.of(debt)) for debt in proposal.debts]})
+        amounts = {name: write_amounts(column) if counted else None for name, column in columns.items()}
+        debts = [plain(StoredDebt.of(debt)) for debt in proposal.debts]
+        shares = {} if counted else {"shares": write_result(proposal.result)["shares"]}
+        print_json({"id": record.id, **amounts, "debts": debts, "counted": counted, **shares})
+        return
+    if not counted:
+        print_table(["Share", ">As it stands", ">Corrected"], share_changes(record.decided, proposal.result))
+        say(f"\n{no_debt_without_a_count()}" if record.counts else "")
         return
     money = proposal.hand.money
     seats = sorted({*proposal.before, *proposal.after})

@@ -59,6 +59,7 @@ def _write_pair(pair: Pair) -> Document:
             "folded": decimal(hand.folded),
             "shared": decimal(hand.shared),
             "counted_middle": hand.counted_middle,
+            "uncounted": hand.uncounted,
         }
         for hand in pair.hands
     ]
@@ -70,6 +71,7 @@ def _write_pair(pair: Pair) -> Document:
         "folded": {currency: decimal(cents) for currency, cents in pair.folded.items()},
         "shared": {currency: decimal(cents) for currency, cents in pair.shared.items()},
         "counted_middles": pair.counted_middles,
+        "uncounted": pair.uncounted,
         "hands": hands,
     }
 

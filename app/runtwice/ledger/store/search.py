@@ -1,15 +1,16 @@
 """Finding hands. A search walks an index that is already in time order if it can, and stops when its page is full."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import Any
 
 import msgspec
 from sqlalchemy import ColumnElement, Connection, Select, Table, func, or_, select, tuple_
 
-from runtwice.books.listing import Listing, Search, card_bits
+from runtwice.books.listing import ATTENTION, TIME_TO_DEAL, Listing, Search, card_bits
 from runtwice.books.outcome import Outcome
-from runtwice.books.record import PAID, HandRecord, Status
+from runtwice.books.record import PAID, Concern, HandRecord, Status
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.chain import BATCH, hand_records
 from runtwice.ledger.store.index import LISTED, listing_from, microseconds
@@ -89,6 +90,9 @@ def _matching(tx: Connection, search: Search, after: Listing | None = None, olde
     looked_up = hands if figures else walked
     query = query.where(*figures, *(_has_tag(looked_up, tag) for tag in sorted(search.tags - {lead})))
 
+    if {ATTENTION, Concern.UNFINISHED} & {*search.statuses}:
+        query = query.where(~_still_being_dealt())
+
     key = walked.c.key
     time = walked.c.played_at + 0 if lead is _Lead.FIGURES else walked.c.played_at
     query = query.where(*_period(search, time))
@@ -96,6 +100,13 @@ def _matching(tx: Connection, search: Search, after: Listing | None = None, olde
         last_key = tx.scalar(select(hands.c.key).where(hands.c.id == after.id))
         query = query.where(tuple_(time, key) < (microseconds(after.played_at), last_key))
     return query.order_by(time, key) if oldest_first else query.order_by(time.desc(), key.desc())
+
+
+def _still_being_dealt() -> ColumnElement[bool]:
+    """It is asked here, and not kept in the index, because no entry is written when the time runs out."""
+    now = datetime.now(UTC)
+    lately = hands.c.played_at.between(microseconds(now - TIME_TO_DEAL), microseconds(now + TIME_TO_DEAL))
+    return lately & (hands.c.concerns == Concern.UNFINISHED.value)
 
 
 def _has_tag(row: Table, tag: str) -> ColumnElement[bool]:

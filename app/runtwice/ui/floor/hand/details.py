@@ -14,7 +14,7 @@ from runtwice.core.language import _, sentence
 from runtwice.services.disputes import patron_details
 from runtwice.services.hands import find_hand
 from runtwice.services.printing import print_hand
-from runtwice.ui.floor.hand.forms import debt_form, keep_form, review_form, void_form
+from runtwice.ui.floor.hand.forms import count_form, debt_form, keep_form, review_form, void_form
 from runtwice.ui.floor.hand.sections import verdict
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
@@ -76,6 +76,12 @@ class HandDetails:
             yield Note(
                 status_name(Status.VOID), self._told(record.current.entry), _("It counts in no total."), tone=Tone.BAD
             )
+        elif record.status is Status.AGREED:
+            advice = _("If the table has gone on to another hand, finish this one or void it.")
+            yield Note(concern_name(Concern.UNFINISHED), _("No result has been recorded."), advice, tone=Tone.WARN)
+        elif record.status is Status.UNCOUNTED and self.can_be_changed:
+            count = [NoteAction(_("Count…"), count_form(self.session, record))]
+            yield Note(status_name(record.status), detail=_("Each pot was pushed in shares."), actions=count)
         elif isinstance(record.current.payload, Unpaid):
             title = status_name(record.status)
             yield Note(title, record.current.payload.note, _("Nothing has been paid."), tone=Tone.BAD)
@@ -89,8 +95,9 @@ class HandDetails:
             yield Note(held if record.held else concern_name(Concern.OPEN_DISPUTE), tone=Tone.WARN)
         review = [NoteAction(_("Mark reviewed"), review_form(self.session, record))]
         if Concern.FLAGGED in concerns:
-            flag, note = next((e, e.payload.note) for e in reversed(record.entries) if isinstance(e.payload, Flag))
-            yield Note(concern_name(Concern.FLAGGED), note, self._signed(flag), tone=Tone.WARN, actions=review)
+            flags = [(entry, entry.payload.note) for entry in record.unseen if isinstance(entry.payload, Flag)]
+            notes, last = "\n".join(filter(None, (note for _entry, note in flags))), self._signed(flags[-1][0])
+            yield Note(concern_name(Concern.FLAGGED), notes, last, tone=Tone.WARN, actions=review)
         elif Concern.OVERRIDE in concerns:
             yield Note(concern_name(Concern.OVERRIDE), tone=Tone.WARN, actions=review)
         yield from map(self._debt, range(1, len(record.debts) + 1))

@@ -151,7 +151,8 @@ def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Dis
         return Remark(f"{cite}: {text} ({edition(record.hand.rules)})", Tone.GOOD)
 
     if stage is DisputeStage.HELD:
-        held = amount_field("held", _("Amount to hold"), dispute.held or None, _("All of the pot"))
+        hint = _("All of the pot") if record.hand.counted else _("Count what is held")
+        held = amount_field("held", _("Amount to hold"), dispute.held or None, hint)
         why = suggested("note", _("Note"), [_("Waiting for the camera."), _("Waiting for the manager.")])
         title = _("Change the hold") if dispute.held else _("Hold the pot")
         return Form(title, [held, why], _("Hold it"), advance, _("It stays held until there is a ruling."))

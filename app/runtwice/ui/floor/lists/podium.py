@@ -51,7 +51,7 @@ def _tag(kind: ConflictKind) -> Remark:
     return {
         ConflictKind.FORK: Remark(_("Forked"), Tone.WARN),
         ConflictKind.HAND: Remark(_("Changed twice"), Tone.WARN),
-        ConflictKind.NO_EFFECT: Remark(_("Not counted"), Tone.WARN),
+        ConflictKind.NO_EFFECT: Remark(_("No effect"), Tone.WARN),
         ConflictKind.UNREADABLE: concern_tag(Concern.NEWER),
         ConflictKind.LEFT_OUT: Remark(_("Left out")),
     }[kind]

@@ -4,12 +4,11 @@ from functools import partial
 
 from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
-from runtwice.core.money import spoken
 from runtwice.services.printing import print_shift_report
 from runtwice.ui.kit.notes import Printout
-from runtwice.wording.shift import exceptions, head_in_words, shift_headings, shift_period
+from runtwice.wording.shift import exceptions, head_in_words, shift_headings, shift_money, shift_period
 
-COUNT_COLUMNS = (2, 5, 6, 7, 8, 9)
+COUNT_COLUMNS = (2, 5, 6, 7, 8, 9, 10)
 
 
 def totals(report: ShiftReport) -> list[tuple[str, list[str]]]:
@@ -17,7 +16,7 @@ def totals(report: ShiftReport) -> list[tuple[str, list[str]]]:
     lines = report.totals or (ShiftLine("", "", ""),)
     counts = zip(*([line.hands, *exceptions(line).values()] for line in lines), strict=True)
     hands, *others = ([f"{sum(each):,}"] for each in counts)
-    money = [[spoken(getattr(line, name), line.currency) for line in lines] for name in ("money", "deducted")]
+    money = map(list, zip(*map(shift_money, lines), strict=True))
     return list(zip(shift_headings()[2:], [hands, *money, *others], strict=True))
 
 

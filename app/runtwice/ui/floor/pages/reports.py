@@ -27,7 +27,8 @@ from runtwice.ui.kit.widgets.inputs import ChoiceBox, DayBox
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
 from runtwice.wording.periods import period_in_words
-from runtwice.wording.reports import pair_headings, pair_named, pair_row, pairs_notes, room_notes
+from runtwice.wording.reports import pair_headings, pair_named, pair_row, pairs_notes, room_notes, uncounted_hands
+from runtwice.wording.terms import dotted
 
 _T = TypeVar("_T")
 
@@ -65,7 +66,8 @@ class PeriodPage(Page, Generic[_T]):
             self.body.cancel()
 
     def _with_period(self, report: OverPeriod[_T]) -> QWidget:
-        return holding(label(period_in_words(report.settings, report.since, report.until), "muted"), self.draw(report))
+        period = period_in_words(report.settings, report.since, report.until)
+        return holding(label(dotted(period, uncounted_hands(report.uncounted)), "muted"), self.draw(report))
 
 
 class RoomReportPage(PeriodPage[RoomReport]):

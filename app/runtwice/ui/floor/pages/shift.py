@@ -73,7 +73,7 @@ class ShiftPage(Page):
 
 
 def _squeeze(header: QHeaderView) -> None:
-    """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
+    """Eleven columns must fit the smallest window, so those of small counts are no wider than their headings."""
     header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
     header.setMinimumSectionSize(TOUCH)
     for place, words in enumerate(shift_headings()):

@@ -9,12 +9,11 @@ from runtwice.analysis.swings import Swing
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, sentence, times
-from runtwice.core.pots import pot_name
 from runtwice.services.odds import HandOdds
 from runtwice.ui.floor.reports.chart import Bar, Chart, Segment, Series
-from runtwice.wording.odds import how_sure, outs_in_words
+from runtwice.wording.odds import how_sure, outs_in_words, pot_title
 from runtwice.wording.percent import percent
-from runtwice.wording.terms import seat_name
+from runtwice.wording.terms import dotted, seat_name
 
 _ROOM_FOR_WORDS = 0.15  # a thinner part of a bar has its figure written beside it
 
@@ -43,14 +42,14 @@ class Comparison:
     """A comparison sets one run against several, in two charts."""
 
     taken: Chart
-    spread: Chart
+    spread: Chart | None  # None with no count
     notes: tuple[str, ...]
 
 
 def pot_lines(found: HandOdds) -> list[PotLines]:
     return [
         PotLines(
-            f"{sentence(pot_name(each.pot.number, len(found.odds.pots)))} · {found.hand.money(each.pot.amount)}",
+            dotted(*pot_title(found.hand, found.odds, each.pot)),
             tuple(_chance_line(found.hand, each, seat) for seat in each.equity),
         )
         for each in found.odds.pots
@@ -83,9 +82,11 @@ def comparison(hand: Hand, compared: Sequence[Mapping[int, Swing]]) -> Compariso
     spreads = tuple(_spread_bar(hand, seat, swing, widest) for seat, swing in swings)
     return Comparison(
         Chart(_("How often a seat takes all, some or none"), taken, _outcomes()),
-        Chart(_("Spread of the payout"), spreads, runs),
+        Chart(_("Spread of the payout"), spreads, runs) if hand.counted else None,
         (
-            _("The spread is the standard deviation of what a seat is paid. The runs come from one deck."),
+            _("The spread is the standard deviation of what a seat is paid. The runs come from one deck.")
+            if hand.counted
+            else _("With no count, the payout has no spread to show. The runs come from one deck."),
             *(how_sure(hand, each) for each in compared),
         ),
     )

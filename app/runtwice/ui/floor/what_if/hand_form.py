@@ -70,7 +70,8 @@ def _seat(hand: Hand, seat: Seat) -> Iterator[Field]:
     said = YES if number in agreement.yes else NO if number in agreement.no else ""
     answers = {YES: _("Yes"), NO: _("No"), "": _("No answer")}
     yield Field(f"cards {number}", seat_name(hand, number), Ask.CARDS, write_cards(seat.cards), hint=_("No cards"))
-    yield amount_field(f"put_in {number}", _("Seat {seat} put in").format(seat=number), seat.put_in)
+    put_in = seat.put_in if seat.put_in or hand.counted else None
+    yield amount_field(f"put_in {number}", _("Seat {seat} put in").format(seat=number), put_in)
     caption = _("Seat {seat} is").format(seat=number)
     yield Field(f"state {number}", caption, Ask.CHOICE, state, states | {ABSENT: _("Not in it")})
     yield Field(f"said {number}", _("Seat {seat} said").format(seat=number), Ask.CHOICE, said, answers)
@@ -134,7 +135,10 @@ def _declared(hand: Hand, run: Run, number: int, seats: list[int]) -> Iterator[F
 
 def _money(hand: Hand, seats: list[Seat]) -> Iterator[Field]:
     for place, pot in enumerate(hand.middle, 1):
-        yield amount_field(f"middle {place}", _("In the middle, {place}").format(place=place), pot.amount)
+        hint = _("Not counted") if pot.amount is None else ""
+        yield amount_field(f"middle {place}", _("In the middle, {place}").format(place=place), pot.amount, hint)
+    if hand.pot_at_least or (hand.rules.min_pot and not hand.counted):
+        yield amount_field("pot_at_least", _("At least, by eye"), hand.pot_at_least or None)
     if not hand.middle:
         yield amount_field("middle 1", _("In the middle"))
     kinds = {kind: sentence(deduction_name(kind)) for kind in DeductionKind}

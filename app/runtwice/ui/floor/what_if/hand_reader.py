@@ -33,6 +33,7 @@ class HandReader:
             street=self._street(),
             runs=self._runs(),
             middle=self._middle(),
+            pot_at_least=now.amount("pot_at_least") or 0,
             deductions=self._deductions(),
             unit=now.amount("unit"),
             blinds=now.read("blinds", blinds) if now["blinds"].strip() else (),
@@ -84,7 +85,8 @@ class HandReader:
     def _middle(self) -> tuple[MiddlePot, ...]:
         pots = enumerate(self._hand.middle or [MiddlePot(0)], 1)
         amounts = [(pot, self._now.amount(f"middle {place}")) for place, pot in pots]
-        return tuple(replace(pot, amount=amount) for pot, amount in amounts if amount is not None)
+        # An emptied field takes a counted pot away, and leaves an uncounted one as it is.
+        return tuple(replace(pot, amount=amount) for pot, amount in amounts if amount is not None or pot.amount is None)
 
     def _deductions(self) -> tuple[Deduction, ...]:
         entered = {f"deduction {place}": each for place, each in enumerate(self._hand.deductions, 1)}

@@ -22,6 +22,7 @@ from runtwice.ui.floor.what_if.hand_reader import HandReader
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, explained, suggested
 from runtwice.ui.kit.notes import Note
 from runtwice.wording.history import debt_in_words
+from runtwice.wording.summary import no_debt_without_a_count, share_changes
 from runtwice.wording.terms import seat_label, seat_name
 from runtwice.wording.tone import Tone
 
@@ -62,7 +63,7 @@ class WhatIf:
 
     def __init__(self, session: Session, record: HandRecord) -> None:
         self._desk, self._record = session, record
-        self.paid = record.paid is not None
+        self.paid = record.counts
         words = _("What if: hand {number}") if self.paid else _("Finish hand {number}")
         self.title = words.format(number=record.number)
         self.action = _("Post the correction") if self.paid else _("Settle the hand")
@@ -70,6 +71,8 @@ class WhatIf:
     def modes(self) -> Iterator[tuple[WhatIfMode, str, str]]:
         """Each with its name and what it is for."""
         yield WhatIfMode.CHANGE, _("Change the hand"), ""
+        if not self._record.hand.counted:
+            return  # the other ways name amounts
         words = _("Name each seat's share of the pots, whatever the cards say. Returns and deductions stand.")
         yield WhatIfMode.AWARD, _("Award amounts"), words
         if self.paid:
@@ -96,11 +99,12 @@ class WhatIf:
         except RunTwiceError as error:
             return WhatIfResult(_stopped(error, hand, self.fields(mode, answers)))
 
-        lines = tuple(self._side_by_side(mode, proposal))
-        if (proposal.hand, proposal.result, proposal.pushed) == (record.hand, record.paid, record.really_pushed):
+        lines = tuple(self._side_by_side(mode, proposal) if proposal.hand.counted else self._shares(proposal))
+        if (proposal.hand, proposal.result, proposal.pushed) == (record.hand, record.decided, record.really_pushed):
             return WhatIfResult(Note(_("As it stands"), _("Change something to see what it would pay.")), lines)
         debts = tuple(debt_in_words(proposal.hand, debt) for debt in proposal.debts)
-        nobody = (_("Nobody owes anything"),) if self.paid else ()
+        no_debt = _("Nobody owes anything") if proposal.hand.counted else no_debt_without_a_count()
+        nobody = (no_debt,) if self.paid else ()
         return WhatIfResult(verdict(proposal.hand, proposal.result), lines, debts or nobody, proposal)
 
     def posting(self, proposal: Proposal) -> Form:
@@ -122,6 +126,11 @@ class WhatIf:
             *(debt_field(*each) for each in enumerate(proposal.debts, 1)),
         ]
         return Form(self.action, fields, self.action, post, intro.format(name=self._desk.signer.name))
+
+    def _shares(self, proposal: Proposal) -> Iterator[ComparisonRow]:
+        yield ComparisonRow("", *((_("Stands"), _("What if")) if self.paid else ("", _("To push"))), "")
+        for whose, before, after in share_changes(self._record.decided, proposal.result):
+            yield ComparisonRow(whose, before if self.paid else "", after, "")
 
     def _side_by_side(self, mode: WhatIfMode, proposal: Proposal) -> Iterator[ComparisonRow]:
         hand, after = proposal.hand, proposal.after

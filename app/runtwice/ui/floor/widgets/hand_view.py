@@ -68,4 +68,4 @@ class HandView(QWidget):
 
             hand, result = self._shown
             self._odds.replace(odds := OddsPanel())
-            odds.show_hand(hand, result if result and result.paid else None)
+            odds.show_hand(hand, result)

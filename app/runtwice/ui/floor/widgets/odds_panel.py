@@ -63,9 +63,14 @@ def _odds_view(found: HandOdds) -> QWidget:
         *map(_chances, pot_lines(found)),
         spacing=14,
     )
+    basis = (
+        _("From all the pots, after deductions. An uncalled bet is left out.")
+        if found.hand.counted
+        else _("The hand was not counted, so these are shares of each pot.")
+    )
     payouts = column(
         label(_("Expected payout"), "heading"),
-        label(_("From all the pots, after deductions. An uncalled bet is left out."), "muted", wrap=True),
+        label(basis, "muted", wrap=True),
         figure_grid(payout_table(found.hand, found.odds, found.paid)),
     )
     return holding(panel(chances), panel(payouts), *([RunsCompared(found)] if found.left_to_chance else []), None)
@@ -112,4 +117,5 @@ class RunsCompared(QWidget):
 
     def _charts(self, compared: Sequence[Mapping[int, Swing]]) -> QWidget:
         shown = comparison(self._hand, compared)
-        return holding(BarChart(shown.taken), BarChart(shown.spread), label("\n".join(shown.notes), "muted", wrap=True))
+        charts = (BarChart(chart) for chart in (shown.taken, shown.spread) if chart)
+        return holding(*charts, label("\n".join(shown.notes), "muted", wrap=True))
