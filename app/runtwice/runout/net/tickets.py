@@ -9,6 +9,7 @@ import msgspec
 
 from runtwice.paths import data_folder
 from runtwice.runout.names import name_key
+from runtwice.saving import replacing
 
 _KEPT_FOR = 12 * 60 * 60
 
@@ -25,10 +26,8 @@ class Ticket(msgspec.Struct, frozen=True):
 def keep(ticket: Ticket) -> None:
     with suppress(OSError):  # the game can be played without it
         _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = _file(ticket.code, ticket.name).with_suffix(".new")
-        draft.touch(mode=0o600)
-        draft.write_bytes(msgspec.json.encode(ticket))
-        draft.replace(_file(ticket.code, ticket.name))
+        with replacing(_file(ticket.code, ticket.name), private=True) as out:
+            out.write(msgspec.json.encode(ticket))
 
 
 def find(code: str, name: str) -> Ticket | None:

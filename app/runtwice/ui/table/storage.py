@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
@@ -16,6 +15,7 @@ from runtwice.background import Starter, Worker, at_once, ignore
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.formats.stored.table import stored_table, write_table
+from runtwice.saving import replacing
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.steps.flow import prompt_for
@@ -89,10 +89,6 @@ class DraftStorage:
         self.failure = (isinstance(error.__cause__, OSError) and error.__cause__.strerror) or str(error)
 
     def _write(self, path: Path, document: object) -> None:
-        """Beside it first, so that a kill leaves the old file or the new, never half of one."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        with (beside := path.with_suffix(".new")).open("wb") as file:
-            file.write(msgspec.json.encode(document))
-            file.flush()
-            os.fsync(file.fileno())
-        beside.replace(path)
+        with replacing(path) as out:
+            out.write(msgspec.json.encode(document))
