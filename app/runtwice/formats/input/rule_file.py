@@ -84,7 +84,11 @@ def _own_rules(
     settings: Document, name: str, folder: Path, saved_rules: SavedRules | None, lineage: tuple[Path, ...]
 ) -> RuleSet:
     base = _find(settings.pop("extends", DEFAULT_RULES), folder, saved_rules, lineage)
-    name = settings.get("name") or name
+    return based_on(base, settings.get("name") or name, settings)
+
+
+def based_on(base: RuleSet, name: str, settings: Document) -> RuleSet:
+    """A room's own rules: `base`, but for these settings, which have been read already."""
     defaults = {"title": name, "version": "1", "source": f"The room's own rules, based on {base.title}."}
     return _extended(base, defaults | settings | {"name": name})
 

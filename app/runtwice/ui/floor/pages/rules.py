@@ -9,7 +9,7 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.rules.editor import book_fields, game_fields, rules_from, save_form, setting_fields
+from runtwice.ui.floor.rules.editor import COLUMNS, book_fields, game_fields, rules_from, save_form, setting_fields
 from runtwice.ui.floor.rules.samples import sample_hands, tried
 from runtwice.ui.floor.rules.versions import in_sections, is_built_in, listed_name, placard, rule_versions
 from runtwice.ui.floor.session import Session
@@ -65,7 +65,7 @@ class RulesPage(Page):
         self.rules, *earlier = self._rule_sets[self._names.answer][self._versions.currentIndex() :]
         self._notes.show_sections(in_sections(self.rules, earlier[0] if earlier else None))
         self._edit.setText(_("Start from these…") if is_built_in(self.rules) else _("Change…"))
-        self._edit.setVisible(self.session.is_manager)
+        self._edit.setVisible(self.session.is_manager and not self.rules.newer)
 
     def _print(self) -> None:
         if self.rules:
@@ -89,9 +89,9 @@ class RulesEditorPage(Page):
     def __init__(self, session: Session, base: RuleSet) -> None:
         super().__init__(session)
         self._base = base
-        self._settings = FormView(setting_fields(base), 6)
-        self._games = FormView(list(game_fields(base, Answers())), 3)
-        self._book = FormView(list(book_fields(base)), 3)
+        self._settings = FormView(setting_fields(base), COLUMNS)
+        self._games = FormView(list(game_fields(base, Answers())), COLUMNS)
+        self._book = FormView(list(book_fields(base)), COLUMNS)
         self._forms = self._settings, self._games, self._book
         self.tabs = QTabWidget()
         self.tabs.addTab(form_tab("", self._settings), _("Settings"))

@@ -1,121 +1,152 @@
-"""A rule set as a form, and the rule set that the answers make."""
+"""A rule set as a form, and the rule set that the answers make. Both follow the declared settings, and name none."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any, assert_never
 
-from runtwice.core.games import MOST_SEATS, Game, Limit, Street
-from runtwice.core.language import _, sentence, times
-from runtwice.core.money import decimal, spoken
+from runtwice.core.language import _, sentence
+from runtwice.core.money import spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_book import Rule, Topic
-from runtwice.core.rule_set import DeductFrom, Offer, RuleSet, SidePotsAlone, SpareChips
-from runtwice.formats.input import game_names
+from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_settings import (
+    ANY,
+    Amount,
+    Blinds,
+    Count,
+    Group,
+    ListOf,
+    OneOf,
+    Percent,
+    Setting,
+    Several,
+    YesNo,
+    settings_of,
+)
 from runtwice.formats.input.fields import Document, text
-from runtwice.formats.input.rule_file import find_rules
+from runtwice.formats.input.rule_file import based_on
+from runtwice.formats.input.rule_keys import setting_reader
 from runtwice.services.house_rules import save_rules
 from runtwice.ui.floor.rules.versions import is_built_in
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, heading, tick
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, choice, heading, tick
 
-_ANY = "any"
-_BASE = "\N{SECTION SIGN} being edited"  # a name for `extends` that is no rule set's or file's
-_STREETS = (Street.PREFLOP, Street.FLOP, Street.TURN)
-_MOST_OFFERS = 12
-_CHOSEN = ("max_runs", "max_players", "side_pots_alone", "spare_chips", "deduct_from")
-
-
-def _choice(key: str, caption: str, value: object, choices: Mapping[str, str], span: int = 3) -> Field:
-    return Field(key, caption, Ask.CHOICE, str(value), {str(each): choices[each] for each in choices}, span=span)
+COLUMNS = 6  # of the grid that every tab is laid out on
+_THIRD, _HALF = COLUMNS // 3, COLUMNS // 2
+_MOST_ITEMS = 12
 
 
 def setting_fields(base: RuleSet) -> list[Field]:
-    """On a grid of six columns."""
-    runs = {str(count): sentence(times(count)) for count in sorted({1, 2, 3, 4, 5, base.max_runs or 1})}
-    players = {_ANY: _("Any number")} | {str(count): str(count) for count in range(2, MOST_SEATS + 1)}
-    side_pots: dict[str, str] = {
-        SidePotsAlone.REFUSE: _("Never"),
-        SidePotsAlone.FLOOR: _("If the floor approves"),
-        SidePotsAlone.ALLOW: _("Allowed"),
-    }
-    chips: dict[str, str] = {SpareChips.SPREAD: _("One to a board"), SpareChips.FIRST: _("All to the first board")}
-    pots: dict[str, str] = {
-        DeductFrom.MAIN_FIRST: _("The main pot first"),
-        DeductFrom.PROPORTIONAL: _("Each pot, by size"),
-    }
-    percent = Field(
-        "rake.percent", _("Rake to suggest, in %"), Ask.AMOUNT, f"{base.rake.percent.normalize():f}", span=3
-    )
-    return [
-        Field("name", _("Name"), value="" if is_built_in(base) else base.name, hint=_("Your room's own"), span=6),
-        _choice("max_runs", _("Run it at most"), base.max_runs or _ANY, runs | {_ANY: _("No limit")}, 2),
-        _choice("max_players", _("Live hands at most"), base.max_players or _ANY, players, 2),
-        replace(amount_field("min_pot", _("Smallest pot"), base.min_pot), span=2),
-        *(tick(f"on {street}", sentence(street.when), street in base.streets, span=2) for street in _STREETS),
-        _choice("side_pots_alone", _("A side pot by itself"), base.side_pots_alone, side_pots),
-        _choice("spare_chips", _("Odd chips between boards"), base.spare_chips, chips),
-        tick("main_follows_side", _("If the short stack loses, the main pot is run too"), base.main_follows_side, 6),
-        percent,
-        replace(amount_field("rake.cap", _("Up to"), base.rake.cap, _("No cap")), span=3),
-        _choice("deduct_from", _("Deductions come off"), base.deduct_from, pots),
-    ]
+    """Every setting but the lists. Those with a heading come last, so that it stands over nothing else."""
+    name = "" if is_built_in(base) else base.name
+    fields = [Field("name", _("Name"), value=name, hint=_("Your room's own"), span=COLUMNS)]
+    for each in sorted(settings_of(base), key=lambda each: isinstance(each.kind, Several | Group)):
+        if not isinstance(each.kind, ListOf):
+            fields += _fields(each, each.key, getattr(base, each.key), Answers())
+    return fields
 
 
 def game_fields(base: RuleSet, answers: Answers) -> Iterator[Field]:
-    """On a grid of three columns."""
-    counts = {str(count): str(count) for count in range(max(_MOST_OFFERS, len(base.games)) + 1)}
-    yield _choice("offers", _("It is offered in this many kinds of game"), len(base.games), counts)
-    games = {"": _("Any")} | {str(game): sentence(game.label) for game in Game}
-    limits = {"": _("Any")} | {str(limit): sentence(limit.label) for limit in Limit}
-    rakes = {"None": _("Either"), "True": _("By time"), "False": _("From the pot")}
-    for place in range(int(answers["offers"] or len(base.games))):
-        offer = base.games[place] if place < len(base.games) else Offer()
-        yield heading(_("Kind {number}").format(number=place + 1))
-        yield _choice(f"game {place}", _("Game"), offer.game or "", games, 1)
-        yield _choice(f"limit {place}", _("Limit"), offer.limit or "", limits, 1)
-        yield _choice(f"time_raked {place}", _("Raked"), offer.time_raked, rakes, 1)
-        yield Field(f"blinds {place}", _("Blinds"), value="/".join(map(spoken, offer.blinds)), hint=_("Any, or 5/10"))
-        yield amount_field(f"min_big_blind {place}", _("Big blind at least"), offer.min_big_blind or None, _("Any"))
+    """The lists, each as long as the answers say."""
+    for each in settings_of(base):
+        if isinstance(each.kind, ListOf):
+            yield from _fields(each, each.key, getattr(base, each.key), answers)
 
 
 def book_fields(base: RuleSet) -> Iterator[Field]:
-    """On a grid of three columns."""
     for topic in Topic:
-        yield Field(f"cite {topic}", sentence(topic.replace("_", " ")), value=base.book[topic].cite)
-        yield Field(f"text {topic}", _("Its words"), value=base.book[topic].text, span=2)
+        yield Field(f"cite {topic}", sentence(topic.replace("_", " ")), value=base.book[topic].cite, span=_THIRD)
+        yield Field(f"text {topic}", _("Its words"), value=base.book[topic].text, span=COLUMNS - _THIRD)
+
+
+def _fields(setting: Setting, key: str, value: Any, answers: Answers) -> Iterator[Field]:
+    caption = _(setting.caption)
+    match kind := setting.kind:
+        case Count():
+            counts = sorted({*range(kind.least, kind.most_offered + 1), kind.least if value is None else value})
+            limits = {str(count): sentence(kind.label(count)) for count in counts} | {ANY: _("No limit")}
+            yield choice(key, caption, limits, ANY if value is None else value, _THIRD)
+        case Amount(if_empty):
+            shown = None if if_empty and value == setting.default else value
+            yield replace(amount_field(key, caption, shown, if_empty and _(if_empty)), span=_THIRD)
+        case Percent():
+            yield Field(key, caption, Ask.AMOUNT, f"{value.normalize():f}", span=_THIRD)
+        case Blinds():
+            yield Field(key, caption, value="/".join(map(spoken, value)), hint=_("Any, or 5/10"), span=_THIRD)
+        case YesNo(yes, no) if setting.default is None:
+            yield choice(key, caption, {None: _("Either"), True: _(yes), False: _(no)}, value, _THIRD)
+        case YesNo():
+            yield tick(key, caption, value, COLUMNS)
+        case OneOf(words, label):
+            left_open = {"": _("Any")} if setting.default is None else {}
+            yield choice(key, caption, left_open | {word: sentence(label(word)) for word in words}, value or "", _HALF)
+        case Several(_words, label, offered):
+            yield heading(caption)
+            yield from (tick(f"{key} {word}", sentence(label(word)), word in value, _THIRD) for word in offered)
+        case Group(of):
+            yield heading(caption)
+            for each in settings_of(of):
+                yield from _fields(each, f"{key}.{each.key}", getattr(value, each.key), answers)
+        case ListOf(of):
+            lengths = {count: str(count) for count in range(max(_MOST_ITEMS, len(value)) + 1)}
+            yield choice(_length_key(kind), caption, lengths, len(value), COLUMNS)
+            for place, item in enumerate(_items(kind, value, answers)):
+                yield heading(_("Kind {number}").format(number=place + 1))
+                for each in settings_of(of):
+                    yield from _fields(each, f"{each.key} {place}", getattr(item, each.key), answers)
+        case _:
+            assert_never(kind)
+
+
+def _answered(setting: Setting, key: str, before: Any, answers: Answers) -> Any:
+    """The value that the setting's fields now hold."""
+    match kind := setting.kind:
+        case YesNo() if setting.default is None:
+            return {"True": True, "False": False}.get(answers[key])
+        case YesNo():
+            return bool(answers[key])
+        case Several(offered=offered):
+            ticked = tuple(word for word in offered if answers[f"{key} {word}"])
+            return before if set(ticked) == set(before) & set(offered) else ticked
+        case Group():
+            return _filled_in(before, f"{key}.{{}}", answers)
+        case ListOf():
+            items = enumerate(_items(kind, before, answers))
+            return tuple(_filled_in(item, f"{{}} {place}", answers) for place, item in items)
+        case Amount(if_empty="") | Percent() if not answers[key].strip():
+            return setting_reader(kind)("0")
+        case _:
+            return answers.read(key, setting_reader(kind)) if answers[key].strip() else setting.default
+
+
+def _values(group: Any, keys: str, answers: Answers) -> Document:
+    """`keys` is the pattern that makes a field's key from a setting's."""
+    return {
+        each.key: _answered(each, keys.format(each.key), getattr(group, each.key), answers)
+        for each in settings_of(group)
+    }
+
+
+def _filled_in(group: Any, keys: str, answers: Answers) -> Any:
+    return replace(group, **_values(group, keys, answers))
+
+
+def _length_key(kind: ListOf) -> str:
+    return f"{kind.of.__name__.lower()}s"
+
+
+def _items(kind: ListOf, before: tuple[Any, ...], answers: Answers) -> list[Any]:
+    length = int(answers[_length_key(kind)] or len(before))
+    return [before[place] if place < len(before) else kind.of() for place in range(length)]
 
 
 def rules_from(base: RuleSet, answers: Answers) -> RuleSet:
     name = answers.read("name", text) or _("New rules")
-    cap = {} if answers.amount("rake.cap") is None else {"cap": answers["rake.cap"]}
-    settings: Document = {key: answers[key] for key in _CHOSEN} | {
-        "extends": _BASE,
-        "name": name,
-        "min_pot": decimal(answers.amount("min_pot") or 0),
-        "streets": [str(each) for each in _streets(base, answers)],
-        "main_follows_side": bool(answers["main_follows_side"]),
-        "rake": {"percent": answers["rake.percent"].strip() or "0"} | cap,
-        "games": [_offer(answers, place) for place in range(int(answers["offers"]))],
-    }
+    settings = _values(base, "{}", answers)
     if not is_built_in(base):
         settings |= {"source": base.source} | ({"title": base.title} if name == base.name else {})
-    rules = find_rules(settings, saved_rules=lambda _name: base)
+    rules = based_on(base, name, settings)
     return replace(rules, book={topic: _rule(base, rules, answers, topic) for topic in Topic})
-
-
-def _streets(base: RuleSet, answers: Answers) -> tuple[Street, ...]:
-    ticked = tuple(street for street in _STREETS if answers[f"on {street}"])
-    return base.streets if set(ticked) == set(base.streets) & set(_STREETS) else ticked
-
-
-def _offer(answers: Answers, place: int) -> Document:
-    blinds = answers.read(f"blinds {place}", game_names.blinds) if answers[f"blinds {place}"].strip() else ()
-    return {
-        "game": answers[f"game {place}"] or None,
-        "limit": answers[f"limit {place}"] or None,
-        "time_raked": {"True": True, "False": False}.get(answers[f"time_raked {place}"]),
-        "blinds": list(map(decimal, blinds)),
-        "min_big_blind": decimal(answers.amount(f"min_big_blind {place}") or 0),
-    }
 
 
 def _rule(base: RuleSet, changed: RuleSet, answers: Answers, topic: Topic) -> Rule:

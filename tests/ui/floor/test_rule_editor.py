@@ -1,0 +1,89 @@
+"""The rules editor follows the declared settings, and leaves alone what it does not understand."""
+
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+
+import pytest
+
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_book import Topic
+from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_settings import Amount, OneOf, YesNo, setting
+from runtwice.formats.input.rule_file import built_in, find_rules
+from runtwice.services.house_rules import save_rules
+from runtwice.ui.floor.pages.rules import RulesEditorPage
+from runtwice.ui.floor.rules import editor
+from runtwice.ui.kit.form import Answers, first_answers
+from tests.support.later import later_rules, save_later_rules
+from tests.support.people import FLOOR
+
+
+class Burn(StrEnum):
+    ALWAYS = "always"
+    NEVER = "never"
+
+
+@dataclass(frozen=True, slots=True)
+class WithMoreSettings(RuleSet):
+    burn: Burn = setting(Burn.ALWAYS, OneOf(Burn, lambda burn: f"{burn} burn"), "Burn cards", Topic.STUB)  # noqa: RUF009
+    announce: bool = setting(False, YesNo(), "The dealer announces it")
+    fee: int | None = setting(None, Amount("No fee"), "Fee")
+
+
+def with_more_settings(**settings):
+    return WithMoreSettings(**{each.name: getattr(built_in(), each.name) for each in fields(RuleSet)}, **settings)
+
+
+def all_fields(base):
+    return [*editor.setting_fields(base), *editor.game_fields(base, Answers()), *editor.book_fields(base)]
+
+
+def edited(base, **answers):
+    return editor.rules_from(base, Answers(first_answers(all_fields(base)) | answers))
+
+
+def test_a_newly_declared_setting_is_on_the_page_and_reaches_the_rules(floor):
+    base = with_more_settings()
+    floor.go("House rules")
+    floor.page.opened.emit(RulesEditorPage(floor.page.session, base))
+    floor.sees("Burn cards", "The dealer announces it")
+    floor.type("name", "Riverside")
+    floor.choose("burn", "Never burn")
+    floor.type("fee", "2.50")
+    rules = editor.rules_from(base, floor.page.answers)
+    assert (rules.burn, rules.announce, rules.fee) == (Burn.NEVER, False, 250)
+    assert rules.cite(Topic.STUB) == "Riverside: stub" and rules.cite(Topic.RUNS) == base.cite(Topic.RUNS)
+
+
+def test_an_amount_can_be_cleared():
+    base = replace(with_more_settings(fee=250), min_pot=100_00)
+    rules = edited(base, fee="", min_pot=" ")
+    assert (rules.fee, rules.min_pot) == (None, 0)
+
+
+def test_no_two_fields_share_a_key():
+    keys = [each.key for each in all_fields(built_in("wsop-2026"))]
+    assert len(keys) == len(set(keys))
+
+
+def test_a_value_beyond_those_offered_is_kept():
+    base = find_rules({"name": "Riverside", "max_runs": 9, "games": [{"blinds": [1, 2], "time_raked": False}] * 13})
+    assert edited(base) == base
+
+
+def test_a_tick_takes_a_word_out_of_a_list():
+    base = built_in()
+    assert edited(base, **{"streets preflop": ""}).streets == base.streets[1:]
+
+
+def test_rules_from_a_newer_version_are_shown_and_cannot_be_changed(ledger, floor):
+    save_rules(ledger, FLOOR, find_rules({"name": "Riverside"}))
+    save_later_rules(ledger, "Riverside", "2")
+    floor.go("House rules")
+    floor.sees("Upgrade needed", "insurance", "Only a newer RunTwice understands this setting.")
+    assert not floor.has("Change…")
+    floor.choose("Version", "Version 1")
+    floor.sees("Change…")
+    with pytest.raises(RunTwiceError) as refused:
+        edited(later_rules("Riverside"))
+    assert refused.value.code == "newer-rules"
