@@ -17,6 +17,7 @@ from runtwice.services.verification import verify_ledger
 from runtwice.ui.felt.drawing.picture import TablePicture
 from tests.support.floor import dollars_won, played, until
 from tests.support.hands import example, two_pots
+from tests.support.later import LaterFlag, write_later
 from tests.support.people import FLOOR
 
 
@@ -223,3 +224,9 @@ def test_an_unknown_hand_is_said_to_be_unknown(floor):
     floor.sees('No hand has the id or number "NONE-1".')
     floor.press("← Back")
     until(lambda: floor.has("Needs attention"))
+
+
+def test_a_hand_with_an_entry_from_a_newer_version_says_so(ledger, floor):
+    write_later(ledger, LaterFlag(), (record := played(ledger)).id)
+    floor.open_hand(record)
+    floor.sees("Upgrade needed", "This hand has an entry from a newer RunTwice")

@@ -65,7 +65,8 @@ def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = 
 
 def setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
     """It is read by the same code as a set-up file. `ask` opens the signing that another rule set may need."""
-    setup, hand, offered = table.setup, table.setup.hand, table.room.rule_sets
+    setup, hand = table.setup, table.setup.hand
+    offered = tuple(rules for rules in table.room.rule_sets if not rules.newer)
     rule_sets = offered if hand.rules in offered else (hand.rules, *offered)
 
     def submit(answers: Answers) -> TableSetup:

@@ -13,6 +13,7 @@ from runtwice.books.record import Status
 from runtwice.core.hand import FloorRuling
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_set import RuleSet
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.kit.form import Reply
@@ -54,6 +55,9 @@ class TablePresenter:
         self.room = RoomFacts(tuple(map(built_in, built_in_names())), None)  # until the ledger has been read
         self._closing = False  # the hand is on its way to the ledger, so it must not change
         self.history = UndoHistory(storage.load_draft() or self._blank())
+        if setup.hand.rules.newer:  # a set-up file names the latest version: stay on the one last played under
+            self.setup = replace(setup, hand=replace(setup.hand, rules=self.draft.setup.hand.rules))
+            storage.save_setup(self.setup)
         self.now = Evaluation(self.history.draft)
         self.last: RecordedHand | None = None  # stays up until the next hand begins
         self.looking_at: RecordedHand | None = None  # an older hand, over the draft
@@ -175,11 +179,15 @@ class TablePresenter:
             self._next_hand(stored)
 
     def _take_up_new_edition(self) -> None:
+        if (latest := self._later_edition()) and not latest.newer:
+            self._set_up(replace(self.setup, hand=replace(self.setup.hand, rules=latest)))
+
+    def _later_edition(self) -> RuleSet | None:
         """Only a later version of the same rules: a file may borrow a name."""
         rules = self.setup.hand.rules
         latest = next((each for each in self.room.rule_sets if each.name == rules.name), rules)
-        if latest.version.isdecimal() and rules.version.isdecimal() and int(latest.version) > int(rules.version):
-            self._set_up(replace(self.setup, hand=replace(self.setup.hand, rules=latest)))
+        numbered = latest.version.isdecimal() and rules.version.isdecimal()
+        return latest if numbered and int(latest.version) > int(rules.version) else None
 
     def _close_hand(self, command: Command) -> None:
         recording = command is Command.RECORD
@@ -294,6 +302,9 @@ class TablePresenter:
         else:
             screen = draft_screen(self.now, self.chosen)
         notice = screen.notice
+        if not (notice or self.draft.begun) and (latest := self._later_edition()) and latest.newer:
+            notice = _("Upgrade RunTwice to use the new rules. This table stays on version {version}.")
+            notice = notice.format(version=self.setup.hand.rules.version)
         if self.storage.failure and self.draft.begun:
             notice = _("The draft can't be saved: {cause}.").format(cause=self.storage.failure)
         screen = replace(screen, header=self._header(), overlay=self._overlay(screen), notice=notice)

@@ -79,6 +79,10 @@ class HandDetails:
         elif isinstance(record.current.payload, Unpaid):
             title = status_name(record.status)
             yield Note(title, record.current.payload.note, _("Nothing has been paid."), tone=Tone.BAD)
+        if Concern.NEWER in concerns:
+            words = _("This hand has an entry from a newer RunTwice, which is not counted here.")
+            advice = _("Upgrade before you correct it, void it or settle its debts.")
+            yield Note(concern_name(Concern.NEWER), words, advice, tone=Tone.BAD)
         if Concern.CONFLICT in concerns:
             yield Note(
                 concern_name(Concern.CONFLICT), _("It was changed in two places. Choose which stands."), tone=Tone.BAD
