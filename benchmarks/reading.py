@@ -2,9 +2,11 @@
 
 Run as `python benchmarks/reading.py [HANDS]`, on Linux. Each command runs in a process of its own, on a tenth of the
 hands and on all of them, so that its peak memory can be compared. The bare read is timed before and after each.
+Times are processor time, so that other work on the machine counts against neither.
 """
 
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -34,18 +36,23 @@ JOBS = {
 
 
 def bare_read(folder: Path) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     with closing(sqlite3.connect(folder / "ledger.db")) as connection:
         for (body,) in connection.execute("SELECT body FROM entries"):
             json.loads(body)
-    return time.perf_counter() - start
+    return time.process_time() - start
+
+
+def children_time() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def measure(job: str, folder: Path) -> tuple[float, float]:
     """Seconds, and peak memory in MB."""
-    start, command = time.perf_counter(), [sys.executable, "-c", COMMAND, *job.split()]
+    start, command = children_time(), [sys.executable, "-c", COMMAND, *job.split()]
     done = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
-    return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024
+    return children_time() - start, int(done.stderr.split()[-1]) / 1024
 
 
 def main(hands: int) -> bool:
