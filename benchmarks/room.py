@@ -1,6 +1,6 @@
 """How long a floor call takes to reach the podium of a room of 100 tables. Run: python benchmarks/room.py
 
-Each table has its own SQLite ledger and the caretaker that a table's window runs, at its usual pace. The tables share
+Each table has its own SQLite ledger and the maintenance that a table's window runs, at its usual pace. The tables share
 a few processes, and all of it shares this computer with a real PostgreSQL at its default settings. The podium looks
 as often as its page does. A call is timed from just before the table stores it to the look that finds it.
 """
@@ -37,12 +37,12 @@ def deal(paths, all_tables, seconds, start, counts):
     chance = Random(str(paths[0].name))
     ledgers = [open_ledger(path) for path in paths]
     # A room's tables do not make their daily backups, or deal their first hands, all at once on one computer.
-    caretakers = [Maintenance(ledger, Pace(first_backup=3600)) for ledger in ledgers]
-    for ledger, caretaker in zip(ledgers, caretakers, strict=True):
+    maintenances = [Maintenance(ledger, Pace(first_backup=3600)) for ledger in ledgers]
+    for ledger, maintenance in zip(ledgers, maintenances, strict=True):
         record_hand(ledger, sample_hand(chance))
         sync_table(ledger)
-        caretaker.start()
-    wait_until_in_step(caretakers)
+        maintenance.start()
+    wait_until_in_step(maintenances)
 
     calls, hands = CALLS * len(paths) // all_tables, len(paths) * seconds // SECONDS_A_HAND
     events = sorted((chance.uniform(0, seconds), number < calls) for number in range(calls + hands))
@@ -57,11 +57,11 @@ def deal(paths, all_tables, seconds, start, counts):
         else:
             record_hand(ledger, hand)
     time.sleep(1)
-    wait_until_in_step(caretakers)
+    wait_until_in_step(maintenances)
 
 
-def wait_until_in_step(caretakers):
-    while any(caretaker.status.step is not SyncState.IN_STEP for caretaker in caretakers):
+def wait_until_in_step(maintenances):
+    while any(maintenance.status.step is not SyncState.IN_STEP for maintenance in maintenances):
         time.sleep(0.1)
 
 

@@ -61,7 +61,7 @@ class WhatIf:
     """This presenter gives the what-if page its fields, and what comes of their answers."""
 
     def __init__(self, session: Session, record: HandRecord) -> None:
-        self._desk, self._record = session, record
+        self._session, self._record = session, record
         self.paid = record.paid is not None
         words = _("What if: hand {number}") if self.paid else _("Finish hand {number}")
         self.title = words.format(number=record.number)
@@ -88,7 +88,7 @@ class WhatIf:
         record, hand = self._record, self._record.hand
         try:
             if mode is WhatIfMode.CHANGE:
-                hand = HandReader(hand, answers, paid=self.paid).hand(self._desk.signer.name)
+                hand = HandReader(hand, answers, paid=self.paid).hand(self._session.signer.name)
                 proposal = what_if(record, hand)
             else:
                 amounts = {int(seat): answers.amount(seat) or 0 for seat in answers}
@@ -106,7 +106,7 @@ class WhatIf:
     def posting(self, proposal: Proposal) -> Form:
         def post(answers: Answers) -> HandRecord:
             states = {place: DebtState(answers[f"debt {place}"]) for place in range(1, len(proposal.debts) + 1)}
-            return post_correction(self._desk.ledger, self._desk.signer, proposal, answers["reason"], states)
+            return post_correction(self._session.ledger, self._session.signer, proposal, answers["reason"], states)
 
         def debt_field(place: int, debt: Debt) -> Field:
             return Field(f"debt {place}", debt_in_words(proposal.hand, debt), Ask.CHOICE, debt.state, debt_states())
@@ -121,7 +121,7 @@ class WhatIf:
             suggested("reason", _("Reason"), usual),
             *(debt_field(*each) for each in enumerate(proposal.debts, 1)),
         ]
-        return Form(self.action, fields, self.action, post, intro.format(name=self._desk.signer.name))
+        return Form(self.action, fields, self.action, post, intro.format(name=self._session.signer.name))
 
     def _side_by_side(self, mode: WhatIfMode, proposal: Proposal) -> Iterator[ComparisonRow]:
         hand, after = proposal.hand, proposal.after
