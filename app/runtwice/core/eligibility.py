@@ -38,7 +38,7 @@ def reasons_against(hand: Hand, pots: Sequence[Pot], terms: Terms) -> tuple[Reas
     if terms.runs == 1 or (hand.double_board and hand.agreement is None):
         return ()
     reasons = [
-        *_game(hand),
+        *table_reasons(hand),
         *_room_limits(hand, pots, terms),
         *_betting(hand),
         *_consent(hand, terms),
@@ -60,7 +60,8 @@ def _reason(hand: Hand, code: str, message: str, verdict: Verdict | None = None,
     return Reason(code, verdict or usual, sentence(message.format(**values)), hand.rules.cite(topic))
 
 
-def _game(hand: Hand) -> Iterator[Reason]:
+def table_reasons(hand: Hand) -> Iterator[Reason]:
+    """Those that the game and the stakes give, whoever is in the hand."""
     if hand.kind is not Kind.CASH:
         yield _reason(hand, "tournament", _("In a tournament the board is only ever dealt once."))
     answers = {_is_offered(hand, offer) for offer in hand.rules.games}

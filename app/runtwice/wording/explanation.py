@@ -1,5 +1,7 @@
 """A result in words, for the screen, the terminal and print alike."""
 
+from runtwice.core.language import listed
+
 from collections.abc import Iterator
 
 from runtwice.core.hand import Hand
@@ -63,7 +65,9 @@ def _why_allowed(hand: Hand, result: Result) -> str:
         return _("No pot is contested, so no agreement is needed.")
     topics = [Topic.SIDE_POTS if terms.uncovered else Topic.CONSENT, Topic.ALL_IN]
     words = _("The betting is over, and {seats} agreed.").format(seats=seats_named(terms.runners))
-    return _cited(words, ", ".join(dict.fromkeys(map(hand.rules.cite, topics))))
+    cites = list(dict.fromkeys(map(hand.rules.cite, topics)))
+    # Two bare numbers after a sentence about seats would read as seats.
+    return _cited(words, _("rules {cites}").format(cites=listed(cites)) if cites[1:] else cites[0])
 
 
 def arithmetic(hand: Hand, result: Result) -> Iterator[str]:

@@ -1,5 +1,11 @@
 """A rule set in words, for the terminal, the floor view and the placard."""
 
+from runtwice.core.hand import Hand
+from runtwice.core.eligibility import table_reasons
+from runtwice.core.result import Verdict
+from runtwice.core.games import Street
+from runtwice.core.language import listed, times
+
 from functools import partial
 
 from runtwice.core.language import _
@@ -29,3 +35,19 @@ def rule_book(rules: RuleSet, currency: str = "") -> dict[Topic, tuple[str, str]
     """Each rule's citation and text. A setting that a room changed may have no text but its meaning."""
     meanings = zip(Topic, rules_in_words(rules, currency), strict=True)
     return {topic: (cite, rules.book[topic].text or meaning) for topic, (meaning, cite) in meanings}
+
+
+def offer_in_a_line(hand: Hand) -> str:
+    """What a dealer needs to know of the rules before anyone asks, at the table that deals this hand."""
+    rules = hand.rules
+    if refusal := next((each for each in table_reasons(hand) if each.verdict is Verdict.REFUSED), None):
+        return f"{refusal.message} ({refusal.cite})"
+    if rules.max_runs == 1:
+        return _("This room deals one board only.")
+    limits = (
+        _("Up to {times}").format(times=times(rules.max_runs)) if rules.max_runs else _("Any number of times"),
+        _("{most} players at most").format(most=rules.max_players) if rules.max_players else "",
+        _("a pot of {least} or more").format(least=hand.money(rules.min_pot)) if rules.min_pot else "",
+        listed(street.when for street in rules.streets) if len(rules.streets) < len(Street) - 1 else "",
+    )
+    return _("{limits}, if everyone in the pot agrees.").format(limits=", ".join(filter(None, limits)))

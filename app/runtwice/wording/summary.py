@@ -45,6 +45,7 @@ class PushSummary(NamedTuple):
     amount: str
     why: str
     award: Award | Share | None = None  # None for a return or a total
+    seat: int = 0  # of a total
 
 
 class PotSummary(NamedTuple):
@@ -144,9 +145,9 @@ def total_summaries(hand: Hand, result: Result) -> list[PushSummary]:
         back = _("with {amount} given back") if each.won or share else _("given back")
         back = back.format(amount=hand.money(each.returned)) if each.returned else ""
         if share:
-            totals.append(PushSummary(who, share, ", ".join(filter(None, [of_what, back]))))
+            totals.append(PushSummary(who, share, ", ".join(filter(None, [of_what, back])), seat=each.seat))
         elif total := each.won + each.returned:
-            totals.append(PushSummary(who, hand.money(total), back))
+            totals.append(PushSummary(who, hand.money(total), back, seat=each.seat))
     return totals
 
 

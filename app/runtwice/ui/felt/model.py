@@ -1,13 +1,16 @@
 """The table itself: seats, boards and pots."""
 
+from runtwice.core.money import Cents
+from runtwice.wording.summary import total_summaries
+
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand, Seat
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.pots import pot_name
-from runtwice.core.result import Pot, Result
+from runtwice.core.result import AnyPot, Half, Pot, Result
 from runtwice.ui.felt.slots import Slot
 from runtwice.wording.terms import board_name, dotted, seat_state
 from runtwice.wording.tone import Tone
@@ -81,19 +84,21 @@ class FeltMarks:
     cursor: Slot | None = None
     typed: str = ""
     asked: Collection[int] = ()
-    unasked: Collection[int] = ()
+    bets: Mapping[int, Cents] | None = None  # of a count that is under way, in place of the hand's
     names: Mapping[int, str]
 
 
 def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> Felt:
     spots = [_spot(slot, marks) for slot in marks.slots]
-    pots = result.pots if result else ()
-    playing = {seat.seat: seat for seat in hand.seats}
+    pots = result.each_pot if result else ()
+    folded = {number: Seat(number, folded=True) for number, bet in (marks.bets or {}).items() if bet}
+    playing = folded | {seat.seat: seat for seat in hand.seats}
+    wins = {total.seat: total.amount for total in total_summaries(hand, result)} if result and result.decided else {}
     runs = sorted({spot.slot.run for spot in spots} - {0})
     first = max(0, min(marks.run - 2, len(runs) - MOST_ROWS))
     return Felt(
         seats=tuple(
-            _seat(hand, pots, playing[number], spots, marks) if number in playing else _empty(hand, number, marks)
+            replace(_seat(hand, pots, playing[number], spots, marks), wins=wins.get(number, "")) if number in playing else _empty(hand, number, marks)
             for number in range(1, max([seats, *playing]) + 1)
         ),
         shared=tuple(spot for spot in spots if not spot.slot.seat and not spot.slot.run),
@@ -101,7 +106,7 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
             BoardRow(board_name(run), _winner(hand, pots, run), tuple(s for s in spots if s.slot.run == run))
             for run in runs[first : first + MOST_ROWS]
         ),
-        pots=_pots(hand, pots),
+        pots=_pots(hand, result.pots) if result and marks.bets is None else (),
     )
 
 
@@ -116,16 +121,16 @@ def _empty(hand: Hand, number: int, marks: FeltMarks) -> SeatSpot:
     return SeatSpot(number, name=marks.names.get(number, ""), button=hand.button == number)
 
 
-def _seat(hand: Hand, pots: Sequence[Pot], seat: Seat, spots: Sequence[CardSpot], marks: FeltMarks) -> SeatSpot:
+def _seat(hand: Hand, pots: Sequence[AnyPot], seat: Seat, spots: Sequence[CardSpot], marks: FeltMarks) -> SeatSpot:
     cards = tuple(spot for spot in spots if spot.slot.seat == seat.seat)
-    status = SeatTag(_("All-in?"), "?", Tone.ASKING) if seat.seat in marks.unasked else _status(seat)
+    bet = seat.put_in if marks.bets is None else marks.bets.get(seat.seat, 0)
     dead = _("+{amount} dead").format(amount=hand.money(seat.dead)) if seat.dead else ""
     return SeatSpot(
         seat.seat,
         in_hand=True,
         name=dotted(dead, seat.name),
-        amount=hand.money(seat.put_in),
-        tags=(status, *_answer(hand, pots, seat.seat)),
+        amount=hand.money(bet) if bet else "",
+        tags=(_status(seat), *_answer(hand, pots, seat.seat)),
         cards=cards if marks.cursor or any(spot.card for spot in cards) else (),
         asked=seat.seat in marks.asked,
         button=hand.button == seat.seat,
@@ -139,7 +144,7 @@ def _status(seat: Seat) -> SeatTag:
     return SeatTag(words, words, Tone.BAD) if seat.all_in else SeatTag(words, _("Chips"), Tone.WARN)
 
 
-def _answer(hand: Hand, pots: Sequence[Pot], seat: int) -> tuple[SeatTag, ...]:
+def _answer(hand: Hand, pots: Sequence[AnyPot], seat: int) -> tuple[SeatTag, ...]:
     if not (agreement := hand.agreement) or seat not in agreement.yes + agreement.no:
         return ()
     if seat in agreement.no:
@@ -157,12 +162,14 @@ def _answer(hand: Hand, pots: Sequence[Pot], seat: int) -> tuple[SeatTag, ...]:
     return (SeatTag(f"✓ {words}", "✓", Tone.GOOD),)
 
 
-def _winner(hand: Hand, pots: Sequence[Pot], run: int) -> str:
+def _winner(hand: Hand, pots: Sequence[AnyPot], run: int) -> str:
     """Who has the best hand on this board, among those who play it."""
     for pot in pots:
         if awards := [award for award in pot.awards if award.run == run and pot.contested]:
-            seats = {award.seat for award in awards}
-            return dotted(sentence(seats_named(seats)), awards[0].hand * (len(awards) == 1))
+            high, low = ({each.seat for each in awards if (each.half is Half.LOW) == side} for side in (False, True))
+            if low and not (high == low and len(high) == 1):
+                return _("High {high}; low {low}").format(high=seats_named(high), low=seats_named(low))
+            return dotted(sentence(seats_named(high)), awards[0].hand * (len(high) == 1))
     declared = hand.runs[run - 1].high if run <= len(hand.runs) else ()
     return sentence(seats_named(declared[0])) if declared else ""
 

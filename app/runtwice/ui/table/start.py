@@ -1,5 +1,7 @@
 """Starting the table: which set-up it has, where its draft is kept, and what it does once it is up."""
 
+from runtwice.ui.table.habits import from_file
+
 import gc
 import hashlib
 import os
@@ -41,7 +43,10 @@ def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) ->
     folder, lock = _own_folder(ledger)
     storage, client = DraftStorage(folder, AfterPaint()), LedgerClient(ledger)
     remembered = storage.load_setup()
-    wanted = read_table_file(table_file, client.saved_rules) if table_file else remembered
+    wanted = remembered
+    if table_file:
+        wanted, habits = from_file(read_table_file(table_file, client.saved_rules), remembered, storage.load_habits())
+        storage.save_habits(habits)
     setup = wanted or TableSetup(Hand(rules=built_in(), currency="$"))
     if remembered and not _may_change_rules(client, remembered, setup):
         setup = replace(setup, hand=replace(setup.hand, rules=remembered.hand.rules))

@@ -28,10 +28,14 @@ def breaks_agreement(before: Draft, after: Evaluation) -> bool:
     binding = before.kept.binding
     if binding is None and not before.putting_right:
         return False
-    return _agreed_on(before) != _agreed_on(after.draft) or regroups_side_pots(after)
+    return changes_answers(before, after.draft) or _regroups_side_pots(after)
 
 
-def regroups_side_pots(now: Evaluation) -> bool:
+def changes_answers(before: Draft, after: Draft) -> bool:
+    return _agreed_on(before) != _agreed_on(after)
+
+
+def _regroups_side_pots(now: Evaluation) -> bool:
     """Under an agreement on side pots alone, who is in which pot is part of what was agreed."""
     binding = now.draft.kept.binding
     return binding is not None and binding.agreement.pots is not None and now.grouping != binding.pots

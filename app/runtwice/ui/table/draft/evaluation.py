@@ -68,10 +68,16 @@ class Evaluation:
         self.slots = slots_of(self.hand, self.boards, draft.live[::-1]) if draft.street or draft.double_board else ()
         self.cards: dict[Slot, Card] = {slot: card for slot, card in draft.cards if slot in self.slots}
         self.hand = with_cards(self.hand, self.slots, self.cards)
-        self._runs_so_far = self.hand.runs
         if self.pots and self._ask_core(paying=False) and self.slots:
             self._add_winners()
         self.need = self._need_of_seats() or self._need_of_verdict() or self._need_of_showdown()
+
+    def of(self, draft: Draft) -> "Evaluation":
+        """For a draft that differs only by what was noted of it, which needs no second pass."""
+        if (draft.began, draft.approval, draft.kept.binding) != (self.draft.began, self.draft.approval, self.draft.kept.binding):
+            return Evaluation(draft)
+        self.draft = draft
+        return self
 
     @cached_property
     def terms(self) -> Terms:
@@ -87,7 +93,7 @@ class Evaluation:
 
     @cached_property
     def as_it_stands(self) -> Hand:
-        return with_cards(replace(self.hand, runs=self._runs_so_far), self.slots, self.cards, partly=True)
+        return with_cards(self.hand, self.slots, self.cards, partly=True)
 
     @property
     def cursor(self) -> Slot | None:
@@ -124,16 +130,15 @@ class Evaluation:
 
     def _add_winners(self) -> None:
         """A board's winners join the hand once they are all named: until then they might seem to defy the cards."""
-        whole, so_far, wanted = list(self.hand.runs), list(self.hand.runs), []
+        whole, wanted = list(self.hand.runs), []
         for place in range(self.boards):
             pots = self.terms.covered if place else self.pots
-            so_far[place], question = declared_run(self.draft, self.hand, place + 1, pots)
+            run, question = declared_run(self.draft, self.hand, place + 1, pots)
             if question:
                 wanted.append(question)
             else:
-                whole[place] = so_far[place]
+                whole[place] = run
         self.question = min(wanted, key=lambda each: each.turn, default=None)
-        self._runs_so_far = tuple(so_far)
         if tuple(whole) != self.hand.runs:
             self.hand = replace(self.hand, runs=tuple(whole))
             self._ask_core(paying=False)

@@ -78,8 +78,6 @@ def _calls(hand: Hand) -> Iterator[Call]:
     for number, run in enumerate(hand.runs, 1):
         lows = () if run.low is None else (*run.low, ())
         for half, order in ((Half.HIGH, run.high), (Half.LOW, lows)):
-            # An order may leave out a pot that was never named, so each place says only that it beats the next.
             for place, tied in enumerate(order):
-                below = {seat for later in order[place:] for seat in later}
-                unnamed = {seat.seat for seat in hand.live} - {seat for each in order for seat in each}
-                yield Call(number, half, tuple(sorted(below | unnamed)), tied)
+                better = {seat for earlier in order[:place] for seat in earlier}
+                yield Call(number, half, tuple(seat.seat for seat in hand.live if seat.seat not in better), tied)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from runtwice.core.games import MOST_SEATS
 from runtwice.core.language import _
 from runtwice.ui.table.draft.model import Draft
-from runtwice.ui.table.draft.money import close
+from runtwice.ui.table.draft.editing import Edit, close
 from runtwice.wording.tone import Tone
 
 ENTER = "Return"
@@ -20,6 +20,18 @@ class Command(Enum):
     UNDO = auto()
     REDO = auto()
     RECORD = auto()
+    AGREE = auto()
+    KEEP = auto()  # the agreement, in place of the change that was tried
+    STATE = auto()  # that no card is out
+    SIGN_CHANGE = auto()
+    REOPEN_RECORD = auto()  # to put a slip right
+    PUT_RIGHT = auto()
+    LEAVE_RECORD = auto()
+    COUNT = auto()
+    TAKE_UP = auto()
+    DEALER = auto()
+    NEW_DEALER = auto()
+    GAME = auto()
     CALL_FLOOR = auto()
     APPROVE = auto()
     PARK = auto()
@@ -44,7 +56,7 @@ class Request(NamedTuple):
     about: Any = None
 
 
-Action: TypeAlias = Callable[[Draft], Draft] | Request
+Action: TypeAlias = Edit | Request
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +87,7 @@ class Prompt:
     pad: ChoiceRow = ()  # the number pad's twelve keys
     entry: str = ""  # the amount that the pad is typing
     picker: bool = False
-    on_seat: Callable[[int], Action | None] | None = None  # by default, a seat opens its amount
+    on_seat: Callable[[int], Action | None] | None = None  # by default, a seat joins the hand, or opens
     seats: tuple[int, ...] = ()  # the seats that it is about
     missing: str = ""  # for the verdict, while this question holds it up
     insists: bool = False  # nothing else can be done first

@@ -1,5 +1,13 @@
 """The pages that cover the table for a moment: the arithmetic, the keys and the recent hands."""
 
+from runtwice.books.record import Status
+from runtwice.core.games import Game, game_label
+from runtwice.core.language import listed, seats_named
+from runtwice.ui.table.habits import Variant, variant_of
+from runtwice.ui.table.view.parts import RecordedHand
+from runtwice.ui.table.view.push_list import awards_in_order
+from runtwice.wording.terms import counted_amount
+
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
@@ -24,6 +32,8 @@ class OverlayKind(Enum):
     ARITHMETIC = auto()
     KEYS = auto()
     RECENT = auto()
+    DEALER = auto()
+    GAME = auto()
 
 
 def _close(*keys: str) -> Choice:
@@ -32,22 +42,26 @@ def _close(*keys: str) -> Choice:
 
 def arithmetic_overlay(hand: Hand, result: Result) -> Overlay:
     lines: list[Line] = [TextLine(words, Tone.ASKING) for words in grounds(hand, result)]
-    lines += map(TextLine, arithmetic(hand, replace(result, pots=())))  # what is given back
-    for pot in reversed(result.pots):
-        lines += [Heading(pot_name(pot.number, len(result.pots))), *map(TextLine, pot_arithmetic(hand, result, pot))]
+    lines += map(TextLine, arithmetic(hand, replace(result, pots=(), shares=())))  # what is given back
+    for pot in reversed(result.each_pot):
+        lines += [Heading(pot_name(pot.number, len(result.each_pot))), *map(TextLine, pot_arithmetic(hand, result, pot))]
     return Overlay(_("How it adds up"), tuple(lines), (_close("e", ENTER),), large=True)
 
 
-def recent_overlay(hands: Sequence[Listing] | None, chosen: int) -> Overlay:
-    def item(place: int, hand: Listing) -> ListItem:
-        title = f"{hand.played_at.astimezone():%H:%M} · {hand.number}"
-        state = dotted(
-            status_name(hand.status), concern_name(Concern.FLAGGED) if Concern.FLAGGED in hand.concerns else ""
+def recent_overlay(hands: Sequence[RecordedHand] | None, chosen: int) -> Overlay:
+    def item(place: int, stored: RecordedHand) -> ListItem:
+        hand, result = stored.hand, stored.result
+        title = dotted(f"{hand.played_at.astimezone():%H:%M}" if hand.played_at else "", stored.number)
+        winners = {award.seat for award in awards_in_order(result)}
+        detail = dotted(
+            "" if stored.status in (Status.SETTLED, Status.UNCOUNTED) else status_name(stored.status),
+            concern_name(Concern.FLAGGED) if stored.flagged else "",
+            sentence(seats_named(seat.seat for seat in hand.live)) if hand.live else "",
+            _("won by {seats}").format(seats=listed(sorted(winners))) if winners else "",
         )
-        detail = dotted(state, sentence(times(hand.runs)), hand.dealer)
-        return ListItem(
-            title, detail, spoken(hand.total, hand.currency), Request(Command.SHOW, hand.id), place == chosen
-        )
+        pots = sum(pot.amount + pot.deducted for pot in result.pots) if result else hand.total
+        amount = counted_amount(pots if hand.counted else None, hand.currency) if hand.seats else ""
+        return ListItem(title, detail, amount, Request(Command.SHOW, hand.id), place == chosen)
 
     choices = (Choice("floor-view", _("Floor view"), Request(Command.FLOOR_VIEW), ("f",)), _close("l"))
     if not hands:
@@ -56,24 +70,45 @@ def recent_overlay(hands: Sequence[Listing] | None, chosen: int) -> Overlay:
     return Overlay(_("Last hands"), tuple(item(*each) for each in enumerate(hands)), choices, columns=2)
 
 
+def dealer_overlay(recent: Sequence[str], typed: str, chosen: int) -> Overlay:
+    lines: list[Line] = [
+        ListItem(name, action=Request(Command.DEALER, name), chosen=place == chosen and not typed)
+        for place, name in enumerate(recent)
+    ]
+    title = _("Dealer: {typed}").format(typed=typed) if typed else _("Who is dealing? Tap a name, or swipe a badge")
+    other = Choice("new-dealer", _("Someone else"), Request(Command.NEW_DEALER))
+    return Overlay(title, tuple(lines), (other, _close()), columns=2)
+
+
+def game_overlay(hand: Hand, recent: Sequence[Variant], chosen: int) -> Overlay:
+    """The latest first, and then every other game at the same stakes."""
+    others = (Variant(game, hand.limit, hand.blinds) for game in Game if all(game is not each.game for each in recent))
+    offered = [variant for variant in (*recent, *others) if variant != variant_of(hand)]
+    lines = (
+        ListItem(sentence(game_label(*each, hand.currency)), action=Request(Command.GAME, each), chosen=place == chosen)
+        for place, each in enumerate(offered)
+    )
+    other = Choice("set-up", _("Other stakes"), Request(Command.SET_UP), ("u",))
+    return Overlay(_("Which game is next?"), tuple(lines), (other, _close()), columns=2)
+
+
 def keys_overlay() -> Overlay:
     groups = {
-        _("Amounts"): {
-            "1 … 0": _("Open a seat; 0 is seat 10"),
-            "F1 … F10": _("The same, also while typing"),
-            "=": _("Same amount as the biggest bet"),
-            "⏎  C  F": _("All-in, has chips, folded"),
-            "M  R": _("Pot in the middle, rake"),
-        },
-        _("Agreement"): {
+        _("Ask"): {
+            "1 … 0": _("A seat, the shortest first; 0 is seat 10"),
+            "=": _("The same stack as the seat before"),
             "P  F  T  V": _("Preflop, flop, turn, river"),
-            "Y  N": _("Yes or no, for the seat that is lit"),
+            "A  Y  N": _("All agree; yes or no for the lit seat"),
             "G  X": _("Change the street, or the runs"),
         },
-        _("Showdown"): {
+        _("Deal"): {
+            "W  C": _("Name the winners, or enter cards"),
             "as  10h": _("A card: the rank, then s, h, d or c"),
             "←  →  ⌫": _("Go to a card, rub one out"),
-            "W": _("Name the winners instead"),
+            "F1 … F10": _("A seat, also while typing"),
+        },
+        _("Push"): {
+            "M  R": _("Count, rake"),
             "↑  ↓": _("Light the five cards of a push"),
             "E": _("Explain the arithmetic"),
             "⏎": _("Record the hand"),
@@ -82,7 +117,8 @@ def keys_overlay() -> Overlay:
             "Z  Shift+Z": _("Undo, redo"),
             "!": _("Call the floor"),
             "L  O  U": _("Last hands, more, table set-up"),
-            "PgUp  PgDn": _("Turn the page of a list"),
+            "Ctrl+D": _("Change the dealer"),
+            "Ctrl+G": _("Change the game"),
         },
     }
     lines: list[Line] = []

@@ -1,21 +1,25 @@
 """The list beside the table: the pots until they can be paid, and then what to push to whom."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
-from runtwice.core.hand import Hand
-from runtwice.core.language import _, sentence
-from runtwice.core.result import Award, Result
+from runtwice.core.hand import DeductionKind, Hand
+from runtwice.core.language import _, listed, sentence, times
+from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share, UncountedPot
 from runtwice.core.rule_book import Topic
 from runtwice.core.stub import stub_needed, stub_size
 from runtwice.ui.table.steps.deal import deal_run
 from runtwice.ui.table.steps.prompt import Command, Request
-from runtwice.ui.table.view.parts import Heading, Line, ListItem, TextLine
-from runtwice.wording.summary import deduction_summaries, pot_summaries, return_summaries, total_summaries
+from runtwice.ui.table.view.parts import ChipStack, CutPot, Heading, Line, ListItem, TextLine
+from runtwice.wording.rules import offer_in_a_line
+from runtwice.wording.shares import cutting_steps, share_name, shares_by_seat
+from runtwice.wording.summary import PotSummary, PushSummary, deduction_summaries, pot_summaries, return_summaries, total_summaries
+from runtwice.wording.terms import board_name, dotted, half_name, seat_label
 from runtwice.wording.tone import Tone
 
 
-def awards_in_order(result: Result | None) -> list[Award]:
-    return [award for pot in reversed(result.pots) for award in pot.awards] if result else []
+def awards_in_order(result: Result | None) -> list[Award | Share]:
+    return [award for pot in reversed(result.each_pot) for award in pot.awards] if result else []
 
 
 def push_list(hand: Hand, result: Result, lit: int) -> Iterator[Line]:
@@ -27,41 +31,82 @@ def push_list(hand: Hand, result: Result, lit: int) -> Iterator[Line]:
     place = 0
     for pot in (pot for pot in pot_summaries(hand, result) if pot.pushes):
         words = _("Then: {pot}") if place or result.returned else _("Push first: {pot}")
-        words = words if len(result.pots) > 1 or result.returned else _("Push the {pot}")
-        yield Heading(words.format(pot=pot.name), pot.amount)
-        for push in pot.pushes:
-            light = Request(Command.LIGHT, place) if push.award and push.award.cards else None
-            yield ListItem(push.to, push.why, push.amount, light, bool(light) and place == lit, large=True)
-            place += 1
+        words = words if len(result.each_pot) > 1 or result.returned else _("Push the {pot}")
+        yield Heading(words.format(pot=pot.name), pot.amount if result.counted else "")
+        pushes = list(_pushes(hand, pot, place, lit))
+        if isinstance(pot.pot, UncountedPot) and len(pushes) > 1:
+            yield from _cuts(hand, pot.pot)
+            # The picture says it all, unless a seat gets several stacks or there are cards to light.
+            pushes = pushes if len(pushes) < len(pot.pushes) or any(push.action for push in pushes) else []
+        yield from pushes
+        place += len(pot.pushes)
     yield from (TextLine(warning.message, Tone.WARN) for warning in result.warnings)
 
 
+def _pushes(hand: Hand, pot: PotSummary, first: int, lit: int) -> Iterator[ListItem]:
+    """One for each seat, however many boards and halves it won."""
+    by_seat: dict[str, dict[int, PushSummary]] = {}
+    for place, push in enumerate(pot.pushes, first):
+        by_seat.setdefault(push.to, {})[place] = push
+    for to, own in by_seat.items():
+        awards = [push.award for push in own.values() if push.award]
+        shown = [place for place, push in own.items() if push.award and push.award.cards]
+        # A second tap lights the seat's next board.
+        light = Request(Command.LIGHT, next((place for place in shown if place > lit), shown[0])) if shown else None
+        why = _why(list(own.values()), scoops=len(by_seat) == 1)
+        yield ListItem(to, why, _amount(hand, pot.pot, awards), light, lit in shown, large=True)
+
+
+def _why(pushes: Sequence[PushSummary], *, scoops: bool) -> str:
+    if len(pushes) == 1:
+        return pushes[0].why
+    return _("Scoop") if scoops else " + ".join(push.why for push in pushes)
+
+
+def _amount(hand: Hand, pot: AnyPot, awards: Sequence[Award | Share]) -> str:
+    if isinstance(pot, Pot):
+        return hand.money(sum(award.amount for award in awards if isinstance(award, Award)))
+    return sentence(share_name(shares_by_seat(pot)[awards[0].seat]))
+
+
+def _cuts(hand: Hand, pot: UncountedPot) -> Iterator[Line]:
+    steps = list(cutting_steps(hand, pot))
+    yield from (TextLine(step, key=str(number) if steps[1:] else "") for number, step in enumerate(steps, 1))
+    boards = len({won.run for won in pot.awards})
+    first = pot.awards[0]
+    # Between tied seats, it goes by the button, which the dealer can see and we may not know.
+    odd_chip = hand.button or sum((won.run, won.half) == (first.run, first.half) for won in pot.awards) == 1
+
+    def stack(won: Share) -> ChipStack:
+        why = dotted(board_name(won.run) if boards > 1 else "", half_name(won.half) if won.half else "")
+        return ChipStack(seat_label(won.seat), sentence(why), won.share, bool(odd_chip) and won is first)
+
+    yield CutPot(tuple(map(stack, pot.awards)))
+
+
 def totals(hand: Hand, result: Result) -> tuple[ListItem, ...]:
-    return tuple(ListItem(total.to, amount=total.amount) for total in total_summaries(hand, result))
+    return tuple(ListItem(total.to, total.why, total.amount) for total in total_summaries(hand, result))
 
 
 def first_steps() -> Iterator[Line]:
     steps = (
-        _("Tap each seat that is in the hand, and enter what stands in front of it."),
-        _("Tap the street, and ask each player."),
-        _("Deal. Enter the cards, or just tap the winners."),
-        _("Push what this list says, and record the hand."),
+        _("Tap the seats, the shortest all-in first, and then the street."),
+        _("Ask the players."),
+        _("Deal, and tap each winner."),
+        _("Push as this list says, and record the hand."),
     )
     yield Heading(_("Running it twice"))
     yield from (TextLine(words, key=str(number)) for number, words in enumerate(steps, 1))
 
 
 def pot_list(hand: Hand, result: Result) -> Iterator[Line]:
-    if hand.middle:
-        yield Heading(_("Entered in the middle"), hand.money(sum(pot.amount for pot in hand.middle)))
-    if len(hand.middle) - 1 > sum(seat.all_in and not seat.put_in for seat in hand.seats):
-        yield TextLine(_("A side pot in the middle means an earlier all-in. Is that seat missing?"), Tone.WARN)
-    yield Heading(_("Pots"))
+    yield Heading(_("Pots") if len(result.each_pot) > 1 else _("Pot"), "" if result.counted else _("Not counted"))
     for seat, amount in result.returned.items():
         yield ListItem(_("Back to seat {seat}").format(seat=seat), _("Nobody matched it"), hand.money(amount))
     for pot in pot_summaries(hand, result):
         everyone = len(pot.pot.seats) == len(hand.live) > 4
-        yield ListItem(sentence(pot.name), _("Every live seat") if everyone else pot.seats, pot.amount)
+        seats = _("Every live seat") if everyone else pot.seats
+        yield ListItem(sentence(pot.name), seats, pot.amount if result.counted else "")
     yield from _deductions(hand)
     yield from (TextLine(warning.message, Tone.WARN) for warning in result.warnings)
 
@@ -76,5 +121,8 @@ def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
         yield TextLine(f"{rule.text or _('The stub is short.')} ({rule.cite})", Tone.WARN)
 
 
-def _deductions(hand: Hand) -> list[Line]:
-    return [Heading(*each) for each in deduction_summaries(hand)]
+def _deductions(hand: Hand) -> Iterator[Line]:
+    yield from (Heading(*each) for each in deduction_summaries(hand))
+    rake, stated = hand.rules.rake, any(each.kind is DeductionKind.RAKE for each in hand.deductions)
+    if rake.percent and not (hand.counted or hand.time_raked or stated):
+        yield TextLine(_("Take the rake first: {schedule}").format(schedule=rake.says(hand.money)), Tone.WARN)

@@ -12,7 +12,12 @@ from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.felt.model import Felt, FeltMarks, felt_of
 from runtwice.ui.felt.slots import cards_in, slot_name, slots_of
 from runtwice.ui.kit.notes import Announcement
-from runtwice.ui.table.draft import cards, money
+from runtwice.ui.table.draft import cards
+from runtwice.ui.table.draft.count import COUNT_FIELDS, count_so_far, go_on_counting
+from runtwice.ui.table.draft.editing import open_field
+from runtwice.ui.table.draft.stacks import tap_seat
+from runtwice.wording.rules import offer_in_a_line
+from runtwice.books.record import Status
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import DraftField
 from runtwice.ui.table.steps.flow import prompt_for
@@ -76,12 +81,14 @@ def line_name(place: int) -> str:
     return f"line-{place}"
 
 
-def draft_screen(now: Evaluation, lit: int) -> Screen:
-    draft, hand, result, prompt = now.draft, now.hand, now.result, prompt_for(now)
+def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Screen:
+    """`prompt` is one that must be answered before the hand's own."""
+    draft, hand, result, prompt = now.draft, now.hand, now.result, prompt or prompt_for(now)
     banner, reasons = verdict_of(now)
-    paid = result if result and result.paid else None
+    counting = now.need is Need.COUNT or (draft.focus is not None and draft.focus.field in COUNT_FIELDS)
+    paid = result if result and result.decided else None
     lit_cards, lit_run = _lit(None if now.cursor else paid, lit)
-    at = now.cursor or now.question
+    at = now.cursor or (now.question and now.question.call)
     marks = FeltMarks(
         slots=now.slots,
         cards=now.cards,
@@ -90,7 +97,7 @@ def draft_screen(now: Evaluation, lit: int) -> Screen:
         cursor=now.cursor,
         typed=draft.rank.replace("T", "10"),
         asked=prompt.seats,
-        unasked=draft.unasked,
+        bets=count_so_far(draft).bets if counting else None,
         names=draft.setup.names,
     )
     if paid:
@@ -98,7 +105,6 @@ def draft_screen(now: Evaluation, lit: int) -> Screen:
     else:
         dealing = deal_list(hand, now.boards) if now.need in (Need.CARDS, Need.WINNER) else ()
         lines = [*dealing, *reasons, *(pot_list(hand, result) if result else () if now.problem else first_steps())]
-    record = Request(Command.RECORD) if paid and not draft.focus else None
     return Screen(
         hand=hand,
         result=result,
@@ -106,7 +112,7 @@ def draft_screen(now: Evaluation, lit: int) -> Screen:
         prompt=prompt,
         banner=banner,
         lines=tuple(lines),
-        main=(_explain(paid), Choice("record", _("Record hand"), record, (ENTER,), Tone.PRIMARY)),
+        main=(_explain(paid), *_closing(now, ready=bool(paid) and not draft.focus)),
         facts=_facts(now),
         totals=totals(hand, paid) if paid else (),
         spots=(*_seat_spots(draft.setup, prompt), *_card_spots(now, prompt)),
@@ -114,29 +120,41 @@ def draft_screen(now: Evaluation, lit: int) -> Screen:
     )
 
 
-def stored_screen(stored: RecordedHand, setup: TableSetup, lit: int, *, looking_back: bool) -> Screen:
+def _closing(now: Evaluation, *, ready: bool) -> ChoiceRow:
+    if not now.draft.putting_right:
+        return (Choice("record", _("Record hand"), Request(Command.RECORD) if ready else None, (ENTER,), Tone.PRIMARY),)
+    return (
+        Choice("leave-record", _("Cancel"), Request(Command.LEAVE_RECORD), ("Escape",)),
+        Choice("record", _("Save"), Request(Command.PUT_RIGHT) if ready else None, (ENTER,), Tone.PRIMARY),
+    )
+
+
+def stored_screen(stored: RecordedHand, setup: TableSetup, lit: int, offers: ChoiceRow, *, looking_back: bool) -> Screen:
     """The hand that was just stored stays up until the next begins. An older one covers the draft for a moment."""
     hand, result = stored.hand, stored.result
-    paid = result if result and result.paid else None
+    paid = result if result and result.decided else None
     lit_cards, lit_run = _lit(paid, lit)
-    slots = slots_of(hand, 1 if hand.first_board_only else len(hand.runs))
+    slots = slots_of(hand, 1 if hand.first_board_only else len(hand.runs)) if hand.seats else ()
     marks = FeltMarks(slots=slots, cards=cards_in(hand), lit=lit_cards, run=lit_run, names={})
-    flag = Choice("flag", _("Flag for the floor"), Request(Command.FLAG), ("f",))
+    if stored.status is Status.UNCOUNTED:
+        offers = (*offers, Choice("count", _("Count"), Request(Command.COUNT), ("m",)))
+    offers = (*offers, Choice("flag", _("Flag for the floor"), Request(Command.FLAG), ("f",)))
     state = _("{status}: hand {number}").format(status=status_name(stored.status), number=stored.number)
     flagged = _("Flagged for the floor.") + " " if stored.flagged else ""
     if looking_back:
-        prompt = Prompt(state, flagged + _("It can't be changed here."), aside=(flag,))
+        prompt = Prompt(state, flagged + _("Only the floor can change who won."), aside=offers)
         main = Choice("return", _("Back to the table"), Request(Command.SHOW), ("Escape",), Tone.ASKING)
     else:
-        prompt = Prompt(state, flagged + _("Tap a seat to start the next hand."), aside=(flag,))
-        main = Choice("record", ("✓ " if paid else "") + status_name(stored.status), None, tone=Tone.GOOD, chosen=True)
+        prompt = Prompt(state, flagged + _("Tap a seat to start the next hand.") + " " + offer_in_a_line(setup.hand), aside=offers)
+        main = Choice("record", _("✓ Recorded") if paid else status_name(stored.status), None, tone=Tone.GOOD, chosen=True)
+    lines = push_list(hand, paid, lit) if paid else pot_list(hand, result) if result else ()
     return Screen(
         hand=hand,
         result=result,
         felt=felt_of(hand, None if result and result.by_ruling else result, setup.seats, marks),
         prompt=prompt,
         banner=stored_verdict(stored),
-        lines=tuple(push_list(hand, paid, lit) if paid else pot_list(hand, result) if result else ()),
+        lines=tuple(lines),
         main=(_explain(paid), main),
         totals=totals(hand, paid) if paid else (),
         spots=() if looking_back else tuple(_seat_spots(setup, prompt)),
@@ -146,8 +164,8 @@ def stored_screen(stored: RecordedHand, setup: TableSetup, lit: int, *, looking_
 def with_trouble(screen: Screen, headline: str, cause: str, command: Command | None) -> Screen:
     """The hand stays where it is, with what went wrong and a way to try again."""
     retry = Choice("retry", _("Try again"), Request(Command.RETRY), (ENTER,), Tone.ALERT)
-    if command is Command.RECORD and screen.offers("record"):
-        return replace(screen, banner=Announcement(f"⚠ {headline}", cause, Tone.BAD), main=(screen.main[0], retry))
+    if command in (Command.RECORD, Command.PUT_RIGHT) and screen.offers("record"):
+        return replace(screen, banner=Announcement(f"⚠ {headline}", cause, Tone.BAD), main=(*screen.main[:-1], retry))
     lines = TextLine(f"⚠ {headline}. {cause}", Tone.BAD), ListItem(retry.label, "Ctrl+R", action=retry.action)
     return replace(screen, lines=(*lines, *screen.lines), spots=(*screen.spots, replace(retry, keys=("Ctrl+r",))))
 
@@ -166,14 +184,14 @@ def _facts(now: Evaluation) -> ChoiceRow:
     draft = now.draft
 
     def fact(field: DraftField, label: str, key: str, offered: object, given: object = False) -> Choice:
-        action = partial(money.open_field, field=field) if offered else None
+        action = partial(open_field, field=field) if offered else None
         return Choice(f"fact-{field}", f"✓ {label}" if given else label, action, (key,))
 
     street = _("Double") if draft.double_board else street_name(draft.street) if draft.street else _("Street")
     return (
         fact(DraftField.STREET, street, "g", now.slots),
         fact(DraftField.RUNS, sentence(times(len(now.hand.runs))), "x", not draft.double_board),
-        fact(DraftField.MIDDLE, _("Middle"), "m", True, now.hand.middle),
+        Choice("fact-count", _("✓ Count") if draft.count else _("Count"), go_on_counting if now.pots else None, ("m",)),
         fact(DraftField.RAKE, _("Rake"), "r", now.pots, now.hand.deductions),
     )
 
@@ -181,7 +199,7 @@ def _facts(now: Evaluation) -> ChoiceRow:
 def _seat_spots(setup: TableSetup, prompt: Prompt) -> Iterator[Choice]:
     digits_taken = any(key.isdigit() for choice in prompt.choices for key in choice.keys)
     for seat in range(1, setup.seats + 1):
-        action = prompt.on_seat(seat) if prompt.on_seat else partial(money.open_seat, number=seat)
+        action = prompt.on_seat(seat) if prompt.on_seat else partial(tap_seat, seat=seat)
         yield Choice(f"seat-{seat}", "", action, (f"F{seat}",) if digits_taken else (seat_key(seat), f"F{seat}"))
 
 
