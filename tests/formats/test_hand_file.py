@@ -165,7 +165,7 @@ def test_any_values_give_a_result_or_a_clear_error(changes):
     except RunTwiceError as error:
         assert error.code != "unbalanced" and str(error).encode()
     else:
-        assert result.paid == result.payable
+        assert result.decided == result.payable
 
 
 @pytest.mark.parametrize(

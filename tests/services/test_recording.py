@@ -67,7 +67,7 @@ def test_an_unfinished_hand_is_stored_as_it_stands_and_once(ledger, store, statu
 def test_a_floor_call_is_answered_by_settling_the_hand_under_the_same_number(ledger):
     called = call_floor(ledger, two_pots(id="one", runs=[]))
     settled = record_hand(ledger, two_pots(id="one"))
-    assert (called.concerns, settled.concerns, settled.number) == (("floor-call",), (), called.number)
+    assert (called.concerns, settled.concerns, settled.number) == (("floor-call",), ("flagged",), called.number)
 
 
 class TestApproval:
@@ -76,10 +76,15 @@ class TestApproval:
         stated = replace(approved, id="copied")
         assert [record_hand(ledger, hand).original.approval for hand in (approved, stated)] == ["pin", "stated"]
 
-    def test_it_does_not_cover_other_amounts(self, ledger, staff):
+    def test_it_does_not_cover_other_answers(self, ledger, staff):
+        approved = approve_hand(ledger, two_pots(check_down=True), staff.supervisor, "Table talk")
+        changed = replace(approved, agreement=replace(approved.agreement, yes=(1, 2), no=(3,)))
+        assert record_hand(ledger, changed).original.approval == "stated"
+
+    def test_it_outlasts_a_recount(self, ledger, staff):
         approved = approve_hand(ledger, two_pots(check_down=True), staff.supervisor, "Table talk")
         changed = replace(approved, seats=(replace(approved.seats[0], put_in=50_00), *approved.seats[1:]))
-        assert record_hand(ledger, changed).original.approval == "stated"
+        assert record_hand(ledger, changed).original.approval == "pin"
 
     def test_a_dealer_cannot_give_it(self, ledger, staff):
         with pytest.raises(RunTwiceError, match="takes a supervisor"):

@@ -57,6 +57,7 @@ def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
     return [
         *masthead(_("Hand record"), record.number, room),
         *(text(words, ALERT) for words in _alerts(record)),
+        *([text(_("Not counted: each pot was pushed in shares."), STRONG)] * (record.status is Status.UNCOUNTED)),
         _particulars(record, room),
         *([text(_("Note: {note}").format(note=hand.note))] if hand.note else []),
         *(_verdict(record, result) if result else ()),
@@ -71,10 +72,8 @@ def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
 def _alerts(record: HandRecord) -> Iterator[str]:
     if record.status is Status.VOID:
         yield _("Void: this hand counts in no total.")
-    elif record.status is Status.CORRECTED:
+    elif record.status is Status.CORRECTED or (record.status is Status.UNCOUNTED and record.corrections):
         yield _("Corrected: these figures stand. The first ones are in the history.")
-    elif record.status is Status.UNCOUNTED:
-        yield _("Not counted: each pot was pushed in shares, and nobody knows the amounts.")
     elif not record.counts:
         yield _("Not paid: this is the hand as it stood.")
     if len(record.rivals) > 1:

@@ -66,6 +66,6 @@ def paid_differently(ledger: Ledger) -> Iterator[tuple[HandRecord, str]]:
         if not today.decided:
             yield record, f"Its verdict would be {today.verdict}."
         elif shares := [each for each in share_changes(paid, today) if each.before != each.after]:
-            yield record, "; ".join(f"{whose} would get {new}, not {old}".lower() for whose, old, new in shares)
+            yield record, "; ".join(f"{s.whose} would get {s.after}, not {s.before}".lower() for s in shares)
         elif changed := [seat for seat in then if then[seat] != now[seat]]:
             yield record, "; ".join(f"seat {s} would get {money(now[s])}, not {money(then[s])}" for s in changed)

@@ -13,7 +13,7 @@ from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Pot, Result
 from runtwice.wording.percent import percent
-from runtwice.wording.shares import seat_in_pot, share_or_none, shares_by_seat
+from runtwice.wording.shares import pot_if_several, seat_in_pot, share_or_none, shares_by_seat
 from runtwice.wording.terms import counted_amount, seat_name
 
 
@@ -37,7 +37,7 @@ def _share_table(odds: Odds, paid: Result | None) -> list[list[str]]:
     got = {pot.number: shares_by_seat(pot) for pot in paid.shares} if paid else {}
     for each in odds.pots:
         for seat, equity in each.equity.items():
-            table.append([seat_in_pot(seat, each.pot.number, len(odds.pots)), percent(equity, 2)])
+            table.append([seat_in_pot(seat, pot_if_several(each.pot.number, len(odds.pots))), percent(equity, 2)])
             if paid:
                 table[-1].append(share_or_none(got[each.pot.number].get(seat)))
     return table

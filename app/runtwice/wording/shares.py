@@ -31,10 +31,13 @@ def share_or_none(share: Fraction | None) -> str:
     return sentence(share_name(share)) if share else _("None")
 
 
-def seat_in_pot(seat: int, pot: int, pots: int) -> str:
+def pot_if_several(number: int, pots: int) -> str:
+    return pot_name(number, pots) if pots > 1 else ""
+
+
+def seat_in_pot(seat: int, pot: str) -> str:
     """`Seat 3, main pot`."""
-    words = _("Seat {seat}, {pot}") if pots > 1 else _("Seat {seat}")
-    return words.format(seat=seat, pot=pot_name(pot, pots))
+    return (_("Seat {seat}, {pot}") if pot else _("Seat {seat}")).format(seat=seat, pot=pot)
 
 
 def shares_by_seat(pot: UncountedPot) -> dict[int, Fraction]:

@@ -10,7 +10,7 @@ from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, Verdict
 from runtwice.wording.explanation import grounds, headline
-from runtwice.wording.shares import seat_in_pot, share_name, share_or_none, shares_by_seat
+from runtwice.wording.shares import pot_if_several, seat_in_pot, share_name, share_or_none, shares_by_seat
 from runtwice.wording.terms import (
     board_name,
     counted_amount,
@@ -73,9 +73,14 @@ class SeatSummary(NamedTuple):
 class ShareChange(NamedTuple):
     """One seat's share of one uncounted pot, as it stands and as it would be."""
 
-    whose: str
+    pot: str  # in lower case; empty where there is only one
+    seat: int
     before: str
     after: str
+
+    @property
+    def whose(self) -> str:
+        return seat_in_pot(self.seat, self.pot)
 
 
 class BoardSummary(NamedTuple):
@@ -171,9 +176,9 @@ def share_changes(before: Result | None, after: Result) -> list[ShareChange]:
         {(pot.number, seat): shares_by_seat(pot).get(seat) for pot in pots for seat in pot.seats}
         for pots in (before.shares if before else (), after.shares)
     )
-    pots = max(pot for pot, _seat in old | new) if old or new else 0
+    pots = max((pot for pot, _seat in old | new), default=0)
     return [
-        ShareChange(seat_in_pot(seat, pot, pots), *(share_or_none(each.get((pot, seat))) for each in (old, new)))
+        ShareChange(pot_if_several(pot, pots), seat, *(share_or_none(each.get((pot, seat))) for each in (old, new)))
         for pot, seat in sorted(old | new)
     ]
 
@@ -207,7 +212,7 @@ def seat_summaries(hand: Hand, result: Result | None) -> list[SeatSummary]:
         if result and not result.counted and result.decided:
             back = result.returned.get(seat.seat)
             returned, won = hand.money(back) if back else "", _share_of_all(result, seat.seat)[0]
-        put_in = hand.money(seat.put_in) + dead if hand.counted or seat.put_in or dead else ""
+        put_in = hand.money(seat.put_in) + dead if seat.put_in or dead or not hand.middle else ""
         who, answer = seat_name(hand, seat.seat), answers.get(seat.seat, "")
         summaries.append(SeatSummary(seat.seat, who, seat_state(seat), answer, put_in, returned, won, net))
     return summaries

@@ -114,7 +114,8 @@ def _show(record: HandRecord, proposal: Proposal, as_json: bool) -> None:
         print_json({"id": record.id, **amounts, "debts": debts, "counted": counted, **shares})
         return
     if not counted:
-        print_table(["Share", ">As it stands", ">Corrected"], share_changes(record.decided, proposal.result))
+        changes = ((each.whose, each.before, each.after) for each in share_changes(record.decided, proposal.result))
+        print_table(["Share", ">As it stands", ">Corrected"], changes)
         say(f"\n{no_debt_without_a_count()}" if record.counts else "")
         return
     money = proposal.hand.money

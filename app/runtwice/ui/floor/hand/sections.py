@@ -109,7 +109,7 @@ def _stake(hand: Hand, number: int, result: Result | None) -> str:
     seat, back = hand.seat(number), result.returned.get(number) if result else 0
     return dotted(
         seat.name,
-        _("put in {amount}").format(amount=hand.money(seat.put_in)) if seat.put_in or hand.counted else "",
+        _("put in {amount}").format(amount=hand.money(seat.put_in)) if seat.put_in or not hand.middle else "",
         _("{amount} dead").format(amount=hand.money(seat.dead)) if seat.dead else "",
         _("{amount} unmatched, so it goes back").format(amount=hand.money(back)) if back else "",
         seat_state(seat),

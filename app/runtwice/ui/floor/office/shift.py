@@ -8,6 +8,7 @@ from runtwice.services.printing import print_shift_report
 from runtwice.ui.kit.notes import Printout
 from runtwice.wording.shift import exceptions, head_in_words, shift_headings, shift_money, shift_period
 
+UNCOUNTED_COLUMN = 5
 COUNT_COLUMNS = (2, 5, 6, 7, 8, 9, 10)
 
 

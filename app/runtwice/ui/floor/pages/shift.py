@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from runtwice.books.shift import ShiftReport
@@ -27,6 +28,8 @@ from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
 from runtwice.wording.shift import shift_cells, shift_headings
 
+_WIDE_ENOUGH = 920  # pixels, for every column
+
 
 class ShiftPage(Page):
     """This page totals one gaming day, by table and dealer."""
@@ -49,6 +52,10 @@ class ShiftPage(Page):
     def refresh(self) -> None:
         self._print.setEnabled(False)
         self.load(partial(shift_report, self.session.ledger, self._day.day), self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow window has the uncounted hands only in its totals, so that the dealers' names stay in sight."""
+        self.lines.setColumnHidden(shift.UNCOUNTED_COLUMN, self.width() < _WIDE_ENOUGH)
 
     def _step(self, arrow: str, days: int) -> QWidget:
         made = button(arrow, lambda: self._day.setDate(self._day.date().addDays(days)))
@@ -73,7 +80,7 @@ class ShiftPage(Page):
 
 
 def _squeeze(header: QHeaderView) -> None:
-    """Eleven columns must fit the smallest window, so those of small counts are no wider than their headings."""
+    """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
     header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
     header.setMinimumSectionSize(TOUCH)
     for place, words in enumerate(shift_headings()):

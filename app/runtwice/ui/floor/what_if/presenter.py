@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import groupby
 from typing import NamedTuple
 
 from runtwice.books.debts import Debt, DebtState
 from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_pushed
 from runtwice.books.record import HandRecord
 from runtwice.core.hand import Hand
-from runtwice.core.language import _
+from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.services.corrections import post_correction
@@ -129,8 +130,11 @@ class WhatIf:
 
     def _shares(self, proposal: Proposal) -> Iterator[ComparisonRow]:
         yield ComparisonRow("", *((_("Stands"), _("What if")) if self.paid else ("", _("To push"))), "")
-        for whose, before, after in share_changes(self._record.decided, proposal.result):
-            yield ComparisonRow(whose, before if self.paid else "", after, "")
+        for pot, changes in groupby(share_changes(self._record.decided, proposal.result), lambda each: each.pot):
+            if pot:
+                yield ComparisonRow(sentence(pot), "", "", "")
+            for each in changes:
+                yield ComparisonRow(seat_label(each.seat), each.before if self.paid else "", each.after, "")
 
     def _side_by_side(self, mode: WhatIfMode, proposal: Proposal) -> Iterator[ComparisonRow]:
         hand, after = proposal.hand, proposal.after
