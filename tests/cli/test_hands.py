@@ -54,10 +54,10 @@ def test_a_dash_reads_standard_input(text):
     assert json.loads(done.stdout)["seats"][2]["won"] == "130.00"
 
 
-def test_settle_loads_neither_qt_nor_sqlalchemy():
+def test_settle_loads_neither_qt_nor_the_ledger():
     done = subprocess.run([sys.executable, "-X", "importtime", *RUNTWICE[1:], "settle", TWO_POTS], capture_output=True)
     assert done.returncode == 0 and b"treys" in done.stderr
-    assert not any(heavy in done.stderr for heavy in (b"PySide6", b"sqlalchemy", b"numpy"))
+    assert not any(heavy in done.stderr for heavy in (b"PySide6", b"sqlalchemy", b"numpy", b"books.payloads"))
 
 
 def test_record_answers_each_line_once_it_is_on_disk(tmp_path):

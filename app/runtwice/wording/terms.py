@@ -1,14 +1,19 @@
 """The one word that people read for each thing."""
 
-from runtwice.books.debts import DebtState
-from runtwice.books.payloads import DisputeStage
-from runtwice.books.record import Concern, Status
+from typing import TYPE_CHECKING
+
 from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.games import Street
 from runtwice.core.hand import DeductionKind, Hand, Seat
 from runtwice.core.language import _
 from runtwice.core.result import Half
 from runtwice.core.rule_set import RuleSet
+
+# These bring in every entry kind, which `settle` can do without. So they load on first use.
+if TYPE_CHECKING:
+    from runtwice.books.debts import DebtState
+    from runtwice.books.payloads import DisputeStage
+    from runtwice.books.record import Concern, Status
 
 
 def dotted(*parts: str) -> str:
@@ -51,7 +56,9 @@ def edition(rules: RuleSet) -> str:
     return _("{title}, version {version}").format(title=rules.title, version=rules.version)
 
 
-def status_name(status: Status) -> str:
+def status_name(status: "Status") -> str:
+    from runtwice.books.record import Status
+
     return {
         Status.FLOOR_CALL: _("Floor call"),
         Status.PARKED: _("Parked, unpaid"),
@@ -62,7 +69,9 @@ def status_name(status: Status) -> str:
     }[status]
 
 
-def concern_name(concern: Concern) -> str:
+def concern_name(concern: "Concern") -> str:
+    from runtwice.books.record import Concern, Status
+
     return {
         Concern.FLOOR_CALL: status_name(Status.FLOOR_CALL),
         Concern.PARKED: status_name(Status.PARKED),
@@ -76,7 +85,9 @@ def concern_name(concern: Concern) -> str:
     }[concern]
 
 
-def stage_name(stage: DisputeStage) -> str:
+def stage_name(stage: "DisputeStage") -> str:
+    from runtwice.books.payloads import DisputeStage
+
     return {
         DisputeStage.OPEN: _("Open"),
         DisputeStage.HELD: _("Pot held"),
@@ -86,7 +97,9 @@ def stage_name(stage: DisputeStage) -> str:
     }[stage]
 
 
-def debt_state_name(state: DebtState) -> str:
+def debt_state_name(state: "DebtState") -> str:
+    from runtwice.books.debts import DebtState
+
     return {
         DebtState.OUTSTANDING: _("outstanding"),
         DebtState.COLLECTED: _("collected"),
