@@ -1,6 +1,7 @@
 """What a stored agreement binds, and what brings a hand up for review as it is paid."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from runtwice.books.payloads import Approved
@@ -8,6 +9,8 @@ from runtwice.books.record import HandRecord
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
+
+SLIP = timedelta(seconds=5)  # for so long, the dealer may undo an agreement
 
 
 class AgreedTerms(NamedTuple):
@@ -46,7 +49,8 @@ def agreement_queries(record: HandRecord | None, hand: Hand, result: Result) -> 
     approvals = [
         each for each in record.statements if isinstance(each.payload, Approved) and each.hand.floor == hand.floor
     ]
-    refuse_other_terms(agreed, hand)
+    if all(terms_agreed(each.hand) != terms_agreed(hand) for each in approvals):
+        refuse_other_terms(agreed, hand)
     if hand.first_board_only and not approvals:
         raise RunTwiceError("agreement-bound", "It takes the floor's signature to pay the first board alone.", "floor")
     if then and grouping(then) != grouping(result):

@@ -33,7 +33,7 @@ def print_result(hand: Hand, result: Result, proof: ApprovalProof | None = None)
     print_table(["Pot", "For", *amounts], (_pot_row(hand, pot) for pot in reversed(pots)))
     if result.decided and not result.counted:
         _print_pushes(hand, returns, pots)
-        totals = summary.total_summaries(hand, result)
+        totals = list(summary.total_summaries(hand, result).values())
         print_table(["Seat", ">In all", ""], ((each.to, each.amount, each.why) for each in totals))
     elif result.paid:
         _print_pushes(hand, returns, pots)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from runtwice.books.agreement import (
+    SLIP,
     abandoning_queries,
     agreement_queries,
     call_queries,
@@ -105,7 +106,10 @@ def reopen_agreement(
         proof = approval_by(signer) if signer else None
         reopened = Agreed(**hand_fields(_timed(hand, record)), reopened=how, signed=proof, note=note)
         entry = chain.append(tx, reopened, signer.name if signer else hand.dealer, hand.id)
-        if how is not AgreementChange.SLIP:
+        # A slip may have waited for the ledger, but one that is later still is no slip.
+        if how is not AgreementChange.SLIP or (
+            record and record.agreement and entry.time - record.agreement.entry.time > 2 * SLIP
+        ):
             who = signer.name if signer else "the dealer, with no signature"
             flag_all(
                 tx, HandRecord([*(record.entries if record else ()), entry]), [f"The agreement was changed by {who}."]

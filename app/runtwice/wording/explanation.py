@@ -1,7 +1,5 @@
 """A result in words, for the screen, the terminal and print alike."""
 
-from runtwice.core.language import listed
-
 from collections.abc import Iterator
 
 from runtwice.core.hand import Hand

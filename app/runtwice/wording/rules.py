@@ -1,15 +1,13 @@
 """A rule set in words, for the terminal, the floor view and the placard."""
 
-from runtwice.core.hand import Hand
-from runtwice.core.eligibility import table_reasons
-from runtwice.core.result import Verdict
-from runtwice.core.games import Street
-from runtwice.core.language import listed, times
-
 from functools import partial
 
-from runtwice.core.language import _
+from runtwice.core.eligibility import table_reasons
+from runtwice.core.games import Street
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, listed, times
 from runtwice.core.money import spoken
+from runtwice.core.result import Verdict
 from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import settings_of

@@ -45,7 +45,6 @@ class PushSummary(NamedTuple):
     amount: str
     why: str
     award: Award | Share | None = None  # None for a return or a total
-    seat: int = 0  # of a total
 
 
 class PotSummary(NamedTuple):
@@ -142,17 +141,17 @@ def _won_with(result: Result, pot: AnyPot, award: Award | Share) -> str:
     return sentence(dotted(board, half_name(award.half) if award.half else "", award.hand))
 
 
-def total_summaries(hand: Hand, result: Result) -> list[PushSummary]:
+def total_summaries(hand: Hand, result: Result) -> dict[int, PushSummary]:
     """All that goes to each seat."""
-    totals = []
+    totals = {}
     for each in result.seats:
         who, (share, of_what) = seat_name(hand, each.seat), _share_of_all(result, each.seat)
         back = _("with {amount} given back") if each.won or share else _("given back")
         back = back.format(amount=hand.money(each.returned)) if each.returned else ""
         if share:
-            totals.append(PushSummary(who, share, ", ".join(filter(None, [of_what, back])), seat=each.seat))
+            totals[each.seat] = PushSummary(who, share, ", ".join(filter(None, [of_what, back])))
         elif total := each.won + each.returned:
-            totals.append(PushSummary(who, hand.money(total), back, seat=each.seat))
+            totals[each.seat] = PushSummary(who, hand.money(total), back)
     return totals
 
 

@@ -1,3 +1,5 @@
+
+from tests.support.presenter import BareDealer
 import pytest
 
 from runtwice.cli.windows import floor_at_table
@@ -18,6 +20,25 @@ def sit(qtbot, tmp_path):
     yield sit_down
     for dealer in dealers:
         dealer.leave()
+
+
+@pytest.fixture
+def deal(tmp_path):
+    """The same table with no window: its presenter alone."""
+    dealers = []
+
+    def sit_down(**keys):
+        dealers.append(BareDealer(tmp_path, **keys))
+        return dealers[-1]
+
+    yield sit_down
+    for dealer in dealers:
+        dealer.leave()
+
+
+@pytest.fixture
+def table(deal):
+    return deal()
 
 
 @pytest.fixture

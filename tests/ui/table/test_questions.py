@@ -1,126 +1,124 @@
 """What the dealer is asked, and when. No default decides money or a verdict unseen."""
 
+import subprocess
+import sys
+from dataclasses import replace
+
 import pytest
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
 
 from runtwice.core.cards import read_cards
-from runtwice.core.hand import Agreement, Deduction, DeductionKind, Run
-from tests.support.table import AGREED, AMOUNTS, CARDS, DECLARED, stored, won
+from runtwice.core.hand import Agreement, Run
+from runtwice.formats.input.rule_file import find_rules
+from tests.support.table_keys import AGREED, AMOUNTS, BOARDS, CARDS, EXAMPLES, SEATS, WINNERS, stored, won
 
 RAKED = {"time_raked": False}
 
 
-def pots(dealer):
-    return [(pot.amount // 100, pot.seats) for pot in dealer.table.screen.result.pots]
+def pots(table):
+    return [pot.seats for pot in table.screen.result.each_pot]
 
 
-def lit(dealer):
-    felt = dealer.table.screen.felt
+def lit(table):
+    felt = table.screen.felt
     spots = [*felt.shared, *(spot for holder in (*felt.rows, *felt.seats) for spot in holder.cards)]
     return {spot.card for spot in spots if spot.lit}
 
 
-def test_pots_and_the_return_follow_every_digit(dealer):
-    dealer.type("1 4 0 a 2 1")
-    assert dealer.reads("pots") == "Pot $2"
-    dealer.type("1 0")
-    assert dealer.reads("pots") == "Pot $80"
-    assert "Back to seat 2, $70, Nobody matched it" in dealer.lines
-
-
-def test_there_is_no_verdict_until_the_street_is_given(dealer):
-    assert dealer.type(AMOUNTS).reads("verdict").startswith("Not yet")
-    assert dealer.type("f").reads("verdict").startswith("Allowed, if they agree")
-    assert dealer.type("y y y").reads("verdict").startswith("✓ Run it twice")
-
-
-def test_a_game_that_is_not_covered_is_refused_before_anything_more_is_asked(sit):
-    dealer = sit(blinds=[1, 2], **RAKED).type("1 4 0 a 2 = a")
-    assert "We don't offer it in this $1/$2" in dealer.reads("verdict")
-
-
-def test_a_seat_left_without_saying_all_in_is_asked_again(dealer):
-    dealer.tap("seat-1 pad-4 pad-0 seat-2 same all-in")
-    assert dealer.reads("question").startswith("Seat 1: how much")
-    assert not dealer.table.draft.seat(1).all_in
-
-
-def test_a_seat_tapped_by_mistake_leaves_no_trace(dealer):
-    dealer.tap("seat-7 seat-1 pad-5 all-in")
-    assert [seat.seat for seat in dealer.table.draft.seats] == [1]
-
-
-def test_enter_keeps_a_seat_as_it_was_when_its_amount_is_changed(dealer):
-    dealer.type("1 4 0 c 1 5 0 Return")
-    assert dealer.reads("seat-1") == "Seat 1, $50, Has chips"
-
-
-@pytest.mark.parametrize(("keys", "shown"), [("1 , 2 5 0", "$1,250"), ("1 2 , 5", "$12.50"), (". 5", "$0.50")])
-def test_amounts_are_read_as_in_a_hand_file(dealer, keys, shown):
-    assert dealer.type(f"1 {keys}").reads("entry") == shown
-
-
-def test_an_amount_with_two_readings_must_be_fixed_first(dealer):
-    dealer.type("1 1 . 2 5 0 Return F2")
-    assert "two readings" in dealer.reads("question")
-    assert dealer.type("BackSpace Return").reads("seat-1") == "Seat 1, $1.25, All-in"
-
-
-def test_counted_pots_alone(dealer):
-    dealer.type("1 a 2 a 3 c m 1 2 0 + 1 4 0 Return f")
-    assert dealer.reads("question").startswith("How much of the middle can seat 1 win?")
-    dealer.tap("reach-1 reach-2")
-    assert pots(dealer) == [(120, (1, 2, 3)), (140, (2, 3))]
-    assert won(dealer.type("y y y w 1 2 3").table.screen.result) == {1: 60, 2: 70, 3: 130}
-
-
-def test_an_all_in_seat_with_nothing_in_front_needs_a_middle(dealer):
-    dealer.type("1 a 2 7 0 a 3 = c t")
-    assert dealer.reads("question").startswith("In the middle")
-    dealer.type("1 2 0 Return 1")
-    assert pots(dealer) == [(120, (1, 2, 3)), (140, (2, 3))]
-
-
-def test_a_side_pot_in_the_middle_hints_at_a_missing_seat(dealer):
-    dealer.type(AMOUNTS + "m 6 0 + 2 0 Return")
-    assert any("missing?" in line for line in dealer.lines)
-
-
-def test_the_number_dealt_in_is_asked_only_when_a_full_table_would_be_short(sit):
-    dealer = sit(game="omaha").type(AMOUNTS + "p")
-    assert dealer.can_tap("yes-1")  # nine hands leave sixteen cards, which is just enough
-    dealer.type("x 3")
-    assert dealer.reads("question").startswith("How many players were dealt in?")
-    assert dealer.type("7 y y y").reads("verdict").startswith("✓")
-    assert dealer.type("o d 8").reads("verdict").startswith("⚠ Call the floor")
-    assert "add the burns, then the muck" in dealer.reads("question")
-
-
-@pytest.mark.parametrize("change", ["F1 i 5 0 Return", "x 3", "m 2 0 Return", "F1 i f", "F1 i 5 0 a F1 4 0 a"])
-def test_consent_is_withdrawn_when_what_was_agreed_changes(dealer, change):
-    dealer.type(AGREED + change)
-    assert dealer.table.screen.hand.agreement.yes == ()
-    assert dealer.can_tap("yes-2")
-
-
-@pytest.mark.parametrize("change", ["F3 i 2 0 0 c", "F1 i 4 0 Return", "r 5 Return"])
-def test_consent_stands_when_the_same_pots_are_at_stake(dealer, change):
-    assert dealer.type(AGREED + change).table.screen.hand.agreement.yes == (1, 2, 3)
-
-
-def test_a_yes_to_all_the_pots_is_no_yes_to_the_side_pot_alone(dealer):
-    dealer.type(AMOUNTS + "f").tap("yes-2 yes-3 no-1")
-    assert dealer.table.screen.hand.agreement == Agreement(2, no=(1,), pots=(2,))
-    assert "If the short stack (seat 1) loses" in dealer.reads("question")
-
-
-def test_a_held_key_answers_for_one_player_only(dealer):
-    dealer.type(AMOUNTS + "f y")
-    dealer.window.keyPressEvent(
-        QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Y, Qt.KeyboardModifier.NoModifier, "y", True)
+def test_the_presenter_runs_without_qt(tmp_path):
+    script = (
+        "import sys, pathlib; from tests.support.presenter import BareDealer;"
+        "BareDealer(pathlib.Path(sys.argv[1])).type('3 7 f a 3 7 Return').tap('count').leave();"
+        "print([name for name in sys.modules if name.startswith('PySide')])"
     )
-    assert dealer.table.screen.hand.agreement.yes == (1,)
+    said = subprocess.check_output([sys.executable, "-c", script, tmp_path], cwd=EXAMPLES.parent, text=True)
+    assert said == "[]\n"
+
+
+def test_the_verdict_needs_two_seats_and_the_street_and_no_amount(table):
+    assert table.type("3 7").verdict == "Not yet. Seat 3 is all-in, and seat 7 called."
+    assert table.type("f").verdict == "Allowed, if they agree. Seat 3 is all-in, and seat 7 called."
+    assert table.type("a").verdict.startswith("✓ Run it twice")
+    assert not any("$0" in line for line in table.lines) and table.seat(3).amount == ""
+
+
+@pytest.mark.parametrize(
+    ("keys", "said", "expected"),
+    [
+        ("3", "Seat 3 is all-in.", None),
+        ("7 3 =", "Seats 3 and 7 are all-in for the same.", [(3, 7)]),
+        ("4 2 6", "Seat 4 is all-in, seat 2 is all-in for more, and seat 6 called.", [(2, 4, 6), (2, 6)]),
+        ("4 2 = 6", "Seats 2 and 4 are all-in for the same, and seat 6 called.", [(2, 4, 6)]),
+        ("4 2 = = 6 2 s", "Seat 2 is all-in, seat 4 is all-in for more, and seat 6 called.", [(2, 4, 6), (4, 6)]),
+        ("4 2 6 c", "Seat 4 is all-in, and seats 2 and 6 called.", [(2, 4, 6), (2, 6)]),
+        ("4 2 6 2 Delete", "Seat 4 is all-in, and seat 6 called.", [(4, 6)]),
+    ],
+)
+def test_the_order_of_the_seats_says_who_is_in_which_pot(table, keys, said, expected):
+    assert table.type(keys).screen.banner.words == said
+    assert (table.screen.result and pots(table)) == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "line"),
+    [
+        ({}, "Up to three times, if everyone in the pot agrees."),
+        ({"rules": {"max_runs": 2, "max_players": 2, "min_pot": 200}}, "Up to twice, 2 players at most, a pot of $200"),
+        ({"blinds": [1, 2], **RAKED}, "We don't offer it in this $1/$2"),
+    ],
+)
+def test_between_hands_the_rooms_rule_is_one_line(deal, keys, line):
+    assert deal(**keys).screen.banner.words.startswith(line)
+
+
+def test_a_game_that_is_not_covered_is_refused_before_anything_more_is_asked(deal):
+    assert "We don't offer it in this $1/$2" in deal(blinds=[1, 2], **RAKED).type("1 2").verdict
+
+
+def test_a_minimum_pot_is_asked_by_eye(deal, ledger):
+    table = deal(rules={"min_pot": 200}).type("3 7 f")
+    assert table.question.startswith("Is there $200 or more")
+    table.type("y a 3 7 Return 3 7 f n 3 Return")
+    assert [(record.hand.pot_at_least, record.decided.runs) for record in stored(ledger)] == [(20000, 2), (0, 1)]
+
+
+def test_with_two_seats_that_have_chips_the_betting_goes_on(table):
+    assert table.type("1 2 3 c f").verdict.startswith("✗")
+    assert "The betting goes on between seats 2 and 3" in table.type("1").question
+    assert not any("urn" in line for line in table.lines)
+
+
+def test_the_number_dealt_in_is_asked_only_when_a_full_table_would_be_short(deal):
+    table = deal(game="omaha").type(SEATS + "p")
+    assert table.can_tap("yes-1")  # nine hands leave sixteen cards, which is just enough
+    assert table.type("x 3").question.startswith("How many players were dealt in?")
+    assert table.type("7 a").verdict.startswith("✓")
+    assert table.type("o d 8").verdict.startswith("⚠ Call the floor")
+    assert "add the burns, then the muck" in table.question
+
+
+@pytest.mark.parametrize(("most", "offered"), [(3, "123"), (2, "12"), ("any", "1234+")])
+def test_only_the_runs_that_the_room_allows_are_offered(deal, most, offered):
+    rows = deal(rules={"max_runs": most}).type("3 7 f x").screen.prompt.rows
+    assert "".join(choice.keys[0] for choice in rows[0]) == offered
+
+
+def test_a_no_to_three_runs_offers_two(table, ledger):
+    assert table.type("3 7 f x 3 y n").question == "Run it twice? Seat 7 said no to three times. This is a new question."
+    table.type("a 3 7 Return")
+    (record,) = stored(ledger)
+    assert record.hand.agreement == Agreement(2, (3, 7))
+    assert record.current.payload.withdrawn == ("seat 3 said yes to 3 runs", "seat 7 said no to 3 runs")
+
+
+def test_an_answer_is_not_carried_over_to_other_players(table):
+    assert "ask everyone again" in table.type("3 7 f y F5").question
+    assert table.hand.agreement.yes == ()
+
+
+def test_a_yes_to_all_the_pots_is_no_yes_to_the_side_pot_alone(table):
+    table.type(SEATS + "f").tap("yes-2 yes-3 no-1")
+    assert table.hand.agreement == Agreement(2, no=(1,), pots=(2,))
+    assert "If the short stack (seat 1) loses" in table.question
 
 
 @pytest.mark.parametrize(
@@ -132,118 +130,124 @@ def test_a_held_key_answers_for_one_player_only(dealer):
         ("pokerstars-live", "n y n", Agreement(2, yes=(2,), no=(1, 3), pots=(2,))),
     ],
 )
-def test_after_a_no_there_is_one_board_and_the_record_keeps_the_refusal(sit, ledger, rules, answers, kept):
-    sit(rules=rules).type(f"{AMOUNTS} f {answers} w 1 2 Return")
+def test_after_a_no_there_is_one_board_and_the_record_keeps_the_refusal(deal, ledger, rules, answers, kept):
+    deal(rules=rules).type(f"{AMOUNTS} f {answers} 2 1 Return")
     (record,) = stored(ledger)
     assert (record.hand.agreement, record.paid.runs, won(record.paid)) == (kept, 1, {1: 120, 2: 140})
 
 
-def test_the_suggested_rake_is_put_to_the_dealer(sit):
-    dealer = sit(**RAKED).type(AGREED)
-    assert dealer.reads("entry") == "$5"
-    dealer.type("Return w 1 2 3")
-    assert dealer.table.screen.hand.deductions == (Deduction(500, pot=1),)
-    assert "Drop: rake $5" in dealer.lines
+def test_the_winners_are_asked_from_the_last_side_pot_down(table):
+    asked = [table.type(keys).screen.prompt for keys in ("1 2 3 4 f a", "3", "4", "2", "4", "1")]
+    assert [(prompt.question, prompt.seats) for prompt in asked] == [
+        ("Board 1: who wins the side pot 2?", (3, 4)),
+        ("Board 2: who wins the side pot 2?", (3, 4)),
+        ("Board 1: who wins the side pot 1?", (2, 3)),
+        ("Board 2: who wins the side pot 1?", (2, 4)),
+        ("Board 1: who wins the main pot?", (1, 2)),
+        ("Board 2: who wins the main pot?", (1, 4)),
+    ]
+    assert table.type("4").hand.runs == (Run(high=((1,), (2,), (3,))), Run(high=((4,),)))
 
 
-@pytest.mark.parametrize(
-    ("keys", "deductions"),
-    [
-        ("3 Return", (Deduction(300),)),
-        ("n", ()),
-        ("d", (Deduction(500, taken=True),)),
-        ("j 1 Return Return", (Deduction(500, pot=1), Deduction(100, DeductionKind.JACKPOT))),
-    ],
-)
-def test_the_rake_can_be_changed_or_marked_as_dropped(sit, keys, deductions):
-    dealer = sit(**RAKED).type(f"{AMOUNTS} m 6 0 Return f y y y {keys} w 1 2 3")
-    assert dealer.table.screen.hand.deductions == deductions
-    assert dealer.can_tap("record")
+def test_seats_that_tied_for_the_side_pot_win_the_main_pot_together(table):
+    assert table.type("1 2 3 f 1 t 2 3 Return 3").hand.runs == (Run(high=((2, 3),)),)
 
 
-def test_a_rake_larger_than_the_pot_stops_the_hand(dealer):
-    dealer.type(DECLARED + "r 9 0 0 Return")
-    assert "$900 cannot come out of $260" in dealer.reads("verdict") and not dealer.can_tap("record")
-    assert dealer.tap("fix").can_tap("record")
+def test_the_boards_come_first_and_then_the_hands_from_the_last_side_pot(table):
+    table.type("1 2 3 f a c 9 s j s k h")
+    assert table.question == "Board 1: burn one, deal the turn Top row."
+    assert table.type("2 s 4 d q h").question == "Board 2: burn one, deal the river Below board 1."
+    assert [table.type(keys).question[:6] for keys in ("q c", "q d j h", "k c a d")] == ["Seat 3", "Seat 2", "Seat 1"]
 
 
-def test_the_deal_is_guided_card_by_card(dealer):
-    dealer.type(AGREED + CARDS[:36])
-    assert dealer.reads("question") == "Board 1: burn one, deal the turn Top row."
-    assert dealer.type("2 s 4 d q h").reads("question") == "Board 2: burn one, deal the river Below board 1."
+def test_the_table_remembers_whether_it_enters_cards(table):
+    assert table.type(AGREED + CARDS + "Return 3 7 f a").screen.prompt.picker
+    assert table.type("o x").kill().type("3 7 f a").screen.prompt.picker
+    assert not table.type("w 3 7 Return").kill().type("3 7 f a").screen.prompt.picker
 
 
-@pytest.mark.parametrize("keys", ["1 0 h", "t h", "T H", "1 h"])
-def test_a_ten_can_be_typed_in_any_way(dealer, keys):
-    assert dealer.type(AGREED + keys).reads("board-0-0") == "10 of hearts"
+@pytest.mark.parametrize("keys", ["1 0 h", "t h", "1 h"])
+def test_a_ten_can_be_typed_in_any_way(table, keys):
+    assert str(table.type(AGREED + "c " + keys).screen.felt.shared[0].card) == "Th"
 
 
-def test_a_used_card_cannot_be_picked_or_typed_again(dealer):
-    dealer.type(AGREED + "9 s 9 s")
-    assert not dealer.window.picker.buttons[read_cards("9s")[0]].isEnabled()
-    assert "9s is already on the table" in dealer.reads("question")
-    assert len(dealer.table.draft.cards) == 1
+def test_a_used_card_cannot_be_picked_or_typed_again(table):
+    assert "9s is already on the table" in table.type(AGREED + "c 9 s 9 s").question
+    assert not table.can_tap("card-9s") and len(table.table.draft.cards) == 1
 
 
-def test_a_short_deck_has_no_deuce(sit):
-    dealer = sit(game="short-deck").type(AGREED + "2 s")
-    assert "A short deck has no 2s" in dealer.reads("question")
-    assert sum(each.isEnabled() for each in dealer.window.picker.buttons.values()) == 36
+def test_a_short_deck_has_no_deuce(deal):
+    table = deal(game="short-deck").type(AGREED + "c 2 s")
+    assert "A short deck has no 2s" in table.question and not table.can_tap("card-2h")
 
 
-def test_a_wrong_card_is_tapped_and_replaced(dealer):
-    dealer.type(AGREED + CARDS).tap("board-1-3 card-2c")
-    assert won(dealer.table.screen.result) == {2: 130, 3: 130}
+def test_a_wrong_card_is_replaced_and_stays_in_the_record(table, ledger):
+    table.type(AGREED + CARDS).tap("board-1-3 card-2c record")
+    (record,) = stored(ledger)
+    assert (won(record.paid), record.current.payload.withdrawn) == ({2: 130, 3: 130}, ("2s on board 1",))
 
 
-def test_the_winning_five_light_up_for_each_push(dealer):
-    dealer.type(AGREED + CARDS).tap("line-4")
-    assert lit(dealer) == set(read_cards("7s 8s 9s Js 2s"))
-    assert lit(dealer.type("Down")) == set(read_cards("Qd Qh Qc Jh Js"))
+def test_the_winning_five_light_up_for_each_push(table):
+    table.type(AGREED + CARDS).tap("line-4")
+    assert lit(table) == set(read_cards("7s 8s 9s Js 2s"))
+    assert lit(table.type("Down")) == set(read_cards("Qd Qh Qc Jh Js"))
 
 
-def test_a_mucked_hand_needs_no_cards(dealer):
-    dealer.type(AGREED + "9 s j s k h Delete k c a d q d j h 2 s 4 d q h q c")
-    assert won(dealer.table.screen.result) == {2: 130, 3: 130}
+def test_a_mucked_hand_needs_no_cards(table):
+    assert won(table.type(AGREED + BOARDS + "q d j h k c a d -").screen.result) == {2: 130, 3: 130}
 
 
-def test_cards_speak_against_a_declared_winner(dealer):
-    dealer.type(AGREED + CARDS[:44] + "w 2")
-    assert "The cards contradict" in dealer.reads("verdict")
+def test_a_tabled_hand_cannot_be_mucked(table):
+    assert not table.type(AGREED + CARDS).tap("seat-1").can_tap("mucked")
+    assert "A tabled hand speaks" in table.question
 
 
-def test_only_the_winners_that_the_pots_need_are_asked_for(dealer):
-    assert dealer.type(AGREED + "w 2 3").table.screen.hand.runs == (Run(high=((2,),)), Run(high=((3,),)))
-    assert dealer.can_tap("record")
+def test_a_tabled_hand_that_is_rubbed_out_and_mucked_comes_up_for_review(table, ledger):
+    table.type(AGREED + CARDS + "z - Return")
+    (record,) = stored(ledger)
+    assert "seat 1 tabled 7s 8s" in record.current.payload.withdrawn and record.concerns == ("flagged",)
 
 
-def test_hi_lo_asks_for_the_low_or_for_none(sit):
-    dealer = sit(game="omaha-hilo").type(AGREED + "w 2 1 n 3 n")
-    assert won(dealer.table.screen.result) == {1: 30, 2: 100, 3: 130}
+def test_cards_speak_wherever_they_are_all_there(table):
+    assert table.type(AGREED + BOARDS + "q d j h k c a d w").question.startswith("Board 1: who wins the main pot?")
+    assert "The cards contradict" in table.type("3").verdict
+    assert won(table.tap("fix").type("1 3").screen.result) == {1: 60, 2: 70, 3: 130}
 
 
-def test_the_button_is_asked_for_only_for_an_odd_chip(dealer):
-    assert dealer.type("2 5 0 a 5 = a t y y w t 2 5 Return 2").can_tap("record")
-    dealer.type("Return 2 5 5 a 5 = a t y y w t 2 5 Return 2")
-    assert dealer.reads("question").startswith("Which seat has the button?")
-    assert won(dealer.tap("seat-3").table.screen.result) == {2: 80, 5: 30}
+def test_hi_lo_asks_for_the_low_or_for_none(deal):
+    table = deal(game="omaha-hilo").type(AGREED + "2 n 3 n 2 1 3 n")
+    assert won(table.screen.result) == {1: 30, 2: 100, 3: 130}
 
 
-def test_a_bomb_pot_needs_no_agreement(dealer):
-    assert won(dealer.type(AMOUNTS + "b w 1 2 3").table.screen.result) == {1: 60, 2: 70, 3: 130}
+def test_a_tabled_low_stays_and_speaks_when_the_winners_are_named(deal):
+    table = deal(game="omaha-hilo").type("3 7 t 1 c 2 s 5 d 8 h k c k d a s 3 s q h q d w 3 n")
+    assert table.hand.seat(7).cards and [won.seat for won in table.screen.result.shares[0].awards] == [3, 7]
 
 
-def test_undo_goes_back_to_an_empty_table_and_redo_returns(dealer):
-    finished = dealer.type(AGREED + CARDS).table.draft
-    while dealer.can_tap("undo"):
-        dealer.tap("undo")
-    assert dealer.table.draft.seats == ()
-    while dealer.can_tap("redo"):
-        dealer.tap("redo")
-    assert dealer.table.draft == finished
+def test_a_quartered_board_does_not_read_as_a_tie(deal):
+    table = deal(game="omaha-hilo").type("3 7 t a 3 t 3 7 Return 7 7")
+    assert [row.winner for row in table.screen.felt.rows] == ["High seat 3; low seats 3 and 7", "Seat 7"]
 
 
-def test_one_undo_takes_back_a_whole_amount_or_a_whole_card(dealer):
-    assert dealer.type("1 1 2 5 z").reads("entry") == "$0"
-    dealer.type("z " + AGREED + "9 s j s z")
-    assert (len(dealer.table.draft.cards), dealer.table.draft.rank) == (1, "")
+def test_a_bomb_pot_needs_no_agreement(table):
+    assert won(table.type(AMOUNTS + "b " + WINNERS).screen.result) == {1: 60, 2: 70, 3: 130}
+
+
+def test_undo_goes_back_to_an_empty_table_and_redo_returns(table):
+    finished = table.type(AMOUNTS + "f 1 2 1").table.draft
+    while table.can_tap("undo"):
+        table.tap("undo")
+    assert table.hand.seats == ()
+    while table.can_tap("redo"):
+        table.tap("redo")
+    assert table.table.draft == finished
+
+
+def test_one_undo_takes_back_a_whole_amount_or_a_whole_card(table):
+    assert table.type("1 2 m 1 2 5 z").screen.prompt.entry == "$0"
+    table.type("Escape f a c 9 s j s z")
+    assert (len(table.table.draft.cards), table.table.draft.rank) == (1, "")
+
+
+def test_two_cites_are_not_taken_for_seats(deal):
+    assert deal(rules="house").type("3 7 f a").verdict.endswith("(rules House 9 and House 7)")

@@ -1,97 +1,170 @@
-"""Thousands of seeded taps, keys and undos. Nothing is raised, and the screen always agrees with `settle`."""
+"""Thousands of seeded taps, keys, undos, pauses and kills. The screen agrees with `settle`, and the ledger with both."""
 
 import json
 import re
+from collections import defaultdict
 from random import Random
 
 import msgspec
 import pytest
-from PySide6.QtWidgets import QApplication
 
+from runtwice.books.agreement import terms_agreed
+from runtwice.books.payloads import Agreed, Approved, Flag, StatesHand
 from runtwice.core.settlement import check, settle
 from runtwice.formats.input.amounts import read_amount
 from runtwice.services.verification import verify_ledger
 from runtwice.ui.table.storage import stored_draft, write_draft
 from runtwice.ui.table.view.parts import ListItem
-from tests.support.table import stored
+from tests.support.table_keys import stored
 
-STEPS = 600
+STEPS = 1500
 TABLES = [
     {"time_raked": False},
     {"game": "omaha-hilo", "rules": "pokerstars-live", "seats": 6, "unit": 1},
     {"game": "omaha-6", "rules": "house", "seats": 10},
     {"game": "short-deck", "rules": "heads-up", "seats": 3, "unit": None},
+    {"rules": {"min_pot": 50, "count": "required", "side_pots_alone": "allow"}, "seats": 4},
 ]
 KEYS = [
-    *"0123456789acdefghijklmnpqrstvwxyz.,=+!?",
-    *["Return", "Escape", "BackSpace", "Left", "Right", "Up", "Down", "Next", "F1", "F3", "F10"],
+    *"0123456789acdefghijklmnpqrstvwxyZ.,=+-!?",
+    *["Return", "Escape", "BackSpace", "Delete", "Left", "Right", "Up", "Down", "F1", "F3", "F10"],
 ]
 # What moves a hand on. Without a push this way, a walk would hardly ever reach a showdown.
 ONWARD = re.compile(
-    r"pad-[1-9]|same|all-in|done|flop|turn|preflop|yes-|reach-|dealt-|card-\w\w$|winner|no-low|button-|approve|once|"
-    r"ask-floor|record|close|return|fix|back"
+    r"pad-[1-9]|same$|done|flop|turn|preflop|yes-|all-agree|big-enough|dealt-|card-\w\w$|winner-|tied|no-low|button-|"
+    r"approve|ask-floor|record|close|return|fix|back|keep|this-hand|call-over"
 )
-NOT_HERE = ("floor-view", "theme")  # they reach beyond this window
+# What a dealer might try, to undo an agreement or to lose a card.
+AGAINST = ["z", "z z z z", "x 1", "x 3", "o y", "! 1", "! d", "g b", "F2 Delete", "F1 -", "w", "c", "n", "m", "o x", "p"]
 
 
-def step(dealer, random):
-    window, screen = dealer.window, dealer.table.screen
-    if form := dealer.form:
-        return (
-            dealer.fill(name="Supervisor 1", reason="Seen")
-            if "reason" in getattr(form, "fields", ())
-            else form.reject()
-        )
-    names = [name for name, element in window.elements.items() if element.live and name not in NOT_HERE]
-    names += [
-        f"card-{card}" for card, button in window.picker.buttons.items() if button.isVisible() and button.isEnabled()
-    ]
-    onward = [name for name in names if ONWARD.match(name)]
-    roll = random.random()
-    if roll < 0.12:
-        choice = screen.choice_for(key := random.choice(KEYS))
-        return None if choice and choice.name in NOT_HERE else dealer.type(key)
-    if roll < 0.17:
-        return dealer.type("z")
-    if roll < 0.27:
-        return dealer.tap(random.choice(names))
-    if len(dealer.table.draft.typed) > 1:
-        onward = [name for name in onward if not name.startswith("pad-")] or ["rub-out"]
-    return dealer.tap(random.choice(onward or [name for name in names if name.startswith("seat-")] or names))
+class Walk:
+    """It takes the steps, and notes by itself what was answered and tabled, and when each agreement bound."""
+
+    def __init__(self, table, seed):
+        self.table, self.random = table, Random(seed)
+        self.answers, self.tabled = defaultdict(set), defaultdict(set)
+        self.agreed, self.bound = {}, defaultdict(list)
+
+    def step(self):
+        table, random, roll = self.table, self.random, self.random.random()
+        names = [choice.name for choice in table.screen.choices if choice.action]
+        onward = [name for name in names if ONWARD.match(name)]
+        if table.form:
+            self._answer_the_form()
+        elif roll < 0.01:
+            self._kill()
+        elif roll < 0.08:
+            table.after(random.choice([1, 3, 6, 70]))
+        elif roll < 0.14:
+            table.type(random.choice(KEYS))
+        elif roll < 0.22:
+            for key in random.choice(AGAINST).split():
+                table.type(key)
+                self.watch()
+        elif roll < 0.3:
+            table.tap(random.choice(names))
+        elif len(table.table.draft.typed) > 1:
+            table.tap("done" if "done" in names else "rub-out")
+        else:
+            table.tap(random.choice(onward or [name for name in names if name.startswith("seat-")] or names))
+
+    def _answer_the_form(self):
+        keys = {field.key for field in self.table.form.fields}
+        if "reason" in keys and self.random.random() < 0.7:
+            self.table.fill(name="Supervisor 1", reason="Seen")
+        elif "middle 1" in keys:
+            self.table.fill(**{key: "600" for key in keys - {"button"}})
+        self.table.form = None
+
+    def _kill(self):
+        """After a key whose ledger work is lost, or whose draft is."""
+        table, draft, key = self.table, self.table.table.draft, self.random.choice("ayn1z")
+        if self.random.random() < 0.5:
+            table.type(key, wait=False).kill()
+        else:
+            table.type(key).kill(draft)
+
+    def watch(self):
+        now, moment = self.table.table.play.now, self.table.moment
+        hand = now.as_it_stands
+        if now.draft.putting_right:  # it changes nothing unless it is saved
+            return
+        if said := hand.agreement:
+            self.answers[hand.id] |= {(seat, "yes") for seat in said.yes} | {(seat, "no") for seat in said.no}
+        self.tabled[hand.id] |= {str(card) for seat in hand.seats for card in seat.cards}
+        # The same terms, with nobody left to ask, for five seconds or with a card or a winner in.
+        terms, since = self.agreed.get(hand.id, (None, moment))
+        if terms and (moment - since).total_seconds() >= 5:
+            self.bound[hand.id].append(terms)
+        if not (now.pots and said and (said.yes or said.no) and (len(hand.runs) == 1 or not now.terms.silent)):
+            self.agreed.pop(hand.id, None)
+        elif now.cards or now.draft.calls:
+            self.bound[hand.id].append(terms_agreed(hand))
+        elif terms != terms_agreed(hand):
+            self.agreed[hand.id] = terms_agreed(hand), moment
 
 
 def pushed(screen):
     """What the push list tells the dealer, read back from its words."""
-    seats = {}
+    seats = defaultdict(int)
     for line in screen.lines:
         if isinstance(line, ListItem) and line.large:
-            seat = int(line.title.split()[1])
-            seats[seat] = seats.get(seat, 0) + read_amount(line.amount)
+            seats[int(line.title.split()[1])] += read_amount(line.amount)
     return seats
 
 
-def agrees_with_settle(dealer):
-    screen = dealer.table.screen
+def agrees_with_settle(table):
+    screen = table.screen
     if screen.result and screen.result.paid:
         owed = {each.seat: each.won + each.returned for each in settle(screen.hand).seats if each.won + each.returned}
         assert pushed(screen) == owed
-        assert {int(total.title.split()[1]): read_amount(total.amount) for total in screen.totals} == owed
+        assert {seat.number: read_amount(seat.wins) for seat in screen.felt.seats if seat.wins} == owed
+    elif screen.result and screen.result.decided:
+        winners = {award.seat for pot in settle(screen.hand).shares for award in pot.awards}
+        assert {seat.number for seat in screen.felt.seats if seat.wins} == winners
+        assert screen.overlay or not any("$0" in line for line in table.lines)
     else:
-        assert not pushed(screen) and not dealer.can_tap("record")
+        assert not pushed(screen) and not table.can_tap("record")
     if screen.banner.headline.startswith("✓"):
         assert check(screen.hand).payable
 
 
+def keeps_its_agreement(record, walk):
+    payloads = [entry.payload for entry in record.entries]
+    signed_or_flagged = any(isinstance(payload, Approved | Flag) for payload in payloads)
+    if walk.bound[record.id] and record.status != "parked":
+        assert any(isinstance(payload, Agreed) for payload in payloads)
+        as_agreed = record.counts and set(walk.bound[record.id]) == {terms_agreed(record.hand)}
+        assert as_agreed or signed_or_flagged
+
+
+def drops_nothing(record, walk):
+    hands = [each.hand for each in record.statements]
+    beside = " ".join(" ".join(each.payload.withdrawn) for each in record.entries if isinstance(each.payload, StatesHand))
+    for seat, said in walk.answers[record.id]:
+        assert f"seat {seat} said {said}" in beside or any(seat in getattr(hand.agreement, said, ()) for hand in hands)
+    kept = {str(card) for hand in hands for seat in hand.seats for card in seat.cards}
+    assert all(card in kept or f"{card} at seat" in beside for card in walk.tabled[record.id])
+
+
 @pytest.mark.parametrize("seed", range(len(TABLES)))
-def test_a_random_walk(sit, ledger, seed):
-    dealer, random = sit(size=(1024, 600), **TABLES[seed % len(TABLES)]), Random(seed)
+def test_a_random_walk(deal, ledger, seed):
+    table = deal(**TABLES[seed % len(TABLES)])
+    walk = Walk(table, seed)
     for number in range(STEPS):
-        step(dealer, random)
-        agrees_with_settle(dealer)
-        assert dealer.table.calls.trouble is None
+        walk.step()
+        walk.watch()
+        agrees_with_settle(table)
+        assert table.table.calls.trouble is None
         if number % 10 == 0:
-            QApplication.processEvents()
-            assert stored_draft(json.loads(msgspec.json.encode(write_draft(dealer.table.draft)))) == dealer.table.draft
-    paid = [record for record in stored(ledger) if record.paid]
-    assert paid and all(record.paid == settle(record.hand) for record in paid)
+            assert stored_draft(json.loads(msgspec.json.encode(write_draft(table.table.draft)))) == table.table.draft
+
+    closed = [record for record in stored(ledger) if record.status not in ("agreed", "floor-call")]
+    for record in closed:
+        keeps_its_agreement(record, walk)
+        drops_nothing(record, walk)
+        assert not record.counts or record.decided.each_pot == settle(record.hand).each_pot
+    assert any(record.counts and walk.bound[record.id] for record in closed)
+    assert {hand for hand, answers in walk.answers.items() if answers} <= {table.hand.id, *(r.id for r in stored(ledger))}
     assert verify_ledger(ledger).ok

@@ -1,17 +1,16 @@
 """The table itself: seats, boards and pots."""
 
-from runtwice.core.money import Cents
-from runtwice.wording.summary import total_summaries
-
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand, Seat
 from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Half, Pot, Result
 from runtwice.ui.felt.slots import Slot
+from runtwice.wording.summary import total_summaries
 from runtwice.wording.terms import board_name, dotted, seat_state
 from runtwice.wording.tone import Tone
 
@@ -93,12 +92,15 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
     pots = result.each_pot if result else ()
     folded = {number: Seat(number, folded=True) for number, bet in (marks.bets or {}).items() if bet}
     playing = folded | {seat.seat: seat for seat in hand.seats}
-    wins = {total.seat: total.amount for total in total_summaries(hand, result)} if result and result.decided else {}
+    totals = total_summaries(hand, result) if result and result.decided else {}
+    wins = {seat: total.amount for seat, total in totals.items()}
     runs = sorted({spot.slot.run for spot in spots} - {0})
     first = max(0, min(marks.run - 2, len(runs) - MOST_ROWS))
     return Felt(
         seats=tuple(
-            replace(_seat(hand, pots, playing[number], spots, marks), wins=wins.get(number, "")) if number in playing else _empty(hand, number, marks)
+            replace(_seat(hand, pots, playing[number], spots, marks), wins=wins.get(number, ""))
+            if number in playing
+            else _empty(hand, number, marks)
             for number in range(1, max([seats, *playing]) + 1)
         ),
         shared=tuple(spot for spot in spots if not spot.slot.seat and not spot.slot.run),

@@ -1,7 +1,6 @@
 """Where the cards of a hand go."""
 
 from collections.abc import Sequence
-
 from typing import NamedTuple
 
 from runtwice.core.cards import Card

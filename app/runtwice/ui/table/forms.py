@@ -1,9 +1,5 @@
 """The table's forms: whatever needs letters. Each hands what it collects to the presenter."""
 
-from runtwice.ui.kit.form import suggested
-from runtwice.core.money import Cents
-from runtwice.ui.table.steps.prompt import Action, Command, Request
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,10 +12,11 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result, Verdict
 from runtwice.formats.input.fields import text
 from runtwice.formats.input.table_file import TableSetup, read_table
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, Reply, amount_field, choice, tick
-from runtwice.ui.table.draft.model import Draft
+from runtwice.ui.felt.count_form import form_to_count
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, Reply, amount_field, choice, suggested, tick
 from runtwice.ui.table.ledger_client import Signature
 from runtwice.ui.table.presenter import TablePresenter
+from runtwice.ui.table.steps.prompt import Action, Command, Request
 from runtwice.ui.table.view.parts import RecordedHand
 from runtwice.wording.explanation import grounds
 from runtwice.wording.terms import seat_label
@@ -52,7 +49,11 @@ def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], obje
             return _approval_form(table, result, request.about)
         case Command.SIGN_CHANGE if table.play.held:
             about = _("The players' agreement is opened again. The record keeps the first one.")
-            reasons = _("The dealer entered it wrongly"), _("A player misunderstood the question"), _("The count changed the pots")
+            reasons = (
+                _("The dealer entered it wrongly"),
+                _("A player misunderstood the question"),
+                _("The count changed the pots"),
+            )
             return _signing_form(_("Change the agreement"), about, table.room.supervisors, table.sign_change, reasons)
         case Command.SET_UP:
             return _setup_form(table, ask)
@@ -65,10 +66,8 @@ def _name_form(table: TablePresenter, number: int) -> Form:
 
 
 def _count_form(table: TablePresenter, stored: RecordedHand) -> Form:
-    def send(count: tuple[list[Cents], int | None], reply: Reply) -> None:
-        table.count(stored.hand.id, *count, reply)
-
-    return replace(count_form(stored.hand, stored.number), send=send)
+    form = form_to_count(stored.hand, stored.number, lambda *count: partial(table.count, stored.hand.id, *count))
+    return replace(form, send=lambda count, reply: count(reply))
 
 
 def _approval_form(table: TablePresenter, result: Result, first_board: bool) -> Form:
@@ -146,7 +145,11 @@ def _text_form(title: str, caption: str, words: str, action: str, send: Callable
 
 
 def _signing_form(
-    title: str, about: str, supervisors: Sequence[str] | None, send: Callable[[Signature, Reply], object], reasons: Sequence[str] = ()
+    title: str,
+    about: str,
+    supervisors: Sequence[str] | None,
+    send: Callable[[Signature, Reply], object],
+    reasons: Sequence[str] = (),
 ) -> Form:
     """By PIN once the ledger has staff, and by name before that."""
 

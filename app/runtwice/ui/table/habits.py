@@ -44,7 +44,9 @@ class Habits:
 
     def after(self, hand: Hand) -> "Habits":
         dealers, games = dict.fromkeys([hand.dealer, *self.dealers]), dict.fromkeys([variant_of(hand), *self.games])
-        return replace(self, dealers=tuple(filter(None, dealers))[:MOST_REMEMBERED], games=tuple(games)[:MOST_REMEMBERED])
+        return replace(
+            self, dealers=tuple(filter(None, dealers))[:MOST_REMEMBERED], games=tuple(games)[:MOST_REMEMBERED]
+        )
 
 
 def from_file(setup: TableSetup, remembered: TableSetup | None, habits: Habits) -> tuple[TableSetup, Habits]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple, Protocol, TypeAlias
 
-from runtwice.books.agreement import terms_agreed
 from runtwice.books.payloads import AgreementChange
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
@@ -104,7 +103,9 @@ class HandInPlay:
         if not breaks_agreement(before, after):
             self._settle(after, step)
         elif before.putting_right or before.kept.binding is None:
-            self.amend(lambda draft: replace(draft, notice=_("Only the floor can change who was in, or what they agreed.")))
+            self.amend(
+                lambda draft: replace(draft, notice=_("Only the floor can change who was in, or what they agreed."))
+            )
         elif (takes := what_it_takes(before.kept.binding, self._clock())) is AgreementChange.SLIP:
             self._log.queue_slip(self.now.as_it_stands)
             self._unbind(after.draft, step)

@@ -196,5 +196,5 @@ class LedgerClient:
 
 def _stored(record: HandRecord) -> RecordedHand:
     result = None if record.status is Status.VOID else record.current.result
-    flagged, agreed = Concern.FLAGGED in record.concerns, record.agreement and record.agreement.hand
+    flagged, agreed = Concern.FLAGGED in record.concerns, record.agreement.hand if record.agreement else None
     return RecordedHand(record.hand, result, record.number, record.status, flagged, agreed)

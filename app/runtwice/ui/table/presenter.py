@@ -1,7 +1,5 @@
 """The table's state, and what each event does to it. It knows nothing of Qt."""
 
-from runtwice.ui.table.draft.model import Consent
-
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -19,7 +17,7 @@ from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.kit.form import Reply
 from runtwice.ui.table.draft.editing import Edit, answer_with, close, keep, open_field
 from runtwice.ui.table.draft.hands import approved_terms
-from runtwice.ui.table.draft.model import Approval, Draft, DraftField
+from runtwice.ui.table.draft.model import Approval, Consent, Draft, DraftField
 from runtwice.ui.table.draft.restore import draft_of
 from runtwice.ui.table.events import Event, KeyPress, Tap, Tick
 from runtwice.ui.table.habits import dealer_with_badge, variant_of, with_dealer, with_variant
@@ -73,12 +71,12 @@ class TablePresenter:
         storage: DraftStorage,
         client: LedgerClient,
         view: TableView,
-        clock: Clock = partial(datetime.now, UTC),
+        clock: Clock = lambda: datetime.now(UTC),
     ) -> None:
         self.storage, self.client, self.clock, self._view = storage, client, clock, view
         self.calls = RetryingRunner(view.run, self.refresh)
         saved = storage.load_draft()
-        self.settings = TableSettings(setup, storage, saved and saved.setup)
+        self.settings = TableSettings(setup, storage, saved.setup if saved else None)
         self.last: RecordedHand | None = None  # stays up until the next hand begins
         self.looking_at: RecordedHand | None = None  # an older hand, over the draft
         self.overlay: OverlayKind | None = None
@@ -142,7 +140,9 @@ class TablePresenter:
             self._send_agreements()
 
     def _action_of_key(self, key: KeyPress) -> Action | None:
-        listed = [line for line in self.screen.overlay.lines if isinstance(line, ListItem)] if self.screen.overlay else []
+        listed = (
+            [line for line in self.screen.overlay.lines if isinstance(line, ListItem)] if self.screen.overlay else []
+        )
         if key.name in ("Up", "Down"):
             count = len(listed or awards_in_order(self.screen.result))
             return Request(Command.LIGHT, (self._chosen + (1 if key.name == "Down" else -1)) % max(1, count))
@@ -188,7 +188,9 @@ class TablePresenter:
                 if self.overlay is OverlayKind.RECENT:
                     self._look_up_recent()
             case Command.SHOW if request.about:
-                self._look_up(partial(self.client.find, request.about), self._look_at, lambda _error: self._look_at(None))
+                self._look_up(
+                    partial(self.client.find, request.about), self._look_at, lambda _error: self._look_at(None)
+                )
             case Command.SHOW:
                 self._look_at(None)
             case Command.DEALER:
@@ -326,7 +328,9 @@ class TablePresenter:
         store = partial(self.client.store, command, self.play.entered(finished=paying))
         self._wait_for(store, done, command, partial(self._close_hand, command))
 
-    def _wait_for(self, work: Callable[[], _T], done: Callable[[_T], object], command: Command, again: Callable[[], object]) -> None:
+    def _wait_for(
+        self, work: Callable[[], _T], done: Callable[[_T], object], command: Command, again: Callable[[], object]
+    ) -> None:
         def failed(error: RunTwiceError) -> None:
             self._waiting, self._type_ahead = False, []
             if error.code in ("id-taken", "agreement-bound"):
@@ -417,7 +421,9 @@ class TablePresenter:
     def _screen(self) -> Screen:
         draft, history = self.draft, self.play.history
         if stored := self.looking_at or (None if draft.focus or draft.begun else self.last):
-            screen = stored_screen(stored, self.setup, self._chosen, self._offers(stored), looking_back=stored is self.looking_at)
+            screen = stored_screen(
+                stored, self.setup, self._chosen, self._offers(stored), looking_back=stored is self.looking_at
+            )
         else:
             screen = draft_screen(self.play.now, self._chosen, self._first_question())
         in_sight = not (self.overlay or self.looking_at)
@@ -461,7 +467,9 @@ class TablePresenter:
             case OverlayKind.RECENT:
                 return recent_overlay(self._recent, self._chosen)
             case OverlayKind.DEALER:
-                return dealer_overlay([name for name in habits.dealers if name != hand.dealer], self._badge, self._chosen)
+                return dealer_overlay(
+                    [name for name in habits.dealers if name != hand.dealer], self._badge, self._chosen
+                )
             case OverlayKind.GAME:
                 return game_overlay(hand, habits.games, self._chosen)
             case OverlayKind.KEYS:

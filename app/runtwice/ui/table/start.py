@@ -1,7 +1,5 @@
 """Starting the table: which set-up it has, where its draft is kept, and what it does once it is up."""
 
-from runtwice.ui.table.habits import from_file
-
 import gc
 import hashlib
 import os
@@ -26,6 +24,7 @@ from runtwice.paths import data_folder
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.tasks import AfterPaint
 from runtwice.ui.table.forms import rule_change_form
+from runtwice.ui.table.habits import from_file
 from runtwice.ui.table.ledger_client import LedgerClient
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.storage import DraftStorage

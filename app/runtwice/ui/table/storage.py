@@ -1,8 +1,5 @@
 """The set-up, the habits and the draft on disk, so that they come back after a kill or a power cut."""
 
-from runtwice.ui.table.habits import Habits
-from runtwice.ui.table.draft.released import is_released_draft, released_draft
-
 import json
 import logging
 from collections.abc import Callable
@@ -21,6 +18,8 @@ from runtwice.formats.stored.table import stored_table, write_table
 from runtwice.saving import replacing
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Draft
+from runtwice.ui.table.draft.released import is_released_draft, released_draft
+from runtwice.ui.table.habits import Habits
 from runtwice.ui.table.steps.flow import prompt_for
 
 _T = TypeVar("_T")

@@ -91,25 +91,22 @@ class TableWindow(Canvas):
 
     def open_form(self, request: Request) -> None:
         table = self.presenter
+
+        def open_it() -> None:
+            if form := forms.form_for(table, request, self.ask):
+                self.ask(form)
+
         match request.command:
-            case Command.NAME:
-                self.ask(forms.name_form(table, request.about))
-            case Command.NOTE:
-                self.ask(forms.note_form(table))
-            case Command.FLAG if stored := table.looking_at or table.last:
-                self.ask(forms.flag_form(table, stored))
-            case Command.APPROVE:
-                self.once_caught_up(
-                    lambda: table.now.result and self.ask(forms.approval_form(table, table.now.result, request.about))
-                )
-            case Command.SET_UP:
-                self.once_caught_up(lambda: self.ask(forms.setup_form(table, self.ask)))
+            case Command.APPROVE | Command.SIGN_CHANGE | Command.SET_UP:
+                self.once_caught_up(open_it)
             case Command.FLOOR_VIEW:
                 self.once_caught_up(self._open_floor_view)
             case Command.ABOUT:
                 show_about(self, table.client.shown_location, table.storage.folder, self.room_detail)
             case Command.THEME:
                 switch_theme()
+            case _:
+                open_it()
 
     def ask(self, form: Form) -> FormDialog:
         """Over the form that is open, if there is one."""

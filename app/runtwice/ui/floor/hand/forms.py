@@ -1,20 +1,21 @@
 """The forms for a count, a void, a debt, a review and a conflict."""
 
+from functools import partial
+
 from runtwice.books.debts import DebtState
 from runtwice.books.proposal import what_if_kept
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, same_name
 from runtwice.books.statement import Statement
-from runtwice.core.games import MOST_SEATS
-from runtwice.core.language import _, seats_named, sentence
-from runtwice.formats.input.amounts import read_amount
+from runtwice.core.language import _, sentence
 from runtwice.services.access import sign_in
 from runtwice.services.corrections import mark_reviewed, post_correction, settle_debt, void_hand
 from runtwice.services.dealer_changes import count_hand
+from runtwice.ui.felt.count_form import form_to_count
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, suggested
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, suggested
 from runtwice.wording.history import debt_in_words, in_words, lapsing
-from runtwice.wording.terms import debt_state_name, seat_label
+from runtwice.wording.terms import debt_state_name
 
 
 def debt_states() -> dict[str, str]:
@@ -22,26 +23,9 @@ def debt_states() -> dict[str, str]:
 
 
 def count_form(session: Session, record: HandRecord) -> Form:
-    hand = record.hand
-    everyone = [seat.seat for seat in hand.live]
-    amounts = [
-        amount_field(f"middle {place}", _("The pot for {seats}").format(seats=seats_named(pot.seats or everyone)))
-        for place, pot in enumerate(hand.middle, 1)
-        if pot.amount is None
-    ]
-    seats = {"": _("Not known")} | {str(seat): seat_label(seat) for seat in range(1, MOST_SEATS + 1)}
-    button = [] if hand.button else [Field("button", _("Button, if a tie leaves an odd chip"), Ask.CHOICE, "", seats)]
-
-    def count(answers: Answers) -> HandRecord:
-        given = [answers.read(field.key, read_amount) for field in amounts]
-        seat = int(answers["button"]) if answers["button"] else None
-        return count_hand(session.ledger, record.id, given, seat, session.signer.name)
-
-    intro = _("Give what was in the middle after the drop. It can be done once, and changes no winner.")
-    if any(seat.put_in or seat.dead for seat in hand.seats):
-        intro += " " + _("Leave out what was entered in front of the seats.")
-    title = _("Count hand {number}").format(number=record.number)
-    return Form(title, [*amounts, *button], _("Record the count"), count, intro)
+    return form_to_count(
+        record.hand, record.number, partial(count_hand, session.ledger, record.id, by=session.signer.name)
+    )
 
 
 def void_form(session: Session, record: HandRecord) -> Form:

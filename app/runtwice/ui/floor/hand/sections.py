@@ -31,7 +31,7 @@ def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
     if not result.decided:
         yield Section(_("Not paid"), [Note(sentence(pot.name), detail=pot.seats, figure=pot.amount) for pot in pots])
         return
-    totals = [Note(total.to, detail=total.why, figure=total.amount) for total in total_summaries(hand, result)]
+    totals = [Note(total.to, detail=total.why, figure=total.amount) for total in total_summaries(hand, result).values()]
     yield Section(_("Total to each seat"), totals)
     for pot in pots:
         yield Section(

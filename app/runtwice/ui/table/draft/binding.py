@@ -3,12 +3,11 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from runtwice.books.agreement import SLIP
 from runtwice.books.payloads import AgreementChange
 from runtwice.ui.table.draft.editing import keep
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Binding, Draft
-
-SLIP = timedelta(seconds=5)
 
 
 def bound(now: Evaluation, moment: datetime) -> Draft:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from runtwice.core.cards import Card
 from runtwice.core.language import _
 from runtwice.ui.felt.slots import Slot
-from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.editing import answer_with, close
+from runtwice.ui.table.draft.model import Draft
 
 
 def next_empty(draft: Draft, slots: Sequence[Slot], after: Slot | None = None) -> Slot | None:

@@ -1,12 +1,10 @@
 """Every answer, card and winner that was ever entered. Whatever the hand no longer holds is stored beside it."""
 
-from runtwice.core.hand import Run
-from runtwice.core.result import Half
-
 from collections.abc import Iterator
 
 from runtwice.books.agreement import tabled_in_words
-from runtwice.core.hand import Hand
+from runtwice.core.hand import Hand, Run
+from runtwice.core.result import Half
 from runtwice.ui.table.draft.editing import keep
 from runtwice.ui.table.draft.model import Call, Draft
 

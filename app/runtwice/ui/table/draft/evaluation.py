@@ -9,7 +9,7 @@ from runtwice.core.deductions import suggested_rake
 from runtwice.core.hand import Hand, Run
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.core.result import AnyPot, Result, Verdict
+from runtwice.core.result import AnyPot, Pot, Result, Verdict
 from runtwice.core.settlement import check, settle
 from runtwice.core.stub import stub_needed, stub_size
 from runtwice.core.terms import Terms, terms_of
@@ -55,7 +55,7 @@ class Evaluation:
         self.pots: tuple[AnyPot, ...] = ()  # before deductions
         if len(self.hand.live) > 1 and self._ask_core(paying=False) and self.result:
             self.pots = self.result.each_pot
-        counted = self.result.pots if self.result else ()
+        counted: tuple[Pot, ...] = self.result.pots if self.result else ()
         suggested = suggested_rake(self.hand, counted)
         self.suggested_rake: Cents = sum(each.amount for each in suggested)
         self.big_enough = max(self.hand.pot_at_least, sum(pot.amount for pot in counted)) >= self.hand.rules.min_pot
@@ -74,7 +74,11 @@ class Evaluation:
 
     def of(self, draft: Draft) -> "Evaluation":
         """For a draft that differs only by what was noted of it, which needs no second pass."""
-        if (draft.began, draft.approval, draft.kept.binding) != (self.draft.began, self.draft.approval, self.draft.kept.binding):
+        if (draft.began, draft.approval, draft.kept.binding) != (
+            self.draft.began,
+            self.draft.approval,
+            self.draft.kept.binding,
+        ):
             return Evaluation(draft)
         self.draft = draft
         return self

@@ -39,7 +39,9 @@ def released_draft(document: dict[str, Any]) -> Draft:
         for place, amount in enumerate(document["middle"])
     ]
     draft = with_seats(draft, seats, middle)
-    draft = replace(draft, all_in={seat: said for seat, said in draft.all_in.items() if seat not in document["unasked"]})
+    draft = replace(
+        draft, all_in={seat: said for seat, said in draft.all_in.items() if seat not in document["unasked"]}
+    )
     if editing or document["unasked"] or len(live) < 2 or not set(bare) <= set(reach):
         # The amounts were not finished, so the dealer goes through them before any figure rests on them.
         draft = replace(draft, count=None, counting=draft.count)

@@ -63,7 +63,7 @@ def _order(draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]
 
 def _called(calls: Sequence[Call], among: tuple[int, ...]) -> tuple[int, ...] | None:
     """The best of more seats is also the best of these, if it is one of them."""
-    for call in reversed(calls):
+    for call in calls:
         winners = tuple(seat for seat in call.winners if seat in among)
         if set(among) <= set(call.among) and (winners or not call.winners):
             return winners

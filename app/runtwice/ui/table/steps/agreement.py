@@ -72,10 +72,14 @@ def ask_to_reopen(takes: AgreementChange, *, by_count: bool) -> Prompt:
     sign = Choice("sign-change", _("The floor signs"), Request(Command.SIGN_CHANGE), ("s",), Tone.ALERT)
     if by_count:
         question = _("That changes who is in the side pot")
-        return Prompt(question, _("Only side pots were agreed on, so the floor must sign."), ((keep, sign),), insists=True)
+        return Prompt(
+            question, _("Only side pots were agreed on, so the floor must sign."), ((keep, sign),), insists=True
+        )
     if takes is AgreementChange.SIGNED:
         hint = _("The deal has begun, so only the floor can change who is in, their answers or the runs.")
         return Prompt(_("The agreement stands"), hint, ((keep, sign),), insists=True)
-    state = Choice("state-change", _("No card is out, and everyone agrees to change it"), Request(Command.STATE), ("c",))
+    state = Choice(
+        "state-change", _("No card is out, and everyone agrees to change it"), Request(Command.STATE), ("c",)
+    )
     hint = _("You may change it only before any card is dealt. The floor will review it.")
     return Prompt(_("The agreement stands"), hint, ((keep, sign), (state,)), insists=True)

@@ -22,7 +22,9 @@ RUB_OUT = "⌫"
 def ask_count(now: Evaluation, focus: Focus) -> Prompt:
     ask = {DraftField.BET: _ask_bet, DraftField.DEAD: _ask_dead, DraftField.MIDDLE: _ask_middle}[focus.field]
     prompt, amount = ask(now, focus.number)
-    prompt = replace(prompt, aside=_ways_out(now), on_seat=lambda seat: partial(open_field, field=DraftField.BET, number=seat))
+    prompt = replace(
+        prompt, aside=_ways_out(now), on_seat=lambda seat: partial(open_field, field=DraftField.BET, number=seat)
+    )
     return _with_pad(now, prompt, focus, amount)
 
 
@@ -106,7 +108,9 @@ def ask_rake(now: Evaluation) -> Prompt:
         Choice("dropped", _("Already dropped"), drop, ("d",), chosen=bool(draft.dropped)),
     )
     fees = (
-        Choice("jackpot", _("Jackpot"), partial(open_field, field=DraftField.JACKPOT), ("j",), chosen=bool(draft.jackpot)),
+        Choice(
+            "jackpot", _("Jackpot"), partial(open_field, field=DraftField.JACKPOT), ("j",), chosen=bool(draft.jackpot)
+        ),
         Choice("time", _("Time"), partial(open_field, field=DraftField.TIME), ("t",), chosen=bool(draft.time)),
     )
     take = _go_on(_("Take it") if amount else _("Done"), accept)

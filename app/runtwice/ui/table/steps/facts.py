@@ -1,19 +1,17 @@
 """The questions that only some hands need: the runs, the size of the pot, the stakes and the rest."""
 
-from runtwice.core.hand import Hand
-from runtwice.ui.table.draft.model import Draft
-from runtwice.ui.table.habits import variant_of, with_variant
-
 from dataclasses import replace
 from functools import partial
 
+from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.ui.table.draft import consent
 from runtwice.ui.table.draft.cards import declare_instead
 from runtwice.ui.table.draft.count import go_on_counting
 from runtwice.ui.table.draft.editing import answer_with, open_field
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.model import DraftField
+from runtwice.ui.table.draft.model import Draft, DraftField
+from runtwice.ui.table.habits import variant_of, with_variant
 from runtwice.ui.table.steps.agreement import once
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Command, Prompt, Request, back, in_rows, seat_key
 from runtwice.wording.tone import Tone
@@ -100,7 +98,13 @@ def ask_more(now: Evaluation) -> Prompt:
             of_hand("ask-again", _("Ask everyone again"), consent.ask_again if draft.consent.answers else None, "y"),
         ),
         (
-            of_hand("open-dealt-in", _("Players dealt in"), partial(open_field, field=DraftField.DEALT_IN), "d", draft.dealt_in),
+            of_hand(
+                "open-dealt-in",
+                _("Players dealt in"),
+                partial(open_field, field=DraftField.DEALT_IN),
+                "d",
+                draft.dealt_in,
+            ),
             of_hand("open-button", _("Button"), partial(open_field, field=DraftField.BUTTON), "b", draft.button),
             Choice("note", _("Note"), Request(Command.NOTE), ("n",), chosen=bool(draft.note)),
         ),
@@ -123,7 +127,10 @@ def ask_fix(now: Evaluation) -> Prompt:
             label, action = _("Tap the winners again"), declare_instead
         case "unmatched-bet":
             seat = now.hand.yet_to_call[0]
-            label, action = _("Change seat {seat}").format(seat=seat), partial(open_field, field=DraftField.SEAT, number=seat)
+            label, action = (
+                _("Change seat {seat}").format(seat=seat),
+                partial(open_field, field=DraftField.SEAT, number=seat),
+            )
         case "bad-card":
             label, action = _("Enter the cards again"), partial(answer_with, cards=())
         case _:

@@ -19,7 +19,9 @@ def ask_after_refusal(now: Evaluation) -> Prompt:
     """The floor has not been called yet."""
     assert now.result
     refused = now.result.verdict is Verdict.REFUSED
-    call = Choice("ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), ("!",) if refused else (ENTER,), Tone.ALERT)
+    call = Choice(
+        "ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), ("!",) if refused else (ENTER,), Tone.ALERT
+    )
     question = _("Run it once, or call the floor") if refused else _("The floor has to decide this one")
     hint = _stub_rule(now) or _("If something was entered wrongly, tap it to change it.")
     return Prompt(question, hint, rows=((once(now), call),))

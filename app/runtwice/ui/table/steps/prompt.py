@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, TypeAlias
 
 from runtwice.core.games import MOST_SEATS
 from runtwice.core.language import _
-from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.editing import Edit, close
 from runtwice.wording.tone import Tone
 

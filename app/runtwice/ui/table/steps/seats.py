@@ -77,7 +77,10 @@ def _same_stack(draft: Draft, seat: int) -> Choice:
     if not place or draft.count:
         return Choice("same-stack", _("Same stack"), None, ("=", "+"))
     before = draft.live[place - 1]
-    label, equal = _("Same stack as seat {seat}").format(seat=before), any({seat, before} <= set(s) for s in draft.stacks)
+    label, equal = (
+        _("Same stack as seat {seat}").format(seat=before),
+        any({seat, before} <= set(s) for s in draft.stacks),
+    )
     return Choice("same-stack", label, partial(stacks.same_as_before, seat=seat), ("=", "+"), chosen=equal)
 
 

@@ -9,12 +9,11 @@ from runtwice.core.pots import pot_name
 from runtwice.core.result import Half
 from runtwice.ui.felt.slots import Slot
 from runtwice.ui.table.draft import cards, winners
-from runtwice.ui.table.draft.editing import answer_with, open_field
+from runtwice.ui.table.draft.editing import answer_with
+from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.stacks import tap_seat
 from runtwice.ui.table.draft.winners import WinnerWanted
-from runtwice.ui.table.draft.model import DraftField
-from runtwice.ui.table.draft.evaluation import Evaluation, Need
-from runtwice.ui.table.draft.model import Call, Draft
 from runtwice.ui.table.steps.deal import deal_card, deal_run
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back, in_rows, seat_key
 from runtwice.wording.terms import seat_label
@@ -104,7 +103,9 @@ def ask_winner(now: Evaluation, wanted: WinnerWanted) -> Prompt:
 
 def _winner_hint(now: Evaluation, wanted: WinnerWanted) -> str:
     if wanted.holders:
-        words = ngettext("{seats} won the {pot}.", "{seats} tied for the {pot}: tap any of them for all.", len(wanted.holders))
+        words = ngettext(
+            "{seats} won the {pot}.", "{seats} tied for the {pot}: tap any of them for all.", len(wanted.holders)
+        )
         return sentence(words.format(seats=seats_named(wanted.holders), pot=pot_name(wanted.pot + 1, len(now.pots))))
     return "" if now.draft.calls else deal_run(now.hand, 1, 1) if now.boards == 1 else _("Deal every board first.")
 

@@ -23,5 +23,11 @@ def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool) -> ChoiceRow:
         Choice("recent", _("Last hands"), Request(Command.OVERLAY, OverlayKind.RECENT), ("l",)),
         Choice("more", _("More"), lambda draft: open_field(draft, DraftField.MORE), ("o",)),
         Choice("keys", "?", Request(Command.OVERLAY, OverlayKind.KEYS), ("?",)),
-        Choice("call-floor", _("Floor called") if called else _("Call floor"), Request(Command.CALL_FLOOR), ("!",), Tone.ALERT),
+        Choice(
+            "call-floor",
+            _("Floor called") if called else _("Call floor"),
+            Request(Command.CALL_FLOOR),
+            ("!",),
+            Tone.ALERT,
+        ),
     )

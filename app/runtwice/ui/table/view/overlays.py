@@ -1,28 +1,21 @@
 """The pages that cover the table for a moment: the arithmetic, the keys and the recent hands."""
 
-from runtwice.books.record import Status
-from runtwice.core.games import Game, game_label
-from runtwice.core.language import listed, seats_named
-from runtwice.ui.table.habits import Variant, variant_of
-from runtwice.ui.table.view.parts import RecordedHand
-from runtwice.ui.table.view.push_list import awards_in_order
-from runtwice.wording.terms import counted_amount
-
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from runtwice.books.listing import Listing
-from runtwice.books.record import Concern
+from runtwice.books.record import Concern, Status
+from runtwice.core.games import Game, game_label
 from runtwice.core.hand import Hand
-from runtwice.core.language import _, sentence, times
-from runtwice.core.money import spoken
+from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Result
+from runtwice.ui.table.habits import Variant, variant_of
 from runtwice.ui.table.steps.prompt import ENTER, Choice, Command, Request
-from runtwice.ui.table.view.parts import Heading, Line, ListItem, Overlay, TextLine
+from runtwice.ui.table.view.parts import Heading, Line, ListItem, Overlay, RecordedHand, TextLine
+from runtwice.ui.table.view.push_list import awards_in_order
 from runtwice.wording.explanation import arithmetic, grounds, pot_arithmetic
-from runtwice.wording.terms import concern_name, dotted, status_name
+from runtwice.wording.terms import concern_name, counted_amount, dotted, status_name
 from runtwice.wording.tone import Tone
 
 
@@ -44,7 +37,10 @@ def arithmetic_overlay(hand: Hand, result: Result) -> Overlay:
     lines: list[Line] = [TextLine(words, Tone.ASKING) for words in grounds(hand, result)]
     lines += map(TextLine, arithmetic(hand, replace(result, pots=(), shares=())))  # what is given back
     for pot in reversed(result.each_pot):
-        lines += [Heading(pot_name(pot.number, len(result.each_pot))), *map(TextLine, pot_arithmetic(hand, result, pot))]
+        lines += [
+            Heading(pot_name(pot.number, len(result.each_pot))),
+            *map(TextLine, pot_arithmetic(hand, result, pot)),
+        ]
     return Overlay(_("How it adds up"), tuple(lines), (_close("e", ENTER),), large=True)
 
 

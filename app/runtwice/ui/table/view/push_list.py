@@ -1,19 +1,24 @@
 """The list beside the table: the pots until they can be paid, and then what to push to whom."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from runtwice.core.hand import DeductionKind, Hand
-from runtwice.core.language import _, listed, sentence, times
-from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share, UncountedPot
+from runtwice.core.language import _, sentence
+from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot
 from runtwice.core.rule_book import Topic
 from runtwice.core.stub import stub_needed, stub_size
 from runtwice.ui.table.steps.deal import deal_run
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.view.parts import ChipStack, CutPot, Heading, Line, ListItem, TextLine
-from runtwice.wording.rules import offer_in_a_line
 from runtwice.wording.shares import cutting_steps, share_name, shares_by_seat
-from runtwice.wording.summary import PotSummary, PushSummary, deduction_summaries, pot_summaries, return_summaries, total_summaries
+from runtwice.wording.summary import (
+    PotSummary,
+    PushSummary,
+    deduction_summaries,
+    pot_summaries,
+    return_summaries,
+    total_summaries,
+)
 from runtwice.wording.terms import board_name, dotted, half_name, seat_label
 from runtwice.wording.tone import Tone
 
@@ -85,7 +90,7 @@ def _cuts(hand: Hand, pot: UncountedPot) -> Iterator[Line]:
 
 
 def totals(hand: Hand, result: Result) -> tuple[ListItem, ...]:
-    return tuple(ListItem(total.to, total.why, total.amount) for total in total_summaries(hand, result))
+    return tuple(ListItem(total.to, total.why, total.amount) for total in total_summaries(hand, result).values())
 
 
 def first_steps() -> Iterator[Line]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from runtwice.books.record import Status
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
@@ -15,17 +16,16 @@ from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.table.draft import cards
 from runtwice.ui.table.draft.count import COUNT_FIELDS, count_so_far, go_on_counting
 from runtwice.ui.table.draft.editing import open_field
-from runtwice.ui.table.draft.stacks import tap_seat
-from runtwice.wording.rules import offer_in_a_line
-from runtwice.books.record import Status
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import DraftField
+from runtwice.ui.table.draft.stacks import tap_seat
 from runtwice.ui.table.steps.flow import prompt_for
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, seat_key
 from runtwice.ui.table.view.overlays import OverlayKind
 from runtwice.ui.table.view.parts import Line, ListItem, Overlay, RecordedHand, TextLine
 from runtwice.ui.table.view.push_list import awards_in_order, deal_list, first_steps, pot_list, push_list, totals
 from runtwice.ui.table.view.verdict import stored_verdict, verdict_of
+from runtwice.wording.rules import offer_in_a_line
 from runtwice.wording.terms import status_name, street_name
 from runtwice.wording.tone import Tone
 
@@ -129,7 +129,9 @@ def _closing(now: Evaluation, *, ready: bool) -> ChoiceRow:
     )
 
 
-def stored_screen(stored: RecordedHand, setup: TableSetup, lit: int, offers: ChoiceRow, *, looking_back: bool) -> Screen:
+def stored_screen(
+    stored: RecordedHand, setup: TableSetup, lit: int, offers: ChoiceRow, *, looking_back: bool
+) -> Screen:
     """The hand that was just stored stays up until the next begins. An older one covers the draft for a moment."""
     hand, result = stored.hand, stored.result
     paid = result if result and result.decided else None
@@ -145,8 +147,12 @@ def stored_screen(stored: RecordedHand, setup: TableSetup, lit: int, offers: Cho
         prompt = Prompt(state, flagged + _("Only the floor can change who won."), aside=offers)
         main = Choice("return", _("Back to the table"), Request(Command.SHOW), ("Escape",), Tone.ASKING)
     else:
-        prompt = Prompt(state, flagged + _("Tap a seat to start the next hand.") + " " + offer_in_a_line(setup.hand), aside=offers)
-        main = Choice("record", _("✓ Recorded") if paid else status_name(stored.status), None, tone=Tone.GOOD, chosen=True)
+        prompt = Prompt(
+            state, flagged + _("Tap a seat to start the next hand.") + " " + offer_in_a_line(setup.hand), aside=offers
+        )
+        main = Choice(
+            "record", _("✓ Recorded") if paid else status_name(stored.status), None, tone=Tone.GOOD, chosen=True
+        )
     lines = push_list(hand, paid, lit) if paid else pot_list(hand, result) if result else ()
     return Screen(
         hand=hand,

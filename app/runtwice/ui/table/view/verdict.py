@@ -1,8 +1,5 @@
 """The verdict's banner: what may be done, or what is missing."""
 
-from runtwice.ui.table.steps.seats import understood
-from runtwice.wording.rules import offer_in_a_line
-
 from dataclasses import replace
 
 from runtwice.books.record import Status
@@ -12,7 +9,9 @@ from runtwice.core.result import Result, Verdict
 from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.steps.flow import needed
+from runtwice.ui.table.steps.seats import understood
 from runtwice.ui.table.view.parts import RecordedHand, TextLine
+from runtwice.wording.rules import offer_in_a_line
 from runtwice.wording.summary import verdict_summary
 from runtwice.wording.terms import status_name
 from runtwice.wording.tone import Tone

@@ -1,0 +1,65 @@
+"""What a dealer can still do with a hand that is stored."""
+
+import pytest
+
+from runtwice.core.games import Game
+from tests.support.table_keys import DECLARED, stored, won
+
+RECORDED = "3 7 f a 3 7 Return "
+
+
+def test_the_push_stays_up_until_the_next_hand_begins(table):
+    assert "Seat 1, $60, Board 1" in table.type(DECLARED + "Return z Return").lines
+    assert "Seat 1, $60, Board 1" not in table.tap("seat-5").lines
+
+
+def test_a_slip_is_put_right_once_in_the_dealers_name(table, ledger):
+    table.type(DECLARED + "Return").after(59).tap("put-right winners").type("2 3 2 3 Return")
+    (record,) = stored(ledger)
+    assert (won(record.paid), record.debts, record.concerns) == ({2: 130, 3: 130}, (), ("flagged",))
+    assert (record.current.entry.kind, record.current.entry.actor) == ("correction", "Dealer 0417")
+    assert not table.can_tap("put-right") and table.seat(2).wins == "$130"
+
+
+@pytest.mark.parametrize(("seconds", "keys"), [(60, ""), (1, "5 z")])
+def test_not_after_a_minute_or_once_the_next_hand_has_begun(table, seconds, keys):
+    assert table.type(RECORDED).can_tap("put-right")
+    assert not table.after(seconds).type(keys).can_tap("put-right")
+
+
+@pytest.mark.parametrize("change", ["x 1", "o y", "F5", "g b"])
+def test_putting_it_right_is_bound_by_the_agreement(table, change):
+    assert "Only the floor can change" in table.type(f"{RECORDED} p {change}").question
+    assert len(table.hand.runs) == 2 and not table.can_tap("sign-change")
+
+
+@pytest.mark.parametrize("leave", [lambda table: table.tap("leave-record"), lambda table: table.kill()])
+def test_a_correction_that_is_not_saved_changes_nothing(table, ledger, leave):
+    leave(table.type(RECORDED + "p w 7 7"))
+    assert not table.table.draft.begun and stored(ledger)[0].current.entry.kind == "settled"
+
+
+def test_a_hand_recorded_as_the_wrong_game_is_put_right(table, ledger):
+    table.type(RECORDED + "p").tap("game line-1 this-hand record")
+    assert stored(ledger)[0].hand.game is Game.OMAHA
+
+
+def test_a_hand_is_counted_from_last_hands_without_disturbing_the_next(table, ledger):
+    draft = table.type(RECORDED + "4 5").table.draft
+    assert table.tap("recent").lines[0].endswith("Not counted, Seats 3 and 7 · won by 3 and 7")
+    table.tap("line-0 count").fill(**{"middle 1": "1,125"})
+    assert table.seat(3).wins == "$565" and not table.can_tap("count")
+    assert (stored(ledger)[0].status, table.tap("return").table.draft) == ("settled", draft)
+
+
+def test_a_note_lands_on_the_hand_that_is_shown(table, ledger):
+    table.type(RECORDED + "o n").fill(text="Seat 3 was rude").type(RECORDED)
+    first, second = stored(ledger)
+    assert (first.entries[-1].payload.note, second.hand.note) == ("Seat 3 was rude", "")
+
+
+def test_a_parked_hand_is_taken_up_again_still_bound(table, ledger):
+    table.type(DECLARED + "! p " + RECORDED).tap("recent line-1 take-up back")
+    assert table.type("x 1").can_tap("sign-change")
+    table.tap("keep back record")
+    assert won(stored(ledger)[0].paid) == {1: 60, 2: 70, 3: 130}
