@@ -20,7 +20,7 @@ from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from tests.support.table import Dealer
 from tests.support.table_scenes import SCENES, play
 
-SIZES = ((1024, 600), (1280, 800), (3840, 2160))
+SIZES = ((1024, 600), (1280, 800), (800, 1280), (1920, 1080))
 FOR_THE_DOCS = {"table": "push", "table-amount": "amount", "table-consent": "consent", "table-cards": "dealing"}
 
 

@@ -4,12 +4,11 @@ import time
 import tomllib
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QScrollArea
 
 from runtwice.cli.windows import floor_at_table
-from runtwice.core.cards import read_cards
 from runtwice.formats.input.table_file import read_table
 from runtwice.services.hands import each_record
 from runtwice.ui.kit.widgets.app import make_app
@@ -66,14 +65,34 @@ class Dealer:
             self._count(wait)
         return self
 
+    @property
+    def shown(self):
+        """Each widget on the screen by its name, once the layouts have placed it."""
+        for _depth in range(4):
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        return self.window.shown
+
+    @property
+    def targets(self):
+        """The names of all that can be tapped."""
+        return [name for name, each in self.shown.items() if isinstance(each, QAbstractButton) and each.isEnabled()]
+
     def target(self, name):
-        card = name.startswith("card-") and read_cards(name.removeprefix("card-"))[0]
-        widget = self.window.picker.buttons[card] if card else self.window.widget(name)
+        """A line that is out of sight is scrolled to."""
+        widget = self.shown[name]
         assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be tapped."
-        assert self.window.childAt(widget.mapTo(self.window, widget.rect().center())) is widget
+        for area in self.window.findChildren(QScrollArea):
+            if area.isAncestorOf(widget):
+                area.ensureWidgetVisible(widget, 0, 0)
+        found = self.window.childAt(self.spot(widget))
+        assert found is widget or widget.isAncestorOf(found), f"{name} is covered."
         return widget
 
+    def spot(self, widget):
+        return widget.mapTo(self.window, widget.rect().center())
+
     def tap(self, names, wait=True):
+        """Each tap is a deliberate one: it goes straight to its button, so it is never taken for a bounce."""
         for name in names.split():
             QTest.mouseClick(self.target(name), Qt.MouseButton.LeftButton)
             self._count(wait)
@@ -97,10 +116,10 @@ class Dealer:
         return self
 
     def reads(self, name):
-        return self.window.widget(name).accessibleName()
+        return self.shown[name].accessibleName()
 
     def can_tap(self, name):
-        return name in self.window.elements and self.window.widget(name).isEnabled()
+        return name in self.targets
 
     @property
     def form(self):
@@ -108,7 +127,7 @@ class Dealer:
 
     @property
     def lines(self):
-        return [self.reads(name) for name in self.window.elements if name.startswith("line-")]
+        return [each.accessibleName() for name, each in self.shown.items() if name.startswith("line-")]
 
     def leave(self):
         while self.form:

@@ -12,6 +12,7 @@ TEXT = 15  # pixels: the size of ordinary words
 CARD_FACE = "#fbfaf6"
 CARD_DIMMED = "#d5dad8"  # a card that is not among the winning five
 SUIT_COLOURS = {"s": "#15181c", "h": "#b81626", "d": "#0f55bf", "c": "#0a6a31"}
+CHIP_COLOURS = ("#d63a45", "#2f7de1", "#1e9e5a", "#9157d6", "#e07b1a", "#11989f")  # one for each seat that is paid
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,9 +116,9 @@ def use(theme: Theme) -> None:
     _current = theme
 
 
-def tone_colours(tone: Tone) -> tuple[str, str]:
+def tone_colours(tone: Tone, theme: Theme | None = None) -> tuple[str, str]:
     """The foreground, and the fill that it is read on."""
-    colours = current()
+    colours = theme or current()
     return {
         Tone.PLAIN: (colours.text, colours.raised),
         Tone.PRIMARY: (colours.on_primary, colours.primary),

@@ -1,32 +1,32 @@
-"""The table window. It passes keys and taps to the presenter, and draws the screen that comes back."""
+"""The table window. It passes keys and taps to the presenter, and shows the screen that comes back."""
 
 from collections.abc import Callable
+from math import ceil
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QMouseEvent, QResizeEvent, QShowEvent, QTouchEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
 
 from runtwice.background import Failed
-from runtwice.core.cards import DECK, Card
 from runtwice.core.language import _
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.kit.form import Form
 from runtwice.ui.kit.widgets.app import switch_theme
-from runtwice.ui.kit.widgets.canvas import Canvas, scaled
-from runtwice.ui.kit.widgets.card_picker import CardPicker
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
 from runtwice.ui.kit.widgets.tasks import TaskQueue
 from runtwice.ui.table import forms
-from runtwice.ui.table.drawing.layout import SMALLEST, USUAL, TableLayout
-from runtwice.ui.table.drawing.lists import PAGE_BACK, PAGE_ON
+from runtwice.ui.table.events import Tap, Tick
 from runtwice.ui.table.ledger_client import PATIENCE, LedgerClient
 from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.table.widgets.about import show_about
-from runtwice.ui.table.widgets.keys import key_name
+from runtwice.ui.table.widgets.keys import key_press
+from runtwice.ui.table.widgets.screen_view import ScreenView
+from runtwice.ui.table.widgets.shape import SMALLEST, USUAL, shape_of
+from runtwice.ui.table.widgets.taps import TapFilter
 from runtwice.wording.terms import dotted
 
 if TYPE_CHECKING:
@@ -35,11 +35,13 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 MakeFloor: TypeAlias = Callable[["Ledger"], QWidget]  # whoever starts the table says what the floor view is
 
-_PAGE_TURNS = {PAGE_BACK: -1, "Prior": -1, PAGE_ON: 1, "Next": 1}
+_PAGE_TURNS = {"Prior": -1, "Next": 1}
+# A button or a list that has the focus would keep these to itself.
+_STEERING = (Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _MAY_REPEAT = ("BackSpace", "Left", "Right", "Up", "Down")  # a held key must not say yes for a whole table
 
 
-class TableWindow(Canvas):
+class TableWindow(QWidget):
     """The table window is the presenter's view, and runs its ledger work."""
 
     closed = Signal()
@@ -53,35 +55,34 @@ class TableWindow(Canvas):
         self.floor_view: QWidget | None = None
         self.room_status = self.room_detail = ""
         self.up = False  # what waits for the first paint has been started
-        self._page = 0
-        self._listed: object = None
-
-        self.picker = CardPicker()
-        self.picker.setParent(self)
-        self.picker.hide()
-        for each in self.picker.buttons.values():
-            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.picker.picked.connect(self._pick)
-        self.tapped.connect(self._tap_named)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._view: ScreenView | None = None
+        self._taps = TapFilter(self)
+        self._alarm = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._alarm.timeout.connect(self._wake)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(SMALLEST)
-        self.resize(USUAL.boundedTo(self.screen().availableSize()))
+        room = self.screen().availableSize()
+        self.resize((USUAL.transposed() if room.height() > room.width() else USUAL).boundedTo(room))
+
+    @property
+    def shown(self) -> dict[str, QWidget]:
+        """Each widget on the screen, by the name of its choice or its part."""
+        return self._view.named() if self._view else {}
 
     def show_screen(self, screen: Screen) -> None:
-        sample = _("Sample ledger") if self.presenter.room.sample else ""
-        layout = TableLayout(screen, self.size(), dotted(sample, self.room_status))
-        listed = layout.listed
-        if listed.lines != self._listed:
-            self._listed, self._page = listed.lines, listed.page_of_chosen or 0
-        self._page = max(0, min(self._page, listed.pages - 1))
-        self.show_elements(layout.elements(self._page), layout.scale)
-        self.scale = layout.scale
-        if picking := screen.prompt.picker and not screen.overlay:
-            offered = {choice.name for choice in screen.spots if choice.action}
-            self.picker.offer({card for card in DECK if f"card-{card}" in offered})
-            self.picker.setGeometry(scaled(layout.keys, layout.scale))
-        self.picker.setVisible(picking)
+        focused = self._focused_name()
+        if handle := self.windowHandle():  # else Qt asks the display where the pointer is, for each widget shown
+            QApplication.sendEvent(handle, QEvent(QEvent.Type.Leave))
+        view = self._fitting_view()
+        view.show_screen(screen, dotted(_("Sample ledger") if self.presenter.room.sample else "", self.room_status))
+        view.show()
+        if focused:  # it stays with its choice, and never passes to the one that takes its place
+            same = self.shown.get(focused)
+            (same if same and same.isEnabled() else self).setFocus()
         self.setWindowTitle(dotted("RunTwice", self.presenter.setup.hand.table))
+
+    def wake_in(self, seconds: float) -> None:
+        self._alarm.start(max(0, ceil(seconds * 1000)))
 
     def redraw(self) -> None:
         self.show_screen(self.presenter.screen)
@@ -141,22 +142,53 @@ class TableWindow(Canvas):
         self.floor_view.activateWindow()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Close and self.isVisible():  # the floor may have finished this very hand
-            self.presenter.catch_up()
+        """Input is seen here before any button has it."""
+        if watched is self.floor_view:
+            if event.type() == QEvent.Type.Close and self.isVisible():  # the floor may have finished this very hand
+                self.presenter.catch_up()
+        elif isinstance(event, QMouseEvent):
+            return self._taps.takes_mouse(event)
+        elif isinstance(event, QTouchEvent):
+            return self._taps.takes_touch(event)
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _STEERING:
+            self.keyPressEvent(event)
+            return True
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = key_name(event)
-        if key in _PAGE_TURNS:
-            self._tap_named(key)
-        elif key and (key in _MAY_REPEAT or not event.isAutoRepeat()):
-            self.presenter.key(key)
+        key = key_press(event)
+        if key.name in _PAGE_TURNS and self._view:
+            self._view.listed.turn(_PAGE_TURNS[key.name])
+        elif any(key) and (key.name in _MAY_REPEAT or not event.isAutoRepeat()):
+            if key.text:
+                self.setFocus()  # a space in a name that is being typed must not press a button
+            self.presenter.handle(key)
+
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        """Tab starts at the answers, in whatever order their buttons were made."""
+        stops = [each for each in self.shown.values() if isinstance(each, QAbstractButton) and each.isEnabled()]
+        stops = stops if onward else stops[::-1]
+        if stops and self._view:
+            here = next((place for place, each in enumerate(stops) if each is self.focusWidget()), -1)
+            (stop := stops[(here + 1) % len(stops)]).setFocus(Qt.FocusReason.TabFocusReason)
+            self._view.listed.bring_into_sight(stop)
+        return True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.windowHandle().installEventFilter(self)
+        self.setFocus()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._view:  # another theme, which resets every font
+            self._drop_view()
+            QTimer.singleShot(0, self, self.redraw)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.redraw()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
+        self._alarm.stop()
         if self.floor_view:
             self.floor_view.close()
         self.jobs.finish(PATIENCE + 1)
@@ -164,12 +196,28 @@ class TableWindow(Canvas):
         self.closed.emit()
         self.presenter.client.close()
 
-    def _tap_named(self, name: str) -> None:
-        if name in _PAGE_TURNS:
-            self._page += _PAGE_TURNS[name]
-            self.redraw()
-        else:
-            self.presenter.tap(name)
+    def _fitting_view(self) -> ScreenView:
+        shape = shape_of(self.size())
+        if self._view is None or self._view.shape != shape:
+            self._drop_view()
+            self._view = ScreenView(self, self._tap, shape)
+            self._taps.scale, self.scale = shape.scale, max(1, shape.scale)
+        self._view.resize(self.size())
+        return self._view
 
-    def _pick(self, card: Card) -> None:
-        self.presenter.tap(f"card-{card}")
+    def _drop_view(self) -> None:
+        """It goes later, since one of its own buttons may have asked."""
+        if self._view:
+            self._view.hide()
+            self._view.deleteLater()
+        self._view = None
+
+    def _focused_name(self) -> str:
+        focused = self.focusWidget()
+        return focused.objectName() if isinstance(focused, QAbstractButton) else ""
+
+    def _tap(self, name: str) -> None:
+        self.presenter.handle(Tap(name))
+
+    def _wake(self) -> None:
+        self.presenter.handle(Tick())

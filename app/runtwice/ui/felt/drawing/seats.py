@@ -1,4 +1,4 @@
-"""How a seat looks. With little room, its cards take the place of its tags, and then of its amount."""
+"""How a seat looks. With little room, its tags are cut short and its amount goes up beside its number."""
 
 from dataclasses import dataclass
 
@@ -12,10 +12,21 @@ from runtwice.ui.kit.theme import tone_colours
 from runtwice.ui.kit.widgets.canvas import Drawing, drawn
 from runtwice.ui.kit.widgets.cards import CARD_SHAPE, card_name, draw_card
 from runtwice.ui.kit.widgets.painted_text import SMALLEST_AMOUNT, band, draw_amount
-from runtwice.ui.kit.widgets.painting import BOLD, LEFT, RIGHT, SEMIBOLD, draw_box, draw_pill, draw_text, text_width
+from runtwice.ui.kit.widgets.painting import (
+    BOLD,
+    CENTRE,
+    LEFT,
+    RIGHT,
+    SEMIBOLD,
+    draw_box,
+    draw_pill,
+    draw_text,
+    text_width,
+)
 from runtwice.wording.terms import seat_label
 
 _LABEL = 18  # the height of the top line
+_TOP = 22  # and its height when the amount is on it
 _BUTTON = 18
 
 
@@ -42,62 +53,90 @@ class PlayingSeat:
     def words(self) -> str:
         seat = self.seat
         cards = [card_name(spot.card) for spot in seat.cards if spot.card]
-        parts = [seat_label(seat.number), seat.name, seat.amount, *(tag.text for tag in seat.tags), *cards]
+        wins = _("gets {share}").format(share=seat.wins) if seat.wins else ""
+        parts = [seat_label(seat.number), seat.name, seat.amount, wins, *(tag.text for tag in seat.tags), *cards]
         return ", ".join(filter(None, parts))
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         colours, seat = theme.current(), self.seat
-        draw_box(painter, box, 12, colours.panel, *((colours.focus, 3) if seat.asked else (colours.edge, 1)))
-        margin = 9 if box.height() > 84 else 5
+        ring = (colours.focus, 3) if seat.asked else (colours.winning, 3) if seat.wins else (colours.edge, 1)
+        draw_box(painter, box, 12, colours.panel, *ring)
+        margin = 8 if box.height() > 96 else 5
         inner = box.adjusted(margin + 1, margin - 1, -margin - 1, -margin)
-        pills = min(24, inner.height() - _LABEL - 23)
-        above = band(inner, 0, inner.height() - (pills + 4 if pills >= 18 else 0))
-        card_width = min(above.height(), 60) * CARD_SHAPE + 3
-        spare = inner.width() - max(text_width(seat.amount, SMALLEST_AMOUNT, BOLD), 52) - 4
-        if pills >= 18 and spare >= len(seat.cards) * min(card_width, 27):
-            cards_width = min(spare, len(seat.cards) * card_width)
-            self._cards(painter, QRectF(above.right() - cards_width, above.y() + 1, cards_width, above.height() - 1))
-            left = above.adjusted(0, 0, -cards_width - 2, 0)
-            self._label(painter, left)
-            draw_amount(
-                painter, left.adjusted(0, _LABEL, 0, 0), seat.amount, min(30, int(left.height() - _LABEL)), colours.text
-            )
-            self._pills(painter, band(inner, inner.height() - pills, pills))
-            return
-        self._label(painter, inner.adjusted(0, 0, -self._short_tags(painter, inner), 0))
-        below = inner.adjusted(0, _LABEL, 0, 0)
-        if not seat.cards or below.height() >= 58:
-            draw_amount(painter, band(below, 0, 24) if seat.cards else below, seat.amount, 22, colours.text)
-            below.adjust(0, 25, 0, 0)
+        spare = inner.width() - max(text_width(seat.amount, SMALLEST_AMOUNT, BOLD), 58) - 4
+        foot = min(30 if seat.wins else 24, inner.height() - 50) if seat.cards or seat.amount else 26
+        if foot >= 18 and spare >= len(seat.cards) * 27:
+            self._paint_roomy(painter, inner.adjusted(0, 0, 0, -foot - 3), spare)
+            self._foot(painter, band(inner, inner.height() - foot, foot))
+        else:
+            self._paint_tight(painter, inner)
+
+    def _paint_roomy(self, painter: QPainter, box: QRectF, spare: float) -> None:
+        """The cards stand beside the number and the amount."""
+        seat = self.seat
+        cards = min(spare, len(seat.cards) * (min(box.height(), 60) * CARD_SHAPE + 3))
+        self._cards(painter, QRectF(box.right() - cards, box.y() + 1, cards, box.height() - 1))
+        left = box.adjusted(0, 0, -cards - 2, 0)
+        if seat.amount:
+            self._label(painter, band(left, 0, _LABEL))
+            below = left.adjusted(0, _LABEL, 0, 0)
+            draw_amount(painter, below, seat.amount, min(30, int(below.height())), theme.current().text)
+        else:
+            self._label(painter, left, 24 if left.width() > 100 else 18)
+
+    def _paint_tight(self, painter: QPainter, box: QRectF) -> None:
+        """The amount shares the top line, and the cards have the width. What is won comes before what was bet."""
+        seat, top, below = self.seat, band(box, 0, _TOP), box.adjusted(0, _TOP + 1, 0, 0)
+        has_foot = not seat.cards or below.height() >= 50
+        figure = seat.amount if has_foot or not seat.wins else seat.wins
+        taken = min(text_width(figure, SMALLEST_AMOUNT, BOLD) + 2, top.width() - 20 - _BUTTON * seat.button)
+        colour = theme.current().text if figure == seat.amount else theme.current().warn
+        draw_amount(painter, top.adjusted(top.width() - taken, 0, 0, 0), figure, SMALLEST_AMOUNT, colour, RIGHT)
+        top.adjust(0, 0, -taken - 3, 0)
+        if has_foot:
+            foot = min(24, below.height() - 31 * bool(seat.cards))
+            self._foot(painter, band(below, below.height() - foot, foot))
+            below.adjust(0, 0, 0, -foot - 2)
+        else:
+            self._short_tags(painter, top)
+        self._label(painter, top)
         self._cards(painter, below)
 
-    def _label(self, painter: QPainter, box: QRectF) -> None:
-        seat, line = self.seat, band(box, 0, _LABEL)
+    def _label(self, painter: QPainter, line: QRectF, size: int = 14) -> None:
+        seat, colours = self.seat, theme.current()
         if seat.button:
-            _draw_button(painter, QRectF(line.x(), line.y(), _BUTTON, _BUTTON))
-            line.adjust(_BUTTON + 3, 0, 0, 0)
+            _draw_button(painter, QRectF(line.x(), line.center().y() - _BUTTON / 2, _BUTTON, _BUTTON))
+            line = line.adjusted(_BUTTON + 3, 0, 0, 0)
         words = seat_label(seat.number)
-        room = line.width() - text_width(words, 14, SEMIBOLD)
+        room = line.width() - text_width(words, size, SEMIBOLD)
         words = str(seat.number) if room < 0 else f"{words} · {seat.name}" if seat.name and room > 28 else words
-        draw_text(painter, line, words, 14, theme.current().muted, SEMIBOLD, LEFT)
+        draw_text(painter, line, words, size, colours.text if size > 14 else colours.muted, SEMIBOLD, LEFT)
 
-    def _pills(self, painter: QPainter, box: QRectF) -> None:
-        texts = [tag.text for tag in self.seat.tags]
-        if sum(text_width(text, 13, SEMIBOLD) + 18 for text in texts) > box.width() + 4:
-            texts[1:] = [tag.short for tag in self.seat.tags[1:]]
+    def _foot(self, painter: QPainter, box: QRectF) -> None:
+        """What the seat wins, or until then its tags, as many of them in full as there is room for."""
+        colours, seat = theme.current(), self.seat
+        if seat.wins:
+            draw_box(painter, box, 7, colours.winning)
+            size = max(SMALLEST_AMOUNT, int(box.height() - 5))
+            draw_amount(painter, box.adjusted(4, 0, -4, 0), seat.wins, size, colours.on_alert, CENTRE)
+            return
+        texts = [tag.text for tag in seat.tags]
+        for place in reversed(range(len(texts))):
+            if sum(text_width(text, 13, SEMIBOLD) + 15 for text in texts) > box.width() + 3:
+                texts[place] = seat.tags[place].short
         left = box.x()
-        for tag, text in zip(self.seat.tags, texts, strict=True):
-            pill = QRectF(left, box.y(), text_width(text, 13, SEMIBOLD) + 14, box.height())
-            draw_pill(painter, pill, text, tag.tone)
-            left = pill.right() + 4
+        for tag, text in zip(seat.tags, texts, strict=True):
+            pill = QRectF(left, box.y(), text_width(text, 13, SEMIBOLD) + 12, box.height())
+            if pill.right() <= box.right() + 4:
+                draw_pill(painter, pill, text, tag.tone)
+            left = pill.right() + 3
 
-    def _short_tags(self, painter: QPainter, box: QRectF) -> float:
-        """On the top line, from the right. Gives the width that they took."""
-        line = band(box, 0, _LABEL)
+    def _short_tags(self, painter: QPainter, line: QRectF) -> None:
+        """From the right of the line, which is shortened by what they take. The seat's number keeps its room."""
         for tag in reversed(self.seat.tags):
-            draw_text(painter, line, tag.short, 13, tone_colours(tag.tone)[0], SEMIBOLD, RIGHT)
-            line.adjust(0, 0, -text_width(tag.short, 13, SEMIBOLD) - 4, 0)
-        return box.width() - line.width()
+            if (width := text_width(tag.short, 13, SEMIBOLD) + 4) < line.width() - 18 - _BUTTON * self.seat.button:
+                draw_text(painter, line, tag.short, 13, tone_colours(tag.tone)[0], SEMIBOLD, RIGHT)
+                line.adjust(0, 0, -width, 0)
 
     def _cards(self, painter: QPainter, box: QRectF) -> None:
         if cards := self.seat.cards:

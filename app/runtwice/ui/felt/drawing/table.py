@@ -14,7 +14,8 @@ from runtwice.ui.felt.slots import slot_name
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.canvas import Element, drawn
 from runtwice.ui.kit.widgets.cards import CARD_SHAPE, card_name
-from runtwice.ui.kit.widgets.painted_text import SMALLEST_AMOUNT, band, draw_amount, draw_wrapped, wrapped_size
+from runtwice.ui.kit.widgets.fitting import Lettering, wrapped_height
+from runtwice.ui.kit.widgets.painted_text import SMALLEST_AMOUNT, band, draw_amount, draw_wrapped
 from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, SEMIBOLD, draw_box, draw_text, text_width
 
 _CHAIR = 54  # an empty seat
@@ -60,9 +61,8 @@ def _draw_board_label(painter: QPainter, box: QRectF, title: str, winner: str) -
     draw_text(painter, band(box, top, 18), title, 13, colours.on_felt_muted, SEMIBOLD, LEFT)
     below = box.adjusted(0, top + 18, 0, 0)
     seats = winner.partition(" · ")[0]
-    words = winner if wrapped_size(winner, box.width(), below.height(), 17, 13, SEMIBOLD) > 13 else seats
-    size = wrapped_size(words, box.width(), below.height(), 17, 13, SEMIBOLD)
-    draw_wrapped(painter, below, words, size, colours.on_felt, SEMIBOLD, Qt.AlignmentFlag.AlignTop)
+    words = winner if wrapped_height(winner, box.width(), 14, SEMIBOLD) <= below.height() else seats
+    draw_wrapped(painter, below, words, Lettering(17, 13, SEMIBOLD), colours.on_felt, Qt.AlignmentFlag.AlignTop)
 
 
 def _draw_pots(painter: QPainter, box: QRectF, words: str) -> None:

@@ -29,6 +29,7 @@ from runtwice.wording.tone import Tone
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _W = TypeVar("_W", bound=QWidget)
+_Box = TypeVar("_Box", QHBoxLayout, QVBoxLayout)
 LabelRole: TypeAlias = Literal["", "title", "heading", "amount", "caption", "muted", "good", "warn", "bad"]
 ButtonRole: TypeAlias = Literal["", "primary", "alert", "danger", "letter", "digit"]
 Part: TypeAlias = QWidget | QLayout | None  # None is a stretch
@@ -69,6 +70,16 @@ def set_role(widget: QWidget, role: LabelRole | ButtonRole) -> None:
     widget.style().polish(widget)
 
 
+def set_look(widget: QWidget, look: str) -> None:
+    """A look is a few words that the style sheet knows, such as a tone. Nothing is done unless it changes."""
+    if (widget.property("look") or "") != look:
+        lettering = widget.font()
+        widget.setProperty("look", str(look))
+        widget.style().polish(widget)
+        widget.setFont(lettering)  # polishing puts the first font back
+        widget.update()
+
+
 def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
     _add(layout := QHBoxLayout(), parts, spacing)
     return layout
@@ -76,6 +87,13 @@ def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
 
 def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
     _add(layout := QVBoxLayout(), parts, spacing)
+    return layout
+
+
+def sharing(layout: _Box, *shares: int) -> _Box:
+    """Its parts divide the room in these proportions, each within its own least and greatest size."""
+    for place, share in enumerate(shares):
+        layout.setStretch(place, share)
     return layout
 
 

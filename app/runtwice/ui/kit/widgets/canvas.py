@@ -1,14 +1,14 @@
 """Shows a list of elements as real widgets, and repaints only those that changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVarTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QPixmapCache
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets.painting import picture_for, smooth_painter
+from runtwice.ui.kit.widgets.painting import draw_box, picture_for, smooth_painter
 
 _Facts = TypeVarTuple("_Facts")
 
@@ -89,10 +89,13 @@ class _Button(QAbstractButton):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.painted = _Painted(self)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.painted.paint(pressed=self.isDown())
+        if self.hasFocus():
+            with smooth_painter(self) as painter:
+                draw_box(painter, QRectF(self.rect()), 12, None, theme.current().text, 3)
 
 
 class _Label(QLabel):
@@ -112,23 +115,20 @@ class Canvas(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.elements: dict[str, Element] = {}
         self._widgets: dict[tuple[str, bool], _Button | _Label] = {}
         self._showing: dict[str, _Button | _Label] = {}
 
-    def widget(self, name: str) -> QWidget:
-        return self._showing[name]
+    def named(self) -> Iterator[QWidget]:
+        return (widget for widget in self._showing.values() if widget.accessibleName())
 
     def show_elements(self, elements: Iterable[Element], scale: float) -> None:
-        self.elements = {element.name: element for element in elements}
-        showing = {name: self._widget_for(element) for name, element in self.elements.items()}
-        if showing != self._showing:
-            self._forget_the_pointer()
+        wanted = {element.name: element for element in elements}
+        showing = {name: self._widget_for(element) for name, element in wanted.items()}
         for name, widget in self._showing.items():
             if showing.get(name) is not widget:
                 widget.hide()
         for name, widget in showing.items():
-            element, painted = self.elements[name], widget.painted
+            element, painted = wanted[name], widget.painted
             if element != painted.element or scale != painted.scale:
                 painted.element, painted.scale = element, scale
                 widget.setGeometry(scaled(element.box, scale))
@@ -138,11 +138,6 @@ class Canvas(QWidget):
             if self._showing.get(name) is not widget:
                 widget.show()
         self._showing = showing
-
-    def _forget_the_pointer(self) -> None:
-        """Else Qt asks the display where it is for each widget shown, a round trip each. Nothing here is on hover."""
-        if window := self.windowHandle():
-            QApplication.sendEvent(window, QEvent(QEvent.Type.Leave))
 
     def _widget_for(self, element: Element) -> _Button | _Label:
         kind = element.name, element.live is None

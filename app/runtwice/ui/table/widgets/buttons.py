@@ -1,0 +1,170 @@
+"""Choices as buttons. A row keeps its buttons from one screen to the next, and changes only their words."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from runtwice.core.language import _
+from runtwice.ui.kit.theme import TOUCH
+from runtwice.ui.kit.widgets.basics import column, fill, row, set_look, sharing
+from runtwice.ui.kit.widgets.fitting import FittedLabel, Lettering, fitted
+from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD, font, text_width
+from runtwice.ui.table.steps.prompt import ENTER, Choice
+from runtwice.ui.table.view.screen import Screen
+from runtwice.wording.tone import Tone
+
+Tapped: TypeAlias = Callable[[str], object]
+
+_KEY_SIGNS = {ENTER: "⏎", "Escape": "Esc", "Delete": "Del", "Left": "←", "Right": "→", "Z": "⇧Z", "BackSpace": ""}
+_SMALLEST = 13
+
+
+class Face(NamedTuple):
+    """A face is all that a button shows of its choice."""
+
+    name: str = ""
+    label: str = ""
+    detail: str = ""
+    key: str = ""
+    tone: Tone = Tone.PLAIN
+    live: bool = False
+    chosen: bool = False
+
+
+def face_of(screen: Screen, choice: Choice) -> Face:
+    """The key is printed only while it would press this very button."""
+    live = screen.offers(choice.name)
+    key = choice.keys[0] if live and choice.keys and screen.choice_for(choice.keys[0]) is choice else ""
+    sign = "" if key == choice.label else _KEY_SIGNS.get(key, key.upper())
+    return Face(choice.name, choice.label, choice.detail, sign, choice.tone, live, choice.chosen)
+
+
+class TapButton(QPushButton):
+    """This button reports its name when it is pressed. Only Tab gives it the focus."""
+
+    def __init__(self, tapped: Tapped) -> None:
+        super().__init__(autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+        self._tapped = tapped
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.clicked.connect(self._report)
+
+    def _report(self) -> None:
+        self._tapped(self.objectName())
+
+
+class ChoiceButton(TapButton):
+    """This button shows one choice, with its key in the corner."""
+
+    def __init__(self, tapped: Tapped, pixels: int, scale: float, *, titled: bool = False) -> None:
+        """A titled button reads from the left, with its detail in small print."""
+        super().__init__(tapped)
+        self.face, self._scale, self._titled = Face(), scale, titled
+        self._lettering = Lettering(pixels, _SMALLEST, SEMIBOLD).scaled(scale)
+        self._lines: list[FittedLabel] = []
+        self._key = FittedLabel(Lettering(11, 11, SEMIBOLD).scaled(scale), RIGHT)
+        self._key.setParent(self)
+        self._key.setFixedSize(round(38 * scale), round(14 * scale))
+
+    def show_face(self, face: Face) -> None:
+        old, self.face = self.face, face
+        if face.name != old.name:
+            self.setObjectName(face.name)
+            self.setDown(False)  # a finger that is on it came down on something else
+        self.setEnabled(face.live)
+        self.setAccessibleName(f"{face.label} {face.detail}".strip())
+        self.setAccessibleDescription(_("Chosen") if face.chosen else "")
+        set_look(self, f"choice {face.tone} chosen" if face.chosen else f"choice {face.tone}")
+        self._key.say(face.key)
+        if face.key:
+            set_look(self._key, "muted" if face.tone is Tone.PLAIN else face.tone)
+        if face.detail or self._titled or self._lines:
+            self._show_lines()
+        self._refit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._key.move(self.width() - self._key.width() - round(6 * self._scale), round(3 * self._scale))
+        self._refit()
+
+    def _show_lines(self) -> None:
+        """A push button has one font, so two lines of different sizes are labels."""
+        face, scale = self.face, self._scale
+        if not self._lines:
+            small, large = (
+                Lettering(14 if self._titled else 17, 12, SEMIBOLD),
+                Lettering(17 if self._titled else 26, 13, BOLD),
+            )
+            order = (large, small) if self._titled else (small, large)
+            self._lines = [FittedLabel(each.scaled(scale), LEFT if self._titled else CENTRE) for each in order]
+            lines = sharing(column(*self._lines, spacing=0), *(each.most + 8 for each in order))
+            side = round((10 if self._titled else 5) * scale)
+            fill(self, lines)
+            lines.setContentsMargins(side, 2, side, 3)
+            for line in self._lines:
+                line.setMaximumHeight(round(line.lettering.most * 2.5))
+        title, detail = self._lines
+        title.say(face.label)
+        detail.say(face.detail)
+        title.setVisible(bool(face.detail) or self._titled)
+        detail.setVisible(bool(face.detail))
+        ink = face.tone if face.live or face.chosen else "muted"
+        set_look(title, ink)
+        set_look(detail, "muted" if self._titled and face.tone is Tone.PLAIN else ink)
+
+    def _refit(self) -> None:
+        words = "" if self.face.detail or self._titled else self.face.label
+        edge = round(10 * self._scale)
+        text, pixels = fitted(words, self.width() - edge, self.height() - edge, self._lettering)
+        if pixels != self.font().pixelSize():
+            self.setFont(font(pixels, SEMIBOLD))
+        self.setText(text.replace("&", "&&"))
+
+
+class ButtonRow(QWidget):
+    """This row shares its width equally among its buttons, or, if it is snug, is as wide as their words."""
+
+    def __init__(
+        self, tapped: Tapped, pixels: int, scale: float, *, snug: bool = False, titled: bool = False, gap: int = 6
+    ) -> None:
+        super().__init__()
+        self._tapped, self._pixels, self._scale, self._snug, self._titled = tapped, pixels, scale, snug, titled
+        self._buttons: list[ChoiceButton] = []
+        self._faces: Sequence[Face] = ()
+        self.row = row(spacing=round(gap * scale))
+        fill(self, self.row).hide()
+
+    def show_choices(self, screen: Screen, choices: Sequence[Choice]) -> None:
+        self.show_faces([face_of(screen, choice) for choice in choices])
+
+    def show_faces(self, faces: Sequence[Face]) -> None:
+        if faces == self._faces:
+            return
+        while len(self._buttons) < len(faces):
+            self._buttons.append(ChoiceButton(self._tapped, self._pixels, self._scale, titled=self._titled))
+            self.row.addWidget(self._buttons[-1], 1)
+        for button, face in zip(self._buttons, faces, strict=False):
+            if face != button.face:
+                button.show_face(face)
+            button.setVisible(True)
+        for spare in self._buttons[len(faces) : len(self._faces)]:
+            spare.hide()
+            spare.setObjectName("")
+            spare.face = Face()
+        if self._snug:
+            widths = list(map(self.width_for, faces))
+            self.share(widths)
+            self.setFixedWidth(sum(widths) + self.row.spacing() * max(0, len(widths) - 1))
+        self._faces = faces
+        self.setVisible(bool(faces))
+
+    def share(self, parts: Sequence[int]) -> None:
+        sharing(self.row, *parts)
+
+    def width_for(self, face: Face) -> int:
+        words = max(text_width(face.label, self._pixels, SEMIBOLD), text_width(face.detail, 14, BOLD))
+        return round(max(TOUCH + 1, min(words, 170) + (40 if len(face.key) > 2 else 28)) * self._scale)
+
+    def named(self) -> Iterator[QWidget]:
+        return iter(self._buttons[: len(self._faces)])

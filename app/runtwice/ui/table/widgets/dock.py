@@ -1,0 +1,183 @@
+"""Under the felt: the question, and whatever answers it."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from runtwice.core.cards import DECK, Card
+from runtwice.core.language import _
+from runtwice.ui.kit.theme import TOUCH
+from runtwice.ui.kit.widgets.basics import column, fill, holding, row, set_look, sharing
+from runtwice.ui.kit.widgets.card_picker import CardPicker
+from runtwice.ui.kit.widgets.fitting import FittedLabel, Lettering
+from runtwice.ui.kit.widgets.message import Message
+from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD
+from runtwice.ui.table.view.parts import ListItem
+from runtwice.ui.table.view.screen import Screen
+from runtwice.ui.table.widgets.buttons import ButtonRow, Tapped
+from runtwice.ui.table.widgets.shape import Shape
+from runtwice.ui.table.widgets.taps import allow_quick_taps
+
+_GAP = 4
+_PAD_ROWS, _PAD_COLUMNS = 4, 3
+_CARD_NAMES = {card: f"card-{card}" for card in DECK}
+
+
+class Dock(QWidget):
+    """The dock has the question over a number pad, rows of answers, the deck or the totals."""
+
+    def __init__(self, tapped: Tapped, shape: Shape) -> None:
+        super().__init__()
+        self._tapped, self._shape = tapped, shape
+        scale, gap = shape.scale, shape.px(_GAP)
+        self._strip_height = shape.px(46 if shape.low else 54)
+        self.usual_height = self._strip_height + _PAD_ROWS * (shape.px(TOUCH if shape.low else 52) + gap)
+
+        self.question = Message("question", Lettering(21, 14, BOLD).scaled(scale), Lettering(15, 12).scaled(scale))
+        self._aside = ButtonRow(tapped, 15, scale, snug=True)
+        self._aside.setFixedHeight(shape.px(TOUCH))
+        self._strip = fill(QWidget(), row(self.question, self._aside, spacing=2 * gap))
+
+        self._pad_rows = [ButtonRow(tapped, 24, scale, gap=_GAP) for _row in range(_PAD_ROWS)]
+        self._pad = holding(*self._pad_rows, spacing=gap)
+        self._entry = FittedLabel(Lettering(32, 16, BOLD).scaled(scale), RIGHT)
+        self._entry_box = fill(QFrame(objectName="entry"), entry := row(self._entry))
+        entry.setContentsMargins(shape.px(12), 0, shape.px(12), 0)
+        self._answers = column(self._entry_box, spacing=gap)
+        self._rows: list[ButtonRow] = []
+        self._totals = _Totals(shape)
+        self.picker = CardPicker()
+        self.picker.picked.connect(self._pick)
+        self.facts = ButtonRow(tapped, 15, scale, gap=_GAP)
+        self.facts.setFixedHeight(shape.px(TOUCH))
+
+        keys = row(spacing=3 * gap)
+        keys.addWidget(self._pad, 38)
+        keys.addLayout(self._answers, 62)
+        for part in (self.picker, self._totals):
+            self._answers.addWidget(part, 1)
+        self._answers.setStretch(0, 1)
+        self._answers.addStretch()
+        fill(self, whole := column(self._strip, keys, self.facts, spacing=gap))
+        whole.setStretch(1, 1)
+        for part in (self._pad, self.picker, self._entry_box):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            part.hide()
+        allow_quick_taps(self._pad)
+        allow_quick_taps(self.picker)
+        self._offered: set[Card] = set(DECK)
+
+    def show_screen(self, screen: Screen, width: int, *, with_facts: bool) -> None:
+        prompt = screen.prompt
+        self._aside.show_choices(screen, prompt.aside)
+        self.facts.show_choices(screen, screen.facts if with_facts else ())
+        self._show_pad(screen)
+        self._show_rows(screen)
+        if prompt.picker:
+            offered = {card for card, name in _CARD_NAMES.items() if screen.offers(name)}
+            for card in offered ^ self._offered:
+                self.picker.buttons[card].setEnabled(card in offered)
+            self._offered = offered
+        self.picker.setVisible(prompt.picker)
+        self._totals.show_totals(() if prompt.rows or prompt.pad or prompt.picker else screen.totals)
+
+        hint, warning = screen.notice or prompt.hint, screen.notice or prompt.insists
+        self.question.say(
+            prompt.question, hint, f"{prompt.question} {hint}".strip(), ("", "warn" if warning else "muted")
+        )
+        # A long question takes room from the answers, as long as they stay large enough to hit.
+        beside = self._aside.width() + self._shape.px(2 * _GAP) if prompt.aside else 0
+        below = _PAD_ROWS if prompt.pad or prompt.picker else len(prompt.rows) + bool(prompt.entry)
+        below += with_facts + (not self._totals.isHidden())
+        most = self.usual_height - below * self._shape.px(TOUCH + _GAP)
+        wanted = self._strip_height if prompt.pad or prompt.picker else self.question.height_at(width - beside)
+        self._strip.setFixedHeight(max(self._strip_height, min(most, wanted)))
+
+    def snug_height(self, screen: Screen) -> int:
+        """With one low row for each thing that it shows."""
+        rows = len(screen.prompt.rows) + (not self.facts.isHidden()) + 1.5 * (not self._totals.isHidden())
+        return min(self.usual_height, self._strip.height() + self._shape.px(rows * (52 + _GAP)))
+
+    def named(self) -> Iterator[QWidget]:
+        yield self.question
+        if not self._entry_box.isHidden():
+            yield self._entry_box
+        for each in (*self._rows, *(() if self._pad.isHidden() else self._pad_rows), self._aside):
+            yield from each.named()
+        if not self.picker.isHidden():
+            yield from self.picker.buttons.values()
+        yield from self._totals.named()
+        yield from self.facts.named()
+
+    def _show_pad(self, screen: Screen) -> None:
+        prompt = screen.prompt
+        if prompt.pad:
+            for place, each in enumerate(self._pad_rows):
+                each.show_choices(screen, prompt.pad[place * _PAD_COLUMNS : (place + 1) * _PAD_COLUMNS])
+        if typing := bool(prompt.pad or prompt.entry):
+            self._entry.say(prompt.entry)
+            self._entry_box.setAccessibleName(prompt.entry)
+            set_look(self._entry_box, "entry wrong" if prompt.insists else "entry")
+            self._entry_box.setMaximumHeight(self._shape.px(64))
+        self._pad.setVisible(bool(prompt.pad))
+        self._entry_box.setVisible(typing)
+
+    def _show_rows(self, screen: Screen) -> None:
+        rows = screen.prompt.rows
+        while len(self._rows) < len(rows):
+            self._rows.append(made := ButtonRow(self._tapped, 20, self._shape.scale, gap=_GAP))
+            made.setMaximumHeight(self._shape.px(120))
+            self._answers.insertWidget(len(self._rows), made, 1)
+        for place, each in enumerate(self._rows):
+            each.show_choices(screen, rows[place] if place < len(rows) else ())
+
+    def _pick(self, card: Card) -> None:
+        self._tapped(_CARD_NAMES[card])
+
+
+class _Totals(QWidget):
+    """What each seat gets in all."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self._shape = shape
+        self._shown: Sequence[ListItem] = ()
+        self._tiles: list[tuple[QFrame, FittedLabel, FittedLabel]] = []
+        caption = FittedLabel(Lettering(13, 13, BOLD).scaled(shape.scale), LEFT)
+        caption.say(_("Totals, to check against").upper())
+        caption.setFixedHeight(shape.px(20))
+        set_look(caption, "muted")
+        self._row = row(spacing=shape.px(_GAP))
+        fill(self, sharing(column(caption, self._row, spacing=0), 1, 1)).hide()
+
+    def show_totals(self, totals: Sequence[ListItem]) -> None:
+        if totals == self._shown:
+            return
+        self._shown = totals
+        while len(self._tiles) < len(totals):
+            self._add_tile()
+        for place, (tile, seat, amount) in enumerate(self._tiles):
+            if place < len(totals):
+                total = totals[place]
+                seat.say(total.title)
+                amount.say(total.amount)
+                tile.setAccessibleName(_("{seat} gets {amount} in all").format(seat=total.title, amount=total.amount))
+            tile.setVisible(place < len(totals))
+        self.setVisible(bool(totals))
+
+    def named(self) -> Iterator[QWidget]:
+        return (tile for tile, *_labels in self._tiles[: len(self._shown)])
+
+    def _add_tile(self) -> None:
+        seat, amount = (
+            FittedLabel(each.scaled(self._shape.scale), CENTRE)
+            for each in (Lettering(17, 12, SEMIBOLD), Lettering(32, 12, BOLD))
+        )
+        set_look(seat, "muted")
+        tile = fill(QFrame(objectName=f"total-{len(self._tiles)}"), lines := column(seat, amount, spacing=0), 3)
+        for place, each in enumerate((seat, amount)):
+            lines.setStretch(place, each.lettering.most)
+            each.setMaximumHeight(round(each.lettering.most * 1.4))
+        tile.setProperty("role", "panel")
+        self._row.addWidget(tile, 1)
+        self._tiles.append((tile, seat, amount))

@@ -1,0 +1,172 @@
+"""A whole screen: the header, the felt with its dock, and the verdict over the list."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
+
+from runtwice.ui.felt.drawing.table import felt_elements
+from runtwice.ui.kit.theme import TOUCH
+from runtwice.ui.kit.widgets.basics import column, fill, holding, row, set_look
+from runtwice.ui.kit.widgets.canvas import Canvas
+from runtwice.ui.kit.widgets.fitting import Lettering
+from runtwice.ui.kit.widgets.message import Message
+from runtwice.ui.kit.widgets.painting import BOLD
+from runtwice.ui.table.view.screen import Screen
+from runtwice.ui.table.widgets.buttons import ButtonRow, Tapped, face_of
+from runtwice.ui.table.widgets.dock import Dock
+from runtwice.ui.table.widgets.header import Header
+from runtwice.ui.table.widgets.line_list import LineList, is_push
+from runtwice.ui.table.widgets.shape import Shape
+from runtwice.wording.tone import Tone
+
+_SIDE = 0.36  # of a wide window's width
+_FELT = 0.33  # of an upright window's height
+
+
+class ScreenView(QWidget):
+    """This view is built for one shape of window, and shows one screen after another."""
+
+    def __init__(self, parent: QWidget, tapped: Tapped, shape: Shape) -> None:
+        super().__init__(parent)
+        self.shape, self._tapped = shape, tapped
+        self._header, self._table = Header(tapped, shape), _TablePage(tapped, shape)
+        self._overlay: _OverlayPage | None = None
+        self._page: _TablePage | _OverlayPage = self._table
+        self._column = column(self._header, self._table, spacing=shape.gap)
+        self._column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        fill(self, self._column, shape.gap)
+
+    @property
+    def listed(self) -> LineList:
+        return self._page.listed
+
+    def show_screen(self, screen: Screen, status: str) -> None:
+        self._header.show_screen(screen, status)
+        if screen.overlay and not self._overlay:
+            self._overlay = _OverlayPage(self._tapped, self.shape)
+            self._column.addWidget(self._overlay)
+        page = self._overlay if screen.overlay and self._overlay else self._table
+        if page is not self._page:
+            self._page.hide()
+            self._page.fall_silent()
+        self._page = page
+        page.show_screen(screen, self.width() - 2 * self.shape.gap, self.height())
+        page.show()
+
+    def named(self) -> dict[str, QWidget]:
+        """All that is shown, in the order that Tab goes through it."""
+        return {widget.objectName(): widget for widget in (*self._page.named(), *self._header.named())}
+
+
+class _FeltView(Canvas):
+    def __init__(self, tapped: Tapped, scale: float) -> None:
+        super().__init__()
+        self._scale = scale
+        self._screen: Screen | None = None
+        self.tapped.connect(tapped)
+
+    def show_screen(self, screen: Screen) -> None:
+        self._screen = screen
+        if self.isVisible():
+            self._lay_out(screen)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._screen:
+            self._lay_out(self._screen)
+
+    def showEvent(self, event: object) -> None:
+        if self._screen:
+            self._lay_out(self._screen)
+
+    def _lay_out(self, screen: Screen) -> None:
+        area = QRectF(0, 0, self.width() // self._scale, self.height() // self._scale)
+        self.show_elements(felt_elements(screen.felt, area, screen.offers), self._scale)
+
+
+class _TablePage(QWidget):
+    def __init__(self, tapped: Tapped, shape: Shape) -> None:
+        super().__init__()
+        self._shape = shape
+        scale, gap = shape.scale, shape.gap
+        self._screen: Screen | None = None
+        self._felt, self._dock, self.listed = _FeltView(tapped, scale), Dock(tapped, shape), LineList(tapped, shape)
+        self._verdict = Message("verdict", Lettering(26, 16, BOLD).scaled(scale), Lettering(15, 12).scaled(scale))
+        self._verdict.pad(shape.px(12), shape.px(3 if shape.low else 6))
+        self._facts, self._main = ButtonRow(tapped, 15, scale, gap=4), ButtonRow(tapped, 22, scale)
+        self._facts.setFixedHeight(shape.px(TOUCH))
+        self._main.setFixedHeight(shape.px(48 if shape.low else 62))
+        self._dock.setFixedHeight(self._dock.usual_height)
+        self.listed.scrolled.connect(self._show_main)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        if shape.upright:
+            fill(self, column(self._felt, self._verdict, self._dock, self._facts, self.listed, self._main, spacing=gap))
+        else:
+            self._side = holding(self._verdict, self._facts, self.listed, self._main, spacing=gap)
+            fill(self, row(holding(self._felt, self._dock, spacing=gap), self._side, spacing=gap))
+
+    def show_screen(self, screen: Screen, width: int, height: int) -> None:
+        self._screen, shape, prompt, banner = screen, self._shape, screen.prompt, screen.banner
+        side = width if shape.upright else round(width * _SIDE)
+        # While chips are being pushed, the facts and the dock make way for the list.
+        pushing = any(map(is_push, screen.lines)) and not (prompt.pad or prompt.picker) and len(prompt.rows) < 3
+        self._felt.show_screen(screen)
+        self._dock.show_screen(screen, width if shape.upright else width - side - shape.gap, with_facts=pushing)
+        self._facts.show_choices(screen, () if pushing else screen.facts)
+        set_look(self._verdict, f"verdict {banner.tone}")
+        self._verdict.say(banner.headline, banner.words, banner.read_out, (banner.tone, ""))
+        if shape.upright:  # nothing above the answers changes its height, so they stay under the finger
+            self._felt.setFixedHeight(round(height * _FELT))
+            self._verdict.setFixedHeight(shape.px(88))
+            self._dock.setFixedHeight(self._dock.snug_height(screen) if pushing else self._dock.usual_height)
+        else:
+            self._side.setFixedWidth(side)
+            self._verdict.setFixedHeight(min(self._verdict.height_at(side), shape.px(160)))
+        self.listed.show_lines(screen.lines)
+        self._show_main()
+
+    def fall_silent(self) -> None:
+        """So that the question is read out again when it comes back."""
+        self._dock.question.setAccessibleName("")
+
+    def named(self) -> Iterator[QWidget]:
+        yield self._verdict
+        for part in (self._dock, self._main, self._felt, self.listed, self._facts):
+            yield from part.named()
+
+    def _show_main(self) -> None:
+        """The last button is the wide one. It is not lit while a push is still out of sight."""
+        if not (screen := self._screen):
+            return
+        faces = [face_of(screen, choice) for choice in screen.main]
+        if self.listed.pushes_below:
+            faces = [face._replace(tone=Tone.PLAIN) if face.tone is Tone.PRIMARY else face for face in faces]
+        self._main.show_faces(faces)
+        self._main.share([*(3 for _face in faces[1:]), 5 if len(faces) > 2 else 7])
+
+
+class _OverlayPage(QWidget):
+    def __init__(self, tapped: Tapped, shape: Shape) -> None:
+        super().__init__()
+        self._title = Message("question", Lettering(24, 14, BOLD).scaled(shape.scale), Lettering(15, 12))
+        self._title.pad(shape.px(8), 0)
+        self._choices, self.listed = ButtonRow(tapped, 17, shape.scale, snug=True), LineList(tapped, shape)
+        (strip := fill(QWidget(), row(self._title, self._choices))).setFixedHeight(shape.px(48))
+        fill(self, column(strip, self.listed, spacing=shape.gap))
+        self._upright = shape.upright
+
+    def show_screen(self, screen: Screen, width: int, height: int) -> None:
+        if overlay := screen.overlay:
+            self._title.say(overlay.title, "", overlay.title)
+            self._choices.show_choices(screen, overlay.choices)
+            sizes = (28, 25, 22, 20) if overlay.large else (19, 17, 15)
+            self.listed.show_lines(overlay.lines, 1 if self._upright else overlay.columns, sizes)
+
+    def fall_silent(self) -> None:
+        self._title.setAccessibleName("")
+
+    def named(self) -> Iterator[QWidget]:
+        yield self._title
+        yield from self._choices.named()
+        yield from self.listed.named()
