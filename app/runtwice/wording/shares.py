@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from runtwice.core.hand import Hand
-from runtwice.core.language import _, listed, seats_named
+from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Half, Share, UncountedPot
 from runtwice.core.rule_set import SpareChips
@@ -24,6 +24,20 @@ def share_name(share: Fraction) -> str:
     names = {(1, 1): _("all"), (1, 2): _("half"), (1, 3): _("a third"), (2, 3): _("two thirds")}
     names |= {(1, 4): _("a quarter"), (3, 4): _("three quarters")}
     return names.get((share.numerator, share.denominator), str(share))
+
+
+def share_or_none(share: Fraction | None) -> str:
+    """For a cell of a table."""
+    return sentence(share_name(share)) if share else _("None")
+
+
+def pot_if_several(number: int, pots: int) -> str:
+    return pot_name(number, pots) if pots > 1 else ""
+
+
+def seat_in_pot(seat: int, pot: str) -> str:
+    """`Seat 3, main pot`."""
+    return (_("Seat {seat}, {pot}") if pot else _("Seat {seat}")).format(seat=seat, pot=pot)
 
 
 def shares_by_seat(pot: UncountedPot) -> dict[int, Fraction]:

@@ -1,5 +1,9 @@
 """The table's forms: whatever needs letters. Each hands what it collects to the presenter."""
 
+from runtwice.ui.kit.form import suggested
+from runtwice.core.money import Cents
+from runtwice.ui.table.steps.prompt import Action, Command, Request
+
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,7 +18,6 @@ from runtwice.formats.input.fields import text
 from runtwice.formats.input.table_file import TableSetup, read_table
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Reply, amount_field, choice, tick
 from runtwice.ui.table.draft.model import Draft
-from runtwice.ui.table.draft.money import change_seat
 from runtwice.ui.table.ledger_client import Signature
 from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.view.parts import RecordedHand
@@ -25,28 +28,58 @@ from runtwice.wording.tone import Tone
 _MOST_SHOWN = 300  # characters of what is being signed
 
 
-def name_form(table: TablePresenter, number: int) -> Form:
-    send = partial(_edit, table, lambda draft, name: change_seat(draft, number, name=name))
-    return _text_form(seat_label(number), _("Player's name"), table.now.hand.seat(number).name, _("Save"), send)
+def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], object]) -> Form | None:
+    """None if what it was to be about has gone meanwhile."""
+    shown, result = table.shown, table.play.now.result
+    match request.command:
+        case Command.NAME:
+            return _name_form(table, request.about)
+        case Command.NEW_DEALER:
+            send = partial(_handle, table, lambda name: Request(Command.DEALER, name))
+            return _text_form(_("New dealer"), _("Name or badge number"), "", _("Save"), send)
+        case Command.NOTE if not shown or table.draft.putting_right:
+            send = partial(_handle, table, lambda note: partial(replace, note=note))
+            return _text_form(_("Note"), _("It is kept with the hand"), table.draft.note, _("Save"), send)
+        case Command.NOTE if shown:
+            title = _("Note on hand {number}").format(number=shown.number)
+            return _text_form(title, _("The floor will see it"), "", _("Save"), partial(table.flag, shown.hand.id))
+        case Command.FLAG if shown:
+            title = _("Flag hand {number} for the floor").format(number=shown.number)
+            return _text_form(title, _("Why? (may be left empty)"), "", _("Flag"), partial(table.flag, shown.hand.id))
+        case Command.COUNT if shown:
+            return _count_form(table, shown)
+        case Command.APPROVE if result:
+            return _approval_form(table, result, request.about)
+        case Command.SIGN_CHANGE if table.play.held:
+            about = _("The players' agreement is opened again. The record keeps the first one.")
+            reasons = _("The dealer entered it wrongly"), _("A player misunderstood the question"), _("The count changed the pots")
+            return _signing_form(_("Change the agreement"), about, table.room.supervisors, table.sign_change, reasons)
+        case Command.SET_UP:
+            return _setup_form(table, ask)
+    return None
 
 
-def note_form(table: TablePresenter) -> Form:
-    send = partial(_edit, table, lambda draft, note: replace(draft, note=note))
-    return _text_form(_("Note"), _("It is kept with the hand"), table.draft.note, _("Save"), send)
+def _name_form(table: TablePresenter, number: int) -> Form:
+    send = partial(_handle, table, lambda name: partial(replace, names=table.draft.names | {number: name}))
+    return _text_form(seat_label(number), _("Player's name"), table.play.now.hand.seat(number).name, _("Save"), send)
 
 
-def flag_form(table: TablePresenter, stored: RecordedHand) -> Form:
-    title = _("Flag hand {number} for the floor").format(number=stored.number)
-    return _text_form(title, _("Why? (may be left empty)"), "", _("Flag"), partial(table.flag, stored.hand.id))
+def _count_form(table: TablePresenter, stored: RecordedHand) -> Form:
+    def send(count: tuple[list[Cents], int | None], reply: Reply) -> None:
+        table.count(stored.hand.id, *count, reply)
+
+    return replace(count_form(stored.hand, stored.number), send=send)
 
 
-def approval_form(table: TablePresenter, result: Result, first_board: bool) -> Form:
+def _approval_form(table: TablePresenter, result: Result, first_board: bool) -> Form:
     title = _("Override the rules") if result.verdict is Verdict.REFUSED else _("Approve the runs")
-    about = " ".join(grounds(table.now.hand, result))
+    about = " ".join(grounds(table.play.now.hand, result))
+    reasons = _("Every player agreed"), _("It is how this game is played here"), _("The boards were already dealt")
     if first_board:
         title, about = _("Rule on the first board alone"), _("Every pot goes to its winner on board 1.")
+        reasons = _("Not every player had agreed"), _("The next board could not be dealt"), _("The stub was mucked")
     send = partial(table.approve, first_board=first_board)
-    return _signing_form(title, about, table.room.supervisors, send, Field("reason", _("Reason"), span=2))
+    return _signing_form(title, about, table.room.supervisors, send, reasons)
 
 
 def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = ignore) -> Form:
@@ -63,13 +96,18 @@ def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = 
     return _signing_form(_("Change the table's rule set"), about, table.room.supervisors or (), send)
 
 
-def setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
+def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
     """It is read by the same code as a set-up file. `ask` opens the signing that another rule set may need."""
-    setup, hand, offered = table.setup, table.setup.hand, table.room.rule_sets
+    setup, hand = table.setup, table.setup.hand
+    offered = tuple(rules for rules in table.room.rule_sets if not rules.newer)
     rule_sets = offered if hand.rules in offered else (hand.rules, *offered)
 
     def submit(answers: Answers) -> TableSetup:
         typed = {key: answer.strip() or None for key, answer in answers.items() if key != "rules"}
+        if not typed["table"]:
+            raise RunTwiceError("bad-value", _("Give the table a name, such as Table 12."), "table")
+        if not typed["blinds"] and answers["kind"] == "cash":
+            raise RunTwiceError("bad-value", _("Give the blinds, such as 5/10."), "blinds")
         read = read_table({**typed, "seats": int(answers["seats"]), "time_raked": bool(answers["time_raked"])})
         return TableSetup(replace(read.hand, rules=rule_sets[int(answers["rules"])]), read.seats, setup.names)
 
@@ -98,8 +136,8 @@ def setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
     return Form(_("Table set-up"), fields, _("Save"), submit, columns=4, send=send)
 
 
-def _edit(table: TablePresenter, change: Callable[[Draft, str], Draft], words: str, reply: Reply) -> None:
-    table.do(lambda draft: change(draft, words))
+def _handle(table: TablePresenter, action_for: Callable[[str], Action], words: str, reply: Reply) -> None:
+    table.handle(action_for(words))
     reply(None)
 
 
@@ -108,7 +146,7 @@ def _text_form(title: str, caption: str, words: str, action: str, send: Callable
 
 
 def _signing_form(
-    title: str, about: str, supervisors: Sequence[str] | None, send: Callable[[Signature, Reply], object], *more: Field
+    title: str, about: str, supervisors: Sequence[str] | None, send: Callable[[Signature, Reply], object], reasons: Sequence[str] = ()
 ) -> Form:
     """By PIN once the ledger has staff, and by name before that."""
 
@@ -121,5 +159,6 @@ def _signing_form(
     who = [Field("name", _("Supervisor"), span=2)]
     if supervisors is not None:
         who = [choice("name", _("Supervisor"), {name: name for name in supervisors}), Field("pin", _("PIN"), Ask.PIN)]
+    more = [replace(suggested("reason", _("Reason"), reasons), span=2)] if reasons else []
     about = about if len(about) <= _MOST_SHOWN else about[:_MOST_SHOWN] + "…"
     return Form(title, [*who, *more], _("Sign"), submit, about, columns=2, intro_tone=Tone.WARN, send=send)

@@ -4,13 +4,17 @@ The services are imported late, because SQLAlchemy takes longer to load than the
 """
 
 import threading
+from collections import deque
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
-from runtwice.books.listing import Listing, Search
+from runtwice.books.listing import Search
+from runtwice.books.payloads import AgreementChange
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.books.staff import Role
 from runtwice.core.hand import FloorRuling, Hand
+from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.ui.table.steps.prompt import Command
@@ -30,6 +34,7 @@ class RoomFacts(NamedTuple):
     rule_sets: tuple[RuleSet, ...]
     supervisors: tuple[str, ...] | None  # None: the ledger has no staff, so a name is enough
     sample: bool = False
+    staff: tuple[str, ...] = ()
 
 
 class Signature(NamedTuple):
@@ -40,6 +45,14 @@ class Signature(NamedTuple):
     reason: str = ""
 
 
+class EnteredHand(NamedTuple):
+    """An entered hand comes with what the record keeps beside it."""
+
+    hand: Hand
+    earlier_dealers: tuple[str, ...]
+    withdrawn: tuple[str, ...]
+
+
 class LedgerClient:
     """This client opens the ledger when it is first needed, and calls the services for the table."""
 
@@ -48,6 +61,8 @@ class LedgerClient:
         self._patience = patience
         self.opened: Ledger | None = None
         self._opening = threading.Lock()
+        # Agreements and slips, which the screen does not wait for. Nothing later is stored ahead of them.
+        self._unsent: deque[Callable[[], object]] = deque()
 
     @property
     def ledger(self) -> "Ledger":
@@ -77,24 +92,73 @@ class LedgerClient:
 
         staff = list_staff(self.ledger)
         supervisors = tuple(person.name for person in staff if person.role.covers(Role.SUPERVISOR))
-        return RoomFacts(tuple(rule_sets(self.ledger)), supervisors if staff else None, is_sample(self.ledger))
+        names = tuple(person.name for person in staff)
+        return RoomFacts(tuple(rule_sets(self.ledger)), supervisors if staff else None, is_sample(self.ledger), names)
 
     def saved_rules(self, name: str) -> RuleSet | None:
         from runtwice.services.house_rules import saved_rules_at
 
         return saved_rules_at(self.location, name)
 
-    def store(self, command: Command, hand: Hand, earlier_dealers: tuple[str, ...]) -> RecordedHand:
-        from runtwice.services import recording
+    def queue_agreement(self, entered: EnteredHand) -> None:
+        """It does not block. `send_queued` stores it."""
 
+        def store() -> None:
+            from runtwice.services.recording import store_agreement
+
+            store_agreement(self.ledger, *entered)
+
+        self._unsent.append(store)
+
+    def queue_slip(self, hand: Hand) -> None:
+        self._unsent.append(lambda: self._reopen(hand, AgreementChange.SLIP, None))
+
+    @property
+    def has_queued(self) -> bool:
+        return bool(self._unsent)
+
+    def send_queued(self) -> None:
+        while self._unsent:
+            try:
+                self._unsent[0]()
+            except RunTwiceError as error:
+                # The ledger knows of a ruling or an agreement that stands in its way, and the table takes that up.
+                if error.code not in ("id-taken", "agreement-bound"):
+                    raise
+            self._unsent.popleft()
+
+    def reopen(self, hand: Hand, by: Signature | None) -> None:
+        """With no signature, it is on the dealer's statement that no card is out."""
+        self.send_queued()
+        self._reopen(hand, AgreementChange.SIGNED if by else AgreementChange.STATED, by)
+
+    def _reopen(self, hand: Hand, how: AgreementChange, by: Signature | None) -> None:
+        from runtwice.services.access import sign_in
+        from runtwice.services.recording import reopen_agreement
+
+        reopen_agreement(self.ledger, hand, how, by and sign_in(self.ledger, by.name, by.pin), by.reason if by else "")
+
+    def store(self, command: Command, entered: EnteredHand) -> RecordedHand:
+        from runtwice.services import dealer_changes, recording
+
+        self.send_queued()
+        hand, earlier_dealers, withdrawn = entered
         if command is Command.RECORD:
-            return _stored(recording.record_hand(self.ledger, hand, earlier_dealers))
+            return _stored(recording.record_hand(self.ledger, *entered))
+        if command is Command.PUT_RIGHT:
+            return _stored(dealer_changes.put_right(self.ledger, hand, hand.dealer, withdrawn))
         unpaid = {Command.PARK: recording.park_hand, Command.ABANDON: recording.abandon_hand}
-        return _stored(unpaid.get(command, recording.call_floor)(self.ledger, hand, "", earlier_dealers))
+        return _stored(unpaid.get(command, recording.call_floor)(self.ledger, hand, "", earlier_dealers, withdrawn))
+
+    def count(self, hand_id: str, amounts: Sequence[Cents], button: int | None, dealer: str) -> RecordedHand:
+        from runtwice.services.dealer_changes import count_hand
+
+        return _stored(count_hand(self.ledger, hand_id, amounts, button, dealer))
 
     def find(self, hand_id: str) -> RecordedHand | None:
         from runtwice.services.hands import find_hand
 
+        self.send_queued()
         try:
             return _stored(find_hand(self.ledger, hand_id))
         except RunTwiceError as error:
@@ -102,11 +166,11 @@ class LedgerClient:
                 raise
             return None
 
-    def recent(self, table: str) -> list[Listing]:
-        from runtwice.services.hands import list_hands
+    def recent(self, table: str) -> list[RecordedHand]:
+        from runtwice.services.hands import find_hand, list_hands
 
         found = list_hands(self.ledger, Search(table=table, since=datetime.now(UTC) - RECENT), MOST_RECENT)
-        return [hand for hand in found if hand.table == table]
+        return [_stored(find_hand(self.ledger, hand.id)) for hand in found if hand.table == table]
 
     def flag(self, hand_id: str, dealer: str, note: str) -> RecordedHand:
         from runtwice.services.recording import flag_hand
@@ -117,6 +181,7 @@ class LedgerClient:
         from runtwice.services.access import sign_in
         from runtwice.services.recording import approve_hand
 
+        self.send_queued()
         signer = sign_in(self.ledger, by.name, by.pin)
         ruling = approve_hand(self.ledger, hand, signer, by.reason, first_board=first_board).floor
         assert ruling
@@ -131,4 +196,5 @@ class LedgerClient:
 
 def _stored(record: HandRecord) -> RecordedHand:
     result = None if record.status is Status.VOID else record.current.result
-    return RecordedHand(record.hand, result, record.number, record.status, Concern.FLAGGED in record.concerns)
+    flagged, agreed = Concern.FLAGGED in record.concerns, record.agreement and record.agreement.hand
+    return RecordedHand(record.hand, result, record.number, record.status, flagged, agreed)

@@ -27,22 +27,30 @@ class RetryingRunner:
     def __init__(self, run_job: RunJob, changed: Callable[[], object]) -> None:
         self._run_job, self._changed = run_job, changed
         self.trouble: Retry | None = None
+        self._running: list[Command | None] = []
 
     def run(self, work: Callable[[], _T], done: Callable[[_T], object], retry: Retry, failed: Failed = ignore) -> None:
         def succeeded(answer: _T) -> None:
-            if self.trouble and self.trouble.command in (None, retry.command):
+            self._running.remove(retry.command)
+            if self.trouble and self.trouble.command in (None, retry.command, Command.AGREE):
                 self.trouble = None
             done(answer)
             self._changed()
 
         def went_wrong(error: RunTwiceError) -> None:
+            self._running.remove(retry.command)
             # A hand that is not stored matters more than a look-up that failed.
             if retry.command or not (self.trouble and self.trouble.command):
                 self.trouble = retry._replace(cause=" ".join(problem.message for problem in error.problems))
             failed(error)
             self._changed()
 
+        self._running.append(retry.command)
         self._run_job(work, succeeded, went_wrong)
+
+    def is_trying(self, command: Command) -> bool:
+        """Whether such a job is running, or some job has failed and waits for the dealer."""
+        return command in self._running or bool(self.trouble and self.trouble.command)
 
     def retry(self) -> None:
         if trouble := self.trouble:

@@ -1,8 +1,10 @@
-"""The set-up and the draft on disk, so that both come back after a kill or a power cut."""
+"""The set-up, the habits and the draft on disk, so that they come back after a kill or a power cut."""
+
+from runtwice.ui.table.habits import Habits
+from runtwice.ui.table.draft.released import is_released_draft, released_draft
 
 import json
 import logging
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
@@ -16,6 +18,7 @@ from runtwice.background import Starter, Worker, at_once, ignore
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.formats.stored.table import stored_table, write_table
+from runtwice.saving import replacing
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.steps.flow import prompt_for
@@ -32,7 +35,8 @@ def write_draft(draft: Draft) -> object:
 
 
 def stored_draft(document: Any) -> Draft:
-    draft = msgspec.convert({**document, "setup": stored_table(document["setup"])}, Draft)
+    document = {**document, "setup": stored_table(document["setup"])}
+    draft = released_draft(document) if is_released_draft(document) else msgspec.convert(document, Draft, str_keys=True)
     prompt_for(Evaluation(draft))  # one that cannot be shown must fail here, and not at every start
     return draft
 
@@ -45,6 +49,7 @@ class DraftStorage:
         self.unreadable: list[Path] = []
         self.failure = ""  # why the last save failed
         self._waiting: dict[str, Callable[[], object]] = {}
+        self._habits: Habits | None = None
         self._writer = Worker("draft", starter)
 
     def load_setup(self) -> TableSetup | None:
@@ -52,6 +57,14 @@ class DraftStorage:
 
     def load_draft(self) -> Draft | None:
         return self._load("draft.json", stored_draft)
+
+    def load_habits(self) -> Habits:
+        self._habits = self._habits or self._load("habits.json", partial(msgspec.convert, type=Habits)) or Habits()
+        return self._habits
+
+    def save_habits(self, habits: Habits) -> None:
+        self._habits = habits  # the file may lag behind
+        self._save("habits.json", lambda: habits)
 
     def save_setup(self, setup: TableSetup) -> None:
         self._save("table.json", lambda: write_table(setup))
@@ -89,10 +102,6 @@ class DraftStorage:
         self.failure = (isinstance(error.__cause__, OSError) and error.__cause__.strerror) or str(error)
 
     def _write(self, path: Path, document: object) -> None:
-        """Beside it first, so that a kill leaves the old file or the new, never half of one."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        with (beside := path.with_suffix(".new")).open("wb") as file:
-            file.write(msgspec.json.encode(document))
-            file.flush()
-            os.fsync(file.fileno())
-        beside.replace(path)
+        with replacing(path) as out:
+            out.write(msgspec.json.encode(document))

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import groupby
 from typing import NamedTuple
 
 from runtwice.books.debts import Debt, DebtState
 from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_pushed
 from runtwice.books.record import HandRecord
 from runtwice.core.hand import Hand
-from runtwice.core.language import _
+from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.services.corrections import post_correction
@@ -22,6 +23,7 @@ from runtwice.ui.floor.what_if.hand_reader import HandReader
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, explained, suggested
 from runtwice.ui.kit.notes import Note
 from runtwice.wording.history import debt_in_words
+from runtwice.wording.summary import no_debt_without_a_count, share_changes
 from runtwice.wording.terms import seat_label, seat_name
 from runtwice.wording.tone import Tone
 
@@ -61,8 +63,8 @@ class WhatIf:
     """This presenter gives the what-if page its fields, and what comes of their answers."""
 
     def __init__(self, session: Session, record: HandRecord) -> None:
-        self._desk, self._record = session, record
-        self.paid = record.paid is not None
+        self._session, self._record = session, record
+        self.paid = record.counts
         words = _("What if: hand {number}") if self.paid else _("Finish hand {number}")
         self.title = words.format(number=record.number)
         self.action = _("Post the correction") if self.paid else _("Settle the hand")
@@ -70,6 +72,8 @@ class WhatIf:
     def modes(self) -> Iterator[tuple[WhatIfMode, str, str]]:
         """Each with its name and what it is for."""
         yield WhatIfMode.CHANGE, _("Change the hand"), ""
+        if not self._record.hand.counted:
+            return  # the other ways name amounts
         words = _("Name each seat's share of the pots, whatever the cards say. Returns and deductions stand.")
         yield WhatIfMode.AWARD, _("Award amounts"), words
         if self.paid:
@@ -88,7 +92,7 @@ class WhatIf:
         record, hand = self._record, self._record.hand
         try:
             if mode is WhatIfMode.CHANGE:
-                hand = HandReader(hand, answers, paid=self.paid).hand(self._desk.signer.name)
+                hand = HandReader(hand, answers, paid=self.paid).hand(self._session.signer.name)
                 proposal = what_if(record, hand)
             else:
                 amounts = {int(seat): answers.amount(seat) or 0 for seat in answers}
@@ -96,17 +100,18 @@ class WhatIf:
         except RunTwiceError as error:
             return WhatIfResult(_stopped(error, hand, self.fields(mode, answers)))
 
-        lines = tuple(self._side_by_side(mode, proposal))
-        if (proposal.hand, proposal.result, proposal.pushed) == (record.hand, record.paid, record.really_pushed):
+        lines = tuple(self._side_by_side(mode, proposal) if proposal.hand.counted else self._shares(proposal))
+        if (proposal.hand, proposal.result, proposal.pushed) == (record.hand, record.decided, record.really_pushed):
             return WhatIfResult(Note(_("As it stands"), _("Change something to see what it would pay.")), lines)
         debts = tuple(debt_in_words(proposal.hand, debt) for debt in proposal.debts)
-        nobody = (_("Nobody owes anything"),) if self.paid else ()
+        no_debt = _("Nobody owes anything") if proposal.hand.counted else no_debt_without_a_count()
+        nobody = (no_debt,) if self.paid else ()
         return WhatIfResult(verdict(proposal.hand, proposal.result), lines, debts or nobody, proposal)
 
     def posting(self, proposal: Proposal) -> Form:
         def post(answers: Answers) -> HandRecord:
             states = {place: DebtState(answers[f"debt {place}"]) for place in range(1, len(proposal.debts) + 1)}
-            return post_correction(self._desk.ledger, self._desk.signer, proposal, answers["reason"], states)
+            return post_correction(self._session.ledger, self._session.signer, proposal, answers["reason"], states)
 
         def debt_field(place: int, debt: Debt) -> Field:
             return Field(f"debt {place}", debt_in_words(proposal.hand, debt), Ask.CHOICE, debt.state, debt_states())
@@ -121,7 +126,15 @@ class WhatIf:
             suggested("reason", _("Reason"), usual),
             *(debt_field(*each) for each in enumerate(proposal.debts, 1)),
         ]
-        return Form(self.action, fields, self.action, post, intro.format(name=self._desk.signer.name))
+        return Form(self.action, fields, self.action, post, intro.format(name=self._session.signer.name))
+
+    def _shares(self, proposal: Proposal) -> Iterator[ComparisonRow]:
+        yield ComparisonRow("", *((_("Stands"), _("What if")) if self.paid else ("", _("To push"))), "")
+        for pot, changes in groupby(share_changes(self._record.decided, proposal.result), lambda each: each.pot):
+            if pot:
+                yield ComparisonRow(sentence(pot), "", "", "")
+            for each in changes:
+                yield ComparisonRow(seat_label(each.seat), each.before if self.paid else "", each.after, "")
 
     def _side_by_side(self, mode: WhatIfMode, proposal: Proposal) -> Iterator[ComparisonRow]:
         hand, after = proposal.hand, proposal.after

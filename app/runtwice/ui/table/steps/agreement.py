@@ -1,16 +1,15 @@
-"""Asking the players, and what to do when the rules say no."""
+"""Asking the players, and what it takes to change their answers."""
 
 from functools import partial
 
-from runtwice.core.language import _, seats_named, sentence
-from runtwice.core.result import Verdict
-from runtwice.core.rule_book import Topic
+from runtwice.books.payloads import AgreementChange
+from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.rule_set import SidePotsAlone
-from runtwice.ui.table.draft import consent, money
-from runtwice.ui.table.draft.cards import next_empty, point_at
-from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft import consent
+from runtwice.ui.table.draft.editing import open_field
+from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import DraftField
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, back
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request
 from runtwice.wording.terms import seat_label
 from runtwice.wording.tone import Tone
 
@@ -22,86 +21,61 @@ def ask_consent(now: Evaluation) -> Prompt:
     asked = focus.number if focus and focus.number in terms.runners else terms.silent[0]
 
     def reply(seat: int, yes: bool) -> Choice:
-        action = partial(consent.answer, pots=now.pots, seat=seat, yes=yes)
+        action = partial(consent.answer, pots=now.pots, seats=[seat], yes=yes)
         name, label, key, tone = ("yes", _("Yes"), "y", Tone.GOOD) if yes else ("no", _("No"), "n", Tone.BAD)
         who = seat_label(seat) if len(terms.runners) < 7 else str(seat)
         chosen = seat not in terms.silent and yes == (seat not in terms.refusing)
-        label, tone = (f"✓ {label}", Tone.PRIMARY) if chosen and yes else (label, tone)
+        label = f"✓ {label}" if chosen and yes else label
         return Choice(f"{name}-{seat}", who, action, (key,) if seat == asked else (), tone, chosen, label)
 
     def turn_to(step: int) -> Action:
         seat = terms.runners[(terms.runners.index(asked) + step) % len(terms.runners)]
-        return partial(money.open_field, field=DraftField.ANSWER, number=seat)
+        return partial(open_field, field=DraftField.ANSWER, number=seat)
 
-    hint = _("Ask each player. Silence is not a yes.")
-    if (refused := now.hand.agreement.no) and not terms.refusing:
-        hint = sentence(_("{seats} said no. This is a new question.").format(seats=seats_named(refused)))
+    everyone = partial(consent.answer, pots=now.pots, seats=terms.silent, yes=True)
+    all_agree = Choice("all-agree", _("All agree"), everyone, ("a",), Tone.PRIMARY)
     return Prompt(
         now.result.question,
-        hint,
-        rows=tuple(tuple(reply(seat, yes) for seat in terms.runners) for yes in (True, False)),
+        _why_asked(now),
+        rows=((all_agree,), *(tuple(reply(seat, yes) for seat in terms.runners) for yes in (True, False))),
         aside=_other_offers(now),
         keys=(Choice("seat-before", "", turn_to(-1), ("Left",)), Choice("seat-after", "", turn_to(1), ("Right",))),
         seats=(asked,),
     )
 
 
-def _other_offers(now: Evaluation) -> tuple[Choice, ...]:
+def _why_asked(now: Evaluation) -> str:
+    if now.hand.agreement and (refused := now.hand.agreement.no):
+        return sentence(_("{seats} said no. This is a new question.").format(seats=seats_named(refused)))
+    if declined := now.draft.consent.declined:
+        words = _("Seat {seat} said no to {times}. This is a new question.")
+        return words.format(seat=declined[0], times=times(declined[1]))
+    return _("Ask each player. Silence is not a yes.")
+
+
+def _other_offers(now: Evaluation) -> ChoiceRow:
     covered = now.terms.covered
-    if now.terms.uncovered:
-        return (_once(now),)
-    if len(covered) > 1 and now.hand.rules.side_pots_alone is not SidePotsAlone.REFUSE:
-        action = partial(consent.offer_from, pots=now.pots, number=covered[1].number)
-        return (Choice("side-pot-only", _("Side pot only"), action, ("s",)),)
-    return ()
+    if not now.terms.uncovered and len(covered) > 1 and now.hand.rules.side_pots_alone is not SidePotsAlone.REFUSE:
+        action = partial(consent.offer_from, number=covered[1].number)
+        return Choice("side-pot-only", _("Side pot only"), action, ("s",)), once(now)
+    return (once(now),)
 
 
-def ask_after_refusal(now: Evaluation) -> Prompt:
-    """The rules refuse it or want the floor, and the floor has not been called yet."""
-    assert now.result
-    refused = now.result.verdict is Verdict.REFUSED
-    call = Choice(
-        "ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), ("!",) if refused else (ENTER,), Tone.ALERT
-    )
-    question = _("Run it once, or call the floor") if refused else _("The floor has to decide this one")
-    if now.result.verdict is Verdict.NEEDS_INFORMATION:
-        call = Choice("give-stakes", _("Give the stakes"), Request(Command.SET_UP), (ENTER,), Tone.PRIMARY)
-        question = _("The stakes are needed")
-    hint = _stub_rule(now) or _("If something was entered wrongly, tap it to change it.")
-    return Prompt(question, hint, rows=((_once(now), call),))
-
-
-def ask_floor(now: Evaluation) -> Prompt:
-    approve = Request(Command.APPROVE, False) if now.may_be_approved else None
-    first_board = Request(Command.APPROVE, True) if now.result and now.slots and now.boards > 1 else None
-    refused = now.result is not None and now.result.verdict is Verdict.REFUSED
-    slot = next_empty(now.draft, now.slots)
-    rulings = (
-        Choice("approve", _("Override") if refused else _("Approve"), approve, ("a",), Tone.ALERT),
-        Choice("first-board", _("First board only"), first_board, ("f",)),
-        _once(now),
-    )
-    later: ChoiceRow = (
-        Choice("floor-cards", _("Enter the cards dealt"), partial(point_at, slot=slot) if slot else None, ("c",)),
-        Choice("park", _("Park it unpaid"), Request(Command.PARK), ("p",)),
-    )
-    if now.hand.agreement and now.hand.agreement.no and not now.draft.consent.anyway:
-        anyway = partial(consent.dealt_anyway, pots=now.pots)
-        later = (Choice("anyway", _("Dealt in spite of the no"), anyway, ("d",)), *later)
-    hint = _stub_rule(now) or _("A parked hand waits in the floor view, so that the next one can start.")
-    if now.need is not Need.FLOOR and not (now.result and now.result.payable):
-        hint = _("Before the floor can approve, go back and finish the questions.")
-    aside = () if now.need is Need.FLOOR else (back(),)
-    return Prompt(_("What does the floor say?"), hint, rows=(rulings, later), aside=aside)
-
-
-def _once(now: Evaluation) -> Choice:
+def once(now: Evaluation) -> Choice:
     possible = now.pots and now.hand.agreement and len(now.hand.runs) > 1
-    return Choice("once", _("Run it once"), partial(consent.run_once, pots=now.pots) if possible else None, ("1",))
+    return Choice("once", _("Run it once"), consent.run_once if possible else None, ("1",))
 
 
-def _stub_rule(now: Evaluation) -> str:
-    if not now.result or all(reason.code != "short-stub" for reason in now.result.reasons):
-        return ""
-    rule = now.hand.rules.book[Topic.STUB]
-    return f"{rule.text} ({rule.cite})".strip()
+def ask_to_reopen(takes: AgreementChange, *, by_count: bool) -> Prompt:
+    """The dealer tried something that would change a bound agreement."""
+    keep = Choice("keep", _("Keep the agreement"), Request(Command.KEEP), ("Escape", ENTER), Tone.PRIMARY)
+    sign = Choice("sign-change", _("The floor signs"), Request(Command.SIGN_CHANGE), ("s",), Tone.ALERT)
+    if by_count:
+        question = _("That changes who is in the side pot")
+        return Prompt(question, _("Only side pots were agreed on, so the floor must sign."), ((keep, sign),), insists=True)
+    if takes is AgreementChange.SIGNED:
+        hint = _("The deal has begun, so only the floor can change who is in, their answers or the runs.")
+        return Prompt(_("The agreement stands"), hint, ((keep, sign),), insists=True)
+    state = Choice("state-change", _("No card is out, and everyone agrees to change it"), Request(Command.STATE), ("c",))
+    hint = _("You may change it only before any card is dealt. The floor will review it.")
+    return Prompt(_("The agreement stands"), hint, ((keep, sign), (state,)), insists=True)

@@ -2,7 +2,7 @@
 
 from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand
-from runtwice.core.language import _, sentence
+from runtwice.core.language import _, seats_named, sentence
 from runtwice.ui.felt.slots import Slot
 from runtwice.wording.terms import board_name
 
@@ -22,6 +22,8 @@ def deal_card(slot: Slot, boards: int) -> tuple[str, str]:
 
 def deal_run(hand: Hand, run: int, boards: int) -> str:
     """`Top row: burn, turn, burn, river.`"""
+    if len(with_chips := [seat.seat for seat in hand.live if not seat.all_in]) > 1 and boards == 1:
+        return _("The betting goes on between {seats}. Deal as usual.").format(seats=seats_named(with_chips))
     starts = [place for place in (0, _FLOP, FULL_BOARD - 1) if place >= hand.closed_on.cards_out]
     steps = ", ".join(_("burn, {street}").format(street=_street_of(place)) for place in starts)
     if not steps or hand.double_board:

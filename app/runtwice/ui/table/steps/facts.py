@@ -1,107 +1,53 @@
-"""The questions about how the hand stands: the street, the pots, the runs and the rest."""
+"""The questions that only some hands need: the runs, the size of the pot, the stakes and the rest."""
+
+from runtwice.core.hand import Hand
+from runtwice.ui.table.draft.model import Draft
+from runtwice.ui.table.habits import variant_of, with_variant
 
 from dataclasses import replace
 from functools import partial
 
-from runtwice.core.games import Street
 from runtwice.core.language import _, sentence, times
-from runtwice.core.pots import pot_name
-from runtwice.ui.table.draft import money
+from runtwice.ui.table.draft import consent
 from runtwice.ui.table.draft.cards import declare_instead
-from runtwice.ui.table.draft.consent import ask_again
+from runtwice.ui.table.draft.count import go_on_counting
+from runtwice.ui.table.draft.editing import answer_with, open_field
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.model import Draft, DraftField
-from runtwice.ui.table.steps.prompt import ENTER, Choice, ChoiceRow, Command, Prompt, Request, back, in_rows, seat_key
-from runtwice.wording.terms import street_name
+from runtwice.ui.table.draft.model import DraftField
+from runtwice.ui.table.steps.agreement import once
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Command, Prompt, Request, back, in_rows, seat_key
 from runtwice.wording.tone import Tone
 
 MOST_RUNS = 24  # rivers alone, heads-up, with burns
 
 
-def ask_seats(now: Evaluation) -> Prompt:
-    """The street is asked last, so that choosing it also says that every seat is in."""
-    if ready := bool(now.pots):
-        question, hint = _("Tap the next seat, or the street"), _("The street is the last one dealt before the all-in.")
-        missing = _("Add any other seat, then give the street.")
-    elif len(now.hand.live) > 1:
-        question, hint = _("There is no pot yet"), _("Tap a seat to enter its bet, or enter the pot in the middle.")
-        missing = _("Enter the bets, or the pot in the middle.")
-    else:
-        question = _("Tap the next seat in the hand") if now.hand.seats else _("Tap a seat that is in the hand")
-        hint, missing = _("Or type its number."), _("Enter each seat that is in the hand.")
-    middle = Choice(
-        "add-middle",
-        _("Pot in the middle"),
-        partial(money.open_field, field=DraftField.MIDDLE),
-        ("m",),
-        chosen=bool(now.hand.middle),
-        detail=now.hand.money(sum(now.draft.middle)) if now.hand.middle else "",
-    )
-    return Prompt(
-        question, hint, rows=(_streets(now.draft, ready), (middle, _double(now.draft, ready))), missing=missing
-    )
-
-
-def ask_street(now: Evaluation) -> Prompt:
-    rows = _streets(now.draft, True), (_double(now.draft, True),)
-    return Prompt(_("On which street did the betting close?"), rows=rows, aside=(back(),))
-
-
-def _streets(draft: Draft, ready: bool) -> ChoiceRow:
-    return tuple(
-        Choice(
-            str(street),
-            street_name(street),
-            partial(money.answer_with, street=street, double_board=False) if ready else None,
-            (key,),
-            Tone.ASKING,
-            chosen=draft.street is street,
-        )
-        for street, key in zip(Street, "pftv", strict=True)
-    )
-
-
-def _double(draft: Draft, ready: bool) -> Choice:
-    action = partial(money.answer_with, street=None, double_board=True) if ready else None
-    return Choice("double-board", _("Double-board bomb pot"), action, ("b",), chosen=draft.double_board)
-
-
-def ask_reach(now: Evaluation) -> Prompt:
-    seat, middle = now.unplaced[0], now.draft.middle
-
-    def up_to(pots: int) -> Choice:
-        if pots == len(middle):
-            label = _("All of it")
-        else:
-            label = _("Main pot only") if pots == 1 else _("Up to {pot}").format(pot=pot_name(pots, len(middle)))
-        action = partial(money.set_reach, seat=seat, pots=pots)
-        keys = (str(pots), "a") if pots == len(middle) else (str(pots),)
-        return Choice(f"reach-{pots}", label, action, keys, Tone.ASKING, detail=now.hand.money(sum(middle[:pots])))
-
-    split = Choice(
-        "split-middle", _("Less: count the pots apart"), partial(money.open_field, field=DraftField.MIDDLE), ("m",)
-    )
-    return Prompt(
-        _("How much of the middle can seat {seat} win?").format(seat=seat),
-        _("It is all-in with nothing in front."),
-        rows=(*in_rows([up_to(pots) for pots in range(1, len(middle) + 1)], 3), (split,)),
-        seats=(seat,),
-        missing=_("Say which pots in the middle seat {seat} is in.").format(seat=seat),
-    )
-
-
 def ask_runs(now: Evaluation) -> Prompt:
-    def run(count: int, key: str, label: str = "") -> Choice:
-        def action(draft: Draft) -> Draft:
-            return money.answer_with(ask_again(draft) if draft.consent.once else draft, runs=count)
+    most = now.hand.rules.max_runs or MOST_RUNS
 
-        chosen = not label and count == len(now.hand.runs)
-        return Choice(f"runs-{key}", label or sentence(times(count)), action, (key,), Tone.ASKING, chosen)
+    def run(count: int, key: str) -> Choice:
+        action, chosen = partial(consent.set_runs, runs=count), count == len(now.hand.runs)
+        return Choice(f"runs-{key}", sentence(times(count)), action, (key,), Tone.ASKING, chosen)
 
-    choices = [run(count, str(count)) for count in range(1, 5)]
-    more = min(max(now.draft.runs, 4) + 1, MOST_RUNS)
-    choices.append(run(more, "+", sentence(times(more))))
+    choices = [run(count, str(count)) for count in range(1, min(most, 4) + 1)]
+    if most > 4:
+        choices.append(run(min(max(now.draft.runs, 4) + 1, most), "+"))
     return Prompt(_("How many times do they want to run it?"), rows=(tuple(choices),), aside=(back(),))
+
+
+def ask_pot_size(now: Evaluation) -> Prompt:
+    least = now.hand.money(now.hand.rules.min_pot)
+    choices = (
+        Choice("big-enough", _("Yes"), partial(answer_with, big_enough=True), ("y",), Tone.GOOD),
+        replace(once(now), label=_("No, so run it once"), keys=("n", "1"), tone=Tone.BAD),
+        Choice("count-it", _("Count it"), go_on_counting, ("m",)),
+    )
+    question = _("Is there {least} or more in all the pots?").format(least=least)
+    return Prompt(question, _("Your eye is enough."), rows=(choices,))
+
+
+def ask_stakes(now: Evaluation) -> Prompt:
+    give = Choice("give-stakes", _("Give the stakes"), Request(Command.SET_UP), (ENTER,), Tone.PRIMARY)
+    return Prompt(_("The stakes are needed"), _("The room's rule depends on them."), rows=((once(now), give),))
 
 
 def ask_dealt_in(now: Evaluation) -> Prompt:
@@ -109,7 +55,7 @@ def ask_dealt_in(now: Evaluation) -> Prompt:
         Choice(
             f"dealt-{count}",
             str(count),
-            partial(money.answer_with, dealt_in=count),
+            partial(answer_with, dealt_in=count),
             (seat_key(count),),
             Tone.ASKING,
             chosen=count == now.draft.dealt_in,
@@ -125,31 +71,43 @@ def ask_dealt_in(now: Evaluation) -> Prompt:
     )
 
 
+def ask_about_game(table: Hand) -> Prompt:
+    """The game was changed in mid-hand, perhaps because the change had been forgotten."""
+
+    def this_hand_too(draft: Draft) -> Draft:
+        return replace(draft, setup=with_variant(draft.setup, variant_of(table)))
+
+    choices = (
+        Choice("this-hand", _("Yes, this hand too"), this_hand_too, ("y",), Tone.ASKING),
+        Choice("next-hand", _("No, from the next hand"), Request(Command.KEEP), ("n", "Escape"), Tone.ASKING),
+    )
+    return Prompt(_("Is this hand {game}?").format(game=table.game_label), rows=(choices,), insists=True)
+
+
 def ask_more(now: Evaluation) -> Prompt:
     draft = now.draft
 
-    def opens(field: DraftField, label: str, key: str, chosen: object) -> Choice:
-        return Choice(f"open-{field}", label, partial(money.open_field, field=field), (key,), chosen=bool(chosen))
+    def of_hand(name: str, label: str, action: Action | None, key: str, chosen: object = False) -> Choice:
+        return Choice(name, label, action if draft.begun else None, (key,), chosen=bool(chosen))
 
-    pending = partial(money.answer_with, action_pending=not draft.action_pending)
-    checking = partial(money.answer_with, check_down=not draft.check_down)
+    pending = partial(answer_with, action_pending=not draft.action_pending)
+    checking = partial(answer_with, check_down=not draft.check_down)
+    abandon = Request(Command.ABANDON) if draft.begun and not draft.putting_right else None
     rows = (
         (
-            Choice("action-pending", _("Still to act"), pending, ("a",), chosen=draft.action_pending),
-            Choice("check-down", _("Agreed to check down"), checking, ("c",), chosen=draft.check_down),
-            Choice("ask-again", _("Ask everyone again"), ask_again if draft.consent.stakes else None, ("y",)),
+            of_hand("action-pending", _("Still to act"), pending, "a", draft.action_pending),
+            of_hand("check-down", _("Agreed to check down"), checking, "c", draft.check_down),
+            of_hand("ask-again", _("Ask everyone again"), consent.ask_again if draft.consent.answers else None, "y"),
         ),
         (
-            opens(DraftField.DEALT_IN, _("Players dealt in"), "d", draft.dealt_in),
-            opens(DraftField.BUTTON, _("Button"), "b", draft.button),
+            of_hand("open-dealt-in", _("Players dealt in"), partial(open_field, field=DraftField.DEALT_IN), "d", draft.dealt_in),
+            of_hand("open-button", _("Button"), partial(open_field, field=DraftField.BUTTON), "b", draft.button),
             Choice("note", _("Note"), Request(Command.NOTE), ("n",), chosen=bool(draft.note)),
         ),
         (
             Choice("floor-view", _("Floor view"), Request(Command.FLOOR_VIEW), ("f",)),
             Choice("set-up", _("Table set-up"), Request(Command.SET_UP), ("u",)),
-            Choice(
-                "abandon", _("Abandon hand"), Request(Command.ABANDON) if draft.begun else None, ("Delete",), Tone.BAD
-            ),
+            Choice("abandon", _("Abandon hand"), abandon, ("x",), Tone.BAD),
         ),
     )
     return Prompt(_("More"), rows=rows, aside=(back(),))
@@ -157,16 +115,18 @@ def ask_more(now: Evaluation) -> Prompt:
 
 def ask_fix(now: Evaluation) -> Prompt:
     assert now.problem
+    action: Action
     match now.problem.code:
         case "deduction-too-large":
-            clear = partial(replace, rake=None, rake_seen=0, jackpot=0, time=0)
-            fix = Choice("fix", _("Clear the deductions"), clear, (ENTER,), Tone.PRIMARY)
+            label, action = _("Clear the deductions"), partial(replace, rake=None, rake_seen=0, jackpot=0, time=0)
         case "ranking-conflict":
-            fix = Choice("fix", _("Tap the winners again"), declare_instead, (ENTER,), Tone.PRIMARY)
+            label, action = _("Tap the winners again"), declare_instead
         case "unmatched-bet":
             seat = now.hand.yet_to_call[0]
-            label = _("Change seat {seat}").format(seat=seat)
-            fix = Choice("fix", label, partial(money.open_seat, number=seat), (ENTER,), Tone.PRIMARY)
+            label, action = _("Change seat {seat}").format(seat=seat), partial(open_field, field=DraftField.SEAT, number=seat)
+        case "bad-card":
+            label, action = _("Enter the cards again"), partial(answer_with, cards=())
         case _:
-            fix = Choice("fix", _("Change the middle"), partial(money.open_field, field=DraftField.MIDDLE), (ENTER,))
+            label, action = _("Count again"), go_on_counting
+    fix = Choice("fix", label, action, (ENTER,), Tone.PRIMARY)
     return Prompt(_("Something doesn't add up"), now.problem.message, rows=((fix,),))

@@ -4,11 +4,15 @@ from dataclasses import replace
 from functools import partial
 
 from runtwice.core.cards import RANKS, SUITS, Card
-from runtwice.core.language import _, sentence
+from runtwice.core.language import _, ngettext, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Half
 from runtwice.ui.felt.slots import Slot
-from runtwice.ui.table.draft import cards, money, winners
+from runtwice.ui.table.draft import cards, winners
+from runtwice.ui.table.draft.editing import answer_with, open_field
+from runtwice.ui.table.draft.stacks import tap_seat
+from runtwice.ui.table.draft.winners import WinnerWanted
+from runtwice.ui.table.draft.model import DraftField
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import Call, Draft
 from runtwice.ui.table.steps.deal import deal_card, deal_run
@@ -26,8 +30,8 @@ def ask_card(now: Evaluation, slot: Slot) -> Prompt:
     if slot.seat:
         question = _("Seat {seat}: card {place} of {count}")
         question = question.format(seat=slot.seat, place=slot.place + 1, count=hand.game.hole_cards)
-        aside.insert(0, Choice("change-seat", _("Amount"), partial(money.open_seat, number=slot.seat), ("i",)))
-        aside.insert(0, Choice("muck", _("Mucked"), partial(cards.muck, seat=slot.seat, mucked=True), ("Delete",)))
+        mucking = None if hand.seat(slot.seat).cards else partial(cards.muck, seat=slot.seat, mucked=True)
+        aside.insert(0, Choice("muck", _("Mucked"), mucking, ("-",)))
     elif slot.run:
         question, hint = deal_card(slot, now.boards)
     else:
@@ -37,7 +41,7 @@ def ask_card(now: Evaluation, slot: Slot) -> Prompt:
     def on_seat(seat: int) -> Action:
         if any(each.seat == seat for each in slots):
             return partial(cards.point_at_seat, slots=slots, seat=seat)
-        return partial(money.open_seat, number=seat)
+        return partial(tap_seat, seat=seat)
 
     keys = (*_card_keys(now, slot), *_arrows(now, slot))
     return Prompt(question, hint, aside=tuple(aside), keys=keys, picker=True, on_seat=on_seat, seats=(slot.seat,))
@@ -71,8 +75,8 @@ def _arrows(now: Evaluation, slot: Slot | None) -> ChoiceRow:
     )
 
 
-def ask_winner(now: Evaluation, asked: Call) -> Prompt:
-    tie = now.draft.tie
+def ask_winner(now: Evaluation, wanted: WinnerWanted) -> Prompt:
+    tie, asked = now.draft.tie, wanted.call
 
     def pick(seat: int) -> Action | None:
         return partial(winners.pick, question=asked, seat=seat) if seat in asked.among else None
@@ -86,33 +90,40 @@ def ask_winner(now: Evaluation, asked: Call) -> Prompt:
     else:
         done = partial(winners.call, question=asked, winners=tie) if len(tie) > 1 else None
         others = [back(), Choice("tied", _("These tie"), done, (ENTER,), Tone.PRIMARY)]
-    if asked.half is Half.LOW and tie is None:
+    if asked.half is Half.LOW and tie is None and not wanted.holders:
         others.append(Choice("no-low", _("No low"), partial(winners.call, question=asked, winners=()), ("n",)))
     return Prompt(
-        _winner_question(now, asked),
-        _("Tap each seat that ties.") if tie is not None else deal_run(now.hand, asked.run, now.boards),
+        _winner_question(now, wanted),
+        _("Tap each seat that ties.") if tie is not None else _winner_hint(now, wanted),
         rows=(*in_rows(seats), tuple(others)),
         aside=(Choice("cards", _("Enter cards"), cards.enter_cards_instead, ("c",)),) if now.draft.declaring else (),
-        on_seat=pick,
+        on_seat=lambda seat: pick(seat) or (partial(tap_seat, seat=seat) if seat in now.draft.mucked else None),
         seats=asked.among if tie is None else tie,
     )
 
 
-def _winner_question(now: Evaluation, asked: Call) -> str:
-    pot = next(pot for pot in reversed(now.pots) if set(asked.among) <= set(pot.seats))
+def _winner_hint(now: Evaluation, wanted: WinnerWanted) -> str:
+    if wanted.holders:
+        words = ngettext("{seats} won the {pot}.", "{seats} tied for the {pot}: tap any of them for all.", len(wanted.holders))
+        return sentence(words.format(seats=seats_named(wanted.holders), pot=pot_name(wanted.pot + 1, len(now.pots))))
+    return "" if now.draft.calls else deal_run(now.hand, 1, 1) if now.boards == 1 else _("Deal every board first.")
+
+
+def _winner_question(now: Evaluation, wanted: WinnerWanted) -> str:
+    asked, one_pot = wanted.call, len(now.pots) == 1
     if not now.hand.game.is_hilo:
-        words = _("who wins the {pot}?") if pot.number > 1 else _("who has the best hand?")
+        words = _("who wins?") if one_pot else _("who wins the {pot}?")
     elif asked.half is Half.HIGH:
-        words = _("who wins high in the {pot}?") if pot.number > 1 else _("who has the best high?")
+        words = _("who has the best high?") if one_pot else _("who wins high in the {pot}?")
     else:
-        words = _("who wins low in the {pot}?") if pot.number > 1 else _("who has the best low?")
-    words = words.format(pot=pot_name(pot.number, len(now.pots)))
+        words = _("who has the best low?") if one_pot else _("who wins low in the {pot}?")
+    words = words.format(pot=pot_name(wanted.pot, len(now.pots)))
     return _("Board {run}: {question}").format(run=asked.run, question=words) if now.boards > 1 else sentence(words)
 
 
 def ask_button(now: Evaluation) -> Prompt:
     def put(seat: int) -> Action:
-        return partial(money.answer_with, button=seat)
+        return partial(answer_with, button=seat)
 
     seats = [
         Choice(f"button-{seat}", seat_label(seat), put(seat), (seat_key(seat),), Tone.ASKING, seat == now.draft.button)
@@ -128,6 +139,9 @@ def ask_to_push(now: Evaluation) -> Prompt:
         change = Choice("winners", _("Change winners"), cards.declare_instead, ("w",))
     else:
         change = Choice("change-cards", _("Change cards"), partial(cards.point_at, slot=now.slots[-1]), ("c",))
-    by_cards = now.result and any(award.cards for pot in now.result.pots for award in pot.awards)
+    by_cards = now.result and any(award.cards for pot in now.result.each_pot for award in pot.awards)
     hint = _("Tap a push to light its five cards.") if by_cards else ""
-    return Prompt(_("Push from the top of the list"), hint, aside=(change,), keys=_arrows(now, None))
+    question = _("Push from the top of the list") if now.hand.counted else _("Cut and push, as the list shows")
+    if now.draft.putting_right:
+        question, hint = _("Put the slip right"), _("Change the winners, a card, the count or the game. Then save it.")
+    return Prompt(question, hint, aside=(change,), keys=_arrows(now, None))

@@ -20,6 +20,7 @@ class RecordedHand:
     number: str
     status: Status
     flagged: bool = False
+    agreed: Hand | None = None  # as it stood when the agreement that binds it was stored
 
 
 @dataclass(frozen=True, slots=True)

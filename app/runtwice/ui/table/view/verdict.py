@@ -1,5 +1,8 @@
 """The verdict's banner: what may be done, or what is missing."""
 
+from runtwice.ui.table.steps.seats import understood
+from runtwice.wording.rules import offer_in_a_line
+
 from dataclasses import replace
 
 from runtwice.books.record import Status
@@ -14,7 +17,6 @@ from runtwice.wording.summary import verdict_summary
 from runtwice.wording.terms import status_name
 from runtwice.wording.tone import Tone
 
-_BEFORE_THE_VERDICT = (Need.STATUS, Need.SEATS, Need.MIDDLE, Need.REACH, Need.DEALT_IN)
 # Nothing that is still to be entered can lift these, so they are said at once.
 _CERTAIN = ("tournament", "game-not-covered", "too-many-runs")
 
@@ -22,28 +24,32 @@ _CERTAIN = ("tournament", "game-not-covered", "too-many-runs")
 def verdict_of(now: Evaluation) -> tuple[Announcement, list[TextLine]]:
     """The banner, and the further reasons that it has no room for."""
     hand, result = now.hand, now.result
-    if now.problem and now.need is not Need.BUTTON:
+    if not now.draft.stacks:
+        return Announcement(_("Ready"), offer_in_a_line(hand), Tone.PLAIN), []
+    if now.problem and now.need not in (Need.BUTTON, Need.COUNT):
         return Announcement(_("✗ Check the hand"), now.problem.message, Tone.BAD), []
-    if result is None or now.need in _BEFORE_THE_VERDICT:
+    if result is None or now.need in (Need.SEATS, Need.DEALT_IN):
         certain = tuple(each for each in result.reasons if each.code in _CERTAIN) if result else ()
         if result and certain and not result.payable:
             return _ruled(hand, replace(result, reasons=certain))
-        words = _("Not yet") if now.draft.begun else _("Ready")
-        return Announcement(words, needed(now).missing, Tone.PLAIN), []
-
+        return Announcement(_("Not yet"), needed(now).missing, Tone.PLAIN), []
     banner, more = _ruled(hand, result)
-    if not result.payable and [reason.code for reason in result.reasons] == ["consent-missing"]:
-        banner = Announcement(_("Allowed, if they agree"), banner.words, Tone.ASKING)
-    elif not result.payable and now.draft.called and result.verdict is Verdict.NEEDS_FLOOR:
+    if not result.payable and now.reasons == ("consent-missing",):
+        banner = Announcement(_("Allowed, if they agree"), understood(now), Tone.ASKING)
+    elif not result.payable and now.draft.kept.called and result.verdict is Verdict.NEEDS_FLOOR:
         banner = replace(banner, headline=_("⚠ Waiting for the floor"))
+    elif not result.payable:
+        more.append(TextLine(understood(now)))
+    if now.need is Need.COUNT and now.problem:
+        more.append(TextLine(now.problem.message, Tone.WARN))
     return banner, more
 
 
 def stored_verdict(stored: RecordedHand) -> Announcement:
-    if stored.status is Status.SETTLED and stored.result:
+    if stored.status in (Status.SETTLED, Status.UNCOUNTED) and stored.result:
         return _ruled(stored.hand, stored.result)[0]
     words = {
-        Status.CORRECTED: _("The floor changed or finished this hand. These are its figures now."),
+        Status.CORRECTED: _("This hand was corrected. These are its figures now."),
         Status.ABANDONED: _("Nothing was paid. The record keeps the answers."),
         Status.VOID: _("The floor voided this hand."),
     }

@@ -1,0 +1,70 @@
+"""The table's set-up as it changes through a shift, and what a hand that is under way takes from it."""
+
+from dataclasses import replace
+from typing import Any
+
+from runtwice.core.language import _
+from runtwice.core.rule_set import RuleSet
+from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.formats.input.table_file import TableSetup
+from runtwice.ui.table.draft.editing import keep
+from runtwice.ui.table.draft.model import Draft
+from runtwice.ui.table.habits import variant_of, with_dealer, with_variant
+from runtwice.ui.table.ledger_client import RoomFacts
+from runtwice.ui.table.storage import DraftStorage
+
+
+class TableSettings:
+    """The settings hold the set-up, the habits and the room's facts, and save the first two as they change."""
+
+    def __init__(self, setup: TableSetup, storage: DraftStorage, last_played: TableSetup | None) -> None:
+        self.setup, self._storage = setup, storage
+        self.habits = storage.load_habits().after(setup.hand)
+        self.room = RoomFacts(tuple(map(built_in, built_in_names())), None)  # until the ledger has been read
+        if setup.hand.rules.newer and last_played:  # a set-up file names the latest version of its rules
+            self.change(_with_rules(setup, last_played.hand.rules))
+
+    @property
+    def known_dealers(self) -> tuple[str, ...]:
+        return *self.habits.dealers, *self.room.staff
+
+    @property
+    def upgrade_notice(self) -> str:
+        if not (self._latest_rules() or self.setup.hand.rules).newer:
+            return ""
+        notice = _("Upgrade RunTwice to use the new rules. This table stays on version {version}.")
+        return notice.format(version=self.setup.hand.rules.version)
+
+    def change(self, setup: TableSetup) -> None:
+        self.setup, self.habits = setup, self.habits.after(setup.hand)
+        self._storage.save_setup(setup)
+        self._storage.save_habits(self.habits)
+
+    def remember(self, **habits: Any) -> None:
+        self.habits = replace(self.habits, **habits)
+        self._storage.save_habits(self.habits)
+
+    def later_edition(self) -> TableSetup | None:
+        latest = self._latest_rules()
+        return _with_rules(self.setup, latest) if latest and not latest.newer else None
+
+    def _latest_rules(self) -> RuleSet | None:
+        """Only a later version of the same rules: a file may borrow a name."""
+        rules = self.setup.hand.rules
+        latest = next((each for each in self.room.rule_sets if each.name == rules.name), rules)
+        numbered = latest.version.isdecimal() and rules.version.isdecimal()
+        return latest if numbered and int(latest.version) > int(rules.version) else None
+
+
+def carried_over(draft: Draft, table: TableSetup) -> Draft:
+    """A hand keeps the set-up that it began with. It takes only a new dealer, and stakes if it had none."""
+    own, new = draft.setup, table.hand
+    draft = draft if new.dealer == draft.dealer else keep(draft, relief=(*draft.kept.relief, new.dealer))
+    draft = replace(draft, setup=replace(own, hand=replace(own.hand, blinds=own.hand.blinds or new.blinds)))
+    if with_dealer(with_variant(own, variant_of(new)), new.dealer).hand == new:
+        return draft
+    return replace(draft, notice=_("This hand keeps the set-up that it began with. The new one starts with the next."))
+
+
+def _with_rules(setup: TableSetup, rules: RuleSet) -> TableSetup:
+    return replace(setup, hand=replace(setup.hand, rules=rules))
