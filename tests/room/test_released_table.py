@@ -29,6 +29,15 @@ from tests.support.records import dispute, first_board, void
 from tests.support.room import agree, award, heads_of, ids_in, play
 
 HAND = EXAMPLES / "two-pots.toml"
+PARK = """
+import dataclasses, sys
+from runtwice import load_hand
+from runtwice.ledger.database import open_ledger
+from runtwice.services.recording import park_hand
+
+with open_ledger(sys.argv[1]) as ledger:
+    park_hand(ledger, dataclasses.replace(load_hand(sys.argv[2]), id="parked"))
+"""
 
 
 def test_it_keeps_sending_hands_and_gets_its_rulings_and_staff(release, room_url, tmp_path, monkeypatch):
@@ -98,6 +107,7 @@ def test_uncounted_hands_and_the_rulings_on_them_do_not_stop_it(release, room_ur
     release.answer("room", "setup", "--room", room_url)
     release.answer("room", "enrol", "Table 1", "--room", room_url, *old)
     own, retold = (release.answer("record", HAND, *old)["id"] for _each in range(2))
+    release.python("-c", PARK, old[1], HAND)
     release.answer("sync", *old)
 
     with open_ledger(room_url) as room:
@@ -111,18 +121,21 @@ def test_uncounted_hands_and_the_rulings_on_them_do_not_stop_it(release, room_ur
         void(room, find_hand(room, "left"))
         award(room, "counted", 3)
         corrections.mark_reviewed(room, FLOOR, "put-right")
-        # One ruling on its own hands is in a form that it cannot read, and a later one builds on that.
+        # Some rulings on its own hands are in a form that it cannot read, and later ones build on those.
         record = find_hand(room, retold)
         corrections.post_correction(room, FLOOR, what_if(record, replace(record.hand, pot_at_least=100_00)), "Seen.")
         corrections.mark_reviewed(room, FLOOR, retold)
+        corrections.post_correction(room, FLOOR, what_if(find_hand(room, "parked"), uncounted()), "On camera.")
+        count_hand(room, "parked", [200_00])
+        corrections.settle_debt(room, FLOOR, award(room, "parked", 3), 1, DebtState.COLLECTED)
         award(room, own, 2)
 
         release.answer("record", HAND, *old)
         assert release.answer("sync", *old)["in_step"] and sync_table(new).in_step
-        assert len(ids_in(room)) == 8 and agree(new, room) and look(room).conflicts == []
+        assert len(ids_in(room)) == 9 and agree(new, room) and look(room).conflicts == []
         assert find_hand(new, "uncounted").paid.won == {3: 500_00}
-    assert release.answer("show", own, *old)["status"] == "corrected"
-    assert release.answer("verify", *old)["ok"] and len(release.answers("list", *old)) == 3
+    assert [release.answer("show", each, *old)["status"] for each in (own, "parked")] == ["corrected"] * 2
+    assert release.answer("verify", *old)["ok"] and len(release.answers("list", *old)) == 4
 
 
 def test_nor_do_they_stop_a_room_that_is_not_upgraded(release, room_url, tmp_path):

@@ -26,9 +26,14 @@ def share_name(share: Fraction) -> str:
     return names.get((share.numerator, share.denominator), str(share))
 
 
+def brief_share(share: Fraction) -> str:
+    """`half`, or `3/4`, where there is no room for more words."""
+    return share_name(share) if share.denominator <= 2 else str(share)
+
+
 def share_or_none(share: Fraction | None) -> str:
     """For a cell of a table."""
-    return sentence(share_name(share)) if share else _("None")
+    return sentence(brief_share(share)) if share else _("None")
 
 
 def pot_if_several(number: int, pots: int) -> str:

@@ -10,7 +10,7 @@ from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, Verdict
 from runtwice.wording.explanation import grounds, headline
-from runtwice.wording.shares import pot_if_several, seat_in_pot, share_name, share_or_none, shares_by_seat
+from runtwice.wording.shares import brief_share, pot_if_several, seat_in_pot, share_name, share_or_none, shares_by_seat
 from runtwice.wording.terms import (
     board_name,
     counted_amount,
@@ -159,15 +159,13 @@ def _share_of_all(result: Result, seat: int) -> tuple[str, str]:
     """`Half` and `of the main pot`. Shares of different pots cannot be added up, so each is named."""
     pots = len(result.shares)
     won = {
-        pot_name(pot.number, pots): share_name(share)
-        for pot in reversed(result.shares)
-        if (share := shares_by_seat(pot).get(seat))
+        pot_name(pot.number, pots): share for pot in reversed(result.shares) if (share := shares_by_seat(pot).get(seat))
     }
     if len(shares := set(won.values())) == 1:
         of_what = _("of every pot") if len(won) == pots > 1 else _("of the {pots}").format(pots=listed(won))
-        return sentence(shares.pop()), of_what
-    each = (_("{share} of the {pot}").format(share=share, pot=pot) for pot, share in won.items())
-    return sentence(" + ".join(won.values())), listed(each) if won else ""
+        return sentence(share_name(shares.pop())), of_what
+    each = (_("{share} of the {pot}").format(share=share_name(share), pot=pot) for pot, share in won.items())
+    return sentence(" + ".join(map(brief_share, won.values()))), listed(each) if won else ""
 
 
 def share_changes(before: Result | None, after: Result) -> list[ShareChange]:

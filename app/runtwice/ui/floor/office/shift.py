@@ -6,10 +6,17 @@ from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.services.printing import print_shift_report
 from runtwice.ui.kit.notes import Printout
-from runtwice.wording.shift import exceptions, head_in_words, shift_headings, shift_money, shift_period
+from runtwice.wording.shift import exceptions, head_in_words, shift_cells, shift_headings, shift_money, shift_period
+from runtwice.wording.terms import counted_amount
 
+_NIL = "–"
 UNCOUNTED_COLUMN = 5
 COUNT_COLUMNS = (2, 5, 6, 7, 8, 9, 10)
+
+
+def cells(line: ShiftLine) -> list[str]:
+    """Money that nobody counted is a dash here, since the words would crowd out the dealer's name."""
+    return [_NIL if cell == counted_amount(None, "") else cell for cell in shift_cells(line, _NIL)]
 
 
 def totals(report: ShiftReport) -> list[tuple[str, list[str]]]:

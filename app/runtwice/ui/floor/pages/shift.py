@@ -26,7 +26,7 @@ from runtwice.ui.kit.widgets.basics import (
 from runtwice.ui.kit.widgets.inputs import DayBox
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
-from runtwice.wording.shift import shift_cells, shift_headings
+from runtwice.wording.shift import shift_headings
 
 _WIDE_ENOUGH = 920  # pixels, for every column
 
@@ -41,10 +41,8 @@ class ShiftPage(Page):
         self._day.dateChanged.connect(self.refresh)
         self._print = button(_("Print…"), self._print_report, "primary")
         self._period, self._heads = OneLine("", "muted"), label("", "caption")
-        self._totals = row(spacing=16)
-        self.lines = ItemTable(
-            _("By table and dealer"), shift_headings(), partial(shift_cells, nil="–"), figures_from=2
-        )
+        self._totals = row(spacing=10)
+        self.lines = ItemTable(_("By table and dealer"), shift_headings(), shift.cells, figures_from=2)
         _squeeze(self.lines.horizontalHeader())
         top = title_bar(_("Shift report"), self._step("←", -1), self._day, self._step("→", 1), self._print)
         self.lay_out(top, self._period, panel(self._totals), holding(self.lines, self._heads, spacing=8))
