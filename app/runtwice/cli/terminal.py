@@ -50,13 +50,22 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         else:
             words = " ".join([heading, *cells]).split()
             table.add_column(heading, overflow="fold", min_width=min(_widest(words), _LONGEST_WORD))
-    for line in lines:
-        table.add_row(*map(Text, line))
     console = _Console()
     least = sum((column.min_width or 0) + _GUTTER for column in table.columns) - _GUTTER
     console.width = max(console.width if console.is_terminal else 200, least)
+    if lines and _fits(headings, lines, console.width):
+        # As one tall row, which looks the same. rich is slow to lay out each cell, and a report may have thousands.
+        lines = [["\n".join(cells) for cells in zip(*lines, strict=True)]]
+    for line in lines:
+        table.add_row(*map(Text, line))
     console.print()
     console.print(table, crop=False)
+
+
+def _fits(headings: Sequence[str], lines: list[list[str]], width: int) -> bool:
+    """Whether every row takes one line."""
+    needed = sum(_widest(cells) + _GUTTER for cells in zip(headings, *lines, strict=True))
+    return needed <= width and all(cell.isprintable() for line in lines for cell in line)
 
 
 def _widest(texts: Iterable[str]) -> int:

@@ -1,0 +1,26 @@
+"""Tables for a person at a terminal."""
+
+from runtwice.cli.terminal import print_table
+
+
+def printed_rows(capsys, rows):
+    print_table(["Name", ">Won", "Note"], rows)
+    return [line.rstrip() for line in capsys.readouterr().out.splitlines()[3:]]
+
+
+def test_each_cell_stays_in_its_row_beside_empty_ones(capsys):
+    rows = [("", "", "a"), ("李", "1,250", ""), ("[bold]", "5", "b"), ("Cy", "", "")]
+    assert printed_rows(capsys, rows) == ["               a", "李      1,250", "[bold]      5  b", "Cy"]
+
+
+def test_a_cell_of_two_lines_moves_the_next_row_down_whole(capsys):
+    assert printed_rows(capsys, [("Al", "5", "a\nb"), ("Bo", "10", "c")]) == [
+        "Al      5  a",
+        "           b",
+        "Bo     10  c",
+    ]
+
+
+def test_a_cell_too_long_for_the_line_is_wrapped_within_its_row(capsys):
+    first, wrapped, second = printed_rows(capsys, [("Al", "5", "word " * 50), ("Bo", "10", "c")])
+    assert first.startswith("Al") and set(wrapped.split()) == {"word"} and second.split() == ["Bo", "10", "c"]
