@@ -1,35 +1,20 @@
 """A dealer at a real table window, who has only keys and taps."""
 
 import time
-import tomllib
-from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QScrollArea
 
 from runtwice.cli.windows import floor_at_table
-from runtwice.formats.input.table_file import read_table
-from runtwice.services.hands import each_record
 from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.kit.widgets.tasks import AfterPaint
 from runtwice.ui.table.ledger_client import LedgerClient
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.window import TableWindow
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
-
-# The hand of examples/two-pots.toml, a step at a time.
-AMOUNTS = "1 4 0 Return 2 1 1 0 Return 3 = Return "
-AGREED = AMOUNTS + "f y y y "
-CARDS = "9 s j s k h 7 s 8 s k c a d q d j h 2 s 4 d q h q c "
-DECLARED = AGREED + "w 1 2 3 "
+from tests.support.table_keys import table_setup
 
 _X_NAMES = {"equal": "=", "BackSpace": "Backspace", "Prior": "PageUp", "Next": "PageDown"}
-
-
-def table_setup(**keys):
-    return read_table(tomllib.loads((EXAMPLES / "table.toml").read_text()) | keys)
 
 
 def wait_until(condition, seconds=60):
@@ -139,12 +124,3 @@ class Dealer:
         self.inputs += 1
         if wait:
             self.wait()
-
-
-def stored(ledger):
-    """Every hand in the ledger, oldest first."""
-    return list(each_record(ledger))
-
-
-def won(result):
-    return {seat: amount / 100 for seat, amount in result.won.items()}

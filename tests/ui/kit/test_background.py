@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from runtwice.background import Worker, ignore
 from runtwice.ui.kit.widgets.tasks import AfterPaint, Loader, TaskQueue
 from runtwice.ui.table.storage import DraftStorage
-from tests.support.table import table_setup, wait_until
+from tests.support.table import wait_until
+from tests.support.table_keys import table_setup
 
 
 def raising(error):

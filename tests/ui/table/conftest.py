@@ -1,10 +1,9 @@
-
-from tests.support.presenter import BareDealer
 import pytest
 
 from runtwice.cli.windows import floor_at_table
 from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.table.start import table_window
+from tests.support.presenter import BareDealer
 from tests.support.table import Dealer, wait_until
 
 

@@ -40,7 +40,9 @@ def test_a_seat_that_gets_several_stacks_gets_them_in_one_push(table):
     ]
 
 
-@pytest.mark.parametrize(("count", "push"), [("", "Seat 3, All, Scoop"), ("m m 1 0 8 8 Return", "Seat 3, $1,088, Scoop")])
+@pytest.mark.parametrize(
+    ("count", "push"), [("", "Seat 3, All, Scoop"), ("m m 1 0 8 8 Return", "Seat 3, $1,088, Scoop")]
+)
 def test_a_scoop_is_one_push_and_is_called_a_scoop(table, count, push):
     assert table.type(f"3 7 f a 3 3 {count}").lines[1:] == [push]
 

@@ -14,7 +14,9 @@ def test_a_recent_dealer_is_two_taps_away_and_shows_at_once(table):
     assert table.kill().tap("dealer line-0").label("dealer") == "Dealer 0417"
 
 
-@pytest.mark.parametrize(("swipe", "name"), [("0 4 1 7", "Dealer 0417"), ("; 0 4 1 7 ?", "Dealer 0417"), ("z 9 !", "z9")])
+@pytest.mark.parametrize(
+    ("swipe", "name"), [("0 4 1 7", "Dealer 0417"), ("; 0 4 1 7 ?", "Dealer 0417"), ("z 9 !", "z9")]
+)
 def test_a_badge_names_the_dealer(table, staff, swipe, name):
     table.tap("dealer new-dealer").fill(text="Dealer 0522").tap("dealer").type(swipe + " Return")
     assert (table.label("dealer"), table.screen.overlay) == (name, None)

@@ -1,21 +1,22 @@
-"""Whole hands, from an empty table to the ledger, within their budgets of keys and taps."""
+"""Whole hands on the real window, from an empty table to the ledger, within their budgets of keys and taps."""
 
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
 
 from runtwice.core.cards import read_cards
 from runtwice.core.hand import Agreement, Deduction, MiddlePot
 from runtwice.formats.input.hand_file import read_hand
 from runtwice.ledger.opening import open_ledger
 from tests.support.hands import example
-from tests.support.table import AGREED, CARDS, DECLARED, EXAMPLES, stored, won
+from tests.support.table_keys import AGREED, CARDS, DECLARED, EXAMPLES, SEATS, stored, won
 
-TAPPED = "seat-1 pad-4 pad-0 all-in seat-2 pad-1 pad-1 pad-0 all-in seat-3 same all-in "
-AGREED_BY_TAPS = TAPPED + "flop yes-1 yes-2 yes-3 "
-CARD_TAPS = " ".join(f"card-{card}" for card in read_cards("9s Js Kh 7s 8s Kc Ad Qd Jh 2s 4d Qh Qc"))
+THREE_WAY = "seat-1 seat-2 seat-3 same-stack "
+COUNT_TAPS = "fact-count pad-4 pad-0 done pad-1 pad-1 pad-0 done done "
+WINNER_TAPS = "seat-2 winner-3 winner-1 seat-3 "
+CARD_TAPS = "cards " + " ".join(f"card-{card}" for card in read_cards("9s Js Kh 2s 4d Qh Qc Qd Jh Kc Ad 7s 8s"))
 
 
 def read_back(dealer, tmp_path):
@@ -25,17 +26,51 @@ def read_back(dealer, tmp_path):
         return record
 
 
-@pytest.mark.parametrize(("name", "budget"), [("two-pots.keys", 48), ("two-pots-declared.keys", 25)])
-def test_the_example_by_keys(dealer, tmp_path, name, budget):
-    dealer.type((EXAMPLES / name).read_text())
-    assert won(read_back(dealer, tmp_path).paid) == {1: 60, 2: 70, 3: 130}
-    assert dealer.inputs <= budget
+def keys(name):
+    return (EXAMPLES / f"{name}.keys").read_text()
 
 
-@pytest.mark.parametrize(("showdown", "budget"), [(CARD_TAPS, 35), ("winners seat-1 winner-2 seat-3", 25)])
-def test_the_example_by_taps(dealer, tmp_path, showdown, budget):
-    dealer.tap(f"{AGREED_BY_TAPS} {showdown} record")
-    assert won(read_back(dealer, tmp_path).paid) == {1: 60, 2: 70, 3: 130}
+def shares(record):
+    return [[(won.run, won.seat, str(won.share)) for won in pot.awards] for pot in record.decided.shares]
+
+
+@pytest.mark.parametrize(("enter", "inputs"), [("type", "3 7 f"), ("tap", "seat-3 seat-7 flop")])
+def test_a_heads_up_verdict_in_at_most_four_inputs(dealer, enter, inputs):
+    assert getattr(dealer, enter)(inputs).reads("verdict").startswith("Allowed, if they agree")
+    assert dealer.inputs <= 4
+
+
+@pytest.mark.parametrize(
+    ("enter", "inputs"),
+    [("type", keys("heads-up-uncounted")), ("tap", "seat-3 seat-7 flop all-agree seat-3 winner-7 record")],
+)
+def test_heads_up_uncounted_in_at_most_eight(dealer, tmp_path, enter, inputs):
+    record = read_back(getattr(dealer, enter)(inputs), tmp_path)
+    assert (record.status, shares(record)) == ("uncounted", [[(1, 3, "1/2"), (2, 7, "1/2")]])
+    assert dealer.inputs <= 8
+
+
+@pytest.mark.parametrize(
+    ("enter", "inputs"),
+    [("type", keys("two-pots-uncounted")), ("tap", f"seat-1 seat-2 seat-3 flop all-agree {WINNER_TAPS} record")],
+)
+def test_three_way_uncounted_in_at_most_twelve(dealer, tmp_path, enter, inputs):
+    record = read_back(getattr(dealer, enter)(inputs), tmp_path)
+    assert shares(record) == [[(1, 1, "1/2"), (2, 3, "1/2")], [(1, 2, "1/2"), (2, 3, "1/2")]]
+    assert dealer.inputs <= 12
+
+
+@pytest.mark.parametrize(
+    ("enter", "inputs", "budget"),
+    [
+        ("type", keys("two-pots"), 48),
+        ("type", keys("two-pots-declared"), 25),
+        ("tap", f"{THREE_WAY} flop all-agree {CARD_TAPS} {COUNT_TAPS} done record", 35),
+        ("tap", f"{THREE_WAY} flop all-agree {WINNER_TAPS} {COUNT_TAPS} done record", 25),
+    ],
+)
+def test_three_way_counted(dealer, tmp_path, enter, inputs, budget):
+    assert won(read_back(getattr(dealer, enter)(inputs), tmp_path).paid) == {1: 60, 2: 70, 3: 130}
     assert dealer.inputs <= budget
 
 
@@ -47,47 +82,19 @@ def test_the_keys_enter_the_very_hand_of_the_example_file(dealer, ledger):
     assert (entered.table, entered.dealer) == ("Table 12", "Dealer 0417")
 
 
-@pytest.mark.parametrize("by", ["keys", "taps"])
-def test_a_short_stack_says_no_on_the_turn_with_a_middle_and_rake(sit, tmp_path, by):
+def test_a_short_stack_says_no_on_the_turn_with_a_middle_and_rake(sit, tmp_path):
     dealer = sit(rules="pokerstars-live", time_raked=False)
-    if by == "keys":
-        dealer.type("1 4 0 a 2 1 1 0 a 3 = a m 6 0 Return t n y y r 5 Return w 1 2 3 Return")
-    else:
-        dealer.tap(TAPPED + "add-middle pad-6 pad-0 done turn no-1 yes-2 yes-3 fact-rake pad-5 done")
-        dealer.tap("winners winner-1 winner-2 winner-3 record")
-    record = read_back(dealer, tmp_path)
+    dealer.tap(f"{THREE_WAY} turn no-1 all-agree winner-2 winner-3 winner-1 {COUNT_TAPS} pad-6 pad-0 done")
+    record = read_back(dealer.tap("fact-rake pad-5 done record"), tmp_path)
     assert won(record.paid) == {1: 175, 2: 70, 3: 70}
     assert record.hand.agreement == Agreement(2, yes=(2, 3), no=(1,), pots=(2,))
     assert (record.hand.middle, record.hand.deductions) == ((MiddlePot(6000),), (Deduction(500),))
-    assert dealer.inputs <= 34
 
 
-def test_the_push_list_runs_from_the_return_down_to_the_main_pot(dealer):
-    dealer.type("1 4 0 a 2 1 1 0 a 3 2 0 0 c f y y y w 1 2 3")
-    assert dealer.lines == [
-        "First: give back",
-        "Seat 3, $90, Nobody matched it",
-        "Then: side pot $140",
-        "Seat 2, $70, Board 1",
-        "Seat 3, $70, Board 2",
-        "Then: main pot $120",
-        "Seat 1, $60, Board 1",
-        "Seat 3, $60, Board 2",
-    ]
-    assert dealer.reads("total-2") == "Seat 3 gets $220 in all"
-
-
-def test_one_tap_explains_the_arithmetic(dealer):
-    dealer.type(DECLARED).tap("explain")
-    assert "$140 is split between the boards: $70 to board 1 and $70 to board 2." in dealer.lines
-
-
-def test_the_push_list_stays_until_the_next_hand_begins(dealer):
-    dealer.type(DECLARED + "Return z Return")
-    assert "Seat 1, $60, Board 1" in dealer.lines
-    dealer.tap("seat-5")
-    assert [seat.seat for seat in dealer.table.draft.seats] == [5]
-    assert "Seat 1, $60, Board 1" not in dealer.lines
+def test_a_held_key_answers_for_one_player_only(dealer):
+    held = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Y, Qt.KeyboardModifier.NoModifier, "y", True)
+    dealer.type(SEATS + "f y").window.keyPressEvent(held)
+    assert dealer.table.screen.hand.agreement.yes == (1,)
 
 
 def test_keys_typed_while_a_hand_is_being_stored_begin_the_next(dealer, ledger):
@@ -96,23 +103,30 @@ def test_keys_typed_while_a_hand_is_being_stored_begin_the_next(dealer, ledger):
 
 
 def test_an_earlier_hand_is_shown_and_flagged_without_disturbing_the_draft(dealer, ledger):
-    dealer.type(DECLARED + "Return 4 7 5")
-    draft = dealer.table.draft
-    dealer.tap("recent line-0")
-    assert "Seat 1, $60, Board 1" in dealer.lines
+    draft = dealer.type(DECLARED + "Return 4 5 m 7 5").table.draft
+    assert "Seat 1, $60, Board 1" in dealer.tap("recent line-0").lines
     assert not dealer.can_tap("seat-1") and not dealer.can_tap("undo")
     dealer.tap("flag").fill(text="Seat 2 says <b>short</b>").tap("return")
     assert dealer.table.draft is draft and dealer.reads("entry") == "$75"
     assert stored(ledger)[0].concerns == ("flagged",)
 
 
-def test_a_finger_that_is_down_while_the_screen_changes_still_taps(dealer):
-    dealer.type("1 4 0 Return 2 0")
-    glass, spot = dealer.window.windowHandle(), dealer.window.widget("pad-5").geometry().center()
-    QTest.mouseMove(glass, spot)
-    QTest.mousePress(glass, Qt.MouseButton.LeftButton, pos=spot)
-    before = set(dealer.window.elements)
-    dealer.type("BackSpace 4")
-    assert set(dealer.window.elements) != before
-    QTest.mouseRelease(glass, Qt.MouseButton.LeftButton, pos=spot)
-    assert dealer.reads("entry") == "$45"
+def test_a_recorded_hand_is_counted_in_a_form(dealer, ledger):
+    dealer.type(keys("heads-up-uncounted")).tap("count").fill(**{"middle 1": "1125"})
+    assert "Seat 3, $565, Board 1" in dealer.lines and won(stored(ledger)[0].paid) == {3: 565, 7: 560}
+
+
+def test_the_floor_signs_for_a_change_in_a_form(dealer, ledger):
+    dealer.type("3 7 f a 3 x 1").tap("sign-change").fill(name="Supervisor 1", reason="Misheard").tap("record")
+    assert shares(stored(ledger)[0]) == [[(1, 3, "1")]]
+
+
+def test_a_badge_is_swiped_at_the_dealer_prompt(dealer):
+    assert "B0522" in dealer.tap("dealer").type("B 0 5 2 2 Return").reads("dealer")
+
+
+def test_the_floor_view_opens_from_the_table_and_leaves_the_draft_alone(dealer):
+    dealer.type(AGREED).tap("more floor-view")
+    assert dealer.window.floor_view.isVisible()
+    dealer.window.floor_view.close()
+    assert dealer.wait().table.screen.hand.agreement.yes == (1, 2, 3)

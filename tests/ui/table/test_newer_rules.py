@@ -4,7 +4,7 @@ from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import save_rules
 from tests.support.later import save_later_rules
 from tests.support.people import FLOOR
-from tests.support.table import DECLARED, stored
+from tests.support.table_keys import DECLARED, stored
 
 
 def caught_up(dealer):

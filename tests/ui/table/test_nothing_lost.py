@@ -12,8 +12,10 @@ from sqlalchemy import event
 
 from runtwice.services import recording
 from runtwice.ui.kit.widgets import app
+from runtwice.ui.table.events import Tap
 from runtwice.ui.table.storage import DraftStorage
-from tests.support.table import AGREED, AMOUNTS, CARDS, DECLARED, EXAMPLES, stored, wait_until, won
+from tests.support.table import wait_until
+from tests.support.table_keys import AGREED, AMOUNTS, CARDS, DECLARED, EXAMPLES, stored, won
 
 TYPE_AND_HANG = """
 import sys
@@ -26,17 +28,17 @@ QApplication.exec()
 
 
 def test_the_draft_comes_back_after_a_kill(sit, ledger, tmp_path):
-    command = [sys.executable, "-c", TYPE_AND_HANG, str(tmp_path), AGREED + CARDS[:22]]
+    command = [sys.executable, "-c", TYPE_AND_HANG, str(tmp_path), AGREED + CARDS[:24]]
     with subprocess.Popen(command, cwd=EXAMPLES.parent) as child:
         try:
             wait_until(
                 lambda: (
-                    (draft := DraftStorage(tmp_path / "table").load_draft()) and draft.rank == "K" and draft.cards[4:]
+                    (draft := DraftStorage(tmp_path / "table").load_draft()) and draft.rank == "Q" and draft.cards[4:]
                 )
             )
         finally:
             child.kill()
-    sit().type(CARDS[22:] + "Return")
+    sit().type(CARDS[24:] + "Return")
     assert won(stored(ledger)[0].paid) == {1: 60, 2: 70, 3: 130}
 
 
@@ -59,9 +61,9 @@ def test_a_damaged_draft_is_put_aside(sit, tmp_path, damage):
 
 def test_a_double_tap_records_once(dealer, ledger):
     dealer.type(DECLARED).type("Return Return", wait=False)
-    dealer.table.tap("record")
+    dealer.table.handle(Tap("record"))
     dealer.wait().type("Return")
-    assert [len(record.entries) for record in stored(ledger)] == [1]
+    assert [entry.kind for record in stored(ledger) for entry in record.entries] == ["agreed", "settled"]
 
 
 def test_a_locked_ledger_keeps_the_hand_and_the_window_alive(sit, ledger):
@@ -110,8 +112,8 @@ def test_a_draft_that_cannot_be_saved_says_so_and_can_still_be_recorded(sit, led
     (tmp_path / "table").write_text("in the way")
     dealer = sit().type(AGREED)
     dealer.table.storage.flush()
-    assert "The draft can't be saved" in dealer.type("w").reads("question")
-    dealer.type("1 2 3 Return")
+    assert "The draft can't be saved" in dealer.type("2").reads("question")
+    dealer.type("3 1 3 Return")
     assert len(stored(ledger)) == 1
 
 
@@ -137,7 +139,7 @@ def test_an_unexpected_exception_is_logged_and_shown_and_the_draft_survives(deal
     monkeypatch.setattr(app.log, "handlers", [])
     monkeypatch.setattr(app.log, "level", logging.NOTSET)
     app.watch_for_faults()
-    dealer.type(AGREED + "w 1 2")
+    dealer.type(AGREED + "2 3 1")
     with monkeypatch.context() as patch:
         patch.setattr("runtwice.ui.table.draft.evaluation.settle", lambda _hand: 1 / 0)
         dealer.tap("winner-3")

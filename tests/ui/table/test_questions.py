@@ -2,13 +2,11 @@
 
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 
 from runtwice.core.cards import read_cards
 from runtwice.core.hand import Agreement, Run
-from runtwice.formats.input.rule_file import find_rules
 from tests.support.table_keys import AGREED, AMOUNTS, BOARDS, CARDS, EXAMPLES, SEATS, WINNERS, stored, won
 
 RAKED = {"time_raked": False}
@@ -103,7 +101,9 @@ def test_only_the_runs_that_the_room_allows_are_offered(deal, most, offered):
 
 
 def test_a_no_to_three_runs_offers_two(table, ledger):
-    assert table.type("3 7 f x 3 y n").question == "Run it twice? Seat 7 said no to three times. This is a new question."
+    assert (
+        table.type("3 7 f x 3 y n").question == "Run it twice? Seat 7 said no to three times. This is a new question."
+    )
     table.type("a 3 7 Return")
     (record,) = stored(ledger)
     assert record.hand.agreement == Agreement(2, (3, 7))

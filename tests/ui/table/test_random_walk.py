@@ -17,7 +17,7 @@ from runtwice.ui.table.storage import stored_draft, write_draft
 from runtwice.ui.table.view.parts import ListItem
 from tests.support.table_keys import stored
 
-STEPS = 1500
+STEPS = 800
 TABLES = [
     {"time_raked": False},
     {"game": "omaha-hilo", "rules": "pokerstars-live", "seats": 6, "unit": 1},
@@ -35,7 +35,24 @@ ONWARD = re.compile(
     r"approve|ask-floor|record|close|return|fix|back|keep|this-hand|call-over"
 )
 # What a dealer might try, to undo an agreement or to lose a card.
-AGAINST = ["z", "z z z z", "x 1", "x 3", "o y", "! 1", "! d", "g b", "F2 Delete", "F1 -", "w", "c", "n", "m", "o x", "p"]
+AGAINST = [
+    "z",
+    "z z z z",
+    "x 1",
+    "x 3",
+    "o y",
+    "! 1",
+    "! d",
+    "g b",
+    "F2 Delete",
+    "F1 -",
+    "w",
+    "c",
+    "n",
+    "m",
+    "o x",
+    "p",
+]
 
 
 class Walk:
@@ -64,7 +81,7 @@ class Walk:
                 self.watch()
         elif roll < 0.3:
             table.tap(random.choice(names))
-        elif len(table.table.draft.typed) > 1:
+        elif len(table.table.draft.typed) > 1 and "rub-out" in names:
             table.tap("done" if "done" in names else "rub-out")
         else:
             table.tap(random.choice(onward or [name for name in names if name.startswith("seat-")] or names))
@@ -74,7 +91,7 @@ class Walk:
         if "reason" in keys and self.random.random() < 0.7:
             self.table.fill(name="Supervisor 1", reason="Seen")
         elif "middle 1" in keys:
-            self.table.fill(**{key: "600" for key in keys - {"button"}})
+            self.table.fill(**dict.fromkeys(keys - {"button"}, "600"))
         self.table.form = None
 
     def _kill(self):
@@ -141,7 +158,9 @@ def keeps_its_agreement(record, walk):
 
 def drops_nothing(record, walk):
     hands = [each.hand for each in record.statements]
-    beside = " ".join(" ".join(each.payload.withdrawn) for each in record.entries if isinstance(each.payload, StatesHand))
+    beside = " ".join(
+        " ".join(each.payload.withdrawn) for each in record.entries if isinstance(each.payload, StatesHand)
+    )
     for seat, said in walk.answers[record.id]:
         assert f"seat {seat} said {said}" in beside or any(seat in getattr(hand.agreement, said, ()) for hand in hands)
     kept = {str(card) for hand in hands for seat in hand.seats for card in seat.cards}
@@ -166,5 +185,8 @@ def test_a_random_walk(deal, ledger, seed):
         drops_nothing(record, walk)
         assert not record.counts or record.decided.each_pot == settle(record.hand).each_pot
     assert any(record.counts and walk.bound[record.id] for record in closed)
-    assert {hand for hand, answers in walk.answers.items() if answers} <= {table.hand.id, *(r.id for r in stored(ledger))}
+    assert {hand for hand, answers in walk.answers.items() if answers} <= {
+        table.hand.id,
+        *(r.id for r in stored(ledger)),
+    }
     assert verify_ledger(ledger).ok

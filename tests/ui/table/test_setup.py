@@ -10,7 +10,7 @@ from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import save_rules
 from runtwice.services.staff import office_log
 from tests.support.people import FLOOR, PINS
-from tests.support.table import AMOUNTS, DECLARED, EXAMPLES, stored
+from tests.support.table_keys import AMOUNTS, DECLARED, EXAMPLES, stored
 
 
 def rule_changes(ledger):
@@ -22,7 +22,7 @@ def test_it_is_asked_once_and_remembered(start):
     first.window.close()
     again = start()
     assert again.form is None and again.table.setup == first.table.setup
-    assert "Table 3 · $2/$5 no-limit Omaha · PokerStars Live" in again.reads("set-up-table")
+    assert "PokerStars Live" in again.reads("set-up-table") and "$2/$5 no-limit Omaha" in again.reads("game")
 
 
 def test_a_file_asks_nothing(start):
@@ -36,20 +36,36 @@ def test_two_windows_on_one_ledger_keep_their_own_drafts(start):
     assert not start(EXAMPLES / "table.toml").table.draft.begun
 
 
+def test_an_empty_set_up_is_refused(start):
+    dealer = start().fill()
+    assert dealer.form.problem.text().startswith("Table: Give the table a name")
+    assert dealer.fill(table="Table 3").form.problem.text().startswith("Stakes: Give the blinds")
+
+
+def test_a_new_dealer_stays_through_a_restart_until_the_file_names_another(start, tmp_path):
+    (file := tmp_path / "table.toml").write_text('dealer = "Dealer 0417"')
+    start(file).tap("dealer").type("0 5 2 2 Return").tap("game line-1").window.close()
+    again = start(file)
+    assert (again.table.setup.hand.dealer, again.table.setup.hand.game) == ("0522", Game.OMAHA)
+    again.window.close()
+    file.write_text('dealer = "Dealer 0999"')
+    assert start(file).table.setup.hand.dealer == "Dealer 0999"
+
+
 def test_a_wrong_field_is_named_and_the_form_stays(dealer):
     dealer.tap("set-up-table").fill(blinds="10/5")
     assert dealer.form.problem.text() == "Stakes: Give the small blind first."
 
 
 def test_a_form_can_be_filled_by_touch_alone(dealer, qtbot):
-    dealer.tap("seat-1 pad-5 name")
+    dealer.tap("seat-1 seat-1 name")
     for key in "⇧al x⌫b":
         qtbot.mouseClick(dealer.form.findChild(QPushButton, f"letter-{key}"), Qt.MouseButton.LeftButton)
-    assert dealer.fill().table.draft.seat(1).name == "Al b"
+    assert dealer.fill().table.screen.hand.seat(1).name == "Al b"
 
 
 def test_a_draft_keeps_its_set_up_and_both_dealers_are_recorded(dealer, ledger):
-    dealer.type(DECLARED + "u").fill(dealer="Dealer 0522", game="Omaha", rules="Heads-up").type("Return")
+    dealer.type(DECLARED + "u").fill(dealer="Dealer 0522", game="Omaha", rules="Heads-up").type("n Return")
     (record,) = stored(ledger)
     assert (record.hand.game, record.hand.rules.name) == (Game.HOLDEM, "wsop-2026")
     assert (*record.current.earlier_dealers, record.hand.dealer) == ("Dealer 0417", "Dealer 0522")
@@ -57,12 +73,12 @@ def test_a_draft_keeps_its_set_up_and_both_dealers_are_recorded(dealer, ledger):
 
 
 def test_the_new_set_up_starts_once_the_old_hand_is_abandoned(dealer):
-    hand = dealer.type(AMOUNTS + "u").fill(dealer="Dealer 0522", game="Omaha").type("o Delete 4").table.screen.hand
+    hand = dealer.type(AMOUNTS + "u").fill(dealer="Dealer 0522", game="Omaha").type("n o x 4").table.screen.hand
     assert (hand.game, hand.dealer, dealer.table.draft.earlier_dealers) == (Game.OMAHA, "Dealer 0522", ())
 
 
 def test_missing_stakes_can_be_given_in_mid_hand(sit):
-    dealer = sit(blinds=None, time_raked=False).type(AMOUNTS + "f y y y n").tap("give-stakes").fill(blinds="5/10")
+    dealer = sit(blinds=None, time_raked=False).type("3 7 f").tap("give-stakes").fill(blinds="5/10").type("a")
     assert dealer.reads("verdict").startswith("✓")
 
 

@@ -3,7 +3,8 @@
 from runtwice.services.hands import count_hands
 from runtwice.services.room_setup import enrol_table, set_up_room
 from tests.support.postgres import Server, need_postgres
-from tests.support.table import DECLARED, EXAMPLES, stored, wait_until
+from tests.support.table import wait_until
+from tests.support.table_keys import DECLARED, EXAMPLES, stored
 
 
 def test_hands_reach_the_room_and_are_recorded_without_it(start, ledger):
