@@ -80,7 +80,7 @@ def test_a_hand_left_between_two_answers_keeps_its_amounts_and_the_first_yes(upg
 def test_a_hand_left_among_its_cards_is_finished_and_recorded(upgraded_after, ledger):
     dealer = upgraded_after(RELEASED_AGREED + "9 s j s k h 7 s 8 s k c ")
     assert dealer.table.screen.hand.board == read_cards("9s Js Kh")
-    dealer.type("2 s 4 d q h q c q d j h a d Return")
+    dealer.type("a d 2 s 4 d q h q c q d j h Return")
     (record,) = stored(ledger)
     assert (record.hand.table, record.hand.dealer, record.hand.rules.name) == ("Table 3", "Åsa 李", "riverside")
     assert record.hand.seat(1).cards == read_cards("7s 8s")
@@ -119,7 +119,7 @@ FINISHED = [
 
 
 def test_every_kind_of_draft_shows_the_figures_that_it_showed(release, tmp_path):
-    saved = release.python("-c", SAVE_EACH, tmp_path, EXAMPLES / "table.toml", *FINISHED).splitlines()
+    saved = release.python("-c", SAVE_EACH, tmp_path, EXAMPLES / "table.toml", *FINISHED).stdout.splitlines()
     assert len(saved) == len(FINISHED)
     for document, shown in map(json.loads, saved):
         result = Evaluation(stored_draft(document)).result
@@ -129,5 +129,5 @@ def test_every_kind_of_draft_shows_the_figures_that_it_showed(release, tmp_path)
 
 def test_amounts_that_were_half_entered_are_gone_through_again(upgraded_after):
     dealer = upgraded_after("1 4 0 Return 2 1 1")
-    assert not dealer.table.screen.hand.counted and "$40" in dealer.reads("seat-1")
+    assert not dealer.table.screen.hand.counted and "€40" in dealer.reads("seat-1")
     assert dealer.type("F2 1 1 0 Return Return").table.screen.result.returned == {2: 70_00}

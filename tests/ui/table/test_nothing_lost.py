@@ -102,10 +102,10 @@ def test_a_full_disk_keeps_the_hand(dealer, ledger):
     engine, most_pages = dealer.table.client.ledger.engine, [1]
     event.listen(engine, "checkout", lambda sqlite, *_: sqlite.execute(f"PRAGMA max_page_count = {most_pages[0]}"))
     dealer.type(AGREED + CARDS + "o n").fill(text="x" * 2000).type("Return")
-    assert "full" in dealer.reads("verdict") and stored(ledger) == []
+    assert "full" in dealer.reads("verdict") and not any(record.counts for record in stored(ledger))
     most_pages[0] = 1_000_000
     dealer.type("Return")
-    assert len(stored(ledger)) == 1
+    assert [record.status for record in stored(ledger)] == ["settled"]
 
 
 def test_a_draft_that_cannot_be_saved_says_so_and_can_still_be_recorded(sit, ledger, tmp_path):

@@ -1,4 +1,4 @@
-"""Thousands of seeded taps, keys, undos, pauses and kills. The screen agrees with `settle`, and the ledger with both."""
+"""Seeded taps, keys, undos, pauses and kills. The screen agrees with `settle`, and the ledger with both."""
 
 import json
 import re
