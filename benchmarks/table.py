@@ -1,16 +1,17 @@
-"""The table window beside a bare Qt window: start-up, input to repaint, and memory over many hands.
+"""The table window: its start beside a bare Qt window's, its repaint beside the release's, and its memory.
 
 On Linux: python benchmarks/table.py [HANDS]
-With no display, put this in front: xvfb-run -a -s "-screen 0 1280x800x24 -noreset"
+With no display, put this in front: xvfb-run -a -s "-screen 0 2560x800x24 -noreset"
 """
 
+import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from functools import partial
+from contextlib import ExitStack
 from pathlib import Path
 from random import Random
 
@@ -66,81 +67,70 @@ def start_up(folder):
     print(f"Ready for input: {table * 1000:.0f} ms; a bare window {bare * 1000:.0f} ms; {table / bare:.1f} times")
 
 
-def milliseconds(step):
-    from PySide6.QtWidgets import QApplication
-
-    began = time.perf_counter()
-    step()
-    QApplication.processEvents()  # paints, and hands the picture to the display
-    return (time.perf_counter() - began) * 1000
-
-
 def spread(times):
-    return f"median {statistics.median(times):.1f} ms, 99th percentile {statistics.quantiles(times, n=100)[98]:.1f} ms"
+    middle, slow = statistics.median(times), statistics.quantiles(times, n=100)[98]
+    return f"median {middle:.1f} ms, mean {statistics.mean(times):.1f} ms, 99th percentile {slow:.1f} ms"
 
 
 def three_way_hand(random, by_cards):
-    """The keys and the taps for a hand like the example, with other seats, amounts and cards, and no odd chip."""
+    """One counted hand like the example, with no odd chip: its keys and its taps, in each version's own order."""
     from runtwice.core.cards import DECK
-    from tests.support.table_scenes import spelled
 
-    seats = short, second, third = random.sample(range(1, 10), 3)
+    seats = short, second, third = [str(seat) for seat in random.sample(range(1, 10), 3)]
     small, large = (f"{6 * hundreds}00" for hundreds in sorted(random.sample(range(1, 60), 2)))
     cards = random.sample(DECK, 13)
-    keys = f"{short} {spelled(small)} Return {second} {spelled(large)} Return {third} = Return f y y y "
-    keys += spelled("".join(map(str, cards))) if by_cards else f"w {short} {second} {third}"
-    taps = [f"seat-{short}", *(f"pad-{digit}" for digit in small), "all-in"]
-    taps += [f"seat-{second}", *(f"pad-{digit}" for digit in large), "all-in", f"seat-{third}", "same", "all-in"]
-    taps += ["flop", *(f"yes-{seat}" for seat in seats)]
-    taps += [f"card-{card}" for card in cards] if by_cards else ["winners", *(f"seat-{seat}" for seat in seats)]
-    return {"keys": [*keys.split(), "Return"], "taps": [*taps, "record"]}
+    typed, picked = list("".join(map(str, cards)).lower()), [f"card-{card}" for card in cards]
+    at, yeses = [f"seat-{seat}" for seat in seats], ["flop", *(f"yes-{seat}" for seat in seats)]
+    small_pad, large_pad = ([f"pad-{digit}" for digit in amount] for amount in (small, large))
+
+    def dealt(by_card, by_winner):
+        return by_card if by_cards else by_winner
+
+    keys_then = [short, *small, "Return", second, *large, "Return", third, "=", "Return", *"fyyy"]
+    taps_then = [at[0], *small_pad, "all-in", at[1], *large_pad, "all-in", at[2], "same", "all-in", *yeses]
+    keys_now = [*seats, "m", *small, "Return", *large, "Return", "=", "Return", *"fyyy"]
+    taps_now = [*at, "fact-count", *small_pad, "done", *large_pad, "done", "same", "done", *yeses]
+    # The table remembers whether it enters cards, so each hand by keys changes that for the one by taps.
+    return {
+        ("release", "keys"): [*keys_then, *dealt(typed, ["w", *seats]), "Return"],
+        ("release", "taps"): [*taps_then, *dealt(picked, ["winners", *at]), "record"],
+        ("now", "keys"): [*keys_now, *dealt(["c", *typed], ["w", second, third, short, third]), "Return"],
+        ("now", "taps"): [*taps_now, *dealt(picked, [at[1], at[2], at[0], at[2]]), "record"],
+    }
 
 
-def tap_on(dealer, name):
-    """Through the window, as a finger's arrives."""
-    from PySide6.QtCore import Qt
-    from PySide6.QtTest import QTest
+def repaints(folder):
+    """Each version has a process of its own. They take turns, hand by hand, so that other load falls on both."""
+    from tests.support.release import Release
 
-    widget = dealer.target(name)
-    spot = widget.mapTo(dealer.window, widget.rect().center())
-    return partial(QTest.mouseClick, dealer.window.windowHandle(), Qt.MouseButton.LeftButton, pos=spot)
+    (folder / "release").mkdir()
+    apps = {"release": Release(folder / "release").app, "now": ROOT / "app"}
+    random, times = Random(1), {}
+    with ExitStack() as running:
+        tables = {}
+        for place, (version, app) in enumerate(apps.items()):
+            command = [sys.executable, ROOT / "benchmarks" / "timed_table.py", str(1280 * place)]
+            command += ["--db", folder / f"{version}.db", "--table", ROOT / "examples" / "table.toml"]
+            environment = os.environ | {"PYTHONPATH": str(app)}
+            child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
+            tables[version] = running.enter_context(child)
+        for number in range(TIMED_HANDS):
+            for (version, way), inputs in three_way_hand(random, by_cards=number % 2 == 0).items():
+                print(json.dumps([way, inputs]), file=tables[version].stdin, flush=True)
+                times.setdefault((way, version), []).extend(json.loads(tables[version].stdout.readline()))
+    for version in apps:
+        assert hands_paid(folder / f"{version}.db") == 2 * TIMED_HANDS
+    for (way, version), taken in sorted(times.items()):
+        each_hand = sum(taken) / TIMED_HANDS
+        print(f"Input to repaint, {version}, {len(taken)} {way}: {spread(taken)}; {each_hand:.0f} ms a hand")
 
 
-def bare_repaints(size):
-    from PySide6.QtWidgets import QLabel
+def hands_paid(path):
+    from runtwice.ledger.opening import open_ledger
+    from tests.support.table import stored
 
-    from tests.support.table import wait_until
-
-    label = QLabel()
-    label.resize(size)
-    label.show()
-    wait_until(label.windowHandle().isExposed)
-    times = [milliseconds(partial(label.setNum, number)) for number in range(300)]
-    label.close()
-    return times
-
-
-def repaints(dealer):
-    from PySide6.QtTest import QTest
-
-    from runtwice.services.hands import count_hands
-
-    random = Random(1)
-    times = {"keys": [], "taps": []}
-    for number in range(TIMED_HANDS):
-        for way, taken in times.items():
-            for name in three_way_hand(random, by_cards=number % 2 == 0)[way]:
-                step = tap_on(dealer, name) if way == "taps" else partial(dealer.type, name, wait=False)
-                taken.append(milliseconds(step))
-                QTest.qWait(1)  # the event loop turns, and so the saving starts
-                dealer.wait()
-                time.sleep(0.01)  # no dealer is faster
-    assert count_hands(dealer.table.client.ledger) == len(times) * TIMED_HANDS
-    bare = bare_repaints(dealer.window.size())
-    print(f"A bare label's repaint: {spread(bare)}")
-    for way, taken in times.items():
-        ratio = statistics.median(taken) / statistics.median(bare)
-        print(f"Input to repaint, {len(taken)} {way}: {spread(taken)}; {ratio:.1f} times")
+    with open_ledger(path) as ledger:
+        return sum(record.status == "settled" for record in stored(ledger))
 
 
 def megabytes():
@@ -158,7 +148,7 @@ def memory(dealer, hands):
     before = count_hands(ledger)
     for number in range(1, hands + 1):
         other = number % 8 + 2
-        dealer.type(f"1 {spelled(str(number))} a {other} = a f y y w 1 {other}")
+        dealer.type(f"1 {other} m {spelled(str(number))} Return = Return f a 1 {other}")
         QApplication.processEvents()
         dealer.type("Return")
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the event loop would
@@ -172,6 +162,7 @@ def main():
         folder = Path(name)
         os.environ["XDG_DATA_HOME"] = os.environ["XDG_STATE_HOME"] = name
         start_up(folder)
+        repaints(folder)
 
         from runtwice.cli.windows import floor_at_table
         from runtwice.ui.kit.widgets.app import make_app
@@ -181,8 +172,7 @@ def main():
         make_app()
         dealer = Dealer(table_window(str(folder / "ledger.db"), ROOT / "examples" / "table.toml", floor_at_table))
         wait_until(lambda: dealer.table.client.opened)
-        repaints(dealer.wait())
-        memory(dealer, int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
+        memory(dealer.wait(), int(sys.argv[1]) if len(sys.argv) > 1 else 2000)
         dealer.leave()
 
 

@@ -1,7 +1,6 @@
 """Every state of the table screen, as a set-up and the keys that reach it."""
 
 from runtwice.core.cards import DECK
-from tests.support.table import AGREED, AMOUNTS, CARDS, DECLARED
 
 _LIVE = {"rules": "pokerstars-live", "time_raked": False}
 _TEN = {"seats": 10, "game": "omaha-6", "limit": "pot-limit", "rules": "house"}
@@ -12,55 +11,74 @@ def spelled(words):
     return " ".join(words.replace(" ", "")) + " "
 
 
-def _bets(amounts, folded=()):
-    return "".join(f"F{seat} {spelled(bet)} {'f' if seat in folded else 'a'} " for seat, bet in enumerate(amounts, 1))
+def _count(*bets):
+    """Each seat's bet, and nothing in the middle."""
+    return "m " + "".join(spelled(bet) + "Return " for bet in bets) + "Return "
 
 
+_THREE = "1 3 6 "
+_AGREED = _THREE + "f a "
+_COUNTED = _THREE + _count("40", "110", "110")
+_WINNERS = "3 6 1 6 "
+_BOARDS, _HANDS = "c " + spelled("9s js kh 2s 4d qh qc"), spelled("kc ad qd jh 7s 8s")
+_OMAHA = {"game": "omaha", "limit": "pot-limit"}
 # Ten seats, six-card hands, three boards, five pots and seven figures.
-_BETS = ["1250005", "2400000", "3675000", "4100000", "8888880", "9999995", "1000000", "1000000", "1000000", "1000000"]
-_FULL = _bets(_BETS, folded=(7, 8, 9, 10)) + "x 3 f 0 ! Escape " + "y " * 6
-_FULL_CARDS = spelled("".join(str(DECK[place * 11 % 52]).lower() for place in range(45)))
+_FULL = "1 2 3 4 5 6 " + _count("1250005", "2400000", "3675000", "4100000", "8888880", "9999995")
+_FULL += "x 3 f 0 ! Escape a ! a"
+_FULL_CARDS = "c " + spelled("".join(str(DECK[place * 11 % 52]).lower() for place in range(45)))
 _SIGNED = {"name": "Supervisor 1", "reason": "Shuffle in the burns"}
-_SPREAD = "1 4 0 Return 3 1 1 0 Return 6 = Return f y y y "
 
 SCENES = {
     "empty": ({}, ""),
-    "amount": ({}, "1 4 0 Return 2 1 1 0"),
-    "bad-amount": ({}, "1 1 . 2 5 0"),
-    "street": ({}, AMOUNTS),
-    "middle": ({}, AMOUNTS + "m 6 0 + 2 5"),
-    "reach": ({}, "1 a 2 a 3 c m 1 2 0 + 1 4 0 Return f"),
-    "consent": (_NAMED, AMOUNTS + "f y"),
-    "side-pot-offer": ({}, AMOUNTS + "f n y"),
-    "needs-floor": ({}, AMOUNTS + "f n y y"),
-    "floor-called": ({}, AMOUNTS + "f n y y !"),
-    "signing": ({}, AMOUNTS + "f n y y ! a"),
-    "refused": ({"rules": "heads-up"}, "1 4 0 Return 2 1 1 0 c 3 = c p"),
-    "rake": ({"time_raked": False}, AMOUNTS + "m 6 0 Return t y y y"),
-    "cards": ({}, _SPREAD + spelled("9s js kh 7s 8s k")),
-    "dealing": ({}, _SPREAD + spelled("9s js kh 7s 8s kc ad qd jh 2s 4d")),
-    "push": ({}, _SPREAD + CARDS + "Down Down"),
-    "push-crowded": (_NAMED, AGREED + CARDS),
-    "explain": ({}, AGREED + CARDS + "e"),
-    "winners": ({}, AGREED + "w 1"),
-    "button": ({}, "2 5 5 Return 5 5 5 Return t y y w t 2 5 Return" + " 2"),
-    "rule-45": (_LIVE, "1 4 0 a 2 2 5 0 c 3 1 1 0 a m 6 0 Return t n y y r 5 Return w 1 2 3"),
-    "recorded": ({}, DECLARED + "Return"),
-    "recent": ({}, DECLARED + "Return " + AGREED + "o Delete l"),
-    "looking-back": ({}, AGREED + CARDS + "Return 4 l Return"),
-    "more": ({}, AGREED + "o"),
+    "street": ({}, _THREE),
+    "seat": ({}, _THREE + "3"),
+    "amount": ({}, _THREE + "m 4 0 Return 1 1 0"),
+    "bad-amount": ({}, _THREE + "m 1 . 2 5 0"),
+    "middle": ({}, _THREE + "m 4 0 Return 1 1 0 Return = 6 0"),
+    "consent": (_NAMED, _THREE + "f y"),
+    "side-pot-offer": ({}, _THREE + "f n y"),
+    "needs-floor": ({}, _THREE + "f n y y"),
+    "floor-called": ({}, _THREE + "f n y y !"),
+    "signing": ({}, _THREE + "f n y y ! a"),
+    "refused": ({"rules": "heads-up"}, _THREE + "p"),
+    "rake": ({"time_raked": False}, _COUNTED + "t a r"),
+    "winners": ({}, _AGREED + "3"),
+    "bound": ({}, _AGREED + "3 x 3"),
+    "dealing": ({}, _AGREED + "c " + spelled("9s js kh 2s 4d")),
+    "cards": ({}, _AGREED + _BOARDS + spelled("kc ad q")),
+    "heads-up": ({}, "3 7 f a 3 7"),
+    "scoop": ({}, "3 7 f a 3 3"),
+    "stacks": ({}, _AGREED + _WINNERS),
+    "stacks-by-cards": ({}, _AGREED + _BOARDS + _HANDS),
+    "quartered": ({"game": "omaha-hilo", "seats": 6}, "2 5 f a 2 t 2 5 Return 5 2"),
+    "push": ({}, _COUNTED + "f a " + _BOARDS + _HANDS + "Down Down"),
+    "four-cards": (
+        _OMAHA,
+        "1 2 3 " + _count("400", "1100", "1100") + "f a " + _BOARDS + _HANDS + spelled("2c3c4c5c6d7d"),
+    ),
+    "explain": ({}, _COUNTED + "f a " + _BOARDS + _HANDS + "e"),
+    "rule-45": (_LIVE, _COUNTED + "t n y y r 5 Return 3 6 1"),
+    "recorded": ({}, _AGREED + _WINNERS + "Return"),
+    "recent": ({}, _AGREED + _WINNERS + "Return 3 7 f a 3 7 Return l"),
+    "looking-back": ({}, _AGREED + _BOARDS + _HANDS + "Return 4 l Return"),
+    "more": ({}, _AGREED + "o"),
     "keys": ({}, "?"),
+    "dealer": ({}, ["dealer"], "0 4 1"),
+    "game": ({}, ["game"]),
     "set-up": ({}, "u"),
     "about": ({}, "? a"),
-    "hi-lo": ({"game": "omaha-5-hilo", "seats": 6}, AMOUNTS + "p y y y w 1 2"),
-    "dealt-in": (_TEN, AMOUNTS + "p"),
-    "ten-answers": ({"seats": 10}, _bets(["1234567.50"] * 10) + "t y y y"),
-    "full-cards": (_TEN, _FULL + "a", _SIGNED, _FULL_CARDS[:-12]),
-    "full-push": (_TEN, _FULL + "a", _SIGNED, _FULL_CARDS + "1"),
+    "dealt-in": (_TEN, _THREE + "p"),
+    "ten-answers": ({"seats": 10}, "1 2 3 4 5 6 7 8 9 0 " + _count(*["1234567.50"] * 10) + "t y y y"),
+    "full-cards": (_TEN, _FULL, _SIGNED, _FULL_CARDS[:-12]),
+    "full-push": (_TEN, _FULL, _SIGNED, _FULL_CARDS + "1"),
 }
 
 
 def play(dealer, name):
+    """A step is keys, a list of taps, or the answers to a form."""
     for step in SCENES[name][1:]:
-        dealer.fill(**step) if isinstance(step, dict) else dealer.type(step)
+        if isinstance(step, dict):
+            dealer.fill(**step)
+        else:
+            dealer.type(step) if isinstance(step, str) else dealer.tap(" ".join(step))
     return dealer

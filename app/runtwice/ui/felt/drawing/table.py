@@ -57,12 +57,13 @@ def _draw_board_label(painter: QPainter, box: QRectF, title: str, winner: str) -
     if not winner:
         draw_text(painter, box, title, 15, colours.on_felt_muted, SEMIBOLD, LEFT)
         return
+    title_height = 18 if box.height() > 54 else 15
     top = max(0, (box.height() - 58) / 2)
-    draw_text(painter, band(box, top, 18), title, 13, colours.on_felt_muted, SEMIBOLD, LEFT)
-    below = box.adjusted(0, top + 18, 0, 0)
-    seats = winner.partition(" · ")[0]
-    words = winner if wrapped_height(winner, box.width(), 14, SEMIBOLD) <= below.height() else seats
-    draw_wrapped(painter, below, words, Lettering(17, 13, SEMIBOLD), colours.on_felt, Qt.AlignmentFlag.AlignTop)
+    draw_text(painter, band(box, top, title_height), title, 13, colours.on_felt_muted, SEMIBOLD, LEFT)
+    below = box.adjusted(0, top + title_height, 0, 0)
+    fits = wrapped_height(winner, box.width(), 14, SEMIBOLD) <= below.height()
+    words = winner if fits else winner.partition(" · ")[0]  # the seats, without the hand
+    draw_wrapped(painter, below, words, Lettering(17, 11, SEMIBOLD), colours.on_felt, Qt.AlignmentFlag.AlignTop)
 
 
 def _draw_pots(painter: QPainter, box: QRectF, words: str) -> None:

@@ -38,7 +38,7 @@ def face_of(screen: Screen, choice: Choice) -> Face:
     """The key is printed only while it would press this very button."""
     live = screen.offers(choice.name)
     key = choice.keys[0] if live and choice.keys and screen.choice_for(choice.keys[0]) is choice else ""
-    sign = "" if key == choice.label else _KEY_SIGNS.get(key, key.upper())
+    sign = "" if key == choice.label else _KEY_SIGNS.get(key, key.title())
     return Face(choice.name, choice.label, choice.detail, sign, choice.tone, live, choice.chosen)
 
 
@@ -66,7 +66,7 @@ class ChoiceButton(TapButton):
         self._lines: list[FittedLabel] = []
         self._key = FittedLabel(Lettering(11, 11, SEMIBOLD).scaled(scale), RIGHT)
         self._key.setParent(self)
-        self._key.setFixedSize(round(38 * scale), round(14 * scale))
+        self._key.setFixedSize(round(44 * scale), round(14 * scale))
 
     def show_face(self, face: Face) -> None:
         old, self.face = self.face, face
@@ -98,13 +98,13 @@ class ChoiceButton(TapButton):
             )
             order = (large, small) if self._titled else (small, large)
             self._lines = [FittedLabel(each.scaled(scale), LEFT if self._titled else CENTRE) for each in order]
-            lines = sharing(column(*self._lines, spacing=0), *(each.most + 8 for each in order))
-            side = round((10 if self._titled else 5) * scale)
-            fill(self, lines)
-            lines.setContentsMargins(side, 2, side, 3)
+            self._column = sharing(column(*self._lines, spacing=0), *(each.most + 8 for each in order))
+            fill(self, self._column)
             for line in self._lines:
                 line.setMaximumHeight(round(line.lettering.most * 2.5))
         title, detail = self._lines
+        side, under_key = round((10 if self._titled else 5) * scale), self._titled and not face.detail
+        self._column.setContentsMargins(side, round(14 * scale) if under_key else 2, side, 3)
         title.say(face.label)
         detail.say(face.detail)
         title.setVisible(bool(face.detail) or self._titled)
@@ -164,7 +164,7 @@ class ButtonRow(QWidget):
 
     def width_for(self, face: Face) -> int:
         words = max(text_width(face.label, self._pixels, SEMIBOLD), text_width(face.detail, 14, BOLD))
-        return round(max(TOUCH + 1, min(words, 170) + (40 if len(face.key) > 2 else 28)) * self._scale)
+        return round(max(TOUCH + 1, min(words, 200) + (40 if len(face.key) > 2 else 28)) * self._scale)
 
     def named(self) -> Iterator[QWidget]:
         return iter(self._buttons[: len(self._faces)])

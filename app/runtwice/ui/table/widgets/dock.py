@@ -17,6 +17,7 @@ from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.table.widgets.buttons import ButtonRow, Tapped
 from runtwice.ui.table.widgets.shape import Shape
 from runtwice.ui.table.widgets.taps import allow_quick_taps
+from runtwice.wording.terms import dotted
 
 _GAP = 4
 _PAD_ROWS, _PAD_COLUMNS = 4, 3
@@ -95,7 +96,7 @@ class Dock(QWidget):
 
     def snug_height(self, screen: Screen) -> int:
         """With one low row for each thing that it shows."""
-        rows = len(screen.prompt.rows) + (not self.facts.isHidden()) + 1.5 * (not self._totals.isHidden())
+        rows = len(screen.prompt.rows) + (not self.facts.isHidden()) + 1.9 * (not self._totals.isHidden())
         return min(self.usual_height, self._strip.height() + self._shape.px(rows * (52 + _GAP)))
 
     def named(self) -> Iterator[QWidget]:
@@ -136,13 +137,13 @@ class Dock(QWidget):
 
 
 class _Totals(QWidget):
-    """What each seat gets in all."""
+    """This row says what each seat gets in all."""
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self._shape = shape
         self._shown: Sequence[ListItem] = ()
-        self._tiles: list[tuple[QFrame, FittedLabel, FittedLabel]] = []
+        self._tiles: list[_Total] = []
         caption = FittedLabel(Lettering(13, 13, BOLD).scaled(shape.scale), LEFT)
         caption.say(_("Totals, to check against").upper())
         caption.setFixedHeight(shape.px(20))
@@ -155,29 +156,31 @@ class _Totals(QWidget):
             return
         self._shown = totals
         while len(self._tiles) < len(totals):
-            self._add_tile()
-        for place, (tile, seat, amount) in enumerate(self._tiles):
+            self._tiles.append(_Total(f"total-{len(self._tiles)}", self._shape.scale))
+            self._row.addWidget(self._tiles[-1], 1)
+        for place, tile in enumerate(self._tiles):
             if place < len(totals):
-                total = totals[place]
-                seat.say(total.title)
-                amount.say(total.amount)
-                tile.setAccessibleName(_("{seat} gets {amount} in all").format(seat=total.title, amount=total.amount))
+                tile.show_total(totals[place])
             tile.setVisible(place < len(totals))
         self.setVisible(bool(totals))
 
     def named(self) -> Iterator[QWidget]:
-        return (tile for tile, *_labels in self._tiles[: len(self._shown)])
+        return iter(self._tiles[: len(self._shown)])
 
-    def _add_tile(self) -> None:
-        seat, amount = (
-            FittedLabel(each.scaled(self._shape.scale), CENTRE)
-            for each in (Lettering(17, 12, SEMIBOLD), Lettering(32, 12, BOLD))
-        )
-        set_look(seat, "muted")
-        tile = fill(QFrame(objectName=f"total-{len(self._tiles)}"), lines := column(seat, amount, spacing=0), 3)
-        for place, each in enumerate((seat, amount)):
-            lines.setStretch(place, each.lettering.most)
-            each.setMaximumHeight(round(each.lettering.most * 1.4))
-        tile.setProperty("role", "panel")
-        self._row.addWidget(tile, 1)
-        self._tiles.append((tile, seat, amount))
+
+class _Total(QFrame):
+    def __init__(self, name: str, scale: float) -> None:
+        super().__init__(objectName=name)
+        sizes = Lettering(17, 12, SEMIBOLD), Lettering(32, 12, BOLD), Lettering(16, 11)
+        self._lines = [FittedLabel(each.scaled(scale), CENTRE) for each in sizes]
+        for line, ink, tallest in zip(self._lines, ("muted", "plain", "plain"), (24, 42, 32), strict=True):
+            set_look(line, ink)
+            line.setMaximumHeight(round(tallest * scale))
+        fill(self, sharing(column(*self._lines, spacing=0), 22, 36, 28), 3).setProperty("role", "panel")
+
+    def show_total(self, total: ListItem) -> None:
+        for line, words in zip(self._lines, (total.title, total.amount, total.detail), strict=True):
+            line.say(words)
+            line.setVisible(bool(words))
+        said = _("{seat} gets {amount} in all").format(seat=total.title, amount=total.amount)
+        self.setAccessibleName(dotted(said, total.detail))

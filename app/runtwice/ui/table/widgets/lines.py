@@ -37,8 +37,11 @@ class HeadingLine(QWidget):
         _show_amount(self._amount, heading.amount, width / 2, self._amount.lettering.least)
         self.setAccessibleName(f"{heading.text} {heading.amount}".strip())
         room = width - self._amount.width() - round(20 * self._scale)
-        least = max(round(25 * self._scale), wrapped_height(self._text.words, room, self._text.lettering.least, BOLD))
-        return least, least + round(5 * self._scale)
+        least = max(
+            round((25 if heading.amount else 20) * self._scale),
+            wrapped_height(self._text.words, room, self._text.lettering.least, BOLD),
+        )
+        return least, max(least, round(30 * self._scale))
 
 
 class SentenceLine(QWidget):
@@ -92,10 +95,10 @@ class ItemLine(TapButton):
         room = width - self._amount_room(width) - round(34 * self._scale)
         detail = wrapped_height(item.detail, room, self._detail.lettering.least + 1)
         title = wrapped_height(item.title, room, round(16 * self._scale), BOLD)
-        sharing(self._words, title + 6, detail)
+        sharing(self._words, title + 2, detail)
         self._title.setMaximumHeight(max(title, round(36 * self._scale)))
         self._detail.setMaximumHeight(max(detail, round(24 * self._scale)))
-        least = max(round(TOUCH * self._scale), round((title + 6 + detail) * 1.04) + 2)
+        least = max(round(TOUCH * self._scale), title + detail + 6)
         return least, max(least, round((110 if item.large else 58) * self._scale))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -122,7 +122,8 @@ class _TablePage(QWidget):
             self._dock.setFixedHeight(self._dock.snug_height(screen) if pushing else self._dock.usual_height)
         else:
             self._side.setFixedWidth(side)
-            self._verdict.setFixedHeight(min(self._verdict.height_at(side), shape.px(160)))
+            squeezed = shape.low and pushing and banner.tone is Tone.GOOD and len(screen.lines) > 8
+            self._verdict.setFixedHeight(min(self._verdict.height_at(side), shape.px(68 if squeezed else 160)))
         self.listed.show_lines(screen.lines)
         self._show_main()
 

@@ -32,8 +32,8 @@ class StacksPicture(QLabel):
             said = (dotted(each.to, each.why, _("Odd chip") if each.odd_chip else "") for each in pot.stacks)
             self.setAccessibleName("; ".join(said))
             self.update()
-        least = 58 if self._is_roomy(width) else 96
-        return round(least * self._scale), round((least + 80) * self._scale)
+        least, most = (46, 190) if self._is_roomy(width) else (92, 200)
+        return round(least * self._scale), round(most * self._scale)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         stacks, roomy = self._pot.stacks, self._is_roomy(self.width())
@@ -76,10 +76,10 @@ def _words_below(painter: QPainter, box: QRectF, stack: ChipStack) -> QRectF:
 
 def _draw_pile(painter: QPainter, box: QRectF, chips: int, colour: str, *, odd: bool) -> None:
     colours = theme.current()
-    thick = min(12, (box.height() - _ODD_CHIP) / _TALLEST)
+    thick = min(box.width() / 3.5, (box.height() - _ODD_CHIP) / _TALLEST)
     for chip in range(1, chips + 1):
         side = band(box, box.height() - chip * thick, thick - 0.8)
-        draw_box(painter, side, thick / 3, colour)
+        draw_box(painter, side, thick / 4, colour)
         for spot in (0.14, 0.54) if chip % 2 else (0.34, 0.74):
             painter.fillRect(
                 QRectF(side.x() + side.width() * spot, side.y(), side.width() * 0.12, side.height()), "white"
