@@ -10,7 +10,7 @@ from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, Verdict
 from runtwice.wording.explanation import grounds, headline
-from runtwice.wording.shares import pot_if_several, seat_in_pot, share_name, share_or_none, shares_by_seat
+from runtwice.wording.shares import brief_share, pot_if_several, seat_in_pot, share_name, share_or_none, shares_by_seat
 from runtwice.wording.terms import (
     board_name,
     counted_amount,
@@ -45,7 +45,6 @@ class PushSummary(NamedTuple):
     amount: str
     why: str
     award: Award | Share | None = None  # None for a return or a total
-    seat: int = 0  # of a total
 
 
 class PotSummary(NamedTuple):
@@ -142,17 +141,17 @@ def _won_with(result: Result, pot: AnyPot, award: Award | Share) -> str:
     return sentence(dotted(board, half_name(award.half) if award.half else "", award.hand))
 
 
-def total_summaries(hand: Hand, result: Result) -> list[PushSummary]:
+def total_summaries(hand: Hand, result: Result) -> dict[int, PushSummary]:
     """All that goes to each seat."""
-    totals = []
+    totals = {}
     for each in result.seats:
         who, (share, of_what) = seat_name(hand, each.seat), _share_of_all(result, each.seat)
         back = _("with {amount} given back") if each.won or share else _("given back")
         back = back.format(amount=hand.money(each.returned)) if each.returned else ""
         if share:
-            totals.append(PushSummary(who, share, ", ".join(filter(None, [of_what, back])), seat=each.seat))
+            totals[each.seat] = PushSummary(who, share, ", ".join(filter(None, [of_what, back])))
         elif total := each.won + each.returned:
-            totals.append(PushSummary(who, hand.money(total), back, seat=each.seat))
+            totals[each.seat] = PushSummary(who, hand.money(total), back)
     return totals
 
 
@@ -160,15 +159,13 @@ def _share_of_all(result: Result, seat: int) -> tuple[str, str]:
     """`Half` and `of the main pot`. Shares of different pots cannot be added up, so each is named."""
     pots = len(result.shares)
     won = {
-        pot_name(pot.number, pots): share_name(share)
-        for pot in reversed(result.shares)
-        if (share := shares_by_seat(pot).get(seat))
+        pot_name(pot.number, pots): share for pot in reversed(result.shares) if (share := shares_by_seat(pot).get(seat))
     }
     if len(shares := set(won.values())) == 1:
         of_what = _("of every pot") if len(won) == pots > 1 else _("of the {pots}").format(pots=listed(won))
-        return sentence(shares.pop()), of_what
-    each = (_("{share} of the {pot}").format(share=share, pot=pot) for pot, share in won.items())
-    return sentence(" + ".join(won.values())), listed(each) if won else ""
+        return sentence(share_name(shares.pop())), of_what
+    each = (_("{share} of the {pot}").format(share=share_name(share), pot=pot) for pot, share in won.items())
+    return sentence(" + ".join(map(brief_share, won.values()))), listed(each) if won else ""
 
 
 def share_changes(before: Result | None, after: Result) -> list[ShareChange]:
