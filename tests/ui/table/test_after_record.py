@@ -19,6 +19,7 @@ def test_a_slip_is_put_right_once_in_the_dealers_name(table, ledger):
     assert (won(record.paid), record.debts, record.concerns) == ({2: 130, 3: 130}, (), ("flagged",))
     assert (record.current.entry.kind, record.current.entry.actor) == ("correction", "Dealer 0417")
     assert not table.can_tap("put-right") and table.seat(2).wins == "$130"
+    assert table.label("call-floor") == "Call floor"  # it waits for review, and nobody is on the way
 
 
 @pytest.mark.parametrize(("seconds", "keys"), [(60, ""), (1, "5 z")])

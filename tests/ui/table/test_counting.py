@@ -30,6 +30,11 @@ def test_with_no_count_the_push_says_how_to_cut_the_stacks(table):
     assert (table.seat(3).wins, table.seat(7).wins) == ("Half", "Half")
 
 
+def test_with_a_side_pot_each_seat_shows_which_pot_its_share_is_of(table):
+    table.type("1 2 3 f a 2 3 1 3")
+    assert [table.seat(seat).wins for seat in (1, 2, 3)] == ["1/2 main", "1/2 side", "1/2 main + 1/2 side"]
+
+
 def test_a_seat_that_gets_several_stacks_gets_them_in_one_push(table):
     assert table.type("3 7 f a t 3 7 Return 7").lines[1:] == [
         "Halve it. An odd chip goes with board 1.",

@@ -36,12 +36,12 @@ def test_both_dealers_of_one_hand_are_recorded_whatever_is_undone(table, ledger)
 
 
 def test_a_game_is_two_taps_away_and_the_last_one_comes_first(table):
-    assert table.tap("game line-1").label("game") == "$5/$10 no-limit Omaha"
+    assert table.tap("game line-1").label("game") == "$5/$10 pot-limit Omaha"
     assert table.tap("game line-0").hand.game is Game.HOLDEM
 
 
 @pytest.mark.parametrize(("answer", "game"), [("this-hand", Game.OMAHA), ("next-hand", Game.HOLDEM)])
 def test_in_mid_hand_the_dealer_says_which_hand_the_new_game_begins_with(table, ledger, answer, game):
-    assert table.type("3 7 f a").tap("game line-1").question == "Is this hand $5/$10 no-limit Omaha?"
+    assert table.type("3 7 f a").tap("game line-1").question == "Is this hand $5/$10 pot-limit Omaha?"
     table.tap(answer).type("3 7 Return")
     assert (stored(ledger)[0].hand.game, table.table.draft.setup.hand.game) == (game, Game.OMAHA)

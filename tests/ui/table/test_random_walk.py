@@ -103,7 +103,7 @@ class Walk:
             table.type(key).kill(draft)
 
     def watch(self):
-        now, moment = self.table.table.play.now, self.table.moment
+        now, moment = self.table.table.hands.play.now, self.table.moment
         hand = now.as_it_stands
         if now.draft.putting_right:  # it changes nothing unless it is saved
             return

@@ -10,6 +10,7 @@ from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Half, Pot, Result
 from runtwice.ui.felt.slots import Slot
+from runtwice.wording.shares import shares_by_seat
 from runtwice.wording.summary import total_summaries
 from runtwice.wording.terms import board_name, dotted, seat_state
 from runtwice.wording.tone import Tone
@@ -92,8 +93,7 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
     pots = result.each_pot if result else ()
     folded = {number: Seat(number, folded=True) for number, bet in (marks.bets or {}).items() if bet}
     playing = folded | {seat.seat: seat for seat in hand.seats}
-    totals = total_summaries(hand, result) if result and result.decided else {}
-    wins = {seat: total.amount for seat, total in totals.items()}
+    wins = _wins(hand, result) if result and result.decided else {}
     runs = sorted({spot.slot.run for spot in spots} - {0})
     first = max(0, min(marks.run - 2, len(runs) - MOST_ROWS))
     return Felt(
@@ -110,6 +110,24 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
         ),
         pots=_pots(hand, result.pots) if result and marks.bets is None else (),
     )
+
+
+def _wins(hand: Hand, result: Result) -> dict[int, str]:
+    """Shares of several pots cannot be added up, so each names its pot."""
+    if len(result.shares) < 2:
+        return {seat: total.amount for seat, total in total_summaries(hand, result).items()}
+    parts: dict[int, list[str]] = {}
+    for pot in result.shares:
+        name = (
+            _("main")
+            if pot.number == 1
+            else _("side")
+            if len(result.shares) == 2
+            else _("side {}").format(pot.number - 1)
+        )
+        for seat, share in shares_by_seat(pot).items():
+            parts.setdefault(seat, []).append(name if share == 1 else f"{share} {name}")
+    return {seat: sentence(" + ".join(own)) for seat, own in parts.items()}
 
 
 def _spot(slot: Slot, marks: FeltMarks) -> CardSpot:

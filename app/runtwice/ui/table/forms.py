@@ -27,7 +27,7 @@ _MOST_SHOWN = 300  # characters of what is being signed
 
 def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], object]) -> Form | None:
     """None if what it was to be about has gone meanwhile."""
-    shown, result = table.shown, table.play.now.result
+    shown, result = table.hands.shown, table.hands.play.now.result
     match request.command:
         case Command.NAME:
             return _name_form(table, request.about)
@@ -39,22 +39,28 @@ def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], obje
             return _text_form(_("Note"), _("It is kept with the hand"), table.draft.note, _("Save"), send)
         case Command.NOTE if shown:
             title = _("Note on hand {number}").format(number=shown.number)
-            return _text_form(title, _("The floor will see it"), "", _("Save"), partial(table.flag, shown.hand.id))
+            return _text_form(
+                title, _("The floor will see it"), "", _("Save"), partial(table.hands.flag, shown.hand.id)
+            )
         case Command.FLAG if shown:
             title = _("Flag hand {number} for the floor").format(number=shown.number)
-            return _text_form(title, _("Why? (may be left empty)"), "", _("Flag"), partial(table.flag, shown.hand.id))
+            return _text_form(
+                title, _("Why? (may be left empty)"), "", _("Flag"), partial(table.hands.flag, shown.hand.id)
+            )
         case Command.COUNT if shown:
             return _count_form(table, shown)
         case Command.APPROVE if result:
             return _approval_form(table, result, request.about)
-        case Command.SIGN_CHANGE if table.play.held:
+        case Command.SIGN_CHANGE if table.hands.play.held:
             about = _("The players' agreement is opened again. The record keeps the first one.")
             reasons = (
                 _("The dealer entered it wrongly"),
                 _("A player misunderstood the question"),
                 _("The count changed the pots"),
             )
-            return _signing_form(_("Change the agreement"), about, table.room.supervisors, table.sign_change, reasons)
+            return _signing_form(
+                _("Change the agreement"), about, table.room.supervisors, table.hands.sign_change, reasons
+            )
         case Command.SET_UP:
             return _setup_form(table, ask)
     return None
@@ -62,22 +68,24 @@ def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], obje
 
 def _name_form(table: TablePresenter, number: int) -> Form:
     send = partial(_handle, table, lambda name: partial(replace, names=table.draft.names | {number: name}))
-    return _text_form(seat_label(number), _("Player's name"), table.play.now.hand.seat(number).name, _("Save"), send)
+    return _text_form(
+        seat_label(number), _("Player's name"), table.hands.play.now.hand.seat(number).name, _("Save"), send
+    )
 
 
 def _count_form(table: TablePresenter, stored: RecordedHand) -> Form:
-    form = form_to_count(stored.hand, stored.number, lambda *count: partial(table.count, stored.hand.id, *count))
+    form = form_to_count(stored.hand, stored.number, lambda *count: partial(table.hands.count, stored.hand.id, *count))
     return replace(form, send=lambda count, reply: count(reply))
 
 
 def _approval_form(table: TablePresenter, result: Result, first_board: bool) -> Form:
     title = _("Override the rules") if result.verdict is Verdict.REFUSED else _("Approve the runs")
-    about = " ".join(grounds(table.play.now.hand, result))
+    about = " ".join(grounds(table.hands.play.now.hand, result))
     reasons = _("Every player agreed"), _("It is how this game is played here"), _("The boards were already dealt")
     if first_board:
         title, about = _("Rule on the first board alone"), _("Every pot goes to its winner on board 1.")
         reasons = _("Not every player had agreed"), _("The next board could not be dealt"), _("The stub was mucked")
-    send = partial(table.approve, first_board=first_board)
+    send = partial(table.hands.approve, first_board=first_board)
     return _signing_form(title, about, table.room.supervisors, send, reasons)
 
 

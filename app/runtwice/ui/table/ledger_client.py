@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
+from runtwice.books.entry import RUNTWICE
 from runtwice.books.listing import Search
-from runtwice.books.payloads import AgreementChange
+from runtwice.books.payloads import AgreementChange, Flag
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.books.staff import Role
 from runtwice.core.hand import FloorRuling, Hand
@@ -197,4 +198,5 @@ class LedgerClient:
 def _stored(record: HandRecord) -> RecordedHand:
     result = None if record.status is Status.VOID else record.current.result
     flagged, agreed = Concern.FLAGGED in record.concerns, record.agreement.hand if record.agreement else None
-    return RecordedHand(record.hand, result, record.number, record.status, flagged, agreed)
+    called = flagged and any(isinstance(each.payload, Flag) and each.actor != RUNTWICE for each in record.entries)
+    return RecordedHand(record.hand, result, record.number, record.status, flagged, called, agreed)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from runtwice.background import Failed, ignore
 from runtwice.core.problems import RunTwiceError
+from runtwice.ui.kit.form import Reply
 from runtwice.ui.table.steps.prompt import Command
 
 _T = TypeVar("_T")
@@ -47,6 +48,16 @@ class RetryingRunner:
 
         self._running.append(retry.command)
         self._run_job(work, succeeded, went_wrong)
+
+    def for_form(self, work: Callable[[], _T], done: Callable[[_T], object], reply: Reply) -> None:
+        """The form shows a failure itself, and is the way to try again."""
+
+        def succeeded(answer: _T) -> None:
+            done(answer)
+            self._changed()
+            reply(None)
+
+        self._run_job(work, succeeded, reply)
 
     def is_trying(self, command: Command) -> bool:
         """Whether such a job is running, or some job has failed and waits for the dealer."""

@@ -43,7 +43,7 @@ def _ask_bet(now: Evaluation, seat: int) -> tuple[Prompt, Cents]:
     same = partial(take, amount=bet) if bet else None
     dead = partial(open_field, field=DraftField.DEAD, number=seat)
     others = (
-        Choice("pots-only", _("It is all in the middle"), None if bet else count.count_pots_only, ("m",)),
+        Choice("pots-only", _("Count the pots only"), None if bet else count.count_pots_only, ("m",)),
         Choice("dead", _("Dead money"), dead, ("d",), chosen=bool(so_far.dead.get(seat))),
     )
     if seat in draft.live:

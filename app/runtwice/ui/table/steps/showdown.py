@@ -16,6 +16,7 @@ from runtwice.ui.table.draft.stacks import tap_seat
 from runtwice.ui.table.draft.winners import WinnerWanted
 from runtwice.ui.table.steps.deal import deal_card, deal_run
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back, in_rows, seat_key
+from runtwice.wording.shares import shares_by_seat
 from runtwice.wording.terms import seat_label
 from runtwice.wording.tone import Tone
 
@@ -142,7 +143,8 @@ def ask_to_push(now: Evaluation) -> Prompt:
         change = Choice("change-cards", _("Change cards"), partial(cards.point_at, slot=now.slots[-1]), ("c",))
     by_cards = now.result and any(award.cards for pot in now.result.each_pot for award in pot.awards)
     hint = _("Tap a push to light its five cards.") if by_cards else ""
-    question = _("Push from the top of the list") if now.hand.counted else _("Cut and push, as the list shows")
+    cut = now.result and any(len(shares_by_seat(pot)) > 1 for pot in now.result.shares)
+    question = _("Cut and push, as the list shows") if cut else _("Push from the top of the list")
     if now.draft.putting_right:
         question, hint = _("Put the slip right"), _("Change the winners, a card, the count or the game. Then save it.")
     return Prompt(question, hint, aside=(change,), keys=_arrows(now, None))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from runtwice.books.record import Concern, Status
-from runtwice.core.games import Game, game_label
+from runtwice.core.games import Game, Limit, game_label
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
@@ -71,6 +71,7 @@ def dealer_overlay(recent: Sequence[str], typed: str, chosen: int) -> Overlay:
         ListItem(name, action=Request(Command.DEALER, name), chosen=place == chosen and not typed)
         for place, name in enumerate(recent)
     ]
+    lines = lines or [TextLine(_("Nobody else has dealt here yet. Swipe a badge, or tap Someone else."))]
     title = _("Dealer: {typed}").format(typed=typed) if typed else _("Who is dealing? Tap a name, or swipe a badge")
     other = Choice("new-dealer", _("Someone else"), Request(Command.NEW_DEALER))
     return Overlay(title, tuple(lines), (other, _close()), columns=2)
@@ -78,7 +79,13 @@ def dealer_overlay(recent: Sequence[str], typed: str, chosen: int) -> Overlay:
 
 def game_overlay(hand: Hand, recent: Sequence[Variant], chosen: int) -> Overlay:
     """The latest first, and then every other game at the same stakes."""
-    others = (Variant(game, hand.limit, hand.blinds) for game in Game if all(game is not each.game for each in recent))
+
+    def usual_limit(game: Game) -> Limit:
+        """Big-bet Omaha is mostly pot-limit. The label says so, and the set-up can say otherwise."""
+        return hand.limit if hand.limit is Limit.FIXED_LIMIT else Limit.POT_LIMIT if game.is_omaha else Limit.NO_LIMIT
+
+    played = {each.game for each in recent}
+    others = (Variant(game, usual_limit(game), hand.blinds) for game in Game if game not in played)
     offered = [variant for variant in (*recent, *others) if variant != variant_of(hand)]
     lines = (
         ListItem(sentence(game_label(*each, hand.currency)), action=Request(Command.GAME, each), chosen=place == chosen)

@@ -20,6 +20,7 @@ class RecordedHand:
     number: str
     status: Status
     flagged: bool = False
+    called: bool = False  # it was a person who flagged it
     agreed: Hand | None = None  # as it stood when the agreement that binds it was stored
 
 

@@ -105,7 +105,7 @@ def first_steps() -> Iterator[Line]:
 
 
 def pot_list(hand: Hand, result: Result) -> Iterator[Line]:
-    yield Heading(_("Pots") if len(result.each_pot) > 1 else _("Pot"), "" if result.counted else _("Not counted"))
+    yield Heading(_("On the table"), "" if result.counted else _("Not counted"))
     for seat, amount in result.returned.items():
         yield ListItem(_("Back to seat {seat}").format(seat=seat), _("Nobody matched it"), hand.money(amount))
     for pot in pot_summaries(hand, result):

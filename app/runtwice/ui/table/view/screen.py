@@ -142,16 +142,22 @@ def stored_screen(
         offers = (*offers, Choice("count", _("Count"), Request(Command.COUNT), ("m",)))
     offers = (*offers, Choice("flag", _("Flag for the floor"), Request(Command.FLAG), ("f",)))
     state = _("{status}: hand {number}").format(status=status_name(stored.status), number=stored.number)
-    flagged = _("Flagged for the floor.") + " " if stored.flagged else ""
+    flagged = _("The floor will review it.") + " " if stored.flagged else ""
     if looking_back:
         prompt = Prompt(state, flagged + _("Only the floor can change who won."), aside=offers)
         main = Choice("return", _("Back to the table"), Request(Command.SHOW), ("Escape",), Tone.ASKING)
     else:
         prompt = Prompt(
-            state, flagged + _("Tap a seat to start the next hand.") + " " + offer_in_a_line(setup.hand), aside=offers
+            state,
+            flagged + _("Tap a seat for the next hand. {rule}").format(rule=offer_in_a_line(setup.hand)),
+            aside=offers,
         )
         main = Choice(
-            "record", _("✓ Recorded") if paid else status_name(stored.status), None, tone=Tone.GOOD, chosen=True
+            "record",
+            _("✓ Recorded") if paid else status_name(stored.status),
+            None,
+            tone=Tone.GOOD if paid else Tone.WARN,
+            chosen=True,
         )
     lines = push_list(hand, paid, lit) if paid else pot_list(hand, result) if result else ()
     return Screen(

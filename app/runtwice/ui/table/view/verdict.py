@@ -32,6 +32,8 @@ def verdict_of(now: Evaluation) -> tuple[Announcement, list[TextLine]]:
         if result and certain and not result.payable:
             return _ruled(hand, replace(result, reasons=certain))
         return Announcement(_("Not yet"), needed(now).missing, Tone.PLAIN), []
+    if now.need in (Need.REFUSED, Need.STAKES, Need.POT_SIZE):  # nobody is being asked yet
+        result = replace(result, reasons=tuple(each for each in result.reasons if each.code != "consent-missing"))
     banner, more = _ruled(hand, result)
     if not result.payable and now.reasons == ("consent-missing",):
         banner = Announcement(_("Allowed, if they agree"), understood(now), Tone.ASKING)

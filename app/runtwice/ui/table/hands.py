@@ -1,0 +1,228 @@
+"""The hand in play and the stored ones on the screen, and every way between them and the ledger."""
+
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
+from typing import TypeVar
+
+from runtwice.background import Failed, ignore
+from runtwice.books.record import Status
+from runtwice.core.hand import FloorRuling
+from runtwice.core.language import _
+from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
+from runtwice.ui.kit.form import Reply
+from runtwice.ui.table.draft.editing import answer_with, keep, open_field
+from runtwice.ui.table.draft.hands import approved_terms
+from runtwice.ui.table.draft.model import Approval, Consent, Draft, DraftField
+from runtwice.ui.table.draft.restore import draft_of
+from runtwice.ui.table.hand_in_play import Clock, HandInPlay
+from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, Signature
+from runtwice.ui.table.retrying import Retry, RetryingRunner
+from runtwice.ui.table.settings import TableSettings, carried_over
+from runtwice.ui.table.steps.prompt import Command
+from runtwice.ui.table.view.parts import RecordedHand
+
+_T = TypeVar("_T")
+TO_PUT_RIGHT = timedelta(minutes=1)
+_STILL_OPEN = (Status.AGREED, Status.FLOOR_CALL)
+
+
+class TableHands:
+    """The table's hands are the one in play, the last one stored, and an older one that is being looked at."""
+
+    def __init__(
+        self, saved: Draft | None, settings: TableSettings, client: LedgerClient, calls: RetryingRunner, clock: Clock
+    ) -> None:
+        self._settings, self._client, self._calls, self._clock = settings, client, calls, clock
+        self.last: RecordedHand | None = None  # stays up until the next hand begins
+        self.looking_at: RecordedHand | None = None
+        self.waiting = False  # for the ledger, and the hand must not change meanwhile
+        self._recorded: tuple[Draft, datetime] | None = None  # while the dealer may still put it right
+        self._restarted = True
+        self._take(saved if saved and not saved.putting_right else self._blank())
+        self.adopt_setup()
+
+    @property
+    def draft(self) -> Draft:
+        return self.play.draft
+
+    @property
+    def shown(self) -> RecordedHand | None:
+        """The stored hand that a flag, a note or a count would be about."""
+        return self.looking_at or self.last
+
+    @property
+    def left_to_put_right(self) -> timedelta:
+        if self._recorded is None or self.draft.begun or self.looking_at:
+            return timedelta()
+        return max(timedelta(), TO_PUT_RIGHT - abs(self._clock() - self._recorded[1]))
+
+    @property
+    def may_take_up(self) -> bool:
+        return self.shown is not None and self.shown.status in (Status.PARKED, *_STILL_OPEN) and not self.draft.begun
+
+    def tidy(self) -> None:
+        """Follows up whatever has just happened to the draft."""
+        draft, setup = self.draft, self._settings.setup
+        if draft.begun and not draft.putting_right:
+            self.last = self._recorded = None
+        elif not draft.begun and (draft.setup != setup or draft.kept.relief):  # the hand that kept them is gone
+            self.play.amend(lambda each: keep(replace(each, setup=setup), relief=()))
+        if self._client.has_queued and not self._calls.is_trying(Command.AGREE):
+            self._send_agreements()
+
+    def adopt_setup(self) -> None:
+        if self.draft.begun:
+            self.play.amend(partial(carried_over, table=self._settings.setup))
+        elif self.draft.setup != self._settings.setup:
+            self._take(self._blank())
+
+    def catch_up(self, then: Callable[[], object]) -> None:
+        """Reads the staff and the rules, and what the ledger knows of the draft: from before a kill, or the floor."""
+        play, draft = self.play, self.draft
+
+        def done(found: tuple[RoomFacts, RecordedHand | None]) -> None:
+            self._settings.room, stored = found
+            if play is self.play and draft.kept.binding == self.draft.kept.binding and not self.waiting:
+                self._reconcile(stored)
+            if edition := self._settings.later_edition():
+                self._settings.change(edition)
+                self.adopt_setup()
+            then()
+
+        self.look_up(lambda: (self._client.room_facts(), self._client.find(draft.id)), done, lambda _error: then())
+
+    def look_up(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
+        self._calls.run(work, done, Retry(_("The ledger can't be read"), lambda: self.catch_up(lambda: None)), failed)
+
+    def close(self, command: Command) -> None:
+        """Records, corrects, parks or abandons the hand in play."""
+        draft, result = self.draft, self.play.now.result
+        paying = command in (Command.RECORD, Command.PUT_RIGHT)
+
+        def done(stored: RecordedHand) -> None:
+            self._recorded = (draft, self._clock()) if command is Command.RECORD else None
+            self._next_hand(stored)
+
+        if command is Command.ABANDON and not (draft.kept.entered or draft.kept.called):
+            self.play.edit(lambda _draft: replace(self._blank(), id=draft.id))  # nothing to keep, and undo still works
+        elif not paying or (result and result.decided):
+            store = partial(self._client.store, command, self.play.entered(finished=paying))
+            self._wait_for(store, done, command, partial(self.close, command))
+
+    def reopen_record(self) -> None:
+        if self._recorded and self.left_to_put_right:
+            self._take(replace(self._recorded[0], putting_right=True))
+
+    def leave_record(self) -> None:
+        self._calls.forget()
+        self._take(self._blank())
+
+    def take_up(self) -> None:
+        """A parked hand comes back as a floor call, since that is what it was waiting for."""
+        if (stored := self.shown) and self.may_take_up:
+            draft = draft_of(stored.hand, self._settings.setup)
+            self._take(replace(draft, consent=Consent()) if stored.agreed else draft)
+            if stored.agreed:
+                self.play.bind_to(stored.agreed)
+                self.play.amend(partial(replace, dealt_anyway=len(stored.hand.runs) > len(stored.agreed.runs)))
+            self.last = self.looking_at = None
+            self.call_floor()
+
+    def call_floor(self) -> None:
+        """With no hand under way, the call is about the one on the screen."""
+        if self.shown:
+            self.flag(self.shown.hand.id, "")
+        else:
+            self.play.amend(partial(keep, called=True))
+            self.play.edit(partial(open_field, field=DraftField.FLOOR))
+            self._store_call()
+
+    def approve(self, by: Signature, reply: Reply, *, first_board: bool) -> None:
+        play, now = self.play, self.play.now
+
+        def done(ruling: FloorRuling) -> None:
+            if play is self.play:
+                play.edit(partial(answer_with, approval=Approval(ruling, approved_terms(now.hand), now.reasons)))
+
+        self._calls.for_form(lambda: self._client.approve(now.as_it_stands, by, first_board=first_board), done, reply)
+
+    def sign_change(self, by: Signature, reply: Reply) -> None:
+        play = self.play
+        self._calls.for_form(
+            partial(self._client.reopen, play.now.as_it_stands, by), lambda _none: play.reopened(), reply
+        )
+
+    def state_no_card_is_out(self) -> None:
+        """If it cannot be stored, the change is not made, and the dealer is asked afresh."""
+        reopen = partial(self._client.reopen, self.play.now.as_it_stands, None)
+        self._wait_for(reopen, lambda _none: self.play.reopened(), Command.STATE, lambda: None)
+
+    def flag(self, hand_id: str, note: str, reply: Reply = ignore) -> None:
+        def done(stored: RecordedHand) -> None:
+            self._show_as_changed(stored)
+            reply(None)
+
+        retry = Retry(_("The flag is not stored yet"), lambda: self.flag(hand_id, note), Command.FLAG)
+        self._calls.run(partial(self._client.flag, hand_id, self._settings.setup.hand.dealer, note), done, retry, reply)
+
+    def count(self, hand_id: str, amounts: Sequence[Cents], button: int | None, reply: Reply) -> None:
+        count = partial(self._client.count, hand_id, amounts, button, self._settings.setup.hand.dealer)
+        self._calls.for_form(count, self._show_as_changed, reply)
+
+    def _show_as_changed(self, stored: RecordedHand) -> None:
+        if self.last and self.last.hand.id == stored.hand.id:
+            self._recorded = self._recorded if stored.status is self.last.status else None
+            self.last = stored
+        if self.looking_at and self.looking_at.hand.id == stored.hand.id:
+            self.looking_at = stored
+
+    def _reconcile(self, stored: RecordedHand | None) -> None:
+        restarted, self._restarted = self._restarted, False
+        if self.draft.putting_right:
+            return
+        if stored and stored.status not in _STILL_OPEN:
+            self._next_hand(stored)
+            return
+        if stored and stored.agreed:
+            self.play.bind_to(stored.agreed)
+        if self.draft.kept.called and (stored is None or (restarted and stored.status is Status.AGREED)):
+            self._store_call()
+
+    def _send_agreements(self) -> None:
+        retry = Retry(_("The agreement is not stored yet"), self._send_agreements, Command.AGREE)
+        self._calls.run(self._client.send_queued, ignore, retry)
+
+    def _store_call(self) -> None:
+        retry = Retry(_("The floor call is not stored yet"), self._store_call, Command.CALL_FLOOR)
+        self._calls.run(partial(self._client.store, Command.CALL_FLOOR, self.play.entered()), ignore, retry)
+
+    def _wait_for(
+        self, work: Callable[[], _T], done: Callable[[_T], object], command: Command, again: Callable[[], object]
+    ) -> None:
+        def succeeded(answer: _T) -> None:
+            self.waiting = False
+            done(answer)
+
+        def failed(error: RunTwiceError) -> None:
+            self.waiting = False
+            if error.code in ("id-taken", "agreement-bound"):
+                self.catch_up(lambda: None)
+
+        self.waiting = True
+        headline = _("Not recorded yet") if command is Command.RECORD else _("Not stored yet")
+        self._calls.run(work, succeeded, Retry(headline, again, command), failed)
+
+    def _next_hand(self, stored: RecordedHand) -> None:
+        self._take(self._blank())
+        self.last, self.looking_at = stored, None
+        self._calls.forget()
+
+    def _take(self, draft: Draft) -> None:
+        self.play = HandInPlay(draft, self._clock, self._client)
+
+    def _blank(self) -> Draft:
+        return Draft(setup=self._settings.setup, id=uuid.uuid4().hex, declaring=self._settings.habits.declaring)
