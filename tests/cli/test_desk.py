@@ -78,7 +78,15 @@ def test_the_demo_is_marked_has_every_kind_of_trouble_and_refuses_real_hands(tmp
     answer("demo", *db, "--hands", 20)
     listed = answers("list", *db)
     assert len(listed) == 20 and answer("verify", *db, "--resettle")["paid_differently"] == []
-    assert {each["status"] for each in listed} == {"settled", "corrected", "void", "floor-call", "parked"}
+    assert {each["status"] for each in listed} == {
+        "settled",
+        "corrected",
+        "void",
+        "floor-call",
+        "parked",
+        "uncounted",
+        "agreed",
+    }
     assert "Sample ledger" in run("list", *db).stdout
 
     answer("record", EXAMPLES / "two-pots.toml", *db)

@@ -12,7 +12,7 @@ def db(ledger):
 
 def test_the_room_report_for_one_gaming_day(db):
     report = answer("room-report", *db, "--day", "2026-06-01")
-    counts = {"hands": 6, "twice": 3, "more": 0, "split": 2, "all_in_seats": 6, "kept_chips": 2}
+    counts = {"hands": 6, "twice": 3, "more": 0, "split": 2, "all_in_seats": 6, "kept_chips": 2, "uncounted": 0}
     assert (report["since"], report["until"]) == ("2026-06-01T06:00:00+00:00", "2026-06-02T06:00:00+00:00")
     assert (report["tables"], report["void"], report["unpaid"]) == ([{"name": "Table 2", **counts}], 1, 1)
 

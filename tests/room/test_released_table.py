@@ -125,7 +125,9 @@ def test_uncounted_hands_and_the_rulings_on_them_do_not_stop_it(release, room_ur
         record = find_hand(room, retold)
         corrections.post_correction(room, FLOOR, what_if(record, replace(record.hand, pot_at_least=100_00)), "Seen.")
         corrections.mark_reviewed(room, FLOOR, retold)
-        corrections.post_correction(room, FLOOR, what_if(find_hand(room, "parked"), uncounted()), "On camera.")
+        corrections.post_correction(
+            room, FLOOR, what_if(find_hand(room, "parked"), uncounted(time_raked=True)), "On camera."
+        )
         count_hand(room, "parked", [200_00])
         corrections.settle_debt(room, FLOOR, award(room, "parked", 3), 1, DebtState.COLLECTED)
         award(room, own, 2)

@@ -20,17 +20,17 @@ def pairs_of(ledger):
 def test_the_room_report_counts_hands_as_corrected_and_leaves_out_voids(ledger):
     fill(ledger)
     report = room_report(ledger, Search()).found
-    # hands, twice, more, split, all-in seats, kept chips
-    low, high = (6, 3, 0, 2, 6, 2), (5, 3, 1, 3, 8, 2)
+    # hands, twice, more, split, all-in seats, kept chips, uncounted
+    low, high = (6, 3, 0, 2, 6, 2, 0), (5, 3, 1, 3, 8, 2, 0)
     assert list(map(astuple, report.tables)) == [("Table 2", *low), ("Table 10", *high)]
     assert list(map(astuple, report.stakes)) == [("$1/$2 no-limit hold'em", *low), ("$5/$10 no-limit hold'em", *high)]
-    assert (astuple(report.room), report.void, report.unpaid) == (("", 11, 6, 1, 5, 14, 4), 1, 1)
+    assert (astuple(report.room), report.void, report.unpaid) == (("", 11, 6, 1, 5, 14, 4, 0), 1, 1)
 
 
 def test_a_period_takes_in_its_start_and_not_its_end(ledger):
     fill(ledger)
     period = Search(since=datetime(2026, 6, 1, 21, tzinfo=UTC), until=datetime(2026, 6, 1, 23, tzinfo=UTC))
-    assert astuple(room_report(ledger, period).found.room) == ("", 2, 1, 0, 0, 2, 0)
+    assert astuple(room_report(ledger, period).found.room) == ("", 2, 1, 0, 0, 2, 0, 0)
 
 
 def test_a_period_that_runs_backwards_is_refused(ledger):
@@ -57,7 +57,7 @@ def test_a_short_stack_did_not_run_a_main_pot_that_followed_the_side_pot(ledger)
     agreed = {"agreement": {"runs": 2, "yes": [2, 3], "pots": [2]}, "floor": {"by": "Supervisor 1"}}
     record_hand(ledger, played("followed", "01T20", "Table 10", seats, TWO, THREE, rules="wsop-2026", **agreed))
     assert pairs_of(ledger) == [["Player B and Player C", "1", "1", "1", "$10", "$10"]]
-    assert astuple(room_report(ledger, Search()).found.room) == ("", 1, 1, 0, 1, 2, 1)
+    assert astuple(room_report(ledger, Search()).found.room) == ("", 1, 1, 0, 1, 2, 1, 0)
 
 
 def test_two_seats_with_one_name_are_told_apart_by_seat(ledger):

@@ -66,7 +66,7 @@ def test_the_shift_report_has_its_totals_and_the_head(ledger, out):
         record = record_hand(ledger, two_pots(table=table, dealer="<i>", currency="$", deductions=[{"amount": 5}]))
     print_shift_report(shift_report(ledger, since=record.hand.played_at.replace(year=2020)), out)
     (page,) = pages(out)
-    assert "2 <i> 1 $260 $5 0 0 0 0 0 All 2 $520 $10" in page
+    assert "2 <i> 1 $260 $5 0 0 0 0 0 0 All 2 $520 $10" in page
     assert record.entries[-1].digest in page
 
 

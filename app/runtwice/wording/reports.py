@@ -38,7 +38,8 @@ def pairs_notes() -> list[str]:
         _("These are counts, not evidence: players who sit together often will run it together often."),
         _("Folded money is what folded seats left in the pots that the two ran."),
         _("Shared money is the part of it in pots that paid them both. Met counts the hands that both saw to the end."),
-        _("The ledger cannot see hands that nobody entered, or who paid into a pot in the middle, counted or not."),
+        _("The ledger cannot see hands that nobody entered, or who paid into a pot that was counted in the middle."),
+        _("Nor can it see the folded money in a pot that nobody counted."),
         _("A seat with no name stands for one table and one gaming day, and may have changed hands in that time."),
     ]
 
