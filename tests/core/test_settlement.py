@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from runtwice.core.deductions import suggested_rake
+from runtwice.core.drop import suggested_rake
 from runtwice.core.money import divide, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle, settle_by_ruling

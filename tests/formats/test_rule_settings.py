@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import pytest
 
+from runtwice.core.drop_rules import Rake
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_book import Topic
-from runtwice.core.rule_set import Rake, RuleSet
+from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import Amount, Group, setting, settings_of, uses_later_settings
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.rules import stored_rules, write_rules
@@ -69,7 +70,7 @@ def test_a_new_setting_counts_as_later_only_once_it_is_set():
 
     @dataclass(frozen=True)
     class Rules:
-        rake: Rake = setting(LaterRake(), Group(LaterRake), "Rake", released=True)  # noqa: RUF009
+        rake: Rake = setting(LaterRake(), Group(LaterRake), "Rake", released=True)
 
     assert [uses_later_settings(Rules(LaterRake(**keys))) for keys in ({}, {"cap": 5}, {"least": 1})] == [
         False,

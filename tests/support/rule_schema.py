@@ -4,7 +4,7 @@ import json
 from typing import assert_never
 
 from runtwice.core.rule_book import Topic
-from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_set import RuleSet, settings_by_game
 from runtwice.core.rule_settings import (
     ANY,
     Amount,
@@ -12,9 +12,12 @@ from runtwice.core.rule_settings import (
     Count,
     Group,
     ListOf,
+    Number,
     OneOf,
+    Overrides,
     Percent,
     Several,
+    Text,
     ValueKind,
     YesNo,
     settings_of,
@@ -37,13 +40,21 @@ def _object(properties: Document) -> Document:
 
 
 def _properties(group: type) -> Document:
-    return {each.key: _schema(each.kind) for each in settings_of(group)}
+    return {each.written: _schema(each.kind) for each in settings_of(group)}
 
 
 def _schema(kind: ValueKind) -> Document:
     match kind:
         case Count(least, most):
             return {"anyOf": [{"const": ANY}, {"type": "integer", "minimum": least, "maximum": most}]}
+        case Number(least, most):
+            return {"type": "integer", "minimum": least, "maximum": most}
+        case Text():
+            return _TEXT
+        case Overrides():
+            return _object({key: _schema(each.kind) for key, each in settings_by_game().items()})
+        case Amount(or_word=word) if word:
+            return {"anyOf": [{"const": word}, _AMOUNT]}
         case Amount() | Percent():
             return _AMOUNT
         case Blinds():
@@ -56,9 +67,10 @@ def _schema(kind: ValueKind) -> Document:
             return {"type": "array", "items": {"enum": list(words)}}
         case Group(of):
             return _object(_properties(of))
-        case ListOf(of):
+        case ListOf(of, or_any):
             item = {"anyOf": [_schema(next(settings_of(of)).kind), _object(_properties(of))]}
-            return {"anyOf": [{"const": ANY}, {"type": "array", "items": item}]}
+            items = {"type": "array", "items": item}
+            return {"anyOf": [{"const": ANY}, items]} if or_any else items
     assert_never(kind)
 
 

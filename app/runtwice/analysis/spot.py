@@ -71,7 +71,7 @@ def spot_of(hand: Hand) -> Spot:
         pots=pots,
         terms=terms,
         runs=1 if hand.first_board_only else terms.runs,
-        main_follows_side=hand.rules.main_follows_side,
+        main_follows_side=hand.table_rules.main_follows_side,
     )
     spot.need_cards_for(1)
     return spot

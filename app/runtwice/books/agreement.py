@@ -75,7 +75,7 @@ def abandoning_queries(record: HandRecord | None) -> Iterator[str]:
 
 
 def count_queries(result: Result) -> Iterator[str]:
-    return (each.message for each in result.warnings if each.code == "below-estimate")
+    return (each.message for each in result.warnings if each.code in ("below-estimate", "rake-over-cap"))
 
 
 def tabled_in_words(seat: int, cards: str) -> str:

@@ -66,7 +66,7 @@ def _rules_from(written: bytes) -> RuleSet:
 class StatesHand(CarriesRules, frozen=True, kw_only=True):
     """The base of the kinds that state the whole hand."""
 
-    version = 2  # which brought uncounted pots and `pot_at_least`
+    version = 2  # which brought uncounted pots, incidents, run fees and double boards that are run again
     hand: StoredHand
     approval: ApprovalProof | None = None
     earlier_dealers: tuple[str, ...] = ()
@@ -78,7 +78,7 @@ class StatesHand(CarriesRules, frozen=True, kw_only=True):
 
     @property
     def version_needed(self) -> int:
-        return 1 if self.hand.counted and self.hand.pot_at_least is None else 2
+        return 1 if self.hand.is_released_form else 2
 
 
 class Unpaid(StatesHand, frozen=True, kw_only=True):

@@ -28,7 +28,8 @@ def award_pot(hand: Hand, pot: Pot, terms: Terms, showdowns: Sequence[Showdown])
         return pot
     followed = len(showdowns) > 1 and _follows_side_pot(hand, pot, terms, showdowns[0])
     boards = showdowns if followed or terms.covers(pot) else showdowns[:1]
-    steps = list(_award_boards(hand, pot.amount, terms.runners if followed else pot.seats, boards))
+    award = _award_double_board if hand.double_board and len(boards) > 2 else _award_boards
+    steps = list(award(hand, pot.amount, terms.runners if followed else pot.seats, boards))
     awards = tuple(step for step in steps if isinstance(step, Award))
     divisions = tuple(step for step in steps if isinstance(step, Division))
     return Pot(pot.number, pot.amount, pot.seats, pot.deducted, awards, divisions, followed)
@@ -47,14 +48,24 @@ def share_pot(hand: Hand, pot: UncountedPot, terms: Terms, showdowns: Sequence[S
 
 def _follows_side_pot(hand: Hand, pot: Pot, terms: Terms, first: Showdown) -> bool:
     """If the short stack wins none of an earlier pot on the first board, the runners run that pot too."""
-    if not (hand.rules.main_follows_side and terms.covered and pot.number < terms.covered[0].number):
+    if not (hand.table_rules.main_follows_side and terms.covered and pot.number < terms.covered[0].number):
         return False
     high, low = first.winners(pot.seats)
     return set(high + low) <= set(terms.runners)
 
 
-def _award_boards(hand: Hand, amount: Cents, seats: Sequence[int], showdowns: Sequence[Showdown]) -> _Steps:
-    boards = _division(hand, Step.BOARDS, amount, len(showdowns))
+def _award_double_board(hand: Hand, amount: Cents, seats: Sequence[int], showdowns: Sequence[Showdown]) -> _Steps:
+    """Between the two boards, and then each half among its runs. That division names the first of them."""
+    yield (halves := _division(hand, Step.BOARDS, amount, 2))
+    each = len(showdowns) // 2
+    for share, runs in zip(halves.shares, (showdowns[:each], showdowns[each:]), strict=True):
+        yield from _award_boards(hand, share, seats, runs, runs[0].number)
+
+
+def _award_boards(
+    hand: Hand, amount: Cents, seats: Sequence[int], showdowns: Sequence[Showdown], first: int | None = None
+) -> _Steps:
+    boards = _division(hand, Step.BOARDS, amount, len(showdowns), first)
     if len(showdowns) > 1:
         yield boards
     for showdown, share in zip(showdowns, boards.shares, strict=True):
@@ -103,8 +114,8 @@ def _division(
     seats: tuple[int, ...] = (),
 ) -> Division:
     chip = hand.chip
-    to_first = step is Step.BOARDS and hand.rules.spare_chips is SpareChips.FIRST
+    to_first = step is Step.BOARDS and hand.table_rules.spare_chips is SpareChips.FIRST
     shares = divide(amount, ways, chip, all_spare_to_first=to_first)
     even = shares[-1] // chip * chip  # the last in line never gets a spare chip
     odd = tuple(share - even for share in shares)
-    return Division(step, shares, odd, hand.rules.cite(_RULE_FOR[step]), run, half, seats)
+    return Division(step, shares, odd, hand.table_rules.cite(_RULE_FOR[step]), run, half, seats)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from runtwice.core.hand import Deduction, DeductionKind, Hand
+from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.pots import no_such_pot, pot_name
@@ -45,7 +45,7 @@ def deduct(hand: Hand, pots: tuple[Pot, ...]) -> tuple[tuple[Pot, ...], tuple[No
 
 def _shares(hand: Hand, amount: Cents, pots: Sequence[Cents]) -> list[Cents]:
     shares = [0] * len(pots)
-    if amount and hand.rules.deduct_from is DeductFrom.PROPORTIONAL:
+    if amount and hand.table_rules.deduct_from is DeductFrom.PROPORTIONAL:
         shares[1:] = [amount * pot // sum(pots) // hand.chip * hand.chip for pot in pots[1:]]
     # The main pot pays the rest, and passes on what it cannot.
     for place, pot in enumerate(pots):
@@ -58,19 +58,3 @@ def _too_large(hand: Hand, amount: Cents, available: Cents, where: str) -> RunTw
     return RunTwiceError(
         "deduction-too-large", message.format(amount=hand.money(amount), available=hand.money(available)), where
     )
-
-
-def suggested_rake(hand: Hand, pots: Sequence[Pot]) -> tuple[Deduction, ...]:
-    """The percentage of the main pot, then of each side pot, in whole chips, up to one cap for the hand."""
-    if hand.time_raked or not hand.counted:
-        return ()
-    rake = hand.rules.rake
-    dropped = sum(each.amount for each in hand.deductions if each.taken and each.kind is DeductionKind.RAKE)
-    room = hand.total if rake.cap is None else max(0, rake.cap - dropped)
-    suggested = []
-    for pot in pots:
-        percentage = int((pot.amount + pot.deducted) * rake.percent / 100)
-        if amount := min(room, percentage // hand.chip * hand.chip):
-            suggested.append(Deduction(amount, pot=pot.number))
-            room -= amount
-    return tuple(suggested)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from runtwice.core.games import Kind, Street
 from runtwice.core.hand import Hand
+from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import _, ngettext, seats_named, sentence, times
 from runtwice.core.result import Pot, Reason, Verdict
 from runtwice.core.rule_book import Topic
-from runtwice.core.rule_set import Offer, SidePotsAlone
+from runtwice.core.rule_set import SidePotsAlone
 from runtwice.core.stub import deck_needed, stub_needed, stub_size
 from runtwice.core.terms import Terms
 
@@ -35,8 +36,11 @@ _GROUNDS = {
 
 def reasons_against(hand: Hand, pots: Sequence[Pot], terms: Terms) -> tuple[Reason, ...]:
     """The worst comes first."""
-    if terms.runs == 1 or (hand.double_board and hand.agreement is None):
-        return ()
+    fouled = [_fouled_deck(hand)] if hand.fouled else []
+    # Where a double board is never run again, even asking for that is refused.
+    asked = hand.agreement and hand.double_board and hand.table_rules.double_board_runs == 1
+    if terms.repeats == 1 and not asked:
+        return tuple(fouled)
     reasons = [
         *table_reasons(hand),
         *_room_limits(hand, pots, terms),
@@ -44,68 +48,63 @@ def reasons_against(hand: Hand, pots: Sequence[Pot], terms: Terms) -> tuple[Reas
         *_consent(hand, terms),
         *_side_pots(hand, terms),
         *_cards(hand, terms),
+        *fouled,
     ]
     return tuple(sorted(reasons, key=lambda reason: _WORST_FIRST.index(reason.verdict)))
 
 
 def may_be_paid(hand: Hand, reasons: Sequence[Reason]) -> bool:
     """The floor can override a rule, but cannot stand in for a missing answer."""
-    if not reasons or hand.first_board_only:
+    if not reasons or hand.first_board_only or (hand.fouled and hand.floor):
         return True
     return hand.floor is not None and all(reason.verdict is not Verdict.NEEDS_INFORMATION for reason in reasons)
 
 
 def _reason(hand: Hand, code: str, message: str, verdict: Verdict | None = None, **values: object) -> Reason:
     usual, topic = _GROUNDS[code]
-    return Reason(code, verdict or usual, sentence(message.format(**values)), hand.rules.cite(topic))
+    return Reason(code, verdict or usual, sentence(message.format(**values)), hand.table_rules.cite(topic))
+
+
+def _fouled_deck(hand: Hand) -> Reason:
+    message = _("The deck is fouled, so the floor must rule. Every bet then goes back.")
+    return Reason("fouled-deck", Verdict.NEEDS_FLOOR, message, hand.table_rules.remedy(IncidentKind.FOULED_DECK).cite)
 
 
 def table_reasons(hand: Hand) -> Iterator[Reason]:
     """Those that the game and the stakes give, whoever is in the hand."""
     if hand.kind is not Kind.CASH:
         yield _reason(hand, "tournament", _("In a tournament the board is only ever dealt once."))
-    answers = {_is_offered(hand, offer) for offer in hand.rules.games}
-    if hand.double_board:
+    answers = set(map(hand.is_among, hand.rules.games))
+    by_stakes = hand.table_rules.min_pot_big_blinds or None in map(hand.is_among, hand.rules.by_game)
+    if hand.double_board and hand.table_rules.double_board_runs == 1:
         yield _reason(hand, "game-not-covered", _("A double-board hand cannot be run again."))
-    elif True in answers:
+    elif True in answers and (hand.blinds or not by_stakes):
         return
-    elif None in answers:
+    elif answers - {False}:
         yield _reason(hand, "stakes-unknown", _("It depends on the stakes, so the blinds are needed."))
     else:
         yield _reason(hand, "game-not-covered", _("We don't offer it in this {game} game."), game=hand.game_label)
 
 
-def _is_offered(hand: Hand, offer: Offer) -> bool | None:
-    """None where only the blinds could tell."""
-    asked = ((offer.game, hand.game), (offer.limit, hand.limit), (offer.time_raked, hand.time_raked))
-    if any(wanted is not None and wanted != actual for wanted, actual in asked):
-        return False
-    if not offer.blinds and not offer.min_big_blind:
-        return True
-    if not hand.blinds:
-        return None
-    stakes = hand.blinds[:2]  # a straddle sets no stakes
-    return offer.blinds in ((), stakes) and stakes[-1] >= offer.min_big_blind
-
-
 def _room_limits(hand: Hand, pots: Sequence[Pot], terms: Terms) -> Iterator[Reason]:
-    rules = hand.rules
-    if rules.max_runs == 1:
+    rules = hand.table_rules
+    most = rules.double_board_runs if hand.double_board and rules.double_board_runs != 1 else rules.max_runs
+    if most == 1:
         yield _reason(hand, "too-many-runs", _("This room deals one board only."))
-    elif rules.max_runs is not None and terms.runs > rules.max_runs:
+    elif most is not None and terms.repeats > most:
         message = _("We can run it {most} at most, not {asked}.")
-        yield _reason(hand, "too-many-runs", message, most=times(rules.max_runs), asked=times(terms.runs))
+        yield _reason(hand, "too-many-runs", message, most=times(most), asked=times(terms.repeats))
     if rules.max_players is not None and len(hand.live) > rules.max_players:
         message = _("It is for {most} players at most, and {live} are still in.")
         yield _reason(hand, "too-many-players", message, most=rules.max_players, live=len(hand.live))
     # What the dealer saw stands after a count too, since the boards were dealt on it.
-    if (total := max(sum(pot.amount + pot.deducted for pot in pots), hand.pot_at_least)) < rules.min_pot:
+    if (total := max(sum(pot.amount + pot.deducted for pot in pots), hand.pot_at_least)) < hand.min_pot:
         code, message = (
             ("pot-too-small", _("The pot must be at least {least}, and it is {total}."))
             if hand.counted
             else ("pot-unknown", _("The pot must be at least {least}, so I need to know that it is."))
         )
-        yield _reason(hand, code, message, least=hand.money(rules.min_pot), total=hand.money(total))
+        yield _reason(hand, code, message, least=hand.money(hand.min_pot), total=hand.money(total))
     if hand.closed_on is Street.RIVER:
         yield _reason(hand, "river-dealt", _("The river is out, so there is nothing left to deal again."))
     elif hand.closed_on not in rules.streets:
@@ -138,14 +137,17 @@ def _consent(hand: Hand, terms: Terms) -> Iterator[Reason]:
 
 
 def _side_pots(hand: Hand, terms: Terms) -> Iterator[Reason]:
+    named = hand.agreement.pots if hand.agreement and hand.double_board and terms.repeats > 1 else None
+    if named is not None and any(pot.number not in named for pot in terms.covered):
+        yield _reason(hand, "partial-agreement", _("A double board is run again for all the pots, or for none."))
     if not terms.uncovered:
         return
     if terms.covered and terms.covered[0].number < terms.uncovered[-1].number:
         message = _("A pot can only be run again together with every side pot after it.")
         yield _reason(hand, "partial-agreement", message)
-    elif hand.rules.side_pots_alone is SidePotsAlone.REFUSE:
+    elif hand.table_rules.side_pots_alone is SidePotsAlone.REFUSE:
         yield _reason(hand, "partial-agreement", _("It is all the pots or none: we don't run a side pot by itself."))
-    elif hand.rules.side_pots_alone is SidePotsAlone.FLOOR:
+    elif hand.table_rules.side_pots_alone is SidePotsAlone.FLOOR:
         message = _("Running a side pot by itself needs the floor's approval.")
         yield _reason(hand, "partial-agreement", message, Verdict.NEEDS_FLOOR)
 

@@ -7,8 +7,9 @@ from typing import TypeAlias
 
 from runtwice.core.cards import Card
 from runtwice.core.games import STREET_WITH, Game, Kind, Limit, Street, game_label
+from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.money import Cents, spoken
-from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_set import Offer, RuleSet
 
 # Seats from best to worst, with ties together.
 Order: TypeAlias = tuple[tuple[int, ...], ...]
@@ -51,6 +52,7 @@ class DeductionKind(StrEnum):
     RAKE = "rake"
     JACKPOT = "jackpot"
     TIME = "time"
+    RUN_FEE = "run-fee"
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +102,7 @@ class Hand:
     street: Street | None = None
     runs: tuple[Run, ...] = ()
     double_board: bool = False
+    boards: tuple[tuple[Card, ...], ...] = ()  # of a double board: the cards out on each when the betting closed
     seats: tuple[Seat, ...] = ()
     middle: tuple[MiddlePot, ...] = ()
     pot_at_least: Cents = 0  # by the dealer's eye, for a room with a minimum pot
@@ -108,6 +111,7 @@ class Hand:
     action_pending: bool = False
     check_down: bool = False
     floor: FloorRuling | None = None
+    incidents: tuple[Incident, ...] = ()
     id: str = ""
     played_at: datetime | None = None
     table: str = ""
@@ -119,10 +123,37 @@ class Hand:
         return [seat for seat in self.seats if not seat.folded]
 
     @property
+    def table_rules(self) -> RuleSet:
+        """The settings for this game and these stakes. Where several of `by_game` apply, the later one wins."""
+        rules = self.rules
+        for special in self.rules.by_game:
+            rules = rules.changed_by(special) if self.is_among(special) else rules
+        return rules
+
+    def is_among(self, games: Offer) -> bool | None:
+        return games.covers(self.game, self.limit, self.time_raked, self.blinds)
+
+    @property
+    def min_pot(self) -> Cents:
+        """As far as the stakes are known. A straddle sets none."""
+        rules = self.table_rules
+        return max(rules.min_pot, rules.min_pot_big_blinds * self.blinds[:2][-1] if self.blinds else 0)
+
+    @property
+    def fouled(self) -> bool:
+        return any(incident.kind is IncidentKind.FOULED_DECK for incident in self.incidents)
+
+    def shared_by(self, run: int) -> tuple[Card, ...]:
+        """The cards that were out before this run. The first half of a double board's runs are its first board's."""
+        return self.boards[run > max(1, len(self.runs) // 2)] if len(self.boards) == 2 else self.board
+
+    @property
     def chip(self) -> Cents:
         """The smallest chip that a pot is broken down to."""
         if self.unit is not None:
             return self.unit
+        if unit := self.table_rules.unit:
+            return unit
         amounts = [
             *self.blinds,
             *(pot.amount or 0 for pot in self.middle),
@@ -134,7 +165,7 @@ class Hand:
     @property
     def closed_on(self) -> Street:
         """The street on which the betting closed."""
-        return self.street or STREET_WITH.get(len(self.board), Street.PREFLOP)
+        return self.street or STREET_WITH.get(len(self.shared_by(1)), Street.PREFLOP)
 
     @property
     def counted(self) -> bool:

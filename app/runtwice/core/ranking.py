@@ -42,6 +42,10 @@ _BY_COUNTS = {
     (4, 1): Category.FOUR_OF_A_KIND,
 }
 _SHORT_DECK_SWAP = {Category.FLUSH: Category.FULL_HOUSE, Category.FULL_HOUSE: Category.FLUSH}
+_WITH_TRIPS_FIRST = _SHORT_DECK_SWAP | {
+    Category.STRAIGHT: Category.THREE_OF_A_KIND,
+    Category.THREE_OF_A_KIND: Category.STRAIGHT,
+}
 
 
 class Best(NamedTuple):
@@ -51,9 +55,9 @@ class Best(NamedTuple):
     cards: tuple[Card, ...]
 
 
-def best_high(game: Game, hole: Sequence[Card], board: Sequence[Card]) -> Best:
+def best_high(game: Game, hole: Sequence[Card], board: Sequence[Card], trips_beat_straight: bool = False) -> Best:
     if game is Game.SHORT_DECK:
-        return max(Best(_short_deck_strength(five), five) for five in _playable(game, hole, board))
+        return max(Best(_short_deck_strength(five, trips_beat_straight), five) for five in _playable(game, hole, board))
     fives = list(_playable(game, [_TO_TREYS[card] for card in hole], [_TO_TREYS[card] for card in board]))
     # Five cards at a time: given more, treys would ignore Omaha's two-card rule and not say which five play.
     ranks = list(map(_evaluator().hand_size_map[5], fives))
@@ -92,10 +96,10 @@ def shape(game: Game, five: Sequence[Card]) -> tuple[Category, tuple[Card, ...]]
     return Category.FLUSH if flush else category, cards
 
 
-def _short_deck_strength(five: Sequence[Card]) -> int:
+def _short_deck_strength(five: Sequence[Card], trips_beat_straight: bool) -> int:
     """A flush beats a full house, and A-6-7-8-9 is the lowest straight."""
     category, cards = shape(Game.SHORT_DECK, five)
-    strength = int(_SHORT_DECK_SWAP.get(category, category))
+    strength = int((_WITH_TRIPS_FIRST if trips_beat_straight else _SHORT_DECK_SWAP).get(category, category))
     for card in cards:
         strength = strength * 16 + card.rank
     return strength

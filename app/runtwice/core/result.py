@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from runtwice.core.cards import Card
+from runtwice.core.hand import Deduction
 from runtwice.core.money import Cents
 from runtwice.core.ranking import Category
 
@@ -151,6 +152,7 @@ class Result:
     paid: bool = False  # the awards are there
     by_ruling: bool = False  # the floor named the amounts, out of all the pots as one
     shares: tuple[UncountedPot, ...] = ()  # in place of `pots`, where the hand is not counted
+    suggested: tuple[Deduction, ...] = field(default=(), compare=False)  # the rule set's drop, which is not stored
 
     @property
     def counted(self) -> bool:

@@ -1,16 +1,19 @@
 """A room's rules are data, and each setting is declared here alone. No code asks for a rule set by name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from decimal import Decimal
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import partial
+from typing import Any
 
+from runtwice.core.drop_rules import RAKE_AGAIN, Jackpot, Rake
 from runtwice.core.games import MOST_SEATS, Game, Limit, Street
+from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import N_, _, listed, sentence, times
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_book import Rule, Topic
+from runtwice.core.remedies import Remedy, remedy_for
+from runtwice.core.rule_book import Rule, Topic, unnumbered_rule
 from runtwice.core.rule_settings import (
     Amount,
     Blinds,
@@ -18,11 +21,15 @@ from runtwice.core.rule_settings import (
     Group,
     ListOf,
     Money,
+    Number,
     OneOf,
-    Percent,
+    Overrides,
+    Setting,
     Several,
+    Text,
     YesNo,
     setting,
+    settings_of,
 )
 
 _released = partial(setting, released=True)  # a new setting is declared with plain `setting`
@@ -100,6 +107,18 @@ class Offer:
     blinds: tuple[Cents, ...] = _released((), Blinds(), N_("Blinds"))
     min_big_blind: Cents = _released(0, Amount(N_("Any")), N_("Big blind at least"))
 
+    def covers(self, game: Game, limit: Limit, time_raked: bool, blinds: tuple[Cents, ...]) -> bool | None:
+        """None where only the blinds could tell."""
+        asked = ((self.game, game), (self.limit, limit), (self.time_raked, time_raked))
+        if any(wanted is not None and wanted != actual for wanted, actual in asked):
+            return False
+        if not self.blinds and not self.min_big_blind:
+            return True
+        if not blinds:
+            return None
+        stakes = blinds[:2]  # a straddle sets no stakes
+        return self.blinds in ((), stakes) and stakes[-1] >= self.min_big_blind
+
     def says(self, money: Money) -> str:
         words = [
             "/".join(map(money, self.blinds)) or _("any"),
@@ -112,19 +131,19 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True)
-class Rake:
-    """What the table screen suggests. Settlement takes only what the hand states."""
+class GameRules(Offer):
+    """Other settings for certain games or stakes."""
 
-    percent: Decimal = _released(Decimal(0), Percent(), N_("Rake to suggest, in %"))
-    cap: Cents | None = _released(None, Amount(N_("No cap")), N_("Up to"))
+    settings: tuple[tuple[str, object], ...] = setting((), Overrides(), N_("In these games"))
+    cite: str = setting("", Text(), N_("Rule number"))
 
-    def says(self, money: Money) -> str:
-        words = _("{percent}% of the pot.") if self.cap is None else _("{percent}% of the pot, up to {cap}.")
-        return (
-            words.format(percent=f"{self.percent.normalize():f}", cap=money(self.cap or 0))
-            if self.percent
-            else _("None.")
-        )
+
+@dataclass(frozen=True, slots=True)
+class OwnRule:
+    """A rule that RunTwice does not judge by. It stands on the placard, and a ruling can cite it."""
+
+    cite: str = setting("", Text(), N_("Rule number"))
+    text: str = setting("", Text(), N_("Its words"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +184,8 @@ class RuleSet:
         lambda rules, money: (
             _("The pots must come to {least} or more.").format(least=money(rules.min_pot))
             if rules.min_pot
+            else ""
+            if rules.min_pot_big_blinds
             else _("A pot of any size.")
         ),
     )
@@ -181,7 +202,7 @@ class RuleSet:
     )
     games: tuple[Offer, ...] = _released(
         (Offer(),),
-        ListOf(Offer),
+        ListOf(Offer, or_any=True),
         N_("It is offered in this many kinds of game"),
         Topic.GAMES,
         lambda rules, money: (
@@ -223,6 +244,74 @@ class RuleSet:
         lambda rules, _money: rules.deduct_from.says(),
     )
     rake: Rake = _released(Rake(), Group(Rake), N_("Rake suggested"), None, lambda rules, money: rules.rake.says(money))
+    jackpot: Jackpot = setting(
+        Jackpot(), Group(Jackpot), N_("Jackpot"), None, lambda rules, money: rules.jackpot.says(money)
+    )
+    run_fee: Cents | str = setting(
+        0,
+        Amount(or_word=RAKE_AGAIN),
+        N_("Fee for each extra run"),
+        None,
+        lambda rules, money: (
+            _("The rake is taken again for each run after the first.")
+            if rules.run_fee == RAKE_AGAIN
+            else _("{fee} for each run after the first.").format(fee=money(rules.run_fee))
+            if rules.run_fee
+            else ""
+        ),
+    )
+    min_pot_big_blinds: int = setting(
+        0,
+        Number(0, 100_000),
+        N_("Smallest pot, in big blinds"),
+        Topic.POT_SIZE,
+        lambda rules, _money: (
+            _("The pots must come to {count} big blinds or more.").format(count=rules.min_pot_big_blinds)
+            if rules.min_pot_big_blinds
+            else ""
+        ),
+    )
+    double_board_runs: int | None = setting(
+        1,
+        Count(1, 100, 3, times),
+        N_("Run a double board at most"),
+        Topic.RUNS,
+        lambda rules, _money: (
+            _("A double board may be run as many times as the deck allows.")
+            if rules.double_board_runs is None
+            else _("A double board may be run {times} at most.").format(times=times(rules.double_board_runs))
+            if rules.double_board_runs > 1
+            else ""
+        ),
+    )
+    deal_last_card: bool = setting(
+        True,
+        YesNo(),
+        N_("The last card of the stub may be dealt"),
+        Topic.STUB,
+        lambda rules, _money: "" if rules.deal_last_card else _("The last card of the stub is never dealt."),
+    )
+    trips_beat_straight: bool = setting(
+        False,
+        YesNo(),
+        N_("In short deck, three of a kind beats a straight"),
+        None,
+        lambda rules, _money: (
+            _("In short deck, three of a kind beats a straight.") if rules.trips_beat_straight else ""
+        ),
+    )
+    unit: Cents | None = setting(
+        None,
+        Amount(N_("The table's own")),
+        N_("Smallest chip"),
+        None,
+        lambda rules, money: (
+            _("Pots are split down to {chip} chips.").format(chip=money(rules.unit)) if rules.unit else ""
+        ),
+    )
+    by_game: tuple[GameRules, ...] = setting((), ListOf(GameRules), N_("Games and stakes with other settings"))
+    remedies: tuple[Remedy, ...] = setting((), ListOf(Remedy), N_("The room's own remedies"))
+    own_rules: tuple[OwnRule, ...] = setting((), ListOf(OwnRule), N_("The room's other rules"))
     book: Mapping[Topic, Rule] = field(default_factory=dict)
     count: Counting = setting(
         Counting.OPTIONAL,
@@ -237,6 +326,16 @@ class RuleSet:
     def cite(self, topic: Topic) -> str:
         return self.book[topic].cite
 
+    def remedy(self, kind: IncidentKind, street: Street | None = None) -> Remedy:
+        return remedy_for(self.remedies, self.title, kind, street)
+
+    def changed_by(self, special: GameRules) -> "RuleSet":
+        """A setting that is changed must not be passed off under the old rule's number."""
+        changes: dict[str, Any] = {key: value for key, value in special.settings if value != getattr(self, key)}
+        topics = {each.topic for each in settings_of(self) if each.topic and each.key in changes}
+        cites = {topic: Rule(special.cite) if special.cite else unnumbered_rule(self.title, topic) for topic in topics}
+        return replace(self, **changes, book={**self.book, **cites})
+
     def refuse_if_newer(self) -> None:
         """A rule set that is only partly understood can be shown and kept, but nothing may rest on it."""
         if self.newer:
@@ -246,3 +345,9 @@ class RuleSet:
 
     def __hash__(self) -> int:
         return hash((self.name, self.version))
+
+
+def settings_by_game() -> dict[str, Setting]:
+    """Those that `by_game` can give other values."""
+    whole_room = ("games", "by_game", "remedies", "own_rules", "starts")
+    return {each.key: each for each in settings_of(RuleSet) if each.key not in whole_room}

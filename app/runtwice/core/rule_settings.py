@@ -28,6 +28,20 @@ class Amount:
     """An amount of money."""
 
     if_empty: str = ""  # what it means to leave it out
+    or_word: str = ""  # a word that may stand in its place
+
+
+@dataclass(frozen=True, slots=True)
+class Number:
+    """A whole number that is typed."""
+
+    least: int
+    most: int
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """The room's own words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +91,17 @@ class ListOf:
     """A list of such dataclasses. In a file, a lone word stands for an item's first setting."""
 
     of: type
+    or_any: bool = False  # `any` stands for one item with nothing set
 
 
-ValueKind: TypeAlias = Count | Amount | Percent | Blinds | YesNo | OneOf | Several | Group | ListOf
+@dataclass(frozen=True, slots=True)
+class Overrides:
+    """Some of the rule set's own settings, as pairs of a key and another value."""
+
+
+ValueKind: TypeAlias = (
+    Count | Number | Text | Overrides | Amount | Percent | Blinds | YesNo | OneOf | Several | Group | ListOf
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +115,11 @@ class Setting:
     topic: Topic | None  # the rule under which it is cited
     says: Callable[[Any, Money], str] | None  # given the whole rule set, this setting as a sentence
     released: bool  # version 0.1.0 knows it, and refuses every other key
+
+    @property
+    def written(self) -> str:
+        """Its key in a file. Python needs `from_` for `from`."""
+        return self.key.rstrip("_")
 
 
 def setting(

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from runtwice.core.awards import award_pot, share_pot
 from runtwice.core.deductions import deduct
+from runtwice.core.drop import over_the_cap, suggested_drop
 from runtwice.core.eligibility import may_be_paid, reasons_against
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence, times
@@ -24,10 +25,12 @@ def check(hand: Hand) -> Result:
     hand.rules.refuse_if_newer()
     refuse(faults(hand))
     count = count_pots(hand)
-    pots, warnings = deduct(hand, count.pots)
+    called_off = hand.fouled and hand.floor is not None
+    pots, warnings = (count.pots, ()) if called_off else deduct(hand, count.pots)
+    warnings += tuple(over_the_cap(hand))
     terms = terms_of(hand, pots)
     for number, run in enumerate(hand.runs, 1):
-        if run.high or run.low is not None:
+        if (run.high or run.low is not None) and not hand.fouled:
             refuse(Showdown(hand, number).conflicts(pots))
     reasons = reasons_against(hand, pots, terms)
     if hand.counted and (total := sum(pot.amount for pot in count.pots)) < hand.pot_at_least:
@@ -35,18 +38,25 @@ def check(hand: Hand) -> Result:
         warnings += (
             Notice("below-estimate", message.format(total=hand.money(total), seen=hand.money(hand.pot_at_least))),
         )
-    return Result(
+    result = Result(
         verdict=reasons[0].verdict if reasons else Verdict.ALLOWED,
         reasons=reasons,
         warnings=count.warnings + warnings,
         rules=hand.rules.name,
         runs=terms.runs,
-        question=question(hand, terms, len(pots)),
+        question=question(hand, terms, count.pots),
         pots=pots if hand.counted else (),
         shares=() if hand.counted else tuple(UncountedPot(pot.number, pot.seats) for pot in pots),
         seats=tuple(Payout(n, count.returned.get(n, 0), 0, None) for n in sorted(seat.seat for seat in hand.seats)),
         payable=may_be_paid(hand, reasons),
+        suggested=() if called_off else suggested_drop(hand, count.pots, terms.repeats),
     )
+    if called_off and not hand.middle:
+        back = sorted(
+            (Payout(seat.seat, seat.put_in + seat.dead, 0, None) for seat in hand.seats), key=lambda each: each.seat
+        )
+        return replace(result, pots=(), seats=tuple(back), warnings=())
+    return result
 
 
 def settle(hand: Hand) -> Result:
@@ -54,6 +64,13 @@ def settle(hand: Hand) -> Result:
     checked = check(hand)
     if not checked.payable:
         return checked
+    if hand.fouled and hand.middle:
+        message = _(
+            "Every bet goes back, and it is not known who paid into the middle. The floor must name the amounts."
+        )
+        raise RunTwiceError("award-needed", message, "middle")
+    if hand.fouled:
+        return _paid(hand, checked, ())
     refuse(_unfinished(hand, checked.runs))
     terms = terms_of(hand, checked.each_pot)
     boards = 1 if hand.first_board_only else terms.runs
@@ -113,11 +130,15 @@ def balances(hand: Hand, result: Result) -> bool:
 
 def _unfinished(hand: Hand, runs: int) -> list[Problem]:
     problems = []
-    if hand.rules.count is Counting.REQUIRED and not hand.counted:
+    if hand.table_rules.count is Counting.REQUIRED and not hand.counted:
         problems.append(Problem("count-needed", _("This room counts every pot before it is paid."), "middle"))
     if (len(hand.runs) or 1) != runs and not hand.first_board_only:
         message = _("It is to be run {times}, but the number of boards given is {count}.")
-        problems.append(Problem("run-count", message.format(times=times(runs), count=len(hand.runs)), "runs"))
+        if hand.double_board and runs > 2:
+            message = _("That makes {runs} runs of the two boards together, but the number given is {count}.")
+        problems.append(
+            Problem("run-count", message.format(times=times(runs), runs=runs, count=len(hand.runs)), "runs")
+        )
     if owing := hand.yet_to_call:
         message = _("{seats} did not match the bet, and did not fold or go all-in.")
         problems.append(Problem("unmatched-bet", sentence(message.format(seats=seats_named(owing))), "seats"))

@@ -21,9 +21,10 @@ class Showdown:
         self._game = hand.game
         self._run = hand.runs[number - 1] if hand.runs else Run()
         self._mucked = {seat.seat for seat in hand.seats if seat.mucked}
-        board = hand.board + self._run.cards
+        board = hand.shared_by(number) + self._run.cards
         tabled = [seat for seat in hand.live if seat.cards and not seat.mucked and len(board) == FULL_BOARD]
-        self._highs = {seat.seat: best_high(hand.game, seat.cards, board) for seat in tabled}
+        trips_first = hand.table_rules.trips_beat_straight
+        self._highs = {seat.seat: best_high(hand.game, seat.cards, board, trips_first) for seat in tabled}
         lows = {seat.seat: best_low(hand.game, seat.cards, board) for seat in tabled if hand.game.is_hilo}
         self._lows = {seat: low for seat, low in lows.items() if low}
 

@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from runtwice.core.drop import fee_in_words
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.language import _, listed, seats_named, times
 from runtwice.core.pots import no_such_pot, pot_name
-from runtwice.core.result import AnyPot
+from runtwice.core.result import AnyPot, Pot
 
 
 @dataclass(frozen=True, slots=True)
 class Terms:
     """The runs and pots that were put to the players, and who has not said yes."""
 
-    runs: int
+    runs: int  # the boards to be dealt
+    repeats: int  # how often it is run: a double board has two boards each time
     covered: tuple[AnyPot, ...]  # contested pots only, like `uncovered`: the others need no consent
     uncovered: tuple[AnyPot, ...]
     refusing: tuple[int, ...]
@@ -42,20 +44,27 @@ def terms_of(hand: Hand, pots: Sequence[AnyPot]) -> Terms:
     refusing = tuple(seat for seat in runners if seat in agreement.no)
     silent = tuple(seat for seat in runners if seat not in agreement.yes + agreement.no)
 
-    if hand.double_board:
-        runs = 2
-    elif refusing and len(hand.runs) == 1:
-        runs = 1
+    each_time = 2 if hand.double_board else 1
+    dealt = len(hand.runs) // each_time
+    if hand.double_board and dealt < 2 and (not hand.agreement or hand.table_rules.double_board_runs == 1):
+        repeats = 1
     else:
-        runs = agreement.runs or len(hand.runs) or 1
-    return Terms(runs, covered, uncovered, refusing, silent)
+        repeats = 1 if refusing and dealt == 1 else agreement.runs or dealt or 1
+    return Terms(repeats * each_time, repeats, covered, uncovered, refusing, silent)
 
 
-def question(hand: Hand, terms: Terms, pots: int) -> str:
-    """The words put to the players. The record keeps them, also after a no."""
-    runs = (hand.agreement and hand.agreement.runs) or terms.runs
-    if runs == 1 or hand.double_board or not terms.covered:
+def question(hand: Hand, terms: Terms, pots: Sequence[Pot]) -> str:
+    """The words put to the players, with any fee. The record keeps them, also after a no."""
+    runs = (hand.agreement and hand.agreement.runs) or terms.repeats
+    never_offered = hand.double_board and terms.repeats == 1 and hand.table_rules.double_board_runs == 1
+    if runs == 1 or never_offered or not terms.covered:
         return ""
+    return f"{_offer(hand, terms, runs, len(pots))} {fee_in_words(hand, pots)}".strip()
+
+
+def _offer(hand: Hand, terms: Terms, runs: int, pots: int) -> str:
+    if hand.double_board:
+        return _("Run both boards {times}?").format(times=times(runs))
     if not terms.uncovered:
         return (_("Run all the pots {times}?") if pots > 1 else _("Run it {times}?")).format(times=times(runs))
 
@@ -64,7 +73,7 @@ def question(hand: Hand, terms: Terms, pots: int) -> str:
 
     words = _("Run the {covered} {times}, with the {others} decided on the first board?")
     short = sorted(set(terms.uncovered[0].seats) - set(terms.runners))
-    if hand.rules.main_follows_side and short:
+    if hand.table_rules.main_follows_side and short:
         words += " " + _("If the short stack ({short}) loses, the {others} is run {times} too.")
     return words.format(
         covered=named(terms.covered), others=named(terms.uncovered), times=times(runs), short=seats_named(short)

@@ -13,8 +13,9 @@ from runtwice.core.problems import Problem
 def faults(hand: Hand) -> Iterator[Problem]:
     yield from _seat_faults(hand)
     yield from _money_faults(hand)
-    yield from _board_faults(hand)
-    yield from _card_faults(hand)
+    if not hand.fouled:
+        yield from _board_faults(hand)
+        yield from _card_faults(hand)
     yield from _answer_faults(hand)
     yield from _declared_faults(hand)
 
@@ -68,14 +69,19 @@ def _money_faults(hand: Hand) -> Iterator[Problem]:
 
 
 def _board_faults(hand: Hand) -> Iterator[Problem]:
-    if hand.double_board and (hand.board or hand.street):
-        yield _bad("double_board", _("A double-board hand has no shared board or street. Give both boards in full."))
-    elif len(hand.board) not in STREET_WITH:
-        message = _("A board has 0, 3, 4 or 5 cards, not {count}.")
-        yield Problem("card-count", message.format(count=len(hand.board)), "board")
-    elif hand.board and hand.closed_on.cards_out != len(hand.board):
+    out, where = len(hand.shared_by(1)), "boards" if hand.boards else "board"
+    if hand.double_board and hand.board:
+        message = _("A double-board hand has no shared board. Give the cards that were out on each as `boards`.")
+        yield _bad("double_board", message)
+    elif hand.boards and not (hand.double_board and len(hand.boards) == 2):
+        yield _bad("boards", _("These are the two boards of a hand with `double_board`. One board is `board`."))
+    elif any(len(board) != out for board in hand.boards):
+        yield Problem("card-count", _("Both boards had the same number of cards when the betting closed."), "boards")
+    elif out not in STREET_WITH:
+        yield Problem("card-count", _("A board has 0, 3, 4 or 5 cards, not {count}.").format(count=out), where)
+    elif out and hand.closed_on.cards_out != out:
         message = _("The betting cannot have closed {when} with {count} cards on the board.")
-        yield _bad("street", message, when=hand.closed_on.when, count=len(hand.board))
+        yield _bad("street", message, when=hand.closed_on.when, count=out)
     else:
         needed = FULL_BOARD - hand.closed_on.cards_out
         for number, run in enumerate(hand.runs, 1):
@@ -87,7 +93,7 @@ def _board_faults(hand: Hand) -> Iterator[Problem]:
 
 
 def _card_faults(hand: Hand) -> Iterator[Problem]:
-    places = [("board", hand.board)]
+    places = [("board", hand.board), *((f"boards[{place}]", cards) for place, cards in enumerate(hand.boards, 1))]
     for place, seat in enumerate(hand.seats, 1):
         places.append((f"seats[{place}].cards", seat.cards))
         if seat.cards and len(seat.cards) != hand.game.hole_cards:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from runtwice.core.deductions import suggested_rake
+from runtwice.core.drop import suggested_rake
 from runtwice.core.games import FULL_BOARD, Game, Limit, Street
 from runtwice.core.hand import Agreement, Hand, Run, Seat
 from runtwice.core.settlement import check

@@ -42,7 +42,7 @@ def grounds(hand: Hand, result: Result) -> Iterator[str]:
     if (floor := hand.floor) and result.payable:
         if floor.first_board:
             words = _("{by} ruled that the first board alone counts.").format(by=floor.by)
-            words = _cited(words, hand.rules.cite(Topic.FIRST_BOARD))
+            words = _cited(words, hand.table_rules.cite(Topic.FIRST_BOARD))
         elif result.verdict is Verdict.REFUSED:
             words = _("{by} overrode the verdict.").format(by=floor.by)
         else:
@@ -56,14 +56,14 @@ def _why_allowed(hand: Hand, result: Result) -> str:
         return _("The game itself deals two boards, so no agreement is needed.")
     if result.runs == 1 and terms.refusing:
         words = _("{seats} said no, so there is one board.").format(seats=seats_named(terms.refusing))
-        return _cited(sentence(words), hand.rules.cite(Topic.CONSENT))
+        return _cited(sentence(words), hand.table_rules.cite(Topic.CONSENT))
     if result.runs == 1:
         return _("One board needs no agreement.")
     if not terms.runners:
         return _("No pot is contested, so no agreement is needed.")
     topics = [Topic.SIDE_POTS if terms.uncovered else Topic.CONSENT, Topic.ALL_IN]
     words = _("The betting is over, and {seats} agreed.").format(seats=seats_named(terms.runners))
-    cites = list(dict.fromkeys(map(hand.rules.cite, topics)))
+    cites = list(dict.fromkeys(map(hand.table_rules.cite, topics)))
     # Two bare numbers after a sentence about seats would read as seats.
     return _cited(words, _("rules {cites}").format(cites=listed(cites)) if cites[1:] else cites[0])
 
@@ -94,7 +94,7 @@ def _boards_of(hand: Hand, result: Result, pot: AnyPot, *, one_board: bool) -> I
     """Where they are not the ones that were agreed for it."""
     if pot.followed_side_pot:
         words = _("The short stack lost the first board, so this pot is run {times} too.")
-        yield _cited(words.format(times=times(result.runs)), hand.rules.cite(Topic.SIDE_POTS))
+        yield _cited(words.format(times=times(result.runs)), hand.table_rules.cite(Topic.SIDE_POTS))
     elif pot.awards and pot.contested and result.runs > 1 and one_board:
         yield _("It is decided on the first board alone.")
 

@@ -37,7 +37,7 @@ def rule_book(rules: RuleSet, currency: str = "") -> dict[Topic, tuple[str, str]
 
 def offer_in_a_line(hand: Hand) -> str:
     """What a dealer needs to know of the rules before anyone asks, at the table that deals this hand."""
-    rules = hand.rules
+    rules = hand.table_rules
     if refusal := next((each for each in table_reasons(hand) if each.verdict is Verdict.REFUSED), None):
         return f"{refusal.message} ({refusal.cite})"
     if rules.max_runs == 1:
@@ -45,7 +45,7 @@ def offer_in_a_line(hand: Hand) -> str:
     limits = (
         _("Up to {times}").format(times=times(rules.max_runs)) if rules.max_runs else _("Any number of times"),
         _("{most} players at most").format(most=rules.max_players) if rules.max_players else "",
-        _("a pot of {least} or more").format(least=hand.money(rules.min_pot)) if rules.min_pot else "",
+        _("a pot of {least} or more").format(least=hand.money(hand.min_pot)) if hand.min_pot else "",
         listed(street.when for street in rules.streets) if len(rules.streets) < len(Street) - 1 else "",
     )
     return _("{limits}, if everyone in the pot agrees.").format(limits=", ".join(filter(None, limits)))

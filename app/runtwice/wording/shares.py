@@ -74,7 +74,7 @@ def cutting_steps(hand: Hand, pot: UncountedPot) -> Iterator[str]:
     if len(runs) == 2:
         yield _("Halve it. An odd chip goes with board 1.")
     elif len(runs) > 2:
-        to_first = hand.rules.spare_chips is SpareChips.FIRST
+        to_first = hand.table_rules.spare_chips is SpareChips.FIRST
         odd = _("Odd chips all go with board 1.") if to_first else _("Odd chips go one to a board, from board 1.")
         yield _("Cut it into {count} equal stacks. {odd}").format(count=len(runs), odd=odd)
     for run in runs:

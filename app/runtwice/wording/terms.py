@@ -55,7 +55,12 @@ def street_name(street: Street) -> str:
 
 
 def deduction_name(kind: DeductionKind) -> str:
-    return {DeductionKind.RAKE: _("rake"), DeductionKind.JACKPOT: _("jackpot"), DeductionKind.TIME: _("time")}[kind]
+    return {
+        DeductionKind.RAKE: _("rake"),
+        DeductionKind.JACKPOT: _("jackpot"),
+        DeductionKind.TIME: _("time"),
+        DeductionKind.RUN_FEE: _("run fee"),
+    }[kind]
 
 
 def edition(rules: RuleSet) -> str:

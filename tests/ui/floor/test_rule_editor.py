@@ -25,7 +25,7 @@ class Burn(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class WithMoreSettings(RuleSet):
-    burn: Burn = setting(Burn.ALWAYS, OneOf(Burn, lambda burn: f"{burn} burn"), "Burn cards", Topic.STUB)  # noqa: RUF009
+    burn: Burn = setting(Burn.ALWAYS, OneOf(Burn, lambda burn: f"{burn} burn"), "Burn cards", Topic.STUB)
     announce: bool = setting(False, YesNo(), "The dealer announces it")
     fee: int | None = setting(None, Amount("No fee"), "Fee")
 

@@ -7,13 +7,13 @@ from itertools import combinations
 import pytest
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
+from runtwice.ui.table.drawing import buttons, dock, layout, lists
 
 from runtwice.core import language
 from runtwice.ui.felt.drawing import seats, table
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets import painted_text, painting
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
-from runtwice.ui.table.drawing import buttons, dock, layout, lists
 from tests.support.table_scenes import SCENES, play
 
 SIZES = ((1024, 600), (1280, 800), (3840, 2160))

@@ -8,6 +8,7 @@ from typing import Any
 
 from runtwice.core.games import MOST_SEATS
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Order, Run, Seat
+from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input import game_names
 from runtwice.formats.input.amounts import read_amount
@@ -85,6 +86,21 @@ _seat = record(
 _deduction = record(
     Deduction, {"kind": choice(DeductionKind), "amount": read_amount, "pot": _count, "taken": flag}, ["amount"]
 )
+_ruling = record(
+    IncidentRuling, {"decision": choice(Decision), "by": text, "reason": text, "replaced": cards}, ["decision", "by"]
+)
+_incident = record(
+    Incident,
+    {
+        "kind": choice(IncidentKind),
+        "run": _count,
+        "street": game_names.street,
+        "cards": cards,
+        "note": text,
+        "ruling": _ruling,
+    },
+    ["kind"],
+)
 
 HAND_KEYS: Mapping[str, Reader[Any]] = {
     "game": game_names.game,
@@ -100,6 +116,7 @@ HAND_KEYS: Mapping[str, Reader[Any]] = {
     "street": game_names.street,
     "runs": list_of(_run),
     "double_board": flag,
+    "boards": list_of(cards),
     "seats": list_of(_seat),
     "middle": list_of(record(MiddlePot, {"amount": read_amount, "seats": _seats})),
     "pot_at_least": read_amount,
@@ -108,6 +125,7 @@ HAND_KEYS: Mapping[str, Reader[Any]] = {
     "action_pending": flag,
     "check_down": flag,
     "floor": record(FloorRuling, {"by": text, "reason": text, "first_board": flag}, ["by"]),
+    "incidents": list_of(_incident),
     "id": _short_text(LONGEST_ID),
     "played_at": moment,
     "table": text,

@@ -7,7 +7,7 @@ from typing import Any, assert_never
 
 from runtwice.core.games import Game, Limit
 from runtwice.core.rule_book import Rule, Topic
-from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_set import RuleSet, settings_by_game
 from runtwice.core.rule_settings import (
     ANY,
     Amount,
@@ -15,9 +15,12 @@ from runtwice.core.rule_settings import (
     Count,
     Group,
     ListOf,
+    Number,
     OneOf,
+    Overrides,
     Percent,
     Several,
+    Text,
     ValueKind,
     YesNo,
     settings_of,
@@ -33,9 +36,16 @@ _WITH_NICKNAMES: Mapping[type[StrEnum], Reader[Any]] = {Game: game_names.game, L
 def setting_reader(kind: ValueKind) -> Reader[Any]:
     match kind:
         case Count(least, most):
-            return _or_any(whole(least, most), None)
-        case Amount():
-            return read_amount
+            return _or_word(ANY, whole(least, most), None)
+        case Number(least, most):
+            return whole(least, most)
+        case Text():
+            return text
+        case Overrides():
+            read = table({key: setting_reader(each.kind) for key, each in settings_by_game().items()})
+            return lambda value: tuple(sorted(read(value).items()))
+        case Amount(or_word=word):
+            return _or_word(word, read_amount, word) if word else read_amount
         case Percent():
             return _percent
         case Blinds():
@@ -47,19 +57,25 @@ def setting_reader(kind: ValueKind) -> Reader[Any]:
         case Several(words):
             return list_of(choice(words))
         case Group(of):
-            return record(of, _readers(of))
-        case ListOf(of):
-            item, first = record(of, _readers(of)), next(settings_of(of)).key
-            return _or_any(list_of(lambda value: item({first: value} if isinstance(value, str) else value)), (of(),))
+            return _group_reader(of)
+        case ListOf(of, or_any):
+            item, first = _group_reader(of), next(settings_of(of)).written
+            items = list_of(lambda value: item({first: value} if isinstance(value, str) else value))
+            return _or_word(ANY, items, (of(),)) if or_any else items
     assert_never(kind)
 
 
 def _readers(group: type) -> dict[str, Reader[Any]]:
-    return {each.key: setting_reader(each.kind) for each in settings_of(group)}
+    return {each.written: setting_reader(each.kind) for each in settings_of(group)}
 
 
-def _or_any(reader: Reader[Any], meaning: object) -> Reader[Any]:
-    return lambda value: meaning if isinstance(value, str) and squeezed(value) == ANY else reader(value)
+def _group_reader(group: type) -> Reader[Any]:
+    read, keys = table(_readers(group)), {each.written: each.key for each in settings_of(group)}
+    return lambda value: group(**{keys[written]: found for written, found in read(value).items()})
+
+
+def _or_word(word: str, reader: Reader[Any], meaning: object) -> Reader[Any]:
+    return lambda value: meaning if isinstance(value, str) and squeezed(value) == word else reader(value)
 
 
 def _percent(value: object) -> Decimal:

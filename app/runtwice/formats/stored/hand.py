@@ -5,6 +5,7 @@ from typing import Self
 from runtwice.core.cards import write_cards
 from runtwice.core.games import Game, Kind, Limit, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Run, Seat
+from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.money import Cents, decimal
 from runtwice.core.rule_set import RuleSet
 from runtwice.formats.input.fields import Document
@@ -95,6 +96,37 @@ class StoredRuling(StoredForm, frozen=True):
     first_board: bool = False
 
 
+class StoredIncidentRuling(StoredForm, frozen=True):
+    """An `IncidentRuling`, stored."""
+
+    decision: Decision
+    by: Printable
+    reason: Printable = ""
+    replaced: CardCodes = ""
+
+
+class StoredIncident(StoredForm, frozen=True):
+    """An `Incident`, stored."""
+
+    kind: IncidentKind
+    run: Ordinal | None = None
+    street: Street | None = None
+    cards: CardCodes = ""
+    note: Printable = ""
+    ruling: StoredIncidentRuling | None = None
+
+    @classmethod
+    def of(cls, each: Incident) -> Self:
+        said = each.ruling
+        ruling = StoredIncidentRuling(said.decision, said.by, said.reason, write_cards(said.replaced)) if said else None
+        return cls(each.kind, each.run, each.street, write_cards(each.cards), each.note, ruling)
+
+    def read(self) -> Incident:
+        said = self.ruling
+        ruling = IncidentRuling(said.decision, said.by, said.reason, cards_of(said.replaced)) if said else None
+        return Incident(self.kind, self.run, self.street, cards_of(self.cards), self.note, ruling)
+
+
 class StoredHand(StoredForm, frozen=True):
     """A `Hand`, stored. Its rule set is kept beside it."""
 
@@ -112,6 +144,7 @@ class StoredHand(StoredForm, frozen=True):
     street: Street | None = None
     runs: tuple[StoredRun, ...] = ()
     double_board: bool = False
+    boards: tuple[CardCodes, ...] = ()
     seats: tuple[StoredSeat, ...] = ()
     middle: tuple[StoredMiddlePot, ...] = ()
     pot_at_least: Decimals | None = None
@@ -120,6 +153,7 @@ class StoredHand(StoredForm, frozen=True):
     action_pending: bool = False
     check_down: bool = False
     floor: StoredRuling | None = None
+    incidents: tuple[StoredIncident, ...] = ()
     id: Printable = ""
     played_at: str = ""
     table: Printable = ""
@@ -134,6 +168,8 @@ class StoredHand(StoredForm, frozen=True):
             blinds=tuple(map(decimal, hand.blinds)),
             unit=optional_decimal(hand.unit),
             board=write_cards(hand.board),
+            boards=tuple(map(write_cards, hand.boards)),
+            incidents=tuple(map(StoredIncident.of, hand.incidents)),
             runs=tuple(StoredRun(write_cards(run.cards), run.high, run.low) for run in hand.runs),
             seats=tuple(map(StoredSeat.of, hand.seats)),
             middle=tuple(StoredMiddlePot(optional_decimal(pot.amount), pot.seats) for pot in hand.middle),
@@ -152,6 +188,8 @@ class StoredHand(StoredForm, frozen=True):
             blinds=tuple(map(cents, self.blinds)),
             unit=optional_cents(self.unit),
             board=cards_of(self.board),
+            boards=tuple(map(cards_of, self.boards)),
+            incidents=tuple(each.read() for each in self.incidents),
             runs=tuple(Run(cards_of(run.cards), run.high, run.low) for run in self.runs),
             seats=tuple(seat.read() for seat in self.seats),
             middle=tuple(MiddlePot(optional_cents(pot.amount), pot.seats) for pot in self.middle),
@@ -166,6 +204,13 @@ class StoredHand(StoredForm, frozen=True):
     @property
     def counted(self) -> bool:
         return all(pot.amount is not None for pot in self.middle)
+
+    @property
+    def is_released_form(self) -> bool:
+        """Whether version 0.1.0 can read it, and would settle it the same way."""
+        run_again = self.double_board and (self.boards or self.street or len(self.runs) > 2)
+        fee = any(each.kind is DeductionKind.RUN_FEE for each in self.deductions)
+        return self.counted and self.pot_at_least is None and not (run_again or fee or self.incidents)
 
     @property
     def total(self) -> Cents:

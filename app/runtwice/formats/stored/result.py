@@ -233,7 +233,8 @@ _STORED_AS_THEY_ARE = ("verdict", "warnings", "rules", "runs", "question", "paya
 
 
 def write_result(result: Result) -> Document:
-    return printed(StoredResult.of(result))
+    suggested = [{"kind": str(each.kind), "amount": decimal(each.amount), "pot": each.pot} for each in result.suggested]
+    return printed(StoredResult.of(result)) | {"suggested": suggested}
 
 
 def printed(result: StoredResult) -> Document:

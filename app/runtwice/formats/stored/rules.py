@@ -3,6 +3,7 @@
 A setting that it lacks takes its default. One that this version does not understand is kept, as `RuleSet.newer`.
 """
 
+from collections.abc import Iterable
 from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated, Any, assert_never
@@ -12,7 +13,7 @@ from msgspec import Meta, convert
 
 from runtwice.core.money import decimal
 from runtwice.core.rule_book import Rule, Topic, unnumbered_rule
-from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_set import RuleSet, settings_by_game
 from runtwice.core.rule_settings import (
     ANY,
     Amount,
@@ -20,9 +21,13 @@ from runtwice.core.rule_settings import (
     Count,
     Group,
     ListOf,
+    Number,
     OneOf,
+    Overrides,
     Percent,
+    Setting,
     Several,
+    Text,
     ValueKind,
     YesNo,
     settings_of,
@@ -64,8 +69,14 @@ def _read(kind: ValueKind, value: object) -> object:
     match kind:
         case Count(least, most):
             return None if value == ANY else convert(value, Annotated[int, Meta(ge=least, le=most)])
-        case Amount():
-            return cents(convert(value, Decimals))
+        case Number(least, most):
+            return convert(value, Annotated[int, Meta(ge=least, le=most)])
+        case Text():
+            return convert(value, Printable)
+        case Overrides():
+            return tuple(sorted(_values(settings_by_game().values(), convert(value, dict[str, Any])).items()))
+        case Amount(or_word=word):
+            return word if word and value == word else cents(convert(value, Decimals))
         case Percent():
             return Decimal(convert(value, _Percentage))
         case Blinds():
@@ -77,9 +88,9 @@ def _read(kind: ValueKind, value: object) -> object:
         case Several(words):
             return tuple(_word(words, each) for each in convert(value, list[str]))
         case Group(of):
-            return _group(of, convert(value, dict[str, Any]))
+            return of(**_values(settings_of(of), convert(value, dict[str, Any])))
         case ListOf(of):
-            return tuple(_group(of, each) for each in convert(value, list[dict[str, Any]]))
+            return tuple(of(**_values(settings_of(of), each)) for each in convert(value, list[dict[str, Any]]))
     assert_never(kind)
 
 
@@ -89,11 +100,11 @@ def _word(words: type[StrEnum], word: str) -> StrEnum:
     return words(word)
 
 
-def _group(of: type, written: Document) -> object:
-    kinds = {each.key: each.kind for each in settings_of(of)}
-    if written.keys() - kinds:
+def _values(settings: Iterable[Setting], written: Document) -> Document:
+    known = {each.written: each for each in settings}
+    if written.keys() - known:
         raise _NewerSetting
-    return of(**{key: _read(kinds[key], value) for key, value in written.items()})
+    return {known[key].key: _read(known[key].kind, value) for key, value in written.items()}
 
 
 def write_rules(rules: RuleSet) -> Document:
@@ -111,12 +122,14 @@ def write_setting(kind: ValueKind, value: Any) -> Any:
         case Count():
             return ANY if value is None else value
         case Amount():
-            return decimal(value)
+            return decimal(value) if isinstance(value, int) else value
+        case Overrides():
+            return {key: write_setting(settings_by_game()[key].kind, each) for key, each in value}
         case Percent() | OneOf():
             return str(value)
         case Blinds():
             return list(map(decimal, value))
-        case YesNo():
+        case YesNo() | Number() | Text():
             return value
         case Several():
             return list(map(str, value))
@@ -130,7 +143,7 @@ def write_setting(kind: ValueKind, value: Any) -> Any:
 def _write_group(group: object) -> Document:
     """Those that are set. A percentage is always there, as 0.1.0 printed it."""
     return {
-        each.key: write_setting(each.kind, value)
+        each.written: write_setting(each.kind, value)
         for each in settings_of(group)
         if (value := getattr(group, each.key)) != each.default or (each.released and isinstance(each.kind, Percent))
     }

@@ -86,7 +86,7 @@ class HandInPlay:
         if set(draft.live) != set(stored.draft.live):
             draft = with_seats(draft, agreed.seats, agreed.middle)
         draft = replace(with_answers(close(draft), agreed), street=draft.street or agreed.street)
-        seen = agreed.rules.min_pot if stored.big_enough else 0
+        seen = agreed.min_pot if stored.big_enough else 0
         binding = Binding(agreed.agreement, len(agreed.runs), stored.grouping, self._clock(), seen, dealt=True)
         self.history, self.held = UndoHistory(), None
         self._settle(Evaluation(keep(draft, binding=binding)))

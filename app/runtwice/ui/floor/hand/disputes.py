@@ -135,7 +135,7 @@ def dispute_form(session: Session, record: HandRecord) -> Form:
 
 
 def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: DisputeStage) -> Form:
-    book = rule_book(record.hand.rules, record.hand.currency)
+    book = rule_book(record.hand.table_rules, record.hand.currency)
 
     def advance(answers: Answers) -> HandRecord:
         cite = book[Topic(rule)][0] if (rule := answers["rule"]) in book else answers["cite"] if rule else ""

@@ -55,7 +55,7 @@ def consent_and_rules(hand: Hand, result: Result | None) -> Iterator[Section]:
         asked = [Note(_("“{question}”").format(question=result.question))] if result.question else []
         pots = [_consent(hand, result, pot) for pot in result.each_pot if pot.contested]
         yield Section(_("Who agreed to which pot"), asked + pots)
-    book = rule_book(hand.rules, hand.currency)
+    book = rule_book(hand.table_rules, hand.currency)
     cited = _cited(hand, result) if result else set()
     rules = {topic: Note(cite, text) for topic, (cite, text) in book.items()}
     yield Section(_("Cited in this hand"), [rules[topic] for topic in Topic if topic in cited])
@@ -81,7 +81,7 @@ def _cited(hand: Hand, result: Result) -> set[Topic]:
     """Every rule that has a citation which the verdict or an odd chip gives."""
     cites = {reason.cite for reason in result.reasons}
     cites |= {division.cite for pot in result.pots for division in pot.divisions if any(division.odd)}
-    topics = {topic for topic in Topic if hand.rules.cite(topic) in cites}
+    topics = {topic for topic in Topic if hand.table_rules.cite(topic) in cites}
     if hand.agreement and not result.reasons:
         topics |= {Topic.CONSENT, Topic.ALL_IN}
     if hand.agreement and hand.agreement.pots:

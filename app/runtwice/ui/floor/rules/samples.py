@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from runtwice.core.deductions import suggested_rake
+from runtwice.core.drop import suggested_rake
 from runtwice.core.games import Game, Limit, Street
 from runtwice.core.hand import Agreement, Hand, Run, Seat
 from runtwice.core.language import _

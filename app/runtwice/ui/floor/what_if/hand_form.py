@@ -57,7 +57,7 @@ def _approval(hand: Hand) -> Field:
     choices = {
         "": _("None: the verdict decides"),
         OVERRIDE: _("Approve it, whatever the verdict"),
-        FIRST_BOARD: _("The first board alone counts ({cite})").format(cite=hand.rules.cite(Topic.FIRST_BOARD)),
+        FIRST_BOARD: _("The first board alone counts ({cite})").format(cite=hand.table_rules.cite(Topic.FIRST_BOARD)),
     }
     word = FIRST_BOARD if hand.first_board_only else OVERRIDE if hand.floor else ""
     return Field("floor", _("Approval"), Ask.CHOICE, word, choices, span=COLUMNS)
@@ -137,7 +137,7 @@ def _money(hand: Hand, seats: list[Seat]) -> Iterator[Field]:
     for place, pot in enumerate(hand.middle, 1):
         hint = _("Not counted") if pot.amount is None else ""
         yield amount_field(f"middle {place}", _("In the middle, {place}").format(place=place), pot.amount, hint)
-    if hand.pot_at_least or (hand.rules.min_pot and not hand.counted):
+    if hand.pot_at_least or (hand.min_pot and not hand.counted):
         yield amount_field("pot_at_least", _("At least, by eye"), hand.pot_at_least or None)
     if not hand.middle:
         yield amount_field("middle 1", _("In the middle"))

@@ -19,7 +19,7 @@ def bound(now: Evaluation, moment: datetime) -> Draft:
     if not (now.hand.agreement and now.all_answered) or draft.putting_right:
         return draft
     # The boards are dealt on the pot as it was seen, so a smaller recount cannot refuse them afterwards.
-    seen = now.hand.rules.min_pot if now.big_enough else 0
+    seen = now.hand.min_pot if now.big_enough else 0
     return keep(draft, binding=Binding(now.hand.agreement, len(now.hand.runs), now.grouping, moment, seen, dealt))
 
 

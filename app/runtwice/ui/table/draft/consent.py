@@ -17,7 +17,7 @@ def pot_on_offer(draft: Draft, pots: Sequence[AnyPot]) -> AnyPot | None:
         return None
     refusing = {answer.seat for answer in consent.answers if not answer.yes}
     contested = [pot for pot in pots if pot.contested]
-    if draft.setup.hand.rules.side_pots_alone is SidePotsAlone.REFUSE:
+    if draft.setup.hand.table_rules.side_pots_alone is SidePotsAlone.REFUSE:
         contested = contested[:1]
     return next((pot for pot in contested if pot.number >= consent.from_pot and refusing.isdisjoint(pot.seats)), None)
 

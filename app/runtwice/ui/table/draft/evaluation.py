@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from runtwice.core.cards import Card
-from runtwice.core.deductions import suggested_rake
+from runtwice.core.drop import suggested_rake
 from runtwice.core.hand import Hand, Run
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError
@@ -58,7 +58,7 @@ class Evaluation:
         counted: tuple[Pot, ...] = self.result.pots if self.result else ()
         suggested = suggested_rake(self.hand, counted)
         self.suggested_rake: Cents = sum(each.amount for each in suggested)
-        self.big_enough = max(self.hand.pot_at_least, sum(pot.amount for pot in counted)) >= self.hand.rules.min_pot
+        self.big_enough = max(self.hand.pot_at_least, sum(pot.amount for pot in counted)) >= self.hand.min_pot
 
         agreement, boards = agreement_of(draft, self.pots)
         deductions = deductions_of(draft, self.hand, suggested)

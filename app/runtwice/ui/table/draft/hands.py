@@ -14,7 +14,7 @@ from runtwice.ui.table.draft.stacks import is_all_in, levels, seats_from
 def seated_hand(draft: Draft) -> Hand:
     """The table's set-up with the seats and their money, before anyone is asked anything."""
     seats, middle, binding = _seats(draft), _middle(draft), draft.kept.binding
-    by_eye = draft.setup.hand.rules.min_pot if draft.big_enough else 0
+    by_eye = draft.setup.hand.min_pot if draft.big_enough else 0
     return replace(
         draft.setup.hand,
         id=draft.id,

@@ -27,7 +27,7 @@ def draft_of(hand: Hand, table: TableSetup) -> Draft:
         began=hand.played_at,
         note=hand.note,
         street=hand.street or (hand.closed_on if hand.board else None),
-        big_enough=hand.pot_at_least >= hand.rules.min_pot > 0,
+        big_enough=hand.pot_at_least >= hand.min_pot > 0,
         dealt_in=hand.dealt_in,
         button=hand.button,
         action_pending=hand.action_pending,

@@ -55,7 +55,11 @@ def _why_asked(now: Evaluation) -> str:
 
 def _other_offers(now: Evaluation) -> ChoiceRow:
     covered = now.terms.covered
-    if not now.terms.uncovered and len(covered) > 1 and now.hand.rules.side_pots_alone is not SidePotsAlone.REFUSE:
+    if (
+        not now.terms.uncovered
+        and len(covered) > 1
+        and now.hand.table_rules.side_pots_alone is not SidePotsAlone.REFUSE
+    ):
         action = partial(consent.offer_from, number=covered[1].number)
         return Choice("side-pot-only", _("Side pot only"), action, ("s",)), once(now)
     return (once(now),)

@@ -20,7 +20,7 @@ MOST_RUNS = 24  # rivers alone, heads-up, with burns
 
 
 def ask_runs(now: Evaluation) -> Prompt:
-    most = now.hand.rules.max_runs or MOST_RUNS
+    most = now.hand.table_rules.max_runs or MOST_RUNS
 
     def run(count: int, key: str) -> Choice:
         action, chosen = partial(consent.set_runs, runs=count), count == len(now.hand.runs)
@@ -33,7 +33,7 @@ def ask_runs(now: Evaluation) -> Prompt:
 
 
 def ask_pot_size(now: Evaluation) -> Prompt:
-    least = now.hand.money(now.hand.rules.min_pot)
+    least = now.hand.money(now.hand.min_pot)
     choices = (
         Choice("big-enough", _("Yes"), partial(answer_with, big_enough=True), ("y",), Tone.GOOD),
         replace(once(now), label=_("No, so run it once"), keys=("n", "1"), tone=Tone.BAD),

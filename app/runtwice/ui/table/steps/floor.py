@@ -61,5 +61,5 @@ def _dealt_anyway(draft: Draft) -> Draft:
 def _stub_rule(now: Evaluation) -> str:
     if "short-stub" not in now.reasons:
         return ""
-    rule = now.hand.rules.book[Topic.STUB]
+    rule = now.hand.table_rules.book[Topic.STUB]
     return f"{rule.text} ({rule.cite})".strip()

@@ -122,12 +122,12 @@ def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
         for run in range(1, boards + 1):
             yield TextLine(deal_run(hand, run, boards), key=str(run) if boards > 1 else "")
     if boards > 1 and not hand.double_board and stub_size(hand) < stub_needed(hand, boards):
-        rule = hand.rules.book[Topic.STUB]
+        rule = hand.table_rules.book[Topic.STUB]
         yield TextLine(f"{rule.text or _('The stub is short.')} ({rule.cite})", Tone.WARN)
 
 
 def _deductions(hand: Hand) -> Iterator[Line]:
     yield from (Heading(*each) for each in deduction_summaries(hand))
-    rake, stated = hand.rules.rake, any(each.kind is DeductionKind.RAKE for each in hand.deductions)
+    rake, stated = hand.table_rules.rake, any(each.kind is DeductionKind.RAKE for each in hand.deductions)
     if rake.percent and not (hand.counted or hand.time_raked or stated):
         yield TextLine(_("Take the rake first: {schedule}").format(schedule=rake.says(hand.money)), Tone.WARN)
