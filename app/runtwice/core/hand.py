@@ -141,7 +141,7 @@ class Hand:
 
     @property
     def fouled(self) -> bool:
-        return any(incident.kind is IncidentKind.FOULED_DECK for incident in self.incidents)
+        return any(incident.fouls_the_deck for incident in self.incidents)
 
     def shared_by(self, run: int) -> tuple[Card, ...]:
         """The cards that were out before this run. The first half of a double board's runs are its first board's."""

@@ -76,3 +76,8 @@ class Incident:
     cards: tuple[Card, ...] = ()
     note: str = ""
     ruling: IncidentRuling | None = None
+
+    @property
+    def fouls_the_deck(self) -> bool:
+        """The floor's ruling outweighs what the dealer took it for."""
+        return self.ruling.decision is Decision.FOULED_DECK if self.ruling else self.kind is IncidentKind.FOULED_DECK

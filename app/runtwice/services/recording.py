@@ -139,7 +139,12 @@ def abandon_hand(
 def approve_hand(ledger: Ledger, hand: Hand, by: Signer, reason: str, *, first_board: bool = False) -> Hand:
     """A supervisor approves or overrides the verdict. Returns the hand with the approval on it."""
     ruling = FloorRuling(by.name, typed(reason, "reason", required=True), first_board)
-    hand = _identified(replace(hand, floor=ruling))
+    return sign_for_hand(ledger, replace(hand, floor=ruling), by)
+
+
+def sign_for_hand(ledger: Ledger, hand: Hand, by: Signer) -> Hand:
+    """Stores the hand as a supervisor left it: with an approval, or with a ruling on its last incident."""
+    hand = _identified(hand)
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "approve a hand")
         record = chain.hand_record(tx, hand.id)

@@ -12,7 +12,7 @@ from runtwice.core.result import AnyPot, Half, Pot, Result
 from runtwice.ui.felt.slots import Slot
 from runtwice.wording.shares import shares_by_seat
 from runtwice.wording.summary import total_summaries
-from runtwice.wording.terms import board_name, dotted, seat_state
+from runtwice.wording.terms import run_name, dotted, seat_state
 from runtwice.wording.tone import Tone
 
 MOST_ROWS = 3
@@ -105,7 +105,7 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
         ),
         shared=tuple(spot for spot in spots if not spot.slot.seat and not spot.slot.run),
         rows=tuple(
-            BoardRow(board_name(run), _winner(hand, pots, run), tuple(s for s in spots if s.slot.run == run))
+            BoardRow(run_name(hand, run), _winner(hand, pots, run), tuple(s for s in spots if s.slot.run == run))
             for run in runs[first : first + MOST_ROWS]
         ),
         pots=_pots(hand, result.pots) if result and marks.bets is None else (),

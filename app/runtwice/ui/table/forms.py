@@ -1,5 +1,10 @@
 """The table's forms: whatever needs letters. Each hands what it collects to the presenter."""
 
+from runtwice.core.cards import write_cards
+from runtwice.core.incidents import Decision, Incident
+from runtwice.ui.table.draft.incidents import change_last
+from runtwice.wording.incidents import incident_in_words
+
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -61,6 +66,10 @@ def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], obje
             return _signing_form(
                 _("Change the agreement"), about, table.room.supervisors, table.hands.sign_change, reasons
             )
+        case Command.INCIDENT if incident := table.hands.play.now.incident:
+            return _incident_form(table, incident)
+        case Command.RULE if incident := table.hands.play.now.incident:
+            return _ruling_form(table, incident, request.about)
         case Command.SET_UP:
             return _setup_form(table, ask)
     return None
@@ -76,6 +85,28 @@ def _name_form(table: TablePresenter, number: int) -> Form:
 def _count_form(table: TablePresenter, stored: RecordedHand) -> Form:
     form = form_to_count(stored.hand, stored.number, lambda *count: partial(table.hands.count, stored.hand.id, *count))
     return replace(form, send=lambda count, reply: count(reply))
+
+
+def _incident_form(table: TablePresenter, incident: Incident) -> Form:
+    def submit(answers: Answers) -> Action:
+        return partial(change_last, cards=answers.cards("cards"), note=answers.read("note", text))
+
+    def send(action: Action, reply: Reply) -> None:
+        table.handle(action)
+        reply(None)
+
+    fields = [Field("cards", _("The cards"), Ask.CARDS, write_cards(incident.cards)), Field("note", _("Note"), value=incident.note)]
+    return Form(incident.kind.label(), fields, _("Save"), submit, send=send)
+
+
+def _ruling_form(table: TablePresenter, incident: Incident, decision: Decision) -> Form:
+    """The usual reason is filled in already, and the room's own rules are on offer."""
+    hand = table.hands.play.now.hand
+    usual = f"{incident.kind.label()} ({hand.table_rules.remedy(incident.kind).cite})"
+    own = (f"{rule.text} ({rule.cite})" if rule.cite else rule.text for rule in hand.rules.own_rules)
+    reasons = usual, _("The cards could not have been seen"), _("The right cards could not be told"), *own
+    send, about = partial(table.hands.rule, decision), incident_in_words(hand, incident)
+    return _signing_form(decision.label(), about, table.room.supervisors, send, reasons, usual)
 
 
 def _approval_form(table: TablePresenter, result: Result, first_board: bool) -> Form:
@@ -157,7 +188,7 @@ def _signing_form(
     about: str,
     supervisors: Sequence[str] | None,
     send: Callable[[Signature, Reply], object],
-    reasons: Sequence[str] = (),
+    reasons: Sequence[str] = (), usual: str = "",
 ) -> Form:
     """By PIN once the ledger has staff, and by name before that."""
 
@@ -170,6 +201,6 @@ def _signing_form(
     who = [Field("name", _("Supervisor"), span=2)]
     if supervisors is not None:
         who = [choice("name", _("Supervisor"), {name: name for name in supervisors}), Field("pin", _("PIN"), Ask.PIN)]
-    more = [replace(suggested("reason", _("Reason"), reasons), span=2)] if reasons else []
+    more = [replace(suggested("reason", _("Reason"), reasons, usual), span=2)] if reasons else []
     about = about if len(about) <= _MOST_SHOWN else about[:_MOST_SHOWN] + "…"
     return Form(title, [*who, *more], _("Sign"), submit, about, columns=2, intro_tone=Tone.WARN, send=send)

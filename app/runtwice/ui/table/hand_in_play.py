@@ -62,6 +62,11 @@ class HandInPlay:
     def edit(self, change: Edit) -> None:
         self._attempt(self._with_fresh_answers(change(replace(self.draft, notice=""))), self.history.edited)
 
+    def edit_for_good(self, change: Edit) -> None:
+        """For the floor's ruling, which the dealer cannot undo."""
+        self.edit(change)
+        self.history = UndoHistory()
+
     def undo(self) -> None:
         self._attempt(Evaluation(self.history.back(self.draft)), self.history.undone)
 

@@ -1,5 +1,9 @@
 """The hand in play and the stored ones on the screen, and every way between them and the ledger."""
 
+from runtwice.core.incidents import Decision
+from runtwice.ui.table.draft.incidents import ruled
+from runtwice.ui.table.draft.evaluation import Evaluation
+
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -149,6 +153,15 @@ class TableHands:
                 play.edit(partial(answer_with, approval=Approval(ruling, approved_terms(now.hand), now.reasons)))
 
         self._calls.for_form(lambda: self._client.approve(now.as_it_stands, by, first_board=first_board), done, reply)
+
+    def rule(self, decision: Decision, by: Signature, reply: Reply) -> None:
+        """On the open incident. The two rulings that change who is paid are approvals as well."""
+        play, draft = self.play, ruled(self.draft, decision, by.name, by.reason)
+        if decision in (Decision.FIRST_BOARD, Decision.FOULED_DECK):
+            floor, now = FloorRuling(by.name, by.reason, decision is Decision.FIRST_BOARD), Evaluation(draft)
+            draft = replace(draft, approval=Approval(floor, approved_terms(now.hand), now.reasons))
+        sign = partial(self._client.sign_for, Evaluation(draft).as_it_stands, by)
+        self._calls.for_form(sign, lambda _none: play.edit_for_good(lambda _draft: draft), reply)
 
     def sign_change(self, by: Signature, reply: Reply) -> None:
         play = self.play

@@ -188,6 +188,13 @@ class LedgerClient:
         assert ruling
         return ruling
 
+    def sign_for(self, hand: Hand, by: Signature) -> None:
+        from runtwice.services.access import sign_in
+        from runtwice.services.recording import sign_for_hand
+
+        self.send_queued()
+        sign_for_hand(self.ledger, hand, sign_in(self.ledger, by.name, by.pin))
+
     def change_rules(self, table: str, old: RuleSet | None, new: RuleSet, by: Signature | None) -> None:
         from runtwice.services.access import sign_in
         from runtwice.services.house_rules import change_table_rules

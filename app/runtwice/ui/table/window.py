@@ -98,7 +98,7 @@ class TableWindow(QWidget):
                 self.ask(form)
 
         match request.command:
-            case Command.APPROVE | Command.SIGN_CHANGE | Command.SET_UP:
+            case Command.APPROVE | Command.SIGN_CHANGE | Command.RULE | Command.SET_UP:
                 self.once_caught_up(open_it)
             case Command.FLOOR_VIEW:
                 self.once_caught_up(self._open_floor_view)

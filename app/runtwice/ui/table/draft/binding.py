@@ -1,5 +1,7 @@
 """When an agreement binds, and what it then takes to change it."""
 
+from runtwice.core.incidents import IncidentKind
+
 from dataclasses import replace
 from datetime import datetime, timedelta
 
@@ -14,6 +16,7 @@ def bound(now: Evaluation, moment: datetime) -> Draft:
     """The draft, bound if its last answer is in, and marked once a card or a winner has been entered."""
     draft, binding = now.draft, now.draft.kept.binding
     dealt = bool(draft.cards or draft.calls or draft.mucked)
+    dealt |= any(incident.kind is not IncidentKind.CHANGED_MIND for incident in draft.incidents)
     if binding:
         return keep(draft, binding=replace(binding, dealt=True)) if dealt and not binding.dealt else draft
     if not (now.hand.agreement and now.all_answered) or draft.putting_right:

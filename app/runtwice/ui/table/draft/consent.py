@@ -1,5 +1,7 @@
 """Who agreed to what. An answer is to a number of runs among certain players, whatever the amounts."""
 
+from runtwice.core.games import Street
+
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,7 +19,7 @@ def pot_on_offer(draft: Draft, pots: Sequence[AnyPot]) -> AnyPot | None:
         return None
     refusing = {answer.seat for answer in consent.answers if not answer.yes}
     contested = [pot for pot in pots if pot.contested]
-    if draft.setup.hand.table_rules.side_pots_alone is SidePotsAlone.REFUSE:
+    if draft.setup.hand.table_rules.side_pots_alone is SidePotsAlone.REFUSE or draft.double_board:
         contested = contested[:1]
     return next((pot for pot in contested if pot.number >= consent.from_pot and refusing.isdisjoint(pot.seats)), None)
 
@@ -31,10 +33,19 @@ def first_pot_asked(draft: Draft, pots: Sequence[AnyPot]) -> int:
 
 def agreement_of(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None, int]:
     """What the record keeps, and how many boards are to be dealt."""
-    if draft.double_board:
-        return None, 2
     if binding := draft.kept.binding:
-        return binding.agreement, draft.runs if draft.dealt_anyway else binding.boards
+        return binding.agreement, draft.runs * _each_time(draft) if draft.dealt_anyway else binding.boards
+    if draft.double_board and draft.street in (None, Street.RIVER):
+        return None, 2
+    agreement, repeats = _answered(draft, pots)
+    return agreement, repeats * _each_time(draft)
+
+
+def _each_time(draft: Draft) -> int:
+    return 2 if draft.double_board else 1
+
+
+def _answered(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None, int]:
     consent, first = draft.consent, first_pot_asked(draft, pots)
     no = tuple(sorted({answer.seat for answer in consent.answers if not answer.yes}))
     if draft.runs == 1 or (consent.once and not no):
@@ -59,7 +70,7 @@ def offer_from(draft: Draft, number: int) -> Draft:
 
 
 def run_once(draft: Draft) -> Draft:
-    if (binding := draft.kept.binding) and binding.boards == 1:  # as was agreed
+    if (binding := draft.kept.binding) and binding.boards == _each_time(draft):  # as was agreed
         return answer_with(draft, dealt_anyway=False)
     return answer_with(draft, consent=replace(draft.consent, once=True))
 

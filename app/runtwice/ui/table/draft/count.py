@@ -27,6 +27,10 @@ def go_on_counting(draft: Draft) -> Draft:
     return open_field(draft, *next_to_count(draft))
 
 
+def count_again(draft: Draft) -> Draft:
+    return go_on_counting(replace(draft, counting=ChipCount()))
+
+
 def bet_of(draft: Draft, seat: int) -> Cents:
     """Until it is typed, a caller's is the biggest bet, and an equal stack's is its equal's."""
     bets = count_so_far(draft).bets
@@ -63,7 +67,7 @@ def take_pot(draft: Draft, place: int) -> Draft:
     count = replace(count, middle=count.middle[:pots])
     counted = answer_with(draft, count=count, counting=None)
     if draft.dropped and not any(count.middle):
-        counted = replace(counted, dropped=0, rake=None, rake_seen=0)
+        counted = replace(counted, dropped=0, rake=None, drop_seen=0)
     # A rake that was stated before the count may have left the pot since.
     return open_field(counted, DraftField.RAKE) if draft.rake and not draft.count else counted
 
@@ -105,6 +109,8 @@ def set_amount(draft: Draft, focus: Focus, amount: Cents) -> Draft:
             return replace(draft, counting=replace(count, middle=(*before, amount, *count.middle[place + 1 :])))
         case (DraftField.JACKPOT, _):
             return replace(draft, jackpot=amount)
+        case (DraftField.RUN_FEE, _):
+            return replace(draft, run_fee=amount)
         case (DraftField.TIME, _):
             return replace(draft, time=amount)
     return replace(draft, rake=amount)

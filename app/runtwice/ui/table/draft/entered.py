@@ -37,7 +37,8 @@ def _held_by(hand: Hand) -> Iterator[str]:
         pots = " of the side pots" if said.pots else ""
         yield from (f"seat {seat} said yes to {said.runs} runs{pots}" for seat in said.yes)
         yield from (f"seat {seat} said no to {said.runs} runs" for seat in said.no)
-    yield from (f"{card} on the shared board" for card in hand.board)
+    yield from (f"{card} on the shared board" for board in (hand.board, *hand.boards) for card in board)
+    yield from (f"incident {number}: {each.kind}" for number, each in enumerate(hand.incidents, 1))
     for number, run in enumerate(hand.runs, 1):
         yield from (f"{card} on board {number}" for card in run.cards)
     for seat in hand.seats:

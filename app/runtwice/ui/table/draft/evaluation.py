@@ -1,5 +1,10 @@
 """All that follows from a draft: the hand, its verdict, and the one thing that is needed next."""
 
+from runtwice.core.drop import suggested_drop
+from runtwice.core.drop_rules import RAKE_AGAIN
+from runtwice.core.hand import Deduction, DeductionKind
+from runtwice.ui.table.draft.incidents import open_incident
+
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
@@ -25,6 +30,8 @@ class Need(Enum):
     """The hand needs one of these next."""
 
     SEATS = auto()  # more seats, or the street that says they are all in
+    STREET = auto()  # of a double board
+    INCIDENT = auto()
     FIX = auto()
     REFUSED = auto()  # it was refused
     STAKES = auto()
@@ -32,15 +39,17 @@ class Need(Enum):
     DEALT_IN = auto()
     CONSENT = auto()
     FLOOR = auto()
+    SHORT_HANDED = auto()
     RAKE = auto()
     CARDS = auto()
     WINNER = auto()
     COUNT = auto()
+    BETS = auto()  # to give back, after a fouled deck
     BUTTON = auto()
     RECORDING = auto()
 
 
-_NEEDS_OF_PAYING = {"button-needed": Need.BUTTON, "count-needed": Need.COUNT}
+_NEEDS_OF_PAYING = {"button-needed": Need.BUTTON, "count-needed": Need.COUNT, "award-needed": Need.BETS}
 
 
 class Evaluation:
@@ -55,20 +64,22 @@ class Evaluation:
         self.pots: tuple[AnyPot, ...] = ()  # before deductions
         if len(self.hand.live) > 1 and self._ask_core(paying=False) and self.result:
             self.pots = self.result.each_pot
-        counted: tuple[Pot, ...] = self.result.pots if self.result else ()
-        suggested = suggested_rake(self.hand, counted)
-        self.suggested_rake: Cents = sum(each.amount for each in suggested)
-        self.big_enough = max(self.hand.pot_at_least, sum(pot.amount for pot in counted)) >= self.hand.min_pot
+        self._counted: tuple[Pot, ...] = self.result.pots if self.result else ()
+        self.big_enough = max(self.hand.pot_at_least, sum(pot.amount for pot in self._counted)) >= self.hand.min_pot
 
         agreement, boards = agreement_of(draft, self.pots)
-        deductions = deductions_of(draft, self.hand, suggested)
-        self.hand = replace(self.hand, agreement=agreement, runs=(Run(),) * boards, deductions=deductions)
+        self.hand = replace(self.hand, agreement=agreement, runs=(Run(),) * boards)
+        self.repeats = boards // 2 if draft.double_board else boards
         self._add_approval()
+        self.incident = open_incident(draft, self.hand)
+        self.suggested = self._drop_for(self.hand)
+        if not self.hand.fouled:
+            self.hand = replace(self.hand, deductions=deductions_of(draft, self.hand, self.suggested, self._runs_paid_for))
 
         self.slots = slots_of(self.hand, self.boards, draft.live[::-1]) if draft.street or draft.double_board else ()
         self.cards: dict[Slot, Card] = {slot: card for slot, card in draft.cards if slot in self.slots}
         self.hand = with_cards(self.hand, self.slots, self.cards)
-        if self.pots and self._ask_core(paying=False) and self.slots:
+        if self.pots and self._ask_core(paying=False) and self.slots and not self.hand.fouled:
             self._add_winners()
         self.need = self._need_of_seats() or self._need_of_verdict() or self._need_of_showdown()
 
@@ -111,7 +122,7 @@ class Evaluation:
     @property
     def all_answered(self) -> bool:
         """Everyone has said yes, or a no has left nothing to ask."""
-        return bool(self.pots and self.draft.consent.answers) and (len(self.hand.runs) == 1 or not self.terms.silent)
+        return bool(self.pots and self.draft.consent.answers) and (self.repeats == 1 or not self.terms.silent)
 
     @property
     def reasons(self) -> tuple[str, ...]:
@@ -124,12 +135,23 @@ class Evaluation:
             reason.verdict is not Verdict.NEEDS_INFORMATION for reason in (self.result.reasons if self.result else ())
         )
 
+    @property
+    def suggested_total(self) -> Cents:
+        return sum(each.amount for each in self.suggested)
+
+    @property
+    def _runs_paid_for(self) -> int:
+        return 1 if self.hand.first_board_only else self.repeats
+
+    def _drop_for(self, hand: Hand) -> tuple[Deduction, ...]:
+        return () if hand.fouled else suggested_drop(hand, self._counted, self._runs_paid_for)
+
     def _add_approval(self) -> None:
         """It does not cover an objection that the floor never saw."""
         approval = self.draft.approval
         if approval and self.pots and approval.of == approved_terms(self.hand):
             self._ask_core(paying=False)
-            if approval.ruling.first_board or set(self.reasons) <= set(approval.reasons):
+            if approval.ruling.first_board or self.hand.fouled or set(self.reasons) <= set(approval.reasons):
                 self.hand = replace(self.hand, floor=approval.ruling)
 
     def _add_winners(self) -> None:
@@ -158,29 +180,37 @@ class Evaluation:
     def _need_of_seats(self) -> Need | None:
         if len(self.hand.live) < 2 or not self.slots:
             return Need.SEATS
-        return Need.FIX if self.problem else None
+        if self.draft.double_board and not self.draft.street and self.hand.table_rules.double_board_runs != 1:
+            return Need.STREET
+        return Need.INCIDENT if self.incident else Need.FIX if self.problem else None
 
     def _need_of_verdict(self) -> Need | None:
         assert self.result
         stopped = not self.result.payable
         if stopped and self.result.verdict is Verdict.REFUSED and not self.draft.kept.called:
             return Need.REFUSED
-        if self.hand.agreement and self.boards > 1:
+        full_table = replace(self.hand, dealt_in=self.draft.setup.seats)
+        cap_unknown = self.draft.dealt_in is None and self._drop_for(full_table) != self.suggested
+        if self.hand.agreement and self._runs_paid_for > 1 and not self.hand.fouled:
             if "stakes-unknown" in self.reasons:
                 return Need.STAKES
             if "pot-unknown" in self.reasons:
                 return Need.POT_SIZE
-            full_table = replace(self.hand, dealt_in=self.draft.setup.seats)
             if self.draft.dealt_in is None and stub_size(full_table) < stub_needed(full_table, self.boards):
                 return Need.DEALT_IN
             if self.terms.silent and not self.draft.kept.binding:
-                return Need.CONSENT
+                return Need.SHORT_HANDED if cap_unknown and self.hand.table_rules.run_fee == RAKE_AGAIN else Need.CONSENT
         if stopped:
             return Need.FLOOR
-        return Need.RAKE if self.draft.rake is None and self.suggested_rake not in (0, self.draft.rake_seen) else None
+        if cap_unknown and self.draft.rake is None:
+            return Need.SHORT_HANDED
+        # With no count there is nothing to accept: the push states the schedule.
+        typed = {DeductionKind.RAKE: self.draft.rake, DeductionKind.JACKPOT: self.draft.jackpot, DeductionKind.RUN_FEE: self.draft.run_fee}
+        unseen = any(typed[each.kind] is None for each in self.suggested) and self.suggested_total != self.draft.drop_seen
+        return Need.RAKE if unseen and self.hand.counted else None
 
     def _need_of_showdown(self) -> Need:
-        if not self.hand.yet_to_call:
+        if not (self.hand.yet_to_call or self.hand.fouled):
             contested = sum(not seat.mucked for seat in self.hand.live) > 1
             if contested and not self.draft.declaring and len(self.cards) < len(self.slots):
                 return Need.CARDS

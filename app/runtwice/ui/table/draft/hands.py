@@ -1,5 +1,9 @@
 """From a draft to a `Hand`, one layer at a time."""
 
+from runtwice.core.drop import run_fee
+from runtwice.core.money import Cents
+from runtwice.ui.felt.slots import shared_rows
+
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -25,7 +29,8 @@ def seated_hand(draft: Draft) -> Hand:
         middle=middle,
         pot_at_least=max(binding.pot_at_least if binding else 0, by_eye),
         deductions=(Deduction(draft.dropped, taken=True),) if draft.dropped and middle else (),
-        street=None if draft.double_board else draft.street,
+        street=draft.street,
+        incidents=draft.incidents,
         double_board=draft.double_board,
         dealt_in=draft.dealt_in and max(draft.dealt_in, len(seats)),
         button=draft.button,
@@ -60,10 +65,16 @@ def _middle(draft: Draft) -> tuple[MiddlePot, ...]:
     return (MiddlePot(), *(MiddlePot(None, seats) for seats in sides if len(seats) > 1)) if groups else ()
 
 
-def deductions_of(draft: Draft, hand: Hand, suggested: Sequence[Deduction]) -> tuple[Deduction, ...]:
-    rake = suggested if draft.rake is None else (Deduction(draft.rake),)
-    fees = Deduction(draft.jackpot, DeductionKind.JACKPOT), Deduction(draft.time, DeductionKind.TIME)
-    return tuple(each for each in (*hand.deductions, *rake, *fees) if each.amount)
+def deductions_of(draft: Draft, hand: Hand, suggested: Sequence[Deduction], repeats: int) -> tuple[Deduction, ...]:
+    """Whatever the dealer has not typed is as the rule set suggests."""
+
+    def of_kind(kind: DeductionKind, typed: Cents | None) -> list[Deduction]:
+        return [each for each in suggested if each.kind is kind] if typed is None else [Deduction(typed, kind)]
+
+    rake = [*hand.deductions, *of_kind(DeductionKind.RAKE, draft.rake)]
+    fee = run_fee(hand, rake) * (repeats - 1) if draft.run_fee is None else draft.run_fee
+    rest = *of_kind(DeductionKind.JACKPOT, draft.jackpot), Deduction(fee, DeductionKind.RUN_FEE)
+    return tuple(each for each in (*rake, *rest, Deduction(draft.time, DeductionKind.TIME)) if each.amount)
 
 
 def approved_terms(hand: Hand) -> str:
@@ -75,16 +86,19 @@ def approved_terms(hand: Hand) -> str:
 def with_cards(hand: Hand, slots: Sequence[Slot], cards: Mapping[Slot, Card], *, partly: bool = False) -> Hand:
     """A hand or a board that is only partly entered is left out, unless the hand is wanted as it stands."""
 
-    def cards_of(seat: int, run: int) -> tuple[Card, ...]:
+    def cards_of(seat: int, run: int, *, out: bool = False) -> tuple[Card, ...]:
         own = [slot for slot in slots if (slot.seat, slot.run) == (seat, run)]
+        own = own if seat else [slot for slot in own if (slot.place < hand.closed_on.cards_out) == out]
         found = tuple(cards[slot] for slot in own if slot in cards)
         return found if partly or len(found) == len(own) else ()
 
     if not cards:
         return hand
+    shared = tuple(cards_of(0, row, out=True) for row in shared_rows(hand))
     return replace(
         hand,
-        board=cards_of(0, 0),
+        board=() if hand.double_board else shared[0],
+        boards=shared if hand.double_board and (any if partly else all)(shared) else (),
         seats=tuple(replace(seat, cards=cards_of(seat.seat, 0)) for seat in hand.seats),
         runs=tuple(Run(cards_of(0, number), run.high, run.low) for number, run in enumerate(hand.runs, 1)),
     )

@@ -1,5 +1,7 @@
 """A draft holds what the dealer entered and nothing else. It never changes, so undo is the draft before."""
 
+from runtwice.core.incidents import Incident
+
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -26,6 +28,9 @@ class DraftField(StrEnum):
     RAKE = "rake"
     JACKPOT = "jackpot"
     TIME = "time"
+    RUN_FEE = "run-fee"
+    INCIDENT = "incident"
+    WHERE = "where"
     STREET = "street"
     RUNS = "runs"
     DEALT_IN = "dealt-in"
@@ -140,13 +145,16 @@ class Draft:
     mucked: tuple[int, ...] = ()
     declaring: bool = True
     calls: tuple[Call, ...] = ()
+    incidents: tuple[Incident, ...] = ()
+    dealt_with: int = 0  # how many of them
 
     count: ChipCount | None = None
     counting: ChipCount | None = None  # it replaces the count only when it is whole, so no wrong figure is shown
     rake: Cents | None = None  # None: as the rule set suggests
-    rake_seen: Cents = 0  # the suggestion that the dealer accepted
+    drop_seen: Cents = 0  # all that was suggested, when the dealer accepted it
     dropped: Cents = 0
-    jackpot: Cents = 0
+    jackpot: Cents | None = None
+    run_fee: Cents | None = None
     time: Cents = 0
 
     focus: Focus | None = None

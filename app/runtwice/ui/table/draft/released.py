@@ -27,6 +27,7 @@ def released_draft(document: dict[str, Any]) -> Draft:
         | {
             "kept": {"relief": document["relief"], "called": document["called"]},
             "consent": document["consent"],
+            "drop_seen": document["rake_seen"],
             "dealt_anyway": document["consent"]["anyway"],
         },
         Draft,

@@ -26,7 +26,7 @@ def draft_of(hand: Hand, table: TableSetup) -> Draft:
         id=hand.id,
         began=hand.played_at,
         note=hand.note,
-        street=hand.street or (hand.closed_on if hand.board else None),
+        street=hand.street or (hand.closed_on if hand.shared_by(1) else None),
         big_enough=hand.pot_at_least >= hand.min_pot > 0,
         dealt_in=hand.dealt_in,
         button=hand.button,
@@ -36,7 +36,10 @@ def draft_of(hand: Hand, table: TableSetup) -> Draft:
         calls=tuple(_calls(hand)),
         rake=taken(DeductionKind.RAKE) if hand.deductions else None,
         dropped=taken(DeductionKind.RAKE, already=True),
-        jackpot=taken(DeductionKind.JACKPOT),
+        jackpot=taken(DeductionKind.JACKPOT) if hand.deductions else None,
+        run_fee=taken(DeductionKind.RUN_FEE) if hand.deductions else None,
+        incidents=hand.incidents,
+        dealt_with=len(hand.incidents) - (bool(hand.incidents) and not hand.incidents[-1].ruling),
         time=taken(DeductionKind.TIME),
     )
     return with_answers(with_seats(draft, hand.seats, hand.middle), hand)
@@ -68,7 +71,7 @@ def with_seats(draft: Draft, seats: Sequence[Seat], middle: Sequence[MiddlePot])
 def with_answers(draft: Draft, hand: Hand) -> Draft:
     draft = replace(draft, double_board=hand.double_board, dealt_anyway=False)
     if (said := hand.agreement) is None:
-        return replace(draft, consent=Consent(once=len(hand.runs) == 1))
+        return replace(draft, consent=Consent(once=len(hand.runs) == 1 + hand.double_board))
     first = min(said.pots or [1])
     answers = *(Answer(seat, True, first) for seat in said.yes), *(Answer(seat, False, 1) for seat in said.no)
     return replace(draft, runs=said.runs or len(hand.runs), consent=Consent(answers, first))

@@ -66,7 +66,7 @@ def _other_offers(now: Evaluation) -> ChoiceRow:
 
 
 def once(now: Evaluation) -> Choice:
-    possible = now.pots and now.hand.agreement and len(now.hand.runs) > 1
+    possible = now.pots and now.hand.agreement and now.repeats > 1
     return Choice("once", _("Run it once"), consent.run_once if possible else None, ("1",))
 
 

@@ -1,5 +1,9 @@
 """The questions that the number pad answers: the count, and the drop."""
 
+from runtwice.core.hand import Hand
+from runtwice.core.language import listed
+from runtwice.ui.table.draft.model import Draft
+
 from dataclasses import replace
 from functools import partial
 
@@ -89,39 +93,53 @@ def _ask_middle(now: Evaluation, place: int) -> tuple[Prompt, Cents]:
     return prompt, amount
 
 
-def ask_rake(now: Evaluation) -> Prompt:
+def ask_drop(now: Evaluation) -> Prompt:
+    """The pad types the rake. One tap takes it together with the rest of the drop."""
     draft, hand = now.draft, now.hand
-    amount = now.suggested_rake if draft.rake is None else draft.rake
-    accept = partial(answer_with, rake_seen=now.suggested_rake)
-    drop = partial(answer_with, rake=0, dropped=amount) if amount and hand.middle and hand.counted else None
+    rake, whole = _to_take(hand, DeductionKind.RAKE), sum(each.amount for each in hand.deductions if not each.taken)
+    accept = partial(answer_with, drop_seen=now.suggested_total)
+    dropped = partial(_then, now, rake=0, dropped=rake) if rake and hand.middle and hand.counted else None
     if draft.dropped:
         hint = _("{amount} was dropped before the count.").format(amount=hand.money(draft.dropped))
-        drop = partial(replace, rake=None, rake_seen=0, dropped=0, typed="")
+        dropped = partial(replace, rake=None, drop_seen=0, dropped=0, typed="")
     elif not hand.counted:
         hint = _("It is recorded. Take it out before you cut the pot.")
-    elif now.suggested_rake:
-        hint = _("The rules suggest {amount}. Type to change it.").format(amount=hand.money(now.suggested_rake))
+    elif now.suggested:
+        totals = {each.kind: sum(d.amount for d in now.suggested if d.kind is each.kind) for each in now.suggested}
+        each_kind = listed(f"{hand.money(amount)} {deduction_name(kind)}" for kind, amount in totals.items())
+        hint = _("The rules suggest {drop}. Type to change the rake.").format(drop=each_kind)
     else:
         hint = _("The rules suggest none.")
+
+    def fee(field: DraftField, key: str) -> Choice:
+        kind = DeductionKind(field)
+        amount, opens = _to_take(hand, kind), partial(open_field, field=field)
+        return Choice(field, sentence(deduction_name(kind)), opens, (key,), chosen=bool(amount), detail=hand.money(amount) if amount else "")
+
     others = (
-        Choice("no-rake", _("No rake"), partial(answer_with, rake=0, dropped=0), ("n",)),
-        Choice("dropped", _("Already dropped"), drop, ("d",), chosen=bool(draft.dropped)),
+        Choice("no-rake", _("No rake"), partial(_then, now, rake=0, dropped=0), ("n",)),
+        Choice("dropped", _("Already dropped"), dropped, ("d",), chosen=bool(draft.dropped)),
     )
-    fees = (
-        Choice(
-            "jackpot", _("Jackpot"), partial(open_field, field=DraftField.JACKPOT), ("j",), chosen=bool(draft.jackpot)
-        ),
-        Choice("time", _("Time"), partial(open_field, field=DraftField.TIME), ("t",), chosen=bool(draft.time)),
-    )
-    take = _go_on(_("Take it") if amount else _("Done"), accept)
+    fees = fee(DraftField.JACKPOT, "j"), fee(DraftField.RUN_FEE, "f"), fee(DraftField.TIME, "t")
+    take = _go_on(_("Take {amount} in all").format(amount=hand.money(whole)) if whole else _("Done"), accept)
     prompt = Prompt(_("How much rake comes out of the pot?"), hint, rows=(others, (take,), fees), keys=(back(),))
-    return _with_pad(now, prompt, Focus(DraftField.RAKE), amount)
+    return _with_pad(now, prompt, Focus(DraftField.RAKE), rake)
+
+
+def _then(now: Evaluation, draft: Draft, *, rake: Cents, dropped: Cents) -> Draft:
+    """The rest of the drop was on the screen too."""
+    return answer_with(draft, rake=rake, dropped=dropped, drop_seen=now.suggested_total)
 
 
 def ask_fee(now: Evaluation, field: DraftField) -> Prompt:
-    amount = now.draft.jackpot if field is DraftField.JACKPOT else now.draft.time
-    question = sentence(_("{fee}: how much comes out of the pot?").format(fee=deduction_name(DeductionKind(field))))
-    return _with_pad(now, Prompt(question, rows=((_go_on(_("Done"), close),),), keys=(back(),)), Focus(field), amount)
+    kind = DeductionKind(field)
+    question = sentence(_("{fee}: how much comes out of the pot?").format(fee=deduction_name(kind)))
+    prompt = Prompt(question, rows=((_go_on(_("Done"), close),),), keys=(back(),))
+    return _with_pad(now, prompt, Focus(field), _to_take(now.hand, kind))
+
+
+def _to_take(hand: Hand, kind: DeductionKind) -> Cents:
+    return sum(each.amount for each in hand.deductions if each.kind is kind and not each.taken)
 
 
 def _go_on(label: str, action: Action | None) -> Choice:

@@ -4,17 +4,19 @@ from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.ui.felt.slots import Slot
-from runtwice.wording.terms import board_name
+from runtwice.wording.terms import board_name, run_name
 
 _FLOP = Street.FLOP.cards_out
 
 
-def deal_card(slot: Slot, boards: int) -> tuple[str, str]:
+def deal_card(hand: Hand, slot: Slot, boards: int) -> tuple[str, str]:
     """The order for one card of a run, and where it goes."""
     if 0 < slot.place < _FLOP:
         order = _("flop card {place} of 3").format(place=slot.place + 1)
     else:
         order = _("burn one, deal the {street}").format(street=_street_of(slot.place))
+    if hand.double_board:  # one burn serves both, so the order for a single board would mislead
+        return _("{board}: card {place} of 5").format(board=run_name(hand, slot.run), place=slot.place + 1), ""
     if boards == 1:
         return sentence(order), ""
     return f"{board_name(slot.run)}: {order}", sentence(_row(slot.run)) + "."

@@ -9,7 +9,7 @@ from runtwice.ui.table.draft import consent
 from runtwice.ui.table.draft.cards import declare_instead
 from runtwice.ui.table.draft.count import go_on_counting
 from runtwice.ui.table.draft.editing import answer_with, open_field
-from runtwice.ui.table.draft.evaluation import Evaluation
+from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import Draft, DraftField
 from runtwice.ui.table.habits import variant_of, with_variant
 from runtwice.ui.table.steps.agreement import once
@@ -20,10 +20,11 @@ MOST_RUNS = 24  # rivers alone, heads-up, with burns
 
 
 def ask_runs(now: Evaluation) -> Prompt:
-    most = now.hand.table_rules.max_runs or MOST_RUNS
+    rules = now.hand.table_rules
+    most = (rules.double_board_runs if now.hand.double_board else rules.max_runs) or MOST_RUNS
 
     def run(count: int, key: str) -> Choice:
-        action, chosen = partial(consent.set_runs, runs=count), count == len(now.hand.runs)
+        action, chosen = partial(consent.set_runs, runs=count), count == now.repeats
         return Choice(f"runs-{key}", sentence(times(count)), action, (key,), Tone.ASKING, chosen)
 
     choices = [run(count, str(count)) for count in range(1, min(most, 4) + 1)]
@@ -62,7 +63,7 @@ def ask_dealt_in(now: Evaluation) -> Prompt:
     ]
     return Prompt(
         _("How many players were dealt in?"),
-        _("It decides whether the stub has enough cards."),
+        _("It decides the cap on the rake.") if now.need is Need.SHORT_HANDED else _("It decides whether the stub has enough cards."),
         rows=in_rows(choices),
         aside=(back(),) if now.draft.focus else (),
         missing=_("Say how many were dealt in: the stub may be short."),
@@ -122,7 +123,7 @@ def ask_fix(now: Evaluation) -> Prompt:
     action: Action
     match now.problem.code:
         case "deduction-too-large":
-            label, action = _("Clear the deductions"), partial(replace, rake=None, rake_seen=0, jackpot=0, time=0)
+            label, action = _("Clear the deductions"), partial(replace, rake=None, drop_seen=0, jackpot=None, run_fee=None, time=0)
         case "ranking-conflict":
             label, action = _("Tap the winners again"), declare_instead
         case "unmatched-bet":

@@ -44,7 +44,7 @@ def ask_floor(now: Evaluation) -> Prompt:
         Choice("floor-cards", _("Enter the cards dealt"), partial(point_at, slot=slot) if slot else None, ("c",)),
         Choice("park", _("Park it unpaid"), Request(Command.PARK), ("p",)),
     )
-    if now.draft.kept.binding and len(now.hand.runs) == 1:
+    if now.draft.kept.binding and now.repeats == 1:
         later = (Choice("anyway", _("Dealt in spite of the no"), _dealt_anyway, ("d",)), *later)
     hint = _stub_rule(now) or _("A parked hand waits in the floor view, so that the next one can start.")
     if now.need is not Need.FLOOR and not (now.result and now.result.payable):

@@ -3,7 +3,7 @@
 from runtwice.ui.table.draft.count import next_to_count
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import DraftField, Focus
-from runtwice.ui.table.steps import agreement, amounts, facts, floor, seats, showdown
+from runtwice.ui.table.steps import agreement, amounts, facts, floor, incidents, seats, showdown
 from runtwice.ui.table.steps.prompt import Prompt
 
 
@@ -20,8 +20,8 @@ def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
         case DraftField.BET | DraftField.DEAD | DraftField.MIDDLE:
             return amounts.ask_count(now, focus)
         case DraftField.RAKE:
-            return amounts.ask_rake(now)
-        case DraftField.JACKPOT | DraftField.TIME:
+            return amounts.ask_drop(now)
+        case DraftField.JACKPOT | DraftField.RUN_FEE | DraftField.TIME:
             return amounts.ask_fee(now, focus.field)
         case DraftField.STREET:
             return seats.ask_street(now)
@@ -32,7 +32,11 @@ def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
         case DraftField.BUTTON:
             return showdown.ask_button(now)
         case DraftField.FLOOR:
-            return floor.ask_floor(now)
+            return incidents.ask_for_ruling(now, now.incident) if now.incident else floor.ask_floor(now)
+        case DraftField.INCIDENT:
+            return incidents.ask_what_happened(now)
+        case DraftField.WHERE:
+            return incidents.ask_where(now)
         case DraftField.MORE:
             return facts.ask_more(now)
         case DraftField.ANSWER:
@@ -43,20 +47,27 @@ def needed(now: Evaluation) -> Prompt:
     match now.need:
         case Need.SEATS:
             return floor.ask_floor(now) if now.draft.kept.called and not now.draft.stacks else seats.ask_seats(now)
+        case Need.STREET:
+            return seats.ask_street(now)
+        case Need.INCIDENT:
+            assert now.incident
+            return incidents.ask_about_remedy(now, now.incident)
+        case Need.BETS:
+            return incidents.ask_for_the_bets(now)
         case Need.FIX:
             return facts.ask_fix(now)
         case Need.STAKES:
             return facts.ask_stakes(now)
         case Need.POT_SIZE:
             return facts.ask_pot_size(now)
-        case Need.DEALT_IN:
+        case Need.DEALT_IN | Need.SHORT_HANDED:
             return facts.ask_dealt_in(now)
         case Need.CONSENT:
             return agreement.ask_consent(now)
         case Need.REFUSED | Need.FLOOR:
             return floor.ask_floor(now) if now.draft.kept.called else floor.ask_after_refusal(now)
         case Need.RAKE:
-            return amounts.ask_rake(now)
+            return amounts.ask_drop(now)
         case Need.CARDS:
             return showdown.ask_card(now, next(slot for slot in now.slots if slot not in now.cards))
         case Need.WINNER:

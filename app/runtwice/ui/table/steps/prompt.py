@@ -31,6 +31,8 @@ class Command(Enum):
     DEALER = auto()
     NEW_DEALER = auto()
     GAME = auto()
+    INCIDENT = auto()  # its cards and its note
+    RULE = auto()
     CALL_FLOOR = auto()
     APPROVE = auto()
     PARK = auto()

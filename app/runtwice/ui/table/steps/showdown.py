@@ -17,7 +17,7 @@ from runtwice.ui.table.draft.winners import WinnerWanted
 from runtwice.ui.table.steps.deal import deal_card, deal_run
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back, in_rows, seat_key
 from runtwice.wording.shares import shares_by_seat
-from runtwice.wording.terms import seat_label
+from runtwice.wording.terms import run_name, seat_label
 from runtwice.wording.tone import Tone
 
 
@@ -33,7 +33,7 @@ def ask_card(now: Evaluation, slot: Slot) -> Prompt:
         mucking = None if hand.seat(slot.seat).cards else partial(cards.muck, seat=slot.seat, mucked=True)
         aside.insert(0, Choice("muck", _("Mucked"), mucking, ("-",)))
     elif slot.run:
-        question, hint = deal_card(slot, now.boards)
+        question, hint = deal_card(hand, slot, now.boards)
     else:
         question = _("The board that is out: card {place} of {count}")
         question = question.format(place=slot.place + 1, count=hand.closed_on.cards_out)
@@ -120,7 +120,7 @@ def _winner_question(now: Evaluation, wanted: WinnerWanted) -> str:
     else:
         words = _("who has the best low?") if one_pot else _("who wins low in the {pot}?")
     words = words.format(pot=pot_name(wanted.pot, len(now.pots)))
-    return _("Board {run}: {question}").format(run=asked.run, question=words) if now.boards > 1 else sentence(words)
+    return f"{run_name(now.hand, asked.run)}: {words}" if now.boards > 1 else sentence(words)
 
 
 def ask_button(now: Evaluation) -> Prompt:
@@ -137,6 +137,8 @@ def ask_button(now: Evaluation) -> Prompt:
 
 
 def ask_to_push(now: Evaluation) -> Prompt:
+    if now.hand.fouled:
+        return Prompt(_("Give every bet back"), _("Nothing is dropped, and nobody wins."))
     if now.draft.declaring:
         change = Choice("winners", _("Change winners"), cards.declare_instead, ("w",))
     else:

@@ -108,6 +108,7 @@ def keys_overlay() -> Overlay:
             "W  C": _("Name the winners, or enter cards"),
             "as  10h": _("A card: the rank, then s, h, d or c"),
             "←  →  ⌫": _("Go to a card, rub one out"),
+            "I": _("Something went wrong"),
             "F1 … F10": _("A seat, also while typing"),
         },
         _("Push"): {

@@ -1,5 +1,12 @@
 """The list beside the table: the pots until they can be paid, and then what to push to whom."""
 
+import re
+from runtwice.core.drop_rules import RAKE_AGAIN, steps_in_words
+from runtwice.core.incidents import Incident, IncidentKind
+from runtwice.wording.incidents import incident_in_words
+from runtwice.wording.rules import rule_book
+from runtwice.wording.terms import deduction_name, run_name
+
 from collections.abc import Iterator, Sequence
 
 from runtwice.core.hand import DeductionKind, Hand
@@ -29,10 +36,10 @@ def awards_in_order(result: Result | None) -> list[Award | Share]:
 
 def push_list(hand: Hand, result: Result, lit: int) -> Iterator[Line]:
     """The return, then the last side pot, and so down to the main pot. `lit` is the award whose cards light up."""
-    for back in return_summaries(hand, result):
-        yield Heading(_("First: give back"))
-        yield ListItem(back.to, back.why, back.amount, large=True)
-    yield from _deductions(hand)
+    if backs := return_summaries(hand, result):
+        yield Heading(_("First: give back") if result.each_pot else _("Give back"))
+        yield from (ListItem(back.to, back.why, back.amount, large=True) for back in backs)
+    yield from _deductions(hand, result)
     place = 0
     for pot in (pot for pot in pot_summaries(hand, result) if pot.pushes):
         words = _("Then: {pot}") if place or result.returned else _("Push first: {pot}")
@@ -83,7 +90,7 @@ def _cuts(hand: Hand, pot: UncountedPot) -> Iterator[Line]:
     odd_chip = hand.button or sum((won.run, won.half) == (first.run, first.half) for won in pot.awards) == 1
 
     def stack(won: Share) -> ChipStack:
-        why = dotted(board_name(won.run) if boards > 1 else "", half_name(won.half) if won.half else "")
+        why = dotted(run_name(hand, won.run) if boards > 1 else "", half_name(won.half) if won.half else "")
         return ChipStack(seat_label(won.seat), sentence(why), won.share, bool(odd_chip) and won is first)
 
     yield CutPot(tuple(map(stack, pot.awards)))
@@ -112,7 +119,7 @@ def pot_list(hand: Hand, result: Result) -> Iterator[Line]:
         everyone = len(pot.pot.seats) == len(hand.live) > 4
         seats = _("Every live seat") if everyone else pot.seats
         yield ListItem(sentence(pot.name), seats, pot.amount if result.counted else "")
-    yield from _deductions(hand)
+    yield from _deductions(hand, result)
     yield from (TextLine(warning.message, Tone.WARN) for warning in result.warnings)
 
 
@@ -121,13 +128,43 @@ def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
         yield Heading(_("Deal each board to the river in turn") if boards > 1 else _("Deal"))
         for run in range(1, boards + 1):
             yield TextLine(deal_run(hand, run, boards), key=str(run) if boards > 1 else "")
-    if boards > 1 and not hand.double_board and stub_size(hand) < stub_needed(hand, boards):
+    if hand.double_board and boards > 2:
+        yield Heading(_("Deal each run to the river in turn"))
+        yield TextLine(_("Burn once for each street, and deal it to both boards."))
+    if boards > 1 and hand.agreement and stub_size(hand) < stub_needed(hand, boards):
         rule = hand.table_rules.book[Topic.STUB]
         yield TextLine(f"{rule.text or _('The stub is short.')} ({rule.cite})", Tone.WARN)
 
 
-def _deductions(hand: Hand) -> Iterator[Line]:
+def remedy_list(hand: Hand, incident: Incident) -> Iterator[Line]:
+    rules = hand.table_rules
+    remedy = rules.remedy(incident.kind, incident.street)
+    yield Heading(incident.kind.label(), remedy.cite)
+    steps = re.split(r"(?<=[.!?])\s+", remedy.text)
+    yield from (TextLine(step, key=str(number)) for number, step in enumerate(steps, 1))
+    if incident.kind is IncidentKind.STUB_MUCKED and (incident.run or 1) > 1:
+        cite, text = rule_book(rules, hand.currency)[Topic.FIRST_BOARD]
+        yield TextLine(f"{text} ({cite})", Tone.WARN)
+
+
+def incident_list(hand: Hand) -> Iterator[Line]:
+    return (TextLine(incident_in_words(hand, incident), Tone.WARN) for incident in hand.incidents)
+
+
+def _deductions(hand: Hand, result: Result) -> Iterator[Line]:
+    if hand.fouled:
+        return
     yield from (Heading(*each) for each in deduction_summaries(hand))
-    rake, stated = hand.table_rules.rake, any(each.kind is DeductionKind.RAKE for each in hand.deductions)
-    if rake.percent and not (hand.counted or hand.time_raked or stated):
-        yield TextLine(_("Take the rake first: {schedule}").format(schedule=rake.says(hand.money)), Tone.WARN)
+    if hand.counted:
+        return
+    rules, stated = hand.table_rules, {each.kind for each in hand.deductions}
+    raked = rules.rake.is_taken and not hand.time_raked
+    again = raked and rules.run_fee == RAKE_AGAIN and result.runs > 1 + hand.double_board and not hand.first_board_only
+    schedule = {
+        DeductionKind.RAKE: rules.rake.says(hand.money) if raked else "",
+        DeductionKind.JACKPOT: steps_in_words(rules.jackpot.steps, hand.money) + "." if rules.jackpot.steps else "",
+        DeductionKind.RUN_FEE: _("the rake again, for each extra run.") if again else "",
+    }
+    for kind, words in schedule.items():
+        if words and kind not in stated:
+            yield TextLine(_("Take the {kind} first: {schedule}").format(kind=deduction_name(kind), schedule=words), Tone.WARN)

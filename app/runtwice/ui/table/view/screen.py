@@ -1,5 +1,7 @@
 """Everything on the screen at one moment, and what each key and tap does."""
 
+from runtwice.ui.table.view.push_list import incident_list, remedy_list
+
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -28,6 +30,8 @@ from runtwice.ui.table.view.verdict import stored_verdict, verdict_of
 from runtwice.wording.rules import offer_in_a_line
 from runtwice.wording.terms import status_name, street_name
 from runtwice.wording.tone import Tone
+
+_DEALING = (Need.SHORT_HANDED, Need.RAKE, Need.CARDS, Need.WINNER, Need.COUNT, Need.BUTTON, Need.RECORDING)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,11 +104,13 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
         bets=count_so_far(draft).bets if counting else None,
         names=draft.setup.names,
     )
-    if paid:
-        lines = [*push_list(hand, paid, lit)]
+    if now.incident:
+        lines = [*remedy_list(hand, now.incident)]
+    elif paid:
+        lines = [*push_list(hand, paid, lit), *incident_list(hand)]
     else:
         dealing = deal_list(hand, now.boards) if now.need in (Need.CARDS, Need.WINNER) else ()
-        lines = [*dealing, *reasons, *(pot_list(hand, result) if result else () if now.problem else first_steps())]
+        lines = [*incident_list(hand), *dealing, *reasons, *(pot_list(hand, result) if result else () if now.problem else first_steps())]
     return Screen(
         hand=hand,
         result=result,
@@ -112,12 +118,20 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
         prompt=prompt,
         banner=banner,
         lines=tuple(lines),
-        main=(_explain(paid), *_closing(now, ready=bool(paid) and not draft.focus)),
+        main=(*_beside_record(now, paid), *_closing(now, ready=bool(paid) and not draft.focus)),
         facts=_facts(now),
         totals=totals(hand, paid) if paid else (),
         spots=(*_seat_spots(draft.setup, prompt), *_card_spots(now, prompt)),
         notice=draft.notice,
     )
+
+
+def _beside_record(now: Evaluation, paid: Result | None) -> ChoiceRow:
+    if now.need not in _DEALING or now.draft.putting_right or now.hand.fouled:
+        return (_explain(paid),)
+    label, action = _("Went wrong") if paid else _("Something went wrong"), partial(open_field, field=DraftField.INCIDENT)
+    wrong = Choice("went-wrong", label, action, ("i",), Tone.WARN)
+    return (_explain(paid), wrong) if paid else (wrong,)
 
 
 def _closing(now: Evaluation, *, ready: bool) -> ChoiceRow:
@@ -166,7 +180,7 @@ def stored_screen(
         felt=felt_of(hand, None if result and result.by_ruling else result, setup.seats, marks),
         prompt=prompt,
         banner=stored_verdict(stored),
-        lines=tuple(lines),
+        lines=(*lines, *incident_list(hand)),
         main=(_explain(paid), main),
         totals=totals(hand, paid) if paid else (),
         spots=() if looking_back else tuple(_seat_spots(setup, prompt)),
@@ -202,7 +216,7 @@ def _facts(now: Evaluation) -> ChoiceRow:
     street = _("Double") if draft.double_board else street_name(draft.street) if draft.street else _("Street")
     return (
         fact(DraftField.STREET, street, "g", now.slots),
-        fact(DraftField.RUNS, sentence(times(len(now.hand.runs))), "x", not draft.double_board),
+        fact(DraftField.RUNS, sentence(times(now.repeats)), "x", not draft.double_board or draft.street),
         Choice("fact-count", _("✓ Count") if draft.count else _("Count"), go_on_counting if now.pots else None, ("m",)),
         fact(DraftField.RAKE, _("Rake"), "r", now.pots, now.hand.deductions),
     )

@@ -1,5 +1,7 @@
 """The verdict's banner: what may be done, or what is missing."""
 
+from runtwice.wording.incidents import incident_in_words
+
 from dataclasses import replace
 
 from runtwice.books.record import Status
@@ -25,9 +27,11 @@ def verdict_of(now: Evaluation) -> tuple[Announcement, list[TextLine]]:
     hand, result = now.hand, now.result
     if not now.draft.stacks:
         return Announcement(_("Ready"), offer_in_a_line(hand), Tone.PLAIN), []
-    if now.problem and now.need not in (Need.BUTTON, Need.COUNT):
+    if now.incident:
+        return Announcement(_("⚠ Stop dealing"), incident_in_words(hand, now.incident), Tone.WARN), []
+    if now.problem and now.need not in (Need.BUTTON, Need.COUNT, Need.BETS):
         return Announcement(_("✗ Check the hand"), now.problem.message, Tone.BAD), []
-    if result is None or now.need in (Need.SEATS, Need.DEALT_IN):
+    if result is None or now.need in (Need.SEATS, Need.STREET, Need.DEALT_IN):
         certain = tuple(each for each in result.reasons if each.code in _CERTAIN) if result else ()
         if result and certain and not result.payable:
             return _ruled(hand, replace(result, reasons=certain))
@@ -64,7 +68,7 @@ def _ruled(hand: Hand, result: Result) -> tuple[Announcement, list[TextLine]]:
     first = verdict.grounds.pop(-1 if hand.floor and result.payable else 0)  # an approval comes last, and matters most
     if not result.payable:
         banner = Announcement(verdict.marked_headline, first, verdict.tone)
-    elif result.runs == 1 or hand.first_board_only:  # the dealer must notice that one board is all
+    elif result.runs == 1 or hand.first_board_only or hand.fouled:  # the dealer must notice that one board is all
         banner = Announcement(verdict.headline, first, Tone.WARN)
     else:  # whatever the floor had to approve, the dealer may now go ahead
         banner = Announcement(f"✓ {verdict.headline}", first, Tone.GOOD)
