@@ -55,7 +55,7 @@ def reasons_against(hand: Hand, pots: Sequence[Pot], terms: Terms) -> tuple[Reas
 
 def may_be_paid(hand: Hand, reasons: Sequence[Reason]) -> bool:
     """The floor can override a rule, but cannot stand in for a missing answer."""
-    if not reasons or hand.first_board_only or (hand.fouled and hand.floor):
+    if not reasons or hand.first_board_only or hand.called_off:
         return True
     return hand.floor is not None and all(reason.verdict is not Verdict.NEEDS_INFORMATION for reason in reasons)
 

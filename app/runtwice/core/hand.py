@@ -148,6 +148,22 @@ class Hand:
         return self.boards[run > max(1, len(self.runs) // 2)] if len(self.boards) == 2 else self.board
 
     @property
+    def full_boards(self) -> list[tuple[Card, ...]]:
+        """Each run's whole board, or with no runs, what was out."""
+        dealt = [self.shared_by(number) + run.cards for number, run in enumerate(self.runs, 1)]
+        return dealt or list(self.boards) or [self.board]
+
+    @property
+    def called_off(self) -> bool:
+        """The floor found the deck fouled."""
+        return self.fouled and self.floor is not None
+
+    @property
+    def dropped(self) -> tuple[Deduction, ...]:
+        """The deductions that stand. A hand that is called off pays none, but what had left the table is gone."""
+        return tuple(each for each in self.deductions if each.taken or not self.called_off)
+
+    @property
     def chip(self) -> Cents:
         """The smallest chip that a pot is broken down to."""
         if self.unit is not None:

@@ -25,7 +25,7 @@ def check(hand: Hand) -> Result:
     hand.rules.refuse_if_newer()
     refuse(faults(hand))
     count = count_pots(hand)
-    called_off = hand.fouled and hand.floor is not None
+    called_off = hand.called_off
     pots, warnings = (count.pots, ()) if called_off else deduct(hand, count.pots)
     warnings += tuple(over_the_cap(hand))
     terms = terms_of(hand, pots)

@@ -9,23 +9,28 @@ from runtwice.core.result import AnyPot, Award, Division, Half, Pot, Result, Sha
 from runtwice.core.rule_book import Topic
 from runtwice.core.terms import terms_of
 from runtwice.wording.shares import cutting_steps, share_name
-from runtwice.wording.terms import half_name
+from runtwice.wording.terms import half_name, run_in_words, runs_of_each_board
 
 
 def headline(hand: Hand, result: Result) -> str:
     """The verdict in a few words."""
     if result.by_ruling:
         return _("Awarded by the floor")
+    if hand.fouled:
+        return _("Fouled deck: every bet goes back") if result.payable else _("Call the floor")
     if hand.first_board_only:
         return _("First board only")
+    repeats = max(1, result.runs // 2) if hand.double_board else result.runs
+    if hand.double_board and repeats == 1 and result.verdict is Verdict.REFUSED and not result.payable:
+        return _("It can't be run again")
     if not result.payable:
         return {
             Verdict.REFUSED: _("It can't be run {times}"),
             Verdict.NEEDS_INFORMATION: _("Not yet"),
             Verdict.NEEDS_FLOOR: _("Call the floor"),
-        }[result.verdict].format(times=times(result.runs))
+        }[result.verdict].format(times=times(repeats))
     if hand.double_board:
-        return _("Double board")
+        return _("Run both boards {times}").format(times=times(repeats)) if repeats > 1 else _("Double board")
     side_pot_alone = result.runs > 1 and terms_of(hand, result.each_pot).uncovered
     return (_("Run the side pot {times}") if side_pot_alone else _("Run it {times}")).format(times=times(result.runs))
 
@@ -40,7 +45,9 @@ def grounds(hand: Hand, result: Result) -> Iterator[str]:
     if not result.reasons:
         yield _why_allowed(hand, result)
     if (floor := hand.floor) and result.payable:
-        if floor.first_board:
+        if hand.fouled:
+            words = _("{by} ruled that the deck is fouled.").format(by=floor.by)
+        elif floor.first_board:
             words = _("{by} ruled that the first board alone counts.").format(by=floor.by)
             words = _cited(words, hand.table_rules.cite(Topic.FIRST_BOARD))
         elif result.verdict is Verdict.REFUSED:
@@ -52,11 +59,13 @@ def grounds(hand: Hand, result: Result) -> Iterator[str]:
 
 def _why_allowed(hand: Hand, result: Result) -> str:
     terms = terms_of(hand, result.each_pot)
-    if hand.double_board:
+    if terms.repeats == 1 and terms.refusing:
+        words = _("{seats} said no, so there is one board.")
+        if hand.double_board:
+            words = _("{seats} said no, so each board is run once.")
+        return _cited(sentence(words.format(seats=seats_named(terms.refusing))), hand.table_rules.cite(Topic.CONSENT))
+    if hand.double_board and terms.repeats == 1:
         return _("The game itself deals two boards, so no agreement is needed.")
-    if result.runs == 1 and terms.refusing:
-        words = _("{seats} said no, so there is one board.").format(seats=seats_named(terms.refusing))
-        return _cited(sentence(words), hand.table_rules.cite(Topic.CONSENT))
     if result.runs == 1:
         return _("One board needs no agreement.")
     if not terms.runners:
@@ -68,12 +77,18 @@ def _why_allowed(hand: Hand, result: Result) -> str:
     return _cited(words, _("rules {cites}").format(cites=listed(cites)) if cites[1:] else cites[0])
 
 
+def every_bet_returned(hand: Hand, result: Result) -> bool:
+    """With a middle, a fouled deck returns only what nobody matched, and the floor names the rest."""
+    return hand.called_off and not hand.middle and result.payable
+
+
 def arithmetic(hand: Hand, result: Result) -> Iterator[str]:
     """Every step, in the order of pushing: the return, then from the last side pot down to the main pot."""
+    words = _("Nobody matched {amount} of seat {seat}'s bet, so it goes back.")
+    if every_bet_returned(hand, result):
+        words = _("The deck was fouled, so seat {seat} takes back {amount}.")
     for seat, amount in result.returned.items():
-        yield _("Nobody matched {amount} of seat {seat}'s bet, so it goes back.").format(
-            amount=hand.money(amount), seat=seat
-        )
+        yield words.format(amount=hand.money(amount), seat=seat)
     for pot in reversed(result.each_pot):
         yield from pot_arithmetic(hand, result, pot)
 
@@ -87,7 +102,7 @@ def _pot_in_shares(hand: Hand, result: Result, pot: UncountedPot) -> Iterator[st
     yield _("The {pot} was not counted. It is for {seats}.").format(pot=name, seats=seats_named(pot.seats))
     yield from _boards_of(hand, result, pot, one_board=all(won.run == 1 for won in pot.awards))
     yield from cutting_steps(hand, pot)
-    yield from (_award_in_words(pot, won, share_name(won.share)) for won in pot.awards)
+    yield from (_award_in_words(hand, pot, won, share_name(won.share)) for won in pot.awards)
 
 
 def _boards_of(hand: Hand, result: Result, pot: AnyPot, *, one_board: bool) -> Iterator[str]:
@@ -121,40 +136,45 @@ def _pot_in_amounts(hand: Hand, result: Result, pot: Pot) -> Iterator[str]:
     yield from _boards_of(hand, result, pot, one_board=all(each.run for each in pot.divisions))
     for run in (None, *range(1, result.runs + 1)):
         yield from (division_in_words(hand, each) for each in pot.divisions if each.run == run)
-        yield from (_award_in_words(pot, award, hand.money(award.amount)) for award in pot.awards if award.run == run)
+        yield from (_award_in_words(hand, pot, won, hand.money(won.amount)) for won in pot.awards if won.run == run)
 
 
 def division_in_words(hand: Hand, division: Division) -> str:
-    if division.step is Step.BOARDS:
+    board = run_in_words(hand, division.run or 1)
+    if division.step is Step.BOARDS and division.run:
+        board = _("board {run}").format(run=(division.run - 1) // runs_of_each_board(hand) + 1)
+        takers = [_("run {run}").format(run=run) for run in range(1, len(division.shares) + 1)]
+        words = _("On {board}, {amount} is split between the runs: {shares}.")
+    elif division.step is Step.BOARDS:
         takers = [_("board {run}").format(run=run) for run in range(1, len(division.shares) + 1)]
         words = _("{amount} is split between the boards: {shares}.")
     elif division.step is Step.HALVES:
         takers = [half_name(half) for half in Half]
-        words = _("On board {run}, {amount} is split high and low: {shares}.")
+        words = _("On {board}, {amount} is split high and low: {shares}.")
     else:
         takers = [seats_named([seat]) for seat in division.seats]
-        words = _("On board {run}, {amount} is split in a tie: {shares}.")
+        words = _("On {board}, {amount} is split in a tie: {shares}.")
 
     def to_each(amounts: tuple[int, ...]) -> str:
         pairs = zip(amounts, takers, strict=True)
         return listed(_("{amount} to {taker}").format(amount=hand.money(a), taker=taker) for a, taker in pairs if a)
 
     words = words.format(
-        run=division.run, amount=hand.money(sum(division.shares)), shares=to_each(division.shares) or hand.money(0)
+        board=board, amount=hand.money(sum(division.shares)), shares=to_each(division.shares) or hand.money(0)
     )
     if any(division.odd):
         words += " " + _cited(_("Odd chips: {odd}.").format(odd=to_each(division.odd)), division.cite)
     return words
 
 
-def _award_in_words(pot: AnyPot, award: Award | Share, amount: str) -> str:
+def _award_in_words(hand: Hand, pot: AnyPot, award: Award | Share, amount: str) -> str:
     if not pot.contested:
         words = _("Nobody else is in it, so seat {seat} takes {amount}.")
     elif award.hand:
         words = _("Seat {seat} wins {amount} on {board}: {hand}.")
     else:
         words = _("Seat {seat} wins {amount} on {board}.")
-    board = _("board {run}").format(run=award.run) + (f" ({half_name(award.half)})" if award.half else "")
+    board = run_in_words(hand, award.run) + (f" ({half_name(award.half)})" if award.half else "")
     return words.format(seat=award.seat, amount=amount, board=board, hand=award.hand)
 
 

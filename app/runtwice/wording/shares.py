@@ -9,6 +9,7 @@ from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Half, Share, UncountedPot
 from runtwice.core.rule_set import SpareChips
+from runtwice.wording.terms import run_in_words, runs_of_each_board
 
 
 class Stack(NamedTuple):
@@ -71,14 +72,23 @@ def cutting_steps(hand: Hand, pot: UncountedPot) -> Iterator[str]:
     if len(shares_by_seat(pot)) < 2:
         return
     runs = sorted({won.run for won in pot.awards})
-    if len(runs) == 2:
+    to_first = hand.table_rules.spare_chips is SpareChips.FIRST
+    each = runs_of_each_board(hand) if len(runs) > 2 else 1
+    if each > 1:
+        yield _("Halve it between the two boards. An odd chip goes with board 1.")
+        if each == 2:
+            yield _("Halve each board's stack between its runs. An odd chip goes with run 1.")
+        else:
+            odd = _("Odd chips all go with run 1.") if to_first else _("Odd chips go one to a run, from run 1.")
+            yield _("Cut each board's stack into {count} equal stacks. {odd}").format(count=each, odd=odd)
+    elif len(runs) == 2:
         yield _("Halve it. An odd chip goes with board 1.")
     elif len(runs) > 2:
-        to_first = hand.table_rules.spare_chips is SpareChips.FIRST
         odd = _("Odd chips all go with board 1.") if to_first else _("Odd chips go one to a board, from board 1.")
         yield _("Cut it into {count} equal stacks. {odd}").format(count=len(runs), odd=odd)
     for run in runs:
-        stack = _("board {run}'s stack").format(run=run) if len(runs) > 1 else _("it")
+        words = _("the stack for {board}") if each > 1 else _("{board}'s stack")
+        stack = words.format(board=run_in_words(hand, run)) if len(runs) > 1 else _("it")
         yield from _cuts_on_a_board(hand, [won for won in pot.awards if won.run == run], stack)
 
 

@@ -9,15 +9,15 @@ from runtwice.core.hand import Agreement, DeductionKind, Hand
 from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, Verdict
-from runtwice.wording.explanation import grounds, headline
+from runtwice.wording.explanation import every_bet_returned, grounds, headline
 from runtwice.wording.shares import brief_share, pot_if_several, seat_in_pot, share_name, share_or_none, shares_by_seat
 from runtwice.wording.terms import (
-    board_name,
     counted_amount,
     deduction_name,
     dotted,
     half_name,
     proof_name,
+    run_name,
     seat_name,
     seat_state,
 )
@@ -105,7 +105,7 @@ def verdict_summary(hand: Hand, result: Result, proof: ApprovalProof | None = No
 
 
 def return_summaries(hand: Hand, result: Result) -> list[PushSummary]:
-    why = _("Nobody matched it")
+    why = _("The deck was fouled") if every_bet_returned(hand, result) else _("Nobody matched it")
     return [PushSummary(seat_name(hand, seat), hand.money(amount), why) for seat, amount in result.returned.items()]
 
 
@@ -114,7 +114,7 @@ def pot_summaries(hand: Hand, result: Result) -> list[PotSummary]:
 
     def push(pot: AnyPot, won: Award | Share) -> PushSummary:
         amount = hand.money(won.amount) if isinstance(won, Award) else sentence(share_name(won.share))
-        return PushSummary(seat_name(hand, won.seat), amount, _won_with(result, pot, won), won)
+        return PushSummary(seat_name(hand, won.seat), amount, _won_with(hand, result, pot, won), won)
 
     return [
         PotSummary(
@@ -132,12 +132,12 @@ def pot_amount(hand: Hand, pot: AnyPot) -> str:
     return counted_amount(pot.amount if isinstance(pot, Pot) else None, hand.currency)
 
 
-def _won_with(result: Result, pot: AnyPot, award: Award | Share) -> str:
+def _won_with(hand: Hand, result: Result, pot: AnyPot, award: Award | Share) -> str:
     if result.by_ruling:
         return _("Named by the floor")
     if not pot.contested:
         return _("Nobody else is in it")
-    board = board_name(award.run) if result.runs > 1 else ""
+    board = run_name(hand, award.run) if result.runs > 1 else ""
     return sentence(dotted(board, half_name(award.half) if award.half else "", award.hand))
 
 
@@ -188,7 +188,7 @@ def no_debt_without_a_count() -> str:
 def deduction_summaries(hand: Hand) -> list[tuple[str, str]]:
     """Each kind of drop, with its amount."""
     amounts: Counter[tuple[DeductionKind, bool]] = Counter()
-    for each in hand.deductions:
+    for each in hand.dropped:
         amounts[each.kind, each.taken] += each.amount
     return [
         (
@@ -229,5 +229,4 @@ def board_summaries(hand: Hand, result: Result | None) -> list[BoardSummary]:
         )
         return sentence("; ".join(dict.fromkeys(named)))
 
-    boards = [hand.board + run.cards for run in hand.runs] or [hand.board]
-    return [BoardSummary(run, cards, winners(run)) for run, cards in enumerate(boards, 1)]
+    return [BoardSummary(run, cards, winners(run)) for run, cards in enumerate(hand.full_boards, 1)]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.games import Street
 from runtwice.core.hand import DeductionKind, Hand, Seat
-from runtwice.core.language import _
+from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.core.result import Half
 from runtwice.core.rule_set import RuleSet
@@ -43,6 +43,22 @@ def seat_state(seat: Seat) -> str:
 
 def board_name(run: int) -> str:
     return _("Board {run}").format(run=run)
+
+
+def runs_of_each_board(hand: Hand) -> int:
+    """More than 1 only for a double board that is run again."""
+    return max(1, len(hand.runs) // 2) if hand.double_board else 1
+
+
+def run_in_words(hand: Hand, run: int) -> str:
+    """`board 2`, or for a double board that is run again, `board 1, run 2`."""
+    if (each := runs_of_each_board(hand)) == 1:
+        return _("board {run}").format(run=run)
+    return _("board {board}, run {run}").format(board=(run - 1) // each + 1, run=(run - 1) % each + 1)
+
+
+def run_name(hand: Hand, run: int) -> str:
+    return sentence(run_in_words(hand, run))
 
 
 def half_name(half: Half) -> str:
