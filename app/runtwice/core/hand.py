@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from runtwice.core.cards import Card
 from runtwice.core.games import STREET_WITH, Game, Kind, Limit, Street, game_label
-from runtwice.core.incidents import Incident, IncidentKind
+from runtwice.core.incidents import Incident
 from runtwice.core.money import Cents, spoken
 from runtwice.core.rule_set import Offer, RuleSet
 

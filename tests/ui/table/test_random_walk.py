@@ -18,11 +18,18 @@ from runtwice.ui.table.view.parts import ListItem
 from tests.support.table_keys import stored
 
 STEPS = 800
+BUSY_ROOM = {
+    "rake": {"percent": 10, "cap": 5, "short_handed": {"players": 3, "cap": 2}},
+    "jackpot": {"steps": [{"from": 20, "amount": 1}]},
+    "run_fee": "rake",
+    "double_board_runs": 2,
+}
 TABLES = [
     {"time_raked": False},
     {"game": "omaha-hilo", "rules": "pokerstars-live", "seats": 6, "unit": 1},
     {"game": "omaha-6", "rules": "house", "seats": 10},
     {"game": "short-deck", "rules": "heads-up", "seats": 3, "unit": None},
+    {"game": "omaha", "time_raked": False, "seats": 5, "rules": BUSY_ROOM},
     {"rules": {"min_pot": 50, "count": "required", "side_pots_alone": "allow"}, "seats": 4},
 ]
 KEYS = [
@@ -32,7 +39,7 @@ KEYS = [
 # What moves a hand on. Without a push this way, a walk would hardly ever reach a showdown.
 ONWARD = re.compile(
     r"pad-[1-9]|same$|done|flop|turn|preflop|yes-|all-agree|big-enough|dealt-|card-\w\w$|winner-|tied|no-low|button-|"
-    r"approve|ask-floor|record|close|return|fix|back|keep|this-hand|call-over"
+    r"approve|ask-floor|record|close|return|fix|back|keep|this-hand|call-over|on-|deal-on|.*-again|board-stands|count-bets"
 )
 # What a dealer might try, to undo an agreement or to lose a card.
 AGAINST = [

@@ -12,7 +12,7 @@ from runtwice.core.result import AnyPot, Half, Pot, Result
 from runtwice.ui.felt.slots import Slot
 from runtwice.wording.shares import shares_by_seat
 from runtwice.wording.summary import total_summaries
-from runtwice.wording.terms import run_name, dotted, seat_state
+from runtwice.wording.terms import dotted, run_name, seat_state
 from runtwice.wording.tone import Tone
 
 MOST_ROWS = 3

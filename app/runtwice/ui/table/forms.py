@@ -1,16 +1,13 @@
 """The table's forms: whatever needs letters. Each hands what it collects to the presenter."""
 
-from runtwice.core.cards import write_cards
-from runtwice.core.incidents import Decision, Incident
-from runtwice.ui.table.draft.incidents import change_last
-from runtwice.wording.incidents import incident_in_words
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from runtwice.background import ignore
+from runtwice.core.cards import write_cards
 from runtwice.core.games import MOST_SEATS, Game, Limit
+from runtwice.core.incidents import Decision, Incident
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
 from runtwice.core.problems import RunTwiceError
@@ -19,11 +16,13 @@ from runtwice.formats.input.fields import text
 from runtwice.formats.input.table_file import TableSetup, read_table
 from runtwice.ui.felt.count_form import form_to_count
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Reply, amount_field, choice, suggested, tick
+from runtwice.ui.table.draft.incidents import change_last
 from runtwice.ui.table.ledger_client import Signature
 from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.steps.prompt import Action, Command, Request
 from runtwice.ui.table.view.parts import RecordedHand
 from runtwice.wording.explanation import grounds
+from runtwice.wording.incidents import incident_in_words
 from runtwice.wording.terms import seat_label
 from runtwice.wording.tone import Tone
 
@@ -95,7 +94,10 @@ def _incident_form(table: TablePresenter, incident: Incident) -> Form:
         table.handle(action)
         reply(None)
 
-    fields = [Field("cards", _("The cards"), Ask.CARDS, write_cards(incident.cards)), Field("note", _("Note"), value=incident.note)]
+    fields = [
+        Field("cards", _("The cards"), Ask.CARDS, write_cards(incident.cards)),
+        Field("note", _("Note"), value=incident.note),
+    ]
     return Form(incident.kind.label(), fields, _("Save"), submit, send=send)
 
 
@@ -188,7 +190,8 @@ def _signing_form(
     about: str,
     supervisors: Sequence[str] | None,
     send: Callable[[Signature, Reply], object],
-    reasons: Sequence[str] = (), usual: str = "",
+    reasons: Sequence[str] = (),
+    usual: str = "",
 ) -> Form:
     """By PIN once the ledger has staff, and by name before that."""
 

@@ -1,9 +1,5 @@
 """The hand in play and the stored ones on the screen, and every way between them and the ledger."""
 
-from runtwice.core.incidents import Decision
-from runtwice.ui.table.draft.incidents import ruled
-from runtwice.ui.table.draft.evaluation import Evaluation
-
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,12 +10,15 @@ from typing import TypeVar
 from runtwice.background import Failed, ignore
 from runtwice.books.record import Status
 from runtwice.core.hand import FloorRuling
+from runtwice.core.incidents import Decision
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.ui.kit.form import Reply
 from runtwice.ui.table.draft.editing import answer_with, keep, open_field
+from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.hands import approved_terms
+from runtwice.ui.table.draft.incidents import ruled
 from runtwice.ui.table.draft.model import Approval, Consent, Draft, DraftField
 from runtwice.ui.table.draft.restore import draft_of
 from runtwice.ui.table.hand_in_play import Clock, HandInPlay

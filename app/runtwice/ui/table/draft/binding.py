@@ -1,12 +1,11 @@
 """When an agreement binds, and what it then takes to change it."""
 
-from runtwice.core.incidents import IncidentKind
-
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from runtwice.books.agreement import SLIP
 from runtwice.books.payloads import AgreementChange
+from runtwice.core.incidents import IncidentKind
 from runtwice.ui.table.draft.editing import keep
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Binding, Draft

@@ -1,10 +1,9 @@
 """Who agreed to what. An answer is to a number of runs among certain players, whatever the amounts."""
 
-from runtwice.core.games import Street
-
 from collections.abc import Sequence
 from dataclasses import replace
 
+from runtwice.core.games import Street
 from runtwice.core.hand import Agreement
 from runtwice.core.result import AnyPot
 from runtwice.core.rule_set import SidePotsAlone

@@ -1,17 +1,13 @@
 """All that follows from a draft: the hand, its verdict, and the one thing that is needed next."""
 
-from runtwice.core.drop import suggested_drop
-from runtwice.core.drop_rules import RAKE_AGAIN
-from runtwice.core.hand import Deduction, DeductionKind
-from runtwice.ui.table.draft.incidents import open_incident
-
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
 
 from runtwice.core.cards import Card
-from runtwice.core.drop import suggested_rake
-from runtwice.core.hand import Hand, Run
+from runtwice.core.drop import suggested_drop
+from runtwice.core.drop_rules import RAKE_AGAIN
+from runtwice.core.hand import Deduction, DeductionKind, Hand, Run
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.result import AnyPot, Pot, Result, Verdict
@@ -22,6 +18,7 @@ from runtwice.ui.felt.slots import Slot, slots_of
 from runtwice.ui.table.draft.cards import next_empty
 from runtwice.ui.table.draft.consent import agreement_of
 from runtwice.ui.table.draft.hands import approved_terms, deductions_of, seated_hand, with_cards
+from runtwice.ui.table.draft.incidents import open_incident
 from runtwice.ui.table.draft.model import Draft, SeatGroups
 from runtwice.ui.table.draft.winners import WinnerWanted, declared_run
 
@@ -65,7 +62,8 @@ class Evaluation:
         if len(self.hand.live) > 1 and self._ask_core(paying=False) and self.result:
             self.pots = self.result.each_pot
         self._counted: tuple[Pot, ...] = self.result.pots if self.result else ()
-        self.big_enough = max(self.hand.pot_at_least, sum(pot.amount for pot in self._counted)) >= self.hand.min_pot
+        total = sum(pot.amount for pot in self.result.pots) if self.result else 0
+        self.big_enough = max(self.hand.pot_at_least, total) >= self.hand.min_pot
 
         agreement, boards = agreement_of(draft, self.pots)
         self.hand = replace(self.hand, agreement=agreement, runs=(Run(),) * boards)
@@ -74,7 +72,9 @@ class Evaluation:
         self.incident = open_incident(draft, self.hand)
         self.suggested = self._drop_for(self.hand)
         if not self.hand.fouled:
-            self.hand = replace(self.hand, deductions=deductions_of(draft, self.hand, self.suggested, self._runs_paid_for))
+            self.hand = replace(
+                self.hand, deductions=deductions_of(draft, self.hand, self.suggested, self._runs_paid_for)
+            )
 
         self.slots = slots_of(self.hand, self.boards, draft.live[::-1]) if draft.street or draft.double_board else ()
         self.cards: dict[Slot, Card] = {slot: card for slot, card in draft.cards if slot in self.slots}
@@ -199,14 +199,22 @@ class Evaluation:
             if self.draft.dealt_in is None and stub_size(full_table) < stub_needed(full_table, self.boards):
                 return Need.DEALT_IN
             if self.terms.silent and not self.draft.kept.binding:
-                return Need.SHORT_HANDED if cap_unknown and self.hand.table_rules.run_fee == RAKE_AGAIN else Need.CONSENT
+                return (
+                    Need.SHORT_HANDED if cap_unknown and self.hand.table_rules.run_fee == RAKE_AGAIN else Need.CONSENT
+                )
         if stopped:
             return Need.FLOOR
         if cap_unknown and self.draft.rake is None:
             return Need.SHORT_HANDED
         # With no count there is nothing to accept: the push states the schedule.
-        typed = {DeductionKind.RAKE: self.draft.rake, DeductionKind.JACKPOT: self.draft.jackpot, DeductionKind.RUN_FEE: self.draft.run_fee}
-        unseen = any(typed[each.kind] is None for each in self.suggested) and self.suggested_total != self.draft.drop_seen
+        typed = {
+            DeductionKind.RAKE: self.draft.rake,
+            DeductionKind.JACKPOT: self.draft.jackpot,
+            DeductionKind.RUN_FEE: self.draft.run_fee,
+        }
+        unseen = (
+            any(typed[each.kind] is None for each in self.suggested) and self.suggested_total != self.draft.drop_seen
+        )
         return Need.RAKE if unseen and self.hand.counted else None
 
     def _need_of_showdown(self) -> Need:

@@ -1,15 +1,13 @@
 """From a draft to a `Hand`, one layer at a time."""
 
-from runtwice.core.drop import run_fee
-from runtwice.core.money import Cents
-from runtwice.ui.felt.slots import shared_rows
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from runtwice.core.cards import Card
+from runtwice.core.drop import run_fee
 from runtwice.core.hand import Deduction, DeductionKind, Hand, MiddlePot, Run, Seat
-from runtwice.ui.felt.slots import Slot
+from runtwice.core.money import Cents
+from runtwice.ui.felt.slots import Slot, shared_rows
 from runtwice.ui.table.draft.count import pots_in_the_middle
 from runtwice.ui.table.draft.model import ChipCount, Draft
 from runtwice.ui.table.draft.stacks import is_all_in, levels, seats_from

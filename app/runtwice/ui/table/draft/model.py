@@ -1,7 +1,5 @@
 """A draft holds what the dealer entered and nothing else. It never changes, so undo is the draft before."""
 
-from runtwice.core.incidents import Incident
-
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -10,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from runtwice.core.cards import Card
 from runtwice.core.games import Street
 from runtwice.core.hand import Agreement, FloorRuling
+from runtwice.core.incidents import Incident
 from runtwice.core.money import Cents
 from runtwice.core.result import Half
 from runtwice.formats.input.table_file import TableSetup

@@ -56,7 +56,7 @@ def _why_asked(now: Evaluation) -> str:
 def _other_offers(now: Evaluation) -> ChoiceRow:
     covered = now.terms.covered
     if (
-        not now.terms.uncovered
+        not (now.terms.uncovered or now.hand.double_board)
         and len(covered) > 1
         and now.hand.table_rules.side_pots_alone is not SidePotsAlone.REFUSE
     ):

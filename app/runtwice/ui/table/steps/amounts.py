@@ -1,21 +1,17 @@
 """The questions that the number pad answers: the count, and the drop."""
 
-from runtwice.core.hand import Hand
-from runtwice.core.language import listed
-from runtwice.ui.table.draft.model import Draft
-
 from dataclasses import replace
 from functools import partial
 
-from runtwice.core.hand import DeductionKind
-from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.hand import DeductionKind, Hand
+from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.core.rule_set import Counting
 from runtwice.ui.table.draft import count
 from runtwice.ui.table.draft.editing import answer_with, close, open_field
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.model import DraftField, Focus
+from runtwice.ui.table.draft.model import Draft, DraftField, Focus
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back
 from runtwice.wording.terms import deduction_name
 from runtwice.wording.tone import Tone
@@ -114,7 +110,14 @@ def ask_drop(now: Evaluation) -> Prompt:
     def fee(field: DraftField, key: str) -> Choice:
         kind = DeductionKind(field)
         amount, opens = _to_take(hand, kind), partial(open_field, field=field)
-        return Choice(field, sentence(deduction_name(kind)), opens, (key,), chosen=bool(amount), detail=hand.money(amount) if amount else "")
+        return Choice(
+            field,
+            sentence(deduction_name(kind)),
+            opens,
+            (key,),
+            chosen=bool(amount),
+            detail=hand.money(amount) if amount else "",
+        )
 
     others = (
         Choice("no-rake", _("No rake"), partial(_then, now, rake=0, dropped=0), ("n",)),

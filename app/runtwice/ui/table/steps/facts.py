@@ -63,7 +63,9 @@ def ask_dealt_in(now: Evaluation) -> Prompt:
     ]
     return Prompt(
         _("How many players were dealt in?"),
-        _("It decides the cap on the rake.") if now.need is Need.SHORT_HANDED else _("It decides whether the stub has enough cards."),
+        _("It decides the cap on the rake.")
+        if now.need is Need.SHORT_HANDED
+        else _("It decides whether the stub has enough cards."),
         rows=in_rows(choices),
         aside=(back(),) if now.draft.focus else (),
         missing=_("Say how many were dealt in: the stub may be short."),
@@ -123,7 +125,10 @@ def ask_fix(now: Evaluation) -> Prompt:
     action: Action
     match now.problem.code:
         case "deduction-too-large":
-            label, action = _("Clear the deductions"), partial(replace, rake=None, drop_seen=0, jackpot=None, run_fee=None, time=0)
+            label, action = (
+                _("Clear the deductions"),
+                partial(replace, rake=None, drop_seen=0, jackpot=None, run_fee=None, time=0),
+            )
         case "ranking-conflict":
             label, action = _("Tap the winners again"), declare_instead
         case "unmatched-bet":

@@ -14,10 +14,14 @@ from runtwice.wording.tone import Tone
 
 def ask_what_happened(now: Evaluation) -> Prompt:
     choices = [
-        Choice(kind, kind.label(), partial(incidents.report, hand=now.hand, kind=kind), (seat_key(number),), Tone.ASKING)
+        Choice(
+            kind, kind.label(), partial(incidents.report, hand=now.hand, kind=kind), (seat_key(number),), Tone.ASKING
+        )
         for number, kind in enumerate(IncidentKind, 1)
     ]
-    return Prompt(_("What went wrong?"), _("Stop dealing, and leave the cards as they are."), in_rows(choices), (back(),))
+    return Prompt(
+        _("What went wrong?"), _("Stop dealing, and leave the cards as they are."), in_rows(choices), (back(),)
+    )
 
 
 def ask_where(now: Evaluation) -> Prompt:

@@ -93,11 +93,18 @@ def _has_chips(hand: Hand, seat: int, *, named: bool = False) -> Choice:
 def ask_street(now: Evaluation) -> Prompt:
     draft = now.draft
     if draft.double_board and now.hand.table_rules.double_board_runs != 1:  # it can be run again, so the street matters
-        single = Choice("double-board", _("Double-board bomb pot"), partial(answer_with, double_board=False), ("b",), chosen=True)
+        single = Choice(
+            "double-board", _("Double-board bomb pot"), partial(answer_with, double_board=False), ("b",), chosen=True
+        )
         rows = _streets(draft, True, double_board=True), (single,)
     else:
         rows = _streets(draft, True), (_double(draft, True),)
-    return Prompt(_("On which street did the betting close?"), rows=rows, aside=(back(),) if draft.focus else (), missing=understood(now))
+    return Prompt(
+        _("On which street did the betting close?"),
+        rows=rows,
+        aside=(back(),) if draft.focus else (),
+        missing=understood(now),
+    )
 
 
 def _streets(draft: Draft, ready: bool, *, double_board: bool = False) -> ChoiceRow:

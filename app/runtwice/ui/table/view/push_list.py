@@ -1,15 +1,11 @@
 """The list beside the table: the pots until they can be paid, and then what to push to whom."""
 
 import re
-from runtwice.core.drop_rules import RAKE_AGAIN, steps_in_words
-from runtwice.core.incidents import Incident, IncidentKind
-from runtwice.wording.incidents import incident_in_words
-from runtwice.wording.rules import rule_book
-from runtwice.wording.terms import deduction_name, run_name
-
 from collections.abc import Iterator, Sequence
 
+from runtwice.core.drop_rules import RAKE_AGAIN, steps_in_words
 from runtwice.core.hand import DeductionKind, Hand
+from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import _, sentence
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot
 from runtwice.core.rule_book import Topic
@@ -17,6 +13,8 @@ from runtwice.core.stub import stub_needed, stub_size
 from runtwice.ui.table.steps.deal import deal_run
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.view.parts import ChipStack, CutPot, Heading, Line, ListItem, TextLine
+from runtwice.wording.incidents import incident_in_words
+from runtwice.wording.rules import rule_book
 from runtwice.wording.shares import cutting_steps, share_name, shares_by_seat
 from runtwice.wording.summary import (
     PotSummary,
@@ -26,7 +24,7 @@ from runtwice.wording.summary import (
     return_summaries,
     total_summaries,
 )
-from runtwice.wording.terms import board_name, dotted, half_name, seat_label
+from runtwice.wording.terms import deduction_name, dotted, half_name, run_name, seat_label
 from runtwice.wording.tone import Tone
 
 
@@ -167,4 +165,6 @@ def _deductions(hand: Hand, result: Result) -> Iterator[Line]:
     }
     for kind, words in schedule.items():
         if words and kind not in stated:
-            yield TextLine(_("Take the {kind} first: {schedule}").format(kind=deduction_name(kind), schedule=words), Tone.WARN)
+            yield TextLine(
+                _("Take the {kind} first: {schedule}").format(kind=deduction_name(kind), schedule=words), Tone.WARN
+            )

@@ -1,7 +1,5 @@
 """Everything on the screen at one moment, and what each key and tap does."""
 
-from runtwice.ui.table.view.push_list import incident_list, remedy_list
-
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -25,7 +23,16 @@ from runtwice.ui.table.steps.flow import prompt_for
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, seat_key
 from runtwice.ui.table.view.overlays import OverlayKind
 from runtwice.ui.table.view.parts import Line, ListItem, Overlay, RecordedHand, TextLine
-from runtwice.ui.table.view.push_list import awards_in_order, deal_list, first_steps, pot_list, push_list, totals
+from runtwice.ui.table.view.push_list import (
+    awards_in_order,
+    deal_list,
+    first_steps,
+    incident_list,
+    pot_list,
+    push_list,
+    remedy_list,
+    totals,
+)
 from runtwice.ui.table.view.verdict import stored_verdict, verdict_of
 from runtwice.wording.rules import offer_in_a_line
 from runtwice.wording.terms import status_name, street_name
@@ -110,7 +117,12 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
         lines = [*push_list(hand, paid, lit), *incident_list(hand)]
     else:
         dealing = deal_list(hand, now.boards) if now.need in (Need.CARDS, Need.WINNER) else ()
-        lines = [*incident_list(hand), *dealing, *reasons, *(pot_list(hand, result) if result else () if now.problem else first_steps())]
+        lines = [
+            *incident_list(hand),
+            *dealing,
+            *reasons,
+            *(pot_list(hand, result) if result else () if now.problem else first_steps()),
+        ]
     return Screen(
         hand=hand,
         result=result,
@@ -129,7 +141,10 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
 def _beside_record(now: Evaluation, paid: Result | None) -> ChoiceRow:
     if now.need not in _DEALING or now.draft.putting_right or now.hand.fouled:
         return (_explain(paid),)
-    label, action = _("Went wrong") if paid else _("Something went wrong"), partial(open_field, field=DraftField.INCIDENT)
+    label, action = (
+        _("Went wrong") if paid else _("Something went wrong"),
+        partial(open_field, field=DraftField.INCIDENT),
+    )
     wrong = Choice("went-wrong", label, action, ("i",), Tone.WARN)
     return (_explain(paid), wrong) if paid else (wrong,)
 

@@ -1,7 +1,5 @@
 """The verdict's banner: what may be done, or what is missing."""
 
-from runtwice.wording.incidents import incident_in_words
-
 from dataclasses import replace
 
 from runtwice.books.record import Status
@@ -13,6 +11,7 @@ from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.steps.flow import needed
 from runtwice.ui.table.steps.seats import understood
 from runtwice.ui.table.view.parts import RecordedHand, TextLine
+from runtwice.wording.incidents import incident_in_words
 from runtwice.wording.rules import offer_in_a_line
 from runtwice.wording.summary import verdict_summary
 from runtwice.wording.terms import status_name
