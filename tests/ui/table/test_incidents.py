@@ -40,7 +40,9 @@ def test_the_dealer_follows_the_remedy_and_deals_on(dealer, ledger, kind, cite, 
     assert (won(record.paid), record.concerns) == ({1: 60, 2: 70, 3: 130}, ())
 
 
-@pytest.mark.parametrize("taps", ["premature-card on-1-river", "extra-card on-1-turn", "stub-mucked on-2-turn", "changed-mind"])
+@pytest.mark.parametrize(
+    "taps", ["premature-card on-1-river", "extra-card on-1-turn", "stub-mucked on-2-turn", "changed-mind"]
+)
 def test_some_need_the_floor_who_may_let_the_board_stand(dealer, ledger, taps):
     dealer.type(AGREED).tap(f"went-wrong {taps}")
     assert dealer.reads("verdict").startswith("⚠ Stop dealing") and not dealer.can_tap("deal-on")
@@ -65,7 +67,9 @@ def test_the_rule_set_says_what_to_do_and_whether_to_call(sit):
 
 
 def test_the_card_and_a_note_are_kept_and_the_card_may_come_again(dealer, ledger):
-    dealer.type(AGREED).tap("went-wrong exposed-card on-2-river details").fill(cards="Qc", note="Seat 1 saw it")
+    dealer.type(AGREED).tap("went-wrong exposed-card on-2-river details")
+    dealer.form.fields["cards"].set_cards(read_cards("Qc"))
+    dealer.fill(note="Seat 1 saw it")
     (incident,) = recorded(dealer.tap("deal-on").type(BOARDS + HANDS), ledger).hand.incidents
     assert (incident.cards, incident.note) == (read_cards("Qc"), "Seat 1 saw it")
 

@@ -60,6 +60,7 @@ AGAINST = [
     "o x",
     "p",
 ]
+AGAINST += ["b", *(f"i {kind}" for kind in range(10))]
 
 
 class Walk:

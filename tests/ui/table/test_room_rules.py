@@ -88,7 +88,7 @@ def test_another_game_brings_its_own_settings_and_chip(room):
 def test_a_double_board_is_run_again_where_the_room_allows_it(room, ledger):
     table = room({"game": "omaha"}, double_board_runs=2).type("1 2 b")
     assert table.question.startswith("On which street")
-    assert table.type("f").question.startswith("Run both boards twice?")
+    assert table.type("f 6").question.startswith("Run both boards twice?")
     table.type("a c " + " ".join("2h8d9sah5d5s3c3dkc4d2cjd9c9hkhkdqsjsasad7c6c") + " m m 4 0 0 Return Return")
     (record,) = stored(ledger)
     assert record.hand.boards == (read_cards("2h 8d 9s"), read_cards("Ah 5d 5s"))

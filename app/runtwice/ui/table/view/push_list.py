@@ -153,7 +153,7 @@ def _deductions(hand: Hand, result: Result) -> Iterator[Line]:
     if hand.fouled:
         return
     yield from (Heading(*each) for each in deduction_summaries(hand))
-    if hand.counted:
+    if hand.counted or not result.decided:
         return
     rules, stated = hand.table_rules, {each.kind for each in hand.deductions}
     raked = rules.rake.is_taken and not hand.time_raked

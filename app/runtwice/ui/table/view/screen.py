@@ -17,7 +17,7 @@ from runtwice.ui.table.draft import cards
 from runtwice.ui.table.draft.count import COUNT_FIELDS, count_so_far, go_on_counting
 from runtwice.ui.table.draft.editing import open_field
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
-from runtwice.ui.table.draft.model import DraftField
+from runtwice.ui.table.draft.model import DraftField, Focus
 from runtwice.ui.table.draft.stacks import tap_seat
 from runtwice.ui.table.steps.flow import prompt_for
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, seat_key
@@ -111,8 +111,8 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
         bets=count_so_far(draft).bets if counting else None,
         names=draft.setup.names,
     )
-    if now.incident:
-        lines = [*remedy_list(hand, now.incident)]
+    if now.incident:  # the remedy may depend on the street
+        lines = [] if draft.focus == Focus(DraftField.WHERE) else [*remedy_list(hand, now.incident)]
     elif paid:
         lines = [*push_list(hand, paid, lit), *incident_list(hand)]
     else:
