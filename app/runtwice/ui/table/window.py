@@ -71,8 +71,8 @@ class TableWindow(QWidget):
 
     def show_screen(self, screen: Screen) -> None:
         focused = self._focused_name()
-        if handle := self.windowHandle():  # else Qt asks the display where the pointer is, for each widget shown
-            QApplication.sendEvent(handle, QEvent(QEvent.Type.Leave))
+        if self.underMouse():  # else Qt asks the display where the pointer is, for each widget shown
+            QApplication.sendEvent(self.windowHandle(), QEvent(QEvent.Type.Leave))
         view = self._fitting_view()
         view.show_screen(screen, dotted(_("Sample ledger") if self.presenter.room.sample else "", self.room_status))
         view.show()

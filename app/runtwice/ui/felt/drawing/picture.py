@@ -51,4 +51,4 @@ class TablePicture(QWidget):
     def _elements(self, size: QSizeF) -> list[Element]:
         if self._felt is None:
             return []
-        return list(felt_elements(self._felt, QRectF(0, 0, size.width(), size.height()), lambda _name: False))
+        return list(felt_elements(self._felt, size, lambda _name: False))

@@ -82,7 +82,10 @@ class PlayingSeat:
             below = left.adjusted(0, _LABEL, 0, 0)
             draw_amount(painter, below, seat.amount, min(30, int(below.height())), theme.current().text)
         else:
-            self._label(painter, left, 24 if left.width() > 100 else 18)
+            name = _LABEL if seat.name else 0
+            self._label(painter, left.adjusted(0, 0, 0, -name), 24 if left.width() > 100 else 18, named=False)
+            line = band(left, left.height() - name, name)
+            draw_text(painter, line, seat.name, 14, theme.current().muted, SEMIBOLD, LEFT)
 
     def _paint_tight(self, painter: QPainter, box: QRectF) -> None:
         """The amount shares the top line, and the cards have the width. What is won comes before what was bet."""
@@ -102,14 +105,16 @@ class PlayingSeat:
         self._label(painter, top)
         self._cards(painter, below)
 
-    def _label(self, painter: QPainter, line: QRectF, size: int = 14) -> None:
+    def _label(self, painter: QPainter, line: QRectF, size: int = 14, *, named: bool = True) -> None:
         seat, colours = self.seat, theme.current()
         if seat.button:
             _draw_button(painter, QRectF(line.x(), line.center().y() - _BUTTON / 2, _BUTTON, _BUTTON))
             line = line.adjusted(_BUTTON + 3, 0, 0, 0)
         words = seat_label(seat.number)
         room = line.width() - text_width(words, size, SEMIBOLD)
-        words = str(seat.number) if room < 0 else f"{words} · {seat.name}" if seat.name and room > 28 else words
+        words = (
+            str(seat.number) if room < 0 else f"{words} · {seat.name}" if named and seat.name and room > 28 else words
+        )
         draw_text(painter, line, words, size, colours.text if size > 14 else colours.muted, SEMIBOLD, LEFT)
 
     def _foot(self, painter: QPainter, box: QRectF) -> None:

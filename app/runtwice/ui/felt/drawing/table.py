@@ -1,15 +1,16 @@
 """The table as the dealer sees it: seat 1 at the left hand, and the rest clockwise."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from math import sqrt
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from runtwice.core.games import FULL_BOARD
 from runtwice.core.language import _
 from runtwice.ui.felt.drawing.seats import draw_spot, seat_drawing
-from runtwice.ui.felt.model import CardSpot, Felt, SeatSpot
+from runtwice.ui.felt.model import CardSpot, Felt
 from runtwice.ui.felt.slots import slot_name
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.canvas import Element, drawn
@@ -70,52 +71,60 @@ def _draw_pots(painter: QPainter, box: QRectF, words: str) -> None:
     draw_amount(painter, box, words, int(box.height() - 6), theme.current().on_felt, CENTRE)
 
 
-def felt_elements(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[Element]:
+def felt_elements(felt: Felt, size: QSizeF, live: Callable[[str], bool]) -> Iterator[Element]:
     """`live` says whether a tap on the element of that name does anything."""
-    rows = max(2, len(felt.rows))
-    tall = max(64, min(108, (area.height() - rows * (theme.TOUCH + 2) - _POTS) // 2))
-    end = min(_WIDEST_SEAT, (area.width() - max(_NARROWEST_BOARD, area.width() * 0.54)) // 2)
-    inset = min(tall / 2, 40) - _RAIL / 2
-    cloth = area.adjusted(_CHAIR / 2 - _RAIL / 2, inset, _RAIL / 2 - _CHAIR / 2, -inset)
+    playing = tuple(seat.in_hand for seat in felt.seats)
+    cloth, boxes, middle = _places(playing, max(2, len(felt.rows)), size.width(), size.height())
     yield Element("cloth", cloth, drawn("", _draw_cloth), behind=True)
-
-    middle = area.adjusted(_CHAIR + 4, tall + 2, -_CHAIR - 4, -tall - 2)
-    for seat, box in _seat_boxes(felt.seats, area, tall, end):
-        if box.intersects(middle):  # a seat at one end of the table moves the boards along
-            taken = box.width() - _CHAIR
-            middle.adjust(*((taken, 0, 0, 0) if box.x() < middle.x() else (0, 0, -taken, 0)))
+    for seat, box in zip(felt.seats, boxes, strict=True):
         name = f"seat-{seat.number}"
-        box = box if seat.in_hand else _chair(box, cloth, area)
-        yield Element(name, box, seat_drawing(seat), live(name), recurs=not seat.in_hand)
+        yield Element(name, box, seat_drawing(seat), live(name), recurs=not (seat.amount or seat.cards))
     yield from _boards(felt, middle, live)
 
 
-def _seat_boxes(seats: Sequence[SeatSpot], area: QRectF, tall: float, end: float) -> Iterator[tuple[SeatSpot, QRectF]]:
-    near, _ends, far = _ROUND[len(seats)]
-    left, right = seats[near], seats[near + 1 + far]
+@lru_cache(maxsize=64)
+def _places(playing: tuple[bool, ...], rows: int, width: float, height: float) -> tuple[QRectF, list[QRectF], QRectF]:
+    """Of the cloth, of each seat, and of the boards."""
+    area = QRectF(0, 0, width, height)
+    tall = max(64, min(108, (height - rows * (theme.TOUCH + 2) - _POTS) // 2))
+    end = min(_WIDEST_SEAT, (width - max(_NARROWEST_BOARD, width * 0.54)) // 2)
+    inset = min(tall / 2, 40) - _RAIL / 2
+    cloth = area.adjusted(_CHAIR / 2 - _RAIL / 2, inset, _RAIL / 2 - _CHAIR / 2, -inset)
+    middle = area.adjusted(_CHAIR + 4, tall + 2, -_CHAIR - 4, -tall - 2)
+    boxes = []
+    for in_hand, box in zip(playing, _seat_boxes(playing, area, tall, end), strict=True):
+        if box.intersects(middle):  # a seat at one end of the table moves the boards along
+            taken = box.width() - _CHAIR
+            middle.adjust(*((taken, 0, 0, 0) if box.x() < middle.x() else (0, 0, -taken, 0)))
+        boxes.append(box if in_hand else _chair(box, cloth, area))
+    return cloth, boxes, middle
+
+
+def _seat_boxes(playing: Sequence[bool], area: QRectF, tall: float, end: float) -> Iterator[QRectF]:
+    near, _ends, far = _ROUND[len(playing)]
     half = (area.width() - _DEALER) / 2
     bottom, middle = area.bottom() - tall, area.center().y() - tall / 2
-    yield from _along(seats[:near][::-1], QRectF(area.x(), bottom, half, tall), area.width() * 0.04, 0)
-    yield left, QRectF(area.x(), middle, end if left.in_hand else _CHAIR, tall)
-    yield from _along(seats[near + 1 : near + 1 + far], band(area, 0, tall), area.width() * 0.07, area.width() * 0.07)
-    width = end if right.in_hand else _CHAIR
-    yield right, QRectF(area.right() - width, middle, width, tall)
+    yield from reversed(_along(playing[:near][::-1], QRectF(area.x(), bottom, half, tall), area.width() * 0.04, 0))
+    yield QRectF(area.x(), middle, end if playing[near] else _CHAIR, tall)
+    yield from _along(playing[near + 1 : near + 1 + far], band(area, 0, tall), area.width() * 0.07, area.width() * 0.07)
+    width = end if playing[near + 1 + far] else _CHAIR
+    yield QRectF(area.right() - width, middle, width, tall)
     strip = QRectF(area.right() - half, bottom, half, tall)
-    yield from _along(seats[near + 2 + far :][::-1], strip, 0, area.width() * 0.04)
+    yield from reversed(_along(playing[near + 2 + far :][::-1], strip, 0, area.width() * 0.04))
 
 
-def _along(seats: Sequence[SeatSpot], strip: QRectF, before: float, after: float) -> Iterator[tuple[SeatSpot, QRectF]]:
-    """Each seat stays as near its own place as its neighbours allow."""
-    playing = sum(seat.in_hand for seat in seats)
-    room = strip.width() - 6 * (len(seats) - 1) - _CHAIR * (len(seats) - playing)
-    widths = [min(_WIDEST_SEAT, room // playing) if seat.in_hand else _CHAIR for seat in seats]
-    step = (strip.width() - before - after) / max(1, len(seats))
-    free = strip.x()
-    for place, (seat, width) in enumerate(zip(seats, widths, strict=True)):
+def _along(playing: Sequence[bool], strip: QRectF, before: float, after: float) -> list[QRectF]:
+    """From left to right. Each seat stays as near its own place as its neighbours allow."""
+    room = strip.width() - 6 * (len(playing) - 1) - _CHAIR * playing.count(False)
+    widths = [min(_WIDEST_SEAT, room // sum(playing)) if in_hand else _CHAIR for in_hand in playing]
+    step = (strip.width() - before - after) / max(1, len(playing))
+    free, boxes = strip.x(), []
+    for place, width in enumerate(widths):
         last = strip.right() - sum(each + 6 for each in widths[place:]) + 6
         left = max(free, min(last, strip.x() + before + step * (place + 0.5) - width / 2))
-        yield seat, QRectF(left, strip.y(), width, strip.height())
+        boxes.append(QRectF(left, strip.y(), width, strip.height()))
         free = left + width + 6
+    return boxes
 
 
 def _chair(place: QRectF, cloth: QRectF, area: QRectF) -> QRectF:
@@ -143,7 +152,7 @@ def _boards(felt: Felt, area: QRectF, live: Callable[[str], bool]) -> Iterator[E
         name = slot_name(spot.slot)
         box = QRectF(left + spot.slot.place * wide, y, wide, tall)
         words = card_name(spot.card) if spot.card else _("Empty place for a board card")
-        return Element(name, box, drawn(words, _draw_board_card, spot), live(name))
+        return Element(name, box, drawn(words, _draw_board_card, spot), live(name), recurs=True)
 
     yield from (card(spot, top + (rows - 1) * tall // 2) for spot in felt.shared)
     for place, row in enumerate(felt.rows):

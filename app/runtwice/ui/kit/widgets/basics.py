@@ -1,7 +1,8 @@
 """Labels and buttons that show text as it is. Left to itself, Qt reads HTML in a label and & in a button."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Literal, TypeAlias, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -101,6 +102,18 @@ def fill(widget: _W, layout: QLayout, margin: int = 0) -> _W:
     layout.setContentsMargins(margin, margin, margin, margin)
     widget.setLayout(layout)
     return widget
+
+
+@contextmanager
+def held_still(*layouts: QLayout) -> Iterator[None]:
+    """Left to itself, Qt lays everything out again for each widget that is shown. These are laid out once, later."""
+    for layout in layouts:
+        layout.setEnabled(False)
+    try:
+        yield
+    finally:
+        for layout in layouts:
+            layout.setEnabled(True)
 
 
 def empty(layout: QLayout) -> None:

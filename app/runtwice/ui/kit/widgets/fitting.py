@@ -2,13 +2,17 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QResizeEvent, QTextLayout, QTextOption
+from PySide6.QtGui import QFont, QFontMetricsF, QPalette, QResizeEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.painting import LEFT, REGULAR, font, text_width
+from runtwice.wording.tone import Tone
+
+Ink: TypeAlias = Tone | Literal["muted"]
 
 
 class Lettering(NamedTuple):
@@ -73,6 +77,7 @@ class FittedLabel(QLabel):
     def __init__(self, lettering: Lettering, align: Qt.AlignmentFlag = LEFT) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, alignment=align, indent=0)
         self.lettering, self.words = lettering, ""
+        self._colour = ""
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def say(self, words: str, lettering: Lettering | None = None) -> None:
@@ -80,6 +85,15 @@ class FittedLabel(QLabel):
             self.words, self.lettering = words, lettering or self.lettering
             self.setAccessibleName(words)
             self._refit()
+
+    def set_ink(self, ink: Ink) -> None:
+        """By the palette, which is far quicker than by the style sheet."""
+        colour = theme.current().muted if ink == "muted" else theme.tone_colours(ink)[0]
+        if colour != self._colour:
+            self._colour, palette = colour, QPalette()
+            palette.setColor(QPalette.ColorRole.WindowText, colour)
+            palette.setColor(QPalette.ColorRole.ButtonText, colour)
+            self.setPalette(palette)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._refit()

@@ -3,9 +3,10 @@
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
-from runtwice.ui.kit.widgets.basics import column, fill, set_look, sharing
-from runtwice.ui.kit.widgets.fitting import FittedLabel, Lettering, fitted, line_height, wrapped_height
+from runtwice.ui.kit.widgets.basics import column, fill, sharing
+from runtwice.ui.kit.widgets.fitting import FittedLabel, Ink, Lettering, fitted, line_height, wrapped_height
 from runtwice.ui.kit.widgets.painting import fitting_size
+from runtwice.wording.tone import Tone
 
 
 class Message(QFrame):
@@ -17,9 +18,9 @@ class Message(QFrame):
         self._column = sharing(column(self.headline, self.sentence, spacing=0), 1, 1)
         fill(self, self._column)
 
-    def say(self, headline: str, sentence: str, read_out: str, inks: tuple[str, str] = ("", "muted")) -> None:
-        set_look(self.headline, inks[0])
-        set_look(self.sentence, inks[1])
+    def say(self, headline: str, sentence: str, read_out: str, inks: tuple[Ink, Ink] = (Tone.PLAIN, "muted")) -> None:
+        self.headline.set_ink(inks[0])
+        self.sentence.set_ink(inks[1])
         if read_out != self.accessibleName():
             self.headline.say(headline)
             self.sentence.say(sentence)

@@ -46,7 +46,6 @@ QPushButton[look~="item"]:enabled, QPushButton[look~="item"]:disabled { backgrou
 QPushButton[look~="item"][look~="chosen"], QPushButton[look~="item"]:enabled:pressed { border-color: $focus; }
 QPushButton[look~="item"][look~="lit"] { border-color: $warn; }
 QPushButton[look][look~="choice"]:enabled:focus { border: $px3 dashed $text; }
-QLabel[look="muted"] { color: $muted; }
 QFrame[look~="entry"] { background: $panel; border: $px2 solid $focus; border-radius: $px8; }
 QFrame[look~="wrong"] { border-color: $bad; }
 QFrame[look="verdict plain"] { background: $panel; border-color: $line; }
@@ -118,7 +117,6 @@ QPushButton[look~="$tone"] { color: $ink; background: $fill; border-color: $edge
 QPushButton[look="choice $tone chosen"]:enabled { border: 3px solid $ring; }
 QPushButton[look="choice $tone chosen"][look~="chosen"]:disabled { color: $ink; background: $fill; }
 QFrame[look="verdict $tone"] { background: $fill; border: 2px solid $ink; border-radius: 12px; }
-QLabel[look="$tone"] { color: $ink; }
 """)
 
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from runtwice.core.language import _
 from runtwice.ui.kit.theme import TOUCH
-from runtwice.ui.kit.widgets.basics import column, fill, row, set_look, sharing
-from runtwice.ui.kit.widgets.fitting import FittedLabel, Lettering, fitted
+from runtwice.ui.kit.widgets.basics import column, fill, held_still, row, set_look, sharing
+from runtwice.ui.kit.widgets.fitting import FittedLabel, Ink, Lettering, fitted
 from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD, font, text_width
 from runtwice.ui.table.steps.prompt import ENTER, Choice
 from runtwice.ui.table.view.screen import Screen
@@ -79,7 +79,7 @@ class ChoiceButton(TapButton):
         set_look(self, f"choice {face.tone} chosen" if face.chosen else f"choice {face.tone}")
         self._key.say(face.key)
         if face.key:
-            set_look(self._key, "muted" if face.tone is Tone.PLAIN else face.tone)
+            self._key.set_ink("muted" if face.tone is Tone.PLAIN else face.tone)
         if face.detail or self._titled or self._lines:
             self._show_lines()
         self._refit()
@@ -109,9 +109,9 @@ class ChoiceButton(TapButton):
         detail.say(face.detail)
         title.setVisible(bool(face.detail) or self._titled)
         detail.setVisible(bool(face.detail))
-        ink = face.tone if face.live or face.chosen else "muted"
-        set_look(title, ink)
-        set_look(detail, "muted" if self._titled and face.tone is Tone.PLAIN else ink)
+        ink: Ink = face.tone if face.live or face.chosen else "muted"
+        title.set_ink(ink)
+        detail.set_ink("muted" if self._titled and face.tone is Tone.PLAIN else ink)
 
     def _refit(self) -> None:
         words = "" if self.face.detail or self._titled else self.face.label
@@ -139,8 +139,11 @@ class ButtonRow(QWidget):
         self.show_faces([face_of(screen, choice) for choice in choices])
 
     def show_faces(self, faces: Sequence[Face]) -> None:
-        if faces == self._faces:
-            return
+        if faces != self._faces:
+            with held_still(self.row):
+                self._change_to(faces)
+
+    def _change_to(self, faces: Sequence[Face]) -> None:
         while len(self._buttons) < len(faces):
             self._buttons.append(ChoiceButton(self._tapped, self._pixels, self._scale, titled=self._titled))
             self.row.addWidget(self._buttons[-1], 1)

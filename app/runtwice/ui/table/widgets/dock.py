@@ -18,6 +18,7 @@ from runtwice.ui.table.widgets.buttons import ButtonRow, Tapped
 from runtwice.ui.table.widgets.shape import Shape
 from runtwice.ui.table.widgets.taps import allow_quick_taps
 from runtwice.wording.terms import dotted
+from runtwice.wording.tone import Tone
 
 _GAP = 4
 _PAD_ROWS, _PAD_COLUMNS = 4, 3
@@ -59,8 +60,8 @@ class Dock(QWidget):
             self._answers.addWidget(part, 1)
         self._answers.setStretch(0, 1)
         self._answers.addStretch()
-        fill(self, whole := column(self._strip, keys, self.facts, spacing=gap))
-        whole.setStretch(1, 1)
+        self.column = sharing(column(self._strip, keys, self.facts, spacing=gap), 0, 1)
+        fill(self, self.column)
         for part in (self._pad, self.picker, self._entry_box):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             part.hide()
@@ -84,7 +85,7 @@ class Dock(QWidget):
 
         hint, warning = screen.notice or prompt.hint, screen.notice or prompt.insists
         self.question.say(
-            prompt.question, hint, f"{prompt.question} {hint}".strip(), ("", "warn" if warning else "muted")
+            prompt.question, hint, f"{prompt.question} {hint}".strip(), (Tone.PLAIN, Tone.WARN if warning else "muted")
         )
         # A long question takes room from the answers, as long as they stay large enough to hit.
         beside = self._aside.width() + self._shape.px(2 * _GAP) if prompt.aside else 0
@@ -147,7 +148,7 @@ class _Totals(QWidget):
         caption = FittedLabel(Lettering(13, 13, BOLD).scaled(shape.scale), LEFT)
         caption.say(_("Totals, to check against").upper())
         caption.setFixedHeight(shape.px(20))
-        set_look(caption, "muted")
+        caption.set_ink("muted")
         self._row = row(spacing=shape.px(_GAP))
         fill(self, sharing(column(caption, self._row, spacing=0), 1, 1)).hide()
 
@@ -173,8 +174,8 @@ class _Total(QFrame):
         super().__init__(objectName=name)
         sizes = Lettering(17, 12, SEMIBOLD), Lettering(32, 12, BOLD), Lettering(16, 11)
         self._lines = [FittedLabel(each.scaled(scale), CENTRE) for each in sizes]
-        for line, ink, tallest in zip(self._lines, ("muted", "plain", "plain"), (24, 42, 32), strict=True):
-            set_look(line, ink)
+        self._lines[0].set_ink("muted")
+        for line, tallest in zip(self._lines, (24, 42, 32), strict=True):
             line.setMaximumHeight(round(tallest * scale))
         fill(self, sharing(column(*self._lines, spacing=0), 22, 36, 28), 3).setProperty("role", "panel")
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from runtwice.core.language import _
 from runtwice.ui.kit.theme import TOUCH
-from runtwice.ui.kit.widgets.basics import Scrolling, column, fill, row
+from runtwice.ui.kit.widgets.basics import Scrolling, column, fill, held_still, row
 from runtwice.ui.kit.widgets.painting import BOLD, text_width
 from runtwice.ui.table.view.parts import CutPot, Heading, Line, ListItem, TextLine
 from runtwice.ui.table.view.screen import line_name
@@ -109,7 +109,8 @@ class LineList(QFrame):
             widget.setMinimumHeight(least)
             widget.setMaximumHeight(most)
         self._across.setSpacing(between)
-        self._place([self._widgets[:cut], self._widgets[cut:]], columns)
+        with held_still(self._across):
+            self._place([self._widgets[:cut], self._widgets[cut:]], columns)
 
         self._spans = []
         if needed > self._room:
@@ -178,10 +179,10 @@ class LineList(QFrame):
             faces = [Face(SCROLL, _("↑ Earlier pushes above"), key="PgUp", tone=Tone.WARN, live=True)]
         elif self._spans:
             faces = [Face(SCROLL, _("↑ Back to the top"), key="PgUp", tone=Tone.ASKING, live=True)]
-        self._more.show_faces(faces)
         if below != self.pushes_below:
             self.pushes_below = below
             self.scrolled.emit()
+        self._more.show_faces(faces)  # last, since showing it may resize the list
 
 
 def _middle(lines: Sequence[Line], heights: Sequence[int]) -> int:

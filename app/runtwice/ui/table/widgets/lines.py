@@ -10,6 +10,7 @@ from runtwice.ui.kit.widgets.fitting import FittedLabel, Lettering, wrapped_heig
 from runtwice.ui.kit.widgets.painting import BOLD, RIGHT, fitting_size, text_width
 from runtwice.ui.table.view.parts import Heading, ListItem, TextLine
 from runtwice.ui.table.widgets.buttons import TapButton, Tapped
+from runtwice.wording.tone import Tone
 
 
 def _show_amount(target: FittedLabel, amount: str, room: float, most: int) -> None:
@@ -28,7 +29,7 @@ class HeadingLine(QWidget):
         self._text = FittedLabel(Lettering(14, 11, BOLD).scaled(scale))
         self._amount = FittedLabel(Lettering(20, 20, BOLD).scaled(scale), RIGHT)
         for each in (self._text, self._amount):
-            set_look(each, "muted")
+            each.set_ink("muted")
         fill(self, both := sharing(row(self._text, self._amount), 1, 1))
         both.setContentsMargins(round(6 * scale), 0, round(6 * scale), 0)
 
@@ -52,7 +53,7 @@ class SentenceLine(QWidget):
         self._margin = round(6 * scale)
         self._key = FittedLabel(Lettering(16, 16, BOLD), Qt.AlignmentFlag.AlignTop)
         self._text = FittedLabel(Lettering(16, 16), Qt.AlignmentFlag.AlignTop)
-        set_look(self._key, "asking")
+        self._key.set_ink(Tone.ASKING)
         fill(self, both := sharing(row(self._key, self._text, spacing=0), 1, 1))
         both.setContentsMargins(self._margin, 0, self._margin, 0)
 
@@ -61,7 +62,7 @@ class SentenceLine(QWidget):
         self._key.setFixedWidth(indent)
         self._key.say(line.key, Lettering(pixels, pixels, BOLD))
         self._text.say(line.text, Lettering(pixels, pixels))
-        set_look(self._text, line.tone)
+        self._text.set_ink(line.tone)
         self.setAccessibleName(f"{line.key} {line.text}".strip())
         least = wrapped_height(self._text.words, width - indent - 2 * self._margin, pixels)
         return least, least + pixels // 3
@@ -76,8 +77,9 @@ class ItemLine(TapButton):
         self._title = FittedLabel(Lettering(18, 14, BOLD).scaled(scale))
         self._detail = FittedLabel(Lettering(16, 12).scaled(scale))
         self._amount = FittedLabel(Lettering(26, 20, BOLD).scaled(scale), RIGHT)
-        for each, ink in ((self._title, "plain"), (self._detail, "muted"), (self._amount, "plain")):
-            set_look(each, ink)  # they are as clear when the line cannot be tapped
+        self._detail.set_ink("muted")
+        for each in (self._title, self._amount):
+            each.set_ink(Tone.PLAIN)  # as clear when the line cannot be tapped
         self._words = column(self._title, self._detail, spacing=0)
         fill(self, both := sharing(row(self._words, self._amount), 1, 1))
         both.setContentsMargins(round(12 * scale), 2, round(12 * scale), 2)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from runtwice.ui.felt.drawing.table import felt_elements
 from runtwice.ui.kit.theme import TOUCH
-from runtwice.ui.kit.widgets.basics import column, fill, holding, row, set_look
+from runtwice.ui.kit.widgets.basics import column, fill, held_still, holding, row, set_look
 from runtwice.ui.kit.widgets.canvas import Canvas
 from runtwice.ui.kit.widgets.fitting import Lettering
 from runtwice.ui.kit.widgets.message import Message
@@ -81,8 +81,8 @@ class _FeltView(Canvas):
             self._lay_out(self._screen)
 
     def _lay_out(self, screen: Screen) -> None:
-        area = QRectF(0, 0, self.width() // self._scale, self.height() // self._scale)
-        self.show_elements(felt_elements(screen.felt, area, screen.offers), self._scale)
+        size = QSizeF(self.width() // self._scale, self.height() // self._scale)
+        self.show_elements(felt_elements(screen.felt, size, screen.offers), self._scale)
 
 
 class _TablePage(QWidget):
@@ -101,13 +101,21 @@ class _TablePage(QWidget):
         self.listed.scrolled.connect(self._show_main)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         if shape.upright:
-            fill(self, column(self._felt, self._verdict, self._dock, self._facts, self.listed, self._main, spacing=gap))
+            parts = self._felt, self._verdict, self._dock, self._facts, self.listed, self._main
+            self._column = column(*parts, spacing=gap)
+            fill(self, self._column)
         else:
-            self._side = holding(self._verdict, self._facts, self.listed, self._main, spacing=gap)
+            self._column = column(self._verdict, self._facts, self.listed, self._main, spacing=gap)
+            self._side = fill(QWidget(), self._column)
             fill(self, row(holding(self._felt, self._dock, spacing=gap), self._side, spacing=gap))
 
     def show_screen(self, screen: Screen, width: int, height: int) -> None:
-        self._screen, shape, prompt, banner = screen, self._shape, screen.prompt, screen.banner
+        self._screen = screen
+        with held_still(self._column, self._dock.column):
+            self._show_parts(screen, width, height)
+
+    def _show_parts(self, screen: Screen, width: int, height: int) -> None:
+        shape, prompt, banner = self._shape, screen.prompt, screen.banner
         side = width if shape.upright else round(width * _SIDE)
         # While chips are being pushed, the facts and the dock make way for the list.
         pushing = any(map(is_push, screen.lines)) and not (prompt.pad or prompt.picker) and len(prompt.rows) < 3
@@ -115,7 +123,7 @@ class _TablePage(QWidget):
         self._dock.show_screen(screen, width if shape.upright else width - side - shape.gap, with_facts=pushing)
         self._facts.show_choices(screen, () if pushing else screen.facts)
         set_look(self._verdict, f"verdict {banner.tone}")
-        self._verdict.say(banner.headline, banner.words, banner.read_out, (banner.tone, ""))
+        self._verdict.say(banner.headline, banner.words, banner.read_out, (banner.tone, Tone.PLAIN))
         if shape.upright:  # nothing above the answers changes its height, so they stay under the finger
             self._felt.setFixedHeight(round(height * _FELT))
             self._verdict.setFixedHeight(shape.px(88))
