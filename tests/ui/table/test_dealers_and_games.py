@@ -14,7 +14,9 @@ def test_a_recent_dealer_is_two_taps_away_and_shows_at_once(table):
     assert table.kill().tap("dealer line-0").label("dealer") == "Dealer 0417"
 
 
-@pytest.mark.parametrize(("swipe", "name"), [("0 4 1 7", "Dealer 0417"), ("; 0 4 1 7 ?", "Dealer 0417"), ("z 9 !", "z9")])
+@pytest.mark.parametrize(
+    ("swipe", "name"), [("0 4 1 7", "Dealer 0417"), ("; 0 4 1 7 ?", "Dealer 0417"), ("z 9 !", "z9")]
+)
 def test_a_badge_names_the_dealer(table, staff, swipe, name):
     table.tap("dealer new-dealer").fill(text="Dealer 0522").tap("dealer").type(swipe + " Return")
     assert (table.label("dealer"), table.screen.overlay) == (name, None)
@@ -34,12 +36,12 @@ def test_both_dealers_of_one_hand_are_recorded_whatever_is_undone(table, ledger)
 
 
 def test_a_game_is_two_taps_away_and_the_last_one_comes_first(table):
-    assert table.tap("game line-1").label("game") == "$5/$10 no-limit Omaha"
+    assert table.tap("game line-1").label("game") == "$5/$10 pot-limit Omaha"
     assert table.tap("game line-0").hand.game is Game.HOLDEM
 
 
 @pytest.mark.parametrize(("answer", "game"), [("this-hand", Game.OMAHA), ("next-hand", Game.HOLDEM)])
 def test_in_mid_hand_the_dealer_says_which_hand_the_new_game_begins_with(table, ledger, answer, game):
-    assert table.type("3 7 f a").tap("game line-1").question == "Is this hand $5/$10 no-limit Omaha?"
+    assert table.type("3 7 f a").tap("game line-1").question == "Is this hand $5/$10 pot-limit Omaha?"
     table.tap(answer).type("3 7 Return")
     assert (stored(ledger)[0].hand.game, table.table.draft.setup.hand.game) == (game, Game.OMAHA)
