@@ -127,10 +127,10 @@ def repaints(folder):
 
 def hands_paid(path):
     from runtwice.ledger.opening import open_ledger
-    from tests.support.table import stored
+    from runtwice.services.hands import each_record
 
     with open_ledger(path) as ledger:
-        return sum(record.status == "settled" for record in stored(ledger))
+        return sum(record.status == "settled" for record in each_record(ledger))
 
 
 def megabytes():

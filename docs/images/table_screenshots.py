@@ -1,7 +1,7 @@
 """Screenshots of the real table window, reached by real keys. Run from the top of a checkout:
 
 python docs/images/table_screenshots.py                   the pictures in docs/images
-python docs/images/table_screenshots.py FOLDER [STATE...] every state, or those named, at three sizes
+python docs/images/table_screenshots.py FOLDER [STATE...] every state, or those named, at four sizes
 """
 
 import os
@@ -13,7 +13,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QApplication
+from PySide6.QtTest import QTest
 
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
@@ -21,7 +21,13 @@ from tests.support.table import Dealer
 from tests.support.table_scenes import SCENES, play
 
 SIZES = ((1024, 600), (1280, 800), (800, 1280), (1920, 1080))
-FOR_THE_DOCS = {"table": "push", "table-amount": "amount", "table-consent": "consent", "table-cards": "dealing"}
+FOR_THE_DOCS = {
+    "table": "heads-up",
+    "table-amount": "amount",
+    "table-consent": "consent",
+    "table-cards": "dealing",
+    "table-push": "push",
+}
 
 
 def shoot(scene: str, paths: dict[tuple[int, int], Path], colours: theme.Theme = theme.DARK) -> None:
@@ -29,7 +35,7 @@ def shoot(scene: str, paths: dict[tuple[int, int], Path], colours: theme.Theme =
     for size, path in paths.items():
         with tempfile.TemporaryDirectory() as folder:
             dealer = play(Dealer.at(Path(folder), size, **SCENES[scene][0]), scene)
-            QApplication.processEvents()
+            QTest.qWait(50)
             picture = dealer.window.grab()
             if form := dealer.form:
                 with QPainter(picture) as painter:

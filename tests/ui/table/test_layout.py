@@ -1,4 +1,4 @@
-"""Every state at three sizes: nothing clipped or overlapping, and everything large enough to hit and to read."""
+"""Every state at each size: nothing clipped or overlapping, and everything large enough to hit and to read."""
 
 import re
 from gettext import NullTranslations
@@ -9,55 +9,41 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
 from runtwice.core import language
-from runtwice.ui.felt.drawing import seats, table
+from runtwice.ui.felt.drawing import seats
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets import painted_text, painting
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
-from runtwice.ui.table.drawing import buttons, dock, layout, lists
+from runtwice.ui.kit.widgets.fitting import FittedLabel
+from runtwice.ui.table.widgets.line_list import LineList
 from tests.support.table_scenes import SCENES, play
 
-SIZES = ((1024, 600), (1280, 800), (3840, 2160))
-# The header's set-up line and a player's name may end in …, and a tap on either shows it all.
-MAY_BE_CUT = re.compile(r"Player|-limit")
-
-
-@pytest.fixture
-def drawn(monkeypatch):
-    """Each text that is painted, with its size, and whether it had room."""
-    texts = []
-
-    def line(painter, box, words, pixels, colour, weight=painting.REGULAR, *others, **named):
-        texts.append((words, pixels, painting.text_width(words, pixels, weight) <= box.width() + 0.5))
-        painting.draw_text(painter, box, words, pixels, colour, weight, *others, **named)
-
-    def wrapped(painter, box, words, pixels, colour, weight=painting.REGULAR, *others):
-        texts.append(
-            (words, pixels, painted_text.wrapped_height(words, box.width(), pixels, weight) <= box.height() + 1)
-        )
-        draw_wrapped(painter, box, words, pixels, colour, weight, *others)
-
-    draw_wrapped = painted_text.draw_wrapped
-    for module in (buttons, dock, table, painted_text, layout, lists, seats):
-        monkeypatch.setattr(module, "draw_text", line)
-        monkeypatch.setattr(module, "draw_wrapped", wrapped, raising=False)
-    return texts
+SIZES = ((1024, 600), (800, 1280), (1920, 1080))
+MAY_BE_CUT = ("set-up-table", "dealer", "game")  # a tap on any of them shows it all
 
 
 def is_large_enough(widget):
     return min(widget.width(), widget.height()) >= theme.TOUCH
 
 
-def check_elements(window):
-    widgets = {name: window.widget(name) for name, element in window.elements.items() if not element.behind}
-    if window.picker.isVisible():
-        widgets["picker"] = window.picker
-        assert all(is_large_enough(each) and each.accessibleName() for each in window.picker.buttons.values())
-    for name, widget in widgets.items():
-        assert window.rect().contains(widget.geometry()), name
-        assert name == "picker" or widget.accessibleName(), name
+def settled(dealer):
+    for _round in range(3):
+        QApplication.processEvents()
+    return dealer
+
+
+def check_screen(dealer):
+    window, boxes = dealer.window, {}
+    for name, widget in settled(dealer).shown.items():
+        assert widget.isVisible() and widget.accessibleName(), name
         assert not isinstance(widget, QAbstractButton) or is_large_enough(widget), name
-    for (one, first), (other, second) in combinations(widgets.items(), 2):
-        assert not first.geometry().intersects(second.geometry()), (one, other)
+        words = [each.text() for each in (widget, *widget.findChildren(FittedLabel)) if hasattr(each, "text")]
+        assert name in MAY_BE_CUT or not any(each.endswith("…") for each in words), (name, words)
+        if not (name.startswith("line-") and "scroll" in dealer.shown):
+            boxes[name] = QRect(widget.mapTo(window, QPoint()), widget.size())
+            assert window.rect().contains(boxes[name]), name
+            assert widget.visibleRegion().boundingRect() == widget.rect(), name
+    assert "call-floor" in boxes
+    for (one, first), (other, second) in combinations(boxes.items(), 2):
+        assert not first.intersects(second), (one, other)
 
 
 def check_form(form, room=(1024, 570)):  # with a title bar
@@ -69,23 +55,32 @@ def check_form(form, room=(1024, 570)):  # with a title bar
 
 
 @pytest.mark.parametrize("scene", SCENES)
-def test_every_state_fits(sit, drawn, scene):
+def test_every_state_fits(sit, scene):
     dealer = play(sit(**SCENES[scene][0]), scene)
     for size in SIZES:
         dealer.window.resize(*size)
-        while dealer.can_tap("page-back"):
-            dealer.tap("page-back")
-        while True:
-            QApplication.processEvents()
-            check_elements(dealer.window)
-            if not dealer.can_tap("page-on"):
-                break
-            dealer.tap("page-on")
+        check_screen(dealer)
     if dealer.form:
         check_form(dealer.form)
-    assert drawn
-    assert [words for words, _pixels, fits in drawn if not fits and not MAY_BE_CUT.search(words)] == []
-    assert [words for words, pixels, _fits in drawn if re.fullmatch(r"\$[\d,.]+", words) and pixels < 20] == []
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("scene", ["push", "stacks", "stacks-by-cards"])
+def test_the_pushes_of_a_three_way_hand_need_no_scrolling(sit, scene, size):
+    dealer = settled(play(sit(size=size), scene))
+    assert "scroll" not in dealer.shown
+    assert "primary" in dealer.shown["record"].property("look")
+
+
+def test_four_card_hands_keep_their_amounts_on_a_small_screen(sit, monkeypatch):
+    dealer, amounts = play(sit(size=(1024, 600), **SCENES["four-cards"][0]), "four-cards"), []
+    monkeypatch.setattr(seats, "draw_amount", lambda _painter, _box, amount, *_style: amounts.append(amount))
+    dealer.window.grab()
+    assert sorted(amounts) == ["$1,100", "$1,100", "$1,300", "$1,300", "$400"]
+
+
+def test_a_form_fits_an_upright_screen(sit):
+    check_form(play(sit(size=(800, 1280)), "set-up").form, (800, 1250))
 
 
 @pytest.mark.parametrize("scene", ["set-up", "signing", "about"])
@@ -96,19 +91,25 @@ def test_a_dialog_is_magnified_with_the_table(sit, scene):
     assert min(each.font().pixelSize() for each in form.findChildren(QLabel) if each.isVisible()) > 2.5 * 13
 
 
-def test_a_long_push_list_turns_pages_pot_by_pot_and_leaves_nothing_out(sit):
-    dealer = play(sit(size=(1024, 600), **SCENES["full-push"][0]), "full-push")
-    pages = [dealer.lines]
-    while dealer.can_tap("page-on"):
-        pages.append(dealer.type("Next").lines)
-    assert len(pages) > 2 and sum(map(len, pages)) == len(dealer.table.screen.lines)
-    assert all(page[0].startswith(("First", "Then")) for page in pages)
+def test_a_push_that_is_out_of_sight_is_announced_and_record_is_not_lit_until_it_is_seen(sit):
+    dealer = settled(play(sit(size=(1024, 600), **SCENES["full-push"][0]), "full-push"))
+    last = dealer.shown[f"line-{len(dealer.lines) - 1}"]
+    assert last.visibleRegion().isEmpty()
+    for _page in dealer.lines:
+        if dealer.reads("scroll") == "↓ More to push below":
+            assert "primary" not in dealer.shown["record"].property("look")
+            dealer.tap("scroll")
+    assert last.visibleRegion().boundingRect() == last.rect()
+    assert "primary" in dealer.shown["record"].property("look")
+    assert dealer.reads("scroll") == "↑ Earlier pushes above"
+    assert dealer.type("Prior").reads("scroll") == "↓ More to push below"
 
 
 def test_the_theme_changes_while_the_window_is_open(dealer):
     try:
         dealer.type("? t Escape")
-        corner = dealer.window.widget("panel").geometry().bottomLeft() + QPoint(20, -20)
+        (listed,) = [each for each in settled(dealer).window.findChildren(LineList) if each.isVisible()]
+        corner = listed.mapTo(dealer.window, listed.rect().bottomLeft() + QPoint(20, -20))
         assert dealer.window.grab().toImage().pixelColor(corner).name() == theme.LIGHT.panel
     finally:
         apply_theme(theme.DARK)
@@ -127,5 +128,5 @@ def test_every_word_can_be_translated(sit, monkeypatch, scene):
     make_app()
     monkeypatch.setattr(language, "_catalogue", Marking())
     dealer = play(sit(**SCENES[scene][0]), scene)
-    said = [dealer.reads(name) for name in dealer.window.elements]
+    said = [dealer.reads(name) for name in dealer.shown if name != "dealer"]
     assert [words for words in said if re.search("[a-z]", words) and "«" not in words] == []

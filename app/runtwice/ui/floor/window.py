@@ -36,7 +36,7 @@ class FloorWindow(QWidget):
         self._hand_wanted = ""
         self.loader = Loader(self)
 
-        self.sign_in = SignInPanel(ledger, offers_first_manager=not at_table)
+        self.sign_in = SignInPanel(ledger, at_table=at_table)
         self.sign_in.admitted.connect(self._admit)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.sign_in)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from runtwice.books.staff import Role
 from runtwice.core.language import _
@@ -13,11 +13,11 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.ui.floor.office.staff import first_manager_form
 from runtwice.ui.floor.session import RoomStatus, Session, open_session
 from runtwice.ui.kit.form import Ask, Field, Remark, suggested
-from runtwice.ui.kit.widgets.basics import ENTER_KEYS, Banner, button, column, label, panel, paragraph, row
+from runtwice.ui.kit.widgets.basics import ENTER_KEYS, Banner, button, column, label, panel, paragraph, row, sharing
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
 from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
-from runtwice.ui.kit.widgets.keypads import number_pad
+from runtwice.ui.kit.widgets.keypads import letter_pad, number_pad
 from runtwice.ui.kit.widgets.tasks import Task
 from runtwice.wording.tone import Tone
 
@@ -27,39 +27,49 @@ class SignInPanel(QWidget):
 
     admitted = Signal(object)  # a Session
 
-    def __init__(self, ledger: Ledger, *, offers_first_manager: bool) -> None:
+    def __init__(self, ledger: Ledger, *, at_table: bool) -> None:
+        """A table may have no keyboard, so there the letters are on the screen."""
         super().__init__()
-        self._ledger, self._offers_first_manager = ledger, offers_first_manager
+        self._ledger, self._at_table = ledger, at_table
         self._fields = [suggested("name", _("Name"), ()), Field("pin", _("PIN"), Ask.PIN)]
-        self._form = FormView(self._fields)
+        self._form = FormView(self._fields, 2 if at_table else 1)
         self._names = self._form.findChildren(ChoiceBox)[0]
-        self._pad = number_pad(self._form.findChildren(QLineEdit, "pin")[0], point=False)
-        self._pad.setFixedWidth(220)
+        pin = self._form.findChildren(QLineEdit, "pin")[0]
+        self._pad = letter_pad() if at_table else number_pad(pin, point=False)
         self._title, self._advice, self._banner = label("", "title"), paragraph("", "muted"), Banner()
         self._enter = button(_("Sign in"), self._sign_in, "primary")
         self._first_manager = button(_("Make the first manager"), self._make_first_manager)
         self._first_manager.hide()
         self._room: RoomStatus | None = None
 
-        entry = row(column(self._form, None, self._enter, spacing=12), self._pad, spacing=20)
+        entry: QLayout
+        if at_table:
+            entry = column(sharing(row(self._form, column(None, self._enter), spacing=12), 3, 1), self._pad, spacing=12)
+        else:
+            self._pad.setFixedWidth(220)
+            entry = row(column(self._form, None, self._enter, spacing=12), self._pad, spacing=20)
         card = panel(column(self._title, self._advice, entry, self._banner, self._first_manager, spacing=12))
-        card.setFixedWidth(580)
+        card.setFixedWidth(740 if at_table else 580)
         self.setLayout(column(None, row(None, card, None), None))
+
+    @property
+    def _asks_pin(self) -> bool:
+        return self._room is None or bool(self._room.staff)
 
     def wait_for(self, name: str, why: str = "") -> None:
         """`name` is whoever was here last, and can carry on."""
         self._title.setText(_("Locked") if name else _("Sign in to the floor view"))
         self._form.fill({"name": name, "pin": ""})
         self._banner.say(Remark(why, Tone.WARN))
-        self._form.focus("pin" if name and self._pad.isVisibleTo(self) else "name")
+        self._form.focus("pin" if name and self._asks_pin else "name")
 
     def show_room(self, room: RoomStatus) -> None:
         if self._room is None or self._room.staff != room.staff:
             self._names.offer({name: name for name in room.names(Role.SUPERVISOR)})
         self._room = room
         self._form.show_fields(self._fields if room.staff else self._fields[:1])
-        self._pad.setVisible(bool(room.staff))
-        self._first_manager.setVisible(room.needs_manager and self._offers_first_manager)
+        self._pad.setVisible(self._asks_pin or self._at_table)
+        self._first_manager.setVisible(room.needs_manager and not self._at_table)
         self._advice.setText(
             _("For supervisors and managers. Wrong PINs are logged.")
             if room.staff
@@ -69,7 +79,7 @@ class SignInPanel(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
-        elif self._pad.isVisible() and not self._form.answers["pin"]:
+        elif self._asks_pin and not self._form.answers["pin"]:
             self._form.focus("pin")
         else:
             self._enter.click()

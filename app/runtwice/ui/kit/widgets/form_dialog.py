@@ -76,6 +76,7 @@ class FormDialog(Dialog):
             behind = further.window()
         letters = _LETTERS * self.scale * int(self.shows_letters)
         width = max(round(_WIDTHS[self._form.columns] * self.scale) + pad.width() // 2, letters.width())
+        width = min(width, max(behind.width(), self.minimumSizeHint().width()))
         inside = width - trim.width()
         form = max(self._view.sizeHint().height(), self._content.heightForWidth(inside - pad.width()), pad.height())
         problem = self.problem.heightForWidth(inside) + round(12 * self.scale) if self.problem.text() else 0

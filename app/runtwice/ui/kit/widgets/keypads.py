@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QInputDevice, QMouseEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from runtwice.core.language import _
 from runtwice.ui.kit.form import Ask, Field
@@ -22,7 +22,7 @@ class Keypad(QWidget):
 
     def __init__(self, rows: Sequence[Sequence[str]], role: ButtonRole, fields: Sequence[QLineEdit] = ()) -> None:
         super().__init__()
-        self._fields = fields
+        self.role, self._fields = role, fields
         self._keys: dict[str, QPushButton] = {}
         names = {
             _RUB_OUT: _("Rub out"),
@@ -46,6 +46,7 @@ class Keypad(QWidget):
 
     def _type(self, key: str) -> None:
         field, shift = self.window().focusWidget(), self._keys.get(_SHIFT)
+        field = field.lineEdit() if isinstance(field, QComboBox) else field
         if self._fields and field not in self._fields:
             field = self._fields[0]
         if key == _SHIFT or not isinstance(field, QLineEdit):
@@ -86,7 +87,11 @@ class KeysOnTouch(QObject):
         return False
 
     def _open_keys(self) -> None:
-        if getattr(self._target.window(), "shows_letters", False):
+        if any(
+            pad.isVisible() and pad.role == "letter"
+            for pad in self._target.window().findChildren(Keypad)
+            if pad.window() is self._target.window()
+        ):
             return
         box, typed = Dialog(self._target, self._field.caption), QLineEdit(self._read())
         typed.setAccessibleName(self._field.caption)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from runtwice.ui.felt.drawing.table import felt_elements
@@ -13,6 +13,7 @@ from runtwice.ui.kit.widgets.canvas import Canvas
 from runtwice.ui.kit.widgets.fitting import Lettering
 from runtwice.ui.kit.widgets.message import Message
 from runtwice.ui.kit.widgets.painting import BOLD
+from runtwice.ui.table.view.parts import Heading
 from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.table.widgets.buttons import ButtonRow, Tapped, face_of
 from runtwice.ui.table.widgets.dock import Dock
@@ -76,7 +77,7 @@ class _FeltView(Canvas):
         if self._screen:
             self._lay_out(self._screen)
 
-    def showEvent(self, event: object) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
         if self._screen:
             self._lay_out(self._screen)
 
@@ -132,7 +133,8 @@ class _TablePage(QWidget):
             self._side.setFixedWidth(side)
             squeezed = shape.low and pushing and banner.tone is Tone.GOOD and len(screen.lines) > 8
             self._verdict.setFixedHeight(min(self._verdict.height_at(side), shape.px(68 if squeezed else 160)))
-        self.listed.show_lines(screen.lines)
+        groups = sum(isinstance(line, Heading) for line in screen.lines)
+        self.listed.show_lines(screen.lines, 2 if shape.upright and groups > 1 else 1)
         self._show_main()
 
     def fall_silent(self) -> None:
