@@ -18,7 +18,7 @@ class Runouts:
 
     def __init__(self, spot: Spot) -> None:
         self.spot = spot
-        self._hands = {seat: Strengths(spot.game, hole) for seat, hole in spot.holes.items()}
+        self._hands = {seat: Strengths(spot.game, hole, spot.trips_beat_straight) for seat, hole in spot.holes.items()}
 
     @cached_property
     def once(self) -> Deals:

@@ -33,7 +33,9 @@ class NextCard:
         boards = [spot.board, *((*spot.board, card) for card in self._cards)]
         self._highs, self._lows = {}, {}
         for seat, hole in spot.holes.items():
-            self._highs[seat] = [best_high(spot.game, hole, board).strength for board in boards]
+            self._highs[seat] = [
+                best_high(spot.game, hole, board, spot.trips_beat_straight).strength for board in boards
+            ]
             if spot.game.is_hilo:
                 lows = (best_low(spot.game, hole, board) for board in boards)
                 self._lows[seat] = [low.strength + _LIFT if low else NO_HAND for low in lows]

@@ -25,6 +25,7 @@ class Spot:
     terms: Terms
     runs: int
     main_follows_side: bool
+    trips_beat_straight: bool = False
 
     @property
     def to_come(self) -> int:
@@ -56,6 +57,7 @@ def spot_of(hand: Hand) -> Spot:
     """What came afterwards is set aside: the runs' cards are unseen again, and nobody has mucked yet."""
     # With no money entered, or none counted, the cards still have odds.
     checked = check(hand)
+    refuse(_no_odds(hand))
     pots = checked.pots or tuple(Pot(pot.number, 0, pot.seats) for pot in checked.shares)
     pots = pots or (Pot(1, 0, tuple(sorted(seat.seat for seat in hand.live))),)
     terms = terms_of(hand, pots)
@@ -72,9 +74,18 @@ def spot_of(hand: Hand) -> Spot:
         terms=terms,
         runs=1 if hand.first_board_only else terms.runs,
         main_follows_side=hand.table_rules.main_follows_side,
+        trips_beat_straight=hand.table_rules.trips_beat_straight,
     )
     spot.need_cards_for(1)
     return spot
+
+
+def _no_odds(hand: Hand) -> Iterator[Problem]:
+    if hand.fouled:
+        yield Problem("no-odds", _("A fouled deck has no odds, since its cards are not known."), "incidents")
+    elif hand.double_board and hand.closed_on.cards_out:
+        message = _("The odds of a double board are counted only for an all-in before the flop.")
+        yield Problem("no-odds", message, "boards")
 
 
 def _cards_missing(hand: Hand, contenders: tuple[int, ...]) -> Iterator[Problem]:

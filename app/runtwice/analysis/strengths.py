@@ -1,7 +1,7 @@
 """How strong one seat's hand is on many boards at once. The order of hands is taken from `core.ranking`."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from itertools import combinations
 from typing import TypeAlias
 
@@ -22,9 +22,10 @@ _MIXED_SUITS, _ONE_SUIT = "shdcs", "sssss"
 class Strengths:
     """One seat's score for each set of ranks and of suited cards, so that a board is a look-up."""
 
-    def __init__(self, game: Game, hole: Sequence[Card]) -> None:
+    def __init__(self, game: Game, hole: Sequence[Card], trips_beat_straight: bool = False) -> None:
         self._game = game
-        plain, flushes = _high_tables(Game.SHORT_DECK if game is Game.SHORT_DECK else Game.HOLDEM)
+        short = game is Game.SHORT_DECK
+        plain, flushes = _high_tables(game if short else Game.HOLDEM, short and trips_beat_straight)
         self._plain = self._best(plain, hole, any_ranks(FULL_BOARD))
         self._low = self._best(_low_table(), hole, any_ranks(FULL_BOARD)) if game.is_hilo else None
         self._flush = np.full(len(SUITS) << RANK_COUNT, NO_HAND, dtype=np.int16)
@@ -52,10 +53,11 @@ class Strengths:
 
 
 @cache
-def _high_tables(game: Game) -> list[Numbers]:
+def _high_tables(game: Game, trips_beat_straight: bool) -> list[Numbers]:
     """One for five cards of mixed suits, and one for five of a suit."""
-    plain = _judged(game, best_high, any_ranks(FULL_BOARD), _MIXED_SUITS)
-    return _tables(plain, _judged(game, best_high, suited_ranks(FULL_BOARD), _ONE_SUIT))
+    judge = partial(best_high, trips_beat_straight=trips_beat_straight)
+    plain = _judged(game, judge, any_ranks(FULL_BOARD), _MIXED_SUITS)
+    return _tables(plain, _judged(game, judge, suited_ranks(FULL_BOARD), _ONE_SUIT))
 
 
 @cache

@@ -53,7 +53,10 @@ def agreement_queries(record: HandRecord | None, hand: Hand, result: Result) -> 
         refuse_other_terms(agreed, hand)
     if hand.first_board_only and not approvals:
         raise RunTwiceError("agreement-bound", "It takes the floor's signature to pay the first board alone.", "floor")
-    if then and grouping(then) != grouping(result):
+    if hand.called_off:
+        if not approvals:
+            raise RunTwiceError("agreement-bound", "It takes the floor's signature to call the deck fouled.", "floor")
+    elif then and grouping(then) != grouping(result):
         signed = any(each.result and grouping(each.result) == grouping(result) for each in approvals)
         if not terms_agreed(hand).every_pot and not signed:
             message = "The count regroups the pots, and only side pots were agreed on, so the floor must sign."

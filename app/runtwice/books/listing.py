@@ -16,6 +16,7 @@ from runtwice.formats.stored.values import cents, moment_of
 
 # What a search can ask for beside a status or a concern.
 ATTENTION, DISPUTED, OVERRIDDEN = "attention", "disputed", "overridden"
+OVER_THE_CAP = "rake-over-cap"  # the warning of that name, by which the shift report finds its hands
 STATUS_FILTERS = tuple(dict.fromkeys([*map(str, Status), ATTENTION, DISPUTED, OVERRIDDEN, *map(str, Concern)]))
 
 # An agreed hand is being dealt for this long. After that, a search finds it as unfinished and as needing attention.
@@ -80,13 +81,18 @@ def card_bits(cards: Iterable[object]) -> int:
 
 def listing_of(record: HandRecord) -> Listing:
     hand, result = record.current.payload.hand, record.current.payload.result
-    pots = result.pots if result and record.counts else ()
+    pots = result.pots if result and record.counts and not hand.called_off else ()
     deducted = sum(cents(pot.deducted) for pot in pots)
     total = deducted + sum(cents(pot.amount) for pot in pots) if record.counts else hand.total
-    if record.counts and not (hand.counted and (record.original or record.current).payload.hand.counted):
+    if (
+        record.counts
+        and not hand.called_off
+        and not (hand.counted and (record.original or record.current).payload.hand.counted)
+    ):
         # Its drop was stated and not subtracted, and a count does not undo that.
         deducted += sum(cents(each.amount) for each in hand.deductions if each.taken or not hand.counted)
-    seen = " ".join([hand.board, *(seat.cards for seat in hand.seats), *(run.cards for run in hand.runs)])
+    seen = [hand.board, *hand.boards, *(seat.cards for seat in hand.seats), *(run.cards for run in hand.runs)]
+    seen += [f"{each.cards} {each.ruling.replaced if each.ruling else ''}" for each in hand.incidents]
     return Listing(
         id=record.id,
         number=record.number,
@@ -105,7 +111,7 @@ def listing_of(record: HandRecord) -> Listing:
         overridden=record.overridden,
         disputes=len(record.disputes),
         corrections=len(record.corrections),
-        cards=card_bits(seen.split()),
+        cards=card_bits(" ".join(seen).split()),
     )
 
 
@@ -113,6 +119,8 @@ def tags_of(record: HandRecord, listing: Listing) -> set[str]:
     payload = record.current.payload
     marks = {ATTENTION: listing.concerns, DISPUTED: listing.disputes, OVERRIDDEN: listing.overridden}
     statuses = [listing.status, *listing.concerns, *(mark for mark, holds in marks.items() if holds)]
+    if record.counts and payload.result:
+        statuses += [each.code for each in payload.result.warnings if each.code == OVER_THE_CAP]
     amounts = [seat.put_in for seat in payload.hand.seats]
     amounts += [pot.amount for pot in payload.result.pots] if payload.result else []
     # A player who disputes a hand remembers what he was paid, so amounts since corrected find it too.

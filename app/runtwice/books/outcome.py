@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import lru_cache
 from typing import TypeAlias
@@ -57,6 +57,8 @@ def outcome_of(record: HandRecord) -> Outcome | None:
         return None
     pots: list[tuple[_AnyPot, Cents]] = [*folded_money(hand, paid), *((pot, 0) for pot in paid.shares)]
     again = [(pot, folded) for pot, folded in pots if _was_run_again(hand, pot)]
+    repeats = max(1, paid.runs // 2) if hand.double_board else paid.runs
+    boards = [range(first, first + repeats) for first in range(1, paid.runs + 1, repeats)]  # each with its runs
     # The short stack is in a pot that followed the side pot, but did not run it.
     runners = frozenset(next((pot.seats for pot, _folded in again if not pot.followed_side_pot), ()))
     all_in = {seat.seat for seat in hand.seats if seat.all_in} & runners
@@ -74,30 +76,35 @@ def outcome_of(record: HandRecord) -> Outcome | None:
         counted_middle=bool(hand.middle),
         uncounted=not hand.counted,
         players=tuple((s.seat, s.name if names[as_one_name(s.name)] == 1 else "") for s in hand.seats if not s.folded),
-        runs=paid.runs,
+        runs=repeats if again else paid.runs,
         pots=tuple(PotRunAgain(frozenset(pot.seats), _winners(pot), folded) for pot, folded in again),
         runners=runners,
-        split=any(len({_winners(pot, award.run) for award in pot.awards}) > 1 for pot, _folded in again),
+        split=any(_was_split(pot, runs) for pot, _folded in again for runs in boards),
         all_in_seats=len(all_in),
-        kept_chips=len(all_in & saved_by_a_later_board(paid)),
+        kept_chips=len(all_in & saved_by_a_later_board(paid, [runs[0] for runs in boards])),
     )
 
 
 def _was_run_again(hand: StoredHand, pot: _AnyPot) -> bool:
     if isinstance(pot, StoredUncountedPot):
-        return not hand.double_board and any(award.run > 1 for award in pot.awards)
-    return not hand.double_board and any(division.step is Step.BOARDS for division in pot.divisions)
+        return any(award.run > (2 if hand.double_board else 1) for award in pot.awards)
+    # A double board is halved in any case. A division among one board's runs names the first of them.
+    return any(each.step is Step.BOARDS and (each.run or not hand.double_board) for each in pot.divisions)
+
+
+def _was_split(pot: _AnyPot, runs: range) -> bool:
+    return len({_winners(pot, award.run) for award in pot.awards if award.run in runs}) > 1
 
 
 def _winners(pot: _AnyPot, run: int | None = None) -> frozenset[int]:
     return frozenset(award.seat for award in pot.awards if run in (None, award.run))
 
 
-def saved_by_a_later_board(paid: StoredResult) -> set[int]:
+def saved_by_a_later_board(paid: StoredResult, first_runs: Collection[int] = (1,)) -> set[int]:
     """The seats that won nothing on the first board, and something on another."""
     pots: tuple[_AnyPot, ...] = paid.shares or paid.pots
     awards = [award for pot in pots if len(pot.seats) > 1 for award in pot.awards]
-    return {award.seat for award in awards} - {award.seat for award in awards if award.run == 1}
+    return {award.seat for award in awards} - {award.seat for award in awards if award.run in first_runs}
 
 
 def folded_money(hand: StoredHand, paid: StoredResult) -> Iterator[tuple[StoredPot, Cents]]:

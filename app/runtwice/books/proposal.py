@@ -8,9 +8,10 @@ from runtwice.books.debts import Debt, debts_between, nets, staked_as
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.statement import pushes
 from runtwice.core.games import FULL_BOARD, STREET_WITH
-from runtwice.core.hand import Hand
+from runtwice.core.hand import FloorRuling, Hand, MiddlePot
 from runtwice.core.language import in_english
 from runtwice.core.money import Cents
+from runtwice.core.pots import count_pots
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.result import Result, Verdict
 from runtwice.core.settlement import misdealt_chips, refuse_uncounted, settle, settle_by_ruling
@@ -56,9 +57,22 @@ def _lacks_information(result: Result) -> bool:
 def what_if_awarded(record: HandRecord, awards: Mapping[int, Cents]) -> Proposal:
     """The floor names each seat's share of the pots."""
     hand = without_half_dealt_cards(record.hand)
+    if hand.fouled and hand.middle:
+        hand = _called_off(hand, sum(awards.values()))
     with in_english():
         result = settle_by_ruling(hand, awards)
     return _proposal(record, hand, result, record.really_pushed)
+
+
+def _called_off(hand: Hand, named: Cents) -> Hand:
+    """Naming the amounts is the ruling on a fouled deck, so nothing is deducted. It also serves as a count."""
+    hand = replace(hand, floor=hand.floor or FloorRuling("The floor"))
+    if hand.counted:
+        return hand
+    from_seats = sum(pot.amount for pot in count_pots(replace(hand, middle=())).pots)
+    counted = sum(pot.amount or 0 for pot in hand.middle)
+    agreement = hand.agreement and replace(hand.agreement, pots=None)  # the pots that it named are now one
+    return replace(hand, middle=(MiddlePot(max(counted, named - from_seats)),), agreement=agreement)
 
 
 def what_if_pushed(record: HandRecord, pushed: Mapping[int, Cents]) -> Proposal:
@@ -104,6 +118,10 @@ def debts_for(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[in
 
 def without_half_dealt_cards(hand: Hand) -> Hand:
     """A hand that stopped in mid-deal, less the cards of any hand or board that is incomplete."""
+    if hand.fouled:
+        return hand  # its cards are the evidence, and are not checked
+    if any(len(board) != hand.closed_on.cards_out for board in hand.boards):
+        hand = replace(hand, boards=())
     if len(hand.board) not in STREET_WITH or (hand.board and len(hand.board) != hand.closed_on.cards_out):
         hand = replace(hand, board=())
     needed = FULL_BOARD - hand.closed_on.cards_out

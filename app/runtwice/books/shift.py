@@ -41,6 +41,7 @@ class ShiftReport:
     heads: Mapping[str, str]  # each station's last digest when the report was made
     settings: Settings
     sample: bool
+    over_the_cap: tuple[Listing, ...] = ()  # paid hands with more rake than their rule set takes
 
 
 def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[ShiftLine, ...]]:

@@ -3,7 +3,7 @@
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.cli.output import print_json
-from runtwice.cli.results import print_result
+from runtwice.cli.results import print_incidents, print_result
 from runtwice.cli.terminal import print_table, say
 from runtwice.exports.record_json import write_record
 from runtwice.wording.history import debt_in_words, in_words
@@ -20,6 +20,8 @@ def print_record(record: HandRecord, settings: Settings) -> None:
         say(hand.note)
     if record.current.result:
         print_result(hand, record.current.result, record.current.approval)
+    else:
+        print_incidents(hand)
     rows = ((on_the_clock(settings, entry.time), entry.actor, in_words(record, entry)) for entry in record.entries)
     print_table(["When", "Who", "What"], rows)
     _print_loose_ends(record)

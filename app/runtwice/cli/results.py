@@ -9,9 +9,11 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import sentence
 from runtwice.core.result import AnyPot, Pot, Result
 from runtwice.wording import summary
-from runtwice.wording.explanation import division_in_words
+from runtwice.wording.drop import suggested_in_words
+from runtwice.wording.explanation import division_in_words, every_bet_returned
+from runtwice.wording.incidents import incident_in_words, remedy_in_words
 from runtwice.wording.shares import cutting_steps
-from runtwice.wording.terms import dotted
+from runtwice.wording.terms import dotted, run_number
 from runtwice.wording.tone import Tone
 
 _COLOURS = {Tone.GOOD: "green", Tone.BAD: "red"}
@@ -25,12 +27,18 @@ def print_result(hand: Hand, result: Result, proof: ApprovalProof | None = None)
         say(words)
     for warning in result.warnings:
         say(f"Warning: {warning.message}", "yellow")
+    print_incidents(hand)
+    if drop := suggested_in_words(hand, result):
+        say(drop)
     boards = summary.board_summaries(hand, result)
     if any(board.cards for board in boards):
-        print_table(["Board", "Cards"], ((board.run, pretty_cards(board.cards)) for board in boards))
+        print_table(["Board", "Cards"], ((run_number(hand, board.run), pretty_cards(board.cards)) for board in boards))
     pots, returns = summary.pot_summaries(hand, result), summary.return_summaries(hand, result)
     amounts = [">Counted", ">Deducted", ">To pay"] if result.counted else [">Amount"]
-    print_table(["Pot", "For", *amounts], (_pot_row(hand, pot) for pot in reversed(pots)))
+    if not every_bet_returned(hand, result):
+        print_table(["Pot", "For", *amounts], (_pot_row(hand, pot) for pot in reversed(pots)))
+    for kind, amount in summary.drop_by_kind(hand):
+        say(f"{kind}, {amount}.")
     if result.decided and not result.counted:
         _print_pushes(hand, returns, pots)
         totals = list(summary.total_summaries(hand, result).values())
@@ -45,6 +53,12 @@ def print_result(hand: Hand, result: Result, proof: ApprovalProof | None = None)
     say()
 
 
+def print_incidents(hand: Hand) -> None:
+    for incident in hand.incidents:
+        say(incident_in_words(hand, incident), "yellow")
+        say(remedy_in_words(hand, incident), "dim")
+
+
 def _pot_row(hand: Hand, each: summary.PotSummary) -> list[str]:
     if not isinstance(each.pot, Pot):
         return [sentence(each.name), each.seats, each.amount]
@@ -53,7 +67,7 @@ def _pot_row(hand: Hand, each: summary.PotSummary) -> list[str]:
 
 
 def _print_pushes(hand: Hand, returns: list[summary.PushSummary], pots: list[summary.PotSummary]) -> None:
-    pushes = [("Uncalled bet", push) for push in returns]
+    pushes = [("Bet" if hand.called_off else "Uncalled bet", push) for push in returns]
     pushes += [(sentence(each.name), push) for each in pots for push in each.pushes]
     rows = ((name, to, amount, why, pretty_cards(won.cards) if won else "") for name, (to, amount, why, won) in pushes)
     print_table(["Push", "To", ">Amount", "Why", "Cards"], rows)

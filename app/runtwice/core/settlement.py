@@ -27,7 +27,7 @@ def check(hand: Hand) -> Result:
     count = count_pots(hand)
     called_off = hand.called_off
     pots, warnings = (count.pots, ()) if called_off else deduct(hand, count.pots)
-    warnings += tuple(over_the_cap(hand))
+    warnings += () if called_off else tuple(over_the_cap(hand))
     terms = terms_of(hand, pots)
     for number, run in enumerate(hand.runs, 1):
         if (run.high or run.low is not None) and not hand.fouled:

@@ -64,12 +64,13 @@ def _rows(record: HandRecord, paid: Statement, by: Statement, settings: Settings
     def signed(amount: str) -> str:
         return amount if by is paid or amount == _NOTHING else f"-{amount}"
 
+    why = "fouled deck" if hand.called_off else ""
     for each in result.seats:
         if each.returned != _NOTHING:
-            yield *start, "return", "", "", "", each.seat, names.get(each.seat), currency, signed(each.returned), ""
+            yield *start, "return", why, "", "", each.seat, names.get(each.seat), currency, signed(each.returned), ""
     for pot in result.pots:
         for won in pot.awards:
-            where = won.half, pot.pot, won.run, won.seat, names.get(won.seat)
+            where = why or won.half, pot.pot, won.run, won.seat, names.get(won.seat)
             yield *start, "award", *where, currency, signed(won.amount), ""
     for uncounted in result.shares:
         for part in uncounted.awards:
@@ -78,6 +79,8 @@ def _rows(record: HandRecord, paid: Statement, by: Statement, settings: Settings
             detail += f", {part.half}" if part.half else ""
             yield *start, "share", detail, uncounted.pot, part.run, part.seat, names.get(part.seat), currency, "", ""
     for drop in hand.deductions:
+        if hand.called_off and not drop.taken:
+            continue
         # What had left the middle before the count is in no pot, and so in no sum.
         dropped = (drop.taken or not hand.counted) and drop.amount != _NOTHING
         amounts = (_NOTHING, signed(drop.amount)) if dropped else (signed(drop.amount), "")

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from runtwice.books import payloads
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
+from runtwice.formats.stored.hand import StoredIncident
 from runtwice.formats.stored.values import StoredForm
 
 REMOVED = "(removed)"
@@ -54,10 +55,16 @@ class Pseudonyms:
             _without(hand, "note"),
             seats=tuple(replace(seat, name=self._label("Player", seat.name)) for seat in hand.seats),
             floor=hand.floor and replace(_without(hand.floor, "reason"), by=self._label("Staff", hand.floor.by)),
+            incidents=tuple(map(self._incident, hand.incidents)),
             dealer=self._label("Staff", hand.dealer),
         )
         earlier = tuple(self._label("Staff", name) for name in payload.earlier_dealers)
         return replace(payload, hand=hand, earlier_dealers=earlier)
+
+    def _incident(self, incident: StoredIncident) -> StoredIncident:
+        said = incident.ruling
+        ruling = said and replace(_without(said, "reason"), by=self._label("Staff", said.by))
+        return replace(_without(incident, "note"), ruling=ruling)
 
     def _label(self, kind: str, name: str) -> str:
         labels = self._labels[kind]

@@ -91,10 +91,11 @@ def _rounds(hand: Hand, result: Result) -> Iterator[Document]:
     ]
     yield {"street": "Preflop", "actions": actions + [act(seat, "Fold") for seat in hand.seats if seat.folded]}
 
-    boards = [hand.board + run.cards for run in hand.runs[: boards_paid(hand, result)]] or [hand.board]
-    for run, board in enumerate(boards, 1):
+    for run, board in enumerate(hand.full_boards[: boards_paid(hand, result)], 1):
+        shared = hand.shared_by(run)
+        first_with_them = run == 1 or shared != hand.shared_by(run - 1)
         for street, cards in _STREETS.items():
-            if board[cards] and (run == 1 or not hand.board[cards]):
+            if board[cards] and (first_with_them or not shared[cards]):
                 yield {"street": street, "cards": list(map(str, board[cards])), "actions": []}
 
     shown = [

@@ -53,12 +53,14 @@ def write_phh(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) ->
 def _why_not(hand: Hand, result: Result) -> str | None:
     if hand.game not in VARIANTS:
         return f"PHH has no code for {hand.game.label}."
+    if hand.game is Game.SHORT_DECK and hand.table_rules.trips_beat_straight:
+        return "In PHH's short deck a straight beats three of a kind, and in this room it does not."
     boards = boards_paid(hand, result)
     if boards > 1 and terms_of(hand, result.pots).uncovered:
         return "A side pot was run by itself, which PHH cannot show."
     standing = {seat.seat: seat.cards for seat in hand.live if not seat.mucked}
     every_pot_shown = all(standing.keys() & set(pot.seats) for pot in result.pots if pot.contested)
-    dealt = [hand.board + run.cards for run in hand.runs[:boards]] or [hand.board]
+    dealt = hand.full_boards[:boards]
     if not (all(standing.values()) and every_pot_shown and all(len(board) == FULL_BOARD for board in dealt)):
         return "Not all of its cards were entered."
     if not any(pot.contested for pot in result.pots):
@@ -131,7 +133,7 @@ def _actions(hand: Hand, players: Sequence[_Player], run: int, runs: int) -> Ite
     yield from (f"p{place} sm" for place, held in cards.items() if not held)
     shown = [f"p{place} sm {held}" for place, held in cards.items() if held]
     yield from shown
-    board = hand.board + (hand.runs[run - 1].cards if hand.runs else ())
+    board = hand.full_boards[run - 1]
     # With one hand left, a replay pays it after the flop and would reject the turn.
     streets = (board[:3], board[3:4], board[4:]) if len(shown) > 1 else (board[:3],)
     yield from (f"d db {''.join(map(str, street))}" for street in streets)

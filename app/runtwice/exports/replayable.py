@@ -19,6 +19,8 @@ def exportable(
             why: str | None = "It is void." if record.status is Status.VOID else "It was not paid."
         elif not paid.counted:
             why = "It was not counted, and this format needs every amount."
+        elif record.hand.called_off:
+            why = "The deck was fouled and every bet went back, so there is no pot to show."
         elif paid.by_ruling:
             why = "The floor named the amounts, so the cards did not decide them."
         elif record.hand.middle:

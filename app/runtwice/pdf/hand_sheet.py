@@ -30,10 +30,12 @@ from runtwice.pdf.parts import (
     text,
     when,
 )
+from runtwice.wording.drop import jackpot_in_words
 from runtwice.wording.explanation import arithmetic, pot_arithmetic
 from runtwice.wording.history import debt_in_words, in_words
+from runtwice.wording.incidents import incident_in_words, remedy_in_words
 from runtwice.wording.summary import SeatSummary, board_summaries, deduction_summaries, seat_summaries, verdict_summary
-from runtwice.wording.terms import debt_state_name, edition
+from runtwice.wording.terms import debt_state_name, edition, run_number, runs_of_each_board
 
 _IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
 _STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)
@@ -61,6 +63,7 @@ def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
         _particulars(record, room),
         *([text(_("Note: {note}").format(note=hand.note))] if hand.note else []),
         *(_verdict(record, result) if result else ()),
+        *_incidents(hand),
         *_seats(hand, record.decided),
         *_boards(hand, record.decided),
         *(_division(hand, result) if result else ()),
@@ -105,6 +108,14 @@ def _verdict(record: HandRecord, result: Result) -> Iterator[Flowable]:
     yield from (text(_("Warning: {warning}").format(warning=each.message)) for each in result.warnings)
 
 
+def _incidents(hand: Hand) -> Iterator[Flowable]:
+    if hand.incidents:
+        yield heading(_("What went wrong"))
+    for incident in hand.incidents:
+        yield text(incident_in_words(hand, incident))
+        yield text(remedy_in_words(hand, incident), SMALL)
+
+
 def _seats(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
     def row(each: SeatSummary) -> list[Cell]:
         cards = DrawnCards(hand.seat(each.seat).cards, min(0.9, 4.4 / hand.game.hole_cards))
@@ -133,14 +144,17 @@ def _seats(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
 
 
 def _boards(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
-    shared = len(hand.board) if len(hand.runs) > 1 else 0
+    shared = len(hand.shared_by(1)) if len(hand.runs) > (2 if hand.double_board else 1) else 0
     rows: list[list[Cell]] = [
-        [str(run), DrawnCards(cards, 1.3, shared) if cards else _("The cards were not entered."), winners]
+        [run_number(hand, run), DrawnCards(cards, 1.3, shared) if cards else _("The cards were not entered."), winners]
         for run, cards, winners in board_summaries(hand, paid)
     ]
     yield heading(_("Boards"))
     cards_heading = _("Cards (the shaded ones are shared)") if shared else _("Cards")
-    yield table({_("Board"): 3.6, cards_heading: 21, _("Won by"): 31}, rows)
+    named = 8 if runs_of_each_board(hand) > 1 else 3.6
+    yield table({_("Board"): named, cards_heading: 21, _("Won by"): 34.6 - named}, rows)
+    if jackpot := jackpot_in_words(hand):
+        yield grid([[text(jackpot)]], [1])
 
 
 def _division(hand: Hand, result: Result) -> Iterator[Flowable]:

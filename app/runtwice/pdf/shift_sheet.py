@@ -7,7 +7,7 @@ from runtwice.books.shift import ShiftReport
 from runtwice.core.language import _
 from runtwice.pdf.paper import Sheet
 from runtwice.pdf.parts import SMALL, facts, grid, heading, masthead, signatures, table, text, when
-from runtwice.wording.shift import shift_cells, shift_headings
+from runtwice.wording.shift import exception_lines, shift_cells, shift_headings
 
 _SHARES = (6, 8, 4, 8, 6.3, 6.2, 5.6, 5.2, 6.5, 3.8, 4.4)  # of the width, for each column
 
@@ -32,6 +32,7 @@ def _parts(report: ShiftReport, day: str) -> list[Flowable]:
         heading(_("By table and dealer")),
         table(columns, map(shift_cells, report.lines), [[_("All"), *shift_cells(line)[1:]] for line in report.totals]),
         grid([[text(meaning, SMALL) if report.lines else text(_("No hands were recorded."))]], [1]),
+        *map(text, exception_lines(report)),
         heading(_("Chain heads")),
         table({_("Station"): 1, _("Digest (SHA-256) of its last entry"): 3}, report.heads.items()),
         grid([[text(use, SMALL)]], [1]),

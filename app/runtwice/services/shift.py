@@ -1,8 +1,9 @@
 """The shift report."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
-from runtwice.books.listing import Search
+from runtwice.books.listing import OVER_THE_CAP, Search
 from runtwice.books.shift import ShiftReport, tally
 from runtwice.ledger.store import search
 from runtwice.ledger.store.database import Ledger
@@ -24,5 +25,6 @@ def shift_report(
         start, end = settings.gaming_day(day or settings.day_of(within))
         period = Search(since=since or start, until=until or end)
         lines, totals = tally(search.every(tx, period))
+        over = tuple(search.every(tx, replace(period, statuses=(OVER_THE_CAP,))))
         heads = head_digests(tx)
-    return ShiftReport(since or start, until or end, now, lines, totals, heads, settings, is_sample(ledger))
+    return ShiftReport(since or start, until or end, now, lines, totals, heads, settings, is_sample(ledger), over)

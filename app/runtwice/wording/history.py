@@ -1,5 +1,6 @@
 """Each entry in words: a hand's history, and the room's log."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import assert_never
 
@@ -8,6 +9,7 @@ from runtwice.books.debts import HOUSE, Debt, DebtState
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
 from runtwice.core.hand import Hand
+from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import seats_named, sentence
 from runtwice.core.money import spoken
 from runtwice.formats.stored.hand import StoredHand
@@ -27,7 +29,9 @@ def in_words(record: HandRecord, entry: Entry) -> str:
     if isinstance(entry.payload, payloads.HandPayload):
         withdrawn = entry.payload.withdrawn if isinstance(entry.payload, payloads.StatesHand) else ()
         taken_back = f"Entered and then changed: {'; '.join(withdrawn)}." if withdrawn else ""
-        return " ".join(filter(None, [*_about_hand(record, entry, entry.payload), taken_back]))
+        return " ".join(
+            filter(None, [*_about_hand(record, entry, entry.payload), _incidents(record, entry), taken_back])
+        )
     return office_entry_in_words(entry)
 
 
@@ -77,6 +81,17 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
     assert_never(payload)
 
 
+def _incidents(record: HandRecord, entry: Entry) -> str:
+    """Those that this entry is the first to state."""
+    earlier: Counter[IncidentKind] = Counter()
+    for each in record.statements:
+        kinds = Counter(incident.kind for incident in each.payload.hand.incidents)
+        if each.entry.id == entry.id and (new := kinds - earlier):
+            return f"Went wrong: {'; '.join(kind.label().lower() for kind in new.elements())}."
+        earlier |= kinds
+    return ""
+
+
 def _reason(reason: str) -> str:
     return reason and f"Reason: {reason}"
 
@@ -99,6 +114,7 @@ def _approval(payload: payloads.StatesHand) -> str:
     if not (floor := payload.hand.floor) or not payload.approval:
         return ""
     ruled = "ruled on the first board alone" if floor.first_board else "approved"
+    ruled = "ruled that the deck is fouled" if payload.hand.called_off else ruled
     return f"{floor.by} {ruled} ({proof_name(payload.approval)})" + (f": {floor.reason}" if floor.reason else ".")
 
 

@@ -8,6 +8,7 @@ from runtwice.analysis.outs import Outs
 from runtwice.analysis.spot import Spot
 from runtwice.analysis.swings import Swing
 from runtwice.core.cards import pretty_cards
+from runtwice.core.games import Game
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.pots import pot_name
@@ -61,7 +62,7 @@ def how_counted(hand: Hand, spot: Spot, odds: Odds) -> str:
         return _("Nobody contested the pot, so the cards made no difference.")
     if not spot.to_come:
         return _("The river was out, so nothing was left to chance.")
-    if hand.double_board:
+    if hand.double_board and not (hand.street or hand.boards):
         words = _("A double-board hand does not say when betting closed, so this counts all {boards:,} whole boards.")
     else:
         words = _("Betting closed {when}. All {boards:,} boards that could come were counted.")
@@ -74,6 +75,8 @@ def caveats(hand: Hand, spot: Spot) -> Iterator[str]:
         yield _("The folded cards of {seats} are known, so they could not come.").format(seats=seats_named(known))
     if mucked := [seat.seat for seat in hand.seats if seat.mucked and seat.seat in spot.holes]:
         yield sentence(_("{seats} mucked later, and still had a chance here.").format(seats=seats_named(mucked)))
+    if hand.game is Game.SHORT_DECK and spot.trips_beat_straight:
+        yield _("By the rule set, three of a kind beats a straight.")
     if hand.yet_to_call:
         yield _("The bet has not been matched, so these are the odds for the pots as they stand.")
     if spot.runs > 1 and any(map(spot.may_follow, spot.pots)):

@@ -4,7 +4,7 @@ from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.wording.periods import period_in_words
-from runtwice.wording.terms import counted_amount
+from runtwice.wording.terms import counted_amount, dotted
 
 
 def exceptions(line: ShiftLine) -> dict[str, int]:
@@ -17,6 +17,12 @@ def exceptions(line: ShiftLine) -> dict[str, int]:
         _("Voids"): line.voids,
         _("Unpaid"): line.unpaid,
     }
+
+
+def exception_lines(report: ShiftReport) -> list[str]:
+    """The exceptions that name their hands."""
+    words = _("Rake over the cap: hand {hand}.")
+    return [words.format(hand=dotted(each.number, each.table, each.dealer)) for each in report.over_the_cap]
 
 
 def shift_headings() -> list[str]:

@@ -199,6 +199,11 @@ def deduction_summaries(hand: Hand) -> list[tuple[str, str]]:
     ]
 
 
+def drop_by_kind(hand: Hand) -> list[tuple[str, str]]:
+    """To go beside the total that was deducted. Empty where that is all rake."""
+    return deduction_summaries(hand) if any(each.kind is not DeductionKind.RAKE for each in hand.dropped) else []
+
+
 def seat_summaries(hand: Hand, result: Result | None) -> list[SeatSummary]:
     agreement = hand.agreement or Agreement()
     answers = dict.fromkeys(agreement.yes, _("Yes")) | dict.fromkeys(agreement.no, _("No"))

@@ -61,6 +61,11 @@ def run_name(hand: Hand, run: int) -> str:
     return sentence(run_in_words(hand, run))
 
 
+def run_number(hand: Hand, run: int) -> str:
+    """For a column that is headed "Board"."""
+    return run_name(hand, run) if runs_of_each_board(hand) > 1 else str(run)
+
+
 def half_name(half: Half) -> str:
     return _("high") if half is Half.HIGH else _("low")
 

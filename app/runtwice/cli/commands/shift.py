@@ -13,7 +13,7 @@ from runtwice.cli.terminal import print_table, say, warn_if_sample
 from runtwice.core.money import decimal
 from runtwice.services.settings import room_settings
 from runtwice.services.shift import shift_report
-from runtwice.wording.shift import exceptions, head_in_words, shift_cells, shift_headings, shift_period
+from runtwice.wording.shift import exception_lines, exceptions, head_in_words, shift_cells, shift_headings, shift_period
 from runtwice.wording.terms import dotted
 
 
@@ -35,7 +35,7 @@ def command(pdf: Path | None, db: str, as_json: bool, **period: Any) -> None:
         print_json(
             {"since": report.since.isoformat(), "until": report.until.isoformat(), "sample": report.sample}
             | {"lines": list(map(_written, report.lines)), "totals": list(map(_written, report.totals))}
-            | {"heads": report.heads}
+            | {"heads": report.heads, "rake_over_cap": [each.number for each in report.over_the_cap]}
         )
     else:
         _print(report)
@@ -56,4 +56,6 @@ def _print(report: ShiftReport) -> None:
     table, dealer, *figures = shift_headings()[:5]
     lines = [*report.lines, *(replace(line, table="All") for line in report.totals)]
     print_table([table, dealer, *(f">{name}" for name in figures), "Of note"], map(row, lines))
+    for words in exception_lines(report):
+        say(words, "yellow")
     say("".join(f"\n{head_in_words(*head)}" for head in report.heads.items()))

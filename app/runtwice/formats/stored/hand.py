@@ -206,6 +206,10 @@ class StoredHand(StoredForm, frozen=True):
         return all(pot.amount is not None for pot in self.middle)
 
     @property
+    def called_off(self) -> bool:
+        return self.floor is not None and any(each.kind is IncidentKind.FOULED_DECK for each in self.incidents)
+
+    @property
     def is_released_form(self) -> bool:
         """Whether version 0.1.0 can read it, and would settle it the same way."""
         run_again = self.double_board and (self.boards or self.street or len(self.runs) > 2)

@@ -7,9 +7,9 @@ from functools import partial
 from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, DisputeStep, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
+from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_book import Topic
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
 from runtwice.services.printing import print_dispute
 from runtwice.ui.floor.hand.details import HandDetails
@@ -134,11 +134,20 @@ def dispute_form(session: Session, record: HandRecord) -> Form:
     )
 
 
+def _citable(hand: Hand) -> dict[str, tuple[str, str]]:
+    """Each citation with its text: the rule book, the room's other rules, and the remedies for what went wrong."""
+    rules = hand.table_rules
+    book = {str(topic): rule for topic, rule in rule_book(rules, hand.currency).items()}
+    book |= {f"own {place}": (own.cite or rules.title, own.text) for place, own in enumerate(rules.own_rules, 1)}
+    remedies = (rules.remedy(each.kind, each.street) for each in hand.incidents)
+    return book | {f"remedy {each.kind}": (each.cite, each.text) for each in remedies}
+
+
 def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: DisputeStage) -> Form:
-    book = rule_book(record.hand.table_rules, record.hand.currency)
+    book = _citable(record.hand)
 
     def advance(answers: Answers) -> HandRecord:
-        cite = book[Topic(rule)][0] if (rule := answers["rule"]) in book else answers["cite"] if rule else ""
+        cite = book[rule][0] if (rule := answers["rule"]) in book else answers["cite"] if rule else ""
         note, held = answers["note"], answers.amount("held")
         return advance_dispute(
             session.ledger, session.signer, record.id, stage, note, cite=cite, held=held, dispute_id=dispute.id
@@ -147,7 +156,7 @@ def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Dis
     def rule_at_hand(answers: Answers) -> Remark:
         if answers["rule"] not in book:
             return Remark()
-        cite, text = book[Topic(answers["rule"])]
+        cite, text = book[answers["rule"]]
         return Remark(f"{cite}: {text} ({edition(record.hand.rules)})", Tone.GOOD)
 
     if stage is DisputeStage.HELD:
@@ -163,7 +172,7 @@ def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Dis
         note = Field("note", _("Note"), hint=_("Optional"))
         return Form(_("Make it final"), [note], _("Make it final"), advance, _("It can then no longer be appealed."))
 
-    rules = {"": _("None")} | {str(topic): dotted(*book[topic]) for topic in Topic} | {_OTHER_RULE: _("Another rule")}
+    rules = {"": _("None")} | {key: dotted(*rule) for key, rule in book.items()} | {_OTHER_RULE: _("Another rule")}
     usual = [_("The payout stands."), _("The payout is to be corrected."), _("Only the first board counts.")]
     return Form(
         _("Rule on it") if stage is DisputeStage.RULED else _("Decide the appeal"),

@@ -9,9 +9,18 @@ from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Result, Share
 from runtwice.core.rule_book import Topic
 from runtwice.ui.kit.notes import Note, Section
-from runtwice.wording.explanation import pot_arithmetic
+from runtwice.wording.drop import jackpot_in_words
+from runtwice.wording.explanation import every_bet_returned, pot_arithmetic
+from runtwice.wording.incidents import incident_in_words, remedy_in_words
 from runtwice.wording.rules import rule_book
-from runtwice.wording.summary import deduction_summaries, pot_amount, pot_summaries, total_summaries, verdict_summary
+from runtwice.wording.summary import (
+    deduction_summaries,
+    drop_by_kind,
+    pot_amount,
+    pot_summaries,
+    total_summaries,
+    verdict_summary,
+)
 from runtwice.wording.terms import counted_amount, dotted, edition, seat_label, seat_name, seat_state
 from runtwice.wording.tone import Tone
 
@@ -21,6 +30,16 @@ def verdict(hand: Hand, result: Result | None, approval: ApprovalProof | None = 
         return Note(_("No verdict"), _("The hand had not got far enough for one."))
     said = verdict_summary(hand, result, approval)
     return Note(said.marked_headline, " ".join(said.grounds), said.approval, tone=said.tone)
+
+
+def incidents(hand: Hand) -> Section:
+    told = ((incident_in_words(hand, each), remedy_in_words(hand, each)) for each in hand.incidents)
+    return Section(_("What went wrong"), [Note(text=what, detail=remedy, tone=Tone.WARN) for what, remedy in told])
+
+
+def jackpot(hand: Hand) -> Section:
+    words = jackpot_in_words(hand)
+    return Section(_("Jackpot"), [Note(text=words)] if words else [])
 
 
 def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
@@ -38,7 +57,8 @@ def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
             pot.name, [Note(text=each.to, detail=each.why, figure=each.amount) for each in pot.pushes], pot.amount
         )
     if deducted := sum(pot.deducted for pot in result.pots):
-        yield Section(_("The house"), [Note(text=_("Deducted"), figure=hand.money(deducted))])
+        kinds = [Note(text=kind, figure=amount) for kind, amount in drop_by_kind(hand)]
+        yield Section(_("The house"), [Note(text=_("Deducted"), figure=hand.money(deducted)), *kinds])
     elif not result.counted:
         yield Section(_("The house"), [Note(text=kind, figure=amount) for kind, amount in deduction_summaries(hand)])
 
@@ -51,7 +71,7 @@ def showdowns(hand: Hand, result: Result | None) -> dict[str, Award | Share]:
 
 
 def consent_and_rules(hand: Hand, result: Result | None) -> Iterator[Section]:
-    if result and not result.by_ruling and not hand.double_board and (hand.agreement or result.runs > 1):
+    if result and not result.by_ruling and _was_asked(hand, result):
         asked = [Note(_("“{question}”").format(question=result.question))] if result.question else []
         pots = [_consent(hand, result, pot) for pot in result.each_pot if pot.contested]
         yield Section(_("Who agreed to which pot"), asked + pots)
@@ -62,6 +82,10 @@ def consent_and_rules(hand: Hand, result: Result | None) -> Iterator[Section]:
     others = [book[topic] for topic in Topic if topic not in cited]
     source = Note(edition(hand.rules), detail=hand.rules.source, facts=others)
     yield Section(_("The other rules of that day"), [source])
+
+
+def _was_asked(hand: Hand, result: Result) -> bool:
+    return bool(result.question if hand.double_board else hand.agreement or result.runs > 1)
 
 
 def _consent(hand: Hand, result: Result, pot: AnyPot) -> Note:
@@ -107,10 +131,12 @@ def divisions(hand: Hand, result: Result | None) -> Iterator[Section]:
 
 def _stake(hand: Hand, number: int, result: Result | None) -> str:
     seat, back = hand.seat(number), result.returned.get(number) if result else 0
+    fouled = result and every_bet_returned(hand, result)
+    why = _("{amount} goes back") if fouled else _("{amount} unmatched, so it goes back")
     return dotted(
         seat.name,
         _("put in {amount}").format(amount=hand.money(seat.put_in)) if seat.put_in or not hand.middle else "",
         _("{amount} dead").format(amount=hand.money(seat.dead)) if seat.dead else "",
-        _("{amount} unmatched, so it goes back").format(amount=hand.money(back)) if back else "",
+        why.format(amount=hand.money(back)) if back else "",
         seat_state(seat),
     )

@@ -26,7 +26,7 @@ from runtwice.ui.kit.widgets.basics import (
 from runtwice.ui.kit.widgets.inputs import DayBox
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
-from runtwice.wording.shift import shift_headings
+from runtwice.wording.shift import exception_lines, shift_headings
 
 _WIDE_ENOUGH = 920  # pixels, for every column
 
@@ -41,11 +41,14 @@ class ShiftPage(Page):
         self._day.dateChanged.connect(self.refresh)
         self._print = button(_("Print…"), self._print_report, "primary")
         self._period, self._heads = OneLine("", "muted"), label("", "caption")
+        self._exceptions = OneLine("", "muted")
         self._totals = row(spacing=10)
         self.lines = ItemTable(_("By table and dealer"), shift_headings(), shift.cells, figures_from=2)
         _squeeze(self.lines.horizontalHeader())
         top = title_bar(_("Shift report"), self._step("←", -1), self._day, self._step("→", 1), self._print)
-        self.lay_out(top, self._period, panel(self._totals), holding(self.lines, self._heads, spacing=8))
+        self.lay_out(
+            top, self._period, panel(self._totals), holding(self.lines, self._exceptions, self._heads, spacing=8)
+        )
 
     def refresh(self) -> None:
         self._print.setEnabled(False)
@@ -65,6 +68,8 @@ class ShiftPage(Page):
         self._print.setEnabled(True)
         self._period.setText(shift.period(report))
         self._heads.setText(shift.heads(report))
+        self._exceptions.setText(" ".join(exception_lines(report)))
+        self._exceptions.setVisible(bool(report.over_the_cap))
         self.lines.show_rows(report.lines)
         empty(self._totals)
         for name, figures in shift.totals(report):

@@ -6,12 +6,13 @@ from dataclasses import replace
 from runtwice.core.cards import write_cards
 from runtwice.core.games import FULL_BOARD, MOST_SEATS, Game, Street
 from runtwice.core.hand import Agreement, DeductionKind, Hand, Order, Run, Seat
+from runtwice.core.incidents import Decision
 from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
 from runtwice.core.result import Half
 from runtwice.core.rule_book import Topic
 from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, choice, heading, tick
-from runtwice.wording.terms import board_name, deduction_name, seat_label, seat_name
+from runtwice.wording.terms import board_name, deduction_name, run_in_words, run_name, seat_label, seat_name
 
 COLUMNS = 4
 OVERRIDE, FIRST_BOARD = "override", "first-board"
@@ -25,7 +26,8 @@ _USUAL_RUNS = 5
 def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
     """Each field starts as the hand has it. Which fields there are follows the `answers` so far."""
     seats = [seat_of(hand, number) for number in EVERY_SEAT if number in listed_seats(hand, answers)]
-    boards = len(hand.runs) or (1 if paid or not hand.agreement else hand.agreement.runs or 1)
+    repeats = 1 if paid or not hand.agreement else hand.agreement.runs or 1
+    boards = len(hand.runs) or repeats * (2 if hand.double_board and not paid else 1)
     in_chosen_game = replace(hand, game=Game(answers["game"] or hand.game))  # a hi-lo game asks for the lows too
     return [
         _approval(hand),
@@ -56,7 +58,7 @@ def run_of(hand: Hand, number: int) -> Run:
 def _approval(hand: Hand) -> Field:
     choices = {
         "": _("None: the verdict decides"),
-        OVERRIDE: _("Approve it, whatever the verdict"),
+        OVERRIDE: Decision.FOULED_DECK.label() if hand.fouled else _("Approve it, whatever the verdict"),
         FIRST_BOARD: _("The first board alone counts ({cite})").format(cite=hand.table_rules.cite(Topic.FIRST_BOARD)),
     }
     word = FIRST_BOARD if hand.first_board_only else OVERRIDE if hand.floor else ""
@@ -86,7 +88,8 @@ def _agreement(hand: Hand, boards: int) -> Iterator[Field]:
     if agreement.pots:
         covers = {"as entered": _("Pots {pots}").format(pots=", ".join(map(str, agreement.pots)))} | covers
     yield Field("covers", _("For"), Ask.CHOICE, next(iter(covers)), covers, span=2)
-    yield choice("boards", _("Boards dealt"), {count: str(count) for count in counts}, boards)
+    dealt = sorted({boards, *(2 * count for count in counts)}) if hand.double_board else counts
+    yield choice("boards", _("Boards dealt"), {count: str(count) for count in dealt}, boards)
 
 
 def _from_pot(first: int) -> str:
@@ -100,8 +103,14 @@ def _boards(hand: Hand, answers: Answers, seats: list[Seat], boards: int) -> Ite
         if not shared:
             streets = {str(street): sentence(street) for street in Street}
             yield Field("street", _("Betting closed"), Ask.CHOICE, hand.closed_on, streets)
+    for place, cards in enumerate(hand.boards, 1):
+        caption = _("{board}, already out").format(board=board_name(place))
+        yield Field(f"out {place}", caption, Ask.CARDS, write_cards(cards), hint=_("None"))
+    hand = replace(hand, runs=tuple(run_of(hand, number) for number in range(1, boards + 1)))  # they are named by count
+    if hand.boards:
+        shared = answers.get("out 1", write_cards(hand.boards[0]))
     for number in range(1, boards + 1):
-        caption = board_name(number)
+        caption = run_name(hand, number)
         yield Field(f"run {number}", caption, Ask.CARDS, write_cards(run_of(hand, number).cards), hint=_("No cards"))
 
     showing = [seat for seat in seats if _is_showing(seat, answers[f"state {seat.seat}"])]
@@ -122,7 +131,7 @@ def _is_showing(seat: Seat, state: str) -> bool:
 def _declared(hand: Hand, run: Run, number: int, seats: list[int]) -> Iterator[Field]:
     """Where cards are missing, each seat is given its place. Equal places tie."""
     places = {"": "–"} | {str(place): _("Best") if place == 1 else f"#{place}" for place in range(1, len(seats) + 1)}
-    yield heading(_("Who won board {run}").format(run=number))
+    yield heading(_("Who won {board}").format(board=run_in_words(hand, number)))
     for half in Half if hand.game.is_hilo else [Half.HIGH]:
         order: Order = run.high if half is Half.HIGH else run.low or ()
         words = _("Seat {seat}, low") if half is Half.LOW else _("Seat {seat}")
@@ -163,3 +172,4 @@ def _facts(hand: Hand) -> Iterator[Field]:
     yield Field("game", _("Game"), Ask.CHOICE, hand.game, games, span=2)
     yield tick("action_pending", _("Somebody had still to act"), hand.action_pending, span=2)
     yield tick("check_down", _("They agreed to stop betting"), hand.check_down, span=2)
+    yield tick("fouled", _("The deck was fouled"), hand.fouled, span=2)

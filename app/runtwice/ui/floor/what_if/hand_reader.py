@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from runtwice.core.games import Game, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Order, Run, Seat
+from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.pots import count_pots
 from runtwice.core.result import Half
 from runtwice.formats.input.game_names import blinds
@@ -30,6 +31,8 @@ class HandReader:
             game=Game(now["game"]),
             seats=tuple(map(self._seat, self._seats)),
             board=now.cards("board"),
+            boards=tuple(now.cards(f"out {place}") for place in range(1, len(old.boards) + 1)),
+            incidents=self._incidents(),
             street=self._street(),
             runs=self._runs(),
             middle=self._middle(),
@@ -63,7 +66,15 @@ class HandReader:
             mucked=state == MUCKED,
         )
 
+    def _incidents(self) -> tuple[Incident, ...]:
+        if not self._changed("fouled"):
+            return self._hand.incidents
+        others = tuple(each for each in self._hand.incidents if each.kind is not IncidentKind.FOULED_DECK)
+        return (*others, Incident(IncidentKind.FOULED_DECK)) if self._now["fouled"] else others
+
     def _street(self) -> Street | None:
+        if self._changed("out 1", "out 2") and self._now["out 1"]:
+            return None
         if not self._changed("board", "street"):
             return self._hand.street
         return None if self._now["board"] else Street(self._now["street"])

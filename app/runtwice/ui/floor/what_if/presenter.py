@@ -24,7 +24,7 @@ from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, explai
 from runtwice.ui.kit.notes import Note
 from runtwice.wording.history import debt_in_words
 from runtwice.wording.summary import no_debt_without_a_count, share_changes
-from runtwice.wording.terms import seat_label, seat_name
+from runtwice.wording.terms import dotted, run_in_words, seat_label, seat_name
 from runtwice.wording.tone import Tone
 
 
@@ -72,9 +72,12 @@ class WhatIf:
     def modes(self) -> Iterator[tuple[WhatIfMode, str, str]]:
         """Each with its name and what it is for."""
         yield WhatIfMode.CHANGE, _("Change the hand"), ""
-        if not self._record.hand.counted:
-            return  # the other ways name amounts
+        hand = self._record.hand
         words = _("Name each seat's share of the pots, whatever the cards say. Returns and deductions stand.")
+        if hand.fouled and hand.middle:
+            words = _("The deck was fouled. Name what each seat takes back, apart from a bet that nobody matched.")
+        elif not hand.counted:
+            return  # the other ways name amounts
         yield WhatIfMode.AWARD, _("Award amounts"), words
         if self.paid:
             words = _("The entry is right, but the chips went elsewhere. Give all that each seat got, with returns.")
@@ -117,6 +120,7 @@ class WhatIf:
             return Field(f"debt {place}", debt_in_words(proposal.hand, debt), Ask.CHOICE, debt.state, debt_states())
 
         usual = [_("As ruled."), _("The camera shows it."), _("It was entered wrongly."), _("The players agree.")]
+        usual += [dotted(own.cite, own.text) for own in proposal.hand.rules.own_rules]
         intro = (
             _("A new entry in the name of {name} reverses the old one, which stays in the history.")
             if self.paid
@@ -180,4 +184,4 @@ def _in_table_talk(words: str, hand: Hand) -> str:
         return _("the hand of seat {seat}").format(seat=hand.seats[int(found[1]) - 1].seat)
 
     words = re.sub(r"seats\[(\d+)\]\.cards", seat, words)
-    return re.sub(r"runs\[(\d+)\]", lambda found: _("board {run}").format(run=found[1]), words)
+    return re.sub(r"runs\[(\d+)\]", lambda found: run_in_words(hand, int(found[1])), words)

@@ -43,7 +43,8 @@ class HandView(QWidget):
 
     def show_hand(self, hand: Hand, result: Result | None, notes: Sequence[Note]) -> None:
         """`notes` go above the payouts."""
-        self._side.show_sections([Section("", notes), *sections.payouts(hand, result)])
+        payouts = sections.payouts(hand, result)
+        self._side.show_sections([Section("", notes), sections.incidents(hand), *payouts, sections.jackpot(hand)])
         if self._shown == (hand, result):
             return
         self._shown = hand, result
