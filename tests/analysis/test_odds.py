@@ -20,7 +20,7 @@ from runtwice.core.hand import Run
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check
 from tests.support.all_ins import STACK, all_in, random_all_in, settled_every_way
-from tests.support.hands import awkward_hands
+from tests.support.hands import FOULED, awkward_hands, bomb_pot, two_pots
 
 
 def odds_of(hand):
@@ -65,6 +65,24 @@ def test_before_the_flop_the_kinds_of_board_add_up_to_every_board(game):
     odds = count_odds(Runouts(spot))
     for seat, shares in Showdowns(hands, every_board(spot)).among(spot.pots[0].seats).items():
         assert odds.equity(seat) == Fraction(int(shares.sum()), WHOLE * len(shares))
+
+
+TRIPS_FIRST = {"rules": {"trips_beat_straight": True}}
+
+
+@pytest.mark.parametrize(("board", "runs"), [("9c Th Jd", 1), ("9c Th Jd Qs", 2), ("", 1)])
+def test_with_trips_over_a_straight_it_agrees_with_settling_every_deal(board, runs):
+    keys = {"game": "short-deck", "board": board, "stacks": [STACK] * 2, "agreement": {"runs": runs}}
+    hand, usual = all_in("9s 9h", "7d 8c", **keys, **TRIPS_FIRST), all_in("9s 9h", "7d 8c", **keys)
+    assert_same_as_settling(hand, None if board else read_cards("9c Th Jd Qs 6h As Kd 7c 6s Td"), runs)
+    assert odds_of(hand).equity(1) > odds_of(usual).equity(1)
+
+
+@pytest.mark.parametrize("hand", [bomb_pot(), two_pots(**FOULED)])
+def test_a_double_board_after_the_flop_and_a_fouled_deck_are_refused_by_name(hand):
+    with pytest.raises(RunTwiceError) as refused:
+        odds_of(hand)
+    assert refused.value.code == "no-odds"
 
 
 def test_a_whole_deck_agrees_with_another_evaluator():

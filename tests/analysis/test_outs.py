@@ -16,6 +16,12 @@ def test_a_flush_draw_with_a_gutshot_has_twelve():
     assert outs("7s 8s", "Kc Ad", board="9s Js Kh") == ["12 to win: A♠ K♠ Q♠ 10♠ 10♥ 10♦ 10♣ 6♠ 5♠ 4♠ 3♠ 2♠", "Ahead"]
 
 
+def test_the_room_says_whether_trips_or_a_straight_is_ahead():
+    keys = {"game": "short-deck", "board": "9c Th Jd"}
+    assert outs("9s 9h", "7d 8c", **keys)[1] == "Ahead"
+    assert outs("9s 9h", "7d 8c", **keys, rules={"trips_beat_straight": True}) == ["Ahead", "No outs"]
+
+
 def test_a_card_that_fills_the_other_hand_or_was_folded_is_no_out():
     assert outs("As 5s", "Kd Kc", board="Ks 9s 2h 7d", folded=["Qs Js"])[0] == "5 to win: 10♠ 8♠ 6♠ 4♠ 3♠"
 

@@ -1,16 +1,18 @@
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import convert
 
+from runtwice.core.incidents import Decision, IncidentKind
 from runtwice.core.settlement import settle
 from runtwice.formats.stored.hand import StoredHand, write_hand
 from runtwice.formats.stored.result import StoredResult
 from runtwice.formats.stored.rules import stored_rules, write_rules
 from runtwice.formats.stored.values import plain
 from runtwice.wording.explanation import arithmetic, grounds, headline
-from tests.support.hands import awkward_hands
+from tests.support.hands import awkward_hands, troubled_hands
 
 many = settings(max_examples=250)
 
@@ -23,6 +25,30 @@ def test_money_is_conserved_to_the_cent(hand):
     awarded = sum(award.amount for pot in result.pots for award in pot.awards)
     assert sum(result.returned.values()) + awarded + sum(each.amount for each in hand.deductions) == put_up
     assert sum(result.won.values()) == awarded
+
+
+@pytest.mark.parametrize("kind", IncidentKind)
+@pytest.mark.parametrize("decision", [None, *Decision])
+@settings(max_examples=8)
+@given(st.data())
+def test_money_is_conserved_whatever_went_wrong_and_was_ruled(kind, decision, data):
+    hand = data.draw(troubled_hands([kind], [decision]))
+    result = settle(hand)
+    staked = {seat.seat: seat.put_in + seat.dead for seat in hand.seats}
+    if hand.fouled:
+        assert (result.returned, result.won, result.pots) == (staked, {}, ())
+    else:
+        out = sum(result.returned.values()) + sum(result.won.values()) + sum(each.amount for each in hand.deductions)
+        assert out == sum(staked.values()) + sum(pot.amount for pot in hand.middle)
+        assert result == settle(replace(hand, incidents=()))
+
+
+@many
+@given(troubled_hands([IncidentKind.EXPOSED_CARD], [None]).filter(lambda hand: hand.double_board))
+def test_each_board_of_a_double_board_gets_half_however_often_it_is_run(hand):
+    for pot in (pot for pot in settle(hand).pots if pot.contested):
+        first = sum(award.amount for award in pot.awards if award.run <= len(hand.runs) // 2)
+        assert 0 <= first - (pot.amount - first) <= hand.chip
 
 
 @many
@@ -46,14 +72,14 @@ def test_the_order_in_which_seats_are_listed_changes_nothing(hand, chance):
     assert settle(shuffled) == settle(hand)
 
 
-@given(awkward_hands())
+@given(awkward_hands() | troubled_hands())
 def test_a_hand_its_rules_and_its_result_read_back_as_written(hand):
     result = settle(hand)
     assert convert(write_hand(hand), StoredHand).read(stored_rules(write_rules(hand.rules))) == hand
     assert repr(convert(plain(StoredResult.of(result)), StoredResult).read()) == repr(result)  # with the hands' names
 
 
-@given(awkward_hands())
+@given(awkward_hands() | troubled_hands())
 def test_the_arithmetic_names_every_award(hand):
     result = settle(hand)
     words = " ".join([headline(hand, result), *grounds(hand, result), *arithmetic(hand, result)]).lower()

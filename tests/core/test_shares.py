@@ -90,7 +90,7 @@ def test_its_summaries_give_shares_and_no_amount():
         ("side pot", "Not counted", ["Half", "A quarter", "A quarter"]),
         ("main pot", "Not counted", ["Half", "A quarter", "A quarter"]),
     ]
-    assert [(total.amount, total.why) for total in total_summaries(hand, result)] == [
+    assert [(total.amount, total.why) for total in total_summaries(hand, result).values()] == [
         ("Half", "of the main pot"),
         ("3/4 + 1/4", "three quarters of the side pot and a quarter of the main pot"),
         ("A quarter", "of every pot"),
@@ -100,7 +100,7 @@ def test_its_summaries_give_shares_and_no_amount():
 
 def test_an_uncalled_bet_goes_back_as_an_amount():
     hand = uncounted(seats=[{"seat": 3, "put_in": 100, "all_in": True}, {"seat": 7, "put_in": 130}])
-    assert total_summaries(hand, settle(hand))[1][1:3] == ("Half", "of the pot, with $30 given back")
+    assert total_summaries(hand, settle(hand))[7][1:3] == ("Half", "of the pot, with $30 given back")
 
 
 def test_a_pot_is_cut_only_if_it_is_shared():

@@ -12,7 +12,7 @@ from runtwice.core.ranking import best_low
 from runtwice.core.settlement import settle
 from runtwice.exports.phh import VARIANTS, write_phh
 from runtwice.formats.input.hand_file import read_hand
-from tests.support.hands import awkward_hands, declared, example, two_pots
+from tests.support.hands import awkward_hands, bomb_pot, declared, example, two_pots
 from tests.support.records import written
 
 FOLDED_HIGH = [{"seat": seat, "put_in": 200, "folded": True} for seat in (4, 5)]
@@ -36,6 +36,17 @@ def test_each_run_is_a_hand_played_for_its_share():
     assert second.winnings == second_stacks == [0, 0, 130]
     assert first.players == ["A", "B", "C"]
     assert json.loads(first.user_defined_fields["_runtwice"])["hand"]["board"] == "9s Js Kh"
+
+
+def test_a_double_board_run_twice_is_four_hands():
+    hands = replayed(bomb_pot(deductions=[], unit=0.5))
+    assert [history.winnings for history, _stacks in hands] == [stacks for _history, stacks in hands]
+    assert [stacks.index(0) for _history, stacks in hands] == [0, 1, 0, 0]  # seat 2 is first to act
+
+
+def test_short_deck_with_trips_over_a_straight_is_left_out():
+    hand = declared(50, 50, winners=[[[1]], [[2]]], game="short-deck", rules={"trips_beat_straight": True})
+    assert "a straight beats three of a kind" in written(write_phh, hand)[1][0]
 
 
 def only_an_outsider_has_a_low(hand, result, run):

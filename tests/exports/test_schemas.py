@@ -14,7 +14,7 @@ from runtwice.paths import bundled
 from runtwice.services.demo import make_demo
 from runtwice.services.exporting import Format, export
 from runtwice.services.recording import record_hand
-from tests.support.hands import EXAMPLES, awkward_hands, example, two_pots
+from tests.support.hands import EXAMPLES, awkward_hands, example, troubled_hands, two_pots
 from tests.support.records import award
 
 SCHEMAS = {path.name: json.loads(path.read_bytes()) for path in (bundled("resources") / "schemas").glob("*.json")}
@@ -38,7 +38,7 @@ def test_the_examples_follow_it(name):
 
 
 @settings(max_examples=30)
-@given(awkward_hands())
+@given(awkward_hands() | troubled_hands())
 def test_hands_as_they_are_written_follow_it(hand):
     HAND.validate(write_hand(hand))
 

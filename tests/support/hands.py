@@ -1,12 +1,14 @@
 """Hands for tests, written with the hand file's own keys."""
 
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 from hypothesis import strategies as st
 
 from runtwice.core.games import FULL_BOARD, Game, Street
-from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
+from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Run, Seat
+from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.settlement import check
 from runtwice.formats.input.hand_file import read_hand
 from runtwice.formats.input.rule_file import find_rules
@@ -38,6 +40,37 @@ def uncounted_side_pot(**changes):
         "agreement": {"runs": 2, "yes": [1, 2, 3]},
     }
     return uncounted(**keys | changes)
+
+
+FOULED = {"incidents": [{"kind": "fouled-deck", "cards": "7s", "note": "Two of them."}]}
+SIGNED = {"floor": {"by": "Supervisor 1", "reason": "Counted the deck."}}
+EARLY_TURN = {
+    "kind": "premature-card",
+    "run": 2,
+    "street": "turn",
+    "cards": "6c",
+    "note": "Ann saw it.",
+    "ruling": {"decision": "street-again", "by": "Bea Floor", "reason": "Ann asked.", "replaced": "5d"},
+}
+
+
+def bomb_pot(**changes):
+    """A double board run twice, for $203 after the drop. Seat 1 wins all but board 1's second run."""
+    keys = {
+        "rules": {"double_board_runs": 2, "run_fee": 2, "jackpot": {"board": "first"}},
+        "currency": "$",
+        "button": 1,
+        "double_board": True,
+        "boards": ["2c 7d 9h", "3c 8d Jh"],
+        "runs": ["4s Td", "Kd 4h", "2d 5s", "6h 2s"],
+        "seats": [
+            {"seat": 1, "put_in": 105, "all_in": True, "cards": "As Ah"},
+            {"seat": 2, "put_in": 105, "cards": "Ks Kh"},
+        ],
+        "deductions": [{"amount": 5}, {"kind": "run-fee", "amount": 2}],
+        "agreement": {"runs": 2, "yes": [1, 2]},
+    }
+    return read_hand(keys | changes)
 
 
 def all_in(*amounts):
@@ -97,3 +130,27 @@ def awkward_hands(draw, games=tuple(Game)):
     covered = tuple(range(chance.choice([1, 1, chance.randint(1, len(pots))]), len(pots) + 1))
     rake = Deduction(chance.randint(0, min(60_00, sum(pot.amount for pot in pots))))
     return Hand(**keys, agreement=Agreement(runs, tuple(sorted(live)), (), covered), deductions=(rake,))
+
+
+@st.composite
+def troubled_hands(draw, kinds=tuple(IncidentKind), decisions=(None, *Decision)):
+    """Awkward hands with an incident and a run fee. Half are double boards, run up to three times."""
+    hand = draw(awkward_hands(games=(Game.HOLDEM, Game.OMAHA_HILO)))
+    chance = draw(st.randoms(use_true_random=True))
+    if chance.random() < 0.5:
+        unseen = sorted(set(hand.game.deck).difference(*(seat.cards for seat in hand.seats)))
+        chance.shuffle(unseen)
+        out, repeats = chance.choice([0, 3, 4]), hand.agreement.runs
+        boards = tuple(tuple(unseen.pop() for _ in range(out)) for _ in range(2))
+        runs = tuple(Run(tuple(unseen.pop() for _ in range(FULL_BOARD - out))) for _ in range(2 * repeats))
+        rules, agreement = replace(hand.rules, double_board_runs=3), replace(hand.agreement, pots=None)
+        hand = replace(hand, rules=rules, double_board=True, board=(), boards=boards, runs=runs, agreement=agreement)
+    kind, decision = chance.choice(kinds), chance.choice(decisions)
+    ruling = decision and IncidentRuling(decision, "Supervisor 1", "Seen.", hand.runs[0].cards[:1])
+    incidents = [Incident(kind, len(hand.runs), Street.RIVER, hand.runs[-1].cards[-1:], "A note.", ruling)]
+    incidents += [Incident(IncidentKind.FOULED_DECK)] * (decision is Decision.FOULED_DECK)
+    fee = Deduction(chance.randint(0, min(5_00, sum(pot.amount for pot in check(hand).pots))), DeductionKind.RUN_FEE)
+    floor = replace(hand.floor, first_board=decision is Decision.FIRST_BOARD)
+    hand = replace(hand, incidents=tuple(incidents), deductions=(*hand.deductions, fee), floor=floor)
+    # With a middle, the floor would have to name the amounts.
+    return replace(hand, middle=()) if hand.fouled else hand

@@ -16,7 +16,7 @@ from runtwice.services.recording import approve_hand, call_floor, flag_hand
 from runtwice.services.verification import verify_ledger
 from runtwice.ui.felt.drawing.picture import TablePicture
 from tests.support.floor import dollars_won, played, until
-from tests.support.hands import example, two_pots
+from tests.support.hands import EARLY_TURN, bomb_pot, example, two_pots
 from tests.support.later import LaterFlag, write_later
 from tests.support.people import FLOOR
 
@@ -42,6 +42,26 @@ def test_it_shows_the_table_the_winners_and_every_division(ledger, floor):
     floor.sees("“Run all the pots twice?”", "WSOP 217\nThe first board takes the extra chip.")
     floor.tab("Odds")
     floor.sees("Odds at the agreement")
+
+
+def test_it_shows_what_went_wrong_the_run_fee_and_the_jackpots_board(ledger, floor):
+    floor.open_hand(played(ledger, bomb_pot(incidents=[EARLY_TURN])))
+    floor.sees("Run both boards twice", "A card came too soon (board 1, run 2, turn)", "(House 19)")
+    floor.sees("Drop: run fee\n$2", "only board 1, run 1 counts for a jackpot")
+    floor.tab("Consent and rules")
+    floor.sees("Run both boards twice? Each extra run costs $2 from the pot.")
+    floor.tab("Odds")
+    floor.sees("counted only for an all-in before the flop")
+
+
+def test_a_ruling_can_cite_one_of_the_rooms_own_rules(ledger, floor):
+    record = played(ledger, rules={"own_rules": [{"cite": "Annex 9", "text": "English only."}]})
+    floor.open_hand(open_dispute(ledger, FLOOR, record.id, Complaint("Talked.")))
+    floor.press("Rule on it…")
+    floor.type("note", "It stands.")
+    floor.choose("rule", "English only")
+    floor.submit("Record the ruling")
+    floor.sees("Ruled · Annex 9")
 
 
 def test_consent_is_shown_pot_by_pot_with_who_approved_it(ledger, staff, open_floor):

@@ -6,13 +6,13 @@ from runtwice.books.proposal import what_if_awarded
 from runtwice.formats.input.hand_file import read_hand
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
-from runtwice.services.recording import call_floor, record_hand
+from runtwice.services.recording import call_floor, park_hand, record_hand
 from runtwice.services.verification import verify_ledger
 from runtwice.ui.floor.what_if.hand_form import hand_fields
 from runtwice.ui.floor.what_if.hand_reader import HandReader
 from runtwice.ui.kit.form import Answers, first_answers
 from tests.support.floor import dollars_won, played
-from tests.support.hands import awkward_hands, declared, example, two_pots
+from tests.support.hands import FOULED, awkward_hands, bomb_pot, declared, example, troubled_hands, two_pots
 from tests.support.people import FLOOR
 
 
@@ -35,7 +35,7 @@ def untouched(hand):
 
 
 @settings(max_examples=60)
-@given(awkward_hands())
+@given(awkward_hands() | troubled_hands())
 def test_a_form_that_is_not_touched_gives_back_the_same_hand(hand):
     assert untouched(hand) == hand
 
@@ -63,6 +63,34 @@ def test_nothing_can_be_posted_until_something_changes(floor, record):
     floor.sees("As it stands")
     floor.key(Qt.Key.Key_Escape)
     floor.sees(f"Hand {record.number} · Settled")
+
+
+def test_a_card_that_was_out_on_the_second_board(ledger, floor):
+    floor.open_hand(record := played(ledger, bomb_pot(incidents=[{"kind": "boxed-card"}])))
+    floor.press("What if…")
+    floor.set_cards("Board 2, already out", "3c 8d Kc")
+    floor.sees("Seat 1 owes seat 2 $101")
+    post(floor)
+    now = find_hand(ledger, record.id).hand
+    assert (now.incidents, now.deductions) == (record.hand.incidents, record.hand.deductions)
+
+
+def test_the_floor_can_find_the_deck_fouled_afterwards(ledger, floor, record):
+    floor.press("The deck was fouled")
+    floor.choose("Approval", "Approve it")
+    floor.sees("Fouled deck: every bet goes back", "Seat 3 owes seat 2 $20")
+    post(floor)
+    assert find_hand(ledger, record.id).paid.returned == {1: 40_00, 2: 110_00, 3: 110_00}
+
+
+def test_a_fouled_deck_with_no_count_is_finished_by_naming_the_amounts(ledger, floor):
+    floor.open_hand(record := park_hand(ledger, read_hand(example("heads-up-uncounted", **FOULED))))
+    floor.press("Finish the hand…")
+    floor.press("Award amounts")
+    floor.type("3", "80")
+    floor.type("7", "90")
+    post(floor, "Settle the hand")
+    assert dollars_won(ledger, record) == {3: 80, 7: 90}
 
 
 def test_a_card(ledger, floor, record):
