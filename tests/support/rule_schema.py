@@ -12,6 +12,7 @@ from runtwice.core.rule_settings import (
     Count,
     Group,
     ListOf,
+    Moment,
     Number,
     OneOf,
     Overrides,
@@ -49,7 +50,7 @@ def _schema(kind: ValueKind) -> Document:
             return {"anyOf": [{"const": ANY}, {"type": "integer", "minimum": least, "maximum": most}]}
         case Number(least, most):
             return {"type": "integer", "minimum": least, "maximum": most}
-        case Text():
+        case Text() | Moment():
             return _TEXT
         case Overrides():
             return _object({key: _schema(each.kind) for key, each in settings_by_game().items()})
@@ -66,9 +67,10 @@ def _schema(kind: ValueKind) -> Document:
         case Several(words):
             return {"type": "array", "items": {"enum": list(words)}}
         case Group(of):
-            return _object(_properties(of))
-        case ListOf(of, or_any):
-            item = {"anyOf": [_schema(next(settings_of(of)).kind), _object(_properties(of))]}
+            needed = [each.written for each in settings_of(of) if each.needed]
+            return _object(_properties(of)) | ({"required": needed} if needed else {})
+        case ListOf(of, or_any=or_any):
+            item = {"anyOf": [_schema(next(settings_of(of)).kind), _schema(Group(of))]}
             items = {"type": "array", "items": item}
             return {"anyOf": [{"const": ANY}, items]} if or_any else items
     assert_never(kind)

@@ -3,10 +3,12 @@
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 import click
 
 from runtwice.cli.output import BAD_INPUT, DONE, STOPPED, print_json, report_problems
+from runtwice.cli.rule_warnings import warn_of_faults
 from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
@@ -15,18 +17,31 @@ from runtwice.formats.input.documents import open_file
 from runtwice.formats.input.hand_file import read_hands
 from runtwice.formats.stored.result import write_result
 
+_Hands: TypeAlias = Iterator[tuple[int | None, Hand | RunTwiceError]]
+
 file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
 
 
-def hands_in(file: Path, db: str) -> Iterator[tuple[int | None, Hand | RunTwiceError]]:
+def hands_in(file: Path, db: str) -> _Hands:
     def saved_in_ledger(name: str) -> RuleSet | None:
         from runtwice.services.house_rules import saved_rules_at  # SQLAlchemy is slow to load, and seldom needed
 
         return saved_rules_at(db, name)
 
     if str(file) == "-":
-        return read_hands(open(sys.stdin.fileno(), "rb", closefd=False), None, saved_in_ledger)
-    return read_hands(open_file(file), file, saved_in_ledger)
+        return _with_warnings(read_hands(open(sys.stdin.fileno(), "rb", closefd=False), None, saved_in_ledger))
+    return _with_warnings(read_hands(open_file(file), file, saved_in_ledger))
+
+
+def _with_warnings(hands: _Hands) -> _Hands:
+    """Each fault of the rules is named once, however many hands they judge."""
+    last: RuleSet | None = None
+    given: set[str] = set()
+    for line, hand in hands:
+        if isinstance(hand, Hand) and hand.rules is not last:
+            last = hand.rules
+            given |= warn_of_faults(last, given)
+        yield line, hand
 
 
 def each_hand(file: Path, db: str, as_json: bool, answer: Callable[[Hand], int]) -> None:

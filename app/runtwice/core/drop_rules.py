@@ -38,7 +38,7 @@ class DropStep:
     """What is taken once all the pots together reach an amount."""
 
     from_: Cents = setting(0, Amount(), N_("From a pot of"))
-    amount: Cents = setting(0, Amount(), N_("In all"))
+    amount: Cents = setting(0, Amount(), N_("In all"), needed=True)
 
 
 def step_reached(steps: tuple[DropStep, ...], total: Cents) -> Cents:
@@ -55,7 +55,7 @@ def steps_in_words(steps: tuple[DropStep, ...], money: Money) -> str:
 class ShortHanded:
     """Another cap, with so many players dealt in or fewer."""
 
-    players: int = setting(0, Number(0, MOST_SEATS), N_("With this many players or fewer"))
+    players: int = setting(0, Number(0, MOST_SEATS), N_("Players at most"))
     cap: Cents = setting(0, Amount(), N_("The cap is"))
 
 
@@ -68,7 +68,9 @@ class Rake:
     round: Rounding = setting(Rounding.DOWN, OneOf(Rounding, Rounding.label), N_("Rounded"))
     min: Cents = setting(0, Amount(), N_("At least"))
     short_handed: ShortHanded = setting(ShortHanded(), Group(ShortHanded), N_("Short-handed"))
-    steps: tuple[DropStep, ...] = setting((), ListOf(DropStep), N_("Steps of rake, in place of a percentage"))
+    steps: tuple[DropStep, ...] = setting(
+        (), ListOf(DropStep, N_("Step")), N_("Steps of rake, in place of a percentage")
+    )
 
     @property
     def is_taken(self) -> bool:
@@ -98,14 +100,18 @@ class Rake:
 class Jackpot:
     """The jackpot's drop, and which boards can win it."""
 
-    steps: tuple[DropStep, ...] = setting((), ListOf(DropStep), N_("Steps of the jackpot drop"))
-    board: JackpotBoard | None = setting(None, OneOf(JackpotBoard, JackpotBoard.label), N_("If it is run again"))
+    steps: tuple[DropStep, ...] = setting((), ListOf(DropStep, N_("Step")), N_("Steps of the jackpot drop"))
+    board: JackpotBoard | None = setting(
+        None, OneOf(JackpotBoard, JackpotBoard.label, N_("Not stated")), N_("Which board can win it")
+    )
     bomb_pots: bool = setting(True, YesNo(), N_("A double-board bomb pot can win the jackpot"))
 
     def says(self, money: Money) -> str:
         parts = (
             steps_in_words(self.steps, money) + "." if self.steps else "",
-            _("If it is run again: {board}.").format(board=self.board.label().lower()) if self.board else "",
+            _("In a hand that is run again, {board} can win it.").format(board=self.board.label().lower())
+            if self.board
+            else "",
             "" if self.bomb_pots else _("A double-board bomb pot cannot win it."),
         )
         return " ".join(filter(None, parts))

@@ -12,10 +12,14 @@ from runtwice.core.rule_settings import OneOf, Text, YesNo, setting
 class Remedy:
     """A room's remedy for one kind of incident. Whatever it leaves out is the house's."""
 
-    kind: IncidentKind = setting(IncidentKind.EXPOSED_CARD, OneOf(IncidentKind, IncidentKind.label), N_("Incident"))
+    kind: IncidentKind = setting(
+        IncidentKind.EXPOSED_CARD, OneOf(IncidentKind, IncidentKind.label), N_("Incident"), needed=True
+    )
     cite: str = setting("", Text(), N_("Rule number"))
-    text: str = setting("", Text(), N_("What to do, one sentence for each step"))
-    floor: bool | None = setting(None, YesNo(N_("Must be called"), N_("Need not be called")), N_("The floor"))
+    text: str = setting("", Text(sentences=True), N_("What to do, one sentence for each step"))
+    floor: bool | None = setting(
+        None, YesNo(N_("Must be called"), N_("Need not be called"), N_("As the house has it")), N_("The floor")
+    )
 
 
 # They are here and not in `house.toml`, since version 0.1.0 must go on reading the built-in rule sets as stored.

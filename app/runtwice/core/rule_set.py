@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from enum import StrEnum
 from functools import partial
 from typing import Any
@@ -20,6 +21,7 @@ from runtwice.core.rule_settings import (
     Count,
     Group,
     ListOf,
+    Moment,
     Money,
     Number,
     OneOf,
@@ -143,7 +145,7 @@ class OwnRule:
     """A rule that RunTwice does not judge by. It stands on the placard, and a ruling can cite it."""
 
     cite: str = setting("", Text(), N_("Rule number"))
-    text: str = setting("", Text(), N_("Its words"))
+    text: str = setting("", Text(sentences=True), N_("Its words"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,7 +204,7 @@ class RuleSet:
     )
     games: tuple[Offer, ...] = _released(
         (Offer(),),
-        ListOf(Offer, or_any=True),
+        ListOf(Offer, N_("Kind"), or_any=True),
         N_("It is offered in this many kinds of game"),
         Topic.GAMES,
         lambda rules, money: (
@@ -243,13 +245,13 @@ class RuleSet:
         Topic.DEDUCTIONS,
         lambda rules, _money: rules.deduct_from.says(),
     )
-    rake: Rake = _released(Rake(), Group(Rake), N_("Rake suggested"), None, lambda rules, money: rules.rake.says(money))
+    rake: Rake = _released(Rake(), Group(Rake), N_("Rake"), None, lambda rules, money: rules.rake.says(money))
     jackpot: Jackpot = setting(
         Jackpot(), Group(Jackpot), N_("Jackpot"), None, lambda rules, money: rules.jackpot.says(money)
     )
     run_fee: Cents | str = setting(
         0,
-        Amount(or_word=RAKE_AGAIN),
+        Amount(or_word=RAKE_AGAIN, word_means=N_("The rake again")),
         N_("Fee for each extra run"),
         None,
         lambda rules, money: (
@@ -309,9 +311,13 @@ class RuleSet:
             _("Pots are split down to {chip} chips.").format(chip=money(rules.unit)) if rules.unit else ""
         ),
     )
-    by_game: tuple[GameRules, ...] = setting((), ListOf(GameRules), N_("Games and stakes with other settings"))
-    remedies: tuple[Remedy, ...] = setting((), ListOf(Remedy), N_("The room's own remedies"))
-    own_rules: tuple[OwnRule, ...] = setting((), ListOf(OwnRule), N_("The room's other rules"))
+    by_game: tuple[GameRules, ...] = setting(
+        (), ListOf(GameRules, N_("Exception")), N_("Games and stakes with other settings")
+    )
+    remedies: tuple[Remedy, ...] = setting((), ListOf(Remedy, N_("Remedy")), N_("The room's own remedies"))
+    own_rules: tuple[OwnRule, ...] = setting((), ListOf(OwnRule, N_("Rule")), N_("The room's other rules"))
+    currency: str = setting("", Text(), N_("Currency on the placard"))
+    starts: datetime | None = setting(None, Moment(N_("As soon as it is saved")), N_("This version starts"))
     book: Mapping[Topic, Rule] = field(default_factory=dict)
     count: Counting = setting(
         Counting.OPTIONAL,
@@ -349,5 +355,5 @@ class RuleSet:
 
 def settings_by_game() -> dict[str, Setting]:
     """Those that `by_game` can give other values."""
-    whole_room = ("games", "by_game", "remedies", "own_rules", "starts")
+    whole_room = ("games", "by_game", "remedies", "own_rules", "currency", "starts")
     return {each.key: each for each in settings_of(RuleSet) if each.key not in whole_room}

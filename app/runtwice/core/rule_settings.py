@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, TypeAlias, TypeVar
 
+from runtwice.core.language import N_
 from runtwice.core.money import Cents
 from runtwice.core.rule_book import Topic
 
@@ -29,6 +30,7 @@ class Amount:
 
     if_empty: str = ""  # what it means to leave it out
     or_word: str = ""  # a word that may stand in its place
+    word_means: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,15 @@ class Number:
 @dataclass(frozen=True, slots=True)
 class Text:
     """The room's own words."""
+
+    sentences: bool = False  # as against a name or a number
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """A date and a time, with its offset."""
+
+    if_empty: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +71,7 @@ class YesNo:
 
     yes: str = ""
     no: str = ""
+    left_open: str = N_("Either")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +80,7 @@ class OneOf:
 
     words: type[StrEnum]
     label: Callable[[Any], str]
+    left_open: str = N_("Any")  # if its default is None
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +104,7 @@ class ListOf:
     """A list of such dataclasses. In a file, a lone word stands for an item's first setting."""
 
     of: type
+    item: str  # what one is called, not yet translated
     or_any: bool = False  # `any` stands for one item with nothing set
 
 
@@ -100,7 +114,7 @@ class Overrides:
 
 
 ValueKind: TypeAlias = (
-    Count | Number | Text | Overrides | Amount | Percent | Blinds | YesNo | OneOf | Several | Group | ListOf
+    Count | Number | Text | Moment | Overrides | Amount | Percent | Blinds | YesNo | OneOf | Several | Group | ListOf
 )
 
 
@@ -115,6 +129,7 @@ class Setting:
     topic: Topic | None  # the rule under which it is cited
     says: Callable[[Any, Money], str] | None  # given the whole rule set, this setting as a sentence
     released: bool  # version 0.1.0 knows it, and refuses every other key
+    needed: bool  # a file must give it, since its default would be a guess
 
     @property
     def written(self) -> str:
@@ -130,9 +145,10 @@ def setting(
     says: Callable[[Any, Money], str] | None = None,
     *,
     released: bool = False,
+    needed: bool = False,
 ) -> _T:
     """Declares a dataclass's field as a setting."""
-    return field(default=default, metadata={"setting": (kind, caption, topic, says, released)})
+    return field(default=default, metadata={"setting": (kind, caption, topic, says, released, needed)})
 
 
 def settings_of(group: Any) -> Iterator[Setting]:

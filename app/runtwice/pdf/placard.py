@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, Spacer
 
+from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet
 from runtwice.pdf.paper import Sheet
 from runtwice.pdf.parts import BODY, FELT, LINE, MUTED, SMALL, STRONG, TITLE, grid, text
-from runtwice.wording.rules import rules_in_words
-from runtwice.wording.terms import edition
+from runtwice.wording.rules import further_rules, has_own_text, rules_in_words, start_in_words
+from runtwice.wording.terms import dotted, edition
 
 _TITLE = ParagraphStyle("placard", TITLE, fontSize=44, leading=56, textColor=FELT)
 _SUBTITLE = ParagraphStyle("subtitle", STRONG, fontSize=16, leading=21)
@@ -28,25 +29,32 @@ _AGREEING = (Topic.CONSENT, Topic.SIDE_POTS)
 _PAYING = (Topic.STUB, Topic.BOARD_CHIP, Topic.HILO_CHIP, Topic.TIE_CHIP, Topic.DEDUCTIONS, Topic.FIRST_BOARD)
 
 
-def placard(rules: RuleSet) -> Sheet:
-    version = edition(rules)
-    return Sheet(version, lambda: _parts(rules, version), smallest_print=20)
+def placard(rules: RuleSet, room: Settings, currency: str = "") -> Sheet:
+    """`currency` is for rules that name none."""
+    return Sheet(edition(rules), lambda: _parts(rules, room, currency), room, smallest_print=20)
 
 
-def _parts(rules: RuleSet, version: str) -> Iterator[Flowable]:
+def _parts(rules: RuleSet, room: Settings, currency: str) -> Iterator[Flowable]:
     yield text(_("Running it twice"), _TITLE)
-    yield text(version, _SUBTITLE)
-    for section, lines in _sections(rules).items():
+    yield text(dotted(room.room, edition(rules)), _SUBTITLE)
+    if start := start_in_words(rules, room):
+        yield text(start, _RULE)
+    further = {
+        section: [(line.in_full, line.cite) for line in lines]
+        for section, lines in further_rules(rules, currency).items()
+    }
+    for section, lines in (_sections(rules, currency) | further).items():
         yield text(section, _SECTION)
         yield grid([[text(words or "–", _RULE), text(cite, _CITE)] for words, cite in lines], [3.6, 1], *_LINED)
     yield Spacer(0, 14)
     yield text(rules.source, SMALL)
 
 
-def _sections(rules: RuleSet) -> dict[str, list[tuple[str, str]]]:
-    if rules.max_runs == 1:
-        return {_("Not in this room"): [(_("Every hand is dealt one board only."), rules.cite(Topic.RUNS))]}
-    said = dict(zip(Topic, rules_in_words(rules), strict=True))
+def _sections(rules: RuleSet, currency: str) -> dict[str, list[tuple[str, str]]]:
+    said = dict(zip(Topic, rules_in_words(rules, currency), strict=True))
+    if all(each.max_runs == each.double_board_runs == 1 for each in (rules, *map(rules.changed_by, rules.by_game))):
+        written = [(rules.book[topic].text, rules.cite(topic)) for topic in Topic if has_own_text(rules, topic)]
+        return {_("Not in this room"): [(_("Every hand is dealt one board only."), rules.cite(Topic.RUNS)), *written]}
     return {
         _("When you may"): [line for topic, line in said.items() if topic not in _AGREEING + _PAYING],
         _("Who must agree"): [said[topic] for topic in _AGREEING],

@@ -1,12 +1,14 @@
 """A room's own rule sets, saved in the ledger version by version."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 
 from runtwice.books.payloads import HouseRules, TableRules
 from runtwice.books.staff import Role, Signer
 from runtwice.books.statement import rules_field
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_versions import version_in_force, versions_waiting
 from runtwice.formats.input.fields import squeezed
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.ledger.opening import open_ledger
@@ -14,14 +16,26 @@ from runtwice.ledger.store import chain
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.paths import expanded
 from runtwice.services.access import require, require_authority
+from runtwice.services.hands import list_hands
+from runtwice.services.settings import room_settings
 from runtwice.services.typed_input import typed
+from runtwice.wording.rules import start_in_words
 
 
 def rule_sets(ledger: Ledger) -> list[RuleSet]:
-    """The built-in ones, then the latest version of each of the room's own. One that is `newer` judges nothing."""
+    """The built-in ones, then the version in force of each of the room's own. One that is `newer` judges nothing."""
+    now = datetime.now(UTC)
+    in_force = (version_in_force(versions, now) for versions in own_rule_sets(ledger))
+    return [*map(built_in, built_in_names()), *filter(None, in_force)]
+
+
+def own_rule_sets(ledger: Ledger) -> list[list[RuleSet]]:
+    """Each with all its versions, oldest first, also those that have not started."""
+    found: dict[str, list[RuleSet]] = {}
     with ledger.reading() as tx:
-        latest = {squeezed(rules.name): rules for rules in _versions(tx)}
-    return [*map(built_in, built_in_names()), *latest.values()]
+        for rules in _versions(tx):
+            found.setdefault(squeezed(rules.name), []).append(rules)
+    return list(found.values())
 
 
 def saved_versions(ledger: Ledger, name: str) -> list[RuleSet]:
@@ -31,15 +45,32 @@ def saved_versions(ledger: Ledger, name: str) -> list[RuleSet]:
 
 
 def saved_rules(ledger: Ledger, name: str) -> RuleSet | None:
-    return next(reversed(saved_versions(ledger, name)), None)
+    """The version in force."""
+    versions = saved_versions(ledger, name)
+    now = datetime.now(UTC)
+    if (rules := version_in_force(versions, now)) or not versions:
+        return rules
+    first = versions_waiting(versions, now)[0]
+    raise RunTwiceError(
+        "bad-value", f"{first.title} is not in force yet. {start_in_words(first, room_settings(ledger))}"
+    )
 
 
-def saved_rules_at(location: str, name: str) -> RuleSet | None:
-    """For commands that store nothing, and so must not create a ledger."""
-    if "://" not in location and not expanded(location).is_file():
+def saved_rules_at(location: str, name: str, *, latest: bool = False) -> RuleSet | None:
+    """For commands that store nothing, and so must not create a ledger. The `latest` may still be waiting."""
+    if not ledger_exists(location):
         return None
     with open_ledger(location) as ledger:
-        return saved_rules(ledger, name)
+        return next(reversed(saved_versions(ledger, name)), None) if latest else saved_rules(ledger, name)
+
+
+def ledger_exists(location: str) -> bool:
+    return "://" in location or expanded(location).is_file()
+
+
+def usual_currency(ledger: Ledger) -> str:
+    """That of the latest hand, for rules that name none."""
+    return next((each.currency for each in list_hands(ledger, limit=1)), "")
 
 
 def save_rules(ledger: Ledger, by: Signer, rules: RuleSet) -> RuleSet:

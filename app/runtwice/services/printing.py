@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from runtwice.books.settings import Settings
 from runtwice.books.shift import ShiftReport
 from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
@@ -38,9 +39,9 @@ def print_shift_report(report: ShiftReport, out: Path) -> None:
     _print(out, shift_sheet(report))
 
 
-def print_placard(rules: RuleSet, out: Path) -> None:
+def print_placard(rules: RuleSet, out: Path, room: Settings | None = None, currency: str = "") -> None:
     rules.refuse_if_newer()
-    _print(out, placard(rules))
+    _print(out, placard(rules, room or Settings(), currency))
 
 
 def _print(out: Path, *sheets: Sheet) -> None:

@@ -1,32 +1,114 @@
 """A rule set in words, for the terminal, the floor view and the placard."""
 
+from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
+from runtwice.books.settings import Settings
 from runtwice.core.eligibility import table_reasons
 from runtwice.core.games import Street
 from runtwice.core.hand import Hand
-from runtwice.core.language import _, listed, times
+from runtwice.core.language import _, listed, sentence, times
 from runtwice.core.money import spoken
 from runtwice.core.result import Verdict
 from runtwice.core.rule_book import Topic
-from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import settings_of
+from runtwice.core.rule_set import GameRules, RuleSet, settings_by_game
+from runtwice.core.rule_settings import Count, Group, Money, OneOf, Setting, YesNo, settings_of
+from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.wording.periods import on_the_clock
+
+
+class Line(NamedTuple):
+    """A rule that stands under none of the book's topics."""
+
+    about: str
+    words: str
+    cite: str = ""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.about}: {self.words}" if self.about else self.words
 
 
 def rules_in_words(rules: RuleSet, currency: str = "") -> list[tuple[str, str]]:
-    """Each rule with its citation. The words follow from the settings, so they cannot be out of date."""
-    money, said = partial(spoken, currency=currency), dict.fromkeys(Topic, "")
+    """Each rule with its citation: the room's own text, and what the settings do, which cannot be out of date."""
+    money, said = _money(rules, currency), dict.fromkeys(Topic, "")
     for each in settings_of(rules):
         if each.topic and each.says and each.key not in rules.newer:
-            said[each.topic] += f" {each.says(rules, money)}"
-    return [(said[topic].strip() or rules.book[topic].text, rules.cite(topic)) for topic in Topic]
+            said[each.topic] = f"{said[each.topic]} {each.says(rules, money)}".strip()
+    return [(_with_its_text(rules, topic, said[topic]), rules.cite(topic)) for topic in Topic]
 
 
-def uncited_settings(rules: RuleSet) -> list[tuple[str, str]]:
-    """The caption and the words of each setting that no verdict cites."""
-    understood = (each for each in settings_of(rules) if each.key not in rules.newer)
-    said = [(_(each.caption), each.says(rules, spoken)) for each in understood if each.says and not each.topic]
-    return said + [(key, _("Only a newer RunTwice understands this setting.")) for key in rules.newer]
+def _with_its_text(rules: RuleSet, topic: Topic, meaning: str) -> str:
+    written = rules.book[topic].text
+    if topic is Topic.STUB or (has_own_text(rules, topic) and written != meaning):  # its setting is only a detail
+        return f"{written} {meaning}".strip()
+    return meaning or written
+
+
+def has_own_text(rules: RuleSet, topic: Topic) -> bool:
+    """A built-in rule's text only repeats what its settings say."""
+    return rules.book[topic].text not in ("", *(built_in(name).book[topic].text for name in built_in_names()))
+
+
+def further_rules(rules: RuleSet, currency: str = "") -> dict[str, list[Line]]:
+    """All that `rules_in_words` leaves out, under headings."""
+    money = _money(rules, currency)
+    uncited = [each for each in settings_of(rules) if each.says and not each.topic and each.key not in rules.newer]
+    said = {each.key: line for each in uncited if (line := _line(rules, each, money)).words}
+    drop = [said.pop(key) for key in ("rake", "jackpot", "run_fee") if key in said]
+    newer = [Line(key, _("Only a newer RunTwice understands this setting.")) for key in rules.newer]
+    parts = {
+        _("What the house takes"): drop,
+        _("In certain games"): [_game_rules(rules, special, money) for special in rules.by_game],
+        _("Other rules"): [*said.values(), *(Line("", own.text, own.cite) for own in rules.own_rules), *newer],
+        _("When the deal goes wrong"): list(_remedies(rules)),
+    }
+    return {heading: lines for heading, lines in parts.items() if lines}
+
+
+def start_in_words(rules: RuleSet, room: Settings) -> str:
+    if not rules.starts:
+        return ""
+    words = _("Version {version} applies from {time}.")
+    return words.format(version=rules.version, time=on_the_clock(room, rules.starts, zone=True))
+
+
+def _money(rules: RuleSet, currency: str) -> Money:
+    return partial(spoken, currency=rules.currency or currency)
+
+
+def _line(rules: RuleSet, setting: Setting, money: Money) -> Line:
+    """A group's words do not say what they are about."""
+    about = _(setting.caption) if isinstance(setting.kind, Group) else ""
+    return Line(about, setting.says(rules, money) if setting.says else "")
+
+
+def _game_rules(rules: RuleSet, special: GameRules, money: Money) -> Line:
+    changed, keys = rules.changed_by(special), dict(special.settings)
+    lines = ((each, _line(changed, each, money)) for key, each in settings_by_game().items() if key in keys)
+    words = (line.in_full if line.words else _lifted(each, keys[each.key]) for each, line in lines)
+    return Line(sentence(special.says(money)), " ".join(words), special.cite)
+
+
+def _lifted(setting: Setting, value: object) -> str:
+    """A setting says nothing at its default, but in certain games that is the news."""
+    match setting.kind:
+        case YesNo():
+            words = _("yes") if value else _("no")
+        case Count(label=label) if isinstance(value, int):
+            words = label(value)
+        case OneOf(label=label_of):
+            words = label_of(value).lower()
+        case _:
+            words = _("none")
+    return f"{_(setting.caption)}: {words}."
+
+
+def _remedies(rules: RuleSet) -> Iterator[Line]:
+    for remedy in (rules.remedy(own.kind) for own in rules.remedies):
+        floor = _("The floor must be called.") if remedy.floor else ""
+        yield Line(remedy.kind.label(), f"{remedy.text} {floor}".strip(), remedy.cite)
 
 
 def rule_book(rules: RuleSet, currency: str = "") -> dict[Topic, tuple[str, str]]:

@@ -130,9 +130,9 @@ def test_the_shift_report_steps_through_days_and_prints_its_head(ledger, floor, 
 def test_an_untouched_editor_changes_only_the_name_and_every_sample_can_be_tried(name):
     base = built_in(name)
     answers = first_answers(
-        [*editor.setting_fields(base), *editor.game_fields(base, Answers()), *editor.book_fields(base)]
+        field for tab in editor.TABS for field in editor.tab_fields(tab, base, Settings(), Answers())
     )
-    rules = editor.rules_from(base, answers)
+    rules = editor.rules_from(base, Settings(), answers)
     written, before = write_rules(rules), write_rules(base)
     assert {key for key in written if written[key] != before[key]} == {"name", "title", "source"}
     assert all(samples.tried(rules, sample)[0].notes[0].heading for sample in samples.sample_hands(rules))
@@ -148,13 +148,14 @@ def test_a_rooms_rules_start_from_a_built_in_set_and_get_a_placard(ledger, floor
     floor.type("name", "Riverside")
     floor.type("min_pot", "600")
     floor.sees("The pot must be at least 600, and it is 500. (Riverside: pot size)")
+    floor.tab("Drop")
     floor.type("rake.percent", "101")
     floor.sees("Rake to suggest, in %: A percentage is 100 at most.")
     floor.type("rake.percent", "2.5")
     floor.tab("Games")
-    floor.choose("offers", "3")
-    floor.choose("game 2", "Omaha")
-    floor.type("blinds 2", "$2/$5")
+    floor.choose("games", "3")
+    floor.choose("games 3.game", "Omaha")
+    floor.type("games 3.blinds", "$2/$5")
     floor.tab("Rule book")
     floor.type("cite pot_size", "Riverside 4")
     floor.sees("(Riverside 4)")

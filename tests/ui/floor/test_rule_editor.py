@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import pytest
 
+from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet
@@ -16,6 +17,7 @@ from runtwice.ui.floor.rules import editor
 from runtwice.ui.kit.form import Answers, first_answers
 from tests.support.later import later_rules, save_later_rules
 from tests.support.people import FLOOR
+from tests.support.rooms import EVERY_SETTING
 
 
 class Burn(StrEnum):
@@ -35,11 +37,11 @@ def with_more_settings(**settings):
 
 
 def all_fields(base):
-    return [*editor.setting_fields(base), *editor.game_fields(base, Answers()), *editor.book_fields(base)]
+    return [field for tab in editor.TABS for field in editor.tab_fields(tab, base, Settings(), Answers())]
 
 
 def edited(base, **answers):
-    return editor.rules_from(base, Answers(first_answers(all_fields(base)) | answers))
+    return editor.rules_from(base, Settings(), Answers(first_answers(all_fields(base)) | answers))
 
 
 def test_a_newly_declared_setting_is_on_the_page_and_reaches_the_rules(floor):
@@ -50,7 +52,7 @@ def test_a_newly_declared_setting_is_on_the_page_and_reaches_the_rules(floor):
     floor.type("name", "Riverside")
     floor.choose("burn", "Never burn")
     floor.type("fee", "2.50")
-    rules = editor.rules_from(base, floor.page.answers)
+    rules = editor.rules_from(base, Settings(), floor.page.answers)
     assert (rules.burn, rules.announce, rules.fee) == (Burn.NEVER, False, 250)
     assert rules.cite(Topic.STUB) == "Riverside: stub" and rules.cite(Topic.RUNS) == base.cite(Topic.RUNS)
 
@@ -62,12 +64,17 @@ def test_an_amount_can_be_cleared():
 
 
 def test_no_two_fields_share_a_key():
-    keys = [each.key for each in all_fields(built_in("wsop-2026"))]
+    keys = [each.key for each in all_fields(find_rules(EVERY_SETTING))]
     assert len(keys) == len(set(keys))
 
 
 def test_a_value_beyond_those_offered_is_kept():
     base = find_rules({"name": "Riverside", "max_runs": 9, "games": [{"blinds": [1, 2], "time_raked": False}] * 13})
+    assert edited(base) == base
+
+
+def test_an_untouched_editor_keeps_every_setting():
+    base = find_rules(EVERY_SETTING)
     assert edited(base) == base
 
 

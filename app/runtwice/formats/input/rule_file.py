@@ -8,8 +8,9 @@ from typing import TypeAlias
 
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.rule_book import Topic, unnumbered_rule
+from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import settings_of
+from runtwice.core.rule_settings import settings_of, uses_later_settings
 from runtwice.formats.input.documents import read_document
 from runtwice.formats.input.fields import (
     Document,
@@ -83,14 +84,20 @@ def _from_file(path: Path, saved_rules: SavedRules | None, lineage: tuple[Path, 
 def _own_rules(
     settings: Document, name: str, folder: Path, saved_rules: SavedRules | None, lineage: tuple[Path, ...]
 ) -> RuleSet:
+    in_a_file = bool(lineage)
     base = _find(settings.pop("extends", DEFAULT_RULES), folder, saved_rules, lineage)
-    return based_on(base, settings.get("name") or name, settings)
+    rules = based_on(base, settings.get("name") or name, settings)
+    # Rules that version 0.1.0 took, or that a hand states, must still load. Whoever loads them warns of their faults.
+    if in_a_file and uses_later_settings(rules):
+        inherited = rule_faults(base)
+        refuse(fault for fault in rule_faults(rules) if fault not in inherited)
+    return rules
 
 
 def based_on(base: RuleSet, name: str, settings: Document) -> RuleSet:
     """A room's own rules: `base`, but for these settings, which have been read already."""
     defaults = {"title": name, "version": "1", "source": f"The room's own rules, based on {base.title}."}
-    return _extended(base, defaults | settings | {"name": name})
+    return _extended(base, defaults | {"starts": None} | settings | {"name": name})
 
 
 def _extended(base: RuleSet | None, settings: Document) -> RuleSet:

@@ -15,6 +15,7 @@ from runtwice.core.rule_settings import (
     Count,
     Group,
     ListOf,
+    Moment,
     Number,
     OneOf,
     Overrides,
@@ -27,7 +28,19 @@ from runtwice.core.rule_settings import (
 )
 from runtwice.formats.input import game_names
 from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import Reader, bad, choice, flag, list_of, record, squeezed, table, text, whole
+from runtwice.formats.input.fields import (
+    Reader,
+    bad,
+    choice,
+    flag,
+    list_of,
+    moment,
+    record,
+    squeezed,
+    table,
+    text,
+    whole,
+)
 
 NAME_KEYS = ("extends", "name", "title", "version", "source")
 _WITH_NICKNAMES: Mapping[type[StrEnum], Reader[Any]] = {Game: game_names.game, Limit: game_names.limit}
@@ -41,6 +54,8 @@ def setting_reader(kind: ValueKind) -> Reader[Any]:
             return whole(least, most)
         case Text():
             return text
+        case Moment():
+            return moment
         case Overrides():
             read = table({key: setting_reader(each.kind) for key, each in settings_by_game().items()})
             return lambda value: tuple(sorted(read(value).items()))
@@ -58,7 +73,7 @@ def setting_reader(kind: ValueKind) -> Reader[Any]:
             return list_of(choice(words))
         case Group(of):
             return _group_reader(of)
-        case ListOf(of, or_any):
+        case ListOf(of, or_any=or_any):
             item, first = _group_reader(of), next(settings_of(of)).written
             items = list_of(lambda value: item({first: value} if isinstance(value, str) else value))
             return _or_word(ANY, items, (of(),)) if or_any else items
@@ -70,7 +85,8 @@ def _readers(group: type) -> dict[str, Reader[Any]]:
 
 
 def _group_reader(group: type) -> Reader[Any]:
-    read, keys = table(_readers(group)), {each.written: each.key for each in settings_of(group)}
+    read = table(_readers(group), [each.written for each in settings_of(group) if each.needed])
+    keys = {each.written: each.key for each in settings_of(group)}
     return lambda value: group(**{keys[written]: found for written, found in read(value).items()})
 
 

@@ -4,6 +4,7 @@ A setting that it lacks takes its default. One that this version does not unders
 """
 
 from collections.abc import Iterable
+from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from typing import Annotated, Any, assert_never
@@ -21,6 +22,7 @@ from runtwice.core.rule_settings import (
     Count,
     Group,
     ListOf,
+    Moment,
     Number,
     OneOf,
     Overrides,
@@ -73,6 +75,8 @@ def _read(kind: ValueKind, value: object) -> object:
             return convert(value, Annotated[int, Meta(ge=least, le=most)])
         case Text():
             return convert(value, Printable)
+        case Moment():
+            return convert(value, Annotated[datetime, Meta(tz=True)])
         case Overrides():
             return tuple(sorted(_values(settings_by_game().values(), convert(value, dict[str, Any])).items()))
         case Amount(or_word=word):
@@ -123,6 +127,8 @@ def write_setting(kind: ValueKind, value: Any) -> Any:
             return ANY if value is None else value
         case Amount():
             return decimal(value) if isinstance(value, int) else value
+        case Moment():
+            return value.isoformat()
         case Overrides():
             return {key: write_setting(settings_by_game()[key].kind, each) for key, each in value}
         case Percent() | OneOf():
@@ -145,5 +151,7 @@ def _write_group(group: object) -> Document:
     return {
         each.written: write_setting(each.kind, value)
         for each in settings_of(group)
-        if (value := getattr(group, each.key)) != each.default or (each.released and isinstance(each.kind, Percent))
+        if (value := getattr(group, each.key)) != each.default
+        or each.needed
+        or (each.released and isinstance(each.kind, Percent))
     }

@@ -1,20 +1,23 @@
 """Reading any version of any rule set, and making a new one."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTabWidget, QWidget
 
 from runtwice.core.language import _
-from runtwice.core.problems import RunTwiceError
+from runtwice.core.problems import Problem, RunTwiceError
+from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.rules.editor import COLUMNS, book_fields, game_fields, rules_from, save_form, setting_fields
+from runtwice.ui.floor.rules.editor import TABS, problem_in_words, rules_from, save_form, tab_fields, to_edit
 from runtwice.ui.floor.rules.samples import sample_hands, tried
-from runtwice.ui.floor.rules.versions import in_sections, is_built_in, listed_name, placard, rule_versions
+from runtwice.ui.floor.rules.setting_fields import COLUMNS
+from runtwice.ui.floor.rules.versions import RoomRules, in_sections, is_built_in, listed_name, placard, room_rules
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import save_pdf
-from runtwice.ui.kit.form import Answers, Remark, explained
+from runtwice.ui.kit.form import Answers, Remark
 from runtwice.ui.kit.notes import Note, Section
 from runtwice.ui.kit.widgets.basics import OneLine, button, column, fill, form_tab, label, row, side_by_side
 from runtwice.ui.kit.widgets.form_view import FormView
@@ -29,7 +32,7 @@ class RulesPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._rule_sets: dict[str, list[RuleSet]] = {}
+        self._found = RoomRules()
         self._just_saved = ""
         self.rules: RuleSet | None = None
         self._names, self._versions = ChoiceBox(_("Rule set")), ChoiceBox(_("Version"))
@@ -45,31 +48,31 @@ class RulesPage(Page):
         self.lay_out(top, choices, self._notes)
 
     def refresh(self) -> None:
-        self.load(partial(rule_versions, self.session), self._show_rule_sets)
+        self.load(partial(room_rules, self.session), self._show_rule_sets)
 
-    def _show_rule_sets(self, rule_sets: dict[str, list[RuleSet]]) -> None:
-        if rule_sets != self._rule_sets:
-            self._rule_sets = rule_sets
-            self._names.offer({name: listed_name(versions[0]) for name, versions in rule_sets.items()})
+    def _show_rule_sets(self, found: RoomRules) -> None:
+        if found != self._found:
+            self._found = found
+            self._names.offer({name: listed_name(versions[0].rules) for name, versions in found.versions.items()})
             self._names.choose(self._just_saved or self._names.answer)
             self._just_saved = ""
             self._offer_versions()
 
     def _offer_versions(self) -> None:
-        versions = [rules.version for rules in self._rule_sets[self._names.answer]]
         self._versions.offer({})
-        self._versions.offer({each: _("Version {number}").format(number=each) for each in versions})
+        self._versions.offer({each.rules.version: each.label for each in self._found.versions[self._names.answer]})
         self._show_rules()
 
     def _show_rules(self) -> None:
-        self.rules, *earlier = self._rule_sets[self._names.answer][self._versions.currentIndex() :]
-        self._notes.show_sections(in_sections(self.rules, earlier[0] if earlier else None))
+        version, *earlier = self._found.versions[self._names.answer][self._versions.currentIndex() :]
+        self.rules, before = version.rules, earlier[0].rules if earlier else None
+        self._notes.show_sections(in_sections(version, before, self.session.settings, self._found.currency))
         self._edit.setText(_("Start from these…") if is_built_in(self.rules) else _("Change…"))
         self._edit.setVisible(self.session.is_manager and not self.rules.newer)
 
     def _print(self) -> None:
         if self.rules:
-            save_pdf(self, placard(self.rules))
+            save_pdf(self, placard(self.rules, self.session.settings, self._found.currency))
 
     def _open_editor(self) -> None:
         if self.rules:
@@ -88,17 +91,12 @@ class RulesEditorPage(Page):
 
     def __init__(self, session: Session, base: RuleSet) -> None:
         super().__init__(session)
-        self._base = base
-        self._settings = FormView(setting_fields(base), COLUMNS)
-        self._games = FormView(list(game_fields(base, Answers())), COLUMNS)
-        self._book = FormView(list(book_fields(base)), COLUMNS)
-        self._forms = self._settings, self._games, self._book
+        self._base = to_edit(base)
+        self._forms = [FormView(tab_fields(tab, self._base, session.settings, Answers()), COLUMNS) for tab in TABS]
         self.tabs = QTabWidget()
-        self.tabs.addTab(form_tab("", self._settings), _("Settings"))
-        self.tabs.addTab(form_tab(_("A table qualifies if its game is of any one kind."), self._games), _("Games"))
-        advice = _("The numbers that verdicts cite. A setting that you change loses its old number and words.")
-        self.tabs.addTab(form_tab(advice, self._book), _("Rule book"))
-        self.first_focus = self._settings.controls["name"].widget
+        for tab, form in zip(TABS, self._forms, strict=True):
+            self.tabs.addTab(form_tab(tab.advice and _(tab.advice), form), _(tab.title))
+        self.first_focus = self._forms[0].controls["name"].widget
 
         self._samples = ChoiceBox(_("Sample hand"), {name: name for name in sample_hands(base)})
         self._preview = NotesView(_("The sample hand under these rules"), narrow=True)
@@ -117,22 +115,37 @@ class RulesEditorPage(Page):
     def has_unsaved_work(self) -> bool:
         return any(form.touched for form in self._forms)
 
-    def _explained(self, error: RunTwiceError) -> str:
-        return explained(error, [field for form in self._forms for field in form.fields])
+    def _explained(self, problem: Problem) -> str:
+        return problem_in_words(problem, (field for form in self._forms for field in form.fields))
+
+    def _notes(self, problems: Iterable[Problem], tone: Tone) -> Section:
+        return Section("", [Note(text=self._explained(problem), tone=tone) for problem in problems])
+
+    def _follow_answers(self) -> None:
+        answers = self.answers
+        for tab, form in zip(TABS, self._forms, strict=True):
+            form.show_fields(tab_fields(tab, self._base, self.session.settings, answers))
+            for field in form.fields:  # a remedy's hints follow its incident
+                if field.hint and isinstance(box := form.controls[field.key].widget, QLineEdit | QPlainTextEdit):
+                    box.setPlaceholderText(field.hint)
 
     def _try(self) -> None:
         self.trouble.clear()
-        self._games.show_fields(list(game_fields(self._base, self.answers)))
+        self._follow_answers()
+        sections = []
         try:
-            self._preview.show_sections(tried(rules_from(self._base, self.answers), self._samples.answer))
+            rules = rules_from(self._base, self.session.settings, self.answers)
+            sections.append(self._notes(rule_faults(rules), Tone.WARN))
+            sections += tried(rules, self._samples.answer)
         except RunTwiceError as error:
-            self._preview.show_sections([Section("", [Note(text=self._explained(error), tone=Tone.BAD)])])
+            sections.append(self._notes(error.problems, Tone.BAD))
+        self._preview.show_sections(sections)
 
     def _ask_to_save(self) -> None:
         try:
             self.ask(save_form(self.session, self._base, self.answers), self._finish)
         except RunTwiceError as error:
-            self.trouble.say(Remark(self._explained(error), Tone.BAD))
+            self.trouble.say(Remark(self._explained(error.problems[0]), Tone.BAD))  # the preview lists them all
 
     def _finish(self, rules: RuleSet) -> None:
         self.saved.emit(rules.name)

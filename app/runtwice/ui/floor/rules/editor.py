@@ -1,148 +1,106 @@
-"""A rule set as a form, and the rule set that the answers make. Both follow the declared settings, and name none."""
+"""A rule set as tabs of fields, and the rule set that the answers make. Both follow the declared settings."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, assert_never
+from datetime import UTC, datetime
+from typing import NamedTuple
 
-from runtwice.core.language import _, sentence
-from runtwice.core.money import spoken
-from runtwice.core.problems import RunTwiceError
+from runtwice.books.settings import Settings
+from runtwice.core.incidents import IncidentKind
+from runtwice.core.language import N_, _, sentence
+from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.core.remedies import remedy_for
 from runtwice.core.rule_book import Rule, Topic
+from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import (
-    ANY,
-    Amount,
-    Blinds,
-    Count,
-    Group,
-    ListOf,
-    OneOf,
-    Percent,
-    Setting,
-    Several,
-    YesNo,
-    settings_of,
-)
-from runtwice.formats.input.fields import Document, text
+from runtwice.core.rule_settings import Several, YesNo, settings_of
+from runtwice.formats.input.fields import text
 from runtwice.formats.input.rule_file import based_on
-from runtwice.formats.input.rule_keys import setting_reader
 from runtwice.services.house_rules import save_rules
+from runtwice.ui.floor.rules.setting_fields import COLUMNS, THIRD, SettingFields, heading_key
 from runtwice.ui.floor.rules.versions import is_built_in
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, choice, heading, tick
-
-COLUMNS = 6  # of the grid that every tab is laid out on
-_THIRD, _HALF = COLUMNS // 3, COLUMNS // 2
-_MOST_ITEMS = 12
+from runtwice.ui.kit.form import Answers, Field, Form, heading
+from runtwice.wording.periods import on_the_clock
 
 
-def setting_fields(base: RuleSet) -> list[Field]:
-    """Every setting but the lists. Those with a heading come last, so that it stands over nothing else."""
-    name = "" if is_built_in(base) else base.name
-    fields = [Field("name", _("Name"), value=name, hint=_("Your room's own"), span=COLUMNS)]
-    for each in sorted(settings_of(base), key=lambda each: isinstance(each.kind, Several | Group)):
-        if not isinstance(each.kind, ListOf):
-            fields += _fields(each, each.key, getattr(base, each.key), Answers())
-    return fields
+class Tab(NamedTuple):
+    """One tab of the editor, with its words not yet translated."""
+
+    title: str
+    advice: str
+    keys: tuple[str, ...]
 
 
-def game_fields(base: RuleSet, answers: Answers) -> Iterator[Field]:
-    """The lists, each as long as the answers say."""
-    for each in settings_of(base):
-        if isinstance(each.kind, ListOf):
-            yield from _fields(each, each.key, getattr(base, each.key), answers)
+_FIRST = Tab(N_("Settings"), "", ("starts", "max_runs", "double_board_runs", "min_pot", "min_pot_big_blinds"))
+_REMEDIES = Tab(
+    N_("Incidents"),
+    N_(
+        "What the dealer is told when the deal goes wrong. Whatever you leave empty stays as the house has it, in grey."
+    ),
+    ("remedies",),
+)
+_BOOK = Tab(
+    N_("Rule book"),
+    N_("Your other rules stand on the placard. A setting that you change loses its old number and words."),
+    ("own_rules",),
+)
+TABS = (
+    _FIRST,  # also has every setting that no tab names
+    Tab(N_("Drop"), "", ("run_fee", "deduct_from", "currency", "rake", "jackpot")),
+    Tab(N_("Games"), N_("A table qualifies if its game is of any one kind."), ("games",)),
+    Tab(
+        N_("By game"),
+        N_("Certain games or stakes can have other settings. Where two exceptions fit a game, the later one wins."),
+        ("by_game",),
+    ),
+    _REMEDIES,
+    _BOOK,
+)
 
 
-def book_fields(base: RuleSet) -> Iterator[Field]:
+def to_edit(rules: RuleSet) -> RuleSet:
+    """A start that has passed was that version's own."""
+    return rules if rules.starts and rules.starts > datetime.now(UTC) else replace(rules, starts=None)
+
+
+def tab_fields(tab: Tab, base: RuleSet, room: Settings, answers: Answers) -> list[Field]:
+    """Each list is as long as the answers say."""
+    declared, form = {each.key: each for each in settings_of(base)}, SettingFields(base, room, answers)
+    settings, fields = [declared[key] for key in tab.keys], []
+    if tab is _FIRST:
+        name = "" if is_built_in(base) else base.name
+        fields.append(Field("name", _("Name"), value=name, hint=_("Your room's own"), span=COLUMNS))
+        rest = (each for each in declared.values() if not any(each.key in other.keys for other in TABS))
+        settings += sorted(rest, key=lambda each: (isinstance(each.kind, Several), isinstance(each.kind, YesNo)))
+    for each in settings:
+        fields += form.asking(each, each.key, getattr(base, each.key))
+    if tab is _BOOK:
+        fields += _book_fields(base)
+    return _with_house_remedies(fields, answers) if tab is _REMEDIES else fields
+
+
+def _book_fields(base: RuleSet) -> Iterator[Field]:
+    yield heading(_("The rules that verdicts cite"))
     for topic in Topic:
-        yield Field(f"cite {topic}", sentence(topic.replace("_", " ")), value=base.book[topic].cite, span=_THIRD)
-        yield Field(f"text {topic}", _("Its words"), value=base.book[topic].text, span=COLUMNS - _THIRD)
+        yield Field(f"cite {topic}", sentence(topic.replace("_", " ")), value=base.book[topic].cite, span=THIRD)
+        yield Field(f"text {topic}", _("Its words"), value=base.book[topic].text, span=COLUMNS - THIRD)
 
 
-def _fields(setting: Setting, key: str, value: Any, answers: Answers) -> Iterator[Field]:
-    caption = _(setting.caption)
-    match kind := setting.kind:
-        case Count():
-            counts = sorted({*range(kind.least, kind.most_offered + 1), kind.least if value is None else value})
-            limits = {str(count): sentence(kind.label(count)) for count in counts} | {ANY: _("No limit")}
-            yield choice(key, caption, limits, ANY if value is None else value, _THIRD)
-        case Amount(if_empty):
-            shown = None if if_empty and value == setting.default else value
-            yield replace(amount_field(key, caption, shown, if_empty and _(if_empty)), span=_THIRD)
-        case Percent():
-            yield Field(key, caption, Ask.AMOUNT, f"{value.normalize():f}", span=_THIRD)
-        case Blinds():
-            yield Field(key, caption, value="/".join(map(spoken, value)), hint=_("Any, or 5/10"), span=_THIRD)
-        case YesNo(yes, no) if setting.default is None:
-            yield choice(key, caption, {None: _("Either"), True: _(yes), False: _(no)}, value, _THIRD)
-        case YesNo():
-            yield tick(key, caption, value, COLUMNS)
-        case OneOf(words, label):
-            left_open = {"": _("Any")} if setting.default is None else {}
-            yield choice(key, caption, left_open | {word: sentence(label(word)) for word in words}, value or "", _HALF)
-        case Several(_words, label, offered):
-            yield heading(caption)
-            yield from (tick(f"{key} {word}", sentence(label(word)), word in value, _THIRD) for word in offered)
-        case Group(of):
-            yield heading(caption)
-            for each in settings_of(of):
-                yield from _fields(each, f"{key}.{each.key}", getattr(value, each.key), answers)
-        case ListOf(of):
-            lengths = {count: str(count) for count in range(max(_MOST_ITEMS, len(value)) + 1)}
-            yield choice(_length_key(kind), caption, lengths, len(value), COLUMNS)
-            for place, item in enumerate(_items(kind, value, answers)):
-                yield heading(_("Kind {number}").format(number=place + 1))
-                for each in settings_of(of):
-                    yield from _fields(each, f"{each.key} {place}", getattr(item, each.key), answers)
-        case _:
-            assert_never(kind)
+def _with_house_remedies(fields: list[Field], answers: Answers) -> list[Field]:
+    hints: dict[str, str] = {}
+    for each in fields:
+        item, _dot, key = each.key.rpartition(".")
+        if key == "kind":
+            house = remedy_for((), "", IncidentKind(answers.get(each.key, each.value)))
+            hints |= {f"{item}.cite": house.cite, f"{item}.text": house.text}
+    return [replace(each, hint=hints.get(each.key, each.hint)) for each in fields]
 
 
-def _answered(setting: Setting, key: str, before: Any, answers: Answers) -> Any:
-    """The value that the setting's fields now hold."""
-    match kind := setting.kind:
-        case YesNo() if setting.default is None:
-            return {"True": True, "False": False}.get(answers[key])
-        case YesNo():
-            return bool(answers[key])
-        case Several(offered=offered):
-            ticked = tuple(word for word in offered if answers[f"{key} {word}"])
-            return before if set(ticked) == set(before) & set(offered) else ticked
-        case Group():
-            return _filled_in(before, f"{key}.{{}}", answers)
-        case ListOf():
-            items = enumerate(_items(kind, before, answers))
-            return tuple(_filled_in(item, f"{{}} {place}", answers) for place, item in items)
-        case Amount(if_empty="") | Percent() if not answers[key].strip():
-            return setting_reader(kind)("0")
-        case _:
-            return answers.read(key, setting_reader(kind)) if answers[key].strip() else setting.default
-
-
-def _values(group: Any, keys: str, answers: Answers) -> Document:
-    """`keys` is the pattern that makes a field's key from a setting's."""
-    return {
-        each.key: _answered(each, keys.format(each.key), getattr(group, each.key), answers)
-        for each in settings_of(group)
-    }
-
-
-def _filled_in(group: Any, keys: str, answers: Answers) -> Any:
-    return replace(group, **_values(group, keys, answers))
-
-
-def _length_key(kind: ListOf) -> str:
-    return f"{kind.of.__name__.lower()}s"
-
-
-def _items(kind: ListOf, before: tuple[Any, ...], answers: Answers) -> list[Any]:
-    length = int(answers[_length_key(kind)] or len(before))
-    return [before[place] if place < len(before) else kind.of() for place in range(length)]
-
-
-def rules_from(base: RuleSet, answers: Answers) -> RuleSet:
-    name = answers.read("name", text) or _("New rules")
-    settings = _values(base, "{}", answers)
+def rules_from(base: RuleSet, room: Settings, answers: Answers) -> RuleSet:
+    name, form = answers.read("name", text) or _("New rules"), SettingFields(base, room, answers)
+    settings = {each.key: form.answered(each, each.key, getattr(base, each.key)) for each in settings_of(base)}
     if not is_built_in(base):
         settings |= {"source": base.source} | ({"title": base.title} if name == base.name else {})
     rules = based_on(base, name, settings)
@@ -156,15 +114,32 @@ def _rule(base: RuleSet, changed: RuleSet, answers: Answers, topic: Topic) -> Ru
     return Rule(cite if cite not in (old.cite, "") else new.cite, words if words != old.text else new.text)
 
 
+def problem_in_words(problem: Problem, fields: Iterable[Field]) -> str:
+    """With the captions that lead to its field, such as "Exception 2, Smallest chip"."""
+    captions = {each.key: each.caption for each in fields}
+    parts = re.sub(r"\[(\d+)\]", r" \1", problem.where).split(".")
+    paths = [".".join(parts[:length]) for length in range(1, len(parts) + 1)]
+    items = [captions.get(heading_key(path)) for path in paths[:-1] if path[-1].isdigit()]
+    own = (captions.get(key) for key in (f"{paths[-1]} is", paths[-1], heading_key(paths[-1])))
+    way = ", ".join(filter(None, [*items, next(filter(None, own), captions.get(paths[-1].rpartition(" ")[0]))]))
+    return f"{way}: {problem.message}" if way else problem.message
+
+
 def save_form(session: Session, base: RuleSet, answers: Answers) -> Form:
     if not answers["name"].strip():
         raise RunTwiceError("bad-value", _("Give the rules a name of their own."), "name")
-    rules = rules_from(base, answers)
+    rules = rules_from(base, session.settings, answers)
+    refuse(rule_faults(rules))
     intro = _("{name} gets a new version. Hands already settled keep the rules that they were settled under.")
+    start = ""
+    if rules.starts:
+        if rules.starts <= datetime.now(UTC):
+            raise RunTwiceError("bad-value", _("That time has passed."), "starts")
+        start = _("Tables take it up from {time}.").format(time=on_the_clock(session.settings, rules.starts, zone=True))
     return Form(
         _("Save the rules"),
         [],
         _("Save"),
         lambda _answers: save_rules(session.ledger, session.signer, rules),
-        intro.format(name=rules.name),
+        f"{intro.format(name=rules.name)} {start}".strip(),
     )

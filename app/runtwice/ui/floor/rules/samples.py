@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from runtwice.core.drop import suggested_rake
 from runtwice.core.games import Game, Limit, Street
 from runtwice.core.hand import Agreement, Hand, Run, Seat
 from runtwice.core.language import _
@@ -37,10 +36,9 @@ def sample_hands(rules: RuleSet) -> dict[str, Hand]:
 
 
 def tried(rules: RuleSet, sample: str) -> list[Section]:
-    """With the rake that the rules suggest."""
+    """With the drop that the rules suggest."""
     hand = sample_hands(rules)[sample]
-    if not hand.time_raked:
-        hand = replace(hand, deductions=suggested_rake(hand, check(hand).pots))
+    hand = replace(hand, deductions=check(hand).suggested)
     result = settle(hand)
     stakes = _("all-in for {amounts} {when}").format(
         amounts=", ".join(hand.money(seat.put_in) for seat in hand.seats), when=hand.closed_on.when

@@ -1,27 +1,55 @@
 """Every rule set that the room can use, and each version of its own."""
 
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import partial
 
 from runtwice.books.record import Concern
+from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.rule_book import Topic
+from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
-from runtwice.formats.input.rule_file import built_in_names
-from runtwice.services.house_rules import rule_sets, saved_versions
+from runtwice.core.rule_versions import version_in_force, versions_waiting
+from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.services.house_rules import own_rule_sets, usual_currency
 from runtwice.services.printing import print_placard
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Note, Printout, Section
-from runtwice.wording.rules import rules_in_words, uncited_settings
+from runtwice.wording.rules import further_rules, rules_in_words, start_in_words
 from runtwice.wording.terms import concern_name, edition
 from runtwice.wording.tone import Tone
 
 
-def rule_versions(session: Session) -> dict[str, list[RuleSet]]:
-    """By name, the room's own first, and each with its latest version first."""
-    found = {
-        rules.name: saved_versions(session.ledger, rules.name)[::-1] or [rules] for rules in rule_sets(session.ledger)
-    }
-    return dict(sorted(found.items(), key=lambda item: is_built_in(item[1][0])))
+@dataclass(frozen=True, slots=True)
+class Version:
+    """One version of a rule set, and how it stands now."""
+
+    rules: RuleSet
+    in_force: bool = False
+    waiting: bool = False
+
+    @property
+    def label(self) -> str:
+        words = _("Version {number}, waiting") if self.waiting else _("Version {number}")
+        return (_("Version {number}, in force") if self.in_force else words).format(number=self.rules.version)
+
+
+@dataclass(frozen=True, slots=True)
+class RoomRules:
+    """The rule sets by name, the room's own first, and each with its latest version first."""
+
+    versions: dict[str, list[Version]] = field(default_factory=dict)
+    currency: str = ""
+
+
+def room_rules(session: Session) -> RoomRules:
+    now, found = datetime.now(UTC), {}
+    for saved in own_rule_sets(session.ledger):
+        in_force, waiting = version_in_force(saved, now), versions_waiting(saved, now)
+        found[saved[-1].name] = [Version(rules, rules is in_force, rules in waiting) for rules in reversed(saved)]
+    found |= {name: [Version(built_in(name))] for name in built_in_names()}
+    return RoomRules(found, usual_currency(session.ledger))
 
 
 def is_built_in(rules: RuleSet) -> bool:
@@ -32,17 +60,40 @@ def listed_name(rules: RuleSet) -> str:
     return _("{title} (built in)").format(title=rules.title) if is_built_in(rules) else rules.title
 
 
-def in_sections(rules: RuleSet, earlier: RuleSet | None) -> list[Section]:
+def in_sections(version: Version, earlier: RuleSet | None, room: Settings, currency: str) -> list[Section]:
     """With what it changed, if there is an earlier version."""
-    said, before = _said(rules), _said(earlier or rules)
-    changes = [_change(now, before.get(about)) for about, now in said.items() if now != before.get(about)]
-    newer = _("These rules have settings from a newer RunTwice. Upgrade to use them, or to change them.")
-    upgrade = [Note(concern_name(Concern.NEWER), newer, tone=Tone.BAD)] if rules.newer else []
-    return [
-        Section("", upgrade),
-        Section(_("Changed in this version"), changes),
-        Section(edition(rules), [Note(facts=list(said.values())), Note(detail=rules.source)]),
+    rules = version.rules
+    cited = [(cite, words) for words, cite in rules_in_words(rules, currency)]
+    further = [
+        Section(heading, [Note(line.about, line.words, detail=line.cite) for line in lines])
+        for heading, lines in further_rules(rules, currency).items()
     ]
+    return [
+        Section("", _standing(version, room)),
+        Section(_("Changed in this version"), _changes(rules, earlier, currency) if earlier else []),
+        Section(edition(rules), [Note(facts=cited), Note(detail=rules.source)]),
+        *further,
+    ]
+
+
+def _standing(version: Version, room: Settings) -> list[Note]:
+    rules = version.rules
+    notes = [Note(text=str(fault), tone=Tone.WARN) for fault in rule_faults(rules)]
+    if version.waiting:
+        notes.append(Note(_("Waiting"), start_in_words(rules, room), tone=Tone.WARN))
+    elif version.in_force and rules.starts:
+        notes.append(Note(text=start_in_words(rules, room)))
+    if rules.newer:
+        newer = _("These rules have settings from a newer RunTwice. Upgrade to use them, or to change them.")
+        notes.append(Note(concern_name(Concern.NEWER), newer, tone=Tone.BAD))
+    return notes
+
+
+def _changes(rules: RuleSet, earlier: RuleSet, currency: str) -> list[Note]:
+    said, before = _said(rules, currency), _said(earlier, currency)
+    changed = [_change(now, before.get(about)) for about, now in said.items() if now != before.get(about)]
+    gone = (words for about, (_cite, words) in before.items() if about not in said)
+    return [*changed, *(Note(text=_("No longer: {words}").format(words=words), tone=Tone.WARN) for words in gone)]
 
 
 def _change(now: tuple[str, str], before: tuple[str, str] | None) -> Note:
@@ -51,11 +102,17 @@ def _change(now: tuple[str, str], before: tuple[str, str] | None) -> Note:
     return Note(text=now[1], detail=_("Before: {words}").format(words=was) if was else now[0], tone=Tone.WARN)
 
 
-def _said(rules: RuleSet) -> dict[str, tuple[str, str]]:
-    """The citation or the caption, and the words, by what they are about."""
-    cited = {str(topic): (cite, words) for topic, (words, cite) in zip(Topic, rules_in_words(rules), strict=True)}
-    return cited | {caption: (caption, words) for caption, words in uncited_settings(rules)}
+def _said(rules: RuleSet, currency: str) -> dict[str, tuple[str, str]]:
+    """The citation and the words, by what they are about."""
+    said = {
+        str(topic): (cite, words) for topic, (words, cite) in zip(Topic, rules_in_words(rules, currency), strict=True)
+    }
+    for lines in further_rules(rules, currency).values():
+        for line in lines:
+            said[line.about if line.about and line.about not in said else line.in_full] = line.cite, line.in_full
+    return said
 
 
-def placard(rules: RuleSet) -> Printout:
-    return Printout(_("Print the placard"), f"placard-{rules.name}-{rules.version}", partial(print_placard, rules))
+def placard(rules: RuleSet, room: Settings, currency: str) -> Printout:
+    write = partial(print_placard, rules, room=room, currency=currency)
+    return Printout(_("Print the placard"), f"placard-{rules.name}-{rules.version}", write)

@@ -1,0 +1,47 @@
+"""The rule set that a command names, with what the ledger adds when it is shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+import click
+
+from runtwice.books.settings import Settings
+from runtwice.cli.rule_warnings import warn_of_faults
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_versions import versions_waiting
+from runtwice.formats.input.rule_file import find_rules
+from runtwice.ledger.opening import open_ledger
+from runtwice.services.house_rules import ledger_exists, saved_rules_at, saved_versions, usual_currency
+from runtwice.services.settings import room_settings
+
+latest_option = click.option("--latest", is_flag=True, help="Take the latest saved version, even if it is waiting.")
+
+
+@dataclass(frozen=True, slots=True)
+class NamedRules:
+    """A rule set, and its room."""
+
+    rules: RuleSet
+    room: Settings = field(default_factory=Settings)
+    currency: str = ""
+    waiting: Sequence[RuleSet] = ()
+
+
+def named_rules(name: str, db: str, *, latest: bool = False) -> NamedRules:
+    """It creates no ledger, and a file or a built-in name needs none that works."""
+    rules = find_rules(name, saved_rules=lambda saved: saved_rules_at(db, saved, latest=latest))
+    warn_of_faults(rules)
+    try:
+        return _with_its_room(rules, db) if ledger_exists(db) else NamedRules(rules)
+    except RunTwiceError as error:
+        click.echo(f"Warning: The room's name and clock could not be read. {error}", err=True)
+        return NamedRules(rules)
+
+
+def _with_its_room(rules: RuleSet, db: str) -> NamedRules:
+    with open_ledger(db) as ledger:
+        versions = saved_versions(ledger, rules.name)
+        waiting = versions_waiting(versions, datetime.now(UTC)) if rules in versions else []
+        return NamedRules(rules, room_settings(ledger), usual_currency(ledger), waiting)

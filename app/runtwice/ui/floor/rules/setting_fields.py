@@ -1,0 +1,191 @@
+"""The fields that ask for a setting of each kind, and the value that their answers make. No setting is named here."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from typing import Any, assert_never
+
+from runtwice.books.settings import Settings
+from runtwice.core.language import _, sentence
+from runtwice.core.money import spoken
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_set import RuleSet, settings_by_game
+from runtwice.core.rule_settings import (
+    ANY,
+    Amount,
+    Blinds,
+    Count,
+    Group,
+    ListOf,
+    Moment,
+    Number,
+    OneOf,
+    Overrides,
+    Percent,
+    Setting,
+    Several,
+    Text,
+    YesNo,
+    settings_of,
+)
+from runtwice.formats.input.rule_keys import setting_reader
+from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, choice, moment_field, tick
+
+COLUMNS = 6  # of the grid that every tab is laid out on
+THIRD, HALF = COLUMNS // 3, COLUMNS // 2
+_MOST_ITEMS = 12
+_SET_TIME = "at"
+
+
+def heading_key(key: str) -> str:
+    return f"heading {key}"
+
+
+@dataclass(frozen=True, slots=True)
+class SettingFields:
+    """The fields follow the answers so far. A key is its setting's path, such as `rake.steps 2.amount`."""
+
+    base: RuleSet
+    room: Settings
+    answers: Answers
+
+    def asking(self, setting: Setting, key: str, value: Any) -> Iterator[Field]:
+        caption = _(setting.caption)
+        match kind := setting.kind:
+            case Count():
+                counts = sorted({*range(kind.least, kind.most_offered + 1), kind.least if value is None else value})
+                limits = {str(count): sentence(kind.label(count)) for count in counts} | {ANY: _("No limit")}
+                yield choice(key, caption, limits, ANY if value is None else value, HALF)
+            case Number():
+                yield Field(key, caption, Ask.AMOUNT, str(value or ""), hint=_("None"), span=HALF)
+            case Text(sentences):
+                yield Field(
+                    key, caption, Ask.PARAGRAPH if sentences else Ask.LINE, value, span=COLUMNS if sentences else HALF
+                )
+            case Moment(if_empty):
+                ways = {"": _(if_empty), _SET_TIME: _("At a set time")}
+                yield choice(f"{key} is", caption, ways, _SET_TIME if value else "", HALF)
+                tomorrow = self.room.gaming_day(self.room.day_of(datetime.now(UTC)) + timedelta(days=1))[0]
+                local = self.room.local(value or tomorrow)
+                yield moment_field(key, _("On the room's clock"), local, (f"{key} is", _SET_TIME), HALF)
+            case Amount(or_word=word) if word:
+                ways = {"": _("An amount"), word: _(kind.word_means)}
+                yield choice(f"{key} is", caption, ways, word if value == word else "", HALF)
+                amount = amount_field(key, _("The amount"), 0 if value == word else value)
+                yield replace(amount, span=HALF, when=(f"{key} is", ""))
+            case Amount(if_empty):
+                shown = None if if_empty and value == setting.default else value
+                yield replace(amount_field(key, caption, shown, if_empty and _(if_empty)), span=HALF)
+            case Percent():
+                yield Field(key, caption, Ask.AMOUNT, f"{value.normalize():f}", span=HALF)
+            case Blinds():
+                yield Field(key, caption, value="/".join(map(spoken, value)), hint=_("Any, or 5/10"), span=HALF)
+            case YesNo(yes, no, left_open) if setting.default is None:
+                yield choice(key, caption, {None: _(left_open), True: _(yes), False: _(no)}, value, HALF)
+            case YesNo():
+                yield tick(key, caption, value, COLUMNS)
+            case OneOf(words, label, left_open):
+                unset = {"": _(left_open)} if setting.default is None else {}
+                yield choice(key, caption, unset | {word: sentence(label(word)) for word in words}, value or "", HALF)
+            case Several(_words, label, offered):
+                yield _heading(key, caption)
+                for each in _ticks(offered, value):
+                    yield tick(f"{key} {each}", sentence(label(each)), each in value, THIRD)
+            case Group():
+                yield _heading(key, caption)
+                yield from self._asking_each(value, key)
+            case ListOf():
+                lengths = {
+                    count: str(count) if count else _("None") for count in range(max(_MOST_ITEMS, len(value)) + 1)
+                }
+                yield choice(key, caption, lengths, len(value), COLUMNS)
+                for number, item in self._items(kind, key, value):
+                    yield _heading(f"{key} {number}", f"{_(kind.item)} {number}")
+                    yield from self._asking_each(item, f"{key} {number}")
+            case Overrides():
+                yield from self._asking_overrides(key, caption, value)
+            case _:
+                assert_never(kind)
+
+    def answered(self, setting: Setting, key: str, before: Any) -> Any:
+        """The value that the setting's fields now hold."""
+        answers = self.answers
+        match kind := setting.kind:
+            case YesNo() if setting.default is None:
+                return {"True": True, "False": False}.get(answers[key])
+            case YesNo():
+                return bool(answers[key])
+            case Moment():
+                return self.room.on_the_clock(answers.moment(key)) if answers[f"{key} is"] else None
+            case Several(offered=offered):
+                ticked = tuple(word for word in _ticks(offered, before) if answers[f"{key} {word}"])
+                return before if set(ticked) == set(before) else ticked
+            case Group():
+                return self._filled_in(before, key)
+            case ListOf():
+                return tuple(
+                    self._filled_in(item, f"{key} {number}") for number, item in self._items(kind, key, before)
+                )
+            case Overrides():
+                names = sorted(set(filter(None, self._chosen(key, before))))
+                return tuple((name, self._override(key, name, before)) for name in names)
+            case Amount(or_word=word) if word and answers[f"{key} is"]:
+                return word
+            case Amount(if_empty="") | Percent() if not answers[key].strip():
+                return setting_reader(kind)("0")
+            case _:
+                return answers.read(key, setting_reader(kind)) if answers[key].strip() else setting.default
+
+    def _asking_each(self, group: Any, key: str) -> Iterator[Field]:
+        """What has a heading or a list of its own comes last, so that nothing else seems to belong to it."""
+        for each in sorted(settings_of(group), key=lambda each: isinstance(each.kind, Group | Overrides)):
+            yield from self.asking(each, f"{key}.{each.written}", getattr(group, each.key))
+
+    def _filled_in(self, group: Any, key: str) -> Any:
+        values = {
+            each.key: self.answered(each, f"{key}.{each.written}", getattr(group, each.key))
+            for each in settings_of(group)
+        }
+        return replace(group, **values)
+
+    def _items(self, kind: ListOf, key: str, before: tuple[Any, ...]) -> list[tuple[int, Any]]:
+        length = int(self.answers[key] or len(before))
+        return [(place + 1, before[place] if place < len(before) else kind.of()) for place in range(length)]
+
+    def _asking_overrides(self, key: str, caption: str, before: Any) -> Iterator[Field]:
+        settings, chosen, first = settings_by_game(), self._chosen(key, before), list(dict(before))
+        offered = {"": _("Choose a setting to change…")} | {name: _(each.caption) for name, each in settings.items()}
+        for place, name in enumerate(chosen):
+            yield choice(f"{key} {place + 1}", caption, offered, first[place] if place < len(first) else "", COLUMNS)
+            if name and name not in chosen[:place]:
+                fields = self.asking(settings[name], f"{key}.{name}", self._starting_value(name, before))
+                yield from (each for each in fields if each.key != heading_key(f"{key}.{name}"))
+
+    def _chosen(self, key: str, before: Any) -> list[str]:
+        """The setting named in each drop-down. The last is always empty, so that there is room for one more."""
+        first = dict(enumerate(dict(before), 1))
+        names = [
+            self.answers.get(f"{key} {each}", first.get(each, "")) for each in range(1, len(settings_by_game()) + 1)
+        ]
+        while names and not names[-1]:
+            names.pop()
+        return [*names, ""][: len(settings_by_game())]
+
+    def _starting_value(self, name: str, before: Any) -> Any:
+        return dict(before).get(name, getattr(self.base, name))
+
+    def _override(self, key: str, name: str, before: Any) -> Any:
+        setting = settings_by_game()[name]
+        value = self.answered(setting, f"{key}.{name}", self._starting_value(name, before))
+        if value is None and isinstance(setting.kind, Amount):  # no file and no stored form can say that
+            raise RunTwiceError("bad-value", _("Give the amount for these games."), f"{key}.{name}")
+        return value
+
+
+def _heading(key: str, words: str) -> Field:
+    return Field(heading_key(key), words, Ask.HEADING)
+
+
+def _ticks(offered: tuple[Any, ...], value: tuple[Any, ...]) -> list[Any]:
+    """A word that is not offered still gets a tick if the rules have it, so that it can be taken out."""
+    return list(dict.fromkeys((*offered, *value)))
