@@ -41,7 +41,9 @@ def rules_in_words(rules: RuleSet, currency: str = "") -> list[tuple[str, str]]:
 
 def _with_its_text(rules: RuleSet, topic: Topic, meaning: str) -> str:
     written = rules.book[topic].text
-    if topic is Topic.STUB or (has_own_text(rules, topic) and written != meaning):  # its setting is only a detail
+    if topic is Topic.STUB:  # its setting does not say what happens to a short stub
+        return f"{written or built_in().book[topic].text} {meaning}".strip()
+    if has_own_text(rules, topic) and written != meaning:
         return f"{written} {meaning}".strip()
     return meaning or written
 
@@ -56,6 +58,8 @@ def further_rules(rules: RuleSet, currency: str = "") -> dict[str, list[Line]]:
     money = _money(rules, currency)
     uncited = [each for each in settings_of(rules) if each.says and not each.topic and each.key not in rules.newer]
     said = {each.key: line for each in uncited if (line := _line(rules, each, money)).words}
+    if not rules.rake.is_taken:  # the room may well take one that its rule set does not state
+        said.pop("rake", None)
     drop = [said.pop(key) for key in ("rake", "jackpot", "run_fee") if key in said]
     newer = [Line(key, _("Only a newer RunTwice understands this setting.")) for key in rules.newer]
     parts = {

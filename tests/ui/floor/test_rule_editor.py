@@ -8,6 +8,7 @@ import pytest
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_book import Topic
+from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import Amount, OneOf, YesNo, setting
 from runtwice.formats.input.rule_file import built_in, find_rules
@@ -76,6 +77,15 @@ def test_a_value_beyond_those_offered_is_kept():
 def test_an_untouched_editor_keeps_every_setting():
     base = find_rules(EVERY_SETTING)
     assert edited(base) == base
+
+
+def test_an_item_can_be_left_out_and_a_fault_still_names_its_own_field():
+    base = find_rules({"name": "Riverside", "own_rules": [{"text": "One."}, {"text": "Two."}, {"cite": "R 3"}]})
+    answers = Answers({"own_rules 1 left out": "yes"})
+    rules = edited(base, **answers)
+    assert rules.own_rules == base.own_rules[1:]
+    [fault] = rule_faults(rules)
+    assert editor.problem_in_words(fault, all_fields(base), answers).startswith("Rule 3, Its words: ")
 
 
 def test_a_tick_takes_a_word_out_of_a_list():

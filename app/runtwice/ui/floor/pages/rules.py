@@ -116,7 +116,7 @@ class RulesEditorPage(Page):
         return any(form.touched for form in self._forms)
 
     def _explained(self, problem: Problem) -> str:
-        return problem_in_words(problem, (field for form in self._forms for field in form.fields))
+        return problem_in_words(problem, (field for form in self._forms for field in form.fields), self.answers)
 
     def _notes(self, problems: Iterable[Problem], tone: Tone) -> Section:
         return Section("", [Note(text=self._explained(problem), tone=tone) for problem in problems])

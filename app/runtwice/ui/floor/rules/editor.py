@@ -1,6 +1,5 @@
 """A rule set as tabs of fields, and the rule set that the answers make. Both follow the declared settings."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -18,7 +17,7 @@ from runtwice.core.rule_settings import Several, YesNo, settings_of
 from runtwice.formats.input.fields import text
 from runtwice.formats.input.rule_file import based_on
 from runtwice.services.house_rules import save_rules
-from runtwice.ui.floor.rules.setting_fields import COLUMNS, THIRD, SettingFields, heading_key
+from runtwice.ui.floor.rules.setting_fields import COLUMNS, THIRD, SettingFields, field_key, heading_key
 from runtwice.ui.floor.rules.versions import is_built_in
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Field, Form, heading
@@ -114,10 +113,10 @@ def _rule(base: RuleSet, changed: RuleSet, answers: Answers, topic: Topic) -> Ru
     return Rule(cite if cite not in (old.cite, "") else new.cite, words if words != old.text else new.text)
 
 
-def problem_in_words(problem: Problem, fields: Iterable[Field]) -> str:
+def problem_in_words(problem: Problem, fields: Iterable[Field], answers: Answers) -> str:
     """With the captions that lead to its field, such as "Exception 2, Smallest chip"."""
     captions = {each.key: each.caption for each in fields}
-    parts = re.sub(r"\[(\d+)\]", r" \1", problem.where).split(".")
+    parts = field_key(problem.where, answers).split(".")
     paths = [".".join(parts[:length]) for length in range(1, len(parts) + 1)]
     items = [captions.get(heading_key(path)) for path in paths[:-1] if path[-1].isdigit()]
     own = (captions.get(key) for key in (f"{paths[-1]} is", paths[-1], heading_key(paths[-1])))

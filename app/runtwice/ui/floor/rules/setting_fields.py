@@ -1,8 +1,10 @@
 """The fields that ask for a setting of each kind, and the value that their answers make. No setting is named here."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import count, islice
 from typing import Any, assert_never
 
 from runtwice.books.settings import Settings
@@ -41,6 +43,19 @@ def heading_key(key: str) -> str:
     return f"heading {key}"
 
 
+def field_key(where: str, answers: Answers) -> str:
+    """For a fault's place, such as `rake.steps[2].amount`. It does not count the items that are left out."""
+    while found := re.search(r"\[(\d+)\]", where):
+        key, rest = where[: found.start()], where[found.end() :]
+        kept = (number for number in count(1) if not answers[_left_out_key(key, number)])
+        where = f"{key} {next(islice(kept, int(found[1]) - 1, None))}{rest}"
+    return where
+
+
+def _left_out_key(key: str, number: int) -> str:
+    return f"{key} {number} left out"
+
+
 @dataclass(frozen=True, slots=True)
 class SettingFields:
     """The fields follow the answers so far. A key is its setting's path, such as `rake.steps 2.amount`."""
@@ -54,7 +69,7 @@ class SettingFields:
         match kind := setting.kind:
             case Count():
                 counts = sorted({*range(kind.least, kind.most_offered + 1), kind.least if value is None else value})
-                limits = {str(count): sentence(kind.label(count)) for count in counts} | {ANY: _("No limit")}
+                limits = {str(each): sentence(kind.label(each)) for each in counts} | {ANY: _("No limit")}
                 yield choice(key, caption, limits, ANY if value is None else value, HALF)
             case Number():
                 yield Field(key, caption, Ask.AMOUNT, str(value or ""), hint=_("None"), span=HALF)
@@ -95,13 +110,13 @@ class SettingFields:
                 yield _heading(key, caption)
                 yield from self._asking_each(value, key)
             case ListOf():
-                lengths = {
-                    count: str(count) if count else _("None") for count in range(max(_MOST_ITEMS, len(value)) + 1)
-                }
+                lengths = {each: str(each) if each else _("None") for each in range(max(_MOST_ITEMS, len(value)) + 1)}
                 yield choice(key, caption, lengths, len(value), COLUMNS)
                 for number, item in self._items(kind, key, value):
                     yield _heading(f"{key} {number}", f"{_(kind.item)} {number}")
-                    yield from self._asking_each(item, f"{key} {number}")
+                    yield tick(_left_out_key(key, number), _("Leave this one out"), span=COLUMNS)
+                    if not self.answers[_left_out_key(key, number)]:
+                        yield from self._asking_each(item, f"{key} {number}")
             case Overrides():
                 yield from self._asking_overrides(key, caption, value)
             case _:
@@ -123,9 +138,8 @@ class SettingFields:
             case Group():
                 return self._filled_in(before, key)
             case ListOf():
-                return tuple(
-                    self._filled_in(item, f"{key} {number}") for number, item in self._items(kind, key, before)
-                )
+                kept = (each for each in self._items(kind, key, before) if not answers[_left_out_key(key, each[0])])
+                return tuple(self._filled_in(item, f"{key} {number}") for number, item in kept)
             case Overrides():
                 names = sorted(set(filter(None, self._chosen(key, before))))
                 return tuple((name, self._override(key, name, before)) for name in names)
@@ -138,7 +152,8 @@ class SettingFields:
 
     def _asking_each(self, group: Any, key: str) -> Iterator[Field]:
         """What has a heading or a list of its own comes last, so that nothing else seems to belong to it."""
-        for each in sorted(settings_of(group), key=lambda each: isinstance(each.kind, Group | Overrides)):
+        last = {ListOf: 1, Group: 2, Overrides: 2}
+        for each in sorted(settings_of(group), key=lambda each: last.get(type(each.kind), 0)):
             yield from self.asking(each, f"{key}.{each.written}", getattr(group, each.key))
 
     def _filled_in(self, group: Any, key: str) -> Any:
