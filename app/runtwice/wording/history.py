@@ -9,11 +9,12 @@ from runtwice.books.debts import HOUSE, Debt, DebtState
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
 from runtwice.core.hand import Hand
-from runtwice.core.incidents import IncidentKind
+from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import seats_named, sentence
 from runtwice.core.money import spoken
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
+from runtwice.wording.incidents import incident_in_words
 from runtwice.wording.shares import shares_in_words
 from runtwice.wording.terms import debt_state_name, proof_name
 
@@ -48,7 +49,7 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
         case payloads.FloorCall():
             return ["Floor called.", payload.note]
         case payloads.Approved():
-            return [_approval(payload), payload.note]
+            return [_ruling(record, entry) or _approval(payload), payload.note]
         case payloads.Parked():
             return ["Parked, unpaid.", payload.note]
         case payloads.Abandoned():
@@ -79,6 +80,17 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
             debt = debt_in_words(hand, debts[payload.debt - 1]) if debts else "A debt"
             return [f"{debt}: {debt_state_name(payload.state)}.", payload.note]
     assert_never(payload)
+
+
+def _ruling(record: HandRecord, entry: Entry) -> str:
+    """The ruling on an incident that this entry is the first to state, if there is one."""
+    earlier: set[Incident] = set()
+    for each in record.statements:
+        ruled = [incident for incident in each.hand.incidents if incident.ruling]
+        if each.entry.id == entry.id:
+            return " ".join(incident_in_words(each.hand, incident) for incident in ruled if incident not in earlier)
+        earlier.update(ruled)
+    return ""
 
 
 def _incidents(record: HandRecord, entry: Entry) -> str:

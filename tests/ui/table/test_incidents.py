@@ -6,6 +6,7 @@ from runtwice.core.cards import read_cards
 from runtwice.core.games import Street
 from runtwice.core.incidents import Decision, Incident, IncidentKind
 from runtwice.services.verification import verify_ledger
+from runtwice.wording.history import in_words
 from tests.support.people import PINS
 from tests.support.table_keys import AGREED, BOARDS, WINNERS, stored, won
 
@@ -87,6 +88,7 @@ def test_what_is_dealt_again_stays_in_the_record(dealer, ledger, staff, decision
     record = recorded(dealer.type(f"{keys} {HANDS}"), ledger)
     assert record.hand.incidents[0].ruling.replaced == read_cards(first_dealt)
     assert record.hand.runs[1].cards == read_cards(board)
+    assert sum("Supervisor 1 ruled: deal this" in in_words(record, entry) for entry in record.entries) == 1
 
 
 def test_a_stub_lost_between_the_boards_is_ruled_on_the_first_alone(dealer, ledger):
