@@ -8,11 +8,14 @@ from decimal import Decimal
 import pytest
 from hypothesis import given, settings
 
+from runtwice.books.proposal import what_if
+from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.accounting_csv import write_csv
 from runtwice.formats.stored.hand import write_hand
 from runtwice.formats.stored.rules import write_rules
 from runtwice.pdf.hand_sheet import write_hands
+from runtwice.services.corrections import post_correction
 from runtwice.services.recording import approve_hand, park_hand, record_hand, store_agreement
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EARLY_TURN, FOULED, SIGNED, bomb_pot, troubled_hands, two_pots
@@ -79,6 +82,12 @@ def test_the_floor_finishes_a_fouled_deck_with_a_middle_and_nothing_is_deducted(
     assert done["hand"]["floor"]["by"] == "Supervisor 1"
     assert answer("shift", *db)["totals"][0]["money"] == "210.00"
     assert answer("verify", *db)["ok"]
+
+
+def test_a_deck_found_fouled_later_is_the_ruling_of_whoever_corrects_it(ledger):
+    record = record_hand(ledger, two_pots(floor={"by": "Manager 1", "reason": "A short stub."}))
+    proposal = what_if(record, replace(record.hand, incidents=two_pots(**FOULED).incidents))
+    assert post_correction(ledger, FLOOR, proposal, "Two sevens.").hand.floor == FloorRuling(FLOOR.name, "Two sevens.")
 
 
 def test_an_agreed_hand_is_called_off_only_on_a_signature(ledger):

@@ -48,7 +48,7 @@ def test_money_is_conserved_whatever_went_wrong_and_was_ruled(kind, decision, da
 def test_each_board_of_a_double_board_gets_half_however_often_it_is_run(hand):
     for pot in (pot for pot in settle(hand).pots if pot.contested):
         first = sum(award.amount for award in pot.awards if award.run <= len(hand.runs) // 2)
-        assert 0 <= first - (pot.amount - first) <= hand.chip
+        assert 0 <= first - (pot.amount - first) < 2 * hand.chip  # an odd chip, and loose change
 
 
 @many

@@ -54,7 +54,7 @@ def agreement_queries(record: HandRecord | None, hand: Hand, result: Result) -> 
     if hand.first_board_only and not approvals:
         raise RunTwiceError("agreement-bound", "It takes the floor's signature to pay the first board alone.", "floor")
     if hand.called_off:
-        if not approvals:
+        if not any(each.hand.called_off for each in approvals):
             raise RunTwiceError("agreement-bound", "It takes the floor's signature to call the deck fouled.", "floor")
     elif then and grouping(then) != grouping(result):
         signed = any(each.result and grouping(each.result) == grouping(result) for each in approvals)

@@ -84,11 +84,8 @@ def listing_of(record: HandRecord) -> Listing:
     pots = result.pots if result and record.counts and not hand.called_off else ()
     deducted = sum(cents(pot.deducted) for pot in pots)
     total = deducted + sum(cents(pot.amount) for pot in pots) if record.counts else hand.total
-    if (
-        record.counts
-        and not hand.called_off
-        and not (hand.counted and (record.original or record.current).payload.hand.counted)
-    ):
+    always_counted = hand.counted and (record.original or record.current).payload.hand.counted
+    if record.counts and not (always_counted or hand.called_off):
         # Its drop was stated and not subtracted, and a count does not undo that.
         deducted += sum(cents(each.amount) for each in hand.deductions if each.taken or not hand.counted)
     seen = [hand.board, *hand.boards, *(seat.cards for seat in hand.seats), *(run.cards for run in hand.runs)]

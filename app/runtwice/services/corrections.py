@@ -10,6 +10,7 @@ from runtwice.books.proposal import Proposal, debts_for
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.staff import ApprovalProof, Role, Signer, same_name
 from runtwice.books.statement import HandFields, Statement, hand_fields
+from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import balances
 from runtwice.formats.stored.result import StoredResult
@@ -69,7 +70,10 @@ def _changed_meanwhile(record: HandRecord) -> RunTwiceError:
 
 def _restated(old: Statement, proposal: Proposal, by: Signer, reason: str) -> HandFields:
     hand, approval = storable(proposal.hand), old.approval
-    if hand.floor and hand.floor != old.hand.floor:
+    if hand.called_off and not old.hand.called_off and hand.floor == old.hand.floor:
+        hand = replace(hand, floor=FloorRuling(by.name, reason))  # whoever approved the deal did not call it off
+        approval = approval_by(by)
+    elif hand.floor and hand.floor != old.hand.floor:
         # A new approval is this supervisor's, whatever name came with it.
         hand = replace(hand, floor=replace(hand.floor, by=by.name, reason=hand.floor.reason or reason))
         approval = approval_by(by)

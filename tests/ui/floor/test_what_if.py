@@ -76,7 +76,9 @@ def test_a_card_that_was_out_on_the_second_board(ledger, floor):
 
 
 def test_the_floor_can_find_the_deck_fouled_afterwards(ledger, floor, record):
-    floor.press("The deck was fouled")
+    floor.sees("As it stands")
+    floor.field("fouled").setFocus()
+    floor.key(Qt.Key.Key_Space)
     floor.choose("Approval", "Approve it")
     floor.sees("Fouled deck: every bet goes back", "Seat 3 owes seat 2 $20")
     post(floor)
@@ -86,7 +88,7 @@ def test_the_floor_can_find_the_deck_fouled_afterwards(ledger, floor, record):
 def test_a_fouled_deck_with_no_count_is_finished_by_naming_the_amounts(ledger, floor):
     floor.open_hand(record := park_hand(ledger, read_hand(example("heads-up-uncounted", **FOULED))))
     floor.press("Finish the hand…")
-    floor.press("Award amounts")
+    floor.tab("Award amounts")
     floor.type("3", "80")
     floor.type("7", "90")
     post(floor, "Settle the hand")
