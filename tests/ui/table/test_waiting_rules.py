@@ -1,0 +1,28 @@
+"""A table takes up a version of its rules by itself, once that version's time has come."""
+
+from datetime import UTC, datetime, timedelta
+
+from runtwice.formats.input.rule_file import find_rules
+from runtwice.services import house_rules
+from tests.support.people import FLOOR
+from tests.support.table_keys import DECLARED, stored
+
+
+class TomorrowsClock:
+    @staticmethod
+    def now(zone):
+        return datetime.now(zone) + timedelta(days=1)
+
+
+def test_it_plays_under_the_earlier_version_until_the_start(dealer, ledger, monkeypatch):
+    for starts in (None, datetime.now(UTC) + timedelta(hours=1)):
+        house_rules.save_rules(ledger, FLOOR, find_rules({"name": "Riverside", "starts": starts}))
+    dealer.table.catch_up()
+    dealer.wait().tap("set-up-table").fill(rules="Riverside")
+    dealer.table.catch_up()
+    assert dealer.wait().table.setup.hand.rules.version == "1"
+
+    monkeypatch.setattr(house_rules, "datetime", TomorrowsClock)
+    dealer.table.catch_up()
+    dealer.wait().type(DECLARED + "Return")
+    assert [record.hand.rules.version for record in stored(ledger)] == ["2"]
