@@ -160,7 +160,7 @@ def test_tab_and_space_press_a_button_and_the_other_keys_still_work(dealer):
     for key in (Key.Key_Right, Key.Key_Y, Key.Key_Y, Key.Key_3, Key.Key_7, Key.Key_Return):
         QTest.keyClick(handle, Key.Key_Tab)
         QTest.keyClick(handle, key)
-    assert dealer.wait().table.last is not None
+    assert dealer.wait().reads("record") == "✓ Recorded"
 
 
 def test_a_name_with_a_space_can_be_typed_at_the_dealer_prompt(dealer):

@@ -45,7 +45,7 @@ class FloorWindow(QWidget):
         layout.setStretch(1, 1)
         layout.setContentsMargins(14, 8, 14, 12)
         self.setLayout(layout)
-        self.setMinimumSize(1000, 560)
+        self.setMinimumSize(800 if at_table else 1000, 560)  # a table's tablet may stand upright
         self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
 
         self.idle = IdleWatch(self)

@@ -45,8 +45,8 @@ class Keypad(QWidget):
                     grid.addWidget(each, line, place, 1, 3 if key == _SPACE else 1)
 
     def _type(self, key: str) -> None:
-        field, shift = self.window().focusWidget(), self._keys.get(_SHIFT)
-        field = field.lineEdit() if isinstance(field, QComboBox) else field
+        focused, shift = self.window().focusWidget(), self._keys.get(_SHIFT)
+        field = focused.lineEdit() if isinstance(focused, QComboBox) else focused
         if self._fields and field not in self._fields:
             field = self._fields[0]
         if key == _SHIFT or not isinstance(field, QLineEdit):
@@ -58,6 +58,8 @@ class Keypad(QWidget):
             shift.setChecked(False)
         else:
             field.insert(key)
+        if (completer := field.completer()) and (suggestions := completer.popup()):
+            suggestions.hide()  # they would cover the keys, and closing them would take the next tap
 
 
 def letter_pad() -> Keypad:
@@ -87,10 +89,9 @@ class KeysOnTouch(QObject):
         return False
 
     def _open_keys(self) -> None:
+        window = self._target.window()
         if any(
-            pad.isVisible() and pad.role == "letter"
-            for pad in self._target.window().findChildren(Keypad)
-            if pad.window() is self._target.window()
+            pad.role == "letter" and pad.isVisible() and pad.window() is window for pad in window.findChildren(Keypad)
         ):
             return
         box, typed = Dialog(self._target, self._field.caption), QLineEdit(self._read())

@@ -13,7 +13,8 @@ class Message(QFrame):
     """A message shares its room between a headline and a sentence, and a screen reader says it when it changes."""
 
     def __init__(self, name: str, headline: Lettering, sentence: Lettering) -> None:
-        super().__init__(objectName=name)
+        super().__init__()
+        self.setObjectName(name)
         self.headline, self.sentence = FittedLabel(headline), FittedLabel(sentence)
         self._column = sharing(column(self.headline, self.sentence, spacing=0), 1, 1)
         fill(self, self._column)

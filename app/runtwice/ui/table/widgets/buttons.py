@@ -46,7 +46,8 @@ class TapButton(QPushButton):
     """This button reports its name when it is pressed. Only Tab gives it the focus."""
 
     def __init__(self, tapped: Tapped) -> None:
-        super().__init__(autoDefault=False, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__(autoDefault=False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._tapped = tapped
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.clicked.connect(self._report)

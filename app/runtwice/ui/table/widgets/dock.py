@@ -43,7 +43,8 @@ class Dock(QWidget):
         self._pad_rows = [ButtonRow(tapped, 24, scale, gap=_GAP) for _row in range(_PAD_ROWS)]
         self._pad = holding(*self._pad_rows, spacing=gap)
         self._entry = FittedLabel(Lettering(32, 16, BOLD).scaled(scale), RIGHT)
-        self._entry_box = fill(QFrame(objectName="entry"), entry := row(self._entry))
+        self._entry_box = fill(QFrame(), entry := row(self._entry))
+        self._entry_box.setObjectName("entry")
         entry.setContentsMargins(shape.px(12), 0, shape.px(12), 0)
         self._answers = column(self._entry_box, spacing=gap)
         self._rows: list[ButtonRow] = []
@@ -56,8 +57,8 @@ class Dock(QWidget):
         keys = row(spacing=3 * gap)
         keys.addWidget(self._pad, 38)
         keys.addLayout(self._answers, 62)
-        for part in (self.picker, self._totals):
-            self._answers.addWidget(part, 1)
+        self._answers.addWidget(self.picker, 1)
+        self._answers.addWidget(self._totals, 1)
         self._answers.setStretch(0, 1)
         self._answers.addStretch()
         self.column = sharing(column(self._strip, keys, self.facts, spacing=gap), 0, 1)
@@ -171,7 +172,8 @@ class _Totals(QWidget):
 
 class _Total(QFrame):
     def __init__(self, name: str, scale: float) -> None:
-        super().__init__(objectName=name)
+        super().__init__()
+        self.setObjectName(name)
         sizes = Lettering(17, 12, SEMIBOLD), Lettering(32, 12, BOLD), Lettering(16, 11)
         self._lines = [FittedLabel(each.scaled(scale), CENTRE) for each in sizes]
         self._lines[0].set_ink("muted")

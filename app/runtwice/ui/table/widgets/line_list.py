@@ -157,10 +157,10 @@ class LineList(QFrame):
     def _place(self, parts: list[list[QWidget]], columns: int) -> None:
         if parts == self._placed:
             return
+        for layout, part in zip(self._columns, self._placed, strict=False):
+            for widget in part:
+                layout.removeWidget(widget)
         self._placed = parts
-        for layout in self._columns:
-            while layout.count() > 1:
-                layout.removeWidget(layout.itemAt(0).widget())
         for number, (layout, part) in enumerate(zip(self._columns, parts, strict=True)):
             self._across.setStretch(number, int(number < columns))
             for place, widget in enumerate(part):
