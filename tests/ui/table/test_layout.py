@@ -49,6 +49,7 @@ def check_screen(dealer):
 def check_form(form, room=(1024, 570)):  # with a title bar
     assert QRect(0, 0, *room).contains(form.rect())
     controls = [each for kind in (QAbstractButton, QComboBox, QLineEdit) for each in form.findChildren(kind)]
+    controls = [each for each in controls if not isinstance(each.parent(), QComboBox)]
     boxes = [QRect(each.mapTo(form, each.rect().topLeft()), each.size()) for each in controls]
     assert all(is_large_enough(each) and each.accessibleName() for each in controls)
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
@@ -77,6 +78,12 @@ def test_four_card_hands_keep_their_amounts_on_a_small_screen(sit, monkeypatch):
     monkeypatch.setattr(seats, "draw_amount", lambda _painter, _box, amount, *_style: amounts.append(amount))
     dealer.window.grab()
     assert sorted(amounts) == ["$1,100", "$1,100", "$1,300", "$1,300", "$400"]
+
+
+def test_the_parts_follow_a_window_that_is_made_narrower(sit):
+    dealer = settled(play(sit(size=(1280, 680)), "push"))
+    dealer.window.resize(1030, 680)
+    check_screen(dealer)
 
 
 def test_a_form_fits_an_upright_screen(sit):

@@ -106,7 +106,7 @@ def fill(widget: _W, layout: QLayout, margin: int = 0) -> _W:
 
 @contextmanager
 def held_still(*layouts: QLayout) -> Iterator[None]:
-    """Left to itself, Qt lays everything out again for each widget that is shown. These are laid out once, later."""
+    """Left to itself, Qt lays everything out again for each widget that is shown. These are laid out at the end."""
     for layout in layouts:
         layout.setEnabled(False)
     try:
@@ -114,6 +114,9 @@ def held_still(*layouts: QLayout) -> Iterator[None]:
     finally:
         for layout in layouts:
             layout.setEnabled(True)
+            if (owner := layout.parentWidget()) and layout.geometry() != owner.contentsRect():
+                layout.invalidate()
+                layout.activate()
 
 
 def empty(layout: QLayout) -> None:

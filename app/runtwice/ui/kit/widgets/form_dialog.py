@@ -59,7 +59,7 @@ class FormDialog(Dialog):
             (pad := number_pad(*self._pins, point=False)).setFixedWidth(_PAD.width() - 16)
             top.addLayout(column(pad, None))
         if self.shows_letters:
-            (actions := column(None, self._cancel, self.go)).addStrut(round(130 * self.scale))
+            (actions := column(None, self._cancel, self.go)).addStrut(round(120 * self.scale))
             (bottom := row(letter_pad(), actions, spacing=16)).setStretch(0, 1)
         else:
             bottom = row(None, self._cancel, self.go)
