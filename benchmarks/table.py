@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.insert(0, str(ROOT))
 
 STARTS = 9
-TIMED_HANDS = 50
+TIMED_HANDS = 20
 
 # Each says "ready" from its event loop, once its window has been painted.
 WATCH = """
@@ -121,8 +121,8 @@ def repaints(folder):
     for version in apps:
         assert hands_paid(folder / f"{version}.db") == 2 * TIMED_HANDS
     for (way, version), taken in sorted(times.items()):
-        each_hand = sum(taken) / TIMED_HANDS
-        print(f"Input to repaint, {version}, {len(taken)} {way}: {spread(taken)}; {each_hand:.0f} ms a hand")
+        for part, spent in zip(("Input", "Screen"), zip(*taken, strict=True), strict=True):
+            print(f"{part} to repaint, {version}, {len(spent)} {way}: {spread(spent)}")
 
 
 def hands_paid(path):

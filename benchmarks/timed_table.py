@@ -1,7 +1,7 @@
 """A table window that times its inputs, for benchmarks/table.py. It runs on today's code and on the release's.
 
 Each line that it reads is a hand's keys or taps. It answers with the processor time, on the window's own thread, from
-each of them to the end of the repaint.
+each of them to the end of the repaint, and with the part of it that follows the presenter's work.
 """
 
 import json
@@ -30,7 +30,7 @@ def spot_of(window, name):
     return button.mapTo(window, button.rect().center())
 
 
-def time_hand(window, way, inputs):
+def time_hand(window, screens, way, inputs):
     """Through the window, as real input arrives."""
     glass, spot, before = window.windowHandle(), QPoint(), ""
     for name in inputs:
@@ -39,6 +39,7 @@ def time_hand(window, way, inputs):
             if (spot - last_spot).manhattanLength() < 64 and not name[:4] == before[:4] == "pad-":
                 settle(window, AFTER_A_TAP_NEARBY)
             before = name
+        screens.clear()
         began = time.thread_time()
         if way == "taps":
             QTest.mouseClick(glass, Qt.MouseButton.LeftButton, pos=spot)
@@ -46,16 +47,23 @@ def time_hand(window, way, inputs):
             QTest.keyClick(glass, name if len(name) == 1 else getattr(Qt.Key, f"Key_{name}"))
         for _round in range(3):  # a layout may ask for another before the paint
             QApplication.processEvents()
-        yield (time.thread_time() - began) * 1000
+        yield [(time.thread_time() - since) * 1000 for since in (began, screens[0])]
         settle(window, PAUSE)
 
 
 def serve(window):
+    screens, show_screen = [], window.show_screen  # the time at which each was handed over
+
+    def noting(screen):
+        screens.append(time.thread_time())
+        show_screen(screen)
+
+    window.show_screen = noting
     window.setGeometry(LEFT, 0, 1280, 800)
     settle(window, 2000)
     try:
         for line in sys.stdin:
-            print(json.dumps(list(time_hand(window, *json.loads(line)))), flush=True)
+            print(json.dumps(list(time_hand(window, screens, *json.loads(line)))), flush=True)
     finally:
         window.close()
 

@@ -26,7 +26,6 @@ FOR_THE_DOCS = {
     "table-amount": "amount",
     "table-consent": "consent",
     "table-cards": "dealing",
-    "table-push": "push",
 }
 
 

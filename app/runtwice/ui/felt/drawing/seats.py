@@ -80,7 +80,11 @@ class PlayingSeat:
         if seat.amount:
             self._label(painter, band(left, 0, _LABEL))
             below = left.adjusted(0, _LABEL, 0, 0)
-            draw_amount(painter, below, seat.amount, min(30, int(below.height())), theme.current().text)
+            colours = theme.current()  # once there is a push, the bet must not be taken for it
+            size, colour = (
+                (SMALLEST_AMOUNT, colours.muted) if seat.wins else (min(30, int(below.height())), colours.text)
+            )
+            draw_amount(painter, below, seat.amount, size, colour)
         else:
             name = _LABEL if seat.name else 0
             self._label(painter, left.adjusted(0, 0, 0, -name), 24 if left.width() > 100 else 18, named=False)
