@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from runtwice.cli.output import BAD_INPUT
+from runtwice.cli.rule_warnings import warn_of_faults
 from runtwice.core.problems import RunTwiceError
 from runtwice.paths import default_ledger
 
@@ -31,7 +32,9 @@ def open_table(db: str | None, table: Path | None, fullscreen: bool) -> int:
     def make() -> "QWidget":
         from runtwice.ui.table.start import table_window
 
-        return table_window(db or default_ledger(), table, floor_at_table)
+        window = table_window(db or default_ledger(), table, floor_at_table)
+        warn_of_faults(window.presenter.setup.hand.rules)
+        return window
 
     return run_window(make, fullscreen=fullscreen)
 

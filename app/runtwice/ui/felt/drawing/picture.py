@@ -5,7 +5,7 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from runtwice.core.hand import Hand
-from runtwice.core.result import Award, Result
+from runtwice.core.result import Award, Result, Share
 from runtwice.ui.felt.drawing.table import felt_elements
 from runtwice.ui.felt.model import Felt, FeltMarks, felt_of
 from runtwice.ui.felt.slots import cards_in, slots_of
@@ -25,7 +25,7 @@ class TablePicture(QWidget):
         self._felt: Felt | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_hand(self, hand: Hand, result: Result | None, lit: Award | None = None) -> None:
+    def show_hand(self, hand: Hand, result: Result | None, lit: Award | Share | None = None) -> None:
         cards = cards_in(hand)  # a mucked hand's too
         slots = sorted({*cards, *slots_of(hand, len(hand.runs))})
         marks = FeltMarks(slots=slots, cards=cards, lit=lit.cards if lit else (), run=lit.run if lit else 1, names={})

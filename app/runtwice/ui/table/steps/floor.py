@@ -32,7 +32,9 @@ def ask_floor(now: Evaluation) -> Prompt:
         done = Choice("call-over", _("The call is over"), Request(Command.ABANDON), (ENTER,), Tone.PRIMARY)
         return Prompt(_("The floor has been called"), _("If it is about a hand, tap its seats."), rows=((done,),))
     approve = Request(Command.APPROVE, False) if now.may_be_approved else None
-    first_board = Request(Command.APPROVE, True) if now.result and now.slots and now.boards > 1 else None
+    # On a double board that is run again, it would leave out the second board too.
+    one_alone = now.result and now.slots and now.boards > 1 and not (now.hand.double_board and now.repeats > 1)
+    first_board = Request(Command.APPROVE, True) if one_alone else None
     refused = now.result is not None and now.result.verdict is Verdict.REFUSED
     slot = next_empty(now.draft, now.slots)
     rulings = (

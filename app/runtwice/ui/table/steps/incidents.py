@@ -58,7 +58,11 @@ def ask_for_ruling(now: Evaluation, incident: Incident) -> Prompt:
             rule(Decision.STREET_AGAIN, "d", incident.street),
             rule(Decision.BOARD_AGAIN, "b", incident.run),
         ),
-        (rule(Decision.FIRST_BOARD, "f", len(now.hand.runs) > 1), rule(Decision.FOULED_DECK, "v"), _park()),
+        (
+            rule(Decision.FIRST_BOARD, "f", now.repeats > 1 and not now.hand.double_board),
+            rule(Decision.FOULED_DECK, "v"),
+            _park(),
+        ),
     )
     aside = (back(),) if _needs_the_floor(now, incident) else (_deal_on(),)
     return Prompt(_("What does the floor rule?"), _("A supervisor signs for it on this screen."), rows, aside)
