@@ -26,8 +26,8 @@ def deal(tmp_path):
     """The same table with no window: its presenter alone."""
     dealers = []
 
-    def sit_down(**keys):
-        dealers.append(BareDealer(tmp_path, **keys))
+    def sit_down(folder=tmp_path, **keys):
+        dealers.append(BareDealer(folder, **keys))
         return dealers[-1]
 
     yield sit_down

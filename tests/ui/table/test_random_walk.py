@@ -198,3 +198,17 @@ def test_a_random_walk(deal, ledger, seed):
         *(r.id for r in stored(ledger)),
     }
     assert verify_ledger(ledger).ok
+
+
+@pytest.mark.parametrize(("seed", "size"), [(4, (1024, 600)), (1, (800, 1280))])
+def test_the_window_shows_every_screen_of_a_walk(deal, sit, tmp_path, seed, size):
+    (tmp_path / "walk").mkdir()
+    table, dealer = deal(tmp_path / "walk", **TABLES[seed]), sit(size=size)
+    walk = Walk(table, seed)
+    for _ in range(250):
+        walk.step()
+        dealer.window.show_screen(screen := table.screen)
+        buttons = (
+            (screen.overlay.choices,) if screen.overlay else (*screen.prompt.rows, screen.prompt.aside, screen.main)
+        )
+        assert {choice.name for row in buttons for choice in row if screen.offers(choice.name)} <= set(dealer.targets)
