@@ -33,17 +33,13 @@ class Showdown:
         """From the best, with ties together."""
         return _ranked(self._lows)
 
-    def has_seen(self, seats: Collection[int]) -> bool:
-        """Whether the whole board is there, and the hand of each of these seats."""
-        return all(seat in self._highs for seat in seats)
-
     def winners(self, eligible: Sequence[int]) -> tuple[list[int], list[int]]:
         """The seats that win high, and those that win low, among those in a pot."""
         standing = [seat for seat in eligible if seat not in self._mucked]
         contenders = standing or list(eligible)
         if len(contenders) == 1:
             return contenders, []
-        if self.has_seen(contenders):
+        if all(seat in self._highs for seat in contenders):
             return _strongest(self._highs, contenders), _strongest(self._lows, contenders)
 
         high = _first_named(self._run.high, contenders)

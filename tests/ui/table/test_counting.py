@@ -41,7 +41,7 @@ def test_a_seat_that_gets_several_stacks_gets_them_in_one_push(table):
         "Split board 1's stack between seats 3 and 7. An odd chip goes to the first after the button.",
         "Seat 3 1/4 | Seat 7 1/4 | Seat 7 1/2",
         "Seat 3, A quarter, Board 1",
-        "Seat 7, Three quarters, Board 1 + Board 2",
+        "Seat 7, Three quarters, Board 1; Board 2",
     ]
 
 

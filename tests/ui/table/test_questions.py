@@ -68,6 +68,16 @@ def test_between_hands_the_rooms_rule_is_one_line(deal, keys, line):
     assert deal(**keys).screen.banner.words.startswith(line)
 
 
+def test_with_no_amounts_the_shortest_stack_is_marked(table):
+    table.type("4 2 6")
+    assert [table.seat(seat).tags[0].text for seat in (4, 2)] == ["Shortest", "All-in"]
+
+
+def test_stacks_that_are_counted_as_equal_are_said_to_be_equal(table):
+    table.type("1 2 3 m 5 0 Return = Return Return")
+    assert table.screen.banner.words == "Seats 1 and 2 are all-in for the same, and seat 3 called."
+
+
 def test_a_game_that_is_not_covered_is_refused_before_anything_more_is_asked(deal):
     assert "We don't offer it in this $1/$2" in deal(blinds=[1, 2], **RAKED).type("1 2").verdict
 

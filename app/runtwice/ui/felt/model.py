@@ -1,7 +1,7 @@
 """The table itself: seats, boards and pots."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand, Seat
@@ -98,7 +98,7 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
     first = max(0, min(marks.run - 2, len(runs) - MOST_ROWS))
     return Felt(
         seats=tuple(
-            replace(_seat(hand, pots, playing[number], spots, marks), wins=wins.get(number, ""))
+            _seat(hand, pots, playing[number], spots, marks, wins.get(number, ""))
             if number in playing
             else _empty(hand, number, marks)
             for number in range(1, max([seats, *playing]) + 1)
@@ -141,7 +141,9 @@ def _empty(hand: Hand, number: int, marks: FeltMarks) -> SeatSpot:
     return SeatSpot(number, name=marks.names.get(number, ""), button=hand.button == number)
 
 
-def _seat(hand: Hand, pots: Sequence[AnyPot], seat: Seat, spots: Sequence[CardSpot], marks: FeltMarks) -> SeatSpot:
+def _seat(
+    hand: Hand, pots: Sequence[AnyPot], seat: Seat, spots: Sequence[CardSpot], marks: FeltMarks, wins: str
+) -> SeatSpot:
     cards = tuple(spot for spot in spots if spot.slot.seat == seat.seat)
     bet = seat.put_in if marks.bets is None else marks.bets.get(seat.seat, 0)
     dead = _("+{amount} dead").format(amount=hand.money(seat.dead)) if seat.dead else ""
@@ -150,15 +152,20 @@ def _seat(hand: Hand, pots: Sequence[AnyPot], seat: Seat, spots: Sequence[CardSp
         in_hand=True,
         name=dotted(dead, seat.name),
         amount=hand.money(bet) if bet else "",
-        tags=(_status(seat), *_answer(hand, pots, seat.seat)),
+        tags=(
+            _status(seat, shortest=len(pots) > 1 and seat.seat not in pots[1].seats and not bet),
+            *_answer(hand, pots, seat.seat),
+        ),
         cards=cards if marks.cursor or any(spot.card for spot in cards) else (),
+        wins=wins,
         asked=seat.seat in marks.asked,
         button=hand.button == seat.seat,
     )
 
 
-def _status(seat: Seat) -> SeatTag:
-    words = seat_state(seat)
+def _status(seat: Seat, *, shortest: bool) -> SeatTag:
+    """With no amounts in sight, two all-ins would look alike."""
+    words = _("Shortest") if shortest and seat.all_in and not seat.mucked else seat_state(seat)
     if seat.folded or seat.mucked:
         return SeatTag(words, words, Tone.PLAIN)
     return SeatTag(words, words, Tone.BAD) if seat.all_in else SeatTag(words, _("Chips"), Tone.WARN)

@@ -149,7 +149,8 @@ class TablePresenter:
             if key.name == ENTER and (badge := dealer_with_badge(self._badge, self.settings.known_dealers)):
                 return Request(Command.DEALER, badge)
             if key.name == "BackSpace" or (key.text and key.text.isprintable()):
-                self._badge = self._badge[:-1] if key.name == "BackSpace" else (self._badge + key.text)[:_LONGEST_BADGE]
+                typed = key.name if key.name.isdigit() else key.text  # a reader's digits, whatever the layout
+                self._badge = self._badge[:-1] if key.name == "BackSpace" else (self._badge + typed)[:_LONGEST_BADGE]
                 return None
         if key.name == ENTER and listed:
             return listed[self._chosen % len(listed)].action

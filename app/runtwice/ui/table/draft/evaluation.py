@@ -9,8 +9,9 @@ from runtwice.core.drop import suggested_drop
 from runtwice.core.drop_rules import RAKE_AGAIN
 from runtwice.core.hand import Deduction, DeductionKind, Hand, Run
 from runtwice.core.money import Cents
+from runtwice.core.pots import count_pots
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.core.result import AnyPot, Pot, Result, Verdict
+from runtwice.core.result import Result, Verdict
 from runtwice.core.settlement import check, settle
 from runtwice.core.stub import stub_needed, stub_size
 from runtwice.core.terms import Terms, terms_of
@@ -58,12 +59,9 @@ class Evaluation:
         self.result: Result | None = None
         self.question: WinnerWanted | None = None
         self.hand = seated_hand(draft)
-        self.pots: tuple[AnyPot, ...] = ()  # before deductions
-        if len(self.hand.live) > 1 and self._ask_core(paying=False) and self.result:
-            self.pots = self.result.each_pot
-        self._counted: tuple[Pot, ...] = self.result.pots if self.result else ()
-        total = sum(pot.amount for pot in self.result.pots) if self.result else 0
-        self.big_enough = max(self.hand.pot_at_least, total) >= self.hand.min_pot
+        # Before deductions. With no count, they have only their seats.
+        self.pots = count_pots(self.hand).pots if len(self.hand.live) > 1 else ()
+        self.big_enough = max(self.hand.pot_at_least, sum(pot.amount for pot in self.pots)) >= self.hand.min_pot
 
         agreement, boards = agreement_of(draft, self.pots)
         self.hand = replace(self.hand, agreement=agreement, runs=(Run(),) * boards)
@@ -144,7 +142,7 @@ class Evaluation:
         return 1 if self.hand.first_board_only else self.repeats
 
     def _drop_for(self, hand: Hand) -> tuple[Deduction, ...]:
-        return () if hand.fouled else suggested_drop(hand, self._counted, self._runs_paid_for)
+        return () if hand.fouled else suggested_drop(hand, self.pots, self._runs_paid_for)
 
     def _add_approval(self) -> None:
         """It does not cover an objection that the floor never saw."""

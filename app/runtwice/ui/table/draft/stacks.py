@@ -71,7 +71,8 @@ def levels(draft: Draft, count: ChipCount | None = None) -> SeatGroups:
     places = {seat: place for place, equal in enumerate(draft.stacks) for seat in equal}
 
     def depth(seat: int) -> tuple[int, int]:
-        return count.bets.get(seat, 0) if count else 0, places[seat] if is_all_in(draft, seat, count) else len(places)
+        bet = count.bets.get(seat, 0) if count else 0
+        return bet, len(places) if not is_all_in(draft, seat, count) else 0 if bet else places[seat]
 
     return tuple(tuple(equal) for _depth, equal in groupby(sorted(draft.live, key=depth), depth))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from runtwice.core.games import FULL_BOARD
 from runtwice.core.hand import Hand, Order, Run
 from runtwice.core.result import AnyPot, Half
 from runtwice.core.showdown import Showdown
@@ -25,11 +26,12 @@ class WinnerWanted(NamedTuple):
 
 def declared_run(draft: Draft, hand: Hand, run: int, pots: Sequence[AnyPot]) -> tuple[Run, WinnerWanted | None]:
     """What has been declared for one board, and the first thing that is still to ask."""
-    showdown, groups = Showdown(hand, run), {}
+    tabled = [seat.seat for seat in hand.live if seat.cards and len(hand.full_boards[run - 1]) == FULL_BOARD]
+    groups = {}
     for pot in reversed(pots):
         standing = tuple(seat for seat in pot.seats if seat not in draft.mucked)
         # Cards speak wherever they are all there, which they never are once everybody has mucked.
-        if len(standing or pot.seats) > 1 and not (standing and showdown.has_seen(standing)):
+        if len(standing or pot.seats) > 1 and not (standing and set(standing) <= set(tabled)):
             groups[pot.number] = standing or pot.seats
     high, wanted = _order(draft, run, Half.HIGH, groups)
     shown = {pot: seats for pot, seats in groups.items() if seats[0] not in draft.mucked}
@@ -38,7 +40,7 @@ def declared_run(draft: Draft, hand: Hand, run: int, pots: Sequence[AnyPot]) -> 
     low, low_wanted = _order(draft, run, Half.LOW, shown)
     wanted = min(filter(None, (wanted, low_wanted)), key=lambda each: each.turn, default=None)
     named = {seat for tied in low for seat in tied}
-    low += tuple(tuple(tied) for tied in showdown.tabled_lows if named.isdisjoint(tied))
+    low += tuple(tuple(tied) for tied in Showdown(hand, run).tabled_lows if named.isdisjoint(tied))
     return replace(hand.runs[run - 1], high=high, low=None if low_wanted else low), wanted
 
 

@@ -70,7 +70,7 @@ def _pushes(hand: Hand, pot: PotSummary, first: int, lit: int) -> Iterator[ListI
 def _why(pushes: Sequence[PushSummary], *, scoops: bool) -> str:
     if len(pushes) == 1:
         return pushes[0].why
-    return _("Scoop") if scoops else " + ".join(push.why for push in pushes)
+    return _("Scoop") if scoops else "; ".join(push.why.replace(" · ", " ") for push in pushes)
 
 
 def _amount(hand: Hand, pot: AnyPot, awards: Sequence[Award | Share]) -> str:
