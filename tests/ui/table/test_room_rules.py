@@ -13,7 +13,7 @@ POT = "m m 3 0 0 Return "
 
 @pytest.fixture
 def room(deal):
-    return lambda table=None, **rules: deal(time_raked=False, unit=None, rules=rules, **table or {})
+    return lambda table=None, **rules: deal(time_raked=False, unit=1, rules=rules, **table or {})
 
 
 def dropped(hand):

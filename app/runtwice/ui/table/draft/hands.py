@@ -19,6 +19,7 @@ def seated_hand(draft: Draft) -> Hand:
     by_eye = draft.setup.hand.min_pot if draft.big_enough else 0
     return replace(
         draft.setup.hand,
+        unit=draft.setup.hand.table_rules.unit or draft.setup.hand.unit,  # the room's rule outweighs the set-up
         id=draft.id,
         played_at=draft.began,
         dealer=draft.dealer,
