@@ -81,6 +81,7 @@ class FeltMarks:
     cards: Mapping[Slot, Card]
     lit: Collection[Card] = ()
     run: int = 1  # the board to keep in sight
+    rows: int = MOST_ROWS  # how many boards there is room for
     cursor: Slot | None = None
     typed: str = ""
     asked: Collection[int] = ()
@@ -95,7 +96,7 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
     playing = folded | {seat.seat: seat for seat in hand.seats}
     wins = _wins(hand, result) if result and result.decided else {}
     runs = sorted({spot.slot.run for spot in spots} - {0})
-    first = max(0, min(marks.run - 2, len(runs) - MOST_ROWS))
+    first = max(0, min(marks.run - 2, len(runs) - marks.rows))
     return Felt(
         seats=tuple(
             _seat(hand, pots, playing[number], spots, marks, wins.get(number, ""))
@@ -106,7 +107,7 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
         shared=tuple(spot for spot in spots if not spot.slot.seat and not spot.slot.run),
         rows=tuple(
             BoardRow(run_name(hand, run), _winner(hand, pots, run), tuple(s for s in spots if s.slot.run == run))
-            for run in runs[first : first + MOST_ROWS]
+            for run in runs[first : first + marks.rows]
         ),
         pots=_pots(hand, result.pots) if result and marks.bets is None else (),
     )

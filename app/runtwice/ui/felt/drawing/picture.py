@@ -14,6 +14,7 @@ from runtwice.ui.kit.widgets.painting import smooth_painter
 
 _SEATS = 9  # a record does not say how many the table had
 _LEAST = QSizeF(640, 360)  # with less room, the whole picture shrinks
+_ROWS = 4  # a double board that is run twice
 _TALLEST = 0.68  # of its width
 
 
@@ -28,7 +29,9 @@ class TablePicture(QWidget):
     def show_hand(self, hand: Hand, result: Result | None, lit: Award | Share | None = None) -> None:
         cards = cards_in(hand)  # a mucked hand's too
         slots = sorted({*cards, *slots_of(hand, len(hand.runs))})
-        marks = FeltMarks(slots=slots, cards=cards, lit=lit.cards if lit else (), run=lit.run if lit else 1, names={})
+        marks = FeltMarks(
+            slots=slots, cards=cards, lit=lit.cards if lit else (), run=lit.run if lit else 1, names={}, rows=_ROWS
+        )
         # A ruling's one pot was won on no board.
         self._felt = felt_of(hand, None if result and result.by_ruling else result, _SEATS, marks)
         self.setAccessibleName(". ".join(filter(None, (element.drawing.words for element in self._elements(_LEAST)))))
