@@ -148,7 +148,6 @@ def troubled_hands(draw, kinds=tuple(IncidentKind), decisions=(None, *Decision))
     kind, decision = chance.choice(kinds), chance.choice(decisions)
     ruling = decision and IncidentRuling(decision, "Supervisor 1", "Seen.", hand.runs[0].cards[:1])
     incidents = [Incident(kind, len(hand.runs), Street.RIVER, hand.runs[-1].cards[-1:], "A note.", ruling)]
-    incidents += [Incident(IncidentKind.FOULED_DECK)] * (decision is Decision.FOULED_DECK)
     fee = Deduction(chance.randint(0, min(5_00, sum(pot.amount for pot in check(hand).pots))), DeductionKind.RUN_FEE)
     floor = replace(hand.floor, first_board=decision is Decision.FIRST_BOARD)
     hand = replace(hand, incidents=tuple(incidents), deductions=(*hand.deductions, fee), floor=floor)

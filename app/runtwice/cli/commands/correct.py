@@ -15,7 +15,6 @@ from runtwice.cli.records import report_change
 from runtwice.cli.sign_in import signed
 from runtwice.cli.terminal import print_table, say
 from runtwice.core.hand import FloorRuling, Hand
-from runtwice.core.incidents import IncidentKind
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
@@ -93,7 +92,7 @@ def _from_file(record: HandRecord, file: Path, db: str) -> Hand:
         message = f"The file is of hand {quoted(given.id)}, but hand {record.number} has the id {quoted(record.id)}."
         raise RunTwiceError("bad-value", message, "id")
     # Only a fouled deck moves money, so only that has to be said again.
-    kept = tuple(each for each in record.hand.incidents if each.kind is not IncidentKind.FOULED_DECK)
+    kept = tuple(each for each in record.hand.incidents if not each.fouls_the_deck)
     given = replace(given, incidents=given.incidents or kept)
     return replace(given, **{key: getattr(given, key) or getattr(record.hand, key) for key in _CARRIED_OVER})
 

@@ -207,7 +207,7 @@ class StoredHand(StoredForm, frozen=True):
 
     @property
     def called_off(self) -> bool:
-        return self.floor is not None and any(each.kind is IncidentKind.FOULED_DECK for each in self.incidents)
+        return self.floor is not None and any(each.read().fouls_the_deck for each in self.incidents)
 
     @property
     def is_released_form(self) -> bool:

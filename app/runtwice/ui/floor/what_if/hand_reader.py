@@ -69,7 +69,7 @@ class HandReader:
     def _incidents(self) -> tuple[Incident, ...]:
         if not self._changed("fouled"):
             return self._hand.incidents
-        others = tuple(each for each in self._hand.incidents if each.kind is not IncidentKind.FOULED_DECK)
+        others = tuple(each for each in self._hand.incidents if not each.fouls_the_deck)
         return (*others, Incident(IncidentKind.FOULED_DECK)) if self._now["fouled"] else others
 
     def _street(self) -> Street | None:
