@@ -1,5 +1,7 @@
 """The commands for disputes, corrections, staff and reports."""
 
+from collections import Counter
+
 import pytest
 
 from tests.support.commands import answer, answers, run
@@ -70,7 +72,7 @@ def test_staff_settings_and_house_rules(number, tmp_path):
     hand = tmp_path / "hand.toml"
     hand.write_text((EXAMPLES / "odd-chip.toml").read_text().replace("wsop-2026", "Riverside"))
     assert answer("check", hand, status=1)["reasons"][0]["code"] == "pot-too-small"
-    assert len(answers("staff", "log")) == 4
+    assert Counter(each["kind"] == "sign-in" for each in answers("staff", "log")) == {False: 4, True: 4}
 
 
 def test_the_demo_is_marked_has_every_kind_of_trouble_and_refuses_real_hands(tmp_path):

@@ -142,12 +142,13 @@ def test_correct_finish_and_void():
     assert answer("shift")["totals"][0]["uncounted"] == 1 and answer("verify", "--resettle")["ok"]
 
 
-def test_a_dispute_holds_only_an_amount_that_is_named(tmp_path):
+def test_a_hand_is_counted_before_any_of_it_is_held(tmp_path):
     answer("dispute", "open", "hand", "--summary", "Short.", *SIGNED)
-    assert answer("dispute", "hold", "hand", *SIGNED, status=2)["errors"][0]["code"] == "count-needed"
+    for amount in ((), ("--amount", 300)):
+        assert answer("dispute", "hold", "hand", *amount, *SIGNED, status=2)["errors"][0]["code"] == "count-needed"
+    assert not NO_MONEY.search(" ".join(pages(exported(tmp_path, "pdf", "hand", "--dispute", 1, *SIGNED)[0])))
+    answer("count", "hand", 500)
     assert answer("dispute", "hold", "hand", "--amount", 300, *SIGNED)["disputes"][0]["held"] == "300.00"
-    sheets = " ".join(pages(exported(tmp_path, "pdf", "hand", "--dispute", 1, *SIGNED)[0]))
-    assert "$300" in sheets and not NO_MONEY.search(sheets)
 
 
 def test_odds_are_those_of_the_counted_hand_with_no_money():

@@ -77,6 +77,7 @@ def test_only_a_head_kept_elsewhere_shows_a_cleanly_cut_tail(ledger, tamper):
 
     tamper(
         "DELETE FROM entries WHERE sequence > 3",
+        "DELETE FROM journal WHERE position > 3",
         *(f"DELETE FROM {t} WHERE key > 3" for t in ("hands", "tags", "outcomes")),
     )
     assert verify_ledger(ledger).ok

@@ -13,6 +13,7 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.services import corrections, disputes
 from runtwice.services.access import sign_in
 from runtwice.services.dealer_changes import count_hand, put_right
+from runtwice.services.debts import settle_debt
 from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.house_rules import save_rules
 from runtwice.services.podium import look
@@ -62,7 +63,7 @@ def test_it_keeps_sending_hands_and_gets_its_rulings_and_staff(release, room_url
         disputes.advance_dispute(room, manager, first, DisputeStage.HELD)
         disputes.advance_dispute(room, manager, first, DisputeStage.RULED, "Upheld.")
         disputes.erase_patron(room, manager, first)
-        corrections.settle_debt(room, manager, award(room, first, 2, manager), 1, DebtState.COLLECTED)
+        settle_debt(room, manager, award(room, first, 2, manager), 1, DebtState.COLLECTED)
         write_later(room, LaterFlag(), first)
         corrections.mark_reviewed(room, manager, first)
 
@@ -129,7 +130,7 @@ def test_uncounted_hands_and_the_rulings_on_them_do_not_stop_it(release, room_ur
             room, FLOOR, what_if(find_hand(room, "parked"), uncounted(time_raked=True)), "On camera."
         )
         count_hand(room, "parked", [200_00])
-        corrections.settle_debt(room, FLOOR, award(room, "parked", 3), 1, DebtState.COLLECTED)
+        settle_debt(room, FLOOR, award(room, "parked", 3), 1, DebtState.COLLECTED)
         award(room, own, 2)
 
         release.answer("record", HAND, *old)

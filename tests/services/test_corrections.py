@@ -10,7 +10,8 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
-from runtwice.services.corrections import post_correction, settle_debt, void_hand
+from runtwice.services.corrections import post_correction, void_hand
+from runtwice.services.debts import settle_debt
 from runtwice.services.hands import find_hand
 from runtwice.services.recording import park_hand, record_hand
 from runtwice.services.shift import shift_report
@@ -28,7 +29,7 @@ def record(ledger):
 
 
 def owed(debts):
-    return [(debtor, creditor, amount / 100) for debtor, creditor, amount, _state in map(astuple, debts)]
+    return [(debtor, creditor, amount / 100) for debtor, creditor, amount, *_state in map(astuple, debts)]
 
 
 def correct(ledger, record, hand, debts=None):

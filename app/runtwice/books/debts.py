@@ -1,8 +1,8 @@
 """Who owes whom after a correction: what each seat should be up or down, against what really moved."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
@@ -21,6 +21,7 @@ class DebtState(StrEnum):
     OUTSTANDING = "outstanding"
     COLLECTED = "collected"
     PAID_BY_HOUSE = "paid-by-house"
+    WRITTEN_OFF = "written-off"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,35 @@ class Debt:
     debtor: int
     creditor: int
     amount: Cents
-    state: DebtState = DebtState.OUTSTANDING
+    state: DebtState = DebtState.OUTSTANDING  # of the `rest`
+    parts: tuple[tuple[DebtState, Cents], ...] = ()  # that were settled by themselves
+
+    @property
+    def rest(self) -> Cents:
+        return self.amount - sum(amount for _state, amount in self.parts)
+
+    @property
+    def outstanding(self) -> Cents:
+        return self.part(DebtState.OUTSTANDING)
+
+    def part(self, state: DebtState) -> Cents:
+        """How much of it is in this state."""
+        return sum(amount for how, amount in (*self.parts, (self.state, self.rest)) if how is state)
+
+    def marked(self, state: DebtState, amount: Cents | None = None) -> "Debt":
+        """To mark it outstanding takes back every payment."""
+        if state is DebtState.OUTSTANDING:
+            return Debt(self.debtor, self.creditor, self.amount)
+        if amount is None or amount >= self.rest:
+            return replace(self, state=state)
+        return replace(self, parts=(*self.parts, (state, amount)))
+
+
+class StoredPart(StoredForm, frozen=True):
+    """A part of a debt that was settled by itself."""
+
+    state: DebtState
+    amount: Decimals
 
 
 class StoredDebt(StoredForm, frozen=True):
@@ -40,13 +69,16 @@ class StoredDebt(StoredForm, frozen=True):
     creditor: int
     amount: Decimals
     state: DebtState
+    parts: tuple[StoredPart, ...] = ()
 
     @classmethod
     def of(cls, debt: Debt) -> Self:
-        return cls(debt.debtor, debt.creditor, decimal(debt.amount), debt.state)
+        parts = tuple(StoredPart(state, decimal(amount)) for state, amount in debt.parts)
+        return cls(debt.debtor, debt.creditor, decimal(debt.amount), debt.state, parts)
 
     def read(self) -> Debt:
-        return Debt(self.debtor, self.creditor, cents(self.amount), self.state)
+        parts = tuple((part.state, cents(part.amount)) for part in self.parts)
+        return Debt(self.debtor, self.creditor, cents(self.amount), self.state, parts)
 
 
 def write_amounts(amounts: Mapping[int, Cents]) -> dict[int, str]:
@@ -67,17 +99,26 @@ def staked_as(entered: Hand, corrected: Hand) -> Hand:
 
     Nobody knows who paid into a counted middle. Moving its chips to the seats, or back, tells us, and costs nobody.
     """
-    more_in_the_middle = _in_the_middle(corrected) - _in_the_middle(entered)
-    more_from_seats = sum(_staked(corrected).values()) - sum(_staked(entered).values())
-    if more_in_the_middle and more_in_the_middle == -more_from_seats:
-        return corrected
-    if bool(entered.middle) != bool(corrected.middle) and more_in_the_middle * more_from_seats < 0:
+    more_in_the_middle, more_from_seats = _recount(entered, corrected)
+    is_a_recount = more_in_the_middle and more_in_the_middle == -more_from_seats
+    return corrected if is_a_recount or not entered.counted else entered
+
+
+def refuse_unknown_debts(entered: Hand, corrected: Hand) -> None:
+    more_in_the_middle, more_from_seats = _recount(entered, corrected)
+    moved = bool(entered.middle) != bool(corrected.middle) and more_in_the_middle * more_from_seats < 0
+    if moved and staked_as(entered, corrected) is entered:
         message = _(
             "Chips moved between the middle and the seats, and the total changed too, so who owes what is unknown. "
             "Count the middle as the hand was entered, and change only what was wrong."
         )
         raise RunTwiceError("bad-value", message, "middle")
-    return entered
+
+
+def _recount(entered: Hand, corrected: Hand) -> tuple[Cents, Cents]:
+    """How much more is in the middle, and how much more came from the seats."""
+    more_from_seats = sum(_staked(corrected).values()) - sum(_staked(entered).values())
+    return _in_the_middle(corrected) - _in_the_middle(entered), more_from_seats
 
 
 def _in_the_middle(hand: Hand) -> Cents:
@@ -89,23 +130,42 @@ def _staked(hand: Hand) -> dict[int, Cents]:
     return {seat.seat: seat.put_in + seat.dead for seat in hand.seats}
 
 
-def debts_between(due: Mapping[int, Cents], moved: Mapping[int, Cents], earlier: Iterable[Debt]) -> tuple[Debt, ...]:
+def paid_on(debts: Iterable[Debt]) -> Counter[int]:
+    """What each party is up or down by the chips that were really handed over for these debts."""
+    paid: Counter[int] = Counter()
+    for debt in debts:
+        for payer, state in ((debt.debtor, DebtState.COLLECTED), (HOUSE, DebtState.PAID_BY_HOUSE)):
+            paid[payer] -= debt.part(state)
+            paid[debt.creditor] += debt.part(state)
+    return paid
+
+
+def paid_by_the_house(debts: Iterable[Debt]) -> Cents:
+    """In a seat's place, or on a debt of its own."""
+    return sum(-min(0, paid_on([debt])[HOUSE]) for debt in debts)
+
+
+def written_off(debts: Iterable[Debt]) -> Cents:
+    return sum(debt.part(DebtState.WRITTEN_OFF) for debt in debts)
+
+
+def debts_between(due: Mapping[int, Cents], moved: Mapping[int, Cents], earlier: Sequence[Debt]) -> tuple[Debt, ...]:
     """The debts that take every seat from the net that `moved` at the table to the net that is `due`."""
     owed = Counter(due)
     owed.subtract(moved)
+    owed.subtract(paid_on(earlier))
     let_off: Counter[int] = Counter()
     for debt in earlier:
-        if debt.state is DebtState.COLLECTED:
-            owed[debt.debtor] += debt.amount
-        elif debt.state is DebtState.PAID_BY_HOUSE:
-            let_off[debt.debtor] += debt.amount
-        if debt.state is not DebtState.OUTSTANDING:
-            owed[debt.creditor] -= debt.amount
+        let_off[debt.debtor] += debt.part(DebtState.PAID_BY_HOUSE)
     for seat, amount in let_off.items():
         # What the house paid for a seat is not asked of it again, and is no credit to it either.
         owed[seat] += min(amount, max(0, -owed[seat]))
     # The house is the other side of any change in the deductions or the counted middle.
     owed[HOUSE] = -sum(amount for seat, amount in owed.items() if seat != HOUSE)
+    for debt in earlier:
+        forgone = max(0, min(written_off([debt]), -owed[debt.debtor], owed[debt.creditor]))
+        owed[debt.debtor] += forgone
+        owed[debt.creditor] -= forgone
     return _paired(owed)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from runtwice.books.custody import HeldChips
 from runtwice.books.entry import Entry
-from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure
+from runtwice.books.payloads import DisputeAdvanced, DisputeFiled, DisputeOpened, DisputeStage, Erasure
 from runtwice.core.money import Cents
 from runtwice.formats.stored.values import cents, moment_of
 
@@ -61,6 +62,8 @@ class Dispute:
     patron_digest: str
     steps: tuple[DisputeStep, ...]
     erased: bool = False
+    held: Cents = 0
+    filing: DisputeFiled | None = None
 
     @property
     def stage(self) -> DisputeStage:
@@ -74,13 +77,8 @@ class Dispute:
     def is_open(self) -> bool:
         return self.stage not in (DisputeStage.RULED, DisputeStage.FINAL)
 
-    @property
-    def held(self) -> Cents:
-        """A ruling releases the pot."""
-        return self.steps[-1].held if self.is_open else 0
 
-
-def disputes_in(entries: Iterable[Entry]) -> tuple[Dispute, ...]:
+def disputes_in(entries: Iterable[Entry], held_chips: Iterable[HeldChips]) -> tuple[Dispute, ...]:
     """A step whose opening has not synced yet is passed over."""
     found: dict[str, Dispute] = {}
     for entry in entries:
@@ -96,4 +94,9 @@ def disputes_in(entries: Iterable[Entry]) -> tuple[Dispute, ...]:
                 found[dispute.id] = replace(dispute, steps=(*dispute.steps, step))
             case Erasure() if dispute := found.get(said.dispute):
                 found[dispute.id] = replace(dispute, erased=True)
+            case DisputeFiled() if dispute := found.get(said.dispute):
+                found[dispute.id] = replace(dispute, filing=said)
+    for chips in held_chips:
+        if dispute := found.get(chips.dispute):
+            found[dispute.id] = replace(dispute, held=dispute.held + chips.amount)
     return tuple(found.values())

@@ -3,8 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import msgspec
 from msgspec.json import Decoder
@@ -12,6 +11,7 @@ from msgspec.json import Decoder
 from runtwice.books.payloads import HandPayload, KnownPayload, Newer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
+from runtwice.formats.stored.values import Moment
 
 GENESIS = "0" * 64
 RUNTWICE = "RunTwice"  # the actor of what the program does by itself
@@ -31,7 +31,7 @@ class Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
     revision: int  # one more than any that its writer had seen for this hand, or of this kind
     supersedes: str | None
     actor: str
-    time: Annotated[datetime, msgspec.Meta(tz=True)]
+    time: Moment
 
     @property
     def place(self) -> str:

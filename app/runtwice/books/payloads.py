@@ -1,5 +1,6 @@
 """What an entry says: one struct for each kind. These are released formats, so a field is never renamed or removed."""
 
+from datetime import date
 from enum import StrEnum
 from functools import lru_cache
 from typing import Annotated, ClassVar, Literal, TypeAlias
@@ -7,6 +8,7 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Raw
 
+from runtwice.books.close import Close
 from runtwice.books.debts import DebtState, StoredDebt
 from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.rule_set import RuleSet
@@ -14,9 +16,19 @@ from runtwice.core.rule_settings import uses_later_settings
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.result import StoredResult
 from runtwice.formats.stored.rules import stored_rules
-from runtwice.formats.stored.values import Decimals, SeatNumber, SignedDecimals, StoredForm, moment_of
+from runtwice.formats.stored.values import (
+    Decimals,
+    Moment,
+    Ordinal,
+    Printable,
+    SeatNumber,
+    SignedDecimals,
+    StoredForm,
+    moment_of,
+)
 
 BySeat: TypeAlias = dict[int, SignedDecimals]
+TimeOfDay: TypeAlias = Annotated[str, Meta(pattern=r"\A([01][0-9]|2[0-3]):[0-5][0-9]\Z")]
 
 
 class Payload(StoredForm, frozen=True):
@@ -24,6 +36,7 @@ class Payload(StoredForm, frozen=True):
 
     kind: ClassVar[str]
     version: ClassVar[int] = 1  # the highest that this code reads
+    is_podium_only: ClassVar[bool] = False  # no table needs it, and nothing turns on its revision
 
     @property
     def version_needed(self) -> int:
@@ -158,9 +171,11 @@ class Correction(Reversal, frozen=True, kw_only=True):
 
     kind = "correction"
     result: StoredResult
-    pushed: BySeat  # what really went to each seat at the table
+    pushed: BySeat  # what really went to each seat at the table, with the chips that are held for it
     debts: tuple[StoredDebt, ...]
     by_dealer: bool = False
+    held_for: dict[str, dict[int, Decimals]] | None = None  # whose the held chips now are, by dispute
+    second: str = ""
 
 
 class Void(Reversal, frozen=True, kw_only=True):
@@ -225,11 +240,34 @@ class DisputeAdvanced(Payload, frozen=True):
     stage: DisputeStage
     note: str
     cite: str
-    held: Decimals | None = None
+    held: Decimals | None = None  # in all, for this dispute
+    pot: Ordinal | None = None  # that a hold adds
+    seat: SeatNumber | None = None  # that a hold takes its chips from
+    keeps_held: bool = False  # otherwise a ruling releases the hold
 
     def __post_init__(self) -> None:
         if self.stage is DisputeStage.OPEN:
             raise ValueError("A dispute is opened once")
+
+
+class Released(Payload, frozen=True):
+    """Held chips were handed to these seats."""
+
+    kind = "release"
+    dispute: str
+    to: dict[int, Decimals]
+    note: str = ""
+
+
+class DisputeFiled(Payload, frozen=True):
+    """What the register keeps of a dispute, as it is after a change."""
+
+    kind = "dispute-filing"
+    dispute: str
+    reported_at: Moment | None = None  # to the regulator
+    case_number: Printable = ""
+    camera: Printable = ""
+    video_saved: bool = False
 
 
 class Erasure(Payload, frozen=True):
@@ -240,13 +278,28 @@ class Erasure(Payload, frozen=True):
 
 
 class DebtMarked(Payload, frozen=True):
-    """One of a correction's debts was collected, paid by the house, or opened again."""
+    """One of a correction's debts was collected, paid by the house, written off, or opened again."""
 
     kind = "debt"
+    version = 2  # which brought part payments and write-offs
     correction: str
     debt: Annotated[int, Meta(ge=1)]
     state: DebtState
     note: str
+    amount: Decimals | None = None  # None: all the rest
+    second: str = ""
+
+    @property
+    def version_needed(self) -> int:
+        return 1 if self.amount is None and self.state is not DebtState.WRITTEN_OFF else 2
+
+
+class PlayerNamed(Payload, frozen=True):
+    """A supervisor learnt who was in a seat."""
+
+    kind = "player-name"
+    seat: SeatNumber
+    name: Printable
 
 
 # About the room.
@@ -256,11 +309,24 @@ class StaffChange(Payload, frozen=True):
     """A person, as they are after a change."""
 
     kind = "staff"
+    version = 2  # which brought auditors
     person: str
     name: str
     role: Role
     active: bool
     change: str
+
+    @property
+    def version_needed(self) -> int:
+        return 2 if self.role is Role.AUDITOR else 1
+
+
+class SignIn(Payload, frozen=True):
+    """A person gave the right PIN."""
+
+    kind = "sign-in"
+    is_podium_only = True
+    person: str
 
 
 class WrongPin(Payload, frozen=True):
@@ -286,15 +352,46 @@ class TableRules(Payload, frozen=True, rename={"old": "from", "new": "to", "edit
     edition: str
 
 
+class StoredShift(StoredForm, frozen=True):
+    """One of the room's shifts."""
+
+    name: Printable
+    starts: TimeOfDay
+
+
 class SettingsChange(Payload, frozen=True):
     """The room's settings, as they are after a change."""
 
     kind = "settings"
     room: str
     time_zone: str
-    day_starts: Annotated[str, Meta(pattern=r"\A([01][0-9]|2[0-3]):[0-5][0-9]\Z")]
+    day_starts: TimeOfDay
     dispute_threshold: Decimals
     lock_after: int
+    shifts: tuple[StoredShift, ...] = ()
+    second_over: Decimals | None = None
+    independent_review: bool = False
+    video_days: Annotated[int, Meta(ge=1, le=3650)] = 7
+
+
+class ShiftClosed(Payload, frozen=True):
+    """One supervisor closed a shift, and another took over."""
+
+    kind = "close"
+    is_podium_only = True
+    close: Close
+    incoming: Printable
+    signed: ApprovalProof
+    note: Printable = ""
+
+
+class Arrival(Payload, frozen=True):
+    """These entries came after their day was closed, so they are posted on this one."""
+
+    kind = "arrival"
+    is_podium_only = True
+    entries: tuple[str, ...]
+    day: date
 
 
 class SampleMark(Payload, frozen=True):
@@ -339,6 +436,13 @@ class Resolution(Payload, frozen=True):
     branches: tuple[str, ...] = ()  # the digests at which both sides of a counted fork begin
 
 
+class Restored(Payload, frozen=True):
+    """The ledger was put back from a backup."""
+
+    kind = "restore"
+    backup: Printable
+
+
 class Newer(msgspec.Struct, frozen=True):
     """An entry of a kind or a version that only a later RunTwice knows. It is kept, and has no effect here."""
 
@@ -349,10 +453,21 @@ class Newer(msgspec.Struct, frozen=True):
 # A new kind joins one of these. mypy then names each `match` that must deal with it.
 MoneyPayload: TypeAlias = Settled | Counted | Correction | Void
 StatementPayload: TypeAlias = Agreed | FloorCall | Approved | Parked | Abandoned | MoneyPayload
-HandPayload: TypeAlias = StatementPayload | Flag | Review | DisputeOpened | DisputeAdvanced | Erasure | DebtMarked
+DisputePayload: TypeAlias = DisputeOpened | DisputeAdvanced | DisputeFiled | Released | Erasure
+HandPayload: TypeAlias = StatementPayload | Flag | Review | DisputePayload | DebtMarked | PlayerNamed
+CalendarPayload: TypeAlias = SettingsChange | ShiftClosed | Arrival
 FilingPayload: TypeAlias = SetAside | HandAlias | Resolution
 OfficePayload: TypeAlias = (
-    StaffChange | WrongPin | HouseRules | TableRules | SettingsChange | SampleMark | Enrolment | FilingPayload
+    StaffChange
+    | SignIn
+    | WrongPin
+    | HouseRules
+    | TableRules
+    | CalendarPayload
+    | SampleMark
+    | Enrolment
+    | Restored
+    | FilingPayload
 )
 KnownPayload: TypeAlias = HandPayload | OfficePayload
 

@@ -1,10 +1,13 @@
 """What if: a hand paid another way, beside how it stands, with who would owe whom."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import starmap
 
-from runtwice.books.debts import Debt, debts_between, nets, staked_as
+from runtwice.books.custody import Custody, HeldChips, by_seat, met_from_held
+from runtwice.books.debts import HOUSE, Debt, debts_between, nets, refuse_unknown_debts, staked_as
+from runtwice.books.exceptions import chips_moved
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.statement import pushes
 from runtwice.core.games import FULL_BOARD, STREET_WITH
@@ -26,12 +29,39 @@ class Proposal:
     hand: Hand
     result: Result
     before: Mapping[int, Cents]  # each seat's push as it stands; empty for a hand that is not paid, or not counted
-    pushed: Mapping[int, Cents]  # what really went to each seat at the table
-    debts: tuple[Debt, ...]
+    pushed: Mapping[int, Cents]  # what really went to each seat at the table, with the chips that are held for it
+    builds_on: object  # the debts and the holds when it was made
+    debts: tuple[Debt, ...] = ()
+    held: tuple[HeldChips, ...] = ()  # whose the held chips would be
 
     @property
     def after(self) -> dict[int, Cents]:
         return pushes(self.result)
+
+    def size(self, record: HandRecord) -> Cents:
+        """Against the room's limit. It is measured from the table too, so that small steps cannot add up unseen."""
+        if not (self.before and self.hand.counted):
+            return 0
+        first = next((each.result for each in record.payments if each.result and each.result.paid), None)
+        moved = [
+            (self.before, self.after),
+            (pushes(first) if first else {}, self.after),
+            (record.really_pushed, self.pushed),
+        ]
+        return max(sum(debt.amount for debt in self.debts), *starmap(chips_moved, moved))
+
+    def is_stale(self, record: HandRecord) -> bool:
+        standing = {each.entry.id for each in record.rivals or [record.current]}
+        return standing != set(self.replaces) or _seen(record) != self.builds_on
+
+    @property
+    def held_for(self) -> dict[int, Cents]:
+        return {seat: amount for seat, amount in by_seat(self.held).items() if seat is not None}
+
+    @property
+    def handed(self) -> dict[int, Cents]:
+        """What really went to each seat, less what is held for it."""
+        return {seat: amount - self.held_for.get(seat, 0) for seat, amount in self.pushed.items()}
 
 
 def what_if(record: HandRecord, hand: Hand) -> Proposal:
@@ -80,7 +110,11 @@ def what_if_pushed(record: HandRecord, pushed: Mapping[int, Cents]) -> Proposal:
     refuse_uncounted(record.hand, "Count the hand before you say what was really pushed.")
     if record.paid is None or record.at_the_table is None:
         raise RunTwiceError("not-paid", f"Hand {record.number} has no payouts to compare with.")
-    refuse(misdealt_chips(record.at_the_table.hand, pushed, sum(record.really_pushed.values()), "pushed"))
+    total, with_held = sum(record.really_pushed.values()), Counter(pushed)
+    with_held.update({seat: amount for seat, amount in by_seat(record.custody.held).items() if seat})
+    if with_held.total() == total:  # the amounts leave out what is held
+        pushed = with_held
+    refuse(misdealt_chips(record.at_the_table.hand, pushed, total, "pushed"))
     return _proposal(record, record.hand, record.paid, {seat: pushed.get(seat, 0) for seat in record.really_pushed})
 
 
@@ -89,11 +123,12 @@ def what_if_kept(record: HandRecord, entry_id: str) -> Proposal:
     kept = next((each for each in record.rivals if each.entry.id == entry_id), None)
     if kept is None or kept.result is None or len(record.rivals) < 2:
         raise RunTwiceError("not-found", f"Hand {record.number} has no such payouts in conflict.")
-    pushed = record.pushed_by(kept)
     others = tuple(each.entry.id for each in record.rivals if each is not kept)
     before = pushes(record.paid) if record.paid else {}
-    debts = debts_for(record, kept.hand, kept.result, pushed)
-    return Proposal(record.id, (entry_id, *others), kept.hand, kept.result, before, pushed, debts)
+    proposal = Proposal(
+        record.id, (entry_id, *others), kept.hand, kept.result, before, record.pushed_by(kept), _seen(record)
+    )
+    return _with_debts(record, record.custody_under(kept), proposal)
 
 
 def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> Proposal:
@@ -101,19 +136,29 @@ def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[in
         raise RunTwiceError("conflict", f"Hand {record.number} was changed in two places. First choose which stands.")
     if record.status is Status.VOID:
         raise RunTwiceError("void", f"Hand {record.number} is void, and cannot be changed.")
+    proposal = Proposal(record.id, (record.current.entry.id,), hand, result, {}, pushes(result), _seen(record))
     if record.paid is None:
-        return Proposal(record.id, (record.current.entry.id,), hand, result, {}, pushes(result), ())
-    debts = debts_for(record, hand, result, pushed)
-    return Proposal(record.id, (record.current.entry.id,), hand, result, pushes(record.paid), pushed, debts)
+        return proposal
+    return _with_debts(record, record.custody, replace(proposal, before=pushes(record.paid), pushed=pushed))
 
 
-def debts_for(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> tuple[Debt, ...]:
+def _seen(record: HandRecord) -> object:
+    return record.debts_by_entry, record.custody.held
+
+
+def _with_debts(record: HandRecord, custody: Custody, proposal: Proposal) -> Proposal:
+    """A debt is only for chips that really went to the wrong party, and not for those that are held."""
+    hand = proposal.hand
     if not hand.counted:
-        return ()  # nobody knows how much went astray
-    moved = record.at_the_table
-    at_the_table = staked_as(moved.hand, hand) if moved and moved.hand.counted else hand
-    earlier = chain.from_iterable(record.debts_by_entry.values())
-    return debts_between(nets(hand, pushes(result)), nets(at_the_table, pushed), earlier)
+        return proposal  # nobody knows how much went astray
+    entered = (record.at_the_table or record.current).hand
+    refuse_unknown_debts(entered, hand)
+    moved = nets(staked_as(entered, hand), proposal.pushed)
+    debts = debts_between(nets(hand, proposal.after), moved, custody.every_debt)
+    left, held, from_held = met_from_held(debts, custody.held)
+    seats = sorted({*proposal.pushed, *from_held} - {HOUSE})
+    pushed = {seat: proposal.pushed.get(seat, 0) + from_held[seat] for seat in seats}
+    return replace(proposal, pushed=pushed, debts=tuple(left), held=tuple(held))
 
 
 def without_half_dealt_cards(hand: Hand) -> Hand:

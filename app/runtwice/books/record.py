@@ -1,20 +1,21 @@
 """All that the ledger knows of one hand, read from its entries."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from enum import StrEnum
 from functools import cached_property
 from typing import assert_never
 
+import msgspec
+
 from runtwice.books import payloads
-from runtwice.books.debts import Debt, DebtState, stored_amounts
+from runtwice.books.custody import Custody
+from runtwice.books.debts import stored_amounts
 from runtwice.books.disputes import disputes_in
 from runtwice.books.entry import Entry, in_order
 from runtwice.books.payloads import HandPayload, MoneyPayload, Newer, StatementPayload
 from runtwice.books.statement import Statement
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
-from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 
 
@@ -44,6 +45,7 @@ class Concern(StrEnum):
     OPEN_DISPUTE = "open-dispute"
     FLAGGED = "flagged"
     OVERRIDE = "override"
+    OVERLAP = "overlap"  # a debt may be for chips that were held
     DEBT = "debt"
     UNFINISHED = "unfinished"  # agreed, with no result yet
     NEWER = "newer"  # it has an entry that only a later RunTwice can read
@@ -57,7 +59,6 @@ class HandRecord:
         self.id = self.entries[0].hand_id or ""
         self.number = self.entries[0].number or ""
         self.statements = [Statement(e, e.payload) for e in self.entries if isinstance(e.payload, StatementPayload)]
-        self.disputes = disputes_in(self.entries)
         self.payments = [each for each in self.statements if isinstance(each.payload, MoneyPayload)]
         replaced = {each.entry.supersedes for each in self.payments}
         replaced.update(
@@ -71,7 +72,25 @@ class HandRecord:
         self.status = _status_after(self.current.payload)
         if self.status is Status.AGREED and _call_is_open(self.statements):
             self.status = Status.FLOOR_CALL  # the players may answer while the floor is on its way
-        self.debts_by_entry = self._debts_by_entry()
+        self.custody = self.custody_under(self.current)
+        self.debts, self.debts_by_entry = self.custody.debts, self.custody.debts_by_entry
+        self.disputes = disputes_in(self.entries, self.custody.held)
+
+    def lineage(self, last: Statement) -> list[Statement]:
+        """From the first payment to this one. The losing side of a conflict never counted."""
+        unseen = {each.entry.id: each for each in self.payments}
+        lineage, wanted = [], last.entry.id
+        while statement := unseen.pop(wanted, None):
+            lineage.append(statement)
+            wanted = statement.entry.supersedes or ""
+        return lineage[::-1]
+
+    def custody_under(self, standing: Statement, *later: Entry) -> Custody:
+        return Custody([*self.entries, *later], [each.entry.id for each in self.lineage(standing)])
+
+    def custody_after(self, step: payloads.DisputeAdvanced) -> Custody:
+        """As it would be."""
+        return self.custody_under(self.current, msgspec.structs.replace(self.entries[-1], payload=step))
 
     @property
     def hand(self) -> Hand:
@@ -115,11 +134,22 @@ class HandRecord:
 
     @property
     def held(self) -> Cents:
-        return sum(dispute.held for dispute in self.disputes)
+        return sum(each.amount for each in self.custody.held)
+
+    @property
+    def owed(self) -> Cents:
+        return sum(debt.outstanding for debt in self.debts)
+
+    @property
+    def names(self) -> dict[int, str]:
+        """Of the seats that have one: as entered, or as a supervisor has learnt since."""
+        names = {seat.seat: seat.name for seat in self.current.payload.hand.seats}
+        names |= {e.payload.seat: e.payload.name for e in self.entries if isinstance(e.payload, payloads.PlayerNamed)}
+        return {seat: name for seat, name in names.items() if name}
 
     @property
     def really_pushed(self) -> dict[int, Cents]:
-        """What went to each seat at the table: as first settled, unless a correction says otherwise."""
+        """What went to each seat, or is held for it: as first settled, unless a correction says otherwise."""
         return self.pushed_by(self.current)
 
     def pushed_by(self, statement: Statement) -> dict[int, Cents]:
@@ -127,25 +157,6 @@ class HandRecord:
             return stored_amounts(statement.payload.pushed)
         moved = statement if isinstance(statement.payload, payloads.Counted) else self.at_the_table
         return moved.payload.result.pushes if moved and moved.payload.result else {}
-
-    @property
-    def debts(self) -> tuple[Debt, ...]:
-        """Those of the correction that stands. It takes in whatever earlier ones left outstanding."""
-        return self.debts_by_entry.get(self.current.entry.id, ())
-
-    def _debts_by_entry(self) -> dict[str, tuple[Debt, ...]]:
-        debts = {
-            e.id: [d.read() for d in e.payload.debts]
-            for e in self.entries
-            if isinstance(e.payload, payloads.Correction)
-        }
-        for entry in self.entries:
-            if isinstance(marked := entry.payload, payloads.DebtMarked) and marked.correction in debts:
-                owed = debts[marked.correction]
-                if marked.debt > len(owed):
-                    raise RunTwiceError("bad-entry", "It marks a debt that its correction does not have.", entry.place)
-                owed[marked.debt - 1] = replace(owed[marked.debt - 1], state=marked.state)
-        return {entry_id: tuple(owed) for entry_id, owed in debts.items()}
 
     @property
     def has_newer_entries(self) -> bool:
@@ -182,9 +193,11 @@ class HandRecord:
             Concern.CONFLICT: len(self.rivals) > 1,
             Concern.HELD: self.held > 0,
             Concern.OPEN_DISPUTE: any(dispute.is_open for dispute in self.disputes),
-            Concern.FLAGGED: any(isinstance(each, payloads.Flag) for each in unseen),
+            # A correction that is unseen is a dealer's, and needs no flag from the table to come up.
+            Concern.FLAGGED: any(isinstance(each, payloads.Flag | payloads.Correction) for each in unseen),
             Concern.OVERRIDE: self.overridden and any(isinstance(each, payloads.Settled) for each in unseen),
-            Concern.DEBT: any(debt.state is DebtState.OUTSTANDING for debt in self.debts),
+            Concern.OVERLAP: self.custody.overlap,
+            Concern.DEBT: self.owed > 0,
             Concern.UNFINISHED: self.status is Status.AGREED,
             Concern.NEWER: self.has_newer_entries,
         }
@@ -230,6 +243,8 @@ def _floor_has_looked(payload: HandPayload) -> bool:
         case payloads.Void() | payloads.Review() | payloads.DisputeOpened() | payloads.DisputeAdvanced():
             return True
         case payloads.Unpaid() | payloads.Counted() | payloads.Flag() | payloads.Erasure() | payloads.DebtMarked():
+            return False
+        case payloads.Released() | payloads.DisputeFiled() | payloads.PlayerNamed():
             return False
     assert_never(payload)
 

@@ -12,14 +12,19 @@ class ApprovalProof(StrEnum):
 
 
 class Role(StrEnum):
-    """A rank on the staff. Each may do all that the one before may."""
+    """A rank on the staff. Each may sign for all that the one before may."""
 
+    AUDITOR = "auditor"
     DEALER = "dealer"
     SUPERVISOR = "supervisor"
     MANAGER = "manager"
 
     def covers(self, other: "Role") -> bool:
         return list(Role).index(self) >= list(Role).index(other)
+
+    @property
+    def reads_the_books(self) -> bool:
+        return self is not Role.DEALER
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,14 @@
 """The drop that a rule set asks for. It is only suggested: settlement takes what the hand states."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from runtwice.core.drop_rules import RAKE_AGAIN, Rounding, step_reached
 from runtwice.core.hand import Deduction, DeductionKind, Hand
 from runtwice.core.language import _
-from runtwice.core.money import Cents
-from runtwice.core.result import Notice, Pot
+from runtwice.core.money import MOST_MONEY, Cents
+from runtwice.core.result import Notice, Pot, Result
 
 
 def suggested_drop(hand: Hand, pots: Sequence[Pot], repeats: int) -> tuple[Deduction, ...]:
@@ -49,15 +50,44 @@ def suggested_rake(hand: Hand, pots: Sequence[Pot]) -> tuple[Deduction, ...]:
     return tuple(Deduction(amount, pot=pot.number) for pot, amount in zip(pots, amounts, strict=True) if amount)
 
 
-def over_the_cap(hand: Hand) -> Iterator[Notice]:
-    stated = sum(each.amount for each in hand.deductions if each.kind is DeductionKind.RAKE)
+def drop_over_the_rule(hand: Hand, result: Result) -> dict[DeductionKind, Cents]:
+    """How much more of each kind was taken than the rule set asks, where it sets that kind. Less is negative."""
+    rules, over = hand.table_rules, Counter[DeductionKind]()
+    if hand.called_off or result.by_ruling:
+        return {}
+    if not hand.counted:
+        return {DeductionKind.RAKE: excess} if (excess := _stated_rake(hand) - _cap(hand)) > 0 else {}
+    taken: Counter[int] = Counter()
+    for each in hand.deductions:
+        over[each.kind] += each.amount
+        taken[each.pot or 1] += each.amount if each.taken else 0
+    pots = [Pot(pot.number, pot.amount + pot.deducted + taken[pot.number], pot.seats) for pot in result.pots]
+    for each in suggested_drop(hand, pots, hand.runs_of_each_board(result.runs)):
+        over[each.kind] -= each.amount
+    is_set = {
+        DeductionKind.RAKE: rules.rake.is_taken,
+        DeductionKind.JACKPOT: rules.jackpot.steps,
+        DeductionKind.RUN_FEE: rules.run_fee,
+    }
+    return {kind: amount for kind, amount in over.items() if amount and is_set.get(kind)}
+
+
+def _stated_rake(hand: Hand) -> Cents:
+    return sum(each.amount for each in hand.deductions if each.kind is DeductionKind.RAKE)
+
+
+def _cap(hand: Hand) -> Cents:
     rake = hand.table_rules.rake
     # Unless it is known how many were dealt in, the table may have been full.
     caps = [
         rake.cap_for(hand.dealt_in) if hand.dealt_in else rake.cap,
         max((s.amount for s in rake.steps), default=None),
     ]
-    if stated > (cap := min((each for each in caps if each is not None), default=stated)):
+    return min((each for each in caps if each is not None), default=MOST_MONEY)
+
+
+def over_the_cap(hand: Hand) -> Iterator[Notice]:
+    if (stated := _stated_rake(hand)) > (cap := _cap(hand)):
         message = _("The rake is {stated}, and the rule set takes {cap} at most.")
         yield Notice("rake-over-cap", message.format(stated=hand.money(stated), cap=hand.money(cap)))
 

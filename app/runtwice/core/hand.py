@@ -143,6 +143,14 @@ class Hand:
     def fouled(self) -> bool:
         return any(incident.fouls_the_deck for incident in self.incidents)
 
+    @property
+    def boards_at_once(self) -> int:
+        return 2 if self.double_board else 1
+
+    def runs_of_each_board(self, runs: int) -> int:
+        """How often it is run, if so many boards are dealt in all."""
+        return max(1, runs // self.boards_at_once)
+
     def shared_by(self, run: int) -> tuple[Card, ...]:
         """The cards that were out before this run. The first half of a double board's runs are its first board's."""
         return self.boards[run > max(1, len(self.runs) // 2)] if len(self.boards) == 2 else self.board

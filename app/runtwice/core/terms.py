@@ -44,7 +44,7 @@ def terms_of(hand: Hand, pots: Sequence[AnyPot]) -> Terms:
     refusing = tuple(seat for seat in runners if seat in agreement.no)
     silent = tuple(seat for seat in runners if seat not in agreement.yes + agreement.no)
 
-    each_time = 2 if hand.double_board else 1
+    each_time = hand.boards_at_once
     dealt = len(hand.runs) // each_time
     if hand.double_board and dealt < 2 and (not hand.agreement or hand.table_rules.double_board_runs == 1):
         repeats = 1

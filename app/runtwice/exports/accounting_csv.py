@@ -29,22 +29,12 @@ def write_csv(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) ->
         if record.original is None:
             left_out.append(Problem("left-out", "It was not paid.", record.number))
         before = None
-        for statement in _lineage(record):
+        for statement in record.lineage(record.current):
             if before:
                 rows.writerows(_rows(record, before, statement, room.settings))
             rows.writerows(_rows(record, statement, statement, room.settings))
             before = statement
     return left_out
-
-
-def _lineage(record: HandRecord) -> list[Statement]:
-    """From the first payment to the entry that stands. The losing side of a conflict never counted."""
-    unseen = {each.entry.id: each for each in record.payments}
-    lineage, wanted = [], record.current.entry.id
-    while statement := unseen.pop(wanted, None):
-        lineage.append(statement)
-        wanted = statement.entry.supersedes or ""
-    return lineage[::-1]
 
 
 def _rows(record: HandRecord, paid: Statement, by: Statement, settings: Settings) -> Iterator[tuple[object, ...]]:

@@ -33,16 +33,22 @@ class Pseudonyms:
         match payload:
             case payloads.Unpaid():
                 return _without(self._statement(payload), "note")
-            case payloads.Settled() | payloads.Correction():
+            case payloads.Settled():
                 return _without(self._statement(payload), "reason")
             case payloads.Counted():
                 return self._statement(payload)
-            case payloads.Void():
+            case payloads.Correction() | payloads.Void():
                 return replace(
                     _without(self._statement(payload), "reason"), second=self._label("Staff", payload.second)
                 )
-            case payloads.Flag() | payloads.Review() | payloads.DisputeAdvanced() | payloads.DebtMarked():
+            case payloads.Flag() | payloads.Review() | payloads.DisputeAdvanced() | payloads.Released():
                 return _without(payload, "note")
+            case payloads.DebtMarked():
+                return replace(_without(payload, "note"), second=self._label("Staff", payload.second))
+            case payloads.PlayerNamed():
+                return replace(payload, name=self._label("Player", payload.name))
+            case payloads.DisputeFiled():
+                return _without(payload, "case_number", "camera")
             case payloads.DisputeOpened():
                 return _without(payload, "summary", "staff", "witnesses", "attempts")
             case payloads.Erasure():

@@ -144,7 +144,7 @@ def _seats(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
 
 
 def _boards(hand: Hand, paid: Result | None) -> Iterator[Flowable]:
-    shared = len(hand.shared_by(1)) if len(hand.runs) > (2 if hand.double_board else 1) else 0
+    shared = len(hand.shared_by(1)) if len(hand.runs) > hand.boards_at_once else 0
     rows: list[list[Cell]] = [
         [run_number(hand, run), DrawnCards(cards, 1.3, shared) if cards else _("The cards were not entered."), winners]
         for run, cards, winners in board_summaries(hand, paid)

@@ -1,9 +1,10 @@
 """Who may do what: signing in by PIN, and the role check that every service makes."""
 
 import time
+from collections.abc import Callable
 from math import ceil
 
-from runtwice.books.payloads import StaffChange, WrongPin
+from runtwice.books.payloads import SignIn, StaffChange, WrongPin
 from runtwice.books.staff import ApprovalProof, Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
@@ -47,6 +48,7 @@ def sign_in(ledger: Ledger, name: str, pin: str = "") -> Signer:
     with ledger.writing() as tx:
         if right:
             private.note_tries(tx, person.id, 0, 0)
+            chain.append(tx, SignIn(person.id), person.name)
         else:
             chain.append(tx, WrongPin(person.id), person.name)
     if not right:
@@ -89,14 +91,30 @@ def _matches(hashed: str, pin: str) -> bool:
 
 def require(tx: Transaction, by: Signer | None, role: Role, action: str) -> None:
     """Against the staff as they are now: a sign-in does not outlive its owner's role."""
+    _require(tx, by, role, action, lambda held: held.covers(role))
+
+
+def require_reader(tx: Transaction, by: Signer | None, action: str) -> None:
+    """An auditor may read all that a supervisor may."""
+    _require(tx, by, Role.SUPERVISOR, action, lambda held: held.reads_the_books)
+
+
+def _require(tx: Transaction, by: Signer | None, role: Role, action: str, suffices: Callable[[Role], bool]) -> None:
     staff = active_staff(tx)
     if not staff:
         return
     person = next((each for each in staff if by and each.id == by.person), None)
     if person is None:
         raise RunTwiceError("not-allowed", f"A {role} must sign in with a PIN to {action}.")
-    if not person.role.covers(role):
-        raise RunTwiceError("not-allowed", f"{person.name} is a {person.role}, and it takes a {role} to {action}.")
+    if not suffices(person.role):
+        holds = "an auditor" if person.role is Role.AUDITOR else f"a {person.role}"
+        raise RunTwiceError("not-allowed", f"{person.name} is {holds}, and it takes a {role} to {action}.")
+
+
+def refuse_auditor(tx: Transaction, name: str) -> None:
+    """For the changes that need no PIN."""
+    if name and any(each.role is Role.AUDITOR and same_name(each.name, name) for each in active_staff(tx)):
+        raise RunTwiceError("not-allowed", f"{name} is an auditor, and changes nothing.")
 
 
 def require_authority(tx: Transaction, action: str) -> None:

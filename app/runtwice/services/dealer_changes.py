@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from runtwice.books.agreement import agreement_queries, card_queries, count_queries, refuse_other_terms
 from runtwice.books.debts import write_amounts
+from runtwice.books.exceptions import chips_moved
 from runtwice.books.payloads import Correction, Counted, Settled
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.staff import ApprovalProof
@@ -18,8 +19,10 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import settle
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store.database import Ledger
+from runtwice.services.access import refuse_auditor
 from runtwice.services.hands import hand_to_change
 from runtwice.services.recording import NotPayable, add_to, flag_all
+from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import storable, typed
 
 # The table offers it for a minute after Record. The rest is the time that the dealer has to finish it.
@@ -31,6 +34,7 @@ def count_hand(
 ) -> HandRecord:
     """Gives an uncounted hand its amounts, once. It changes no winner and no verdict."""
     with ledger.writing() as tx:
+        refuse_auditor(tx, by)
         record = hand_to_change(tx, name)
         old, shared = record.current, record.current.result
         if len(record.rivals) > 1:
@@ -47,7 +51,10 @@ def count_hand(
             raise NotPayable(settle(hand))
         counted = Counted(**hand_fields(hand, old.approval, old.earlier_dealers), result=StoredResult.of(result))
         record = add_to(tx, record, counted, typed(by, "by"), old.entry.id)
-        return flag_all(tx, record, list(count_queries(result)))
+        queries = list(count_queries(result))
+        if any(not each.payload.by_dealer for each in record.corrections if isinstance(each.payload, Correction)):
+            queries.append("It was corrected before it was counted. If chips went astray, say what was really pushed.")
+        return flag_all(tx, record, queries)
 
 
 def put_right(ledger: Ledger, hand: Hand, dealer: str, withdrawn: Sequence[str] = ()) -> HandRecord:
@@ -66,6 +73,8 @@ def put_right(ledger: Ledger, hand: Hand, dealer: str, withdrawn: Sequence[str] 
             result = settle(hand)
         if not result.decided:
             raise NotPayable(settle(hand))
+        if settings_in_force(tx).needs_second(chips_moved(pushes(old.result) if old.result else {}, pushes(result))):
+            raise RunTwiceError("second-needed", "This is over the room's limit for a correction. Call the floor.")
         queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
         correction = Correction(
             **hand_fields(hand, old.approval, old.earlier_dealers),

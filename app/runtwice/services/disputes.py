@@ -1,16 +1,23 @@
 """Taking a dispute from its opening to its final ruling."""
 
+from collections.abc import Mapping
+
+from runtwice.books.debts import HOUSE, DebtState, write_amounts
 from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron
-from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure
+from runtwice.books.holding import amount_to_hold, amounts_to_release
+from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure, Released
 from runtwice.books.record import HandRecord
+from runtwice.books.rulings import disputed
 from runtwice.books.staff import Role, Signer
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import strangers
 from runtwice.ledger.store import private
-from runtwice.ledger.store.database import Ledger
-from runtwice.services.access import require
-from runtwice.services.hands import hand_called
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.services.access import require, require_reader
+from runtwice.services.controls import kept_for_review, refuse_own_ruling
+from runtwice.services.debts import debt_marked
+from runtwice.services.hands import hand_called, hand_to_change
 from runtwice.services.recording import add_to
 from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import typed, typed_amount
@@ -27,28 +34,31 @@ def open_dispute(
     ledger: Ledger, by: Signer, hand: str, complaint: Complaint, patron: Patron | None = None
 ) -> HandRecord:
     """The new dispute is the last of the record's."""
-    details = patron and Patron(typed(patron.name, "patron"), typed(patron.contact, "contact"))
-    salted = private.salted(details) if details and details != Patron() else None
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "open a dispute")
-        record = hand_called(tx, hand)
-        refuse(strangers(record.hand, [complaint.seat] if complaint.seat else [], "seat"))
-        occurred_at = complaint.occurred_at or record.hand.played_at or record.entries[0].time
-        opened = DisputeOpened(
-            stage="open",
-            summary=typed(complaint.summary, "summary", required=True),
-            amount=decimal(typed_amount(complaint.amount, "amount")),
-            occurred_at=occurred_at.isoformat(),
-            seat=complaint.seat,
-            staff=typed(complaint.staff, "staff"),
-            witnesses=typed(complaint.witnesses, "witnesses"),
-            attempts=typed(complaint.attempts, "attempts"),
-            over_threshold=complaint.amount > settings_in_force(tx).dispute_threshold,
-            patron_digest=salted.digest if salted else "",
-        )
-        record = add_to(tx, record, opened, by.name)
-        if salted:
-            private.keep_patron(tx, record.id, record.disputes[-1].id, salted)
+        return _open(tx, by, hand_called(tx, hand), complaint, patron)
+
+
+def _open(tx: Transaction, by: Signer, record: HandRecord, complaint: Complaint, patron: Patron | None) -> HandRecord:
+    details = patron and Patron(typed(patron.name, "patron"), typed(patron.contact, "contact"))
+    salted = private.salted(details) if details and details != Patron() else None
+    refuse(strangers(record.hand, [complaint.seat] if complaint.seat else [], "seat"))
+    occurred_at = complaint.occurred_at or record.hand.played_at or record.entries[0].time
+    opened = DisputeOpened(
+        stage="open",
+        summary=typed(complaint.summary, "summary", required=True),
+        amount=decimal(typed_amount(complaint.amount, "amount")),
+        occurred_at=occurred_at.isoformat(),
+        seat=complaint.seat,
+        staff=typed(complaint.staff, "staff"),
+        witnesses=typed(complaint.witnesses, "witnesses"),
+        attempts=typed(complaint.attempts, "attempts"),
+        over_threshold=complaint.amount > settings_in_force(tx).dispute_threshold,
+        patron_digest=salted.digest if salted else "",
+    )
+    record = kept_for_review(tx, by, record, add_to(tx, record, opened, by.name))
+    if salted:
+        private.keep_patron(tx, record.id, record.disputes[-1].id, salted)
     return record
 
 
@@ -61,11 +71,14 @@ def advance_dispute(
     *,
     cite: str = "",
     held: Cents | None = None,
+    pot: int | None = None,
+    seat: int | None = None,
+    keep_held: bool = False,
     dispute_id: str | None = None,
 ) -> HandRecord:
-    """Holds the pot (all of it, unless `held` says), rules, appeals, or makes it final.
+    """Holds chips (all the pots, unless `held`, `pot` or `seat` says), rules, appeals, or makes it final.
 
-    A ruling moves no money by itself: post a correction for that.
+    A ruling changes no payout: post a correction for that. Unless `keep_held`, it releases the hold as the hand stands.
     """
     with ledger.writing() as tx:
         record = hand_called(tx, hand)
@@ -73,32 +86,68 @@ def advance_dispute(
         if stage not in NEXT_STAGES[dispute.stage]:
             raise RunTwiceError("wrong-stage", f"This dispute is {dispute.stage}, so it cannot be {stage} now.")
         deciding_appeal = stage is DisputeStage.FINAL and dispute.stage is DisputeStage.APPEALED
-        if deciding_appeal:
-            require(tx, by, Role.MANAGER, "decide an appeal")
-        else:
-            require(tx, by, Role.SUPERVISOR, _ACTIONS[stage])
-        step = DisputeAdvanced(
-            dispute=dispute.id,
-            stage=stage,
-            note=typed(note, "note", required=deciding_appeal or stage in (DisputeStage.RULED, DisputeStage.APPEALED)),
-            cite=typed(cite, "cite"),
-            held=decimal(_to_hold(record, dispute, held)) if stage is DisputeStage.HELD else None,
-        )
-        return add_to(tx, record, step, by.name)
+        role, action = (Role.MANAGER, "decide an appeal") if deciding_appeal else (Role.SUPERVISOR, _ACTIONS[stage])
+        require(tx, by, role, action)
+        if deciding_appeal or stage is DisputeStage.RULED:
+            refuse_own_ruling(tx, by, disputed(record, dispute), role, "hear it")
+        note = typed(note, "note", required=deciding_appeal or stage in (DisputeStage.RULED, DisputeStage.APPEALED))
+        if stage is DisputeStage.HELD:
+            return _hold(tx, by, record, dispute, note, held, pot, seat)
+        step = DisputeAdvanced(dispute.id, stage, note, typed(cite, "cite"), keeps_held=keep_held and dispute.held > 0)
+        return kept_for_review(tx, by, record, add_to(tx, record, step, by.name))
 
 
-def _to_hold(record: HandRecord, dispute: Dispute, asked: Cents | None) -> Cents:
-    if not record.hand.counted:
-        if not asked:
-            raise RunTwiceError("count-needed", "The hand was not counted, so give the amount that is held.", "held")
-        return typed_amount(asked, "held")
-    in_the_pots = sum(pot.amount for pot in record.paid.pots) if record.paid else record.hand.total
-    free = in_the_pots - (record.held - dispute.held)
-    amount = free if asked is None else asked
-    if not 0 < amount <= free:
-        message = f"The amount held must be more than 0, and at most the {record.hand.money(free)} in the pot."
-        raise RunTwiceError("bad-value", message, "held")
-    return amount
+def _hold(
+    tx: Transaction,
+    by: Signer,
+    record: HandRecord,
+    dispute: Dispute,
+    note: str,
+    amount: Cents | None,
+    pot: int | None,
+    seat: int | None = None,
+) -> HandRecord:
+    in_all = decimal(amount_to_hold(record, dispute.held, amount, pot, seat))
+    step = DisputeAdvanced(dispute.id, DisputeStage.HELD, note, "", in_all, pot, seat)
+    # To hold chips that one seat owes another is to collect them.
+    for creditor, owed in record.custody_after(step).held_and_owed.items():
+        for number, debt in enumerate(record.debts, 1):
+            if debt.creditor == creditor and debt.debtor != HOUSE and (part := min(owed, debt.outstanding)):
+                collected = debt_marked(record, number, DebtState.COLLECTED, "Taken into the hold.", part)
+                record, owed = add_to(tx, record, collected, by.name), owed - part
+    return kept_for_review(tx, by, record, add_to(tx, record, step, by.name))
+
+
+def hold_at_the_table(
+    ledger: Ledger, by: Signer, hand: str, reason: str, *, amount: Cents | None = None, pot: int | None = None
+) -> HandRecord:
+    """Holds a pot, an amount or all the pots of a stored hand. Chips are only held over a dispute, so it opens one."""
+    reason = typed(reason, "reason", required=True)
+    with ledger.writing() as tx:
+        require(tx, by, Role.SUPERVISOR, _ACTIONS[DisputeStage.HELD])
+        record = hand_called(tx, hand)
+        if not any(each.is_open for each in record.disputes):
+            complaint = Complaint(reason, amount_to_hold(record, 0, amount, pot, None), staff=record.hand.dealer)
+            record = _open(tx, by, record, complaint, None)
+        return _hold(tx, by, record, [each for each in record.disputes if each.is_open][-1], reason, amount, pot)
+
+
+def release_held(
+    ledger: Ledger,
+    by: Signer,
+    hand: str,
+    to: Mapping[int, Cents] | None = None,
+    note: str = "",
+    dispute_id: str | None = None,
+) -> HandRecord:
+    """Hands held chips to these seats, or all of them to those whose they are. It is the last of the `releases`."""
+    with ledger.writing() as tx:
+        require(tx, by, Role.SUPERVISOR, "release held chips")
+        record = hand_to_change(tx, hand)
+        holding = [each.id for each in record.disputes if each.held]
+        dispute = dispute_of(record, dispute_id or (holding[0] if len(holding) == 1 else None))
+        amounts = write_amounts(amounts_to_release(record, dispute, to))
+        return add_to(tx, record, Released(dispute.id, amounts, typed(note, "note")), by.name)
 
 
 def dispute_of(record: HandRecord, dispute_id: str | None = None) -> Dispute:
@@ -119,7 +168,7 @@ def dispute_of(record: HandRecord, dispute_id: str | None = None) -> Dispute:
 def patron_details(ledger: Ledger, by: Signer | None, dispute_id: str) -> Patron | None:
     """None if none were given, they were erased, or they were given at another station."""
     with ledger.reading() as tx:
-        require(tx, by, Role.SUPERVISOR, "see a patron's details")
+        require_reader(tx, by, "see a patron's details")
         return private.patron_of(tx, dispute_id)
 
 

@@ -58,3 +58,8 @@ def hand_to_change(tx: Transaction, name: str) -> HandRecord:
         message = f"Hand {record.number} has an entry from a newer RunTwice. Upgrade before you change its figures."
         raise RunTwiceError("newer-ledger", message)
     return record
+
+
+def changed_meanwhile(record: HandRecord) -> RunTwiceError:
+    who = record.entries[-1].actor or "Somebody"
+    return RunTwiceError("changed-meanwhile", f"{who} has just changed hand {record.number}. Look at it again.")

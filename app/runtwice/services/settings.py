@@ -1,10 +1,11 @@
 """The room's settings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from zoneinfo import available_timezones
 
 from runtwice.books.payloads import SampleMark, SettingsChange
-from runtwice.books.settings import LedgerInfo, Settings, stored_settings, write_settings
+from runtwice.books.settings import LedgerInfo, Settings, Shift, stored_settings, write_settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
@@ -12,6 +13,8 @@ from runtwice.ledger.store import chain
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import require, require_authority
 from runtwice.services.typed_input import typed, typed_amount
+
+MOST_SHIFTS = 12
 
 
 def settings_in_force(tx: Transaction) -> Settings:
@@ -27,17 +30,30 @@ def room_settings(ledger: Ledger) -> Settings:
 def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
     if not 10 <= settings.lock_after <= 3600:
         raise RunTwiceError("bad-value", "The view can lock after 10 to 3,600 idle seconds.", "lock_after")
+    if not 1 <= settings.video_days <= 3650:
+        raise RunTwiceError("bad-value", "Video is kept for 1 to 3,650 days.", "video_days")
     settings = replace(
         settings,
         room=typed(settings.room, "room"),
         time_zone=_zone_called(settings.time_zone.strip()),
         dispute_threshold=typed_amount(settings.dispute_threshold, "dispute_threshold"),
+        shifts=_checked(settings.shifts),
+        second_over=settings.second_over and typed_amount(settings.second_over, "second_over"),
     )
     with ledger.writing() as tx:
         require_authority(tx, "change the settings")
         require(tx, by, Role.MANAGER, "change the settings")
         chain.append(tx, write_settings(settings), by.name)
     return settings
+
+
+def _checked(shifts: Sequence[Shift]) -> tuple[Shift, ...]:
+    named = tuple(Shift(typed(name, "shifts", required=True), starts) for name, starts in shifts)
+    if len(named) > MOST_SHIFTS:
+        raise RunTwiceError("bad-value", f"A day has at most {MOST_SHIFTS} shifts.", "shifts")
+    if len({each.starts for each in named}) < len(named) or len({each.name.casefold() for each in named}) < len(named):
+        raise RunTwiceError("bad-value", "Each shift needs a name and a start of its own.", "shifts")
+    return named
 
 
 def _zone_called(name: str) -> str:

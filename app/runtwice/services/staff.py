@@ -51,7 +51,11 @@ def add_person(ledger: Ledger, by: Signer, name: str, role: Role, pin: str) -> P
 def change_role(ledger: Ledger, by: Signer, name: str, role: Role) -> Person:
     with ledger.writing() as tx:
         _require_manager(tx, by)
-        return _enter(tx, by.name, replace(_person(tx, name), role=role), "role changed")
+        person = _person(tx, name)
+        if role is Role.AUDITOR and person.role is not role:
+            # A table of version 0.1.0 knows no auditors, and would go on taking this person's PIN.
+            _enter(tx, by.name, replace(person, active=False), "no longer signs")
+        return _enter(tx, by.name, replace(person, role=role), "role changed")
 
 
 def remove_person(ledger: Ledger, by: Signer, name: str) -> Person:
@@ -68,14 +72,14 @@ def change_pin(ledger: Ledger, by: Signer, name: str, pin: str) -> Person:
     with ledger.writing() as tx:
         require_authority(tx, "change a PIN")
         person = _person(tx, name)
-        require(tx, by, Role.DEALER if person.id == by.person else Role.MANAGER, "change another's PIN")
+        require(tx, by, Role.AUDITOR if person.id == by.person else Role.MANAGER, "change another's PIN")
         return _enter(tx, by.name, person, "PIN changed", hashed)
 
 
-def office_log(ledger: Ledger) -> list[Entry]:
-    """Changes of staff, rules, settings and tables, wrong PINs and resolved conflicts, the newest first."""
+def office_log(ledger: Ledger, most: int | None = None) -> list[Entry]:
+    """Sign-ins, closes, changes of staff, rules, settings and tables, and resolved conflicts, the newest first."""
     with ledger.reading() as tx:
-        found = chain.room_entries(tx, *set(get_args(OfficePayload)) - {SampleMark, HandAlias})
+        found = chain.latest_room_entries(tx, set(get_args(OfficePayload)) - {SampleMark, HandAlias}, most)
     return sorted(found, key=lambda entry: entry.time, reverse=True)
 
 

@@ -25,7 +25,7 @@ def jackpot_in_words(hand: Hand) -> str:
         return ""
     if hand.double_board and not jackpot.bomb_pots:
         return _("By the rule set, a double-board bomb pot cannot win the jackpot.")
-    run_again = len(hand.runs) > (2 if hand.double_board else 1)
+    run_again = len(hand.runs) > hand.boards_at_once
     if jackpot.board is None or not run_again:
         return _("The rule set does not say which board counts for a jackpot.")
     return {

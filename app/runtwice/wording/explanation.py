@@ -20,7 +20,7 @@ def headline(hand: Hand, result: Result) -> str:
         return _("Fouled deck: every bet goes back") if result.payable else _("Call the floor")
     if hand.first_board_only:
         return _("First board only")
-    repeats = max(1, result.runs // 2) if hand.double_board else result.runs
+    repeats = hand.runs_of_each_board(result.runs)
     if hand.double_board and repeats == 1 and result.verdict is Verdict.REFUSED and not result.payable:
         return _("It can't be run again")
     if not result.payable:

@@ -1,17 +1,19 @@
 """Each entry in words: a hand's history, and the room's log."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import assert_never
 
 from runtwice.books import payloads
-from runtwice.books.debts import HOUSE, Debt, DebtState
+from runtwice.books.debts import HOUSE, Debt, stored_amounts
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
 from runtwice.core.hand import Hand
 from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import seats_named, sentence
-from runtwice.core.money import spoken
+from runtwice.core.money import Cents, spoken
+from runtwice.core.pots import pot_name
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
 from runtwice.wording.incidents import incident_in_words
@@ -58,7 +60,10 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
             owed = (f"{debt_in_words(hand, debt)}." for debt in record.debts_by_entry[entry.id])
             conflict = "This ends a conflict." if payload.sets_aside else ""
             corrected = "Put right by the dealer" if payload.by_dealer else "Corrected"
-            return [f"{corrected}: {_payouts(payload)}.", *owed, conflict, _reason(payload.reason)]
+            holds = [chips_to(hand, stored_amounts(amounts), "for") for amounts in (payload.held_for or {}).values()]
+            still_held = f"Held: {', '.join(holds)}." if holds else ""
+            signed = [conflict, _second(payload.second), _reason(payload.reason)]
+            return [f"{corrected}: {_payouts(payload)}.", *owed, still_held, *signed]
         case payloads.Void():
             lapsed = lapsing(hand, record.debts_by_entry.get(entry.supersedes or "", ()))
             return [f"Voided, with {payload.second} as the second signature.", lapsed, _reason(payload.reason)]
@@ -72,14 +77,51 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
         case payloads.DisputeAdvanced():
             held, cite = spoken(cents(payload.held or "0"), hand.currency), payload.cite and f" under {payload.cite}"
             steps = {"held": f"{held} of the pot held.", "ruled": f"Ruled{cite}.", "final": f"Made final{cite}."}
-            return [steps.get(payload.stage, "Appealed."), payload.note]
+            kept = "The chips stay held." if payload.keeps_held else _released(record, entry)
+            return [kept, steps.get(payload.stage, "Appealed."), _hold_source(record, payload), payload.note]
+        case payloads.Released():
+            return [_released(record, entry) or "Released, but nothing was held by then.", payload.note]
+        case payloads.DisputeFiled():
+            return ["The dispute register was brought up to date."]
+        case payloads.PlayerNamed():
+            return [f"Seat {payload.seat} was named as {payload.name}."]
         case payloads.Erasure():
             return ["The patron's details were erased."]
         case payloads.DebtMarked():
             debts = record.debts_by_entry.get(payload.correction)  # the correction may not have synced yet
             debt = debt_in_words(hand, debts[payload.debt - 1]) if debts else "A debt"
-            return [f"{debt}: {debt_state_name(payload.state)}.", payload.note]
+            part = f"{spoken(cents(payload.amount), hand.currency)} of it " if payload.amount else ""
+            return [f"{debt}: {part}{debt_state_name(payload.state)}.", _second(payload.second), payload.note]
     assert_never(payload)
+
+
+def _hold_source(record: HandRecord, step: payloads.DisputeAdvanced) -> str:
+    if step.pot:
+        result = record.current.payload.result
+        return f"This takes in the {pot_name(step.pot, max(step.pot, len(result.pots) if result else 0))}."
+    return f"This takes in chips from seat {step.seat}." if step.seat else ""
+
+
+def _released(record: HandRecord, entry: Entry) -> str:
+    given = [chips_to(record.hand, each.to) for each in record.custody.releases if each.entry.id == entry.id]
+    return f"Released: {', '.join(given)}." if given else ""
+
+
+def party_name(seat: int | None) -> str:
+    """None is a pot that is still to be pushed."""
+    return "the pot" if seat is None else "the house" if seat == HOUSE else f"seat {seat}"
+
+
+def chips_to(
+    hand: Hand | StoredHand, amounts: Mapping[int, Cents] | Mapping[int | None, Cents], word: str = "to"
+) -> str:
+    """`$60 to seat 1, $70 to seat 2`."""
+    ordered = sorted(amounts.items(), key=lambda each: each[0] or 0)
+    return ", ".join(f"{spoken(amount, hand.currency)} {word} {party_name(seat)}" for seat, amount in ordered if amount)
+
+
+def _second(name: str) -> str:
+    return name and f"Second signature: {name}."
 
 
 def _ruling(record: HandRecord, entry: Entry) -> str:
@@ -118,8 +160,7 @@ def _answers(payload: payloads.Agreed) -> str:
 def _payouts(payload: payloads.Settled | payloads.Counted | payloads.Correction) -> str:
     if pots := [pot.read() for pot in payload.result.shares]:
         return "; ".join(shares_in_words(pot, len(pots)) for pot in reversed(pots))
-    pushes = payload.result.pushes.items()
-    return ", ".join(f"{spoken(amount, payload.hand.currency)} to seat {seat}" for seat, amount in pushes if amount)
+    return chips_to(payload.hand, payload.result.pushes)
 
 
 def _approval(payload: payloads.StatesHand) -> str:
@@ -131,7 +172,7 @@ def _approval(payload: payloads.StatesHand) -> str:
 
 
 def debt_in_words(hand: Hand | StoredHand, debt: Debt) -> str:
-    debtor, creditor = ("the house" if seat == HOUSE else f"seat {seat}" for seat in (debt.debtor, debt.creditor))
+    debtor, creditor = party_name(debt.debtor), party_name(debt.creditor)
     amount = spoken(debt.amount, hand.currency)
     # With no currency sign, "owes seat 1 60" would run two numbers together.
     return sentence(f"{debtor} owes {creditor} {amount}" if hand.currency else f"{debtor} owes {amount} to {creditor}")
@@ -139,7 +180,7 @@ def debt_in_words(hand: Hand | StoredHand, debt: Debt) -> str:
 
 def lapsing(hand: Hand | StoredHand, debts: Iterable[Debt]) -> str:
     """What a void does to these debts, if anything."""
-    owed = "; ".join(debt_in_words(hand, debt) for debt in debts if debt.state is DebtState.OUTSTANDING)
+    owed = "; ".join(debt_in_words(hand, replace(debt, amount=debt.outstanding)) for debt in debts if debt.outstanding)
     return f"Outstanding debts lapse: {owed}." if owed else ""
 
 
@@ -150,6 +191,18 @@ def office_entry_in_words(entry: Entry) -> str:
     match payload:
         case payloads.StaffChange():
             return f"{payload.name} ({payload.role}): {payload.change}."
+        case payloads.SignIn():
+            return "Signed in."
+        case payloads.ShiftClosed():
+            shift = f"the shift {payload.close.shift} of " if payload.close.shift else ""
+            return f"Closed {shift}{payload.close.day}, and handed over to {payload.incoming}."
+        case payloads.Arrival():
+            late = (
+                "1 entry came after its"
+                if len(payload.entries) == 1
+                else f"{len(payload.entries):,} entries came after their"
+            )
+            return f"{late} day was closed. Posted on {payload.day}."
         case payloads.WrongPin():
             return "A wrong PIN was tried."
         case payloads.HouseRules():
@@ -159,6 +212,8 @@ def office_entry_in_words(entry: Entry) -> str:
             return f"Changed the rule set of {payload.table or 'the table'}{before} to {payload.new}."
         case payloads.SettingsChange():
             return "Changed the settings."
+        case payloads.Restored():
+            return f"Restored the ledger from {payload.backup}."
         case payloads.SampleMark():
             return "Marked the ledger as a sample."
         case payloads.Enrolment():

@@ -47,7 +47,7 @@ def board_name(run: int) -> str:
 
 def runs_of_each_board(hand: Hand) -> int:
     """More than 1 only for a double board that is run again."""
-    return max(1, len(hand.runs) // 2) if hand.double_board else 1
+    return hand.runs_of_each_board(len(hand.runs)) if hand.double_board else 1
 
 
 def run_in_words(hand: Hand, run: int) -> str:
@@ -114,6 +114,7 @@ def concern_name(concern: "Concern") -> str:
         Concern.OPEN_DISPUTE: _("Open dispute"),
         Concern.FLAGGED: _("Flagged"),
         Concern.OVERRIDE: _("Override to review"),
+        Concern.OVERLAP: _("Debt on held chips"),
         Concern.DEBT: _("Debt outstanding"),
         Concern.UNFINISHED: _("Agreed, not finished"),
         Concern.NEWER: _("Upgrade needed"),
@@ -139,6 +140,7 @@ def debt_state_name(state: "DebtState") -> str:
         DebtState.OUTSTANDING: _("outstanding"),
         DebtState.COLLECTED: _("collected"),
         DebtState.PAID_BY_HOUSE: _("paid by the house"),
+        DebtState.WRITTEN_OFF: _("written off"),
     }[state]
 
 
@@ -147,7 +149,12 @@ def proof_name(proof: ApprovalProof) -> str:
 
 
 def role_name(role: Role) -> str:
-    return {Role.DEALER: _("Dealer"), Role.SUPERVISOR: _("Supervisor"), Role.MANAGER: _("Manager")}[role]
+    return {
+        Role.AUDITOR: _("Auditor"),
+        Role.DEALER: _("Dealer"),
+        Role.SUPERVISOR: _("Supervisor"),
+        Role.MANAGER: _("Manager"),
+    }[role]
 
 
 def sample_warning() -> str:

@@ -15,6 +15,7 @@ from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.schema import REVISION
 from runtwice.services import corrections, dealer_changes, disputes, recording
+from runtwice.services.debts import settle_debt
 from runtwice.services.hands import each_record
 from runtwice.services.house_rules import save_rules
 from runtwice.services.settings import save_settings
@@ -34,7 +35,7 @@ def fill(ledger):
     recording.record_hand(ledger, recording.approve_hand(ledger, two_pots(id="disputed"), floor, "Agreed."))
     record = disputes.open_dispute(ledger, floor, "disputed", Complaint("Misread.", 60_00), Patron("Player A"))
     disputes.advance_dispute(ledger, floor, "disputed", DisputeStage.RULED, "Upheld.")
-    corrections.settle_debt(ledger, floor, award(ledger, "disputed", 2, floor), 1, DebtState.COLLECTED)
+    settle_debt(ledger, floor, award(ledger, "disputed", 2, floor), 1, DebtState.COLLECTED)
     corrections.void_hand(ledger, floor, staff.dealer, play(ledger, "void"), "Entered twice.")
     recording.store_agreement(ledger, uncounted(id="agreed"))
     recording.record_hand(ledger, uncounted(id="uncounted"))

@@ -5,7 +5,7 @@ from runtwice.cli.options import with_ledger
 from runtwice.cli.records import report_change
 from runtwice.cli.sign_in import by_option, note_option, signed
 from runtwice.ledger.store.database import Ledger
-from runtwice.services.corrections import settle_debt
+from runtwice.services.debts import settle_debt
 from runtwice.services.hands import find_hand
 
 

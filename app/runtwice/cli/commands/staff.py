@@ -78,11 +78,11 @@ def list_(ledger: Ledger, as_json: bool) -> None:
 @command.command()
 @with_ledger
 def log(ledger: Ledger, as_json: bool) -> None:
-    """List changes of staff, rules, settings and tables, wrong PINs and resolved conflicts."""
+    """List sign-ins, wrong PINs, closes, changes of staff, rules, settings and tables, and resolved conflicts."""
     settings = room_settings(ledger)
     when = datetime.isoformat if as_json else partial(on_the_clock, settings)
-    rows = [(when(each.time), each.actor, office_entry_in_words(each)) for each in staff.office_log(ledger)]
-    report_rows(("time", "by", "text"), rows, as_json)
+    rows = [(when(each.time), each.actor, office_entry_in_words(each), each.kind) for each in staff.office_log(ledger)]
+    report_rows(("time", "by", "text", "kind"), rows, as_json)
 
 
 def _new_pin(name: str) -> str:

@@ -15,6 +15,7 @@ SignedDecimals: TypeAlias = Annotated[str, Meta(pattern=r"\A-?[0-9]{1,15}\.[0-9]
 CardCodes: TypeAlias = Annotated[str, Meta(pattern=r"\A(?:[2-9TJQKA][shdc](?: |\Z)){0,52}\Z")]
 # Control codes would steer a terminal, and PostgreSQL cannot store a NUL.
 Printable: TypeAlias = Annotated[str, Meta(pattern=r"\A[^\x00-\x08\x0b-\x1f\x7f-\x9f]*\Z")]
+Moment: TypeAlias = Annotated[datetime, Meta(tz=True)]
 SeatNumber: TypeAlias = Annotated[int, Meta(ge=1, le=MOST_SEATS)]
 Ordinal: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
 

@@ -5,15 +5,16 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import UTC, datetime
-from typing import NamedTuple, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, Select, bindparam, insert, select
 
-from runtwice.books.entry import Entry, Envelope, digest_of, envelope_of, in_order, seal, unseal
-from runtwice.books.payloads import Erasure, FilingPayload, KnownPayload, Newer, Payload
+from runtwice.books.entry import RUNTWICE, Entry, Envelope, digest_of, envelope_of, in_order, seal, unseal
+from runtwice.books.payloads import Arrival, CalendarPayload, Erasure, FilingPayload, KnownPayload, Newer, Payload
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import private, stations
+from runtwice.ledger.store import journal, private, stations
+from runtwice.ledger.store.calendars import calendar_now
 from runtwice.ledger.store.filing import NO_EFFECT, Filing, alias_of, as_filed
 from runtwice.ledger.store.heads import branch_name, chains_of, has_entry, head
 from runtwice.ledger.store.index import index_hands
@@ -38,8 +39,10 @@ def append(
     """A new entry on this station's chain. A hand's first entry gives it its number."""
     earlier = _as_written(tx, [hand_id])[hand_id] if hand_id else []
     first = earlier[0] if earlier else None
-    before: list[Envelope] = [*earlier] if hand_id else list(map(envelope_of, _room_bodies(tx, [payload.kind])))
-    if hand_id and stations.is_room(tx):
+    before: list[Envelope] = [*earlier]
+    if not (hand_id or payload.is_podium_only):
+        before = list(map(envelope_of, _room_bodies(tx, [payload.kind])))
+    if (hand_id or payload.is_podium_only) and stations.is_room(tx):
         station = stations.ruling_chain(tx, first.station if first else None)
     else:
         station = stations.this_station(tx)
@@ -64,7 +67,9 @@ def append(
         )
     )
     entry = unseal(body)  # so that nothing goes in that could not come out
-    _store(tx, [_Filed(entry, body, station, hand_id)], {hand_id: earlier} if hand_id else {})
+    late: list[str] = []
+    _store(tx, [_Filed(entry, body, station, hand_id)], {hand_id: earlier} if hand_id else {}, late)
+    _record_arrival(tx, late)
     return as_filed(entry, hand_id) if hand_id else entry
 
 
@@ -76,10 +81,11 @@ def receive(tx: Connection, bodies: Iterable[bytes], check: Callable[[HandRecord
     filing, added = filing_in_force(tx), 0
     ends: dict[str, tuple[int, str]] = {}  # of the chains added to, so that the next link needs no query
     batch: list[_Filed] = []
+    late: list[str] = []
 
     def store() -> None:
         earlier = _as_written(tx, dict.fromkeys(each.hand_id for each in batch if each.hand_id))
-        for record in _store(tx, batch, earlier):
+        for record in _store(tx, batch, earlier, late):
             check(record)
         batch.clear()
 
@@ -107,7 +113,15 @@ def receive(tx: Connection, bodies: Iterable[bytes], check: Callable[[HandRecord
         if isinstance(entry.payload, FilingPayload):
             filing.add(entry.payload)
     store()
+    _record_arrival(tx, late)
     return added
+
+
+def _record_arrival(tx: Connection, late: list[str]) -> None:
+    """Their own day is closed, so the ledger must say on which they came."""
+    for start in range(0, len(late), BATCH):
+        today = calendar_now(tx).day_of(datetime.now(UTC))
+        append(tx, Arrival(tuple(late[start : start + BATCH]), today), RUNTWICE)
 
 
 def chain_for(tx: Connection, entry: Envelope, digest: str, filing: Filing) -> str | None:
@@ -138,23 +152,38 @@ def filed_under(tx: Connection, entry: Envelope, filing: Filing) -> str | None:
     return entry.hand_id
 
 
-def _store(tx: Connection, batch: list[_Filed], earlier: dict[str, list[Entry]]) -> list[HandRecord]:
-    """Returns the hands that changed."""
-    rows = []
+def _store(tx: Connection, batch: list[_Filed], earlier: dict[str, list[Entry]], late: list[str]) -> list[HandRecord]:
+    """Returns the hands that changed. It keeps in `late` the entries whose arrival has yet to be recorded."""
+    if not batch:
+        return []
+    calendar, records = calendar_now(tx), {record.id: record for record in _records(earlier)}
+    rows, posted, arrivals = [], [], []
     for entry, body, chain, hand_id in batch:
         place = {"station": chain, "sequence": entry.sequence, "id": entry.id, "kind": entry.kind, "hand_id": hand_id}
         rows.append(place | {"digest": entry.digest, "body": body})
         if hand_id:
             earlier[hand_id].append(entry)
+            before = records.get(hand_id)
+            if after := record_of(as_filed(each, hand_id) for each in earlier[hand_id]):
+                records[hand_id] = after
+            if row := journal.journal_row(entry, before, after, calendar):
+                posted.append((entry.id, row))
+                late += [entry.id] if row.late else []
+        elif isinstance(entry.payload, CalendarPayload) and stations.speaks_for_the_room(tx)(entry.station):
+            calendar = calendar.after(entry)
+            arrivals += [(entry, entry.payload.entries)] if isinstance(entry.payload, Arrival) else []
         if isinstance(entry.payload, Newer):
             noted = {"id": entry.id, "kind": entry.payload.kind, "version": min(entry.version, 2**31 - 1)}
             tx.execute(insert(newer_entries), noted | {"station": entry.station, "hand_id": hand_id})
         elif isinstance(entry.payload, Erasure) and hand_id:
             private.obey_erasure(tx, hand_id, entry.payload.dispute)
-    if rows:
-        tx.execute(_ADD_ENTRY, rows)
-    index_hands(tx, records := _records(earlier))
-    return records
+    tx.execute(_ADD_ENTRY, rows)
+    index_hands(tx, list(records.values()))
+    journal.post(tx, posted)
+    for entry, arrived in arrivals:
+        journal.post_on_arrival(tx, entry, arrived)
+        late[:] = [each for each in late if each not in arrived]
+    return list(records.values())
 
 
 def _as_written(tx: Connection, hand_ids: Collection[str]) -> dict[str, list[Entry]]:
@@ -187,13 +216,23 @@ def hand_of_entry(tx: Connection, entry_id: str) -> str | None:
     return hand_id
 
 
+def _room_entries(kinds: list[str]) -> Select[Any]:
+    return select(entries.c.body).where(entries.c.hand_id.is_(None), entries.c.kind.in_(kinds))
+
+
 def _room_bodies(tx: Connection, kinds: list[str]) -> Iterable[bytes]:
-    return tx.scalars(select(entries.c.body).where(entries.c.hand_id.is_(None), entries.c.kind.in_(kinds)))
+    return tx.scalars(_room_entries(kinds))
 
 
 def room_entries(tx: Connection, *kinds: type[Payload]) -> list[Entry]:
     """The entries of these kinds that are about no hand, from every station. Later versions are among them."""
     return in_order(map(unseal, _room_bodies(tx, [each.kind for each in kinds])))
+
+
+def latest_room_entries(tx: Connection, kinds: Iterable[type[Payload]], most: int | None) -> list[Entry]:
+    """The last to arrive of those."""
+    query = _room_entries([each.kind for each in kinds]).order_by((entries.c.position + 0).desc()).limit(most)
+    return list(map(unseal, tx.scalars(query)))
 
 
 def room_payloads(tx: Connection, kind: type[_Kind]) -> list[_Kind]:

@@ -1,38 +1,49 @@
 """Deriving again, after an upgrade, what an earlier version could not."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 
-import msgspec
-from sqlalchemy import Connection, delete, exists, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
-from runtwice.books.entry import is_newer
-from runtwice.books.outcome import outcome_of
+from runtwice.books.entry import is_newer, unseal
 from runtwice.books.payloads import Newer
-from runtwice.books.record import PAID, HandRecord
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain
+from runtwice.ledger.store.calendars import PastCalendars, Placed
+from runtwice.ledger.store.filing import as_filed
 from runtwice.ledger.store.index import index_hands
-from runtwice.ledger.store.schema import hands, newer_entries, outcomes
+from runtwice.ledger.store.journal import JournalRow, replayed
+from runtwice.ledger.store.schema import entries, journal, newer_entries
 
 
-def derive_missing_outcomes(tx: Connection) -> None:
-    """It leaves the listings and tags as they are, so that an upgrade hides no damage from `verify`."""
-    lacking = select(hands.c.id, hands.c.key).where(
-        hands.c.status.in_(PAID), ~exists().where(outcomes.c.key == hands.c.key)
-    )
-    last = 0
-    while rows := tx.execute(lacking.where(hands.c.key > last).order_by(hands.c.key).limit(chain.BATCH)).all():
-        keys, last = {row.id: row.key for row in rows}, rows[-1].key
-        if found := list(filter(None, map(outcome_of, _readable(tx, list(keys))))):
-            tx.execute(insert(outcomes), [{"key": keys[each.id], "body": msgspec.json.encode(each)} for each in found])
+def derive_again(tx: Connection) -> None:
+    """Every hand's rows. Those of a hand that is damaged or gone are left, so that `verify` still names it."""
+    past = PastCalendars(tx)
+    # In the order in which they came, which the hands' keys then keep.
+    first = func.min(entries.c.position)
+    hand_ids = select(entries.c.hand_id).where(entries.c.hand_id.is_not(None)).group_by(entries.c.hand_id)
+    for some in tx.scalars(hand_ids.order_by(first).execution_options(yield_per=chain.BATCH)).partitions():
+        _derive(tx, some, past)
 
 
-def _readable(tx: Connection, hand_ids: list[str]) -> list[HandRecord]:
-    """A damaged hand must not keep the ledger from opening. `verify` names it."""
-    try:
-        return chain.hand_records(tx, hand_ids)
-    except RunTwiceError:
-        return [record for each in hand_ids for record in _readable(tx, [each])] if len(hand_ids) > 1 else []
+def _derive(tx: Connection, hand_ids: Sequence[str], past: PastCalendars) -> None:
+    query = select(entries.c.hand_id, entries.c.position, entries.c.body).where(entries.c.hand_id.in_(hand_ids))
+    bodies = defaultdict(list)
+    for hand_id, position, body in sorted(tx.execute(query), key=lambda row: row.position):
+        bodies[hand_id].append((position, body))
+    records, rows, positions = [], dict[int, JournalRow](), list[int]()
+    for hand_id, its_bodies in bodies.items():
+        with suppress(RunTwiceError):  # a damaged hand must not keep the ledger from opening
+            arrived = [Placed(position, as_filed(unseal(body), hand_id)) for position, body in its_bodies]
+            its_rows, record = replayed(arrived, past)
+            records += [record] if record else []
+            rows |= its_rows
+            positions += [each.position for each in arrived]
+    index_hands(tx, records)
+    tx.execute(delete(journal).where(journal.c.position.in_(positions)))
+    if rows:
+        tx.execute(insert(journal), [row._asdict() | {"position": position} for position, row in rows.items()])
 
 
 def newer_by_station(tx: Connection) -> Counter[tuple[str, Newer]]:
@@ -52,5 +63,5 @@ def take_up_kinds_now_known(tx: Connection) -> None:
         these = newer_entries.c.kind == known.kind, newer_entries.c.version == known.version
         hand_ids = list(filter(None, tx.scalars(select(newer_entries.c.hand_id).where(*these).distinct())))
         for start in range(0, len(hand_ids), chain.BATCH):
-            index_hands(tx, _readable(tx, hand_ids[start : start + chain.BATCH]))
+            _derive(tx, hand_ids[start : start + chain.BATCH], PastCalendars(tx))
         tx.execute(delete(newer_entries).where(*these))

@@ -36,6 +36,10 @@ def microseconds(moment: datetime) -> int:
     return (moment - _EPOCH) // _MICROSECOND
 
 
+def moment_at(since_1970: int) -> datetime:
+    return _EPOCH + since_1970 * _MICROSECOND
+
+
 def derived_rows(record: HandRecord) -> DerivedRows:
     listing, outcome = listing_of(record), outcome_of(record)
     row = listing if listing.total is not None else listing._replace(total=NOT_COUNTED)
@@ -51,7 +55,7 @@ def derived_rows(record: HandRecord) -> DerivedRows:
 def listing_from(row: Sequence[Any]) -> Listing:
     stored = Listing(*row)
     return stored._replace(
-        played_at=_EPOCH + row[2] * _MICROSECOND,
+        played_at=moment_at(row[2]),
         total=None if stored.total == NOT_COUNTED else stored.total,
         game=Game(stored.game),
         status=Status(stored.status),

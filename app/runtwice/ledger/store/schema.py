@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, UniqueConstraint
 
-REVISION = "0002"
+REVISION = "0003"
 
 StoredRow: TypeAlias = Any  # SQLAlchemy 2.0 and 2.1 type a row differently
 
@@ -73,6 +73,21 @@ outcomes = Table(
     Column("key", _Serial, primary_key=True, autoincrement=False),
     Column("body", LargeBinary, nullable=False),
 )
+# What each entry did to the books: a `JournalEntry`, as JSON, under the entry's position.
+journal = Table(
+    "journal",
+    metadata,
+    Column("position", _Serial, primary_key=True, autoincrement=False),
+    Column("day", Integer, nullable=False),  # as an ordinal
+    Column("posted_at", BigInteger, nullable=False),
+    Column("late", Boolean, nullable=False),
+    Column("exceptional", Boolean, nullable=False),
+    Column("likeness", BigInteger),  # these two only as a hand is first paid, to find one that was entered twice
+    Column("played_at", BigInteger),
+    Column("body", LargeBinary, nullable=False),
+    Index("journal_by_day", "day", "position", "exceptional", "likeness", "played_at"),
+)
+
 # The entries that only a later version can read. That version derives their hands' rows again.
 newer_entries = Table(
     "newer_entries",

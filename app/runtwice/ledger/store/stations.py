@@ -1,7 +1,7 @@
 """Who this copy of the ledger is. Each station writes its own chain and numbers its own hands."""
 
 import secrets
-from collections.abc import Container
+from collections.abc import Callable, Container
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
@@ -87,6 +87,12 @@ def authority(tx: Connection) -> str | None:
 def is_room(tx: Connection) -> bool:
     present = authority(tx)
     return present is not None and present == local_value(tx, "station")
+
+
+def speaks_for_the_room(tx: Connection) -> Callable[[str], bool]:
+    """Whether a station's hours and closes count here. In a room only its own do, on whichever of its chains."""
+    codes = set(map(code_of, authorities(tx))) if is_room(tx) else None
+    return lambda station: codes is None or code_of(base_of(station)) in codes
 
 
 def owner_of(tx: Connection, station: str) -> str | None:

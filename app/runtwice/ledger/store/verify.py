@@ -11,12 +11,16 @@ from runtwice.books.entry import unseal
 from runtwice.books.payloads import Newer
 from runtwice.books.record import record_of
 from runtwice.core.problems import Problem, RunTwiceError
+from runtwice.ledger.store.calendars import PastCalendars, Placed
 from runtwice.ledger.store.chain import entries_of
 from runtwice.ledger.store.chain_check import chain_faults
 from runtwice.ledger.store.filing import as_filed
-from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows
+from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows, moment_at
+from runtwice.ledger.store.journal import JournalRow, replayed
 from runtwice.ledger.store.private import SaltedPatron
-from runtwice.ledger.store.schema import entries, hands, outcomes, patrons, tags
+from runtwice.ledger.store.schema import entries, hands, journal, outcomes, patrons, tags
+
+_POSTED = [journal.c[name] for name in JournalRow._fields]
 
 
 def faults(tx: Connection, newer: Counter[Newer] | None = None) -> Iterator[Problem]:
@@ -24,15 +28,20 @@ def faults(tx: Connection, newer: Counter[Newer] | None = None) -> Iterator[Prob
     yield from chain_faults(tx, newer)
     yield from _hand_faults(tx)
     yield from _unlisted_hands(tx)
+    yield from _stray_postings(tx)
     yield from _patron_faults(tx)
 
 
 def _hand_faults(tx: Connection) -> Iterator[Problem]:
     """Derives each hand's rows again from its entries."""
-    joined = select(hands.c.key, entries.c.body, outcomes.c.body, *LISTED).select_from(hands)
+    past = PastCalendars(tx)
+    joined = select(hands.c.key, entries.c.body, outcomes.c.body, entries.c.position, *_POSTED, *LISTED).select_from(
+        hands
+    )
     joined = joined.outerjoin(entries, entries.c.hand_id == hands.c.id).outerjoin(
         outcomes, outcomes.c.key == hands.c.key
     )
+    joined = joined.outerjoin(journal, journal.c.position == entries.c.position)
     rows = tx.execute(joined.order_by(hands.c.key).execution_options(yield_per=500))
     tag_rows = tx.execute(
         select(tags.c.key, tags.c.tag, tags.c.played_at).order_by(tags.c.key).execution_options(yield_per=5000)
@@ -44,25 +53,50 @@ def _hand_faults(tx: Connection) -> Iterator[Problem]:
             tag_key, stored_tags = next(tagged, (None, iter(())))
         found = {(row[1], row[2]) for row in stored_tags} if tag_key == key else set()
         hand_rows = list(group)
-        stored = DerivedRows(tuple(hand_rows[0][3:]), found, hand_rows[0][2])
-        yield from _faults_of_hand(stored, [row[1] for row in hand_rows if row[1] is not None])
+        stored = DerivedRows(tuple(hand_rows[0][-len(LISTED) :]), found, hand_rows[0][2])
+        bodies = {row[3]: row[1] for row in hand_rows if row[1] is not None}
+        posted = {row[3]: JournalRow(*row[4 : -len(LISTED)]) for row in hand_rows if row[4] is not None}
+        yield from _faults_of_hand(stored, bodies, posted, past)
 
 
-def _faults_of_hand(stored: DerivedRows, bodies: list[bytes]) -> Iterator[Problem]:
+def _faults_of_hand(
+    stored: DerivedRows, bodies: dict[int, bytes], posted: dict[int, JournalRow], past: PastCalendars
+) -> Iterator[Problem]:
     hand_id, where = stored.listed[0], f"hand {stored.listed[1]}"
     try:
-        written = [as_filed(unseal(body), hand_id) for body in bodies]
-        record = record_of(written)
+        arrived = [Placed(position, as_filed(unseal(bodies[position]), hand_id)) for position in sorted(bodies)]
+        due, record = replayed(arrived, past)
     except RunTwiceError:
         yield Problem("entry-changed", "Its entries cannot be read.", where)
         return
     # A later version may have derived the rows, from entries that this one cannot read.
-    if not any(isinstance(entry.payload, Newer) for entry in written):
+    if not any(isinstance(each.entry.payload, Newer) for each in arrived):
         if record is None:
             yield Problem("entry-removed", f"It is in the search table, but its entry is gone (id {hand_id}).", where)
         elif derived_rows(record) != stored:
             yield Problem("search-table", "The search table does not match its entries.", where)
+        elif posted != due and not _but_for_the_zone(posted, due, past):
+            yield Problem("journal", "The journal does not match its entries.", where)
     yield from imbalances(record) if record else ()
+
+
+def _but_for_the_zone(posted: dict[int, JournalRow], due: dict[int, JournalRow], past: PastCalendars) -> bool:
+    """Where the room has set no time zone, another computer may have put an entry on the next day or the last."""
+    return posted.keys() == due.keys() and all(
+        row == due[position]
+        or (
+            row._replace(day=due[position].day) == due[position]
+            and row.day in (due[position].day - 1, due[position].day + 1)
+            and past.at(position).goes_by_this_computer(moment_at(row.posted_at))
+        )
+        for position, row in posted.items()
+    )
+
+
+def _stray_postings(tx: Connection) -> Iterator[Problem]:
+    has_entry = exists().where(entries.c.position == journal.c.position, entries.c.hand_id.is_not(None))
+    for position in tx.scalars(select(journal.c.position).where(~has_entry)):
+        yield Problem("journal", "It is in the journal, but its entry is gone.", f"position {position}")
 
 
 def _unlisted_hands(tx: Connection) -> Iterator[Problem]:

@@ -100,6 +100,7 @@ class HandDetails:
         review = [NoteAction(_("Mark reviewed"), review_form(self.session, record))]
         if Concern.FLAGGED in concerns:
             flags = [(entry, entry.payload.note) for entry in record.unseen if isinstance(entry.payload, Flag)]
+            flags = flags or [(record.unseen[-1], self._told(record.unseen[-1]))]
             notes, last = "\n".join(filter(None, (note for _entry, note in flags))), self._signed(flags[-1][0])
             yield Note(concern_name(Concern.FLAGGED), notes, last, tone=Tone.WARN, actions=review)
         elif Concern.OVERRIDE in concerns:

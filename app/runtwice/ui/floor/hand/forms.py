@@ -9,8 +9,9 @@ from runtwice.books.staff import Role, same_name
 from runtwice.books.statement import Statement
 from runtwice.core.language import _, sentence
 from runtwice.services.access import sign_in
-from runtwice.services.corrections import mark_reviewed, post_correction, settle_debt, void_hand
+from runtwice.services.corrections import mark_reviewed, post_correction, void_hand
 from runtwice.services.dealer_changes import count_hand
+from runtwice.services.debts import settle_debt
 from runtwice.ui.felt.count_form import form_to_count
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, suggested
@@ -19,7 +20,7 @@ from runtwice.wording.terms import debt_state_name
 
 
 def debt_states() -> dict[str, str]:
-    return {str(state): sentence(debt_state_name(state)) for state in DebtState}
+    return {str(state): sentence(debt_state_name(state)) for state in DebtState if state is not DebtState.WRITTEN_OFF}
 
 
 def count_form(session: Session, record: HandRecord) -> Form:

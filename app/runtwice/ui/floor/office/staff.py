@@ -18,6 +18,7 @@ _LONGEST_LOG = 1_000
 
 def staff_and_log(session: Session) -> tuple[list[Row], list[Row]]:
     powers = {
+        Role.AUDITOR: _("Reads and exports, and changes nothing"),
         Role.DEALER: _("Can be the second person for a void"),
         Role.SUPERVISOR: _("Approves, rules, corrects and voids"),
         Role.MANAGER: _("Also decides appeals, and changes staff, rules and settings"),
@@ -33,7 +34,7 @@ def staff_and_log(session: Session) -> tuple[list[Row], list[Row]]:
             dotted(session.when(entry.time), entry.actor),
             tags=(Remark(_("Wrong PIN"), Tone.BAD),) if isinstance(entry.payload, WrongPin) else (),
         )
-        for entry in staff.office_log(session.ledger)[:_LONGEST_LOG]
+        for entry in staff.office_log(session.ledger, _LONGEST_LOG)
     ]
     return people, log
 

@@ -1,0 +1,201 @@
+"""What becomes of a hand's chips after the push: which are held and for whom, and which are owed."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping
+from typing import NamedTuple
+
+from runtwice.books import payloads
+from runtwice.books.debts import HOUSE, Debt, stored_amounts
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import DisputeStage
+from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.stored.result import StoredResult
+from runtwice.formats.stored.values import cents, optional_cents
+
+
+class HeldChips(NamedTuple):
+    """Chips in a supervisor's keeping."""
+
+    dispute: str
+    amount: Cents
+    seat: int | None  # whose they are as the hand stands, which may be the house. None until the hand is paid
+    pot: int | None = None
+    traced: bool = True  # the hold said where they came from. If not, they are whichever turn out to be in dispute
+
+
+class Release(NamedTuple):
+    """Held chips that were handed over, by a release, a ruling or a smaller hold."""
+
+    entry: Entry
+    dispute: str
+    to: dict[int | None, Cents]  # None: back to a pot that is still to be pushed
+    after_void: bool
+
+
+def by_seat(held: Iterable[HeldChips]) -> dict[int | None, Cents]:
+    amounts: Counter[int | None] = Counter()
+    for each in held:
+        amounts[each.seat] += each.amount
+    return {seat: amount for seat, amount in amounts.items() if amount}
+
+
+class Custody:
+    """A hand's holds and debts, from its entries in order. Only the payments in `lineage` say whose chips are."""
+
+    def __init__(self, entries: Iterable[Entry], lineage: Container[str]) -> None:
+        self.held: list[HeldChips] = []
+        self.releases: list[Release] = []
+        self.debts_by_entry: dict[str, tuple[Debt, ...]] = {}
+        self.overlap = False  # a debt was worked out as if nothing were held, and nobody has reviewed that
+        self._standing = ""
+        self._result: StoredResult | None = None
+        for entry in entries:
+            match said := entry.payload:
+                case payloads.Settled() | payloads.Counted() | payloads.Correction() | payloads.Void():
+                    if isinstance(said, payloads.Correction):
+                        self.debts_by_entry[entry.id] = tuple(debt.read() for debt in said.debts)
+                    if entry.id in lineage:
+                        self._pay(entry, said)
+                case payloads.DisputeAdvanced():
+                    self._advance(entry, said)
+                case payloads.Released():
+                    self._release(entry, said.dispute, stored_amounts(said.to))
+                case payloads.DebtMarked():
+                    self._mark(entry, said)
+                case payloads.Review():
+                    self.overlap = False
+
+    @property
+    def debts(self) -> tuple[Debt, ...]:
+        """Those of the correction that stands. It takes in whatever earlier ones left outstanding."""
+        return self.debts_by_entry.get(self._standing, ())
+
+    @property
+    def every_debt(self) -> list[Debt]:
+        return [debt for debts in self.debts_by_entry.values() for debt in debts]
+
+    def held_in(self, dispute: str) -> list[HeldChips]:
+        return [each for each in self.held if each.dispute == dispute]
+
+    def with_seat(self, seat: int, *, or_owed: bool = False) -> Cents:
+        """What it has of its winnings: less what is held, and unless `or_owed`, less what it is still owed."""
+        won = sum(cents(each.won) for each in self._result.seats if each.seat == seat) if self._result else 0
+        owed = 0 if or_owed else sum(debt.outstanding for debt in self.debts if debt.creditor == seat)
+        return won - by_seat(self.held).get(seat, 0) - owed
+
+    @property
+    def held_and_owed(self) -> dict[int, Cents]:
+        """By seat: chips that are held for it, and that it is also said to be owed."""
+        both = {
+            seat: min(amount, self.with_seat(seat, or_owed=True) - self.with_seat(seat), -self.with_seat(seat))
+            for seat, amount in by_seat(self.held).items()
+            if seat
+        }
+        return {seat: amount for seat, amount in both.items() if amount > 0}
+
+    def _pay(self, entry: Entry, paid: payloads.MoneyPayload) -> None:
+        self._standing, self._result, self.overlap = entry.id, paid.result, False
+        if isinstance(paid, payloads.Correction):
+            told = paid.held_for or {}
+            for dispute in {*told, *(each.dispute for each in self.held if each.seat is not None)}:
+                if dispute in told:
+                    self._reassign(dispute, stored_amounts(told[dispute]))
+                elif paid.debts:
+                    self.overlap = True
+        self._assign()
+
+    def _reassign(self, dispute: str, held_for: Mapping[int, Cents]) -> None:
+        old = [each for each in self.held_in(dispute) if each.seat is not None]
+        if sum(each.amount for each in old) != sum(held_for.values()):
+            self.overlap = True  # the hold was changed at another station meanwhile
+            return
+        traced = all(each.traced for each in old)
+        self.held = [each for each in self.held if each not in old]
+        self.held += [HeldChips(dispute, amount, seat, None, traced) for seat, amount in held_for.items()]
+
+    def _advance(self, entry: Entry, step: payloads.DisputeAdvanced) -> None:
+        so_far = sum(each.amount for each in self.held_in(step.dispute))
+        if step.stage is DisputeStage.HELD:
+            more = cents(step.held or "0") - so_far
+        else:
+            more = 0 if step.keeps_held or step.stage is DisputeStage.APPEALED else -so_far
+        if more > 0:
+            self.held.append(HeldChips(step.dispute, more, step.seat, step.pot, bool(step.seat or step.pot)))
+            self._assign()
+            self.overlap = self.overlap or bool(self.held_and_owed)
+        elif more < 0:
+            self._hand_over(entry, step.dispute, by_seat(self._take(step.dispute, -more)))
+
+    def _release(self, entry: Entry, dispute: str, to: Mapping[int, Cents]) -> None:
+        """Never more than is held, though two stations that were apart may each have released it."""
+        given: dict[int | None, Cents] = {}
+        for seat, amount in to.items():
+            taken = self._take(dispute, amount, None if self._is_void else seat)
+            given[seat] = sum(each.amount for each in taken)
+        self._hand_over(entry, dispute, given)
+
+    def _hand_over(self, entry: Entry, dispute: str, to: Mapping[int | None, Cents]) -> None:
+        if given := {seat: amount for seat, amount in to.items() if amount}:
+            self.releases.append(Release(entry, dispute, given, self._is_void))
+
+    @property
+    def _is_void(self) -> bool:
+        return bool(self._standing) and self._result is None
+
+    def _take(self, dispute: str, amount: Cents, seat: int | None = None) -> list[HeldChips]:
+        """Out of the hold, the latest first. With a `seat`, only its own chips."""
+        taken = []
+        for place, each in reversed(list(enumerate(self.held))):
+            if each.dispute == dispute and seat in (None, each.seat) and (part := min(amount, each.amount)):
+                taken.append(each._replace(amount=part))
+                self.held[place], amount = each._replace(amount=each.amount - part), amount - part
+        self.held = [each for each in self.held if each.amount]
+        return taken
+
+    def _assign(self) -> None:
+        """Held chips are the winners': of their pot if it was named, and otherwise from the last board back."""
+        pots = self._result.pots if self._result else ()
+        latest = [award for pot in reversed(pots) for award in reversed(pot.awards)]
+        for chips in [each for each in self.held if each.seat is None and latest]:
+            self.held.remove(chips)
+            left, own = chips.amount, [award for pot in pots if pot.pot == chips.pot for award in pot.awards]
+            # Chips that a seat has are held before those that it is only owed.
+            for awards, or_owed in ((own, True), (latest, False), (latest, True)):
+                for award in awards:
+                    if (part := min(left, cents(award.amount), self.with_seat(award.seat, or_owed=or_owed))) > 0:
+                        self.held.append(chips._replace(amount=part, seat=award.seat))
+                        left -= part
+            if left:
+                self.held.append(chips._replace(amount=left))
+
+    def _mark(self, entry: Entry, marked: payloads.DebtMarked) -> None:
+        if marked.correction not in self.debts_by_entry:
+            return  # it has not synced yet
+        debts = list(self.debts_by_entry[marked.correction])
+        if marked.debt > len(debts):
+            raise RunTwiceError("bad-entry", "It marks a debt that its correction does not have.", entry.place)
+        debts[marked.debt - 1] = debts[marked.debt - 1].marked(marked.state, optional_cents(marked.amount))
+        self.debts_by_entry[marked.correction] = tuple(debts)
+
+
+def met_from_held(debts: Iterable[Debt], held: Iterable[HeldChips]) -> tuple[list[Debt], list[HeldChips], Counter[int]]:
+    """Nobody owes chips that a supervisor holds: they are held for the creditor instead.
+
+    Returns the debts that are left, whose the held chips now are, and what this adds to each party's push.
+    """
+    left, chips, moved = list(debts), list(held), Counter[int]()
+    for own_chips in (True, False):
+        for number, debt in enumerate(left):
+            for place, each in enumerate(chips[:]):
+                fits = each.seat == debt.debtor if own_chips else _may_be_the_debtors(each, debt)
+                if fits and (part := min(debt.amount, each.amount)):
+                    chips[place] = each._replace(amount=each.amount - part)
+                    chips.append(each._replace(amount=part, seat=debt.creditor, traced=True))
+                    moved.update({debt.debtor: -part, debt.creditor: part})
+                    left[number] = debt = Debt(debt.debtor, debt.creditor, debt.amount - part)
+    return [debt for debt in left if debt.amount], [each for each in chips if each.amount], moved
+
+
+def _may_be_the_debtors(chips: HeldChips, debt: Debt) -> bool:
+    return not chips.traced and chips.seat is not None and debt.debtor != HOUSE

@@ -1,0 +1,79 @@
+"""What an entry adds to the exceptions: the things that an auditor counts by dealer and by supervisor."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
+from hashlib import blake2b
+from typing import NamedTuple
+
+import msgspec
+
+from runtwice.books import payloads
+from runtwice.books.close import ExceptionKind
+from runtwice.books.debts import paid_by_the_house, stored_amounts, written_off
+from runtwice.books.entry import Entry
+from runtwice.books.record import HandRecord
+from runtwice.books.statement import Statement
+from runtwice.core.drop import drop_over_the_rule
+from runtwice.core.hand import DeductionKind
+from runtwice.core.money import Cents
+from runtwice.formats.stored.hand import StoredHand
+
+TWICE_WITHIN = timedelta(minutes=10)  # two hands that are alike, and played so close together, may be one
+
+
+class Exceptional(NamedTuple):
+    """One exception."""
+
+    kind: ExceptionKind
+    supervisor: str = ""  # who signed for it, if anyone did
+    amount: Cents = 0  # for a drop, how much more was taken than the rule set asks
+
+
+def exceptions_in(entry: Entry, before: HandRecord | None, after: HandRecord) -> Iterator[Exceptional]:
+    match said := entry.payload:
+        case payloads.Settled() if after.overridden or said.result.by_ruling:
+            yield Exceptional(ExceptionKind.OVERRIDE, said.hand.floor.by if said.hand.floor else entry.actor)
+        case payloads.Agreed() if said.reopened not in (None, payloads.AgreementChange.SLIP):
+            yield Exceptional(ExceptionKind.CHANGED_AGREEMENT, entry.actor if said.signed else "")
+        case payloads.Correction():
+            size = max(chips_moved(stored_amounts(said.reverses), said.result.pushes), _newly_owed(before, said))
+            yield Exceptional(ExceptionKind.CORRECTION, "" if said.by_dealer else entry.actor, size)
+        case payloads.Void():
+            yield Exceptional(ExceptionKind.VOID, entry.actor, sum(stored_amounts(said.reverses).values()))
+    if isinstance(said, payloads.Settled | payloads.Counted) and (over := _over_the_rule(Statement(entry, said))):
+        yield Exceptional(ExceptionKind.DROP, amount=sum(over.values()))
+    if isinstance(said, payloads.StatesHand) and said.hand.incidents:
+        known = max((len(each.payload.hand.incidents) for each in before.statements), default=0) if before else 0
+        for incident in said.hand.incidents[known:]:
+            yield Exceptional(ExceptionKind.INCIDENT, incident.ruling.by if incident.ruling else "")
+    if after.debts_by_entry:
+        for kind, total in ((ExceptionKind.HOUSE_PAYMENT, paid_by_the_house), (ExceptionKind.WRITE_OFF, written_off)):
+            if more := total(after.custody.every_debt) - total(before.custody.every_debt if before else ()):
+                yield Exceptional(kind, entry.actor, more)
+
+
+def chips_moved(before: Mapping[int, Cents], after: Mapping[int, Cents]) -> Cents:
+    """The size of a correction: all that seats gain by it, or all that they lose, whichever is more."""
+    change = Counter(after)
+    change.subtract(before)
+    return max((+change).total(), (-change).total())
+
+
+def _newly_owed(before: HandRecord | None, correction: payloads.Correction) -> Cents:
+    return sum(debt.read().amount for debt in correction.debts) - (before.owed if before else 0)
+
+
+def _over_the_rule(paid: Statement) -> dict[DeductionKind, Cents]:
+    rules, hand = paid.payload.rule_set, paid.payload.hand
+    # Most hands need not be built to see that their rule set asks for nothing.
+    if not (rules.by_game or rules.jackpot.steps or rules.run_fee or (rules.rake.is_taken and not hand.time_raked)):
+        return {}
+    return drop_over_the_rule(paid.hand, paid.result) if paid.result and not rules.newer else {}
+
+
+def likeness(hand: StoredHand) -> int:
+    """The same for two entries of one hand, whoever entered them."""
+    seats = sorted((seat.seat, seat.put_in, seat.cards) for seat in hand.seats)
+    facts = hand.table.casefold(), seats, hand.middle, hand.board, hand.street, hand.runs
+    return int.from_bytes(blake2b(msgspec.json.encode(facts), digest_size=7).digest())

@@ -1,0 +1,124 @@
+"""Keeping the journal in step with the entries, and reading it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import ColumnElement, Connection, func, or_, select, update
+
+from runtwice.books.close import Close
+from runtwice.books.entry import Entry
+from runtwice.books.exceptions import TWICE_WITHIN, likeness
+from runtwice.books.gaming_days import Calendar
+from runtwice.books.journal import JournalEntry, Posted, journal_entry
+from runtwice.books.payloads import Arrival
+from runtwice.books.record import HandRecord, record_of
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.stored.values import moment_of
+from runtwice.ledger.store.calendars import PastCalendars, Placed
+from runtwice.ledger.store.index import microseconds, moment_at
+from runtwice.ledger.store.schema import entries, journal
+
+_ENTRIES = msgspec.json.Decoder(JournalEntry)
+_POSTED = select(*journal.c["position", "day", "posted_at", "late", "body"])
+_A_CHANGE_OF_HOURS = 2  # the most days by which other settings can move a moment's day
+
+
+class JournalRow(NamedTuple):
+    """A row of the journal, less its position."""
+
+    day: int
+    posted_at: int
+    late: bool
+    exceptional: bool
+    likeness: int | None
+    played_at: int | None
+    body: bytes
+
+
+def journal_row(
+    entry: Entry, before: HandRecord | None, after: HandRecord | None, calendar: Calendar
+) -> JournalRow | None:
+    if after is None or (said := journal_entry(entry, before, after)) is None:
+        return None
+    hand = after.current.payload.hand
+    when = calendar.day_of(entry.time).toordinal(), microseconds(entry.time), calendar.is_closed(entry.time)
+    row = JournalRow(*when, bool(said.exceptions), None, None, msgspec.json.encode(said))
+    if said.hands > 0:
+        return row._replace(likeness=likeness(hand), played_at=microseconds(moment_of(hand.played_at)))
+    return row
+
+
+def replayed(arrived: Sequence[Placed], past: PastCalendars) -> tuple[dict[int, JournalRow], HandRecord | None]:
+    """A hand's rows by their positions, as they were posted when its entries came, and the hand as it is now."""
+    rows = {}
+    record: HandRecord | None = None
+    for so_far, (position, entry) in enumerate(arrived, 1):
+        before, record = record, record_of(each.entry for each in arrived[:so_far])
+        if row := journal_row(entry, before, record, past.at(position)):
+            arrival = past.arrivals.get(entry.id) if row.late else None
+            rows[position] = row._replace(**_on_arrival(arrival)) if arrival else row
+    return rows, record
+
+
+def _on_arrival(entry: Entry) -> dict[str, Any]:
+    assert isinstance(entry.payload, Arrival)
+    return {"day": entry.payload.day.toordinal(), "posted_at": microseconds(entry.time)}
+
+
+def post(tx: Connection, rows: Sequence[tuple[str, JournalRow]]) -> None:
+    """Each under the position of the entry with that id."""
+    if rows:
+        # SQLite gives out again the position of an entry that damage took, and its row must not stop a hand.
+        insert, place = ("INSERT OR REPLACE", "?") if tx.dialect.name == "sqlite" else ("INSERT", "%s")
+        values = ", ".join([f"(SELECT position FROM entries WHERE id = {place})", *[place] * len(JournalRow._fields)])
+        into = f"journal (position, {', '.join(JournalRow._fields)})"
+        tx.exec_driver_sql(f"{insert} INTO {into} VALUES ({values})", [(entry_id, *row) for entry_id, row in rows])
+
+
+def post_on_arrival(tx: Connection, entry: Entry, late: Sequence[str]) -> None:
+    theirs = select(entries.c.position).where(entries.c.id.in_(late))
+    tx.execute(update(journal).where(journal.c.late, journal.c.position.in_(theirs)).values(_on_arrival(entry)))
+
+
+def on_days(tx: Connection, first: date | None, last: date | None, *, exceptional: bool = False) -> Iterator[Posted]:
+    """In the order written. The last day is included."""
+    return _read(tx, *_days(first, last), *([journal.c.exceptional] if exceptional else []))
+
+
+def not_closed(tx: Connection, last: tuple[int, Close] | None, start: tuple[date, datetime]) -> Iterator[Posted]:
+    """All that is in no close, given the last one and its position. The first close begins at its shift's `start`."""
+    day, since = (last[1].open_day, last[1].ends) if last else start
+    later = [journal.c.posted_at >= microseconds(since), *([journal.c.position + 0 > last[0]] if last else [])]
+    return _read(tx, journal.c.day >= day.toordinal() - _A_CHANGE_OF_HOURS, or_(*later))
+
+
+def entered_twice(tx: Connection, first: date | None, last: date | None) -> list[Posted]:
+    """The hands first paid on these days that are like one just before them."""
+    from_the_day_before = first and date.fromordinal(max(1, first.toordinal() - 1))
+    in_turn = journal.c.played_at, journal.c.position
+    gap = journal.c.played_at - func.lag(journal.c.played_at).over(partition_by=journal.c.likeness, order_by=in_turn)
+    paid = select(journal.c.position, gap.label("gap")).where(journal.c.likeness.is_not(None))
+    gaps = paid.where(*_days(from_the_day_before, last)).subquery()
+    close_behind = select(gaps.c.position).where(gaps.c.gap <= TWICE_WITHIN.total_seconds() * 1_000_000)
+    return [each for each in _read(tx, journal.c.position.in_(close_behind)) if not first or each.day >= first]
+
+
+def _days(first: date | None, last: date | None) -> Iterable[ColumnElement[bool]]:
+    return [
+        *([journal.c.day >= first.toordinal()] if first else []),
+        *([journal.c.day <= last.toordinal()] if last else []),
+    ]
+
+
+def _read(tx: Connection, *wanted: ColumnElement[bool]) -> Iterator[Posted]:
+    # The index finds the positions, which are then read in order. Without that the whole table is read.
+    query = _POSTED.where(journal.c.position.in_(select(journal.c.position).where(*wanted))).order_by(
+        journal.c.position
+    )
+    for position, day, posted_at, late, body in tx.execute(query.execution_options(yield_per=500)):
+        try:
+            yield Posted(position, date.fromordinal(day), moment_at(posted_at), late, _ENTRIES.decode(body))
+        except (ValueError, OverflowError, TypeError):
+            raise RunTwiceError("ledger-damaged", "The journal is damaged. Run: runtwice verify") from None

@@ -1,0 +1,119 @@
+"""Closing a shift, and handing over to the next."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from itertools import islice
+from typing import NamedTuple
+
+from runtwice.books.close import Close
+from runtwice.books.closing import close_lines, figures, handed_over
+from runtwice.books.entry import Entry
+from runtwice.books.journal import Posted
+from runtwice.books.listing import Search
+from runtwice.books.payloads import ShiftClosed
+from runtwice.books.record import Concern
+from runtwice.books.settings import WorkedShift
+from runtwice.books.staff import Role, Signer
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store import calendars, chain, journal, search
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.store.heads import head_digests
+from runtwice.services.access import approval_by, require, require_authority
+from runtwice.services.controls import countersigned
+from runtwice.services.settings import settings_in_force
+from runtwice.services.typed_input import typed
+
+
+class SignedClose(NamedTuple):
+    """A close that is in the ledger. Its entry's actor is the outgoing supervisor."""
+
+    entry: Entry
+    signed: ShiftClosed
+
+    @property
+    def close(self) -> Close:
+        return self.signed.close
+
+
+def shifts_to_close(ledger: Ledger) -> list[WorkedShift]:
+    """The one that has ended and the one under way, where they are not closed. The likelier is first."""
+    with ledger.reading() as tx:
+        return _shifts_to_close(tx)
+
+
+def _shifts_to_close(tx: Transaction) -> list[WorkedShift]:
+    settings, now, last = settings_in_force(tx), datetime.now(UTC), _last(tx)
+    present = settings.shift_at(now)
+    ended = settings.shift_at(present.starts - timedelta(microseconds=1))
+    shifts = [each for each in (ended, present) if not last or each.ends > last[1].close.ends]
+    was_worked = any(each.at < ended.ends for each in _not_closed(tx, ended))
+    return shifts if was_worked and now - ended.ends < present.ends - now else shifts[::-1]
+
+
+def draw_up_close(ledger: Ledger, shift: WorkedShift) -> Close:
+    """What would be signed, if that shift were closed now."""
+    with ledger.reading() as tx:
+        return _drawn_up(tx, shift)
+
+
+def close_shift(ledger: Ledger, by: Signer, incoming: Signer, seen: Close, note: str = "") -> SignedClose:
+    """Both sign for what is handed over as it was `seen`. Hands that have come in since are in the figures too."""
+    with ledger.writing() as tx:
+        require_authority(tx, "close a shift")
+        require(tx, by, Role.SUPERVISOR, "close a shift")
+        taking_over = countersigned(tx, by, incoming, "a close", Role.SUPERVISOR)
+        shift = next((each for each in _shifts_to_close(tx) if each.ends == seen.ends), None)
+        if shift is None:
+            raise RunTwiceError("already-closed", "That shift is closed, or a later one has ended. Look again.")
+        close = _drawn_up(tx, shift)
+        if close.handed_over != seen.handed_over:
+            raise RunTwiceError("changed-meanwhile", "What is to be handed over has just changed. Look at it again.")
+        signed = ShiftClosed(close, taking_over, approval_by(by), typed(note, "note"))
+        return SignedClose(chain.append(tx, signed, by.name), signed)
+
+
+def past_closes(ledger: Ledger, most: int | None = None) -> list[SignedClose]:
+    """The latest first."""
+    with ledger.reading() as tx:
+        return [_signed(each.entry) for each in islice(calendars.latest(tx, ShiftClosed), most)]
+
+
+def _signed(entry: Entry) -> SignedClose:
+    assert isinstance(entry.payload, ShiftClosed)
+    return SignedClose(entry, entry.payload)
+
+
+def _last(tx: Transaction) -> tuple[int, SignedClose] | None:
+    last = calendars.last_close(tx)
+    return (last.position, _signed(last.entry)) if last else None
+
+
+def _not_closed(tx: Transaction, shift: WorkedShift) -> Iterator[Posted]:
+    last = _last(tx)
+    return journal.not_closed(tx, (last[0], last[1].close) if last else None, (shift.day, shift.starts))
+
+
+def _drawn_up(tx: Transaction, shift: WorkedShift) -> Close:
+    """It takes in any shift since the last close that nobody closed, so that no posting falls between two."""
+    settings, last, posted = settings_in_force(tx), _last(tx), list(_not_closed(tx, shift))
+    covered = [each for each in posted if each.at < shift.ends]
+    still_open = {
+        record.id: handed_over(record)
+        for concern in (Concern.HELD, Concern.OPEN_DISPUTE, Concern.DEBT)
+        for record in search.every_record(tx, Search(statuses=(concern,)))
+    }
+    days = [each.day for each in covered] or [shift.day]
+    twice = {each.position for each in journal.entered_twice(tx, min(days), max(days))}
+    open_day = max(settings.day_of(shift.ends), last[1].close.open_day if last else shift.day)
+    return Close(
+        day=shift.day,
+        shift=shift.name,
+        since=last[1].close.ends if last else shift.starts,
+        ends=shift.ends,
+        open_day=open_day,
+        open_from=settings.gaming_day(open_day)[0],
+        figures=figures(covered, (each for each in posted if each.at >= shift.ends), list(still_open.values())),
+        lines=close_lines(covered, twice, min(last[1].close.ends, last[1].entry.time) if last else None),
+        handed_over=tuple(still_open.values()),
+        heads=head_digests(tx),
+    )

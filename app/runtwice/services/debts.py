@@ -1,0 +1,98 @@
+"""Settling debts, in whole or in part, and the book of those that are open."""
+
+from runtwice.books.custody import by_seat
+from runtwice.books.debt_book import DebtAccount, debt_accounts
+from runtwice.books.debts import Debt, DebtState, paid_by_the_house, written_off
+from runtwice.books.listing import Search
+from runtwice.books.payloads import DebtMarked, PlayerNamed
+from runtwice.books.record import Concern, HandRecord
+from runtwice.books.staff import Role, Signer
+from runtwice.core.money import Cents, decimal
+from runtwice.core.problems import RunTwiceError, refuse
+from runtwice.core.validation import strangers
+from runtwice.ledger.store.database import Ledger
+from runtwice.services.access import require
+from runtwice.services.controls import second_if_over
+from runtwice.services.hands import changed_meanwhile, each_record, hand_called, hand_to_change
+from runtwice.services.recording import add_to
+from runtwice.services.typed_input import typed
+
+
+def debt_book(ledger: Ledger) -> list[DebtAccount]:
+    return debt_accounts(each_record(ledger, Search(statuses=(Concern.DEBT,))))
+
+
+def settle_debt(
+    ledger: Ledger,
+    by: Signer,
+    seen: HandRecord,
+    number: int,
+    how: DebtState,
+    note: str = "",
+    *,
+    amount: Cents | None = None,
+    second: Signer | None = None,
+) -> HandRecord:
+    """Marks one of the standing correction's debts, by its number from 1: this `amount` of it, or all the rest."""
+    with ledger.writing() as tx:
+        require(tx, by, Role.SUPERVISOR, "settle a debt")
+        record = hand_to_change(tx, seen.id)
+        if (record.current.entry.id, record.debts) != (seen.current.entry.id, seen.debts):
+            raise changed_meanwhile(record)
+        if not 1 <= number <= len(record.debts):
+            raise RunTwiceError("not-found", f"Hand {record.number} has no debt {number}.", "debt")
+        debt = record.debts[number - 1]
+        _refuse_amount(record, debt, how, amount)
+        if (marked := debt.marked(how, amount)) == debt:
+            return record
+        what = "a write-off" if how is DebtState.WRITTEN_OFF else "a house payment"
+        signed = second_if_over(tx, by, second, what, given_up(record, debt, marked), record.hand.currency)
+        note = typed(note, "note", required=how is DebtState.WRITTEN_OFF)
+        return add_to(tx, record, debt_marked(record, number, how, note, amount, signed), by.name)
+
+
+def debt_marked(
+    record: HandRecord, number: int, how: DebtState, note: str, amount: Cents | None, second: str = ""
+) -> DebtMarked:
+    """All the rest is written with no amount, which a table of version 0.1.0 can read."""
+    part = decimal(amount) if amount and amount < record.debts[number - 1].rest else None
+    return DebtMarked(record.current.entry.id, number, how, note, part, second)
+
+
+def given_up(record: HandRecord, debt: Debt, marked: Debt) -> Cents:
+    """Against the room's limit: all that is then paid by the house or written off on this hand, if this adds to it."""
+
+    def total(debts: list[Debt]) -> Cents:
+        return paid_by_the_house(debts) + written_off(debts)
+
+    adds = any(kind([marked]) > kind([debt]) for kind in (paid_by_the_house, written_off))
+    return total(record.custody.every_debt) + total([marked]) - total([debt]) if adds else 0
+
+
+def _refuse_amount(record: HandRecord, debt: Debt, how: DebtState, amount: Cents | None) -> None:
+    is_held = debt.creditor in by_seat(record.custody.held)
+    if (
+        how is DebtState.OUTSTANDING
+        and is_held
+        and record.custody.with_seat(debt.creditor) < debt.amount - debt.outstanding
+    ):
+        raise RunTwiceError("bad-value", "Those chips are now held. Release them before you open the debt again.")
+    if amount is None:
+        return
+    if how is DebtState.OUTSTANDING:
+        raise RunTwiceError("bad-value", "Opening a debt again takes back every payment, so give no amount.", "amount")
+    if not 0 < amount <= debt.outstanding:
+        message = f"The amount must be more than 0, and at most the {record.hand.money(debt.outstanding)} outstanding."
+        raise RunTwiceError("bad-value", message, "amount")
+
+
+def name_player(ledger: Ledger, by: Signer, hand: str, seat: int, name: str) -> HandRecord:
+    """Says who was in a seat, for the debt book and for searches. It changes no figure."""
+    name = typed(name, "name", required=True)
+    with ledger.writing() as tx:
+        require(tx, by, Role.SUPERVISOR, "name a player")
+        record = hand_called(tx, hand)
+        refuse(
+            strangers((record.original or record.current).hand, {seat} - {s.seat for s in record.hand.seats}, "seat")
+        )
+        return record if record.names.get(seat) == name else add_to(tx, record, PlayerNamed(seat, name), by.name)
