@@ -147,7 +147,7 @@ def test_a_hand_is_counted_before_any_of_it_is_held(tmp_path):
     for amount in ((), ("--amount", 300)):
         assert answer("dispute", "hold", "hand", *amount, *SIGNED, status=2)["errors"][0]["code"] == "count-needed"
     assert not NO_MONEY.search(" ".join(pages(exported(tmp_path, "pdf", "hand", "--dispute", 1, *SIGNED)[0])))
-    answer("count", "hand", 500)
+    answer("count", "hand", 500, 200)
     assert answer("dispute", "hold", "hand", "--amount", 300, *SIGNED)["disputes"][0]["held"] == "300.00"
 
 
