@@ -55,6 +55,12 @@ def outstanding(debts: Iterable[OpenDebt]) -> dict[str, int]:
     return dict(amounts)
 
 
+def seats_involved(record: HandRecord) -> set[int]:
+    """Those of the hand, any that a correction took out of it, and any outside it that were pushed its chips."""
+    seats = {seat.seat for each in record.statements for seat in each.payload.hand.seats}
+    return seats.union(*map(record.pushed_by, record.corrections))
+
+
 def open_debts(record: HandRecord) -> list[OpenDebt]:
     def party(seat: int) -> Party:
         return Party(record.names.get(seat, ""), seat, record.number)

@@ -106,7 +106,10 @@ def _called_off(hand: Hand, named: Cents) -> Hand:
 
 
 def what_if_pushed(record: HandRecord, pushed: Mapping[int, Cents]) -> Proposal:
-    """The entry is right, but this is what each seat was really pushed at the table, returns included."""
+    """The entry is right, but this is what each seat was really pushed at the table, returns included.
+
+    Chips can be pushed to a seat that was not in the hand.
+    """
     refuse_uncounted(record.hand, "Count the hand before you say what was really pushed.")
     if record.paid is None or record.at_the_table is None:
         raise RunTwiceError("not-paid", f"Hand {record.number} has no payouts to compare with.")
@@ -115,7 +118,8 @@ def what_if_pushed(record: HandRecord, pushed: Mapping[int, Cents]) -> Proposal:
     if with_held.total() == total:  # the amounts leave out what is held
         pushed = with_held
     refuse(misdealt_chips(record.at_the_table.hand, pushed, total, "pushed"))
-    return _proposal(record, record.hand, record.paid, {seat: pushed.get(seat, 0) for seat in record.really_pushed})
+    seats = sorted({*record.really_pushed, *filter(pushed.get, pushed)})
+    return _proposal(record, record.hand, record.paid, {seat: pushed.get(seat, 0) for seat in seats})
 
 
 def what_if_kept(record: HandRecord, entry_id: str) -> Proposal:

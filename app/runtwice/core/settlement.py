@@ -86,7 +86,7 @@ def settle_by_ruling(hand: Hand, awards: Mapping[int, Cents]) -> Result:
     checked = check(hand)
     seats = tuple(payout.seat for payout in checked.seats)
     amount = sum(pot.amount for pot in checked.pots)
-    refuse(misdealt_chips(hand, awards, amount, "awards"))
+    refuse([*strangers(hand, awards, "awards"), *misdealt_chips(hand, awards, amount, "awards")])
     named = tuple(Award(1, seat, awards[seat]) for seat in seats if awards.get(seat))
     pot = Pot(1, amount, seats, sum(pot.deducted for pot in checked.pots), named)
     return _paid(hand, replace(checked, payable=True, by_ruling=True), (pot,))
@@ -98,8 +98,7 @@ def refuse_uncounted(hand: Hand, message: str) -> None:
 
 
 def misdealt_chips(hand: Hand, amounts: Mapping[int, Cents], total: Cents, where: str) -> Iterator[Problem]:
-    """Amounts named by a person must go to seats in the hand, and use up exactly the `total`."""
-    yield from strangers(hand, amounts, where)
+    """Amounts named by a person must use up exactly the `total`."""
     if any(amount < 0 for amount in amounts.values()):
         yield Problem("bad-value", _("An amount cannot be negative."), where)
     elif sum(amounts.values()) != total:

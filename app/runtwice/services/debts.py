@@ -1,7 +1,7 @@
 """Settling debts, in whole or in part, and the book of those that are open."""
 
 from runtwice.books.custody import by_seat
-from runtwice.books.debt_book import DebtAccount, debt_accounts
+from runtwice.books.debt_book import DebtAccount, debt_accounts, seats_involved
 from runtwice.books.debts import Debt, DebtState, paid_by_the_house, written_off
 from runtwice.books.listing import Search
 from runtwice.books.payloads import DebtMarked, PlayerNamed
@@ -92,7 +92,5 @@ def name_player(ledger: Ledger, by: Signer, hand: str, seat: int, name: str) -> 
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "name a player")
         record = hand_called(tx, hand)
-        refuse(
-            strangers((record.original or record.current).hand, {seat} - {s.seat for s in record.hand.seats}, "seat")
-        )
+        refuse(strangers(record.hand, {seat} - seats_involved(record), "seat"))
         return record if record.names.get(seat) == name else add_to(tx, record, PlayerNamed(seat, name), by.name)

@@ -162,7 +162,7 @@ def test_a_void_names_the_debts_that_lapse_before_and_after(ledger, floor):
     floor.pick_from_menu("Void the hand…")
     floor.sees("A void cannot be undone.\n\nOutstanding debts lapse: Seat 2 owes seat 1 $70.")
     floor.type("reason", "A misdeal.")
-    floor.type("name", "Dealer 0417")
+    floor.type("second", "Dealer 0417")
     floor.submit("Void the hand")
     floor.sees("as the second signature. Outstanding debts lapse: Seat 2 owes seat 1 $70.")
 
@@ -174,7 +174,7 @@ def test_a_void_needs_a_second_persons_pin(ledger, staff, open_floor):
     floor.pick_from_menu("Void the hand…")
     floor.type("reason", "Entered twice.")
     for name, pin, refusal in [("Supervisor 1", "2222", "second, different person"), ("Dealer 0417", "2222", "wrong")]:
-        floor.type("name", name)
+        floor.type("second", name)
         floor.type("pin", pin)
         floor.press("Void the hand")
         floor.sees(refusal)

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -12,14 +11,13 @@ from runtwice.cli.hand_files import hands_in
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.records import report_change
+from runtwice.cli.seat_amounts import SeatAmountsCommand, seat_amounts_option
 from runtwice.cli.sign_in import signed
 from runtwice.cli.terminal import print_table, say
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import quoted
-from runtwice.formats.input.hand_file import seat_number
 from runtwice.formats.stored.result import write_result
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
@@ -29,12 +27,12 @@ from runtwice.wording.history import debt_in_words
 from runtwice.wording.summary import no_debt_without_a_count, share_changes
 
 
-@click.command()
+@click.command(cls=SeatAmountsCommand)
 @click.argument("hand")
 @click.argument("file", required=False, type=click.Path(path_type=Path, allow_dash=True, readable=False))
 @click.option("--first-board", is_flag=True, help="Pay every pot on the first board.")
-@click.option("--award", "awards", multiple=True, metavar="SEAT=AMOUNT", help="Name each seat's share of the pots.")
-@click.option("--pushed", multiple=True, metavar="SEAT=AMOUNT", help="What each seat was really pushed.")
+@seat_amounts_option("--award", "awards", help="Name each seat's share of the pots.")
+@seat_amounts_option("--pushed", help="What each seat was really pushed.")
 @click.option("--keep", metavar="ENTRY", help="End a conflict in favour of this entry.")
 @click.option("--what-if", "only_look", is_flag=True, help="Show the old and new payouts, and post nothing.")
 @click.option("--reason", default="", help="Why, for the record.")
@@ -45,8 +43,8 @@ def command(
     hand: str,
     file: Path | None,
     first_board: bool,
-    awards: tuple[str, ...],
-    pushed: tuple[str, ...],
+    awards: dict[int, Cents],
+    pushed: dict[int, Cents],
     keep: str | None,
     only_look: bool,
     reason: str,
@@ -62,9 +60,9 @@ def command(
     with open_ledger(db) as ledger:
         record = find_hand(ledger, hand)
         if awards:
-            proposal = what_if_awarded(record, _by_seat(awards))
+            proposal = what_if_awarded(record, awards)
         elif pushed:
-            proposal = what_if_pushed(record, _by_seat(pushed))
+            proposal = what_if_pushed(record, pushed)
         elif keep:
             proposal = what_if_kept(record, keep)
         else:
@@ -97,16 +95,6 @@ def _from_file(record: HandRecord, file: Path, db: str) -> Hand:
     return replace(given, **{key: getattr(given, key) or getattr(record.hand, key) for key in _CARRIED_OVER})
 
 
-def _by_seat(pairs: Sequence[str]) -> dict[int, Cents]:
-    amounts: dict[int, Cents] = {}
-    for pair in pairs:
-        seat, equals, amount = pair.partition("=")
-        if not equals or seat_number(seat) in amounts:
-            raise RunTwiceError("bad-value", f"Give each seat once, as 3=120, and not as {quoted(pair)}.")
-        amounts[seat_number(seat)] = read_amount(amount)
-    return amounts
-
-
 def _show(record: HandRecord, proposal: Proposal, as_json: bool) -> None:
     columns = {"before": proposal.before, "pushed": proposal.pushed, "after": proposal.after}
     counted = proposal.hand.counted
@@ -122,7 +110,7 @@ def _show(record: HandRecord, proposal: Proposal, as_json: bool) -> None:
         say(f"\n{no_debt_without_a_count()}" if record.counts else "")
         return
     money = proposal.hand.money
-    seats = sorted({*proposal.before, *proposal.after})
+    seats = sorted({*proposal.before, *proposal.pushed, *proposal.after})
     rows = ((seat, *(money(column.get(seat, 0)) for column in columns.values())) for seat in seats)
     print_table(["Seat", ">As it stands", ">Pushed", ">Corrected"], rows)
     say("\n" + ("\n".join(f"{debt_in_words(proposal.hand, debt)}." for debt in proposal.debts) or "No chips move."))

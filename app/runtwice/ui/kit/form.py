@@ -53,7 +53,7 @@ class Field:
     choices: Mapping[str, str] = field(default_factory=dict)  # each answer, and its words
     hint: str = ""
     span: int = 1  # columns
-    when: tuple[str, str] | None = None  # shown only while that key has that answer
+    when: tuple[str, ...] | None = None  # a key and some answers: shown only while it has one of them
 
 
 class Answers(dict[str, str]):

@@ -5,14 +5,13 @@ from functools import partial
 from runtwice.books.debts import DebtState
 from runtwice.books.proposal import what_if_kept
 from runtwice.books.record import HandRecord
-from runtwice.books.staff import Role, same_name
 from runtwice.books.statement import Statement
 from runtwice.core.language import _, sentence
-from runtwice.services.access import sign_in
 from runtwice.services.corrections import mark_reviewed, post_correction, void_hand
 from runtwice.services.dealer_changes import count_hand
 from runtwice.services.debts import settle_debt
 from runtwice.ui.felt.count_form import form_to_count
+from runtwice.ui.floor.second_person import second_person, second_person_fields
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, suggested
 from runtwice.wording.history import debt_in_words, in_words, lapsing
@@ -31,17 +30,14 @@ def count_form(session: Session, record: HandRecord) -> Form:
 
 def void_form(session: Session, record: HandRecord) -> Form:
     def void(answers: Answers) -> HandRecord:
-        second = sign_in(session.ledger, answers["name"], answers["pin"])
-        return void_hand(session.ledger, session.signer, second, record, answers["reason"])
+        return void_hand(session.ledger, session.signer, second_person(session, answers), record, answers["reason"])
 
-    others = [name for name in session.room.names(Role.DEALER) if not same_name(name, session.signer.name)]
     effect = _("It leaves every total, but keeps its number and its history. No chips move. A void cannot be undone.")
     return Form(
         _("Void hand {number}").format(number=record.number),
         [
             suggested("reason", _("Reason"), [_("Entered twice."), _("Entered in error."), _("A misdeal.")]),
-            suggested("name", _("Second person"), others),
-            *([Field("pin", _("Their PIN"), Ask.PIN)] if session.room.staff else []),
+            *second_person_fields(session),
         ],
         _("Void the hand"),
         void,

@@ -48,7 +48,7 @@ class FormView(QWidget):
             if field.key not in self._cells:
                 self._cells[field.key] = self._cell(field)
         answers = self.answers
-        shown = [each for each in fields if each.when is None or answers[each.when[0]] == each.when[1]]
+        shown = [each for each in fields if each.when is None or answers[each.when[0]] in each.when[1:]]
         if [each.key for each in shown] != self._placed:
             self._place(shown)
 
