@@ -1,29 +1,93 @@
-"""Builds the large ledgers that scale.py and reading.py measure.
+"""Builds the large ledgers that scale.py and reading.py measure. Run: python benchmarks/big_ledger.py FILE HANDS
 
 Recording a million hands one by one takes hours. So a pool of hands is settled for real, and each is entered many
-times, with an id, a number and a time of its own, on the chains of 100 tables. The result passes `verify`.
+times, with an id, a number, a time and players of its own, on the chains of 100 tables. The same goes for a pool of
+troubles, which the services write. The last hand is played as the build begins, and the result passes `verify`.
 """
 
+import sys
+import tempfile
+from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 from pathlib import Path
 from random import Random
 
-from msgspec.structs import replace
+import msgspec
+from msgspec import structs
 
+from runtwice.books.debts import DebtState
+from runtwice.books.disputes import Complaint
 from runtwice.books.entry import GENESIS, Entry, digest_of, seal
-from runtwice.books.payloads import Settled
+from runtwice.books.payloads import DisputeStage, Settled, StatesHand
+from runtwice.books.proposal import what_if_pushed
+from runtwice.books.staff import Role, Signer
 from runtwice.books.statement import hand_fields
 from runtwice.core.settlement import settle
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.opening import open_ledger
-from runtwice.ledger.store import chain
+from runtwice.ledger.store import chain, stations
+from runtwice.services.corrections import mark_reviewed, post_correction, void_hand
+from runtwice.services.debts import settle_debt
+from runtwice.services.disputes import advance_dispute, hold_at_the_table, open_dispute
+from runtwice.services.hands import find_hand
+from runtwice.services.recording import approve_hand, new_hand_id, record_hand
 from runtwice.services.sample_hands import sample_hand
 
 TABLES = 100
 POOL = 20_000
-FIRST_HAND = datetime(2024, 1, 1, tzinfo=UTC)
+NAMES = 100_000
 BETWEEN_HANDS = timedelta(minutes=1)
+
+_FLOOR = [Signer(f"Supervisor {number}", Role.SUPERVISOR, None) for number in range(1, 7)]
+_FIRST_NAMES = "José Maria Wei Anne-Marie John Nguyễn Søren Priya Omar Dmitri Li Chloé Sam Yuki Tom 王 Ana Kwame"
+_SYLLABLES = "an ber cho dal ez fi gar ham in jo ko lin mar no o’ pe qui ros son ta ul vic wal xi ya zu 明 -lee"
+
+
+def _override(ledger, by, hand):
+    record_hand(ledger, approve_hand(ledger, replace(hand, check_down=True), by, "It was only table talk."))
+    mark_reviewed(ledger, _FLOOR[0], hand.id)
+
+
+def _void(ledger, by, hand):
+    void_hand(ledger, by, _FLOOR[0], record_hand(ledger, hand), "Entered twice.")
+
+
+def _open_debt(ledger, by, hand):
+    record = record_hand(ledger, hand)
+    pushed = record.really_pushed
+    short = max(pushed, key=pushed.get)
+    pushed[short] -= hand.blinds[1] * 2
+    pushed[next(seat.seat for seat in hand.live if seat.seat != short)] += hand.blinds[1] * 2
+    return post_correction(ledger, by, what_if_pushed(record, pushed), "A stack was pushed to the wrong seat.")
+
+
+def _settled_debt(how):
+    return lambda ledger, by, hand: settle_debt(ledger, by, _open_debt(ledger, by, hand), 1, how, "As agreed.")
+
+
+def _dispute(ledger, by, hand):
+    open_dispute(ledger, by, record_hand(ledger, hand).id, Complaint("Says he was short-paid.", hand.live[0].put_in))
+    advance_dispute(ledger, by, hand.id, DisputeStage.RULED, "Paid as the rule says.")
+    advance_dispute(ledger, by, hand.id, DisputeStage.FINAL)
+
+
+def _held(ledger, by, hand):
+    hold_at_the_table(ledger, by, record_hand(ledger, hand).id, "Waiting for the camera.")
+
+
+# How many hands in a million have each.
+_TROUBLES = {
+    _override: 5000,
+    _dispute: 2000,
+    _settled_debt(DebtState.COLLECTED): 2000,
+    _void: 1000,
+    _settled_debt(DebtState.PAID_BY_HOUSE): 500,
+    _settled_debt(DebtState.WRITTEN_OFF): 200,
+    _open_debt: 100,
+    _held: 10,
+}
 
 
 def build(path: Path, hands: int) -> None:
@@ -33,24 +97,72 @@ def build(path: Path, hands: int) -> None:
     with open_ledger(unfinished) as ledger:
         for _batch in range(0, hands, 50_000):
             with ledger.writing() as tx:
-                chain.receive(tx, islice(bodies, 50_000))
+                tx.exec_driver_sql("PRAGMA cache_size = -1500000")
+                chain.receive(tx, (body for hand in islice(bodies, 50_000) for body in hand))
     unfinished.rename(path)
 
 
+def _plain_hand(chance):
+    hand = replace(sample_hand(chance, TABLES), played_at=datetime.now(UTC))
+    settled = Settled(**hand_fields(hand), result=StoredResult.of(settle(hand)))
+    return [Entry("", 0, "", "", Settled.kind, 1, "", "", 1, None, hand.dealer, hand.played_at, settled)]
+
+
+def _troubled_hands(chance, trouble):
+    with tempfile.TemporaryDirectory() as folder, open_ledger(Path(folder, "troubles.db")) as ledger:
+        for _ in range(40):
+            while len((hand := sample_hand(chance, TABLES)).runs) == 1:
+                pass
+            hand = replace(hand, id=new_hand_id(), played_at=datetime.now(UTC))
+            trouble(ledger, chance.choice(_FLOOR[1:]), hand)
+            yield find_hand(ledger, hand.id).entries
+
+
+def _names(chance):
+    names = {}
+    while len(names) < NAMES:
+        surname = "".join(chance.choices(_SYLLABLES.split(), k=chance.choice([2, 3, 3]))).strip("-’").title()
+        names[f"{chance.choice(_FIRST_NAMES.split())} {surname}"] = None
+    return list(names)
+
+
 def _bodies(hands: int):
-    chance = Random(7)
-    pool = [sample_hand(chance, TABLES) for _ in range(min(hands, POOL))]
-    pool = [(hand_fields(hand), StoredResult.of(settle(hand))) for hand in pool]
-    heads = {}
-    for count in range(1, hands + 1):
-        stated, result = chance.choice(pool)
-        code = f"T{int(stated['hand'].table.split()[-1]):03}"
-        sequence, previous = heads.get(code, (0, GENESIS))
-        hand_id, entry_id = (f"{chance.getrandbits(128):032x}" for _ in range(2))
-        time = FIRST_HAND + count * BETWEEN_HANDS
-        hand = replace(stated["hand"], id=hand_id, played_at=time.isoformat())
-        place = f"{code}-{0:012}", sequence + 1, previous, entry_id
-        about = Settled.kind, 1, hand_id, f"{code}-{sequence + 1}", 1, None, hand.dealer, time
-        body = seal(Entry(*place, *about, Settled(**stated | {"hand": hand}, result=result)))
-        heads[code] = sequence + 1, digest_of(body)
-        yield body
+    """The entries of each hand in turn."""
+    chance, start = Random(7), datetime.now(UTC) - hands * BETWEEN_HANDS
+    plain = [_plain_hand(chance) for _ in range(min(hands, POOL))]
+    pools = [plain, *(list(_troubled_hands(chance, trouble)) for trouble in _TROUBLES)]
+    shares = [1_000_000 - sum(_TROUBLES.values()), *_TROUBLES.values()]
+    names, heads, numbers = _names(chance), {}, Counter()
+    for count, pool in enumerate(chance.choices(pools, shares, k=hands), 1):
+        pattern, time = chance.choice(pool), start + count * BETWEEN_HANDS
+        first = pattern[0].payload.hand
+        code = f"T{int(first.table.split()[-1]):03}"
+        numbers[code] += 1
+        ids = {old: f"{chance.getrandbits(128):032x}" for old in [None, *(entry.id for entry in pattern)]}
+        # A few are regulars, and most come now and then.
+        players = {seat.seat: names[int(NAMES * chance.random() ** 3)] for seat in first.seats if seat.name}
+        bodies = []
+        for step, entry in enumerate(pattern):
+            station = f"{code}-{0:012}"
+            station = station if entry.payload.is_released_form else stations.extension_of(station)
+            sequence, previous = heads.get(station, (0, GENESIS))
+            place = station, sequence + 1, previous, ids[entry.id], entry.kind, entry.version, ids[None]
+            about = f"{code}-{numbers[code]}", entry.revision, entry.supersedes and ids[entry.supersedes], entry.actor
+            payload = _restated(entry.payload, ids, time, players)
+            bodies.append(seal(Entry(*place, *about, time + timedelta(seconds=step), payload)))
+            heads[station] = sequence + 1, digest_of(bodies[-1])
+        yield bodies
+
+
+def _restated(payload, ids, time, players):
+    if isinstance(payload, StatesHand):
+        seats = tuple(structs.replace(seat, name=players.get(seat.seat, "")) for seat in payload.hand.seats)
+        hand = structs.replace(payload.hand, id=ids[None], played_at=time.isoformat(), seats=seats)
+        return structs.replace(payload, hand=hand)
+    fields = msgspec.structs.asdict(payload)
+    changed = {name: ids[fields[name]] for name in ("dispute", "correction") if name in fields}
+    return structs.replace(payload, **changed, **({"occurred_at": time.isoformat()} if "occurred_at" in fields else {}))
+
+
+if __name__ == "__main__":
+    build(Path(sys.argv[1]), int(sys.argv[2]))

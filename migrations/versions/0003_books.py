@@ -1,4 +1,4 @@
-"""The journal. The tables that are derived from the entries are filled again afterwards."""
+"""The journal, and the search by part of a name. The derived tables are filled again afterwards."""
 
 from pathlib import Path
 
@@ -24,6 +24,9 @@ def upgrade() -> None:
         sa.Column("body", sa.LargeBinary, nullable=False),
     )
     op.create_index("journal_by_day", "journal", ["day", "position", "exceptional", "likeness", "played_at"])
+    op.add_column("hands", sa.Column("players", sa.Text, nullable=False, server_default="[]"))
+    op.add_column("hands", sa.Column("names", sa.Text, nullable=False, server_default=""))
+    op.create_table("known_names", sa.Column("name", sa.Text, primary_key=True), sqlite_with_rowid=False)
     if op.get_bind().dialect.name == "postgresql":
         script = Path(__file__).with_name("0003_postgresql.sql").read_text(encoding="utf-8")
         op.get_bind().exec_driver_sql(script, execution_options={"no_parameters": True})

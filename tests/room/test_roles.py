@@ -27,7 +27,7 @@ def test_a_table_can_touch_no_table_of_the_rooms(room, table):
     sync_table(table)
     statements = ["CREATE TABLE mine ()", "CREATE TEMP TABLE local ()", "CREATE ROLE other", "SELECT authorities()"]
     for name, schema in metadata.tables.items():
-        column = schema.c[1].name
+        column = list(schema.c)[:2][-1].name
         statements += [f"SELECT * FROM {name}", f"DELETE FROM {name}", f"TRUNCATE {name}", f"DROP TABLE {name}"]
         statements += [f"INSERT INTO {name} DEFAULT VALUES", f"UPDATE {name} SET {column} = NULL"]
     with connect(room_of(table), autocommit=True) as connection:

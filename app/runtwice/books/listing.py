@@ -1,32 +1,39 @@
 """A hand as one line of a list, and the words that it can be found by."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
-from string import punctuation
 from typing import NamedTuple
 
+from runtwice.books.payloads import MoneyPayload, PlayerNamed, Void
 from runtwice.books.record import Concern, HandRecord, Status
+from runtwice.books.spelling import LONGEST_WORD, parts_of, run_together, whole_words
+from runtwice.books.statement import Statement
 from runtwice.core.cards import DECK, Card
 from runtwice.core.games import Game
 from runtwice.core.money import Cents
+from runtwice.core.pots import uncalled_bet
 from runtwice.formats.stored.values import cents, moment_of
 
 # What a search can ask for beside a status or a concern.
 ATTENTION, DISPUTED, OVERRIDDEN = "attention", "disputed", "overridden"
 OVER_THE_CAP = "rake-over-cap"  # the warning of that name, by which the shift report finds its hands
 STATUS_FILTERS = tuple(dict.fromkeys([*map(str, Status), ATTENTION, DISPUTED, OVERRIDDEN, *map(str, Concern)]))
+NAME_TAG = "n:"  # and then one of a listing's `names`
 
 # An agreed hand is being dealt for this long. After that, a search finds it as unfinished and as needing attention.
 TIME_TO_DEAL = timedelta(minutes=5)
 
 _CARD_BITS = {str(card): 1 << place for place, card in enumerate(DECK)}
-_MOST_WORDS = 8
-_LONGEST_WORD = 60
-# Only the accents of Latin, Greek and Cyrillic: in other scripts a mark makes another letter.
-_AS_ON_A_KEYBOARD = dict.fromkeys(range(0x300, 0x370), "") | {ord(a): b for a, b in zip("’đøłı", "'doli", strict=True)}
+_TABLE = "table"
+
+
+class Player(NamedTuple):
+    """A seat that was in at the end, or that has a name."""
+
+    seat: int
+    name: str
+    won: bool
 
 
 class Listing(NamedTuple):
@@ -43,26 +50,30 @@ class Listing(NamedTuple):
     status: Status
     concerns: tuple[Concern, ...]
     runs: int
-    total: Cents | None  # the pots before deductions; for a hand not paid, all the money. None if not counted
+    total: Cents | None  # the pots before deductions. None if not counted
     deducted: Cents
     held: Cents
     overridden: bool
     disputes: int
     corrections: int
     cards: int  # one bit for each card seen
+    players: tuple[Player, ...]
+    names: str  # all that it has ever had, of people and tables, each `run_together`
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Search:
-    """The filters of a search, all of which must hold. Names match by whole words, whatever their case and accents."""
+    """The filters of a search, all of which must hold. Names match whatever their case and accents."""
 
     since: datetime | None = None
     until: datetime | None = None  # not included
+    like: str = ""  # parts of the names of players, dealers or tables. The next three take whole words
     table: str = ""
     dealer: str = ""
     player: str = ""
     number: str = ""  # or the hand's id
     amount: Cents | None = None  # the total, a pot, or what a seat put in or won
+    about: Cents | None = None  # any of those, within a tenth
     least: Cents | None = None  # of the total
     most: Cents | None = None
     cards: tuple[Card, ...] = ()
@@ -74,6 +85,15 @@ class Search:
         amounts = [] if self.amount is None else [self.amount]
         return _tags([self.table], [self.dealer], [self.player], self.rules, self.statuses, amounts)
 
+    @property
+    def name_parts(self) -> list[str]:
+        parts = parts_of(self.like)
+        return [part for part in parts if part != _TABLE] or parts
+
+
+def within_a_tenth(amount: Cents) -> tuple[Cents, Cents]:
+    return amount - amount // 10, amount + amount // 10
+
 
 def card_bits(cards: Iterable[object]) -> int:
     return sum({_CARD_BITS[str(card)] for card in cards})
@@ -83,13 +103,13 @@ def listing_of(record: HandRecord) -> Listing:
     hand, result = record.current.payload.hand, record.current.payload.result
     pots = result.pots if result and record.counts and not hand.called_off else ()
     deducted = sum(cents(pot.deducted) for pot in pots)
-    total = deducted + sum(cents(pot.amount) for pot in pots) if record.counts else hand.total
     always_counted = hand.counted and (record.original or record.current).payload.hand.counted
     if record.counts and not (always_counted or hand.called_off):
         # Its drop was stated and not subtracted, and a count does not undo that.
         deducted += sum(cents(each.amount) for each in hand.deductions if each.taken or not hand.counted)
     seen = [hand.board, *hand.boards, *(seat.cards for seat in hand.seats), *(run.cards for run in hand.runs)]
     seen += [f"{each.cards} {each.ruling.replaced if each.ruling else ''}" for each in hand.incidents]
+    standing = _before_any_void(record)
     return Listing(
         id=record.id,
         number=record.number,
@@ -101,19 +121,72 @@ def listing_of(record: HandRecord) -> Listing:
         currency=hand.currency,
         status=record.status,
         concerns=record.concerns,
-        runs=result.runs if result else 1,
-        total=total if hand.counted else None,
+        runs=_runs(standing),
+        total=_total(standing) if hand.counted else None,
         deducted=deducted,
         held=record.held,
         overridden=record.overridden,
         disputes=len(record.disputes),
         corrections=len(record.corrections),
         cards=card_bits(" ".join(seen).split()),
+        players=_players(record),
+        names=_names_run_together(record),
     )
 
 
+def _before_any_void(record: HandRecord) -> Statement:
+    """A void takes a hand out of the totals, and leaves its own figures as they were."""
+    by_id = {each.entry.id: each for each in record.statements}
+    standing = by_id.pop(record.current.entry.id)
+    while isinstance(standing.payload, Void) and standing.entry.supersedes in by_id:
+        standing = by_id.pop(standing.entry.supersedes)
+    return standing
+
+
+def _total(statement: Statement) -> Cents:
+    """An uncalled bet is in no pot, whether the hand is paid or not."""
+    hand, result = statement.payload.hand, statement.payload.result
+    if result and isinstance(statement.payload, MoneyPayload):
+        return 0 if hand.called_off else sum(cents(pot.amount) + cents(pot.deducted) for pot in result.pots)
+    return hand.total - (sum(uncalled_bet(statement.hand).values()) if len(hand.seats) > 1 else 0)
+
+
+def _runs(statement: Statement) -> int:
+    hand, result = statement.payload.hand, statement.payload.result
+    if result:
+        return result.runs
+    agreed = hand.agreement.runs if hand.agreement and not hand.agreement.no else None
+    return max(agreed * (2 if hand.double_board else 1) if agreed else 1, len(hand.runs))
+
+
+def _players(record: HandRecord) -> tuple[Player, ...]:
+    hand, result, names = record.current.payload.hand, record.current.payload.result, record.names
+    winners = set()
+    if result and record.counts:
+        winners = {each.seat for each in result.seats if cents(each.won)}
+        winners |= {award.seat for pot in result.shares for award in pot.awards}
+    seats = sorted({each.seat for each in hand.seats if not each.folded} | set(names) | winners)
+    return tuple(Player(seat, names.get(seat, ""), seat in winners) for seat in seats)
+
+
+def _every_name(record: HandRecord) -> tuple[set[str], set[str], set[str]]:
+    """Its tables, dealers and players. People go on remembering a name that was corrected."""
+    stated = [each.payload for each in record.statements]
+    dealers = {name for each in stated for name in (each.hand.dealer, *each.earlier_dealers)}
+    players = {seat.name for each in stated for seat in each.hand.seats}
+    players |= {entry.payload.name for entry in record.entries if isinstance(entry.payload, PlayerNamed)}
+    return {each.hand.table for each in stated}, dealers, players
+
+
+def _names_run_together(record: HandRecord) -> str:
+    tables, dealers, players = _every_name(record)
+    # Else a player called Le or Ta would be found in every hand.
+    names = {run_together(name).removeprefix(_TABLE) for name in tables} | set(map(run_together, dealers | players))
+    return " ".join(sorted(names - {""}))
+
+
 def tags_of(record: HandRecord, listing: Listing) -> set[str]:
-    payload = record.current.payload
+    payload = _before_any_void(record).payload
     marks = {ATTENTION: listing.concerns, DISPUTED: listing.disputes, OVERRIDDEN: listing.overridden}
     statuses = [listing.status, *listing.concerns, *(mark for mark, holds in marks.items() if holds)]
     if record.counts and payload.result:
@@ -122,30 +195,26 @@ def tags_of(record: HandRecord, listing: Listing) -> set[str]:
     amounts += [pot.amount for pot in payload.result.pots] if payload.result else []
     # A player who disputes a hand remembers what he was paid, so amounts since corrected find it too.
     amounts += [seat.won for each in record.statements if each.payload.result for seat in each.payload.result.seats]
-    dealers, players = [listing.dealer, *payload.earlier_dealers], [seat.name for seat in payload.hand.seats]
-    return _tags(
-        [listing.table], dealers, players, listing.rules, statuses, {listing.total or 0, *map(cents, amounts)} - {0}
-    )
+    tags = _tags(*_every_name(record), listing.rules, statuses, {listing.total or 0, *map(cents, amounts)} - {0})
+    return tags | {NAME_TAG + name for name in listing.names.split()}
+
+
+def amount_tag(amount: Cents) -> str:
+    """Its length comes first, so that the tags are in the order of their amounts."""
+    return f"a:{len(str(amount)):02}:{amount}"
 
 
 def _tags(
-    tables: list[str],
-    dealers: list[str],
-    players: list[str],
+    tables: Iterable[str],
+    dealers: Iterable[str],
+    players: Iterable[str],
     rules: str,
     statuses: Iterable[str],
     amounts: Iterable[Cents],
 ) -> set[str]:
-    tags = {f"s:{status}" for status in statuses} | {f"a:{amount}" for amount in amounts}
+    tags = {f"s:{status}" for status in statuses} | set(map(amount_tag, amounts))
     if rules:
-        tags.add(f"r:{rules.casefold()[:_LONGEST_WORD]}")
+        tags.add(f"r:{rules.casefold()[:LONGEST_WORD]}")
     for mark, names in (("t", tables), ("d", dealers), ("p", players)):
-        tags.update(f"{mark}:{word[:_LONGEST_WORD]}" for name in names for word in _words(name))
+        tags.update(f"{mark}:{word}" for name in names for word in whole_words(name))
     return tags
-
-
-@lru_cache(maxsize=4096)
-def _words(name: str) -> list[str]:
-    """`Smith,` is found as `smith`, `José` as `jose`, and a tablet's `O’Neil` as a keyboard's `o'neil`."""
-    words = unicodedata.normalize("NFKD", name).casefold().translate(_AS_ON_A_KEYBOARD).split()[:_MOST_WORDS]
-    return [word.strip(punctuation) or word for word in words]

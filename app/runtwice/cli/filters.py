@@ -23,6 +23,8 @@ _PERIOD = [
     click.option("--until", metavar="TIME", help="Up to this time. A date alone includes its gaming day."),
 ]
 _FILTERS = [
+    click.option("--like", metavar="TEXT", help="Part of the name of a player, the dealer or the table."),
+    click.option("--about", metavar="AMOUNT", help="As --amount, but within a tenth."),
     click.option("--table", help="Words of the table's name."),
     click.option("--dealer", help="Words of the dealer's name."),
     click.option("--player", help="Words of a player's name."),
@@ -36,8 +38,8 @@ _FILTERS = [
     click.option("--disputed", is_flag=True, help="Only hands that have had a dispute."),
 ]
 _read_filters = table(
-    dict.fromkeys(("table", "dealer", "player", "number", "rules"), text)
-    | dict.fromkeys(("amount", "min_amount", "max_amount"), read_amount)
+    dict.fromkeys(("like", "table", "dealer", "player", "number", "rules"), text)
+    | dict.fromkeys(("about", "amount", "min_amount", "max_amount"), read_amount)
     | {"card": cards}
 )
 _SEARCHED_AS = {"min_amount": "least", "max_amount": "most", "card": "cards"}

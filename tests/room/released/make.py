@@ -4,21 +4,26 @@ import json
 import sqlite3
 import tempfile
 from contextlib import closing
+from dataclasses import replace
+from datetime import time
 from pathlib import Path
 
 from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
-from runtwice.books.settings import Settings
+from runtwice.books.settings import Settings, Shift
+from runtwice.books.staff import Role
 from runtwice.exports.record_json import write_record
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.schema import REVISION
 from runtwice.services import corrections, dealer_changes, disputes, recording
-from runtwice.services.debts import settle_debt
+from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
+from runtwice.services.debts import name_player, settle_debt
 from runtwice.services.hands import each_record
 from runtwice.services.house_rules import save_rules
-from runtwice.services.settings import save_settings
+from runtwice.services.settings import room_settings, save_settings
+from runtwice.services.staff import add_person
 from tests.support.hands import two_pots, uncounted
 from tests.support.people import take_on_staff
 from tests.support.room import award, heads_of, play
@@ -42,7 +47,21 @@ def fill(ledger):
     recording.store_agreement(ledger, uncounted(id="counted"))
     recording.record_hand(ledger, uncounted(id="counted"))
     dealer_changes.count_hand(ledger, "counted", [1_125_00])
+    _after_the_push(ledger, staff)
     return record.disputes[0].id
+
+
+def _after_the_push(ledger, staff):
+    floor = staff.supervisor
+    add_person(ledger, staff.manager, "Auditor 1", Role.AUDITOR, "5555")
+    shifts = Shift("Day", time(6)), Shift("Night", time(18))
+    save_settings(ledger, staff.manager, replace(room_settings(ledger), shifts=shifts, second_over=1_000_00))
+    play(ledger, "held", "owed")
+    disputes.hold_at_the_table(ledger, floor, "held", "The camera will tell.")
+    disputes.release_held(ledger, floor, "held", {1: 20_00})
+    settle_debt(ledger, floor, award(ledger, "owed", 2, floor), 1, DebtState.COLLECTED, amount=10_00)
+    name_player(ledger, floor, "owed", 2, "José O’Neil")
+    close_shift(ledger, floor, staff.other_supervisor, draw_up_close(ledger, shifts_to_close(ledger)[0]))
 
 
 def main():

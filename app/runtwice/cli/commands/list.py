@@ -54,5 +54,7 @@ def _row(listing: Listing, settings: Settings) -> tuple[object, ...]:
 def _written(listing: Listing) -> dict[str, object]:
     amounts = {name: optional_decimal(getattr(listing, name)) for name in ("total", "deducted", "held")}
     written = listing._asdict() | amounts | {"played_at": listing.played_at.isoformat()}
-    del written["cards"]
+    written["players"] = [each._asdict() for each in listing.players]
+    written["winners"] = [each.seat for each in listing.players if each.won]
+    del written["cards"], written["names"]
     return written

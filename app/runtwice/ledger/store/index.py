@@ -1,22 +1,24 @@
 """Keeping the derived tables in step with the entries: each hand's listing, its tags and its outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, except_, func, insert, select, update
 
-from runtwice.books.listing import Listing, listing_of, tags_of
+from runtwice.books.listing import NAME_TAG, Listing, Player, listing_of, tags_of
 from runtwice.books.outcome import outcome_of
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.core.games import Game
-from runtwice.ledger.store.schema import hands, outcomes, tags
+from runtwice.core.problems import Problem
+from runtwice.ledger.store.schema import hands, known_names, outcomes, tags
 
 # In the order of `Listing`'s fields.
 LISTED = [column for column in hands.c if column.name != "key"]
 NOT_COUNTED = -1  # in place of a total
 _NAMES = [column.name for column in LISTED]
+_PLAYERS = msgspec.json.Decoder(tuple[Player, ...])
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _KEYS = select(hands.c.id, hands.c.key).where(hands.c.id.in_(bindparam("ids", expanding=True)))
@@ -43,13 +45,14 @@ def moment_at(since_1970: int) -> datetime:
 def derived_rows(record: HandRecord) -> DerivedRows:
     listing, outcome = listing_of(record), outcome_of(record)
     row = listing if listing.total is not None else listing._replace(total=NOT_COUNTED)
-    id_, number, played_at, table, dealer, game, rules, currency, status, concerns, *figures = row
+    id_, number, played_at, table, dealer, game, rules, currency, status, concerns, *figures, players, names = row
     time, words = (
         microseconds(played_at),
         (table, dealer, game.value, rules, currency, status.value, " ".join(concerns)),
     )
     tagged = {(tag, time) for tag in tags_of(record, listing)}
-    return DerivedRows((id_, number, time, *words, *figures), tagged, msgspec.json.encode(outcome) if outcome else None)
+    listed = id_, number, time, *words, *figures, msgspec.json.encode(players).decode(), names
+    return DerivedRows(listed, tagged, msgspec.json.encode(outcome) if outcome else None)
 
 
 def listing_from(row: Sequence[Any]) -> Listing:
@@ -60,6 +63,7 @@ def listing_from(row: Sequence[Any]) -> Listing:
         game=Game(stored.game),
         status=Status(stored.status),
         concerns=tuple(map(Concern, str(stored.concerns).split())),
+        players=_PLAYERS.decode(str(stored.players)),
     )
 
 
@@ -77,8 +81,17 @@ def index_hands(tx: Connection, records: Sequence[HandRecord]) -> None:
     if listed:
         keys.update((hand_id, key) for hand_id, key in tx.execute(_ADD_HAND, list(listed.values())))
     # Through the driver, since a hand has some twenty tags.
-    places = "?, ?, ?" if tx.dialect.name == "sqlite" else "%s, %s, %s"
+    place = "?" if tx.dialect.name == "sqlite" else "%s"
     tagged = [(*tag, keys[hand_id]) for hand_id, rows in derived.items() for tag in rows.tags]
-    tx.exec_driver_sql(f"INSERT INTO tags (tag, played_at, key) VALUES ({places})", tagged)
+    tx.exec_driver_sql(f"INSERT INTO tags (tag, played_at, key) VALUES ({place}, {place}, {place})", tagged)
+    if names := {(tag.removeprefix(NAME_TAG),) for tag, *_place in tagged if tag.startswith(NAME_TAG)}:
+        tx.exec_driver_sql(f"INSERT INTO known_names (name) VALUES ({place}) ON CONFLICT DO NOTHING", sorted(names))
     if paid := [{"key": keys[hand_id], "body": rows.outcome} for hand_id, rows in derived.items() if rows.outcome]:
         tx.execute(_ADD_OUTCOME, paid)
+
+
+def unknown_names(tx: Connection) -> Iterator[Problem]:
+    """Those that a hand has and a search would miss. One too many in the list finds nothing, so it is no fault."""
+    tagged = select(func.substr(tags.c.tag, len(NAME_TAG) + 1)).where(tags.c.tag.startswith(NAME_TAG))
+    for name in tx.scalars(except_(tagged, select(known_names.c.name))):
+        yield Problem("search-table", "It is missing from the search table.", f"name {name}")

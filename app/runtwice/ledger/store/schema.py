@@ -51,6 +51,8 @@ hands = Table(
     Column("disputes", Integer, nullable=False),
     Column("corrections", Integer, nullable=False),
     Column("cards", BigInteger, nullable=False),
+    Column("players", Text, nullable=False, server_default="[]"),  # as JSON
+    Column("names", Text, nullable=False, server_default=""),
     UniqueConstraint("id", name="one_row_a_hand"),
     Index("hands_by_number", "number"),
     Index("hands_by_time", "played_at", "key", "total", "cards"),
@@ -65,6 +67,8 @@ tags = Table(
     Index("tags_by_hand", "key"),
     sqlite_with_rowid=False,
 )
+# Each of the hands' names once, to look for a part of one without reading every hand.
+known_names = Table("known_names", metadata, Column("name", Text, primary_key=True), sqlite_with_rowid=False)
 
 # One `Outcome` for each paid hand, as JSON.
 outcomes = Table(

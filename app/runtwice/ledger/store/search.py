@@ -3,18 +3,27 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, Table, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, Table, any_, func, or_, select, tuple_
 
-from runtwice.books.listing import ATTENTION, TIME_TO_DEAL, Listing, Search, card_bits
+from runtwice.books.listing import (
+    ATTENTION,
+    NAME_TAG,
+    TIME_TO_DEAL,
+    Listing,
+    Search,
+    amount_tag,
+    card_bits,
+    within_a_tenth,
+)
 from runtwice.books.outcome import Outcome
 from runtwice.books.record import PAID, Concern, HandRecord, Status
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.chain import BATCH, hand_records
 from runtwice.ledger.store.index import LISTED, listing_from, microseconds
-from runtwice.ledger.store.schema import hands, outcomes, tags
+from runtwice.ledger.store.schema import hands, known_names, outcomes, tags
 
 _OUTCOMES = msgspec.json.Decoder(Outcome)
 _RECORDS_AT_ONCE = 100
@@ -22,11 +31,19 @@ _SAMPLE = 10_000  # hands
 # Of the sample. Following a tag to its hand costs some forty times as much as passing over a hand in an index.
 _RARE_TAG = 150
 _RARE_FIGURES = 10
+_RARE_LIKENESS = 200
 
 
 class _Lead(Enum):
     TIME = auto()
     FIGURES = auto()  # totals and cards: the few hands that fit are found first, and then put in order
+
+
+class _Likeness(NamedTuple):
+    """A part of a name, or about an amount. Many tags answer to it, so no index has its hands in time order."""
+
+    of_a_hand: ColumnElement[bool]
+    of_a_tag: ColumnElement[bool]
 
 
 def page(tx: Connection, search: Search, limit: int, after: Listing | None = None) -> list[Listing]:
@@ -75,8 +92,9 @@ def _as_number(name: str) -> str:
 
 def _matching(tx: Connection, search: Search, after: Listing | None = None, oldest_first: bool = False) -> Select[Any]:
     query = select(*LISTED)
-    lead = _lead(tx, search)
-    walked = tags if isinstance(lead, str) else hands
+    likenesses = list(_likenesses(search))
+    lead = _lead(tx, search, likenesses)
+    walked, led_by = (tags, lead) if isinstance(lead, str) else (hands, None)
     if search.number:
         query = query.where(or_(hands.c.id == search.number, hands.c.number == _as_number(search.number)))
     elif isinstance(lead, str):
@@ -84,11 +102,14 @@ def _matching(tx: Connection, search: Search, after: Listing | None = None, olde
     elif lead is _Lead.FIGURES:
         same = hands.alias()
         query = query.where(hands.c.key.in_(select(same.c.key).where(*_figures(search, same.c.total, same.c.cards))))
+    elif isinstance(lead, _Likeness):
+        query = query.where(_at_the_times_of(tx, lead, search))
     # Adding nothing keeps the database from the index of totals, which is not in time order.
     figures = list(_figures(search, hands.c.total + 0, hands.c.cards))
     # Figures are the cheaper test, so with any, only the hands that pass it have their other tags looked up.
     looked_up = hands if figures else walked
-    query = query.where(*figures, *(_has_tag(looked_up, tag) for tag in sorted(search.tags - {lead})))
+    query = query.where(*figures, *(_has_tag(looked_up, tag) for tag in sorted(search.tags) if tag != led_by))
+    query = query.where(*(each.of_a_hand for each in likenesses))
 
     if {ATTENTION, Concern.UNFINISHED} & {*search.statuses}:
         query = query.where(~_still_being_dealt())
@@ -100,6 +121,25 @@ def _matching(tx: Connection, search: Search, after: Listing | None = None, olde
         last_key = tx.scalar(select(hands.c.key).where(hands.c.id == after.id))
         query = query.where(tuple_(time, key) < (microseconds(after.played_at), last_key))
     return query.order_by(time, key) if oldest_first else query.order_by(time.desc(), key.desc())
+
+
+def _likenesses(search: Search) -> Iterator[_Likeness]:
+    for part in search.name_parts:
+        having_it = select(NAME_TAG + known_names.c.name).where(known_names.c.name.contains(part, autoescape=True))
+        yield _Likeness(hands.c.names.contains(part, autoescape=True), tags.c.tag.in_(having_it))
+    if search.about is not None:
+        least, most = map(amount_tag, within_a_tenth(search.about))
+        other = tags.alias()
+        its_own = select(other.c.key).where(other.c.key == hands.c.key, other.c.tag.between(least, most))
+        yield _Likeness(its_own.limit(1).scalar_subquery().is_not(None), tags.c.tag.between(least, most))
+
+
+def _at_the_times_of(tx: Connection, likeness: _Likeness, search: Search) -> ColumnElement[bool]:
+    """The database sorts those times, and then reads only as many hands as fill the page."""
+    times = select(tags.c.played_at).where(likeness.of_a_tag, *_period(search, tags.c.played_at))
+    if tx.dialect.name == "sqlite":
+        return hands.c.played_at.in_(times)
+    return hands.c.played_at == any_(func.array(times.scalar_subquery()))  # PostgreSQL would make IN a join
 
 
 def _still_being_dealt() -> ColumnElement[bool]:
@@ -132,20 +172,27 @@ def _figures(search: Search, total: ColumnElement[int], cards: ColumnElement[int
         yield cards.bitwise_and(bits) == bits
 
 
-def _lead(tx: Connection, search: Search) -> str | _Lead:
+def _lead(tx: Connection, search: Search, likenesses: list[_Likeness]) -> str | _Likeness | _Lead:
     """The tag, or the index, that leads to the fewest hands. It is judged by the newest hands of the period."""
     figures = list(_figures(search, hands.c.total + 0, hands.c.cards))
-    if search.number or (not figures and len(search.tags) < 2):
+    if search.number or (not figures and not likenesses and len(search.tags) < 2):
         return _Lead.TIME if search.number else next(iter(search.tags), _Lead.TIME)
     newest = select(hands.c.played_at).where(*_period(search, hands.c.played_at)).order_by(hands.c.played_at.desc())
     start = tx.scalar(newest.offset(_SAMPLE).limit(1))
 
-    def how_many(time: ColumnElement[int], *wanted: ColumnElement[bool]) -> int:
+    def how_many(time: ColumnElement[int], *wanted: ColumnElement[bool], most: int | None = None) -> int:
         sampled = [] if start is None else [time >= start]
-        return tx.scalar(select(func.count()).where(*wanted, *_period(search, time), *sampled)) or 0
+        found = select(time).where(*wanted, *_period(search, time), *sampled).limit(most)
+        return tx.scalar(select(func.count()).select_from(found.subquery())) or 0
 
     tagged, rarest = min(((how_many(tags.c.played_at, tags.c.tag == tag), tag) for tag in search.tags), default=(0, ""))
     fitting = how_many(hands.c.played_at, *figures) if figures else _SAMPLE
+    fewest, lead = min(_RARE_LIKENESS, fitting, tagged if rarest else _SAMPLE), None
+    for likeness in likenesses if start is not None else ():
+        if (alike := how_many(hands.c.played_at, likeness.of_a_hand, most=fewest + 1)) <= fewest:
+            fewest, lead = alike, likeness
+    if lead:
+        return lead
     if rarest and (not figures or tagged <= max(_RARE_TAG, fitting)):
         return rarest
     return _Lead.FIGURES if start is not None and fitting < _RARE_FIGURES else _Lead.TIME

@@ -15,7 +15,7 @@ from runtwice.ledger.store.calendars import PastCalendars, Placed
 from runtwice.ledger.store.chain import entries_of
 from runtwice.ledger.store.chain_check import chain_faults
 from runtwice.ledger.store.filing import as_filed
-from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows, moment_at
+from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows, moment_at, unknown_names
 from runtwice.ledger.store.journal import JournalRow, replayed
 from runtwice.ledger.store.private import SaltedPatron
 from runtwice.ledger.store.schema import entries, hands, journal, outcomes, patrons, tags
@@ -28,6 +28,7 @@ def faults(tx: Connection, newer: Counter[Newer] | None = None) -> Iterator[Prob
     yield from chain_faults(tx, newer)
     yield from _hand_faults(tx)
     yield from _unlisted_hands(tx)
+    yield from unknown_names(tx)
     yield from _stray_postings(tx)
     yield from _patron_faults(tx)
 
