@@ -90,3 +90,20 @@ def test_the_placard_keeps_the_rooms_texts_and_takes_the_ledgers_currency(ledger
     settings = {"max_runs": max_runs, "book": book, "rake": {"percent": 5, "cap": 4}}
     page = placard_of(settings, tmp_path / "out.pdf", Settings(), usual_currency(ledger))
     assert "Our word on runs." in page and "Our word on deductions." in page and "up to €4" in page
+
+
+@pytest.mark.parametrize(
+    ("rules", "flagged"),
+    [
+        ({"extends": "heads-up", "name": "heads-up", "max_players": "any"}, True),
+        ({"name": "Heads Up"}, True),
+        ({"name": "annex", "max_runs": 5}, True),
+        ({"name": "annex", "max_runs": 3}, False),  # as it was first saved
+        ({"extends": "house", "name": "house"}, False),
+        ({"extends": "heads-up", "name": "ours", "max_players": "any"}, False),
+    ],
+)
+def test_a_hand_under_rules_that_borrow_a_name_is_flagged(ledger, rules, flagged):
+    for most in (3, 4):
+        save_rules(ledger, FLOOR, find_rules({"name": "annex", "max_runs": most}))
+    assert bool(record_hand(ledger, two_pots(rules=rules)).concerns) is flagged

@@ -10,7 +10,7 @@ from msgspec import Meta, Raw
 
 from runtwice.books.close import Close
 from runtwice.books.debts import DebtState, StoredDebt
-from runtwice.books.staff import ApprovalProof, Role
+from runtwice.books.staff import ApprovalProof, Person, Role
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import uses_later_settings
 from runtwice.formats.stored.hand import StoredHand
@@ -315,6 +315,11 @@ class StaffChange(Payload, frozen=True):
     role: Role
     active: bool
     change: str
+    podium_only: bool = False
+    pin_expired: bool = False
+
+    def as_person(self) -> Person:
+        return Person(self.person, self.name, self.role, self.active, self.podium_only, self.pin_expired)
 
     @property
     def version_needed(self) -> int:

@@ -1,11 +1,12 @@
 """The room's settings, and the gaming day that follows from them."""
 
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+from runtwice.books.clock import EARLIEST
 from runtwice.books.payloads import SettingsChange, StoredShift
 from runtwice.core.money import Cents, decimal
 from runtwice.formats.stored.values import cents, optional_cents, optional_decimal
@@ -45,11 +46,17 @@ class Settings:
         return self.second_over is not None and amount > self.second_over
 
     def local(self, moment: datetime) -> datetime:
-        return moment.astimezone(self._zone)
+        try:
+            return moment.astimezone(self._zone)
+        except OSError:
+            return moment.astimezone(_usual_offset())
 
     def on_the_clock(self, wall_time: datetime) -> datetime:
         """The moment at which the room's clocks show this. Of an hour that comes twice, the first."""
-        return (wall_time if wall_time.tzinfo else wall_time.replace(tzinfo=self._zone)).astimezone(UTC)
+        try:
+            return (wall_time if wall_time.tzinfo else wall_time.replace(tzinfo=self._zone)).astimezone(UTC)
+        except OSError:
+            return wall_time.replace(tzinfo=_usual_offset()).astimezone(UTC)
 
     def gaming_day(self, day: date) -> tuple[datetime, datetime]:
         """Its start, and the next day's: 23 or 25 hours apart across a clock change."""
@@ -79,6 +86,11 @@ class Settings:
     @property
     def _zone(self) -> ZoneInfo | None:
         return ZoneInfo(self.time_zone) if self.time_zone else None
+
+
+def _usual_offset() -> tzinfo | None:
+    """Windows knows no local time around 1970, where a clock with a dead battery starts."""
+    return EARLIEST.astimezone().tzinfo
 
 
 @dataclass(frozen=True, slots=True)

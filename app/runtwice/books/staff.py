@@ -35,6 +35,13 @@ class Person:
     name: str
     role: Role
     active: bool = True
+    podium_only: bool = False
+    pin_expired: bool = False  # a table that held it was lost
+
+    @property
+    def signs_at_tables(self) -> bool:
+        """Only then do the room's tables hold the hash of this person's PIN."""
+        return self.active and self.role is not Role.AUDITOR and not (self.podium_only or self.pin_expired)
 
 
 @dataclass(frozen=True, slots=True)

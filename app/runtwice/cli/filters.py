@@ -91,8 +91,8 @@ def read_time(settings: Settings, typed: str, where: str) -> tuple[datetime, dat
     typed = typed.strip().upper()
     with suppress(ValueError, OverflowError, OSError):
         when = datetime.fromisoformat(typed)
-        if 1970 <= when.year < 9000:
+        if 1969 <= when.year < 9000:
             moment = settings.on_the_clock(when)
             return settings.gaming_day(when.date()) if len(typed) <= _DATE_LENGTH else (moment, moment)
-    message = f"{quoted(typed)} is not a date or a time from 1970 to 8999. Write 2026-06-01, or 2026-06-01T21:30."
+    message = f"{quoted(typed)} is not a date or a time from 1969 to 8999. Write 2026-06-01, or 2026-06-01T21:30."
     raise RunTwiceError("bad-value", message, where)

@@ -25,5 +25,6 @@ def ask_pin(prompt: str, variable: str, *, confirm: bool = False) -> str:
     return str(click.prompt(prompt, hide_input=True, confirmation_prompt=confirm, err=True))
 
 
-def signed(ledger: Ledger, name: str, variable: str = "RUNTWICE_PIN") -> Signer:
-    return sign_in(ledger, name, ask_pin(f"{name}'s PIN", variable) if has_staff(ledger) else "")
+def signed(ledger: Ledger, name: str, variable: str = "RUNTWICE_PIN", *, to_change_pin: bool = False) -> Signer:
+    pin = ask_pin(f"{name}'s PIN", variable) if has_staff(ledger) else ""
+    return sign_in(ledger, name, pin, to_change_pin=to_change_pin)

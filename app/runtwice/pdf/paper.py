@@ -65,7 +65,7 @@ def page_size() -> tuple[float, float]:
 def _draw(canvas: Canvas, sheet: Sheet, now: datetime) -> None:
     width, height = (side - 2 * MARGIN for side in page_size())
     scale, parts = _fitted(canvas, sheet, width, height)
-    printed = _("printed {time}").format(time=when(sheet.settings.local(now) if sheet.settings else now.astimezone()))
+    printed = _("printed {time}").format(time=when((sheet.settings or Settings()).local(now)))
     footer = text(dotted(sheet.name, printed, f"RunTwice {__version__}"), SMALL)
     while parts:
         canvas.saveState()

@@ -20,7 +20,7 @@ LONGEST_WAIT = 15 * 60
 def active_staff(tx: Transaction) -> list[Person]:
     """Each person as last entered, by name."""
     latest = {each.person: each for each in chain.in_force(tx, StaffChange)}
-    staff = (Person(each.person, each.name, each.role) for each in latest.values() if each.active)
+    staff = (each.as_person() for each in latest.values() if each.active)
     return sorted(staff, key=lambda person: person.name.casefold())
 
 
@@ -30,7 +30,7 @@ def has_staff(ledger: Ledger) -> bool:
         return bool(active_staff(tx))
 
 
-def sign_in(ledger: Ledger, name: str, pin: str = "") -> Signer:
+def sign_in(ledger: Ledger, name: str, pin: str = "", *, to_change_pin: bool = False) -> Signer:
     """Takes a fraction of a second, by design: keep it off a window's thread."""
     name = typed(name, "name", required=True)
     with ledger.reading() as tx:
@@ -44,7 +44,7 @@ def sign_in(ledger: Ledger, name: str, pin: str = "") -> Signer:
         raise RunTwiceError("pin-needed", f"{person.name}'s PIN is needed.", "pin")
 
     hashed = _start_try(ledger, person)
-    right = _matches(hashed, pin)
+    right = pin_matches(hashed, pin)
     with ledger.writing() as tx:
         if right:
             private.note_tries(tx, person.id, 0, 0)
@@ -53,7 +53,22 @@ def sign_in(ledger: Ledger, name: str, pin: str = "") -> Signer:
             chain.append(tx, WrongPin(person.id), person.name)
     if not right:
         raise RunTwiceError("wrong-pin", "That PIN is wrong. The try was logged.", "pin")
+    if person.pin_expired and not to_change_pin:
+        raise _new_pin_needed(person)
     return Signer(person.name, person.role, person.id)
+
+
+def _new_pin_needed(person: Person) -> RunTwiceError:
+    message = f"A table was lost, so {person.name} must choose a new PIN: at the podium, or with runtwice staff pin."
+    return RunTwiceError("new-pin-needed", message, "pin")
+
+
+def _why_no_pin(tx: Transaction, person: Person) -> str:
+    if person.signs_at_tables or stations.is_room(tx) or stations.authority(tx) is None:
+        return f"{person.name} has no PIN in this ledger. A manager can set one."
+    if person.pin_expired:
+        return f"A table was lost, so {person.name} must first choose a new PIN at the podium."
+    return f"{person.name} signs in at the podium, and not at a table."
 
 
 def _start_try(ledger: Ledger, person: Person) -> str:
@@ -61,7 +76,7 @@ def _start_try(ledger: Ledger, person: Person) -> str:
     with ledger.writing() as tx:
         kept = private.pin_of(tx, person.id)
         if kept is None:
-            raise RunTwiceError("no-pin", f"{person.name} has no PIN in this ledger. A manager can set one.", "pin")
+            raise RunTwiceError("no-pin", _why_no_pin(tx, person), "pin")
         now = int(time.time())
         if kept.wrong_tries >= FREE_TRIES:
             wait = min(LONGEST_WAIT, FIRST_WAIT * 2 ** min(kept.wrong_tries - FREE_TRIES, 10))
@@ -80,7 +95,7 @@ def hash_pin(pin: str) -> str:
     return PasswordHasher().hash(pin)
 
 
-def _matches(hashed: str, pin: str) -> bool:
+def pin_matches(hashed: str, pin: str) -> bool:
     from argon2 import PasswordHasher, exceptions
 
     try:
@@ -106,6 +121,8 @@ def _require(tx: Transaction, by: Signer | None, role: Role, action: str, suffic
     person = next((each for each in staff if by and each.id == by.person), None)
     if person is None:
         raise RunTwiceError("not-allowed", f"A {role} must sign in with a PIN to {action}.")
+    if person.pin_expired:
+        raise _new_pin_needed(person)
     if not suffices(person.role):
         holds = "an auditor" if person.role is Role.AUDITOR else f"a {person.role}"
         raise RunTwiceError("not-allowed", f"{person.name} is {holds}, and it takes a {role} to {action}.")

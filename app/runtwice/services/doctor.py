@@ -12,6 +12,7 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.backups import daily_backups
+from runtwice.services.clock import clock_trouble
 from runtwice.services.hands import count_hands
 from runtwice.services.house_rules import rule_sets
 from runtwice.services.podium import ConflictKind, look
@@ -78,18 +79,18 @@ def check_ledger(location: str) -> dict[str, Finding]:
     folder = None if is_url(location) else check_folder(path.parent)
     if folder and not os.path.lexists(path):
         found = Finding(f"{path} will be made on first use.") if folder.ok else folder
-        return {"ledger": found, "rule_sets": _check_rule_sets(None), "room": _ALONE}
+        return {"ledger": found, "rule_sets": _check_rule_sets(None), "room": _ALONE, "clock": _check_clock(None)}
     try:
         with open_ledger(location, PATIENCE) as ledger:
             found = _check_contents(ledger)
             rules = _check_rule_sets(ledger if found.ok else None)
-            room, backups = _check_room(ledger), _check_backups(ledger)
+            room, backups, clock = _check_room(ledger), _check_backups(ledger), _check_clock(ledger)
     except RunTwiceError as error:
         mend = _LEDGER_MENDS.get(error.code, _RESTORE) if folder else _CHECK_SERVER
         return {"ledger": Finding(str(error), mend), "rule_sets": _check_rule_sets(None)}
     if found.ok and folder and not folder.ok:
         found = folder
-    return {"ledger": found, "rule_sets": rules, "room": room, "backups": backups}
+    return {"ledger": found, "rule_sets": rules, "room": room, "backups": backups, "clock": clock}
 
 
 def _check_contents(ledger: Ledger) -> Finding:
@@ -119,6 +120,12 @@ def _check_room(ledger: Ledger) -> Finding:
     except RunTwiceError as error:
         return Finding(str(error), _REACH_ROOM)
     return Finding(f"{address} answers.")
+
+
+def _check_clock(ledger: Ledger | None) -> Finding:
+    if trouble := clock_trouble(ledger):
+        return Finding(trouble, "Set this computer's date, time and time zone. If it forgets them, renew its battery.")
+    return Finding("Nothing shows that it is wrong.")
 
 
 def _check_backups(ledger: Ledger) -> Finding:

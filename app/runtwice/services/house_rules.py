@@ -8,8 +8,9 @@ from runtwice.books.staff import Role, Signer
 from runtwice.books.statement import rules_field
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_settings import settings_of
 from runtwice.core.rule_versions import version_in_force, versions_waiting
-from runtwice.formats.input.fields import squeezed
+from runtwice.formats.input.fields import quoted, squeezed
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
@@ -94,6 +95,19 @@ def change_table_rules(ledger: Ledger, by: Signer | None, table: str, old: RuleS
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "change a table's rule set")
         chain.append(tx, change, by.name if by else "")
+
+
+def name_queries(tx: Transaction, rules: RuleSet) -> list[str]:
+    """A hand is listed by the name of its rules, so rules must not pass for a built-in or saved set unseen."""
+    named = [built_in(name) for name in built_in_names() if squeezed(name) == squeezed(rules.name)]
+    named = named or _versions(tx, rules.name)
+    if not named or rules in named or any(_enforced(rules) == _enforced(each) for each in named):
+        return []
+    return [f"Its rules go by the name {quoted(rules.name)}, but differ from that rule set."]
+
+
+def _enforced(rules: RuleSet) -> list[object]:
+    return [getattr(rules, each.key) for each in settings_of(rules) if each.key not in ("starts", "currency")]
 
 
 def _versions(tx: Transaction, name: str | None = None) -> list[RuleSet]:

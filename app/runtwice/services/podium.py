@@ -24,6 +24,7 @@ from runtwice.ledger.sync.roster import RoomTable as RoomTable
 from runtwice.services.access import require
 from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import typed
+from runtwice.wording.clock import span_in_words
 from runtwice.wording.history import newer_in_words
 from runtwice.wording.terms import counted_amount
 
@@ -176,19 +177,11 @@ def contact_in_words(table: RoomTable) -> str:
         return "Retired"
     if table.silent_for is None:
         return "Never"
-    return "In touch" if table.silent_for < SILENT_AFTER else f"Silent {_span(table.silent_for)}"
+    return "In touch" if table.silent_for < SILENT_AFTER else f"Silent {span_in_words(table.silent_for)}"
 
 
 def clock_in_words(table: RoomTable) -> str:
     """Nothing, for a clock that is near enough."""
     if table.retired or abs(table.clock_ahead) < CLOCK_LEEWAY:
         return ""
-    return f"Clock {_span(abs(table.clock_ahead))} {'fast' if table.clock_ahead > timedelta() else 'slow'}"
-
-
-def _span(time: timedelta) -> str:
-    seconds = time.total_seconds()
-    for unit, length in (("days", 86_400), ("h", 3_600), ("min", 60)):
-        if seconds >= 1.5 * length:
-            return f"{round(seconds / length):,} {unit}"
-    return f"{seconds:.0f} s"
+    return f"Clock {span_in_words(abs(table.clock_ahead))} {'fast' if table.clock_ahead > timedelta() else 'slow'}"

@@ -40,7 +40,9 @@ from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store import chain, search
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import approval_by, require
+from runtwice.services.clock import clock_queries
 from runtwice.services.hands import hand_called
+from runtwice.services.house_rules import name_queries
 from runtwice.services.typed_input import storable, typed
 
 
@@ -76,7 +78,7 @@ def record_hand(
         if not result.decided:
             raise NotPayable(settle(hand))
         queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
-        queries += call_queries(record)
+        queries += [*call_queries(record), *clock_queries(tx, hand.played_at, record), *name_queries(tx, hand.rules)]
         stated = hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
         settled = Settled(**stated, result=StoredResult.of(result), withdrawn=tuple(withdrawn))
         entry = chain.append(tx, settled, hand.dealer, hand.id)

@@ -16,6 +16,7 @@ from runtwice.ledger.store.address import Address, is_url, read_address, shown
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import enrolment, roster
 from runtwice.services.access import active_staff, require
+from runtwice.services.lost_table import expire_pins_held_by
 from runtwice.services.typed_input import typed
 
 _LONGEST_NAME = 60
@@ -28,6 +29,14 @@ class Enrolled:
     name: str
     code: str  # that its hands' numbers start with
     again: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Retired:
+    """A table that is shut out."""
+
+    name: str
+    new_pins: tuple[str, ...]  # who must choose one
 
 
 def address_of_room(url: str) -> Address:
@@ -95,8 +104,8 @@ def _refuse_if_unfit(room: Transaction, table: Transaction, location: str) -> No
         raise RunTwiceError("no-staff", message)
 
 
-def retire_table(room: Ledger, by: Signer | None, name: str) -> str:
-    """Its password stops working at once. Its hands stay."""
+def retire_table(room: Ledger, by: Signer | None, name: str, *, lost: bool = False) -> Retired:
+    """Its password stops working at once. Its hands stay. If it is `lost`, so are the PINs that it held."""
     with room.writing() as tx:
         require(tx, by, Role.MANAGER, "retire a table")
         if (table := roster.table_called(tx, name)) is None:
@@ -104,4 +113,5 @@ def retire_table(room: Ledger, by: Signer | None, name: str) -> str:
         if not table.retired:
             roster.retire(tx, table)
             chain.append(tx, Enrolment(table.name, "retired"), by.name if by else "")
-    return table.name
+        exposed = expire_pins_held_by(tx, table.name, by.name if by else "") if lost else []
+    return Retired(table.name, tuple(person.name for person in exposed))

@@ -11,8 +11,10 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
 from runtwice.ledger.store import chain, private
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.services.access import active_staff, hash_pin, require, require_authority
+from runtwice.services.access import active_staff, hash_pin, pin_matches, require, require_authority
 from runtwice.services.typed_input import typed
+
+SETS_A_PIN = _FIRST_MANAGER, _ADDED, _PIN_CHANGED = "first manager", "added", "PIN changed"
 
 
 def list_staff(ledger: Ledger) -> list[Person]:
@@ -34,7 +36,7 @@ def make_first_manager(ledger: Ledger, name: str, pin: str) -> Signer:
             raise RunTwiceError("not-allowed", "This ledger has a manager, who must sign in to add staff.")
         known = _called(tx, name)
         manager = Person(known.id if known else uuid.uuid4().hex, name, Role.MANAGER)
-        _enter(tx, name, manager, "first manager", hashed)
+        enter_person(tx, name, manager, _FIRST_MANAGER, hashed)
     return Signer(name, manager.role, manager.id)
 
 
@@ -44,7 +46,7 @@ def add_person(ledger: Ledger, by: Signer, name: str, role: Role, pin: str) -> P
         _require_manager(tx, by)
         if _called(tx, person.name):
             raise RunTwiceError("bad-value", f"Somebody on the staff is already called {quoted(name)}.", "name")
-        _enter(tx, by.name, person, "added", hashed)
+        enter_person(tx, by.name, person, _ADDED, hashed)
     return person
 
 
@@ -54,8 +56,16 @@ def change_role(ledger: Ledger, by: Signer, name: str, role: Role) -> Person:
         person = _person(tx, name)
         if role is Role.AUDITOR and person.role is not role:
             # A table of version 0.1.0 knows no auditors, and would go on taking this person's PIN.
-            _enter(tx, by.name, replace(person, active=False), "no longer signs")
-        return _enter(tx, by.name, replace(person, role=role), "role changed")
+            enter_person(tx, by.name, replace(person, active=False), "no longer signs")
+        return enter_person(tx, by.name, replace(person, role=role), "role changed")
+
+
+def set_podium_only(ledger: Ledger, by: Signer, name: str, podium_only: bool) -> Person:
+    """The tables then drop the hash of this person's PIN, so that a lost one cannot give it away."""
+    with ledger.writing() as tx:
+        _require_manager(tx, by)
+        change = "signs at the podium only" if podium_only else "signs at the tables too"
+        return enter_person(tx, by.name, replace(_person(tx, name), podium_only=podium_only), change)
 
 
 def remove_person(ledger: Ledger, by: Signer, name: str) -> Person:
@@ -63,17 +73,20 @@ def remove_person(ledger: Ledger, by: Signer, name: str) -> Person:
         _require_manager(tx, by)
         person = replace(_person(tx, name), active=False)
         private.set_pin(tx, person.id, None)
-        return _enter(tx, by.name, person, "removed")
+        return enter_person(tx, by.name, person, "removed")
 
 
 def change_pin(ledger: Ledger, by: Signer, name: str, pin: str) -> Person:
-    """One's own, or anyone's for a manager."""
+    """One's own, or anyone's for a manager. This is all that an expired PIN signs for."""
     hashed = hash_pin(pin)
     with ledger.writing() as tx:
         require_authority(tx, "change a PIN")
         person = _person(tx, name)
-        require(tx, by, Role.AUDITOR if person.id == by.person else Role.MANAGER, "change another's PIN")
-        return _enter(tx, by.name, person, "PIN changed", hashed)
+        if person.id != by.person:
+            require(tx, by, Role.MANAGER, "change another's PIN")
+        if person.pin_expired and (old := private.pin_of(tx, person.id)) and pin_matches(old.hash, pin):
+            raise RunTwiceError("bad-value", "The lost table held that PIN. Choose a different one.", "pin")
+        return enter_person(tx, by.name, replace(person, pin_expired=False), _PIN_CHANGED, hashed)
 
 
 def office_log(ledger: Ledger, most: int | None = None) -> list[Entry]:
@@ -90,8 +103,9 @@ def _require_manager(tx: Transaction, by: Signer) -> None:
     require(tx, by, Role.MANAGER, "change the staff")
 
 
-def _enter(tx: Transaction, actor: str, person: Person, change: str, hashed: str | None = None) -> Person:
-    chain.append(tx, StaffChange(person.id, person.name, person.role, person.active, change), actor)
+def enter_person(tx: Transaction, actor: str, person: Person, change: str, hashed: str | None = None) -> Person:
+    marks = person.podium_only, person.pin_expired
+    chain.append(tx, StaffChange(person.id, person.name, person.role, person.active, change, *marks), actor)
     if hashed:
         private.set_pin(tx, person.id, hashed)
     if not _managers_with_pins(tx):

@@ -22,4 +22,5 @@ def storable(hand: Hand) -> Hand:
     """The hand as a file would give it: within every limit, and with its text tidied."""
     keys = write_hand(hand)
     del keys["rules"]
-    return Hand(rules=hand.rules, **table(HAND_KEYS)(keys))
+    keys.pop("played_at", None)  # it may be from a wrong clock, which must not cost the hand
+    return Hand(rules=hand.rules, played_at=hand.played_at, **table(HAND_KEYS)(keys))

@@ -157,5 +157,9 @@ def role_name(role: Role) -> str:
     }[role]
 
 
+def easy_pin_warning() -> str:
+    return _("That PIN is easy to guess. Choose one that is not a repeat or a run, as 1111 and 1234 are.")
+
+
 def sample_warning() -> str:
     return _("Sample ledger: these are not real hands.")

@@ -30,13 +30,16 @@ def test_the_first_manager_is_made_at_the_gate_and_takes_on_staff(ledger, open_f
     floor.press("Save")
     floor.sees("The two are not the same")
     new_pin(floor, "1111")
+    floor.press("Save")
+    floor.sees("easy to guess")
+    new_pin(floor, "8305")
     floor.submit("Save")
     floor.sees("Manager 1 · Manager")
 
     floor.go("Staff")
     floor.press("Add a person…")
     floor.type("name", "Dealer 0417")
-    new_pin(floor, "4444")
+    new_pin(floor, "4071")
     floor.submit("Add")
     floor.open_row("Dealer 0417")
     floor.press("Change role…")
@@ -44,9 +47,9 @@ def test_the_first_manager_is_made_at_the_gate_and_takes_on_staff(ledger, open_f
     floor.submit("Save")
     floor.open_row("Dealer 0417")
     floor.press("New PIN…")
-    new_pin(floor, "5555")
+    new_pin(floor, "5926")
     floor.submit("Save")
-    assert sign_in(ledger, "Dealer 0417", "5555").role == "supervisor"
+    assert sign_in(ledger, "Dealer 0417", "5926").role == "supervisor"
 
     floor.open_row("Dealer 0417")
     floor.press("Remove…")
@@ -70,10 +73,10 @@ def test_once_there_is_a_manager_a_name_alone_is_signed_out(floor):
     floor.go("Staff")
     floor.press("Make the first manager…")
     floor.type("name", "Manager 1")
-    new_pin(floor, "1111")
+    new_pin(floor, "8305")
     floor.submit("Save")
     floor.sees("The staff has changed")
-    floor.sign_in("Manager 1")
+    floor.sign_in("Manager 1", "8305")
 
 
 def test_a_supervisor_can_read_the_office_but_change_only_their_own_pin(staff, open_floor):

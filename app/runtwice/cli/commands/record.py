@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from runtwice.books.entry import RUNTWICE
+from runtwice.books.payloads import Flag
 from runtwice.cli.hand_files import each_hand, file_argument, report_result
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE
@@ -32,6 +34,9 @@ def command(file: Path, db: str, as_json: bool) -> None:
             report_result(first.hand, first.result, as_json, id=stored.id, number=stored.number)
             if not as_json:
                 click.echo(f"Recorded as hand {stored.number} (id {stored.id}).")
+            last = stored.entries[-1]
+            if isinstance(last.payload, Flag) and last.actor == RUNTWICE:
+                click.echo(f"Warning: Hand {stored.number} is flagged for the floor. {last.payload.note}", err=True)
             return DONE
 
         each_hand(file, db, as_json, record)

@@ -62,14 +62,17 @@ def enrol(name: str, url: str, by: str | None, db: str, as_json: bool) -> None:
 
 @command.command()
 @click.argument("name")
+@click.option("--lost", is_flag=True, help="It is lost or stolen: all whose PINs it held must choose new ones.")
 @_room
 @_manager
 @json_option
-def retire(name: str, url: str, by: str | None, as_json: bool) -> None:
-    """Shut a table out, as when its tablet is lost. Its hands stay."""
+def retire(name: str, lost: bool, url: str, by: str | None, as_json: bool) -> None:
+    """Shut a table out. Its hands stay."""
     with room_setup.open_room(url) as ledger:
-        name = room_setup.retire_table(ledger, _signer(ledger, by), name)
-    report(as_json, {"name": name, "retired": True}, f"{name} is retired.")
+        retired = room_setup.retire_table(ledger, _signer(ledger, by), name, lost=lost)
+    who = ", ".join(retired.new_pins)
+    pins = who and f"These people must choose a new PIN at the podium before they sign again: {who}."
+    report(as_json, asdict(retired) | {"retired": True}, f"{retired.name} is retired.", pins)
 
 
 @command.command()

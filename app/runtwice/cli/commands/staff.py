@@ -3,6 +3,7 @@ from functools import partial
 
 import click
 
+from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Person, Role, Signer
 from runtwice.cli.options import with_ledger
 from runtwice.cli.sign_in import ask_pin, by_option, signed
@@ -12,6 +13,7 @@ from runtwice.services import staff
 from runtwice.services.settings import room_settings
 from runtwice.wording.history import office_entry_in_words
 from runtwice.wording.periods import on_the_clock
+from runtwice.wording.terms import easy_pin_warning
 
 _name = click.argument("name")
 _role = click.argument("role", type=click.Choice(list(map(str, Role)), case_sensitive=False))
@@ -56,7 +58,20 @@ def change_role(ledger: Ledger, name: str, role: str, by: str, as_json: bool) ->
 @with_ledger
 def pin(ledger: Ledger, name: str, by: str, as_json: bool) -> None:
     """Change a PIN: your own, or anyone's if you are a manager."""
-    _report(staff.change_pin(ledger, signed(ledger, by), name, _new_pin(name)), "PIN changed", as_json)
+    signer = signed(ledger, by, to_change_pin=True)
+    _report(staff.change_pin(ledger, signer, name, _new_pin(name)), "PIN changed", as_json)
+
+
+@command.command("signs-at")
+@_name
+@click.argument("where", type=click.Choice(["podium", "tables"], case_sensitive=False))
+@by_option
+@with_ledger
+def signs_at(ledger: Ledger, name: str, where: str, by: str, as_json: bool) -> None:
+    """Let somebody sign at the podium only, so that no table holds their PIN, or at the tables too."""
+    _report(
+        staff.set_podium_only(ledger, signed(ledger, by), name, where == "podium"), f"signs at the {where}", as_json
+    )
 
 
 @command.command()
@@ -86,7 +101,10 @@ def log(ledger: Ledger, as_json: bool) -> None:
 
 
 def _new_pin(name: str) -> str:
-    return ask_pin(f"New PIN for {name}", "RUNTWICE_NEW_PIN", confirm=True)
+    pin = ask_pin(f"New PIN for {name}", "RUNTWICE_NEW_PIN", confirm=True)
+    if is_easily_guessed(pin):
+        click.echo(f"Warning: {easy_pin_warning()}", err=True)
+    return pin
 
 
 def _report(person: Person | Signer, change: str, as_json: bool) -> None:

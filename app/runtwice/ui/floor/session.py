@@ -72,7 +72,7 @@ class Session:
         if not room.staff:
             return
         person = next((each for each in room.staff if each.id == self.signer.person), None)
-        if person is None or not person.role.covers(Role.SUPERVISOR):
+        if person is None or person.pin_expired or not person.role.covers(Role.SUPERVISOR):
             raise RunTwiceError("not-allowed", _("The staff has changed. A supervisor must sign in with a PIN."))
         self.signer = replace(self.signer, role=person.role)
 

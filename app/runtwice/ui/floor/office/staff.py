@@ -3,9 +3,9 @@
 from runtwice.books.payloads import WrongPin
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
-from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.services import staff
+from runtwice.ui.floor.office.pins import new_pin, pin_fields, pin_tags
 from runtwice.ui.floor.session import Session, read_room
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
 from runtwice.ui.kit.notes import Row
@@ -24,7 +24,7 @@ def staff_and_log(session: Session) -> tuple[list[Row], list[Row]]:
         Role.MANAGER: _("Also decides appeals, and changes staff, rules and settings"),
     }
     people = [
-        Row(person, person.name, powers[person.role], tags=(Remark(role_name(person.role)),))
+        Row(person, person.name, powers[person.role], tags=(*pin_tags(person), Remark(role_name(person.role))))
         for person in sorted(staff.list_staff(session.ledger), key=lambda person: -list(Role).index(person.role))
     ]
     log = [
@@ -43,18 +43,18 @@ def first_manager_form(ledger: Ledger) -> Form:
     """It ends with that manager signed in."""
 
     def make(answers: Answers) -> Session:
-        return Session(ledger, staff.make_first_manager(ledger, answers["name"], _new_pin(answers)), read_room(ledger))
+        return Session(ledger, staff.make_first_manager(ledger, answers["name"], new_pin(answers)), read_room(ledger))
 
     intro = _("From then on, everyone signs in with a PIN. Only a manager can set a forgotten one.")
-    return Form(_("Make the first manager"), [Field("name", _("Name")), *_pin_fields()], _("Save"), make, intro)
+    return Form(_("Make the first manager"), [Field("name", _("Name")), *pin_fields()], _("Save"), make, intro)
 
 
 def add_form(session: Session) -> Form:
     return Form(
         _("Add a person"),
-        [Field("name", _("Name")), _role_field(Role.DEALER), *_pin_fields()],
+        [Field("name", _("Name")), _role_field(Role.DEALER), *pin_fields()],
         _("Add"),
-        lambda said: staff.add_person(session.ledger, session.signer, said["name"], Role(said["role"]), _new_pin(said)),
+        lambda said: staff.add_person(session.ledger, session.signer, said["name"], Role(said["role"]), new_pin(said)),
     )
 
 
@@ -62,7 +62,7 @@ def person_forms(session: Session, person: Person) -> dict[str, Form]:
     """What whoever is signed in may do to this person, by the words for its button."""
     ledger, by, name = session.ledger, session.signer, person.name
     pin = Form(
-        _("A new PIN"), _pin_fields(), _("Save"), lambda said: staff.change_pin(ledger, by, name, _new_pin(said)), name
+        _("A new PIN"), pin_fields(), _("Save"), lambda said: staff.change_pin(ledger, by, name, new_pin(said)), name
     )
     if not session.is_manager:
         return {_("New PIN…"): pin} if person.id == by.person else {}
@@ -88,13 +88,3 @@ def person_forms(session: Session, person: Person) -> dict[str, Form]:
 
 def _role_field(role: Role) -> Field:
     return Field("role", _("Role"), Ask.CHOICE, role, {str(each): role_name(each) for each in Role})
-
-
-def _pin_fields() -> list[Field]:
-    return [Field("pin", _("PIN"), Ask.PIN, hint=_("4 to 12 digits")), Field("again", _("PIN again"), Ask.PIN)]
-
-
-def _new_pin(answers: Answers) -> str:
-    if answers["pin"] != answers["again"]:
-        raise RunTwiceError("bad-value", _("The two are not the same. Enter both again."), "pin")
-    return answers["pin"]

@@ -10,6 +10,7 @@ from runtwice.books.staff import Role
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
+from runtwice.ui.floor.office.pins import expired_pin_form
 from runtwice.ui.floor.office.staff import first_manager_form
 from runtwice.ui.floor.session import RoomStatus, Session, open_session
 from runtwice.ui.kit.form import Ask, Field, Remark, suggested
@@ -85,21 +86,25 @@ class SignInPanel(QWidget):
             self._enter.click()
 
     def _sign_in(self) -> None:
-        ledger, answers = self._ledger, self._form.answers
+        self._try(self._form.answers["name"], self._form.answers["pin"])
+
+    def _try(self, name: str, pin: str) -> None:
         self._form.fill({"pin": ""})
         self._enter.setEnabled(False)
         self._banner.say(Remark(_("Checking…")))
-        Task(self).start(partial(open_session, ledger, answers["name"], answers["pin"]), self._admit, self._refuse)
+        Task(self).start(partial(open_session, self._ledger, name, pin), self._admit, partial(self._refuse, name, pin))
 
     def _admit(self, session: Session) -> None:
         self._enter.setEnabled(True)
         self._banner.clear()
         self.admitted.emit(session)
 
-    def _refuse(self, error: RunTwiceError) -> None:
+    def _refuse(self, name: str, pin: str, error: RunTwiceError) -> None:
         self._enter.setEnabled(True)
         self._banner.say_error(error, self._fields[:1])
         self._form.focus("pin" if error.problems[0].where == "pin" else "name")
+        if error.code == "new-pin-needed":
+            FormDialog(self, expired_pin_form(self._ledger, name, pin), partial(self._try, name))
 
     def _make_first_manager(self) -> None:
         FormDialog(self, first_manager_form(self._ledger), self._admit)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from runtwice.books.record import Concern, Status
+from runtwice.books.settings import Settings
 from runtwice.core.games import Game, Limit, game_label
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named, sentence
@@ -47,7 +48,7 @@ def arithmetic_overlay(hand: Hand, result: Result) -> Overlay:
 def recent_overlay(hands: Sequence[RecordedHand] | None, chosen: int) -> Overlay:
     def item(place: int, stored: RecordedHand) -> ListItem:
         hand, result = stored.hand, stored.result
-        title = dotted(f"{hand.played_at.astimezone():%H:%M}" if hand.played_at else "", stored.number)
+        title = dotted(f"{Settings().local(hand.played_at):%H:%M}" if hand.played_at else "", stored.number)
         winners = {award.seat for award in awards_in_order(result)}
         detail = dotted(
             "" if stored.status in (Status.SETTLED, Status.UNCOUNTED) else status_name(stored.status),

@@ -1,0 +1,69 @@
+"""How a station can tell that its own clock is wrong."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from enum import Enum, auto
+from typing import NamedTuple
+
+EARLIEST = datetime(2025, 1, 1, tzinfo=UTC)  # there was no RunTwice before it
+LEEWAY = timedelta(minutes=10)  # against the room's clock
+
+_WELL_BEFORE = timedelta(minutes=50)  # under the hour that a wrong time zone puts a clock out
+_LEAP = timedelta(days=30)
+_YEARS = timedelta(days=5 * 365)
+_BELIEVED_AFTER = timedelta(days=1)
+
+
+class Evidence(Enum):
+    """What shows that a clock is wrong."""
+
+    TOO_EARLY = auto()
+    ROOM = auto()
+    OWN_ENTRIES = auto()
+
+
+class WrongClock(NamedTuple):
+    """A clock's reading, and why it cannot be right."""
+
+    reads: datetime
+    evidence: Evidence
+    ahead: timedelta  # of that evidence
+
+
+class Comparison(NamedTuple):
+    """The room's clock and this station's, at one moment."""
+
+    room: datetime
+    here: datetime
+
+    @property
+    def agrees(self) -> bool:
+        return abs(self.here - self.room) < LEEWAY
+
+
+def wrong_clock(now: datetime, compared: Comparison | None, written: Sequence[datetime]) -> WrongClock | None:
+    """`written` has the times of the station's latest entries, in the order written."""
+    if now < EARLIEST:
+        return WrongClock(now, Evidence.TOO_EARLY, now - EARLIEST)
+    if compared and now < compared.room - LEEWAY:
+        return WrongClock(now, Evidence.ROOM, now - compared.room)
+    if compared and compared.room + LEEWAY < compared.here <= now:  # it was fast, and has not been put back
+        return WrongClock(now, Evidence.ROOM, compared.here - compared.room)
+    odd = _at_odds_with(now, [time for time in written if time >= EARLIEST])
+    return WrongClock(now, Evidence.OWN_ENTRIES, now - odd) if odd else None
+
+
+def _at_odds_with(now: datetime, written: list[datetime]) -> datetime | None:
+    """Either the clock is wrong now or it was then. So this doubt ends, even where no room can settle it."""
+    if written and now - written[-1] > _YEARS:
+        return written[-1]
+    later = [place for place, time in enumerate(written) if time - now > _WELL_BEFORE]
+    if not later:
+        return None
+    first, last = later[0], later[-1]
+    if first and written[first] - written[first - 1] > _LEAP:
+        return None  # it leapt ahead, and has come back
+    since = written[last + 1 :]
+    if since and (now - since[0] > _BELIEVED_AFTER or written[last] - now > _YEARS):
+        return None
+    return written[last]
