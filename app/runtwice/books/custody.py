@@ -31,6 +31,7 @@ class Release(NamedTuple):
     dispute: str
     to: dict[int | None, Cents]  # None: back to a pot that is still to be pushed
     after_void: bool
+    left: Cents  # still held for the dispute
 
 
 def by_seat(held: Iterable[HeldChips]) -> dict[int | None, Cents]:
@@ -77,6 +78,12 @@ class Custody:
 
     def held_in(self, dispute: str) -> list[HeldChips]:
         return [each for each in self.held if each.dispute == dispute]
+
+    def release_since(self, earlier: Iterable[Entry]) -> Release | None:
+        """The last, unless it is among these entries."""
+        if self.releases and self.releases[-1].entry.id not in {entry.id for entry in earlier}:
+            return self.releases[-1]
+        return None
 
     def with_seat(self, seat: int, *, or_owed: bool = False) -> Cents:
         """What it has of its winnings: less what is held, and unless `or_owed`, less what it is still owed."""
@@ -137,7 +144,8 @@ class Custody:
 
     def _hand_over(self, entry: Entry, dispute: str, to: Mapping[int | None, Cents]) -> None:
         if given := {seat: amount for seat, amount in to.items() if amount}:
-            self.releases.append(Release(entry, dispute, given, self._is_void))
+            left = sum(each.amount for each in self.held_in(dispute))
+            self.releases.append(Release(entry, dispute, given, self._is_void, left))
 
     @property
     def _is_void(self) -> bool:

@@ -26,36 +26,52 @@ def free_to_hold(record: HandRecord) -> Cents:
     return max(0, in_the_pots - record.held - sum(debt.outstanding for debt in record.debts if debt.debtor == HOUSE))
 
 
-def amount_to_hold(record: HandRecord, so_far: Cents, asked: Cents | None, pot: int | None, seat: int | None) -> Cents:
-    """All that a dispute would then hold. A `pot`, or an amount from a `seat`, adds to what it holds `so_far`."""
+def left_in_pots(record: HandRecord) -> dict[int, Cents]:
+    """What may still be held of each pot, by its number."""
+    free, held = free_to_hold(record), record.custody.held
+    return {
+        pot.number: max(0, min(free, pot.amount - sum(each.amount for each in held if each.pot == pot.number)))
+        for pot in pots_to_hold(record)
+    }
+
+
+def left_with_seats(record: HandRecord) -> dict[int, Cents]:
+    """What may still be held of each seat's winnings."""
+    free, seats = free_to_hold(record), sorted(each.seat for each in record.hand.seats)
+    return {seat: max(0, min(free, record.custody.with_seat(seat, or_owed=True))) for seat in seats}
+
+
+def amount_to_hold(
+    record: HandRecord, so_far: Cents, asked: Cents | None, pot: int | None, seat: int | None, *, on_top: bool = False
+) -> Cents:
+    """All that a dispute would then hold. What is `on_top`, or from a `pot` or a `seat`, adds to its hold `so_far`."""
     if not record.hand.counted:
         raise RunTwiceError("count-needed", _("Count the hand before you hold any of it."), "held")
-    if record.status is Status.VOID and (asked is None or asked > so_far):
+    if record.status is Status.VOID and (asked is None or asked > so_far or on_top or pot or seat):
         raise RunTwiceError("void", _("The hand is void, so it has no pot to hold."), "held")
-    if pot and (asked is not None or seat):
-        raise RunTwiceError("bad-value", _("Name a pot or an amount, and not both."), "pot")
-    free = free_to_hold(record)
+    if pot and seat:
+        raise RunTwiceError("bad-value", _("Name a pot or a seat, and not both."), "pot")
+    words = _("The amount held must be more than 0, and at most the {most} in the pot.")
     if pot:
-        return so_far + _rest_of_pot(record, pot, free)
+        return so_far + _within(record, asked, _rest_of_pot(record, pot), words)
     if seat:
         refuse(strangers(record.hand, [seat], "seat"))
-        most = min(free, record.custody.with_seat(seat, or_owed=True))
         words = _(
             "The amount held must be more than 0, and at most the {most} that this seat has won and not had held."
         )
-        return so_far + _within(record, asked, most, words)
-    words = _("The amount held must be more than 0, and at most the {most} in the pot.")
-    return _within(record, asked, so_far + free, words)
+        return so_far + _within(record, asked, left_with_seats(record)[seat], words)
+    if on_top:
+        return so_far + _within(record, asked, free_to_hold(record), words)
+    return _within(record, asked, so_far + free_to_hold(record), words)
 
 
-def _rest_of_pot(record: HandRecord, number: int, free: Cents) -> Cents:
-    pots = pots_to_hold(record)
-    if not 1 <= number <= len(pots):
+def _rest_of_pot(record: HandRecord, number: int) -> Cents:
+    pots = left_in_pots(record)
+    if number not in pots:
         raise no_such_pot(number, len(pots), "pot")
-    rest = min(free, pots[number - 1].amount - sum(each.amount for each in record.custody.held if each.pot == number))
-    if rest <= 0:
+    if not pots[number]:
         raise RunTwiceError("bad-value", _("The {pot} is held already.").format(pot=pot_name(number, len(pots))), "pot")
-    return rest
+    return pots[number]
 
 
 def _within(record: HandRecord, asked: Cents | None, most: Cents, words: str) -> Cents:

@@ -73,11 +73,13 @@ def advance_dispute(
     held: Cents | None = None,
     pot: int | None = None,
     seat: int | None = None,
+    on_top: bool = False,
     keep_held: bool = False,
     dispute_id: str | None = None,
 ) -> HandRecord:
     """Holds chips (all the pots, unless `held`, `pot` or `seat` says), rules, appeals, or makes it final.
 
+    An amount alone is all that the dispute is to hold, unless it is `on_top` of what it holds already.
     A ruling changes no payout: post a correction for that. Unless `keep_held`, it releases the hold as the hand stands.
     """
     with ledger.writing() as tx:
@@ -92,23 +94,13 @@ def advance_dispute(
             refuse_own_ruling(tx, by, disputed(record, dispute), role, "hear it")
         note = typed(note, "note", required=deciding_appeal or stage in (DisputeStage.RULED, DisputeStage.APPEALED))
         if stage is DisputeStage.HELD:
-            return _hold(tx, by, record, dispute, note, held, pot, seat)
+            in_all = amount_to_hold(record, dispute.held, held, pot, seat, on_top=on_top)
+            return _hold(tx, by, record, DisputeAdvanced(dispute.id, stage, note, "", decimal(in_all), pot, seat))
         step = DisputeAdvanced(dispute.id, stage, note, typed(cite, "cite"), keeps_held=keep_held and dispute.held > 0)
         return kept_for_review(tx, by, record, add_to(tx, record, step, by.name))
 
 
-def _hold(
-    tx: Transaction,
-    by: Signer,
-    record: HandRecord,
-    dispute: Dispute,
-    note: str,
-    amount: Cents | None,
-    pot: int | None,
-    seat: int | None = None,
-) -> HandRecord:
-    in_all = decimal(amount_to_hold(record, dispute.held, amount, pot, seat))
-    step = DisputeAdvanced(dispute.id, DisputeStage.HELD, note, "", in_all, pot, seat)
+def _hold(tx: Transaction, by: Signer, record: HandRecord, step: DisputeAdvanced) -> HandRecord:
     # To hold chips that one seat owes another is to collect them.
     for creditor, owed in record.custody_after(step).held_and_owed.items():
         for number, debt in enumerate(record.debts, 1):
@@ -129,7 +121,9 @@ def hold_at_the_table(
         if not any(each.is_open for each in record.disputes):
             complaint = Complaint(reason, amount_to_hold(record, 0, amount, pot, None), staff=record.hand.dealer)
             record = _open(tx, by, record, complaint, None)
-        return _hold(tx, by, record, [each for each in record.disputes if each.is_open][-1], reason, amount, pot)
+        dispute = [each for each in record.disputes if each.is_open][-1]
+        in_all = decimal(amount_to_hold(record, dispute.held, amount, pot, None, on_top=True))
+        return _hold(tx, by, record, DisputeAdvanced(dispute.id, DisputeStage.HELD, reason, "", in_all, pot))
 
 
 def release_held(
@@ -140,12 +134,17 @@ def release_held(
     note: str = "",
     dispute_id: str | None = None,
 ) -> HandRecord:
-    """Hands held chips to these seats, or all of them to those whose they are. It is the last of the `releases`."""
+    """Hands held chips to these seats, or all of them to those whose they are. It is the last of the `releases`.
+
+    Before the hand is paid they are nobody's, so they go back to the pot.
+    """
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "release held chips")
         record = hand_to_change(tx, hand)
         holding = [each.id for each in record.disputes if each.held]
         dispute = dispute_of(record, dispute_id or (holding[0] if len(holding) == 1 else None))
+        if to is None and dispute.held and dispute.is_open and not record.payments:
+            return _hold(tx, by, record, DisputeAdvanced(dispute.id, DisputeStage.HELD, typed(note, "note"), "", "0.00"))
         amounts = write_amounts(amounts_to_release(record, dispute, to))
         return add_to(tx, record, Released(dispute.id, amounts, typed(note, "note")), by.name)
 

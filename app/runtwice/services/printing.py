@@ -13,6 +13,7 @@ from runtwice.pdf.dispute_sheet import dispute_sheet
 from runtwice.pdf.hand_sheet import hand_sheet
 from runtwice.pdf.paper import Sheet, write_pdf
 from runtwice.pdf.placard import placard
+from runtwice.pdf.receipt import receipt
 from runtwice.pdf.shift_sheet import shift_sheet
 from runtwice.saving import saving
 from runtwice.services.disputes import dispute_of, patron_details
@@ -33,6 +34,16 @@ def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None)
         raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
     record, room = find_hand(ledger, hand), ledger_info(ledger)
     _print(out, dispute_sheet(record, dispute_of(record, dispute_id), patron, room), hand_sheet(record, room))
+
+
+def print_receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> None:
+    """For a release of held chips: by its entry's id or its number on the hand, from 1, or else the last."""
+    record = find_hand(ledger, hand)
+    releases = enumerate(record.custody.releases, 1)
+    found = [each for number, each in releases if which in (None, each.entry.id, str(number))]
+    if not found:
+        raise RunTwiceError("not-found", f"Hand {record.number} has no such release of held chips.", "release")
+    _print(out, receipt(record, found[-1], ledger_info(ledger)))
 
 
 def print_shift_report(report: ShiftReport, out: Path) -> None:

@@ -17,6 +17,7 @@ class Printout:
     title: str
     name: str  # for the file
     write: Callable[[Path], object]
+    occasion: str = ""  # what has just happened, where a form's outcome offers it
 
 
 @dataclass(frozen=True, slots=True)

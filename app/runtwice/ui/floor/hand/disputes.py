@@ -4,9 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, DisputeStep, Patron
-from runtwice.books.payloads import DisputeStage
-from runtwice.books.record import HandRecord
+from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron
+from runtwice.books.holding import free_to_hold
+from runtwice.books.payloads import DisputeAdvanced, DisputeStage, Released
+from runtwice.books.record import HandRecord, Status
+from runtwice.formats.stored.values import cents
+from runtwice.ui.floor.hand.forms import count_form
+from runtwice.ui.floor.hand.holds import RELEASE, held_chips_question, hold_form, keeps_held, new_receipt, receipt, release_form
+from runtwice.wording.holds import handed, standing, whose
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
@@ -27,31 +32,58 @@ def dispute_sections(details: HandDetails) -> Iterator[Section]:
     if not details.record.disputes:
         yield Section("", [Note(text=_("Nobody has disputed this hand."))])
     for number, dispute in reversed(list(enumerate(details.record.disputes, 1))):
-        steps = [_step(details, step) for step in reversed(dispute.steps[1:])]
         title = _("Dispute {number}").format(number=number)
-        yield Section(title, [_standing(details, dispute), *steps, _complaint(details, dispute)])
+        notes = [_standing(details, dispute), *_held(details, dispute), *_steps(details, dispute)]
+        yield Section(title, [*notes, _complaint(details, dispute)])
 
 
 def _standing(details: HandDetails, dispute: Dispute) -> Note:
     amount = details.record.hand.money(dispute.complaint.amount)
-    forms = [step_form(details.session, details.record, dispute, stage) for stage in NEXT_STAGES[dispute.stage]]
     return Note(
-        dotted(
-            stage_name(dispute.stage),
-            _("{amount} in dispute").format(amount=amount) if dispute.complaint.amount else "",
-        ),
+        dotted(standing(dispute), _("{amount} in dispute").format(amount=amount) if dispute.complaint.amount else ""),
         dispute.complaint.summary,
         _("⚠ Over the room's threshold for reporting.") if dispute.over_threshold else "",
         tone=Tone.WARN if dispute.is_open else Tone.GOOD,
-        actions=[NoteAction(f"{form.title}…", form, leading=form is forms[-1] and dispute.is_open) for form in forms],
+        actions=list(_next_steps(details.session, details.record, dispute)),
     )
 
 
-def _step(details: HandDetails, step: DisputeStep) -> Note:
-    held = details.record.hand.money(step.held) if step.held else ""
-    return Note(
-        dotted(stage_name(step.stage), step.cite), step.note, dotted(details.session.when(step.time), step.by), held
-    )
+def _next_steps(session: Session, record: HandRecord, dispute: Dispute) -> Iterator[NoteAction]:
+    for stage in NEXT_STAGES[dispute.stage]:
+        if stage is not DisputeStage.HELD:
+            form = step_form(session, record, dispute, stage)
+            yield NoteAction(f"{form.title}…", form, leading=dispute.is_open)
+        elif record.status is Status.UNCOUNTED:
+            yield NoteAction(_("Count, to hold it…"), count_form(session, record))
+        elif record.hand.counted and record.status is not Status.VOID and free_to_hold(record):
+            form = hold_form(session, record, dispute)
+            yield NoteAction(f"{form.title}…", form)
+
+
+def _held(details: HandDetails, dispute: Dispute) -> Iterator[Note]:
+    if dispute.held:
+        record = details.record
+        held = _("{amount} is held").format(amount=record.hand.money(dispute.held))
+        release = NoteAction(_("Release…"), release_form(details.session, record, dispute), not dispute.is_open)
+        yield Note(held, whose(record, dispute), tone=Tone.WARN, actions=[release])
+
+
+def _steps(details: HandDetails, dispute: Dispute) -> Iterator[Note]:
+    """The latest first."""
+    record, session = details.record, details.session
+    releases = {each.entry.id: each for each in record.custody.releases}
+    for entry in reversed(record.entries):
+        step = entry.payload
+        if not isinstance(step, DisputeAdvanced | Released) or step.dispute != dispute.id:
+            continue
+        release, signed = releases.get(entry.id), dotted(session.when(entry.time), entry.actor)
+        given = _("Released: {amounts}.").format(amounts=handed(record, release.to)) if release else ""
+        actions = [NoteAction(_("Print the receipt…"), receipt(session, record, release))] if release else []
+        if isinstance(step, Released) or (release and step.stage is DisputeStage.HELD):
+            yield Note(_("Chips released"), f"{step.note}\n{given}".strip(), signed, actions=actions)
+        else:
+            title, held = dotted(stage_name(step.stage), step.cite), step.held and record.hand.money(cents(step.held))
+            yield Note(title, f"{step.note}\n{given}".strip(), signed, held or "", actions=actions)
 
 
 def _complaint(details: HandDetails, dispute: Dispute) -> Note:
@@ -144,49 +176,52 @@ def _citable(hand: Hand) -> dict[str, tuple[str, str]]:
 
 
 def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: DisputeStage) -> Form:
-    book = _citable(record.hand)
+    """For any step but a hold."""
+    book, chips = _citable(record.hand), held_chips_question(record, dispute)
 
-    def advance(answers: Answers) -> HandRecord:
+    def advance(answers: Answers) -> Printout | None:
         cite = book[rule][0] if (rule := answers["rule"]) in book else answers["cite"] if rule else ""
-        note, held = answers["note"], answers.amount("held")
-        return advance_dispute(
-            session.ledger, session.signer, record.id, stage, note, cite=cite, held=held, dispute_id=dispute.id
-        )
+        keep = stage is not DisputeStage.APPEALED and keeps_held(answers)
+        ledger, by, note = session.ledger, session.signer, answers["note"]
+        after = advance_dispute(ledger, by, record.id, stage, note, cite=cite, keep_held=keep, dispute_id=dispute.id)
+        return new_receipt(session, record, after)
 
-    def rule_at_hand(answers: Answers) -> Remark:
+    def remark(answers: Answers) -> Remark:
+        if answers["chips"] == RELEASE and answers["note"] in _rulings_that_move_money():
+            return Remark(_("⚠ The payout is not corrected yet, so the chips may go to the wrong seat."), Tone.BAD)
         if answers["rule"] not in book:
             return Remark()
         cite, text = book[answers["rule"]]
         return Remark(f"{cite}: {text} ({edition(record.hand.rules)})", Tone.GOOD)
 
-    if stage is DisputeStage.HELD:
-        hint = _("All of the pot") if record.hand.counted else _("Count what is held")
-        held = amount_field("held", _("Amount to hold"), dispute.held or None, hint)
-        why = suggested("note", _("Note"), [_("Waiting for the camera."), _("Waiting for the manager.")])
-        title = _("Change the hold") if dispute.held else _("Hold the pot")
-        return Form(title, [held, why], _("Hold it"), advance, _("It stays held until there is a ruling."))
     if stage is DisputeStage.APPEALED:
         grounds = suggested("note", _("Grounds"), [_("The patron does not accept the ruling.")])
         return Form(_("Enter an appeal"), [grounds], _("Enter it"), advance, _("A manager decides an appeal."))
     if stage is DisputeStage.FINAL and dispute.stage is not DisputeStage.APPEALED:
-        note = Field("note", _("Note"), hint=_("Optional"))
-        return Form(_("Make it final"), [note], _("Make it final"), advance, _("It can then no longer be appealed."))
+        note = Field("note", _("Note"), hint=_("Optional"), span=2)
+        title, effect = _("Make it final"), _("It can then no longer be appealed.")
+        return Form(title, [note, *chips], title, advance, effect, columns=1 + len(chips))
 
     rules = {"": _("None")} | {key: dotted(*rule) for key, rule in book.items()} | {_OTHER_RULE: _("Another rule")}
-    usual = [_("The payout stands."), _("The payout is to be corrected."), _("Only the first board counts.")]
+    usual = [_("The payout stands."), *_rulings_that_move_money()]
     return Form(
         _("Rule on it") if stage is DisputeStage.RULED else _("Decide the appeal"),
         [
             replace(suggested("note", _("The ruling, and the action taken"), usual), span=2),
             Field("rule", _("Under the rule"), Ask.CHOICE, choices=rules, span=2),
             Field("cite", _("Its number"), span=2, when=("rule", _OTHER_RULE)),
+            *chips,
         ],
         _("Record the ruling"),
         advance,
-        _("A ruling releases any hold, but moves no money. To pay the hand another way, go on to What if."),
-        rule_at_hand,
+        _("A ruling changes no payout. To pay the hand another way, go on to What if."),
+        remark,
         columns=2,
     )
+
+
+def _rulings_that_move_money() -> list[str]:
+    return [_("The payout is to be corrected."), _("Only the first board counts.")]
 
 
 def erase_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ui.floor.session import Session
-from runtwice.ui.floor.widgets.files import save_pdf
+from runtwice.ui.floor.widgets.files import offer_pdf, save_pdf
 from runtwice.ui.kit.form import Form, Remark
 from runtwice.ui.kit.notes import NoteAction, Printout
 from runtwice.ui.kit.widgets.basics import Banner, button, column, fill, label, row
@@ -94,7 +94,12 @@ class Page(QWidget):
         self._slow.stop()
 
     def ask(self, form: Form, done: Callable[[Any], object] | None = None) -> None:
-        FormDialog(self, form, done or (lambda _outcome: self.refresh()))
+        FormDialog(self, form, done or self._answered)
+
+    def _answered(self, outcome: object) -> None:
+        self.refresh()
+        if isinstance(outcome, Printout):
+            offer_pdf(self, outcome)
 
     def carry_out(self, action: NoteAction) -> None:
         if isinstance(action.target, Form):

@@ -49,6 +49,14 @@ def save_pdf(owner: QWidget, printout: Printout) -> None:
     choose_new_file(owner, printout.title, printout.name, ".pdf", write)
 
 
+def offer_pdf(owner: QWidget, printout: Printout) -> None:
+    def accept() -> None:
+        offer.accept()
+        save_pdf(owner, printout)
+
+    offer = tell(owner, _("Recorded"), printout.occasion, button(f"{printout.title}…", accept))
+
+
 def saved(owner: QWidget, path: Path, words: str = "") -> None:
     show = button(_("Open the file"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
     tell(owner, _("Saved"), words or str(path), show)
