@@ -67,6 +67,14 @@ class Custody:
                 case payloads.Review():
                     self.overlap = False
 
+    @classmethod
+    def once_pushed(cls, held: Iterable[HeldChips], result: StoredResult) -> list[HeldChips]:
+        """Whose these chips will be, if the hand is recorded with this result."""
+        custody = cls((), ())
+        custody.held, custody._result = list(held), result
+        custody._push()
+        return custody.held
+
     @property
     def debts(self) -> tuple[Debt, ...]:
         """Those of the correction that stands. It takes in whatever earlier ones left outstanding."""
@@ -110,6 +118,11 @@ class Custody:
                     self._reassign(dispute, stored_amounts(told[dispute]))
                 elif paid.debts:
                     self.overlap = True
+        self._push()
+
+    def _push(self) -> None:
+        """What was held before the push is left out of it, so it is known whose chips those are."""
+        self.held = [each._replace(traced=True) if each.seat is None else each for each in self.held]
         self._assign()
 
     def _reassign(self, dispute: str, held_for: Mapping[int, Cents]) -> None:
@@ -162,12 +175,12 @@ class Custody:
         return taken
 
     def _assign(self) -> None:
-        """Held chips are the winners': of their pot if it was named, and otherwise from the last board back."""
+        """Held chips are the winners': from the last board back, and from their own pot first if it was named."""
         pots = self._result.pots if self._result else ()
         latest = [award for pot in reversed(pots) for award in reversed(pot.awards)]
         for chips in [each for each in self.held if each.seat is None and latest]:
             self.held.remove(chips)
-            left, own = chips.amount, [award for pot in pots if pot.pot == chips.pot for award in pot.awards]
+            left, own = chips.amount, [each for pot in pots if pot.pot == chips.pot for each in reversed(pot.awards)]
             # Chips that a seat has are held before those that it is only owed.
             for awards, or_owed in ((own, True), (latest, False), (latest, True)):
                 for award in awards:

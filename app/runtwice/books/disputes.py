@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from runtwice.books.custody import HeldChips
 from runtwice.books.entry import Entry
@@ -61,9 +61,10 @@ class Dispute:
     over_threshold: bool  # by the room's threshold on the day
     patron_digest: str
     steps: tuple[DisputeStep, ...]
+    filing: DisputeFiled  # empty until something is filed
     erased: bool = False
+    erased_seats: tuple[int, ...] = ()  # whose names are masked since
     held: Cents = 0
-    filing: DisputeFiled | None = None
 
     @property
     def stage(self) -> DisputeStage:
@@ -77,6 +78,30 @@ class Dispute:
     def is_open(self) -> bool:
         return self.stage not in (DisputeStage.RULED, DisputeStage.FINAL)
 
+    @property
+    def happened(self) -> datetime:
+        """It cannot be later than the complaint, so a mistyped date does not put off saving the video."""
+        opened = self.steps[0].time
+        return min(self.complaint.occurred_at or opened, opened)
+
+    @property
+    def unreported(self) -> bool:
+        return self.over_threshold and self.filing.reported_at is None
+
+    @property
+    def video_unsaved(self) -> bool:
+        return not (self.filing.video_saved or self.filing.no_video)
+
+    @property
+    def needs_something(self) -> bool:
+        return self.is_open or self.held > 0 or self.unreported or self.video_unsaved
+
+    def video_due(self, video_days: int) -> datetime:
+        return self.happened + timedelta(days=video_days)
+
+    def video_overdue(self, video_days: int, now: datetime) -> bool:
+        return self.video_unsaved and now > self.video_due(video_days)
+
 
 def disputes_in(entries: Iterable[Entry], held_chips: Iterable[HeldChips]) -> tuple[Dispute, ...]:
     """A step whose opening has not synced yet is passed over."""
@@ -87,13 +112,17 @@ def disputes_in(entries: Iterable[Entry], held_chips: Iterable[HeldChips]) -> tu
                 people = said.seat, said.staff, said.witnesses, said.attempts
                 complaint = Complaint(said.summary, cents(said.amount), moment_of(said.occurred_at), *people)
                 opening = DisputeStep(DisputeStage.OPEN, entry.actor, entry.time)
-                found[entry.id] = Dispute(entry.id, complaint, said.over_threshold, said.patron_digest, (opening,))
+                found[entry.id] = Dispute(
+                    entry.id, complaint, said.over_threshold, said.patron_digest, (opening,), DisputeFiled(entry.id)
+                )
             case DisputeAdvanced() if dispute := found.get(said.dispute):
                 held = cents(said.held or "0")
                 step = DisputeStep(said.stage, entry.actor, entry.time, said.note, said.cite, held)
                 found[dispute.id] = replace(dispute, steps=(*dispute.steps, step))
             case Erasure() if dispute := found.get(said.dispute):
-                found[dispute.id] = replace(dispute, erased=True)
+                own = [dispute.complaint.seat] if dispute.complaint.seat else []  # it may be given a name later
+                seats = tuple(sorted({*dispute.erased_seats, *said.seats, *own}))
+                found[dispute.id] = replace(dispute, erased=True, erased_seats=seats)
             case DisputeFiled() if dispute := found.get(said.dispute):
                 found[dispute.id] = replace(dispute, filing=said)
     for chips in held_chips:

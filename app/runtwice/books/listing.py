@@ -18,6 +18,7 @@ from runtwice.formats.stored.values import cents, moment_of
 # What a search can ask for beside a status or a concern.
 ATTENTION, DISPUTED, OVERRIDDEN = "attention", "disputed", "overridden"
 OVER_THE_CAP = "rake-over-cap"  # the warning of that name, by which the shift report finds its hands
+DISPUTE_TO_DO = "dispute-to-do"  # by which the dispute register finds those that need something
 STATUS_FILTERS = tuple(dict.fromkeys([*map(str, Status), ATTENTION, DISPUTED, OVERRIDDEN, *map(str, Concern)]))
 NAME_TAG = "n:"  # and then one of a listing's `names`
 
@@ -188,6 +189,7 @@ def _names_run_together(record: HandRecord) -> str:
 def tags_of(record: HandRecord, listing: Listing) -> set[str]:
     payload = _before_any_void(record).payload
     marks = {ATTENTION: listing.concerns, DISPUTED: listing.disputes, OVERRIDDEN: listing.overridden}
+    marks[DISPUTE_TO_DO] = any(dispute.needs_something for dispute in record.disputes)
     statuses = [listing.status, *listing.concerns, *(mark for mark, holds in marks.items() if holds)]
     if record.counts and payload.result:
         statuses += [each.code for each in payload.result.warnings if each.code == OVER_THE_CAP]

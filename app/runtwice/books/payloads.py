@@ -268,6 +268,7 @@ class DisputeFiled(Payload, frozen=True):
     case_number: Printable = ""
     camera: Printable = ""
     video_saved: bool = False
+    no_video: bool = False  # it is gone, or is not needed
 
 
 class Erasure(Payload, frozen=True):
@@ -275,6 +276,7 @@ class Erasure(Payload, frozen=True):
 
     kind = "erasure"
     dispute: str
+    seats: tuple[SeatNumber, ...] = ()  # that bore the patron's name
 
 
 class DebtMarked(Payload, frozen=True):

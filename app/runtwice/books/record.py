@@ -142,10 +142,11 @@ class HandRecord:
 
     @property
     def names(self) -> dict[int, str]:
-        """Of the seats that have one: as entered, or as a supervisor has learnt since."""
+        """Of the seats that have one: as entered, or as a supervisor has learnt since. Not an erased patron's."""
         names = {seat.seat: seat.name for seat in self.current.payload.hand.seats}
         names |= {e.payload.seat: e.payload.name for e in self.entries if isinstance(e.payload, payloads.PlayerNamed)}
-        return {seat: name for seat, name in names.items() if name}
+        erased = {seat for dispute in self.disputes for seat in dispute.erased_seats}
+        return {seat: name for seat, name in names.items() if name and seat not in erased}
 
     @property
     def really_pushed(self) -> dict[int, Cents]:

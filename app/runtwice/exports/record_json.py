@@ -1,16 +1,13 @@
 """A hand's whole record as JSON: what `show --json` prints, and an export's line."""
 
-from dataclasses import asdict
-
 import msgspec
 
 from runtwice.books.debts import StoredDebt
-from runtwice.books.disputes import Dispute
 from runtwice.books.payloads import Correction, Settled
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import Statement
-from runtwice.core.money import decimal
 from runtwice.core.rule_set import RuleSet
+from runtwice.exports.dispute_json import write_dispute
 from runtwice.formats.input.fields import Document
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.result import printed
@@ -43,7 +40,7 @@ def _standing(record: HandRecord) -> Document:
         "approval": record.original and record.original.approval,
         "hand": payload.hand if _is_shipped(payload.rule_set) else msgspec.to_builtins(payload.hand) | {"rules": rules},
         "rule_set": rules,
-        "disputes": list(map(_dispute, record.disputes)),
+        "disputes": [write_dispute(record, each) for each in record.disputes],
         "debts": list(map(StoredDebt.of, record.debts)),
         "history": [
             {"entry": entry.id, "kind": entry.kind, "time": entry.time.isoformat(), "by": entry.actor}
@@ -67,17 +64,3 @@ def _stated(record: HandRecord, statement: Statement) -> Document:
         written["pushed"] = {str(seat): amount for seat, amount in payload.pushed.items()}
         written["debts"] = list(map(StoredDebt.of, record.debts_by_entry[entry.id]))
     return written
-
-
-def _dispute(dispute: Dispute) -> Document:
-    complaint = dispute.complaint
-    return asdict(complaint) | {
-        "id": dispute.id,
-        "stage": dispute.stage,
-        "amount": decimal(complaint.amount),
-        "occurred_at": complaint.occurred_at and complaint.occurred_at.isoformat(),
-        "held": decimal(dispute.held),
-        "over_threshold": dispute.over_threshold,
-        "erased": dispute.erased,
-        "steps": [asdict(step) | {"time": step.time.isoformat(), "held": decimal(step.held)} for step in dispute.steps],
-    }

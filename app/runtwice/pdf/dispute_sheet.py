@@ -12,6 +12,8 @@ from runtwice.core.language import _
 from runtwice.pdf.hand_sheet import history
 from runtwice.pdf.paper import Sheet
 from runtwice.pdf.parts import ALERT, SMALL, facts, heading, masthead, signatures, text, when
+from runtwice.wording.disputes import register_facts, standing
+from runtwice.wording.holds import whose
 from runtwice.wording.terms import dotted, stage_name
 
 
@@ -27,9 +29,12 @@ def _parts(record: HandRecord, dispute: Dispute, patron: Patron | None, room: Le
         *masthead(_("Dispute"), number, room),
         *([text(_("The amount is over the room's threshold."), ALERT)] if dispute.over_threshold else []),
         _particulars(record, dispute, room),
+        *([text(whose(record, dispute))] if dispute.held else []),
         *_patron(dispute, patron),
         *_complaint(dispute),
         *_action_taken(dispute, room),
+        heading(_("Report and video")),
+        facts(register_facts(dispute, room.settings), across=5),
         *history(record, room),
         signatures(_("Patron"), _("Supervisor"), _("Manager")),
     ]
@@ -44,7 +49,7 @@ def _particulars(record: HandRecord, dispute: Dispute, room: LedgerInfo) -> Flow
             _("Dealer"): hand.dealer,
             _("Amount in dispute"): hand.money(complaint.amount) if complaint.amount or hand.counted else "",
             _("Held"): hand.money(dispute.held) if dispute.held else "",
-            _("Stage"): stage_name(dispute.stage),
+            _("Stage"): standing(dispute),
         },
         across=3,
     )

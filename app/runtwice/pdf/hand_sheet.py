@@ -7,6 +7,7 @@ from typing import BinaryIO
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable
 
+from runtwice.books.erasure import masked
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.hand import Hand
@@ -51,7 +52,7 @@ def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) 
 
 def hand_sheet(record: HandRecord, room: LedgerInfo) -> Sheet:
     name = _("Hand {number}").format(number=record.number)
-    return Sheet(name, lambda: _parts(record, room), room.settings, smallest_print=60)
+    return Sheet(name, lambda: _parts(masked(record), room), room.settings, smallest_print=60)
 
 
 def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:

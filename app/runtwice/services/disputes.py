@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from runtwice.books.debts import HOUSE, DebtState, write_amounts
 from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron
+from runtwice.books.erasure import seats_bearing
 from runtwice.books.holding import amount_to_hold, amounts_to_release
 from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure, Released
 from runtwice.books.record import HandRecord
@@ -144,7 +145,9 @@ def release_held(
         holding = [each.id for each in record.disputes if each.held]
         dispute = dispute_of(record, dispute_id or (holding[0] if len(holding) == 1 else None))
         if to is None and dispute.held and dispute.is_open and not record.payments:
-            return _hold(tx, by, record, DisputeAdvanced(dispute.id, DisputeStage.HELD, typed(note, "note"), "", "0.00"))
+            return _hold(
+                tx, by, record, DisputeAdvanced(dispute.id, DisputeStage.HELD, typed(note, "note"), "", "0.00")
+            )
         amounts = write_amounts(amounts_to_release(record, dispute, to))
         return add_to(tx, record, Released(dispute.id, amounts, typed(note, "note")), by.name)
 
@@ -179,8 +182,9 @@ def erase_patron(ledger: Ledger, by: Signer, hand: str, dispute_id: str | None =
         dispute = dispute_of(record, dispute_id)
         if not dispute.patron_digest:
             raise RunTwiceError("not-found", "This dispute holds no personal details.", "dispute")
+        seats = seats_bearing(record, dispute, private.patron_of(tx, dispute.id))
         private.erase_patron(tx, dispute.id)
         if not dispute.erased:
-            record = add_to(tx, record, Erasure(dispute.id), by.name)
+            record = add_to(tx, record, Erasure(dispute.id, seats), by.name)
     ledger.scrub()
     return record

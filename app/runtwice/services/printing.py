@@ -1,7 +1,9 @@
 """The documents that are printed and signed, each as a PDF file."""
 
 from pathlib import Path
+from typing import BinaryIO
 
+from runtwice.books.erasure import masked
 from runtwice.books.settings import Settings
 from runtwice.books.shift import ShiftReport
 from runtwice.books.staff import Signer
@@ -32,18 +34,24 @@ def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None)
         hand = hand_of_entry(tx, dispute_id)
     if hand is None:
         raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
-    record, room = find_hand(ledger, hand), ledger_info(ledger)
+    record, room = masked(find_hand(ledger, hand)), ledger_info(ledger)
     _print(out, dispute_sheet(record, dispute_of(record, dispute_id), patron, room), hand_sheet(record, room))
 
 
 def print_receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> None:
+    with saving(out) as file:
+        write_receipt(ledger, hand, which, file)
+
+
+def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -> None:
     """For a release of held chips: by its entry's id or its number on the hand, from 1, or else the last."""
-    record = find_hand(ledger, hand)
+    record = masked(find_hand(ledger, hand))
     releases = enumerate(record.custody.releases, 1)
     found = [each for number, each in releases if which in (None, each.entry.id, str(number))]
     if not found:
         raise RunTwiceError("not-found", f"Hand {record.number} has no such release of held chips.", "release")
-    _print(out, receipt(record, found[-1], ledger_info(ledger)))
+    sheet = receipt(record, found[-1], ledger_info(ledger))
+    write_pdf(out, sheet.name, [sheet])
 
 
 def print_shift_report(report: ShiftReport, out: Path) -> None:

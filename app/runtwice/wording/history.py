@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import takewhile
 from typing import assert_never
 
 from runtwice.books import payloads
 from runtwice.books.debts import HOUSE, Debt, stored_amounts
+from runtwice.books.disputes import disputes_in
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
 from runtwice.core.hand import Hand
@@ -16,6 +18,7 @@ from runtwice.core.money import Cents, spoken
 from runtwice.core.pots import pot_name
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
+from runtwice.wording.disputes import filing_in_words
 from runtwice.wording.incidents import incident_in_words
 from runtwice.wording.shares import shares_in_words
 from runtwice.wording.terms import debt_state_name, proof_name
@@ -78,11 +81,15 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
             held, cite = spoken(cents(payload.held or "0"), hand.currency), payload.cite and f" under {payload.cite}"
             steps = {"held": f"{held} of the pot held.", "ruled": f"Ruled{cite}.", "final": f"Made final{cite}."}
             kept = "The chips stay held." if payload.keeps_held else _released(record, entry)
+            if payload.stage is payloads.DisputeStage.HELD and kept:
+                return [kept, f"{held} stays held." if cents(payload.held or "0") else "", payload.note]
             return [kept, steps.get(payload.stage, "Appealed."), _hold_source(record, payload), payload.note]
         case payloads.Released():
             return [_released(record, entry) or "Released, but nothing was held by then.", payload.note]
         case payloads.DisputeFiled():
-            return ["The dispute register was brought up to date."]
+            earlier = disputes_in(takewhile(lambda each: each.id != entry.id, record.entries), ())
+            before = next((each.filing for each in earlier if each.id == payload.dispute), None)
+            return [filing_in_words(before or payloads.DisputeFiled(payload.dispute), payload)]
         case payloads.PlayerNamed():
             return [f"Seat {payload.seat} was named as {payload.name}."]
         case payloads.Erasure():
@@ -98,7 +105,7 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
 def _hold_source(record: HandRecord, step: payloads.DisputeAdvanced) -> str:
     if step.pot:
         result = record.current.payload.result
-        return f"This takes in the {pot_name(step.pot, max(step.pot, len(result.pots) if result else 0))}."
+        return f"This takes in chips from the {pot_name(step.pot, max(step.pot, len(result.pots) if result else 0))}."
     return f"This takes in chips from seat {step.seat}." if step.seat else ""
 
 

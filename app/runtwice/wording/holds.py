@@ -5,17 +5,10 @@ from collections.abc import Mapping
 from runtwice.books.custody import Release, by_seat
 from runtwice.books.debts import HOUSE
 from runtwice.books.disputes import Dispute
-from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord, Status
 from runtwice.core.language import _, listed
 from runtwice.core.money import Cents
-from runtwice.wording.terms import dotted, seat_label, stage_name
-
-
-def standing(dispute: Dispute) -> str:
-    """Its stage. One whose hold has all been released is open again."""
-    released = dispute.stage is DisputeStage.HELD and not dispute.held
-    return stage_name(DisputeStage.OPEN if released else dispute.stage)
+from runtwice.wording.terms import dotted, seat_label
 
 
 def receiver(record: HandRecord, seat: int | None) -> str:

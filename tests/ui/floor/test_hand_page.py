@@ -137,6 +137,7 @@ def test_part_of_a_pot_can_be_held_but_no_more_than_all(ledger, floor):
     floor.type("note", "It stands.")
     floor.choose("rule", "Another rule")
     floor.type("cite", "Room rule 53")
+    floor.choose("chips", "Keep them held")
     floor.submit("Record the ruling")
     floor.sees("Ruled · Room rule 53")
 

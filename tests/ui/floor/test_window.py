@@ -32,7 +32,16 @@ from tests.support.floor import Floor, played, until
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
 
-PAGES = ["Search", "Shift report", "Audit a history", "House rules", "Staff", "Settings", "Needs attention"]
+PAGES = [
+    "Search",
+    "Dispute register",
+    "Shift report",
+    "Audit a history",
+    "House rules",
+    "Staff",
+    "Settings",
+    "Needs attention",
+]
 TABS = ["Table", "Consent and rules", "Divisions", "Disputes", "History"]
 
 

@@ -1,26 +1,58 @@
 from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import click
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
+from runtwice.books.record import HandRecord
+from runtwice.books.settings import Settings
 from runtwice.cli.filters import read_time
 from runtwice.cli.options import db_option, json_option, with_ledger
+from runtwice.cli.output import print_json
+from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.records import report_change
+from runtwice.cli.seat_amounts import SeatAmountsCommand, seat_amounts_option
 from runtwice.cli.sign_in import by_option, note_option, signed
+from runtwice.cli.terminal import print_table, report, say, warn_if_sample
+from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
+from runtwice.exports.dispute_json import write_register_line
+from runtwice.formats.input import fields
 from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import record, table, text
+from runtwice.formats.input.fields import table, text
 from runtwice.formats.input.hand_file import seat_number
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
-from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
-from runtwice.services.settings import room_settings
+from runtwice.saving import saving
+from runtwice.services.dispute_register import RegisterLine, each_line, file_dispute
+from runtwice.services.disputes import (
+    advance_dispute,
+    dispute_of,
+    erase_patron,
+    open_dispute,
+    patron_details,
+    release_held,
+)
+from runtwice.services.hands import find_hand
+from runtwice.services.settings import is_sample, room_settings
+from runtwice.wording.disputes import erasure_leaves, register_facts, standing, still_to_do
+from runtwice.wording.holds import whose
+from runtwice.wording.periods import on_the_clock
+from runtwice.wording.tone import Tone
 
 _hand = click.argument("hand")
 _which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")
 _cite = click.option("--cite", default="", help="The rule that it rests on.")
-_complaint = record(
+_keep_held = click.option(
+    "--keep-held", is_flag=True, help="Do not release the held chips, as when the payout is to be corrected."
+)
+_read_hold = table({"amount": read_amount, "seat": seat_number})
+_SCREENFUL = 50
+_complaint = fields.record(
     Complaint,
     dict.fromkeys(("summary", "staff", "witnesses", "attempts"), text) | {"amount": read_amount, "seat": seat_number},
 )
@@ -57,20 +89,166 @@ def open_(
 
 
 def _step(name: str, stage: DisputeStage, summary: str, *options: Any) -> None:
-    def advance(hand: str, by: str, db: str, as_json: bool, amount: str | None = None, **step: Any) -> None:
-        held = table({"amount": read_amount})({"amount": amount}).get("amount")
+    def advance(hand: str, by: str, db: str, as_json: bool, **step: Any) -> None:
+        given = _read_hold({key: step.pop(key, None) for key in ("amount", "seat")})
+        step |= {"held": given.get("amount"), "seat": given.get("seat")}
         with open_ledger(db) as ledger:
-            report_change(advance_dispute(ledger, signed(ledger, by), hand, stage, held=held, **step), as_json)
+            before = find_hand(ledger, hand)
+            _report(before, advance_dispute(ledger, signed(ledger, by), hand, stage, **step), as_json)
 
     for option in reversed([_hand, *options, note_option, _which, by_option, db_option, json_option]):
         option(advance)
     command.command(name, help=summary)(advance)
 
 
-_step("hold", DisputeStage.HELD, "Hold the pot while deciding.", click.option("--amount", help="Default: all of it."))
-_step("rule", DisputeStage.RULED, "Rule, with --note. To move money, use `correct` as well.", _cite)
+_step(
+    "hold",
+    DisputeStage.HELD,
+    "Hold chips while deciding. With --pot or --seat it adds to the hold, and --amount alone is the whole hold.",
+    click.option("--amount", help="Default: all of it."),
+    click.option("--pot", type=click.IntRange(1), metavar="N", help="From this pot. 1 is the main pot."),
+    click.option("--seat", help="From what this seat won."),
+)
+_step("rule", DisputeStage.RULED, "Rule, with --note. To move money, use `correct` as well.", _cite, _keep_held)
 _step("appeal", DisputeStage.APPEALED, "Enter an appeal against the ruling, with --note.")
-_step("close", DisputeStage.FINAL, "Make the ruling final. After an appeal, this is a manager's word.", _cite)
+_step(
+    "close", DisputeStage.FINAL, "Make the ruling final. After an appeal, this is a manager's word.", _cite, _keep_held
+)
+
+
+def _report(before: HandRecord, after: HandRecord, as_json: bool) -> None:
+    report_change(after, as_json)
+    if as_json:
+        return
+    for dispute in after.disputes:
+        if dispute.held:
+            say(f"{after.hand.money(dispute.held)} is held. {whose(after, dispute)}")
+    if after.custody.release_since(before.entries):
+        say(f"To print the receipt: runtwice dispute receipt {after.number} --out FILE")
+
+
+@command.command(cls=SeatAmountsCommand)
+@_hand
+@seat_amounts_option("--to", help="Who gets how much. Default: all of it, to those whose it is as the hand stands.")
+@click.option("--receipt", "out", type=click.Path(path_type=Path), help="Write the receipt to this PDF file.")
+@note_option
+@_which
+@by_option
+@with_ledger
+def release(
+    ledger: Ledger,
+    hand: str,
+    to: dict[int, Cents],
+    out: Path | None,
+    note: str,
+    dispute_id: str | None,
+    by: str,
+    as_json: bool,
+) -> None:
+    """Hand held chips over, wholly or in part."""
+    before, signer = find_hand(ledger, hand), signed(ledger, by)
+    if out is None:
+        _report(before, release_held(ledger, signer, hand, to or None, note, dispute_id), as_json)
+        return
+    from runtwice.services.printing import write_receipt  # reportlab is slow to load
+
+    with saving(out) as file:  # first, so that nothing is released if the file cannot be made
+        record = release_held(ledger, signer, hand, to or None, note, dispute_id)
+        write_receipt(ledger, hand, record.custody.releases[-1].entry.id, file)
+    _report(record, record, as_json)
+    if not as_json:
+        say(f"Wrote the receipt to {out}.")
+
+
+@command.command()
+@_hand
+@click.option("--release", "which", metavar="N", help="Which of the hand's releases, from 1. Default: the last.")
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The PDF file to write.")
+@with_ledger
+def receipt(ledger: Ledger, hand: str, which: str | None, out: Path, as_json: bool) -> None:
+    """Print the receipt for held chips that were released."""
+    from runtwice.services.printing import print_receipt
+
+    print_receipt(ledger, hand, which, out)
+    report(as_json, {"path": str(out)}, f"Wrote the receipt to {out}.")
+
+
+@command.command("file")
+@_hand
+@click.option("--reported", metavar="TIME", help="When it was reported, by the room's clocks; or `now`, or `no`.")
+@click.option("--case", "case_number", metavar="NUMBER", help="The case number that it was given.")
+@click.option("--camera", help="The camera reference.")
+@click.option("--video", type=click.Choice(["saved", "unsaved", "none"]), help="`none`: it is gone, or is not needed.")
+@_which
+@by_option
+@with_ledger
+def file_(
+    ledger: Ledger,
+    hand: str,
+    reported: str | None,
+    video: str | None,
+    dispute_id: str | None,
+    by: str,
+    as_json: bool,
+    **texts: Any,
+) -> None:
+    """Put a report or the video in the register. What is not given stays as it was."""
+    changes: dict[str, Any] = {key: words for key, words in texts.items() if words is not None}
+    if reported is not None:
+        changes["reported_at"] = _reported_at(room_settings(ledger), reported)
+    if video:
+        changes |= {"video_saved": video == "saved", "no_video": video == "none"}
+    report_change(file_dispute(ledger, signed(ledger, by), hand, dispute_id, **changes), as_json)
+
+
+def _reported_at(settings: Settings, typed: str) -> datetime | None:
+    if typed in ("now", "no"):
+        return datetime.now(UTC).replace(microsecond=0) if typed == "now" else None
+    start, end = read_time(settings, typed, "reported")
+    if start != end:
+        raise RunTwiceError("bad-value", "Give the time of day too, as 2026-06-01T21:30.", "reported")
+    return start
+
+
+@command.command("list")
+@click.option(
+    "--to-do", is_flag=True, help="Only those that are open, hold chips, are unreported or have video to save."
+)
+@click.option(
+    "--limit", type=click.IntRange(0, 10**9), help=f"At most this many. Default: {_SCREENFUL}, or all with --json."
+)
+@db_option
+@json_option
+def list_(to_do: bool, limit: int | None, db: str, as_json: bool) -> None:
+    """The dispute register, newest first."""
+    with ledger_to_read(db, as_json) as ledger:
+        settings, lines = room_settings(ledger), each_line(ledger, to_do=to_do)
+        if as_json:
+            for record, number, dispute in islice(lines, limit):
+                print_json(write_register_line(record, number, dispute, settings))
+            return
+        rows = [_row(line, settings) for line in islice(lines, _SCREENFUL if limit is None else limit)]
+        more = next(lines, None)
+        warn_if_sample(is_sample(ledger))
+    if rows:
+        print_table(
+            [">Hand", "Happened", ">Amount", "Stage", "Reported", "Case", "Camera", "Video by", "Video", "To do"], rows
+        )
+    if more or not rows:
+        say("There are more: raise --limit." if more else "No disputes found.")
+
+
+def _row(line: RegisterLine, settings: Settings) -> list[str]:
+    record, number, dispute = line
+    money = record.hand.money
+    return [
+        record.number if len(record.disputes) == 1 else f"{record.number} ({number})",
+        on_the_clock(settings, dispute.happened),
+        (money(dispute.complaint.amount) if dispute.complaint.amount else "") + " (over)" * dispute.over_threshold,
+        standing(dispute) + (f": {money(dispute.held)} held" if dispute.held else ""),
+        *register_facts(dispute, settings).values(),
+        ", ".join(words.upper() if tone is Tone.BAD else words for words, tone in still_to_do(dispute, settings)),
+    ]
 
 
 @command.command()
@@ -79,5 +257,10 @@ _step("close", DisputeStage.FINAL, "Make the ruling final. After an appeal, this
 @by_option
 @with_ledger
 def erase(ledger: Ledger, hand: str, dispute_id: str | None, by: str, as_json: bool) -> None:
-    """Erase the patron's personal details. For a manager."""
-    report_change(erase_patron(ledger, signed(ledger, by), hand, dispute_id), as_json)
+    """Erase the patron's personal details. For a manager. A name on a seat stays in the ledger, and sheets mask it."""
+    signer, before = signed(ledger, by), find_hand(ledger, hand)
+    dispute = dispute_of(before, dispute_id)
+    left = list(erasure_leaves(before, dispute, patron_details(ledger, signer, dispute.id)))
+    report_change(erase_patron(ledger, signer, hand, dispute.id), as_json)
+    for words in left:
+        click.echo(words, err=True)

@@ -8,19 +8,29 @@ from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron
 from runtwice.books.holding import free_to_hold
 from runtwice.books.payloads import DisputeAdvanced, DisputeStage, Released
 from runtwice.books.record import HandRecord, Status
-from runtwice.formats.stored.values import cents
-from runtwice.ui.floor.hand.forms import count_form
-from runtwice.ui.floor.hand.holds import RELEASE, held_chips_question, hold_form, keeps_held, new_receipt, receipt, release_form
-from runtwice.wording.holds import handed, standing, whose
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.stored.values import cents
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
 from runtwice.services.printing import print_dispute
 from runtwice.ui.floor.hand.details import HandDetails
+from runtwice.ui.floor.hand.filing import register_note
+from runtwice.ui.floor.hand.forms import count_form
+from runtwice.ui.floor.hand.holds import (
+    RELEASE,
+    held_chips_question,
+    hold_form,
+    keeps_held,
+    new_receipt,
+    receipt,
+    release_form,
+)
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
 from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
+from runtwice.wording.disputes import erasure_leaves, standing
+from runtwice.wording.holds import handed, whose
 from runtwice.wording.rules import rule_book
 from runtwice.wording.terms import dotted, edition, seat_name, stage_name
 from runtwice.wording.tone import Tone
@@ -33,8 +43,12 @@ def dispute_sections(details: HandDetails) -> Iterator[Section]:
         yield Section("", [Note(text=_("Nobody has disputed this hand."))])
     for number, dispute in reversed(list(enumerate(details.record.disputes, 1))):
         title = _("Dispute {number}").format(number=number)
-        notes = [_standing(details, dispute), *_held(details, dispute), *_steps(details, dispute)]
-        yield Section(title, [*notes, _complaint(details, dispute)])
+        notes = [
+            _standing(details, dispute),
+            *_held(details, dispute),
+            register_note(details.session, details.record, dispute),
+        ]
+        yield Section(title, [*notes, *_steps(details, dispute), _complaint(details, dispute)])
 
 
 def _standing(details: HandDetails, dispute: Dispute) -> Note:
@@ -108,7 +122,9 @@ def _complaint(details: HandDetails, dispute: Dispute) -> Note:
         NoteAction(_("Print the form…"), Printout(_("Print the dispute"), f"dispute-{details.record.number}", write))
     ]
     if patron and session.is_manager:
-        actions.append(NoteAction(_("Erase the patron's details…"), erase_form(session, details.record, dispute)))
+        actions.append(
+            NoteAction(_("Erase the patron's details…"), erase_form(session, details.record, dispute, patron))
+        )
     signed = dotted(session.when(opening.time), opening.by)
     return Note(_("Opened"), detail=signed, facts=[fact for fact in facts.items() if fact[1]], actions=actions)
 
@@ -224,12 +240,15 @@ def _rulings_that_move_money() -> list[str]:
     return [_("The payout is to be corrected."), _("Only the first board counts.")]
 
 
-def erase_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
+def erase_form(session: Session, record: HandRecord, dispute: Dispute, patron: Patron) -> Form:
+    effect = _("The name and contact go for good. The dispute stays, and so do any backups and printed copies.")
+    left = list(erasure_leaves(record, dispute, patron))
     return Form(
         _("Erase the patron's details"),
         [],
         _("Erase them"),
         lambda _answers: erase_patron(session.ledger, session.signer, record.id, dispute.id),
-        _("The name and contact go for good. The dispute stays, and so do any backups and printed copies."),
+        "\n\n".join([effect, *left]),
+        intro_tone=Tone.WARN if left else Tone.PLAIN,
         grave=True,
     )

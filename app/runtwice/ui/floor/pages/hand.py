@@ -51,6 +51,9 @@ class HandPage(Page):
             partial(read_details, self.session, self.details.record.id if self.details else self._name), self._show
         )
 
+    def turn_to_disputes(self) -> None:
+        self.view.turn_to(self._disputes)
+
     def carry_out(self, action: NoteAction) -> None:
         if isinstance(action.target, Statement):
             self._show_version(action.target)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 from runtwice.core.language import _
 from runtwice.ui.floor.pages.attention import AttentionPage
 from runtwice.ui.floor.pages.audit import AuditPage
+from runtwice.ui.floor.pages.disputes import DisputesPage
 from runtwice.ui.floor.pages.hand import HandPage
 from runtwice.ui.floor.pages.page import Page
 from runtwice.ui.floor.pages.podium import PodiumPage
@@ -38,6 +39,7 @@ def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
         **({_("Podium"): PodiumPage} if session.ledger.is_room else {}),
         _("Needs attention"): AttentionPage,
         _("Search"): SearchPage,
+        _("Dispute register"): DisputesPage,
         _("Shift report"): ShiftPage,
         _("Room report"): _room_report,
         _("Who runs it together"): _pairs,

@@ -1,0 +1,58 @@
+"""The dispute register, in a list that loads as it scrolls."""
+
+from functools import partial
+
+from runtwice.books.listing import Listing
+from runtwice.core.language import _
+from runtwice.ui.floor.lists.disputes import PAGE, RegisterRows, register_rows
+from runtwice.ui.floor.pages.hand import HandPage
+from runtwice.ui.floor.pages.page import Page, title_bar
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import tick
+from runtwice.ui.kit.widgets.form_view import FormView
+from runtwice.ui.kit.widgets.lists import RowList
+
+
+class DisputesPage(Page):
+    """This page lists the disputes, with what is still to be done about each."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._last: Listing | None = None
+        self._filter = FormView([tick("to_do", _("Only those that need something"))], columns=2)
+        self._filter.changed.connect(self._filter_again)
+        self.list = RowList(_("Disputes"))
+        self.list.chosen.connect(self._open)
+        self.list.near_end.connect(self._load_more)
+        self.first_focus = self.list
+        self.lay_out(title_bar(_("Dispute register")), self._filter, self.list)
+
+    @property
+    def _to_do(self) -> bool:
+        return bool(self._filter.answers["to_do"])
+
+    def refresh(self) -> None:
+        """As many rows as there were, so that coming back from a hand does not lose one's place."""
+        self.load(partial(register_rows, self.session, self._to_do, most=max(PAGE, len(self.list.rows))), self._show)
+
+    def _filter_again(self) -> None:
+        self.list.scrollToTop()
+        self.load(partial(register_rows, self.session, self._to_do), self._show)
+
+    def _show(self, found: RegisterRows) -> None:
+        self._last = found.last
+        self.list.show_rows(
+            found.rows, _("✓ No dispute needs anything") if self._to_do else _("There are no disputes.")
+        )
+
+    def _load_more(self) -> None:
+        if self._last and not self.loading:
+            self.load(partial(register_rows, self.session, self._to_do, self._last), self._add)
+
+    def _add(self, found: RegisterRows) -> None:
+        self._last = found.last
+        self.list.add_rows(found.rows)
+
+    def _open(self, key: tuple[str, str]) -> None:
+        (page := HandPage(self.session, key[0])).turn_to_disputes()
+        self.opened.emit(page)
