@@ -71,10 +71,10 @@ def test_an_uncounted_hand_leads_to_the_count_and_then_to_the_hold(ledger, floor
 def test_the_register_lists_a_dispute_over_the_threshold_until_it_is_dealt_with(ledger, floor):
     record = advance_dispute(ledger, FLOOR, disputed(ledger, amount=600_00).id, DisputeStage.RULED, "It stands.")
     floor.go("Dispute register")
-    floor.press("Only those that need something")
+    floor.choose("Show", "need something")
     floor.open_row("Not reported")
     floor.press("Report and video…")
-    floor.press("It has been reported")
+    floor.choose("reported", "Yes")
     floor.type("case_number", "26-114")
     floor.type("camera", "Cam 14")
     floor.choose("video", "Saved")
@@ -82,7 +82,7 @@ def test_the_register_lists_a_dispute_over_the_threshold_until_it_is_dealt_with(
     floor.sees("In the register", "Case number\n26-114")
     floor.press("← Back")
     floor.stops_seeing(record.number)
-    floor.press("Only those that need something")
+    floor.choose("Show", "Every dispute")
     floor.sees("26-114 · Video saved · Cam 14")
 
 

@@ -8,7 +8,7 @@ from runtwice.books.record import HandRecord
 from runtwice.core.language import _
 from runtwice.services.dispute_register import Filing, file_dispute
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import TICKED, Answers, Field, Form, choice, first_answers, moment_field, tick
+from runtwice.ui.kit.form import Answers, Field, Form, choice, first_answers, moment_field
 from runtwice.ui.kit.notes import Note, NoteAction
 from runtwice.wording.disputes import register_facts, still_to_do
 from runtwice.wording.terms import dotted
@@ -30,8 +30,10 @@ def filing_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
     reported_at = settings.local(filed.reported_at or datetime.now(UTC))
     videos = {"": _("Not saved yet"), "saved": _("Saved"), "none": _("None to save: it is gone, or not needed")}
     fields = [
-        tick("reported", _("It has been reported"), bool(filed.reported_at)),
-        moment_field("reported_at", _("Reported on"), reported_at, ("reported", TICKED)),
+        choice(
+            "reported", _("Has it been reported?"), {"": _("No"), "yes": _("Yes")}, "yes" if filed.reported_at else ""
+        ),
+        moment_field("reported_at", _("Reported on"), reported_at, ("reported", "yes")),
         Field("case_number", _("Case number"), value=filed.case_number, span=2),
         Field("camera", _("Camera reference"), value=filed.camera, span=2),
         replace(

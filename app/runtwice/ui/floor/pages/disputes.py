@@ -8,7 +8,7 @@ from runtwice.ui.floor.lists.disputes import PAGE, RegisterRows, register_rows
 from runtwice.ui.floor.pages.hand import HandPage
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import tick
+from runtwice.ui.kit.form import choice
 from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.lists import RowList
 
@@ -19,7 +19,8 @@ class DisputesPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._last: Listing | None = None
-        self._filter = FormView([tick("to_do", _("Only those that need something"))], columns=2)
+        shown = {"": _("Every dispute"), "yes": _("Only those that need something")}
+        self._filter = FormView([choice("to_do", _("Show"), shown)], columns=2)
         self._filter.changed.connect(self._filter_again)
         self.list = RowList(_("Disputes"))
         self.list.chosen.connect(self._open)
