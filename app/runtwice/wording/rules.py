@@ -135,3 +135,14 @@ def offer_in_a_line(hand: Hand) -> str:
         listed(street.when for street in rules.streets) if len(rules.streets) < len(Street) - 1 else "",
     )
     return _("{limits}, if everyone in the pot agrees.").format(limits=", ".join(filter(None, limits)))
+
+
+def rules_by_subject(rules: RuleSet, currency: str) -> dict[str, tuple[str, str]]:
+    """The citation and the words, by what they are about."""
+    said = {
+        str(topic): (cite, words) for topic, (words, cite) in zip(Topic, rules_in_words(rules, currency), strict=True)
+    }
+    for lines in further_rules(rules, currency).values():
+        for line in lines:
+            said[line.about if line.about and line.about not in said else line.in_full] = line.cite, line.in_full
+    return said

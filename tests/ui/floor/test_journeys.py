@@ -141,6 +141,7 @@ def test_a_house_rule_changed_today_leaves_yesterdays_hand_as_it_was(ledger, sta
         record_hand(ledger, replace(hand, rules=saved_rules(ledger, "Riverside")))
 
     floor.go("Search")
+    floor.press("Filters")
     floor.choose("When", "Last 7 days")
     floor.open_row(yesterdays.number)
     floor.sees("✓ Run it twice", "$130")

@@ -5,15 +5,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from runtwice.books.disputes import Complaint
-from runtwice.books.listing import STATUS_FILTERS
+from runtwice.books.listing import STATUS_FILTERS, Search
 from runtwice.books.settings import Settings
+from runtwice.core.cards import read_cards
 from runtwice.services.disputes import open_dispute
 from runtwice.services.hands import count_hands
 from runtwice.services.recording import call_floor, flag_hand
 from runtwice.ui.floor.lists import hands, search
+from runtwice.ui.floor.lists.search_box import read_box
 from runtwice.ui.kit.form import Answers
 from tests.support.floor import played, until
-from tests.support.hands import declared, two_pots
+from tests.support.hands import all_in, declared, two_pots
 from tests.support.histories import GG_THREE_RUNS, STARS_SIDE_POT
 from tests.support.people import FLOOR
 
@@ -41,6 +43,7 @@ def test_every_filter_finds_its_hand(ledger, floor):
     new = played(ledger, declared(500, 500, winners=[[[1]], [[2]]], table="Table 3", dealer="Dealer 0500"))
     open_dispute(ledger, FLOOR, new.id, Complaint("Short-paid."))
     floor.go("Search")
+    floor.press("Filters")
     for enter, name, words, found in [
         (floor.type, "Table", "12", old),
         (floor.type, "Dealer", "0500", new),
@@ -63,6 +66,55 @@ def test_every_filter_finds_its_hand(ledger, floor):
     floor.type("Exact amount", "12,34,5")
     floor.sees("Exact amount: ")
     assert floor.rows == []
+
+
+def test_the_box_takes_what_people_remember_and_says_how_it_read_it(ledger, floor):
+    seats = [seat | {"name": name} for seat, name in zip(all_in(500, 500), ["María López", "王小明"], strict=True)]
+    old = played(ledger)
+    new = played(ledger, declared(seats=seats, winners=[[[1]], [[1]]], table="Table 3"))
+    floor.go("Search")
+    floor.sees("María López won against 王小明", "A, B and C won")
+    for words, found, said in [
+        ("lope 1,100 t3", [new], "a name with “lope” · a pot, bet or win of 990 to 1,210 · table 3"),
+        ("Qh 12", [old], "Q♥ · table 12"),
+        ("小", [new], "a name with “小”"),
+        ("lope Qh", [], "a name with “lope” · Q♥"),
+        (old.number.lower(), [old], f"hand {old.number}"),
+    ]:
+        floor.type("Search for", words)
+        floor.sees(f"Looking for: {said}")
+        lists(floor, *found)
+    floor.press("Filters")
+    floor.choose("Status", "Disputed")
+    floor.press("Filters")
+    floor.sees("filtered by status", "0 hands")
+    floor.type("Search for", "500 600")
+    floor.sees("Give one amount.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "wanted"),
+    [
+        ("  ", Search()),
+        ("O'Neil, anne-marie", Search(like="O'Neil anne-marie")),
+        ("about $60 at table 112", Search(about=60_00, table="112")),
+        ("$60 7", Search(about=60_00, table="7")),
+        ("~ 45.50", Search(about=45_50)),
+        ("1.2k", Search(about=1_200_00)),
+        ("1,250€", Search(about=1_250_00)),
+        ("AsKd 10♥ ash", Search(cards=read_cards("As Kd Th"), like="ash")),
+        ('"Ad" "12"', Search(like="Ad 12")),
+        ("0417", Search(like="0417")),
+        ("dealer 417 player tom", Search(dealer="417", like="tom")),
+        ("k7fq-12", Search(number="K7FQ-12")),
+        ("K7FQ 12", Search(number="K7FQ-12")),
+        ("hand my-id", Search(number="my-id")),
+        ("anne-marie 12", Search(like="anne-marie", table="12")),
+        ("table", Search(like="table")),
+    ],
+)
+def test_the_words_in_the_box_are_told_apart(typed, wanted):
+    assert read_box(typed) == wanted
 
 
 def test_every_status_of_the_list_command_is_on_offer():
@@ -111,7 +163,7 @@ def test_a_search_is_exported_and_so_is_the_ledger(ledger, floor, tmp_path):
     played(ledger, table="Table 1")
     wanted = played(ledger, table="Table 2")
     floor.go("Search")
-    floor.type("Table", "2")
+    floor.type("Search for", "table 2")
     floor.press("Export these…")
     floor.choose("Format", "PHH")
     floor.submit("Choose the file…")

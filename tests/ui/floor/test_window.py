@@ -249,6 +249,7 @@ def test_a_dispute_can_be_opened_with_the_keyboard_alone(ledger, staff, open_flo
 
 def test_a_finger_on_a_field_brings_up_keys_for_it(floor):
     floor.go("Search")
+    floor.press("Filters")
     for name, keys, typed in [("Exact amount", ["1", ".", "5"], "1.5"), ("Player", ["⇧", "a", "l"], "Al")]:
         floor.touch(field := floor.field(name))
         for key in keys:

@@ -14,6 +14,7 @@ from runtwice.formats.stored.values import optional_decimal
 from runtwice.services.hands import each_listing
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.wording.periods import on_the_clock
+from runtwice.wording.players import who_won
 from runtwice.wording.terms import counted_amount
 
 SCREENFUL = 50
@@ -39,7 +40,7 @@ def command(limit: int | None, db: str, as_json: bool, **filters: Any) -> None:
             more = next(listings, None)
         warn_if_sample(is_sample(ledger))
     if rows:
-        print_table([">Hand", "Played", "Table", "Dealer", ">Runs", ">Total", "Status"], rows)
+        print_table([">Hand", "Played", "Table", "Dealer", ">Runs", ">Total", "Status", "Players"], rows)
     if more or not rows:
         say("There are more: raise --limit." if more else "No hands found.")
 
@@ -48,7 +49,16 @@ def _row(listing: Listing, settings: Settings) -> tuple[object, ...]:
     status = ", ".join(dict.fromkeys([listing.status, *listing.concerns]))
     played_at = on_the_clock(settings, listing.played_at)
     total = counted_amount(listing.total, listing.currency)
-    return listing.number, played_at, listing.table, listing.dealer, listing.runs, total, status
+    return (
+        listing.number,
+        played_at,
+        listing.table,
+        listing.dealer,
+        listing.runs,
+        total,
+        status,
+        who_won(listing.players),
+    )
 
 
 def _written(listing: Listing) -> dict[str, object]:

@@ -1,36 +1,51 @@
 from dataclasses import replace
-from datetime import time
 from typing import Any
 
 import click
 
-from runtwice.books.settings import write_settings
+from runtwice.books.settings import Shift, write_settings
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.sign_in import signed
-from runtwice.cli.terminal import print_table
+from runtwice.cli.terminal import print_table, say
+from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import bad, quoted, table, text, whole
+from runtwice.formats.input.fields import bad, flag, quoted, table, text, whole
+from runtwice.formats.input.times import time_of_day
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.settings import room_settings, save_settings
+from runtwice.wording.settings import setting_names, settings_changed, settings_in_words
+
+_OFF = ("off", "none")
 
 
-def _time_of_day(value: object) -> time:
-    hour, _colon, minute = text(value).partition(":")
-    try:
-        return time(int(hour), int(minute or 0))
-    except (ValueError, OverflowError):
-        raise bad(f"{quoted(value)} is not a time of day, such as 06:00.") from None
+def _shifts(value: object) -> tuple[Shift, ...]:
+    return () if text(value).lower() in _OFF else tuple(map(_shift, text(value).split(",")))
+
+
+def _shift(typed: str) -> Shift:
+    name, _space, starts = typed.replace("=", " ").strip().rpartition(" ")
+    if not name:
+        raise bad(f'{quoted(typed.strip())} is not a name and a start. Write "Day 06:00, Night 18:00", or off.')
+    return Shift(name, time_of_day(starts))
+
+
+def _amount_or_off(value: object) -> Cents | None:
+    return None if text(value).lower() in _OFF else read_amount(value)
 
 
 _changes = table(
     {
         "room": text,
         "time_zone": text,
-        "day_starts": _time_of_day,
+        "day_starts": time_of_day,
+        "shifts": _shifts,
+        "second_over": _amount_or_off,
+        "independent_review": flag,
         "dispute_threshold": read_amount,
+        "video_days": whole(1, 3650),
         "lock_after": whole(10, 3600),
     }
 )
@@ -40,7 +55,17 @@ _changes = table(
 @click.option("--room", help="The room's name, for reports.")
 @click.option("--time-zone", help="Such as America/Los_Angeles.")
 @click.option("--day-starts", metavar="HH:MM", help="When the gaming day starts.")
+@click.option("--shifts", metavar="TEXT", help='Each with its start, as "Day 06:00, Night 18:00", or off.')
+@click.option(
+    "--second-over",
+    metavar="AMOUNT",
+    help="A correction, house payment or write-off over this needs a second person. Or off.",
+)
+@click.option(
+    "--independent-review/--no-independent-review", default=None, help="Nobody reviews or hears their own ruling."
+)
 @click.option("--dispute-threshold", metavar="AMOUNT", help="A dispute over this is flagged.")
+@click.option("--video-days", metavar="DAYS", help="How long the cameras keep their video.")
 @click.option("--lock-after", metavar="SECONDS", help="How long the floor view may be idle.")
 @click.option("--by", metavar="NAME", help="The manager who signs for a change.")
 @db_option
@@ -49,12 +74,16 @@ def command(by: str | None, db: str, as_json: bool, **typed: Any) -> None:
     """Show the room's settings, or change them."""
     changes = _changes(typed)
     with open_ledger(db) as ledger:
-        settings = room_settings(ledger)
+        old = settings = room_settings(ledger)
         if changes:
             if not by:
                 raise RunTwiceError("bad-value", "Say who signs for the change.", "--by")
             settings = save_settings(ledger, signed(ledger, by), replace(settings, **changes))
     if as_json:
-        print_json(plain(write_settings(settings)))
+        stored = write_settings(settings)  # which leaves out a setting that has its default
+        print_json({key: plain(getattr(stored, key)) for key in stored.__struct_fields__})
+    elif changes:
+        say("\n".join(["Saved the settings.", *settings_changed(old, settings)]))
     else:
-        print_table(["Setting", "Value"], plain(write_settings(settings)).items())
+        words = settings_in_words(settings)
+        print_table(["Setting", "Value"], [(name, words[key]) for key, name in setting_names().items()])

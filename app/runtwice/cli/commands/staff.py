@@ -10,9 +10,11 @@ from runtwice.cli.sign_in import ask_pin, by_option, signed
 from runtwice.cli.terminal import report, report_rows
 from runtwice.ledger.store.database import Ledger
 from runtwice.services import staff
+from runtwice.services.office_log import CHANGES, EVERYTHING, read_log
 from runtwice.services.settings import room_settings
 from runtwice.wording.history import office_entry_in_words
 from runtwice.wording.periods import on_the_clock
+from runtwice.wording.settings import changed_by
 from runtwice.wording.terms import easy_pin_warning
 
 _name = click.argument("name")
@@ -21,7 +23,7 @@ _role = click.argument("role", type=click.Choice(list(map(str, Role)), case_sens
 
 @click.group()
 def command() -> None:
-    """Dealers, supervisors and managers. A new PIN is asked for, or read from $RUNTWICE_NEW_PIN."""
+    """Dealers, supervisors, managers and auditors. A new PIN is asked for, or read from $RUNTWICE_NEW_PIN."""
 
 
 @command.command("first-manager")
@@ -91,12 +93,16 @@ def list_(ledger: Ledger, as_json: bool) -> None:
 
 
 @command.command()
+@click.option("--no-sign-ins", is_flag=True, help="Leave out the sign-ins that went well.")
 @with_ledger
-def log(ledger: Ledger, as_json: bool) -> None:
+def log(ledger: Ledger, no_sign_ins: bool, as_json: bool) -> None:
     """List sign-ins, wrong PINs, closes, changes of staff, rules, settings and tables, and resolved conflicts."""
     settings = room_settings(ledger)
     when = datetime.isoformat if as_json else partial(on_the_clock, settings)
-    rows = [(when(each.time), each.actor, office_entry_in_words(each), each.kind) for each in staff.office_log(ledger)]
+    rows = [
+        (when(each.time), each.actor, " ".join([office_entry_in_words(each), *changed_by(each, replaced)]), each.kind)
+        for each, replaced in read_log(ledger, CHANGES if no_sign_ins else EVERYTHING)
+    ]
     report_rows(("time", "by", "text", "kind"), rows, as_json)
 
 

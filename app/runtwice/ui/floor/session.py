@@ -63,6 +63,10 @@ class Session:
         return self.signer.role is Role.MANAGER
 
     @property
+    def reads_only(self) -> bool:
+        return self.signer.role is Role.AUDITOR
+
+    @property
     def who(self) -> str:
         return f"{self.signer.name} · {role_name(self.signer.role) if self.signer.person else _('no PIN')}"
 
@@ -72,17 +76,22 @@ class Session:
         if not room.staff:
             return
         person = next((each for each in room.staff if each.id == self.signer.person), None)
-        if person is None or person.pin_expired or not person.role.covers(Role.SUPERVISOR):
-            raise RunTwiceError("not-allowed", _("The staff has changed. A supervisor must sign in with a PIN."))
+        if person is None or person.pin_expired or not _same_pages(person.role, self.signer.role):
+            raise RunTwiceError("not-allowed", _("The staff has changed. Sign in again, with a PIN."))
         self.signer = replace(self.signer, role=person.role)
 
     def when(self, moment: datetime) -> str:
         return on_the_clock(self.settings, moment)
 
 
+def _same_pages(role: Role, before: Role) -> bool:
+    """An auditor's are made without the buttons that change things."""
+    return role.reads_the_books and (role is Role.AUDITOR) == (before is Role.AUDITOR)
+
+
 def open_session(ledger: Ledger, name: str, pin: str) -> Session:
     signer = sign_in(ledger, name, pin)
-    if not signer.role.covers(Role.SUPERVISOR):
+    if not signer.role.reads_the_books:
         message = _("{name} is a dealer. It takes a supervisor to open the floor view.")
         raise RunTwiceError("not-allowed", message.format(name=signer.name))
     return Session(ledger, signer, read_room(ledger))

@@ -92,6 +92,7 @@ class Form:
     grave: bool = False  # it cannot be undone
     intro_tone: Tone = Tone.PLAIN
     send: Callable[[Any, Reply], object] | None = None  # takes what `submit` read, and replies sooner or later
+    for_auditors: bool = False  # it changes nothing in the books
 
 
 def heading(words: str) -> Field:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from runtwice.core.cards import Card
-from runtwice.ui.kit.form import Remark
+from runtwice.ui.kit.form import Form, Remark
 from runtwice.wording.tone import Tone
 
 
@@ -27,6 +27,10 @@ class NoteAction:
     words: str
     target: object
     leading: bool = False
+
+    @property
+    def changes_something(self) -> bool:
+        return isinstance(self.target, Form) and not self.target.for_auditors
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,6 +27,7 @@ def export_form(wanted: Search, number: str = "") -> Form:
         ],
         _("Choose the file…"),
         lambda answers: ExportOptions(Format(answers["format"]), bool(answers["anonymise"])),
+        for_auditors=True,
     )
 
 

@@ -8,6 +8,7 @@ from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.notes import Row
 from runtwice.wording.periods import lately
+from runtwice.wording.players import who_won
 from runtwice.wording.terms import concern_name, counted_amount, dotted, status_name
 from runtwice.wording.tone import Tone
 
@@ -20,11 +21,11 @@ def concern_tag(concern: Concern) -> Remark:
 
 
 def hand_row(session: Session, hand: Listing) -> Row:
-    runs = _("run {times}").format(times=times(hand.runs)) if hand.status in PAID else ""
+    runs = _("run {times}").format(times=times(hand.runs)) if hand.status in PAID or hand.runs > 1 else ""
     return Row(
         hand.id,
         dotted(hand.table, lately(session.settings, hand.played_at)),
-        dotted(hand.number, hand.dealer, hand.game.label, runs),
+        dotted(hand.number, who_won(hand.players), runs, hand.dealer, hand.game.label),
         counted_amount(hand.total, hand.currency),
         _tags(hand),
     )

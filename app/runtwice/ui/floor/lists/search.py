@@ -7,21 +7,26 @@ from datetime import datetime, timedelta
 from runtwice.books.listing import ATTENTION, DISPUTED, OVERRIDDEN, Listing, Search
 from runtwice.books.record import Concern, Status
 from runtwice.books.settings import Settings
-from runtwice.core.language import _, ngettext
+from runtwice.core.language import _, listed, ngettext
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import text
 from runtwice.services.hands import count_hands, list_hands
 from runtwice.services.house_rules import rule_sets
 from runtwice.ui.floor.lists.hands import hand_row
+from runtwice.ui.floor.lists.search_box import read_box, understood
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, moment_field
 from runtwice.ui.kit.notes import Row
-from runtwice.wording.terms import concern_name, status_name
+from runtwice.wording.terms import concern_name, dotted, status_name
 
 COLUMNS = 6
 PAGE = 60
 
 _BETWEEN = ("when", "between")
+
+
+def box() -> Field:
+    return Field("words", _("Search for"), hint=_("Part of a name, about an amount, a card, a table or a hand number"))
 
 
 def filters(settings: Settings, now: datetime) -> list[Field]:
@@ -59,21 +64,37 @@ def _statuses() -> dict[str, str]:
 
 
 def wanted_by(answers: Answers, settings: Settings, now: datetime) -> Search:
-    since, until = _period(answers, settings, now)
+    """The box and the filters together."""
+    typed, (since, until) = _typed(answers), _period(answers, settings, now)
     return Search(
+        like=typed.like,
+        about=typed.about,
         since=since,
         until=until,
-        table=answers.read("table", text),
-        dealer=answers.read("dealer", text),
+        table=f"{typed.table} {answers.read('table', text)}".strip(),
+        dealer=f"{typed.dealer} {answers.read('dealer', text)}".strip(),
         player=answers.read("player", text),
-        number=answers.read("number", text),
+        number=typed.number or answers.read("number", text),
         rules=answers.read("rules", text),
         amount=answers.amount("amount"),
         least=answers.amount("least"),
         most=answers.amount("most"),
-        cards=answers.cards("cards"),
+        cards=(*typed.cards, *answers.cards("cards")),
         statuses=(answers["status"],) if answers["status"] else (),
     )
+
+
+def _typed(answers: Answers) -> Search:
+    return answers.read("words", lambda words: read_box(text(words)))
+
+
+def looking_for(answers: Answers, fields: Sequence[Field]) -> str:
+    """It names the filters too, since they may be out of sight."""
+    filtered = [each.caption for each in fields if each.when is None and answers[each.key].strip()]
+    also = _("filtered by {filters}").format(filters=listed(filtered).lower()) if filtered else ""
+    if words := dotted(understood(_typed(answers)), also):
+        return _("Looking for: {words}").format(words=words)
+    return _("Type several at once, such as: mar 1,200 Kd table 7. Quotes make any word a name.")
 
 
 def _period(answers: Answers, settings: Settings, now: datetime) -> tuple[datetime | None, datetime | None]:

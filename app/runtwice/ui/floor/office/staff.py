@@ -1,52 +1,85 @@
 """The staff, the forms that change it, and the log of such changes."""
 
-from runtwice.books.payloads import WrongPin
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import Payload, WrongPin
+from runtwice.books.settings import Settings
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
 from runtwice.ledger.store.database import Ledger
 from runtwice.services import staff
+from runtwice.services.office_log import read_log
+from runtwice.services.settings import room_settings, save_settings
+from runtwice.ui.floor.office.settings import control_fields, with_controls
 from runtwice.ui.floor.office.pins import new_pin, pin_fields, pin_tags
 from runtwice.ui.floor.session import Session, read_room
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark, heading
 from runtwice.ui.kit.notes import Row
 from runtwice.wording.history import office_entry_in_words
+from runtwice.wording.settings import changed_by
 from runtwice.wording.terms import dotted, role_name
 from runtwice.wording.tone import Tone
 
 _LONGEST_LOG = 1_000
 
 
-def staff_and_log(session: Session) -> tuple[list[Row], list[Row]]:
+class LogLine(NamedTuple):
+    """A line of the log in full, which its row may have no room for."""
+
+    id: str
+    signed: str
+    words: str
+
+
+def staff_rows(session: Session) -> list[Row]:
     powers = {
         Role.AUDITOR: _("Reads and exports, and changes nothing"),
-        Role.DEALER: _("Can be the second person for a void"),
+        Role.DEALER: _("Can be the second person for a void or a correction"),
         Role.SUPERVISOR: _("Approves, rules, corrects and voids"),
         Role.MANAGER: _("Also decides appeals, and changes staff, rules and settings"),
     }
-    people = [
+    return [
         Row(person, person.name, powers[person.role], tags=(*pin_tags(person), Remark(role_name(person.role))))
         for person in sorted(staff.list_staff(session.ledger), key=lambda person: -list(Role).index(person.role))
     ]
-    log = [
-        Row(
-            entry.id,
-            office_entry_in_words(entry),
-            dotted(session.when(entry.time), entry.actor),
-            tags=(Remark(_("Wrong PIN"), Tone.BAD),) if isinstance(entry.payload, WrongPin) else (),
-        )
-        for entry in staff.office_log(session.ledger, _LONGEST_LOG)
-    ]
-    return people, log
 
 
-def first_manager_form(ledger: Ledger) -> Form:
+def log_rows(session: Session, kinds: Collection[type[Payload]]) -> list[Row]:
+    return [_log_row(session, *each) for each in read_log(session.ledger, kinds, _LONGEST_LOG)]
+
+
+def _log_row(session: Session, entry: Entry, replaced: Entry | None) -> Row:
+    words, changes = office_entry_in_words(entry), changed_by(entry, replaced)
+    signed = dotted(session.when(entry.time), entry.actor)
+    return Row(
+        LogLine(entry.id, signed, "\n".join([words, *changes])),
+        words,
+        dotted(signed, " ".join(changes)),
+        tags=(Remark(_("Wrong PIN"), Tone.BAD),) if isinstance(entry.payload, WrongPin) else (),
+    )
+
+
+def first_manager_form(ledger: Ledger, settings: Settings) -> Form:
     """It ends with that manager signed in."""
 
     def make(answers: Answers) -> Session:
-        return Session(ledger, staff.make_first_manager(ledger, answers["name"], new_pin(answers)), read_room(ledger))
+        chosen = with_controls(settings, answers)  # first, so that a slip in the amount makes no manager
+        manager = staff.make_first_manager(ledger, answers["name"], new_pin(answers))
+        if chosen != settings:
+            save_settings(ledger, manager, with_controls(room_settings(ledger), answers))
+        return Session(ledger, manager, read_room(ledger))
 
+    fields = [
+        Field("name", _("Name"), span=2),
+        *pin_fields(),
+        heading(_("Controls, which you can change in Settings")),
+    ]
+    fields += [replace(each, span=2) for each in control_fields(settings)]
     intro = _("From then on, everyone signs in with a PIN. Only a manager can set a forgotten one.")
-    return Form(_("Make the first manager"), [Field("name", _("Name")), *pin_fields()], _("Save"), make, intro)
+    return Form(_("Make the first manager"), fields, _("Save"), make, intro, columns=2)
 
 
 def add_form(session: Session) -> Form:
@@ -65,7 +98,7 @@ def person_forms(session: Session, person: Person) -> dict[str, Form]:
         _("A new PIN"), pin_fields(), _("Save"), lambda said: staff.change_pin(ledger, by, name, new_pin(said)), name
     )
     if not session.is_manager:
-        return {_("New PIN…"): pin} if person.id == by.person else {}
+        return {_("New PIN…"): replace(pin, for_auditors=True)} if person.id == by.person else {}
     return {
         _("New PIN…"): pin,
         _("Change role…"): Form(

@@ -38,8 +38,8 @@ class HandPage(Page):
         self.view.pressed.connect(self.carry_out)
         self.first_focus = self.view.tabs
 
-        self._dispute = button(_("Open a dispute…"), self._open_dispute)
-        self._what_if = button(_("What if…"), self._try_another_way, "primary")
+        self._dispute = self.change_button(_("Open a dispute…"), self._open_dispute)
+        self._what_if = self.change_button(_("What if…"), self._try_another_way, "primary")
         self._more = button(_("More…"), self._show_menu)
         buttons = self._more, self._dispute, self._what_if
         for each in buttons:
@@ -97,6 +97,6 @@ class HandPage(Page):
         menu.aboutToHide.connect(menu.deleteLater)
         menu.addAction(_("Print the hand…"), lambda: save_pdf(self, details.printout))
         menu.addAction(_("Export the hand…"), lambda: ask_to_export(self, Search(number=record.id), record.number))
-        if details.can_be_voided:
+        if details.can_be_voided and not self.session.reads_only:
             menu.addAction(_("Void the hand…"), lambda: self.ask(void_form(self.session, record)))
         menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
@@ -14,9 +14,10 @@ from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import offer_pdf, save_pdf
 from runtwice.ui.kit.form import Form, Remark
 from runtwice.ui.kit.notes import NoteAction, Printout
-from runtwice.ui.kit.widgets.basics import Banner, button, column, fill, label, row
-from runtwice.ui.kit.widgets.dialogs import confirm
+from runtwice.ui.kit.widgets.basics import Banner, ButtonRole, button, column, fill, label, row
+from runtwice.ui.kit.widgets.dialogs import confirm, tell
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
+from runtwice.ui.kit.widgets.note_view import READS_ONLY
 from runtwice.ui.kit.widgets.tasks import Loader
 from runtwice.wording.tone import Tone
 
@@ -37,6 +38,7 @@ class Page(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.setProperty(READS_ONLY, session.reads_only)
         self.trouble = Banner()
         self.first_focus: QWidget = self  # not a focus proxy, which would trap the Tab key
         self._loader, self._stale = Loader(self), False
@@ -57,6 +59,13 @@ class Page(QWidget):
         """The top of a page that covers another."""
         (bar := row(button(_("← Back"), self.leave), title, *parts, spacing=10)).setStretch(1, 1)
         return bar
+
+    def change_button(self, words: str, pressed: Callable[[], object], role: ButtonRole = "") -> QPushButton:
+        """One that leads to a change, so that an auditor is not shown it."""
+        made = button(words, pressed, role)
+        if self.session.reads_only:
+            made.hide()
+        return made
 
     def open_hand(self, hand_id: str) -> None:
         self.hand_chosen.emit(hand_id)
@@ -94,6 +103,9 @@ class Page(QWidget):
         self._slow.stop()
 
     def ask(self, form: Form, done: Callable[[Any], object] | None = None) -> None:
+        if self.session.reads_only and not form.for_auditors:
+            tell(self, form.title, _("An auditor reads and exports, and changes nothing. Ask a supervisor."))
+            return
         FormDialog(self, form, done or self._answered)
 
     def _answered(self, outcome: object) -> None:

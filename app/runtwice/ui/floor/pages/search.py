@@ -8,14 +8,24 @@ from PySide6.QtCore import QTimer
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.floor.lists.search import COLUMNS, PAGE, SearchResults, count, filters, find, wanted_by
+from runtwice.ui.floor.lists.search import (
+    COLUMNS,
+    PAGE,
+    SearchResults,
+    box,
+    count,
+    filters,
+    find,
+    looking_for,
+    wanted_by,
+)
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import first_answers
-from runtwice.ui.kit.widgets.basics import button, label, row
+from runtwice.ui.kit.form import Answers, first_answers
+from runtwice.ui.kit.widgets.basics import breakable, button, label, paragraph, row
 from runtwice.ui.kit.widgets.form_view import FormView
-from runtwice.ui.kit.widgets.inputs import ChoiceBox
+from runtwice.ui.kit.widgets.inputs import ChoiceBox, control_for
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.ui.kit.widgets.tasks import Loader
 
@@ -23,7 +33,7 @@ _TYPING_PAUSE = 200  # milliseconds
 
 
 class SearchPage(Page):
-    """This page finds hands by their filters."""
+    """This page finds hands by what people remember of them, and by detailed filters."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -31,28 +41,39 @@ class SearchPage(Page):
         self._counting, self._rule_sets = Loader(self), list[str]()
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
         self._pause.timeout.connect(self._search)
+        self._box, self._understood = control_for(box(), list), paragraph("", "muted")
+        self._box.changed.connect(self._pause.start)
         self.filters = FormView(filters(session.settings, datetime.now(UTC)), COLUMNS)
         self.filters.changed.connect(self._pause.start)
+        self.filters.hide()
+        show_filters = button(_("Filters"))
+        show_filters.setCheckable(True)
+        show_filters.toggled.connect(self.filters.setVisible)
         self.list = RowList(_("Hands found"))
         self.list.chosen.connect(self.open_hand)
         self.list.near_end.connect(self._load_more)
         self._count = label("", "muted")
         self._export = button(_("Export these…"), self._export_found)
-        self.first_focus = self.filters.controls["table"].widget
+        self.first_focus = self._box.widget
         tools = button(_("Clear"), self._clear), self._export
-        self.lay_out(row(label(_("Search"), "title"), self._count, None, *tools, spacing=10), self.filters, self.list)
+        top = row(label(_("Search"), "title"), self._count, None, *tools, spacing=10)
+        self.lay_out(top, row(self._box.widget, show_filters, spacing=10), self.filters, self._understood, self.list)
 
     def refresh(self) -> None:
         """As many rows as there were, so that coming back from a hand does not lose one's place."""
         self._search(max(PAGE, len(self.list.rows)))
 
     def _clear(self) -> None:
+        self._box.set("")
         self.filters.fill(first_answers(filters(self.session.settings, datetime.now(UTC))))
 
     def _wanted(self) -> Search | None:
+        answers = Answers(self.filters.answers, words=self._box.get())
         try:
-            return wanted_by(self.filters.answers, self.session.settings, datetime.now(UTC))
+            self._understood.setText(breakable(looking_for(answers, self.filters.fields)))
+            return wanted_by(answers, self.session.settings, datetime.now(UTC))
         except RunTwiceError as error:
+            self._understood.clear()
             self.trouble.say_error(error, self.filters.fields)
             return None
 
@@ -70,7 +91,7 @@ class SearchPage(Page):
 
     def _show(self, found: SearchResults) -> None:
         self._found = found
-        self.list.show_rows(found.rows, _("No hand matches. Names are found by whole words."))
+        self.list.show_rows(found.rows, _("No hand matches. Try fewer words, or less of a name."))
         # After the first page, which must not wait for it.
         self._counting.new_task().start(partial(count, self.session, found.wanted), self._counted, self.load_failed)
 

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
-
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
@@ -12,7 +10,7 @@ from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Remark
-from runtwice.ui.kit.widgets.basics import Banner, button, column, fill, label, panel, paragraph, row
+from runtwice.ui.kit.widgets.basics import Banner, Scrolling, button, column, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.tasks import Task
 from runtwice.wording.tone import Tone
@@ -31,11 +29,12 @@ class SettingsPage(Page):
         ledger = row(spacing=12)
         ledger.addLayout(column(label(_("The ledger"), "heading"), paragraph(session.ledger.location, "muted")), 1)
         ledger.addWidget(export)
-        body = column(panel(column(self._form, self._outcome, spacing=12)), panel(ledger), None)
-        self.lay_out(title_bar(_("Settings"), self._save), fill(QWidget(), body))
+        self._body = Scrolling(holding(panel(column(self._form)), panel(ledger), None, spacing=8))
+        self.lay_out(title_bar(_("Settings"), self._save), self._outcome, self._body)
 
     def refresh(self) -> None:
         self._form.setEnabled(self.session.is_manager)
+        self._save.setVisible(self.session.is_manager)
         if not self._save.isEnabled():  # else there are changes not yet saved
             self.load(partial(settings_fields, self.session), self._form.start_again)
 
@@ -51,11 +50,13 @@ class SettingsPage(Page):
         self._outcome.say(Remark(_("Waiting for the ledger…")))
         Task(self).start(partial(save, self.session, self._form.answers), self._saved, self._refused)
 
-    def _saved(self, _settings: object) -> None:
-        self._outcome.say(Remark(_("✓ Saved."), Tone.GOOD))
+    def _saved(self, changes: list[str]) -> None:
+        self._outcome.say(Remark(" ".join([_("✓ Saved."), *changes]), Tone.GOOD))
         self.refresh()
 
     def _refused(self, error: RunTwiceError) -> None:
         self._save.setEnabled(True)
         self._outcome.say_error(error, self._form.fields)
         self._form.focus(error.problems[0].where)
+        if focused := self._form.focusWidget():
+            self._body.ensureWidgetVisible(focused)

@@ -6,43 +6,50 @@ from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.staff import Person
 from runtwice.core.language import _
-from runtwice.ui.floor.office.staff import add_form, first_manager_form, person_forms, staff_and_log
+from runtwice.services.office_log import CHANGES, SIGN_INS
+from runtwice.ui.floor.office.staff import LogLine, add_form, first_manager_form, log_rows, person_forms, staff_rows
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.notes import Row
 from runtwice.ui.kit.widgets.basics import button, paragraph, row, tab
-from runtwice.ui.kit.widgets.dialogs import Dialog
+from runtwice.ui.kit.widgets.dialogs import Dialog, tell
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.wording.terms import dotted, role_name
 
 
 class StaffPage(Page):
-    """This page lists the staff, and the log of changes."""
+    """This page lists the staff, the log of changes, and the sign-ins."""
 
     live = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.people, self.log = RowList(_("People")), RowList(_("Log"))
+        self.people, self.log, self.sign_ins = RowList(_("People")), RowList(_("Log")), RowList(_("Sign-ins"))
         self.people.chosen.connect(self._offer_changes)
-        tabs = QTabWidget()
-        for each in (self.people, self.log):
-            tabs.addTab(tab(each), each.accessibleName())
+        self.log.chosen.connect(self._show_in_full)
+        self._tabs = QTabWidget()
+        for each in (self.people, self.log, self.sign_ins):
+            self._tabs.addTab(tab(each), each.accessibleName())
+        self._tabs.currentChanged.connect(self.refresh)
         self._add = button(_("Add a person…"), lambda: self.ask(add_form(session)), "primary")
         self._first = button(_("Make the first manager…"), self._make_first_manager, "primary")
-        self.lay_out(title_bar(_("Staff"), self._add, self._first), tabs)
+        self.lay_out(title_bar(_("Staff"), self._add, self._first), self._tabs)
 
     def refresh(self) -> None:
         self._first.setVisible(self.session.room.needs_manager and not self.session.at_table)
         self._add.setVisible(self.session.is_manager and not self.session.room.needs_manager)
-        self.load(partial(staff_and_log, self.session), self._show)
+        shown, kinds, if_empty = [
+            (self.people, None, _("No staff yet, so anyone can come in with a name")),
+            (self.log, CHANGES, _("Changes of staff, rules and settings show here")),
+            (self.sign_ins, SIGN_INS, _("Nobody has signed in with a PIN")),
+        ][self._tabs.currentIndex()]
+        read = partial(log_rows, self.session, kinds) if kinds else partial(staff_rows, self.session)
+        self.load(read, partial(shown.show_rows, if_empty=if_empty))
 
-    def _show(self, found: tuple[list[Row], list[Row]]) -> None:
-        self.people.show_rows(found[0], _("No staff yet, so anyone can come in with a name"))
-        self.log.show_rows(found[1], _("Changes of staff, rules and settings show here, and so do wrong PINs"))
+    def _show_in_full(self, line: LogLine) -> None:
+        tell(self, line.signed, line.words)
 
     def _make_first_manager(self) -> None:
-        self.ask(first_manager_form(self.session.ledger))
+        self.ask(first_manager_form(self.session.ledger, self.session.settings))
 
     def _offer_changes(self, person: Person) -> None:
         box, forms = Dialog(self, _("On the staff")), person_forms(self.session, person)

@@ -7,7 +7,6 @@ from functools import partial
 from runtwice.books.record import Concern
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
-from runtwice.core.rule_book import Topic
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import version_in_force, versions_waiting
@@ -16,7 +15,7 @@ from runtwice.services.house_rules import own_rule_sets, usual_currency
 from runtwice.services.printing import print_placard
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Note, Printout, Section
-from runtwice.wording.rules import further_rules, rules_in_words, start_in_words
+from runtwice.wording.rules import further_rules, rules_by_subject, rules_in_words, start_in_words
 from runtwice.wording.terms import concern_name, edition
 from runtwice.wording.tone import Tone
 
@@ -90,7 +89,7 @@ def _standing(version: Version, room: Settings) -> list[Note]:
 
 
 def _changes(rules: RuleSet, earlier: RuleSet, currency: str) -> list[Note]:
-    said, before = _said(rules, currency), _said(earlier, currency)
+    said, before = rules_by_subject(rules, currency), rules_by_subject(earlier, currency)
     changed = [_change(now, before.get(about)) for about, now in said.items() if now != before.get(about)]
     gone = (words for about, (_cite, words) in before.items() if about not in said)
     return [*changed, *(Note(text=_("No longer: {words}").format(words=words), tone=Tone.WARN) for words in gone)]
@@ -100,17 +99,6 @@ def _change(now: tuple[str, str], before: tuple[str, str] | None) -> Note:
     """If the words are the same, it is the citation that changed."""
     was = before and (before[0] if before[1] == now[1] else before[1])
     return Note(text=now[1], detail=_("Before: {words}").format(words=was) if was else now[0], tone=Tone.WARN)
-
-
-def _said(rules: RuleSet, currency: str) -> dict[str, tuple[str, str]]:
-    """The citation and the words, by what they are about."""
-    said = {
-        str(topic): (cite, words) for topic, (words, cite) in zip(Topic, rules_in_words(rules, currency), strict=True)
-    }
-    for lines in further_rules(rules, currency).values():
-        for line in lines:
-            said[line.about if line.about and line.about not in said else line.in_full] = line.cite, line.in_full
-    return said
 
 
 def placard(rules: RuleSet, room: Settings, currency: str) -> Printout:

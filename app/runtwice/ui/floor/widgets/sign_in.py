@@ -6,7 +6,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
-from runtwice.books.staff import Role
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
@@ -66,13 +65,13 @@ class SignInPanel(QWidget):
 
     def show_room(self, room: RoomStatus) -> None:
         if self._room is None or self._room.staff != room.staff:
-            self._names.offer({name: name for name in room.names(Role.SUPERVISOR)})
+            self._names.offer({each.name: each.name for each in room.staff if each.role.reads_the_books})
         self._room = room
         self._form.show_fields(self._fields if room.staff else self._fields[:1])
         self._pad.setVisible(self._asks_pin or self._at_table)
         self._first_manager.setVisible(room.needs_manager and not self._at_table)
         self._advice.setText(
-            _("For supervisors and managers. Wrong PINs are logged.")
+            _("For supervisors, managers and auditors. Wrong PINs are logged.")
             if room.staff
             else _("This ledger has no staff yet, so anyone can come in with a name. It goes on all that you enter.")
         )
@@ -107,4 +106,5 @@ class SignInPanel(QWidget):
             FormDialog(self, expired_pin_form(self._ledger, name, pin), partial(self._try, name))
 
     def _make_first_manager(self) -> None:
-        FormDialog(self, first_manager_form(self._ledger), self._admit)
+        if self._room:
+            FormDialog(self, first_manager_form(self._ledger, self._room.settings), self._admit)

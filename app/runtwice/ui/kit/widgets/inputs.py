@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from PySide6.QtCore import QDate, QDateTime, Qt, QTimeZone, SignalInstance
+from PySide6.QtCore import QDate, QDateTime, QPoint, Qt, QTimeZone, SignalInstance
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -79,6 +79,13 @@ class ChoiceBox(QComboBox):
         event.ignore()  # scrolling a form must not change an answer
 
 
+class TickBox(QCheckBox):
+    """This box takes a tap on its whole height. Qt's own misses one just above or below the words."""
+
+    def hitButton(self, point: QPoint) -> bool:
+        return self.rect().contains(point) and point.x() <= self.sizeHint().width()
+
+
 class MomentBox(QDateTimeEdit):
     """This box shows the room's clock, so this computer's zone and its clock changes are kept out of it."""
 
@@ -131,7 +138,7 @@ def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Contro
             KeysOnTouch(text.viewport(), field, text.toPlainText, text.setPlainText)
             return Control(text, text.toPlainText, text.setPlainText, text.textChanged)
         case Ask.TICK:
-            tick = QCheckBox(field.caption.replace("&", "&&"))
+            tick = TickBox(field.caption.replace("&", "&&"))
             return Control(
                 tick, lambda: TICKED * tick.isChecked(), lambda answer: tick.setChecked(bool(answer)), tick.toggled
             )

@@ -1,6 +1,7 @@
 """Sections of notes, drawn as cards."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -26,6 +27,8 @@ from runtwice.ui.kit.widgets.basics import (
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.painting import draw_box, smooth_painter
 from runtwice.wording.tone import Tone
+
+READS_ONLY = "reads_only"  # a widget with this property has no note in it that offers a change
 
 _LONGEST_CAPTION, _WIDEST_CAPTION = 20, 200  # in letters, and in pixels
 _LONGEST_LARGE_FIGURE = 10
@@ -103,5 +106,13 @@ class NotesView(Scrolling):
                 title = row(OneLine(section.title.upper(), "caption"), None, label(section.figure, "caption"))
                 title.setContentsMargins(4, 8, 4, 0)
                 parts.append(title)
-            parts += [NoteCard(note, self.pressed.emit, self._actions_in_a_row) for note in section.notes]
+            parts += [
+                NoteCard(self._offered(note), self.pressed.emit, self._actions_in_a_row) for note in section.notes
+            ]
         self.replace(holding(*parts, None, spacing=6))
+
+    def _offered(self, note: Note) -> Note:
+        holder: QWidget | None = self
+        while holder and not holder.property(READS_ONLY):
+            holder = holder.parentWidget()
+        return replace(note, actions=[each for each in note.actions if not each.changes_something]) if holder else note

@@ -1,0 +1,69 @@
+"""The room's settings in words, and what a change of the settings or the house rules changed."""
+
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import HouseRules, SettingsChange
+from runtwice.books.settings import Settings, stored_settings
+from runtwice.core.language import _, ngettext
+from runtwice.core.money import spoken
+from runtwice.core.rule_set import RuleSet
+from runtwice.wording.rules import rules_by_subject
+
+
+def setting_names() -> dict[str, str]:
+    return {
+        "room": _("The room's name"),
+        "time_zone": _("Time zone"),
+        "day_starts": _("The gaming day starts at"),
+        "shifts": _("Shifts"),
+        "second_over": _("A second person signs over"),
+        "independent_review": _("Nobody reviews or hears their own ruling"),
+        "dispute_threshold": _("Flag a dispute over"),
+        "video_days": _("Video is kept for"),
+        "lock_after": _("Lock when idle for"),
+    }
+
+
+def settings_in_words(settings: Settings) -> dict[str, str]:
+    """By the keys of `setting_names`."""
+    return {
+        "room": settings.room or _("none"),
+        "time_zone": settings.time_zone or _("this computer's"),
+        "day_starts": f"{settings.day_starts:%H:%M}",
+        "shifts": ", ".join(f"{name} {starts:%H:%M}" for name, starts in settings.shifts) or _("the whole day"),
+        "second_over": _("off") if settings.second_over is None else spoken(settings.second_over),
+        "independent_review": _("on") if settings.independent_review else _("off"),
+        "dispute_threshold": spoken(settings.dispute_threshold),
+        "video_days": ngettext("{days} day", "{days} days", settings.video_days).format(days=settings.video_days),
+        "lock_after": _("{seconds} seconds").format(seconds=settings.lock_after),
+    }
+
+
+def settings_changed(old: Settings, new: Settings) -> list[str]:
+    was, now = settings_in_words(old), settings_in_words(new)
+    changed = (key for key in setting_names() if getattr(old, key) != getattr(new, key))
+    return [f"{setting_names()[key]}: {was[key]} → {now[key]}." for key in changed] or [_("Nothing changed.")]
+
+
+def rules_changed(old: RuleSet, new: RuleSet) -> list[str]:
+    was, now = rules_by_subject(old, ""), rules_by_subject(new, "")
+    lines = []
+    for subject in now | was:
+        if subject not in now:
+            lines.append(_("No longer: {words}").format(words=was[subject][1]))
+        elif subject not in was:
+            lines.append(_("New: {words}").format(words=now[subject][1]))
+        elif was[subject] != now[subject]:
+            (old_cite, old_words), (new_cite, new_words) = was[subject], now[subject]
+            lines.append(f"{old_words} → {new_words}" if old_words != new_words else f"{old_cite} → {new_cite}.")
+    return lines
+
+
+def changed_by(entry: Entry, replaced: Entry | None) -> list[str]:
+    """A line for each change that an entry of the log made to the one that it replaced."""
+    match entry.payload, replaced and replaced.payload:
+        case SettingsChange() as new, old:
+            before = stored_settings(old) if isinstance(old, SettingsChange) else Settings()
+            return settings_changed(before, stored_settings(new))
+        case HouseRules() as new_rules, HouseRules() as old_rules:
+            return rules_changed(old_rules.rule_set, new_rules.rule_set)
+    return []

@@ -1,0 +1,134 @@
+"""The settings that control the floor, their log, and the auditor's view."""
+
+from datetime import time
+
+import pytest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.payloads import SignIn
+from runtwice.books.settings import Settings, Shift
+from runtwice.books.staff import Role
+from runtwice.ledger.store import chain
+from runtwice.services.disputes import open_dispute
+from runtwice.services.recording import flag_hand
+from runtwice.services.settings import room_settings, save_settings
+from runtwice.services.staff import add_person, change_role, list_staff
+from runtwice.ui.floor.office import staff as staff_page
+from runtwice.ui.floor.office.staff import add_form
+from tests.support.floor import played, until
+from tests.support.room import award
+
+OWN_RULING = "Nobody reviews or hears their own ruling"
+
+
+def test_shifts_and_controls_are_set_and_each_change_is_told(ledger, floor):
+    floor.go("Settings")
+    floor.choose("shifts", "2")
+    for key, words in {"shift 1": "Day", "start 1": "6", "start 2": "18:30", "second_over": "1,000"}.items():
+        floor.type(key, words)
+    floor.press(OWN_RULING)
+    floor.press("Save the settings")
+    floor.sees("Name of shift 2: Give the shift a name.")
+    floor.type("shift 2", "Night")
+    floor.press("Save the settings")
+    floor.sees("✓ Saved. Shifts: the whole day → Day 06:00, Night 18:30. A second person signs over: off → 1,000.")
+    shifts = Shift("Day", time(6)), Shift("Night", time(18, 30))
+    assert room_settings(ledger) == Settings(shifts=shifts, second_over=1_000_00, independent_review=True)
+
+    until(lambda: not floor.page.loading)
+    floor.type("second_over", "")
+    floor.type("video_days", "30")
+    floor.press("Save the settings")
+    floor.sees("✓ Saved. A second person signs over: 1,000 → off. Video is kept for: 7 days → 30 days.")
+    assert room_settings(ledger) == Settings(shifts=shifts, independent_review=True, video_days=30)
+    floor.go("Staff")
+    floor.tab("Log")
+    floor.open_row("1,000 → off")
+    floor.sees("Changed the settings.\nA second person signs over: 1,000 → off.\nVideo is kept for: 7 days → 30 days.")
+
+
+@pytest.mark.parametrize("chosen", [False, True])
+def test_the_first_manager_is_offered_the_controls(ledger, open_floor, chosen):
+    floor = open_floor()
+    floor.press("Make the first manager")
+    for key, words in {"name": "Manager 1", "pin": "7351", "again": "7351"}.items():
+        floor.type(key, words)
+    if chosen:
+        floor.type("second_over", "lots")
+        floor.press("Save")
+        floor.sees("is not an amount")
+        assert list_staff(ledger) == []
+        floor.type("second_over", "500")
+        floor.press(OWN_RULING)
+    floor.submit("Save")
+    floor.sees("Manager 1 · Manager")
+    assert room_settings(ledger) == (Settings(second_over=500_00, independent_review=True) if chosen else Settings())
+
+
+def test_sign_ins_do_not_bury_the_changes(ledger, staff, open_floor, monkeypatch):
+    monkeypatch.setattr(staff_page, "_LONGEST_LOG", 10)
+    save_settings(ledger, staff.manager, Settings(room="The Annex"))
+    with ledger.writing() as tx:
+        for _ in range(12):
+            chain.append(tx, SignIn(staff.dealer.person), staff.dealer.name)
+    floor = open_floor().sign_in()
+    floor.go("Staff")
+    floor.tab("Log")
+    floor.sees("The room's name: none → The Annex.", "first manager")
+    assert not floor.has("Signed in.")
+    floor.tab("Sign-ins")
+    until(lambda: len(floor.rows) == 10)
+    assert floor.rows[0].startswith("Signed in.") and floor.rows[0].endswith("Supervisor 1")
+
+
+@pytest.fixture
+def auditor(ledger, staff, open_floor):
+    add_person(ledger, staff.manager, "Auditor 1", Role.AUDITOR, "7351")
+    return open_floor().sign_in("Auditor 1", "7351")
+
+
+def buttons(floor):
+    return {each.text() for each in floor.visible(QPushButton)}
+
+
+def test_an_auditor_reads_a_troubled_hand_and_is_offered_no_change(ledger, staff, auditor, tmp_path):
+    record = award(ledger, played(ledger).id, 2, staff.supervisor)
+    open_dispute(ledger, staff.supervisor, record.id, Complaint("Short-paid."), Patron("Patron Q"))
+    auditor.open_hand(flag_hand(ledger, record.id))
+    auditor.sees("Auditor 1 · Auditor", "Patron Q", "owes")
+    offered = set()
+    for tab in ("Table", "Disputes", "History"):
+        auditor.tab(tab)
+        offered |= buttons(auditor)
+    assert {each for each in offered if not each.startswith(("Print", "See"))} == {"Lock", "Theme", "← Back", "More…"}
+    auditor.press("More…")
+    menu = until(QApplication.activePopupWidget)
+    assert [each.text() for each in menu.actions()] == ["Print the hand…", "Export the hand…"]
+    auditor.pick_from_menu("Export the hand…")
+    auditor.submit("Choose the file…")
+    auditor.name_file(tmp_path / "hand.csv")
+    auditor.sees("Wrote 1 hand")
+
+
+def test_an_auditor_is_shown_no_form_but_that_for_their_own_pin(auditor):
+    auditor.go("Staff")
+    auditor.page.ask(add_form(auditor.page.session))
+    auditor.sees("An auditor reads and exports, and changes nothing.")
+    auditor.submit("OK")
+    auditor.open_row("Auditor 1")
+    auditor.press("New PIN…")
+    for key in ("pin", "again"):
+        auditor.type(key, "8462")
+    auditor.submit("Save")
+    auditor.press("Lock")
+    auditor.sign_in("Auditor 1", "8462")
+
+
+def test_a_supervisor_who_becomes_an_auditor_signs_in_afresh(ledger, staff, open_floor):
+    floor = open_floor().sign_in("Supervisor 1")
+    floor.open_hand(record := played(ledger))
+    change_role(ledger, staff.manager, "Supervisor 1", Role.AUDITOR)
+    floor.sees("The staff has changed")
+    floor.sign_in("Supervisor 1").open_hand(record)
+    assert not floor.has("What if")
