@@ -13,8 +13,8 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.services import staff
 from runtwice.services.office_log import read_log
 from runtwice.services.settings import room_settings, save_settings
-from runtwice.ui.floor.office.settings import control_fields, with_controls
 from runtwice.ui.floor.office.pins import new_pin, pin_fields, pin_tags
+from runtwice.ui.floor.office.settings import control_fields, with_controls
 from runtwice.ui.floor.session import Session, read_room
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark, heading
 from runtwice.ui.kit.notes import Row
