@@ -44,3 +44,12 @@ def release(tmp_path_factory):
     from tests.support.release import Release
 
     return Release(tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture
+def clock():
+    """It stands at 07:00 UTC on 1 June 2026 until it is moved."""
+    import time_machine
+
+    with time_machine.travel("2026-06-01T07:00Z", tick=False) as travelling:
+        yield travelling

@@ -4,9 +4,12 @@ from datetime import date
 from enum import StrEnum
 from typing import TypeAlias
 
-from runtwice.formats.stored.values import Decimals, Moment, Printable, SignedDecimals, StoredForm
+from runtwice.books.accounts import Account
+from runtwice.books.debts import StoredDebt
+from runtwice.core.money import Cents
+from runtwice.formats.stored.values import Decimals, Moment, Printable, SignedDecimals, StoredForm, cents
 
-ByAccount: TypeAlias = dict[str, SignedDecimals]
+ByAccount: TypeAlias = dict[Account, SignedDecimals]
 
 
 class ExceptionKind(StrEnum):
@@ -24,29 +27,62 @@ class ExceptionKind(StrEnum):
 
 
 class Figures(StoredForm, frozen=True):
-    """What moved in one currency. Each of the two columns sums to zero."""
+    """What some entries moved in one currency. Each of the two columns sums to zero."""
 
     currency: Printable
     hands: int  # less those voided
     uncounted: int  # less those counted since
     played: ByAccount  # as hands were first paid or counted
     adjusted: ByAccount  # by all that came after
-    held: SignedDecimals  # at the end
-    owed: SignedDecimals
+    house_payments: SignedDecimals  # these two are among what is `adjusted`
+    write_offs: SignedDecimals
+
+    def of(self, account: Account) -> Cents:
+        return cents(self.played.get(account, "0")) + cents(self.adjusted.get(account, "0"))
 
 
-class CloseLine(StoredForm, frozen=True):
-    """An entry that a close names: an adjustment, an exception, or one that came late."""
+class Balance(StoredForm, frozen=True):
+    """What is held, or what is owed, from one close to the next."""
+
+    currency: Printable
+    account: Account
+    brought_forward: SignedDecimals  # as the last close carried it
+    moved: SignedDecimals
+    carried_forward: SignedDecimals
+    moved_since: SignedDecimals  # between the shift's end and its close
+    handed_over: Decimals
+
+    @property
+    def unexplained(self) -> Cents:
+        return cents(self.carried_forward) - cents(self.brought_forward) - cents(self.moved)
+
+
+class StoredPosting(StoredForm, frozen=True):
+    """A `Posting`, stored."""
+
+    account: Account
+    seat: int | None
+    currency: Printable
+    amount: SignedDecimals
+
+
+class EntryLine(StoredForm, frozen=True):
+    """An entry of the journal as one line, for a close or a report."""
 
     hand_id: Printable
     number: Printable
+    table: Printable
     kind: Printable
     by: Printable
-    time: Moment
+    time: Moment  # when it was entered
     currency: Printable
-    moved: ByAccount
+    postings: tuple[StoredPosting, ...]
     exceptions: dict[ExceptionKind, SignedDecimals]
+    adjustment: bool
     late: bool
+
+    def moved(self, account: Account) -> Cents:
+        return sum(cents(each.amount) for each in self.postings if each.account is account)
 
 
 class HandedOver(StoredForm, frozen=True):
@@ -54,22 +90,40 @@ class HandedOver(StoredForm, frozen=True):
 
     hand_id: Printable
     number: Printable
+    table: Printable
     currency: Printable
     held: Decimals
     owed: Decimals
+    debts: tuple[StoredDebt, ...]  # what is outstanding of each
     open_disputes: int
 
 
 class Close(StoredForm, frozen=True):
     """All that was posted before `ends` and is in no earlier close, and what was open when this one was made."""
 
+    number: int  # from 1, so that a missing sheet shows
     day: date
     shift: Printable
     since: Moment  # the end of the shift that was last closed
+    starts: Moment
     ends: Moment
     open_day: date  # the first gaming day that is not closed
     open_from: Moment  # and its start
     figures: tuple[Figures, ...]
-    lines: tuple[CloseLine, ...]
+    balances: tuple[Balance, ...]
+    lines: tuple[EntryLine, ...]  # the adjustments, the exceptions and the late entries
     handed_over: tuple[HandedOver, ...]
+    silent_tables: tuple[Printable, ...]
+    unfinished: tuple[Printable, ...]  # the numbers of hands that wait for a result
     heads: dict[str, str]
+
+    @property
+    def closes_the_day(self) -> bool:
+        return self.open_day > self.day
+
+    @property
+    def figures_by_currency(self) -> list[Figures]:
+        """Also for a currency in which nothing moved, but something is held or owed."""
+        moved = {each.currency: each for each in self.figures}
+        currencies = dict.fromkeys(each.currency for each in self.balances)
+        return [moved.get(each) or Figures(each, 0, 0, {}, {}, "0.00", "0.00") for each in currencies]

@@ -1,53 +1,84 @@
 """Drawing up the close of a shift from the journal."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
-from datetime import datetime
+from collections.abc import Container, Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from runtwice.books.close import ByAccount, CloseLine, ExceptionKind, Figures, HandedOver
-from runtwice.books.journal import Posted, Totals, totals_of
-from runtwice.books.postings import Account
+from runtwice.books.accounts import Account
+from runtwice.books.close import Balance, Close, EntryLine, Figures, HandedOver
+from runtwice.books.debts import Debt, StoredDebt
+from runtwice.books.entry import Entry
+from runtwice.books.journal import Posted, line_of
+from runtwice.books.payloads import ShiftClosed
 from runtwice.books.record import HandRecord
 from runtwice.core.money import decimal
 from runtwice.formats.stored.values import cents
 
+EARLY = timedelta(minutes=30)  # a shift that is closed longer than this before its end may be the wrong one
+
+_CARRIED = (Account.HELD, Account.OWED)
+
+
+class SignedClose(NamedTuple):
+    """A close that is in the ledger. Its entry's actor is the outgoing supervisor."""
+
+    entry: Entry
+    signed: ShiftClosed
+
+    @property
+    def close(self) -> Close:
+        return self.signed.close
+
+    @property
+    def heads(self) -> dict[str, str]:
+        """As they were once it was stored, so that they vouch for the close itself."""
+        return self.close.heads | {self.entry.station: self.entry.digest}
+
+
+def is_early(close: Close, signed_at: datetime) -> bool:
+    return close.ends - signed_at > EARLY
+
 
 def handed_over(record: HandRecord) -> HandedOver:
-    amounts, currency = (decimal(record.held), decimal(record.owed)), record.current.payload.hand.currency
-    return HandedOver(record.id, record.number, currency, *amounts, sum(each.is_open for each in record.disputes))
+    hand = record.current.payload.hand
+    debts = [Debt(debt.debtor, debt.creditor, debt.outstanding) for debt in record.debts if debt.outstanding]
+    return HandedOver(
+        hand_id=record.id,
+        number=record.number,
+        table=hand.table,
+        currency=hand.currency,
+        held=decimal(record.held),
+        owed=decimal(record.owed),
+        debts=tuple(map(StoredDebt.of, debts)),
+        open_disputes=sum(each.is_open for each in record.disputes),
+    )
 
 
-def figures(covered: Iterable[Posted], later: Iterable[Posted], now: Sequence[HandedOver]) -> tuple[Figures, ...]:
+def balances(
+    last: Close | None, covered: Sequence[Figures], later: Sequence[Figures], now: Iterable[HandedOver]
+) -> Iterator[Balance]:
     """What was held and owed as the shift ended is what is `now`, less what has been posted `later`."""
-    totals, since = (totals_of(each.entry for each in some) for some in (covered, later))
-    found = []
-    for currency in sorted({*totals, *(each.currency for each in now)} | {c for c, t in since.items() if t.adjusted}):
-        moved, after = totals.get(currency, Totals()), since.get(currency, Totals())
-        held = sum(cents(each.held) for each in now if each.currency == currency) - after.of(Account.HELD)
-        owed = sum(cents(each.owed) for each in now if each.currency == currency) - after.of(Account.OWED)
-        columns = _by_account(moved.played), _by_account(moved.adjusted)
-        found.append(Figures(currency, moved.hands, moved.uncounted, *columns, decimal(held), decimal(owed)))
-    return tuple(found)
+    moved, since = (
+        Counter({(each.currency, account): each.of(account) for each in some for account in _CARRIED})
+        for some in (covered, later)
+    )
+    brought = Counter({(b.currency, b.account): cents(b.carried_forward) for b in last.balances} if last else {})
+    in_hand: Counter[tuple[str, Account]] = Counter()
+    for each in now:
+        in_hand.update({(each.currency, Account.HELD): cents(each.held)})
+        in_hand.update({(each.currency, Account.OWED): cents(each.owed)})
+    still_open = [key for amounts in (brought, since) for key, amount in amounts.items() if amount]
+    for currency in sorted({currency for currency, _account in (*moved, *in_hand, *still_open)}):
+        for key in ((currency, account) for account in _CARRIED):
+            carried = in_hand[key] - since[key]
+            before = brought[key] if last else carried - moved[key]
+            yield Balance(*key, *map(decimal, (before, moved[key], carried, since[key], in_hand[key])))
 
 
-def close_lines(covered: Iterable[Posted], twice: Container[int], due_by: datetime | None) -> tuple[CloseLine, ...]:
+def close_lines(covered: Iterable[Posted], twice: Container[int], due_by: datetime | None) -> Iterator[EntryLine]:
     """`twice` has the positions of hands that look entered twice. What was entered before `due_by` missed its close."""
-    lines = []
-    for position, _day, at, late, entry in covered:
-        exceptions = Counter[ExceptionKind]({ExceptionKind.ENTERED_TWICE: 0} if position in twice else {})
-        for each in entry.exceptions:
-            exceptions[each.kind] += each.amount
-        late = late or bool(due_by and at < due_by)
-        if not (exceptions or late or entry.is_adjustment):
-            continue
-        totals = totals_of([entry])
-        by = next((each.supervisor for each in entry.exceptions if each.supervisor), entry.actor)
-        for currency, moved in totals.items():  # a second only where a correction changed it
-            named = {kind: decimal(amount) for kind, amount in exceptions.items() if currency == entry.currency}
-            about = entry.hand_id, entry.number, entry.kind, by, entry.time, currency
-            lines.append(CloseLine(*about, _by_account(moved.played or moved.adjusted), named, late))
-    return tuple(lines)
-
-
-def _by_account(amounts: Counter[Account]) -> ByAccount:
-    return {account: decimal(amounts[account]) for account in Account if amounts[account]}
+    for each in covered:
+        is_twice, late = each.position in twice, each.late or bool(due_by and each.at < due_by)
+        if is_twice or late or each.entry.exceptions or each.entry.is_adjustment:
+            yield line_of(each._replace(late=late), entered_twice=is_twice)

@@ -9,9 +9,12 @@ from typing import NamedTuple
 import msgspec
 
 from runtwice.books import payloads
+from runtwice.books.accounts import Account
 from runtwice.books.close import ExceptionKind
 from runtwice.books.debts import paid_by_the_house, stored_amounts, written_off
 from runtwice.books.entry import Entry
+from runtwice.books.outcome import as_one_name
+from runtwice.books.postings import balances
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import Statement
 from runtwice.core.drop import drop_over_the_rule
@@ -40,9 +43,11 @@ def exceptions_in(entry: Entry, before: HandRecord | None, after: HandRecord) ->
             size = max(chips_moved(stored_amounts(said.reverses), said.result.pushes), _newly_owed(before, said))
             yield Exceptional(ExceptionKind.CORRECTION, "" if said.by_dealer else entry.actor, size)
         case payloads.Void():
-            yield Exceptional(ExceptionKind.VOID, entry.actor, sum(stored_amounts(said.reverses).values()))
+            pots = -balances(before)[Account.POT, None] if before and before.counts else 0
+            yield Exceptional(ExceptionKind.VOID, entry.actor, pots)
     if isinstance(said, payloads.Settled | payloads.Counted) and (over := _over_the_rule(Statement(entry, said))):
-        yield Exceptional(ExceptionKind.DROP, amount=sum(over.values()))
+        was_seen_uncounted = before and before.counts and _over_the_rule(before.current)
+        yield from [] if was_seen_uncounted else [Exceptional(ExceptionKind.DROP, amount=sum(over.values()))]
     if isinstance(said, payloads.StatesHand) and said.hand.incidents:
         known = max((len(each.payload.hand.incidents) for each in before.statements), default=0) if before else 0
         for incident in said.hand.incidents[known:]:
@@ -67,13 +72,14 @@ def _newly_owed(before: HandRecord | None, correction: payloads.Correction) -> C
 def _over_the_rule(paid: Statement) -> dict[DeductionKind, Cents]:
     rules, hand = paid.payload.rule_set, paid.payload.hand
     # Most hands need not be built to see that their rule set asks for nothing.
-    if not (rules.by_game or rules.jackpot.steps or rules.run_fee or (rules.rake.is_taken and not hand.time_raked)):
+    raked = rules.rake.is_taken and (hand.deductions or not hand.time_raked)
+    if not (rules.by_game or rules.jackpot.steps or rules.run_fee or raked):
         return {}
     return drop_over_the_rule(paid.hand, paid.result) if paid.result and not rules.newer else {}
 
 
 def likeness(hand: StoredHand) -> int:
     """The same for two entries of one hand, whoever entered them."""
-    seats = sorted((seat.seat, seat.put_in, seat.cards) for seat in hand.seats)
-    facts = hand.table.casefold(), seats, hand.middle, hand.board, hand.street, hand.runs
+    seats = sorted((seat.seat, seat.put_in, sorted(seat.cards.split())) for seat in hand.seats)
+    facts = as_one_name(hand.table), seats, hand.middle, hand.board, hand.boards, hand.street, hand.runs
     return int.from_bytes(blake2b(msgspec.json.encode(facts), digest_size=7).digest())

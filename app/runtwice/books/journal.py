@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 import msgspec
 
+from runtwice.books.accounts import Account, Posting
+from runtwice.books.close import ByAccount, EntryLine, ExceptionKind, Figures, StoredPosting
 from runtwice.books.entry import Entry
 from runtwice.books.exceptions import Exceptional, exceptions_in
 from runtwice.books.payloads import Counted, Settled
-from runtwice.books.postings import Account, Posting, postings_between
+from runtwice.books.postings import postings_between
 from runtwice.books.record import HandRecord, Status
+from runtwice.core.money import decimal
 
 
 class JournalEntry(msgspec.Struct, frozen=True, array_like=True):
@@ -47,6 +50,15 @@ class Posted(NamedTuple):
     entry: JournalEntry
 
 
+class Period(NamedTuple):
+    """A part of the journal. All of its bounds must hold."""
+
+    first: date | None = None  # by the day of posting
+    last: date | None = None  # included
+    since: datetime | None = None  # by the time of posting
+    until: datetime | None = None  # not included
+
+
 def journal_entry(entry: Entry, before: HandRecord | None, after: HandRecord | None) -> JournalEntry | None:
     """`before` and `after` are its hand as the ledger had it then. So no later entry can change this one."""
     if after is None:
@@ -61,26 +73,51 @@ def journal_entry(entry: Entry, before: HandRecord | None, after: HandRecord | N
     return JournalEntry(entry.id, entry.kind, entry.actor, entry.time, *about, hands, uncounted, postings, exceptions)
 
 
-@dataclass(slots=True)
-class Totals:
-    """What some entries moved in one currency."""
+def line_of(posted: Posted, *, entered_twice: bool = False) -> EntryLine:
+    entry, exceptions = posted.entry, Counter[ExceptionKind]()
+    for each in (*entry.exceptions, *[Exceptional(ExceptionKind.ENTERED_TWICE)] * entered_twice):
+        exceptions[each.kind] += each.amount
+    return EntryLine(
+        hand_id=entry.hand_id,
+        number=entry.number,
+        table=entry.table,
+        kind=entry.kind,
+        by=next((each.supervisor for each in entry.exceptions if each.supervisor), entry.actor),
+        time=entry.time,
+        currency=entry.currency,
+        postings=tuple(StoredPosting(*each[:3], decimal(each.amount)) for each in entry.postings),
+        exceptions={kind: decimal(amount) for kind, amount in exceptions.items()},
+        adjustment=entry.is_adjustment,
+        late=posted.late,
+    )
 
+
+@dataclass(slots=True)
+class _Sums:
     hands: int = 0
     uncounted: int = 0
-    played: Counter[Account] = field(default_factory=Counter)  # as hands were first paid or counted
-    adjusted: Counter[Account] = field(default_factory=Counter)  # by all that came after
+    played: Counter[Account] = field(default_factory=Counter)
+    adjusted: Counter[Account] = field(default_factory=Counter)
+    exceptions: Counter[ExceptionKind] = field(default_factory=Counter)
 
-    def of(self, account: Account) -> int:
-        return self.played[account] + self.adjusted[account]
+    def figures(self, currency: str) -> Figures:
+        given_up = (decimal(self.exceptions[kind]) for kind in (ExceptionKind.HOUSE_PAYMENT, ExceptionKind.WRITE_OFF))
+        return Figures(currency, self.hands, self.uncounted, _written(self.played), _written(self.adjusted), *given_up)
 
 
-def totals_of(entries: Iterable[JournalEntry]) -> dict[str, Totals]:
-    """By currency."""
-    totals: defaultdict[str, Totals] = defaultdict(Totals)
+def figures_of(entries: Iterable[JournalEntry]) -> tuple[Figures, ...]:
+    """One for each currency."""
+    sums: defaultdict[str, _Sums] = defaultdict(_Sums)
     for entry in entries:
-        totals[entry.currency].hands += entry.hands
-        totals[entry.currency].uncounted += entry.uncounted
-        is_adjustment = entry.is_adjustment
-        for account, _seat, currency, amount in entry.postings:
-            (totals[currency].adjusted if is_adjustment else totals[currency].played)[account] += amount
-    return dict(sorted(totals.items()))
+        own, is_adjustment = sums[entry.currency], entry.is_adjustment
+        own.hands += entry.hands
+        own.uncounted += entry.uncounted
+        for each in entry.exceptions:
+            own.exceptions[each.kind] += each.amount
+        for account, _seat, currency, amount in entry.postings:  # a correction can change the currency
+            (sums[currency].adjusted if is_adjustment else sums[currency].played)[account] += amount
+    return tuple(sums[currency].figures(currency) for currency in sorted(sums))
+
+
+def _written(amounts: Counter[Account]) -> ByAccount:
+    return {account: decimal(amounts[account]) for account in Account if amounts[account]}

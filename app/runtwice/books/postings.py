@@ -1,39 +1,15 @@
 """Where each of a hand's chips is, as accounts that sum to zero. An entry's postings are the change that it makes."""
 
 from collections import Counter
-from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from runtwice.books.accounts import Account, Posting
 from runtwice.books.debts import HOUSE, nets, paid_on, staked_as
 from runtwice.books.payloads import Correction
 from runtwice.books.record import HandRecord
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
 from runtwice.formats.stored.values import cents
-
-
-class Account(StrEnum):
-    """A place where chips can be."""
-
-    POT = "pot"
-    SEAT = "seat"
-    RAKE = "rake"
-    JACKPOT = "jackpot"
-    TIME = "time"
-    RUN_FEE = "run-fee"
-    HELD = "held"
-    OWED = "owed"
-    HOUSE = "house"
-
-
-class Posting(NamedTuple):
-    """Chips that an account received, or if negative, gave."""
-
-    account: Account
-    seat: int | None  # that has them, or that they are held for or owed to
-    currency: str
-    amount: Cents
-
 
 _Balances: TypeAlias = Counter[tuple[Account, int | None]]
 _ORDER = {account: place for place, account in enumerate(Account)}

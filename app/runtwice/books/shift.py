@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
+from runtwice.books.close import EntryLine, Figures
 from runtwice.books.listing import Listing
 from runtwice.books.record import PAID, Status
 from runtwice.books.settings import Settings
@@ -42,6 +43,9 @@ class ShiftReport:
     settings: Settings
     sample: bool
     over_the_cap: tuple[Listing, ...] = ()  # paid hands with more rake than their rule set takes
+    # From the journal, so by when they were entered. They may be about any day's hands.
+    adjustments: tuple[EntryLine, ...] = ()
+    adjusted: tuple[Figures, ...] = ()
 
 
 def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[ShiftLine, ...]]:

@@ -5,9 +5,10 @@ from reportlab.platypus import Flowable
 from runtwice.books.settings import LedgerInfo
 from runtwice.books.shift import ShiftReport
 from runtwice.core.language import _
+from runtwice.pdf.books import heads_parts, lines_table
 from runtwice.pdf.paper import Sheet
 from runtwice.pdf.parts import SMALL, facts, grid, heading, masthead, signatures, table, text, when
-from runtwice.wording.shift import exception_lines, shift_cells, shift_headings
+from runtwice.wording.shift import adjustment_lines, exception_lines, shift_cells, shift_headings
 
 _SHARES = (6, 8, 4, 8, 6.3, 6.2, 5.6, 5.2, 6.5, 3.8, 4.4)  # of the width, for each column
 
@@ -25,7 +26,6 @@ def _parts(report: ShiftReport, day: str) -> list[Flowable]:
     columns = dict(zip([table_name, dealer, *(f">{name}" for name in figures)], _SHARES, strict=True))
     period = {_("From"): report.since, _("Until"): report.until, _("Made"): report.made_at}
     meaning = _("Money is the pots before deductions, as last corrected. Uncounted, void and unpaid hands add nothing.")
-    use = _("Keep this page apart from the ledger. Only a head kept elsewhere shows that a chain was cut or rewritten.")
     return [
         *masthead(_("Shift report"), day, LedgerInfo(settings, report.sample)),
         facts({name: when(settings.local(moment)) for name, moment in period.items()}, across=3),
@@ -33,8 +33,14 @@ def _parts(report: ShiftReport, day: str) -> list[Flowable]:
         table(columns, map(shift_cells, report.lines), [[_("All"), *shift_cells(line)[1:]] for line in report.totals]),
         grid([[text(meaning, SMALL) if report.lines else text(_("No hands were recorded."))]], [1]),
         *map(text, exception_lines(report)),
-        heading(_("Chain heads")),
-        table({_("Station"): 1, _("Digest (SHA-256) of its last entry"): 3}, report.heads.items()),
-        grid([[text(use, SMALL)]], [1]),
+        *_adjustments(report),
+        *heads_parts(report.heads),
         signatures(_("Supervisor"), _("Manager")),
     ]
+
+
+def _adjustments(report: ShiftReport) -> list[Flowable]:
+    if not report.adjustments:
+        return []
+    said = map(text, adjustment_lines(report))
+    return [heading(_("House payments and adjustments")), *said, lines_table(report.settings, report.adjustments)]

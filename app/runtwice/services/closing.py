@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import islice
-from typing import NamedTuple
 
-from runtwice.books.close import Close
-from runtwice.books.closing import close_lines, figures, handed_over
+from runtwice.books.close import Close, HandedOver
+from runtwice.books.closing import SignedClose, balances, close_lines, handed_over
 from runtwice.books.entry import Entry
-from runtwice.books.journal import Posted
+from runtwice.books.journal import Period, Posted, figures_of
 from runtwice.books.listing import Search
 from runtwice.books.payloads import ShiftClosed
 from runtwice.books.record import Concern
@@ -18,21 +17,14 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import calendars, chain, journal, search
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import head_digests
+from runtwice.ledger.sync import roster
 from runtwice.services.access import approval_by, require, require_authority
 from runtwice.services.controls import countersigned
+from runtwice.services.podium import SILENT_AFTER
 from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import typed
 
-
-class SignedClose(NamedTuple):
-    """A close that is in the ledger. Its entry's actor is the outgoing supervisor."""
-
-    entry: Entry
-    signed: ShiftClosed
-
-    @property
-    def close(self) -> Close:
-        return self.signed.close
+_MOST_NAMED = 50  # unfinished hands of each kind
 
 
 def shifts_to_close(ledger: Ledger) -> list[WorkedShift]:
@@ -78,6 +70,15 @@ def past_closes(ledger: Ledger, most: int | None = None) -> list[SignedClose]:
         return [_signed(each.entry) for each in islice(calendars.latest(tx, ShiftClosed), most)]
 
 
+def find_close(ledger: Ledger, number: int | None = None) -> SignedClose:
+    """By default, the latest."""
+    with ledger.reading() as tx:
+        closes = (_signed(each.entry) for each in calendars.latest(tx, ShiftClosed))
+        if found := next((each for each in closes if number in (None, each.close.number)), None):
+            return found
+    raise RunTwiceError("not-found", "No shift has been closed." if number is None else f"There is no close {number}.")
+
+
 def _signed(entry: Entry) -> SignedClose:
     assert isinstance(entry.payload, ShiftClosed)
     return SignedClose(entry, entry.payload)
@@ -95,25 +96,53 @@ def _not_closed(tx: Transaction, shift: WorkedShift) -> Iterator[Posted]:
 
 def _drawn_up(tx: Transaction, shift: WorkedShift) -> Close:
     """It takes in any shift since the last close that nobody closed, so that no posting falls between two."""
-    settings, last, posted = settings_in_force(tx), _last(tx), list(_not_closed(tx, shift))
+    settings, posted = settings_in_force(tx), list(_not_closed(tx, shift))
+    signed = found[1] if (found := _last(tx)) else None
+    last = signed.close if signed else None
     covered = [each for each in posted if each.at < shift.ends]
-    still_open = {
+    figures = figures_of(each.entry for each in covered)
+    later = figures_of(each.entry for each in posted if each.at >= shift.ends)
+    days = [each.day for each in covered] or [shift.day]
+    twice = {each.position for each in journal.entered_twice(tx, Period(min(days), max(days)))}
+    still_open = _to_hand_over(tx)
+    open_day = max(settings.day_of(shift.ends), last.open_day if last else shift.day)
+    return Close(
+        number=last.number + 1 if last else 1,
+        day=shift.day,
+        shift=shift.name,
+        since=last.ends if last else shift.starts,
+        starts=shift.starts,
+        ends=shift.ends,
+        open_day=open_day,
+        open_from=settings.gaming_day(open_day)[0],
+        figures=figures,
+        balances=tuple(balances(last, figures, later, still_open)),
+        lines=tuple(close_lines(covered, twice, min(signed.close.ends, signed.entry.time) if signed else None)),
+        handed_over=still_open,
+        silent_tables=_silent_tables(tx),
+        unfinished=_unfinished(tx),
+        heads=head_digests(tx),
+    )
+
+
+def _to_hand_over(tx: Transaction) -> tuple[HandedOver, ...]:
+    found = {
         record.id: handed_over(record)
         for concern in (Concern.HELD, Concern.OPEN_DISPUTE, Concern.DEBT)
         for record in search.every_record(tx, Search(statuses=(concern,)))
     }
-    days = [each.day for each in covered] or [shift.day]
-    twice = {each.position for each in journal.entered_twice(tx, min(days), max(days))}
-    open_day = max(settings.day_of(shift.ends), last[1].close.open_day if last else shift.day)
-    return Close(
-        day=shift.day,
-        shift=shift.name,
-        since=last[1].close.ends if last else shift.starts,
-        ends=shift.ends,
-        open_day=open_day,
-        open_from=settings.gaming_day(open_day)[0],
-        figures=figures(covered, (each for each in posted if each.at >= shift.ends), list(still_open.values())),
-        lines=close_lines(covered, twice, min(last[1].close.ends, last[1].entry.time) if last else None),
-        handed_over=tuple(still_open.values()),
-        heads=head_digests(tx),
+    return tuple(found.values())
+
+
+def _silent_tables(tx: Transaction) -> tuple[str, ...]:
+    """They may have hands that the room has not seen."""
+    in_use = (table for table in roster.all_tables(tx) if not table.retired)
+    return tuple(table.name for table in in_use if table.silent_for is None or table.silent_for >= SILENT_AFTER)
+
+
+def _unfinished(tx: Transaction) -> tuple[str, ...]:
+    return tuple(
+        hand.number
+        for concern in (Concern.FLOOR_CALL, Concern.PARKED, Concern.UNFINISHED)
+        for hand in search.page(tx, Search(statuses=(concern,)), _MOST_NAMED)
     )

@@ -1,14 +1,19 @@
-"""Reading the journal."""
+"""Reading the journal, and the exceptions in it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
-from runtwice.books.journal import Posted, Totals, totals_of
+from runtwice.books.close import Figures
+from runtwice.books.exception_report import ExceptionReport, occurrences
+from runtwice.books.journal import Period, Posted, figures_of
 from runtwice.ledger.store import journal
 from runtwice.ledger.store.calendars import calendar_now
 from runtwice.ledger.store.database import Ledger
+from runtwice.services.settings import ledger_info
+
+USUAL_DAYS = 7  # of the exceptions report
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,14 +23,14 @@ class JournalDay:
     day: date
     closed: bool  # so nothing more can be
     posted: list[Posted]
-    totals: dict[str, Totals]
+    figures: tuple[Figures, ...]
 
 
 @contextmanager
-def each_posted(ledger: Ledger, first: date | None = None, last: date | None = None) -> Iterator[Iterator[Posted]]:
-    """In the order written, and in flat memory. The last day is included."""
+def each_posted(ledger: Ledger, period: Period | None = None) -> Iterator[Iterator[Posted]]:
+    """In the order written, and in flat memory."""
     with ledger.reading() as tx:
-        yield journal.on_days(tx, first, last)
+        yield journal.within(tx, period or Period())
 
 
 def journal_day(ledger: Ledger, day: date | None = None) -> JournalDay:
@@ -33,6 +38,15 @@ def journal_day(ledger: Ledger, day: date | None = None) -> JournalDay:
     with ledger.reading() as tx:
         calendar = calendar_now(tx)
         day = day or calendar.day_of(datetime.now(UTC))
-        posted = list(journal.on_days(tx, day, day))
+        posted = list(journal.within(tx, Period(day, day)))
     closed = calendar.close is not None and day < calendar.close.open_day
-    return JournalDay(day, closed, posted, totals_of(each.entry for each in posted))
+    return JournalDay(day, closed, posted, figures_of(each.entry for each in posted))
+
+
+def exception_report(ledger: Ledger, period: Period | None = None) -> ExceptionReport:
+    """By default, for the last seven gaming days and whatever is already posted on a later one."""
+    room = ledger_info(ledger)
+    period = period or Period(room.settings.day_of(datetime.now(UTC)) - timedelta(days=USUAL_DAYS - 1))
+    with ledger.reading() as tx:
+        found = occurrences(journal.exceptional(tx, period), journal.entered_twice(tx, period))
+    return ExceptionReport(period, room, found)

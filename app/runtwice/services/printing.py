@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import BinaryIO
 
+from runtwice.books.closing import SignedClose
 from runtwice.books.erasure import masked
-from runtwice.books.settings import Settings
+from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.shift import ShiftReport
 from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.ledger.store.chain import hand_of_entry
 from runtwice.ledger.store.database import Ledger
+from runtwice.pdf.close_sheet import close_sheet
 from runtwice.pdf.dispute_sheet import dispute_sheet
 from runtwice.pdf.hand_sheet import hand_sheet
 from runtwice.pdf.paper import Sheet, write_pdf
@@ -56,6 +58,10 @@ def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -
 
 def print_shift_report(report: ShiftReport, out: Path) -> None:
     _print(out, shift_sheet(report))
+
+
+def print_close(signed: SignedClose, room: LedgerInfo, out: Path) -> None:
+    _print(out, close_sheet(signed, room))
 
 
 def print_placard(rules: RuleSet, out: Path, room: Settings | None = None, currency: str = "") -> None:

@@ -3,6 +3,7 @@
 from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.core.money import spoken
+from runtwice.wording.journal import adjustments_in_words
 from runtwice.wording.periods import period_in_words
 from runtwice.wording.terms import counted_amount, dotted
 
@@ -23,6 +24,12 @@ def exception_lines(report: ShiftReport) -> list[str]:
     """The exceptions that name their hands."""
     words = _("Rake over the cap: hand {hand}.")
     return [words.format(hand=dotted(each.number, each.table, each.dealer)) for each in report.over_the_cap]
+
+
+def adjustment_lines(report: ShiftReport) -> list[str]:
+    """What the journal has for the period, if anything. It may be about the hands of any day."""
+    said = [" ".join(adjustments_in_words(each)) for each in report.adjusted]
+    return [_("Entered in this period, for hands of any day."), *said] if said else []
 
 
 def shift_headings() -> list[str]:

@@ -4,16 +4,27 @@ from typing import Any
 
 import click
 
+from runtwice.books.close import Figures
 from runtwice.books.shift import ShiftLine, ShiftReport
+from runtwice.cli.figures import print_lines
 from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.terminal import print_table, say, warn_if_sample
 from runtwice.core.money import decimal
+from runtwice.formats.stored.values import plain
 from runtwice.services.settings import room_settings
 from runtwice.services.shift import shift_report
-from runtwice.wording.shift import exception_lines, exceptions, head_in_words, shift_cells, shift_headings, shift_period
+from runtwice.wording.shift import (
+    adjustment_lines,
+    exception_lines,
+    exceptions,
+    head_in_words,
+    shift_cells,
+    shift_headings,
+    shift_period,
+)
 from runtwice.wording.terms import dotted
 
 
@@ -36,6 +47,7 @@ def command(pdf: Path | None, db: str, as_json: bool, **period: Any) -> None:
             {"since": report.since.isoformat(), "until": report.until.isoformat(), "sample": report.sample}
             | {"lines": list(map(_written, report.lines)), "totals": list(map(_written, report.totals))}
             | {"heads": report.heads, "rake_over_cap": [each.number for each in report.over_the_cap]}
+            | {"adjusted": list(map(_adjusted, report.adjusted)), "adjustments": plain(report.adjustments)}
         )
     else:
         _print(report)
@@ -43,6 +55,11 @@ def command(pdf: Path | None, db: str, as_json: bool, **period: Any) -> None:
 
 def _written(line: ShiftLine) -> dict[str, object]:
     return asdict(line) | {"money": decimal(line.money), "deducted": decimal(line.deducted)}
+
+
+def _adjusted(figures: Figures) -> dict[str, object]:
+    given_up = {"house_payments": figures.house_payments, "write_offs": figures.write_offs}
+    return {"currency": figures.currency, **given_up, "accounts": figures.adjusted}
 
 
 def _print(report: ShiftReport) -> None:
@@ -58,4 +75,7 @@ def _print(report: ShiftReport) -> None:
     print_table([table, dealer, *(f">{name}" for name in figures), "Of note"], map(row, lines))
     for words in exception_lines(report):
         say(words, "yellow")
+    if report.adjustments:
+        say("\n".join(["", *adjustment_lines(report)]))
+        print_lines(report.settings, report.adjustments)
     say("".join(f"\n{head_in_words(*head)}" for head in report.heads.items()))

@@ -1,7 +1,7 @@
 """Keeping the journal in step with the entries, and reading it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime
+from collections.abc import Iterator, Sequence
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,7 +11,7 @@ from runtwice.books.close import Close
 from runtwice.books.entry import Entry
 from runtwice.books.exceptions import TWICE_WITHIN, likeness
 from runtwice.books.gaming_days import Calendar
-from runtwice.books.journal import JournalEntry, Posted, journal_entry
+from runtwice.books.journal import JournalEntry, Period, Posted, journal_entry
 from runtwice.books.payloads import Arrival
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
@@ -82,9 +82,18 @@ def post_on_arrival(tx: Connection, entry: Entry, late: Sequence[str]) -> None:
     tx.execute(update(journal).where(journal.c.late, journal.c.position.in_(theirs)).values(_on_arrival(entry)))
 
 
-def on_days(tx: Connection, first: date | None, last: date | None, *, exceptional: bool = False) -> Iterator[Posted]:
-    """In the order written. The last day is included."""
-    return _read(tx, *_days(first, last), *([journal.c.exceptional] if exceptional else []))
+def within(tx: Connection, period: Period) -> Iterator[Posted]:
+    """In the order written."""
+    return _read(tx, *_bounds(period))
+
+
+def exceptional(tx: Connection, period: Period) -> Iterator[Posted]:
+    return _read(tx, *_bounds(period), journal.c.exceptional)
+
+
+def adjustments(tx: Connection, period: Period) -> Iterator[Posted]:
+    not_a_plain_hand = or_(journal.c.likeness.is_(None), journal.c.exceptional)  # which the index can tell
+    return (each for each in _read(tx, *_bounds(period), not_a_plain_hand) if each.entry.is_adjustment)
 
 
 def not_closed(tx: Connection, last: tuple[int, Close] | None, start: tuple[date, datetime]) -> Iterator[Posted]:
@@ -94,22 +103,35 @@ def not_closed(tx: Connection, last: tuple[int, Close] | None, start: tuple[date
     return _read(tx, journal.c.day >= day.toordinal() - _A_CHANGE_OF_HOURS, or_(*later))
 
 
-def entered_twice(tx: Connection, first: date | None, last: date | None) -> list[Posted]:
-    """The hands first paid on these days that are like one just before them."""
-    from_the_day_before = first and date.fromordinal(max(1, first.toordinal() - 1))
+def entered_twice(tx: Connection, period: Period) -> Iterator[Posted]:
+    """The hands first paid in this period that are like one played just before them."""
+    first, last = _first_day(period), period.last
+    around = Period(first and first - timedelta(days=first > date.min), last)
     in_turn = journal.c.played_at, journal.c.position
     gap = journal.c.played_at - func.lag(journal.c.played_at).over(partition_by=journal.c.likeness, order_by=in_turn)
-    paid = select(journal.c.position, gap.label("gap")).where(journal.c.likeness.is_not(None))
-    gaps = paid.where(*_days(from_the_day_before, last)).subquery()
+    paid = journal.c.likeness.is_not(None), *_bounds(around)
+    # Counting is far cheaper than the window, and nearly every hand is like no other.
+    repeated = select(journal.c.likeness).where(*paid).group_by(journal.c.likeness).having(func.count() > 1)
+    gaps = select(journal.c.position, gap.label("gap")).where(*paid, journal.c.likeness.in_(repeated)).subquery()
     close_behind = select(gaps.c.position).where(gaps.c.gap <= TWICE_WITHIN.total_seconds() * 1_000_000)
-    return [each for each in _read(tx, journal.c.position.in_(close_behind)) if not first or each.day >= first]
+    return _read(tx, journal.c.position.in_(close_behind), *_bounds(period))
 
 
-def _days(first: date | None, last: date | None) -> Iterable[ColumnElement[bool]]:
-    return [
-        *([journal.c.day >= first.toordinal()] if first else []),
-        *([journal.c.day <= last.toordinal()] if last else []),
-    ]
+def _first_day(period: Period) -> date | None:
+    """Only days are in the index, so a time is given one that it cannot be posted before."""
+    by_time = period.since and period.since.astimezone(UTC).date() - timedelta(days=_A_CHANGE_OF_HOURS)
+    return max(filter(None, (period.first, by_time)), default=None)
+
+
+def _bounds(period: Period) -> Iterator[ColumnElement[bool]]:
+    if first := _first_day(period):
+        yield journal.c.day >= first.toordinal()
+    if period.last:
+        yield journal.c.day <= period.last.toordinal()
+    if period.since:
+        yield journal.c.posted_at >= microseconds(period.since)
+    if period.until:
+        yield journal.c.posted_at < microseconds(period.until)
 
 
 def _read(tx: Connection, *wanted: ColumnElement[bool]) -> Iterator[Posted]:

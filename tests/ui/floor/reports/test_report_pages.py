@@ -16,7 +16,7 @@ def whole_ledger(ledger, opened):
     def open_page(kind):
         fill(ledger)
         reader = opened(kind(open_session(ledger, "Supervisor 1", "")))
-        reader.widget.periods.setCurrentText("The whole ledger")
+        reader.widget.picker.periods.setCurrentText("The whole ledger")
         return reader.waits()
 
     return open_page
@@ -35,11 +35,11 @@ def test_the_room_report_charts_each_table_and_each_game(whole_ledger):
 def test_any_two_days_can_be_picked(whole_ledger):
     reader = whole_ledger(RoomReportPage)
     page = reader.widget
-    page.periods.setCurrentText("Between two days")
-    page.first_day.setDate(QDate(2026, 6, 3))
-    page.last_day.setDate(QDate(2026, 6, 3))
+    page.picker.periods.setCurrentText("Between two days")
+    page.picker.first_day.setDate(QDate(2026, 6, 3))
+    page.picker.last_day.setDate(QDate(2026, 6, 3))
     assert "1 of 2 hands entered" in reader.waits().words
-    page.last_day.setDate(QDate(2026, 6, 1))
+    page.picker.last_day.setDate(QDate(2026, 6, 1))
     assert "The period must end after it starts." in reader.waits().words
 
 

@@ -1,7 +1,7 @@
 """The room report and who runs it together, each over a period that its reader picks."""
 
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 from typing import Generic, TypeVar
 
@@ -17,13 +17,12 @@ from runtwice.progress import Progress
 from runtwice.services.reports import OverPeriod, room_report, who_runs_together
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.reports.pairs import hand_headings, hand_row, matching
-from runtwice.ui.floor.reports.period import BetweenDays, usual_periods
 from runtwice.ui.floor.reports.room_report import charts, headlines
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.bar_chart import BarChart
+from runtwice.ui.floor.widgets.days import PeriodPicker
 from runtwice.ui.kit.notes import Note
 from runtwice.ui.kit.widgets.basics import OneLine, Scrolling, button, column, holding, label, panel, paragraph, row
-from runtwice.ui.kit.widgets.inputs import ChoiceBox, DayBox
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
 from runtwice.wording.periods import period_in_words
@@ -40,25 +39,16 @@ class PeriodPage(Page, Generic[_T]):
         self, session: Session, title: str, report: Callable[[Ledger, Search, Progress], OverPeriod[_T]]
     ) -> None:
         super().__init__(session)
-        self._report, self._usual = report, usual_periods()
-        self.periods = ChoiceBox(_("Period"), {name: name for name in (*self._usual, _("Between two days"))})
-        self.periods.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
-        self.periods.setCurrentIndex(1)
-        today = session.settings.day_of(datetime.now(UTC))
-        self.first_day, self.last_day = DayBox(_("First day"), today - timedelta(days=6)), DayBox(_("Last day"), today)
-        for changed in (self.periods.currentIndexChanged, self.first_day.dateChanged, self.last_day.dateChanged):
-            changed.connect(self.refresh)
+        self._report, self.picker = report, PeriodPicker(session.settings)
+        self.picker.changed.connect(self.refresh)
         self.body = LoadingPanel(_("Reading the hands…"), self._with_period)
-        self.lay_out(title_bar(title, self.first_day, self.last_day, self.periods), self.body)
+        self.lay_out(title_bar(title, self.picker), self.body)
 
     def draw(self, report: OverPeriod[_T]) -> QWidget:
         raise NotImplementedError
 
     def refresh(self) -> None:
-        period = self._usual.get(self.periods.answer) or BetweenDays(self.first_day.day, self.last_day.day)
-        for box in (self.first_day, self.last_day):
-            box.setVisible(isinstance(period, BetweenDays))
-        wanted = period.search(self.session.settings, datetime.now(UTC))
+        wanted = self.picker.period.search(self.session.settings, datetime.now(UTC))
         self.body.start(partial(self._report, self.session.ledger, wanted))
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -1,10 +1,8 @@
 """The shift report's page, one gaming day at a time."""
 
-from datetime import UTC, datetime
 from functools import partial
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QWidget
 
 from runtwice.books.shift import ShiftReport
 from runtwice.core.language import _
@@ -12,8 +10,9 @@ from runtwice.services.shift import shift_report
 from runtwice.ui.floor.office import shift
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
+from runtwice.ui.floor.widgets.days import DayPicker
+from runtwice.ui.floor.widgets.figures import squeeze_counts
 from runtwice.ui.floor.widgets.files import save_pdf
-from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import (
     OneLine,
     button,
@@ -21,12 +20,11 @@ from runtwice.ui.kit.widgets.basics import (
     holding,
     label,
     panel,
+    paragraph,
     row,
 )
-from runtwice.ui.kit.widgets.inputs import DayBox
 from runtwice.ui.kit.widgets.lists import ItemTable
-from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
-from runtwice.wording.shift import exception_lines, shift_headings
+from runtwice.wording.shift import adjustment_lines, exception_lines, shift_headings
 
 _WIDE_ENOUGH = 920  # pixels, for every column
 
@@ -37,18 +35,16 @@ class ShiftPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.report: ShiftReport | None = None
-        self._day = DayBox(_("Gaming day"), session.settings.day_of(datetime.now(UTC)))
-        self._day.dateChanged.connect(self.refresh)
+        self._day = DayPicker(session.settings)
+        self._day.changed.connect(self.refresh)
         self._print = button(_("Print…"), self._print_report, "primary")
         self._period, self._heads = OneLine("", "muted"), label("", "caption")
-        self._exceptions = OneLine("", "muted")
+        self._exceptions, self._adjusted = OneLine("", "muted"), paragraph()
         self._totals = row(spacing=10)
         self.lines = ItemTable(_("By table and dealer"), shift_headings(), shift.cells, figures_from=2)
-        _squeeze(self.lines.horizontalHeader())
-        top = title_bar(_("Shift report"), self._step("←", -1), self._day, self._step("→", 1), self._print)
-        self.lay_out(
-            top, self._period, panel(self._totals), holding(self.lines, self._exceptions, self._heads, spacing=8)
-        )
+        squeeze_counts(self.lines.horizontalHeader(), shift_headings(), shift.COUNT_COLUMNS)
+        below = holding(self.lines, self._adjusted, self._exceptions, self._heads, spacing=8)
+        self.lay_out(title_bar(_("Shift report"), self._day, self._print), self._period, panel(self._totals), below)
 
     def refresh(self) -> None:
         self._print.setEnabled(False)
@@ -58,11 +54,6 @@ class ShiftPage(Page):
         """A narrow window has the uncounted hands only in its totals, so that the dealers' names stay in sight."""
         self.lines.setColumnHidden(shift.UNCOUNTED_COLUMN, self.width() < _WIDE_ENOUGH)
 
-    def _step(self, arrow: str, days: int) -> QWidget:
-        made = button(arrow, lambda: self._day.setDate(self._day.date().addDays(days)))
-        made.setAccessibleName(_("Next day") if days > 0 else _("Day before"))
-        return made
-
     def _show(self, report: ShiftReport) -> None:
         self.report = report
         self._print.setEnabled(True)
@@ -70,6 +61,8 @@ class ShiftPage(Page):
         self._heads.setText(shift.heads(report))
         self._exceptions.setText(" ".join(exception_lines(report)))
         self._exceptions.setVisible(bool(report.over_the_cap))
+        self._adjusted.setText(" ".join(adjustment_lines(report)))
+        self._adjusted.setVisible(bool(report.adjusted))
         self.lines.show_rows(report.lines)
         empty(self._totals)
         for name, figures in shift.totals(report):
@@ -80,13 +73,3 @@ class ShiftPage(Page):
     def _print_report(self) -> None:
         if self.report:
             save_pdf(self, shift.printout(self.report))
-
-
-def _squeeze(header: QHeaderView) -> None:
-    """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
-    header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
-    header.setMinimumSectionSize(TOUCH)
-    for place, words in enumerate(shift_headings()):
-        if place in shift.COUNT_COLUMNS:
-            header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
-            header.resizeSection(place, round(text_width(words, 13, SEMIBOLD)) + 16)

@@ -9,8 +9,11 @@ from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 from runtwice.core.language import _
 from runtwice.ui.floor.pages.attention import AttentionPage
 from runtwice.ui.floor.pages.audit import AuditPage
+from runtwice.ui.floor.pages.close import ClosePage
 from runtwice.ui.floor.pages.disputes import DisputesPage
+from runtwice.ui.floor.pages.exceptions import ExceptionsPage
 from runtwice.ui.floor.pages.hand import HandPage
+from runtwice.ui.floor.pages.journal import JournalPage
 from runtwice.ui.floor.pages.page import Page
 from runtwice.ui.floor.pages.podium import PodiumPage
 from runtwice.ui.floor.pages.rules import RulesPage
@@ -41,6 +44,9 @@ def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
         _("Search"): SearchPage,
         _("Dispute register"): DisputesPage,
         _("Shift report"): ShiftPage,
+        _("Close the shift"): ClosePage,
+        _("Journal"): JournalPage,
+        _("Exceptions"): ExceptionsPage,
         _("Room report"): _room_report,
         _("Who runs it together"): _pairs,
         _("Audit a history"): AuditPage,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
+from runtwice.books.journal import Period
 from runtwice.books.listing import Search
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
@@ -20,6 +21,10 @@ class LastDays:
         today = settings.day_of(now)
         return BetweenDays(today - timedelta(days=self.days - 1), today).search(settings, now)
 
+    def posted(self, settings: Settings, now: datetime) -> Period:
+        """With no end, since what follows an early close is already on tomorrow."""
+        return Period() if self.days is None else Period(settings.day_of(now) - timedelta(days=self.days - 1))
+
 
 @dataclass(frozen=True, slots=True)
 class BetweenDays:
@@ -30,6 +35,9 @@ class BetweenDays:
 
     def search(self, settings: Settings, now: datetime) -> Search:
         return Search(since=settings.gaming_day(self.first)[0], until=settings.gaming_day(self.last)[1])
+
+    def posted(self, settings: Settings, now: datetime) -> Period:
+        return Period(self.first, self.last)
 
 
 def usual_periods() -> dict[str, LastDays]:

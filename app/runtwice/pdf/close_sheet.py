@@ -1,0 +1,51 @@
+"""The close of a shift, to sign and file. It alone is enough to reconcile the shift."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from reportlab.platypus import Flowable
+
+from runtwice.books.close import Close
+from runtwice.books.closing import SignedClose
+from runtwice.books.settings import LedgerInfo
+from runtwice.core.language import _
+from runtwice.pdf.books import figures_table, heads_parts, lines_table
+from runtwice.pdf.paper import Sheet
+from runtwice.pdf.parts import SMALL, STRONG, facts, grid, heading, masthead, signatures, table, text, when
+from runtwice.wording import close as words
+from runtwice.wording.journal import figure_facts, figure_rows, figures_meaning
+from runtwice.wording.terms import dotted
+
+
+def close_sheet(signed: SignedClose, room: LedgerInfo) -> Sheet:
+    return Sheet(words.close_title(signed.close), partial(_parts, signed, room), room.settings, smallest_print=85)
+
+
+def _parts(signed: SignedClose, room: LedgerInfo) -> Iterator[Flowable]:
+    close, settings = signed.close, room.settings
+    period = {_("From"): close.since, _("Until"): close.ends}
+    yield from masthead(_("Close of the shift"), _("No. {number}").format(number=close.number), room)
+    yield facts({_("Shift"): words.shift_name(close)} | {k: when(settings.local(v)) for k, v in period.items()}, 3)
+    yield text(dotted(words.signed_in_words(settings, signed), signed.signed.note))
+    yield from (text(each, STRONG) for each in words.close_warnings(settings, close, signed.entry.time))
+    yield from _figures(close)
+    yield heading(words.lines_title())
+    yield lines_table(settings, close.lines) if close.lines else text(_("There were none."))
+    yield heading(_("Handed over"))
+    if close.handed_over:
+        hand, still_open, held, owed = words.handed_over_headings()
+        columns = {hand: 3.0, still_open: 7, f">{held}": 2, f">{owed}": 2}
+        yield table(columns, map(words.handed_over_cells, close.handed_over))
+    yield text(words.to_hand_over(close), STRONG)
+    yield from heads_parts(signed.heads)
+    yield signatures(_("Outgoing supervisor"), _("Incoming supervisor"))
+
+
+def _figures(close: Close) -> Iterator[Flowable]:
+    yield heading(_("Where the chips went"))
+    if not close.balances:
+        yield text(words.nothing_posted())
+    for figures in close.figures_by_currency:
+        beside = [figures_table(words.balance_rows(close, figures.currency)), facts(figure_facts(figures), across=2)]
+        yield grid([[figures_table(figure_rows(figures)), "", beside]], [14, 1, 10])
+    yield grid([[text(figures_meaning(), SMALL)]], [1])

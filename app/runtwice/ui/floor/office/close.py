@@ -1,0 +1,105 @@
+"""The close of a shift: what is to be signed, the form that signs it, and the closes before it."""
+
+from datetime import UTC, datetime
+from functools import partial
+from typing import NamedTuple
+
+from runtwice.books.close import Close
+from runtwice.books.closing import SignedClose
+from runtwice.books.settings import LedgerInfo, Settings, WorkedShift
+from runtwice.books.staff import Role, Signer
+from runtwice.core.language import _
+from runtwice.core.money import spoken
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.stored.values import cents
+from runtwice.services.access import sign_in
+from runtwice.services.closing import close_shift, draw_up_close, past_closes, shifts_to_close
+from runtwice.services.printing import print_close
+from runtwice.ui.floor.office.journal import HandLink
+from runtwice.ui.floor.second_person import second_person, second_person_fields
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
+from runtwice.ui.kit.notes import Printout, Row
+from runtwice.wording import close as words
+from runtwice.wording.terms import dotted
+from runtwice.wording.tone import Tone
+
+MOST_PAST = 100
+
+
+class ToClose(NamedTuple):
+    """The shifts that can be closed now, by their ends, and the close of the chosen one."""
+
+    shifts: dict[str, str]
+    close: Close | None
+
+
+def read_to_close(session: Session, chosen: str) -> ToClose:
+    shifts = {each.ends.isoformat(): each for each in shifts_to_close(session.ledger)}
+    shift = shifts.get(chosen) or next(iter(shifts.values()), None)
+    return ToClose(
+        {key: _offered(each) for key, each in shifts.items()}, shift and draw_up_close(session.ledger, shift)
+    )
+
+
+def _offered(shift: WorkedShift) -> str:
+    return dotted(words.shift_name(shift), _("ended") if shift.ends <= datetime.now(UTC) else _("under way"))
+
+
+def past_rows(session: Session) -> list[Row]:
+    return [
+        Row(each, words.close_title(each.close), words.signed_in_words(session.settings, each))
+        for each in past_closes(session.ledger, MOST_PAST)
+    ]
+
+
+def handed_over_rows(close: Close) -> list[Row]:
+    rows = []
+    for place, hand in enumerate(close.handed_over):
+        amounts = {_("{amount} held"): cents(hand.held), _("{amount} owed"): cents(hand.owed)}
+        tags = (Remark(tag.format(amount=spoken(a, hand.currency)), Tone.WARN) for tag, a in amounts.items() if a)
+        title = dotted(hand.number, hand.table)
+        rows.append(Row(HandLink(hand.hand_id, place), title, words.left_open(hand), tags=tuple(tags)))
+    return rows
+
+
+def warning(settings: Settings, close: Close, signed_at: datetime | None = None) -> Remark:
+    said = " ".join(words.close_warnings(settings, close, signed_at or datetime.now(UTC)))
+    return Remark(said, Tone.BAD if any(each.unexplained for each in close.balances) else Tone.WARN)
+
+
+def close_form(session: Session, close: Close) -> Form:
+    def sign(answers: Answers) -> SignedClose:
+        outgoing = _signed_in_again(session, answers["own_pin"])
+        return close_shift(session.ledger, outgoing, second_person(session, answers), close, answers["note"])
+
+    own_pin = Field("own_pin", _("{name}'s PIN").format(name=session.signer.name), Ask.PIN)
+    warned = warning(session.settings, close)
+    return Form(
+        _("Close {shift}").format(shift=words.shift_name(close)),
+        [
+            *([own_pin] if session.room.staff else []),
+            *second_person_fields(session, _("Incoming supervisor"), Role.SUPERVISOR),
+            Field("note", _("Note"), hint=_("Optional")),
+        ],
+        _("Close the shift"),
+        sign,
+        " ".join(filter(None, [words.to_hand_over(close), warned.words, _("A close cannot be undone.")])),
+        columns=2,
+        grave=True,
+        intro_tone=warned.tone if warned.words else Tone.PLAIN,
+    )
+
+
+def _signed_in_again(session: Session, pin: str) -> Signer:
+    """The view may have been left open, so being signed in is not a signature."""
+    try:
+        return sign_in(session.ledger, session.signer.name, pin)
+    except RunTwiceError as error:
+        raise RunTwiceError(error.code, error.problems[0].message, "own_pin") from None
+
+
+def printout(session: Session, signed: SignedClose) -> Printout:
+    room = LedgerInfo(session.settings, session.room.sample)
+    name = f"close-{signed.close.number}-{signed.close.day}"
+    return Printout(_("Print the close"), name, partial(print_close, signed, room))

@@ -1,0 +1,83 @@
+"""The books on a page: where the chips went, rows that lead to hands, and columns of small counts."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
+
+from PySide6.QtWidgets import QHeaderView, QLayout, QTabWidget, QWidget
+
+from runtwice.books.close import Figures
+from runtwice.ui.kit.theme import TOUCH
+from runtwice.ui.kit.widgets.basics import (
+    Scrolling,
+    column,
+    figure,
+    figure_grid,
+    holding,
+    label,
+    panel,
+    paragraph,
+    row,
+    set_role,
+    sharing,
+)
+from runtwice.ui.kit.widgets.lists import RowList
+from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
+from runtwice.wording.close import nothing_posted
+from runtwice.wording.journal import figure_facts, figure_rows, figures_meaning
+
+_Rows: TypeAlias = Sequence[Sequence[str]]
+
+
+class FiguresView(Scrolling):
+    """This area has a panel for each currency."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._shown: object = None
+
+    def show_figures(self, figures: Sequence[tuple[Figures, _Rows]]) -> None:
+        """Each with the rows of what is held and owed, if it has any."""
+        if figures != self._shown:
+            self._shown = figures
+            meaning = paragraph(figures_meaning(), "caption") if figures else paragraph(nothing_posted(), "muted")
+            self.replace(holding(*(_panel(*each) for each in figures), meaning, None, spacing=8))
+
+
+class LinkList(RowList):
+    """This list's rows each lead to a hand."""
+
+    def __init__(self, name: str, open_hand: Callable[[str], object]) -> None:
+        super().__init__(name)
+        self.chosen.connect(lambda link: open_hand(link.hand_id))
+
+
+def count_on_tab(tabs: QTabWidget, rows: RowList) -> None:
+    tabs.setTabText(tabs.indexOf(rows.parentWidget() or rows), f"{rows.accessibleName()} ({len(rows.rows):,})")
+
+
+def _panel(figures: Figures, balances: _Rows) -> QWidget:
+    facts = (row(label(name, "muted"), None, figure(fact, "")) for name, fact in figure_facts(figures).items())
+    beside = column(*([_totalled(balances)] if balances else []), None, *facts, *([] if balances else [None]))
+    return panel(sharing(row(column(_totalled(figure_rows(figures)), None), beside, spacing=32), 3, 2))
+
+
+def _totalled(rows: _Rows) -> QLayout:
+    """The first row is the headings, and the last is the total."""
+    grid = figure_grid(rows)
+    grid.setVerticalSpacing(4)
+    grid.setColumnMinimumWidth(0, round(max(text_width(name, 17, SEMIBOLD) for name, *_figures in rows)) + 8)
+    for place in range(grid.columnCount()):
+        if (item := grid.itemAtPosition(len(rows) - 1, place)) and (total := item.widget()):
+            set_role(total, "heading")
+    return grid
+
+
+def squeeze_counts(header: QHeaderView, headings: Sequence[str], columns: Iterable[int]) -> None:
+    """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
+    header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
+    header.setMinimumSectionSize(TOUCH)
+    for place in columns:
+        widest = max(text_width(line, 13, SEMIBOLD) for line in headings[place].splitlines())
+        header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
+        header.resizeSection(place, round(widest) + 16)
