@@ -92,8 +92,8 @@ def test_the_sheet_and_the_terminal_have_all_of_it(ledger, clock, tmp_path):
     db = "--db", ledger.location
     digest = answer("close", "shift", *BOTH, "--note", "<b>Tray 2</b>", *db)["signed"]["digest"]
     printed = run("close", "show", 2, "--pdf", tmp_path / "close.pdf", *db).stdout
-    [page] = PdfReader(tmp_path / "close.pdf").pages
-    for text in (" ".join(each.split()) for each in (printed, page.extract_text())):
+    sheet = " ".join(page.extract_text() for page in PdfReader(tmp_path / "close.pdf").pages)
+    for text in (" ".join(each.split()) for each in (printed, sheet)):
         for words in (
             "Supervisor 1 handed over to Supervisor 2 at 2026-06-01 22:10",
             "<b>Tray 2</b>",

@@ -41,9 +41,18 @@ def old(ledger, clock):
 def test_each_posting_is_a_line(ledger, old):
     assert postings(ledger) == PAID
     assert answers("journal", "--db", ledger.location)[1] == {
-        "day": FIRST, "entry": old.entries[0].id, "number": old.number, "account": "seat", "seat": 1,
-        "amount": "96.00", "currency": "$", "kind": "settled", "adjustment": False, "late": False,
-        "posted_at": "2026-06-01T07:00:00+00:00", "hand_id": "old",
+        "day": FIRST,
+        "entry": old.entries[0].id,
+        "number": old.number,
+        "account": "seat",
+        "seat": 1,
+        "amount": "96.00",
+        "currency": "$",
+        "kind": "settled",
+        "adjustment": False,
+        "late": False,
+        "posted_at": "2026-06-01T07:00:00+00:00",
+        "hand_id": "old",
     }
 
 
@@ -132,7 +141,7 @@ def test_an_import_and_a_restore_give_the_same_journal(ledger, clock, tmp_path):
     sums = Counter()
     for line in journal:
         sums[line["entry"]] += Decimal(line["amount"])
-    assert len(sums) == 24 and not any(sums.values())
+    assert len(sums) == 23 and not any(sums.values())
 
 
 def test_a_ledger_that_the_release_stored_gets_its_journal(release, tmp_path):

@@ -12,7 +12,7 @@ from runtwice.books.accounts import Account, Posting
 from runtwice.books.close import ByAccount, EntryLine, ExceptionKind, Figures, StoredPosting
 from runtwice.books.entry import Entry
 from runtwice.books.exceptions import Exceptional, exceptions_in
-from runtwice.books.payloads import Counted, Settled
+from runtwice.books.payloads import Correction, Counted, Settled, Void
 from runtwice.books.postings import postings_between
 from runtwice.books.record import HandRecord, Status
 from runtwice.core.money import decimal
@@ -37,7 +37,10 @@ class JournalEntry(msgspec.Struct, frozen=True, array_like=True):
 
     @property
     def is_adjustment(self) -> bool:
-        return self.kind not in (Settled.kind, Counted.kind)
+        """Whether it changes the books after a hand was paid. A first payment or a count does not."""
+        if self.kind in (Settled.kind, Counted.kind):
+            return False
+        return bool(self.postings) or self.kind in (Correction.kind, Void.kind)
 
 
 class Posted(NamedTuple):

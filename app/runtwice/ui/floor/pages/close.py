@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from runtwice.books.close import Close
 from runtwice.books.closing import SignedClose
@@ -18,25 +18,25 @@ from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
 from runtwice.ui.floor.widgets.files import save_pdf
-from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, holding, paragraph, tab
+from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill, holding, paragraph, tab
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.wording import close as words
 from runtwice.wording.terms import dotted
 
 
-class CloseView(QTabWidget):
-    """These tabs show a close, signed or not."""
+class CloseView(QWidget):
+    """This widget shows a close, signed or not, under its warnings."""
 
     def __init__(self, open_hand: Callable[[str], object]) -> None:
         super().__init__()
         self._figures = FiguresView(_("Figures"))
         self._lines = LinkList(_("Exceptions and adjustments"), open_hand)
         self._handed_over = LinkList(_("Handed over"), open_hand)
-        self._warning = Banner()
-        self.addTab(tab(self._warning, self._figures), self._figures.accessibleName())
-        for each in (self._lines, self._handed_over):
-            self.addTab(tab(each), each.accessibleName())
+        self._warning, self.tabs = Banner(), QTabWidget()
+        for each in (self._figures, self._lines, self._handed_over):
+            self.tabs.addTab(tab(each), each.accessibleName())
+        fill(self, column(self._warning, self.tabs))
 
     def show_close(self, settings: Settings, close: Close, signed_at: datetime | None = None) -> None:
         self._warning.say(office.warning(settings, close, signed_at))
@@ -45,7 +45,7 @@ class CloseView(QTabWidget):
         self._lines.show_rows(rows, _("There were none."))
         self._handed_over.show_rows(office.handed_over_rows(close), words.nothing_handed_over())
         for each in (self._lines, self._handed_over):
-            count_on_tab(self, each)
+            count_on_tab(self.tabs, each)
 
 
 class ClosePage(Page):
@@ -116,7 +116,8 @@ class SignedClosePage(Page):
     def __init__(self, session: Session, signed: SignedClose) -> None:
         super().__init__(session)
         settings, close = session.settings, signed.close
-        self.first_focus = view = CloseView(self.open_hand)
+        view = CloseView(self.open_hand)
+        self.first_focus = view.tabs
         view.show_close(settings, close, signed.entry.time)
         title = OneLine(words.close_title(close), "heading"), OneLine(words.close_period(settings, close), "muted")
         to_print = button(_("Print…"), lambda: save_pdf(self, office.printout(session, signed)), "primary")
