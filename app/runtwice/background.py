@@ -1,6 +1,7 @@
 """The one runner for work that must not hold up a window. It needs no Qt, and always reports failure."""
 
 import logging
+import os
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -101,6 +102,35 @@ class Worker:
         told = RunTwiceError("fault", _("Something unexpected went wrong, and was logged: {fault}").format(fault=fault))
         told.__cause__ = error
         return told
+
+
+def in_own_process(work: Callable[..., _T], *arguments: object) -> _T:
+    """Waits for minutes of Python, which on a thread would take turns with every tap. All must be fit to pickle."""
+    import multiprocessing  # a window starts without it
+
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe(duplex=False)
+    process = context.Process(target=_answer, args=(theirs.send, work, arguments), daemon=True)
+    with ours:
+        with theirs:
+            process.start()
+        try:
+            outcome: _T | Exception = ours.recv()
+        except EOFError:
+            outcome = RunTwiceError("fault", _("It was stopped before it had finished."))
+    process.join()
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def _answer(send: Callable[[object], None], work: Callable[..., object], arguments: tuple[object, ...]) -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)
+    try:
+        send(work(*arguments))
+    except Exception as error:
+        send(error)
 
 
 def ignore(_outcome: object) -> None:

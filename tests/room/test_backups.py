@@ -18,15 +18,16 @@ from runtwice.services.backups import (
     daily_backup_is_due,
     daily_backups,
     make_daily_backup,
-    restore,
 )
 from runtwice.services.disputes import open_dispute, patron_details
 from runtwice.services.hands import find_hand
 from runtwice.services.podium import look
+from runtwice.services.restores import restore
 from runtwice.services.room_setup import enrol_table
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.staff import make_first_manager
 from runtwice.services.sync import sync_table
+from tests.support.commands import run
 from tests.support.people import FLOOR
 from tests.support.room import agree, award, heads_of, ids_in, play, refused
 
@@ -99,7 +100,9 @@ def test_a_ledger_with_faults_costs_no_older_backup(ledger):
     play(ledger, "hand")
     good = make_daily_backup(ledger, DAY)
     tamper_with(ledger.location)
-    assert [fault.code for fault in make_daily_backup(ledger, DAY).faults] == ["entry-changed"]
+    faulty = make_daily_backup(ledger, DAY)
+    assert (faulty.faults[0].code, faulty.restores, faulty.path.name) == ("entry-changed", False, f"faulty-{DAY}.db")
+    assert daily_backups(ledger) == [good.path]
     assert ids_at(good.path) == ["hand"]
 
 
@@ -128,8 +131,7 @@ def test_a_damaged_ledger_is_reported_and_kept_byte_for_byte(backed_up, tmp_path
     path, backup = backed_up
     scribble_on(path, start)
     damaged = path.read_bytes()
-    with refused("ledger-damaged" if start else "not-a-ledger"), open_ledger(path) as ledger:
-        back_up(ledger, tmp_path / "never.db")
+    assert run("backup", "--db", path, "--out", tmp_path / "never.db").exit_code == 2
     assert path.read_bytes() == damaged and not (tmp_path / "never.db").exists()
     assert restore(backup, str(path)).kept.read_bytes() == damaged
     assert ids_at(path) == ["early"]

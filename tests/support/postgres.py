@@ -81,10 +81,10 @@ class Server:
         """By default, of a database that is not there yet."""
         return f"postgresql://{OWNER}:{PASSWORD}@127.0.0.1:{self.port}/{database or 'room_' + secrets.token_hex(4)}"
 
-    def admin(self):
+    def admin(self, database="postgres"):
         import psycopg
 
-        login = {"user": "admin", "password": PASSWORD, "dbname": "postgres"}
+        login = {"user": "admin", "password": PASSWORD, "dbname": database}
         return psycopg.connect(host="127.0.0.1", port=self.port, autocommit=True, connect_timeout=20, **login)
 
     def start(self):

@@ -443,11 +443,39 @@ class Resolution(Payload, frozen=True):
     branches: tuple[str, ...] = ()  # the digests at which both sides of a counted fork begin
 
 
+class ReplacedLedger(StrEnum):
+    """How much a restore could read of the ledger that it replaced."""
+
+    READ = "read"
+    PARTLY_READ = "partly-read"
+    UNREADABLE = "unreadable"
+    NONE = "none"
+
+
 class Restored(Payload, frozen=True):
     """The ledger was put back from a backup."""
 
     kind = "restore"
+    is_podium_only = True
     backup: Printable
+    kept: Printable = ""  # where the replaced ledger now is
+    replaced: ReplacedLedger = ReplacedLedger.NONE
+    # What it had, and the backup lacks.
+    hands_left: Annotated[int, Meta(ge=0)] = 0
+    entries_left: Annotated[int, Meta(ge=0)] = 0
+    closes_left: Annotated[int, Meta(ge=0)] = 0
+    # Its later changes that were kept.
+    staff_kept: tuple[Printable, ...] = ()
+    retirements_kept: tuple[Printable, ...] = ()
+    erasures_kept: Annotated[int, Meta(ge=0)] = 0
+
+
+class RestoreReviewed(Payload, frozen=True):
+    """A supervisor signed for a restore."""
+
+    kind = "restore-review"
+    restore: Printable  # its entry's id
+    note: Printable = ""
 
 
 class Newer(msgspec.Struct, frozen=True):
@@ -474,6 +502,7 @@ OfficePayload: TypeAlias = (
     | SampleMark
     | Enrolment
     | Restored
+    | RestoreReviewed
     | FilingPayload
 )
 KnownPayload: TypeAlias = HandPayload | OfficePayload

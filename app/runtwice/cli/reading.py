@@ -1,17 +1,28 @@
 """Opening a ledger for a list, a report or an export."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from runtwice.cli.terminal import say
-from runtwice.ledger.opening import open_ledger
+from runtwice.core.problems import Problem
+from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store.database import Ledger
 
 
 @contextmanager
 def ledger_to_read(location: str, as_json: bool) -> Iterator[Ledger]:
-    """A mistyped path makes a new ledger, whose report would pass for a quiet day's."""
-    with open_ledger(location) as ledger:
-        if not as_json and not ledger.last_position():
-            say(f"The ledger {ledger.location} is empty. If it should not be, check the path.", "bold yellow")
+    with open_to_read(location) as ledger:
+        if not as_json:
+            warn_if_empty(ledger)
         yield ledger
+
+
+def warn_if_empty(ledger: Ledger) -> None:
+    """A mistyped path reads as an empty ledger, whose report would pass for a quiet day's."""
+    if not ledger.last_position():
+        say(f"The ledger {ledger.location} is empty. If it should not be, check the path.", "bold yellow")
+
+
+def say_faults(faults: Iterable[Problem]) -> None:
+    for fault in faults:
+        say(f"{fault} [{fault.code}]", "red")

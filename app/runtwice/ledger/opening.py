@@ -1,15 +1,22 @@
 """Opening a ledger, and bringing it up to date."""
 
-from contextlib import closing
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy.exc import DBAPIError
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.backup.copies import keep_copy
+from runtwice.ledger.backup.copies import copy_ledger, keep_copy
 from runtwice.ledger.store import deriving, migration, stations
 from runtwice.ledger.store.address import is_url, read_address
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.sqlite import sqlite_engine
+from runtwice.ledger.store.sqlite import read_only_engine, refuse_if_lost, sqlite_engine
 from runtwice.paths import expanded
+
+_CANNOT_WRITE = ("ledger-read-only", "ledger-unavailable", "disk-full", "disk-error")
 
 
 def open_ledger(location: str | Path, patience: float = 30) -> Ledger:
@@ -23,6 +30,32 @@ def open_ledger(location: str | Path, patience: float = 30) -> Ledger:
         path = expanded(location)
         ledger = Ledger(sqlite_engine(path, patience), str(path))
     return _brought_up_to_date(ledger, back_up=True)
+
+
+@contextmanager
+def open_to_read(location: str) -> Iterator[Ledger]:
+    """Makes no file: a ledger that is not there reads as empty. It also reads a disk that is read-only or full."""
+    with ExitStack() as stack:
+        if is_url(location):
+            yield stack.enter_context(open_ledger(location))
+            return
+
+        def in_passing() -> Path:
+            return Path(stack.enter_context(TemporaryDirectory(prefix="runtwice-"))) / "ledger.db"
+
+        if not os.path.lexists(path := expanded(location)):
+            refuse_if_lost(path)
+            ledger = _brought_up_to_date(Ledger(sqlite_engine(in_passing(), 0), str(path)), back_up=False)
+        else:
+            try:
+                ledger = open_ledger(path)
+            except RunTwiceError as error:
+                if error.code not in _CANNOT_WRITE:
+                    raise
+                if _is_behind(ledger := stack.enter_context(Ledger(read_only_engine(path), str(path)))):
+                    copy_ledger(ledger, copy := in_passing())
+                    ledger = open_draft(copy, str(path))
+        yield stack.enter_context(ledger)
 
 
 def open_draft(draft: Path, copy_of: str) -> Ledger:
@@ -39,17 +72,22 @@ def open_draft(draft: Path, copy_of: str) -> Ledger:
 
 def _brought_up_to_date(ledger: Ledger, *, back_up: bool) -> Ledger:
     try:
-        with ledger.connection() as tx:
-            behind = not migration.is_current(migration.revision_of(tx, ledger.location)) or deriving.kinds_now_known(
-                tx
-            )
-        if behind:
+        if _is_behind(ledger):
             _upgrade(ledger, back_up=back_up)
         ledger.retry_waiting()
     except BaseException:
         ledger.close()
         raise
     return ledger
+
+
+def _is_behind(ledger: Ledger) -> bool:
+    with ledger.connection() as tx:
+        if not migration.is_current(migration.revision_of(tx, ledger.location)):
+            return True
+        with suppress(DBAPIError):  # damage to a derived table must not keep `rebuild` from opening the ledger
+            return bool(deriving.kinds_now_known(tx))
+    return False
 
 
 def _upgrade(ledger: Ledger, *, back_up: bool) -> None:

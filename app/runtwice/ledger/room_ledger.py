@@ -10,13 +10,21 @@ from sqlalchemy.exc import DBAPIError
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
-from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.store.database import Ledger, Transaction, soon
 from runtwice.ledger.sync import intake
 from runtwice.paths import data_folder
 
 _MIGRATION_LOCK = int.from_bytes(b"RunT")
 # A reader that cannot take in the inbox still reads what the ledger has.
 _STILL_READABLE = ("ledger-locked", "not-allowed", "ledger-read-only", "disk-full")
+# While a transaction from before a deletion is open, the server keeps the row.
+_OLDER_READERS = """
+    SELECT FROM pg_stat_activity, CAST(mod(%s, 4294967296)::text AS xid) AS since WHERE pid <> pg_backend_pid()
+    AND (age(backend_xid) > age(since) OR datname = current_database() AND age(backend_xmin) >= age(since))"""
+# Giving a column its own type again is the one way in which its owner can drop what pg_stats holds of it.
+_FORGET_SAMPLES = """
+    ALTER TABLE public.patrons ALTER details TYPE text, ALTER details SET STATISTICS 0;
+    ALTER TABLE public.inbox ALTER patron TYPE text, ALTER patron SET STATISTICS 0"""
 
 
 class RoomLedger(Ledger):
@@ -42,9 +50,26 @@ class RoomLedger(Ledger):
         with self._turn() as tx:
             yield tx
 
-    def scrub(self) -> None:
+    def scrub(self) -> bool:
+        """From the tables' files and the planner's samples. The server's own log and backups are out of reach."""
         with postgres.session(self.address) as connection:
-            connection.execute("VACUUM public.patrons, public.inbox")
+            connection.execute("SET lock_timeout = '100ms'")  # whoever comes next would queue behind it
+            now = connection.execute("SELECT txid_current()").fetchone()
+
+            def is_gone() -> bool:
+                try:
+                    with postgres.plain_errors(self.location):
+                        still_seen = connection.execute(_OLDER_READERS, now).fetchone() is not None
+                        connection.execute(_FORGET_SAMPLES)
+                        if not still_seen:
+                            connection.execute("VACUUM FULL public.patrons, public.inbox")
+                        return not still_seen
+                except RunTwiceError as error:
+                    if error.code not in _STILL_READABLE:
+                        raise
+                    return False
+
+            return soon(is_gone)
 
     @property
     def backups(self) -> Path:

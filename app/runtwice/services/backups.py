@@ -1,67 +1,89 @@
-"""Backups: on demand, daily with rotation, and the restore that checks one."""
+"""Backups, on demand and daily with rotation. A copy is only called one if it would restore."""
 
 import re
-import time
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
-from itertools import islice
 from pathlib import Path
 
+from runtwice.background import in_own_process
 from runtwice.books.listing import Search
-from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.ledger.backup import copies, restoring
+from runtwice.core.problems import Problem, RunTwiceError
+from runtwice.ledger.backup import copies, rebuilding
+from runtwice.ledger.backup.drafts import discard, draft_beside
 from runtwice.ledger.opening import open_draft
-from runtwice.ledger.store import search, stations, verify
-from runtwice.ledger.store.address import is_url
-from runtwice.ledger.store.chain_check import chain_faults
+from runtwice.ledger.store import search, whole
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import last_position
-from runtwice.paths import data_folder, expanded
-from runtwice.services.room_setup import set_up_room
+from runtwice.paths import expanded
+from runtwice.saving import put_in_place
 
 DAILY_KEPT = 14
 
 _MOST_FAULTS = 20
-_A_DAY = 24 * 60 * 60
 # They are rotated by their serial number, so that a wrong clock cannot make the newest look the oldest.
 _DAILY = re.compile(r"daily-(?P<serial>\d+)-(?P<day>[\d-]{10})\.db")
 
 
 @dataclass(frozen=True, slots=True)
 class Backup:
-    """A backup that was made."""
+    """A copy that was made and checked."""
 
     path: Path
     hands: int
-    faults: tuple[Problem, ...]  # in its chains, and so in the ledger's
-
-
-@dataclass(frozen=True, slots=True)
-class Restored:
-    """What a restore put in place."""
-
-    hands: int
-    kept: Path | None  # what it replaced
+    faults: tuple[Problem, ...]  # of what it was copied from
+    restores: bool  # with faults too, if a rebuild of the copy mended them all
 
 
 def back_up(ledger: Ledger, path: Path) -> Backup:
-    """The file appears only once it is whole, and never over another."""
+    """The file appears only once it is checked, and never over another. A faulty copy gets another name."""
     path = expanded(path)
     if path.is_dir():
-        path /= f"runtwice-{datetime.now().astimezone():%Y%m%d-%H%M%S}.db"
+        path /= f"runtwice-{_now():%Y%m%d-%H%M%S}.db"
     if path.exists():
         raise RunTwiceError("file-exists", "There is a file of that name. It was left as it is.", str(path))
-    return _back_up(ledger, path)
+    return _back_up(ledger, path, copies.name_to_keep(path.parent, f"faulty-{path.stem[:40]}"))
 
 
-def _back_up(ledger: Ledger, path: Path) -> Backup:
-    with copies.draft_beside(path) as draft:
-        copies.copy_ledger(ledger, draft)
-        with open_draft(draft, ledger.location) as copy, copy.reading() as tx:
-            backup = Backup(path, search.count(tx, Search()), tuple(islice(chain_faults(tx), _MOST_FAULTS)))
-        copies.put_in_place(draft, path)
-    return backup
+def _back_up(ledger: Ledger, path: Path, if_faulty: Path, *, apart: bool = False) -> Backup:
+    # Reading a room also takes in what its tables have sent.
+    of_the_server = whole.database_faults(ledger) if ledger.is_room else []
+    with draft_beside(path) as draft:
+        try:
+            copies.copy_ledger(ledger, draft)
+        except RunTwiceError:
+            if not whole.a_rebuild_mends(ledger, of_the_server):
+                raise
+            draft.write_bytes(b"")
+            rebuilding.rebuilt_copy(ledger, draft)
+        copy = in_own_process(check_copy, draft, ledger.location) if apart else check_copy(draft, ledger.location)
+        put_in_place(draft, path := path if copy.restores else if_faulty)
+    return replace(copy, path=path, faults=(*of_the_server, *copy.faults)[:_MOST_FAULTS])
+
+
+def check_copy(draft: Path, copy_of: str) -> Backup:
+    """The one test of `backup` and `restore`. If only what is derived is wrong, the draft is rebuilt."""
+    with draft_beside(draft) as mended:
+        with open_draft(draft, copy_of) as copy:
+            faults = tuple(whole.faults(copy)[:_MOST_FAULTS])
+            if not whole.a_rebuild_mends(copy, faults):
+                return Backup(draft, hands_in(copy), faults, restores=not faults)
+            rebuilding.rebuilt_copy(copy, mended)
+        with open_draft(mended, copy_of) as copy:
+            hands, restores = hands_in(copy), not whole.faults(copy)
+        if restores:
+            mended.replace(draft)
+    return Backup(draft, hands, faults, restores)
+
+
+def hands_in(ledger: Ledger) -> int:
+    """Nought, if damage keeps them from being counted."""
+    try:
+        with ledger.reading() as tx:
+            return search.count(tx, Search())
+    except RunTwiceError as error:
+        if error.code not in whole.UNREADABLE:
+            raise
+        return 0
 
 
 def daily_backups(ledger: Ledger) -> list[Path]:
@@ -76,62 +98,25 @@ def daily_backup_is_due(ledger: Ledger, today: date | None = None) -> bool:
     with ledger.reading() as tx:
         if not last_position(tx):
             return False
-    return not any(path.name.endswith(f"{today or _today()}.db") for path in daily_backups(ledger)[-1:])
+    return not any(path.name.endswith(f"{today or _now().date()}.db") for path in daily_backups(ledger)[-1:])
 
 
-def make_daily_backup(ledger: Ledger, today: date | None = None) -> Backup:
-    """A second on one day replaces the first. While the ledger has faults, no older backup is given up."""
-    today = today or _today()
+def make_daily_backup(ledger: Ledger, today: date | None = None, *, apart: bool = False) -> Backup:
+    """A second on one day replaces the first. While the ledger has faults, no older backup is given up.
+
+    A window asks for the check to be made `apart`, in a process of its own.
+    """
+    today = today or _now().date()
     earlier = daily_backups(ledger)
     serial = int(earlier[-1].name.split("-")[1]) + 1 if earlier else 1
-    backup = _back_up(ledger, ledger.backups / f"daily-{serial:05}-{today}.db")
+    path, if_faulty = ledger.backups / f"daily-{serial:05}-{today}.db", ledger.backups / f"faulty-{today}.db"
+    backup = _back_up(ledger, path, if_faulty, apart=apart)
     if not backup.faults:
         other_days = [path for path in earlier if not path.name.endswith(f"{today}.db")]
         for path in set(earlier) - set(other_days[-(DAILY_KEPT - 1) :]):
-            _discard(path)
-    for draft in ledger.backups.glob(".*.part"):  # left by a backup that was cut short
-        with suppress(OSError):
-            if draft.stat().st_mtime < time.time() - _A_DAY:
-                _discard(draft)
+            discard(path)
     return backup
 
 
-def _discard(path: Path) -> None:
-    for suffix in ("", *copies.SIDECARS):
-        with suppress(OSError):
-            Path(f"{path}{suffix}").unlink()
-
-
-def _today() -> date:
-    return datetime.now().astimezone().date()
-
-
-def restore(backup: Path, location: str) -> Restored:
-    """Checks a copy of the backup in full, and only then puts it in the ledger's place. The backup is not changed."""
-    backup = expanded(backup)
-    if not backup.is_file():
-        raise RunTwiceError("not-found", "There is no such backup.", str(backup))
-    path = data_folder() / "restore.db" if is_url(location) else expanded(location).resolve()
-    if path.exists() and path.samefile(backup):
-        raise RunTwiceError("bad-value", "That is the ledger itself. Give a backup of it.", str(backup))
-    with copies.draft_beside(path) as draft:
-        copies.copy_file(backup, draft)
-        with open_draft(draft, str(backup)) as copy:
-            hands = _checked(copy, for_room=is_url(location))
-            if is_url(location):
-                with set_up_room(location) as room:
-                    return Restored(hands, restoring.replace_room(copy, room))
-            with copy.writing() as tx:
-                # The old chain went on after this backup was made. To write on it again would fork it.
-                stations.start_station(tx)
-        return Restored(hands, restoring.replace_file(draft, path))
-
-
-def _checked(copy: Ledger, *, for_room: bool) -> int:
-    with copy.reading() as tx:
-        if stations.is_room(tx) != for_room:
-            whose = "This is not a room's backup" if for_room else "This is a room's backup: give the room as --db"
-            raise RunTwiceError("wrong-backup", f"{whose}. Nothing was restored.", copy.location)
-        if faults := list(islice(verify.faults(tx), _MOST_FAULTS)):
-            refuse([Problem("backup-faulty", "It does not verify. Nothing was restored.", copy.location), *faults])
-        return search.count(tx, Search())
+def _now() -> datetime:
+    return datetime.now().astimezone()

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +10,10 @@ from runtwice.formats.input.rule_file import DEFAULT_RULES, built_in, built_in_n
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger
-from runtwice.services.backups import daily_backups
+from runtwice.ledger.store.sqlite import backups_of
+from runtwice.saving import part_beside
+from runtwice.services.backups import daily_backups, hands_in
 from runtwice.services.clock import clock_trouble
-from runtwice.services.hands import count_hands
 from runtwice.services.house_rules import rule_sets
 from runtwice.services.podium import ConflictKind, look
 from runtwice.services.sync import room_of
@@ -27,6 +27,7 @@ REINSTALL = "Install RunTwice again. That leaves the ledger as it is."
 _FREE_SPACE = "Free some space on that disk. Never delete the ledger's -wal file: it can hold recorded hands."
 _GIVE_RIGHTS = "Let this user read and write the ledger, its folder, and the -wal and -shm files beside it."
 _RESTORE = "Keep a copy of the file as it is, then restore the latest backup: see runtwice restore --help."
+_REBUILD = "The record itself is sound. Close RunTwice on this computer, and run: runtwice rebuild"
 _CHECK_SERVER = "Check the address, the password, the network, and that the room's PostgreSQL server is running."
 _REACH_ROOM = (
     "Check the network and the room's server. If it turns this table away, see runtwice room enrol --help. "
@@ -35,6 +36,8 @@ _REACH_ROOM = (
 _RESOLVE = "List them with: runtwice room conflicts"
 _LEDGER_MENDS = {
     "not-a-ledger": "Point --db or RUNTWICE_DB at the ledger, or at a new name to start one.",
+    "ledger-missing": "Restore the newest backup.",
+    "ledger-damaged": "Run runtwice verify, which says whether a rebuild or a restore would mend it.",
     "newer-ledger": "Install the latest RunTwice on this terminal.",
     "ledger-locked": "Close any program that is changing the file, such as a database browser.",
     "ledger-read-only": _GIVE_RIGHTS,
@@ -63,7 +66,7 @@ def check_folder(folder: Path) -> Finding:
     """A folder that is not there yet is judged by the one in which it would be made."""
     nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
     try:
-        with tempfile.TemporaryFile(dir=nearest):
+        with part_beside(nearest / "doctor"):  # on Windows, tempfile tries a folder that refuses it for ever
             free = shutil.disk_usage(nearest).free
     except OSError as error:
         mend = f"Make {nearest} a folder that this user may write to, on a disk with space."
@@ -77,7 +80,7 @@ def check_ledger(location: str) -> dict[str, Finding]:
     """The ledger, and what is found through it: the rule sets, the room and the backups."""
     path = Path(location).expanduser()
     folder = None if is_url(location) else check_folder(path.parent)
-    if folder and not os.path.lexists(path):
+    if folder and not os.path.lexists(path) and not backups_of(path):
         found = Finding(f"{path} will be made on first use.") if folder.ok else folder
         return {"ledger": found, "rule_sets": _check_rule_sets(None), "room": _ALONE, "clock": _check_clock(None)}
     try:
@@ -95,12 +98,13 @@ def check_ledger(location: str) -> dict[str, Finding]:
 
 def _check_contents(ledger: Ledger) -> Finding:
     with ledger.writing():  # takes the lock that recording a hand would take
-        hands = count_hands(ledger)
+        hands = hands_in(ledger)
     holds = f"{ledger.location} holds {hands:,} hand{'' if hands == 1 else 's'}"
     if hands > MOST_HANDS_TO_VERIFY:
-        return Finding(f"{holds}. To check every one, run: runtwice verify")
-    if faults := verify_ledger(ledger).faults:
-        return Finding(f"{holds}, but is not whole. {faults[0]}", f"runtwice verify lists every fault. {_RESTORE}")
+        return Finding(f"{holds}. Whether it is whole was not checked. To check every one, run: runtwice verify")
+    if not (found := verify_ledger(ledger)).ok:
+        mend = _REBUILD if found.rebuild_mends else f"runtwice verify lists every fault. {_RESTORE}"
+        return Finding(f"{holds}, but is not whole. {found.faults[0]}", mend)
     return Finding(f"{holds}, and is whole.")
 
 
@@ -130,7 +134,7 @@ def _check_clock(ledger: Ledger | None) -> Finding:
 
 def _check_backups(ledger: Ledger) -> Finding:
     if found := daily_backups(ledger):
-        return Finding(f"The newest is {found[-1]}.")
+        return Finding(f"The newest is {found[-1]}. It was checked when it was made, and not now.")
     return Finding(f"None yet. An open window makes one each day, in {ledger.backups}.")
 
 

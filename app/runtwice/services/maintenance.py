@@ -114,7 +114,7 @@ class Maintenance:
 
     def _back_up(self) -> None:
         if daily_backup_is_due(self._ledger):
-            faults = make_daily_backup(self._ledger).faults
+            faults = make_daily_backup(self._ledger, apart=True).faults
             self._change(backup_trouble=_("The ledger is not whole. Run: runtwice verify") if faults else "")
 
     def _backup_failed(self, error: RunTwiceError) -> None:

@@ -9,7 +9,7 @@ from runtwice.books.payloads import Enrolment, SampleMark
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
-from runtwice.ledger.backup.copies import SIDECARS
+from runtwice.ledger.backup.drafts import SIDECARS
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.address import Address, is_url, read_address, shown

@@ -3,23 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
 
-from runtwice.books.listing import Search
 from runtwice.books.payloads import Newer
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import pushes
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.settlement import settle
-from runtwice.ledger.store import search, verify
-from runtwice.ledger.store.chain_check import chain_faults
+from runtwice.ledger.store import verify, whole
+from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import head_digests
+from runtwice.ledger.store.sqlite import was_a_ledger
+from runtwice.paths import expanded
+from runtwice.services.backups import hands_in
 from runtwice.services.hands import each_record
 from runtwice.wording.summary import share_changes
 
-MOST_FAULTS = 1_000
+_NOT_IF_QUICK = (
+    "the database's own pages and indexes",
+    "the search tables",
+    "the journal",
+    "the hands' figures",
+    "patrons' details",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +36,9 @@ class Verification:
     hands: int
     heads: dict[str, str]
     faults: tuple[Problem, ...]
-    newer: dict[Newer, int]  # entries that only a later version can read. They are no fault
+    newer: dict[Newer, int] = field(default_factory=dict)  # entries that only a later version can read. No fault
+    not_checked: tuple[str, ...] = ()
+    rebuild_mends: bool = False
 
     @property
     def ok(self) -> bool:
@@ -42,14 +51,33 @@ def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool
     if not all(re.fullmatch(r"[0-9a-f]{12,64}", digest) for digest in digests):
         raise RunTwiceError("bad-value", "A head is 64 hexadecimal digits. Give at least the first 12.", "head")
     newer: Counter[Newer] = Counter()
-    with ledger.reading() as tx:
-        faults = list(islice(chain_faults(tx, newer) if quick else verify.faults(tx, newer), MOST_FAULTS))
-        faults += [
-            Problem("head-missing", "No entry has this digest: the chain was cut off or rewritten.", digest)
-            for digest in digests
-            if not verify.has_digest(tx, digest)
-        ]
-        return Verification(search.count(tx, Search()), head_digests(tx), tuple(faults), dict(newer))
+    faults, heads, missing = whole.faults(ledger, newer, quick=quick), {}, []
+    try:
+        with ledger.reading() as tx:
+            missing = [
+                Problem("head-missing", "No entry has this digest: the chain was cut off or rewritten.", digest)
+                for digest in digests
+                if not verify.has_digest(tx, digest)
+            ]
+            # A damaged index can lead round in a circle.
+            heads = {} if any(fault.code == whole.DAMAGED for fault in faults) else head_digests(tx)
+    except RunTwiceError as error:
+        if error.code not in whole.UNREADABLE:
+            raise
+        faults = list(dict.fromkeys([*faults, whole.as_fault(error)]))
+    mends = not missing and whole.a_rebuild_mends(ledger, faults)
+    unchecked = _NOT_IF_QUICK if quick else ()
+    return Verification(hands_in(ledger), heads, (*faults, *missing), dict(newer), unchecked, mends)
+
+
+def unopened(location: str, error: RunTwiceError) -> Verification:
+    """A ledger that is too damaged to open is not whole. Any other failure is raised again."""
+    if error.code == "ledger-missing":
+        return Verification(0, {}, error.problems)
+    is_foreign = error.code == "not-a-ledger" and (is_url(location) or not was_a_ledger(expanded(location)))
+    if error.code not in whole.UNREADABLE or is_foreign:
+        raise error
+    return Verification(0, {}, (whole.as_fault(error),))
 
 
 def paid_differently(ledger: Ledger) -> Iterator[tuple[HandRecord, str]]:

@@ -20,6 +20,7 @@ from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
 from runtwice.wording.disputes import filing_in_words
 from runtwice.wording.incidents import incident_in_words
+from runtwice.wording.restores import restore_in_words
 from runtwice.wording.shares import shares_in_words
 from runtwice.wording.terms import debt_state_name, proof_name
 
@@ -220,7 +221,9 @@ def office_entry_in_words(entry: Entry) -> str:
         case payloads.SettingsChange():
             return "Changed the settings."
         case payloads.Restored():
-            return f"Restored the ledger from {payload.backup}."
+            return " ".join(restore_in_words(payload))
+        case payloads.RestoreReviewed():
+            return f"Reviewed a restore. {payload.note}".strip()
         case payloads.SampleMark():
             return "Marked the ledger as a sample."
         case payloads.Enrolment():

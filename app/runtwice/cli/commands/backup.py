@@ -1,3 +1,4 @@
+import os
 from dataclasses import asdict
 from pathlib import Path
 
@@ -5,12 +6,14 @@ import click
 
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE, STOPPED, print_json
+from runtwice.cli.reading import say_faults
 from runtwice.cli.terminal import say
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store.address import is_url
+from runtwice.ledger.store.database import Ledger
 from runtwice.paths import expanded
-from runtwice.services.backups import back_up, make_daily_backup
+from runtwice.services.backups import Backup, back_up, make_daily_backup
 
 
 @click.command()
@@ -20,17 +23,32 @@ from runtwice.services.backups import back_up, make_daily_backup
 @click.pass_context
 def command(ctx: click.Context, out: Path | None, db: str, as_json: bool) -> None:
     """Copy the ledger to one checked file, even while it is in use."""
-    if not is_url(db) and not expanded(db).exists():
-        # Opening it would make an empty one, and a mistyped path would be backed up for years.
-        raise RunTwiceError("not-found", "There is no such ledger.", db)
-    with open_ledger(db) as ledger:
+    with open_to_read(db) as ledger:
+        if not is_url(db) and not expanded(db).exists():  # or a mistyped path would be backed up for years
+            raise RunTwiceError("not-found", f"There is no such ledger. {_not_the_room(ledger)}".strip(), db)
         backup = back_up(ledger, out) if out else make_daily_backup(ledger)
     if as_json:
-        print_json({"ok": not backup.faults} | asdict(backup) | {"path": str(backup.path)})
+        whose = {"path": str(backup.path), "ledger": ledger.location, "is_room": ledger.is_room}
+        print_json({"ok": not backup.faults} | asdict(backup) | whose)
     else:
-        say(f"Backed up to {backup.path}. Hands: {backup.hands:,}.")
-        if backup.faults:
-            say("The ledger is NOT whole, and nor is this copy. Keep your older backups.", "bold")
-        for fault in backup.faults:
-            say(f"{fault} [{fault.code}]", "red")
+        _say_how_it_went(backup, ledger)
     ctx.exit(STOPPED if backup.faults else DONE)
+
+
+def _say_how_it_went(backup: Backup, ledger: Ledger) -> None:
+    if not backup.restores:
+        say(f"No backup was made: the ledger {ledger.location} is NOT whole. Keep your older backups.", "bold")
+        say(f"A copy of it, which cannot be restored, is kept as {backup.path}.")
+    else:
+        say(f"Backed up to {backup.path}. Hands: {backup.hands:,}. Ledger: {ledger.location}.")
+        if backup.faults:
+            say("The backup was rebuilt, and is whole. The ledger itself is NOT. Run: runtwice rebuild", "bold")
+    say_faults(backup.faults)
+    if warning := _not_the_room(ledger):
+        say(warning, "bold yellow")
+
+
+def _not_the_room(ledger: Ledger) -> str:
+    if ledger.is_room or not os.environ.get("RUNTWICE_ROOM"):
+        return ""
+    return "This is a ledger on this computer, and not the room. To back up the room, give its address as --db."

@@ -1,10 +1,12 @@
 from pathlib import Path
 
 import click
+from msgspec.structs import asdict
 
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.terminal import report
-from runtwice.services.backups import restore
+from runtwice.services.restores import restore
+from runtwice.wording.restores import restore_in_words
 
 
 @click.command()
@@ -13,7 +15,17 @@ from runtwice.services.backups import restore
 @json_option
 def command(backup: Path, db: str, as_json: bool) -> None:
     """Check a backup and put it in the ledger's place. What it replaces is kept."""
-    restored = restore(backup, db)
-    document = {"hands": restored.hands, "kept": restored.kept and str(restored.kept)}
-    kept = f"What it replaced is kept as {restored.kept}." if restored.kept else ""
-    report(as_json, document, f"Restored. Hands: {restored.hands:,}.", kept)
+    done = restore(backup, db)
+    document = asdict(done.entered) | {
+        "hands": done.hands,
+        "kept": done.kept and str(done.kept),
+        "rebuilt": done.rebuilt,
+    }
+    report(
+        as_json,
+        document,
+        f"Restored. Hands: {done.hands:,}.",
+        "The backup's search tables or indexes were wrong, and were rebuilt." if done.rebuilt else "",
+        *restore_in_words(done.entered)[1:],
+        "A supervisor must review this, under Needs attention or with: runtwice review-restore --by NAME",
+    )

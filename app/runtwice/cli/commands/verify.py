@@ -1,12 +1,15 @@
+from contextlib import ExitStack
 from dataclasses import asdict
 
 import click
 
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE, STOPPED, print_json
-from runtwice.cli.reading import ledger_to_read
+from runtwice.cli.reading import say_faults, warn_if_empty
 from runtwice.cli.terminal import say
-from runtwice.services.verification import paid_differently, verify_ledger
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.opening import open_to_read
+from runtwice.services.verification import paid_differently, unopened, verify_ledger
 from runtwice.wording.history import newer_in_words
 from runtwice.wording.shift import head_in_words
 
@@ -15,32 +18,42 @@ from runtwice.wording.shift import head_in_words
 @click.option(
     "--head", "heads", multiple=True, metavar="DIGEST", help="A head kept elsewhere, which must still be here."
 )
-@click.option("--quick", is_flag=True, help="Check the digests and links alone.")
+@click.option("--quick", is_flag=True, help="Check the chains and the schema, but not the hands or the indexes.")
 @click.option("--resettle", is_flag=True, help="Also list the hands that this version would pay differently.")
 @db_option
 @json_option
 @click.pass_context
 def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: bool, db: str, as_json: bool) -> None:
-    """Check the ledger's digests, search tables and balances."""
-    with ledger_to_read(db, as_json) as ledger:
-        found = verify_ledger(ledger, heads, quick=quick)
-        different = [
-            {"id": record.id, "number": record.number, "message": message}
-            for record, message in (paid_differently(ledger) if resettle and found.ok else ())
-        ]
+    """Check the database, and the ledger's digests, search tables and balances."""
+    different = []
+    with ExitStack() as stack:
+        try:
+            ledger = stack.enter_context(open_to_read(db))
+        except RunTwiceError as error:
+            found = unopened(db, error)
+        else:
+            found = verify_ledger(ledger, heads, quick=quick)
+            if found.ok and not as_json:
+                warn_if_empty(ledger)
+            different = [
+                {"id": record.id, "number": record.number, "message": message}
+                for record, message in (paid_differently(ledger) if resettle and found.ok else ())
+            ]
     if as_json:
         report = {"ok": found.ok, "hands": found.hands, "heads": found.heads, "faults": list(map(asdict, found.faults))}
         report["newer"] = [
             {"kind": each.kind, "version": each.version, "entries": n} for each, n in found.newer.items()
         ]
+        report |= {"not_checked": found.not_checked, "rebuild_mends": found.rebuild_mends}
         print_json(report | ({"paid_differently": different} if resettle else {}))
     elif found.heads or not found.ok:
-        say(
-            f"The {'chain' if quick else 'ledger'} is {'whole' if found.ok else 'NOT whole'}. Hands: {found.hands:,}.",
-            "bold",
-        )
-        for fault in found.faults:
-            say(f"{fault} [{fault.code}]", "red")
+        verdict = f"The {'chain' if quick else 'ledger'} is whole." if found.ok else "The ledger is NOT whole."
+        say(f"{verdict} Hands: {found.hands:,}." if found.hands or found.ok else verdict, "bold")
+        say_faults(found.faults)
+        if found.rebuild_mends:
+            say("The entries themselves are sound. To mend the rest, run: runtwice rebuild", "bold")
+        if found.not_checked:
+            say(f"Not checked: {'; '.join(found.not_checked)}. For those, leave out --quick.", "yellow")
         for newer, count in found.newer.items():
             say(f"{newer_in_words(newer, count)} [newer]", "yellow")
         for station, digest in found.heads.items():

@@ -1,43 +1,27 @@
 """Copying a ledger while it is in use. A copy is always one SQLite file, also of a room."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlalchemy import Connection, MetaData, Table, select
 from sqlalchemy.exc import DBAPIError
 
-from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.backup.drafts import draft_beside
 from runtwice.ledger.store import migration
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.sqlite import sqlite_engine, trouble
-from runtwice.saving import part_beside
-from runtwice.saving import put_in_place as put_in_place
-
-SIDECARS = ("-wal", "-shm", "-journal")
+from runtwice.ledger.store.sqlite import read_only_engine, sqlite_engine, trouble
+from runtwice.saving import put_in_place
 
 
-@contextmanager
-def draft_beside(path: Path) -> Iterator[Path]:
-    """An empty file that only its owner can read. It is gone afterwards, unless it was put in place."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with part_beside(path, private=True) as draft:
-            try:
-                yield draft
-            finally:
-                for suffix in SIDECARS:
-                    with suppress(OSError):
-                        Path(f"{draft}{suffix}").unlink()
-    except OSError as error:
-        raise RunTwiceError("cannot-write", f"It cannot be written: {error.strerror}.", str(path)) from None
+def name_to_keep(folder: Path, occasion: str) -> Path:
+    """For a copy that is never rotated away."""
+    return folder / f"{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
 
 
 def keep_copy(ledger: Ledger, occasion: str) -> Path:
-    """A backup that is never rotated away."""
-    path = ledger.backups / f"{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
+    path = name_to_keep(ledger.backups, occasion)
     with draft_beside(path) as draft:
         copy_ledger(ledger, draft)
         put_in_place(draft, path)
@@ -47,7 +31,7 @@ def keep_copy(ledger: Ledger, occasion: str) -> Path:
 def copy_ledger(ledger: Ledger, draft: Path) -> None:
     """As it stood at one moment, holding up no writer. The schema may be an old one."""
     if not ledger.is_room:
-        copy_file(Path(ledger.location), draft, in_use=True)
+        _copy_pages(ledger, draft)
         return
     copy = sqlite_engine(draft, patience=0)
     try:
@@ -66,21 +50,23 @@ def copy_ledger(ledger: Ledger, draft: Path) -> None:
         copy.dispose()
 
 
-def copy_file(source: Path, draft: Path, *, in_use: bool = False) -> None:
-    # Left to itself SQLite makes files beside even a file that it only reads, which a read-only disk refuses.
-    mode = "mode=ro" if in_use or Path(f"{source}-wal").exists() else "immutable=1"
+def _copy_pages(ledger: Ledger, draft: Path) -> None:
     try:
-        with (
-            closing(sqlite3.connect(f"{source.resolve().as_uri()}?{mode}", uri=True, timeout=30)) as original,
-            closing(sqlite3.connect(draft.absolute())) as copy,
-        ):
+        with ledger.connection() as source, closing(sqlite3.connect(draft.absolute())) as copy:
+            original = source.connection.driver_connection
+            assert original is not None
             original.backup(copy)
-            copy.execute("PRAGMA journal_mode = WAL")
-            if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise RunTwiceError("ledger-damaged", "The file is damaged. It was left as it is.", str(source))
+            with suppress(sqlite3.DatabaseError):  # damage is for the check of the copy to report
+                copy.execute("PRAGMA journal_mode = WAL")
     except sqlite3.Error as error:
-        problem = trouble(error, str(source))
+        problem = trouble(error, ledger.location)
         raise (trouble(error, str(draft.parent)) if problem.code.startswith("disk") else problem) from None
+
+
+def copy_file(source: Path, draft: Path) -> None:
+    """Of a ledger that nothing is writing to, such as a backup."""
+    with Ledger(read_only_engine(source), str(source)) as ledger:
+        _copy_pages(ledger, draft)
 
 
 def copy_rows(source: Connection, target: Connection) -> None:

@@ -3,37 +3,48 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.backup import copies
-from runtwice.ledger.store import stations
+from runtwice.ledger.backup.drafts import SIDECARS, draft_beside
+from runtwice.ledger.backup.rebuilding import keep_room
+from runtwice.ledger.store import structure
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import last_position
+from runtwice.ledger.store.salvage import DERIVED
 from runtwice.ledger.store.schema import metadata
+from runtwice.ledger.store.whole import UNREADABLE
 from runtwice.ledger.sync import roster
+from runtwice.saving import put_in_place
 
 
-def replace_file(draft: Path, path: Path) -> Path | None:
-    """Returns where the old file now is. At no moment is there no ledger at `path`."""
-    kept = None
-    if path.exists():
-        _refuse_if_in_use(path)
-        kept = Path(f"{path}.backups") / f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
-        kept.parent.mkdir(exist_ok=True)
-        shutil.copymode(path, draft)
-        shutil.copy2(path, kept)  # byte for byte, however damaged
-        _keep_owner(path, draft, kept.parent, kept)
-        with kept.open("r+b") as file:
-            os.fsync(file.fileno())
-    for suffix in copies.SIDECARS:
-        # A log left behind would be played into the restored file.
-        if (sidecar := Path(f"{path}{suffix}")).exists():
-            sidecar.replace(f"{kept}{suffix}" if kept else f"{sidecar}.orphan")
-    copies.put_in_place(draft, path)
-    return kept
+@contextmanager
+def replacing_file(path: Path, kept: Path) -> Iterator[Path]:
+    """Gives a draft, which takes the ledger's place if the block ends well. Any old file is then at `kept`.
+
+    At no moment is there no ledger at `path`, nor half of one at `kept`.
+    """
+    with draft_beside(path) as draft:
+        before = _at_rest(path)
+        yield draft
+        if _at_rest(path) != before:
+            raise _in_use(path)
+        if before:
+            with draft_beside(kept) as copy:
+                shutil.copy2(path, copy)  # byte for byte, however damaged
+                if _at_rest(path) != before:
+                    raise _in_use(path)
+                put_in_place(copy, kept)
+            shutil.copymode(path, draft)
+            _keep_owner(path, draft, kept.parent, kept)
+        for suffix in SIDECARS:
+            # A log left behind would be played into the new file.
+            if (sidecar := Path(f"{path}{suffix}")).exists():
+                sidecar.replace(f"{kept}{suffix}" if before else f"{sidecar}.orphan")
+        put_in_place(draft, path)
 
 
 def _keep_owner(old: Path, *new: Path) -> None:
@@ -43,35 +54,54 @@ def _keep_owner(old: Path, *new: Path) -> None:
             shutil.chown(each, old.stat().st_uid, old.stat().st_gid)
 
 
-def _refuse_if_in_use(path: Path) -> None:
-    """A window that has it open would go on writing to the file that was replaced."""
+def _at_rest(path: Path) -> tuple[int, int] | None:
+    """What any write would change. It refuses a file that a window has open, and would go on writing to."""
+    if not path.exists():
+        return None
     if not path.is_file():
         raise RunTwiceError("not-a-ledger", "This is not a ledger's file. It was left as it is.", str(path))
     try:
-        with closing(sqlite3.connect(path, timeout=1, isolation_level=None)) as connection:
-            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            connection.execute("BEGIN EXCLUSIVE")
+        if path.stat().st_size:  # SQLite would delete the log of an empty file
+            with closing(sqlite3.connect(path, timeout=1, isolation_level=None)) as connection:
+                connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+                connection.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
-        if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
-            message = "The ledger is in use. Close RunTwice on this computer, and try again."
-            raise RunTwiceError("ledger-in-use", message, str(path)) from None
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+            raise _in_use(path) from None
+    return path.stat().st_size, path.stat().st_mtime_ns
 
 
-def replace_room(copy: Ledger, room: Ledger) -> Path | None:
-    """All or nothing. Returns the backup of what the room held, if it held anything."""
+def _in_use(path: Path) -> RunTwiceError:
+    message = "The ledger is in use. Close RunTwice on this computer, and try again."
+    return RunTwiceError("ledger-in-use", message, str(path))
+
+
+@contextmanager
+def replacing_room(room: Ledger, copy: Ledger) -> Iterator[Path | None]:
+    """Gives a backup of what the room holds, if anything. If the block ends well, `copy` then takes its place."""
     everything = ", ".join(metadata.tables)
-    with room.writing() as tx, copy.reading() as source:
-        tx.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")  # the copy may take minutes
-        kept = copies.keep_copy(room, "replaced") if last_position(tx) else None
-        tx.exec_driver_sql("ALTER TABLE entries DISABLE TRIGGER entries_no_change")
+    with room.writing() as tx:
+        tx.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")  # the copies may take minutes
+        yield _kept(room) if last_position(tx) else None
+        metadata.create_all(tx, DERIVED)
+        tx.exec_driver_sql("DROP TRIGGER IF EXISTS entries_no_change ON entries")
         tx.exec_driver_sql(f"TRUNCATE {everything}")
-        tx.exec_driver_sql("ALTER TABLE entries ENABLE ALWAYS TRIGGER entries_no_change")
-        copies.copy_rows(source, tx)
+        structure.mend_room(tx)
+        with copy.reading() as source:
+            copies.copy_rows(source, tx)
         for table, serial in (("entries", "position"), ("hands", "key"), ("inbox", "arrival")):
             sequence = f"pg_get_serial_sequence('{table}', '{serial}')"
             tx.exec_driver_sql(f"SELECT setval({sequence}, max({serial})) FROM {table}")
-        stations.start_station(tx)
         roster.remake_roles(tx)
         roster.close_to_strangers(tx)
         tx.exec_driver_sql(f"ANALYZE {everything}")
-    return kept
+
+
+def _kept(room: Ledger) -> Path:
+    try:
+        return keep_room(room, "replaced")
+    except RunTwiceError as error:
+        if error.code not in UNREADABLE:
+            raise
+    message = "The room is too damaged to keep a copy of, so it was left as it is. Restore into a new database."
+    raise RunTwiceError("ledger-damaged", message, room.location)

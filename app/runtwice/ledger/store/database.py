@@ -1,7 +1,8 @@
 """Opening a ledger, and the transactions in which it is read and written."""
 
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self, TypeAlias
@@ -10,10 +11,12 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
 
 from runtwice.ledger.store.address import Address
-from runtwice.ledger.store.sqlite import trouble
+from runtwice.ledger.store.sqlite import backups_folder, trouble
 
 # What the services hand to the ledger's functions. They never run SQL on it themselves.
 Transaction: TypeAlias = Connection
+
+_SCRUB_TRIES, _SCRUB_PAUSE = 20, 0.1
 
 
 class Ledger:
@@ -47,15 +50,20 @@ class Ledger:
         with self.connection() as connection:
             return connection.exec_driver_sql("SELECT max(position) FROM entries").scalar() or 0
 
-    def scrub(self) -> None:
-        """Clears the write-ahead log, where deleted rows would linger."""
+    def scrub(self) -> bool:
+        """Clears away copies of deleted rows, holding up no writer. Whether they are gone: a reader may keep them."""
         with self.connection() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            patience = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
+            connection.exec_driver_sql("PRAGMA busy_timeout = 0")  # it would keep the write lock while it waited
+            try:
+                return soon(lambda: not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar())
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {patience}")
 
     @property
     def backups(self) -> Path:
         """The folder of its automatic backups."""
-        return Path(f"{self.location}.backups")
+        return backups_folder(self.location)
 
     def retry_waiting(self) -> None:
         """A room tries again, as it is opened, the entries that it could not take in."""
@@ -84,3 +92,12 @@ class Ledger:
 
     def trouble(self, error: DBAPIError) -> Exception:
         return trouble(error.orig, self.location) if isinstance(error.orig, sqlite3.Error) else error
+
+
+def soon(attempt: Callable[[], bool]) -> bool:
+    """Whether it succeeds within about two seconds, which is longer than a screen takes to read."""
+    for _try in range(_SCRUB_TRIES):
+        if attempt():
+            return True
+        time.sleep(_SCRUB_PAUSE)
+    return False

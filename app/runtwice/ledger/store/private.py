@@ -8,7 +8,9 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from runtwice.books.disputes import Patron
 from runtwice.books.entry import digest_of
-from runtwice.ledger.store.schema import inbox, patrons, pins
+from runtwice.ledger.store.schema import inbox, local, patrons, pins
+
+_AS_SET = "pin "  # in `local`, the digest of each hash. So an older page of either table cannot bring an old PIN back
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +42,17 @@ def pin_of(tx: Connection, person: str) -> Pin | None:
 
 def set_pin(tx: Connection, person: str, hashed: str | None) -> None:
     tx.execute(delete(pins).where(pins.c.person == person))
+    tx.execute(delete(local).where(local.c.name == _AS_SET + person))
     if hashed:
         tx.execute(insert(pins), {"person": person, "hash": hashed, "wrong_tries": 0, "last_try": 0})
+        tx.execute(insert(local), {"name": _AS_SET + person, "value": digest_of(hashed.encode())})
+
+
+def pins_not_as_set(tx: Connection) -> list[str]:
+    """Whose they are. One that version 0.1.0 set cannot be checked."""
+    now = {_AS_SET + person: digest_of(str(hashed).encode()) for person, hashed in pin_hashes(tx).items()}
+    as_set = tx.execute(select(local).where(local.c.name.startswith(_AS_SET)))
+    return [name.removeprefix(_AS_SET) for name, digest in as_set if now.get(name) != digest]
 
 
 def note_tries(tx: Connection, person: str, wrong_tries: int, now: int) -> None:

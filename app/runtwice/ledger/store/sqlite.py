@@ -1,9 +1,10 @@
 """A ledger in a SQLite file: durable, safe for many writers, and careful of files that are not ours."""
 
+import os
 import sqlite3
 import time
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from sqlalchemy import Engine, QueuePool, create_engine
 
@@ -21,7 +22,7 @@ _TROUBLES = {
     sqlite3.SQLITE_IOERR: ("disk-error", "The disk is full, or could not be read or written. Check it and try again."),
     sqlite3.SQLITE_READONLY: ("ledger-read-only", "The ledger, or its folder, may not be written to."),
     sqlite3.SQLITE_CANTOPEN: ("ledger-unavailable", "The ledger cannot be opened. Check its path and permissions."),
-    sqlite3.SQLITE_CORRUPT: ("ledger-damaged", "The ledger is damaged. It was left as it is: restore a backup."),
+    sqlite3.SQLITE_CORRUPT: ("ledger-damaged", "The ledger is damaged. It was left as it is. Run: runtwice verify"),
 }
 
 
@@ -43,6 +44,7 @@ def sqlite_engine(path: Path, patience: float) -> Engine:
         return connection
 
     try:
+        refuse_if_lost(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         if _is_blank(path, patience):
             with closing(connect()) as connection:
@@ -56,6 +58,57 @@ def sqlite_engine(path: Path, patience: float) -> Engine:
     return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
 
 
+def read_only_engine(path: Path) -> Engine:
+    """It takes no lock and makes no file beside this one, so it works on a disk that is read-only or full."""
+
+    def connect() -> sqlite3.Connection:
+        log = Path(f"{path}-wal")
+        has_log = log.is_file() and log.stat().st_size > 0
+        how = f"mode=ro&vfs={'win32' if os.name == 'nt' else 'unix'}-none" if has_log else "immutable=1"
+        uri = f"{file_uri(path.resolve())}?{how}"
+        connection = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+        connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # the log's index is then kept in memory
+        return connection
+
+    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a Windows share goes in the path."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
+def was_a_ledger(path: Path) -> bool:
+    """Of a file that cannot be opened: whether it is a damaged ledger, and not some other file."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        header = file.read(100)
+    return header == bytes(100) or header[68:72] == APPLICATION_ID.to_bytes(4) or bool(backups_of(path))
+
+
+def backups_folder(path: Path | str) -> Path:
+    return Path(f"{path}.backups")
+
+
+def backups_of(path: Path) -> list[Path]:
+    """Those in its own folder that can be restored as far as their names say, oldest first."""
+    found = [each for name in ("daily", "before-upgrade") for each in backups_folder(path).glob(f"{name}-*.db")]
+    return sorted(found, key=lambda each: (each.name.startswith("daily"), each.name))
+
+
+def refuse_if_lost(path: Path) -> None:
+    """A new, empty ledger in the place of one that had backups would pass for a quiet room's."""
+    if (backups := backups_of(path)) and not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113
+        message = (
+            f"The ledger is {'empty' if path.exists() else 'gone'}, but it has backups in {backups[-1].parent}. "
+            f'Put the newest back with: runtwice restore "{backups[-1]}" --db "{path}". '
+            "To start a new ledger instead, move that folder away."
+        )
+        raise RunTwiceError("ledger-missing", message, str(path))
+
+
 def _is_blank(path: Path, patience: float) -> bool:
     """Whether the file has still to be made a ledger. It looks read-only, so another program's file stays as it is."""
     if not path.exists():
@@ -63,7 +116,7 @@ def _is_blank(path: Path, patience: float) -> bool:
     if not path.is_file():
         raise not_a_ledger(str(path))
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", timeout=patience, uri=True)) as connection:
+        with closing(sqlite3.connect(f"{file_uri(path.resolve())}?mode=ro", timeout=patience, uri=True)) as connection:
             size = path.stat().st_size
             owner, tables = connection.execute(
                 "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
@@ -75,6 +128,8 @@ def _is_blank(path: Path, patience: float) -> bool:
         raise
     if size and not is_ours and (owner or tables or size < _ONE_PAGE):
         raise not_a_ledger(str(path))
+    if is_ours and not tables and size > _ONE_PAGE:  # its first page, which lists the tables, is an old one
+        raise RunTwiceError(*_TROUBLES[sqlite3.SQLITE_CORRUPT], str(path))
     return not tables
 
 

@@ -12,6 +12,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import sign_in
 from runtwice.services.hands import count_hands
+from runtwice.services.restores import restores_to_review
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.services.staff import list_staff, needs_first_manager
 from runtwice.wording.periods import on_the_clock
@@ -26,7 +27,7 @@ class RoomStatus:
     sample: bool
     staff: tuple[Person, ...]
     needs_manager: bool
-    waiting: int  # hands that need attention
+    waiting: int  # hands and restores that need attention
     calls: int  # those among them with a table waiting
 
     def names(self, role: Role) -> list[str]:
@@ -39,7 +40,7 @@ def read_room(ledger: Ledger) -> RoomStatus:
         is_sample(ledger),
         tuple(list_staff(ledger)),
         needs_first_manager(ledger),
-        count_hands(ledger, Search(statuses=(ATTENTION,))),
+        count_hands(ledger, Search(statuses=(ATTENTION,))) + len(restores_to_review(ledger)),
         count_hands(ledger, Search(statuses=(Concern.FLOOR_CALL,))),
     )
 

@@ -1,9 +1,9 @@
 """The page that the window opens on."""
 
-from functools import partial
-
 from runtwice.core.language import _
+from runtwice.services.restores import UnreviewedRestore
 from runtwice.ui.floor.lists.hands import needing_attention, summary
+from runtwice.ui.floor.lists.restores import restore_rows, review_form
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Row
@@ -12,7 +12,7 @@ from runtwice.ui.kit.widgets.lists import RowList
 
 
 class AttentionPage(Page):
-    """This page lists the hands that need a supervisor."""
+    """This page lists the restores and the hands that need a supervisor."""
 
     live = True
 
@@ -20,12 +20,18 @@ class AttentionPage(Page):
         super().__init__(session)
         self._summary = OneLine("", "muted")
         self.list = RowList(_("Hands that need attention"))
-        self.list.chosen.connect(self.open_hand)
+        self.list.chosen.connect(self._open_row)
         self.first_focus = self.list
         self.lay_out(title_bar(_("Needs attention"), self._summary), self.list)
 
     def refresh(self) -> None:
-        self.load(partial(needing_attention, self.session), self._show)
+        self.load(lambda: [*restore_rows(self.session), *needing_attention(self.session)], self._show)
+
+    def _open_row(self, key: str | UnreviewedRestore) -> None:
+        if isinstance(key, str):
+            self.open_hand(key)
+        else:
+            self.ask(review_form(self.session, key))
 
     def _show(self, rows: list[Row]) -> None:
         self.list.show_rows(rows, _("✓ Nothing needs attention"))

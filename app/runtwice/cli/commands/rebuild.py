@@ -1,0 +1,31 @@
+from dataclasses import asdict
+
+import click
+
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import DONE, STOPPED, print_json
+from runtwice.cli.reading import say_faults
+from runtwice.cli.terminal import say
+from runtwice.services.rebuilding import rebuild
+
+
+@click.command()
+@db_option
+@json_option
+@click.pass_context
+def command(ctx: click.Context, db: str, as_json: bool) -> None:
+    """Make the search tables, the journal, the indexes and the triggers again from the entries."""
+    done = rebuild(db)
+    if as_json:
+        print_json({"ok": not done.faults} | asdict(done) | {"kept": str(done.kept)})
+    else:
+        say(f"Rebuilt. The ledger is {'still NOT whole' if done.faults else 'whole'}. Hands: {done.hands:,}.", "bold")
+        say_faults(done.faults)
+        say(f"It is kept as it was in {done.kept}.")
+        if done.days_by_this_computer:
+            say(
+                f"Entries of the journal whose gaming day was lost: {done.days_by_this_computer:,}. The room had set "
+                "no time zone, so they went by this computer's, and may have moved by a day.",
+                "yellow",
+            )
+    ctx.exit(STOPPED if done.faults else DONE)

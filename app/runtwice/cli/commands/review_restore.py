@@ -1,0 +1,37 @@
+import click
+from msgspec.structs import asdict
+
+from runtwice.cli.options import db_option, json_option
+from runtwice.cli.sign_in import note_option, signed
+from runtwice.cli.terminal import report, say
+from runtwice.ledger.opening import open_to_read
+from runtwice.services.restores import restores_to_review, review_restore
+from runtwice.services.settings import room_settings
+from runtwice.wording.periods import on_the_clock
+from runtwice.wording.restores import restore_in_words
+from runtwice.wording.terms import dotted
+
+
+@click.command()
+@click.option("--by", metavar="NAME", help="The supervisor who signs for them all. Without it, they are only listed.")
+@note_option
+@db_option
+@json_option
+def command(by: str | None, note: str, db: str, as_json: bool) -> None:
+    """List the restores that wait for review, or sign for them."""
+    with open_to_read(db) as ledger:
+        waiting, settings = restores_to_review(ledger), room_settings(ledger)
+        signer = signed(ledger, by) if by and waiting else None
+        for each in waiting:
+            if signer:
+                review_restore(ledger, signer, each.entry.id, note)
+            which = {"id": each.entry.id, "time": each.entry.time.isoformat(), "table": each.table}
+            report(
+                as_json,
+                which | asdict(each.restored) | {"reviewed": bool(signer)},
+                dotted(each.table, on_the_clock(settings, each.entry.time)),
+                *restore_in_words(each.restored),
+                f"Reviewed by {signer.name}." if signer else "It waits for review. To sign for it, add: --by NAME",
+            )
+    if not waiting and not as_json:
+        say("No restore waits for review.")

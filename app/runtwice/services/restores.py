@@ -1,0 +1,131 @@
+"""Putting a backup in a ledger's place, and a supervisor's review of that."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from runtwice.books.entry import RUNTWICE, Entry
+from runtwice.books.payloads import Restored, RestoreReviewed
+from runtwice.books.staff import Role, Signer
+from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.formats.input.fields import printable
+from runtwice.ledger.backup import copies, replaced, restoring
+from runtwice.ledger.backup.drafts import draft_beside
+from runtwice.ledger.opening import open_draft
+from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store.address import is_url
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.store.heads import heads
+from runtwice.ledger.store.sqlite import backups_folder
+from runtwice.ledger.sync import roster
+from runtwice.paths import data_folder, expanded
+from runtwice.services.access import require
+from runtwice.services.backups import Backup, check_copy
+from runtwice.services.room_setup import set_up_room
+from runtwice.services.typed_input import typed
+
+
+@dataclass(frozen=True, slots=True)
+class Restore:
+    """What a restore put in place."""
+
+    hands: int
+    kept: Path | None  # what it replaced
+    rebuilt: bool  # the backup's derived tables were wrong, and were made again
+    entered: Restored
+
+
+@dataclass(frozen=True, slots=True)
+class UnreviewedRestore:
+    """A restore that no supervisor has signed for."""
+
+    entry: Entry
+    restored: Restored
+    table: str  # in a room, where it was a table's own ledger
+
+
+def restore(backup: Path, location: str) -> Restore:
+    """Checks a copy of the backup in full, and only then puts it in the ledger's place. The backup is not changed."""
+    backup = expanded(backup)
+    if not backup.is_file():
+        raise RunTwiceError("not-found", "There is no such backup.", str(backup))
+    if is_url(location):
+        with draft_beside(data_folder() / "restore.db") as draft:
+            checked = _checked(backup, draft, for_room=True)
+            with (
+                open_draft(draft, str(backup)) as copy,
+                set_up_room(location) as room,
+                restoring.replacing_room(room, copy) as kept,
+            ):
+                entered = _enter(copy, backup, kept, kept)
+    else:
+        path = expanded(location).resolve()
+        if path.exists() and path.samefile(backup):
+            raise RunTwiceError("bad-value", "That is the ledger itself. Give a backup of it.", str(backup))
+        name = copies.name_to_keep(backups_folder(path), "replaced")
+        with restoring.replacing_file(path, name) as draft:
+            checked, kept = _checked(backup, draft, for_room=False), name if path.exists() else None
+            with open_draft(draft, str(path)) as copy:
+                entered = _enter(copy, backup, path, kept)
+    return Restore(checked.hands, kept, bool(checked.faults), entered)
+
+
+def _checked(backup: Path, draft: Path, *, for_room: bool) -> Backup:
+    copies.copy_file(backup, draft)
+    if not (checked := check_copy(draft, str(backup))).restores:
+        refuse([Problem("backup-faulty", "It does not verify. Nothing was restored.", str(backup)), *checked.faults])
+    with open_draft(draft, str(backup)) as copy, copy.reading() as tx:
+        if stations.is_room(tx) != for_room:
+            whose = "This is not a room's backup" if for_room else "This is a room's backup: give the room as --db"
+            raise RunTwiceError("wrong-backup", f"{whose}. Nothing was restored.", str(backup))
+    return checked
+
+
+def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None) -> Restored:
+    with copy.writing() as tx:
+        found = replaced.read_replaced(old, tx)
+        # The old chain went on after this backup was made. To write on it again would fork it.
+        codes = {stations.code_of(stations.base_of(name)) for name in [*heads(tx), stations.this_station(tx)]}
+        codes |= {code for table in roster.all_tables(tx) for code in table.codes}
+        stations.start_station(tx, stations.new_station(codes | found.codes))
+        staff = replaced.keep_staff_changes(tx, found)
+        retired, erased = replaced.keep_tables_shut_out(tx, found), replaced.keep_erasures(tx, found)
+        restored = Restored(
+            printable(str(backup.absolute())),
+            printable(str(kept or "")),
+            found.read,
+            hands_left=len(found.hands),
+            entries_left=found.entries,
+            closes_left=found.closes,
+            staff_kept=tuple(map(printable, staff)),
+            retirements_kept=tuple(map(printable, retired)),
+            erasures_kept=erased,
+        )
+        chain.append(tx, restored, RUNTWICE)
+    return restored
+
+
+def restores_to_review(ledger: Ledger) -> list[UnreviewedRestore]:
+    """Oldest first. A room also has those of its tables."""
+    with ledger.reading() as tx:
+        return _unreviewed(tx)
+
+
+def _unreviewed(tx: Transaction) -> list[UnreviewedRestore]:
+    if not (restores := chain.room_entries(tx, Restored)):
+        return []
+    reviewed = {review.restore for review in chain.room_payloads(tx, RestoreReviewed)}
+    names: dict[str | None, str] = {table.role: table.name for table in roster.all_tables(tx)}
+    return [
+        UnreviewedRestore(entry, entry.payload, names.get(stations.owner_of(tx, entry.station), ""))
+        for entry in sorted(restores, key=lambda entry: entry.time)
+        if isinstance(entry.payload, Restored) and entry.id not in reviewed
+    ]
+
+
+def review_restore(ledger: Ledger, by: Signer, restore_id: str, note: str = "") -> None:
+    note = typed(note, "note")
+    with ledger.writing() as tx:
+        require(tx, by, Role.SUPERVISOR, "review a restore")
+        if not any(each.entry.id == restore_id for each in _unreviewed(tx)):
+            raise RunTwiceError("not-found", "That restore has been reviewed already.")
+        chain.append(tx, RestoreReviewed(restore_id, note), by.name)

@@ -1,0 +1,47 @@
+"""A restore in words, for the command, the log and the supervisor who reviews it."""
+
+from runtwice.books.payloads import ReplacedLedger, Restored
+from runtwice.core.language import _, ngettext
+
+
+def restore_in_words(restored: Restored) -> list[str]:
+    """One sentence or two for each thing that there is to say."""
+    lines = [
+        _("Restored the ledger from {backup}.").format(backup=restored.backup),
+        restored.kept and _("What it replaced is kept as {kept}.").format(kept=restored.kept),
+        left_behind(restored),
+        restored.closes_left
+        and _("Shifts that were closed since, and are open again: {count:,}.").format(count=restored.closes_left),
+        restored.staff_kept
+        and _("Later changes to the staff and their PINs were kept for: {names}.").format(
+            names=", ".join(restored.staff_kept)
+        ),
+        restored.retirements_kept and _("Still retired: {names}.").format(names=", ".join(restored.retirements_kept)),
+        restored.erasures_kept
+        and _("Patrons whose details stay erased: {count:,}. The backup itself still has them.").format(
+            count=restored.erasures_kept
+        ),
+        restored.replaced is not ReplacedLedger.READ
+        and _(
+            "Any staff removed, PINs changed, tables retired or patrons erased since the backup may be back. "
+            "Check each, and do it again."
+        ),
+    ]
+    return [line for line in lines if line and isinstance(line, str)]
+
+
+def left_behind(restored: Restored) -> str:
+    hands = ngettext("{count:,} hand", "{count:,} hands", restored.hands_left).format(count=restored.hands_left)
+    entries = ngettext("{count:,} entry", "{count:,} entries", restored.entries_left).format(
+        count=restored.entries_left
+    )
+    return {
+        ReplacedLedger.READ: _("The backup lacks {hands} and {entries} of the replaced ledger.")
+        if restored.entries_left
+        else _("The backup has all that the replaced ledger had."),
+        ReplacedLedger.PARTLY_READ: _(
+            "The replaced ledger could be read only in part. The backup lacks at least {hands} and {entries} of it."
+        ),
+        ReplacedLedger.UNREADABLE: _("The replaced ledger could not be read, so what the backup lacks is not known."),
+        ReplacedLedger.NONE: _("There was no ledger to replace, so what the backup lacks is not known."),
+    }[restored.replaced].format(hands=hands, entries=entries)

@@ -1,0 +1,172 @@
+"""A restore is an entry, and lets nobody back in."""
+
+import pytest
+
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.payloads import ReplacedLedger
+from runtwice.books.staff import Role, Signer
+from runtwice.ledger.opening import open_ledger
+from runtwice.services.access import sign_in
+from runtwice.services.backups import back_up
+from runtwice.services.disputes import erase_patron, open_dispute, patron_details
+from runtwice.services.hands import find_hand
+from runtwice.services.podium import look
+from runtwice.services.restores import restore, restores_to_review, review_restore
+from runtwice.services.room_setup import enrol_table, retire_table
+from runtwice.services.staff import add_person, change_pin, change_role, list_staff, make_first_manager, remove_person
+from runtwice.services.sync import sync_table
+from runtwice.ui.floor.session import read_room
+from tests.support.commands import answer, answers, run
+from tests.support.damage import first_page_of, pages_of, put_page
+from tests.support.people import PINS, take_on_staff
+from tests.support.room import heads_of, ids_in, play, refused
+
+NEW_PIN = "820461"
+
+
+def back_up_and_go_on(ledger, backup):
+    """Returns the staff, and the id of the dispute whose patron is erased."""
+    staff = take_on_staff(ledger)
+    play(ledger, "early")
+    dispute = open_dispute(ledger, staff.manager, "early", Complaint("Short"), Patron("Zebedee Quill")).disputes[0].id
+    back_up(ledger, backup)
+    remove_person(ledger, staff.manager, "Supervisor 1")
+    change_role(ledger, staff.manager, "Supervisor 2", Role.DEALER)
+    change_role(ledger, staff.manager, "Dealer 0417", Role.SUPERVISOR)
+    change_pin(ledger, staff.manager, "Manager 1", NEW_PIN)
+    erase_patron(ledger, staff.manager, "early")
+    play(ledger, "late", "later")
+    return staff, dispute
+
+
+def roles(ledger):
+    return {person.name: person.role for person in list_staff(ledger)}
+
+
+@pytest.mark.parametrize("in_a_room", [False, True])
+def test_removals_lowered_roles_new_pins_and_erasures_outlast_a_restore(request, tmp_path, in_a_room):
+    location = (
+        request.getfixturevalue("room") and request.getfixturevalue("room_url") if in_a_room else tmp_path / "a.db"
+    )
+    with open_ledger(location) as ledger:
+        staff, dispute = back_up_and_go_on(ledger, backup := tmp_path / "backup.db")
+        numbers = {find_hand(ledger, each).number for each in ids_in(ledger)}
+
+    said = answer("restore", backup, "--db", location)
+    assert (said["hands"], said["replaced"], said["hands_left"], said["entries_left"]) == (1, "read", 2, 7)
+    assert (said["staff_kept"], said["erasures_kept"]) == (["Manager 1", "Supervisor 1", "Supervisor 2"], 1)
+    assert in_a_room or b"Zebedee" not in location.read_bytes()
+    with open_ledger(location) as ledger, open_ledger(said["kept"]) as kept:
+        assert ids_in(kept) == ["early", "late", "later"]
+        assert roles(ledger) == {"Manager 1": "manager", "Supervisor 2": "dealer", "Dealer 0417": "dealer"}
+        assert sign_in(ledger, "Manager 1", NEW_PIN) == staff.manager
+        assert patron_details(ledger, staff.manager, dispute) is None
+        assert find_hand(ledger, "early").disputes[0].erased
+        assert play(ledger, "new").number not in numbers
+        assert heads_of(ledger)
+
+
+def test_a_restore_waits_for_a_supervisors_signature(tmp_path, monkeypatch):
+    with open_ledger(path := tmp_path / "a.db") as ledger:
+        staff = take_on_staff(ledger)
+        back_up(ledger, backup := tmp_path / "backup.db")
+        play(ledger, "late")
+    assert "The backup lacks 1 hand and 1 entry of the replaced ledger." in run("restore", backup, "--db", path).output
+    waiting = answer("review-restore", "--db", path)
+    assert not waiting["reviewed"] and "Restored the ledger from" in run("staff", "log", "--db", path).output
+    with open_ledger(path) as ledger:
+        assert read_room(ledger).waiting == 1
+        with refused("not-allowed"):
+            review_restore(ledger, staff.dealer, waiting["id"])
+        monkeypatch.setenv("RUNTWICE_PIN", PINS["Supervisor 1"])
+        assert answer("review-restore", "--by", "Supervisor 1", "--db", path)["reviewed"]
+        assert (read_room(ledger).waiting, answers("review-restore", "--db", path)) == (0, [])
+        with refused("not-found"):
+            review_restore(ledger, staff.supervisor, waiting["id"])
+
+
+def test_a_restore_that_removes_the_only_manager_keeps_the_one_who_followed(tmp_path):
+    with open_ledger(path := tmp_path / "a.db") as ledger:
+        first = make_first_manager(ledger, "Manager 1", PINS["Manager 1"])
+        back_up(ledger, backup := tmp_path / "backup.db")
+        second = Signer("Manager 2", Role.MANAGER, add_person(ledger, first, "Manager 2", Role.MANAGER, NEW_PIN).id)
+        remove_person(ledger, second, "Manager 1")
+    restore(backup, str(path))
+    with open_ledger(path) as ledger:
+        assert roles(ledger) == {"Manager 2": "manager"} and sign_in(ledger, "Manager 2", NEW_PIN) == second
+
+
+@pytest.mark.parametrize(
+    ("harm", "read"),
+    [
+        (lambda path: put_page(path, first_page_of(path, "entries_by_hand")), ReplacedLedger.READ),
+        (lambda path: put_page(path, len(pages_of(path)) - 1), ReplacedLedger.PARTLY_READ),
+        (lambda path: put_page(path, 0), ReplacedLedger.UNREADABLE),
+        (lambda path: path.write_bytes(b""), ReplacedLedger.UNREADABLE),
+        (lambda path: path.unlink(), ReplacedLedger.NONE),
+    ],
+)
+def test_a_damaged_ledger_is_read_as_far_as_it_can_be_and_the_restore_says_how_far(tmp_path, harm, read):
+    with open_ledger(path := tmp_path / "a.db") as ledger:
+        staff = take_on_staff(ledger)
+        back_up(ledger, backup := tmp_path / "backup.db")
+        remove_person(ledger, staff.manager, "Supervisor 1")
+        play(ledger, "late", "later", "last")
+    harm(path)
+    said = run("restore", backup, "--db", path).output
+    assert ("may be back" in said) == (read is not ReplacedLedger.READ)
+    with open_ledger(path) as ledger:
+        assert restores_to_review(ledger)[0].restored.replaced is read
+        assert ("Supervisor 1" in roles(ledger)) == (read in (ReplacedLedger.UNREADABLE, ReplacedLedger.NONE))
+
+
+def test_a_retired_table_and_a_replaced_machine_stay_shut_out(room, room_url, enrolled, tmp_path):
+    stolen, broken, sound = (enrolled(f"Table {number}") for number in (1, 2, 3))
+    backup = back_up(room, tmp_path / "room.db").path
+    retire_table(room, None, "Table 1")
+    spare = enrolled("Table 2", file="spare")
+    assert restore(backup, room_url).entered.retirements_kept == ("Table 1",)
+    assert [table.retired for table in look(room).tables] == [True, False, False]
+    for shut_out in (stolen, broken):
+        with refused("room-refused"):
+            sync_table(shut_out)
+    for table, hand in ((spare, "at the spare"), (sound, "at table 3")):
+        play(table, hand)
+        assert sync_table(table).in_step and restores_to_review(table) == []
+    assert ids_in(room) == ["at table 3", "at the spare"] and len(restores_to_review(room)) == 1
+
+
+def test_a_restored_table_keeps_the_rooms_removals_and_its_password_and_is_reviewed_at_the_podium(room, tmp_path):
+    staff = take_on_staff(room)
+    with open_ledger(path := tmp_path / "table.db") as table:
+        enrol_table(room, staff.manager, table, "Table 1")
+        sync_table(table)
+        backup = back_up(table, tmp_path / "backup.db").path
+        remove_person(room, staff.manager, "Supervisor 1")
+        enrol_table(room, staff.manager, table, "Table 1")
+        sync_table(table)
+    assert restore(backup, str(path)).entered.staff_kept == ("Supervisor 1",)
+    with open_ledger(path) as table:
+        assert "Supervisor 1" not in roles(table) and heads_of(table)
+        assert sync_table(table).in_step
+        (waiting,) = restores_to_review(room)
+        assert waiting.table == "Table 1"
+        review_restore(room, staff.other_supervisor, waiting.entry.id)
+        sync_table(table)
+        assert restores_to_review(table) == []
+
+
+def test_a_rooms_backup_has_the_hands_that_wait_in_its_inbox(room, table, tmp_path):
+    play(table, "sent with the podium off")
+    sync_table(table)
+    assert back_up(room, tmp_path / "room.db").hands == 1
+
+
+def test_the_pins_that_a_lost_table_held_stay_expired(room, room_url, enrolled, tmp_path):
+    staff = take_on_staff(room)
+    enrolled("Table 1", staff.manager)
+    backup = back_up(room, tmp_path / "room.db").path
+    retire_table(room, staff.manager, "Table 1", lost=True)
+    restore(backup, room_url)
+    with refused("new-pin-needed"):
+        sign_in(room, "Supervisor 1", PINS["Supervisor 1"])
