@@ -1,8 +1,8 @@
 """How much a supervisor may hold of a hand, and to whom held chips may go."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from runtwice.books.custody import by_seat
+from runtwice.books.custody import HeldChips, by_seat
 from runtwice.books.debts import HOUSE
 from runtwice.books.disputes import Dispute
 from runtwice.books.record import HandRecord, Status
@@ -27,11 +27,14 @@ def free_to_hold(record: HandRecord) -> Cents:
 
 
 def left_in_pots(record: HandRecord) -> dict[int, Cents]:
+    return left_of_each(pots_to_hold(record), record.custody.held, free_to_hold(record))
+
+
+def left_of_each(pots: Sequence[Pot], held: Sequence[HeldChips], free: Cents) -> dict[int, Cents]:
     """What may still be held of each pot, by its number."""
-    free, held = free_to_hold(record), record.custody.held
     return {
         pot.number: max(0, min(free, pot.amount - sum(each.amount for each in held if each.pot == pot.number)))
-        for pot in pots_to_hold(record)
+        for pot in pots
     }
 
 

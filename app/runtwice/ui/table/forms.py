@@ -10,12 +10,15 @@ from runtwice.core.games import MOST_SEATS, Game, Limit
 from runtwice.core.incidents import Decision, Incident
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
+from runtwice.core.pots import pot_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result, Verdict
+from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import text
 from runtwice.formats.input.table_file import TableSetup, read_table
 from runtwice.ui.felt.count_form import form_to_count
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Reply, amount_field, choice, suggested, tick
+from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.draft.incidents import change_last
 from runtwice.ui.table.ledger_client import Signature
 from runtwice.ui.table.presenter import TablePresenter
@@ -69,6 +72,14 @@ def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], obje
             return _incident_form(table, incident)
         case Command.RULE if incident := table.hands.play.now.incident:
             return _ruling_form(table, incident, request.about)
+        case Command.HOLD if result and (request.about or 1) <= len(result.pots):
+            return _hold_form(table, result, request.about)
+        case Command.HOLD_AMOUNT if result:
+            return _hold_amount_form(table, result)
+        case Command.PUT_BACK if held := total_held(table.draft.kept.held):
+            about = _("{amount} goes back, to be pushed as usual.").format(amount=table.hands.play.now.hand.money(held))
+            reasons = _("It was sorted out at the table"), _("The wrong chips were held")
+            return _signing_form(_("Put the chips back"), about, table.room.supervisors, table.hands.put_back, reasons)
         case Command.SET_UP:
             return _setup_form(table, ask)
     return None
@@ -120,6 +131,26 @@ def _approval_form(table: TablePresenter, result: Result, first_board: bool) -> 
         reasons = _("Not every player had agreed"), _("The next board could not be dealt"), _("The stub was mucked")
     send = partial(table.hands.approve, first_board=first_board)
     return _signing_form(title, about, table.room.supervisors, send, reasons)
+
+
+def _hold_form(table: TablePresenter, result: Result, pot: int | None) -> Form:
+    title = _("Hold the {pot}").format(pot=pot_name(pot, len(result.pots))) if pot else _("Hold everything")
+    about = _("This opens a dispute. The chips stay with the floor until they are released in the floor view.")
+    reasons = _("The winner is disputed"), _("The agreement is disputed"), _("Waiting for the camera")
+    return _signing_form(title, about, table.room.supervisors, partial(table.hands.hold, pot=pot), reasons)
+
+
+def _hold_amount_form(table: TablePresenter, result: Result) -> Form:
+    signing = _hold_form(table, result, None)
+
+    def submit(answers: Answers) -> Callable[[Reply], None]:
+        return partial(table.hands.hold, signing.submit(answers), amount=answers.read("held", read_amount))
+
+    *who, reason = signing.fields
+    fields = [*who, amount_field("held", _("Amount to hold")), replace(reason, span=1)]
+    return replace(
+        signing, title=_("Hold an amount"), fields=fields, submit=submit, send=lambda hold, reply: hold(reply)
+    )
 
 
 def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = ignore) -> Form:

@@ -107,7 +107,7 @@ class TableHands:
         paying = command in (Command.RECORD, Command.PUT_RIGHT)
 
         def done(stored: RecordedHand) -> None:
-            self._recorded = (draft, self._clock()) if command is Command.RECORD else None
+            self._recorded = (draft, self._clock()) if command is Command.RECORD and not stored.disputed else None
             self._next_hand(stored)
 
         if command is Command.ABANDON and not (draft.kept.entered or draft.kept.called):
@@ -127,7 +127,7 @@ class TableHands:
     def take_up(self) -> None:
         """A parked hand comes back as a floor call, since that is what it was waiting for."""
         if (stored := self.shown) and self.may_take_up:
-            draft = draft_of(stored.hand, self._settings.setup)
+            draft = keep(draft_of(stored.hand, self._settings.setup), held=stored.held)
             self._take(replace(draft, consent=Consent()) if stored.agreed else draft)
             if stored.agreed:
                 self.play.bind_to(stored.agreed)
@@ -161,6 +161,14 @@ class TableHands:
             draft = replace(draft, approval=Approval(floor, approved_terms(now.hand), now.reasons))
         sign = partial(self._client.sign_for, Evaluation(draft).as_it_stands, by)
         self._calls.for_form(sign, lambda _none: play.edit_for_good(lambda _draft: draft), reply)
+
+    def hold(self, by: Signature, reply: Reply, *, amount: Cents | None = None, pot: int | None = None) -> None:
+        """A pot, an amount, or else everything."""
+        hold = partial(self._client.hold, self.play.entered(), by, amount, pot)
+        self._calls.for_form(hold, partial(_note_hold, self.play), reply)
+
+    def put_back(self, by: Signature, reply: Reply) -> None:
+        self._calls.for_form(partial(self._client.put_back, self.draft.id, by), partial(_note_hold, self.play), reply)
 
     def sign_change(self, by: Signature, reply: Reply) -> None:
         play = self.play
@@ -199,6 +207,8 @@ class TableHands:
         if stored and stored.status not in _STILL_OPEN:
             self._next_hand(stored)
             return
+        if stored and stored.held != self.draft.kept.held:
+            _note_hold(self.play, stored)
         if stored and stored.agreed:
             self.play.bind_to(stored.agreed)
         if self.draft.kept.called and (stored is None or (restarted and stored.status is Status.AGREED)):
@@ -238,3 +248,7 @@ class TableHands:
 
     def _blank(self) -> Draft:
         return Draft(setup=self._settings.setup, id=uuid.uuid4().hex, declaring=self._settings.habits.declaring)
+
+
+def _note_hold(play: HandInPlay, stored: RecordedHand) -> None:
+    play.edit_for_good(lambda draft: keep(answer_with(draft, holding=False), held=stored.held))

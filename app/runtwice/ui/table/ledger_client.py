@@ -195,6 +195,21 @@ class LedgerClient:
         self.send_queued()
         sign_for_hand(self.ledger, hand, sign_in(self.ledger, by.name, by.pin))
 
+    def hold(self, entered: EnteredHand, by: Signature, amount: Cents | None, pot: int | None) -> RecordedHand:
+        """The hand is stored first, so that the hold is measured against the amounts on the screen."""
+        from runtwice.services.access import sign_in
+        from runtwice.services.disputes import hold_at_the_table
+
+        signer = sign_in(self.ledger, by.name, by.pin)
+        self.store(Command.CALL_FLOOR, entered)
+        return _stored(hold_at_the_table(self.ledger, signer, entered.hand.id, by.reason, amount=amount, pot=pot))
+
+    def put_back(self, hand_id: str, by: Signature) -> RecordedHand:
+        from runtwice.services.access import sign_in
+        from runtwice.services.disputes import release_held
+
+        return _stored(release_held(self.ledger, sign_in(self.ledger, by.name, by.pin), hand_id, note=by.reason))
+
     def change_rules(self, table: str, old: RuleSet | None, new: RuleSet, by: Signature | None) -> None:
         from runtwice.services.access import sign_in
         from runtwice.services.house_rules import change_table_rules
@@ -206,4 +221,5 @@ def _stored(record: HandRecord) -> RecordedHand:
     result = None if record.status is Status.VOID else record.current.result
     flagged, agreed = Concern.FLAGGED in record.concerns, record.agreement.hand if record.agreement else None
     called = flagged and any(isinstance(each.payload, Flag) and each.actor != RUNTWICE for each in record.entries)
-    return RecordedHand(record.hand, result, record.number, record.status, flagged, called, agreed)
+    held, disputed = tuple(record.custody.held), bool(record.disputes)
+    return RecordedHand(record.hand, result, record.number, record.status, flagged, called, agreed, held, disputed)

@@ -100,6 +100,8 @@ class TableWindow(QWidget):
         match request.command:
             case Command.APPROVE | Command.SIGN_CHANGE | Command.RULE | Command.SET_UP:
                 self.once_caught_up(open_it)
+            case Command.HOLD | Command.HOLD_AMOUNT | Command.PUT_BACK:
+                self.once_caught_up(open_it)
             case Command.FLOOR_VIEW:
                 self.once_caught_up(self._open_floor_view)
             case Command.ABOUT:

@@ -80,6 +80,8 @@ def _held(details: HandDetails, dispute: Dispute) -> Iterator[Note]:
         held = _("{amount} is held").format(amount=record.hand.money(dispute.held))
         release = NoteAction(_("Release…"), release_form(details.session, record, dispute), not dispute.is_open)
         yield Note(held, whose(record, dispute), tone=Tone.WARN, actions=[release])
+    elif dispute.is_open and not (details.record.hand.counted or details.record.payments):
+        yield Note(detail=_("Nothing can be held until it is counted. At the table, tap Call floor and Hold chips."))
 
 
 def _steps(details: HandDetails, dispute: Dispute) -> Iterator[Note]:

@@ -19,6 +19,7 @@ from runtwice.ui.felt.slots import Slot, slots_of
 from runtwice.ui.table.draft.cards import next_empty
 from runtwice.ui.table.draft.consent import agreement_of
 from runtwice.ui.table.draft.hands import approved_terms, deductions_of, seated_hand, with_cards
+from runtwice.ui.table.draft.held import hold_problem
 from runtwice.ui.table.draft.incidents import open_incident
 from runtwice.ui.table.draft.model import Draft, SeatGroups
 from runtwice.ui.table.draft.winners import WinnerWanted, declared_run
@@ -222,6 +223,9 @@ class Evaluation:
                 return Need.CARDS
             if self.question:
                 return Need.WINNER
+        checked, held = self.result, self.draft.kept.held
         if self._ask_core(paying=True):
-            return Need.RECORDING
+            if not (held and self.result and (problem := hold_problem(self.hand, self.result, held))):
+                return Need.RECORDING
+            self.result, self.problem = checked, problem
         return _NEEDS_OF_PAYING.get(self.problem.code if self.problem else "", Need.FIX)

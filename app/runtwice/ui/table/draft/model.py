@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
+from runtwice.books.custody import HeldChips
 from runtwice.core.cards import Card
 from runtwice.core.games import Street
 from runtwice.core.hand import Agreement, FloorRuling
@@ -111,6 +112,7 @@ class Kept:
     called: bool = False
     binding: Binding | None = None
     entered: tuple[str, ...] = ()  # every answer, card and winner, as the record words it
+    held: tuple[HeldChips, ...] = ()  # by the floor, as the ledger last told it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -139,6 +141,7 @@ class Draft:
     consent: Consent = Consent()
     dealt_anyway: bool = False  # the boards were dealt in spite of a no
     approval: Approval | None = None
+    holding: bool = False  # the floor is about to say what it holds
 
     cards: tuple[tuple[Slot, Card], ...] = ()
     mucked: tuple[int, ...] = ()

@@ -30,7 +30,7 @@ def ask_count(now: Evaluation, focus: Focus) -> Prompt:
 
 def _ways_out(now: Evaluation) -> ChoiceRow:
     """A count that is left half done changes nothing."""
-    optional = now.hand.table_rules.count is Counting.OPTIONAL
+    optional = now.hand.table_rules.count is Counting.OPTIONAL and not now.draft.kept.held
     leave = replace(back(), action=partial(answer_with, counting=None))
     uncount = Choice("no-count", _("No count"), partial(answer_with, count=None, counting=None), ("n",))
     return (uncount, leave) if optional and now.draft.count else (leave,) if optional or now.draft.focus else ()

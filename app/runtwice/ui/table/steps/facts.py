@@ -93,7 +93,7 @@ def ask_more(now: Evaluation) -> Prompt:
 
     pending = partial(answer_with, action_pending=not draft.action_pending)
     checking = partial(answer_with, check_down=not draft.check_down)
-    abandon = Request(Command.ABANDON) if draft.begun and not draft.putting_right else None
+    abandon = Request(Command.ABANDON) if draft.begun and not (draft.putting_right or draft.kept.held) else None
     rows = (
         (
             of_hand("action-pending", _("Still to act"), pending, "a", draft.action_pending),
@@ -137,6 +137,8 @@ def ask_fix(now: Evaluation) -> Prompt:
                 _("Change seat {seat}").format(seat=seat),
                 partial(open_field, field=DraftField.SEAT, number=seat),
             )
+        case "over-held":
+            label, action = _("Have the floor change the hold"), partial(answer_with, holding=True)
         case "bad-card":
             label, action = _("Enter the cards again"), partial(answer_with, cards=())
         case _:

@@ -3,13 +3,15 @@
 from runtwice.ui.table.draft.count import next_to_count
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import DraftField, Focus
-from runtwice.ui.table.steps import agreement, amounts, facts, floor, incidents, seats, showdown
+from runtwice.ui.table.steps import agreement, amounts, facts, floor, hold, incidents, seats, showdown
 from runtwice.ui.table.steps.prompt import Prompt
 
 
 def prompt_for(now: Evaluation) -> Prompt:
     if now.draft.focus and (opened := _opened(now, now.draft.focus)):
         return opened
+    if now.draft.holding and now.need not in (Need.SHORT_HANDED, Need.RAKE):  # the drop comes out first
+        return hold.ask_what_to_hold(now)
     return showdown.ask_card(now, now.cursor) if now.cursor else needed(now)
 
 

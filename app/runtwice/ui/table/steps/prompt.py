@@ -35,6 +35,9 @@ class Command(Enum):
     RULE = auto()
     CALL_FLOOR = auto()
     APPROVE = auto()
+    HOLD = auto()  # one pot, or all of them
+    HOLD_AMOUNT = auto()
+    PUT_BACK = auto()  # what is held
     PARK = auto()
     ABANDON = auto()
     RETRY = auto()

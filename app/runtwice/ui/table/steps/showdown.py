@@ -11,6 +11,7 @@ from runtwice.ui.felt.slots import Slot
 from runtwice.ui.table.draft import cards, winners
 from runtwice.ui.table.draft.editing import answer_with
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.stacks import tap_seat
 from runtwice.ui.table.draft.winners import WinnerWanted
@@ -147,6 +148,10 @@ def ask_to_push(now: Evaluation) -> Prompt:
     hint = _("Tap a push to light its five cards.") if by_cards else ""
     cut = now.result and any(len(shares_by_seat(pot)) > 1 for pot in now.result.shares)
     question = _("Cut and push, as the list shows") if cut else _("Push from the top of the list")
+    if held := total_held(now.draft.kept.held):
+        everything = now.result and held == sum(pot.amount for pot in now.result.pots)
+        question = _("Push no pot, and record the hand") if everything else _("Push only what the list shows")
+        hint = _("The floor holds {amount}.").format(amount=now.hand.money(held))
     if now.draft.putting_right:
         question, hint = _("Put the slip right"), _("Change the winners, a card, the count or the game. Then save it.")
     return Prompt(question, hint, aside=(change,), keys=_arrows(now, None))

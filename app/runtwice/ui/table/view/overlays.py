@@ -52,6 +52,7 @@ def recent_overlay(hands: Sequence[RecordedHand] | None, chosen: int) -> Overlay
         winners = {award.seat for award in awards_in_order(result)}
         detail = dotted(
             "" if stored.status in (Status.SETTLED, Status.UNCOUNTED) else status_name(stored.status),
+            concern_name(Concern.HELD) if stored.held else "",
             concern_name(Concern.FLAGGED) if stored.flagged else "",
             sentence(seats_named(seat.seat for seat in hand.live)) if hand.live else "",
             _("won by {seats}").format(seats=listed(sorted(winners))) if winners else "",

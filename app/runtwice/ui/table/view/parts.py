@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
+from runtwice.books.custody import HeldChips
 from runtwice.books.record import Status
 from runtwice.core.hand import Hand
 from runtwice.core.result import Result
@@ -22,6 +23,8 @@ class RecordedHand:
     flagged: bool = False
     called: bool = False  # it was a person who flagged it
     agreed: Hand | None = None  # as it stood when the agreement that binds it was stored
+    held: tuple[HeldChips, ...] = ()
+    disputed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,17 @@
 """The list beside the table: the pots until they can be paid, and then what to push to whom."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 
+from runtwice.books.custody import HeldChips
 from runtwice.core.drop_rules import RAKE_AGAIN, steps_in_words
 from runtwice.core.hand import DeductionKind, Hand
 from runtwice.core.incidents import Incident, IncidentKind
-from runtwice.core.language import _, sentence
+from runtwice.core.language import _, listed, sentence
+from runtwice.core.money import Cents
+from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot
 from runtwice.core.rule_book import Topic
 from runtwice.core.stub import stub_needed, stub_size
@@ -92,6 +97,28 @@ def _cuts(hand: Hand, pot: UncountedPot) -> Iterator[Line]:
         return ChipStack(seat_label(won.seat), sentence(why), won.share, bool(odd_chip) and won is first)
 
     yield CutPot(tuple(map(stack, pot.awards)))
+
+
+def held_list(hand: Hand, result: Result | None, held: Sequence[HeldChips]) -> Iterator[Line]:
+    """It names no seat, so that nothing in it can be taken for a push."""
+    if not held:
+        return
+    pots = result.pots if result else ()
+    parts: Counter[int | None] = Counter()
+    for each in held:
+        parts[each.pot if (each.pot or 0) <= len(pots) else None] += each.amount
+
+    def part(number: int | None, amount: Cents) -> str:
+        if number is None:
+            return hand.money(amount)
+        whole = amount == pots[number - 1].amount
+        words = _("the {pot}") if whole else _("{amount} of the {pot}")
+        return words.format(amount=hand.money(amount), pot=pot_name(number, len(pots)))
+
+    everything = parts.total() == sum(pot.amount for pot in pots)
+    what = (_("every pot") if pots[1:] else _("the pot")) if everything else listed(starmap(part, parts.items()))
+    yield Heading(_("Held: do not push"), hand.money(parts.total()))
+    yield TextLine(_("The floor holds {what}.").format(what=what), Tone.BAD)
 
 
 def totals(hand: Hand, result: Result) -> tuple[ListItem, ...]:

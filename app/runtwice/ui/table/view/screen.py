@@ -1,9 +1,10 @@
 """Everything on the screen at one moment, and what each key and tap does."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from runtwice.books.custody import HeldChips
 from runtwice.books.record import Status
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
@@ -17,6 +18,7 @@ from runtwice.ui.table.draft import cards
 from runtwice.ui.table.draft.count import COUNT_FIELDS, count_so_far, go_on_counting
 from runtwice.ui.table.draft.editing import open_field
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft.held import left_to_push
 from runtwice.ui.table.draft.model import DraftField, Focus
 from runtwice.ui.table.draft.stacks import tap_seat
 from runtwice.ui.table.steps.flow import prompt_for
@@ -27,6 +29,7 @@ from runtwice.ui.table.view.push_list import (
     awards_in_order,
     deal_list,
     first_steps,
+    held_list,
     incident_list,
     pot_list,
     push_list,
@@ -97,7 +100,7 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
     draft, hand, result, prompt = now.draft, now.hand, now.result, prompt or prompt_for(now)
     banner, reasons = verdict_of(now)
     counting = now.need is Need.COUNT or (draft.focus is not None and draft.focus.field in COUNT_FIELDS)
-    paid = result if result and result.decided else None
+    paid = _to_push(result, draft.kept.held)
     lit_cards, lit_run = _lit(None if now.cursor else paid, lit)
     at = now.cursor or (now.question and now.question.call)
     marks = FeltMarks(
@@ -126,16 +129,22 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
     return Screen(
         hand=hand,
         result=result,
-        felt=felt_of(hand, result, draft.setup.seats, marks),
+        felt=felt_of(hand, paid or result, draft.setup.seats, marks),
         prompt=prompt,
         banner=banner,
-        lines=tuple(lines),
-        main=(*_beside_record(now, paid), *_closing(now, ready=bool(paid) and not draft.focus)),
+        lines=(*held_list(hand, result, draft.kept.held), *lines),
+        main=(*_beside_record(now, paid), *_closing(now, ready=bool(paid) and not (draft.focus or draft.holding))),
         facts=_facts(now),
         totals=totals(hand, paid) if paid else (),
         spots=(*_seat_spots(draft.setup, prompt), *_card_spots(now, prompt)),
         notice=draft.notice,
     )
+
+
+def _to_push(result: Result | None, held: Sequence[HeldChips]) -> Result | None:
+    if not (result and result.decided):
+        return None
+    return left_to_push(result, held) if held and result.counted else result
 
 
 def _beside_record(now: Evaluation, paid: Result | None) -> ChoiceRow:
@@ -163,7 +172,7 @@ def stored_screen(
 ) -> Screen:
     """The hand that was just stored stays up until the next begins. An older one covers the draft for a moment."""
     hand, result = stored.hand, stored.result
-    paid = result if result and result.decided else None
+    paid = _to_push(result, stored.held)
     lit_cards, lit_run = _lit(paid, lit)
     slots = slots_of(hand, 1 if hand.first_board_only else len(hand.runs)) if hand.seats else ()
     marks = FeltMarks(slots=slots, cards=cards_in(hand), lit=lit_cards, run=lit_run, names={})
@@ -192,10 +201,10 @@ def stored_screen(
     return Screen(
         hand=hand,
         result=result,
-        felt=felt_of(hand, None if result and result.by_ruling else result, setup.seats, marks),
+        felt=felt_of(hand, None if result and result.by_ruling else paid or result, setup.seats, marks),
         prompt=prompt,
         banner=stored_verdict(stored),
-        lines=(*lines, *incident_list(hand)),
+        lines=(*held_list(hand, result, stored.held), *lines, *incident_list(hand)),
         main=(_explain(paid), main),
         totals=totals(hand, paid) if paid else (),
         spots=() if looking_back else tuple(_seat_spots(setup, prompt)),
