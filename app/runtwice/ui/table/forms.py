@@ -77,9 +77,7 @@ def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], obje
         case Command.HOLD_AMOUNT if result:
             return _hold_amount_form(table, result)
         case Command.PUT_BACK if held := total_held(table.draft.kept.held):
-            about = _("{amount} goes back, to be pushed as usual.").format(amount=table.hands.play.now.hand.money(held))
-            reasons = _("It was sorted out at the table"), _("The wrong chips were held")
-            return _signing_form(_("Put the chips back"), about, table.room.supervisors, table.hands.put_back, reasons)
+            return _put_back_form(table, table.hands.play.now.hand.money(held))
         case Command.SET_UP:
             return _setup_form(table, ask)
     return None
@@ -151,6 +149,12 @@ def _hold_amount_form(table: TablePresenter, result: Result) -> Form:
     return replace(
         signing, title=_("Hold an amount"), fields=fields, submit=submit, send=lambda hold, reply: hold(reply)
     )
+
+
+def _put_back_form(table: TablePresenter, amount: str) -> Form:
+    about = _("{amount} goes back, to be pushed as usual.").format(amount=amount)
+    reasons = _("It was sorted out at the table"), _("The wrong chips were held")
+    return _signing_form(_("Put the chips back"), about, table.room.supervisors, table.hands.put_back, reasons)
 
 
 def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = ignore) -> Form:

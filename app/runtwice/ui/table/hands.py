@@ -208,7 +208,7 @@ class TableHands:
             self._next_hand(stored)
             return
         if stored and stored.held != self.draft.kept.held:
-            _note_hold(self.play, stored)
+            self.play.amend(lambda draft: keep(replace(draft, holding=False), held=stored.held))
         if stored and stored.agreed:
             self.play.bind_to(stored.agreed)
         if self.draft.kept.called and (stored is None or (restarted and stored.status is Status.AGREED)):
