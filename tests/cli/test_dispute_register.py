@@ -43,7 +43,7 @@ def test_the_register_shows_what_is_unreported_and_overdue():
         ("large", True, "2026-06-04T20:00:00+00:00", True),
     ]
     said = run("dispute", "list").output
-    assert "VIDEO OVERDUE, NOT REPORTED" in said and "2026-06-07 13:00" in said
+    assert said.count("OVERDUE") == said.count("NOT REPORTED") == 1 and "2026-06-07 13:00" in said
     assert "There are more" in run("dispute", "list", "--limit", 1).output
 
 

@@ -125,6 +125,14 @@ def test_a_hold_before_the_push_is_the_winners_once_the_hand_is_paid(ledger):
     assert books(ledger, hand) == {"seat 1": 60, "seat 3": 60, "held 2": 70, "held 3": 70}
 
 
+def test_before_the_push_a_release_puts_the_chips_back_in_the_pot(ledger):
+    hand = disputed(call_floor(ledger, two_pots()).number)
+    dispute("hold", hand)
+    dispute("rule", hand, "--note", "It stands.", "--keep-held")
+    back = dispute("release", hand)
+    assert (back["stage"], by_seat(back["releases"][0]["to"]), books(ledger, hand)) == ("ruled", {None: "260.00"}, {})
+
+
 def test_chips_are_released_in_parts_and_only_to_those_whose_they_are(ledger, three_way, tmp_path):
     dispute("hold", three_way)
     assert "Seat 1 is due $60" in refusal("release", three_way, "--to", "1=61")
@@ -149,6 +157,7 @@ def test_chips_stay_held_through_a_void_and_go_to_the_seats_that_the_floor_names
     dispute("hold", heads_up)
     assert answer("void", heads_up, "--reason", "A misdeal.", "--second", "Manager 1", *SIGNED)["concerns"][0] == "held"
     assert "no pot to hold" in refusal("hold", heads_up)
+    assert "Name the seats" in refusal("release", heads_up)
     dispute("release", heads_up, "--to", "1=4000", "2=6000")
     assert books(ledger, heads_up) == {"seat 1": 4000, "seat 2": 6000}
 

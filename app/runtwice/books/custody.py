@@ -150,6 +150,9 @@ class Custody:
     def _release(self, entry: Entry, dispute: str, to: Mapping[int, Cents]) -> None:
         """Never more than is held, though two stations that were apart may each have released it."""
         given: dict[int | None, Cents] = {}
+        if not to:
+            nobodys = [each for each in self.held_in(dispute) if each.seat is None]
+            self.held, given = [each for each in self.held if each not in nobodys], by_seat(nobodys)
         for seat, amount in to.items():
             taken = self._take(dispute, amount, None if self._is_void else seat)
             given[seat] = sum(each.amount for each in taken)

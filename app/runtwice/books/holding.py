@@ -91,12 +91,17 @@ def held_for(record: HandRecord, dispute: Dispute) -> dict[int, Cents]:
 
 
 def amounts_to_release(record: HandRecord, dispute: Dispute, asked: Mapping[int, Cents] | None) -> dict[int, Cents]:
-    """Held chips go only to those whose they are, so that no release is a correction by another name."""
+    """Held chips go only to those whose they are, so that no release is a correction by another name.
+
+    With no seats, chips that are nobody's yet go back to the pot. Those of a void hand must be given to named seats.
+    """
     if not dispute.held:
         raise RunTwiceError("not-found", _("Nothing is held for this dispute."), "dispute")
     due = held_for(record, dispute)
-    to = {seat: amount for seat, amount in (due if asked is None else asked).items() if amount}
     money, is_void = record.hand.money, record.status is Status.VOID
+    if asked is None and not is_void:
+        return due
+    to = {seat: amount for seat, amount in (asked or {}).items() if amount}
     if not (due or is_void):
         raise RunTwiceError(
             "not-paid", _("The hand has not been paid, so the chips are nobody's yet. Finish it first.")

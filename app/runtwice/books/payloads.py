@@ -255,7 +255,7 @@ class Released(Payload, frozen=True):
 
     kind = "release"
     dispute: str
-    to: dict[int, Decimals]
+    to: dict[int, Decimals]  # empty: the chips that are nobody's yet went back to the pot
     note: str = ""
 
 

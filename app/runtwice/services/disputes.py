@@ -144,10 +144,6 @@ def release_held(
         record = hand_to_change(tx, hand)
         holding = [each.id for each in record.disputes if each.held]
         dispute = dispute_of(record, dispute_id or (holding[0] if len(holding) == 1 else None))
-        if to is None and dispute.held and dispute.is_open and not record.payments:
-            return _hold(
-                tx, by, record, DisputeAdvanced(dispute.id, DisputeStage.HELD, typed(note, "note"), "", "0.00")
-            )
         amounts = write_amounts(amounts_to_release(record, dispute, to))
         return add_to(tx, record, Released(dispute.id, amounts, typed(note, "note")), by.name)
 

@@ -23,7 +23,7 @@ def standing(dispute: Dispute) -> str:
 def report_state(dispute: Dispute, settings: Settings) -> str:
     if reported_at := dispute.filing.reported_at:
         return on_the_clock(settings, reported_at)
-    return _("Not reported") if dispute.over_threshold else _("No: not over the threshold")
+    return _("Not reported") if dispute.over_threshold else _("No")
 
 
 def video_state(dispute: Dispute, settings: Settings) -> str:

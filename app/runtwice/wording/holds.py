@@ -32,6 +32,10 @@ def whose(record: HandRecord, dispute: Dispute) -> str:
     return _("As the hand stands: {claims}.").format(claims=_each(record, claims, _("{amount} for {party}")))
 
 
+def held_and_whose(record: HandRecord, dispute: Dispute) -> str:
+    return _("{amount} is held. {whose}").format(amount=record.hand.money(dispute.held), whose=whose(record, dispute))
+
+
 def released(record: HandRecord, release: Release) -> str:
     return _("Hand over {amounts}.").format(amounts=handed(record, release.to))
 

@@ -44,6 +44,7 @@ def test_a_held_pot_is_left_out_of_the_push_and_held_for_its_winners(table, ledg
 def test_everything_is_held_before_the_winners_are_known(table, ledger):
     table.type(AGREED + "! h a").fill(**SIGNED).type(WINNERS)
     assert table.lines == ["Held: do not push $260", "The floor holds every pot."] and to_push(table) == {}
+    assert table.verdict.startswith("⚠ $260 is held")
     assert table.question.startswith("Push no pot") and not table.type("o").can_tap("abandon")
     table.type("Escape Return")
     assert posted(ledger) == {"held 1": 60, "held 2": 70, "held 3": 130}
@@ -52,7 +53,8 @@ def test_everything_is_held_before_the_winners_are_known(table, ledger):
 def test_amounts_add_up_and_a_later_debt_is_for_what_was_really_pushed(table, ledger):
     table.type(DECLARED + "! h n").fill(**SIGNED)
     assert table.error.problems[0].where == "held"
-    assert "at most the $260" in str(table.fill(**SIGNED, held="261").error)
+    assert "at most the $260" in str(table.fill(**SIGNED, held="265").error)
+    assert "smallest chip is $5" in str(table.fill(**SIGNED, held="42").error)
     table.fill(**SIGNED, held="40").type("! h n").fill(**SIGNED, held="10")
     assert table.lines[:2] == ["Held: do not push $50", "The floor holds $50."]
     assert to_push(table) == {"Seat 1": "$60", "Seat 2": "$70", "Seat 3": "$80"}
@@ -91,7 +93,7 @@ def test_a_hand_cannot_be_recorded_with_more_held_than_it_has_until_the_floor_pu
     table.type(DECLARED + "! h a").fill(**SIGNED).type("r 5 Return")
     assert "holds $260, but the pots now come to $255" in table.question and not table.can_tap("record")
     table.tap("fix put-back").fill(**SIGNED).type("Return")
-    assert posted(ledger) == {"seat 1": 58, "seat 2": 70, "seat 3": 127, "rake None": 5}
+    assert posted(ledger) == {"seat 1": 60, "seat 2": 70, "seat 3": 125, "rake None": 5}
 
 
 def test_the_table_follows_a_hold_and_a_release_made_in_the_floor_view(table, ledger):
@@ -103,3 +105,8 @@ def test_the_table_follows_a_hold_and_a_release_made_in_the_floor_view(table, le
     release_held(ledger, FLOOR, hand)
     table.table.catch_up()
     assert to_push(table.wait()) == {"Seat 1": "$60", "Seat 2": "$70", "Seat 3": "$130"}
+
+
+def test_a_supervisor_holds_a_pot_in_the_real_window(dealer, ledger, staff):
+    dealer.type(DECLARED).tap("call-floor hold hold-pot-2").fill(**SIGNED, pin=PINS["Supervisor 1"])
+    assert "The floor holds the side pot." in dealer.lines and stored(ledger)[0].held == 140_00

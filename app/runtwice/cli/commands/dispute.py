@@ -18,6 +18,7 @@ from runtwice.cli.records import report_change
 from runtwice.cli.seat_amounts import SeatAmountsCommand, seat_amounts_option
 from runtwice.cli.sign_in import by_option, note_option, signed
 from runtwice.cli.terminal import print_table, report, say, warn_if_sample
+from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.dispute_json import write_register_line
@@ -39,10 +40,10 @@ from runtwice.services.disputes import (
 )
 from runtwice.services.hands import find_hand
 from runtwice.services.settings import is_sample, room_settings
-from runtwice.wording.disputes import erasure_leaves, register_facts, standing, still_to_do
-from runtwice.wording.holds import whose
+from runtwice.wording.disputes import erasure_leaves, register_facts, standing
+from runtwice.wording.holds import held_and_whose
 from runtwice.wording.periods import on_the_clock
-from runtwice.wording.tone import Tone
+from runtwice.wording.terms import dotted
 
 _hand = click.argument("hand")
 _which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")
@@ -122,7 +123,7 @@ def _report(before: HandRecord, after: HandRecord, as_json: bool) -> None:
         return
     for dispute in after.disputes:
         if dispute.held:
-            say(f"{after.hand.money(dispute.held)} is held. {whose(after, dispute)}")
+            say(held_and_whose(after, dispute))
     if after.custody.release_since(before.entries):
         say(f"To print the receipt: runtwice dispute receipt {after.number} --out FILE")
 
@@ -231,23 +232,20 @@ def list_(to_do: bool, limit: int | None, db: str, as_json: bool) -> None:
         more = next(lines, None)
         warn_if_sample(is_sample(ledger))
     if rows:
-        print_table(
-            [">Hand", "Happened", ">Amount", "Stage", "Reported", "Case", "Camera", "Video by", "Video", "To do"], rows
-        )
+        print_table([">Hand", "Happened", ">Amount", "Stage", "Reported", "Case", "Camera", "Video by", "Video"], rows)
     if more or not rows:
         say("There are more: raise --limit." if more else "No disputes found.")
 
 
 def _row(line: RegisterLine, settings: Settings) -> list[str]:
     record, number, dispute = line
-    money = record.hand.money
+    money, pressing = record.hand.money, (_("Not reported"), _("Overdue"))
     return [
         record.number if len(record.disputes) == 1 else f"{record.number} ({number})",
         on_the_clock(settings, dispute.happened),
         (money(dispute.complaint.amount) if dispute.complaint.amount else "") + " (over)" * dispute.over_threshold,
-        standing(dispute) + (f": {money(dispute.held)} held" if dispute.held else ""),
-        *register_facts(dispute, settings).values(),
-        ", ".join(words.upper() if tone is Tone.BAD else words for words, tone in still_to_do(dispute, settings)),
+        dotted(standing(dispute), f"holds {money(dispute.held)}" if dispute.held else ""),
+        *(fact.upper() if fact in pressing else fact for fact in register_facts(dispute, settings).values()),
     ]
 
 

@@ -142,7 +142,12 @@ def _hold_amount_form(table: TablePresenter, result: Result) -> Form:
     signing = _hold_form(table, result, None)
 
     def submit(answers: Answers) -> Callable[[Reply], None]:
-        return partial(table.hands.hold, signing.submit(answers), amount=answers.read("held", read_amount))
+        hand, amount = table.hands.play.now.hand, answers.read("held", read_amount)
+        if amount % hand.chip:  # the rest could not be pushed
+            raise RunTwiceError(
+                "bad-value", _("The smallest chip is {chip}.").format(chip=hand.money(hand.chip)), "held"
+            )
+        return partial(table.hands.hold, signing.submit(answers), amount=amount)
 
     *who, reason = signing.fields
     fields = [*who, amount_field("held", _("Amount to hold")), replace(reason, span=1)]

@@ -30,7 +30,7 @@ from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
 from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
 from runtwice.wording.disputes import erasure_leaves, standing
-from runtwice.wording.holds import handed, whose
+from runtwice.wording.holds import handed, held_and_whose, whose
 from runtwice.wording.rules import rule_book
 from runtwice.wording.terms import dotted, edition, seat_name, stage_name
 from runtwice.wording.tone import Tone
@@ -196,6 +196,7 @@ def _citable(hand: Hand) -> dict[str, tuple[str, str]]:
 def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: DisputeStage) -> Form:
     """For any step but a hold."""
     book, chips = _citable(record.hand), held_chips_question(record, dispute)
+    held = f" {held_and_whose(record, dispute)}" if dispute.held else ""
 
     def advance(answers: Answers) -> Printout | None:
         cite = book[rule][0] if (rule := answers["rule"]) in book else answers["cite"] if rule else ""
@@ -205,7 +206,8 @@ def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Dis
         return new_receipt(session, record, after)
 
     def remark(answers: Answers) -> Remark:
-        if answers["chips"] == RELEASE and answers["note"] in _rulings_that_move_money():
+        corrected = any(each.entry.time > dispute.steps[0].time for each in record.payments)
+        if answers["chips"] == RELEASE and answers["note"] in _rulings_that_move_money() and not corrected:
             return Remark(_("⚠ The payout is not corrected yet, so the chips may go to the wrong seat."), Tone.BAD)
         if answers["rule"] not in book:
             return Remark()
@@ -218,7 +220,7 @@ def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Dis
     if stage is DisputeStage.FINAL and dispute.stage is not DisputeStage.APPEALED:
         note = Field("note", _("Note"), hint=_("Optional"), span=2)
         title, effect = _("Make it final"), _("It can then no longer be appealed.")
-        return Form(title, [note, *chips], title, advance, effect, columns=1 + len(chips))
+        return Form(title, [note, *chips], title, advance, effect + held, columns=1 + len(chips))
 
     rules = {"": _("None")} | {key: dotted(*rule) for key, rule in book.items()} | {_OTHER_RULE: _("Another rule")}
     usual = [_("The payout stands."), *_rulings_that_move_money()]
@@ -232,7 +234,7 @@ def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Dis
         ],
         _("Record the ruling"),
         advance,
-        _("A ruling changes no payout. To pay the hand another way, go on to What if."),
+        _("A ruling changes no payout. To pay the hand another way, go on to What if.") + held,
         remark,
         columns=2,
     )

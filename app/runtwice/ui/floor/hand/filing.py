@@ -1,6 +1,5 @@
 """What the register keeps of one dispute, and the form that files it."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from runtwice.books.disputes import Dispute
@@ -28,17 +27,15 @@ def register_note(session: Session, record: HandRecord, dispute: Dispute) -> Not
 def filing_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
     filed, settings = dispute.filing, session.settings
     reported_at = settings.local(filed.reported_at or datetime.now(UTC))
-    videos = {"": _("Not saved yet"), "saved": _("Saved"), "none": _("None to save: it is gone, or not needed")}
+    videos = {"": _("Not saved yet"), "saved": _("Saved"), "none": _("Gone, or not needed")}
     fields = [
         choice(
             "reported", _("Has it been reported?"), {"": _("No"), "yes": _("Yes")}, "yes" if filed.reported_at else ""
         ),
         moment_field("reported_at", _("Reported on"), reported_at, ("reported", "yes")),
-        Field("case_number", _("Case number"), value=filed.case_number, span=2),
+        Field("case_number", _("Case number"), value=filed.case_number),
         Field("camera", _("Camera reference"), value=filed.camera, span=2),
-        replace(
-            choice("video", _("The video"), videos, "saved" if filed.video_saved else "none" * filed.no_video), span=2
-        ),
+        choice("video", _("The video"), videos, "saved" if filed.video_saved else "none" * filed.no_video),
     ]
 
     def submit(answers: Answers) -> HandRecord:
@@ -57,4 +54,4 @@ def filing_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
         return file_dispute(session.ledger, session.signer, record.id, dispute.id, **changes)
 
     due = _("The video must be saved by {when}.").format(when=session.when(dispute.video_due(settings.video_days)))
-    return Form(_("Report and video"), fields, _("File it"), submit, due, columns=2)
+    return Form(_("Report and video"), fields, _("File it"), submit, due, columns=3)

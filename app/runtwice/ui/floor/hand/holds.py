@@ -16,7 +16,7 @@ from runtwice.services.printing import print_receipt
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Field, Form, Remark, amount_field, choice, suggested
 from runtwice.ui.kit.notes import Printout
-from runtwice.wording.holds import handed, receiver, released, whose
+from runtwice.wording.holds import handed, held_and_whose, receiver, released
 from runtwice.wording.terms import dotted
 from runtwice.wording.tone import Tone
 
@@ -91,13 +91,13 @@ def release_form(session: Session, record: HandRecord, dispute: Dispute) -> Form
         )
 
     advice = _("If the payout is wrong, correct it first.") if amounts else _("This puts them back in the pot.")
-    intro = [_("{amount} is held.").format(amount=money(dispute.held)), whose(record, dispute)]
+    intro = held_and_whose(record, dispute)
     return Form(
         _("Release the held chips"),
         [*amounts.values(), Field("note", _("Note"), hint=_("Optional"), span=3)],
         _("Release them"),
         release,
-        " ".join(intro if is_void else [*intro, advice]),
+        intro if is_void else f"{intro} {advice}",
         what_is_left,
         columns=3 if len(amounts) > 4 else 2,
     )

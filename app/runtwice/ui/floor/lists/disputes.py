@@ -40,7 +40,8 @@ def _row(session: Session, line: RegisterLine) -> Row:
         (record.id, dispute.id),
         dotted(hand, record.hand.table, session.when(dispute.happened)),
         dotted(
-            reported or (_("Over the threshold") if dispute.over_threshold else ""),
+            _("Over the threshold") if dispute.over_threshold else "",
+            reported,
             filed.case_number,
             video,
             filed.camera,

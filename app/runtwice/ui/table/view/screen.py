@@ -36,7 +36,7 @@ from runtwice.ui.table.view.push_list import (
     remedy_list,
     totals,
 )
-from runtwice.ui.table.view.verdict import stored_verdict, verdict_of
+from runtwice.ui.table.view.verdict import held_banner, stored_verdict, verdict_of
 from runtwice.wording.rules import offer_in_a_line
 from runtwice.wording.terms import status_name, street_name
 from runtwice.wording.tone import Tone
@@ -131,7 +131,7 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
         result=result,
         felt=felt_of(hand, paid or result, draft.setup.seats, marks),
         prompt=prompt,
-        banner=banner,
+        banner=held_banner(hand, draft.kept.held) if paid and draft.kept.held else banner,
         lines=(*held_list(hand, result, draft.kept.held), *lines),
         main=(*_beside_record(now, paid), *_closing(now, ready=bool(paid) and not (draft.focus or draft.holding))),
         facts=_facts(now),
@@ -203,7 +203,7 @@ def stored_screen(
         result=result,
         felt=felt_of(hand, None if result and result.by_ruling else paid or result, setup.seats, marks),
         prompt=prompt,
-        banner=stored_verdict(stored),
+        banner=held_banner(hand, stored.held) if paid and stored.held else stored_verdict(stored),
         lines=(*held_list(hand, result, stored.held), *lines, *incident_list(hand)),
         main=(_explain(paid), main),
         totals=totals(hand, paid) if paid else (),

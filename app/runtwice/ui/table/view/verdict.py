@@ -1,13 +1,16 @@
 """The verdict's banner: what may be done, or what is missing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from runtwice.books.custody import HeldChips
 from runtwice.books.record import Status
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.result import Result, Verdict
 from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.steps.flow import needed
 from runtwice.ui.table.steps.seats import understood
 from runtwice.ui.table.view.parts import RecordedHand, TextLine
@@ -60,6 +63,11 @@ def stored_verdict(stored: RecordedHand) -> Announcement:
     return Announcement(
         status_name(stored.status), words.get(stored.status, _("It is unpaid, and waits for the floor.")), Tone.WARN
     )
+
+
+def held_banner(hand: Hand, held: Sequence[HeldChips]) -> Announcement:
+    headline = _("⚠ {amount} is held").format(amount=hand.money(total_held(held)))
+    return Announcement(headline, _("It stays with the floor. The list shows only what is left to push."), Tone.WARN)
 
 
 def _ruled(hand: Hand, result: Result) -> tuple[Announcement, list[TextLine]]:
