@@ -7,6 +7,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage, PlayerNamed
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.staff import Role, Signer
+from runtwice.core.problems import RunTwiceError
 from runtwice.services.corrections import post_correction
 from runtwice.services.debts import name_player
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, release_held
@@ -53,6 +54,8 @@ def test_no_sheet_and_no_debt_bears_the_name(ledger, tmp_path, name, seat, named
     if named == "before":
         name_player(ledger, FLOOR, "one", 2, PATRON.name)
     record = erase_patron(ledger, MANAGER, "one")
+    with pytest.raises(RunTwiceError, match="seat 2 was erased"):
+        name_player(ledger, FLOOR, "one", 2, PATRON.name)
     if named == "after":  # at a station that has yet to hear of the erasure
         with ledger.writing() as tx:
             record = add_to(tx, record, PlayerNamed(2, PATRON.name), FLOOR.name)

@@ -93,4 +93,6 @@ def name_player(ledger: Ledger, by: Signer, hand: str, seat: int, name: str) -> 
         require(tx, by, Role.SUPERVISOR, "name a player")
         record = hand_called(tx, hand)
         refuse(strangers(record.hand, {seat} - seats_involved(record), "seat"))
+        if any(seat in dispute.erased_seats for dispute in record.disputes):
+            raise RunTwiceError("not-allowed", f"The patron in seat {seat} was erased, so it takes no name.", "name")
         return record if record.names.get(seat) == name else add_to(tx, record, PlayerNamed(seat, name), by.name)
