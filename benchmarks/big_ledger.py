@@ -27,7 +27,8 @@ from runtwice.books.statement import hand_fields
 from runtwice.core.settlement import settle
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.opening import open_ledger
-from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store import stations
+from runtwice.ledger.store.receiving import receive
 from runtwice.services.corrections import mark_reviewed, post_correction, void_hand
 from runtwice.services.debts import settle_debt
 from runtwice.services.disputes import advance_dispute, hold_at_the_table, open_dispute
@@ -98,7 +99,7 @@ def build(path: Path, hands: int) -> None:
         for _batch in range(0, hands, 50_000):
             with ledger.writing() as tx:
                 tx.exec_driver_sql("PRAGMA cache_size = -1500000")
-                chain.receive(tx, (body for hand in islice(bodies, 50_000) for body in hand))
+                receive(tx, (body for hand in islice(bodies, 50_000) for body in hand))
     unfinished.rename(path)
 
 

@@ -5,6 +5,7 @@ from runtwice.books.record import Concern, Status
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.store import chain
+from runtwice.ledger.store.receiving import receive
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
 from runtwice.services.podium import ConflictKind, look, resolve
@@ -38,7 +39,7 @@ def taken_in_again(room, opened):
     copy = opened("imported")
     with room.reading() as source, copy.writing() as tx:
         for body in chain.bodies(source):
-            chain.receive(tx, [body])
+            receive(tx, [body])
     return heads_of(copy) == heads_of(room) and ids_in(copy) == ids_in(room)
 
 

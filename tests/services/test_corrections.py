@@ -10,6 +10,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
+from runtwice.ledger.store.receiving import receive
 from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.debts import settle_debt
 from runtwice.services.hands import find_hand
@@ -169,7 +170,7 @@ def test_corrections_made_apart_are_a_conflict_until_one_is_chosen(ledger, recor
     def copy(source, target):
         with source.reading() as read, target.writing() as write:
             for body in chain.bodies(read):
-                chain.receive(write, [body])
+                receive(write, [body])
 
     with open_ledger(tmp_path / "podium.db") as podium:
         copy(ledger, podium)

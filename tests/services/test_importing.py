@@ -122,18 +122,14 @@ def test_whatever_the_bytes_it_is_the_same_ledger_or_a_clear_error(ledger, sourc
     check()
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "code"),
-    [(b'"won":"130.00"', b'"won":"930.00"', "unbalanced"), (b'"max_runs":3', b'"max_runs":[]', "bad-value")],
-)
-def test_a_sealed_export_of_an_unsound_ledger_is_refused_whole(ledger, source, exported, old, new, code):
+@pytest.mark.parametrize(("old", "new"), [(b'"won":"130.00"', b'"won":"930.00"'), (b'"max_runs":3', b'"max_runs":[]')])
+def test_an_unsound_entry_of_a_sealed_export_is_set_aside_and_holds_up_no_other(ledger, source, exported, old, new):
     *sound, last = bodies(source)
     out = io.BytesIO()
     write_json(out, [], ROOM, Scope.LEDGER, [*sound, last.replace(old, new)])
     exported.write_bytes(out.getvalue())
-    with pytest.raises(RunTwiceError) as refusal:
-        import_ledger(ledger, exported)
-    assert (refusal.value.code, bodies(ledger)) == (code, [])
+    assert import_ledger(ledger, exported) == Imported(entries=5, added=5, set_aside=1)
+    assert count_hands(ledger) == 1 and last.replace(old, new) in bodies(ledger) and verify_ledger(ledger).ok
 
 
 @pytest.mark.parametrize(

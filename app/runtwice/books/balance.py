@@ -1,32 +1,27 @@
 """Whether a hand's entries add up."""
 
 from collections import Counter
-from collections.abc import Iterator
 from fractions import Fraction
 
 from runtwice.books.debts import stored_amounts
-from runtwice.books.payloads import Counted, Reversal
-from runtwice.books.record import HandRecord
-from runtwice.core.problems import Problem
+from runtwice.books.payloads import Counted, MoneyPayload, Reversal, StatementPayload
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.result import StoredResult
 from runtwice.formats.stored.values import cents
 
 
-def imbalances(record: HandRecord) -> Iterator[Problem]:
-    """Each entry that does not balance, and how. It reads the figures as stored, and settles nothing again."""
-    results = {each.entry.id: each.payload.result for each in record.payments}
-    for each in record.payments:
-        payload, old, place = each.payload, each.entry.supersedes or "", each.entry.place
-        if payload.result and not _adds_up(payload.hand, payload.result):
-            yield Problem("unbalanced", "Its payouts do not add up to the money on the table.", place)
-        if old in results and isinstance(payload, Counted):
-            if not _keeps_the_winners(results[old], payload.result):
-                yield Problem("unbalanced", "It is not a count of the shares that it supersedes.", place)
-        elif old in results:
-            paid = result.pushes if (result := results[old]) else {}
-            if not isinstance(payload, Reversal) or stored_amounts(payload.reverses) != paid:
-                yield Problem("unbalanced", "It does not reverse the figures of the entry that it supersedes.", place)
+def imbalance(payload: MoneyPayload, superseded: StatementPayload | None) -> str:
+    """How an entry does not balance, if it does not. It reads the figures as stored, and settles nothing again."""
+    if payload.result and not _adds_up(payload.hand, payload.result):
+        return "Its payouts do not add up to the money on the table."
+    if not isinstance(superseded, MoneyPayload):
+        return ""
+    if isinstance(payload, Counted) and not _keeps_the_winners(superseded.result, payload.result):
+        return "It is not a count of the shares that it supersedes."
+    paid = superseded.result.pushes if superseded.result else {}
+    if isinstance(payload, Reversal) and stored_amounts(payload.reverses) != paid:
+        return "It does not reverse the figures of the entry that it supersedes."
+    return ""
 
 
 def _keeps_the_winners(shared: StoredResult | None, counted: StoredResult) -> bool:

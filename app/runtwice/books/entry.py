@@ -1,9 +1,10 @@
 """One entry of the ledger. Its stored bytes are what is hashed, so they are never written twice."""
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 import msgspec
 from msgspec.json import Decoder
@@ -11,10 +12,14 @@ from msgspec.json import Decoder
 from runtwice.books.payloads import HandPayload, KnownPayload, Newer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
-from runtwice.formats.stored.values import Moment
+from runtwice.formats.stored.values import Moment, showable
 
 GENESIS = "0" * 64
 RUNTWICE = "RunTwice"  # the actor of what the program does by itself
+
+LONGEST_TEXT = 10_000  # characters. A flag's note may join several texts that people typed
+
+_TEXTS = re.compile(rb'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
 
 
 class Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -43,6 +48,13 @@ class Entry(Envelope, frozen=True):
 
     payload: KnownPayload | Newer
     digest: str = ""  # of the stored bytes, so not among them
+
+
+class Placed(NamedTuple):
+    """An entry, with its place in the order of arrival at one ledger."""
+
+    position: int
+    entry: Entry
 
 
 class _Sealed(Envelope, frozen=True):
@@ -76,10 +88,28 @@ def envelope_of(body: bytes) -> Envelope:
 
 
 def unseal(body: bytes) -> Entry:
-    """Whatever this returns can be shown, reported and exported. Anything else is refused as a `RunTwiceError`."""
+    """Anything of the wrong form is a `RunTwiceError`. A time or a text that version 0.1.0 let in is cut to fit."""
     sealed = _decoded(_SEALED, body)
-    envelope: tuple[Any, ...] = msgspec.structs.astuple(sealed)[:-1]
-    return Entry(*envelope, _payload_of(sealed), digest_of(body))  # type: ignore[call-arg]
+    if has_long_text(body):
+        sealed = _decoded(_SEALED, _TEXTS.sub(_cut_short, body))
+    envelope: tuple[Any, ...] = msgspec.structs.astuple(sealed)[:-2]
+    return Entry(*envelope, showable(sealed.time), _payload_of(sealed), digest_of(body))  # type: ignore[call-arg]
+
+
+def has_long_text(body: bytes) -> bool:
+    if len(body) <= LONGEST_TEXT or not isinstance(body, bytes):
+        return False
+    return any(_cut_short(found) != found[0] for found in _TEXTS.finditer(body))
+
+
+def _cut_short(found: re.Match[bytes]) -> bytes:
+    if len(found[0]) <= LONGEST_TEXT:
+        return found[0]
+    try:
+        words = msgspec.json.decode(found[0], type=str)
+    except _MALFORMED:
+        return found[0]
+    return msgspec.json.encode(f"{words[:200]}…") if len(words) > LONGEST_TEXT else found[0]
 
 
 def _decoded(decoder: Decoder[_Enveloped], body: bytes) -> _Enveloped:

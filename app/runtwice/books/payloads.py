@@ -336,6 +336,13 @@ class SignIn(Payload, frozen=True):
     person: str
 
 
+class StaffSeen(Payload, frozen=True):
+    """A table heard that somebody lost a role, so the room can tell that it knew."""
+
+    kind = "staff-seen"
+    through: int  # the revision of the last change of staff that it has
+
+
 class WrongPin(Payload, frozen=True):
     """A wrong PIN was tried."""
 
@@ -413,12 +420,23 @@ class Enrolment(Payload, frozen=True):
     kind = "enrolment"
     table: str
     change: Literal["enrolled", "retired"]
+    brought: dict[str, int] | None = None  # how far each of its chains had come before it joined
 
 
 class SetAside(Payload, frozen=True):
     """The room keeps an entry that a table sent, and gives it no effect."""
 
     kind = "set-aside"
+    digest: str
+    station: str
+    sequence: int
+    why: str
+
+
+class Excused(Payload, frozen=True):
+    """An earlier version accepted an entry that would now be set aside. It keeps its effect."""
+
+    kind = "excused"
     digest: str
     station: str
     sequence: int
@@ -491,9 +509,10 @@ StatementPayload: TypeAlias = Agreed | FloorCall | Approved | Parked | Abandoned
 DisputePayload: TypeAlias = DisputeOpened | DisputeAdvanced | DisputeFiled | Released | Erasure
 HandPayload: TypeAlias = StatementPayload | Flag | Review | DisputePayload | DebtMarked | PlayerNamed
 CalendarPayload: TypeAlias = SettingsChange | ShiftClosed | Arrival
-FilingPayload: TypeAlias = SetAside | HandAlias | Resolution
+FilingPayload: TypeAlias = SetAside | Excused | HandAlias | Resolution
 OfficePayload: TypeAlias = (
     StaffChange
+    | StaffSeen
     | SignIn
     | WrongPin
     | HouseRules

@@ -3,20 +3,22 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 import msgspec
 
 from runtwice import __version__
-from runtwice.books.entry import envelope_of
+from runtwice.books.entry import envelope_of, unseal
+from runtwice.books.payloads import Enrolment, Excused
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
+from runtwice.books.station_names import base_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.record_json import whole_record
 from runtwice.formats.input.documents import as_text, open_file
@@ -50,17 +52,23 @@ class _Seal:
 
 
 def write_json(
-    out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, scope: Scope, bodies: Iterable[bytes]
+    out: BinaryIO,
+    records: Iterable[HandRecord],
+    room: LedgerInfo,
+    scope: Scope,
+    bodies: Iterable[bytes],
+    tables: Iterable[str] = (),
 ) -> None:
+    """`tables` are the stations whose own staff, rules and settings have no effect in this ledger."""
     seal = _Seal()
-    for line in _lines(records, room, scope, bodies):
+    for line in _lines(records, room, scope, bodies, sorted(tables)):
         seal.add(line)
         out.write(msgspec.json.encode(line) + b"\n")
     out.write(msgspec.json.encode({"type": "end", "sha256": seal.digest}) + b"\n")
 
 
 def _lines(
-    records: Iterable[HandRecord], room: LedgerInfo, scope: Scope, bodies: Iterable[bytes]
+    records: Iterable[HandRecord], room: LedgerInfo, scope: Scope, bodies: Iterable[bytes], tables: list[str]
 ) -> Iterator[Document]:
     yield {
         "type": FORMAT,
@@ -70,39 +78,78 @@ def _lines(
         "sample": room.sample,
         "made_at": datetime.now(UTC).isoformat(),
         "made_by": f"RunTwice {__version__}",
-    }
+    } | ({"table_stations": tables} if tables else {})
     yield from ({"type": "hand"} | whole_record(record) for record in records)
     yield from ({"type": "entry", "body": body.decode(errors="replace")} for body in bodies)
 
 
-class ExportedChain(NamedTuple):
-    """The entries of an export that is known to be whole."""
+class ExportedChain:
+    """The entries of an export that is known to be whole, and what must be known of them before the first is taken."""
 
-    kinds: Counter[str]
-    bodies: Iterator[bytes]
+    def __init__(self, kept: BinaryIO) -> None:
+        self._kept = kept
+        self.heading: Document = {}
+        self.kinds: Counter[str] = Counter()
+        self.excused: set[str] = set()
+        self._began: dict[str, datetime] = {}  # by station
+        self._with_hands: set[str] = set()
+        self._office: dict[str, datetime] = {}  # a room's own stations, each with the time of its last entry
+        self._has_enrolled = False
+
+    def add(self, body: bytes) -> None:
+        entry = envelope_of(body)
+        self.kinds[entry.kind] += 1
+        self._began.setdefault(station := base_of(entry.station), entry.time)
+        if entry.hand_id:
+            self._with_hands.add(station)
+        elif station in self._office or not self._has_enrolled or entry.kind == Enrolment.kind:
+            self._office[station] = entry.time
+            self._has_enrolled |= entry.kind == Enrolment.kind
+        if entry.kind == Excused.kind:
+            with suppress(RunTwiceError):
+                self.excused |= {said.digest} if isinstance(said := unseal(body).payload, Excused) else set()
+        self._kept.write(len(body).to_bytes(4) + body)
+
+    def bodies(self) -> Iterator[bytes]:
+        self._kept.seek(0)
+        return (self._kept.read(int.from_bytes(self._kept.read(4))) for _entry in range(self.kinds.total()))
+
+    @property
+    def is_by_the_release(self) -> bool:
+        return self.heading.get("made_by") == "RunTwice 0.1.0"
+
+    @property
+    def table_stations(self) -> set[str]:
+        if not self.is_by_the_release:
+            listed = self.heading.get("table_stations")
+            return set(map(str, listed)) & self._began.keys() if isinstance(listed, list) else set()
+        if not self._has_enrolled:
+            return set()
+        # That version listed none. A room that is restored goes on as a new station, with no hands on it.
+        last = max(self._office.values())
+        others = self._began.keys() - self._office.keys()
+        return {station for station in others if station in self._with_hands or self._began[station] <= last}
 
 
 @contextmanager
 def checked_chain(path: Path) -> Iterator[ExportedChain]:
     """The entries wait in a temporary file, so that the export is read once, and cannot change meanwhile."""
-    kinds: Counter[str] = Counter()
     with TemporaryFile() as kept:
+        exported = ExportedChain(kept)
         try:
-            for body in _read_chain(path):
-                kinds[envelope_of(body).kind] += 1
-                kept.write(len(body).to_bytes(4) + body)
-            kept.seek(0)
+            _read_chain(path, exported)
+            kept.flush()
         except OSError as error:
             message = f"It cannot be read, or copied to the temporary folder: {error.strerror}."
             raise RunTwiceError("bad-file", message, printable(str(path))) from None
-        yield ExportedChain(kinds, (kept.read(int.from_bytes(kept.read(4))) for _entry in range(kinds.total())))
+        yield exported
 
 
-def _read_chain(path: Path) -> Iterator[bytes]:
-    """The stored bytes of each entry. Only once this has run to its end is the file known to be whole."""
+def _read_chain(path: Path, exported: ExportedChain) -> None:
+    """Only once this has run to its end is the file known to be whole."""
     name = printable(str(path))
     lines = _read_lines(path)
-    heading = next(lines, {})
+    heading = exported.heading = next(lines, {})
     _refuse_without_chain(heading, name)
     seal = _Seal()
     seal.add(heading)
@@ -113,7 +160,7 @@ def _read_chain(path: Path) -> Iterator[bytes]:
             return
         seal.add(line)
         if line.get("type") == "entry":
-            yield str(line.get("body")).encode()
+            exported.add(str(line.get("body")).encode())
     raise RunTwiceError("damaged-export", "It is cut off: its last line is missing.", name)
 
 

@@ -97,7 +97,7 @@ def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
             if revision and back_up:
                 keep_copy(ledger, f"before-upgrade-from-{revision}")
             migration.upgrade(tx)
-            deriving.derive_again(tx)
+            (deriving.take_up_release if revision and revision < "0003" else deriving.derive_again)(tx)
         if revision is None:
             station = stations.start_station(tx)
             if ledger.is_room:

@@ -89,7 +89,8 @@ def export(
             records, room = map(Pseudonyms().record, records), replace(room, settings=replace(room.settings, room=""))
         left_out = []
         if format is Format.JSON:
-            write_json(file, records, room, scope, steps.through(chain.bodies(tx)) if with_chain else ())
+            whole = (steps.through(chain.bodies(tx)), chain.table_stations(tx)) if with_chain else ((), ())
+            write_json(file, records, room, scope, *whole)
         else:
             left_out = _WRITERS[format](file, records, room)
     return Exported(out, hands - len(left_out), tuple(left_out))

@@ -1,18 +1,17 @@
 """Taking back the JSON export of a whole ledger, with its stations and its entries' bytes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from runtwice.books.balance import imbalances
 from runtwice.books.payloads import SampleMark
-from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, Signer
 from runtwice.core.language import _
-from runtwice.core.problems import RunTwiceError, refuse
+from runtwice.core.problems import RunTwiceError
 from runtwice.exports.json_lines import checked_chain
-from runtwice.ledger.store import chain
+from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import count_entries
+from runtwice.ledger.store.receiving import Source, receive
 from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.services.access import require
 
@@ -23,11 +22,16 @@ class Imported:
 
     entries: int
     added: int
+    set_aside: int = 0  # of those: kept, with no effect
 
     @property
     def summary(self) -> str:
         words = _("Entries added: {added:,}. Already here: {there:,}.")
-        return words.format(added=self.added, there=self.entries - self.added)
+        if self.set_aside:
+            words += " " + _(
+                "Set aside, with no effect: {set_aside:,}. The floor view lists them under Needs attention."
+            )
+        return words.format(added=self.added, there=self.entries - self.added, set_aside=self.set_aside)
 
 
 def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progress: Progress = unwatched) -> Imported:
@@ -35,18 +39,19 @@ def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progr
     # Read through once before anything is locked, so that a damaged file holds up no table.
     with checked_chain(path) as exported, ledger.writing() as tx:
         refusal = _refusal(tx, by, sample=SampleMark.kind in exported.kinds)
-
-        def check(record: HandRecord) -> None:
-            """A chain can be whole and still not add up, and could then never be taken out again."""
-            if refusal:
-                raise refusal
-            refuse(imbalances(record))
-
+        stations.add_imported_tables(tx, exported.table_stations)
+        source = Source(in_order=False, is_release=exported.is_by_the_release, excused=frozenset(exported.excused))
         entries = exported.kinds.total()
-        added = chain.receive(tx, StepCounter(entries, progress).through(exported.bodies), check)
-        if added and refusal:
-            raise refusal
-    return Imported(entries, added)
+        while True:
+            with tx.begin_nested() as attempt:
+                received = receive(tx, StepCounter(entries, progress).through(exported.bodies()), source)
+                if received.added and refusal:
+                    raise refusal
+                if not received.unmet:
+                    return Imported(entries, received.added, received.set_aside)
+                # Some built on entries that never came. They are stored by now, so only a new start can set them aside.
+                attempt.rollback()
+            source = replace(source, refused={**source.refused, **received.unmet})
 
 
 def _refusal(tx: Transaction, by: Signer | None, *, sample: bool) -> RunTwiceError | None:

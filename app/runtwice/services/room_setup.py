@@ -82,7 +82,7 @@ def enrol_table(room: Ledger, by: Signer | None, table: Ledger, name: str) -> En
         known = roster.table_called(tx, name)
         name = known.name if known else name
         code = enrolment.join(tx, own, name, room.address)
-        chain.append(tx, Enrolment(name, "enrolled"), by.name if by else "")
+        chain.append(tx, Enrolment(name, "enrolled", enrolment.brought(own)), by.name if by else "")
     _hide_from_others(table)
     return Enrolled(name, code, known is not None)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import get_args
 
 from runtwice.books.entry import Entry
-from runtwice.books.payloads import HandAlias, OfficePayload, SampleMark, StaffChange
+from runtwice.books.payloads import HandAlias, OfficePayload, SampleMark, StaffChange, StaffSeen
 from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
@@ -92,7 +92,7 @@ def change_pin(ledger: Ledger, by: Signer, name: str, pin: str) -> Person:
 def office_log(ledger: Ledger, most: int | None = None) -> list[Entry]:
     """Sign-ins, closes, changes of staff, rules, settings and tables, and resolved conflicts, the newest first."""
     with ledger.reading() as tx:
-        found = chain.latest_room_entries(tx, set(get_args(OfficePayload)) - {SampleMark, HandAlias}, most)
+        found = chain.latest_room_entries(tx, set(get_args(OfficePayload)) - {SampleMark, HandAlias, StaffSeen}, most)
     return sorted(found, key=lambda entry: entry.time, reverse=True)
 
 

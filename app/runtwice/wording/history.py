@@ -230,6 +230,11 @@ def office_entry_in_words(entry: Entry) -> str:
             return f"{payload.table}: {payload.change}."
         case payloads.SetAside():
             return f"Set aside entry {payload.sequence} of station {payload.station}. {payload.why}"
+        case payloads.Excused():
+            place = f"Entry {payload.sequence} of station {payload.station}"
+            return f"{place} keeps its effect, but would not be accepted today. {payload.why}"
+        case payloads.StaffSeen():
+            return "A table took in a change of staff."
         case payloads.HandAlias():
             return f"Filed a hand as {payload.alias}, since another has its id."
         case payloads.Resolution():

@@ -9,6 +9,7 @@ from runtwice.books.record import Status
 from runtwice.formats.input.hand_file import read_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
+from runtwice.ledger.store.receiving import receive
 from runtwice.services.corrections import post_correction
 from runtwice.services.disputes import open_dispute, patron_details
 from runtwice.services.hands import find_hand
@@ -28,7 +29,7 @@ def printed(path: Path):
 def copy_entries(source, target):
     with source.reading() as reading, target.writing() as writing:
         for body in chain.bodies(reading):
-            chain.receive(writing, [body])
+            receive(writing, [body])
 
 
 def test_it_shows_the_table_the_winners_and_every_division(ledger, floor):

@@ -1,6 +1,6 @@
 """The values that stored forms are made of. Each has one spelling, which msgspec checks as it reads."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Any, TypeAlias
 
 import msgspec
@@ -18,6 +18,9 @@ Printable: TypeAlias = Annotated[str, Meta(pattern=r"\A[^\x00-\x08\x0b-\x1f\x7f-
 Moment: TypeAlias = Annotated[datetime, Meta(tz=True)]
 SeatNumber: TypeAlias = Annotated[int, Meta(ge=1, le=MOST_SEATS)]
 Ordinal: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
+
+# Any time zone can show a moment between these.
+EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(9000, 1, 2, tzinfo=UTC)
 
 _CARDS = {str(card): card for card in DECK}
 
@@ -48,7 +51,12 @@ def moment_of(written: str) -> datetime:
     moment = datetime.fromisoformat(written)
     if moment.tzinfo is None:
         raise ValueError("A time needs its offset")
-    return moment
+    return showable(moment)
+
+
+def showable(moment: datetime) -> datetime:
+    """Version 0.1.0 accepted any year. The nearest that can be shown stands in for it."""
+    return moment if EARLIEST.year < moment.year < LATEST.year - 1 else min(max(moment, EARLIEST), LATEST)
 
 
 def plain(stored: object) -> Any:

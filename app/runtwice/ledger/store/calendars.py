@@ -3,11 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
-from runtwice.books.entry import Entry, unseal
+from runtwice.books.entry import Placed, unseal
 from runtwice.books.gaming_days import Calendar
 from runtwice.books.payloads import Arrival, Payload, SettingsChange, ShiftClosed
 from runtwice.core.problems import RunTwiceError
@@ -22,13 +21,6 @@ _PAGE = (
     .order_by(entries.c.position.desc())
     .limit(bindparam("most"))
 )
-
-
-class Placed(NamedTuple):
-    """An entry, with its place in the order of arrival."""
-
-    position: int
-    entry: Entry
 
 
 def latest(tx: Connection, kind: type[Payload], at_once: int = 100) -> Iterator[Placed]:

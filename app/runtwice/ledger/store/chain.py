@@ -1,22 +1,34 @@
-"""Adding to the chains, and reading them back."""
+"""Adding to this station's chains, and reading any chain back."""
 
 import json
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, NamedTuple, TypeVar, get_args
 
 from sqlalchemy import Connection, Select, bindparam, insert, select
 
-from runtwice.books.entry import RUNTWICE, Entry, Envelope, digest_of, envelope_of, in_order, seal, unseal
-from runtwice.books.payloads import Arrival, CalendarPayload, Erasure, FilingPayload, KnownPayload, Newer, Payload
+from runtwice.books.admission import Admission, Ground
+from runtwice.books.entry import RUNTWICE, Entry, Envelope, Placed, digest_of, envelope_of, in_order, seal, unseal
+from runtwice.books.payloads import (
+    Arrival,
+    CalendarPayload,
+    Erasure,
+    Excused,
+    FilingPayload,
+    KnownPayload,
+    Newer,
+    Payload,
+)
 from runtwice.books.record import HandRecord, record_of
+from runtwice.books.signatures import StaffHistory
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import journal, private, stations
 from runtwice.ledger.store.calendars import calendar_now
-from runtwice.ledger.store.filing import NO_EFFECT, Filing, alias_of, as_filed
-from runtwice.ledger.store.heads import branch_name, chains_of, has_entry, head
+from runtwice.ledger.store.filing import Filing, as_filed
+from runtwice.ledger.store.heads import head, heads, station_of
 from runtwice.ledger.store.index import index_hands
 from runtwice.ledger.store.schema import entries, newer_entries
 
@@ -26,7 +38,9 @@ _OF_HANDS = select(entries.c.hand_id, entries.c.body).where(entries.c.hand_id.in
 _ADD_ENTRY = insert(entries)
 
 
-class _Filed(NamedTuple):
+class Filed(NamedTuple):
+    """An entry that is about to be stored, with where it goes."""
+
     entry: Entry
     body: bytes
     chain: str
@@ -37,11 +51,12 @@ def append(
     tx: Connection, payload: KnownPayload, actor: str, hand_id: str | None = None, supersedes: str | None = None
 ) -> Entry:
     """A new entry on this station's chain. A hand's first entry gives it its number."""
-    earlier = _as_written(tx, [hand_id])[hand_id] if hand_id else []
+    earlier = as_written(tx, [hand_id])[hand_id] if hand_id else []
     first = earlier[0] if earlier else None
     before: list[Envelope] = [*earlier]
     if not (hand_id or payload.is_podium_only):
-        before = list(map(envelope_of, _room_bodies(tx, [payload.kind])))
+        written, counts = map(envelope_of, _room_bodies(tx, [payload.kind])), stations.speaks_for_the_room(tx)
+        before = [each for each in written if counts(each.station)]
     if (hand_id or payload.is_podium_only) and stations.is_room(tx):
         station = stations.ruling_chain(tx, first.station if first else None)
     else:
@@ -67,95 +82,55 @@ def append(
         )
     )
     entry = unseal(body)  # so that nothing goes in that could not come out
+    objection = admission(tx, has_forks=False).objection(entry, body, earlier)
+    if objection and objection.ground in (Ground.UNBALANCED, Ground.UNSOUND):
+        raise RunTwiceError("bad-entry", f"This cannot be stored. {objection.words}")
     late: list[str] = []
-    _store(tx, [_Filed(entry, body, station, hand_id)], {hand_id: earlier} if hand_id else {}, late)
-    _record_arrival(tx, late)
+    store(tx, [Filed(entry, body, station, hand_id)], {hand_id: earlier} if hand_id else {}, late)
+    record_arrival(tx, late)
     return as_filed(entry, hand_id) if hand_id else entry
 
 
-def receive(tx: Connection, bodies: Iterable[bytes], check: Callable[[HandRecord], object] = lambda _: None) -> int:
-    """Takes in other stations' entries, byte for byte, and says how many were not here yet.
+def admission(tx: Connection, *, has_forks: bool) -> Admission:
+    """By the staff as they are when the first signed entry is asked about."""
 
-    `check` is given each hand that they change, and may raise.
-    """
-    filing, added = filing_in_force(tx), 0
-    ends: dict[str, tuple[int, str]] = {}  # of the chains added to, so that the next link needs no query
-    batch: list[_Filed] = []
-    late: list[str] = []
+    @cache
+    def staff() -> StaffHistory:
+        query = _room_entries([kind.kind for kind in StaffHistory.KINDS]).add_columns(entries.c.position)
+        placed = [Placed(position, entry) for body, position in tx.execute(query).all() if (entry := read(tx, body))]
+        tables = stations.table_names(tx)
+        return StaffHistory(placed, lambda station: tables.get(stations.base_of(station)))
 
-    def store() -> None:
-        earlier = _as_written(tx, dict.fromkeys(each.hand_id for each in batch if each.hand_id))
-        for record in _store(tx, batch, earlier, late):
-            check(record)
-        batch.clear()
-
-    for body in bodies:
-        envelope, digest = envelope_of(body), digest_of(body)
-        chain: str | None = envelope.station
-        if ends.get(envelope.station) != (envelope.sequence - 1, envelope.previous):
-            if any(each.entry.station == envelope.station for each in batch):
-                store()
-            chain = chain_for(tx, envelope, digest, filing)
-            if chain and stations.writes_on(tx, envelope.station):
-                # This ledger is an old copy of that station. To write on as it would fork its chain.
-                stations.start_station(tx)
-        if chain is None:
-            continue
-        ends[chain], added = (envelope.sequence, digest), added + 1
-        if digest in filing.set_aside:
-            store()
-            place = {"station": chain, "sequence": envelope.sequence, "id": digest, "kind": NO_EFFECT}
-            tx.execute(_ADD_ENTRY, place | {"digest": digest, "body": body})
-            continue
-        if len(batch) >= BATCH or alias_of(envelope.hand_id, envelope.number) in filing.aliases:
-            store()
-        batch.append(_Filed(entry := unseal(body), body, chain, filed_under(tx, entry, filing)))
-        if isinstance(entry.payload, FilingPayload):
-            filing.add(entry.payload)
-    store()
-    _record_arrival(tx, late)
-    return added
+    return Admission(staff, has_forks=has_forks)
 
 
-def _record_arrival(tx: Connection, late: list[str]) -> None:
+def read(tx: Connection, body: bytes) -> Entry | None:
+    """None for one that version 0.1.0 accepted and this cannot read. Any other such entry is damage, and raises."""
+    try:
+        return unseal(body)
+    except RunTwiceError:
+        decisions = (unseal(each).payload for each in _room_bodies(tx, [Excused.kind]))
+        excused = {each.digest for each in decisions if isinstance(each, Excused)}
+        if isinstance(body, bytes) and digest_of(body) in excused:
+            return None
+        raise
+
+
+def _read_all(tx: Connection, found: Iterable[bytes]) -> list[Entry]:
+    return [entry for body in list(found) if (entry := read(tx, body))]
+
+
+def record_arrival(tx: Connection, late: list[str]) -> None:
     """Their own day is closed, so the ledger must say on which they came."""
     for start in range(0, len(late), BATCH):
         today = calendar_now(tx).day_of(datetime.now(UTC))
         append(tx, Arrival(tuple(late[start : start + BATCH]), today), RUNTWICE)
 
 
-def chain_for(tx: Connection, entry: Envelope, digest: str, filing: Filing) -> str | None:
-    """The chain that this entry goes on with. None if it is already here."""
-    before = entry.sequence - 1, entry.previous
-    if (last := head(tx, entry.station)) == before:
-        return entry.station
-    if has_entry(tx, entry.station, entry.sequence, digest):
-        return None
-    for branch in chains_of(tx, entry.station)[1:]:
-        if head(tx, branch) == before:
-            return branch
-    if digest in filing.branches and has_entry(tx, entry.station, *before):
-        return branch_name(entry.station, digest)
-    if entry.sequence <= last[0]:
-        raise RunTwiceError("fork", "This ledger already holds a different entry in that place.", entry.place)
-    if entry.sequence != last[0] + 1:
-        raise RunTwiceError("bad-entry", f"Entry {last[0] + 1}, which comes before it, is missing.", entry.place)
-    raise RunTwiceError("fork", "It does not follow from the entry before it.", entry.place)
-
-
-def filed_under(tx: Connection, entry: Envelope, filing: Filing) -> str | None:
-    """Its hand's id, or its alias in a ledger where another hand has that id."""
-    if entry.hand_id and (alias := alias_of(entry.hand_id, entry.number)) in filing.aliases:
-        others = entries_of(tx, entry.hand_id)
-        if others and others[0].number != entry.number:
-            return alias
-    return entry.hand_id
-
-
-def _store(tx: Connection, batch: list[_Filed], earlier: dict[str, list[Entry]], late: list[str]) -> list[HandRecord]:
-    """Returns the hands that changed. It keeps in `late` the entries whose arrival has yet to be recorded."""
+def store(tx: Connection, batch: list[Filed], earlier: dict[str, list[Entry]], late: list[str]) -> None:
+    """`earlier` has the entries that their hands had. It keeps in `late` the entries whose arrival has yet to be recorded."""
     if not batch:
-        return []
+        return
     calendar, records = calendar_now(tx), {record.id: record for record in _records(earlier)}
     rows, posted, arrivals = [], [], []
     for entry, body, chain, hand_id in batch:
@@ -183,13 +158,12 @@ def _store(tx: Connection, batch: list[_Filed], earlier: dict[str, list[Entry]],
     for entry, arrived in arrivals:
         journal.post_on_arrival(tx, entry, arrived)
         late[:] = [each for each in late if each not in arrived]
-    return list(records.values())
 
 
-def _as_written(tx: Connection, hand_ids: Collection[str]) -> dict[str, list[Entry]]:
+def as_written(tx: Connection, hand_ids: Collection[str]) -> dict[str, list[Entry]]:
     found: defaultdict[str, list[Entry]] = defaultdict(list)
     for hand_id, body in tx.execute(_OF_HANDS, {"ids": list(hand_ids)}).all() if hand_ids else ():
-        found[hand_id].append(unseal(body))
+        found[hand_id] += _read_all(tx, [body])
     return {hand_id: in_order(found[hand_id]) for hand_id in hand_ids}
 
 
@@ -199,7 +173,7 @@ def _records(written: dict[str, list[Entry]]) -> list[HandRecord]:
 
 
 def entries_of(tx: Connection, hand_id: str) -> list[Entry]:
-    return [as_filed(entry, hand_id) for entry in _as_written(tx, [hand_id])[hand_id]]
+    return [as_filed(entry, hand_id) for entry in as_written(tx, [hand_id])[hand_id]]
 
 
 def hand_record(tx: Connection, hand_id: str) -> HandRecord | None:
@@ -208,7 +182,7 @@ def hand_record(tx: Connection, hand_id: str) -> HandRecord | None:
 
 def hand_records(tx: Connection, hand_ids: Collection[str]) -> list[HandRecord]:
     """In the order given, with one query. Give at most `BATCH`."""
-    return _records(_as_written(tx, hand_ids))
+    return _records(as_written(tx, hand_ids))
 
 
 def hand_of_entry(tx: Connection, entry_id: str) -> str | None:
@@ -226,13 +200,13 @@ def _room_bodies(tx: Connection, kinds: list[str]) -> Iterable[bytes]:
 
 def room_entries(tx: Connection, *kinds: type[Payload]) -> list[Entry]:
     """The entries of these kinds that are about no hand, from every station. Later versions are among them."""
-    return in_order(map(unseal, _room_bodies(tx, [each.kind for each in kinds])))
+    return in_order(_read_all(tx, _room_bodies(tx, [each.kind for each in kinds])))
 
 
 def latest_room_entries(tx: Connection, kinds: Iterable[type[Payload]], most: int | None) -> list[Entry]:
     """The last to arrive of those."""
     query = _room_entries([each.kind for each in kinds]).order_by((entries.c.position + 0).desc()).limit(most)
-    return list(map(unseal, tx.scalars(query)))
+    return _read_all(tx, tx.scalars(query))
 
 
 def room_payloads(tx: Connection, kind: type[_Kind]) -> list[_Kind]:
@@ -247,7 +221,18 @@ def in_force(tx: Connection, kind: type[_Kind]) -> list[_Kind]:
         reach = json.loads(stations.local_value(tx, "reach") or "{}")
         found = [e for e in found if stations.base_of(e.station) in authorities]
         found = [e for e in found if e.sequence <= reach.get(e.station, e.sequence)]
+    elif found:
+        tables = stations.imported_tables(tx)
+        found = [e for e in found if stations.base_of(e.station) not in tables]
     return [entry.payload for entry in found if isinstance(entry.payload, kind)]
+
+
+def table_stations(tx: Connection) -> set[str]:
+    """Those whose staff, rules and settings have no effect here."""
+    if office := set(map(stations.code_of, stations.authorities(tx))):
+        found = {stations.base_of(station_of(name)) for name in heads(tx)}
+        return {station for station in found if stations.code_of(station) not in office}
+    return stations.imported_tables(tx)
 
 
 def filing_in_force(tx: Connection) -> Filing:

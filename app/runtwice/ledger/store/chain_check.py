@@ -10,7 +10,7 @@ from runtwice.books.payloads import Newer
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.formats.input.fields import printable
 from runtwice.ledger.store.chain import filing_in_force
-from runtwice.ledger.store.filing import NO_EFFECT, Filing, alias_of
+from runtwice.ledger.store.filing import NO_EFFECT, Filing, alias_of, ids_when_set_aside
 from runtwice.ledger.store.heads import branch_name, has_entry, station_of
 from runtwice.ledger.store.schema import StoredRow, entries
 
@@ -67,14 +67,16 @@ def _fault_in(row: StoredRow, previous: str | None, filing: Filing, newer: Count
         return "entry-changed", f"It was changed (hand {hand_id}, id {id_})."
     try:
         # A hand's entries are read whole when its derived rows are checked, and one that is set aside never is.
-        entry = envelope_of(body) if hand_id or kind == NO_EFFECT else unseal(body)
+        entry = envelope_of(body) if hand_id or kind == NO_EFFECT or digest in filing.excused else unseal(body)
     except RunTwiceError as error:
         return "entry-changed", f"It cannot be read: {error}"
     if entry.sequence != sequence or entry.station != station_of(chain):
         written = f"entry {entry.sequence} of station {entry.station}"
         return "entry-reordered", f"It was written as {written} (hand {entry.hand_id})."
     if (id_, kind, hand_id) != (entry.id, entry.kind, entry.hand_id):
-        set_aside = digest in filing.set_aside and (id_, kind, hand_id) == (digest, NO_EFFECT, None)
+        set_aside = (
+            digest in filing.set_aside and id_ in ids_when_set_aside(digest) and (kind, hand_id) == (NO_EFFECT, None)
+        )
         alias = alias_of(entry.hand_id, entry.number)
         aliased = alias in filing.aliases and (id_, kind, hand_id) == (entry.id, entry.kind, alias)
         if not (set_aside or aliased):

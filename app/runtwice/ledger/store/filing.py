@@ -10,7 +10,7 @@ from typing import assert_never
 import msgspec
 
 from runtwice.books.entry import Entry
-from runtwice.books.payloads import FilingPayload, HandAlias, Resolution, SetAside
+from runtwice.books.payloads import Excused, FilingPayload, HandAlias, Resolution, SetAside
 
 NO_EFFECT = "no-effect"  # in place of the kind of an entry that was set aside
 
@@ -20,6 +20,7 @@ class Filing:
     """All that the room has decided about where entries go."""
 
     set_aside: set[str] = field(default_factory=set)  # digests of entries that stay in their chain, with no effect
+    excused: set[str] = field(default_factory=set)  # and of those that keep it only because a release accepted them
     aliases: set[str] = field(default_factory=set)  # of hands that came with another hand's id
     branches: set[str] = field(default_factory=set)  # digests of the entries at which both sides of a fork begin
 
@@ -27,12 +28,19 @@ class Filing:
         match decision:
             case SetAside():
                 self.set_aside.add(decision.digest)
+            case Excused():
+                self.excused.add(decision.digest)
             case HandAlias():
                 self.aliases.add(decision.alias)
             case Resolution():
                 self.branches.update(decision.branches)
             case _:
                 assert_never(decision)
+
+
+def ids_when_set_aside(digest: str) -> tuple[str, str]:
+    """The second is for where version 0.1.0 let another entry take the digest as its id."""
+    return digest, f"{digest}~"
 
 
 def alias_of(hand_id: str | None, number: str | None) -> str:

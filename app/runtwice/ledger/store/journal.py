@@ -8,7 +8,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, func, or_, select, update
 
 from runtwice.books.close import Close
-from runtwice.books.entry import Entry
+from runtwice.books.entry import Entry, Placed
 from runtwice.books.exceptions import TWICE_WITHIN, likeness
 from runtwice.books.gaming_days import Calendar
 from runtwice.books.journal import JournalEntry, Period, Posted, journal_entry
@@ -16,7 +16,8 @@ from runtwice.books.payloads import Arrival
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.values import moment_of
-from runtwice.ledger.store.calendars import PastCalendars, Placed
+from runtwice.ledger.store.calendars import PastCalendars
+from runtwice.ledger.store.filing import as_filed
 from runtwice.ledger.store.index import microseconds, moment_at
 from runtwice.ledger.store.schema import entries, journal
 
@@ -50,12 +51,14 @@ def journal_row(
     return row
 
 
-def replayed(arrived: Sequence[Placed], past: PastCalendars) -> tuple[dict[int, JournalRow], HandRecord | None]:
+def replayed(
+    hand_id: str, arrived: Sequence[Placed], past: PastCalendars
+) -> tuple[dict[int, JournalRow], HandRecord | None]:
     """A hand's rows by their positions, as they were posted when its entries came, and the hand as it is now."""
     rows = {}
     record: HandRecord | None = None
     for so_far, (position, entry) in enumerate(arrived, 1):
-        before, record = record, record_of(each.entry for each in arrived[:so_far])
+        before, record = record, record_of(as_filed(each.entry, hand_id) for each in arrived[:so_far])
         if row := journal_row(entry, before, record, past.at(position)):
             arrival = past.arrivals.get(entry.id) if row.late else None
             rows[position] = row._replace(**_on_arrival(arrival)) if arrival else row

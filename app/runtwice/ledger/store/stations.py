@@ -1,16 +1,19 @@
 """Who this copy of the ledger is. Each station writes its own chain and numbers its own hands."""
 
+import json
 import secrets
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
-from runtwice.ledger.store.schema import claims, local
+from runtwice.books.station_names import base_of as base_of
+from runtwice.books.station_names import code_of as code_of
+from runtwice.books.station_names import extension_of as extension_of
+from runtwice.ledger.store.schema import claims, local, room_tables
 
 # No vowels, so that a code spells no word, and nothing that looks like something else.
 _CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
 _CODE_LENGTH = 4
-_EXTENSION = "ext:"
 _RULINGS = "desk "  # what the local name of a ruling chain starts with
 _LOCAL_VALUE = select(local.c.value).where(local.c.name == bindparam("name"))
 
@@ -50,20 +53,6 @@ def this_station(tx: Connection) -> str:
     return local_value(tx, "station") or start_station(tx)
 
 
-def code_of(station: str) -> str:
-    """Of a station, or of a hand's number."""
-    return station.partition("-")[0]
-
-
-def extension_of(station: str) -> str:
-    """The station's second chain, for the entries that RunTwice 0.1.0 cannot read. It never fetches that chain."""
-    return _EXTENSION + station
-
-
-def base_of(station: str) -> str:
-    return station.removeprefix(_EXTENSION)
-
-
 def next_hand_number(tx: Connection) -> str:
     counter = int(local_value(tx, "hands") or 0) + 1
     set_local_value(tx, "hands", str(counter))
@@ -91,8 +80,27 @@ def is_room(tx: Connection) -> bool:
 
 def speaks_for_the_room(tx: Connection) -> Callable[[str], bool]:
     """Whether a station's hours and closes count here. In a room only its own do, on whichever of its chains."""
-    codes = set(map(code_of, authorities(tx))) if is_room(tx) else None
-    return lambda station: codes is None or code_of(base_of(station)) in codes
+    if is_room(tx):
+        codes = set(map(code_of, authorities(tx)))
+        return lambda station: code_of(base_of(station)) in codes
+    tables = imported_tables(tx)
+    return lambda station: base_of(station) not in tables
+
+
+def imported_tables(tx: Connection) -> set[str]:
+    """The tables of a room whose export was imported here. Their own staff and settings count no more than there."""
+    return set(json.loads(local_value(tx, "imported tables") or "[]"))
+
+
+def add_imported_tables(tx: Connection, stations: Iterable[str]) -> None:
+    if more := set(stations) - (known := imported_tables(tx)) - {this_station(tx)}:
+        set_local_value(tx, "imported tables", json.dumps(sorted(known | more)))
+
+
+def table_names(tx: Connection) -> dict[str, str]:
+    """By station, in a room."""
+    named = select(claims.c.station, room_tables.c.name).join(room_tables, room_tables.c.role == claims.c.role)
+    return dict(tx.execute(named.where(~claims.c.is_desk)).tuples().all())
 
 
 def owner_of(tx: Connection, station: str) -> str | None:

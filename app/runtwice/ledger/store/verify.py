@@ -6,18 +6,19 @@ from itertools import groupby
 
 from sqlalchemy import Connection, exists, select
 
-from runtwice.books.balance import imbalances
-from runtwice.books.entry import unseal
+from runtwice.books.admission import Ground
 from runtwice.books.payloads import Newer
 from runtwice.books.record import record_of
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.ledger.store.calendars import PastCalendars, Placed
-from runtwice.ledger.store.chain import entries_of
+from runtwice.formats.input.fields import printable
+from runtwice.ledger.store.calendars import PastCalendars
+from runtwice.ledger.store.chain import entries_of, filing_in_force
 from runtwice.ledger.store.chain_check import chain_faults
-from runtwice.ledger.store.filing import as_filed
+from runtwice.ledger.store.filing import Filing
 from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows, moment_at, unknown_names
 from runtwice.ledger.store.journal import JournalRow, replayed
 from runtwice.ledger.store.private import SaltedPatron
+from runtwice.ledger.store.rechecking import Objected, Recheck
 from runtwice.ledger.store.schema import entries, hands, journal, outcomes, patrons, tags
 
 _POSTED = [journal.c[name] for name in JournalRow._fields]
@@ -26,14 +27,24 @@ _POSTED = [journal.c[name] for name in JournalRow._fields]
 def faults(tx: Connection, newer: Counter[Newer] | None = None) -> Iterator[Problem]:
     """Entries from a later version are no fault. They are counted into `newer`."""
     yield from chain_faults(tx, newer)
-    yield from _hand_faults(tx)
+    try:
+        recheck = Recheck(tx, filing_in_force(tx))
+    except RunTwiceError:
+        recheck = Recheck(tx, Filing())  # the entry at fault is reported above
+    yield from map(_problem, recheck.of_the_room())
+    yield from _hand_faults(tx, recheck)
     yield from _unlisted_hands(tx)
     yield from unknown_names(tx)
     yield from _stray_postings(tx)
     yield from _patron_faults(tx)
 
 
-def _hand_faults(tx: Connection) -> Iterator[Problem]:
+def _problem(found: Objected) -> Problem:
+    code = "unbalanced" if found.objection.ground is Ground.UNBALANCED else "bad-entry"
+    return Problem(code, found.objection.words, printable(found.entry.place))
+
+
+def _hand_faults(tx: Connection, recheck: Recheck) -> Iterator[Problem]:
     """Derives each hand's rows again from its entries."""
     past = PastCalendars(tx)
     joined = select(hands.c.key, entries.c.body, outcomes.c.body, entries.c.position, *_POSTED, *LISTED).select_from(
@@ -57,16 +68,17 @@ def _hand_faults(tx: Connection) -> Iterator[Problem]:
         stored = DerivedRows(tuple(hand_rows[0][-len(LISTED) :]), found, hand_rows[0][2])
         bodies = {row[3]: row[1] for row in hand_rows if row[1] is not None}
         posted = {row[3]: JournalRow(*row[4 : -len(LISTED)]) for row in hand_rows if row[4] is not None}
-        yield from _faults_of_hand(stored, bodies, posted, past)
+        yield from _faults_of_hand(stored, bodies, posted, past, recheck)
 
 
 def _faults_of_hand(
-    stored: DerivedRows, bodies: dict[int, bytes], posted: dict[int, JournalRow], past: PastCalendars
+    stored: DerivedRows, bodies: dict[int, bytes], posted: dict[int, JournalRow], past: PastCalendars, recheck: Recheck
 ) -> Iterator[Problem]:
     hand_id, where = stored.listed[0], f"hand {stored.listed[1]}"
     try:
-        arrived = [Placed(position, as_filed(unseal(bodies[position]), hand_id)) for position in sorted(bodies)]
-        due, record = replayed(arrived, past)
+        arrived, failing = recheck.of_hand(bodies)
+        yield from map(_problem, failing)
+        due, record = replayed(hand_id, arrived, past)
     except RunTwiceError:
         yield Problem("entry-changed", "Its entries cannot be read.", where)
         return
@@ -78,7 +90,6 @@ def _faults_of_hand(
             yield Problem("search-table", "The search table does not match its entries.", where)
         elif posted != due and not _but_for_the_zone(posted, due, past):
             yield Problem("journal", "The journal does not match its entries.", where)
-    yield from imbalances(record) if record else ()
 
 
 def _but_for_the_zone(posted: dict[int, JournalRow], due: dict[int, JournalRow], past: PastCalendars) -> bool:

@@ -5,9 +5,10 @@ import json
 from sqlalchemy import Connection, insert, select
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store import stations
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.heads import head, heads, station_of
+from runtwice.ledger.store.receiving import Source, receive
 from runtwice.ledger.store.schema import claims, entries
 from runtwice.ledger.sync import roster
 
@@ -24,6 +25,14 @@ def room_address(table: Connection) -> Address | None:
 def not_to_send(table: Connection) -> set[str]:
     """The office chains of its room and of any earlier one, and chains with no hands that are another table's."""
     return {*stations.authorities(table), *(stations.local_value(table, "not_to_send") or "").split()}
+
+
+def brought(table: Connection) -> dict[str, int]:
+    """How far each chain has come as the table joins. Up to there, its own staff signed for it."""
+    reached: dict[str, int] = {}
+    for name, (sequence, _digest) in heads(table).items():
+        reached[station_of(name)] = max(sequence, reached.get(station_of(name), 0))
+    return reached
 
 
 def join(room: Connection, table: Connection, name: str, address: Address) -> str:
@@ -68,7 +77,7 @@ def _refuse_if_it_has_hands(room: Connection, table: Connection, station: str, o
 def _hand_back(room: Connection, table: Connection, rulings: str) -> None:
     """Rulings that a room has lost. A table may not write them by itself, so they go back with the owner's rights."""
     lost = select(entries.c.body).where(entries.c.station == rulings, entries.c.sequence > head(room, rulings)[0])
-    chain.receive(room, table.scalars(lost.order_by(entries.c.sequence)).all())
+    receive(room, table.scalars(lost.order_by(entries.c.sequence)).all(), Source(in_order=False))
 
 
 def _for_table(room: Connection, address: Address, role: str, password: str) -> Address:

@@ -8,16 +8,19 @@ import json
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
-from runtwice.books.entry import digest_of, envelope_of
-from runtwice.books.payloads import Erasure
+from runtwice.books.entry import RUNTWICE, Entry, digest_of, envelope_of
+from runtwice.books.payloads import Erasure, StaffChange, StaffSeen
+from runtwice.books.signatures import roles_lost
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, private, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import digest_at, has_entry, head, heads, last_position, station_of
+from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
 from runtwice.ledger.store.schema import StoredRow, entries, patrons
 from runtwice.ledger.sync import enrolment
 from runtwice.ledger.sync.intake import WaitReason
@@ -50,24 +53,23 @@ def exchange(ledger: Ledger, room: "RoomClient") -> Exchange:
         there = {digest for _chain, _sequence, digest in offered}
         differing = {name: sequence for name, (sequence, digest) in heads(tx).items() if digest not in there}
 
-    sent, stranded, waiting = 0, [], set(greeting.waiting)
-    # Extensions first, since a hand that is on both chains begins there.
-    for name in sorted(differing, key=lambda name: name == stations.base_of(name)):
-        if stations.base_of(station_of(name)) in kept_back:
-            continue
-        if greeting.extensions is None and name != stations.base_of(name):
-            waiting.add(WaitReason.UNREADABLE)
-            continue
-        try:
-            sent += _send(ledger, room, name, differing[name])
-        except RunTwiceError as error:
-            if error.code != "not-yours":
-                raise
-            stranded.append(name)
+    waiting = set(greeting.waiting)
+    differing = {name: last for name, last in differing.items() if stations.base_of(station_of(name)) not in kept_back}
+    if greeting.extensions is None and any(name != stations.base_of(name) for name in differing):
+        waiting.add(WaitReason.UNREADABLE)
+        differing = {name: last for name, last in differing.items() if name == stations.base_of(name)}
+    sent, stranded = _send(ledger, room, differing)
     if _leave_spoilt_station(ledger, room, stranded):
         waiting.add(WaitReason.FORK)
     _follow_the_room(ledger, room, greeting, position)
+    # The room's own chains first, since they say how to file the rest.
+    offered.sort(key=lambda offer: stations.base_of(offer[0]) not in greeting.authorities)
     received = sum(_fetch(ledger, room, *each) for each in offered)
+    if received and greeting.extensions is not None and (seen := _note_lost_roles(ledger, position)):
+        # With whatever was signed while the news was on its way, which must reach the room first.
+        with ledger.reading() as tx:
+            own = {name: head(tx, name)[0] for name in (seen.station, stations.base_of(seen.station))}
+        _send(ledger, room, own)
     return Exchange(sent, received, tuple(waiting), tuple(stranded))
 
 
@@ -87,26 +89,42 @@ def _last_shared(last: int, is_shared: Callable[[int], bool]) -> int:
     return unsure.start - 1 + bisect_left(unsure, True, key=lambda sequence: not is_shared(sequence))
 
 
-def _send(ledger: Ledger, room: "RoomClient", name: str, last: int) -> int:
-    station = station_of(name)
+def _send(ledger: Ledger, room: "RoomClient", lasts: dict[str, int]) -> tuple[int, list[str]]:
+    """Across the chains in the order written, so that each entry comes after all that it builds on.
 
-    def is_there(sequence: int) -> bool:
-        with ledger.reading() as tx:
-            digest = digest_at(tx, name, sequence)
-        return digest is None or room.has(station, sequence, digest)
+    Returns how many went, and the chains that this table may not send.
+    """
+    sent, stranded = 0, list[str]()
+    done = {name: _last_shared(last, partial(_is_there, ledger, room, name)) for name, last in lasts.items()}
+    ready: dict[str, list[StoredRow]] = {name: [] for name in lasts}
+    while True:
+        for name in list(ready):
+            ready[name] = ready[name] or _next_to_send(ledger, name, done[name], lasts[name])
+        if not (ready := {name: rows for name, rows in ready.items() if rows}):
+            return sent, stranded
+        name, *others = sorted(ready, key=lambda name: ready[name][0].position)
+        rows = [row for row in ready[name] if not others or row.position < ready[others[0]][0].position]
+        try:
+            sent += room.send(station_of(name), [row.body for row in rows], list(map(_patron_in, rows)))
+            done[name], ready[name] = rows[-1].sequence, ready[name][len(rows) :]
+        except RunTwiceError as error:
+            if error.code != "not-yours":
+                raise
+            stranded.append(name)
+            del ready[name]
 
-    sent, done = 0, _last_shared(last, is_there)
-    while done < last and (rows := _next_to_send(ledger, name, done)):
-        sent += room.send(station, [row.body for row in rows], list(map(_patron_in, rows)))
-        done = rows[-1].sequence
-    return sent
+
+def _is_there(ledger: Ledger, room: "RoomClient", name: str, sequence: int) -> bool:
+    with ledger.reading() as tx:
+        digest = digest_at(tx, name, sequence)
+    return digest is None or room.has(station_of(name), sequence, digest)
 
 
-def _next_to_send(ledger: Ledger, name: str, after: int) -> list[StoredRow]:
+def _next_to_send(ledger: Ledger, name: str, after: int, through: int) -> list[StoredRow]:
     query = (
-        select(entries.c.sequence, entries.c.digest, entries.c.body, patrons.c.salt, patrons.c.details)
+        select(*entries.c["position", "sequence", "digest", "body"], patrons.c.salt, patrons.c.details)
         .outerjoin(patrons, patrons.c.dispute == entries.c.id)
-        .where(entries.c.station == name, entries.c.sequence > after)
+        .where(entries.c.station == name, entries.c.sequence.between(after + 1, through))
     )
     with ledger.reading() as tx:
         rows = tx.execute(query.order_by(entries.c.sequence).limit(_SENT_AT_ONCE)).all()
@@ -115,6 +133,20 @@ def _next_to_send(ledger: Ledger, name: str, after: int) -> list[StoredRow]:
         message = f"Entry {rows[0].sequence} of station {name} was changed, and cannot be sent. Run: runtwice verify"
         raise RunTwiceError("ledger-damaged", message, ledger.location)
     return list(rows[:whole])
+
+
+def _note_lost_roles(ledger: Ledger, since: int) -> Entry | None:
+    """From this entry on, the room refuses what those people sign here."""
+    with ledger.reading() as tx:
+        is_new = entries.c.position > since, entries.c.hand_id.is_(None), entries.c.kind == StaffChange.kind
+        new, office = set(tx.scalars(select(entries.c.id).where(*is_new))), stations.authorities(tx)
+        changes = (
+            [e for e in chain.room_entries(tx, StaffChange) if stations.base_of(e.station) in office] if new else []
+        )
+    if not any(each.id in new for each in roles_lost(changes)):
+        return None
+    with ledger.writing() as tx:
+        return chain.append(tx, StaffSeen(changes[-1].revision), RUNTWICE)
 
 
 def _is_whole(row: StoredRow) -> bool:
@@ -182,7 +214,7 @@ def _fetch(ledger: Ledger, room: "RoomClient", name: str, last: int, digest: str
     while bodies := [body for body in _next_fetched(room, name, done, last) if envelope_of(body).sequence <= last]:
         try:
             with ledger.writing() as tx:
-                received += chain.receive(tx, bodies)
+                received += receive(tx, bodies, FROM_THE_ROOM).added
         except RunTwiceError as error:
             if error.code != "fork":
                 raise

@@ -11,12 +11,11 @@ from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.exc import DBAPIError
 
 from runtwice.books import payloads
-from runtwice.books.balance import imbalances
-from runtwice.books.entry import RUNTWICE, Entry, Envelope, envelope_of, unseal
-from runtwice.books.record import HandRecord
+from runtwice.books.entry import Entry, Envelope, envelope_of, unseal
+from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import chain, private, stations
-from runtwice.ledger.store.filing import Filing, alias_of
+from runtwice.ledger.store import chain, private, receiving, stations
+from runtwice.ledger.store.filing import Filing
 from runtwice.ledger.store.schema import StoredRow, claims, inbox
 
 _BATCH = 100
@@ -33,10 +32,6 @@ class WaitReason(StrEnum):
     FORK = "fork"
     LEFT_OUT = "left-out"  # a fork that a supervisor has chosen not to count
     UNREADABLE = "unreadable"  # it is tried again whenever the room is opened
-
-
-class _Objection(Exception):
-    """Why an entry is given no effect."""
 
 
 def last_waiting(tx: Connection) -> int:
@@ -76,7 +71,7 @@ def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
         return WaitReason.UNREADABLE
     filing = chain.filing_in_force(tx)
     try:
-        if chain.chain_for(tx, envelope, row.digest, filing) is None:
+        if receiving.chain_for(tx, envelope, row.digest, filing) is None:
             return None
     except RunTwiceError:
         return WaitReason.FORK
@@ -89,8 +84,7 @@ def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
         log.exception("RunTwice failed on %s, which waits in the inbox", envelope.place)
         return WaitReason.UNREADABLE
     if objection:
-        chain.append(tx, payloads.SetAside(row.digest, row.station, row.sequence, objection), RUNTWICE)
-        chain.receive(tx, [row.body])
+        receiving.receive(tx, [row.body], receiving.Source(refused={row.digest: objection}))
     return None
 
 
@@ -99,51 +93,46 @@ def _objection(tx: Connection, row: StoredRow, filing: Filing) -> str | None:
     try:
         with tx.begin_nested():
             entry = unseal(row.body)
-            if entry.hand_id is None:
-                _admit_office_entry(tx, entry, row.body)
-            else:
-                _admit_hand_entry(tx, entry, row, filing)
+            patron = msgspec.json.decode(row.patron, type=private.SaltedPatron) if row.patron else None
+            if why := _not_for_a_table(tx, entry, filing):
+                return why
+            if not receiving.receive(tx, [row.body]).set_aside and patron:
+                _keep_patron(tx, entry.id, patron)
         return None
-    except _Objection as objection:
-        return str(objection)
     except DBAPIError as error:
         if error.connection_invalidated or (getattr(error.orig, "sqlstate", None) or "22")[:2] not in _BAD_DATA:
             raise
         return _NONSENSE
-    except RunTwiceError:
+    except msgspec.DecodeError:
         return _NONSENSE
+    except RunTwiceError as error:
+        return error.problems[0].message
 
 
-def _admit_office_entry(tx: Connection, entry: Entry, body: bytes) -> None:
-    """A table's own staff, rules and settings are kept for the record. They take effect nowhere."""
-    if entry.kind in payloads.ROOM_ONLY_KINDS:
-        raise _Objection(f"A table may not write a {entry.kind} entry.")
-    chain.receive(tx, [body])
-
-
-def _admit_hand_entry(tx: Connection, entry: Entry, row: StoredRow, filing: Filing) -> None:
+def _not_for_a_table(tx: Connection, entry: Entry, filing: Filing) -> str | None:
+    """What a room asks besides. A table's own staff, rules and settings are kept, and take effect nowhere."""
+    if entry.hand_id is None:
+        return f"A table may not write a {entry.kind} entry." if entry.kind in payloads.ROOM_ONLY_KINDS else None
     role = stations.owner_of(tx, entry.station)
-    earlier = chain.entries_of(tx, chain.filed_under(tx, entry, filing) or "")
+    earlier = chain.entries_of(tx, receiving.filed_under(tx, entry, filing) or "")
     other = earlier[0] if earlier and stations.owner_of(tx, earlier[0].station) != role else None
-    begins_a_hand = entry.revision == 1 and isinstance(entry.payload, payloads.StatesHand | payloads.Newer)
-    if other and (not begins_a_hand or entry.number == other.number):
-        raise _Objection(f"It is about hand {other.number}, which is not this table's.")
-    if (other or not earlier) and not _numbered_by(tx, entry, role):
-        raise _Objection("Its hand's number is not one of this table's.")
+    if other and (not receiving.begins_a_hand(entry) or entry.number == other.number):
+        return f"It is about hand {other.number}, which is not this table's."
+    if all(each.number != entry.number for each in earlier) and not _numbered_by(tx, entry, role):
+        return "Its hand's number is not one of this table's."
+    if not other and _would_pay_it_again(entry, earlier):
+        return "The table had paid this hand already, and nobody signed for other figures."
+    return None
 
-    def check(record: HandRecord) -> None:
-        if any(imbalances(record)):
-            raise _Objection(f"The payouts of hand {record.number} do not add up.")
-        if row.patron:
-            _keep_patron(tx, record, entry.id, row.patron)
 
-    alias = alias_of(entry.hand_id, entry.number)
-    if other:
-        chain.append(tx, payloads.HandAlias(alias), RUNTWICE)
-    chain.receive(tx, [row.body], check)
-    if other:
-        note = f"It has the same id as hand {other.number}. Both count: void one if they are the same hand."
-        chain.append(tx, payloads.Flag(note), RUNTWICE, alias)
+def _would_pay_it_again(entry: Entry, earlier: list[Entry]) -> bool:
+    """Only the floor and the table may each have paid a hand while they were apart. That is a conflict."""
+    record = record_of(earlier)
+    if not (isinstance(entry.payload, payloads.Settled) and not entry.payload.signed and record and record.original):
+        return False
+    if isinstance(first := record.original.payload, payloads.Settled) and first.signed:
+        return False
+    return HandRecord([*earlier, entry]).current.payload.result != record.current.payload.result
 
 
 def _numbered_by(tx: Connection, entry: Envelope, role: str | None) -> bool:
@@ -151,11 +140,8 @@ def _numbered_by(tx: Connection, entry: Envelope, role: str | None) -> bool:
     return stations.code_of(entry.number or "") in map(stations.code_of, its_stations)
 
 
-def _keep_patron(tx: Connection, record: HandRecord, entry_id: str, sent: str) -> None:
-    try:
-        patron = msgspec.json.decode(sent, type=private.SaltedPatron)
-    except msgspec.DecodeError:
-        raise _Objection(_NONSENSE) from None
-    for dispute in record.disputes:
-        if dispute.id == entry_id and dispute.patron_digest == patron.digest and not dispute.erased:
+def _keep_patron(tx: Connection, entry_id: str, patron: private.SaltedPatron) -> None:
+    record = chain.hand_record(tx, chain.hand_of_entry(tx, entry_id) or "")
+    for dispute in record.disputes if record else ():
+        if record and dispute.id == entry_id and dispute.patron_digest == patron.digest and not dispute.erased:
             private.keep_patron(tx, record.id, dispute.id, patron)

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, select, update
 from runtwice.books.payloads import Resolution, SetAside
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store.filing import NO_EFFECT, ids_when_set_aside
 from runtwice.ledger.store.heads import chains_of, digest_at, has_entry
 from runtwice.ledger.store.schema import entries, inbox
 from runtwice.ledger.sync.intake import WaitReason
@@ -82,4 +83,8 @@ def set_aside_unseen(tx: Connection) -> list[SetAside]:
 
 
 def bodies_set_aside(tx: Connection, digest: str) -> list[bytes]:
-    return list(tx.scalars(select(entries.c.body).where(entries.c.id == digest)))
+    return list(
+        tx.scalars(
+            select(entries.c.body).where(entries.c.id.in_(ids_when_set_aside(digest)), entries.c.kind == NO_EFFECT)
+        )
+    )

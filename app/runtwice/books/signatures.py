@@ -1,0 +1,158 @@
+"""Whether whoever signed an entry held the role for it, as far as their station then knew."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from runtwice.books import payloads
+from runtwice.books.entry import RUNTWICE, Entry, Placed, in_order
+from runtwice.books.payloads import Enrolment, StaffChange, StaffSeen
+from runtwice.books.staff import ApprovalProof, Role, same_name
+from runtwice.books.station_names import base_of, code_of
+from runtwice.formats.input.fields import quoted
+
+
+class Signature(NamedTuple):
+    """A name that an entry rests on."""
+
+    name: str
+    role: Role
+    proof: ApprovalProof | None = None  # None where the entry does not say
+
+
+class Query(NamedTuple):
+    """What is wrong with a signature."""
+
+    words: str
+    is_certain: bool = True  # if not, its station may not have known, so the entry counts and a person looks at it
+
+
+def signatures_on(entry: Entry) -> Iterator[Signature]:
+    match said := entry.payload:
+        case payloads.Correction() if said.by_dealer:
+            return
+        case payloads.Correction() | payloads.Void():
+            yield Signature(entry.actor, Role.SUPERVISOR, said.signed)
+        case payloads.Settled() | payloads.Agreed() if said.signed:
+            yield Signature(entry.actor, Role.SUPERVISOR, said.signed)
+        case payloads.Approved():
+            yield Signature(entry.actor, Role.SUPERVISOR, said.approval)
+        case payloads.ShiftClosed():
+            yield from (Signature(name, Role.SUPERVISOR, said.signed) for name in (entry.actor, said.incoming))
+        case payloads.Erasure() if entry.actor == RUNTWICE:
+            return  # a restore erases again what was erased since its backup
+        case payloads.Erasure() | payloads.SettingsChange() | payloads.HouseRules():
+            yield Signature(entry.actor, Role.MANAGER)
+        case payloads.Settled() if said.reason:
+            yield Signature(entry.actor, Role.SUPERVISOR)
+        case _ if isinstance(
+            said, payloads.Review | payloads.DisputePayload | payloads.DebtMarked | payloads.PlayerNamed
+        ):
+            yield Signature(entry.actor, Role.SUPERVISOR)
+    if isinstance(said, payloads.Void) or (isinstance(said, payloads.Correction | payloads.DebtMarked) and said.second):
+        yield Signature(said.second, Role.DEALER)
+
+
+class StaffHistory:
+    """Who held which role, and what each table had heard of that. `table_of` names a station's table, in a room."""
+
+    KINDS = (StaffChange, StaffSeen, Enrolment)
+
+    def __init__(self, placed: Iterable[Placed], table_of: Callable[[str], str | None]) -> None:
+        self._placed, self._table_of = sorted(placed), table_of
+
+    def queries(self, entry: Entry, position: int) -> Iterator[Query]:
+        """By the entries that came before this `position`."""
+        signed = list(signatures_on(entry))
+        if len(signed) == 2 and (same_name(signed[0].name, signed[1].name) or not signed[1].name):
+            yield Query("Its second signature is not another person's.")
+        earlier, table = [each for each in self._placed if each.position < position], self._table_of(entry.station)
+        if table is None or _was_brought(entry, table, earlier):
+            yield from filter(None, (self._by_its_own_staff(each, entry, earlier) for each in signed))
+        elif entry.hand_id:  # a table's settings and rules take no effect in any case
+            yield from filter(None, (self._by_the_rooms_staff(each, table, earlier) for each in signed))
+
+    def _by_its_own_staff(self, signature: Signature, entry: Entry, earlier: list[Placed]) -> Query | None:
+        """A station knew of the changes that it had made itself, and may have known of any other."""
+        staff, code = _staff_changes(self._placed), code_of(base_of(entry.station))
+        known = [e for e in _staff_changes(earlier) if code_of(base_of(e.station)) == code and e.time <= entry.time]
+        if not known and signature.proof is not ApprovalProof.PIN:
+            return None
+        if signature.proof is ApprovalProof.STATED:
+            return _no_pin(signature)
+        known_ids = {each.id for each in known}
+        others = (each for each in staff if each.id not in known_ids)
+        return None if _holds(signature, known) or _ever_held(signature, others) else _no_role(signature)
+
+    def _by_the_rooms_staff(self, signature: Signature, table: str, earlier: list[Placed]) -> Query | None:
+        rooms = [each for each in earlier if self._table_of(each.entry.station) is None]
+        staff = _staff_changes(rooms)
+        if not staff:
+            return _no_role(signature) if signature.proof is ApprovalProof.PIN else None
+        heard = [
+            said.through
+            for _position, each in earlier
+            if isinstance(said := each.payload, StaffSeen) and self._table_of(each.station) == table
+        ]
+        if signature.proof is ApprovalProof.STATED or not (signature.proof or _ever_held(signature, staff)):
+            # A table that joined before there were staff goes on without PINs until it hears of them.
+            first = next(each.position for each in rooms if isinstance(each.entry.payload, StaffChange))
+            joined_before = any(each.position < first for each in _enrolments(table, rooms))
+            return _no_pin(signature)._replace(is_certain=bool(heard) or not joined_before)
+        if _holds(signature, staff):
+            return None
+        known = [each for each in staff if each.revision <= max(heard, default=0)]
+        if _holds(signature, known) or _ever_held(signature, staff[len(known) :]):
+            return Query(f"{signature.name} signed at a table that had not heard that they no longer may.", False)
+        return _no_role(signature)
+
+
+def roles_lost(changes: Iterable[Entry]) -> Iterator[Entry]:
+    """Those changes of staff by which somebody may sign for less."""
+    roles: dict[str, Role] = {}
+    for entry in changes:
+        if isinstance(said := entry.payload, StaffChange):
+            if not (said.active and said.role.covers(roles.get(said.person, said.role))):
+                yield entry
+            roles[said.person] = said.role
+
+
+def _staff_changes(placed: Iterable[Placed]) -> list[Entry]:
+    return in_order(each.entry for each in placed if isinstance(each.entry.payload, StaffChange))
+
+
+def _enrolments(table: str, placed: Iterable[Placed]) -> list[Placed]:
+    return [each for each in placed if isinstance(said := each.entry.payload, Enrolment) and said.table == table]
+
+
+def _was_brought(entry: Entry, table: str, earlier: Iterable[Placed]) -> bool:
+    """Whether the table wrote it before it joined the room. Version 0.1.0 noted only the time of that."""
+    for number, (_position, joined) in enumerate(_enrolments(table, earlier)):
+        if isinstance(joined.payload, Enrolment) and (brought := joined.payload.brought) is not None:
+            if entry.sequence <= brought.get(entry.station, 0):
+                return True
+        elif number == 0 and entry.time < joined.time:
+            return True
+    return False
+
+
+def _fits(signature: Signature, person: object) -> bool:
+    if not isinstance(person, StaffChange):
+        return False
+    return person.active and person.role.covers(signature.role) and same_name(person.name, signature.name)
+
+
+def _holds(signature: Signature, changes: Iterable[Entry]) -> bool:
+    latest = {each.payload.person: each.payload for each in changes if isinstance(each.payload, StaffChange)}
+    return any(_fits(signature, person) for person in latest.values())
+
+
+def _ever_held(signature: Signature, changes: Iterable[Entry]) -> bool:
+    return any(_fits(signature, each.payload) for each in changes)
+
+
+def _no_pin(signature: Signature) -> Query:
+    return Query(f"It is signed by {quoted(signature.name)} with no PIN, though there are staff.")
+
+
+def _no_role(signature: Signature) -> Query:
+    return Query(f"It is signed by {quoted(signature.name)}, who was not on the staff as a {signature.role}.")
