@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from runtwice.books.admission import Admission
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.entry import digest_of
+from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import settle
 from runtwice.ledger.store import chain
 from runtwice.services.disputes import open_dispute
@@ -95,10 +97,15 @@ def store(ledger, hand, result):
         chain.append(tx, payment(hand, result), "", hand.id)
 
 
-def test_a_sound_chain_with_a_cent_missing_does_not_balance(ledger):
+def test_a_sound_chain_with_a_cent_missing_does_not_balance(ledger, monkeypatch):
     hand = two_pots(id="short", played_at="2026-06-01T20:00Z")
     result = settle(hand)
-    store(ledger, hand, replace(result, seats=(replace(result.seats[0], won=59_99), *result.seats[1:])))
+    short = replace(result, seats=(replace(result.seats[0], won=59_99), *result.seats[1:]))
+    with pytest.raises(RunTwiceError, match="cannot be stored"):
+        store(ledger, hand, short)
+    with monkeypatch.context() as faulty_version:
+        faulty_version.setattr(Admission, "objection", lambda *_arguments: None)
+        store(ledger, hand, short)
     assert [fault.code for fault in verify_ledger(ledger).faults] == ["unbalanced"]
 
 

@@ -10,6 +10,7 @@ from runtwice.books.proposal import what_if_awarded
 from runtwice.books.settings import Settings, Shift
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
+from runtwice.ledger.store.receiving import receive
 from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.debts import settle_debt
@@ -80,7 +81,7 @@ def work_a_day(ledger, clock):
         clock.move_to("2026-06-01T14:00Z")
         close(ledger)
         with table.reading() as theirs, ledger.writing() as ours:
-            chain.receive(ours, chain.bodies(theirs))
+            receive(ours, chain.bodies(theirs))
 
     play(chopped("plain", 150, deductions=drop(time=6)))
     play(chopped("twice", 150, deductions=drop(time=6)), minutes=2)

@@ -11,7 +11,7 @@ from runtwice.books.entry import LONGEST_TEXT, Entry, envelope_of, has_long_text
 from runtwice.core.games import MOST_SEATS
 from runtwice.core.language import in_english
 from runtwice.core.money import MOST_MONEY
-from runtwice.core.result import Step
+from runtwice.core.result import Step, Verdict
 from runtwice.core.validation import faults
 from runtwice.formats.input.fields import LONGEST_LIST
 from runtwice.formats.stored.hand import StoredHand
@@ -52,12 +52,7 @@ def _payload_faults(entry: Entry) -> Iterator[str]:
     match said := entry.payload:
         case payloads.StatesHand():
             yield from _hand_faults(said.hand)
-            if said.result:
-                yield from _result_faults(said.hand, said.result, is_paid=isinstance(said, payloads.MoneyPayload))
-            if isinstance(said, payloads.Settled | payloads.Counted | payloads.Correction):
-                with in_english():
-                    impossible = next(faults(said.hand.read(said.rule_set)), None)
-                yield from [f"The hand is impossible. {impossible.message}"] if impossible else ()
+            yield from _misfits(said)
             if isinstance(said, payloads.Correction):
                 yield from _debt_faults(said)
         case payloads.DisputeOpened():
@@ -66,12 +61,26 @@ def _payload_faults(entry: Entry) -> Iterator[str]:
             yield from _time_faults(said.reported_at)
         case payloads.DisputeAdvanced() if cents(said.held or "0") > MOST_MONEY * MOST_SEATS:
             yield "The amount that it holds is out of range."
-        case payloads.Released() if not (said.to and all(seat in _PARTIES for seat in said.to)):
+        case payloads.Released() if not all(seat in _PARTIES for seat in said.to):
             yield "It releases chips to a seat that no table has."
         case payloads.SettingsChange():
             yield from _settings_faults(said)
         case payloads.ShiftClosed():
             yield from _time_faults(said.close.since, said.close.ends, said.close.open_from)
+
+
+def is_sound(statement: payloads.StatementPayload) -> bool:
+    """Whether its hand is possible and its result fits it. Only one that version 0.1.0 accepted can be otherwise."""
+    return not any(_misfits(statement))
+
+
+def _misfits(said: payloads.StatementPayload) -> Iterator[str]:
+    if said.result:
+        yield from _result_faults(said.hand, said.result, is_paid=isinstance(said, payloads.MoneyPayload))
+    if isinstance(said, payloads.Settled | payloads.Counted | payloads.Correction):
+        with in_english():
+            impossible = next(faults(said.hand.read(said.rule_set)), None)
+        yield from [f"The hand is impossible. {impossible.message}"] if impossible else ()
 
 
 def _hand_faults(hand: StoredHand) -> Iterator[str]:
@@ -96,21 +105,23 @@ def _result_faults(hand: StoredHand, result: StoredResult, *, is_paid: bool) -> 
     is_decided = result.paid or any(pot.awards for pot in pots)
     if is_decided != is_paid or (is_paid and result.paid != hand.counted):
         yield "Its result does not go with its kind."
+    if not result.payable and (is_paid or result.verdict is Verdict.ALLOWED):
+        yield "Its verdict contradicts itself."
     runs = range(1, max(1, len(hand.runs)) + 1)
+    if is_paid and result.runs != runs[-1] and not (result.by_ruling or hand.floor):
+        yield "It is paid on other boards than its hand has."
     for pot in pots:
         if not (pot.seats and seats.issuperset(pot.seats) and {award.seat for award in pot.awards} <= {*pot.seats}):
             yield f"Pot {pot.pot} names a seat that is not in it, or not in the hand."
         steps = pot.divisions if isinstance(pot, StoredPot) else ()
-        if any(award.run not in runs for award in pot.awards) or not all(
-            _is_sound(each, seats, runs) for each in steps
-        ):
+        if any(award.run not in runs for award in pot.awards) or not all(_fits(each, seats, runs) for each in steps):
             yield f"Pot {pot.pot} is divided among boards or seats that the hand does not have."
     dropped = sum(cents(each.amount) for each in hand.deductions if not (each.taken or hand.called_off))
     if is_paid and hand.counted and dropped != sum(cents(pot.deducted) for pot in result.pots):
         yield "What it takes from the pots is not the drop that its hand states."
 
 
-def _is_sound(division: StoredDivision, seats: set[int], runs: range) -> bool:
+def _fits(division: StoredDivision, seats: set[int], runs: range) -> bool:
     ways = {Step.TIE: len(division.seats), Step.HALVES: 2}.get(division.step, len(division.shares))
     fits = seats.issuperset(division.seats) and (division.run is None or division.run in runs)
     return fits and 0 < ways == len(division.shares) == len(division.odd) <= LONGEST_LIST

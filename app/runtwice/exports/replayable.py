@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from runtwice.books.bounds import is_sound
 from runtwice.books.record import HandRecord, Status
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
@@ -23,6 +24,8 @@ def exportable(
             why = "The deck was fouled and every bet went back, so there is no pot to show."
         elif paid.by_ruling:
             why = "The floor named the amounts, so the cards did not decide them."
+        elif not is_sound(record.current.payload):
+            why = "Its result does not fit its hand. Correct it first."
         elif record.hand.middle:
             why = "It has counted pots, so what each seat put in is not known."
         else:

@@ -18,6 +18,8 @@ from runtwice.paths import expanded
 
 _CANNOT_WRITE = ("ledger-read-only", "ledger-unavailable", "disk-full", "disk-error")
 
+_ASKED_LESS = ("0001", "0002")  # the schemas under which an entry had fewer checks to pass
+
 
 def open_ledger(location: str | Path, patience: float = 30) -> Ledger:
     """A file's path or a room's URL. Creates the ledger on first use. A writer waits `patience` seconds for another."""
@@ -97,7 +99,10 @@ def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
             if revision and back_up:
                 keep_copy(ledger, f"before-upgrade-from-{revision}")
             migration.upgrade(tx)
-            (deriving.take_up_release if revision and revision < "0003" else deriving.derive_again)(tx)
+            if revision in _ASKED_LESS:
+                deriving.take_up_release(tx)
+            else:
+                deriving.derive_again(tx)
         if revision is None:
             station = stations.start_station(tx)
             if ledger.is_room:

@@ -23,7 +23,7 @@ def headline(hand: Hand, result: Result) -> str:
     repeats = hand.runs_of_each_board(result.runs)
     if hand.double_board and repeats == 1 and result.verdict is Verdict.REFUSED and not result.payable:
         return _("It can't be run again")
-    if not result.payable:
+    if not result.payable and result.verdict is not Verdict.ALLOWED:
         return {
             Verdict.REFUSED: _("It can't be run {times}"),
             Verdict.NEEDS_INFORMATION: _("Not yet"),
@@ -156,7 +156,7 @@ def division_in_words(hand: Hand, division: Division) -> str:
         words = _("On {board}, {amount} is split in a tie: {shares}.")
 
     def to_each(amounts: tuple[int, ...]) -> str:
-        pairs = zip(amounts, takers, strict=True)
+        pairs = zip(amounts, takers, strict=False)  # version 0.1.0 stored whatever a table sent
         return listed(_("{amount} to {taker}").format(amount=hand.money(a), taker=taker) for a, taker in pairs if a)
 
     words = words.format(

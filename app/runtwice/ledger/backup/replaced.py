@@ -15,6 +15,7 @@ from runtwice.ledger.store import chain, private, stations
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.filing import as_filed
 from runtwice.ledger.store.heads import station_of
+from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
 from runtwice.ledger.store.salvage import readable_rows, rows_or_none, without_indexes
 from runtwice.ledger.store.schema import StoredRow, entries, hands, local, pins, room_tables
 from runtwice.ledger.store.sqlite import read_only_engine
@@ -132,7 +133,7 @@ def _follow_its_room(tx: Connection, replaced: Replaced) -> None:
         private.set_pin(tx, person, replaced.pins.get(person))
     try:
         with tx.begin_nested():
-            chain.receive(tx, replaced.from_its_room)
+            receive(tx, replaced.from_its_room, FROM_THE_ROOM)
     except RunTwiceError:
         replaced.read = ReplacedLedger.PARTLY_READ
 

@@ -128,7 +128,7 @@ def record_arrival(tx: Connection, late: list[str]) -> None:
 
 
 def store(tx: Connection, batch: list[Filed], earlier: dict[str, list[Entry]], late: list[str]) -> None:
-    """`earlier` has the entries that their hands had. It keeps in `late` the entries whose arrival has yet to be recorded."""
+    """`earlier` has the entries that their hands had. It keeps in `late` those whose arrival is yet to be recorded."""
     if not batch:
         return
     calendar, records = calendar_now(tx), {record.id: record for record in _records(earlier)}

@@ -100,7 +100,7 @@ def add_imported_tables(tx: Connection, stations: Iterable[str]) -> None:
 def table_names(tx: Connection) -> dict[str, str]:
     """By station, in a room."""
     named = select(claims.c.station, room_tables.c.name).join(room_tables, room_tables.c.role == claims.c.role)
-    return dict(tx.execute(named.where(~claims.c.is_desk)).tuples().all())
+    return {row.station: row.name for row in tx.execute(named.where(~claims.c.is_desk))}
 
 
 def owner_of(tx: Connection, station: str) -> str | None:
