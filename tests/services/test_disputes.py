@@ -69,6 +69,6 @@ def test_a_patron_is_erased_to_the_last_byte_and_the_ledger_still_verifies(ledge
     with pytest.raises(RunTwiceError, match="takes a supervisor"):
         patron_details(ledger, staff.dealer, dispute)
 
-    assert erase_patron(ledger, staff.manager, "one").disputes[0].erased
+    assert erase_patron(ledger, staff.manager, "one").record.disputes[0].erased
     assert patron_details(ledger, staff.supervisor, dispute) is None and b"zq@example" not in on_disk()
     assert verify_ledger(ledger).ok

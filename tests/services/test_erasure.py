@@ -53,7 +53,7 @@ def test_no_sheet_and_no_debt_bears_the_name(ledger, tmp_path, name, seat, named
     record = post_correction(ledger, FLOOR, what_if_awarded(record, {1: 130_00, 3: 130_00}), "Ruled.")
     if named == "before":
         name_player(ledger, FLOOR, "one", 2, PATRON.name)
-    record = erase_patron(ledger, MANAGER, "one")
+    record = erase_patron(ledger, MANAGER, "one").record
     with pytest.raises(RunTwiceError, match="seat 2 was erased"):
         name_player(ledger, FLOOR, "one", 2, PATRON.name)
     if named == "after":  # at a station that has yet to hear of the erasure

@@ -12,7 +12,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import versions_waiting
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.opening import open_to_read
 from runtwice.services.house_rules import ledger_exists, saved_rules_at, saved_versions, usual_currency
 from runtwice.services.settings import room_settings
 
@@ -41,7 +41,7 @@ def named_rules(name: str, db: str, *, latest: bool = False) -> NamedRules:
 
 
 def _with_its_room(rules: RuleSet, db: str) -> NamedRules:
-    with open_ledger(db) as ledger:
+    with open_to_read(db) as ledger:
         versions = saved_versions(ledger, rules.name)
         waiting = versions_waiting(versions, datetime.now(UTC)) if rules in versions else []
         return NamedRules(rules, room_settings(ledger), usual_currency(ledger), waiting)

@@ -1,7 +1,7 @@
 """The options that many commands share."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 
 import click
 
@@ -21,14 +21,17 @@ db_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 
 
-def with_ledger(command: Callable[..., None]) -> Callable[..., None]:
+def with_ledger(command: Callable[..., None], *, only_reads: bool = False) -> Callable[..., None]:
     """Adds --db and --json, and gives the command the open ledger first. Not for one that checks its input before."""
 
     @wraps(command)
     def opened(db: str, **given: object) -> None:
-        from runtwice.ledger.opening import open_ledger  # SQLAlchemy is slow to load, and `settle` comes here too
+        from runtwice.ledger import opening  # SQLAlchemy is slow to load, and `settle` comes here too
 
-        with open_ledger(db) as ledger:
+        with opening.open_to_read(db) if only_reads else opening.open_ledger(db) as ledger:
             command(ledger, **given)
 
     return db_option(json_option(opened))
+
+
+with_ledger_to_read = partial(with_ledger, only_reads=True)

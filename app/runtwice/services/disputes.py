@@ -1,6 +1,7 @@
 """Taking a dispute from its opening to its final ruling."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from runtwice.books.debts import HOUSE, DebtState, write_amounts
 from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron
@@ -170,8 +171,15 @@ def patron_details(ledger: Ledger, by: Signer | None, dispute_id: str) -> Patron
         return private.patron_of(tx, dispute_id)
 
 
-def erase_patron(ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None) -> HandRecord:
-    """The chain keeps only the salted digest, so it still verifies."""
+class Erased(NamedTuple):
+    """An erasure that is in the ledger."""
+
+    record: HandRecord
+    is_gone: bool  # from the database's files too. A program that is still reading keeps a copy there
+
+
+def erase_patron(ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None) -> Erased:
+    """The chain keeps only the salted digest, so it still verifies. Erasing again tries again to clear the copies."""
     with ledger.writing() as tx:
         require(tx, by, Role.MANAGER, "erase a patron's details")
         record = hand_called(tx, hand)
@@ -182,5 +190,4 @@ def erase_patron(ledger: Ledger, by: Signer, hand: str, dispute_id: str | None =
         private.erase_patron(tx, dispute.id)
         if not dispute.erased:
             record = add_to(tx, record, Erasure(dispute.id, seats), by.name)
-    ledger.scrub()
-    return record
+    return Erased(record, ledger.scrub())

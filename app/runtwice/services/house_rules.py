@@ -12,7 +12,7 @@ from runtwice.core.rule_settings import settings_of
 from runtwice.core.rule_versions import version_in_force, versions_waiting
 from runtwice.formats.input.fields import quoted, squeezed
 from runtwice.formats.input.rule_file import built_in, built_in_names
-from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.paths import expanded
@@ -61,7 +61,7 @@ def saved_rules_at(location: str, name: str, *, latest: bool = False) -> RuleSet
     """For commands that store nothing, and so must not create a ledger. The `latest` may still be waiting."""
     if not ledger_exists(location):
         return None
-    with open_ledger(location) as ledger:
+    with open_to_read(location) as ledger:
         return next(reversed(saved_versions(ledger, name)), None) if latest else saved_rules(ledger, name)
 
 

@@ -11,7 +11,7 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.cli.filters import read_time
-from runtwice.cli.options import db_option, json_option, with_ledger
+from runtwice.cli.options import db_option, json_option, with_ledger, with_ledger_to_read
 from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.records import report_change
@@ -22,6 +22,7 @@ from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.dispute_json import write_register_line
+from runtwice.exports.record_json import write_record
 from runtwice.formats.input import fields
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import table, text
@@ -41,6 +42,7 @@ from runtwice.services.disputes import (
 from runtwice.services.hands import find_hand
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.wording.disputes import erasure_leaves, register_facts, standing
+from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
 from runtwice.wording.holds import held_and_whose
 from runtwice.wording.periods import on_the_clock
 from runtwice.wording.terms import dotted
@@ -165,7 +167,7 @@ def release(
 @_hand
 @click.option("--release", "which", metavar="N", help="Which of the hand's releases, from 1. Default: the last.")
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The PDF file to write.")
-@with_ledger
+@with_ledger_to_read
 def receipt(ledger: Ledger, hand: str, which: str | None, out: Path, as_json: bool) -> None:
     """Print the receipt for held chips that were released."""
     from runtwice.services.printing import print_receipt
@@ -259,6 +261,10 @@ def erase(ledger: Ledger, hand: str, dispute_id: str | None, by: str, as_json: b
     signer, before = signed(ledger, by), find_hand(ledger, hand)
     dispute = dispute_of(before, dispute_id)
     left = list(erasure_leaves(before, dispute, patron_details(ledger, signer, dispute.id)))
-    report_change(erase_patron(ledger, signer, hand, dispute.id), as_json)
-    for words in left:
+    record, is_gone = erase_patron(ledger, signer, hand, dispute.id)
+    if as_json:
+        print_json(write_record(record) | {"gone": is_gone})
+    else:
+        report_change(record, as_json)
+    for words in [*left, beyond_an_erasure(ledger.is_room), *([] if is_gone else [not_yet_gone()])]:
         click.echo(words, err=True)

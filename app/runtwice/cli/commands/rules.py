@@ -12,7 +12,7 @@ from runtwice.cli.terminal import print_table, report_rows, say
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import versions_waiting
 from runtwice.formats.stored.rules import write_rules
-from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.opening import open_ledger, open_to_read
 from runtwice.services.house_rules import own_rule_sets, rule_sets, save_rules
 from runtwice.services.settings import room_settings
 from runtwice.wording.rules import further_rules, rules_in_words, start_in_words
@@ -28,7 +28,7 @@ def command() -> None:
 @json_option
 def list_(db: str, as_json: bool) -> None:
     """List the rule sets that a table can choose, and the versions that wait for their time."""
-    with open_ledger(db) as ledger:
+    with open_to_read(db) as ledger:
         rows = [(rules.name, rules.version, _titled(rules)) for rules in rule_sets(ledger)]
         room, own = room_settings(ledger), own_rule_sets(ledger)
     report_rows(("name", "version", "title"), rows, as_json)

@@ -14,7 +14,7 @@ from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import bad, flag, quoted, table, text, whole
 from runtwice.formats.input.times import time_of_day
 from runtwice.formats.stored.values import plain
-from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.opening import open_ledger, open_to_read
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.wording.settings import setting_names, settings_changed, settings_in_words
 
@@ -73,7 +73,7 @@ _changes = table(
 def command(by: str | None, db: str, as_json: bool, **typed: Any) -> None:
     """Show the room's settings, or change them."""
     changes = _changes(typed)
-    with open_ledger(db) as ledger:
+    with open_ledger(db) if changes else open_to_read(db) as ledger:
         old = settings = room_settings(ledger)
         if changes:
             if not by:

@@ -1,6 +1,6 @@
 import click
 
-from runtwice.cli.options import with_ledger
+from runtwice.cli.options import with_ledger_to_read
 from runtwice.cli.output import print_json
 from runtwice.cli.records import print_record
 from runtwice.exports.record_json import write_record
@@ -11,7 +11,7 @@ from runtwice.services.settings import room_settings
 
 @click.command()
 @click.argument("hand")
-@with_ledger
+@with_ledger_to_read
 def command(ledger: Ledger, hand: str, as_json: bool) -> None:
     """Show one stored hand, by its id or number, with its history."""
     record = find_hand(ledger, hand)

@@ -5,7 +5,7 @@ import click
 
 from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Person, Role, Signer
-from runtwice.cli.options import with_ledger
+from runtwice.cli.options import with_ledger, with_ledger_to_read
 from runtwice.cli.sign_in import ask_pin, by_option, signed
 from runtwice.cli.terminal import report, report_rows
 from runtwice.ledger.store.database import Ledger
@@ -86,7 +86,7 @@ def remove(ledger: Ledger, name: str, by: str, as_json: bool) -> None:
 
 
 @command.command("list")
-@with_ledger
+@with_ledger_to_read
 def list_(ledger: Ledger, as_json: bool) -> None:
     """List the staff."""
     report_rows(("name", "role"), [(each.name, each.role) for each in staff.list_staff(ledger)], as_json)
@@ -94,7 +94,7 @@ def list_(ledger: Ledger, as_json: bool) -> None:
 
 @command.command()
 @click.option("--no-sign-ins", is_flag=True, help="Leave out the sign-ins that went well.")
-@with_ledger
+@with_ledger_to_read
 def log(ledger: Ledger, no_sign_ins: bool, as_json: bool) -> None:
     """List sign-ins, wrong PINs, closes, changes of staff, rules, settings and tables, and resolved conflicts."""
     settings = room_settings(ledger)

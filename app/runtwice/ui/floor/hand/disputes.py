@@ -30,6 +30,7 @@ from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
 from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
 from runtwice.wording.disputes import erasure_leaves, standing
+from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
 from runtwice.wording.holds import handed, held_and_whose, whose
 from runtwice.wording.rules import rule_book
 from runtwice.wording.terms import dotted, edition, seat_name, stage_name
@@ -245,13 +246,17 @@ def _rulings_that_move_money() -> list[str]:
 
 
 def erase_form(session: Session, record: HandRecord, dispute: Dispute, patron: Patron) -> Form:
-    effect = _("The name and contact go for good. The dispute stays, and so do any backups and printed copies.")
+    def erase(_answers: Answers) -> None:
+        if not erase_patron(session.ledger, session.signer, record.id, dispute.id).is_gone:
+            raise RunTwiceError("not-gone", not_yet_gone())  # the form stays open, to try again
+
+    effect = f"{_('The name and contact go for good. The dispute stays.')} {beyond_an_erasure(session.ledger.is_room)}"
     left = list(erasure_leaves(record, dispute, patron))
     return Form(
         _("Erase the patron's details"),
         [],
         _("Erase them"),
-        lambda _answers: erase_patron(session.ledger, session.signer, record.id, dispute.id),
+        erase,
         "\n\n".join([effect, *left]),
         intro_tone=Tone.WARN if left else Tone.PLAIN,
         grave=True,
