@@ -1,12 +1,13 @@
-"""Recording, start-up, search and verify on large ledgers, beside an empty one.
+"""Recording, start-up, searches, reports and verify on large ledgers, beside an empty one.
 
-Run: python benchmarks/scale.py [--keep FOLDER] [--hands 100000 1000000] [--full-verify] [--room]
+Run: python benchmarks/scale.py [--keep FOLDER] [--hands 100000 1000000] [--no-checks] [--full-verify] [--room]
 
-The million-hand ledger takes 6.5 GB and some minutes to build. With --keep, ledgers are built in that folder once.
+The million-hand ledger takes 8 GB and half an hour to build. With --keep, ledgers are built in that folder once.
 """
 
 import argparse
 import json
+import resource
 import subprocess
 import sys
 import tempfile
@@ -14,13 +15,16 @@ import time
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
+from operator import call
 from pathlib import Path
 from random import Random
 from statistics import median
+from typing import NamedTuple
 
 sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
-from big_ledger import FIRST_HAND, TABLES, build
+from big_ledger import BETWEEN_HANDS, TABLES, build
 
 from runtwice.books.listing import Search
 from runtwice.core.cards import DECK
@@ -28,11 +32,14 @@ from runtwice.ledger.backup.copies import copy_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import schema
 from runtwice.ledger.store.postgres import session
-from runtwice.services.hands import find_hand, list_hands
+from runtwice.services.hands import count_hands, find_hand, list_hands
 from runtwice.services.recording import new_hand_id, record_hand
 from runtwice.services.room_setup import set_up_room
 from runtwice.services.sample_hands import sample_hand
+from runtwice.services.settings import room_settings
 from tests.support.postgres import Server
+
+OLD_HAND = "T002-3"
 
 # In a process of its own, for its peak memory.
 CHECK = """
@@ -47,18 +54,29 @@ print(json.dumps([time.perf_counter() - start, peak / 1024, len(faults)]))
 """
 
 
-def seconds(work, *arguments):
-    start = time.perf_counter()
+class Taken(NamedTuple):
+    """In seconds. On a busy computer the processor time is the steadier, but it leaves out a server's work."""
+
+    wall: float
+    processor: float
+
+    def beside(self, baseline):
+        return f"{self.wall * 1000:.1f}/{self.processor * 1000:.1f} ({self.wall / baseline.wall:.2f}x)"
+
+
+def timed(work, *arguments):
+    def processor():
+        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    start = time.perf_counter(), processor()
     work(*arguments)
-    return time.perf_counter() - start
+    return time.perf_counter() - start[0], processor() - start[1]
 
 
 def in_turn(rounds, work, subjects):
-    """The median for each. They take turns, so that a busy spell slows all alike."""
-    return [
-        median(times)
-        for times in zip(*([seconds(work, each) for each in subjects] for _ in range(rounds)), strict=True)
-    ]
+    """The medians for each. They take turns, so that a busy spell slows all alike."""
+    by_round = [[timed(work, each) for each in subjects] for _ in range(rounds)]
+    return [Taken(*map(median, zip(*times, strict=True))) for times in zip(*by_round, strict=True)]
 
 
 def start_up(path):
@@ -70,9 +88,10 @@ def start_up(path):
 
 def searches(ledger):
     """Each filter alone, and the combinations that are hardest: common terms that together match little or nothing."""
-    old = find_hand(ledger, "T002-3")
+    old = find_hand(ledger, OLD_HAND)
     seen = (*old.hand.board, *(card for seat in old.hand.seats for card in seat.cards))
-    day = {"since": FIRST_HAND + timedelta(days=9), "until": FIRST_HAND + timedelta(days=10)}
+    day = {"since": old.hand.played_at + timedelta(days=9), "until": old.hand.played_at + timedelta(days=10)}
+    name = old.hand.live[0].name
     return {
         "everything": Search(),
         "a number": Search(number=old.number),
@@ -80,7 +99,7 @@ def searches(ledger):
         "a table": Search(table="Table 7"),
         "a table on a day": Search(table="Table 7", **day),
         "a dealer": Search(dealer="Dealer 0417"),
-        "a player": Search(player="Player C12"),
+        "a player": Search(player=name),
         "an amount": Search(amount=old.paid.pots[0].amount),
         "needs attention": Search(statuses=("attention",)),
         "two cards": Search(cards=DECK[-2:]),
@@ -92,7 +111,23 @@ def searches(ledger):
         "a table, and one hand's cards": Search(table="Table 2", cards=seen),
         "settled, and one hand's cards": Search(statuses=("settled",), rules="wsop-2026", cards=seen),
         "a table, and a total never reached": Search(table="Table 7", least=900_000_00),
-        "a common word, and a day's table": Search(player="Player", table="Table 7", statuses=("settled",), **day),
+        "a common word, and a day's table": Search(dealer="Dealer", table="Table 7", statuses=("settled",), **day),
+        "a letter in most names": Search(like="a"),
+        "the start of a common name": Search(like="mar"),
+        "a part of a thousand names": Search(like="quiro"),
+        "a part of a hundred names": Search(like="ezfiga"),
+        "one whole name": Search(like=name),
+        "one Chinese character": Search(like="明"),
+        "a part of no name": Search(like="zzq"),
+        "parts of four names": Search(like="an ber cho dal"),
+        "about a common amount": Search(about=500_00),
+        "about a rare amount": Search(about=16_000_00),
+        "about an amount never seen": Search(about=900_000_00),
+        "a name, an amount and a card": Search(like="mar", about=500_00, cards=DECK[:1]),
+        "those, and a table": Search(like="mar", about=500_00, cards=DECK[:1], table="7"),
+        "a rare name and a common amount": Search(like="quiro", about=500_00),
+        "a name and an amount on a day": Search(like="quiro", about=500_00, **day),
+        "a table, and about an amount it never sees": Search(table="2", about=4_000_00),
     }
 
 
@@ -104,22 +139,32 @@ def report_costs(paths, ledgers):
         record_hand(ledger, replace(chance.choice(pool), id=new_hand_id()))
 
     for name, times in (("record a hand", in_turn(300, record, ledgers)), ("start up", in_turn(9, start_up, paths))):
-        row(f"{name}, ms", (f"{each * 1000:.1f} ({each / times[0]:.2f}x)" for each in times))
+        row(name, (each.beside(times[0]) for each in times))
 
 
-def report_searches(ledgers, wanted):
-    for name in wanted[0]:
-        pairs = list(zip(ledgers, wanted, strict=True))
-        times = in_turn(5, lambda pair, name=name: list_hands(pair[0], pair[1][name]), pairs)
-        row(f"{name}, ms", ["", *(f"{each * 1000:.1f}" for each in times)])
+def first_pages(ledger):
+    """What each page reads first. The reports are of the ledger's last whole days."""
+    settings = room_settings(ledger)
+    day = settings.day_of(find_hand(ledger, OLD_HAND).hand.played_at + (count_hands(ledger) - 2000) * BETWEEN_HANDS)
+    pages = {name: partial(list_hands, wanted=wanted) for name, wanted in searches(ledger).items()}
+    return pages
 
 
-def copy_search_tables(ledger, room):
+def report_pages(ledgers, pages):
+    baselines = None
+    for name in pages[0]:
+        times = in_turn(5, call, [partial(own[name], ledger) for ledger, own in zip(ledgers, pages, strict=True)])
+        baselines = baselines or times
+        row(name, ["", *map(Taken.beside, times, baselines)])
+
+
+def copy_to_room(ledger, room):
+    tables = schema.entries, schema.hands, schema.tags, schema.known_names, schema.journal
     with ledger.reading() as source, room.writing() as target:
-        for table in (schema.hands, schema.tags):
+        for table in tables:
             copy_table(source, target, table)
     with session(room.address) as connection:
-        connection.execute("VACUUM ANALYZE hands, tags")  # as the server would soon do by itself
+        connection.execute("VACUUM ANALYZE")  # as the server would soon do by itself
 
 
 def report_check(name, function, paths):
@@ -133,7 +178,7 @@ def report_check(name, function, paths):
 
 
 def row(name, cells):
-    print(f"{name:42}" + "".join(f"{cell:>20}" for cell in cells), flush=True)
+    print(f"{name:44}" + "".join(f"{cell:>24}" for cell in cells), flush=True)
 
 
 def main():
@@ -141,7 +186,8 @@ def main():
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     parser.add_argument("--hands", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--full-verify", action="store_true", help="also work out every search row and balance again")
-    parser.add_argument("--room", action="store_true", help="also search the same hands on PostgreSQL")
+    parser.add_argument("--no-checks", action="store_true", help="do not check the chains")
+    parser.add_argument("--room", action="store_true", help="also read the same hands on PostgreSQL")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.keep) as scratch, ExitStack() as stack:
         paths = [Path(scratch, "empty.db"), *((options.keep or Path(scratch)) / f"{n}.db" for n in options.hands)]
@@ -149,21 +195,22 @@ def main():
             if not path.exists():
                 build(path, hands)
         ledgers = [stack.enter_context(open_ledger(path)) for path in paths]
-        row("hands", ["empty", *(f"{hands:,}" for hands in options.hands)])
+        row("ms, by the clock/of the processor", ["empty", *(f"{hands:,}" for hands in options.hands)])
         report_costs(paths, ledgers)
-        print("first page of a search for:")
-        wanted = [searches(ledger) for ledger in ledgers[1:]]
-        report_searches(ledgers[1:], wanted)
-        report_check("check the chains", "chain_faults", paths)
+        print("the first page, beside that of everything:")
+        pages = [first_pages(ledger) for ledger in ledgers[1:]]
+        report_pages(ledgers[1:], pages)
+        if not options.no_checks:
+            report_check("check the chains", "chain_faults", paths)
         if options.full_verify:
             report_check("verify everything", "faults", paths)
         if options.room:
             server = stack.enter_context(Server())
             rooms = [stack.enter_context(set_up_room(server.url())) for _ in options.hands]
             for ledger, room in zip(ledgers[1:], rooms, strict=True):
-                copy_search_tables(ledger, room)
-            print("the same searches on PostgreSQL:")
-            report_searches(rooms, wanted)
+                copy_to_room(ledger, room)
+            print("the same on PostgreSQL:")
+            report_pages(rooms, pages)
 
 
 if __name__ == "__main__":
