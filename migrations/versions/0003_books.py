@@ -27,6 +27,8 @@ def upgrade() -> None:
     op.add_column("hands", sa.Column("players", sa.Text, nullable=False, server_default="[]"))
     op.add_column("hands", sa.Column("names", sa.Text, nullable=False, server_default=""))
     op.create_table("known_names", sa.Column("name", sa.Text, primary_key=True), sqlite_with_rowid=False)
+    op.drop_index("tags_by_hand", "tags")
+    op.create_index("tags_by_hand", "tags", ["key", "tag"])
     if op.get_bind().dialect.name == "postgresql":
         script = Path(__file__).with_name("0003_postgresql.sql").read_text(encoding="utf-8")
         op.get_bind().exec_driver_sql(script, execution_options={"no_parameters": True})

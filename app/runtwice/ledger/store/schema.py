@@ -64,7 +64,7 @@ tags = Table(
     Column("tag", Text, primary_key=True),
     Column("played_at", BigInteger, primary_key=True),
     Column("key", BigInteger, primary_key=True),
-    Index("tags_by_hand", "key"),
+    Index("tags_by_hand", "key", "tag"),
     sqlite_with_rowid=False,
 )
 # Each of the hands' names once, to look for a part of one without reading every hand.

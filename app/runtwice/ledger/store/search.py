@@ -31,7 +31,7 @@ _SAMPLE = 10_000  # hands
 # Of the sample. Following a tag to its hand costs some forty times as much as passing over a hand in an index.
 _RARE_TAG = 150
 _RARE_FIGURES = 10
-_RARE_LIKENESS = 200
+_A_PAGE = 50
 
 
 class _Lead(Enum):
@@ -187,12 +187,15 @@ def _lead(tx: Connection, search: Search, likenesses: list[_Likeness]) -> str | 
 
     tagged, rarest = min(((how_many(tags.c.played_at, tags.c.tag == tag), tag) for tag in search.tags), default=(0, ""))
     fitting = how_many(hands.c.played_at, *figures) if figures else _SAMPLE
-    fewest, lead = min(_RARE_LIKENESS, fitting, tagged if rarest else _SAMPLE), None
-    for likeness in likenesses if start is not None else ():
-        if (alike := how_many(hands.c.played_at, likeness.of_a_hand, most=fewest + 1)) <= fewest:
-            fewest, lead = alike, likeness
-    if lead:
-        return lead
+    if likenesses and start is not None:
+        alike = [each.of_a_hand for each in likenesses]
+        together = how_many(hands.c.played_at, *figures, *alike, most=_A_PAGE)
+        # The rarer the hands that fit everything, the further a walk goes, and the more it pays to sort instead.
+        most = min(_A_PAGE**2 // max(together, 2), fitting + 1, tagged + 1 if rarest else _SAMPLE)
+        alone = len(alike) == 1 and not figures
+        counts = [together if alone else how_many(hands.c.played_at, each, most=most) for each in alike]
+        if min(counts) < most:
+            return likenesses[counts.index(min(counts))]
     if rarest and (not figures or tagged <= max(_RARE_TAG, fitting)):
         return rarest
     return _Lead.FIGURES if start is not None and fitting < _RARE_FIGURES else _Lead.TIME
