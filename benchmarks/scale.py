@@ -26,17 +26,23 @@ sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
 from big_ledger import BETWEEN_HANDS, TABLES, build
 
+from runtwice.books.journal import Period
 from runtwice.books.listing import Search
 from runtwice.core.cards import DECK
 from runtwice.ledger.backup.copies import copy_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import schema
 from runtwice.ledger.store.postgres import session
+from runtwice.services.closing import draw_up_close
+from runtwice.services.debts import debt_book
 from runtwice.services.hands import count_hands, find_hand, list_hands
+from runtwice.services.journal import exception_report
 from runtwice.services.recording import new_hand_id, record_hand
 from runtwice.services.room_setup import set_up_room
 from runtwice.services.sample_hands import sample_hand
-from runtwice.services.settings import room_settings
+from runtwice.ui.floor.lists.disputes import register_rows
+from runtwice.ui.floor.office.journal import read_day
+from runtwice.ui.floor.session import open_session
 from tests.support.postgres import Server
 
 OLD_HAND = "T002-3"
@@ -143,17 +149,25 @@ def report_costs(paths, ledgers):
 
 
 def first_pages(ledger):
-    """What each page reads first. The reports are of the ledger's last whole days."""
-    settings = room_settings(ledger)
-    day = settings.day_of(find_hand(ledger, OLD_HAND).hand.played_at + (count_hands(ledger) - 2000) * BETWEEN_HANDS)
-    pages = {name: partial(list_hands, wanted=wanted) for name, wanted in searches(ledger).items()}
-    return pages
+    """What each page reads before it shows anything. The reports are of the last whole days that were built."""
+    floor = open_session(ledger, "Supervisor 1", "")
+    last_built = find_hand(ledger, OLD_HAND).hand.played_at + (count_hands(ledger) - 2000) * BETWEEN_HANDS
+    day = floor.settings.day_of(last_built)
+    shift = floor.settings.shifts_on(day)[0]
+    return {name: partial(list_hands, ledger, wanted) for name, wanted in searches(ledger).items()} | {
+        "the journal of a day, in rows": partial(read_day, floor, day),
+        "the exceptions of a week": partial(exception_report, ledger, Period(day - timedelta(days=6), day)),
+        "the debt book": partial(debt_book, ledger),
+        "the dispute register, in rows": partial(register_rows, floor, False),
+        "the disputes that need something": partial(register_rows, floor, True),
+        "the close of a whole day": partial(draw_up_close, ledger, shift),
+    }
 
 
-def report_pages(ledgers, pages):
-    baselines = None
+def report_pages(ledgers):
+    pages, baselines = list(map(first_pages, ledgers)), None
     for name in pages[0]:
-        times = in_turn(5, call, [partial(own[name], ledger) for ledger, own in zip(ledgers, pages, strict=True)])
+        times = in_turn(5, call, [own[name] for own in pages])
         baselines = baselines or times
         row(name, ["", *map(Taken.beside, times, baselines)])
 
@@ -198,8 +212,7 @@ def main():
         row("ms, by the clock/of the processor", ["empty", *(f"{hands:,}" for hands in options.hands)])
         report_costs(paths, ledgers)
         print("the first page, beside that of everything:")
-        pages = [first_pages(ledger) for ledger in ledgers[1:]]
-        report_pages(ledgers[1:], pages)
+        report_pages(ledgers[1:])
         if not options.no_checks:
             report_check("check the chains", "chain_faults", paths)
         if options.full_verify:
@@ -210,7 +223,7 @@ def main():
             for ledger, room in zip(ledgers[1:], rooms, strict=True):
                 copy_to_room(ledger, room)
             print("the same on PostgreSQL:")
-            report_pages(rooms, pages)
+            report_pages(rooms)
 
 
 if __name__ == "__main__":

@@ -111,6 +111,20 @@ def test_an_auditor_reads_a_troubled_hand_and_is_offered_no_change(ledger, staff
     auditor.sees("Wrote 1 hand")
 
 
+def test_an_auditor_reaches_every_page_on_a_small_screen_and_none_offers_a_change(ledger, staff, auditor):
+    award(ledger, played(ledger).id, 2, staff.supervisor)
+    menu, offered = auditor.window.workspace.menu, set()
+    for place in range(menu.count()):
+        auditor.go(menu.item(place).text().split("  ")[0])
+        assert menu.currentRow() == place
+        until(lambda: not auditor.page.loading)
+        assert not auditor.page.trouble.isVisible(), auditor.words
+        offered |= buttons(auditor)
+    assert menu.sizeHintForColumn(0) <= menu.viewport().width()
+    reading = {"Lock", "Theme", "←", "→", "Clear", "Filters", "Past closes", "Open a history…", "Cancel"}
+    assert {each for each in offered if not each.startswith(("Print", "Export"))} == reading
+
+
 def test_an_auditor_is_shown_no_form_but_that_for_their_own_pin(auditor):
     auditor.go("Staff")
     auditor.page.ask(add_form(auditor.page.session))

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from runtwice.books.close import Close
 from runtwice.books.closing import SignedClose
 from runtwice.books.settings import Settings
-from runtwice.books.staff import Role
 from runtwice.core.language import _
 from runtwice.ui.floor.office import close as office
 from runtwice.ui.floor.office.journal import line_row
@@ -60,7 +59,7 @@ class ClosePage(Page):
         self._shifts = ChoiceBox(_("Shift"))
         self._shifts.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
         self._shifts.currentIndexChanged.connect(self._choose)
-        self._sign = button(_("Sign…"), self._ask_to_sign, "primary")
+        self._sign = self.change_button(_("Sign…"), self._ask_to_sign, "primary")
         self._sign.setEnabled(False)
         self._period, self._view = OneLine("", "muted"), CloseView(self.open_hand)
         past = button(_("Past closes"), lambda: self.opened.emit(PastClosesPage(session)))
@@ -83,7 +82,7 @@ class ClosePage(Page):
             self._shifts.choose(close.ends.isoformat() if close else "")
         for each in (self._shifts, self._view):
             each.setVisible(close is not None)
-        self._sign.setEnabled(close is not None and self.session.signer.role.covers(Role.SUPERVISOR))
+        self._sign.setEnabled(close is not None)
         if close is None:
             self._period.setText(_("This shift is closed. The next can be closed once it has started."))
         else:

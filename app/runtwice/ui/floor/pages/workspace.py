@@ -38,21 +38,22 @@ def _pairs(session: Session) -> Page:
 
 
 def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
+    """The most used first, since a small screen must scroll to the last."""
     return {
         **({_("Podium"): PodiumPage} if session.ledger.is_room else {}),
         _("Needs attention"): AttentionPage,
         _("Search"): SearchPage,
         _("Dispute register"): DisputesPage,
-        _("Shift report"): ShiftPage,
         _("Close the shift"): ClosePage,
+        _("Shift report"): ShiftPage,
         _("Journal"): JournalPage,
         _("Exceptions"): ExceptionsPage,
-        _("Room report"): _room_report,
-        _("Who runs it together"): _pairs,
-        _("Audit a history"): AuditPage,
         _("House rules"): RulesPage,
         _("Staff"): StaffPage,
         _("Settings"): SettingsPage,
+        _("Room report"): _room_report,
+        _("Who runs it together"): _pairs,
+        _("Audit a history"): AuditPage,
     }
 
 
@@ -71,6 +72,7 @@ class Workspace(QStackedWidget):
         self.menu.addItems([title for title, _make in self._makers])
         self.menu.setFixedWidth(188)
         self.menu.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.menu.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         scroll_by_touch(self.menu)
         self.addWidget(fill(QWidget(), row(self.menu, self._pages, spacing=14)))
         self.menu.currentRowChanged.connect(self._turn_to)
