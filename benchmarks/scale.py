@@ -26,6 +26,7 @@ sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
 from big_ledger import BETWEEN_HANDS, TABLES, build
 
+from runtwice.books.settings import WorkedShift
 from runtwice.books.journal import Period
 from runtwice.books.listing import Search
 from runtwice.core.cards import DECK
@@ -151,9 +152,9 @@ def report_costs(paths, ledgers):
 def first_pages(ledger):
     """What each page reads before it shows anything. The reports are of the last whole days that were built."""
     floor = open_session(ledger, "Supervisor 1", "")
-    last_built = find_hand(ledger, OLD_HAND).hand.played_at + (count_hands(ledger) - 2000) * BETWEEN_HANDS
-    day = floor.settings.day_of(last_built)
-    shift = floor.settings.shifts_on(day)[0]
+    end = list_hands(ledger, Search(like="maria"), 1)[0].played_at  # no hand that was recorded since has that name
+    day = floor.settings.day_of(end) - timedelta(days=1)
+    shift = WorkedShift(day, "", end - timedelta(days=1), end)
     return {name: partial(list_hands, ledger, wanted) for name, wanted in searches(ledger).items()} | {
         "the journal of a day, in rows": partial(read_day, floor, day),
         "the exceptions of a week": partial(exception_report, ledger, Period(day - timedelta(days=6), day)),

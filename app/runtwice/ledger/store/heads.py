@@ -7,7 +7,7 @@ named `station~digest`, after its first entry.
 from collections.abc import Iterator
 from itertools import takewhile
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, select, text
 
 from runtwice.books.entry import GENESIS
 from runtwice.ledger.store.schema import entries
@@ -19,6 +19,16 @@ _HEAD = (
     .order_by(entries.c.sequence.desc())
     .limit(1)
 )
+# It hops from one chain to the next along the index. GROUP BY would read all of it.
+_HEADS = text("""
+    WITH RECURSIVE chains (name) AS (
+        SELECT min(station) FROM entries
+        UNION ALL SELECT (SELECT min(station) FROM entries WHERE station > name) FROM chains WHERE name IS NOT NULL
+    )
+    SELECT station, sequence, digest FROM entries WHERE position IN (
+        SELECT (SELECT position FROM entries WHERE station = name ORDER BY sequence DESC LIMIT 1) FROM chains
+    ) ORDER BY station
+""")
 
 
 def station_of(chain: str) -> str:
@@ -36,7 +46,7 @@ def head(tx: Connection, chain: str) -> tuple[int, str]:
 
 
 def heads(tx: Connection) -> dict[str, tuple[int, str]]:
-    return {chain: head(tx, chain) for chain in _chains_after(tx, "")}
+    return {chain: (sequence, digest) for chain, sequence, digest in tx.execute(_HEADS)}
 
 
 def head_digests(tx: Connection) -> dict[str, str]:
