@@ -24,11 +24,11 @@ from typing import NamedTuple
 
 sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
-from big_ledger import BETWEEN_HANDS, TABLES, build
+from big_ledger import TABLES, build
 
-from runtwice.books.settings import WorkedShift
 from runtwice.books.journal import Period
 from runtwice.books.listing import Search
+from runtwice.books.settings import WorkedShift
 from runtwice.core.cards import DECK
 from runtwice.ledger.backup.copies import copy_table
 from runtwice.ledger.opening import open_ledger
@@ -36,7 +36,7 @@ from runtwice.ledger.store import schema
 from runtwice.ledger.store.postgres import session
 from runtwice.services.closing import draw_up_close
 from runtwice.services.debts import debt_book
-from runtwice.services.hands import count_hands, find_hand, list_hands
+from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.journal import exception_report
 from runtwice.services.recording import new_hand_id, record_hand
 from runtwice.services.room_setup import set_up_room
