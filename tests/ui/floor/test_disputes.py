@@ -1,10 +1,12 @@
 """Holds, receipts and the register, by clicks and keys."""
 
+from PySide6.QtWidgets import QScrollBar
+
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.hands import find_hand
-from tests.support.floor import played
+from tests.support.floor import played, until
 from tests.support.hands import example, uncounted
 from tests.support.people import FLOOR
 from tests.support.records import pages
@@ -75,6 +77,7 @@ def test_the_register_lists_a_dispute_over_the_threshold_until_it_is_dealt_with(
     floor.open_row("Not reported")
     floor.press("Report and video…")
     floor.choose("reported", "Yes")
+    until(lambda: not floor.visible(QScrollBar), "the whole form to be in sight")
     floor.type("case_number", "26-114")
     floor.type("camera", "Cam 14")
     floor.choose("video", "Saved")

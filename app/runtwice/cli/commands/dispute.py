@@ -45,7 +45,6 @@ from runtwice.wording.disputes import erasure_leaves, register_facts, standing
 from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
 from runtwice.wording.holds import held_and_whose
 from runtwice.wording.periods import on_the_clock
-from runtwice.wording.terms import dotted
 
 _hand = click.argument("hand")
 _which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")
@@ -246,7 +245,7 @@ def _row(line: RegisterLine, settings: Settings) -> list[str]:
         record.number if len(record.disputes) == 1 else f"{record.number} ({number})",
         on_the_clock(settings, dispute.happened),
         (money(dispute.complaint.amount) if dispute.complaint.amount else "") + " (over)" * dispute.over_threshold,
-        dotted(standing(dispute), f"holds {money(dispute.held)}" if dispute.held else ""),
+        standing(dispute) + (f" ({money(dispute.held)} held)" if dispute.held else ""),
         *(fact.upper() if fact in pressing else fact for fact in register_facts(dispute, settings).values()),
     ]
 

@@ -78,6 +78,7 @@ class FormDialog(Dialog):
         width = max(round(_WIDTHS[self._form.columns] * self.scale) + pad.width() // 2, letters.width())
         width = min(width, max(behind.width(), self.minimumSizeHint().width()))
         inside = width - trim.width()
+        self._view.updateGeometry()  # a field may just have come or gone
         form = max(self._view.sizeHint().height(), self._content.heightForWidth(inside - pad.width()), pad.height())
         problem = self.problem.heightForWidth(inside) + round(12 * self.scale) if self.problem.text() else 0
         self.resize(width, min(form + problem + trim.height() + letters.height(), behind.height() - 30))
