@@ -1,21 +1,28 @@
 import json
 import tomllib
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
+from runtwice.books.debts import DebtState
+from runtwice.books.payloads import HandPayload
+from runtwice.books.record import Concern
 from runtwice.formats.input.hand_file import HAND_KEYS
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.hand import write_hand
 from runtwice.formats.stored.rules import write_rules
 from runtwice.paths import bundled
+from runtwice.services.debts import name_player, settle_debt
 from runtwice.services.demo import make_demo
+from runtwice.services.disputes import hold_at_the_table, release_held
 from runtwice.services.exporting import Format, export
 from runtwice.services.recording import record_hand
 from tests.support.hands import EXAMPLES, awkward_hands, example, troubled_hands, two_pots
-from tests.support.records import award
+from tests.support.people import FLOOR
+from tests.support.records import award, first_board
 
 SCHEMAS = {path.name: json.loads(path.read_bytes()) for path in (bundled("resources") / "schemas").glob("*.json")}
 REGISTRY = Registry().with_resources((name, Resource.from_contents(schema)) for name, schema in SCHEMAS.items())
@@ -66,3 +73,26 @@ def test_every_line_of_an_export_follows_its_schema(ledger, tmp_path, anonymise)
     (uncounted,) = (line for line in lines if line.get("status") == "uncounted")
     assert not EXPORT.is_valid(uncounted | {"shares": [{"pot": 1, "seats": [], "awards": [{"run": 1, "seat": 1}]}]})
     assert not EXPORT.is_valid(hand | {"pots": [{"pot": 1, "amount": 260}]})
+
+
+def test_the_export_schema_names_every_concern_kind_and_state():
+    defined = EXPORT.schema["$defs"]
+    hand = defined["hand"]["properties"]
+    assert hand["concerns"]["items"]["examples"] == list(Concern)
+    assert set(hand["history"]["items"]["properties"]["kind"]["examples"]) == {e.kind for e in get_args(HandPayload)}
+    assert defined["debt_state"]["enum"] == list(DebtState)
+
+
+def test_holds_releases_and_part_payments_follow_it(ledger, tmp_path):
+    record = hold_at_the_table(ledger, FLOOR, record_hand(ledger, two_pots()).id, "An argument.", pot=2)
+    settle_debt(ledger, FLOOR, first_board(ledger, record), 1, DebtState.WRITTEN_OFF, "Gone.", amount=5_00)
+    release_held(ledger, FLOOR, record.id, {2: 40_00})
+    name_player(ledger, FLOOR, record.id, 3, "Player Zed")
+    path = export(ledger, Format.JSON, tmp_path / "export.jsonl", anonymise=True).path
+    EXPORT.validate(hand := json.loads(path.read_bytes().splitlines()[1]))
+    (dispute,), defined = hand["disputes"], EXPORT.schema["$defs"]
+    assert (set(dispute), set(hand["debts"][0])) == tuple(
+        set(defined[each]["properties"]) for each in ("dispute", "debt")
+    )
+    assert (dispute["held_for"][0]["amount"], hand["debts"][0]["outstanding"]) == ("100.00", "55.00")
+    assert b"Zed" not in path.read_bytes()

@@ -33,6 +33,10 @@ class OpenDebt(NamedTuple):
     creditor: Party
     since: datetime
 
+    @property
+    def currency(self) -> str:
+        return self.record.current.payload.hand.currency
+
 
 @dataclass(frozen=True, slots=True)
 class DebtAccount:
@@ -47,11 +51,17 @@ class DebtAccount:
         return min(each.since for each in (*self.owes, *self.is_owed))
 
 
+def debts_in(accounts: Iterable[DebtAccount]) -> list[OpenDebt]:
+    """Each once, the oldest first."""
+    debts = {(each.record.id, each.number): each for account in accounts for each in (*account.owes, *account.is_owed)}
+    return sorted(debts.values(), key=lambda each: (each.since, each.number))
+
+
 def outstanding(debts: Iterable[OpenDebt]) -> dict[str, int]:
     """By currency."""
     amounts: Counter[str] = Counter()
     for each in debts:
-        amounts[each.record.current.payload.hand.currency] += each.debt.outstanding
+        amounts[each.currency] += each.debt.outstanding
     return dict(amounts)
 
 
@@ -62,8 +72,10 @@ def seats_involved(record: HandRecord) -> set[int]:
 
 
 def open_debts(record: HandRecord) -> list[OpenDebt]:
+    names = record.names
+
     def party(seat: int) -> Party:
-        return Party(record.names.get(seat, ""), seat, record.number)
+        return Party(names.get(seat, ""), seat, record.number)
 
     return [
         OpenDebt(record, number, debt, party(debt.debtor), party(debt.creditor), _owed_since(record, debt))

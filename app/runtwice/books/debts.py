@@ -146,7 +146,11 @@ def paid_by_the_house(debts: Iterable[Debt]) -> Cents:
 
 
 def written_off(debts: Iterable[Debt]) -> Cents:
-    return sum(debt.part(DebtState.WRITTEN_OFF) for debt in debts)
+    """For the house to pay a debt to itself is to write it off."""
+    return sum(
+        debt.part(DebtState.WRITTEN_OFF) + (debt.part(DebtState.PAID_BY_HOUSE) if debt.creditor == HOUSE else 0)
+        for debt in debts
+    )
 
 
 def debts_between(due: Mapping[int, Cents], moved: Mapping[int, Cents], earlier: Sequence[Debt]) -> tuple[Debt, ...]:
@@ -163,7 +167,7 @@ def debts_between(due: Mapping[int, Cents], moved: Mapping[int, Cents], earlier:
     # The house is the other side of any change in the deductions or the counted middle.
     owed[HOUSE] = -sum(amount for seat, amount in owed.items() if seat != HOUSE)
     for debt in earlier:
-        forgone = max(0, min(written_off([debt]), -owed[debt.debtor], owed[debt.creditor]))
+        forgone = max(0, min(debt.part(DebtState.WRITTEN_OFF), -owed[debt.debtor], owed[debt.creditor]))
         owed[debt.debtor] += forgone
         owed[debt.creditor] -= forgone
     return _paired(owed)

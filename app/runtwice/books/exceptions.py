@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -58,7 +58,7 @@ def exceptions_in(entry: Entry, before: HandRecord | None, after: HandRecord) ->
                 yield Exceptional(kind, entry.actor, more)
 
 
-def chips_moved(before: Mapping[int, Cents], after: Mapping[int, Cents]) -> Cents:
+def chips_moved(before: Mapping[Any, Cents], after: Mapping[Any, Cents]) -> Cents:
     """The size of a correction: all that seats gain by it, or all that they lose, whichever is more."""
     change = Counter(after)
     change.subtract(before)

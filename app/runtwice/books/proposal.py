@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import starmap
+
+import msgspec
 
 from runtwice.books.custody import Custody, HeldChips, by_seat, met_from_held
-from runtwice.books.debts import HOUSE, Debt, debts_between, nets, refuse_unknown_debts, staked_as
-from runtwice.books.exceptions import chips_moved
+from runtwice.books.debts import HOUSE, Debt, DebtState, debts_between, nets, refuse_unknown_debts, staked_as
+from runtwice.books.limit import correction_size, given_up
+from runtwice.books.payloads import Settled
 from runtwice.books.record import HandRecord, Status
-from runtwice.books.statement import pushes
+from runtwice.books.statement import hand_fields, pushes
+from runtwice.books.versions import Version, as_asked
 from runtwice.core.games import FULL_BOARD, STREET_WITH
 from runtwice.core.hand import FloorRuling, Hand, MiddlePot
 from runtwice.core.language import in_english
@@ -18,6 +21,7 @@ from runtwice.core.pots import count_pots
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.result import Result, Verdict
 from runtwice.core.settlement import misdealt_chips, refuse_uncounted, settle, settle_by_ruling
+from runtwice.formats.stored.result import StoredResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,30 +42,37 @@ class Proposal:
     def after(self) -> dict[int, Cents]:
         return pushes(self.result)
 
-    def size(self, record: HandRecord) -> Cents:
-        """Against the room's limit. It is measured from the table too, so that small steps cannot add up unseen."""
-        if not (self.before and self.hand.counted):
-            return 0
-        first = next((each.result for each in record.payments if each.result and each.result.paid), None)
-        moved = [
-            (self.before, self.after),
-            (pushes(first) if first else {}, self.after),
-            (record.really_pushed, self.pushed),
-        ]
-        return max(sum(debt.amount for debt in self.debts), *starmap(chips_moved, moved))
+    @property
+    def version(self) -> Version:
+        return Version(self.hand, self.result, self.pushed, self.held)
+
+    @property
+    def held_for(self) -> dict[int, Cents]:
+        return self.version.held_for
+
+    @property
+    def handed(self) -> dict[int, Cents]:
+        return self.version.handed
+
+    def debts_marked(self, states: Mapping[int, DebtState]) -> list[Debt]:
+        """`states` are by each debt's number, from 1."""
+        return [replace(debt, state=states.get(number, debt.state)) for number, debt in enumerate(self.debts, 1)]
+
+    def size(self, record: HandRecord, states: Mapping[int, DebtState] | None = None) -> Cents:
+        """Against the room's limit, with its debts marked so."""
+        by_the_house = given_up(record, self.debts, self.debts_marked(states or {}))
+        return max(correction_size(record, self.hand, self.after, self.pushed), by_the_house)
+
+    def changes_nothing(self, record: HandRecord) -> bool:
+        """A debt that may be for held chips is worked out again by any correction, so that is a change."""
+        if record.decided is None or len(record.rivals) > 1 or record.custody.overlap:
+            return False
+        as_it_stands = record.hand, as_asked(record, record.decided), record.really_pushed
+        return (self.hand, self.result, self.pushed) == as_it_stands
 
     def is_stale(self, record: HandRecord) -> bool:
         standing = {each.entry.id for each in record.rivals or [record.current]}
         return standing != set(self.replaces) or _seen(record) != self.builds_on
-
-    @property
-    def held_for(self) -> dict[int, Cents]:
-        return {seat: amount for seat, amount in by_seat(self.held).items() if seat is not None}
-
-    @property
-    def handed(self) -> dict[int, Cents]:
-        """What really went to each seat, less what is held for it."""
-        return {seat: amount - self.held_for.get(seat, 0) for seat, amount in self.pushed.items()}
 
 
 def what_if(record: HandRecord, hand: Hand) -> Proposal:
@@ -122,6 +133,16 @@ def what_if_pushed(record: HandRecord, pushed: Mapping[int, Cents]) -> Proposal:
     return _proposal(record, record.hand, record.paid, {seat: pushed.get(seat, 0) for seat in seats})
 
 
+def what_if_paid_the_same(record: HandRecord, hand: Hand) -> Proposal:
+    """The payouts stand, also where the floor named them, and the debts are worked out again.
+
+    The `hand` may have another time, table, dealer or note.
+    """
+    if record.decided is None:
+        raise RunTwiceError("not-paid", f"Hand {record.number} has no payouts, and so no debts.")
+    return _proposal(record, hand, record.decided, record.really_pushed)
+
+
 def what_if_kept(record: HandRecord, entry_id: str) -> Proposal:
     """Ends a conflict in favour of one of the rival entries. To keep a void, void the hand again."""
     kept = next((each for each in record.rivals if each.entry.id == entry_id), None)
@@ -130,7 +151,13 @@ def what_if_kept(record: HandRecord, entry_id: str) -> Proposal:
     others = tuple(each.entry.id for each in record.rivals if each is not kept)
     before = pushes(record.paid) if record.paid else {}
     proposal = Proposal(
-        record.id, (entry_id, *others), kept.hand, kept.result, before, record.pushed_by(kept), _seen(record)
+        record.id,
+        (entry_id, *others),
+        kept.hand,
+        as_asked(record, kept.result),
+        before,
+        record.pushed_by(kept),
+        _seen(record),
     )
     return _with_debts(record, record.custody_under(kept), proposal)
 
@@ -140,10 +167,18 @@ def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[in
         raise RunTwiceError("conflict", f"Hand {record.number} was changed in two places. First choose which stands.")
     if record.status is Status.VOID:
         raise RunTwiceError("void", f"Hand {record.number} is void, and cannot be changed.")
+    result = as_asked(record, result)
     proposal = Proposal(record.id, (record.current.entry.id,), hand, result, {}, pushes(result), _seen(record))
     if record.paid is None:
-        return proposal
+        return replace(proposal, held=_held_once_paid(record, proposal)) if record.held else proposal
     return _with_debts(record, record.custody, replace(proposal, before=pushes(record.paid), pushed=pushed))
+
+
+def _held_once_paid(record: HandRecord, proposal: Proposal) -> tuple[HeldChips, ...]:
+    """Chips that were held before the push become the winners'."""
+    settled = Settled(**hand_fields(proposal.hand), result=StoredResult.of(proposal.result))
+    entry = msgspec.structs.replace(record.entries[-1], id="proposed", payload=settled)
+    return tuple(Custody([*record.entries, entry], [entry.id]).held)
 
 
 def _seen(record: HandRecord) -> object:

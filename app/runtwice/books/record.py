@@ -144,7 +144,15 @@ class HandRecord:
     def names(self) -> dict[int, str]:
         """Of the seats that have one: as entered, or as a supervisor has learnt since. Not an erased patron's."""
         names = {seat.seat: seat.name for seat in self.current.payload.hand.seats}
-        names |= {e.payload.seat: e.payload.name for e in self.entries if isinstance(e.payload, payloads.PlayerNamed)}
+        entered: dict[int, str] = {}
+        learnt: dict[int, tuple[str, str]] = {}  # the name that the seat had then, and the one that it was given
+        for entry in self.entries:
+            if isinstance(said := entry.payload, payloads.StatesHand):
+                entered = {seat.seat: seat.name for seat in said.hand.seats}
+            elif isinstance(said, payloads.PlayerNamed):
+                learnt[said.seat] = entered.get(said.seat, ""), said.name
+        # Whichever came later stands: the name that was learnt, or a correction of the seat's name.
+        names |= {seat: name for seat, (then, name) in learnt.items() if names.get(seat, "") in ("", then)}
         erased = {seat for dispute in self.disputes for seat in dispute.erased_seats}
         return {seat: name for seat, name in names.items() if name and seat not in erased}
 

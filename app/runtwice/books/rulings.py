@@ -10,9 +10,9 @@ from runtwice.books.record import HandRecord
 
 
 def under_review(record: HandRecord) -> set[str]:
-    """Those whose rulings a review of the hand would pass."""
+    """Those whose rulings a review of the hand would pass. A new flag on a reviewed hand questions the old ones."""
     reviews = [place for place, entry in enumerate(record.entries) if isinstance(entry.payload, payloads.Review)]
-    return _rulers(record.entries[max(reviews, default=0) :])
+    return _rulers(record.entries[max(reviews, default=0) :]) or _rulers(record.entries)
 
 
 def disputed(record: HandRecord, dispute: Dispute) -> set[str]:
@@ -34,7 +34,8 @@ def _rulers(entries: Sequence[Entry]) -> set[str]:
 def _ruled_by(entry: Entry) -> Iterable[str]:
     match said := entry.payload:
         case payloads.Settled():
-            return [*([entry.actor] if said.reason else []), *([said.hand.floor.by] if said.hand.floor else [])]
+            rulings = said.hand.floor, *(incident.ruling for incident in said.hand.incidents)
+            return [*([entry.actor] if said.reason else []), *(each.by for each in rulings if each)]
         case payloads.Approved() | payloads.Void():
             return [entry.actor]
         case payloads.Agreed() if said.signed:

@@ -1,28 +1,33 @@
 """Stored hands, for a person or a program."""
 
-from runtwice.books.record import HandRecord
+from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
+from runtwice.books.versions import as_shown
 from runtwice.cli.output import print_json
 from runtwice.cli.results import print_incidents, print_result
 from runtwice.cli.terminal import print_table, say
 from runtwice.exports.record_json import write_record
+from runtwice.wording.changes import told
+from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.wording.history import debt_in_words, in_words
 from runtwice.wording.periods import on_the_clock
-from runtwice.wording.terms import debt_state_name, dotted, status_name
+from runtwice.wording.terms import dotted, status_name
 
 
 def print_record(record: HandRecord, settings: Settings) -> None:
-    hand = record.hand
+    hand, result = as_shown(record, record.current)
     played_at = on_the_clock(settings, hand.played_at) if hand.played_at else ""
     say(dotted(f"Hand {record.number}", status_name(record.status), played_at, hand.table, hand.dealer), "bold")
     say(f"id {record.id}", "dim")
     if hand.note:
         say(hand.note)
-    if record.current.result:
-        print_result(hand, record.current.result, record.current.approval)
+    if result:
+        print_result(hand, result, record.current.approval)
     else:
         print_incidents(hand)
-    rows = ((on_the_clock(settings, entry.time), entry.actor, in_words(record, entry)) for entry in record.entries)
+    rows = (
+        (on_the_clock(settings, entry.time), entry.actor, told(record, entry, settings)) for entry in record.entries
+    )
     print_table(["When", "Who", "What"], rows)
     _print_loose_ends(record)
 
@@ -37,8 +42,14 @@ def report_change(record: HandRecord, as_json: bool) -> None:
 
 
 def _print_loose_ends(record: HandRecord) -> None:
+    if record.held:
+        say(what_is_held(record), "yellow")
     for number, debt in enumerate(record.debts, 1):
-        say(f"Debt {number}: {debt_in_words(record.hand, debt)} ({debt_state_name(debt.state)}).")
+        state = paid_and_left(debt, record.hand.currency)
+        say(f"Debt {number}: {debt_in_words(record.hand, debt)} ({state}). {who_they_are(record, debt)}".strip())
+    if Concern.OVERLAP in record.concerns:
+        ways_out = "If it is right, run `review`. If not, run `correct --debts-again`."
+        say(f"{overlap_in_words()} {ways_out}", "yellow")
     for number, dispute in enumerate(record.disputes, 1):
         over = " It is over the room's threshold." if dispute.over_threshold else ""
         say(f"Dispute {number} is {dispute.stage}.{over}")

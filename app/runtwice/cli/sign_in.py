@@ -12,6 +12,12 @@ from runtwice.services.access import has_staff, sign_in
 by_option = click.option(
     "--by", required=True, metavar="NAME", help="Who signs. Their PIN is asked for, or read from $RUNTWICE_PIN."
 )
+second_option = click.option(
+    "--second",
+    default="",
+    metavar="NAME",
+    help="A second person, where the room's limit asks for one. PIN: asked for, or $RUNTWICE_SECOND_PIN.",
+)
 reason_option = click.option("--reason", required=True, help="Why, for the record.")
 note_option = click.option("--note", default="", help="A note for the record.")
 
@@ -28,3 +34,7 @@ def ask_pin(prompt: str, variable: str, *, confirm: bool = False) -> str:
 def signed(ledger: Ledger, name: str, variable: str = "RUNTWICE_PIN", *, to_change_pin: bool = False) -> Signer:
     pin = ask_pin(f"{name}'s PIN", variable) if has_staff(ledger) else ""
     return sign_in(ledger, name, pin, to_change_pin=to_change_pin)
+
+
+def signed_second(ledger: Ledger, name: str) -> Signer | None:
+    return signed(ledger, name, "RUNTWICE_SECOND_PIN") if name else None

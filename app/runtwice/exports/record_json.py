@@ -2,16 +2,18 @@
 
 import msgspec
 
-from runtwice.books.debts import StoredDebt
+from runtwice.books.debts import Debt, StoredDebt
 from runtwice.books.payloads import Correction, Settled
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import Statement
+from runtwice.core.money import decimal
 from runtwice.core.rule_set import RuleSet
 from runtwice.exports.dispute_json import write_dispute
 from runtwice.formats.input.fields import Document
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.result import printed
 from runtwice.formats.stored.values import plain
+from runtwice.wording.changes import changes_made
 from runtwice.wording.history import in_words
 
 
@@ -41,13 +43,20 @@ def _standing(record: HandRecord) -> Document:
         "hand": payload.hand if _is_shipped(payload.rule_set) else msgspec.to_builtins(payload.hand) | {"rules": rules},
         "rule_set": rules,
         "disputes": [write_dispute(record, each) for each in record.disputes],
-        "debts": list(map(StoredDebt.of, record.debts)),
+        "debts": list(map(write_debt, record.debts)),
+        "names": {str(seat): name for seat, name in sorted(record.names.items())},
         "history": [
             {"entry": entry.id, "kind": entry.kind, "time": entry.time.isoformat(), "by": entry.actor}
             | {"text": in_words(record, entry), "digest": entry.digest}
+            | ({"changes": [each._asdict() for each in changes]} if (changes := changes_made(record, entry)) else {})
             for entry in record.entries
         ],
     }
+
+
+def write_debt(debt: Debt) -> Document:
+    written: Document = plain(StoredDebt.of(debt))
+    return written | {"outstanding": decimal(debt.outstanding)}
 
 
 def _is_shipped(rules: RuleSet) -> bool:
@@ -62,5 +71,6 @@ def _stated(record: HandRecord, statement: Statement) -> Document:
     written |= {"hand": payload.hand, "result": printed(payload.result) if payload.result else None}
     if isinstance(payload, Correction):
         written["pushed"] = {str(seat): amount for seat, amount in payload.pushed.items()}
-        written["debts"] = list(map(StoredDebt.of, record.debts_by_entry[entry.id]))
+        written["debts"] = list(map(write_debt, record.debts_by_entry[entry.id]))
+        written["second"] = payload.second
     return written

@@ -7,9 +7,11 @@ from typing import BinaryIO
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable
 
+from runtwice.books.debts import Debt
 from runtwice.books.erasure import masked
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import LedgerInfo
+from runtwice.books.versions import as_shown
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
@@ -31,12 +33,14 @@ from runtwice.pdf.parts import (
     text,
     when,
 )
+from runtwice.wording.changes import told
+from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.wording.drop import jackpot_in_words
 from runtwice.wording.explanation import arithmetic, pot_arithmetic
-from runtwice.wording.history import debt_in_words, in_words
+from runtwice.wording.history import debt_in_words
 from runtwice.wording.incidents import incident_in_words, remedy_in_words
 from runtwice.wording.summary import SeatSummary, board_summaries, deduction_summaries, seat_summaries, verdict_summary
-from runtwice.wording.terms import debt_state_name, edition, run_number, runs_of_each_board
+from runtwice.wording.terms import edition, run_number, runs_of_each_board
 
 _IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
 _STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)
@@ -56,7 +60,7 @@ def hand_sheet(record: HandRecord, room: LedgerInfo) -> Sheet:
 
 
 def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
-    hand, result = record.hand, record.current.result
+    hand, result = as_shown(record, record.current)
     return [
         *masthead(_("Hand record"), record.number, room),
         *(text(words, ALERT) for words in _alerts(record)),
@@ -83,7 +87,9 @@ def _alerts(record: HandRecord) -> Iterator[str]:
     if len(record.rivals) > 1:
         yield _("It was changed in two places, and a supervisor has still to say which stands.")
     if record.held:
-        yield _("{amount} of the pot is held.").format(amount=record.hand.money(record.held))
+        yield what_is_held(record)
+    if record.custody.overlap:
+        yield overlap_in_words()
 
 
 def _particulars(record: HandRecord, room: LedgerInfo) -> Flowable:
@@ -171,11 +177,18 @@ def _division(hand: Hand, result: Result) -> Iterator[Flowable]:
 
 def history(record: HandRecord, room: LedgerInfo) -> Iterator[Flowable]:
     """Every entry, the debts that stand, and the digest by which the page can be checked against the ledger."""
-    rows = ([when(room.settings.local(each.time)), each.actor, in_words(record, each)] for each in record.entries)
+    rows = (
+        [when(room.settings.local(each.time)), each.actor, told(record, each, room.settings)] for each in record.entries
+    )
     yield heading(_("History and rulings"))
     yield table({_("When"): 15.5, _("Who"): 10, _("What"): 29}, rows)
-    notes = [text(f"{debt_in_words(record.hand, debt)}: {debt_state_name(debt.state)}.") for debt in record.debts]
+    notes = [text(_debt(record, debt)) for debt in record.debts]
     notes.append(text(_("Hand id: {id}").format(id=record.id), SMALL))
     if (last := record.entries[-1]).digest:
         notes += [text(_("Chain digest (SHA-256) of {place}:").format(place=last.place), SMALL), text(last.digest)]
     yield grid([[notes]], [1], ("TOPPADDING", (0, 0), (-1, -1), 5))
+
+
+def _debt(record: HandRecord, debt: Debt) -> str:
+    state = paid_and_left(debt, record.hand.currency)
+    return f"{debt_in_words(record.hand, debt)}: {state}. {who_they_are(record, debt)}".strip()

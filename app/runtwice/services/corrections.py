@@ -51,15 +51,15 @@ def post_correction(
         if not record.rivals:
             finished = Settled(**hand, result=result, reason=reason, signed=approval_by(by))
             return kept_for_review(tx, by, record, add_to(tx, record, finished, by.name, old.entry.id))
-        owed = (replace(debt, state=states.get(place, debt.state)) for place, debt in enumerate(proposal.debts, 1))
+        size = proposal.size(record, states)
         correction = Correction(
             **hand,
             **_reversal(old, record, by, reason),
             result=result,
             pushed=write_amounts(proposal.pushed),
-            debts=tuple(map(StoredDebt.of, owed)),
+            debts=tuple(map(StoredDebt.of, proposal.debts_marked(states))),
             held_for=_held_for(proposal),
-            second=second_if_over(tx, by, second, "a correction", proposal.size(record), proposal.hand.currency),
+            second=second_if_over(tx, by, second, "a correction", size, proposal.hand.currency),
         )
         return kept_for_review(tx, by, record, add_to(tx, record, correction, by.name, old.entry.id))
 
@@ -76,8 +76,7 @@ def _refuse_if_stale(record: HandRecord, proposal: Proposal) -> None:
     """Of two supervisors who correct one hand at once, the second is sent back to look again."""
     if proposal.is_stale(record):
         raise changed_meanwhile(record)
-    as_it_stands = record.hand, record.decided, record.really_pushed
-    if len(record.rivals) == 1 and (proposal.hand, proposal.result, proposal.pushed) == as_it_stands:
+    if proposal.changes_nothing(record):
         raise RunTwiceError("no-change", "This changes nothing.")
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from runtwice.books.agreement import agreement_queries, card_queries, count_queries, refuse_other_terms
 from runtwice.books.debts import write_amounts
-from runtwice.books.exceptions import chips_moved
+from runtwice.books.limit import correction_size
 from runtwice.books.payloads import Correction, Counted, Settled
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.staff import ApprovalProof
@@ -73,7 +73,7 @@ def put_right(ledger: Ledger, hand: Hand, dealer: str, withdrawn: Sequence[str] 
             result = settle(hand)
         if not result.decided:
             raise NotPayable(settle(hand))
-        if settings_in_force(tx).needs_second(chips_moved(pushes(old.result) if old.result else {}, pushes(result))):
+        if settings_in_force(tx).needs_second(correction_size(record, hand, pushes(result), pushes(result))):
             raise RunTwiceError("second-needed", "This is over the room's limit for a correction. Call the floor.")
         queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
         correction = Correction(

@@ -2,8 +2,10 @@
 
 from runtwice.books.custody import by_seat
 from runtwice.books.debt_book import DebtAccount, debt_accounts, seats_involved
-from runtwice.books.debts import Debt, DebtState, paid_by_the_house, written_off
+from runtwice.books.debts import Debt, DebtState
+from runtwice.books.limit import given_up
 from runtwice.books.listing import Search
+from runtwice.books.outcome import as_one_name
 from runtwice.books.payloads import DebtMarked, PlayerNamed
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.staff import Role, Signer
@@ -18,8 +20,10 @@ from runtwice.services.recording import add_to
 from runtwice.services.typed_input import typed
 
 
-def debt_book(ledger: Ledger) -> list[DebtAccount]:
-    return debt_accounts(each_record(ledger, Search(statuses=(Concern.DEBT,))))
+def debt_book(ledger: Ledger, name: str = "") -> list[DebtAccount]:
+    """Everyone who owes or is owed, or only those whose name has `name` in it. The oldest debt comes first."""
+    accounts = debt_accounts(each_record(ledger, Search(statuses=(Concern.DEBT,))))
+    return [each for each in accounts if as_one_name(name) in as_one_name(each.party.name)]
 
 
 def settle_debt(
@@ -46,7 +50,7 @@ def settle_debt(
         if (marked := debt.marked(how, amount)) == debt:
             return record
         what = "a write-off" if how is DebtState.WRITTEN_OFF else "a house payment"
-        signed = second_if_over(tx, by, second, what, given_up(record, debt, marked), record.hand.currency)
+        signed = second_if_over(tx, by, second, what, given_up(record, [debt], [marked]), record.hand.currency)
         note = typed(note, "note", required=how is DebtState.WRITTEN_OFF)
         return add_to(tx, record, debt_marked(record, number, how, note, amount, signed), by.name)
 
@@ -57,16 +61,6 @@ def debt_marked(
     """All the rest is written with no amount, which a table of version 0.1.0 can read."""
     part = decimal(amount) if amount and amount < record.debts[number - 1].rest else None
     return DebtMarked(record.current.entry.id, number, how, note, part, second)
-
-
-def given_up(record: HandRecord, debt: Debt, marked: Debt) -> Cents:
-    """Against the room's limit: all that is then paid by the house or written off on this hand, if this adds to it."""
-
-    def total(debts: list[Debt]) -> Cents:
-        return paid_by_the_house(debts) + written_off(debts)
-
-    adds = any(kind([marked]) > kind([debt]) for kind in (paid_by_the_house, written_off))
-    return total(record.custody.every_debt) + total([marked]) - total([debt]) if adds else 0
 
 
 def _refuse_amount(record: HandRecord, debt: Debt, how: DebtState, amount: Cents | None) -> None:

@@ -35,6 +35,7 @@ from tests.support.people import FLOOR
 PAGES = [
     "Search",
     "Dispute register",
+    "Debt book",
     "Shift report",
     "Close the shift",
     "Journal",

@@ -3,7 +3,9 @@ import click
 from runtwice.books.debts import DebtState
 from runtwice.cli.options import with_ledger
 from runtwice.cli.records import report_change
-from runtwice.cli.sign_in import by_option, note_option, signed
+from runtwice.cli.sign_in import by_option, note_option, second_option, signed, signed_second
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.fields import table
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.debts import settle_debt
 from runtwice.services.hands import find_hand
@@ -13,10 +15,23 @@ from runtwice.services.hands import find_hand
 @click.argument("hand")
 @click.argument("number", type=int)
 @click.argument("state", type=click.Choice(list(map(str, DebtState)), case_sensitive=False))
+@click.option("--amount", help="A part payment, or a part that is written off. Default: all the rest.")
 @note_option
 @by_option
+@second_option
 @with_ledger
-def command(ledger: Ledger, hand: str, number: int, state: str, note: str, by: str, as_json: bool) -> None:
-    """Say what became of debt NUMBER of HAND's correction."""
-    seen = find_hand(ledger, hand)
-    report_change(settle_debt(ledger, signed(ledger, by), seen, number, DebtState(state), note), as_json)
+def command(
+    ledger: Ledger,
+    hand: str,
+    number: int,
+    state: str,
+    amount: str | None,
+    note: str,
+    by: str,
+    second: str,
+    as_json: bool,
+) -> None:
+    """Say what became of debt NUMBER of HAND's correction. To mark it outstanding takes back every payment."""
+    seen, part = find_hand(ledger, hand), table({"amount": read_amount})({"amount": amount}).get("amount")
+    signer, other = signed(ledger, by), signed_second(ledger, second)
+    report_change(settle_debt(ledger, signer, seen, number, DebtState(state), note, amount=part, second=other), as_json)

@@ -4,10 +4,13 @@ from dataclasses import replace
 
 from runtwice.books.staff import Role, Signer, same_name
 from runtwice.core.language import _
+from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.services.access import sign_in
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Ask, Field, suggested
+from runtwice.ui.kit.form import Answers, Ask, Field, Remark, suggested
+from runtwice.wording.debts import over_the_limit
+from runtwice.wording.tone import Tone
 
 
 def second_person_fields(
@@ -27,3 +30,14 @@ def second_person(session: Session, answers: Answers) -> Signer:
         if error.problems[0].where != "name":
             raise
         raise RunTwiceError(error.code, error.problems[0].message, "second") from None
+
+
+def second_over_the_limit(session: Session, answers: Answers, amount: Cents) -> Signer | None:
+    """Nobody if the room's limit does not ask for them, or no name was given. The service then decides."""
+    asked = session.settings.needs_second(amount) and answers["second"].strip()
+    return second_person(session, answers) if asked else None
+
+
+def limit_remark(session: Session, amount: Cents, currency: str) -> Remark:
+    words = over_the_limit(session.settings, amount, currency)
+    return Remark(words, Tone.WARN) if words else Remark()

@@ -4,22 +4,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from runtwice.books.debts import DebtState
-from runtwice.books.disputes import Patron
+from runtwice.books.disputes import Dispute, Patron
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import Flag, Unpaid, Void
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.books.statement import Statement
-from runtwice.core.language import _, sentence
+from runtwice.core.language import _
 from runtwice.services.disputes import patron_details
 from runtwice.services.hands import find_hand
 from runtwice.services.printing import print_hand
-from runtwice.ui.floor.hand.forms import count_form, debt_form, keep_form, review_form, void_form
+from runtwice.ui.floor.hand.debts import debt_note
+from runtwice.ui.floor.hand.forms import count_form, debts_again_form, keep_form, review_form, void_form
+from runtwice.ui.floor.hand.holds import release_form
 from runtwice.ui.floor.hand.sections import verdict
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
-from runtwice.wording.history import debt_in_words, in_words
-from runtwice.wording.terms import concern_name, debt_state_name, dotted, status_name
+from runtwice.wording.changes import changes_made
+from runtwice.wording.debts import overlap_in_words
+from runtwice.wording.history import in_words
+from runtwice.wording.holds import whose
+from runtwice.wording.terms import concern_name, dotted, status_name
 from runtwice.wording.tone import Tone
 
 
@@ -62,6 +66,7 @@ class HandDetails:
             Note(
                 text=self._told(entry),
                 detail=dotted(self._signed(entry), _("digest {digest}").format(digest=entry.digest[:12])),
+                facts=self._changes(entry),
                 actions=[NoteAction(_("See it as it was then"), stated[entry.id])] if entry.id in stated else [],
             )
             for entry in self.record.entries
@@ -94,9 +99,9 @@ class HandDetails:
                 concern_name(Concern.CONFLICT), _("It was changed in two places. Choose which stands."), tone=Tone.BAD
             )
             yield from map(self._rival, record.rivals)
-        if Concern.OPEN_DISPUTE in concerns:
-            held = _("{amount} is held").format(amount=record.hand.money(record.held))
-            yield Note(held if record.held else concern_name(Concern.OPEN_DISPUTE), tone=Tone.WARN)
+        yield from (self._held(dispute) for dispute in record.disputes if dispute.held)
+        if any(dispute.is_open and not dispute.held for dispute in record.disputes):
+            yield Note(concern_name(Concern.OPEN_DISPUTE), tone=Tone.WARN)
         review = [NoteAction(_("Mark reviewed"), review_form(self.session, record))]
         if Concern.FLAGGED in concerns:
             flags = [(entry, entry.payload.note) for entry in record.unseen if isinstance(entry.payload, Flag)]
@@ -105,7 +110,9 @@ class HandDetails:
             yield Note(concern_name(Concern.FLAGGED), notes, last, tone=Tone.WARN, actions=review)
         elif Concern.OVERRIDE in concerns:
             yield Note(concern_name(Concern.OVERRIDE), tone=Tone.WARN, actions=review)
-        yield from map(self._debt, range(1, len(record.debts) + 1))
+        if Concern.OVERLAP in concerns:
+            yield self._overlap(*review)
+        yield from (debt_note(self.session, record, number) for number in range(1, len(record.debts) + 1))
 
     def _looking_back(self, shown: Statement) -> Note:
         back = NoteAction(_("See how it stands now"), self.record.current, leading=True)
@@ -114,18 +121,23 @@ class HandDetails:
     def _rival(self, rival: Statement) -> Note:
         keep = keep_form(self.session, self.record, rival) if rival.result else void_form(self.session, self.record)
         actions = [NoteAction(_("Keep this"), keep, leading=True), NoteAction(_("See it"), rival)]
-        return Note(text=self._told(rival.entry), detail=self._signed(rival.entry), actions=actions)
+        entry = rival.entry
+        return Note(text=self._told(entry), detail=self._signed(entry), facts=self._changes(entry), actions=actions)
 
-    def _debt(self, number: int) -> Note:
-        debt = self.record.debts[number - 1]
-        action = NoteAction(_("Settle the debt…"), debt_form(self.session, self.record, number))
-        owing = debt.state is DebtState.OUTSTANDING
-        return Note(
-            debt_in_words(self.record.hand, debt),
-            detail=sentence(debt_state_name(debt.state)),
-            tone=Tone.WARN if owing else Tone.PLAIN,
-            actions=[action if owing else NoteAction(_("Change…"), action.target)],
-        )
+    def _held(self, dispute: Dispute) -> Note:
+        held = _("{amount} is held").format(amount=self.record.hand.money(dispute.held))
+        release = NoteAction(_("Release…"), release_form(self.session, self.record, dispute))
+        return Note(held, whose(self.record, dispute), tone=Tone.WARN, actions=[release])
+
+    def _overlap(self, review: NoteAction) -> Note:
+        advice = _("Work the debts out again, or if the debt is right, mark it reviewed.")
+        actions = [review]
+        if self.can_be_changed and self.record.counts:
+            actions.insert(0, NoteAction(_("Work them out…"), debts_again_form(self.session, self.record)))
+        return Note(concern_name(Concern.OVERLAP), overlap_in_words(), advice, tone=Tone.BAD, actions=actions)
+
+    def _changes(self, entry: Entry) -> list[tuple[str, str]]:
+        return [(each.what, each.old_and_new) for each in changes_made(self.record, entry, self.session.settings)]
 
     def _told(self, entry: Entry) -> str:
         return in_words(self.record, entry)

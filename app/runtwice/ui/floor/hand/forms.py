@@ -1,25 +1,23 @@
-"""The forms for a count, a void, a debt, a review and a conflict."""
+"""The forms for a count, a void, a correction, a review and a conflict."""
 
+from dataclasses import replace
 from functools import partial
 
 from runtwice.books.debts import DebtState
-from runtwice.books.proposal import what_if_kept
+from runtwice.books.proposal import Proposal, what_if_kept, what_if_paid_the_same
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import Statement
 from runtwice.core.language import _, sentence
 from runtwice.services.corrections import mark_reviewed, post_correction, void_hand
 from runtwice.services.dealer_changes import count_hand
-from runtwice.services.debts import settle_debt
 from runtwice.ui.felt.count_form import form_to_count
-from runtwice.ui.floor.second_person import second_person, second_person_fields
+from runtwice.ui.floor.second_person import limit_remark, second_over_the_limit, second_person, second_person_fields
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, suggested
-from runtwice.wording.history import debt_in_words, in_words, lapsing
+from runtwice.ui.kit.form import Answers, Field, Form, Remark, choice, heading, suggested
+from runtwice.wording.changes import told
+from runtwice.wording.debts import debts_after, held_after
+from runtwice.wording.history import debt_in_words, lapsing
 from runtwice.wording.terms import debt_state_name
-
-
-def debt_states() -> dict[str, str]:
-    return {str(state): sentence(debt_state_name(state)) for state in DebtState if state is not DebtState.WRITTEN_OFF}
 
 
 def count_form(session: Session, record: HandRecord) -> Form:
@@ -46,36 +44,55 @@ def void_form(session: Session, record: HandRecord) -> Form:
     )
 
 
-def debt_form(session: Session, record: HandRecord, number: int) -> Form:
-    debt = record.debts[number - 1]
-    likely = DebtState.COLLECTED if debt.state is DebtState.OUTSTANDING else debt.state
-    return Form(
-        debt_in_words(record.hand, debt),
-        [Field("state", _("This debt is"), Ask.CHOICE, likely, debt_states()), Field("note", _("Note"))],
-        _("Record it"),
-        lambda said: settle_debt(
-            session.ledger, session.signer, record, number, DebtState(said["state"]), said["note"]
-        ),
-    )
-
-
 def review_form(session: Session, record: HandRecord) -> Form:
     return Form(
         _("Review hand {number}").format(number=record.number),
         [Field("note", _("Note"), hint=_("Optional"))],
         _("Mark reviewed"),
         lambda answers: mark_reviewed(session.ledger, session.signer, record.id, answers["note"]),
-        _("Its flag or override will no longer need attention."),
+        _("It will no longer come up for review."),
     )
+
+
+def correction_form(
+    session: Session, record: HandRecord, proposal: Proposal, title: str, action: str, intro: str, reasons: list[str]
+) -> Form:
+    """Posts it, with a reason, what became of each debt, and a second person if the room's limit asks for one."""
+    numbers = range(1, len(proposal.debts) + 1)
+
+    def states(answers: Answers) -> dict[int, DebtState]:
+        return {number: DebtState(answers[f"debt {number}"]) for number in numbers}
+
+    def post(answers: Answers) -> HandRecord:
+        second = second_over_the_limit(session, answers, proposal.size(record, states(answers)))
+        return post_correction(session.ledger, session.signer, proposal, answers["reason"], states(answers), second)
+
+    def remark(answers: Answers) -> Remark:
+        return limit_remark(session, proposal.size(record, states(answers)), proposal.hand.currency)
+
+    choices = {state: sentence(debt_state_name(state)) for state in DebtState if state is not DebtState.WRITTEN_OFF}
+    fields = [replace(suggested("reason", _("Reason"), reasons), span=2)]
+    for number, debt in enumerate(proposal.debts, 1):
+        fields.append(choice(f"debt {number}", debt_in_words(proposal.hand, debt), choices, debt.state))
+    if session.settings.needs_second(proposal.size(record, dict.fromkeys(numbers, DebtState.PAID_BY_HOUSE))):
+        fields += [heading(_("Second signature")), *second_person_fields(session)]
+    return Form(title, fields, action, post, intro, remark, columns=2 if len(fields) > 2 else 1)
 
 
 def keep_form(session: Session, record: HandRecord, rival: Statement) -> Form:
     proposal = what_if_kept(record, rival.entry.id)
-    owed = " ".join(f"{debt_in_words(proposal.hand, debt)}." for debt in proposal.debts) or _("Nobody owes anything.")
-    return Form(
-        _("Let this one stand"),
-        [suggested("reason", _("Reason"), [_("The camera bears it out."), _("The manager decided.")])],
-        _("Keep it"),
-        lambda answers: post_correction(session.ledger, session.signer, proposal, answers["reason"]),
-        f"{in_words(record, rival.entry)}\n\n{_('The other is set aside, and stays in the history.')} {owed}",
-    )
+    set_aside = _("The other is set aside, and stays in the history.")
+    intro = f"{told(record, rival.entry, session.settings)}\n\n{set_aside} {_what_follows(record, proposal)}"
+    reasons = [_("The camera bears it out."), _("The manager decided.")]
+    return correction_form(session, record, proposal, _("Let this one stand"), _("Keep it"), intro, reasons)
+
+
+def debts_again_form(session: Session, record: HandRecord) -> Form:
+    proposal = what_if_paid_the_same(record, record.hand)
+    intro = f"{_('No payout changes.')} {_what_follows(record, proposal)}"
+    title, reasons = _("Work the debts out again"), [_("The chips were held.")]
+    return correction_form(session, record, proposal, title, _("Post the correction"), intro, reasons)
+
+
+def _what_follows(record: HandRecord, proposal: Proposal) -> str:
+    return " ".join([held_after(record, proposal), *(f"{words}." for words in debts_after(record, proposal))]).strip()

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QMenu
 from runtwice.books.listing import Search
 from runtwice.books.record import Concern
 from runtwice.books.statement import Statement
+from runtwice.books.versions import as_shown
 from runtwice.core.language import _
+from runtwice.ui.floor.hand.debts import name_form
 from runtwice.ui.floor.hand.details import HandDetails, read_details
 from runtwice.ui.floor.hand.disputes import dispute_form, dispute_sections
 from runtwice.ui.floor.hand.forms import void_form
@@ -80,7 +82,7 @@ class HandPage(Page):
 
     def _show_version(self, shown: Statement) -> None:
         if details := self.details:
-            self.view.show_hand(shown.hand, shown.result, details.notes(shown))
+            self.view.show_hand(*as_shown(details.record, shown), details.notes(shown))
 
     def _open_dispute(self) -> None:
         if self.details:
@@ -97,6 +99,8 @@ class HandPage(Page):
         menu.aboutToHide.connect(menu.deleteLater)
         menu.addAction(_("Print the hand…"), lambda: save_pdf(self, details.printout))
         menu.addAction(_("Export the hand…"), lambda: ask_to_export(self, Search(number=record.id), record.number))
+        if not self.session.reads_only:
+            menu.addAction(_("Name a player…"), lambda: self.ask(name_form(self.session, record)))
         if details.can_be_voided and not self.session.reads_only:
             menu.addAction(_("Void the hand…"), lambda: self.ask(void_form(self.session, record)))
         menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))

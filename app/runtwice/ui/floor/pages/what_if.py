@@ -9,7 +9,6 @@ from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.what_if.hand_form import COLUMNS
 from runtwice.ui.floor.what_if.presenter import WhatIf, WhatIfMode
 from runtwice.ui.kit.form import Answers
-from runtwice.ui.kit.notes import Note
 from runtwice.ui.kit.widgets.basics import (
     OneLine,
     Scrolling,
@@ -22,7 +21,6 @@ from runtwice.ui.kit.widgets.basics import (
 )
 from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.note_view import NoteCard
-from runtwice.wording.tone import Tone
 
 
 class WhatIfPage(Page):
@@ -60,8 +58,7 @@ class WhatIfPage(Page):
         form.show_fields(self._what_if.fields(mode, form.answers))
         self.outcome = outcome = self._what_if.outcome(mode, form.answers)
         table = [panel(figure_grid(outcome.lines, ("", "muted", "heading", "heading")))] if outcome.lines else []
-        debts = [NoteCard(Note(debt, tone=Tone.WARN if outcome.owing else Tone.PLAIN)) for debt in outcome.debts]
-        self._result.replace(holding(NoteCard(outcome.note), *table, *debts, None, spacing=6))
+        self._result.replace(holding(NoteCard(outcome.note), *table, *map(NoteCard, outcome.notes), None, spacing=6))
         self._post.setEnabled(outcome.proposal is not None)
 
     def _ask_to_post(self) -> None:

@@ -10,6 +10,7 @@ from runtwice.core.language import _
 from runtwice.ui.floor.pages.attention import AttentionPage
 from runtwice.ui.floor.pages.audit import AuditPage
 from runtwice.ui.floor.pages.close import ClosePage
+from runtwice.ui.floor.pages.debt_book import DebtBookPage
 from runtwice.ui.floor.pages.disputes import DisputesPage
 from runtwice.ui.floor.pages.exceptions import ExceptionsPage
 from runtwice.ui.floor.pages.hand import HandPage
@@ -44,6 +45,7 @@ def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
         _("Needs attention"): AttentionPage,
         _("Search"): SearchPage,
         _("Dispute register"): DisputesPage,
+        _("Debt book"): DebtBookPage,
         _("Close the shift"): ClosePage,
         _("Shift report"): ShiftPage,
         _("Journal"): JournalPage,

@@ -7,24 +7,27 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-from runtwice.books.debts import Debt, DebtState
-from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_pushed
+from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_paid_the_same, what_if_pushed
 from runtwice.books.record import HandRecord
+from runtwice.books.versions import as_it_stands
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.services.corrections import post_correction
-from runtwice.ui.floor.hand.forms import debt_states
+from runtwice.ui.floor.hand.forms import correction_form
 from runtwice.ui.floor.hand.sections import verdict
 from runtwice.ui.floor.session import Session
-from runtwice.ui.floor.what_if.hand_form import hand_fields
+from runtwice.ui.floor.what_if.hand_form import EVERY_SEAT, hand_fields
 from runtwice.ui.floor.what_if.hand_reader import HandReader
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, amount_field, explained, suggested
+from runtwice.ui.floor.what_if.particulars import particular_fields, with_particulars
+from runtwice.ui.kit.form import Answers, Field, Form, amount_field, explained, heading
 from runtwice.ui.kit.notes import Note
-from runtwice.wording.history import debt_in_words
-from runtwice.wording.summary import no_debt_without_a_count, share_changes
-from runtwice.wording.terms import dotted, run_in_words, seat_label, seat_name
+from runtwice.wording.changes import beside_the_payouts, changes_proposed
+from runtwice.wording.debts import debts_after, held_after
+from runtwice.wording.history import party_name
+from runtwice.wording.holds import receiver
+from runtwice.wording.summary import share_changes
+from runtwice.wording.terms import dotted, run_in_words, seat_label
 from runtwice.wording.tone import Tone
 
 
@@ -51,12 +54,8 @@ class WhatIfResult:
 
     note: Note
     lines: tuple[ComparisonRow, ...] = ()  # the first holds the headings
-    debts: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()  # on the held chips, the debts and the changes
     proposal: Proposal | None = None  # None: there is nothing to post
-
-    @property
-    def owing(self) -> bool:
-        return bool(self.proposal and self.proposal.debts)
 
 
 class WhatIf:
@@ -81,22 +80,30 @@ class WhatIf:
         yield WhatIfMode.AWARD, _("Award amounts"), words
         if self.paid:
             words = _("The entry is right, but the chips went elsewhere. Give all that each seat got, with returns.")
-            yield WhatIfMode.PUSHED, _("Really pushed"), words
+            held = _("Leave out the chips that are held.") if self._record.held else ""
+            yield WhatIfMode.PUSHED, _("Really pushed"), f"{words} {held}".strip()
 
     def fields(self, mode: WhatIfMode, answers: Answers) -> list[Field]:
         record, hand = self._record, self._record.hand
         if mode is WhatIfMode.CHANGE:
-            return hand_fields(hand, answers, paid=self.paid)
-        amounts = record.really_pushed if mode is WhatIfMode.PUSHED else record.paid.won if record.paid else {}
-        seats = sorted({*amounts, *(() if mode is WhatIfMode.PUSHED else (seat.seat for seat in hand.seats))})
-        return [amount_field(str(seat), seat_name(hand, seat), amounts.get(seat) or None, "0") for seat in seats]
+            return [*hand_fields(hand, answers, paid=self.paid), *particular_fields(self._session, hand)]
+        if mode is WhatIfMode.PUSHED:
+            amounts = as_it_stands(record).handed
+            seats = sorted(amounts) + [seat for seat in EVERY_SEAT if seat not in amounts]
+        else:
+            amounts = record.paid.won if record.paid else {}
+            seats = sorted(seat.seat for seat in hand.seats)
+        fields = [amount_field(str(seat), receiver(record, seat), amounts.get(seat) or None, "0") for seat in seats]
+        if mode is WhatIfMode.PUSHED:
+            fields.insert(len(amounts), heading(_("Seats that were not in the hand")))
+        return fields
 
     def outcome(self, mode: WhatIfMode, answers: Answers) -> WhatIfResult:
         record, hand = self._record, self._record.hand
         try:
             if mode is WhatIfMode.CHANGE:
                 hand = HandReader(hand, answers, paid=self.paid).hand(self._session.signer.name)
-                proposal = what_if(record, hand)
+                proposal = self._changed(hand, answers)
             else:
                 amounts = {int(seat): answers.amount(seat) or 0 for seat in answers}
                 proposal = (what_if_awarded if mode is WhatIfMode.AWARD else what_if_pushed)(record, amounts)
@@ -104,33 +111,52 @@ class WhatIf:
             return WhatIfResult(_stopped(error, hand, self.fields(mode, answers)))
 
         lines = tuple(self._side_by_side(mode, proposal) if proposal.hand.counted else self._shares(proposal))
-        if (proposal.hand, proposal.result, proposal.pushed) == (record.hand, record.decided, record.really_pushed):
-            return WhatIfResult(Note(_("As it stands"), _("Change something to see what it would pay.")), lines)
-        debts = tuple(debt_in_words(proposal.hand, debt) for debt in proposal.debts)
-        no_debt = _("Nobody owes anything") if proposal.hand.counted else no_debt_without_a_count()
-        nobody = (no_debt,) if self.paid else ()
-        return WhatIfResult(verdict(proposal.hand, proposal.result), lines, debts or nobody, proposal)
+        held = tuple(self._held(proposal))
+        if proposal.changes_nothing(record):
+            return WhatIfResult(Note(_("As it stands"), _("Change something to see what it would pay.")), lines, held)
+        tone = Tone.WARN if proposal.debts else Tone.PLAIN
+        notes = *held, *(Note(words, tone=tone) for words in debts_after(record, proposal)), *self._changes(proposal)
+        return WhatIfResult(verdict(proposal.hand, proposal.result), lines, notes, proposal)
 
     def posting(self, proposal: Proposal) -> Form:
-        def post(answers: Answers) -> HandRecord:
-            states = {place: DebtState(answers[f"debt {place}"]) for place in range(1, len(proposal.debts) + 1)}
-            return post_correction(self._session.ledger, self._session.signer, proposal, answers["reason"], states)
-
-        def debt_field(place: int, debt: Debt) -> Field:
-            return Field(f"debt {place}", debt_in_words(proposal.hand, debt), Ask.CHOICE, debt.state, debt_states())
-
         usual = [_("As ruled."), _("The camera shows it."), _("It was entered wrongly."), _("The players agree.")]
         usual += [dotted(own.cite, own.text) for own in proposal.hand.rules.own_rules]
         intro = (
             _("A new entry in the name of {name} reverses the old one, which stays in the history.")
             if self.paid
             else _("The hand is settled in the name of {name}. Then have the chips pushed.")
+        ).format(name=self._session.signer.name)
+        # On a small screen, the page may have had these out of sight.
+        changes = (f"{what}: {how}." for note in self._changes(proposal) for what, how in note.facts if self.paid)
+        intro = " ".join(filter(None, [intro, *changes, held_after(self._record, proposal)]))
+        return correction_form(self._session, self._record, proposal, self.action, self.action, intro, usual)
+
+    def _changed(self, hand: Hand, answers: Answers) -> Proposal:
+        """To put the dealer's name right must not undo amounts that the floor named."""
+        record, whole = self._record, with_particulars(self._session, hand, answers)
+        same_cards = self.paid and hand == record.hand and (whole != hand or record.custody.overlap)
+        return what_if_paid_the_same(record, whole) if same_cards else what_if(record, whole)
+
+    def _held(self, proposal: Proposal) -> Iterator[Note]:
+        money, handed, held_for = proposal.hand.money, proposal.handed, proposal.held_for
+        if not held_for:
+            return
+        words = (
+            _("{handed} handed over, {held} held for it") if self.paid else _("{handed} to push, {held} held for it")
         )
-        fields = [
-            suggested("reason", _("Reason"), usual),
-            *(debt_field(*each) for each in enumerate(proposal.debts, 1)),
+        facts = [
+            (
+                sentence(party_name(seat)),
+                words.format(handed=money(handed.get(seat, 0)), held=money(held_for.get(seat, 0))),
+            )
+            for seat in sorted({*filter(handed.get, handed), *held_for})
         ]
-        return Form(self.action, fields, self.action, post, intro.format(name=self._session.signer.name))
+        held = _("{amount} is held").format(amount=money(self._record.held))
+        yield Note(held, held_after(self._record, proposal), tone=Tone.WARN, facts=facts)
+
+    def _changes(self, proposal: Proposal) -> Iterator[Note]:
+        if changes := beside_the_payouts(changes_proposed(self._record, proposal, self._session.settings)):
+            yield Note(_("What changes"), facts=[(each.what, each.old_and_new) for each in changes])
 
     def _shares(self, proposal: Proposal) -> Iterator[ComparisonRow]:
         yield ComparisonRow("", *((_("Stands"), _("What if")) if self.paid else ("", _("To push"))), "")

@@ -58,6 +58,14 @@ class FormDialog(Dialog):
         if self._pad.width():
             (pad := number_pad(*self._pins, point=False)).setFixedWidth(_PAD.width() - 16)
             top.addLayout(column(pad, None))
+
+            def follow_the_pins() -> None:
+                """With no PIN in sight, the pad would seem to be for an amount."""
+                pad.setVisible(any(pin.isVisibleTo(self._view) for pin in self._pins))
+
+            self._view.changed.connect(follow_the_pins)
+            pad.setParent(self)
+            follow_the_pins()
         if self.shows_letters:
             (actions := column(None, self._cancel, self.go)).addStrut(round(120 * self.scale))
             (bottom := row(letter_pad(), actions, spacing=16)).setStretch(0, 1)

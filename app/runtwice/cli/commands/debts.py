@@ -1,0 +1,71 @@
+from collections.abc import Iterable
+
+import click
+
+from runtwice.books.debt_book import DebtAccount, OpenDebt, debts_in, outstanding
+from runtwice.books.settings import Settings
+from runtwice.cli.options import with_ledger
+from runtwice.cli.output import print_json
+from runtwice.cli.terminal import print_table, say
+from runtwice.core.money import decimal
+from runtwice.exports.record_json import write_debt
+from runtwice.formats.input.fields import Document
+from runtwice.ledger.store.database import Ledger
+from runtwice.services.debts import debt_book
+from runtwice.services.settings import room_settings
+from runtwice.wording.debts import age, book_total, days_old, paid_and_left, total, who
+
+
+@click.command()
+@click.argument("name", default="")
+@with_ledger
+def command(ledger: Ledger, name: str, as_json: bool) -> None:
+    """List who owes and who is owed, the oldest debt first. With NAME, only those whose name has that in it."""
+    accounts, settings = debt_book(ledger, name), room_settings(ledger)
+    debts = debts_in(accounts)
+    if as_json:
+        people = [_account(settings, each) for each in accounts]
+        print_json({"outstanding": _total(debts), "people": people, "debts": [_debt(settings, each) for each in debts]})
+        return
+    say(book_total(debts), "bold")
+    if debts:
+        by_person = ((who(e.party), total(e.owes), total(e.is_owed), age(settings, e.since)) for e in accounts)
+        print_table(["Who", ">Owes", ">Is owed", ">Oldest"], by_person)
+        print_table(
+            ["Hand", ">Debt", "From", "To", ">Left", ">Age", "So far"], (_row(settings, each) for each in debts)
+        )
+
+
+def _row(settings: Settings, each: OpenDebt) -> list[object]:
+    so_far = paid_and_left(each.debt, each.currency) if each.debt.parts else ""
+    between = who(each.debtor), who(each.creditor)
+    return [each.record.number, each.number, *between, total([each]), age(settings, each.since), so_far]
+
+
+def _total(debts: Iterable[OpenDebt]) -> list[Document]:
+    return [{"currency": each, "amount": decimal(amount)} for each, amount in sorted(outstanding(debts).items())]
+
+
+def _account(settings: Settings, account: DebtAccount) -> Document:
+    return {
+        "who": who(account.party),
+        "name": account.party.name,
+        "owes": _total(account.owes),
+        "is_owed": _total(account.is_owed),
+        "since": account.since.isoformat(),
+        "days": days_old(settings, account.since),
+        "hands": list(dict.fromkeys(each.record.number for each in debts_in([account]))),
+    }
+
+
+def _debt(settings: Settings, each: OpenDebt) -> Document:
+    return write_debt(each.debt) | {
+        "id": each.record.id,
+        "hand": each.record.number,
+        "debt": each.number,
+        "currency": each.currency,
+        "debtor_name": each.debtor.name,
+        "creditor_name": each.creditor.name,
+        "since": each.since.isoformat(),
+        "days": days_old(settings, each.since),
+    }

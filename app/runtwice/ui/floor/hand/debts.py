@@ -1,0 +1,100 @@
+"""A debt as the floor sees it, on its hand and in the debt book, and the forms to settle it and to name its seats."""
+
+from dataclasses import replace
+
+from runtwice.books.debt_book import seats_involved
+from runtwice.books.debts import Debt, DebtState
+from runtwice.books.limit import given_up
+from runtwice.books.record import HandRecord
+from runtwice.core.language import _, sentence
+from runtwice.core.money import Cents
+from runtwice.core.problems import RunTwiceError
+from runtwice.services.debts import name_player, settle_debt
+from runtwice.ui.floor.second_person import limit_remark, second_over_the_limit, second_person_fields
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Answers, Field, Form, Remark, amount_field, choice
+from runtwice.ui.kit.notes import Note, NoteAction
+from runtwice.wording.debts import paid_and_left, who_they_are
+from runtwice.wording.history import debt_in_words
+from runtwice.wording.holds import receiver
+from runtwice.wording.terms import debt_state_name
+from runtwice.wording.tone import Tone
+
+_SETTLED = DebtState.COLLECTED, DebtState.PAID_BY_HOUSE, DebtState.WRITTEN_OFF
+
+
+def debt_note(session: Session, record: HandRecord, number: int) -> Note:
+    debt = record.debts[number - 1]
+    actions = [
+        NoteAction(_("Settle the debt…") if debt.outstanding else _("Change…"), debt_form(session, record, number))
+    ]
+    unnamed = [seat for seat in (debt.debtor, debt.creditor) if seat and seat not in record.names]
+    if debt.outstanding and unnamed:
+        actions.append(NoteAction(_("Add a name…"), name_form(session, record, unnamed[0])))
+    return Note(
+        debt_in_words(record.hand, debt),
+        sentence(paid_and_left(debt, record.hand.currency)),
+        who_they_are(record, debt),
+        tone=Tone.WARN if debt.outstanding else Tone.PLAIN,
+        actions=actions,
+    )
+
+
+def debt_form(session: Session, record: HandRecord, number: int) -> Form:
+    debt, money, currency = record.debts[number - 1], record.hand.money, record.hand.currency
+
+    def read(answers: Answers) -> tuple[DebtState, Cents | None]:
+        state = DebtState(answers["state"])
+        return state, answers.amount("amount") if state in _SETTLED else None
+
+    def against_the_limit(state: DebtState, amount: Cents | None = None) -> Cents:
+        return given_up(record, [debt], [debt.marked(state, amount)])
+
+    def remark(answers: Answers) -> Remark:
+        try:
+            state, amount = read(answers)
+        except RunTwiceError:  # half typed
+            return Remark()
+        over = limit_remark(session, against_the_limit(state, amount), currency)
+        return over if over.words else _what_is_left(record, debt, state, amount)
+
+    def settle(answers: Answers) -> HandRecord:
+        state, amount = read(answers)
+        second = second_over_the_limit(session, answers, against_the_limit(state, amount))
+        note = answers["note"]
+        return settle_debt(session.ledger, session.signer, record, number, state, note, amount=amount, second=second)
+
+    states = {state: sentence(debt_state_name(state)) for state in (*_SETTLED, DebtState.OUTSTANDING)}
+    fields = [choice("state", _("This debt is"), states, DebtState.COLLECTED if debt.outstanding else debt.state)]
+    if debt.outstanding:
+        all_of_it = _("All {amount}").format(amount=money(debt.outstanding))
+        fields.append(replace(amount_field("amount", _("Amount"), hint=all_of_it), when=("state", *_SETTLED)))
+    fields.append(Field("note", _("Note"), hint=_("A write-off needs one"), span=2))
+    if over := [state for state in _SETTLED if session.settings.needs_second(against_the_limit(state))]:
+        fields += second_person_fields(session, when=("state", *over))
+    so_far = _("So far: {parts}.").format(parts=paid_and_left(debt, currency)) if debt.parts else ""
+    intro = f"{who_they_are(record, debt)} {so_far}".strip()
+    return Form(debt_in_words(record.hand, debt), fields, _("Record it"), settle, intro, remark, columns=2)
+
+
+def _what_is_left(record: HandRecord, debt: Debt, state: DebtState, amount: Cents | None) -> Remark:
+    money, left = record.hand.money, debt.marked(state, amount).outstanding
+    if left > debt.outstanding:
+        words = _("This takes back every payment, so the whole {amount} is owed again.")
+        return Remark(words.format(amount=money(left)), Tone.WARN)
+    if amount and amount > debt.outstanding:
+        return Remark(_("Only {amount} is outstanding.").format(amount=money(debt.outstanding)), Tone.BAD)
+    return Remark(_("{amount} stays outstanding.").format(amount=money(left))) if amount and left else Remark()
+
+
+def name_form(session: Session, record: HandRecord, seat: int | None = None) -> Form:
+    seats = {each: receiver(record, each) for each in sorted(seats_involved(record))}
+    return Form(
+        _("Name a player"),
+        [Field("name", _("Name")), choice("seat", _("Who was in"), seats, seat or min(seats, default=""))],
+        _("Record the name"),
+        lambda answers: name_player(
+            session.ledger, session.signer, record.id, int(answers["seat"] or 0), answers["name"]
+        ),
+        _("The debt book puts debts together by name, so spell it the same way each time. It cannot be erased later."),
+    )

@@ -1,0 +1,98 @@
+"""Debts in words: what is paid and what is left, and whose they are."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from runtwice.books.debt_book import OpenDebt, Party, outstanding
+from runtwice.books.debts import HOUSE, Debt, DebtState
+from runtwice.books.proposal import Proposal
+from runtwice.books.record import HandRecord
+from runtwice.books.settings import Settings
+from runtwice.books.versions import as_it_stands
+from runtwice.core.language import _, ngettext
+from runtwice.core.money import Cents, spoken
+from runtwice.wording.history import chips_to, debt_in_words
+from runtwice.wording.holds import whose
+from runtwice.wording.summary import no_debt_without_a_count
+from runtwice.wording.terms import debt_state_name
+
+
+def paid_and_left(debt: Debt, currency: str) -> str:
+    """`collected`, or `$20 collected, $40 outstanding`."""
+    states = sorted(filter(debt.part, DebtState), key=lambda state: state is DebtState.OUTSTANDING)
+    if len(states) < 2:
+        return debt_state_name(debt.state)
+    return ", ".join(f"{spoken(debt.part(state), currency)} {debt_state_name(state)}" for state in states)
+
+
+def who_they_are(record: HandRecord, debt: Debt) -> str:
+    """`Seat 3 is Player C.`, for each side that has a name."""
+    names, words = record.names, _("Seat {seat} is {name}.")
+    return " ".join(words.format(seat=seat, name=names[seat]) for seat in (debt.debtor, debt.creditor) if seat in names)
+
+
+def debts_after(record: HandRecord, proposal: Proposal) -> list[str]:
+    """Who would owe whom, or that nobody would."""
+    if not record.counts and not proposal.debts:
+        return []
+    nobody = _("Nobody owes anything") if proposal.hand.counted else no_debt_without_a_count().removesuffix(".")
+    return [debt_in_words(proposal.hand, debt) for debt in proposal.debts] or [nobody]
+
+
+def what_is_held(record: HandRecord) -> str:
+    held = _("{amount} of the pot is held.").format(amount=record.hand.money(record.held))
+    return " ".join([held, *(whose(record, each) for each in record.disputes if each.held)])
+
+
+def held_after(record: HandRecord, proposal: Proposal) -> str:
+    """For whom the held chips would be, if any are held."""
+    if not proposal.held_for:
+        return ""
+    before, after = as_it_stands(record).held_for, proposal.held_for
+    if not before:
+        words = _("Do not push what is held: {after}.")
+    elif before == after:
+        words = _("The held chips stay as they are: {after}.")
+    else:
+        words = _("The held chips change hands: {after}, in place of {before}.")
+    return words.format(before=chips_to(record.hand, before, "for"), after=chips_to(proposal.hand, after, "for"))
+
+
+def over_the_limit(settings: Settings, amount: Cents, currency: str) -> str:
+    """Nothing if it is not."""
+    if not settings.needs_second(amount):
+        return ""
+    words = _("This comes to {amount}, which is over the room's limit of {limit}, so a second person must sign.")
+    return words.format(amount=spoken(amount, currency), limit=spoken(settings.second_over or 0, currency))
+
+
+def overlap_in_words() -> str:
+    return _("A debt on this hand was worked out as if no chips were held, so the same chips may be counted twice.")
+
+
+def who(party: Party) -> str:
+    if party.seat == HOUSE:
+        return _("The house")
+    return party.name or _("Seat {seat} of hand {number}").format(seat=party.seat, number=party.hand)
+
+
+def total(debts: Iterable[OpenDebt]) -> str:
+    """What is outstanding on them, or nothing if there are none."""
+    return " + ".join(spoken(amount, currency) for currency, amount in sorted(outstanding(debts).items()))
+
+
+def days_old(settings: Settings, since: datetime) -> int:
+    """In gaming days."""
+    return max(0, (settings.day_of(datetime.now(UTC)) - settings.day_of(since)).days)
+
+
+def age(settings: Settings, since: datetime) -> str:
+    days = days_old(settings, since)
+    return ngettext("{days} day", "{days} days", days).format(days=days) if days else _("Today")
+
+
+def book_total(debts: list[OpenDebt]) -> str:
+    words = ngettext(
+        "{total} is outstanding, on {count} debt.", "{total} is outstanding, on {count:,} debts.", len(debts)
+    )
+    return words.format(total=total(debts), count=len(debts)) if debts else _("No debt is outstanding.")
