@@ -13,12 +13,8 @@ def test_each_cell_stays_in_its_row_beside_empty_ones(capsys):
     assert printed_rows(capsys, rows) == ["               a", "李      1,250", "[bold]      5  b", "Cy"]
 
 
-def test_a_cell_of_two_lines_moves_the_next_row_down_whole(capsys):
-    assert printed_rows(capsys, [("Al", "5", "a\nb"), ("Bo", "10", "c")]) == [
-        "Al      5  a",
-        "           b",
-        "Bo     10  c",
-    ]
+def test_a_new_line_in_a_cell_begins_no_row(capsys):
+    assert printed_rows(capsys, [("Al", "5", "a\nb"), ("Bo", "10", "c")]) == ["Al      5  a b", "Bo     10  c"]
 
 
 def test_a_cell_too_long_for_the_line_is_wrapped_within_its_row(capsys):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import click
 
+from runtwice.cli.output import warn
 from runtwice.books.settings import Settings
 from runtwice.cli.rule_warnings import warn_of_faults
 from runtwice.core.problems import RunTwiceError
@@ -36,7 +37,7 @@ def named_rules(name: str, db: str, *, latest: bool = False) -> NamedRules:
     try:
         return _with_its_room(rules, db) if ledger_exists(db) else NamedRules(rules)
     except RunTwiceError as error:
-        click.echo(f"Warning: The room's name and clock could not be read. {error}", err=True)
+        warn(f"The room's name and clock could not be read. {error}")
         return NamedRules(rules)
 
 

@@ -4,6 +4,7 @@ import json
 
 import click
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.result import write_problems
 
@@ -24,4 +25,9 @@ def report_problems(error: RunTwiceError, *, as_json: bool, line: int | None = N
         print_json(write_problems(error.problems) | ({"line": line} if line else {}))
         return
     for problem in error.problems:
-        click.echo(f"Error{f' on line {line}' if line else ''}: {problem} [{problem.code}]", err=True)
+        click.echo(one_line(f"Error{f' on line {line}' if line else ''}: {problem} [{problem.code}]"), err=True)
+
+
+def warn(words: str) -> None:
+    """On stderr, where it disturbs no program that reads the answer."""
+    click.echo(one_line(f"Warning: {words}"), err=True)

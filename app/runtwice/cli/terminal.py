@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.cli.output import print_json
 from runtwice.core.language import sentence
 from runtwice.wording.terms import sample_warning
@@ -22,8 +23,14 @@ class _Console(Console):
 
 
 def say(words: str = "", style: str = "") -> None:
-    """Prints text as it is: a name such as `[bold]` is no markup."""
-    _Console().print(Text(words, style), soft_wrap=True)
+    """Prints text as it is: a name such as `[bold]` is no markup. It is one line, after any empty ones."""
+    line = words.lstrip("\n")
+    _Console().print(Text(words.removesuffix(line) + one_line(line), style), soft_wrap=True)
+
+
+def say_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        say(line)
 
 
 def report(as_json: bool, document: object, *lines: str) -> None:
@@ -31,7 +38,7 @@ def report(as_json: bool, document: object, *lines: str) -> None:
     if as_json:
         print_json(document)
     else:
-        say("\n".join(filter(None, lines)))
+        say_lines(filter(None, lines))
 
 
 def warn_if_sample(sample: bool) -> None:
@@ -42,7 +49,7 @@ def warn_if_sample(sample: bool) -> None:
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A heading that starts with `>` is a column of figures, which are never cut or wrapped."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    lines = [list(map(str, row)) for row in rows]
+    lines = [[one_line(str(cell)) for cell in row] for row in rows]
     for heading, *cells in zip(headings, *lines, strict=True):
         # Without a least width, a narrow terminal would lose digits and whole columns. Its lines run over instead.
         if heading.startswith(">"):

@@ -2,9 +2,11 @@
 
 import codecs
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.statement import Statement
@@ -15,8 +17,8 @@ COLUMNS = (
     *("number", "id", "gaming_day", "played_at", "table", "dealer", "entry", "entered_at", "entered_by"),
     *("kind", "detail", "pot", "run", "seat", "name", "currency", "amount", "dropped"),
 )
-# What makes a spreadsheet take a cell for a formula.
-_FORMULA = tuple("=+-@\t\r\n＝＋－＠")
+# Where a spreadsheet would find a formula: as a cell begins, also if it splits the lines at semicolons or tabs.
+_BEFORE_A_FORMULA = re.compile(r'\A(?=[\t\n])|(?:\A|(?<=[;\t\n]))(?=[ "]*[-=+@＝＋－＠])')
 _NOTHING = "0.00"
 
 
@@ -78,4 +80,4 @@ def _rows(record: HandRecord, paid: Statement, by: Statement, settings: Settings
 
 
 def _as_text(cell: str) -> str:
-    return f"'{cell}" if cell.startswith(_FORMULA) else cell
+    return _BEFORE_A_FORMULA.sub("'", visible(cell))

@@ -10,6 +10,7 @@ from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, Paragraph, Spacer, Table
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
 from runtwice.pdf.fonts import BOLD, REGULAR, embedded_letters
@@ -47,6 +48,7 @@ _TIGHT: list[Any] = [
 
 def text(words: str, style: ParagraphStyle = BODY) -> Flowable:
     """The only way that words get into a document, so a name such as `<b>` stays a name."""
+    words = visible(words)
     if words.count("\n") >= _MOST_LINES:
         words = words.replace("\n", " ")
     if embedded_letters().issuperset(words):

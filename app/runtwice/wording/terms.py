@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.games import Street
 from runtwice.core.hand import DeductionKind, Hand, Seat
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def dotted(*parts: str) -> str:
-    return " · ".join(filter(None, parts))
+    return one_line(" · ".join(filter(None, parts)))
 
 
 def counted_amount(amount: Cents | None, currency: str) -> str:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.cli.options import json_option
 from runtwice.cli.output import BAD_INPUT, DONE, STOPPED, print_json, report_problems
 from runtwice.core.problems import RunTwiceError
@@ -40,13 +41,13 @@ def _report(audit: Audit, as_json: bool) -> None:
         return
     name = f"{audit.site} #{audit.id}" if audit.id else "A hand"
     if audit.matches is False:
-        click.secho(f"{name} ({audit.file}, line {audit.line}) was paid differently:", fg="red", bold=True)
+        click.secho(one_line(f"{name} ({audit.file}, line {audit.line}) was paid differently:"), fg="red", bold=True)
         for words in filter(None, [*audit.explained(), audit.note]):
-            click.echo(f"    {words}")
+            click.echo(one_line(f"    {words}"))
     elif audit.skipped and audit.skipped.code != "no-showdown":
-        click.echo(f"{name} ({audit.file}, line {audit.line}): {audit.summary}")
+        click.echo(one_line(f"{name} ({audit.file}, line {audit.line}): {audit.summary}"))
     else:
-        click.echo(f"{name}: {audit.summary}")
+        click.echo(one_line(f"{name}: {audit.summary}"))
 
 
 def _sum_up(outcomes: Counter[bool | None], reasons: Counter[str]) -> None:

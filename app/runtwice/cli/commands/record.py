@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from runtwice.wording.plain_text import one_line, visible
+from runtwice.cli.output import warn
 from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import Flag
 from runtwice.cli.hand_files import each_hand, file_argument, report_result
@@ -33,10 +35,10 @@ def command(file: Path, db: str, as_json: bool) -> None:
             assert first and first.result
             report_result(first.hand, first.result, as_json, id=stored.id, number=stored.number)
             if not as_json:
-                click.echo(f"Recorded as hand {stored.number} (id {stored.id}).")
+                click.echo(one_line(f"Recorded as hand {stored.number} (id {stored.id})."))
             last = stored.entries[-1]
             if isinstance(last.payload, Flag) and last.actor == RUNTWICE:
-                click.echo(f"Warning: Hand {stored.number} is flagged for the floor. {last.payload.note}", err=True)
+                warn(f"Hand {stored.number} is flagged for the floor. {last.payload.note}")
             return DONE
 
         each_hand(file, db, as_json, record)

@@ -3,6 +3,7 @@ from functools import partial
 
 import click
 
+from runtwice.cli.output import warn
 from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Person, Role, Signer
 from runtwice.cli.options import with_ledger, with_ledger_to_read
@@ -109,7 +110,7 @@ def log(ledger: Ledger, no_sign_ins: bool, as_json: bool) -> None:
 def _new_pin(name: str) -> str:
     pin = ask_pin(f"New PIN for {name}", "RUNTWICE_NEW_PIN", confirm=True)
     if is_easily_guessed(pin):
-        click.echo(f"Warning: {easy_pin_warning()}", err=True)
+        warn(easy_pin_warning())
     return pin
 
 

@@ -14,6 +14,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from runtwice import __version__
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.core.language import _, use_catalogue
 from runtwice.paths import bundled, data_folder, log_folder
 from runtwice.ui.kit import theme
@@ -70,6 +71,13 @@ def _preferences() -> QSettings:
     return QSettings(str(data_folder() / "preferences.ini"), QSettings.Format.IniFormat)
 
 
+class _PlainFormatter(logging.Formatter):
+    """A name in a message neither begins a line of the log nor steers the terminal that shows it."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return visible(super().format(record)).replace("\n", "\n    ")
+
+
 def log_file() -> Path:
     return log_folder() / "runtwice.log"
 
@@ -79,7 +87,7 @@ def watch_for_faults() -> None:
     with suppress(OSError):  # a full disk must not keep the table from opening
         log_folder().mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(log_file(), maxBytes=1_000_000, backupCount=3, encoding="utf-8", delay=True)
-        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+        handler.setFormatter(_PlainFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
         log.addHandler(handler)
     log.setLevel(logging.INFO)
     sys.excepthook = show_fault

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.core.problems import RunTwiceError
 from runtwice.ui.kit.form import Field, Remark, explained
 from runtwice.ui.kit.widgets.painting import RIGHT
@@ -37,9 +38,18 @@ Part: TypeAlias = QWidget | QLayout | None  # None is a stretch
 _TONE_ROLES: dict[Tone, LabelRole] = {Tone.GOOD: "good", Tone.WARN: "warn", Tone.BAD: "bad"}
 
 
+class PlainLabel(QLabel):
+    """This label shows its words as text, whatever they hold."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+
+    def setText(self, words: str) -> None:
+        super().setText(visible(words))
+
+
 def label(text: str = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel:
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.PlainText)
+    made = PlainLabel()
     made.setText(text)
     made.setWordWrap(wrap)
     made.setProperty("role", role)
@@ -61,7 +71,7 @@ def button(text: str, pressed: Callable[[], object] | None = None, role: ButtonR
 
 
 def retitle(target: QPushButton, text: str, key: str = "") -> None:
-    target.setText(text.replace("&", "&&") + key)
+    target.setText(visible(text).replace("&", "&&") + key)
     target.setAccessibleName(text)
 
 
@@ -150,12 +160,11 @@ def paragraph(words: str = "", role: LabelRole = "") -> QLabel:
     return made
 
 
-class OneLine(QLabel):
+class OneLine(PlainLabel):
     """This label ends in … where there is no room."""
 
     def __init__(self, words: str = "", role: LabelRole = "") -> None:
         super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setText(words)
 
@@ -171,12 +180,12 @@ class OneLine(QLabel):
             painter.drawText(self.rect(), int(self.alignment()), words)
 
 
-class Banner(QLabel):
+class Banner(PlainLabel):
     """A banner shows a remark, and takes no room while it has none."""
 
     def __init__(self) -> None:
-        super().__init__(wordWrap=True)
-        self.setTextFormat(Qt.TextFormat.PlainText)
+        super().__init__()
+        self.setWordWrap(True)
         self.setMinimumWidth(1)
         self._said = Remark()
         self.hide()

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPalette, QResizeEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.painting import LEFT, REGULAR, font, text_width
 from runtwice.wording.tone import Tone
@@ -58,7 +59,7 @@ def wrapped_height(words: str, width: float, pixels: int, weight: QFont.Weight =
 def fitted(words: str, width: float, height: float, lettering: Lettering) -> tuple[str, int]:
     """The words with their line breaks, and the largest size at which they fit with no word broken."""
     most, least, weight = lettering
-    words = " ".join(words.split())
+    words = visible(" ".join(words.split()))
     longest = max(words.split(), key=len, default="")
     for pixels in range(most, least, -1):
         whole = line_height(pixels) <= height and text_width(longest, pixels, weight) <= width

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.core.cards import Card, read_cards, write_cards
 from runtwice.ui.kit.form import TICKED, Ask, Field
 from runtwice.ui.kit.theme import TOUCH
@@ -56,7 +57,7 @@ class ChoiceBox(QComboBox):
         self.blockSignals(True)
         self.clear()
         for answer, words in choices.items():
-            self.addItem(words, answer)
+            self.addItem(words if self.isEditable() else one_line(words), answer)  # editable words are the answer
         self.choose(kept)
         self.blockSignals(False)
 

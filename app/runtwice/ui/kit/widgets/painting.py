@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
+from runtwice.wording.plain_text import one_line, visible
 from runtwice.ui.kit.theme import FONT, tone_colours
 from runtwice.wording.tone import Tone
 
@@ -64,7 +65,7 @@ def draw_text(
     align: Qt.AlignmentFlag = CENTRE,
 ) -> None:
     """One line, which ends in … if it is too long."""
-    if not words:
+    if not (words := one_line(words)):
         return
     if text_width(words, pixels, weight) > box.width() + 0.5:
         words = QFontMetricsF(font(pixels, weight)).elidedText(words, Qt.TextElideMode.ElideRight, box.width())
