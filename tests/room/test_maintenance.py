@@ -5,7 +5,7 @@ import pytest
 
 from runtwice.books.record import Status
 from runtwice.ledger.store import stations
-from runtwice.services.backups import daily_backups
+from runtwice.services.backups import daily_backups, make_daily_backup
 from runtwice.services.doctor import check_ledger
 from runtwice.services.hands import find_hand
 from runtwice.services.maintenance import Maintenance, Pace, SyncState
@@ -74,8 +74,10 @@ def test_a_table_carries_on_while_the_server_is_down_and_then_catches_up(own_ser
         play(ledger, "one", "two")
         until(lambda: maintenance.status.words == "No contact with the room: 2 to send")
         own_server.start()
-        until(lambda: maintenance.status.step is SyncState.IN_STEP)
+        until(lambda: maintenance.status.words == "Sent: the podium is off")
+        assert maintenance.status.call_trouble == "Podium off: call out"
         assert ids_in(room) == ["one", "two"]
+        until(lambda: maintenance.status.step is SyncState.IN_STEP and not maintenance.status.call_trouble)
 
 
 def test_a_room_that_never_answers_holds_up_no_hand(ledger, maintained):
@@ -87,5 +89,26 @@ def test_a_room_that_never_answers_holds_up_no_hand(ledger, maintained):
         maintenance = maintained(ledger)
         with closing(silent.accept()[0]):
             play(ledger, "hand")
-            assert maintenance.status.step is SyncState.ALONE  # it is still waiting for its first answer
+            until(lambda: maintenance.status.call_trouble == "Not sent: call out")
+            assert maintenance.status.words == "1 to send"
             maintenance.stop()
+
+
+def test_a_backup_made_by_hand_ends_the_alarm(ledger, maintained, monkeypatch):
+    play(ledger, "hand")
+    monkeypatch.setattr("runtwice.services.maintenance.make_daily_backup", lambda *_, **__: 1 / 0)
+    maintenance = maintained(ledger)
+    until(lambda: "Today's backup failed" in maintenance.status.backup_trouble)
+    make_daily_backup(ledger)
+    until(lambda: not maintenance.status.backup_trouble)
+
+
+def test_not_whole_is_said_until_the_room_is_whole_again(room, maintained):
+    play(room, "hand")
+    with room.writing() as tx:
+        tx.exec_driver_sql("UPDATE hands SET total = total + 1")
+    maintenance = maintained(room)
+    until(lambda: "not whole" in maintenance.status.backup_trouble)
+    with room.writing() as tx:
+        tx.exec_driver_sql("UPDATE hands SET total = total - 1")
+    until(lambda: not maintenance.status.backup_trouble)

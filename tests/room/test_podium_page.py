@@ -2,8 +2,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from runtwice.services.backups import daily_backups
+from runtwice.services.maintenance import Maintenance, Pace
 from runtwice.services.recording import call_floor
+from runtwice.services.room_setup import enrol_table, set_up_room
 from runtwice.services.sync import sync_table
+from runtwice.ui.kit.widgets.basics import Banner
 from tests.support.floor import Floor, until
 from tests.support.hands import two_pots
 from tests.support.room import award, copy_by_hand, ids_in, play
@@ -57,6 +61,8 @@ def test_a_fork_is_resolved_at_the_podium(podium, room, table, opened, tmp_path)
     for ledger, hand_id in ((table, "trunk"), (opened("clone"), "branch")):
         play(ledger, hand_id)
         sync_table(ledger)
+    tap_tile(podium, "Table 1 · Not in step")
+    podium.submit("OK")
     podium.open_row("Forked")
     podium.sees("Counted:", "Not counted:")
     podium.type("Reason", "Restored from an image")
@@ -82,3 +88,25 @@ def test_the_podium_goes_on_looking_after_a_fault(podium, table, monkeypatch):
     sync_table(table)
     podium.sees("Exposed card")
     assert not podium.has("ZeroDivisionError")
+
+
+def test_every_alarm_goes_once_the_server_is_back(qtbot, own_server, opened):
+    with set_up_room(own_server.url()) as room:
+        enrol_table(room, None, table := opened("table"), "Table 1")
+        sync_table(table)
+        maintenance = Maintenance(room, Pace(retry=0.1, first_backup=0))
+        podium = Floor(room, maintenance=maintenance)
+        qtbot.addWidget(podium.window)
+        podium.sign_in().go("Podium")
+        podium.sees("1 of 1 table in touch")
+        own_server.stop()
+        maintenance.start()
+        podium.sees("cannot be reached")
+        podium.stops_seeing("in touch")
+        own_server.start()
+        until(lambda: daily_backups(room))
+        podium.sees("table in touch")
+        until(lambda: not podium.visible(Banner), lambda: podium.words)
+        maintenance.stop()
+        podium.window.close()
+        podium.wait_for_workers()

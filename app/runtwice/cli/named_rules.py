@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 import click
 
-from runtwice.cli.output import warn
 from runtwice.books.settings import Settings
+from runtwice.cli.output import warn
 from runtwice.cli.rule_warnings import warn_of_faults
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet

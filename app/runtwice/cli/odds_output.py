@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from runtwice.analysis.odds import PotOdds
 from runtwice.analysis.swings import Swing
+from runtwice.cli.terminal import say_lines
 from runtwice.core.cards import pretty_cards
 from runtwice.core.language import sentence
 from runtwice.core.money import decimal
@@ -68,7 +69,7 @@ def print_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> None
 
     hand = found.hand
     say(dotted(sentence(hand.game_label), pretty_cards(hand.board)), "bold")
-    say("\n".join(found.notes))
+    say_lines(found.notes)
     with_outs = any(pot.outs for pot in found.odds.pots)
     print_table(["Pot", "Seat", "Cards", ">Equity", *["Outs"] * with_outs], _chance_rows(found, with_outs))
     (seat, *figures), *payouts = payout_table(hand, found.odds, found.paid)
@@ -77,7 +78,7 @@ def print_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> None
         print_table(
             ["Seat", ">Runs", ">All", ">Some", ">None", *[">Spread"] * hand.counted], _swing_rows(found, compared)
         )
-        say("\n" + "\n".join(how_sure(hand, swings) for swings in compared))
+        say_lines(["", *(how_sure(hand, swings) for swings in compared)])
     say()
 
 

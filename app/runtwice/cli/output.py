@@ -4,9 +4,9 @@ import json
 
 import click
 
-from runtwice.wording.plain_text import one_line, visible
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.result import write_problems
+from runtwice.wording.plain_text import one_line
 
 DONE = 0
 STOPPED = 1

@@ -1,5 +1,6 @@
 """What a correction would do, for a person or a program."""
 
+from runtwice.cli.terminal import say_lines
 from runtwice.books.debts import write_amounts
 from runtwice.books.proposal import Proposal
 from runtwice.books.record import HandRecord
@@ -38,7 +39,7 @@ def print_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -
         print_table(["Share", ">As it stands", ">Corrected"], shares)
     debts = (f"{words}." for words in debts_after(record, proposal))
     limit = over_the_limit(settings, proposal.size(record), proposal.hand.currency)
-    say("\n".join(["", *filter(None, [held_after(record, proposal), *debts, limit])]))
+    say_lines(["", *filter(None, [held_after(record, proposal), *debts, limit])])
 
 
 def _print_amounts(proposal: Proposal) -> None:

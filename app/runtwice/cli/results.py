@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from runtwice.books.staff import ApprovalProof
-from runtwice.cli.terminal import print_table, say
+from runtwice.cli.terminal import print_table, say, say_lines
 from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Hand
 from runtwice.core.language import sentence
@@ -71,8 +71,8 @@ def _print_pushes(hand: Hand, returns: list[summary.PushSummary], pots: list[sum
     pushes += [(sentence(each.name), push) for each in pots for push in each.pushes]
     rows = ((name, to, amount, why, pretty_cards(won.cards) if won else "") for name, (to, amount, why, won) in pushes)
     print_table(["Push", "To", ">Amount", "Why", "Cards"], rows)
-    if cuts := [f"\n{sentence(each.name)}: {words}" for each in pots for words in _cuts(hand, each.pot)]:
-        say("".join(cuts))
+    if cuts := [f"{sentence(each.name)}: {words}" for each in pots for words in _cuts(hand, each.pot)]:
+        say_lines(["", *cuts])
 
 
 def _cuts(hand: Hand, pot: AnyPot) -> Iterable[str]:

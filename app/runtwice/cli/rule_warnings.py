@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 
-import click
-
 from runtwice.cli.output import warn
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet

@@ -8,9 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from runtwice.wording.plain_text import one_line, visible
 from runtwice.cli.output import print_json
 from runtwice.core.language import sentence
+from runtwice.wording.plain_text import one_line
 from runtwice.wording.terms import sample_warning
 
 _GUTTER = 2

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from runtwice.wording.plain_text import one_line, visible
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.statement import Statement
 from runtwice.core.problems import Problem
 from runtwice.formats.stored.values import moment_of
+from runtwice.wording.plain_text import visible
 
 COLUMNS = (
     *("number", "id", "gaming_day", "played_at", "table", "dealer", "entry", "entered_at", "entered_by"),

@@ -10,11 +10,11 @@ from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, Paragraph, Spacer, Table
 
-from runtwice.wording.plain_text import one_line, visible
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
 from runtwice.pdf.fonts import BOLD, REGULAR, embedded_letters
 from runtwice.pdf.scripts import shaped
+from runtwice.wording.plain_text import visible
 from runtwice.wording.terms import sample_warning
 
 INK = HexColor("#16191d")

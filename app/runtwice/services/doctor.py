@@ -16,7 +16,7 @@ from runtwice.services.backups import daily_backups, hands_in
 from runtwice.services.clock import clock_trouble
 from runtwice.services.house_rules import rule_sets
 from runtwice.services.podium import ConflictKind, look
-from runtwice.services.sync import room_of
+from runtwice.services.sync import compare_with_room, room_of
 from runtwice.services.verification import verify_ledger
 
 LEAST_FREE_BYTES = 100_000_000
@@ -117,13 +117,12 @@ def _check_room(ledger: Ledger) -> Finding:
     if not (address := room_of(ledger)):
         return _ALONE
     try:
-        from runtwice.ledger.sync.client import connect_to_room  # psycopg may not be installed
-
-        with connect_to_room(address) as link:
-            link.hello()
+        found = compare_with_room(ledger)
     except RunTwiceError as error:
         return Finding(str(error), _REACH_ROOM)
-    return Finding(f"{address} answers.")
+    if found.problems and not found.lags:
+        return Finding(f"{address} answers, but this table is not in step.", found.problems[0].message)
+    return Finding(f"{address} answers. {'There is more to sync.' if found.lags else found.verdict}")
 
 
 def _check_clock(ledger: Ledger | None) -> Finding:

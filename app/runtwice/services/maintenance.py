@@ -1,4 +1,4 @@
-"""What a window has done for it in the background: syncing with the room, and the daily backup."""
+"""What a window has done for it in the background: the sync, the daily backup, and a check of the clock."""
 
 import logging
 import threading
@@ -8,13 +8,15 @@ from enum import StrEnum
 from random import uniform
 from typing import Any
 
-from runtwice.background import Worker
+from runtwice.background import Worker, ignore
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync.exchange import waiting_to_go
 from runtwice.services.backups import daily_backup_is_due, make_daily_backup
-from runtwice.services.sync import room_of, sync_table
+from runtwice.services.clock import clock_trouble
+from runtwice.services.sync import Synced, room_of, sync_table
+from runtwice.services.verification import verify_ledger
 
 log = logging.getLogger(__name__)
 
@@ -25,19 +27,22 @@ class SyncState(StrEnum):
     ALONE = "alone"
     IN_STEP = "in-step"
     SENDING = "sending"
+    DELIVERED = "delivered"  # to the room's inbox, where nothing has checked it yet
     APART = "apart"
     TROUBLE = "trouble"
 
 
 @dataclass(frozen=True, slots=True)
 class MaintenanceStatus:
-    """This status says how the sync and the backup last went."""
+    """This status says how the sync, the backup and the clock stand."""
 
     step: SyncState = SyncState.ALONE
     words: str = ""
     backup_trouble: str = ""
     arrivals: int = 0  # how many entries have come down since the start
     detail: str = ""
+    clock_trouble: str = ""
+    call_trouble: str = ""  # why a floor call is not at the podium
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,76 +60,125 @@ class Maintenance:
     """Maintenance syncs and backs up a ledger, and never makes the dealer wait: read `status` at any time."""
 
     def __init__(self, ledger: Ledger, pace: Pace | None = None) -> None:
-        self.status = MaintenanceStatus()
         self._ledger = ledger
         self._pace = pace or Pace()
+        self._last = MaintenanceStatus()
         self._changing = threading.Lock()
-        # Apart, so that a floor call never queues behind a backup.
-        self._syncing, self._backing_up = Worker("sync"), Worker("backup")
-        self._position = -1
-        self._due = 0.0
+        # Apart, so that a floor call never queues behind a backup, nor the status behind a room that does not answer.
+        self._workers = {name: Worker(name) for name in ("sync", "backup", "unsent", "clock")}
+        self._position = self._counted_at = -1
+        self._due = self._backup_due = 0.0
+        self._not_whole = False
+        self._unsent, self._unsent_since = 0, 0.0
+
+    @property
+    def status(self) -> MaintenanceStatus:
+        """As the last sync left it, but for what has been written since."""
+        last, unsent = self._last, self._unsent
+        if not unsent:
+            return last
+        if last.step is SyncState.APART or time.monotonic() - self._unsent_since > self._pace.retry:
+            last = replace(last, call_trouble=_("Not sent: call out"))
+        if last.step is SyncState.APART:
+            return replace(last, words=_("No contact with the room: {count} to send").format(count=unsent))
+        if last.step is SyncState.TROUBLE:
+            return last
+        words = _("{count} to send").format(count=unsent)
+        return replace(last, step=SyncState.SENDING, words=words, detail=_("Sending to the room."))
 
     def start(self) -> None:
-        self._backing_up.repeat(self._back_up, self._backup_failed, self._pace.first_backup, self._pace.backup)
+        pace, workers = self._pace, self._workers
+        workers["backup"].repeat(self._back_up_if_due, self._backup_failed, pace.first_backup, pace.retry)
+        workers["clock"].repeat(self._check_clock, ignore, 0, pace.retry)
         if not self._ledger.is_room:
-            self._syncing.repeat(self._sync_if_due, self._sync_failed, 0, self._pace.poll)
+            workers["sync"].repeat(self._sync_if_due, self._sync_failed, 0, pace.poll)
+            workers["unsent"].repeat(self._count_unsent, ignore, 0, pace.poll)
 
     def stop(self) -> None:
         """A sync or a backup that is cut short loses nothing."""
-        for worker in (self._syncing, self._backing_up):
+        for worker in self._workers.values():
             worker.stop(0.5)
+
+    def _check_clock(self) -> None:
+        trouble = clock_trouble(self._ledger)
+        if trouble:  # the room may know that it has been set
+            self._due = min(self._due, time.monotonic() + self._pace.retry)
+        self._change(clock_trouble=trouble)
+
+    def _count_unsent(self) -> None:
+        position = self._ledger.last_position()
+        if position == self._counted_at and not self._unsent:
+            return
+        with self._ledger.reading() as tx:
+            unsent = waiting_to_go(tx)
+        if not self._unsent or unsent < self._unsent:
+            self._unsent_since = time.monotonic()
+        self._counted_at, self._unsent = position, unsent
 
     def _sync_if_due(self) -> None:
         position = self._ledger.last_position()
         if position != self._position or time.monotonic() >= self._due:
             self._position = position
-            # Tables that all lost the room at once should not all call back at once.
-            self._due = time.monotonic() + self._pace.sync * uniform(0.8, 1.2)
+            self._sync_again_in(self._pace.sync)
             if room_of(self._ledger):
                 self._sync()
             else:
                 self._report(SyncState.ALONE, "", "")
 
+    def _sync_again_in(self, seconds: float) -> None:
+        # Tables that all lost the room at once should not all call back at once.
+        self._due = time.monotonic() + seconds * uniform(0.8, 1.2)
+
     def _sync_failed(self, error: RunTwiceError) -> None:
-        self._report(SyncState.TROUBLE, _("Not in step"), str(error))
+        if error.code == "room-unreachable":
+            self._sync_again_in(self._pace.retry)
+            detail = _("Carry on: hands are kept here, and sent when the room answers.")
+            self._report(SyncState.APART, _("No contact with the room"), f"{detail} {error}")
+        else:
+            self._report(SyncState.TROUBLE, _("Not in step"), str(error))
 
     def _sync(self) -> None:
-        if self.status.step in (SyncState.ALONE, SyncState.IN_STEP) and (waiting := self._waiting()):
-            self._report(SyncState.SENDING, _("{count} to send").format(count=waiting), _("Sending to the room."))
-        try:
-            synced = sync_table(self._ledger)
-        except RunTwiceError as error:
-            if error.code != "room-unreachable":
-                raise
-            self._due = time.monotonic() + self._pace.retry * uniform(0.8, 1.2)
-            waiting = self._waiting()
-            words = _("No contact with the room: {count} to send") if waiting else _("No contact with the room")
-            detail = _("Carry on: hands are kept here, and sent when the room answers.")
-            self._report(SyncState.APART, words.format(count=waiting), f"{detail} {error}")
-            return
-        self._change(arrivals=self.status.arrivals + synced.received)
-        if synced.in_step:
-            self._report(SyncState.IN_STEP, _("In step"), _("The room has every hand of this table's."))
-        else:
+        synced = sync_table(self._ledger)
+        self._change(arrivals=self._last.arrivals + synced.received)
+        if (synced.sent or synced.received) and (synced.lags or synced.unchecked):
+            self._sync_again_in(self._pace.retry)
+        self._report_sync(synced)
+
+    def _report_sync(self, synced: Synced) -> None:
+        if synced.lags and (synced.sent or synced.received):
+            self._report(SyncState.SENDING, _("Catching up"), synced.problems[0].message)
+        elif synced.problems:
             self._report(SyncState.TROUBLE, _("Not in step"), synced.problems[0].message)
+        elif synced.unchecked:
+            # An open podium takes entries in within a second.
+            unseen = not (synced.sent or synced.received)
+            words, call = (_("Sent: the podium is off"), _("Podium off: call out")) if unseen else (_("Sent"), "")
+            self._report(SyncState.DELIVERED, words, synced.verdict, call)
+        else:
+            self._report(SyncState.IN_STEP, _("In step"), _("The room has every hand of this table's."))
 
-    def _waiting(self) -> int:
-        with self._ledger.reading() as tx:
-            return waiting_to_go(tx)
-
-    def _back_up(self) -> None:
+    def _back_up_if_due(self) -> None:
+        """An alarm is tested again on each turn, so that it goes once its cause has."""
+        if time.monotonic() < self._backup_due:
+            return
         if daily_backup_is_due(self._ledger):
-            faults = make_daily_backup(self._ledger, apart=True).faults
-            self._change(backup_trouble=_("The ledger is not whole. Run: runtwice verify") if faults else "")
+            self._not_whole = bool(make_daily_backup(self._ledger, apart=True).faults)
+        elif self._not_whole:
+            self._not_whole = not verify_ledger(self._ledger).ok
+        self._backup_due = time.monotonic() + self._pace.backup
+        self._change(backup_trouble=_("The ledger is not whole. Run: runtwice verify") if self._not_whole else "")
 
     def _backup_failed(self, error: RunTwiceError) -> None:
+        if error.code == "room-unreachable":
+            return  # the window says so itself, and the next turn tries again
+        self._backup_due = time.monotonic() + self._pace.backup / 10
         self._change(backup_trouble=_("Today's backup failed. {why}").format(why=error))
 
-    def _report(self, step: SyncState, words: str, detail: str) -> None:
-        if step is not self.status.step and {step, self.status.step} & {SyncState.APART, SyncState.TROUBLE}:
+    def _report(self, step: SyncState, words: str, detail: str, call_trouble: str = "") -> None:
+        if step is not self._last.step and {step, self._last.step} & {SyncState.APART, SyncState.TROUBLE}:
             log.warning("%s. %s", words, detail)
-        self._change(step=step, words=words, detail=detail)
+        self._change(step=step, words=words, detail=detail, call_trouble=call_trouble)
 
     def _change(self, **fields: Any) -> None:
         with self._changing:
-            self.status = replace(self.status, **fields)
+            self._last = replace(self._last, **fields)

@@ -1,5 +1,6 @@
-"""Bringing a table in step with its room, once."""
+"""Bringing a table in step with its room, once, and saying whether it is."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runtwice.core.problems import Problem, RunTwiceError
@@ -8,6 +9,7 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync import enrolment
 from runtwice.ledger.sync.exchange import exchange
 from runtwice.ledger.sync.intake import WaitReason
+from runtwice.ledger.sync.standing import Standing, greeted, standing_of
 from runtwice.services.room_setup import address_of_room
 
 _WAITS = {
@@ -17,19 +19,39 @@ _WAITS = {
     "Upgrade RunTwice at the podium.",
 }
 _STRANDED = "The room lacks entries that this table holds but may not send. Enrol the table again to hand them over."
+_WENT_BACK = (
+    "The room's database was put back to an older state, so this table cannot follow its staff, rules and settings. "
+    "Hands still go up. Move this ledger's file away, and enrol the table again under its name."
+)
+_SET_ASIDE = "An entry is kept with no effect, and a supervisor must sign for it at the podium. {why}"
+_TO_SEND = Problem("to-send", "This table has entries that the room does not have yet.")
+_TO_FETCH = Problem("to-fetch", "The room has entries that this table has not taken in.")
+_MOST_SET_ASIDE = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Synced:
-    """What one sync did, and what needs a person."""
+    """What one sync did, and what keeps the table from being in step."""
 
     sent: int
     received: int
-    problems: tuple[Problem, ...]  # that need a person
+    problems: tuple[Problem, ...]
+    unchecked: int  # entries that are on the room's disk, and wait for a program to open the room
 
     @property
     def in_step(self) -> bool:
         return not self.problems
+
+    @property
+    def lags(self) -> bool:
+        """Whether all that is amiss is entries that the next sync should carry."""
+        return bool(self.problems) and set(self.problems) <= {_TO_SEND, _TO_FETCH}
+
+    @property
+    def verdict(self) -> str:
+        if self.problems:
+            return "Not in step."
+        return "Delivered. The room checks what was sent when the podium is open." if self.unchecked else "In step."
 
 
 def room_of(table: Ledger) -> Address | None:
@@ -39,10 +61,7 @@ def room_of(table: Ledger) -> Address | None:
 
 def sync_table(table: Ledger, url: str | None = None) -> Synced:
     """`url` finds a room that has moved. The table always signs in as itself."""
-    address = room_of(table)
-    if address is None:
-        message = "This ledger is not an enrolled table's. Enrol it with: runtwice room enrol NAME --room URL"
-        raise RunTwiceError("not-enrolled", message, table.location)
+    address = _own_room(table)
     if url:
         given = address_of_room(url).options
         address = address.but(**{"port": "5432"} | given | {key: address.options[key] for key in ("user", "password")})
@@ -50,6 +69,35 @@ def sync_table(table: Ledger, url: str | None = None) -> Synced:
 
     with connect_to_room(address) as link:
         done = exchange(table, link)
-    problems = [Problem(str(why), words) for why, words in _WAITS.items() if why in done.waiting]
-    problems += [Problem("stranded", _STRANDED, f"station {chain}") for chain in done.stranded]
-    return Synced(done.sent, done.received, tuple(problems))
+    return Synced(done.sent, done.received, tuple(_problems(done.standing)), done.standing.unchecked)
+
+
+def compare_with_room(table: Ledger) -> Synced:
+    """The same answer, with nothing sent or fetched."""
+    from runtwice.ledger.sync.client import connect_to_room
+
+    with connect_to_room(_own_room(table)) as link:
+        standing = standing_of(table, link, greeted(table, link))
+    return Synced(0, 0, tuple(_problems(standing)), standing.unchecked)
+
+
+def _own_room(table: Ledger) -> Address:
+    if address := room_of(table):
+        return address
+    message = "This ledger is not an enrolled table's. Enrol it with: runtwice room enrol NAME --room URL"
+    raise RunTwiceError("not-enrolled", message, table.location)
+
+
+def _problems(standing: Standing) -> Iterator[Problem]:
+    """In the order in which to see to them."""
+    yield from (Problem(str(why), words) for why, words in _WAITS.items() if why in standing.waiting)
+    yield from (Problem("stranded", _STRANDED, f"station {chain}") for chain in standing.stranded)
+    if standing.room_went_back:
+        yield Problem("room-went-back", _WENT_BACK)
+    for aside in standing.set_aside[:_MOST_SET_ASIDE]:
+        place = f"entry {aside.sequence} of station {aside.station}"
+        yield Problem("set-aside", _SET_ASIDE.format(why=aside.why), place)
+    if standing.to_send:
+        yield _TO_SEND
+    if standing.to_fetch:
+        yield _TO_FETCH

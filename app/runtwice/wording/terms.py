@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from runtwice.wording.plain_text import one_line, visible
 from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.games import Street
 from runtwice.core.hand import DeductionKind, Hand, Seat
@@ -10,6 +9,7 @@ from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.core.result import Half
 from runtwice.core.rule_set import RuleSet
+from runtwice.wording.plain_text import one_line
 
 # These bring in every entry kind, which `settle` can do without. So they load on first use.
 if TYPE_CHECKING:

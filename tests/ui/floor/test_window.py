@@ -6,6 +6,7 @@ import sys
 import threading
 from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -21,7 +22,7 @@ from runtwice.services.demo import make_demo
 from runtwice.services.disputes import open_dispute
 from runtwice.services.hands import find_hand
 from runtwice.services.house_rules import save_rules
-from runtwice.services.maintenance import Maintenance
+from runtwice.services.maintenance import MaintenanceStatus
 from runtwice.services.recording import flag_hand
 from runtwice.services.settings import save_settings
 from runtwice.ui.floor.widgets import idle
@@ -281,7 +282,7 @@ def test_a_finger_that_scrolls_from_a_button_does_not_press_it(ledger, floor):
 
 
 def test_a_failed_backup_is_told(ledger, open_floor):
-    maintenance = Maintenance(ledger)
+    maintenance = SimpleNamespace(status=MaintenanceStatus())
     floor = open_floor(maintenance=maintenance)
     maintenance.status = replace(maintenance.status, backup_trouble="The disk is full.")
     floor.sees("The disk is full.")

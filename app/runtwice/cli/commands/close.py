@@ -11,7 +11,7 @@ from runtwice.cli.options import db_option, json_option, with_ledger
 from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.sign_in import by_option, note_option, signed
-from runtwice.cli.terminal import print_table, say, warn_if_sample
+from runtwice.cli.terminal import print_table, say, say_lines, warn_if_sample
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain
@@ -141,4 +141,4 @@ def _report(room: LedgerInfo, close: Close, done: SignedClose | None, as_json: b
     if close.handed_over:
         hand, still_open, held, owed = words.handed_over_headings()
         print_table([hand, still_open, f">{held}", f">{owed}"], map(words.handed_over_cells, close.handed_over))
-    say("".join(f"\n{head_in_words(*head)}" for head in (done.heads if done else close.heads).items()))
+    say_lines(["", *(head_in_words(*head) for head in (done.heads if done else close.heads).items())])

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from runtwice.wording.plain_text import one_line
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
@@ -266,4 +267,4 @@ def erase(ledger: Ledger, hand: str, dispute_id: str | None, by: str, as_json: b
     else:
         report_change(record, as_json)
     for words in [*left, beyond_an_erasure(ledger.is_room), *([] if is_gone else [not_yet_gone()])]:
-        click.echo(words, err=True)
+        click.echo(one_line(words), err=True)

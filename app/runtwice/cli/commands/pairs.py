@@ -9,7 +9,7 @@ from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.periods import print_heading, write_period
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.terminal import print_table, say
+from runtwice.cli.terminal import print_table, say, say_lines
 from runtwice.core.money import decimal
 from runtwice.formats.input.fields import Document
 from runtwice.services.reports import who_runs_together
@@ -42,7 +42,7 @@ def command(limit: int | None, db: str, as_json: bool, **period: Any) -> None:
         print_table([who, *(f">{heading}" for heading in figures), "Latest hands"], map(_row, pairs))
     else:
         say("Nobody ran it more than once.")
-    say("\n" + "\n".join(pairs_notes()))
+    say_lines(["", *pairs_notes()])
 
 
 def _row(pair: Pair) -> list[str]:

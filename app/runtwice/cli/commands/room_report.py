@@ -10,7 +10,7 @@ from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.periods import print_heading, write_period
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.terminal import print_table, say
+from runtwice.cli.terminal import print_table, say_lines
 from runtwice.services.reports import room_report
 from runtwice.services.settings import room_settings
 from runtwice.wording.reports import out_of, room_notes
@@ -32,7 +32,7 @@ def command(db: str, as_json: bool, **period: Any) -> None:
     _print_counts("Table", [*report.tables, report.room])
     if report.stakes:
         _print_counts("Stakes", report.stakes)
-    say("\n" + "\n".join(room_notes(report)))
+    say_lines(["", *room_notes(report)])
 
 
 def _print_counts(heading: str, lines: Iterable[RunCounts]) -> None:

@@ -7,7 +7,7 @@ from runtwice.books.settings import Shift, write_settings
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.sign_in import signed
-from runtwice.cli.terminal import print_table, say
+from runtwice.cli.terminal import print_table, say_lines
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
@@ -83,7 +83,7 @@ def command(by: str | None, db: str, as_json: bool, **typed: Any) -> None:
         stored = write_settings(settings)  # which leaves out a setting that has its default
         print_json({key: plain(getattr(stored, key)) for key in stored.__struct_fields__})
     elif changes:
-        say("\n".join(["Saved the settings.", *settings_changed(old, settings)]))
+        say_lines(["Saved the settings.", *settings_changed(old, settings)])
     else:
         words = settings_in_words(settings)
         print_table(["Setting", "Value"], [(name, words[key]) for key, name in setting_names().items()])

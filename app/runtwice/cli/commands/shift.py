@@ -11,7 +11,7 @@ from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.terminal import print_table, say, warn_if_sample
+from runtwice.cli.terminal import print_table, say, say_lines, warn_if_sample
 from runtwice.core.money import decimal
 from runtwice.formats.stored.values import plain
 from runtwice.services.settings import room_settings
@@ -76,6 +76,6 @@ def _print(report: ShiftReport) -> None:
     for words in exception_lines(report):
         say(words, "yellow")
     if report.adjustments:
-        say("\n".join(["", *adjustment_lines(report)]))
+        say_lines(["", *adjustment_lines(report)])
         print_lines(report.settings, report.adjustments)
-    say("".join(f"\n{head_in_words(*head)}" for head in report.heads.items()))
+    say_lines(["", *(head_in_words(*head) for head in report.heads.items())])

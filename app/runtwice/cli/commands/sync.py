@@ -3,9 +3,10 @@ from dataclasses import asdict
 import click
 
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import DONE, STOPPED, print_json
+from runtwice.cli.output import DONE, STOPPED, print_json, warn
 from runtwice.cli.terminal import say
 from runtwice.ledger.opening import open_ledger
+from runtwice.services.clock import clock_trouble
 from runtwice.services.sync import sync_table
 
 
@@ -18,10 +19,12 @@ def command(ctx: click.Context, room: str | None, db: str, as_json: bool) -> Non
     """Send this table's entries to the room, and fetch what concerns it."""
     with open_ledger(db) as ledger:
         synced = sync_table(ledger, room)
+        if trouble := clock_trouble(ledger):
+            warn(trouble)
     if as_json:
         print_json({"in_step": synced.in_step} | asdict(synced))
     else:
-        say(f"Entries sent: {synced.sent:,}. Received: {synced.received:,}.{' In step.' if synced.in_step else ''}")
+        say(f"Entries sent: {synced.sent:,}. Received: {synced.received:,}. {synced.verdict}")
         for problem in synced.problems:
             say(f"{problem} [{problem.code}]", "yellow")
     ctx.exit(DONE if synced.in_step else STOPPED)

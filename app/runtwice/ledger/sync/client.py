@@ -6,9 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from runtwice import __version__
+from runtwice.books.clock import Comparison
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 
@@ -23,7 +25,21 @@ class Greeting:
     heads: list[tuple[str, int, str]]  # of the chains that concern this table, the room's office first
     extensions: list[tuple[str, int, str]] | None  # of their extension chains. A room of version 0.1.0 takes none
     waiting: list[str]  # why any of its entries wait
-    pins: str | None  # a digest of all the PIN hashes
+    pins: str | None  # a digest of the PIN hashes that tables hold
+    unchecked: int  # how many of its entries are in the inbox. A room of version 0.1.0 gives neither of these
+    clocks: Comparison | None
+
+    @property
+    def offered(self) -> list[tuple[str, int, str]]:
+        return [*self.heads, *(self.extensions or ())]
+
+
+class StationInRoom(NamedTuple):
+    """What the room has of one station."""
+
+    furthest: int
+    forked: bool
+    shares_code: bool
 
 
 class RoomClient:
@@ -35,17 +51,18 @@ class RoomClient:
 
     def hello(self) -> Greeting:
         answer = self._call("table_hello", __version__, int(time.time()))[0][0]
+        there = datetime.fromtimestamp(answer["clock"], UTC) if "clock" in answer else None
         return Greeting(
-            answer["authorities"], answer["heads"], answer.get("extensions"), answer["holds"], answer["pins"]
+            *(answer["authorities"], answer["heads"], answer.get("extensions"), answer["holds"], answer["pins"]),
+            unchecked=answer.get("unchecked", 0),
+            clocks=Comparison(there, datetime.now(UTC)) if there else None,
         )
 
     def has(self, station: str, sequence: int, digest: str) -> bool:
         return bool(self._call("table_has_sent", station, sequence, digest)[0][0])
 
-    def standing(self, station: str) -> tuple[int, bool, bool]:
-        """The furthest entry that the room has of it, whether it has forked, and whether it shares its code."""
-        furthest, forked, shares_code = self._call("table_standing", station)[0]
-        return furthest, forked, shares_code
+    def standing(self, station: str) -> StationInRoom:
+        return StationInRoom(*self._call("table_standing", station)[0])
 
     def send(self, station: str, bodies: list[bytes], patrons: list[str | None]) -> int:
         """How many the room did not have. They are on its disk when this returns."""

@@ -23,11 +23,13 @@ from runtwice.ledger.store.heads import digest_at, has_entry, head, heads, last_
 from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
 from runtwice.ledger.store.schema import StoredRow, entries, patrons
 from runtwice.ledger.sync import enrolment
-from runtwice.ledger.sync.intake import WaitReason
+from runtwice.ledger.sync.standing import Standing, greeted, standing_of
+from runtwice.ledger.store import clock
 
 if TYPE_CHECKING:
     from runtwice.ledger.sync.client import Greeting, RoomClient
 
+_MOST_ROUNDS = 3
 _MOST_COUNTED = 9_999
 _SENT_AT_ONCE = 100
 _TAKEN_AT_ONCE = 25  # in one transaction, which a dealer's hand may have to wait for
@@ -35,32 +37,40 @@ _TAKEN_AT_ONCE = 25  # in one transaction, which a dealer's hand may have to wai
 
 @dataclass(frozen=True, slots=True)
 class Exchange:
-    """What went each way in one sync, and what did not."""
+    """What went each way in one sync, and how the two sides then stand."""
 
     sent: int
     received: int
-    waiting: tuple[str, ...]  # why the room keeps any of this table's entries waiting
-    stranded: tuple[str, ...]  # chains with entries that the room lacks, and that this table may not send
+    standing: Standing
 
 
 def exchange(ledger: Ledger, room: "RoomClient") -> Exchange:
-    greeting = room.hello()
-    offered = [*greeting.heads, *(greeting.extensions or ())]
+    """It goes round again for what either side wrote meanwhile, but a busy table is not chased for ever."""
+    greeting, all_sent, all_received = greeted(ledger, room), 0, 0
+    for _round in range(_MOST_ROUNDS):
+        sent, received, stranded = _one_round(ledger, room, greeting)
+        all_sent, all_received = all_sent + sent, all_received + received
+        if sent or received:
+            greeting = greeted(ledger, room)
+        standing = standing_of(ledger, room, greeting, stranded)
+        if not (standing.to_send or standing.to_fetch):
+            break
+    return Exchange(all_sent, all_received, standing)
+
+
+def _one_round(ledger: Ledger, room: "RoomClient", greeting: "Greeting") -> tuple[int, int, list[str]]:
+    """How many entries went up and came down, and the chains that this table may not send."""
+    offered = greeting.offered
     with ledger.reading() as tx:
-        if not set(stations.authorities(tx)) & set(greeting.authorities):
-            raise RunTwiceError("another-room", "This table is enrolled in another room.", room.location)
         position, kept_back = last_position(tx), enrolment.not_to_send(tx)
         there = {digest for _chain, _sequence, digest in offered}
         differing = {name: sequence for name, (sequence, digest) in heads(tx).items() if digest not in there}
 
-    waiting = set(greeting.waiting)
     differing = {name: last for name, last in differing.items() if stations.base_of(station_of(name)) not in kept_back}
-    if greeting.extensions is None and any(name != stations.base_of(name) for name in differing):
-        waiting.add(WaitReason.UNREADABLE)
+    if greeting.extensions is None:
         differing = {name: last for name, last in differing.items() if name == stations.base_of(name)}
     sent, stranded = _send(ledger, room, differing)
-    if _leave_spoilt_station(ledger, room, stranded):
-        waiting.add(WaitReason.FORK)
+    _leave_spoilt_station(ledger, room, stranded)
     _follow_the_room(ledger, room, greeting, position)
     # The room's own chains first, since they say how to file the rest.
     offered.sort(key=lambda offer: stations.base_of(offer[0]) not in greeting.authorities)
@@ -70,11 +80,13 @@ def exchange(ledger: Ledger, room: "RoomClient") -> Exchange:
         with ledger.reading() as tx:
             own = {name: head(tx, name)[0] for name in (seen.station, stations.base_of(seen.station))}
         _send(ledger, room, own)
-    return Exchange(sent, received, tuple(waiting), tuple(stranded))
+    return sent, received, stranded
 
 
 def waiting_to_go(tx: Transaction) -> int:
     """How many entries this station has written since it last reached the room. It is only for show."""
+    if not enrolment.room_address(tx):
+        return 0
     since = entries.c.position > int(stations.local_value(tx, "sent_through") or 0)
     recent = select(entries.c.station).where(since).limit(_MOST_COUNTED)
     return list(map(stations.base_of, tx.scalars(recent))).count(stations.this_station(tx))
@@ -157,27 +169,25 @@ def _patron_in(row: StoredRow) -> str | None:
     return json.dumps({"salt": row.salt, "details": row.details}) if row.salt else None
 
 
-def _leave_spoilt_station(ledger: Ledger, room: "RoomClient", stranded: list[str]) -> bool:
-    """Starts a new chain if another ledger writes as this station, or numbers its hands alike. Whether it forked."""
+def _leave_spoilt_station(ledger: Ledger, room: "RoomClient", stranded: list[str]) -> None:
+    """Starts a new chain if another ledger writes as this station, or numbers its hands alike."""
     with ledger.reading() as tx:
         station = stations.this_station(tx)
-    spoilt = forked = False
+    spoilt = False
     for name in (station, stations.extension_of(station)):
         furthest, has_forked, shares_code = room.standing(name)
         with ledger.reading() as tx:
             spoilt |= has_forked or shares_code or name in stranded or furthest > head(tx, name)[0]
-        forked |= has_forked
     if not spoilt:
-        return False
+        return
     with ledger.writing() as tx:
         if stations.this_station(tx) == station:
             stations.start_station(tx)
-    return forked
 
 
 def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", position: int) -> None:
-    """Takes up the room's authority and PINs. It writes only when something has changed."""
-    lengths = {name: sequence for name, sequence, _digest in (*greeting.heads, *(greeting.extensions or ()))}
+    """Takes up the room's authority, clock and PINs. It writes only when something has changed."""
+    lengths = {name: sequence for name, sequence, _digest in greeting.offered}
     earlier = [*greeting.authorities[:-1], *map(stations.extension_of, greeting.authorities[:-1])]
     with ledger.reading() as tx:
         wanted = {
@@ -185,6 +195,7 @@ def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", p
             "not_to_send": " ".join(sorted({*enrolment.not_to_send(tx), *greeting.authorities})),
             "reach": json.dumps({station: lengths.get(station, 0) for station in earlier}),
             "sent_through": str(position),
+            **clock.note_of(tx, greeting.clocks, position),
         }
         changed = {name: value for name, value in wanted.items() if stations.local_value(tx, name) != value}
         kept = private.pin_hashes(tx)
@@ -218,7 +229,7 @@ def _fetch(ledger: Ledger, room: "RoomClient", name: str, last: int, digest: str
         except RunTwiceError as error:
             if error.code != "fork":
                 raise
-            break  # it comes down once a supervisor has resolved the fork
+            break  # `standing_of` reports it
         if any(envelope_of(body).kind == Erasure.kind for body in bodies):
             ledger.scrub()
         done = envelope_of(bodies[-1]).sequence

@@ -75,6 +75,7 @@ class TablePresenter:
         self._badge = ""  # what has been typed or swiped at the dealer prompt
         self._game_changed = False  # in mid-hand, and the dealer has yet to say from which hand
         self._type_ahead: list[KeyPress] = []
+        self.clock_trouble = self.call_trouble = ""  # from maintenance
         self.screen = self._screen()
 
     @property
@@ -88,6 +89,10 @@ class TablePresenter:
     @property
     def room(self) -> RoomFacts:
         return self.settings.room
+
+    @property
+    def _called(self) -> bool:
+        return self.hands.shown.called if self.hands.shown else self.draft.kept.called
 
     def handle(self, event: Event) -> None:
         """Every key, tap and tick comes in here."""
@@ -244,7 +249,8 @@ class TablePresenter:
             play.now.hand,
             undo=in_sight and bool(play.history.past),
             redo=in_sight and bool(play.history.future),
-            called=hands.shown.called if hands.shown else draft.kept.called,
+            called=self._called,
+            call_trouble=self.call_trouble,
         )
         screen = replace(screen, header=header, overlay=self._overlay(screen), notice=self._notice(screen))
         if hands.waiting:
@@ -265,8 +271,13 @@ class TablePresenter:
         return ()
 
     def _notice(self, screen: Screen) -> str:
+        if self._called and self.call_trouble:
+            return screen.notice or _("This call has not reached anybody at the podium. Call out for the floor.")
         if not self.draft.begun:
-            return screen.notice or self.settings.upgrade_notice
+            clock = self.clock_trouble and _("{trouble} Carry on, and tell the floor.").format(
+                trouble=self.clock_trouble
+            )
+            return screen.notice or clock or self.settings.upgrade_notice
         failure = self.storage.failure
         return _("The draft can't be saved: {cause}.").format(cause=failure) if failure else screen.notice
 

@@ -129,11 +129,14 @@ class StatusPoller(QObject):
             self._start_once_open()
             return
         status = self.maintenance.status
-        words = dotted(status.words, _("⚠ No backup") if status.backup_trouble else "")
+        words = dotted(
+            status.clock_trouble and _("⚠ Wrong clock"), status.words, status.backup_trouble and _("⚠ No backup")
+        )
         window.room_detail = " ".join(filter(None, [status.detail or status.words, status.backup_trouble]))
-        if words != window.room_status:
-            window.room_status = words
-            window.redraw()
+        troubles = status.clock_trouble, status.call_trouble
+        if (words, *troubles) != (window.room_status, table.clock_trouble, table.call_trouble):
+            window.room_status, table.clock_trouble, table.call_trouble = words, *troubles
+            table.refresh()
         if status.arrivals != self._arrivals:  # a ruling on this very hand, perhaps
             self._arrivals = status.arrivals
             table.catch_up()

@@ -24,6 +24,7 @@ from runtwice.wording.tone import Tone
 
 _COUNT, _LEAVE_OUT = "count", "leave-out"
 _MOST_LINES = 3
+_OUT_OF_STEP = (ConflictKind.FORK, ConflictKind.NO_EFFECT, ConflictKind.UNREADABLE)
 
 
 def waiting_rows(session: Session, podium: Podium) -> list[Row]:
@@ -70,6 +71,8 @@ def call_from(name: str, podium: Podium) -> str | None:
 def _state(table: RoomTable, podium: Podium) -> Remark:
     if call_from(table.name, podium):
         return concern_tag(Concern.FLOOR_CALL)
+    if any(each.table == table.name and each.kind in _OUT_OF_STEP for each in podium.conflicts):
+        return Remark(_("Not in step"), Tone.WARN)
     if _is_silent(table):
         return Remark(contact_in_words(table), Tone.WARN)
     return Remark(clock, Tone.WARN) if (clock := clock_in_words(table)) else Remark(contact_in_words(table))

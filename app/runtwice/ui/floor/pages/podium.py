@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
 from runtwice.services.podium import LOOK_EVERY, Conflict, ConflictKind, Podium, look
 from runtwice.ui.floor.lists.podium import about_table, call_from, resolution_form, summary, tiles, waiting_rows
 from runtwice.ui.floor.pages.page import Page, title_bar
@@ -50,6 +51,14 @@ class PodiumPage(Page):
         self.waiting.show_rows(waiting_rows(self.session, podium), _("✓ No floor calls"))
         self.tables.show_rows(tiles(podium), _("No table is enrolled yet"))
         self.summary.setText(summary(podium))
+
+    def load_failed(self, error: RunTwiceError) -> None:
+        """What was last seen must not pass for how things stand now."""
+        super().load_failed(error)
+        calls = waiting_rows(self.session, self._seen) if self._seen else []
+        self.waiting.show_rows(calls, _("Floor calls cannot be seen just now"))
+        self.tables.show_rows([], _("The tables cannot be seen just now"))
+        self.summary.setText("")
 
     def _open_row(self, key: str | Conflict) -> None:
         if isinstance(key, str):

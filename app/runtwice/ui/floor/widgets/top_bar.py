@@ -46,6 +46,8 @@ class TopBar(QWidget):
         self._calls.setVisible(bool(room.calls))
 
     def show_maintenance(self, status: MaintenanceStatus) -> None:
-        """The backup and the sync, where either needs a word."""
+        """The clock, the backup and the sync, where any needs a word."""
         sync = status.detail if status.step in (SyncState.APART, SyncState.TROUBLE) else ""
-        self._maintenance.say(Remark(f"{status.backup_trouble} {sync}".strip(), Tone.WARN))
+        self._maintenance.say(
+            Remark(" ".join(filter(None, [status.clock_trouble, status.backup_trouble, sync])), Tone.WARN)
+        )

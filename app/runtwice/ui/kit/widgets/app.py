@@ -14,12 +14,12 @@ from PySide6.QtGui import QFont, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from runtwice import __version__
-from runtwice.wording.plain_text import one_line, visible
 from runtwice.core.language import _, use_catalogue
 from runtwice.paths import bundled, data_folder, log_folder
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.style import palette, style_sheet
+from runtwice.wording.plain_text import visible
 
 log = logging.getLogger("runtwice")
 

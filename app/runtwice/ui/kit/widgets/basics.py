@@ -23,10 +23,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from runtwice.wording.plain_text import one_line, visible
 from runtwice.core.problems import RunTwiceError
 from runtwice.ui.kit.form import Field, Remark, explained
 from runtwice.ui.kit.widgets.painting import RIGHT
+from runtwice.wording.plain_text import visible
 from runtwice.wording.tone import Tone
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

@@ -31,7 +31,7 @@ def ask_after_refusal(now: Evaluation) -> Prompt:
 def ask_floor(now: Evaluation) -> Prompt:
     if not now.draft.stacks:
         done = Choice("call-over", _("The call is over"), Request(Command.ABANDON), (ENTER,), Tone.PRIMARY)
-        return Prompt(_("The floor has been called"), _("If it is about a hand, tap its seats."), rows=((done,),))
+        return Prompt(_("Waiting for the floor"), _("If it is about a hand, tap its seats."), rows=((done,),))
     approve = Request(Command.APPROVE, False) if now.may_be_approved else None
     # On a double board that is run again, it would leave out the second board too.
     one_alone = now.result and now.slots and now.boards > 1 and not (now.hand.double_board and now.repeats > 1)

@@ -10,7 +10,7 @@ from runtwice.wording.terms import dotted
 from runtwice.wording.tone import Tone
 
 
-def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool) -> ChoiceRow:
+def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool, call_trouble: str) -> ChoiceRow:
     chips = _("{amount} chips").format(amount=hand.money(hand.chip))
     details = dotted(hand.rules.title, _("time rake") if hand.time_raked else "", chips)
     dealer, tone = (hand.dealer, Tone.PLAIN) if hand.dealer else (_("Who is dealing?"), Tone.ASKING)
@@ -25,7 +25,7 @@ def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool) -> ChoiceRow:
         Choice("keys", "?", Request(Command.OVERLAY, OverlayKind.KEYS), ("?",)),
         Choice(
             "call-floor",
-            _("Floor called") if called else _("Call floor"),
+            (call_trouble or _("Floor called")) if called else _("Call floor"),
             Request(Command.CALL_FLOOR),
             ("!",),
             Tone.ALERT,
