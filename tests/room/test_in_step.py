@@ -11,13 +11,14 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.sync.client import RoomClient
 from runtwice.services.clock import clock_trouble
 from runtwice.services.doctor import check_ledger
+from runtwice.services.hands import find_hand
 from runtwice.services.podium import look, resolve
 from runtwice.services.room_setup import enrol_table
 from runtwice.services.staff import add_person, list_staff, make_first_manager
 from runtwice.services.sync import sync_table
-from tests.support.commands import answer, run
+from tests.support.commands import answer, answers, run
 from tests.support.people import FLOOR
-from tests.support.room import copy_by_hand, ids_in, play, write_anything
+from tests.support.room import agree, copy_by_hand, ids_in, play, write_anything
 
 
 def problems(table):
@@ -100,3 +101,17 @@ def test_a_clock_is_judged_by_the_rooms_until_it_is_right(table, hours, words):
         assert play(table, "wrong").concerns == ("flagged",)
     sync_table(table)
     assert not clock_trouble(table) and play(table, "right").concerns == ()
+
+
+@pytest.mark.parametrize("year", [1970, 2090])
+def test_the_room_flags_a_misdated_hand_and_posts_it_as_it_arrives(room, room_url, table, monkeypatch, year):
+    monkeypatch.setattr("runtwice.services.recording.clock_queries", lambda *_: [])  # as in version 0.1.0
+    with time_machine.travel(datetime(year, 1, 1, tzinfo=UTC)):
+        play(table, "hand")
+    sync_table(table)
+    assert f"It read {year}-01-01" in find_hand(room, "hand").entries[-1].payload.note
+    assert {
+        line["number"]
+        for line in answers("journal", "--since", "2025-01-01", "--until", "2080-01-01", "--db", room_url)
+    } == {find_hand(room, "hand").number}
+    assert problems(table) == [] and agree(table, room)

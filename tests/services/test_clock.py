@@ -1,6 +1,7 @@
 """A wrong clock is noticed and flagged, and never costs a hand."""
 
 import time
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -9,10 +10,13 @@ import time_machine
 from runtwice.books.clock import Comparison, Evidence, wrong_clock
 from runtwice.books.record import Concern
 from runtwice.books.settings import Settings
+from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.doctor import check_ledger
 from runtwice.services.recording import record_hand, store_agreement
+from runtwice.services.verification import verify_ledger
 from tests.support.commands import answer, run
 from tests.support.hands import two_pots, uncounted
+from tests.support.people import FLOOR
 from tests.support.release import ROOT
 
 NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
@@ -114,3 +118,14 @@ def test_doctor_says_so_until_it_is_right(ledger, tmp_path):
         assert not check_ledger(str(tmp_path / "none.db"))["clock"].ok
     with time_machine.travel(days(1)):
         assert check_ledger(ledger.location)["clock"].ok
+
+
+@pytest.mark.parametrize("wrong", [DEAD_BATTERY, days(900)])
+def test_a_misdated_hand_is_in_the_next_close(ledger, wrong):
+    flagged_at(ledger, days(-0.1))
+    flagged_at(ledger, wrong)
+    with time_machine.travel(NOW):
+        shift = next(each for each in shifts_to_close(ledger) if each.ends > NOW)
+        closed = close_shift(ledger, FLOOR, replace(FLOOR, name="Supervisor 2"), draw_up_close(ledger, shift)).close
+    assert [line.late for line in closed.lines if line.time.date() == wrong.date()] == [True]
+    assert verify_ledger(ledger).ok

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
 from typing import NamedTuple
 
-EARLIEST = datetime(2025, 1, 1, tzinfo=UTC)  # there was no RunTwice before it
+FIRST_BUILT = datetime(2025, 1, 1, tzinfo=UTC)  # there was no RunTwice before it
 LEEWAY = timedelta(minutes=10)  # against the room's clock
 
 _WELL_BEFORE = timedelta(minutes=50)  # under the hour that a wrong time zone puts a clock out
@@ -43,13 +43,13 @@ class Comparison(NamedTuple):
 
 def wrong_clock(now: datetime, compared: Comparison | None, written: Sequence[datetime]) -> WrongClock | None:
     """`written` has the times of the station's latest entries, in the order written."""
-    if now < EARLIEST:
-        return WrongClock(now, Evidence.TOO_EARLY, now - EARLIEST)
+    if now < FIRST_BUILT:
+        return WrongClock(now, Evidence.TOO_EARLY, now - FIRST_BUILT)
     if compared and now < compared.room - LEEWAY:
         return WrongClock(now, Evidence.ROOM, now - compared.room)
     if compared and compared.room + LEEWAY < compared.here <= now:  # it was fast, and has not been put back
         return WrongClock(now, Evidence.ROOM, compared.here - compared.room)
-    odd = _at_odds_with(now, [time for time in written if time >= EARLIEST])
+    odd = _at_odds_with(now, [time for time in written if time >= FIRST_BUILT])
     return WrongClock(now, Evidence.OWN_ENTRIES, now - odd) if odd else None
 
 

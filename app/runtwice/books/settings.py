@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from runtwice.books.clock import EARLIEST
+from runtwice.books.clock import FIRST_BUILT
 from runtwice.books.payloads import SettingsChange, StoredShift
 from runtwice.core.money import Cents, decimal
 from runtwice.formats.stored.values import cents, optional_cents, optional_decimal
@@ -90,7 +90,7 @@ class Settings:
 
 def _usual_offset() -> tzinfo | None:
     """Windows knows no local time around 1970, where a clock with a dead battery starts."""
-    return EARLIEST.astimezone().tzinfo
+    return FIRST_BUILT.astimezone().tzinfo
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,10 @@
 """What a correction would do, for a person or a program."""
 
-from runtwice.cli.terminal import say_lines
 from runtwice.books.debts import write_amounts
 from runtwice.books.proposal import Proposal
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
-from runtwice.cli.terminal import print_table, say
+from runtwice.cli.terminal import print_table, say_lines
 from runtwice.exports.record_json import write_debt
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.result import write_result

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from runtwice.books.clock import EARLIEST, wrong_clock
+from runtwice.books.clock import FIRST_BUILT, wrong_clock
 from runtwice.books.record import HandRecord
 from runtwice.ledger.store.clock import clock_fault
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -24,6 +24,6 @@ def clock_queries(tx: Transaction, played_at: datetime | None, record: HandRecor
     if wrong := clock_fault(tx):
         return [f"{wrong_clock_in_words(wrong)} The time of this hand may be wrong."]
     # No file may give a time in 1970.
-    if (played_at and played_at.year <= 1970) or (record and record.entries[0].time < EARLIEST):
+    if (played_at and played_at.year <= 1970) or (record and record.entries[0].time < FIRST_BUILT):
         return ["The clock was wrong as this hand began, and so is its time."]
     return []

@@ -14,7 +14,7 @@ from runtwice.books.record import Concern
 from runtwice.books.settings import WorkedShift
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import calendars, chain, journal, search
+from runtwice.ledger.store import calendars, chain, journal, misdated, search
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import head_digests
 from runtwice.ledger.sync import roster
@@ -57,6 +57,7 @@ def close_shift(ledger: Ledger, by: Signer, incoming: Signer, seen: Close, note:
         shift = next((each for each in _shifts_to_close(tx) if each.ends == seen.ends), None)
         if shift is None:
             raise RunTwiceError("already-closed", "That shift is closed, or a later one has ended. Look again.")
+        misdated.post_today(tx)
         close = _drawn_up(tx, shift)
         if close.handed_over != seen.handed_over:
             raise RunTwiceError("changed-meanwhile", "What is to be handed over has just changed. Look at it again.")

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from runtwice.wording.plain_text import one_line
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
@@ -46,6 +45,7 @@ from runtwice.wording.disputes import erasure_leaves, register_facts, standing
 from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
 from runtwice.wording.holds import held_and_whose
 from runtwice.wording.periods import on_the_clock
+from runtwice.wording.plain_text import one_line
 
 _hand = click.argument("hand")
 _which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")

@@ -3,10 +3,10 @@ from functools import partial
 
 import click
 
-from runtwice.cli.output import warn
 from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Person, Role, Signer
 from runtwice.cli.options import with_ledger, with_ledger_to_read
+from runtwice.cli.output import warn
 from runtwice.cli.sign_in import ask_pin, by_option, signed
 from runtwice.cli.terminal import report, report_rows
 from runtwice.ledger.store.database import Ledger

@@ -121,7 +121,7 @@ def _read_all(tx: Connection, found: Iterable[bytes]) -> list[Entry]:
 
 
 def record_arrival(tx: Connection, late: list[str]) -> None:
-    """Their own day is closed, so the ledger must say on which they came."""
+    """Their own day is closed or cannot be right, so the ledger must say on which they came."""
     for start in range(0, len(late), BATCH):
         today = calendar_now(tx).day_of(datetime.now(UTC))
         append(tx, Arrival(tuple(late[start : start + BATCH]), today), RUNTWICE)

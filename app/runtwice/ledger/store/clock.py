@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import Connection, func, select
 
-from runtwice.books.clock import EARLIEST, Comparison, WrongClock, wrong_clock
+from runtwice.books.clock import FIRST_BUILT, Comparison, WrongClock, wrong_clock
 from runtwice.books.entry import envelope_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
@@ -27,7 +27,7 @@ def clock_fault(tx: Connection) -> WrongClock | None:
     now = datetime.now(UTC)
     if tx.dialect.name == "postgresql":
         server = tx.execute(select(func.clock_timestamp())).scalar_one()
-        return wrong_clock(now, Comparison(server, now) if server >= EARLIEST else None, ())
+        return wrong_clock(now, Comparison(server, now) if server >= FIRST_BUILT else None, ())
     compared, position = _noted(tx) or (None, 0)
     station, written = stations.local_value(tx, "station"), []
     for row in tx.execute(_LATEST.where(entries.c.position > position)):
@@ -39,7 +39,7 @@ def clock_fault(tx: Connection) -> WrongClock | None:
 
 def note_of(tx: Connection, compared: Comparison | None, position: int) -> dict[str, str]:
     """The local value that keeps a comparison with the room's clock, if it tells anything new."""
-    if compared is None or compared.room < EARLIEST:
+    if compared is None or compared.room < FIRST_BUILT:
         return {}
     last = _noted(tx)
     still_agrees = last and last.position == position and last.compared.agrees and compared.agrees

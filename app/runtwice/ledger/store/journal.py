@@ -60,14 +60,14 @@ def replayed(
     for so_far, (position, entry) in enumerate(arrived, 1):
         before, record = record, record_of(as_filed(each.entry, hand_id) for each in arrived[:so_far])
         if row := journal_row(entry, before, record, past.at(position)):
-            arrival = past.arrivals.get(entry.id) if row.late else None
+            arrival = past.arrivals.get(entry.id)
             rows[position] = row._replace(**_on_arrival(arrival)) if arrival else row
     return rows, record
 
 
 def _on_arrival(entry: Entry) -> dict[str, Any]:
     assert isinstance(entry.payload, Arrival)
-    return {"day": entry.payload.day.toordinal(), "posted_at": microseconds(entry.time)}
+    return {"day": entry.payload.day.toordinal(), "posted_at": microseconds(entry.time), "late": True}
 
 
 def post(tx: Connection, rows: Sequence[tuple[str, JournalRow]]) -> None:
@@ -82,7 +82,7 @@ def post(tx: Connection, rows: Sequence[tuple[str, JournalRow]]) -> None:
 
 def post_on_arrival(tx: Connection, entry: Entry, late: Sequence[str]) -> None:
     theirs = select(entries.c.position).where(entries.c.id.in_(late))
-    tx.execute(update(journal).where(journal.c.late, journal.c.position.in_(theirs)).values(_on_arrival(entry)))
+    tx.execute(update(journal).where(journal.c.position.in_(theirs)).values(_on_arrival(entry)))
 
 
 def within(tx: Connection, period: Period) -> Iterator[Posted]:

@@ -17,14 +17,13 @@ from runtwice.books.entry import RUNTWICE, Entry, digest_of, envelope_of
 from runtwice.books.payloads import Erasure, StaffChange, StaffSeen
 from runtwice.books.signatures import roles_lost
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import chain, private, stations
+from runtwice.ledger.store import chain, clock, private, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import digest_at, has_entry, head, heads, last_position, station_of
 from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
 from runtwice.ledger.store.schema import StoredRow, entries, patrons
 from runtwice.ledger.sync import enrolment
 from runtwice.ledger.sync.standing import Standing, greeted, standing_of
-from runtwice.ledger.store import clock
 
 if TYPE_CHECKING:
     from runtwice.ledger.sync.client import Greeting, RoomClient

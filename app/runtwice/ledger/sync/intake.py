@@ -14,7 +14,7 @@ from runtwice.books import payloads
 from runtwice.books.entry import Entry, Envelope, envelope_of, unseal
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import chain, private, receiving, stations
+from runtwice.ledger.store import chain, misdated, private, receiving, stations
 from runtwice.ledger.store.filing import Filing
 from runtwice.ledger.store.schema import StoredRow, claims, inbox
 
@@ -42,12 +42,16 @@ def take_in(tx: Connection, through: int) -> bool:
     """One batch, so that the room's other writers get their turns. Whether there may be more."""
     waiting = select(inbox).where(inbox.c.held.is_(None), inbox.c.arrival <= through)
     rows = tx.execute(waiting.order_by(inbox.c.arrival).limit(_BATCH)).all()
+    taken = []
     for row in rows:
         this_row = inbox.c.arrival == row.arrival
         if why := _take(tx, row):
             tx.execute(update(inbox).where(this_row), {"held": str(why)})
         else:
             tx.execute(delete(inbox).where(this_row))
+            taken.append(envelope_of(row.body))
+    misdated.flag_hands(tx, taken)
+    misdated.post_today(tx)
     return len(rows) == _BATCH
 
 
