@@ -114,6 +114,11 @@ def test_an_uncounted_hand_posts_its_drop_at_once_and_its_pots_when_counted(ledg
     assert postings(ledger) == dropped + counted
 
 
+def test_the_shift_report_counts_one_uncounted_hand_as_a_number(ledger):
+    record_hand(ledger, uncounted())
+    assert repr(answer("shift", "--db", ledger.location)["totals"][0]["uncounted"]) == "1"
+
+
 def test_a_hand_after_an_early_close_of_the_day_goes_on_the_next(ledger, old, clock):
     clock.move_to("2026-06-03T05:50Z")
     close(ledger)

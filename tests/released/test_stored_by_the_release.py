@@ -114,8 +114,8 @@ def test_its_hands_are_exported_as_they_were(stored, tmp_path):
 
 def test_the_release_imports_what_is_written_today(release, tmp_path, monkeypatch):
     """So every form that it could express is still written as it reads it."""
-    since_the_release = demo._uncounted, demo._left_agreed
-    monkeypatch.setattr(demo, "_TROUBLES", [each for each in demo._TROUBLES if each not in since_the_release])
+    monkeypatch.setattr(demo, "_TROUBLES", demo._TROUBLES[: demo._TROUBLES.index(demo._uncounted)])
+    monkeypatch.setattr(demo, "_close_yesterday", lambda _ledger: None)
     today, old = tmp_path / "today.db", tmp_path / "old.db"
     answer("demo", "--hands", 40, "--db", today)
     answer("export", "--format", "json", "--out", tmp_path / "export.jsonl", "--db", today)

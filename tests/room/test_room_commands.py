@@ -49,7 +49,7 @@ def test_every_command_reads_a_room_as_it_reads_a_file(room, room_url, tmp_path)
     answer("export", "--format", "json", "--out", export, "--db", file)
     answer("import", export, "--db", room_url)
     hands = answers("list", "--db", file)
-    period = ("--since", "2000-01-01", "--until", "2100-01-01")
+    period = ("--since", "2000-01-01T00:00Z", "--until", "2100-01-01T00:00Z")  # the sample's hours are not the room's
     for command in [
         ("list",),
         ("list", "--table", "table 2", "--status", "settled", "--min-amount", "100"),

@@ -59,7 +59,7 @@ def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[Shi
                 "hands": 1,
                 "money": each.total or 0,
                 "deducted": each.deducted,
-                "uncounted": each.total is None,
+                "uncounted": int(each.total is None),
             }
         else:
             figures["voids" if each.status is Status.VOID else "unpaid"] = 1

@@ -18,7 +18,7 @@ from runtwice.wording.terms import dotted
 
 
 def close_sheet(signed: SignedClose, room: LedgerInfo) -> Sheet:
-    return Sheet(words.close_title(signed.close), partial(_parts, signed, room), room.settings, smallest_print=85)
+    return Sheet(words.close_title(signed.close), partial(_parts, signed, room), room.settings, smallest_print=75)
 
 
 def _parts(signed: SignedClose, room: LedgerInfo) -> Iterator[Flowable]:
@@ -29,8 +29,9 @@ def _parts(signed: SignedClose, room: LedgerInfo) -> Iterator[Flowable]:
     yield text(dotted(words.signed_in_words(settings, signed), signed.signed.note))
     yield from (text(each, STRONG) for each in words.close_warnings(settings, close, signed.entry.time))
     yield from _figures(close)
-    yield heading(words.lines_title())
-    yield lines_table(settings, close.lines) if close.lines else text(_("There were none."))
+    for title, lines in words.line_groups(close).items():
+        yield heading(title)
+        yield lines_table(settings, lines) if lines else text(_("There were none."))
     yield heading(_("Handed over"))
     if close.handed_over:
         hand, still_open, held, owed = words.handed_over_headings()

@@ -1,25 +1,33 @@
 """A plainly marked sample ledger, on which a newcomer can try the floor view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
+from itertools import islice
 from random import Random
 
 from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.listing import Search
-from runtwice.books.payloads import DisputeStage, SampleMark
+from runtwice.books.payloads import AgreementChange, DisputeStage, SampleMark
 from runtwice.books.proposal import what_if, what_if_pushed
 from runtwice.books.record import HandRecord
+from runtwice.books.settings import Settings, Shift, write_settings
 from runtwice.books.staff import Role, Signer
-from runtwice.core.hand import Agreement, FloorRuling, Hand, MiddlePot, Run
+from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run
+from runtwice.core.incidents import Incident, IncidentKind
+from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import active_staff
+from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.corrections import post_correction, void_hand
-from runtwice.services.disputes import advance_dispute, open_dispute
+from runtwice.services.debts import name_player, settle_debt
+from runtwice.services.dispute_register import file_dispute
+from runtwice.services.disputes import advance_dispute, open_dispute, release_held
+from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.recording import (
     approve_hand,
     call_floor,
@@ -27,33 +35,87 @@ from runtwice.services.recording import (
     new_hand_id,
     park_hand,
     record_hand,
+    reopen_agreement,
     store_agreement,
 )
 from runtwice.services.sample_hands import sample_hand
+from runtwice.services.sample_table import SampleTable
 
 MOST_SAMPLE_HANDS = 1_000_000
 
 _MARK = "sample-"
 _SUPERVISOR = Signer("Sample supervisor", Role.SUPERVISOR, None)
 _MANAGER = Signer("Sample manager", Role.MANAGER, None)
+_INCOMING = Signer("Sample relief", Role.SUPERVISOR, None)
 _APART = timedelta(minutes=4)
+_DAY_SO_FAR = timedelta(minutes=90)  # at least, so that every trouble is today's
+_SHIFTS = "First", "Second", "Third"
+_ARGUED_OVER = 0.02  # of the other hands
 
 
 def make_demo(ledger: Ledger, hands: int, seed: int = 1) -> None:
     """Made-up hands, a few minutes apart up to now. The latest have one of each kind of trouble."""
+    is_new = not ledger.last_position()
     _mark_as_sample(ledger)
     chance, now = Random(seed), datetime.now(UTC)
-    for ago in reversed(range(hands)):
-        hand = sample_hand(chance)
-        while ago < len(_TROUBLES) and not _later_boards_matter(hand):
-            hand = sample_hand(chance)
-        hand = replace(hand, id=_MARK + new_hand_id(), played_at=now - ago * _APART, note="Sample hand: not real play.")
+    dealt = (_dealt(chance, now, ago) for ago in reversed(range(hands)))
+    todays = hands
+    if is_new:
+        hours, table = _hours_around(now), SampleTable()
+        todays = min(hands, (now - hours.shift_at(now).starts) // _APART + 1)
+        long_before = now - hands * _APART - timedelta(days=2)
+        _receive(ledger, [table.entry(write_settings(hours), _MANAGER.name, long_before)])
+        if hands > todays:
+            _play_until_today(ledger, table, chance, dealt, hands - todays)
+    for ago, hand in zip(reversed(range(todays)), dealt, strict=True):
         if ago < len(_TROUBLES):
             _TROUBLES[ago](ledger, hand)
-        elif chance.random() < 0.02:
-            chance.choice([_correction, _upheld])(ledger, hand)
         else:
             record_hand(ledger, hand)
+
+
+def _hours_around(now: datetime) -> Settings:
+    """Whenever the sample is made, its gaming day has just begun, and the day before can be closed."""
+    hour = Settings().local(now - _DAY_SO_FAR).hour
+    shifts = tuple(Shift(name, time((hour + 8 * place) % 24)) for place, name in enumerate(_SHIFTS))
+    return Settings(day_starts=time(hour), shifts=shifts)
+
+
+def _play_until_today(ledger: Ledger, table: SampleTable, chance: Random, dealt: Iterator[Hand], hands: int) -> None:
+    """The last of them arrives after the close. A few are argued over today."""
+    argued = []
+
+    def in_time() -> Iterator[bytes]:
+        for hand in islice(dealt, hands - 1):
+            argued.extend([hand] * (chance.random() < _ARGUED_OVER))
+            yield table.settled(hand)
+
+    _receive(ledger, in_time())
+    _close_yesterday(ledger)
+    _receive(ledger, [table.settled(next(dealt))])
+    for hand in argued:
+        chance.choice([_correction, _upheld])(ledger, hand)
+
+
+def _receive(ledger: Ledger, bodies: Iterable[bytes]) -> None:
+    with ledger.writing() as tx:
+        chain.receive(tx, bodies)
+
+
+def _close_yesterday(ledger: Ledger) -> None:
+    ended = min(shifts_to_close(ledger), key=lambda shift: shift.ends)
+    close_shift(ledger, _SUPERVISOR, _INCOMING, draw_up_close(ledger, ended), "A quiet shift.")
+
+
+def _dealt(chance: Random, now: datetime, ago: int) -> Hand:
+    hand = sample_hand(chance)
+    while ago < len(_TROUBLES) and not (_later_boards_matter(hand) and _pots(hand) > Settings().dispute_threshold):
+        hand = sample_hand(chance)
+    return replace(hand, id=_MARK + new_hand_id(), played_at=now - ago * _APART, note="Sample hand: not real play.")
+
+
+def _pots(hand: Hand) -> Cents:
+    return sum(pot.amount for pot in check(hand).pots)
 
 
 def _later_boards_matter(hand: Hand) -> bool:
@@ -149,6 +211,64 @@ def _left_agreed(ledger: Ledger, hand: Hand) -> None:
     store_agreement(ledger, replace(_with_no_count(hand), runs=(Run(),) * len(hand.runs)))
 
 
+def _released(ledger: Ledger, hand: Hand) -> None:
+    record = _disputed(ledger, hand, "Says the main pot was miscounted.")
+    advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.HELD, "Waiting for the camera.", pot=1)
+    advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.RULED, "The count was right.", keep_held=True)
+    release_held(ledger, _SUPERVISOR, record.id, note="Handed back at the table.")
+
+
+def _owing(ledger: Ledger, hand: Hand) -> HandRecord:
+    record = record_hand(ledger, hand)
+    proposal = what_if(record, replace(record.hand, floor=FloorRuling(_SUPERVISOR.name, first_board=True)))
+    return post_correction(ledger, _SUPERVISOR, proposal, "The camera shows no yes to a second board.")
+
+
+def _half_of_the_debt(record: HandRecord) -> Cents:
+    return record.debts[0].amount // 200 * 100
+
+
+def _part_paid(ledger: Ledger, hand: Hand) -> None:
+    record = _owing(ledger, hand)
+    record = name_player(ledger, _SUPERVISOR, record.id, record.debts[0].debtor, "Sample debtor")
+    note = "The rest on Friday."
+    settle_debt(ledger, _SUPERVISOR, record, 1, DebtState.COLLECTED, note, amount=_half_of_the_debt(record))
+
+
+def _given_up(ledger: Ledger, hand: Hand) -> None:
+    record = _owing(ledger, hand)
+    note, half = "The player has left.", _half_of_the_debt(record)
+    record = settle_debt(ledger, _SUPERVISOR, record, 1, DebtState.PAID_BY_HOUSE, note, amount=half, second=_MANAGER)
+    settle_debt(ledger, _MANAGER, record, 1, DebtState.WRITTEN_OFF, "The winner waives the rest.")
+
+
+def _drop_differs(ledger: Ledger, hand: Hand) -> None:
+    record_hand(ledger, replace(hand, deductions=(Deduction(10_00),)))
+
+
+def _incident(ledger: Ledger, hand: Hand) -> None:
+    record_hand(ledger, replace(hand, incidents=(Incident(IncidentKind.MISSED_BURN, run=2),)))
+
+
+def _changed_agreement(ledger: Ledger, hand: Hand) -> None:
+    store_agreement(ledger, hand)
+    reopen_agreement(ledger, hand, AgreementChange.SIGNED, _SUPERVISOR, "One player had not heard the question.")
+    record_hand(ledger, hand)
+
+
+def _reported(ledger: Ledger, hand: Hand) -> None:
+    complaint = Complaint("Says a card was swapped.", _pots(hand), staff=hand.dealer)
+    record = open_dispute(ledger, _SUPERVISOR, record_hand(ledger, hand).id, complaint)
+    camera = f"{hand.table}, overhead"
+    file_dispute(ledger, _SUPERVISOR, record.id, reported_at=datetime.now(UTC), case_number="SAMPLE-1", camera=camera)
+
+
+def _entered_twice(ledger: Ledger, hand: Hand) -> None:
+    before = list_hands(ledger, Search(until=hand.played_at), limit=1)
+    same = find_hand(ledger, before[0].id).hand if before else hand
+    record_hand(ledger, replace(same, id=hand.id, played_at=hand.played_at))
+
+
 _TROUBLES: list[Callable[[Ledger, Hand], None]] = [
     _correction,
     _held,
@@ -161,4 +281,12 @@ _TROUBLES: list[Callable[[Ledger, Hand], None]] = [
     _upheld,
     _uncounted,
     _left_agreed,
+    _entered_twice,
+    _released,
+    _part_paid,
+    _given_up,
+    _drop_differs,
+    _incident,
+    _changed_agreement,
+    _reported,
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from runtwice.books.close import Close, HandedOver
+from runtwice.books.close import Close, EntryLine, HandedOver
 from runtwice.books.closing import SignedClose, is_early
 from runtwice.books.settings import Settings, WorkedShift
 from runtwice.core.language import _, listed, ngettext, sentence
@@ -64,11 +64,11 @@ def balance_rows(close: Close, currency: str) -> list[list[str]]:
         _("Brought forward"): [each.brought_forward for each in balances],
         _("Moved"): [each.moved for each in balances],
         _("Carried forward"): [each.carried_forward for each in balances],
-        _("Since the end"): [each.moved_since for each in balances],
+        _("Moved since then"): [each.moved_since for each in balances],
         _("Handed over"): [each.handed_over for each in balances],
     }
     if not any(cents(each.moved_since) for each in balances):
-        del rows[_("Since the end")]
+        del rows[_("Moved since then")]
     figures = ([name, *(spoken(cents(amount), currency) for amount in amounts)] for name, amounts in rows.items())
     return [["", *(account_name(each.account) for each in balances)], *figures]
 
@@ -116,5 +116,9 @@ def nothing_posted() -> str:
     return _("Nothing was posted.")
 
 
-def lines_title() -> str:
-    return _("Exceptions, adjustments and late entries")
+def line_groups(close: Close) -> dict[str, list[EntryLine]]:
+    """By their titles. The first group's postings add up to the column of adjustments."""
+    return {
+        _("Adjustments"): [line for line in close.lines if line.adjustment],
+        _("Other exceptions, and late hands"): [line for line in close.lines if not line.adjustment],
+    }

@@ -46,7 +46,11 @@ def posting_cells(posting: StoredPosting) -> tuple[str, str]:
 
 
 def postings_in_words(line: EntryLine) -> str:
-    return dotted(*(" ".join(posting_cells(each)) for each in line.postings)) or _("No chips moved")
+    return dotted(*(_unbroken(*posting_cells(each)) for each in line.postings)) or _("No chips moved")
+
+
+def _unbroken(name: str, amount: str) -> str:
+    return f"{name} {amount}".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def what_happened(line: EntryLine) -> str:
@@ -76,7 +80,7 @@ def line_headings() -> list[str]:
 
 
 def line_cells(settings: Settings, line: EntryLine) -> list[str]:
-    what = dotted(what_happened(line), *marks(line))
+    what = dotted(what_happened(line), _("Late") if line.late else "")
     return [dotted(line.number, line.table), on_the_clock(settings, line.time), what, line.by, postings_in_words(line)]
 
 
@@ -116,7 +120,7 @@ def adjustments_in_words(figures: Figures) -> Iterator[str]:
     yield _("Paid by the house: {amount}.").format(amount=spoken(cents(figures.house_payments), money))
     if written_off := cents(figures.write_offs):
         yield _("Written off: {amount}.").format(amount=spoken(written_off, money))
-    if moved := [f"{account_name(a)} {with_sign(cents(amount), money)}" for a, amount in figures.adjusted.items()]:
+    if moved := [_unbroken(account_name(a), with_sign(cents(amount), money)) for a, amount in figures.adjusted.items()]:
         yield _("All adjustments: {accounts}.").format(accounts=dotted(*moved))
 
 

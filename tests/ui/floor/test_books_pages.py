@@ -26,12 +26,15 @@ def test_two_supervisors_close_the_shift_and_print_it(ledger, day, open_floor, t
 
     floor.press("Sign…")
     floor.sees("Handed over: $192 held, $112 owed and 2 open disputes.")
-    floor.type("second", "Supervisor 2")
-    floor.type("pin", "3333")
-    floor.press("Close the shift")
-    floor.sees("Supervisor 1's PIN is needed")
-    floor.type("own_pin", "2222")
-    floor.submit("Close the shift")
+    for own_pin in ("2220", "2222"):
+        floor.field("own_pin").setFocus()
+        for digit in own_pin:
+            floor.press(digit)
+        floor.type("second", "Supervisor 2")
+        for digit in "3333":
+            floor.press(digit)
+        floor.press("Close the shift")
+        floor.sees("Supervisor 1's PIN: That PIN is wrong." if own_pin == "2220" else "Close 2")
     floor.sees("Close 2 · Swing · 2026-06-01", "Supervisor 1 handed over to Supervisor 2")
     floor.press("Print…")
     floor.name_file(tmp_path / "close.pdf")

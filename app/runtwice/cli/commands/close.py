@@ -134,9 +134,10 @@ def _report(room: LedgerInfo, close: Close, done: SignedClose | None, as_json: b
     for figures in close.figures_by_currency:
         print_figures(figures)
         print_rows(words.balance_rows(close, figures.currency))
-    if close.lines:
-        say(f"\n{words.lines_title()}", "bold")
-        print_lines(room.settings, close.lines)
+    for title, lines in words.line_groups(close).items():
+        if lines:
+            say(f"\n{title}", "bold")
+            print_lines(room.settings, lines)
     say(f"\n{words.to_hand_over(close)}", "bold")
     if close.handed_over:
         hand, still_open, held, owed = words.handed_over_headings()

@@ -73,14 +73,14 @@ def close_form(session: Session, close: Close) -> Form:
         outgoing = _signed_in_again(session, answers["own_pin"])
         return close_shift(session.ledger, outgoing, second_person(session, answers), close, answers["note"])
 
-    own_pin = Field("own_pin", _("{name}'s PIN").format(name=session.signer.name), Ask.PIN)
+    own_pin = Field("own_pin", _("{name}'s PIN").format(name=session.signer.name), Ask.PIN, span=2)
     warned = warning(session.settings, close)
     return Form(
         _("Close {shift}").format(shift=words.shift_name(close)),
         [
             *([own_pin] if session.room.staff else []),
             *second_person_fields(session, _("Incoming supervisor"), Role.SUPERVISOR),
-            Field("note", _("Note"), hint=_("Optional")),
+            Field("note", _("Note"), hint=_("Optional"), span=2 if session.room.staff else 1),
         ],
         _("Close the shift"),
         sign,

@@ -1,12 +1,21 @@
 """The shift report in words and cells."""
 
+import re
 from functools import partial
 
 from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.services.printing import print_shift_report
 from runtwice.ui.kit.notes import Printout
-from runtwice.wording.shift import exceptions, head_in_words, shift_cells, shift_headings, shift_money, shift_period
+from runtwice.wording.shift import (
+    adjustment_lines,
+    exceptions,
+    head_in_words,
+    shift_cells,
+    shift_headings,
+    shift_money,
+    shift_period,
+)
 from runtwice.wording.terms import counted_amount
 
 _NIL = "–"
@@ -30,6 +39,11 @@ def totals(report: ShiftReport) -> list[tuple[str, list[str]]]:
 
 def period(report: ShiftReport) -> str:
     return _("{period}, by the corrected figures").format(period=shift_period(report))
+
+
+def adjustments(report: ShiftReport) -> str:
+    """Qt would break a line between an amount and its sign."""
+    return re.sub("[+-]", "\\g<0>\N{WORD JOINER}", " ".join(adjustment_lines(report)))
 
 
 def heads(report: ShiftReport) -> str:

@@ -24,7 +24,7 @@ from runtwice.ui.kit.widgets.basics import (
     row,
 )
 from runtwice.ui.kit.widgets.lists import ItemTable
-from runtwice.wording.shift import adjustment_lines, exception_lines, shift_headings
+from runtwice.wording.shift import exception_lines, shift_headings
 
 _WIDE_ENOUGH = 920  # pixels, for every column
 
@@ -61,7 +61,7 @@ class ShiftPage(Page):
         self._heads.setText(shift.heads(report))
         self._exceptions.setText(" ".join(exception_lines(report)))
         self._exceptions.setVisible(bool(report.over_the_cap))
-        self._adjusted.setText(" ".join(adjustment_lines(report)))
+        self._adjusted.setText(shift.adjustments(report))
         self._adjusted.setVisible(bool(report.adjusted))
         self.lines.show_rows(report.lines)
         empty(self._totals)

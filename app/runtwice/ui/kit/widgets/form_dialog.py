@@ -127,7 +127,7 @@ class FormDialog(Dialog):
             self.accept()
             return
         self._set_busy(False)
-        if (where := error.problems[0].where.partition("[")[0]) == "pin":
+        if (where := error.problems[0].where.partition("[")[0]).endswith("pin"):
             self._clear_pins()
         self.problem.say_error(error, self._form.fields)
         self._fit()

@@ -48,7 +48,8 @@ class Keypad(QWidget):
         focused, shift = self.window().focusWidget(), self._keys.get(_SHIFT)
         field = focused.lineEdit() if isinstance(focused, QComboBox) else focused
         if self._fields and field not in self._fields:
-            field = self._fields[0]
+            field = next((each for each in self._fields if not each.text()), self._fields[0])
+            field.setFocus()  # so that the rest of a second PIN follows its first digit
         if key == _SHIFT or not isinstance(field, QLineEdit):
             return
         if key == _RUB_OUT:
