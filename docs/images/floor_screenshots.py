@@ -23,7 +23,7 @@ from tests.support.floor import Floor
 from tests.support.people import take_on_staff
 
 SMALLEST, USUAL = (1024, 600), (1280, 800)
-FOR_THE_DOCS = {"hand": "floor-hand", "what-if": "floor-what-if"}
+FOR_THE_DOCS = {"hand": "floor-hand", "what-if": "floor-what-if", "close": "floor-close"}
 
 
 def tour(floor: Floor) -> Iterator[str]:
@@ -67,7 +67,7 @@ def tour(floor: Floor) -> Iterator[str]:
     yield "floor-call"
     floor.press("← Back")
 
-    for page in ("Search", "Shift report", "Audit a history", "Staff", "Settings", "House rules"):
+    for page in ("Search", "Shift report", "Close the shift", "Journal", "Exceptions", "Audit a history", "Staff", "Settings", "House rules"):
         floor.go(page)
         yield page.split()[0].lower()
     floor.press("Start from these…")
