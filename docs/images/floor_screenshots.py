@@ -67,7 +67,17 @@ def tour(floor: Floor) -> Iterator[str]:
     yield "floor-call"
     floor.press("← Back")
 
-    for page in ("Search", "Shift report", "Close the shift", "Journal", "Exceptions", "Audit a history", "Staff", "Settings", "House rules"):
+    for page in (
+        "Search",
+        "Shift report",
+        "Close the shift",
+        "Journal",
+        "Exceptions",
+        "Audit a history",
+        "Staff",
+        "Settings",
+        "House rules",
+    ):
         floor.go(page)
         yield page.split()[0].lower()
     floor.press("Start from these…")

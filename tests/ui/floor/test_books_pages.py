@@ -4,9 +4,11 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtTest import QTest
 
+from runtwice.ledger.store import chain
 from runtwice.services.closing import past_closes
 from runtwice.services.hands import find_hand
-from tests.support.books import close, work_a_day
+from runtwice.services.sample_table import SampleTable
+from tests.support.books import chopped, close, work_a_day
 from tests.support.floor import LEFT, until
 from tests.support.people import take_on_staff
 
@@ -92,3 +94,17 @@ def test_the_exceptions_lead_from_a_name_to_a_hand(ledger, day, floor):
     QTest.mouseClick(floor.page.dealers.viewport(), LEFT, pos=floor.page.dealers.visualRect(model.index(1, 0)).center())
     floor.open_row("Drop $4 over the rule")
     floor.sees(f"Hand {find_hand(ledger, 'over').number}")
+
+
+def test_a_long_day_is_written_out_as_it_is_scrolled(ledger, clock, floor):
+    table = SampleTable()
+    with ledger.writing() as tx:
+        hands = [chopped(f"hand-{n}", played_at="2026-06-01T07:00:00Z") for n in range(70)]
+        chain.receive(tx, map(table.settled, hands))
+    floor.go("Journal")
+    floor.sees("$14,000")
+    floor.tab("Every entry (70)")
+    floor.open_row("-60 · Paid")
+    floor.press("← Back")
+    floor.open_row("-70 · Paid")
+    floor.sees(f"Hand {find_hand(ledger, 'hand-69').number}")

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from runtwice.books.close import Close
+from runtwice.books.close import Close, HandedOver
 from runtwice.books.closing import SignedClose
 from runtwice.books.settings import LedgerInfo, Settings, WorkedShift
 from runtwice.books.staff import Role, Signer
@@ -15,7 +15,6 @@ from runtwice.formats.stored.values import cents
 from runtwice.services.access import sign_in
 from runtwice.services.closing import close_shift, draw_up_close, past_closes, shifts_to_close
 from runtwice.services.printing import print_close
-from runtwice.ui.floor.office.journal import HandLink
 from runtwice.ui.floor.second_person import second_person, second_person_fields
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
@@ -53,14 +52,10 @@ def past_rows(session: Session) -> list[Row]:
     ]
 
 
-def handed_over_rows(close: Close) -> list[Row]:
-    rows = []
-    for place, hand in enumerate(close.handed_over):
-        amounts = {_("{amount} held"): cents(hand.held), _("{amount} owed"): cents(hand.owed)}
-        tags = (Remark(tag.format(amount=spoken(a, hand.currency)), Tone.WARN) for tag, a in amounts.items() if a)
-        title = dotted(hand.number, hand.table)
-        rows.append(Row(HandLink(hand.hand_id, place), title, words.left_open(hand), tags=tuple(tags)))
-    return rows
+def handed_over_row(hand: HandedOver) -> Row:
+    amounts = {_("{amount} held"): cents(hand.held), _("{amount} owed"): cents(hand.owed)}
+    tags = (Remark(tag.format(amount=spoken(a, hand.currency)), Tone.WARN) for tag, a in amounts.items() if a)
+    return Row(hand.hand_id, dotted(hand.number, hand.table), words.left_open(hand), tags=tuple(tags))
 
 
 def warning(settings: Settings, close: Close, signed_at: datetime | None = None) -> Remark:

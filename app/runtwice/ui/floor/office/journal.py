@@ -1,14 +1,10 @@
 """A day of the journal, and the exceptions, as rows."""
 
-from datetime import date
-from typing import NamedTuple
-
-from runtwice.books.close import EntryLine, Figures
+from runtwice.books.close import EntryLine
 from runtwice.books.exception_report import Occurrence, PersonsExceptions
-from runtwice.books.journal import line_of
-from runtwice.books.settings import Settings
+from runtwice.books.journal import Posted, line_of
 from runtwice.core.language import _
-from runtwice.services.journal import journal_day
+from runtwice.services.journal import JournalDay
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.notes import Row
@@ -19,47 +15,33 @@ from runtwice.wording.terms import dotted
 from runtwice.wording.tone import Tone
 
 
-class HandLink(NamedTuple):
-    """The key of a row that leads to a hand, which may have other rows."""
-
-    hand_id: str
-    place: int
+def day_in_words(day: JournalDay) -> str:
+    state = _("This day is closed.") if day.closed else _("This day is not closed.")
+    return f"{state} {_('It has what was entered on it, for hands of any day.')}"
 
 
-class DayInRows(NamedTuple):
-    """What the journal's page shows."""
-
-    summary: str
-    figures: tuple[Figures, ...]
-    every: list[Row]
-    marked: list[Row]  # the adjustments and the late entries
+def marked(day: JournalDay) -> list[Posted]:
+    return [each for each in day.posted if each.late or each.entry.is_adjustment]
 
 
-def read_day(session: Session, day: date) -> DayInRows:
-    found = journal_day(session.ledger, day)
-    rows = [line_row(session.settings, line_of(each), each.position) for each in found.posted]
-    state = _("This day is closed.") if found.closed else _("This day is not closed.")
-    summary = _("By the day of entry, so a later correction is on a later day.")
-    return DayInRows(f"{state} {summary}", found.figures, rows, [each for each in rows if each.tags])
+def posted_row(session: Session, posted: Posted) -> Row:
+    return line_row(session, line_of(posted))
 
 
-def line_row(settings: Settings, line: EntryLine, place: int) -> Row:
+def line_row(session: Session, line: EntryLine) -> Row:
     return Row(
-        HandLink(line.hand_id, place),
+        line.hand_id,
         dotted(line.number, what_happened(line)),
-        dotted(lately(settings, line.time), line.by, postings_in_words(line)),
+        dotted(lately(session.settings, line.time), line.by, postings_in_words(line)),
         tags=tuple(Remark(words, Tone.WARN) for words in marks(line)),
     )
 
 
-def exception_rows(settings: Settings, found: list[Occurrence]) -> list[Row]:
-    rows = []
-    for place, ((kind, supervisor, amount), posted) in enumerate(found):
-        entry, signed = posted.entry, supervisor and _("signed by {name}").format(name=supervisor)
-        title = dotted(entry.number, exception_in_words(kind, amount, entry.currency))
-        detail = dotted(lately(settings, entry.time), entry.table, entry.dealer, signed)
-        rows.append(Row(HandLink(entry.hand_id, place), title, detail))
-    return rows
+def exception_row(session: Session, found: Occurrence) -> Row:
+    (kind, supervisor, amount), entry = found.what, found.posted.entry
+    signed = supervisor and _("signed by {name}").format(name=supervisor)
+    title = dotted(entry.number, exception_in_words(kind, amount, entry.currency))
+    return Row(entry.hand_id, title, dotted(lately(session.settings, entry.time), entry.table, entry.dealer, signed))
 
 
 def count_headings(role: str) -> list[str]:

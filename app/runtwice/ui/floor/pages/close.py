@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from runtwice.books.close import Close
 from runtwice.books.closing import SignedClose
-from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.ui.floor.office import close as office
 from runtwice.ui.floor.office.journal import line_row
@@ -27,22 +26,22 @@ from runtwice.wording.terms import dotted
 class CloseView(QWidget):
     """This widget shows a close, signed or not, under its warnings."""
 
-    def __init__(self, open_hand: Callable[[str], object]) -> None:
+    def __init__(self, session: Session, open_hand: Callable[[str], object]) -> None:
         super().__init__()
+        self._session = session
         self._figures = FiguresView(_("Figures"))
-        self._lines = LinkList(_("Exceptions and adjustments"), open_hand)
-        self._handed_over = LinkList(_("Handed over"), open_hand)
+        self._lines = LinkList(_("Exceptions and adjustments"), partial(line_row, session), open_hand)
+        self._handed_over = LinkList(_("Handed over"), office.handed_over_row, open_hand)
         self._warning, self.tabs = Banner(), QTabWidget()
         for each in (self._figures, self._lines, self._handed_over):
             self.tabs.addTab(tab(each), each.accessibleName())
         fill(self, column(self._warning, self.tabs))
 
-    def show_close(self, settings: Settings, close: Close, signed_at: datetime | None = None) -> None:
-        self._warning.say(office.warning(settings, close, signed_at))
+    def show_close(self, close: Close, signed_at: datetime | None = None) -> None:
+        self._warning.say(office.warning(self._session.settings, close, signed_at))
         self._figures.show_figures([(f, words.balance_rows(close, f.currency)) for f in close.figures_by_currency])
-        rows = [line_row(settings, line, place) for place, line in enumerate(close.lines)]
-        self._lines.show_rows(rows, _("There were none."))
-        self._handed_over.show_rows(office.handed_over_rows(close), words.nothing_handed_over())
+        self._lines.show_items(close.lines, _("There were none."))
+        self._handed_over.show_items(close.handed_over, words.nothing_handed_over())
         for each in (self._lines, self._handed_over):
             count_on_tab(self.tabs, each)
 
@@ -61,7 +60,7 @@ class ClosePage(Page):
         self._shifts.currentIndexChanged.connect(self._choose)
         self._sign = self.change_button(_("Sign…"), self._ask_to_sign, "primary")
         self._sign.setEnabled(False)
-        self._period, self._view = OneLine("", "muted"), CloseView(self.open_hand)
+        self._period, self._view = OneLine("", "muted"), CloseView(session, self.open_hand)
         past = button(_("Past closes"), lambda: self.opened.emit(PastClosesPage(session)))
         top = title_bar(_("Close the shift"), self._shifts, past, self._sign)
         self.lay_out(top, self._period, holding(self._view))
@@ -87,7 +86,7 @@ class ClosePage(Page):
             self._period.setText(_("This shift is closed. The next can be closed once it has started."))
         else:
             self._period.setText(words.close_period(self.session.settings, close))
-            self._view.show_close(self.session.settings, close)
+            self._view.show_close(close)
 
     def _ask_to_sign(self) -> None:
         if close := self._shown.close:
@@ -115,9 +114,9 @@ class SignedClosePage(Page):
     def __init__(self, session: Session, signed: SignedClose) -> None:
         super().__init__(session)
         settings, close = session.settings, signed.close
-        view = CloseView(self.open_hand)
+        view = CloseView(session, self.open_hand)
         self.first_focus = view.tabs
-        view.show_close(settings, close, signed.entry.time)
+        view.show_close(close, signed.entry.time)
         title = OneLine(words.close_title(close), "heading"), OneLine(words.close_period(settings, close), "muted")
         to_print = button(_("Print…"), lambda: save_pdf(self, office.printout(session, signed)), "primary")
         said = paragraph(dotted(words.signed_in_words(settings, signed), signed.signed.note), "muted")

@@ -1,18 +1,18 @@
 """The exceptions report: counts by dealer and by supervisor, each of which leads to its hands."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.exception_report import ExceptionReport, PersonsExceptions
 from runtwice.core.language import _
 from runtwice.services.journal import exception_report
-from runtwice.ui.floor.office.journal import count_cells, count_headings, exception_rows
+from runtwice.ui.floor.office.journal import count_cells, count_headings, exception_row
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.days import PeriodPicker
 from runtwice.ui.floor.widgets.figures import LinkList, count_on_tab, squeeze_counts
-from runtwice.ui.kit.notes import Row
 from runtwice.ui.kit.widgets.basics import OneLine, column, holding, paragraph, tab
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.wording.exceptions import counts_in_words, exceptions_meaning, person_name
@@ -29,7 +29,7 @@ class ExceptionsPage(Page):
         self._picker.changed.connect(self.refresh)
         self.dealers = self._counts(_("By dealer"), _("Dealer"))
         self.supervisors = self._counts(_("By supervisor"), _("Supervisor"))
-        self._every = LinkList(_("Every exception"), self.open_hand)
+        self._every = LinkList(_("Every exception"), partial(exception_row, session), self.open_hand)
         self._tabs = QTabWidget()
         for each in (self.dealers, self.supervisors, self._every):
             self._tabs.addTab(tab(each), each.accessibleName())
@@ -38,12 +38,7 @@ class ExceptionsPage(Page):
 
     def refresh(self) -> None:
         period = self._picker.period.posted(self.session.settings, datetime.now(UTC))
-
-        def read() -> tuple[ExceptionReport, list[Row]]:
-            report = exception_report(self.session.ledger, period)
-            return report, exception_rows(report.room.settings, report.found)
-
-        self.load(read, lambda found: self._show(*found))
+        self.load(partial(exception_report, self.session.ledger, period), self._show)
 
     def _counts(self, name: str, role: str) -> ItemTable[PersonsExceptions]:
         headings = count_headings(role)
@@ -52,12 +47,12 @@ class ExceptionsPage(Page):
         table.chosen.connect(lambda person: self.opened.emit(PersonsExceptionsPage(self.session, person)))
         return table
 
-    def _show(self, report: ExceptionReport, rows: list[Row]) -> None:
+    def _show(self, report: ExceptionReport) -> None:
         period = posting_period_in_words(report.room.settings, report.period)
-        self._period.setText(dotted(period, _("Tap a name for the hands.") if rows else _("There were none.")))
+        self._period.setText(dotted(period, _("Tap a name for the hands.") if report.found else _("There were none.")))
         self.dealers.show_rows(report.by_dealer)
         self.supervisors.show_rows(report.by_supervisor)
-        self._every.show_rows(rows, _("There were none."))
+        self._every.show_items(report.found, _("There were none."))
         count_on_tab(self._tabs, self._every)
 
 
@@ -66,7 +61,7 @@ class PersonsExceptionsPage(Page):
 
     def __init__(self, session: Session, person: PersonsExceptions) -> None:
         super().__init__(session)
-        self.first_focus = found = LinkList(_("Their exceptions"), self.open_hand)
-        found.show_rows(exception_rows(session.settings, person.found))
+        self.first_focus = found = LinkList(_("Their exceptions"), partial(exception_row, session), self.open_hand)
+        found.show_items(person.found)
         title = column(OneLine(person_name(person), "heading"), OneLine(counts_in_words(person), "muted"), spacing=0)
         self.lay_out(self.back_bar(title), found)

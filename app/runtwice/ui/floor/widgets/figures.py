@@ -1,11 +1,13 @@
 """The books on a page: where the chips went, rows that lead to hands, and columns of small counts."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias
+from dataclasses import replace
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from PySide6.QtWidgets import QHeaderView, QLayout, QTabWidget, QWidget
 
 from runtwice.books.close import Figures
+from runtwice.ui.kit.notes import Row
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import (
     Scrolling,
@@ -25,7 +27,9 @@ from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
 from runtwice.wording.close import nothing_posted
 from runtwice.wording.journal import figure_facts, figure_rows, figures_meaning
 
+_T = TypeVar("_T")
 _Rows: TypeAlias = Sequence[Sequence[str]]
+_ROWS_AT_ONCE = 60
 
 
 class FiguresView(Scrolling):
@@ -44,16 +48,27 @@ class FiguresView(Scrolling):
             self.replace(holding(*(_panel(*each) for each in figures), meaning, None, spacing=8))
 
 
-class LinkList(RowList):
-    """This list's rows each lead to a hand."""
+class LinkList(RowList, Generic[_T]):
+    """This list's rows each lead to a hand. A day has thousands, so they are written as the reader nears them."""
 
-    def __init__(self, name: str, open_hand: Callable[[str], object]) -> None:
+    def __init__(self, name: str, write: Callable[[_T], Row], open_hand: Callable[[str], object]) -> None:
         super().__init__(name)
-        self.chosen.connect(lambda link: open_hand(link.hand_id))
+        self.items: Sequence[_T] = ()
+        self._write = write
+        self.chosen.connect(lambda key: open_hand(self._write(self.items[key]).key))
+        self.near_end.connect(lambda: self.add_rows(self._rows(len(self.rows), len(self.rows) + _ROWS_AT_ONCE)))
+
+    def show_items(self, items: Sequence[_T], if_empty: str = "") -> None:
+        self.items = items
+        self.show_rows(self._rows(0, max(_ROWS_AT_ONCE, len(self.rows))), if_empty)
+
+    def _rows(self, start: int, end: int) -> list[Row]:
+        """Keyed by their places, since one hand may have several."""
+        return [replace(self._write(item), key=place) for place, item in enumerate(self.items[start:end], start)]
 
 
-def count_on_tab(tabs: QTabWidget, rows: RowList) -> None:
-    tabs.setTabText(tabs.indexOf(rows.parentWidget() or rows), f"{rows.accessibleName()} ({len(rows.rows):,})")
+def count_on_tab(tabs: QTabWidget, links: LinkList[Any]) -> None:
+    tabs.setTabText(tabs.indexOf(links.parentWidget() or links), f"{links.accessibleName()} ({len(links.items):,})")
 
 
 def _panel(figures: Figures, balances: _Rows) -> QWidget:
