@@ -21,6 +21,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.receiving import receive
 from runtwice.services.access import active_staff
 from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.corrections import post_correction, void_hand
@@ -99,7 +100,7 @@ def _play_until_today(ledger: Ledger, table: SampleTable, chance: Random, dealt:
 
 def _receive(ledger: Ledger, bodies: Iterable[bytes]) -> None:
     with ledger.writing() as tx:
-        chain.receive(tx, bodies)
+        receive(tx, bodies)
 
 
 def _close_yesterday(ledger: Ledger) -> None:

@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtTest import QTest
 
-from runtwice.ledger.store import chain
+from runtwice.ledger.store.receiving import receive
 from runtwice.services.closing import past_closes
 from runtwice.services.hands import find_hand
 from runtwice.services.sample_table import SampleTable
@@ -100,7 +100,7 @@ def test_a_long_day_is_written_out_as_it_is_scrolled(ledger, clock, floor):
     table = SampleTable()
     with ledger.writing() as tx:
         hands = [chopped(f"hand-{n}", played_at="2026-06-01T07:00:00Z") for n in range(70)]
-        chain.receive(tx, map(table.settled, hands))
+        receive(tx, map(table.settled, hands))
     floor.go("Journal")
     floor.sees("$14,000")
     floor.tab("Every entry (70)")
