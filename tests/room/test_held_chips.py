@@ -1,0 +1,26 @@
+"""A hold, between a table and its room."""
+
+from runtwice.services.dispute_register import file_dispute
+from runtwice.services.disputes import hold_at_the_table, release_held
+from runtwice.services.hands import find_hand
+from runtwice.services.recording import call_floor, record_hand
+from runtwice.services.sync import sync_table
+from tests.support.hands import two_pots
+from tests.support.people import FLOOR
+from tests.support.room import agree
+
+
+def test_chips_that_are_held_at_a_table_are_released_at_the_podium(table, room):
+    call_floor(table, two_pots(id="hand"))
+    hold_at_the_table(table, FLOOR, "hand", "The wrong pot.", pot=1)
+    release_held(table, FLOOR, "hand")
+    hold_at_the_table(table, FLOOR, "hand", "The winner is disputed.", pot=2)
+    record_hand(table, two_pots(id="hand"))
+    assert sync_table(table).in_step and find_hand(room, "hand").held == 140_00
+
+    release_held(room, FLOOR, "hand", {2: 70_00})
+    file_dispute(room, FLOOR, "hand", camera="Cam 14")
+    assert sync_table(table).in_step and agree(table, room)
+    record = find_hand(table, "hand")
+    assert [each.to for each in record.custody.releases] == [{None: 120_00}, {2: 70_00}]
+    assert (record.held, record.disputes[0].filing.camera) == (70_00, "Cam 14")
