@@ -1,10 +1,9 @@
 from runtwice.books.payloads import SampleMark
 from runtwice.ledger.store import chain
 from runtwice.services.podium import look, resolve
-from runtwice.services.staff import office_log
 from runtwice.services.sync import sync_table
 from runtwice.wording.history import office_entry_in_words
-from tests.support.people import FLOOR
+from tests.support.people import FLOOR, office_log
 
 
 def test_the_log_tells_who_was_enrolled_and_how_a_conflict_was_resolved(room, table):

@@ -12,10 +12,10 @@ from runtwice.services.corrections import mark_reviewed
 from runtwice.services.hands import find_hand
 from runtwice.services.house_rules import change_table_rules, save_rules, saved_rules
 from runtwice.services.recording import NotPayable, record_hand
-from runtwice.services.staff import add_person, change_pin, change_role, make_first_manager, office_log, remove_person
+from runtwice.services.staff import add_person, change_pin, change_role, make_first_manager, remove_person
 from runtwice.wording.history import office_entry_in_words
 from tests.support.hands import two_pots
-from tests.support.people import FLOOR, PINS
+from tests.support.people import FLOOR, PINS, office_log
 
 
 def code_of(action, *arguments):

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 from runtwice.books.staff import Role, Signer
+from runtwice.services.office_log import read_log
 from runtwice.services.staff import add_person, make_first_manager
 
 PINS = {"Manager 1": "1111", "Supervisor 1": "2222", "Supervisor 2": "3333", "Dealer 0417": "4444"}
@@ -21,3 +22,7 @@ def take_on_staff(ledger):
         other_supervisor=add("Supervisor 2", Role.SUPERVISOR),
         dealer=add("Dealer 0417", Role.DEALER),
     )
+
+
+def office_log(ledger):
+    return [each.entry for each in read_log(ledger)]

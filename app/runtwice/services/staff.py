@@ -2,10 +2,8 @@
 
 import uuid
 from dataclasses import replace
-from typing import get_args
 
-from runtwice.books.entry import Entry
-from runtwice.books.payloads import HandAlias, OfficePayload, SampleMark, StaffChange, StaffSeen
+from runtwice.books.payloads import StaffChange
 from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
@@ -87,13 +85,6 @@ def change_pin(ledger: Ledger, by: Signer, name: str, pin: str) -> Person:
         if person.pin_expired and (old := private.pin_of(tx, person.id)) and pin_matches(old.hash, pin):
             raise RunTwiceError("bad-value", "The lost table held that PIN. Choose a different one.", "pin")
         return enter_person(tx, by.name, replace(person, pin_expired=False), _PIN_CHANGED, hashed)
-
-
-def office_log(ledger: Ledger, most: int | None = None) -> list[Entry]:
-    """Sign-ins, closes, changes of staff, rules, settings and tables, and resolved conflicts, the newest first."""
-    with ledger.reading() as tx:
-        found = chain.latest_room_entries(tx, set(get_args(OfficePayload)) - {SampleMark, HandAlias, StaffSeen}, most)
-    return sorted(found, key=lambda entry: entry.time, reverse=True)
 
 
 def _require_manager(tx: Transaction, by: Signer) -> None:

@@ -14,10 +14,11 @@ from runtwice.services.hands import find_hand
 from runtwice.services.house_rules import save_rules, saved_rules
 from runtwice.services.recording import NotPayable, call_floor, record_hand
 from runtwice.services.shift import shift_report
-from runtwice.services.staff import change_role, office_log
+from runtwice.services.staff import change_role
 from runtwice.services.verification import verify_ledger
 from tests.support.floor import dollars_won, played, until
 from tests.support.hands import two_pots
+from tests.support.people import office_log
 
 
 def test_a_floor_call_becomes_a_held_pot_a_ruling_an_appeal_and_a_correction(ledger, staff, open_floor):

@@ -4,9 +4,9 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.services.backups import back_up
 from runtwice.services.disputes import open_dispute
 from runtwice.services.restores import restore
-from runtwice.services.staff import office_log, remove_person
+from runtwice.services.staff import remove_person
 from tests.support.floor import played, until
-from tests.support.people import FLOOR
+from tests.support.people import FLOOR, office_log
 
 
 def test_a_supervisor_signs_for_a_restore(ledger, staff, open_floor, tmp_path):

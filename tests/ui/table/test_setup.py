@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from runtwice.core.games import Game
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import save_rules
-from runtwice.services.staff import office_log
-from tests.support.people import FLOOR, PINS
+from tests.support.people import FLOOR, PINS, office_log
 from tests.support.table_keys import AMOUNTS, DECLARED, EXAMPLES, stored
 
 

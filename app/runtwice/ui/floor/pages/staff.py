@@ -42,6 +42,7 @@ class StaffPage(Page):
             (self.log, CHANGES, _("Changes of staff, rules and settings show here")),
             (self.sign_ins, SIGN_INS, _("Nobody has signed in with a PIN")),
         ][self._tabs.currentIndex()]
+        self.live = shown is not self.sign_ins  # years of them take too long to read every second
         read = partial(log_rows, self.session, kinds) if kinds else partial(staff_rows, self.session)
         self.load(read, partial(shown.show_rows, if_empty=if_empty))
 
