@@ -28,9 +28,7 @@ class Imported:
     def summary(self) -> str:
         words = _("Entries added: {added:,}. Already here: {there:,}.")
         if self.set_aside:
-            words += " " + _(
-                "Set aside, with no effect: {set_aside:,}. The floor view lists them under Needs attention."
-            )
+            words += " " + _("Set aside, with no effect: {set_aside:,}. They are under Needs attention.")
         return words.format(added=self.added, there=self.entries - self.added, set_aside=self.set_aside)
 
 

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from runtwice.books.entry import Entry, envelope_of, unseal
 from runtwice.books.listing import Listing, Search, listing_of
-from runtwice.books.payloads import FloorCall, Resolution
+from runtwice.books.payloads import Excused, FloorCall, Resolution
 from runtwice.books.record import Concern, Status, record_of
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
@@ -21,7 +21,7 @@ from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.sync import roster, waiting
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.roster import RoomTable as RoomTable
-from runtwice.services.access import require
+from runtwice.services.access import require, require_authority
 from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import typed
 from runtwice.wording.clock import span_in_words
@@ -43,6 +43,7 @@ class ConflictKind(StrEnum):
     LEFT_OUT = "left-out"
     UNREADABLE = "unreadable"
     NO_EFFECT = "no-effect"
+    EXCUSED = "excused"
     HAND = "hand"
 
 
@@ -117,14 +118,30 @@ def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Confl
     for (station, newer), count in deriving.newer_by_station(tx).items():
         table = names.get(stations.owner_of(tx, station), "Podium")
         found.append(Conflict(f"{station} {newer.kind}", ConflictKind.UNREADABLE, table, newer_in_words(newer, count)))
-    for aside in waiting.set_aside_unseen(tx)[:MOST_SHOWN]:
-        digest, station = aside.digest, aside.station
-        words = f"Entry {aside.sequence} of {station} is kept, but has no effect. {aside.why}"
-        lines = _lines(waiting.bodies_set_aside(tx, digest), settings)
-        found.append(
-            Conflict(digest[:12], ConflictKind.NO_EFFECT, names.get(stations.owner_of(tx, station), ""), words, lines)
-        )
+    found += _failed_entries(tx, names, settings)
     return sorted(found, key=lambda conflict: conflict.kind is ConflictKind.LEFT_OUT)
+
+
+def entries_to_sign_for(ledger: Ledger) -> list[Conflict]:
+    """Those that failed the checks, in a room or in a ledger that stands alone. A table leaves them to its room."""
+    with ledger.reading() as tx:
+        if not waiting.set_aside_unseen(tx) or (stations.authority(tx) and not stations.is_room(tx)):
+            return []
+        return _failed_entries(tx, {table.role: table.name for table in roster.all_tables(tx)}, settings_in_force(tx))
+
+
+def _failed_entries(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
+    found = []
+    for failed in waiting.set_aside_unseen(tx)[:MOST_SHOWN]:
+        kind, what = ConflictKind.NO_EFFECT, "is kept, but has no effect"
+        if isinstance(failed, Excused):
+            kind, what = ConflictKind.EXCUSED, "keeps its effect, but would not be accepted today"
+        words = printable(f"Entry {failed.sequence} of {failed.station} {what}. {failed.why}")
+        lines = _lines(waiting.bodies_set_aside(tx, failed.digest), settings)
+        found.append(
+            Conflict(failed.digest[:12], kind, names.get(stations.owner_of(tx, failed.station), ""), words, lines)
+        )
+    return found
 
 
 def _of_held(tx: Transaction, held: waiting.WaitingEntries, table: str, settings: Settings) -> Conflict:
@@ -156,6 +173,7 @@ def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: b
     """Counts the waiting side of a fork as well, or leaves it out; or signs for an entry that has no effect."""
     reason, conflict_id = typed(reason, "reason", required=True), conflict_id.strip().lower()
     with room.writing() as tx:
+        require_authority(tx, "resolve a conflict")
         require(tx, by, Role.SUPERVISOR, "resolve a conflict")
         for held in waiting.waiting_entries(tx):
             if held.digest[:12] == conflict_id:
@@ -164,9 +182,9 @@ def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: b
                 return waiting.resolve_fork(tx, held, by.name, reason, count=count)
         for aside in waiting.set_aside_unseen(tx):
             if aside.digest[:12] == conflict_id:
-                if count:
+                if count and not isinstance(aside, Excused):
                     raise RunTwiceError("not-allowed", "This entry cannot be counted. Enter it again at the podium.")
-                chain.append(tx, Resolution(aside.digest, reason, counted=False), by.name)
+                chain.append(tx, Resolution(aside.digest, reason, counted=isinstance(aside, Excused)), by.name)
                 return None
     message = f"No fork or entry that waits has the id {quoted(conflict_id)}. A hand's conflict is ended on the hand."
     raise RunTwiceError("not-found", message)

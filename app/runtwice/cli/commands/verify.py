@@ -9,6 +9,7 @@ from runtwice.cli.reading import say_faults, warn_if_empty
 from runtwice.cli.terminal import say
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_to_read
+from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.verification import paid_differently, unopened, verify_ledger
 from runtwice.wording.history import newer_in_words
 from runtwice.wording.shift import head_in_words
@@ -25,7 +26,7 @@ from runtwice.wording.shift import head_in_words
 @click.pass_context
 def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: bool, db: str, as_json: bool) -> None:
     """Check the database, and the ledger's digests, search tables and balances."""
-    different = []
+    different, failed = [], 0
     with ExitStack() as stack:
         try:
             ledger = stack.enter_context(open_to_read(db))
@@ -33,6 +34,7 @@ def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: b
             found = unopened(db, error)
         else:
             found = verify_ledger(ledger, heads, quick=quick)
+            failed = len(entries_to_sign_for(ledger)) if found.ok else 0
             if found.ok and not as_json:
                 warn_if_empty(ledger)
             different = [
@@ -44,7 +46,7 @@ def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: b
         report["newer"] = [
             {"kind": each.kind, "version": each.version, "entries": n} for each, n in found.newer.items()
         ]
-        report |= {"not_checked": found.not_checked, "rebuild_mends": found.rebuild_mends}
+        report |= {"not_checked": found.not_checked, "rebuild_mends": found.rebuild_mends, "entries_to_review": failed}
         print_json(report | ({"paid_differently": different} if resettle else {}))
     elif found.heads or not found.ok:
         verdict = f"The {'chain' if quick else 'ledger'} is whole." if found.ok else "The ledger is NOT whole."
@@ -52,6 +54,8 @@ def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: b
         say_faults(found.faults)
         if found.rebuild_mends:
             say("The entries themselves are sound. To mend the rest, run: runtwice rebuild", "bold")
+        if failed:
+            say(f"Entries that wait for a supervisor: {failed:,}. To list them, run: runtwice review-entries", "yellow")
         if found.not_checked:
             say(f"Not checked: {'; '.join(found.not_checked)}. For those, leave out --quick.", "yellow")
         for newer, count in found.newer.items():

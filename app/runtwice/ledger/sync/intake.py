@@ -115,6 +115,8 @@ def _objection(tx: Connection, row: StoredRow, filing: Filing) -> str | None:
 
 def _not_for_a_table(tx: Connection, entry: Entry, filing: Filing) -> str | None:
     """What a room asks besides. A table's own staff, rules and settings are kept, and take effect nowhere."""
+    if isinstance(said := entry.payload, payloads.SetAside):
+        return f"The table says that it could not take in entry {said.sequence} of {said.station[:60]}. {said.why}"
     if entry.hand_id is None:
         return f"A table may not write a {entry.kind} entry." if entry.kind in payloads.ROOM_ONLY_KINDS else None
     role = stations.owner_of(tx, entry.station)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select, update
 
-from runtwice.books.payloads import Resolution, SetAside
+from runtwice.books.payloads import Excused, Resolution, SetAside
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.filing import NO_EFFECT, ids_when_set_aside
@@ -76,10 +76,13 @@ def resolve_fork(tx: Connection, fork: WaitingEntries, actor: str, reason: str, 
         tx.execute(mark.where(inbox.c.digest.in_(fork.digests[start : start + chain.BATCH])))
 
 
-def set_aside_unseen(tx: Connection) -> list[SetAside]:
-    """Each entry that the room gave no effect, where no supervisor has signed for it yet."""
-    seen = {each.about for each in chain.room_payloads(tx, Resolution)}
-    return [each for each in chain.room_payloads(tx, SetAside) if each.digest not in seen]
+def set_aside_unseen(tx: Connection) -> list[SetAside | Excused]:
+    """Each entry that failed the checks, where no supervisor has signed for it yet."""
+    failed = {each.digest: each for each in chain.room_payloads(tx, Excused)} | {
+        each.digest: each for each in chain.room_payloads(tx, SetAside)
+    }
+    seen = {each.about for each in chain.room_payloads(tx, Resolution)} if failed else set()
+    return [each for digest, each in failed.items() if digest not in seen]
 
 
 def bodies_set_aside(tx: Connection, digest: str) -> list[bytes]:

@@ -12,6 +12,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import sign_in
 from runtwice.services.hands import count_hands
+from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.restores import restores_to_review
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.services.staff import list_staff, needs_first_manager
@@ -27,7 +28,7 @@ class RoomStatus:
     sample: bool
     staff: tuple[Person, ...]
     needs_manager: bool
-    waiting: int  # hands and restores that need attention
+    waiting: int  # hands, restores and entries that need attention
     calls: int  # those among them with a table waiting
 
     def names(self, role: Role) -> list[str]:
@@ -40,7 +41,9 @@ def read_room(ledger: Ledger) -> RoomStatus:
         is_sample(ledger),
         tuple(list_staff(ledger)),
         needs_first_manager(ledger),
-        count_hands(ledger, Search(statuses=(ATTENTION,))) + len(restores_to_review(ledger)),
+        count_hands(ledger, Search(statuses=(ATTENTION,)))
+        + len(restores_to_review(ledger))
+        + len(entries_to_sign_for(ledger)),
         count_hands(ledger, Search(statuses=(Concern.FLOOR_CALL,))),
     )
 

@@ -29,7 +29,7 @@ _OUT_OF_STEP = (ConflictKind.FORK, ConflictKind.NO_EFFECT, ConflictKind.UNREADAB
 
 def waiting_rows(session: Session, podium: Podium) -> list[Row]:
     """A row's key is a hand's id, or a Conflict."""
-    return [*(_call_row(session, call) for call in podium.calls), *map(_conflict_row, podium.conflicts)]
+    return [*(_call_row(session, call) for call in podium.calls), *map(conflict_row, podium.conflicts)]
 
 
 def _call_row(session: Session, call: WaitingCall) -> Row:
@@ -43,9 +43,9 @@ def _call_row(session: Session, call: WaitingCall) -> Row:
     )
 
 
-def _conflict_row(conflict: Conflict) -> Row:
+def conflict_row(conflict: Conflict) -> Row:
     key = conflict.id if conflict.kind is ConflictKind.HAND else conflict
-    return Row(key, conflict.table, conflict.words, tags=(_tag(conflict.kind),))
+    return Row(key, conflict.table or _("An entry"), conflict.words, tags=(_tag(conflict.kind),))
 
 
 def _tag(kind: ConflictKind) -> Remark:
@@ -53,6 +53,7 @@ def _tag(kind: ConflictKind) -> Remark:
         ConflictKind.FORK: Remark(_("Forked"), Tone.WARN),
         ConflictKind.HAND: Remark(_("Changed twice"), Tone.WARN),
         ConflictKind.NO_EFFECT: Remark(_("No effect"), Tone.WARN),
+        ConflictKind.EXCUSED: Remark(_("To review"), Tone.WARN),
         ConflictKind.UNREADABLE: concern_tag(Concern.NEWER),
         ConflictKind.LEFT_OUT: Remark(_("Left out")),
     }[kind]
@@ -104,7 +105,7 @@ def summary(podium: Podium) -> str:
 def resolution_form(session: Session, conflict: Conflict) -> Form:
     sides = _side(_("Counted:"), conflict.counted), _side(_("Not counted:"), conflict.waiting)
     choices = {_COUNT: _("Count both sides"), _LEAVE_OUT: _("Keep this side, but do not count it")}
-    is_fork = conflict.kind is not ConflictKind.NO_EFFECT
+    is_fork = conflict.kind not in (ConflictKind.NO_EFFECT, ConflictKind.EXCUSED)
     decision = [Field("decision", _("Decision"), Ask.CHOICE, _COUNT, choices)] if is_fork else []
     return Form(
         dotted(conflict.table, _tag(conflict.kind).words),

@@ -1,8 +1,10 @@
 """The page that the window opens on."""
 
 from runtwice.core.language import _
+from runtwice.services.podium import Conflict, entries_to_sign_for
 from runtwice.services.restores import UnreviewedRestore
 from runtwice.ui.floor.lists.hands import needing_attention, summary
+from runtwice.ui.floor.lists.podium import conflict_row, resolution_form
 from runtwice.ui.floor.lists.restores import restore_rows, review_form
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
@@ -12,7 +14,7 @@ from runtwice.ui.kit.widgets.lists import RowList
 
 
 class AttentionPage(Page):
-    """This page lists the restores and the hands that need a supervisor."""
+    """This page lists the restores, entries and hands that need a supervisor."""
 
     live = True
 
@@ -25,11 +27,17 @@ class AttentionPage(Page):
         self.lay_out(title_bar(_("Needs attention"), self._summary), self.list)
 
     def refresh(self) -> None:
-        self.load(lambda: [*restore_rows(self.session), *needing_attention(self.session)], self._show)
+        self.load(self._read, self._show)
 
-    def _open_row(self, key: str | UnreviewedRestore) -> None:
+    def _read(self) -> list[Row]:
+        entries = map(conflict_row, entries_to_sign_for(self.session.ledger))
+        return [*restore_rows(self.session), *needing_attention(self.session), *entries]
+
+    def _open_row(self, key: str | UnreviewedRestore | Conflict) -> None:
         if isinstance(key, str):
             self.open_hand(key)
+        elif isinstance(key, Conflict):
+            self.ask(resolution_form(self.session, key))
         else:
             self.ask(review_form(self.session, key))
 
