@@ -94,4 +94,5 @@ def test_a_count_that_changes_a_winner_or_counts_again_has_no_effect(table, room
     write_anything(table, entry, kind="counted", version=1, revision=2, supersedes=entry.id, payload=payload)
     sync_table(table)
     assert [conflict.kind for conflict in look(room).conflicts] == ["no-effect"]
-    assert find_hand(room, "hand").entries == before.entries
+    *kept, flag = find_hand(room, "hand").entries
+    assert kept == before.entries and "A counted entry was set aside" in flag.payload.note
