@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.output import DONE, STOPPED
 from runtwice.cli.options import with_ledger
+from runtwice.cli.output import DONE, STOPPED
 from runtwice.cli.progress_bar import progress_bar
 from runtwice.cli.sign_in import signed
 from runtwice.cli.terminal import report
@@ -20,5 +20,6 @@ def command(ledger: Ledger, file: Path, by: str | None, as_json: bool) -> None:
     signer = signed(ledger, by) if by else None
     with progress_bar("Importing") as bar:
         done = import_ledger(ledger, file, signer, progress=bar)
-    report(as_json, {"entries": done.entries, "added": done.added, "set_aside": done.set_aside}, done.summary)
+    set_aside = {"set_aside": done.set_aside} if done.set_aside else {}
+    report(as_json, {"entries": done.entries, "added": done.added} | set_aside, done.summary)
     click.get_current_context().exit(STOPPED if done.set_aside else DONE)
