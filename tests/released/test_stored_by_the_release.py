@@ -79,6 +79,9 @@ def stored(release, tmp_path_factory):
 def holds_all_of(now, then):
     """JSON may gain keys."""
     if isinstance(then, dict):
+        if "total" in then and then["status"] not in ("settled", "corrected"):
+            # The release's figures for these were wrong: it added an uncalled bet, and took two runs for one.
+            then = {key: value for key, value in then.items() if key not in ("total", "runs")}
         return all(key in now and holds_all_of(now[key], value) for key, value in then.items())
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds_all_of, now, then))
