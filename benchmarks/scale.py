@@ -37,12 +37,11 @@ from runtwice.ledger.store.postgres import session
 from runtwice.services.closing import draw_up_close
 from runtwice.services.debts import debt_book
 from runtwice.services.hands import find_hand, list_hands
-from runtwice.services.journal import exception_report
+from runtwice.services.journal import exception_report, journal_day
 from runtwice.services.recording import new_hand_id, record_hand
 from runtwice.services.room_setup import set_up_room
 from runtwice.services.sample_hands import sample_hand
 from runtwice.ui.floor.lists.disputes import register_rows
-from runtwice.ui.floor.office.journal import read_day
 from runtwice.ui.floor.session import open_session
 from tests.support.postgres import Server
 
@@ -156,7 +155,7 @@ def first_pages(ledger):
     day = floor.settings.day_of(end) - timedelta(days=1)
     shift = WorkedShift(day, "", end - timedelta(days=1), end)
     return {name: partial(list_hands, ledger, wanted) for name, wanted in searches(ledger).items()} | {
-        "the journal of a day, in rows": partial(read_day, floor, day),
+        "the journal of a day": partial(journal_day, ledger, day),
         "the exceptions of a week": partial(exception_report, ledger, Period(day - timedelta(days=6), day)),
         "the debt book": partial(debt_book, ledger),
         "the dispute register, in rows": partial(register_rows, floor, False),
