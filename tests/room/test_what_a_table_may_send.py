@@ -191,3 +191,22 @@ def test_what_the_release_accepted_keeps_its_effect_and_can_be_put_right(
         put_right = answer("correct", name, "--award", "1=260", "--reason", "On camera.", *by, *the_room)
         assert put_right["seats"][0]["won"] == "260.00"
     assert answer("verify", *the_room)["ok"] and answer("room", "retire", "Table 1", *by)
+
+
+@pytest.mark.parametrize("wrong", [{"time": "-1.00"}, {"kind": None}, {"revision": "x"}, {"actor": 7}])
+def test_an_entry_of_which_only_the_place_can_be_read_holds_up_nothing(
+    room, people, table, opened, enrolled, tmp_path, wrong
+):
+    play(table, "before")
+    forge(table.location, lambda _real, _payload: wrong)
+    play(table, "after")
+    sync_table(table)
+
+    assert ids_in(room) == ["after", "before"]
+    assert [each.kind for each in look(room).conflicts] == ["no-effect"]
+    assert heads_of(room)
+    export(room, Format.JSON, tmp_path / "room.jsonl")
+    import_ledger(copy := opened("copy"), tmp_path / "room.jsonl")
+    for ledger in (copy, enrolled("Table 1", people.manager, "another")):
+        assert ids_in(ledger) == ["after", "before"]
+        assert heads_of(ledger)

@@ -12,7 +12,7 @@ from msgspec.json import Decoder
 from runtwice.books.payloads import HandPayload, KnownPayload, Newer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
-from runtwice.formats.stored.values import Moment, showable
+from runtwice.formats.stored.values import EARLIEST, Moment, showable
 
 GENESIS = "0" * 64
 RUNTWICE = "RunTwice"  # the actor of what the program does by itself
@@ -57,12 +57,19 @@ class Placed(NamedTuple):
     entry: Entry
 
 
+class _Link(msgspec.Struct):
+    station: str
+    sequence: int
+    previous: str
+
+
 class _Sealed(Envelope, frozen=True):
     payload: msgspec.Raw
 
 
 _Enveloped = TypeVar("_Enveloped", bound=Envelope)
-_ENVELOPES, _SEALED = Decoder(Envelope), Decoder(_Sealed)
+_Read = TypeVar("_Read")
+_LINKS, _ENVELOPES, _SEALED = Decoder(_Link, strict=False), Decoder(Envelope), Decoder(_Sealed)
 _PAYLOADS: defaultdict[str, list[Decoder[Any]]] = defaultdict(list)  # a dispute's opening and its steps share a kind
 for _form in get_args(KnownPayload):
     _PAYLOADS[_form.kind].append(Decoder(_form))
@@ -84,7 +91,12 @@ def seal(entry: Entry) -> bytes:
 
 
 def envelope_of(body: bytes) -> Envelope:
-    return _decoded(_ENVELOPES, body)
+    """It is blank but for its place if nothing else can be read, so that such an entry can be kept and set aside."""
+    try:
+        return _decoded(_ENVELOPES, body)
+    except RunTwiceError:
+        link = _decoded(_LINKS, body)
+    return Envelope(link.station, link.sequence, link.previous, "", "damaged", 0, None, None, 0, None, "", EARLIEST)
 
 
 def unseal(body: bytes) -> Entry:
@@ -112,7 +124,7 @@ def _cut_short(found: re.Match[bytes]) -> bytes:
     return msgspec.json.encode(f"{words[:200]}…") if len(words) > LONGEST_TEXT else found[0]
 
 
-def _decoded(decoder: Decoder[_Enveloped], body: bytes) -> _Enveloped:
+def _decoded(decoder: Decoder[_Read], body: bytes) -> _Read:
     try:
         return decoder.decode(body if isinstance(body, bytes) else str(body))  # SQLite lets a column hold anything
     except _MALFORMED as error:

@@ -18,7 +18,7 @@ def figures_table(rows: Sequence[Sequence[str]]) -> Flowable:
 
 
 def lines_table(settings: Settings, lines: Iterable[EntryLine]) -> Flowable:
-    columns = dict(zip(line_headings(), (4.6, 4.5, 5.6, 3.6, 10.2), strict=True))
+    columns = dict(zip(line_headings(), (4.6, 4.8, 5.3, 3.6, 10.2), strict=True))
     return table(columns, (line_cells(settings, line) for line in lines))
 
 

@@ -3,8 +3,8 @@
 from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence
-from runtwice.ui.felt.slots import Slot
-from runtwice.wording.terms import board_name, run_name
+from runtwice.ui.felt.slots import Slot, street_of
+from runtwice.wording.terms import board_name, run_name, street_name
 
 _FLOP = Street.FLOP.cards_out
 
@@ -34,7 +34,7 @@ def deal_run(hand: Hand, run: int, boards: int) -> str:
 
 
 def _street_of(place: int) -> str:
-    return _("flop") if place < _FLOP else _("turn") if place == _FLOP else _("river")
+    return street_name(street_of(place)).lower()
 
 
 def _row(run: int) -> str:

@@ -1,0 +1,372 @@
+"""All that can happen in the room. Each step is done at one computer, through the product's own services."""
+
+import json
+import shutil
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from runtwice.books.debts import DebtState
+from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.entry import GENESIS, digest_of
+from runtwice.books.payloads import DisputeStage
+from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept
+from runtwice.books.record import Concern, Status
+from runtwice.books.staff import Role
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import stations
+from runtwice.ledger.sync.client import connect_to_room
+from runtwice.services import closing, corrections, dealer_changes, debts, disputes, podium, recording, staff
+from runtwice.services.backups import back_up
+from runtwice.services.exporting import Format, export
+from runtwice.services.importing import import_ledger
+from runtwice.services.podium import ConflictKind
+from runtwice.services.restores import restore
+from runtwice.services.sync import room_of, sync_table
+from tests.simulation.contents import contents_of
+from tests.simulation.mishaps import at_some_call, would_write
+from tests.simulation.premises import PIN
+from tests.simulation.room import NothingToDo
+from tests.support import hands
+from tests.support.mutations import mutated, mutations
+from tests.support.room import copy_by_hand
+
+MOST_TABLES = 4
+TABLE, PODIUM, ANYWHERE = "table", "podium", "anywhere"
+
+_HANDS = [
+    *(hands.two_pots(), hands.bomb_pot(), hands.uncounted(), hands.uncounted_side_pot()),
+    *(hands.declared(50, 50, winners=([[1]], [[2]])), hands.declared(20, 75, 75, winners=([[1], [2]], [[3]]))),
+]
+_CLOCK_ERRORS = [timedelta(hours=hours) for hours in (0, 0, 0, -1, 1, -30, 72, 24 * 3650)]
+# What a service may answer when a screen is out of date, or a hand is not as the step supposed.
+_STALE = "changed-meanwhile conflict void not-found not-allowed no-pin newer-ledger"
+_SHUT_OUT = "room-refused"  # since a clone was enrolled in its place
+
+
+class Step(NamedTuple):
+    do: Callable
+    weight: float
+    where: str
+    refusals: list  # the error codes that it may end in. Any other is a finding
+    can_be_killed: bool
+
+    @property
+    def name(self):
+        return self.do.__name__.replace("_", " ")
+
+
+STEPS = []
+
+
+def step(weight, where, refusals="", *, can_be_killed=True):
+    def listed(do):
+        STEPS.append(Step(do, weight, where, refusals.split(), can_be_killed))
+        return do
+
+    return listed
+
+
+# Dealers.
+
+
+def _new_hand(room):
+    return replace(room.pick(_HANDS), id=room.new_name("hand"))
+
+
+def _with_other_winners(hand):
+    has_cards = any(run.cards for run in hand.runs)
+    return replace(hand, runs=hand.runs[::-1] if has_cards else hand.runs[:1] * len(hand.runs))
+
+
+def _record(here, hand):
+    here.last_tried = hand
+    stored = recording.record_hand(here.ledger, hand)
+    here.acknowledged.append(stored.id)
+    return stored
+
+
+@step(12, TABLE)
+def record(room, here):
+    hand = _new_hand(room)
+    if room.chance.random() < 0.3:
+        recording.store_agreement(here.ledger, hand)
+    stored = _record(here, hand)
+    assert datetime.now(UTC).year > 1970 or Concern.FLAGGED in stored.concerns, "A dead clock was not flagged."
+
+
+@step(1, PODIUM)
+def record_at_the_podium(room, here):
+    _record(here, _new_hand(room))
+
+
+@step(2, TABLE, "id-taken")
+def record_again(room, here):
+    """As after a double tap, a kill or a restore."""
+    _record(here, room.pick(filter(None, [here.last_tried])))
+
+
+@step(3, TABLE)
+def leave_unpaid(room, here):
+    room.pick([recording.store_agreement, recording.call_floor, recording.park_hand])(here.ledger, _new_hand(room))
+
+
+@step(4, TABLE, "id-taken not-payable")
+def finish(room, here):
+    hand = room.hand_at(here, lambda record: not record.payments and not _is_mutated(room, record)).hand
+    _record(here, room.pick([hand, _with_other_winners(hand)]))
+
+
+@step(3, ANYWHERE, _STALE)
+def count(room, here):
+    found = room.hand_at(here, lambda record: record.status is Status.UNCOUNTED)
+    dealer_changes.count_hand(here.ledger, found.id, [room.chance.randint(20, 400) * 100 for _ in found.hand.middle])
+
+
+@step(3, TABLE, _STALE)
+def put_a_slip_right(room, here):
+    hand = room.hand_at(here, lambda record: len(record.payments) == 1 and record.counts).hand
+    dealer_changes.put_right(here.ledger, _with_other_winners(hand), "Dealer 1")
+
+
+# Supervisors.
+
+
+@step(7, ANYWHERE, f"{_STALE} no-change")
+def correct(room, here):
+    """It also finishes a hand that was never paid, and ends a conflict."""
+    found = room.hand_at(here, lambda record: record.status is not Status.VOID)
+    if len(found.rivals) > 1:
+        proposal = what_if_kept(found, room.pick(found.rivals).entry.id)
+    elif found.paid:
+        proposal = what_if_awarded(found, {room.pick(found.hand.live).seat: sum(found.paid.won.values())})
+    else:
+        proposal = what_if(found, _with_other_winners(found.hand))
+    corrections.post_correction(here.ledger, room.signer(here), proposal, "Seen on camera.")
+
+
+@step(2, ANYWHERE, _STALE)
+def void(room, here):
+    found, by = room.hand_at(here), room.signer(here)
+    corrections.void_hand(here.ledger, by, room.signer(here, Role.DEALER, other_than=by), found, "A misdeal.")
+
+
+@step(1, ANYWHERE, _STALE)
+def review(room, here):
+    found = room.hand_at(here, lambda record: Concern.FLAGGED in record.concerns)
+    corrections.mark_reviewed(here.ledger, room.signer(here), found.id)
+
+
+@step(3, ANYWHERE, f"{_STALE} bad-value")
+def hold(room, here):
+    found = room.hand_at(here, lambda record: record.hand.counted and record.status is not Status.VOID)
+    amount = room.pick([None, 10_00])
+    disputes.hold_at_the_table(here.ledger, room.signer(here), found.id, "Short-paid.", amount=amount)
+
+
+@step(3, ANYWHERE, f"{_STALE} bad-value")
+def release(room, here):
+    found = room.hand_at(here, lambda record: record.held)
+    dispute = room.pick(each for each in found.disputes if each.held)
+    disputes.release_held(here.ledger, room.signer(here), found.id, dispute_id=dispute.id)
+
+
+@step(2, ANYWHERE, f"{_STALE} wrong-stage")
+def dispute(room, here):
+    found, by = room.hand_at(here), room.signer(here)
+    if going_on := [each for each in found.disputes if each.is_open]:
+        disputes.advance_dispute(here.ledger, by, found.id, DisputeStage.RULED, "It stands.", dispute_id=going_on[0].id)
+    else:
+        disputes.open_dispute(here.ledger, by, found.id, Complaint("Misread."), Patron("Patron A"))
+
+
+@step(3, ANYWHERE, f"{_STALE} bad-value")
+def settle_a_debt(room, here):
+    found = room.hand_at(here, lambda record: record.owed)
+    number = room.pick(number for number, debt in enumerate(found.debts, 1) if debt.outstanding)
+    how, amount = room.pick(list(DebtState)[1:]), room.pick([None, 1_00])
+    debts.settle_debt(here.ledger, room.signer(here), found, number, how, "Agreed.", amount=amount)
+
+
+@step(2, PODIUM)
+def close_a_shift(room, here):
+    close, by = closing.draw_up_close(here.ledger, room.pick(closing.shifts_to_close(here.ledger))), room.signer(here)
+    closing.close_shift(here.ledger, by, room.signer(here, other_than=by), close)
+
+
+@step(3, PODIUM)
+def change_the_staff(room, here):
+    manager = room.signer(here, Role.MANAGER)
+    others = [each.name for each in staff.list_staff(here.ledger) if each.role is not Role.MANAGER]
+    match room.pick(["add", "remove", "move"]):
+        case "add":
+            room.supervisors.add(name := room.new_name("Supervisor"))
+            staff.add_person(here.ledger, manager, name, Role.SUPERVISOR, PIN)
+        case "remove":
+            staff.remove_person(here.ledger, manager, room.pick(others))
+        case "move":
+            name, role = room.pick(others), room.pick([Role.DEALER, Role.SUPERVISOR, Role.AUDITOR])
+            room.supervisors |= {name} if role is Role.SUPERVISOR else set()
+            staff.change_role(here.ledger, manager, name, role)
+
+
+@step(4, PODIUM)
+def look_at_the_podium(room, here):
+    podium.look(here.ledger)
+
+
+@step(4, PODIUM)
+def resolve_a_conflict(room, here):
+    kinds = ConflictKind.FORK, ConflictKind.LEFT_OUT, ConflictKind.NO_EFFECT
+    conflict = room.pick(each for each in podium.look(here.ledger).conflicts if each.kind in kinds)
+    counts = conflict.kind is not ConflictKind.NO_EFFECT and room.chance.random() < 0.7
+    podium.resolve(here.ledger, room.signer(here), conflict.id, "Looked into.", count=counts)
+
+
+# The network.
+
+
+@step(16, TABLE, _SHUT_OUT)
+def sync(room, here):
+    """Half of the time the podium is open, and takes in what is sent as it comes."""
+    synced = sync_table(here.ledger)
+    if synced.unchecked and room.chance.random() < 0.5:
+        room.go_to(room.podium)
+        podium.look(room.podium.ledger)
+        room.go_to(here)
+        synced = sync_table(here.ledger)
+    room.said_in_step = (here, synced) if synced.in_step else None
+
+
+@step(4, TABLE, f"{_SHUT_OUT} room-unreachable")
+def sync_on_a_link_that_drops(room, here):
+    with at_some_call(room.chance, lambda connection: connection.close()):
+        synced = sync_table(here.ledger)
+    room.said_in_step = (here, synced) if synced.in_step else None
+
+
+@step(2, TABLE, _SHUT_OUT, can_be_killed=False)
+def sync_while_others_work(room, here):
+    """What it says is not checked, since that may be out of date as it is said."""
+
+    def work(_connection):
+        other = room.pick(each for each in STEPS if each.do in (record, correct, change_the_staff, look_at_the_podium))
+        there = here if other.where == TABLE else room.podium
+        room.go_to(there)
+        try:
+            other.do(room, there)
+        except (NothingToDo, RunTwiceError) as error:
+            assert isinstance(error, NothingToDo) or error.code in other.refusals, error
+        room.go_to(here)
+
+    with at_some_call(room.chance, work):
+        sync_table(here.ledger)
+
+
+@step(
+    5,
+    TABLE,
+    f"{_SHUT_OUT} {_STALE} no-change bad-value not-payable not-yours bad-entry ledger-error",
+    can_be_killed=False,
+)
+def send_a_mutated_entry(room, here):
+    """One that the table has, or would write next, with one field wrong. It goes on a chain of its own."""
+    if room.chance.random() < 0.3:
+        body = room.pick(row.body for row in here.now.rows.values() if row.hand_id)
+    else:
+        action = room.pick([leave_unpaid, _pay, count, put_a_slip_right, correct, correct, void, hold, settle_a_debt])
+        body = room.pick(filter(None, [would_write(here.ledger, lambda: action(room, here))]))
+    station = stations.new_station()
+    entry = json.loads(body) | {"station": station, "sequence": 1, "previous": GENESIS, "id": room.new_name("entry")}
+    ways = list(mutations(entry))
+    # Most fields lie deep in the hand, but those near the top decide the most.
+    path, wrong = room.chance.choices(ways, [3.0 ** -len(path) for path, _wrong in ways])[0]
+    body = mutated(json.dumps(entry), path, wrong)
+    room.mutated[digest_of(body)] = entry["hand_id"]
+    with connect_to_room(room_of(here.ledger)) as link:
+        link.send(station, [body], [None])
+    return f"{entry['kind']} of {entry['hand_id']}, {'.'.join(map(str, path))} = {wrong!r:.30}".partition(" at 0x")[0]
+
+
+def _pay(room, here):
+    recording.record_hand(here.ledger, _new_hand(room))
+
+
+def _is_mutated(room, record):
+    return any(entry.digest in room.mutated for entry in record.entries)
+
+
+# Files and clocks.
+
+
+@step(1, TABLE, can_be_killed=False)
+def clone(room, here):
+    """The disk is copied to another computer, or a backup is, by hand."""
+    if len(room.tables) == MOST_TABLES:
+        raise NothingToDo
+    name = room.new_name("clone")
+    path = room.folder / f"{name}.db"
+    if here.backups and room.chance.random() < 0.3:
+        shutil.copy(room.pick(here.backups), path)
+    else:
+        copy_by_hand(here.ledger, path)
+    room.add_table(f"{name} of {here.table}", here.table, open_ledger(path))
+
+
+@step(1.5, ANYWHERE)
+def make_a_backup(room, here):
+    if len(here.backups) == 2:
+        raise NothingToDo
+    backup = back_up(here.ledger, room.folder / f"{room.new_name('backup')}.db")
+    assert backup.restores and not backup.faults, backup.faults
+    here.backups.append(backup.path)
+
+
+@step(3, TABLE)
+def restore_a_table(room, here):
+    backup = room.pick(here.backups)
+    here.ledger.close()
+    restore(backup, here.location)
+    here.start_again()
+
+
+@step(2, PODIUM)
+def restore_the_room(room, here):
+    restore(room.pick(here.backups), here.location)
+
+
+@step(0.7, TABLE)
+def enrol_again(room, here):
+    room.enrol(here)
+
+
+@step(1.5, ANYWHERE, "fork no-pin")
+def import_an_export(room, here):
+    """Of what a restore replaced here. The room also takes any table's, as when a table's file turns up."""
+    replaced = [restored.kept for restored, _contents in here.restores]
+    source = room.pick(replaced + ([] if here.table else room.tables))
+    path = room.folder / "import.jsonl"
+    if source in replaced:
+        with open_ledger(source) as ledger:
+            export(ledger, Format.JSON, path)
+            exported = contents_of(ledger)
+    else:
+        export(source.ledger, Format.JSON, path)
+        exported = source.now
+    import_ledger(here.ledger, path, room.signer(here, Role.MANAGER))
+    assert exported.rows.keys() <= contents_of(here.ledger).rows.keys(), "The import left entries out."
+    return "of what was replaced" if source in replaced else f"of {source.name}"
+
+
+@step(2, ANYWHERE, can_be_killed=False)
+def set_the_clock(room, here):
+    dead_battery = datetime(1970, 1, 1, 0, 1, tzinfo=UTC) - room.time
+    here.clock_error = room.pick([*_CLOCK_ERRORS, dead_battery])
+    return f"to {room.time + here.clock_error:%Y-%m-%d %H:%M}"
+
+
+@step(2, PODIUM, can_be_killed=False)
+def hours_pass(room, here):
+    room.time += timedelta(hours=room.pick([1, 5, 9, 20]))
