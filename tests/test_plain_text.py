@@ -6,9 +6,11 @@ import logging
 import re
 
 import pytest
+from msgspec.structs import replace
 
+from runtwice.books.entry import GENESIS, seal
 from runtwice.books.payloads import Flag
-from runtwice.ledger.store import chain
+from runtwice.ledger.store.receiving import Source, receive
 from runtwice.services.exporting import Format, export
 from runtwice.services.recording import record_hand
 from runtwice.services.staff import make_first_manager
@@ -26,8 +28,10 @@ STEERS = re.compile("[\x1b\x9b\u202e]|^FORGED", re.MULTILINE)
 @pytest.fixture
 def hand(ledger):
     record = record_hand(ledger, two_pots(id="hand", dealer=NAME, table=NAME, note=NAME))
+    place = {"station": "BBBB-000000000000", "sequence": 1, "previous": GENESIS, "id": "flag", "digest": ""}
+    flag = replace(record.entries[0], **place, kind="flag", revision=2, actor=NAME, payload=Flag(WITH_ESCAPES))
     with ledger.writing() as tx:  # as the release took them in from a table
-        chain.append(tx, Flag(WITH_ESCAPES), NAME, record.id)
+        assert not receive(tx, [seal(flag)], Source(is_release=True)).set_aside
     return record
 
 

@@ -42,7 +42,7 @@ def test_a_sound_terminal_passes_every_check(recorded):
     done = subprocess.run([*screen, *RUNTWICE, "doctor", "--db", recorded, "--json"], capture_output=True, timeout=300)
     checks = json.loads(done.stdout)["checks"]
     assert {name: check["ok"] for name, check in checks.items()} == dict.fromkeys(
-        ["display", "data_folder", "log_folder", "ledger", "rule_sets", "room", "backups"], True
+        ["display", "data_folder", "log_folder", "ledger", "rule_sets", "room", "backups", "clock"], True
     )
     assert done.returncode == 0
     assert checks["display"]["message"] == "1280 x 800 (xcb)"
@@ -132,7 +132,7 @@ def test_the_room_is_checked_from_a_table_and_from_the_desk_and_no_password_is_s
         server.stop()
         table, desk = down = [doctor.check_ledger(location) for location in (ledger.location, url)]
     assert all(found.ok for findings in up for found in findings.values())
-    assert up[0]["room"].message.endswith("answers.")
+    assert up[0]["room"].message.endswith("answers. There is more to sync.")
     assert table["ledger"].ok
     assert "cannot be reached" in table["room"].message
     assert "hands are kept here" in table["room"].mend

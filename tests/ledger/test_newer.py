@@ -65,7 +65,9 @@ def test_they_travel_in_exports_and_backups(db, tmp_path):
     answer("backup", "--out", tmp_path / "backup.db", "--db", db)
     answer("restore", tmp_path / "backup.db", "--db", tmp_path / "restored.db")
     for copy in ("imported.db", "restored.db"):
-        assert answer("verify", "--db", tmp_path / copy) == answer("verify", "--db", db)
+        found, original = answer("verify", "--db", tmp_path / copy), answer("verify", "--db", db)
+        assert found.pop("heads").items() >= original.pop("heads").items()  # a restore adds its own entry
+        assert found == original
 
 
 def test_the_version_that_knows_them_takes_them_up_as_it_opens_the_ledger(ledger, monkeypatch):

@@ -8,6 +8,7 @@ import pytest
 from runtwice.services import demo
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EXAMPLES
+from tests.support.release import holds_all_of
 
 # Every kind of entry that a ledger which stands alone can hold, beyond those of the sample.
 FILL = """
@@ -74,18 +75,6 @@ def stored(release, tmp_path_factory):
     for name, *options in (("export.jsonl", "json"), ("nameless.jsonl", "json", "--anonymise"), ("export.csv", "csv")):
         release.answer("export", "--out", folder / name, "--format", *options, *db)
     return folder, {command: release.answers(*command, *db) for command in READINGS}
-
-
-def holds_all_of(now, then):
-    """JSON may gain keys."""
-    if isinstance(then, dict):
-        if "total" in then and then["status"] not in ("settled", "corrected"):
-            # The release's figures for these were wrong: it added an uncalled bet, and took two runs for one.
-            then = {key: value for key, value in then.items() if key not in ("total", "runs")}
-        return all(key in now and holds_all_of(now[key], value) for key, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds_all_of, now, then))
-    return now == then
 
 
 @pytest.mark.parametrize("way_in", ["ledger", "backup", "export"])

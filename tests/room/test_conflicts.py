@@ -193,3 +193,19 @@ def test_a_faulty_entry_is_kept_with_no_effect_and_jams_nothing(room, table, enr
     assert (shown.kind, shown.table) == (ConflictKind.NO_EFFECT, "Table 1")
     resolve(room, FLOOR, shown.id, "Seen", count=False)
     assert look(room).conflicts == []
+
+
+@pytest.mark.parametrize("count", [True, False])
+def test_an_entry_that_builds_on_the_waiting_side_of_a_fork_waits_with_it(room, table, opened, tmp_path, count):
+    copy_by_hand(table, tmp_path / "clone.db")
+    for ledger, hand_id in ((table, "trunk"), (clone := opened("clone"), "branch")):
+        play(ledger, hand_id)
+        sync_table(ledger)
+    award(clone, "branch", seat=2)
+    play(clone, "later")
+    sync_table(clone)
+
+    (fork,) = look(room).conflicts
+    resolve(room, FLOOR, fork.id, "Looked into.", count=count)
+    assert ids_in(room) == ["branch"] * count + ["later", "trunk"] and heads_of(room)
+    assert [each.kind for each in look(room).conflicts] == ([] if count else ["no-effect", "left-out"])

@@ -1,11 +1,12 @@
 """A hold, between a table and its room."""
 
+from runtwice.services.dealer_changes import count_hand
 from runtwice.services.dispute_register import file_dispute
 from runtwice.services.disputes import hold_at_the_table, release_held
 from runtwice.services.hands import find_hand
 from runtwice.services.recording import call_floor, record_hand
 from runtwice.services.sync import sync_table
-from tests.support.hands import two_pots
+from tests.support.hands import two_pots, uncounted
 from tests.support.people import FLOOR
 from tests.support.room import agree
 
@@ -24,3 +25,11 @@ def test_chips_that_are_held_at_a_table_are_released_at_the_podium(table, room):
     record = find_hand(table, "hand")
     assert [each.to for each in record.custody.releases] == [{None: 120_00}, {2: 70_00}]
     assert (record.held, record.disputes[0].filing.camera) == (70_00, "Cam 14")
+
+
+def test_a_hold_comes_down_ahead_of_the_count_that_it_rests_on(room, table):
+    record_hand(table, uncounted(id="hand"))
+    sync_table(table)
+    count_hand(room, "hand", [200_00])
+    hold_at_the_table(room, FLOOR, "hand", "Waiting for the camera.")
+    assert sync_table(table).in_step and find_hand(table, "hand").held == 200_00

@@ -22,6 +22,7 @@ from runtwice.services.disputes import patron_details
 from runtwice.services.hands import each_record
 from runtwice.services.house_rules import saved_rules
 from tests.support.people import PINS
+from tests.support.release import holds_all_of
 from tests.support.room import heads_of, ids_in, play, refused
 
 RELEASED = Path(__file__).with_name("released")
@@ -119,8 +120,7 @@ def test_a_ledger_of_each_released_schema_opens_whole(tmp_path, revision):
     with open_ledger(path) as ledger:
         assert heads_of(ledger) == expected["heads"]
         for record, then in zip(each_record(ledger), expected["hands"], strict=True):
-            now = write_record(record)
-            assert {key: now.get(key) for key in then} == then
+            assert holds_all_of(dict.fromkeys(then) | write_record(record), then)
         manager = sign_in(ledger, "Manager 1", PINS["Manager 1"])
         assert patron_details(ledger, manager, expected["dispute"]).name == "Player A"
         assert saved_rules(ledger, "annex").version == "1"

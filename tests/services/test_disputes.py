@@ -1,14 +1,17 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
+from runtwice.books.proposal import what_if
 from runtwice.core.problems import RunTwiceError
+from runtwice.services.corrections import post_correction
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.services.recording import record_hand
 from runtwice.services.verification import verify_ledger
-from tests.support.hands import two_pots
+from tests.support.hands import declared, two_pots
 from tests.support.people import FLOOR
 
 
@@ -72,3 +75,11 @@ def test_a_patron_is_erased_to_the_last_byte_and_the_ledger_still_verifies(ledge
     assert erase_patron(ledger, staff.manager, "one").record.disputes[0].erased
     assert patron_details(ledger, staff.supervisor, dispute) is None and b"zq@example" not in on_disk()
     assert verify_ledger(ledger).ok
+
+
+def test_what_the_house_has_yet_to_pay_a_seat_cannot_be_held(ledger):
+    record = record_hand(ledger, declared(100, 100, winners=([[1]], [[2]]), deductions=[{"amount": 20}]))
+    post_correction(ledger, FLOOR, what_if(record, replace(record.hand, deductions=())), "No rake was due.")
+    open_dispute(ledger, FLOOR, record.id, Complaint("Short-paid."))
+    record = advance_dispute(ledger, FLOOR, record.id, DisputeStage.HELD, seat=1)
+    assert (record.held, record.owed, record.custody.held_and_owed) == (90_00, 20_00, {})

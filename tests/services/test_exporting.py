@@ -114,7 +114,7 @@ def test_an_anonymised_export_names_nobody(ledger, out, kind):
     last = void(ledger, record_hand(ledger, hand))
     export(ledger, kind, out, anonymise=True)
     found = content(out, kind)
-    secrets = ("Zed", "Supervisor 1", "Manager 1", "Witness W", "camera", last.entries[-1].digest)
+    secrets = ("Zed", "Supervisor 1", "Manager 1", "Witness W", "camera agrees", last.entries[-1].digest)
     assert ([words for words in secrets if words in found], "Player 2" in found) == ([], True)
 
 

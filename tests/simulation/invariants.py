@@ -3,6 +3,7 @@
 from collections import Counter
 
 from runtwice.books import payloads
+from runtwice.books.entry import envelope_of
 from runtwice.books.record import Concern
 from runtwice.books.staff import ApprovalProof
 from runtwice.books.statement import pushes
@@ -87,7 +88,13 @@ def nothing_is_set_aside_without_cause(room, computer):
 
 
 def _has_cause(room, entry, aside):
-    return entry.hand_id in room.mutated.values()
+    """The room goes by what any copy of a table had heard of the staff. And it takes nothing on a fork left out."""
+    podium = room.podium.now
+    is_copied = len(room.tables) > 2 or any(each.restores for each in room.computers)
+    refused = (envelope_of(row.body) for digest, row in podium.rows.items() if digest not in podium.accepted)
+    left_out = (envelope_of(row.body) for row in podium.inbox.values() if row.held == "left-out")
+    follows = any(each.hand_id == entry.hand_id and each.id != entry.id for each in (*refused, *left_out))
+    return entry.hand_id in room.mutated.values() or follows or (is_copied and "not on the staff" in aside.why)
 
 
 def in_step_is_true(room):

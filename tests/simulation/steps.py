@@ -42,7 +42,7 @@ _HANDS = [
 ]
 _CLOCK_ERRORS = [timedelta(hours=hours) for hours in (0, 0, 0, -1, 1, -30, 72, 24 * 3650)]
 # What a service may answer when a screen is out of date, or a hand is not as the step supposed.
-_STALE = "changed-meanwhile conflict void not-found not-allowed no-pin newer-ledger"
+_STALE = "changed-meanwhile conflict void not-found not-allowed no-pin newer-ledger newer-rules"
 _SHUT_OUT = "room-refused"  # since a clone was enrolled in its place
 
 

@@ -39,3 +39,15 @@ class Release:
     def answer(self, *arguments, **options):
         (only,) = self.answers(*arguments, **options)
         return only
+
+
+def holds_all_of(now, then):
+    """JSON may gain keys."""
+    if isinstance(then, dict):
+        if "total" in then and then["status"] not in ("settled", "corrected"):
+            # The release's figures for these were wrong: it added an uncalled bet, and took two runs for one.
+            then = {key: value for key, value in then.items() if key not in ("total", "runs")}
+        return all(key in now and holds_all_of(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds_all_of, now, then))
+    return now == then

@@ -93,17 +93,24 @@ class Custody:
             return self.releases[-1]
         return None
 
-    def with_seat(self, seat: int, *, or_owed: bool = False) -> Cents:
-        """What it has of its winnings: less what is held, and unless `or_owed`, less what it is still owed."""
+    def with_seat(self, seat: int) -> Cents:
+        """What it has of its winnings: less what is held, and less what it is still owed."""
+        return self._not_held(seat) - sum(debt.outstanding for debt in self.debts if debt.creditor == seat)
+
+    def at_the_table(self, seat: int) -> Cents:
+        """The same, with what other seats have of them. What the house has yet to pay is on no table."""
+        from_the_house = (debt for debt in self.debts if (debt.debtor, debt.creditor) == (HOUSE, seat))
+        return self._not_held(seat) - sum(debt.outstanding for debt in from_the_house)
+
+    def _not_held(self, seat: int) -> Cents:
         won = sum(cents(each.won) for each in self._result.seats if each.seat == seat) if self._result else 0
-        owed = 0 if or_owed else sum(debt.outstanding for debt in self.debts if debt.creditor == seat)
-        return won - by_seat(self.held).get(seat, 0) - owed
+        return won - by_seat(self.held).get(seat, 0)
 
     @property
     def held_and_owed(self) -> dict[int, Cents]:
         """By seat: chips that are held for it, and that it is also said to be owed."""
         both = {
-            seat: min(amount, self.with_seat(seat, or_owed=True) - self.with_seat(seat), -self.with_seat(seat))
+            seat: min(amount, self._not_held(seat) - self.with_seat(seat), -self.with_seat(seat))
             for seat, amount in by_seat(self.held).items()
             if seat
         }
@@ -181,13 +188,13 @@ class Custody:
         """Held chips are the winners': from the last board back, and from their own pot first if it was named."""
         pots = self._result.pots if self._result else ()
         latest = [award for pot in reversed(pots) for award in reversed(pot.awards)]
+        in_turn = self.with_seat, self.at_the_table, self._not_held  # what a seat has, before what it is only owed
         for chips in [each for each in self.held if each.seat is None and latest]:
             self.held.remove(chips)
             left, own = chips.amount, [each for pot in pots if pot.pot == chips.pot for each in reversed(pot.awards)]
-            # Chips that a seat has are held before those that it is only owed.
-            for awards, or_owed in ((own, True), (latest, False), (latest, True)):
+            for awards, within in ((own, self.at_the_table), *((latest, each) for each in in_turn)):
                 for award in awards:
-                    if (part := min(left, cents(award.amount), self.with_seat(award.seat, or_owed=or_owed))) > 0:
+                    if (part := min(left, cents(award.amount), within(award.seat))) > 0:
                         self.held.append(chips._replace(amount=part, seat=award.seat))
                         left -= part
             if left:

@@ -41,7 +41,7 @@ def left_of_each(pots: Sequence[Pot], held: Sequence[HeldChips], free: Cents) ->
 def left_with_seats(record: HandRecord) -> dict[int, Cents]:
     """What may still be held of each seat's winnings."""
     free, seats = free_to_hold(record), sorted(each.seat for each in record.hand.seats)
-    return {seat: max(0, min(free, record.custody.with_seat(seat, or_owed=True))) for seat in seats}
+    return {seat: max(0, min(free, record.custody.at_the_table(seat))) for seat in seats}
 
 
 def amount_to_hold(

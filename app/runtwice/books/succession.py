@@ -14,6 +14,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
 
+NO_SUCH_HAND = "It is about a hand that the ledger does not have."
 LONGEST_LEAP = 1_000  # in a hand's revisions. Its writer may have seen entries that were set aside here
 
 
@@ -34,9 +35,13 @@ def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:
     """What it needs that the hand does not have. That may yet come, on another chain."""
     if not all(each in known for each in builds_on(entry)):
         return "It builds on an entry that the hand does not have."
-    if not isinstance(said := entry.payload, payloads.StatesHand | payloads.Newer):
+    if isinstance(said := entry.payload, payloads.DisputeAdvanced) and said.held:  # its count may be on its way
+        totals = (each.payload.hand.total for each in known.values() if isinstance(each.payload, payloads.StatesHand))
+        if cents(said.held) > max(totals, default=cents(said.held)):
+            return "It holds more than was on the table."
+    if not isinstance(said, payloads.StatesHand | payloads.Newer):
         is_stated = any(isinstance(each.payload, payloads.StatesHand | payloads.Newer) for each in known.values())
-        return "" if is_stated else "It is about a hand that the ledger does not have."
+        return "" if is_stated else NO_SUCH_HAND
     if isinstance(said, payloads.Settled) and said.approval is ApprovalProof.PIN and not said.signed:
         approved = (each.payload for each in known.values() if isinstance(each.payload, payloads.Approved))
         if not any((each.approval, each.hand.floor) == (said.approval, said.hand.floor) for each in approved):
@@ -69,12 +74,6 @@ def out_of_turn(entry: Entry, known: Mapping[str, Entry]) -> Iterator[str]:
                 yield "It marks a debt that its correction does not have."
         case _ if not all(isinstance(each.payload, payloads.DisputeOpened) for each in named):
             yield "What it names is no dispute."
-        case payloads.DisputeAdvanced() if said.held and named:
-            totals = (
-                each.payload.hand.total for each in known.values() if isinstance(each.payload, payloads.StatesHand)
-            )
-            if cents(said.held) > max(totals, default=cents(said.held)):
-                yield "It holds more than was on the table."
 
 
 def _may_replace(payload: payloads.MoneyPayload, old: object) -> bool:

@@ -33,10 +33,11 @@ def numbers_rightly(tx: Connection) -> bool:
     if not (isinstance(station, str) and count.isdecimal()):
         return False
     code = stations.code_of(station)
+    began_on = select(entries.c.station).where(entries.c.hand_id == hands.c.id).order_by(entries.c.position).limit(1)
+    next_ones = select(began_on.scalar_subquery()).where(hands.c.number == f"{code}-{int(count) + 1}")
     # Only its own count: another station may have drawn the same code.
-    own = entries.c.station.in_([station, stations.extension_of(station)])
-    begun_here = select(entries.c.id).where(entries.c.hand_id == hands.c.id, *([] if stations.is_room(tx) else [own]))
-    return not tx.scalar(select(hands.c.id).where(hands.c.number == f"{code}-{int(count) + 1}", begun_here.exists()))
+    found = filter(None, tx.scalars(next_ones.select_from(hands)))
+    return not any(stations.is_room(tx) or stations.base_of(each) == station for each in found)
 
 
 def _knows_its_room(tx: Connection) -> bool:

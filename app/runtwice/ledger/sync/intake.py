@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from runtwice.books import payloads
 from runtwice.books.entry import Entry, Envelope, envelope_of, unseal
 from runtwice.books.record import HandRecord, record_of
+from runtwice.books.succession import lacks_an_entry
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, misdated, private, receiving, stations
 from runtwice.ledger.store.filing import Filing
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 class WaitReason(StrEnum):
     """Why an entry stays in the inbox. Those after it in its chain stay with it."""
 
-    FORK = "fork"
+    FORK = "fork"  # or it builds on an entry of a fork that waits
     LEFT_OUT = "left-out"  # a fork that a supervisor has chosen not to count
     UNREADABLE = "unreadable"  # it is tried again whenever the room is opened
 
@@ -80,6 +81,8 @@ def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
     except RunTwiceError:
         return WaitReason.FORK
     try:
+        if _builds_on_a_fork(tx, row.body):
+            return WaitReason.FORK
         objection = _objection(tx, row, filing)
     except DBAPIError:
         raise
@@ -90,6 +93,17 @@ def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
     if objection:
         receiving.receive(tx, [row.body], receiving.Source(refused={row.digest: objection}))
     return None
+
+
+def _builds_on_a_fork(tx: Connection, body: bytes) -> bool:
+    """It may be on another of its table's chains than what it needs, and can be judged once the fork is resolved."""
+    forked = tx.scalars(select(inbox.c.body).where(inbox.c.held == str(WaitReason.FORK))).all()
+    if not (hand_id := forked and envelope_of(body).hand_id) or all(envelope_of(e).hand_id != hand_id for e in forked):
+        return False
+    try:
+        return bool(lacks_an_entry(unseal(body), {each.id: each for each in chain.entries_of(tx, hand_id)}))
+    except RunTwiceError:
+        return False
 
 
 def _objection(tx: Connection, row: StoredRow, filing: Filing) -> str | None:

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select, update
 
+from runtwice.books.entry import envelope_of
 from runtwice.books.payloads import Excused, Resolution, SetAside
+from runtwice.books.succession import NO_SUCH_HAND
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.filing import NO_EFFECT, ids_when_set_aside
 from runtwice.ledger.store.heads import chains_of, digest_at, has_entry
+from runtwice.ledger.store.receiving import chain_for
 from runtwice.ledger.store.schema import entries, inbox
 from runtwice.ledger.sync.intake import WaitReason
 
@@ -47,7 +50,18 @@ def waiting_entries(tx: Connection) -> list[WaitingEntries]:
             WaitReason(why), stations.owner_of(tx, station), station, sequence, previous, tuple(followers[digest])
         )
         for station, sequence, previous, digest, why in firsts
+        if why != WaitReason.FORK or _has_no_place(tx, digest)
     ]
+
+
+def _has_no_place(tx: Connection, digest: str) -> bool:
+    """One that has only waits for another chain's fork, and needs no decision of its own."""
+    body = tx.scalars(select(inbox.c.body).where(inbox.c.digest == digest)).one()
+    try:
+        chain_for(tx, envelope_of(body), digest, chain.filing_in_force(tx))
+    except RunTwiceError:
+        return True
+    return False
 
 
 def waiting_bodies(tx: Connection, waiting: WaitingEntries, most: int) -> list[bytes]:
@@ -74,6 +88,7 @@ def resolve_fork(tx: Connection, fork: WaitingEntries, actor: str, reason: str, 
     mark = update(inbox).where(inbox.c.station == fork.station).values(held=None if count else str(WaitReason.LEFT_OUT))
     for start in range(0, len(fork.digests), chain.BATCH):
         tx.execute(mark.where(inbox.c.digest.in_(fork.digests[start : start + chain.BATCH])))
+    tx.execute(update(inbox).where(inbox.c.held == str(WaitReason.FORK)), {"held": None})  # some waited for this
 
 
 def set_aside_unseen(tx: Connection) -> list[SetAside | Excused]:
@@ -82,7 +97,15 @@ def set_aside_unseen(tx: Connection) -> list[SetAside | Excused]:
         each.digest: each for each in chain.room_payloads(tx, SetAside)
     }
     seen = {each.about for each in chain.room_payloads(tx, Resolution)} if failed else set()
-    return [each for digest, each in failed.items() if digest not in seen]
+    return [each for digest, each in failed.items() if digest not in seen and not _only_came_early(tx, each)]
+
+
+def _only_came_early(tx: Connection, failed: SetAside | Excused) -> bool:
+    """A room of version 0.1.0 took a note on a hand, and could take the hand itself only once it was upgraded."""
+    if not (isinstance(failed, Excused) and failed.why == NO_SUCH_HAND):
+        return False
+    its_place = entries.c.station == failed.station, entries.c.sequence == failed.sequence
+    return chain.hand_record(tx, tx.scalar(select(entries.c.hand_id).where(*its_place)) or "") is not None
 
 
 def bodies_set_aside(tx: Connection, digest: str) -> list[bytes]:
