@@ -110,7 +110,7 @@ def _try_on_virtual_screen(trial: Trial) -> None:
         "QT_QPA_PLATFORM=xcb",
     )
     trial.run("doctor", under=screen)
-    for window in ((), ("floor",), ("play",)):
+    for window in ((), ("floor",), ("podium",), ("play",), ("--kiosk",)):
         trial.run(*window, under=(*screen, "sh", "-c", _SEE_WINDOW, "sh"))
     logged = "".join(file.read_text(encoding="utf-8") for file in trial.home.rglob("*.log"))
     _expect("Traceback" not in logged, f"a window logged a fault.\n{logged}")

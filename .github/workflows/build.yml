@@ -18,8 +18,8 @@ jobs:
       matrix:
         include:
           - { system: ubuntu-24.04, bundle: deb }
-          - { system: windows-2022, bundle: windows }
-          - { system: macos-14, bundle: folder }
+          - { system: windows-latest, bundle: windows }
+          - { system: macos-latest, bundle: folder }
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

@@ -10,7 +10,7 @@ def main() -> None:
         from multiprocessing import freeze_support
 
         freeze_support()
-    runtwice(prog_name="runtwice")
+    runtwice(prog_name="runtwice", windows_expand_args=False)  # or a $ or a * in a password would be expanded
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Where the program's own data, and the user's, are kept."""
 
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -29,3 +30,8 @@ def log_folder() -> Path:
 
 def default_ledger() -> str:
     return os.environ.get("RUNTWICE_DB") or str(data_folder() / "ledger.db")
+
+
+def own_command() -> list[str]:
+    """What starts another RunTwice."""
+    return [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", "runtwice"]

@@ -1,6 +1,6 @@
 """The .deb: the self-contained folder in /opt, a command, a menu entry and an icon.
 
-It has no maintainer scripts, and owns nothing in a user's folders, so no upgrade or removal can reach a ledger.
+Neither it nor its two scripts touch a user's folders, so no upgrade or removal can reach a ledger.
 """
 
 import shutil
@@ -35,6 +35,7 @@ def lay_out(folder: Path, root: Path) -> None:
     shutil.copytree(folder, root / "opt/runtwice", symlinks=True)
     copies = {
         "applications/runtwice.desktop": HERE / "runtwice.desktop",
+        "applications/runtwice-podium.desktop": HERE / "runtwice-podium.desktop",
         "icons/hicolor/scalable/apps/runtwice.svg": ICONS / "runtwice.svg",
         "pixmaps/runtwice.png": ICONS / "runtwice.png",
     }
@@ -57,6 +58,8 @@ def describe(root: Path, architecture: str, depends: list[str]) -> None:
     }
     _with_folder(root / "DEBIAN/control").write_text((HERE / "control").read_text().format(**fields))
     run("chmod", "-R", "u=rwX,go=rX", root)  # whatever the builder's umask
+    for script in ("postinst", "postrm"):
+        Path(shutil.copyfile(HERE / script, root / "DEBIAN" / script)).chmod(0o755)
 
 
 def _libraries_needed(root: Path) -> list[str]:

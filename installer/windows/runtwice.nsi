@@ -10,10 +10,13 @@
 !include FileFunc.nsh
 !include LogicLib.nsh
 !include MUI2.nsh
+!include Sections.nsh
 !include WinVer.nsh
 !include x64.nsh
 
 !define REGISTERED "Software\Microsoft\Windows\CurrentVersion\Uninstall\RunTwice"
+!define AT_LOGIN "Software\Microsoft\Windows\CurrentVersion\Run"
+!define BAD_OPTION 2
 !define STILL_RUNNING 5
 !define UNSUPPORTED_WINDOWS 6
 
@@ -33,6 +36,8 @@ VIAddVersionKey LegalCopyright "See the licences folder"
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "RunTwice will be removed from this folder. Ledgers, backups and logs are kept."
+!define MUI_COMPONENTSPAGE_NODESC
+!insertmacro MUI_PAGE_COMPONENTS
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_UNPAGE_CONFIRM
@@ -63,22 +68,9 @@ VIAddVersionKey LegalCopyright "See the licences folder"
 !macroend
 
 Var Earlier ; the folder of the version that is installed, if any
+Var Kiosk
 
-Function .onInit
-    ${IfNot} ${AtLeastWin10}
-    ${OrIfNot} ${RunningX64}
-        !insertmacro Refuse ${UNSUPPORTED_WINDOWS} "RunTwice needs 64-bit Windows 10 or newer."
-    ${EndIf}
-    SetRegView 64
-    SetShellVarContext all
-    ReadRegStr $Earlier HKLM "${REGISTERED}" InstallLocation
-    ${If} $INSTDIR == "" ; no /D was given
-        StrCpy $INSTDIR "$PROGRAMFILES64\RunTwice"
-        ${IfThen} $Earlier != "" ${|} StrCpy $INSTDIR $Earlier ${|}
-    ${EndIf}
-FunctionEnd
-
-Section "Remove the earlier version"
+Section "-Remove the earlier version"
     !insertmacro RefuseIfRunning $INSTDIR
     ${If} $Earlier != ""
     ${AndIf} ${FileExists} "$Earlier\uninstall.exe"
@@ -89,12 +81,14 @@ Section "Remove the earlier version"
     ${EndIf}
 SectionEnd
 
-Section "Install"
+Section "RunTwice"
+    SectionIn RO
     SetOutPath $INSTDIR
     File /r "${FOLDER}\*"
     WriteUninstaller "$INSTDIR\uninstall.exe"
 
     CreateShortcut /NoWorkingDir "$SMPROGRAMS\RunTwice.lnk" "$INSTDIR\runtwice-window.exe"
+    CreateShortcut /NoWorkingDir "$SMPROGRAMS\RunTwice podium.lnk" "$INSTDIR\runtwice-window.exe" podium
     CreateShortcut /NoWorkingDir "$SMPROGRAMS\RunTwice commands.lnk" "$SYSDIR\cmd.exe" \
         '/k set "PATH=$INSTDIR;%PATH%" & cd /d "%USERPROFILE%" & runtwice --help' "$INSTDIR\runtwice.exe"
 
@@ -110,6 +104,60 @@ Section "Install"
     WriteRegDWORD HKLM "${REGISTERED}" EstimatedSize $0
 SectionEnd
 
+!macro StartAtLogin kind arguments
+    WriteRegStr HKLM "${AT_LOGIN}" RunTwice '"$INSTDIR\runtwice-window.exe" ${arguments}'
+    WriteRegStr HKLM "${REGISTERED}" Kiosk ${kind}
+!macroend
+
+Section /o "Start with the computer, as a table" TableKiosk
+    !insertmacro StartAtLogin table "--kiosk"
+SectionEnd
+
+Section /o "Start with the computer, as the podium" PodiumKiosk
+    !insertmacro StartAtLogin podium "podium --kiosk"
+SectionEnd
+
+Function .onInit
+    ${IfNot} ${AtLeastWin10}
+    ${OrIfNot} ${AtLeastBuild} 17763 ; version 1809, the oldest that Qt 6 runs on
+    ${OrIfNot} ${RunningX64}
+        !insertmacro Refuse ${UNSUPPORTED_WINDOWS} "RunTwice needs 64-bit Windows 10, version 1809, or newer."
+    ${EndIf}
+    SetRegView 64
+    SetShellVarContext all
+    ReadRegStr $Earlier HKLM "${REGISTERED}" InstallLocation
+    ${If} $INSTDIR == "" ; no /D was given
+        StrCpy $INSTDIR "$PROGRAMFILES64\RunTwice"
+        ${IfThen} $Earlier != "" ${|} StrCpy $INSTDIR $Earlier ${|}
+    ${EndIf}
+
+    ; /KIOSK is table, podium or off. Without it, an upgrade keeps what was set up before.
+    ReadRegStr $Kiosk HKLM "${REGISTERED}" Kiosk
+    ${GetParameters} $0
+    ClearErrors
+    ${GetOptions} $0 "/KIOSK=" $1
+    ${IfNot} ${Errors}
+        StrCpy $Kiosk $1
+    ${EndIf}
+    ${If} $Kiosk == table
+        !insertmacro SelectSection ${TableKiosk}
+    ${ElseIf} $Kiosk == podium
+        !insertmacro SelectSection ${PodiumKiosk}
+    ${ElseIf} $Kiosk != off
+    ${AndIf} $Kiosk != ""
+        !insertmacro Refuse ${BAD_OPTION} "/KIOSK must be table, podium or off."
+    ${EndIf}
+FunctionEnd
+
+; A computer is one kind of kiosk at most.
+Function .onSelChange
+    ${If} $0 == ${TableKiosk}
+        !insertmacro UnselectSection ${PodiumKiosk}
+    ${ElseIf} $0 == ${PodiumKiosk}
+        !insertmacro UnselectSection ${TableKiosk}
+    ${EndIf}
+FunctionEnd
+
 Section Uninstall
     SetRegView 64
     SetShellVarContext all
@@ -118,6 +166,8 @@ Section Uninstall
     Delete "$INSTDIR\uninstall.exe"
     RMDir $INSTDIR ; only if it is empty
     Delete "$SMPROGRAMS\RunTwice.lnk"
+    Delete "$SMPROGRAMS\RunTwice podium.lnk"
     Delete "$SMPROGRAMS\RunTwice commands.lnk"
+    DeleteRegValue HKLM "${AT_LOGIN}" RunTwice
     DeleteRegKey HKLM "${REGISTERED}"
 SectionEnd

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -103,3 +104,16 @@ def test_a_bundle_that_lacks_a_module_fails_its_trial(folder):
     (folder / "runtwice").chmod(0o755)
     with pytest.raises(SetupError, match="No module named alembic"):
         smoke.try_out(folder)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="They are the .deb's scripts.")
+def test_the_deb_sets_up_a_kiosk_only_when_asked_and_an_upgrade_keeps_it(tmp_path):
+    def after(script, action, **asked):
+        environment = os.environ | {"DPKG_ROOT": str(tmp_path)} | asked
+        subprocess.run(["sh", linux.HERE / script, action], env=environment, check=True)
+        return "".join(file.read_text() for file in tmp_path.rglob("*.desktop"))
+
+    assert after("postinst", "configure") == ""
+    assert "Exec=runtwice-window podium --kiosk" in after("postinst", "configure", RUNTWICE_KIOSK="podium")
+    assert after("postrm", "upgrade") == after("postinst", "configure") != ""
+    assert after("postrm", "remove") == ""

@@ -246,7 +246,7 @@ def test_a_table_hangs_up_on_a_server_that_is_stuck_and_tries_again(room, table,
     play(table, "waiting")
     with room.writing() as tx, monkeypatch.context() as hurried:
         tx.exec_driver_sql("LOCK TABLE room_tables")
-        hurried.setattr("runtwice.ledger.sync.client.LONGEST_CALL", 0.2)
+        hurried.setattr("runtwice.ledger.store.postgres.LONGEST_SILENCE", 0.2)
         with pytest.raises(RunTwiceError) as raised:
             sync_table(table)
     assert raised.value.code == "room-unreachable"

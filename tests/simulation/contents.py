@@ -7,6 +7,7 @@ from pathlib import Path
 
 from runtwice.books.entry import unseal
 from runtwice.books.record import record_of
+from runtwice.ledger.store import stations
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.filing import NO_EFFECT, as_filed
 from runtwice.ledger.store.sqlite import read_only_engine
@@ -21,6 +22,7 @@ class Contents:
     rows: dict = field(default_factory=dict)  # of `entries`, in the order of arrival
     inbox: dict = field(default_factory=dict)
     listed: dict = field(default_factory=dict)  # the status of each hand that searches and totals see, by id
+    offices: frozenset = frozenset()
 
     @cached_property
     def digests(self):
@@ -54,7 +56,8 @@ def contents_of(ledger):
         rows = run("SELECT digest, station, kind, hand_id, body FROM entries ORDER BY position").all()
         inbox = run("SELECT digest, held, body FROM inbox ORDER BY arrival").all()
         listed = run("SELECT id, status FROM hands").all()
-    return Contents({row.digest: row for row in rows}, {row.digest: row for row in inbox}, dict(listed))
+        offices = frozenset(stations.authorities(connection))
+    return Contents({row.digest: row for row in rows}, {row.digest: row for row in inbox}, dict(listed), offices)
 
 
 def contents_of_file(path):

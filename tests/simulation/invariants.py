@@ -8,7 +8,6 @@ from runtwice.books.record import Concern
 from runtwice.books.staff import ApprovalProof
 from runtwice.books.statement import pushes
 from runtwice.books.station_names import base_of
-from runtwice.ledger.store import stations
 from runtwice.ledger.store.heads import station_of
 from runtwice.services.exporting import Format, export
 from runtwice.services.staff import list_staff
@@ -103,8 +102,7 @@ def in_step_is_true(room):
         return
     table, synced = room.said_in_step
     here, there = table.now, room.podium.now
-    with room.podium.ledger.connection() as connection:
-        office = stations.authorities(connection)
+    office = {each for computer in room.computers for each in computer.offices}  # a restore disowns the later ones
     own = [digest for digest, row in here.rows.items() if base_of(station_of(row.station)) not in office]
     assert there.digests >= set(own), f"{table.name} is said to be in step, but the room lacks entries of it."
     waiting = [there.inbox[digest] for digest in own if digest not in there.rows]

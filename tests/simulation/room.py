@@ -34,6 +34,7 @@ class Computer:
     acknowledged: list = field(default_factory=list)  # the ids of the hands that it told a dealer were stored
     last_tried: object = None  # the hand that its dealer last tried to record
     restores: list = field(default_factory=list)  # each `Restored` that was done here, with what it replaced
+    offices: set = field(default_factory=set)  # every station that it has known its room by
     before: Contents = field(default_factory=Contents)  # the last step
     now: Contents = field(default_factory=Contents)
 
@@ -43,6 +44,7 @@ class Computer:
 
     def look(self):
         now = contents_of(self.ledger)
+        self.offices |= now.offices
         self.before, self.now = self.now, self.now if now == self.now else now
         for restored in self.now.payloads(Restored) if self.changed else ():
             if Path(restored.kept).parent == self.ledger.backups and restored not in dict(self.restores):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.entry import GENESIS, digest_of
-from runtwice.books.payloads import DisputeStage
+from runtwice.books.payloads import CallReply, DisputeStage
 from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept
 from runtwice.books.record import Concern, Status
 from runtwice.books.staff import Role
@@ -18,7 +18,17 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services import closing, corrections, dealer_changes, debts, disputes, podium, recording, staff
+from runtwice.services import (
+    closing,
+    corrections,
+    dealer_changes,
+    debts,
+    disputes,
+    floor_calls,
+    podium,
+    recording,
+    staff,
+)
 from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
@@ -210,6 +220,15 @@ def change_the_staff(room, here):
             name, role = room.pick(others), room.pick([Role.DEALER, Role.SUPERVISOR, Role.AUDITOR])
             room.supervisors |= {name} if role is Role.SUPERVISOR else set()
             staff.change_role(here.ledger, manager, name, role)
+
+
+@step(3, PODIUM, f"{_STALE} id-taken")
+def answer_a_call(room, here):
+    waiting = room.pick(floor_calls.open_calls(here.ledger)[0])
+    if waiting.has_later_runs and room.chance.random() < 0.5:
+        floor_calls.approve_call(here.ledger, room.signer(here), waiting, "The stub was mucked.", first_board=True)
+    else:
+        floor_calls.answer_call(here.ledger, room.signer(here), waiting, room.pick(CallReply), "Run it once.")
 
 
 @step(4, PODIUM)

@@ -17,6 +17,8 @@ PASSWORD = "hush-7f3a9c"
 
 def find_programs():
     """The folder that has `initdb`, or None. Debian keeps it off the PATH."""
+    if chosen := os.environ.get("RUNTWICE_TEST_POSTGRES"):
+        return Path(chosen)
     on_path = [Path(found).resolve()] if (found := shutil.which("initdb")) else []
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]))
     return next((path.parent for path in [*reversed(debian), *on_path]), None)

@@ -11,6 +11,7 @@ from msgspec import Meta, Raw
 from runtwice.books.close import Close
 from runtwice.books.debts import DebtState, StoredDebt
 from runtwice.books.staff import ApprovalProof, Person, Role
+from runtwice.core.games import Game, Limit
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import uses_later_settings
 from runtwice.formats.stored.hand import StoredHand
@@ -27,6 +28,7 @@ from runtwice.formats.stored.values import (
     moment_of,
 )
 
+MOST_GAMES = 12  # in a rotation
 BySeat: TypeAlias = dict[int, SignedDecimals]
 TimeOfDay: TypeAlias = Annotated[str, Meta(pattern=r"\A([01][0-9]|2[0-3]):[0-5][0-9]\Z")]
 
@@ -123,10 +125,11 @@ class FloorCall(Unpaid, frozen=True):
     kind = "floor-call"
 
 
-class Approved(Unpaid, frozen=True):
+class Approved(Unpaid, frozen=True, kw_only=True):
     """A supervisor approved the hand, or overrode its verdict."""
 
     kind = "approval"
+    at_podium: bool = False  # so the table has yet to take it up
 
 
 class Parked(Unpaid, frozen=True):
@@ -194,6 +197,22 @@ class Flag(Payload, frozen=True):
 
     kind = "flag"
     note: str
+    calls: bool = False  # the dealer wants a supervisor at the table now
+
+
+class CallReply(StrEnum):
+    """What a supervisor can say to a floor call, short of approving or ruling."""
+
+    ON_MY_WAY = "on-my-way"
+    NO = "no"
+
+
+class CallAnswered(Payload, frozen=True):
+    """A supervisor answered a floor call from the podium."""
+
+    kind = "call-answer"
+    reply: CallReply
+    note: Printable = ""
 
 
 class Review(Payload, frozen=True):
@@ -366,6 +385,29 @@ class TableRules(Payload, frozen=True, rename={"old": "from", "new": "to", "edit
     edition: str
 
 
+class StoredVariant(StoredForm, frozen=True):
+    """A game and its stakes."""
+
+    game: Game
+    limit: Limit
+    blinds: Annotated[tuple[Decimals, ...], Meta(max_length=10)]
+
+
+class TablePlanned(Payload, frozen=True):
+    """The podium set a table up."""
+
+    kind = "table-setup"
+    table: Printable  # as it was enrolled
+    name: Printable  # on its screen and its hands
+    games: Annotated[tuple[StoredVariant, ...], Meta(min_length=1, max_length=MOST_GAMES)]
+    rules: Printable
+    seats: SeatNumber
+    currency: Printable = ""
+    unit: Decimals | None = None
+    tournament: bool = False
+    time_raked: bool = False
+
+
 class StoredShift(StoredForm, frozen=True):
     """One of the room's shifts."""
 
@@ -507,7 +549,7 @@ class Newer(msgspec.Struct, frozen=True):
 MoneyPayload: TypeAlias = Settled | Counted | Correction | Void
 StatementPayload: TypeAlias = Agreed | FloorCall | Approved | Parked | Abandoned | MoneyPayload
 DisputePayload: TypeAlias = DisputeOpened | DisputeAdvanced | DisputeFiled | Released | Erasure
-HandPayload: TypeAlias = StatementPayload | Flag | Review | DisputePayload | DebtMarked | PlayerNamed
+HandPayload: TypeAlias = StatementPayload | Flag | CallAnswered | Review | DisputePayload | DebtMarked | PlayerNamed
 CalendarPayload: TypeAlias = SettingsChange | ShiftClosed | Arrival
 FilingPayload: TypeAlias = SetAside | Excused | HandAlias | Resolution
 OfficePayload: TypeAlias = (
@@ -517,6 +559,7 @@ OfficePayload: TypeAlias = (
     | WrongPin
     | HouseRules
     | TableRules
+    | TablePlanned
     | CalendarPayload
     | SampleMark
     | Enrolment
@@ -526,7 +569,7 @@ OfficePayload: TypeAlias = (
 )
 KnownPayload: TypeAlias = HandPayload | OfficePayload
 
-ROOM_ONLY_KINDS = {each.kind for each in (SampleMark, Enrolment, SetAside, HandAlias, Resolution)}
+ROOM_ONLY_KINDS = {each.kind for each in (SampleMark, Enrolment, TablePlanned, SetAside, HandAlias, Resolution)}
 
 # This never grows: it is what RunTwice 0.1.0 knows.
 _RELEASED_KINDS = {

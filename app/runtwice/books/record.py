@@ -8,6 +8,7 @@ from typing import assert_never
 import msgspec
 
 from runtwice.books import payloads
+from runtwice.books.calls import Call, call_among
 from runtwice.books.custody import Custody
 from runtwice.books.debts import stored_amounts
 from runtwice.books.disputes import disputes_in
@@ -180,24 +181,20 @@ class HandRecord:
                 unseen = [] if _floor_has_looked(entry.payload) else [*unseen, entry]
         return unseen
 
+    @cached_property
+    def call(self) -> Call | None:
+        return call_among(self.entries)
+
     @property
     def call_unanswered(self) -> bool:
-        """Whether the floor was called, and has not signed for anything on the hand since."""
-        unanswered = False
-        for entry in self.unseen:
-            if isinstance(entry.payload, payloads.FloorCall):
-                unanswered = True
-            elif isinstance(entry.payload, payloads.Approved) or (
-                isinstance(entry.payload, payloads.Agreed) and entry.payload.signed
-            ):
-                unanswered = False
-        return unanswered
+        """Whether the floor was called, and has decided nothing on the hand since."""
+        return self.call is not None and self.call.is_open
 
     @cached_property
     def concerns(self) -> tuple[Concern, ...]:
         unseen = [entry.payload for entry in self.unseen]
         applies = {
-            Concern.FLOOR_CALL: self.status is Status.FLOOR_CALL,
+            Concern.FLOOR_CALL: self.status is Status.FLOOR_CALL or self.call_unanswered,
             Concern.PARKED: self.status is Status.PARKED,
             Concern.CONFLICT: len(self.rivals) > 1,
             Concern.HELD: self.held > 0,
@@ -253,7 +250,7 @@ def _floor_has_looked(payload: HandPayload) -> bool:
             return True
         case payloads.Unpaid() | payloads.Counted() | payloads.Flag() | payloads.Erasure() | payloads.DebtMarked():
             return False
-        case payloads.Released() | payloads.DisputeFiled() | payloads.PlayerNamed():
+        case payloads.Released() | payloads.DisputeFiled() | payloads.PlayerNamed() | payloads.CallAnswered():
             return False
     assert_never(payload)
 

@@ -42,6 +42,8 @@ def signatures_on(entry: Entry) -> Iterator[Signature]:
             return  # a restore erases again what was erased since its backup
         case payloads.Erasure() | payloads.SettingsChange() | payloads.HouseRules():
             yield Signature(entry.actor, Role.MANAGER)
+        case payloads.CallAnswered() | payloads.TablePlanned():
+            yield Signature(entry.actor, Role.SUPERVISOR)
         case payloads.Settled() if said.reason:
             yield Signature(entry.actor, Role.SUPERVISOR)
         case _ if isinstance(

@@ -9,8 +9,10 @@ import click
 
 from runtwice import __version__
 from runtwice.cli import commands, streams
+from runtwice.cli.options import kiosk_option
 from runtwice.cli.output import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
 from runtwice.core.problems import RunTwiceError
+from runtwice.paths import default_ledger, expanded
 
 
 class _Commands(click.Group):
@@ -59,12 +61,18 @@ class _Commands(click.Group):
 @click.option("--db", metavar="PATH", help="The ledger. Default: $RUNTWICE_DB, else a file in your data folder.")
 @click.option("--table", type=click.Path(path_type=Path), help="Load the table's set-up from a file, and ask nothing.")
 @click.option("--fullscreen", is_flag=True, help="Fill the screen, as on a mounted tablet.")
+@kiosk_option
 @click.version_option(__version__, prog_name="RunTwice")
 @click.pass_context
-def runtwice(ctx: click.Context, db: str | None, table: Path | None, fullscreen: bool) -> None:
+def runtwice(ctx: click.Context, db: str | None, table: Path | None, fullscreen: bool, kiosk: bool) -> None:
     """Settle run-it-twice hands and keep a ledger of them. With no command, opens the table window."""
     ctx.meta["db"] = db
     if ctx.invoked_subcommand is None:
+        from runtwice.cli.kiosk import is_the_window, keep_running
         from runtwice.cli.windows import open_table
 
-        ctx.exit(open_table(db, table, fullscreen))
+        db = db or default_ledger()
+        if kiosk and not is_the_window():  # at log-in it starts in another folder, and with no RUNTWICE_DB
+            ledger = db if "://" in db else str(expanded(db).absolute())
+            ctx.exit(keep_running(["--kiosk", "--db", ledger, *(["--table", str(table.absolute())] if table else [])]))
+        ctx.exit(open_table(db, table, fullscreen, kiosk))

@@ -35,3 +35,10 @@ def with_ledger(command: Callable[..., None], *, only_reads: bool = False) -> Ca
 
 
 with_ledger_to_read = partial(with_ledger, only_reads=True)
+
+
+kiosk_option = click.option(
+    "--kiosk",
+    is_flag=True,
+    help="Fill the screen, keep it awake, close only for a supervisor, survive a crash, and start at log-in.",
+)

@@ -6,6 +6,7 @@ import re
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,6 @@ import click
 from runtwice.cli.output import BAD_INPUT
 from runtwice.cli.rule_warnings import warn_of_faults
 from runtwice.core.problems import RunTwiceError
-from runtwice.paths import default_ledger
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
@@ -28,15 +28,29 @@ DEBIAN_PACKAGES = (
 _OTHER_COMMANDS = "The other commands need no window: see runtwice --help."
 
 
-def open_table(db: str | None, table: Path | None, fullscreen: bool) -> int:
+def open_table(db: str, table: Path | None, fullscreen: bool, kiosk: bool) -> int:
     def make() -> "QWidget":
+        from runtwice.ui.kit.widgets.kiosk import CloseGuard
         from runtwice.ui.table.start import table_window
 
-        window = table_window(db or default_ledger(), table, floor_at_table)
+        window = table_window(db, table, floor_at_table)
         warn_of_faults(window.presenter.setup.hand.rules)
+        if kiosk:
+            CloseGuard(window, lambda: window.presenter.client.ledger)
         return window
 
-    return run_window(make, fullscreen=fullscreen)
+    return run_window(make, fullscreen=fullscreen or kiosk)
+
+
+def floor_window(ledger: "Ledger", open_things: ExitStack) -> "QWidget":
+    """With its backups and its sync. All is closed with `open_things`."""
+    from runtwice.services.maintenance import Maintenance
+    from runtwice.ui.floor.window import FloorWindow
+
+    maintenance = Maintenance(open_things.enter_context(ledger))
+    maintenance.start()
+    open_things.callback(maintenance.stop)
+    return FloorWindow(ledger, maintenance=maintenance)
 
 
 def floor_at_table(ledger: "Ledger") -> "QWidget":
@@ -47,8 +61,7 @@ def floor_at_table(ledger: "Ledger") -> "QWidget":
 
 def run_window(make: Callable[[], "QWidget"], *, fullscreen: bool = False) -> int:
     """Shows the window that `make` builds, until it is closed. Import Qt inside `make`, not before."""
-    if problem := why_no_window():
-        raise RunTwiceError("no-display", f"{problem} {_OTHER_COMMANDS}")
+    refuse_without_a_display()
     from PySide6.QtWidgets import QApplication
 
     from runtwice.ui.kit.widgets.app import watch_for_faults
@@ -69,6 +82,11 @@ def run_window(make: Callable[[], "QWidget"], *, fullscreen: bool = False) -> in
     else:
         window.show()
     return QApplication.exec()
+
+
+def refuse_without_a_display() -> None:
+    if problem := why_no_window():
+        raise RunTwiceError("no-display", f"{problem} {_OTHER_COMMANDS}")
 
 
 def why_no_window() -> str | None:

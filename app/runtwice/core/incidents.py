@@ -46,6 +46,11 @@ class Decision(StrEnum):
     FIRST_BOARD = "first-board"
     FOULED_DECK = "fouled-deck"
 
+    @property
+    def changes_who_is_paid(self) -> bool:
+        """Such a ruling is an approval as well."""
+        return self in (Decision.FIRST_BOARD, Decision.FOULED_DECK)
+
     def label(self) -> str:
         return {
             self.STANDS: _("The board stands"),
@@ -76,6 +81,15 @@ class Incident:
     cards: tuple[Card, ...] = ()
     note: str = ""
     ruling: IncidentRuling | None = None
+
+    def allows(self, decision: Decision, *, has_later_runs: bool) -> bool:
+        """On a double board, the first board alone would leave out the second too, so there it has no later runs."""
+        needs = {
+            Decision.STREET_AGAIN: self.street,
+            Decision.BOARD_AGAIN: self.run,
+            Decision.FIRST_BOARD: has_later_runs,
+        }
+        return bool(needs.get(decision, True))
 
     @property
     def fouls_the_deck(self) -> bool:

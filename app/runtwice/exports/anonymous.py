@@ -43,6 +43,8 @@ class Pseudonyms:
                 )
             case payloads.Flag() | payloads.Review() | payloads.DisputeAdvanced() | payloads.Released():
                 return _without(payload, "note")
+            case payloads.CallAnswered():
+                return _without(payload, "note")
             case payloads.DebtMarked():
                 return replace(_without(payload, "note"), second=self._label("Staff", payload.second))
             case payloads.PlayerNamed():

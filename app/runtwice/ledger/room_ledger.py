@@ -11,10 +11,12 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger, Transaction, soon
-from runtwice.ledger.sync import intake
+from runtwice.ledger.sync import intake, invitations, reloading
 from runtwice.paths import data_folder
 
 _MIGRATION_LOCK = int.from_bytes(b"RunT")
+_TO_TAKE_IN = f"""SELECT (SELECT max(arrival) FROM inbox WHERE held IS NULL),
+    EXISTS (SELECT FROM invitations WHERE brought IS NOT NULL), ({reloading.IS_AS_WRITTEN})"""
 # A reader that cannot take in the inbox still reads what the ledger has.
 _STILL_READABLE = ("ledger-locked", "not-allowed", "ledger-read-only", "disk-full")
 # While a transaction from before a deletion is open, the server keeps the row.
@@ -88,7 +90,11 @@ class RoomLedger(Ledger):
     def _take_in(self) -> None:
         with self._if_possible():
             with self.connection() as connection:
-                through = intake.last_waiting(connection)
+                through, has_joins, is_as_written = connection.exec_driver_sql(_TO_TAKE_IN).one()
+            if has_joins or not is_as_written:
+                with self._turn("2s") as tx:
+                    reloading.take_up(tx)
+                    invitations.record_joins(tx)
             while through:
                 with self._turn("2s") as tx:
                     if not intake.take_in(tx, through):

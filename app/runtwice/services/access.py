@@ -109,6 +109,12 @@ def require(tx: Transaction, by: Signer | None, role: Role, action: str) -> None
     _require(tx, by, role, action, lambda held: held.covers(role))
 
 
+def allow(ledger: Ledger, by: Signer, role: Role, action: str) -> None:
+    """For what writes no entry."""
+    with ledger.reading() as tx:
+        require(tx, by, role, action)
+
+
 def require_reader(tx: Transaction, by: Signer | None, action: str) -> None:
     """An auditor may read all that a supervisor may."""
     _require(tx, by, Role.SUPERVISOR, action, lambda held: held.reads_the_books)

@@ -1,6 +1,7 @@
 """Backups, on demand and daily with rotation. A copy is only called one if it would restore."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
@@ -11,9 +12,10 @@ from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.ledger.backup import copies, rebuilding
 from runtwice.ledger.backup.drafts import discard, draft_beside
 from runtwice.ledger.opening import open_draft
-from runtwice.ledger.store import search, whole
-from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store import search, stations, whole
+from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import last_position
+from runtwice.ledger.sync import roster
 from runtwice.paths import expanded
 from runtwice.saving import put_in_place
 
@@ -57,6 +59,9 @@ def _back_up(ledger: Ledger, path: Path, if_faulty: Path, *, apart: bool = False
             rebuilding.rebuilt_copy(ledger, draft)
         copy = in_own_process(check_copy, draft, ledger.location) if apart else check_copy(draft, ledger.location)
         put_in_place(draft, path := path if copy.restores else if_faulty)
+    if copy.restores and ledger.is_room:
+        with suppress(RunTwiceError), ledger.writing() as tx:  # the backup is good, also if this cannot be noted
+            stations.set_local_value(tx, "backed up", roster.server_time(tx).isoformat())
     return replace(copy, path=path, faults=(*of_the_server, *copy.faults)[:_MOST_FAULTS])
 
 
@@ -73,6 +78,12 @@ def check_copy(draft: Path, copy_of: str) -> Backup:
         if restores:
             mended.replace(draft)
     return Backup(draft, hands, faults, restores)
+
+
+def last_good_backup(room: Transaction) -> datetime | None:
+    """On whichever computer it was made."""
+    noted = stations.local_value(room, "backed up")
+    return datetime.fromisoformat(noted) if noted else None
 
 
 def hands_in(ledger: Ledger) -> int:

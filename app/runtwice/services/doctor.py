@@ -11,12 +11,14 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.sqlite import backups_of
+from runtwice.ledger.sync.exchange import waiting_to_go
 from runtwice.saving import part_beside
 from runtwice.services.backups import daily_backups, hands_in
 from runtwice.services.clock import clock_trouble
 from runtwice.services.house_rules import rule_sets
 from runtwice.services.podium import ConflictKind, look
 from runtwice.services.sync import compare_with_room, room_of
+from runtwice.services.table_plans import own_name
 from runtwice.services.verification import verify_ledger
 
 LEAST_FREE_BYTES = 100_000_000
@@ -30,7 +32,7 @@ _RESTORE = "Keep a copy of the file as it is, then restore the latest backup: se
 _REBUILD = "The record itself is sound. Close RunTwice on this computer, and run: runtwice rebuild"
 _CHECK_SERVER = "Check the address, the password, the network, and that the room's PostgreSQL server is running."
 _REACH_ROOM = (
-    "Check the network and the room's server. If it turns this table away, see runtwice room enrol --help. "
+    "Check the network and the room's server. If it turns this table away, ask a manager to invite it again. "
     "Until then, hands are kept here."
 )
 _RESOLVE = "List them with: runtwice room conflicts"
@@ -116,13 +118,15 @@ def _check_room(ledger: Ledger) -> Finding:
         return Finding(words, _RESOLVE if conflicts else "")
     if not (address := room_of(ledger)):
         return _ALONE
+    with ledger.reading() as tx:
+        table = f"This is {own_name(tx) or 'a table'}, with {waiting_to_go(tx):,} to send."
     try:
         found = compare_with_room(ledger)
     except RunTwiceError as error:
-        return Finding(str(error), _REACH_ROOM)
+        return Finding(f"{table} {error}", _REACH_ROOM)
     if found.problems and not found.lags:
-        return Finding(f"{address} answers, but this table is not in step.", found.problems[0].message)
-    return Finding(f"{address} answers. {'There is more to sync.' if found.lags else found.verdict}")
+        return Finding(f"{table} {address} answers, but this table is not in step.", found.problems[0].message)
+    return Finding(f"{table} {address} answers. {'There is more to sync.' if found.lags else found.verdict}")
 
 
 def _check_clock(ledger: Ledger | None) -> Finding:

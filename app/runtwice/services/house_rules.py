@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import HouseRules, TableRules
 from runtwice.books.staff import Role, Signer
 from runtwice.books.statement import rules_field
@@ -95,6 +96,12 @@ def change_table_rules(ledger: Ledger, by: Signer | None, table: str, old: RuleS
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "change a table's rule set")
         chain.append(tx, change, by.name if by else "")
+
+
+def note_table_rules(ledger: Ledger, table: str, old: RuleSet, new: RuleSet) -> None:
+    """A table has taken up the rules that its room gave it. So the podium sees that it has."""
+    with ledger.writing() as tx:
+        chain.append(tx, TableRules(typed(table, "table"), old.name, new.name, new.version), RUNTWICE)
 
 
 def name_queries(tx: Transaction, rules: RuleSet) -> list[str]:

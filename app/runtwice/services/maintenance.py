@@ -15,6 +15,7 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync.exchange import waiting_to_go
 from runtwice.services.backups import daily_backup_is_due, make_daily_backup
 from runtwice.services.clock import clock_trouble
+from runtwice.services.floor_calls import open_calls
 from runtwice.services.sync import Synced, room_of, sync_table
 from runtwice.services.verification import verify_ledger
 
@@ -51,6 +52,8 @@ class Pace:
 
     poll: float = 0.2  # at the table's own ledger, for something to send
     sync: float = 15  # with nothing to send
+    call: float = 0.4  # while a floor call waits for its answer
+    call_lasts: float = 900  # after which a call that nobody closed is asked about at the usual pace
     retry: float = 3
     first_backup: float = 30  # after the start, which it must not slow
     backup: float = 600
@@ -70,6 +73,7 @@ class Maintenance:
         self._due = self._backup_due = 0.0
         self._not_whole = False
         self._unsent, self._unsent_since = 0, 0.0
+        self._delivered_at = self._calling_until = 0.0
 
     @property
     def status(self) -> MaintenanceStatus:
@@ -118,8 +122,10 @@ class Maintenance:
     def _sync_if_due(self) -> None:
         position = self._ledger.last_position()
         if position != self._position or time.monotonic() >= self._due:
+            if position != self._position and room_of(self._ledger):
+                self._calling_until = time.monotonic() + self._pace.call_lasts if open_calls(self._ledger)[0] else 0
             self._position = position
-            self._sync_again_in(self._pace.sync)
+            self._sync_again_in(self._pace.call if time.monotonic() < self._calling_until else self._pace.sync)
             if room_of(self._ledger):
                 self._sync()
             else:
@@ -135,13 +141,16 @@ class Maintenance:
             detail = _("Carry on: hands are kept here, and sent when the room answers.")
             self._report(SyncState.APART, _("No contact with the room"), f"{detail} {error}")
         else:
-            self._report(SyncState.TROUBLE, _("Not in step"), str(error))
+            self._sync_again_in(self._pace.sync)
+            words = _("Cut off from the room") if error.code in ("room-refused", "not-enrolled") else _("Not in step")
+            self._report(SyncState.TROUBLE, words, str(error))
 
     def _sync(self) -> None:
         synced = sync_table(self._ledger)
         self._change(arrivals=self._last.arrivals + synced.received)
         if (synced.sent or synced.received) and (synced.lags or synced.unchecked):
-            self._sync_again_in(self._pace.retry)
+            self._delivered_at = time.monotonic()
+            self._due = min(self._due, self._delivered_at + self._pace.retry)
         self._report_sync(synced)
 
     def _report_sync(self, synced: Synced) -> None:
@@ -151,7 +160,7 @@ class Maintenance:
             self._report(SyncState.TROUBLE, _("Not in step"), synced.problems[0].message)
         elif synced.unchecked:
             # An open podium takes entries in within a second.
-            unseen = not (synced.sent or synced.received)
+            unseen = time.monotonic() - self._delivered_at >= self._pace.retry
             words, call = (_("Sent: the podium is off"), _("Podium off: call out")) if unseen else (_("Sent"), "")
             self._report(SyncState.DELIVERED, words, synced.verdict, call)
         else:

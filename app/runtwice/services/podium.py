@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import TypeAlias
 
 from runtwice.books.entry import Entry, envelope_of, unseal
-from runtwice.books.listing import Listing, Search, listing_of
-from runtwice.books.payloads import Excused, FloorCall, Resolution
-from runtwice.books.record import Concern, Status, record_of
+from runtwice.books.listing import Search, listing_of
+from runtwice.books.payloads import Excused, Resolution
+from runtwice.books.record import Concern, record_of
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
@@ -22,7 +22,9 @@ from runtwice.ledger.sync import roster, waiting
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.roster import RoomTable as RoomTable
 from runtwice.services.access import require, require_authority
+from runtwice.services.floor_calls import WaitingCall, waiting_calls
 from runtwice.services.settings import settings_in_force
+from runtwice.services.table_plans import shown_names
 from runtwice.services.typed_input import typed
 from runtwice.wording.clock import span_in_words
 from runtwice.wording.history import newer_in_words
@@ -48,15 +50,6 @@ class ConflictKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class WaitingCall:
-    """A floor call that nobody has answered."""
-
-    hand: Listing
-    table: str  # as it was enrolled, whatever its dealer typed
-    note: str
-
-
-@dataclass(frozen=True, slots=True)
 class Conflict:
     """Something that the room cannot settle by itself."""
 
@@ -73,35 +66,28 @@ class Podium:
     """All that the podium sees at one moment."""
 
     tables: list[RoomTable]
-    calls: list[WaitingCall]  # by no clock: a table's may be wrong
+    calls: list[WaitingCall]
     conflicts: list[Conflict]
     settings: Settings
     mark: tuple[int, int]
+    now: datetime  # by the room's clock
+    names: dict[str, str]  # that the podium gave the tables
+
+    def name_of(self, table: str) -> str:
+        return self.names.get(table, table) or "Podium"
 
 
 def look(room: Ledger, last: Podium | None = None) -> Podium:
     """Given the last look, it reads again only what may have changed."""
     with room.reading() as tx:
-        tables = roster.all_tables(tx)
+        tables, now = roster.all_tables(tx), roster.server_time(tx)
         mark = last_position(tx), waiting.count_waiting(tx)
         if last and last.mark == mark:
-            return replace(last, tables=tables)
+            return replace(last, tables=tables, now=now)
         settings = settings_in_force(tx)
         names: _Names = {table.role: table.name for table in tables}
-        calls = _calls(tx, names, last.calls if last else [])
-        return Podium(tables, calls, _conflicts(tx, names, settings), settings, mark)
-
-
-def _calls(tx: Transaction, names: _Names, known: list[WaitingCall]) -> list[WaitingCall]:
-    """Those already shown keep their places, and new ones join at the end."""
-    called = search.page(tx, Search(statuses=(Status.FLOOR_CALL,)), MOST_SHOWN)
-    fresh = {listing.id: listing for listing in reversed(called)}
-    calls = [replace(call, hand=fresh.pop(call.hand.id)) for call in known if call.hand.id in fresh]
-    for listing in fresh.values():
-        entries = chain.entries_of(tx, listing.id)
-        notes = [entry.payload.note for entry in entries if isinstance(entry.payload, FloorCall)]
-        calls.append(WaitingCall(listing, _table_of(tx, names, entries), notes[-1] if notes else ""))
-    return calls
+        calls, conflicts = waiting_calls(tx, tables), _conflicts(tx, names, settings)
+        return Podium(tables, calls, conflicts, settings, mark, now, shown_names(tx))
 
 
 def _table_of(tx: Transaction, names: _Names, entries: list[Entry]) -> str:
@@ -188,6 +174,10 @@ def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: b
                 return None
     message = f"No fork or entry that waits has the id {quoted(conflict_id)}. A hand's conflict is ended on the hand."
     raise RunTwiceError("not-found", message)
+
+
+def is_silent(table: RoomTable, after: timedelta = SILENT_AFTER) -> bool:
+    return not table.retired and (table.silent_for is None or table.silent_for >= after)
 
 
 def contact_in_words(table: RoomTable) -> str:

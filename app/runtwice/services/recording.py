@@ -43,6 +43,7 @@ from runtwice.services.access import approval_by, require
 from runtwice.services.clock import clock_queries
 from runtwice.services.hands import hand_called
 from runtwice.services.house_rules import name_queries
+from runtwice.services.table_plans import own_name
 from runtwice.services.typed_input import storable, typed
 
 
@@ -72,7 +73,7 @@ def record_hand(
         if record is None and search.ids_called(tx, hand.id):
             # It would be stored a second time, and from then on answer to the first one's number.
             raise RunTwiceError("id-taken", "This is the number of a stored hand. To change it, correct it.", "id")
-        hand = _timed(hand, record)
+        hand = _placed(tx, hand, record)
         with in_english():
             result = settle(hand)
         if not result.decided:
@@ -106,7 +107,7 @@ def reopen_agreement(
             return  # a retry
         note = typed(reason, "reason", required=how is AgreementChange.SIGNED)
         proof = approval_by(signer) if signer else None
-        reopened = Agreed(**hand_fields(_timed(hand, record)), reopened=how, signed=proof, note=note)
+        reopened = Agreed(**hand_fields(_placed(tx, hand, record)), reopened=how, signed=proof, note=note)
         entry = chain.append(tx, reopened, signer.name if signer else hand.dealer, hand.id)
         # A slip may have waited for the ledger, but one that is later still is no slip.
         if how is not AgreementChange.SLIP or (
@@ -148,19 +149,23 @@ def sign_for_hand(ledger: Ledger, hand: Hand, by: Signer) -> Hand:
     """Stores the hand as a supervisor left it: with an approval, or with a ruling on its last incident."""
     hand = _identified(hand)
     with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "approve a hand")
-        record = chain.hand_record(tx, hand.id)
-        _refuse_if_closed(record)
-        approved = Approved(**hand_fields(_timed(hand, record), approval_by(by)), result=_verdict(hand))
-        chain.append(tx, approved, by.name, hand.id)
+        store_approval(tx, hand, by)
     return hand
 
 
-def flag_hand(ledger: Ledger, name: str, dealer: str = "", note: str = "") -> HandRecord:
-    """Asks the floor to look at a hand that is already stored. Anyone may."""
+def store_approval(tx: Transaction, hand: Hand, by: Signer, *, at_podium: bool = False) -> None:
+    require(tx, by, Role.SUPERVISOR, "approve a hand")
+    record = chain.hand_record(tx, hand.id)
+    _refuse_if_closed(record)
+    stated = hand_fields(_placed(tx, hand, record), approval_by(by))
+    chain.append(tx, Approved(**stated, result=_verdict(hand), at_podium=at_podium), by.name, hand.id)
+
+
+def flag_hand(ledger: Ledger, name: str, dealer: str = "", note: str = "", *, calls: bool = False) -> HandRecord:
+    """Asks the floor to look at a hand that is already stored, or `calls` it to the table. Anyone may."""
     with ledger.writing() as tx:
         record = hand_called(tx, name)
-        flag = Flag(typed(note, "note"))
+        flag = Flag(typed(note, "note"), calls)
         return record if record.entries[-1].payload == flag else add_to(tx, record, flag, typed(dealer, "dealer"))
 
 
@@ -187,7 +192,7 @@ def _store_unpaid(
     with ledger.writing() as tx:
         record = chain.hand_record(tx, hand.id)
         _refuse_if_closed(record)
-        hand = _timed(hand, record)
+        hand = _placed(tx, hand, record)
         stated = hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
         payload = kind(**stated, result=_verdict(hand), note=typed(note, "note"), withdrawn=tuple(withdrawn))
         if record and record.current.payload == payload:
@@ -205,8 +210,10 @@ def _identified(hand: Hand) -> Hand:
     return hand if hand.id else replace(hand, id=new_hand_id())
 
 
-def _timed(hand: Hand, record: HandRecord | None) -> Hand:
-    return replace(hand, played_at=hand.played_at or (record and record.hand.played_at) or datetime.now(UTC))
+def _placed(tx: Transaction, hand: Hand, record: HandRecord | None) -> Hand:
+    """With a time, and in a room with its table's name."""
+    when = hand.played_at or (record and record.hand.played_at) or datetime.now(UTC)
+    return replace(hand, played_at=when, table=hand.table or (record.hand.table if record else own_name(tx)))
 
 
 def _refuse_if_closed(record: HandRecord | None) -> None:
@@ -215,12 +222,11 @@ def _refuse_if_closed(record: HandRecord | None) -> None:
 
 
 def _same_hand(given: Hand, stored: Hand) -> bool:
-    """A retry may leave out the time, list the seats in another order, or come after its rule file changed."""
+    """A retry may leave out the time or the table, reorder the seats, or come after its rule file changed."""
     if given.rules.name != stored.rules.name or sorted(given.seats, key=repr) != sorted(stored.seats, key=repr):
         return False
-    return (
-        replace(given, rules=stored.rules, seats=stored.seats, played_at=given.played_at or stored.played_at) == stored
-    )
+    given = replace(given, played_at=given.played_at or stored.played_at, table=given.table or stored.table)
+    return replace(given, rules=stored.rules, seats=stored.seats) == stored
 
 
 def _verdict(hand: Hand) -> StoredResult | None:

@@ -1,25 +1,33 @@
-"""Setting up a room, and enrolling and retiring its tables."""
+"""Setting up a room, and inviting, enrolling and retiring its tables."""
 
+import os
+import re
 import stat
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from runtwice.books.payloads import Enrolment, SampleMark
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.input.fields import quoted
+from runtwice.formats.input.documents import as_text, open_file
 from runtwice.ledger.backup.drafts import SIDECARS
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain, stations
-from runtwice.ledger.store.address import Address, is_url, read_address, shown
+from runtwice.ledger.store.address import Address, WrongPassword, is_url, read_address, shown
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.ledger.sync import enrolment, roster
+from runtwice.ledger.sync import enrolment, invitations, roles, roster
+from runtwice.ledger.sync.invitation_code import new_code, read_code
+from runtwice.paths import expanded
 from runtwice.services.access import active_staff, require
 from runtwice.services.lost_table import expire_pins_held_by
-from runtwice.services.typed_input import typed
+from runtwice.services.table_plans import known_table, roster_name, table_name
+from runtwice.wording.clock import span_in_words
 
-_LONGEST_NAME = 60
+USUAL_LIFE, LONGEST_LIFE = timedelta(hours=24), timedelta(days=30)  # of an invitation
+_LOOPBACK = re.compile(r"localhost|127\..*|::1|[/@].*|")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +37,21 @@ class Enrolled:
     name: str
     code: str  # that its hands' numbers start with
     again: bool
+    warning: str = ""  # that another computer has been cut off
+
+
+@dataclass(frozen=True, slots=True)
+class Invitation:
+    """A code with which one ledger can join the room as this table."""
+
+    name: str
+    code: str
+    expires: datetime
+    warnings: tuple[str, ...]
+
+    def as_a_file(self, expiry: str) -> bytes:
+        lines = f"An invitation to join a RunTwice room. It works once, until {expiry}.", "", self.code, ""
+        return "\n".join(lines).encode()
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +60,7 @@ class Retired:
 
     name: str
     new_pins: tuple[str, ...]  # who must choose one
+    warning: str = ""
 
 
 def address_of_room(url: str) -> Address:
@@ -59,32 +83,119 @@ def set_up_room(url: str) -> Ledger:
     room = open_ledger(url)
     try:
         with room.writing() as tx:
-            roster.close_to_strangers(tx)
+            roles.close_to_strangers(tx)
     except BaseException:
         room.close()
         raise
     return room
 
 
-def enrol_table(room: Ledger, by: Signer | None, table: Ledger, name: str) -> Enrolled:
-    """Under a name that the room knows, the ledger takes that table's place: its hands come down at the next sync."""
-    name = typed(name, "name", required=True)
-    if len(name) > _LONGEST_NAME or "\n" in name:
-        raise RunTwiceError("bad-value", f"A table's name is one line of at most {_LONGEST_NAME} characters.", "name")
+def server_lines(room: Ledger) -> tuple[str, str]:
+    """What lets tables in: for postgresql.conf, unless the server listens for them already, and for pg_hba.conf."""
+    from runtwice.ledger.store.postgres import access_settings
+
+    listens_on, has_tls = access_settings(address := _address_of(room))
+    is_closed = all(_LOOPBACK.fullmatch(each.strip()) for each in listens_on.split(","))
+    database = address.options["dbname"]
+    database = database if re.fullmatch(r"\w+", database) else f'"{database}"'
+    return (
+        "listen_addresses = '*'" * is_closed,
+        f"{'hostssl' if has_tls else 'host'} {database} all samenet scram-sha-256",
+    )
+
+
+def _address_of(room: Ledger) -> Address:
     if room.address is None:
         raise RunTwiceError("not-a-room", "A room's address starts with postgresql://.", room.location)
-    if table.is_room:
-        raise RunTwiceError("not-a-table", "A table keeps its ledger in a file.", table.location)
+    return room.address
+
+
+def server_for_tables(room: Ledger) -> str:
+    """As the last invitation named it, else as this computer reaches it."""
+    with room.reading() as tx:
+        found = enrolment.server_of(tx)
+        host = found.options["host"] if not found.options["host"].startswith(("/", "@")) else "localhost"
+        return stations.local_value(tx, "server") or new_code(found.but(host=host), is_secure=False).server
+
+
+def invite_table(
+    room: Ledger, by: Signer | None, name: str, server: str = "", lasts: timedelta = USUAL_LIFE
+) -> Invitation:
+    """`server` is how the table will reach it, as HOST or HOST:PORT. It is remembered for the next invitation."""
+    name, owner, server = table_name(name), _address_of(room), server.strip() or server_for_tables(room)
+    if not timedelta() < lasts <= LONGEST_LIFE:
+        raise RunTwiceError("bad-value", f"An invitation lasts for up to {LONGEST_LIFE.days} days.", "hours")
+    if not re.fullmatch(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+)(:[1-9][0-9]{0,4})?", server):
+        raise RunTwiceError("bad-value", "Give the server's name or address, such as db.example.", "server")
+    with room.writing() as tx:
+        require(tx, by, Role.MANAGER, "invite a table")
+        name, here = roster_name(tx, name) or name, enrolment.server_of(tx)
+        there = here.but(**read_address(f"postgresql://{server}").options)
+        code, expires = invitations.invite(tx, name, by.name if by else "", lasts, owner, there)
+        stations.set_local_value(tx, "server", code.server)
+        in_use = _in_use(roster.table_called(tx, name))
+    warnings = [f"{in_use} Once this code is used, that computer will be cut off."] if in_use else []
+    if _LOOPBACK.fullmatch(code.host):
+        warnings.append("This code works only on the server itself. For another computer, give the server's name.")
+    return Invitation(name, str(code), expires, tuple(warnings))
+
+
+def _in_use(table: roster.RoomTable | None) -> str:
+    if table is None or table.retired:
+        return ""
+    heard = (
+        "has never been in touch" if table.silent_for is None else f"was in touch {span_in_words(table.silent_for)} ago"
+    )
+    return f"Another computer is enrolled as {table.name}, and {heard}."
+
+
+def join_room(table: Ledger, invitation: str) -> Enrolled:
+    """With an invitation's code, or the path of its file."""
+    from runtwice.ledger.sync import joining
+
+    _refuse_a_room(table)
+    code = read_code(invitation if _is_no_file(invitation) else _text_of(expanded(invitation.strip())))
+    try:
+        terms, numbers = joining.join(table, code, partial(_refuse_if_unfit, location=table.location))
+    except WrongPassword:  # though the code is typed rightly
+        message = "This invitation was withdrawn or replaced, or expired long ago. Ask a manager for a new one."
+        raise RunTwiceError("invitation-withdrawn", message, "code") from None
+    except RunTwiceError as error:
+        first = error.problems[0]
+        raise RunTwiceError(first.code, first.message, "code" if "invitation" in first.code else code.server) from None
+    _hide_from_others(table)
+    return Enrolled(terms.name, numbers, again=bool(terms.own))
+
+
+def _is_no_file(words: str) -> bool:
+    return not os.path.isfile(expanded(words.strip()))  # noqa: PTH113
+
+
+def _text_of(path: Path) -> str:
+    with as_text(open_file(path)) as text:
+        return text.read(10_000)
+
+
+def enrol_table(room: Ledger, by: Signer | None, table: Ledger, name: str) -> Enrolled:
+    """Under a name that the room knows, the ledger takes that table's place: its hands come down at the next sync."""
+    name, owner = table_name(name), _address_of(room)
+    _refuse_a_room(table)
     # The room commits first. If the table then fails to, enrolling it again mends that.
     with table.writing() as own, room.writing() as tx:
         require(tx, by, Role.MANAGER, "enrol a table")
-        _refuse_if_unfit(tx, own, table.location)
-        known = roster.table_called(tx, name)
-        name = known.name if known else name
-        code = enrolment.join(tx, own, name, room.address)
+        _refuse_if_unfit(own, bool(active_staff(tx)), table.location)
+        known = roster.table_called(tx, name := roster_name(tx, name) or name)
+        in_use = "" if known and enrolment.signs_in_as(own) == known.role else _in_use(known)
+        invitations.withdraw(tx, name)
+        code = enrolment.join(tx, own, name, owner)
         chain.append(tx, Enrolment(name, "enrolled", enrolment.brought(own)), by.name if by else "")
     _hide_from_others(table)
-    return Enrolled(name, code, known is not None)
+    return Enrolled(name, code, known is not None, in_use and f"{in_use} It is now cut off.")
+
+
+def _refuse_a_room(table: Ledger) -> None:
+    if table.is_room:
+        raise RunTwiceError("not-a-table", "A table keeps its ledger in a file.", table.location)
 
 
 def _hide_from_others(table: Ledger) -> None:
@@ -94,24 +205,26 @@ def _hide_from_others(table: Ledger) -> None:
             file.chmod(file.stat().st_mode & ~stat.S_IRWXO)
 
 
-def _refuse_if_unfit(room: Transaction, table: Transaction, location: str) -> None:
+def _refuse_if_unfit(table: Transaction, room_has_staff: bool, location: str) -> None:
     if chain.room_entries(table, SampleMark):
         raise RunTwiceError("sample-ledger", "This ledger holds made-up hands. Give the table a new one.", location)
     if stations.is_room(table):
         raise RunTwiceError("not-a-table", "This is a backup of a room. Give the table a new ledger.", location)
-    if active_staff(table) and not active_staff(room):
+    if active_staff(table) and not room_has_staff:
         message = "The room has no staff, so this table would stop asking for PINs. Make the room's first manager."
         raise RunTwiceError("no-staff", message)
 
 
 def retire_table(room: Ledger, by: Signer | None, name: str, *, lost: bool = False) -> Retired:
-    """Its password stops working at once. Its hands stay. If it is `lost`, so are the PINs that it held."""
+    """Its password and any invitation stop working at once. If it is `lost`, so are the PINs that it held."""
     with room.writing() as tx:
         require(tx, by, Role.MANAGER, "retire a table")
+        invitations.withdraw(tx, name := known_table(tx, name))
         if (table := roster.table_called(tx, name)) is None:
-            raise RunTwiceError("not-found", f"The room has no table called {quoted(name)}.", "name")
+            return Retired(name, ())
+        left_open = roster.retire(tx, table)
         if not table.retired:
-            roster.retire(tx, table)
             chain.append(tx, Enrolment(table.name, "retired"), by.name if by else "")
         exposed = expire_pins_held_by(tx, table.name, by.name if by else "") if lost else []
-    return Retired(table.name, tuple(person.name for person in exposed))
+    warning = left_open and f"It is shut out, but its role can still sign in to the server. {left_open}"
+    return Retired(table.name, tuple(person.name for person in exposed), warning)

@@ -1,10 +1,12 @@
 """Bringing a table in step with its room, once, and saying whether it is."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.ledger.store.address import Address
+from runtwice.ledger.store.address import Address, WrongPassword
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync import enrolment
 from runtwice.ledger.sync.exchange import exchange
@@ -12,16 +14,26 @@ from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.standing import Standing, greeted, standing_of
 from runtwice.services.room_setup import address_of_room
 
+if TYPE_CHECKING:
+    from runtwice.ledger.sync.client import RoomClient
+
 _WAITS = {
     WaitReason.FORK: "Two copies of this ledger were written to. The room has both: "
     "a supervisor must resolve the fork.",
     WaitReason.UNREADABLE: "The room has entries of this table's that it cannot read yet. "
     "Upgrade RunTwice at the podium.",
 }
-_STRANDED = "The room lacks entries that this table holds but may not send. Enrol the table again to hand them over."
+_STRANDED = (
+    "The room lacks entries that this table holds but may not send. To hand them over, run runtwice room enrol here."
+)
 _WENT_BACK = (
     "The room's database was put back to an older state, so this table cannot follow its staff, rules and settings. "
-    "Hands still go up. Move this ledger's file away, and enrol the table again under its name."
+    "Hands still go up. Open the podium, which mends that. If it stays, "
+    "give this table a new ledger and invite it again."
+)
+_CUT_OFF = (
+    "The room no longer takes this table's password: it was retired, or another computer has joined under its name. "
+    "Hands are kept here. Ask a manager to invite it again."
 )
 _SET_ASIDE = "An entry is kept with no effect, and a supervisor must sign for it at the podium. {why}"
 _TO_SEND = Problem("to-send", "This table has entries that the room does not have yet.")
@@ -65,26 +77,33 @@ def sync_table(table: Ledger, url: str | None = None) -> Synced:
     if url:
         given = address_of_room(url).options
         address = address.but(**{"port": "5432"} | given | {key: address.options[key] for key in ("user", "password")})
-    from runtwice.ledger.sync.client import connect_to_room  # only an enrolled table needs the driver
-
-    with connect_to_room(address) as link:
+    with _called(address) as link:
         done = exchange(table, link)
     return Synced(done.sent, done.received, tuple(_problems(done.standing)), done.standing.unchecked)
 
 
 def compare_with_room(table: Ledger) -> Synced:
     """The same answer, with nothing sent or fetched."""
-    from runtwice.ledger.sync.client import connect_to_room
-
-    with connect_to_room(_own_room(table)) as link:
+    with _called(_own_room(table)) as link:
         standing = standing_of(table, link, greeted(table, link))
     return Synced(0, 0, tuple(_problems(standing)), standing.unchecked)
+
+
+@contextmanager
+def _called(address: Address) -> Iterator["RoomClient"]:
+    from runtwice.ledger.sync.client import connect_to_room  # only an enrolled table needs the driver
+
+    try:
+        with connect_to_room(address) as link:
+            yield link
+    except WrongPassword as error:
+        raise RunTwiceError(error.code, _CUT_OFF, str(address)) from None
 
 
 def _own_room(table: Ledger) -> Address:
     if address := room_of(table):
         return address
-    message = "This ledger is not an enrolled table's. Enrol it with: runtwice room enrol NAME --room URL"
+    message = "This ledger is not an enrolled table's. Join a room with: runtwice room join CODE"
     raise RunTwiceError("not-enrolled", message, table.location)
 
 

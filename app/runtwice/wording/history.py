@@ -11,6 +11,7 @@ from runtwice.books.debts import HOUSE, Debt, stored_amounts
 from runtwice.books.disputes import disputes_in
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
+from runtwice.books.table_plan import stored_plan
 from runtwice.core.hand import Hand
 from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import seats_named, sentence
@@ -22,6 +23,7 @@ from runtwice.wording.disputes import filing_in_words
 from runtwice.wording.incidents import incident_in_words
 from runtwice.wording.restores import restore_in_words
 from runtwice.wording.shares import shares_in_words
+from runtwice.wording.tables import plan_in_words
 from runtwice.wording.terms import debt_state_name, proof_name
 
 _REOPENED = {
@@ -55,7 +57,11 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
         case payloads.FloorCall():
             return ["Floor called.", payload.note]
         case payloads.Approved():
-            return [_ruling(record, entry) or _approval(payload), payload.note]
+            return [
+                _ruling(record, entry) or _approval(payload),
+                "Given at the podium." * payload.at_podium,
+                payload.note,
+            ]
         case payloads.Parked():
             return ["Parked, unpaid.", payload.note]
         case payloads.Abandoned():
@@ -72,7 +78,10 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
             lapsed = lapsing(hand, record.debts_by_entry.get(entry.supersedes or "", ()))
             return [f"Voided, with {payload.second} as the second signature.", lapsed, _reason(payload.reason)]
         case payloads.Flag():
-            return ["Flagged for the floor.", payload.note]
+            return ["Floor called." if payload.calls else "Flagged for the floor.", payload.note]
+        case payloads.CallAnswered():
+            reply = "on my way" if payload.reply is payloads.CallReply.ON_MY_WAY else "not approved"
+            return [f"Answered from the podium: {reply}.", payload.note]
         case payloads.Review():
             return ["Reviewed.", payload.note]
         case payloads.DisputeOpened():
@@ -218,6 +227,8 @@ def office_entry_in_words(entry: Entry) -> str:
         case payloads.TableRules():
             before = f" from {payload.old}" if payload.old else ""
             return f"Changed the rule set of {payload.table or 'the table'}{before} to {payload.new}."
+        case payloads.TablePlanned():
+            return f"Set up {payload.table}: {plan_in_words(stored_plan(payload))}."
         case payloads.SettingsChange():
             return "Changed the settings."
         case payloads.Restored():

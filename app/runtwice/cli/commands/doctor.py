@@ -1,3 +1,5 @@
+import os
+import platform
 import re
 import subprocess
 import sys
@@ -11,11 +13,12 @@ from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE, STOPPED, print_json
 from runtwice.cli.terminal import say
 from runtwice.cli.windows import run_window
-from runtwice.paths import data_folder, log_folder
+from runtwice.paths import data_folder, log_folder, own_command
 from runtwice.services.doctor import REINSTALL, Finding, check_folder, check_ledger
 
 _SCREEN_PATIENCE = 60
 _UNSEEN = ("offscreen", "minimal")
+_OVER_SSH = Finding("Not checked, since this is an ssh session and not the terminal's own desktop.")
 _MEND_DISPLAY = "Start RunTwice from the terminal's own desktop. Check DISPLAY and QT_QPA_PLATFORM."
 
 
@@ -29,7 +32,7 @@ def command(ctx: click.Context, name_screen: bool, db: str, as_json: bool) -> No
     if name_screen:
         run_window(_name_screen)
     findings = {
-        "display": _check_display(),
+        "display": _OVER_SSH if "SSH_CONNECTION" in os.environ else _check_display(),
         "data_folder": check_folder(data_folder()),
         "log_folder": check_folder(log_folder()),
         **check_ledger(db),
@@ -44,7 +47,7 @@ def command(ctx: click.Context, name_screen: bool, db: str, as_json: bool) -> No
 
 
 def _print_findings(findings: dict[str, Finding]) -> None:
-    say(f"RunTwice {__version__}", "bold")
+    say(f"RunTwice {__version__} on {platform.node()}. Each account has a ledger and folders of its own.", "bold")
     for name, found in findings.items():
         title = name.replace("_", " ").capitalize()
         say(f"{'ok' if found.ok else 'FAULT':<7}{title:<13}{found.message}", "" if found.ok else "red")
@@ -54,19 +57,18 @@ def _print_findings(findings: dict[str, Finding]) -> None:
 
 def _check_display() -> Finding:
     # Qt ends the process that finds no screen, so a second one looks for it.
-    runtwice = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", "runtwice"]
     try:
         looked = subprocess.run(
-            [*runtwice, "doctor", "--name-screen"], input=b"", capture_output=True, timeout=_SCREEN_PATIENCE
+            [*own_command(), "doctor", "--name-screen"], input=b"", capture_output=True, timeout=_SCREEN_PATIENCE
         )
     except subprocess.TimeoutExpired:
         return Finding(f"The display did not answer in {_SCREEN_PATIENCE} seconds.", _MEND_DISPLAY)
     if looked.returncode != DONE:
         return _display_fault(looked.stderr.decode(errors="replace"))
-    platform, _, size = looked.stdout.decode().strip().partition(" ")
-    if platform in _UNSEEN:
-        return Finding(f"Qt draws {platform}, where nobody sees it.", "Unset QT_QPA_PLATFORM.")
-    return Finding(f"{size} ({platform})")
+    drawn_on, _, size = looked.stdout.decode().strip().partition(" ")
+    if drawn_on in _UNSEEN:
+        return Finding(f"Qt draws {drawn_on}, where nobody sees it.", "Unset QT_QPA_PLATFORM.")
+    return Finding(f"{size} ({drawn_on})")
 
 
 def _display_fault(said: str) -> Finding:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 import click
 
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.windows import run_window
+from runtwice.cli.windows import floor_window, run_window
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
@@ -21,14 +21,8 @@ def command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) -> Non
 
         def make() -> "QWidget":
             from runtwice.ledger.opening import open_ledger
-            from runtwice.services.maintenance import Maintenance
-            from runtwice.ui.floor.window import FloorWindow
 
-            ledger = open_things.enter_context(open_ledger(db))
-            maintenance = Maintenance(ledger)
-            maintenance.start()
-            open_things.callback(maintenance.stop)
-            return FloorWindow(ledger, maintenance=maintenance)
+            return floor_window(open_ledger(db), open_things)
 
         status = run_window(make, fullscreen=fullscreen)
     ctx.exit(status)

@@ -1,13 +1,17 @@
 """A table's set-up: the keys of a hand file that stay the same from one hand to the next."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from runtwice.core.games import MOST_SEATS
+from runtwice.core.games import MOST_SEATS, Game, Limit
 from runtwice.core.hand import Hand
+from runtwice.core.money import Cents
 from runtwice.core.problems import refuse
 from runtwice.core.validation import faults
+from runtwice.formats.input import game_names
 from runtwice.formats.input.documents import read_document
 from runtwice.formats.input.fields import bad, list_of, table, text, whole
 from runtwice.formats.input.hand_file import HAND_KEYS, seat_number
@@ -25,6 +29,32 @@ class TableSetup:
     hand: Hand  # what every hand at this table starts as
     seats: int = USUAL_SEATS
     names: Mapping[int, str] = field(default_factory=dict)
+
+
+class Variant(NamedTuple):
+    """A variant is what changes from one orbit of a mixed game to the next."""
+
+    game: Game
+    limit: Limit
+    blinds: tuple[Cents, ...]
+
+
+def variant_of(hand: Hand) -> Variant:
+    return Variant(hand.game, hand.limit, hand.blinds)
+
+
+def with_variant(setup: TableSetup, variant: Variant) -> TableSetup:
+    return replace(setup, hand=replace(setup.hand, game=variant.game, limit=variant.limit, blinds=variant.blinds))
+
+
+def read_variant(value: object) -> Variant:
+    """`2/5 no-limit holdem`. A tournament may leave out the blinds."""
+    found = re.fullmatch(r"\s*(?:(\S*\d\S*)\s+)?((?:no|pot|fixed)[ -]limit|\S+)\s+(.+)", text(value), re.IGNORECASE)
+    if not found:
+        raise bad('Give the blinds, the limit and the game, as in "2/5 no-limit holdem".')
+    return Variant(
+        game_names.game(found[3]), game_names.limit(found[2]), game_names.blinds(found[1]) if found[1] else ()
+    )
 
 
 _named_seat = table({"seat": seat_number, "name": text}, ["seat"])

@@ -17,7 +17,7 @@ from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.store.salvage import DERIVED
 from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.store.whole import UNREADABLE
-from runtwice.ledger.sync import roster
+from runtwice.ledger.sync import invitations, reloading, roles, roster
 from runtwice.saving import put_in_place
 
 
@@ -93,7 +93,9 @@ def replacing_room(room: Ledger, copy: Ledger) -> Iterator[Path | None]:
             sequence = f"pg_get_serial_sequence('{table}', '{serial}')"
             tx.exec_driver_sql(f"SELECT setval({sequence}, max({serial})) FROM {table}")
         roster.remake_roles(tx)
-        roster.close_to_strangers(tx)
+        invitations.withdraw_all(tx)
+        reloading.mark(tx)
+        roles.close_to_strangers(tx)
         tx.exec_driver_sql(f"ANALYZE {everything}")
 
 

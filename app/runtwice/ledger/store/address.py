@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from sqlalchemy import make_url
 
@@ -27,6 +27,15 @@ class Address:
 
     def but(self, **options: str) -> "Address":
         return Address(self.options | options)
+
+    @property
+    def url(self) -> str:
+        """With its password and every option. It is never shown."""
+        return f"postgresql:///?{urlencode(self.options, quote_via=quote)}"
+
+
+class WrongPassword(RunTwiceError):
+    """The server refused the role's name or its password, or asked for a password and got none."""
 
 
 def is_url(location: str | Path) -> bool:

@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, get_args
@@ -216,15 +216,16 @@ def room_payloads(tx: Connection, kind: type[_Kind]) -> list[_Kind]:
 def in_force(tx: Connection, kind: type[_Kind]) -> list[_Kind]:
     """Staff, house rules or settings. In a room, only the room's own take effect."""
     found = room_entries(tx, kind)
-    if found and (authorities := stations.authorities(tx)):
+    return [e.payload for e in (filter(takes_effect(tx), found) if found else ()) if isinstance(e.payload, kind)]
+
+
+def takes_effect(tx: Connection) -> Callable[[Entry], bool]:
+    if authorities := stations.authorities(tx):
         # A room that was restored from a backup no longer stands by what it wrote after that backup.
         reach = json.loads(stations.local_value(tx, "reach") or "{}")
-        found = [e for e in found if stations.base_of(e.station) in authorities]
-        found = [e for e in found if e.sequence <= reach.get(e.station, e.sequence)]
-    elif found:
-        tables = stations.imported_tables(tx)
-        found = [e for e in found if stations.base_of(e.station) not in tables]
-    return [entry.payload for entry in found if isinstance(entry.payload, kind)]
+        return lambda e: stations.base_of(e.station) in authorities and e.sequence <= reach.get(e.station, e.sequence)
+    tables = stations.imported_tables(tx)
+    return lambda entry: stations.base_of(entry.station) not in tables
 
 
 def table_stations(tx: Connection) -> set[str]:

@@ -1,17 +1,20 @@
 """Reaching PostgreSQL, and putting its failures into plain words."""
 
+import re
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
 from sqlalchemy import Engine, create_engine
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store.address import Address
+from runtwice.ledger.store.address import Address, WrongPassword
 
 try:
     import psycopg
     from psycopg import sql
+    from psycopg.abc import PQGen
 except ImportError:
     raise RunTwiceError("no-driver", "A room needs PostgreSQL's driver: pip install 'psycopg[binary]'.") from None
 
@@ -32,12 +35,21 @@ _SETTINGS = {
     "plan_cache_mode": "force_custom_plan",
     "jit": "off",
 }
+LONGEST_SILENCE = 35  # seconds, which is longer than anybody waits for a lock
+_AT_WORK = (
+    "SELECT FROM pg_stat_activity WHERE pid = %s AND state = 'active' AND wait_event_type IS DISTINCT FROM 'Lock'"
+)
+_T = TypeVar("_T")
+
 _UNREACHABLE = "room-unreachable", "The room's server cannot be reached ({reason})."
 # By SQLSTATE, or by its first two characters. RT is ours: see the migration.
 _TROUBLES = {
     "RT001": ("not-enrolled", "The room does not know this table, or has retired it. Enrol it again."),
     "RT002": ("not-yours", "That chain is not this table's."),
     "RT003": ("bad-entry", "{reason}."),
+    "RT004": ("invitation-withdrawn", "This invitation was withdrawn, or a newer one took its place."),
+    "RT005": ("invitation-used", "This invitation has been used. Ask a manager for a new one."),
+    "RT006": ("invitation-expired", "This invitation has expired. Ask a manager for a new one."),
     "42883": ("no-room", "That database is not a room's, or is from another version of RunTwice."),
     "42501": ("not-allowed", "This database role may not do that ({reason}). Use the role that owns the room."),
     "25006": ("ledger-read-only", "The room's server is read-only."),
@@ -48,30 +60,93 @@ _TROUBLES = {
     "08": _UNREACHABLE,
     "57": _UNREACHABLE,
 }
-# A failure to connect has no SQLSTATE, only words.
-_REFUSALS = {
-    "SSL": ("room-refused", "The secure connection failed ({reason})."),
-    "certificate": ("room-refused", "The secure connection failed ({reason})."),
-    "password": ("room-refused", "The room's server refused the name or the password."),
-    "pg_hba.conf": ("room-refused", "The room's server does not let this computer in ({reason})."),
-    "log in": ("not-enrolled", "The room has retired this table. Enrol it again."),
-    "FATAL: role": ("room-refused", "The room's server refused the name or the password."),
-    "FATAL: database": ("no-room", "The server has no such database. Make it with: runtwice room setup"),
-    "invalid": ("bad-address", "The room's address is wrong ({reason})."),
-}
+_WRONG_PASSWORD = "room-refused", "The room's server refused the name or the password ({reason})."
+# libpq passes on what a server said as SEVERITY, a colon, two spaces and the message, in the server's language.
+_SERVER_SAID = re.compile(r"(?<=failed: )[^\s:]+:  .*(?:\n(?!-|Multiple|connection)[^\s:]+:  .*)?")
 
 
 def trouble(error: BaseException, location: str) -> RunTwiceError:
-    state = getattr(error, "sqlstate", None)
-    reason = " ".join(str(error).partition("\n")[0].rpartition("failed: ")[2].split()).rstrip(".")
-    known = None
-    if state:
+    if state := getattr(error, "sqlstate", None):
         known = _TROUBLES.get(state) or _TROUBLES.get(state[:2])
-    elif not isinstance(error, psycopg.DataError):
-        refusals = (each for words, each in _REFUSALS.items() if words in reason and "SSL SYSCALL" not in reason)
-        known = _UNREACHABLE if "closed unexpectedly" in reason else next(refusals, _UNREACHABLE)
-    code, message = known or ("ledger-error", "The ledger failed: {reason}.")
-    return RunTwiceError(code, message.format(reason=reason), location)
+    else:
+        known = None if isinstance(error, psycopg.DataError) else _UNREACHABLE
+    return _told(known or ("ledger-error", "The ledger failed: {reason}."), _first_line(error), location)
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).partition("\n")[0].rpartition("failed: ")[2]
+
+
+def _told(known: tuple[str, str], reason: str, location: str) -> RunTwiceError:
+    kind = WrongPassword if known is _WRONG_PASSWORD else RunTwiceError
+    return kind(known[0], known[1].format(reason=" ".join(reason.split()).rstrip(".")), location)
+
+
+def _failure_to_connect(error: BaseException, address: Address) -> RunTwiceError:
+    """It has no SQLSTATE. Of several attempts, the one that a server answered tells the most."""
+    words, location = str(error), str(address)
+    if said := _SERVER_SAID.search(words):
+        return _told(_refusal(said[0], address), said[0].partition(":  ")[2], location)
+    if "no password supplied" in words:
+        return WrongPassword("room-refused", "The room's server asks for a password. Give it in PGPASSWORD.", location)
+    for line in words.replace("SSL SYSCALL", "").splitlines():
+        if re.search("SSL|certificate|channel binding|authentication method", line) and "unexpectedly" not in line:
+            return _told(
+                ("room-refused", "The secure connection failed ({reason})."), _first_line(Exception(line)), location
+            )
+    wrong = "bad-address", "The room's address is wrong ({reason})."
+    return _told(wrong if "invalid" in _first_line(error) else _UNREACHABLE, _first_line(error), location)
+
+
+def _refusal(said: str, address: Address) -> tuple[str, str]:
+    """By what no translation changes: a file's name, a keyword of SQL, and the role's or the database's name."""
+    role, database = (
+        bool(name and re.search(rf"[^\w\s]\s?{re.escape(name)}\s?[^\w\s]", said))
+        for name in map(address.options.get, ("user", "dbname"))
+    )
+    if "pg_hba.conf" in said:
+        return "room-refused", "The room's server does not let this computer in ({reason})."
+    if "CONNECT" in said:
+        return "room-refused", "This role may not connect to the room's database. Grant it CONNECT ({reason})."
+    if "too many" in said or not (role or database or "FATAL:  password" in said or "FATAL:  role" in said):
+        return "room-unreachable", "The room's server takes no connection just now ({reason})."
+    if database and (not role or "FATAL:  database" in said):
+        return "no-room", "The server has no such database. Make it with: runtwice room setup"
+    return _WRONG_PASSWORD
+
+
+class _Connection(psycopg.Connection[Any]):
+    """A server that is stuck still answers keep-alives, and the driver has no time limit of its own."""
+
+    address: Address | None = None
+
+    def wait(self, gen: PQGen[_T], *arguments: Any, **keywords: Any) -> _T:
+        return super().wait(self._watched(gen), *arguments, **keywords)
+
+    def _watched(self, steps: PQGen[_T]) -> PQGen[_T]:
+        heard = time.monotonic()
+        try:
+            wanted = next(steps)
+            while True:
+                ready = yield wanted
+                if ready or (time.monotonic() - heard > LONGEST_SILENCE and self._is_at_work()):
+                    heard = time.monotonic()
+                elif time.monotonic() - heard > LONGEST_SILENCE:
+                    self.pgconn.finish()
+                    raise psycopg.OperationalError(f"it gave no answer in {LONGEST_SILENCE} seconds")
+                wanted = steps.send(ready)
+        except StopIteration as done:
+            answer: _T = done.value
+            return answer
+
+    def _is_at_work(self) -> bool:
+        """A statement on a large ledger may rightly take minutes, so a second connection asks."""
+        if self.address is None:
+            return False
+        with suppress(RunTwiceError), session(self.address) as other:
+            other.address = None
+            return other.execute(_AT_WORK, [self.info.backend_pid]).fetchone() is not None
+        return False
 
 
 @contextmanager
@@ -82,16 +157,18 @@ def plain_errors(location: str) -> Iterator[None]:
         raise trouble(error, location) from None
 
 
-def connect(address: Address, *, autocommit: bool = False) -> psycopg.Connection[Any]:
+def connect(address: Address, *, autocommit: bool = False) -> _Connection:
     try:
         options = psycopg.conninfo.make_conninfo("", **_DEFAULTS | address.options | {"client_encoding": "UTF8"})
-        return psycopg.connect(options, autocommit=autocommit)
+        connection = _Connection.connect(options, autocommit=autocommit)
     except (psycopg.Error, UnicodeError) as error:
-        raise trouble(error, str(address)) from None
+        raise _failure_to_connect(error, address) from None
+    connection.address = address
+    return connection
 
 
 @contextmanager
-def session(address: Address) -> Iterator[psycopg.Connection[Any]]:
+def session(address: Address) -> Iterator[_Connection]:
     """A connection on which each statement commits by itself."""
     with plain_errors(str(address)), connect(address, autocommit=True) as connection:
         yield connection
@@ -115,13 +192,23 @@ def postgres_engine(address: Address, patience: float) -> Engine:
 
 def create_database(address: Address) -> None:
     """Unless it is there."""
-    if "dbname" not in address.options:
+    if not (name := address.options.get("dbname")):
         raise RunTwiceError("bad-address", "End the address with a name for the room's database.", str(address))
     try:
         connect(address).close()
     except RunTwiceError as error:
-        if error.code != "no-room":
+        # In another language, a database that has its owner's name cannot be told from a wrong password.
+        if error.code != "no-room" and (error.code != "room-refused" or name != address.options.get("user")):
             raise
-        create = sql.SQL("CREATE DATABASE {} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'")
         with session(address.but(dbname="postgres")) as connection:
-            connection.execute(create.format(sql.Identifier(address.options["dbname"])))
+            if connection.execute("SELECT FROM pg_database WHERE datname = %s", [name]).fetchone() is not None:
+                raise
+            create = sql.SQL("CREATE DATABASE {} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'")
+            connection.execute(create.format(sql.Identifier(name)))
+
+
+def access_settings(address: Address) -> tuple[str, bool]:
+    """The addresses that the server listens on, and whether it offers TLS."""
+    with session(address) as connection:
+        ((listens_on, tls),) = connection.execute("SELECT current_setting('listen_addresses'), current_setting('ssl')")
+    return listens_on, tls == "on"

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, UniqueConstraint
 
-REVISION = "0003"
+REVISION = "0004"
 
 StoredRow: TypeAlias = Any  # SQLAlchemy 2.0 and 2.1 type a row differently
 
@@ -137,6 +137,22 @@ room_tables = Table(
     Column("last_contact", BigInteger),  # by the server's clock
     Column("clock_ahead", BigInteger),  # seconds
     Column("version", Text),
+    Column("unsent", BigInteger, nullable=False, server_default="0"),
+    Column("trouble", Text, nullable=False, server_default=""),
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("role", Text, primary_key=True),  # that its code signs in with
+    Column("name", Text, nullable=False),
+    Column("table_role", Text, nullable=False),
+    Column("invited_by", Text, nullable=False),
+    Column("expires", BigInteger, nullable=False),  # by the server's clock
+    Column("options", Text, nullable=False),  # libpq's, for the table to keep
+    Column("certificate", Text, nullable=False),  # that `sslrootcert` names
+    Column("verifier", Text),  # of the password that the table chose, once it is used
+    Column("brought", Text),  # how far its chains had come, until the room has entered that
 )
 claims = Table(
     "claims",

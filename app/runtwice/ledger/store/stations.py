@@ -12,7 +12,7 @@ from runtwice.books.station_names import extension_of as extension_of
 from runtwice.ledger.store.schema import claims, local, room_tables
 
 # No vowels, so that a code spells no word, and nothing that looks like something else.
-_CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
+CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
 _CODE_LENGTH = 4
 _RULINGS = "desk "  # what the local name of a ruling chain starts with
 _LOCAL_VALUE = select(local.c.value).where(local.c.name == bindparam("name"))
@@ -29,7 +29,7 @@ def set_local_value(tx: Connection, name: str, value: str) -> None:
 
 
 def new_station(taken_codes: Container[str] = ()) -> str:
-    while (code := "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))) in taken_codes:
+    while (code := "".join(secrets.choice(CODE_LETTERS) for _ in range(_CODE_LENGTH))) in taken_codes:
         pass
     return _station_with(code)
 

@@ -1,20 +1,21 @@
 """A table's connection to the room: the few functions that its role may call. The migrations define them."""
 
-import socket
-import threading
+import json
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
+
+import msgspec
 
 from runtwice import __version__
 from runtwice.books.clock import Comparison
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
-
-LONGEST_CALL = 60  # seconds
+from runtwice.ledger.sync.enrolment import Terms
+from runtwice.ledger.sync.roles import verifier_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +27,10 @@ class Greeting:
     extensions: list[tuple[str, int, str]] | None  # of their extension chains. A room of version 0.1.0 takes none
     waiting: list[str]  # why any of its entries wait
     pins: str | None  # a digest of the PIN hashes that tables hold
-    unchecked: int  # how many of its entries are in the inbox. A room of version 0.1.0 gives neither of these
+    unchecked: int  # how many of its entries are in the inbox. A room of version 0.1.0 gives none from here on
     clocks: Comparison | None
+    name: str  # that the table is enrolled under
+    report: tuple[int, str] | None  # the table's last, as `RoomClient.report` gave it
 
     @property
     def offered(self) -> list[tuple[str, int, str]]:
@@ -56,6 +59,8 @@ class RoomClient:
             *(answer["authorities"], answer["heads"], answer.get("extensions"), answer["holds"], answer["pins"]),
             unchecked=answer.get("unchecked", 0),
             clocks=Comparison(there, datetime.now(UTC)) if there else None,
+            name=answer.get("name", ""),
+            report=(answer["unsent"], answer["trouble"]) if "unsent" in answer else None,
         )
 
     def has(self, station: str, sequence: int, digest: str) -> bool:
@@ -74,28 +79,24 @@ class RoomClient:
     def pins(self) -> dict[str, str]:
         return dict(self._call("table_pins"))
 
+    def report(self, unsent: int, trouble: str) -> None:
+        """What the room cannot see for itself: how much this table has yet to send, and why it cannot."""
+        self._call("table_report", unsent, trouble)
+
+    def invitation_terms(self, verifier: str, own_stations: list[str]) -> Terms:
+        return msgspec.convert(self._call("invitation_terms", verifier, own_stations)[0][0], Terms)
+
+    def accept_invitation(self, verifier: str, station: str, brought: dict[str, int]) -> None:
+        self._call("invitation_accept", verifier, station, json.dumps(brought))
+
+    def verifier_of(self, password: str) -> str:
+        return verifier_of(self._connection, password)
+
     def _call(self, function: str, *values: object) -> list[Any]:
         places = ", ".join(["%s"] * len(values))
-        with postgres.plain_errors(self.location), self._hanging_up_if_stuck():
+        with postgres.plain_errors(self.location):
             rows: list[Any] = self._connection.execute(f"SELECT * FROM public.{function}({places})", values).fetchall()
         return rows
-
-    @contextmanager
-    def _hanging_up_if_stuck(self) -> Iterator[None]:
-        """A server that is stuck still answers keep-alives, and the driver has no time limit of its own."""
-
-        def hang_up() -> None:
-            with suppress(OSError):
-                line.shutdown(socket.SHUT_RDWR)
-
-        with socket.socket(fileno=socket.dup(self._connection.fileno())) as line:
-            timer = threading.Timer(LONGEST_CALL, hang_up)
-            timer.daemon = True
-            timer.start()
-            try:
-                yield
-            finally:
-                timer.cancel()
 
 
 @contextmanager

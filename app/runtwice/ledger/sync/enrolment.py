@@ -1,7 +1,10 @@
 """Joining a table's ledger to a room's, and what the table keeps of it."""
 
 import json
+from pathlib import Path
+from typing import Any
 
+import msgspec
 from sqlalchemy import Connection, insert, select
 
 from runtwice.core.problems import RunTwiceError
@@ -12,14 +15,40 @@ from runtwice.ledger.store.receiving import Source, receive
 from runtwice.ledger.store.schema import claims, entries
 from runtwice.ledger.sync import roster
 
-# What a table keeps of the owner's address. The rest, such as a client certificate, may be the owner's secret.
-_SHARED_OPTIONS = ("sslmode", "sslrootcert", "sslcrl", "channel_binding", "connect_timeout")
+# The rest of the owner's address says where the server is, or is the owner's secret.
+_NOT_SHARED = {"host", "hostaddr", "port", "dbname", "user", "password", "passfile", "service"}
+_NOT_SHARED |= {"sslcert", "sslkey", "sslpassword", "scram_client_key", "scram_server_key", "oauth_client_secret"}
+_FROM_THE_ENVIRONMENT = "sslmode", "sslrootcert", "sslcrl", "channel_binding", "require_auth"
+_FILES = "sslrootcert", "sslcrl", "sslcrldir"
+
+
+class Terms(msgspec.Struct, frozen=True):
+    """What a room tells a ledger that holds one of its invitations."""
+
+    name: str
+    role: str
+    options: dict[str, str]
+    certificate: str
+    authorities: list[str]
+    has_staff: bool
+    codes: list[str]  # that its tables number their hands with
+    others: dict[str, str]  # those of this ledger's stations that are another table's, and whose
+    own: list[str]  # the stations that this table has had
 
 
 def room_address(table: Connection) -> Address | None:
     """With the table's own role and password. None if it is not enrolled."""
     kept = stations.local_value(table, "room")
     return Address(json.loads(kept)) if kept else None
+
+
+def signs_in_as(table: Connection) -> str | None:
+    return address.options.get("user") if (address := room_address(table)) else None
+
+
+def enrolled_as(table: Connection) -> str:
+    """Nothing, until a room has said."""
+    return stations.local_value(table, "table") or ""
 
 
 def not_to_send(table: Connection) -> set[str]:
@@ -40,15 +69,13 @@ def join(room: Connection, table: Connection, name: str, address: Address) -> st
     role, password = roster.admit(room, name)
     kept_back = not_to_send(table)
     room_codes = set(map(stations.code_of, kept_back))  # a ruling chain has its room's code
-    for station in sorted(
-        {*(stations.base_of(station_of(name)) for name in heads(table)), stations.this_station(table)} - kept_back
-    ):
+    for station in own_stations(table):
         owner = stations.owner_of(room, station)
         is_rulings = stations.code_of(station) in room_codes
         if owner is None:
             room.execute(insert(claims), {"station": station, "role": role, "is_desk": is_rulings})
         elif owner != role:
-            _refuse_if_it_has_hands(room, table, station, owner)
+            refuse_if_it_has_hands(table, station, next(t.name for t in roster.all_tables(room) if t.role == owner))
             kept_back.add(station)
             continue
         if is_rulings:
@@ -56,21 +83,34 @@ def join(room: Connection, table: Connection, name: str, address: Address) -> st
             _hand_back(room, table, stations.extension_of(station))
 
     taken = {*room.scalars(select(claims.c.station)), *heads(room), *stations.authorities(room)}
-    station = stations.start_station(table, stations.new_station(set(map(stations.code_of, taken))))
+    station = stations.new_station(set(map(stations.code_of, taken)))
     room.execute(insert(claims), {"station": station, "role": role, "is_desk": False})
-    stations.set_authorities(table, stations.authorities(room))
-    stations.set_local_value(table, "not_to_send", " ".join(sorted(kept_back)))
-    stations.set_local_value(table, "room", json.dumps(_for_table(room, address, role, password).options))
+    own = Address(options_for_tables(room, address) | server_of(room).options | {"user": role, "password": password})
+    keep_room(table, name, station, stations.authorities(room), kept_back, own)
     return stations.code_of(station)
 
 
-def _refuse_if_it_has_hands(room: Connection, table: Connection, station: str, owner: str) -> None:
+def own_stations(table: Connection) -> list[str]:
+    found = {*(stations.base_of(station_of(name)) for name in heads(table)), stations.this_station(table)}
+    return sorted(found - not_to_send(table))
+
+
+def keep_room(
+    table: Connection, name: str, station: str, authorities: list[str], kept_back: set[str], address: Address
+) -> None:
+    stations.start_station(table, station)
+    stations.set_authorities(table, authorities)
+    stations.set_local_value(table, "table", name)
+    stations.set_local_value(table, "not_to_send", " ".join(sorted(kept_back)))
+    stations.set_local_value(table, "room", json.dumps(address.options))
+
+
+def refuse_if_it_has_hands(table: Connection, station: str, whose: str) -> None:
     about_hands = select(entries.c.id).where(
         entries.c.station.in_([station, stations.extension_of(station)]), entries.c.hand_id.is_not(None)
     )
     if table.scalar(about_hands.limit(1)):
-        name = next(each.name for each in roster.all_tables(room) if each.role == owner)
-        message = f"This ledger holds the hands of {name}. Enrol it under that name, or give this table a new ledger."
+        message = f"This ledger holds the hands of {whose}. Enrol it under that name, or give this table a new ledger."
         raise RunTwiceError("another-table", message)
 
 
@@ -80,12 +120,26 @@ def _hand_back(room: Connection, table: Connection, rulings: str) -> None:
     receive(room, table.scalars(lost.order_by(entries.c.sequence)).all(), Source(in_order=False))
 
 
-def _for_table(room: Connection, address: Address, role: str, password: str) -> Address:
-    driver = room.connection.driver_connection
-    assert driver is not None
-    options = {"host": driver.info.host, "port": str(driver.info.port), "dbname": driver.info.dbname}
-    given = driver.info.get_parameters() | address.options
-    options |= {key: given[key] for key in _SHARED_OPTIONS if key in given}
-    if driver.pgconn.ssl_in_use and not options.get("sslmode", "").startswith("verify"):
+def server_of(room: Connection) -> Address:
+    """Where this connection found it."""
+    info = _driver(room).info
+    return Address({"host": info.host, "port": str(info.port), "dbname": info.dbname})
+
+
+def is_secure(room: Connection) -> bool:
+    return bool(_driver(room).pgconn.ssl_in_use)
+
+
+def options_for_tables(room: Connection, owner: Address) -> dict[str, str]:
+    used = _driver(room).info.get_parameters()
+    options = {key: used[key] for key in _FROM_THE_ENVIRONMENT if key in used}
+    options |= {key: value for key, value in owner.options.items() if key not in _NOT_SHARED}
+    # A table syncs from whichever folder it was started in.
+    options |= {key: str(Path(options[key]).absolute()) for key in _FILES if options.get(key, "system") != "system"}
+    if is_secure(room) and not options.get("sslmode", "").startswith("verify"):
         options["sslmode"] = "require"  # once it has had TLS, a table never falls back to plain text
-    return Address(options | {"user": role, "password": password})
+    return options
+
+
+def _driver(room: Connection) -> Any:
+    return room.connection.driver_connection

@@ -46,6 +46,7 @@ class Exchange:
 def exchange(ledger: Ledger, room: "RoomClient") -> Exchange:
     """It goes round again for what either side wrote meanwhile, but a busy table is not chased for ever."""
     greeting, all_sent, all_received = greeted(ledger, room), 0, 0
+    reported = _report(ledger, room, greeting.report)
     for _round in range(_MOST_ROUNDS):
         sent, received, stranded = _one_round(ledger, room, greeting)
         all_sent, all_received = all_sent + sent, all_received + received
@@ -54,7 +55,21 @@ def exchange(ledger: Ledger, room: "RoomClient") -> Exchange:
         standing = standing_of(ledger, room, greeting, stranded)
         if not (standing.to_send or standing.to_fetch):
             break
+    _report(ledger, room, reported, "stranded" if standing.stranded else "room-went-back" * standing.room_went_back)
     return Exchange(all_sent, all_received, standing)
+
+
+def _report(
+    ledger: Ledger, room: "RoomClient", last: tuple[int, str] | None, trouble: str | None = None
+) -> tuple[int, str] | None:
+    """It is also made before anything is sent, so that the room knows of what a broken link then keeps back."""
+    if last is None:
+        return None
+    with ledger.reading() as tx:
+        now = waiting_to_go(tx), last[1] if trouble is None else trouble
+    if now != last:
+        room.report(*now)
+    return now
 
 
 def _one_round(ledger: Ledger, room: "RoomClient", greeting: "Greeting") -> tuple[int, int, list[str]]:
@@ -194,6 +209,7 @@ def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", p
             "not_to_send": " ".join(sorted({*enrolment.not_to_send(tx), *greeting.authorities})),
             "reach": json.dumps({station: lengths.get(station, 0) for station in earlier}),
             "sent_through": str(position),
+            **({"table": greeting.name} if greeting.name else {}),
             **clock.note_of(tx, greeting.clocks, position),
         }
         changed = {name: value for name, value in wanted.items() if stations.local_value(tx, name) != value}

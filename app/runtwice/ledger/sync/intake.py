@@ -7,7 +7,7 @@ import logging
 from enum import StrEnum
 
 import msgspec
-from sqlalchemy import Connection, delete, func, select, update
+from sqlalchemy import Connection, delete, select, update
 from sqlalchemy.exc import DBAPIError
 
 from runtwice.books import payloads
@@ -33,10 +33,6 @@ class WaitReason(StrEnum):
     FORK = "fork"  # or it builds on an entry of a fork that waits
     LEFT_OUT = "left-out"  # a fork that a supervisor has chosen not to count
     UNREADABLE = "unreadable"  # it is tried again whenever the room is opened
-
-
-def last_waiting(tx: Connection) -> int:
-    return tx.scalar(select(func.max(inbox.c.arrival)).where(inbox.c.held.is_(None))) or 0
 
 
 def take_in(tx: Connection, through: int) -> bool:

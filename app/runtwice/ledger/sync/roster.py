@@ -1,16 +1,16 @@
-"""The room's tables, and the database role that each signs in with."""
+"""The room's tables, as it last heard from each."""
 
-import secrets
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
-from sqlalchemy import Connection, func, insert, select, text, update
+from sqlalchemy import Connection, func, insert, select, update
 
 from runtwice.books.staff import same_name
+from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.schema import claims, room_tables
+from runtwice.ledger.sync import roles
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,23 +25,29 @@ class RoomTable:
     silent_for: timedelta | None  # both by the server's clock
     clock_ahead: timedelta
     version: str
+    unsent: int  # entries that it had yet to send, as it last said
+    trouble: str  # and why it is not in step, where only it can tell
+
+
+def server_time(tx: Connection) -> datetime:
+    on_the_server = tx.scalar(select(func.clock_timestamp())) if tx.dialect.name == "postgresql" else None
+    return on_the_server or datetime.now(UTC)
 
 
 def all_tables(tx: Connection) -> list[RoomTable]:
-    now = tx.scalar(select(func.clock_timestamp())) if tx.dialect.name == "postgresql" else datetime.now(UTC)
+    now = server_time(tx)
     codes = defaultdict(list)
     for station, role in tx.execute(select(claims.c.station, claims.c.role).where(~claims.c.is_desk)):
         codes[role].append(stations.code_of(station))
     found = []
     for row in tx.execute(select(room_tables)):
         seen = datetime.fromtimestamp(row.last_contact / 1e6, UTC) if row.last_contact else None
-        silence = now - seen if now and seen else None
+        silence = now - seen if seen else None
         # Past a century it makes no difference, and a table's word for the time could be anything.
         ahead = timedelta(seconds=max(-(2**32), min(row.clock_ahead or 0, 2**32)))
         its_codes = tuple(sorted(codes[row.role]))
-        found.append(
-            RoomTable(row.role, row.name, its_codes, not row.verifier, seen, silence, ahead, row.version or "")
-        )
+        said = row.version or "", row.unsent, row.trouble
+        found.append(RoomTable(row.role, row.name, its_codes, not row.verifier, seen, silence, ahead, *said))
     return sorted(found, key=lambda table: (len(table.name), table.name.casefold()))  # Table 9, then Table 10
 
 
@@ -52,44 +58,31 @@ def table_called(tx: Connection, name: str) -> RoomTable | None:
 def admit(tx: Connection, name: str) -> tuple[str, str]:
     """Returns the table's role and a new password. One that was enrolled before keeps its role, and so its hands."""
     known = table_called(tx, name)
-    role, password = known.role if known else f"runtwice_{secrets.token_hex(6)}", secrets.token_urlsafe(32)
-    # Hashed here, so that the password is in no statement that the server might log.
-    driver: Any = tx.connection.driver_connection
-    verifier = driver.pgconn.encrypt_password(password.encode(), role.encode(), b"scram-sha-256").decode()
+    role, password = known.role if known else roles.new_role(), roles.new_password()
+    verifier = roles.verifier_of(tx.connection.driver_connection, password)
+    roles.hang_up_on(tx, role)
     if known:
         tx.execute(update(room_tables).where(room_tables.c.role == role), {"verifier": verifier})
     else:
         tx.execute(insert(room_tables), {"role": role, "name": name, "verifier": verifier})
-    _set_role(tx, role, verifier)
+    roles.set_password(tx, role, verifier)
     return role, password
 
 
-def retire(tx: Connection, table: RoomTable) -> None:
+def retire(tx: Connection, table: RoomTable) -> str:
+    """The room's functions turn it away whatever its role can do. Returns why that role can still sign in, if so."""
+    try:
+        roles.hang_up_on(tx, table.role)
+        roles.set_password(tx, table.role, None)
+        left_open = ""
+    except RunTwiceError as error:
+        left_open = error.problems[0].message
     tx.execute(update(room_tables).where(room_tables.c.role == table.role), {"verifier": None})
-    _set_role(tx, table.role, None)
+    return left_open
 
 
-def remake_roles(tx: Connection) -> None:
+def remake_roles(tx: Connection, *, only_missing: bool = False) -> None:
     """Roles belong to the server, so a room restored on a new one has none."""
     for role, verifier in tx.execute(select(room_tables.c.role, room_tables.c.verifier)).all():
-        if role.startswith("runtwice_"):
-            _set_role(tx, role, verifier)
-
-
-def close_to_strangers(tx: Connection) -> None:
-    """By default any role may make temporary tables, and before PostgreSQL 15 real ones."""
-    tx.exec_driver_sql("REVOKE CREATE ON SCHEMA public FROM PUBLIC")
-    _run(tx, "REVOKE TEMPORARY ON DATABASE %I FROM PUBLIC", tx.scalar(select(func.current_database())))
-
-
-def _set_role(tx: Connection, role: str, verifier: str | None) -> None:
-    if not tx.scalar(text("SELECT 1 FROM pg_roles WHERE rolname = :role"), {"role": role}):
-        _run(tx, "CREATE ROLE %I CONNECTION LIMIT 8", role)
-    _run(tx, f"ALTER ROLE %I {'LOGIN' if verifier else 'NOLOGIN'} PASSWORD %L", role, verifier)
-
-
-def _run(tx: Connection, template: str, *values: str | None) -> None:
-    """Statements about roles take no parameters, so the server does the quoting."""
-    quoting = text("SELECT format(:template, VARIADIC CAST(:values AS text[]))")
-    statement = tx.scalar(quoting, {"template": template, "values": list(values)})
-    tx.exec_driver_sql(statement, execution_options={"no_parameters": True})
+        if role.startswith(roles.PREFIX) and not (only_missing and roles.exists(tx, role)):
+            roles.set_password(tx, role, verifier)

@@ -37,6 +37,10 @@ def count_waiting(tx: Connection) -> int:
     return tx.scalar(select(func.count(inbox.c.held))) or 0
 
 
+def count_undecided(tx: Connection) -> int:
+    return tx.scalar(select(func.count()).where(inbox.c.held != str(WaitReason.LEFT_OUT))) or 0
+
+
 def waiting_entries(tx: Connection) -> list[WaitingEntries]:
     query = select(*inbox.c["station", "sequence", "previous", "digest", "held"]).where(inbox.c.held.is_not(None))
     firsts, first_of, followers = [], dict[str, str](), defaultdict(list)

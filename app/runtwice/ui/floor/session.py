@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from runtwice.books.listing import ATTENTION, Search
-from runtwice.books.record import Concern
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Person, Role, Signer
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import sign_in
+from runtwice.services.floor_calls import WaitingCall, open_calls
 from runtwice.services.hands import count_hands
 from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.restores import restores_to_review
@@ -29,7 +29,8 @@ class RoomStatus:
     staff: tuple[Person, ...]
     needs_manager: bool
     waiting: int  # hands, restores and entries that need attention
-    calls: int  # those among them with a table waiting
+    calls: list[WaitingCall]  # that are open, the longest wait first
+    now: datetime  # by the room's clock
 
     def names(self, role: Role) -> list[str]:
         return [person.name for person in self.staff if person.role.covers(role)]
@@ -44,7 +45,7 @@ def read_room(ledger: Ledger) -> RoomStatus:
         count_hands(ledger, Search(statuses=(ATTENTION,)))
         + len(restores_to_review(ledger))
         + len(entries_to_sign_for(ledger)),
-        count_hands(ledger, Search(statuses=(Concern.FLOOR_CALL,))),
+        *open_calls(ledger),
     )
 
 

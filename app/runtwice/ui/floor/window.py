@@ -13,6 +13,7 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.services.maintenance import Maintenance
 from runtwice.ui.floor.pages.workspace import Workspace
 from runtwice.ui.floor.session import RoomStatus, Session, read_room
+from runtwice.ui.floor.widgets.bell import Bell
 from runtwice.ui.floor.widgets.idle import IdleWatch
 from runtwice.ui.floor.widgets.sign_in import SignInPanel
 from runtwice.ui.floor.widgets.top_bar import TopBar
@@ -40,7 +41,8 @@ class FloorWindow(QWidget):
         self.sign_in.admitted.connect(self._admit)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.sign_in)
-        self._bar = TopBar(self.lock, self.close if at_table else None)
+        self._bar = TopBar(self.lock, self.close, at_table=at_table)
+        self._bell = Bell(self) if ledger.is_room and not at_table else None
         layout = column(self._bar, self._stack)
         layout.setStretch(1, 1)
         layout.setContentsMargins(14, 8, 14, 12)
@@ -75,11 +77,13 @@ class FloorWindow(QWidget):
         self.sign_in.wait_for(self.workspace.session.signer.name if self.workspace else "")
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._bar.leave.setVisible(self._at_table or self.isFullScreen())  # it then has no title bar
         self.poll_timer.start()
         self._look_at_ledger()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.poll_timer.stop()
+        if not (self._bell and event.spontaneous()):  # a podium that is minimised must still ring
+            self.poll_timer.stop()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.lock()
@@ -138,6 +142,8 @@ class FloorWindow(QWidget):
         self._bar.trouble.clear()
         self._bar.show_room(room)
         self.sign_in.show_room(room)
+        if self._bell:
+            self._bell.keep_up(each.call.entry.id for each in room.calls if each.call.answer is None)
         if self.workspace is None:
             return
         try:

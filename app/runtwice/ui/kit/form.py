@@ -35,6 +35,7 @@ class Ask(Enum):
     PARAGRAPH = auto()
     AMOUNT = auto()
     PIN = auto()
+    PASSWORD = auto()
     CARDS = auto()
     MOMENT = auto()  # on the room's clock, in ISO 8601
     CHOICE = auto()
@@ -92,6 +93,7 @@ class Form:
     grave: bool = False  # it cannot be undone
     intro_tone: Tone = Tone.PLAIN
     send: Callable[[Any, Reply], object] | None = None  # takes what `submit` read, and replies sooner or later
+    dismiss: str = ""  # in place of Cancel
     for_auditors: bool = False  # it changes nothing in the books
 
 

@@ -176,6 +176,17 @@ def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = 
     return _signing_form(_("Change the table's rule set"), about, table.room.supervisors or (), send)
 
 
+def joining_form(table: TablePresenter) -> Form:
+    return Form(
+        _("Join the room"),
+        [Field("code", _("Invitation code, or the path of its file"), hint="K7FQ-2MXB-9TRD-W4HC@server/room")],
+        _("Join"),
+        lambda said: table.client.join(said["code"]),
+        _("A manager makes the code at the podium, under Tables. A table with no room needs none."),
+        dismiss=_("No room"),
+    )
+
+
 def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
     """It is read by the same code as a set-up file. `ask` opens the signing that another rule set may need."""
     setup, hand = table.setup, table.setup.hand
@@ -202,7 +213,7 @@ def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
     titles = {place: sentence(rules.title) for place, rules in enumerate(rule_sets)}
     fields = [
         Field("dealer", _("Dealer"), value=hand.dealer),
-        Field("table", _("Table"), value=hand.table),
+        Field("table", _("Table"), value=hand.table or table.room.enrolled_as),
         choice("game", _("Game"), {game: sentence(game.label) for game in Game}, hand.game),
         choice("limit", _("Limit"), {limit: sentence(limit.label) for limit in Limit}, hand.limit),
         Field("blinds", _("Stakes"), value="/".join(map(spoken, hand.blinds)), hint=_("such as 5/10")),

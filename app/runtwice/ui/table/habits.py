@@ -3,30 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from string import punctuation, whitespace
-from typing import NamedTuple
 
-from runtwice.core.games import Game, Limit
 from runtwice.core.hand import Hand
-from runtwice.core.money import Cents
-from runtwice.formats.input.table_file import TableSetup
+from runtwice.formats.input.table_file import TableSetup, Variant, variant_of, with_variant
 
 MOST_REMEMBERED = 8
-
-
-class Variant(NamedTuple):
-    """A variant is what changes from one orbit of a mixed game to the next."""
-
-    game: Game
-    limit: Limit
-    blinds: tuple[Cents, ...]
-
-
-def variant_of(hand: Hand) -> Variant:
-    return Variant(hand.game, hand.limit, hand.blinds)
-
-
-def with_variant(setup: TableSetup, variant: Variant) -> TableSetup:
-    return replace(setup, hand=replace(setup.hand, game=variant.game, limit=variant.limit, blinds=variant.blinds))
 
 
 def with_dealer(setup: TableSetup, dealer: str) -> TableSetup:
@@ -41,6 +22,13 @@ class Habits:
     dealers: tuple[str, ...] = ()
     games: tuple[Variant, ...] = ()
     in_file: tuple[str, str, Variant] | None = None  # the table, dealer and game that its set-up file last gave
+    plan: str = ""  # the id of the last set-up that it took from the podium
+    rotation: tuple[Variant, ...] = ()
+
+    def games_after(self, game: Variant) -> tuple[Variant, ...]:
+        """The rest of the rotation in its order, and then the latest others."""
+        place = self.rotation.index(game) + 1 if game in self.rotation else 0
+        return tuple(dict.fromkeys([*self.rotation[place:], *self.rotation[:place], *self.games]))
 
     def after(self, hand: Hand) -> "Habits":
         dealers, games = dict.fromkeys([hand.dealer, *self.dealers]), dict.fromkeys([variant_of(hand), *self.games])
@@ -50,8 +38,10 @@ class Habits:
 
 
 def from_file(setup: TableSetup, remembered: TableSetup | None, habits: Habits) -> tuple[TableSetup, Habits]:
-    """A dealer or a game that was changed at the table stays, until the file itself says something new."""
+    """What was changed at the table or at the podium stays, until the file itself says something new."""
     said = table, dealer, variant = setup.hand.table, setup.hand.dealer, variant_of(setup.hand)
+    if remembered and habits.plan and habits.in_file == said:
+        return remembered, habits
     if remembered and habits.in_file and habits.in_file[0] == table:
         setup = with_dealer(setup, remembered.hand.dealer) if habits.in_file[1] == dealer else setup
         setup = with_variant(setup, variant_of(remembered.hand)) if habits.in_file[2] == variant else setup

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from runtwice.background import Failed, ignore
 from runtwice.books.record import Status
-from runtwice.core.hand import FloorRuling
+from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.incidents import Decision
 from runtwice.core.language import _
 from runtwice.core.money import Cents
@@ -17,16 +17,16 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ui.kit.form import Reply
 from runtwice.ui.table.draft.editing import answer_with, keep, open_field
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.hands import approved_terms
-from runtwice.ui.table.draft.incidents import ruled
-from runtwice.ui.table.draft.model import Approval, Consent, Draft, DraftField
+from runtwice.ui.table.draft.model import Consent, Draft, DraftField, Focus
 from runtwice.ui.table.draft.restore import draft_of
+from runtwice.ui.table.draft.rulings import approval_of, as_signed, put_to_the_floor, with_ruling
 from runtwice.ui.table.hand_in_play import Clock, HandInPlay
 from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, Signature
 from runtwice.ui.table.retrying import Retry, RetryingRunner
 from runtwice.ui.table.settings import TableSettings, carried_over
 from runtwice.ui.table.steps.prompt import Command
-from runtwice.ui.table.view.parts import RecordedHand
+from runtwice.ui.table.view.call import podium_ruling_in_words
+from runtwice.ui.table.view.parts import PodiumAnswer, RecordedHand
 
 _T = TypeVar("_T")
 TO_PUT_RIGHT = timedelta(minutes=1)
@@ -45,6 +45,8 @@ class TableHands:
         self.waiting = False  # for the ledger, and the hand must not change meanwhile
         self._recorded: tuple[Draft, datetime] | None = None  # while the dealer may still put it right
         self._restarted = True
+        self._answer: tuple[str, PodiumAnswer] | None = None  # with the id of its hand
+        self._asked: object = None  # what the last stored call put to the floor
         self._take(saved if saved and not saved.putting_right else self._blank())
         self.adopt_setup()
 
@@ -56,6 +58,13 @@ class TableHands:
     def shown(self) -> RecordedHand | None:
         """The stored hand that a flag, a note or a count would be about."""
         return self.looking_at or self.last
+
+    @property
+    def answer(self) -> PodiumAnswer | None:
+        """To the call on the hand that is on the screen."""
+        if self.shown:
+            return self.shown.answer
+        return self._answer[1] if self._answer and self._answer[0] == self.draft.id else None
 
     @property
     def left_to_put_right(self) -> timedelta:
@@ -76,6 +85,17 @@ class TableHands:
             self.play.amend(lambda each: keep(replace(each, setup=setup), relief=()))
         if self._client.has_queued and not self._calls.is_trying(Command.AGREE):
             self._send_agreements()
+        if self._call_is_out_of_date():
+            self._store_call()
+
+    def _call_is_out_of_date(self) -> bool:
+        """The podium decides on the hand as it was last stored, so it is stored again once there is more to decide."""
+        now, is_open = self.play.now, self.draft.focus == Focus(DraftField.FLOOR)
+        if not (self.draft.kept.called and self._settings.room.enrolled_as) or self.waiting:
+            return False
+        return bool(now.may_be_approved or (now.incident and is_open)) and self._asked != put_to_the_floor(
+            now.as_it_stands
+        )
 
     def adopt_setup(self) -> None:
         if self.draft.begun:
@@ -85,18 +105,29 @@ class TableHands:
 
     def catch_up(self, then: Callable[[], object]) -> None:
         """Reads the staff and the rules, and what the ledger knows of the draft: from before a kill, or the floor."""
-        play, draft = self.play, self.draft
+        play, draft, shown, client = self.play, self.draft, self.shown, self._client
 
-        def done(found: tuple[RoomFacts, RecordedHand | None]) -> None:
-            self._settings.room, stored = found
+        def read() -> tuple[RoomFacts, RecordedHand | None, RecordedHand | None]:
+            return client.room_facts(), client.find(draft.id), client.find(shown.hand.id) if shown else None
+
+        def done(found: tuple[RoomFacts, RecordedHand | None, RecordedHand | None]) -> None:
+            self._settings.room, stored, on_the_screen = found
+            if on_the_screen:
+                self._show_as_changed(on_the_screen)
             if play is self.play and draft.kept.binding == self.draft.kept.binding and not self.waiting:
                 self._reconcile(stored)
-            if edition := self._settings.later_edition():
-                self._settings.change(edition)
-                self.adopt_setup()
+            self._follow_the_room()
             then()
 
-        self.look_up(lambda: (self._client.room_facts(), self._client.find(draft.id)), done, lambda _error: then())
+        self.look_up(read, done, lambda _error: then())
+
+    def _follow_the_room(self) -> None:
+        before = self._settings.setup.hand.rules
+        if self._settings.follow_the_room():
+            self.adopt_setup()
+            if self._settings.room.enrolled_as:
+                now = self._settings.setup.hand
+                self.look_up(partial(self._client.note_rules, now.table, before, now.rules), ignore, ignore)
 
     def look_up(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
         self._calls.run(work, done, Retry(_("The ledger can't be read"), lambda: self.catch_up(lambda: None)), failed)
@@ -138,7 +169,7 @@ class TableHands:
     def call_floor(self) -> None:
         """With no hand under way, the call is about the one on the screen."""
         if self.shown:
-            self.flag(self.shown.hand.id, "")
+            self.flag(self.shown.hand.id, "", calls=True)
         else:
             self.play.amend(partial(keep, called=True))
             self.play.edit(partial(open_field, field=DraftField.FLOOR))
@@ -149,16 +180,12 @@ class TableHands:
 
         def done(ruling: FloorRuling) -> None:
             if play is self.play:
-                play.edit(partial(answer_with, approval=Approval(ruling, approved_terms(now.hand), now.reasons)))
+                play.edit(partial(answer_with, approval=approval_of(now, ruling)))
 
         self._calls.for_form(lambda: self._client.approve(now.as_it_stands, by, first_board=first_board), done, reply)
 
     def rule(self, decision: Decision, by: Signature, reply: Reply) -> None:
-        """On the open incident. The two rulings that change who is paid are approvals as well."""
-        play, draft = self.play, ruled(self.draft, decision, by.name, by.reason)
-        if decision in (Decision.FIRST_BOARD, Decision.FOULED_DECK):
-            floor, now = FloorRuling(by.name, by.reason, decision is Decision.FIRST_BOARD), Evaluation(draft)
-            draft = replace(draft, approval=Approval(floor, approved_terms(now.hand), now.reasons))
+        play, draft = self.play, with_ruling(self.draft, decision, by.name, by.reason)
         sign = partial(self._client.sign_for, Evaluation(draft).as_it_stands, by)
         self._calls.for_form(sign, lambda _none: play.edit_for_good(lambda _draft: draft), reply)
 
@@ -181,13 +208,15 @@ class TableHands:
         reopen = partial(self._client.reopen, self.play.now.as_it_stands, None)
         self._wait_for(reopen, lambda _none: self.play.reopened(), Command.STATE, lambda: None)
 
-    def flag(self, hand_id: str, note: str, reply: Reply = ignore) -> None:
+    def flag(self, hand_id: str, note: str, reply: Reply = ignore, *, calls: bool = False) -> None:
         def done(stored: RecordedHand) -> None:
             self._show_as_changed(stored)
             reply(None)
 
-        retry = Retry(_("The flag is not stored yet"), lambda: self.flag(hand_id, note), Command.FLAG)
-        self._calls.run(partial(self._client.flag, hand_id, self._settings.setup.hand.dealer, note), done, retry, reply)
+        retry = Retry(_("The flag is not stored yet"), lambda: self.flag(hand_id, note, calls=calls), Command.FLAG)
+        self._calls.run(
+            partial(self._client.flag, hand_id, self._settings.setup.hand.dealer, note, calls), done, retry, reply
+        )
 
     def count(self, hand_id: str, amounts: Sequence[Cents], button: int | None, reply: Reply) -> None:
         count = partial(self._client.count, hand_id, amounts, button, self._settings.setup.hand.dealer)
@@ -211,14 +240,29 @@ class TableHands:
             self.play.amend(lambda draft: keep(replace(draft, holding=False), held=stored.held))
         if stored and stored.agreed:
             self.play.bind_to(stored.agreed)
+        self._answer = (self.draft.id, stored.answer) if stored and stored.answer else None
+        if stored and stored.answer and stored.answer.signed_for and stored.answer.id != self.draft.kept.answered:
+            self._take_up_ruling(stored.answer, stored.answer.signed_for)
         if self.draft.kept.called and (stored is None or (restarted and stored.status is Status.AGREED)):
             self._store_call()
+
+    def _take_up_ruling(self, answer: PodiumAnswer, signed_for: Hand) -> None:
+        self.play.amend(partial(keep, answered=answer.id))
+        if draft := as_signed(self.play.now, signed_for):
+            on_incident = signed_for.incidents[-1].ruling if self.play.now.incident else None
+            notice = podium_ruling_in_words(answer.by, on_incident, signed_for.floor)
+            self.play.edit_for_good(lambda _draft: replace(draft, notice=notice))
+        else:
+            notice = _("{by} ruled on the hand as it was, and it has changed since.").format(by=answer.by)
+            self.play.amend(partial(replace, notice=notice))
+            self._asked = None
 
     def _send_agreements(self) -> None:
         retry = Retry(_("The agreement is not stored yet"), self._send_agreements, Command.AGREE)
         self._calls.run(self._client.send_queued, ignore, retry)
 
     def _store_call(self) -> None:
+        self._asked, self._answer = put_to_the_floor(self.play.now.as_it_stands), None
         retry = Retry(_("The floor call is not stored yet"), self._store_call, Command.CALL_FLOOR)
         self._calls.run(partial(self._client.store, Command.CALL_FLOOR, self.play.entered()), ignore, retry)
 

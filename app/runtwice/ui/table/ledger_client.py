@@ -6,20 +6,22 @@ The services are imported late, because SQLAlchemy takes longer to load than the
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
-from runtwice.books.entry import RUNTWICE
 from runtwice.books.listing import Search
-from runtwice.books.payloads import AgreementChange, Flag
+from runtwice.books.payloads import AgreementChange, Approved, CallAnswered
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.books.staff import Role
+from runtwice.books.statement import Statement
+from runtwice.books.table_plan import TablePlan
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.ui.table.steps.prompt import Command
-from runtwice.ui.table.view.parts import RecordedHand
+from runtwice.ui.table.view.parts import PodiumAnswer, RecordedHand
 
 if TYPE_CHECKING:
     from runtwice.ledger.store.database import Ledger
@@ -36,6 +38,8 @@ class RoomFacts(NamedTuple):
     supervisors: tuple[str, ...] | None  # None: the ledger has no staff, so a name is enough
     sample: bool = False
     staff: tuple[str, ...] = ()
+    enrolled_as: str = ""
+    plan: tuple[str, TablePlan] | None = None  # the podium's latest, with its id
 
 
 class Signature(NamedTuple):
@@ -90,11 +94,27 @@ class LedgerClient:
         from runtwice.services.house_rules import rule_sets
         from runtwice.services.settings import is_sample
         from runtwice.services.staff import list_staff
+        from runtwice.services.table_plans import place_in_room
 
         staff = list_staff(self.ledger)
         supervisors = tuple(person.name for person in staff if person.role.covers(Role.SUPERVISOR))
         names = tuple(person.name for person in staff)
-        return RoomFacts(tuple(rule_sets(self.ledger)), supervisors if staff else None, is_sample(self.ledger), names)
+        facts = tuple(rule_sets(self.ledger)), supervisors if staff else None, is_sample(self.ledger), names
+        return RoomFacts(*facts, *place_in_room(self.ledger))
+
+    def join(self, invitation: str) -> None:
+        """If the first sync fails, the next is not far off."""
+        from runtwice.services.room_setup import join_room
+        from runtwice.services.sync import sync_table
+
+        join_room(self.ledger, invitation)
+        with suppress(RunTwiceError):
+            sync_table(self.ledger)
+
+    def note_rules(self, table: str, old: RuleSet, new: RuleSet) -> None:
+        from runtwice.services.house_rules import note_table_rules
+
+        note_table_rules(self.ledger, table, old, new)
 
     def saved_rules(self, name: str) -> RuleSet | None:
         from runtwice.services.house_rules import saved_rules_at
@@ -173,10 +193,10 @@ class LedgerClient:
         found = list_hands(self.ledger, Search(table=table, since=datetime.now(UTC) - RECENT), MOST_RECENT)
         return [_stored(find_hand(self.ledger, hand.id)) for hand in found if hand.table == table]
 
-    def flag(self, hand_id: str, dealer: str, note: str) -> RecordedHand:
+    def flag(self, hand_id: str, dealer: str, note: str, calls: bool) -> RecordedHand:
         from runtwice.services.recording import flag_hand
 
-        return _stored(flag_hand(self.ledger, hand_id, dealer, note))
+        return _stored(flag_hand(self.ledger, hand_id, dealer, note, calls=calls))
 
     def approve(self, hand: Hand, by: Signature, *, first_board: bool) -> FloorRuling:
         from runtwice.services.access import sign_in
@@ -220,6 +240,17 @@ class LedgerClient:
 def _stored(record: HandRecord) -> RecordedHand:
     result = None if record.status is Status.VOID else record.current.result
     flagged, agreed = Concern.FLAGGED in record.concerns, record.agreement.hand if record.agreement else None
-    called = flagged and any(isinstance(each.payload, Flag) and each.actor != RUNTWICE for each in record.entries)
+    called = flagged and record.call is not None
     held, disputed = tuple(record.custody.held), bool(record.disputes)
-    return RecordedHand(record.hand, result, record.number, record.status, flagged, called, agreed, held, disputed)
+    return RecordedHand(
+        record.hand, result, record.number, record.status, flagged, called, agreed, held, disputed, _answer(record)
+    )
+
+
+def _answer(record: HandRecord) -> PodiumAnswer | None:
+    if entry := record.call and record.call.answer:
+        if isinstance(said := entry.payload, CallAnswered):
+            return PodiumAnswer(entry.id, entry.actor, said.reply, said.note)
+        if isinstance(said, Approved) and said.at_podium:
+            return PodiumAnswer(entry.id, entry.actor, signed_for=Statement(entry, said).hand)
+    return None

@@ -8,12 +8,13 @@ from typing import Any, Protocol
 
 from runtwice.background import Failed
 from runtwice.core.language import _
-from runtwice.formats.input.table_file import TableSetup
+from runtwice.formats.input.table_file import TableSetup, variant_of, with_variant
 from runtwice.ui.kit.form import Reply
 from runtwice.ui.table.draft.editing import Edit, close
-from runtwice.ui.table.draft.model import Draft, DraftField
+from runtwice.ui.table.draft.evaluation import Need
+from runtwice.ui.table.draft.model import Draft, DraftField, Focus
 from runtwice.ui.table.events import Event, KeyPress, Tap, Tick
-from runtwice.ui.table.habits import dealer_with_badge, variant_of, with_dealer, with_variant
+from runtwice.ui.table.habits import dealer_with_badge, with_dealer
 from runtwice.ui.table.hand_in_play import Clock
 from runtwice.ui.table.hands import TableHands
 from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, Signature
@@ -23,6 +24,7 @@ from runtwice.ui.table.steps.agreement import ask_to_reopen
 from runtwice.ui.table.steps.facts import ask_about_game
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request
 from runtwice.ui.table.storage import DraftStorage
+from runtwice.ui.table.view.call import news_of_call
 from runtwice.ui.table.view.header import header_of
 from runtwice.ui.table.view.overlays import (
     OverlayKind,
@@ -32,7 +34,7 @@ from runtwice.ui.table.view.overlays import (
     keys_overlay,
     recent_overlay,
 )
-from runtwice.ui.table.view.parts import ListItem, Overlay, RecordedHand
+from runtwice.ui.table.view.parts import ListItem, Overlay, RecordedHand, TextLine
 from runtwice.ui.table.view.push_list import awards_in_order
 from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen, with_trouble
 
@@ -250,13 +252,25 @@ class TablePresenter:
             undo=in_sight and bool(play.history.past),
             redo=in_sight and bool(play.history.future),
             called=self._called,
-            call_trouble=self.call_trouble,
+            call_trouble="" if hands.answer else self.call_trouble,
         )
         screen = replace(screen, header=header, overlay=self._overlay(screen), notice=self._notice(screen))
+        screen = self._with_news_of_call(screen)
         if hands.waiting:
             return replace(screen, main=(Choice("record", _("Storing…"), None),))
         trouble = self.calls.trouble
         return with_trouble(screen, trouble.headline, trouble.cause, trouble.command) if trouble else screen
+
+    def _with_news_of_call(self, screen: Screen) -> Screen:
+        """It takes the verdict's place while the table stands still for the floor."""
+        if not (news := self._called and news_of_call(self.call_trouble, self.hands.answer)):
+            return screen
+        now = self.hands.play.now
+        stopped = now.need in (Need.FLOOR, Need.REFUSED, Need.INCIDENT) or now.draft.focus == Focus(DraftField.FLOOR)
+        if stopped or not now.draft.stacks:
+            verdict = (TextLine(screen.banner.read_out, screen.banner.tone),) if now.draft.stacks else ()
+            return replace(screen, banner=news, lines=(*verdict, *screen.lines))
+        return replace(screen, notice=screen.notice or news.read_out) if self.hands.answer is None else screen
 
     def _first_question(self) -> Prompt | None:
         if held := self.hands.play.held:
@@ -271,8 +285,6 @@ class TablePresenter:
         return ()
 
     def _notice(self, screen: Screen) -> str:
-        if self._called and self.call_trouble:
-            return screen.notice or _("This call has not reached anybody at the podium. Call out for the floor.")
         if not self.draft.begun:
             clock = self.clock_trouble and _("{trouble} Carry on, and tell the floor.").format(
                 trouble=self.clock_trouble
@@ -293,7 +305,7 @@ class TablePresenter:
                     [name for name in habits.dealers if name != hand.dealer], self._badge, self._chosen
                 )
             case OverlayKind.GAME:
-                return game_overlay(hand, habits.games, self._chosen)
+                return game_overlay(hand, habits.games_after(variant_of(hand)), self._chosen, bool(habits.rotation))
             case OverlayKind.KEYS:
                 return keys_overlay()
         return None

@@ -6,10 +6,10 @@ from typing import Any
 from runtwice.core.language import _
 from runtwice.core.rule_set import RuleSet
 from runtwice.formats.input.rule_file import built_in, built_in_names
-from runtwice.formats.input.table_file import TableSetup
+from runtwice.formats.input.table_file import TableSetup, variant_of, with_variant
 from runtwice.ui.table.draft.editing import keep
 from runtwice.ui.table.draft.model import Draft
-from runtwice.ui.table.habits import variant_of, with_dealer, with_variant
+from runtwice.ui.table.habits import with_dealer
 from runtwice.ui.table.ledger_client import RoomFacts
 from runtwice.ui.table.storage import DraftStorage
 
@@ -44,7 +44,28 @@ class TableSettings:
         self.habits = replace(self.habits, **habits)
         self._storage.save_habits(self.habits)
 
-    def later_edition(self) -> TableSetup | None:
+    def follow_the_room(self) -> bool:
+        """Takes up a new set-up from the podium, or a later version of its rules. Whether there was either."""
+        if setup := self._planned() or self._later_edition():
+            self.change(setup)
+        return setup is not None
+
+    def _planned(self) -> TableSetup | None:
+        """It waits while its rule set has not come down, has not started, or needs an upgrade."""
+        if self.room.plan is None or self.room.plan[0] == self.habits.plan:
+            return None
+        plan_id, plan = self.room.plan
+        if (
+            rules := next((each for each in self.room.rule_sets if each.name == plan.rules), None)
+        ) is None or rules.newer:
+            return None
+        self.remember(plan=plan_id, rotation=plan.games if len(plan.games) > 1 else ())
+        setup, playing = plan.setup_under(rules), variant_of(self.setup.hand)
+        names = {seat: name for seat, name in self.setup.names.items() if seat <= setup.seats}
+        setup = with_dealer(replace(setup, names=names), self.setup.hand.dealer)
+        return with_variant(setup, playing) if playing in plan.games else setup
+
+    def _later_edition(self) -> TableSetup | None:
         latest = self._latest_rules()
         return _with_rules(self.setup, latest) if latest and not latest.newer else None
 

@@ -23,7 +23,7 @@ from runtwice.formats.input.table_file import TableSetup, read_table_file
 from runtwice.paths import data_folder
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.tasks import AfterPaint
-from runtwice.ui.table.forms import rule_change_form
+from runtwice.ui.table.forms import joining_form, rule_change_form
 from runtwice.ui.table.habits import from_file
 from runtwice.ui.table.ledger_client import LedgerClient
 from runtwice.ui.table.steps.prompt import Command, Request
@@ -34,7 +34,7 @@ from runtwice.wording.terms import dotted
 if TYPE_CHECKING:
     from runtwice.services.maintenance import Maintenance
 
-_POLL, _CATCH_UP = 500, 30_000  # milliseconds
+_POLL, _CATCH_UP = 200, 30_000  # milliseconds
 _AFTER_FIRST_PAINT = 50  # milliseconds: loading the ledger's code competes with the window
 
 
@@ -59,7 +59,7 @@ def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) ->
     def once_up() -> None:
         window.up = True
         if wanted is None:
-            window.open_form(Request(Command.SET_UP))
+            window.once_caught_up(lambda: _first_screen(window))
         elif wanted != setup:
             window.once_caught_up(lambda: window.ask(rule_change_form(window.presenter, wanted)))
         else:
@@ -70,6 +70,20 @@ def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) ->
 
     QTimer.singleShot(_AFTER_FIRST_PAINT, window, once_up)
     return window
+
+
+def _first_screen(window: TableWindow) -> None:
+    """An invitation, and then the set-up unless the podium has given one."""
+    table = window.presenter
+
+    def set_up() -> None:
+        if not table.settings.habits.plan:
+            window.open_form(Request(Command.SET_UP))
+
+    if table.room.enrolled_as:
+        set_up()
+    else:
+        window.ask(joining_form(table)).finished.connect(lambda _how: table.catch_up(set_up))
 
 
 def _warm_up() -> None:

@@ -106,6 +106,8 @@ class TableWindow(QWidget):
                 self.once_caught_up(self._open_floor_view)
             case Command.ABOUT:
                 show_about(self, table.client.shown_location, table.storage.folder, self.room_detail)
+            case Command.QUIT:
+                QTimer.singleShot(0, self, self.close)
             case Command.THEME:
                 switch_theme()
             case _:

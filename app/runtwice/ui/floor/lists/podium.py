@@ -2,23 +2,22 @@
 
 from runtwice.books.record import Concern
 from runtwice.core.language import _, ngettext
-from runtwice.core.money import spoken
+from runtwice.services.floor_calls import WaitingCall
 from runtwice.services.podium import (
-    SILENT_AFTER,
     Conflict,
     ConflictKind,
     Podium,
     RoomTable,
-    WaitingCall,
     clock_in_words,
     contact_in_words,
+    is_silent,
     resolve,
 )
+from runtwice.ui.floor.lists.calls import call_row
 from runtwice.ui.floor.lists.hands import concern_tag
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Ask, Field, Form, Remark
 from runtwice.ui.kit.notes import Row
-from runtwice.wording.periods import lately
 from runtwice.wording.terms import dotted
 from runtwice.wording.tone import Tone
 
@@ -27,20 +26,9 @@ _MOST_LINES = 3
 _OUT_OF_STEP = (ConflictKind.FORK, ConflictKind.NO_EFFECT, ConflictKind.UNREADABLE)
 
 
-def waiting_rows(session: Session, podium: Podium) -> list[Row]:
-    """A row's key is a hand's id, or a Conflict."""
-    return [*(_call_row(session, call) for call in podium.calls), *map(conflict_row, podium.conflicts)]
-
-
-def _call_row(session: Session, call: WaitingCall) -> Row:
-    hand = call.hand
-    return Row(
-        hand.id,
-        dotted(call.table, lately(session.settings, hand.played_at)),
-        dotted(call.note, hand.number, hand.dealer),
-        spoken(hand.total, hand.currency) if hand.total else "",
-        (concern_tag(Concern.FLOOR_CALL),),
-    )
+def waiting_rows(podium: Podium) -> list[Row]:
+    """A row's key is a WaitingCall, a hand's id, or a Conflict."""
+    return [*(call_row(podium, call) for call in podium.calls), *map(conflict_row, podium.conflicts)]
 
 
 def conflict_row(conflict: Conflict) -> Row:
@@ -61,45 +49,28 @@ def _tag(kind: ConflictKind) -> Remark:
 
 def tiles(podium: Podium) -> list[Row]:
     """A tile's key is its table's name."""
-    return [Row(each.name, each.name, "", tags=(_state(each, podium),)) for each in podium.tables if not each.retired]
+    shown = (each for each in podium.tables if not each.retired)
+    return [Row(each.name, podium.name_of(each.name), "", tags=(table_tag(each, podium),)) for each in shown]
 
 
-def call_from(name: str, podium: Podium) -> str | None:
-    """The id of the hand that this table is waiting with."""
-    return next((call.hand.id for call in podium.calls if call.table == name), None)
+def call_from(name: str, podium: Podium) -> WaitingCall | None:
+    return next((each for each in podium.calls if each.table == name and each.call.is_open), None)
 
 
-def _state(table: RoomTable, podium: Podium) -> Remark:
-    if call_from(table.name, podium):
-        return concern_tag(Concern.FLOOR_CALL)
-    if any(each.table == table.name and each.kind in _OUT_OF_STEP for each in podium.conflicts):
+def table_tag(table: RoomTable, podium: Podium) -> Remark:
+    if waiting := call_from(table.name, podium):
+        return Remark(_("On the way"), Tone.WARN) if waiting.call.answer else concern_tag(Concern.FLOOR_CALL)
+    if table.trouble or any(each.table == table.name and each.kind in _OUT_OF_STEP for each in podium.conflicts):
         return Remark(_("Not in step"), Tone.WARN)
-    if _is_silent(table):
+    if is_silent(table):
         return Remark(contact_in_words(table), Tone.WARN)
     return Remark(clock, Tone.WARN) if (clock := clock_in_words(table)) else Remark(contact_in_words(table))
-
-
-def about_table(name: str, podium: Podium) -> str:
-    table = next(each for each in podium.tables if each.name == name and not each.retired)
-    clock = clock_in_words(table)
-    seen = table.last_contact and podium.settings.local(table.last_contact)
-    lines = [
-        _("Last contact: {when}.").format(when=f"{seen:%Y-%m-%d %H:%M:%S}" if seen else _("never")),
-        _("Its hands' numbers start with {codes}.").format(codes=", ".join(table.codes)),
-        _("{clock}. Its hands are safe, but bear that time.").format(clock=clock) if clock else "",
-        _("RunTwice {version}").format(version=table.version) if table.version else "",
-    ]
-    return "\n".join(filter(None, lines))
-
-
-def _is_silent(table: RoomTable) -> bool:
-    return table.silent_for is None or table.silent_for >= SILENT_AFTER
 
 
 def summary(podium: Podium) -> str:
     tables = [table for table in podium.tables if not table.retired]
     words = ngettext("{heard} of {count} table in touch", "{heard} of {count} tables in touch", len(tables))
-    return words.format(heard=sum(not _is_silent(table) for table in tables), count=len(tables))
+    return words.format(heard=sum(not is_silent(table) for table in tables), count=len(tables))
 
 
 def resolution_form(session: Session, conflict: Conflict) -> Form:

@@ -1,19 +1,26 @@
 """The page that stays open at the podium."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
 
+from runtwice.books.payloads import CallReply
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.services.floor_calls import WaitingCall, answer_call
 from runtwice.services.podium import LOOK_EVERY, Conflict, ConflictKind, Podium, look
-from runtwice.ui.floor.lists.podium import about_table, call_from, resolution_form, summary, tiles, waiting_rows
+from runtwice.services.room_tables import TableState, table_states
+from runtwice.ui.floor.lists.calls import about_call, decision_form
+from runtwice.ui.floor.lists.podium import call_from, resolution_form, summary, tiles, waiting_rows
 from runtwice.ui.floor.pages.page import Page, title_bar
+from runtwice.ui.floor.pages.tables import open_table
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.widgets.basics import OneLine
-from runtwice.ui.kit.widgets.dialogs import tell
+from runtwice.ui.floor.widgets.bell import ring
+from runtwice.ui.kit.widgets.basics import OneLine, button
+from runtwice.ui.kit.widgets.dialogs import offer, tell
 from runtwice.ui.kit.widgets.lists import ROW_HEIGHT, RowList, TileGrid
+from runtwice.ui.kit.widgets.tasks import Task
 
 _ROWS_IN_VIEW = 3.5  # half a row shows that there are more
 
@@ -32,7 +39,7 @@ class PodiumPage(Page):
         self.tables = TileGrid(_("Tables"))
         self.tables.chosen.connect(self._open_tile)
         self.first_focus = self.waiting
-        self.lay_out(title_bar(_("Podium"), self.summary), self.waiting, self.tables)
+        self.lay_out(title_bar(_("Podium"), self.summary, button(_("Test the sound"), ring)), self.waiting, self.tables)
         self._poll_timer = QTimer(self, interval=round(LOOK_EVERY * 1000))
         self._poll_timer.timeout.connect(self._look_again)
         self._poll_timer.start()
@@ -45,23 +52,23 @@ class PodiumPage(Page):
             self.refresh()
 
     def _show(self, podium: Podium) -> None:
-        if self._seen and {call.hand.id for call in podium.calls} - {call.hand.id for call in self._seen.calls}:
-            QApplication.alert(self.window())
         self._seen = podium
-        self.waiting.show_rows(waiting_rows(self.session, podium), _("✓ No floor calls"))
-        self.tables.show_rows(tiles(podium), _("No table is enrolled yet"))
+        self.waiting.show_rows(waiting_rows(podium), _("✓ No floor calls"))
+        self.tables.show_rows(tiles(podium), _("No table has joined yet. A manager invites each one under Tables"))
         self.summary.setText(summary(podium))
 
     def load_failed(self, error: RunTwiceError) -> None:
         """What was last seen must not pass for how things stand now."""
         super().load_failed(error)
-        calls = waiting_rows(self.session, self._seen) if self._seen else []
+        calls = waiting_rows(self._seen) if self._seen else []
         self.waiting.show_rows(calls, _("Floor calls cannot be seen just now"))
         self.tables.show_rows([], _("The tables cannot be seen just now"))
         self.summary.setText("")
 
-    def _open_row(self, key: str | Conflict) -> None:
-        if isinstance(key, str):
+    def _open_row(self, key: WaitingCall | str | Conflict) -> None:
+        if isinstance(key, WaitingCall):
+            self._open_call(key)
+        elif isinstance(key, str):
             self.open_hand(key)
         elif key.kind is ConflictKind.UNREADABLE:
             tell(self, key.table, key.words)
@@ -71,6 +78,25 @@ class PodiumPage(Page):
     def _open_tile(self, name: str) -> None:
         assert self._seen
         if call := call_from(name, self._seen):
-            self.open_hand(call)
+            self._open_call(call)
         else:
-            tell(self, name, about_table(name, self._seen))
+            Task(self).start(
+                partial(table_states, self.session.ledger), partial(self._open_table, name), self.load_failed
+            )
+
+    def _open_table(self, name: str, states: list[TableState]) -> None:
+        open_table(self, next(each for each in states if each.name == name))
+
+    def _open_call(self, waiting: WaitingCall) -> None:
+        assert self._seen
+        choices: dict[str, Callable[[], object]] = {}
+        if waiting.call.is_open and not self.session.reads_only:
+            choices[_("On my way")] = partial(self._say_coming, waiting)
+            if form := decision_form(self.session, self._seen, waiting):
+                choices[_("Approve or rule…")] = partial(self.ask, form)
+        choices[_("Open the hand")] = partial(self.open_hand, waiting.record.id)
+        offer(self, self._seen.name_of(waiting.table), about_call(self._seen, waiting), choices)
+
+    def _say_coming(self, waiting: WaitingCall) -> None:
+        answer = partial(answer_call, self.session.ledger, self.session.signer, waiting, CallReply.ON_MY_WAY)
+        Task(self).start(answer, lambda _none: self.refresh(), lambda error: tell(self, _("Not sent"), str(error)))

@@ -1,18 +1,22 @@
 """The settings page. A supervisor may read it, and a manager change it."""
 
 from functools import partial
+from pathlib import Path
 
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.ui.floor.office.safekeeping import backed_up, verified
 from runtwice.ui.floor.office.settings import save, settings_fields
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
+from runtwice.ui.floor.widgets.files import choose_new_file
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.basics import Banner, Scrolling, button, column, holding, label, panel, paragraph, row
+from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.form_view import FormView
-from runtwice.ui.kit.widgets.tasks import Task
+from runtwice.ui.kit.widgets.tasks import Task, with_progress
 from runtwice.wording.tone import Tone
 
 
@@ -28,15 +32,31 @@ class SettingsPage(Page):
         export = button(_("Export the ledger…"), lambda: ask_to_export(self, Search()))
         ledger = row(spacing=12)
         ledger.addLayout(column(label(_("The ledger"), "heading"), paragraph(session.ledger.location, "muted")), 1)
-        ledger.addWidget(export)
-        self._body = Scrolling(holding(panel(column(self._form)), panel(ledger), None, spacing=8))
+        self._for_managers = button(_("Verify"), self._verify), button(_("Back up…"), self._back_up)
+        for each in (*self._for_managers, export):
+            ledger.addWidget(each)
+        self._body = Scrolling(holding(panel(ledger), panel(column(self._form)), None, spacing=8))
         self.lay_out(title_bar(_("Settings"), self._save), self._outcome, self._body)
 
     def refresh(self) -> None:
         self._form.setEnabled(self.session.is_manager)
-        self._save.setVisible(self.session.is_manager)
+        for each in (self._save, *self._for_managers):
+            each.setVisible(self.session.is_manager)
         if not self._save.isEnabled():  # else there are changes not yet saved
             self.load(partial(settings_fields, self.session), self._form.start_again)
+
+    def _verify(self) -> None:
+        title = _("Verifying the ledger")
+        with_progress(self, title, lambda _progress: verified(self.session), lambda words: tell(self, *words))
+
+    def _back_up(self) -> None:
+        def write(path: Path) -> None:
+            with_progress(
+                self, title, lambda _progress: backed_up(self.session, path), lambda words: tell(self, *words)
+            )
+
+        title = _("Backing up the ledger")
+        choose_new_file(self, title, f"runtwice {self.session.when(self.session.room.now)}", ".db", write)
 
     def _edited(self) -> None:
         self._save.setEnabled(self._form.touched)

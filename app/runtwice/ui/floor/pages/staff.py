@@ -10,8 +10,8 @@ from runtwice.services.office_log import CHANGES, SIGN_INS
 from runtwice.ui.floor.office.staff import LogLine, add_form, first_manager_form, log_rows, person_forms, staff_rows
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.widgets.basics import button, paragraph, row, tab
-from runtwice.ui.kit.widgets.dialogs import Dialog, tell
+from runtwice.ui.kit.widgets.basics import button, tab
+from runtwice.ui.kit.widgets.dialogs import offer, tell
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.wording.terms import dotted, role_name
 
@@ -53,12 +53,7 @@ class StaffPage(Page):
         self.ask(first_manager_form(self.session.ledger, self.session.settings))
 
     def _offer_changes(self, person: Person) -> None:
-        box, forms = Dialog(self, _("On the staff")), person_forms(self.session, person)
-        changes = [button(words, box.accept) for words in forms]
-        for each, form in zip(changes, forms.values(), strict=True):
-            each.clicked.connect(lambda _checked=False, form=form: self.ask(form))
-        box.present(
-            paragraph(dotted(person.name, role_name(person.role)), "heading"),
-            *([] if forms else [paragraph(_("It takes a manager to change another person."), "muted")]),
-            row(*changes, None, button(_("Close"), box.reject)),
-        )
+        forms = person_forms(self.session, person)
+        words = dotted(person.name, role_name(person.role))
+        words += "" if forms else "\n" + _("It takes a manager to change another person.")
+        offer(self, _("On the staff"), words, {each: partial(self.ask, form) for each, form in forms.items()})

@@ -22,6 +22,7 @@ from runtwice.ui.floor.pages.search import SearchPage
 from runtwice.ui.floor.pages.settings import SettingsPage
 from runtwice.ui.floor.pages.shift import ShiftPage
 from runtwice.ui.floor.pages.staff import StaffPage
+from runtwice.ui.floor.pages.tables import TablesPage
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.widgets.basics import fill, row, scroll_by_touch
 
@@ -50,6 +51,7 @@ def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
         _("Shift report"): ShiftPage,
         _("Journal"): JournalPage,
         _("Exceptions"): ExceptionsPage,
+        **({_("Tables"): TablesPage} if session.ledger.is_room else {}),
         _("House rules"): RulesPage,
         _("Staff"): StaffPage,
         _("Settings"): SettingsPage,

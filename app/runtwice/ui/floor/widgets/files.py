@@ -51,10 +51,10 @@ def save_pdf(owner: QWidget, printout: Printout) -> None:
 
 def offer_pdf(owner: QWidget, printout: Printout) -> None:
     def accept() -> None:
-        offer.accept()
+        box.accept()
         save_pdf(owner, printout)
 
-    offer = tell(owner, _("Recorded"), printout.occasion, button(f"{printout.title}…", accept))
+    box = tell(owner, _("Recorded"), printout.occasion, button(f"{printout.title}…", accept))
 
 
 def saved(owner: QWidget, path: Path, words: str = "") -> None:

@@ -10,22 +10,22 @@ from runtwice.ui.floor.session import RoomStatus
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.app import switch_theme
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill, label, row
-from runtwice.wording.terms import sample_warning
+from runtwice.wording.tables import wait_in_words
+from runtwice.wording.terms import dotted, sample_warning
 from runtwice.wording.tone import Tone
 
 
 class TopBar(QWidget):
     """This bar names the room and who is signed in, and shows waiting calls and any trouble."""
 
-    def __init__(self, lock: Callable[[], object], back_to_table: Callable[[], object] | None) -> None:
+    def __init__(self, lock: Callable[[], object], close: Callable[[], object], *, at_table: bool) -> None:
         super().__init__()
         self._room, self._who = OneLine("", "muted"), OneLine("", "muted")
         self._sample, self._calls = label(sample_warning(), "warn"), label("", "bad")
         self._lock, self._maintenance = button(_("Lock"), lock), Banner()
         self.trouble = Banner()  # why the ledger could not be read just now
-        buttons = [button(_("Theme"), switch_theme), self._lock]
-        if back_to_table:
-            buttons.append(button(_("Back to the table"), back_to_table))
+        self.leave = button(_("Back to the table") if at_table else _("Quit"), close)
+        buttons = button(_("Theme"), switch_theme), self._lock, self.leave
         names = label(_("Floor"), "title"), self._room
         top = row(*names, self._sample, self._calls, None, self._who, *buttons, spacing=10)
         fill(self, column(top, self.trouble, self._maintenance))
@@ -41,8 +41,10 @@ class TopBar(QWidget):
         self._room.setText(room.settings.room)
         self._room.setVisible(bool(room.settings.room))
         self._sample.setVisible(room.sample)
-        calls = ngettext("{calls} floor call waiting", "{calls} floor calls waiting", room.calls)
-        self._calls.setText(calls.format(calls=room.calls))
+        calls = ngettext("{calls} floor call waiting", "{calls} floor calls waiting", len(room.calls))
+        first = room.calls[0] if room.calls else None
+        longest = (first.record.hand.table[:20], wait_in_words(room.now - first.since)) if first and first.table else ()
+        self._calls.setText(dotted(calls.format(calls=len(room.calls)), *longest))
         self._calls.setVisible(bool(room.calls))
 
     def show_maintenance(self, status: MaintenanceStatus) -> None:

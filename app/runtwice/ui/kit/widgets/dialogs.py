@@ -1,6 +1,6 @@
 """Dialogs that never block the event loop: each is opened, and answers through a callback."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLayout, QPushButton, QWidget
@@ -62,4 +62,14 @@ def confirm(parent: QWidget | None, title: str, words: str, action: str, confirm
         label(breakable(words), wrap=True),
         row(None, button(_("Cancel"), box.reject), button(action, box.accept, "danger")),
     )
+    return box
+
+
+def offer(parent: QWidget, title: str, words: str, choices: Mapping[str, Callable[[], object]]) -> Dialog:
+    """Each choice closes it. The first is the usual one."""
+    box = Dialog(parent, title)
+    buttons = [button(each, box.accept, "" if place else "primary") for place, each in enumerate(choices)]
+    for each, chosen in zip(buttons, choices.values(), strict=True):
+        each.clicked.connect(lambda _checked=False, chosen=chosen: chosen())
+    box.present(paragraph(words), row(*buttons, None, button(_("Close"), box.reject)), width=560)
     return box

@@ -35,7 +35,7 @@ class FormDialog(Dialog):
         self._view.changed.connect(self._show_remark)
         self.fields = {key: control.widget for key, control in self._view.controls.items()}
         self._pins = [self._view.findChildren(QLineEdit, each.key)[0] for each in form.fields if each.ask is Ask.PIN]
-        self._cancel = button(_("Cancel"), self.reject)
+        self._cancel = button(form.dismiss or _("Cancel"), self.reject)
         self.go = button(form.action, self._submit, "danger" if form.grave else "primary")
         self.go.setDefault(not form.grave)
         self._content = holding(intro, self._view, None)

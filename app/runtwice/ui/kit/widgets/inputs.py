@@ -155,9 +155,9 @@ def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Contro
             )
     line = QLineEdit()
     line.setPlaceholderText(field.hint)
-    if field.ask is Ask.PIN:
-        line.setEchoMode(QLineEdit.EchoMode.Password)  # and whoever asks for it shows a number pad
-    else:
+    if field.ask in (Ask.PIN, Ask.PASSWORD):
+        line.setEchoMode(QLineEdit.EchoMode.Password)
+    if field.ask is not Ask.PIN:  # whoever asks for that shows a number pad
         KeysOnTouch(line, field, line.text, line.setText)
     return Control(line, line.text, line.setText, line.textChanged)
 

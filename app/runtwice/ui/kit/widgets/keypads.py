@@ -14,7 +14,7 @@ from runtwice.ui.kit.widgets.basics import ButtonRole, button, fill, row
 from runtwice.ui.kit.widgets.dialogs import Dialog
 
 _RUB_OUT, _SHIFT, _SPACE = "⌫", "⇧", " "
-_LETTERS = (f"1234567890/:{_RUB_OUT}", "qwertyuiop-@?", "asdfghjkl'$£€", f"{_SHIFT}zxcvbnm,.{_SPACE}")
+_LETTERS = (f"1234567890/:{_RUB_OUT}", "qwertyuiop-@_?", "asdfghjkl'$£€", f"{_SHIFT}zxcvbnm,.{_SPACE}")
 
 
 class Keypad(QWidget):
@@ -97,6 +97,8 @@ class KeysOnTouch(QObject):
             return
         box, typed = Dialog(self._target, self._field.caption), QLineEdit(self._read())
         typed.setAccessibleName(self._field.caption)
+        if self._field.ask is Ask.PASSWORD:
+            typed.setEchoMode(QLineEdit.EchoMode.Password)
         typed.textChanged.connect(self._write)
         buttons = button(_("Clear"), typed.clear), box.ok_button(_("Done"))
         for each in buttons:

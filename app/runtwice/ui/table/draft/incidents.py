@@ -44,7 +44,7 @@ def open_incident(draft: Draft, hand: Hand) -> Incident | None:
     if not draft.incidents:
         return None
     last = draft.incidents[-1]
-    rests_on_approval = last.ruling and last.ruling.decision in (Decision.FIRST_BOARD, Decision.FOULED_DECK)
+    rests_on_approval = last.ruling and last.ruling.decision.changes_who_is_paid
     return last if draft.dealt_with < len(draft.incidents) or (rests_on_approval and not hand.floor) else None
 
 

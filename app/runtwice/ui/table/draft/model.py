@@ -110,6 +110,7 @@ class Kept:
 
     relief: tuple[str, ...] = ()  # dealers who took over in mid-hand, in order
     called: bool = False
+    answered: str = ""  # the id of the podium's last ruling, once it has been taken up
     binding: Binding | None = None
     entered: tuple[str, ...] = ()  # every answer, card and winner, as the record words it
     held: tuple[HeldChips, ...] = ()  # by the floor, as the ledger last told it

@@ -49,23 +49,24 @@ def ask_about_remedy(now: Evaluation, incident: Incident) -> Prompt:
 
 
 def ask_for_ruling(now: Evaluation, incident: Incident) -> Prompt:
-    def rule(decision: Decision, key: str, possible: object = True) -> Choice:
+    def rule(decision: Decision, key: str) -> Choice:
+        possible = incident.allows(decision, has_later_runs=now.repeats > 1 and not now.hand.double_board)
         return Choice(decision, decision.label(), Request(Command.RULE, decision) if possible else None, (key,))
 
     rows = (
         (
             rule(Decision.STANDS, "s"),
-            rule(Decision.STREET_AGAIN, "d", incident.street),
-            rule(Decision.BOARD_AGAIN, "b", incident.run),
+            rule(Decision.STREET_AGAIN, "d"),
+            rule(Decision.BOARD_AGAIN, "b"),
         ),
         (
-            rule(Decision.FIRST_BOARD, "f", now.repeats > 1 and not now.hand.double_board),
+            rule(Decision.FIRST_BOARD, "f"),
             rule(Decision.FOULED_DECK, "v"),
             _park(),
         ),
     )
     aside = (back(),) if _needs_the_floor(now, incident) else (_deal_on(),)
-    return Prompt(_("What does the floor rule?"), _("A supervisor signs for it on this screen."), rows, aside)
+    return Prompt(_("What does the floor rule?"), _("A supervisor signs for it, here or at the podium."), rows, aside)
 
 
 def ask_for_the_bets(now: Evaluation) -> Prompt:

@@ -47,6 +47,7 @@ class Command(Enum):
     FLOOR_VIEW = auto()
     THEME = auto()
     ABOUT = auto()
+    QUIT = auto()
     OVERLAY = auto()
     SHOW = auto()
     FLAG = auto()

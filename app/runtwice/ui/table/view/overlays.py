@@ -11,7 +11,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Result
-from runtwice.ui.table.habits import Variant, variant_of
+from runtwice.formats.input.table_file import Variant, variant_of
 from runtwice.ui.table.steps.prompt import ENTER, Choice, Command, Request
 from runtwice.ui.table.view.parts import Heading, Line, ListItem, Overlay, RecordedHand, TextLine
 from runtwice.ui.table.view.push_list import awards_in_order
@@ -79,8 +79,8 @@ def dealer_overlay(recent: Sequence[str], typed: str, chosen: int) -> Overlay:
     return Overlay(title, tuple(lines), (other, _close()), columns=2)
 
 
-def game_overlay(hand: Hand, recent: Sequence[Variant], chosen: int) -> Overlay:
-    """The latest first, and then every other game at the same stakes."""
+def game_overlay(hand: Hand, recent: Sequence[Variant], chosen: int, rotates: bool) -> Overlay:
+    """The rotation or the latest first, and then every other game at the same stakes."""
 
     def usual_limit(game: Game) -> Limit:
         """Big-bet Omaha is mostly pot-limit. The label says so, and the set-up can say otherwise."""
@@ -90,7 +90,12 @@ def game_overlay(hand: Hand, recent: Sequence[Variant], chosen: int) -> Overlay:
     others = (Variant(game, usual_limit(game), hand.blinds) for game in Game if game not in played)
     offered = [variant for variant in (*recent, *others) if variant != variant_of(hand)]
     lines = (
-        ListItem(sentence(game_label(*each, hand.currency)), action=Request(Command.GAME, each), chosen=place == chosen)
+        ListItem(
+            sentence(game_label(*each, hand.currency)),
+            _("Next in the rotation") if rotates and not place else "",
+            action=Request(Command.GAME, each),
+            chosen=place == chosen,
+        )
         for place, each in enumerate(offered)
     )
     other = Choice("set-up", _("Other stakes"), Request(Command.SET_UP), ("u",))
@@ -133,6 +138,7 @@ def keys_overlay() -> Overlay:
     choices = (
         Choice("theme", _("Light or dark"), Request(Command.THEME), ("t",)),
         Choice("about", _("About"), Request(Command.ABOUT), ("a",)),
+        Choice("quit", _("Quit RunTwice"), Request(Command.QUIT)),
         _close("?", ENTER),
     )
     return Overlay(_("Keys"), tuple(lines), choices, columns=2)

@@ -5,11 +5,23 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from runtwice.books.custody import HeldChips
+from runtwice.books.payloads import CallReply
 from runtwice.books.record import Status
 from runtwice.core.hand import Hand
 from runtwice.core.result import Result
 from runtwice.ui.table.steps.prompt import Action, ChoiceRow
 from runtwice.wording.tone import Tone
+
+
+@dataclass(frozen=True, slots=True)
+class PodiumAnswer:
+    """This answer to a floor call came from the podium. It is a reply, or else the hand as it was signed for."""
+
+    id: str
+    by: str
+    reply: CallReply | None = None
+    note: str = ""
+    signed_for: Hand | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +33,11 @@ class RecordedHand:
     number: str
     status: Status
     flagged: bool = False
-    called: bool = False  # it was a person who flagged it
+    called: bool = False  # the floor was called after it was stored
     agreed: Hand | None = None  # as it stood when the agreement that binds it was stored
     held: tuple[HeldChips, ...] = ()
     disputed: bool = False
+    answer: PodiumAnswer | None = None
 
 
 @dataclass(frozen=True, slots=True)

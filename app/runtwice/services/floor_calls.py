@@ -1,0 +1,119 @@
+"""The floor calls that wait, and what a supervisor can say to one from the podium."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from runtwice.books.calls import Call
+from runtwice.books.listing import Search
+from runtwice.books.payloads import CallAnswered, CallReply
+from runtwice.books.record import Concern, HandRecord
+from runtwice.books.staff import Role, Signer
+from runtwice.core.hand import FloorRuling, Hand
+from runtwice.core.incidents import Decision, Incident, IncidentRuling
+from runtwice.core.problems import RunTwiceError
+from runtwice.core.result import Verdict
+from runtwice.ledger.store import chain, search, stations
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.sync import roster
+from runtwice.services.access import require
+from runtwice.services.hands import hand_called
+from runtwice.services.recording import add_to, store_approval
+from runtwice.services.typed_input import typed
+
+_MOST_SHOWN = 200
+
+
+@dataclass(frozen=True, slots=True)
+class WaitingCall:
+    """A floor call on a hand that the table has not closed."""
+
+    record: HandRecord
+    call: Call
+    table: str  # as it was enrolled, whatever its dealer typed. Nothing for the ledger's own
+    since: datetime  # by the room's clock, since a table's may be wrong
+
+    @property
+    def incident(self) -> Incident | None:
+        """The one that waits for a ruling."""
+        last = self.record.hand.incidents[-1:] if self._may_be_decided else ()
+        return next((each for each in last if not each.ruling), None)
+
+    @property
+    def may_be_approved(self) -> bool:
+        """An approval given before the answers are in would only be withdrawn by them."""
+        result = self.record.current.result
+        if not (self._may_be_decided and result) or result.payable:
+            return False
+        return all(reason.verdict is not Verdict.NEEDS_INFORMATION for reason in result.reasons)
+
+    @property
+    def has_later_runs(self) -> bool:
+        hand = self.record.hand
+        return (
+            self._may_be_decided and len(hand.runs) > 1 and not hand.double_board and bool(self.record.current.result)
+        )
+
+    @property
+    def _may_be_decided(self) -> bool:
+        return self.call.is_about_play and not self.record.payments
+
+
+def waiting_calls(tx: Transaction, tables: Sequence[roster.RoomTable]) -> list[WaitingCall]:
+    """Those that are open come first, the longest wait at the top."""
+    by_role, now, found = {table.role: table for table in tables}, roster.server_time(tx), []
+    called = search.page(tx, Search(statuses=(Concern.FLOOR_CALL,)), _MOST_SHOWN)
+    for record in chain.hand_records(tx, [each.id for each in called]):
+        if call := record.call:
+            table = by_role.get(stations.owner_of(tx, call.entry.station) or "")
+            since = min(now, call.entry.time - (table.clock_ahead if table else timedelta()))
+            found.append(WaitingCall(record, call, table.name if table else "", since))
+    return sorted(found, key=lambda each: (not each.call.is_open, each.since))
+
+
+def open_calls(ledger: Ledger) -> tuple[list[WaitingCall], datetime]:
+    """With the time by the room's clock."""
+    with ledger.reading() as tx:
+        found = waiting_calls(tx, roster.all_tables(tx))
+        return [each for each in found if each.call.is_open], roster.server_time(tx)
+
+
+def answer_call(ledger: Ledger, by: Signer, seen: WaitingCall, reply: CallReply, note: str = "") -> None:
+    note = typed(note, "reason", required=reply is CallReply.NO)
+    with ledger.writing() as tx:
+        require(tx, by, Role.SUPERVISOR, "answer a floor call")
+        add_to(tx, _still_waiting(tx, seen, as_seen=reply is CallReply.NO), CallAnswered(reply, note), by.name)
+
+
+def approve_call(ledger: Ledger, by: Signer, seen: WaitingCall, reason: str, *, first_board: bool = False) -> None:
+    if not (seen.has_later_runs if first_board else seen.may_be_approved):
+        raise RunTwiceError("not-allowed", "As the hand stands, there is no such thing to approve.")
+    ruling = FloorRuling(by.name, typed(reason, "reason", required=True), first_board)
+    _sign(ledger, by, seen, replace(seen.record.hand, floor=ruling))
+
+
+def rule_on_call(ledger: Ledger, by: Signer, seen: WaitingCall, decision: Decision, reason: str) -> None:
+    """On its incident. The table then takes away any cards that are to be dealt again."""
+    hand, incident, reason = seen.record.hand, seen.incident, typed(reason, "reason", required=True)
+    if not (incident and incident.allows(decision, has_later_runs=seen.has_later_runs)):
+        raise RunTwiceError("not-allowed", "As the hand stands, there is no such ruling to give.")
+    ruled = replace(incident, ruling=IncidentRuling(decision, by.name, reason))
+    floor = (
+        FloorRuling(by.name, reason, decision is Decision.FIRST_BOARD) if decision.changes_who_is_paid else hand.floor
+    )
+    _sign(ledger, by, seen, replace(hand, incidents=(*hand.incidents[:-1], ruled), floor=floor))
+
+
+def _sign(ledger: Ledger, by: Signer, seen: WaitingCall, hand: Hand) -> None:
+    with ledger.writing() as tx:
+        _still_waiting(tx, seen, as_seen=True)
+        store_approval(tx, hand, by, at_podium=True)
+
+
+def _still_waiting(tx: Transaction, seen: WaitingCall, *, as_seen: bool) -> HandRecord:
+    record = hand_called(tx, seen.record.id)
+    if record.call is None or (seen.call.is_open and not record.call.is_open):
+        raise RunTwiceError("changed-meanwhile", "This call has been dealt with meanwhile.")
+    if as_seen and record.current.entry.id != seen.record.current.entry.id:
+        raise RunTwiceError("changed-meanwhile", "The dealer has changed the hand meanwhile. Look at the call again.")
+    return record

@@ -1,0 +1,117 @@
+"""Setting a room's tables up from the podium."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from runtwice.books.payloads import MOST_GAMES, TablePlanned
+from runtwice.books.staff import Role, Signer, same_name
+from runtwice.books.table_plan import TablePlan, stored_plan, write_plan
+from runtwice.core.games import Kind
+from runtwice.core.problems import RunTwiceError, refuse
+from runtwice.core.validation import faults
+from runtwice.formats.input.fields import quoted
+from runtwice.formats.input.table_file import TABLE_HAND_KEYS, with_variant
+from runtwice.ledger.store import calendars, chain
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.sync import enrolment, invitations, roster
+from runtwice.services.access import require
+from runtwice.services.house_rules import rule_sets
+from runtwice.services.typed_input import typed
+
+_LONGEST_NAME = 60
+
+
+class Planned(NamedTuple):
+    """A table's latest plan."""
+
+    id: str  # of its entry, so that a table takes each up once
+    plan: TablePlan
+
+
+def table_name(name: str) -> str:
+    name = typed(name, "name", required=True)
+    if len(name) > _LONGEST_NAME or "\n" in name:
+        raise RunTwiceError("bad-value", f"A table's name is one line of at most {_LONGEST_NAME} characters.", "name")
+    return name
+
+
+def plans_of(tx: Transaction, tables: Collection[str]) -> dict[str, Planned]:
+    """By the names that they were enrolled under."""
+    found: dict[str, Planned] = {}
+    counts = chain.takes_effect(tx)
+    for _position, entry in calendars.latest(tx, TablePlanned) if tables else ():
+        if isinstance(said := entry.payload, TablePlanned) and said.table in tables and counts(entry):
+            found.setdefault(said.table, Planned(entry.id, stored_plan(said)))
+            if len(found) == len(tables):
+                break
+    return found
+
+
+def own_plan(tx: Transaction) -> Planned | None:
+    name = enrolment.enrolled_as(tx)
+    return plans_of(tx, [name]).get(name) if name else None
+
+
+def own_name(tx: Transaction) -> str:
+    """What this table's room calls it. Nothing, for any other ledger."""
+    return planned.plan.name if (planned := own_plan(tx)) else enrolment.enrolled_as(tx)
+
+
+def place_in_room(table: Ledger) -> tuple[str, Planned | None]:
+    """The name that it is enrolled under, and what the podium has planned for it."""
+    with table.reading() as tx:
+        return enrolment.enrolled_as(tx), own_plan(tx)
+
+
+def shown_names(tx: Transaction) -> dict[str, str]:
+    """Of each table that is enrolled or invited, by the name that it has on the roster."""
+    names = {each.name for each in roster.all_tables(tx)} | {each.name for each in invitations.waiting(tx)}
+    plans = plans_of(tx, names)
+    return {name: plans[name].plan.name if name in plans else name for name in names}
+
+
+def roster_name(tx: Transaction, name: str) -> str | None:
+    """A table answers to both of its names."""
+    shown = shown_names(tx)
+    return next((each for each in shown if same_name(each, name) or same_name(shown[each], name)), None)
+
+
+def known_table(tx: Transaction, name: str) -> str:
+    if (known := roster_name(tx, name)) is None:
+        raise RunTwiceError("not-found", f"The room has no table called {quoted(name)}.", "name")
+    return known
+
+
+def plan_of(room: Ledger, name: str) -> TablePlan | None:
+    with room.reading() as tx:
+        table = known_table(tx, name)
+        return planned.plan if (planned := plans_of(tx, [table]).get(table)) else None
+
+
+def set_up_table(room: Ledger, by: Signer | None, name: str, plan: TablePlan) -> TablePlan:
+    """The table takes it up at its next sync, from its next hand."""
+    plan = checked_plan(room, plan)
+    with room.writing() as tx:
+        require(tx, by, Role.SUPERVISOR, "set up a table")
+        table = known_table(tx, name)
+        if roster_name(tx, plan.name) not in (None, table):
+            raise RunTwiceError("bad-value", f"Another table is called {quoted(plan.name)}.", "name")
+        chain.append(tx, write_plan(table, plan), by.name if by else "")
+    return plan
+
+
+def checked_plan(room: Ledger, plan: TablePlan) -> TablePlan:
+    offered = rule_sets(room)
+    if (rules := next((each for each in offered if same_name(each.name, plan.rules)), None)) is None:
+        message = f"There is no rule set {quoted(plan.rules)}. There are: {', '.join(each.name for each in offered)}."
+        raise RunTwiceError("not-found", message, "rules")
+    rules.refuse_if_newer()
+    if not 0 < len(plan.games) <= MOST_GAMES:
+        raise RunTwiceError("bad-value", f"A table plays 1 to {MOST_GAMES} games.", "game")
+    for game in plan.games:
+        if not game.blinds and plan.kind is Kind.CASH:
+            raise RunTwiceError("bad-value", "Give the blinds of each game, such as 5/10.", "blinds")
+        hand = with_variant(plan.setup_under(rules), game).hand
+        refuse(fault for fault in faults(hand) if fault.where in TABLE_HAND_KEYS)
+    return replace(plan, name=table_name(plan.name), rules=rules.name)

@@ -1,0 +1,47 @@
+"""A manager's Verify and Back up. Each gives a headline, and what to say under it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from runtwice.books.staff import Role
+from runtwice.core.language import _
+from runtwice.core.problems import Problem
+from runtwice.services.access import allow
+from runtwice.services.backups import back_up
+from runtwice.services.podium import entries_to_sign_for
+from runtwice.services.verification import verify_ledger
+from runtwice.ui.floor.session import Session
+
+_MOST_NAMED = 4
+
+
+def verified(session: Session) -> tuple[str, str]:
+    found = verify_ledger(session.ledger)
+    if not found.ok:
+        mend = _("The entries themselves are sound. To mend the rest, run: runtwice rebuild")
+        return _("The ledger is NOT whole"), _listed(found.faults, mend if found.rebuild_mends else _keep_them())
+    words = _("Every entry of its {count:,} hands was checked.").format(count=found.hands)
+    if waiting := len(entries_to_sign_for(session.ledger)):
+        words += " " + _("Entries that wait under Needs attention: {count:,}.").format(count=waiting)
+    return _("✓ The ledger is whole"), words
+
+
+def backed_up(session: Session, path: Path) -> tuple[str, str]:
+    allow(session.ledger, session.signer, Role.MANAGER, "copy the PIN hashes and patrons' details in a backup")
+    backup = back_up(session.ledger, path)
+    if not backup.restores:
+        return _("No backup was made: the ledger is NOT whole"), _listed(backup.faults, _keep_them())
+    words = _("{path} has {count:,} hands, and would restore.").format(path=backup.path, count=backup.hands)
+    if backup.faults:
+        return _("Backed up, but the ledger is NOT whole"), _listed(
+            backup.faults, f"{words} {_('Run: runtwice rebuild')}"
+        )
+    return _("✓ Backed up"), words
+
+
+def _keep_them() -> str:
+    return _("Keep your older backups, and call whoever looks after the computers.")
+
+
+def _listed(faults: Sequence[Problem], advice: str) -> str:
+    return "\n".join([*map(str, faults[:_MOST_NAMED]), *["…"] * (len(faults) > _MOST_NAMED), "", advice])

@@ -1,0 +1,23 @@
+"""A room's tables in words: what each plays, and how long a call has waited."""
+
+from datetime import timedelta
+
+from runtwice.books.table_plan import TablePlan
+from runtwice.core.games import game_label
+from runtwice.core.language import _
+from runtwice.wording.clock import span_in_words
+from runtwice.wording.terms import dotted
+
+
+def games_in_words(plan: TablePlan) -> str:
+    return _(", then ").join(game_label(*each, plan.currency) for each in plan.games)
+
+
+def plan_in_words(plan: TablePlan) -> str:
+    return dotted(plan.name, games_in_words(plan), plan.rules)
+
+
+def wait_in_words(waited: timedelta) -> str:
+    """As on a stopwatch, for the first hour."""
+    minutes, seconds = divmod(max(0, int(waited.total_seconds())), 60)
+    return f"{minutes}:{seconds:02}" if minutes < 60 else span_in_words(waited)
