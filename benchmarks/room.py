@@ -1,8 +1,10 @@
-"""How long a floor call takes to reach the podium of a room of 100 tables. Run: python benchmarks/room.py
+"""How long a floor call takes to reach the podium of 100 tables, and its answer. Run: python benchmarks/room.py
 
 Each table has its own SQLite ledger and the maintenance that a table's window runs, at its usual pace. The tables share
 a few processes, and all of it shares this computer with a real PostgreSQL at its default settings. The podium looks
-as often as its page does. A call is timed from just before the table stores it to the look that finds it.
+as often as its page does. A call is timed from just before the table stores it to the look that finds it. The podium
+then says "On my way", and two seconds later "No". Each is timed from just before it is stored until the table,
+asking as often as its window does, reads it.
 """
 
 import argparse
@@ -17,7 +19,11 @@ from statistics import median, quantiles
 
 sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
+from runtwice.books.payloads import CallReply
+from runtwice.books.staff import Role, Signer
 from runtwice.ledger.opening import open_ledger
+from runtwice.services.floor_calls import answer_call
+from runtwice.services.hands import find_hand
 from runtwice.services.maintenance import Maintenance, Pace, SyncState
 from runtwice.services.podium import LOOK_EVERY, look
 from runtwice.services.recording import call_floor, new_hand_id, record_hand
@@ -31,6 +37,8 @@ PROCESSES = 4
 # Far busier than a card room, where a table has a few all-ins an hour.
 SECONDS_A_HAND = 30
 CALLS = 100
+SUPERVISOR = Signer("Supervisor 1", Role.SUPERVISOR, None)
+WINDOW_POLL, TO_DECIDE = 0.2, 2  # seconds
 
 
 def deal(paths, all_tables, seconds, start, counts):
@@ -49,13 +57,24 @@ def deal(paths, all_tables, seconds, start, counts):
     counts.put((calls, hands))
     start.wait()
     began = time.time()
-    for moment, is_call in events:
-        hand, ledger = replace(sample_hand(chance), id=new_hand_id()), chance.choice(ledgers)
-        time.sleep(max(0, began + moment - time.time()))
-        if is_call:
-            call_floor(ledger, hand, note=str(time.time()))
-        else:
-            record_hand(ledger, hand)
+    waiting, delays, arrivals = {}, {}, dict.fromkeys(ledgers, 0)
+    while events or waiting:
+        assert time.time() < began + seconds + 300, "An answer never arrived."
+        while events and began + events[0][0] <= time.time():
+            hand, ledger = replace(sample_hand(chance), id=new_hand_id()), chance.choice(ledgers)
+            if events.pop(0)[1]:
+                waiting[call_floor(ledger, hand, note=str(time.time())).id] = ledger
+            else:
+                record_hand(ledger, hand)
+        now = {ledger: each.status.arrivals for ledger, each in zip(ledgers, maintenances, strict=True)}
+        for hand_id, ledger in list(waiting.items()):
+            if now[ledger] != arrivals[ledger] and (call := find_hand(ledger, hand_id).call).answer:
+                delays.setdefault(call.answer.id, time.time() - float(call.answer.payload.note))
+                if not call.is_open:
+                    record_hand(waiting.pop(hand_id), find_hand(ledger, hand_id).hand)
+        arrivals = now
+        time.sleep(WINDOW_POLL)
+    counts.put(list(delays.values()))
     time.sleep(1)
     wait_until_in_step(maintenances)
 
@@ -83,19 +102,25 @@ def measure(server, folder, tables, seconds):
         look(room)
         start.wait(600)
         delays = watch(room, calls, seconds + 300)
+        answers = [delay for _ in dealers for delay in counts.get(timeout=600)]
         for dealer in dealers:
             dealer.join()
         check_in_step(room, paths, calls + hands + tables)
-    return delays, hands
+    return {"call": delays, "answer": answers}
 
 
 def watch(room, calls, seconds):
     delays, podium, began = {}, None, time.time()
-    while len(delays) < calls:
+    while len(delays) < calls or podium.calls:
         assert time.time() < began + seconds, "A floor call never arrived."
         podium = look(room, podium)
         for call in podium.calls:
-            delays.setdefault(call.hand.id, time.time() - float(call.note))
+            delays.setdefault(call.record.id, time.time() - float(call.call.note))
+        for call in filter(lambda each: each.call.is_open, podium.calls):
+            if call.call.answer is None:
+                answer_call(room, SUPERVISOR, call, CallReply.ON_MY_WAY, str(time.time()))
+            elif time.time() - float(call.call.answer.payload.note) > TO_DECIDE:
+                answer_call(room, SUPERVISOR, call, CallReply.NO, str(time.time()))
         time.sleep(LOOK_EVERY - (time.time() - began) % LOOK_EVERY)
     return list(delays.values())
 
@@ -114,16 +139,16 @@ def main():
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--seconds", type=int, default=60)
     options = parser.parse_args()
-    print(
-        f"{'tables':>6} {'hands':>6} {'calls':>6} {'median':>8} {'95%':>8} {'slowest':>8} {'median to one table':>20}"
-    )
+    print(f"{'tables':>6} {'':6} {'timed':>6} {'median':>8} {'95%':>8} {'slowest':>8} {'median to one table':>20}")
     with Server() as server, tempfile.TemporaryDirectory() as folder:
-        alone = None
+        alone = {}
         for tables in (1, options.tables):
-            delays, hands = measure(server, Path(folder), tables, options.seconds)
-            alone = alone or median(delays)
-            times = " ".join(f"{each:6.2f} s" for each in (median(delays), quantiles(delays, n=20)[-1], max(delays)))
-            print(f"{tables:6} {hands:6} {len(delays):6} {times} {median(delays) / alone:19.2f}x", flush=True)
+            for what, delays in measure(server, Path(folder), tables, options.seconds).items():
+                ratio = median(delays) / alone.setdefault(what, median(delays))
+                times = " ".join(
+                    f"{each:6.2f} s" for each in (median(delays), quantiles(delays, n=20)[-1], max(delays))
+                )
+                print(f"{tables:6} {what:6} {len(delays):6} {times} {ratio:19.2f}x", flush=True)
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ def test_only_qt_is_pinned_otherwise_under_wine():
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-deb"), reason="needs Debian")
-def test_the_deb_runs_no_script_and_owns_only_opt_and_usr(folder, tmp_path):
+def test_the_deb_owns_only_opt_and_usr(folder, tmp_path):
     root, deb = tmp_path / "root", tmp_path / "runtwice.deb"
     linux.lay_out(folder, root)
     linux.describe(root, "amd64", ["libc6", "libgl1"])
@@ -95,7 +95,7 @@ def test_the_deb_runs_no_script_and_owns_only_opt_and_usr(folder, tmp_path):
     fields = subprocess.check_output(["dpkg-deb", "--field", deb, "Version", "Depends"], text=True)
     assert fields == f"Version: {runtwice.__version__}\nDepends: libc6, libgl1\n"
     assert {path.name for path in root.iterdir()} == {"DEBIAN", "opt", "usr"}
-    assert [path.name for path in (root / "DEBIAN").iterdir()] == ["control"]
+    assert sorted(path.name for path in (root / "DEBIAN").iterdir()) == ["control", "postinst", "postrm"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a shell script")

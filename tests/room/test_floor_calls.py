@@ -22,8 +22,8 @@ from tests.support.people import take_on_staff
 from tests.support.presenter import BareDealer
 from tests.support.room import heads_of, refused
 
-CHECKED_DOWN = "seat-3 seat-7 street-flop more check-down all-agree"
-EXPOSED = "seat-3 seat-7 street-flop all-agree went-wrong exposed-card on-2-turn"
+CHECKED_DOWN = "seat-3 seat-7 flop all-agree more check-down"
+EXPOSED = "seat-3 seat-7 flop all-agree went-wrong exposed-card on-2-turn"
 
 
 class Link:
@@ -51,6 +51,7 @@ class Link:
     def recorded(self, taps):
         hand_id = self.dealer.table.draft.id
         self.dealer.tap(f"{taps} record")
+        assert not self.dealer.table.calls.trouble
         self.sync()
         assert look(self.room).conflicts == look(self.room).calls == [] and heads_of(self.room) and heads_of(self.table)
         return find_hand(self.room, hand_id)
@@ -107,7 +108,7 @@ def test_a_fouled_deck(link):
 def test_the_podium_sees_the_hand_as_it_is_once_there_is_something_to_decide(link):
     early = link.call("seat-3 seat-7")
     assert not early.may_be_approved
-    link.dealer.tap("back street-flop more check-down all-agree")
+    link.dealer.tap("back flop all-agree more check-down")
     later = link.waiting()
     assert later.may_be_approved and later.call.entry == early.call.entry
 
@@ -122,7 +123,7 @@ def test_an_approval_of_a_hand_that_has_changed_is_not_taken_up(link):
         approve_call(link.room, link.by, seen, "Again.")
 
 
-@pytest.mark.parametrize("before", ["", "seat-3 seat-7 street-flop all-agree winner-3 winner-7 record"])
+@pytest.mark.parametrize("before", ["", "seat-3 seat-7 flop all-agree winner-3 winner-7 record"])
 def test_a_call_between_hands_rings_too_and_ends_when_somebody_comes(link, before):
     answer_call(link.room, link.by, link.call(before), CallReply.ON_MY_WAY)
     assert link.sync().verdict.startswith("✓ Supervisor 1 is on the way") and open_calls(link.room)[0] == []

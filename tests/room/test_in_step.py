@@ -72,7 +72,7 @@ def test_both_sides_of_a_fork_are_in_step_as_soon_as_it_is_resolved(room, table,
     assert problems(table) == problems(clone) == []
 
 
-def test_a_room_put_back_from_an_older_dump_is_reported_and_a_new_ledger_mends_it(server, room_url, opened, tmp_path):
+def test_a_room_put_back_unnoticed_is_reported_and_a_new_ledger_mends_it(server, room_url, opened, tmp_path):
     answer("room", "setup", "--room", room_url)
     with open_ledger(room_url) as room:
         manager = make_first_manager(room, "Manager 1", "8305")
@@ -82,6 +82,8 @@ def test_a_room_put_back_from_an_older_dump_is_reported_and_a_new_ledger_mends_i
         assert problems(table) == []
     restore = [server.programs / "pg_restore", "--clean", "-n", "public", "-d", room_url, tmp_path / "dump"]
     subprocess.run(restore, check=True)
+    with server.admin(room_url.rpartition("/")[2]) as connection:  # as a copy of the server's disk would leave it
+        connection.execute("DELETE FROM local WHERE name = 'written by'")
     with open_ledger(room_url) as room:
         assert problems(table) == ["room-went-back"]
         add_person(room, manager, "Supervisor 1", Role.SUPERVISOR, "6193")

@@ -58,6 +58,7 @@ def test_the_pins_of_a_lost_table_sign_for_nothing_but_new_ones(room, room_url, 
     assert answer(*retire, input="7351\n") == {
         "name": "Table 1",
         "retired": True,
+        "warning": "",
         "new_pins": ["Dealer 0417", "Supervisor 1", "Supervisor 2"],
     }
     with refused("new-pin-needed"):

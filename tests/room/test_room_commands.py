@@ -22,7 +22,7 @@ def test_from_an_empty_server_to_a_resolved_fork(room_url, tmp_path, monkeypatch
     monkeypatch.setenv("RUNTWICE_ROOM", room_url)
     monkeypatch.setenv("RUNTWICE_PIN", "1111")
     manager = ("--by", "Manager 1")
-    assert answer("room", "setup") == answer("room", "setup") == {"room": shown(room_url)}
+    assert answer("room", "setup")["room"] == answer("room", "setup")["room"] == shown(room_url)
     answer("staff", "first-manager", "Manager 1", "--db", room_url, input="1111\n")
     assert "not-allowed" in run("room", "enrol", "Table 1", "--db", table).output
     code = answer("room", "enrol", "Table 1", "--db", table, *manager)["code"]

@@ -167,7 +167,7 @@ def test_a_table_with_a_wrong_clock_loses_nothing(room, table, monkeypatch, year
 
     seen = podium.look(room)
     assert find_hand(room, "hand").paid == latest.paid
-    assert [(call.hand.id, call.note) for call in seen.calls] == [("call", "Exposed card")]
+    assert [(call.record.id, call.call.note) for call in seen.calls] == [("call", "Exposed card")]
     assert podium.contact_in_words(seen.tables[0]) == "In touch"
     assert podium.clock_in_words(seen.tables[0]) == f"Clock {365 * abs(years):,} days {'fast' if years > 0 else 'slow'}"
 

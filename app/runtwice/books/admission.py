@@ -1,16 +1,17 @@
 """The questions that every entry is asked, whether it is recorded, synced, imported, restored or verified."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple
 
 from runtwice.books.balance import imbalance
 from runtwice.books.bounds import out_of_bounds
 from runtwice.books.entry import Entry
-from runtwice.books.payloads import MoneyPayload, StatementPayload
+from runtwice.books.payloads import Approved, MoneyPayload, Settled, StatementPayload
 from runtwice.books.signatures import StaffHistory, signatures_on
 from runtwice.books.station_names import base_of
-from runtwice.books.succession import against_its_own_word, lacks_an_entry, out_of_turn
+from runtwice.books.succession import breach_of_agreement, lacks_an_entry, out_of_turn
 
 AT_THE_END = 2**62  # the position of an entry that is not stored yet
 
@@ -51,8 +52,10 @@ class Admission:
             old = known[entry.supersedes].payload if entry.supersedes in known else None
             if words := imbalance(entry.payload, old if isinstance(old, StatementPayload) else None):
                 return Objection(Ground.UNBALANCED, words)
-        if words := next(self._unsound(entry, body, earlier, known), ""):
+        if words := next(chain(out_of_bounds(entry, body), out_of_turn(entry, known) if entry.hand_id else ()), ""):
             return Objection(Ground.UNSOUND, words)
+        if objection := self._to_its_own_word(entry, earlier, later):
+            return objection
         queries = list(self._staff().queries(entry, position)) if any(signatures_on(entry)) else []
         if words := next((each.words for each in queries if each.is_certain), ""):
             return Objection(Ground.UNSOUND, words)
@@ -60,11 +63,14 @@ class Admission:
             return Objection(Ground.INCOMPLETE, words)
         return Objection(Ground.DOUBT, queries[0].words) if queries else None
 
-    def _unsound(self, entry: Entry, body: bytes, earlier: Sequence[Entry], known: dict[str, Entry]) -> Iterator[str]:
-        yield from out_of_bounds(entry, body)
-        if entry.hand_id:
-            yield from out_of_turn(entry, known)
+    def _to_its_own_word(self, entry: Entry, earlier: Sequence[Entry], later: Sequence[Entry]) -> Objection | None:
         # The two sides of a fork bear one station's name, and neither knew of the other.
-        if earlier and not self._has_forks:
-            own = [each for each in earlier if base_of(each.station) == base_of(entry.station)]
-            yield against_its_own_word(entry, own)
+        if not earlier or self._has_forks or not isinstance(paid := entry.payload, Settled):
+            return None
+        own = [each for each in earlier if base_of(each.station) == base_of(entry.station)]
+        if any(isinstance(each.payload, MoneyPayload) for each in own):
+            return Objection(Ground.UNSOUND, "Its station had already paid this hand.")
+        own += [each for each in (*earlier, *later) if isinstance(each.payload, Approved) and each not in own]
+        words = breach_of_agreement(entry, paid, own)
+        # The podium's approval may be on its way, on another chain.
+        return Objection(Ground.INCOMPLETE if paid.hand.floor else Ground.UNSOUND, words) if words else None

@@ -101,13 +101,10 @@ def _is_count_of(counted: StoredHand, old: StoredHand) -> bool:
     return counted == replace(old, middle=middle, deductions=drop, button=old.button or counted.button)
 
 
-def against_its_own_word(entry: Entry, own: Sequence[Entry]) -> str:
-    """`own` are the earlier entries that its station wrote on the hand, and so knew of."""
-    if not isinstance(said := entry.payload, payloads.Settled) or (record := record_of(own)) is None:
-        return ""
-    if record.payments:
-        return "Its station had already paid this hand."
-    if said.signed or not record.agreement or _keeps_to(said.hand, record.agreement.payload.hand):
+def breach_of_agreement(entry: Entry, said: payloads.Settled, own: Sequence[Entry]) -> str:
+    """`own` are the entries on the hand that its station knew of."""
+    record = record_of(own)
+    if said.signed or not (record and record.agreement) or _keeps_to(said.hand, record.agreement.payload.hand):
         return ""
     paid = Statement(entry, said)
     try:

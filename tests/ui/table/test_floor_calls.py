@@ -96,7 +96,7 @@ def test_a_call_that_nobody_signed_for_stays_with_the_floor_after_record(table, 
 
 def test_calling_the_floor_after_recording_flags_that_hand(table, ledger):
     table.type(DECLARED + "Return").tap("call-floor")
-    assert stored(ledger)[0].concerns == ("flagged",) and table.label("call-floor") == "Floor called"
+    assert stored(ledger)[0].concerns == ("floor-call", "flagged") and table.label("call-floor") == "Floor called"
 
 
 def test_undo_cannot_take_back_a_call(table, ledger):

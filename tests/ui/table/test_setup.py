@@ -9,6 +9,7 @@ from runtwice.core.games import Game
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import save_rules
 from tests.support.people import FLOOR, PINS, office_log
+from tests.support.table import wait_until
 from tests.support.table_keys import AMOUNTS, DECLARED, EXAMPLES, stored
 
 
@@ -16,8 +17,15 @@ def rule_changes(ledger):
     return [(entry.actor, entry.payload.new) for entry in office_log(ledger) if entry.kind == "table-rules"]
 
 
+def with_no_room(dealer):
+    assert dealer.form.windowTitle() == "Join the room"
+    dealer.form.reject()
+    wait_until(lambda: dealer.form)
+    return dealer
+
+
 def test_it_is_asked_once_and_remembered(start):
-    first = start().fill(table="Table 3", blinds="2/5", unit="1", game="Omaha", rules="PokerStars Live")
+    first = with_no_room(start()).fill(table="Table 3", blinds="2/5", unit="1", game="Omaha", rules="PokerStars Live")
     first.window.close()
     again = start()
     assert again.form is None and again.table.setup == first.table.setup
@@ -36,7 +44,7 @@ def test_two_windows_on_one_ledger_keep_their_own_drafts(start):
 
 
 def test_an_empty_set_up_is_refused(start):
-    dealer = start().fill()
+    dealer = with_no_room(start()).fill()
     assert dealer.form.problem.text().startswith("Table: Give the table a name")
     assert dealer.fill(table="Table 3").form.problem.text().startswith("Stakes: Give the blinds")
 

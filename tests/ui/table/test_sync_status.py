@@ -4,8 +4,14 @@ from datetime import UTC, datetime
 
 import time_machine
 
+from runtwice.books.payloads import CallReply
+from runtwice.books.table_plan import TablePlan
+from runtwice.formats.input.table_file import read_variant
+from runtwice.services.floor_calls import answer_call, open_calls
 from runtwice.services.hands import count_hands
-from runtwice.services.room_setup import enrol_table, set_up_room
+from runtwice.services.room_setup import enrol_table, invite_table, set_up_room
+from runtwice.services.table_plans import set_up_table
+from tests.support.people import FLOOR
 from tests.support.postgres import Server, need_postgres
 from tests.support.table import wait_until
 from tests.support.table_keys import DECLARED, EXAMPLES, stored
@@ -31,7 +37,7 @@ def test_a_call_that_is_not_sent_says_so_until_it_is(start, ledger):
         server.stop()
         dealer.tap("call-floor")
         wait_until(lambda: "Not sent: call out" in dealer.reads("call-floor"))
-        assert "Call out for the floor" in dealer.reads("question")
+        assert dealer.reads("verdict").startswith("⚠ Not sent: call out")
         server.start()
         wait_until(lambda: count_hands(room) == 1 and "Floor called" in dealer.reads("call-floor"))
 
@@ -44,3 +50,22 @@ def test_a_wrong_clock_is_shown_until_it_is_right_and_holds_up_no_hand(start, le
         dealer.type(DECLARED + "Return")
     assert [record.concerns for record in stored(ledger)] == [("flagged",)]
     wait_until(lambda: "Wrong clock" not in dealer.reads("set-up-table"))
+
+
+def test_a_new_table_joins_on_its_first_screen_and_hears_the_podium(start):
+    need_postgres()
+    with Server("fsync=off") as server, set_up_room(server.url()) as room:
+        code = invite_table(room, None, "Table 7").code
+        set_up_table(room, None, "Table 7", TablePlan("Table 7", (read_variant("2/5 pot-limit omaha"),), "house"))
+        dealer = start().fill(code=code[:-1])
+        wait_until(lambda: "mistyped" in dealer.form.problem.text())
+        dealer.fill(code=code)
+        wait_until(
+            lambda: "$2/$5 pot-limit Omaha" in dealer.reads("game") and "In step" in dealer.reads("set-up-table")
+        )
+        assert dealer.form is None
+
+        dealer.tap("call-floor")
+        wait_until(lambda: open_calls(room)[0])
+        answer_call(room, FLOOR, open_calls(room)[0][0], CallReply.ON_MY_WAY)
+        wait_until(lambda: "Supervisor 1 is on the way" in dealer.reads("verdict"))

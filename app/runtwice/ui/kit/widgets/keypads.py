@@ -14,7 +14,7 @@ from runtwice.ui.kit.widgets.basics import ButtonRole, button, fill, row
 from runtwice.ui.kit.widgets.dialogs import Dialog
 
 _RUB_OUT, _SHIFT, _SPACE = "⌫", "⇧", " "
-_LETTERS = (f"1234567890/:{_RUB_OUT}", "qwertyuiop-@_?", "asdfghjkl'$£€", f"{_SHIFT}zxcvbnm,.{_SPACE}")
+_LETTERS = (f"1234567890/:{_RUB_OUT}", "qwertyuiop-@?", "asdfghjkl'$£€", f"{_SHIFT}zxcvbnm,._{_SPACE}")
 
 
 class Keypad(QWidget):
