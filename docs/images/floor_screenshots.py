@@ -17,10 +17,15 @@ from PySide6.QtGui import QColor, QPainter
 
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.demo import make_demo
+from runtwice.services.recording import call_floor
+from runtwice.services.room_setup import enrol_table, set_up_room
+from runtwice.services.sync import sync_table
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from tests.support.floor import Floor
+from tests.support.hands import two_pots
 from tests.support.people import take_on_staff
+from tests.support.postgres import Server
 
 SMALLEST, USUAL = (1024, 600), (1280, 800)
 FOR_THE_DOCS = {"hand": "floor-hand", "what-if": "floor-what-if", "close": "floor-close"}
@@ -103,6 +108,24 @@ def shoot(size: tuple[int, int], colours: theme.Theme, paths: dict[str, Path] | 
         floor.wait_for_workers()
 
 
+def shoot_podium(path: Path) -> None:
+    with Server() as server, set_up_room(server.url()) as room, tempfile.TemporaryDirectory() as folder:
+        manager = take_on_staff(room).manager
+        for number in range(1, 13):
+            with open_ledger(Path(folder, f"{number}.db")) as table:
+                enrol_table(room, manager, table, name := f"Table {number}")
+                if number in (4, 9):
+                    call_floor(table, two_pots(table=name, currency="$", dealer="Dealer 0417", check_down=True))
+                sync_table(table)
+        floor = Floor(room, USUAL).sign_in()
+        floor.open_row("Table 4")
+        floor.submit("On my way")
+        floor.sees("is on the way")
+        save(floor, path)
+        floor.window.close()
+        floor.wait_for_workers()
+
+
 def save(floor: Floor, path: Path) -> None:
     for _ in range(3):  # a page that has loaded may then ask for more
         floor.wait_for_workers()
@@ -118,6 +141,7 @@ def main() -> None:
     make_app()
     if len(sys.argv) == 1:
         shoot(USUAL, theme.DARK, {view: Path(__file__).with_name(f"{name}.png") for view, name in FOR_THE_DOCS.items()})
+        shoot_podium(Path(__file__).with_name("floor-podium.png"))
         return
     (folder := Path(sys.argv[1])).mkdir(parents=True, exist_ok=True)
     for size in (SMALLEST, USUAL):

@@ -43,5 +43,5 @@ def left_behind(restored: Restored) -> str:
             "The replaced ledger could be read only in part. The backup lacks at least {hands} and {entries} of it."
         ),
         ReplacedLedger.UNREADABLE: _("The replaced ledger could not be read, so what the backup lacks is not known."),
-        ReplacedLedger.NONE: _("There was no ledger to replace, so what the backup lacks is not known."),
+        ReplacedLedger.NONE: _("No replaced ledger was at hand, so what the backup lacks is not known."),
     }[restored.replaced].format(hands=hands, entries=entries)

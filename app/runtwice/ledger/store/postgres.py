@@ -44,7 +44,10 @@ _T = TypeVar("_T")
 _UNREACHABLE = "room-unreachable", "The room's server cannot be reached ({reason})."
 # By SQLSTATE, or by its first two characters. RT is ours: see the migration.
 _TROUBLES = {
-    "RT001": ("not-enrolled", "The room does not know this table, or has retired it. Enrol it again."),
+    "RT001": (
+        "not-enrolled",
+        "The room does not know this table, or has retired it. Ask a manager to invite it again.",
+    ),
     "RT002": ("not-yours", "That chain is not this table's."),
     "RT003": ("bad-entry", "{reason}."),
     "RT004": ("invitation-withdrawn", "This invitation was withdrawn, or a newer one took its place."),

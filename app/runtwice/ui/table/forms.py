@@ -179,10 +179,10 @@ def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = 
 def joining_form(table: TablePresenter) -> Form:
     return Form(
         _("Join the room"),
-        [Field("code", _("Invitation code, or the path of its file"), hint="K7FQ-2MXB-9TRD-W4HC@server/room")],
+        [Field("code", _("Invitation code"), hint="K7FQ-2MXB-9TRD-W4HC@server/room")],
         _("Join"),
         lambda said: table.client.join(said["code"]),
-        _("A manager makes the code at the podium, under Tables. A table with no room needs none."),
+        _("A manager makes the code at the podium, under Tables. The path of its file serves too."),
         dismiss=_("No room"),
     )
 

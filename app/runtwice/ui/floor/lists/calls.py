@@ -8,6 +8,7 @@ from runtwice.books.record import Concern
 from runtwice.core.incidents import Decision
 from runtwice.core.language import _
 from runtwice.core.money import spoken
+from runtwice.core.result import Verdict
 from runtwice.services.floor_calls import WaitingCall, answer_call, approve_call, rule_on_call
 from runtwice.services.podium import Podium
 from runtwice.services.room_tables import FIRST_RELEASE
@@ -28,7 +29,7 @@ def call_row(podium: Podium, waiting: WaitingCall) -> Row:
     """Its key is its call."""
     record, hand, total = waiting.record, waiting.record.hand, listing_of(waiting.record).total
     waited = _("waiting {time}").format(time=wait_in_words(podium.now - waiting.since)) if waiting.call.is_open else ""
-    about = incident_in_words(hand, waiting.incident) if waiting.incident else ""
+    about = _causes(waiting)[0]
     return Row(
         waiting,
         dotted(podium.name_of(waiting.table), waited),
@@ -47,17 +48,20 @@ def call_tag(waiting: WaitingCall) -> Remark:
 
 
 def about_call(podium: Podium, waiting: WaitingCall) -> str:
-    hand, result = waiting.record.hand, waiting.record.current.result
-    lines = [dotted(waiting.record.number, hand.game_label, hand.dealer), waiting.call.note]
-    if not waiting.call.is_about_play:
-        lines.append(_("The dealer called between hands."))
-    elif waiting.incident:
-        lines += [incident_in_words(hand, waiting.incident), remedy_in_words(hand, waiting.incident)]
-    else:
-        lines += grounds(hand, result) if result else [_("The dealer has not finished entering the hand.")]
+    hand = waiting.record.hand
+    lines = [dotted(waiting.record.number, hand.game_label, hand.dealer), waiting.call.note, *_causes(waiting)]
     if is_unheard(podium, waiting):
         lines.append(_("This table runs RunTwice 0.1.0, so its screen shows no answer. Go to the table."))
     return "\n".join(filter(None, lines))
+
+
+def _causes(waiting: WaitingCall) -> list[str]:
+    hand, result = waiting.record.hand, waiting.record.current.result
+    if not waiting.call.is_about_play:
+        return [_("The dealer called between hands.")]
+    if waiting.incident:
+        return [incident_in_words(hand, waiting.incident), remedy_in_words(hand, waiting.incident)]
+    return list(grounds(hand, result)) if result else [_("The dealer has not finished entering the hand.")]
 
 
 def is_unheard(podium: Podium, waiting: WaitingCall) -> bool:
@@ -91,9 +95,10 @@ def decision_form(session: Session, podium: Podium, waiting: WaitingCall) -> For
 def _decisions(waiting: WaitingCall) -> dict[str, str]:
     if incident := waiting.incident:
         return {each: each.label() for each in Decision if incident.allows(each, has_later_runs=waiting.has_later_runs)}
+    is_refused = (result := waiting.record.current.result) and result.verdict is Verdict.REFUSED
     offered = {
-        _APPROVE: waiting.may_be_approved and _("Approve the runs"),
-        _NO: waiting.may_be_approved and _("Do not approve them"),
+        _APPROVE: waiting.may_be_approved and (_("Override the rules") if is_refused else _("Approve the runs")),
+        _NO: waiting.may_be_approved and _("Say no"),
         _FIRST_BOARD: waiting.has_later_runs and _("First board only"),
     }
     return {key: words for key, words in offered.items() if isinstance(words, str)}

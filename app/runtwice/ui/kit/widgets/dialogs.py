@@ -71,5 +71,6 @@ def offer(parent: QWidget, title: str, words: str, choices: Mapping[str, Callabl
     buttons = [button(each, box.accept, "" if place else "primary") for place, each in enumerate(choices)]
     for each, chosen in zip(buttons, choices.values(), strict=True):
         each.clicked.connect(lambda _checked=False, chosen=chosen: chosen())
+        each.setAutoDefault(True)
     box.present(paragraph(words), row(*buttons, None, button(_("Close"), box.reject)), width=560)
     return box
