@@ -92,6 +92,10 @@ def _try_documents(trial: Trial) -> None:
     for kind, sign in {"pdf": b"/FontFile2", "csv": b"70.00", "json": b"130.00", "phh": b"70.00"}.items():
         trial.run("export", "--format", kind, "--out", f"export.{kind}")
         _expect(sign in (trial.home / f"export.{kind}").read_bytes(), f"its {kind} export lacks {sign.decode()}.")
+    trial.run("export", "--out", "export.xlsx", "--sign")
+    trial.run("certificate", "--out", "room.pem")
+    for signed in ("export.pdf", "export.xlsx"):
+        _expect(trial.ask("verify-file", signed, "--certificate", "room.pem")["ok"], f"its {signed} is not signed.")
 
 
 def _try_driver(trial: Trial) -> None:

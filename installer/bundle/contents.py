@@ -27,6 +27,7 @@ _QT_PLUGIN = re.compile(r"PySide6/.*plugins/.+/(?:lib)?([\w-]+)")
 _QT_PLUGINS = {
     *("qxcb", "qwindows", "qcocoa", "qoffscreen"),
     *("qsvg", "qsvgicon"),
+    "cupsprintersupport",
     *("composeplatforminputcontextplugin", "ibusplatforminputcontextplugin"),  # to type accented names
 }
 _DEAD_WEIGHT = re.compile(r"PySide6/.*(translations/|opengl32sw)|^(api-ms-win-|ucrtbase)")

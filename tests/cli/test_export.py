@@ -60,6 +60,6 @@ def test_bad_requests(tmp_path, arguments, code):
 
 def test_the_placard_and_the_shift_report(tmp_path):
     assert answer("placard", "wsop-2026", "--out", "placard.pdf") == {"path": "placard.pdf"}
-    (head,) = answer("shift", "--pdf", "shift.pdf")["heads"].values()
+    heads = answer("shift", "--pdf", "shift.pdf")["heads"].values()
     assert "WSOP 217" in pages(tmp_path / "placard.pdf")[0]
-    assert head in pages(tmp_path / "shift.pdf")[0]
+    assert heads and all(head in pages(tmp_path / "shift.pdf")[0] for head in heads)

@@ -14,13 +14,12 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.exports.accounting_csv import write_csv
 from runtwice.formats.stored.hand import write_hand
 from runtwice.formats.stored.rules import write_rules
-from runtwice.pdf.hand_sheet import write_hands
 from runtwice.services.corrections import post_correction
 from runtwice.services.recording import approve_hand, park_hand, record_hand, store_agreement
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EARLY_TURN, FOULED, SIGNED, bomb_pot, troubled_hands, two_pots
 from tests.support.people import FLOOR
-from tests.support.records import pages, written
+from tests.support.records import hand_sheets, pages, written
 
 SIGN = ("--by", "Supervisor 1", "--reason", "On camera.")
 
@@ -134,6 +133,6 @@ def test_an_anonymous_export_has_no_name_from_an_incident(db, tmp_path):
 
 
 def test_the_sheet_has_the_incident_its_remedy_and_the_jackpots_board():
-    (page,) = pages(written(write_hands, bomb_pot(incidents=[EARLY_TURN | {"note": "<b>x</b>"}]))[0])
+    (page,) = pages(hand_sheets(bomb_pot(incidents=[EARLY_TURN | {"note": "<b>x</b>"}])))
     for words in ("<b>x</b>", "Bea Floor ruled", "(House 19)", "Board 2, run 2 3c 8d Jh 6h 2s", "run 1 counts for a"):
         assert words in page

@@ -60,3 +60,8 @@ def test_what_is_posted_is_what_is_won_and_raked(hand):
 def test_what_it_cannot_carry_is_left_out_with_the_reason(keys, why):
     ohh, (reason,) = written(write_ohh, declared(10, 10, winners=[1, 2], **keys))
     assert (ohh, why in reason) == (b"", True)
+
+
+def test_the_button_is_a_player_even_if_it_put_nothing_in():
+    (hand,) = exported(two_pots(button=9))
+    assert [each["is_sitting_out"] for each in hand["players"] if each["seat"] == hand["dealer_seat"]] == [True]

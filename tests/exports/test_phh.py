@@ -1,5 +1,6 @@
 import io
 import json
+import tomllib
 from dataclasses import replace
 from decimal import Decimal
 
@@ -129,3 +130,9 @@ def test_names_stay_text():
 def test_what_it_cannot_carry_is_left_out_with_the_reason(hand, why):
     phhs, (reason,) = written(write_phh, hand)
     assert (phhs, why in reason) == (b"", True)
+
+
+@pytest.mark.parametrize(("currency", "written_as"), [("CHF", {"currency": "CHF"}), ("€", {"currency_symbol": "€"})])
+def test_a_currency_is_a_code_or_one_symbol(currency, written_as):
+    run = tomllib.loads(written(write_phh, two_pots(currency=currency))[0].decode())["1"]
+    assert {key: value for key, value in run.items() if key.startswith("currency")} == written_as

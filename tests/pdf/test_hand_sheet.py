@@ -9,10 +9,9 @@ from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
 from runtwice.pdf import fonts, paper
-from runtwice.pdf.hand_sheet import write_hands
 from runtwice.pdf.parts import text
 from tests.support.hands import awkward_hands, declared, example, two_pots
-from tests.support.records import pages, settled, written
+from tests.support.records import hand_sheets, pages, settled
 
 needs_dejavu = pytest.mark.skipif(
     all(font.name != "DejaVuSans.ttf" for font in fonts._installed()), reason="needs DejaVu"
@@ -20,7 +19,7 @@ needs_dejavu = pytest.mark.skipif(
 
 
 def printed(*hands):
-    return pages(written(write_hands, *hands)[0])
+    return pages(hand_sheets(*hands))
 
 
 def named(name):
@@ -51,7 +50,7 @@ def test_a_hand_takes_one_page(hand):
 
 def test_a_crowded_page_is_set_smaller_and_nothing_is_printed_over():
     every_pot_tied = declared(101, 202, 303, 404, 505, winners=[[[1, 2, 3, 4, 5]]] * 3, button=1)
-    (page,) = PdfReader(io.BytesIO(written(write_hands, every_pot_tied)[0])).pages
+    (page,) = PdfReader(io.BytesIO(hand_sheets(every_pot_tied))).pages
     heights = {}
     page.extract_text(visitor_text=lambda words, cm, tm, *_: heights.update({words.strip(): tm[5] * cm[3] + cm[5]}))
     assert min(height for words, height in heights.items() if " wins " in words) > heights["History and rulings"] + 8
@@ -83,6 +82,7 @@ def test_a_large_amount_is_not_broken_over_lines():
 @pytest.fixture
 def no_system_fonts(monkeypatch):
     monkeypatch.setattr(fonts, "_installed", list)
+    monkeypatch.setattr(fonts, "_every_font", list)
 
 
 @pytest.mark.usefixtures("no_system_fonts")
@@ -139,7 +139,7 @@ def test_a_script_is_borrowed_from_the_computers_fonts():
 
 
 def test_many_hands_make_one_sound_file():
-    pdf, _left_out = written(write_hands, *(named(f"Name {letter}") for letter in "VWXYŽ"))
+    pdf = hand_sheets(*(named(f"Name {letter}") for letter in "VWXYŽ"))
     assert [page.split("Name ")[1][0] for page in pages(pdf)] == list("VWXYŽ")
     assert "Page 2 of 5" in pages(pdf)[1]
     assert PdfReader(io.BytesIO(pdf)).metadata.title == "Hand records"

@@ -1,10 +1,12 @@
 import csv
+import io
 import json
 import os
 from collections import Counter
 from decimal import Decimal
 from itertools import count
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 
@@ -35,6 +37,8 @@ def named(*names):
 
 
 def content(path, kind):
+    if kind is Format.XLSX:
+        return str([list(sheet.values) for sheet in openpyxl.load_workbook(io.BytesIO(path.read_bytes()))])
     return " ".join(pages(path)) if kind is Format.PDF else path.read_text(encoding="utf-8")
 
 

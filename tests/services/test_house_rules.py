@@ -15,6 +15,7 @@ from runtwice.formats.stored.rules import write_rules
 from runtwice.services.house_rules import rule_sets, save_rules, saved_rules, saved_versions, usual_currency
 from runtwice.services.printing import print_placard
 from runtwice.services.recording import record_hand
+from runtwice.services.settings import save_settings
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
 from tests.support.records import pages
@@ -60,14 +61,15 @@ def test_a_start_is_not_inherited():
     assert find_rules({"extends": "Riverside"}, saved_rules=lambda _name: starting(-1)).starts is None
 
 
-def placard_of(settings, out, *room):
-    print_placard(find_rules(settings), out, *room)
+def placard_of(settings, out, ledger=None, currency=""):
+    print_placard(ledger, find_rules(settings), out, currency)
     (page,) = pages(out)
     return " ".join(page.split())
 
 
-def test_the_placard_has_everything(tmp_path):
-    page = placard_of(EVERY_SETTING, tmp_path / "out.pdf", Settings("Card room 1", "Europe/London"), "$")
+def test_the_placard_has_everything(ledger, tmp_path):
+    save_settings(ledger, FLOOR, Settings("Card room 1", "Europe/London"))
+    page = placard_of(EVERY_SETTING, tmp_path / "out.pdf", ledger, "$")
     for words in (
         "Card room 1",
         "applies from 2900-03-01 05:00 GMT",
@@ -88,7 +90,7 @@ def test_the_placard_keeps_the_rooms_texts_and_takes_the_ledgers_currency(ledger
     record_hand(ledger, two_pots(currency="€"))
     book = {topic: {"cite": "R 1", "text": f"Our word on {topic}."} for topic in ("runs", "deductions")}
     settings = {"max_runs": max_runs, "book": book, "rake": {"percent": 5, "cap": 4}}
-    page = placard_of(settings, tmp_path / "out.pdf", Settings(), usual_currency(ledger))
+    page = placard_of(settings, tmp_path / "out.pdf", ledger, usual_currency(ledger))
     assert "Our word on runs." in page and "Our word on deductions." in page and "up to €4" in page
 
 

@@ -1,6 +1,6 @@
-import io
 import json
 from contextlib import suppress
+from hashlib import sha256
 from itertools import count
 
 import pytest
@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from runtwice.books.listing import Search
 from runtwice.core.problems import RunTwiceError
-from runtwice.exports.json_lines import Scope, write_json
 from runtwice.exports.record_json import write_record
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
+from runtwice.ledger.store.receiving import receive
 from runtwice.services.exporting import Format, export
 from runtwice.services.hands import count_hands, each_record
 from runtwice.services.importing import Imported, import_ledger
@@ -20,7 +20,7 @@ from runtwice.services.recording import record_hand
 from runtwice.services.staff import list_staff, make_first_manager
 from runtwice.services.verification import verify_ledger
 from tests.support.hands import two_pots
-from tests.support.records import ROOM, cancel_at_the_second_step, dispute, first_board, stories, tell
+from tests.support.records import cancel_at_the_second_step, dispute, first_board, stories, tell
 
 
 def bodies(ledger):
@@ -123,12 +123,13 @@ def test_whatever_the_bytes_it_is_the_same_ledger_or_a_clear_error(ledger, sourc
 
 
 @pytest.mark.parametrize(("old", "new"), [(b'"won":"130.00"', b'"won":"930.00"'), (b'"max_runs":3', b'"max_runs":[]')])
-def test_an_unsound_entry_of_a_sealed_export_is_set_aside_and_holds_up_no_other(ledger, source, exported, old, new):
+def test_an_entry_that_was_set_aside_stays_so_and_holds_up_no_other(ledger, source, exported, old, new):
     *sound, last = bodies(source)
-    out = io.BytesIO()
-    write_json(out, [], ROOM, Scope.LEDGER, [*sound, last.replace(old, new)])
-    exported.write_bytes(out.getvalue())
-    assert import_ledger(ledger, exported) == Imported(entries=5, added=5, set_aside=1)
+    with open_ledger(exported.with_name("between.db")) as between:
+        with between.writing() as tx:
+            receive(tx, [*sound, last.replace(old, new)])
+        export(between, Format.JSON, exported)
+    assert import_ledger(ledger, exported) == Imported(entries=6, added=6)
     assert count_hands(ledger) == 1 and last.replace(old, new) in bodies(ledger) and verify_ledger(ledger).ok
 
 
@@ -161,3 +162,23 @@ def test_staff_come_with_it_and_do_not_stop_a_repeat(ledger, source, exported):
     export(source, Format.JSON, exported)
     assert [import_ledger(ledger, exported).added for _ in range(2)] == [7, 0]
     assert list_staff(ledger) == list_staff(source)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda line: line.replace(b'"130.00"', b'"131.00"'),
+        lambda line: line.replace(b'"settled"', b'"void"'),
+        lambda line: line * 2,
+        lambda _line: b"",
+    ],
+    ids=["an amount", "the status", "twice", "left out"],
+)
+def test_a_hands_line_must_follow_from_its_entries(ledger, exported, edit):
+    *lines, _end = exported.read_bytes().splitlines(keepends=True)
+    last = max(place for place, line in enumerate(lines) if json.loads(line)["type"] == "hand")
+    body = b"".join([*lines[:last], edit(lines[last]), *lines[last + 1 :]])
+    exported.write_bytes(body + json.dumps({"type": "end", "sha256": sha256(body).hexdigest()}).encode() + b"\n")
+    with pytest.raises(RunTwiceError, match="line"):
+        import_ledger(ledger, exported)
+    assert not count_hands(ledger, Search())

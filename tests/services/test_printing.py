@@ -64,7 +64,7 @@ def test_a_dealer_cannot_print_a_dispute(ledger, out):
 def test_the_shift_report_has_its_totals_and_the_head(ledger, out):
     for table in ("1", "2"):
         record = record_hand(ledger, two_pots(table=table, dealer="<i>", currency="$", deductions=[{"amount": 5}]))
-    print_shift_report(shift_report(ledger, since=record.hand.played_at.replace(year=2020)), out)
+    print_shift_report(ledger, shift_report(ledger, since=record.hand.played_at.replace(year=2020)), out)
     (page,) = pages(out)
     assert "2 <i> 1 $260 $5 0 0 0 0 0 0 All 2 $520 $10" in page
     assert record.entries[-1].digest in page
@@ -74,7 +74,7 @@ def test_a_long_shift_report_goes_on_under_the_same_headings(ledger, out):
     record = record_hand(ledger, two_pots())
     report = shift_report(ledger, since=record.hand.played_at)
     lines = tuple(replace(report.lines[0], table=f"T{number}.") for number in range(90))
-    print_shift_report(replace(report, lines=lines), out)
+    print_shift_report(ledger, replace(report, lines=lines), out)
     printed = pages(out)
     assert all(f"T{number}." in " ".join(printed) for number in range(90))
     assert "Overrides" in printed[1] and f"Page 2 of {len(printed)}" in printed[1]
@@ -82,12 +82,12 @@ def test_a_long_shift_report_goes_on_under_the_same_headings(ledger, out):
 
 @pytest.mark.parametrize("name", built_in_names())
 def test_a_placard_is_one_page_with_every_citation(out, name):
-    print_placard(built_in(name), out)
+    print_placard(None, built_in(name), out)
     (page,) = pages(out)
     assert all(rule.cite in page for rule in built_in(name).book.values())
 
 
 def test_a_placard_says_what_the_settings_do_however_much_was_written(out):
-    print_placard(find_rules({"max_runs": 2, "min_pot": 200, "source": "word " * 400, "title": "T " * 200}), out)
+    print_placard(None, find_rules({"max_runs": 2, "min_pot": 200, "source": "word " * 400, "title": "T " * 200}), out)
     (page,) = pages(out)
     assert "twice at most" in page and "200 or more" in page

@@ -184,6 +184,10 @@ class Floor:
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
 
+    def save_pdf(self, path):
+        self.press("Save as PDF…")
+        self.name_file(path)
+
     def key(self, key, modifier=Qt.KeyboardModifier.NoModifier):
         """Through the window, as a real key comes."""
         self.front.activateWindow()

@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 from hypothesis import strategies as st
 from pypdf import PdfReader
@@ -19,10 +20,12 @@ from runtwice.books.statement import hand_fields
 from runtwice.core.hand import FloorRuling
 from runtwice.core.settlement import settle
 from runtwice.formats.stored.result import StoredResult
+from runtwice.pdf.hand_sheet import write_hands
 from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.debts import settle_debt
 from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.recording import call_floor, record_hand
+from runtwice.signing.keys import new_key
 from tests.support.hands import awkward_hands
 from tests.support.people import FLOOR
 
@@ -48,6 +51,10 @@ def written(writer, *hands):
     out = io.BytesIO()
     left_out = writer(out, map(settled, hands), ROOM)
     return out.getvalue(), [each.message for each in left_out or ()]
+
+
+def hand_sheets(*hands):
+    return written(partial(write_hands, key=new_key("Card room 1")), *hands)[0]
 
 
 def pages(pdf):

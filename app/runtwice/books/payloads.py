@@ -450,6 +450,22 @@ class Arrival(Payload, frozen=True):
     day: date
 
 
+class KeyCertified(Payload, frozen=True):
+    """This ledger took a new signing key, or with `table`, the room vouched for one of that table's."""
+
+    kind = "signing-key"
+    certificate: Printable  # as PEM. The private key is in no entry
+    table: Printable = ""
+    earlier_lost: Moment | None = None  # from then on, the key before this one may be in other hands
+
+
+class LogoSet(Payload, frozen=True):
+    """A manager gave the room's sheets a logo, or took it off."""
+
+    kind = "logo"
+    png: tuple[str, ...]  # in base 64, in pieces, since a text has a limit
+
+
 class SampleMark(Payload, frozen=True):
     """The ledger holds made-up hands."""
 
@@ -463,6 +479,7 @@ class Enrolment(Payload, frozen=True):
     table: str
     change: Literal["enrolled", "retired"]
     brought: dict[str, int] | None = None  # how far each of its chains had come before it joined
+    lost: Moment | None = None  # from then on, its signing keys may be in other hands
 
 
 class SetAside(Payload, frozen=True):
@@ -561,6 +578,8 @@ OfficePayload: TypeAlias = (
     | TableRules
     | TablePlanned
     | CalendarPayload
+    | KeyCertified
+    | LogoSet
     | SampleMark
     | Enrolment
     | Restored

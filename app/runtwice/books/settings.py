@@ -99,6 +99,8 @@ class LedgerInfo:
 
     settings: Settings
     sample: bool = False  # `runtwice demo` made it
+    logo: bytes = b""  # as PNG. These two are read only for printing
+    fingerprint: str = ""
 
 
 def write_settings(settings: Settings) -> SettingsChange:

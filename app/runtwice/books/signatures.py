@@ -40,7 +40,7 @@ def signatures_on(entry: Entry) -> Iterator[Signature]:
             yield from (Signature(name, Role.SUPERVISOR, said.signed) for name in (entry.actor, said.incoming))
         case payloads.Erasure() if entry.actor == RUNTWICE:
             return  # a restore erases again what was erased since its backup
-        case payloads.Erasure() | payloads.SettingsChange() | payloads.HouseRules():
+        case payloads.Erasure() | payloads.SettingsChange() | payloads.HouseRules() | payloads.LogoSet():
             yield Signature(entry.actor, Role.MANAGER)
         case payloads.CallAnswered() | payloads.TablePlanned():
             yield Signature(entry.actor, Role.SUPERVISOR)

@@ -1,25 +1,26 @@
 """The JSON export: a heading, a line a hand, the chain if it is of a whole ledger, and a seal over them all."""
 
 import hashlib
+import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import BinaryIO
 
 import msgspec
 
 from runtwice import __version__
 from runtwice.books.entry import envelope_of, unseal
-from runtwice.books.payloads import Enrolment, Excused
+from runtwice.books.payloads import Enrolment, Excused, SetAside
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
 from runtwice.books.station_names import base_of
 from runtwice.core.problems import RunTwiceError
+from runtwice.exports.hand_lines import Lines
 from runtwice.exports.record_json import whole_record
 from runtwice.formats.input.documents import as_text, open_file
 from runtwice.formats.input.fields import Document, printable
@@ -86,8 +87,9 @@ def _lines(
 class ExportedChain:
     """The entries of an export that is known to be whole, and what must be known of them before the first is taken."""
 
-    def __init__(self, kept: BinaryIO) -> None:
-        self._kept = kept
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+        self.set_aside: set[str] = set()
         self.heading: Document = {}
         self.kinds: Counter[str] = Counter()
         self.excused: set[str] = set()
@@ -105,14 +107,14 @@ class ExportedChain:
         elif station in self._office or not self._has_enrolled or entry.kind == Enrolment.kind:
             self._office[station] = entry.time
             self._has_enrolled |= entry.kind == Enrolment.kind
-        if entry.kind == Excused.kind:
+        if entry.kind in (Excused.kind, SetAside.kind):
             with suppress(RunTwiceError):
-                self.excused |= {said.digest} if isinstance(said := unseal(body).payload, Excused) else set()
-        self._kept.write(len(body).to_bytes(4) + body)
+                if isinstance(said := unseal(body).payload, Excused | SetAside):
+                    (self.excused if isinstance(said, Excused) else self.set_aside).add(said.digest)
+        self.lines.add_entry(body, entry.hand_id)
 
     def bodies(self) -> Iterator[bytes]:
-        self._kept.seek(0)
-        return (self._kept.read(int.from_bytes(self._kept.read(4))) for _entry in range(self.kinds.total()))
+        return self.lines.bodies()
 
     @property
     def is_by_the_release(self) -> bool:
@@ -134,13 +136,12 @@ class ExportedChain:
 @contextmanager
 def checked_chain(path: Path) -> Iterator[ExportedChain]:
     """The entries wait in a temporary file, so that the export is read once, and cannot change meanwhile."""
-    with TemporaryFile() as kept:
-        exported = ExportedChain(kept)
+    with closing(Lines()) as lines:
+        exported = ExportedChain(lines)
         try:
             _read_chain(path, exported)
-            kept.flush()
-        except OSError as error:
-            message = f"It cannot be read, or copied to the temporary folder: {error.strerror}."
+        except (OSError, sqlite3.OperationalError) as error:
+            message = f"It cannot be read, or copied to the temporary folder: {getattr(error, 'strerror', error)}."
             raise RunTwiceError("bad-file", message, printable(str(path))) from None
         yield exported
 
@@ -157,10 +158,15 @@ def _read_chain(path: Path, exported: ExportedChain) -> None:
         if line.get("type") == "end":
             if line.get("sha256") != seal.digest or next(lines, None) is not None:
                 raise RunTwiceError("damaged-export", "It was changed after it was exported.", name)
+            is_ours = heading.get("made_by") == f"RunTwice {__version__}"
+            if fault := exported.lines.first_fault(exported.set_aside | exported.excused, is_this_version=is_ours):
+                raise RunTwiceError("damaged-export", f"It was changed after it was exported. {printable(fault)}", name)
             return
         seal.add(line)
         if line.get("type") == "entry":
             exported.add(str(line.get("body")).encode())
+        elif line.get("type") == "hand":
+            exported.lines.add_hand(line)
     raise RunTwiceError("damaged-export", "It is cut off: its last line is missing.", name)
 
 

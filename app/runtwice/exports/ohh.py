@@ -69,10 +69,26 @@ def _hand(record: HandRecord, result: Result, room: LedgerInfo) -> Document:
             {"id": each.seat, "seat": each.seat, "name": each.name or f"Seat {each.seat}"}
             | {"starting_stack": _money(each.put_in + each.dead)}
             for each in hand.seats
-        ],
+        ]
+        + _the_button_alone(hand),
         "rounds": [{"id": number} | each for number, each in enumerate(_rounds(hand, result))],
         "pots": list(_pots(hand, result)),
     }
+
+
+def _the_button_alone(hand: Hand) -> list[Document]:
+    """`dealer_seat` must be a player's, also where that seat put nothing in and so was not entered."""
+    if any(each.seat == hand.button for each in hand.seats):
+        return []
+    return [
+        {
+            "id": hand.button,
+            "seat": hand.button,
+            "name": f"Seat {hand.button}",
+            "starting_stack": 0,
+            "is_sitting_out": True,
+        }
+    ]
 
 
 def _rounds(hand: Hand, result: Result) -> Iterator[Document]:

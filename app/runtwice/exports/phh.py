@@ -112,11 +112,18 @@ def _run(record: HandRecord, result: Result, run: int, room: LedgerInfo) -> Docu
         "year": played_at.year,
         "month": played_at.month,
         "day": played_at.day,
-        **({"currency_symbol": hand.currency} if hand.currency else {}),
+        **_currency(hand.currency),
         "_id": record.id,
         "_run": run,
         "_runtwice": json.dumps(plain(whole_record(record))),
     }
+
+
+def _currency(written: str) -> Document:
+    """PHH takes a symbol of one character, or a code of ISO 4217."""
+    if len(written) == 3 and written.isascii() and written.isalpha():
+        return {"currency": written.upper()}
+    return {"currency_symbol": written} if len(written) == 1 else {}
 
 
 def _share(player: _Player, run: int, runs: int) -> Decimal:

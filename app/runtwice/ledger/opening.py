@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,7 +16,7 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.sqlite import read_only_engine, refuse_if_lost, sqlite_engine
 from runtwice.paths import expanded
 
-_CANNOT_WRITE = ("ledger-read-only", "ledger-unavailable", "disk-full", "disk-error")
+CANNOT_WRITE = ("ledger-read-only", "ledger-unavailable", "disk-full", "disk-error")
 
 _ASKED_LESS = ("0001", "0002")  # the schemas under which an entry had fewer checks to pass
 
@@ -52,12 +52,17 @@ def open_to_read(location: str) -> Iterator[Ledger]:
             try:
                 ledger = open_ledger(path)
             except RunTwiceError as error:
-                if error.code not in _CANNOT_WRITE:
+                if error.code not in CANNOT_WRITE:
                     raise
                 if _is_behind(ledger := stack.enter_context(Ledger(read_only_engine(path), str(path)))):
                     copy_ledger(ledger, copy := in_passing())
                     ledger = open_draft(copy, str(path))
         yield stack.enter_context(ledger)
+
+
+def open_to_sign(location: str) -> AbstractContextManager[Ledger]:
+    """A key must outlive the command, so a ledger that is not there is made."""
+    return open_to_read(location) if is_url(location) or os.path.lexists(expanded(location)) else open_ledger(location)
 
 
 def open_draft(draft: Path, copy_of: str) -> Ledger:

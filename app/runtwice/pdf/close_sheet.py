@@ -11,14 +11,28 @@ from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
 from runtwice.pdf.books import figures_table, heads_parts, lines_table
 from runtwice.pdf.paper import Sheet
-from runtwice.pdf.parts import SMALL, STRONG, facts, grid, heading, masthead, signatures, table, text, when
+from runtwice.pdf.parts import (
+    SMALL,
+    STRONG,
+    facts,
+    fingerprint_parts,
+    grid,
+    heading,
+    masthead,
+    table,
+    text,
+    when,
+)
+from runtwice.signing import claims
 from runtwice.wording import close as words
 from runtwice.wording.journal import figure_facts, figure_rows, figures_meaning
 from runtwice.wording.terms import dotted
 
 
 def close_sheet(signed: SignedClose, room: LedgerInfo) -> Sheet:
-    return Sheet(words.close_title(signed.close), partial(_parts, signed, room), room.settings, smallest_print=75)
+    stated = claims.of_heads("close", str(signed.close.number), signed.heads, signed.entry.digest)
+    roles = _("Outgoing supervisor"), _("Incoming supervisor")
+    return Sheet(words.close_title(signed.close), partial(_parts, signed, room), room.settings, 75, stated, roles)
 
 
 def _parts(signed: SignedClose, room: LedgerInfo) -> Iterator[Flowable]:
@@ -39,7 +53,7 @@ def _parts(signed: SignedClose, room: LedgerInfo) -> Iterator[Flowable]:
         yield table(columns, map(words.handed_over_cells, close.handed_over))
     yield text(words.to_hand_over(close), STRONG)
     yield from heads_parts(signed.heads)
-    yield signatures(_("Outgoing supervisor"), _("Incoming supervisor"))
+    yield from fingerprint_parts(room)
 
 
 def _figures(close: Close) -> Iterator[Flowable]:

@@ -9,13 +9,17 @@ import uharfbuzz
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
-from runtwice.paths import bundled
+from runtwice.paths import bundled, expanded
 
 REGULAR = "Inter-Regular"
 BOLD = "Inter-SemiBold"
 
-_SYSTEM_FOLDERS = (Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"), "/usr/share/fonts", "/System/Library/Fonts")
-# Only known fonts are tried: an ornamental one may draw something else for a letter.
+_SYSTEM_FOLDERS = (
+    *(Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"), "~/AppData/Local/Microsoft/Windows/Fonts"),
+    *("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts"),
+    *("/System/Library/Fonts", "/Library/Fonts", "~/Library/Fonts"),
+)
+# These are tried first: they can be embedded, and an ornamental font may draw something else for a letter.
 _SYSTEM_FONTS = (
     *("segoeui.ttf", "Nirmala.tt?", "msyh.ttc", "msgothic.ttc", "malgun.ttf", "LeelawUI.ttf", "seguisym.ttf"),
     *("Arial Unicode.ttf", "DejaVuSans.ttf", "NotoSans*-Regular.ttf", "Lohit-*.ttf"),
@@ -40,10 +44,27 @@ def system_font_with(word: str) -> str | None:
     return next(filter(None, fonts), None)
 
 
+def any_font_with(word: str) -> uharfbuzz.Font | None:
+    """Of whatever kind, to draw the word's outlines from. Plain sans-serif ones come first."""
+    codes = set(map(ord, word))
+    return next((_font(path) for path in _every_font() if codes <= _codes_in(path)), None)
+
+
+@cache
+def _every_font() -> list[Path]:
+    found = (path for folder in _SYSTEM_FOLDERS for path in expanded(folder).rglob("*.[otOT][tT][fcFC]"))
+    is_drawn = (path for path in found if "Color" not in path.name and "LastResort" not in path.name)
+    return sorted(is_drawn, key=lambda path: ("Sans" not in path.name, "Regular" not in path.name, path))
+
+
 @cache
 def _installed() -> list[Path]:
-    found = sorted(path for folder in _SYSTEM_FOLDERS for path in Path(folder).rglob("*.tt[fc]"))
-    return [path for name in _SYSTEM_FONTS for path in found if path.match(name)]
+    return [path for name in _SYSTEM_FONTS for path in _every_font() if path.match(name)]
+
+
+@cache
+def _font(path: Path) -> uharfbuzz.Font:
+    return uharfbuzz.Font(uharfbuzz.Face(uharfbuzz.Blob.from_file_path(path)))
 
 
 @cache

@@ -28,11 +28,12 @@ from runtwice.pdf.parts import (
     grid,
     heading,
     masthead,
-    signatures,
     table,
     text,
     when,
 )
+from runtwice.signing import claims
+from runtwice.signing.keys import SigningKey
 from runtwice.wording.changes import told
 from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.wording.drop import jackpot_in_words
@@ -47,16 +48,17 @@ _STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)
 _POT = ParagraphStyle("pot", STRONG, spaceBefore=2)
 
 
-def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> None:
+def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, key: SigningKey) -> None:
     title = _("Hand records")
     sheets = (hand_sheet(record, room) for record in records)
     first = next(sheets, None) or Sheet(title, lambda: [*masthead(title, "", room), text(_("No hands were found."))])
-    write_pdf(out, title, chain([first], sheets))
+    write_pdf(out, title, chain([first], sheets), key)
 
 
 def hand_sheet(record: HandRecord, room: LedgerInfo) -> Sheet:
     name = _("Hand {number}").format(number=record.number)
-    return Sheet(name, lambda: _parts(masked(record), room), room.settings, smallest_print=60)
+    roles = _("Dealer"), _("Supervisor"), _("Player")
+    return Sheet(name, lambda: _parts(masked(record), room), room.settings, 55, claims.of_hand(record), roles)
 
 
 def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
@@ -73,7 +75,6 @@ def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
         *_boards(hand, record.decided),
         *(_division(hand, result) if result else ()),
         *history(record, room),
-        signatures(_("Dealer"), _("Supervisor"), _("Player")),
     ]
 
 

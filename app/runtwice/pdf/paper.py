@@ -2,11 +2,13 @@
 
 import locale
 import os
+import shutil
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from math import inf
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from reportlab.lib.pagesizes import A4, LETTER
@@ -19,10 +21,15 @@ from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.pdf.fonts import REGULAR, embedded_letters
-from runtwice.pdf.parts import HEADING, MUTED, SMALL, text, when
+from runtwice.pdf.parts import HEADING, MUTED, SMALL, grid, signatures, text, when
+from runtwice.pdf.qr_code import QrCode
+from runtwice.signing import pdfs
+from runtwice.signing.claims import Claims
+from runtwice.signing.keys import SigningKey
+from runtwice.signing.tokens import token_for
 from runtwice.wording.terms import dotted
 
-MARGIN = 42
+MARGIN, _ROLL_MARGIN = 42, 12
 
 _LETTER_COUNTRIES = ("_US", "_CA", "_MX", "United States", "Canada", "Mexico")
 _ROOM_UNDER_A_HEADING = 60
@@ -37,24 +44,39 @@ class Sheet:
     parts: Callable[[], Iterable[Flowable]]  # made anew for each size that is tried: a table remembers its width
     settings: Settings | None = None  # for the room's clock
     smallest_print: int = 100  # per cent, to keep it on one page
+    claims: Claims | None = None  # for its QR code
+    signed_by: Sequence[str] = ()  # the roles that sign beside the code
+    largest_print: int = 100  # per cent, for a wide table
+    roll: float = 0  # the width of a roll of paper, which is cut where the sheet ends
 
 
-def write_pdf(out: BinaryIO, title: str, sheets: Iterable[Sheet]) -> None:
+def write_pdf(out: BinaryIO, title: str, sheets: Iterable[Sheet], key: SigningKey) -> None:
+    with TemporaryFile() as unsigned, TemporaryFile() as signed:
+        tokens = _write_unsigned(unsigned, title, sheets, key)
+        pdfs.sign(unsigned, signed, key, tokens)
+        signed.seek(0)
+        shutil.copyfileobj(signed, out)
+
+
+def _write_unsigned(out: BinaryIO, title: str, sheets: Iterable[Sheet], key: SigningKey) -> list[str]:
+    """Returns the tokens of its QR codes."""
     embedded_letters()
     canvas = Canvas(out, page_size(), initialFontName=REGULAR)  # type: ignore[arg-type]
     canvas.setTitle(title)
     canvas.setAuthor("")
     canvas.setSubject("")
     canvas.setCreator(f"RunTwice {__version__}")
-    now = datetime.now(UTC)
+    now, tokens = datetime.now(UTC), []
     for sheet in sheets:
-        _draw(canvas, sheet, now)
+        tokens.append(token := token_for(sheet.claims, key) if sheet.claims else "")
+        (_draw_on_roll if sheet.roll else _draw)(canvas, sheet, token, now)
     canvas.beginForm(_PAGE_COUNT)
     canvas.setFont(REGULAR, SMALL.fontSize)
     canvas.setFillColor(MUTED)
     canvas.drawString(page_size()[0] - MARGIN - 4, MARGIN - 14, str(canvas.getPageNumber() - 1))
     canvas.endForm()
     canvas.save()
+    return tokens
 
 
 def page_size() -> tuple[float, float]:
@@ -62,11 +84,44 @@ def page_size() -> tuple[float, float]:
     return LETTER if any(country in place for country in _LETTER_COUNTRIES) else A4
 
 
-def _draw(canvas: Canvas, sheet: Sheet, now: datetime) -> None:
-    width, height = (side - 2 * MARGIN for side in page_size())
-    scale, parts = _fitted(canvas, sheet, width, height)
+def _footer(sheet: Sheet, now: datetime) -> Flowable:
     printed = _("printed {time}").format(time=when((sheet.settings or Settings()).local(now)))
-    footer = text(dotted(sheet.name, printed, f"RunTwice {__version__}"), SMALL)
+    return text(dotted(sheet.name, printed, f"RunTwice {__version__}"), SMALL)
+
+
+def _about_the_code() -> Flowable:
+    return text(
+        _("This code is signed by the room. Anybody with its certificate can check it: runtwice verify-file"), SMALL
+    )
+
+
+def _parts_at(sheet: Sheet, token: str, scale: float, width: float) -> list[Flowable]:
+    if not token:
+        return list(sheet.parts())
+    code = QrCode(token, scale)
+    beside = [signatures(*sheet.signed_by), _about_the_code()]
+    foot = grid([[beside, code]], [width / scale - code.width, code.width], ("VALIGN", (0, 0), (-1, -1), "BOTTOM"))
+    foot.splitByRow = foot.splitInRow = 0
+    return [*sheet.parts(), foot]
+
+
+def _draw_on_roll(canvas: Canvas, sheet: Sheet, token: str, now: datetime) -> None:
+    width, code = sheet.roll - 2 * _ROLL_MARGIN, QrCode(token)
+    code = QrCode(token, code.width / width)  # a receipt printer is coarse, so it takes the whole width
+    parts = [*sheet.parts(), code, _about_the_code(), _footer(sheet, now)]
+    height = _height(canvas, parts, width) + 1
+    canvas.setPageSize((sheet.roll, height + 2 * _ROLL_MARGIN))
+    _fill(canvas, Frame(_ROLL_MARGIN, _ROLL_MARGIN, width + 0.1, height, 0, 0, 0, 0), parts)
+    _end_page(canvas)
+
+
+def _height(canvas: Canvas, parts: Iterable[Flowable], width: float) -> float:
+    return sum(each.wrapOn(canvas, width, inf)[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in parts)
+
+
+def _draw(canvas: Canvas, sheet: Sheet, token: str, now: datetime) -> None:
+    width, height = (side - 2 * MARGIN for side in page_size())
+    (scale, parts), footer = _fitted(canvas, sheet, token, width, height), _footer(sheet, now)
     while parts:
         canvas.saveState()
         canvas.translate(MARGIN, MARGIN)
@@ -89,16 +144,13 @@ def _end_page(canvas: Canvas) -> None:
     page.stream = None
 
 
-def _fitted(canvas: Canvas, sheet: Sheet, width: float, height: float) -> tuple[float, list[Flowable]]:
+def _fitted(canvas: Canvas, sheet: Sheet, token: str, width: float, height: float) -> tuple[float, list[Flowable]]:
     """The largest print at which the sheet takes one page. Failing that, full size, on as many as it takes."""
-    for percent in range(100, sheet.smallest_print - 1, -5):
-        scale, parts = percent / 100, list(sheet.parts())
-        heights = (
-            each.wrapOn(canvas, width / scale, inf)[1] + each.getSpaceBefore() + each.getSpaceAfter() for each in parts
-        )
-        if sum(heights) * scale <= height:
+    for percent in range(sheet.largest_print, sheet.smallest_print - 1, -5):
+        parts = _parts_at(sheet, token, scale := percent / 100, width)
+        if _height(canvas, parts, width / scale) * scale <= height:
             return scale, parts
-    return 1, list(sheet.parts())
+    return sheet.largest_print / 100, _parts_at(sheet, token, sheet.largest_print / 100, width)
 
 
 def _fill(canvas: Canvas, frame: Frame, parts: list[Flowable]) -> None:

@@ -1,5 +1,6 @@
 """What every document is made of: text, headings, tables and lines to sign on."""
 
+import io
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, TypeAlias
@@ -8,7 +9,7 @@ from xml.sax.saxutils import escape
 from reportlab.lib.colors import HexColor
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.platypus import Flowable, Paragraph, Spacer, Table
+from reportlab.platypus import Flowable, Image, Paragraph, Spacer, Table
 
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
@@ -33,6 +34,7 @@ ALERT = ParagraphStyle("alert", LEAD, textColor=RED, spaceAfter=3)
 HEADING = ParagraphStyle("heading", STRONG, fontSize=9.5, textColor=FELT, spaceBefore=11, spaceAfter=3)
 _RIGHT = {style: ParagraphStyle("right", style, alignment=TA_RIGHT) for style in (BODY, STRONG, SMALL)}
 
+_LOGO = 160, 34  # points, at most
 _MOST_LINES = 40  # past this the lines run on, so that no note fills pages with a word on each line
 
 Cell: TypeAlias = str | Flowable
@@ -117,10 +119,20 @@ def facts(named: dict[str, str], across: int = 4) -> Table:
     return grid(rows, [1] * across)
 
 
+def letterhead(room: LedgerInfo) -> list[Flowable]:
+    logo = [Image(io.BytesIO(room.logo), *_LOGO, kind="proportional", hAlign="LEFT"), Spacer(0, 3)] if room.logo else []
+    return [*logo, *([text(room.settings.room, STRONG)] if room.settings.room else [])]
+
+
+def fingerprint_parts(room: LedgerInfo) -> list[Flowable]:
+    words = _("Fingerprint (SHA-256) of the certificate that signs this room's records:")
+    return [Spacer(0, 5), text(words, SMALL), text(room.fingerprint)] if room.fingerprint else []
+
+
 def masthead(title: str, number: str, room: LedgerInfo) -> list[Flowable]:
     style = ParagraphStyle("number", TITLE, alignment=TA_RIGHT, textColor=FELT)
     rule = [("LINEBELOW", (0, 0), (-1, -1), 1.5, FELT), ("BOTTOMPADDING", (0, 0), (-1, -1), 5)]
-    parts: list[Flowable] = [text(room.settings.room, STRONG)] if room.settings.room else []
+    parts = letterhead(room)
     parts += [grid([[text(title, TITLE), text(number, style)]], [1, 1], *rule), Spacer(0, 5)]
     return [*parts, text(sample_warning(), ALERT)] if room.sample else parts
 

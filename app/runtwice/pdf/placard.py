@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, Spacer
 
-from runtwice.books.settings import Settings
+from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import _
 from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet
 from runtwice.pdf.paper import Sheet
-from runtwice.pdf.parts import BODY, FELT, LINE, MUTED, SMALL, STRONG, TITLE, grid, text
+from runtwice.pdf.parts import BODY, FELT, LINE, MUTED, SMALL, STRONG, TITLE, fingerprint_parts, grid, letterhead, text
 from runtwice.wording.rules import further_rules, has_own_text, rules_in_words, start_in_words
 from runtwice.wording.terms import dotted, edition
 
@@ -29,15 +29,16 @@ _AGREEING = (Topic.CONSENT, Topic.SIDE_POTS)
 _PAYING = (Topic.STUB, Topic.BOARD_CHIP, Topic.HILO_CHIP, Topic.TIE_CHIP, Topic.DEDUCTIONS, Topic.FIRST_BOARD)
 
 
-def placard(rules: RuleSet, room: Settings, currency: str = "") -> Sheet:
+def placard(rules: RuleSet, room: LedgerInfo, currency: str = "") -> Sheet:
     """`currency` is for rules that name none."""
-    return Sheet(edition(rules), lambda: _parts(rules, room, currency), room, smallest_print=20)
+    return Sheet(edition(rules), lambda: _parts(rules, room, currency), room.settings, smallest_print=20)
 
 
-def _parts(rules: RuleSet, room: Settings, currency: str) -> Iterator[Flowable]:
+def _parts(rules: RuleSet, room: LedgerInfo, currency: str) -> Iterator[Flowable]:
+    yield from letterhead(LedgerInfo(Settings(), logo=room.logo))
     yield text(_("Running it twice"), _TITLE)
-    yield text(dotted(room.room, edition(rules)), _SUBTITLE)
-    if start := start_in_words(rules, room):
+    yield text(dotted(room.settings.room, edition(rules)), _SUBTITLE)
+    if start := start_in_words(rules, room.settings):
         yield text(start, _RULE)
     further = {
         section: [(line.in_full, line.cite) for line in lines]
@@ -48,6 +49,7 @@ def _parts(rules: RuleSet, room: Settings, currency: str) -> Iterator[Flowable]:
         yield grid([[text(words or "–", _RULE), text(cite, _CITE)] for words, cite in lines], [3.6, 1], *_LINED)
     yield Spacer(0, 14)
     yield text(rules.source, SMALL)
+    yield from fingerprint_parts(room)
 
 
 def _sections(rules: RuleSet, currency: str) -> dict[str, list[tuple[str, str]]]:

@@ -9,6 +9,7 @@ from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
 from runtwice.pdf.paper import Sheet
 from runtwice.pdf.parts import SMALL, facts, heading, masthead, signatures, table, text, when
+from runtwice.signing import claims
 from runtwice.wording.holds import receiver
 from runtwice.wording.terms import seat_label
 
@@ -16,7 +17,8 @@ from runtwice.wording.terms import seat_label
 def receipt(record: HandRecord, release: Release, room: LedgerInfo) -> Sheet:
     number = f"{record.number} / {record.custody.releases.index(release) + 1}"
     name = _("Receipt {number}").format(number=number)
-    return Sheet(name, lambda: _parts(record, release, number, room), room.settings, smallest_print=80)
+    stated, roles = claims.of_receipt(record, release), (_("Supervisor"), _("Witness"))
+    return Sheet(name, lambda: _parts(record, release, number, room), room.settings, 80, stated, roles)
 
 
 def _parts(record: HandRecord, release: Release, number: str, room: LedgerInfo) -> list[Flowable]:
@@ -48,7 +50,6 @@ def _parts(record: HandRecord, release: Release, number: str, room: LedgerInfo) 
             for seat in seats
             if seat
         ),
-        signatures(_("Supervisor"), _("Witness")),
         heading(_("In the ledger")),
         text(_("Chain digest (SHA-256) of {place}:").format(place=entry.place), SMALL),
         text(entry.digest),

@@ -12,7 +12,8 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfbase.ttfonts import shapeStr
 from reportlab.platypus import Flowable
 
-from runtwice.pdf.fonts import embedded_letters, system_font_with
+from runtwice.pdf.fonts import any_font_with, embedded_letters, system_font_with
+from runtwice.pdf.outlines import OutlinedWord
 
 # Both patterns are matched against the letters' kinds: see `_kind`.
 _WORD = re.compile(r"([RLX])(?:m*\1){0,29}m*|N(?:\.?N){0,29}|.m*")
@@ -25,6 +26,7 @@ class _Word(NamedTuple):
     font: str
     width: float
     from_the_right: bool = False
+    outlined: OutlinedWord | None = None
 
 
 class ShapedText(Flowable):
@@ -64,8 +66,11 @@ class ShapedText(Flowable):
             y = self.height - number * self.style.leading - self.style.fontSize
             for from_the_right, words in groupby(line, lambda word: word.from_the_right):
                 for word in list(words)[:: -1 if from_the_right else 1]:
-                    self.canv.setFont(word.font, self.style.fontSize)
-                    self.canv.drawString(x, y, " " if word.glyphs == "\n" else word.glyphs)
+                    if word.outlined:
+                        word.outlined.draw(self.canv, x, y)
+                    else:
+                        self.canv.setFont(word.font, self.style.fontSize)
+                        self.canv.drawString(x, y, " " if word.glyphs == "\n" else word.glyphs)
                     x += word.width
 
 
@@ -87,6 +92,9 @@ def _words(text: str, style: ParagraphStyle) -> Iterator[_Word]:
                 glyphs: Any = shapeStr(piece, font, size, force=True)
                 width = sum(each.x_advance for each in glyphs.__shapeData__) * size / 1000
                 yield _Word(glyphs, font, width, from_the_right)
+        elif "?" not in found[0] and (shapes := any_font_with(word)):
+            outlined = OutlinedWord(word, shapes, size)
+            yield _Word(word, style.fontName, outlined.width, from_the_right, outlined)
         else:
             for piece in re.findall(r"\S+ ?", f"[{' '.join(f'U+{ord(letter):04X}' for letter in word)}]"):
                 yield _Word(piece, style.fontName, stringWidth(piece, style.fontName, size))

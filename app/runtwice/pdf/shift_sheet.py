@@ -7,27 +7,27 @@ from runtwice.books.shift import ShiftReport
 from runtwice.core.language import _
 from runtwice.pdf.books import heads_parts, lines_table
 from runtwice.pdf.paper import Sheet
-from runtwice.pdf.parts import SMALL, facts, grid, heading, masthead, signatures, table, text, when
+from runtwice.pdf.parts import SMALL, facts, fingerprint_parts, grid, heading, masthead, table, text, when
+from runtwice.signing import claims
 from runtwice.wording.shift import adjustment_lines, exception_lines, shift_cells, shift_headings
 
 _SHARES = (6, 8, 4, 8, 6.3, 6.2, 5.6, 5.2, 6.5, 3.8, 4.4)  # of the width, for each column
 
 
-def shift_sheet(report: ShiftReport) -> Sheet:
+def shift_sheet(report: ShiftReport, room: LedgerInfo) -> Sheet:
     day = report.settings.day_of(report.since).isoformat()
-    return Sheet(
-        _("Shift report, {day}").format(day=day), lambda: _parts(report, day), report.settings, smallest_print=85
-    )
+    name, stated = _("Shift report, {day}").format(day=day), claims.of_heads("shift", day, report.heads)
+    return Sheet(name, lambda: _parts(report, day, room), report.settings, 80, stated, (_("Supervisor"), _("Manager")))
 
 
-def _parts(report: ShiftReport, day: str) -> list[Flowable]:
+def _parts(report: ShiftReport, day: str, room: LedgerInfo) -> list[Flowable]:
     settings = report.settings
     table_name, dealer, *figures = shift_headings()
     columns = dict(zip([table_name, dealer, *(f">{name}" for name in figures)], _SHARES, strict=True))
     period = {_("From"): report.since, _("Until"): report.until, _("Made"): report.made_at}
     meaning = _("Money is the pots before deductions, as last corrected. Uncounted, void and unpaid hands add nothing.")
     return [
-        *masthead(_("Shift report"), day, LedgerInfo(settings, report.sample)),
+        *masthead(_("Shift report"), day, room),
         facts({name: when(settings.local(moment)) for name, moment in period.items()}, across=3),
         heading(_("By table and dealer")),
         table(columns, map(shift_cells, report.lines), [[_("All"), *shift_cells(line)[1:]] for line in report.totals]),
@@ -35,7 +35,7 @@ def _parts(report: ShiftReport, day: str) -> list[Flowable]:
         *map(text, exception_lines(report)),
         *_adjustments(report),
         *heads_parts(report.heads),
-        signatures(_("Supervisor"), _("Manager")),
+        *fingerprint_parts(room),
     ]
 
 

@@ -1,29 +1,37 @@
 """Exporting one hand, a search or the whole ledger."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
+from runtwice.books.exception_report import occurrences
+from runtwice.books.journal import Period, Posted
 from runtwice.books.listing import Search
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
-from runtwice.core.language import _, ngettext
-from runtwice.core.problems import Problem
-from runtwice.exports.accounting_csv import write_csv
+from runtwice.core.language import _, in_english, ngettext
+from runtwice.core.problems import Problem, RunTwiceError
+from runtwice.exports.accounting_csv import awards_table, write_csv
 from runtwice.exports.anonymous import Pseudonyms
 from runtwice.exports.json_lines import Scope, write_json
 from runtwice.exports.ohh import write_ohh
 from runtwice.exports.phh import write_phh
-from runtwice.ledger.store import chain
+from runtwice.ledger.store import chain, journal
 from runtwice.ledger.store import search as finding
-from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import count_entries
 from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.saving import saving
 from runtwice.services.hands import hand_called
 from runtwice.services.settings import ledger_info
+from runtwice.wording.report_tables import Table, debts_table, disputes_table, exceptions_table, journal_table
+from runtwice.wording.terms import sample_warning
+
+if TYPE_CHECKING:
+    from runtwice.signing.keys import SigningKey
 
 
 class Format(StrEnum):
@@ -31,6 +39,7 @@ class Format(StrEnum):
 
     JSON = "json"
     CSV = "csv"
+    XLSX = "xlsx"
     PDF = "pdf"
     PHH = "phh"
     OHH = "ohh"
@@ -44,10 +53,20 @@ class Format(StrEnum):
         return {
             Format.JSON: _("JSON, for programs or another ledger"),
             Format.CSV: _("CSV, for accounting"),
+            Format.XLSX: _("Workbook, for Excel or LibreOffice"),
             Format.PDF: _("PDF, a page a hand"),
             Format.PHH: _("PHH, for replay tools"),
             Format.OHH: _("Open Hand History, for trackers"),
         }[self]
+
+
+def format_of(path: Path) -> Format:
+    endings = {ending: each for each in Format for ending in (each.suffix, f".{each}")}
+    if (found := endings.get(path.suffix.lower())) is None:
+        raise RunTwiceError(
+            "bad-value", f"Give --format, or end the file's name in one of: {' '.join(endings)}", "format"
+        )
+    return found
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +76,14 @@ class Exported:
     path: Path
     hands: int
     left_out: tuple[Problem, ...]  # `where` is the hand's number
+    signature: Path | None = None
 
     @property
     def summary(self) -> str:
         wrote = ngettext("Wrote {hands} hand to {path}.", "Wrote {hands:,} hands to {path}.", self.hands)
         left_out = " " + _("Left out: {count:,}.").format(count=len(self.left_out)) if self.left_out else ""
-        return wrote.format(hands=self.hands, path=self.path) + left_out
+        signed = " " + _("Its signature is {path}.").format(path=self.signature) if self.signature else ""
+        return wrote.format(hands=self.hands, path=self.path) + left_out + signed
 
 
 def export(
@@ -73,11 +94,24 @@ def export(
     hand: str | None = None,
     search: Search | None = None,
     anonymise: bool = False,
+    sign: bool = False,
     progress: Progress = unwatched,
 ) -> Exported:
     """Oldest first, from one view of the ledger and in flat memory. `hand` is an id or a number."""
-    room, search = ledger_info(ledger), search or Search()
+    room, search, writers = ledger_info(ledger), search or Search(), dict(_WRITERS)
+    if sign:  # before the ledger is read, since a first key is an entry
+        from runtwice.services.certificates import sign_file, signing_key
+
+        key = signing_key(ledger)
+    if format is Format.PDF:
+        from runtwice.services.printing import stationery  # reportlab is slow to load
+
+        room, pdf_key = stationery(ledger)
+        writers[format] = partial(_write_pdf, key=pdf_key)
     with ledger.reading() as tx, saving(out) as file:
+        writers[Format.XLSX] = partial(
+            _write_workbook, tx=tx, is_whole=hand is None and search == Search(), with_names=not anonymise
+        )
         if hand is not None:
             search = replace(search, number=hand_called(tx, hand).id)
         scope = Scope.ANONYMISED if anonymise else Scope.LEDGER if search == Search() else Scope.PARTIAL
@@ -86,21 +120,56 @@ def export(
         steps = StepCounter(hands + (count_entries(tx) if with_chain else 0), progress)
         records = steps.through(finding.every_record(tx, search))
         if anonymise:
-            records, room = map(Pseudonyms().record, records), replace(room, settings=replace(room.settings, room=""))
+            records, room = (
+                map(Pseudonyms().record, records),
+                replace(room, settings=replace(room.settings, room=""), logo=b""),
+            )
         left_out = []
         if format is Format.JSON:
             whole = (steps.through(chain.bodies(tx)), chain.table_stations(tx)) if with_chain else ((), ())
-            write_json(file, records, room, scope, *whole)
+            with in_english():  # an import holds each line against its entries
+                write_json(file, records, room, scope, *whole)
         else:
-            left_out = _WRITERS[format](file, records, room)
-    return Exported(out, hands - len(left_out), tuple(left_out))
+            left_out = writers[format](file, records, room)
+    return Exported(out, hands - len(left_out), tuple(left_out), sign_file(out, key) if sign else None)
 
 
-def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> list[Problem]:
-    from runtwice.pdf.hand_sheet import write_hands  # reportlab is slow to load
+def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, key: "SigningKey") -> list[Problem]:
+    from runtwice.pdf.hand_sheet import write_hands
 
-    write_hands(out, records, room)
+    write_hands(out, records, room, key)
     return []
 
 
-_WRITERS = {Format.CSV: write_csv, Format.PDF: _write_pdf, Format.PHH: write_phh, Format.OHH: write_ohh}
+def _write_workbook(
+    out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, tx: Transaction, is_whole: bool, with_names: bool
+) -> list[Problem]:
+    """Every sheet is of these hands, whenever its entries were made."""
+    from runtwice.exports.workbook import workbook_in
+
+    settings, hands, left_out = room.settings, set[str](), []
+
+    def of_these(posted: Iterable[Posted]) -> Iterable[Posted]:
+        return posted if is_whole else (each for each in posted if each.entry.hand_id in hands)
+
+    with workbook_in(out) as book:
+        for empty in (awards_table, journal_table, debts_table, disputes_table):  # in this order
+            book.add(empty((), settings))
+        for record in records:
+            hands |= set() if is_whole else {record.id}
+            left_out += [Problem("left-out", "It was not paid.", record.number)] * (record.original is None)
+            for table in (awards_table, debts_table, disputes_table):
+                book.add(table([record], settings))
+        book.add(journal_table(of_these(journal.within(tx, Period())), settings))
+        found = occurrences(of_these(journal.exceptional(tx, Period())), of_these(journal.entered_twice(tx, Period())))
+        book.add(exceptions_table(reversed(found), with_names=with_names))
+        if room.sample:
+            book.add(Table(_("Sample"), [sample_warning()], ()))
+    return left_out
+
+
+_WRITERS: dict[Format, Callable[[BinaryIO, Iterable[HandRecord], LedgerInfo], list[Problem]]] = {
+    Format.CSV: write_csv,
+    Format.PHH: write_phh,
+    Format.OHH: write_ohh,
+}

@@ -1,15 +1,19 @@
 """The documents that are printed and signed, each as a PDF file."""
 
+import logging
+from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from runtwice.books.closing import SignedClose
 from runtwice.books.erasure import masked
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.shift import ShiftReport
 from runtwice.books.staff import Signer
-from runtwice.core.problems import RunTwiceError
+from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.rule_set import RuleSet
+from runtwice.core.validation import strangers
+from runtwice.ledger.opening import CANNOT_WRITE
 from runtwice.ledger.store.chain import hand_of_entry
 from runtwice.ledger.store.database import Ledger
 from runtwice.pdf.close_sheet import close_sheet
@@ -18,15 +22,58 @@ from runtwice.pdf.hand_sheet import hand_sheet
 from runtwice.pdf.paper import Sheet, write_pdf
 from runtwice.pdf.placard import placard
 from runtwice.pdf.receipt import receipt
+from runtwice.pdf.report_sheet import report_sheet
 from runtwice.pdf.shift_sheet import shift_sheet
+from runtwice.pdf.slip import slip
 from runtwice.saving import saving
+from runtwice.services.certificates import key_to_sign_with, signing_key
 from runtwice.services.disputes import dispute_of, patron_details
 from runtwice.services.hands import find_hand
+from runtwice.services.logo import logo_of
 from runtwice.services.settings import ledger_info
+from runtwice.signing.keys import SigningKey, fingerprint, new_key
+from runtwice.wording.report_tables import Report
+
+log = logging.getLogger(__name__)
+
+
+class Stationery(NamedTuple):
+    """What every sheet of one ledger is printed and signed with."""
+
+    room: LedgerInfo
+    key: SigningKey
+
+    def write(self, out: BinaryIO, *sheets: Sheet) -> None:
+        write_pdf(out, sheets[0].name, sheets, self.key)
+
+    def save(self, out: Path, *sheets: Sheet) -> None:
+        with saving(out) as file:
+            self.write(file, *sheets)
+
+
+def stationery(ledger: Ledger | None) -> Stationery:
+    """With no ledger, or one that has no key and cannot be written to, a key is made for this one file."""
+    room = replace(ledger_info(ledger), logo=logo_of(ledger)) if ledger else LedgerInfo(Settings())
+    try:
+        if ledger:
+            key = key_to_sign_with(ledger)
+            return Stationery(replace(room, fingerprint=fingerprint(signing_key(ledger).certificate)), key)
+    except RunTwiceError as error:
+        if error.code not in CANNOT_WRITE:
+            raise
+    log.warning("This PDF is signed by a key of its own, which no certificate of the room's vouches for.")
+    return Stationery(room, new_key("One-off key, not a room's"))
 
 
 def print_hand(ledger: Ledger, hand: str, out: Path) -> None:
-    _print(out, hand_sheet(find_hand(ledger, hand), ledger_info(ledger)))
+    record, paper = find_hand(ledger, hand), stationery(ledger)
+    paper.save(out, hand_sheet(record, paper.room))
+
+
+def print_slip(ledger: Ledger, hand: str, seat: int, out: Path) -> None:
+    refuse(strangers((record := find_hand(ledger, hand)).hand, [seat], "seat"))
+    paper = stationery(ledger)
+    paper.save(out, slip(record, seat, paper.room))
 
 
 def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None) -> None:
@@ -36,8 +83,9 @@ def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None)
         hand = hand_of_entry(tx, dispute_id)
     if hand is None:
         raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
-    record, room = masked(find_hand(ledger, hand)), ledger_info(ledger)
-    _print(out, dispute_sheet(record, dispute_of(record, dispute_id), patron, room), hand_sheet(record, room))
+    record, paper = masked(find_hand(ledger, hand)), stationery(ledger)
+    form = dispute_sheet(record, dispute_of(record, dispute_id), patron, paper.room)
+    paper.save(out, form, hand_sheet(record, paper.room))
 
 
 def print_receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> None:
@@ -52,23 +100,26 @@ def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -
     found = [each for number, each in releases if which in (None, each.entry.id, str(number))]
     if not found:
         raise RunTwiceError("not-found", f"Hand {record.number} has no such release of held chips.", "release")
-    sheet = receipt(record, found[-1], ledger_info(ledger))
-    write_pdf(out, sheet.name, [sheet])
+    paper = stationery(ledger)
+    paper.write(out, receipt(record, found[-1], paper.room))
 
 
-def print_shift_report(report: ShiftReport, out: Path) -> None:
-    _print(out, shift_sheet(report))
+def print_shift_report(ledger: Ledger, report: ShiftReport, out: Path) -> None:
+    paper = stationery(ledger)
+    paper.save(out, shift_sheet(report, paper.room))
 
 
-def print_close(signed: SignedClose, room: LedgerInfo, out: Path) -> None:
-    _print(out, close_sheet(signed, room))
+def print_close(ledger: Ledger, signed: SignedClose, out: Path) -> None:
+    paper = stationery(ledger)
+    paper.save(out, close_sheet(signed, paper.room))
 
 
-def print_placard(rules: RuleSet, out: Path, room: Settings | None = None, currency: str = "") -> None:
+def print_report(ledger: Ledger, report: Report, out: Path) -> None:
+    paper = stationery(ledger)
+    paper.save(out, report_sheet(report, paper.room))
+
+
+def print_placard(ledger: Ledger | None, rules: RuleSet, out: Path, currency: str = "") -> None:
     rules.refuse_if_newer()
-    _print(out, placard(rules, room or Settings(), currency))
-
-
-def _print(out: Path, *sheets: Sheet) -> None:
-    with saving(out) as file:
-        write_pdf(file, sheets[0].name, sheets)
+    paper = stationery(ledger)
+    paper.save(out, placard(rules, paper.room, currency))

@@ -88,6 +88,7 @@ def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None) -> R
         codes |= {code for table in roster.all_tables(tx) for code in table.codes}
         stations.start_station(tx, stations.new_station(codes | found.codes))
         staff = replaced.keep_staff_changes(tx, found)
+        replaced.keep_keys(tx, found)
         retired, erased = replaced.keep_tables_shut_out(tx, found), replaced.keep_erasures(tx, found)
         restored = Restored(
             printable(str(backup.absolute())),

@@ -216,15 +216,16 @@ def _refuse_if_unfit(table: Transaction, room_has_staff: bool, location: str) ->
 
 
 def retire_table(room: Ledger, by: Signer | None, name: str, *, lost: bool = False) -> Retired:
-    """Its password and any invitation stop working at once. If it is `lost`, so are the PINs that it held."""
+    """Its password and any invitation stop working. If it is `lost`, so are its keys and the PINs that it held."""
     with room.writing() as tx:
         require(tx, by, Role.MANAGER, "retire a table")
         invitations.withdraw(tx, name := known_table(tx, name))
         if (table := roster.table_called(tx, name)) is None:
             return Retired(name, ())
         left_open = roster.retire(tx, table)
-        if not table.retired:
-            chain.append(tx, Enrolment(table.name, "retired"), by.name if by else "")
+        if lost or not table.retired:
+            since = roster.server_time(tx) if lost else None
+            chain.append(tx, Enrolment(table.name, "retired", lost=since), by.name if by else "")
         exposed = expire_pins_held_by(tx, table.name, by.name if by else "") if lost else []
     warning = left_open and f"It is shut out, but its role can still sign in to the server. {left_open}"
     return Retired(table.name, tuple(person.name for person in exposed), warning)

@@ -54,7 +54,14 @@ def _news(tx: Transaction, table: roster.RoomTable | None) -> tuple[str, tuple[s
 
 def _misses(tx: Transaction, table: roster.RoomTable) -> tuple[str, ...]:
     left = table_news.on_extensions(tx, table.role)
-    for kind in (payloads.TablePlanned, payloads.CallAnswered, payloads.Excused, payloads.RestoreReviewed):
+    for kind in (
+        payloads.TablePlanned,
+        payloads.CallAnswered,
+        payloads.Excused,
+        payloads.RestoreReviewed,
+        payloads.KeyCertified,
+        payloads.LogoSet,
+    ):
         del left[kind.kind]
     counted = {
         _("versions of house rules that use later settings ({count})"): left.pop(payloads.HouseRules.kind, 0),

@@ -238,7 +238,13 @@ def office_entry_in_words(entry: Entry) -> str:
         case payloads.SampleMark():
             return "Marked the ledger as a sample."
         case payloads.Enrolment():
-            return f"{payload.table}: {payload.change}."
+            return f"{payload.table}: {payload.change}{', and lost' if payload.lost else ''}."
+        case payloads.KeyCertified() if payload.table:
+            return f"Vouched for a signing key of {payload.table}."
+        case payloads.KeyCertified():
+            return "Took a new signing key." + " The one before it is lost." * bool(payload.earlier_lost)
+        case payloads.LogoSet():
+            return "Changed the logo." if payload.png else "Took the logo off."
         case payloads.SetAside():
             return f"Set aside entry {payload.sequence} of station {payload.station}. {payload.why}"
         case payloads.Excused():

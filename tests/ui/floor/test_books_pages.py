@@ -39,7 +39,7 @@ def test_two_supervisors_close_the_shift_and_print_it(ledger, day, open_floor, t
         floor.sees("Supervisor 1's PIN: That PIN is wrong." if own_pin == "2220" else "Close 2")
     floor.sees("Close 2 · Swing · 2026-06-01", "Supervisor 1 handed over to Supervisor 2")
     floor.press("Print…")
-    floor.name_file(tmp_path / "close.pdf")
+    floor.save_pdf(tmp_path / "close.pdf")
     floor.sees("Saved")
     assert "Out of the pots" in PdfReader(tmp_path / "close.pdf").pages[0].extract_text()
     floor.submit("OK")

@@ -104,7 +104,7 @@ def test_an_auditor_reads_a_troubled_hand_and_is_offered_no_change(ledger, staff
     assert {each for each in offered if not each.startswith(("Print", "See"))} == {"Lock", "Theme", "← Back", "More…"}
     auditor.press("More…")
     menu = until(QApplication.activePopupWidget)
-    assert [each.text() for each in menu.actions()] == ["Print the hand…", "Export the hand…"]
+    assert [each.text() for each in menu.actions()] == ["Print the hand…", "Print a player's slip…", "Export the hand…"]
     auditor.pick_from_menu("Export the hand…")
     auditor.submit("Choose the file…")
     auditor.name_file(tmp_path / "hand.csv")

@@ -33,8 +33,7 @@ def test_a_pot_is_held_and_released_in_part_with_a_receipt(ledger, floor, tmp_pa
     floor.sees("$70 stays held.")
     floor.submit("Release them")
     floor.sees("Hand over $10 to seat 1", "$70 to seat 2")
-    floor.press("Print the receipt…")
-    floor.name_file(tmp_path / "receipt")
+    floor.save_pdf(tmp_path / "receipt")
     floor.sees("Saved")
     assert "Seat 2, for $70: signature" in pages(tmp_path / "receipt.pdf")[0]
     floor.submit("OK")
@@ -56,7 +55,7 @@ def test_a_ruling_asks_where_the_held_chips_go(ledger, floor):
     assert find_hand(ledger, record.id).held == 260_00
     floor.choose("chips", "Hand them over")
     floor.submit("Make it final")
-    floor.sees("Hand over $60 to seat 1", "Print the receipt…")
+    floor.sees("Hand over $60 to seat 1", "Print the receipt")
     assert find_hand(ledger, record.id).held == 0
 
 

@@ -120,7 +120,7 @@ def test_the_dispute_form_keeps_every_field_and_flags_a_large_amount(ledger, flo
     played_at = record.hand.played_at
     assert dispute.complaint == Complaint("Short-paid.", 500_01, played_at, 2, "Dealer 0417", "Seat 5", "Recount")
     floor.press("Print the form…")
-    floor.name_file(tmp_path / "form")
+    floor.save_pdf(tmp_path / "form")
     floor.sees("Saved")
     assert "Patron X" in printed(tmp_path / "form.pdf")
 
@@ -227,7 +227,7 @@ def test_a_hand_is_printed_and_exported_by_itself(ledger, floor, tmp_path):
     floor.open_hand(record)
     floor.press("More…")
     floor.pick_from_menu("Print the hand…")
-    floor.name_file(tmp_path / "hand.pdf")
+    floor.save_pdf(tmp_path / "hand.pdf")
     floor.sees("Saved")
     floor.submit("OK")
     assert record.number in printed(tmp_path / "hand.pdf")

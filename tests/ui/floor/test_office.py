@@ -124,7 +124,7 @@ def test_the_shift_report_steps_through_days_and_prints_its_head(ledger, floor, 
     assert not floor.page.lines.horizontalScrollBar().isVisible()
     assert floor.page.lines.columnWidth(1) >= floor.page.lines.sizeHintForColumn(1)
     floor.press("Print…")
-    floor.name_file(tmp_path / "shift.pdf")
+    floor.save_pdf(tmp_path / "shift.pdf")
     floor.sees("Saved")
     assert "Table 12" in PdfReader(tmp_path / "shift.pdf").pages[0].extract_text()
 
@@ -169,7 +169,7 @@ def test_a_rooms_rules_start_from_a_built_in_set_and_get_a_placard(ledger, floor
     saved = saved_rules(ledger, "Riverside")
     assert saved.book[Topic.POT_SIZE] == Rule("Riverside 4") and saved.cite(Topic.CONSENT) == "WSOP 210"
     floor.press("Print the placard…")
-    floor.name_file(tmp_path / "placard.pdf")
+    floor.save_pdf(tmp_path / "placard.pdf")
     floor.sees("Saved")
     [page] = PdfReader(tmp_path / "placard.pdf").pages
     assert "600" in page.extract_text()

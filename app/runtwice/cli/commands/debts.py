@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from pathlib import Path
 
 import click
 
@@ -6,21 +7,27 @@ from runtwice.books.debt_book import DebtAccount, OpenDebt, debts_in, outstandin
 from runtwice.books.settings import Settings
 from runtwice.cli.options import with_ledger
 from runtwice.cli.output import print_json
+from runtwice.cli.report_files import out_option, write_out
 from runtwice.cli.terminal import print_table, say
 from runtwice.core.money import decimal
 from runtwice.exports.record_json import write_debt
 from runtwice.formats.input.fields import Document
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.debts import debt_book
+from runtwice.services.report_files import of_debts
 from runtwice.services.settings import room_settings
 from runtwice.wording.debts import age, book_total, days_old, paid_and_left, total, who
 
 
 @click.command()
 @click.argument("name", default="")
+@out_option
 @with_ledger
-def command(ledger: Ledger, name: str, as_json: bool) -> None:
+def command(ledger: Ledger, name: str, out: Path | None, as_json: bool) -> None:
     """List who owes and who is owed, the oldest debt first. With NAME, only those whose name has that in it."""
+    if out:
+        write_out(ledger, of_debts(ledger, name), out, as_json)
+        return
     accounts, settings = debt_book(ledger, name), room_settings(ledger)
     debts = debts_in(accounts)
     if as_json:

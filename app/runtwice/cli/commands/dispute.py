@@ -15,6 +15,7 @@ from runtwice.cli.options import db_option, json_option, with_ledger, with_ledge
 from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.records import report_change
+from runtwice.cli.report_files import out_option, write_out
 from runtwice.cli.seat_amounts import SeatAmountsCommand, seat_amounts_option
 from runtwice.cli.sign_in import by_option, note_option, signed
 from runtwice.cli.terminal import print_table, report, say, warn_if_sample
@@ -40,6 +41,7 @@ from runtwice.services.disputes import (
     release_held,
 )
 from runtwice.services.hands import find_hand
+from runtwice.services.report_files import of_disputes
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.wording.disputes import erasure_leaves, register_facts, standing
 from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
@@ -220,11 +222,15 @@ def _reported_at(settings: Settings, typed: str) -> datetime | None:
 @click.option(
     "--limit", type=click.IntRange(0, 10**9), help=f"At most this many. Default: {_SCREENFUL}, or all with --json."
 )
+@out_option
 @db_option
 @json_option
-def list_(to_do: bool, limit: int | None, db: str, as_json: bool) -> None:
+def list_(to_do: bool, limit: int | None, out: Path | None, db: str, as_json: bool) -> None:
     """The dispute register, newest first."""
     with ledger_to_read(db, as_json) as ledger:
+        if out:
+            write_out(ledger, of_disputes(ledger, to_do=to_do), out, as_json)
+            return
         settings, lines = room_settings(ledger), each_line(ledger, to_do=to_do)
         if as_json:
             for record, number, dispute in islice(lines, limit):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import click
 
 from runtwice.books.close import ExceptionKind
@@ -7,9 +9,11 @@ from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.periods import posting_period
 from runtwice.cli.reading import ledger_to_read
+from runtwice.cli.report_files import out_option, write_out
 from runtwice.cli.terminal import print_table, say, warn_if_sample
 from runtwice.core.money import decimal
 from runtwice.formats.input.fields import Document
+from runtwice.services import report_files
 from runtwice.services.journal import exception_report
 from runtwice.services.settings import room_settings
 from runtwice.wording.exceptions import counts_in_words, exception_in_words, exceptions_meaning, person_name
@@ -19,12 +23,16 @@ from runtwice.wording.terms import dotted
 
 @click.command()
 @period_options
+@out_option
 @db_option
 @json_option
-def command(db: str, as_json: bool, **typed: str | None) -> None:
+def command(out: Path | None, db: str, as_json: bool, **typed: str | None) -> None:
     """Count the exceptions by dealer and by supervisor, for the last seven gaming days by default."""
     with ledger_to_read(db, as_json) as ledger:
         report = exception_report(ledger, posting_period(room_settings(ledger), **typed))
+        if out:
+            write_out(ledger, report_files.of_exceptions(report), out, as_json)
+            return
     if as_json:
         bounds = zip(("first_day", "last_day", "since", "until"), report.period, strict=True)
         print_json(

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +12,24 @@ from runtwice.cli.sign_in import signed
 from runtwice.cli.terminal import report
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
+from runtwice.services.certificates import sign_file, signing_key
 from runtwice.services.disputes import dispute_of
-from runtwice.services.exporting import Exported, Format, export
+from runtwice.services.exporting import Exported, Format, export, format_of
 from runtwice.services.hands import find_hand
 from runtwice.services.settings import room_settings
 
 
 @click.command()
 @click.argument("hand", required=False)
-@click.option("--format", "kind", required=True, type=click.Choice(list(map(str, Format)), case_sensitive=False))
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(list(map(str, Format)), case_sensitive=False),
+    help="Default: by the ending of --out.",
+)
 @click.option("--out", required=True, type=click.Path(path_type=Path, readable=False), help="The file to write.")
 @click.option("--anonymise", "--anonymize", is_flag=True, help="Replace names, and leave out notes.")
+@click.option("--sign", is_flag=True, help="Also write a signature, as PATH.sig. A PDF is always signed within itself.")
 @click.option("--dispute", metavar="N", help="Print HAND's dispute N, from 1, with the patron's details. PDF only.")
 @click.option("--by", metavar="NAME", help="The supervisor who prints a dispute, once the ledger has staff.")
 @search_options
@@ -29,9 +37,10 @@ from runtwice.services.settings import room_settings
 @json_option
 def command(
     hand: str | None,
-    kind: str,
+    kind: str | None,
     out: Path,
     anonymise: bool,
+    sign: bool,
     dispute: str | None,
     by: str | None,
     db: str,
@@ -41,6 +50,7 @@ def command(
     """Export one HAND by its id or number, the hands that match the filters, or else the whole ledger."""
     if str(out) == "-":
         raise RunTwiceError("bad-value", "An export is written to a file, not to standard output.", "out")
+    kind = kind or format_of(out)
     if dispute and (hand is None or kind != Format.PDF or anonymise):
         raise RunTwiceError("bad-value", "It needs a hand and --format pdf, and cannot be anonymised.", "dispute")
     if hand is not None and any(given not in (None, (), False) for given in filters.values()):
@@ -48,12 +58,16 @@ def command(
     with ledger_to_read(db, as_json) as ledger:
         if hand and dispute:
             done = _print_dispute(ledger, hand, dispute, out, by)
+            done = replace(done, signature=sign_file(out, signing_key(ledger))) if sign else done
         else:
             search = search_from(room_settings(ledger), **filters)
             with progress_bar("Exporting") as bar:
-                done = export(ledger, Format(kind), out, hand=hand, search=search, anonymise=anonymise, progress=bar)
+                done = export(
+                    ledger, Format(kind), out, hand=hand, search=search, anonymise=anonymise, sign=sign, progress=bar
+                )
     left_out = [{"number": each.where, "message": each.message} for each in done.left_out]
     document = {"path": str(done.path), "hands": done.hands, "left_out": left_out}
+    document |= {"signature": str(done.signature)} if done.signature else {}
     report(as_json, document, *(f"Left out {each}" for each in done.left_out), done.summary)
 
 

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from itertools import islice, zip_longest
+from pathlib import Path
 
 import click
 
@@ -11,8 +12,10 @@ from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.periods import posting_period
 from runtwice.cli.reading import ledger_to_read
+from runtwice.cli.report_files import out_option, write_out
 from runtwice.cli.terminal import print_table, say, warn_if_sample
 from runtwice.core.money import decimal
+from runtwice.services import report_files
 from runtwice.services.journal import each_posted
 from runtwice.services.settings import ledger_info
 from runtwice.wording.close import nothing_posted
@@ -24,13 +27,17 @@ _AT_ONCE = 500  # entries in one table, so that a long journal takes no more mem
 
 @click.command()
 @period_options
+@out_option
 @db_option
 @json_option
-def command(db: str, as_json: bool, **typed: str | None) -> None:
+def command(out: Path | None, db: str, as_json: bool, **typed: str | None) -> None:
     """List every posting, in the order written. A date selects by the day of posting, and a time by the time."""
     with ledger_to_read(db, as_json) as ledger:
         room = ledger_info(ledger)
         period = posting_period(room.settings, **typed) or Period()
+        if out:
+            write_out(ledger, report_files.of_the_journal(ledger, period), out, as_json)
+            return
         with each_posted(ledger, period) as posted:
             if as_json:
                 _write(posted)

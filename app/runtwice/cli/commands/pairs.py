@@ -1,5 +1,7 @@
 import json
+from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,9 +11,11 @@ from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.periods import print_heading, write_period
 from runtwice.cli.reading import ledger_to_read
+from runtwice.cli.report_files import out_option, write_out
 from runtwice.cli.terminal import print_table, say, say_lines
 from runtwice.core.money import decimal
 from runtwice.formats.input.fields import Document
+from runtwice.services import report_files
 from runtwice.services.reports import who_runs_together
 from runtwice.services.settings import room_settings
 from runtwice.wording.reports import pair_headings, pair_row, pairs_notes
@@ -21,13 +25,19 @@ _HANDS_NAMED = 3
 
 @click.command()
 @period_options
+@out_option
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the N most frequent pairs.")
 @db_option
 @json_option
-def command(limit: int | None, db: str, as_json: bool, **period: Any) -> None:
+def command(out: Path | None, limit: int | None, db: str, as_json: bool, **period: Any) -> None:
     """List the pairs of players who run it together, the most frequent first."""
     with ledger_to_read(db, as_json) as ledger:
         over_period = who_runs_together(ledger, search_from(room_settings(ledger), **period))
+        if out:
+            write_out(
+                ledger, report_files.of_pairs(replace(over_period, found=over_period.found[:limit])), out, as_json
+            )
+            return
     pairs = over_period.found[:limit]
     if as_json:
         # Pair by pair, since together they hold every hand of the period.

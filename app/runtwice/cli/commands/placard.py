@@ -1,3 +1,4 @@
+from contextlib import ExitStack
 from pathlib import Path
 
 import click
@@ -5,6 +6,8 @@ import click
 from runtwice.cli.named_rules import latest_option, named_rules
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.terminal import report
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.opening import open_to_sign
 
 
 @click.command()
@@ -18,5 +21,10 @@ def command(rules: str, out: Path, latest: bool, db: str, as_json: bool) -> None
     from runtwice.services.printing import print_placard  # reportlab is slow to load, and --help loads every command
 
     found = named_rules(rules, db, latest=latest)
-    print_placard(found.rules, out, found.room, found.currency)
+    with ExitStack() as stack:
+        try:
+            ledger = stack.enter_context(open_to_sign(db))
+        except RunTwiceError:
+            ledger = None  # a file or a built-in name needs none that works
+        print_placard(ledger, found.rules, out, found.currency)
     report(as_json, {"path": str(out)}, f"Wrote the placard to {out}.")

@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,7 +11,9 @@ from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.periods import print_heading, write_period
 from runtwice.cli.reading import ledger_to_read
+from runtwice.cli.report_files import out_option, write_out
 from runtwice.cli.terminal import print_table, say_lines
+from runtwice.services import report_files
 from runtwice.services.reports import room_report
 from runtwice.services.settings import room_settings
 from runtwice.wording.reports import out_of, room_notes
@@ -18,12 +21,16 @@ from runtwice.wording.reports import out_of, room_notes
 
 @click.command()
 @period_options
+@out_option
 @db_option
 @json_option
-def command(db: str, as_json: bool, **period: Any) -> None:
+def command(out: Path | None, db: str, as_json: bool, **period: Any) -> None:
     """Report how often hands are run more than once, and what comes of it."""
     with ledger_to_read(db, as_json) as ledger:
         over_period = room_report(ledger, search_from(room_settings(ledger), **period))
+        if out:
+            write_out(ledger, report_files.of_the_room(over_period), out, as_json)
+            return
     report = over_period.found
     if as_json:
         print_json(write_period(over_period) | asdict(report))

@@ -15,6 +15,8 @@ from runtwice.formats.input.fields import bad, flag, quoted, table, text, whole
 from runtwice.formats.input.times import time_of_day
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger, open_to_read
+from runtwice.paths import expanded
+from runtwice.services.logo import set_logo
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.wording.settings import setting_names, settings_changed, settings_in_words
 
@@ -67,22 +69,27 @@ _changes = table(
 @click.option("--dispute-threshold", metavar="AMOUNT", help="A dispute over this is flagged.")
 @click.option("--video-days", metavar="DAYS", help="How long the cameras keep their video.")
 @click.option("--lock-after", metavar="SECONDS", help="How long the floor view may be idle.")
+@click.option("--logo", metavar="FILE", help="A picture for the head of every sheet, or off.")
 @click.option("--by", metavar="NAME", help="The manager who signs for a change.")
 @db_option
 @json_option
-def command(by: str | None, db: str, as_json: bool, **typed: Any) -> None:
+def command(logo: str | None, by: str | None, db: str, as_json: bool, **typed: Any) -> None:
     """Show the room's settings, or change them."""
     changes = _changes(typed)
-    with open_ledger(db) if changes else open_to_read(db) as ledger:
+    with open_ledger(db) if changes or logo else open_to_read(db) as ledger:
         old = settings = room_settings(ledger)
-        if changes:
+        if changes or logo:
             if not by:
                 raise RunTwiceError("bad-value", "Say who signs for the change.", "--by")
-            settings = save_settings(ledger, signed(ledger, by), replace(settings, **changes))
+            signer = signed(ledger, by)
+            if logo:
+                set_logo(ledger, signer, None if logo.lower() in _OFF else expanded(logo))
+            if changes:
+                settings = save_settings(ledger, signer, replace(settings, **changes))
     if as_json:
         stored = write_settings(settings)  # which leaves out a setting that has its default
         print_json({key: plain(getattr(stored, key)) for key in stored.__struct_fields__})
-    elif changes:
+    elif changes or logo:
         say_lines(["Saved the settings.", *settings_changed(old, settings)])
     else:
         words = settings_in_words(settings)

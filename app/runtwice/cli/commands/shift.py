@@ -38,10 +38,10 @@ def command(pdf: Path | None, db: str, as_json: bool, **period: Any) -> None:
     with ledger_to_read(db, as_json) as ledger:
         wanted = search_from(room_settings(ledger), **period)
         report = shift_report(ledger, since=wanted.since, until=wanted.until)
-    if pdf:
-        from runtwice.services.printing import print_shift_report  # reportlab is slow to load
+        if pdf:
+            from runtwice.services.printing import print_shift_report  # reportlab is slow to load
 
-        print_shift_report(report, pdf)
+            print_shift_report(ledger, report, pdf)
     if as_json:
         print_json(
             {"since": report.since.isoformat(), "until": report.until.isoformat(), "sample": report.sample}

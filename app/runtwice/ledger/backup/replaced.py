@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select, text, update
 
 from runtwice.books.entry import RUNTWICE, Entry, digest_of, in_order, unseal
-from runtwice.books.payloads import Enrolment, Erasure, ReplacedLedger, ShiftClosed, StaffChange
+from runtwice.books.payloads import Enrolment, Erasure, KeyCertified, ReplacedLedger, ShiftClosed, StaffChange
 from runtwice.books.staff import Role
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, private, stations
@@ -20,7 +20,7 @@ from runtwice.ledger.store.salvage import readable_rows, rows_or_none, without_i
 from runtwice.ledger.store.schema import StoredRow, entries, hands, local, pins, room_tables
 from runtwice.ledger.store.sqlite import read_only_engine
 
-_KINDS_THAT_MATTER = {each.kind for each in (StaffChange, Enrolment, Erasure, ShiftClosed)}
+_KINDS_THAT_MATTER = {each.kind for each in (StaffChange, Enrolment, Erasure, ShiftClosed, KeyCertified)}
 _ABOUT_ITS_ROOM = ("room", "authority", "reach", "not_to_send")
 
 
@@ -196,3 +196,17 @@ def keep_erasures(tx: Connection, replaced: Replaced) -> int:
                 chain.append(tx, erasure, RUNTWICE, entry.hand_id)
                 kept += 1
     return kept
+
+
+def keep_keys(tx: Connection, replaced: Replaced) -> None:
+    """What was signed since the backup must still check, and a key that was given up or lost must stay so."""
+    if not replaced.shares_entries and not stations.is_room(tx):
+        return  # it was another ledger
+    rooms = str(replaced.local.get("authority", "")).split()
+    for entry in replaced.later:
+        is_own = (stations.base_of(entry.station) in rooms) == stations.is_room(tx)
+        said = entry.payload
+        if is_own and (isinstance(said, KeyCertified) or (isinstance(said, Enrolment) and said.lost)):
+            chain.append(tx, said, RUNTWICE)
+    if isinstance(kept := replaced.local.get(stations.SIGNING_KEY), str):
+        stations.set_local_value(tx, stations.SIGNING_KEY, kept)

@@ -110,8 +110,14 @@ def _objection(tx: Connection, row: StoredRow, filing: Filing) -> str | None:
             patron = msgspec.json.decode(row.patron, type=private.SaltedPatron) if row.patron else None
             if why := _not_for_a_table(tx, entry, filing):
                 return why
-            if not receiving.receive(tx, [row.body]).set_aside and patron:
+            if receiving.receive(tx, [row.body]).set_aside:
+                return None
+            if patron:
                 _keep_patron(tx, entry.id, patron)
+            if isinstance(entry.payload, payloads.KeyCertified):
+                from runtwice.ledger.store import keys  # few programs need its library
+
+                keys.vouch(tx, entry)
         return None
     except DBAPIError as error:
         if error.connection_invalidated or (getattr(error.orig, "sqlstate", None) or "22")[:2] not in _BAD_DATA:

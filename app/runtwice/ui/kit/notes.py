@@ -12,12 +12,13 @@ from runtwice.wording.tone import Tone
 
 @dataclass(frozen=True, slots=True)
 class Printout:
-    """A printout is a PDF that can be saved."""
+    """A printout is a PDF that can be printed or saved."""
 
     title: str
     name: str  # for the file
     write: Callable[[Path], object]
     occasion: str = ""  # what has just happened, where a form's outcome offers it
+    is_table: bool = False  # so that it can be written as a workbook too
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,14 +10,16 @@ from runtwice.books.statement import Statement
 from runtwice.core.language import _, sentence
 from runtwice.services.corrections import mark_reviewed, post_correction, void_hand
 from runtwice.services.dealer_changes import count_hand
+from runtwice.services.printing import print_slip
 from runtwice.ui.felt.count_form import form_to_count
 from runtwice.ui.floor.second_person import limit_remark, second_over_the_limit, second_person, second_person_fields
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Field, Form, Remark, choice, heading, suggested
+from runtwice.ui.kit.notes import Printout
 from runtwice.wording.changes import told
 from runtwice.wording.debts import debts_after, held_after
-from runtwice.wording.history import debt_in_words, lapsing
-from runtwice.wording.terms import debt_state_name
+from runtwice.wording.history import debt_in_words, lapsing, party_name
+from runtwice.wording.terms import debt_state_name, dotted
 
 
 def count_form(session: Session, record: HandRecord) -> Form:
@@ -96,3 +98,18 @@ def debts_again_form(session: Session, record: HandRecord) -> Form:
 
 def _what_follows(record: HandRecord, proposal: Proposal) -> str:
     return " ".join([held_after(record, proposal), *(f"{words}." for words in debts_after(record, proposal))]).strip()
+
+
+def slip_form(session: Session, record: HandRecord) -> Form:
+    def printout(answers: Answers) -> Printout:
+        seat = int(answers["seat"])
+        write = partial(print_slip, session.ledger, record.id, seat)
+        return Printout(title, f"slip-{record.number}-seat-{seat}", write, _("It names no other player."))
+
+    title = _("Print a player's slip")
+    seats = {
+        each.seat: dotted(sentence(party_name(each.seat)), record.names.get(each.seat, ""))
+        for each in record.hand.seats
+    }
+    whose = choice("seat", _("Whose?"), seats, next(iter(seats)))
+    return Form(title, [whose], _("Go on"), printout, for_auditors=True)

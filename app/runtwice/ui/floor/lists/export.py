@@ -15,6 +15,7 @@ class ExportOptions(NamedTuple):
 
     format: Format
     anonymise: bool
+    sign: bool
 
 
 def export_form(wanted: Search, number: str = "") -> Form:
@@ -24,9 +25,10 @@ def export_form(wanted: Search, number: str = "") -> Form:
         [
             Field("format", _("Format"), Ask.CHOICE, Format.CSV, {str(each): each.label for each in Format}),
             tick("anonymise", _("Leave out people's names")),
+            tick("sign", _("Write a signature beside it")),
         ],
         _("Choose the file…"),
-        lambda answers: ExportOptions(Format(answers["format"]), bool(answers["anonymise"])),
+        lambda answers: ExportOptions(Format(answers["format"]), bool(answers["anonymise"]), bool(answers["sign"])),
         for_auditors=True,
     )
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from runtwice.books.close import Close, HandedOver
 from runtwice.books.closing import SignedClose
-from runtwice.books.settings import LedgerInfo, Settings, WorkedShift
+from runtwice.books.settings import Settings, WorkedShift
 from runtwice.books.staff import Role, Signer
 from runtwice.core.language import _
 from runtwice.core.money import spoken
@@ -95,6 +95,5 @@ def _signed_in_again(session: Session, pin: str) -> Signer:
 
 
 def printout(session: Session, signed: SignedClose) -> Printout:
-    room = LedgerInfo(session.settings, session.room.sample)
     name = f"close-{signed.close.number}-{signed.close.day}"
-    return Printout(_("Print the close"), name, partial(print_close, signed, room))
+    return Printout(_("Print the close"), name, partial(print_close, session.ledger, signed))

@@ -5,6 +5,7 @@ from functools import partial
 
 from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.printing import print_shift_report
 from runtwice.ui.kit.notes import Printout
 from runtwice.wording.shift import (
@@ -52,6 +53,6 @@ def heads(report: ShiftReport) -> str:
     return "\n".join(head_in_words(*head) for head in report.heads.items())
 
 
-def printout(report: ShiftReport) -> Printout:
+def printout(ledger: Ledger, report: ShiftReport) -> Printout:
     name = f"shift-{report.settings.local(report.since):%Y-%m-%d}"
-    return Printout(_("Print the shift report"), name, partial(print_shift_report, report))
+    return Printout(_("Print the shift report"), name, partial(print_shift_report, ledger, report))

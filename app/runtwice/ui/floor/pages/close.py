@@ -15,7 +15,7 @@ from runtwice.ui.floor.office.journal import line_row
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
-from runtwice.ui.floor.widgets.files import save_pdf
+from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill, holding, paragraph, tab
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.lists import RowList
@@ -118,6 +118,6 @@ class SignedClosePage(Page):
         self.first_focus = view.tabs
         view.show_close(close, signed.entry.time)
         title = OneLine(words.close_title(close), "heading"), OneLine(words.close_period(settings, close), "muted")
-        to_print = button(_("Print…"), lambda: save_pdf(self, office.printout(session, signed)), "primary")
+        to_print = button(_("Print…"), lambda: offer_to_print(self, office.printout(session, signed)), "primary")
         said = paragraph(dotted(words.signed_in_words(settings, signed), signed.signed.note), "muted")
         self.lay_out(self.back_bar(column(*title, spacing=0), to_print), said, view)

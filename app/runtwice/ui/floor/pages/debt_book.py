@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QTabWidget
 
 from runtwice.books.debt_book import DebtAccount, Party
 from runtwice.core.language import _
+from runtwice.services.report_files import of_debts
 from runtwice.ui.floor.office.debt_book import DebtBook, account_sections, read_account, read_book
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
@@ -31,7 +32,8 @@ class DebtBookPage(Page):
             tabs.addTab(tab(each), each.accessibleName())
             each.chosen.connect(lambda party: self.opened.emit(DebtAccountPage(session, party)))
         self.first_focus = self._owing
-        self.lay_out(title_bar(_("Debt book"), self._name), self._summary, tabs)
+        to_print = self.print_button(_("Debt book"), lambda: partial(of_debts, session.ledger, self._name.text()))
+        self.lay_out(title_bar(_("Debt book"), self._name, to_print), self._summary, tabs)
 
     def refresh(self) -> None:
         self.load(partial(read_book, self.session, self._name.text()), self._show)

@@ -4,6 +4,7 @@ from functools import partial
 
 from runtwice.books.listing import Listing
 from runtwice.core.language import _
+from runtwice.services.report_files import of_disputes
 from runtwice.ui.floor.lists.disputes import PAGE, RegisterRows, register_rows
 from runtwice.ui.floor.pages.hand import HandPage
 from runtwice.ui.floor.pages.page import Page, title_bar
@@ -26,7 +27,9 @@ class DisputesPage(Page):
         self.list.chosen.connect(self._open)
         self.list.near_end.connect(self._load_more)
         self.first_focus = self.list
-        self.lay_out(title_bar(_("Dispute register")), self._filter, self.list)
+        title = _("Dispute register")
+        to_print = self.print_button(title, lambda: partial(of_disputes, session.ledger, to_do=self._to_do))
+        self.lay_out(title_bar(title, to_print), self._filter, self.list)
 
     @property
     def _to_do(self) -> bool:

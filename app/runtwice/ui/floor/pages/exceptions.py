@@ -1,5 +1,6 @@
 """The exceptions report: counts by dealer and by supervisor, each of which leads to its hands."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.exception_report import ExceptionReport, PersonsExceptions
 from runtwice.core.language import _
+from runtwice.services import report_files
 from runtwice.services.journal import exception_report
 from runtwice.ui.floor.office.journal import count_cells, count_headings, exception_row
 from runtwice.ui.floor.pages.page import Page, title_bar
@@ -17,6 +19,7 @@ from runtwice.ui.kit.widgets.basics import OneLine, column, holding, paragraph, 
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.wording.exceptions import counts_in_words, exceptions_meaning, person_name
 from runtwice.wording.journal import posting_period_in_words
+from runtwice.wording.report_tables import Report
 from runtwice.wording.terms import dotted
 
 
@@ -34,11 +37,19 @@ class ExceptionsPage(Page):
         for each in (self.dealers, self.supervisors, self._every):
             self._tabs.addTab(tab(each), each.accessibleName())
         body = holding(self._tabs, paragraph(exceptions_meaning(), "caption"), spacing=8)
-        self.lay_out(title_bar(_("Exceptions"), self._picker), self._period, body)
+        to_print = self.print_button(_("Exceptions"), self._report)
+        self.lay_out(title_bar(_("Exceptions"), self._picker, to_print), self._period, body)
 
     def refresh(self) -> None:
+        self.load(self._reading(), self._show)
+
+    def _reading(self) -> Callable[[], ExceptionReport]:
         period = self._picker.period.posted(self.session.settings, datetime.now(UTC))
-        self.load(partial(exception_report, self.session.ledger, period), self._show)
+        return partial(exception_report, self.session.ledger, period)
+
+    def _report(self) -> Callable[[], Report]:
+        read = self._reading()
+        return lambda: report_files.of_exceptions(read())
 
     def _counts(self, name: str, role: str) -> ItemTable[PersonsExceptions]:
         headings = count_headings(role)

@@ -22,7 +22,9 @@ def ask_to_export(page: Page, wanted: Search, number: str = "") -> None:
         with_progress(
             page,
             form.title,
-            lambda told: export(ledger, order.format, path, search=wanted, anonymise=order.anonymise, progress=told),
+            lambda told: export(
+                ledger, order.format, path, search=wanted, anonymise=order.anonymise, sign=order.sign, progress=told
+            ),
             lambda exported: saved(page, path, outcome(exported)),
         )
 

@@ -12,13 +12,13 @@ from runtwice.core.language import _
 from runtwice.ui.floor.hand.debts import name_form
 from runtwice.ui.floor.hand.details import HandDetails, read_details
 from runtwice.ui.floor.hand.disputes import dispute_form, dispute_sections
-from runtwice.ui.floor.hand.forms import void_form
+from runtwice.ui.floor.hand.forms import slip_form, void_form
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page
 from runtwice.ui.floor.pages.what_if import WhatIfPage
 from runtwice.ui.floor.session import Session
-from runtwice.ui.floor.widgets.files import save_pdf
 from runtwice.ui.floor.widgets.hand_view import HandView
+from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.notes import NoteAction
 from runtwice.ui.kit.widgets.basics import OneLine, button, column
 from runtwice.ui.kit.widgets.note_view import NotesView
@@ -97,7 +97,8 @@ class HandPage(Page):
             return
         record, menu = details.record, QMenu(self)
         menu.aboutToHide.connect(menu.deleteLater)
-        menu.addAction(_("Print the hand…"), lambda: save_pdf(self, details.printout))
+        menu.addAction(_("Print the hand…"), lambda: offer_to_print(self, details.printout))
+        menu.addAction(_("Print a player's slip…"), lambda: self.ask(slip_form(self.session, record)))
         menu.addAction(_("Export the hand…"), lambda: ask_to_export(self, Search(number=record.id), record.number))
         if not self.session.reads_only:
             menu.addAction(_("Name a player…"), lambda: self.ask(name_form(self.session, record)))

@@ -1,10 +1,13 @@
 """The journal's page, one gaming day at a time."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
+from runtwice.books.journal import Period
 from runtwice.core.language import _
+from runtwice.services import report_files
 from runtwice.services.journal import JournalDay, journal_day
 from runtwice.ui.floor.office.journal import day_in_words, marked, posted_row
 from runtwice.ui.floor.pages.page import Page, title_bar
@@ -13,6 +16,7 @@ from runtwice.ui.floor.widgets.days import DayPicker
 from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
 from runtwice.ui.kit.widgets.basics import OneLine, tab
 from runtwice.wording.close import nothing_posted
+from runtwice.wording.report_tables import Report
 
 
 class JournalPage(Page):
@@ -28,7 +32,11 @@ class JournalPage(Page):
         self._tabs = QTabWidget()
         for each in (self._figures, self._marked, self._every):
             self._tabs.addTab(tab(each), each.accessibleName())
-        self.lay_out(title_bar(_("Journal"), self._picker), self._summary, self._tabs)
+        to_print = self.print_button(_("Journal"), self._report)
+        self.lay_out(title_bar(_("Journal"), self._picker, to_print), self._summary, self._tabs)
+
+    def _report(self) -> Callable[[], Report]:
+        return partial(report_files.of_the_journal, self.session.ledger, Period(self._picker.day, self._picker.day))
 
     def refresh(self) -> None:
         self.load(partial(journal_day, self.session.ledger, self._picker.day), self._show)

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.services.report_files import save_report
 from runtwice.ui.floor.session import Session
-from runtwice.ui.floor.widgets.files import offer_pdf, save_pdf
+from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.form import Form, Remark
 from runtwice.ui.kit.notes import NoteAction, Printout
 from runtwice.ui.kit.widgets.basics import Banner, ButtonRole, button, column, fill, label, row
@@ -19,6 +20,7 @@ from runtwice.ui.kit.widgets.dialogs import confirm, tell
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
 from runtwice.ui.kit.widgets.note_view import READS_ONLY
 from runtwice.ui.kit.widgets.tasks import Loader
+from runtwice.wording.report_tables import Report
 from runtwice.wording.tone import Tone
 
 _T = TypeVar("_T")
@@ -67,6 +69,15 @@ class Page(QWidget):
             made.hide()
         return made
 
+    def print_button(self, title: str, report: Callable[[], Callable[[], Report]]) -> QPushButton:
+        """`report` reads what the page is set to, and gives the slow work of drawing it up."""
+
+        def pressed() -> None:
+            draw_up, ledger = report(), self.session.ledger
+            offer_to_print(self, Printout(title, title, lambda out: save_report(ledger, draw_up(), out), is_table=True))
+
+        return button(_("Print…"), pressed)
+
     def open_hand(self, hand_id: str) -> None:
         self.hand_chosen.emit(hand_id)
 
@@ -111,13 +122,13 @@ class Page(QWidget):
     def _answered(self, outcome: object) -> None:
         self.refresh()
         if isinstance(outcome, Printout):
-            offer_pdf(self, outcome)
+            offer_to_print(self, outcome, just_done=True)
 
     def carry_out(self, action: NoteAction) -> None:
         if isinstance(action.target, Form):
             self.ask(action.target)
         elif isinstance(action.target, Printout):
-            save_pdf(self, action.target)
+            offer_to_print(self, action.target)
 
     def _say_waiting(self) -> None:
         self.trouble.say(Remark(_("Waiting for the ledger…"), Tone.WARN))

@@ -13,7 +13,8 @@ from runtwice.analysis.room_report import RoomReport, RunCounts
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.ledger.store.database import Ledger
-from runtwice.progress import Progress
+from runtwice.progress import Progress, unwatched
+from runtwice.services import report_files
 from runtwice.services.reports import OverPeriod, room_report, who_runs_together
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.reports.pairs import hand_headings, hand_row, matching
@@ -26,6 +27,7 @@ from runtwice.ui.kit.widgets.basics import OneLine, Scrolling, button, column, h
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
 from runtwice.wording.periods import period_in_words
+from runtwice.wording.report_tables import Report
 from runtwice.wording.reports import pair_headings, pair_named, pair_row, pairs_notes, room_notes, uncounted_hands
 from runtwice.wording.terms import dotted
 
@@ -42,14 +44,24 @@ class PeriodPage(Page, Generic[_T]):
         self._report, self.picker = report, PeriodPicker(session.settings)
         self.picker.changed.connect(self.refresh)
         self.body = LoadingPanel(_("Reading the hands…"), self._with_period)
-        self.lay_out(title_bar(title, self.picker), self.body)
+        self.lay_out(title_bar(title, self.picker, self.print_button(title, self._to_print)), self.body)
 
     def draw(self, report: OverPeriod[_T]) -> QWidget:
         raise NotImplementedError
 
+    def on_paper(self, report: OverPeriod[_T]) -> Report:
+        raise NotImplementedError
+
     def refresh(self) -> None:
+        self.body.start(self._reading())
+
+    def _reading(self) -> Callable[[Progress], OverPeriod[_T]]:
         wanted = self.picker.period.search(self.session.settings, datetime.now(UTC))
-        self.body.start(partial(self._report, self.session.ledger, wanted))
+        return partial(self._report, self.session.ledger, wanted)
+
+    def _to_print(self) -> Callable[[], Report]:
+        read = self._reading()
+        return lambda: self.on_paper(read(unwatched))
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
@@ -65,6 +77,9 @@ class RoomReportPage(PeriodPage[RoomReport]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Room report"), room_report)
+
+    def on_paper(self, report: OverPeriod[RoomReport]) -> Report:
+        return report_files.of_the_room(report)
 
     def draw(self, report: OverPeriod[RoomReport]) -> QWidget:
         found = report.found
@@ -91,6 +106,9 @@ class PairsPage(PeriodPage[list[Pair]]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, _("Who runs it together"), who_runs_together)
         self._away_at_a_hand = False
+
+    def on_paper(self, report: OverPeriod[list[Pair]]) -> Report:
+        return report_files.of_pairs(report)
 
     def draw(self, report: OverPeriod[list[Pair]]) -> QWidget:
         notes = label(" ".join(pairs_notes()), "muted", wrap=True)

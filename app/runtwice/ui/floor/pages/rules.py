@@ -16,7 +16,7 @@ from runtwice.ui.floor.rules.samples import sample_hands, tried
 from runtwice.ui.floor.rules.setting_fields import COLUMNS
 from runtwice.ui.floor.rules.versions import RoomRules, in_sections, is_built_in, listed_name, placard, room_rules
 from runtwice.ui.floor.session import Session
-from runtwice.ui.floor.widgets.files import save_pdf
+from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.form import Answers, Remark
 from runtwice.ui.kit.notes import Note, Section
 from runtwice.ui.kit.widgets.basics import OneLine, button, column, fill, form_tab, label, row, side_by_side
@@ -72,7 +72,7 @@ class RulesPage(Page):
 
     def _print(self) -> None:
         if self.rules:
-            save_pdf(self, placard(self.rules, self.session.settings, self._found.currency))
+            offer_to_print(self, placard(self.session.ledger, self.rules, self._found.currency))
 
     def _open_editor(self) -> None:
         if self.rules:

@@ -12,7 +12,7 @@ from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.days import DayPicker
 from runtwice.ui.floor.widgets.figures import squeeze_counts
-from runtwice.ui.floor.widgets.files import save_pdf
+from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.widgets.basics import (
     OneLine,
     button,
@@ -72,4 +72,4 @@ class ShiftPage(Page):
 
     def _print_report(self) -> None:
         if self.report:
-            save_pdf(self, shift.printout(self.report))
+            offer_to_print(self, shift.printout(self.session.ledger, self.report))

@@ -21,6 +21,7 @@ from runtwice.ui.floor.pages.rules import RulesPage
 from runtwice.ui.floor.pages.search import SearchPage
 from runtwice.ui.floor.pages.settings import SettingsPage
 from runtwice.ui.floor.pages.shift import ShiftPage
+from runtwice.ui.floor.pages.signed_records import SignedRecordsPage
 from runtwice.ui.floor.pages.staff import StaffPage
 from runtwice.ui.floor.pages.tables import TablesPage
 from runtwice.ui.floor.session import Session
@@ -51,6 +52,7 @@ def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
         _("Shift report"): ShiftPage,
         _("Journal"): JournalPage,
         _("Exceptions"): ExceptionsPage,
+        _("Signed records"): SignedRecordsPage,
         **({_("Tables"): TablesPage} if session.ledger.is_room else {}),
         _("House rules"): RulesPage,
         _("Staff"): StaffPage,

@@ -11,6 +11,7 @@ from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import version_in_force, versions_waiting
 from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.ledger.store.database import Ledger
 from runtwice.services.house_rules import own_rule_sets, usual_currency
 from runtwice.services.printing import print_placard
 from runtwice.ui.floor.session import Session
@@ -101,6 +102,6 @@ def _change(now: tuple[str, str], before: tuple[str, str] | None) -> Note:
     return Note(text=now[1], detail=_("Before: {words}").format(words=was) if was else now[0], tone=Tone.WARN)
 
 
-def placard(rules: RuleSet, room: Settings, currency: str) -> Printout:
-    write = partial(print_placard, rules, room=room, currency=currency)
+def placard(ledger: Ledger, rules: RuleSet, currency: str) -> Printout:
+    write = partial(print_placard, ledger, rules, currency=currency)
     return Printout(_("Print the placard"), f"placard-{rules.name}-{rules.version}", write)

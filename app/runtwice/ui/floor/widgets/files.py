@@ -42,19 +42,11 @@ def _file_dialog(
     return dialog
 
 
-def save_pdf(owner: QWidget, printout: Printout) -> None:
+def save_as(owner: QWidget, printout: Printout, suffix: str) -> None:
     def write(path: Path) -> None:
         with_progress(owner, printout.title, lambda _progress: printout.write(path), lambda _none: saved(owner, path))
 
-    choose_new_file(owner, printout.title, printout.name, ".pdf", write)
-
-
-def offer_pdf(owner: QWidget, printout: Printout) -> None:
-    def accept() -> None:
-        box.accept()
-        save_pdf(owner, printout)
-
-    box = tell(owner, _("Recorded"), printout.occasion, button(f"{printout.title}…", accept))
+    choose_new_file(owner, printout.title, printout.name, suffix, write)
 
 
 def saved(owner: QWidget, path: Path, words: str = "") -> None:

@@ -1,0 +1,79 @@
+"""A ledger's signing key: made on first need, replaced by a manager, and given out as certificates."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from cryptography import x509
+
+from runtwice.books.staff import Role, Signer
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.input.documents import open_file
+from runtwice.ledger.store import keys
+from runtwice.ledger.store.database import Ledger
+from runtwice.saving import saving
+from runtwice.services.access import require
+from runtwice.signing import detached
+from runtwice.signing.keys import SigningKey, as_pem, fingerprint, read_certificates, read_key
+
+_LARGEST_FILE = 5_000_000
+
+
+def signing_key(ledger: Ledger) -> SigningKey:
+    with ledger.reading() as tx:
+        if key := keys.present_key(tx):
+            return key
+    with ledger.writing() as tx:
+        return keys.key_in_use(tx)
+
+
+def present_fingerprint(ledger: Ledger) -> str:
+    """Empty while it has no key, since looking is no need of one."""
+    with ledger.reading() as tx:
+        return fingerprint(key.certificate) if (key := keys.present_key(tx)) else ""
+
+
+def key_to_sign_with(ledger: Ledger) -> SigningKey:
+    key = signing_key(ledger)
+    with ledger.reading() as tx:
+        return keys.as_its_room_knows_it(tx, key)
+
+
+def certificates_of(ledger: Ledger) -> list[x509.Certificate]:
+    """The present one first, then its earlier ones and its tables'."""
+    key = signing_key(ledger)
+    with ledger.reading() as tx:
+        return keys.all_certificates(tx, key)
+
+
+def write_certificates(ledger: Ledger, out: Path) -> list[x509.Certificate]:
+    found = certificates_of(ledger)
+    with saving(out) as file:
+        file.write(as_pem(*found).encode())
+    return found
+
+
+def certificates_in(path: Path) -> list[x509.Certificate]:
+    return read_certificates(_contents(path))
+
+
+def replace_key(
+    ledger: Ledger, by: Signer | None, files: tuple[Path, ...] = (), password: str = "", *, lost: bool = False
+) -> SigningKey:
+    """With the casino's own key and certificate from `files`, or else with a new one."""
+    key = read_key(b"\n".join(map(_contents, files)), password) if files else None
+    with ledger.writing() as tx:
+        require(tx, by, Role.MANAGER, "replace the signing key")
+        if lost and key and (old := keys.present_key(tx)) and old.secret == key.secret:
+            raise RunTwiceError("bad-key", "That is the key that is lost.", "key")
+        return keys.take_key(tx, key, by.name if by else "", datetime.now(UTC) if lost else None)
+
+
+def sign_file(path: Path, key: SigningKey) -> Path:
+    with open_file(path) as file, saving(beside := detached.signature_beside(path)) as out:
+        out.write(detached.sign(file, key))
+    return beside
+
+
+def _contents(path: Path) -> bytes:
+    with open_file(path) as file:
+        return file.read(_LARGEST_FILE)

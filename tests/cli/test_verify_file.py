@@ -1,0 +1,230 @@
+"""Signed records, checked by `verify-file` and by tools that we did not write."""
+
+import base64
+import json
+from datetime import timedelta
+
+import pytest
+from jwcrypto import jwk, jws
+from pypdf import PdfWriter
+from pypdf.annotations import FreeText
+
+from runtwice.ledger.opening import open_ledger
+from runtwice.services.backups import back_up
+from runtwice.services.certificates import certificates_of, present_fingerprint, signing_key
+from runtwice.services.closing import find_close
+from runtwice.services.printing import print_close, print_receipt
+from runtwice.services.recording import record_hand
+from runtwice.services.restores import restore
+from tests.support.books import work_a_day
+from tests.support.commands import answer, run
+from tests.support.hands import two_pots, uncounted
+from tests.support.people import PINS
+from tests.support.records import first_board, pages, void
+from tests.support.sheets import scanned, tool
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch, ledger):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RUNTWICE_DB", ledger.location)
+
+
+@pytest.fixture
+def record(ledger):
+    return record_hand(ledger, two_pots(currency="$"))
+
+
+@pytest.fixture
+def sheet(record, tmp_path):
+    answer("export", record.number, "--out", "hand.pdf")
+    answer("certificate", "--out", "room.pem")
+    return tmp_path / "hand.pdf"
+
+
+def checked(what, *more, status=0):
+    return answer("verify-file", what, "--certificate", "room.pem", *more, status=status)
+
+
+def refusal(what):
+    found = checked(what, status=1)
+    assert not found["ok"] and not found["genuine"] and not found["claims"]
+    return found["message"]
+
+
+def test_a_sheet_is_checked_by_the_certificate_alone(sheet, ledger):
+    found = checked(sheet)
+    assert found["ok"] and found["in_ledger"] == [] and found["fingerprint"] == present_fingerprint(ledger)
+    assert "Paid: $60 to seat 1, $70 to seat 2, $130 to seat 3." in found["message"]
+
+
+def test_pdfsig_accepts_a_sheet(sheet):
+    said = tool("pdfsig", "-nocert", sheet)
+    assert "Signature is Valid" in said and "Total document signed" in said
+
+
+def test_openssl_accepts_a_csv_until_it_is_changed(sheet, tmp_path):
+    answer("export", "--out", "all.csv", "--sign")
+    (tmp_path / "key.pem").write_text(tool("openssl", "x509", "-in", "room.pem", "-pubkey", "-noout"))
+    command = "openssl", "dgst", "-sha256", "-verify", "key.pem", "-signature", "all.csv.sig", "all.csv"
+    assert "Verified OK" in tool(*command) and checked("all.csv")["ok"]
+    (csv := tmp_path / "all.csv").write_bytes(csv.read_bytes().replace(b"70.00", b"71.00"))
+    tool(*command, status=1)
+    assert "Either it was changed" in refusal("all.csv")
+
+
+def test_a_jose_library_accepts_the_code_on_the_paper(sheet, record, tmp_path):
+    token = jws.JWS.from_jose_token(code := scanned(sheet))
+    token.verify(jwk.JWK.from_pem((tmp_path / "room.pem").read_bytes()))
+    said = json.loads(token.payload)
+    assert (said["number"], said["digest"]) == (record.number, record.entries[-1].digest)
+    assert said["paid"] == {"1": "60.00", "2": "70.00", "3": "130.00"} and said["agreement"]["yes"] == [1, 2, 3]
+    assert checked(code)["ok"]
+    assert answer("verify-file", "-", "--certificate", "room.pem", input=f"{code}\r\n")["ok"]
+
+
+def test_the_code_of_an_uncounted_hand_states_shares(ledger, sheet, tmp_path):
+    answer("export", record_hand(ledger, uncounted()).number, "--out", "shares.pdf")
+    assert "1/2 of pot" in checked(scanned(tmp_path / "shares.pdf"))["message"]
+
+
+def test_any_changed_byte_is_refused(sheet):
+    whole = sheet.read_bytes()
+    signature = whole.rindex(b"/Contents <")
+    for place in [*range(0, signature, signature // 25), len(whole) - 3]:
+        sheet.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        assert "NOT genuine" in refusal(sheet)
+
+
+def test_an_edit_appended_to_a_sheet_is_refused(sheet):
+    whole, writer = sheet.read_bytes(), PdfWriter(sheet, incremental=True)
+    writer.add_annotation(0, FreeText(text="Seat 1 is owed 9,000", rect=(50, 50, 300, 90)))
+    writer.write(sheet)
+    assert sheet.read_bytes().startswith(whole)
+    assert "NOT genuine" in refusal(sheet)
+
+
+def test_another_ledgers_key_is_refused(sheet, tmp_path):
+    with open_ledger(tmp_path / "other.db") as other:
+        record_hand(other, two_pots())
+    answer("export", "--db", "other.db", "--out", "other.pdf", "--sign")
+    assert "none of these certificates" in refusal("other.pdf")
+    assert "not among these certificates" in refusal(scanned(tmp_path / "other.pdf"))
+
+
+@pytest.mark.parametrize("algorithm", ["none", "HS256"])
+def test_a_token_that_chooses_its_own_algorithm_is_refused(sheet, algorithm):
+    header, claims, signature = scanned(sheet).split(".")
+    changed = json.loads(base64.urlsafe_b64decode(f"{header}==")) | {"alg": algorithm}
+    header = base64.urlsafe_b64encode(json.dumps(changed).encode()).decode().rstrip("=")
+    assert "NOT genuine" in refusal(f"{header}.{claims}.{'' if algorithm == 'none' else signature}")
+
+
+def test_the_ledger_says_what_became_of_the_hand(sheet, ledger, record):
+    def standing(db=ledger.location, status=0):
+        return checked(sheet, "--db", db, status=status)["in_ledger"]
+
+    assert standing() == ["as-signed"]
+    corrected = first_board(ledger, record)
+    assert standing() == ["corrected"]
+    void(ledger, corrected)
+    assert standing() == ["void"]
+    with open_ledger("other.db") as other:
+        record_hand(other, two_pots())
+    assert standing("other.db", status=1) == ["missing"]
+
+
+def test_a_receipt_and_a_close_carry_codes(ledger, clock, tmp_path):
+    work_a_day(ledger, clock)
+    answer("certificate", "--out", "room.pem")
+    print_receipt(ledger, "kept", "1", receipt := tmp_path / "receipt.pdf")
+    assert "Released: $20 to seat 2." in checked(scanned(receipt))["message"]
+    print_close(ledger, find_close(ledger, None), close := tmp_path / "close.pdf")
+    found = checked(scanned(close), "--db", ledger.location)
+    assert found["claims"][0]["heads"] and found["in_ledger"] == ["as-signed"]
+    assert present_fingerprint(ledger) in " ".join(pages(close))
+
+
+def test_a_slip_is_80_mm_wide_and_names_nobody_else(ledger, sheet, tmp_path):
+    record = record_hand(
+        ledger,
+        two_pots(
+            seats=[
+                {"seat": seat, "name": name, "put_in": 50, "all_in": True, "cards": cards}
+                for seat, name, cards in ((1, "Ann Own", "Ah Ad"), (2, "Bob Other", "2c 2d"))
+            ],
+            agreement={"runs": 2, "yes": [1, 2]},
+        ),
+    )
+    answer("slip", record.number, 1, "--out", slip := tmp_path / "slip.pdf")
+    assert "Ann Own" in pages(slip)[0] and "Bob" not in pages(slip)[0]
+    assert "Page size: 226.772 x" in " ".join(tool("pdfinfo", slip).split())
+    assert "Bob" not in json.dumps(checked(scanned(slip)))
+    assert "seat 9" in run("slip", record.number, 9, "--out", slip).output.lower()
+
+
+def test_what_an_old_key_signed_still_checks(sheet, ledger):
+    old = present_fingerprint(ledger)
+    assert answer("certificate", "--replace", "--out", "room.pem")["fingerprint"] != old
+    assert checked(sheet)["fingerprint"] == present_fingerprint(ledger)
+
+
+def test_a_lost_key_counts_only_for_what_it_signed_before(ledger, clock, record, tmp_path):
+    answer("export", "--out", "before.pdf")
+    back_up(ledger, tmp_path / "stolen.db")
+    clock.shift(timedelta(hours=1))
+    answer("certificate", "--replace", "--lost", "--out", "room.pem")
+    clock.shift(timedelta(hours=1))
+    answer("export", "--db", "stolen.db", "--out", "after.pdf")
+    assert "reported lost on 2026-06-01" in checked("before.pdf")["message"]
+    assert "it was signed since" in refusal("after.pdf")
+
+
+def test_only_a_manager_replaces_the_key(sheet, staff, monkeypatch):
+    monkeypatch.setenv("RUNTWICE_PIN", PINS["Supervisor 1"])
+    for who in ((), ("--by", "Supervisor 1")):
+        assert "manager" in run("certificate", "--replace", *who).output
+
+
+@pytest.mark.parametrize("kind", [("rsa:2048",), ("ec", "-pkeyopt", "ec_paramgen_curve:P-256")])
+def test_the_casinos_own_key_signs(sheet, kind, monkeypatch, tmp_path):
+    tool("openssl", "req", "-x509", "-newkey", *kind, "-nodes", "-subj", "/CN=Card room 1", "-keyout", "k", "-out", "c")
+    tool("openssl", "pkcs12", "-export", "-inkey", "k", "-in", "c", "-passout", "pass:secret", "-out", "own.p12")
+    assert "password" in run("certificate", "--load", "own.p12").output
+    monkeypatch.setenv("RUNTWICE_KEY_PASSWORD", "secret")
+    answer("certificate", "--load", "own.p12", "--out", "room.pem")
+    answer("export", "--out", "new.pdf")
+    assert answer("verify-file", "new.pdf", "--certificate", "c")["signer"] == "Card room 1"
+    assert checked(scanned(tmp_path / "new.pdf"))["ok"] and checked(sheet)["ok"]
+
+
+def test_no_export_has_the_private_key(sheet, ledger, tmp_path):
+    secret = signing_key(ledger).secret.splitlines()[1]
+    for name in ("all.jsonl", "all.csv", "all.phhs", "all.ohh"):
+        answer("export", "--out", name, "--sign")
+        assert secret not in (tmp_path / name).read_text("utf-8")
+    assert "PRIVATE" not in (tmp_path / "room.pem").read_text()
+
+
+def test_a_restore_keeps_a_later_key(ledger, sheet, tmp_path):
+    back_up(ledger, tmp_path / "backup.db")
+    answer("certificate", "--replace", "--lost")
+    before = certificates_of(ledger)
+    ledger.close()
+    restore(tmp_path / "backup.db", ledger.location)
+    with open_ledger(ledger.location) as restored:
+        assert [each.public_key() for each in certificates_of(restored)] == [each.public_key() for each in before]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("hand.pdf",), "--certificate"),
+        (("nothing.pdf", "--certificate", "room.pem"), "nothing.pdf"),
+        (("hand.pdf", "--certificate", "hand.pdf"), "certificate"),
+        (("hand.pdf", "--db", "mistyped.db"), "no such ledger"),
+    ],
+)
+def test_a_slip_of_the_hand_is_not_called_a_forgery(sheet, arguments, words):
+    done = run("verify-file", *arguments)
+    assert done.exit_code == 2 and words in done.output

@@ -1,0 +1,94 @@
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+from PySide6.QtCore import Qt
+from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtWidgets import QDialog
+
+from runtwice.services.certificates import present_fingerprint
+from runtwice.services.printing import print_hand
+from tests.support.floor import played, until
+from tests.support.records import first_board, pages
+from tests.support.sheets import scanned
+
+
+@pytest.fixture
+def record(ledger):
+    return played(ledger)
+
+
+@pytest.fixture
+def sheet(ledger, record, tmp_path):
+    print_hand(ledger, record.id, tmp_path / "hand.pdf")
+    return tmp_path / "hand.pdf"
+
+
+def test_a_scanner_types_one_code_after_another(ledger, record, sheet, floor):
+    def scan(text):
+        floor.type("Scanned code", text)
+        floor.key(Qt.Key.Key_Return)
+
+    floor.go("Signed records")
+    scan(code := scanned(sheet))
+    floor.sees("Genuine.", "still has it as signed")
+    scan(code[:-9] + code[-8:])
+    floor.sees("NOT genuine.")
+    scan("4006381333931")
+    floor.sees("not the text of a RunTwice QR code")
+    first_board(ledger, record)
+    floor.press("Check a file…")
+    floor.name_file(sheet)
+    floor.sees("has been corrected")
+
+
+def test_a_manager_replaces_the_key_and_sets_the_logo(ledger, record, sheet, floor, tmp_path):
+    floor.go("Signed records")
+    floor.sees(old := present_fingerprint(ledger))
+    floor.press("Key…")
+    floor.press("Take a new key…")
+    floor.submit("Replace the key")
+    floor.stops_seeing(old)
+    floor.sees(present_fingerprint(ledger))
+
+    Image.new("RGB", (300, 100), "navy").save(logo := tmp_path / "logo.png")
+    floor.press("Logo…")
+    floor.press("Choose a picture…")
+    floor.name_file(logo)
+    floor.wait_for_workers()
+    print_hand(ledger, record.id, sheet)
+    assert [each.image.size for each in PdfReader(sheet).pages[0].images] == [(300, 100)]
+
+
+def test_print_sends_the_sheet_to_the_printer(record, floor, tmp_path):
+    floor.open_hand(record)
+    floor.press("More…")
+    floor.pick_from_menu("Print the hand…")
+    floor.press("Print…")
+    dialog = until(lambda: isinstance(floor.front, QPrintDialog) and floor.front, "the print dialog")
+    dialog.printer().setOutputFileName(str(paper := tmp_path / "printed.pdf"))  # the one printer that is always there
+    QDialog.accept(dialog)
+    until(lambda: paper.exists() and not floor.dialogs)
+    assert scanned(paper).startswith("ey")
+
+
+@pytest.mark.parametrize(
+    "page", ["Journal", "Exceptions", "Debt book", "Dispute register", "Room report", "Who runs it together"]
+)
+def test_each_report_is_printed(record, floor, tmp_path, page):
+    floor.go(page)
+    floor.press("Print…")
+    floor.sees("Save as workbook…")
+    floor.save_pdf(tmp_path / "report")
+    floor.sees("Saved")
+    assert "Page 1 of 1" in pages(tmp_path / "report.pdf")[0]
+
+
+def test_a_slip_is_for_the_seat_that_was_chosen(record, floor, tmp_path):
+    floor.open_hand(record)
+    floor.press("More…")
+    floor.pick_from_menu("Print a player's slip…")
+    floor.choose("seat", "Seat 2")
+    floor.press("Go on")
+    floor.save_pdf(tmp_path / "slip")
+    floor.sees("Saved")
+    assert "Seat 2" in pages(tmp_path / "slip.pdf")[0]
