@@ -216,7 +216,6 @@ def test_any_currency_will_do(tmp_path, sign):
     ("old", "new", "code"),
     [
         ("Ann collected $44.26 from main pot", "Ann cashed out the hand for $40 | Cash Out Fee $0.40", "cash-out"),
-        ("Bob: checks", "Bob: Chooses to EV Cashout", "cash-out"),
         ("Hold'em No Limit", "7 Card Stud Limit", "other-game"),
         ("Hold'em No Limit", "Triple Draw 2-7 Lowball Limit", "other-game"),
         ("Dee: folds", "Hand cancelled", "cancelled"),

@@ -130,9 +130,14 @@ def _note(hand: Hand, result: Result, differences: tuple[Difference, ...]) -> st
     odd = sum(sum(division.odd) for pot in result.pots for division in pot.divisions)
     if all(abs(each.over) <= odd for each in differences):
         return "Only odd chips went another way."
+    notes = []
+    if hand.deductions:
+        before_fees = Counter(settle(replace(hand, deductions=())).won) + Counter(result.returned)
+        if all(each.paid <= before_fees[each.seat] for each in differences):
+            notes.append("Only the fees were shared another way.")
     if len(result.pots) > 1 and any(deduction.pot is None for deduction in hand.deductions):
-        return "The history does not tell which pot bore the fees. They were taken from the main pot."
-    return ""
+        notes.append("The history does not tell which pot bore the fees. They were taken from the main pot.")
+    return " ".join(notes)
 
 
 def write_audit(audit: Audit) -> Document:

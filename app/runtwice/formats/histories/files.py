@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.histories.log_order import in_order
 from runtwice.formats.histories.pokernow import END, STACKS, START, LogRow, read_pokernow
 from runtwice.formats.histories.stars import HEADING, HOLE_CARDS, SUMMARY, read_stars, site_of
 from runtwice.formats.histories.transcript import MOST_LINES, Transcript, cut_off, unreadable
@@ -27,6 +28,7 @@ MOST_PACKED = 100  # real histories pack to about a tenth
 LARGEST_ANYWAY = 10_000_000
 
 _LOG_COLUMNS = re.compile(r'(?:^|[,;\t])[ "]*entry[ "]*(?=[,;\t])|[,;\t][ "]*entry[ "]*$', re.IGNORECASE)
+_LOG_AS_JSON = re.compile(r'"(?:gameId|handVersion|dealerSeat|hands)"')
 _LOG_ROW = re.compile(r'"?(?:-- (?:start|end)ing hand #|""".{1,100} @ )')
 
 
@@ -43,11 +45,11 @@ class HandText:
 def hand_texts(path: Path) -> Iterator[tuple[str, HandText]]:
     """Each hand, with the name of the file that it is in."""
     name = printable(str(path))
-    found = False
+    found, opening = False, list[tuple[int, str]]()
     with open_file(path) as stream:
         try:
             for member, source in _members(name, stream):
-                for hand_text in _hand_texts(_lines(source)):
+                for hand_text in _hand_texts(_lines(source), opening := []):
                     found = True
                     yield member, hand_text
         except (OSError, EOFError, csv.Error, zipfile.BadZipFile, zlib.error, lzma.LZMAError) as error:
@@ -55,8 +57,17 @@ def hand_texts(path: Path) -> Iterator[tuple[str, HandText]]:
         except RunTwiceError as error:  # an audit may be given many files, so it must say which
             raise RunTwiceError(error.code, error.problems[0].message, name) from None
     if not found:
-        message = "It holds no PokerStars, GGPoker or PokerNow hand. A history must be in English."
-        raise RunTwiceError("bad-file", message, name)
+        raise RunTwiceError("bad-file", _why_no_hands(" ".join(line for _number, line in opening)), name)
+
+
+def _why_no_hands(opening: str) -> str:
+    download = "On PokerNow, open the game's log and download the full log, which is a CSV file."
+    if opening.lstrip().startswith(("{", "[")) and _LOG_AS_JSON.search(opening):
+        return f"This is PokerNow's JSON file of hands, which RunTwice does not read. {download}"
+    if "player_nickname" in opening:
+        return f"This is PokerNow's ledger of buy-ins, which has no hands. {download}"
+    language = " A history must be in English." if "poker" in opening.lower() else ""
+    return f"It holds no PokerStars, GGPoker or PokerNow hand.{language}"
 
 
 def _members(name: str, stream: io.BufferedReader) -> Iterator[tuple[str, TextIO]]:
@@ -86,14 +97,14 @@ def _lines(source: TextIO) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _hand_texts(lines: Iterator[tuple[int, str]]) -> Iterator[HandText]:
-    preamble: list[tuple[int, str]] = []
+def _hand_texts(lines: Iterator[tuple[int, str]], preamble: list[tuple[int, str]]) -> Iterator[HandText]:
+    """`preamble` is filled with the lines before the first hand."""
     for number, line in lines:
         if HEADING.match(line.lstrip()):
             yield from _stars_hands(chain(preamble, [(number, line)], lines))
             return
         if _LOG_COLUMNS.search(line) or _LOG_ROW.match(line):
-            yield from _log_hands(_rows(chain([(number, line)], lines)))
+            yield from _log_hands(in_order(_rows(chain([(number, line)], lines))))
             return
         preamble.append((number, line))
         if len(preamble) > LONGEST_PREAMBLE:
@@ -112,7 +123,7 @@ def _stars_hands(lines: Iterable[tuple[int, str]]) -> Iterator[HandText]:
             site = site_of(found) if found else site
         if not found and len(held) <= MOST_LINES:
             held.append(line)
-            summed_up |= line == SUMMARY
+            summed_up |= bool(SUMMARY.match(line))
     yield from _stars_hand(site, heading, first, held)
 
 
@@ -130,12 +141,12 @@ def _rows(lines: Iterator[tuple[int, str]]) -> Iterator[LogRow]:
     delimiter = max(",;\t", key=first.rpartition('"')[2].count if _LOG_ROW.match(first) else first.count)
     names = [name.strip().lower() for name in next(csv.reader([first], delimiter=delimiter))]
     if "entry" not in names:
-        names, lines = ["entry", "at"], chain([(number, first)], lines)
+        names, lines = ["entry", "at", "order"], chain([(number, first)], lines)
     for number, line in lines:
         # No move takes two lines. Reading each by itself keeps a stray quote from swallowing the hands after it.
         cells = dict(zip(names, next(csv.reader([line], delimiter=delimiter)), strict=False))
         if entry := cells.get("entry", "").strip():
-            yield LogRow(number, entry, cells.get("at", ""))
+            yield LogRow(number, entry, cells.get("at", ""), cells.get("order", "").strip())
 
 
 def _log_hands(rows: Iterator[LogRow]) -> Iterator[HandText]:

@@ -44,6 +44,7 @@ class LogRow(NamedTuple):
     line: int
     entry: str
     at: str
+    order: str = ""
 
 
 def read_pokernow(rows: Sequence[LogRow]) -> Transcript:
@@ -78,7 +79,7 @@ def _play(hand: Transcript, entry: str) -> None:
         hand.double_board |= board["second"] == "second board"
     elif entry.startswith(STACKS):
         for seat in _SEAT.finditer(entry):
-            hand.sit(seat["key"], SeatedPlayer(int(seat["seat"]), seat["name"], amount_of(seat), dealt=True))
+            hand.sit(seat["key"], SeatedPlayer(int(seat["seat"]), seat["name"], amount_of(seat)))
             hand.in_cents |= "." in seat["amount"]
     elif (returned := _RETURNED.fullmatch(entry)) and returned["key"] in hand.players:
         hand.players[returned["key"]].returned += amount_of(returned)
@@ -91,6 +92,7 @@ def _play(hand: Transcript, entry: str) -> None:
 def _move(hand: Transcript, player: SeatedPlayer, words: str) -> None:
     """Every amount is the seat's total for the street, also in a call."""
     player.all_in |= "and go all in" in words
+    player.dealt |= words.startswith(("posts ", "collected ")) and not _NO_MONEY.match(words)
     if words in ("folds", "checks"):
         player.folded |= words == "folds"
         hand.act(player)

@@ -11,16 +11,16 @@ from runtwice.core.money import Cents
 from runtwice.core.pots import count_pots, uncalled_bet
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle
-from runtwice.formats.histories.transcript import SeatedPlayer, Transcript, cut_off, unreadable
+from runtwice.formats.histories.transcript import SeatedPlayer, Transcript, unreadable
 from runtwice.formats.input.fields import printable
 from runtwice.formats.input.rule_file import built_in
 
 
 def rebuild(transcript: Transcript, site: str, number: str) -> Hand:
-    players = [player for player in transcript.players.values() if player.dealt]
-    if sum(not player.folded for player in players) < 2:
-        if not transcript.collected:
-            raise cut_off()
+    players = _dealt_in(transcript)
+    if not (live := sum(not player.folded for player in players)):
+        raise unreadable("No seat that stayed in the hand could be read.")
+    if live == 1:
         raise RunTwiceError("no-showdown", "Everyone else folded, so there was no showdown.")
     board, runs = _boards(transcript)
     seats = tuple(_seats(transcript, players))
@@ -51,6 +51,18 @@ def rebuild(transcript: Transcript, site: str, number: str) -> Hand:
         # The boards were dealt, whatever a rule would say, and the question is how they were paid.
         hand = replace(hand, floor=FloorRuling(site, "The history shows that it was dealt this way."))
     return replace(hand, deductions=tuple(_deductions(transcript, hand)))
+
+
+def _dealt_in(transcript: Transcript) -> list[SeatedPlayer]:
+    """A seat that posted, and was silent when the bet came to it with chips left, is out as if it had folded."""
+    players = [player for player in transcript.players.values() if player.dealt]
+    bet = max((player.bets - player.returned for player in players), default=0)
+
+    def left(player: SeatedPlayer) -> bool:
+        has_chips = not player.all_in and player.bets + player.ante + player.dead < player.stack
+        return has_chips and player.bets < bet and not (player.acted or player.cards)
+
+    return [replace(player, folded=True) if left(player) else player for player in players]
 
 
 def _refuse_if_misread(transcript: Transcript, hand: Hand) -> None:

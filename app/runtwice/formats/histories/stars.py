@@ -1,12 +1,13 @@
 """One hand of a PokerStars history, or of GGPoker's, which is written in the same way."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
-from runtwice.core.cards import read_cards
-from runtwice.core.games import Kind, Street
+from runtwice.core.cards import Card, read_cards
+from runtwice.core.games import FULL_BOARD, Kind, Street
 from runtwice.core.hand import DeductionKind
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
@@ -23,12 +24,12 @@ from runtwice.formats.histories.transcript import (
 
 HEADING = re.compile(r"(?P<site>Poker[A-Za-z]{0,20}+)[\w. ]{0,30}? (?:Hand|Game) #(?P<id>[\w-]{1,40}):(?P<title>.*)")
 HOLE_CARDS = "*** HOLE CARDS ***"
-SUMMARY = "*** SUMMARY ***"
+SUMMARY = re.compile(r"\*\*\* ?SUMMARY ?\*\*\*", re.IGNORECASE)
 
 _RUNS = {None: 1, "FIRST": 1, "SECOND": 2, "THIRD": 3}
 _TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)(?: -)? (\d\d?):(\d\d):(\d\d)(?P<eastern> \(?ET)?")
 _TABLE = re.compile(r"Table '(?P<name>.*)'(?:.*Seat #(?P<button>\d\d?) is the button)?")
-_SEAT = re.compile(rf"Seat (?P<seat>\d\d?): (?P<name>.+) \((?P<sign>[^\d\s(]{{0,4}}){AMOUNT} in chips")
+_SEAT = re.compile(rf"Seat (?P<seat>\d\d?): (?P<name>.+) \({AMOUNT} in chips")
 _MARK = re.compile(r"\*\*\* (?:(?P<run>FIRST|SECOND|THIRD) )?(?:(?P<street>FLOP|TURN|RIVER)|SHOW ?DOWN) \*\*\*")
 _CARDS = re.compile(r"\[([^][]*)\]")
 _RETURNED = re.compile(rf"Uncalled bet \({AMOUNT}\) returned to (?P<name>.+)")
@@ -37,13 +38,15 @@ _POST = re.compile(
     r": (?:posts (?:the )?)?(?P<what>ante|small blind|big blind|small & big blinds|button blind|missed blind|"
     rf"dead blind|straddle) {AMOUNT}"
 )
-_WAGER = re.compile(rf": (?:calls|bets|(?P<raises>raises (?:\S+ ){{0,2}}to)) {AMOUNT}")
+_WAGER = re.compile(rf": (?:calls|bets|(?P<raises>raises (?:\S+ ){{0,3}}to)) {AMOUNT}")
 _COLLECTED = re.compile(rf" collected {AMOUNT} from (?:the )?(?:main |side )?pot")
-_CASH_OUT = re.compile(r" cashed out|: (?:Chooses to EV|Receives|Pays) Cashout", re.IGNORECASE)
+_CASHED_OUT = " cashed out"  # PokerStars then keeps the pot. GGPoker pays it by the cards, and its cash-out apart
 _ALL_IN = re.compile(r" and (?:is all-in|has reached the .{0,20}cap)")
-_TOTAL = re.compile(rf"Total pot {AMOUNT}")
-_POT = re.compile(rf"(?:Main|Side) pot(?:-\d\d?)? {AMOUNT}")
-_FEE = re.compile(rf"\| ?(?P<name>[A-Za-z][A-Za-z ]{{0,20}}?) {AMOUNT}")
+_TOTAL = re.compile(rf"Total [Pp]ot ?:? ?{AMOUNT}")
+_POT = re.compile(rf"(?:Main|Side) [Pp]ot(?:-\d\d?)?:? {AMOUNT}")
+_FEE = re.compile(rf"\| ?(?P<name>[A-Za-z][A-Za-z ]{{0,20}}?) ?:? {AMOUNT}")
+_BOARD = re.compile(r"(?:(?P<run>FIRST|SECOND|THIRD) )?Board:? ?\[")
+_WON = re.compile(rf"\b(?:won|collected) \({AMOUNT}\)")
 _FATE = re.compile(r"(?: \([a-z ]{1,20}\)){0,3} (?P<fate>folded|mucked|showed)(?: \[(?P<cards>[^][]*)\])?")
 
 
@@ -62,10 +65,9 @@ def read_stars(title: str, lines: Sequence[str]) -> Transcript:
     )
     if "Hand cancelled" in lines:
         raise RunTwiceError("cancelled", "The site cancelled the hand.")
-    if SUMMARY not in lines:
+    if (summary := next((place for place, line in enumerate(lines) if SUMMARY.match(line)), None)) is None:
         raise cut_off()
     reader = _Reader(transcript)
-    summary = lines.index(SUMMARY)
     for line in lines[:summary]:
         reader.play(line)
     reader.sum_up(lines[summary + 1 :])
@@ -84,6 +86,14 @@ def _time_in(title: str) -> datetime | None:
     return None
 
 
+def _board_in(line: str) -> tuple[Card, ...]:
+    """Empty where they are garbled, since the summary gives each board again."""
+    try:
+        return read_cards(" ".join(_CARDS.findall(line)))
+    except RunTwiceError:
+        return ()
+
+
 class _Reader:
     def __init__(self, transcript: Transcript) -> None:
         self._hand = transcript
@@ -97,7 +107,7 @@ class _Reader:
         if mark := _MARK.match(line):
             self._run = _RUNS[mark["run"]]
             if mark["street"]:
-                hand.deal(self._run, Street(mark["street"].lower()), read_cards(" ".join(_CARDS.findall(line))))
+                hand.deal(self._run, Street(mark["street"].lower()), _board_in(line))
         elif seat := _SEAT.match(line):
             self._sit(seat)
         elif returned := _RETURNED.fullmatch(line):
@@ -113,7 +123,7 @@ class _Reader:
         hand, name = self._hand, seat["name"].strip()
         hand.sit(name, SeatedPlayer(int(seat["seat"]), name, amount_of(seat)))
         self._names = sorted(hand.players, key=len, reverse=True)
-        hand.currency = seat["sign"] or seat[0].removesuffix(" in chips")[-1].strip("0123456789")
+        hand.currency = seat["before"] or seat["after"] or ""
         hand.in_cents |= bool(hand.currency or amount_of(seat) % 100)
 
     def _move(self, player: SeatedPlayer, words: str) -> bool:
@@ -133,7 +143,7 @@ class _Reader:
             player.mucked = True
         elif collected := _COLLECTED.match(words):
             self._hand.collected.append(Winnings(self._run, player.seat, amount_of(collected)))
-        elif _CASH_OUT.match(words):
+        elif words.startswith(_CASHED_OUT):
             raise RunTwiceError("cash-out", "A player cashed out, so the cards did not decide what was paid.")
         else:
             return False
@@ -160,20 +170,45 @@ class _Reader:
             player.dead += amount - live
 
     def sum_up(self, lines: Sequence[str]) -> None:
-        hand = self._hand
-        # With no line after it, the total may have lost its rake.
-        if len(lines) < 2 or not (total := _TOTAL.match(lines[0])):
-            raise cut_off()
-        hand.total = amount_of(total)
-        hand.pots = list(map(amount_of, _POT.finditer(lines[0])))
-        for fee in _FEE.finditer(lines[0]):
-            kind = DeductionKind.RAKE if fee["name"] in ("Rake", "Tax") else DeductionKind.JACKPOT
-            hand.fees[kind] = hand.fees.get(kind, 0) + amount_of(fee)
-        for player in hand.players.values():
+        self._read_total(lines)
+        for line in lines:
+            if board := _BOARD.match(line):
+                self._mend_board(_RUNS[board["run"]], _board_in(line))
+        won: Counter[int] = Counter()
+        for player in self._hand.players.values():
             start = f"Seat {player.seat}: {player.name}"
-            for line in lines:
-                if line.startswith(start) and (fate := _FATE.match(line, len(start))):
+            for words in (line.removeprefix(start) for line in lines if line.startswith(start)):
+                won[player.seat] += sum(map(amount_of, _WON.finditer(words)))
+                if fate := _FATE.match(words):
                     player.folded |= fate["fate"] == "folded"
                     player.mucked |= fate["fate"] == "mucked"
                     if fate["fate"] == "showed":
                         player.show(read_cards(fate["cards"] or ""))
+        self._add_missing_winnings(won)
+
+    def _read_total(self, lines: Sequence[str]) -> None:
+        hand = self._hand
+        total = next(filter(None, map(_TOTAL.match, lines[:-1])), None)  # as the last line, it may have lost its rake
+        if total is None:
+            is_whole = any(line.startswith("Seat ") for line in lines)
+            raise unreadable("Its summary does not give the total pot.") if is_whole else cut_off()
+        hand.total = amount_of(total)
+        hand.pots = list(map(amount_of, _POT.finditer(total.string)))
+        for fee in _FEE.finditer(total.string):
+            kind = DeductionKind.RAKE if fee["name"] in ("Rake", "Tax") else DeductionKind.JACKPOT
+            hand.fees[kind] = hand.fees.get(kind, 0) + amount_of(fee)
+
+    def _mend_board(self, run: int, cards: tuple[Card, ...]) -> None:
+        """Only one that its streets did not give whole. GGPoker leaves out what a later run shares with the first."""
+        boards = self._hand.boards
+        if len(set(boards.get(run, ()))) != FULL_BOARD:
+            boards[run] = boards.get(1, ())[: max(0, FULL_BOARD - len(cards))] + cards if run > 1 else cards
+
+    def _add_missing_winnings(self, won: Counter[int]) -> None:
+        """From the summary, where lines were left out. A line that states another amount is never overruled."""
+        hand, collected = self._hand, Counter[int]()
+        for _run, seat, amount in hand.collected:
+            collected[seat] += amount
+        missing = {seat: gap for seat, gap in (won - collected).items() if not collected[seat] or gap in hand.pots}
+        if not collected or collected.total() + sum(missing.values()) + sum(hand.fees.values()) == hand.total:
+            hand.collected += [Winnings(1, seat, amount) for seat, amount in missing.items()]

@@ -14,7 +14,11 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
 
 # Digits, with whatever sign of a currency stands before or after them.
-AMOUNT = r"[^\d\s()-]{0,4}(?P<amount>\d(?:[\d,.]{0,24}\d)?)(?: ?[€$£])?"
+AMOUNT = (
+    r"(?:(?P<before>[^\d\s()-]{1,4}) ?)?"
+    r"(?P<amount>\d(?:[\d,.]{0,24}\d)?)"
+    r"(?: ?(?P<after>[^\d\s().,|-]{1,3})(?!\w))?"
+)
 MOST_LINES = 5_000
 
 
@@ -39,6 +43,7 @@ class SeatedPlayer:
     in_front: Cents = 0  # the part of `bets` made on this street
     returned: Cents = 0
     dealt: bool = False
+    acted: bool = False  # a blind or an ante is no act
     all_in: bool = False
     folded: bool = False
     mucked: bool = False
@@ -72,6 +77,7 @@ class Transcript:
     big_blind: Cents = 0
     players: dict[str, SeatedPlayer] = field(default_factory=dict)
     boards: dict[int, tuple[Card, ...]] = field(default_factory=dict)
+    cards_out: int = 0
     cards_out_at_last_action: int = 0
     double_board: bool = False
     added: Cents = 0  # put in by the house, as a promotion
@@ -88,8 +94,8 @@ class Transcript:
         self.players[key] = player
 
     def act(self, player: SeatedPlayer) -> None:
-        player.dealt = True
-        self.cards_out_at_last_action = len(self.boards.get(1, ()))
+        player.dealt = player.acted = True
+        self.cards_out_at_last_action = self.cards_out
         if len(self.boards) > 1:
             self.double_board = True  # a second run is only dealt when the betting is over
 
@@ -98,6 +104,7 @@ class Transcript:
         earlier = self.boards.get(run) or self.boards.get(1, ())
         self.boards[run] = earlier[: max(0, street.cards_out - len(cards))] + cards
         if run == 1:
+            self.cards_out = street.cards_out
             for player in self.players.values():
                 player.in_front = 0
 
