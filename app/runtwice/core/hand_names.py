@@ -21,6 +21,10 @@ def high_name(category: Category, cards: Sequence[Card]) -> str:
     return _phrase(category, cards[0].rank).format(top=top, tops=tops, seconds=seconds)
 
 
+def rank_name(card: Card) -> str:
+    return _rank_names(card.rank)[0]
+
+
 def low_name(cards: Sequence[Card]) -> str:
     return _("{cards} low").format(cards="-".join(card.face for card in cards))
 

@@ -13,6 +13,8 @@ from runtwice.runout.game import MOST_PLAYERS, RANKED_AS, Phase, RunOutGame, che
 from runtwice.runout.names import clean_name, name_key
 from runtwice.runout.view import GameView, PlayerView
 
+CLOCK_SECONDS = 30
+
 
 @dataclass(eq=False, slots=True)
 class GameSeat:
@@ -33,6 +35,7 @@ class GameRoom:
         self.seats: list[GameSeat] = []
         self.game: RunOutGame | None = None
         self.step = 0
+        self.seconds_left = 0  # to choose, once the clock is called
         self._chance = chance or SystemRandom()
 
     @property
@@ -85,6 +88,17 @@ class GameRoom:
             seat.ready = True
             self._move_on()
 
+    def call_the_clock(self, step: int) -> None:
+        """Those who are still choosing see it run down, and miss the runout only when it has."""
+        if step == self.step and self.phase is Phase.CHOOSING and not self.seconds_left:
+            self.seconds_left = CLOCK_SECONDS
+
+    def tick(self) -> None:
+        """A second has gone by."""
+        if self.seconds_left == 1:
+            self.stop_waiting(self.step)
+        self.seconds_left = max(0, self.seconds_left - 1)
+
     def stop_waiting(self, step: int) -> None:
         """Whoever is slow misses this runout. Whoever is away misses every runout until they rejoin."""
         if self.game is None or step != self.step:
@@ -116,6 +130,7 @@ class GameRoom:
             deal=game.deal_number,
             runout=game.runout_number,
             reshuffled=game.reshuffled,
+            seconds_left=self.seconds_left,
         )
 
     def _player(self, game: RunOutGame, number: int, *, own: bool) -> PlayerView:
@@ -139,7 +154,7 @@ class GameRoom:
             for number in game.to_act:
                 game.sit_out(number)
         if game.phase is not Phase.CHOOSING:
-            self.step += 1
+            self.step, self.seconds_left = self.step + 1, 0
 
     def _move_on(self) -> None:
         if self.game and self.phase is not Phase.CHOOSING and not self.awaited:

@@ -50,6 +50,7 @@ class GameView(Struct, frozen=True):
     deal: int = 0
     runout: int = 0
     reshuffled: bool = False
+    seconds_left: int = 0  # to choose, once the host has called the clock
 
     def __post_init__(self) -> None:
         check_cards(*self.hand, *self.board, *self.spent, *self.discards)
@@ -79,6 +80,27 @@ class GameView(Struct, frozen=True):
     @property
     def awaited(self) -> list[PlayerView]:
         return [player for player in self.players if player.awaited]
+
+    @property
+    def runouts_in_a_deal(self) -> int:
+        return HAND_SIZES.get(len(self.players), 2) // 2
+
+    @property
+    def runout_of_the_deal(self) -> int:
+        return (self.runout - 1) % self.runouts_in_a_deal + 1
+
+    @property
+    def kicker(self) -> Card | None:
+        """The winner's card that beat the nearest hand of the same name, if there was one."""
+        if not self.winners:
+            return None
+        best = self.winners[0]
+        rivals = (player.five for player in self.players if player.called == best.called and not player.won)
+        beaten_by = (
+            next((own for own, other in zip(best.five, five, strict=False) if own.rank != other.rank), None)
+            for five in rivals
+        )
+        return max(filter(None, beaten_by), key=best.five.index, default=None)
 
     def before_the_river(self, board_cards: int) -> "GameView":
         """A showdown part of the way through its reveal: the hands are up, and nobody has won yet."""

@@ -8,6 +8,7 @@ from runtwice.runout.game import Phase
 from runtwice.runout.net import tickets
 from runtwice.runout.screens import table as table_module
 from runtwice.runout.screens.lobby import LobbyMode
+from runtwice.runout.screens.window import RunOutWindow
 from runtwice.ui.kit import theme
 from tests.runout.players import answer, commit_two, fill_in, press, tap, type_into
 
@@ -169,7 +170,8 @@ def test_a_guest_leaves_the_host_plays_on_and_the_guest_rejoins(two_windows, unt
     commit_two(host.table)
     until(lambda: host.table.banner.news.headline == "Player B has dropped")
     tap(host.table.play_on)
-    answer(host, "Play on")
+    host.session.clock.setInterval(1)
+    answer(host, "Call it")
     until(host.table.action.isEnabled)
     tap(host.table.action)
     tap(guest.lobby.rejoin)
@@ -183,3 +185,37 @@ def test_the_host_closes_the_window(two_windows, until):
     until(lambda: not guest.table)
     assert guest.lobby.notice.text() == "The host has left, so the game is over."
     assert guest.lobby.notice.isVisible() and not guest.lobby.rejoin.isVisible()
+
+
+def test_a_player_who_is_choosing_sees_the_clock_and_can_still_play(two_windows, until):
+    host, guest = two_windows
+    commit_two(host.table)
+    tap(host.table.play_on)
+    answer(host, "Call it")
+    until(lambda: "seconds left" in guest.table.banner.news.headline)
+    assert guest.table.view.choosing and not host.table.play_on.isEnabled()
+    assert [player.score for player in host.table.view.players] == [0, 0]
+    commit_two(guest.table)
+    until(lambda: host.table.view.winners)
+    assert all(player.cards for player in host.table.view.players) and not host.table.view.seconds_left
+
+
+def test_the_game_ends_on_its_standings(open_window, until):
+    window = open_window()
+    table = deal(window, target=1)
+    assert "Runout 1 of 5" in table.progress.text()
+    for _seat in range(2):
+        tap(table.look)
+        commit_two(table)
+    until(table.ending.isVisible)
+    assert "win" in table.ending.accessibleName() and not table.felt.isVisible()
+    tap(table.last_hand)
+    assert table.felt.isVisible()
+    tap(table.last_hand)
+    tap(table.action)
+    assert table.felt.isVisible() and not table.ending.isVisible()
+
+
+def test_a_window_opens_with_room_for_its_title_bar(qtbot, scope):
+    qtbot.addWidget(window := RunOutWindow(scope))
+    assert window.height() <= window.screen().availableSize().height() - 40

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from random import Random
 
+from PySide6.QtCore import QTimer
 from PySide6.QtNetwork import QHostAddress, QNetworkProxy, QTcpServer
 
 from runtwice.core.cards import Card
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.runout.game import Phase
 from runtwice.runout.game_room import GameRoom, GameSeat
 from runtwice.runout.net.admission import Admission
 from runtwice.runout.net.connection import Connection
@@ -34,6 +36,8 @@ class Host(GameSession):
         self._guests: dict[Connection, GameSeat] = {}
         self._last_sent: dict[Connection, GameView] = {}
         self._connections = RateLimit(each=40, in_all=200, seconds=10)
+        self.clock = QTimer(self, interval=1_000)
+        self.clock.timeout.connect(self._tick)
         self.server = self._listen(scope)
         self.places = [HostAddress(address, self.server.serverPort()) for address in scope.own_addresses()]
         self.responder = DiscoveryResponder(self, scope, self.server.serverPort())
@@ -55,10 +59,22 @@ class Host(GameSession):
         self._publish()
 
     def stop_waiting(self, step: int) -> None:
-        self.room.stop_waiting(step)
+        """Nobody who is choosing is passed over without the clock."""
+        if self.room.phase is not Phase.CHOOSING:
+            self.room.stop_waiting(step)
+        elif not self.room.seconds_left:
+            self.room.call_the_clock(step)
+            self.clock.start()
+        self._publish()
+
+    def _tick(self) -> None:
+        self.room.tick()
+        if not self.room.seconds_left:
+            self.clock.stop()
         self._publish()
 
     def leave(self) -> None:
+        self.clock.stop()
         self.server.close()
         self.responder.socket.close()
         connections = [*self._unseated, *self._guests]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from runtwice.core.cards import Card
-from runtwice.core.language import _, ngettext, sentence
+from runtwice.core.language import _, ngettext
 from runtwice.runout.game import FLOP, FULL_BOARD, Phase
 from runtwice.runout.screens import words
 from runtwice.runout.view import GameView, PlayerView
@@ -109,7 +109,7 @@ def _draw_board(painter: QPainter, view: GameView) -> None:
         takes = ngettext("{names} takes the point", "A point each, {count} ways", len(view.winners))
         takes = takes.format(names=words.names(view.winners), count=len(view.winners))
         draw_text(painter, _line(176), takes, 17, colours.on_felt_muted, SEMIBOLD)
-        called = sentence(view.winners[0].called)
+        called = words.winning_hand(view)
         draw_text(painter, _line(326), called, fitting_size(called, 396, 24, 14, BOLD), colours.on_felt, BOLD)
     elif view.reshuffled:
         draw_text(painter, _line(326), _("The deck ran low: old boards are back in"), 17, colours.on_felt_muted)

@@ -11,7 +11,7 @@ from runtwice.core.language import _
 from runtwice.runout.game import DEFAULT_TARGET, FEWEST_PLAYERS, HIGHEST_TARGET, MOST_PLAYERS
 from runtwice.runout.names import LONGEST_NAME
 from runtwice.runout.net import tickets
-from runtwice.runout.screens.parts import big_button, rules_column, theme_button
+from runtwice.runout.screens.parts import big_button, rankings_column, rules_column, theme_button
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.basics import (
     ENTER_KEYS,
@@ -194,5 +194,11 @@ def _rules_page() -> QScrollArea:
     )
     controls = column(label(_("Touch or keyboard"), "heading"), keys, spacing=2)
     page = QScrollArea(widgetResizable=True)
-    page.setWidget(panel(column(label(_("How to play"), "title"), example, rules_column(), controls, None, spacing=18)))
+    page.setWidget(
+        panel(
+            column(
+                label(_("How to play"), "title"), example, rules_column(), controls, rankings_column(), None, spacing=18
+            )
+        )
+    )
     return page

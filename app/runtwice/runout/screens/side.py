@@ -43,7 +43,7 @@ class NewsBanner(QWidget):
             draw_banner(painter, QRectF(self.rect()), self.news)
 
 
-class _Panel(QWidget):
+class GamePanel(QWidget):
     """A captioned box that shows something of a view."""
 
     def __init__(self) -> None:
@@ -74,7 +74,7 @@ class _Panel(QWidget):
                 self.draw(painter, QRectF(self.rect()).adjusted(_MARGIN, _CAPTION, -_MARGIN, -10), self.view)
 
 
-class Scores(_Panel):
+class Scores(GamePanel):
     """This panel ranks the players by points."""
 
     def read_out(self, view: GameView) -> str:
@@ -101,7 +101,7 @@ def _draw_score(painter: QPainter, box: QRectF, player: PlayerView, target: int)
     draw_text(painter, box.adjusted(0, 0, -12, 0), str(player.score), round(size * 1.4), foreground, BOLD, RIGHT)
 
 
-class SpentCards(_Panel):
+class SpentCards(GamePanel):
     """This panel shows the whole deck, a suit to a row, with the cards that are out of play face up."""
 
     def read_out(self, view: GameView) -> str:

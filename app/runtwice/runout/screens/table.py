@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from runtwice.core.language import _
 from runtwice.runout.game import FLOP, FULL_BOARD, Phase
+from runtwice.runout.game_room import CLOCK_SECONDS
 from runtwice.runout.hot_seat import HotSeat
 from runtwice.runout.net.host import Host
 from runtwice.runout.screens import words
+from runtwice.runout.screens.ending import Ending
 from runtwice.runout.screens.felt import GameFelt
 from runtwice.runout.screens.hand import KEYS, HeldCards
-from runtwice.runout.screens.parts import big_button, rules_column, theme_button
+from runtwice.runout.screens.parts import big_button, rankings_column, rules_column, theme_button
 from runtwice.runout.screens.side import NewsBanner, Scores, SpentCards
 from runtwice.runout.session import GameSession
 from runtwice.runout.view import GameView
@@ -37,13 +39,17 @@ class TableScreen(QWidget):
         self._board_shown = FULL_BOARD
         self._reveal = QTimer(self, interval=REVEAL_MS)
         self._reveal.timeout.connect(self._turn_a_card)
+        self._last_look = QTimer(self, singleShot=True, interval=3 * REVEAL_MS)  # at the hand that won the game
+        self._last_look.timeout.connect(lambda: self._show_ending(True))
+        self.ending, self._is_ending_shown = Ending(), False
+        self.last_hand = button("", lambda: self._show_ending(not self._is_ending_shown))
         self.felt, self.hand = GameFelt(), HeldCards()
         self.banner, self.scores, self.spent = NewsBanner(), Scores(), SpentCards()
         self.five, self._whose_five = CardRow(height=76), label(role="caption")
         self.progress = label(role="muted")
         self.look = big_button("")
         self.action = big_button("")
-        self.play_on = button(_("Play on without them"), self._ask_to_play_on)
+        self.play_on = button("", self._ask_to_play_on)
         self.leave = button(_("Leave"), self.leaving.emit)
         self._lay_out()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -64,12 +70,16 @@ class TableScreen(QWidget):
         # `look` is far from `action`, so that a double tap on Commit cannot show the next player's hand.
         self._result = holding(None, self._whose_five, row(None, self.five, None), None, spacing=8)
         self._tray = fill(QWidget(), row(self.hand, self.look, self._result))
-        self._side = holding(self.banner, self.scores, self.spent, self.play_on, self.action, spacing=10)
+        self._side = holding(
+            self.banner, self.scores, self.spent, self.play_on, self.last_hand, self.action, spacing=10
+        )
         self._whose_five.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.look.setMaximumWidth(520)
         tools = row(button(_("Rules"), self._show_rules), theme_button(), self.leave)
         header = row(label(_("Run Out"), "title"), self.progress, None, tools, spacing=18)
-        self.setLayout(whole := column(header, row(column(self.felt, self._tray), self._side, spacing=18), spacing=12))
+        self.setLayout(
+            whole := column(header, row(column(self.felt, self.ending, self._tray), self._side, spacing=18), spacing=12)
+        )
         whole.setContentsMargins(18, 8, 16, 12)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -95,7 +105,8 @@ class TableScreen(QWidget):
         view = self.session.view
         assert view
         if view.step != self._step:
-            self._step, self._board_shown = view.step, FLOP
+            self._step, self._board_shown, self._is_ending_shown = view.step, FLOP, False
+            self._last_look.stop()
             if view.face_up:
                 self._reveal.start()
             else:
@@ -106,12 +117,22 @@ class TableScreen(QWidget):
         self._board_shown += 1
         if self._board_shown == FULL_BOARD:
             self._reveal.stop()
+            if self.view.phase is Phase.OVER:
+                self._last_look.start()
+        self._refresh()
+
+    def _show_ending(self, shown: bool) -> None:
+        self._last_look.stop()
+        self._is_ending_shown = shown
         self._refresh()
 
     def _refresh(self) -> None:
         view, session, focused = self.view, self.session, QApplication.focusWidget()
         self.progress.setText(words.progress(view, session.code))
         self.felt.show_view(view, session.code, [str(place) for place in self._host.places] if self._host else [])
+        self.ending.show_view(view)
+        self.felt.setHidden(self._is_ending_shown)
+        self.ending.setVisible(self._is_ending_shown)
         self.scores.show_view(view)
         self.spent.show_view(view)
         self.banner.announce(
@@ -140,6 +161,11 @@ class TableScreen(QWidget):
         retitle(self.action, move, " ⏎" if possible else "")
         self.action.setEnabled(possible)
         self.play_on.setVisible(bool(self._host and view.awaited and view.me not in view.awaited))
+        self.play_on.setText(_("Play on without them") if view.face_up else _("Call the clock"))
+        self.play_on.setEnabled(not view.seconds_left)
+        self.last_hand.setVisible(view.phase is Phase.OVER)
+        self.last_hand.setText(_("See the last hand") if self._is_ending_shown else _("See the standings"))
+        self.spent.setHidden(view.phase is Phase.OVER)
         set_role(self.play_on, "" if all(player.present for player in view.awaited) else "alert")
 
     def _look(self) -> None:
@@ -160,10 +186,16 @@ class TableScreen(QWidget):
         if view.face_up:
             host.stop_waiting(view.step)
             return
-        title = _("Play on without {names}?").format(names=words.names(view.awaited))
-        cost = _("They miss this runout and lose their two lowest cards. Anyone away sits out until they rejoin.")
-        confirm(self, title, cost, _("Play on"), lambda: host.stop_waiting(view.step))
+        title = _("Call the clock on {names}?").format(names=words.names(view.awaited))
+        cost = _(
+            "They get {seconds} seconds. After that they miss this runout and lose their two lowest cards. "
+            "Anyone away sits out until they rejoin."
+        )
+        confirm(self, title, cost.format(seconds=CLOCK_SECONDS), _("Call it"), lambda: host.stop_waiting(view.step))
 
     def _show_rules(self) -> None:
         box = Dialog(self, _("How to play"))
-        box.present(rules_column(), None, row(None, box.ok_button()), width=640)
+        both = row(spacing=32)
+        both.addLayout(column(rules_column(), None), 4)
+        both.addLayout(rankings_column(), 3)
+        box.present(both, row(None, box.ok_button()), width=900)

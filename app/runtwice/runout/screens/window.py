@@ -17,6 +17,7 @@ from runtwice.runout.screens.lobby import Lobby, LobbyMode
 from runtwice.runout.screens.table import TableScreen
 from runtwice.runout.session import GameSession
 from runtwice.ui.kit.widgets.dialogs import confirm
+from runtwice.ui.kit.widgets.screen_room import room_for
 
 
 class RunOutWindow(QStackedWidget):
@@ -34,7 +35,7 @@ class RunOutWindow(QStackedWidget):
         self.lobby.start_typing()
         self.setWindowTitle(_("Run Out"))
         self.setMinimumSize(1024, 600)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+        self.resize(room_for(self).boundedTo(QSize(1280, 800)))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous() and self._cost_of_leaving():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from runtwice.core.hand_names import rank_name
 from runtwice.core.language import _, listed, ngettext, sentence
 from runtwice.runout.game import FEWEST_PLAYERS, Phase
 from runtwice.runout.view import GameView, PlayerView
@@ -25,6 +26,37 @@ def rules() -> list[tuple[str, str]]:
     ]
 
 
+def rankings() -> list[tuple[str, str]]:
+    """Best first, each with an example."""
+    return [
+        (_("Straight flush"), "9h 8h 7h 6h 5h"),
+        (_("Four of a kind"), "Qs Qh Qd Qc 4s"),
+        (_("Full house"), "8s 8d 8c Kh Ks"),
+        (_("Flush"), "Ad Jd 8d 5d 2d"),
+        (_("Straight"), "Tc 9d 8s 7h 6c"),
+        (_("Three of a kind"), "7s 7h 7c Kd 3s"),
+        (_("Two pair"), "Js Jc 4h 4d Ac"),
+        (_("Pair"), "Th Ts Kc 6d 3h"),
+        (_("High card"), "As Qd 9c 5h 3c"),
+    ]
+
+
+def winning_hand(view: GameView) -> str:
+    best = view.winners[0]
+    if (kicker := view.kicker) is None:
+        return sentence(best.called)
+    is_flush = len({card.suit for card in best.five}) == 1
+    words = _("{hand}, and the {rank} decides") if is_flush else _("{hand}, {rank} kicker")
+    return sentence(words.format(hand=best.called, rank=rank_name(kicker)))
+
+
+def ending(view: GameView) -> Announcement:
+    headline = ngettext("{names} wins the game", "The win is shared", len(view.champions))
+    detail = ngettext("First to {target}.", "{names} reach {target} together.", len(view.champions))
+    facts = {"names": names(view.champions), "target": view.target}
+    return Announcement(headline.format(**facts), detail.format(**facts), Tone.GOOD)
+
+
 def names(players: Iterable[PlayerView]) -> str:
     return listed(player.name for player in players)
 
@@ -32,7 +64,10 @@ def names(players: Iterable[PlayerView]) -> str:
 def progress(view: GameView, code: str) -> str:
     parts = [_("First to {target}").format(target=view.target)]
     if view.phase is not Phase.GATHERING:
-        parts += [_("Deal {number}").format(number=view.deal), _("Runout {number}").format(number=view.runout)]
+        parts += [
+            _("Deal {number}").format(number=view.deal),
+            _("Runout {number} of {all}").format(number=view.runout_of_the_deal, all=view.runouts_in_a_deal),
+        ]
     if code:
         parts.append(_("Code {code}").format(code=code))
     return " · ".join(parts)
@@ -46,15 +81,10 @@ def news(view: GameView) -> Announcement:
     if not view.winners:
         return Announcement(_("Cards up"), _("Here come the turn and the river."), Tone.ASKING)
     if view.phase is Phase.OVER:
-        headline = ngettext("{names} wins the game", "The win is shared", len(view.champions))
-        detail = ngettext("First to {target}.", "{names} reach {target} together.", len(view.champions))
-        facts = {"names": names(view.champions), "target": view.target}
-        return Announcement(headline.format(**facts), detail.format(**facts), Tone.GOOD)
+        return ending(view)
     if len(view.winners) > 1:
         return Announcement(_("A tie"), _("A point each to {names}.").format(names=names(view.winners)), Tone.GOOD)
-    return Announcement(
-        _("Point to {name}").format(name=names(view.winners)), sentence(view.winners[0].called), Tone.GOOD
-    )
+    return Announcement(_("Point to {name}").format(name=names(view.winners)), winning_hand(view), Tone.GOOD)
 
 
 def _gathering(view: GameView) -> Announcement:
@@ -69,6 +99,11 @@ def _choosing(view: GameView) -> Announcement:
         return Announcement(
             _("Pass to {name}").format(name=names(view.awaited[:1])), _("Everyone else, look away."), Tone.WARN
         )
+    if view.seconds_left:
+        left = ngettext("{count} second left", "{count} seconds left", view.seconds_left)
+        slow = _("The clock is on {names}.").format(names=names(view.awaited))
+        told = _("The host has called the clock. Commit, or miss this runout.") if view.choosing else slow
+        return Announcement(left.format(count=view.seconds_left), told, Tone.WARN)
     if view.choosing and len(view.hand) == 2:
         return Announcement(_("Your last two cards"), _("A new deal follows this runout."), Tone.ASKING)
     if view.choosing:
@@ -81,7 +116,7 @@ def _choosing(view: GameView) -> Announcement:
         headline = ngettext("{names} has dropped", "{count} players have dropped", len(away))
         return Announcement(
             headline.format(names=names(away), count=len(away)),
-            _("The table waits, unless the host plays on."),
+            _("The table waits, unless the host calls the clock."),
             Tone.WARN,
         )
     return Announcement(_("Cards committed"), _("Waiting for {names}.").format(names=names(view.awaited)), Tone.ASKING)

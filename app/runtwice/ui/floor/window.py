@@ -19,6 +19,7 @@ from runtwice.ui.floor.widgets.sign_in import SignInPanel
 from runtwice.ui.floor.widgets.top_bar import TopBar
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.basics import column
+from runtwice.ui.kit.widgets.screen_room import room_for
 from runtwice.ui.kit.widgets.tasks import Loader
 from runtwice.wording.tone import Tone
 
@@ -48,7 +49,7 @@ class FloorWindow(QWidget):
         layout.setContentsMargins(14, 8, 14, 12)
         self.setLayout(layout)
         self.setMinimumSize(800 if at_table else 1000, 560)  # a table's tablet may stand upright
-        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 800)))
+        self.resize(room_for(self).boundedTo(QSize(1280, 800)))
 
         self.idle = IdleWatch(self)
         self.idle.idle.connect(self.lock)

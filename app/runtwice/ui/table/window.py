@@ -14,6 +14,7 @@ from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.kit.form import Form
 from runtwice.ui.kit.widgets.app import switch_theme
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
+from runtwice.ui.kit.widgets.screen_room import room_for
 from runtwice.ui.kit.widgets.tasks import TaskQueue
 from runtwice.ui.table import forms
 from runtwice.ui.table.events import Tap, Tick
@@ -61,7 +62,7 @@ class TableWindow(QWidget):
         self._alarm.timeout.connect(self._wake)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setMinimumSize(SMALLEST)
-        room = self.screen().availableSize()
+        room = room_for(self)
         self.resize((USUAL.transposed() if room.height() > room.width() else USUAL).boundedTo(room))
 
     @property

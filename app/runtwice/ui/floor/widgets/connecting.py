@@ -15,6 +15,7 @@ from runtwice.services.podium_room import open_and_remember, remembered_room
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
 from runtwice.ui.kit.widgets.basics import Banner, button, column, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
+from runtwice.ui.kit.widgets.screen_room import room_for
 from runtwice.ui.kit.widgets.tasks import Loader
 from runtwice.wording.tone import Tone
 
@@ -34,7 +35,7 @@ class ConnectingWindow(QWidget):
         card = panel(column(label(_("Podium"), "title"), self._advice, self._banner, change, spacing=12))
         card.setFixedWidth(580)
         self.setLayout(column(None, row(None, card, None), None))
-        self.resize(self.screen().availableSize().boundedTo(QSize(1024, 600)))
+        self.resize(room_for(self).boundedTo(QSize(1024, 600)))
         self._again = QTimer(self, singleShot=True, interval=_TRY_EVERY)
         self._again.timeout.connect(self._try)
         QTimer.singleShot(0, self, self._try if self._url else self._ask)

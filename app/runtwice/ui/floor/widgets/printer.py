@@ -37,6 +37,7 @@ def _choose_printer(owner: QWidget, printout: Printout) -> None:
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setDocName(printout.name)
     dialog = QPrintDialog(printer, owner)
+    dialog.setMinimumWidth(640)  # or our large buttons lose their words
     dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.finished.connect(
