@@ -73,6 +73,7 @@ def try_out(folder: Path, runner: Sequence[Word] = ()) -> None:
 
 def _try_commands(trial: Trial) -> None:
     _expect("settle" in trial.run("--help"), "it lists no commands.")  # this imports every one of them
+    _expect("[agreement]" in trial.run("example"), "it has no example.")
     _expect("9♠ J♠ K♥" in trial.run("settle", "two-pots.toml"), "it does not print the board.")
     _expect(len(trial.ask("odds", "two-pots.toml")["seats"]) == len(PAYOUTS), "it gives no odds.")
     hand = (trial.home / "two-pots.toml").read_text(encoding="utf-8").replace('"A"', '"José"')

@@ -10,7 +10,7 @@ _PACKAGE = Path(__file__).resolve().parent
 
 
 def bundled(folder: str) -> Path:
-    """`resources` or `migrations`: inside the package once installed, at the top level in a checkout."""
+    """`resources`, `migrations` or `examples`: inside the package once installed, at the top level in a checkout."""
     inside = _PACKAGE / folder
     return inside if inside.is_dir() else _PACKAGE.parents[1] / folder
 

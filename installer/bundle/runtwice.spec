@@ -24,7 +24,7 @@ found = Analysis(
         *contents.imports_in(PACKAGE / "migrations"),
         *contents.LOADED_BY_NAME,
     ],
-    datas=[(str(PACKAGE / folder), f"runtwice/{folder}") for folder in ("resources", "migrations")],
+    datas=[(str(PACKAGE / folder), f"runtwice/{folder}") for folder in ("resources", "migrations", "examples")],
     excludes=contents.NEVER_USED,
     module_collection_mode={"psycopg": "pyc"},  # the LGPL: as files, which a user can replace
 )

@@ -111,7 +111,7 @@ def test_an_unknown_key_suggests_the_nearest_and_every_fault_is_named():
     [
         ("", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
-        (TOML[:-30], "not valid TOML"),
+        (TOML[: TOML.index("Qd Jh")], "not valid TOML"),
         (TOML.replace('"A"', "“A”"), "curly quotes"),
         (LINE[:-1], "not valid JSON"),
         ('{"unit": 5, "unit": 1}', "given twice"),

@@ -1,7 +1,7 @@
 """Going through the hands of a file, for every command that takes one."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,13 +16,16 @@ from runtwice.core.rule_set import RuleSet
 from runtwice.formats.input.documents import open_file
 from runtwice.formats.input.hand_file import read_hands
 from runtwice.formats.stored.result import write_result
+from runtwice.wording.plain_text import one_line
 
-_Hands: TypeAlias = Iterator[tuple[int | None, Hand | RunTwiceError]]
+Hands: TypeAlias = Iterator[tuple[int | None, Hand | RunTwiceError]]
 
-file_argument = click.argument("file", type=click.Path(path_type=Path, allow_dash=True, readable=False))
+files_argument = click.argument(
+    "files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True, readable=False)
+)
 
 
-def hands_in(file: Path, db: str) -> _Hands:
+def hands_in(file: Path, db: str) -> Hands:
     def saved_in_ledger(name: str) -> RuleSet | None:
         from runtwice.services.house_rules import saved_rules_at  # SQLAlchemy is slow to load, and seldom needed
 
@@ -33,7 +36,7 @@ def hands_in(file: Path, db: str) -> _Hands:
     return _with_warnings(read_hands(open_file(file), file, saved_in_ledger))
 
 
-def _with_warnings(hands: _Hands) -> _Hands:
+def _with_warnings(hands: Hands) -> Hands:
     """Each fault of the rules is named once, however many hands they judge."""
     last: RuleSet | None = None
     given: set[str] = set()
@@ -44,18 +47,35 @@ def _with_warnings(hands: _Hands) -> _Hands:
         yield line, hand
 
 
-def each_hand(file: Path, db: str, as_json: bool, answer: Callable[[Hand], int]) -> None:
-    """Answers for every hand in order, also for a bad one, and exits with the highest status."""
+def each_hand(
+    files: Sequence[Path],
+    db: str,
+    as_json: bool,
+    answer: Callable[[Hand], int],
+    read: Callable[[Path, str], Hands] = hands_in,
+) -> None:
+    """Answers for every hand in order, also for a bad one or a bad file, and exits with the highest status."""
     status = DONE
-    for line, hand in hands_in(file, db):
-        try:
-            if isinstance(hand, RunTwiceError):
-                raise hand
-            status = max(status, answer(hand))
-        except RunTwiceError as error:
-            report_problems(error, as_json=as_json, line=line)
-            status = BAD_INPUT
+    for file in files:
+        name = str(file) if len(files) > 1 else ""
+        if name and not as_json:
+            click.secho(one_line(f"== {name}"), bold=True)
+        for line, hand in _or_why_not(read, file, db):
+            try:
+                if isinstance(hand, RunTwiceError):
+                    raise hand
+                status = max(status, answer(hand))
+            except RunTwiceError as error:
+                report_problems(error, as_json=as_json, line=line, file=name)
+                status = BAD_INPUT
     click.get_current_context().exit(status)
+
+
+def _or_why_not(read: Callable[[Path, str], Hands], file: Path, db: str) -> Hands:
+    try:
+        yield from read(file, db)
+    except RunTwiceError as error:
+        yield None, error
 
 
 def report_result(hand: Hand, result: Result, as_json: bool, **more: str) -> int:

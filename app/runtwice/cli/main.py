@@ -9,10 +9,18 @@ import click
 
 from runtwice import __version__
 from runtwice.cli import commands, streams
+from runtwice.cli.help import AUDIENCES, with_help
 from runtwice.cli.options import kiosk_option
 from runtwice.cli.output import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
 from runtwice.core.problems import RunTwiceError
 from runtwice.paths import default_ledger, expanded
+
+_FIRST_STEPS = """\b
+Example:
+  runtwice example hand > hand.toml
+  runtwice settle hand.toml
+
+`runtwice COMMAND --help` has each command's options, and an example."""
 
 
 class _Commands(click.Group):
@@ -24,8 +32,15 @@ class _Commands(click.Group):
         for module in pkgutil.iter_modules(commands.__path__):
             if module.name.rstrip("_").replace("_", "-") == cmd_name:
                 command: click.Command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-                return command
+                return with_help(command, cmd_name)
         return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        widest = max(map(len, self.list_commands(ctx)))
+        for audience, names in AUDIENCES.items():
+            found = ((name, self.get_command(ctx, name)) for name in names.split())
+            with formatter.section(audience):
+                formatter.write_dl([(name.ljust(widest), each.get_short_help_str()) for name, each in found if each])
 
     def invoke(self, ctx: click.Context) -> Any:
         """Left to itself, click exits with 1 on Ctrl+C and on a closed pipe. Here 1 means that the answer is no."""
@@ -57,9 +72,20 @@ class _Commands(click.Group):
             ctx.exit(BAD_INPUT)
 
 
-@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    epilog=_FIRST_STEPS,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.option("--db", metavar="PATH", help="The ledger. Default: $RUNTWICE_DB, else a file in your data folder.")
-@click.option("--table", type=click.Path(path_type=Path), help="Load the table's set-up from a file, and ask nothing.")
+@click.option(
+    "--table-file",
+    "--table",
+    "table",
+    type=click.Path(path_type=Path),
+    help="Load the table's set-up from a file, and ask nothing.",
+)
 @click.option("--fullscreen", is_flag=True, help="Fill the screen, as on a mounted tablet.")
 @kiosk_option
 @click.version_option(__version__, prog_name="RunTwice")

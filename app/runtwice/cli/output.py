@@ -20,12 +20,13 @@ def print_json(document: object) -> None:
     click.echo(json.dumps(document))
 
 
-def report_problems(error: RunTwiceError, *, as_json: bool, line: int | None = None) -> None:
+def report_problems(error: RunTwiceError, *, as_json: bool, line: int | None = None, file: str = "") -> None:
     if as_json:
-        print_json(write_problems(error.problems) | ({"line": line} if line else {}))
+        print_json(write_problems(error.problems) | ({"line": line} if line else {}) | ({"file": file} if file else {}))
         return
+    place = (f" in {file}" if file else "") + (f" on line {line}" if line else "")
     for problem in error.problems:
-        click.echo(one_line(f"Error{f' on line {line}' if line else ''}: {problem} [{problem.code}]"), err=True)
+        click.echo(one_line(f"Error{place}: {problem} [{problem.code}]"), err=True)
 
 
 def warn(words: str) -> None:

@@ -6,7 +6,7 @@ import click
 
 from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import Flag
-from runtwice.cli.hand_files import each_hand, file_argument, report_result
+from runtwice.cli.hand_files import each_hand, files_argument, report_result
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import DONE, warn
 from runtwice.core.hand import Hand
@@ -16,11 +16,11 @@ from runtwice.wording.plain_text import one_line
 
 
 @click.command()
-@file_argument
+@files_argument
 @db_option
 @json_option
-def command(file: Path, db: str, as_json: bool) -> None:
-    """Settle the hands in FILE and store them. Each is answered as soon as it is on disk."""
+def command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
+    """Settle the hands in FILES and store them. Each is answered as soon as it is on disk."""
     with ExitStack() as stack:
         ledger = cache(lambda: stack.enter_context(open_ledger(db)))  # a file that cannot be read creates none
 
@@ -40,4 +40,4 @@ def command(file: Path, db: str, as_json: bool) -> None:
                 warn(f"Hand {stored.number} is flagged for the floor. {last.payload.note}")
             return DONE
 
-        each_hand(file, db, as_json, record)
+        each_hand(files, db, as_json, record)

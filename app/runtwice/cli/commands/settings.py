@@ -54,7 +54,7 @@ _changes = table(
 
 
 @click.command()
-@click.option("--room", help="The room's name, for reports.")
+@click.option("--room-name", "--room", "room", help="The room's name, for reports.")
 @click.option("--time-zone", help="Such as America/Los_Angeles.")
 @click.option("--day-starts", metavar="HH:MM", help="When the gaming day starts.")
 @click.option("--shifts", metavar="TEXT", help='Each with its start, as "Day 06:00, Night 18:00", or off.')

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.input import syntax_advice
 from runtwice.formats.input.fields import Document, printable, quoted
 
 LARGEST_DOCUMENT = 1_000_000
@@ -57,9 +58,11 @@ class DocumentText:
             return self.parser(text)
         except json.JSONDecodeError as error:
             place = f"column {error.colno}" if self.line else f"line {error.lineno}, column {error.colno}"
-            raise _bad_file(f"This is not valid JSON: {error.msg} ({place}).{_hint(text)}") from None
+            advice = syntax_advice.for_line(text.split("\n")[error.lineno - 1], error.colno)
+            raise _bad_file(f"This is not valid JSON: {error.msg} ({place}). {advice}".strip()) from None
         except tomllib.TOMLDecodeError as error:
-            raise _bad_file(f"This is not valid TOML: {printable(str(error))[:200]}.{_hint(text)}") from None
+            advice = syntax_advice.for_toml(text, str(error))
+            raise _bad_file(f"This is not valid TOML: {printable(str(error))[:200]}. {advice}".strip()) from None
         except (ValueError, ArithmeticError):
             raise RunTwiceError("bad-value", "A number in it is far too large.") from None
 
@@ -201,10 +204,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Document:
             raise RunTwiceError("bad-key", f"{quoted(key)} is given twice.")
         found[key] = value
     return found
-
-
-def _hint(text: str) -> str:
-    return " It has curly quotes, which must be straight ones." if re.search("[“”]", text) else ""
 
 
 def _bad_file(message: str) -> RunTwiceError:

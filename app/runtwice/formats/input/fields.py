@@ -19,6 +19,7 @@ _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
 Reader: TypeAlias = Callable[[object], _T]
+Advice: TypeAlias = Callable[[str], str]  # what to write in place of an unknown key, if that can be told
 Document: TypeAlias = dict[str, Any]
 
 # Control codes would steer a terminal, and a database cannot store NUL or half a surrogate pair.
@@ -134,7 +135,9 @@ def list_of(reader: Reader[_T]) -> Reader[tuple[_T, ...]]:
     return read
 
 
-def table(readers: Mapping[str, Reader[Any]], required: Collection[str] = ()) -> Reader[Document]:
+def table(
+    readers: Mapping[str, Reader[Any]], required: Collection[str] = (), advice: Advice = lambda _key: ""
+) -> Reader[Document]:
     """The keys that are there, each read by its own reader. A null counts as left out."""
 
     def read(value: object) -> Document:
@@ -147,7 +150,7 @@ def table(readers: Mapping[str, Reader[Any]], required: Collection[str] = ()) ->
         for typed, item in value.items():
             key = typed if typed in readers else re.sub(r"[\s-]+", "_", str(typed).strip().lower())
             if key not in readers:
-                message = f"{quoted(typed)} is not a known key. {suggestion(key, readers)}"
+                message = f"{quoted(typed)} is not a known key. {advice(key) or suggestion(key, readers)}"
                 problems.append(Problem("bad-key", message, quoted(typed).strip('"')))
             elif key in found:
                 problems.append(Problem("bad-key", f'"{key}" is given twice.', key))
@@ -160,8 +163,13 @@ def table(readers: Mapping[str, Reader[Any]], required: Collection[str] = ()) ->
     return read
 
 
-def record(kind: Callable[..., _T], readers: Mapping[str, Reader[Any]], required: Collection[str] = ()) -> Reader[_T]:
-    read = table(readers, required)
+def record(
+    kind: Callable[..., _T],
+    readers: Mapping[str, Reader[Any]],
+    required: Collection[str] = (),
+    advice: Advice = lambda _key: "",
+) -> Reader[_T]:
+    read = table(readers, required, advice)
     return lambda value: kind(**read(value))
 
 

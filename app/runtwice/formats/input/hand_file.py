@@ -10,11 +10,12 @@ from runtwice.core.games import MOST_SEATS
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Order, Run, Seat
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.input import game_names
+from runtwice.formats.input import game_names, hand_advice
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.documents import as_text, documents_in
 from runtwice.formats.input.fields import (
     LONGEST_LIST,
+    Advice,
     Reader,
     bad,
     cards,
@@ -23,6 +24,7 @@ from runtwice.formats.input.fields import (
     list_of,
     moment,
     record,
+    squeezed,
     table,
     text,
     whole,
@@ -62,11 +64,41 @@ def _order(value: object) -> Order:
     return tuple(tied for tied in list_of(_seats)(value) if tied)
 
 
-_declared_run = record(Run, {"cards": cards, "high": _order, "low": _order})
+def _below_the_hand(advice: Mapping[str, str]) -> Advice:
+    """In TOML, whatever is written after a heading falls into that heading's table."""
+    return lambda key: advice.get(key) or (hand_advice.MOVE_IT_UP if key in ("rules", *HAND_KEYS) else "")
+
+
+_declared_run = record(Run, {"cards": cards, "high": _order, "low": _order}, advice=_below_the_hand({}))
 
 
 def _run(value: object) -> Run:
     return _declared_run(value) if isinstance(value, Mapping) else Run(cards(value))
+
+
+def _runs(value: object) -> tuple[Run, ...]:
+    if isinstance(value, int) or (isinstance(value, str) and (value.strip().isdigit() or squeezed(value) == "twice")):
+        raise bad(f"This is for the cards, and not for how many runs. {hand_advice.RUNS} {hand_advice.AGREEMENT}")
+    return list_of(_run)(value)
+
+
+def _agreed_runs(value: object) -> int:
+    if isinstance(value, list | tuple):
+        raise bad(f"Here it is a number, as runs = 2. The list of cards is another key. {hand_advice.MOVE_IT_UP}")
+    return _count(value)
+
+
+def _agreement(value: object) -> Agreement:
+    if not isinstance(value, Mapping):
+        raise bad(hand_advice.AGREEMENT)
+    keys: dict[str, Reader[Any]] = {"runs": _agreed_runs, "yes": _seats, "no": _seats, "pots": _numbers(_count)}
+    return record(Agreement, keys, advice=_below_the_hand(hand_advice.FOR_THE_AGREEMENT))(value)
+
+
+def _all_seats(value: object) -> tuple[Seat, ...]:
+    if isinstance(value, int | str):
+        raise bad(f"This is for the players, and not for how many. {hand_advice.SEATS}")
+    return list_of(_seat)(value)
 
 
 _seat = record(
@@ -82,9 +114,13 @@ _seat = record(
         "cards": cards,
     },
     required=["seat"],
+    advice=_below_the_hand(hand_advice.FOR_A_SEAT),
 )
 _deduction = record(
-    Deduction, {"kind": choice(DeductionKind), "amount": read_amount, "pot": _count, "taken": flag}, ["amount"]
+    Deduction,
+    {"kind": choice(DeductionKind), "amount": read_amount, "pot": _count, "taken": flag},
+    ["amount"],
+    _below_the_hand({}),
 )
 _ruling = record(
     IncidentRuling, {"decision": choice(Decision), "by": text, "reason": text, "replaced": cards}, ["decision", "by"]
@@ -100,6 +136,7 @@ _incident = record(
         "ruling": _ruling,
     },
     ["kind"],
+    _below_the_hand({}),
 )
 
 HAND_KEYS: Mapping[str, Reader[Any]] = {
@@ -114,17 +151,17 @@ HAND_KEYS: Mapping[str, Reader[Any]] = {
     "dealt_in": whole(2, 26),  # a deck serves no more
     "board": cards,
     "street": game_names.street,
-    "runs": list_of(_run),
+    "runs": _runs,
     "double_board": flag,
     "boards": list_of(cards),
-    "seats": list_of(_seat),
-    "middle": list_of(record(MiddlePot, {"amount": read_amount, "seats": _seats})),
+    "seats": _all_seats,
+    "middle": list_of(record(MiddlePot, {"amount": read_amount, "seats": _seats}, advice=_below_the_hand({}))),
     "pot_at_least": read_amount,
     "deductions": list_of(_deduction),
-    "agreement": record(Agreement, {"runs": _count, "yes": _seats, "no": _seats, "pots": _numbers(_count)}),
+    "agreement": _agreement,
     "action_pending": flag,
     "check_down": flag,
-    "floor": record(FloorRuling, {"by": text, "reason": text, "first_board": flag}, ["by"]),
+    "floor": record(FloorRuling, {"by": text, "reason": text, "first_board": flag}, ["by"], _below_the_hand({})),
     "incidents": list_of(_incident),
     "id": _short_text(LONGEST_ID),
     "played_at": moment,
@@ -138,7 +175,8 @@ def read_hand(document: object, folder: Path = Path(), saved_rules: SavedRules |
     """The keys and their types. Whether the hand makes sense is for `check`, so an unfinished one can be read."""
     if not isinstance(document, Mapping):
         raise bad("A hand is a table of keys and values. Several hands go one to a line, as JSON Lines.", "bad-file")
-    found = table({"rules": lambda value: find_rules(value, folder, saved_rules), **HAND_KEYS})(document)
+    keys = {"rules": lambda value: find_rules(value, folder, saved_rules), **HAND_KEYS}
+    found = table(keys, advice=lambda key: hand_advice.FOR_THE_HAND.get(key, ""))(document)
     return Hand(rules=found.pop("rules", None) or built_in(), **found)
 
 
