@@ -45,8 +45,6 @@ def missing_for_tests() -> list[str]:
     missing = missing_for_app() + missing_programs(
         VIRTUAL_SCREEN | {"openssl": "openssl", "poppler-utils": "pdftotext", "zbar-tools": "zbarimg"}
     )
-    if not any(Path("/usr/share/fonts").rglob("NotoSansDevanagari-Regular.ttf")):
-        missing.append("fonts-noto-core")
     if not (shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))):
         missing.append("postgresql")
     return missing

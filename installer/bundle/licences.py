@@ -41,7 +41,7 @@ def _packages_of(items: list[Item]) -> list[metadata.Distribution]:
 
 def _licences_of(package: metadata.Distribution) -> list[Path]:
     files = (file for file in package.files or [] if file.suffix not in (".py", ".pyc"))
-    return [Path(file.locate()) for file in files if _LICENCE.search(file.name)]
+    return [Path(file.locate()) for file in files if _LICENCE.search(file.name) or "licenses" in file.parts]
 
 
 def _copy_python(folder: Path) -> None:

@@ -87,13 +87,14 @@ def nothing_is_set_aside_without_cause(room, computer):
 
 
 def _has_cause(room, entry, aside):
-    """The room goes by what any copy of a table had heard of the staff. And it takes nothing on a fork left out."""
+    """The room takes the copies of a table for one, in what they heard and paid. Nothing builds on a fork left out."""
     podium = room.podium.now
     is_copied = len(room.tables) > 2 or any(each.restores for each in room.computers)
     refused = (envelope_of(row.body) for digest, row in podium.rows.items() if digest not in podium.accepted)
     left_out = (envelope_of(row.body) for row in podium.inbox.values() if row.held == "left-out")
     follows = any(each.hand_id == entry.hand_id and each.id != entry.id for each in (*refused, *left_out))
-    return entry.hand_id in room.mutated.values() or follows or (is_copied and "not on the staff" in aside.why)
+    by_a_copy = is_copied and any(words in aside.why for words in ("not on the staff", "paid this hand already"))
+    return entry.hand_id in room.mutated.values() or follows or by_a_copy
 
 
 def in_step_is_true(room):

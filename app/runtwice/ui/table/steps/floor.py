@@ -12,7 +12,7 @@ from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import Draft, DraftField
 from runtwice.ui.table.steps.agreement import once
 from runtwice.ui.table.steps.hold import offer_to_hold
-from runtwice.ui.table.steps.prompt import ENTER, Choice, ChoiceRow, Command, Prompt, Request, back
+from runtwice.ui.table.steps.prompt import ENTER, Choice, ChoiceRow, Command, Prompt, Request, back, park
 from runtwice.wording.tone import Tone
 
 
@@ -46,7 +46,7 @@ def ask_floor(now: Evaluation) -> Prompt:
     later: ChoiceRow = (
         Choice("floor-cards", _("Enter the cards dealt"), partial(point_at, slot=slot) if slot else None, ("c",)),
         offer_to_hold(now),
-        Choice("park", _("Park it unpaid"), Request(Command.PARK), ("p",)),
+        park(),
     )
     if now.draft.kept.binding and now.repeats == 1:
         later = (Choice("anyway", _("Dealt in spite of the no"), _dealt_anyway, ("d",)), *later)

@@ -7,7 +7,7 @@ from runtwice.core.language import _
 from runtwice.ui.table.draft import incidents
 from runtwice.ui.table.draft.count import count_again
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.steps.prompt import ENTER, Choice, Command, Prompt, Request, back, in_rows, seat_key
+from runtwice.ui.table.steps.prompt import ENTER, Choice, Command, Prompt, Request, back, in_rows, park, seat_key
 from runtwice.wording.terms import dotted, run_name, street_name
 from runtwice.wording.tone import Tone
 
@@ -62,7 +62,7 @@ def ask_for_ruling(now: Evaluation, incident: Incident) -> Prompt:
         (
             rule(Decision.FIRST_BOARD, "f"),
             rule(Decision.FOULED_DECK, "v"),
-            _park(),
+            park(),
         ),
     )
     aside = (back(),) if _needs_the_floor(now, incident) else (_deal_on(),)
@@ -73,7 +73,7 @@ def ask_for_the_bets(now: Evaluation) -> Prompt:
     """The deck was fouled, and it is not known what each seat is to get back."""
     count = Choice("count-bets", _("Enter what each seat put in"), count_again, (ENTER,), Tone.PRIMARY)
     hint = _("Give each seat's total for the whole hand, folded seats too, with nothing left in the middle.")
-    return Prompt(_("Every bet goes back"), hint, rows=((count, _park()),))
+    return Prompt(_("Every bet goes back"), hint, rows=((count, park()),))
 
 
 def _needs_the_floor(now: Evaluation, incident: Incident) -> bool:
@@ -86,7 +86,3 @@ def _deal_on() -> Choice:
 
 def _retract() -> Choice:
     return Choice("retract", _("Back"), incidents.retract, ("Escape",))
-
-
-def _park() -> Choice:
-    return Choice("park", _("Park it unpaid"), Request(Command.PARK), ("p",))

@@ -116,3 +116,7 @@ def in_rows(choices: list[Choice], most: int = 5) -> tuple[ChoiceRow, ...]:
     """One row, or two of about the same length."""
     half = len(choices) if len(choices) <= most else (len(choices) + 1) // 2
     return tuple(row for row in (tuple(choices[:half]), tuple(choices[half:])) if row)
+
+
+def park() -> Choice:
+    return Choice("park", _("Park it unpaid"), Request(Command.PARK), ("p",))
