@@ -87,7 +87,7 @@ def outcome_of(record: HandRecord) -> Outcome | None:
 
 def _was_run_again(hand: StoredHand, pot: _AnyPot) -> bool:
     if isinstance(pot, StoredUncountedPot):
-        return any(award.run > hand.boards_at_once for award in pot.awards)
+        return any(award.run > (2 if hand.double_board else 1) for award in pot.awards)
     # A double board is halved in any case. A division among one board's runs names the first of them.
     return any(each.step is Step.BOARDS and (each.run or not hand.double_board) for each in pot.divisions)
 
