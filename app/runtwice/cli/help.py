@@ -37,7 +37,7 @@ EXAMPLES = {
     "dispute file": f"K7FQ-12 --reported now --video saved {_SUPERVISOR}",
     "dispute hold": f"K7FQ-12 --pot 1 {_SUPERVISOR}",
     "dispute list": "--to-do",
-    "dispute open": f'K7FQ-12 --summary "Never agreed" {_SUPERVISOR}',
+    "dispute open": f'K7FQ-12 --summary "Never agreed" --patron "Player C" {_SUPERVISOR}',
     "dispute receipt": "K7FQ-12 --out receipt.pdf",
     "dispute release": f"K7FQ-12 --to 1=60 {_SUPERVISOR}",
     "dispute rule": f'K7FQ-12 --note "Both boards stand" {_SUPERVISOR}',

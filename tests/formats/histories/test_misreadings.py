@@ -96,3 +96,14 @@ def test_the_summary_does_not_hide_a_short_payment(judged):
 @pytest.mark.parametrize("old", ["Total pot", "in chips"])
 def test_a_whole_hand_is_never_called_cut_off(judged, old):
     assert judged(STARS_SIDE_POT.replace(old, "?")).skipped.code == "unreadable"
+
+
+@pytest.mark.parametrize("written", ['"{:,}"', "{:.14E}", "{}.0"])
+def test_the_order_as_a_spreadsheet_writes_it(judged, written):
+    log = re.sub(r"(?m)\d{15}$", lambda order: written.format(int(order[0])), sample("pokernow-sorted-by-time"))
+    assert judged(log).matches
+
+
+def test_a_sorted_log_that_has_lost_a_rows_order_is_refused(judged):
+    with pytest.raises(RunTwiceError, match="line 2 has no number under order"):
+        judged(sample("pokernow-sorted-by-time").replace("178000000313703", "#VALUE!"))

@@ -24,6 +24,8 @@ def for_toml(text: str, error: str) -> str:
 def for_line(line: str, column: int) -> str:
     if re.search("[“”]", line):
         return "It has curly quotes, which must be straight ones."
+    if line.startswith("```"):
+        return "Take out the lines of backticks."
     if len(line) > _LONGEST_LINE:
         return ""
     masked = _STRING.sub(lambda found: '"' * len(found[0]), line)
