@@ -30,7 +30,7 @@ _QT_PLUGINS = {
     "cupsprintersupport",
     *("composeplatforminputcontextplugin", "ibusplatforminputcontextplugin"),  # to type accented names
 }
-_DEAD_WEIGHT = re.compile(r"PySide6/.*(translations/|opengl32sw)|^(api-ms-win-|ucrtbase)")
+_DEAD_WEIGHT = re.compile(r"PySide6/.*(translations/|opengl32sw)|^(api-ms-win-|ucrtbase|bcryptprimitives)")
 # Python's own needs, and the X11 helpers that a desktop often lacks. The rest must match the machine's own drivers.
 _CARRIED_SYSTEM_LIBRARY = re.compile(
     r"lib(python3|ssl|crypto|sqlite3|ffi|bz2|lzma|mpdec|uuid|xkbcommon|xcb-(cursor|icccm|image|keysyms|render-util|util|xkb))"

@@ -17,7 +17,9 @@ def build() -> Path:
     if sys.platform == "win32":
         makensis, folder = _find_makensis(), freeze_here()
     else:
-        system.install(system.missing_programs({"nsis": "makensis", "wine": "wine"}))
+        system.install(
+            system.missing_programs({"nsis": "makensis", "wine": "wine", "binutils-mingw-w64-x86-64": wine.LINKER})
+        )
         makensis, folder = _find_makensis(), freeze(wine.prepare_python(), "win32")
         smoke.try_out(folder, wine.COMMAND)
     say("Packing the installer.")

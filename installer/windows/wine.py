@@ -13,6 +13,7 @@ PYTHON = HOME / "python"
 # Later versions need Windows's own icuuc.dll, which Debian's Wine lacks.
 QT_VERSION = "6.9.3"
 
+LINKER = "x86_64-w64-mingw32-ld"
 PREFIX = HOME / "prefix"
 _DLLS = "mscoree,mshtml=;ucrtbase=n,b"  # ask for no .NET or browser; prefer Microsoft's C library
 _WINE = ("env", f"WINEPREFIX={PREFIX}", "WINEDEBUG=-all", f"WINEDLLOVERRIDES={_DLLS}")
@@ -24,6 +25,7 @@ def prepare_python() -> Callable[..., None]:
     """Gives a way to run a Windows Python that has RunTwice and PyInstaller."""
     if not (PYTHON / "Scripts" / "pip3.exe").exists():
         _create()
+    _add_random_library()
     pins = HOME / PINS.name
     pins.write_text(with_qt(PINS.read_text(), QT_VERSION))
     say("Installing RunTwice's libraries under Wine.")
@@ -49,6 +51,13 @@ def _create() -> None:
     run(*COMMAND, "winecfg", "-v", "win10", quiet=True)
     shutil.copy(PYTHON / "ucrtbase.dll", PREFIX / "drive_c/windows/system32")  # Wine's lacks functions that numpy calls
     _python("-m", "ensurepip")
+
+
+def _add_random_library() -> None:
+    """cryptography asks for a library that Windows 10 has and Wine 8 lacks. This one passes the call to Wine's own."""
+    if not (library := PREFIX / "drive_c/windows/system32/bcryptprimitives.dll").exists():
+        (exports := HOME / "bcryptprimitives.def").write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+        run(LINKER, "--shared", "--entry=0", exports, "-o", library)
 
 
 def _python(*arguments: Word) -> None:
