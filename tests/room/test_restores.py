@@ -9,7 +9,9 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.services.access import sign_in
 from runtwice.services.backups import back_up
 from runtwice.services.disputes import erase_patron, open_dispute, patron_details
+from runtwice.services.exporting import Format, export
 from runtwice.services.hands import find_hand
+from runtwice.services.importing import import_ledger
 from runtwice.services.podium import look
 from runtwice.services.restores import restore, restores_to_review, review_restore
 from runtwice.services.room_setup import enrol_table, retire_table
@@ -19,7 +21,7 @@ from runtwice.ui.floor.session import read_room
 from tests.support.commands import answer, answers, run
 from tests.support.damage import first_page_of, pages_of, put_page
 from tests.support.people import PINS, take_on_staff
-from tests.support.room import heads_of, ids_in, play, refused
+from tests.support.room import award, heads_of, ids_in, play, refused
 
 NEW_PIN = "820461"
 
@@ -170,3 +172,16 @@ def test_the_pins_that_a_lost_table_held_stay_expired(room, room_url, enrolled, 
     restore(backup, room_url)
     with refused("new-pin-needed"):
         sign_in(room, "Supervisor 1", PINS["Supervisor 1"])
+
+
+def test_a_ruling_that_comes_back_by_import_reaches_its_table(room, room_url, table, tmp_path):
+    play(table, "a")
+    sync_table(table)
+    back_up(room, backup := tmp_path / "backup.db")
+    award(room, "a", 1)
+    export(room, Format.JSON, later := tmp_path / "later.jsonl")
+    restore(backup, room_url)
+    with open_ledger(room_url) as restored:
+        import_ledger(restored, later)
+    assert not sync_table(table).problems
+    assert find_hand(table, "a").status == "corrected"

@@ -129,7 +129,7 @@ def finish(room, here):
     _record(here, room.pick([hand, _with_other_winners(hand)]))
 
 
-@step(3, ANYWHERE, _STALE)
+@step(3, ANYWHERE, f"{_STALE} not-uncounted")
 def count(room, here):
     found = room.hand_at(here, lambda record: record.status is Status.UNCOUNTED)
     dealer_changes.count_hand(here.ledger, found.id, [room.chance.randint(20, 400) * 100 for _ in found.hand.middle])

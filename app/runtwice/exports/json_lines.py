@@ -121,6 +121,11 @@ class ExportedChain:
         return self.heading.get("made_by") == "RunTwice 0.1.0"
 
     @property
+    def room_stations(self) -> set[str]:
+        """Empty in the export of a ledger that stood alone."""
+        return self._began.keys() - tables if (tables := self.table_stations) else set()
+
+    @property
     def table_stations(self) -> set[str]:
         if not self.is_by_the_release:
             listed = self.heading.get("table_stations")

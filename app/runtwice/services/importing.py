@@ -46,6 +46,8 @@ def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progr
                 if received.added and refusal:
                     raise refusal
                 if not received.unmet:
+                    if stations.is_room(tx):
+                        stations.claim_ruling_chains(tx, exported.room_stations)
                     return Imported(entries, received.added, received.set_aside)
                 # Some built on entries that never came. They are stored by now, so only a new start can set them aside.
                 attempt.rollback()

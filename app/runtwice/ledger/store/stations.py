@@ -4,12 +4,12 @@ import json
 import secrets
 from collections.abc import Callable, Container, Iterable
 
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from runtwice.books.station_names import base_of as base_of
 from runtwice.books.station_names import code_of as code_of
 from runtwice.books.station_names import extension_of as extension_of
-from runtwice.ledger.store.schema import claims, local, room_tables
+from runtwice.ledger.store.schema import claims, entries, local, room_tables
 
 # No vowels, so that a code spells no word, and nothing that looks like something else.
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
@@ -124,6 +124,18 @@ def ruling_chain(tx: Connection, home: str | None) -> str:
     if role:
         tx.execute(insert(claims), {"station": chain, "role": role, "is_desk": True})
     return chain
+
+
+def claim_ruling_chains(room: Connection, found: Iterable[str]) -> None:
+    """Of `found`, which the room wrote and a restore forgot. Each then goes down to its table again."""
+    for chain in set(found) - {*room.scalars(select(claims.c.station)), *authorities(room)}:
+        its_hands = select(entries.c.hand_id).where(entries.c.station.in_([chain, extension_of(chain)]))
+        firsts = (
+            select(func.min(entries.c.position)).where(entries.c.hand_id.in_(its_hands)).group_by(entries.c.hand_id)
+        )
+        homes = room.scalars(select(entries.c.station).distinct().where(entries.c.position.in_(firsts))).all()
+        if len(roles := {owner_of(room, home) for home in homes}) == 1 and (role := roles.pop()):
+            room.execute(insert(claims), {"station": chain, "role": role, "is_desk": True})
 
 
 def writes_on(tx: Connection, station: str) -> bool:
