@@ -18,7 +18,8 @@ ARCHIVE = ROOT / "tests" / "released" / "runtwice-0.1.0.tar.xz"
 class Release:
     def __init__(self, folder):
         with tarfile.open(ARCHIVE) as archive:
-            archive.extractall(folder, filter="data")
+            archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Debian 12's Python has none
+            archive.extractall(folder)
         for shared in ("fonts", "icons"):
             shutil.copytree(ROOT / "resources" / shared, folder / "resources" / shared)
         self.app = folder / "app"

@@ -53,6 +53,8 @@ class Lines:
                 self._kept.executemany("INSERT INTO shown VALUES (?)", ([entry.digest] for entry in record.entries))
         if self._kept.execute("SELECT 1 FROM shown GROUP BY digest HAVING count(*) > 1").fetchone():
             return "A hand has two lines."
+        if not self._kept.execute("SELECT 1 FROM hands").fetchone():
+            return ""  # a file of entries alone has nothing readable to mislead
         unshown = "SELECT digest, body, hand FROM entries WHERE hand > '' AND digest NOT IN (SELECT digest FROM shown)"
         for digest, body, hand in self._kept.execute(unshown):
             if digest not in no_effect and self._belongs_in_a_line(body, hand):

@@ -122,6 +122,7 @@ def test_an_auditor_reaches_every_page_on_a_small_screen_and_none_offers_a_chang
         offered |= buttons(auditor)
     assert menu.sizeHintForColumn(0) <= menu.viewport().width()
     reading = {"Lock", "Theme", "←", "→", "Clear", "Filters", "Past closes", "Open a history…", "Cancel"}
+    reading |= {"Check a file…", "Save the certificate…"}
     assert {each for each in offered if not each.startswith(("Print", "Export"))} == reading
 
 

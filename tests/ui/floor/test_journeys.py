@@ -43,7 +43,7 @@ def test_a_floor_call_becomes_a_held_pot_a_ruling_an_appeal_and_a_correction(led
     floor.choose("chips", "$260 to the pot")
     floor.submit("Record the ruling")
     floor.sees("Hand over $260 to the pot.")
-    floor.submit("OK")
+    floor.submit("Close")
     floor.stops_seeing("is held")
     floor.press("Finish the hand…")
     floor.choose("Seat 1 said", "Yes")

@@ -41,6 +41,7 @@ PAGES = [
     "Close the shift",
     "Journal",
     "Exceptions",
+    "Signed records",
     "Audit a history",
     "House rules",
     "Staff",

@@ -60,9 +60,9 @@ def test_a_new_table_joins_on_its_first_screen_and_hears_the_podium(start):
         dealer = start().fill(code=code[:-1])
         wait_until(lambda: "mistyped" in dealer.form.problem.text())
         dealer.fill(code=code)
-        wait_until(
-            lambda: "$2/$5 pot-limit Omaha" in dealer.reads("game") and "In step" in dealer.reads("set-up-table")
-        )
+        wait_until(lambda: "$2/$5 pot-limit Omaha" in dealer.reads("game"))
+        # Reading the room stands in for an open podium, which takes in what the table sent.
+        wait_until(lambda: count_hands(room) == 0 and "In step" in dealer.reads("set-up-table"))
         assert dealer.form is None
 
         dealer.tap("call-floor")

@@ -33,6 +33,8 @@ class SignedRecordsPage(Page):
         self._code.setAccessibleName(_("Scanned code"))
         self._code.returnPressed.connect(self._check_code)
         self._checks, self._outcome = Loader(self), NotesView(_("Outcome"))
+        hint = Note(text=_("This page says whether a record is genuine, and whether its hand has changed since."))
+        self._outcome.show_sections([Section("", [hint])])
         self._fingerprint, self._logo = paragraph("", "muted"), label("")
         self._for_managers = button(_("Key…"), self._offer_keys), button(_("Logo…"), self._offer_logos)
         buttons = row(self._logo, None, button(_("Save the certificate…"), self._save), *self._for_managers)
