@@ -12,8 +12,10 @@ import multiprocessing
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from queue import Empty
 from random import Random
 from statistics import median, quantiles
 
@@ -98,15 +100,25 @@ def measure(server, folder, tables, seconds):
         ]
         for dealer in dealers:
             dealer.start()
-        calls, hands = map(sum, zip(*(counts.get(timeout=600) for _ in dealers), strict=True))
+        calls, hands = map(sum, zip(*(next_count(room, counts) for _ in dealers), strict=True))
         look(room)
         start.wait(600)
         delays = watch(room, calls, seconds + 300)
-        answers = [delay for _ in dealers for delay in counts.get(timeout=600)]
-        for dealer in dealers:
-            dealer.join()
+        answers = [delay for _ in dealers for delay in next_count(room, counts)]
+        while any(dealer.is_alive() for dealer in dealers):
+            look(room)
+            time.sleep(LOOK_EVERY)
         check_in_step(room, paths, calls + hands + tables)
     return {"call": delays, "answer": answers}
+
+
+def next_count(room, counts):
+    """The podium stays open meanwhile, since a table is not in step until the room has taken its entries in."""
+    for _look in range(round(600 / LOOK_EVERY)):
+        look(room)
+        with suppress(Empty):
+            return counts.get(timeout=LOOK_EVERY)
+    raise TimeoutError("The tables never reported.")
 
 
 def watch(room, calls, seconds):
