@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import click
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
@@ -13,6 +14,7 @@ from runtwice.core.language import sentence
 from runtwice.wording.plain_text import one_line
 from runtwice.wording.terms import sample_warning
 
+_MOST_LAID_OUT = 2_000  # rows. rich would take minutes over a year's
 _GUTTER = 2
 _LONGEST_WORD = 12  # a longer one may be broken over two lines
 
@@ -50,6 +52,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     """A heading that starts with `>` is a column of figures, which are never cut or wrapped."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     lines = [[one_line(str(cell)) for cell in row] for row in rows]
+    if len(lines) > _MOST_LAID_OUT:
+        _print_unwrapped(headings, lines)
+        return
     for heading, *cells in zip(headings, *lines, strict=True):
         # Without a least width, a narrow terminal would lose digits and whole columns. Its lines run over instead.
         if heading.startswith(">"):
@@ -67,6 +72,21 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         table.add_row(*map(Text, line))
     console.print()
     console.print(table, crop=False)
+
+
+def _print_unwrapped(headings: Sequence[str], lines: list[list[str]]) -> None:
+    rows = [[heading.removeprefix(">") for heading in headings], *lines]
+    widths = [_widest(cells) for cells in zip(*rows, strict=True)]
+    click.echo()
+    for row in rows:
+        cells = zip(
+            headings,
+            row,
+            (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)),
+            strict=True,
+        )
+        padded = (space + cell if heading.startswith(">") else cell + space for heading, cell, space in cells)
+        click.echo((" " * _GUTTER).join(padded).rstrip())
 
 
 def _fits(headings: Sequence[str], lines: list[list[str]], width: int) -> bool:
