@@ -79,12 +79,8 @@ def _print_unwrapped(headings: Sequence[str], lines: list[list[str]]) -> None:
     widths = [_widest(cells) for cells in zip(*rows, strict=True)]
     click.echo()
     for row in rows:
-        cells = zip(
-            headings,
-            row,
-            (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)),
-            strict=True,
-        )
+        spaces = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        cells = zip(headings, row, spaces, strict=True)
         padded = (space + cell if heading.startswith(">") else cell + space for heading, cell, space in cells)
         click.echo((" " * _GUTTER).join(padded).rstrip())
 
