@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.histories.audit import audit_file
-from tests.support.histories import GG_THREE_RUNS, STARS_SIDE_POT
+from tests.support.histories import GG_THREE_RUNS, STARS_SIDE_POT, audited
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -20,8 +19,7 @@ def sample(name):
 @pytest.fixture
 def judged(tmp_path):
     def judge(text):
-        (path := tmp_path / "history").write_text(text, encoding="utf-8")
-        (audit,) = audit_file(path)
+        (audit,) = audited(tmp_path, text)
         return audit
 
     return judge

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-import pypdfium2
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageLayout, QPainter
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
@@ -17,6 +17,9 @@ from runtwice.ui.floor.widgets.files import save_as
 from runtwice.ui.kit.notes import Printout
 from runtwice.ui.kit.widgets.dialogs import offer
 from runtwice.ui.kit.widgets.tasks import with_progress
+
+if TYPE_CHECKING:
+    from pypdfium2 import PdfPage
 
 _DOTS = 300  # to the inch
 _POINTS = 72
@@ -48,6 +51,8 @@ def _choose_printer(owner: QWidget, printout: Printout) -> None:
 
 def _print(printout: Printout, printer: QPrinter, progress: Progress) -> None:
     """The pages of the very PDF that would be saved, so that paper and file cannot differ."""
+    import pypdfium2  # every floor page imports this module, and few people print
+
     with TemporaryDirectory() as folder:
         printout.write(path := Path(folder, "sheet.pdf"))
         document = pypdfium2.PdfDocument(path.read_bytes())
@@ -69,7 +74,7 @@ def _print(printout: Printout, printer: QPrinter, progress: Progress) -> None:
         painter.end()
 
 
-def _draw(painter: QPainter, page: pypdfium2.PdfPage, resolution: int) -> None:
+def _draw(painter: QPainter, page: "PdfPage", resolution: int) -> None:
     """At its own size, or smaller where the paper is."""
     drawn = page.render(scale=_DOTS / _POINTS, rev_byteorder=True)
     image = QImage(drawn.buffer, drawn.width, drawn.height, drawn.stride, QImage.Format.Format_RGB888)
