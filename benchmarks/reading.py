@@ -7,7 +7,6 @@ Times are processor time, so that other work on the machine counts against neith
 
 import json
 import os
-import sqlite3
 import subprocess
 import sys
 import time
@@ -16,6 +15,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from big_ledger import build
+
+from runtwice.ledger.store.connections import sqlite3
 
 # The whole command, start-up included, and then its peak memory.
 COMMAND = """

@@ -1,4 +1,5 @@
 import os
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -40,10 +41,16 @@ def staff(ledger):
 
 
 @pytest.fixture(scope="session")
-def release(tmp_path_factory):
+def releases(tmp_path_factory):
+    """Gives the release of a version, unpacked once."""
     from tests.support.release import Release
 
-    return Release(tmp_path_factory.mktemp("release"))
+    return cache(lambda version: Release(tmp_path_factory.mktemp("release"), version))
+
+
+@pytest.fixture(scope="session")
+def release(releases):
+    return releases("0.1.0")
 
 
 @pytest.fixture

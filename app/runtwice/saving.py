@@ -65,9 +65,15 @@ def _refuse_to_replace(path: Path) -> None:
         raise RunTwiceError("bad-file", "This is a ledger, and is never written over.", printable(str(path)))
 
 
+def is_ledger_in_use(path: Path) -> bool:
+    """It is told by its log, without opening it: to close it again would drop SQLite's locks on it."""
+    real = os.path.realpath(path)
+    database = real.removesuffix("-wal").removesuffix("-shm")
+    return os.path.exists(f"{database}-wal")  # noqa: PTH110 (too long a name raises)
+
+
 def _is_ledger(path: Path) -> bool:
-    # One that is in use is told by its log: to open and close it here would drop SQLite's locks on it.
-    if path.name.endswith(("-wal", "-shm")) or Path(f"{path}-wal").exists():
+    if path.name.endswith(("-wal", "-shm")) or is_ledger_in_use(path):
         return True
     with path.open("rb") as file:
         return file.read(16) == b"SQLite format 3\x00"

@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -10,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from runtwice.formats.input import rule_file
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.paths import bundled
 from runtwice.services import doctor
 from runtwice.services.recording import record_hand

@@ -1,4 +1,3 @@
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -7,6 +6,7 @@ from alembic.migration import MigrationContext
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.schema import metadata
 from runtwice.services.hands import count_hands, find_hand
 from runtwice.services.recording import record_hand

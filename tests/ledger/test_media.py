@@ -3,7 +3,6 @@
 import errno
 import os
 import shutil
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -16,6 +15,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.ledger.backup.drafts import draft_beside
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import database
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.sqlite import file_uri
 from runtwice.services.disputes import open_dispute
 from runtwice.services.doctor import check_ledger

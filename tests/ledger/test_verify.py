@@ -1,4 +1,3 @@
-import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
@@ -10,6 +9,7 @@ from runtwice.books.entry import digest_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import settle
 from runtwice.ledger.store import chain
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.services.disputes import open_dispute
 from runtwice.services.recording import record_hand
 from runtwice.services.verification import paid_differently, verify_ledger

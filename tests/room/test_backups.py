@@ -1,4 +1,3 @@
-import sqlite3
 import sys
 import threading
 from contextlib import closing
@@ -11,6 +10,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.services.access import sign_in
 from runtwice.services.backups import (
     DAILY_KEPT,

@@ -1,4 +1,3 @@
-import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -14,6 +13,7 @@ from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.sync import client, exchange
 from runtwice.services import podium, staff
 from runtwice.services.access import sign_in

@@ -3,7 +3,6 @@
 import json
 import shutil
 import signal
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -15,6 +14,7 @@ from alembic.migration import MigrationContext
 
 from runtwice.exports.record_json import write_record
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.schema import REVISION, metadata
 from runtwice.paths import bundled
 from runtwice.services.access import sign_in

@@ -1,7 +1,6 @@
 """Entries that a faulty or dishonest table might send, to today's room and to one that version 0.1.0 ran."""
 
 import json
-import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -13,6 +12,7 @@ from runtwice.books.proposal import what_if_awarded
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.dealer_changes import count_hand
 from runtwice.services.exporting import Format, export

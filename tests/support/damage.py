@@ -1,7 +1,8 @@
 """What a failing disk, or somebody with a database browser, does to a ledger's file."""
 
-import sqlite3
 from contextlib import closing
+
+from runtwice.ledger.store.connections import sqlite3
 
 PAGE = 4096
 

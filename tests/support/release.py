@@ -1,6 +1,6 @@
-"""RunTwice 0.1.0 itself, in processes of its own.
+"""The earlier releases themselves, in processes of their own.
 
-Its archive is `git archive d08ad94 app migrations resources/rule_sets | xz`. It shares today's libraries and fonts.
+Each archive is `git archive COMMIT app migrations resources/rule_sets | xz`. They share today's libraries and fonts.
 """
 
 import json
@@ -12,18 +12,19 @@ import tarfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-ARCHIVE = ROOT / "tests" / "released" / "runtwice-0.1.0.tar.xz"
+COMMITS = {"0.1.0": "d08ad94", "0.2.0": "a1a5806"}
 
 
 class Release:
-    def __init__(self, folder):
-        with tarfile.open(ARCHIVE) as archive:
+    def __init__(self, folder, version):
+        self.version = version
+        with tarfile.open(ROOT / "tests" / "released" / f"runtwice-{version}.tar.xz") as archive:
             archive.extraction_filter = getattr(tarfile, "data_filter", None)  # Debian 12's Python has none
             archive.extractall(folder)
         for shared in ("fonts", "icons"):
             shutil.copytree(ROOT / "resources" / shared, folder / "resources" / shared)
         self.app = folder / "app"
-        assert self.python("-c", "import runtwice; print(runtwice.__version__)").stdout == "0.1.0\n"
+        assert self.python("-c", "import runtwice; print(runtwice.__version__)").stdout == f"{version}\n"
 
     def python(self, *arguments, status=0, **options):
         environment = os.environ | {"PYTHONPATH": str(self.app), "PYTHONUTF8": "1"}

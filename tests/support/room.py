@@ -1,6 +1,5 @@
 """What tests of a room do again and again."""
 
-import sqlite3
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -13,6 +12,7 @@ from runtwice.books.proposal import what_if_awarded
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.store import stations
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.heads import head
 from runtwice.ledger.store.schema import entries
 from runtwice.services.corrections import post_correction

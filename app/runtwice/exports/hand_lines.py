@@ -1,6 +1,6 @@
 """Holding the readable lines of an export against its entries. Anybody can redo the digest that closes the file."""
 
-import sqlite3
+import sqlite3  # noqa: TID251 - ours keeps temporary databases in memory
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any

@@ -40,6 +40,7 @@ _LEDGER_MENDS = {
     "not-a-ledger": "Point --db or RUNTWICE_DB at the ledger, or at a new name to start one.",
     "ledger-missing": "Restore the newest backup.",
     "ledger-damaged": "Run runtwice verify, which says whether a rebuild or a restore would mend it.",
+    "old-sqlite": "Install RunTwice's own build, or pysqlite3 built against a later SQLite.",
     "newer-ledger": "Install the latest RunTwice on this terminal.",
     "ledger-locked": "Close any program that is changing the file, such as a database browser.",
     "ledger-read-only": _GIVE_RIGHTS,

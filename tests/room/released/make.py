@@ -1,7 +1,7 @@
 """Writes a ledger of the present schema, and what it should read as. Run: python -m tests.room.released.make"""
 
 import json
-import sqlite3
+import sqlite3  # noqa: TID251 - only this one dumps, and it reads a copy
 import tempfile
 from contextlib import closing
 from dataclasses import replace
@@ -15,6 +15,7 @@ from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
 from runtwice.exports.record_json import write_record
 from runtwice.formats.input.rule_file import find_rules
+from runtwice.ledger.backup.copies import keep_copy
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.schema import REVISION
 from runtwice.services import corrections, dealer_changes, disputes, recording
@@ -72,7 +73,7 @@ def main():
         expected = {"dispute": fill(ledger), "heads": heads_of(ledger)}
         records = list(map(write_record, each_record(ledger)))
         expected["hands"] = [{key: record.get(key) for key in KEPT} for record in records]
-        with closing(sqlite3.connect(ledger.location)) as connection:
+        with closing(sqlite3.connect(keep_copy(ledger, "dump"))) as connection:
             dump.write_text("\n".join([*connection.iterdump(), ""]), encoding="utf-8")
         expected["next_number"] = play(ledger, "new").number
     dump.with_suffix(".json").write_text(json.dumps(expected, indent=1) + "\n", encoding="utf-8")

@@ -1,6 +1,5 @@
 """What holds on every screen: the lock, a slow ledger, hostile text, the keyboard and a small window."""
 
-import sqlite3
 import subprocess
 import sys
 import threading
@@ -18,6 +17,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.settings import Settings
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.services.demo import make_demo
 from runtwice.services.disputes import open_dispute
 from runtwice.services.hands import find_hand

@@ -1,11 +1,11 @@
 """An agreement goes into the ledger at once, and then binds."""
 
-import sqlite3
 from contextlib import closing
 
 import pytest
 
 from runtwice.core.hand import Agreement
+from runtwice.ledger.store.connections import sqlite3
 from tests.support.people import PINS
 from tests.support.table_keys import stored, won
 

@@ -1,7 +1,6 @@
 """Kills, double taps, locks, full disks and faults."""
 
 import logging
-import sqlite3
 import subprocess
 import sys
 from contextlib import closing
@@ -10,6 +9,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QLabel
 from sqlalchemy import event
 
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.services import recording
 from runtwice.ui.kit.widgets import app
 from runtwice.ui.table.events import Tap

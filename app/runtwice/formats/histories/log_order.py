@@ -1,7 +1,7 @@
 """Putting a PokerNow log back in the order of its `order` column, however a spreadsheet has sorted it."""
 
 import re
-import sqlite3
+import sqlite3  # noqa: TID251 - ours keeps temporary databases in memory
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from decimal import Decimal

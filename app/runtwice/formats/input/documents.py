@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, TextIO, cast
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input import syntax_advice
 from runtwice.formats.input.fields import Document, printable, quoted
+from runtwice.saving import is_ledger_in_use
 
 LARGEST_DOCUMENT = 1_000_000
 DEEPEST_NESTING = 16
@@ -69,6 +70,10 @@ class DocumentText:
 
 def open_file(path: Path) -> io.BufferedReader:
     try:
+        if is_ledger_in_use(path):
+            raise RunTwiceError(
+                "bad-file", "This is a ledger that is in use. Choose another file.", printable(str(path))
+            )
         return path.open("rb")
     except FileNotFoundError:
         raise RunTwiceError("bad-file", "There is no such file.", printable(str(path))) from None

@@ -1,6 +1,5 @@
 """Copying a ledger while it is in use. A copy is always one SQLite file, also of a room."""
 
-import sqlite3
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,8 +9,9 @@ from sqlalchemy.exc import DBAPIError
 
 from runtwice.ledger.backup.drafts import draft_beside
 from runtwice.ledger.store import migration
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.sqlite import read_only_engine, sqlite_engine, trouble
+from runtwice.ledger.store.sqlite import filling_engine, read_only_engine, trouble
 from runtwice.saving import put_in_place
 
 
@@ -33,11 +33,10 @@ def copy_ledger(ledger: Ledger, draft: Path) -> None:
     if not ledger.is_room:
         _copy_pages(ledger, draft)
         return
-    copy = sqlite_engine(draft, patience=0)
+    copy = filling_engine(draft)
     try:
         with ledger.engine.connect() as source, copy.connect() as target:
             source.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            target.exec_driver_sql("PRAGMA journal_mode = OFF")
             target.exec_driver_sql("BEGIN")
             migration.upgrade(target, migration.revision_of(source, ledger.location))
             copy_rows(source, target)

@@ -1,13 +1,13 @@
 """The file in which a copy is made before it takes its name, and sweeping up those that a kill left."""
 
 import re
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.saving import part_beside
 
 SIDECARS = ("-wal", "-shm", "-journal")

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from runtwice.ledger.backup import copies
 from runtwice.ledger.backup.drafts import SIDECARS, draft_beside
 from runtwice.ledger.backup.rebuilding import keep_room
 from runtwice.ledger.store import structure
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.store.salvage import DERIVED

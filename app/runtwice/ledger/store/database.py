@@ -1,17 +1,18 @@
 """Opening a ledger, and the transactions in which it is read and written."""
 
-import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self, TypeAlias
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError
 
+from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.address import Address
-from runtwice.ledger.store.sqlite import backups_folder, trouble
+from runtwice.ledger.store.connections import LockingConnection, sqlite3
+from runtwice.ledger.store.sqlite import LOCKED, backups_folder, trouble
 
 # What the services hand to the ledger's functions. They never run SQL on it themselves.
 Transaction: TypeAlias = Connection
@@ -39,11 +40,24 @@ class Ledger:
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """All or nothing, one writer at a time, and on disk when the block ends."""
-        with self.connection() as connection:
+        with self.connection() as connection, self._turn_to_write(connection):
             # A plain BEGIN would fail at once, not wait, when another writer got in between.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
-            connection.commit()
+            try:
+                yield connection
+                connection.commit()
+            finally:
+                connection.rollback()  # before the next writer has its turn
+
+    @contextmanager
+    def _turn_to_write(self, connection: Connection) -> Iterator[None]:
+        with ExitStack() as stack:
+            if isinstance(own := connection.connection.driver_connection, LockingConnection):
+                try:
+                    stack.enter_context(own.turn_to_write())
+                except TimeoutError:
+                    raise RunTwiceError(*LOCKED, self.location) from None
+            yield
 
     def last_position(self) -> int:
         """Goes up with every entry. It is cheap enough to ask several times a second."""

@@ -1,14 +1,17 @@
 """A ledger in a SQLite file: durable, safe for many writers, and careful of files that are not ours."""
 
 import os
-import sqlite3
 import time
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path, PurePath
 
 from sqlalchemy import Engine, QueuePool, create_engine
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store import connections
+from runtwice.ledger.store.connections import OLDEST_SQLITE, sqlite3
 from runtwice.ledger.store.migration import not_a_ledger
 
 APPLICATION_ID = int.from_bytes(b"RunT")
@@ -16,13 +19,22 @@ APPLICATION_ID = int.from_bytes(b"RunT")
 _ONE_PAGE = 4096
 # A ledger that was dumped to SQL and loaded again has lost its application id.
 _HAS_OUR_TABLES = "SELECT 1 FROM sqlite_master WHERE name = 'entries_by_hand'"
+LOCKED = "ledger-locked", "Another program has the ledger locked. Try again."
+_READONLY_ROLLBACK = 776  # an extended result code, which the driver does not name
 _TROUBLES = {
-    sqlite3.SQLITE_BUSY: ("ledger-locked", "Another program has the ledger locked. Try again."),
+    sqlite3.SQLITE_BUSY: LOCKED,
     sqlite3.SQLITE_FULL: ("disk-full", "The disk is full. Free some space and try again."),
     sqlite3.SQLITE_IOERR: ("disk-error", "The disk is full, or could not be read or written. Check it and try again."),
     sqlite3.SQLITE_READONLY: ("ledger-read-only", "The ledger, or its folder, may not be written to."),
     sqlite3.SQLITE_CANTOPEN: ("ledger-unavailable", "The ledger cannot be opened. Check its path and permissions."),
     sqlite3.SQLITE_CORRUPT: ("ledger-damaged", "The ledger is damaged. It was left as it is. Run: runtwice verify"),
+}
+# The driver gives an error in a backup no code, only SQLite's words for it.
+_CODES_BY_WORDS = {
+    "database disk image is malformed": sqlite3.SQLITE_CORRUPT,
+    "file is not a database": sqlite3.SQLITE_NOTADB,
+    "database or disk is full": sqlite3.SQLITE_FULL,
+    "disk I/O error": sqlite3.SQLITE_IOERR,
 }
 
 
@@ -34,15 +46,11 @@ def trouble(error: sqlite3.Error, location: str) -> RunTwiceError:
 
 
 def sqlite_engine(path: Path, patience: float) -> Engine:
-    file = path.absolute()  # or SQLite would take `:memory:` at its word
-
-    def connect() -> sqlite3.Connection:
-        # With no isolation level, the driver begins no transaction of its own, and DDL is inside ours.
-        connection = sqlite3.connect(file, timeout=patience, isolation_level=None, check_same_thread=False)
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA secure_delete = ON")  # an erased patron leaves no bytes behind
-        return connection
-
+    connect = partial(connections.connect, path.absolute(), patience)  # or SQLite would take `:memory:` at its word
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        message = f"SQLite {sqlite3.sqlite_version} can lose a recorded hand. RunTwice needs {needed} or later."
+        raise RunTwiceError("old-sqlite", message)
     try:
         refuse_if_lost(path)
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -55,7 +63,22 @@ def sqlite_engine(path: Path, patience: float) -> Engine:
         ) from None
     except sqlite3.Error as error:
         raise trouble(error, str(path)) from None
-    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
+    return _engine(connect)
+
+
+def filling_engine(draft: Path) -> Engine:
+    """For an empty file that nobody else knows of yet. It keeps no log, so whoever fills it turns that on."""
+
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(draft.absolute(), isolation_level=None)
+        connection.executescript(f"PRAGMA journal_mode = OFF; PRAGMA application_id = {APPLICATION_ID}")
+        return connection
+
+    return _engine(connect)
+
+
+def _engine(connect: Callable[[], sqlite3.Connection]) -> Engine:
+    return create_engine("sqlite://", module=sqlite3, creator=connect, poolclass=QueuePool, max_overflow=-1)
 
 
 def read_only_engine(path: Path) -> Engine:
@@ -70,7 +93,7 @@ def read_only_engine(path: Path) -> Engine:
         connection.execute("PRAGMA locking_mode = EXCLUSIVE")  # the log's index is then kept in memory
         return connection
 
-    return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
+    return _engine(connect)
 
 
 def file_uri(path: PurePath) -> str:
@@ -123,7 +146,7 @@ def _is_blank(path: Path, patience: float) -> bool:
             ).fetchone()
             is_ours = owner == APPLICATION_ID or connection.execute(_HAS_OUR_TABLES).fetchone()
     except sqlite3.Error as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_READONLY_ROLLBACK and path.stat().st_size <= _ONE_PAGE:
+        if error.sqlite_errorcode == _READONLY_ROLLBACK and path.stat().st_size <= _ONE_PAGE:
             return True  # killed while it was being claimed
         raise
     if size and not is_ours and (owner or tables or size < _ONE_PAGE):
@@ -148,4 +171,4 @@ def _claim(connection: sqlite3.Connection, patience: float) -> None:
 
 
 def _primary_code(error: sqlite3.Error) -> int:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return getattr(error, "sqlite_errorcode", _CODES_BY_WORDS.get(str(error), 0)) & 0xFF

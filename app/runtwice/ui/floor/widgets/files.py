@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt, QUrl
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QFileInfo, QStandardPaths, Qt, QUrl
+from PySide6.QtGui import QAbstractFileIconProvider, QDesktopServices, QIcon
+from PySide6.QtWidgets import QApplication, QFileDialog, QStyle, QWidget
 
 from runtwice.core.language import _
+from runtwice.paths import bundled
 from runtwice.ui.kit.notes import Printout
 from runtwice.ui.kit.widgets.basics import button
 from runtwice.ui.kit.widgets.dialogs import tell
@@ -29,12 +31,33 @@ def choose_new_file(owner: QWidget, title: str, name: str, suffix: str, chosen: 
     dialog.open()
 
 
+class _IconsByName(QAbstractFileIconProvider):
+    """Qt's own reads the start of every file that it lists, which drops SQLite's locks on a ledger among them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        style = QApplication.style()
+        self._folder = style.standardIcon(QStyle.StandardPixmap.SP_DirIcon)
+        self._file = style.standardIcon(QStyle.StandardPixmap.SP_FileIcon)
+
+    def icon(self, about: QFileInfo | QAbstractFileIconProvider.IconType, /) -> QIcon:
+        return self._file if isinstance(about, QFileInfo) and not about.isDir() else self._folder
+
+    def type(self, about: QFileInfo, /) -> str:
+        return _("Folder") if about.isDir() else about.suffix().upper()
+
+
+_icons = cache(_IconsByName)  # a dialog does not own its provider
+
+
 def _file_dialog(
     owner: QWidget, title: str, suffixes: tuple[str, ...], chosen: Callable[[Path], object]
 ) -> QFileDialog:
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    dialog = QFileDialog(owner, title, folder if Path(folder).is_dir() else str(Path.home()))
+    dialog = QFileDialog(owner, title, str(bundled("resources")))  # it lists its first folder with Qt's own icons
     dialog.setOption(QFileDialog.Option.DontUseNativeDialog)  # the lock can hide only a dialog of our own
+    dialog.setIconProvider(_icons())
+    dialog.setDirectory(folder if Path(folder).is_dir() else str(Path.home()))
     dialog.setNameFilters([" ".join(f"*{suffix}" for suffix in suffixes), "*"])
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.resize(820, 540)
