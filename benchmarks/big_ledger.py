@@ -27,7 +27,6 @@ from runtwice.books.statement import hand_fields
 from runtwice.core.settlement import settle
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.opening import open_ledger
-from runtwice.ledger.store import stations
 from runtwice.ledger.store.receiving import receive
 from runtwice.services.corrections import mark_reviewed, post_correction, void_hand
 from runtwice.services.debts import settle_debt
@@ -145,7 +144,6 @@ def _bodies(hands: int):
         bodies = []
         for step, entry in enumerate(pattern):
             station = f"{code}-{0:012}"
-            station = station if entry.payload.is_released_form else stations.extension_of(station)
             sequence, previous = heads.get(station, (0, GENESIS))
             place = station, sequence + 1, previous, ids[entry.id], entry.kind, entry.version, ids[None]
             about = f"{code}-{numbers[code]}", entry.revision, entry.supersedes and ids[entry.supersedes], entry.actor

@@ -46,5 +46,6 @@ def freeze(python: Callable[..., None], system_name: str) -> Path:
     folder = CHECKOUT / out / "runtwice"
     for name in ("docs", "examples"):
         shutil.copytree(CHECKOUT / name, folder / name)
+    shutil.copy(CHECKOUT / "CHANGELOG.md", folder)
     DIST.mkdir(exist_ok=True)
     return folder

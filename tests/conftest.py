@@ -1,6 +1,7 @@
 import os
-from functools import cache
+from functools import cache, partial
 
+import argon2
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -22,6 +23,16 @@ def private_folders(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(home / name.lower()))
     for name in ("DB", "PIN", "NEW_PIN", "SECOND_PIN"):
         monkeypatch.delenv(f"RUNTWICE_{name}", raising=False)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quick_pins():
+    """A PIN is hashed by the real argon2id, at its least cost. A command in a process of its own pays in full."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            argon2, "PasswordHasher", partial(argon2.PasswordHasher, time_cost=1, memory_cost=8, parallelism=1)
+        )
+        yield
 
 
 @pytest.fixture

@@ -29,7 +29,9 @@ STEERS = re.compile("[\x1b\x9b\u202e]|^FORGED", re.MULTILINE)
 def hand(ledger):
     record = record_hand(ledger, two_pots(id="hand", dealer=NAME, table=NAME, note=NAME))
     place = {"station": "BBBB-000000000000", "sequence": 1, "previous": GENESIS, "id": "flag", "digest": ""}
-    flag = replace(record.entries[0], **place, kind="flag", revision=2, actor=NAME, payload=Flag(WITH_ESCAPES))
+    flag = replace(
+        record.entries[0], **place, kind="flag", version=1, revision=2, actor=NAME, payload=Flag(WITH_ESCAPES)
+    )
     with ledger.writing() as tx:  # as the release took them in from a table
         assert not receive(tx, [seal(flag)], Source(is_release=True)).set_aside
     return record

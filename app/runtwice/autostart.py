@@ -34,7 +34,7 @@ def start_at_login(arguments: Sequence[str] | None) -> None:
         line = " ".join(map(_quoted, [program, *first, *(arguments or ())]))
         how = ["Hidden=true"] if arguments is None else [f"Exec={line}", f"TryExec={program}"]
         (folder := platformdirs.user_config_path() / "autostart").mkdir(parents=True, exist_ok=True)
-        with replacing(folder / _ENTRY, private=True) as out:
+        with replacing(folder / _ENTRY) as out:
             out.write("\n".join(["[Desktop Entry]", "Type=Application", "Name=RunTwice", *how, ""]).encode())
 
 

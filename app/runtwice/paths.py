@@ -35,3 +35,15 @@ def default_ledger() -> str:
 def own_command() -> list[str]:
     """What starts another RunTwice."""
     return [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", "runtwice"]
+
+
+def is_ledger_in_use(path: Path) -> bool:
+    """It is told by its log, without opening it: to close it again would drop SQLite's locks on it."""
+    real = os.path.realpath(path)
+    database = real.removesuffix("-wal").removesuffix("-shm")
+    return os.path.exists(f"{database}-wal")  # noqa: PTH110 (too long a name raises)
+
+
+def secrets_folder() -> Path:
+    """Beside the data folder and not in it, so that a copy of the data folder holds no secret."""
+    return platformdirs.user_data_path("RunTwice-secrets", appauthor=False)

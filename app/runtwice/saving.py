@@ -8,14 +8,14 @@ from typing import BinaryIO
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
-from runtwice.paths import expanded
+from runtwice.paths import expanded, is_ledger_in_use
 
 
 @contextmanager
-def part_beside(path: Path, *, private: bool = False) -> Iterator[Path]:
-    """An empty file, its owner's alone if `private`. It is gone afterwards, unless it was put in place."""
+def part_beside(path: Path) -> Iterator[Path]:
+    """An empty file that only its owner can read. It is gone afterwards, unless it was put in place."""
     part = path.with_name(f".{path.name[:40]}.{os.urandom(6).hex()}.part")
-    part.touch(0o600 if private else 0o666, exist_ok=False)
+    part.touch(0o600, exist_ok=False)
     try:
         yield part
     finally:
@@ -36,9 +36,9 @@ def put_in_place(part: Path, path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """If the block does not end well, whatever was at `path` is still there, and nothing else is left."""
-    with part_beside(path, private=private) as part:
+    with part_beside(path) as part:
         with part.open("wb") as out:
             yield out
         put_in_place(part, path)
@@ -63,13 +63,6 @@ def _refuse_to_replace(path: Path) -> None:
         raise RunTwiceError("bad-file", "This is not a file. Give the name of the file to write.", printable(str(path)))
     if _is_ledger(path):
         raise RunTwiceError("bad-file", "This is a ledger, and is never written over.", printable(str(path)))
-
-
-def is_ledger_in_use(path: Path) -> bool:
-    """It is told by its log, without opening it: to close it again would drop SQLite's locks on it."""
-    real = os.path.realpath(path)
-    database = real.removesuffix("-wal").removesuffix("-shm")
-    return os.path.exists(f"{database}-wal")  # noqa: PTH110 (too long a name raises)
 
 
 def _is_ledger(path: Path) -> bool:

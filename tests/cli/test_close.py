@@ -135,12 +135,12 @@ def test_it_takes_two_supervisors_with_their_pins(ledger, db, clock):
         pins = {"RUNTWICE_PIN": pin, "RUNTWICE_SECOND_PIN": second_pin}
         return answer("close", "shift", *BOTH[:3], incoming, *db, env=pins, status=status)
 
-    assert "wrong-pin" in str(sign("Supervisor 2", "2222", "0000"))
-    assert "wrong-pin" in str(sign("Supervisor 2", "0000", "3333"))
-    assert "a second, different person" in str(sign("supervisor 1", "2222", "2222"))
-    assert "it takes a supervisor" in str(sign("Dealer 0417", "2222", "4444"))
+    assert "wrong-pin" in str(sign("Supervisor 2", "2227", "0000"))
+    assert "wrong-pin" in str(sign("Supervisor 2", "0000", "3337"))
+    assert "a second, different person" in str(sign("supervisor 1", "2227", "2227"))
+    assert "it takes a supervisor" in str(sign("Dealer 0417", "2227", "4447"))
     assert past_closes(ledger) == []
-    assert sign("Supervisor 2", "2222", "3333", status=0)["signed"]["approval"] == "pin"
+    assert sign("Supervisor 2", "2227", "3337", status=0)["signed"]["approval"] == "pin"
 
 
 def test_of_two_who_close_at_once_one_is_told_that_it_is_closed(ledger, db, clock):

@@ -140,7 +140,7 @@ def test_held_chips_change_hands_and_nobody_owes_them(hand, tmp_path):
         assert "$10,000 of the pot is held. As the hand stands: $10,000 for seat 1." in page
     assert answer("show", held)["disputes"][0]["held_for"] == [{"seat": 1, "amount": "10000.00"}]
 
-    (dispute,) = answer("dispute", "rule", held, "--note", "The first board stands.", *by)["disputes"]
+    (dispute,) = answer("dispute", "rule", held, "--note", "The first board stands.", "--release", *by)["disputes"]
     assert [each["to"] for each in dispute["releases"]] == [[{"seat": 1, "amount": "10000.00"}]]
     assert "Released: $10,000 to seat 1." in sheet(tmp_path, held)
 

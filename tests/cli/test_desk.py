@@ -28,14 +28,14 @@ def test_a_dispute_a_correction_and_a_debt(number, staff):
     assert opened["disputes"][0]["over_threshold"]
     assert signed("Supervisor 1", "dispute", "hold", number, "--amount", "130")["disputes"][0]["held"] == "130.00"
     assert error(signed("Dealer 0417", "dispute", "rule", number, "--note", "It stands", status=2)) == "not-allowed"
-    signed("Supervisor 1", "dispute", "rule", number, "--note", "No clear yes", "--cite", "WSOP 210")
+    signed("Supervisor 1", "dispute", "rule", number, "--note", "No clear yes", "--cite", "WSOP 210", "--release")
 
     looked = answer("correct", number, "--first-board", "--what-if")
     assert looked["after"] == {"1": "120.00", "2": "140.00", "3": "0.00"}
     corrected = signed("Supervisor 1", "correct", number, "--first-board", "--reason", "No clear yes")
     assert corrected["debts"] == looked["debts"] and corrected["concerns"] == ["debt"]
     signed("Supervisor 1", "debt", number, 1, "collected")
-    assert signed("Supervisor 1", "debt", number, 2, "paid-by-house")["concerns"] == []
+    assert signed("Supervisor 1", "debt", number, 2, "paid-by-house")["concerns"] == ["house-money"]
 
     assert [each["number"] for each in answers("list", "--disputed", "--amount", "130", "--card", "Q♥")] == [number]
     shown = run("show", number).stdout

@@ -37,12 +37,14 @@ def tamper(location, *statements):
 
 @on_linux
 @pytest.mark.skipif(not shutil.which("xvfb-run") and not os.environ.get("CI"), reason="needs Xvfb")
-def test_a_sound_terminal_passes_every_check(recorded):
+def test_a_sound_terminal_passes_every_check(recorded, staff, tmp_path):
+    (tmp_path / "stick").mkdir()
+    answer("backup", "--second-place", tmp_path / "stick", "--db", recorded)
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1280x800x24", "env", "QT_QPA_PLATFORM=xcb"]
     done = subprocess.run([*screen, *RUNTWICE, "doctor", "--db", recorded, "--json"], capture_output=True, timeout=300)
     checks = json.loads(done.stdout)["checks"]
     assert {name: check["ok"] for name, check in checks.items()} == dict.fromkeys(
-        ["display", "data_folder", "log_folder", "ledger", "rule_sets", "room", "backups", "clock"], True
+        ["display", "data_folder", "log_folder", "ledger", "rule_sets", "room", "backups", "clock", "signing"], True
     )
     assert done.returncode == 0
     assert checks["display"]["message"] == "1280 x 800 (xcb)"

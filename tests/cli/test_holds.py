@@ -62,7 +62,7 @@ def test_a_held_pot_that_is_corrected_makes_no_debt_and_goes_to_the_winner(ledge
     assert by_seat(dispute("hold", heads_up)["held_for"]) == {1: "5000.00", 2: "5000.00"}
     debts, [held] = first_board(heads_up)
     assert (debts, by_seat(held["held_for"])) == ([], {1: "10000.00"})
-    [release] = dispute("rule", heads_up, "--note", "First board only.")["releases"]
+    [release] = dispute("rule", heads_up, "--note", "First board only.", "--release")["releases"]
     assert by_seat(release["to"]) == {1: "10000.00"} and books(ledger, heads_up) == {"seat 1": 10_000}
 
 
@@ -75,9 +75,9 @@ def test_a_ruling_can_keep_the_chips_for_the_correction_and_for_a_patron_who_has
     assert dispute("release", heads_up)["held"] == "0.00" and books(ledger, heads_up) == {"seat 1": 10_000}
 
 
-def test_a_ruling_releases_the_hold_as_the_hand_stands_and_says_so(heads_up):
+def test_a_ruling_can_release_the_hold_as_the_hand_stands_and_says_so(heads_up):
     dispute("hold", heads_up)
-    said = run("dispute", "rule", heads_up, "--note", "It stands.", *SIGNED).output
+    said = run("dispute", "rule", heads_up, "--note", "It stands.", "--release", *SIGNED).output
     assert "Released: $5,000 to seat 1, $5,000 to seat 2." in said and "dispute receipt" in said
     assert first_board(heads_up)[0] == [(2, 1, "5000.00")]
 

@@ -53,6 +53,7 @@ def test_each_posting_is_a_line(ledger, old):
         "late": False,
         "posted_at": "2026-06-01T07:00:00+00:00",
         "hand_id": "old",
+        "unsigned": False,
     }
 
 

@@ -29,14 +29,13 @@ def test_a_waiting_version_is_named_and_can_be_shown(ledger):
         assert "Waiting: Riverside. Version 2 applies from 2900-0" in run("rules", *command, *db).stdout
 
 
-def test_a_file_that_the_release_took_loads_with_one_warning(tmp_path):
+def test_rules_that_contradict_themselves_are_refused_by_every_command(tmp_path):
     (rules := tmp_path / "old.toml").write_text('streets = ["flop", "river"]')
     hand = {"street": "flop", "seats": [{"seat": 3, "all_in": True}, {"seat": 7}], "middle": [{"amount": 15}]}
-    (hands := tmp_path / "hands.jsonl").write_text(f"{json.dumps(hand | {'rules': 'old.toml'})}\n" * 2)
+    (hands := tmp_path / "hands.jsonl").write_text(json.dumps(hand | {"rules": "old.toml"}))
     for command in (["rules", "show", rules], ["placard", rules, "--out", tmp_path / "out.pdf"], ["check", hands]):
-        done = run(*command, "--json")
-        assert done.exit_code == 0 and "Warning" not in done.stdout
-        assert done.stderr.count("Warning: In the rules old: streets: A street is") == 1
+        done = run(*command)
+        assert done.exit_code == 2 and "streets: A street is" in done.output
 
 
 def test_a_built_in_set_is_shown_without_a_ledger_that_works(tmp_path):

@@ -1,6 +1,7 @@
 import pytest
 
 from runtwice.formats.input.rule_file import find_rules
+from runtwice.ledger.store.time_zone import computers_zone
 from runtwice.services.house_rules import save_rules
 from tests.support.commands import answer, answers, run
 from tests.support.people import FLOOR, PINS
@@ -13,8 +14,8 @@ def db(ledger):
     return "--db", ledger.location
 
 
-def test_the_controls_are_off_until_set_and_can_be_turned_off_again(db):
-    assert answer("settings", *db).items() >= OFF.items()
+def test_the_controls_are_on_until_they_are_turned_off(db):
+    assert answer("settings", *db).items() >= (OFF | {"second_over": "500.00", "independent_review": True}).items()
     change = (
         "--shifts",
         "Day 6, Late night=22:30",
@@ -27,13 +28,12 @@ def test_the_controls_are_off_until_set_and_can_be_turned_off_again(db):
     assert run("settings", *change, "--by", "Manager 1", *db).output.splitlines() == [
         "Saved the settings.",
         "Shifts: the whole day → Day 06:00, Late night 22:30.",
-        "A second person signs over: off → 1,000.",
-        "Nobody reviews or hears their own ruling: off → on.",
+        "A second person signs over: 500 → 1,000.",
         "Video is kept for: 7 days → 30 days.",
     ]
     assert answer("settings", "--day-starts", "4", "--by", "Manager 1", *db) == {
         "room": "",
-        "time_zone": "",
+        "time_zone": computers_zone(),
         "day_starts": "04:00",
         "dispute_threshold": "500.00",
         "lock_after": 120,

@@ -21,6 +21,7 @@ from tests.support.commands import answer, run
 from tests.support.hands import two_pots, uncounted
 from tests.support.people import PINS
 from tests.support.records import first_board, pages, void
+from tests.support.room import copy_by_hand
 from tests.support.sheets import scanned, tool
 
 
@@ -171,7 +172,7 @@ def test_what_an_old_key_signed_still_checks(sheet, ledger):
 
 def test_a_lost_key_counts_only_for_what_it_signed_before(ledger, clock, record, tmp_path):
     answer("export", "--out", "before.pdf")
-    back_up(ledger, tmp_path / "stolen.db")
+    copy_by_hand(ledger, tmp_path / "stolen.db")
     clock.shift(timedelta(hours=1))
     answer("certificate", "--replace", "--lost", "--out", "room.pem")
     clock.shift(timedelta(hours=1))

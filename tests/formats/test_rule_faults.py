@@ -52,8 +52,10 @@ def as_file(tmp_path):
         ({"own_rules": [{"cite": "R 1"}]}, "own_rules[1].text", "its words"),
     ],
 )
-def test_a_file_is_refused_with_the_reason_and_inline_or_stored_rules_load(as_file, settings, where, why):
-    [fault] = rule_faults(stored_rules(write_rules(find_rules(settings))))
+def test_rules_are_refused_with_the_reason_in_a_file_or_inline(as_file, settings, where, why):
+    with pytest.raises(RunTwiceError) as refused:
+        find_rules(settings)
+    [fault] = refused.value.problems
     assert fault.where == where and why in fault.message
     with pytest.raises(RunTwiceError) as refused:
         find_rules(as_file(settings))
@@ -78,10 +80,9 @@ def test_a_setting_with_a_use_is_no_fault(as_file, settings):
     assert rule_faults(find_rules(as_file(settings))) == []
 
 
-def test_a_file_that_the_release_took_still_loads_and_can_be_extended(as_file):
-    old = find_rules(as_file({"streets": ["river"]}, "old.json"))
-    new = find_rules(as_file({"extends": "old.json", "run_fee": 2}))
-    assert [fault.where for rules in (old, new) for fault in rule_faults(rules)] == ["streets", "streets"]
+def test_rules_that_a_ledger_holds_load_in_spite_of_a_fault():
+    stored = stored_rules(write_rules(find_rules("house")) | {"streets": ["river"]})
+    assert [fault.where for fault in rule_faults(stored)] == ["streets"]
 
 
 @pytest.mark.parametrize("settings", [{"remedies": [{"text": "Deal on."}]}, {"rake": {"steps": [{"from": 5}]}}])

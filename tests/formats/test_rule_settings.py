@@ -1,16 +1,15 @@
 """A setting is declared once, and everything else follows it."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import pytest
 
-from runtwice.core.drop_rules import Rake
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import Amount, Group, setting, settings_of, uses_later_settings
-from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.core.rule_settings import settings_of
+from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.stored.rules import stored_rules, write_rules
 from runtwice.paths import bundled
 from tests.support.release import ROOT
@@ -50,31 +49,12 @@ def test_a_topic_that_a_stored_set_lacks_is_cited_by_its_title():
         {"book": write_rules(WSOP)["book"] | {"insurance": {"cite": "WSOP 300", "text": ""}}},
     ],
 )
-def test_a_later_key_or_word_is_kept_and_named(later):
-    rules = stored_rules(write_rules(WSOP) | later)
-    assert (rules.newer, write_rules(rules)) == (later, write_rules(WSOP) | later)
-    with pytest.raises(RunTwiceError, match=f"newer RunTwice \\({next(iter(later))}\\)"):
-        rules.refuse_if_newer()
+def test_a_key_or_a_word_that_is_not_known_is_refused(later):
+    with pytest.raises(RunTwiceError, match="stored rule set"):
+        stored_rules(write_rules(WSOP) | later)
 
 
 @pytest.mark.parametrize("damage", [{"max_runs": "3"}, {"min_pot": "$5"}, {"name": None}, {"book": []}, {"rake": 5}])
 def test_the_stored_form_takes_no_loose_spelling(damage):
     with pytest.raises(RunTwiceError, match="damaged"):
         stored_rules(write_rules(WSOP) | damage)
-
-
-def test_a_new_setting_counts_as_later_only_once_it_is_set():
-    @dataclass(frozen=True)
-    class LaterRake(Rake):
-        least: int = setting(0, Amount(), "At least")
-
-    @dataclass(frozen=True)
-    class Rules:
-        rake: Rake = setting(LaterRake(), Group(LaterRake), "Rake", released=True)
-
-    assert [uses_later_settings(Rules(LaterRake(**keys))) for keys in ({}, {"cap": 5}, {"least": 1})] == [
-        False,
-        False,
-        True,
-    ]
-    assert not any(uses_later_settings(built_in(name)) for name in built_in_names())

@@ -8,11 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from sqlalchemy import event
 
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
+from runtwice.services.recording import record_hand
 from tests.support.commands import answer, run, run_apart
-from tests.support.hands import EXAMPLES
+from tests.support.hands import EXAMPLES, two_pots
 from tests.support.room import ids_in, play, refused
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only POSIX locks are dropped so.")
@@ -102,8 +104,8 @@ def test_no_hand_is_lost_when_a_window_opens_the_ledgers_files(tmp_path):
 def test_the_same_steps_lose_hands_in_0_2_0(tmp_path, releases):
     """So the steps above do meet the fault. That release either loses a hand, or damages the ledger on the way."""
     release = releases("0.2.0")
-    with pytest.raises(AssertionError):
-        assert hands_lost(tmp_path, release.answers, release.app) == set()
+    with pytest.raises(AssertionError, match=r"Lost: |damaged|\"ok\": false"):
+        assert not (lost := hands_lost(tmp_path, release.answers, release.app)), f"Lost: {lost}"
 
 
 def posix_locks_of(pid):
@@ -160,3 +162,13 @@ def test_it_runs_on_a_sqlite_with_the_wal_reset_fix_and_refuses_any_other(ledger
     with refused("old-sqlite"):
         open_ledger(tmp_path / "other.db")
     assert not answer("doctor", "--db", ledger.location, status=1)["checks"]["ledger"]["ok"]
+
+
+def test_ctrl_c_in_the_middle_of_a_write_leaves_the_ledger_free(ledger):
+    def interrupt(*_arguments):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), ledger.writing() as tx:
+        event.listen(tx, "after_cursor_execute", interrupt)
+        tx.exec_driver_sql("SELECT 1")
+    assert record_hand(ledger, two_pots()).number

@@ -56,7 +56,7 @@ MENDABLE = {
     "an older page of an index": (stale("hands_by_time"), "file-damaged"),
     "an older page of an index of the entries": (stale("entries_by_hand"), "file-damaged"),
     "an older count of hands": (stale("local"), "hand-numbers"),
-    **{f"zeroed {name}": (zeroed(name), "file-damaged") for name in ("hands", "entries_by_hand", "newer_entries")},
+    **{f"zeroed {name}": (zeroed(name), "file-damaged") for name in ("hands", "entries_by_hand", "known_names")},
     "a deleted search row": (sql("DELETE FROM tags WHERE key = 2"), "search-table"),
     "a changed posting": (sql("UPDATE journal SET day = day + 7"), "journal"),
     "a dropped table": (sql("DROP TABLE outcomes"), "schema"),
@@ -119,7 +119,7 @@ def test_a_rebuilt_copy_costs_no_older_backup_and_is_checked_in_another_process(
         run_sql(path, "DELETE FROM hands WHERE id = 'two'")
         rebuilt = make_daily_backup(ledger, apart=True)
         assert (rebuilt.hands, rebuilt.faults[0].code) == (3, "search-table")
-        assert daily_backups(ledger) == [good.path, rebuilt.path]
+        assert daily_backups(ledger.backups) == [good.path, rebuilt.path]
 
 
 def test_a_quick_check_says_what_it_left_out(path):
@@ -164,7 +164,7 @@ def test_a_ledger_whose_staff_would_stop_counting_is_not_whole(path):
 
 
 @pytest.mark.skipif(not hasattr(time, "tzset"), reason="The computer's zone cannot be changed.")
-def test_a_rebuild_in_another_time_zone_moves_no_day_that_it_can_read(tmp_path):
+def test_a_rebuild_in_another_time_zone_moves_no_day(tmp_path):
     path, days = tmp_path / "ledger.db", "SELECT day FROM journal"
     evening = datetime(2026, 6, 1, 20, tzinfo=UTC)
     with time_machine.travel(evening.astimezone(ZoneInfo("Pacific/Auckland"))), open_ledger(path) as ledger:
@@ -174,8 +174,8 @@ def test_a_rebuild_in_another_time_zone_moves_no_day_that_it_can_read(tmp_path):
         assert answer("rebuild", "--db", path)["days_by_this_computer"] == 0
         assert run_sql(path, days) == [(posted,)]
         zeroed("journal")(path)
-        assert "whose gaming day was lost: 1." in run("rebuild", "--db", path).output
-        assert run_sql(path, days) == [(posted - 1,)]
+        assert answer("rebuild", "--db", path)["days_by_this_computer"] == 0
+        assert run_sql(path, days) == [(posted,)]
 
 
 def test_a_ledger_that_is_open_is_not_rebuilt(path):

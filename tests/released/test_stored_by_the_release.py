@@ -1,14 +1,17 @@
-"""Whatever RunTwice 0.1.0 stored opens whole, and reads as that version itself reads it."""
+"""Whatever an earlier release stored opens whole, and reads as that version itself reads it."""
 
 import json
 import shutil
+import sys
+from functools import reduce
+from pathlib import Path
 
 import pytest
 
-from runtwice.services import demo
-from tests.support.commands import answer, answers, run
+from tests.support.commands import answer, answers, run, run_apart
 from tests.support.hands import EXAMPLES
-from tests.support.release import holds_all_of
+from tests.support.release import COMMITS, holds_all_of
+from tests.support.sheets import scanned, tool
 
 # Every kind of entry that a ledger which stands alone can hold, beyond those of the sample.
 FILL = """
@@ -48,6 +51,33 @@ with open_ledger(sys.argv[1]) as ledger:
     corrections.settle_debt(ledger, by, record, 1, DebtState.PAID_BY_HOUSE)
     corrections.mark_reviewed(ledger, by, "argued", "Seen.")
 """
+# 0.2.0 has some names elsewhere, and more kinds of entry, which it wrote on extension chains.
+MOVED = {
+    "formats.rule_file": "formats.input.rule_file",
+    "ledger.database": "ledger.opening",
+    "corrections.settle_debt": "debts.settle_debt",
+    "import access, ": "import access, closing, dealer_changes, debts, ",
+    "    demo.make_demo(ledger, 40)\n": "",
+}
+FILL_MORE = """
+    from runtwice.books.payloads import DisputeStage
+    from runtwice.services import hands
+    unknown = replace(load_hand(sys.argv[2] + "/heads-up-uncounted.toml"), currency="$")
+    for name in ("agreed", "uncounted", "counted"):
+        recording.store_agreement(ledger, replace(unknown, id=name))
+    for name in ("uncounted", "counted"):
+        recording.record_hand(ledger, replace(unknown, id=name))
+    dealer_changes.count_hand(ledger, "counted", [112500])
+    disputes.hold_at_the_table(ledger, by, "counted", "The camera will tell.")
+    disputes.release_held(ledger, by, "counted", {3: 2000})
+    disputes.advance_dispute(ledger, by, "counted", DisputeStage.RULED, "It stands.")
+    staff.add_person(ledger, by, "Supervisor 1", Role.SUPERVISOR, "2222")
+    staff.change_role(ledger, by, "Dealer 0417", Role.AUDITOR)
+    relief = access.sign_in(ledger, "Supervisor 1", "2222")
+    corrections.void_hand(ledger, by, relief, hands.find_hand(ledger, "uncounted"), "Entered twice.")
+    closing.close_shift(ledger, by, relief, closing.draw_up_close(ledger, closing.shifts_to_close(ledger)[0]))
+"""
+FILLS = {"0.1.0": FILL, "0.2.0": reduce(lambda text, move: text.replace(*move), MOVED.items(), FILL) + FILL_MORE}
 EVER = ("--since", "2000-01-01", "--until", "2100-01-01")
 READINGS = [
     ("list",),
@@ -60,21 +90,23 @@ READINGS = [
     ("staff", "list"),
     ("rules", "list"),
     ("rules", "show", "riverside"),
-    ("settings",),
     ("verify", "--resettle"),
 ]
+MORE_READINGS = [("show", "counted"), ("journal",), ("debts",), ("dispute", "list"), ("close", "list")]
 
 
-@pytest.fixture(scope="module")
-def stored(release, tmp_path_factory):
+@pytest.fixture(scope="module", params=COMMITS)
+def stored(request, releases, tmp_path_factory):
     """A folder with the release's ledger, backup and exports, and what the release itself read in that ledger."""
-    folder = tmp_path_factory.mktemp("stored")
+    folder, release = tmp_path_factory.mktemp("stored"), releases(request.param)
     db = ("--db", folder / "ledger.db")
-    release.python("-c", FILL, db[1], EXAMPLES)
+    release.python("-c", FILLS[release.version], db[1], EXAMPLES)
     release.answer("backup", "--out", folder / "backup.db", *db)
     for name, *options in (("export.jsonl", "json"), ("nameless.jsonl", "json", "--anonymise"), ("export.csv", "csv")):
         release.answer("export", "--out", folder / name, "--format", *options, *db)
-    return folder, {command: release.answers(*command, *db) for command in READINGS}
+    return folder, {
+        command: release.answers(*command, *db) for command in READINGS + MORE_READINGS * (release.version != "0.1.0")
+    }
 
 
 @pytest.mark.parametrize("way_in", ["ledger", "backup", "export"])
@@ -90,6 +122,9 @@ def test_it_opens_whole_and_every_command_reads_it_as_before(stored, tmp_path, w
         )
     for command, then in readings.items():
         assert holds_all_of(answers(*command, "--db", db), then), command
+    settings = answer("settings", "--db", db)
+    assert (settings["room"], settings["time_zone"]) == ("The Annex", "America/Los_Angeles")
+    assert (settings["second_over"], settings["independent_review"]) == ("500.00", True)
 
 
 def test_its_hands_are_exported_as_they_were(stored, tmp_path):
@@ -104,13 +139,88 @@ def test_its_hands_are_exported_as_they_were(stored, tmp_path):
         assert holds_all_of(now, then)
 
 
-def test_the_release_imports_what_is_written_today(release, tmp_path, monkeypatch):
-    """So every form that it could express is still written as it reads it."""
-    monkeypatch.setattr(demo, "_TROUBLES", demo._TROUBLES[: demo._TROUBLES.index(demo._uncounted)])
-    monkeypatch.setattr(demo, "_close_yesterday", lambda _ledger: None)
-    today, old = tmp_path / "today.db", tmp_path / "old.db"
-    answer("demo", "--hands", 40, "--db", today)
-    answer("export", "--format", "json", "--out", tmp_path / "export.jsonl", "--db", today)
-    release.answer("import", tmp_path / "export.jsonl", "--db", old)
-    assert release.answer("verify", "--db", old)["ok"]
-    assert holds_all_of(answers("list", "--db", today), release.answers("list", "--db", old))
+def test_what_0_2_0_signed_still_checks_and_its_key_leaves_the_ledger_and_its_backups(releases, tmp_path, monkeypatch):
+    old = releases("0.2.0")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RUNTWICE_DB", "books/ledger.db")
+    old.answer("record", EXAMPLES / "two-pots.toml", umask=0o022)
+    old.answer("export", "--out", "old.pdf")
+    old.answer("export", "--out", "old.csv", "--sign")
+    old.answer("certificate", "--out", "old.pem")
+    daily = Path(old.answer("backup")["path"])
+    assert b"PRIVATE KEY" in daily.read_bytes()
+    shutil.copy(daily, "carried-off.db")
+
+    answer("export", "--out", "new.pdf")
+    answer("certificate", "--out", "new.pem")
+    for file in ("old.pdf", "old.csv", scanned(tmp_path / "old.pdf"), "new.pdf"):
+        for certificate in ("old.pem", "new.pem"):  # it is the same key
+            assert answer("verify-file", file, "--certificate", certificate, "--db", "books/ledger.db")["ok"]
+    assert "SSL server : No" in tool("openssl", "x509", "-purpose", "-noout", "-in", "new.pem")
+    kept = [each for each in Path("books").rglob("*") if each.is_file()]
+    assert len(kept) == 3 and not any(b"PRIVATE KEY" in each.read_bytes() for each in kept)
+    assert not any(each.stat().st_mode & 0o077 for each in kept)
+    # The backup from before the upgrade still opens in the release, and one that has the key gives none by a restore.
+    assert old.answer("verify", "--db", next(each for each in kept if "before-upgrade" in each.name))["hands"] == 1
+    answer("restore", "carried-off.db", "--db", "elsewhere.db")
+    answer("export", "--out", "elsewhere.pdf", "--db", "elsewhere.db")
+    assert not answer("verify-file", "elsewhere.pdf", "--certificate", "new.pem", status=1)["genuine"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "now"),
+    [
+        ([("--room-name", "The Annex")], ("500.00", True)),
+        ([("--second-over", 200)], ("200.00", True)),
+        ([("--second-over", 200), ("--second-over", "off"), ("--video-days", 9)], (None, True)),
+        ([("--independent-review",), ("--no-independent-review",)], ("500.00", False)),
+    ],
+)
+def test_the_controls_come_on_unless_a_manager_turned_them_off(releases, tmp_path, changes, now):
+    db = "--db", tmp_path / "ledger.db"
+    for change in changes:
+        releases("0.2.0").answer("settings", *change, "--by", "Manager 1", *db)
+    settings = answer("settings", *db)
+    assert (settings["second_over"], settings["independent_review"]) == now
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no TZ.")
+def test_an_older_ledger_takes_the_computers_zone_once_and_no_past_day_moves(releases, tmp_path, monkeypatch):
+    old, db, zones = releases("0.2.0"), ("--db", tmp_path / "ledger.db"), ("Pacific/Kiritimati", "Etc/GMT+12")
+    for zone in zones:  # 26 hours apart, so never on the same day
+        monkeypatch.setenv("TZ", zone)
+        old.answer("record", EXAMPLES / "two-pots.toml", *db)
+    days = [each["day"] for each in old.answers("journal", *db)]
+    assert len(set(days)) == 2
+    assert run_apart("verify", *db).returncode == 0
+    monkeypatch.setenv("TZ", zones[0])
+    assert run_apart("rebuild", *db).returncode == 0
+    monkeypatch.delenv("TZ")
+    assert answer("settings", *db)["time_zone"] == zones[1]
+    assert [each["day"] for each in answers("journal", *db)] == days
+
+
+KEEP_UNREAD = """
+import sys
+from runtwice.books.payloads import Payload
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import chain
+
+class TipPool(Payload, frozen=True):
+    kind = "tip-pool"
+
+with open_ledger(sys.argv[1]) as ledger, ledger.writing() as tx:
+    for hand in (None, sys.argv[2]):
+        chain.append(tx, TipPool(), "Manager 1", hand)
+"""
+
+
+def test_an_entry_that_0_2_0_kept_unread_stays_so_and_comes_up_for_review(releases, tmp_path):
+    old, db = releases("0.2.0"), ("--db", tmp_path / "ledger.db")
+    hand = old.answer("record", EXAMPLES / "two-pots.toml", *db)["id"]
+    old.python("-c", KEEP_UNREAD, db[1], hand)
+    found = answer("verify", *db)
+    assert (found["ok"], found["entries_to_review"], answer("show", hand, *db)["status"]) == (True, 2, "settled")
+    answer("export", "--out", tmp_path / "all.jsonl", *db)
+    run("import", tmp_path / "all.jsonl", "--db", tmp_path / "copy.db")
+    assert answer("verify", "--db", tmp_path / "copy.db")["hands"] == 1

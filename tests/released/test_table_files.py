@@ -1,4 +1,4 @@
-"""A table that is upgraded in mid-hand goes on with the set-up and the draft that RunTwice 0.1.0 saved."""
+"""A table that is upgraded in mid-hand goes on with the set-up and the draft that an earlier release saved."""
 
 import json
 
@@ -44,13 +44,15 @@ table.storage.flush()
 
 
 @pytest.fixture
-def upgraded_after(release, qtbot, tmp_path):
+def upgraded_after(releases, qtbot, tmp_path):
     """Types these keys at a released table, and then opens today's with no set-up file."""
     (table_file := tmp_path / "table.toml").write_text(TABLE, encoding="utf-8")
     dealers = []
 
-    def upgraded(keys):
-        release.python("-c", PLAY, tmp_path / "ledger.db", table_file, keys)
+    def upgraded(keys, version="0.1.0"):
+        releases(version).python(
+            "-c", PLAY if version == "0.1.0" else PLAY_0_2_0, tmp_path / "ledger.db", table_file, keys
+        )
         make_app()
         dealers.append(dealer := Dealer(table_window(str(tmp_path / "ledger.db"), None, floor_at_table)))
         wait_until(lambda: dealer.window.up)
@@ -131,3 +133,28 @@ def test_amounts_that_were_half_entered_are_gone_through_again(upgraded_after):
     dealer = upgraded_after("1 4 0 Return 2 1 1")
     assert not dealer.table.screen.hand.counted and "€40" in dealer.reads("seat-1")
     assert dealer.type("F2 1 1 0 Return Return").table.screen.result.returned == {2: 70_00}
+
+
+# 0.2.0's own presenter, started as its window starts it.
+PLAY_0_2_0 = """
+import sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from runtwice.ui.table.events import KeyPress
+from runtwice.ui.table.start import table_window
+
+app = QApplication([])
+window = table_window(sys.argv[1], Path(sys.argv[2]), None)
+for key in sys.argv[3].split():
+    window.presenter.handle(KeyPress(key, key if len(key) == 1 else ""))
+window.close()
+"""
+
+
+def test_a_hand_that_0_2_0_left_after_its_agreement_is_finished_and_recorded(upgraded_after, tmp_path):
+    dealer = upgraded_after("2 6 f y a 2", "0.2.0")
+    assert dealer.table.setup == read_table_file(tmp_path / "table.toml")
+    dealer.type("6 Return")
+    (record,) = stored(dealer.table.client.ledger)
+    assert [(each.run, each.seat) for each in record.decided.shares[0].awards] == [(1, 2), (2, 6)]
+    assert record.agreement.hand.agreement.yes == (2, 6)

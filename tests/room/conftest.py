@@ -5,6 +5,7 @@ import pytest
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.room_setup import enrol_table, set_up_room
 from runtwice.services.sync import sync_table
+from tests.support.people import manager_of
 from tests.support.postgres import Server, need_postgres
 
 
@@ -45,7 +46,7 @@ def opened(tmp_path):
 def enrolled(room, opened):
     def enrol(name, by=None, file=None):
         table = opened(file or name)
-        enrol_table(room, by, table, name)
+        enrol_table(room, by or manager_of(room), table, name)
         sync_table(table)
         return table
 

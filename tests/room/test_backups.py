@@ -92,7 +92,7 @@ def test_daily_backups_are_rotated_in_the_order_that_they_were_made(ledger):
         make_daily_backup(ledger, day)
         assert not daily_backup_is_due(ledger, day)
     make_daily_backup(ledger, DAY)
-    assert [path.stem[-10:] for path in daily_backups(ledger)] == list(map(str, days[-DAILY_KEPT:]))
+    assert [path.stem[-10:] for path in daily_backups(ledger.backups)] == list(map(str, days[-DAILY_KEPT:]))
     assert len(list(ledger.backups.iterdir())) == DAILY_KEPT
 
 
@@ -102,7 +102,7 @@ def test_a_ledger_with_faults_costs_no_older_backup(ledger):
     tamper_with(ledger.location)
     faulty = make_daily_backup(ledger, DAY)
     assert (faulty.faults[0].code, faulty.restores, faulty.path.name) == ("entry-changed", False, f"faulty-{DAY}.db")
-    assert daily_backups(ledger) == [good.path]
+    assert daily_backups(ledger.backups) == [good.path]
     assert ids_at(good.path) == ["hand"]
 
 
@@ -171,8 +171,9 @@ def test_a_restored_table_gets_its_later_hands_back_with_no_fork(room, table, op
     play(table, "late")
     sync_table(table)
     assert ids_in(room) == ["early", "late"]
-    restore(backup, str(tmp_path / "restored.db"))
-    restored = opened("restored")
+    table.close()
+    restore(backup, table.location)
+    restored = opened("Table 1")
     play(restored, "new")
     assert sync_table(restored).in_step
     assert ids_in(restored) == ids_in(room) == ["early", "late", "new"]
@@ -181,7 +182,7 @@ def test_a_restored_table_gets_its_later_hands_back_with_no_fork(room, table, op
 def test_a_room_comes_back_on_a_new_server_and_its_tables_carry_on(room, table, own_server, tmp_path):
     play(table, "early")
     dispute = open_dispute(table, FLOOR, "early", Complaint("Short"), Patron("Player A")).disputes[0].id
-    manager = make_first_manager(room, "Manager 1", "1111")
+    manager = make_first_manager(room, "Manager 1", "1117")
     sync_table(table)
     backup = back_up(room, tmp_path / "room.db")
     play(table, "late")
@@ -192,7 +193,7 @@ def test_a_room_comes_back_on_a_new_server_and_its_tables_carry_on(room, table, 
     assert sync_table(table, url).sent == 1
     with open_ledger(url) as new_room:
         assert ids_in(new_room) == ["early", "late"]
-        assert sign_in(new_room, "Manager 1", "1111") == manager
+        assert sign_in(new_room, "Manager 1", "1117") == manager
         assert patron_details(new_room, manager, dispute) == Patron("Player A")
         award(new_room, "late", seat=2, by=manager)
         assert sync_table(table, url).in_step and agree(table, new_room)
@@ -212,7 +213,7 @@ def test_a_room_set_back_to_a_backup_gets_its_lost_rulings_from_the_table(room, 
         assert find_hand(kept, "hand").status is Status.CORRECTED
     assert find_hand(room, "hand").status is Status.SETTLED
     assert [problem.code for problem in sync_table(table).problems] == ["stranded"]
-    assert room_settings(table) == room_settings(room) == Settings()
+    assert room_settings(table) == room_settings(room) and not room_settings(room).room
 
     enrol_table(room, None, table, "Table 1")
     assert sync_table(table).in_step

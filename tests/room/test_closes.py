@@ -1,7 +1,6 @@
 """Closes in a room: entries that arrive late, tables that are silent, and tables that a close must not disturb."""
 
 from runtwice.books.payloads import Arrival
-from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.services.closing import draw_up_close, shifts_to_close
 from runtwice.services.journal import exception_report
@@ -11,9 +10,8 @@ from runtwice.services.settings import save_settings
 from runtwice.services.sync import sync_table
 from tests.support.books import HOURS, chopped, close, postings
 from tests.support.commands import answer, answers
-from tests.support.hands import EXAMPLES
 from tests.support.people import FLOOR
-from tests.support.room import agree, heads_of
+from tests.support.room import agree
 
 
 def test_an_entry_that_arrives_after_its_day_was_closed_is_posted_as_late(room, room_url, table, clock, tmp_path):
@@ -57,18 +55,3 @@ def test_the_close_names_a_silent_table_and_only_the_room_closes(room, table, op
     assert draw_up_close(room, shifts_to_close(room)[0]).silent_tables == ("Table 2",)
     signing = "--by", "Supervisor 1", "--incoming", "Supervisor 2", "--early"
     assert "Use the room's ledger" in str(answer("close", "shift", *signing, "--db", table.location, status=2))
-
-
-def test_a_table_of_the_release_is_not_disturbed(release, room_url, tmp_path):
-    old = "--db", tmp_path / "old.db"
-    release.answer("room", "setup", "--room", room_url)
-    release.answer("room", "enrol", "Table 1", "--room", room_url, *old)
-    release.answer("record", EXAMPLES / "heads-up.toml", *old)
-    with open_ledger(room_url) as room:
-        while shifts_to_close(room):
-            close(room)
-        save_settings(room, FLOOR, HOURS)
-        assert release.answer("sync", *old)["in_step"] and heads_of(room)
-        assert {each["late"] for each in answers("journal", "--db", room_url)} == {True}
-    assert release.answer("sync", *old)["in_step"] and release.answer("verify", *old)["ok"]
-    assert release.answer("settings", *old)["time_zone"] == "UTC"

@@ -122,11 +122,11 @@ def test_another_computer_under_a_live_tables_name_is_warned_of_at_both_ends(roo
 
 
 def test_a_restore_does_not_make_a_used_invitation_good_again(room, room_url, opened, tmp_path):
-    take_on_staff(room)
-    code = answer("room", "invite", "Table 1", "--room", room_url, "--by", "Manager 1", input="1111\n")["code"]
+    staff = take_on_staff(room)
+    code = answer("room", "invite", "Table 1", "--room", room_url, "--by", "Manager 1", input="1117\n")["code"]
     back_up(room, tmp_path / "backup.db")
     join_room(opened("table"), code)
-    restore(tmp_path / "backup.db", room_url)
+    restore(tmp_path / "backup.db", room_url, lambda _ledger: staff.manager)
     with refused("invitation-withdrawn"):
         join_room(opened("another"), code)
 

@@ -5,6 +5,7 @@ import pytest
 
 from runtwice.books.record import Status
 from runtwice.ledger.store import stations
+from runtwice.ledger.sync.enrolment import password_name
 from runtwice.services.backups import daily_backups, make_daily_backup
 from runtwice.services.doctor import check_ledger
 from runtwice.services.hands import find_hand
@@ -32,7 +33,7 @@ def maintained():
 def test_a_ledger_that_stands_alone_is_backed_up_and_told_nothing(ledger, maintained):
     play(ledger, "hand")
     maintenance = maintained(ledger)
-    until(lambda: daily_backups(ledger))
+    until(lambda: daily_backups(ledger.backups))
     assert (maintenance.status.step, maintenance.status.backup_trouble) == (SyncState.ALONE, "")
 
 
@@ -43,7 +44,7 @@ def test_a_backup_that_fails_is_told_and_tried_again(ledger, maintained):
     until(lambda: "Today's backup failed" in maintenance.status.backup_trouble)
     ledger.backups.unlink()
     until(lambda: not maintenance.status.backup_trouble)
-    assert daily_backups(ledger)
+    assert daily_backups(ledger.backups)
 
 
 def test_a_new_hand_goes_up_without_waiting_for_the_next_call(room, table, maintained):
@@ -84,8 +85,11 @@ def test_a_room_that_never_answers_holds_up_no_hand(ledger, maintained):
     with closing(socket.create_server(("127.0.0.1", 0))) as silent:
         silent.settimeout(120)
         with ledger.writing() as tx:
-            address = f'{{"host": "127.0.0.1", "port": "{silent.getsockname()[1]}", "connect_timeout": "600"}}'
+            address = (
+                f'{{"host": "127.0.0.1", "port": "{silent.getsockname()[1]}", "user": "t", "connect_timeout": "600"}}'
+            )
             stations.set_local_value(tx, "room", address)
+        ledger.safe.put(password_name("t"), "secret")
         maintenance = maintained(ledger)
         with closing(silent.accept()[0]):
             play(ledger, "hand")

@@ -4,16 +4,14 @@ import pytest
 
 from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Role
-from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import private
 from runtwice.services.access import sign_in
 from runtwice.services.corrections import void_hand
-from runtwice.services.room_setup import enrol_table, retire_table
+from runtwice.services.room_setup import retire_table
 from runtwice.services.staff import add_person, change_pin, change_role, list_staff, remove_person, set_podium_only
 from runtwice.services.sync import sync_table
-from tests.support.commands import answer, run
+from tests.support.commands import answer, answers, run
 from tests.support.floor import Floor
-from tests.support.hands import EXAMPLES
 from tests.support.people import PINS, take_on_staff
 from tests.support.room import play, refused
 
@@ -40,11 +38,11 @@ def test_a_table_holds_only_the_pins_of_those_who_sign_there(room, room_url, tab
     assert held_by(table, room) == ["Dealer 0417", "Manager 1", "Supervisor 1", "Supervisor 2"]
     change_role(room, staff.manager, "Supervisor 2", Role.AUDITOR)
     remove_person(room, staff.manager, "Dealer 0417")
-    answer("staff", "signs-at", "Manager 1", "podium", "--by", "Manager 1", "--db", room_url, input="1111\n")
+    answer("staff", "signs-at", "Manager 1", "podium", "--by", "Manager 1", "--db", room_url, input="1117\n")
     assert held_by(table, room) == ["Supervisor 1"]
     with pytest.raises(Exception, match="Manager 1 signs in at the podium, and not at a table"):
-        sign_in(table, "Manager 1", "1111")
-    set_podium_only(room, sign_in(room, "Manager 1", "1111"), "Manager 1", False)
+        sign_in(table, "Manager 1", "1117")
+    set_podium_only(room, sign_in(room, "Manager 1", "1117"), "Manager 1", False)
     assert held_by(table, room) == ["Manager 1", "Supervisor 1"]
 
 
@@ -62,14 +60,14 @@ def test_the_pins_of_a_lost_table_sign_for_nothing_but_new_ones(room, room_url, 
         "new_pins": ["Dealer 0417", "Supervisor 1", "Supervisor 2"],
     }
     with refused("new-pin-needed"):
-        sign_in(room, "Supervisor 1", "2222")
+        sign_in(room, "Supervisor 1", "2227")
     with refused("new-pin-needed"):  # signed in before the loss
         void_hand(room, staff.supervisor, staff.manager, play(room, "hand"), "Entered twice")
     assert held_by(other, room) == []
 
     change = "staff", "pin", "Supervisor 1", "--by", "Supervisor 1", "--db", room_url
-    assert "Choose a different one" in run(*change, input="2222\n2222\n").stderr
-    answer(*change, input="2222\n6193\n")
+    assert "Choose a different one" in run(*change, input="2227\n2227\n").stderr
+    answer(*change, input="2227\n6193\n")
     assert held_by(other, room) == ["Supervisor 1"]
     assert sign_in(other, "Supervisor 1", "6193").role is Role.SUPERVISOR
     assert answer(*retire, input="7351\n")["new_pins"] == ["Dealer 0417", "Supervisor 2"]
@@ -79,28 +77,7 @@ def test_an_expired_manager_changes_no_other_pin_and_a_plain_retirement_expires_
     assert retire_table(room, staff.manager, "Table 1").new_pins == ()
     assert len(retire_table(room, staff.manager, "Table 1", lost=True).new_pins) == 4
     with refused("new-pin-needed"):
-        change_pin(room, sign_in(room, "Manager 1", "1111", to_change_pin=True), "Supervisor 1", "6193")
-
-
-def test_a_table_of_the_release_drops_a_lost_pin_and_takes_the_new_one(
-    room_url, opened, release, tmp_path, monkeypatch
-):
-    old = "--db", tmp_path / "old.db"
-    monkeypatch.setenv("RUNTWICE_PIN", "1111")
-    release.answer("room", "setup", "--room", room_url)
-    release.answer("staff", "first-manager", "Manager 1", "--db", room_url, input="1111\n")
-    release.answer("room", "enrol", "Table 2", "--room", room_url, "--by", "Manager 1", *old)
-    review = "review", release.answer("record", EXAMPLES / "two-pots.toml", *old)["id"], "--by", "Manager 1", *old
-    with open_ledger(room_url) as room:
-        manager = sign_in(room, "Manager 1", "1111")
-        enrol_table(room, manager, opened("lost"), "Table 1")
-        retire_table(room, manager, "Table 1", lost=True)
-        assert release.answer("sync", *old)["in_step"]
-        assert release.answer(*review, status=2)["errors"][0]["code"] == "no-pin"
-        change_pin(room, manager, "Manager 1", "7351")
-    release.answer("sync", *old)
-    monkeypatch.setenv("RUNTWICE_PIN", "7351")
-    release.answer(*review)
+        change_pin(room, sign_in(room, "Manager 1", "1117", to_change_pin=True), "Supervisor 1", "6193")
 
 
 def test_the_podium_asks_for_a_new_pin_and_signs_in_with_it(qtbot, room, table, staff):
@@ -122,9 +99,10 @@ def test_the_podium_asks_for_a_new_pin_and_signs_in_with_it(qtbot, room, table, 
         sign_in(room, "Supervisor 1", PINS["Supervisor 1"])
 
 
-def test_a_command_takes_an_easy_pin_with_a_warning(tmp_path):
-    done = run("staff", "first-manager", "Manager 1", "--db", tmp_path / "ledger.db", input="1111\n")
-    assert done.exit_code == 0 and "easy to guess" in done.stderr
+def test_a_command_refuses_an_easy_pin(tmp_path):
+    db = "--db", tmp_path / "ledger.db"
+    refusal = answer("staff", "first-manager", "Manager 1", *db, input="1111\n", status=2)
+    assert refusal["errors"][0]["code"] == "weak-pin" and answers("staff", "list", *db) == []
 
 
 def test_which_pins_are_easy():

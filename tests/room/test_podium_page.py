@@ -15,6 +15,7 @@ from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.kit.widgets.basics import Banner
 from tests.support.floor import Floor, until
 from tests.support.hands import two_pots
+from tests.support.people import floor_of
 from tests.support.postgres import PASSWORD
 from tests.support.room import award, copy_by_hand, ids_in, play
 
@@ -177,7 +178,7 @@ def test_a_fork_is_resolved_at_the_podium(podium, room, table, opened, tmp_path)
 def test_a_hand_changed_in_two_places_opens_on_its_page(podium, room, table):
     number = play(table, "hand").number
     sync_table(table)
-    award(room, "hand", seat=2), award(table, "hand", seat=3)
+    award(room, "hand", 2, floor_of(room)), award(table, "hand", 3, floor_of(room))
     sync_table(table)
     podium.open_row("Changed twice")
     podium.sees(f"Hand {number}")
@@ -207,7 +208,7 @@ def test_every_alarm_goes_once_the_server_is_back(qtbot, own_server, opened):
         podium.sees("cannot be reached")
         podium.stops_seeing("in touch")
         own_server.start()
-        until(lambda: daily_backups(room))
+        until(lambda: daily_backups(room.backups))
         podium.sees("table in touch")
         until(lambda: not podium.visible(Banner), lambda: podium.words)
         maintenance.stop()

@@ -24,6 +24,7 @@ from tests.support.people import PINS, take_on_staff
 from tests.support.room import award, heads_of, ids_in, play, refused
 
 NEW_PIN = "820461"
+MANAGER = "--by", "Manager 1"
 
 
 def back_up_and_go_on(ledger, backup):
@@ -46,7 +47,7 @@ def roles(ledger):
 
 
 @pytest.mark.parametrize("in_a_room", [False, True])
-def test_removals_lowered_roles_new_pins_and_erasures_outlast_a_restore(request, tmp_path, in_a_room):
+def test_removals_roles_new_pins_and_erasures_outlast_a_restore(request, tmp_path, in_a_room):
     location = (
         request.getfixturevalue("room") and request.getfixturevalue("room_url") if in_a_room else tmp_path / "a.db"
     )
@@ -54,13 +55,16 @@ def test_removals_lowered_roles_new_pins_and_erasures_outlast_a_restore(request,
         staff, dispute = back_up_and_go_on(ledger, backup := tmp_path / "backup.db")
         numbers = {find_hand(ledger, each).number for each in ids_in(ledger)}
 
-    said = answer("restore", backup, "--db", location)
+    said = answer("restore", backup, "--db", location, *MANAGER, input=f"{NEW_PIN}\n")
     assert (said["hands"], said["replaced"], said["hands_left"], said["entries_left"]) == (1, "read", 2, 7)
-    assert (said["staff_kept"], said["erasures_kept"]) == (["Manager 1", "Supervisor 1", "Supervisor 2"], 1)
+    assert (said["staff_kept"], said["erasures_kept"]) == (
+        ["Dealer 0417", "Manager 1", "Supervisor 1", "Supervisor 2"],
+        1,
+    )
     assert in_a_room or b"Zebedee" not in location.read_bytes()
     with open_ledger(location) as ledger, open_ledger(said["kept"]) as kept:
         assert ids_in(kept) == ["early", "late", "later"]
-        assert roles(ledger) == {"Manager 1": "manager", "Supervisor 2": "dealer", "Dealer 0417": "dealer"}
+        assert roles(ledger) == {"Manager 1": "manager", "Supervisor 2": "dealer", "Dealer 0417": "supervisor"}
         assert sign_in(ledger, "Manager 1", NEW_PIN) == staff.manager
         assert patron_details(ledger, staff.manager, dispute) is None
         assert find_hand(ledger, "early").disputes[0].erased
@@ -73,7 +77,8 @@ def test_a_restore_waits_for_a_supervisors_signature(tmp_path, monkeypatch):
         staff = take_on_staff(ledger)
         back_up(ledger, backup := tmp_path / "backup.db")
         play(ledger, "late")
-    assert "The backup lacks 1 hand and 1 entry of the replaced ledger." in run("restore", backup, "--db", path).output
+    said = run("restore", backup, "--db", path, *MANAGER, input=f"{PINS['Manager 1']}\n").output
+    assert "The backup lacks 1 hand and 1 entry of the replaced ledger." in said
     waiting = answer("review-restore", "--db", path)
     assert not waiting["reviewed"] and "Restored the ledger from" in run("staff", "log", "--db", path).output
     with open_ledger(path) as ledger:
@@ -93,7 +98,7 @@ def test_a_restore_that_removes_the_only_manager_keeps_the_one_who_followed(tmp_
         back_up(ledger, backup := tmp_path / "backup.db")
         second = Signer("Manager 2", Role.MANAGER, add_person(ledger, first, "Manager 2", Role.MANAGER, NEW_PIN).id)
         remove_person(ledger, second, "Manager 1")
-    restore(backup, str(path))
+    restore(backup, str(path), lambda _ledger: second)
     with open_ledger(path) as ledger:
         assert roles(ledger) == {"Manager 2": "manager"} and sign_in(ledger, "Manager 2", NEW_PIN) == second
 
@@ -115,8 +120,8 @@ def test_a_damaged_ledger_is_read_as_far_as_it_can_be_and_the_restore_says_how_f
         remove_person(ledger, staff.manager, "Supervisor 1")
         play(ledger, "late", "later", "last")
     harm(path)
-    said = run("restore", backup, "--db", path).output
-    assert ("may be back" in said) == (read is not ReplacedLedger.READ)
+    said = run("restore", backup, "--db", path, *MANAGER, input=f"{PINS['Manager 1']}\n").output
+    assert ("Check each" in said) == (read is not ReplacedLedger.READ)
     with open_ledger(path) as ledger:
         assert restores_to_review(ledger)[0].restored.replaced is read
         assert ("Supervisor 1" in roles(ledger)) == (read in (ReplacedLedger.UNREADABLE, ReplacedLedger.NONE))
@@ -147,7 +152,7 @@ def test_a_restored_table_keeps_the_rooms_removals_and_its_password_and_is_revie
         remove_person(room, staff.manager, "Supervisor 1")
         enrol_table(room, staff.manager, table, "Table 1")
         sync_table(table)
-    assert restore(backup, str(path)).entered.staff_kept == ("Supervisor 1",)
+    assert restore(backup, str(path), lambda _ledger: staff.manager).entered.staff_kept == ("Supervisor 1",)
     with open_ledger(path) as table:
         assert "Supervisor 1" not in roles(table) and heads_of(table)
         assert sync_table(table).in_step
@@ -169,7 +174,8 @@ def test_the_pins_that_a_lost_table_held_stay_expired(room, room_url, enrolled, 
     enrolled("Table 1", staff.manager)
     backup = back_up(room, tmp_path / "room.db").path
     retire_table(room, staff.manager, "Table 1", lost=True)
-    restore(backup, room_url)
+    change_pin(room, staff.manager, "Manager 1", NEW_PIN)
+    restore(backup, room_url, lambda _ledger: staff.manager)
     with refused("new-pin-needed"):
         sign_in(room, "Supervisor 1", PINS["Supervisor 1"])
 

@@ -15,7 +15,7 @@ from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.sync.client import connect_to_room
 from runtwice.services.disputes import open_dispute
 from runtwice.services.room_setup import enrol_table, set_up_room
-from runtwice.services.sync import room_of, sync_table
+from runtwice.services.sync import _own_room, room_of, sync_table
 from tests.support.people import FLOOR
 from tests.support.postgres import Server, need_postgres
 from tests.support.room import award, heads_of, ids_in, play, refused, write_anything
@@ -30,7 +30,7 @@ def test_a_table_can_touch_no_table_of_the_rooms(room, table):
         column = list(schema.c)[:2][-1].name
         statements += [f"SELECT * FROM {name}", f"DELETE FROM {name}", f"TRUNCATE {name}", f"DROP TABLE {name}"]
         statements += [f"INSERT INTO {name} DEFAULT VALUES", f"UPDATE {name} SET {column} = NULL"]
-    with connect(room_of(table), autocommit=True) as connection:
+    with connect(_own_room(table), autocommit=True) as connection:
         for statement in statements:
             with pytest.raises(psycopg.errors.InsufficientPrivilege):
                 connection.execute(statement)
@@ -47,7 +47,7 @@ def test_a_table_adds_to_no_chain_but_its_own_and_reads_no_other_tables(room, ta
         office = stations.authority(tx)
     before, scratch = heads_of(room), opened("scratch")
 
-    with connect_to_room(room_of(table)) as link:
+    with connect_to_room(_own_room(table)) as link:
         for station in (theirs, office, desk, f"{office[:4]}-{'0' * 12}"):
             with room.reading() as tx:
                 sequence, previous = head(tx, station)
@@ -68,7 +68,7 @@ def test_a_table_of_another_room_on_the_same_server_gets_nothing(server, room, t
 
 
 def test_a_tables_role_cannot_open_the_room_as_a_ledger(room, table):
-    own = room_of(table).options
+    own = _own_room(table).options
     with refused("not-allowed"):
         open_ledger(f"postgresql://{own['user']}:{own['password']}@{own['host']}:{own['port']}/{own['dbname']}")
 
@@ -90,7 +90,7 @@ def test_the_room_is_append_only_even_for_its_owner(room, statement):
 
 def test_a_tables_password_is_in_no_log_of_the_servers(server, table):
     assert "ALTER ROLE" in server.log()
-    assert room_of(table).options["password"] not in server.log()
+    assert _own_room(table).options["password"] not in server.log()
 
 
 def test_tls_that_is_required_is_not_gone_without(room_url, room):

@@ -1,17 +1,16 @@
 """The room's own commands, and every other command with `--db postgresql://…`."""
 
-import json
-import stat
-import sys
 from pathlib import Path
 
 import pytest
 
+from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.address import read_address, shown
+from runtwice.paths import data_folder, log_folder
 from tests.support.commands import answer, answers, run, run_apart
 from tests.support.hands import EXAMPLES
 from tests.support.postgres import OWNER, PASSWORD
-from tests.support.room import refused
+from tests.support.room import copy_by_hand, refused
 
 HAND = EXAMPLES / "two-pots.toml"
 FLOOR = ("--by", "Supervisor 1")
@@ -20,13 +19,14 @@ FLOOR = ("--by", "Supervisor 1")
 def test_from_an_empty_server_to_a_resolved_fork(room_url, tmp_path, monkeypatch):
     table, clone = tmp_path / "table.db", tmp_path / "clone.db"
     monkeypatch.setenv("RUNTWICE_ROOM", room_url)
-    monkeypatch.setenv("RUNTWICE_PIN", "1111")
+    monkeypatch.setenv("RUNTWICE_PIN", "1117")
     manager = ("--by", "Manager 1")
     assert answer("room", "setup")["room"] == answer("room", "setup")["room"] == shown(room_url)
-    answer("staff", "first-manager", "Manager 1", "--db", room_url, input="1111\n")
+    answer("staff", "first-manager", "Manager 1", "--db", room_url, input="1117\n")
     assert "not-allowed" in run("room", "enrol", "Table 1", "--db", table).output
     code = answer("room", "enrol", "Table 1", "--db", table, *manager)["code"]
-    answer("backup", "--db", table, "--out", clone)
+    with open_ledger(table) as original:
+        copy_by_hand(original, clone)
 
     for ledger, status in ((table, 0), (clone, 1)):
         assert answer("record", HAND, "--db", ledger)["number"] == f"{code}-1"
@@ -86,15 +86,6 @@ def test_every_command_writes_to_a_room(room, room_url, monkeypatch):
     assert (backup["hands"], Path(backup["path"]).name[:11]) == (1, "daily-00001")
     assert answer("restore", backup["path"])["hands"] == 1
     assert answer("verify")["ok"]
-
-
-def test_a_tables_password_is_in_no_export_and_no_file_that_anyone_may_read(table, tmp_path):
-    assert sys.platform == "win32" or not Path(table.location).stat().st_mode & stat.S_IRWXO
-    with table.reading() as tx:
-        password = json.loads(tx.exec_driver_sql("SELECT value FROM local WHERE name = 'room'").scalar())["password"]
-    answer("record", HAND, "--db", table.location)
-    answer("export", "--format", "json", "--out", tmp_path / "out", "--db", table.location)
-    assert password not in (tmp_path / "out").read_text() + run("doctor", "--db", table.location).output
 
 
 @pytest.mark.parametrize(
@@ -160,3 +151,14 @@ def test_a_ledger_that_stands_alone_has_nothing_to_sync_and_a_missing_one_nothin
     assert "[not-found]" in run("backup", "--db", tmp_path / "ledger.db").output
     assert "[not-enrolled]" in run("sync", "--db", tmp_path / "ledger.db").output
     assert "[not-a-room]" in run("room", "setup", "--room", tmp_path / "ledger.db").output
+
+
+def test_a_tables_password_is_in_no_ledger_backup_export_or_log(table, tmp_path):
+    [password] = (each.read_text() for each in table.safe.folder.glob("password-*"))
+    db = "--db", table.location
+    answer("record", HAND, *db)
+    for command in (["export", "--out", tmp_path / "out.jsonl"], ["backup", "--out", tmp_path / "out.db"], ["sync"]):
+        answer(*command, *db)
+    files = [each for folder in (tmp_path, data_folder(), log_folder()) for each in folder.rglob("*") if each.is_file()]
+    holders = {each.parent for each in files if password.encode() in each.read_bytes()}
+    assert holders <= {table.safe.folder} and password not in run("doctor", *db).output

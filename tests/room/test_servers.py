@@ -16,7 +16,7 @@ from runtwice.ledger.store.address import Address, read_address
 from runtwice.services.restores import restores_to_review
 from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
 from runtwice.services.staff import add_person, list_staff
-from runtwice.services.sync import room_of, sync_table
+from runtwice.services.sync import _own_room, room_of, sync_table
 from tests.support.commands import RUNTWICE, answer
 from tests.support.people import take_on_staff
 from tests.support.postgres import OWNER, PASSWORD, free_port
@@ -43,7 +43,7 @@ def test_a_room_that_is_loaded_from_an_older_dump_says_so_and_its_tables_follow(
 
 
 def test_a_table_is_shut_out_though_it_has_left_a_transaction_open(room, table):
-    with postgres.connect(room_of(table)) as left_open:
+    with postgres.connect(_own_room(table)) as left_open:
         left_open.execute("SELECT table_hello('', 0)")
         assert retire_table(room, None, "Table 1").warning == ""
         left_open.pgconn.finish()

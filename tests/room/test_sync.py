@@ -94,22 +94,22 @@ def test_staff_rules_and_settings_come_down_and_a_pin_works_offline(room, table)
     assert sign_in(table, "Supervisor 1", PINS["Supervisor 1"]) == people.supervisor
     assert (saved_rules(table, "annex").version, room_settings(table).room) == ("1", "The Annex")
 
-    staff.change_pin(room, people.manager, "Supervisor 1", "9876")
+    staff.change_pin(room, people.manager, "Supervisor 1", "9270")
     staff.remove_person(room, people.manager, "Supervisor 2")
     sync_table(table)
-    assert sign_in(table, "Supervisor 1", "9876") == people.supervisor
+    assert sign_in(table, "Supervisor 1", "9270") == people.supervisor
     with refused("not-staff"):
         sign_in(table, "Supervisor 2", PINS["Supervisor 2"])
 
 
 def test_a_tables_own_staff_and_rules_go_up_and_take_effect_nowhere(room, opened):
     table = opened("old")
-    own = staff.make_first_manager(table, "Manager 9", "9999")
+    own = staff.make_first_manager(table, "Manager 9", "9997")
     save_rules(table, own, find_rules({"extends": "wsop-2026", "name": "own"}))
     play(table, "from-before")
     with refused("no-staff"):
         enrol_table(room, None, table, "Table 1")
-    manager = staff.make_first_manager(room, "Manager 1", "1111")
+    manager = staff.make_first_manager(room, "Manager 1", "1117")
     with refused("not-allowed"):
         enrol_table(room, own, table, "Table 1")
     enrol_table(room, manager, table, "Table 1")

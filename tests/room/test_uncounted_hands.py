@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from runtwice.books.accounts import Account
 from runtwice.books.listing import ATTENTION, Search
+from runtwice.books.postings import balances
 from runtwice.books.proposal import what_if, what_if_kept
 from runtwice.books.record import Concern
 from runtwice.core.counting import with_count
@@ -84,6 +86,7 @@ def test_two_counts_made_apart_are_a_conflict_that_leaves_no_debt(table, room, k
     post_correction(room, FLOOR, what_if_kept(record, record.rivals[kept].entry.id), "The camera shows it.")
     record = synced(table, room)
     assert (record.hand.total, record.debts, record.concerns) == ([200_00, 300_00][kept], (), ())
+    assert balances(record)[Account.POT, None] == -record.hand.total
 
 
 @pytest.mark.parametrize("first", [HAND, with_count(SCOOP, [100_00])])

@@ -121,7 +121,7 @@ def test_a_ledger_of_each_released_schema_opens_whole(tmp_path, revision):
         assert heads_of(ledger) == expected["heads"]
         for record, then in zip(each_record(ledger), expected["hands"], strict=True):
             assert holds_all_of(dict.fromkeys(then) | write_record(record), then)
-        manager = sign_in(ledger, "Manager 1", PINS["Manager 1"])
+        manager = sign_in(ledger, "Manager 1", "1111" if revision <= "0004" else PINS["Manager 1"])
         assert patron_details(ledger, manager, expected["dispute"]).name == "Player A"
         assert saved_rules(ledger, "annex").version == "1"
         assert play(ledger, "new").number == expected["next_number"]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, initialize, invariant, rule
 
 from runtwice.books.debts import HOUSE, DebtState
-from runtwice.books.disputes import NEXT_STAGES, Complaint, Patron
+from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.holding import held_for
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if, what_if_awarded, what_if_pushed
@@ -101,8 +101,8 @@ class Books(RuleBasedStateMachine):
     @rule(name=hands, chance=chances)
     def dispute(self, name, chance):
         disputes = find_hand(self.ledger, name).disputes
-        if disputes and (stages := set(NEXT_STAGES[disputes[-1].stage]) - {DisputeStage.HELD}):
-            which = {"keep_held": chance.random() < 0.5, "dispute_id": disputes[-1].id}
+        if disputes and (stages := set(disputes[-1].next_stages) - {DisputeStage.HELD}):
+            which = {"release": chance.random() < 0.5, "dispute_id": disputes[-1].id}
             advance_dispute(self.ledger, FLOOR, name, chance.choice(sorted(stages)), "So ruled", **which)
         else:
             open_dispute(self.ledger, FLOOR, name, Complaint("Short-paid"), Patron("Patron A"))
@@ -110,7 +110,7 @@ class Books(RuleBasedStateMachine):
     @rule(name=hands, chance=chances)
     def hold(self, name, chance):
         record = find_hand(self.ledger, name)
-        if not record.disputes or DisputeStage.HELD not in NEXT_STAGES[record.disputes[-1].stage]:
+        if not record.disputes or DisputeStage.HELD not in record.disputes[-1].next_stages:
             record = open_dispute(self.ledger, FLOOR, name, Complaint("Short-paid"))
         amount, seat = chance.randint(1, record.hand.total // 2 + 1), chance.choice(record.hand.live).seat
         what = chance.choice([{}, {"pot": 1}, {"held": amount}, {"seat": seat}]) | {
@@ -212,7 +212,7 @@ class Books(RuleBasedStateMachine):
     def nothing_held_is_also_owed(self):
         for name in self.due:
             record = find_hand(self.ledger, name)
-            assert not record.custody.held_and_owed and "overlap" not in record.concerns
+            assert "overlap" not in record.concerns
 
     @invariant()
     def each_close_starts_where_the_last_ended(self):

@@ -11,7 +11,6 @@ from runtwice.books.disputes import Complaint
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if, what_if_awarded, what_if_pushed
 from runtwice.books.record import Concern
-from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
 from runtwice.core.hand import Deduction, MiddlePot
 from runtwice.core.problems import RunTwiceError
@@ -21,7 +20,7 @@ from runtwice.services.debts import settle_debt
 from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.journal import journal_day
 from runtwice.services.recording import flag_hand, record_hand
-from runtwice.services.settings import save_settings
+from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.staff import change_role
 from tests.support.hands import two_pots, uncounted
 
@@ -33,11 +32,6 @@ def refused(code):
     with pytest.raises(RunTwiceError) as error:
         yield
     assert error.value.code == code
-
-
-@pytest.fixture
-def limit(ledger, staff):
-    save_settings(ledger, staff.manager, Settings(second_over=500_00))
 
 
 @pytest.fixture
@@ -59,12 +53,13 @@ def exceptions(ledger):
     return [(each.kind, each.amount) for posted in journal_day(ledger).posted for each in posted.entry.exceptions]
 
 
-def test_with_no_limit_one_pin_is_enough_and_it_is_an_exception(ledger, record, correct):
+def test_with_no_limit_one_pin_is_enough_and_it_is_an_exception(ledger, staff, record, correct):
+    save_settings(ledger, staff.manager, replace(room_settings(ledger), second_over=None))
     correct(what_if(record, with_middle(record, 124_600)), {1: HOUSE_PAYS, 2: HOUSE_PAYS})
     assert exceptions(ledger) == [(ExceptionKind.CORRECTION, 123_354_00), (ExceptionKind.HOUSE_PAYMENT, 123_354_00)]
 
 
-def test_over_the_limit_the_correction_and_the_house_payment_each_need_a_second(ledger, staff, limit, record, correct):
+def test_over_the_limit_the_correction_and_the_house_payment_each_need_a_second(ledger, staff, record, correct):
     proposal = what_if(record, with_middle(record, 124_600))
     with refused("second-needed"):
         correct(proposal)
@@ -78,7 +73,7 @@ def test_over_the_limit_the_correction_and_the_house_payment_each_need_a_second(
     assert settle_debt(ledger, staff.supervisor, record, 1, HOUSE_PAYS, second=staff.manager).owed == 61_677_00
 
 
-def test_what_two_have_signed_is_not_asked_again(staff, limit, record, correct):
+def test_what_two_have_signed_is_not_asked_again(staff, record, correct):
     record = correct(what_if(record, with_middle(record, 5000)), second=staff.manager)
     record = correct(what_if(record, replace(record.hand, dealer="Dealer 0417")))
     with refused("second-needed"):
@@ -95,25 +90,25 @@ def test_what_two_have_signed_is_not_asked_again(staff, limit, record, correct):
     ],
     ids=["the pot", "the awards", "what was pushed", "the drop"],
 )
-def test_small_steps_add_up(limit, record, correct, step):
+def test_small_steps_add_up(record, correct, step):
     record = correct(step(record, 300))
     record = correct(step(record, 500))
     with refused("second-needed"):
         correct(step(record, 502))
 
 
-def test_a_change_to_what_is_due_and_one_to_what_was_pushed_add_up(limit, record, correct):
+def test_a_change_to_what_is_due_and_one_to_what_was_pushed_add_up(record, correct):
     record = correct(what_if_awarded(record, {3: 923_00, 7: 323_00}))
     with refused("second-needed"):
         correct(what_if_pushed(record, {3: 323_00, 7: 923_00}))
 
 
-def test_another_currency_takes_the_whole_hand_out_of_the_totals(limit, record, correct):
+def test_another_currency_takes_the_whole_hand_out_of_the_totals(record, correct):
     with refused("second-needed"):
         correct(what_if(record, replace(record.hand, currency="¥")))
 
 
-def test_part_payments_and_write_offs_add_up(ledger, staff, limit, record, correct):
+def test_part_payments_and_write_offs_add_up(ledger, staff, record, correct):
     record = correct(what_if_awarded(record, {3: 1246_00}), second=staff.manager)
     record = settle_debt(ledger, staff.supervisor, record, 1, HOUSE_PAYS, amount=300_00)
     record = settle_debt(ledger, staff.supervisor, record, 1, DebtState.WRITTEN_OFF, "Gone.", amount=200_00)
@@ -122,7 +117,7 @@ def test_part_payments_and_write_offs_add_up(ledger, staff, limit, record, corre
     assert settle_debt(ledger, staff.supervisor, record, 1, DebtState.COLLECTED).owed == 0
 
 
-def test_house_payments_in_the_corrections_themselves_add_up(limit, record, correct):
+def test_house_payments_in_the_corrections_themselves_add_up(record, correct):
     record = correct(what_if_pushed(record, {3: 223_00, 7: 623_00, 9: 400_00}), {1: HOUSE_PAYS})
     again = what_if_pushed(record, {3: 623_00, 7: 523_00, 9: 100_00})
     with refused("second-needed"):
@@ -130,7 +125,7 @@ def test_house_payments_in_the_corrections_themselves_add_up(limit, record, corr
     assert correct(again).owed
 
 
-def test_for_the_house_to_pay_itself_is_a_write_off(ledger, staff, limit, record, correct):
+def test_for_the_house_to_pay_itself_is_a_write_off(ledger, staff, record, correct):
     record = correct(what_if(record, with_middle(record, 46)), second=staff.manager)
     assert record.debts[0] == Debt(3, 0, 600_00)
     with refused("second-needed"):
@@ -139,7 +134,7 @@ def test_for_the_house_to_pay_itself_is_a_write_off(ledger, staff, limit, record
     assert exceptions(ledger)[-1] == (ExceptionKind.WRITE_OFF, 600_00)
 
 
-def test_the_dealer_puts_right_only_what_is_within_the_limit(ledger, limit, record, correct):
+def test_the_dealer_puts_right_only_what_is_within_the_limit(ledger, record, correct):
     for hand in (with_middle(record, 12_460), replace(record.hand, deductions=(Deduction(501_00, taken=True),))):
         with refused("second-needed"):
             put_right(ledger, hand, "Dealer 0417")
@@ -153,18 +148,14 @@ def overridden(ledger):
     return record_hand(ledger, two_pots(floor={"by": "supervisor 1", "first_board": True}))
 
 
-@pytest.fixture
-def bar(ledger, staff):
-    save_settings(ledger, staff.manager, Settings(independent_review=True))
-
-
 def test_with_no_bar_one_reviews_and_hears_ones_own_ruling(ledger, staff, overridden):
+    save_settings(ledger, staff.manager, replace(room_settings(ledger), independent_review=False))
     assert mark_reviewed(ledger, staff.supervisor, overridden.id).concerns == ()
     open_dispute(ledger, staff.supervisor, overridden.id, Complaint("Never agreed."))
     assert advance_dispute(ledger, staff.supervisor, overridden.id, DisputeStage.RULED, "It stands.").concerns == ()
 
 
-def test_another_supervisor_reviews_an_override_and_a_later_flag_on_it(ledger, staff, bar, overridden):
+def test_another_supervisor_reviews_an_override_and_a_later_flag_on_it(ledger, staff, overridden):
     for _time in range(2):
         with refused("own-ruling"):
             mark_reviewed(ledger, staff.supervisor, overridden.id)
@@ -172,7 +163,7 @@ def test_another_supervisor_reviews_an_override_and_a_later_flag_on_it(ledger, s
         flag_hand(ledger, overridden.id, "Seat 3 asks about the ruling.", "Dealer 0417")
 
 
-def test_a_dispute_or_a_correction_is_no_way_round_the_review(ledger, staff, bar, overridden, correct):
+def test_a_dispute_or_a_correction_is_no_way_round_the_review(ledger, staff, overridden, correct):
     record = open_dispute(ledger, staff.supervisor, overridden.id, Complaint("Never agreed."))
     assert Concern.FLAGGED in record.concerns
     record = correct(what_if(record, replace(record.hand, note="Nothing to see.")))
@@ -182,7 +173,7 @@ def test_a_dispute_or_a_correction_is_no_way_round_the_review(ledger, staff, bar
     assert advance_dispute(ledger, staff.other_supervisor, record.id, DisputeStage.RULED, "It stands.").concerns == ()
 
 
-def test_a_ruling_on_an_incident_is_a_ruling(ledger, staff, bar):
+def test_a_ruling_on_an_incident_is_a_ruling(ledger, staff):
     incident = {"kind": "boxed-card", "ruling": {"decision": "board-stands", "by": "Supervisor 1"}}
     record = record_hand(ledger, two_pots(incidents=[incident]))
     open_dispute(ledger, staff.supervisor, record.id, Complaint("The card was boxed."))
@@ -191,9 +182,7 @@ def test_a_ruling_on_an_incident_is_a_ruling(ledger, staff, bar):
 
 
 @pytest.mark.parametrize("managers", [1, 2])
-def test_a_manager_decides_the_appeal_against_their_ruling_only_if_there_is_no_other(
-    ledger, staff, bar, record, managers
-):
+def test_a_manager_decides_the_appeal_against_their_ruling_only_if_there_is_no_other(ledger, staff, record, managers):
     if managers == 2:
         change_role(ledger, staff.manager, "Supervisor 2", Role.MANAGER)
     open_dispute(ledger, staff.manager, record.id, Complaint("Short-paid."))

@@ -5,13 +5,13 @@ import pytest
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
-from runtwice.books.proposal import what_if
+from runtwice.books.proposal import what_if, what_if_pushed
 from runtwice.core.problems import RunTwiceError
 from runtwice.services.corrections import post_correction
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.services.recording import record_hand
 from runtwice.services.verification import verify_ledger
-from tests.support.hands import declared, two_pots
+from tests.support.hands import declared, two_pots, uncounted
 from tests.support.people import FLOOR
 
 
@@ -27,12 +27,12 @@ def test_a_dispute_from_its_opening_to_the_managers_final_word(ledger, staff):
 
     open_dispute(ledger, staff.supervisor, "one", Complaint("Short-paid", 70_00, seat=2))
     assert step(staff.supervisor, DisputeStage.HELD) == ("held", 260_00, ("held", "open-dispute"))
-    assert step(staff.supervisor, DisputeStage.RULED, cite="WSOP 210") == ("ruled", 0, ())
+    assert step(staff.supervisor, DisputeStage.RULED, cite="WSOP 210", release=True) == ("ruled", 0, ())
     assert step(staff.supervisor, DisputeStage.APPEALED) == ("appealed", 0, ("open-dispute",))
     assert step(staff.supervisor, DisputeStage.HELD, held=70_00) == ("appealed", 70_00, ("held", "open-dispute"))
     with pytest.raises(RunTwiceError, match="takes a manager to decide an appeal"):
         step(staff.supervisor, DisputeStage.FINAL)
-    assert step(staff.manager, DisputeStage.FINAL) == ("final", 0, ())
+    assert step(staff.manager, DisputeStage.FINAL) == ("final", 70_00, ("held",))
     with pytest.raises(RunTwiceError, match="is final"):
         step(staff.manager, DisputeStage.APPEALED)
 
@@ -83,3 +83,13 @@ def test_what_the_house_has_yet_to_pay_a_seat_cannot_be_held(ledger):
     open_dispute(ledger, FLOOR, record.id, Complaint("Short-paid."))
     record = advance_dispute(ledger, FLOOR, record.id, DisputeStage.HELD, seat=1)
     assert (record.held, record.owed, record.custody.held_and_owed) == (90_00, 20_00, {})
+
+
+def test_holding_winnings_that_went_astray_leaves_only_the_uncalled_bet_owed(ledger):
+    seats = [{"seat": 1, "put_in": 150}, {"seat": 2, "put_in": 100, "all_in": True}]
+    record = record_hand(ledger, uncounted(seats=seats, middle=[], agreement=None, runs=[{"high": [[1]]}]))
+    post_correction(ledger, FLOOR, what_if_pushed(record, {2: 250_00}), "Pushed to the wrong seat.")
+    open_dispute(ledger, FLOOR, record.id, Complaint("Short-paid"))
+    for held, owed in ((30_00, 220_00), (60_00, 190_00), (200_00, 50_00)):
+        record = advance_dispute(ledger, FLOOR, record.id, DisputeStage.HELD, held=held)
+        assert (record.held, record.owed) == (held, owed) and "overlap" not in record.concerns

@@ -104,7 +104,7 @@ def test_a_spreadsheet_takes_no_name_for_a_formula(ledger, out):
 @pytest.mark.parametrize("kind", Format)
 def test_no_export_holds_a_pin_hash_or_a_patrons_details(ledger, out, kind):
     dispute(ledger, record_hand(ledger, two_pots(seats=named("Zebedee", "B", "C"))))
-    make_first_manager(ledger, "Manager 1", "1111")
+    make_first_manager(ledger, "Manager 1", "1117")
     export(ledger, kind, out)
     found = content(out, kind)
     assert [words in found for words in ("Zebedee", "argon2", PATRON.name, PATRON.contact)] == [True, *[False] * 3]

@@ -7,8 +7,6 @@ import pytest
 
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import settings_of, uses_later_settings
 from runtwice.core.rule_versions import version_in_force, versions_waiting
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.formats.stored.rules import write_rules
@@ -28,10 +26,9 @@ def starting(days):
     return find_rules({"name": "Riverside", "starts": None if days is None else NOW + timedelta(days)})
 
 
-def test_every_later_setting_survives_the_file_and_the_ledger(ledger, tmp_path):
+def test_a_rooms_settings_survive_the_file_and_the_ledger(ledger, tmp_path):
     (file := tmp_path / "room.json").write_text(json.dumps(EVERY_SETTING))
     rules = find_rules(file)
-    assert all(getattr(rules, each.key) != each.default for each in settings_of(RuleSet) if not each.released)
     save_rules(ledger, FLOOR, rules)
     assert saved_versions(ledger, "Riverside") == [rules]
     assert find_rules(write_rules(rules)) == rules
@@ -42,7 +39,6 @@ def test_a_name_means_the_version_in_force(ledger):
         save_rules(ledger, FLOOR, starting(days))
     assert saved_rules(ledger, "riverside").version == rule_sets(ledger)[-1].version == "2"
     assert version_in_force(saved_versions(ledger, "Riverside"), NOW + timedelta(1)).version == "3"
-    assert uses_later_settings(starting(1)) and not uses_later_settings(starting(None))
 
 
 def test_rules_whose_first_version_is_waiting_cannot_be_chosen(ledger):

@@ -157,7 +157,7 @@ def test_where_there_are_staff_it_takes_a_manager(ledger, staff, exported):
 
 
 def test_staff_come_with_it_and_do_not_stop_a_repeat(ledger, source, exported):
-    make_first_manager(source, "Manager 1", "1111")
+    make_first_manager(source, "Manager 1", "1117")
     record_hand(source, two_pots())
     export(source, Format.JSON, exported)
     assert [import_ledger(ledger, exported).added for _ in range(2)] == [7, 0]

@@ -31,7 +31,7 @@ def logged(ledger):
 def test_the_first_manager_is_an_entry_and_is_made_once(ledger):
     make_first_manager(ledger, "Manager 1", "908172635")
     assert logged(ledger) == ["Manager 1 (manager): first manager."]
-    assert code_of(make_first_manager, ledger, "Manager 2", "1234") == "not-allowed"
+    assert code_of(make_first_manager, ledger, "Manager 2", "8305") == "not-allowed"
 
     on_disk = b"".join(file.read_bytes() for file in Path(ledger.location).parent.glob("ledger.db*"))
     assert b"$argon2id$" in on_disk and b"908172635" not in on_disk
@@ -61,12 +61,12 @@ def test_a_badge_does_not_outlive_its_role(ledger, staff):
 
 
 def test_only_a_manager_changes_the_staff_and_one_must_remain(ledger, staff):
-    assert code_of(add_person, ledger, staff.supervisor, "Dealer 0500", Role.DEALER, "1234") == "not-allowed"
-    assert code_of(add_person, ledger, staff.manager, "dealer 0417", Role.DEALER, "1234") == "bad-value"
-    assert code_of(change_pin, ledger, staff.supervisor, "Manager 1", "1234") == "not-allowed"
+    assert code_of(add_person, ledger, staff.supervisor, "Dealer 0500", Role.DEALER, "8305") == "not-allowed"
+    assert code_of(add_person, ledger, staff.manager, "dealer 0417", Role.DEALER, "8305") == "bad-value"
+    assert code_of(change_pin, ledger, staff.supervisor, "Manager 1", "8305") == "not-allowed"
     assert code_of(remove_person, ledger, staff.manager, "Manager 1") == "not-allowed"
-    change_pin(ledger, staff.dealer, "Dealer 0417", "5555")
-    assert sign_in(ledger, "Dealer 0417", "5555") == staff.dealer
+    change_pin(ledger, staff.dealer, "Dealer 0417", "5557")
+    assert sign_in(ledger, "Dealer 0417", "5557") == staff.dealer
     assert sign_in(ledger, "Manager 1", PINS["Manager 1"]) == staff.manager
 
 

@@ -47,7 +47,9 @@ class Computer:
         self.offices |= now.offices
         self.before, self.now = self.now, self.now if now == self.now else now
         for restored in self.now.payloads(Restored) if self.changed else ():
-            if Path(restored.kept).parent == self.ledger.backups and restored not in dict(self.restores):
+            if Path(restored.kept).parent == self.ledger.backups and all(
+                restored != each for each, _kept in self.restores
+            ):
                 self.restores.append((restored, contents_of_file(restored.kept)))
 
     @property

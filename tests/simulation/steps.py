@@ -13,7 +13,7 @@ from runtwice.books.entry import GENESIS, digest_of
 from runtwice.books.payloads import CallReply, DisputeStage
 from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept
 from runtwice.books.record import Concern, Status
-from runtwice.books.staff import Role
+from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
@@ -34,7 +34,8 @@ from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
 from runtwice.services.podium import ConflictKind
 from runtwice.services.restores import restore
-from runtwice.services.sync import room_of, sync_table
+from runtwice.services.staff import list_staff
+from runtwice.services.sync import _own_room, sync_table
 from tests.simulation.contents import contents_of
 from tests.simulation.mishaps import at_some_call, would_write
 from tests.simulation.premises import PIN
@@ -52,8 +53,8 @@ _HANDS = [
 ]
 _CLOCK_ERRORS = [timedelta(hours=hours) for hours in (0, 0, 0, -1, 1, -30, 72, 24 * 3650)]
 # What a service may answer when a screen is out of date, or a hand is not as the step supposed.
-_STALE = "changed-meanwhile conflict void not-found not-allowed no-pin newer-ledger newer-rules"
-_SHUT_OUT = "room-refused"  # since a clone was enrolled in its place
+_STALE = "changed-meanwhile conflict void not-found not-allowed no-pin second-needed own-ruling"
+_SHUT_OUT = "room-refused not-enrolled"  # since a clone was enrolled in its place, or it is a copy with no password
 
 
 class Step(NamedTuple):
@@ -304,7 +305,7 @@ def send_a_mutated_entry(room, here):
     path, wrong = room.chance.choices(ways, [3.0 ** -len(path) for path, _wrong in ways])[0]
     body = mutated(json.dumps(entry), path, wrong)
     room.mutated[digest_of(body)] = entry["hand_id"]
-    with connect_to_room(room_of(here.ledger)) as link:
+    with connect_to_room(_own_room(here.ledger)) as link:
         link.send(station, [body], [None])
     return f"{entry['kind']} of {entry['hand_id']}, {'.'.join(map(str, path))} = {wrong!r:.30}".partition(" at 0x")[0]
 
@@ -343,17 +344,21 @@ def make_a_backup(room, here):
     here.backups.append(backup.path)
 
 
+def _manager(ledger):
+    return next(Signer(each.name, each.role, each.id) for each in list_staff(ledger) if each.role is Role.MANAGER)
+
+
 @step(3, TABLE)
 def restore_a_table(room, here):
     backup = room.pick(here.backups)
     here.ledger.close()
-    restore(backup, here.location)
+    restore(backup, here.location, _manager)
     here.start_again()
 
 
 @step(2, PODIUM)
 def restore_the_room(room, here):
-    restore(room.pick(here.backups), here.location)
+    restore(room.pick(here.backups), here.location, _manager)
 
 
 @step(0.7, TABLE)

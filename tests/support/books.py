@@ -20,7 +20,7 @@ from runtwice.services.recording import approve_hand, record_hand, reopen_agreem
 from runtwice.services.settings import save_settings
 from tests.support.commands import answers
 from tests.support.hands import declared, uncounted
-from tests.support.people import FLOOR
+from tests.support.people import FLOOR, floor_of
 
 HOURS = Settings(time_zone="UTC", shifts=(Shift("Day", time(6)), Shift("Swing", time(14)), Shift("Grave", time(22))))
 INCOMING = replace(FLOOR, name="Supervisor 2")
@@ -38,22 +38,28 @@ def chopped(name, each=100, **keys):
     return declared(each, each, winners=[[[1]], [[2]]], **usual | keys)
 
 
-def all_to_seat_1(ledger, name, by=FLOOR):
+def all_to_seat_1(ledger, name, by=None):
     record = find_hand(ledger, name)
-    return post_correction(ledger, by, what_if_awarded(record, {1: sum(record.paid.won.values())}), "On camera.")
+    return post_correction(
+        ledger, by or floor_of(ledger), what_if_awarded(record, {1: sum(record.paid.won.values())}), "On camera."
+    )
 
 
-def pay(ledger, name, how, dollars=None, by=FLOOR):
-    return settle_debt(ledger, by, find_hand(ledger, name), 1, how, "Agreed.", amount=dollars and dollars * 100)
+def pay(ledger, name, how, dollars=None, by=None):
+    return settle_debt(
+        ledger, by or floor_of(ledger), find_hand(ledger, name), 1, how, "Agreed.", amount=dollars and dollars * 100
+    )
 
 
 def void(ledger, name, by=FLOOR, second=INCOMING):
     return void_hand(ledger, by, second, find_hand(ledger, name), "In error.")
 
 
-def close(ledger, by=FLOOR, incoming=INCOMING):
+def close(ledger, by=None, incoming=INCOMING):
     """The likelier shift."""
-    return close_shift(ledger, by, incoming, draw_up_close(ledger, shifts_to_close(ledger)[0])).close
+    return close_shift(
+        ledger, by or floor_of(ledger), incoming, draw_up_close(ledger, shifts_to_close(ledger)[0])
+    ).close
 
 
 def postings(db, *period):
@@ -69,11 +75,11 @@ def work_a_day(ledger, clock):
         clock.shift(timedelta(minutes=minutes))
         return record_hand(ledger, hand)
 
-    save_settings(ledger, FLOOR, HOURS)
+    save_settings(ledger, floor_of(ledger), HOURS)
     for name in ("old", "owing", "kept"):
         play(chopped(name))
     all_to_seat_1(ledger, "owing")
-    hold_at_the_table(ledger, FLOOR, "kept", "Short-paid.", amount=50_00)
+    hold_at_the_table(ledger, floor_of(ledger), "kept", "Short-paid.", amount=50_00)
 
     with open_ledger(Path(ledger.location).with_name("out-of-touch.db")) as table:
         clock.move_to("2026-06-01T13:55Z")
@@ -100,8 +106,8 @@ def work_a_day(ledger, clock):
     void(ledger, "old")
     for how, dollars in ((DebtState.COLLECTED, 40), (DebtState.PAID_BY_HOUSE, 30), (DebtState.WRITTEN_OFF, 10)):
         pay(ledger, "owing", how, dollars)
-    release_held(ledger, FLOOR, "kept", {2: 20_00})
-    hold_at_the_table(ledger, FLOOR, "incident", "The burn was missed.")
+    release_held(ledger, floor_of(ledger), "kept", {2: 20_00})
+    hold_at_the_table(ledger, floor_of(ledger), "incident", "The burn was missed.")
     clock.move_to("2026-06-01T22:05Z")
-    release_held(ledger, FLOOR, "kept")
+    release_held(ledger, floor_of(ledger), "kept")
     clock.move_to("2026-06-01T22:10Z")

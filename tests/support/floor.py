@@ -25,9 +25,9 @@ from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.kit.widgets.lists import RowList, TileGrid
 from runtwice.ui.kit.widgets.tasks import Task
 from tests.support.hands import dollars, two_pots
-from tests.support.people import PINS
+from tests.support.people import PINS, alone_on_the_staff
 
-PATIENCE = 30  # seconds
+PATIENCE = 20  # seconds
 LEFT = Qt.MouseButton.LeftButton
 
 touch_screen = cache(QTest.createTouchDevice)
@@ -46,12 +46,13 @@ def until(condition, what=""):
 class Floor:
     def __init__(self, ledger, size=(1024, 600), **options):
         make_app()
+        self.ledger = ledger
         self.window = FloorWindow(ledger, **options)
         self.window.poll_timer.setInterval(150)
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
-        until(lambda: self.has("anyone can come in") or self.has("Wrong PINs are logged"), "the sign-in")
+        until(lambda: self.has("manager"), "the sign-in")
 
     @property
     def dialogs(self):
@@ -89,15 +90,16 @@ class Floor:
         until(lambda: not self.has(words), f"{words} to go")
 
     def sign_in(self, name="Supervisor 1", pin=None):
+        alone_on_the_staff(self.ledger, name)
         self.try_sign_in(name, pin)
         until(lambda: not self.window.locked, lambda: self.words)
         return self
 
     def try_sign_in(self, name, pin=None):
+        self.sees("PINs are logged")
         self.type("Name", name)
-        if self.has("PINs are logged"):
-            for digit in pin or PINS[name]:
-                self.press(digit)
+        for digit in pin or PINS[name]:
+            self.press(digit)
         self.press("Sign in")
 
     def go(self, title):

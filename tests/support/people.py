@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 from runtwice.books.staff import Role, Signer
 from runtwice.services.office_log import read_log
-from runtwice.services.staff import add_person, make_first_manager
+from runtwice.services.staff import add_person, list_staff, make_first_manager
 
-PINS = {"Manager 1": "1111", "Supervisor 1": "2222", "Supervisor 2": "3333", "Dealer 0417": "4444"}
+PINS = {"Manager 1": "1117", "Supervisor 1": "2227", "Supervisor 2": "3337", "Dealer 0417": "4447"}
 
 # Serves on a ledger that has no staff.
 FLOOR = Signer("Supervisor 1", Role.SUPERVISOR, None)
@@ -26,3 +26,20 @@ def take_on_staff(ledger):
 
 def office_log(ledger):
     return [each.entry for each in read_log(ledger)]
+
+
+def floor_of(ledger):
+    """Supervisor 1, whether or not the ledger has staff."""
+    found = (Signer(each.name, each.role, each.id) for each in list_staff(ledger) if each.name == FLOOR.name)
+    return next(found, FLOOR)
+
+
+def alone_on_the_staff(ledger, name=FLOOR.name):
+    """Unless there are staff. This person is then the manager, and with nobody else, no control binds them."""
+    if not list_staff(ledger):
+        make_first_manager(ledger, name, PINS[name])
+
+
+def manager_of(ledger):
+    found = (Signer(each.name, each.role, each.id) for each in list_staff(ledger) if each.role is Role.MANAGER)
+    return next(found, None)

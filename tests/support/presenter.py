@@ -12,6 +12,7 @@ from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.view.parts import CutPot, Heading, ListItem
 from runtwice.ui.table.view.screen import Screen
+from tests.support.people import PINS
 from tests.support.table_keys import table_setup
 
 
@@ -94,6 +95,8 @@ class BareDealer:
         """A choice is given by its words, as on the screen."""
         form = self.form
         answers = first_answers(form.fields)
+        if "pin" in answers and words.get("name") in PINS:
+            words.setdefault("pin", PINS[words["name"]])
         for field in form.fields:
             if (given := words.pop(field.key, None)) is not None:
                 answers[field.key] = next((key for key, said in field.choices.items() if said == given), given)

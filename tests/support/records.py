@@ -27,7 +27,7 @@ from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.recording import call_floor, record_hand
 from runtwice.signing.keys import new_key
 from tests.support.hands import awkward_hands
-from tests.support.people import FLOOR
+from tests.support.people import FLOOR, floor_of
 
 ROOM = LedgerInfo(Settings(time_zone="UTC"))
 PATRON = Patron("Patron Q", "q@example.com")
@@ -69,23 +69,25 @@ def cancel_at_the_second_step(done, _total):
 
 def dispute(ledger, record):
     complaint = Complaint("Says it was short.", 25_00, witnesses="Witness W")
-    open_dispute(ledger, FLOOR, record.id, complaint, PATRON)
-    return advance_dispute(ledger, FLOOR, record.id, DisputeStage.RULED, "The camera agrees.", cite="House 16")
+    open_dispute(ledger, floor_of(ledger), record.id, complaint, PATRON)
+    return advance_dispute(
+        ledger, floor_of(ledger), record.id, DisputeStage.RULED, "The camera agrees.", cite="House 16"
+    )
 
 
 def first_board(ledger, record):
     proposal = what_if(record, replace(record.hand, floor=FloorRuling(FLOOR.name, first_board=True)))
-    return post_correction(ledger, FLOOR, proposal, "No clear yes.")
+    return post_correction(ledger, floor_of(ledger), proposal, "No clear yes.")
 
 
 def award(ledger, record):
     everything = {record.hand.live[0].seat: sum(record.paid.won.values())}
-    record = post_correction(ledger, FLOOR, what_if_awarded(record, everything), "A dead hand.")
-    return settle_debt(ledger, FLOOR, record, 1, DebtState.COLLECTED) if record.debts else record
+    record = post_correction(ledger, floor_of(ledger), what_if_awarded(record, everything), "A dead hand.")
+    return settle_debt(ledger, floor_of(ledger), record, 1, DebtState.COLLECTED) if record.debts else record
 
 
 def void(ledger, record):
-    return void_hand(ledger, FLOOR, Signer("Manager 1", Role.MANAGER, None), record, "Entered twice.")
+    return void_hand(ledger, floor_of(ledger), Signer("Manager 1", Role.MANAGER, None), record, "Entered twice.")
 
 
 def unpaid(ledger, record):

@@ -1,5 +1,6 @@
 """What tests of a room do again and again."""
 
+import shutil
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -14,6 +15,7 @@ from runtwice.formats.stored.values import plain
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.heads import head
+from runtwice.ledger.store.safe import safe_at
 from runtwice.ledger.store.schema import entries
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand, list_hands
@@ -59,6 +61,8 @@ def copy_by_hand(ledger, path):
     """As when a disk is cloned: the copy does not know that it is one."""
     with closing(sqlite3.connect(ledger.location)) as original, closing(sqlite3.connect(path)) as copy:
         original.backup(copy)
+    if ledger.safe.folder.exists():
+        shutil.copytree(ledger.safe.folder, safe_at(path).folder, dirs_exist_ok=True)
 
 
 def write_anything(ledger, like, **changes):
@@ -75,7 +79,7 @@ def write_anything(ledger, like, **changes):
 
 def until(condition, pause=0.02):
     """What the condition gave, once that is something."""
-    give_up = time.monotonic() + 120
+    give_up = time.monotonic() + 40
     while not (found := condition()):
         assert time.monotonic() < give_up, "Waited in vain."
         time.sleep(pause)

@@ -12,12 +12,13 @@ from runtwice.ui.kit.widgets.tasks import AfterPaint
 from runtwice.ui.table.ledger_client import LedgerClient
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.window import TableWindow
+from tests.support.people import PINS
 from tests.support.table_keys import table_setup
 
 _X_NAMES = {"equal": "=", "BackSpace": "Backspace", "Prior": "PageUp", "Next": "PageDown"}
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "It never happened."
@@ -86,6 +87,8 @@ class Dealer:
     def fill(self, **fields):
         """Types into the form on top, and presses its button."""
         form = self.form
+        if "pin" in form.fields and fields.get("name") in PINS:
+            fields.setdefault("pin", PINS[fields["name"]])
         for key, words in fields.items():
             if hasattr(field := form.fields[key], "setCurrentText"):
                 field.setCurrentText(words)

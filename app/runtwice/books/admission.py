@@ -20,6 +20,7 @@ class Ground(Enum):
     """Why an entry is objected to."""
 
     UNBALANCED = auto()  # which no version has accepted
+    UNREADABLE = auto()
     UNSOUND = auto()
     INCOMPLETE = auto()  # it builds on an entry that may be on its way
     DOUBT = auto()  # it counts, and comes up for review

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from runtwice.books import payloads
 from runtwice.books.debts import DebtState
 from runtwice.books.entry import LONGEST_TEXT, Entry, envelope_of, has_long_text
+from runtwice.books.settings import is_zone
 from runtwice.core.games import MOST_SEATS
 from runtwice.core.language import in_english
 from runtwice.core.money import MOST_MONEY
@@ -29,7 +29,9 @@ _PARTIES = range(MOST_SEATS + 1)
 
 
 def out_of_bounds(entry: Entry, body: bytes) -> Iterator[str]:
-    if len(body) > (LARGEST_CLOSE if isinstance(entry.payload, payloads.ShiftClosed) else LARGEST_ENTRY):
+    if len(body) > (
+        LARGEST_CLOSE if isinstance(entry.payload, payloads.ShiftClosed | payloads.Restored) else LARGEST_ENTRY
+    ):
         yield f"It is {len(body):,} bytes long."
     if has_long_text(body):
         yield f"It has a text of over {LONGEST_TEXT:,} characters."
@@ -138,9 +140,7 @@ def _debt_faults(correction: payloads.Correction) -> Iterator[str]:
 
 
 def _settings_faults(settings: payloads.SettingsChange) -> Iterator[str]:
-    try:
-        ZoneInfo(settings.time_zone or "UTC")
-    except (LookupError, ValueError, OSError):
+    if settings.time_zone and not is_zone(settings.time_zone):
         yield "Its time zone is not known."
     if not 10 <= settings.lock_after <= 3600 or len(settings.shifts) > LONGEST_LIST:
         yield "A setting is out of range."

@@ -24,6 +24,9 @@ class ExceptionKind(StrEnum):
     HOUSE_PAYMENT = "house-payment"
     WRITE_OFF = "write-off"
     ENTERED_TWICE = "entered-twice"
+    RENAMED = "renamed"  # a seat of a paid hand was given another name than the one it had
+    RESTORE = "restore"
+    DROPPED = "dropped"  # by a restore, and no other kind of exception
 
 
 class Figures(StoredForm, frozen=True):
@@ -80,9 +83,21 @@ class EntryLine(StoredForm, frozen=True):
     exceptions: dict[ExceptionKind, SignedDecimals]
     adjustment: bool
     late: bool
+    unsigned: bool = False  # `by` is only a name
+    dropped: bool = False  # a restore took it out of the ledger, so it is in no figure
+    note: Printable = ""
 
     def moved(self, account: Account) -> Cents:
         return sum(cents(each.amount) for each in self.postings if each.account is account)
+
+
+class DroppedEntry(StoredForm, frozen=True):
+    """An entry about a hand that a restore took out of the ledger."""
+
+    id: Printable
+    line: EntryLine
+    dealer: Printable = ""
+    supervisor: Printable = ""
 
 
 class HandedOver(StoredForm, frozen=True):

@@ -116,6 +116,12 @@ class Custody:
         }
         return {seat: amount for seat, amount in both.items() if amount > 0}
 
+    @property
+    def _counts_chips_twice(self) -> bool:
+        """A seat may rightly be owed its uncalled bet while all its winnings are held."""
+        returned = {each.seat: cents(each.returned) for each in self._result.seats} if self._result else {}
+        return any(-self.with_seat(seat) > returned.get(seat, 0) for seat in self.held_and_owed)
+
     def _pay(self, entry: Entry, paid: payloads.MoneyPayload) -> None:
         self._standing, self._result, self.overlap = entry.id, paid.result, False
         if isinstance(paid, payloads.Correction):
@@ -150,7 +156,7 @@ class Custody:
         if more > 0:
             self.held.append(HeldChips(step.dispute, more, step.seat, step.pot, bool(step.seat or step.pot)))
             self._assign()
-            self.overlap = self.overlap or bool(self.held_and_owed)
+            self.overlap = self.overlap or self._counts_chips_twice
         elif more < 0:
             self._hand_over(entry, step.dispute, by_seat(self._take(step.dispute, -more)))
 

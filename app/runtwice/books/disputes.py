@@ -10,12 +10,12 @@ from runtwice.books.payloads import DisputeAdvanced, DisputeFiled, DisputeOpened
 from runtwice.core.money import Cents
 from runtwice.formats.stored.values import cents, moment_of
 
-NEXT_STAGES = {
+_NEXT_STAGES = {
     DisputeStage.OPEN: (DisputeStage.HELD, DisputeStage.RULED),
     DisputeStage.HELD: (DisputeStage.HELD, DisputeStage.RULED),
     DisputeStage.RULED: (DisputeStage.APPEALED, DisputeStage.FINAL),
     DisputeStage.APPEALED: (DisputeStage.HELD, DisputeStage.FINAL),
-    DisputeStage.FINAL: (),
+    DisputeStage.FINAL: (DisputeStage.APPEALED,),
 }
 
 
@@ -50,6 +50,7 @@ class DisputeStep:
     note: str = ""
     cite: str = ""
     held: Cents = 0
+    unsigned: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,16 +64,22 @@ class Dispute:
     steps: tuple[DisputeStep, ...]
     filing: DisputeFiled  # empty until something is filed
     erased: bool = False
+    appealed_at: int = 0  # the revision of its first appeal
+    appeal_decided: bool = False
     erased_seats: tuple[int, ...] = ()  # whose names are masked since
     held: Cents = 0
 
     @property
     def stage(self) -> DisputeStage:
+        if self.appealed_at:  # a pot may be held again during an appeal, which does not end it
+            return DisputeStage.FINAL if self.appeal_decided else DisputeStage.APPEALED
         stages = [step.stage for step in self.steps]
-        if DisputeStage.FINAL in stages:
-            return DisputeStage.FINAL
-        # A pot may be held again during an appeal, which does not end the appeal.
-        return DisputeStage.APPEALED if DisputeStage.APPEALED in stages else stages[-1]
+        return DisputeStage.FINAL if DisputeStage.FINAL in stages else stages[-1]
+
+    @property
+    def next_stages(self) -> tuple[DisputeStage, ...]:
+        """The patron has one appeal, whoever has called the ruling final."""
+        return () if self.appeal_decided else _NEXT_STAGES[self.stage]
 
     @property
     def is_open(self) -> bool:
@@ -111,14 +118,22 @@ def disputes_in(entries: Iterable[Entry], held_chips: Iterable[HeldChips]) -> tu
             case DisputeOpened():
                 people = said.seat, said.staff, said.witnesses, said.attempts
                 complaint = Complaint(said.summary, cents(said.amount), moment_of(said.occurred_at), *people)
-                opening = DisputeStep(DisputeStage.OPEN, entry.actor, entry.time)
+                opening = DisputeStep(DisputeStage.OPEN, entry.actor, entry.time, unsigned=entry.unsigned)
                 found[entry.id] = Dispute(
                     entry.id, complaint, said.over_threshold, said.patron_digest, (opening,), DisputeFiled(entry.id)
                 )
             case DisputeAdvanced() if dispute := found.get(said.dispute):
                 held = cents(said.held or "0")
-                step = DisputeStep(said.stage, entry.actor, entry.time, said.note, said.cite, held)
-                found[dispute.id] = replace(dispute, steps=(*dispute.steps, step))
+                step = DisputeStep(said.stage, entry.actor, entry.time, said.note, said.cite, held, entry.unsigned)
+                appealed_at = dispute.appealed_at or (entry.revision if said.stage is DisputeStage.APPEALED else 0)
+                # A final word from a station that had not heard of the appeal does not decide it.
+                decides = said.stage is DisputeStage.FINAL and 0 < appealed_at < entry.revision
+                found[dispute.id] = replace(
+                    dispute,
+                    steps=(*dispute.steps, step),
+                    appealed_at=appealed_at,
+                    appeal_decided=dispute.appeal_decided or decides,
+                )
             case Erasure() if dispute := found.get(said.dispute):
                 own = [dispute.complaint.seat] if dispute.complaint.seat else []  # it may be given a name later
                 seats = tuple(sorted({*dispute.erased_seats, *said.seats, *own}))

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple, TypeVar, get_args
 import msgspec
 from msgspec.json import Decoder
 
-from runtwice.books.payloads import HandPayload, KnownPayload, Newer
+from runtwice import __version__
+from runtwice.books.payloads import HandPayload, KnownPayload
+from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
 from runtwice.formats.stored.values import EARLIEST, Moment, showable
@@ -46,8 +48,19 @@ class Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
 class Entry(Envelope, frozen=True):
     """An entry, read whole."""
 
-    payload: KnownPayload | Newer
+    payload: KnownPayload
     digest: str = ""  # of the stored bytes, so not among them
+    unsigned: bool = False  # it takes a signature, and has only a name, because its ledger had no staff
+    moves_house_money: bool = False
+
+    @property
+    def by(self) -> str:
+        """Its actor, as people are shown it."""
+        return name_as_signed(self.actor, self.unsigned)
+
+
+def name_as_signed(name: str, unsigned: bool) -> str:
+    return _("{name} (unsigned)").format(name=name) if name and unsigned else name
 
 
 class Placed(NamedTuple):
@@ -65,6 +78,8 @@ class _Link(msgspec.Struct):
 
 class _Sealed(Envelope, frozen=True):
     payload: msgspec.Raw
+    unsigned: bool = False
+    moves_house_money: bool = False
 
 
 _Enveloped = TypeVar("_Enveloped", bound=Envelope)
@@ -82,8 +97,14 @@ def digest_of(body: bytes) -> str:
     return hashlib.sha256(body).hexdigest()
 
 
-def is_newer(kind: str, version: int) -> bool:
+def is_unknown(kind: str, version: int) -> bool:
     return kind not in _VERSIONS or version > _VERSIONS[kind]
+
+
+def is_later_release(version: str) -> bool:
+    """Whether a version such as `0.4.1`, or a text that ends in one, is later than this RunTwice."""
+    theirs, ours = ([int(number) for number in re.findall("[0-9]{1,9}", each)[:3]] for each in (version, __version__))
+    return theirs > ours
 
 
 def seal(entry: Entry) -> bytes:
@@ -104,8 +125,9 @@ def unseal(body: bytes) -> Entry:
     sealed = _decoded(_SEALED, body)
     if has_long_text(body):
         sealed = _decoded(_SEALED, _TEXTS.sub(_cut_short, body))
-    envelope: tuple[Any, ...] = msgspec.structs.astuple(sealed)[:-2]
-    return Entry(*envelope, showable(sealed.time), _payload_of(sealed), digest_of(body))  # type: ignore[call-arg]
+    envelope: tuple[Any, ...] = msgspec.structs.astuple(sealed)[:-4]
+    rest = showable(sealed.time), _payload_of(sealed), digest_of(body), sealed.unsigned, sealed.moves_house_money
+    return Entry(*envelope, *rest)  # type: ignore[call-arg]
 
 
 def has_long_text(body: bytes) -> bool:
@@ -131,9 +153,10 @@ def _decoded(decoder: Decoder[_Read], body: bytes) -> _Read:
         raise RunTwiceError("bad-entry", f"An entry is damaged: {printable(str(error))[:200]}.") from None
 
 
-def _payload_of(sealed: _Sealed) -> KnownPayload | Newer:
-    if is_newer(sealed.kind, sealed.version):
-        return Newer(printable(sealed.kind)[:60], sealed.version)
+def _payload_of(sealed: _Sealed) -> KnownPayload:
+    if is_unknown(sealed.kind, sealed.version):
+        what = f"{printable(sealed.kind)[:60]}, version {sealed.version}"
+        raise RunTwiceError("bad-entry", f"This RunTwice knows no such entry ({what}).", sealed.place)
     why = "only an entry about a hand names one, and each of those must"
     if (sealed.kind in _HAND_KINDS) == bool(sealed.hand_id):
         for decoder in _PAYLOADS[sealed.kind]:

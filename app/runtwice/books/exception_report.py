@@ -24,6 +24,7 @@ class PersonsExceptions(NamedTuple):
 
     name: str  # empty for the hands that name no dealer
     found: list[Occurrence]
+    unsigned: bool = False  # these only bear the supervisor's name
 
     @property
     def counts(self) -> Counter[ExceptionKind]:
@@ -44,7 +45,15 @@ class ExceptionReport:
 
     @property
     def by_supervisor(self) -> list[PersonsExceptions]:
-        return _by(lambda each: each.what.supervisor, (each for each in self.found if each.what.supervisor))
+        """What only bears a supervisor's name is counted apart from what they signed."""
+        named = [each for each in self.found if each.what.supervisor]
+        return [
+            person._replace(unsigned=unsigned)
+            for unsigned in (False, True)
+            for person in _by(
+                lambda each: each.what.supervisor, (each for each in named if each.what.unsigned is unsigned)
+            )
+        ]
 
 
 def occurrences(exceptional: Iterable[Posted], twice: Iterable[Posted]) -> list[Occurrence]:

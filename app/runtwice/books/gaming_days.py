@@ -23,13 +23,18 @@ class _Hours(NamedTuple):
 class Calendar:
     """The room's hours and its last close, as they stood at one point in the ledger."""
 
-    hours: tuple[_Hours, ...] = (_Hours(None, Settings(), date.min),)
+    hours: tuple[_Hours, ...]
     close: Close | None = None
+
+    @classmethod
+    def at_first(cls, own_zone: str) -> "Calendar":
+        return cls((_Hours(None, Settings(time_zone=own_zone), date.min),))
 
     def after(self, entry: Entry) -> "Calendar":
         match entry.payload:
             case SettingsChange():
-                hours = _Hours(entry.time, stored_settings(entry.payload), self._day_by_the_hours(entry.time))
+                settings = stored_settings([entry.payload], self.hours[0].settings.time_zone)
+                hours = _Hours(entry.time, settings, self._day_by_the_hours(entry.time))
                 return replace(self, hours=(*self.hours, hours))
             case ShiftClosed():
                 return replace(self, close=entry.payload.close)
@@ -41,10 +46,6 @@ class Calendar:
     def day_of(self, moment: datetime) -> date:
         """Never one that is closed."""
         return max(self._day_by_the_hours(moment), self.close.open_day if self.close else date.min)
-
-    def goes_by_this_computer(self, moment: datetime) -> bool:
-        """Whether the day depends on a time zone that the ledger does not record."""
-        return not all(each.settings.time_zone for each in self._until(moment)[-2:])
 
     def _until(self, moment: datetime) -> list[_Hours]:
         return [each for each in self.hours if each.since is None or each.since <= moment]

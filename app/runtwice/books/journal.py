@@ -17,6 +17,8 @@ from runtwice.books.postings import postings_between
 from runtwice.books.record import HandRecord, Status
 from runtwice.core.money import decimal
 
+_PLAYERS_MONEY = (Account.POT, Account.SEAT, Account.HELD, Account.OWED)
+
 
 class JournalEntry(msgspec.Struct, frozen=True, array_like=True):
     """What one entry did to the books. A change to it needs a migration that has the journal derived again."""
@@ -34,6 +36,7 @@ class JournalEntry(msgspec.Struct, frozen=True, array_like=True):
     uncounted: int
     postings: tuple[Posting, ...]
     exceptions: tuple[Exceptional, ...]
+    unsigned: bool = False
 
     @property
     def is_adjustment(self) -> bool:
@@ -51,6 +54,8 @@ class Posted(NamedTuple):
     at: datetime  # when it was entered, or if it is late, when it arrived
     late: bool  # its own day had been closed
     entry: JournalEntry
+    dropped: bool = False  # these two are only for what a restore lists, which is in no figure
+    note: str = ""
 
 
 class Period(NamedTuple):
@@ -60,6 +65,10 @@ class Period(NamedTuple):
     last: date | None = None  # included
     since: datetime | None = None  # by the time of posting
     until: datetime | None = None  # not included
+
+    def covers(self, posted: Posted) -> bool:
+        in_its_days = (self.first or date.min) <= posted.day <= (self.last or date.max)
+        return in_its_days and (self.since or posted.at) <= posted.at and not (self.until and posted.at >= self.until)
 
 
 def journal_entry(entry: Entry, before: HandRecord | None, after: HandRecord | None) -> JournalEntry | None:
@@ -73,25 +82,42 @@ def journal_entry(entry: Entry, before: HandRecord | None, after: HandRecord | N
         return None
     hand = after.current.payload.hand
     about = after.id, after.number, hand.table, hand.dealer, hand.currency
-    return JournalEntry(entry.id, entry.kind, entry.actor, entry.time, *about, hands, uncounted, postings, exceptions)
+    return JournalEntry(
+        entry.id, entry.kind, entry.actor, entry.time, *about, hands, uncounted, postings, exceptions, entry.unsigned
+    )
+
+
+def moves_house_money(entry: JournalEntry | None) -> bool:
+    """Whether it changes, after the hand was paid, what the house has taken, bears, has paid or has written off."""
+    if entry is None or not entry.is_adjustment:
+        return False
+    given_up = (ExceptionKind.HOUSE_PAYMENT, ExceptionKind.WRITE_OFF)
+    return any(each.account not in _PLAYERS_MONEY for each in entry.postings) or any(
+        each.kind in given_up for each in entry.exceptions
+    )
 
 
 def line_of(posted: Posted, *, entered_twice: bool = False) -> EntryLine:
     entry, exceptions = posted.entry, Counter[ExceptionKind]()
     for each in (*entry.exceptions, *[Exceptional(ExceptionKind.ENTERED_TWICE)] * entered_twice):
         exceptions[each.kind] += each.amount
+    signers = ((each.supervisor, each.unsigned) for each in entry.exceptions if each.supervisor)
+    by, unsigned = next(signers, (entry.actor, entry.unsigned))
     return EntryLine(
         hand_id=entry.hand_id,
         number=entry.number,
         table=entry.table,
         kind=entry.kind,
-        by=next((each.supervisor for each in entry.exceptions if each.supervisor), entry.actor),
+        by=by,
         time=entry.time,
         currency=entry.currency,
         postings=tuple(StoredPosting(*each[:3], decimal(each.amount)) for each in entry.postings),
         exceptions={kind: decimal(amount) for kind, amount in exceptions.items()},
-        adjustment=entry.is_adjustment,
+        adjustment=entry.is_adjustment and not posted.dropped,
         late=posted.late,
+        unsigned=unsigned,
+        dropped=posted.dropped,
+        note=posted.note,
     )
 
 

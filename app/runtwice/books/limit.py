@@ -11,6 +11,8 @@ from runtwice.books.statement import Statement, pushes
 from runtwice.core.hand import DeductionKind, Hand
 from runtwice.core.money import Cents
 
+ANY_AMOUNT = 2**62  # what may move when an uncounted pot changes hands
+
 
 def correction_size(record: HandRecord, hand: Hand, due: Mapping[int, Cents], pushed: Mapping[int, Cents]) -> Cents:
     """The most that any figure moves.

@@ -8,12 +8,11 @@ from typing import Annotated, ClassVar, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Raw
 
-from runtwice.books.close import Close
+from runtwice.books.close import Close, DroppedEntry
 from runtwice.books.debts import DebtState, StoredDebt
 from runtwice.books.staff import ApprovalProof, Person, Role
 from runtwice.core.games import Game, Limit
 from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import uses_later_settings
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.result import StoredResult
 from runtwice.formats.stored.rules import stored_rules
@@ -37,18 +36,8 @@ class Payload(StoredForm, frozen=True):
     """The base of every kind."""
 
     kind: ClassVar[str]
-    version: ClassVar[int] = 1  # the highest that this code reads
+    version: ClassVar[int] = 1  # that it is written as. Every lower one is read too
     is_podium_only: ClassVar[bool] = False  # no table needs it, and nothing turns on its revision
-
-    @property
-    def version_needed(self) -> int:
-        """The lowest version that can say this. It is written as that, so that older tables go on reading it."""
-        return self.version
-
-    @property
-    def is_released_form(self) -> bool:
-        """Whether RunTwice 0.1.0 can read it. It stops at an entry that it cannot, so it is never sent one."""
-        return self.kind in _RELEASED_KINDS and self.version_needed == 1
 
 
 class CarriesRules(Payload, frozen=True, kw_only=True):
@@ -62,11 +51,6 @@ class CarriesRules(Payload, frozen=True, kw_only=True):
     @property
     def rule_set(self) -> RuleSet:
         return _rules_from(bytes(self.rules))
-
-    @property
-    def is_released_form(self) -> bool:
-        rules = self.rule_set
-        return super().is_released_form and not (rules.newer or uses_later_settings(rules))
 
 
 @lru_cache(maxsize=256)
@@ -90,10 +74,6 @@ class StatesHand(CarriesRules, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         moment_of(self.hand.played_at)
-
-    @property
-    def version_needed(self) -> int:
-        return 1 if self.hand.is_released_form else 2
 
 
 class Unpaid(StatesHand, frozen=True, kw_only=True):
@@ -310,10 +290,6 @@ class DebtMarked(Payload, frozen=True):
     amount: Decimals | None = None  # None: all the rest
     second: str = ""
 
-    @property
-    def version_needed(self) -> int:
-        return 1 if self.amount is None and self.state is not DebtState.WRITTEN_OFF else 2
-
 
 class PlayerNamed(Payload, frozen=True):
     """A supervisor learnt who was in a seat."""
@@ -341,10 +317,6 @@ class StaffChange(Payload, frozen=True):
 
     def as_person(self) -> Person:
         return Person(self.person, self.name, self.role, self.active, self.podium_only, self.pin_expired)
-
-    @property
-    def version_needed(self) -> int:
-        return 2 if self.role is Role.AUDITOR else 1
 
 
 class SignIn(Payload, frozen=True):
@@ -428,6 +400,7 @@ class SettingsChange(Payload, frozen=True):
     second_over: Decimals | None = None
     independent_review: bool = False
     video_days: Annotated[int, Meta(ge=1, le=3650)] = 7
+    turned_off: tuple[Printable, ...] = ()  # of those two controls. One that was never set is on
 
 
 class ShiftClosed(Payload, frozen=True):
@@ -456,7 +429,8 @@ class KeyCertified(Payload, frozen=True):
     kind = "signing-key"
     certificate: Printable  # as PEM. The private key is in no entry
     table: Printable = ""
-    earlier_lost: Moment | None = None  # from then on, the key before this one may be in other hands
+    earlier_lost: Moment | None = None  # from then on, the keys that it replaces may be in other hands
+    replaces: tuple[Printable, ...] | None = None  # their ids. None, as version 0.2.0 wrote it, is the one before
 
 
 class LogoSet(Payload, frozen=True):
@@ -541,10 +515,12 @@ class Restored(Payload, frozen=True):
     hands_left: Annotated[int, Meta(ge=0)] = 0
     entries_left: Annotated[int, Meta(ge=0)] = 0
     closes_left: Annotated[int, Meta(ge=0)] = 0
+    dropped: tuple[DroppedEntry, ...] = ()  # those about hands, or of very many, those that matter most
     # Its later changes that were kept.
     staff_kept: tuple[Printable, ...] = ()
     retirements_kept: tuple[Printable, ...] = ()
     erasures_kept: Annotated[int, Meta(ge=0)] = 0
+    controls_kept: bool = False
 
 
 class RestoreReviewed(Payload, frozen=True):
@@ -553,13 +529,6 @@ class RestoreReviewed(Payload, frozen=True):
     kind = "restore-review"
     restore: Printable  # its entry's id
     note: Printable = ""
-
-
-class Newer(msgspec.Struct, frozen=True):
-    """An entry of a kind or a version that only a later RunTwice knows. It is kept, and has no effect here."""
-
-    kind: str
-    version: int
 
 
 # A new kind joins one of these. mypy then names each `match` that must deal with it.
@@ -589,10 +558,3 @@ OfficePayload: TypeAlias = (
 KnownPayload: TypeAlias = HandPayload | OfficePayload
 
 ROOM_ONLY_KINDS = {each.kind for each in (SampleMark, Enrolment, TablePlanned, SetAside, HandAlias, Resolution)}
-
-# This never grows: it is what RunTwice 0.1.0 knows.
-_RELEASED_KINDS = {
-    *("floor-call", "approval", "parked", "abandoned", "settled", "correction", "void", "flag", "review", "dispute"),
-    *("erasure", "debt", "staff", "wrong-pin", "house-rules", "table-rules", "settings", "sample", "enrolment"),
-    *("set-aside", "namesake", "resolution"),
-}

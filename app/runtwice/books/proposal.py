@@ -1,14 +1,15 @@
 """What if: a hand paid another way, beside how it stands, with who would owe whom."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import msgspec
 
 from runtwice.books.custody import Custody, HeldChips, by_seat, met_from_held
 from runtwice.books.debts import HOUSE, Debt, DebtState, debts_between, nets, refuse_unknown_debts, staked_as
-from runtwice.books.limit import correction_size, given_up
+from runtwice.books.limit import ANY_AMOUNT, correction_size, given_up
 from runtwice.books.payloads import Settled
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.statement import hand_fields, pushes
@@ -60,6 +61,8 @@ class Proposal:
 
     def size(self, record: HandRecord, states: Mapping[int, DebtState] | None = None) -> Cents:
         """Against the room's limit, with its debts marked so."""
+        if not self.hand.counted and record.decided and _shares(record.decided) != _shares(self.result):
+            return ANY_AMOUNT
         by_the_house = given_up(record, self.debts, self.debts_marked(states or {}))
         return max(correction_size(record, self.hand, self.after, self.pushed), by_the_house)
 
@@ -73,6 +76,15 @@ class Proposal:
     def is_stale(self, record: HandRecord) -> bool:
         standing = {each.entry.id for each in record.rivals or [record.current]}
         return standing != set(self.replaces) or _seen(record) != self.builds_on
+
+
+def _shares(result: Result) -> dict[tuple[int, int], Fraction]:
+    """By pot and seat."""
+    shares: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
+    for number, pot in enumerate(result.shares):
+        for award in pot.awards:
+            shares[number, award.seat] += award.share
+    return shares
 
 
 def what_if(record: HandRecord, hand: Hand) -> Proposal:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
+from itertools import takewhile
 from typing import assert_never
 
 import msgspec
@@ -13,7 +14,7 @@ from runtwice.books.custody import Custody
 from runtwice.books.debts import stored_amounts
 from runtwice.books.disputes import disputes_in
 from runtwice.books.entry import Entry, in_order
-from runtwice.books.payloads import HandPayload, MoneyPayload, Newer, StatementPayload
+from runtwice.books.payloads import HandPayload, MoneyPayload, StatementPayload
 from runtwice.books.statement import Statement
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
@@ -46,10 +47,10 @@ class Concern(StrEnum):
     OPEN_DISPUTE = "open-dispute"
     FLAGGED = "flagged"
     OVERRIDE = "override"
+    HOUSE_MONEY = "house-money"
     OVERLAP = "overlap"  # a debt may be for chips that were held
     DEBT = "debt"
     UNFINISHED = "unfinished"  # agreed, with no result yet
-    NEWER = "newer"  # it has an entry that only a later RunTwice can read
 
 
 class HandRecord:
@@ -122,7 +123,8 @@ class HandRecord:
     @property
     def at_the_table(self) -> Statement | None:
         """The hand as the chips moved: as first paid, or as it was then counted or put right by the dealer."""
-        later = [each for each in self.payments if _tells_what_moved(each.payload)]
+        standing = self.lineage(self.current)  # of two counts made apart, only the one that was kept
+        later = [each for each in self.payments if _tells_what_moved(each.payload) and each in standing]
         return later[-1] if later else self.original
 
     @property
@@ -169,10 +171,6 @@ class HandRecord:
         return moved.payload.result.pushes if moved and moved.payload.result else {}
 
     @property
-    def has_newer_entries(self) -> bool:
-        return any(isinstance(entry.payload, Newer) for entry in self.entries)
-
-    @property
     def unseen(self) -> list[Entry]:
         """The entries since the floor last looked at the hand."""
         unseen: list[Entry] = []
@@ -180,6 +178,12 @@ class HandRecord:
             if isinstance(entry.payload, HandPayload):
                 unseen = [] if _floor_has_looked(entry.payload) else [*unseen, entry]
         return unseen
+
+    @property
+    def house_money_to_review(self) -> list[Entry]:
+        """The entries that have moved it since the last review. Nothing but a review answers them."""
+        since = takewhile(lambda entry: not isinstance(entry.payload, payloads.Review), reversed(self.entries))
+        return [entry for entry in since if entry.moves_house_money][::-1]
 
     @cached_property
     def call(self) -> Call | None:
@@ -202,10 +206,10 @@ class HandRecord:
             # A correction that is unseen is a dealer's, and needs no flag from the table to come up.
             Concern.FLAGGED: any(isinstance(each, payloads.Flag | payloads.Correction) for each in unseen),
             Concern.OVERRIDE: self.overridden and any(isinstance(each, payloads.Settled) for each in unseen),
+            Concern.HOUSE_MONEY: bool(self.house_money_to_review),
             Concern.OVERLAP: self.custody.overlap,
             Concern.DEBT: self.owed > 0,
             Concern.UNFINISHED: self.status is Status.AGREED,
-            Concern.NEWER: self.has_newer_entries,
         }
         return tuple(concern for concern, holds in applies.items() if holds)
 

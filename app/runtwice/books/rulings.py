@@ -32,6 +32,8 @@ def _rulers(entries: Sequence[Entry]) -> set[str]:
 
 
 def _ruled_by(entry: Entry) -> Iterable[str]:
+    if entry.moves_house_money:
+        return [entry.actor]
     match said := entry.payload:
         case payloads.Settled():
             rulings = said.hand.floor, *(incident.ruling for incident in said.hand.incidents)

@@ -1,15 +1,19 @@
 """The room's settings, and the gaming day that follows from them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from runtwice.books.clock import FIRST_BUILT
 from runtwice.books.payloads import SettingsChange, StoredShift
+from runtwice.books.staff import Person, Role, same_name
 from runtwice.core.money import Cents, decimal
 from runtwice.formats.stored.values import cents, optional_cents, optional_decimal
+
+CONTROLS: dict[str, Any] = {"second_over": None, "independent_review": False}  # each with its value when it is off
 
 
 class Shift(NamedTuple):
@@ -33,14 +37,26 @@ class Settings:
     """What a manager sets for the whole room."""
 
     room: str = ""
-    time_zone: str = ""  # an IANA name; empty for this computer's
+    time_zone: str = ""  # an IANA name. A ledger always has one, so it is empty only where there is no ledger
     day_starts: time = time(6)
     dispute_threshold: Cents = 500_00
     lock_after: int = 120  # idle seconds before the floor view locks
     shifts: tuple[Shift, ...] = ()
-    second_over: Cents | None = None  # a correction, a house payment or a write-off over this needs a second person
-    independent_review: bool = False  # nobody reviews their own ruling, or hears a dispute over it
+    second_over: Cents | None = 500_00  # a correction, a house payment or a write-off over this needs a second person
+    independent_review: bool = True  # nobody reviews their own ruling, or hears a dispute over it
     video_days: int = 7  # for which the cameras keep their video
+    chosen: frozenset[str] = field(default=frozenset(), compare=False)  # the `CONTROLS` that a manager has set
+
+    def as_they_bind(self, name: str, staff: Sequence[Person]) -> "Settings":
+        """For this person. A control that needs somebody else binds only where the room has somebody else.
+
+        With no staff there is nobody, unless the controls were set on purpose, for names alone.
+        """
+        if not staff:
+            return replace(self, **{key: off for key, off in CONTROLS.items() if key not in self.chosen})
+        if any(each.role.covers(Role.DEALER) and not same_name(each.name, name) for each in staff):
+            return self
+        return replace(self, **CONTROLS)
 
     def needs_second(self, amount: Cents) -> bool:
         return self.second_over is not None and amount > self.second_over
@@ -99,11 +115,14 @@ class LedgerInfo:
 
     settings: Settings
     sample: bool = False  # `runtwice demo` made it
+    own_zone: str = ""  # which holds wherever its settings have named none
     logo: bytes = b""  # as PNG. These two are read only for printing
     fingerprint: str = ""
 
 
 def write_settings(settings: Settings) -> SettingsChange:
+    """A control that nobody has set is left out, and so follows the default."""
+    chosen = {key for key in CONTROLS if key in settings.chosen or getattr(settings, key) != getattr(Settings(), key)}
     return SettingsChange(
         room=settings.room,
         time_zone=settings.time_zone,
@@ -111,21 +130,38 @@ def write_settings(settings: Settings) -> SettingsChange:
         dispute_threshold=decimal(settings.dispute_threshold),
         lock_after=settings.lock_after,
         shifts=tuple(StoredShift(name, starts.isoformat("minutes")) for name, starts in settings.shifts),
-        second_over=optional_decimal(settings.second_over),
-        independent_review=settings.independent_review,
+        second_over=optional_decimal(settings.second_over) if "second_over" in chosen else None,
+        independent_review=settings.independent_review and "independent_review" in chosen,
         video_days=settings.video_days,
+        turned_off=tuple(key for key, off in CONTROLS.items() if getattr(settings, key) is off),
     )
 
 
-def stored_settings(saved: SettingsChange) -> Settings:
+def stored_settings(changes: Sequence[SettingsChange], own_zone: str) -> Settings:
+    """As the last of these left them. Version 0.2.0 turned a control off by leaving it out once it had been on."""
+    if not changes:
+        return Settings(time_zone=own_zone)
+    saved = changes[-1]
+    chosen = {key for key in CONTROLS for each in changes if getattr(each, key) or key in each.turned_off}
+    controls: dict[str, Any] = {
+        "second_over": optional_cents(saved.second_over),
+        "independent_review": saved.independent_review,
+    }
     return Settings(
         room=saved.room,
-        time_zone=saved.time_zone,
+        time_zone=saved.time_zone or own_zone,
         day_starts=time.fromisoformat(saved.day_starts),
         dispute_threshold=cents(saved.dispute_threshold),
         lock_after=saved.lock_after,
         shifts=tuple(Shift(each.name, time.fromisoformat(each.starts)) for each in saved.shifts),
-        second_over=optional_cents(saved.second_over),
-        independent_review=saved.independent_review,
         video_days=saved.video_days,
+        chosen=frozenset(chosen),
+        **{key: controls[key] for key in chosen},
     )
+
+
+def is_zone(name: str) -> bool:
+    try:
+        return bool(ZoneInfo(name))
+    except (LookupError, ValueError, OSError):
+        return False

@@ -38,8 +38,8 @@ def signatures_on(entry: Entry) -> Iterator[Signature]:
             yield Signature(entry.actor, Role.SUPERVISOR, said.approval)
         case payloads.ShiftClosed():
             yield from (Signature(name, Role.SUPERVISOR, said.signed) for name in (entry.actor, said.incoming))
-        case payloads.Erasure() if entry.actor == RUNTWICE:
-            return  # a restore erases again what was erased since its backup
+        case payloads.Erasure() | payloads.SettingsChange() if entry.actor == RUNTWICE:
+            return  # a restore keeps the erasures and the controls of the ledger that it replaces
         case payloads.Erasure() | payloads.SettingsChange() | payloads.HouseRules() | payloads.LogoSet():
             yield Signature(entry.actor, Role.MANAGER)
         case payloads.CallAnswered() | payloads.TablePlanned():
@@ -52,6 +52,18 @@ def signatures_on(entry: Entry) -> Iterator[Signature]:
             yield Signature(entry.actor, Role.SUPERVISOR)
     if isinstance(said, payloads.Void) or (isinstance(said, payloads.Correction | payloads.DebtMarked) and said.second):
         yield Signature(said.second, Role.DEALER)
+
+
+def is_in_a_persons_name(entry: Entry) -> bool:
+    """Whether it takes a PIN where there are staff. A few kinds take one only from the service that writes them."""
+    asked_here = (
+        payloads.Resolution
+        | payloads.RestoreReviewed
+        | payloads.KeyCertified
+        | payloads.Enrolment
+        | payloads.TableRules
+    )
+    return entry.actor not in ("", RUNTWICE) and (isinstance(entry.payload, asked_here) or any(signatures_on(entry)))
 
 
 class StaffHistory:

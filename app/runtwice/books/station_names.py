@@ -9,7 +9,7 @@ def code_of(station: str) -> str:
 
 
 def extension_of(station: str) -> str:
-    """The station's second chain, for the entries that RunTwice 0.1.0 cannot read. It never fetches that chain."""
+    """The second chain on which version 0.2.0 wrote some of a station's entries. Nothing is added to one now."""
     return _EXTENSION + station
 
 

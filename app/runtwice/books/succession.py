@@ -39,8 +39,8 @@ def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:
         totals = (each.payload.hand.total for each in known.values() if isinstance(each.payload, payloads.StatesHand))
         if cents(said.held) > max(totals, default=cents(said.held)):
             return "It holds more than was on the table."
-    if not isinstance(said, payloads.StatesHand | payloads.Newer):
-        is_stated = any(isinstance(each.payload, payloads.StatesHand | payloads.Newer) for each in known.values())
+    if not isinstance(said, payloads.StatesHand):
+        is_stated = any(isinstance(each.payload, payloads.StatesHand) for each in known.values())
         return "" if is_stated else NO_SUCH_HAND
     if isinstance(said, payloads.Settled) and said.approval is ApprovalProof.PIN and not said.signed:
         approved = (each.payload for each in known.values() if isinstance(each.payload, payloads.Approved))
@@ -57,15 +57,11 @@ def out_of_turn(entry: Entry, known: Mapping[str, Entry]) -> Iterator[str]:
     before = [each.revision for each in known.values() if each.revision < entry.revision]
     if entry.revision > max(before, default=0) + LONGEST_LEAP:
         yield "Its revision is far beyond its hand's."
-    if any(isinstance(each.payload, payloads.Newer) for each in named):
-        return
     old = known.get(entry.supersedes or "")
     match said := entry.payload:
         case payloads.Settled() | payloads.Counted() | payloads.Correction() | payloads.Void():
             if (old or not entry.supersedes) and not _may_replace(said, old.payload if old else None):
                 yield f"A {entry.kind} entry cannot take the place of {f'a {old.kind} entry' if old else 'nothing'}."
-        case payloads.Newer():
-            pass
         case _ if entry.supersedes:
             yield f"A {entry.kind} entry takes the place of no other."
         case payloads.DebtMarked() if named:

@@ -8,7 +8,6 @@ from typing import TypeAlias
 import click
 
 from runtwice.cli.output import BAD_INPUT, DONE, STOPPED, print_json, report_problems
-from runtwice.cli.rule_warnings import warn_of_faults
 from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
@@ -32,19 +31,8 @@ def hands_in(file: Path, db: str) -> Hands:
         return saved_rules_at(db, name)
 
     if str(file) == "-":
-        return _with_warnings(read_hands(open(sys.stdin.fileno(), "rb", closefd=False), None, saved_in_ledger))
-    return _with_warnings(read_hands(open_file(file), file, saved_in_ledger))
-
-
-def _with_warnings(hands: Hands) -> Hands:
-    """Each fault of the rules is named once, however many hands they judge."""
-    last: RuleSet | None = None
-    given: set[str] = set()
-    for line, hand in hands:
-        if isinstance(hand, Hand) and hand.rules is not last:
-            last = hand.rules
-            given |= warn_of_faults(last, given)
-        yield line, hand
+        return read_hands(open(sys.stdin.fileno(), "rb", closefd=False), None, saved_in_ledger)
+    return read_hands(open_file(file), file, saved_in_ledger)
 
 
 def each_hand(

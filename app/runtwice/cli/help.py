@@ -57,7 +57,7 @@ EXAMPLES = {
     "podium": _ROOM,
     "rebuild": "",
     "record": "hand.toml",
-    "restore": "backup.db",
+    "restore": 'backup.db --by "Manager 1"',
     "review": f'K7FQ-14 --note "Saw the video" {_SUPERVISOR}',
     "review-entries": "",
     "review-restore": f'--note "A disk failed" {_SUPERVISOR}',

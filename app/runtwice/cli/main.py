@@ -1,6 +1,7 @@
 """`runtwice`: the table window by itself, or one of the modules in `commands`."""
 
 import importlib
+import os
 import pkgutil
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """Left to itself, click exits with 1 on Ctrl+C and on a closed pipe. Here 1 means that the answer is no."""
         streams.prepare()
+        os.umask(0o077)  # every file and folder that is made from here on is private, whichever library makes it
         try:
             return self._answer(ctx)
         except (KeyboardInterrupt, click.Abort):

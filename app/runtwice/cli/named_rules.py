@@ -8,8 +8,8 @@ import click
 
 from runtwice.books.settings import Settings
 from runtwice.cli.output import warn
-from runtwice.cli.rule_warnings import warn_of_faults
 from runtwice.core.problems import RunTwiceError
+from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import versions_waiting
 from runtwice.formats.input.rule_file import find_rules
@@ -33,7 +33,8 @@ class NamedRules:
 def named_rules(name: str, db: str, *, latest: bool = False) -> NamedRules:
     """It creates no ledger, and a file or a built-in name needs none that works."""
     rules = find_rules(name, saved_rules=lambda saved: saved_rules_at(db, saved, latest=latest))
-    warn_of_faults(rules)
+    for fault in rule_faults(rules):  # only a rule set that is already stored can have any
+        warn(f"In the rules {rules.name}: {fault}")
     try:
         return _with_its_room(rules, db) if ledger_exists(db) else NamedRules(rules)
     except RunTwiceError as error:

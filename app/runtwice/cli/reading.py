@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from runtwice.cli.output import warn
 from runtwice.cli.terminal import say
 from runtwice.core.problems import Problem
 from runtwice.ledger.opening import open_to_read
@@ -12,15 +13,18 @@ from runtwice.ledger.store.database import Ledger
 @contextmanager
 def ledger_to_read(location: str, as_json: bool) -> Iterator[Ledger]:
     with open_to_read(location) as ledger:
-        if not as_json:
-            warn_if_empty(ledger)
+        warn_if_empty(ledger, as_json)
         yield ledger
 
 
-def warn_if_empty(ledger: Ledger) -> None:
+def warn_if_empty(ledger: Ledger, as_json: bool = False) -> None:
     """A mistyped path reads as an empty ledger, whose report would pass for a quiet day's."""
     if not ledger.last_position():
-        say(f"The ledger {ledger.location} is empty. If it should not be, check the path.", "bold yellow")
+        words = f"The ledger {ledger.location} is empty. If it should not be, check the path."
+        if as_json:
+            warn(words)
+        else:
+            say(words, "bold yellow")
 
 
 def say_faults(faults: Iterable[Problem]) -> None:

@@ -1,5 +1,8 @@
 """Stored hands, for a person or a program."""
 
+import msgspec
+
+from runtwice.books.payloads import Restored
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
 from runtwice.books.versions import as_shown
@@ -7,6 +10,8 @@ from runtwice.cli.output import print_json
 from runtwice.cli.results import print_incidents, print_result
 from runtwice.cli.terminal import print_table, say
 from runtwice.exports.record_json import write_record
+from runtwice.formats.input.fields import Document
+from runtwice.formats.stored.values import plain
 from runtwice.wording.changes import told
 from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.wording.history import debt_in_words, in_words
@@ -25,9 +30,7 @@ def print_record(record: HandRecord, settings: Settings) -> None:
         print_result(hand, result, record.current.approval)
     else:
         print_incidents(hand)
-    rows = (
-        (on_the_clock(settings, entry.time), entry.actor, told(record, entry, settings)) for entry in record.entries
-    )
+    rows = ((on_the_clock(settings, entry.time), entry.by, told(record, entry, settings)) for entry in record.entries)
     print_table(["When", "Who", "What"], rows)
     _print_loose_ends(record)
 
@@ -38,6 +41,8 @@ def report_change(record: HandRecord, as_json: bool) -> None:
         print_json(write_record(record))
     else:
         say(f"Hand {record.number}: {in_words(record, record.entries[-1])}")
+        if record.entries[-1].unsigned:
+            say("This is marked as unsigned, because the ledger has no staff.", "yellow")
         _print_loose_ends(record)
 
 
@@ -47,6 +52,8 @@ def _print_loose_ends(record: HandRecord) -> None:
     for number, debt in enumerate(record.debts, 1):
         state = paid_and_left(debt, record.hand.currency)
         say(f"Debt {number}: {debt_in_words(record.hand, debt)} ({state}). {who_they_are(record, debt)}".strip())
+    if record.house_money_to_review:
+        say("The house's money has moved, and that waits for a review.", "yellow")
     if Concern.OVERLAP in record.concerns:
         ways_out = "If it is right, run `review`. If not, run `correct --debts-again`."
         say(f"{overlap_in_words()} {ways_out}", "yellow")
@@ -55,3 +62,9 @@ def _print_loose_ends(record: HandRecord) -> None:
         say(f"Dispute {number} is {dispute.stage}.{over}")
     if len(record.rivals) > 1:
         say(f"In conflict: entries {', '.join(each.entry.id for each in record.rivals)}.", "yellow")
+
+
+def write_restored(restored: Restored) -> Document:
+    """With every key, also those that have their defaults."""
+    written: Document = plain(msgspec.structs.asdict(restored))
+    return written

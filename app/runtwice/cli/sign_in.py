@@ -7,7 +7,7 @@ import click
 
 from runtwice.books.staff import Signer
 from runtwice.ledger.store.database import Ledger
-from runtwice.services.access import has_staff, sign_in
+from runtwice.services.access import by_name_alone, has_staff, sign_in
 
 by_option = click.option(
     "--by", required=True, metavar="NAME", help="Who signs. Their PIN is asked for, or read from $RUNTWICE_PIN."
@@ -32,8 +32,9 @@ def ask_pin(prompt: str, variable: str, *, confirm: bool = False) -> str:
 
 
 def signed(ledger: Ledger, name: str, variable: str = "RUNTWICE_PIN", *, to_change_pin: bool = False) -> Signer:
-    pin = ask_pin(f"{name}'s PIN", variable) if has_staff(ledger) else ""
-    return sign_in(ledger, name, pin, to_change_pin=to_change_pin)
+    if not has_staff(ledger):
+        return by_name_alone(name)
+    return sign_in(ledger, name, ask_pin(f"{name}'s PIN", variable), to_change_pin=to_change_pin)
 
 
 def signed_second(ledger: Ledger, name: str) -> Signer | None:

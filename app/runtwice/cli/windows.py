@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 import click
 
 from runtwice.cli.output import BAD_INPUT
-from runtwice.cli.rule_warnings import warn_of_faults
 from runtwice.core.problems import RunTwiceError
 
 if TYPE_CHECKING:
@@ -34,7 +33,6 @@ def open_table(db: str, table: Path | None, fullscreen: bool, kiosk: bool) -> in
         from runtwice.ui.table.start import table_window
 
         window = table_window(db, table, floor_at_table)
-        warn_of_faults(window.presenter.setup.hand.rules)
         if kiosk:
             CloseGuard(window, lambda: window.presenter.client.ledger)
         return window

@@ -63,8 +63,8 @@ class ShortHanded:
 class Rake:
     """What the table screen suggests. Settlement takes only what the hand states."""
 
-    percent: Decimal = setting(Decimal(0), Percent(), N_("Rake to suggest, in %"), released=True)
-    cap: Cents | None = setting(None, Amount(N_("No cap")), N_("Up to"), released=True)
+    percent: Decimal = setting(Decimal(0), Percent(), N_("Rake to suggest, in %"))
+    cap: Cents | None = setting(None, Amount(N_("No cap")), N_("Up to"))
     round: Rounding = setting(Rounding.DOWN, OneOf(Rounding, Rounding.label), N_("Rounded"))
     min: Cents = setting(0, Amount(), N_("At least"))
     short_handed: ShortHanded = setting(ShortHanded(), Group(ShortHanded), N_("Short-handed"))

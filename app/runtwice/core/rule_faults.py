@@ -16,8 +16,7 @@ _Faults: TypeAlias = Iterator[tuple[str, str]]  # each key as a file has it, and
 
 
 def rule_faults(rules: RuleSet) -> list[Problem]:
-    """None for a rule set that is only partly understood, since what it lacks may explain the rest."""
-    return [] if rules.newer else [Problem("bad-value", why, where) for where, why in _faults(rules)]
+    return [Problem("bad-value", why, where) for where, why in _faults(rules)]
 
 
 def _faults(rules: RuleSet) -> _Faults:
@@ -27,10 +26,12 @@ def _faults(rules: RuleSet) -> _Faults:
     for place, special in enumerate(rules.by_game, 1):
         yield from _inside(f"by_game[{place}]", _game_rules(rules, special, place))
     for place, remedy in enumerate(rules.remedies, 1):
-        if any(earlier.kind is remedy.kind for earlier in rules.remedies[: place - 1]):
+        if any(
+            (earlier.kind, earlier.street) == (remedy.kind, remedy.street) for earlier in rules.remedies[: place - 1]
+        ):
             message = _('"{incident}" has a remedy already, and the dealer can follow only one.')
             yield f"remedies[{place}].kind", message.format(incident=remedy.kind.label())
-        elif remedy == Remedy(remedy.kind):
+        elif remedy == Remedy(remedy.kind, street=remedy.street):
             yield (
                 f"remedies[{place}]",
                 _("This remedy changes nothing. Give its words, its number or the floor's part."),

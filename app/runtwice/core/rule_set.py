@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
-from functools import partial
 from typing import Any
 
 from runtwice.core.drop_rules import RAKE_AGAIN, Jackpot, Rake
@@ -12,7 +11,6 @@ from runtwice.core.games import MOST_SEATS, Game, Limit, Street
 from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import N_, _, listed, sentence, times
 from runtwice.core.money import Cents
-from runtwice.core.problems import RunTwiceError
 from runtwice.core.remedies import Remedy, remedy_for
 from runtwice.core.rule_book import Rule, Topic, unnumbered_rule
 from runtwice.core.rule_settings import (
@@ -34,7 +32,6 @@ from runtwice.core.rule_settings import (
     settings_of,
 )
 
-_released = partial(setting, released=True)  # a new setting is declared with plain `setting`
 _BEFORE_THE_RIVER = (Street.PREFLOP, Street.FLOP, Street.TURN)
 
 
@@ -103,11 +100,11 @@ class Counting(StrEnum):
 class Offer:
     """Games in which the room runs it twice. Whatever is left out does not matter."""
 
-    game: Game | None = _released(None, OneOf(Game, lambda game: game.label), N_("Game"))
-    limit: Limit | None = _released(None, OneOf(Limit, lambda limit: limit.label), N_("Limit"))
-    time_raked: bool | None = _released(None, YesNo(N_("By time"), N_("From the pot")), N_("Raked"))
-    blinds: tuple[Cents, ...] = _released((), Blinds(), N_("Blinds"))
-    min_big_blind: Cents = _released(0, Amount(N_("Any")), N_("Big blind at least"))
+    game: Game | None = setting(None, OneOf(Game, lambda game: game.label), N_("Game"))
+    limit: Limit | None = setting(None, OneOf(Limit, lambda limit: limit.label), N_("Limit"))
+    time_raked: bool | None = setting(None, YesNo(N_("By time"), N_("From the pot")), N_("Raked"))
+    blinds: tuple[Cents, ...] = setting((), Blinds(), N_("Blinds"))
+    min_big_blind: Cents = setting(0, Amount(N_("Any")), N_("Big blind at least"))
 
     def covers(self, game: Game, limit: Limit, time_raked: bool, blinds: tuple[Cents, ...]) -> bool | None:
         """None where only the blinds could tell."""
@@ -156,7 +153,7 @@ class RuleSet:
     title: str
     version: str
     source: str
-    max_runs: int | None = _released(
+    max_runs: int | None = setting(
         3,
         Count(1, 100, 5, times),
         N_("Run it at most"),
@@ -167,7 +164,7 @@ class RuleSet:
             else _("It may be run as many times as the deck allows.")
         ),
     )
-    max_players: int | None = _released(
+    max_players: int | None = setting(
         None,
         Count(2, MOST_SEATS, MOST_SEATS),
         N_("Live hands at most"),
@@ -178,7 +175,7 @@ class RuleSet:
             else _("Any number of live hands.")
         ),
     )
-    min_pot: Cents = _released(
+    min_pot: Cents = setting(
         0,
         Amount(),
         N_("Smallest pot"),
@@ -191,7 +188,7 @@ class RuleSet:
             else _("A pot of any size.")
         ),
     )
-    streets: tuple[Street, ...] = _released(
+    streets: tuple[Street, ...] = setting(
         _BEFORE_THE_RIVER,
         Several(Street, lambda street: street.when, _BEFORE_THE_RIVER),
         N_("Streets"),
@@ -202,7 +199,7 @@ class RuleSet:
             else _("On no street.")
         ),
     )
-    games: tuple[Offer, ...] = _released(
+    games: tuple[Offer, ...] = setting(
         (Offer(),),
         ListOf(Offer, N_("Kind"), or_any=True),
         N_("It is offered in this many kinds of game"),
@@ -213,14 +210,14 @@ class RuleSet:
             else _("It is offered in no game.")
         ),
     )
-    side_pots_alone: SidePotsAlone = _released(
+    side_pots_alone: SidePotsAlone = setting(
         SidePotsAlone.FLOOR,
         OneOf(SidePotsAlone, SidePotsAlone.label),
         N_("A side pot by itself"),
         Topic.SIDE_POTS,
         lambda rules, _money: rules.side_pots_alone.says(),
     )
-    main_follows_side: bool = _released(
+    main_follows_side: bool = setting(
         False,
         YesNo(),
         N_("If the short stack loses, the main pot is run too"),
@@ -231,21 +228,21 @@ class RuleSet:
             else ""
         ),
     )
-    spare_chips: SpareChips = _released(
+    spare_chips: SpareChips = setting(
         SpareChips.SPREAD,
         OneOf(SpareChips, SpareChips.label),
         N_("Odd chips between boards"),
         Topic.BOARD_CHIP,
         lambda rules, _money: rules.spare_chips.says(),
     )
-    deduct_from: DeductFrom = _released(
+    deduct_from: DeductFrom = setting(
         DeductFrom.MAIN_FIRST,
         OneOf(DeductFrom, DeductFrom.label),
         N_("Deductions come off"),
         Topic.DEDUCTIONS,
         lambda rules, _money: rules.deduct_from.says(),
     )
-    rake: Rake = _released(Rake(), Group(Rake), N_("Rake"), None, lambda rules, money: rules.rake.says(money))
+    rake: Rake = setting(Rake(), Group(Rake), N_("Rake"), None, lambda rules, money: rules.rake.says(money))
     jackpot: Jackpot = setting(
         Jackpot(), Group(Jackpot), N_("Jackpot"), None, lambda rules, money: rules.jackpot.says(money)
     )
@@ -326,14 +323,14 @@ class RuleSet:
         Topic.POT_SIZE,
         lambda rules, _money: rules.count.says(),
     )
-    # The keys that only a newer RunTwice understands, as they were stored.
-    newer: Mapping[str, object] = field(default_factory=dict)
+    # Those of `house.toml`, for whatever `remedies` leaves out. They are not stored with each hand.
+    house_remedies: tuple[Remedy, ...] = field(default=(), compare=False, repr=False)
 
     def cite(self, topic: Topic) -> str:
         return self.book[topic].cite
 
     def remedy(self, kind: IncidentKind, street: Street | None = None) -> Remedy:
-        return remedy_for(self.remedies, self.title, kind, street)
+        return remedy_for(self.remedies, self.house_remedies, self.title, kind, street)
 
     def changed_by(self, special: GameRules) -> "RuleSet":
         """A setting that is changed must not be passed off under the old rule's number."""
@@ -341,13 +338,6 @@ class RuleSet:
         topics = {each.topic for each in settings_of(self) if each.topic and each.key in changes}
         cites = {topic: Rule(special.cite) if special.cite else unnumbered_rule(self.title, topic) for topic in topics}
         return replace(self, **changes, book={**self.book, **cites})
-
-    def refuse_if_newer(self) -> None:
-        """A rule set that is only partly understood can be shown and kept, but nothing may rest on it."""
-        if self.newer:
-            message = _("{title}, version {version}, has settings from a newer RunTwice ({keys}). Upgrade to use it.")
-            words = message.format(title=self.title, version=self.version, keys=", ".join(self.newer))
-            raise RunTwiceError("newer-rules", words, "rules")
 
     def __hash__(self) -> int:
         return hash((self.name, self.version))

@@ -128,7 +128,6 @@ class Setting:
     caption: str  # not yet translated
     topic: Topic | None  # the rule under which it is cited
     says: Callable[[Any, Money], str] | None  # given the whole rule set, this setting as a sentence
-    released: bool  # version 0.1.0 knows it, and refuses every other key
     needed: bool  # a file must give it, since its default would be a guess
 
     @property
@@ -144,11 +143,10 @@ def setting(
     topic: Topic | None = None,
     says: Callable[[Any, Money], str] | None = None,
     *,
-    released: bool = False,
     needed: bool = False,
 ) -> _T:
     """Declares a dataclass's field as a setting."""
-    return field(default=default, metadata={"setting": (kind, caption, topic, says, released, needed)})
+    return field(default=default, metadata={"setting": (kind, caption, topic, says, needed)})
 
 
 def settings_of(group: Any) -> Iterator[Setting]:
@@ -157,13 +155,3 @@ def settings_of(group: Any) -> Iterator[Setting]:
         declared: Mapping[str, Any] = each.metadata
         if "setting" in declared:
             yield Setting(each.name, each.default, *declared["setting"])
-
-
-def uses_later_settings(group: Any) -> bool:
-    """Whether it sets anything that version 0.1.0 does not know."""
-    for each in settings_of(group):
-        value = getattr(group, each.key)
-        inner = [value] if isinstance(each.kind, Group) else value if isinstance(each.kind, ListOf) else ()
-        if (not each.released and value != each.default) or any(map(uses_later_settings, inner)):
-            return True
-    return False

@@ -22,7 +22,6 @@ from runtwice.core.validation import faults, strangers
 
 def check(hand: Hand) -> Result:
     """The verdict and the pots. It needs no runs and no cards."""
-    hand.rules.refuse_if_newer()
     refuse(faults(hand))
     count = count_pots(hand)
     called_off = hand.called_off

@@ -84,7 +84,7 @@ def _rows(
     start = (
         *(as_text(record.number), as_text(record.id), settings.day_of(played_at).isoformat(), played),
         *(as_text(hand.table), as_text(hand.dealer), paid.entry.kind if by is paid else "reversal"),
-        *(entered, as_text(by.entry.actor)),
+        *(entered, as_text(by.entry.by)),
     )
 
     def signed(amount: str) -> str:

@@ -25,7 +25,13 @@ def write_dispute(record: HandRecord, dispute: Dispute) -> Document:
         "steps": [asdict(step) | {"time": step.time.isoformat(), "held": decimal(step.held)} for step in dispute.steps],
         "held_for": _amounts(by_seat(record.custody.held_in(dispute.id))),
         "releases": [
-            {"number": number, "time": each.entry.time.isoformat(), "by": each.entry.actor, "to": _amounts(each.to)}
+            {
+                "number": number,
+                "time": each.entry.time.isoformat(),
+                "by": each.entry.actor,
+                "unsigned": each.entry.unsigned,
+                "to": _amounts(each.to),
+            }
             for number, each in enumerate(record.custody.releases, 1)
             if each.dispute == dispute.id
         ],

@@ -81,7 +81,7 @@ class Lines:
 
 def _follows(line: Document, record: HandRecord, is_this_version: bool) -> bool:
     due = plain({"type": "hand"} | whole_record(record))
-    return bool(line == due) or (not is_this_version and (record.has_newer_entries or _agrees(line, due)))
+    return bool(line == due) or (not is_this_version and _agrees(line, due))
 
 
 def _agrees(then: Any, now: Any) -> bool:

@@ -14,7 +14,7 @@ from typing import BinaryIO
 import msgspec
 
 from runtwice import __version__
-from runtwice.books.entry import envelope_of, unseal
+from runtwice.books.entry import digest_of, envelope_of, is_later_release, is_unknown, unseal
 from runtwice.books.payloads import Enrolment, Excused, SetAside
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
@@ -77,6 +77,7 @@ def _lines(
         "scope": str(scope),
         "room": room.settings.room,
         "sample": room.sample,
+        "time_zone": room.own_zone,
         "made_at": datetime.now(UTC).isoformat(),
         "made_by": f"RunTwice {__version__}",
     } | ({"table_stations": tables} if tables else {})
@@ -93,6 +94,7 @@ class ExportedChain:
         self.heading: Document = {}
         self.kinds: Counter[str] = Counter()
         self.excused: set[str] = set()
+        self.unknown: dict[str, str] = {}  # by digest, each entry that this release does not know
         self._began: dict[str, datetime] = {}  # by station
         self._with_hands: set[str] = set()
         self._office: dict[str, datetime] = {}  # a room's own stations, each with the time of its last entry
@@ -101,6 +103,10 @@ class ExportedChain:
     def add(self, body: bytes) -> None:
         entry = envelope_of(body)
         self.kinds[entry.kind] += 1
+        if entry.version and is_unknown(entry.kind, entry.version):
+            self.unknown[digest_of(body)] = (
+                f"it has an entry of kind {printable(entry.kind)[:60]}, version {entry.version}"
+            )
         self._began.setdefault(station := base_of(entry.station), entry.time)
         if entry.hand_id:
             self._with_hands.add(station)
@@ -163,6 +169,8 @@ def _read_chain(path: Path, exported: ExportedChain) -> None:
         if line.get("type") == "end":
             if line.get("sha256") != seal.digest or next(lines, None) is not None:
                 raise RunTwiceError("damaged-export", "It was changed after it was exported.", name)
+            for digest in exported.unknown.keys() - exported.set_aside - exported.excused:
+                raise _from_a_later_release(exported.unknown[digest], name)
             is_ours = heading.get("made_by") == f"RunTwice {__version__}"
             if fault := exported.lines.first_fault(exported.set_aside | exported.excused, is_this_version=is_ours):
                 raise RunTwiceError("damaged-export", f"It was changed after it was exported. {printable(fault)}", name)
@@ -178,8 +186,9 @@ def _read_chain(path: Path, exported: ExportedChain) -> None:
 def _refuse_without_chain(heading: Document, name: str) -> None:
     if heading.get("type") != FORMAT:
         raise _no_export(name)
-    if isinstance(version := heading.get("version"), int) and version > VERSION:
-        raise RunTwiceError("newer-export", "It was written by a newer RunTwice. Upgrade to read it.", name)
+    made_by, version = str(heading.get("made_by")), heading.get("version")
+    if is_later_release(made_by) or (isinstance(version, int) and version > VERSION):
+        raise _from_a_later_release(printable(made_by)[:40], name)
     if heading.get("scope") != Scope.LEDGER:
         kind = "An anonymised" if heading.get("scope") == Scope.ANONYMISED else "A partial"
         message = f"{kind} export carries no chain, so it cannot be imported. Export the whole ledger, with its names."
@@ -199,6 +208,11 @@ def _read_lines(path: Path) -> Iterator[Document]:
                     raise damaged if started else _no_export(name) from None
                 started = True
                 yield document
+
+
+def _from_a_later_release(sign: str, name: str) -> RunTwiceError:
+    message = f"It was written by a newer RunTwice ({sign}). Upgrade to read it. Nothing was imported."
+    return RunTwiceError("newer-export", message, name)
 
 
 def _no_export(name: str) -> RunTwiceError:

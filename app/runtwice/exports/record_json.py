@@ -47,7 +47,7 @@ def _standing(record: HandRecord) -> Document:
         "names": {str(seat): name for seat, name in sorted(record.names.items())},
         "history": [
             {"entry": entry.id, "kind": entry.kind, "time": entry.time.isoformat(), "by": entry.actor}
-            | {"text": in_words(record, entry), "digest": entry.digest}
+            | {"text": in_words(record, entry), "digest": entry.digest, "unsigned": entry.unsigned}
             | ({"changes": [each._asdict() for each in changes]} if (changes := changes_made(record, entry)) else {})
             for entry in record.entries
         ],
@@ -65,7 +65,12 @@ def _is_shipped(rules: RuleSet) -> bool:
 
 def _stated(record: HandRecord, statement: Statement) -> Document:
     entry, payload = statement.entry, statement.payload
-    written: Document = {"entry": entry.id, "time": entry.time.isoformat(), "by": entry.actor}
+    written: Document = {
+        "entry": entry.id,
+        "time": entry.time.isoformat(),
+        "by": entry.actor,
+        "unsigned": entry.unsigned,
+    }
     if isinstance(payload, Settled | Correction) and payload.reason:
         written["reason"] = payload.reason
     written |= {"hand": payload.hand, "result": printed(payload.result) if payload.result else None}

@@ -6,13 +6,12 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy.exc import DBAPIError
-
 from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.backup import old_secrets
 from runtwice.ledger.backup.copies import copy_ledger, keep_copy
-from runtwice.ledger.store import deriving, migration, stations
+from runtwice.ledger.store import deriving, migration, stations, time_zone
 from runtwice.ledger.store.address import is_url, read_address
-from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.sqlite import read_only_engine, refuse_if_lost, sqlite_engine
 from runtwice.paths import expanded
 
@@ -56,6 +55,8 @@ def open_to_read(location: str) -> Iterator[Ledger]:
                     raise
                 if _is_behind(ledger := stack.enter_context(Ledger(read_only_engine(path), str(path)))):
                     copy_ledger(ledger, copy := in_passing())
+                    with suppress(RunTwiceError), ledger.reading() as tx:  # it is read even if the disk is full
+                        old_secrets.keep(ledger.safe, old_secrets.secrets_in(tx))
                     ledger = open_draft(copy, str(path))
         yield stack.enter_context(ledger)
 
@@ -90,26 +91,47 @@ def _brought_up_to_date(ledger: Ledger, *, back_up: bool) -> Ledger:
 
 def _is_behind(ledger: Ledger) -> bool:
     with ledger.connection() as tx:
-        if not migration.is_current(migration.revision_of(tx, ledger.location)):
-            return True
-        with suppress(DBAPIError):  # damage to a derived table must not keep `rebuild` from opening the ledger
-            return bool(deriving.kinds_now_known(tx))
-    return False
+        is_current = migration.is_current(migration.revision_of(tx, ledger.location))
+        return not (is_current and migration.was_last_opened_by_this_release(tx, ledger.location))
 
 
 def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
+    """With no `back_up` it is a copy in passing, which keeps none of the secrets that it may hold."""
     with ledger.migrating() as tx:
         # Asked again: another process may have done it while this one waited.
         if not migration.is_current(revision := migration.revision_of(tx, ledger.location)):
             if revision and back_up:
-                keep_copy(ledger, f"before-upgrade-from-{revision}")
+                _make_safe(ledger, tx, revision)
             migration.upgrade(tx)
-            if revision in _ASKED_LESS:
-                deriving.take_up_release(tx)
-            else:
-                deriving.derive_again(tx)
+            old_secrets.take_out(tx)
+            time_zone.take_zone(tx, time_zone.own_zone(tx) or time_zone.computers_zone())
+            if revision:
+                days = deriving.days_posted(tx)
+                deriving.take_up_release(tx, asked_less=revision in _ASKED_LESS)
+                deriving.keep_days(tx, days)
         if revision is None:
             station = stations.start_station(tx)
             if ledger.is_room:
                 stations.set_authorities(tx, [station])
-        deriving.take_up_kinds_now_known(tx)
+        if not migration.was_last_opened_by_this_release(tx, ledger.location):
+            migration.note_this_release(tx)
+    if revision and back_up and not ledger.is_room:
+        ledger.scrub()  # until the log is folded in, the file still has the pages that held the secrets
+
+
+def _make_safe(ledger: Ledger, tx: Transaction, revision: str) -> None:
+    """Before a migration: the secrets go into the safe, and a backup is made that lacks them."""
+    if secrets := old_secrets.secrets_in(tx):
+        _refuse_as_administrator(ledger)
+        old_secrets.keep(ledger.safe, secrets)
+    keep_copy(ledger, f"before-upgrade-from-{revision}")
+    for backup in ledger.backups.glob("*.db"):
+        old_secrets.take_out_of_copy(backup)
+    old_secrets.close_to_others(ledger)
+
+
+def _refuse_as_administrator(ledger: Ledger) -> None:
+    """The secrets would go into root's safe, where the ledger's owner could not reach them."""
+    if not ledger.is_room and hasattr(os, "geteuid") and os.geteuid() == 0 != Path(ledger.location).stat().st_uid:
+        message = "This ledger is another user's, and is yet to be upgraded. Open it once as that user."
+        raise RunTwiceError("ledger-read-only", message, ledger.location)

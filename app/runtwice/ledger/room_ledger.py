@@ -11,6 +11,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger, Transaction, soon
+from runtwice.ledger.store.safe import Safe
 from runtwice.ledger.sync import intake, invitations, reloading
 from runtwice.paths import data_folder
 
@@ -36,7 +37,9 @@ class RoomLedger(Ledger):
     address: Address
 
     def __init__(self, address: Address, patience: float) -> None:
-        super().__init__(postgres.postgres_engine(address, patience), str(address))
+        # By the database's name alone, since one computer may reach the server by several addresses.
+        safe = Safe(f"room {address.options.get('dbname', '')}")
+        super().__init__(postgres.postgres_engine(address, patience), str(address), safe)
         self.address = address
 
     @contextmanager

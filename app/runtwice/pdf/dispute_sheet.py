@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from reportlab.platypus import Flowable
 
 from runtwice.books.disputes import Dispute, Patron
+from runtwice.books.entry import name_as_signed
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
@@ -74,9 +75,9 @@ def _complaint(dispute: Dispute) -> Iterator[Flowable]:
 
 def _action_taken(dispute: Dispute, room: LedgerInfo) -> Iterator[Flowable]:
     decisions = {
-        dotted(stage_name(step.stage), when(room.settings.local(step.time)), step.by): " ".join(
-            filter(None, [step.note, step.cite and f"({step.cite})"])
-        )
+        dotted(
+            stage_name(step.stage), when(room.settings.local(step.time)), name_as_signed(step.by, step.unsigned)
+        ): " ".join(filter(None, [step.note, step.cite and f"({step.cite})"]))
         for step in dispute.steps
         if step.stage in (DisputeStage.RULED, DisputeStage.APPEALED, DisputeStage.FINAL)
     }

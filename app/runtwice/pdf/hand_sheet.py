@@ -179,7 +179,7 @@ def _division(hand: Hand, result: Result) -> Iterator[Flowable]:
 def history(record: HandRecord, room: LedgerInfo) -> Iterator[Flowable]:
     """Every entry, the debts that stand, and the digest by which the page can be checked against the ledger."""
     rows = (
-        [when(room.settings.local(each.time)), each.actor, told(record, each, room.settings)] for each in record.entries
+        [when(room.settings.local(each.time)), each.by, told(record, each, room.settings)] for each in record.entries
     )
     yield heading(_("History and rulings"))
     yield table({_("When"): 15.5, _("Who"): 10, _("What"): 29}, rows)

@@ -30,7 +30,7 @@ def _parts(record: HandRecord, release: Release, number: str, room: LedgerInfo) 
         _("Table"): hand.table,
         _("Played"): when(room.settings.local(hand.played_at)) if hand.played_at else "",
         _("Dispute"): str([each.id for each in record.disputes].index(release.dispute) + 1),
-        _("Released by"): entry.actor,
+        _("Released by"): entry.by,
         _("Released"): when(room.settings.local(entry.time)),
     }
     return [

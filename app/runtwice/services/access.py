@@ -5,6 +5,7 @@ from collections.abc import Callable
 from math import ceil
 
 from runtwice.books.payloads import SignIn, StaffChange, WrongPin
+from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import ApprovalProof, Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
@@ -25,7 +26,6 @@ def active_staff(tx: Transaction) -> list[Person]:
 
 
 def has_staff(ledger: Ledger) -> bool:
-    """Until there are staff, a name alone is enough."""
     with ledger.reading() as tx:
         return bool(active_staff(tx))
 
@@ -36,7 +36,7 @@ def sign_in(ledger: Ledger, name: str, pin: str = "", *, to_change_pin: bool = F
     with ledger.reading() as tx:
         staff = active_staff(tx)
     if not staff:
-        return Signer(name, Role.MANAGER, None)
+        raise RunTwiceError("no-manager", "Nobody can sign until the ledger has a manager.")
     person = next((each for each in staff if same_name(each.name, name)), None)
     if person is None:
         raise RunTwiceError("not-staff", f"Nobody on the staff is called {quoted(name)}.", "name")
@@ -92,6 +92,9 @@ def hash_pin(pin: str) -> str:
 
     if not (pin.isascii() and pin.isdigit() and 4 <= len(pin) <= 12):
         raise RunTwiceError("bad-value", "A PIN has 4 to 12 digits.", "pin")
+    if is_easily_guessed(pin):
+        message = "That PIN is easy to guess. Choose one that is not a repeat or a run, as 1111 and 1234 are."
+        raise RunTwiceError("weak-pin", message, "pin")
     return PasswordHasher().hash(pin)
 
 
@@ -148,3 +151,8 @@ def require_authority(tx: Transaction, action: str) -> None:
 
 def approval_by(by: Signer) -> ApprovalProof:
     return ApprovalProof.PIN if by.person else ApprovalProof.STATED
+
+
+def by_name_alone(name: str) -> Signer:
+    """For a command on a ledger that has no staff. What it does is marked as unsigned."""
+    return Signer(typed(name, "name", required=True), Role.MANAGER, None)

@@ -1,6 +1,9 @@
 """Backups, on demand and daily with rotation. A copy is only called one if it would restore."""
 
+import os
 import re
+import secrets
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -9,6 +12,7 @@ from pathlib import Path
 from runtwice.background import in_own_process
 from runtwice.books.listing import Search
 from runtwice.core.problems import Problem, RunTwiceError
+from runtwice.formats.input.fields import printable
 from runtwice.ledger.backup import copies, rebuilding
 from runtwice.ledger.backup.drafts import discard, draft_beside
 from runtwice.ledger.opening import open_draft
@@ -22,6 +26,7 @@ from runtwice.saving import put_in_place
 DAILY_KEPT = 14
 
 _MOST_FAULTS = 20
+_SECOND_PLACE = "second-place"  # it is kept in the safe, so that no copy of the ledger writes its backups there too
 # They are rotated by their serial number, so that a wrong clock cannot make the newest look the oldest.
 _DAILY = re.compile(r"daily-(?P<serial>\d+)-(?P<day>[\d-]{10})\.db")
 
@@ -97,19 +102,79 @@ def hands_in(ledger: Ledger) -> int:
         return 0
 
 
-def daily_backups(ledger: Ledger) -> list[Path]:
+def daily_backups(folder: Path) -> list[Path]:
     """Oldest first."""
-    found = [
-        (int(named["serial"]), path) for path in ledger.backups.glob("*") if (named := _DAILY.fullmatch(path.name))
-    ]
+    found = [(int(named["serial"]), path) for path in folder.glob("*") if (named := _DAILY.fullmatch(path.name))]
     return [path for _serial, path in sorted(found)]
+
+
+def second_place(ledger: Ledger) -> Path | None:
+    """The other folder that this computer puts the ledger's daily backups in."""
+    return Path(kept) if (kept := ledger.safe.get(_SECOND_PLACE)) else None
+
+
+def fit_for_backups(ledger: Ledger, folder: Path) -> Path:
+    folder = expanded(folder).absolute()
+    if not os.path.isdir(folder) or not os.access(folder, os.W_OK):  # noqa: PTH112 (too long a name raises)
+        raise RunTwiceError(
+            "bad-value", f"{printable(str(folder))} is not a folder that can be written to.", "second_place"
+        )
+    if folder.resolve() in (ledger.backups.resolve(), ledger.backups.resolve().parent):
+        raise RunTwiceError(
+            "bad-value", "The backups are there already. Choose a folder on another disk.", "second_place"
+        )
+    return folder
+
+
+def set_second_place(ledger: Ledger, folder: Path | None) -> None:
+    """The ledger gets a folder of its own there, so that several can share one disk."""
+    if folder is None:
+        return ledger.safe.forget(_SECOND_PLACE)
+    folder, before = fit_for_backups(ledger, folder), second_place(ledger)
+    own = before if before and before.parent == folder else folder / f"runtwice-backups-{secrets.token_hex(4)}"
+    try:
+        own.mkdir(0o700, exist_ok=True)
+    except OSError as error:
+        raise RunTwiceError("cannot-write", f"It cannot be written: {error.strerror}.", "second_place") from None
+    return ledger.safe.put(_SECOND_PLACE, str(own))
+
+
+def copy_to_second_place(ledger: Ledger, *, rotate: bool, again: bool = False) -> Path | None:
+    """The newest daily backup, unless that day's is there and it is not to be copied `again`.
+
+    Returns the copy, if there is a second place."""
+    if not (folder := second_place(ledger)) or not (newest := next(reversed(daily_backups(ledger.backups)), None)):
+        return None
+    if not folder.is_dir():  # to make it again would put it on the wrong disk
+        message = "The second place for backups is not there. Connect its disk, or choose another."
+        raise RunTwiceError("cannot-write", message, str(folder))
+    day, earlier = newest.name[-len("2026-06-01.db") :], daily_backups(folder)
+    if earlier and earlier[-1].name.endswith(day) and not again:
+        return earlier[-1]
+    with draft_beside(path := _next_daily(folder, earlier, day)) as draft:
+        shutil.copyfile(newest, draft)
+        put_in_place(draft, path)
+    if rotate:
+        _rotate(earlier, day)
+    return path
+
+
+def _next_daily(folder: Path, earlier: list[Path], ending: str) -> Path:
+    serial = int(earlier[-1].name.split("-")[1]) + 1 if earlier else 1
+    return folder / f"daily-{serial:05}-{ending}"
+
+
+def _rotate(earlier: list[Path], todays_ending: str) -> None:
+    other_days = [path for path in earlier if not path.name.endswith(todays_ending)]
+    for path in set(earlier) - set(other_days[-(DAILY_KEPT - 1) :]):
+        discard(path)
 
 
 def daily_backup_is_due(ledger: Ledger, today: date | None = None) -> bool:
     with ledger.reading() as tx:
         if not last_position(tx):
             return False
-    return not any(path.name.endswith(f"{today or _now().date()}.db") for path in daily_backups(ledger)[-1:])
+    return not any(path.name.endswith(f"{today or _now().date()}.db") for path in daily_backups(ledger.backups)[-1:])
 
 
 def make_daily_backup(ledger: Ledger, today: date | None = None, *, apart: bool = False) -> Backup:
@@ -118,14 +183,12 @@ def make_daily_backup(ledger: Ledger, today: date | None = None, *, apart: bool 
     A window asks for the check to be made `apart`, in a process of its own.
     """
     today = today or _now().date()
-    earlier = daily_backups(ledger)
-    serial = int(earlier[-1].name.split("-")[1]) + 1 if earlier else 1
-    path, if_faulty = ledger.backups / f"daily-{serial:05}-{today}.db", ledger.backups / f"faulty-{today}.db"
-    backup = _back_up(ledger, path, if_faulty, apart=apart)
+    earlier, ending = daily_backups(ledger.backups), f"{today}.db"
+    backup = _back_up(
+        ledger, _next_daily(ledger.backups, earlier, ending), ledger.backups / f"faulty-{ending}", apart=apart
+    )
     if not backup.faults:
-        other_days = [path for path in earlier if not path.name.endswith(f"{today}.db")]
-        for path in set(earlier) - set(other_days[-(DAILY_KEPT - 1) :]):
-            discard(path)
+        _rotate(earlier, ending)
     return backup
 
 

@@ -1,6 +1,6 @@
 """A ledger's signing key: made on first need, replaced by a manager, and given out as certificates."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from cryptography import x509
@@ -13,14 +13,15 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.saving import saving
 from runtwice.services.access import require
 from runtwice.signing import detached
-from runtwice.signing.keys import SigningKey, as_pem, fingerprint, read_certificates, read_key
+from runtwice.signing.keys import SigningKey, as_pem, fingerprint, read_certificates, read_key, why_unfit
 
+WARNED_FOR = timedelta(days=60)
 _LARGEST_FILE = 5_000_000
 
 
 def signing_key(ledger: Ledger) -> SigningKey:
     with ledger.reading() as tx:
-        if key := keys.present_key(tx):
+        if (key := keys.present_key(tx)) and key.for_documents_only() is key:
             return key
     with ledger.writing() as tx:
         return keys.key_in_use(tx)
@@ -60,12 +61,27 @@ def replace_key(
     ledger: Ledger, by: Signer | None, files: tuple[Path, ...] = (), password: str = "", *, lost: bool = False
 ) -> SigningKey:
     """With the casino's own key and certificate from `files`, or else with a new one."""
-    key = read_key(b"\n".join(map(_contents, files)), password) if files else None
+    given = read_key(b"\n".join(map(_contents, files)), password) if files else None
+    if given and (why := why_unfit(given.certificate)):
+        raise RunTwiceError("bad-certificate", f"Sheets cannot be signed under this certificate. {why}", "key")
     with ledger.writing() as tx:
         require(tx, by, Role.MANAGER, "replace the signing key")
-        if lost and key and (old := keys.present_key(tx)) and old.secret == key.secret:
-            raise RunTwiceError("bad-key", "That is the key that is lost.", "key")
-        return keys.take_key(tx, key, by.name if by else "", datetime.now(UTC) if lost else None)
+        key, replaced = keys.replace_keys(tx, given, by.name if by else "", datetime.now(UTC) if lost else None)
+    for each in replaced:
+        ledger.safe.forget(keys.file_name(each))
+    return key
+
+
+def expiry_warning(ledger: Ledger) -> str:
+    """Empty until the certificate that this computer signs under is near its end."""
+    with ledger.reading() as tx:
+        key = keys.present_key(tx)
+    if key is None or (ends := key.certificate.not_valid_after_utc) - datetime.now(UTC) > WARNED_FOR:
+        return ""
+    return (
+        f"The signing certificate expires on {ends:%Y-%m-%d}. Replace the key before then, and give out the new "
+        "certificate. After that day, RunTwice takes a new key by itself."
+    )
 
 
 def sign_file(path: Path, key: SigningKey) -> Path:

@@ -7,7 +7,7 @@ from itertools import islice
 from runtwice.books.close import Close, HandedOver
 from runtwice.books.closing import SignedClose, balances, close_lines, handed_over
 from runtwice.books.entry import Entry
-from runtwice.books.journal import Period, Posted, figures_of
+from runtwice.books.journal import Period, Posted, figures_of, line_of
 from runtwice.books.listing import Search
 from runtwice.books.payloads import ShiftClosed
 from runtwice.books.record import Concern
@@ -20,7 +20,8 @@ from runtwice.ledger.store.heads import head_digests
 from runtwice.ledger.sync import roster
 from runtwice.services.access import approval_by, require, require_authority
 from runtwice.services.controls import countersigned
-from runtwice.services.podium import SILENT_AFTER
+from runtwice.services.journal import restores_posted
+from runtwice.services.podium import is_silent
 from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import typed
 
@@ -106,6 +107,8 @@ def _drawn_up(tx: Transaction, shift: WorkedShift) -> Close:
     days = [each.day for each in covered] or [shift.day]
     twice = {each.position for each in journal.entered_twice(tx, Period(min(days), max(days)))}
     still_open = _to_hand_over(tx)
+    # Whenever it was made, since it changes these figures and can reopen an earlier shift.
+    restores = restores_posted(tx, lambda each: each.position > (found[0] if found else 0))
     open_day = max(settings.day_of(shift.ends), last.open_day if last else shift.day)
     return Close(
         number=last.number + 1 if last else 1,
@@ -118,7 +121,10 @@ def _drawn_up(tx: Transaction, shift: WorkedShift) -> Close:
         open_from=settings.gaming_day(open_day)[0],
         figures=figures,
         balances=tuple(balances(last, figures, later, still_open)),
-        lines=tuple(close_lines(covered, twice, min(signed.close.ends, signed.entry.time) if signed else None)),
+        lines=(
+            *close_lines(covered, twice, min(signed.close.ends, signed.entry.time) if signed else None),
+            *map(line_of, restores),
+        ),
         handed_over=still_open,
         silent_tables=_silent_tables(tx),
         unfinished=_unfinished(tx),
@@ -138,7 +144,7 @@ def _to_hand_over(tx: Transaction) -> tuple[HandedOver, ...]:
 def _silent_tables(tx: Transaction) -> tuple[str, ...]:
     """They may have hands that the room has not seen."""
     in_use = (table for table in roster.all_tables(tx) if not table.retired)
-    return tuple(table.name for table in in_use if table.silent_for is None or table.silent_for >= SILENT_AFTER)
+    return tuple(table.name for table in in_use if is_silent(table) or table.runs_another_version)
 
 
 def _unfinished(tx: Transaction) -> tuple[str, ...]:

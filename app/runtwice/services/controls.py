@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from runtwice.books.limit import ANY_AMOUNT
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.rulings import under_review
+from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer, same_name
 from runtwice.core.language import sentence
 from runtwice.core.money import Cents, spoken
@@ -26,9 +28,10 @@ def second_if_over(tx: Transaction, by: Signer, second: Signer | None, what: str
     """The second person's name, or nothing if there is none and the room asks for none."""
     if second:
         return countersigned(tx, by, second, what)
-    if (settings := settings_in_force(tx)).needs_second(amount):
+    if (settings := controls_on(tx, by.name)).needs_second(amount):
         limit = spoken(settings.second_over or 0, currency)
-        message = f"{sentence(what)} over {limit} needs a second person, and this comes to {spoken(amount, currency)}."
+        size = "this pot was never counted" if amount == ANY_AMOUNT else f"this comes to {spoken(amount, currency)}"
+        message = f"{sentence(what)} over {limit} needs a second person, and {size}."
         raise RunTwiceError("second-needed", message, "second")
     return ""
 
@@ -40,7 +43,7 @@ def is_own_ruling(tx: Transaction, by: Signer, rulers: Iterable[str], role: Role
     def ruled(name: str) -> bool:
         return any(same_name(name, each) for each in names)
 
-    if not (ruled(by.name) and settings_in_force(tx).independent_review):
+    if not (ruled(by.name) and controls_on(tx, by.name).independent_review):
         return False
     staff = active_staff(tx)
     return not staff or any(each.role.covers(role) and not ruled(each.name) for each in staff)
@@ -57,3 +60,8 @@ def kept_for_review(tx: Transaction, by: Signer, before: HandRecord, after: Hand
     if cleared and is_own_ruling(tx, by, under_review(before), Role.SUPERVISOR):
         return flag_all(tx, after, [f"Another supervisor has yet to review the ruling of {by.name}."])
     return after
+
+
+def controls_on(tx: Transaction, name: str) -> Settings:
+    """The room's settings as they bind this person."""
+    return settings_in_force(tx).as_they_bind(name, active_staff(tx))

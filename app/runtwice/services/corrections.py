@@ -19,7 +19,7 @@ from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import approval_by, require
 from runtwice.services.controls import countersigned, kept_for_review, refuse_own_ruling, second_if_over
-from runtwice.services.hands import changed_meanwhile, hand_called, hand_to_change
+from runtwice.services.hands import changed_meanwhile, hand_called
 from runtwice.services.recording import add_to
 from runtwice.services.typed_input import storable, typed
 
@@ -44,7 +44,7 @@ def post_correction(
         raise RunTwiceError("bad-value", "Post the correction first, and then write the debt off.", "debt")
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "correct a hand")
-        record = hand_to_change(tx, proposal.hand_id)
+        record = hand_called(tx, proposal.hand_id)
         _refuse_if_stale(record, proposal)
         old = next(each for each in record.statements if each.entry.id == proposal.replaces[0])
         hand, result = _restated(old, proposal, by, reason), StoredResult.of(proposal.result)
@@ -113,7 +113,7 @@ def void_hand(ledger: Ledger, by: Signer, second: Signer, seen: HandRecord, reas
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "void a hand")
         countersigned(tx, by, second, "a void")
-        record = hand_to_change(tx, seen.id)
+        record = hand_called(tx, seen.id)
         if (record.current.entry.id, len(record.rivals)) != (seen.current.entry.id, len(seen.rivals)):
             raise changed_meanwhile(record)
         if record.status is Status.VOID and len(record.rivals) == 1:

@@ -20,9 +20,9 @@ from runtwice.core.settlement import settle
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import refuse_auditor
-from runtwice.services.hands import hand_to_change
+from runtwice.services.controls import controls_on
+from runtwice.services.hands import hand_called
 from runtwice.services.recording import NotPayable, add_to, flag_all
-from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import storable, typed
 
 # The table offers it for a minute after Record. The rest is the time that the dealer has to finish it.
@@ -35,7 +35,7 @@ def count_hand(
     """Gives an uncounted hand its amounts, once. It changes no winner and no verdict."""
     with ledger.writing() as tx:
         refuse_auditor(tx, by)
-        record = hand_to_change(tx, name)
+        record = hand_called(tx, name)
         old, shared = record.current, record.current.result
         if len(record.rivals) > 1:
             raise RunTwiceError(
@@ -60,7 +60,7 @@ def count_hand(
 def put_right(ledger: Ledger, hand: Hand, dealer: str, withdrawn: Sequence[str] = ()) -> HandRecord:
     """The dealer's one correction. The chips are still on the table, so nobody owes anything. The floor reviews it."""
     with ledger.writing() as tx:
-        record = hand_to_change(tx, hand.id)
+        record = hand_called(tx, hand.id)
         old = record.current
         hand = storable(replace(hand, rules=old.hand.rules, played_at=old.hand.played_at, floor=old.hand.floor))
         if hand == old.hand:
@@ -73,7 +73,7 @@ def put_right(ledger: Ledger, hand: Hand, dealer: str, withdrawn: Sequence[str] 
             result = settle(hand)
         if not result.decided:
             raise NotPayable(settle(hand))
-        if settings_in_force(tx).needs_second(correction_size(record, hand, pushes(result), pushes(result))):
+        if controls_on(tx, "").needs_second(correction_size(record, hand, pushes(result), pushes(result))):
             raise RunTwiceError("second-needed", "This is over the room's limit for a correction. Call the floor.")
         queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
         correction = Correction(

@@ -15,7 +15,7 @@ from runtwice.core.validation import strangers
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import require
 from runtwice.services.controls import second_if_over
-from runtwice.services.hands import changed_meanwhile, each_record, hand_called, hand_to_change
+from runtwice.services.hands import changed_meanwhile, each_record, hand_called
 from runtwice.services.recording import add_to
 from runtwice.services.typed_input import typed
 
@@ -40,7 +40,7 @@ def settle_debt(
     """Marks one of the standing correction's debts, by its number from 1: this `amount` of it, or all the rest."""
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "settle a debt")
-        record = hand_to_change(tx, seen.id)
+        record = hand_called(tx, seen.id)
         if (record.current.entry.id, record.debts) != (seen.current.entry.id, seen.debts):
             raise changed_meanwhile(record)
         if not 1 <= number <= len(record.debts):
@@ -58,7 +58,7 @@ def settle_debt(
 def debt_marked(
     record: HandRecord, number: int, how: DebtState, note: str, amount: Cents | None, second: str = ""
 ) -> DebtMarked:
-    """All the rest is written with no amount, which a table of version 0.1.0 can read."""
+    """All the rest is written with no amount."""
     part = decimal(amount) if amount and amount < record.debts[number - 1].rest else None
     return DebtMarked(record.current.entry.id, number, how, note, part, second)
 

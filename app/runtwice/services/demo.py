@@ -215,7 +215,7 @@ def _left_agreed(ledger: Ledger, hand: Hand) -> None:
 def _released(ledger: Ledger, hand: Hand) -> None:
     record = _disputed(ledger, hand, "Says the main pot was miscounted.")
     advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.HELD, "Waiting for the camera.", pot=1)
-    advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.RULED, "The count was right.", keep_held=True)
+    advance_dispute(ledger, _SUPERVISOR, record.id, DisputeStage.RULED, "The count was right.")
     release_held(ledger, _SUPERVISOR, record.id, note="Handed back at the table.")
 
 

@@ -1,10 +1,11 @@
 """Taking a dispute from its opening to its final ruling."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from runtwice.books.debts import HOUSE, DebtState, write_amounts
-from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron
+from runtwice.books.disputes import Complaint, Dispute, Patron
 from runtwice.books.erasure import seats_bearing
 from runtwice.books.holding import amount_to_hold, amounts_to_release
 from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure, Released
@@ -19,7 +20,7 @@ from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import require, require_reader
 from runtwice.services.controls import kept_for_review, refuse_own_ruling
 from runtwice.services.debts import debt_marked
-from runtwice.services.hands import hand_called, hand_to_change
+from runtwice.services.hands import hand_called
 from runtwice.services.recording import add_to
 from runtwice.services.settings import settings_in_force
 from runtwice.services.typed_input import typed, typed_amount
@@ -76,18 +77,18 @@ def advance_dispute(
     pot: int | None = None,
     seat: int | None = None,
     on_top: bool = False,
-    keep_held: bool = False,
+    release: bool = False,
     dispute_id: str | None = None,
 ) -> HandRecord:
     """Holds chips (all the pots, unless `held`, `pot` or `seat` says), rules, appeals, or makes it final.
 
     An amount alone is all that the dispute is to hold, unless it is `on_top` of what it holds already.
-    A ruling changes no payout: post a correction for that. Unless `keep_held`, it releases the hold as the hand stands.
+    A ruling changes no payout: post a correction for that. The chips stay held, unless it says to `release` them.
     """
     with ledger.writing() as tx:
         record = hand_called(tx, hand)
         dispute = dispute_of(record, dispute_id)
-        if stage not in NEXT_STAGES[dispute.stage]:
+        if stage not in dispute.next_stages:
             raise RunTwiceError("wrong-stage", f"This dispute is {dispute.stage}, so it cannot be {stage} now.")
         deciding_appeal = stage is DisputeStage.FINAL and dispute.stage is DisputeStage.APPEALED
         role, action = (Role.MANAGER, "decide an appeal") if deciding_appeal else (Role.SUPERVISOR, _ACTIONS[stage])
@@ -98,13 +99,15 @@ def advance_dispute(
         if stage is DisputeStage.HELD:
             in_all = amount_to_hold(record, dispute.held, held, pot, seat, on_top=on_top)
             return _hold(tx, by, record, DisputeAdvanced(dispute.id, stage, note, "", decimal(in_all), pot, seat))
-        step = DisputeAdvanced(dispute.id, stage, note, typed(cite, "cite"), keeps_held=keep_held and dispute.held > 0)
+        keeps = dispute.held > 0 and not release and stage is not DisputeStage.APPEALED
+        step = DisputeAdvanced(dispute.id, stage, note, typed(cite, "cite"), keeps_held=keeps)
         return kept_for_review(tx, by, record, add_to(tx, record, step, by.name))
 
 
 def _hold(tx: Transaction, by: Signer, record: HandRecord, step: DisputeAdvanced) -> HandRecord:
     # To hold chips that one seat owes another is to collect them.
-    for creditor, owed in record.custody_after(step).held_and_owed.items():
+    newly = Counter(record.custody_after(step).held_and_owed) - Counter(record.custody.held_and_owed)
+    for creditor, owed in newly.items():
         for number, debt in enumerate(record.debts, 1):
             if debt.creditor == creditor and debt.debtor != HOUSE and (part := min(owed, debt.outstanding)):
                 collected = debt_marked(record, number, DebtState.COLLECTED, "Taken into the hold.", part)
@@ -142,7 +145,7 @@ def release_held(
     """
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "release held chips")
-        record = hand_to_change(tx, hand)
+        record = hand_called(tx, hand)
         holding = [each.id for each in record.disputes if each.held]
         dispute = dispute_of(record, dispute_id or (holding[0] if len(holding) == 1 else None))
         amounts = write_amounts(amounts_to_release(record, dispute, to))

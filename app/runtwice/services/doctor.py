@@ -13,10 +13,12 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.sqlite import backups_of
 from runtwice.ledger.sync.exchange import waiting_to_go
 from runtwice.saving import part_beside
-from runtwice.services.backups import daily_backups, hands_in
+from runtwice.services.access import has_staff
+from runtwice.services.backups import daily_backups, hands_in, second_place
 from runtwice.services.clock import clock_trouble
 from runtwice.services.house_rules import rule_sets
 from runtwice.services.podium import ConflictKind, look
+from runtwice.services.settings import is_sample
 from runtwice.services.sync import compare_with_room, room_of
 from runtwice.services.table_plans import own_name
 from runtwice.services.verification import verify_ledger
@@ -90,13 +92,15 @@ def check_ledger(location: str) -> dict[str, Finding]:
         with open_ledger(location, PATIENCE) as ledger:
             found = _check_contents(ledger)
             rules = _check_rule_sets(ledger if found.ok else None)
-            room, backups, clock = _check_room(ledger), _check_backups(ledger), _check_clock(ledger)
+            in_use = found.ok and hands_in(ledger) > 0 and not is_sample(ledger)
+            room, backups, clock = _check_room(ledger), _check_backups(ledger, in_use), _check_clock(ledger)
+            signing = {"signing": _check_signing(ledger, in_use)} if found.ok else {}
     except RunTwiceError as error:
         mend = _LEDGER_MENDS.get(error.code, _RESTORE) if folder else _CHECK_SERVER
         return {"ledger": Finding(str(error), mend), "rule_sets": _check_rule_sets(None)}
     if found.ok and folder and not folder.ok:
         found = folder
-    return {"ledger": found, "rule_sets": rules, "room": room, "backups": backups, "clock": clock}
+    return {"ledger": found, "rule_sets": rules, "room": room, "backups": backups, "clock": clock, **signing}
 
 
 def _check_contents(ledger: Ledger) -> Finding:
@@ -136,10 +140,34 @@ def _check_clock(ledger: Ledger | None) -> Finding:
     return Finding("Nothing shows that it is wrong.")
 
 
-def _check_backups(ledger: Ledger) -> Finding:
-    if found := daily_backups(ledger):
-        return Finding(f"The newest is {found[-1]}. It was checked when it was made, and not now.")
-    return Finding(f"None yet. An open window makes one each day, in {ledger.backups}.")
+def _check_backups(ledger: Ledger, in_use: bool) -> Finding:
+    """A table in a room needs no second place, since the room has its hands."""
+    second = second_place(ledger)
+    if found := daily_backups(second or ledger.backups):
+        said = f"The newest is {found[-1]}. It was checked when it was made, and not now."
+    else:
+        said = f"None yet in {second or ledger.backups}. An open window makes one each day."
+    if not in_use or room_of(ledger) or (second and found):
+        return Finding(said)
+    if second:
+        return Finding(said, "Connect that disk, and run: runtwice backup")
+    return Finding(f"{said} There is no second place for them.", "Run: runtwice backup --second-place FOLDER")
+
+
+def _check_signing(ledger: Ledger, in_use: bool) -> Finding:
+    from runtwice.services.certificates import expiry_warning  # its library is slow to load
+
+    if not has_staff(ledger):
+        said = "There is no manager, so no window can sign, and what a command does is marked as unsigned."
+        mend = (
+            "Make the room's first manager at the podium."
+            if room_of(ledger)
+            else "Run: runtwice staff first-manager NAME"
+        )
+        return Finding(said, mend if in_use else "")
+    if warning := expiry_warning(ledger):
+        return Finding(warning, "Run: runtwice certificate --replace --by NAME")
+    return Finding("Rulings take a PIN.")
 
 
 def _check_rule_sets(ledger: Ledger | None) -> Finding:

@@ -26,6 +26,7 @@ from runtwice.ledger.store.heads import count_entries
 from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.saving import saving
 from runtwice.services.hands import hand_called
+from runtwice.services.journal import restores_posted
 from runtwice.services.settings import ledger_info
 from runtwice.wording.report_tables import Table, debts_table, disputes_table, exceptions_table, journal_table
 from runtwice.wording.terms import sample_warning
@@ -107,7 +108,7 @@ def export(
         from runtwice.services.printing import stationery  # reportlab is slow to load
 
         room, pdf_key = stationery(ledger)
-        writers[format] = partial(_write_pdf, key=pdf_key)
+        writers[format] = partial(_write_pdf, key=pdf_key.nameless() if anonymise else pdf_key)
     with ledger.reading() as tx, saving(out) as file:
         writers[Format.XLSX] = partial(
             _write_workbook, tx=tx, is_whole=hand is None and search == Search(), with_names=not anonymise
@@ -161,7 +162,8 @@ def _write_workbook(
             for table in (awards_table, debts_table, disputes_table):
                 book.add(table([record], settings))
         book.add(journal_table(of_these(journal.within(tx, Period())), settings))
-        found = occurrences(of_these(journal.exceptional(tx, Period())), of_these(journal.entered_twice(tx, Period())))
+        exceptional = [*journal.exceptional(tx, Period()), *restores_posted(tx, Period().covers)]
+        found = occurrences(of_these(exceptional), of_these(journal.entered_twice(tx, Period())))
         book.add(exceptions_table(reversed(found), with_names=with_names))
         if room.sample:
             book.add(Table(_("Sample"), [sample_warning()], ()))

@@ -52,14 +52,6 @@ def each_record(ledger: Ledger, wanted: Search | None = None) -> Iterator[HandRe
         yield from search.every_record(tx, wanted or Search())
 
 
-def hand_to_change(tx: Transaction, name: str) -> HandRecord:
-    record = hand_called(tx, name)
-    if record.has_newer_entries:
-        message = f"Hand {record.number} has an entry from a newer RunTwice. Upgrade before you change its figures."
-        raise RunTwiceError("newer-ledger", message)
-    return record
-
-
 def changed_meanwhile(record: HandRecord) -> RunTwiceError:
     who = record.entries[-1].actor or "Somebody"
     return RunTwiceError("changed-meanwhile", f"{who} has just changed hand {record.number}. Look at it again.")

@@ -25,7 +25,7 @@ from runtwice.wording.rules import start_in_words
 
 
 def rule_sets(ledger: Ledger) -> list[RuleSet]:
-    """The built-in ones, then the version in force of each of the room's own. One that is `newer` judges nothing."""
+    """The built-in ones, then the version in force of each of the room's own."""
     now = datetime.now(UTC)
     in_force = (version_in_force(versions, now) for versions in own_rule_sets(ledger))
     return [*map(built_in, built_in_names()), *filter(None, in_force)]
@@ -79,7 +79,6 @@ def save_rules(ledger: Ledger, by: Signer, rules: RuleSet) -> RuleSet:
     """As the next version under its name. Old hands carry the rules that they were settled under."""
     if not squeezed(rules.name) or squeezed(rules.name) in map(squeezed, built_in_names()):
         raise RunTwiceError("bad-value", "The room's rules need a name of their own, and not a built-in one.", "name")
-    rules.refuse_if_newer()
     with ledger.writing() as tx:
         require_authority(tx, "change the house rules")
         require(tx, by, Role.MANAGER, "change the house rules")
@@ -91,7 +90,6 @@ def save_rules(ledger: Ledger, by: Signer, rules: RuleSet) -> RuleSet:
 
 def change_table_rules(ledger: Ledger, by: Signer | None, table: str, old: RuleSet | None, new: RuleSet) -> None:
     """Call before a table takes up another rule set. Once there are staff it needs a supervisor. It is logged."""
-    new.refuse_if_newer()
     change = TableRules(typed(table, "table"), old.name if old else None, new.name, new.version)
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "change a table's rule set")

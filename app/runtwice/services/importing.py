@@ -8,7 +8,7 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.json_lines import checked_chain
-from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store import chain, stations, time_zone
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import count_entries
 from runtwice.ledger.store.receiving import Source, receive
@@ -37,6 +37,8 @@ def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progr
     # Read through once before anything is locked, so that a damaged file holds up no table.
     with checked_chain(path) as exported, ledger.writing() as tx:
         refusal = _refusal(tx, by, sample=SampleMark.kind in exported.kinds)
+        if not count_entries(tx):  # so that the copy has the same gaming days
+            time_zone.take_zone(tx, str(exported.heading.get("time_zone")))
         stations.add_imported_tables(tx, exported.table_stations)
         source = Source(in_order=False, is_release=exported.is_by_the_release, excused=frozenset(exported.excused))
         entries = exported.kinds.total()

@@ -1,17 +1,20 @@
 """Reading the journal, and the exceptions in it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from runtwice.books.close import Figures
+from runtwice.books.dropped import as_posted
 from runtwice.books.exception_report import ExceptionReport, occurrences
 from runtwice.books.journal import Period, Posted, figures_of
-from runtwice.ledger.store import journal
-from runtwice.ledger.store.calendars import calendar_now
-from runtwice.ledger.store.database import Ledger
+from runtwice.books.payloads import Restored
+from runtwice.ledger.store import calendars, chain, journal
+from runtwice.ledger.store.calendars import PastCalendars, calendar_now
+from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.settings import ledger_info
+from runtwice.wording.restores import left_behind
 
 USUAL_DAYS = 7  # of the exceptions report
 
@@ -48,5 +51,18 @@ def exception_report(ledger: Ledger, period: Period | None = None) -> ExceptionR
     room = ledger_info(ledger)
     period = period or Period(room.settings.day_of(datetime.now(UTC)) - timedelta(days=USUAL_DAYS - 1))
     with ledger.reading() as tx:
-        found = occurrences(journal.exceptional(tx, period), journal.entered_twice(tx, period))
+        exceptional = [*journal.exceptional(tx, period), *restores_posted(tx, period.covers)]
+        found = occurrences(exceptional, journal.entered_twice(tx, period))
     return ExceptionReport(period, room, found)
+
+
+def restores_posted(tx: Transaction, wanted: Callable[[Posted], bool]) -> Iterator[Posted]:
+    """Each restore that is `wanted`, with what it dropped and has not come back."""
+    for placed in sorted(calendars.latest(tx, Restored, from_tables_too=True)):
+        restored = placed.entry.payload
+        assert isinstance(restored, Restored)
+        day = PastCalendars(tx).at(placed.position).day_of(placed.entry.time)
+        back = chain.ids_among(tx, [each.id for each in restored.dropped])
+        gone = [each for each in restored.dropped if each.id not in back]
+        hands = {each for each in {each.line.hand_id for each in gone} if chain.entries_of(tx, each)}
+        yield from filter(wanted, as_posted(placed, day, left_behind(restored), gone, hands))

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import warnings
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import require, require_authority
 
 _LARGEST = 720, 180  # pixels, which is over 300 to the inch as it is printed
+_MOST_PIXELS = 25_000_000  # a small file can unpack to gigabytes
 _PIECE = 8_000
 
 
@@ -32,7 +34,11 @@ def set_logo(ledger: Ledger, by: Signer, picture: Path | None) -> None:
             with open_file(picture) as file:
                 written = base64.b64encode(_as_png(file)).decode()
         except ValueError:
-            raise RunTwiceError("bad-file", "A logo is a PNG, JPEG, GIF or BMP picture.", str(picture)) from None
+            raise RunTwiceError(
+                "bad-file",
+                f"A logo is a PNG, JPEG, GIF or BMP picture of at most {_MOST_PIXELS:,} pixels.",
+                str(picture),
+            ) from None
     with ledger.writing() as tx:
         require_authority(tx, "change the logo")
         require(tx, by, Role.MANAGER, "change the logo")
@@ -43,7 +49,11 @@ def _as_png(file: io.BufferedIOBase) -> bytes:
     from PIL import Image, ImageOps
 
     try:
-        picture = ImageOps.exif_transpose(Image.open(file, formats=["PNG", "JPEG", "GIF", "BMP"])).convert("RGBA")  # type: ignore[arg-type]
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            unread = Image.open(file, formats=["PNG", "JPEG", "GIF", "BMP"])  # type: ignore[arg-type]
+        if unread.width * unread.height > _MOST_PIXELS:
+            raise ValueError
+        picture = ImageOps.exif_transpose(unread).convert("RGBA")
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise ValueError from error
     picture.thumbnail(_LARGEST)

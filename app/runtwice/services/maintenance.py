@@ -13,7 +13,7 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync.exchange import waiting_to_go
-from runtwice.services.backups import daily_backup_is_due, make_daily_backup
+from runtwice.services.backups import copy_to_second_place, daily_backup_is_due, make_daily_backup
 from runtwice.services.clock import clock_trouble
 from runtwice.services.floor_calls import open_calls
 from runtwice.services.sync import Synced, room_of, sync_table
@@ -142,7 +142,8 @@ class Maintenance:
             self._report(SyncState.APART, _("No contact with the room"), f"{detail} {error}")
         else:
             self._sync_again_in(self._pace.sync)
-            words = _("Cut off from the room") if error.code in ("room-refused", "not-enrolled") else _("Not in step")
+            cut_off = error.code in ("room-refused", "not-enrolled", "other-version")
+            words = _("Cut off from the room") if cut_off else _("Not in step")
             self._report(SyncState.TROUBLE, words, str(error))
 
     def _sync(self) -> None:
@@ -174,6 +175,7 @@ class Maintenance:
             self._not_whole = bool(make_daily_backup(self._ledger, apart=True).faults)
         elif self._not_whole:
             self._not_whole = not verify_ledger(self._ledger).ok
+        copy_to_second_place(self._ledger, rotate=not self._not_whole)
         self._backup_due = time.monotonic() + self._pace.backup
         self._change(backup_trouble=_("The ledger is not whole. Run: runtwice verify") if self._not_whole else "")
 

@@ -14,8 +14,9 @@ from runtwice.books.payloads import (
     SignIn,
     WrongPin,
 )
-from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store import chain, stations, time_zone
 from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.wording.settings import changed_by
 
 EVERYTHING = frozenset(get_args(OfficePayload)) - {SampleMark, HandAlias}
 # There are so many sign-ins that they would bury the rest.
@@ -26,21 +27,23 @@ class Logged(NamedTuple):
     """A line of the log."""
 
     entry: Entry
-    replaced: Entry | None  # the settings, or the version of the rule set, before it
+    changes: list[str]  # old beside new, for the settings or a rule set
 
 
 def read_log(ledger: Ledger, kinds: Collection[type[Payload]] = EVERYTHING, most: int | None = None) -> list[Logged]:
     """The newest first."""
     with ledger.reading() as tx:
-        found, replaced = chain.latest_room_entries(tx, kinds, most), _replaced(tx)
-    return [Logged(entry, replaced.get(entry.id)) for entry in sorted(found, key=lambda each: each.time, reverse=True)]
+        found, earlier, zone = chain.latest_room_entries(tx, kinds, most), _earlier(tx), time_zone.own_zone(tx)
+    newest_first = sorted(found, key=lambda each: each.time, reverse=True)
+    return [Logged(entry, changed_by(entry, earlier.get(entry.id, []), zone)) for entry in newest_first]
 
 
-def _replaced(tx: Transaction) -> dict[str, Entry | None]:
+def _earlier(tx: Transaction) -> dict[str, list[Entry]]:
     """What a table saved before it joined the room never counted there, so it is kept apart."""
-    counts, last, replaced = stations.speaks_for_the_room(tx), dict[tuple[str, ...], Entry](), {}
+    counts, so_far, earlier = stations.speaks_for_the_room(tx), dict[tuple[str, ...], list[Entry]](), {}
     for entry in chain.room_entries(tx, SettingsChange, HouseRules):
         name = entry.payload.rule_set.name.casefold() if isinstance(entry.payload, HouseRules) else ""
         subject = entry.kind, name, "" if counts(entry.station) else stations.base_of(entry.station)
-        replaced[entry.id], last[subject] = last.get(subject), entry
-    return replaced
+        earlier[entry.id] = so_far.get(subject, [])
+        so_far[subject] = [*earlier[entry.id], entry]
+    return earlier

@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import TypeAlias
 
-from runtwice.books.entry import Entry, envelope_of, unseal
+from runtwice import __version__
+from runtwice.books.entry import Entry, envelope_of, is_later_release, unseal
 from runtwice.books.listing import Search, listing_of
 from runtwice.books.payloads import Excused, Resolution
 from runtwice.books.record import Concern, record_of
@@ -15,7 +16,7 @@ from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable, quoted
-from runtwice.ledger.store import chain, deriving, search, stations
+from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.sync import roster, waiting
@@ -27,7 +28,6 @@ from runtwice.services.settings import settings_in_force
 from runtwice.services.table_plans import shown_names
 from runtwice.services.typed_input import typed
 from runtwice.wording.clock import span_in_words
-from runtwice.wording.history import newer_in_words
 from runtwice.wording.terms import counted_amount
 
 LOOK_EVERY = 0.4  # seconds
@@ -101,9 +101,6 @@ def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Confl
         found.append(
             Conflict(listing.id, ConflictKind.HAND, _table_of(tx, names, chain.entries_of(tx, listing.id)), words)
         )
-    for (station, newer), count in deriving.newer_by_station(tx).items():
-        table = names.get(stations.owner_of(tx, station), "Podium")
-        found.append(Conflict(f"{station} {newer.kind}", ConflictKind.UNREADABLE, table, newer_in_words(newer, count)))
     found += _failed_entries(tx, names, settings)
     return sorted(found, key=lambda conflict: conflict.kind is ConflictKind.LEFT_OUT)
 
@@ -193,3 +190,14 @@ def clock_in_words(table: RoomTable) -> str:
     if table.retired or abs(table.clock_ahead) < CLOCK_LEEWAY:
         return ""
     return f"Clock {span_in_words(abs(table.clock_ahead))} {'fast' if table.clock_ahead > timedelta() else 'slow'}"
+
+
+def version_in_words(table: RoomTable) -> str:
+    """Nothing, for a table of the room's own version."""
+    if not table.runs_another_version:
+        return ""
+    which = "the podium" if is_later_release(table.version) else "it"
+    return (
+        f"It runs RunTwice {table.version}, and the room {__version__}. "
+        f"It keeps its hands, and its floor calls do not ring here, until you upgrade {which}."
+    )

@@ -30,6 +30,6 @@ def open_and_remember(url: str, password: str = "") -> Ledger:
     room = open_room(address.url)
     with suppress(OSError):  # it asks again next time
         data_folder().mkdir(parents=True, exist_ok=True)
-        with replacing(_file(), private=True) as out:
+        with replacing(_file()) as out:
             out.write(address.url.encode())
     return room

@@ -120,6 +120,5 @@ def print_report(ledger: Ledger, report: Report, out: Path) -> None:
 
 
 def print_placard(ledger: Ledger | None, rules: RuleSet, out: Path, currency: str = "") -> None:
-    rules.refuse_if_newer()
     paper = stationery(ledger)
     paper.save(out, placard(rules, paper.room, currency))

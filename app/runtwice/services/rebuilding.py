@@ -21,7 +21,7 @@ class Rebuilt:
     hands: int
     faults: tuple[Problem, ...]  # that it could not mend
     kept: Path  # the ledger as it was
-    days_by_this_computer: int  # entries of the journal whose day was lost, in a room that had set no time zone
+    days_by_this_computer: int  # entries of the journal whose day was lost, from before the ledger had its time zone
 
 
 def rebuild(location: str) -> Rebuilt:

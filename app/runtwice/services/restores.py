@@ -1,5 +1,7 @@
 """Putting a backup in a ledger's place, and a supervisor's review of that."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,20 +10,24 @@ from runtwice.books.payloads import Restored, RestoreReviewed
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.formats.input.fields import printable
-from runtwice.ledger.backup import copies, replaced, restoring
+from runtwice.ledger.backup import copies, old_secrets, replaced, restoring
 from runtwice.ledger.backup.drafts import draft_beside
-from runtwice.ledger.opening import open_draft
-from runtwice.ledger.store import chain, stations
+from runtwice.ledger.opening import open_draft, open_ledger
+from runtwice.ledger.store import chain, stations, whole
 from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import heads
-from runtwice.ledger.store.sqlite import backups_folder
+from runtwice.ledger.store.safe import safe_at
+from runtwice.ledger.store.sqlite import backups_folder, read_only_engine
 from runtwice.ledger.sync import roster
 from runtwice.paths import data_folder, expanded
-from runtwice.services.access import require
+from runtwice.services.access import allow, has_staff, require
 from runtwice.services.backups import Backup, check_copy
+from runtwice.services.controls import is_own_ruling
 from runtwice.services.room_setup import set_up_room
 from runtwice.services.typed_input import typed
+
+_CANNOT_BE_READ = (*whole.UNREADABLE, "newer-ledger", "ledger-missing")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,30 +49,73 @@ class UnreviewedRestore:
     table: str  # in a room, where it was a table's own ledger
 
 
-def restore(backup: Path, location: str) -> Restore:
-    """Checks a copy of the backup in full, and only then puts it in the ledger's place. The backup is not changed."""
+def restore(backup: Path, location: str, sign: Callable[[Ledger], Signer | None] = lambda _ledger: None) -> Restore:
+    """Checks a copy of the backup in full, and only then puts it in the ledger's place. The backup is not changed.
+
+    `sign` is asked for a manager of the ledger that is to be replaced, if that has staff.
+    """
     backup = expanded(backup)
     if not backup.is_file():
         raise RunTwiceError("not-found", "There is no such backup.", str(backup))
     if is_url(location):
         with draft_beside(data_folder() / "restore.db") as draft:
             checked = _checked(backup, draft, for_room=True)
-            with (
-                open_draft(draft, str(backup)) as copy,
-                set_up_room(location) as room,
-                restoring.replacing_room(room, copy) as kept,
-            ):
-                entered = _enter(copy, backup, kept, kept)
+            with open_draft(draft, str(backup)) as copy, set_up_room(location) as room:
+                manager = _manager_of(room, sign)
+                with restoring.replacing_room(room, copy) as kept:
+                    entered = _enter(copy, backup, kept, kept, manager)
     else:
         path = expanded(location).resolve()
         if path.exists() and path.samefile(backup):
             raise RunTwiceError("bad-value", "That is the ledger itself. Give a backup of it.", str(backup))
-        name = copies.name_to_keep(backups_folder(path), "replaced")
+        name, manager = copies.name_to_keep(backups_folder(path), "replaced"), _manager_at(path, sign)
         with restoring.replacing_file(path, name) as draft:
             checked, kept = _checked(backup, draft, for_room=False), name if path.exists() else None
             with open_draft(draft, str(path)) as copy:
-                entered = _enter(copy, backup, path, kept)
+                entered = _enter(copy, backup, path, kept, manager)
+        _move_old_secrets(path, backup, kept)
     return Restore(checked.hands, kept, bool(checked.faults), entered)
+
+
+def _manager_at(path: Path, sign: Callable[[Ledger], Signer | None]) -> str:
+    """The file is written to only if it has staff, so that a damaged one is otherwise kept as it is."""
+    if not path.is_file():
+        return ""
+    try:
+        with Ledger(read_only_engine(path), str(path)) as unopened:
+            if not has_staff(unopened):
+                return ""
+        with open_ledger(path) as ledger:
+            return _manager_of(ledger, sign)
+    except RunTwiceError as error:
+        if error.code not in _CANNOT_BE_READ:
+            raise
+        return ""
+
+
+def _manager_of(ledger: Ledger, sign: Callable[[Ledger], Signer | None]) -> str:
+    """Nobody, where there are no staff or they cannot be read."""
+    try:
+        if not has_staff(ledger):
+            return ""
+        if (by := sign(ledger)) is None:
+            raise RunTwiceError("not-allowed", "This ledger has staff, so a manager must sign to replace it.", "--by")
+        allow(ledger, by, Role.MANAGER, "restore over this ledger")
+        return by.name
+    except RunTwiceError as error:
+        if error.code not in _CANNOT_BE_READ:
+            raise
+        return ""
+
+
+def _move_old_secrets(path: Path, backup: Path, kept: Path | None) -> None:
+    """Those in a file of an earlier release. A backup's key is left, since the backup may be from another computer."""
+    for file in filter(None, (kept, backup)):
+        with suppress(RunTwiceError), Ledger(read_only_engine(file), str(file)) as old, old.reading() as tx:
+            found = old_secrets.secrets_in(tx)
+            old_secrets.keep(safe_at(path), found if file is kept else old_secrets.less_keys(found))
+    if kept:
+        old_secrets.take_out_of_copy(kept)
 
 
 def _checked(backup: Path, draft: Path, *, for_room: bool) -> Backup:
@@ -80,7 +129,7 @@ def _checked(backup: Path, draft: Path, *, for_room: bool) -> Backup:
     return checked
 
 
-def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None) -> Restored:
+def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None, manager: str) -> Restored:
     with copy.writing() as tx:
         found = replaced.read_replaced(old, tx)
         # The old chain went on after this backup was made. To write on it again would fork it.
@@ -89,6 +138,7 @@ def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None) -> R
         stations.start_station(tx, stations.new_station(codes | found.codes))
         staff = replaced.keep_staff_changes(tx, found)
         replaced.keep_keys(tx, found)
+        controls = replaced.keep_controls(tx, found)
         retired, erased = replaced.keep_tables_shut_out(tx, found), replaced.keep_erasures(tx, found)
         restored = Restored(
             printable(str(backup.absolute())),
@@ -100,8 +150,10 @@ def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None) -> R
             staff_kept=tuple(map(printable, staff)),
             retirements_kept=tuple(map(printable, retired)),
             erasures_kept=erased,
+            dropped=tuple(found.dropped),
+            controls_kept=controls,
         )
-        chain.append(tx, restored, RUNTWICE)
+        chain.append(tx, restored, manager or RUNTWICE)
     return restored
 
 
@@ -127,6 +179,8 @@ def review_restore(ledger: Ledger, by: Signer, restore_id: str, note: str = "") 
     note = typed(note, "note")
     with ledger.writing() as tx:
         require(tx, by, Role.SUPERVISOR, "review a restore")
-        if not any(each.entry.id == restore_id for each in _unreviewed(tx)):
+        if (found := next((each for each in _unreviewed(tx) if each.entry.id == restore_id), None)) is None:
             raise RunTwiceError("not-found", "That restore has been reviewed already.")
+        if is_own_ruling(tx, by, [found.entry.actor], Role.SUPERVISOR):
+            raise RunTwiceError("own-ruling", f"{by.name} made this restore, so another supervisor must review it.")
         chain.append(tx, RestoreReviewed(restore_id, note), by.name)

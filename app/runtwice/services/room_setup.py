@@ -2,8 +2,6 @@
 
 import os
 import re
-import stat
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -13,7 +11,6 @@ from runtwice.books.payloads import Enrolment, SampleMark
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.documents import as_text, open_file
-from runtwice.ledger.backup.drafts import SIDECARS
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.address import Address, WrongPassword, is_url, read_address, shown
@@ -163,7 +160,6 @@ def join_room(table: Ledger, invitation: str) -> Enrolled:
     except RunTwiceError as error:
         first = error.problems[0]
         raise RunTwiceError(first.code, first.message, "code" if "invitation" in first.code else code.server) from None
-    _hide_from_others(table)
     return Enrolled(terms.name, numbers, again=bool(terms.own))
 
 
@@ -189,20 +185,12 @@ def enrol_table(room: Ledger, by: Signer | None, table: Ledger, name: str) -> En
         invitations.withdraw(tx, name)
         code = enrolment.join(tx, own, name, owner)
         chain.append(tx, Enrolment(name, "enrolled", enrolment.brought(own)), by.name if by else "")
-    _hide_from_others(table)
     return Enrolled(name, code, known is not None, in_use and f"{in_use} It is now cut off.")
 
 
 def _refuse_a_room(table: Ledger) -> None:
     if table.is_room:
         raise RunTwiceError("not-a-table", "A table keeps its ledger in a file.", table.location)
-
-
-def _hide_from_others(table: Ledger) -> None:
-    """Its file now holds a password. Its owner and group keep their rights."""
-    for file in (Path(f"{table.location}{suffix}") for suffix in ("", *SIDECARS)):
-        with suppress(OSError):
-            file.chmod(file.stat().st_mode & ~stat.S_IRWXO)
 
 
 def _refuse_if_unfit(table: Transaction, room_has_staff: bool, location: str) -> None:

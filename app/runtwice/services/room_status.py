@@ -63,6 +63,9 @@ def room_health(room: Ledger, silent_after: timedelta, backup_within: timedelta)
         "unsent": [f"{podium.name_of(each.name)} has {each.unsent:,} to send" for each in behind]
         + [f"{in_the_inbox:,} waiting in the inbox"] * bool(in_the_inbox),
         "out of step": [f"{podium.name_of(each.name)}: {each.trouble}" for each in tables if each.trouble],
+        "versions": [
+            f"{podium.name_of(each.name)} runs {each.version}" for each in tables if each.runs_another_version
+        ],
         "conflicts": [f"{each.table or 'Podium'}: {each.kind}" for each in conflicts],
         "clocks": [
             f"{podium.name_of(each.name)}: {clock_in_words(each).lower()}" for each in tables if clock_in_words(each)

@@ -1,4 +1,4 @@
-"""Each of a room's tables as the podium lists it: what it is to play, what it runs, and what it misses."""
+"""Each of a room's tables as the podium lists it: what it is to play, and what it runs."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,8 +10,6 @@ from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import invitations, roster, table_news
 from runtwice.services.table_plans import plans_of
 
-FIRST_RELEASE = "0.1.0"
-
 
 @dataclass(frozen=True, slots=True)
 class TableState:
@@ -22,7 +20,6 @@ class TableState:
     invited_until: datetime | None
     plan: TablePlan | None
     rules: str  # by its last hand or its last change, with their version
-    misses: tuple[str, ...]
 
     @property
     def shown_name(self) -> str:
@@ -35,38 +32,16 @@ def table_states(room: Ledger) -> list[TableState]:
         names = list(enrolled | dict.fromkeys(sorted(invited)))
         plans = {name: each.plan for name, each in plans_of(tx, names).items()}
         return [
-            TableState(name, enrolled.get(name), invited.get(name), plans.get(name), *_news(tx, enrolled.get(name)))
+            TableState(name, enrolled.get(name), invited.get(name), plans.get(name), _rules_of(tx, enrolled.get(name)))
             for name in names
         ]
 
 
-def _news(tx: Transaction, table: roster.RoomTable | None) -> tuple[str, tuple[str, ...]]:
-    if table is None or table.retired:
-        return "", ()
-    entry, rules = table_news.last_word_on_rules(tx, table.role), ""
+def _rules_of(tx: Transaction, table: roster.RoomTable | None) -> str:
+    entry = table_news.last_word_on_rules(tx, table.role) if table and not table.retired else None
     match entry and entry.payload:
         case payloads.Settled() as paid:
-            rules = _("{name}, version {version}").format(name=paid.rule_set.name, version=paid.rule_set.version)
+            return _("{name}, version {version}").format(name=paid.rule_set.name, version=paid.rule_set.version)
         case payloads.TableRules() as change:
-            rules = _("{name}, version {version}").format(name=change.new, version=change.edition)
-    return rules, _misses(tx, table) if table.version == FIRST_RELEASE else ()
-
-
-def _misses(tx: Transaction, table: roster.RoomTable) -> tuple[str, ...]:
-    left = table_news.on_extensions(tx, table.role)
-    for kind in (
-        payloads.TablePlanned,
-        payloads.CallAnswered,
-        payloads.Excused,
-        payloads.RestoreReviewed,
-        payloads.KeyCertified,
-        payloads.LogoSet,
-    ):
-        del left[kind.kind]
-    counted = {
-        _("versions of house rules that use later settings ({count})"): left.pop(payloads.HouseRules.kind, 0),
-        _("auditors on the staff ({count})"): left.pop(payloads.StaffChange.kind, 0),
-        _("counts, releases and other entries on its hands ({count})"): left.total(),
-    }
-    always = _("its set-up from the podium"), _("answers to its floor calls")
-    return *always, *(words.format(count=count) for words, count in counted.items() if count)
+            return _("{name}, version {version}").format(name=change.new, version=change.edition)
+    return ""

@@ -35,7 +35,7 @@ class SampleTable:
             previous=self._previous,
             id=uuid.uuid4().hex,
             kind=payload.kind,
-            version=payload.version_needed,
+            version=payload.version,
             hand_id=hand_id,
             number=hand_id and f"{stations.code_of(self._station)}-{self._hands}",
             revision=1,

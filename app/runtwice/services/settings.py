@@ -9,7 +9,7 @@ from runtwice.books.settings import LedgerInfo, Settings, Shift, stored_settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
-from runtwice.ledger.store import chain
+from runtwice.ledger.store import chain, time_zone
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import require, require_authority
 from runtwice.services.typed_input import typed, typed_amount
@@ -18,8 +18,7 @@ MOST_SHIFTS = 12
 
 
 def settings_in_force(tx: Transaction) -> Settings:
-    saved = chain.in_force(tx, SettingsChange)
-    return stored_settings(saved[-1]) if saved else Settings()
+    return stored_settings(chain.in_force(tx, SettingsChange), time_zone.own_zone(tx))
 
 
 def room_settings(ledger: Ledger) -> Settings:
@@ -35,7 +34,7 @@ def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
     settings = replace(
         settings,
         room=typed(settings.room, "room"),
-        time_zone=_zone_called(settings.time_zone.strip()),
+        time_zone=zone_called(settings.time_zone.strip()),
         dispute_threshold=typed_amount(settings.dispute_threshold, "dispute_threshold"),
         shifts=_checked(settings.shifts),
         second_over=settings.second_over and typed_amount(settings.second_over, "second_over"),
@@ -43,8 +42,9 @@ def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
     with ledger.writing() as tx:
         require_authority(tx, "change the settings")
         require(tx, by, Role.MANAGER, "change the settings")
-        chain.append(tx, write_settings(settings), by.name)
-    return settings
+        chosen = settings.chosen | settings_in_force(tx).chosen
+        chain.append(tx, write_settings(replace(settings, chosen=chosen)), by.name)
+        return settings_in_force(tx)
 
 
 def _checked(shifts: Sequence[Shift]) -> tuple[Shift, ...]:
@@ -56,7 +56,7 @@ def _checked(shifts: Sequence[Shift]) -> tuple[Shift, ...]:
     return named
 
 
-def _zone_called(name: str) -> str:
+def zone_called(name: str) -> str:
     zones = {zone.casefold(): zone for zone in ("", *available_timezones())}
     if (zone := zones.get(name.casefold().replace(" ", "_"))) is None:
         message = f"{quoted(name)} is not a time zone. Give a name such as America/Los_Angeles."
@@ -71,4 +71,5 @@ def is_sample(ledger: Ledger) -> bool:
 
 
 def ledger_info(ledger: Ledger) -> LedgerInfo:
-    return LedgerInfo(room_settings(ledger), is_sample(ledger))
+    with ledger.reading() as tx:
+        return LedgerInfo(settings_in_force(tx), bool(chain.room_entries(tx, SampleMark)), time_zone.own_zone(tx))

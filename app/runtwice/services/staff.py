@@ -52,9 +52,6 @@ def change_role(ledger: Ledger, by: Signer, name: str, role: Role) -> Person:
     with ledger.writing() as tx:
         _require_manager(tx, by)
         person = _person(tx, name)
-        if role is Role.AUDITOR and person.role is not role:
-            # A table of version 0.1.0 knows no auditors, and would go on taking this person's PIN.
-            enter_person(tx, by.name, replace(person, active=False), "no longer signs")
         return enter_person(tx, by.name, replace(person, role=role), "role changed")
 
 

@@ -35,6 +35,11 @@ _CUT_OFF = (
     "The room no longer takes this table's password: it was retired, or another computer has joined under its name. "
     "Hands are kept here. Ask a manager to invite it again."
 )
+_NOT_ENROLLED = "This ledger is not an enrolled table's. Join a room with: runtwice room join CODE"
+_NO_PASSWORD = (
+    "This ledger was copied, moved or restored here, and the table's password stayed where it was. "
+    "Hands are kept here. Ask a manager to invite it again."
+)
 _SET_ASIDE = "An entry is kept with no effect, and a supervisor must sign for it at the podium. {why}"
 _TO_SEND = Problem("to-send", "This table has entries that the room does not have yet.")
 _TO_FETCH = Problem("to-fetch", "The room has entries that this table has not taken in.")
@@ -101,10 +106,11 @@ def _called(address: Address) -> Iterator["RoomClient"]:
 
 
 def _own_room(table: Ledger) -> Address:
-    if address := room_of(table):
-        return address
-    message = "This ledger is not an enrolled table's. Join a room with: runtwice room join CODE"
-    raise RunTwiceError("not-enrolled", message, table.location)
+    with table.reading() as tx:
+        address, password = enrolment.room_address(tx), enrolment.own_password(tx)
+    if address and password:
+        return address.but(password=password)
+    raise RunTwiceError("not-enrolled", _NO_PASSWORD if address else _NOT_ENROLLED, table.location)
 
 
 def _problems(standing: Standing) -> Iterator[Problem]:

@@ -106,7 +106,6 @@ def checked_plan(room: Ledger, plan: TablePlan) -> TablePlan:
     if (rules := next((each for each in offered if same_name(each.name, plan.rules)), None)) is None:
         message = f"There is no rule set {quoted(plan.rules)}. There are: {', '.join(each.name for each in offered)}."
         raise RunTwiceError("not-found", message, "rules")
-    rules.refuse_if_newer()
     if not 0 < len(plan.games) <= MOST_GAMES:
         raise RunTwiceError("bad-value", f"A table plays 1 to {MOST_GAMES} games.", "game")
     for game in plan.games:

@@ -1,11 +1,9 @@
 """`verify`: is the ledger whole, and would today's code pay its hands the same?"""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from runtwice.books.payloads import Newer
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import pushes
 from runtwice.core.problems import Problem, RunTwiceError
@@ -36,7 +34,6 @@ class Verification:
     hands: int
     heads: dict[str, str]
     faults: tuple[Problem, ...]
-    newer: dict[Newer, int] = field(default_factory=dict)  # entries that only a later version can read. No fault
     not_checked: tuple[str, ...] = ()
     rebuild_mends: bool = False
 
@@ -50,8 +47,7 @@ def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool
     digests = [re.sub(r"\s", "", head).lower() for head in kept_heads]
     if not all(re.fullmatch(r"[0-9a-f]{12,64}", digest) for digest in digests):
         raise RunTwiceError("bad-value", "A head is 64 hexadecimal digits. Give at least the first 12.", "head")
-    newer: Counter[Newer] = Counter()
-    faults, heads, missing = whole.faults(ledger, newer, quick=quick), {}, []
+    faults, heads, missing = whole.faults(ledger, quick=quick), {}, []
     try:
         with ledger.reading() as tx:
             missing = [
@@ -67,7 +63,7 @@ def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool
         faults = list(dict.fromkeys([*faults, whole.as_fault(error)]))
     mends = not missing and whole.a_rebuild_mends(ledger, faults)
     unchecked = _NOT_IF_QUICK if quick else ()
-    return Verification(hands_in(ledger), heads, (*faults, *missing), dict(newer), unchecked, mends)
+    return Verification(hands_in(ledger), heads, (*faults, *missing), unchecked, mends)
 
 
 def unopened(location: str, error: RunTwiceError) -> Verification:

@@ -59,12 +59,13 @@ def _check_pdf(path: Path, certificates: Sequence[x509.Certificate]) -> Proof:
 
     try:
         with open_file(path) as file:
-            own, signed_at, tokens = pdfs.read(file)
+            own = pdfs.signer_of(file)
+            listed = next((each for each in certificates if each.public_key() == own.public_key()), None)
+            if not (listed or any(vouches_for(each, own) for each in certificates)):
+                return Proof("pdf", "It is signed, but by a key that none of these certificates vouches for.")
+            signed_at, tokens = pdfs.read(file)
     except pdfs.NotAsSigned as error:
         return Proof("pdf", str(error))
-    listed = next((each for each in certificates if each.public_key() == own.public_key()), None)
-    if not (listed or any(vouches_for(each, own) for each in certificates)):
-        return Proof("pdf", "It is signed, but by a key that none of these certificates vouches for.")
     claims = tuple(found[0] for token in tokens if (found := read_token(token, [own])))
     return _judged(Proof("pdf", signed_at=signed_at, claims=claims), listed or own, certificates)
 

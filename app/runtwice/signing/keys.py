@@ -3,24 +3,40 @@
 import base64
 import hashlib
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import TypeAlias
+from datetime import UTC, datetime, timedelta
+from typing import TypeAlias, TypeVar
 
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.hazmat.primitives.serialization import pkcs12
-from cryptography.x509.oid import NameOID
+from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
+from runtwice.books.clock import FIRST_BUILT
 from runtwice.core.problems import RunTwiceError
 
 PrivateKey: TypeAlias = ec.EllipticCurvePrivateKey | rsa.RSAPrivateKey
 PublicKey: TypeAlias = ec.EllipticCurvePublicKey | rsa.RSAPublicKey
+_Extension = TypeVar("_Extension", bound=x509.ExtensionType)
 UNREADABLE = (ValueError, TypeError, UnsupportedAlgorithm, x509.InvalidVersion)
 
-# A record is checked years later, and a wrong clock must not spoil it. The end is RFC 5280's "no expiry".
-_ALWAYS = datetime(1970, 1, 1, tzinfo=UTC), datetime(9999, 12, 31, 23, 59, 59, tzinfo=UTC)
+_SINCE = datetime(1970, 1, 1, tzinfo=UTC)  # so that a wrong clock spoils no record
+_LIFE = timedelta(days=3653)  # ten years
+_ENDS_BY = datetime(9000, 1, 1, tzinfo=UTC)
+# Signing documents, as RFC 9336, Adobe and Microsoft each name it.
+_DOCUMENTS = [
+    x509.ObjectIdentifier(each) for each in ("1.3.6.1.5.5.7.3.36", "1.2.840.113583.1.1.5", "1.3.6.1.4.1.311.10.3.12")
+]
+# NSS, which pdfsig and LibreOffice use, checks a document as it would a mail, and knows none of those. This extension
+# of its own lets it. The constraint on names then keeps the certificate from vouching for any real address or host.
+_FOR_NSS = x509.UnrecognizedExtension(x509.ObjectIdentifier("2.16.840.1.113730.1.1"), bytes.fromhex("03020122"))
+_NO_REAL_NAME = x509.NameConstraints([x509.RFC822Name("invalid"), x509.DNSName("invalid")], None)
+_ACCEPTED_FOR_DOCUMENTS = {
+    *_DOCUMENTS,
+    ExtendedKeyUsageOID.EMAIL_PROTECTION,
+    ExtendedKeyUsageOID.ANY_EXTENDED_KEY_USAGE,
+}
 _TABLE, _LOST = "Table", "Lost "  # as organisational units, which every viewer of certificates shows
 _LONGEST_NAME = 64  # bytes
 
@@ -32,6 +48,10 @@ class SigningKey:
     private: PrivateKey
     certificate: x509.Certificate
     chain: tuple[x509.Certificate, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return key_id(self.private.public_key())
 
     @property
     def secret(self) -> str:
@@ -48,13 +68,49 @@ class SigningKey:
             f"{_LOST}{lost.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" for lost in filter(None, [lost])
         ]
         subject = _name(table or name_of(other), *units) if units else other.subject
-        return _issue(subject, public_key_of(other), self.certificate.subject, self.private, may_vouch=not units)
+        ends = self.certificate.not_valid_after_utc
+        return _issue(subject, public_key_of(other), self.certificate.subject, self.private, ends, may_vouch=not units)
+
+    def nameless(self) -> "SigningKey":
+        """The same key, under a certificate that names nobody."""
+        return _self_certified(self.private, "RunTwice", may_vouch=False)
+
+    def for_documents_only(self) -> "SigningKey":
+        """Version 0.2.0 made its own certificates good for anything. Such a key gets a new one."""
+        is_ours = self.certificate.subject == _own_name(self.private, name_of(self.certificate))
+        if is_ours and _extension(self.certificate, x509.ExtendedKeyUsage) is None:
+            return _self_certified(self.private, name_of(self.certificate), may_vouch=True)
+        return self
 
 
 def new_key(name: str) -> SigningKey:
-    private = ec.generate_private_key(ec.SECP256R1())
-    subject = x509.Name([*_name(name), x509.NameAttribute(NameOID.SERIAL_NUMBER, key_id(private.public_key()))])
-    return SigningKey(private, _issue(subject, private.public_key(), subject, private, may_vouch=True))
+    return _self_certified(ec.generate_private_key(ec.SECP256R1()), name, may_vouch=True)
+
+
+def _self_certified(private: PrivateKey, name: str, *, may_vouch: bool) -> SigningKey:
+    subject, ends = _own_name(private, name), min(max(datetime.now(UTC), FIRST_BUILT), _ENDS_BY) + _LIFE
+    return SigningKey(private, _issue(subject, private.public_key(), subject, private, ends, may_vouch=may_vouch))
+
+
+def _own_name(private: PrivateKey, name: str) -> x509.Name:
+    return x509.Name([*_name(name), x509.NameAttribute(NameOID.SERIAL_NUMBER, key_id(private.public_key()))])
+
+
+def why_unfit(certificate: x509.Certificate) -> str:
+    """Why a PDF reader would reject what is signed under this certificate now. Empty if it would not."""
+    now, starts, ends = datetime.now(UTC), certificate.not_valid_before_utc, certificate.not_valid_after_utc
+    usage, purposes = _extension(certificate, x509.KeyUsage), _extension(certificate, x509.ExtendedKeyUsage)
+    if not starts <= now <= ends:
+        return f"It expired on {ends:%Y-%m-%d}." if now > ends else f"It is not valid until {starts:%Y-%m-%d}."
+    if usage and not (usage.digital_signature or usage.content_commitment):
+        return "Its key usage does not allow signatures."
+    if purposes is not None and _ACCEPTED_FOR_DOCUMENTS.isdisjoint(purposes):
+        return "It is for other purposes than signing documents, such as TLS."
+    return ""
+
+
+def _extension(certificate: x509.Certificate, kind: type[_Extension]) -> _Extension | None:
+    return next((each.value for each in certificate.extensions if isinstance(each.value, kind)), None)
 
 
 def read_key(data: bytes, password: str = "") -> SigningKey:
@@ -150,14 +206,16 @@ def _name(name: str, *units: str) -> x509.Name:
 
 
 def _issue(
-    subject: x509.Name, key: PublicKey, issuer: x509.Name, by: PrivateKey, *, may_vouch: bool
+    subject: x509.Name, key: PublicKey, issuer: x509.Name, by: PrivateKey, ends: datetime, *, may_vouch: bool
 ) -> x509.Certificate:
     usage = x509.KeyUsage(True, True, False, False, False, may_vouch, False, False, False)  # to sign, and to certify
-    return (
-        x509.CertificateBuilder(issuer, subject, key, x509.random_serial_number(), *_ALWAYS)
+    builder = (
+        x509.CertificateBuilder(issuer, subject, key, x509.random_serial_number(), _SINCE, ends)
         .add_extension(x509.BasicConstraints(may_vouch, None), critical=True)
         .add_extension(usage, critical=True)
+        .add_extension(x509.ExtendedKeyUsage(_DOCUMENTS), critical=False)
         .add_extension(x509.SubjectKeyIdentifier.from_public_key(key), critical=False)
         .add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(by.public_key()), critical=False)
-        .sign(by, hashes.SHA256())
+        .add_extension(_FOR_NSS, critical=False)
     )
+    return (builder.add_extension(_NO_REAL_NAME, critical=False) if may_vouch else builder).sign(by, hashes.SHA256())

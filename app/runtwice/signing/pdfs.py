@@ -1,21 +1,28 @@
 """The signature inside a PDF, which ordinary readers check. pyHanko takes most of a second to load."""
 
+import hashlib
 import logging
+import mmap
+import re
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import islice
 from typing import BinaryIO, NamedTuple
+from zoneinfo import ZoneInfo
 
 import asn1crypto.cms
 import asn1crypto.keys
 import asn1crypto.pem
 import asn1crypto.x509
+import tzlocal
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding
 from pyhanko.pdf_utils import generic
 from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
 from pyhanko.pdf_utils.reader import PdfFileReader
-from pyhanko.sign import fields, signers, validation
-from pyhanko_certvalidator import ValidationContext
+from pyhanko.sign import fields, signers
+from pyhanko.sign.general import extract_certificate_info, extract_signer_info
+from pyhanko.sign.validation.generic_cms import validate_sig_integrity
 from pyhanko_certvalidator.registry import SimpleCertificateStore
 
 from runtwice.signing.keys import SigningKey, read_certificates
@@ -24,12 +31,17 @@ _TOKENS = "/RunTwiceTokens"
 
 for _library in ("pyhanko", "pyhanko_certvalidator"):  # they log a traceback for each file that is not genuine
     logging.getLogger(_library).setLevel(logging.CRITICAL)
+# pyHanko has no way to be given the time, and asks tzlocal for the zone, which raises on a TZ such as JST-9.
+tzlocal.get_localzone = lambda: ZoneInfo("UTC")
+# Where the signature lies, and how much follows it.
+_BYTE_RANGE = re.compile(rb"/ByteRange\s*\[\s*0\s+(\d{1,12})\s+(\d{1,12})\s+(\d{1,12})\s*\]")
+_LONGEST_SIGNATURE = 1_000_000  # bytes
+_CHANGED = "It is damaged, or was changed after it was signed."
 
 
 class SignedPdf(NamedTuple):
-    """What a PDF's signature says, once it is known to cover every byte."""
+    """What a signed PDF says of itself."""
 
-    certificate: x509.Certificate
     signed_at: datetime | None
     tokens: list[str]
 
@@ -60,23 +72,45 @@ def sign(unsigned: BinaryIO, out: BinaryIO, key: SigningKey, tokens: Sequence[st
     )
 
 
-def read(file: BinaryIO) -> SignedPdf:
-    """Whose key it is, the caller must judge. Nothing is fetched from any network."""
+def signer_of(file: BinaryIO) -> x509.Certificate:
+    """The certificate whose key signed every byte of the file. Whose key that is, the caller must judge.
+
+    It parses nothing but the signature, because a parser can be kept busy for minutes by a file made for that.
+    """
     try:
-        reader = PdfFileReader(file)
-        if not (signatures := reader.embedded_signatures):
-            raise NotAsSigned("This PDF has no signature.")
-        first = signatures[0]
-        alone = ValidationContext(trust_roots=[first.signer_cert], allow_fetching=False)
-        status = validation.validate_pdf_signature(first, alone, skip_diff=True)
-        padding = first.pkcs7_content[len(asn1crypto.cms.ContentInfo.load(first.pkcs7_content).dump()) :]
-        if not (status.intact and status.valid) or any(padding):
+        with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as whole:
+            if not (ranges := [tuple(map(int, found.groups())) for found in islice(_BYTE_RANGE.finditer(whole), 1000)]):
+                raise NotAsSigned("This PDF has no signature.")
+            start, end, rest = next((each for each in ranges if each[1] + each[2] == len(whole)), ranges[-1])
+            if end + rest < len(whole):
+                raise NotAsSigned("Something was added to it after it was signed.")
+            if (
+                end + rest > len(whole)
+                or end - start > _LONGEST_SIGNATURE
+                or whole[start : start + 1] + whole[end - 1 : end] != b"<>"
+            ):
+                raise NotAsSigned(_CHANGED)
+            digest, contents = hashlib.sha256(whole[:start]), bytes.fromhex(whole[start + 1 : end - 1].decode())
+            digest.update(whole[end:])
+        signed = asn1crypto.cms.ContentInfo.load(contents)
+        certificate = extract_certificate_info(signed["content"]).signer_cert
+        sound = validate_sig_integrity(extract_signer_info(signed["content"]), certificate, "data", digest.digest())
+        if not all(sound) or any(contents[len(signed.dump()) :]):
             raise NotAsSigned("It was changed after it was signed.")
-        if status.coverage is not validation.SignatureCoverageLevel.ENTIRE_FILE:
-            raise NotAsSigned("Something was added to it after it was signed.")
-        tokens = reader.root[_TOKENS].data.decode().split() if _TOKENS in reader.root else []
-        return SignedPdf(read_certificates(first.signer_cert.dump())[0], status.signer_reported_dt, tokens)
+        return read_certificates(certificate.dump())[0]
     except (NotAsSigned, OSError):
         raise
-    except Exception as error:  # a parser of damaged PDFs can raise anything
-        raise NotAsSigned("It is damaged, or was changed after it was signed.") from error
+    except Exception as error:  # a parser of damaged signatures can raise anything
+        raise NotAsSigned(_CHANGED) from error
+
+
+def read(file: BinaryIO) -> SignedPdf:
+    """Only for a file whose signer is trusted."""
+    try:
+        reader = PdfFileReader(file)
+        tokens = reader.root[_TOKENS].data.decode().split() if _TOKENS in reader.root else []
+        return SignedPdf(reader.embedded_signatures[0].self_reported_timestamp, tokens)
+    except OSError:
+        raise
+    except Exception as error:
+        raise NotAsSigned(_CHANGED) from error

@@ -49,6 +49,11 @@ def close_warnings(settings: Settings, close: Close, signed_at: datetime) -> Ite
     if close.since < close.starts:
         words = _("A shift was not closed, so this takes in everything since {time}.")
         yield words.format(time=on_the_clock(settings, close.since))
+    if dropped := sum(line.dropped for line in close.lines):
+        words = ngettext("A restore dropped {count:,} entry", "A restore dropped {count:,} entries", dropped)
+        yield _("{dropped} on hands. What is listed as dropped is in no figure.").format(
+            dropped=words.format(count=dropped)
+        )
     if close.silent_tables:
         words = _("Not in touch: {tables}. Any hands that have not arrived will show as late.")
         yield words.format(tables=listed(close.silent_tables))
@@ -118,7 +123,10 @@ def nothing_posted() -> str:
 
 def line_groups(close: Close) -> dict[str, list[EntryLine]]:
     """By their titles. The first group's postings add up to the column of adjustments."""
-    return {
+    groups = {
         _("Adjustments"): [line for line in close.lines if line.adjustment],
-        _("Other exceptions, and late hands"): [line for line in close.lines if not line.adjustment],
+        _("Other exceptions, and late hands"): [line for line in close.lines if not (line.adjustment or line.dropped)],
     }
+    if dropped := [line for line in close.lines if line.dropped]:
+        groups[_("Dropped by a restore, and in no figure")] = dropped
+    return groups

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from runtwice.books.debt_book import OpenDebt, Party, outstanding
 from runtwice.books.debts import HOUSE, Debt, DebtState
+from runtwice.books.limit import ANY_AMOUNT
 from runtwice.books.proposal import Proposal
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
@@ -59,10 +60,14 @@ def held_after(record: HandRecord, proposal: Proposal) -> str:
 
 
 def over_the_limit(settings: Settings, amount: Cents, currency: str) -> str:
-    """Nothing if it is not."""
+    """Why a second person must sign for this amount, or nothing if none need."""
     if not settings.needs_second(amount):
         return ""
     words = _("This comes to {amount}, which is over the room's limit of {limit}, so a second person must sign.")
+    if amount == ANY_AMOUNT:
+        words = _(
+            "The pot was never counted, and may be over the room's limit of {limit}, so a second person must sign."
+        )
     return words.format(amount=spoken(amount, currency), limit=spoken(settings.second_over or 0, currency))
 
 

@@ -1,9 +1,11 @@
 """The exceptions in words."""
 
 from runtwice.books.close import ExceptionKind
-from runtwice.books.exception_report import PersonsExceptions
+from runtwice.books.entry import name_as_signed
+from runtwice.books.exception_report import Occurrence, PersonsExceptions
 from runtwice.core.language import _
 from runtwice.core.money import Cents, spoken
+from runtwice.wording.terms import dotted
 
 
 def exception_headings() -> dict[ExceptionKind, str]:
@@ -17,6 +19,9 @@ def exception_headings() -> dict[ExceptionKind, str]:
         ExceptionKind.HOUSE_PAYMENT: _("House payments"),
         ExceptionKind.WRITE_OFF: _("Write-offs"),
         ExceptionKind.ENTERED_TWICE: _("Entered twice?"),
+        ExceptionKind.RENAMED: _("Renamed seats"),
+        ExceptionKind.RESTORE: _("Restores"),
+        ExceptionKind.DROPPED: _("Dropped entries"),
     }
 
 
@@ -36,14 +41,27 @@ def exception_in_words(kind: ExceptionKind, amount: Cents, currency: str) -> str
         ExceptionKind.HOUSE_PAYMENT: ["", _("House paid {amount}"), _("House payment of {amount} taken back")],
         ExceptionKind.WRITE_OFF: ["", _("{amount} written off"), _("Write-off of {amount} taken back")],
         ExceptionKind.ENTERED_TWICE: [_("Looks entered twice")],
+        ExceptionKind.RENAMED: [_("Seat renamed")],
+        ExceptionKind.RESTORE: [_("Restored from a backup")],
+        ExceptionKind.DROPPED: [""],
     }[kind]
     if not (amount and with_amount):
         return plain
     return with_amount[0 if amount > 0 else -1].format(amount=spoken(abs(amount), currency))
 
 
+def occurrence_in_words(found: Occurrence) -> str:
+    what, posted = found
+    words = exception_in_words(what.kind, what.amount, posted.entry.currency)
+    return dotted(dropped_in_words(posted.entry.kind) if posted.dropped else "", words, posted.note)
+
+
+def dropped_in_words(kind: str) -> str:
+    return _("Dropped by a restore: {kind} entry").format(kind=kind)
+
+
 def person_name(person: PersonsExceptions) -> str:
-    return person.name or _("No dealer named")
+    return name_as_signed(person.name, person.unsigned) or _("No dealer named")
 
 
 def counts_in_words(person: PersonsExceptions) -> str:

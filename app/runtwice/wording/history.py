@@ -232,7 +232,7 @@ def office_entry_in_words(entry: Entry) -> str:
         case payloads.SettingsChange():
             return "Changed the settings."
         case payloads.Restored():
-            return " ".join(restore_in_words(payload))
+            return " ".join(restore_in_words(payload, most=0))
         case payloads.RestoreReviewed():
             return f"Reviewed a restore. {payload.note}".strip()
         case payloads.SampleMark():
@@ -242,7 +242,7 @@ def office_entry_in_words(entry: Entry) -> str:
         case payloads.KeyCertified() if payload.table:
             return f"Vouched for a signing key of {payload.table}."
         case payloads.KeyCertified():
-            return "Took a new signing key." + " The one before it is lost." * bool(payload.earlier_lost)
+            return f"Certified a signing key.{' The one before it is lost.' if payload.earlier_lost else ''}"
         case payloads.LogoSet():
             return "Changed the logo." if payload.png else "Took the logo off."
         case payloads.SetAside():
@@ -257,11 +257,4 @@ def office_entry_in_words(entry: Entry) -> str:
         case payloads.Resolution():
             outcome = "counted" if payload.counted else "left out"
             return f"Resolved conflict {payload.about[:12]}: {outcome}. {_reason(payload.reason)}"
-        case payloads.Newer():
-            return newer_in_words(payload, 1)
     assert_never(payload)
-
-
-def newer_in_words(newer: payloads.Newer, count: int) -> str:
-    entries = "1 entry is" if count == 1 else f"{count:,} entries are"
-    return f"{entries} from a newer RunTwice ({newer.kind}, version {newer.version}): kept, and read after an upgrade."

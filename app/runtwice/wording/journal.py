@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from runtwice.books.accounts import Account
 from runtwice.books.close import EntryLine, ExceptionKind, Figures, StoredPosting
+from runtwice.books.entry import name_as_signed
 from runtwice.books.journal import Period
 from runtwice.books.payloads import Counted, Settled
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.money import Cents, spoken
 from runtwice.formats.stored.values import cents
-from runtwice.wording.exceptions import exception_in_words
+from runtwice.wording.exceptions import dropped_in_words, exception_in_words
 from runtwice.wording.periods import on_the_clock, period_in_words
 from runtwice.wording.terms import dotted, seat_label
 
@@ -55,7 +56,7 @@ def _unbroken(name: str, amount: str) -> str:
 
 def what_happened(line: EntryLine) -> str:
     exceptions = (exception_in_words(kind, cents(amount), line.currency) for kind, amount in line.exceptions.items())
-    return dotted(_plain_step(line), *exceptions)
+    return dotted(dropped_in_words(line.kind) if line.dropped else _plain_step(line), *exceptions, line.note)
 
 
 def _plain_step(line: EntryLine) -> str:
@@ -72,7 +73,11 @@ def _plain_step(line: EntryLine) -> str:
 
 
 def marks(line: EntryLine) -> list[str]:
-    return [words for words, holds in ((_("Late"), line.late), (_("Adjustment"), line.adjustment)) if holds]
+    return [
+        words
+        for words, holds in ((_("Late"), line.late), (_("Adjustment"), line.adjustment), (_("Unsigned"), line.unsigned))
+        if holds
+    ]
 
 
 def line_headings() -> list[str]:
@@ -81,7 +86,13 @@ def line_headings() -> list[str]:
 
 def line_cells(settings: Settings, line: EntryLine) -> list[str]:
     what = dotted(what_happened(line), _("Late") if line.late else "")
-    return [dotted(line.number, line.table), on_the_clock(settings, line.time), what, line.by, postings_in_words(line)]
+    return [
+        dotted(line.number, line.table),
+        on_the_clock(settings, line.time),
+        what,
+        name_as_signed(line.by, line.unsigned),
+        postings_in_words(line),
+    ]
 
 
 def figure_rows(figures: Figures) -> list[list[str]]:

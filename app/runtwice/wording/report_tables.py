@@ -15,7 +15,7 @@ from runtwice.books.settings import Settings
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents, decimal
 from runtwice.wording.disputes import standing, video_state
-from runtwice.wording.exceptions import exception_headings
+from runtwice.wording.exceptions import exception_headings, occurrence_in_words
 from runtwice.wording.history import party_name
 from runtwice.wording.reports import pair_headings, pair_named
 from runtwice.wording.terms import dotted
@@ -55,8 +55,8 @@ def journal_table(posted: Iterable[Posted], settings: Settings) -> Table:
     )
     rows = (
         (day, settings.local(at), entry.number, entry.kind, marks, str(account), seat, currency, _amount(amount))
-        for _position, day, at, late, entry in posted
-        for marks in [dotted(_("adjustment") * entry.is_adjustment, _("late") * late)]
+        for _position, day, at, late, entry, *_rest in posted
+        for marks in [dotted(_("adjustment") * entry.is_adjustment, _("late") * late, _("unsigned") * entry.unsigned)]
         for account, seat, currency, amount in entry.postings
     )
     return Table(_("Journal"), headings, rows)
@@ -66,10 +66,13 @@ def exceptions_table(found: Iterable[Occurrence], *, with_names: bool = True) ->
     headings = _("Day"), _("Hand"), _("Table"), _("Exception"), _("Dealer"), _("Supervisor"), _("Currency"), _("Amount")
     names = exception_headings()
     rows = (
-        (posted.day, entry.number, entry.table, names[what.kind], *people, entry.currency, _amount(what.amount) or None)
+        (posted.day, entry.number, entry.table, name, *people, entry.currency, _amount(what.amount) or None)
         for what, posted in found
         for entry in [posted.entry]
-        for people in [(entry.dealer, what.supervisor) if with_names else ("", "")]
+        for people in [(entry.dealer, what.signed_by) if with_names else ("", "")]
+        for name in [
+            occurrence_in_words(Occurrence(what, posted)) if posted.dropped or posted.note else names[what.kind]
+        ]
     )
     return Table(_("Exceptions"), headings, rows)
 

@@ -1,21 +1,30 @@
 """A restore in words, for the command, the log and the supervisor who reviews it."""
 
+from collections.abc import Iterator, Sequence
+
+from runtwice.books.close import DroppedEntry
+from runtwice.books.dropped import MOST_LISTED, importance
+from runtwice.books.entry import name_as_signed
 from runtwice.books.payloads import ReplacedLedger, Restored
 from runtwice.core.language import _, ngettext
+from runtwice.wording.journal import postings_in_words, what_happened
+from runtwice.wording.terms import dotted
 
 
-def restore_in_words(restored: Restored) -> list[str]:
-    """One sentence or two for each thing that there is to say."""
+def restore_in_words(restored: Restored, most: int = MOST_LISTED) -> list[str]:
+    """One sentence or two for each thing that there is to say, and a line each for the `most` of what it dropped."""
     lines = [
         _("Restored the ledger from {backup}.").format(backup=restored.backup),
         restored.kept and _("What it replaced is kept as {kept}.").format(kept=restored.kept),
         left_behind(restored),
+        *dropped_in_full(restored.dropped, most),
         restored.closes_left
         and _("Shifts that were closed since, and are open again: {count:,}.").format(count=restored.closes_left),
         restored.staff_kept
         and _("Later changes to the staff and their PINs were kept for: {names}.").format(
             names=", ".join(restored.staff_kept)
         ),
+        restored.controls_kept and _("The second person and the independent review stay as they were last set."),
         restored.retirements_kept and _("Still retired: {names}.").format(names=", ".join(restored.retirements_kept)),
         restored.erasures_kept
         and _("Patrons whose details stay erased: {count:,}. The backup itself still has them.").format(
@@ -23,8 +32,8 @@ def restore_in_words(restored: Restored) -> list[str]:
         ),
         restored.replaced is not ReplacedLedger.READ
         and _(
-            "Any staff removed, PINs changed, tables retired or patrons erased since the backup may be back. "
-            "Check each, and do it again."
+            "Any staff removed, PINs changed, controls set, tables retired or patrons erased since the backup may be "
+            "as they were. Check each, and do it again."
         ),
     ]
     return [line for line in lines if line and isinstance(line, str)]
@@ -45,3 +54,13 @@ def left_behind(restored: Restored) -> str:
         ReplacedLedger.UNREADABLE: _("The replaced ledger could not be read, so what the backup lacks is not known."),
         ReplacedLedger.NONE: _("No replaced ledger was at hand, so what the backup lacks is not known."),
     }[restored.replaced].format(hands=hands, entries=entries)
+
+
+def dropped_in_full(dropped: Sequence[DroppedEntry], most: int) -> Iterator[str]:
+    """Those that matter most come first."""
+    for each in sorted(dropped, key=lambda each: importance(each.line.kind))[:most]:
+        line, moved = each.line, postings_in_words(each.line) if each.line.postings else ""
+        what = dotted(line.number, what_happened(line) or line.kind, name_as_signed(line.by, line.unsigned), moved)
+        yield _("Dropped: {what}.").format(what=what)
+    if dropped[most:]:
+        yield _("The exceptions list {count:,} more that it dropped.").format(count=len(dropped[most:]))

@@ -34,7 +34,7 @@ def rules_in_words(rules: RuleSet, currency: str = "") -> list[tuple[str, str]]:
     """Each rule with its citation: the room's own text, and what the settings do, which cannot be out of date."""
     money, said = _money(rules, currency), dict.fromkeys(Topic, "")
     for each in settings_of(rules):
-        if each.topic and each.says and each.key not in rules.newer:
+        if each.topic and each.says:
             said[each.topic] = f"{said[each.topic]} {each.says(rules, money)}".strip()
     return [(_with_its_text(rules, topic, said[topic]), rules.cite(topic)) for topic in Topic]
 
@@ -56,16 +56,15 @@ def has_own_text(rules: RuleSet, topic: Topic) -> bool:
 def further_rules(rules: RuleSet, currency: str = "") -> dict[str, list[Line]]:
     """All that `rules_in_words` leaves out, under headings."""
     money = _money(rules, currency)
-    uncited = [each for each in settings_of(rules) if each.says and not each.topic and each.key not in rules.newer]
+    uncited = [each for each in settings_of(rules) if each.says and not each.topic]
     said = {each.key: line for each in uncited if (line := _line(rules, each, money)).words}
     if not rules.rake.is_taken:  # the room may well take one that its rule set does not state
         said.pop("rake", None)
     drop = [said.pop(key) for key in ("rake", "jackpot", "run_fee") if key in said]
-    newer = [Line(key, _("Only a newer RunTwice understands this setting.")) for key in rules.newer]
     parts = {
         _("What the house takes"): drop,
         _("In certain games"): [_game_rules(rules, special, money) for special in rules.by_game],
-        _("Other rules"): [*said.values(), *(Line("", own.text, own.cite) for own in rules.own_rules), *newer],
+        _("Other rules"): [*said.values(), *(Line("", own.text, own.cite) for own in rules.own_rules)],
         _("When the deal goes wrong"): list(_remedies(rules)),
     }
     return {heading: lines for heading, lines in parts.items() if lines}
@@ -110,9 +109,9 @@ def _lifted(setting: Setting, value: object) -> str:
 
 
 def _remedies(rules: RuleSet) -> Iterator[Line]:
-    for remedy in (rules.remedy(own.kind) for own in rules.remedies):
+    for remedy in (rules.remedy(own.kind, own.street) for own in rules.remedies):
         floor = _("The floor must be called.") if remedy.floor else ""
-        yield Line(remedy.kind.label(), f"{remedy.text} {floor}".strip(), remedy.cite)
+        yield Line(remedy.label, f"{remedy.text} {floor}".strip(), remedy.cite)
 
 
 def rule_book(rules: RuleSet, currency: str = "") -> dict[Topic, tuple[str, str]]:

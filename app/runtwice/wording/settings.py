@@ -1,5 +1,7 @@
 """The room's settings in words, and what a change of the settings or the house rules changed."""
 
+from collections.abc import Sequence
+
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import HouseRules, SettingsChange
 from runtwice.books.settings import Settings, stored_settings
@@ -27,7 +29,7 @@ def settings_in_words(settings: Settings) -> dict[str, str]:
     """By the keys of `setting_names`."""
     return {
         "room": settings.room or _("none"),
-        "time_zone": settings.time_zone or _("this computer's"),
+        "time_zone": settings.time_zone,
         "day_starts": f"{settings.day_starts:%H:%M}",
         "shifts": ", ".join(f"{name} {starts:%H:%M}" for name, starts in settings.shifts) or _("the whole day"),
         "second_over": _("off") if settings.second_over is None else spoken(settings.second_over),
@@ -58,12 +60,12 @@ def rules_changed(old: RuleSet, new: RuleSet) -> list[str]:
     return lines
 
 
-def changed_by(entry: Entry, replaced: Entry | None) -> list[str]:
-    """A line for each change that an entry of the log made to the one that it replaced."""
-    match entry.payload, replaced and replaced.payload:
-        case SettingsChange() as new, old:
-            before = stored_settings(old) if isinstance(old, SettingsChange) else Settings()
-            return settings_changed(before, stored_settings(new))
+def changed_by(entry: Entry, earlier: Sequence[Entry], own_zone: str) -> list[str]:
+    """A line for each change that an entry of the log made to those of its kind before it."""
+    match entry.payload, earlier[-1].payload if earlier else None:
+        case SettingsChange() as new, _:
+            before = [each.payload for each in earlier if isinstance(each.payload, SettingsChange)]
+            return settings_changed(stored_settings(before, own_zone), stored_settings([*before, new], own_zone))
         case HouseRules() as new_rules, HouseRules() as old_rules:
             return rules_changed(old_rules.rule_set, new_rules.rule_set)
     return []

@@ -115,10 +115,10 @@ def concern_name(concern: "Concern") -> str:
         Concern.OPEN_DISPUTE: _("Open dispute"),
         Concern.FLAGGED: _("Flagged"),
         Concern.OVERRIDE: _("Override to review"),
+        Concern.HOUSE_MONEY: _("House money to review"),
         Concern.OVERLAP: _("Debt on held chips"),
         Concern.DEBT: _("Debt outstanding"),
         Concern.UNFINISHED: _("Agreed, not finished"),
-        Concern.NEWER: _("Upgrade needed"),
     }[concern]
 
 
@@ -146,7 +146,7 @@ def debt_state_name(state: "DebtState") -> str:
 
 
 def proof_name(proof: ApprovalProof) -> str:
-    return _("given by PIN") if proof is ApprovalProof.PIN else _("stated, with no PIN")
+    return _("given by PIN") if proof is ApprovalProof.PIN else _("unsigned: stated, with no PIN")
 
 
 def role_name(role: Role) -> str:
@@ -158,9 +158,11 @@ def role_name(role: Role) -> str:
     }[role]
 
 
-def easy_pin_warning() -> str:
-    return _("That PIN is easy to guess. Choose one that is not a repeat or a run, as 1111 and 1234 are.")
-
-
 def sample_warning() -> str:
     return _("Sample ledger: these are not real hands.")
+
+
+def no_manager_yet(is_in_a_room: bool) -> str:
+    if is_in_a_room:
+        return _("Nobody can sign until the room has a manager. Make one at the podium.")
+    return _("Nobody can sign until this table has a manager. To make one, tap the table's name and save its set-up.")

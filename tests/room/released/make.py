@@ -40,7 +40,7 @@ def fill(ledger):
     recording.park_hand(ledger, two_pots(id="parked"), "A card was exposed.")
     recording.record_hand(ledger, recording.approve_hand(ledger, two_pots(id="disputed"), floor, "Agreed."))
     record = disputes.open_dispute(ledger, floor, "disputed", Complaint("Misread.", 60_00), Patron("Player A"))
-    disputes.advance_dispute(ledger, floor, "disputed", DisputeStage.RULED, "Upheld.")
+    disputes.advance_dispute(ledger, staff.other_supervisor, "disputed", DisputeStage.RULED, "Upheld.")
     settle_debt(ledger, floor, award(ledger, "disputed", 2, floor), 1, DebtState.COLLECTED)
     corrections.void_hand(ledger, floor, staff.dealer, play(ledger, "void"), "Entered twice.")
     recording.store_agreement(ledger, uncounted(id="agreed"))
@@ -54,7 +54,7 @@ def fill(ledger):
 
 def _after_the_push(ledger, staff):
     floor = staff.supervisor
-    add_person(ledger, staff.manager, "Auditor 1", Role.AUDITOR, "5555")
+    add_person(ledger, staff.manager, "Auditor 1", Role.AUDITOR, "5557")
     shifts = Shift("Day", time(6)), Shift("Night", time(18))
     save_settings(ledger, staff.manager, replace(room_settings(ledger), shifts=shifts, second_over=1_000_00))
     play(ledger, "held", "owed")

@@ -24,7 +24,7 @@ def open_floor(qtbot, ledger):
 
 @pytest.fixture
 def floor(open_floor):
-    """A ledger with no staff, where a name is enough."""
+    """Supervisor 1, who is alone on the staff unless the test has taken on others."""
     return open_floor().sign_in("Supervisor 1")
 
 

@@ -10,7 +10,7 @@ from runtwice.services.hands import find_hand
 from runtwice.services.sample_table import SampleTable
 from tests.support.books import chopped, close, work_a_day
 from tests.support.floor import LEFT, until
-from tests.support.people import take_on_staff
+from tests.support.people import PINS, take_on_staff
 
 
 @pytest.fixture
@@ -28,12 +28,12 @@ def test_two_supervisors_close_the_shift_and_print_it(ledger, day, open_floor, t
 
     floor.press("Sign…")
     floor.sees("Handed over: $192 held, $112 owed and 2 open disputes.")
-    for own_pin in ("2220", "2222"):
+    for own_pin in ("2220", "2227"):
         floor.field("own_pin").setFocus()
         for digit in own_pin:
             floor.press(digit)
         floor.type("second", "Supervisor 2")
-        for digit in "3333":
+        for digit in "3337":
             floor.press(digit)
         floor.press("Close the shift")
         floor.sees("Supervisor 1's PIN: That PIN is wrong." if own_pin == "2220" else "Close 2")
@@ -51,16 +51,18 @@ def test_two_supervisors_close_the_shift_and_print_it(ledger, day, open_floor, t
     floor.sees("Out of the pots\n$600")
 
 
-def test_a_form_that_another_supervisor_has_overtaken_closes_nothing(ledger, day, floor):
+def test_a_form_that_another_supervisor_has_overtaken_closes_nothing(ledger, day, staff, floor):
     floor.go("Close the shift")
     floor.press("Sign…")
-    close(ledger)
+    close(ledger, incoming=staff.manager)
     floor.type("second", "Supervisor 2")
+    floor.type("Supervisor 1's PIN", PINS["Supervisor 1"])
+    floor.type("Their PIN", PINS["Supervisor 2"])
     floor.press("Close the shift")
     floor.sees("That shift is closed")
     floor.press("Cancel")
     assert len(past_closes(ledger)) == 2
-    close(ledger)
+    close(ledger, incoming=staff.manager)
     floor.sees("This shift is closed.")
     assert not floor.button("Sign…").isEnabled()
 

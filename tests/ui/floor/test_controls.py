@@ -5,21 +5,23 @@ from datetime import time
 import pytest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import SignIn
 from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
 from runtwice.ledger.store import chain
+from runtwice.services.backups import second_place
+from runtwice.services.debts import settle_debt
 from runtwice.services.disputes import open_dispute
+from runtwice.services.hands import find_hand
 from runtwice.services.recording import flag_hand
 from runtwice.services.settings import room_settings, save_settings
-from runtwice.services.staff import add_person, change_role, list_staff
+from runtwice.services.staff import add_person, change_role
 from runtwice.ui.floor.office import staff as staff_page
 from runtwice.ui.floor.office.staff import add_form
 from tests.support.floor import played, until
 from tests.support.room import award
-
-OWN_RULING = "Nobody reviews or hears their own ruling"
 
 
 def test_shifts_and_controls_are_set_and_each_change_is_told(ledger, floor):
@@ -27,43 +29,54 @@ def test_shifts_and_controls_are_set_and_each_change_is_told(ledger, floor):
     floor.choose("shifts", "2")
     for key, words in {"shift 1": "Day", "start 1": "6", "start 2": "18:30", "second_over": "1,000"}.items():
         floor.type(key, words)
-    floor.press(OWN_RULING)
     floor.press("Save the settings")
     floor.sees("Name of shift 2: Give the shift a name.")
     floor.type("shift 2", "Night")
     floor.press("Save the settings")
-    floor.sees("✓ Saved. Shifts: the whole day → Day 06:00, Night 18:30. A second person signs over: off → 1,000.")
+    floor.sees("✓ Saved. Shifts: the whole day → Day 06:00, Night 18:30. A second person signs over: 500 → 1,000.")
     shifts = Shift("Day", time(6)), Shift("Night", time(18, 30))
-    assert room_settings(ledger) == Settings(shifts=shifts, second_over=1_000_00, independent_review=True)
+    assert (room_settings(ledger).shifts, room_settings(ledger).second_over) == (shifts, 1_000_00)
 
     until(lambda: not floor.page.loading)
     floor.type("second_over", "")
     floor.type("video_days", "30")
     floor.press("Save the settings")
     floor.sees("✓ Saved. A second person signs over: 1,000 → off. Video is kept for: 7 days → 30 days.")
-    assert room_settings(ledger) == Settings(shifts=shifts, independent_review=True, video_days=30)
+    now = room_settings(ledger)
+    assert (now.second_over, now.independent_review, now.video_days) == (None, True, 30)
     floor.go("Staff")
     floor.tab("Log")
     floor.open_row("1,000 → off")
     floor.sees("Changed the settings.\nA second person signs over: 1,000 → off.\nVideo is kept for: 7 days → 30 days.")
 
 
-@pytest.mark.parametrize("chosen", [False, True])
-def test_the_first_manager_is_offered_the_controls(ledger, open_floor, chosen):
-    floor = open_floor()
-    floor.press("Make the first manager")
-    for key, words in {"name": "Manager 1", "pin": "7351", "again": "7351"}.items():
-        floor.type(key, words)
-    if chosen:
-        floor.type("second_over", "lots")
-        floor.press("Save")
-        floor.sees("is not an amount")
-        assert list_staff(ledger) == []
-        floor.type("second_over", "500")
-        floor.press(OWN_RULING)
+def test_what_the_house_paid_waits_for_another_supervisor(ledger, staff, open_floor):
+    record = award(ledger, played(ledger).id, 1, staff.supervisor)
+    for debt in (1, 2):
+        record = settle_debt(ledger, staff.supervisor, record, debt, DebtState.PAID_BY_HOUSE)
+    floor = open_floor().sign_in("Supervisor 1")
+    floor.open_row("House money to review")
+    floor.press("Mark reviewed")
+    floor.press("Mark reviewed")
+    floor.sees("another supervisor must review it")
+    floor.press("Cancel")
+    floor.press("Lock")
+    floor.sign_in("Supervisor 2").open_row("House money to review")
+    floor.press("Mark reviewed")
+    floor.submit("Mark reviewed")
+    assert find_hand(ledger, record.id).concerns == ()
+
+
+def test_a_manager_chooses_a_second_place_for_the_backups(ledger, floor, tmp_path):
+    floor.go("Settings")
+    floor.press("Second place…")
+    floor.type("second_place", str(tmp_path))
+    floor.press("Save")
+    floor.sees("Choose a folder on another disk")
+    (tmp_path / "stick").mkdir()
+    floor.type("second_place", str(tmp_path / "stick"))
     floor.submit("Save")
-    floor.sees("Manager 1 · Manager")
-    assert room_settings(ledger) == (Settings(second_over=500_00, independent_review=True) if chosen else Settings())
+    assert second_place(ledger).parent == tmp_path / "stick"
 
 
 def test_sign_ins_do_not_bury_the_changes(ledger, staff, open_floor, monkeypatch):

@@ -12,7 +12,7 @@ from runtwice.services.recording import park_hand
 from runtwice.services.settings import save_settings
 from tests.support.floor import Floor, dollars_won, played
 from tests.support.hands import EXAMPLES, two_pots
-from tests.support.people import FLOOR, PINS
+from tests.support.people import PINS, floor_of
 from tests.support.records import first_board
 
 
@@ -23,14 +23,16 @@ def post(floor):
 
 
 def hold(ledger, record, **what):
-    open_dispute(ledger, FLOOR, record.id, Complaint("Never agreed."))
-    return advance_dispute(ledger, FLOOR, record.id, DisputeStage.HELD, **what)
+    open_dispute(ledger, floor_of(ledger), record.id, Complaint("Never agreed."))
+    return advance_dispute(ledger, floor_of(ledger), record.id, DisputeStage.HELD, **what)
 
 
 def test_a_seat_is_named_and_pays_a_part_from_the_debt_book(ledger, floor):
     first_board(ledger, played(ledger))
     record = played(ledger)
-    post_correction(ledger, FLOOR, what_if_pushed(record, {2: 70_00, 3: 130_00, 5: 60_00}), "Pushed wrongly.")
+    post_correction(
+        ledger, floor_of(ledger), what_if_pushed(record, {2: 70_00, 3: 130_00, 5: 60_00}), "Pushed wrongly."
+    )
     floor.go("Debt book")
     floor.sees("$190 is outstanding, on 3 debts.")
     floor.open_row(f"Seat 5 of hand {record.number}")
@@ -63,7 +65,9 @@ def test_a_seat_is_named_and_pays_a_part_from_the_debt_book(ledger, floor):
 
 def test_a_change_is_told_before_it_is_posted_and_in_the_history(ledger, floor):
     record = played(ledger)
-    floor.open_hand(record := post_correction(ledger, FLOOR, what_if_awarded(record, {1: 260_00}), "A deal."))
+    floor.open_hand(
+        record := post_correction(ledger, floor_of(ledger), what_if_awarded(record, {1: 260_00}), "A deal.")
+    )
     floor.press("What if…")
     floor.type("dealer", "Dealer Nora")
     floor.sees("What changes", "Dealer 0417 → Dealer Nora")
@@ -89,7 +93,7 @@ def test_chips_that_went_to_a_seat_outside_the_hand(ledger, floor):
 
 def test_held_chips_change_hands_and_are_released_from_the_first_tab(ledger, floor):
     record = hold(ledger, played(ledger), pot=2)
-    advance_dispute(ledger, FLOOR, record.id, DisputeStage.RULED, "No clear yes.", keep_held=True)
+    advance_dispute(ledger, floor_of(ledger), record.id, DisputeStage.RULED, "No clear yes.")
     floor.open_hand(record)
     floor.sees("$140 is held", "$70 for seat 2 (B) and $70 for seat 3 (C)")
     floor.press("What if…")

@@ -8,12 +8,12 @@ from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.hands import find_hand
 from tests.support.floor import played, until
 from tests.support.hands import example, uncounted
-from tests.support.people import FLOOR
+from tests.support.people import floor_of
 from tests.support.records import pages
 
 
 def disputed(ledger, hand=None, amount=0, **keys):
-    return open_dispute(ledger, FLOOR, played(ledger, hand, **keys).id, Complaint("Short-paid.", amount))
+    return open_dispute(ledger, floor_of(ledger), played(ledger, hand, **keys).id, Complaint("Short-paid.", amount))
 
 
 def test_a_pot_is_held_and_released_in_part_with_a_receipt(ledger, floor, tmp_path):
@@ -42,7 +42,7 @@ def test_a_pot_is_held_and_released_in_part_with_a_receipt(ledger, floor, tmp_pa
 
 
 def test_a_ruling_asks_where_the_held_chips_go(ledger, floor):
-    floor.open_hand(record := advance_dispute(ledger, FLOOR, disputed(ledger).id, DisputeStage.HELD))
+    floor.open_hand(record := advance_dispute(ledger, floor_of(ledger), disputed(ledger).id, DisputeStage.HELD))
     floor.press("Rule on it…")
     floor.type("note", "The payout is to be corrected.")
     floor.press("Record the ruling")
@@ -70,7 +70,9 @@ def test_an_uncounted_hand_leads_to_the_count_and_then_to_the_hold(ledger, floor
 
 
 def test_the_register_lists_a_dispute_over_the_threshold_until_it_is_dealt_with(ledger, floor):
-    record = advance_dispute(ledger, FLOOR, disputed(ledger, amount=600_00).id, DisputeStage.RULED, "It stands.")
+    record = advance_dispute(
+        ledger, floor_of(ledger), disputed(ledger, amount=600_00).id, DisputeStage.RULED, "It stands."
+    )
     floor.go("Dispute register")
     floor.choose("Show", "need something")
     floor.open_row("Not reported")

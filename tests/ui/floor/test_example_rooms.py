@@ -1,15 +1,17 @@
 """A manager writes a room's rules in the real editor."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from runtwice.books.settings import Settings
+from runtwice.core.games import Street
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.house_rules import save_rules, saved_rules, saved_versions
 from runtwice.services.settings import save_settings
-from tests.support.people import FLOOR
+from tests.support.people import floor_of
 from tests.support.rooms import example_room
 
 
@@ -116,7 +118,9 @@ def test_a_remedys_hint_is_the_houses_for_its_incident(floor):
 
 
 def test_an_old_fault_is_shown_and_must_be_mended_before_saving(ledger, floor):
-    save_rules(ledger, FLOOR, find_rules({"name": "Riverside", "streets": ["flop", "river"]}))
+    save_rules(
+        ledger, floor_of(ledger), replace(find_rules({"name": "Riverside"}), streets=(Street.FLOP, Street.RIVER))
+    )
     floor.go("House rules")
     floor.sees("allow the turn")
     floor.press("Change…")
@@ -134,8 +138,8 @@ def test_an_old_fault_is_shown_and_must_be_mended_before_saving(ledger, floor):
 
 
 def test_a_version_waits_for_its_time_on_the_rooms_clock(ledger, open_floor):
-    save_settings(ledger, FLOOR, Settings(time_zone="America/Los_Angeles"))
-    save_rules(ledger, FLOOR, find_rules({"name": "Riverside", "starts": "2020-01-01T00:00Z"}))
+    save_settings(ledger, floor_of(ledger), Settings(time_zone="America/Los_Angeles"))
+    save_rules(ledger, floor_of(ledger), find_rules({"name": "Riverside", "starts": "2020-01-01T00:00Z"}))
     floor = open_floor().sign_in()
     floor.go("House rules")
     floor.press("Change…")

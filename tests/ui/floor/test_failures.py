@@ -77,7 +77,7 @@ def test_a_form_that_met_a_fault_keeps_what_was_typed(ledger, floor, failing):
     floor.sees("Short-paid.")
 
 
-def test_a_sign_in_that_met_a_fault_can_be_tried_again(open_floor, failing):
+def test_a_sign_in_that_met_a_fault_can_be_tried_again(staff, open_floor, failing):
     floor = open_floor()
     with failing(session, "sign_in"):
         floor.try_sign_in("Supervisor 1")

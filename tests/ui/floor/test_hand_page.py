@@ -18,8 +18,7 @@ from runtwice.services.verification import verify_ledger
 from runtwice.ui.felt.drawing.picture import TablePicture
 from tests.support.floor import dollars_won, played, until
 from tests.support.hands import EARLY_TURN, bomb_pot, example, two_pots
-from tests.support.later import LaterFlag, write_later
-from tests.support.people import FLOOR
+from tests.support.people import PINS, floor_of
 
 
 def printed(path: Path):
@@ -57,7 +56,7 @@ def test_it_shows_what_went_wrong_the_run_fee_and_the_jackpots_board(ledger, flo
 
 def test_a_ruling_can_cite_one_of_the_rooms_own_rules(ledger, floor):
     record = played(ledger, rules={"own_rules": [{"cite": "Annex 9", "text": "English only."}]})
-    floor.open_hand(open_dispute(ledger, FLOOR, record.id, Complaint("Talked.")))
+    floor.open_hand(open_dispute(ledger, floor_of(ledger), record.id, Complaint("Talked.")))
     floor.press("Rule on it…")
     floor.type("note", "It stands.")
     floor.choose("rule", "English only")
@@ -68,7 +67,7 @@ def test_a_ruling_can_cite_one_of_the_rooms_own_rules(ledger, floor):
 def test_consent_is_shown_pot_by_pot_with_who_approved_it(ledger, staff, open_floor):
     hand = two_pots(currency="$", agreement={"runs": 2, "yes": [2, 3], "no": [1], "pots": [2]})
     record = played(ledger, approve_hand(ledger, hand, staff.supervisor, "Both asked."))
-    floor = open_floor().sign_in()
+    floor = open_floor().sign_in("Supervisor 2")
     floor.open_row("Override to review")
     floor.tab("Consent and rules")
     floor.sees(
@@ -85,7 +84,7 @@ def test_the_page_follows_another_supervisor_and_keeps_the_original_in_sight(led
     floor.open_hand(record := played(ledger))
     flag_hand(ledger, record.id, "Dealer 0417", "Seat 2 wants a count.")
     floor.sees("Seat 2 wants a count.")
-    post_correction(ledger, FLOOR, what_if_awarded(record, {2: 260_00}), "A misdeal.")
+    post_correction(ledger, floor_of(ledger), what_if_awarded(record, {2: 260_00}), "A misdeal.")
     floor.sees("Corrected", "Awarded by the floor", "Seat 2 · B\n$260")
     floor.tab("History")
     floor.sees("Settled: $60 to seat 1, $70 to seat 2, $130 to seat 3.", "Reason: A misdeal.")
@@ -126,7 +125,7 @@ def test_the_dispute_form_keeps_every_field_and_flags_a_large_amount(ledger, flo
 
 
 def test_part_of_a_pot_can_be_held_but_no_more_than_all(ledger, floor):
-    floor.open_hand(open_dispute(ledger, FLOOR, played(ledger).id, Complaint("Short-paid.")))
+    floor.open_hand(open_dispute(ledger, floor_of(ledger), played(ledger).id, Complaint("Short-paid.")))
     floor.press("Hold the pot…")
     floor.type("held", "261")
     floor.press("Hold it")
@@ -158,13 +157,16 @@ def test_a_manager_erases_a_patrons_details_and_the_ledger_still_verifies(ledger
     assert verify_ledger(ledger).ok
 
 
-def test_a_void_names_the_debts_that_lapse_before_and_after(ledger, floor):
-    floor.open_hand(post_correction(ledger, FLOOR, what_if_awarded(played(ledger), {1: 130_00, 3: 130_00}), "Ruled."))
+def test_a_void_names_the_debts_that_lapse_before_and_after(ledger, staff, floor):
+    floor.open_hand(
+        post_correction(ledger, floor_of(ledger), what_if_awarded(played(ledger), {1: 130_00, 3: 130_00}), "Ruled.")
+    )
     floor.press("More…")
     floor.pick_from_menu("Void the hand…")
     floor.sees("A void cannot be undone.\n\nOutstanding debts lapse: Seat 2 owes seat 1 $70.")
     floor.type("reason", "A misdeal.")
     floor.type("second", "Dealer 0417")
+    floor.type("pin", PINS["Dealer 0417"])
     floor.submit("Void the hand")
     floor.sees("as the second signature. Outstanding debts lapse: Seat 2 owes seat 1 $70.")
 
@@ -175,12 +177,12 @@ def test_a_void_needs_a_second_persons_pin(ledger, staff, open_floor):
     floor.press("More…")
     floor.pick_from_menu("Void the hand…")
     floor.type("reason", "Entered twice.")
-    for name, pin, refusal in [("Supervisor 1", "2222", "second, different person"), ("Dealer 0417", "2222", "wrong")]:
+    for name, pin, refusal in [("Supervisor 1", "2227", "second, different person"), ("Dealer 0417", "2227", "wrong")]:
         floor.type("second", name)
         floor.type("pin", pin)
         floor.press("Void the hand")
         floor.sees(refusal)
-    for digit in "4444":
+    for digit in "4447":
         floor.press(digit)
     floor.submit("Void the hand")
     floor.sees("with Dealer 0417 as the second signature", "It counts in no total.")
@@ -191,8 +193,8 @@ def test_a_conflict_ends_by_keeping_one_correction(ledger, floor, tmp_path):
     record = played(ledger)
     with open_ledger(tmp_path / "other.db") as other:
         copy_entries(ledger, other)
-        post_correction(ledger, FLOOR, what_if_awarded(record, {1: 260_00}), "Here.")
-        post_correction(other, FLOOR, what_if_awarded(record, {2: 260_00}), "There.")
+        post_correction(ledger, floor_of(ledger), what_if_awarded(record, {1: 260_00}), "Here.")
+        post_correction(other, floor_of(ledger), what_if_awarded(record, {2: 260_00}), "There.")
         copy_entries(other, ledger)
     floor.open_row("Conflict")
     floor.sees("Corrected: $260 to seat 1.", "Corrected: $260 to seat 2.")
@@ -246,9 +248,3 @@ def test_an_unknown_hand_is_said_to_be_unknown(floor):
     floor.sees('No hand has the id or number "NONE-1".')
     floor.press("← Back")
     until(lambda: floor.has("Needs attention"))
-
-
-def test_a_hand_with_an_entry_from_a_newer_version_says_so(ledger, floor):
-    write_later(ledger, LaterFlag(), (record := played(ledger)).id)
-    floor.open_hand(record)
-    floor.sees("Upgrade needed", "This hand has an entry from a newer RunTwice")

@@ -81,6 +81,11 @@ def test_a_floor_call_becomes_a_held_pot_a_ruling_an_appeal_and_a_correction(led
     floor.submit("Record it")
     floor.stops_seeing("Outstanding")
 
+    floor.press("Lock")
+    floor.sign_in("Supervisor 2").open_row("House money to review")
+    floor.press("Mark reviewed")
+    floor.submit("Mark reviewed")
+
     floor.press("← Back")
     until(lambda: floor.rows == [], "nothing to need attention")
     record = find_hand(ledger, call.id)
@@ -97,7 +102,7 @@ def test_a_dealers_pin_opens_nothing(ledger, staff, open_floor):
     floor = open_floor()
     floor.try_sign_in("Dealer 0417")
     floor.sees("It takes a supervisor")
-    floor.try_sign_in("Supervisor 1", pin="4444")
+    floor.try_sign_in("Supervisor 1", pin="4447")
     floor.sees("That PIN is wrong. The try was logged.")
     assert floor.window.locked and floor.window.workspace is None
     assert office_log(ledger)[0].kind == "wrong-pin"

@@ -17,7 +17,7 @@ from runtwice.ui.kit.form import Answers
 from tests.support.floor import played, until
 from tests.support.hands import all_in, declared, two_pots
 from tests.support.histories import GG_THREE_RUNS, STARS_SIDE_POT
-from tests.support.people import FLOOR
+from tests.support.people import floor_of
 
 
 def numbers(floor):
@@ -41,7 +41,7 @@ def test_an_old_floor_call_stays_on_top_of_any_number_of_newer_flags(ledger, flo
 def test_every_filter_finds_its_hand(ledger, floor):
     old = played(ledger, played_at=datetime.now(UTC) - timedelta(hours=3))
     new = played(ledger, declared(500, 500, winners=[[[1]], [[2]]], table="Table 3", dealer="Dealer 0500"))
-    open_dispute(ledger, FLOOR, new.id, Complaint("Short-paid."))
+    open_dispute(ledger, floor_of(ledger), new.id, Complaint("Short-paid."))
     floor.go("Search")
     floor.press("Filters")
     for enter, name, words, found in [

@@ -24,6 +24,7 @@ def new_pin(floor, pin, again=None):
 
 def test_the_first_manager_is_made_at_the_gate_and_takes_on_staff(ledger, open_floor):
     floor = open_floor()
+    assert not floor.button("Sign in")
     floor.press("Make the first manager")
     floor.type("name", "Manager 1")
     new_pin(floor, "1111", "1112")
@@ -59,24 +60,12 @@ def test_the_first_manager_is_made_at_the_gate_and_takes_on_staff(ledger, open_f
     assert [person.name for person in list_staff(ledger)] == ["Manager 1"]
 
 
-def test_at_a_table_the_first_manager_is_never_offered(open_floor):
+def test_at_a_table_the_floor_view_stays_shut_until_there_is_a_manager(open_floor):
     floor = open_floor(at_table=True)
-    assert not floor.has("first manager")
-    floor.sign_in("Supervisor 1").go("Staff")
-    floor.sees("Staff")
-    assert not floor.has("first manager")
+    floor.sees("tap the table's name")
+    assert not floor.button("Make the first manager") and not floor.button("Sign in")
     floor.press("Back to the table")
     assert not floor.window.isVisible()
-
-
-def test_once_there_is_a_manager_a_name_alone_is_signed_out(floor):
-    floor.go("Staff")
-    floor.press("Make the first manager…")
-    floor.type("name", "Manager 1")
-    new_pin(floor, "8305")
-    floor.submit("Save")
-    floor.sees("The staff has changed")
-    floor.sign_in("Manager 1", "8305")
 
 
 def test_a_supervisor_can_read_the_office_but_change_only_their_own_pin(staff, open_floor):

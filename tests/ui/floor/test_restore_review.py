@@ -6,7 +6,7 @@ from runtwice.services.disputes import open_dispute
 from runtwice.services.restores import restore
 from runtwice.services.staff import remove_person
 from tests.support.floor import played, until
-from tests.support.people import FLOOR, office_log
+from tests.support.people import floor_of, office_log
 
 
 def test_a_supervisor_signs_for_a_restore(ledger, staff, open_floor, tmp_path):
@@ -14,7 +14,7 @@ def test_a_supervisor_signs_for_a_restore(ledger, staff, open_floor, tmp_path):
     played(ledger)
     remove_person(ledger, staff.manager, "Supervisor 2")
     ledger.close()
-    restore(backup, ledger.location)
+    restore(backup, ledger.location, lambda _ledger: staff.manager)
 
     floor = open_floor().sign_in("Supervisor 1")
     until(lambda: floor.window.workspace.menu.item(0).text() == "Needs attention  1")
@@ -27,7 +27,9 @@ def test_a_supervisor_signs_for_a_restore(ledger, staff, open_floor, tmp_path):
 
 
 def test_the_erase_form_stays_open_while_a_reader_keeps_a_copy(ledger, floor):
-    floor.open_hand(open_dispute(ledger, FLOOR, played(ledger).id, Complaint("Short"), Patron("Zebedee Quill")))
+    floor.open_hand(
+        open_dispute(ledger, floor_of(ledger), played(ledger).id, Complaint("Short"), Patron("Zebedee Quill"))
+    )
     floor.press("Erase the patron's details…")
     with ledger.reading() as reader:
         reader.exec_driver_sql("SELECT count(*) FROM patrons")

@@ -3,21 +3,15 @@
 from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 
-import pytest
-
 from runtwice.books.settings import Settings
-from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_book import Topic
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import Amount, OneOf, YesNo, setting
 from runtwice.formats.input.rule_file import built_in, find_rules
-from runtwice.services.house_rules import save_rules
 from runtwice.ui.floor.pages.rules import RulesEditorPage
 from runtwice.ui.floor.rules import editor
 from runtwice.ui.kit.form import Answers, first_answers
-from tests.support.later import later_rules, save_later_rules
-from tests.support.people import FLOOR
 from tests.support.rooms import EVERY_SETTING
 
 
@@ -80,7 +74,8 @@ def test_an_untouched_editor_keeps_every_setting():
 
 
 def test_an_item_can_be_left_out_and_a_fault_still_names_its_own_field():
-    base = find_rules({"name": "Riverside", "own_rules": [{"text": "One."}, {"text": "Two."}, {"cite": "R 3"}]})
+    base = find_rules({"name": "Riverside", "own_rules": [{"text": "One."}, {"text": "Two."}]})
+    base = replace(base, own_rules=(*base.own_rules, replace(base.own_rules[0], text="")))
     answers = Answers({"own_rules 1 left out": "yes"})
     rules = edited(base, **answers)
     assert rules.own_rules == base.own_rules[1:]
@@ -91,16 +86,3 @@ def test_an_item_can_be_left_out_and_a_fault_still_names_its_own_field():
 def test_a_tick_takes_a_word_out_of_a_list():
     base = built_in()
     assert edited(base, **{"streets preflop": ""}).streets == base.streets[1:]
-
-
-def test_rules_from_a_newer_version_are_shown_and_cannot_be_changed(ledger, floor):
-    save_rules(ledger, FLOOR, find_rules({"name": "Riverside"}))
-    save_later_rules(ledger, "Riverside", "2")
-    floor.go("House rules")
-    floor.sees("Upgrade needed", "insurance", "Only a newer RunTwice understands this setting.")
-    assert not floor.has("Change…")
-    floor.choose("Version", "Version 1")
-    floor.sees("Change…")
-    with pytest.raises(RunTwiceError) as refused:
-        edited(later_rules("Riverside"))
-    assert refused.value.code == "newer-rules"

@@ -13,7 +13,7 @@ from runtwice.ui.floor.what_if.hand_reader import HandReader
 from runtwice.ui.kit.form import Answers, first_answers
 from tests.support.floor import dollars_won, played
 from tests.support.hands import FOULED, awkward_hands, bomb_pot, declared, example, troubled_hands, two_pots
-from tests.support.people import FLOOR
+from tests.support.people import floor_of
 
 
 @pytest.fixture
@@ -184,7 +184,7 @@ def test_the_second_of_two_supervisors_is_sent_back_to_look_again(ledger, floor,
     floor.choose("Approval", "first board")
     floor.press("Post the correction…")
     floor.type("reason", "No clear yes.")
-    post_correction(ledger, FLOOR, what_if_awarded(record, {3: 260_00}), "Mine.")
+    post_correction(ledger, floor_of(ledger), what_if_awarded(record, {3: 260_00}), "Mine.")
     floor.press("Post the correction")
     floor.sees(f"has just changed hand {record.number}. Look at it again.")
     assert dollars_won(ledger, record) == {3: 260}

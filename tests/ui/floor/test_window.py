@@ -25,13 +25,14 @@ from runtwice.services.house_rules import save_rules
 from runtwice.services.maintenance import MaintenanceStatus
 from runtwice.services.recording import flag_hand
 from runtwice.services.settings import save_settings
+from runtwice.services.staff import make_first_manager
 from runtwice.ui.floor.widgets import idle
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme
 from tests.support.commands import run
 from tests.support.floor import Floor, played, until
 from tests.support.hands import two_pots
-from tests.support.people import FLOOR
+from tests.support.people import floor_of
 
 PAGES = [
     "Search",
@@ -156,10 +157,9 @@ def test_closing_locks_and_a_hand_asked_for_waits_for_the_sign_in(ledger, floor)
 
 
 def test_no_screen_touches_the_ledger_on_the_windows_thread(ledger, open_floor):
-    record = open_dispute(ledger, FLOOR, played(ledger).id, Complaint("Short-paid."))
-    threads = set()
+    record = open_dispute(ledger, floor_of(ledger), played(ledger).id, Complaint("Short-paid."))
+    floor, threads = open_floor().sign_in(), set()
     event.listen(ledger.engine, "engine_connect", lambda _connection: threads.add(threading.current_thread()))
-    floor = open_floor().sign_in()
     list(every_screen(floor, record))
     floor.type("reason", "As ruled.")
     floor.submit("Post the correction")
@@ -196,16 +196,21 @@ def test_a_locked_ledger_loses_nothing_that_was_typed(qtbot, ledger):
 @pytest.mark.parametrize("colours", [theme.DARK, theme.LIGHT], ids=lambda each: each.name)
 def test_on_every_screen_text_stays_text_and_everything_fits_and_can_be_touched(ledger, open_floor, request, colours):
     words = "<h1>R&D</h1><img src=x>" + "W" * 300
-    save_settings(ledger, FLOOR, Settings(room=words))
-    rules = save_rules(ledger, FLOOR, find_rules({"name": words, "book": {"consent": {"cite": words, "text": words}}}))
+    save_settings(ledger, floor_of(ledger), Settings(room=words))
+    rules = save_rules(
+        ledger, floor_of(ledger), find_rules({"name": words, "book": {"consent": {"cite": words, "text": words}}})
+    )
     hand = two_pots(table=words, dealer=words, note=words, currency="<b>")
     hand = replace(hand, rules=rules, seats=tuple(replace(seat, name=words) for seat in hand.seats))
-    record = open_dispute(ledger, FLOOR, played(ledger, hand).id, Complaint(words, 5, None, 1, words), Patron(words))
+    record = open_dispute(
+        ledger, floor_of(ledger), played(ledger, hand).id, Complaint(words, 5, None, 1, words), Patron(words)
+    )
     flag_hand(ledger, record.id, words, words)
+    make_first_manager(ledger, words, "8305")
     floor = open_floor()
     request.addfinalizer(lambda: apply_theme(theme.DARK))
     apply_theme(colours)
-    floor.sign_in(words)
+    floor.sign_in(words, "8305")
 
     for screen in every_screen(floor, record):
         floor.front.grab()
@@ -235,7 +240,7 @@ def test_a_dispute_can_be_opened_with_the_keyboard_alone(ledger, staff, open_flo
             keys("\t")
         pytest.fail(f"Tab never reaches {name}")
 
-    keys("supervisor 1\t2222\n")
+    keys("supervisor 1\t2227\n")
     floor.sees("Supervisor 1 · Supervisor")
     floor.key(Qt.Key.Key_F, Qt.KeyboardModifier.ControlModifier)
     keys("12")

@@ -3,6 +3,7 @@ import pytest
 from runtwice.cli.windows import floor_at_table
 from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.table.start import table_window
+from tests.support.people import alone_on_the_staff
 from tests.support.presenter import BareDealer
 from tests.support.table import Dealer, wait_until
 
@@ -56,3 +57,10 @@ def start(sit, tmp_path):
         return dealer.wait()
 
     return started
+
+
+@pytest.fixture
+def supervisor(request, ledger):
+    """Supervisor 1 can sign, whether or not the test takes on other staff."""
+    if "staff" not in request.fixturenames:
+        alone_on_the_staff(ledger)

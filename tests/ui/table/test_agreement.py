@@ -94,7 +94,7 @@ def test_a_count_that_regroups_the_pots_stands_and_comes_up_for_review(table, le
     assert (won(record.paid), record.concerns) == ({1: 130, 3: 130}, ("flagged",))
 
 
-def test_under_an_agreement_on_side_pots_alone_it_needs_a_signature(deal, ledger):
+def test_under_an_agreement_on_side_pots_alone_it_needs_a_signature(supervisor, deal, ledger):
     table = deal(rules="pokerstars-live").type("1 2 3 f n a").after(60).type(REGROUPING)
     assert table.question.startswith("That changes who is in the side pot") and not table.can_tap("state-change")
     assert table.tap("sign-change").fill(**SIGNED).hand.counted and table.can_tap("all-agree")

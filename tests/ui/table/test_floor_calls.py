@@ -9,6 +9,8 @@ from runtwice.services.corrections import void_hand
 from tests.support.people import PINS
 from tests.support.table_keys import AGREED, AMOUNTS, CARDS, DECLARED, WINNERS, stored, won
 
+pytestmark = pytest.mark.usefixtures("supervisor")
+
 SIDE_POT_ALONE = AMOUNTS + "f n y y "
 BY_NAME = {"name": "Supervisor 1", "reason": "Both want it"}
 
@@ -26,13 +28,13 @@ def test_the_floor_can_be_called_with_no_hand(table, ledger):
     assert not table.tap("call-over").table.draft.begun and stored(ledger)[0].status == "abandoned"
 
 
-def test_before_there_are_staff_the_floor_approves_by_name_and_reason(table, ledger):
+def test_the_floor_approves_with_a_reason(table, ledger):
     table.type(SIDE_POT_ALONE).tap("ask-floor approve").fill(name="Supervisor 1")
     fields = {field.key: field for field in table.form.fields}
-    assert table.error.problems[0].where == "reason" and "pin" not in fields and fields["reason"].choices
+    assert table.error.problems[0].where == "reason" and fields["reason"].choices
     table.fill(**BY_NAME).type("2 3 1 Return")
     (record,) = stored(ledger)
-    assert (record.hand.floor, record.current.approval) == (FloorRuling(*BY_NAME.values()), ApprovalProof.STATED)
+    assert (record.hand.floor, record.current.approval) == (FloorRuling(*BY_NAME.values()), ApprovalProof.PIN)
     assert won(record.paid) == {1: 120, 2: 70, 3: 70}
 
 

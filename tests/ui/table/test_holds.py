@@ -8,8 +8,10 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if_awarded
 from runtwice.services.disputes import advance_dispute, release_held
 from tests.support.commands import answers
-from tests.support.people import FLOOR, PINS
+from tests.support.people import PINS, floor_of
 from tests.support.table_keys import AGREED, DECLARED, SEATS, WINNERS, stored
+
+pytestmark = pytest.mark.usefixtures("supervisor")
 
 SIGNED = {"name": "Supervisor 1", "reason": "The winner is disputed"}
 SIDE_POT_HELD = ["Held: do not push $140", "The floor holds the side pot."]
@@ -99,10 +101,10 @@ def test_a_hand_cannot_be_recorded_with_more_held_than_it_has_until_the_floor_pu
 def test_the_table_follows_a_hold_and_a_release_made_in_the_floor_view(table, ledger):
     table.type(DECLARED + "! h 1").fill(**SIGNED)
     hand = stored(ledger)[0].id
-    advance_dispute(ledger, FLOOR, hand, DisputeStage.HELD)
+    advance_dispute(ledger, floor_of(ledger), hand, DisputeStage.HELD)
     table.table.catch_up()
     assert to_push(table.wait()) == {}
-    release_held(ledger, FLOOR, hand)
+    release_held(ledger, floor_of(ledger), hand)
     table.table.catch_up()
     assert to_push(table.wait()) == {"Seat 1": "$60", "Seat 2": "$70", "Seat 3": "$130"}
 

@@ -10,6 +10,8 @@ from runtwice.wording.history import in_words
 from tests.support.people import PINS
 from tests.support.table_keys import AGREED, BOARDS, WINNERS, stored, won
 
+pytestmark = pytest.mark.usefixtures("supervisor")
+
 HANDS = "q d j h k c a d 7 s 8 s "
 BY_NAME = {"name": "Supervisor 1"}
 

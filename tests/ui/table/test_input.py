@@ -113,7 +113,7 @@ def test_a_finger_that_is_down_while_the_question_changes_does_not_answer_the_ne
     assert dealer.reads("question").startswith("Run it twice?")
 
 
-def test_a_finger_drags_a_long_list_without_tapping_it(sit, monkeypatch):
+def test_a_finger_drags_a_long_list_without_tapping_it(supervisor, sit, monkeypatch):
     dealer = play(sit(size=(1024, 600), **SCENES["full-push"][0]), "full-push")
     glass, screen = Glass(dealer, monkeypatch), dealer.table.screen
     line = dealer.shown["line-4"]

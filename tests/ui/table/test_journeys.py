@@ -116,7 +116,7 @@ def test_a_recorded_hand_is_counted_in_a_form(dealer, ledger):
     assert "Seat 3, $565, Board 1" in dealer.lines and won(stored(ledger)[0].paid) == {3: 565, 7: 560}
 
 
-def test_the_floor_signs_for_a_change_in_a_form(dealer, ledger):
+def test_the_floor_signs_for_a_change_in_a_form(supervisor, dealer, ledger):
     dealer.type("3 7 f a 3 x 1").tap("sign-change").fill(name="Supervisor 1", reason="Misheard").tap("record")
     assert shares(stored(ledger)[0]) == [[(1, 3, "1")]]
 

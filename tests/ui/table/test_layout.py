@@ -56,7 +56,7 @@ def check_form(form, room=(1024, 570)):  # with a title bar
 
 
 @pytest.mark.parametrize("scene", SCENES)
-def test_every_state_fits(sit, scene):
+def test_every_state_fits(supervisor, sit, scene):
     dealer = play(sit(**SCENES[scene][0]), scene)
     for size in SIZES:
         dealer.window.resize(*size)
@@ -98,7 +98,7 @@ def test_a_dialog_is_magnified_with_the_table(sit, scene):
     assert min(each.font().pixelSize() for each in form.findChildren(QLabel) if each.isVisible()) > 2.5 * 13
 
 
-def test_a_push_that_is_out_of_sight_is_announced_and_record_is_not_lit_until_it_is_seen(sit):
+def test_a_push_that_is_out_of_sight_is_announced_and_record_is_not_lit_until_it_is_seen(supervisor, sit):
     dealer = settled(play(sit(size=(1024, 600), **SCENES["full-push"][0]), "full-push"))
     last = dealer.shown[f"line-{len(dealer.lines) - 1}"]
     assert last.visibleRegion().isEmpty()

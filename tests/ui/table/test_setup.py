@@ -7,8 +7,11 @@ from PySide6.QtWidgets import QPushButton
 
 from runtwice.core.games import Game
 from runtwice.formats.input.rule_file import find_rules
+from runtwice.services.backups import second_place
 from runtwice.services.house_rules import save_rules
-from tests.support.people import FLOOR, PINS, office_log
+from runtwice.services.settings import room_settings
+from runtwice.services.staff import list_staff
+from tests.support.people import PINS, floor_of, office_log
 from tests.support.table import wait_until
 from tests.support.table_keys import AMOUNTS, DECLARED, EXAMPLES, stored
 
@@ -107,11 +110,34 @@ def test_a_file_is_no_way_round_the_supervisor(start, staff, tmp_path):
 
 
 def test_a_new_version_of_the_house_rules_starts_with_the_next_hand(start, ledger, tmp_path):
-    rules = save_rules(ledger, FLOOR, find_rules({"name": "riverside"}))
+    rules = save_rules(ledger, floor_of(ledger), find_rules({"name": "riverside"}))
     (file := tmp_path / "table.toml").write_text('rules = "riverside"')
     dealer = start(file).type(DECLARED)
-    save_rules(ledger, FLOOR, replace(rules, max_runs=1))
+    save_rules(ledger, floor_of(ledger), replace(rules, max_runs=1))
     dealer.table.catch_up()
     dealer.wait().type("Return " + AMOUNTS)
     assert stored(ledger)[0].hand.rules.version == "1"
     assert "This room deals one board only" in dealer.reads("verdict")
+
+
+def test_setting_up_a_table_that_stands_alone_makes_its_manager(start, ledger, tmp_path):
+    dealer = with_no_room(start()).fill(table="Table 3", blinds="2/5")
+    assert dealer.form.windowTitle() == "Make the first manager"
+    dealer.fill(name="Manager 1", pin="1234", again="1234")
+    wait_until(lambda: "easy to guess" in dealer.form.problem.text())
+    dealer.fill(pin="8305", again="8305", second_place=str(tmp_path / "no"))
+    wait_until(lambda: "not a folder" in dealer.form.problem.text())
+    assert list_staff(ledger) == []
+    (stick := tmp_path / "stick").mkdir()
+    dealer.fill(pin="8305", again="8305", time_zone="Asia/Macau", second_place=str(stick))
+    wait_until(lambda: dealer.form is None)
+    assert [(each.name, each.role) for each in list_staff(ledger)] == [("Manager 1", "manager")]
+    assert (room_settings(ledger).time_zone, second_place(ledger).parent) == ("Asia/Macau", stick)
+    assert dealer.tap("set-up-table").fill(dealer="0522").form is None
+
+
+def test_with_no_manager_a_hand_is_recorded_but_nobody_signs(table, ledger):
+    table.type(DECLARED + "Return").type(AMOUNTS + "f n y y").tap("ask-floor approve")
+    assert not table.form.fields and "until this table has a manager" in table.form.intro
+    assert table.fill().hand.floor is None
+    assert {record.status for record in stored(ledger)} == {"settled", "floor-call"}

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.services import house_rules
-from tests.support.people import FLOOR
+from tests.support.people import floor_of
 from tests.support.table_keys import DECLARED, stored
 
 
@@ -16,7 +16,7 @@ class TomorrowsClock:
 
 def test_it_plays_under_the_earlier_version_until_the_start(dealer, ledger, monkeypatch):
     for starts in (None, datetime.now(UTC) + timedelta(hours=1)):
-        house_rules.save_rules(ledger, FLOOR, find_rules({"name": "Riverside", "starts": starts}))
+        house_rules.save_rules(ledger, floor_of(ledger), find_rules({"name": "Riverside", "starts": starts}))
     dealer.table.catch_up()
     dealer.wait().tap("set-up-table").fill(rules="Riverside")
     dealer.table.catch_up()

@@ -5,11 +5,12 @@ from pathlib import Path
 import click
 
 from runtwice.cli.options import db_option, json_option
+from runtwice.cli.output import warn
 from runtwice.cli.sign_in import signed
 from runtwice.cli.terminal import report
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_to_sign
-from runtwice.services.certificates import certificates_of, replace_key, write_certificates
+from runtwice.services.certificates import certificates_of, expiry_warning, replace_key, write_certificates
 from runtwice.signing.keys import fingerprint, lost_since, name_of
 
 _path = click.Path(path_type=Path, readable=False)
@@ -35,6 +36,8 @@ def command(
         if replace or load:
             replace_key(ledger, signed(ledger, by) if by else None, load, _password() if load else "", lost=lost)
         found = write_certificates(ledger, out) if out else certificates_of(ledger)
+        if warning := expiry_warning(ledger):
+            warn(warning)
     listed = [{"name": name_of(each), "lost": (since := lost_since(each)) and since.isoformat()} for each in found]
     report(
         as_json,

@@ -27,6 +27,7 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
 from runtwice.services.settings import room_settings
+from runtwice.services.staff import list_staff
 
 
 @click.command(cls=SeatAmountsCommand)
@@ -66,7 +67,7 @@ def command(
     if not only_look and not (by and reason):
         raise RunTwiceError("bad-value", "Give --by and --reason to post it, or --what-if only to look.")
     with open_ledger(db) as ledger:
-        record, settings = find_hand(ledger, hand), room_settings(ledger)
+        record, settings = find_hand(ledger, hand), room_settings(ledger).as_they_bind(by, list_staff(ledger))
         if awards:
             proposal = what_if_awarded(record, awards)
         elif pushed:

@@ -52,8 +52,10 @@ from runtwice.wording.plain_text import one_line
 _hand = click.argument("hand")
 _which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")
 _cite = click.option("--cite", default="", help="The rule that it rests on.")
-_keep_held = click.option(
-    "--keep-held", is_flag=True, help="Do not release the held chips, as when the payout is to be corrected."
+_release = click.option(
+    "--release/--keep-held",
+    default=False,
+    help="Hand the held chips to those whose they are as the hand stands, or keep them held. Default: keep them.",
 )
 _read_hold = table({"amount": read_amount, "seat": seat_number})
 _SCREENFUL = 50
@@ -114,10 +116,14 @@ _step(
     click.option("--pot", type=click.IntRange(1), metavar="N", help="From this pot. 1 is the main pot."),
     click.option("--seat", help="From what this seat won."),
 )
-_step("rule", DisputeStage.RULED, "Rule, with --note. To move money, use `correct` as well.", _cite, _keep_held)
+_step("rule", DisputeStage.RULED, "Rule, with --note. To move money, use `correct` as well.", _cite, _release)
 _step("appeal", DisputeStage.APPEALED, "Enter an appeal against the ruling, with --note.")
 _step(
-    "close", DisputeStage.FINAL, "Make the ruling final. After an appeal, this is a manager's word.", _cite, _keep_held
+    "close",
+    DisputeStage.FINAL,
+    "Make the ruling final. The patron can still appeal it once, and a manager then has the last word.",
+    _cite,
+    _release,
 )
 
 

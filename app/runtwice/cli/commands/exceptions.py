@@ -16,7 +16,12 @@ from runtwice.formats.input.fields import Document
 from runtwice.services import report_files
 from runtwice.services.journal import exception_report
 from runtwice.services.settings import room_settings
-from runtwice.wording.exceptions import counts_in_words, exception_in_words, exceptions_meaning, person_name
+from runtwice.wording.exceptions import (
+    counts_in_words,
+    exceptions_meaning,
+    occurrence_in_words,
+    person_name,
+)
 from runtwice.wording.journal import posting_period_in_words
 from runtwice.wording.terms import dotted
 
@@ -51,19 +56,24 @@ def _written(found: Occurrence) -> Document:
         {"kind": what.kind, "day": found.posted.day.isoformat(), "entry": entry.entry, "hand_id": entry.hand_id}
         | {"number": entry.number, "table": entry.table, "dealer": entry.dealer, "supervisor": what.supervisor}
         | {"amount": decimal(what.amount), "currency": entry.currency}
+        | {"unsigned": what.unsigned, "dropped": found.posted.dropped, "text": occurrence_in_words(found)}
     )
 
 
 def _counted(person: PersonsExceptions) -> Document:
-    counts, numbers = person.counts, dict.fromkeys(each.posted.entry.number for each in person.found)
-    return {"name": person.name, "counts": {kind: counts[kind] for kind in ExceptionKind}, "hands": list(numbers)}
+    counts, numbers = person.counts, dict.fromkeys(filter(None, (each.posted.entry.number for each in person.found)))
+    return {
+        "name": person.name,
+        "counts": {kind: counts[kind] for kind in ExceptionKind},
+        "hands": list(numbers),
+        "unsigned": person.unsigned,
+    }
 
 
 def _print(report: ExceptionReport) -> None:
     def row(found: Occurrence) -> list[object]:
-        (kind, supervisor, amount), entry = found.what, found.posted.entry
-        what = exception_in_words(kind, amount, entry.currency)
-        return [found.posted.day, entry.number, what, entry.dealer, supervisor]
+        entry = found.posted.entry
+        return [found.posted.day, entry.number, occurrence_in_words(found), entry.dealer, found.what.signed_by]
 
     say(dotted("Exceptions", posting_period_in_words(report.room.settings, report.period)), "bold")
     warn_if_sample(report.room.sample)

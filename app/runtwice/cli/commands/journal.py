@@ -46,12 +46,12 @@ def command(out: Path | None, db: str, as_json: bool, **typed: str | None) -> No
 
 
 def _write(posted: Iterator[Posted]) -> None:
-    for _position, day, at, late, entry in posted:
+    for _position, day, at, late, entry, *_rest in posted:
         which = {"day": day.isoformat(), "entry": entry.entry, "number": entry.number}
         more = {"kind": entry.kind, "adjustment": entry.is_adjustment, "late": late, "posted_at": at.isoformat()}
         for account, seat, currency, amount in entry.postings:
             moved = {"account": account, "seat": seat, "amount": decimal(amount), "currency": currency}
-            print_json(which | moved | more | {"hand_id": entry.hand_id})
+            print_json(which | moved | more | {"hand_id": entry.hand_id, "unsigned": entry.unsigned})
 
 
 def _print(room: LedgerInfo, period: Period, posted: Iterator[Posted]) -> None:

@@ -24,8 +24,8 @@ def command(ctx: click.Context, db: str, as_json: bool) -> None:
         say(f"It is kept as it was in {done.kept}.")
         if done.days_by_this_computer:
             say(
-                f"Entries of the journal whose gaming day was lost: {done.days_by_this_computer:,}. The room had set "
-                "no time zone, so they went by this computer's, and may have moved by a day.",
+                f"Entries of the journal whose gaming day was lost: {done.days_by_this_computer:,}. They are from "
+                "before the ledger had its time zone, and now go by that.",
                 "yellow",
             )
     ctx.exit(STOPPED if done.faults else DONE)

@@ -1,9 +1,10 @@
 from pathlib import Path
 
 import click
-from msgspec.structs import asdict
 
 from runtwice.cli.options import db_option, json_option
+from runtwice.cli.records import write_restored
+from runtwice.cli.sign_in import signed
 from runtwice.cli.terminal import report
 from runtwice.services.restores import restore
 from runtwice.wording.restores import restore_in_words
@@ -11,12 +12,13 @@ from runtwice.wording.restores import restore_in_words
 
 @click.command()
 @click.argument("backup", type=click.Path(path_type=Path))
+@click.option("--by", metavar="NAME", help="The manager who signs, if the ledger that it replaces has staff.")
 @db_option
 @json_option
-def command(backup: Path, db: str, as_json: bool) -> None:
+def command(backup: Path, by: str | None, db: str, as_json: bool) -> None:
     """Check a backup and put it in the ledger's place. What it replaces is kept."""
-    done = restore(backup, db)
-    document = asdict(done.entered) | {
+    done = restore(backup, db, lambda ledger: signed(ledger, by) if by else None)
+    document = write_restored(done.entered) | {
         "hands": done.hands,
         "kept": done.kept and str(done.kept),
         "rebuilt": done.rebuilt,

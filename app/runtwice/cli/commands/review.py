@@ -13,5 +13,5 @@ from runtwice.services.corrections import mark_reviewed
 @by_option
 @with_ledger
 def command(ledger: Ledger, hand: str, note: str, by: str, as_json: bool) -> None:
-    """Mark an overridden or flagged HAND as seen."""
+    """Mark HAND as seen: its override, its flag, or the house's money that moved on it."""
     report_change(mark_reviewed(ledger, signed(ledger, by), hand, note), as_json)

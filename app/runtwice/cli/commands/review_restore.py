@@ -1,7 +1,7 @@
 import click
-from msgspec.structs import asdict
 
 from runtwice.cli.options import db_option, json_option
+from runtwice.cli.records import write_restored
 from runtwice.cli.sign_in import note_option, signed
 from runtwice.cli.terminal import report, say
 from runtwice.ledger.opening import open_to_read
@@ -28,7 +28,7 @@ def command(by: str | None, note: str, db: str, as_json: bool) -> None:
             which = {"id": each.entry.id, "time": each.entry.time.isoformat(), "table": each.table}
             report(
                 as_json,
-                which | asdict(each.restored) | {"reviewed": bool(signer)},
+                which | write_restored(each.restored) | {"reviewed": bool(signer)},
                 dotted(each.table, on_the_clock(settings, each.entry.time)),
                 *restore_in_words(each.restored),
                 f"Reviewed by {signer.name}." if signer else "It waits for review. To sign for it, add: --by NAME",

@@ -14,7 +14,6 @@ from runtwice.cli.rooms import opened, room_option
 from runtwice.cli.sign_in import by_option, reason_option, signed
 from runtwice.cli.terminal import print_table, report, say
 from runtwice.core.games import MOST_SEATS, Kind
-from runtwice.core.language import listed
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input import fields
 from runtwice.formats.input.fields import list_of
@@ -28,7 +27,7 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.saving import saving
 from runtwice.services import podium, room_setup
 from runtwice.services.access import has_staff
-from runtwice.services.podium import clock_in_words, contact_in_words
+from runtwice.services.podium import clock_in_words, contact_in_words, version_in_words
 from runtwice.services.room_status import Level, room_health
 from runtwice.services.room_tables import table_states
 from runtwice.services.settings import room_settings
@@ -234,8 +233,8 @@ def tables(url: str, as_json: bool) -> None:
         )
         print_table(["Table", "Contact", "Hand numbers", "Version", "Rules", ""], rows)
         for each, state in found:
-            if state.misses:
-                say(f"{state.shown_name} runs {each.version}, and does not get {listed(state.misses)}.", "yellow")
+            if each.runs_another_version:
+                say(f"{state.shown_name}: {version_in_words(each)}", "yellow")
         return
     for each, state in found:
         line: dict[str, object] = {
@@ -246,7 +245,8 @@ def tables(url: str, as_json: bool) -> None:
         }
         line |= {"last_contact": each.last_contact and each.last_contact.isoformat()}
         line |= {"clock_ahead": round(each.clock_ahead.total_seconds()), "unsent": each.unsent}
-        print_json(line | {"rules": state.rules, "misses": state.misses, "set_up": _plan_document(state.plan)})
+        misses = [version_in_words(each)] if each.runs_another_version else []
+        print_json(line | {"rules": state.rules, "misses": misses, "set_up": _plan_document(state.plan)})
 
 
 @command.command()

@@ -29,7 +29,7 @@ def command() -> None:
 def list_(db: str, as_json: bool) -> None:
     """List the rule sets that a table can choose, and the versions that wait for their time."""
     with open_to_read(db) as ledger:
-        rows = [(rules.name, rules.version, _titled(rules)) for rules in rule_sets(ledger)]
+        rows = [(rules.name, rules.version, rules.title) for rules in rule_sets(ledger)]
         room, own = room_settings(ledger), own_rule_sets(ledger)
     report_rows(("name", "version", "title"), rows, as_json)
     for versions in () if as_json else own:
@@ -58,10 +58,6 @@ def save(file: str, by: str, db: str, as_json: bool) -> None:
     with open_ledger(db) as ledger:
         saved = save_rules(ledger, signed(ledger, by), found.rules)
     _report(replace(found, rules=saved, waiting=versions_waiting([saved], datetime.now(UTC))), as_json)
-
-
-def _titled(rules: RuleSet) -> str:
-    return f"{rules.title} (needs a newer RunTwice)" if rules.newer else rules.title
 
 
 def _say_waiting(rules: RuleSet, room: Settings) -> None:

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from runtwice.books.settings import Shift, write_settings
+from runtwice.books.settings import CONTROLS, Shift, write_settings
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.output import print_json
 from runtwice.cli.sign_in import signed
@@ -61,7 +61,7 @@ _changes = table(
 @click.option(
     "--second-over",
     metavar="AMOUNT",
-    help="A correction, house payment or write-off over this needs a second person. Or off.",
+    help="A correction, house payment or write-off over this needs a second person. Or off. Default: 500.",
 )
 @click.option(
     "--independent-review/--no-independent-review", default=None, help="Nobody reviews or hears their own ruling."
@@ -85,10 +85,12 @@ def command(logo: str | None, by: str | None, db: str, as_json: bool, **typed: A
             if logo:
                 set_logo(ledger, signer, None if logo.lower() in _OFF else expanded(logo))
             if changes:
-                settings = save_settings(ledger, signer, replace(settings, **changes))
+                settings = save_settings(
+                    ledger, signer, replace(settings, **changes, chosen=frozenset(changes.keys() & CONTROLS))
+                )
     if as_json:
-        stored = write_settings(settings)  # which leaves out a setting that has its default
-        print_json({key: plain(getattr(stored, key)) for key in stored.__struct_fields__})
+        stored = write_settings(replace(settings, chosen=frozenset(CONTROLS)))
+        print_json({key: plain(getattr(stored, key)) for key in stored.__struct_fields__ if key != "turned_off"})
     elif changes or logo:
         say_lines(["Saved the settings.", *settings_changed(old, settings)])
     else:

@@ -3,10 +3,8 @@ from functools import partial
 
 import click
 
-from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Person, Role, Signer
 from runtwice.cli.options import with_ledger, with_ledger_to_read
-from runtwice.cli.output import warn
 from runtwice.cli.sign_in import ask_pin, by_option, signed
 from runtwice.cli.terminal import report, report_rows
 from runtwice.ledger.store.database import Ledger
@@ -15,8 +13,6 @@ from runtwice.services.office_log import CHANGES, EVERYTHING, read_log
 from runtwice.services.settings import room_settings
 from runtwice.wording.history import office_entry_in_words
 from runtwice.wording.periods import on_the_clock
-from runtwice.wording.settings import changed_by
-from runtwice.wording.terms import easy_pin_warning
 
 _name = click.argument("name")
 _role = click.argument("role", type=click.Choice(list(map(str, Role)), case_sensitive=False))
@@ -101,17 +97,20 @@ def log(ledger: Ledger, no_sign_ins: bool, as_json: bool) -> None:
     settings = room_settings(ledger)
     when = datetime.isoformat if as_json else partial(on_the_clock, settings)
     rows = [
-        (when(each.time), each.actor, " ".join([office_entry_in_words(each), *changed_by(each, replaced)]), each.kind)
-        for each, replaced in read_log(ledger, CHANGES if no_sign_ins else EVERYTHING)
+        (
+            when(each.time),
+            each.actor if as_json else each.by,
+            " ".join([office_entry_in_words(each), *changes]),
+            each.kind,
+            *([each.unsigned] if as_json else []),
+        )
+        for each, changes in read_log(ledger, CHANGES if no_sign_ins else EVERYTHING)
     ]
-    report_rows(("time", "by", "text", "kind"), rows, as_json)
+    report_rows(("time", "by", "text", "kind", *(["unsigned"] if as_json else [])), rows, as_json)
 
 
 def _new_pin(name: str) -> str:
-    pin = ask_pin(f"New PIN for {name}", "RUNTWICE_NEW_PIN", confirm=True)
-    if is_easily_guessed(pin):
-        warn(easy_pin_warning())
-    return pin
+    return ask_pin(f"New PIN for {name}", "RUNTWICE_NEW_PIN", confirm=True)
 
 
 def _report(person: Person | Signer, change: str, as_json: bool) -> None:

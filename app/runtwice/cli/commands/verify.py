@@ -11,7 +11,6 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_to_read
 from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.verification import paid_differently, unopened, verify_ledger
-from runtwice.wording.history import newer_in_words
 from runtwice.wording.shift import head_in_words
 
 
@@ -35,17 +34,15 @@ def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: b
         else:
             found = verify_ledger(ledger, heads, quick=quick)
             failed = len(entries_to_sign_for(ledger)) if found.ok else 0
-            if found.ok and not as_json:
-                warn_if_empty(ledger)
+            if found.ok:
+                warn_if_empty(ledger, as_json)
             different = [
                 {"id": record.id, "number": record.number, "message": message}
                 for record, message in (paid_differently(ledger) if resettle and found.ok else ())
             ]
     if as_json:
         report = {"ok": found.ok, "hands": found.hands, "heads": found.heads, "faults": list(map(asdict, found.faults))}
-        report["newer"] = [
-            {"kind": each.kind, "version": each.version, "entries": n} for each, n in found.newer.items()
-        ]
+        report["newer"] = []  # a ledger with entries from a later release does not open
         report |= {"not_checked": found.not_checked, "rebuild_mends": found.rebuild_mends, "entries_to_review": failed}
         print_json(report | ({"paid_differently": different} if resettle else {}))
     elif found.heads or not found.ok:
@@ -58,8 +55,6 @@ def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: b
             say(f"Entries that wait for a supervisor: {failed:,}. To list them, run: runtwice review-entries", "yellow")
         if found.not_checked:
             say(f"Not checked: {'; '.join(found.not_checked)}. For those, leave out --quick.", "yellow")
-        for newer, count in found.newer.items():
-            say(f"{newer_in_words(newer, count)} [newer]", "yellow")
         for station, digest in found.heads.items():
             say(head_in_words(station, digest))
         for each in different:

@@ -24,6 +24,7 @@ from runtwice.formats.input.fields import printable
 HISTORY_SUFFIXES = (".txt", ".csv", ".zip")
 LONGEST_LINE = 2_000
 LONGEST_PREAMBLE = 1_000  # lines before the first hand
+LONGEST_GAP = 1_000_000  # characters with no sign of a hand
 MOST_PACKED = 100  # real histories pack to about a tenth
 LARGEST_ANYWAY = 10_000_000
 
@@ -89,12 +90,16 @@ def _members(name: str, stream: io.BufferedReader) -> Iterator[tuple[str, TextIO
 
 def _lines(source: TextIO) -> Iterator[tuple[int, str]]:
     """Numbered and trimmed. No move is as long as `LONGEST_LINE`, so the rest of such a line is dropped."""
-    for number, line in enumerate(iter(partial(source.readline, LONGEST_LINE), ""), 1):
-        rest = line
-        while rest and not rest.endswith("\n"):
-            rest = source.readline(LONGEST_LINE)
-        if line := line.replace("\xa0", " ").strip(" \n\ufeff\x1a\x00"):
+    number, gap, starts_a_line = 0, 0, True
+    for piece in iter(partial(source.readline, LONGEST_LINE), ""):
+        if (gap := gap + len(piece)) > LONGEST_GAP:
+            raise RunTwiceError("bad-file", f"It has over 1 MB with no hand in it, up to line {number + 1:,}.")
+        number += starts_a_line
+        if starts_a_line and (line := piece.replace("\xa0", " ").strip(" \n\ufeff\x1a\x00")):
+            if " @ " in line or ("#" in line and HEADING.match(line.lstrip())):  # a log's move, or a hand's first line
+                gap = 0
             yield number, line
+        starts_a_line = piece.endswith("\n")
 
 
 def _hand_texts(lines: Iterator[tuple[int, str]], preamble: list[tuple[int, str]]) -> Iterator[HandText]:

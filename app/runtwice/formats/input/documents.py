@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, TextIO, cast
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input import syntax_advice
 from runtwice.formats.input.fields import Document, printable, quoted
-from runtwice.saving import is_ledger_in_use
+from runtwice.paths import is_ledger_in_use
 
 LARGEST_DOCUMENT = 1_000_000
 DEEPEST_NESTING = 16

@@ -10,7 +10,7 @@ from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.rule_book import Topic, unnumbered_rule
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import settings_of, uses_later_settings
+from runtwice.core.rule_settings import settings_of
 from runtwice.formats.input.documents import read_document
 from runtwice.formats.input.fields import (
     Document,
@@ -39,7 +39,9 @@ def built_in_names() -> tuple[str, ...]:
 @cache
 def built_in(name: str = DEFAULT_RULES) -> RuleSet:
     settings = read_rule_keys(read_document(bundled("resources") / "rule_sets" / f"{name}.toml"))
-    return _extended(None if name == DEFAULT_RULES else built_in(settings.pop("extends")), settings)
+    if name == DEFAULT_RULES:
+        return _extended(None, settings | {"remedies": (), "house_remedies": settings["remedies"]})
+    return _extended(built_in(settings.pop("extends")), settings)
 
 
 def find_rules(value: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> RuleSet:
@@ -84,13 +86,9 @@ def _from_file(path: Path, saved_rules: SavedRules | None, lineage: tuple[Path, 
 def _own_rules(
     settings: Document, name: str, folder: Path, saved_rules: SavedRules | None, lineage: tuple[Path, ...]
 ) -> RuleSet:
-    in_a_file = bool(lineage)
     base = _find(settings.pop("extends", DEFAULT_RULES), folder, saved_rules, lineage)
     rules = based_on(base, settings.get("name") or name, settings)
-    # Rules that version 0.1.0 took, or that a hand states, must still load. Whoever loads them warns of their faults.
-    if in_a_file and uses_later_settings(rules):
-        inherited = rule_faults(base)
-        refuse(fault for fault in rule_faults(rules) if fault not in inherited)
+    refuse(rule_faults(rules))
     return rules
 
 
@@ -103,7 +101,6 @@ def based_on(base: RuleSet, name: str, settings: Document) -> RuleSet:
 def _extended(base: RuleSet | None, settings: Document) -> RuleSet:
     book = dict(base.book) if base else {}
     if base:
-        base.refuse_if_newer()
         for each in settings_of(base):
             # A changed setting must not be passed off under the old rule's number.
             if each.topic and each.key in settings and settings[each.key] != getattr(base, each.key):

@@ -210,13 +210,6 @@ class StoredHand(StoredForm, frozen=True):
         return self.floor is not None and any(each.read().fouls_the_deck for each in self.incidents)
 
     @property
-    def is_released_form(self) -> bool:
-        """Whether version 0.1.0 can read it, and would settle it the same way."""
-        run_again = self.double_board and (self.boards or self.street or len(self.runs) > 2)
-        fee = any(each.kind is DeductionKind.RUN_FEE for each in self.deductions)
-        return self.counted and self.pot_at_least is None and not (run_again or fee or self.incidents)
-
-    @property
     def total(self) -> Cents:
         """All the money on the table that was counted."""
         staked = sum(cents(seat.put_in) + cents(seat.dead or "0") for seat in self.seats)

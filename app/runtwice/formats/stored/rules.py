@@ -1,12 +1,11 @@
 """A whole rule set as it is stored. It inherits nothing, so it reads the same in every release.
 
-A setting that it lacks takes its default. One that this version does not understand is kept, as `RuleSet.newer`.
+A setting that it lacks takes its default.
 """
 
 from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
-from enum import StrEnum
 from typing import Annotated, Any, assert_never
 
 import msgspec
@@ -35,36 +34,23 @@ from runtwice.core.rule_settings import (
     settings_of,
 )
 from runtwice.formats.input.fields import Document, bad, printable
+from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.stored.values import Decimals, Printable, cents
 
 _NAMES = ("name", "title", "version", "source")
 _Percentage = Annotated[str, Meta(pattern=r"\A[0-9]{1,3}(\.[0-9]{1,2})?\Z")]
 
 
-class _NewerSetting(Exception):
-    """A setting holds a word or a key that a later release added."""
-
-
 def stored_rules(document: object) -> RuleSet:
     try:
         rest = dict(convert(document, dict[Printable, Any]))
         found: Document = {key: convert(rest.pop(key, None), Printable) for key in _NAMES}
-        written = convert(rest.get("book"), dict[str, dict[str, Printable]])
-        found["book"] = {
-            topic: convert(written[topic], Rule) if topic in written else unnumbered_rule(found["title"], topic)
-            for topic in Topic
-        }
-        if written.keys() <= set(Topic):
-            del rest["book"]
-        for each in settings_of(RuleSet):
-            try:
-                found |= {each.key: _read(each.kind, rest[each.key])} if each.key in rest else {}
-                rest.pop(each.key, None)
-            except _NewerSetting:
-                continue
+        book = convert(rest.pop("book", None), dict[Topic, Rule])
+        found["book"] = {topic: book.get(topic) or unnumbered_rule(found["title"], topic) for topic in Topic}
+        convert([text for rule in book.values() for text in (rule.cite, rule.text)], list[Printable])
+        return RuleSet(**found, **_values(settings_of(RuleSet), rest), house_remedies=built_in().house_remedies)
     except msgspec.ValidationError as error:
         raise bad(f"A stored rule set is damaged: {printable(str(error))}.") from None
-    return RuleSet(**found, newer=rest)
 
 
 def _read(kind: ValueKind, value: object) -> object:
@@ -88,9 +74,9 @@ def _read(kind: ValueKind, value: object) -> object:
         case YesNo():
             return convert(value, bool)
         case OneOf(words):
-            return _word(words, convert(value, str))
+            return convert(value, words)
         case Several(words):
-            return tuple(_word(words, each) for each in convert(value, list[str]))
+            return tuple(convert(each, words) for each in convert(value, list[str]))
         case Group(of):
             return of(**_values(settings_of(of), convert(value, dict[str, Any])))
         case ListOf(of):
@@ -98,27 +84,21 @@ def _read(kind: ValueKind, value: object) -> object:
     assert_never(kind)
 
 
-def _word(words: type[StrEnum], word: str) -> StrEnum:
-    if word not in list(words):
-        raise _NewerSetting
-    return words(word)
-
-
 def _values(settings: Iterable[Setting], written: Document) -> Document:
     known = {each.written: each for each in settings}
-    if written.keys() - known:
-        raise _NewerSetting
+    if unknown := written.keys() - known:
+        raise msgspec.ValidationError(f"this RunTwice knows no setting `{min(unknown)[:60]}`")
     return {known[key].key: _read(known[key].kind, value) for key, value in written.items()}
 
 
 def write_rules(rules: RuleSet) -> Document:
-    """A setting that version 0.1.0 does not know is left out until a room sets it, so that it can read the rest."""
+    """Every setting that has a value."""
     written: Document = {key: getattr(rules, key) for key in _NAMES}
     for each in settings_of(rules):
-        if (value := getattr(rules, each.key)) != each.default or each.released:
+        if (value := getattr(rules, each.key)) is not None or isinstance(each.kind, Count):
             written[each.key] = write_setting(each.kind, value)
     written["book"] = {str(topic): {"cite": rules.book[topic].cite, "text": rules.book[topic].text} for topic in Topic}
-    return written | dict(rules.newer)
+    return written
 
 
 def write_setting(kind: ValueKind, value: Any) -> Any:
@@ -147,11 +127,9 @@ def write_setting(kind: ValueKind, value: Any) -> Any:
 
 
 def _write_group(group: object) -> Document:
-    """Those that are set. A percentage is always there, as 0.1.0 printed it."""
+    """Those that are set, and any percentage."""
     return {
         each.written: write_setting(each.kind, value)
         for each in settings_of(group)
-        if (value := getattr(group, each.key)) != each.default
-        or each.needed
-        or (each.released and isinstance(each.kind, Percent))
+        if (value := getattr(group, each.key)) != each.default or each.needed or isinstance(each.kind, Percent)
     }

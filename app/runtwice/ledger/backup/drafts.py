@@ -23,7 +23,7 @@ def draft_beside(path: Path) -> Iterator[Path]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         _sweep(path.parent)
-        with part_beside(path, private=True) as draft:
+        with part_beside(path) as draft:
             try:
                 with closing(_lock_on(draft)) as lock:
                     with suppress(sqlite3.Error):  # where it cannot be had, the draft is swept by its age

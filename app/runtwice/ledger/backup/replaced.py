@@ -1,26 +1,45 @@
 """What a restore learns from the ledger that it replaces: what the backup lacks, and who must stay shut out."""
 
+import dataclasses
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, select, text, update
 
+from runtwice.books.close import DroppedEntry
+from runtwice.books.dropped import MOST_LISTED, dropped_entry, importance
 from runtwice.books.entry import RUNTWICE, Entry, digest_of, in_order, unseal
-from runtwice.books.payloads import Enrolment, Erasure, KeyCertified, ReplacedLedger, ShiftClosed, StaffChange
-from runtwice.books.staff import Role
+from runtwice.books.journal import JournalEntry
+from runtwice.books.payloads import (
+    Enrolment,
+    Erasure,
+    KeyCertified,
+    ReplacedLedger,
+    Restored,
+    SettingsChange,
+    ShiftClosed,
+    SignIn,
+    StaffChange,
+)
+from runtwice.books.settings import CONTROLS, stored_settings, write_settings
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import chain, private, stations
+from runtwice.ledger.backup import old_secrets
+from runtwice.ledger.store import chain, private, stations, time_zone
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.filing import as_filed
 from runtwice.ledger.store.heads import station_of
 from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
 from runtwice.ledger.store.salvage import readable_rows, rows_or_none, without_indexes
-from runtwice.ledger.store.schema import StoredRow, entries, hands, local, pins, room_tables
+from runtwice.ledger.store.schema import StoredRow, entries, hands, journal, local, pins, room_tables
 from runtwice.ledger.store.sqlite import read_only_engine
 
-_KINDS_THAT_MATTER = {each.kind for each in (StaffChange, Enrolment, Erasure, ShiftClosed, KeyCertified)}
+_KINDS_THAT_MATTER = {
+    each.kind for each in (StaffChange, Enrolment, Erasure, ShiftClosed, KeyCertified, SettingsChange, Restored)
+}
+_AS_BEFORE = ", as before the restore"
 _ABOUT_ITS_ROOM = ("room", "authority", "reach", "not_to_send")
 
 
@@ -32,6 +51,8 @@ class Replaced:
     shares_entries: bool = False
     entries: int = 0
     hands: set[str] = field(default_factory=set)
+    about_hands: list[tuple[int, int]] = field(default_factory=list)  # the importance and position of each such entry
+    dropped: list[DroppedEntry] = field(default_factory=list)
     codes: set[str] = field(default_factory=set)
     later: list[Entry] = field(default_factory=list)  # of the kinds that matter here
     from_its_room: list[bytes] = field(default_factory=list)  # at a table, the later entries of the room's own chains
@@ -72,6 +93,10 @@ def _read(old: Connection, backup: Connection, found: Replaced) -> None:
         for row in rows or ():
             if row.digest not in shared:
                 is_whole &= _note(old, backup, row, found)
+    earlier = [each for entry in found.later if isinstance(entry.payload, Restored) for each in entry.payload.dropped]
+    listed = sorted(position for _importance, position in sorted(found.about_hands)[:MOST_LISTED])
+    # A second restore must not hide what the first one dropped.
+    found.dropped = [*earlier[:MOST_LISTED], *filter(None, (_dropped(old, position) for position in listed))]
     if not is_whole or _has_lost_entries(old):
         found.read = ReplacedLedger.PARTLY_READ
 
@@ -86,15 +111,16 @@ def _has_lost_entries(old: Connection) -> bool:
 def _note(old: Connection, backup: Connection, row: StoredRow, found: Replaced) -> bool:
     """Whether as much as is needed of the entry could be read."""
     station = stations.base_of(station_of(str(row.station)))
-    found.entries += 1
+    found.entries += row.kind != SignIn.kind  # the restore itself takes one
+    if row.hand_id:
+        found.about_hands.append((importance(row.kind), row.position))
     found.codes.add(stations.code_of(station))
     if row.hand_id and not backup.scalar(select(hands.c.key).where(hands.c.id == row.hand_id)):
         found.hands.add(row.hand_id)
     is_the_rooms = "room" in found.local and station in str(found.local.get("authority")).split()
     if not (is_the_rooms or row.kind in _KINDS_THAT_MATTER):
         return True
-    bodies = rows_or_none(old, select(entries.c.body).where(entries.c.position == row.position))
-    if bodies and isinstance(body := bodies[0].body, bytes) and digest_of(body) == row.digest:
+    if body := _body_at(old, row.position):
         with suppress(RunTwiceError):
             found.later.append(as_filed(unseal(body), row.hand_id))
             found.from_its_room += [body] if is_the_rooms else []
@@ -102,12 +128,57 @@ def _note(old: Connection, backup: Connection, row: StoredRow, found: Replaced) 
     return False
 
 
+def _body_at(old: Connection, position: int) -> bytes | None:
+    """None if it cannot be read, or was changed."""
+    rows = rows_or_none(old, select(entries.c.body, entries.c.digest).where(entries.c.position == position))
+    return next((body for body, digest in rows or () if isinstance(body, bytes) and digest_of(body) == digest), None)
+
+
+def _dropped(old: Connection, position: int) -> DroppedEntry | None:
+    posted = None
+    with suppress(msgspec.DecodeError, TypeError):
+        for (row,) in rows_or_none(old, select(journal.c.body).where(journal.c.position == position)) or ():
+            posted = msgspec.json.decode(row, type=JournalEntry)
+    with suppress(RunTwiceError):
+        return dropped_entry(unseal(_body_at(old, position) or b""), posted)
+    return None
+
+
+def keep_controls(tx: Connection, replaced: Replaced) -> bool:
+    """The second person and the independent review stay as they last were. Returns whether the backup's differed."""
+    if replaced.shares_entries:
+        time_zone.take_zone(tx, str(replaced.local.get("time zone")))
+    later = [each.payload for each in _in_force(tx, replaced) if isinstance(each.payload, SettingsChange)]
+    if replaced.read is not ReplacedLedger.READ and not later:
+        return False
+    saved, zone = chain.in_force(tx, SettingsChange), time_zone.own_zone(tx)
+    then, now = (
+        stored_settings(saved, zone),
+        stored_settings([*(saved if replaced.shares_entries else []), *later], zone),
+    )
+    kept = dataclasses.replace(then, **{key: getattr(now, key) for key in CONTROLS}, chosen=now.chosen | then.chosen)
+    if kept == then or not _is_its_own_authority(tx):
+        return False
+    chain.append(tx, write_settings(kept), RUNTWICE)
+    return True
+
+
+def _is_its_own_authority(tx: Connection) -> bool:
+    return stations.is_room(tx) or not stations.authorities(tx)
+
+
+def _in_force(tx: Connection, replaced: Replaced) -> list[Entry]:
+    """Those of the later entries that had effect in the replaced ledger."""
+    own = str(replaced.local.get("authority", "")).split() or stations.authorities(tx)
+    return [each for each in in_order(replaced.later) if not own or stations.base_of(each.station) in own]
+
+
 def keep_staff_changes(tx: Connection, replaced: Replaced) -> list[str]:
-    """Nobody gets back a place, a role or a PIN that they have since lost. Returns whose changes were kept."""
+    """The staff stay as they last were, with their PINs. Returns whose changes were kept."""
     before, pins_before = _staff(tx), private.pin_hashes(tx)
     if replaced.from_its_room and replaced.shares_entries:
         _follow_its_room(tx, replaced)
-    elif stations.is_room(tx) or not stations.authorities(tx):
+    elif _is_its_own_authority(tx):
         _enter_again(tx, replaced)
     after, pins_after = _staff(tx), private.pin_hashes(tx)
     changed = (
@@ -131,6 +202,7 @@ def _follow_its_room(tx: Connection, replaced: Replaced) -> None:
             stations.set_local_value(tx, name, replaced.local[name])
     for person in private.pin_hashes(tx).keys() | replaced.pins.keys():
         private.set_pin(tx, person, replaced.pins.get(person))
+    old_secrets.take_out(tx)
     try:
         with tx.begin_nested():
             receive(tx, replaced.from_its_room, FROM_THE_ROOM)
@@ -139,35 +211,15 @@ def _follow_its_room(tx: Connection, replaced: Replaced) -> None:
 
 
 def _enter_again(tx: Connection, replaced: Replaced) -> None:
-    own = str(replaced.local.get("authority", "")).split() or stations.authorities(tx)
-    counted = (each for each in in_order(replaced.later) if not own or stations.base_of(each.station) in own)
-    latest = {each.payload.person: each.payload for each in counted if isinstance(each.payload, StaffChange)}
-
-    def enter(person: StaffChange, change: str) -> None:
-        chain.append(tx, replace(person, change=f"{change}, as before the restore"), RUNTWICE)
-        private.set_pin(tx, person.person, replaced.pins.get(person.person) if person.active else None)
-
-    for person, then in _staff(tx).items():
-        if (now := latest.get(person)) is None:
-            continue
-        role = then.role if now.role.covers(then.role) else now.role
-        kept = replace(now, role=role, podium_only=then.podium_only or now.podium_only)
-        if not now.active:
-            enter(now, "removed")
-        elif role is not then.role:
-            if role is Role.AUDITOR:  # a table of version 0.1.0 knows no auditors
-                enter(replace(then, active=False), "no longer signs")
-            enter(kept, "role changed")
-        elif now.pin_expired and not then.pin_expired:
-            enter(kept, "must choose a new PIN")
-        elif replaced.pins.get(person) != private.pin_hashes(tx).get(person):
-            enter(kept, "PIN changed")
-        elif kept.podium_only != then.podium_only:
-            enter(kept, "signs at the podium only")
-    if not any(each.role is Role.MANAGER for each in _staff(tx).values()):  # or anyone could make themselves one
-        for now in latest.values():
-            if now.active and now.role is Role.MANAGER:
-                enter(now, "manager")
+    """Those who joined since are kept too, or a restore could leave its maker with nobody to check on them."""
+    latest = {e.payload.person: e.payload for e in _in_force(tx, replaced) if isinstance(e.payload, StaffChange)}
+    staff, pins_then = _staff(tx), private.pin_hashes(tx)
+    for person, now in latest.items():
+        then, pin = staff.get(person), replaced.pins.get(person) if now.active else None
+        if (then and then.as_person(), pins_then.get(person)) != (now.as_person() if now.active else None, pin):
+            change = "PIN changed" if then and pin and pin != pins_then.get(person) else now.change
+            chain.append(tx, replace(now, change=f"{change.removesuffix(_AS_BEFORE)}{_AS_BEFORE}"), RUNTWICE)
+            private.set_pin(tx, person, pin)
 
 
 def keep_tables_shut_out(tx: Connection, replaced: Replaced) -> list[str]:
@@ -208,5 +260,3 @@ def keep_keys(tx: Connection, replaced: Replaced) -> None:
         said = entry.payload
         if is_own and (isinstance(said, KeyCertified) or (isinstance(said, Enrolment) and said.lost)):
             chain.append(tx, said, RUNTWICE)
-    if isinstance(kept := replaced.local.get(stations.SIGNING_KEY), str):
-        stations.set_local_value(tx, stations.SIGNING_KEY, kept)

@@ -8,10 +8,12 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, get_args
 
+import msgspec
 from sqlalchemy import Connection, Select, bindparam, insert, select
 
 from runtwice.books.admission import Admission, Ground
 from runtwice.books.entry import RUNTWICE, Entry, Envelope, Placed, digest_of, envelope_of, in_order, seal, unseal
+from runtwice.books.journal import journal_entry, moves_house_money
 from runtwice.books.payloads import (
     Arrival,
     CalendarPayload,
@@ -19,18 +21,19 @@ from runtwice.books.payloads import (
     Excused,
     FilingPayload,
     KnownPayload,
-    Newer,
+    MoneyPayload,
     Payload,
+    StaffChange,
 )
 from runtwice.books.record import HandRecord, record_of
-from runtwice.books.signatures import StaffHistory
+from runtwice.books.signatures import StaffHistory, is_in_a_persons_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import journal, private, stations
 from runtwice.ledger.store.calendars import calendar_now
 from runtwice.ledger.store.filing import Filing, as_filed
 from runtwice.ledger.store.heads import head, heads, station_of
 from runtwice.ledger.store.index import index_hands
-from runtwice.ledger.store.schema import entries, newer_entries
+from runtwice.ledger.store.schema import entries
 
 _Kind = TypeVar("_Kind", bound=Payload)
 BATCH = 500  # entries or hands in one statement
@@ -61,24 +64,26 @@ def append(
         station = stations.ruling_chain(tx, first.station if first else None)
     else:
         station = stations.this_station(tx)
-    if not payload.is_released_form:
-        station = stations.extension_of(station)
     sequence, previous = head(tx, station)
     body = seal(
-        Entry(
-            station=station,
-            sequence=sequence + 1,
-            previous=previous,
-            id=uuid.uuid4().hex,
-            kind=payload.kind,
-            version=payload.version_needed,
-            hand_id=first.hand_id if first else hand_id,
-            number=first.number if first else hand_id and stations.next_hand_number(tx),
-            revision=max((each.revision for each in before), default=0) + 1,
-            supersedes=supersedes,
-            actor=actor,
-            time=datetime.now(UTC),
-            payload=payload,
+        _marked(
+            tx,
+            earlier,
+            Entry(
+                station=station,
+                sequence=sequence + 1,
+                previous=previous,
+                id=uuid.uuid4().hex,
+                kind=payload.kind,
+                version=payload.version,
+                hand_id=first.hand_id if first else hand_id,
+                number=first.number if first else hand_id and stations.next_hand_number(tx),
+                revision=max((each.revision for each in before), default=0) + 1,
+                supersedes=supersedes,
+                actor=actor,
+                time=datetime.now(UTC),
+                payload=payload,
+            ),
         )
     )
     entry = unseal(body)  # so that nothing goes in that could not come out
@@ -89,6 +94,15 @@ def append(
     store(tx, [Filed(entry, body, station, hand_id)], {hand_id: earlier} if hand_id else {}, late)
     record_arrival(tx, late)
     return as_filed(entry, hand_id) if hand_id else entry
+
+
+def _marked(tx: Connection, earlier: list[Entry], entry: Entry) -> Entry:
+    """With what a reader must be told of it, whichever service wrote it."""
+    unsigned = is_in_a_persons_name(entry) and not in_force(tx, StaffChange)
+    moves = False
+    if any(isinstance(each.payload, MoneyPayload) for each in earlier):
+        moves = moves_house_money(journal_entry(entry, record_of(earlier), record_of([*earlier, entry])))
+    return msgspec.structs.replace(entry, unsigned=unsigned, moves_house_money=moves)
 
 
 def admission(tx: Connection, *, has_forks: bool) -> Admission:
@@ -105,7 +119,7 @@ def admission(tx: Connection, *, has_forks: bool) -> Admission:
 
 
 def read(tx: Connection, body: bytes) -> Entry | None:
-    """None for one that version 0.1.0 accepted and this cannot read. Any other such entry is damage, and raises."""
+    """None for an entry that an earlier release accepted and this cannot read. It raises for any other such entry."""
     try:
         return unseal(body)
     except RunTwiceError:
@@ -147,10 +161,7 @@ def store(tx: Connection, batch: list[Filed], earlier: dict[str, list[Entry]], l
         elif isinstance(entry.payload, CalendarPayload) and stations.speaks_for_the_room(tx)(entry.station):
             calendar = calendar.after(entry)
             arrivals += [(entry, entry.payload.entries)] if isinstance(entry.payload, Arrival) else []
-        if isinstance(entry.payload, Newer):
-            noted = {"id": entry.id, "kind": entry.payload.kind, "version": min(entry.version, 2**31 - 1)}
-            tx.execute(insert(newer_entries), noted | {"station": entry.station, "hand_id": hand_id})
-        elif isinstance(entry.payload, Erasure) and hand_id:
+        if isinstance(entry.payload, Erasure) and hand_id:
             private.obey_erasure(tx, hand_id, entry.payload.dispute)
     tx.execute(_ADD_ENTRY, rows)
     index_hands(tx, list(records.values()))
@@ -185,6 +196,11 @@ def hand_records(tx: Connection, hand_ids: Collection[str]) -> list[HandRecord]:
     return _records(as_written(tx, hand_ids))
 
 
+def ids_among(tx: Connection, entry_ids: Collection[str]) -> set[str]:
+    """Those that the ledger has."""
+    return set(tx.scalars(select(entries.c.id).where(entries.c.id.in_(entry_ids))))
+
+
 def hand_of_entry(tx: Connection, entry_id: str) -> str | None:
     hand_id: str | None = tx.scalar(select(entries.c.hand_id).where(entries.c.id == entry_id))
     return hand_id
@@ -199,7 +215,7 @@ def _room_bodies(tx: Connection, kinds: list[str]) -> Iterable[bytes]:
 
 
 def room_entries(tx: Connection, *kinds: type[Payload]) -> list[Entry]:
-    """The entries of these kinds that are about no hand, from every station. Later versions are among them."""
+    """The entries of these kinds that are about no hand, from every station."""
     return in_order(_read_all(tx, _room_bodies(tx, [each.kind for each in kinds])))
 
 

@@ -1,14 +1,11 @@
 """Checking the chains alone: each entry's digest, its link to the one before, and the columns that it is found by."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from sqlalchemy import Connection, select
 
-from runtwice.books.entry import GENESIS, digest_of, envelope_of, is_newer, unseal
-from runtwice.books.payloads import Newer
+from runtwice.books.entry import GENESIS, digest_of, envelope_of, unseal
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.formats.input.fields import printable
 from runtwice.ledger.store.chain import filing_in_force
 from runtwice.ledger.store.filing import NO_EFFECT, Filing, alias_of, ids_when_set_aside
 from runtwice.ledger.store.heads import branch_name, has_entry, station_of
@@ -19,24 +16,19 @@ _ROWS = select(*entries.c["station", "sequence", "id", "kind", "hand_id", "diges
 )
 
 
-def chain_faults(tx: Connection, newer: Counter[Newer] | None = None) -> Iterator[Problem]:
-    """Entries from a later version are no fault. They are counted into `newer`."""
-    newer = Counter() if newer is None else newer
+def chain_faults(tx: Connection) -> Iterator[Problem]:
     try:
         filing = filing_in_force(tx)
     except RunTwiceError:
         filing = Filing()  # the entry at fault is reported below
     # The order of arrival reads the disk straight through. Only chain by chain can say what is wrong.
     with tx.execute(_ROWS.order_by(entries.c.position)) as rows:
-        is_whole = not any(_faults_among(tx, rows, filing, newer))
+        is_whole = not any(_faults_among(tx, rows, filing))
     if not is_whole:
-        newer.clear()
-        yield from _faults_among(tx, tx.execute(_ROWS.order_by(entries.c.station, entries.c.sequence)), filing, newer)
+        yield from _faults_among(tx, tx.execute(_ROWS.order_by(entries.c.station, entries.c.sequence)), filing)
 
 
-def _faults_among(
-    tx: Connection, rows: Iterable[StoredRow], filing: Filing, newer: Counter[Newer]
-) -> Iterator[Problem]:
+def _faults_among(tx: Connection, rows: Iterable[StoredRow], filing: Filing) -> Iterator[Problem]:
     so_far: dict[str, tuple[int, str | None]] = {}
     for row in rows:
         chain, sequence, _id, _kind, _hand_id, digest, _body = row
@@ -47,7 +39,7 @@ def _faults_among(
             gone = f"entry {last_sequence + 1} of station {chain}"
             yield Problem("entry-removed", f"It is missing: the chain goes on at entry {sequence}.", gone)
             previous = None
-        if fault := _fault_in(row, previous, filing, newer):
+        if fault := _fault_in(row, previous, filing):
             yield Problem(*fault, f"entry {sequence} of station {chain}")
         so_far[chain] = sequence, digest
 
@@ -61,7 +53,7 @@ def _fork_point(tx: Connection, first: StoredRow) -> str:
     return entry.previous if has_entry(tx, entry.station, entry.sequence - 1, entry.previous) else ""
 
 
-def _fault_in(row: StoredRow, previous: str | None, filing: Filing, newer: Counter[Newer]) -> tuple[str, str] | None:
+def _fault_in(row: StoredRow, previous: str | None, filing: Filing) -> tuple[str, str] | None:
     chain, sequence, id_, kind, hand_id, digest, body = row
     if digest_of(body if isinstance(body, bytes) else str(body).encode()) != digest:
         return "entry-changed", f"It was changed (hand {hand_id}, id {id_})."
@@ -83,6 +75,4 @@ def _fault_in(row: StoredRow, previous: str | None, filing: Filing, newer: Count
             return "entry-changed", "The columns that it is found by were changed."
     if previous is not None and entry.previous != previous:
         return "chain-broken", f"It does not follow entry {sequence - 1}: one of them was replaced."
-    if kind != NO_EFFECT and is_newer(entry.kind, entry.version):
-        newer[Newer(printable(entry.kind)[:60], entry.version)] += 1
     return None

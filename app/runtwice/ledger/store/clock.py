@@ -37,9 +37,9 @@ def clock_fault(tx: Connection) -> WrongClock | None:
     return wrong_clock(now, compared, written[::-1])
 
 
-def note_of(tx: Connection, compared: Comparison | None, position: int) -> dict[str, str]:
+def note_of(tx: Connection, compared: Comparison, position: int) -> dict[str, str]:
     """The local value that keeps a comparison with the room's clock, if it tells anything new."""
-    if compared is None or compared.room < FIRST_BUILT:
+    if compared.room < FIRST_BUILT:
         return {}
     last = _noted(tx)
     still_agrees = last and last.position == position and last.compared.agrees and compared.agrees

@@ -79,7 +79,9 @@ class _FileLocks:
                 time.sleep(_PAUSE)
             yield
         finally:
-            _set_lock(self.database, "none", _WRITING)
+            with self.changing:
+                if self.connections:  # Ctrl+C closes the connection first, and the last one takes the descriptor along
+                    _set_lock(self.database, "none", _WRITING)
             self.writer.release()
 
     def _begin_writing(self) -> bool:

@@ -12,6 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.connections import LockingConnection, sqlite3
+from runtwice.ledger.store.safe import Safe, safe_at
 from runtwice.ledger.store.sqlite import LOCKED, backups_folder, trouble
 
 # What the services hand to the ledger's functions. They never run SQL on it themselves.
@@ -26,8 +27,9 @@ class Ledger:
     is_room = False
     address: Address | None = None
 
-    def __init__(self, engine: Engine, location: str) -> None:
-        self.engine = engine
+    def __init__(self, engine: Engine, location: str, safe: Safe | None = None) -> None:
+        self.engine, self.safe = engine, safe or safe_at(location)
+        engine.update_execution_options(safe=self.safe)
         self.location = location  # with no password
 
     @contextmanager

@@ -1,14 +1,13 @@
 """Deriving again, after an upgrade, what an earlier version could not."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from runtwice.books.admission import Ground
-from runtwice.books.entry import Placed, is_newer
-from runtwice.books.payloads import Newer
+from runtwice.books.entry import Placed
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.calendars import PastCalendars
@@ -17,7 +16,8 @@ from runtwice.ledger.store.index import index_hands
 from runtwice.ledger.store.journal import JournalRow, replayed
 from runtwice.ledger.store.receiving import excuse, excused_in_words, flag
 from runtwice.ledger.store.rechecking import Objected, Recheck
-from runtwice.ledger.store.schema import entries, journal, newer_entries
+from runtwice.ledger.store.salvage import readable_rows
+from runtwice.ledger.store.schema import entries, journal
 
 
 def derive_again(tx: Connection) -> None:
@@ -27,8 +27,8 @@ def derive_again(tx: Connection) -> None:
         _derive(tx, some, past)
 
 
-def take_up_release(tx: Connection) -> None:
-    """After a migration from a version that asked less of an entry. What it accepted keeps its effect."""
+def take_up_release(tx: Connection, *, asked_less: bool) -> None:
+    """After a migration. What the earlier version accepted keeps its effect, and what it kept unread stays so."""
     try:
         recheck = Recheck(tx, chain.filing_in_force(tx))
     except RunTwiceError:
@@ -37,12 +37,14 @@ def take_up_release(tx: Connection) -> None:
     for some in _every_hand(tx):
         for hand_id, bodies in _bodies_of(tx, some).items():
             with suppress(RunTwiceError):
-                failing += [(hand_id, each) for each in recheck.of_hand(bodies)[1]]
+                found = recheck.of_hand(bodies)[1] if asked_less else recheck.unreadable(bodies.values())
+                failing += [(hand_id, each) for each in found]
     # One that was changed since, or does not balance, is not one that was accepted.
     excused = [
         (hand_id, each)
         for hand_id, each in failing
         if each.objection.ground is not Ground.UNBALANCED
+        and (asked_less or each.objection.ground is Ground.UNREADABLE)
         and has_entry(tx, each.entry.station, each.entry.sequence, each.digest)
     ]
     for _hand_id, (entry, digest, objection) in excused:
@@ -84,22 +86,21 @@ def _derive(tx: Connection, hand_ids: Sequence[str], past: PastCalendars) -> Non
         tx.execute(insert(journal), [row._asdict() | {"position": position} for position, row in rows.items()])
 
 
-def newer_by_station(tx: Connection) -> Counter[tuple[str, Newer]]:
-    """How many entries wait for an upgrade."""
-    rows = tx.execute(select(newer_entries.c.station, newer_entries.c.kind, newer_entries.c.version))
-    return Counter((station, Newer(kind, version)) for station, kind, version in rows)
+def days_posted(tx: Connection) -> dict[int, object]:
+    """By position, as far as the journal can be read."""
+    return {position: day for rows in readable_rows(tx, journal, "day") for position, day in rows or ()}
 
 
-def kinds_now_known(tx: Connection) -> list[Newer]:
-    """Those that were newer when they arrived, and that this version reads."""
-    rows = tx.execute(select(newer_entries.c.kind, newer_entries.c.version).distinct())
-    return [Newer(kind, version) for kind, version in rows if not is_newer(kind, version)]
-
-
-def take_up_kinds_now_known(tx: Connection) -> None:
-    for known in kinds_now_known(tx):
-        these = newer_entries.c.kind == known.kind, newer_entries.c.version == known.version
-        hand_ids = list(filter(None, tx.scalars(select(newer_entries.c.hand_id).where(*these).distinct())))
-        for start in range(0, len(hand_ids), chain.BATCH):
-            _derive(tx, hand_ids[start : start + chain.BATCH], PastCalendars(tx))
-        tx.execute(delete(newer_entries).where(*these))
+def keep_days(tx: Connection, days: dict[int, object]) -> int:
+    """Puts back the days that only the old journal knew, so that none moves. Returns how many it did not know."""
+    past, moved, unknown = PastCalendars(tx), [], 0
+    rows = select(journal.c.position, journal.c.day).where(~journal.c.late)
+    for position, day in tx.execute(rows.execution_options(yield_per=chain.BATCH)):
+        if days.get(position) != day and past.may_differ(position):
+            if past.allows(position, days.get(position), day):
+                moved.append({"at": position, "day": days[position]})
+            else:
+                unknown += 1
+    if moved:
+        tx.execute(update(journal).where(journal.c.position == bindparam("at")), moved)
+    return unknown

@@ -20,10 +20,10 @@ from runtwice.ledger.store.calendars import PastCalendars
 from runtwice.ledger.store.filing import as_filed
 from runtwice.ledger.store.index import microseconds, moment_at
 from runtwice.ledger.store.schema import entries, journal
+from runtwice.ledger.store.time_zone import MOST_DAYS_APART
 
 _ENTRIES = msgspec.json.Decoder(JournalEntry)
 _POSTED = select(*journal.c["position", "day", "posted_at", "late", "body"])
-_A_CHANGE_OF_HOURS = 2  # the most days by which other settings can move a moment's day
 
 
 class JournalRow(NamedTuple):
@@ -103,7 +103,7 @@ def not_closed(tx: Connection, last: tuple[int, Close] | None, start: tuple[date
     """All that is in no close, given the last one and its position. The first close begins at its shift's `start`."""
     day, since = (last[1].open_day, last[1].ends) if last else start
     later = [journal.c.posted_at >= microseconds(since), *([journal.c.position + 0 > last[0]] if last else [])]
-    return _read(tx, journal.c.day >= day.toordinal() - _A_CHANGE_OF_HOURS, or_(*later))
+    return _read(tx, journal.c.day >= day.toordinal() - MOST_DAYS_APART, or_(*later))
 
 
 def entered_twice(tx: Connection, period: Period) -> Iterator[Posted]:
@@ -122,7 +122,7 @@ def entered_twice(tx: Connection, period: Period) -> Iterator[Posted]:
 
 def _first_day(period: Period) -> date | None:
     """Only days are in the index, so a time is given one that it cannot be posted before."""
-    by_time = period.since and period.since.astimezone(UTC).date() - timedelta(days=_A_CHANGE_OF_HOURS)
+    by_time = period.since and period.since.astimezone(UTC).date() - timedelta(days=MOST_DAYS_APART)
     return max(filter(None, (period.first, by_time)), default=None)
 
 

@@ -1,91 +1,147 @@
-"""A ledger's signing key. Its certificates are entries, and the private key is kept outside the chain."""
+"""A ledger's signing keys. Their certificates are entries, and each private key is in one computer's safe."""
 
-from collections.abc import Iterator
-from contextlib import closing, suppress
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from cryptography import x509
-from sqlalchemy import Connection, delete
+from sqlalchemy import Connection
 
 from runtwice.books.entry import RUNTWICE, Entry
 from runtwice.books.payloads import Enrolment, KeyCertified, SettingsChange
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
-from runtwice.ledger.store.schema import local
-from runtwice.signing.keys import SigningKey, as_pem, key_id, new_key, public_key_of, read_certificates, read_key
+from runtwice.ledger.store.safe import safe_of
+from runtwice.signing.keys import (
+    SigningKey,
+    as_pem,
+    key_id,
+    new_key,
+    public_key_of,
+    read_certificates,
+    read_key,
+    why_unfit,
+)
+
+
+@dataclass(slots=True)
+class _Known:
+    """A key that the ledger has certified, or heard of from one of its tables."""
+
+    certificate: x509.Certificate
+    table: str  # empty for the ledger's own
+    replaced: bool = False
+    followed: bool = False  # by a key of version 0.2.0, which had one at a time
+    lost: datetime | None = None
+
+
+def file_name(key: str) -> str:
+    """Of the key with this id, in a safe."""
+    return f"key-{key}.pem"
 
 
 def present_key(tx: Connection) -> SigningKey | None:
-    kept = stations.local_value(tx, stations.SIGNING_KEY)
-    return read_key(kept.encode()) if kept else None
+    """The latest of the ledger's own that this computer has, and that can still sign."""
+    for each, known in reversed(_known_keys(tx).items()):
+        expired = known.certificate.not_valid_after_utc < datetime.now(UTC)
+        if not (known.table or known.replaced or expired) and (kept := safe_of(tx).get(file_name(each))):
+            return replace(read_key(kept.encode()), certificate=known.certificate)
+    return None
 
 
 def key_in_use(tx: Connection) -> SigningKey:
-    """It is made if there is none."""
-    return present_key(tx) or take_key(tx, None, RUNTWICE)
-
-
-def take_key(tx: Connection, key: SigningKey | None, actor: str, earlier_lost: datetime | None = None) -> SigningKey:
-    """With none, it makes one. The key before is forgotten, and its certificate stays."""
-    room = next((each.room for each in reversed(chain.in_force(tx, SettingsChange))), "")
-    key = key or new_key(stations.local_value(tx, "table") or room or "RunTwice ledger")
-    chain.append(tx, KeyCertified(as_pem(key.certificate), earlier_lost=earlier_lost), actor)
-    if tx.dialect.name == "sqlite":
-        stations.set_local_value(tx, stations.SIGNING_KEY, key.secret + key.public)
-        return key
-    tx.execute(delete(local).where(local.c.name == stations.SIGNING_KEY))
-    # A server may log a statement's parameters, but never what is copied in.
-    with closing(tx.connection.cursor()) as cursor, cursor.copy("COPY local FROM STDIN") as copy:
-        copy.write_row((stations.SIGNING_KEY, key.secret + key.public))
+    """It is made if this computer has none. The keys of other computers stay in use."""
+    present = present_key(tx)
+    key = present.for_documents_only() if present else _made(tx)
+    if key is not present:
+        _certify(tx, key, RUNTWICE)
     return key
 
 
+def replace_keys(
+    tx: Connection, key: SigningKey | None, actor: str, lost: datetime | None
+) -> tuple[SigningKey, list[str]]:
+    """Every key that is in use, on any computer, gives way to this one or a new one. Returns it, and their ids."""
+    key, present = key or _made(tx), present_key(tx)
+    in_use = {each for each, known in _known_keys(tx).items() if not (known.table or known.replaced or known.followed)}
+    in_use |= {present.id} if present else set()
+    if lost and key.id in in_use:
+        raise RunTwiceError("bad-key", "That is the key that is lost.", "key")
+    replaced = sorted(in_use - {key.id})
+    _certify(tx, key, actor, replaced, lost)
+    return key, replaced
+
+
+def _made(tx: Connection) -> SigningKey:
+    room = next((each.room for each in reversed(chain.in_force(tx, SettingsChange))), "")
+    return new_key(stations.local_value(tx, "table") or room or "RunTwice ledger")
+
+
+def _certify(
+    tx: Connection, key: SigningKey, actor: str, replaces: Iterable[str] = (), lost: datetime | None = None
+) -> None:
+    safe_of(tx).put(file_name(key.id), key.secret + key.public)
+    chain.append(tx, KeyCertified(as_pem(key.certificate), earlier_lost=lost, replaces=tuple(replaces)), actor)
+
+
 def vouch(room: Connection, entry: Entry) -> None:
-    """For a key that one of its tables has taken."""
+    """For a key that one of its tables has taken. A computer that only looks in on the room gets no key by that."""
     table = stations.table_names(room).get(stations.base_of(entry.station))
-    if table and isinstance(said := entry.payload, KeyCertified) and not said.table:
+    if not (table and isinstance(said := entry.payload, KeyCertified) and not said.table):
+        return
+    if present_key(room) or all(known.table for known in _known_keys(room).values()):
         with suppress(RunTwiceError):  # what is no certificate gets none
             theirs = read_certificates(said.certificate.encode())[0]
             vouched = as_pem(key_in_use(room).vouch_for(theirs, table))
-            chain.append(room, KeyCertified(vouched, table, said.earlier_lost), RUNTWICE)
+            chain.append(room, KeyCertified(vouched, table, said.earlier_lost, said.replaces), RUNTWICE)
 
 
 def as_its_room_knows_it(tx: Connection, key: SigningKey) -> SigningKey:
-    """With the certificate that the room has given it, once that has come down."""
+    """With the certificate that the room has given it, once that has come down and for as long as it is valid."""
     for said in reversed(chain.in_force(tx, KeyCertified)):
         if said.table and (vouched := _certificate(said)) and vouched.public_key() == key.certificate.public_key():
-            return replace(key, certificate=vouched, chain=())
+            return key if why_unfit(vouched) else replace(key, certificate=vouched, chain=())
     return key
 
 
 def all_certificates(tx: Connection, key: SigningKey) -> list[x509.Certificate]:
     """The present one first. It vouches afresh for each of the others, so that one fingerprint stands for them all."""
-    found: dict[str, tuple[x509.Certificate, str]] = {}
-    lost: dict[str, datetime] = {}
-    latest: dict[str, str] = {}  # by table, with none for this ledger itself
-    for said in _about_keys(tx):
+    others = [known for each, known in reversed(_known_keys(tx).items()) if each != key.id]
+    own_first = sorted(others, key=lambda known: bool(known.table))
+    return [key.certificate, *(key.vouch_for(each.certificate, each.table, each.lost) for each in own_first)]
+
+
+def _known_keys(tx: Connection) -> dict[str, _Known]:
+    """By their ids, in the order in which they were last certified."""
+    found: dict[str, _Known] = {}
+    for said, table in _about_keys(tx):
+        theirs = {each: known for each, known in found.items() if known.table == table}
         if isinstance(said, Enrolment):
-            its_own = (each for each, (_old, table) in found.items() if table == said.table)
-            lost = (dict.fromkeys(its_own, said.lost) if said.lost else {}) | lost
-        elif certificate := _certificate(said):
-            if said.earlier_lost and said.table in latest:
-                lost.setdefault(latest[said.table], said.earlier_lost)
-            latest[said.table] = key_id(public_key_of(certificate))
-            found.setdefault(latest[said.table], (certificate, said.table))
-    found.pop(key_id(key.private.public_key()), None)
-    newest_first = reversed(found.items())
-    in_order = sorted(newest_first, key=lambda each: bool(each[1][1]))  # its own before its tables'
-    return [key.certificate, *(key.vouch_for(old, table, lost.get(each)) for each, (old, table) in in_order)]
+            for known in theirs.values():
+                known.lost = known.lost or said.lost
+        elif (certificate := _certificate(said)) and (
+            (new := key_id(public_key_of(certificate))) in theirs or new not in found
+        ):
+            for each in list(theirs)[-1:] if said.replaces is None else said.replaces:
+                if each != new and (old := theirs.get(each)):
+                    old.followed, old.replaced = True, old.replaced or said.replaces is not None
+                    old.lost = old.lost or said.earlier_lost
+            before = found.pop(new, None)
+            found[new] = _Known(certificate, table, lost=before.lost if before else None)
+    return found
 
 
-def _about_keys(tx: Connection) -> Iterator[KeyCertified | Enrolment]:
-    """In the order in which they came. A table has its room's too, and vouches for none of those."""
+def _about_keys(tx: Connection) -> Iterator[tuple[KeyCertified | Enrolment, str]]:
+    """In the order in which they came, each with the table that it is about. A table passes over its room's."""
     is_own, rooms = stations.speaks_for_the_room(tx), [] if stations.is_room(tx) else stations.authorities(tx)
+    tables = stations.table_names(tx)
     for entry in reversed(chain.latest_room_entries(tx, (KeyCertified, Enrolment), None)):
-        is_ours = is_own(entry.station) and stations.base_of(entry.station) not in rooms
-        if is_ours and isinstance(entry.payload, KeyCertified | Enrolment):
-            yield entry.payload
+        said, station = entry.payload, stations.base_of(entry.station)
+        if isinstance(said, KeyCertified | Enrolment) and is_own(entry.station) and station not in rooms:
+            yield said, said.table
+        elif isinstance(said, KeyCertified) and not said.table and station in tables:
+            yield said, tables[station]
 
 
 def _certificate(said: KeyCertified) -> x509.Certificate | None:

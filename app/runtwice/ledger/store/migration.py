@@ -1,8 +1,13 @@
 """Creating and upgrading the schema, and refusing what is not ours to change."""
 
 from sqlalchemy import Connection, inspect, text
+from sqlalchemy.exc import DBAPIError
 
+from runtwice import __version__
+from runtwice.books.entry import is_later_release
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.input.fields import printable
+from runtwice.ledger.store import stations
 from runtwice.ledger.store.schema import REVISION
 from runtwice.paths import bundled
 
@@ -22,9 +27,30 @@ def revision_of(connection: Connection, location: str) -> str | None:
     if revision is None:
         raise not_a_ledger(location)
     if not (revision.isdigit() and len(revision) == len(REVISION) and revision <= REVISION):
-        message = "This ledger is from a newer RunTwice. Upgrade to open it. It was left as it is."
-        raise RunTwiceError("newer-ledger", message, location)
+        raise _from_a_later_release("a newer RunTwice", location)
     return revision
+
+
+def _from_a_later_release(which: str, location: str) -> RunTwiceError:
+    message = f"This ledger is from {which}, and this is {__version__}. Upgrade to open it. It was left as it is."
+    return RunTwiceError("newer-ledger", message, location)
+
+
+def was_last_opened_by_this_release(connection: Connection, location: str) -> bool:
+    """It refuses a ledger that a later release has opened, since that may have written what this one cannot read."""
+    try:
+        last = str(stations.local_value(connection, "version"))
+    except DBAPIError as error:
+        if error.connection_invalidated:
+            raise
+        return True  # the damage is for `verify` to report
+    if is_later_release(last):
+        raise _from_a_later_release(f"a newer RunTwice ({printable(last)[:20]})", location)
+    return last == __version__
+
+
+def note_this_release(connection: Connection) -> None:
+    stations.set_local_value(connection, "version", __version__)
 
 
 def is_current(revision: str | None) -> bool:

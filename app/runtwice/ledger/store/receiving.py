@@ -8,7 +8,7 @@ from sqlalchemy import Connection, insert, select
 
 from runtwice.books.admission import Ground, Objection
 from runtwice.books.entry import RUNTWICE, Entry, Envelope, digest_of, envelope_of, unseal
-from runtwice.books.payloads import Excused, FilingPayload, Flag, HandAlias, Newer, Resolution, SetAside, StatesHand
+from runtwice.books.payloads import Excused, FilingPayload, Flag, HandAlias, Resolution, SetAside, StatesHand
 from runtwice.books.signatures import StaffHistory
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
@@ -229,7 +229,7 @@ class _Receiver:
 
 
 def begins_a_hand(entry: Entry) -> bool:
-    return entry.revision == 1 and isinstance(entry.payload, StatesHand | Newer)
+    return entry.revision == 1 and isinstance(entry.payload, StatesHand)
 
 
 def _is_storable(*columns: str) -> bool:

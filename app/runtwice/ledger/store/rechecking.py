@@ -1,6 +1,6 @@
 """Asking stored entries the questions that they were asked as they came in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -39,14 +39,23 @@ class Recheck:
             try:
                 arrived.append(Placed(position, unseal(body)))
             except RunTwiceError as error:
-                unreadable = Objection(Ground.UNSOUND, error.problems[0].message)
-                failing.append(Objected(envelope_of(body), digest_of(body), unreadable))
+                failing.append(_unreadable(body, error))
         its_entries = [each.entry for each in arrived]
         for place, (position, entry) in enumerate(arrived):
             others = its_entries[:place], its_entries[place + 1 :]
             if objection := self._admission.objection(entry, bodies[position], *others, position):
                 failing.append(Objected(entry, entry.digest, objection))
         return arrived, list(filter(self._stands, failing))
+
+    def unreadable(self, bodies: Iterable[bytes]) -> list[Objected]:
+        """The quick part of `of_hand`."""
+        failing = []
+        for body in bodies:
+            try:
+                unseal(body)
+            except RunTwiceError as error:
+                failing.append(_unreadable(body, error))
+        return list(filter(self._stands, failing))
 
     def of_the_room(self) -> Iterator[Objected]:
         """The entries that are about no hand. One that is damaged is for the check of the chains to name."""
@@ -67,3 +76,7 @@ class Recheck:
             case Ground.INCOMPLETE if self._is_table or code_of(base_of(found.entry.station)) in self._rooms:
                 return False
         return found.digest not in self._filing.excused
+
+
+def _unreadable(body: bytes, error: RunTwiceError) -> Objected:
+    return Objected(envelope_of(body), digest_of(body), Objection(Ground.UNREADABLE, error.problems[0].message))

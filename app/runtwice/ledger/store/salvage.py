@@ -10,7 +10,7 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.schema import StoredRow, metadata
 from runtwice.ledger.store.structure import is_sqlite, use_indexes
 
-_DERIVED = ("hands", "tags", "known_names", "outcomes", "journal", "newer_entries")
+_DERIVED = ("hands", "tags", "known_names", "outcomes", "journal")
 DERIVED = [table for table in metadata.sorted_tables if table.name in _DERIVED]
 ORIGINALS = [table for table in metadata.sorted_tables if table.name not in _DERIVED]  # nothing can make these again
 

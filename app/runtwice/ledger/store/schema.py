@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, UniqueConstraint
 
-REVISION = "0004"
+REVISION = "0005"
 
 StoredRow: TypeAlias = Any  # SQLAlchemy 2.0 and 2.1 type a row differently
 
@@ -92,16 +92,6 @@ journal = Table(
     Index("journal_by_day", "day", "position", "exceptional", "likeness", "played_at"),
 )
 
-# The entries that only a later version can read. That version derives their hands' rows again.
-newer_entries = Table(
-    "newer_entries",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("station", Text, nullable=False),
-    Column("kind", Text, nullable=False),
-    Column("version", Integer, nullable=False),
-    Column("hand_id", Text),
-)
 
 # Outside the chain, because they are secret, must be erasable, or belong to this copy of the ledger alone.
 pins = Table(

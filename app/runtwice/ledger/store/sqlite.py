@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path, PurePath
 
@@ -55,6 +55,8 @@ def sqlite_engine(path: Path, patience: float) -> Engine:
         refuse_if_lost(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         if _is_blank(path, patience):
+            with suppress(FileExistsError):
+                path.touch(0o600, exist_ok=False)  # SQLite gives its other files the same mode
             with closing(connect()) as connection:
                 _claim(connection, patience)
     except OSError as error:

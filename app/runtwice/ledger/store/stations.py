@@ -14,7 +14,6 @@ from runtwice.ledger.store.schema import claims, entries, local, room_tables
 # No vowels, so that a code spells no word, and nothing that looks like something else.
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
 _CODE_LENGTH = 4
-SIGNING_KEY = "signing key"  # the local value that holds the private key
 _RULINGS = "desk "  # what the local name of a ruling chain starts with
 _LOCAL_VALUE = select(local.c.value).where(local.c.name == bindparam("name"))
 

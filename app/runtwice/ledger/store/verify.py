@@ -1,13 +1,11 @@
 """Checking the whole ledger, in flat memory: digests, chains, derived tables and balances."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
 from sqlalchemy import Connection, exists, select
 
 from runtwice.books.admission import Ground
-from runtwice.books.payloads import Newer
 from runtwice.books.record import record_of
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.formats.input.fields import printable
@@ -15,7 +13,7 @@ from runtwice.ledger.store.calendars import PastCalendars
 from runtwice.ledger.store.chain import entries_of, filing_in_force
 from runtwice.ledger.store.chain_check import chain_faults
 from runtwice.ledger.store.filing import Filing
-from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows, moment_at, unknown_names
+from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows, unknown_names
 from runtwice.ledger.store.journal import JournalRow, replayed
 from runtwice.ledger.store.private import SaltedPatron
 from runtwice.ledger.store.rechecking import Objected, Recheck
@@ -24,9 +22,8 @@ from runtwice.ledger.store.schema import entries, hands, journal, outcomes, patr
 _POSTED = [journal.c[name] for name in JournalRow._fields]
 
 
-def faults(tx: Connection, newer: Counter[Newer] | None = None) -> Iterator[Problem]:
-    """Entries from a later version are no fault. They are counted into `newer`."""
-    yield from chain_faults(tx, newer)
+def faults(tx: Connection) -> Iterator[Problem]:
+    yield from chain_faults(tx)
     try:
         recheck = Recheck(tx, filing_in_force(tx))
     except RunTwiceError:
@@ -82,25 +79,19 @@ def _faults_of_hand(
     except RunTwiceError:
         yield Problem("entry-changed", "Its entries cannot be read.", where)
         return
-    # A later version may have derived the rows, from entries that this one cannot read.
-    if not any(isinstance(each.entry.payload, Newer) for each in arrived):
-        if record is None:
-            yield Problem("entry-removed", f"It is in the search table, but its entry is gone (id {hand_id}).", where)
-        elif derived_rows(record) != stored:
-            yield Problem("search-table", "The search table does not match its entries.", where)
-        elif posted != due and not _but_for_the_zone(posted, due, past):
-            yield Problem("journal", "The journal does not match its entries.", where)
+    if record is None:
+        yield Problem("entry-removed", f"It is in the search table, but its entry is gone (id {hand_id}).", where)
+    elif derived_rows(record) != stored:
+        yield Problem("search-table", "The search table does not match its entries.", where)
+    elif posted != due and not _but_for_the_zone(posted, due, past):
+        yield Problem("journal", "The journal does not match its entries.", where)
 
 
 def _but_for_the_zone(posted: dict[int, JournalRow], due: dict[int, JournalRow], past: PastCalendars) -> bool:
-    """Where the room has set no time zone, another computer may have put an entry on the next day or the last."""
+    """Before the ledger had a time zone, each computer posted by its own."""
     return posted.keys() == due.keys() and all(
         row == due[position]
-        or (
-            row._replace(day=due[position].day) == due[position]
-            and row.day in (due[position].day - 1, due[position].day + 1)
-            and past.at(position).goes_by_this_computer(moment_at(row.posted_at))
-        )
+        or (row._replace(day=due[position].day) == due[position] and past.allows(position, row.day, due[position].day))
         for position, row in posted.items()
     )
 

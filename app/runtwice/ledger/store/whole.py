@@ -1,7 +1,6 @@
 """What it means for a ledger to be whole. `verify`, `backup`, `restore`, `rebuild` and `doctor` all ask here."""
 
 import logging
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
@@ -10,7 +9,6 @@ from typing import TypeAlias
 
 from sqlalchemy import Connection, Executable, func, select, text
 
-from runtwice.books.payloads import Newer
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.formats.input.fields import printable
 from runtwice.ledger.store import outside_chain, structure, verify
@@ -29,11 +27,11 @@ _Check: TypeAlias = Callable[[Connection], Iterable[Problem]]
 log = logging.getLogger(__name__)
 
 
-def faults(ledger: Ledger, newer: Counter[Newer] | None = None, *, quick: bool = False) -> list[Problem]:
-    """A ledger is whole if this finds none, and was not `quick`. Entries of a later version are counted in `newer`."""
+def faults(ledger: Ledger, *, quick: bool = False) -> list[Problem]:
+    """A ledger is whole if this finds none, and was not `quick`."""
     checks: list[_Check] = [
         *([] if quick else [structure.damage]),
-        partial(chain_faults if quick else verify.faults, newer=newer),
+        chain_faults if quick else verify.faults,
         structure.schema_faults,
         outside_chain.faults,
     ]

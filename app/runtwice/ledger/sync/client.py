@@ -12,6 +12,8 @@ import msgspec
 
 from runtwice import __version__
 from runtwice.books.clock import Comparison
+from runtwice.books.entry import is_later_release
+from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.sync.enrolment import Terms
@@ -23,18 +25,14 @@ class Greeting:
     """Where the room stands, as it tells a table that calls in."""
 
     authorities: list[str]
-    heads: list[tuple[str, int, str]]  # of the chains that concern this table, the room's office first
-    extensions: list[tuple[str, int, str]] | None  # of their extension chains. A room of version 0.1.0 takes none
+    offered: list[tuple[str, int, str]]  # the heads of the chains that concern this table
     waiting: list[str]  # why any of its entries wait
     pins: str | None  # a digest of the PIN hashes that tables hold
-    unchecked: int  # how many of its entries are in the inbox. A room of version 0.1.0 gives none from here on
-    clocks: Comparison | None
+    unchecked: int  # how many of its entries are in the inbox
+    clocks: Comparison
+    time_zone: str  # the room's own, for wherever its settings name none
     name: str  # that the table is enrolled under
-    report: tuple[int, str] | None  # the table's last, as `RoomClient.report` gave it
-
-    @property
-    def offered(self) -> list[tuple[str, int, str]]:
-        return [*self.heads, *(self.extensions or ())]
+    report: tuple[int, str]  # the table's last, as `RoomClient.report` gave it
 
 
 class StationInRoom(NamedTuple):
@@ -54,13 +52,23 @@ class RoomClient:
 
     def hello(self) -> Greeting:
         answer = self._call("table_hello", __version__, int(time.time()))[0][0]
-        there = datetime.fromtimestamp(answer["clock"], UTC) if "clock" in answer else None
+        if (theirs := answer.get("version", "")) != __version__:
+            which = "this table" if is_later_release(theirs) else "the podium"
+            message = (
+                f"The room runs {f'RunTwice {theirs}' if theirs else 'an earlier RunTwice'}, and this table "
+                f"{__version__}. Upgrade {which}. Hands are kept here, and sent once both run the same."
+            )
+            raise RunTwiceError("other-version", message, self.location)
         return Greeting(
-            *(answer["authorities"], answer["heads"], answer.get("extensions"), answer["holds"], answer["pins"]),
-            unchecked=answer.get("unchecked", 0),
-            clocks=Comparison(there, datetime.now(UTC)) if there else None,
-            name=answer.get("name", ""),
-            report=(answer["unsent"], answer["trouble"]) if "unsent" in answer else None,
+            authorities=answer["authorities"],
+            offered=answer["heads"],
+            waiting=answer["holds"],
+            pins=answer["pins"],
+            unchecked=answer["unchecked"],
+            clocks=Comparison(datetime.fromtimestamp(answer["clock"], UTC), datetime.now(UTC)),
+            time_zone=answer["time_zone"],
+            name=answer["name"],
+            report=(answer["unsent"], answer["trouble"]),
         )
 
     def has(self, station: str, sequence: int, digest: str) -> bool:

@@ -7,11 +7,13 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, insert, select
 
+from runtwice.books.entry import digest_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.heads import head, heads, station_of
 from runtwice.ledger.store.receiving import Source, receive
+from runtwice.ledger.store.safe import safe_of
 from runtwice.ledger.store.schema import claims, entries
 from runtwice.ledger.sync import roster
 
@@ -19,6 +21,7 @@ from runtwice.ledger.sync import roster
 _NOT_SHARED = {"host", "hostaddr", "port", "dbname", "user", "password", "passfile", "service"}
 _NOT_SHARED |= {"sslcert", "sslkey", "sslpassword", "scram_client_key", "scram_server_key", "oauth_client_secret"}
 _FROM_THE_ENVIRONMENT = "sslmode", "sslrootcert", "sslcrl", "channel_binding", "require_auth"
+JOINING = "joining"  # the name in the safe of an attempt to join that may be unfinished
 _FILES = "sslrootcert", "sslcrl", "sslcrldir"
 
 
@@ -37,9 +40,19 @@ class Terms(msgspec.Struct, frozen=True):
 
 
 def room_address(table: Connection) -> Address | None:
-    """With the table's own role and password. None if it is not enrolled."""
+    """With the table's own role, and no password. None if it is not enrolled."""
     kept = stations.local_value(table, "room")
     return Address(json.loads(kept)) if kept else None
+
+
+def password_name(role: str) -> str:
+    """Under which a table's safe keeps its password."""
+    return f"password-{digest_of(role.encode())[:16]}"
+
+
+def own_password(table: Connection) -> str:
+    """Empty where the ledger was copied, moved or restored, and left its password behind."""
+    return safe_of(table).get(password_name(signs_in_as(table) or ""))
 
 
 def signs_in_as(table: Connection) -> str | None:
@@ -102,7 +115,9 @@ def keep_room(
     stations.set_authorities(table, authorities)
     stations.set_local_value(table, "table", name)
     stations.set_local_value(table, "not_to_send", " ".join(sorted(kept_back)))
-    stations.set_local_value(table, "room", json.dumps(address.options))
+    options = dict(address.options)
+    safe_of(table).put(password_name(options["user"]), options.pop("password"))
+    stations.set_local_value(table, "room", json.dumps(options))
 
 
 def refuse_if_it_has_hands(table: Connection, station: str, whose: str) -> None:

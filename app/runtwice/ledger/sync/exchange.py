@@ -17,7 +17,7 @@ from runtwice.books.entry import RUNTWICE, Entry, digest_of, envelope_of
 from runtwice.books.payloads import Erasure, StaffChange, StaffSeen
 from runtwice.books.signatures import roles_lost
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import chain, clock, private, stations
+from runtwice.ledger.store import chain, clock, private, stations, time_zone
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import digest_at, has_entry, head, heads, last_position, station_of
 from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
@@ -59,12 +59,8 @@ def exchange(ledger: Ledger, room: "RoomClient") -> Exchange:
     return Exchange(all_sent, all_received, standing)
 
 
-def _report(
-    ledger: Ledger, room: "RoomClient", last: tuple[int, str] | None, trouble: str | None = None
-) -> tuple[int, str] | None:
+def _report(ledger: Ledger, room: "RoomClient", last: tuple[int, str], trouble: str | None = None) -> tuple[int, str]:
     """It is also made before anything is sent, so that the room knows of what a broken link then keeps back."""
-    if last is None:
-        return None
     with ledger.reading() as tx:
         now = waiting_to_go(tx), last[1] if trouble is None else trouble
     if now != last:
@@ -74,26 +70,22 @@ def _report(
 
 def _one_round(ledger: Ledger, room: "RoomClient", greeting: "Greeting") -> tuple[int, int, list[str]]:
     """How many entries went up and came down, and the chains that this table may not send."""
-    offered = greeting.offered
+    offered = list(greeting.offered)
     with ledger.reading() as tx:
         position, kept_back = last_position(tx), enrolment.not_to_send(tx)
         there = {digest for _chain, _sequence, digest in offered}
         differing = {name: sequence for name, (sequence, digest) in heads(tx).items() if digest not in there}
 
     differing = {name: last for name, last in differing.items() if stations.base_of(station_of(name)) not in kept_back}
-    if greeting.extensions is None:
-        differing = {name: last for name, last in differing.items() if name == stations.base_of(name)}
     sent, stranded = _send(ledger, room, differing)
     _leave_spoilt_station(ledger, room, stranded)
     _follow_the_room(ledger, room, greeting, position)
     # The room's own chains first, since they say how to file the rest.
     offered.sort(key=lambda offer: stations.base_of(offer[0]) not in greeting.authorities)
     received = sum(_fetch(ledger, room, *each) for each in offered)
-    if received and greeting.extensions is not None and (seen := _note_lost_roles(ledger, position)):
+    if received and (seen := _note_lost_roles(ledger, position)):
         # With whatever was signed while the news was on its way, which must reach the room first.
-        with ledger.reading() as tx:
-            own = {name: head(tx, name)[0] for name in (seen.station, stations.base_of(seen.station))}
-        _send(ledger, room, own)
+        _send(ledger, room, {seen.station: seen.sequence})
     return sent, received, stranded
 
 
@@ -200,7 +192,7 @@ def _leave_spoilt_station(ledger: Ledger, room: "RoomClient", stranded: list[str
 
 
 def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", position: int) -> None:
-    """Takes up the room's authority, clock and PINs. It writes only when something has changed."""
+    """Takes up the room's authority, clock, time zone and PINs. It writes only when something has changed."""
     lengths = {name: sequence for name, sequence, _digest in greeting.offered}
     earlier = [*greeting.authorities[:-1], *map(stations.extension_of, greeting.authorities[:-1])]
     with ledger.reading() as tx:
@@ -209,15 +201,16 @@ def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", p
             "not_to_send": " ".join(sorted({*enrolment.not_to_send(tx), *greeting.authorities})),
             "reach": json.dumps({station: lengths.get(station, 0) for station in earlier}),
             "sent_through": str(position),
-            **({"table": greeting.name} if greeting.name else {}),
+            "table": greeting.name,
             **clock.note_of(tx, greeting.clocks, position),
         }
         changed = {name: value for name, value in wanted.items() if stations.local_value(tx, name) != value}
-        kept = private.pin_hashes(tx)
+        kept, same_zone = private.pin_hashes(tx), time_zone.own_zone(tx) == greeting.time_zone
     same_pins = greeting.pins == (digest_of("".join(sorted(kept.values())).encode()) if kept else None)
     pins = kept if same_pins else room.pins()
-    if changed or pins != kept:
+    if changed or pins != kept or not same_zone:
         with ledger.writing() as tx:
+            time_zone.take_zone(tx, greeting.time_zone)
             for name, value in changed.items():
                 stations.set_local_value(tx, name, value)
             for person in kept.keys() | pins.keys():

@@ -9,9 +9,10 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.store.safe import safe_of
 from runtwice.ledger.sync import enrolment, roles
 from runtwice.ledger.sync.client import RoomClient, connect_to_room
-from runtwice.ledger.sync.enrolment import Terms
+from runtwice.ledger.sync.enrolment import JOINING, Terms
 from runtwice.ledger.sync.invitation_code import InvitationCode
 from runtwice.saving import replacing
 
@@ -37,18 +38,18 @@ def join(
             _refuse_anothers_entries(tx, terms)
             taken = {*terms.codes, *map(stations.code_of, terms.authorities)}
             attempt = attempt._replace(station=attempt.station or stations.new_station(taken))
-            stations.set_local_value(tx, "joining", json.dumps(attempt))
+            table.safe.put(JOINING, json.dumps(attempt))
         address = _own_address(table, code, terms, attempt.password)
         with table.writing() as tx:
             room.accept_invitation(attempt.verifier, attempt.station, enrolment.brought(tx))
             kept_back = enrolment.not_to_send(tx) | terms.others.keys()
             enrolment.keep_room(tx, terms.name, attempt.station, terms.authorities, kept_back, address)
-            stations.set_local_value(tx, "joining", "")
+    table.safe.forget(JOINING)
     return terms, stations.code_of(attempt.station)
 
 
 def _attempt(tx: Transaction, room: RoomClient, code: InvitationCode) -> _Attempt:
-    if (kept := stations.local_value(tx, "joining")) and (last := _Attempt(*json.loads(kept))).invitation == code.role:
+    if (kept := safe_of(tx).get(JOINING)) and (last := _Attempt(*json.loads(kept))).invitation == code.role:
         return last
     return _Attempt(code.role, password := roles.new_password(), room.verifier_of(password))
 

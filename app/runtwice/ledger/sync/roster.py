@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Connection, func, insert, select, update
 
+from runtwice import __version__
 from runtwice.books.staff import same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
@@ -27,6 +28,11 @@ class RoomTable:
     version: str
     unsent: int  # entries that it had yet to send, as it last said
     trouble: str  # and why it is not in step, where only it can tell
+
+    @property
+    def runs_another_version(self) -> bool:
+        """If so, it keeps its hands and gets nothing from the room."""
+        return not self.retired and self.version not in ("", __version__)
 
 
 def server_time(tx: Connection) -> datetime:

@@ -61,8 +61,6 @@ def standing_of(ledger: Ledger, room: "RoomClient", greeting: "Greeting", refuse
             found.room_went_back |= base == greeting.authorities[-1] or name in lacking
         elif name in refused or stations.code_of(base) in map(stations.code_of, greeting.authorities):
             found.stranded.append(name)
-        elif greeting.extensions is None and station != base:
-            found.waiting.add(WaitReason.UNREADABLE)
         else:
             found.to_send = True
         lacking.discard(name)

@@ -1,9 +1,8 @@
-"""What the room's ledger shows of one table: the rules that it last used, and what an older version does not fetch."""
+"""The rules that a table last used, as the room's ledger shows them."""
 
-from collections import Counter
 from contextlib import suppress
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from runtwice.books.entry import Entry, unseal
 from runtwice.books.payloads import Settled, TableRules
@@ -12,13 +11,10 @@ from runtwice.ledger.store import stations
 from runtwice.ledger.store.schema import StoredRow, claims, entries
 
 
-def _stations(tx: Connection, role: str, *, rulings: bool) -> list[str]:
-    return list(tx.scalars(select(claims.c.station).where(claims.c.role == role, claims.c.is_desk == rulings)))
-
-
 def last_word_on_rules(tx: Connection, role: str) -> Entry | None:
     """Its latest hand, or its latest change of rule set."""
-    own, found = _stations(tx, role, rulings=False), list[StoredRow]()
+    own = tx.scalars(select(claims.c.station).where(claims.c.role == role, ~claims.c.is_desk)).all()
+    found: list[StoredRow] = []
     telling = select(entries.c.position, entries.c.body).where(entries.c.kind.in_([Settled.kind, TableRules.kind]))
     for chain in [*own, *map(stations.extension_of, own)]:
         found += tx.execute(
@@ -27,10 +23,3 @@ def last_word_on_rules(tx: Connection, role: str) -> Entry | None:
     with suppress(RunTwiceError):
         return unseal(max(found, key=lambda row: row.position).body) if found else None
     return None
-
-
-def on_extensions(tx: Connection, role: str) -> Counter[str]:
-    """How many entries of each kind version 0.1.0 leaves in the room, of those that are meant for this table."""
-    chains = map(stations.extension_of, [*stations.authorities(tx), *_stations(tx, role, rulings=True)])
-    counted = select(entries.c.kind, func.count()).where(entries.c.station.in_(list(chains))).group_by(entries.c.kind)
-    return Counter({kind: count for kind, count in tx.execute(counted)})  # noqa: C416

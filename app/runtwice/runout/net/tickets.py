@@ -26,7 +26,7 @@ class Ticket(msgspec.Struct, frozen=True):
 def keep(ticket: Ticket) -> None:
     with suppress(OSError):  # the game can be played without it
         _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        with replacing(_file(ticket.code, ticket.name), private=True) as out:
+        with replacing(_file(ticket.code, ticket.name)) as out:
             out.write(msgspec.json.encode(ticket))
 
 

@@ -16,10 +16,10 @@ from runtwice.wording.tone import Tone
 def second_person_fields(
     session: Session, caption: str = "", role: Role = Role.DEALER, when: tuple[str, ...] | None = None
 ) -> list[Field]:
-    """Their name, from the others who hold at least that `role`, and their PIN once the room has staff."""
+    """Their name, from the others who hold at least that `role`, and their PIN."""
     others = [name for name in session.room.names(role) if not same_name(name, session.signer.name)]
     name = replace(suggested("second", caption or _("Second person"), others), when=when)
-    return [name, Field("pin", _("Their PIN"), Ask.PIN, when=when)] if session.room.staff else [name]
+    return [name, Field("pin", _("Their PIN"), Ask.PIN, when=when)]
 
 
 def second_person(session: Session, answers: Answers) -> Signer:
@@ -34,10 +34,10 @@ def second_person(session: Session, answers: Answers) -> Signer:
 
 def second_over_the_limit(session: Session, answers: Answers, amount: Cents) -> Signer | None:
     """Nobody if the room's limit does not ask for them, or no name was given. The service then decides."""
-    asked = session.settings.needs_second(amount) and answers["second"].strip()
+    asked = session.controls.needs_second(amount) and answers["second"].strip()
     return second_person(session, answers) if asked else None
 
 
 def limit_remark(session: Session, amount: Cents, currency: str) -> Remark:
-    words = over_the_limit(session.settings, amount, currency)
+    words = over_the_limit(session.controls, amount, currency)
     return Remark(words, Tone.WARN) if words else Remark()

@@ -16,6 +16,7 @@ from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.restores import restores_to_review
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.services.staff import list_staff, needs_first_manager
+from runtwice.services.sync import room_of
 from runtwice.wording.periods import on_the_clock
 from runtwice.wording.terms import role_name
 
@@ -27,7 +28,8 @@ class RoomStatus:
     settings: Settings
     sample: bool
     staff: tuple[Person, ...]
-    needs_manager: bool
+    needs_manager: bool  # and may make one
+    is_in_a_room: bool  # as a table, whose staff are the room's
     waiting: int  # hands, restores and entries that need attention
     calls: list[WaitingCall]  # that are open, the longest wait first
     now: datetime  # by the room's clock
@@ -37,11 +39,13 @@ class RoomStatus:
 
 
 def read_room(ledger: Ledger) -> RoomStatus:
+    is_in_a_room = room_of(ledger) is not None
     return RoomStatus(
         room_settings(ledger),
         is_sample(ledger),
         tuple(list_staff(ledger)),
-        needs_first_manager(ledger),
+        needs_first_manager(ledger) and not is_in_a_room,
+        is_in_a_room,
         count_hands(ledger, Search(statuses=(ATTENTION,)))
         + len(restores_to_review(ledger))
         + len(entries_to_sign_for(ledger)),
@@ -56,11 +60,15 @@ class Session:
     ledger: Ledger
     signer: Signer
     room: RoomStatus
-    at_table: bool = False  # where anyone could walk up and make themselves the first manager
 
     @property
     def settings(self) -> Settings:
         return self.room.settings
+
+    @property
+    def controls(self) -> Settings:
+        """The settings as they bind this person."""
+        return self.settings.as_they_bind(self.signer.name, self.room.staff)
 
     @property
     def is_manager(self) -> bool:
@@ -73,13 +81,11 @@ class Session:
 
     @property
     def who(self) -> str:
-        return f"{self.signer.name} · {role_name(self.signer.role) if self.signer.person else _('no PIN')}"
+        return f"{self.signer.name} · {role_name(self.signer.role)}"
 
     def keep_up(self, room: RoomStatus) -> None:
         """Raises once this person may no longer be here."""
         self.room = room
-        if not room.staff:
-            return
         person = next((each for each in room.staff if each.id == self.signer.person), None)
         if person is None or person.pin_expired or not _same_pages(person.role, self.signer.role):
             raise RunTwiceError("not-allowed", _("The staff has changed. Sign in again, with a PIN."))

@@ -100,7 +100,6 @@ class FloorWindow(QWidget):
         if self.workspace and self.workspace.session.signer != session.signer:
             self._sign_out()
         if self.workspace is None:
-            session.at_table = self._at_table
             self.workspace = Workspace(session)
             self._stack.addWidget(self.workspace)
         self._stack.setCurrentWidget(self.workspace)

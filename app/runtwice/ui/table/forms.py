@@ -17,16 +17,17 @@ from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import text
 from runtwice.formats.input.table_file import TableSetup, read_table
 from runtwice.ui.felt.count_form import form_to_count
+from runtwice.ui.kit.first_manager import first_manager_form
 from runtwice.ui.kit.form import Answers, Ask, Field, Form, Reply, amount_field, choice, suggested, tick
 from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.draft.incidents import change_last
-from runtwice.ui.table.ledger_client import Signature
+from runtwice.ui.table.ledger_client import RoomFacts, Signature
 from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.steps.prompt import Action, Command, Request
 from runtwice.ui.table.view.parts import RecordedHand
 from runtwice.wording.explanation import grounds
 from runtwice.wording.incidents import incident_in_words
-from runtwice.wording.terms import seat_label
+from runtwice.wording.terms import no_manager_yet, seat_label
 from runtwice.wording.tone import Tone
 
 _MOST_SHOWN = 300  # characters of what is being signed
@@ -65,9 +66,7 @@ def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], obje
                 _("A player misunderstood the question"),
                 _("The count changed the pots"),
             )
-            return _signing_form(
-                _("Change the agreement"), about, table.room.supervisors, table.hands.sign_change, reasons
-            )
+            return _signing_form(_("Change the agreement"), about, table.room, table.hands.sign_change, reasons)
         case Command.INCIDENT if incident := table.hands.play.now.incident:
             return _incident_form(table, incident)
         case Command.RULE if incident := table.hands.play.now.incident:
@@ -113,11 +112,11 @@ def _incident_form(table: TablePresenter, incident: Incident) -> Form:
 def _ruling_form(table: TablePresenter, incident: Incident, decision: Decision) -> Form:
     """The usual reason is filled in already, and the room's own rules are on offer."""
     hand = table.hands.play.now.hand
-    usual = f"{incident.kind.label()} ({hand.table_rules.remedy(incident.kind).cite})"
+    usual = f"{incident.kind.label()} ({hand.table_rules.remedy(incident.kind, incident.street).cite})"
     own = (f"{rule.text} ({rule.cite})" if rule.cite else rule.text for rule in hand.rules.own_rules)
     reasons = usual, _("The cards could not have been seen"), _("The right cards could not be told"), *own
     send, about = partial(table.hands.rule, decision), incident_in_words(hand, incident)
-    return _signing_form(decision.label(), about, table.room.supervisors, send, reasons, usual)
+    return _signing_form(decision.label(), about, table.room, send, reasons, usual)
 
 
 def _approval_form(table: TablePresenter, result: Result, first_board: bool) -> Form:
@@ -128,18 +127,19 @@ def _approval_form(table: TablePresenter, result: Result, first_board: bool) -> 
         title, about = _("Rule on the first board alone"), _("Every pot goes to its winner on board 1.")
         reasons = _("Not every player had agreed"), _("The next board could not be dealt"), _("The stub was mucked")
     send = partial(table.hands.approve, first_board=first_board)
-    return _signing_form(title, about, table.room.supervisors, send, reasons)
+    return _signing_form(title, about, table.room, send, reasons)
 
 
 def _hold_form(table: TablePresenter, result: Result, pot: int | None) -> Form:
     title = _("Hold the {pot}").format(pot=pot_name(pot, len(result.pots))) if pot else _("Hold everything")
     about = _("This opens a dispute. The chips stay with the floor until they are released in the floor view.")
     reasons = _("The winner is disputed"), _("The agreement is disputed"), _("Waiting for the camera")
-    return _signing_form(title, about, table.room.supervisors, partial(table.hands.hold, pot=pot), reasons)
+    return _signing_form(title, about, table.room, partial(table.hands.hold, pot=pot), reasons)
 
 
 def _hold_amount_form(table: TablePresenter, result: Result) -> Form:
-    signing = _hold_form(table, result, None)
+    if not (signing := _hold_form(table, result, None)).fields:
+        return signing
 
     def submit(answers: Answers) -> Callable[[Reply], None]:
         hand, amount = table.hands.play.now.hand, answers.read("held", read_amount)
@@ -159,7 +159,7 @@ def _hold_amount_form(table: TablePresenter, result: Result) -> Form:
 def _put_back_form(table: TablePresenter, amount: str) -> Form:
     about = _("{amount} goes back, to be pushed as usual.").format(amount=amount)
     reasons = _("It was sorted out at the table"), _("The wrong chips were held")
-    return _signing_form(_("Put the chips back"), about, table.room.supervisors, table.hands.put_back, reasons)
+    return _signing_form(_("Put the chips back"), about, table.room, table.hands.put_back, reasons)
 
 
 def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = ignore) -> Form:
@@ -173,7 +173,7 @@ def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = 
 
     about = _("From {old} to {new}. The change is logged.")
     about = about.format(old=table.setup.hand.rules.title, new=setup.hand.rules.title)
-    return _signing_form(_("Change the table's rule set"), about, table.room.supervisors or (), send)
+    return _signing_form(_("Change the table's rule set"), about, table.room, send)
 
 
 def joining_form(table: TablePresenter) -> Form:
@@ -190,7 +190,7 @@ def joining_form(table: TablePresenter) -> Form:
 def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
     """It is read by the same code as a set-up file. `ask` opens the signing that another rule set may need."""
     setup, hand = table.setup, table.setup.hand
-    offered = tuple(rules for rules in table.room.rule_sets if not rules.newer)
+    offered = table.room.rule_sets
     rule_sets = offered if hand.rules in offered else (hand.rules, *offered)
 
     def submit(answers: Answers) -> TableSetup:
@@ -207,6 +207,8 @@ def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
             reply(error)
             if error and error.code == "not-allowed":
                 ask(rule_change_form(table, wanted, reply))
+            elif not error and table.room.needs_manager and table.client.opened:
+                ask(first_manager_form(table.client.opened, table.room.time_zone))
 
         table.change_setup(wanted, None, replied)
 
@@ -239,12 +241,17 @@ def _text_form(title: str, caption: str, words: str, action: str, send: Callable
 def _signing_form(
     title: str,
     about: str,
-    supervisors: Sequence[str] | None,
+    room: RoomFacts,
     send: Callable[[Signature, Reply], object],
     reasons: Sequence[str] = (),
     usual: str = "",
 ) -> Form:
-    """By PIN once the ledger has staff, and by name before that."""
+    """With no staff it only says why nobody can sign."""
+    if room.supervisors is None:
+        why = f"{no_manager_yet(bool(room.enrolled_as))} {_('Meanwhile, a hand that needs the floor can be parked.')}"
+        return Form(
+            title, [], _("OK"), lambda _answers: None, why, intro_tone=Tone.WARN, send=lambda _none, reply: reply(None)
+        )
 
     def submit(answers: Answers) -> Signature:
         name, reason = answers.read("name", text), answers.read("reason", text)
@@ -252,9 +259,7 @@ def _signing_form(
             raise RunTwiceError("bad-value", _("The record needs one."), "reason")
         return Signature(name, answers["pin"], reason)
 
-    who = [Field("name", _("Supervisor"), span=2)]
-    if supervisors is not None:
-        who = [choice("name", _("Supervisor"), {name: name for name in supervisors}), Field("pin", _("PIN"), Ask.PIN)]
+    who = [choice("name", _("Supervisor"), {name: name for name in room.supervisors}), Field("pin", _("PIN"), Ask.PIN)]
     more = [replace(suggested("reason", _("Reason"), reasons, usual), span=2)] if reasons else []
     about = about if len(about) <= _MOST_SHOWN else about[:_MOST_SHOWN] + "…"
     return Form(title, [*who, *more], _("Sign"), submit, about, columns=2, intro_tone=Tone.WARN, send=send)

@@ -35,11 +35,13 @@ class RoomFacts(NamedTuple):
     """These facts are what the table needs to know of the room."""
 
     rule_sets: tuple[RuleSet, ...]
-    supervisors: tuple[str, ...] | None  # None: the ledger has no staff, so a name is enough
+    supervisors: tuple[str, ...] | None  # None: the ledger has no staff, so nobody can sign
     sample: bool = False
     staff: tuple[str, ...] = ()
     enrolled_as: str = ""
     plan: tuple[str, TablePlan] | None = None  # the podium's latest, with its id
+    needs_manager: bool = False  # and stands alone, so that its set-up makes one
+    time_zone: str = ""
 
 
 class Signature(NamedTuple):
@@ -92,15 +94,17 @@ class LedgerClient:
 
     def room_facts(self) -> RoomFacts:
         from runtwice.services.house_rules import rule_sets
-        from runtwice.services.settings import is_sample
-        from runtwice.services.staff import list_staff
+        from runtwice.services.settings import is_sample, room_settings
+        from runtwice.services.staff import list_staff, needs_first_manager
         from runtwice.services.table_plans import place_in_room
 
         staff = list_staff(self.ledger)
         supervisors = tuple(person.name for person in staff if person.role.covers(Role.SUPERVISOR))
         names = tuple(person.name for person in staff)
         facts = tuple(rule_sets(self.ledger)), supervisors if staff else None, is_sample(self.ledger), names
-        return RoomFacts(*facts, *place_in_room(self.ledger))
+        enrolled_as, plan = place_in_room(self.ledger)
+        needs_manager = not enrolled_as and needs_first_manager(self.ledger)
+        return RoomFacts(*facts, enrolled_as, plan, needs_manager, room_settings(self.ledger).time_zone)
 
     def join(self, invitation: str) -> None:
         """If the first sync fails, the next is not far off."""

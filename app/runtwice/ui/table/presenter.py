@@ -69,7 +69,7 @@ class TablePresenter:
         self.storage, self.client, self._view = storage, client, view
         self.calls = RetryingRunner(view.run, self.refresh)
         saved = storage.load_draft()
-        self.settings = TableSettings(setup, storage, saved.setup if saved else None)
+        self.settings = TableSettings(setup, storage)
         self.hands = TableHands(saved, self.settings, client, self.calls, clock)
         self.overlay: OverlayKind | None = None
         self._recent: list[RecordedHand] | None = None
@@ -289,7 +289,7 @@ class TablePresenter:
             clock = self.clock_trouble and _("{trouble} Carry on, and tell the floor.").format(
                 trouble=self.clock_trouble
             )
-            return screen.notice or clock or self.settings.upgrade_notice
+            return screen.notice or clock
         failure = self.storage.failure
         return _("The draft can't be saved: {cause}.").format(cause=failure) if failure else screen.notice
 
@@ -299,7 +299,7 @@ class TablePresenter:
             case OverlayKind.ARITHMETIC if screen.result:
                 return arithmetic_overlay(screen.hand, screen.result)
             case OverlayKind.RECENT:
-                return recent_overlay(self._recent, self._chosen)
+                return recent_overlay(self._recent, self._chosen, self.room.time_zone)
             case OverlayKind.DEALER:
                 return dealer_overlay(
                     [name for name in habits.dealers if name != hand.dealer], self._badge, self._chosen

@@ -17,23 +17,14 @@ from runtwice.ui.table.storage import DraftStorage
 class TableSettings:
     """The settings hold the set-up, the habits and the room's facts, and save the first two as they change."""
 
-    def __init__(self, setup: TableSetup, storage: DraftStorage, last_played: TableSetup | None) -> None:
+    def __init__(self, setup: TableSetup, storage: DraftStorage) -> None:
         self.setup, self._storage = setup, storage
         self.habits = storage.load_habits().after(setup.hand)
         self.room = RoomFacts(tuple(map(built_in, built_in_names())), None)  # until the ledger has been read
-        if setup.hand.rules.newer and last_played:  # a set-up file names the latest version of its rules
-            self.change(_with_rules(setup, last_played.hand.rules))
 
     @property
     def known_dealers(self) -> tuple[str, ...]:
         return *self.habits.dealers, *self.room.staff
-
-    @property
-    def upgrade_notice(self) -> str:
-        if not (self._latest_rules() or self.setup.hand.rules).newer:
-            return ""
-        notice = _("Upgrade RunTwice to use the new rules. This table stays on version {version}.")
-        return notice.format(version=self.setup.hand.rules.version)
 
     def change(self, setup: TableSetup) -> None:
         self.setup, self.habits = setup, self.habits.after(setup.hand)
@@ -51,13 +42,11 @@ class TableSettings:
         return setup is not None
 
     def _planned(self) -> TableSetup | None:
-        """It waits while its rule set has not come down, has not started, or needs an upgrade."""
+        """It waits while its rule set has not come down, or has not started."""
         if self.room.plan is None or self.room.plan[0] == self.habits.plan:
             return None
         plan_id, plan = self.room.plan
-        if (
-            rules := next((each for each in self.room.rule_sets if each.name == plan.rules), None)
-        ) is None or rules.newer:
+        if (rules := next((each for each in self.room.rule_sets if each.name == plan.rules), None)) is None:
             return None
         self.remember(plan=plan_id, rotation=plan.games if len(plan.games) > 1 else ())
         setup, playing = plan.setup_under(rules), variant_of(self.setup.hand)
@@ -67,7 +56,7 @@ class TableSettings:
 
     def _later_edition(self) -> TableSetup | None:
         latest = self._latest_rules()
-        return _with_rules(self.setup, latest) if latest and not latest.newer else None
+        return _with_rules(self.setup, latest) if latest else None
 
     def _latest_rules(self) -> RuleSet | None:
         """Only a later version of the same rules: a file may borrow a name."""

@@ -8,14 +8,20 @@ from runtwice.ui.floor.pages.reports import PairsAndHands, PairsPage, RoomReport
 from runtwice.ui.floor.reports.period import LastDays
 from runtwice.ui.floor.session import open_session
 from runtwice.ui.kit.widgets.lists import ItemTable
+from tests.support.people import PINS, alone_on_the_staff
 from tests.support.small_room import fill
+
+
+def signed_in(ledger):
+    alone_on_the_staff(ledger)
+    return open_session(ledger, "Supervisor 1", PINS["Supervisor 1"])
 
 
 @pytest.fixture
 def whole_ledger(ledger, opened):
     def open_page(kind):
         fill(ledger)
-        reader = opened(kind(open_session(ledger, "Supervisor 1", "")))
+        reader = opened(kind(signed_in(ledger)))
         reader.widget.picker.periods.setCurrentText("The whole ledger")
         return reader.waits()
 
@@ -50,7 +56,7 @@ def test_today_is_the_gaming_day():
 
 @pytest.mark.parametrize(("kind", "words"), [(RoomReportPage, "No hand was paid"), (PairsPage, "Nobody ran it")])
 def test_an_empty_ledger_says_so(ledger, opened, kind, words):
-    assert words in opened(kind(open_session(ledger, "Supervisor 1", ""))).waits().words
+    assert words in opened(kind(signed_in(ledger))).waits().words
 
 
 def test_a_pair_leads_to_its_hands_and_is_still_chosen_on_the_way_back(whole_ledger, qtbot):

@@ -70,7 +70,7 @@ def debt_form(session: Session, record: HandRecord, number: int) -> Form:
         all_of_it = _("All {amount}").format(amount=money(debt.outstanding))
         fields.append(replace(amount_field("amount", _("Amount"), hint=all_of_it), when=("state", *_SETTLED)))
     fields.append(Field("note", _("Note"), hint=_("A write-off needs one"), span=2))
-    if over := [state for state in _SETTLED if session.settings.needs_second(against_the_limit(state))]:
+    if over := [state for state in _SETTLED if session.controls.needs_second(against_the_limit(state))]:
         fields += second_person_fields(session, when=("state", *over))
     so_far = _("So far: {parts}.").format(parts=paid_and_left(debt, currency)) if debt.parts else ""
     intro = f"{who_they_are(record, debt)} {so_far}".strip()

@@ -90,10 +90,6 @@ class HandDetails:
         elif isinstance(record.current.payload, Unpaid):
             title = status_name(record.status)
             yield Note(title, record.current.payload.note, _("Nothing has been paid."), tone=Tone.BAD)
-        if Concern.NEWER in concerns:
-            words = _("This hand has an entry from a newer RunTwice, which is not counted here.")
-            advice = _("Upgrade before you correct it, void it or settle its debts.")
-            yield Note(concern_name(Concern.NEWER), words, advice, tone=Tone.BAD)
         if Concern.CONFLICT in concerns:
             yield Note(
                 concern_name(Concern.CONFLICT), _("It was changed in two places. Choose which stands."), tone=Tone.BAD
@@ -110,6 +106,9 @@ class HandDetails:
             yield Note(concern_name(Concern.FLAGGED), notes, last, tone=Tone.WARN, actions=review)
         elif Concern.OVERRIDE in concerns:
             yield Note(concern_name(Concern.OVERRIDE), tone=Tone.WARN, actions=review)
+        if moved := record.house_money_to_review:
+            told = "\n".join(map(self._told, moved))
+            yield Note(concern_name(Concern.HOUSE_MONEY), told, self._signed(moved[-1]), tone=Tone.WARN, actions=review)
         if Concern.OVERLAP in concerns:
             yield self._overlap(*review)
         yield from (debt_note(self.session, record, number) for number in range(1, len(record.debts) + 1))
@@ -143,7 +142,7 @@ class HandDetails:
         return in_words(self.record, entry)
 
     def _signed(self, entry: Entry) -> str:
-        return dotted(self.session.when(entry.time), entry.actor)
+        return dotted(self.session.when(entry.time), entry.by)
 
 
 def read_details(session: Session, name: str) -> HandDetails:

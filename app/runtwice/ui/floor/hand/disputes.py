@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from runtwice.books.disputes import NEXT_STAGES, Complaint, Dispute, Patron
+from runtwice.books.disputes import Complaint, Dispute, Patron
+from runtwice.books.entry import name_as_signed
 from runtwice.books.holding import free_to_hold
 from runtwice.books.payloads import DisputeAdvanced, DisputeStage, Released
 from runtwice.books.record import HandRecord, Status
@@ -64,7 +65,7 @@ def _standing(details: HandDetails, dispute: Dispute) -> Note:
 
 
 def _next_steps(session: Session, record: HandRecord, dispute: Dispute) -> Iterator[NoteAction]:
-    for stage in NEXT_STAGES[dispute.stage]:
+    for stage in dispute.next_stages:
         if stage is not DisputeStage.HELD:
             form = step_form(session, record, dispute, stage)
             yield NoteAction(f"{form.title}…", form, leading=dispute.is_open)
@@ -93,7 +94,7 @@ def _steps(details: HandDetails, dispute: Dispute) -> Iterator[Note]:
         step = entry.payload
         if not isinstance(step, DisputeAdvanced | Released) or step.dispute != dispute.id:
             continue
-        release, signed = releases.get(entry.id), dotted(session.when(entry.time), entry.actor)
+        release, signed = releases.get(entry.id), dotted(session.when(entry.time), entry.by)
         given = _("Released: {amounts}.").format(amounts=handed(record, release.to)) if release else ""
         actions = [NoteAction(_("Print the receipt…"), receipt(session, record, release))] if release else []
         if isinstance(step, Released) or (release and step.stage is DisputeStage.HELD):
@@ -128,7 +129,7 @@ def _complaint(details: HandDetails, dispute: Dispute) -> Note:
         actions.append(
             NoteAction(_("Erase the patron's details…"), erase_form(session, details.record, dispute, patron))
         )
-    signed = dotted(session.when(opening.time), opening.by)
+    signed = dotted(session.when(opening.time), name_as_signed(opening.by, opening.unsigned))
     return Note(_("Opened"), detail=signed, facts=[fact for fact in facts.items() if fact[1]], actions=actions)
 
 
@@ -201,9 +202,9 @@ def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Dis
 
     def advance(answers: Answers) -> Printout | None:
         cite = book[rule][0] if (rule := answers["rule"]) in book else answers["cite"] if rule else ""
-        keep = stage is not DisputeStage.APPEALED and keeps_held(answers)
+        release = stage is not DisputeStage.APPEALED and not keeps_held(answers)
         ledger, by, note = session.ledger, session.signer, answers["note"]
-        after = advance_dispute(ledger, by, record.id, stage, note, cite=cite, keep_held=keep, dispute_id=dispute.id)
+        after = advance_dispute(ledger, by, record.id, stage, note, cite=cite, release=release, dispute_id=dispute.id)
         return new_receipt(session, record, after)
 
     def remark(answers: Answers) -> Remark:
@@ -220,7 +221,7 @@ def step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Dis
         return Form(_("Enter an appeal"), [grounds], _("Enter it"), advance, _("A manager decides an appeal."))
     if stage is DisputeStage.FINAL and dispute.stage is not DisputeStage.APPEALED:
         note = Field("note", _("Note"), hint=_("Optional"), span=2)
-        title, effect = _("Make it final"), _("It can then no longer be appealed.")
+        title, effect = _("Make it final"), _("This closes the dispute. The patron can still appeal it to a manager.")
         return Form(title, [note, *chips], title, advance, effect + held, columns=1 + len(chips))
 
     rules = {"": _("None")} | {key: dotted(*rule) for key, rule in book.items()} | {_OTHER_RULE: _("Another rule")}

@@ -76,7 +76,7 @@ def correction_form(
     fields = [replace(suggested("reason", _("Reason"), reasons), span=2)]
     for number, debt in enumerate(proposal.debts, 1):
         fields.append(choice(f"debt {number}", debt_in_words(proposal.hand, debt), choices, debt.state))
-    if session.settings.needs_second(proposal.size(record, dict.fromkeys(numbers, DebtState.PAID_BY_HOUSE))):
+    if session.controls.needs_second(proposal.size(record, dict.fromkeys(numbers, DebtState.PAID_BY_HOUSE))):
         fields += [heading(_("Second signature")), *second_person_fields(session)]
     return Form(title, fields, action, post, intro, remark, columns=2 if len(fields) > 2 else 1)
 

@@ -11,7 +11,6 @@ from runtwice.core.money import spoken
 from runtwice.core.result import Verdict
 from runtwice.services.floor_calls import WaitingCall, answer_call, approve_call, rule_on_call
 from runtwice.services.podium import Podium
-from runtwice.services.room_tables import FIRST_RELEASE
 from runtwice.ui.floor.lists.hands import concern_tag
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Answers, Form, Remark, choice, suggested
@@ -47,11 +46,9 @@ def call_tag(waiting: WaitingCall) -> Remark:
     return Remark(_("Answered by {by}").format(by=answer.actor), Tone.GOOD)
 
 
-def about_call(podium: Podium, waiting: WaitingCall) -> str:
+def about_call(waiting: WaitingCall) -> str:
     hand = waiting.record.hand
     lines = [dotted(waiting.record.number, hand.game_label, hand.dealer), waiting.call.note, *_causes(waiting)]
-    if is_unheard(podium, waiting):
-        lines.append(_("This table runs RunTwice 0.1.0, so its screen shows no answer. Go to the table."))
     return "\n".join(filter(None, lines))
 
 
@@ -64,13 +61,9 @@ def _causes(waiting: WaitingCall) -> list[str]:
     return list(grounds(hand, result)) if result else [_("The dealer has not finished entering the hand.")]
 
 
-def is_unheard(podium: Podium, waiting: WaitingCall) -> bool:
-    return any(each.name == waiting.table and each.version == FIRST_RELEASE for each in podium.tables)
-
-
 def decision_form(session: Session, podium: Podium, waiting: WaitingCall) -> Form | None:
     """None if there is nothing that can be decided from here."""
-    if is_unheard(podium, waiting) or not (decisions := _decisions(waiting)):
+    if not (decisions := _decisions(waiting)):
         return None
 
     def decide(answers: Answers) -> None:
@@ -89,7 +82,7 @@ def decision_form(session: Session, podium: Podium, waiting: WaitingCall) -> For
         choice("decision", _("Decision"), decisions, next(iter(decisions))),
         replace(suggested("reason", _("Reason"), reasons), hint=_("It goes in the record")),
     ]
-    return Form(podium.name_of(waiting.table), fields, _("Send to the table"), decide, about_call(podium, waiting))
+    return Form(podium.name_of(waiting.table), fields, _("Send to the table"), decide, about_call(waiting))
 
 
 def _decisions(waiting: WaitingCall) -> dict[str, str]:

@@ -42,7 +42,7 @@ def _tag(kind: ConflictKind) -> Remark:
         ConflictKind.HAND: Remark(_("Changed twice"), Tone.WARN),
         ConflictKind.NO_EFFECT: Remark(_("No effect"), Tone.WARN),
         ConflictKind.EXCUSED: Remark(_("To review"), Tone.WARN),
-        ConflictKind.UNREADABLE: concern_tag(Concern.NEWER),
+        ConflictKind.UNREADABLE: Remark(_("Cannot be read"), Tone.BAD),
         ConflictKind.LEFT_OUT: Remark(_("Left out")),
     }[kind]
 
@@ -60,6 +60,8 @@ def call_from(name: str, podium: Podium) -> WaitingCall | None:
 def table_tag(table: RoomTable, podium: Podium) -> Remark:
     if waiting := call_from(table.name, podium):
         return Remark(_("On the way"), Tone.WARN) if waiting.call.answer else concern_tag(Concern.FLOOR_CALL)
+    if table.runs_another_version:
+        return Remark(_("Runs {version}").format(version=table.version), Tone.BAD)
     if table.trouble or any(each.table == table.name and each.kind in _OUT_OF_STEP for each in podium.conflicts):
         return Remark(_("Not in step"), Tone.WARN)
     if is_silent(table):
@@ -70,7 +72,10 @@ def table_tag(table: RoomTable, podium: Podium) -> Remark:
 def summary(podium: Podium) -> str:
     tables = [table for table in podium.tables if not table.retired]
     words = ngettext("{heard} of {count} table in touch", "{heard} of {count} tables in touch", len(tables))
-    return words.format(heard=sum(not is_silent(table) for table in tables), count=len(tables))
+    heard = sum(not (is_silent(table) or table.runs_another_version) for table in tables)
+    others = [podium.name_of(table.name) for table in tables if table.runs_another_version]
+    named = _("Cut off until upgraded: {tables}").format(tables=", ".join(others)) if others else ""
+    return dotted(words.format(heard=heard, count=len(tables)), named)
 
 
 def resolution_form(session: Session, conflict: Conflict) -> Form:

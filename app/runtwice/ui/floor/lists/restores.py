@@ -1,5 +1,6 @@
 """Restores that wait for a supervisor, as rows of a list and a form to sign."""
 
+from runtwice.books.entry import RUNTWICE
 from runtwice.core.language import _
 from runtwice.services.restores import UnreviewedRestore, restores_to_review, review_restore
 from runtwice.ui.floor.session import Session
@@ -9,6 +10,8 @@ from runtwice.wording.periods import lately
 from runtwice.wording.restores import left_behind, restore_in_words
 from runtwice.wording.terms import dotted
 from runtwice.wording.tone import Tone
+
+_MOST_SHOWN = 20  # of the entries that it dropped
 
 
 def restore_rows(session: Session) -> list[Row]:
@@ -26,9 +29,14 @@ def review_form(session: Session, restore: UnreviewedRestore) -> Form:
         [Field("note", _("Note"), hint=_("Why it was restored, and what you checked"))],
         _("Sign as reviewed"),
         lambda said: review_restore(session.ledger, session.signer, restore.entry.id, said["note"]),
-        "\n".join(restore_in_words(restore.restored)),
+        "\n".join(restore_in_words(restore.restored, _MOST_SHOWN)),
     )
 
 
 def _title(session: Session, restore: UnreviewedRestore) -> str:
-    return dotted(restore.table, _("Restored from a backup"), lately(session.settings, restore.entry.time))
+    return dotted(
+        restore.table,
+        _("Restored from a backup"),
+        lately(session.settings, restore.entry.time),
+        "" if restore.entry.actor == RUNTWICE else restore.entry.actor,
+    )

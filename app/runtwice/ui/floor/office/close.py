@@ -73,9 +73,9 @@ def close_form(session: Session, close: Close) -> Form:
     return Form(
         _("Close {shift}").format(shift=words.shift_name(close)),
         [
-            *([own_pin] if session.room.staff else []),
+            own_pin,
             *second_person_fields(session, _("Incoming supervisor"), Role.SUPERVISOR),
-            Field("note", _("Note"), hint=_("Optional"), span=2 if session.room.staff else 1),
+            Field("note", _("Note"), hint=_("Optional"), span=2),
         ],
         _("Close the shift"),
         sign,

@@ -8,7 +8,7 @@ from runtwice.services.journal import JournalDay
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.notes import Row
-from runtwice.wording.exceptions import exception_headings, exception_in_words, person_name
+from runtwice.wording.exceptions import exception_headings, occurrence_in_words, person_name
 from runtwice.wording.journal import marks, postings_in_words, what_happened
 from runtwice.wording.periods import lately
 from runtwice.wording.terms import dotted
@@ -38,14 +38,14 @@ def line_row(session: Session, line: EntryLine) -> Row:
 
 
 def exception_row(session: Session, found: Occurrence) -> Row:
-    (kind, supervisor, amount), entry = found.what, found.posted.entry
-    signed = supervisor and _("signed by {name}").format(name=supervisor)
-    title = dotted(entry.number, exception_in_words(kind, amount, entry.currency))
+    what, entry = found.what, found.posted.entry
+    signed = what.signed_by if what.unsigned else what.supervisor and _("signed by {name}").format(name=what.supervisor)
+    title = dotted(entry.number, occurrence_in_words(found))
     return Row(entry.hand_id, title, dotted(lately(session.settings, entry.time), entry.table, entry.dealer, signed))
 
 
 def count_headings(role: str) -> list[str]:
-    """On two lines where they have two words, so that all nine fit."""
+    """On two lines where they have two words, so that they all fit."""
     return [role, *(words.replace(" ", "\n", 1) for words in exception_headings().values())]
 
 

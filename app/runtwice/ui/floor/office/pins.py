@@ -1,27 +1,13 @@
 """Choosing a PIN in a window."""
 
-from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Person
 from runtwice.core.language import _
-from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import sign_in
 from runtwice.services.staff import change_pin
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
-from runtwice.wording.terms import easy_pin_warning
+from runtwice.ui.kit.first_manager import new_pin, pin_fields
+from runtwice.ui.kit.form import Answers, Form, Remark
 from runtwice.wording.tone import Tone
-
-
-def pin_fields() -> list[Field]:
-    return [Field("pin", _("PIN"), Ask.PIN, hint=_("4 to 12 digits")), Field("again", _("PIN again"), Ask.PIN)]
-
-
-def new_pin(answers: Answers) -> str:
-    if answers["pin"] != answers["again"]:
-        raise RunTwiceError("bad-value", _("The two are not the same. Enter both again."), "pin")
-    if is_easily_guessed(answers["pin"]):
-        raise RunTwiceError("bad-value", easy_pin_warning(), "pin")
-    return answers["pin"]
 
 
 def pin_tags(person: Person) -> list[Remark]:

@@ -7,10 +7,11 @@ from runtwice.books.staff import Role
 from runtwice.core.language import _
 from runtwice.core.problems import Problem
 from runtwice.services.access import allow
-from runtwice.services.backups import back_up
+from runtwice.services.backups import back_up, copy_to_second_place, second_place, set_second_place
 from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.verification import verify_ledger
 from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.form import Answers, Field, Form
 
 _MOST_NAMED = 4
 
@@ -45,3 +46,20 @@ def _keep_them() -> str:
 
 def _listed(faults: Sequence[Problem], advice: str) -> str:
     return "\n".join([*map(str, faults[:_MOST_NAMED]), *["…"] * (len(faults) > _MOST_NAMED), "", advice])
+
+
+def second_place_form(session: Session) -> Form:
+    """It reads the ledger's safe."""
+
+    def save(answers: Answers) -> None:
+        allow(session.ledger, session.signer, Role.MANAGER, "choose where backups go")
+        typed = answers["second_place"].strip()
+        set_second_place(session.ledger, Path(typed) if typed else None)
+        copy_to_second_place(session.ledger, rotate=False)
+
+    now = second_place(session.ledger)
+    folder = Field(
+        "second_place", _("Folder"), value=str(now.parent) if now else "", hint=_("On another disk, or a USB stick")
+    )
+    intro = _("Each daily backup is put there too, so that one failed disk cannot take the ledger and its backups.")
+    return Form(_("A second place for backups"), [folder], _("Save"), save, intro)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from zoneinfo import available_timezones
 
 from runtwice.books.settings import Settings, Shift
 from runtwice.core.language import _
@@ -11,6 +10,7 @@ from runtwice.formats.input.fields import bad, whole
 from runtwice.formats.input.times import time_of_day
 from runtwice.services.settings import MOST_SHIFTS, room_settings, save_settings
 from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.first_manager import zone_names
 from runtwice.ui.kit.form import Answers, Field, amount_field, choice, heading, suggested, tick
 from runtwice.wording.settings import setting_names, settings_changed
 
@@ -19,11 +19,10 @@ _HOURS = [f"{hour:02}:00" for hour in range(24)]
 
 def settings_fields(session: Session) -> list[Field]:
     settings, names = room_settings(session.ledger), setting_names()
-    zones = sorted(zone for zone in available_timezones() if "/" in zone or zone == "UTC")
     waits, days = ["30", "60", "120", "300", "600", "1800"], ["7", "14", "30", "60", "90"]
     return [
         Field("room", names["room"], value=settings.room, hint=_("Shown on reports")),
-        suggested("time_zone", names["time_zone"], zones, settings.time_zone, _("This computer's")),
+        suggested("time_zone", names["time_zone"], zone_names(), settings.time_zone),
         suggested("day_starts", names["day_starts"], _HOURS, f"{settings.day_starts:%H:%M}"),
         *_shift_fields(settings.shifts),
         heading(_("Controls")),
@@ -53,7 +52,7 @@ def control_fields(settings: Settings) -> list[Field]:
     """The two checks that one person makes on another."""
     second = _("A second person signs a correction or house payment over")
     return [
-        amount_field("second_over", second, settings.second_over, _("Off. Enter an amount to turn it on")),
+        amount_field("second_over", second, settings.second_over, _("Off")),
         tick("independent_review", setting_names()["independent_review"], settings.independent_review),
     ]
 

@@ -6,20 +6,16 @@ from typing import NamedTuple
 
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import Payload, WrongPin
-from runtwice.books.settings import Settings
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
-from runtwice.ledger.store.database import Ledger
 from runtwice.services import staff
 from runtwice.services.office_log import read_log
-from runtwice.services.settings import room_settings, save_settings
-from runtwice.ui.floor.office.pins import new_pin, pin_fields, pin_tags
-from runtwice.ui.floor.office.settings import control_fields, with_controls
-from runtwice.ui.floor.session import Session, read_room
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark, heading
+from runtwice.ui.floor.office.pins import pin_tags
+from runtwice.ui.floor.session import Session
+from runtwice.ui.kit.first_manager import new_pin, pin_fields
+from runtwice.ui.kit.form import Ask, Field, Form, Remark
 from runtwice.ui.kit.notes import Row
 from runtwice.wording.history import office_entry_in_words
-from runtwice.wording.settings import changed_by
 from runtwice.wording.terms import dotted, role_name
 from runtwice.wording.tone import Tone
 
@@ -51,35 +47,15 @@ def log_rows(session: Session, kinds: Collection[type[Payload]]) -> list[Row]:
     return [_log_row(session, *each) for each in read_log(session.ledger, kinds, _LONGEST_LOG)]
 
 
-def _log_row(session: Session, entry: Entry, replaced: Entry | None) -> Row:
-    words, changes = office_entry_in_words(entry), changed_by(entry, replaced)
-    signed = dotted(session.when(entry.time), entry.actor)
+def _log_row(session: Session, entry: Entry, changes: list[str]) -> Row:
+    words = office_entry_in_words(entry)
+    signed = dotted(session.when(entry.time), entry.by)
     return Row(
         LogLine(entry.id, signed, "\n".join([words, *changes])),
         words,
         dotted(signed, " ".join(changes)),
         tags=(Remark(_("Wrong PIN"), Tone.BAD),) if isinstance(entry.payload, WrongPin) else (),
     )
-
-
-def first_manager_form(ledger: Ledger, settings: Settings) -> Form:
-    """It ends with that manager signed in."""
-
-    def make(answers: Answers) -> Session:
-        chosen = with_controls(settings, answers)  # first, so that a slip in the amount makes no manager
-        manager = staff.make_first_manager(ledger, answers["name"], new_pin(answers))
-        if chosen != settings:
-            save_settings(ledger, manager, with_controls(room_settings(ledger), answers))
-        return Session(ledger, manager, read_room(ledger))
-
-    fields = [
-        Field("name", _("Name"), span=2),
-        *pin_fields(),
-        heading(_("Controls, which you can change in Settings")),
-    ]
-    fields += [replace(each, span=2) for each in control_fields(settings)]
-    intro = _("From then on, everyone signs in with a PIN. Only a manager can set a forgotten one.")
-    return Form(_("Make the first manager"), fields, _("Save"), make, intro, columns=2)
 
 
 def add_form(session: Session) -> Form:

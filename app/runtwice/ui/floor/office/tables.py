@@ -5,14 +5,14 @@ from functools import partial
 
 from runtwice.books.table_plan import TablePlan
 from runtwice.core.games import MOST_SEATS, Game, Kind, Limit
-from runtwice.core.language import _, listed, sentence
+from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
 from runtwice.formats.input import game_names
 from runtwice.formats.input.hand_file import HAND_KEYS
 from runtwice.formats.input.rule_file import DEFAULT_RULES
 from runtwice.formats.input.table_file import Variant
 from runtwice.services.house_rules import rule_sets
-from runtwice.services.podium import clock_in_words, contact_in_words, is_silent
+from runtwice.services.podium import clock_in_words, contact_in_words, is_silent, version_in_words
 from runtwice.services.room_setup import Invitation, Retired, invite_table, retire_table, server_for_tables
 from runtwice.services.room_tables import TableState, table_states
 from runtwice.services.table_plans import checked_plan, set_up_table
@@ -46,7 +46,9 @@ def _tags(table: TableState) -> list[Remark]:
     tags = [Remark(_("Invited"), Tone.GOOD)] if table.invited_until else []
     if enrolled := table.enrolled:
         tags.append(Remark(contact_in_words(enrolled), Tone.WARN if is_silent(enrolled) else Tone.PLAIN))
-    return tags + [Remark(_("Upgrade it"), Tone.WARN)] * bool(table.misses)
+        if enrolled.runs_another_version:
+            tags.append(Remark(_("Another version"), Tone.BAD))
+    return tags
 
 
 def about_table(session: Session, table: TableState) -> str:
@@ -57,11 +59,9 @@ def about_table(session: Session, table: TableState) -> str:
         seen, clock = enrolled.last_contact, clock_in_words(enrolled)
         lines += [
             _("Last contact: {when}.").format(when=session.when(seen) if seen else _("never")),
-            enrolled.version and _("It runs RunTwice {version}.").format(version=enrolled.version),
+            version_in_words(enrolled)
+            or (enrolled.version and _("It runs RunTwice {version}.").format(version=enrolled.version)),
             table.rules and _("The rules that it last used: {rules}.").format(rules=table.rules),
-            _("Until it is upgraded, it does not get {what}.").format(what=listed(table.misses))
-            if table.misses
-            else "",
             _("Its hands' numbers start with {codes}.").format(codes=", ".join(enrolled.codes)),
             clock and _("{clock}. Its hands are safe, but bear that time.").format(clock=clock),
         ]
@@ -113,7 +113,7 @@ def _usual_plan(name: str) -> TablePlan:
 
 
 def _plan_fields(session: Session, plan: TablePlan) -> list[Field]:
-    titles = {each.name: sentence(each.title) for each in rule_sets(session.ledger) if not each.newer}
+    titles = {each.name: sentence(each.title) for each in rule_sets(session.ledger)}
     most = max(_GAMES_ON_THE_FORM, len(plan.games))
     counts = {1: _("One game")} | {n: _("A rotation of {count}").format(count=n) for n in range(2, most + 1)}
     fields = [

@@ -79,7 +79,8 @@ class Page(QWidget):
         return button(_("Print…"), pressed)
 
     def open_hand(self, hand_id: str) -> None:
-        self.hand_chosen.emit(hand_id)
+        if hand_id:  # a line about a restore has no hand
+            self.hand_chosen.emit(hand_id)
 
     def has_unsaved_work(self) -> bool:
         return False

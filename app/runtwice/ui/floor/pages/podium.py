@@ -95,7 +95,7 @@ class PodiumPage(Page):
             if form := decision_form(self.session, self._seen, waiting):
                 choices[_("Approve or rule…")] = partial(self.ask, form)
         choices[_("Open the hand")] = partial(self.open_hand, waiting.record.id)
-        offer(self, self._seen.name_of(waiting.table), about_call(self._seen, waiting), choices)
+        offer(self, self._seen.name_of(waiting.table), about_call(waiting), choices)
 
     def _say_coming(self, waiting: WaitingCall) -> None:
         answer = partial(answer_call, self.session.ledger, self.session.signer, waiting, CallReply.ON_MY_WAY)

@@ -68,7 +68,7 @@ class RulesPage(Page):
         self.rules, before = version.rules, earlier[0].rules if earlier else None
         self._notes.show_sections(in_sections(version, before, self.session.settings, self._found.currency))
         self._edit.setText(_("Start from these…") if is_built_in(self.rules) else _("Change…"))
-        self._edit.setVisible(self.session.is_manager and not self.rules.newer)
+        self._edit.setVisible(self.session.is_manager)
 
     def _print(self) -> None:
         if self.rules:

@@ -6,7 +6,7 @@ from pathlib import Path
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.floor.office.safekeeping import backed_up, verified
+from runtwice.ui.floor.office.safekeeping import backed_up, second_place_form, verified
 from runtwice.ui.floor.office.settings import save, settings_fields
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page, title_bar
@@ -32,7 +32,11 @@ class SettingsPage(Page):
         export = button(_("Export the ledger…"), lambda: ask_to_export(self, Search()))
         ledger = row(spacing=12)
         ledger.addLayout(column(label(_("The ledger"), "heading"), paragraph(session.ledger.location, "muted")), 1)
-        self._for_managers = button(_("Verify"), self._verify), button(_("Back up…"), self._back_up)
+        self._for_managers = (
+            button(_("Verify"), self._verify),
+            button(_("Back up…"), self._back_up),
+            button(_("Second place…"), self._choose_second_place),
+        )
         for each in (*self._for_managers, export):
             ledger.addWidget(each)
         self._body = Scrolling(holding(panel(ledger), panel(column(self._form)), None, spacing=8))
@@ -57,6 +61,9 @@ class SettingsPage(Page):
 
         title = _("Backing up the ledger")
         choose_new_file(self, title, f"runtwice {self.session.when(self.session.room.now)}", ".db", write)
+
+    def _choose_second_place(self) -> None:
+        self.load(partial(second_place_form, self.session), self.ask)
 
     def _edited(self) -> None:
         self._save.setEnabled(self._form.touched)

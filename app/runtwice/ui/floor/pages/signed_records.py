@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QLineEdit
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.services.certificates import present_fingerprint, write_certificates
+from runtwice.services.certificates import expiry_warning, present_fingerprint, write_certificates
 from runtwice.services.logo import logo_of, set_logo
 from runtwice.ui.floor.office.signed_records import checked_note, key_form
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_file, choose_new_file, saved
+from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.notes import Note, Section
-from runtwice.ui.kit.widgets.basics import button, column, holding, label, panel, paragraph, row
+from runtwice.ui.kit.widgets.basics import Banner, button, column, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.dialogs import offer
 from runtwice.ui.kit.widgets.note_view import NotesView
 from runtwice.ui.kit.widgets.tasks import Loader, with_progress
@@ -35,23 +36,25 @@ class SignedRecordsPage(Page):
         self._checks, self._outcome = Loader(self), NotesView(_("Outcome"))
         hint = Note(text=_("This page says whether a record is genuine, and whether its hand has changed since."))
         self._outcome.show_sections([Section("", [hint])])
-        self._fingerprint, self._logo = paragraph("", "muted"), label("")
+        self._fingerprint, self._logo, self._expiry = paragraph("", "muted"), label(""), Banner()
         self._for_managers = button(_("Key…"), self._offer_keys), button(_("Logo…"), self._offer_logos)
         buttons = row(self._logo, None, button(_("Save the certificate…"), self._save), *self._for_managers)
         self.lay_out(
             title_bar(_("Signed records")),
             row(self._code, button(_("Check a file…"), self._choose_file, "primary")),
-            holding(self._outcome, panel(column(self._fingerprint, buttons))),
+            holding(self._outcome, panel(column(self._expiry, self._fingerprint, buttons))),
         )
 
     def refresh(self) -> None:
         for each in self._for_managers:
             each.setVisible(self.session.is_manager)
-        self.load(lambda: (present_fingerprint(self.session.ledger), logo_of(self.session.ledger)), self._show)
+        ledger = self.session.ledger
+        self.load(lambda: (present_fingerprint(ledger), expiry_warning(ledger), logo_of(ledger)), self._show)
 
-    def _show(self, found: tuple[str, bytes]) -> None:
-        fingerprint, png = found
-        none_yet = _("This ledger has no key yet. One is made when it first signs.")
+    def _show(self, found: tuple[str, str, bytes]) -> None:
+        fingerprint, warning, png = found
+        self._expiry.say(Remark(warning, Tone.WARN))
+        none_yet = _("This computer has no key for this ledger yet. One is made when it first signs.")
         self._fingerprint.setText(_("Fingerprint: {words}").format(words=fingerprint) if fingerprint else none_yet)
         (logo := QPixmap()).loadFromData(png)
         self._logo.setPixmap(logo.scaledToHeight(_LOGO_HEIGHT) if png else logo)

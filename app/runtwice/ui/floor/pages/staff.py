@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 from runtwice.books.staff import Person
 from runtwice.core.language import _
 from runtwice.services.office_log import CHANGES, SIGN_INS
-from runtwice.ui.floor.office.staff import LogLine, add_form, first_manager_form, log_rows, person_forms, staff_rows
+from runtwice.ui.floor.office.staff import LogLine, add_form, log_rows, person_forms, staff_rows
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.widgets.basics import button, tab
@@ -31,14 +31,12 @@ class StaffPage(Page):
             self._tabs.addTab(tab(each), each.accessibleName())
         self._tabs.currentChanged.connect(self.refresh)
         self._add = button(_("Add a person…"), lambda: self.ask(add_form(session)), "primary")
-        self._first = button(_("Make the first manager…"), self._make_first_manager, "primary")
-        self.lay_out(title_bar(_("Staff"), self._add, self._first), self._tabs)
+        self.lay_out(title_bar(_("Staff"), self._add), self._tabs)
 
     def refresh(self) -> None:
-        self._first.setVisible(self.session.room.needs_manager and not self.session.at_table)
-        self._add.setVisible(self.session.is_manager and not self.session.room.needs_manager)
+        self._add.setVisible(self.session.is_manager)
         shown, kinds, if_empty = [
-            (self.people, None, _("No staff yet, so anyone can come in with a name")),
+            (self.people, None, ""),
             (self.log, CHANGES, _("Changes of staff, rules and settings show here")),
             (self.sign_ins, SIGN_INS, _("Nobody has signed in with a PIN")),
         ][self._tabs.currentIndex()]
@@ -48,9 +46,6 @@ class StaffPage(Page):
 
     def _show_in_full(self, line: LogLine) -> None:
         tell(self, line.signed, line.words)
-
-    def _make_first_manager(self) -> None:
-        self.ask(first_manager_form(self.session.ledger, self.session.settings))
 
     def _offer_changes(self, person: Person) -> None:
         forms = person_forms(self.session, person)

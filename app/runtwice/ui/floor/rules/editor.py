@@ -9,13 +9,12 @@ from runtwice.books.settings import Settings
 from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import N_, _, sentence
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.core.remedies import remedy_for
 from runtwice.core.rule_book import Rule, Topic
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import Several, YesNo, settings_of
 from runtwice.formats.input.fields import text
-from runtwice.formats.input.rule_file import based_on
+from runtwice.formats.input.rule_file import based_on, built_in
 from runtwice.services.house_rules import save_rules
 from runtwice.ui.floor.rules.setting_fields import COLUMNS, THIRD, SettingFields, field_key, heading_key
 from runtwice.ui.floor.rules.versions import is_built_in
@@ -92,7 +91,7 @@ def _with_house_remedies(fields: list[Field], answers: Answers) -> list[Field]:
     for each in fields:
         item, _dot, key = each.key.rpartition(".")
         if key == "kind":
-            house = remedy_for((), "", IncidentKind(answers.get(each.key, each.value)))
+            house = built_in().remedy(IncidentKind(answers.get(each.key, each.value)))
             hints |= {f"{item}.cite": house.cite, f"{item}.text": house.text}
     return [replace(each, hint=hints.get(each.key, each.hint)) for each in fields]
 

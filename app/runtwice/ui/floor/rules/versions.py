@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 
-from runtwice.books.record import Concern
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.rule_faults import rule_faults
@@ -17,7 +16,7 @@ from runtwice.services.printing import print_placard
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.notes import Note, Printout, Section
 from runtwice.wording.rules import further_rules, rules_by_subject, rules_in_words, start_in_words
-from runtwice.wording.terms import concern_name, edition
+from runtwice.wording.terms import edition
 from runtwice.wording.tone import Tone
 
 
@@ -83,9 +82,6 @@ def _standing(version: Version, room: Settings) -> list[Note]:
         notes.append(Note(_("Waiting"), start_in_words(rules, room), tone=Tone.WARN))
     elif version.in_force and rules.starts:
         notes.append(Note(text=start_in_words(rules, room)))
-    if rules.newer:
-        newer = _("These rules have settings from a newer RunTwice. Upgrade to use them, or to change them.")
-        notes.append(Note(concern_name(Concern.NEWER), newer, tone=Tone.BAD))
     return notes
 
 

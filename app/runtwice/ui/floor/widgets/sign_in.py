@@ -6,12 +6,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
+from runtwice.books.staff import Signer
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
 from runtwice.ui.floor.office.pins import expired_pin_form
-from runtwice.ui.floor.office.staff import first_manager_form
-from runtwice.ui.floor.session import RoomStatus, Session, open_session
+from runtwice.ui.floor.session import RoomStatus, Session, open_session, read_room
+from runtwice.ui.kit.first_manager import first_manager_form
 from runtwice.ui.kit.form import Ask, Field, Remark, suggested
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, Banner, button, column, label, panel, paragraph, row, sharing
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
@@ -19,6 +20,7 @@ from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.keypads import letter_pad, number_pad
 from runtwice.ui.kit.widgets.tasks import Task
+from runtwice.wording.terms import no_manager_yet
 from runtwice.wording.tone import Tone
 
 
@@ -38,7 +40,7 @@ class SignInPanel(QWidget):
         self._pad = letter_pad() if at_table else number_pad(pin, point=False)
         self._title, self._advice, self._banner = label("", "title"), paragraph("", "muted"), Banner()
         self._enter = button(_("Sign in"), self._sign_in, "primary")
-        self._first_manager = button(_("Make the first manager"), self._make_first_manager)
+        self._first_manager = button(_("Make the first manager"), self._make_first_manager, "primary")
         self._first_manager.hide()
         self._room: RoomStatus | None = None
 
@@ -52,34 +54,33 @@ class SignInPanel(QWidget):
         card.setFixedWidth(740 if at_table else 580)
         self.setLayout(column(None, row(None, card, None), None))
 
-    @property
-    def _asks_pin(self) -> bool:
-        return self._room is None or bool(self._room.staff)
-
     def wait_for(self, name: str, why: str = "") -> None:
         """`name` is whoever was here last, and can carry on."""
         self._title.setText(_("Locked") if name else _("Sign in to the floor view"))
         self._form.fill({"name": name, "pin": ""})
         self._banner.say(Remark(why, Tone.WARN))
-        self._form.focus("pin" if name and self._asks_pin else "name")
+        self._form.focus("pin" if name else "name")
 
     def show_room(self, room: RoomStatus) -> None:
         if self._room is None or self._room.staff != room.staff:
             self._names.offer({each.name: each.name for each in room.staff if each.role.reads_the_books})
         self._room = room
-        self._form.show_fields(self._fields if room.staff else self._fields[:1])
-        self._pad.setVisible(self._asks_pin or self._at_table)
+        for each in (self._form, self._pad, self._enter):
+            each.setVisible(bool(room.staff))
         self._first_manager.setVisible(room.needs_manager and not self._at_table)
-        self._advice.setText(
-            _("For supervisors, managers and auditors. Wrong PINs are logged.")
-            if room.staff
-            else _("This ledger has no staff yet, so anyone can come in with a name. It goes on all that you enter.")
-        )
+        if room.staff:
+            self._advice.setText(_("For supervisors, managers and auditors. Wrong PINs are logged."))
+        elif self._at_table or room.is_in_a_room:
+            self._advice.setText(no_manager_yet(room.is_in_a_room))
+        else:
+            self._advice.setText(_("The floor view opens with a PIN, and this ledger has no manager yet."))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
-        elif self._asks_pin and not self._form.answers["pin"]:
+        elif self._first_manager.isVisible():
+            self._first_manager.click()
+        elif not self._form.answers["pin"]:
             self._form.focus("pin")
         else:
             self._enter.click()
@@ -107,4 +108,9 @@ class SignInPanel(QWidget):
 
     def _make_first_manager(self) -> None:
         if self._room:
-            FormDialog(self, first_manager_form(self._ledger, self._room.settings), self._admit)
+            FormDialog(self, first_manager_form(self._ledger, self._room.settings.time_zone), self._let_in)
+
+    def _let_in(self, manager: Signer) -> None:
+        Task(self).start(
+            lambda: Session(self._ledger, manager, read_room(self._ledger)), self._admit, self._banner.say_error
+        )

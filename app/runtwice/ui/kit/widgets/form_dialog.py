@@ -30,7 +30,7 @@ class FormDialog(Dialog):
         self, parent: QWidget, form: Form, done: Callable[[Any], object] = ignore, *, shows_letters: bool = False
     ) -> None:
         super().__init__(parent, form.title)
-        self._form, self._done, self.shows_letters = form, done, shows_letters
+        self._form, self._done, self.shows_letters = form, done, shows_letters and bool(form.fields)
         self._view, self.problem, intro = FormView(form.fields, form.columns), Banner(), Banner()
         self._view.changed.connect(self._show_remark)
         self.fields = {key: control.widget for key, control in self._view.controls.items()}

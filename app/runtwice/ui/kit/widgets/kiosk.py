@@ -38,14 +38,10 @@ class CloseGuard(QObject):
 
     def _form(self) -> Form:
         def sign(answers: Answers) -> None:
-            from runtwice.services.access import allow, sign_in  # a table starts without the ledger's code
+            from runtwice.services.access import allow, has_staff, sign_in  # a table starts without the ledger's code
 
-            allow(
-                ledger := self._ledger(),
-                sign_in(ledger, answers["name"], answers["pin"]),
-                Role.SUPERVISOR,
-                "close this",
-            )
+            if has_staff(ledger := self._ledger()):  # until then nobody could sign, and it could never be closed
+                allow(ledger, sign_in(ledger, answers["name"], answers["pin"]), Role.SUPERVISOR, "close this")
             if answers["for_good"]:
                 start_at_login(None)
 
@@ -54,7 +50,14 @@ class CloseGuard(QObject):
             Field("pin", _("PIN"), Ask.PIN),
             tick("for_good", _("Also stop it from starting with the computer"), span=2),
         ]
-        return Form(_("Close RunTwice"), fields, _("Close it"), sign, _("It closes only for a supervisor."), columns=2)
+        return Form(
+            _("Close RunTwice"),
+            fields,
+            _("Close it"),
+            sign,
+            _("Once there is a manager, it closes only for a supervisor."),
+            columns=2,
+        )
 
     def _close(self, _none: None) -> None:
         self._window.removeEventFilter(self)

@@ -77,7 +77,7 @@ def ask_for_the_bets(now: Evaluation) -> Prompt:
 
 
 def _needs_the_floor(now: Evaluation, incident: Incident) -> bool:
-    return bool(now.hand.table_rules.remedy(incident.kind).floor or incident.ruling) or now.hand.fouled
+    return bool(now.hand.table_rules.remedy(incident.kind, incident.street).floor or incident.ruling) or now.hand.fouled
 
 
 def _deal_on() -> Choice:

@@ -45,10 +45,12 @@ def arithmetic_overlay(hand: Hand, result: Result) -> Overlay:
     return Overlay(_("How it adds up"), tuple(lines), (_close("e", ENTER),), large=True)
 
 
-def recent_overlay(hands: Sequence[RecordedHand] | None, chosen: int) -> Overlay:
+def recent_overlay(hands: Sequence[RecordedHand] | None, chosen: int, zone: str) -> Overlay:
     def item(place: int, stored: RecordedHand) -> ListItem:
         hand, result = stored.hand, stored.result
-        title = dotted(f"{Settings().local(hand.played_at):%H:%M}" if hand.played_at else "", stored.number)
+        title = dotted(
+            f"{Settings(time_zone=zone).local(hand.played_at):%H:%M}" if hand.played_at else "", stored.number
+        )
         winners = {award.seat for award in awards_in_order(result)}
         detail = dotted(
             "" if stored.status in (Status.SETTLED, Status.UNCOUNTED) else status_name(stored.status),

@@ -1,0 +1,15 @@
+"""A room talks only to tables of its own version, so no entry waits for a later one."""
+
+from pathlib import Path
+
+from alembic import op
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    op.drop_table("newer_entries")
+    if op.get_bind().dialect.name == "postgresql":
+        script = Path(__file__).with_name("0005_postgresql.sql").read_text(encoding="utf-8")
+        op.get_bind().exec_driver_sql(script, execution_options={"no_parameters": True})
