@@ -90,7 +90,7 @@ SCRIPTS = {
         "room setup",
         "room invite One",
         "room enrol Two --db table.db",
-        f"room set-table Two --game 2/5 --rules heads-up {BY}",
+        f"room set-table Two --game '2/5 no-limit holdem' --rules heads-up {BY}",
         "record two-pots.toml --db table.db",
         "sync --db table.db",
         *(f"room {command}" for command in ("tables", "conflicts", "status", "retire Two")),
@@ -100,6 +100,7 @@ SCRIPTS = {
 CHANCE = re.compile(
     r"(?<![0-9a-f])[0-9a-f]{12,}|\b[2-9A-Z]{4}-[0-9a-f]+\b|(?<=\"code\": \")[^\"]+|postgresql://[^\s\"]+"
     r"|(?:[0-9A-F]{2,4}[ :\n]){7,}[0-9A-F]{2,4}|(?<=\"clock_ahead\": )[-\d.]+|(?<=\"last_contact\": \")[^\"]+"
+    r"|room_[0-9a-f]{8}|(?<=\"expires\": \")[^\"]+|(?<=\"codes\": \[)[^\]]+"
     r"|RunTwice \d+\.\d+\.\d+|(?<=\"version\": \")\d+\.\d+\.\d+"
 )
 

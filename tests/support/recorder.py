@@ -35,7 +35,7 @@ class Recorders:
 def _serve():
     import tempfile
 
-    from runtwice.cli.commands.record import command
+    from runtwice.cli.commands.record import record_command
     from runtwice.ledger.opening import open_ledger
 
     with tempfile.TemporaryDirectory() as folder:
@@ -45,7 +45,7 @@ def _serve():
         if not (pid := os.fork()):
             with open(answers, "a") as file:  # noqa: PTH123
                 os.dup2(file.fileno(), 1)
-            command([hands, "--db", ledger, "--json"])
+            record_command([hands, "--db", ledger, "--json"])
         print(pid, flush=True)
         sys.stdin.readline()
         print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), flush=True)

@@ -1,15 +1,17 @@
-"""`runtwice`: the table window by itself, or one of the modules in `commands`."""
+"""`runtwice`: the table window by itself, or one of the commands that the features offer."""
 
 import importlib
 import os
 import pkgutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
 from runtwice import __version__
-from runtwice.cli import commands, streams
+from runtwice import cli, features
+from runtwice.cli import streams
 from runtwice.cli.help import AUDIENCES, with_help
 from runtwice.cli.options import kiosk_option
 from runtwice.cli.output import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
@@ -24,17 +26,29 @@ Example:
 `runtwice COMMAND --help` has each command's options, and an example."""
 
 
+# Loading a module takes time, so the commands that must start quickly are looked for first.
+_FIRST = ("features.hands.settling", "cli.windows", "features.hands.commands")
+
+
+def _modules() -> Iterator[str]:
+    yield from (each.name for each in pkgutil.walk_packages(cli.__path__, "runtwice.cli."))
+    yield from (each.name for each in pkgutil.walk_packages(features.__path__, "runtwice.features."))
+
+
+def _found() -> Iterator[tuple[str, click.Command]]:
+    """Every command. A module offers one by a name that ends in `_command`."""
+    for module in _modules():
+        for name, command in vars(importlib.import_module(module)).items():
+            if name.endswith("_command") and isinstance(command, click.Command):
+                yield name.removesuffix("_command").replace("_", "-"), command
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        # A module cannot be named `import`, so it may end in an underscore.
-        return sorted(module.name.rstrip("_").replace("_", "-") for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(dict(_found()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module in pkgutil.iter_modules(commands.__path__):
-            if module.name.rstrip("_").replace("_", "-") == cmd_name:
-                command: click.Command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-                return with_help(command, cmd_name)
-        return None
+        return next((with_help(command, name) for name, command in _found() if name == cmd_name), None)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         widest = max(map(len, self.list_commands(ctx)))

@@ -14,7 +14,7 @@ from runtwice.wording.plain_text import one_line
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @click.option("--differences", is_flag=True, help="List only the hands that were paid differently.")
 @json_option
-def command(files: tuple[Path, ...], differences: bool, as_json: bool) -> None:
+def audit_command(files: tuple[Path, ...], differences: bool, as_json: bool) -> None:
     """Check what PokerStars, GGPoker or PokerNow paid, from the hand histories in FILES."""
     outcomes: Counter[bool | None] = Counter()
     reasons: Counter[str] = Counter()

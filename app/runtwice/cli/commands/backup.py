@@ -22,7 +22,7 @@ from runtwice.services.backups import Backup, back_up, copy_to_second_place, mak
 @db_option
 @json_option
 @click.pass_context
-def command(ctx: click.Context, out: Path | None, second_place: str | None, db: str, as_json: bool) -> None:
+def backup_command(ctx: click.Context, out: Path | None, second_place: str | None, db: str, as_json: bool) -> None:
     """Copy the ledger to one checked file, even while it is in use."""
     with open_to_read(db) as ledger:
         if not is_url(db) and not expanded(db).exists():  # or a mistyped path would be backed up for years

@@ -26,7 +26,7 @@ _path = click.Path(path_type=Path, readable=False)
 @click.option("--by", metavar="NAME", help="The manager who replaces the key, once the ledger has staff.")
 @db_option
 @json_option
-def command(
+def certificate_command(
     out: Path | None, replace: bool, load: tuple[Path, ...], lost: bool, by: str | None, db: str, as_json: bool
 ) -> None:
     """Show or write out the ledger's certificates, or replace its signing key."""

@@ -11,6 +11,6 @@ from runtwice.core.settlement import check
 @files_argument
 @db_option
 @json_option
-def command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
+def check_command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
     """Say whether the hands in FILES may be run again, and count the pots."""
     each_hand(files, db, as_json, lambda hand: report_result(hand, check(hand), as_json))

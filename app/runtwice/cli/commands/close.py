@@ -31,11 +31,11 @@ _which = click.option(
 
 
 @click.group()
-def command() -> None:
+def close_command() -> None:
     """Close a shift, hand over to the next, and read past closes."""
 
 
-@command.command()
+@close_command.command()
 @_which
 @db_option
 @json_option
@@ -45,7 +45,7 @@ def preview(which: str | None, db: str, as_json: bool) -> None:
         _report(ledger_info(ledger), _drawn_up(ledger, which), None, as_json)
 
 
-@command.command()
+@close_command.command()
 @_which
 @by_option
 @click.option(
@@ -64,7 +64,7 @@ def shift(ledger: Ledger, which: str | None, by: str, incoming: str, early: bool
     _report(room, done.close, done, as_json)
 
 
-@command.command("list")
+@close_command.command("list")
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, show_default=True)
 @db_option
 @json_option
@@ -80,7 +80,7 @@ def list_(limit: int, db: str, as_json: bool) -> None:
         print_table([">Close", "Shift", "Signed"], rows)
 
 
-@command.command()
+@close_command.command()
 @click.argument("number", type=int, required=False)
 @click.option("--pdf", type=click.Path(path_type=Path, readable=False), help="Also write it to this file, to sign.")
 @db_option

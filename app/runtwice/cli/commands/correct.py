@@ -44,7 +44,7 @@ from runtwice.services.staff import list_staff
 @second_option
 @db_option
 @json_option
-def command(
+def correct_command(
     hand: str,
     file: Path | None,
     first_board: bool,

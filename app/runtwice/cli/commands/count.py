@@ -18,7 +18,7 @@ _read_count = table({"amounts": list_of(read_amount), "button": seat_number})
 @click.option("--by", default="", metavar="NAME", help="Who counted, for the record. It needs no PIN.")
 @db_option
 @json_option
-def command(hand: str, amounts: tuple[str, ...], button: str | None, by: str, db: str, as_json: bool) -> None:
+def count_command(hand: str, amounts: tuple[str, ...], button: str | None, by: str, db: str, as_json: bool) -> None:
     """Give an uncounted HAND its amounts, once: each pot that has none, after the drop, in the order entered."""
     given = _read_count({"amounts": list(amounts), "button": button})
     with open_ledger(db) as ledger:

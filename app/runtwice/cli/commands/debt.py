@@ -20,7 +20,7 @@ from runtwice.services.hands import find_hand
 @by_option
 @second_option
 @with_ledger
-def command(
+def debt_command(
     ledger: Ledger,
     hand: str,
     number: int,

@@ -23,7 +23,7 @@ from runtwice.wording.debts import age, book_total, days_old, paid_and_left, tot
 @click.argument("name", default="")
 @out_option
 @with_ledger
-def command(ledger: Ledger, name: str, out: Path | None, as_json: bool) -> None:
+def debts_command(ledger: Ledger, name: str, out: Path | None, as_json: bool) -> None:
     """List who owes and who is owed, the oldest debt first. With NAME, only those whose name has that in it."""
     if out:
         write_out(ledger, of_debts(ledger, name), out, as_json)

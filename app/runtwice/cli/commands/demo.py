@@ -12,7 +12,7 @@ from runtwice.services.demo import MOST_SAMPLE_HANDS, make_demo
 )
 @click.option("--hands", type=click.IntRange(1, MOST_SAMPLE_HANDS), default=200, show_default=True)
 @json_option
-def command(db: str, hands: int, as_json: bool) -> None:
+def demo_command(db: str, hands: int, as_json: bool) -> None:
     """Make a sample ledger with disputes and corrections, to try the floor view on."""
     with open_ledger(db) as ledger:
         make_demo(ledger, hands)

@@ -66,11 +66,11 @@ _complaint = fields.record(
 
 
 @click.group()
-def command() -> None:
+def dispute_command() -> None:
     """Open a dispute over a hand, and take it to the final word."""
 
 
-@command.command("open")
+@dispute_command.command("open")
 @_hand
 @click.option("--summary", required=True, help="What the patron says happened.")
 @click.option("--amount", help="The amount in dispute.")
@@ -105,7 +105,7 @@ def _step(name: str, stage: DisputeStage, summary: str, *options: Any) -> None:
 
     for option in reversed([_hand, *options, note_option, _which, by_option, db_option, json_option]):
         option(advance)
-    command.command(name, help=summary)(advance)
+    dispute_command.command(name, help=summary)(advance)
 
 
 _step(
@@ -138,7 +138,7 @@ def _report(before: HandRecord, after: HandRecord, as_json: bool) -> None:
         say(f"To print the receipt: runtwice dispute receipt {after.number} --out FILE")
 
 
-@command.command(cls=SeatAmountsCommand)
+@dispute_command.command(cls=SeatAmountsCommand)
 @_hand
 @seat_amounts_option("--to", help="Who gets how much. Default: all of it, to those whose it is as the hand stands.")
 @click.option("--receipt", "out", type=click.Path(path_type=Path), help="Write the receipt to this PDF file.")
@@ -171,7 +171,7 @@ def release(
         say(f"Wrote the receipt to {out}.")
 
 
-@command.command()
+@dispute_command.command()
 @_hand
 @click.option("--release", "which", metavar="N", help="Which of the hand's releases, from 1. Default: the last.")
 @click.option("--out", required=True, type=click.Path(path_type=Path), help="The PDF file to write.")
@@ -184,7 +184,7 @@ def receipt(ledger: Ledger, hand: str, which: str | None, out: Path, as_json: bo
     report(as_json, {"path": str(out)}, f"Wrote the receipt to {out}.")
 
 
-@command.command("file")
+@dispute_command.command("file")
 @_hand
 @click.option("--reported", metavar="TIME", help="When it was reported, by the room's clocks; or `now`, or `no`.")
 @click.option("--case", "case_number", metavar="NUMBER", help="The case number that it was given.")
@@ -221,7 +221,7 @@ def _reported_at(settings: Settings, typed: str) -> datetime | None:
     return start
 
 
-@command.command("list")
+@dispute_command.command("list")
 @click.option(
     "--to-do", is_flag=True, help="Only those that are open, hold chips, are unreported or have video to save."
 )
@@ -263,7 +263,7 @@ def _row(line: RegisterLine, settings: Settings) -> list[str]:
     ]
 
 
-@command.command()
+@dispute_command.command()
 @_hand
 @_which
 @by_option

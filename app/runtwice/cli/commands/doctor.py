@@ -27,7 +27,7 @@ _MEND_DISPLAY = "Start RunTwice from the terminal's own desktop. Check DISPLAY a
 @db_option
 @json_option
 @click.pass_context
-def command(ctx: click.Context, name_screen: bool, db: str, as_json: bool) -> None:
+def doctor_command(ctx: click.Context, name_screen: bool, db: str, as_json: bool) -> None:
     """Check the display, folders, ledger, rule sets and room, and say how to mend each."""
     if name_screen:
         run_window(_name_screen)

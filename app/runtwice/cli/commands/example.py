@@ -12,7 +12,7 @@ _KINDS = {"hand": "two-pots", "rules": "riverside-rules", "rule": "riverside-rul
 @click.argument("name", default="hand")
 @click.option("--list", "lists", is_flag=True, help="List the examples instead.")
 @json_option
-def command(name: str, lists: bool, as_json: bool) -> None:
+def example_command(name: str, lists: bool, as_json: bool) -> None:
     """Print a commented hand, rule or table file, to start your own from.
 
     NAME is hand, rules, table, or one of those that --list shows.

@@ -31,7 +31,7 @@ from runtwice.wording.terms import dotted
 @out_option
 @db_option
 @json_option
-def command(out: Path | None, db: str, as_json: bool, **typed: str | None) -> None:
+def exceptions_command(out: Path | None, db: str, as_json: bool, **typed: str | None) -> None:
     """Count the exceptions by dealer and by supervisor, for the last seven gaming days by default."""
     with ledger_to_read(db, as_json) as ledger:
         report = exception_report(ledger, posting_period(room_settings(ledger), **typed))

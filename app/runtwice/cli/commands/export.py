@@ -35,7 +35,7 @@ from runtwice.services.settings import room_settings
 @search_options
 @db_option
 @json_option
-def command(
+def export_command(
     hand: str | None,
     kind: str | None,
     out: Path,

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @db_option
 @json_option
 @click.pass_context
-def command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) -> None:
+def floor_command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) -> None:
     """Open the floor supervisor's window: review, disputes, corrections and house rules."""
     with ExitStack() as open_things:
 

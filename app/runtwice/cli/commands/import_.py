@@ -15,7 +15,7 @@ from runtwice.services.importing import import_ledger
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @click.option("--by", metavar="NAME", help="The manager who signs, if this ledger has staff.")
 @with_ledger
-def command(ledger: Ledger, file: Path, by: str | None, as_json: bool) -> None:
+def import_command(ledger: Ledger, file: Path, by: str | None, as_json: bool) -> None:
     """Take in FILE, the JSON export of a whole ledger. What is already here is not added again."""
     signer = signed(ledger, by) if by else None
     with progress_bar("Importing") as bar:

@@ -30,7 +30,7 @@ _AT_ONCE = 500  # entries in one table, so that a long journal takes no more mem
 @out_option
 @db_option
 @json_option
-def command(out: Path | None, db: str, as_json: bool, **typed: str | None) -> None:
+def journal_command(out: Path | None, db: str, as_json: bool, **typed: str | None) -> None:
     """List every posting, in the order written. A date selects by the day of posting, and a time by the time."""
     with ledger_to_read(db, as_json) as ledger:
         room = ledger_info(ledger)

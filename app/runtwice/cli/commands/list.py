@@ -27,7 +27,7 @@ SCREENFUL = 50
 @search_options
 @db_option
 @json_option
-def command(limit: int | None, db: str, as_json: bool, **filters: Any) -> None:
+def list_command(limit: int | None, db: str, as_json: bool, **filters: Any) -> None:
     """List stored hands, newest first."""
     with ledger_to_read(db, as_json) as ledger:
         settings = room_settings(ledger)

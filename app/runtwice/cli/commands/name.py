@@ -13,6 +13,6 @@ from runtwice.services.debts import name_player
 @click.argument("name")
 @by_option
 @with_ledger
-def command(ledger: Ledger, hand: str, seat: int, name: str, by: str, as_json: bool) -> None:
+def name_command(ledger: Ledger, hand: str, seat: int, name: str, by: str, as_json: bool) -> None:
     """Say who was in SEAT of HAND, for the debt book and for searches."""
     report_change(name_player(ledger, signed(ledger, by), hand, seat, name), as_json)

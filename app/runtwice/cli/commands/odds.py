@@ -23,7 +23,7 @@ MOST_RUNS = 48  # a river each, until the deck is gone
 )
 @db_option
 @json_option
-def command(files: tuple[Path, ...], runs: int | None, db: str, as_json: bool) -> None:
+def odds_command(files: tuple[Path, ...], runs: int | None, db: str, as_json: bool) -> None:
     """Count the exact odds, at the agreement, of the hands in FILES, or of stored hands by their numbers."""
     # numpy is slow to load, and `--help` loads every command.
     from runtwice.cli.odds_output import print_odds, write_odds

@@ -29,7 +29,7 @@ _HANDS_NAMED = 3
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the N most frequent pairs.")
 @db_option
 @json_option
-def command(out: Path | None, limit: int | None, db: str, as_json: bool, **period: Any) -> None:
+def pairs_command(out: Path | None, limit: int | None, db: str, as_json: bool, **period: Any) -> None:
     """List the pairs of players who run it together, the most frequent first."""
     with ledger_to_read(db, as_json) as ledger:
         over_period = who_runs_together(ledger, search_from(room_settings(ledger), **period))

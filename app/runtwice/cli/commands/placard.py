@@ -16,7 +16,7 @@ from runtwice.ledger.opening import open_to_sign
 @latest_option
 @db_option
 @json_option
-def command(rules: str, out: Path, latest: bool, db: str, as_json: bool) -> None:
+def placard_command(rules: str, out: Path, latest: bool, db: str, as_json: bool) -> None:
     """Print a rule set, by its name or its file, as a one-page placard for the table."""
     from runtwice.services.printing import print_placard  # reportlab is slow to load, and --help loads every command
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 )
 @click.option("--port", type=click.IntRange(1024, 65535), help="Where games are hosted and sought. Default: 47852.")
 @click.pass_context
-def command(ctx: click.Context, loopback: bool, port: int | None) -> None:
+def play_command(ctx: click.Context, loopback: bool, port: int | None) -> None:
     """Play Run Out, a card game for the break room. It has no money, and never opens the ledger."""
 
     def make() -> "QWidget":

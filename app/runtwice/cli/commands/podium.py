@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.option("--fullscreen", is_flag=True, help="Fill the screen.")
 @kiosk_option
 @click.pass_context
-def command(ctx: click.Context, room: str, fullscreen: bool, kiosk: bool) -> None:
+def podium_command(ctx: click.Context, room: str, fullscreen: bool, kiosk: bool) -> None:
     """Open the floor view on a room. It remembers the room, and waits for its server."""
     if kiosk and not is_the_window():
         ctx.exit(keep_running(["podium", "--kiosk"], {"RUNTWICE_ROOM": room}))

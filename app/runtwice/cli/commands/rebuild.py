@@ -13,7 +13,7 @@ from runtwice.services.rebuilding import rebuild
 @db_option
 @json_option
 @click.pass_context
-def command(ctx: click.Context, db: str, as_json: bool) -> None:
+def rebuild_command(ctx: click.Context, db: str, as_json: bool) -> None:
     """Make the search tables, the journal, the indexes and the triggers again from the entries."""
     done = rebuild(db)
     if as_json:

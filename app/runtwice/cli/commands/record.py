@@ -19,7 +19,7 @@ from runtwice.wording.plain_text import one_line
 @files_argument
 @db_option
 @json_option
-def command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
+def record_command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
     """Settle the hands in FILES and store them. Each is answered as soon as it is on disk."""
     with ExitStack() as stack:
         ledger = cache(lambda: stack.enter_context(open_ledger(db)))  # a file that cannot be read creates none

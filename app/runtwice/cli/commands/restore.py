@@ -15,7 +15,7 @@ from runtwice.wording.restores import restore_in_words
 @click.option("--by", metavar="NAME", help="The manager who signs, if the ledger that it replaces has staff.")
 @db_option
 @json_option
-def command(backup: Path, by: str | None, db: str, as_json: bool) -> None:
+def restore_command(backup: Path, by: str | None, db: str, as_json: bool) -> None:
     """Check a backup and put it in the ledger's place. What it replaces is kept."""
     done = restore(backup, db, lambda ledger: signed(ledger, by) if by else None)
     document = write_restored(done.entered) | {

@@ -12,6 +12,6 @@ from runtwice.services.corrections import mark_reviewed
 @note_option
 @by_option
 @with_ledger
-def command(ledger: Ledger, hand: str, note: str, by: str, as_json: bool) -> None:
+def review_command(ledger: Ledger, hand: str, note: str, by: str, as_json: bool) -> None:
     """Mark HAND as seen: its override, its flag, or the house's money that moved on it."""
     report_change(mark_reviewed(ledger, signed(ledger, by), hand, note), as_json)

@@ -12,7 +12,7 @@ from runtwice.services.podium import entries_to_sign_for, resolve
 @click.option("--reason", default="", help="What was found, for the record.")
 @db_option
 @json_option
-def command(by: str | None, reason: str, db: str, as_json: bool) -> None:
+def review_entries_command(by: str | None, reason: str, db: str, as_json: bool) -> None:
     """List the entries that failed the ledger's checks, or sign for them."""
     with open_to_read(db) as ledger:
         waiting = entries_to_sign_for(ledger)

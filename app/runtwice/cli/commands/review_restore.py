@@ -17,7 +17,7 @@ from runtwice.wording.terms import dotted
 @note_option
 @db_option
 @json_option
-def command(by: str | None, note: str, db: str, as_json: bool) -> None:
+def review_restore_command(by: str | None, note: str, db: str, as_json: bool) -> None:
     """List the restores that wait for review, or sign for them."""
     with open_to_read(db) as ledger:
         waiting, settings = restores_to_review(ledger), room_settings(ledger)

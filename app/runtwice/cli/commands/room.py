@@ -40,11 +40,11 @@ _manager = click.option("--by", metavar="NAME", help="The manager who signs, onc
 
 
 @click.group()
-def command() -> None:
+def room_command() -> None:
     """Set up a room on PostgreSQL, invite its tables, watch it, and resolve its conflicts."""
 
 
-@command.command()
+@room_command.command()
 @room_option
 @json_option
 def setup(url: str, as_json: bool) -> None:
@@ -63,7 +63,7 @@ def setup(url: str, as_json: bool) -> None:
     )
 
 
-@command.command()
+@room_command.command()
 @click.argument("name")
 @click.option("--server", default="", metavar="HOST[:PORT]", help="As the table reaches it. Default: as last time.")
 @click.option(
@@ -86,7 +86,7 @@ def invite(name: str, server: str, hours: float, out: Path | None, url: str, by:
         warn(warning)
 
 
-@command.command()
+@room_command.command()
 @click.argument("invitation", metavar="CODE|FILE")
 @db_option
 @json_option
@@ -96,7 +96,7 @@ def join(invitation: str, db: str, as_json: bool) -> None:
         _report_enrolment(room_setup.join_room(table, invitation), sync_table(table), as_json)
 
 
-@command.command()
+@room_command.command()
 @click.argument("name")
 @room_option
 @_manager
@@ -120,7 +120,7 @@ def _report_enrolment(enrolled: room_setup.Enrolled, synced: Synced, as_json: bo
         say(f"{problem} [{problem.code}]", "yellow")
 
 
-@command.command()
+@room_command.command()
 @click.argument("name")
 @click.option("--lost", is_flag=True, help="It is lost or stolen: all whose PINs it held must choose new ones.")
 @room_option
@@ -137,7 +137,7 @@ def retire(name: str, lost: bool, url: str, by: str | None, as_json: bool) -> No
         warn(retired.warning)
 
 
-@command.command("set-table")
+@room_command.command("set-table")
 @click.argument("table")
 @click.option("--name", help="What its screen and its hands call it.")
 @click.option(
@@ -181,7 +181,7 @@ class _Monitor(click.Command):
             raise click.exceptions.Exit(Level.UNKNOWN) from None
 
 
-@command.command(cls=_Monitor)
+@room_command.command(cls=_Monitor)
 @click.option("--silent-after", type=click.IntRange(1, 10**6), default=5, metavar="MINUTES", help="Default: 5.")
 @click.option("--backup-within", type=click.IntRange(1, 10**5), default=26, metavar="HOURS", help="Default: 26.")
 @click.option("--quiet", is_flag=True, help="Print nothing when all is well, as cron wants.")
@@ -212,7 +212,7 @@ def status(ctx: click.Context, silent_after: int, backup_within: int, quiet: boo
     ctx.exit(health.level)
 
 
-@command.command()
+@room_command.command()
 @room_option
 @json_option
 def tables(url: str, as_json: bool) -> None:
@@ -249,7 +249,7 @@ def tables(url: str, as_json: bool) -> None:
         print_json(line | {"rules": state.rules, "misses": misses, "set_up": _plan_document(state.plan)})
 
 
-@command.command()
+@room_command.command()
 @room_option
 @json_option
 def conflicts(url: str, as_json: bool) -> None:
@@ -268,7 +268,7 @@ def conflicts(url: str, as_json: bool) -> None:
         say("There are no conflicts.")
 
 
-@command.command()
+@room_command.command()
 @click.argument("conflict")
 @click.argument("decision", type=click.Choice(["count", "leave-out"], case_sensitive=False))
 @room_option

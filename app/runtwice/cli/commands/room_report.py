@@ -24,7 +24,7 @@ from runtwice.wording.reports import out_of, room_notes
 @out_option
 @db_option
 @json_option
-def command(out: Path | None, db: str, as_json: bool, **period: Any) -> None:
+def room_report_command(out: Path | None, db: str, as_json: bool, **period: Any) -> None:
     """Report how often hands are run more than once, and what comes of it."""
     with ledger_to_read(db, as_json) as ledger:
         over_period = room_report(ledger, search_from(room_settings(ledger), **period))

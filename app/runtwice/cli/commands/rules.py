@@ -19,11 +19,11 @@ from runtwice.wording.rules import further_rules, rules_in_words, start_in_words
 
 
 @click.group()
-def command() -> None:
+def rules_command() -> None:
     """The built-in rule sets, and the room's own."""
 
 
-@command.command("list")
+@rules_command.command("list")
 @db_option
 @json_option
 def list_(db: str, as_json: bool) -> None:
@@ -37,7 +37,7 @@ def list_(db: str, as_json: bool) -> None:
             _say_waiting(rules, room)
 
 
-@command.command()
+@rules_command.command()
 @click.argument("name")
 @latest_option
 @db_option
@@ -47,7 +47,7 @@ def show(name: str, latest: bool, db: str, as_json: bool) -> None:
     _report(named_rules(name, db, latest=latest), as_json)
 
 
-@command.command()
+@rules_command.command()
 @click.argument("file")
 @by_option
 @db_option

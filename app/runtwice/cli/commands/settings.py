@@ -73,7 +73,7 @@ _changes = table(
 @click.option("--by", metavar="NAME", help="The manager who signs for a change.")
 @db_option
 @json_option
-def command(logo: str | None, by: str | None, db: str, as_json: bool, **typed: Any) -> None:
+def settings_command(logo: str | None, by: str | None, db: str, as_json: bool, **typed: Any) -> None:
     """Show the room's settings, or change them."""
     changes = _changes(typed)
     with open_ledger(db) if changes or logo else open_to_read(db) as ledger:

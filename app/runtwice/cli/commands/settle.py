@@ -11,6 +11,6 @@ from runtwice.core.settlement import settle
 @files_argument
 @db_option
 @json_option
-def command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
+def settle_command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
     """Work out the payouts of the hands in FILES. Nothing is stored."""
     each_hand(files, db, as_json, lambda hand: report_result(hand, settle(hand), as_json))

@@ -33,7 +33,7 @@ from runtwice.wording.terms import dotted
 @click.option("--pdf", type=click.Path(path_type=Path, readable=False), help="Also write it to this file, to sign.")
 @db_option
 @json_option
-def command(pdf: Path | None, db: str, as_json: bool, **period: Any) -> None:
+def shift_command(pdf: Path | None, db: str, as_json: bool, **period: Any) -> None:
     """Report on a gaming day, today's by default, by table and dealer."""
     with ledger_to_read(db, as_json) as ledger:
         wanted = search_from(room_settings(ledger), **period)

@@ -12,7 +12,7 @@ from runtwice.services.settings import room_settings
 @click.command()
 @click.argument("hand")
 @with_ledger_to_read
-def command(ledger: Ledger, hand: str, as_json: bool) -> None:
+def show_command(ledger: Ledger, hand: str, as_json: bool) -> None:
     """Show one stored hand, by its id or number, with its history."""
     record = find_hand(ledger, hand)
     if as_json:

@@ -12,7 +12,7 @@ from runtwice.ledger.store.database import Ledger
 @click.argument("seat", type=int)
 @click.option("--out", required=True, type=click.Path(path_type=Path, readable=False), help="The PDF file to write.")
 @with_ledger_to_read
-def command(ledger: Ledger, hand: str, seat: int, out: Path, as_json: bool) -> None:
+def slip_command(ledger: Ledger, hand: str, seat: int, out: Path, as_json: bool) -> None:
     """Write one player's slip of a hand, for 80 mm receipt paper."""
     from runtwice.services.printing import print_slip  # reportlab is slow to load
 

@@ -19,11 +19,11 @@ _role = click.argument("role", type=click.Choice(list(map(str, Role)), case_sens
 
 
 @click.group()
-def command() -> None:
+def staff_command() -> None:
     """Dealers, supervisors, managers and auditors. A new PIN is asked for, or read from $RUNTWICE_NEW_PIN."""
 
 
-@command.command("first-manager")
+@staff_command.command("first-manager")
 @_name
 @with_ledger
 def first_manager(ledger: Ledger, name: str, as_json: bool) -> None:
@@ -31,7 +31,7 @@ def first_manager(ledger: Ledger, name: str, as_json: bool) -> None:
     _report(staff.make_first_manager(ledger, name, _new_pin(name)), "made the first manager", as_json)
 
 
-@command.command()
+@staff_command.command()
 @_name
 @_role
 @by_option
@@ -41,7 +41,7 @@ def add(ledger: Ledger, name: str, role: str, by: str, as_json: bool) -> None:
     _report(staff.add_person(ledger, signed(ledger, by), name, Role(role), _new_pin(name)), "added", as_json)
 
 
-@command.command("role")
+@staff_command.command("role")
 @_name
 @_role
 @by_option
@@ -51,7 +51,7 @@ def change_role(ledger: Ledger, name: str, role: str, by: str, as_json: bool) ->
     _report(staff.change_role(ledger, signed(ledger, by), name, Role(role)), "role changed", as_json)
 
 
-@command.command()
+@staff_command.command()
 @_name
 @by_option
 @with_ledger
@@ -61,7 +61,7 @@ def pin(ledger: Ledger, name: str, by: str, as_json: bool) -> None:
     _report(staff.change_pin(ledger, signer, name, _new_pin(name)), "PIN changed", as_json)
 
 
-@command.command("signs-at")
+@staff_command.command("signs-at")
 @_name
 @click.argument("where", type=click.Choice(["podium", "tables"], case_sensitive=False))
 @by_option
@@ -73,7 +73,7 @@ def signs_at(ledger: Ledger, name: str, where: str, by: str, as_json: bool) -> N
     )
 
 
-@command.command()
+@staff_command.command()
 @_name
 @by_option
 @with_ledger
@@ -82,14 +82,14 @@ def remove(ledger: Ledger, name: str, by: str, as_json: bool) -> None:
     _report(staff.remove_person(ledger, signed(ledger, by), name), "removed", as_json)
 
 
-@command.command("list")
+@staff_command.command("list")
 @with_ledger_to_read
 def list_(ledger: Ledger, as_json: bool) -> None:
     """List the staff."""
     report_rows(("name", "role"), [(each.name, each.role) for each in staff.list_staff(ledger)], as_json)
 
 
-@command.command()
+@staff_command.command()
 @click.option("--no-sign-ins", is_flag=True, help="Leave out the sign-ins that went well.")
 @with_ledger_to_read
 def log(ledger: Ledger, no_sign_ins: bool, as_json: bool) -> None:

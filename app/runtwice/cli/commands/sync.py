@@ -15,7 +15,7 @@ from runtwice.services.sync import sync_table
 @db_option
 @json_option
 @click.pass_context
-def command(ctx: click.Context, room: str | None, db: str, as_json: bool) -> None:
+def sync_command(ctx: click.Context, room: str | None, db: str, as_json: bool) -> None:
     """Send this table's entries to the room, and fetch what concerns it."""
     with open_ledger(db) as ledger:
         synced = sync_table(ledger, room)

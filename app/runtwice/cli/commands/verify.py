@@ -23,7 +23,9 @@ from runtwice.wording.shift import head_in_words
 @db_option
 @json_option
 @click.pass_context
-def command(ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: bool, db: str, as_json: bool) -> None:
+def verify_command(
+    ctx: click.Context, heads: tuple[str, ...], quick: bool, resettle: bool, db: str, as_json: bool
+) -> None:
     """Check the database, and the ledger's digests, search tables and balances."""
     different, failed = [], 0
     with ExitStack() as stack:

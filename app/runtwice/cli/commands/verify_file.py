@@ -25,7 +25,7 @@ from runtwice.signing.tokens import token_in
 @click.option("--db", metavar="PATH", help="Also say how what was signed stands in this ledger now.")
 @json_option
 @click.pass_context
-def command(ctx: click.Context, file: str, certificate: Path | None, db: str | None, as_json: bool) -> None:
+def verify_file_command(ctx: click.Context, file: str, certificate: Path | None, db: str | None, as_json: bool) -> None:
     """Check a signed PDF, a file with its .sig, or the text of a QR code.
 
     FILE may also be that text itself, or - to read it from a scanner.

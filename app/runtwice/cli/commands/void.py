@@ -16,7 +16,7 @@ from runtwice.services.hands import find_hand
     "--second", required=True, metavar="NAME", help="A different person. PIN: asked for, or $RUNTWICE_SECOND_PIN."
 )
 @with_ledger
-def command(ledger: Ledger, hand: str, reason: str, by: str, second: str, as_json: bool) -> None:
+def void_command(ledger: Ledger, hand: str, reason: str, by: str, second: str, as_json: bool) -> None:
     """Take HAND out of every total. It stays visible, and keeps its number."""
     seen = find_hand(ledger, hand)
     signatures = signed(ledger, by), signed(ledger, second, "RUNTWICE_SECOND_PIN")
