@@ -142,7 +142,7 @@ def test_a_padded_pdf_is_refused_without_being_parsed(signed, monkeypatch, paddi
     whole = Path("hand.pdf").read_bytes()
     cut = len(whole) if where == "after" else whole.rindex(b"startxref")
     Path("padded.pdf").write_bytes(whole[:cut] + padding + whole[cut:])
-    monkeypatch.setattr("runtwice.signing.pdfs.PdfFileReader", lambda _file: pytest.fail("It was parsed."))
+    monkeypatch.setattr("runtwice.output.signing.pdfs.PdfFileReader", lambda _file: pytest.fail("It was parsed."))
     assert (
         "Something was added" in answer("verify-file", "padded.pdf", "--certificate", "room.pem", status=1)["message"]
     )

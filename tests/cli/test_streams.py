@@ -10,7 +10,7 @@ from subprocess import PIPE
 
 import pytest
 
-from runtwice.cli.terminal import print_table
+from runtwice.output.terminal import print_table
 from tests.support.commands import RUNTWICE, answer, run_apart
 from tests.support.hands import EXAMPLES, example
 

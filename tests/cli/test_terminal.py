@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from runtwice.cli.terminal import print_table
+from runtwice.output.terminal import print_table
 
 
 def printed_rows(capsys, rows):

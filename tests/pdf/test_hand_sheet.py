@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from pypdf import PdfReader
 from reportlab.pdfgen.canvas import Canvas
 
-from runtwice.pdf import fonts, paper
-from runtwice.pdf.parts import text
+from runtwice.output.pdf import fonts, paper
+from runtwice.output.pdf.parts import text
 from tests.support.hands import awkward_hands, declared, example, two_pots
 from tests.support.records import hand_sheets, pages, settled
 

@@ -4,7 +4,7 @@ from collections import deque
 from datetime import UTC, datetime, timedelta
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.kit.form import first_answers
+from runtwice.output.form import first_answers
 from runtwice.ui.table.events import KeyPress, Tap, Tick
 from runtwice.ui.table.forms import form_for
 from runtwice.ui.table.ledger_client import LedgerClient

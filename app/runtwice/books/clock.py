@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 FIRST_BUILT = datetime(2025, 1, 1, tzinfo=UTC)  # there was no RunTwice before it
 LEEWAY = timedelta(minutes=10)  # against the room's clock
-
 _WELL_BEFORE = timedelta(minutes=50)  # under the hour that a wrong time zone puts a clock out
 _LEAP = timedelta(days=30)
 _YEARS = timedelta(days=5 * 365)
@@ -67,3 +66,22 @@ def _at_odds_with(now: datetime, written: list[datetime]) -> datetime | None:
     if since and (now - since[0] > _BELIEVED_AFTER or written[last] - now > _YEARS):
         return None
     return written[last]
+
+
+def wrong_clock_in_words(wrong: WrongClock) -> str:
+    by = span_in_words(abs(wrong.ahead))
+    way = "ahead of" if wrong.ahead > timedelta() else "behind"
+    why = {
+        Evidence.TOO_EARLY: "which cannot be right",
+        Evidence.ROOM: f"{by} {way} the room's",
+        Evidence.OWN_ENTRIES: f"{by} {way} this ledger's last entries",
+    }[wrong.evidence]
+    return f"The clock reads {wrong.reads.astimezone(UTC):%Y-%m-%d %H:%M} UTC, {why}."
+
+
+def span_in_words(time: timedelta) -> str:
+    seconds = time.total_seconds()
+    for unit, length in (("days", 86_400), ("h", 3_600), ("min", 60)):
+        if seconds >= 1.5 * length:
+            return f"{round(seconds / length):,} {unit}"
+    return f"{seconds:.0f} s"

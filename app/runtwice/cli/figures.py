@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from runtwice.books.close import EntryLine, Figures
 from runtwice.books.settings import Settings
-from runtwice.cli.terminal import print_table, say
+from runtwice.output.terminal import print_table, say
+from runtwice.output.terms import dotted
 from runtwice.wording.journal import figure_facts, figure_rows, line_cells, line_headings
-from runtwice.wording.terms import dotted
 
 
 def print_rows(rows: Sequence[Sequence[str]]) -> None:

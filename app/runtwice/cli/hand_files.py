@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 import click
 
-from runtwice.cli.output import BAD_INPUT, DONE, STOPPED, print_json, report_problems
 from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
@@ -15,7 +14,8 @@ from runtwice.core.rule_set import RuleSet
 from runtwice.formats.input.documents import open_file
 from runtwice.formats.input.hand_file import read_hands
 from runtwice.formats.stored.result import write_result
-from runtwice.wording.plain_text import one_line
+from runtwice.output.terminal import BAD_INPUT, DONE, STOPPED, print_json, report_problems
+from runtwice.output.text import one_line
 
 Hands: TypeAlias = Iterator[tuple[int | None, Hand | RunTwiceError]]
 

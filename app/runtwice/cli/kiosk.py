@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 
 from runtwice.autostart import start_at_login
-from runtwice.cli.output import BAD_INPUT, DONE, warn
 from runtwice.cli.windows import refuse_without_a_display
+from runtwice.output.terminal import BAD_INPUT, DONE, warn
 from runtwice.paths import data_folder, own_command
 
 _IS_THE_WINDOW = "RUNTWICE_KIOSK_WINDOW"

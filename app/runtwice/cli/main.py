@@ -9,13 +9,12 @@ from typing import Any
 
 import click
 
-from runtwice import __version__
-from runtwice import cli, features
+from runtwice import __version__, cli, features
 from runtwice.cli import streams
 from runtwice.cli.help import AUDIENCES, with_help
 from runtwice.cli.options import kiosk_option
-from runtwice.cli.output import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
 from runtwice.core.problems import RunTwiceError
+from runtwice.output.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
 from runtwice.paths import default_ledger, expanded
 
 _FIRST_STEPS = """\b

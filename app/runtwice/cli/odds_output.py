@@ -5,15 +5,15 @@ from fractions import Fraction
 
 from runtwice.analysis.odds import PotOdds
 from runtwice.analysis.swings import Swing
-from runtwice.cli.terminal import say_lines
 from runtwice.core.cards import pretty_cards
 from runtwice.core.language import sentence
 from runtwice.core.money import decimal
 from runtwice.formats.input.fields import Document
+from runtwice.output.terminal import say_lines
+from runtwice.output.terms import dotted, seat_name
+from runtwice.output.text import percent
 from runtwice.services.odds import HandOdds
 from runtwice.wording.odds import how_sure, outs_in_words, payout_table, pot_title
-from runtwice.wording.percent import percent
-from runtwice.wording.terms import dotted, seat_name
 
 EQUITY_PLACES = 6
 
@@ -65,7 +65,10 @@ def _write_swing(found: HandOdds, swing: Swing) -> Document:
 
 
 def print_odds(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> None:
-    from runtwice.cli.terminal import print_table, say  # rich is slow to load
+    from runtwice.output.terminal import (
+        print_table,
+        say,  # rich is slow to load
+    )
 
     hand = found.hand
     say(dotted(sentence(hand.game_label), pretty_cards(hand.board)), "bold")

@@ -6,10 +6,10 @@ from typing import Any
 from runtwice.books.journal import Period
 from runtwice.books.settings import Settings
 from runtwice.cli.filters import read_time, search_from
-from runtwice.cli.terminal import say, warn_if_sample
 from runtwice.formats.input.fields import Document
+from runtwice.output.terminal import say, warn_if_sample
+from runtwice.output.terms import period_in_words
 from runtwice.services.reports import OverPeriod
-from runtwice.wording.periods import period_in_words
 from runtwice.wording.reports import uncounted_hands
 
 

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from runtwice.cli.output import warn
-from runtwice.cli.terminal import say
 from runtwice.core.problems import Problem
 from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import say, warn
 
 
 @contextmanager

@@ -6,17 +6,15 @@ from runtwice.books.payloads import Restored
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
 from runtwice.books.versions import as_shown
-from runtwice.cli.output import print_json
 from runtwice.cli.results import print_incidents, print_result
-from runtwice.cli.terminal import print_table, say
 from runtwice.exports.record_json import write_record
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain
+from runtwice.output.terminal import print_json, print_table, say
+from runtwice.output.terms import dotted, on_the_clock, status_name
 from runtwice.wording.changes import told
 from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.wording.history import debt_in_words, in_words
-from runtwice.wording.periods import on_the_clock
-from runtwice.wording.terms import dotted, status_name
 
 
 def print_record(record: HandRecord, settings: Settings) -> None:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.terminal import report
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.report import Report
+from runtwice.output.terminal import report
 from runtwice.services.report_files import save_report
-from runtwice.wording.report_tables import Report
 
 out_option = click.option(
     "--out", type=click.Path(path_type=Path, readable=False), help="Write it to a .pdf, .xlsx or .csv file instead."

@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 
 from runtwice.books.staff import ApprovalProof
-from runtwice.cli.terminal import print_table, say, say_lines
 from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Hand
 from runtwice.core.language import sentence
 from runtwice.core.result import AnyPot, Pot, Result
+from runtwice.output.terminal import print_table, say, say_lines
+from runtwice.output.terms import dotted, run_number
+from runtwice.output.text import Tone
 from runtwice.wording import summary
 from runtwice.wording.drop import suggested_in_words
 from runtwice.wording.explanation import division_in_words, every_bet_returned
 from runtwice.wording.incidents import incident_in_words, remedy_in_words
 from runtwice.wording.shares import cutting_steps
-from runtwice.wording.terms import dotted, run_number
-from runtwice.wording.tone import Tone
 
 _COLOURS = {Tone.GOOD: "green", Tone.BAD: "red"}
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from runtwice.cli.output import BAD_INPUT
 from runtwice.core.problems import RunTwiceError
+from runtwice.output.terminal import BAD_INPUT
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget

@@ -15,8 +15,8 @@ from runtwice.books.statement import Statement
 from runtwice.core.language import _
 from runtwice.core.problems import Problem
 from runtwice.formats.stored.values import moment_of
-from runtwice.wording.plain_text import visible
-from runtwice.wording.report_tables import Table, Value
+from runtwice.output.report import Table, Value
+from runtwice.output.text import visible
 
 COLUMNS = (
     *("number", "id", "gaming_day", "played_at", "table", "dealer", "entry", "entered_at", "entered_by"),

@@ -7,7 +7,7 @@ from reportlab.platypus import Flowable
 from runtwice.books.close import EntryLine
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
-from runtwice.pdf.parts import SMALL, grid, heading, table, text
+from runtwice.output.pdf.parts import SMALL, grid, heading, table, text
 from runtwice.wording.journal import line_cells, line_headings
 
 

@@ -9,9 +9,8 @@ from runtwice.books.close import Close
 from runtwice.books.closing import SignedClose
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
-from runtwice.pdf.books import figures_table, heads_parts, lines_table
-from runtwice.pdf.paper import Sheet
-from runtwice.pdf.parts import (
+from runtwice.output.pdf.paper import Sheet
+from runtwice.output.pdf.parts import (
     SMALL,
     STRONG,
     facts,
@@ -23,14 +22,15 @@ from runtwice.pdf.parts import (
     text,
     when,
 )
-from runtwice.signing import claims
+from runtwice.output.signing import tokens
+from runtwice.output.terms import dotted
+from runtwice.pdf.books import figures_table, heads_parts, lines_table
 from runtwice.wording import close as words
 from runtwice.wording.journal import figure_facts, figure_rows, figures_meaning
-from runtwice.wording.terms import dotted
 
 
 def close_sheet(signed: SignedClose, room: LedgerInfo) -> Sheet:
-    stated = claims.of_heads("close", str(signed.close.number), signed.heads, signed.entry.digest)
+    stated = tokens.of_heads("close", str(signed.close.number), signed.heads, signed.entry.digest)
     roles = _("Outgoing supervisor"), _("Incoming supervisor")
     return Sheet(words.close_title(signed.close), partial(_parts, signed, room), room.settings, 75, stated, roles)
 

@@ -10,12 +10,12 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
+from runtwice.output.pdf.paper import Sheet
+from runtwice.output.pdf.parts import ALERT, SMALL, facts, heading, masthead, signatures, text, when
+from runtwice.output.terms import dotted, stage_name
 from runtwice.pdf.hand_sheet import history
-from runtwice.pdf.paper import Sheet
-from runtwice.pdf.parts import ALERT, SMALL, facts, heading, masthead, signatures, text, when
 from runtwice.wording.disputes import register_facts, standing
 from runtwice.wording.holds import whose
-from runtwice.wording.terms import dotted, stage_name
 
 
 def dispute_sheet(record: HandRecord, dispute: Dispute, patron: Patron | None, room: LedgerInfo) -> Sheet:

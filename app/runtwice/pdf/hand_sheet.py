@@ -15,9 +15,9 @@ from runtwice.books.versions import as_shown
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
-from runtwice.pdf.cards import DrawnCards
-from runtwice.pdf.paper import Sheet, write_pdf
-from runtwice.pdf.parts import (
+from runtwice.output.pdf.cards import DrawnCards
+from runtwice.output.pdf.paper import Sheet, write_pdf
+from runtwice.output.pdf.parts import (
     ALERT,
     BODY,
     LEAD,
@@ -32,8 +32,9 @@ from runtwice.pdf.parts import (
     text,
     when,
 )
-from runtwice.signing import claims
-from runtwice.signing.keys import SigningKey
+from runtwice.output.signing import tokens
+from runtwice.output.signing.keys import SigningKey
+from runtwice.output.terms import edition, run_number, runs_of_each_board
 from runtwice.wording.changes import told
 from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.wording.drop import jackpot_in_words
@@ -41,7 +42,6 @@ from runtwice.wording.explanation import arithmetic, pot_arithmetic
 from runtwice.wording.history import debt_in_words
 from runtwice.wording.incidents import incident_in_words, remedy_in_words
 from runtwice.wording.summary import SeatSummary, board_summaries, deduction_summaries, seat_summaries, verdict_summary
-from runtwice.wording.terms import edition, run_number, runs_of_each_board
 
 _IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
 _STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)
@@ -58,7 +58,7 @@ def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, 
 def hand_sheet(record: HandRecord, room: LedgerInfo) -> Sheet:
     name = _("Hand {number}").format(number=record.number)
     roles = _("Dealer"), _("Supervisor"), _("Player")
-    return Sheet(name, lambda: _parts(masked(record), room), room.settings, 55, claims.of_hand(record), roles)
+    return Sheet(name, lambda: _parts(masked(record), room), room.settings, 55, tokens.of_hand(record), roles)
 
 
 def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:

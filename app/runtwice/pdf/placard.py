@@ -9,10 +9,22 @@ from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import _
 from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet
-from runtwice.pdf.paper import Sheet
-from runtwice.pdf.parts import BODY, FELT, LINE, MUTED, SMALL, STRONG, TITLE, fingerprint_parts, grid, letterhead, text
+from runtwice.output.pdf.paper import Sheet
+from runtwice.output.pdf.parts import (
+    BODY,
+    FELT,
+    LINE,
+    MUTED,
+    SMALL,
+    STRONG,
+    TITLE,
+    fingerprint_parts,
+    grid,
+    letterhead,
+    text,
+)
+from runtwice.output.terms import dotted, edition
 from runtwice.wording.rules import further_rules, has_own_text, rules_in_words, start_in_words
-from runtwice.wording.terms import dotted, edition
 
 _TITLE = ParagraphStyle("placard", TITLE, fontSize=44, leading=56, textColor=FELT)
 _SUBTITLE = ParagraphStyle("subtitle", STRONG, fontSize=16, leading=21)

@@ -7,17 +7,17 @@ from runtwice.books.payloads import DisputeAdvanced, Released
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
-from runtwice.pdf.paper import Sheet
-from runtwice.pdf.parts import SMALL, facts, heading, masthead, signatures, table, text, when
-from runtwice.signing import claims
+from runtwice.output.pdf.paper import Sheet
+from runtwice.output.pdf.parts import SMALL, facts, heading, masthead, signatures, table, text, when
+from runtwice.output.signing import tokens
+from runtwice.output.terms import seat_label
 from runtwice.wording.holds import receiver
-from runtwice.wording.terms import seat_label
 
 
 def receipt(record: HandRecord, release: Release, room: LedgerInfo) -> Sheet:
     number = f"{record.number} / {record.custody.releases.index(release) + 1}"
     name = _("Receipt {number}").format(number=number)
-    stated, roles = claims.of_receipt(record, release), (_("Supervisor"), _("Witness"))
+    stated, roles = tokens.of_receipt(record, release), (_("Supervisor"), _("Witness"))
     return Sheet(name, lambda: _parts(record, release, number, room), room.settings, 80, stated, roles)
 
 

@@ -11,18 +11,18 @@ from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
-from runtwice.pdf.cards import DrawnCards
-from runtwice.pdf.paper import Sheet
-from runtwice.pdf.parts import ALERT, LEAD, STRONG, grid, heading, letterhead, table, text, when
-from runtwice.signing import claims
+from runtwice.output.pdf.cards import DrawnCards
+from runtwice.output.pdf.paper import Sheet
+from runtwice.output.pdf.parts import ALERT, LEAD, STRONG, grid, heading, letterhead, table, text, when
+from runtwice.output.signing import tokens
+from runtwice.output.terms import dotted, edition, run_name, sample_warning, seat_label, status_name
 from runtwice.wording.summary import board_summaries, seat_summaries, total_summaries
-from runtwice.wording.terms import dotted, edition, run_name, sample_warning, seat_label, status_name
 
 
 def slip(record: HandRecord, seat: int, room: LedgerInfo) -> Sheet:
     name = _("Hand {number}, seat {seat}").format(number=record.number, seat=seat)
     parts = list(_parts(masked(record), seat, room))
-    return Sheet(name, lambda: parts, room.settings, claims=claims.of_hand(record), roll=80 * mm)
+    return Sheet(name, lambda: parts, room.settings, claims=tokens.of_hand(record), roll=80 * mm)
 
 
 def _parts(record: HandRecord, seat: int, room: LedgerInfo) -> Iterator[Flowable]:

@@ -10,10 +10,10 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.documents import open_file
 from runtwice.ledger.store import keys
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.signing import checking
+from runtwice.output.signing.keys import SigningKey, as_pem, fingerprint, read_certificates, read_key, why_unfit
 from runtwice.saving import saving
 from runtwice.services.access import require
-from runtwice.signing import detached
-from runtwice.signing.keys import SigningKey, as_pem, fingerprint, read_certificates, read_key, why_unfit
 
 WARNED_FOR = timedelta(days=60)
 _LARGEST_FILE = 5_000_000
@@ -85,8 +85,8 @@ def expiry_warning(ledger: Ledger) -> str:
 
 
 def sign_file(path: Path, key: SigningKey) -> Path:
-    with open_file(path) as file, saving(beside := detached.signature_beside(path)) as out:
-        out.write(detached.sign(file, key))
+    with open_file(path) as file, saving(beside := checking.signature_beside(path)) as out:
+        out.write(checking.sign(file, key))
     return beside
 
 

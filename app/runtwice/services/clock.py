@@ -2,11 +2,10 @@
 
 from datetime import UTC, datetime
 
-from runtwice.books.clock import FIRST_BUILT, wrong_clock
+from runtwice.books.clock import FIRST_BUILT, wrong_clock, wrong_clock_in_words
 from runtwice.books.record import HandRecord
 from runtwice.ledger.store.clock import clock_fault
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.wording.clock import wrong_clock_in_words
 
 
 def clock_trouble(ledger: Ledger | None) -> str:

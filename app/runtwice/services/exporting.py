@@ -23,16 +23,17 @@ from runtwice.ledger.store import chain, journal
 from runtwice.ledger.store import search as finding
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import count_entries
+from runtwice.output.report import Table
+from runtwice.output.terms import sample_warning
 from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.saving import saving
 from runtwice.services.hands import hand_called
 from runtwice.services.journal import restores_posted
 from runtwice.services.settings import ledger_info
-from runtwice.wording.report_tables import Table, debts_table, disputes_table, exceptions_table, journal_table
-from runtwice.wording.terms import sample_warning
+from runtwice.wording.report_tables import debts_table, disputes_table, exceptions_table, journal_table
 
 if TYPE_CHECKING:
-    from runtwice.signing.keys import SigningKey
+    from runtwice.output.signing.keys import SigningKey
 
 
 class Format(StrEnum):
@@ -146,7 +147,7 @@ def _write_workbook(
     out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, tx: Transaction, is_whole: bool, with_names: bool
 ) -> list[Problem]:
     """Every sheet is of these hands, whenever its entries were made."""
-    from runtwice.exports.workbook import workbook_in
+    from runtwice.output.workbook import workbook_in
 
     settings, hands, left_out = room.settings, set[str](), []
 

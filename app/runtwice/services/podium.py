@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from runtwice import __version__
+from runtwice.books.clock import span_in_words
 from runtwice.books.entry import Entry, envelope_of, is_later_release, unseal
 from runtwice.books.listing import Search, listing_of
 from runtwice.books.payloads import Excused, Resolution
@@ -22,13 +23,12 @@ from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.sync import roster, waiting
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.roster import RoomTable as RoomTable
+from runtwice.output.terms import counted_amount
 from runtwice.services.access import require, require_authority
 from runtwice.services.floor_calls import WaitingCall, waiting_calls
 from runtwice.services.settings import settings_in_force
 from runtwice.services.table_plans import shown_names
 from runtwice.services.typed_input import typed
-from runtwice.wording.clock import span_in_words
-from runtwice.wording.terms import counted_amount
 
 LOOK_EVERY = 0.4  # seconds
 SILENT_AFTER = timedelta(minutes=1)

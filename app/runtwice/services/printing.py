@@ -16,13 +16,15 @@ from runtwice.core.validation import strangers
 from runtwice.ledger.opening import CANNOT_WRITE
 from runtwice.ledger.store.chain import hand_of_entry
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.pdf.paper import Sheet, write_pdf
+from runtwice.output.pdf.report_sheet import report_sheet
+from runtwice.output.report import Report
+from runtwice.output.signing.keys import SigningKey, fingerprint, new_key
 from runtwice.pdf.close_sheet import close_sheet
 from runtwice.pdf.dispute_sheet import dispute_sheet
 from runtwice.pdf.hand_sheet import hand_sheet
-from runtwice.pdf.paper import Sheet, write_pdf
 from runtwice.pdf.placard import placard
 from runtwice.pdf.receipt import receipt
-from runtwice.pdf.report_sheet import report_sheet
 from runtwice.pdf.shift_sheet import shift_sheet
 from runtwice.pdf.slip import slip
 from runtwice.saving import saving
@@ -31,8 +33,6 @@ from runtwice.services.disputes import dispute_of, patron_details
 from runtwice.services.hands import find_hand
 from runtwice.services.logo import logo_of
 from runtwice.services.settings import ledger_info
-from runtwice.signing.keys import SigningKey, fingerprint, new_key
-from runtwice.wording.report_tables import Report
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ from itertools import zip_longest
 from runtwice.core.language import seats_named, sentence
 from runtwice.core.money import spoken
 from runtwice.formats.stored.values import cents
+from runtwice.output.signing.tokens import Claims
+from runtwice.output.terms import party_name
 from runtwice.services.proofs import Checked, InLedger
-from runtwice.signing.claims import Claims
-from runtwice.wording.history import party_name
 
 _MOST_TOLD = 5
 _STANDINGS: dict[InLedger | None, str] = {

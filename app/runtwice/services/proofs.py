@@ -11,8 +11,8 @@ from runtwice.books.payloads import MoneyPayload
 from runtwice.books.record import Status
 from runtwice.ledger.store import chain, search, verify
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.signing.checking import Proof, check_code, check_file
-from runtwice.signing.claims import Claims, of_hand
+from runtwice.output.signing.checking import Proof, check_code, check_file
+from runtwice.output.signing.tokens import Claims, of_hand
 
 
 class InLedger(StrEnum):

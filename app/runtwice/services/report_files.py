@@ -12,6 +12,8 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.accounting_csv import write_table_csv
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.report import Report, Table
+from runtwice.output.terms import period_in_words, sample_warning
 from runtwice.saving import saving
 from runtwice.services.debts import debt_book
 from runtwice.services.dispute_register import each_line
@@ -21,10 +23,7 @@ from runtwice.services.settings import is_sample, room_settings
 from runtwice.wording import report_tables as tables
 from runtwice.wording.exceptions import exceptions_meaning
 from runtwice.wording.journal import posting_period_in_words
-from runtwice.wording.periods import period_in_words
-from runtwice.wording.report_tables import Report, Table
 from runtwice.wording.reports import pairs_notes, room_notes
-from runtwice.wording.terms import sample_warning
 
 
 def of_the_room(found: OverPeriod[RoomReport]) -> Report:
@@ -73,7 +72,7 @@ def save_report(ledger: Ledger, report: Report, out: Path) -> None:
 
         print_report(ledger, report, out)
     elif ending == ".xlsx":
-        from runtwice.exports.workbook import write_workbook
+        from runtwice.output.workbook import write_workbook
 
         notes = filter(None, [sample_warning() * is_sample(ledger), report.period, *report.notes])
         with saving(out) as file:

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
+from runtwice.books.clock import span_in_words
 from runtwice.books.payloads import Enrolment, SampleMark
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
@@ -21,7 +22,6 @@ from runtwice.paths import expanded
 from runtwice.services.access import active_staff, require
 from runtwice.services.lost_table import expire_pins_held_by
 from runtwice.services.table_plans import known_table, roster_name, table_name
-from runtwice.wording.clock import span_in_words
 
 USUAL_LIFE, LONGEST_LIFE = timedelta(hours=24), timedelta(days=30)  # of an invitation
 _LOOPBACK = re.compile(r"localhost|127\..*|::1|[/@].*|")

@@ -5,12 +5,12 @@ from datetime import timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
+from runtwice.books.clock import span_in_words
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync import waiting
 from runtwice.services.backups import last_good_backup
 from runtwice.services.podium import ConflictKind, clock_in_words, contact_in_words, is_silent, look
 from runtwice.services.restores import restores_to_review
-from runtwice.wording.clock import span_in_words
 
 _MOST_NAMED = 5
 

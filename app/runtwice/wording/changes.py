@@ -14,19 +14,20 @@ from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Agreement, Hand, Order, Seat
 from runtwice.core.language import _, listed, seats_named, sentence, times
 from runtwice.core.money import Cents
-from runtwice.wording.history import in_words, party_name
-from runtwice.wording.incidents import incident_in_words
-from runtwice.wording.summary import share_changes
-from runtwice.wording.terms import (
+from runtwice.output.terms import (
     board_name,
     counted_amount,
     deduction_name,
     edition,
+    party_name,
     run_name,
     seat_label,
     seat_state,
     street_name,
 )
+from runtwice.wording.history import in_words
+from runtwice.wording.incidents import incident_in_words
+from runtwice.wording.summary import share_changes
 
 _Facts: TypeAlias = dict[str, str]  # each under its caption; empty where there is none
 _UTC = Settings(time_zone="UTC")

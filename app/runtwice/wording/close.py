@@ -9,10 +9,8 @@ from runtwice.books.settings import Settings, WorkedShift
 from runtwice.core.language import _, listed, ngettext, sentence
 from runtwice.core.money import spoken
 from runtwice.formats.stored.values import cents
-from runtwice.wording.history import party_name
+from runtwice.output.terms import dotted, on_the_clock, party_name, period_in_words, proof_name
 from runtwice.wording.journal import account_name
-from runtwice.wording.periods import on_the_clock, period_in_words
-from runtwice.wording.terms import dotted, proof_name
 
 
 def shift_name(shift: Close | WorkedShift) -> str:

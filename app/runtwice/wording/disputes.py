@@ -9,9 +9,8 @@ from runtwice.books.payloads import DisputeFiled, DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import _, seats_named
-from runtwice.wording.periods import on_the_clock
-from runtwice.wording.terms import stage_name
-from runtwice.wording.tone import Tone
+from runtwice.output.terms import on_the_clock, stage_name
+from runtwice.output.text import Tone
 
 
 def standing(dispute: Dispute) -> str:

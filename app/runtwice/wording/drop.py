@@ -6,7 +6,7 @@ from runtwice.core.drop_rules import JackpotBoard
 from runtwice.core.hand import DeductionKind, Hand
 from runtwice.core.language import _, listed
 from runtwice.core.result import Result
-from runtwice.wording.terms import deduction_name, run_in_words
+from runtwice.output.terms import deduction_name, run_in_words
 
 
 def suggested_in_words(hand: Hand, result: Result) -> str:

@@ -5,7 +5,7 @@ from runtwice.books.entry import name_as_signed
 from runtwice.books.exception_report import Occurrence, PersonsExceptions
 from runtwice.core.language import _
 from runtwice.core.money import Cents, spoken
-from runtwice.wording.terms import dotted
+from runtwice.output.terms import dotted
 
 
 def exception_headings() -> dict[ExceptionKind, str]:

@@ -8,8 +8,8 @@ from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Division, Half, Pot, Result, Share, Step, UncountedPot, Verdict
 from runtwice.core.rule_book import Topic
 from runtwice.core.terms import terms_of
+from runtwice.output.terms import half_name, run_in_words, runs_of_each_board
 from runtwice.wording.shares import cutting_steps, share_name
-from runtwice.wording.terms import half_name, run_in_words, runs_of_each_board
 
 
 def headline(hand: Hand, result: Result) -> str:

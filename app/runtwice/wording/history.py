@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import assert_never
 
 from runtwice.books import payloads
-from runtwice.books.debts import HOUSE, Debt, stored_amounts
+from runtwice.books.debts import Debt, stored_amounts
 from runtwice.books.disputes import disputes_in
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
@@ -19,12 +19,12 @@ from runtwice.core.money import Cents, spoken
 from runtwice.core.pots import pot_name
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
+from runtwice.output.terms import debt_state_name, party_name, proof_name
 from runtwice.wording.disputes import filing_in_words
 from runtwice.wording.incidents import incident_in_words
 from runtwice.wording.restores import restore_in_words
 from runtwice.wording.shares import shares_in_words
 from runtwice.wording.tables import plan_in_words
-from runtwice.wording.terms import debt_state_name, proof_name
 
 _REOPENED = {
     payloads.AgreementChange.SLIP: "The agreement was changed: the dealer undid it at once, as a slip.",
@@ -122,11 +122,6 @@ def _hold_source(record: HandRecord, step: payloads.DisputeAdvanced) -> str:
 def _released(record: HandRecord, entry: Entry) -> str:
     given = [chips_to(record.hand, each.to) for each in record.custody.releases if each.entry.id == entry.id]
     return f"Released: {', '.join(given)}." if given else ""
-
-
-def party_name(seat: int | None) -> str:
-    """None is a pot that is still to be pushed."""
-    return "the pot" if seat is None else "the house" if seat == HOUSE else f"seat {seat}"
 
 
 def chips_to(

@@ -8,7 +8,7 @@ from runtwice.books.disputes import Dispute
 from runtwice.books.record import HandRecord, Status
 from runtwice.core.language import _, listed
 from runtwice.core.money import Cents
-from runtwice.wording.terms import dotted, seat_label
+from runtwice.output.terms import dotted, seat_label
 
 
 def receiver(record: HandRecord, seat: int | None) -> str:

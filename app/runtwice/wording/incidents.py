@@ -4,7 +4,7 @@ from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Hand
 from runtwice.core.incidents import Incident, IncidentRuling
 from runtwice.core.language import _
-from runtwice.wording.terms import run_in_words, street_name
+from runtwice.output.terms import run_in_words, street_name
 
 
 def incident_in_words(hand: Hand, incident: Incident) -> str:

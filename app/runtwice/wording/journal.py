@@ -11,9 +11,8 @@ from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.money import Cents, spoken
 from runtwice.formats.stored.values import cents
+from runtwice.output.terms import dotted, on_the_clock, period_in_words, seat_label
 from runtwice.wording.exceptions import dropped_in_words, exception_in_words
-from runtwice.wording.periods import on_the_clock, period_in_words
-from runtwice.wording.terms import dotted, seat_label
 
 
 def account_name(account: Account) -> str:

@@ -1,9 +1,7 @@
 """The reports as tables of plain values, which a workbook, a CSV file and a printed sheet all draw on."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from typing import NamedTuple, TypeAlias
 
 from runtwice.analysis.pairs import Pair
 from runtwice.analysis.room_report import RoomReport, RunCounts
@@ -14,31 +12,11 @@ from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents, decimal
+from runtwice.output.report import Table, Values
+from runtwice.output.terms import dotted, party_name
 from runtwice.wording.disputes import standing, video_state
 from runtwice.wording.exceptions import exception_headings, occurrence_in_words
-from runtwice.wording.history import party_name
 from runtwice.wording.reports import pair_headings, pair_named
-from runtwice.wording.terms import dotted
-
-# A time is on the room's clock, and an amount is a Decimal.
-Value: TypeAlias = str | int | Decimal | date | datetime | None
-Values: TypeAlias = Sequence[Value]
-
-
-class Table(NamedTuple):
-    """Rows under headings."""
-
-    name: str
-    headings: Sequence[str]
-    rows: Iterable[Values]
-
-
-class Report(NamedTuple):
-    """A table, with all that a reader needs to understand it."""
-
-    table: Table
-    period: str = ""
-    notes: Sequence[str] = ()
 
 
 def journal_table(posted: Iterable[Posted], settings: Settings) -> Table:

@@ -6,7 +6,7 @@ from runtwice.analysis.pairs import Pair, Player
 from runtwice.analysis.room_report import RoomReport
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import Cents, spoken
-from runtwice.wording.percent import percent
+from runtwice.output.text import percent
 
 
 def out_of(part: int, whole: int) -> str:

@@ -15,7 +15,7 @@ from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import GameRules, RuleSet, settings_by_game
 from runtwice.core.rule_settings import Count, Group, Money, OneOf, Setting, YesNo, settings_of
 from runtwice.formats.input.rule_file import built_in, built_in_names
-from runtwice.wording.periods import on_the_clock
+from runtwice.output.terms import on_the_clock
 
 
 class Line(NamedTuple):

@@ -9,7 +9,7 @@ from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Half, Share, UncountedPot
 from runtwice.core.rule_set import SpareChips
-from runtwice.wording.terms import run_in_words, runs_of_each_board
+from runtwice.output.terms import run_in_words, runs_of_each_board
 
 
 class Stack(NamedTuple):

@@ -3,9 +3,8 @@
 from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.core.money import spoken
+from runtwice.output.terms import counted_amount, dotted, period_in_words
 from runtwice.wording.journal import adjustments_in_words
-from runtwice.wording.periods import period_in_words
-from runtwice.wording.terms import counted_amount, dotted
 
 
 def exceptions(line: ShiftLine) -> dict[str, int]:

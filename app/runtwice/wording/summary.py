@@ -9,9 +9,7 @@ from runtwice.core.hand import Agreement, DeductionKind, Hand
 from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, Verdict
-from runtwice.wording.explanation import every_bet_returned, grounds, headline
-from runtwice.wording.shares import brief_share, pot_if_several, seat_in_pot, share_name, share_or_none, shares_by_seat
-from runtwice.wording.terms import (
+from runtwice.output.terms import (
     counted_amount,
     deduction_name,
     dotted,
@@ -21,7 +19,9 @@ from runtwice.wording.terms import (
     seat_name,
     seat_state,
 )
-from runtwice.wording.tone import Tone
+from runtwice.output.text import Tone
+from runtwice.wording.explanation import every_bet_returned, grounds, headline
+from runtwice.wording.shares import brief_share, pot_if_several, seat_in_pot, share_name, share_or_none, shares_by_seat
 
 
 class VerdictSummary(NamedTuple):

@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
+from runtwice.books.clock import span_in_words
 from runtwice.books.table_plan import TablePlan
 from runtwice.core.games import game_label
 from runtwice.core.language import _
-from runtwice.wording.clock import span_in_words
-from runtwice.wording.terms import dotted
+from runtwice.output.terms import dotted
 
 
 def games_in_words(plan: TablePlan) -> str:

@@ -4,10 +4,10 @@ from pathlib import Path
 import click
 
 from runtwice.cli.options import json_option
-from runtwice.cli.output import BAD_INPUT, DONE, STOPPED, print_json, report_problems
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.histories.audit import REASONS, Audit, audit_file, write_audit
-from runtwice.wording.plain_text import one_line
+from runtwice.output.terminal import BAD_INPUT, DONE, STOPPED, print_json, report_problems
+from runtwice.output.text import one_line
 
 
 @click.command()

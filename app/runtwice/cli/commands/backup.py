@@ -5,13 +5,12 @@ from pathlib import Path
 import click
 
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import DONE, STOPPED, print_json
 from runtwice.cli.reading import say_faults
-from runtwice.cli.terminal import say
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import DONE, STOPPED, print_json, say
 from runtwice.paths import expanded
 from runtwice.services.backups import Backup, back_up, copy_to_second_place, make_daily_backup, set_second_place
 

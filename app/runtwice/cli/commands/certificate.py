@@ -5,13 +5,12 @@ from pathlib import Path
 import click
 
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import warn
 from runtwice.cli.sign_in import signed
-from runtwice.cli.terminal import report
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_to_sign
+from runtwice.output.signing.keys import fingerprint, lost_since, name_of
+from runtwice.output.terminal import report, warn
 from runtwice.services.certificates import certificates_of, expiry_warning, replace_key, write_certificates
-from runtwice.signing.keys import fingerprint, lost_since, name_of
 
 _path = click.Path(path_type=Path, readable=False)
 

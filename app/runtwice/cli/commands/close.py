@@ -8,18 +8,17 @@ from runtwice.books.closing import SignedClose, is_early
 from runtwice.books.settings import LedgerInfo
 from runtwice.cli.figures import print_figures, print_lines, print_rows
 from runtwice.cli.options import db_option, json_option, with_ledger
-from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.sign_in import by_option, note_option, signed
-from runtwice.cli.terminal import print_table, say, say_lines, warn_if_sample
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import print_json, print_table, say, say_lines, warn_if_sample
+from runtwice.output.terms import on_the_clock
 from runtwice.services.closing import close_shift, draw_up_close, find_close, past_closes, shifts_to_close
 from runtwice.services.settings import ledger_info
 from runtwice.wording import close as words
-from runtwice.wording.periods import on_the_clock
 from runtwice.wording.shift import head_in_words
 
 _which = click.option(

@@ -14,7 +14,6 @@ from runtwice.books.proposal import (
 from runtwice.books.record import HandRecord
 from runtwice.cli.hand_files import hands_in
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
 from runtwice.cli.proposals import print_proposal, write_proposal
 from runtwice.cli.records import report_change
 from runtwice.cli.seat_amounts import SeatAmountsCommand, seat_amounts_option
@@ -24,6 +23,7 @@ from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import quoted
 from runtwice.ledger.opening import open_ledger
+from runtwice.output.terminal import print_json
 from runtwice.services.corrections import post_correction
 from runtwice.services.hands import find_hand
 from runtwice.services.settings import room_settings

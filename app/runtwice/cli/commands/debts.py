@@ -6,13 +6,12 @@ import click
 from runtwice.books.debt_book import DebtAccount, OpenDebt, debts_in, outstanding
 from runtwice.books.settings import Settings
 from runtwice.cli.options import with_ledger
-from runtwice.cli.output import print_json
 from runtwice.cli.report_files import out_option, write_out
-from runtwice.cli.terminal import print_table, say
 from runtwice.core.money import decimal
 from runtwice.exports.record_json import write_debt
 from runtwice.formats.input.fields import Document
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import print_json, print_table, say
 from runtwice.services.debts import debt_book
 from runtwice.services.report_files import of_debts
 from runtwice.services.settings import room_settings

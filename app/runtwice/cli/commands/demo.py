@@ -1,8 +1,8 @@
 import click
 
 from runtwice.cli.options import json_option
-from runtwice.cli.terminal import report
 from runtwice.ledger.opening import open_ledger
+from runtwice.output.terminal import report
 from runtwice.services.demo import MOST_SAMPLE_HANDS, make_demo
 
 

@@ -12,13 +12,11 @@ from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.cli.filters import read_time
 from runtwice.cli.options import db_option, json_option, with_ledger, with_ledger_to_read
-from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.records import report_change
 from runtwice.cli.report_files import out_option, write_out
 from runtwice.cli.seat_amounts import SeatAmountsCommand, seat_amounts_option
 from runtwice.cli.sign_in import by_option, note_option, signed
-from runtwice.cli.terminal import print_table, report, say, warn_if_sample
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
@@ -30,6 +28,9 @@ from runtwice.formats.input.fields import table, text
 from runtwice.formats.input.hand_file import seat_number
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import print_json, print_table, report, say, warn_if_sample
+from runtwice.output.terms import on_the_clock
+from runtwice.output.text import one_line
 from runtwice.saving import saving
 from runtwice.services.dispute_register import RegisterLine, each_line, file_dispute
 from runtwice.services.disputes import (
@@ -46,8 +47,6 @@ from runtwice.services.settings import is_sample, room_settings
 from runtwice.wording.disputes import erasure_leaves, register_facts, standing
 from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
 from runtwice.wording.holds import held_and_whose
-from runtwice.wording.periods import on_the_clock
-from runtwice.wording.plain_text import one_line
 
 _hand = click.argument("hand")
 _which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")

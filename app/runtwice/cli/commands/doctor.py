@@ -10,9 +10,8 @@ import click
 
 from runtwice import __version__
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import DONE, STOPPED, print_json
-from runtwice.cli.terminal import say
 from runtwice.cli.windows import run_window
+from runtwice.output.terminal import DONE, STOPPED, print_json, say
 from runtwice.paths import data_folder, log_folder, own_command
 from runtwice.services.doctor import REINSTALL, Finding, check_folder, check_ledger
 

@@ -1,8 +1,8 @@
 import click
 
 from runtwice.cli.options import json_option
-from runtwice.cli.output import print_json
 from runtwice.formats.input.fields import bad, quoted, suggestion
+from runtwice.output.terminal import print_json
 from runtwice.paths import bundled
 
 _KINDS = {"hand": "two-pots", "rules": "riverside-rules", "rule": "riverside-rules", "table": "table"}

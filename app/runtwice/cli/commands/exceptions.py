@@ -6,13 +6,13 @@ from runtwice.books.close import ExceptionKind
 from runtwice.books.exception_report import ExceptionReport, Occurrence, PersonsExceptions
 from runtwice.cli.filters import period_options
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
 from runtwice.cli.periods import posting_period
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.report_files import out_option, write_out
-from runtwice.cli.terminal import print_table, say, warn_if_sample
 from runtwice.core.money import decimal
 from runtwice.formats.input.fields import Document
+from runtwice.output.terminal import print_json, print_table, say, warn_if_sample
+from runtwice.output.terms import dotted
 from runtwice.services import report_files
 from runtwice.services.journal import exception_report
 from runtwice.services.settings import room_settings
@@ -23,7 +23,6 @@ from runtwice.wording.exceptions import (
     person_name,
 )
 from runtwice.wording.journal import posting_period_in_words
-from runtwice.wording.terms import dotted
 
 
 @click.command()

@@ -6,12 +6,11 @@ import click
 
 from runtwice.cli.filters import search_from, search_options
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.progress_bar import progress_bar
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.sign_in import signed
-from runtwice.cli.terminal import report
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import progress_bar, report
 from runtwice.services.certificates import sign_file, signing_key
 from runtwice.services.disputes import dispute_of
 from runtwice.services.exporting import Exported, Format, export, format_of

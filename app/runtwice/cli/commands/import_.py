@@ -3,11 +3,9 @@ from pathlib import Path
 import click
 
 from runtwice.cli.options import with_ledger
-from runtwice.cli.output import DONE, STOPPED
-from runtwice.cli.progress_bar import progress_bar
 from runtwice.cli.sign_in import signed
-from runtwice.cli.terminal import report
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import DONE, STOPPED, progress_bar, report
 from runtwice.services.importing import import_ledger
 
 

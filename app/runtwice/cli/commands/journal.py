@@ -9,18 +9,17 @@ from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.cli.figures import print_figures
 from runtwice.cli.filters import period_options
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
 from runtwice.cli.periods import posting_period
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.report_files import out_option, write_out
-from runtwice.cli.terminal import print_table, say, warn_if_sample
 from runtwice.core.money import decimal
+from runtwice.output.terminal import print_json, print_table, say, warn_if_sample
+from runtwice.output.terms import dotted
 from runtwice.services import report_files
 from runtwice.services.journal import each_posted
 from runtwice.services.settings import ledger_info
 from runtwice.wording.close import nothing_posted
 from runtwice.wording.journal import marks, posting_cells, posting_period_in_words, what_happened
-from runtwice.wording.terms import dotted
 
 _AT_ONCE = 500  # entries in one table, so that a long journal takes no more memory than a short one
 

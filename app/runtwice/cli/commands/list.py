@@ -7,15 +7,13 @@ from runtwice.books.listing import Listing
 from runtwice.books.settings import Settings
 from runtwice.cli.filters import search_from, search_options
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.terminal import print_table, say, warn_if_sample
 from runtwice.formats.stored.values import optional_decimal
+from runtwice.output.terminal import print_json, print_table, say, warn_if_sample
+from runtwice.output.terms import counted_amount, on_the_clock
 from runtwice.services.hands import each_listing
 from runtwice.services.settings import is_sample, room_settings
-from runtwice.wording.periods import on_the_clock
 from runtwice.wording.players import who_won
-from runtwice.wording.terms import counted_amount
 
 SCREENFUL = 50
 

@@ -5,10 +5,10 @@ import click
 
 from runtwice.cli.hand_files import Hands, each_hand, files_argument, hands_in
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import DONE, print_json
 from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
+from runtwice.output.terminal import DONE, print_json
 
 MOST_RUNS = 48  # a river each, until the deck is gone
 

@@ -12,9 +12,9 @@ from runtwice.cli.options import db_option, json_option
 from runtwice.cli.periods import print_heading, write_period
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.report_files import out_option, write_out
-from runtwice.cli.terminal import print_table, say, say_lines
 from runtwice.core.money import decimal
 from runtwice.formats.input.fields import Document
+from runtwice.output.terminal import print_table, say, say_lines
 from runtwice.services import report_files
 from runtwice.services.reports import who_runs_together
 from runtwice.services.settings import room_settings

@@ -5,9 +5,9 @@ import click
 
 from runtwice.cli.named_rules import latest_option, named_rules
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.terminal import report
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_to_sign
+from runtwice.output.terminal import report
 
 
 @click.command()

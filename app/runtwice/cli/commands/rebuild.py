@@ -3,9 +3,8 @@ from dataclasses import asdict
 import click
 
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import DONE, STOPPED, print_json
 from runtwice.cli.reading import say_faults
-from runtwice.cli.terminal import say
+from runtwice.output.terminal import DONE, STOPPED, print_json, say
 from runtwice.services.rebuilding import rebuild
 
 

@@ -8,11 +8,11 @@ from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import Flag
 from runtwice.cli.hand_files import each_hand, files_argument, report_result
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import DONE, warn
 from runtwice.core.hand import Hand
 from runtwice.ledger.opening import open_ledger
+from runtwice.output.terminal import DONE, warn
+from runtwice.output.text import one_line
 from runtwice.services.recording import NotPayable, record_hand
-from runtwice.wording.plain_text import one_line
 
 
 @click.command()

@@ -5,7 +5,7 @@ import click
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.records import write_restored
 from runtwice.cli.sign_in import signed
-from runtwice.cli.terminal import report
+from runtwice.output.terminal import report
 from runtwice.services.restores import restore
 from runtwice.wording.restores import restore_in_words
 

@@ -3,13 +3,12 @@ import click
 from runtwice.cli.options import db_option, json_option
 from runtwice.cli.records import write_restored
 from runtwice.cli.sign_in import note_option, signed
-from runtwice.cli.terminal import report, say
 from runtwice.ledger.opening import open_to_read
+from runtwice.output.terminal import report, say
+from runtwice.output.terms import dotted, on_the_clock
 from runtwice.services.restores import restores_to_review, review_restore
 from runtwice.services.settings import room_settings
-from runtwice.wording.periods import on_the_clock
 from runtwice.wording.restores import restore_in_words
-from runtwice.wording.terms import dotted
 
 
 @click.command()

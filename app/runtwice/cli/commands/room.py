@@ -9,10 +9,8 @@ import click
 from runtwice.books.staff import Signer
 from runtwice.books.table_plan import TablePlan, write_plan
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json, warn
 from runtwice.cli.rooms import opened, room_option
 from runtwice.cli.sign_in import by_option, reason_option, signed
-from runtwice.cli.terminal import print_table, report, say
 from runtwice.core.games import MOST_SEATS, Kind
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input import fields
@@ -24,6 +22,8 @@ from runtwice.formats.stored.result import write_problems
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import print_json, print_table, report, say, warn
+from runtwice.output.terms import on_the_clock
 from runtwice.saving import saving
 from runtwice.services import podium, room_setup
 from runtwice.services.access import has_staff
@@ -33,7 +33,6 @@ from runtwice.services.room_tables import table_states
 from runtwice.services.settings import room_settings
 from runtwice.services.sync import Synced, sync_table
 from runtwice.services.table_plans import plan_of, set_up_table
-from runtwice.wording.periods import on_the_clock
 from runtwice.wording.tables import plan_in_words
 
 _manager = click.option("--by", metavar="NAME", help="The manager who signs, once the room has staff.")

@@ -8,11 +8,10 @@ import click
 from runtwice.analysis.room_report import RunCounts
 from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
 from runtwice.cli.periods import print_heading, write_period
 from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.report_files import out_option, write_out
-from runtwice.cli.terminal import print_table, say_lines
+from runtwice.output.terminal import print_json, print_table, say_lines
 from runtwice.services import report_files
 from runtwice.services.reports import room_report
 from runtwice.services.settings import room_settings

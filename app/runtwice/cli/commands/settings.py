@@ -5,9 +5,7 @@ import click
 
 from runtwice.books.settings import CONTROLS, Shift, write_settings
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
 from runtwice.cli.sign_in import signed
-from runtwice.cli.terminal import print_table, say_lines
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
@@ -15,6 +13,7 @@ from runtwice.formats.input.fields import bad, flag, quoted, table, text, whole
 from runtwice.formats.input.times import time_of_day
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger, open_to_read
+from runtwice.output.terminal import print_json, print_table, say_lines
 from runtwice.paths import expanded
 from runtwice.services.logo import set_logo
 from runtwice.services.settings import room_settings, save_settings

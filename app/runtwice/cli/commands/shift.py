@@ -9,11 +9,11 @@ from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.cli.figures import print_lines
 from runtwice.cli.filters import period_options, search_from
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import print_json
 from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.terminal import print_table, say, say_lines, warn_if_sample
 from runtwice.core.money import decimal
 from runtwice.formats.stored.values import plain
+from runtwice.output.terminal import print_json, print_table, say, say_lines, warn_if_sample
+from runtwice.output.terms import dotted
 from runtwice.services.settings import room_settings
 from runtwice.services.shift import shift_report
 from runtwice.wording.shift import (
@@ -25,7 +25,6 @@ from runtwice.wording.shift import (
     shift_headings,
     shift_period,
 )
-from runtwice.wording.terms import dotted
 
 
 @click.command()

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from runtwice.cli.options import with_ledger_to_read
-from runtwice.cli.terminal import report
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import report
 
 
 @click.command()

@@ -6,13 +6,13 @@ import click
 from runtwice.books.staff import Person, Role, Signer
 from runtwice.cli.options import with_ledger, with_ledger_to_read
 from runtwice.cli.sign_in import ask_pin, by_option, signed
-from runtwice.cli.terminal import report, report_rows
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import report, report_rows
+from runtwice.output.terms import on_the_clock
 from runtwice.services import staff
 from runtwice.services.office_log import CHANGES, EVERYTHING, read_log
 from runtwice.services.settings import room_settings
 from runtwice.wording.history import office_entry_in_words
-from runtwice.wording.periods import on_the_clock
 
 _name = click.argument("name")
 _role = click.argument("role", type=click.Choice(list(map(str, Role)), case_sensitive=False))

@@ -3,9 +3,8 @@ from dataclasses import asdict
 import click
 
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import DONE, STOPPED, print_json, warn
-from runtwice.cli.terminal import say
 from runtwice.ledger.opening import open_ledger
+from runtwice.output.terminal import DONE, STOPPED, print_json, say, warn
 from runtwice.services.clock import clock_trouble
 from runtwice.services.sync import sync_table
 

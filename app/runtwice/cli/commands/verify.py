@@ -4,11 +4,10 @@ from dataclasses import asdict
 import click
 
 from runtwice.cli.options import db_option, json_option
-from runtwice.cli.output import DONE, STOPPED, print_json
 from runtwice.cli.reading import say_faults, warn_if_empty
-from runtwice.cli.terminal import say
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.opening import open_to_read
+from runtwice.output.terminal import DONE, STOPPED, print_json, say
 from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.verification import paid_differently, unopened, verify_ledger
 from runtwice.wording.shift import head_in_words

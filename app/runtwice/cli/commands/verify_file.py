@@ -6,17 +6,16 @@ from pathlib import Path
 import click
 
 from runtwice.cli.options import json_option
-from runtwice.cli.output import DONE, STOPPED
-from runtwice.cli.terminal import report
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_to_read
+from runtwice.output.signing.tokens import token_in
+from runtwice.output.terminal import DONE, STOPPED, report
 from runtwice.paths import expanded
 from runtwice.services.certificates import certificates_in, certificates_of
 from runtwice.services.house_rules import ledger_exists
 from runtwice.services.proof_words import proof_in_words
 from runtwice.services.proofs import check
-from runtwice.signing.tokens import token_in
 
 
 @click.command()

@@ -32,7 +32,7 @@ def secrets_among(values: Mapping[str, object]) -> dict[str, str]:
         found[enrolment.password_name(address["user"])] = address["password"]
     if isinstance(key := values.get(_KEY), str):
         from runtwice.ledger.store import keys  # few programs need its library
-        from runtwice.signing.keys import read_key
+        from runtwice.output.signing.keys import read_key
 
         with suppress(RunTwiceError):
             found[keys.file_name(read_key(key.encode()).id)] = key

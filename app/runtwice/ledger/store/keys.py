@@ -13,7 +13,7 @@ from runtwice.books.payloads import Enrolment, KeyCertified, SettingsChange
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.safe import safe_of
-from runtwice.signing.keys import (
+from runtwice.output.signing.keys import (
     SigningKey,
     as_pem,
     key_id,

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLayout, QLineEdit, QSc
 
 from runtwice.core.cards import read_cards
 from runtwice.core.language import _
+from runtwice.output.form import Remark
+from runtwice.output.text import Tone
 from runtwice.runout.game import DEFAULT_TARGET, FEWEST_PLAYERS, HIGHEST_TARGET, MOST_PLAYERS
 from runtwice.runout.names import LONGEST_NAME
 from runtwice.runout.net import tickets
 from runtwice.runout.screens.parts import big_button, rankings_column, rules_column, theme_button
-from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.basics import (
     ENTER_KEYS,
     Banner,
@@ -27,7 +28,6 @@ from runtwice.ui.kit.widgets.basics import (
 )
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.keypads import letter_pad
-from runtwice.wording.tone import Tone
 
 
 class LobbyMode(IntEnum):

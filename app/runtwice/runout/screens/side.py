@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from runtwice.core.cards import ACE, DECK, RANKS, SUITS, Card
 from runtwice.core.language import _
+from runtwice.output.notes import Announcement
+from runtwice.output.text import Tone
 from runtwice.runout.view import GameView, PlayerView
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.kit.widgets.cards import card_name, draw_card, draw_index
 from runtwice.ui.kit.widgets.painted_text import draw_banner
 from runtwice.ui.kit.widgets.painting import (
@@ -20,7 +21,6 @@ from runtwice.ui.kit.widgets.painting import (
     draw_text,
     smooth_painter,
 )
-from runtwice.wording.tone import Tone
 
 _MARGIN, _CAPTION = 14, 36
 

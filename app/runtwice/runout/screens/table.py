@@ -5,6 +5,8 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from runtwice.core.language import _
+from runtwice.output.notes import Announcement
+from runtwice.output.text import Tone
 from runtwice.runout.game import FLOP, FULL_BOARD, Phase
 from runtwice.runout.game_room import CLOCK_SECONDS
 from runtwice.runout.hot_seat import HotSeat
@@ -17,11 +19,9 @@ from runtwice.runout.screens.parts import big_button, rankings_column, rules_col
 from runtwice.runout.screens.side import NewsBanner, Scores, SpentCards
 from runtwice.runout.session import GameSession
 from runtwice.runout.view import GameView
-from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, button, column, fill, holding, label, retitle, row, set_role
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.dialogs import Dialog, confirm
-from runtwice.wording.tone import Tone
 
 REVEAL_MS = 800  # before the turn, and again before the river
 

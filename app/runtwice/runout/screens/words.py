@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from runtwice.core.hand_names import rank_name
 from runtwice.core.language import _, listed, ngettext, sentence
+from runtwice.output.notes import Announcement
+from runtwice.output.text import Tone
 from runtwice.runout.game import FEWEST_PLAYERS, Phase
 from runtwice.runout.view import GameView, PlayerView
-from runtwice.ui.kit.notes import Announcement
-from runtwice.wording.tone import Tone
 
 
 def rules() -> list[tuple[str, str]]:

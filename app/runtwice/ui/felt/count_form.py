@@ -7,8 +7,8 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named
 from runtwice.core.money import Cents
 from runtwice.formats.input.amounts import read_amount
-from runtwice.ui.kit.form import Answers, Form, amount_field, choice
-from runtwice.wording.terms import seat_label
+from runtwice.output.form import Answers, Form, amount_field, choice
+from runtwice.output.terms import seat_label
 
 
 def form_to_count(hand: Hand, number: str, take: Callable[[Sequence[Cents], int | None], object]) -> Form:

@@ -9,11 +9,11 @@ from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Half, Pot, Result
+from runtwice.output.terms import dotted, run_name, seat_state
+from runtwice.output.text import Tone
 from runtwice.ui.felt.slots import Slot
 from runtwice.wording.shares import shares_by_seat
 from runtwice.wording.summary import total_summaries
-from runtwice.wording.terms import dotted, run_name, seat_state
-from runtwice.wording.tone import Tone
 
 MOST_ROWS = 3
 

@@ -6,11 +6,11 @@ from runtwice.books.staff import Role, Signer, same_name
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.output.form import Answers, Ask, Field, Remark, suggested
+from runtwice.output.text import Tone
 from runtwice.services.access import sign_in
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Ask, Field, Remark, suggested
 from runtwice.wording.debts import over_the_limit
-from runtwice.wording.tone import Tone
 
 
 def second_person_fields(

@@ -9,6 +9,7 @@ from runtwice.books.staff import Person, Role, Signer
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.terms import on_the_clock, role_name
 from runtwice.services.access import sign_in
 from runtwice.services.floor_calls import WaitingCall, open_calls
 from runtwice.services.hands import count_hands
@@ -17,8 +18,6 @@ from runtwice.services.restores import restores_to_review
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.services.staff import list_staff, needs_first_manager
 from runtwice.services.sync import room_of
-from runtwice.wording.periods import on_the_clock
-from runtwice.wording.terms import role_name
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,8 @@ from shiboken6 import isValid
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.form import Remark
+from runtwice.output.text import Tone
 from runtwice.services.maintenance import Maintenance
 from runtwice.ui.floor.pages.workspace import Workspace
 from runtwice.ui.floor.session import RoomStatus, Session, read_room
@@ -17,11 +19,9 @@ from runtwice.ui.floor.widgets.bell import Bell
 from runtwice.ui.floor.widgets.idle import IdleWatch
 from runtwice.ui.floor.widgets.sign_in import SignInPanel
 from runtwice.ui.floor.widgets.top_bar import TopBar
-from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.basics import column
 from runtwice.ui.kit.widgets.screen_room import room_for
 from runtwice.ui.kit.widgets.tasks import Loader
-from runtwice.wording.tone import Tone
 
 POLL_EVERY = 1_000  # milliseconds between looks at the ledger
 

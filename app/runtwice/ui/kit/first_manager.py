@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 from runtwice.books.staff import Signer
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, suggested
+from runtwice.output.form import Answers, Ask, Field, Form, suggested
 
 if TYPE_CHECKING:
     from runtwice.ledger.store.database import Ledger

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from runtwice.wording.tone import Tone
+from runtwice.output.text import Tone
 
 FONT = "Inter"
 TOUCH = 44  # the smallest target, in pixels

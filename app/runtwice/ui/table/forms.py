@@ -16,9 +16,11 @@ from runtwice.core.result import Result, Verdict
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import text
 from runtwice.formats.input.table_file import TableSetup, read_table
+from runtwice.output.form import Answers, Ask, Field, Form, Reply, amount_field, choice, suggested, tick
+from runtwice.output.terms import no_manager_yet, seat_label
+from runtwice.output.text import Tone
 from runtwice.ui.felt.count_form import form_to_count
 from runtwice.ui.kit.first_manager import first_manager_form
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, Reply, amount_field, choice, suggested, tick
 from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.draft.incidents import change_last
 from runtwice.ui.table.ledger_client import RoomFacts, Signature
@@ -27,8 +29,6 @@ from runtwice.ui.table.steps.prompt import Action, Command, Request
 from runtwice.ui.table.view.parts import RecordedHand
 from runtwice.wording.explanation import grounds
 from runtwice.wording.incidents import incident_in_words
-from runtwice.wording.terms import no_manager_yet, seat_label
-from runtwice.wording.tone import Tone
 
 _MOST_SHOWN = 300  # characters of what is being signed
 

@@ -14,7 +14,7 @@ from runtwice.core.incidents import Decision
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.kit.form import Reply
+from runtwice.output.form import Reply
 from runtwice.ui.table.draft.editing import answer_with, keep, open_field
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Consent, Draft, DraftField, Focus

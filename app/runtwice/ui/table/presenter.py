@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from runtwice.background import Failed
 from runtwice.core.language import _
 from runtwice.formats.input.table_file import TableSetup, variant_of, with_variant
-from runtwice.ui.kit.form import Reply
+from runtwice.output.form import Reply
 from runtwice.ui.table.draft.editing import Edit, close
 from runtwice.ui.table.draft.evaluation import Need
 from runtwice.ui.table.draft.model import Draft, DraftField, Focus

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from runtwice.background import Failed, ignore
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.kit.form import Reply
+from runtwice.output.form import Reply
 from runtwice.ui.table.steps.prompt import Command
 
 _T = TypeVar("_T")

@@ -20,6 +20,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.ranking import best_high
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.input.table_file import TableSetup, read_table_file
+from runtwice.output.terms import dotted
 from runtwice.paths import data_folder
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.tasks import AfterPaint
@@ -29,7 +30,6 @@ from runtwice.ui.table.ledger_client import LedgerClient
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.window import MakeFloor, TableWindow
-from runtwice.wording.terms import dotted
 
 if TYPE_CHECKING:
     from runtwice.services.maintenance import Maintenance

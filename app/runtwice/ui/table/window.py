@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
 from runtwice.background import Failed
 from runtwice.core.language import _
 from runtwice.formats.input.table_file import TableSetup
-from runtwice.ui.kit.form import Form
+from runtwice.output.form import Form
+from runtwice.output.terms import dotted
 from runtwice.ui.kit.widgets.app import switch_theme
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
 from runtwice.ui.kit.widgets.screen_room import room_for
@@ -28,7 +29,6 @@ from runtwice.ui.table.widgets.keys import key_press
 from runtwice.ui.table.widgets.screen_view import ScreenView
 from runtwice.ui.table.widgets.shape import SMALLEST, USUAL, shape_of
 from runtwice.ui.table.widgets.taps import TapFilter
-from runtwice.wording.terms import dotted
 
 if TYPE_CHECKING:
     from runtwice.ledger.store.database import Ledger

@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from runtwice.core.language import _
+from runtwice.output.terms import seat_label
 from runtwice.ui.felt.model import CardSpot, SeatSpot
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import tone_colours
@@ -23,7 +24,6 @@ from runtwice.ui.kit.widgets.painting import (
     draw_text,
     text_width,
 )
-from runtwice.wording.terms import seat_label
 
 _LABEL = 18  # the height of the top line
 _TOP = 22  # and its height when the amount is on it

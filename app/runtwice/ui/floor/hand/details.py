@@ -10,6 +10,9 @@ from runtwice.books.payloads import Flag, Unpaid, Void
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.books.statement import Statement
 from runtwice.core.language import _
+from runtwice.output.notes import Note, NoteAction, Printout, Section
+from runtwice.output.terms import concern_name, dotted, status_name
+from runtwice.output.text import Tone
 from runtwice.services.disputes import patron_details
 from runtwice.services.hands import find_hand
 from runtwice.services.printing import print_hand
@@ -18,13 +21,10 @@ from runtwice.ui.floor.hand.forms import count_form, debts_again_form, keep_form
 from runtwice.ui.floor.hand.holds import release_form
 from runtwice.ui.floor.hand.sections import verdict
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
 from runtwice.wording.changes import changes_made
 from runtwice.wording.debts import overlap_in_words
 from runtwice.wording.history import in_words
 from runtwice.wording.holds import whose
-from runtwice.wording.terms import concern_name, dotted, status_name
-from runtwice.wording.tone import Tone
 
 
 @dataclass(frozen=True, slots=True)

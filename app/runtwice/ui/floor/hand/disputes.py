@@ -13,6 +13,10 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.values import cents
+from runtwice.output.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
+from runtwice.output.notes import Note, NoteAction, Printout, Section
+from runtwice.output.terms import dotted, edition, seat_name, stage_name
+from runtwice.output.text import Tone
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
 from runtwice.services.printing import print_dispute
 from runtwice.ui.floor.hand.details import HandDetails
@@ -28,14 +32,10 @@ from runtwice.ui.floor.hand.holds import (
     release_form,
 )
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
-from runtwice.ui.kit.notes import Note, NoteAction, Printout, Section
 from runtwice.wording.disputes import erasure_leaves, standing
 from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
 from runtwice.wording.holds import handed, held_and_whose, whose
 from runtwice.wording.rules import rule_book
-from runtwice.wording.terms import dotted, edition, seat_name, stage_name
-from runtwice.wording.tone import Tone
 
 _OTHER_RULE = "other"
 

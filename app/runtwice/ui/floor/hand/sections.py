@@ -8,7 +8,9 @@ from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Result, Share
 from runtwice.core.rule_book import Topic
-from runtwice.ui.kit.notes import Note, Section
+from runtwice.output.notes import Note, Section
+from runtwice.output.terms import counted_amount, dotted, edition, seat_label, seat_name, seat_state
+from runtwice.output.text import Tone
 from runtwice.wording.drop import jackpot_in_words
 from runtwice.wording.explanation import every_bet_returned, pot_arithmetic
 from runtwice.wording.incidents import incident_in_words, remedy_in_words
@@ -21,8 +23,6 @@ from runtwice.wording.summary import (
     total_summaries,
     verdict_summary,
 )
-from runtwice.wording.terms import counted_amount, dotted, edition, seat_label, seat_name, seat_state
-from runtwice.wording.tone import Tone
 
 
 def verdict(hand: Hand, result: Result | None, approval: ApprovalProof | None = None) -> Note:

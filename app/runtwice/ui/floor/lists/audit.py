@@ -6,11 +6,11 @@ from pathlib import Path
 
 from runtwice.core.language import _
 from runtwice.formats.histories.audit import Audit, audit_file
+from runtwice.output.form import Remark
+from runtwice.output.notes import Row
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 from runtwice.progress import Progress
-from runtwice.ui.kit.form import Remark
-from runtwice.ui.kit.notes import Row
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 
 def read_history(path: Path, progress: Progress) -> list[Row]:

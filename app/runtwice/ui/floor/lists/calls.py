@@ -9,17 +9,17 @@ from runtwice.core.incidents import Decision
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.core.result import Verdict
+from runtwice.output.form import Answers, Form, Remark, choice, suggested
+from runtwice.output.notes import Row
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 from runtwice.services.floor_calls import WaitingCall, answer_call, approve_call, rule_on_call
 from runtwice.services.podium import Podium
 from runtwice.ui.floor.lists.hands import concern_tag
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Form, Remark, choice, suggested
-from runtwice.ui.kit.notes import Row
 from runtwice.wording.explanation import grounds
 from runtwice.wording.incidents import incident_in_words, remedy_in_words
 from runtwice.wording.tables import wait_in_words
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 _APPROVE, _FIRST_BOARD, _NO = "approve", "first-board-only", "no"
 

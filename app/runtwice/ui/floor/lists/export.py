@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from runtwice.books.listing import Search
 from runtwice.core.language import _
+from runtwice.output.form import Ask, Field, Form, tick
 from runtwice.services.exporting import Exported, Format
-from runtwice.ui.kit.form import Ask, Field, Form, tick
 
 _MOST_NAMED = 6
 

@@ -3,14 +3,13 @@
 from runtwice.books.listing import Listing, Search
 from runtwice.books.record import PAID, Concern, Status
 from runtwice.core.language import _, times
+from runtwice.output.form import Remark
+from runtwice.output.notes import Row
+from runtwice.output.terms import concern_name, counted_amount, dotted, lately, status_name
+from runtwice.output.text import Tone
 from runtwice.services.hands import list_hands
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Remark
-from runtwice.ui.kit.notes import Row
-from runtwice.wording.periods import lately
 from runtwice.wording.players import who_won
-from runtwice.wording.terms import concern_name, counted_amount, dotted, status_name
-from runtwice.wording.tone import Tone
 
 MOST_OF_A_KIND = 100
 

@@ -2,6 +2,10 @@
 
 from runtwice.books.record import Concern
 from runtwice.core.language import _, ngettext
+from runtwice.output.form import Ask, Field, Form, Remark
+from runtwice.output.notes import Row
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 from runtwice.services.floor_calls import WaitingCall
 from runtwice.services.podium import (
     Conflict,
@@ -16,10 +20,6 @@ from runtwice.services.podium import (
 from runtwice.ui.floor.lists.calls import call_row
 from runtwice.ui.floor.lists.hands import concern_tag
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Ask, Field, Form, Remark
-from runtwice.ui.kit.notes import Row
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 _COUNT, _LEAVE_OUT = "count", "leave-out"
 _MOST_LINES = 3

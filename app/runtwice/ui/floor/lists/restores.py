@@ -2,14 +2,13 @@
 
 from runtwice.books.entry import RUNTWICE
 from runtwice.core.language import _
+from runtwice.output.form import Field, Form, Remark
+from runtwice.output.notes import Row
+from runtwice.output.terms import dotted, lately
+from runtwice.output.text import Tone
 from runtwice.services.restores import UnreviewedRestore, restores_to_review, review_restore
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Field, Form, Remark
-from runtwice.ui.kit.notes import Row
-from runtwice.wording.periods import lately
 from runtwice.wording.restores import left_behind, restore_in_words
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 _MOST_SHOWN = 20  # of the entries that it dropped
 

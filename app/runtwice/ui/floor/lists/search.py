@@ -10,14 +10,14 @@ from runtwice.books.settings import Settings
 from runtwice.core.language import _, listed, ngettext
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import text
+from runtwice.output.form import Answers, Ask, Field, amount_field, moment_field
+from runtwice.output.notes import Row
+from runtwice.output.terms import concern_name, dotted, status_name
 from runtwice.services.hands import count_hands, list_hands
 from runtwice.services.house_rules import rule_sets
 from runtwice.ui.floor.lists.hands import hand_row
 from runtwice.ui.floor.lists.search_box import read_box, understood
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, moment_field
-from runtwice.ui.kit.notes import Row
-from runtwice.wording.terms import concern_name, dotted, status_name
 
 COLUMNS = 6
 PAGE = 60

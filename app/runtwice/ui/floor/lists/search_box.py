@@ -10,7 +10,7 @@ from runtwice.core.language import _, listed
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
-from runtwice.wording.terms import dotted
+from runtwice.output.terms import dotted
 
 # The first that fits a word takes it. A hand's number has no vowels, so it is known even with no hyphen.
 _WORDS = re.compile(

@@ -12,16 +12,16 @@ from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.values import cents
+from runtwice.output.form import Answers, Ask, Field, Form, Remark
+from runtwice.output.notes import Printout, Row
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 from runtwice.services.access import sign_in
 from runtwice.services.closing import close_shift, draw_up_close, past_closes, shifts_to_close
 from runtwice.services.printing import print_close
 from runtwice.ui.floor.second_person import second_person, second_person_fields
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
-from runtwice.ui.kit.notes import Printout, Row
 from runtwice.wording import close as words
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 MOST_PAST = 100
 

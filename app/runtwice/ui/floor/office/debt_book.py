@@ -6,14 +6,14 @@ from typing import NamedTuple
 from runtwice.books.debt_book import DebtAccount, OpenDebt, Party, debts_in
 from runtwice.books.debts import HOUSE
 from runtwice.core.language import _, ngettext
+from runtwice.output.form import Remark
+from runtwice.output.notes import Note, NoteAction, Row, Section
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 from runtwice.services.debts import debt_book
 from runtwice.ui.floor.hand.debts import debt_note
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Remark
-from runtwice.ui.kit.notes import Note, NoteAction, Row, Section
 from runtwice.wording.debts import age, book_total, total, who
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 
 class DebtBook(NamedTuple):

@@ -3,11 +3,11 @@
 from runtwice.books.staff import Person
 from runtwice.core.language import _
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.form import Answers, Form, Remark
+from runtwice.output.text import Tone
 from runtwice.services.access import sign_in
 from runtwice.services.staff import change_pin
 from runtwice.ui.kit.first_manager import new_pin, pin_fields
-from runtwice.ui.kit.form import Answers, Form, Remark
-from runtwice.wording.tone import Tone
 
 
 def pin_tags(person: Person) -> list[Remark]:

@@ -8,10 +8,10 @@ from runtwice.core.language import _
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import bad, whole
 from runtwice.formats.input.times import time_of_day
+from runtwice.output.form import Answers, Field, amount_field, choice, heading, suggested, tick
 from runtwice.services.settings import MOST_SHIFTS, room_settings, save_settings
 from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.first_manager import zone_names
-from runtwice.ui.kit.form import Answers, Field, amount_field, choice, heading, suggested, tick
 from runtwice.wording.settings import setting_names, settings_changed
 
 _HOURS = [f"{hour:02}:00" for hour in range(24)]

@@ -6,8 +6,9 @@ from functools import partial
 from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.notes import Printout
+from runtwice.output.terms import counted_amount
 from runtwice.services.printing import print_shift_report
-from runtwice.ui.kit.notes import Printout
 from runtwice.wording.shift import (
     adjustment_lines,
     exceptions,
@@ -17,7 +18,6 @@ from runtwice.wording.shift import (
     shift_money,
     shift_period,
 )
-from runtwice.wording.terms import counted_amount
 
 _NIL = "–"
 UNCOUNTED_COLUMN = 5

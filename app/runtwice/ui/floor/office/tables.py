@@ -11,17 +11,17 @@ from runtwice.formats.input import game_names
 from runtwice.formats.input.hand_file import HAND_KEYS
 from runtwice.formats.input.rule_file import DEFAULT_RULES
 from runtwice.formats.input.table_file import Variant
+from runtwice.output.form import Answers, Field, Form, Remark, amount_field, choice, tick
+from runtwice.output.notes import Row
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 from runtwice.services.house_rules import rule_sets
 from runtwice.services.podium import clock_in_words, contact_in_words, is_silent, version_in_words
 from runtwice.services.room_setup import Invitation, Retired, invite_table, retire_table, server_for_tables
 from runtwice.services.room_tables import TableState, table_states
 from runtwice.services.table_plans import checked_plan, set_up_table
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Field, Form, Remark, amount_field, choice, tick
-from runtwice.ui.kit.notes import Row
 from runtwice.wording.tables import games_in_words
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 _GAMES_ON_THE_FORM = 8
 

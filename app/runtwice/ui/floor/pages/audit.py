@@ -7,20 +7,20 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.formats.histories.audit import Audit
 from runtwice.formats.histories.files import HISTORY_SUFFIXES
+from runtwice.output.form import Remark
+from runtwice.output.notes import Note, Row
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 from runtwice.ui.floor.hand.sections import verdict
 from runtwice.ui.floor.lists.audit import audit_summary, read_history
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_file
 from runtwice.ui.floor.widgets.hand_view import HandView
-from runtwice.ui.kit.form import Remark
-from runtwice.ui.kit.notes import Note, Row
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, label
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.ui.kit.widgets.tasks import with_progress
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 
 class AuditPage(Page):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from runtwice.books.close import Close
 from runtwice.books.closing import SignedClose
 from runtwice.core.language import _
+from runtwice.output.terms import dotted
 from runtwice.ui.floor.office import close as office
 from runtwice.ui.floor.office.journal import line_row
 from runtwice.ui.floor.pages.page import Page, title_bar
@@ -20,7 +21,6 @@ from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.wording import close as words
-from runtwice.wording.terms import dotted
 
 
 class CloseView(QWidget):

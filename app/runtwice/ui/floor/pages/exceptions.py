@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.exception_report import ExceptionReport, PersonsExceptions
 from runtwice.core.language import _
+from runtwice.output.report import Report
+from runtwice.output.terms import dotted
 from runtwice.services import report_files
 from runtwice.services.journal import exception_report
 from runtwice.ui.floor.office.journal import count_cells, count_headings, exception_row
@@ -19,8 +21,6 @@ from runtwice.ui.kit.widgets.basics import OneLine, column, holding, paragraph, 
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.wording.exceptions import counts_in_words, exceptions_meaning, person_name
 from runtwice.wording.journal import posting_period_in_words
-from runtwice.wording.report_tables import Report
-from runtwice.wording.terms import dotted
 
 
 class ExceptionsPage(Page):

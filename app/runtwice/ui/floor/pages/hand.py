@@ -9,6 +9,8 @@ from runtwice.books.record import Concern
 from runtwice.books.statement import Statement
 from runtwice.books.versions import as_shown
 from runtwice.core.language import _
+from runtwice.output.notes import NoteAction
+from runtwice.output.terms import dotted, status_name
 from runtwice.ui.floor.hand.debts import name_form
 from runtwice.ui.floor.hand.details import HandDetails, read_details
 from runtwice.ui.floor.hand.disputes import dispute_form, dispute_sections
@@ -19,10 +21,8 @@ from runtwice.ui.floor.pages.what_if import WhatIfPage
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.hand_view import HandView
 from runtwice.ui.floor.widgets.printer import offer_to_print
-from runtwice.ui.kit.notes import NoteAction
 from runtwice.ui.kit.widgets.basics import OneLine, button, column
 from runtwice.ui.kit.widgets.note_view import NotesView
-from runtwice.wording.terms import dotted, status_name
 
 
 class HandPage(Page):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.journal import Period
 from runtwice.core.language import _
+from runtwice.output.report import Report
 from runtwice.services import report_files
 from runtwice.services.journal import JournalDay, journal_day
 from runtwice.ui.floor.office.journal import day_in_words, marked, posted_row
@@ -16,7 +17,6 @@ from runtwice.ui.floor.widgets.days import DayPicker
 from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
 from runtwice.ui.kit.widgets.basics import OneLine, tab
 from runtwice.wording.close import nothing_posted
-from runtwice.wording.report_tables import Report
 
 
 class JournalPage(Page):

@@ -13,6 +13,9 @@ from runtwice.analysis.room_report import RoomReport, RunCounts
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.notes import Note
+from runtwice.output.report import Report
+from runtwice.output.terms import dotted, period_in_words
 from runtwice.progress import Progress, unwatched
 from runtwice.services import report_files
 from runtwice.services.reports import OverPeriod, room_report, who_runs_together
@@ -22,14 +25,10 @@ from runtwice.ui.floor.reports.room_report import charts, headlines
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.bar_chart import BarChart
 from runtwice.ui.floor.widgets.days import PeriodPicker
-from runtwice.ui.kit.notes import Note
 from runtwice.ui.kit.widgets.basics import OneLine, Scrolling, button, column, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
-from runtwice.wording.periods import period_in_words
-from runtwice.wording.report_tables import Report
 from runtwice.wording.reports import pair_headings, pair_named, pair_row, pairs_notes, room_notes, uncounted_hands
-from runtwice.wording.terms import dotted
 
 _T = TypeVar("_T")
 

@@ -6,18 +6,18 @@ from pathlib import Path
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.output.form import Remark
+from runtwice.output.text import Tone
 from runtwice.ui.floor.office.safekeeping import backed_up, second_place_form, verified
 from runtwice.ui.floor.office.settings import save, settings_fields
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_new_file
-from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.basics import Banner, Scrolling, button, column, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.tasks import Task, with_progress
-from runtwice.wording.tone import Tone
 
 
 class SettingsPage(Page):

@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QLineEdit
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.output.form import Remark
+from runtwice.output.notes import Note, Section
+from runtwice.output.text import Tone
 from runtwice.services.certificates import expiry_warning, present_fingerprint, write_certificates
 from runtwice.services.logo import logo_of, set_logo
 from runtwice.ui.floor.office.signed_records import checked_note, key_form
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_file, choose_new_file, saved
-from runtwice.ui.kit.form import Remark
-from runtwice.ui.kit.notes import Note, Section
 from runtwice.ui.kit.widgets.basics import Banner, button, column, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.dialogs import offer
 from runtwice.ui.kit.widgets.note_view import NotesView
 from runtwice.ui.kit.widgets.tasks import Loader, with_progress
-from runtwice.wording.tone import Tone
 
 _LOGO_HEIGHT = 36
 

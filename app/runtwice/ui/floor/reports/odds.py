@@ -9,11 +9,11 @@ from runtwice.analysis.swings import Swing
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, sentence, times
+from runtwice.output.terms import dotted, seat_name
+from runtwice.output.text import percent
 from runtwice.services.odds import HandOdds
 from runtwice.ui.floor.reports.chart import Bar, Chart, Segment, Series
 from runtwice.wording.odds import how_sure, outs_in_words, pot_title
-from runtwice.wording.percent import percent
-from runtwice.wording.terms import dotted, seat_name
 
 _ROOM_FOR_WORDS = 0.15  # a thinner part of a bar has its figure written beside it
 

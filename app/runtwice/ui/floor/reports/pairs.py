@@ -4,7 +4,7 @@ from runtwice.analysis.pairs import HandTogether, Pair
 from runtwice.books.outcome import as_one_name
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
-from runtwice.wording.periods import on_the_clock
+from runtwice.output.terms import on_the_clock
 from runtwice.wording.reports import known_money, pair_named
 
 

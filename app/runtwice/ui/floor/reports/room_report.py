@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from runtwice.analysis.room_report import RunCounts
 from runtwice.core.language import _
+from runtwice.output.notes import Note
+from runtwice.output.text import percent
 from runtwice.ui.floor.reports.chart import Bar, Chart, Segment, Series
-from runtwice.ui.kit.notes import Note
-from runtwice.wording.percent import percent
 
 
 def headlines(room: RunCounts) -> list[Note]:

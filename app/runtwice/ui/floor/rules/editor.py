@@ -15,12 +15,12 @@ from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import Several, YesNo, settings_of
 from runtwice.formats.input.fields import text
 from runtwice.formats.input.rule_file import based_on, built_in
+from runtwice.output.form import Answers, Field, Form, heading
+from runtwice.output.terms import on_the_clock
 from runtwice.services.house_rules import save_rules
 from runtwice.ui.floor.rules.setting_fields import COLUMNS, THIRD, SettingFields, field_key, heading_key
 from runtwice.ui.floor.rules.versions import is_built_in
 from runtwice.ui.floor.session import Session
-from runtwice.ui.kit.form import Answers, Field, Form, heading
-from runtwice.wording.periods import on_the_clock
 
 
 class Tab(NamedTuple):

@@ -31,7 +31,7 @@ from runtwice.core.rule_settings import (
     settings_of,
 )
 from runtwice.formats.input.rule_keys import setting_reader
-from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, choice, moment_field, tick
+from runtwice.output.form import Answers, Ask, Field, amount_field, choice, moment_field, tick
 
 COLUMNS = 6  # of the grid that every tab is laid out on
 THIRD, HALF = COLUMNS // 3, COLUMNS // 2

@@ -11,8 +11,8 @@ from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
 from runtwice.core.result import Half
 from runtwice.core.rule_book import Topic
-from runtwice.ui.kit.form import Answers, Ask, Field, amount_field, choice, heading, tick
-from runtwice.wording.terms import board_name, deduction_name, run_in_words, run_name, seat_label, seat_name
+from runtwice.output.form import Answers, Ask, Field, amount_field, choice, heading, tick
+from runtwice.output.terms import board_name, deduction_name, run_in_words, run_name, seat_label, seat_name
 
 COLUMNS = 4
 OVERRIDE, FIRST_BOARD = "override", "first-board"

@@ -8,9 +8,9 @@ from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.pots import count_pots
 from runtwice.core.result import Half
 from runtwice.formats.input.game_names import blinds
+from runtwice.output.form import Answers, first_answers
 from runtwice.ui.floor.what_if import hand_form
 from runtwice.ui.floor.what_if.hand_form import ABSENT, ALL_IN, FIRST_BOARD, FOLDED, HAS_CHIPS, MUCKED, NO, YES
-from runtwice.ui.kit.form import Answers, first_answers
 
 
 class HandReader:

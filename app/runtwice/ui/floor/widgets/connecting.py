@@ -11,13 +11,13 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.address import WrongPassword, shown
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.form import Answers, Ask, Field, Form, Remark
+from runtwice.output.text import Tone
 from runtwice.services.podium_room import open_and_remember, remembered_room
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, Remark
 from runtwice.ui.kit.widgets.basics import Banner, button, column, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
 from runtwice.ui.kit.widgets.screen_room import room_for
 from runtwice.ui.kit.widgets.tasks import Loader
-from runtwice.wording.tone import Tone
 
 _TRY_EVERY = 3_000  # milliseconds
 

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from PySide6.QtWidgets import QHeaderView, QLayout, QTabWidget, QWidget
 
 from runtwice.books.close import Figures
-from runtwice.ui.kit.notes import Row
+from runtwice.output.notes import Row
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import (
     Scrolling,

@@ -10,8 +10,8 @@ from PySide6.QtGui import QAbstractFileIconProvider, QDesktopServices, QIcon
 from PySide6.QtWidgets import QApplication, QFileDialog, QStyle, QWidget
 
 from runtwice.core.language import _
+from runtwice.output.notes import Printout
 from runtwice.paths import bundled
-from runtwice.ui.kit.notes import Printout
 from runtwice.ui.kit.widgets.basics import button
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.tasks import with_progress

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.result import Award, Result, Share
+from runtwice.output.notes import Note, Section
 from runtwice.ui.felt.drawing.picture import TablePicture
 from runtwice.ui.floor.hand import sections
-from runtwice.ui.kit.notes import Note, Section
 from runtwice.ui.kit.widgets.basics import Scrolling, side_by_side, tab
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.note_view import NotesView

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.output.notes import Printout
 from runtwice.progress import Progress, StepCounter
 from runtwice.ui.floor.widgets.files import save_as
-from runtwice.ui.kit.notes import Printout
 from runtwice.ui.kit.widgets.dialogs import offer
 from runtwice.ui.kit.widgets.tasks import with_progress
 

@@ -15,11 +15,11 @@ from PySide6.QtWidgets import QApplication
 
 from runtwice import __version__
 from runtwice.core.language import _, use_catalogue
+from runtwice.output.text import visible
 from runtwice.paths import bundled, data_folder, log_folder
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.style import palette, style_sheet
-from runtwice.wording.plain_text import visible
 
 log = logging.getLogger("runtwice")
 

@@ -24,10 +24,9 @@ from PySide6.QtWidgets import (
 )
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.kit.form import Field, Remark, explained
+from runtwice.output.form import Field, Remark, explained
+from runtwice.output.text import Tone, visible
 from runtwice.ui.kit.widgets.painting import RIGHT
-from runtwice.wording.plain_text import visible
-from runtwice.wording.tone import Tone
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _W = TypeVar("_W", bound=QWidget)

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 from runtwice.core.cards import Card, read_cards, write_cards
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.output.form import Remark
+from runtwice.output.text import Tone
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.form import Remark
 from runtwice.ui.kit.widgets.basics import Banner, button, row
 from runtwice.ui.kit.widgets.card_picker import CardPicker
 from runtwice.ui.kit.widgets.cards import CARD_SHAPE, CardRow, card_name, draw_card
 from runtwice.ui.kit.widgets.dialogs import Dialog
 from runtwice.ui.kit.widgets.painting import draw_text, smooth_painter
-from runtwice.wording.tone import Tone
 
 MOST_CARDS = 6
 

@@ -8,10 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPalette, QResizeEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from runtwice.output.text import Tone, visible
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.painting import LEFT, REGULAR, font, text_width
-from runtwice.wording.plain_text import visible
-from runtwice.wording.tone import Tone
 
 Ink: TypeAlias = Tone | Literal["muted"]
 

@@ -10,7 +10,7 @@ from shiboken6 import isValid
 from runtwice.background import ignore
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.ui.kit.form import Ask, Form, Remark
+from runtwice.output.form import Ask, Form, Remark
 from runtwice.ui.kit.widgets.basics import Banner, Scrolling, button, column, holding, row
 from runtwice.ui.kit.widgets.dialogs import Dialog
 from runtwice.ui.kit.widgets.form_view import FormView

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from runtwice.core.cards import Card
-from runtwice.ui.kit.form import Answers, Ask, Field
+from runtwice.output.form import Answers, Ask, Field
 from runtwice.ui.kit.widgets.basics import OneLine, fill, holding
 from runtwice.ui.kit.widgets.card_box import CardBox
 from runtwice.ui.kit.widgets.inputs import Control, control_for

@@ -19,12 +19,12 @@ from PySide6.QtWidgets import (
 )
 
 from runtwice.core.cards import Card, read_cards, write_cards
-from runtwice.ui.kit.form import TICKED, Ask, Field
+from runtwice.output.form import TICKED, Ask, Field
+from runtwice.output.text import one_line
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import scroll_by_touch
 from runtwice.ui.kit.widgets.card_box import CardBox
 from runtwice.ui.kit.widgets.keypads import KeysOnTouch
-from runtwice.wording.plain_text import one_line
 
 _ISO_MINUTES = "yyyy-MM-ddTHH:mm"
 

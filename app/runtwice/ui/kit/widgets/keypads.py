@@ -8,7 +8,7 @@ from PySide6.QtGui import QInputDevice, QMouseEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QPushButton, QWidget
 
 from runtwice.core.language import _
-from runtwice.ui.kit.form import Ask, Field
+from runtwice.output.form import Ask, Field
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import ButtonRole, button, fill, row
 from runtwice.ui.kit.widgets.dialogs import Dialog

@@ -11,7 +11,7 @@ from shiboken6 import isValid
 from runtwice.autostart import start_at_login
 from runtwice.books.staff import Role
 from runtwice.core.language import _
-from runtwice.ui.kit.form import Answers, Ask, Field, Form, tick
+from runtwice.output.form import Answers, Ask, Field, Form, tick
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
 
 if TYPE_CHECKING:

@@ -25,8 +25,9 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
+from runtwice.output.notes import Row
+from runtwice.output.terms import dotted
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.notes import Row
 from runtwice.ui.kit.theme import TOUCH, tone_colours
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, scroll_by_touch
 from runtwice.ui.kit.widgets.painted_text import band
@@ -41,7 +42,6 @@ from runtwice.ui.kit.widgets.painting import (
     smooth_painter,
     text_width,
 )
-from runtwice.wording.terms import dotted
 
 _T = TypeVar("_T")
 _Index: TypeAlias = QModelIndex | QPersistentModelIndex

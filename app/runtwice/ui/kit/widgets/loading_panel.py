@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.output.form import explained
 from runtwice.progress import Progress
-from runtwice.ui.kit.form import explained
 from runtwice.ui.kit.widgets.basics import button, column, empty, fill, holding, label, paragraph, row
 from runtwice.ui.kit.widgets.tasks import Loader, ProgressBar
 

@@ -3,10 +3,10 @@
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame
 
+from runtwice.output.text import Tone
 from runtwice.ui.kit.widgets.basics import column, fill, sharing
 from runtwice.ui.kit.widgets.fitting import FittedLabel, Ink, Lettering, fitted, line_height, wrapped_height
 from runtwice.ui.kit.widgets.painting import fitting_size
-from runtwice.wording.tone import Tone
 
 
 class Message(QFrame):

@@ -8,8 +8,9 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from runtwice.output.notes import Note, NoteAction, Section
+from runtwice.output.text import Tone
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.notes import Note, NoteAction, Section
 from runtwice.ui.kit.theme import tone_colours
 from runtwice.ui.kit.widgets.basics import (
     LabelRole,
@@ -26,7 +27,6 @@ from runtwice.ui.kit.widgets.basics import (
 )
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.painting import draw_box, smooth_painter
-from runtwice.wording.tone import Tone
 
 READS_ONLY = "reads_only"  # a widget with this property has no note in it that offers a change
 

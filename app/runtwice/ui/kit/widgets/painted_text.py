@@ -3,12 +3,12 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from runtwice.output.notes import Announcement
+from runtwice.output.text import Tone
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.kit.theme import tone_colours
 from runtwice.ui.kit.widgets.fitting import Lettering, fitted
 from runtwice.ui.kit.widgets.painting import BOLD, LEFT, draw_box, draw_text, fitting_size, font, text_width
-from runtwice.wording.tone import Tone
 
 SMALLEST_AMOUNT = 20
 GAP = 8

@@ -7,9 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPaintDevice, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
+from runtwice.output.text import Tone, one_line
 from runtwice.ui.kit.theme import FONT, tone_colours
-from runtwice.wording.plain_text import one_line
-from runtwice.wording.tone import Tone
 
 REGULAR, SEMIBOLD, BOLD = QFont.Weight.Normal, QFont.Weight.DemiBold, QFont.Weight.Bold
 CENTRE = Qt.AlignmentFlag.AlignCenter

@@ -5,9 +5,9 @@ from string import Template
 
 from PySide6.QtGui import QColor, QPalette
 
+from runtwice.output.text import Tone
 from runtwice.paths import bundled
 from runtwice.ui.kit.theme import TEXT, Theme, tone_colours
-from runtwice.wording.tone import Tone
 
 # A length is written $px12, so that it can be scaled.
 _LONGEST = 48

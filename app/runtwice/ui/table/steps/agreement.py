@@ -5,13 +5,13 @@ from functools import partial
 from runtwice.books.payloads import AgreementChange
 from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.rule_set import SidePotsAlone
+from runtwice.output.terms import seat_label
+from runtwice.output.text import Tone
 from runtwice.ui.table.draft import consent
 from runtwice.ui.table.draft.editing import open_field
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import DraftField
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request
-from runtwice.wording.terms import seat_label
-from runtwice.wording.tone import Tone
 
 
 def ask_consent(now: Evaluation) -> Prompt:

@@ -3,8 +3,8 @@
 from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence
+from runtwice.output.terms import board_name, run_name, street_name
 from runtwice.ui.felt.slots import Slot, street_of
-from runtwice.wording.terms import board_name, run_name, street_name
 
 _FLOP = Street.FLOP.cards_out
 

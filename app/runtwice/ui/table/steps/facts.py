@@ -6,6 +6,7 @@ from functools import partial
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.formats.input.table_file import variant_of, with_variant
+from runtwice.output.text import Tone
 from runtwice.ui.table.draft import consent
 from runtwice.ui.table.draft.cards import declare_instead
 from runtwice.ui.table.draft.count import go_on_counting
@@ -14,7 +15,6 @@ from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import Draft, DraftField
 from runtwice.ui.table.steps.agreement import once
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, Command, Prompt, Request, back, in_rows, seat_key
-from runtwice.wording.tone import Tone
 
 MOST_RUNS = 24  # rivers alone, heads-up, with burns
 

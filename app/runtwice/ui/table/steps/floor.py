@@ -6,6 +6,7 @@ from functools import partial
 from runtwice.core.language import _
 from runtwice.core.result import Verdict
 from runtwice.core.rule_book import Topic
+from runtwice.output.text import Tone
 from runtwice.ui.table.draft.cards import next_empty, point_at
 from runtwice.ui.table.draft.editing import open_field
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
@@ -13,7 +14,6 @@ from runtwice.ui.table.draft.model import Draft, DraftField
 from runtwice.ui.table.steps.agreement import once
 from runtwice.ui.table.steps.hold import offer_to_hold
 from runtwice.ui.table.steps.prompt import ENTER, Choice, ChoiceRow, Command, Prompt, Request, back, park
-from runtwice.wording.tone import Tone
 
 
 def ask_after_refusal(now: Evaluation) -> Prompt:

@@ -6,13 +6,13 @@ from functools import partial
 from runtwice.books.holding import left_of_each
 from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
+from runtwice.output.text import Tone
 from runtwice.ui.table.draft.count import go_on_counting
 from runtwice.ui.table.draft.editing import answer_with
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.steps.prompt import ENTER, Choice, Command, Prompt, Request, back, in_rows
-from runtwice.wording.tone import Tone
 
 
 def offer_to_hold(now: Evaluation) -> Choice:

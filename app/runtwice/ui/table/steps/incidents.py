@@ -4,12 +4,12 @@ from functools import partial
 
 from runtwice.core.incidents import Decision, Incident, IncidentKind
 from runtwice.core.language import _
+from runtwice.output.terms import dotted, run_name, street_name
+from runtwice.output.text import Tone
 from runtwice.ui.table.draft import incidents
 from runtwice.ui.table.draft.count import count_again
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.steps.prompt import ENTER, Choice, Command, Prompt, Request, back, in_rows, park, seat_key
-from runtwice.wording.terms import dotted, run_name, street_name
-from runtwice.wording.tone import Tone
 
 
 def ask_what_happened(now: Evaluation) -> Prompt:

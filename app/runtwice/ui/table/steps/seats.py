@@ -5,14 +5,14 @@ from functools import partial
 from runtwice.core.games import Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, ngettext, seats_named, sentence
+from runtwice.output.terms import seat_label, street_name
+from runtwice.output.text import Tone
 from runtwice.ui.table.draft import stacks
 from runtwice.ui.table.draft.cards import muck
 from runtwice.ui.table.draft.editing import answer_with, open_field
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Draft, DraftField
 from runtwice.ui.table.steps.prompt import Choice, ChoiceRow, Command, Prompt, Request, back
-from runtwice.wording.terms import seat_label, street_name
-from runtwice.wording.tone import Tone
 
 
 def understood(now: Evaluation) -> str:

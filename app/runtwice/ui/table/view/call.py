@@ -4,9 +4,9 @@ from runtwice.books.payloads import CallReply
 from runtwice.core.hand import FloorRuling
 from runtwice.core.incidents import IncidentRuling
 from runtwice.core.language import _
-from runtwice.ui.kit.notes import Announcement
+from runtwice.output.notes import Announcement
+from runtwice.output.text import Tone
 from runtwice.ui.table.view.parts import PodiumAnswer
-from runtwice.wording.tone import Tone
 
 
 def news_of_call(trouble: str, answer: PodiumAnswer | None) -> Announcement | None:

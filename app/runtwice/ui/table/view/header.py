@@ -2,12 +2,12 @@
 
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 from runtwice.ui.table.draft.editing import open_field
 from runtwice.ui.table.draft.model import DraftField
 from runtwice.ui.table.steps.prompt import Choice, ChoiceRow, Command, Request
 from runtwice.ui.table.view.overlays import OverlayKind
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 
 def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool, call_trouble: str) -> ChoiceRow:

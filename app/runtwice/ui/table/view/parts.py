@@ -9,8 +9,8 @@ from runtwice.books.payloads import CallReply
 from runtwice.books.record import Status
 from runtwice.core.hand import Hand
 from runtwice.core.result import Result
+from runtwice.output.text import Tone
 from runtwice.ui.table.steps.prompt import Action, ChoiceRow
-from runtwice.wording.tone import Tone
 
 
 @dataclass(frozen=True, slots=True)

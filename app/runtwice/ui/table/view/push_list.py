@@ -15,6 +15,8 @@ from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot
 from runtwice.core.rule_book import Topic
 from runtwice.core.stub import stub_needed, stub_size
+from runtwice.output.terms import deduction_name, dotted, half_name, run_name, seat_label
+from runtwice.output.text import Tone
 from runtwice.ui.table.steps.deal import deal_run
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.view.parts import ChipStack, CutPot, Heading, Line, ListItem, TextLine
@@ -29,8 +31,6 @@ from runtwice.wording.summary import (
     return_summaries,
     total_summaries,
 )
-from runtwice.wording.terms import deduction_name, dotted, half_name, run_name, seat_label
-from runtwice.wording.tone import Tone
 
 
 def awards_in_order(result: Result | None) -> list[Award | Share]:

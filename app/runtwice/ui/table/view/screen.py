@@ -11,9 +11,11 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.result import Result
 from runtwice.formats.input.table_file import TableSetup
+from runtwice.output.notes import Announcement
+from runtwice.output.terms import status_name, street_name
+from runtwice.output.text import Tone
 from runtwice.ui.felt.model import Felt, FeltMarks, felt_of
 from runtwice.ui.felt.slots import cards_in, slot_name, slots_of
-from runtwice.ui.kit.notes import Announcement
 from runtwice.ui.table.draft import cards
 from runtwice.ui.table.draft.count import COUNT_FIELDS, count_so_far, go_on_counting
 from runtwice.ui.table.draft.editing import open_field
@@ -38,8 +40,6 @@ from runtwice.ui.table.view.push_list import (
 )
 from runtwice.ui.table.view.verdict import held_banner, stored_verdict, verdict_of
 from runtwice.wording.rules import offer_in_a_line
-from runtwice.wording.terms import status_name, street_name
-from runtwice.wording.tone import Tone
 
 _DEALING = (Need.SHORT_HANDED, Need.RAKE, Need.CARDS, Need.WINNER, Need.COUNT, Need.BUTTON, Need.RECORDING)
 

@@ -8,7 +8,9 @@ from runtwice.books.record import Status
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.result import Result, Verdict
-from runtwice.ui.kit.notes import Announcement
+from runtwice.output.notes import Announcement
+from runtwice.output.terms import status_name
+from runtwice.output.text import Tone
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.steps.flow import needed
@@ -17,8 +19,6 @@ from runtwice.ui.table.view.parts import RecordedHand, TextLine
 from runtwice.wording.incidents import incident_in_words
 from runtwice.wording.rules import offer_in_a_line
 from runtwice.wording.summary import verdict_summary
-from runtwice.wording.terms import status_name
-from runtwice.wording.tone import Tone
 
 # Nothing that is still to be entered can lift these, so they are said at once.
 _CERTAIN = ("tournament", "game-not-covered", "too-many-runs")

@@ -8,13 +8,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from runtwice.core.language import _
+from runtwice.output.text import Tone
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, held_still, row, set_look, sharing
 from runtwice.ui.kit.widgets.fitting import FittedLabel, Ink, Lettering, fitted
 from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD, font, text_width
 from runtwice.ui.table.steps.prompt import ENTER, Choice
 from runtwice.ui.table.view.screen import Screen
-from runtwice.wording.tone import Tone
 
 Tapped: TypeAlias = Callable[[str], object]
 

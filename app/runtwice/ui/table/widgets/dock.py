@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from runtwice.core.cards import DECK, Card
 from runtwice.core.language import _
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, holding, row, set_look, sharing
 from runtwice.ui.kit.widgets.card_picker import CardPicker
@@ -17,8 +19,6 @@ from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.table.widgets.buttons import ButtonRow, Tapped
 from runtwice.ui.table.widgets.shape import Shape
 from runtwice.ui.table.widgets.taps import allow_quick_taps
-from runtwice.wording.terms import dotted
-from runtwice.wording.tone import Tone
 
 _GAP = 4
 _PAD_ROWS, _PAD_COLUMNS = 4, 3

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QWidget
 
+from runtwice.output.terms import dotted
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, row
 from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.table.widgets.buttons import ButtonRow, Tapped, face_of
 from runtwice.ui.table.widgets.shape import Shape
-from runtwice.wording.terms import dotted
 
 _SET_UP = "set-up-table"
 _TITLED = (_SET_UP, "dealer", "game")

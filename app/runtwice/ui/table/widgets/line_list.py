@@ -10,6 +10,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from runtwice.core.language import _
+from runtwice.output.text import Tone
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import Scrolling, column, fill, held_still, row
 from runtwice.ui.kit.widgets.painting import BOLD, text_width
@@ -19,7 +20,6 @@ from runtwice.ui.table.widgets.buttons import ButtonRow, Face, Tapped
 from runtwice.ui.table.widgets.lines import HeadingLine, ItemLine, SentenceLine
 from runtwice.ui.table.widgets.shape import Shape
 from runtwice.ui.table.widgets.stacks import StacksPicture
-from runtwice.wording.tone import Tone
 
 SCROLL = "scroll"
 _MOST_COLUMNS = 2

@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from runtwice.output.text import Tone
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, row, set_look, sharing
 from runtwice.ui.kit.widgets.fitting import FittedLabel, Lettering, wrapped_height
 from runtwice.ui.kit.widgets.painting import BOLD, RIGHT, fitting_size, text_width
 from runtwice.ui.table.view.parts import Heading, ListItem, TextLine
 from runtwice.ui.table.widgets.buttons import TapButton, Tapped
-from runtwice.wording.tone import Tone
 
 
 def _show_amount(target: FittedLabel, amount: str, room: float, most: int) -> None:

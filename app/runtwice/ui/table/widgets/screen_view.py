@@ -6,6 +6,7 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
+from runtwice.output.text import Tone
 from runtwice.ui.felt.drawing.table import felt_elements
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, held_still, holding, row, set_look
@@ -20,7 +21,6 @@ from runtwice.ui.table.widgets.dock import Dock
 from runtwice.ui.table.widgets.header import Header
 from runtwice.ui.table.widgets.line_list import LineList, is_push
 from runtwice.ui.table.widgets.shape import Shape
-from runtwice.wording.tone import Tone
 
 _SIDE = 0.36  # of a wide window's width
 _FELT = 0.33  # of an upright window's height

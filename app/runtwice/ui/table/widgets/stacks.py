@@ -5,12 +5,12 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from runtwice.core.language import _
+from runtwice.output.terms import dotted
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.fitting import Lettering
 from runtwice.ui.kit.widgets.painted_text import band, draw_wrapped, split_across
 from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, draw_box, draw_text, smooth_painter
 from runtwice.ui.table.view.parts import ChipStack, CutPot
-from runtwice.wording.terms import dotted
 
 _TALLEST = 8  # chips: it halves, and halves again
 _ODD_CHIP = 15  # the height that it takes, with its mark

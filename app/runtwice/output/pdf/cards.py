@@ -8,8 +8,8 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
 from runtwice.core.cards import Card
-from runtwice.pdf.fonts import BOLD
-from runtwice.pdf.parts import INK, MUTED, RED, WASH
+from runtwice.output.pdf.fonts import BOLD
+from runtwice.output.pdf.parts import INK, MUTED, RED, WASH
 
 _WIDTH, _HEIGHT, _GAP = 23, 16, 2
 _INVISIBLE: Final = 3

@@ -25,17 +25,21 @@ from pyhanko.sign.general import extract_certificate_info, extract_signer_info
 from pyhanko.sign.validation.generic_cms import validate_sig_integrity
 from pyhanko_certvalidator.registry import SimpleCertificateStore
 
-from runtwice.signing.keys import SigningKey, read_certificates
+from runtwice.output.signing.keys import SigningKey, read_certificates
 
 _TOKENS = "/RunTwiceTokens"
+
 
 for _library in ("pyhanko", "pyhanko_certvalidator"):  # they log a traceback for each file that is not genuine
     logging.getLogger(_library).setLevel(logging.CRITICAL)
 # pyHanko has no way to be given the time, and asks tzlocal for the zone, which raises on a TZ such as JST-9.
 tzlocal.get_localzone = lambda: ZoneInfo("UTC")
+
 # Where the signature lies, and how much follows it.
 _BYTE_RANGE = re.compile(rb"/ByteRange\s*\[\s*0\s+(\d{1,12})\s+(\d{1,12})\s+(\d{1,12})\s*\]")
+
 _LONGEST_SIGNATURE = 1_000_000  # bytes
+
 _CHANGED = "It is damaged, or was changed after it was signed."
 
 

@@ -1,7 +1,10 @@
-"""The one word that people read for each thing."""
+"""The one word that people read for each thing, and moments and periods on the room's clock."""
 
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from runtwice.books.debts import HOUSE
+from runtwice.books.settings import Settings
 from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.games import Street
 from runtwice.core.hand import DeductionKind, Hand, Seat
@@ -9,9 +12,8 @@ from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.core.result import Half
 from runtwice.core.rule_set import RuleSet
-from runtwice.wording.plain_text import one_line
+from runtwice.output.text import one_line
 
-# These bring in every entry kind, which `settle` can do without. So they load on first use.
 if TYPE_CHECKING:
     from runtwice.books.debts import DebtState
     from runtwice.books.payloads import DisputeStage
@@ -166,3 +168,27 @@ def no_manager_yet(is_in_a_room: bool) -> str:
     if is_in_a_room:
         return _("Nobody can sign until the room has a manager. Make one at the podium.")
     return _("Nobody can sign until this table has a manager. To make one, tap the table's name and save its set-up.")
+
+
+def on_the_clock(settings: Settings, moment: datetime, *, zone: bool = False) -> str:
+    return settings.local(moment).strftime("%Y-%m-%d %H:%M %Z" if zone else "%Y-%m-%d %H:%M")
+
+
+def lately(settings: Settings, moment: datetime) -> str:
+    """With no date if it is today's."""
+    then, now = map(settings.local, (moment, datetime.now(UTC)))
+    return f"{then:%H:%M}" if then.date() == now.date() else on_the_clock(settings, moment)
+
+
+def period_in_words(settings: Settings, since: datetime | None, until: datetime | None, *, zone: bool = False) -> str:
+    if since and until:
+        words = _("From {since} to {until}")
+    else:
+        words = _("From {since}") if since else _("Up to {until}") if until else _("The whole ledger")
+    start, end = (moment and on_the_clock(settings, moment, zone=zone) for moment in (since, until))
+    return words.format(since=start, until=end)
+
+
+def party_name(seat: int | None) -> str:
+    """None is a pot that is still to be pushed."""
+    return "the pot" if seat is None else "the house" if seat == HOUSE else f"seat {seat}"

@@ -1,17 +1,21 @@
 """Whether a PDF, a file with its signature or a QR code is genuine, by certificates alone."""
 
-from collections.abc import Sequence
+import hashlib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from cryptography import x509
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa, utils
 
 from runtwice.formats.input.documents import as_text, open_file
-from runtwice.signing import detached
-from runtwice.signing.claims import Claims
-from runtwice.signing.keys import fingerprint, lost_since, name_of, vouches_for
-from runtwice.signing.tokens import read_token, token_in
+from runtwice.output.signing.keys import SigningKey, fingerprint, lost_since, name_of, public_key_of, vouches_for
+from runtwice.output.signing.tokens import Claims, read_token, token_in
 
 _LONGEST_TOKEN, _MOST_STEPS = 20_000, 3
 _ANOTHERS = "Either it was changed, or its key is not among these certificates. A newer file of them may have it."
@@ -34,9 +38,9 @@ def check_file(path: Path, certificates: Sequence[x509.Certificate]) -> Proof:
     with open_file(path) as file:
         if file.peek(5).startswith(b"%PDF-") or path.suffix.lower() == ".pdf":
             return _check_pdf(path, certificates)
-        if (beside := detached.signature_beside(path)).is_file():
+        if (beside := signature_beside(path)).is_file():
             with open_file(beside) as signature:
-                signer = detached.signer_among(file, signature.read(4096), certificates)
+                signer = signer_among(file, signature.read(4096), certificates)
             return _judged(Proof("file"), signer, certificates) if signer else Proof("file", _ANOTHERS)
     with open_file(path) as file, as_text(file) as text:
         if token := token_in(text.read(_LONGEST_TOKEN)):
@@ -55,7 +59,7 @@ def check_code(text: str, certificates: Sequence[x509.Certificate]) -> Proof:
 
 
 def _check_pdf(path: Path, certificates: Sequence[x509.Certificate]) -> Proof:
-    from runtwice.signing import pdfs
+    from runtwice.output.signing import pdfs
 
     try:
         with open_file(path) as file:
@@ -85,3 +89,29 @@ def _judged(proof: Proof, signer: x509.Certificate, certificates: Sequence[x509.
             proof, refusal=f"Its key was reported lost on {lost:%Y-%m-%d at %H:%M} UTC, and {why}.", claims=()
         )
     return proof
+
+
+def signature_beside(path: Path) -> Path:
+    return path.with_name(f"{path.name}.sig")
+
+
+def sign(file: BinaryIO, key: SigningKey) -> bytes:
+    return key.private.sign(*_terms(key.private.public_key(), _digest(file)))
+
+
+def signer_among(file: BinaryIO, signature: bytes, certificates: Iterable[x509.Certificate]) -> x509.Certificate | None:
+    digest = _digest(file)
+    for certificate in certificates:
+        with suppress(InvalidSignature):
+            (key := public_key_of(certificate)).verify(signature, *_terms(key, digest))
+            return certificate
+    return None
+
+
+def _digest(file: Any) -> bytes:
+    return hashlib.file_digest(file, "sha256").digest()
+
+
+def _terms(key: object, digest: bytes) -> Any:
+    hashed = utils.Prehashed(hashes.SHA256())
+    return (digest, padding.PKCS1v15(), hashed) if isinstance(key, rsa.RSAPublicKey) else (digest, ec.ECDSA(hashed))

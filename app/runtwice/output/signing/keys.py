@@ -20,7 +20,6 @@ PrivateKey: TypeAlias = ec.EllipticCurvePrivateKey | rsa.RSAPrivateKey
 PublicKey: TypeAlias = ec.EllipticCurvePublicKey | rsa.RSAPublicKey
 _Extension = TypeVar("_Extension", bound=x509.ExtensionType)
 UNREADABLE = (ValueError, TypeError, UnsupportedAlgorithm, x509.InvalidVersion)
-
 _SINCE = datetime(1970, 1, 1, tzinfo=UTC)  # so that a wrong clock spoils no record
 _LIFE = timedelta(days=3653)  # ten years
 _ENDS_BY = datetime(9000, 1, 1, tzinfo=UTC)
@@ -32,12 +31,16 @@ _DOCUMENTS = [
 # of its own lets it. The constraint on names then keeps the certificate from vouching for any real address or host.
 _FOR_NSS = x509.UnrecognizedExtension(x509.ObjectIdentifier("2.16.840.1.113730.1.1"), bytes.fromhex("03020122"))
 _NO_REAL_NAME = x509.NameConstraints([x509.RFC822Name("invalid"), x509.DNSName("invalid")], None)
+
+
 _ACCEPTED_FOR_DOCUMENTS = {
     *_DOCUMENTS,
     ExtendedKeyUsageOID.EMAIL_PROTECTION,
     ExtendedKeyUsageOID.ANY_EXTENDED_KEY_USAGE,
 }
+
 _TABLE, _LOST = "Table", "Lost "  # as organisational units, which every viewer of certificates shows
+
 _LONGEST_NAME = 64  # bytes
 
 

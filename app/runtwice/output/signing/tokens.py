@@ -1,17 +1,24 @@
-"""What a sheet's QR code states. It names no person, so any player may be shown it."""
+"""A sheet's QR code: what it states, and the JSON Web Token that holds it. It names no person."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from typing import Literal
 
+import jwt
 import msgspec
+from cryptography import x509
 
 from runtwice.books.custody import Release
 from runtwice.books.entry import digest_of
 from runtwice.books.record import HandRecord
 from runtwice.core.money import decimal
 from runtwice.formats.stored.hand import StoredAgreement
+from runtwice.output.signing.keys import SigningKey, key_id, public_key_of, token_algorithm
 
 _MOST_HEADS = 8  # more would make a code too fine to scan
+# A scanner may put the kind of code first, and a mail program may fold the line.
+_TOKEN = re.compile(r"(?:QR-Code:)?(eyJ[\w-]*\.[\w-]*\.[\w-]*)", re.ASCII)
 
 
 class Claims(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -48,3 +55,30 @@ def of_heads(sheet: Literal["close", "shift"], number: str, heads: Mapping[str, 
     if len(heads) <= _MOST_HEADS:
         return Claims(sheet, number, digest, heads=dict(heads))
     return Claims(sheet, number, digest, heads_sha256=digest_of("".join(sorted(heads.values())).encode()))
+
+
+def token_for(claims: Claims, key: SigningKey) -> str:
+    payload = msgspec.json.encode(msgspec.structs.replace(claims, iat=int(datetime.now(UTC).timestamp())))
+    public = key.private.public_key()
+    return jwt.PyJWS().encode(payload, key.private, token_algorithm(public), {"kid": key_id(public)})
+
+
+def token_in(text: str) -> str | None:
+    """Only if it is all that the text holds."""
+    found = _TOKEN.fullmatch("".join(text.split()))
+    return found[1] if found else None
+
+
+def read_token(token: str, certificates: Iterable[x509.Certificate]) -> tuple[Claims, x509.Certificate] | None:
+    """With the certificate whose key signed it. The algorithm goes by that key, and never by the token."""
+    signature = token.rpartition(".")[2]
+    for certificate in certificates:
+        key = public_key_of(certificate)
+        try:
+            # Base 64 has spare bits, so a changed last letter may stand for the same signature.
+            if jwt.utils.base64url_encode(jwt.utils.base64url_decode(signature)).decode() == signature:
+                payload = jwt.PyJWS().decode(token, key, [token_algorithm(key)])
+                return msgspec.json.decode(payload, type=Claims), certificate
+        except (jwt.PyJWTError, msgspec.DecodeError, ValueError):
+            continue
+    return None

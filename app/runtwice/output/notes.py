@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from runtwice.core.cards import Card
-from runtwice.ui.kit.form import Form, Remark
-from runtwice.wording.tone import Tone
+from runtwice.output.form import Form, Remark
+from runtwice.output.text import Tone
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,10 +13,10 @@ from reportlab.platypus import Flowable, Image, Paragraph, Spacer, Table
 
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
-from runtwice.pdf.fonts import BOLD, REGULAR, embedded_letters
-from runtwice.pdf.scripts import shaped
-from runtwice.wording.plain_text import visible
-from runtwice.wording.terms import sample_warning
+from runtwice.output.pdf.fonts import BOLD, REGULAR, embedded_letters
+from runtwice.output.pdf.scripts import shaped
+from runtwice.output.terms import sample_warning
+from runtwice.output.text import visible
 
 INK = HexColor("#16191d")
 MUTED = HexColor("#565d66")
@@ -24,6 +24,7 @@ LINE = HexColor("#c9ced4")
 FELT = HexColor("#14543c")
 RED = HexColor("#b3202a")
 WASH = HexColor("#f1f3f5")
+
 
 BODY = ParagraphStyle("body", fontName=REGULAR, fontSize=8.5, leading=11.5, textColor=INK)
 STRONG = ParagraphStyle("strong", BODY, fontName=BOLD)
@@ -35,9 +36,11 @@ HEADING = ParagraphStyle("heading", STRONG, fontSize=9.5, textColor=FELT, spaceB
 _RIGHT = {style: ParagraphStyle("right", style, alignment=TA_RIGHT) for style in (BODY, STRONG, SMALL)}
 
 _LOGO = 160, 34  # points, at most
+
 _MOST_LINES = 40  # past this the lines run on, so that no note fills pages with a word on each line
 
 Cell: TypeAlias = str | Flowable
+
 _TIGHT: list[Any] = [
     ("FONT", (0, 0), (-1, -1), REGULAR),
     ("LEFTPADDING", (0, 0), (-1, -1), 0),

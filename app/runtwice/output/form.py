@@ -10,11 +10,9 @@ from runtwice.core.cards import Card, read_cards
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
-from runtwice.wording.tone import Tone
+from runtwice.output.text import Tone
 
 _T = TypeVar("_T")
-
-
 # Tells a form how it went: None, or what was wrong.
 Reply: TypeAlias = Callable[[RunTwiceError | None], object]
 TICKED = "yes"

@@ -9,9 +9,9 @@ from reportlab.platypus import Flowable
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.pdf.paper import Sheet
-from runtwice.pdf.parts import SMALL, masthead, table, text
-from runtwice.wording.report_tables import Report, Value
+from runtwice.output.pdf.paper import Sheet
+from runtwice.output.pdf.parts import SMALL, masthead, table, text
+from runtwice.output.report import Report, Value
 
 MOST_ROWS = 10_000
 _ROWS_AT_ONCE = 200  # reportlab lays a table out again for each of its pages

@@ -6,19 +6,75 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import uharfbuzz
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfbase.ttfonts import shapeStr
+from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
 from reportlab.platypus import Flowable
 
-from runtwice.pdf.fonts import any_font_with, embedded_letters, system_font_with
-from runtwice.pdf.outlines import OutlinedWord
+from runtwice.output.pdf.fonts import REGULAR, any_font_with, embedded_letters, system_font_with
 
 # Both patterns are matched against the letters' kinds: see `_kind`.
 _WORD = re.compile(r"([RLX])(?:m*\1){0,29}m*|N(?:\.?N){0,29}|.m*")
 _FROM_THE_RIGHT = re.compile(r"Rm*(?:[^LXW()]*(?:Rm*|\([^LXW()]*R[^LXW()]*\))| ?N(?:\.?N)*)*")
 _MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
+
+
+class OutlinedWord:
+    """It is shaped once, and can then be drawn anywhere."""
+
+    def __init__(self, word: str, font: uharfbuzz.Font, size: float) -> None:
+        self._word, self._font, self._size, self._scale = word, font, size, size / font.face.upem
+        self._glyphs = uharfbuzz.Buffer()
+        self._glyphs.add_str(word)
+        self._glyphs.guess_segment_properties()
+        uharfbuzz.shape(font, self._glyphs)
+        self.width: float = sum(each.x_advance for each in self._glyphs.glyph_positions) * self._scale
+
+    def draw(self, canvas: Canvas, x: float, y: float) -> None:
+        # A reader that copies or searches the text gets the word in place of the space.
+        canvas.addLiteral(f"/Span <</ActualText <FEFF{self._word.encode('utf-16-be').hex()}>>> BDC")
+        canvas.setFont(REGULAR, self._size)
+        canvas.drawString(x, y, " ", charSpace=self.width - canvas.stringWidth(" "))
+        canvas.addLiteral("EMC")
+        for glyph, place in zip(self._glyphs.glyph_infos, self._glyphs.glyph_positions, strict=True):
+            canvas.saveState()
+            canvas.transform(
+                self._scale, 0, 0, self._scale, x + place.x_offset * self._scale, y + place.y_offset * self._scale
+            )
+            self._font.draw_glyph_with_pen(glyph.codepoint, pen := _Pen(canvas))
+            if pen.at:
+                canvas.drawPath(pen.path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+            canvas.restoreState()
+            x += place.x_advance * self._scale
+
+
+class _Pen:
+    def __init__(self, canvas: Canvas) -> None:
+        self.path = canvas.beginPath()
+        self.at: Any = None
+
+    def moveTo(self, point: Any) -> None:
+        self.path.moveTo(*point)
+        self.at = point
+
+    def lineTo(self, point: Any) -> None:
+        self.path.lineTo(*point)
+        self.at = point
+
+    def curveTo(self, first: Any, second: Any, end: Any) -> None:
+        self.path.curveTo(first[0], first[1], second[0], second[1], end[0], end[1])
+        self.at = end
+
+    def qCurveTo(self, control: Any, end: Any) -> None:
+        """PDF has only cubic curves."""
+        first, second = ([(a + 2 * b) / 3 for a, b in zip(each, control, strict=True)] for each in (self.at, end))
+        self.curveTo(first, second, end)
+
+    def closePath(self) -> None:
+        self.path.close()
 
 
 class _Word(NamedTuple):

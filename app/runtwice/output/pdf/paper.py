@@ -2,15 +2,18 @@
 
 import locale
 import os
+import re
 import shutil
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from math import inf
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
+import segno
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfbase.pdfdoc import PDFDictionary, PDFName, PDFStream
 from reportlab.pdfgen.canvas import Canvas
@@ -20,20 +23,19 @@ from runtwice import __version__
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.pdf.fonts import REGULAR, embedded_letters
-from runtwice.pdf.parts import HEADING, MUTED, SMALL, grid, signatures, text, when
-from runtwice.pdf.qr_code import QrCode
-from runtwice.signing import pdfs
-from runtwice.signing.claims import Claims
-from runtwice.signing.keys import SigningKey
-from runtwice.signing.tokens import token_for
-from runtwice.wording.terms import dotted
+from runtwice.output.pdf.fonts import REGULAR, embedded_letters
+from runtwice.output.pdf.parts import HEADING, MUTED, SMALL, grid, signatures, text, when
+from runtwice.output.signing import pdfs
+from runtwice.output.signing.keys import SigningKey
+from runtwice.output.signing.tokens import Claims, token_for
+from runtwice.output.terms import dotted
 
 MARGIN, _ROLL_MARGIN = 42, 12
-
 _LETTER_COUNTRIES = ("_US", "_CA", "_MX", "United States", "Canada", "Mexico")
 _ROOM_UNDER_A_HEADING = 60
 _PAGE_COUNT = "pages"  # a form, which is filled in once the pages are counted
+MODULE = 1.5  # points. At 150 dots to the inch that is three, which a scanner needs
+_QUIET = 4  # modules of white around it
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,3 +171,28 @@ def _fill(canvas: Canvas, frame: Frame, parts: list[Flowable]) -> None:
             raise RunTwiceError("too-long", _("A text is too long to be set on a page."))
         else:
             return
+
+
+class QrCode(Flowable):
+    """It is divided by the sheet's `scale`, so that it prints at one size however small the sheet is set."""
+
+    def __init__(self, words: str, scale: float = 1) -> None:
+        super().__init__()
+        self._rows, self._module = _rows(words), MODULE / scale
+        self.width = self.height = (len(self._rows) + 2 * _QUIET) * self._module
+
+    def draw(self) -> None:
+        self.canv.scale(self._module, self._module)
+        self.canv.setFillColorRGB(0, 0, 0)
+        dark = (
+            f"{run.start() + _QUIET} {y + _QUIET} {len(run[0])} 1 re"
+            for y, row in enumerate(reversed(self._rows))
+            for run in re.finditer(b"\1+", row)
+        )
+        self.canv.addLiteral(" ".join([*dark, "f"]))
+
+
+@lru_cache(2)
+def _rows(words: str) -> list[bytes]:
+    """A token is as good as random, so any mask serves, and trying all eight would take most of a sheet's time."""
+    return list(map(bytes, segno.make_qr(words, error="L", mask=4).matrix))

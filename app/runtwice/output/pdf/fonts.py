@@ -13,7 +13,6 @@ from runtwice.paths import bundled, expanded
 
 REGULAR = "Inter-Regular"
 BOLD = "Inter-SemiBold"
-
 _SYSTEM_FOLDERS = (
     *(Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"), "~/AppData/Local/Microsoft/Windows/Fonts"),
     *("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts"),

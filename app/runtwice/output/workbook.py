@@ -9,8 +9,8 @@ from typing import Any, BinaryIO
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from runtwice.wording.plain_text import visible
-from runtwice.wording.report_tables import Table, Value, Values
+from runtwice.output.report import Table, Value, Values
+from runtwice.output.text import visible
 
 MOST_ROWS = 1_048_575  # on one sheet, under its headings
 _FORMATS = {Decimal: "#,##0.00", date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", str: "@"}

@@ -1,22 +1,32 @@
-"""Lines and tables, for a person at a terminal."""
+"""What a command prints: lines and tables for a person, JSON for a program, errors and exit codes."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import click
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console
+from rich.progress import Progress as Bar
 from rich.table import Table
 from rich.text import Text
 
-from runtwice.cli.output import print_json
 from runtwice.core.language import sentence
-from runtwice.wording.plain_text import one_line
-from runtwice.wording.terms import sample_warning
+from runtwice.core.problems import RunTwiceError
+from runtwice.formats.stored.result import write_problems
+from runtwice.output.terms import sample_warning
+from runtwice.output.text import one_line
+from runtwice.progress import Progress, unwatched
 
 _MOST_LAID_OUT = 2_000  # rows. rich would take minutes over a year's
 _GUTTER = 2
 _LONGEST_WORD = 12  # a longer one may be broken over two lines
+DONE = 0
+STOPPED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130  # as a shell reports SIGINT
+PIPE_CLOSED = 141  # and SIGPIPE
 
 
 class _Console(Console):
@@ -102,3 +112,33 @@ def report_rows(keys: Sequence[str], rows: Iterable[Sequence[object]], as_json: 
             print_json(dict(zip(keys, row, strict=True)))
     else:
         print_table([sentence(key) for key in keys], rows)
+
+
+def print_json(document: object) -> None:
+    """One line, flushed at once: a program may be waiting on it."""
+    click.echo(json.dumps(document))
+
+
+def report_problems(error: RunTwiceError, *, as_json: bool, line: int | None = None, file: str = "") -> None:
+    if as_json:
+        print_json(write_problems(error.problems) | ({"line": line} if line else {}) | ({"file": file} if file else {}))
+        return
+    place = (f" in {file}" if file else "") + (f" on line {line}" if line else "")
+    for problem in error.problems:
+        click.echo(one_line(f"Error{place}: {problem} [{problem.code}]"), err=True)
+
+
+def warn(words: str) -> None:
+    """On stderr, where it disturbs no program that reads the answer."""
+    click.echo(one_line(f"Warning: {words}"), err=True)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield unwatched
+        return
+    with Bar(console=console, transient=True) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
