@@ -25,6 +25,7 @@ from runtwice.books.proposal import what_if_pushed
 from runtwice.books.staff import Role, Signer
 from runtwice.books.statement import hand_fields
 from runtwice.core.settlement import settle
+from runtwice.features.demo import sample_hand
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.receiving import receive
@@ -33,7 +34,6 @@ from runtwice.services.debts import settle_debt
 from runtwice.services.disputes import advance_dispute, hold_at_the_table, open_dispute
 from runtwice.services.hands import find_hand
 from runtwice.services.recording import approve_hand, new_hand_id, record_hand
-from runtwice.services.sample_hands import sample_hand
 
 TABLES = 100
 POOL = 20_000

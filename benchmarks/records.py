@@ -12,9 +12,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from runtwice.features.demo import make_demo
 from runtwice.formats.histories.audit import audit_file
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.demo import make_demo
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
 

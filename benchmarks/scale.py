@@ -30,6 +30,8 @@ from runtwice.books.journal import Period
 from runtwice.books.listing import Search
 from runtwice.books.settings import WorkedShift
 from runtwice.core.cards import DECK
+from runtwice.features.demo import sample_hand
+from runtwice.features.session import open_session
 from runtwice.ledger.backup.copies import copy_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import schema
@@ -40,9 +42,7 @@ from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.journal import exception_report, journal_day
 from runtwice.services.recording import new_hand_id, record_hand
 from runtwice.services.room_setup import set_up_room
-from runtwice.services.sample_hands import sample_hand
 from runtwice.ui.floor.lists.disputes import register_rows
-from runtwice.ui.floor.session import open_session
 from tests.support.postgres import Server
 
 OLD_HAND = "T002-3"

@@ -10,13 +10,13 @@ from referencing import Registry, Resource
 from runtwice.books.debts import DebtState
 from runtwice.books.payloads import HandPayload
 from runtwice.books.record import Concern
+from runtwice.features.demo import make_demo
 from runtwice.formats.input.hand_file import HAND_KEYS
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.hand import write_hand
 from runtwice.formats.stored.rules import write_rules
 from runtwice.paths import bundled
 from runtwice.services.debts import name_player, settle_debt
-from runtwice.services.demo import make_demo
 from runtwice.services.disputes import hold_at_the_table, release_held
 from runtwice.services.exporting import Format, export
 from runtwice.services.recording import record_hand

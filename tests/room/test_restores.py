@@ -5,6 +5,7 @@ import pytest
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import ReplacedLedger
 from runtwice.books.staff import Role, Signer
+from runtwice.features.session import read_room
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.access import sign_in
 from runtwice.services.backups import back_up
@@ -17,7 +18,6 @@ from runtwice.services.restores import restore, restores_to_review, review_resto
 from runtwice.services.room_setup import enrol_table, retire_table
 from runtwice.services.staff import add_person, change_pin, change_role, list_staff, make_first_manager, remove_person
 from runtwice.services.sync import sync_table
-from runtwice.ui.floor.session import read_room
 from tests.support.commands import answer, answers, run
 from tests.support.damage import first_page_of, pages_of, put_page
 from tests.support.people import PINS, take_on_staff

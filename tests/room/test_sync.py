@@ -11,13 +11,13 @@ from runtwice.books.payloads import DisputeStage, Enrolment
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.demo import make_demo
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.sync import client, exchange
 from runtwice.services import podium, staff
 from runtwice.services.access import sign_in
-from runtwice.services.demo import make_demo
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.house_rules import save_rules, saved_rules

@@ -12,8 +12,8 @@ import click
 from runtwice import __version__, cli, features
 from runtwice.cli import streams
 from runtwice.cli.help import AUDIENCES, with_help
-from runtwice.cli.options import kiosk_option
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.options import kiosk_option
 from runtwice.output.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
 from runtwice.paths import default_ledger, expanded
 

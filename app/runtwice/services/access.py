@@ -8,10 +8,10 @@ from runtwice.books.payloads import SignIn, StaffChange, WrongPin
 from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import ApprovalProof, Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted
 from runtwice.ledger.store import chain, private, stations
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.services.typed_input import typed
 
 FREE_TRIES = 3
 FIRST_WAIT = 5  # seconds, doubling with each wrong try

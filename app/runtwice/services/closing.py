@@ -14,6 +14,7 @@ from runtwice.books.record import Concern
 from runtwice.books.settings import WorkedShift
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.typed_input import typed
 from runtwice.ledger.store import calendars, chain, journal, misdated, search
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import head_digests
@@ -23,7 +24,6 @@ from runtwice.services.controls import countersigned
 from runtwice.services.journal import restores_posted
 from runtwice.services.podium import is_silent
 from runtwice.services.settings import settings_in_force
-from runtwice.services.typed_input import typed
 
 _MOST_NAMED = 50  # unfinished hands of each kind
 

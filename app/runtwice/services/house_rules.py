@@ -11,6 +11,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import settings_of
 from runtwice.core.rule_versions import version_in_force, versions_waiting
+from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted, squeezed
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.ledger.opening import open_to_read
@@ -20,7 +21,6 @@ from runtwice.paths import expanded
 from runtwice.services.access import require, require_authority
 from runtwice.services.hands import list_hands
 from runtwice.services.settings import room_settings
-from runtwice.services.typed_input import typed
 from runtwice.wording.rules import start_in_words
 
 

@@ -16,6 +16,7 @@ from runtwice.books.record import Concern, record_of
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import printable, quoted
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -28,7 +29,6 @@ from runtwice.services.access import require, require_authority
 from runtwice.services.floor_calls import WaitingCall, waiting_calls
 from runtwice.services.settings import settings_in_force
 from runtwice.services.table_plans import shown_names
-from runtwice.services.typed_input import typed
 
 LOOK_EVERY = 0.4  # seconds
 SILENT_AFTER = timedelta(minutes=1)

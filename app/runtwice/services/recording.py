@@ -36,6 +36,7 @@ from runtwice.core.language import in_english
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
+from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store import chain, search
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -44,7 +45,6 @@ from runtwice.services.clock import clock_queries
 from runtwice.services.hands import hand_called
 from runtwice.services.house_rules import name_queries
 from runtwice.services.table_plans import own_name
-from runtwice.services.typed_input import storable, typed
 
 
 class NotPayable(RunTwiceError):

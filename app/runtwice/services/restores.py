@@ -9,6 +9,7 @@ from runtwice.books.entry import RUNTWICE, Entry
 from runtwice.books.payloads import Restored, RestoreReviewed
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import printable
 from runtwice.ledger.backup import copies, old_secrets, replaced, restoring
 from runtwice.ledger.backup.drafts import draft_beside
@@ -25,7 +26,6 @@ from runtwice.services.access import allow, has_staff, require
 from runtwice.services.backups import Backup, check_copy
 from runtwice.services.controls import is_own_ruling
 from runtwice.services.room_setup import set_up_room
-from runtwice.services.typed_input import typed
 
 _CANNOT_BE_READ = (*whole.UNREADABLE, "newer-ledger", "ledger-missing")
 

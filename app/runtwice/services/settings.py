@@ -8,11 +8,11 @@ from runtwice.books.payloads import SampleMark, SettingsChange
 from runtwice.books.settings import LedgerInfo, Settings, Shift, stored_settings, write_settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.typed_input import typed, typed_amount
 from runtwice.formats.input.fields import quoted
 from runtwice.ledger.store import chain, time_zone
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import require, require_authority
-from runtwice.services.typed_input import typed, typed_amount
 
 MOST_SHIFTS = 12
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from runtwice.books.payloads import StaffChange
 from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted
 from runtwice.ledger.store import chain, private
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import active_staff, hash_pin, pin_matches, require, require_authority
-from runtwice.services.typed_input import typed
 
 SETS_A_PIN = _FIRST_MANAGER, _ADDED, _PIN_CHANGED = "first manager", "added", "PIN changed"
 

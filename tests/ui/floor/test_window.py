@@ -15,10 +15,10 @@ from sqlalchemy import event
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.settings import Settings
+from runtwice.features.demo import make_demo
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services.demo import make_demo
 from runtwice.services.disputes import open_dispute
 from runtwice.services.hands import find_hand
 from runtwice.services.house_rules import save_rules

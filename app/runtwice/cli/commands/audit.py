@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.options import json_option
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.options import json_option
 from runtwice.formats.histories.audit import REASONS, Audit, audit_file, write_audit
 from runtwice.output.terminal import BAD_INPUT, DONE, STOPPED, print_json, report_problems
 from runtwice.output.text import one_line

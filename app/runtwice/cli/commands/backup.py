@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.reading import say_faults
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.ledger_commands import say_faults
+from runtwice.features.options import db_option, json_option
 from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger

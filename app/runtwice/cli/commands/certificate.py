@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.sign_in import signed
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.ledger_commands import signed
+from runtwice.features.options import db_option, json_option
 from runtwice.ledger.opening import open_to_sign
 from runtwice.output.signing.keys import fingerprint, lost_since, name_of
 from runtwice.output.terminal import report, warn

@@ -7,10 +7,9 @@ from runtwice.books.close import Close
 from runtwice.books.closing import SignedClose, is_early
 from runtwice.books.settings import LedgerInfo
 from runtwice.cli.figures import print_figures, print_lines, print_rows
-from runtwice.cli.options import db_option, json_option, with_ledger
-from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.sign_in import by_option, note_option, signed
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.ledger_commands import by_option, ledger_to_read, note_option, signed
+from runtwice.features.options import db_option, json_option, with_ledger
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.store.database import Ledger

@@ -13,14 +13,19 @@ from runtwice.books.proposal import (
 )
 from runtwice.books.record import HandRecord
 from runtwice.cli.hand_files import hands_in
-from runtwice.cli.options import db_option, json_option
 from runtwice.cli.proposals import print_proposal, write_proposal
 from runtwice.cli.records import report_change
-from runtwice.cli.seat_amounts import SeatAmountsCommand, seat_amounts_option
-from runtwice.cli.sign_in import second_option, signed, signed_second
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.ledger_commands import (
+    SeatAmountsCommand,
+    seat_amounts_option,
+    second_option,
+    signed,
+    signed_second,
+)
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.input.fields import quoted
 from runtwice.ledger.opening import open_ledger
 from runtwice.output.terminal import print_json

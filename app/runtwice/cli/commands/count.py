@@ -1,7 +1,7 @@
 import click
 
-from runtwice.cli.options import db_option, json_option
 from runtwice.cli.records import report_change
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import list_of, table
 from runtwice.formats.input.hand_file import seat_number

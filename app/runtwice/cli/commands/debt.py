@@ -1,9 +1,9 @@
 import click
 
 from runtwice.books.debts import DebtState
-from runtwice.cli.options import with_ledger
 from runtwice.cli.records import report_change
-from runtwice.cli.sign_in import by_option, note_option, second_option, signed, signed_second
+from runtwice.features.ledger_commands import by_option, note_option, second_option, signed, signed_second
+from runtwice.features.options import with_ledger
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import table
 from runtwice.ledger.store.database import Ledger

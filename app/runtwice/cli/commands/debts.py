@@ -5,10 +5,10 @@ import click
 
 from runtwice.books.debt_book import DebtAccount, OpenDebt, debts_in, outstanding
 from runtwice.books.settings import Settings
-from runtwice.cli.options import with_ledger
-from runtwice.cli.report_files import out_option, write_out
 from runtwice.core.money import decimal
 from runtwice.exports.record_json import write_debt
+from runtwice.features.ledger_commands import out_option, write_out
+from runtwice.features.options import with_ledger
 from runtwice.formats.input.fields import Document
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import print_json, print_table, say

@@ -11,17 +11,23 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.cli.filters import read_time
-from runtwice.cli.options import db_option, json_option, with_ledger, with_ledger_to_read
-from runtwice.cli.reading import ledger_to_read
 from runtwice.cli.records import report_change
-from runtwice.cli.report_files import out_option, write_out
-from runtwice.cli.seat_amounts import SeatAmountsCommand, seat_amounts_option
-from runtwice.cli.sign_in import by_option, note_option, signed
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.dispute_json import write_register_line
 from runtwice.exports.record_json import write_record
+from runtwice.features.ledger_commands import (
+    SeatAmountsCommand,
+    by_option,
+    ledger_to_read,
+    note_option,
+    out_option,
+    seat_amounts_option,
+    signed,
+    write_out,
+)
+from runtwice.features.options import db_option, json_option, with_ledger, with_ledger_to_read
 from runtwice.formats.input import fields
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import table, text

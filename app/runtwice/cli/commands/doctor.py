@@ -9,8 +9,8 @@ from typing import NoReturn
 import click
 
 from runtwice import __version__
-from runtwice.cli.options import db_option, json_option
 from runtwice.cli.windows import run_window
+from runtwice.features.options import db_option, json_option
 from runtwice.output.terminal import DONE, STOPPED, print_json, say
 from runtwice.paths import data_folder, log_folder, own_command
 from runtwice.services.doctor import REINSTALL, Finding, check_folder, check_ledger

@@ -1,6 +1,6 @@
 import click
 
-from runtwice.cli.options import json_option
+from runtwice.features.options import json_option
 from runtwice.formats.input.fields import bad, quoted, suggestion
 from runtwice.output.terminal import print_json
 from runtwice.paths import bundled

@@ -5,11 +5,9 @@ import click
 from runtwice.books.close import ExceptionKind
 from runtwice.books.exception_report import ExceptionReport, Occurrence, PersonsExceptions
 from runtwice.cli.filters import period_options
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.periods import posting_period
-from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.report_files import out_option, write_out
 from runtwice.core.money import decimal
+from runtwice.features.ledger_commands import ledger_to_read, out_option, posting_period, write_out
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.input.fields import Document
 from runtwice.output.terminal import print_json, print_table, say, warn_if_sample
 from runtwice.output.terms import dotted

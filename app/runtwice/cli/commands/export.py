@@ -5,10 +5,9 @@ from typing import Any
 import click
 
 from runtwice.cli.filters import search_from, search_options
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.sign_in import signed
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.ledger_commands import ledger_to_read, signed
+from runtwice.features.options import db_option, json_option
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import progress_bar, report
 from runtwice.services.certificates import sign_file, signing_key

@@ -3,8 +3,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from runtwice.cli.options import db_option, json_option
 from runtwice.cli.windows import floor_window, run_window
+from runtwice.features.options import db_option, json_option
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget

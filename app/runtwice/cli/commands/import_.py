@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.options import with_ledger
-from runtwice.cli.sign_in import signed
+from runtwice.features.ledger_commands import signed
+from runtwice.features.options import with_ledger
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import DONE, STOPPED, progress_bar, report
 from runtwice.services.importing import import_ledger

@@ -6,8 +6,8 @@ import click
 from runtwice.books.listing import Listing
 from runtwice.books.settings import Settings
 from runtwice.cli.filters import search_from, search_options
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.reading import ledger_to_read
+from runtwice.features.ledger_commands import ledger_to_read
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.stored.values import optional_decimal
 from runtwice.output.terminal import print_json, print_table, say, warn_if_sample
 from runtwice.output.terms import counted_amount, on_the_clock

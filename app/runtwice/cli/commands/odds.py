@@ -4,9 +4,9 @@ from pathlib import Path
 import click
 
 from runtwice.cli.hand_files import Hands, each_hand, files_argument, hands_in
-from runtwice.cli.options import db_option, json_option
 from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.input.fields import printable
 from runtwice.output.terminal import DONE, print_json
 

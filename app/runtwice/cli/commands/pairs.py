@@ -8,11 +8,9 @@ import click
 
 from runtwice.analysis.pairs import Pair, Player
 from runtwice.cli.filters import period_options, search_from
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.periods import print_heading, write_period
-from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.report_files import out_option, write_out
 from runtwice.core.money import decimal
+from runtwice.features.ledger_commands import ledger_to_read, out_option, print_heading, write_out, write_period
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.input.fields import Document
 from runtwice.output.terminal import print_table, say, say_lines
 from runtwice.services import report_files

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from runtwice.cli.named_rules import latest_option, named_rules
-from runtwice.cli.options import db_option, json_option
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.options import db_option, json_option
 from runtwice.ledger.opening import open_to_sign
 from runtwice.output.terminal import report
 

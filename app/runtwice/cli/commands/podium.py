@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 import click
 
 from runtwice.cli.kiosk import is_the_window, keep_running
-from runtwice.cli.options import kiosk_option
 from runtwice.cli.windows import floor_window, run_window
+from runtwice.features.options import kiosk_option
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget

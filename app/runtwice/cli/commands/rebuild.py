@@ -2,8 +2,8 @@ from dataclasses import asdict
 
 import click
 
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.reading import say_faults
+from runtwice.features.ledger_commands import say_faults
+from runtwice.features.options import db_option, json_option
 from runtwice.output.terminal import DONE, STOPPED, print_json, say
 from runtwice.services.rebuilding import rebuild
 

@@ -7,8 +7,8 @@ import click
 from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import Flag
 from runtwice.cli.hand_files import each_hand, files_argument, report_result
-from runtwice.cli.options import db_option, json_option
 from runtwice.core.hand import Hand
+from runtwice.features.options import db_option, json_option
 from runtwice.ledger.opening import open_ledger
 from runtwice.output.terminal import DONE, warn
 from runtwice.output.text import one_line

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.options import db_option, json_option
 from runtwice.cli.records import write_restored
-from runtwice.cli.sign_in import signed
+from runtwice.features.ledger_commands import signed
+from runtwice.features.options import db_option, json_option
 from runtwice.output.terminal import report
 from runtwice.services.restores import restore
 from runtwice.wording.restores import restore_in_words

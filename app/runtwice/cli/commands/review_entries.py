@@ -1,7 +1,7 @@
 import click
 
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.sign_in import signed
+from runtwice.features.ledger_commands import signed
+from runtwice.features.options import db_option, json_option
 from runtwice.ledger.opening import open_to_read
 from runtwice.output.terminal import report, say
 from runtwice.services.podium import entries_to_sign_for, resolve

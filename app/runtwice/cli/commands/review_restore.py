@@ -1,8 +1,8 @@
 import click
 
-from runtwice.cli.options import db_option, json_option
 from runtwice.cli.records import write_restored
-from runtwice.cli.sign_in import note_option, signed
+from runtwice.features.ledger_commands import note_option, signed
+from runtwice.features.options import db_option, json_option
 from runtwice.ledger.opening import open_to_read
 from runtwice.output.terminal import report, say
 from runtwice.output.terms import dotted, on_the_clock

@@ -8,11 +8,11 @@ import click
 
 from runtwice.books.staff import Signer
 from runtwice.books.table_plan import TablePlan, write_plan
-from runtwice.cli.options import db_option, json_option
 from runtwice.cli.rooms import opened, room_option
-from runtwice.cli.sign_in import by_option, reason_option, signed
 from runtwice.core.games import MOST_SEATS, Kind
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.ledger_commands import by_option, reason_option, signed
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.input import fields
 from runtwice.formats.input.fields import list_of
 from runtwice.formats.input.hand_file import HAND_KEYS

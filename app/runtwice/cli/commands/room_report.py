@@ -7,10 +7,8 @@ import click
 
 from runtwice.analysis.room_report import RunCounts
 from runtwice.cli.filters import period_options, search_from
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.periods import print_heading, write_period
-from runtwice.cli.reading import ledger_to_read
-from runtwice.cli.report_files import out_option, write_out
+from runtwice.features.ledger_commands import ledger_to_read, out_option, print_heading, write_out, write_period
+from runtwice.features.options import db_option, json_option
 from runtwice.output.terminal import print_json, print_table, say_lines
 from runtwice.services import report_files
 from runtwice.services.reports import room_report

@@ -5,10 +5,10 @@ import click
 
 from runtwice.books.settings import Settings
 from runtwice.cli.named_rules import NamedRules, latest_option, named_rules
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.sign_in import by_option, signed
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import versions_waiting
+from runtwice.features.ledger_commands import by_option, signed
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.stored.rules import write_rules
 from runtwice.ledger.opening import open_ledger, open_to_read
 from runtwice.output.terminal import print_json, print_table, report_rows, say

@@ -4,10 +4,10 @@ from typing import Any
 import click
 
 from runtwice.books.settings import CONTROLS, Shift, write_settings
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.sign_in import signed
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.ledger_commands import signed
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import bad, flag, quoted, table, text, whole
 from runtwice.formats.input.times import time_of_day

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from runtwice.cli.hand_files import each_hand, files_argument, report_result
-from runtwice.cli.options import db_option, json_option
 from runtwice.core.settlement import settle
+from runtwice.features.options import db_option, json_option
 
 
 @click.command()

@@ -8,9 +8,9 @@ from runtwice.books.close import Figures
 from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.cli.figures import print_lines
 from runtwice.cli.filters import period_options, search_from
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.reading import ledger_to_read
 from runtwice.core.money import decimal
+from runtwice.features.ledger_commands import ledger_to_read
+from runtwice.features.options import db_option, json_option
 from runtwice.formats.stored.values import plain
 from runtwice.output.terminal import print_json, print_table, say, say_lines, warn_if_sample
 from runtwice.output.terms import dotted

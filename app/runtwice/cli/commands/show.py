@@ -1,8 +1,8 @@
 import click
 
-from runtwice.cli.options import with_ledger_to_read
 from runtwice.cli.records import print_record
 from runtwice.exports.record_json import write_record
+from runtwice.features.options import with_ledger_to_read
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import print_json
 from runtwice.services.hands import find_hand

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.options import with_ledger_to_read
+from runtwice.features.options import with_ledger_to_read
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import report
 

@@ -4,8 +4,8 @@ from functools import partial
 import click
 
 from runtwice.books.staff import Person, Role, Signer
-from runtwice.cli.options import with_ledger, with_ledger_to_read
-from runtwice.cli.sign_in import ask_pin, by_option, signed
+from runtwice.features.ledger_commands import ask_pin, by_option, signed
+from runtwice.features.options import with_ledger, with_ledger_to_read
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import report, report_rows
 from runtwice.output.terms import on_the_clock

@@ -3,9 +3,9 @@ from dataclasses import asdict
 
 import click
 
-from runtwice.cli.options import db_option, json_option
-from runtwice.cli.reading import say_faults, warn_if_empty
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.ledger_commands import say_faults, warn_if_empty
+from runtwice.features.options import db_option, json_option
 from runtwice.ledger.opening import open_to_read
 from runtwice.output.terminal import DONE, STOPPED, print_json, say
 from runtwice.services.podium import entries_to_sign_for

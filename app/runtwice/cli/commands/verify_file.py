@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.options import json_option
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.options import json_option
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_to_read
 from runtwice.output.signing.tokens import token_in

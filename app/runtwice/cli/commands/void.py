@@ -1,8 +1,8 @@
 import click
 
-from runtwice.cli.options import with_ledger
 from runtwice.cli.records import report_change
-from runtwice.cli.sign_in import by_option, reason_option, signed
+from runtwice.features.ledger_commands import by_option, reason_option, signed
+from runtwice.features.options import with_ledger
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.corrections import void_hand
 from runtwice.services.hands import find_hand

@@ -10,6 +10,7 @@ from runtwice.books.payloads import Flag, Unpaid, Void
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.books.statement import Statement
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.notes import Note, NoteAction, Printout, Section
 from runtwice.output.terms import concern_name, dotted, status_name
 from runtwice.output.text import Tone
@@ -20,7 +21,6 @@ from runtwice.ui.floor.hand.debts import debt_note
 from runtwice.ui.floor.hand.forms import count_form, debts_again_form, keep_form, review_form, void_form
 from runtwice.ui.floor.hand.holds import release_form
 from runtwice.ui.floor.hand.sections import verdict
-from runtwice.ui.floor.session import Session
 from runtwice.wording.changes import changes_made
 from runtwice.wording.debts import overlap_in_words
 from runtwice.wording.history import in_words

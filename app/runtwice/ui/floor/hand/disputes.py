@@ -12,6 +12,7 @@ from runtwice.books.record import HandRecord, Status
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.session import Session
 from runtwice.formats.stored.values import cents
 from runtwice.output.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
 from runtwice.output.notes import Note, NoteAction, Printout, Section
@@ -31,7 +32,6 @@ from runtwice.ui.floor.hand.holds import (
     receipt,
     release_form,
 )
-from runtwice.ui.floor.session import Session
 from runtwice.wording.disputes import erasure_leaves, standing
 from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
 from runtwice.wording.holds import handed, held_and_whose, whose

@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 from runtwice.books.disputes import Dispute
 from runtwice.books.record import HandRecord
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.form import Answers, Field, Form, choice, first_answers, moment_field
 from runtwice.output.notes import Note, NoteAction
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
 from runtwice.services.dispute_register import Filing, file_dispute
-from runtwice.ui.floor.session import Session
 from runtwice.wording.disputes import register_facts, still_to_do
 
 

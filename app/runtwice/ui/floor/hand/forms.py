@@ -8,6 +8,7 @@ from runtwice.books.proposal import Proposal, what_if_kept, what_if_paid_the_sam
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import Statement
 from runtwice.core.language import _, sentence
+from runtwice.features.session import Session, limit_remark, second_over_the_limit, second_person, second_person_fields
 from runtwice.output.form import Answers, Field, Form, Remark, choice, heading, suggested
 from runtwice.output.notes import Printout
 from runtwice.output.terms import debt_state_name, dotted, party_name
@@ -15,8 +16,6 @@ from runtwice.services.corrections import mark_reviewed, post_correction, void_h
 from runtwice.services.dealer_changes import count_hand
 from runtwice.services.printing import print_slip
 from runtwice.ui.felt.count_form import form_to_count
-from runtwice.ui.floor.second_person import limit_remark, second_over_the_limit, second_person, second_person_fields
-from runtwice.ui.floor.session import Session
 from runtwice.wording.changes import told
 from runtwice.wording.debts import debts_after, held_after
 from runtwice.wording.history import debt_in_words, lapsing

@@ -3,12 +3,12 @@
 from runtwice.books.listing import Listing, Search
 from runtwice.books.record import PAID, Concern, Status
 from runtwice.core.language import _, times
+from runtwice.features.session import Session
 from runtwice.output.form import Remark
 from runtwice.output.notes import Row
 from runtwice.output.terms import concern_name, counted_amount, dotted, lately, status_name
 from runtwice.output.text import Tone
 from runtwice.services.hands import list_hands
-from runtwice.ui.floor.session import Session
 from runtwice.wording.players import who_won
 
 MOST_OF_A_KIND = 100

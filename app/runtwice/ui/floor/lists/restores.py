@@ -2,12 +2,12 @@
 
 from runtwice.books.entry import RUNTWICE
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.form import Field, Form, Remark
 from runtwice.output.notes import Row
 from runtwice.output.terms import dotted, lately
 from runtwice.output.text import Tone
 from runtwice.services.restores import UnreviewedRestore, restores_to_review, review_restore
-from runtwice.ui.floor.session import Session
 from runtwice.wording.restores import left_behind, restore_in_words
 
 _MOST_SHOWN = 20  # of the entries that it dropped

@@ -9,6 +9,7 @@ from runtwice.books.record import Concern, Status
 from runtwice.books.settings import Settings
 from runtwice.core.language import _, listed, ngettext
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.session import Session
 from runtwice.formats.input.fields import text
 from runtwice.output.form import Answers, Ask, Field, amount_field, moment_field
 from runtwice.output.notes import Row
@@ -17,7 +18,6 @@ from runtwice.services.hands import count_hands, list_hands
 from runtwice.services.house_rules import rule_sets
 from runtwice.ui.floor.lists.hands import hand_row
 from runtwice.ui.floor.lists.search_box import read_box, understood
-from runtwice.ui.floor.session import Session
 
 COLUMNS = 6
 PAGE = 60

@@ -11,6 +11,7 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.session import Session, second_person, second_person_fields
 from runtwice.formats.stored.values import cents
 from runtwice.output.form import Answers, Ask, Field, Form, Remark
 from runtwice.output.notes import Printout, Row
@@ -19,8 +20,6 @@ from runtwice.output.text import Tone
 from runtwice.services.access import sign_in
 from runtwice.services.closing import close_shift, draw_up_close, past_closes, shifts_to_close
 from runtwice.services.printing import print_close
-from runtwice.ui.floor.second_person import second_person, second_person_fields
-from runtwice.ui.floor.session import Session
 from runtwice.wording import close as words
 
 MOST_PAST = 100

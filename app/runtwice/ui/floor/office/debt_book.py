@@ -6,13 +6,13 @@ from typing import NamedTuple
 from runtwice.books.debt_book import DebtAccount, OpenDebt, Party, debts_in
 from runtwice.books.debts import HOUSE
 from runtwice.core.language import _, ngettext
+from runtwice.features.session import Session
 from runtwice.output.form import Remark
 from runtwice.output.notes import Note, NoteAction, Row, Section
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
 from runtwice.services.debts import debt_book
 from runtwice.ui.floor.hand.debts import debt_note
-from runtwice.ui.floor.session import Session
 from runtwice.wording.debts import age, book_total, total, who
 
 

@@ -4,12 +4,12 @@ from runtwice.books.close import EntryLine
 from runtwice.books.exception_report import Occurrence, PersonsExceptions
 from runtwice.books.journal import Posted, line_of
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.form import Remark
 from runtwice.output.notes import Row
 from runtwice.output.terms import dotted, lately
 from runtwice.output.text import Tone
 from runtwice.services.journal import JournalDay
-from runtwice.ui.floor.session import Session
 from runtwice.wording.exceptions import exception_headings, occurrence_in_words, person_name
 from runtwice.wording.journal import marks, postings_in_words, what_happened
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from runtwice.books.settings import Settings, Shift
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import bad, whole
 from runtwice.formats.input.times import time_of_day
 from runtwice.output.form import Answers, Field, amount_field, choice, heading, suggested, tick
 from runtwice.services.settings import MOST_SHIFTS, room_settings, save_settings
-from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.first_manager import zone_names
 from runtwice.wording.settings import setting_names, settings_changed
 

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.form import Answers, Ask, Field, Form, tick
 from runtwice.output.notes import Note
 from runtwice.output.text import Tone
 from runtwice.services.certificates import certificates_of, replace_key
 from runtwice.services.proof_words import proof_in_words
 from runtwice.services.proofs import InLedger, check
-from runtwice.ui.floor.session import Session
 
 
 def checked_note(session: Session, given: str | Path) -> Note:

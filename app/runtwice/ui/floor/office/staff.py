@@ -8,6 +8,7 @@ from runtwice.books.entry import Entry
 from runtwice.books.payloads import Payload, WrongPin
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.form import Ask, Field, Form, Remark
 from runtwice.output.notes import Row
 from runtwice.output.terms import dotted, role_name
@@ -15,7 +16,6 @@ from runtwice.output.text import Tone
 from runtwice.services import staff
 from runtwice.services.office_log import read_log
 from runtwice.ui.floor.office.pins import pin_tags
-from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.first_manager import new_pin, pin_fields
 from runtwice.wording.history import office_entry_in_words
 

@@ -7,6 +7,7 @@ from runtwice.books.table_plan import TablePlan
 from runtwice.core.games import MOST_SEATS, Game, Kind, Limit
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
+from runtwice.features.session import Session
 from runtwice.formats.input import game_names
 from runtwice.formats.input.hand_file import HAND_KEYS
 from runtwice.formats.input.rule_file import DEFAULT_RULES
@@ -20,7 +21,6 @@ from runtwice.services.podium import clock_in_words, contact_in_words, is_silent
 from runtwice.services.room_setup import Invitation, Retired, invite_table, retire_table, server_for_tables
 from runtwice.services.room_tables import TableState, table_states
 from runtwice.services.table_plans import checked_plan, set_up_table
-from runtwice.ui.floor.session import Session
 from runtwice.wording.tables import games_in_words
 
 _GAMES_ON_THE_FORM = 8

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.formats.histories.audit import Audit
 from runtwice.formats.histories.files import HISTORY_SUFFIXES
 from runtwice.output.form import Remark
@@ -14,7 +15,6 @@ from runtwice.output.text import Tone
 from runtwice.ui.floor.hand.sections import verdict
 from runtwice.ui.floor.lists.audit import audit_summary, read_history
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_file
 from runtwice.ui.floor.widgets.hand_view import HandView
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, label

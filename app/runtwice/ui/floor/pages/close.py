@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from runtwice.books.close import Close
 from runtwice.books.closing import SignedClose
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.terms import dotted
 from runtwice.ui.floor.office import close as office
 from runtwice.ui.floor.office.journal import line_row
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
 from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill, holding, paragraph, tab

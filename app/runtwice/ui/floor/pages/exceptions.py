@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.exception_report import ExceptionReport, PersonsExceptions
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.report import Report
 from runtwice.output.terms import dotted
 from runtwice.services import report_files
 from runtwice.services.journal import exception_report
 from runtwice.ui.floor.office.journal import count_cells, count_headings, exception_row
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.days import PeriodPicker
 from runtwice.ui.floor.widgets.figures import LinkList, count_on_tab, squeeze_counts
 from runtwice.ui.kit.widgets.basics import OneLine, column, holding, paragraph, tab

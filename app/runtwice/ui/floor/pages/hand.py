@@ -9,6 +9,7 @@ from runtwice.books.record import Concern
 from runtwice.books.statement import Statement
 from runtwice.books.versions import as_shown
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.notes import NoteAction
 from runtwice.output.terms import dotted, status_name
 from runtwice.ui.floor.hand.debts import name_form
@@ -18,7 +19,6 @@ from runtwice.ui.floor.hand.forms import slip_form, void_form
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page
 from runtwice.ui.floor.pages.what_if import WhatIfPage
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.hand_view import HandView
 from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.widgets.basics import OneLine, button, column

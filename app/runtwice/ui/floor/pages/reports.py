@@ -12,6 +12,7 @@ from runtwice.analysis.pairs import Pair
 from runtwice.analysis.room_report import RoomReport, RunCounts
 from runtwice.books.listing import Search
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.notes import Note
 from runtwice.output.report import Report
@@ -22,7 +23,6 @@ from runtwice.services.reports import OverPeriod, room_report, who_runs_together
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.reports.pairs import hand_headings, hand_row, matching
 from runtwice.ui.floor.reports.room_report import charts, headlines
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.bar_chart import BarChart
 from runtwice.ui.floor.widgets.days import PeriodPicker
 from runtwice.ui.kit.widgets.basics import OneLine, Scrolling, button, column, holding, label, panel, paragraph, row

@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.session import Session
 from runtwice.output.form import Answers, first_answers
 from runtwice.ui.floor.lists.search import (
     COLUMNS,
@@ -22,7 +23,6 @@ from runtwice.ui.floor.lists.search import (
 )
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page
-from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.widgets.basics import breakable, button, label, paragraph, row
 from runtwice.ui.kit.widgets.form_view import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox, control_for

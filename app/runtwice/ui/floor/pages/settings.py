@@ -6,13 +6,13 @@ from pathlib import Path
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.session import Session
 from runtwice.output.form import Remark
 from runtwice.output.text import Tone
 from runtwice.ui.floor.office.safekeeping import backed_up, second_place_form, verified
 from runtwice.ui.floor.office.settings import save, settings_fields
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_new_file
 from runtwice.ui.kit.widgets.basics import Banner, Scrolling, button, column, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.dialogs import tell

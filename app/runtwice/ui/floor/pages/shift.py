@@ -6,10 +6,10 @@ from PySide6.QtGui import QResizeEvent
 
 from runtwice.books.shift import ShiftReport
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.services.shift import shift_report
 from runtwice.ui.floor.office import shift
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.days import DayPicker
 from runtwice.ui.floor.widgets.figures import squeeze_counts
 from runtwice.ui.floor.widgets.printer import offer_to_print

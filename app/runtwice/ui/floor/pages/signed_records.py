@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.session import Session
 from runtwice.output.form import Remark
 from runtwice.output.notes import Note, Section
 from runtwice.output.text import Tone
@@ -15,7 +16,6 @@ from runtwice.services.certificates import expiry_warning, present_fingerprint, 
 from runtwice.services.logo import logo_of, set_logo
 from runtwice.ui.floor.office.signed_records import checked_note, key_form
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_file, choose_new_file, saved
 from runtwice.ui.kit.widgets.basics import Banner, button, column, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.dialogs import offer

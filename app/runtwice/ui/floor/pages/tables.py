@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from runtwice.core.language import _, listed
+from runtwice.features.session import Session
 from runtwice.output.form import Form, Remark
 from runtwice.output.terms import on_the_clock
 from runtwice.output.text import Tone
@@ -16,7 +17,6 @@ from runtwice.services.room_setup import Invitation, Retired
 from runtwice.services.room_tables import TableState
 from runtwice.ui.floor.office import tables
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.widgets.files import choose_new_file, saved
 from runtwice.ui.kit.widgets.basics import Banner, button, label, paragraph, row
 from runtwice.ui.kit.widgets.dialogs import Dialog, offer, tell

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.ui.floor.pages.attention import AttentionPage
 from runtwice.ui.floor.pages.audit import AuditPage
 from runtwice.ui.floor.pages.close import ClosePage
@@ -24,7 +25,6 @@ from runtwice.ui.floor.pages.shift import ShiftPage
 from runtwice.ui.floor.pages.signed_records import SignedRecordsPage
 from runtwice.ui.floor.pages.staff import StaffPage
 from runtwice.ui.floor.pages.tables import TablesPage
-from runtwice.ui.floor.session import Session
 from runtwice.ui.kit.widgets.basics import fill, row, scroll_by_touch
 
 

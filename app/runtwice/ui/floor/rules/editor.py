@@ -13,6 +13,7 @@ from runtwice.core.rule_book import Rule, Topic
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import Several, YesNo, settings_of
+from runtwice.features.session import Session
 from runtwice.formats.input.fields import text
 from runtwice.formats.input.rule_file import based_on, built_in
 from runtwice.output.form import Answers, Field, Form, heading
@@ -20,7 +21,6 @@ from runtwice.output.terms import on_the_clock
 from runtwice.services.house_rules import save_rules
 from runtwice.ui.floor.rules.setting_fields import COLUMNS, THIRD, SettingFields, field_key, heading_key
 from runtwice.ui.floor.rules.versions import is_built_in
-from runtwice.ui.floor.session import Session
 
 
 class Tab(NamedTuple):

@@ -9,6 +9,7 @@ from runtwice.core.language import _
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import version_in_force, versions_waiting
+from runtwice.features.session import Session
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.notes import Note, Printout, Section
@@ -16,7 +17,6 @@ from runtwice.output.terms import edition
 from runtwice.output.text import Tone
 from runtwice.services.house_rules import own_rule_sets, usual_currency
 from runtwice.services.printing import print_placard
-from runtwice.ui.floor.session import Session
 from runtwice.wording.rules import further_rules, rules_by_subject, rules_in_words, start_in_words
 
 

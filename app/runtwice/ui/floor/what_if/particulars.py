@@ -5,8 +5,8 @@ from dataclasses import replace
 from runtwice.books.staff import Role
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
+from runtwice.features.session import Session
 from runtwice.output.form import Answers, Field, first_answers, heading, moment_field, suggested
-from runtwice.ui.floor.session import Session
 
 
 def particular_fields(session: Session, hand: Hand) -> list[Field]:

@@ -14,13 +14,13 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.session import Session
 from runtwice.output.form import Answers, Field, Form, amount_field, explained, heading
 from runtwice.output.notes import Note
 from runtwice.output.terms import dotted, party_name, run_in_words, seat_label
 from runtwice.output.text import Tone
 from runtwice.ui.floor.hand.forms import correction_form
 from runtwice.ui.floor.hand.sections import verdict
-from runtwice.ui.floor.session import Session
 from runtwice.ui.floor.what_if.hand_form import EVERY_SEAT, hand_fields
 from runtwice.ui.floor.what_if.hand_reader import HandReader
 from runtwice.ui.floor.what_if.particulars import particular_fields, with_particulars

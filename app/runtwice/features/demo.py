@@ -1,27 +1,40 @@
 """A plainly marked sample ledger, on which a newcomer can try the floor view."""
 
+import uuid
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
 from itertools import islice
 from random import Random
 
+import click
+
 from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Complaint, Patron
+from runtwice.books.entry import GENESIS, Entry, digest_of, seal
 from runtwice.books.listing import Search
-from runtwice.books.payloads import AgreementChange, DisputeStage, SampleMark
+from runtwice.books.payloads import AgreementChange, DisputeStage, KnownPayload, SampleMark, Settled
 from runtwice.books.proposal import what_if, what_if_pushed
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings, Shift, write_settings
 from runtwice.books.staff import Role, Signer
-from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run
+from runtwice.books.statement import hand_fields
+from runtwice.core.drop import suggested_rake
+from runtwice.core.games import FULL_BOARD, Game, Limit, Street
+from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.incidents import Incident, IncidentKind
+from runtwice.core.language import in_english
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle
+from runtwice.features.options import json_option
+from runtwice.formats.input.rule_file import built_in
+from runtwice.formats.stored.result import StoredResult
+from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.receiving import receive
+from runtwice.output.terminal import report
 from runtwice.services.access import active_staff
 from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.corrections import post_correction, void_hand
@@ -39,11 +52,8 @@ from runtwice.services.recording import (
     reopen_agreement,
     store_agreement,
 )
-from runtwice.services.sample_hands import sample_hand
-from runtwice.services.sample_table import SampleTable
 
 MOST_SAMPLE_HANDS = 1_000_000
-
 _MARK = "sample-"
 _SUPERVISOR = Signer("Sample supervisor", Role.SUPERVISOR, None)
 _MANAGER = Signer("Sample manager", Role.MANAGER, None)
@@ -52,6 +62,51 @@ _APART = timedelta(minutes=4)
 _DAY_SO_FAR = timedelta(minutes=90)  # at least, so that every trouble is today's
 _SHIFTS = "First", "Second", "Third"
 _ARGUED_OVER = 0.02  # of the other hands
+_TABLES = [
+    # game, limit, blinds, chip, time-raked
+    (Game.HOLDEM, Limit.NO_LIMIT, (5_00, 10_00), 5_00, False),
+    (Game.HOLDEM, Limit.NO_LIMIT, (2_00, 5_00), 1_00, True),
+    (Game.OMAHA, Limit.POT_LIMIT, (5_00, 10_00), 5_00, True),
+    (Game.HOLDEM, Limit.NO_LIMIT, (10_00, 25_00), 5_00, True),
+    (Game.OMAHA_HILO, Limit.POT_LIMIT, (2_00, 5_00), 1_00, True),
+    (Game.SHORT_DECK, Limit.NO_LIMIT, (5_00, 10_00), 5_00, True),
+]
+_SEATS = range(1, 10)
+
+
+class SampleTable:
+    """It writes a chain of its own, for a ledger to receive."""
+
+    def __init__(self) -> None:
+        self._station, self._sequence, self._previous, self._hands = stations.new_station(), 0, GENESIS, 0
+
+    def settled(self, hand: Hand) -> bytes:
+        """Entered as it was played."""
+        assert hand.played_at
+        with in_english():
+            paid = Settled(**hand_fields(hand), result=StoredResult.of(settle(hand)))
+        return self.entry(paid, hand.dealer, hand.played_at, hand.id)
+
+    def entry(self, payload: KnownPayload, actor: str, time: datetime, hand_id: str | None = None) -> bytes:
+        self._sequence += 1
+        self._hands += bool(hand_id)
+        entry = Entry(
+            station=self._station,
+            sequence=self._sequence,
+            previous=self._previous,
+            id=uuid.uuid4().hex,
+            kind=payload.kind,
+            version=payload.version,
+            hand_id=hand_id,
+            number=hand_id and f"{stations.code_of(self._station)}-{self._hands}",
+            revision=1,
+            supersedes=None,
+            actor=actor,
+            time=time,
+            payload=payload,
+        )
+        self._previous = digest_of(body := seal(entry))
+        return body
 
 
 def make_demo(ledger: Ledger, hands: int, seed: int = 1) -> None:
@@ -291,3 +346,58 @@ _TROUBLES: list[Callable[[Ledger, Hand], None]] = [
     _changed_agreement,
     _reported,
 ]
+
+
+def sample_hand(chance: Random, tables: int = len(_TABLES)) -> Hand:
+    """A payable all-in with all its cards, and with no id or time."""
+    table = chance.randrange(tables)
+    game, limit, blinds, chip, time_raked = _TABLES[table % len(_TABLES)]
+    deck = chance.sample(game.deck, len(game.deck))
+    street = chance.choice([Street.PREFLOP, Street.FLOP, Street.FLOP, Street.TURN, Street.TURN])
+    *live, folded = chance.sample(_SEATS, chance.choice([3, 3, 3, 4, 4, 5]))
+
+    seats = [
+        Seat(
+            seat,
+            name=f"Player {chr(ord('A') + seat - 1)}{table + 1}",
+            put_in=chance.randint(8, 160) * blinds[1] + chance.randint(0, 4) * chip,
+            all_in=True,
+            cards=tuple(deck.pop() for _ in range(game.hole_cards)),
+        )
+        for seat in live
+    ]
+    seats.append(Seat(folded, put_in=chance.randint(1, 6) * blinds[1], folded=True))
+    runs = chance.choice([1, 2, 2, 2, 2, 2 if street is Street.PREFLOP else 3])
+    hand = Hand(
+        rules=built_in("wsop-2026"),
+        game=game,
+        limit=limit,
+        blinds=blinds,
+        time_raked=time_raked,
+        unit=chip,
+        currency="$",
+        button=chance.choice(_SEATS),
+        board=tuple(deck.pop() for _ in range(street.cards_out)),
+        runs=tuple(Run(tuple(deck.pop() for _ in range(FULL_BOARD - street.cards_out))) for _ in range(runs)),
+        seats=tuple(sorted(seats, key=lambda seat: seat.seat)),
+        agreement=Agreement(runs, tuple(sorted(live)))
+        if runs > 1
+        else Agreement(2, tuple(sorted(live[1:])), (live[0],)),
+        table=f"Table {table + 1}",
+        dealer=f"Dealer {401 + table * 2 + chance.randrange(3):04}",
+    )
+    return hand if time_raked else replace(hand, deductions=suggested_rake(hand, check(hand).pots))
+
+
+@click.command()
+@click.option(
+    "--db", required=True, metavar="PATH", help="A new file. Never the default ledger, which is for real hands."
+)
+@click.option("--hands", type=click.IntRange(1, MOST_SAMPLE_HANDS), default=200, show_default=True)
+@json_option
+def demo_command(db: str, hands: int, as_json: bool) -> None:
+    """Make a sample ledger with disputes and corrections, to try the floor view on."""
+    with open_ledger(db) as ledger:
+        make_demo(ledger, hands)
+    made = f'Made {hands:,} sample hands. Open them with: runtwice floor --db "{ledger.location}"'
+    report(as_json, {"db": ledger.location, "hands": hands}, made)

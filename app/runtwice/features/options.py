@@ -18,6 +18,7 @@ db_option = click.option(
     callback=_ledger,
     help="The ledger. Default: $RUNTWICE_DB, else a file in your data folder.",
 )
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 
 

@@ -5,11 +5,14 @@ from datetime import datetime
 
 from runtwice.books.listing import ATTENTION, Search
 from runtwice.books.settings import Settings
-from runtwice.books.staff import Person, Role, Signer
+from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.language import _
+from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.form import Answers, Ask, Field, Remark, suggested
 from runtwice.output.terms import on_the_clock, role_name
+from runtwice.output.text import Tone
 from runtwice.services.access import sign_in
 from runtwice.services.floor_calls import WaitingCall, open_calls
 from runtwice.services.hands import count_hands
@@ -18,6 +21,7 @@ from runtwice.services.restores import restores_to_review
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.services.staff import list_staff, needs_first_manager
 from runtwice.services.sync import room_of
+from runtwice.wording.debts import over_the_limit
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,3 +109,33 @@ def open_session(ledger: Ledger, name: str, pin: str) -> Session:
         message = _("{name} is a dealer. It takes a supervisor to open the floor view.")
         raise RunTwiceError("not-allowed", message.format(name=signer.name))
     return Session(ledger, signer, read_room(ledger))
+
+
+def second_person_fields(
+    session: Session, caption: str = "", role: Role = Role.DEALER, when: tuple[str, ...] | None = None
+) -> list[Field]:
+    """Their name, from the others who hold at least that `role`, and their PIN."""
+    others = [name for name in session.room.names(role) if not same_name(name, session.signer.name)]
+    name = replace(suggested("second", caption or _("Second person"), others), when=when)
+    return [name, Field("pin", _("Their PIN"), Ask.PIN, when=when)]
+
+
+def second_person(session: Session, answers: Answers) -> Signer:
+    """Signs them in, so keep it off the window's thread."""
+    try:
+        return sign_in(session.ledger, answers["second"], answers["pin"])
+    except RunTwiceError as error:
+        if error.problems[0].where != "name":
+            raise
+        raise RunTwiceError(error.code, error.problems[0].message, "second") from None
+
+
+def second_over_the_limit(session: Session, answers: Answers, amount: Cents) -> Signer | None:
+    """Nobody if the room's limit does not ask for them, or no name was given. The service then decides."""
+    asked = session.controls.needs_second(amount) and answers["second"].strip()
+    return second_person(session, answers) if asked else None
+
+
+def limit_remark(session: Session, amount: Cents, currency: str) -> Remark:
+    words = over_the_limit(session.controls, amount, currency)
+    return Remark(words, Tone.WARN) if words else Remark()
