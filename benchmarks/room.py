@@ -24,12 +24,12 @@ sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 from runtwice.books.payloads import CallReply
 from runtwice.books.staff import Role, Signer
 from runtwice.features.demo import sample_hand
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.recording import call_floor, new_hand_id, record_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.floor_calls import answer_call
-from runtwice.services.hands import find_hand
 from runtwice.services.maintenance import Maintenance, Pace, SyncState
 from runtwice.services.podium import LOOK_EVERY, look
-from runtwice.services.recording import call_floor, new_hand_id, record_hand
 from runtwice.services.room_setup import enrol_table, set_up_room
 from runtwice.services.sync import sync_table
 from runtwice.services.verification import verify_ledger

@@ -31,6 +31,8 @@ from runtwice.books.listing import Search
 from runtwice.books.settings import WorkedShift
 from runtwice.core.cards import DECK
 from runtwice.features.demo import sample_hand
+from runtwice.features.hands.lookup import find_hand, list_hands
+from runtwice.features.hands.recording import new_hand_id, record_hand
 from runtwice.features.session import open_session
 from runtwice.ledger.backup.copies import copy_table
 from runtwice.ledger.opening import open_ledger
@@ -38,9 +40,7 @@ from runtwice.ledger.store import schema
 from runtwice.ledger.store.postgres import session
 from runtwice.services.closing import draw_up_close
 from runtwice.services.debts import debt_book
-from runtwice.services.hands import find_hand, list_hands
 from runtwice.services.journal import exception_report, journal_day
-from runtwice.services.recording import new_hand_id, record_hand
 from runtwice.services.room_setup import set_up_room
 from runtwice.ui.floor.lists.disputes import register_rows
 from tests.support.postgres import Server

@@ -126,8 +126,8 @@ def repaints(folder):
 
 
 def hands_paid(path):
+    from runtwice.features.hands.lookup import each_record
     from runtwice.ledger.opening import open_ledger
-    from runtwice.services.hands import each_record
 
     with open_ledger(path) as ledger:
         return sum(record.status == "settled" for record in each_record(ledger))
@@ -141,7 +141,7 @@ def memory(dealer, hands):
     from PySide6.QtCore import QEvent
     from PySide6.QtWidgets import QApplication
 
-    from runtwice.services.hands import count_hands
+    from runtwice.features.hands.lookup import count_hands
     from tests.support.table_scenes import spelled
 
     ledger = dealer.table.client.ledger

@@ -16,8 +16,8 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 from PySide6.QtGui import QColor, QPainter
 
 from runtwice.features.demo import make_demo
+from runtwice.features.hands.recording import call_floor
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.recording import call_floor
 from runtwice.services.room_setup import enrol_table, set_up_room
 from runtwice.services.sync import sync_table
 from runtwice.ui.kit import theme

@@ -1,6 +1,6 @@
 import pytest
 
-from runtwice.services.recording import record_hand
+from runtwice.features.hands.recording import record_hand
 from tests.support.commands import answer, run
 from tests.support.hands import declared, two_pots
 from tests.support.people import PINS, take_on_staff

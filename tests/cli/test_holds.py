@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from runtwice.books.postings import balances
-from runtwice.services.hands import find_hand
-from runtwice.services.recording import call_floor, record_hand
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.recording import call_floor, record_hand
 from tests.support.commands import answer, run
 from tests.support.hands import EXAMPLES, two_pots
 from tests.support.records import pages

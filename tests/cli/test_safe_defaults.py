@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.recording import record_hand
 from tests.support.commands import answer, answers, run, run_apart
 from tests.support.hands import EXAMPLES, declared, uncounted
 from tests.support.people import PINS, alone_on_the_staff, take_on_staff

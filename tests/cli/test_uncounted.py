@@ -11,9 +11,9 @@ import pytest
 
 from runtwice.core.hand import Run
 from runtwice.core.settlement import settle
+from runtwice.features.hands.recording import store_agreement
 from runtwice.ledger.opening import open_ledger
 from runtwice.services import verification
-from runtwice.services.recording import store_agreement
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EXAMPLES, example, uncounted
 from tests.support.records import pages

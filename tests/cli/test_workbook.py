@@ -4,7 +4,7 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from runtwice.services.recording import record_hand
+from runtwice.features.hands.recording import record_hand
 from tests.support.books import postings, work_a_day
 from tests.support.commands import answer, run
 from tests.support.hands import two_pots

@@ -7,11 +7,11 @@ from msgspec import convert
 
 from runtwice.core.incidents import Decision, IncidentKind
 from runtwice.core.settlement import settle
+from runtwice.features.hands.explanation import arithmetic, grounds, headline
 from runtwice.formats.stored.hand import StoredHand, write_hand
 from runtwice.formats.stored.result import StoredResult
 from runtwice.formats.stored.rules import stored_rules, write_rules
 from runtwice.formats.stored.values import plain
-from runtwice.wording.explanation import arithmetic, grounds, headline
 from tests.support.hands import awkward_hands, troubled_hands
 
 many = settings(max_examples=250)

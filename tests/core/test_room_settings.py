@@ -5,11 +5,8 @@ import pytest
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle, settle_by_ruling
 from runtwice.core.stub import stub_needed, stub_size
-from runtwice.wording.drop import jackpot_in_words
-from runtwice.wording.explanation import arithmetic, grounds, headline
-from runtwice.wording.incidents import incident_in_words
-from runtwice.wording.shares import cutting_steps
-from runtwice.wording.summary import return_summaries
+from runtwice.features.hands.explanation import arithmetic, cutting_steps, grounds, headline
+from runtwice.features.hands.words import incident_in_words, jackpot_in_words, return_summaries
 from tests.support.hands import EARLY_TURN, FOULED, SIGNED, bomb_pot, declared, dollars, two_pots, uncounted
 
 STEPS = [{"from": 20, "amount": 2}, {"from": 100, "amount": 4}]

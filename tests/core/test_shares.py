@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from runtwice.core.counting import with_count
 from runtwice.core.hand import MiddlePot
 from runtwice.core.settlement import check, settle, settle_by_ruling
-from runtwice.wording.shares import cutting_steps, shares_by_seat, stacks_of
-from runtwice.wording.summary import pot_summaries, seat_summaries, total_summaries
+from runtwice.features.hands.explanation import cutting_steps, shares_by_seat, stacks_of
+from runtwice.features.hands.words import pot_summaries, seat_summaries, total_summaries
 from tests.support.hands import awkward_hands, uncounted, uncounted_side_pot
 from tests.support.room import refused
 

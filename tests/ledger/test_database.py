@@ -5,11 +5,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.lookup import count_hands, find_hand
+from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.schema import metadata
-from runtwice.services.hands import count_hands, find_hand
-from runtwice.services.recording import record_hand
 from tests.support.hands import dollars, two_pots
 
 

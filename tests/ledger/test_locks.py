@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from sqlalchemy import event
 
+from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services.recording import record_hand
 from tests.support.commands import answer, run, run_apart
 from tests.support.hands import EXAMPLES, two_pots
 from tests.support.room import ids_in, play, refused

@@ -9,11 +9,11 @@ import time_machine
 from runtwice.books.payloads import CallReply
 from runtwice.books.table_plan import TablePlan
 from runtwice.core.incidents import Decision
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.recording import call_floor
 from runtwice.formats.input.table_file import read_variant
 from runtwice.services.floor_calls import answer_call, approve_call, open_calls, rule_on_call
-from runtwice.services.hands import find_hand
 from runtwice.services.podium import look
-from runtwice.services.recording import call_floor
 from runtwice.services.room_tables import table_states
 from runtwice.services.sync import sync_table
 from runtwice.services.table_plans import set_up_table

@@ -7,11 +7,11 @@ import pytest
 import time_machine
 
 from runtwice.books.staff import Role
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.recording import clock_trouble
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.sync.client import RoomClient
-from runtwice.services.clock import clock_trouble
 from runtwice.services.doctor import check_ledger
-from runtwice.services.hands import find_hand
 from runtwice.services.podium import look, resolve
 from runtwice.services.room_setup import enrol_table
 from runtwice.services.staff import add_person, list_staff, make_first_manager
@@ -107,7 +107,7 @@ def test_a_clock_is_judged_by_the_rooms_until_it_is_right(table, hours, words):
 
 @pytest.mark.parametrize("year", [1970, 2090])
 def test_the_room_flags_a_misdated_hand_and_posts_it_as_it_arrives(room, room_url, table, monkeypatch, year):
-    monkeypatch.setattr("runtwice.services.recording.clock_queries", lambda *_: [])  # as in version 0.1.0
+    monkeypatch.setattr("runtwice.features.hands.recording.clock_queries", lambda *_: [])  # as in version 0.1.0
     with time_machine.travel(datetime(year, 1, 1, tzinfo=UTC)):
         play(table, "hand")
     sync_table(table)

@@ -4,12 +4,12 @@ from datetime import timedelta
 import pytest
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.lookup import find_hand
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.sync.client import RoomClient
 from runtwice.ledger.sync.invitation_code import new_code, read_code
 from runtwice.services.backups import back_up
-from runtwice.services.hands import find_hand
 from runtwice.services.podium import look
 from runtwice.services.restores import restore
 from runtwice.services.room_setup import invite_table, join_room, retire_table

@@ -4,11 +4,11 @@ from contextlib import closing
 import pytest
 
 from runtwice.books.record import Status
+from runtwice.features.hands.lookup import find_hand
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.enrolment import password_name
 from runtwice.services.backups import daily_backups, make_daily_backup
 from runtwice.services.doctor import check_ledger
-from runtwice.services.hands import find_hand
 from runtwice.services.maintenance import Maintenance, Pace, SyncState
 from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
 from tests.support.room import award, ids_in, play, until

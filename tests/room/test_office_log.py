@@ -1,8 +1,8 @@
 from runtwice.books.payloads import SampleMark
+from runtwice.features.hands.history import office_entry_in_words
 from runtwice.ledger.store import chain
 from runtwice.services.podium import look, resolve
 from runtwice.services.sync import sync_table
-from runtwice.wording.history import office_entry_in_words
 from tests.support.people import FLOOR, office_log
 
 

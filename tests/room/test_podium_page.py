@@ -2,11 +2,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.recording import call_floor
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.backups import daily_backups
-from runtwice.services.hands import find_hand
 from runtwice.services.maintenance import Maintenance, Pace
-from runtwice.services.recording import call_floor
 from runtwice.services.room_setup import enrol_table, join_room, set_up_room
 from runtwice.services.sync import sync_table
 from runtwice.ui.floor.widgets.connecting import ConnectingWindow

@@ -1,7 +1,7 @@
+from runtwice.features.hands.recording import record_hand
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
 from runtwice.services.printing import print_dispute
-from runtwice.services.recording import record_hand
 from runtwice.services.verification import verify_ledger
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR

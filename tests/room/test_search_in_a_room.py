@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from runtwice.books.listing import Search
+from runtwice.features.hands.lookup import count_hands, each_record, list_hands
+from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.store import search
-from runtwice.services.hands import count_hands, each_record, list_hands
-from runtwice.services.recording import record_hand
 from tests.support.hands import all_in, declared
 
 START = datetime(2026, 6, 1, tzinfo=UTC)

@@ -11,9 +11,9 @@ from runtwice.books.payloads import AgreementChange
 from runtwice.books.proposal import what_if
 from runtwice.books.record import Concern
 from runtwice.core.hand import Run
-from runtwice.services.corrections import mark_reviewed, post_correction
-from runtwice.services.hands import count_hands, find_hand, list_hands
-from runtwice.services.recording import (
+from runtwice.features.hands.history import in_words
+from runtwice.features.hands.lookup import count_hands, find_hand, list_hands
+from runtwice.features.hands.recording import (
     abandon_hand,
     approve_hand,
     call_floor,
@@ -23,7 +23,7 @@ from runtwice.services.recording import (
     reopen_agreement,
     store_agreement,
 )
-from runtwice.wording.history import in_words
+from runtwice.services.corrections import mark_reviewed, post_correction
 from tests.support.hands import all_in, declared, uncounted
 from tests.support.people import FLOOR
 from tests.support.room import heads_of, refused

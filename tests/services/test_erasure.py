@@ -8,13 +8,13 @@ from runtwice.books.payloads import DisputeStage, PlayerNamed
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.recording import add_to, record_hand
 from runtwice.services.corrections import post_correction
 from runtwice.services.debts import name_player
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, release_held
 from runtwice.services.exporting import Format, export
-from runtwice.services.hands import find_hand
 from runtwice.services.printing import print_dispute, print_hand, print_receipt
-from runtwice.services.recording import add_to, record_hand
 from runtwice.services.verification import verify_ledger
 from tests.support.commands import run
 from tests.support.hands import example, two_pots

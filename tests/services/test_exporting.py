@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from runtwice.books.listing import Search
 from runtwice.books.statement import pushes
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.lookup import each_record, list_hands
+from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.exporting import Format, export
-from runtwice.services.hands import each_record, list_hands
-from runtwice.services.recording import record_hand
 from runtwice.services.staff import make_first_manager
 from tests.support.hands import example, two_pots
 from tests.support.records import (

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 
 from runtwice.books.listing import Search
 from runtwice.core.problems import RunTwiceError
-from runtwice.exports.record_json import write_record
+from runtwice.features.hands.lookup import count_hands, each_record
+from runtwice.features.hands.record_json import write_record
+from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
 from runtwice.services.exporting import Format, export
-from runtwice.services.hands import count_hands, each_record
 from runtwice.services.importing import Imported, import_ledger
-from runtwice.services.recording import record_hand
 from runtwice.services.staff import list_staff, make_first_manager
 from runtwice.services.verification import verify_ledger
 from tests.support.hands import two_pots

@@ -3,9 +3,8 @@ from dataclasses import replace
 import pytest
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.services.corrections import mark_reviewed
-from runtwice.services.hands import count_hands, find_hand
-from runtwice.services.recording import (
+from runtwice.features.hands.lookup import count_hands, find_hand
+from runtwice.features.hands.recording import (
     NotPayable,
     abandon_hand,
     approve_hand,
@@ -14,6 +13,7 @@ from runtwice.services.recording import (
     park_hand,
     record_hand,
 )
+from runtwice.services.corrections import mark_reviewed
 from tests.support.hands import example, two_pots
 from tests.support.people import FLOOR
 

@@ -15,20 +15,11 @@ from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept
 from runtwice.books.record import Concern, Status
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands import recording
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services import (
-    closing,
-    corrections,
-    dealer_changes,
-    debts,
-    disputes,
-    floor_calls,
-    podium,
-    recording,
-    staff,
-)
+from runtwice.services import closing, corrections, dealer_changes, debts, disputes, floor_calls, podium, staff
 from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger

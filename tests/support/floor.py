@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from runtwice.services.hands import find_hand
-from runtwice.services.recording import record_hand
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.recording import record_hand
 from runtwice.ui.floor.window import FloorWindow
 from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.kit.widgets.lists import RowList, TileGrid

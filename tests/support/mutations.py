@@ -12,17 +12,17 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.record import record_of
 from runtwice.books.staff import ApprovalProof
-from runtwice.cli.records import print_record
 from runtwice.exports.accounting_csv import write_csv
 from runtwice.exports.anonymous import Pseudonyms
 from runtwice.exports.json_lines import Scope, write_json
 from runtwice.exports.ohh import write_ohh
 from runtwice.exports.phh import write_phh
+from runtwice.features.hands import page, recording
+from runtwice.features.hands.sheets import hand_sheet
+from runtwice.features.hands.terminal import print_record
 from runtwice.ledger.store.index import derived_rows
-from runtwice.pdf.hand_sheet import hand_sheet
-from runtwice.services import corrections, dealer_changes, debts, disputes, recording
+from runtwice.services import corrections, dealer_changes, debts, disputes
 from runtwice.ui.felt.model import FeltMarks, felt_of
-from runtwice.ui.floor.hand import sections
 from tests.support.hands import bomb_pot, two_pots, uncounted
 from tests.support.records import ROOM
 
@@ -96,8 +96,8 @@ def show_everywhere(earlier, entry):
         write(io.BytesIO(), [record], ROOM)
     hand, result = record.hand, record.current.result
     felt_of(hand, result, 10, FeltMarks(slots=(), cards={}, names={}))
-    sections.verdict(hand, result, ApprovalProof.PIN), sections.incidents(hand), sections.showdowns(hand, result)
-    for section in (sections.payouts, sections.consent_and_rules, sections.divisions):
+    page.verdict(hand, result, ApprovalProof.PIN), page.incidents(hand), page.showdowns(hand, result)
+    for section in (page.payouts, page.consent_and_rules, page.divisions):
         list(section(hand, result))
     with redirect_stdout(io.StringIO()):
         print_record(record, ROOM.settings)

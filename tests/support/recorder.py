@@ -35,7 +35,7 @@ class Recorders:
 def _serve():
     import tempfile
 
-    from runtwice.cli.commands.record import record_command
+    from runtwice.features.hands.commands import record_command
     from runtwice.ledger.opening import open_ledger
 
     with tempfile.TemporaryDirectory() as folder:

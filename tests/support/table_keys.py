@@ -3,8 +3,8 @@
 import tomllib
 from pathlib import Path
 
+from runtwice.features.hands.lookup import each_record
 from runtwice.formats.input.table_file import read_table
-from runtwice.services.hands import each_record
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -4,13 +4,13 @@ from runtwice.books.debts import write_amounts
 from runtwice.books.proposal import Proposal
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
-from runtwice.exports.record_json import write_debt
+from runtwice.features.hands.record_json import write_debt
+from runtwice.features.hands.words import share_changes
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.result import write_result
 from runtwice.output.terminal import print_table, say_lines
 from runtwice.wording.changes import beside_the_payouts, changes_proposed
 from runtwice.wording.debts import debts_after, held_after, over_the_limit
-from runtwice.wording.summary import share_changes
 
 
 def write_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -> Document:

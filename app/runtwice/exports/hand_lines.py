@@ -12,7 +12,7 @@ from runtwice.books.payloads import StatesHand
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.language import in_english
 from runtwice.core.problems import RunTwiceError
-from runtwice.exports.record_json import whole_record
+from runtwice.features.hands.record_json import whole_record
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain
 

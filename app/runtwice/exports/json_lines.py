@@ -21,7 +21,7 @@ from runtwice.books.settings import LedgerInfo
 from runtwice.books.station_names import base_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.hand_lines import Lines
-from runtwice.exports.record_json import whole_record
+from runtwice.features.hands.record_json import whole_record
 from runtwice.formats.input.documents import as_text, open_file
 from runtwice.formats.input.fields import Document, printable
 

@@ -19,8 +19,8 @@ from runtwice.core.money import Cents, decimal, divide
 from runtwice.core.problems import Problem
 from runtwice.core.result import Result
 from runtwice.core.terms import terms_of
-from runtwice.exports.record_json import whole_record
 from runtwice.exports.replayable import boards_paid, exportable, matched
+from runtwice.features.hands.record_json import whole_record
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain
 

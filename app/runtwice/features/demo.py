@@ -27,6 +27,17 @@ from runtwice.core.language import in_english
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle
+from runtwice.features.hands.lookup import find_hand, list_hands
+from runtwice.features.hands.recording import (
+    approve_hand,
+    call_floor,
+    flag_hand,
+    new_hand_id,
+    park_hand,
+    record_hand,
+    reopen_agreement,
+    store_agreement,
+)
 from runtwice.features.options import json_option
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.stored.result import StoredResult
@@ -41,17 +52,6 @@ from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.debts import name_player, settle_debt
 from runtwice.services.dispute_register import file_dispute
 from runtwice.services.disputes import advance_dispute, open_dispute, release_held
-from runtwice.services.hands import find_hand, list_hands
-from runtwice.services.recording import (
-    approve_hand,
-    call_floor,
-    flag_hand,
-    new_hand_id,
-    park_hand,
-    record_hand,
-    reopen_agreement,
-    store_agreement,
-)
 
 MOST_SAMPLE_HANDS = 1_000_000
 _MARK = "sample-"

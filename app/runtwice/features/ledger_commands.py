@@ -14,9 +14,9 @@ import click
 from runtwice.books.journal import Period
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Signer
-from runtwice.cli.filters import read_time, search_from
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError
+from runtwice.features.hands.terminal import read_time, search_from
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import Document, quoted
 from runtwice.formats.input.hand_file import seat_number

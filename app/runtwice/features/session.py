@@ -9,13 +9,13 @@ from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.lookup import count_hands
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Answers, Ask, Field, Remark, suggested
 from runtwice.output.terms import on_the_clock, role_name
 from runtwice.output.text import Tone
 from runtwice.services.access import sign_in
 from runtwice.services.floor_calls import WaitingCall, open_calls
-from runtwice.services.hands import count_hands
 from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.restores import restores_to_review
 from runtwice.services.settings import is_sample, room_settings

@@ -10,10 +10,10 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import _
+from runtwice.features.hands.sheets import history
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import ALERT, SMALL, facts, heading, masthead, signatures, text, when
 from runtwice.output.terms import dotted, stage_name
-from runtwice.pdf.hand_sheet import history
 from runtwice.wording.disputes import register_facts, standing
 from runtwice.wording.holds import whose
 

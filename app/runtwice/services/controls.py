@@ -10,9 +10,9 @@ from runtwice.books.staff import Role, Signer, same_name
 from runtwice.core.language import sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.recording import flag_all
 from runtwice.ledger.store.database import Transaction
 from runtwice.services.access import active_staff, require
-from runtwice.services.recording import flag_all
 from runtwice.services.settings import settings_in_force
 
 

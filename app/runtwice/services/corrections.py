@@ -15,13 +15,13 @@ from runtwice.books.statement import HandFields, Statement, hand_fields
 from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import balances
+from runtwice.features.hands.lookup import changed_meanwhile, hand_called
+from runtwice.features.hands.recording import add_to
 from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import approval_by, require
 from runtwice.services.controls import countersigned, kept_for_review, refuse_own_ruling, second_if_over
-from runtwice.services.hands import changed_meanwhile, hand_called
-from runtwice.services.recording import add_to
 
 
 def post_correction(

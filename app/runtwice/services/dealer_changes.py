@@ -17,13 +17,13 @@ from runtwice.core.language import in_english
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import settle
+from runtwice.features.hands.lookup import hand_called
+from runtwice.features.hands.recording import NotPayable, add_to, flag_all
 from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import refuse_auditor
 from runtwice.services.controls import controls_on
-from runtwice.services.hands import hand_called
-from runtwice.services.recording import NotPayable, add_to, flag_all
 
 # The table offers it for a minute after Record. The rest is the time that the dealer has to finish it.
 LONGEST_TO_PUT_RIGHT = timedelta(minutes=5)

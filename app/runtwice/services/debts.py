@@ -12,12 +12,12 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import strangers
+from runtwice.features.hands.lookup import changed_meanwhile, each_record, hand_called
+from runtwice.features.hands.recording import add_to
 from runtwice.features.typed_input import typed
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import require
 from runtwice.services.controls import second_if_over
-from runtwice.services.hands import changed_meanwhile, each_record, hand_called
-from runtwice.services.recording import add_to
 
 
 def debt_book(ledger: Ledger, name: str = "") -> list[DebtAccount]:

@@ -11,13 +11,13 @@ from runtwice.books.listing import DISPUTE_TO_DO, DISPUTED, Listing, Search
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.lookup import hand_called
+from runtwice.features.hands.recording import add_to
 from runtwice.features.typed_input import typed
 from runtwice.ledger.store import chain, search
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.access import require
 from runtwice.services.disputes import dispute_of
-from runtwice.services.hands import hand_called
-from runtwice.services.recording import add_to
 from runtwice.services.settings import settings_in_force
 
 _CLOCKS_DIFFER = timedelta(minutes=5)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.recording import clock_trouble
 from runtwice.formats.input.rule_file import DEFAULT_RULES, built_in, built_in_names
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.address import is_url
@@ -15,7 +16,6 @@ from runtwice.ledger.sync.exchange import waiting_to_go
 from runtwice.saving import part_beside
 from runtwice.services.access import has_staff
 from runtwice.services.backups import daily_backups, hands_in, second_place
-from runtwice.services.clock import clock_trouble
 from runtwice.services.house_rules import rule_sets
 from runtwice.services.podium import ConflictKind, look
 from runtwice.services.settings import is_sample

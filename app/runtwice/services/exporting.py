@@ -19,6 +19,7 @@ from runtwice.exports.anonymous import Pseudonyms
 from runtwice.exports.json_lines import Scope, write_json
 from runtwice.exports.ohh import write_ohh
 from runtwice.exports.phh import write_phh
+from runtwice.features.hands.lookup import hand_called
 from runtwice.ledger.store import chain, journal
 from runtwice.ledger.store import search as finding
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -27,7 +28,6 @@ from runtwice.output.report import Table
 from runtwice.output.terms import sample_warning
 from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.saving import saving
-from runtwice.services.hands import hand_called
 from runtwice.services.journal import restores_posted
 from runtwice.services.settings import ledger_info
 from runtwice.wording.report_tables import debts_table, disputes_table, exceptions_table, journal_table
@@ -137,7 +137,7 @@ def export(
 
 
 def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, key: "SigningKey") -> list[Problem]:
-    from runtwice.pdf.hand_sheet import write_hands
+    from runtwice.features.hands.sheets import write_hands
 
     write_hands(out, records, room, key)
     return []

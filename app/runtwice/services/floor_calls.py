@@ -13,13 +13,13 @@ from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.incidents import Decision, Incident, IncidentRuling
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Verdict
+from runtwice.features.hands.lookup import hand_called
+from runtwice.features.hands.recording import add_to, store_approval
 from runtwice.features.typed_input import typed
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import roster
 from runtwice.services.access import require
-from runtwice.services.hands import hand_called
-from runtwice.services.recording import add_to, store_approval
 
 _MOST_SHOWN = 200
 

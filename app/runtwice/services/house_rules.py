@@ -11,6 +11,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import settings_of
 from runtwice.core.rule_versions import version_in_force, versions_waiting
+from runtwice.features.hands.lookup import list_hands
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted, squeezed
 from runtwice.formats.input.rule_file import built_in, built_in_names
@@ -19,7 +20,6 @@ from runtwice.ledger.store import chain
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.paths import expanded
 from runtwice.services.access import require, require_authority
-from runtwice.services.hands import list_hands
 from runtwice.services.settings import room_settings
 from runtwice.wording.rules import start_in_words
 

@@ -13,6 +13,8 @@ from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.validation import strangers
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.sheets import hand_sheet, slip
 from runtwice.ledger.opening import CANNOT_WRITE
 from runtwice.ledger.store.chain import hand_of_entry
 from runtwice.ledger.store.database import Ledger
@@ -22,15 +24,12 @@ from runtwice.output.report import Report
 from runtwice.output.signing.keys import SigningKey, fingerprint, new_key
 from runtwice.pdf.close_sheet import close_sheet
 from runtwice.pdf.dispute_sheet import dispute_sheet
-from runtwice.pdf.hand_sheet import hand_sheet
 from runtwice.pdf.placard import placard
 from runtwice.pdf.receipt import receipt
 from runtwice.pdf.shift_sheet import shift_sheet
-from runtwice.pdf.slip import slip
 from runtwice.saving import saving
 from runtwice.services.certificates import key_to_sign_with, signing_key
 from runtwice.services.disputes import dispute_of, patron_details
-from runtwice.services.hands import find_hand
 from runtwice.services.logo import logo_of
 from runtwice.services.settings import ledger_info
 

@@ -8,6 +8,8 @@ from runtwice.books.record import HandRecord
 from runtwice.books.statement import pushes
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.settlement import settle
+from runtwice.features.hands.lookup import each_record
+from runtwice.features.hands.words import share_changes
 from runtwice.ledger.store import verify, whole
 from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger
@@ -15,8 +17,6 @@ from runtwice.ledger.store.heads import head_digests
 from runtwice.ledger.store.sqlite import was_a_ledger
 from runtwice.paths import expanded
 from runtwice.services.backups import hands_in
-from runtwice.services.hands import each_record
-from runtwice.wording.summary import share_changes
 
 _NOT_IF_QUICK = (
     "the database's own pages and indexes",

@@ -14,6 +14,8 @@ from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Agreement, Hand, Order, Seat
 from runtwice.core.language import _, listed, seats_named, sentence, times
 from runtwice.core.money import Cents
+from runtwice.features.hands.history import in_words
+from runtwice.features.hands.words import incident_in_words, share_changes
 from runtwice.output.terms import (
     board_name,
     counted_amount,
@@ -25,9 +27,6 @@ from runtwice.output.terms import (
     seat_state,
     street_name,
 )
-from runtwice.wording.history import in_words
-from runtwice.wording.incidents import incident_in_words
-from runtwice.wording.summary import share_changes
 
 _Facts: TypeAlias = dict[str, str]  # each under its caption; empty where there is none
 _UTC = Settings(time_zone="UTC")

@@ -12,10 +12,10 @@ from runtwice.books.settings import Settings
 from runtwice.books.versions import as_it_stands
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import Cents, spoken
+from runtwice.features.hands.history import chips_to, debt_in_words
+from runtwice.features.hands.words import no_debt_without_a_count
 from runtwice.output.terms import debt_state_name
-from runtwice.wording.history import chips_to, debt_in_words
 from runtwice.wording.holds import whose
-from runtwice.wording.summary import no_debt_without_a_count
 
 
 def paid_and_left(debt: Debt, currency: str) -> str:

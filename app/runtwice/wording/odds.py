@@ -13,9 +13,9 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Pot, Result
+from runtwice.features.hands.explanation import pot_if_several, seat_in_pot, share_or_none, shares_by_seat
 from runtwice.output.terms import counted_amount, seat_name
 from runtwice.output.text import percent
-from runtwice.wording.shares import pot_if_several, seat_in_pot, share_or_none, shares_by_seat
 
 
 def payout_table(hand: Hand, odds: Odds, paid: Result | None) -> list[list[str]]:

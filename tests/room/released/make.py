@@ -13,15 +13,16 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
-from runtwice.exports.record_json import write_record
+from runtwice.features.hands import recording
+from runtwice.features.hands.lookup import each_record
+from runtwice.features.hands.record_json import write_record
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.backup.copies import keep_copy
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.schema import REVISION
-from runtwice.services import corrections, dealer_changes, disputes, recording
+from runtwice.services import corrections, dealer_changes, disputes
 from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.debts import name_player, settle_debt
-from runtwice.services.hands import each_record
 from runtwice.services.house_rules import save_rules
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.staff import add_person

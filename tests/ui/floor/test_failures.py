@@ -5,10 +5,10 @@ from contextlib import contextmanager
 import pytest
 
 from runtwice.features import session
+from runtwice.features.hands import search
+from runtwice.features.hands.recording import call_floor
 from runtwice.ledger.store.database import Ledger
-from runtwice.services.recording import call_floor
 from runtwice.ui.floor import window
-from runtwice.ui.floor.lists import search
 from tests.support.floor import played, until
 from tests.support.hands import two_pots
 

@@ -8,11 +8,11 @@ import pytest
 from runtwice.books.disputes import Complaint
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.staff import Role
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.recording import NotPayable, call_floor, record_hand
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.services.disputes import open_dispute
-from runtwice.services.hands import find_hand
 from runtwice.services.house_rules import save_rules, saved_rules
-from runtwice.services.recording import NotPayable, call_floor, record_hand
 from runtwice.services.shift import shift_report
 from runtwice.services.staff import change_role
 from runtwice.services.verification import verify_ledger

@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from PySide6.QtCore import Qt
 
 from runtwice.books.proposal import what_if_awarded
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.recording import call_floor, park_hand, record_hand
 from runtwice.formats.input.hand_file import read_hand
 from runtwice.output.form import Answers, first_answers
 from runtwice.services.corrections import post_correction
-from runtwice.services.hands import find_hand
-from runtwice.services.recording import call_floor, park_hand, record_hand
 from runtwice.services.verification import verify_ledger
 from runtwice.ui.floor.what_if.hand_form import hand_fields
 from runtwice.ui.floor.what_if.hand_reader import HandReader

@@ -9,8 +9,8 @@ import pytest
 from PySide6.QtWidgets import QApplication, QLabel
 from sqlalchemy import event
 
+from runtwice.features.hands import recording
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services import recording
 from runtwice.ui.kit.widgets import app
 from runtwice.ui.table.events import Tap
 from runtwice.ui.table.storage import DraftStorage

@@ -6,9 +6,9 @@ import time_machine
 
 from runtwice.books.payloads import CallReply
 from runtwice.books.table_plan import TablePlan
+from runtwice.features.hands.lookup import count_hands
 from runtwice.formats.input.table_file import read_variant
 from runtwice.services.floor_calls import answer_call, open_calls
-from runtwice.services.hands import count_hands
 from runtwice.services.room_setup import enrol_table, invite_table, set_up_room
 from runtwice.services.table_plans import set_up_table
 from tests.support.people import FLOOR

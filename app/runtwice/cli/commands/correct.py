@@ -12,12 +12,13 @@ from runtwice.books.proposal import (
     what_if_pushed,
 )
 from runtwice.books.record import HandRecord
-from runtwice.cli.hand_files import hands_in
 from runtwice.cli.proposals import print_proposal, write_proposal
-from runtwice.cli.records import report_change
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.settling import hands_in
+from runtwice.features.hands.terminal import report_change
 from runtwice.features.ledger_commands import (
     SeatAmountsCommand,
     seat_amounts_option,
@@ -30,7 +31,6 @@ from runtwice.formats.input.fields import quoted
 from runtwice.ledger.opening import open_ledger
 from runtwice.output.terminal import print_json
 from runtwice.services.corrections import post_correction
-from runtwice.services.hands import find_hand
 from runtwice.services.settings import room_settings
 from runtwice.services.staff import list_staff
 

@@ -1,14 +1,14 @@
 import click
 
 from runtwice.books.debts import DebtState
-from runtwice.cli.records import report_change
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.terminal import report_change
 from runtwice.features.ledger_commands import by_option, note_option, second_option, signed, signed_second
 from runtwice.features.options import with_ledger
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import table
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.debts import settle_debt
-from runtwice.services.hands import find_hand
 
 
 @click.command()

@@ -6,7 +6,7 @@ import click
 from runtwice.books.debt_book import DebtAccount, OpenDebt, debts_in, outstanding
 from runtwice.books.settings import Settings
 from runtwice.core.money import decimal
-from runtwice.exports.record_json import write_debt
+from runtwice.features.hands.record_json import write_debt
 from runtwice.features.ledger_commands import out_option, write_out
 from runtwice.features.options import with_ledger
 from runtwice.formats.input.fields import Document

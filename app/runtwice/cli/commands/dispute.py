@@ -10,13 +10,12 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
-from runtwice.cli.filters import read_time
-from runtwice.cli.records import report_change
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.exports.dispute_json import write_register_line
-from runtwice.exports.record_json import write_record
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.record_json import write_record, write_register_line
+from runtwice.features.hands.terminal import read_time, report_change
 from runtwice.features.ledger_commands import (
     SeatAmountsCommand,
     by_option,
@@ -47,7 +46,6 @@ from runtwice.services.disputes import (
     patron_details,
     release_held,
 )
-from runtwice.services.hands import find_hand
 from runtwice.services.report_files import of_disputes
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.wording.disputes import erasure_leaves, register_facts, standing

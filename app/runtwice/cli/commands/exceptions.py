@@ -4,8 +4,8 @@ import click
 
 from runtwice.books.close import ExceptionKind
 from runtwice.books.exception_report import ExceptionReport, Occurrence, PersonsExceptions
-from runtwice.cli.filters import period_options
 from runtwice.core.money import decimal
+from runtwice.features.hands.terminal import period_options
 from runtwice.features.ledger_commands import ledger_to_read, out_option, posting_period, write_out
 from runtwice.features.options import db_option, json_option
 from runtwice.formats.input.fields import Document

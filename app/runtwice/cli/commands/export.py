@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from runtwice.cli.filters import search_from, search_options
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.terminal import search_from, search_options
 from runtwice.features.ledger_commands import ledger_to_read, signed
 from runtwice.features.options import db_option, json_option
 from runtwice.ledger.store.database import Ledger
@@ -13,7 +14,6 @@ from runtwice.output.terminal import progress_bar, report
 from runtwice.services.certificates import sign_file, signing_key
 from runtwice.services.disputes import dispute_of
 from runtwice.services.exporting import Exported, Format, export, format_of
-from runtwice.services.hands import find_hand
 from runtwice.services.settings import room_settings
 
 

@@ -7,8 +7,8 @@ import click
 from runtwice.books.journal import JournalEntry, Period, Posted, figures_of, line_of
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.cli.figures import print_figures
-from runtwice.cli.filters import period_options
 from runtwice.core.money import decimal
+from runtwice.features.hands.terminal import period_options
 from runtwice.features.ledger_commands import ledger_to_read, out_option, posting_period, write_out
 from runtwice.features.options import db_option, json_option
 from runtwice.output.terminal import print_json, print_table, say, warn_if_sample

@@ -1,6 +1,6 @@
 import click
 
-from runtwice.cli.records import report_change
+from runtwice.features.hands.terminal import report_change
 from runtwice.features.ledger_commands import by_option, signed
 from runtwice.features.options import with_ledger
 from runtwice.ledger.store.database import Ledger

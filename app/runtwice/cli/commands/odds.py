@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.hand_files import Hands, each_hand, files_argument, hands_in
 from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.settling import Hands, each_hand, files_argument, hands_in
 from runtwice.features.options import db_option, json_option
 from runtwice.formats.input.fields import printable
 from runtwice.output.terminal import DONE, print_json
@@ -45,8 +45,8 @@ def _in_a_file_or_stored(given: Path, db: str) -> Hands:
     """A file of that name comes first."""
     if str(given) == "-" or os.path.exists(given):  # noqa: PTH110 (too long a name raises)
         return hands_in(given, db)
+    from runtwice.features.hands.lookup import find_hand
     from runtwice.ledger.opening import open_to_read
-    from runtwice.services.hands import find_hand
     from runtwice.services.house_rules import ledger_exists
 
     if ledger_exists(db):

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from runtwice.analysis.pairs import Pair, Player
-from runtwice.cli.filters import period_options, search_from
 from runtwice.core.money import decimal
+from runtwice.features.hands.terminal import period_options, search_from
 from runtwice.features.ledger_commands import ledger_to_read, out_option, print_heading, write_out, write_period
 from runtwice.features.options import db_option, json_option
 from runtwice.formats.input.fields import Document

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from runtwice.cli.records import write_restored
+from runtwice.features.hands.terminal import write_restored
 from runtwice.features.ledger_commands import signed
 from runtwice.features.options import db_option, json_option
 from runtwice.output.terminal import report

@@ -1,6 +1,6 @@
 import click
 
-from runtwice.cli.records import write_restored
+from runtwice.features.hands.terminal import write_restored
 from runtwice.features.ledger_commands import note_option, signed
 from runtwice.features.options import db_option, json_option
 from runtwice.ledger.opening import open_to_read

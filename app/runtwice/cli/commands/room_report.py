@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from runtwice.analysis.room_report import RunCounts
-from runtwice.cli.filters import period_options, search_from
+from runtwice.features.hands.terminal import period_options, search_from
 from runtwice.features.ledger_commands import ledger_to_read, out_option, print_heading, write_out, write_period
 from runtwice.features.options import db_option, json_option
 from runtwice.output.terminal import print_json, print_table, say_lines

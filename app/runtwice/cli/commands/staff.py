@@ -4,6 +4,7 @@ from functools import partial
 import click
 
 from runtwice.books.staff import Person, Role, Signer
+from runtwice.features.hands.history import office_entry_in_words
 from runtwice.features.ledger_commands import ask_pin, by_option, signed
 from runtwice.features.options import with_ledger, with_ledger_to_read
 from runtwice.ledger.store.database import Ledger
@@ -12,7 +13,6 @@ from runtwice.output.terms import on_the_clock
 from runtwice.services import staff
 from runtwice.services.office_log import CHANGES, EVERYTHING, read_log
 from runtwice.services.settings import room_settings
-from runtwice.wording.history import office_entry_in_words
 
 _name = click.argument("name")
 _role = click.argument("role", type=click.Choice(list(map(str, Role)), case_sensitive=False))

@@ -2,10 +2,10 @@ from dataclasses import asdict
 
 import click
 
+from runtwice.features.hands.recording import clock_trouble
 from runtwice.features.options import db_option, json_option
 from runtwice.ledger.opening import open_ledger
 from runtwice.output.terminal import DONE, STOPPED, print_json, say, warn
-from runtwice.services.clock import clock_trouble
 from runtwice.services.sync import sync_table
 
 

@@ -1,11 +1,11 @@
 import click
 
-from runtwice.cli.records import report_change
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.terminal import report_change
 from runtwice.features.ledger_commands import by_option, reason_option, signed
 from runtwice.features.options import with_ledger
 from runtwice.ledger.store.database import Ledger
 from runtwice.services.corrections import void_hand
-from runtwice.services.hands import find_hand
 
 
 @click.command()

@@ -9,11 +9,11 @@ from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Half, Pot, Result
+from runtwice.features.hands.explanation import shares_by_seat
+from runtwice.features.hands.words import total_summaries
 from runtwice.output.terms import dotted, run_name, seat_state
 from runtwice.output.text import Tone
 from runtwice.ui.felt.slots import Slot
-from runtwice.wording.shares import shares_by_seat
-from runtwice.wording.summary import total_summaries
 
 MOST_ROWS = 3
 

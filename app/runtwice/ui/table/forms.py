@@ -13,6 +13,8 @@ from runtwice.core.money import spoken
 from runtwice.core.pots import pot_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result, Verdict
+from runtwice.features.hands.explanation import grounds
+from runtwice.features.hands.words import incident_in_words
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import text
 from runtwice.formats.input.table_file import TableSetup, read_table
@@ -27,8 +29,6 @@ from runtwice.ui.table.ledger_client import RoomFacts, Signature
 from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.steps.prompt import Action, Command, Request
 from runtwice.ui.table.view.parts import RecordedHand
-from runtwice.wording.explanation import grounds
-from runtwice.wording.incidents import incident_in_words
 
 _MOST_SHOWN = 300  # characters of what is being signed
 

@@ -129,7 +129,7 @@ class LedgerClient:
         """It does not block. `send_queued` stores it."""
 
         def store() -> None:
-            from runtwice.services.recording import store_agreement
+            from runtwice.features.hands.recording import store_agreement
 
             store_agreement(self.ledger, *entered)
 
@@ -158,13 +158,14 @@ class LedgerClient:
         self._reopen(hand, AgreementChange.SIGNED if by else AgreementChange.STATED, by)
 
     def _reopen(self, hand: Hand, how: AgreementChange, by: Signature | None) -> None:
+        from runtwice.features.hands.recording import reopen_agreement
         from runtwice.services.access import sign_in
-        from runtwice.services.recording import reopen_agreement
 
         reopen_agreement(self.ledger, hand, how, by and sign_in(self.ledger, by.name, by.pin), by.reason if by else "")
 
     def store(self, command: Command, entered: EnteredHand) -> RecordedHand:
-        from runtwice.services import dealer_changes, recording
+        from runtwice.features.hands import recording
+        from runtwice.services import dealer_changes
 
         self.send_queued()
         hand, earlier_dealers, withdrawn = entered
@@ -181,7 +182,7 @@ class LedgerClient:
         return _stored(count_hand(self.ledger, hand_id, amounts, button, dealer))
 
     def find(self, hand_id: str) -> RecordedHand | None:
-        from runtwice.services.hands import find_hand
+        from runtwice.features.hands.lookup import find_hand
 
         self.send_queued()
         try:
@@ -192,19 +193,19 @@ class LedgerClient:
             return None
 
     def recent(self, table: str) -> list[RecordedHand]:
-        from runtwice.services.hands import find_hand, list_hands
+        from runtwice.features.hands.lookup import find_hand, list_hands
 
         found = list_hands(self.ledger, Search(table=table, since=datetime.now(UTC) - RECENT), MOST_RECENT)
         return [_stored(find_hand(self.ledger, hand.id)) for hand in found if hand.table == table]
 
     def flag(self, hand_id: str, dealer: str, note: str, calls: bool) -> RecordedHand:
-        from runtwice.services.recording import flag_hand
+        from runtwice.features.hands.recording import flag_hand
 
         return _stored(flag_hand(self.ledger, hand_id, dealer, note, calls=calls))
 
     def approve(self, hand: Hand, by: Signature, *, first_board: bool) -> FloorRuling:
+        from runtwice.features.hands.recording import approve_hand
         from runtwice.services.access import sign_in
-        from runtwice.services.recording import approve_hand
 
         self.send_queued()
         signer = sign_in(self.ledger, by.name, by.pin)
@@ -213,8 +214,8 @@ class LedgerClient:
         return ruling
 
     def sign_for(self, hand: Hand, by: Signature) -> None:
+        from runtwice.features.hands.recording import sign_for_hand
         from runtwice.services.access import sign_in
-        from runtwice.services.recording import sign_for_hand
 
         self.send_queued()
         sign_for_hand(self.ledger, hand, sign_in(self.ledger, by.name, by.pin))

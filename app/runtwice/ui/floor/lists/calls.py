@@ -9,6 +9,9 @@ from runtwice.core.incidents import Decision
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.core.result import Verdict
+from runtwice.features.hands.explanation import grounds
+from runtwice.features.hands.search import concern_tag
+from runtwice.features.hands.words import incident_in_words, remedy_in_words
 from runtwice.features.session import Session
 from runtwice.output.form import Answers, Form, Remark, choice, suggested
 from runtwice.output.notes import Row
@@ -16,9 +19,6 @@ from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
 from runtwice.services.floor_calls import WaitingCall, answer_call, approve_call, rule_on_call
 from runtwice.services.podium import Podium
-from runtwice.ui.floor.lists.hands import concern_tag
-from runtwice.wording.explanation import grounds
-from runtwice.wording.incidents import incident_in_words, remedy_in_words
 from runtwice.wording.tables import wait_in_words
 
 _APPROVE, _FIRST_BOARD, _NO = "approve", "first-board-only", "no"

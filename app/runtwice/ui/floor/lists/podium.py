@@ -2,6 +2,7 @@
 
 from runtwice.books.record import Concern
 from runtwice.core.language import _, ngettext
+from runtwice.features.hands.search import concern_tag
 from runtwice.features.session import Session
 from runtwice.output.form import Ask, Field, Form, Remark
 from runtwice.output.notes import Row
@@ -19,7 +20,6 @@ from runtwice.services.podium import (
     resolve,
 )
 from runtwice.ui.floor.lists.calls import call_row
-from runtwice.ui.floor.lists.hands import concern_tag
 
 _COUNT, _LEAVE_OUT = "count", "leave-out"
 _MOST_LINES = 3

@@ -8,6 +8,7 @@ from runtwice.books.entry import Entry
 from runtwice.books.payloads import Payload, WrongPin
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
+from runtwice.features.hands.history import office_entry_in_words
 from runtwice.features.session import Session
 from runtwice.output.form import Ask, Field, Form, Remark
 from runtwice.output.notes import Row
@@ -17,7 +18,6 @@ from runtwice.services import staff
 from runtwice.services.office_log import read_log
 from runtwice.ui.floor.office.pins import pin_tags
 from runtwice.ui.kit.first_manager import new_pin, pin_fields
-from runtwice.wording.history import office_entry_in_words
 
 _LONGEST_LOG = 1_000
 

@@ -1,11 +1,11 @@
 """The page that the window opens on."""
 
 from runtwice.core.language import _
+from runtwice.features.hands.search import needing_attention, summary
 from runtwice.features.session import Session
 from runtwice.output.notes import Row
 from runtwice.services.podium import Conflict, entries_to_sign_for
 from runtwice.services.restores import UnreviewedRestore
-from runtwice.ui.floor.lists.hands import needing_attention, summary
 from runtwice.ui.floor.lists.podium import conflict_row, resolution_form
 from runtwice.ui.floor.lists.restores import restore_rows, review_form
 from runtwice.ui.floor.pages.page import Page, title_bar

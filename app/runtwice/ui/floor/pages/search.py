@@ -8,9 +8,7 @@ from PySide6.QtCore import QTimer
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.session import Session
-from runtwice.output.form import Answers, first_answers
-from runtwice.ui.floor.lists.search import (
+from runtwice.features.hands.search import (
     COLUMNS,
     PAGE,
     SearchResults,
@@ -21,6 +19,8 @@ from runtwice.ui.floor.lists.search import (
     looking_for,
     wanted_by,
 )
+from runtwice.features.session import Session
+from runtwice.output.form import Answers, first_answers
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page
 from runtwice.ui.kit.widgets.basics import breakable, button, label, paragraph, row

@@ -7,9 +7,9 @@ from runtwice.core.hand import Agreement, Hand, Run, Seat
 from runtwice.core.language import _
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.settlement import check, settle
+from runtwice.features.hands.page import payouts, verdict
 from runtwice.output.notes import Note, Section
 from runtwice.output.terms import dotted
-from runtwice.ui.floor.hand.sections import payouts, verdict
 
 
 def sample_hands(rules: RuleSet) -> dict[str, Hand]:

@@ -14,20 +14,20 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.page import verdict
+from runtwice.features.hands.words import share_changes
 from runtwice.features.session import Session
 from runtwice.output.form import Answers, Field, Form, amount_field, explained, heading
 from runtwice.output.notes import Note
 from runtwice.output.terms import dotted, party_name, run_in_words, seat_label
 from runtwice.output.text import Tone
 from runtwice.ui.floor.hand.forms import correction_form
-from runtwice.ui.floor.hand.sections import verdict
 from runtwice.ui.floor.what_if.hand_form import EVERY_SEAT, hand_fields
 from runtwice.ui.floor.what_if.hand_reader import HandReader
 from runtwice.ui.floor.what_if.particulars import particular_fields, with_particulars
 from runtwice.wording.changes import beside_the_payouts, changes_proposed
 from runtwice.wording.debts import debts_after, held_after
 from runtwice.wording.holds import receiver
-from runtwice.wording.summary import share_changes
 
 
 class WhatIfMode(Enum):

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.result import Award, Result, Share
+from runtwice.features.hands import page
 from runtwice.output.notes import Note, Section
 from runtwice.ui.felt.drawing.picture import TablePicture
-from runtwice.ui.floor.hand import sections
 from runtwice.ui.kit.widgets.basics import Scrolling, side_by_side, tab
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.note_view import NotesView
@@ -43,17 +43,17 @@ class HandView(QWidget):
 
     def show_hand(self, hand: Hand, result: Result | None, notes: Sequence[Note]) -> None:
         """`notes` go above the payouts."""
-        payouts = sections.payouts(hand, result)
-        self._side.show_sections([Section("", notes), sections.incidents(hand), *payouts, sections.jackpot(hand)])
+        payouts = page.payouts(hand, result)
+        self._side.show_sections([Section("", notes), page.incidents(hand), *payouts, page.jackpot(hand)])
         if self._shown == (hand, result):
             return
         self._shown = hand, result
-        self._showdowns = sections.showdowns(hand, result)
+        self._showdowns = page.showdowns(hand, result)
         self._lit.offer({"": _("Light up a winning hand…")} | {words: words for words in self._showdowns})
         self._lit.setVisible(bool(self._showdowns))
         self._draw_table()
-        self._rules.show_sections(sections.consent_and_rules(hand, result))
-        self._divisions.show_sections(sections.divisions(hand, result))
+        self._rules.show_sections(page.consent_and_rules(hand, result))
+        self._divisions.show_sections(page.divisions(hand, result))
         self._turned()
 
     def turn_to(self, notes: NotesView) -> None:

@@ -7,6 +7,7 @@ from runtwice.core.cards import RANKS, SUITS, Card
 from runtwice.core.language import _, ngettext, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Half
+from runtwice.features.hands.explanation import shares_by_seat
 from runtwice.output.terms import run_name, seat_label
 from runtwice.output.text import Tone
 from runtwice.ui.felt.slots import Slot
@@ -19,7 +20,6 @@ from runtwice.ui.table.draft.stacks import tap_seat
 from runtwice.ui.table.draft.winners import WinnerWanted
 from runtwice.ui.table.steps.deal import deal_card, deal_run
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back, in_rows, seat_key
-from runtwice.wording.shares import shares_by_seat
 
 
 def ask_card(now: Evaluation, slot: Slot) -> Prompt:

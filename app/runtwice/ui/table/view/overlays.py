@@ -11,13 +11,13 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Result
+from runtwice.features.hands.explanation import arithmetic, grounds, pot_arithmetic
 from runtwice.formats.input.table_file import Variant, variant_of
 from runtwice.output.terms import concern_name, counted_amount, dotted, status_name
 from runtwice.output.text import Tone
 from runtwice.ui.table.steps.prompt import ENTER, Choice, Command, Request
 from runtwice.ui.table.view.parts import Heading, Line, ListItem, Overlay, RecordedHand, TextLine
 from runtwice.ui.table.view.push_list import awards_in_order
-from runtwice.wording.explanation import arithmetic, grounds, pot_arithmetic
 
 
 class OverlayKind(Enum):

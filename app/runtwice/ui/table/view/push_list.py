@@ -15,22 +15,22 @@ from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot
 from runtwice.core.rule_book import Topic
 from runtwice.core.stub import stub_needed, stub_size
+from runtwice.features.hands.explanation import cutting_steps, share_name, shares_by_seat
+from runtwice.features.hands.words import (
+    PotSummary,
+    PushSummary,
+    deduction_summaries,
+    incident_in_words,
+    pot_summaries,
+    return_summaries,
+    total_summaries,
+)
 from runtwice.output.terms import deduction_name, dotted, half_name, run_name, seat_label
 from runtwice.output.text import Tone
 from runtwice.ui.table.steps.deal import deal_run
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.view.parts import ChipStack, CutPot, Heading, Line, ListItem, TextLine
-from runtwice.wording.incidents import incident_in_words
 from runtwice.wording.rules import rule_book
-from runtwice.wording.shares import cutting_steps, share_name, shares_by_seat
-from runtwice.wording.summary import (
-    PotSummary,
-    PushSummary,
-    deduction_summaries,
-    pot_summaries,
-    return_summaries,
-    total_summaries,
-)
 
 
 def awards_in_order(result: Result | None) -> list[Award | Share]:

@@ -8,6 +8,7 @@ from runtwice.books.record import Status
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.result import Result, Verdict
+from runtwice.features.hands.words import incident_in_words, verdict_summary
 from runtwice.output.notes import Announcement
 from runtwice.output.terms import status_name
 from runtwice.output.text import Tone
@@ -16,9 +17,7 @@ from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.steps.flow import needed
 from runtwice.ui.table.steps.seats import understood
 from runtwice.ui.table.view.parts import RecordedHand, TextLine
-from runtwice.wording.incidents import incident_in_words
 from runtwice.wording.rules import offer_in_a_line
-from runtwice.wording.summary import verdict_summary
 
 # Nothing that is still to be entered can lift these, so they are said at once.
 _CERTAIN = ("tournament", "game-not-covered", "too-many-runs")

@@ -15,6 +15,7 @@ from runtwice.books.agreement import (
     refuse_other_terms,
     terms_agreed,
 )
+from runtwice.books.clock import FIRST_BUILT, wrong_clock, wrong_clock_in_words
 from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import (
     Abandoned,
@@ -36,13 +37,13 @@ from runtwice.core.language import in_english
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
+from runtwice.features.hands.lookup import hand_called
 from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store import chain, search
+from runtwice.ledger.store.clock import clock_fault
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import approval_by, require
-from runtwice.services.clock import clock_queries
-from runtwice.services.hands import hand_called
 from runtwice.services.house_rules import name_queries
 from runtwice.services.table_plans import own_name
 
@@ -248,3 +249,23 @@ def _approval(hand: Hand, record: HandRecord | None) -> ApprovalProof | None:
 
 def _at_stake(hand: Hand) -> object:
     return terms_agreed(hand), hand.game, hand.rules, hand.floor
+
+
+def clock_trouble(ledger: Ledger | None) -> str:
+    """Nothing, unless something shows that this computer's clock is wrong."""
+    if ledger is None:
+        wrong = wrong_clock(datetime.now(UTC), None, ())
+    else:
+        with ledger.reading() as tx:
+            wrong = clock_fault(tx)
+    return wrong_clock_in_words(wrong) if wrong else ""
+
+
+def clock_queries(tx: Transaction, played_at: datetime | None, record: HandRecord | None) -> list[str]:
+    """For a hand that is about to be recorded. One that is old because its file says so raises none."""
+    if wrong := clock_fault(tx):
+        return [f"{wrong_clock_in_words(wrong)} The time of this hand may be wrong."]
+    # No file may give a time in 1970.
+    if (played_at and played_at.year <= 1970) or (record and record.entries[0].time < FIRST_BUILT):
+        return ["The clock was wrong as this hand began, and so is its time."]
+    return []

@@ -1,4 +1,4 @@
-"""The search filters, for every command that picks hands out of the ledger."""
+"""Stored hands, for a person or a program."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,15 +6,26 @@ from datetime import datetime
 from typing import Any, TypeVar
 
 import click
+import msgspec
 
 from runtwice.books.listing import DISPUTED, STATUS_FILTERS, Search
+from runtwice.books.payloads import Restored
+from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
+from runtwice.books.versions import as_shown
 from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.features.hands.history import debt_in_words, in_words
+from runtwice.features.hands.record_json import write_record
+from runtwice.features.hands.settling import print_incidents, print_result
 from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import cards, quoted, table, text
+from runtwice.formats.input.fields import Document, cards, quoted, table, text
+from runtwice.formats.stored.values import plain
+from runtwice.output.terminal import print_json, print_table, say
+from runtwice.output.terms import dotted, on_the_clock, status_name
+from runtwice.wording.changes import told
+from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-
 _PERIOD = [
     click.option("--day", metavar="DATE", help="One gaming day, as 2026-06-01."),
     click.option(
@@ -44,6 +55,57 @@ _read_filters = table(
 )
 _SEARCHED_AS = {"min_amount": "least", "max_amount": "most", "card": "cards"}
 _DATE_LENGTH = len("2026-06-01")
+
+
+def print_record(record: HandRecord, settings: Settings) -> None:
+    hand, result = as_shown(record, record.current)
+    played_at = on_the_clock(settings, hand.played_at) if hand.played_at else ""
+    say(dotted(f"Hand {record.number}", status_name(record.status), played_at, hand.table, hand.dealer), "bold")
+    say(f"id {record.id}", "dim")
+    if hand.note:
+        say(hand.note)
+    if result:
+        print_result(hand, result, record.current.approval)
+    else:
+        print_incidents(hand)
+    rows = ((on_the_clock(settings, entry.time), entry.by, told(record, entry, settings)) for entry in record.entries)
+    print_table(["When", "Who", "What"], rows)
+    _print_loose_ends(record)
+
+
+def report_change(record: HandRecord, as_json: bool) -> None:
+    """What a command has just added to a hand."""
+    if as_json:
+        print_json(write_record(record))
+    else:
+        say(f"Hand {record.number}: {in_words(record, record.entries[-1])}")
+        if record.entries[-1].unsigned:
+            say("This is marked as unsigned, because the ledger has no staff.", "yellow")
+        _print_loose_ends(record)
+
+
+def _print_loose_ends(record: HandRecord) -> None:
+    if record.held:
+        say(what_is_held(record), "yellow")
+    for number, debt in enumerate(record.debts, 1):
+        state = paid_and_left(debt, record.hand.currency)
+        say(f"Debt {number}: {debt_in_words(record.hand, debt)} ({state}). {who_they_are(record, debt)}".strip())
+    if record.house_money_to_review:
+        say("The house's money has moved, and that waits for a review.", "yellow")
+    if Concern.OVERLAP in record.concerns:
+        ways_out = "If it is right, run `review`. If not, run `correct --debts-again`."
+        say(f"{overlap_in_words()} {ways_out}", "yellow")
+    for number, dispute in enumerate(record.disputes, 1):
+        over = " It is over the room's threshold." if dispute.over_threshold else ""
+        say(f"Dispute {number} is {dispute.stage}.{over}")
+    if len(record.rivals) > 1:
+        say(f"In conflict: entries {', '.join(each.entry.id for each in record.rivals)}.", "yellow")
+
+
+def write_restored(restored: Restored) -> Document:
+    """With every key, also those that have their defaults."""
+    written: Document = plain(msgspec.structs.asdict(restored))
+    return written
 
 
 def period_options(command: _Command) -> _Command:

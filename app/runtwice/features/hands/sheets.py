@@ -1,10 +1,12 @@
-"""A hand on one page: the cards, the verdict, who agreed, every division, and all that happened to it since."""
+"""A hand on one page, and a player's slip for receipt paper."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import BinaryIO
 
 from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from runtwice.books.debts import Debt
@@ -15,6 +17,19 @@ from runtwice.books.versions import as_shown
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
+from runtwice.features.hands.explanation import arithmetic, pot_arithmetic
+from runtwice.features.hands.history import debt_in_words
+from runtwice.features.hands.words import (
+    SeatSummary,
+    board_summaries,
+    deduction_summaries,
+    incident_in_words,
+    jackpot_in_words,
+    remedy_in_words,
+    seat_summaries,
+    total_summaries,
+    verdict_summary,
+)
 from runtwice.output.pdf.cards import DrawnCards
 from runtwice.output.pdf.paper import Sheet, write_pdf
 from runtwice.output.pdf.parts import (
@@ -27,6 +42,7 @@ from runtwice.output.pdf.parts import (
     facts,
     grid,
     heading,
+    letterhead,
     masthead,
     table,
     text,
@@ -34,14 +50,18 @@ from runtwice.output.pdf.parts import (
 )
 from runtwice.output.signing import tokens
 from runtwice.output.signing.keys import SigningKey
-from runtwice.output.terms import edition, run_number, runs_of_each_board
+from runtwice.output.terms import (
+    dotted,
+    edition,
+    run_name,
+    run_number,
+    runs_of_each_board,
+    sample_warning,
+    seat_label,
+    status_name,
+)
 from runtwice.wording.changes import told
 from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
-from runtwice.wording.drop import jackpot_in_words
-from runtwice.wording.explanation import arithmetic, pot_arithmetic
-from runtwice.wording.history import debt_in_words
-from runtwice.wording.incidents import incident_in_words, remedy_in_words
-from runtwice.wording.summary import SeatSummary, board_summaries, deduction_summaries, seat_summaries, verdict_summary
 
 _IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
 _STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)
@@ -193,3 +213,49 @@ def history(record: HandRecord, room: LedgerInfo) -> Iterator[Flowable]:
 def _debt(record: HandRecord, debt: Debt) -> str:
     state = paid_and_left(debt, record.hand.currency)
     return f"{debt_in_words(record.hand, debt)}: {state}. {who_they_are(record, debt)}".strip()
+
+
+def slip(record: HandRecord, seat: int, room: LedgerInfo) -> Sheet:
+    name = _("Hand {number}, seat {seat}").format(number=record.number, seat=seat)
+    parts = list(_slip_parts(masked(record), seat, room))
+    return Sheet(name, lambda: parts, room.settings, claims=tokens.of_hand(record), roll=80 * mm)
+
+
+def _slip_parts(record: HandRecord, seat: int, room: LedgerInfo) -> Iterator[Flowable]:
+    hand = replace(record.hand, seats=tuple(replace(each, name="") for each in record.hand.seats))
+    yield from letterhead(room)
+    yield from [text(sample_warning(), ALERT)] * room.sample
+    yield text(_("Hand {number}").format(number=record.number), LEAD)
+    yield text(dotted(seat_label(seat), record.names.get(seat, "")), STRONG)
+    yield text(dotted(hand.table, when(room.settings.local(hand.played_at)) if hand.played_at else ""))
+    yield text(dotted(sentence(hand.game_label), edition(hand.rules)))
+    if record.status is not Status.SETTLED:
+        yield text(status_name(record.status), LEAD)
+    if cards := hand.seat(seat).cards:
+        yield from (heading(_("Your cards")), DrawnCards(cards, 1.3))
+    yield from _slip_boards(hand, record)
+    pushes = total_summaries(hand, record.decided) if record.decided else {}
+    rows = (
+        [seat_label(each.seat), each.answer or "–", pushes[each.seat].amount if each.seat in pushes else "–"]
+        for each in seat_summaries(hand, record.decided)
+        if each.seat == seat or not hand.seat(each.seat).folded
+    )
+    yield heading(_("The agreement and the payouts"))
+    yield table({_("Seat"): 3, _("Agreed"): 3, f">{_('Due')}": 4}, rows)
+    yield from (text(words, STRONG) for words in _still_open(record, seat))
+
+
+def _slip_boards(hand: Hand, record: HandRecord) -> Iterator[Flowable]:
+    for run, cards, winners in board_summaries(hand, record.decided):
+        yield heading(run_name(hand, run))
+        yield from [grid([[DrawnCards(cards, 1.3)]], [1])] * bool(cards)
+        yield from [text(winners)] * bool(winners)
+
+
+def _still_open(record: HandRecord, seat: int) -> Iterator[str]:
+    amounts = {
+        _("The floor holds {amount} of yours."): sum(each.amount for each in record.custody.held if each.seat == seat),
+        _("You are still owed {amount}."): sum(each.outstanding for each in record.debts if each.creditor == seat),
+        _("You still owe {amount}."): sum(each.outstanding for each in record.debts if each.debtor == seat),
+    }
+    return (words.format(amount=record.hand.money(amount)) for words, amount in amounts.items() if amount)

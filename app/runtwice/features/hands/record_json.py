@@ -1,20 +1,26 @@
 """A hand's whole record as JSON: what `show --json` prints, and an export's line."""
 
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import UTC, datetime
+
 import msgspec
 
+from runtwice.books.custody import by_seat
 from runtwice.books.debts import Debt, StoredDebt
+from runtwice.books.disputes import Dispute
 from runtwice.books.payloads import Correction, Settled
 from runtwice.books.record import HandRecord
+from runtwice.books.settings import Settings
 from runtwice.books.statement import Statement
-from runtwice.core.money import decimal
+from runtwice.core.money import Cents, decimal
 from runtwice.core.rule_set import RuleSet
-from runtwice.exports.dispute_json import write_dispute
+from runtwice.features.hands.history import in_words
 from runtwice.formats.input.fields import Document
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.result import printed
 from runtwice.formats.stored.values import plain
 from runtwice.wording.changes import changes_made
-from runtwice.wording.history import in_words
 
 
 def write_record(record: HandRecord) -> Document:
@@ -79,3 +85,55 @@ def _stated(record: HandRecord, statement: Statement) -> Document:
         written["debts"] = list(map(write_debt, record.debts_by_entry[entry.id]))
         written["second"] = payload.second
     return written
+
+
+def write_dispute(record: HandRecord, dispute: Dispute) -> Document:
+    complaint, filed = dispute.complaint, dispute.filing
+    return asdict(complaint) | {
+        "id": dispute.id,
+        "stage": dispute.stage,
+        "amount": decimal(complaint.amount),
+        "occurred_at": complaint.occurred_at and complaint.occurred_at.isoformat(),
+        "held": decimal(dispute.held),
+        "over_threshold": dispute.over_threshold,
+        "erased": dispute.erased,
+        "steps": [asdict(step) | {"time": step.time.isoformat(), "held": decimal(step.held)} for step in dispute.steps],
+        "held_for": _amounts(by_seat(record.custody.held_in(dispute.id))),
+        "releases": [
+            {
+                "number": number,
+                "time": each.entry.time.isoformat(),
+                "by": each.entry.actor,
+                "unsigned": each.entry.unsigned,
+                "to": _amounts(each.to),
+            }
+            for number, each in enumerate(record.custody.releases, 1)
+            if each.dispute == dispute.id
+        ],
+        "reported_at": filed.reported_at and filed.reported_at.isoformat(),
+        "case_number": filed.case_number,
+        "camera": filed.camera,
+        "video": "saved" if filed.video_saved else "none" if filed.no_video else "unsaved",
+        "erased_seats": dispute.erased_seats,
+    }
+
+
+def write_register_line(record: HandRecord, number: int, dispute: Dispute, settings: Settings) -> Document:
+    """With what depends on the room's settings and the time, which a hand's own JSON never does."""
+    hand = record.current.payload.hand
+    where = {"hand": record.id, "number": record.number, "dispute": number, "table": hand.table}
+    return (
+        where
+        | write_dispute(record, dispute)
+        | {
+            "currency": hand.currency,
+            "unreported": dispute.unreported,
+            "video_due": dispute.video_due(settings.video_days).isoformat(),
+            "video_overdue": dispute.video_overdue(settings.video_days, datetime.now(UTC)),
+            "to_do": dispute.needs_something,
+        }
+    )
+
+
+def _amounts(amounts: Mapping[int | None, Cents]) -> list[Document]:
+    return [{"seat": seat, "amount": decimal(amounts[seat])} for seat in sorted(amounts, key=lambda seat: seat or 0)]

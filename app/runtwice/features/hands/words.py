@@ -1,27 +1,42 @@
 """A hand and its result in words. The terminal, the table, the floor view and the sheet each lay this out."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from runtwice.books.listing import Player
 from runtwice.books.staff import ApprovalProof
-from runtwice.core.cards import Card
+from runtwice.core.cards import Card, pretty_cards
+from runtwice.core.drop_rules import JackpotBoard
 from runtwice.core.hand import Agreement, DeductionKind, Hand
+from runtwice.core.incidents import Incident, IncidentRuling
 from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, Verdict
+from runtwice.features.hands.explanation import (
+    brief_share,
+    every_bet_returned,
+    grounds,
+    headline,
+    pot_if_several,
+    seat_in_pot,
+    share_name,
+    share_or_none,
+    shares_by_seat,
+)
 from runtwice.output.terms import (
     counted_amount,
     deduction_name,
     dotted,
     half_name,
     proof_name,
+    run_in_words,
     run_name,
     seat_name,
     seat_state,
+    street_name,
 )
 from runtwice.output.text import Tone
-from runtwice.wording.explanation import every_bet_returned, grounds, headline
-from runtwice.wording.shares import brief_share, pot_if_several, seat_in_pot, share_name, share_or_none, shares_by_seat
 
 
 class VerdictSummary(NamedTuple):
@@ -235,3 +250,73 @@ def board_summaries(hand: Hand, result: Result | None) -> list[BoardSummary]:
         return sentence("; ".join(dict.fromkeys(named)))
 
     return [BoardSummary(run, cards, winners(run)) for run, cards in enumerate(hand.full_boards, 1)]
+
+
+def suggested_in_words(hand: Hand, result: Result) -> str:
+    """Empty where the rule set asks for nothing."""
+    amounts: Counter[DeductionKind] = Counter()
+    for each in result.suggested:
+        amounts[each.kind] += each.amount
+    kinds = listed(f"{deduction_name(kind)} {hand.money(amount)}" for kind, amount in amounts.items())
+    return _("The rule set's drop: {kinds}.").format(kinds=kinds) if amounts else ""
+
+
+def jackpot_in_words(hand: Hand) -> str:
+    """Which board counts for a jackpot. Empty where there is only one, or where the hand was called off."""
+    jackpot = hand.table_rules.jackpot
+    if hand.called_off or not (hand.double_board or len(hand.runs) > 1):
+        return ""
+    if hand.double_board and not jackpot.bomb_pots:
+        return _("By the rule set, a double-board bomb pot cannot win the jackpot.")
+    run_again = len(hand.runs) > hand.boards_at_once
+    if jackpot.board is None or not run_again:
+        return _("The rule set does not say which board counts for a jackpot.")
+    return {
+        JackpotBoard.FIRST: _("By the rule set, only {board} counts for a jackpot."),
+        JackpotBoard.EVERY: _("By the rule set, every board counts for a jackpot."),
+        JackpotBoard.NONE: _("By the rule set, no board counts for a jackpot in a hand that is run again."),
+    }[jackpot.board].format(board=run_in_words(hand, 1))
+
+
+def incident_in_words(hand: Hand, incident: Incident) -> str:
+    """`A card was exposed (board 2, turn): K♠.`, and then the note and the ruling."""
+    where = [
+        run_in_words(hand, incident.run) if incident.run else "",
+        street_name(incident.street).lower() if incident.street else "",
+    ]
+    what = incident.kind.label() + (f" ({', '.join(filter(None, where))})" if any(where) else "")
+    parts = (
+        f"{what}: {pretty_cards(incident.cards)}." if incident.cards else f"{what}.",
+        _("Note: “{note}”").format(note=incident.note) if incident.note else "",
+        _ruling_in_words(incident.ruling) if incident.ruling else "",
+    )
+    return " ".join(filter(None, parts))
+
+
+def _ruling_in_words(ruling: IncidentRuling) -> str:
+    parts = (
+        _("{by} ruled: {decision}.").format(by=ruling.by, decision=ruling.decision.label().lower()),
+        _("First dealt: {cards}.").format(cards=pretty_cards(ruling.replaced)) if ruling.replaced else "",
+        _("Reason: {reason}").format(reason=ruling.reason) if ruling.reason else "",
+    )
+    return " ".join(filter(None, parts))
+
+
+def remedy_in_words(hand: Hand, incident: Incident) -> str:
+    remedy = hand.table_rules.remedy(incident.kind, incident.street)
+    return _("The room's remedy: {text} ({cite})").format(text=remedy.text, cite=remedy.cite)
+
+
+def who_won(players: Sequence[Player]) -> str:
+    """`Ana won against Bo and seat 7`. A hand that is not paid has its players alone."""
+    winners, others = _named(each for each in players if each.won), _named(each for each in players if not each.won)
+    if winners and others:
+        words = _("{winners} won against {others}").format(winners=winners, others=others)
+    else:
+        words = _("{winners} won").format(winners=winners) if winners else others
+    first = next((each for each in players if each.won or not winners), None)
+    return words if first is None or first.name else sentence(words)
+
+
+def _named(players: Iterable[Player]) -> str:
+    return listed(each.name or _("seat {seat}").format(seat=each.seat) for each in players)

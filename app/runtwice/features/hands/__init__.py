@@ -1,0 +1,1 @@
+"""Settling, recording, finding and showing a hand."""
