@@ -12,10 +12,10 @@ from runtwice.books.proposal import what_if
 from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.accounting_csv import write_csv
+from runtwice.features.corrections.actions import post_correction
 from runtwice.features.hands.recording import approve_hand, park_hand, record_hand, store_agreement
 from runtwice.formats.stored.hand import write_hand
 from runtwice.formats.stored.rules import write_rules
-from runtwice.services.corrections import post_correction
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EARLY_TURN, FOULED, SIGNED, bomb_pot, troubled_hands, two_pots
 from tests.support.people import FLOOR

@@ -9,9 +9,8 @@ import pytest
 
 from runtwice.books.debts import DebtState
 from runtwice.books.proposal import what_if
+from runtwice.features.corrections.actions import count_hand, post_correction
 from runtwice.features.hands.recording import record_hand
-from runtwice.services.corrections import post_correction
-from runtwice.services.dealer_changes import count_hand
 from runtwice.services.settings import save_settings
 from tests.support.books import HOURS, all_to_seat_1, chopped, close, drop, pay, postings, void, work_a_day
 from tests.support.commands import answer, answers, run

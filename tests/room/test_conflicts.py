@@ -3,11 +3,11 @@ import pytest
 from runtwice.books.proposal import what_if_kept
 from runtwice.books.record import Concern, Status
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.corrections.actions import post_correction
 from runtwice.features.hands.lookup import find_hand
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.corrections import post_correction
 from runtwice.services.podium import ConflictKind, look, resolve
 from runtwice.services.room_setup import enrol_table
 from runtwice.services.settings import is_sample

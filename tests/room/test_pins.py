@@ -4,9 +4,9 @@ import pytest
 
 from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Role
+from runtwice.features.corrections.actions import void_hand
 from runtwice.ledger.store import private
 from runtwice.services.access import sign_in
-from runtwice.services.corrections import void_hand
 from runtwice.services.room_setup import retire_table
 from runtwice.services.staff import add_person, change_pin, change_role, list_staff, remove_person, set_podium_only
 from runtwice.services.sync import sync_table

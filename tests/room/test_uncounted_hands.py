@@ -10,11 +10,10 @@ from runtwice.books.postings import balances
 from runtwice.books.proposal import what_if, what_if_kept
 from runtwice.books.record import Concern
 from runtwice.core.counting import with_count
+from runtwice.features.corrections.actions import count_hand, post_correction, put_right
 from runtwice.features.hands.lookup import count_hands, find_hand, list_hands
 from runtwice.features.hands.recording import record_hand, store_agreement
 from runtwice.formats.stored.values import plain
-from runtwice.services.corrections import post_correction
-from runtwice.services.dealer_changes import count_hand, put_right
 from runtwice.services.podium import look
 from runtwice.services.reports import room_report
 from runtwice.services.sync import sync_table

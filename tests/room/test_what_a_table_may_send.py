@@ -11,12 +11,11 @@ from runtwice.books.entry import digest_of
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
+from runtwice.features.corrections.actions import count_hand, post_correction, void_hand
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services.corrections import post_correction, void_hand
-from runtwice.services.dealer_changes import count_hand
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
 from runtwice.services.podium import entries_to_sign_for, look

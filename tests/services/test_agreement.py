@@ -11,6 +11,7 @@ from runtwice.books.payloads import AgreementChange
 from runtwice.books.proposal import what_if
 from runtwice.books.record import Concern
 from runtwice.core.hand import Run
+from runtwice.features.corrections.actions import mark_reviewed, post_correction
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.lookup import count_hands, find_hand, list_hands
 from runtwice.features.hands.recording import (
@@ -23,7 +24,6 @@ from runtwice.features.hands.recording import (
     reopen_agreement,
     store_agreement,
 )
-from runtwice.services.corrections import mark_reviewed, post_correction
 from tests.support.hands import all_in, declared, uncounted
 from tests.support.people import FLOOR
 from tests.support.room import heads_of, refused

@@ -14,9 +14,8 @@ from runtwice.books.record import Concern
 from runtwice.books.staff import Role
 from runtwice.core.hand import Deduction, MiddlePot
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.corrections.actions import mark_reviewed, post_correction, put_right
 from runtwice.features.hands.recording import flag_hand, record_hand
-from runtwice.services.corrections import mark_reviewed, post_correction
-from runtwice.services.dealer_changes import put_right
 from runtwice.services.debts import settle_debt
 from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.journal import journal_day

@@ -7,13 +7,13 @@ from runtwice.books.debts import HOUSE, DebtState
 from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept, what_if_pushed
 from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import park_hand, record_hand
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.debts import settle_debt
 from runtwice.services.shift import shift_report
 from runtwice.services.verification import verify_ledger

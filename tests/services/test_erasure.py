@@ -8,9 +8,9 @@ from runtwice.books.payloads import DisputeStage, PlayerNamed
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.corrections.actions import post_correction
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import add_to, record_hand
-from runtwice.services.corrections import post_correction
 from runtwice.services.debts import name_player
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, release_held
 from runtwice.services.exporting import Format, export

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.corrections.actions import mark_reviewed
 from runtwice.features.hands.lookup import count_hands, find_hand
 from runtwice.features.hands.recording import (
     NotPayable,
@@ -13,7 +14,6 @@ from runtwice.features.hands.recording import (
     park_hand,
     record_hand,
 )
-from runtwice.services.corrections import mark_reviewed
 from tests.support.hands import example, two_pots
 from tests.support.people import FLOOR
 

@@ -8,9 +8,9 @@ import pytest
 from runtwice.books.proposal import what_if, what_if_awarded, what_if_pushed
 from runtwice.core import language
 from runtwice.core.hand import FloorRuling
+from runtwice.features.corrections.actions import post_correction
 from runtwice.features.hands.recording import NotPayable, approve_hand, call_floor, record_hand
 from runtwice.ledger.store import chain
-from runtwice.services.corrections import post_correction
 from tests.support.commands import answer
 from tests.support.hands import all_in, declared, two_pots
 from tests.support.people import FLOOR

@@ -15,11 +15,12 @@ from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept
 from runtwice.books.record import Concern, Status
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, put_right, void_hand
 from runtwice.features.hands import recording
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services import closing, corrections, dealer_changes, debts, disputes, floor_calls, podium, staff
+from runtwice.services import closing, debts, disputes, floor_calls, podium, staff
 from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
@@ -124,13 +125,13 @@ def finish(room, here):
 @step(3, ANYWHERE, f"{_STALE} not-uncounted")
 def count(room, here):
     found = room.hand_at(here, lambda record: record.status is Status.UNCOUNTED)
-    dealer_changes.count_hand(here.ledger, found.id, [room.chance.randint(20, 400) * 100 for _ in found.hand.middle])
+    count_hand(here.ledger, found.id, [room.chance.randint(20, 400) * 100 for _ in found.hand.middle])
 
 
 @step(3, TABLE, _STALE)
 def put_a_slip_right(room, here):
     hand = room.hand_at(here, lambda record: len(record.payments) == 1 and record.counts).hand
-    dealer_changes.put_right(here.ledger, _with_other_winners(hand), "Dealer 1")
+    put_right(here.ledger, _with_other_winners(hand), "Dealer 1")
 
 
 # Supervisors.
@@ -146,19 +147,19 @@ def correct(room, here):
         proposal = what_if_awarded(found, {room.pick(found.hand.live).seat: sum(found.paid.won.values())})
     else:
         proposal = what_if(found, _with_other_winners(found.hand))
-    corrections.post_correction(here.ledger, room.signer(here), proposal, "Seen on camera.")
+    post_correction(here.ledger, room.signer(here), proposal, "Seen on camera.")
 
 
 @step(2, ANYWHERE, _STALE)
 def void(room, here):
     found, by = room.hand_at(here), room.signer(here)
-    corrections.void_hand(here.ledger, by, room.signer(here, Role.DEALER, other_than=by), found, "A misdeal.")
+    void_hand(here.ledger, by, room.signer(here, Role.DEALER, other_than=by), found, "A misdeal.")
 
 
 @step(1, ANYWHERE, _STALE)
 def review(room, here):
     found = room.hand_at(here, lambda record: Concern.FLAGGED in record.concerns)
-    corrections.mark_reviewed(here.ledger, room.signer(here), found.id)
+    mark_reviewed(here.ledger, room.signer(here), found.id)
 
 
 @step(3, ANYWHERE, f"{_STALE} bad-value")

@@ -7,8 +7,8 @@ from runtwice.books.proposal import what_if, what_if_awarded
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.hand import FloorRuling, Run
+from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.hands.recording import park_hand, record_hand
-from runtwice.services.corrections import post_correction, void_hand
 from runtwice.services.settings import save_settings
 from tests.support.hands import declared
 from tests.support.people import FLOOR

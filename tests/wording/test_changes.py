@@ -7,8 +7,8 @@ from runtwice.core.cards import read_cards
 from runtwice.core.games import Game, Kind, Limit, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
+from runtwice.features.corrections.words import hand_changes
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.wording.changes import hand_changes
 from tests.support.hands import two_pots
 
 CARDS = read_cards("2c 3c")

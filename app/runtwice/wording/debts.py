@@ -6,10 +6,9 @@ from datetime import UTC, datetime
 from runtwice.books.debt_book import OpenDebt, Party, outstanding
 from runtwice.books.debts import HOUSE, Debt, DebtState
 from runtwice.books.limit import ANY_AMOUNT
-from runtwice.books.proposal import Proposal
+from runtwice.books.proposal import Proposal, as_it_stands
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
-from runtwice.books.versions import as_it_stands
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import Cents, spoken
 from runtwice.features.hands.history import chips_to, debt_in_words

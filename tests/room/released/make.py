@@ -13,6 +13,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
+from runtwice.features.corrections.actions import count_hand, void_hand
 from runtwice.features.hands import recording
 from runtwice.features.hands.lookup import each_record
 from runtwice.features.hands.record_json import write_record
@@ -20,7 +21,7 @@ from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.backup.copies import keep_copy
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.schema import REVISION
-from runtwice.services import corrections, dealer_changes, disputes
+from runtwice.services import disputes
 from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.debts import name_player, settle_debt
 from runtwice.services.house_rules import save_rules
@@ -43,12 +44,12 @@ def fill(ledger):
     record = disputes.open_dispute(ledger, floor, "disputed", Complaint("Misread.", 60_00), Patron("Player A"))
     disputes.advance_dispute(ledger, staff.other_supervisor, "disputed", DisputeStage.RULED, "Upheld.")
     settle_debt(ledger, floor, award(ledger, "disputed", 2, floor), 1, DebtState.COLLECTED)
-    corrections.void_hand(ledger, floor, staff.dealer, play(ledger, "void"), "Entered twice.")
+    void_hand(ledger, floor, staff.dealer, play(ledger, "void"), "Entered twice.")
     recording.store_agreement(ledger, uncounted(id="agreed"))
     recording.record_hand(ledger, uncounted(id="uncounted"))
     recording.store_agreement(ledger, uncounted(id="counted"))
     recording.record_hand(ledger, uncounted(id="counted"))
-    dealer_changes.count_hand(ledger, "counted", [1_125_00])
+    count_hand(ledger, "counted", [1_125_00])
     _after_the_push(ledger, staff)
     return record.disputes[0].id
 

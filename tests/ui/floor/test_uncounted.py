@@ -5,11 +5,10 @@ import pytest
 
 from runtwice.books.payloads import AgreementChange
 from runtwice.core.hand import Run
+from runtwice.features.corrections.hand_form import HandReader, hand_fields
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor, record_hand, reopen_agreement, store_agreement
 from runtwice.output.form import Answers, first_answers
-from runtwice.ui.floor.what_if.hand_form import hand_fields
-from runtwice.ui.floor.what_if.hand_reader import HandReader
 from tests.support.floor import dollars_won
 from tests.support.hands import example, two_pots, uncounted, uncounted_side_pot
 

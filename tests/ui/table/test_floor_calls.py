@@ -5,7 +5,7 @@ import pytest
 from runtwice.books.staff import ApprovalProof
 from runtwice.core.cards import read_cards
 from runtwice.core.hand import FloorRuling
-from runtwice.services.corrections import void_hand
+from runtwice.features.corrections.actions import void_hand
 from tests.support.people import PINS
 from tests.support.table_keys import AGREED, AMOUNTS, CARDS, DECLARED, WINNERS, stored, won
 

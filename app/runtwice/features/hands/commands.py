@@ -13,6 +13,7 @@ from runtwice.books.listing import Listing
 from runtwice.books.payloads import Flag
 from runtwice.books.settings import Settings
 from runtwice.core.hand import Hand
+from runtwice.features.corrections.actions import count_hand, mark_reviewed
 from runtwice.features.hands.lookup import each_listing, find_hand
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.recording import NotPayable, record_hand
@@ -30,8 +31,6 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import DONE, print_json, print_table, report, say, warn, warn_if_sample
 from runtwice.output.terms import counted_amount, on_the_clock
 from runtwice.output.text import one_line
-from runtwice.services.corrections import mark_reviewed
-from runtwice.services.dealer_changes import count_hand
 from runtwice.services.settings import is_sample, room_settings
 
 _read_count = table({"amounts": list_of(read_amount), "button": seat_number})

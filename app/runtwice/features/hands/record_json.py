@@ -15,12 +15,12 @@ from runtwice.books.settings import Settings
 from runtwice.books.statement import Statement
 from runtwice.core.money import Cents, decimal
 from runtwice.core.rule_set import RuleSet
+from runtwice.features.corrections.words import changes_made
 from runtwice.features.hands.history import in_words
 from runtwice.formats.input.fields import Document
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.result import printed
 from runtwice.formats.stored.values import plain
-from runtwice.wording.changes import changes_made
 
 
 def write_record(record: HandRecord) -> Document:

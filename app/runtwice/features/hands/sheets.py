@@ -11,12 +11,13 @@ from reportlab.platypus import Flowable
 
 from runtwice.books.debts import Debt
 from runtwice.books.erasure import masked
+from runtwice.books.proposal import as_shown
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import LedgerInfo
-from runtwice.books.versions import as_shown
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
+from runtwice.features.corrections.words import told
 from runtwice.features.hands.explanation import arithmetic, pot_arithmetic
 from runtwice.features.hands.history import debt_in_words
 from runtwice.features.hands.words import (
@@ -60,7 +61,6 @@ from runtwice.output.terms import (
     seat_label,
     status_name,
 )
-from runtwice.wording.changes import told
 from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 
 _IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order

@@ -10,10 +10,11 @@ import msgspec
 
 from runtwice.books.listing import DISPUTED, STATUS_FILTERS, Search
 from runtwice.books.payloads import Restored
+from runtwice.books.proposal import as_shown
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
-from runtwice.books.versions import as_shown
 from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.features.corrections.words import told
 from runtwice.features.hands.history import debt_in_words, in_words
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.settling import print_incidents, print_result
@@ -22,7 +23,6 @@ from runtwice.formats.input.fields import Document, cards, quoted, table, text
 from runtwice.formats.stored.values import plain
 from runtwice.output.terminal import print_json, print_table, say
 from runtwice.output.terms import dotted, on_the_clock, status_name
-from runtwice.wording.changes import told
 from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])

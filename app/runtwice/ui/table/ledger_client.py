@@ -164,20 +164,20 @@ class LedgerClient:
         reopen_agreement(self.ledger, hand, how, by and sign_in(self.ledger, by.name, by.pin), by.reason if by else "")
 
     def store(self, command: Command, entered: EnteredHand) -> RecordedHand:
+        from runtwice.features.corrections.actions import put_right
         from runtwice.features.hands import recording
-        from runtwice.services import dealer_changes
 
         self.send_queued()
         hand, earlier_dealers, withdrawn = entered
         if command is Command.RECORD:
             return _stored(recording.record_hand(self.ledger, *entered))
         if command is Command.PUT_RIGHT:
-            return _stored(dealer_changes.put_right(self.ledger, hand, hand.dealer, withdrawn))
+            return _stored(put_right(self.ledger, hand, hand.dealer, withdrawn))
         unpaid = {Command.PARK: recording.park_hand, Command.ABANDON: recording.abandon_hand}
         return _stored(unpaid.get(command, recording.call_floor)(self.ledger, hand, "", earlier_dealers, withdrawn))
 
     def count(self, hand_id: str, amounts: Sequence[Cents], button: int | None, dealer: str) -> RecordedHand:
-        from runtwice.services.dealer_changes import count_hand
+        from runtwice.features.corrections.actions import count_hand
 
         return _stored(count_hand(self.ledger, hand_id, amounts, button, dealer))
 

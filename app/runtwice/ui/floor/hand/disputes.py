@@ -12,6 +12,7 @@ from runtwice.books.record import HandRecord, Status
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.corrections.forms import count_form
 from runtwice.features.hands.page import HandDetails
 from runtwice.features.session import Session
 from runtwice.formats.stored.values import cents
@@ -22,7 +23,6 @@ from runtwice.output.text import Tone
 from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
 from runtwice.services.printing import print_dispute
 from runtwice.ui.floor.hand.filing import register_note
-from runtwice.ui.floor.hand.forms import count_form
 from runtwice.ui.floor.hand.holds import (
     RELEASE,
     held_chips_question,

@@ -4,11 +4,11 @@ from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.record import HandRecord
 from runtwice.core.language import _
+from runtwice.features.corrections.hand_form import COLUMNS
+from runtwice.features.corrections.what_if import WhatIf, WhatIfMode
 from runtwice.features.session import Session
 from runtwice.output.form import Answers
 from runtwice.ui.floor.pages.page import Page
-from runtwice.ui.floor.what_if.hand_form import COLUMNS
-from runtwice.ui.floor.what_if.presenter import WhatIf, WhatIfMode
 from runtwice.ui.kit.widgets.basics import (
     OneLine,
     Scrolling,

@@ -1,10 +1,14 @@
+"""`correct` and `void`."""
+
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import click
 
+from runtwice.books.debts import write_amounts
 from runtwice.books.proposal import (
+    Proposal,
     what_if,
     what_if_awarded,
     what_if_kept,
@@ -12,27 +16,72 @@ from runtwice.books.proposal import (
     what_if_pushed,
 )
 from runtwice.books.record import HandRecord
-from runtwice.cli.proposals import print_proposal, write_proposal
+from runtwice.books.settings import Settings
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.corrections.actions import post_correction, void_hand
+from runtwice.features.corrections.words import beside_the_payouts, changes_proposed
 from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.record_json import write_debt
 from runtwice.features.hands.settling import hands_in
 from runtwice.features.hands.terminal import report_change
+from runtwice.features.hands.words import share_changes
 from runtwice.features.ledger_commands import (
     SeatAmountsCommand,
+    by_option,
+    reason_option,
     seat_amounts_option,
     second_option,
     signed,
     signed_second,
 )
-from runtwice.features.options import db_option, json_option
-from runtwice.formats.input.fields import quoted
+from runtwice.features.options import db_option, json_option, with_ledger
+from runtwice.formats.input.fields import Document, quoted
+from runtwice.formats.stored.result import write_result
 from runtwice.ledger.opening import open_ledger
-from runtwice.output.terminal import print_json
-from runtwice.services.corrections import post_correction
+from runtwice.ledger.store.database import Ledger
+from runtwice.output.terminal import print_json, print_table, say_lines
 from runtwice.services.settings import room_settings
 from runtwice.services.staff import list_staff
+from runtwice.wording.debts import debts_after, held_after, over_the_limit
+
+
+def write_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -> Document:
+    counted = proposal.hand.counted
+    columns = {"before": proposal.before, "pushed": proposal.pushed, "after": proposal.after}
+    columns |= {"handed": proposal.handed, "held_for": proposal.held_for}
+    return {
+        "id": record.id,
+        **{name: write_amounts(column) if counted else None for name, column in columns.items()},
+        "debts": list(map(write_debt, proposal.debts)),
+        "counted": counted,
+        **({} if counted else {"shares": write_result(proposal.result)["shares"]}),
+        "changes": [each._asdict() for each in changes_proposed(record, proposal, settings)],
+        "second_needed": settings.needs_second(proposal.size(record)),
+    }
+
+
+def print_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -> None:
+    if changes := beside_the_payouts(changes_proposed(record, proposal, settings)):
+        print_table(["Change", "As it stands", "Corrected"], ((each.what, each.before, each.after) for each in changes))
+    if proposal.hand.counted:
+        _print_amounts(proposal)
+    else:
+        shares = ((each.whose, each.before, each.after) for each in share_changes(record.decided, proposal.result))
+        print_table(["Share", ">As it stands", ">Corrected"], shares)
+    debts = (f"{words}." for words in debts_after(record, proposal))
+    limit = over_the_limit(settings, proposal.size(record), proposal.hand.currency)
+    say_lines(["", *filter(None, [held_after(record, proposal), *debts, limit])])
+
+
+def _print_amounts(proposal: Proposal) -> None:
+    where = {">Handed over": proposal.handed, ">Held for it": proposal.held_for}
+    columns = {">As it stands": proposal.before} | (where if proposal.held_for else {">Pushed": proposal.pushed})
+    columns[">Corrected"] = proposal.after
+    seats = sorted({*proposal.before, *proposal.pushed, *proposal.after})
+    rows = ((seat, *(proposal.hand.money(column.get(seat, 0)) for column in columns.values())) for seat in seats)
+    print_table(["Seat", *columns], rows)
 
 
 @click.command(cls=SeatAmountsCommand)
@@ -112,3 +161,18 @@ def _from_file(record: HandRecord, file: Path, db: str) -> Hand:
     kept = tuple(each for each in record.hand.incidents if not each.fouls_the_deck)
     given = replace(given, incidents=given.incidents or kept)
     return replace(given, **{key: getattr(given, key) or getattr(record.hand, key) for key in _CARRIED_OVER})
+
+
+@click.command()
+@click.argument("hand")
+@reason_option
+@by_option
+@click.option(
+    "--second", required=True, metavar="NAME", help="A different person. PIN: asked for, or $RUNTWICE_SECOND_PIN."
+)
+@with_ledger
+def void_command(ledger: Ledger, hand: str, reason: str, by: str, second: str, as_json: bool) -> None:
+    """Take HAND out of every total. It stays visible, and keeps its number."""
+    seen = find_hand(ledger, hand)
+    signatures = signed(ledger, by), signed(ledger, second, "RUNTWICE_SECOND_PIN")
+    report_change(void_hand(ledger, *signatures, seen, reason), as_json)

@@ -2,30 +2,45 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
-from runtwice.books.proposal import Proposal, what_if, what_if_awarded, what_if_paid_the_same, what_if_pushed
+from runtwice.books.proposal import (
+    Proposal,
+    as_it_stands,
+    what_if,
+    what_if_awarded,
+    what_if_paid_the_same,
+    what_if_pushed,
+)
 from runtwice.books.record import HandRecord
-from runtwice.books.versions import as_it_stands
+from runtwice.books.staff import Role
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.corrections.forms import correction_form
+from runtwice.features.corrections.hand_form import EVERY_SEAT, HandReader, hand_fields
+from runtwice.features.corrections.words import beside_the_payouts, changes_proposed
 from runtwice.features.hands.page import verdict
 from runtwice.features.hands.words import share_changes
 from runtwice.features.session import Session
-from runtwice.output.form import Answers, Field, Form, amount_field, explained, heading
+from runtwice.output.form import (
+    Answers,
+    Field,
+    Form,
+    amount_field,
+    explained,
+    first_answers,
+    heading,
+    moment_field,
+    suggested,
+)
 from runtwice.output.notes import Note
 from runtwice.output.terms import dotted, party_name, run_in_words, seat_label
 from runtwice.output.text import Tone
-from runtwice.ui.floor.hand.forms import correction_form
-from runtwice.ui.floor.what_if.hand_form import EVERY_SEAT, hand_fields
-from runtwice.ui.floor.what_if.hand_reader import HandReader
-from runtwice.ui.floor.what_if.particulars import particular_fields, with_particulars
-from runtwice.wording.changes import beside_the_payouts, changes_proposed
 from runtwice.wording.debts import debts_after, held_after
 from runtwice.wording.holds import receiver
 
@@ -210,3 +225,33 @@ def _in_table_talk(words: str, hand: Hand) -> str:
 
     words = re.sub(r"seats\[(\d+)\]\.cards", seat, words)
     return re.sub(r"runs\[(\d+)\]", lambda found: run_in_words(hand, int(found[1])), words)
+
+
+def particular_fields(session: Session, hand: Hand) -> list[Field]:
+    played = (
+        [moment_field("played_at", _("Played"), session.settings.local(hand.played_at), span=2)]
+        if hand.played_at
+        else []
+    )
+    return [
+        heading(_("When and where")),
+        *played,
+        Field("table", _("Table"), value=hand.table, span=2),
+        replace(suggested("dealer", _("Dealer"), session.room.names(Role.DEALER), hand.dealer), span=2),
+        Field("note", _("The dealer's note"), value=" ".join(hand.note.split()), span=2),
+    ]
+
+
+def with_particulars(session: Session, hand: Hand, answers: Answers) -> Hand:
+    """Whatever was not touched stays exactly as it was entered, to the second."""
+    was = first_answers(particular_fields(session, hand))
+    touched = {key: answers[key].strip() for key in was if answers.get(key, was[key]) != was[key]}
+    return replace(
+        hand,
+        played_at=session.settings.on_the_clock(answers.moment("played_at"))
+        if "played_at" in touched
+        else hand.played_at,
+        table=touched.get("table", hand.table),
+        dealer=touched.get("dealer", hand.dealer),
+        note=touched.get("note", hand.note),
+    )

@@ -1,27 +1,36 @@
 """Putting a hand right. Nothing is edited: a new entry reverses the old, and states the new."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from typing import TypedDict
 
+from runtwice.books.agreement import agreement_queries, card_queries, count_queries, refuse_other_terms
 from runtwice.books.debts import DebtState, StoredDebt, write_amounts
-from runtwice.books.payloads import Correction, Review, Settled, Void
+from runtwice.books.limit import correction_size
+from runtwice.books.payloads import Correction, Counted, Review, Settled, Void
 from runtwice.books.proposal import Proposal
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.rulings import under_review
 from runtwice.books.staff import ApprovalProof, Role, Signer
-from runtwice.books.statement import HandFields, Statement, hand_fields
-from runtwice.core.hand import FloorRuling
+from runtwice.books.statement import HandFields, Statement, hand_fields, pushes
+from runtwice.core.counting import with_count
+from runtwice.core.hand import FloorRuling, Hand
+from runtwice.core.language import in_english
+from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.settlement import balances
+from runtwice.core.settlement import balances, settle
 from runtwice.features.hands.lookup import changed_meanwhile, hand_called
-from runtwice.features.hands.recording import add_to
+from runtwice.features.hands.recording import NotPayable, add_to, flag_all
 from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store.database import Ledger
-from runtwice.services.access import approval_by, require
-from runtwice.services.controls import countersigned, kept_for_review, refuse_own_ruling, second_if_over
+from runtwice.services.access import approval_by, refuse_auditor, require
+from runtwice.services.controls import controls_on, countersigned, kept_for_review, refuse_own_ruling, second_if_over
+
+# The table offers it for a minute after Record. The rest is the time that the dealer has to finish it.
+LONGEST_TO_PUT_RIGHT = timedelta(minutes=5)
 
 
 def post_correction(
@@ -131,3 +140,65 @@ def mark_reviewed(ledger: Ledger, by: Signer, hand: str, note: str = "") -> Hand
         record = hand_called(tx, hand)
         refuse_own_ruling(tx, by, under_review(record), Role.SUPERVISOR, "review it")
         return add_to(tx, record, Review(typed(note, "note")), by.name)
+
+
+def count_hand(
+    ledger: Ledger, name: str, amounts: Sequence[Cents], button: int | None = None, by: str = ""
+) -> HandRecord:
+    """Gives an uncounted hand its amounts, once. It changes no winner and no verdict."""
+    with ledger.writing() as tx:
+        refuse_auditor(tx, by)
+        record = hand_called(tx, name)
+        old, shared = record.current, record.current.result
+        if len(record.rivals) > 1:
+            raise RunTwiceError(
+                "conflict", f"Hand {record.number} was changed in two places. First choose which stands."
+            )
+        if record.status is not Status.UNCOUNTED or shared is None:
+            why = "To change its amounts, correct it" if record.counts else "Only an uncounted hand can be counted"
+            raise RunTwiceError("not-uncounted", f"Hand {record.number} is {record.status}. {why}.")
+        hand = storable(with_count(old.hand, amounts, button))
+        with in_english():
+            result = replace(settle(hand), verdict=shared.verdict, reasons=shared.reasons)
+        if not result.paid:
+            raise NotPayable(settle(hand))
+        counted = Counted(**hand_fields(hand, old.approval, old.earlier_dealers), result=StoredResult.of(result))
+        record = add_to(tx, record, counted, typed(by, "by"), old.entry.id)
+        queries = list(count_queries(result))
+        if any(not each.payload.by_dealer for each in record.corrections if isinstance(each.payload, Correction)):
+            queries.append("It was corrected before it was counted. If chips went astray, say what was really pushed.")
+        return flag_all(tx, record, queries)
+
+
+def put_right(ledger: Ledger, hand: Hand, dealer: str, withdrawn: Sequence[str] = ()) -> HandRecord:
+    """The dealer's one correction. The chips are still on the table, so nobody owes anything. The floor reviews it."""
+    with ledger.writing() as tx:
+        record = hand_called(tx, hand.id)
+        old = record.current
+        hand = storable(replace(hand, rules=old.hand.rules, played_at=old.hand.played_at, floor=old.hand.floor))
+        if hand == old.hand:
+            return record  # a retry, or nothing was changed
+        untouched = isinstance(old.payload, Settled) and not old.payload.reason and not record.disputes
+        if not untouched or abs(datetime.now(UTC) - old.entry.time) > LONGEST_TO_PUT_RIGHT:
+            raise RunTwiceError("not-allowed", f"Only the floor can change hand {record.number} now.")
+        refuse_other_terms(old.hand, hand)
+        with in_english():
+            result = settle(hand)
+        if not result.decided:
+            raise NotPayable(settle(hand))
+        if controls_on(tx, "").needs_second(correction_size(record, hand, pushes(result), pushes(result))):
+            raise RunTwiceError("second-needed", "This is over the room's limit for a correction. Call the floor.")
+        queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
+        correction = Correction(
+            **hand_fields(hand, old.approval, old.earlier_dealers),
+            withdrawn=tuple(withdrawn),
+            reason="A slip at the table.",
+            signed=ApprovalProof.STATED,
+            by_dealer=True,
+            reverses=write_amounts(old.payload.result.pushes if old.payload.result else {}),
+            result=StoredResult.of(result),
+            pushed=write_amounts(pushes(result)),
+            debts=(),
+        )
+        record = add_to(tx, record, correction, typed(dealer, "dealer"), old.entry.id)
+        return flag_all(tx, record, ["The dealer corrected the hand, with no signature.", *queries])

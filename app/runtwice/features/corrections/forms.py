@@ -8,16 +8,15 @@ from runtwice.books.proposal import Proposal, what_if_kept, what_if_paid_the_sam
 from runtwice.books.record import HandRecord
 from runtwice.books.statement import Statement
 from runtwice.core.language import _, sentence
+from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, void_hand
+from runtwice.features.corrections.words import told
 from runtwice.features.hands.history import debt_in_words, lapsing
 from runtwice.features.session import Session, limit_remark, second_over_the_limit, second_person, second_person_fields
 from runtwice.output.form import Answers, Field, Form, Remark, choice, heading, suggested
 from runtwice.output.notes import Printout
 from runtwice.output.terms import debt_state_name, dotted, party_name
-from runtwice.services.corrections import mark_reviewed, post_correction, void_hand
-from runtwice.services.dealer_changes import count_hand
 from runtwice.services.printing import print_slip
 from runtwice.ui.felt.count_form import form_to_count
-from runtwice.wording.changes import told
 from runtwice.wording.debts import debts_after, held_after
 
 

@@ -1,0 +1,1 @@
+"""Putting a recorded hand right, and voiding one."""

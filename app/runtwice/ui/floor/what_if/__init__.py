@@ -1,1 +1,0 @@
-"""Trying a hand another way, and posting that as a correction."""
