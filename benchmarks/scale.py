@@ -31,6 +31,7 @@ from runtwice.books.listing import Search
 from runtwice.books.settings import WorkedShift
 from runtwice.core.cards import DECK
 from runtwice.features.demo import sample_hand
+from runtwice.features.disputes.report import register_rows
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import new_hand_id, record_hand
 from runtwice.features.session import open_session
@@ -42,7 +43,6 @@ from runtwice.services.closing import draw_up_close
 from runtwice.services.debts import debt_book
 from runtwice.services.journal import exception_report, journal_day
 from runtwice.services.room_setup import set_up_room
-from runtwice.ui.floor.lists.disputes import register_rows
 from tests.support.postgres import Server
 
 OLD_HAND = "T002-3"

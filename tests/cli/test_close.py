@@ -12,10 +12,10 @@ from pypdf import PdfReader
 
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.disputes.actions import hold_at_the_table
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import park_hand, record_hand
 from runtwice.services.closing import close_shift, draw_up_close, past_closes, shifts_to_close
-from runtwice.services.disputes import hold_at_the_table
 from runtwice.services.settings import save_settings
 from runtwice.wording.close import close_warnings
 from tests.support.books import HOURS, INCOMING, chopped, close, work_a_day

@@ -6,9 +6,8 @@ import time_machine
 from runtwice.books.disputes import Complaint
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
+from runtwice.features.disputes.actions import open_dispute, register_page
 from runtwice.features.hands.recording import record_hand
-from runtwice.services.dispute_register import register_page
-from runtwice.services.disputes import open_dispute
 from runtwice.services.settings import save_settings
 from tests.support.commands import answer, answers, run
 from tests.support.hands import two_pots

@@ -5,8 +5,8 @@ from collections import Counter
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
+from runtwice.features.disputes.actions import erase_patron, open_dispute
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.disputes import erase_patron, open_dispute
 from runtwice.services.settings import save_settings
 from runtwice.services.staff import add_person, change_pin, make_first_manager, remove_person
 from tests.support.commands import answer, run

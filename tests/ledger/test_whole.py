@@ -8,9 +8,9 @@ import pytest
 import time_machine
 
 from runtwice.books.disputes import Complaint, Patron
+from runtwice.features.disputes.actions import erase_patron, open_dispute
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.backups import daily_backups, make_daily_backup
-from runtwice.services.disputes import erase_patron, open_dispute
 from runtwice.services.doctor import check_ledger
 from runtwice.services.staff import change_pin, make_first_manager
 from runtwice.services.verification import verify_ledger

@@ -9,6 +9,7 @@ import pytest
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
+from runtwice.features.disputes.actions import open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
@@ -20,7 +21,6 @@ from runtwice.services.backups import (
     daily_backups,
     make_daily_backup,
 )
-from runtwice.services.disputes import open_dispute, patron_details
 from runtwice.services.podium import look
 from runtwice.services.restores import restore
 from runtwice.services.room_setup import enrol_table

@@ -1,10 +1,9 @@
 """A hold, between a table and its room."""
 
 from runtwice.features.corrections.actions import count_hand
+from runtwice.features.disputes.actions import file_dispute, hold_at_the_table, release_held
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor, record_hand
-from runtwice.services.dispute_register import file_dispute
-from runtwice.services.disputes import hold_at_the_table, release_held
 from runtwice.services.sync import sync_table
 from tests.support.hands import two_pots, uncounted
 from tests.support.people import FLOOR

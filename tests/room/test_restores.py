@@ -5,12 +5,12 @@ import pytest
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import ReplacedLedger
 from runtwice.books.staff import Role, Signer
+from runtwice.features.disputes.actions import erase_patron, open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.session import read_room
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.access import sign_in
 from runtwice.services.backups import back_up
-from runtwice.services.disputes import erase_patron, open_dispute, patron_details
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
 from runtwice.services.podium import look

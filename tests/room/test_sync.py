@@ -12,6 +12,7 @@ from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.demo import make_demo
+from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import call_floor, record_hand
 from runtwice.formats.input.rule_file import find_rules
@@ -20,7 +21,6 @@ from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.sync import client, exchange
 from runtwice.services import podium, staff
 from runtwice.services.access import sign_in
-from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.services.house_rules import save_rules, saved_rules
 from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
 from runtwice.services.settings import room_settings, save_settings

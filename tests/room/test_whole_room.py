@@ -3,9 +3,9 @@
 import pytest
 
 from runtwice.books.disputes import Complaint, Patron
+from runtwice.features.disputes.actions import erase_patron, open_dispute
 from runtwice.ledger.store.postgres import session
 from runtwice.services.backups import back_up
-from runtwice.services.disputes import erase_patron, open_dispute
 from runtwice.services.rebuilding import rebuild
 from runtwice.services.restores import restore
 from runtwice.services.verification import verify_ledger

@@ -7,8 +7,8 @@ from runtwice.books.proposal import what_if
 from runtwice.books.settings import Settings
 from runtwice.books.shift import ShiftLine
 from runtwice.features.corrections.actions import post_correction
+from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.recording import abandon_hand, record_hand
-from runtwice.services.disputes import open_dispute
 from runtwice.services.settings import save_settings
 from runtwice.services.shift import shift_report
 from tests.support.hands import two_pots

@@ -16,11 +16,12 @@ from runtwice.books.record import Concern, Status
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, put_right, void_hand
+from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute, release_held
 from runtwice.features.hands import recording
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services import closing, debts, disputes, floor_calls, podium, staff
+from runtwice.services import closing, debts, floor_calls, podium, staff
 from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
@@ -166,23 +167,23 @@ def review(room, here):
 def hold(room, here):
     found = room.hand_at(here, lambda record: record.hand.counted and record.status is not Status.VOID)
     amount = room.pick([None, 10_00])
-    disputes.hold_at_the_table(here.ledger, room.signer(here), found.id, "Short-paid.", amount=amount)
+    hold_at_the_table(here.ledger, room.signer(here), found.id, "Short-paid.", amount=amount)
 
 
 @step(3, ANYWHERE, f"{_STALE} bad-value")
 def release(room, here):
     found = room.hand_at(here, lambda record: record.held)
     dispute = room.pick(each for each in found.disputes if each.held)
-    disputes.release_held(here.ledger, room.signer(here), found.id, dispute_id=dispute.id)
+    release_held(here.ledger, room.signer(here), found.id, dispute_id=dispute.id)
 
 
 @step(2, ANYWHERE, f"{_STALE} wrong-stage")
 def dispute(room, here):
     found, by = room.hand_at(here), room.signer(here)
     if going_on := [each for each in found.disputes if each.is_open]:
-        disputes.advance_dispute(here.ledger, by, found.id, DisputeStage.RULED, "It stands.", dispute_id=going_on[0].id)
+        advance_dispute(here.ledger, by, found.id, DisputeStage.RULED, "It stands.", dispute_id=going_on[0].id)
     else:
-        disputes.open_dispute(here.ledger, by, found.id, Complaint("Misread."), Patron("Patron A"))
+        open_dispute(here.ledger, by, found.id, Complaint("Misread."), Patron("Patron A"))
 
 
 @step(3, ANYWHERE, f"{_STALE} bad-value")

@@ -28,6 +28,7 @@ from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle
 from runtwice.features.corrections.actions import post_correction, void_hand
+from runtwice.features.disputes.actions import advance_dispute, file_dispute, open_dispute, release_held
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import (
     approve_hand,
@@ -50,8 +51,6 @@ from runtwice.output.terminal import report
 from runtwice.services.access import active_staff
 from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.debts import name_player, settle_debt
-from runtwice.services.dispute_register import file_dispute
-from runtwice.services.disputes import advance_dispute, open_dispute, release_held
 
 MOST_SAMPLE_HANDS = 1_000_000
 _MARK = "sample-"

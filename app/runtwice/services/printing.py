@@ -13,6 +13,8 @@ from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.validation import strangers
+from runtwice.features.disputes.actions import dispute_of, patron_details
+from runtwice.features.disputes.sheets import dispute_sheet, receipt
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.sheets import hand_sheet, slip
 from runtwice.ledger.opening import CANNOT_WRITE
@@ -23,13 +25,10 @@ from runtwice.output.pdf.report_sheet import report_sheet
 from runtwice.output.report import Report
 from runtwice.output.signing.keys import SigningKey, fingerprint, new_key
 from runtwice.pdf.close_sheet import close_sheet
-from runtwice.pdf.dispute_sheet import dispute_sheet
 from runtwice.pdf.placard import placard
-from runtwice.pdf.receipt import receipt
 from runtwice.pdf.shift_sheet import shift_sheet
 from runtwice.saving import saving
 from runtwice.services.certificates import key_to_sign_with, signing_key
-from runtwice.services.disputes import dispute_of, patron_details
 from runtwice.services.logo import logo_of
 from runtwice.services.settings import ledger_info
 

@@ -11,10 +11,10 @@ from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import Cents, spoken
+from runtwice.features.disputes.words import whose
 from runtwice.features.hands.history import chips_to, debt_in_words
 from runtwice.features.hands.words import no_debt_without_a_count
 from runtwice.output.terms import debt_state_name
-from runtwice.wording.holds import whose
 
 
 def paid_and_left(debt: Debt, currency: str) -> str:

@@ -12,9 +12,9 @@ from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents, decimal
+from runtwice.features.disputes.words import standing, video_state
 from runtwice.output.report import Table, Values
 from runtwice.output.terms import dotted, party_name
-from runtwice.wording.disputes import standing, video_state
 from runtwice.wording.exceptions import exception_headings, occurrence_in_words
 from runtwice.wording.reports import pair_headings, pair_named
 

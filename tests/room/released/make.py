@@ -14,6 +14,7 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
 from runtwice.features.corrections.actions import count_hand, void_hand
+from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute, release_held
 from runtwice.features.hands import recording
 from runtwice.features.hands.lookup import each_record
 from runtwice.features.hands.record_json import write_record
@@ -21,7 +22,6 @@ from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.backup.copies import keep_copy
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.schema import REVISION
-from runtwice.services import disputes
 from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.debts import name_player, settle_debt
 from runtwice.services.house_rules import save_rules
@@ -41,8 +41,8 @@ def fill(ledger):
     save_rules(ledger, staff.manager, find_rules({"extends": "wsop-2026", "name": "annex"}))
     recording.park_hand(ledger, two_pots(id="parked"), "A card was exposed.")
     recording.record_hand(ledger, recording.approve_hand(ledger, two_pots(id="disputed"), floor, "Agreed."))
-    record = disputes.open_dispute(ledger, floor, "disputed", Complaint("Misread.", 60_00), Patron("Player A"))
-    disputes.advance_dispute(ledger, staff.other_supervisor, "disputed", DisputeStage.RULED, "Upheld.")
+    record = open_dispute(ledger, floor, "disputed", Complaint("Misread.", 60_00), Patron("Player A"))
+    advance_dispute(ledger, staff.other_supervisor, "disputed", DisputeStage.RULED, "Upheld.")
     settle_debt(ledger, floor, award(ledger, "disputed", 2, floor), 1, DebtState.COLLECTED)
     void_hand(ledger, floor, staff.dealer, play(ledger, "void"), "Entered twice.")
     recording.store_agreement(ledger, uncounted(id="agreed"))
@@ -60,8 +60,8 @@ def _after_the_push(ledger, staff):
     shifts = Shift("Day", time(6)), Shift("Night", time(18))
     save_settings(ledger, staff.manager, replace(room_settings(ledger), shifts=shifts, second_over=1_000_00))
     play(ledger, "held", "owed")
-    disputes.hold_at_the_table(ledger, floor, "held", "The camera will tell.")
-    disputes.release_held(ledger, floor, "held", {1: 20_00})
+    hold_at_the_table(ledger, floor, "held", "The camera will tell.")
+    release_held(ledger, floor, "held", {1: 20_00})
     settle_debt(ledger, floor, award(ledger, "owed", 2, floor), 1, DebtState.COLLECTED, amount=10_00)
     name_player(ledger, floor, "owed", 2, "José O’Neil")
     close_shift(ledger, floor, staff.other_supervisor, draw_up_close(ledger, shifts_to_close(ledger)[0]))

@@ -5,10 +5,10 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if_awarded, what_if_pushed
 from runtwice.books.settings import Settings
 from runtwice.features.corrections.actions import post_correction
+from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import park_hand
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.disputes import advance_dispute, open_dispute
 from runtwice.services.settings import save_settings
 from tests.support.floor import Floor, dollars_won, played
 from tests.support.hands import EXAMPLES, two_pots

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QScrollBar
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
+from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.hands.lookup import find_hand
-from runtwice.services.disputes import advance_dispute, open_dispute
 from tests.support.floor import played, until
 from tests.support.hands import example, uncounted
 from tests.support.people import floor_of

@@ -7,13 +7,13 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.record import Status
 from runtwice.features.corrections.actions import post_correction
+from runtwice.features.disputes.actions import open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import approve_hand, call_floor, flag_hand
 from runtwice.formats.input.hand_file import read_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.disputes import open_dispute, patron_details
 from runtwice.services.verification import verify_ledger
 from runtwice.ui.felt.drawing.picture import TablePicture
 from tests.support.floor import dollars_won, played, until

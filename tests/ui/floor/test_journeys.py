@@ -8,10 +8,10 @@ import pytest
 from runtwice.books.disputes import Complaint
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.staff import Role
+from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import NotPayable, call_floor, record_hand
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.services.disputes import open_dispute
 from runtwice.services.house_rules import save_rules, saved_rules
 from runtwice.services.shift import shift_report
 from runtwice.services.staff import change_role

@@ -8,13 +8,13 @@ from runtwice.books.disputes import Complaint
 from runtwice.books.listing import STATUS_FILTERS, Search
 from runtwice.books.settings import Settings
 from runtwice.core.cards import read_cards
+from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands import search
 from runtwice.features.hands import search as hands
 from runtwice.features.hands.lookup import count_hands
 from runtwice.features.hands.recording import call_floor, flag_hand
 from runtwice.features.hands.search import read_box
 from runtwice.output.form import Answers
-from runtwice.services.disputes import open_dispute
 from tests.support.floor import played, until
 from tests.support.hands import all_in, declared, two_pots
 from tests.support.histories import GG_THREE_RUNS, STARS_SIDE_POT

@@ -1,8 +1,8 @@
 """A restore under Needs attention, and an erasure that could not clear every copy."""
 
 from runtwice.books.disputes import Complaint, Patron
+from runtwice.features.disputes.actions import open_dispute
 from runtwice.services.backups import back_up
-from runtwice.services.disputes import open_dispute
 from runtwice.services.restores import restore
 from runtwice.services.staff import remove_person
 from tests.support.floor import played, until

@@ -16,12 +16,12 @@ from sqlalchemy import event
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.settings import Settings
 from runtwice.features.demo import make_demo
+from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import flag_hand
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services.disputes import open_dispute
 from runtwice.services.house_rules import save_rules
 from runtwice.services.maintenance import MaintenanceStatus
 from runtwice.services.settings import save_settings

@@ -6,7 +6,7 @@ import pytest
 
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if_awarded
-from runtwice.services.disputes import advance_dispute, release_held
+from runtwice.features.disputes.actions import advance_dispute, release_held
 from tests.support.commands import answers
 from tests.support.people import PINS, floor_of
 from tests.support.table_keys import AGREED, DECLARED, SEATS, WINNERS, stored

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.disputes.actions import dispute_of
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.terminal import search_from, search_options
 from runtwice.features.ledger_commands import ledger_to_read, signed
@@ -12,7 +13,6 @@ from runtwice.features.options import db_option, json_option
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import progress_bar, report
 from runtwice.services.certificates import sign_file, signing_key
-from runtwice.services.disputes import dispute_of
 from runtwice.services.exporting import Exported, Format, export, format_of
 from runtwice.services.settings import room_settings
 

@@ -17,6 +17,9 @@ from runtwice.core.result import AnyPot, Award, Result, Share
 from runtwice.core.rule_book import Topic
 from runtwice.features.corrections.forms import count_form, debts_again_form, keep_form, review_form, void_form
 from runtwice.features.corrections.words import changes_made
+from runtwice.features.disputes.actions import patron_details
+from runtwice.features.disputes.holds import release_form
+from runtwice.features.disputes.words import whose
 from runtwice.features.hands.explanation import every_bet_returned, pot_arithmetic
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.lookup import find_hand
@@ -44,12 +47,9 @@ from runtwice.output.terms import (
     status_name,
 )
 from runtwice.output.text import Tone
-from runtwice.services.disputes import patron_details
 from runtwice.services.printing import print_hand
 from runtwice.ui.floor.hand.debts import debt_note
-from runtwice.ui.floor.hand.holds import release_form
 from runtwice.wording.debts import overlap_in_words
-from runtwice.wording.holds import whose
 from runtwice.wording.rules import rule_book
 
 

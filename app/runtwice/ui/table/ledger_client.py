@@ -222,16 +222,16 @@ class LedgerClient:
 
     def hold(self, entered: EnteredHand, by: Signature, amount: Cents | None, pot: int | None) -> RecordedHand:
         """The hand is stored first, so that the hold is measured against the amounts on the screen."""
+        from runtwice.features.disputes.actions import hold_at_the_table
         from runtwice.services.access import sign_in
-        from runtwice.services.disputes import hold_at_the_table
 
         signer = sign_in(self.ledger, by.name, by.pin)
         self.store(Command.CALL_FLOOR, entered)
         return _stored(hold_at_the_table(self.ledger, signer, entered.hand.id, by.reason, amount=amount, pot=pot))
 
     def put_back(self, hand_id: str, by: Signature) -> RecordedHand:
+        from runtwice.features.disputes.actions import release_held
         from runtwice.services.access import sign_in
-        from runtwice.services.disputes import release_held
 
         return _stored(release_held(self.ledger, sign_in(self.ledger, by.name, by.pin), hand_id, note=by.reason))
 

@@ -9,6 +9,7 @@ from runtwice.books.record import HandRecord
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.disputes.words import receiver
 from runtwice.features.hands.history import debt_in_words
 from runtwice.features.session import Session, limit_remark, second_over_the_limit, second_person_fields
 from runtwice.output.form import Answers, Field, Form, Remark, amount_field, choice
@@ -17,7 +18,6 @@ from runtwice.output.terms import debt_state_name
 from runtwice.output.text import Tone
 from runtwice.services.debts import name_player, settle_debt
 from runtwice.wording.debts import paid_and_left, who_they_are
-from runtwice.wording.holds import receiver
 
 _SETTLED = DebtState.COLLECTED, DebtState.PAID_BY_HOUSE, DebtState.WRITTEN_OFF
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 
 from runtwice.books.disputes import Complaint, Dispute, Patron
@@ -13,17 +14,8 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.forms import count_form
-from runtwice.features.hands.page import HandDetails
-from runtwice.features.session import Session
-from runtwice.formats.stored.values import cents
-from runtwice.output.form import Answers, Ask, Field, Form, Remark, amount_field, moment_field, suggested
-from runtwice.output.notes import Note, NoteAction, Printout, Section
-from runtwice.output.terms import dotted, edition, seat_name, stage_name
-from runtwice.output.text import Tone
-from runtwice.services.disputes import advance_dispute, erase_patron, open_dispute
-from runtwice.services.printing import print_dispute
-from runtwice.ui.floor.hand.filing import register_note
-from runtwice.ui.floor.hand.holds import (
+from runtwice.features.disputes.actions import Filing, advance_dispute, erase_patron, file_dispute, open_dispute
+from runtwice.features.disputes.holds import (
     RELEASE,
     held_chips_question,
     hold_form,
@@ -32,9 +24,36 @@ from runtwice.ui.floor.hand.holds import (
     receipt,
     release_form,
 )
-from runtwice.wording.disputes import erasure_leaves, standing
-from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
-from runtwice.wording.holds import handed, held_and_whose, whose
+from runtwice.features.disputes.words import (
+    beyond_an_erasure,
+    erasure_leaves,
+    handed,
+    held_and_whose,
+    not_yet_gone,
+    register_facts,
+    standing,
+    still_to_do,
+    whose,
+)
+from runtwice.features.hands.page import HandDetails
+from runtwice.features.session import Session
+from runtwice.formats.stored.values import cents
+from runtwice.output.form import (
+    Answers,
+    Ask,
+    Field,
+    Form,
+    Remark,
+    amount_field,
+    choice,
+    first_answers,
+    moment_field,
+    suggested,
+)
+from runtwice.output.notes import Note, NoteAction, Printout, Section
+from runtwice.output.terms import dotted, edition, seat_name, stage_name
+from runtwice.output.text import Tone
+from runtwice.services.printing import print_dispute
 from runtwice.wording.rules import rule_book
 
 _OTHER_RULE = "other"
@@ -262,3 +281,46 @@ def erase_form(session: Session, record: HandRecord, dispute: Dispute, patron: P
         intro_tone=Tone.WARN if left else Tone.PLAIN,
         grave=True,
     )
+
+
+def register_note(session: Session, record: HandRecord, dispute: Dispute) -> Note:
+    to_do = dict(still_to_do(dispute, session.settings))
+    return Note(
+        dotted(*to_do) or _("In the register"),
+        tone=next(iter(to_do.values()), Tone.PLAIN),
+        facts=[fact for fact in register_facts(dispute, session.settings).items() if fact[1]],
+        actions=[NoteAction(_("Report and video…"), filing_form(session, record, dispute))],
+    )
+
+
+def filing_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
+    filed, settings = dispute.filing, session.settings
+    reported_at = settings.local(filed.reported_at or datetime.now(UTC))
+    videos = {"": _("Not saved yet"), "saved": _("Saved"), "none": _("Gone, or not needed")}
+    fields = [
+        choice(
+            "reported", _("Has it been reported?"), {"": _("No"), "yes": _("Yes")}, "yes" if filed.reported_at else ""
+        ),
+        moment_field("reported_at", _("Reported on"), reported_at, ("reported", "yes")),
+        Field("case_number", _("Case number"), value=filed.case_number),
+        Field("camera", _("Camera reference"), value=filed.camera, span=2),
+        choice("video", _("The video"), videos, "saved" if filed.video_saved else "none" * filed.no_video),
+    ]
+
+    def submit(answers: Answers) -> HandRecord:
+        """Only what was changed here, so that it undoes nothing that was filed meanwhile."""
+        changed, changes = {key for key, was in first_answers(fields).items() if answers[key] != was}, Filing()
+        if changed & {"reported", "reported_at"}:
+            changes["reported_at"] = (
+                settings.on_the_clock(answers.moment("reported_at")) if answers["reported"] else None
+            )
+        if "case_number" in changed:
+            changes["case_number"] = answers["case_number"]
+        if "camera" in changed:
+            changes["camera"] = answers["camera"]
+        if "video" in changed:
+            changes |= Filing(video_saved=answers["video"] == "saved", no_video=answers["video"] == "none")
+        return file_dispute(session.ledger, session.signer, record.id, dispute.id, **changes)
+
+    due = _("The video must be saved by {when}.").format(when=session.when(dispute.video_due(settings.video_days)))
+    return Form(_("Report and video"), fields, _("File it"), submit, due, columns=3)

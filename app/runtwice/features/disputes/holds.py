@@ -11,14 +11,14 @@ from runtwice.books.record import HandRecord, Status
 from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.disputes.actions import advance_dispute, release_held
+from runtwice.features.disputes.words import handed, held_and_whose, receiver, released
 from runtwice.features.session import Session
 from runtwice.output.form import Answers, Field, Form, Remark, amount_field, choice, suggested
 from runtwice.output.notes import Printout
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
-from runtwice.services.disputes import advance_dispute, release_held
 from runtwice.services.printing import print_receipt
-from runtwice.wording.holds import handed, held_and_whose, receiver, released
 
 KEEP, RELEASE = "keep", "release"
 

@@ -1,15 +1,18 @@
-"""A dispute in words: its stage, what the register keeps of it, and what an erasure leaves."""
+"""A dispute in words: its stage, its held chips, what the register keeps, and what an erasure does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
+from runtwice.books.custody import Release, by_seat
+from runtwice.books.debts import HOUSE
 from runtwice.books.disputes import Dispute, Patron
 from runtwice.books.erasure import is_also_typed, seats_bearing
 from runtwice.books.payloads import DisputeFiled, DisputeStage
-from runtwice.books.record import HandRecord
+from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import Settings
-from runtwice.core.language import _, seats_named
-from runtwice.output.terms import on_the_clock, stage_name
+from runtwice.core.language import _, listed, seats_named
+from runtwice.core.money import Cents
+from runtwice.output.terms import dotted, on_the_clock, seat_label, stage_name
 from runtwice.output.text import Tone
 
 
@@ -81,3 +84,56 @@ def erasure_leaves(record: HandRecord, dispute: Dispute, patron: Patron | None) 
         ).format(seats=seats_named(seats))
     if is_also_typed(record, dispute, patron):
         yield _("The name was also typed into the complaint or a note. It stays there, on the sheets too.")
+
+
+def receiver(record: HandRecord, seat: int | None) -> str:
+    """`Seat 3 · Player C`."""
+    if seat is None:
+        return _("The pot")
+    return _("The house") if seat == HOUSE else dotted(seat_label(seat), record.names.get(seat, ""))
+
+
+def handed(record: HandRecord, amounts: Mapping[int | None, Cents]) -> str:
+    """`$60 to seat 1 (Player A) and $70 to seat 2`."""
+    return _each(record, amounts, _("{amount} to {party}"))
+
+
+def whose(record: HandRecord, dispute: Dispute) -> str:
+    if record.status is Status.VOID:
+        return _("The hand is void, so the floor says whose they are.")
+    claims = by_seat(record.custody.held_in(dispute.id))
+    if claims.keys() <= {None}:
+        return _("They are nobody's until the hand is paid.")
+    return _("As the hand stands: {claims}.").format(claims=_each(record, claims, _("{amount} for {party}")))
+
+
+def held_and_whose(record: HandRecord, dispute: Dispute) -> str:
+    return _("{amount} is held. {whose}").format(amount=record.hand.money(dispute.held), whose=whose(record, dispute))
+
+
+def released(record: HandRecord, release: Release) -> str:
+    return _("Hand over {amounts}.").format(amounts=handed(record, release.to))
+
+
+def _each(record: HandRecord, amounts: Mapping[int | None, Cents], words: str) -> str:
+    def party(seat: int | None) -> str:
+        if not seat:
+            return _("the pot") if seat is None else _("the house")
+        name = record.names.get(seat)
+        return _("seat {seat}").format(seat=seat) + (f" ({name})" if name else "")
+
+    ordered = sorted(amounts, key=lambda seat: seat or 0)
+    return listed(words.format(amount=record.hand.money(amounts[seat]), party=party(seat)) for seat in ordered)
+
+
+def beyond_an_erasure(in_a_room: bool) -> str:
+    if in_a_room:
+        return _("Earlier backups and printed copies still have the details, and so may the server's own logs.")
+    return _("Earlier backups and printed copies still have the details.")
+
+
+def not_yet_gone() -> str:
+    return _(
+        "The details are erased, but a copy is still in the database's files, because another program is reading "
+        "the ledger. Erase them again once it has finished."
+    )

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from runtwice.books.listing import Listing
 from runtwice.core.language import _
+from runtwice.features.disputes.actions import RegisterLine, register_page
+from runtwice.features.disputes.words import standing, still_to_do
 from runtwice.features.session import Session
 from runtwice.output.form import Remark
 from runtwice.output.notes import Row
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
-from runtwice.services.dispute_register import RegisterLine, register_page
-from runtwice.wording.disputes import standing, still_to_do
 
 PAGE = 50
 

@@ -1,3 +1,5 @@
+"""`dispute`, and the commands under it."""
+
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
@@ -13,6 +15,25 @@ from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.disputes.actions import (
+    RegisterLine,
+    advance_dispute,
+    dispute_of,
+    each_line,
+    erase_patron,
+    file_dispute,
+    open_dispute,
+    patron_details,
+    release_held,
+)
+from runtwice.features.disputes.words import (
+    beyond_an_erasure,
+    erasure_leaves,
+    held_and_whose,
+    not_yet_gone,
+    register_facts,
+    standing,
+)
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.record_json import write_record, write_register_line
 from runtwice.features.hands.terminal import read_time, report_change
@@ -37,20 +58,8 @@ from runtwice.output.terminal import print_json, print_table, report, say, warn_
 from runtwice.output.terms import on_the_clock
 from runtwice.output.text import one_line
 from runtwice.saving import saving
-from runtwice.services.dispute_register import RegisterLine, each_line, file_dispute
-from runtwice.services.disputes import (
-    advance_dispute,
-    dispute_of,
-    erase_patron,
-    open_dispute,
-    patron_details,
-    release_held,
-)
 from runtwice.services.report_files import of_disputes
 from runtwice.services.settings import is_sample, room_settings
-from runtwice.wording.disputes import erasure_leaves, register_facts, standing
-from runtwice.wording.erasures import beyond_an_erasure, not_yet_gone
-from runtwice.wording.holds import held_and_whose
 
 _hand = click.argument("hand")
 _which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")

@@ -1,0 +1,1 @@
+"""Disputes, the chips that are held over them, and their register."""
