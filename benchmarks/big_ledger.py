@@ -26,6 +26,7 @@ from runtwice.books.staff import Role, Signer
 from runtwice.books.statement import hand_fields
 from runtwice.core.settlement import settle
 from runtwice.features.corrections.actions import mark_reviewed, post_correction, void_hand
+from runtwice.features.debts.actions import settle_debt
 from runtwice.features.demo import sample_hand
 from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute
 from runtwice.features.hands.lookup import find_hand
@@ -33,7 +34,6 @@ from runtwice.features.hands.recording import approve_hand, new_hand_id, record_
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.debts import settle_debt
 
 TABLES = 100
 POOL = 20_000

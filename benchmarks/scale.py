@@ -30,6 +30,7 @@ from runtwice.books.journal import Period
 from runtwice.books.listing import Search
 from runtwice.books.settings import WorkedShift
 from runtwice.core.cards import DECK
+from runtwice.features.debts.actions import debt_book
 from runtwice.features.demo import sample_hand
 from runtwice.features.disputes.report import register_rows
 from runtwice.features.hands.lookup import find_hand, list_hands
@@ -40,7 +41,6 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import schema
 from runtwice.ledger.store.postgres import session
 from runtwice.services.closing import draw_up_close
-from runtwice.services.debts import debt_book
 from runtwice.services.journal import exception_report, journal_day
 from runtwice.services.room_setup import set_up_room
 from tests.support.postgres import Server

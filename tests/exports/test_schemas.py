@@ -10,6 +10,7 @@ from referencing import Registry, Resource
 from runtwice.books.debts import DebtState
 from runtwice.books.payloads import HandPayload
 from runtwice.books.record import Concern
+from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import hold_at_the_table, release_held
 from runtwice.features.hands.recording import record_hand
@@ -18,7 +19,6 @@ from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.hand import write_hand
 from runtwice.formats.stored.rules import write_rules
 from runtwice.paths import bundled
-from runtwice.services.debts import name_player, settle_debt
 from runtwice.services.exporting import Format, export
 from tests.support.hands import EXAMPLES, awkward_hands, example, troubled_hands, two_pots
 from tests.support.people import FLOOR

@@ -15,9 +15,9 @@ from runtwice.books.staff import Role
 from runtwice.core.hand import Deduction, MiddlePot
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.actions import mark_reviewed, post_correction, put_right
+from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.hands.recording import flag_hand, record_hand
-from runtwice.services.debts import settle_debt
 from runtwice.services.journal import journal_day
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.staff import change_role

@@ -2,17 +2,16 @@
 
 import pytest
 
-from runtwice.books.debt_book import open_debts
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage, PlayerNamed
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.actions import post_correction
+from runtwice.features.debts.actions import name_player, open_debts
 from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, release_held
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import add_to, record_hand
-from runtwice.services.debts import name_player
 from runtwice.services.exporting import Format, export
 from runtwice.services.printing import print_dispute, print_hand, print_receipt
 from runtwice.services.verification import verify_ledger

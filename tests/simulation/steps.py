@@ -16,12 +16,13 @@ from runtwice.books.record import Concern, Status
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, put_right, void_hand
+from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute, release_held
 from runtwice.features.hands import recording
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services import closing, debts, floor_calls, podium, staff
+from runtwice.services import closing, floor_calls, podium, staff
 from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
@@ -191,7 +192,7 @@ def settle_a_debt(room, here):
     found = room.hand_at(here, lambda record: record.owed)
     number = room.pick(number for number, debt in enumerate(found.debts, 1) if debt.outstanding)
     how, amount = room.pick(list(DebtState)[1:]), room.pick([None, 1_00])
-    debts.settle_debt(here.ledger, room.signer(here), found, number, how, "Agreed.", amount=amount)
+    settle_debt(here.ledger, room.signer(here), found, number, how, "Agreed.", amount=amount)
 
 
 @step(2, PODIUM)

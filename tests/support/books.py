@@ -9,6 +9,7 @@ from runtwice.books.payloads import AgreementChange
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.settings import Settings, Shift
 from runtwice.features.corrections.actions import post_correction, void_hand
+from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import hold_at_the_table, release_held
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import approve_hand, record_hand, reopen_agreement, store_agreement
@@ -16,7 +17,6 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
 from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
-from runtwice.services.debts import settle_debt
 from runtwice.services.settings import save_settings
 from tests.support.commands import answers
 from tests.support.hands import declared, uncounted

@@ -18,12 +18,12 @@ from runtwice.exports.json_lines import Scope, write_json
 from runtwice.exports.ohh import write_ohh
 from runtwice.exports.phh import write_phh
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, put_right, void_hand
+from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute, release_held
 from runtwice.features.hands import page, recording
 from runtwice.features.hands.sheets import hand_sheet
 from runtwice.features.hands.terminal import print_record
 from runtwice.ledger.store.index import derived_rows
-from runtwice.services import debts
 from runtwice.ui.felt.model import FeltMarks, felt_of
 from tests.support.hands import bomb_pot, two_pots, uncounted
 from tests.support.records import ROOM
@@ -74,8 +74,8 @@ def enter_every_kind(ledger, by, second):
     open_dispute(ledger, by, "argued", Complaint("Short.", 60_00, seat=2))
     record = advance_dispute(ledger, by, "argued", DisputeStage.HELD, pot=2)
     record = post_correction(ledger, by, what_if_awarded(record, {2: 260_00}), "A dead hand.")
-    debts.settle_debt(ledger, by, record, 1, DebtState.PAID_BY_HOUSE, amount=10_00)
-    debts.name_player(ledger, by, "argued", 2, "Player B")
+    settle_debt(ledger, by, record, 1, DebtState.PAID_BY_HOUSE, amount=10_00)
+    name_player(ledger, by, "argued", 2, "Player B")
     void_hand(ledger, by, second, release_held(ledger, by, "argued"), "A misdeal.")
 
     recording.store_agreement(ledger, uncounted(id="live"))

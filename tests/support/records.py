@@ -20,12 +20,12 @@ from runtwice.books.statement import hand_fields
 from runtwice.core.hand import FloorRuling
 from runtwice.core.settlement import settle
 from runtwice.features.corrections.actions import post_correction, void_hand
+from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.hands.recording import call_floor, record_hand
 from runtwice.features.hands.sheets import write_hands
 from runtwice.formats.stored.result import StoredResult
 from runtwice.output.signing.keys import new_key
-from runtwice.services.debts import settle_debt
 from tests.support.hands import awkward_hands
 from tests.support.people import FLOOR, floor_of
 

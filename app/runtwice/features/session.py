@@ -9,6 +9,7 @@ from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.debts.words import over_the_limit
 from runtwice.features.hands.lookup import count_hands
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Answers, Ask, Field, Remark, suggested
@@ -21,7 +22,6 @@ from runtwice.services.restores import restores_to_review
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.services.staff import list_staff, needs_first_manager
 from runtwice.services.sync import room_of
-from runtwice.wording.debts import over_the_limit
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,18 +5,17 @@ from pathlib import Path
 
 from runtwice.analysis.pairs import Pair
 from runtwice.analysis.room_report import RoomReport
-from runtwice.books.debt_book import debts_in
 from runtwice.books.exception_report import ExceptionReport
 from runtwice.books.journal import Period, Posted
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.accounting_csv import write_table_csv
+from runtwice.features.debts.actions import debt_book, debts_in
 from runtwice.features.disputes.actions import each_line
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.report import Report, Table
 from runtwice.output.terms import period_in_words, sample_warning
 from runtwice.saving import saving
-from runtwice.services.debts import debt_book
 from runtwice.services.journal import each_posted
 from runtwice.services.reports import OverPeriod
 from runtwice.services.settings import is_sample, room_settings

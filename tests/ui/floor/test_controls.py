@@ -10,12 +10,12 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import SignIn
 from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
+from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import flag_hand
 from runtwice.ledger.store import chain
 from runtwice.services.backups import second_place
-from runtwice.services.debts import settle_debt
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.staff import add_person, change_role
 from runtwice.ui.floor.office import staff as staff_page

@@ -22,6 +22,7 @@ from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.corrections.words import beside_the_payouts, changes_proposed
+from runtwice.features.debts.words import debts_after, held_after, over_the_limit
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.record_json import write_debt
 from runtwice.features.hands.settling import hands_in
@@ -44,7 +45,6 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import print_json, print_table, say_lines
 from runtwice.services.settings import room_settings
 from runtwice.services.staff import list_staff
-from runtwice.wording.debts import debts_after, held_after, over_the_limit
 
 
 def write_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -> Document:

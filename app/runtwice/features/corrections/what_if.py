@@ -24,6 +24,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.forms import correction_form
 from runtwice.features.corrections.hand_form import EVERY_SEAT, HandReader, hand_fields
 from runtwice.features.corrections.words import beside_the_payouts, changes_proposed
+from runtwice.features.debts.words import debts_after, held_after
 from runtwice.features.disputes.words import receiver
 from runtwice.features.hands.page import verdict
 from runtwice.features.hands.words import share_changes
@@ -42,7 +43,6 @@ from runtwice.output.form import (
 from runtwice.output.notes import Note
 from runtwice.output.terms import dotted, party_name, run_in_words, seat_label
 from runtwice.output.text import Tone
-from runtwice.wording.debts import debts_after, held_after
 
 
 class WhatIfMode(Enum):

@@ -19,6 +19,7 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import strangers
+from runtwice.features.debts.actions import debt_marked
 from runtwice.features.hands.lookup import hand_called
 from runtwice.features.hands.recording import add_to
 from runtwice.features.typed_input import typed, typed_amount
@@ -26,7 +27,6 @@ from runtwice.ledger.store import chain, private, search
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.services.access import require, require_reader
 from runtwice.services.controls import kept_for_review, refuse_own_ruling
-from runtwice.services.debts import debt_marked
 from runtwice.services.settings import settings_in_force
 
 _ACTIONS = {

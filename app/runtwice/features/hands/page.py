@@ -17,6 +17,8 @@ from runtwice.core.result import AnyPot, Award, Result, Share
 from runtwice.core.rule_book import Topic
 from runtwice.features.corrections.forms import count_form, debts_again_form, keep_form, review_form, void_form
 from runtwice.features.corrections.words import changes_made
+from runtwice.features.debts.forms import debt_note
+from runtwice.features.debts.words import overlap_in_words
 from runtwice.features.disputes.actions import patron_details
 from runtwice.features.disputes.holds import release_form
 from runtwice.features.disputes.words import whose
@@ -48,8 +50,6 @@ from runtwice.output.terms import (
 )
 from runtwice.output.text import Tone
 from runtwice.services.printing import print_hand
-from runtwice.ui.floor.hand.debts import debt_note
-from runtwice.wording.debts import overlap_in_words
 from runtwice.wording.rules import rule_book
 
 

@@ -18,6 +18,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
 from runtwice.features.corrections.words import told
+from runtwice.features.debts.words import overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.features.hands.explanation import arithmetic, pot_arithmetic
 from runtwice.features.hands.history import debt_in_words
 from runtwice.features.hands.words import (
@@ -61,7 +62,6 @@ from runtwice.output.terms import (
     seat_label,
     status_name,
 )
-from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 
 _IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
 _STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)

@@ -15,6 +15,7 @@ from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.features.corrections.words import told
+from runtwice.features.debts.words import overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.features.hands.history import debt_in_words, in_words
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.settling import print_incidents, print_result
@@ -23,7 +24,6 @@ from runtwice.formats.input.fields import Document, cards, quoted, table, text
 from runtwice.formats.stored.values import plain
 from runtwice.output.terminal import print_json, print_table, say
 from runtwice.output.terms import dotted, on_the_clock, status_name
-from runtwice.wording.debts import overlap_in_words, paid_and_left, what_is_held, who_they_are
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _PERIOD = [

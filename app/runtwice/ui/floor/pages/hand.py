@@ -10,12 +10,12 @@ from runtwice.books.record import Concern
 from runtwice.books.statement import Statement
 from runtwice.core.language import _
 from runtwice.features.corrections.forms import slip_form, void_form
+from runtwice.features.debts.forms import name_form
 from runtwice.features.disputes.forms import dispute_form, dispute_sections
 from runtwice.features.hands.page import HandDetails, read_details
 from runtwice.features.session import Session
 from runtwice.output.notes import NoteAction
 from runtwice.output.terms import dotted, status_name
-from runtwice.ui.floor.hand.debts import name_form
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page
 from runtwice.ui.floor.pages.what_if import WhatIfPage

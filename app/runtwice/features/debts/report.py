@@ -3,17 +3,16 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from runtwice.books.debt_book import DebtAccount, OpenDebt, Party, debts_in
 from runtwice.books.debts import HOUSE
 from runtwice.core.language import _, ngettext
+from runtwice.features.debts.actions import DebtAccount, OpenDebt, Party, debt_book, debts_in
+from runtwice.features.debts.forms import debt_note
+from runtwice.features.debts.words import age, book_total, total, who
 from runtwice.features.session import Session
 from runtwice.output.form import Remark
 from runtwice.output.notes import Note, NoteAction, Row, Section
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
-from runtwice.services.debts import debt_book
-from runtwice.ui.floor.hand.debts import debt_note
-from runtwice.wording.debts import age, book_total, total, who
 
 
 class DebtBook(NamedTuple):

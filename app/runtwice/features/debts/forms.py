@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from runtwice.books.debt_book import seats_involved
 from runtwice.books.debts import Debt, DebtState
 from runtwice.books.limit import given_up
 from runtwice.books.record import HandRecord
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.debts.actions import name_player, seats_involved, settle_debt
+from runtwice.features.debts.words import paid_and_left, who_they_are
 from runtwice.features.disputes.words import receiver
 from runtwice.features.hands.history import debt_in_words
 from runtwice.features.session import Session, limit_remark, second_over_the_limit, second_person_fields
@@ -16,8 +17,6 @@ from runtwice.output.form import Answers, Field, Form, Remark, amount_field, cho
 from runtwice.output.notes import Note, NoteAction
 from runtwice.output.terms import debt_state_name
 from runtwice.output.text import Tone
-from runtwice.services.debts import name_player, settle_debt
-from runtwice.wording.debts import paid_and_left, who_they_are
 
 _SETTLED = DebtState.COLLECTED, DebtState.PAID_BY_HOUSE, DebtState.WRITTEN_OFF
 

@@ -1,0 +1,1 @@
+"""The debts that a correction leaves, and the book of them."""

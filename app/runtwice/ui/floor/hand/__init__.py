@@ -1,1 +1,0 @@
-"""One hand: what happened, and what the floor can do about it."""
