@@ -30,6 +30,8 @@ from runtwice.books.journal import Period
 from runtwice.books.listing import Search
 from runtwice.books.settings import WorkedShift
 from runtwice.core.cards import DECK
+from runtwice.features.close.actions import draw_up_close
+from runtwice.features.close.journal import exception_report, journal_day
 from runtwice.features.debts.actions import debt_book
 from runtwice.features.demo import sample_hand
 from runtwice.features.disputes.report import register_rows
@@ -40,8 +42,6 @@ from runtwice.ledger.backup.copies import copy_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import schema
 from runtwice.ledger.store.postgres import session
-from runtwice.services.closing import draw_up_close
-from runtwice.services.journal import exception_report, journal_day
 from runtwice.services.room_setup import set_up_room
 from tests.support.postgres import Server
 

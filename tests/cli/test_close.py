@@ -12,12 +12,12 @@ from pypdf import PdfReader
 
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.close.actions import close_shift, draw_up_close, past_closes, shifts_to_close
+from runtwice.features.close.words import close_warnings
 from runtwice.features.disputes.actions import hold_at_the_table
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import park_hand, record_hand
-from runtwice.services.closing import close_shift, draw_up_close, past_closes, shifts_to_close
 from runtwice.services.settings import save_settings
-from runtwice.wording.close import close_warnings
 from tests.support.books import HOURS, INCOMING, chopped, close, work_a_day
 from tests.support.commands import answer, answers, run
 from tests.support.people import FLOOR, take_on_staff

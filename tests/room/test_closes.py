@@ -1,10 +1,10 @@
 """Closes in a room: entries that arrive late, tables that are silent, and tables that a close must not disturb."""
 
 from runtwice.books.payloads import Arrival
+from runtwice.features.close.actions import draw_up_close, shifts_to_close
+from runtwice.features.close.journal import exception_report
 from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.store import chain
-from runtwice.services.closing import draw_up_close, shifts_to_close
-from runtwice.services.journal import exception_report
 from runtwice.services.room_setup import enrol_table
 from runtwice.services.settings import save_settings
 from runtwice.services.sync import sync_table

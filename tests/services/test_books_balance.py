@@ -22,6 +22,8 @@ from runtwice.books.statement import pushes
 from runtwice.core.hand import Deduction
 from runtwice.core.money import divide
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.close.actions import close_shift, draw_up_close, past_closes, shifts_to_close
+from runtwice.features.close.journal import each_posted
 from runtwice.features.corrections.actions import count_hand, post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute, release_held
@@ -29,8 +31,6 @@ from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
 from runtwice.formats.stored.values import cents
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.closing import close_shift, draw_up_close, past_closes, shifts_to_close
-from runtwice.services.journal import each_posted
 from runtwice.services.settings import save_settings
 from runtwice.services.shift import shift_report
 from runtwice.services.verification import verify_ledger

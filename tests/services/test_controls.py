@@ -14,11 +14,11 @@ from runtwice.books.record import Concern
 from runtwice.books.staff import Role
 from runtwice.core.hand import Deduction, MiddlePot
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.close.journal import journal_day
 from runtwice.features.corrections.actions import mark_reviewed, post_correction, put_right
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.hands.recording import flag_hand, record_hand
-from runtwice.services.journal import journal_day
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.staff import change_role
 from tests.support.hands import two_pots, uncounted

@@ -15,6 +15,7 @@ from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept
 from runtwice.books.record import Concern, Status
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.close.actions import close_shift, draw_up_close, shifts_to_close
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, put_right, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute, release_held
@@ -22,7 +23,7 @@ from runtwice.features.hands import recording
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services import closing, floor_calls, podium, staff
+from runtwice.services import floor_calls, podium, staff
 from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
@@ -197,8 +198,8 @@ def settle_a_debt(room, here):
 
 @step(2, PODIUM)
 def close_a_shift(room, here):
-    close, by = closing.draw_up_close(here.ledger, room.pick(closing.shifts_to_close(here.ledger))), room.signer(here)
-    closing.close_shift(here.ledger, by, room.signer(here, other_than=by), close)
+    close, by = draw_up_close(here.ledger, room.pick(shifts_to_close(here.ledger))), room.signer(here)
+    close_shift(here.ledger, by, room.signer(here, other_than=by), close)
 
 
 @step(3, PODIUM)

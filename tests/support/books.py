@@ -8,6 +8,7 @@ from runtwice.books.debts import DebtState
 from runtwice.books.payloads import AgreementChange
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.settings import Settings, Shift
+from runtwice.features.close.actions import close_shift, draw_up_close, shifts_to_close
 from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import hold_at_the_table, release_held
@@ -16,7 +17,6 @@ from runtwice.features.hands.recording import approve_hand, record_hand, reopen_
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.settings import save_settings
 from tests.support.commands import answers
 from tests.support.hands import declared, uncounted

@@ -27,6 +27,7 @@ from runtwice.core.language import in_english
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle
+from runtwice.features.close.actions import close_shift, draw_up_close, shifts_to_close
 from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.disputes.actions import advance_dispute, file_dispute, open_dispute, release_held
@@ -50,7 +51,6 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.receiving import receive
 from runtwice.output.terminal import report
 from runtwice.services.access import active_staff
-from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 
 MOST_SAMPLE_HANDS = 1_000_000
 _MARK = "sample-"

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from runtwice.books.exception_report import occurrences
 from runtwice.books.journal import Period, Posted
 from runtwice.books.listing import Search
 from runtwice.books.record import HandRecord
@@ -19,6 +18,8 @@ from runtwice.exports.anonymous import Pseudonyms
 from runtwice.exports.json_lines import Scope, write_json
 from runtwice.exports.ohh import write_ohh
 from runtwice.exports.phh import write_phh
+from runtwice.features.close.figures import occurrences
+from runtwice.features.close.journal import restores_posted
 from runtwice.features.hands.lookup import hand_called
 from runtwice.ledger.store import chain, journal
 from runtwice.ledger.store import search as finding
@@ -28,7 +29,6 @@ from runtwice.output.report import Table
 from runtwice.output.terms import sample_warning
 from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.saving import saving
-from runtwice.services.journal import restores_posted
 from runtwice.services.settings import ledger_info
 from runtwice.wording.report_tables import debts_table, disputes_table, exceptions_table, journal_table
 

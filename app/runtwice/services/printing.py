@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from runtwice.books.closing import SignedClose
 from runtwice.books.erasure import masked
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.shift import ShiftReport
@@ -13,6 +12,8 @@ from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.validation import strangers
+from runtwice.features.close.figures import SignedClose
+from runtwice.features.close.sheet import close_sheet
 from runtwice.features.disputes.actions import dispute_of, patron_details
 from runtwice.features.disputes.sheets import dispute_sheet, receipt
 from runtwice.features.hands.lookup import find_hand
@@ -24,7 +25,6 @@ from runtwice.output.pdf.paper import Sheet, write_pdf
 from runtwice.output.pdf.report_sheet import report_sheet
 from runtwice.output.report import Report
 from runtwice.output.signing.keys import SigningKey, fingerprint, new_key
-from runtwice.pdf.close_sheet import close_sheet
 from runtwice.pdf.placard import placard
 from runtwice.pdf.shift_sheet import shift_sheet
 from runtwice.saving import saving

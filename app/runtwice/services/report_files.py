@@ -5,23 +5,22 @@ from pathlib import Path
 
 from runtwice.analysis.pairs import Pair
 from runtwice.analysis.room_report import RoomReport
-from runtwice.books.exception_report import ExceptionReport
 from runtwice.books.journal import Period, Posted
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.accounting_csv import write_table_csv
+from runtwice.features.close.figures import ExceptionReport
+from runtwice.features.close.journal import each_posted
+from runtwice.features.close.words import exceptions_meaning, posting_period_in_words
 from runtwice.features.debts.actions import debt_book, debts_in
 from runtwice.features.disputes.actions import each_line
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.report import Report, Table
 from runtwice.output.terms import period_in_words, sample_warning
 from runtwice.saving import saving
-from runtwice.services.journal import each_posted
 from runtwice.services.reports import OverPeriod
 from runtwice.services.settings import is_sample, room_settings
 from runtwice.wording import report_tables as tables
-from runtwice.wording.exceptions import exceptions_meaning
-from runtwice.wording.journal import posting_period_in_words
 from runtwice.wording.reports import pairs_notes, room_notes
 
 

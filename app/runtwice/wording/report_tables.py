@@ -6,16 +6,16 @@ from decimal import Decimal
 from runtwice.analysis.pairs import Pair
 from runtwice.analysis.room_report import RoomReport, RunCounts
 from runtwice.books.debts import DebtState
-from runtwice.books.exception_report import Occurrence
 from runtwice.books.journal import Posted
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents, decimal
+from runtwice.features.close.figures import Occurrence
+from runtwice.features.close.words import exception_headings, occurrence_in_words
 from runtwice.features.disputes.words import standing, video_state
 from runtwice.output.report import Table, Values
 from runtwice.output.terms import dotted, party_name
-from runtwice.wording.exceptions import exception_headings, occurrence_in_words
 from runtwice.wording.reports import pair_headings, pair_named
 
 

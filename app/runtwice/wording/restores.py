@@ -7,8 +7,8 @@ from runtwice.books.dropped import MOST_LISTED, importance
 from runtwice.books.entry import name_as_signed
 from runtwice.books.payloads import ReplacedLedger, Restored
 from runtwice.core.language import _, ngettext
+from runtwice.features.close.words import postings_in_words, what_happened
 from runtwice.output.terms import dotted
-from runtwice.wording.journal import postings_in_words, what_happened
 
 
 def restore_in_words(restored: Restored, most: int = MOST_LISTED) -> list[str]:

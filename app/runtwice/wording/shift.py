@@ -3,8 +3,8 @@
 from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
 from runtwice.core.money import spoken
+from runtwice.features.close.words import adjustments_in_words
 from runtwice.output.terms import counted_amount, dotted, period_in_words
-from runtwice.wording.journal import adjustments_in_words
 
 
 def exceptions(line: ShiftLine) -> dict[str, int]:

@@ -13,6 +13,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
+from runtwice.features.close.actions import close_shift, draw_up_close, shifts_to_close
 from runtwice.features.corrections.actions import count_hand, void_hand
 from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute, release_held
@@ -23,7 +24,6 @@ from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.backup.copies import keep_copy
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.schema import REVISION
-from runtwice.services.closing import close_shift, draw_up_close, shifts_to_close
 from runtwice.services.house_rules import save_rules
 from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.staff import add_person

@@ -4,10 +4,10 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtTest import QTest
 
+from runtwice.features.close.actions import past_closes
 from runtwice.features.demo import SampleTable
 from runtwice.features.hands.lookup import find_hand
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.closing import past_closes
 from tests.support.books import chopped, close, work_a_day
 from tests.support.floor import LEFT, until
 from tests.support.people import PINS, take_on_staff

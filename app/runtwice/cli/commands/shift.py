@@ -6,8 +6,8 @@ import click
 
 from runtwice.books.close import Figures
 from runtwice.books.shift import ShiftLine, ShiftReport
-from runtwice.cli.figures import print_lines
 from runtwice.core.money import decimal
+from runtwice.features.close.commands import print_lines
 from runtwice.features.hands.terminal import period_options, search_from
 from runtwice.features.ledger_commands import ledger_to_read
 from runtwice.features.options import db_option, json_option

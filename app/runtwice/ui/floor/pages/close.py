@@ -8,19 +8,27 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from runtwice.books.close import Close
-from runtwice.books.closing import SignedClose
 from runtwice.core.language import _
+from runtwice.features.close import words
+from runtwice.features.close.figures import SignedClose
+from runtwice.features.close.forms import (
+    ToClose,
+    close_form,
+    handed_over_row,
+    line_row,
+    past_rows,
+    printout,
+    read_to_close,
+    warning,
+)
 from runtwice.features.session import Session
 from runtwice.output.terms import dotted
-from runtwice.ui.floor.office import close as office
-from runtwice.ui.floor.office.journal import line_row
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
 from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill, holding, paragraph, tab
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.lists import RowList
-from runtwice.wording import close as words
 
 
 class CloseView(QWidget):
@@ -31,14 +39,14 @@ class CloseView(QWidget):
         self._session = session
         self._figures = FiguresView(_("Figures"))
         self._lines = LinkList(_("Exceptions and adjustments"), partial(line_row, session), open_hand)
-        self._handed_over = LinkList(_("Handed over"), office.handed_over_row, open_hand)
+        self._handed_over = LinkList(_("Handed over"), handed_over_row, open_hand)
         self._warning, self.tabs = Banner(), QTabWidget()
         for each in (self._figures, self._lines, self._handed_over):
             self.tabs.addTab(tab(each), each.accessibleName())
         fill(self, column(self._warning, self.tabs))
 
     def show_close(self, close: Close, signed_at: datetime | None = None) -> None:
-        self._warning.say(office.warning(self._session.settings, close, signed_at))
+        self._warning.say(warning(self._session.settings, close, signed_at))
         self._figures.show_figures([(f, words.balance_rows(close, f.currency)) for f in close.figures_by_currency])
         self._lines.show_items(close.lines, _("There were none."))
         self._handed_over.show_items(close.handed_over, words.nothing_handed_over())
@@ -53,7 +61,7 @@ class ClosePage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._shown = office.ToClose({}, None)
+        self._shown = ToClose({}, None)
         self._chosen = ""  # until the reader picks a shift, the page shows the likelier
         self._shifts = ChoiceBox(_("Shift"))
         self._shifts.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
@@ -66,14 +74,14 @@ class ClosePage(Page):
         self.lay_out(top, self._period, holding(self._view))
 
     def refresh(self) -> None:
-        self.load(partial(office.read_to_close, self.session, self._chosen), self._show)
+        self.load(partial(read_to_close, self.session, self._chosen), self._show)
 
     def _choose(self) -> None:
         self._chosen = self._shifts.answer
         self._sign.setEnabled(False)  # until that shift is the one in view
         self.refresh()
 
-    def _show(self, found: office.ToClose) -> None:
+    def _show(self, found: ToClose) -> None:
         old, self._shown, close = self._shown, found, found.close
         if found.shifts != old.shifts:
             self._shifts.offer(found.shifts)
@@ -90,7 +98,7 @@ class ClosePage(Page):
 
     def _ask_to_sign(self) -> None:
         if close := self._shown.close:
-            form = office.close_form(self.session, close)
+            form = close_form(self.session, close)
             self.ask(form, lambda signed: self.opened.emit(SignedClosePage(self.session, signed)))
 
 
@@ -105,7 +113,7 @@ class PastClosesPage(Page):
 
     def refresh(self) -> None:
         show = partial(self._list.show_rows, if_empty=_("No shift has been closed."))
-        self.load(partial(office.past_rows, self.session), show)
+        self.load(partial(past_rows, self.session), show)
 
 
 class SignedClosePage(Page):
@@ -118,6 +126,6 @@ class SignedClosePage(Page):
         self.first_focus = view.tabs
         view.show_close(close, signed.entry.time)
         title = OneLine(words.close_title(close), "heading"), OneLine(words.close_period(settings, close), "muted")
-        to_print = button(_("Print…"), lambda: offer_to_print(self, office.printout(session, signed)), "primary")
+        to_print = button(_("Print…"), lambda: offer_to_print(self, printout(session, signed)), "primary")
         said = paragraph(dotted(words.signed_in_words(settings, signed), signed.signed.note), "muted")
         self.lay_out(self.back_bar(column(*title, spacing=0), to_print), said, view)

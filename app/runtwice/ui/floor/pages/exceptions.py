@@ -6,21 +6,20 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
-from runtwice.books.exception_report import ExceptionReport, PersonsExceptions
 from runtwice.core.language import _
+from runtwice.features.close.figures import ExceptionReport, PersonsExceptions
+from runtwice.features.close.forms import count_cells, count_headings, exception_row
+from runtwice.features.close.journal import exception_report
+from runtwice.features.close.words import counts_in_words, exceptions_meaning, person_name, posting_period_in_words
 from runtwice.features.session import Session
 from runtwice.output.report import Report
 from runtwice.output.terms import dotted
 from runtwice.services import report_files
-from runtwice.services.journal import exception_report
-from runtwice.ui.floor.office.journal import count_cells, count_headings, exception_row
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.days import PeriodPicker
 from runtwice.ui.floor.widgets.figures import LinkList, count_on_tab, squeeze_counts
 from runtwice.ui.kit.widgets.basics import OneLine, column, holding, paragraph, tab
 from runtwice.ui.kit.widgets.lists import ItemTable
-from runtwice.wording.exceptions import counts_in_words, exceptions_meaning, person_name
-from runtwice.wording.journal import posting_period_in_words
 
 
 class ExceptionsPage(Page):

@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QTabWidget
 
 from runtwice.books.journal import Period
 from runtwice.core.language import _
+from runtwice.features.close.forms import day_in_words, marked, posted_row
+from runtwice.features.close.journal import JournalDay, journal_day
+from runtwice.features.close.words import nothing_posted
 from runtwice.features.session import Session
 from runtwice.output.report import Report
 from runtwice.services import report_files
-from runtwice.services.journal import JournalDay, journal_day
-from runtwice.ui.floor.office.journal import day_in_words, marked, posted_row
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.days import DayPicker
 from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
 from runtwice.ui.kit.widgets.basics import OneLine, tab
-from runtwice.wording.close import nothing_posted
 
 
 class JournalPage(Page):

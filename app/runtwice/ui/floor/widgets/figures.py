@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeAlias, TypeVar
 from PySide6.QtWidgets import QHeaderView, QLayout, QTabWidget, QWidget
 
 from runtwice.books.close import Figures
+from runtwice.features.close.words import figure_facts, figure_rows, figures_meaning, nothing_posted
 from runtwice.output.notes import Row
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import (
@@ -24,8 +25,6 @@ from runtwice.ui.kit.widgets.basics import (
 )
 from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
-from runtwice.wording.close import nothing_posted
-from runtwice.wording.journal import figure_facts, figure_rows, figures_meaning
 
 _T = TypeVar("_T")
 _Rows: TypeAlias = Sequence[Sequence[str]]

@@ -5,7 +5,6 @@ from datetime import UTC, datetime, timedelta
 from itertools import islice
 
 from runtwice.books.close import Close, HandedOver
-from runtwice.books.closing import SignedClose, balances, close_lines, handed_over
 from runtwice.books.entry import Entry
 from runtwice.books.journal import Period, Posted, figures_of, line_of
 from runtwice.books.listing import Search
@@ -14,6 +13,8 @@ from runtwice.books.record import Concern
 from runtwice.books.settings import WorkedShift
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.close.figures import SignedClose, balances, close_lines, handed_over
+from runtwice.features.close.journal import restores_posted
 from runtwice.features.typed_input import typed
 from runtwice.ledger.store import calendars, chain, journal, misdated, search
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -21,7 +22,6 @@ from runtwice.ledger.store.heads import head_digests
 from runtwice.ledger.sync import roster
 from runtwice.services.access import approval_by, require, require_authority
 from runtwice.services.controls import countersigned
-from runtwice.services.journal import restores_posted
 from runtwice.services.podium import is_silent
 from runtwice.services.settings import settings_in_force
 

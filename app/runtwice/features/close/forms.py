@@ -4,23 +4,33 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
-from runtwice.books.close import Close, HandedOver
-from runtwice.books.closing import SignedClose
+from runtwice.books.close import Close, EntryLine, HandedOver
+from runtwice.books.journal import Posted, line_of
 from runtwice.books.settings import Settings, WorkedShift
 from runtwice.books.staff import Role, Signer
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.close import words
+from runtwice.features.close.actions import close_shift, draw_up_close, past_closes, shifts_to_close
+from runtwice.features.close.figures import Occurrence, PersonsExceptions, SignedClose
+from runtwice.features.close.journal import JournalDay
+from runtwice.features.close.words import (
+    exception_headings,
+    marks,
+    occurrence_in_words,
+    person_name,
+    postings_in_words,
+    what_happened,
+)
 from runtwice.features.session import Session, second_person, second_person_fields
 from runtwice.formats.stored.values import cents
 from runtwice.output.form import Answers, Ask, Field, Form, Remark
 from runtwice.output.notes import Printout, Row
-from runtwice.output.terms import dotted
+from runtwice.output.terms import dotted, lately
 from runtwice.output.text import Tone
 from runtwice.services.access import sign_in
-from runtwice.services.closing import close_shift, draw_up_close, past_closes, shifts_to_close
 from runtwice.services.printing import print_close
-from runtwice.wording import close as words
 
 MOST_PAST = 100
 
@@ -96,3 +106,42 @@ def _signed_in_again(session: Session, pin: str) -> Signer:
 def printout(session: Session, signed: SignedClose) -> Printout:
     name = f"close-{signed.close.number}-{signed.close.day}"
     return Printout(_("Print the close"), name, partial(print_close, session.ledger, signed))
+
+
+def day_in_words(day: JournalDay) -> str:
+    state = _("This day is closed.") if day.closed else _("This day is not closed.")
+    return f"{state} {_('It has what was entered on it, for hands of any day.')}"
+
+
+def marked(day: JournalDay) -> list[Posted]:
+    return [each for each in day.posted if each.late or each.entry.is_adjustment]
+
+
+def posted_row(session: Session, posted: Posted) -> Row:
+    return line_row(session, line_of(posted))
+
+
+def line_row(session: Session, line: EntryLine) -> Row:
+    return Row(
+        line.hand_id,
+        dotted(line.number, what_happened(line)),
+        dotted(lately(session.settings, line.time), line.by, postings_in_words(line)),
+        tags=tuple(Remark(words, Tone.WARN) for words in marks(line)),
+    )
+
+
+def exception_row(session: Session, found: Occurrence) -> Row:
+    what, entry = found.what, found.posted.entry
+    signed = what.signed_by if what.unsigned else what.supervisor and _("signed by {name}").format(name=what.supervisor)
+    title = dotted(entry.number, occurrence_in_words(found))
+    return Row(entry.hand_id, title, dotted(lately(session.settings, entry.time), entry.table, entry.dealer, signed))
+
+
+def count_headings(role: str) -> list[str]:
+    """On two lines where they have two words, so that they all fit."""
+    return [role, *(words.replace(" ", "\n", 1) for words in exception_headings().values())]
+
+
+def count_cells(person: PersonsExceptions) -> list[str]:
+    counts = person.counts
+    return [person_name(person), *(f"{counts[kind]:,}" if counts[kind] else "–" for kind in exception_headings())]

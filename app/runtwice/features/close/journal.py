@@ -7,9 +7,9 @@ from datetime import UTC, date, datetime, timedelta
 
 from runtwice.books.close import Figures
 from runtwice.books.dropped import as_posted
-from runtwice.books.exception_report import ExceptionReport, occurrences
 from runtwice.books.journal import Period, Posted, figures_of
 from runtwice.books.payloads import Restored
+from runtwice.features.close.figures import ExceptionReport, occurrences
 from runtwice.ledger.store import calendars, chain, journal
 from runtwice.ledger.store.calendars import PastCalendars, calendar_now
 from runtwice.ledger.store.database import Ledger, Transaction

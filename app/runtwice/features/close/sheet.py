@@ -1,14 +1,16 @@
 """The close of a shift, to sign and file. It alone is enough to reconcile the shift."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from reportlab.platypus import Flowable
 
-from runtwice.books.close import Close
-from runtwice.books.closing import SignedClose
-from runtwice.books.settings import LedgerInfo
+from runtwice.books.close import Close, EntryLine
+from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import _
+from runtwice.features.close import words
+from runtwice.features.close.figures import SignedClose
+from runtwice.features.close.words import figure_facts, figure_rows, figures_meaning, line_cells, line_headings
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import (
     SMALL,
@@ -24,9 +26,6 @@ from runtwice.output.pdf.parts import (
 )
 from runtwice.output.signing import tokens
 from runtwice.output.terms import dotted
-from runtwice.pdf.books import figures_table, heads_parts, lines_table
-from runtwice.wording import close as words
-from runtwice.wording.journal import figure_facts, figure_rows, figures_meaning
 
 
 def close_sheet(signed: SignedClose, room: LedgerInfo) -> Sheet:
@@ -64,3 +63,21 @@ def _figures(close: Close) -> Iterator[Flowable]:
         beside = [figures_table(words.balance_rows(close, figures.currency)), facts(figure_facts(figures), across=2)]
         yield grid([[figures_table(figure_rows(figures)), "", beside]], [14, 1, 10])
     yield grid([[text(figures_meaning(), SMALL)]], [1])
+
+
+def figures_table(rows: Sequence[Sequence[str]]) -> Flowable:
+    """The first row is the headings, and the last is the total."""
+    (name, *figures), *body, total = rows
+    return table({name: 4} | {f">{each}": 3 for each in figures}, body, [total])
+
+
+def lines_table(settings: Settings, lines: Iterable[EntryLine]) -> Flowable:
+    columns = dict(zip(line_headings(), (4.6, 4.8, 5.3, 3.6, 10.2), strict=True))
+    return table(columns, (line_cells(settings, line) for line in lines))
+
+
+def heads_parts(heads: Mapping[str, str]) -> Iterator[Flowable]:
+    use = _("Keep this page apart from the ledger. Only a head kept elsewhere shows that a chain was cut or rewritten.")
+    yield heading(_("Chain heads"))
+    yield table({_("Station"): 1, _("Digest (SHA-256) of its last entry"): 3}, heads.items())
+    yield grid([[text(use, SMALL)]], [1])

@@ -1,0 +1,327 @@
+"""The close of a shift in words, for the terminal, the floor view and the sheet."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from runtwice.books.accounts import Account
+from runtwice.books.close import Close, EntryLine, ExceptionKind, Figures, HandedOver, StoredPosting
+from runtwice.books.entry import name_as_signed
+from runtwice.books.journal import Period
+from runtwice.books.payloads import Counted, Settled
+from runtwice.books.settings import Settings, WorkedShift
+from runtwice.core.language import _, listed, ngettext, sentence
+from runtwice.core.money import Cents, spoken
+from runtwice.features.close.figures import Occurrence, PersonsExceptions, SignedClose, is_early
+from runtwice.formats.stored.values import cents
+from runtwice.output.terms import dotted, on_the_clock, party_name, period_in_words, proof_name, seat_label
+
+
+def shift_name(shift: Close | WorkedShift) -> str:
+    return dotted((shift.shift if isinstance(shift, Close) else shift.name) or _("Whole day"), str(shift.day))
+
+
+def close_title(close: Close) -> str:
+    return dotted(_("Close {number}").format(number=close.number), shift_name(close))
+
+
+def close_period(settings: Settings, close: Close) -> str:
+    return period_in_words(settings, close.since, close.ends, zone=True)
+
+
+def signed_in_words(settings: Settings, signed: SignedClose) -> str:
+    return _("{outgoing} handed over to {incoming} at {time} ({proof}).").format(
+        outgoing=signed.entry.actor,
+        incoming=signed.signed.incoming,
+        time=on_the_clock(settings, signed.entry.time),
+        proof=proof_name(signed.signed.signed),
+    )
+
+
+def close_warnings(settings: Settings, close: Close, signed_at: datetime) -> Iterator[str]:
+    for each in close.balances:
+        if each.unexplained:
+            words = _("{account} is out by {amount} against the last close. Run: runtwice verify")
+            yield words.format(account=account_name(each.account), amount=spoken(each.unexplained, each.currency))
+    if is_early(close, signed_at):
+        words = _("The close comes well before the shift's end at {time}. Later hands go in the next close.")
+        yield words.format(time=on_the_clock(settings, close.ends))
+    if close.closes_the_day and signed_at < close.ends:
+        yield _("This is the day's last shift, so later hands are posted on {day}.").format(day=close.open_day)
+    if close.since < close.starts:
+        words = _("A shift was not closed, so this takes in everything since {time}.")
+        yield words.format(time=on_the_clock(settings, close.since))
+    if dropped := sum(line.dropped for line in close.lines):
+        words = ngettext("A restore dropped {count:,} entry", "A restore dropped {count:,} entries", dropped)
+        yield _("{dropped} on hands. What is listed as dropped is in no figure.").format(
+            dropped=words.format(count=dropped)
+        )
+    if close.silent_tables:
+        words = _("Not in touch: {tables}. Any hands that have not arrived will show as late.")
+        yield words.format(tables=listed(close.silent_tables))
+    if hands := close.unfinished:
+        words = ngettext("Hand {hands} is unfinished", "Hands {hands} are unfinished", len(hands))
+        yield _("{unfinished}, and not in the figures.").format(unfinished=words.format(hands=listed(hands)))
+
+
+def balance_rows(close: Close, currency: str) -> list[list[str]]:
+    """The headings, and then what is held and owed, from the last close to the list that is handed over."""
+    balances = [each for each in close.balances if each.currency == currency]
+    rows = {
+        _("Brought forward"): [each.brought_forward for each in balances],
+        _("Moved"): [each.moved for each in balances],
+        _("Carried forward"): [each.carried_forward for each in balances],
+        _("Moved since then"): [each.moved_since for each in balances],
+        _("Handed over"): [each.handed_over for each in balances],
+    }
+    if not any(cents(each.moved_since) for each in balances):
+        del rows[_("Moved since then")]
+    figures = ([name, *(spoken(cents(amount), currency) for amount in amounts)] for name, amounts in rows.items())
+    return [["", *(account_name(each.account) for each in balances)], *figures]
+
+
+def left_open(hand: HandedOver) -> str:
+    """Its disputes, and who owes whom."""
+    disputes = ngettext("{count} open dispute", "{count} open disputes", hand.open_disputes)
+    debts = (
+        _("{debtor} owes {amount} to {creditor}").format(
+            debtor=party_name(debt.debtor),
+            amount=spoken(cents(debt.amount), hand.currency),
+            creditor=party_name(debt.creditor),
+        )
+        for debt in hand.debts
+    )
+    return dotted(disputes.format(count=hand.open_disputes) if hand.open_disputes else "", *map(sentence, debts))
+
+
+def handed_over_headings() -> list[str]:
+    return [_("Hand"), _("Still open"), _("Held"), _("Owed")]
+
+
+def handed_over_cells(hand: HandedOver) -> list[str]:
+    amounts = (spoken(cents(amount), hand.currency) for amount in (hand.held, hand.owed))
+    return [dotted(hand.number, hand.table), left_open(hand), *amounts]
+
+
+def to_hand_over(close: Close) -> str:
+    """What the incoming supervisor signs for."""
+    amounts = [
+        f"{spoken(cents(each.handed_over), each.currency)} {account_name(each.account).lower()}"
+        for each in close.balances
+        if cents(each.handed_over)
+    ]
+    if disputes := sum(each.open_disputes for each in close.handed_over):
+        amounts.append(ngettext("{count} open dispute", "{count} open disputes", disputes).format(count=disputes))
+    return _("Handed over: {things}.").format(things=listed(amounts)) if amounts else nothing_handed_over()
+
+
+def nothing_handed_over() -> str:
+    return _("Nothing is held, owed or in dispute.")
+
+
+def nothing_posted() -> str:
+    return _("Nothing was posted.")
+
+
+def line_groups(close: Close) -> dict[str, list[EntryLine]]:
+    """By their titles. The first group's postings add up to the column of adjustments."""
+    groups = {
+        _("Adjustments"): [line for line in close.lines if line.adjustment],
+        _("Other exceptions, and late hands"): [line for line in close.lines if not (line.adjustment or line.dropped)],
+    }
+    if dropped := [line for line in close.lines if line.dropped]:
+        groups[_("Dropped by a restore, and in no figure")] = dropped
+    return groups
+
+
+def account_name(account: Account) -> str:
+    return {
+        Account.POT: _("Pots"),
+        Account.SEAT: _("Seats"),
+        Account.RAKE: _("Rake"),
+        Account.JACKPOT: _("Jackpot"),
+        Account.TIME: _("Time"),
+        Account.RUN_FEE: _("Run fees"),
+        Account.HELD: _("Held"),
+        Account.OWED: _("Owed"),
+        Account.HOUSE: _("House"),
+    }[account]
+
+
+def with_sign(amount: Cents, currency: str) -> str:
+    return ("+" if amount > 0 else "") + spoken(amount, currency)
+
+
+def posting_cells(posting: StoredPosting) -> tuple[str, str]:
+    """Whose it is, and the amount."""
+    names = {Account.HELD: _("Held for seat {seat}"), Account.OWED: _("Owed to seat {seat}")}
+    if posting.seat is None:
+        name = account_name(posting.account)
+    else:
+        name = (
+            names[posting.account].format(seat=posting.seat) if posting.account in names else seat_label(posting.seat)
+        )
+    return name, with_sign(cents(posting.amount), posting.currency)
+
+
+def postings_in_words(line: EntryLine) -> str:
+    return dotted(*(_unbroken(*posting_cells(each)) for each in line.postings)) or _("No chips moved")
+
+
+def _unbroken(name: str, amount: str) -> str:
+    return f"{name} {amount}".replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def what_happened(line: EntryLine) -> str:
+    exceptions = (exception_in_words(kind, cents(amount), line.currency) for kind, amount in line.exceptions.items())
+    return dotted(dropped_in_words(line.kind) if line.dropped else _plain_step(line), *exceptions, line.note)
+
+
+def _plain_step(line: EntryLine) -> str:
+    """Nothing, where an exception says it all."""
+    if line.kind in (Settled.kind, Counted.kind):
+        return _("Paid") if line.kind == Settled.kind else _("Counted")
+    if line.exceptions.keys() - {ExceptionKind.INCIDENT}:
+        return ""
+    if held := line.moved(Account.HELD):
+        return _("Chips held") if held > 0 else _("Chips released")
+    if owed := line.moved(Account.OWED):
+        return _("Debt opened again") if owed > 0 else _("Debt collected")
+    return ""
+
+
+def marks(line: EntryLine) -> list[str]:
+    return [
+        words
+        for words, holds in ((_("Late"), line.late), (_("Adjustment"), line.adjustment), (_("Unsigned"), line.unsigned))
+        if holds
+    ]
+
+
+def line_headings() -> list[str]:
+    return [_("Hand"), _("Entered"), _("What"), _("By"), _("Postings")]
+
+
+def line_cells(settings: Settings, line: EntryLine) -> list[str]:
+    what = dotted(what_happened(line), _("Late") if line.late else "")
+    return [
+        dotted(line.number, line.table),
+        on_the_clock(settings, line.time),
+        what,
+        name_as_signed(line.by, line.unsigned),
+        postings_in_words(line),
+    ]
+
+
+def figure_rows(figures: Figures) -> list[list[str]]:
+    """The headings, what came out of the pots, each place that it went to, and the sum of those."""
+
+    def row(name: str, accounts: Sequence[Account], sign: int = 1) -> list[str]:
+        columns = figures.played, figures.adjusted
+        amounts = [sign * sum(cents(column.get(each, "0")) for each in accounts) for column in columns]
+        return [name, *(spoken(amount, figures.currency) for amount in (*amounts, sum(amounts)))]
+
+    places = [each for each in Account if each is not Account.POT]
+    return [
+        ["", _("Hands"), _("Adjustments"), _("Total")],
+        row(_("Out of the pots"), [Account.POT], -1),
+        *(row(account_name(each), [each]) for each in places),
+        row(_("Accounted for"), places),
+    ]
+
+
+def figure_facts(figures: Figures) -> dict[str, str]:
+    return {
+        _("Hands, less voids"): f"{figures.hands:,}",
+        _("Left uncounted"): f"{figures.uncounted:,}",
+        _("Paid by the house"): spoken(cents(figures.house_payments), figures.currency),
+        _("Written off"): spoken(cents(figures.write_offs), figures.currency),
+    }
+
+
+def figures_meaning() -> str:
+    return _("A minus is chips given up, or a hand taken back. An uncounted hand adds only its drop.")
+
+
+def adjustments_in_words(figures: Figures) -> Iterator[str]:
+    """For a report that has figures of its own."""
+    money = figures.currency
+    yield _("Paid by the house: {amount}.").format(amount=spoken(cents(figures.house_payments), money))
+    if written_off := cents(figures.write_offs):
+        yield _("Written off: {amount}.").format(amount=spoken(written_off, money))
+    if moved := [_unbroken(account_name(a), with_sign(cents(amount), money)) for a, amount in figures.adjusted.items()]:
+        yield _("All adjustments: {accounts}.").format(accounts=dotted(*moved))
+
+
+def posting_period_in_words(settings: Settings, period: Period) -> str:
+    first, last, since, until = period
+    by_time = period_in_words(settings, since, until) if since or until or not (first or last) else ""
+    if first and last:
+        days = _("Gaming day {first}") if first == last else _("Gaming days {first} to {last}")
+    else:
+        days = _("From gaming day {first}") if first else _("Up to gaming day {last}") if last else ""
+    return dotted(days.format(first=first, last=last), by_time)
+
+
+def exception_headings() -> dict[ExceptionKind, str]:
+    return {
+        ExceptionKind.OVERRIDE: _("Overrides"),
+        ExceptionKind.CHANGED_AGREEMENT: _("Changed agreements"),
+        ExceptionKind.INCIDENT: _("Incidents"),
+        ExceptionKind.DROP: _("Drop differs"),
+        ExceptionKind.CORRECTION: _("Corrections"),
+        ExceptionKind.VOID: _("Voids"),
+        ExceptionKind.HOUSE_PAYMENT: _("House payments"),
+        ExceptionKind.WRITE_OFF: _("Write-offs"),
+        ExceptionKind.ENTERED_TWICE: _("Entered twice?"),
+        ExceptionKind.RENAMED: _("Renamed seats"),
+        ExceptionKind.RESTORE: _("Restores"),
+        ExceptionKind.DROPPED: _("Dropped entries"),
+    }
+
+
+def exception_in_words(kind: ExceptionKind, amount: Cents, currency: str) -> str:
+    """Each kind has words for no amount, for one, and for one that is negative."""
+    plain, *with_amount = {
+        ExceptionKind.OVERRIDE: [_("Override")],
+        ExceptionKind.CHANGED_AGREEMENT: [_("Agreement changed")],
+        ExceptionKind.INCIDENT: [_("Incident")],
+        ExceptionKind.DROP: [
+            _("Drop differs from the rule"),
+            _("Drop {amount} over the rule"),
+            _("Drop {amount} under the rule"),
+        ],
+        ExceptionKind.CORRECTION: [_("Correction"), _("Correction of {amount}")],
+        ExceptionKind.VOID: [_("Void"), _("Void of {amount}")],
+        ExceptionKind.HOUSE_PAYMENT: ["", _("House paid {amount}"), _("House payment of {amount} taken back")],
+        ExceptionKind.WRITE_OFF: ["", _("{amount} written off"), _("Write-off of {amount} taken back")],
+        ExceptionKind.ENTERED_TWICE: [_("Looks entered twice")],
+        ExceptionKind.RENAMED: [_("Seat renamed")],
+        ExceptionKind.RESTORE: [_("Restored from a backup")],
+        ExceptionKind.DROPPED: [""],
+    }[kind]
+    if not (amount and with_amount):
+        return plain
+    return with_amount[0 if amount > 0 else -1].format(amount=spoken(abs(amount), currency))
+
+
+def occurrence_in_words(found: Occurrence) -> str:
+    what, posted = found
+    words = exception_in_words(what.kind, what.amount, posted.entry.currency)
+    return dotted(dropped_in_words(posted.entry.kind) if posted.dropped else "", words, posted.note)
+
+
+def dropped_in_words(kind: str) -> str:
+    return _("Dropped by a restore: {kind} entry").format(kind=kind)
+
+
+def person_name(person: PersonsExceptions) -> str:
+    return name_as_signed(person.name, person.unsigned) or _("No dealer named")
+
+
+def counts_in_words(person: PersonsExceptions) -> str:
+    counts = person.counts
+    return ", ".join(f"{name.lower()}: {counts[kind]:,}" for kind, name in exception_headings().items() if counts[kind])
+
+
+def exceptions_meaning() -> str:
+    return _("These are counts, and no score. A dealer has those on their hands, and a supervisor those they signed.")
