@@ -19,8 +19,8 @@ from phevaluator.card import Card as PeerCard
 from runtwice.analysis.spot import spot_of
 from runtwice.core.cards import write_cards
 from runtwice.core.games import Game
+from runtwice.features.reports.odds import compare_runs, hand_odds
 from runtwice.formats.input.hand_file import read_hand
-from runtwice.services.odds import compare_runs, hand_odds
 
 BATCH = 200
 

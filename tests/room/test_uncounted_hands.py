@@ -13,9 +13,9 @@ from runtwice.core.counting import with_count
 from runtwice.features.corrections.actions import count_hand, post_correction, put_right
 from runtwice.features.hands.lookup import count_hands, find_hand, list_hands
 from runtwice.features.hands.recording import record_hand, store_agreement
+from runtwice.features.reports.patterns import room_report
 from runtwice.formats.stored.values import plain
 from runtwice.services.podium import look
-from runtwice.services.reports import room_report
 from runtwice.services.sync import sync_table
 from tests.support.hands import uncounted
 from tests.support.people import FLOOR

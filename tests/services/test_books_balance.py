@@ -29,10 +29,10 @@ from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute, release_held
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
+from runtwice.features.reports.shift import shift_report
 from runtwice.formats.stored.values import cents
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.settings import save_settings
-from runtwice.services.shift import shift_report
 from runtwice.services.verification import verify_ledger
 from tests.support.hands import awkward_hands, uncounted
 from tests.support.people import FLOOR

@@ -11,11 +11,11 @@ from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import park_hand, record_hand
+from runtwice.features.reports.shift import shift_report
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.shift import shift_report
 from runtwice.services.verification import verify_ledger
 from tests.support.hands import declared, dollars, two_pots
 from tests.support.people import FLOOR

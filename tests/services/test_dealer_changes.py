@@ -16,7 +16,7 @@ from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import record_hand, store_agreement
-from runtwice.services.shift import shift_report
+from runtwice.features.reports.shift import shift_report
 from tests.support.hands import two_pots, uncounted, uncounted_side_pot
 from tests.support.people import FLOOR
 from tests.support.records import void

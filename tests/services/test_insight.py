@@ -8,8 +8,7 @@ import pytest
 from runtwice.books.listing import Search
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.recording import record_hand
-from runtwice.services.reports import room_report, who_runs_together
-from runtwice.wording.reports import pair_row
+from runtwice.features.reports.patterns import pair_row, room_report, who_runs_together
 from tests.support.small_room import ONE, THREE, TWO, fill, played, seat
 
 

@@ -17,6 +17,8 @@ from runtwice.books.staff import Signer
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.features.hands.terminal import read_time, search_from
+from runtwice.features.reports.files import save_report
+from runtwice.features.reports.patterns import OverPeriod, uncounted_hands
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import Document, quoted
 from runtwice.formats.input.hand_file import seat_number
@@ -26,9 +28,6 @@ from runtwice.output.report import Report
 from runtwice.output.terminal import report, say, warn, warn_if_sample
 from runtwice.output.terms import period_in_words
 from runtwice.services.access import by_name_alone, has_staff, sign_in
-from runtwice.services.report_files import save_report
-from runtwice.services.reports import OverPeriod
-from runtwice.wording.reports import uncounted_hands
 
 out_option = click.option(
     "--out", type=click.Path(path_type=Path, readable=False), help="Write it to a .pdf, .xlsx or .csv file instead."

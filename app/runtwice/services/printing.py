@@ -7,7 +7,6 @@ from typing import BinaryIO, NamedTuple
 
 from runtwice.books.erasure import masked
 from runtwice.books.settings import LedgerInfo, Settings
-from runtwice.books.shift import ShiftReport
 from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.rule_set import RuleSet
@@ -18,6 +17,8 @@ from runtwice.features.disputes.actions import dispute_of, patron_details
 from runtwice.features.disputes.sheets import dispute_sheet, receipt
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.sheets import hand_sheet, slip
+from runtwice.features.reports.shift import ShiftReport
+from runtwice.features.reports.shift_sheet import shift_sheet
 from runtwice.ledger.opening import CANNOT_WRITE
 from runtwice.ledger.store.chain import hand_of_entry
 from runtwice.ledger.store.database import Ledger
@@ -26,7 +27,6 @@ from runtwice.output.pdf.report_sheet import report_sheet
 from runtwice.output.report import Report
 from runtwice.output.signing.keys import SigningKey, fingerprint, new_key
 from runtwice.pdf.placard import placard
-from runtwice.pdf.shift_sheet import shift_sheet
 from runtwice.saving import saving
 from runtwice.services.certificates import key_to_sign_with, signing_key
 from runtwice.services.logo import logo_of

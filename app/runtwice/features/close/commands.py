@@ -42,14 +42,14 @@ from runtwice.features.ledger_commands import (
     write_out,
 )
 from runtwice.features.options import db_option, json_option, with_ledger
+from runtwice.features.reports import files
+from runtwice.features.reports.shift import head_in_words
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import print_json, print_table, say, say_lines, warn_if_sample
 from runtwice.output.terms import dotted, on_the_clock
-from runtwice.services import report_files
 from runtwice.services.settings import ledger_info, room_settings
-from runtwice.wording.shift import head_in_words
 
 _which = click.option(
     "--shift",
@@ -201,7 +201,7 @@ def journal_command(out: Path | None, db: str, as_json: bool, **typed: str | Non
         room = ledger_info(ledger)
         period = posting_period(room.settings, **typed) or Period()
         if out:
-            write_out(ledger, report_files.of_the_journal(ledger, period), out, as_json)
+            write_out(ledger, files.of_the_journal(ledger, period), out, as_json)
             return
         with each_posted(ledger, period) as posted:
             if as_json:
@@ -254,7 +254,7 @@ def exceptions_command(out: Path | None, db: str, as_json: bool, **typed: str | 
     with ledger_to_read(db, as_json) as ledger:
         report = exception_report(ledger, posting_period(room_settings(ledger), **typed))
         if out:
-            write_out(ledger, report_files.of_exceptions(report), out, as_json)
+            write_out(ledger, files.of_exceptions(report), out, as_json)
             return
     if as_json:
         bounds = zip(("first_day", "last_day", "since", "until"), report.period, strict=True)

@@ -31,11 +31,11 @@ from runtwice.features.ledger_commands import (
     write_out,
 )
 from runtwice.features.options import with_ledger
+from runtwice.features.reports.files import of_debts
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import Document, table
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import print_json, print_table, say
-from runtwice.services.report_files import of_debts
 from runtwice.services.settings import room_settings
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QProgressBar
 
 from runtwice.core.games import Game
 from runtwice.core.settlement import settle
-from runtwice.ui.floor.reports.chart import Bar, Chart, Segment, Series
+from runtwice.output.chart import Bar, Chart, Segment, Series
 from runtwice.ui.floor.widgets.bar_chart import BarChart
 from runtwice.ui.floor.widgets.odds_panel import OddsPanel
 from runtwice.ui.kit import theme

@@ -6,6 +6,7 @@ from pathlib import Path
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.features.hands.page import verdict
+from runtwice.features.reports.audit import audit_summary, read_history
 from runtwice.features.session import Session
 from runtwice.formats.histories.audit import Audit
 from runtwice.formats.histories.files import HISTORY_SUFFIXES
@@ -13,7 +14,6 @@ from runtwice.output.form import Remark
 from runtwice.output.notes import Note, Row
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
-from runtwice.ui.floor.lists.audit import audit_summary, read_history
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.files import choose_file
 from runtwice.ui.floor.widgets.hand_view import HandView

@@ -8,9 +8,9 @@ from runtwice.core.language import _
 from runtwice.features.debts.actions import DebtAccount, Party
 from runtwice.features.debts.report import DebtBook, account_sections, read_account, read_book
 from runtwice.features.debts.words import who
+from runtwice.features.reports.files import of_debts
 from runtwice.features.session import Session
 from runtwice.output.notes import NoteAction
-from runtwice.services.report_files import of_debts
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.kit.widgets.basics import OneLine, tab
 from runtwice.ui.kit.widgets.lists import RowList

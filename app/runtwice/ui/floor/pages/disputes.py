@@ -5,9 +5,9 @@ from functools import partial
 from runtwice.books.listing import Listing
 from runtwice.core.language import _
 from runtwice.features.disputes.report import PAGE, RegisterRows, register_rows
+from runtwice.features.reports.files import of_disputes
 from runtwice.features.session import Session
 from runtwice.output.form import choice
-from runtwice.services.report_files import of_disputes
 from runtwice.ui.floor.pages.hand import HandPage
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.kit.widgets.form_view import FormView

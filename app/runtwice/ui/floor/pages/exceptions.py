@@ -11,10 +11,10 @@ from runtwice.features.close.figures import ExceptionReport, PersonsExceptions
 from runtwice.features.close.forms import count_cells, count_headings, exception_row
 from runtwice.features.close.journal import exception_report
 from runtwice.features.close.words import counts_in_words, exceptions_meaning, person_name, posting_period_in_words
+from runtwice.features.reports import files
 from runtwice.features.session import Session
 from runtwice.output.report import Report
 from runtwice.output.terms import dotted
-from runtwice.services import report_files
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.days import PeriodPicker
 from runtwice.ui.floor.widgets.figures import LinkList, count_on_tab, squeeze_counts
@@ -48,7 +48,7 @@ class ExceptionsPage(Page):
 
     def _report(self) -> Callable[[], Report]:
         read = self._reading()
-        return lambda: report_files.of_exceptions(read())
+        return lambda: files.of_exceptions(read())
 
     def _counts(self, name: str, role: str) -> ItemTable[PersonsExceptions]:
         headings = count_headings(role)

@@ -10,9 +10,9 @@ from runtwice.core.language import _
 from runtwice.features.close.forms import day_in_words, marked, posted_row
 from runtwice.features.close.journal import JournalDay, journal_day
 from runtwice.features.close.words import nothing_posted
+from runtwice.features.reports import files
 from runtwice.features.session import Session
 from runtwice.output.report import Report
-from runtwice.services import report_files
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.days import DayPicker
 from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
@@ -36,7 +36,7 @@ class JournalPage(Page):
         self.lay_out(title_bar(_("Journal"), self._picker, to_print), self._summary, self._tabs)
 
     def _report(self) -> Callable[[], Report]:
-        return partial(report_files.of_the_journal, self.session.ledger, Period(self._picker.day, self._picker.day))
+        return partial(files.of_the_journal, self.session.ledger, Period(self._picker.day, self._picker.day))
 
     def refresh(self) -> None:
         self.load(partial(journal_day, self.session.ledger, self._picker.day), self._show)

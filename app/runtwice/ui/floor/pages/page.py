@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.reports.files import save_report
 from runtwice.features.session import Session
 from runtwice.output.form import Form, Remark
 from runtwice.output.notes import NoteAction, Printout
 from runtwice.output.report import Report
 from runtwice.output.text import Tone
-from runtwice.services.report_files import save_report
 from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.widgets.basics import Banner, ButtonRole, button, column, fill, label, row
 from runtwice.ui.kit.widgets.dialogs import confirm, tell

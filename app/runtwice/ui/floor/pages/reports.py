@@ -12,23 +12,35 @@ from runtwice.analysis.pairs import Pair
 from runtwice.analysis.room_report import RoomReport, RunCounts
 from runtwice.books.listing import Search
 from runtwice.core.language import _
+from runtwice.features.reports import files
+from runtwice.features.reports.patterns import (
+    OverPeriod,
+    charts,
+    hand_headings,
+    hand_row,
+    headlines,
+    matching,
+    pair_headings,
+    pair_named,
+    pair_row,
+    pairs_notes,
+    room_notes,
+    room_report,
+    uncounted_hands,
+    who_runs_together,
+)
 from runtwice.features.session import Session
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.notes import Note
 from runtwice.output.report import Report
 from runtwice.output.terms import dotted, period_in_words
 from runtwice.progress import Progress, unwatched
-from runtwice.services import report_files
-from runtwice.services.reports import OverPeriod, room_report, who_runs_together
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.reports.pairs import hand_headings, hand_row, matching
-from runtwice.ui.floor.reports.room_report import charts, headlines
 from runtwice.ui.floor.widgets.bar_chart import BarChart
 from runtwice.ui.floor.widgets.days import PeriodPicker
 from runtwice.ui.kit.widgets.basics import OneLine, Scrolling, button, column, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.lists import ItemTable
 from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
-from runtwice.wording.reports import pair_headings, pair_named, pair_row, pairs_notes, room_notes, uncounted_hands
 
 _T = TypeVar("_T")
 
@@ -78,7 +90,7 @@ class RoomReportPage(PeriodPage[RoomReport]):
         super().__init__(session, _("Room report"), room_report)
 
     def on_paper(self, report: OverPeriod[RoomReport]) -> Report:
-        return report_files.of_the_room(report)
+        return files.of_the_room(report)
 
     def draw(self, report: OverPeriod[RoomReport]) -> QWidget:
         found = report.found
@@ -107,7 +119,7 @@ class PairsPage(PeriodPage[list[Pair]]):
         self._away_at_a_hand = False
 
     def on_paper(self, report: OverPeriod[list[Pair]]) -> Report:
-        return report_files.of_pairs(report)
+        return files.of_pairs(report)
 
     def draw(self, report: OverPeriod[list[Pair]]) -> QWidget:
         notes = label(" ".join(pairs_notes()), "muted", wrap=True)

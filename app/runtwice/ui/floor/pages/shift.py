@@ -4,11 +4,10 @@ from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 
-from runtwice.books.shift import ShiftReport
 from runtwice.core.language import _
+from runtwice.features.reports import shift_page
+from runtwice.features.reports.shift import ShiftReport, exception_lines, shift_headings, shift_report
 from runtwice.features.session import Session
-from runtwice.services.shift import shift_report
-from runtwice.ui.floor.office import shift
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.days import DayPicker
 from runtwice.ui.floor.widgets.figures import squeeze_counts
@@ -24,7 +23,6 @@ from runtwice.ui.kit.widgets.basics import (
     row,
 )
 from runtwice.ui.kit.widgets.lists import ItemTable
-from runtwice.wording.shift import exception_lines, shift_headings
 
 _WIDE_ENOUGH = 920  # pixels, for every column
 
@@ -41,8 +39,8 @@ class ShiftPage(Page):
         self._period, self._heads = OneLine("", "muted"), label("", "caption")
         self._exceptions, self._adjusted = OneLine("", "muted"), paragraph()
         self._totals = row(spacing=10)
-        self.lines = ItemTable(_("By table and dealer"), shift_headings(), shift.cells, figures_from=2)
-        squeeze_counts(self.lines.horizontalHeader(), shift_headings(), shift.COUNT_COLUMNS)
+        self.lines = ItemTable(_("By table and dealer"), shift_headings(), shift_page.cells, figures_from=2)
+        squeeze_counts(self.lines.horizontalHeader(), shift_headings(), shift_page.COUNT_COLUMNS)
         below = holding(self.lines, self._adjusted, self._exceptions, self._heads, spacing=8)
         self.lay_out(title_bar(_("Shift report"), self._day, self._print), self._period, panel(self._totals), below)
 
@@ -52,24 +50,24 @@ class ShiftPage(Page):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A narrow window has the uncounted hands only in its totals, so that the dealers' names stay in sight."""
-        self.lines.setColumnHidden(shift.UNCOUNTED_COLUMN, self.width() < _WIDE_ENOUGH)
+        self.lines.setColumnHidden(shift_page.UNCOUNTED_COLUMN, self.width() < _WIDE_ENOUGH)
 
     def _show(self, report: ShiftReport) -> None:
         self.report = report
         self._print.setEnabled(True)
-        self._period.setText(shift.period(report))
-        self._heads.setText(shift.heads(report))
+        self._period.setText(shift_page.period(report))
+        self._heads.setText(shift_page.heads(report))
         self._exceptions.setText(" ".join(exception_lines(report)))
         self._exceptions.setVisible(bool(report.over_the_cap))
-        self._adjusted.setText(shift.adjustments(report))
+        self._adjusted.setText(shift_page.adjustments(report))
         self._adjusted.setVisible(bool(report.adjusted))
         self.lines.show_rows(report.lines)
         empty(self._totals)
-        for name, figures in shift.totals(report):
+        for name, figures in shift_page.totals(report):
             amounts = [label(figure, "amount" if len(figures) == 1 else "heading") for figure in figures]
             self._totals.addWidget(holding(label(name, "caption"), *amounts, None, spacing=0))
             self._totals.addStretch()
 
     def _print_report(self) -> None:
         if self.report:
-            offer_to_print(self, shift.printout(self.session.ledger, self.report))
+            offer_to_print(self, shift_page.printout(self.session.ledger, self.report))

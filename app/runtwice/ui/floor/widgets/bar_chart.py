@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from runtwice.ui.floor.reports.chart import Bar, Chart, Series
+from runtwice.output.chart import Bar, Chart, Series
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.painting import LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, smooth_painter, text_width
 

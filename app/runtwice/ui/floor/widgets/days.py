@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
-from runtwice.ui.floor.reports.period import BetweenDays, LastDays, usual_periods
+from runtwice.output.period import BetweenDays, LastDays, usual_periods
 from runtwice.ui.kit.widgets.basics import button, fill, row
 from runtwice.ui.kit.widgets.inputs import ChoiceBox, DayBox
 

@@ -11,8 +11,16 @@ from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.result import Result
-from runtwice.services.odds import HandOdds, compare_runs, hand_odds
-from runtwice.ui.floor.reports.odds import PotLines, comparison, pot_lines, runs_to_offer
+from runtwice.features.reports.odds import (
+    HandOdds,
+    PotLines,
+    compare_runs,
+    comparison,
+    hand_odds,
+    payout_table,
+    pot_lines,
+    runs_to_offer,
+)
 from runtwice.ui.floor.widgets.bar_chart import BarChart
 from runtwice.ui.kit.widgets.basics import (
     OneLine,
@@ -28,7 +36,6 @@ from runtwice.ui.kit.widgets.basics import (
 )
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
-from runtwice.wording.odds import payout_table
 
 OUTS_IN_A_ROW = 14
 EQUITY_WIDTH, CAPTION_WIDTH = 88, 128

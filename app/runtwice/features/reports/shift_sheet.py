@@ -3,13 +3,12 @@
 from reportlab.platypus import Flowable
 
 from runtwice.books.settings import LedgerInfo
-from runtwice.books.shift import ShiftReport
 from runtwice.core.language import _
 from runtwice.features.close.sheet import heads_parts, lines_table
+from runtwice.features.reports.shift import ShiftReport, adjustment_lines, exception_lines, shift_cells, shift_headings
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import SMALL, facts, fingerprint_parts, grid, heading, masthead, table, text, when
 from runtwice.output.signing import tokens
-from runtwice.wording.shift import adjustment_lines, exception_lines, shift_cells, shift_headings
 
 _SHARES = (6, 8, 4, 8, 6.3, 6.2, 5.6, 5.2, 6.5, 3.8, 4.4)  # of the width, for each column
 

@@ -3,13 +3,10 @@
 import re
 from functools import partial
 
-from runtwice.books.shift import ShiftLine, ShiftReport
 from runtwice.core.language import _
-from runtwice.ledger.store.database import Ledger
-from runtwice.output.notes import Printout
-from runtwice.output.terms import counted_amount
-from runtwice.services.printing import print_shift_report
-from runtwice.wording.shift import (
+from runtwice.features.reports.shift import (
+    ShiftLine,
+    ShiftReport,
     adjustment_lines,
     exceptions,
     head_in_words,
@@ -18,6 +15,10 @@ from runtwice.wording.shift import (
     shift_money,
     shift_period,
 )
+from runtwice.ledger.store.database import Ledger
+from runtwice.output.notes import Printout
+from runtwice.output.terms import counted_amount
+from runtwice.services.printing import print_shift_report
 
 _NIL = "–"
 UNCOUNTED_COLUMN = 5

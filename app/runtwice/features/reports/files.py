@@ -1,22 +1,92 @@
-"""The reports as tables of plain values, which a workbook, a CSV file and a printed sheet all draw on."""
+"""Each report as a table, and as a file of the kind that its name ends in."""
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from pathlib import Path
 
 from runtwice.analysis.pairs import Pair
 from runtwice.analysis.room_report import RoomReport, RunCounts
 from runtwice.books.debts import DebtState
-from runtwice.books.journal import Posted
+from runtwice.books.journal import Period, Posted
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents, decimal
-from runtwice.features.close.figures import Occurrence
-from runtwice.features.close.words import exception_headings, occurrence_in_words
+from runtwice.core.problems import RunTwiceError
+from runtwice.exports.accounting_csv import write_table_csv
+from runtwice.features.close.figures import ExceptionReport, Occurrence
+from runtwice.features.close.journal import each_posted
+from runtwice.features.close.words import (
+    exception_headings,
+    exceptions_meaning,
+    occurrence_in_words,
+    posting_period_in_words,
+)
+from runtwice.features.debts.actions import debt_book, debts_in
+from runtwice.features.disputes.actions import each_line
 from runtwice.features.disputes.words import standing, video_state
-from runtwice.output.report import Table, Values
-from runtwice.output.terms import dotted, party_name
-from runtwice.wording.reports import pair_headings, pair_named
+from runtwice.features.reports.patterns import OverPeriod, pair_headings, pair_named, pairs_notes, room_notes
+from runtwice.ledger.store.database import Ledger
+from runtwice.output.report import Report, Table, Values
+from runtwice.output.terms import dotted, party_name, period_in_words, sample_warning
+from runtwice.saving import saving
+from runtwice.services.settings import is_sample, room_settings
+
+
+def of_the_room(found: OverPeriod[RoomReport]) -> Report:
+    return Report(
+        room_table(found.found),
+        period_in_words(found.settings, found.since, found.until),
+        room_notes(found.found),
+    )
+
+
+def of_pairs(found: OverPeriod[list[Pair]]) -> Report:
+    return Report(pairs_table(found.found), period_in_words(found.settings, found.since, found.until), pairs_notes())
+
+
+def of_exceptions(found: ExceptionReport) -> Report:
+    period = posting_period_in_words(found.room.settings, found.period)
+    return Report(exceptions_table(found.found), period, [exceptions_meaning()])
+
+
+def of_the_journal(ledger: Ledger, period: Period) -> Report:
+    def posted() -> Iterator[Posted]:
+        with each_posted(ledger, period) as found:
+            yield from found
+
+    settings = room_settings(ledger)
+    return Report(journal_table(posted(), settings), posting_period_in_words(settings, period))
+
+
+def of_debts(ledger: Ledger, name: str = "") -> Report:
+    records = {each.record.id: each.record for each in debts_in(debt_book(ledger, name))}
+    which = _("The hands with a debt outstanding") + (f" ({name})" if name else "")
+    return Report(debts_table(records.values(), room_settings(ledger)), which)
+
+
+def of_disputes(ledger: Ledger, *, to_do: bool = False) -> Report:
+    records = {line.record.id: line.record for line in each_line(ledger, to_do=to_do)}
+    which = _("The hands with a dispute that needs something") if to_do else _("Every dispute")
+    return Report(disputes_table(records.values(), room_settings(ledger)), which)
+
+
+def save_report(ledger: Ledger, report: Report, out: Path) -> None:
+    if (ending := out.suffix.lower()) == ".pdf":
+        from runtwice.services.printing import print_report  # reportlab is slow to load
+
+        print_report(ledger, report, out)
+    elif ending == ".xlsx":
+        from runtwice.output.workbook import write_workbook
+
+        notes = filter(None, [sample_warning() * is_sample(ledger), report.period, *report.notes])
+        with saving(out) as file:
+            write_workbook(file, [report.table, Table(_("Notes"), [report.table.name], ([each] for each in notes))])
+    elif ending == ".csv":
+        with saving(out) as file:
+            write_table_csv(file, report.table)
+    else:
+        raise RunTwiceError("bad-value", "End the file's name in .pdf, .xlsx or .csv.", "out")
 
 
 def journal_table(posted: Iterable[Posted], settings: Settings) -> Table:

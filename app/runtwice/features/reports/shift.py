@@ -1,0 +1,159 @@
+"""The shift report."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta
+
+from runtwice.books.close import EntryLine, Figures
+from runtwice.books.journal import Period, figures_of, line_of
+from runtwice.books.listing import OVER_THE_CAP, Listing, Search
+from runtwice.books.record import PAID, Status
+from runtwice.books.settings import Settings
+from runtwice.core.language import _
+from runtwice.core.money import Cents, spoken
+from runtwice.features.close.words import adjustments_in_words
+from runtwice.ledger.store import journal, search
+from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.heads import head_digests
+from runtwice.output.terms import counted_amount, dotted, period_in_words
+from runtwice.services.settings import is_sample, settings_in_force
+
+
+@dataclass(frozen=True, slots=True)
+class ShiftLine:
+    """The figures of one dealer at one table, or their total."""
+
+    table: str
+    dealer: str
+    currency: str
+    hands: int = 0  # paid, and not void
+    money: Cents = 0  # their pots, before deductions
+    deducted: Cents = 0
+    overrides: int = 0
+    disputes: int = 0
+    corrections: int = 0
+    voids: int = 0
+    unpaid: int = 0  # hands that are agreed, called to the floor, parked or abandoned
+    uncounted: int = 0  # of the `hands`, those that add nothing to the money
+
+
+@dataclass(frozen=True, slots=True)
+class ShiftReport:
+    """A period's figures, with the heads of the chains when it was made."""
+
+    since: datetime
+    until: datetime
+    made_at: datetime
+    lines: tuple[ShiftLine, ...]
+    totals: tuple[ShiftLine, ...]  # one for each currency
+    heads: Mapping[str, str]  # each station's last digest when the report was made
+    settings: Settings
+    sample: bool
+    over_the_cap: tuple[Listing, ...] = ()  # paid hands with more rake than their rule set takes
+    # From the journal, so by when they were entered. They may be about any day's hands.
+    adjustments: tuple[EntryLine, ...] = ()
+    adjusted: tuple[Figures, ...] = ()
+
+
+def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[ShiftLine, ...]]:
+    """The lines by table and dealer, and the totals."""
+    lines: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    totals: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    for each in listings:
+        figures = {"overrides": int(each.overridden), "disputes": each.disputes, "corrections": each.corrections}
+        if each.status in PAID:
+            figures |= {
+                "hands": 1,
+                "money": each.total or 0,
+                "deducted": each.deducted,
+                "uncounted": int(each.total is None),
+            }
+        else:
+            figures["voids" if each.status is Status.VOID else "unpaid"] = 1
+        lines[each.table, each.dealer, each.currency].update(figures)
+        totals["", "", each.currency].update(figures)
+    return _as_lines(lines), _as_lines(totals)
+
+
+def _as_lines(counted: Mapping[tuple[str, str, str], Counter[str]]) -> tuple[ShiftLine, ...]:
+    # By length first, so that table 2 comes before table 10.
+    keys = sorted(counted, key=lambda key: (len(key[0]), key))
+    return tuple(ShiftLine(table, dealer, money, **counted[table, dealer, money]) for table, dealer, money in keys)
+
+
+def shift_report(
+    ledger: Ledger, day: date | None = None, *, since: datetime | None = None, until: datetime | None = None
+) -> ShiftReport:
+    """For a gaming day. `since` and `until` replace its start and its end.
+
+    The day is today's by default, unless the period ends before it or starts after it.
+    """
+    now = datetime.now(UTC)
+    within = min(now, until - timedelta(microseconds=1)) if until else max(now, since or now)
+    with ledger.reading() as tx:
+        settings = settings_in_force(tx)
+        start, end = settings.gaming_day(day or settings.day_of(within))
+        period = Search(since=since or start, until=until or end)
+        lines, totals = tally(search.every(tx, period))
+        over = tuple(search.every(tx, replace(period, statuses=(OVER_THE_CAP,))))
+        heads = head_digests(tx)
+        adjustments = list(journal.adjustments(tx, _in_the_journal(settings, since or start, until or end)))
+    posted = tuple(map(line_of, adjustments)), figures_of(each.entry for each in adjustments)
+    sample = is_sample(ledger)
+    return ShiftReport(since or start, until or end, now, lines, totals, heads, settings, sample, over, *posted)
+
+
+def _in_the_journal(settings: Settings, since: datetime, until: datetime) -> Period:
+    """Whole gaming days go by the day of posting, so that they agree with the journal's."""
+    first, after = settings.day_of(since), settings.day_of(until)
+    if (since, until) == (settings.gaming_day(first)[0], settings.gaming_day(after)[0]):
+        return Period(first, after - timedelta(days=1))
+    return Period(since=since, until=until)
+
+
+def exceptions(line: ShiftLine) -> dict[str, int]:
+    """The counts of whatever did not go plainly, by their headings."""
+    return {
+        _("Uncounted"): line.uncounted,
+        _("Overrides"): line.overrides,
+        _("Disputes"): line.disputes,
+        _("Corrections"): line.corrections,
+        _("Voids"): line.voids,
+        _("Unpaid"): line.unpaid,
+    }
+
+
+def exception_lines(report: ShiftReport) -> list[str]:
+    """The exceptions that name their hands."""
+    words = _("Rake over the cap: hand {hand}.")
+    return [words.format(hand=dotted(each.number, each.table, each.dealer)) for each in report.over_the_cap]
+
+
+def adjustment_lines(report: ShiftReport) -> list[str]:
+    """What the journal has for the period, if anything. It may be about the hands of any day."""
+    said = [" ".join(adjustments_in_words(each)) for each in report.adjusted]
+    return [_("Entered in this period, for hands of any day."), *said] if said else []
+
+
+def shift_headings() -> list[str]:
+    return [_("Table"), _("Dealer"), _("Hands"), _("Money"), _("Deducted"), *exceptions(ShiftLine("", "", ""))]
+
+
+def shift_money(line: ShiftLine) -> tuple[str, str]:
+    """The pots, and the deductions."""
+    money = None if 0 < line.hands == line.uncounted else line.money
+    return counted_amount(money, line.currency), spoken(line.deducted, line.currency)
+
+
+def shift_cells(line: ShiftLine, nil: str = "0") -> list[str]:
+    counts = (f"{count:,}" if count else nil for count in exceptions(line).values())
+    return [line.table, line.dealer, f"{line.hands:,}", *shift_money(line), *counts]
+
+
+def shift_period(report: ShiftReport) -> str:
+    return period_in_words(report.settings, report.since, report.until, zone=True)
+
+
+def head_in_words(station: str, digest: str) -> str:
+    return _("Head of {station}: {digest}").format(station=station, digest=digest)
