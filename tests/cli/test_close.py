@@ -17,7 +17,7 @@ from runtwice.features.close.words import close_warnings
 from runtwice.features.disputes.actions import hold_at_the_table
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import park_hand, record_hand
-from runtwice.services.settings import save_settings
+from runtwice.features.staff.settings import save_settings
 from tests.support.books import HOURS, INCOMING, chopped, close, work_a_day
 from tests.support.commands import answer, answers, run
 from tests.support.people import FLOOR, take_on_staff

@@ -9,7 +9,7 @@ import time_machine
 from runtwice.books.settings import Settings
 from runtwice.features.close.journal import each_posted
 from runtwice.features.hands.recording import record_hand
-from runtwice.services.settings import save_settings
+from runtwice.features.staff.settings import save_settings
 from tests.support.commands import answer, run
 from tests.support.hands import EXAMPLES, example, two_pots
 from tests.support.people import FLOOR, PINS

@@ -8,7 +8,7 @@ from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
 from runtwice.features.disputes.actions import open_dispute, register_page
 from runtwice.features.hands.recording import record_hand
-from runtwice.services.settings import save_settings
+from runtwice.features.staff.settings import save_settings
 from tests.support.commands import answer, answers, run
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR

@@ -8,7 +8,7 @@ from runtwice.books.debts import DebtState
 from runtwice.books.payloads import AgreementChange
 from runtwice.features.corrections.actions import count_hand
 from runtwice.features.hands.recording import call_floor, record_hand, reopen_agreement, store_agreement
-from runtwice.services.settings import save_settings
+from runtwice.features.staff.settings import save_settings
 from tests.support.books import HOURS, RULES, all_to_seat_1, chopped, drop, pay, work_a_day
 from tests.support.commands import answer, run
 from tests.support.hands import FOULED, SIGNED, example, two_pots, uncounted

@@ -11,7 +11,7 @@ from runtwice.books.debts import DebtState
 from runtwice.books.proposal import what_if
 from runtwice.features.corrections.actions import count_hand, post_correction
 from runtwice.features.hands.recording import record_hand
-from runtwice.services.settings import save_settings
+from runtwice.features.staff.settings import save_settings
 from tests.support.books import HOURS, all_to_seat_1, chopped, close, drop, pay, postings, void, work_a_day
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EXAMPLES, uncounted

@@ -6,9 +6,9 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
 from runtwice.features.disputes.actions import erase_patron, open_dispute
+from runtwice.features.staff.actions import add_person, change_pin, make_first_manager, remove_person
+from runtwice.features.staff.settings import save_settings
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.settings import save_settings
-from runtwice.services.staff import add_person, change_pin, make_first_manager, remove_person
 from tests.support.commands import answer, run
 from tests.support.damage import PAGE, pages_of, put_page, run_sql
 from tests.support.room import award, play

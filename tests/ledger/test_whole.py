@@ -9,10 +9,10 @@ import time_machine
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.features.disputes.actions import erase_patron, open_dispute
+from runtwice.features.staff.actions import change_pin, make_first_manager
 from runtwice.ledger.opening import open_ledger
 from runtwice.services.backups import daily_backups, make_daily_backup
 from runtwice.services.doctor import check_ledger
-from runtwice.services.staff import change_pin, make_first_manager
 from runtwice.services.verification import verify_ledger
 from tests.support.commands import answer, answers, run
 from tests.support.damage import first_page_of, pages_of, put_page, run_sql

@@ -11,9 +11,11 @@ from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.features.disputes.actions import open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
+from runtwice.features.staff.access import sign_in
+from runtwice.features.staff.actions import make_first_manager
+from runtwice.features.staff.settings import room_settings, save_settings
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services.access import sign_in
 from runtwice.services.backups import (
     DAILY_KEPT,
     back_up,
@@ -24,8 +26,6 @@ from runtwice.services.backups import (
 from runtwice.services.podium import look
 from runtwice.services.restores import restore
 from runtwice.services.room_setup import enrol_table
-from runtwice.services.settings import room_settings, save_settings
-from runtwice.services.staff import make_first_manager
 from runtwice.services.sync import sync_table
 from tests.support.commands import run
 from tests.support.people import FLOOR

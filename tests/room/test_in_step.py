@@ -9,12 +9,12 @@ import time_machine
 from runtwice.books.staff import Role
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import clock_trouble
+from runtwice.features.staff.actions import add_person, list_staff, make_first_manager
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.sync.client import RoomClient
 from runtwice.services.doctor import check_ledger
 from runtwice.services.podium import look, resolve
 from runtwice.services.room_setup import enrol_table
-from runtwice.services.staff import add_person, list_staff, make_first_manager
 from runtwice.services.sync import sync_table
 from tests.support.commands import answer, answers, run
 from tests.support.people import FLOOR

@@ -5,10 +5,17 @@ import pytest
 from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Role
 from runtwice.features.corrections.actions import void_hand
+from runtwice.features.staff.access import sign_in
+from runtwice.features.staff.actions import (
+    add_person,
+    change_pin,
+    change_role,
+    list_staff,
+    remove_person,
+    set_podium_only,
+)
 from runtwice.ledger.store import private
-from runtwice.services.access import sign_in
 from runtwice.services.room_setup import retire_table
-from runtwice.services.staff import add_person, change_pin, change_role, list_staff, remove_person, set_podium_only
 from runtwice.services.sync import sync_table
 from tests.support.commands import answer, answers, run
 from tests.support.floor import Floor

@@ -15,15 +15,16 @@ from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import call_floor, record_hand
+from runtwice.features.staff.access import sign_in
+from runtwice.features.staff.actions import change_pin, list_staff, make_first_manager, remove_person
+from runtwice.features.staff.settings import room_settings, save_settings
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.sync import client, exchange
-from runtwice.services import podium, staff
-from runtwice.services.access import sign_in
+from runtwice.services import podium
 from runtwice.services.house_rules import save_rules, saved_rules
 from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
-from runtwice.services.settings import room_settings, save_settings
 from runtwice.services.sync import sync_table
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR, PINS, take_on_staff
@@ -94,8 +95,8 @@ def test_staff_rules_and_settings_come_down_and_a_pin_works_offline(room, table)
     assert sign_in(table, "Supervisor 1", PINS["Supervisor 1"]) == people.supervisor
     assert (saved_rules(table, "annex").version, room_settings(table).room) == ("1", "The Annex")
 
-    staff.change_pin(room, people.manager, "Supervisor 1", "9270")
-    staff.remove_person(room, people.manager, "Supervisor 2")
+    change_pin(room, people.manager, "Supervisor 1", "9270")
+    remove_person(room, people.manager, "Supervisor 2")
     sync_table(table)
     assert sign_in(table, "Supervisor 1", "9270") == people.supervisor
     with refused("not-staff"):
@@ -104,19 +105,19 @@ def test_staff_rules_and_settings_come_down_and_a_pin_works_offline(room, table)
 
 def test_a_tables_own_staff_and_rules_go_up_and_take_effect_nowhere(room, opened):
     table = opened("old")
-    own = staff.make_first_manager(table, "Manager 9", "9997")
+    own = make_first_manager(table, "Manager 9", "9997")
     save_rules(table, own, find_rules({"extends": "wsop-2026", "name": "own"}))
     play(table, "from-before")
     with refused("no-staff"):
         enrol_table(room, None, table, "Table 1")
-    manager = staff.make_first_manager(room, "Manager 1", "1117")
+    manager = make_first_manager(room, "Manager 1", "1117")
     with refused("not-allowed"):
         enrol_table(room, own, table, "Table 1")
     enrol_table(room, manager, table, "Table 1")
     sync_table(table)
 
     for ledger in (table, room):
-        assert [person.name for person in staff.list_staff(ledger)] == ["Manager 1"]
+        assert [person.name for person in list_staff(ledger)] == ["Manager 1"]
         assert saved_rules(ledger, "own") is None
     with refused("not-allowed"):
         save_settings(table, manager, Settings())

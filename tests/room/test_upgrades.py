@@ -15,11 +15,11 @@ from alembic.migration import MigrationContext
 from runtwice.features.disputes.actions import patron_details
 from runtwice.features.hands.lookup import each_record
 from runtwice.features.hands.record_json import write_record
+from runtwice.features.staff.access import sign_in
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.schema import REVISION, metadata
 from runtwice.paths import bundled
-from runtwice.services.access import sign_in
 from runtwice.services.house_rules import saved_rules
 from tests.support.people import PINS
 from tests.support.release import holds_all_of

@@ -5,12 +5,12 @@ import re
 import pytest
 
 from runtwice import __version__
+from runtwice.features.staff.settings import room_settings
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import time_zone
 from runtwice.paths import data_folder
 from runtwice.services.backups import back_up
 from runtwice.services.podium import look
-from runtwice.services.settings import room_settings
 from runtwice.services.sync import sync_table
 from runtwice.ui.floor.lists.podium import summary
 from tests.support.commands import answer, answers, run

@@ -30,9 +30,9 @@ from runtwice.features.disputes.actions import advance_dispute, open_dispute, re
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.reports.shift import shift_report
+from runtwice.features.staff.settings import save_settings
 from runtwice.formats.stored.values import cents
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.settings import save_settings
 from runtwice.services.verification import verify_ledger
 from tests.support.hands import awkward_hands, uncounted
 from tests.support.people import FLOOR

@@ -19,8 +19,8 @@ from runtwice.features.corrections.actions import mark_reviewed, post_correction
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.hands.recording import flag_hand, record_hand
-from runtwice.services.settings import room_settings, save_settings
-from runtwice.services.staff import change_role
+from runtwice.features.staff.actions import change_role
+from runtwice.features.staff.settings import room_settings, save_settings
 from tests.support.hands import two_pots, uncounted
 
 HOUSE_PAYS = DebtState.PAID_BY_HOUSE

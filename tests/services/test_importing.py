@@ -12,12 +12,12 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.lookup import count_hands, each_record
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.recording import record_hand
+from runtwice.features.staff.actions import list_staff, make_first_manager
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import Imported, import_ledger
-from runtwice.services.staff import list_staff, make_first_manager
 from runtwice.services.verification import verify_ledger
 from tests.support.hands import two_pots
 from tests.support.records import cancel_at_the_second_step, dispute, first_board, stories, tell

@@ -9,7 +9,7 @@ from runtwice.features.corrections.actions import post_correction
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.recording import abandon_hand, record_hand
 from runtwice.features.reports.shift import ShiftLine, shift_report
-from runtwice.services.settings import save_settings
+from runtwice.features.staff.settings import save_settings
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
 

@@ -20,16 +20,17 @@ from runtwice.features.corrections.actions import count_hand, mark_reviewed, pos
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute, release_held
 from runtwice.features.hands import recording
+from runtwice.features.staff import actions as staff
+from runtwice.features.staff.actions import add_person, change_role, list_staff, remove_person
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services import floor_calls, podium, staff
+from runtwice.services import floor_calls, podium
 from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
 from runtwice.services.podium import ConflictKind
 from runtwice.services.restores import restore
-from runtwice.services.staff import list_staff
 from runtwice.services.sync import _own_room, sync_table
 from tests.simulation.contents import contents_of
 from tests.simulation.mishaps import at_some_call, would_write
@@ -209,13 +210,13 @@ def change_the_staff(room, here):
     match room.pick(["add", "remove", "move"]):
         case "add":
             room.supervisors.add(name := room.new_name("Supervisor"))
-            staff.add_person(here.ledger, manager, name, Role.SUPERVISOR, PIN)
+            add_person(here.ledger, manager, name, Role.SUPERVISOR, PIN)
         case "remove":
-            staff.remove_person(here.ledger, manager, room.pick(others))
+            remove_person(here.ledger, manager, room.pick(others))
         case "move":
             name, role = room.pick(others), room.pick([Role.DEALER, Role.SUPERVISOR, Role.AUDITOR])
             room.supervisors |= {name} if role is Role.SUPERVISOR else set()
-            staff.change_role(here.ledger, manager, name, role)
+            change_role(here.ledger, manager, name, role)
 
 
 @step(3, PODIUM, f"{_STALE} id-taken")

@@ -14,10 +14,10 @@ from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import hold_at_the_table, release_held
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import approve_hand, record_hand, reopen_agreement, store_agreement
+from runtwice.features.staff.settings import save_settings
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.settings import save_settings
 from tests.support.commands import answers
 from tests.support.hands import declared, uncounted
 from tests.support.people import FLOOR, floor_of

@@ -1,8 +1,8 @@
 from types import SimpleNamespace
 
 from runtwice.books.staff import Role, Signer
-from runtwice.services.office_log import read_log
-from runtwice.services.staff import add_person, list_staff, make_first_manager
+from runtwice.features.staff.actions import add_person, list_staff, make_first_manager
+from runtwice.features.staff.log import read_log
 
 PINS = {"Manager 1": "1117", "Supervisor 1": "2227", "Supervisor 2": "3337", "Dealer 0417": "4447"}
 

@@ -9,7 +9,7 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.hand import FloorRuling, Run
 from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.hands.recording import park_hand, record_hand
-from runtwice.services.settings import save_settings
+from runtwice.features.staff.settings import save_settings
 from tests.support.hands import declared
 from tests.support.people import FLOOR
 

@@ -11,11 +11,11 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import versions_waiting
+from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.opening import open_to_read
 from runtwice.output.terminal import warn
 from runtwice.services.house_rules import ledger_exists, saved_rules_at, saved_versions, usual_currency
-from runtwice.services.settings import room_settings
 
 latest_option = click.option("--latest", is_flag=True, help="Take the latest saved version, even if it is waiting.")
 

@@ -43,6 +43,7 @@ from runtwice.features.hands.recording import (
     store_agreement,
 )
 from runtwice.features.options import json_option
+from runtwice.features.staff.access import active_staff
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.opening import open_ledger
@@ -50,7 +51,6 @@ from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.receiving import receive
 from runtwice.output.terminal import report
-from runtwice.services.access import active_staff
 
 MOST_SAMPLE_HANDS = 1_000_000
 _MARK = "sample-"

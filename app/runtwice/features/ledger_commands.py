@@ -19,6 +19,7 @@ from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.features.hands.terminal import read_time, search_from
 from runtwice.features.reports.files import save_report
 from runtwice.features.reports.patterns import OverPeriod, uncounted_hands
+from runtwice.features.staff.access import by_name_alone, has_staff, sign_in
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import Document, quoted
 from runtwice.formats.input.hand_file import seat_number
@@ -27,7 +28,6 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.output.report import Report
 from runtwice.output.terminal import report, say, warn, warn_if_sample
 from runtwice.output.terms import period_in_words
-from runtwice.services.access import by_name_alone, has_staff, sign_in
 
 out_option = click.option(
     "--out", type=click.Path(path_type=Path, readable=False), help="Write it to a .pdf, .xlsx or .csv file instead."

@@ -7,13 +7,13 @@ from cryptography import x509
 
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.staff.access import require
 from runtwice.formats.input.documents import open_file
 from runtwice.ledger.store import keys
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.signing import checking
 from runtwice.output.signing.keys import SigningKey, as_pem, fingerprint, read_certificates, read_key, why_unfit
 from runtwice.saving import saving
-from runtwice.services.access import require
 
 WARNED_FOR = timedelta(days=60)
 _LARGEST_FILE = 5_000_000

@@ -22,6 +22,7 @@ from runtwice.features.close.figures import occurrences
 from runtwice.features.close.journal import restores_posted
 from runtwice.features.hands.lookup import hand_called
 from runtwice.features.reports.files import debts_table, disputes_table, exceptions_table, journal_table
+from runtwice.features.staff.settings import ledger_info
 from runtwice.ledger.store import chain, journal
 from runtwice.ledger.store import search as finding
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -30,7 +31,6 @@ from runtwice.output.report import Table
 from runtwice.output.terms import sample_warning
 from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.saving import saving
-from runtwice.services.settings import ledger_info
 
 if TYPE_CHECKING:
     from runtwice.output.signing.keys import SigningKey

@@ -15,11 +15,11 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Verdict
 from runtwice.features.hands.lookup import hand_called
 from runtwice.features.hands.recording import add_to, store_approval
+from runtwice.features.staff.access import require
 from runtwice.features.typed_input import typed
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import roster
-from runtwice.services.access import require
 
 _MOST_SHOWN = 200
 

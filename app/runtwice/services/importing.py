@@ -8,12 +8,12 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.exports.json_lines import checked_chain
+from runtwice.features.staff.access import require
 from runtwice.ledger.store import chain, stations, time_zone
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import count_entries
 from runtwice.ledger.store.receiving import Source, receive
 from runtwice.progress import Progress, StepCounter, unwatched
-from runtwice.services.access import require
 
 
 @dataclass(frozen=True, slots=True)

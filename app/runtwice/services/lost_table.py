@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from runtwice.books.payloads import Enrolment, StaffChange
 from runtwice.books.staff import Person
+from runtwice.features.staff.access import active_staff
+from runtwice.features.staff.actions import SETS_A_PIN, enter_person
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.database import Transaction
-from runtwice.services.access import active_staff
-from runtwice.services.staff import SETS_A_PIN, enter_person
 
 
 def expire_pins_held_by(tx: Transaction, table: str, actor: str) -> list[Person]:

@@ -16,6 +16,8 @@ from runtwice.books.record import Concern, record_of
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.staff.access import require, require_authority
+from runtwice.features.staff.settings import settings_in_force
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import printable, quoted
 from runtwice.ledger.store import chain, search, stations
@@ -25,9 +27,7 @@ from runtwice.ledger.sync import roster, waiting
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.roster import RoomTable as RoomTable
 from runtwice.output.terms import counted_amount
-from runtwice.services.access import require, require_authority
 from runtwice.services.floor_calls import WaitingCall, waiting_calls
-from runtwice.services.settings import settings_in_force
 from runtwice.services.table_plans import shown_names
 
 LOOK_EVERY = 0.4  # seconds

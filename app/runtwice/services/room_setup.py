@@ -11,6 +11,7 @@ from runtwice.books.clock import span_in_words
 from runtwice.books.payloads import Enrolment, SampleMark
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.staff.access import active_staff, require
 from runtwice.formats.input.documents import as_text, open_file
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain, stations
@@ -19,7 +20,6 @@ from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import enrolment, invitations, roles, roster
 from runtwice.ledger.sync.invitation_code import new_code, read_code
 from runtwice.paths import expanded
-from runtwice.services.access import active_staff, require
 from runtwice.services.lost_table import expire_pins_held_by
 from runtwice.services.table_plans import known_table, roster_name, table_name
 

@@ -14,12 +14,12 @@ from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import flag_hand
+from runtwice.features.staff import forms as staff_page
+from runtwice.features.staff.actions import add_person, change_role
+from runtwice.features.staff.forms import add_form
+from runtwice.features.staff.settings import room_settings, save_settings
 from runtwice.ledger.store import chain
 from runtwice.services.backups import second_place
-from runtwice.services.settings import room_settings, save_settings
-from runtwice.services.staff import add_person, change_role
-from runtwice.ui.floor.office import staff as staff_page
-from runtwice.ui.floor.office.staff import add_form
 from tests.support.floor import played, until
 from tests.support.room import award
 

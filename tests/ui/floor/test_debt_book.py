@@ -8,8 +8,8 @@ from runtwice.features.corrections.actions import post_correction
 from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import park_hand
+from runtwice.features.staff.settings import save_settings
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.settings import save_settings
 from tests.support.floor import Floor, dollars_won, played
 from tests.support.hands import EXAMPLES, two_pots
 from tests.support.people import PINS, floor_of

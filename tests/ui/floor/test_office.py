@@ -6,13 +6,13 @@ from pypdf import PdfReader
 from runtwice.books.settings import Settings
 from runtwice.core.rule_book import Rule, Topic
 from runtwice.features.reports.shift import shift_report
+from runtwice.features.staff.access import sign_in
+from runtwice.features.staff.actions import list_staff
+from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.rules import write_rules
 from runtwice.output.form import Answers, first_answers
-from runtwice.services.access import sign_in
 from runtwice.services.house_rules import saved_rules
-from runtwice.services.settings import room_settings
-from runtwice.services.staff import list_staff
 from runtwice.ui.floor.rules import editor, samples
 from tests.support.floor import played, until
 

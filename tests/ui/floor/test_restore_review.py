@@ -2,9 +2,9 @@
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.features.disputes.actions import open_dispute
+from runtwice.features.staff.actions import remove_person
 from runtwice.services.backups import back_up
 from runtwice.services.restores import restore
-from runtwice.services.staff import remove_person
 from tests.support.floor import played, until
 from tests.support.people import floor_of, office_log
 

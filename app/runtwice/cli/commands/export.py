@@ -10,11 +10,11 @@ from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.terminal import search_from, search_options
 from runtwice.features.ledger_commands import ledger_to_read, signed
 from runtwice.features.options import db_option, json_option
+from runtwice.features.staff.settings import room_settings
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import progress_bar, report
 from runtwice.services.certificates import sign_file, signing_key
 from runtwice.services.exporting import Exported, Format, export, format_of
-from runtwice.services.settings import room_settings
 
 
 @click.command()

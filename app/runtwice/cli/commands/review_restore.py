@@ -3,11 +3,11 @@ import click
 from runtwice.features.hands.terminal import write_restored
 from runtwice.features.ledger_commands import note_option, signed
 from runtwice.features.options import db_option, json_option
+from runtwice.features.staff.settings import room_settings
 from runtwice.ledger.opening import open_to_read
 from runtwice.output.terminal import report, say
 from runtwice.output.terms import dotted, on_the_clock
 from runtwice.services.restores import restores_to_review, review_restore
-from runtwice.services.settings import room_settings
 from runtwice.wording.restores import restore_in_words
 
 

@@ -13,6 +13,8 @@ from runtwice.core.games import MOST_SEATS, Kind
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.ledger_commands import by_option, reason_option, signed
 from runtwice.features.options import db_option, json_option
+from runtwice.features.staff.access import has_staff
+from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input import fields
 from runtwice.formats.input.fields import list_of
 from runtwice.formats.input.hand_file import HAND_KEYS
@@ -26,11 +28,9 @@ from runtwice.output.terminal import print_json, print_table, report, say, warn
 from runtwice.output.terms import on_the_clock
 from runtwice.saving import saving
 from runtwice.services import podium, room_setup
-from runtwice.services.access import has_staff
 from runtwice.services.podium import clock_in_words, contact_in_words, version_in_words
 from runtwice.services.room_status import Level, room_health
 from runtwice.services.room_tables import table_states
-from runtwice.services.settings import room_settings
 from runtwice.services.sync import Synced, sync_table
 from runtwice.services.table_plans import plan_of, set_up_table
 from runtwice.wording.tables import plan_in_words

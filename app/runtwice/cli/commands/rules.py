@@ -9,11 +9,11 @@ from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import versions_waiting
 from runtwice.features.ledger_commands import by_option, signed
 from runtwice.features.options import db_option, json_option
+from runtwice.features.staff.settings import room_settings
 from runtwice.formats.stored.rules import write_rules
 from runtwice.ledger.opening import open_ledger, open_to_read
 from runtwice.output.terminal import print_json, print_table, report_rows, say
 from runtwice.services.house_rules import own_rule_sets, rule_sets, save_rules
-from runtwice.services.settings import room_settings
 from runtwice.wording.rules import further_rules, rules_in_words, start_in_words
 
 

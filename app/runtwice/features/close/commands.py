@@ -44,12 +44,12 @@ from runtwice.features.ledger_commands import (
 from runtwice.features.options import db_option, json_option, with_ledger
 from runtwice.features.reports import files
 from runtwice.features.reports.shift import head_in_words
+from runtwice.features.staff.settings import ledger_info, room_settings
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import print_json, print_table, say, say_lines, warn_if_sample
 from runtwice.output.terms import dotted, on_the_clock
-from runtwice.services.settings import ledger_info, room_settings
 
 _which = click.option(
     "--shift",

@@ -24,12 +24,12 @@ from runtwice.features.close.words import (
     what_happened,
 )
 from runtwice.features.session import Session, second_person, second_person_fields
+from runtwice.features.staff.access import sign_in
 from runtwice.formats.stored.values import cents
 from runtwice.output.form import Answers, Ask, Field, Form, Remark
 from runtwice.output.notes import Printout, Row
 from runtwice.output.terms import dotted, lately
 from runtwice.output.text import Tone
-from runtwice.services.access import sign_in
 from runtwice.services.printing import print_close
 
 MOST_PAST = 100

@@ -23,11 +23,17 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import balances, settle
 from runtwice.features.hands.lookup import changed_meanwhile, hand_called
 from runtwice.features.hands.recording import NotPayable, add_to, flag_all
+from runtwice.features.staff.access import approval_by, refuse_auditor, require
+from runtwice.features.staff.controls import (
+    controls_on,
+    countersigned,
+    kept_for_review,
+    refuse_own_ruling,
+    second_if_over,
+)
 from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store.database import Ledger
-from runtwice.services.access import approval_by, refuse_auditor, require
-from runtwice.services.controls import controls_on, countersigned, kept_for_review, refuse_own_ruling, second_if_over
 
 # The table offers it for a minute after Record. The rest is the time that the dealer has to finish it.
 LONGEST_TO_PUT_RIGHT = timedelta(minutes=5)

@@ -38,13 +38,13 @@ from runtwice.features.ledger_commands import (
     signed_second,
 )
 from runtwice.features.options import db_option, json_option, with_ledger
+from runtwice.features.staff.actions import list_staff
+from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.fields import Document, quoted
 from runtwice.formats.stored.result import write_result
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import print_json, print_table, say_lines
-from runtwice.services.settings import room_settings
-from runtwice.services.staff import list_staff
 
 
 def write_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -> Document:

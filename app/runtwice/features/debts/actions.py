@@ -19,10 +19,10 @@ from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import strangers
 from runtwice.features.hands.lookup import changed_meanwhile, each_record, hand_called
 from runtwice.features.hands.recording import add_to
+from runtwice.features.staff.access import require
+from runtwice.features.staff.controls import second_if_over
 from runtwice.features.typed_input import typed
 from runtwice.ledger.store.database import Ledger
-from runtwice.services.access import require
-from runtwice.services.controls import second_if_over
 
 
 class Party(NamedTuple):

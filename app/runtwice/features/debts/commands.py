@@ -32,11 +32,11 @@ from runtwice.features.ledger_commands import (
 )
 from runtwice.features.options import with_ledger
 from runtwice.features.reports.files import of_debts
+from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import Document, table
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import print_json, print_table, say
-from runtwice.services.settings import room_settings
 
 
 @click.command()

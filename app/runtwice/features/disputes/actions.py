@@ -22,12 +22,12 @@ from runtwice.core.validation import strangers
 from runtwice.features.debts.actions import debt_marked
 from runtwice.features.hands.lookup import hand_called
 from runtwice.features.hands.recording import add_to
+from runtwice.features.staff.access import require, require_reader
+from runtwice.features.staff.controls import kept_for_review, refuse_own_ruling
+from runtwice.features.staff.settings import settings_in_force
 from runtwice.features.typed_input import typed, typed_amount
 from runtwice.ledger.store import chain, private, search
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.services.access import require, require_reader
-from runtwice.services.controls import kept_for_review, refuse_own_ruling
-from runtwice.services.settings import settings_in_force
 
 _ACTIONS = {
     DisputeStage.HELD: "hold a pot",

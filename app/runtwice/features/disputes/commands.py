@@ -49,6 +49,7 @@ from runtwice.features.ledger_commands import (
 )
 from runtwice.features.options import db_option, json_option, with_ledger, with_ledger_to_read
 from runtwice.features.reports.files import of_disputes
+from runtwice.features.staff.settings import is_sample, room_settings
 from runtwice.formats.input import fields
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import table, text
@@ -59,7 +60,6 @@ from runtwice.output.terminal import print_json, print_table, report, say, warn_
 from runtwice.output.terms import on_the_clock
 from runtwice.output.text import one_line
 from runtwice.saving import saving
-from runtwice.services.settings import is_sample, room_settings
 
 _hand = click.argument("hand")
 _which = click.option("--dispute", "dispute_id", metavar="N", help="Which of the hand's disputes, if it has several.")

@@ -22,6 +22,7 @@ from runtwice.features.hands.terminal import print_record, report_change, search
 from runtwice.features.hands.words import who_won
 from runtwice.features.ledger_commands import by_option, ledger_to_read, note_option, signed
 from runtwice.features.options import db_option, json_option, with_ledger, with_ledger_to_read
+from runtwice.features.staff.settings import is_sample, room_settings
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import list_of, table
 from runtwice.formats.input.hand_file import seat_number
@@ -31,7 +32,6 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.output.terminal import DONE, print_json, print_table, report, say, warn, warn_if_sample
 from runtwice.output.terms import counted_amount, on_the_clock
 from runtwice.output.text import one_line
-from runtwice.services.settings import is_sample, room_settings
 
 _read_count = table({"amounts": list_of(read_amount), "button": seat_number})
 SCREENFUL = 50

@@ -39,11 +39,11 @@ from runtwice.features.reports.shift import (
     shift_period,
     shift_report,
 )
+from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain
 from runtwice.output.terminal import print_json, print_table, say, say_lines, warn_if_sample
 from runtwice.output.terms import dotted
-from runtwice.services.settings import room_settings
 
 _HANDS_NAMED = 3
 

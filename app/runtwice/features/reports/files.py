@@ -26,11 +26,11 @@ from runtwice.features.debts.actions import debt_book, debts_in
 from runtwice.features.disputes.actions import each_line
 from runtwice.features.disputes.words import standing, video_state
 from runtwice.features.reports.patterns import OverPeriod, pair_headings, pair_named, pairs_notes, room_notes
+from runtwice.features.staff.settings import is_sample, room_settings
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.report import Report, Table, Values
 from runtwice.output.terms import dotted, party_name, period_in_words, sample_warning
 from runtwice.saving import saving
-from runtwice.services.settings import is_sample, room_settings
 
 
 def of_the_room(found: OverPeriod[RoomReport]) -> Report:

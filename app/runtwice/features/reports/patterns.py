@@ -14,6 +14,7 @@ from runtwice.books.settings import Settings
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.staff.settings import is_sample, room_settings
 from runtwice.ledger.store import search
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.output.chart import Bar, Chart, Segment, Series
@@ -21,7 +22,6 @@ from runtwice.output.notes import Note
 from runtwice.output.terms import on_the_clock
 from runtwice.output.text import percent
 from runtwice.progress import Progress, unwatched
-from runtwice.services.settings import is_sample, room_settings
 
 _T = TypeVar("_T")
 

@@ -13,11 +13,11 @@ from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.money import Cents, spoken
 from runtwice.features.close.words import adjustments_in_words
+from runtwice.features.staff.settings import is_sample, settings_in_force
 from runtwice.ledger.store import journal, search
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import head_digests
 from runtwice.output.terms import counted_amount, dotted, period_in_words
-from runtwice.services.settings import is_sample, settings_in_force
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result, Verdict
 from runtwice.features.hands.explanation import grounds
 from runtwice.features.hands.words import incident_in_words
+from runtwice.features.staff.first_manager import first_manager_form
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import text
 from runtwice.formats.input.table_file import TableSetup, read_table
@@ -22,7 +23,6 @@ from runtwice.output.form import Answers, Ask, Field, Form, Reply, amount_field,
 from runtwice.output.terms import no_manager_yet, seat_label
 from runtwice.output.text import Tone
 from runtwice.ui.felt.count_form import form_to_count
-from runtwice.ui.kit.first_manager import first_manager_form
 from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.draft.incidents import change_last
 from runtwice.ui.table.ledger_client import RoomFacts, Signature

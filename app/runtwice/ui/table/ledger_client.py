@@ -93,9 +93,9 @@ class LedgerClient:
             self.opened.close()
 
     def room_facts(self) -> RoomFacts:
+        from runtwice.features.staff.actions import list_staff, needs_first_manager
+        from runtwice.features.staff.settings import is_sample, room_settings
         from runtwice.services.house_rules import rule_sets
-        from runtwice.services.settings import is_sample, room_settings
-        from runtwice.services.staff import list_staff, needs_first_manager
         from runtwice.services.table_plans import place_in_room
 
         staff = list_staff(self.ledger)
@@ -159,7 +159,7 @@ class LedgerClient:
 
     def _reopen(self, hand: Hand, how: AgreementChange, by: Signature | None) -> None:
         from runtwice.features.hands.recording import reopen_agreement
-        from runtwice.services.access import sign_in
+        from runtwice.features.staff.access import sign_in
 
         reopen_agreement(self.ledger, hand, how, by and sign_in(self.ledger, by.name, by.pin), by.reason if by else "")
 
@@ -205,7 +205,7 @@ class LedgerClient:
 
     def approve(self, hand: Hand, by: Signature, *, first_board: bool) -> FloorRuling:
         from runtwice.features.hands.recording import approve_hand
-        from runtwice.services.access import sign_in
+        from runtwice.features.staff.access import sign_in
 
         self.send_queued()
         signer = sign_in(self.ledger, by.name, by.pin)
@@ -215,7 +215,7 @@ class LedgerClient:
 
     def sign_for(self, hand: Hand, by: Signature) -> None:
         from runtwice.features.hands.recording import sign_for_hand
-        from runtwice.services.access import sign_in
+        from runtwice.features.staff.access import sign_in
 
         self.send_queued()
         sign_for_hand(self.ledger, hand, sign_in(self.ledger, by.name, by.pin))
@@ -223,7 +223,7 @@ class LedgerClient:
     def hold(self, entered: EnteredHand, by: Signature, amount: Cents | None, pot: int | None) -> RecordedHand:
         """The hand is stored first, so that the hold is measured against the amounts on the screen."""
         from runtwice.features.disputes.actions import hold_at_the_table
-        from runtwice.services.access import sign_in
+        from runtwice.features.staff.access import sign_in
 
         signer = sign_in(self.ledger, by.name, by.pin)
         self.store(Command.CALL_FLOOR, entered)
@@ -231,12 +231,12 @@ class LedgerClient:
 
     def put_back(self, hand_id: str, by: Signature) -> RecordedHand:
         from runtwice.features.disputes.actions import release_held
-        from runtwice.services.access import sign_in
+        from runtwice.features.staff.access import sign_in
 
         return _stored(release_held(self.ledger, sign_in(self.ledger, by.name, by.pin), hand_id, note=by.reason))
 
     def change_rules(self, table: str, old: RuleSet | None, new: RuleSet, by: Signature | None) -> None:
-        from runtwice.services.access import sign_in
+        from runtwice.features.staff.access import sign_in
         from runtwice.services.house_rules import change_table_rules
 
         change_table_rules(self.ledger, by and sign_in(self.ledger, by.name, by.pin), table, old, new)

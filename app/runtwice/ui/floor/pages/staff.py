@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QTabWidget
 from runtwice.books.staff import Person
 from runtwice.core.language import _
 from runtwice.features.session import Session
+from runtwice.features.staff.forms import LogLine, add_form, log_rows, person_forms, staff_rows
+from runtwice.features.staff.log import CHANGES, SIGN_INS
 from runtwice.output.terms import dotted, role_name
-from runtwice.services.office_log import CHANGES, SIGN_INS
-from runtwice.ui.floor.office.staff import LogLine, add_form, log_rows, person_forms, staff_rows
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.kit.widgets.basics import button, tab
 from runtwice.ui.kit.widgets.dialogs import offer, tell

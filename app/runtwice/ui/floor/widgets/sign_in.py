@@ -10,12 +10,12 @@ from runtwice.books.staff import Signer
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.session import RoomStatus, Session, open_session, read_room
+from runtwice.features.staff.first_manager import first_manager_form
+from runtwice.features.staff.forms import expired_pin_form
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Ask, Field, Remark, suggested
 from runtwice.output.terms import no_manager_yet
 from runtwice.output.text import Tone
-from runtwice.ui.floor.office.pins import expired_pin_form
-from runtwice.ui.kit.first_manager import first_manager_form
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, Banner, button, column, label, panel, paragraph, row, sharing
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
 from runtwice.ui.kit.widgets.form_view import FormView

@@ -38,7 +38,11 @@ class CloseGuard(QObject):
 
     def _form(self) -> Form:
         def sign(answers: Answers) -> None:
-            from runtwice.services.access import allow, has_staff, sign_in  # a table starts without the ledger's code
+            from runtwice.features.staff.access import (
+                allow,
+                has_staff,
+                sign_in,  # a table starts without the ledger's code
+            )
 
             if has_staff(ledger := self._ledger()):  # until then nobody could sign, and it could never be closed
                 allow(ledger, sign_in(ledger, answers["name"], answers["pin"]), Role.SUPERVISOR, "close this")

@@ -26,7 +26,7 @@ def first_manager_form(ledger: "Ledger", zone: str) -> Form:
     """It ends with that manager's signature. `zone` is the ledger's time zone, for the manager to check."""
 
     def make(answers: Answers) -> Signer:
-        from runtwice.services.first_manager import set_up_ledger  # a table starts without the ledger's code
+        from runtwice.features.staff.actions import set_up_ledger  # a table starts without the ledger's code
 
         return set_up_ledger(ledger, answers["name"], new_pin(answers), answers["time_zone"], answers["second_place"])
 

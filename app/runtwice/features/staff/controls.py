@@ -11,9 +11,9 @@ from runtwice.core.language import sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.recording import flag_all
+from runtwice.features.staff.access import active_staff, require
+from runtwice.features.staff.settings import settings_in_force
 from runtwice.ledger.store.database import Transaction
-from runtwice.services.access import active_staff, require
-from runtwice.services.settings import settings_in_force
 
 
 def countersigned(tx: Transaction, by: Signer, second: Signer, what: str, role: Role = Role.DEALER) -> str:

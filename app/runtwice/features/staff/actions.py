@@ -2,15 +2,18 @@
 
 import uuid
 from dataclasses import replace
+from pathlib import Path
 
 from runtwice.books.payloads import StaffChange
 from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.staff.access import active_staff, hash_pin, pin_matches, require, require_authority
+from runtwice.features.staff.settings import room_settings, save_settings, zone_called
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted
 from runtwice.ledger.store import chain, private
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.services.access import active_staff, hash_pin, pin_matches, require, require_authority
+from runtwice.services.backups import fit_for_backups, set_second_place
 
 SETS_A_PIN = _FIRST_MANAGER, _ADDED, _PIN_CHANGED = "first manager", "added", "PIN changed"
 
@@ -113,3 +116,15 @@ def _person(tx: Transaction, name: str) -> Person:
     if person := _called(tx, name):
         return person
     raise RunTwiceError("not-found", f"Nobody on the staff is called {quoted(name)}.", "name")
+
+
+def set_up_ledger(ledger: Ledger, name: str, pin: str, zone: str, second_place: str) -> Signer:
+    """A slip in any answer makes no manager. The zone and the second place for backups may be left empty."""
+    zone = zone_called(zone.strip())
+    folder = fit_for_backups(ledger, Path(second_place.strip())) if second_place.strip() else None
+    manager = make_first_manager(ledger, name, pin)
+    if zone not in ("", (settings := room_settings(ledger)).time_zone):
+        save_settings(ledger, manager, replace(settings, time_zone=zone))
+    if folder:
+        set_second_place(ledger, folder)
+    return manager

@@ -1,0 +1,1 @@
+"""The staff and their PINs, the controls on them, and the room's settings."""

@@ -1,0 +1,193 @@
+"""The floor's forms for the staff, their PINs and the room's settings."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import Payload, WrongPin
+from runtwice.books.settings import Settings, Shift
+from runtwice.books.staff import Person, Role
+from runtwice.core.language import _
+from runtwice.features.hands.history import office_entry_in_words
+from runtwice.features.session import Session
+from runtwice.features.staff.access import sign_in
+from runtwice.features.staff.actions import add_person, change_pin, change_role, list_staff, remove_person
+from runtwice.features.staff.first_manager import new_pin, pin_fields, zone_names
+from runtwice.features.staff.log import read_log, setting_names, settings_changed
+from runtwice.features.staff.settings import MOST_SHIFTS, room_settings, save_settings
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.fields import bad, whole
+from runtwice.formats.input.times import time_of_day
+from runtwice.ledger.store.database import Ledger
+from runtwice.output.form import Answers, Ask, Field, Form, Remark, amount_field, choice, heading, suggested, tick
+from runtwice.output.notes import Row
+from runtwice.output.terms import dotted, role_name
+from runtwice.output.text import Tone
+
+_LONGEST_LOG = 1_000
+_HOURS = [f"{hour:02}:00" for hour in range(24)]
+
+
+class LogLine(NamedTuple):
+    """A line of the log in full, which its row may have no room for."""
+
+    id: str
+    signed: str
+    words: str
+
+
+def staff_rows(session: Session) -> list[Row]:
+    powers = {
+        Role.AUDITOR: _("Reads and exports, and changes nothing"),
+        Role.DEALER: _("Can be the second person for a void or a correction"),
+        Role.SUPERVISOR: _("Approves, rules, corrects and voids"),
+        Role.MANAGER: _("Also decides appeals, and changes staff, rules and settings"),
+    }
+    return [
+        Row(person, person.name, powers[person.role], tags=(*pin_tags(person), Remark(role_name(person.role))))
+        for person in sorted(list_staff(session.ledger), key=lambda person: -list(Role).index(person.role))
+    ]
+
+
+def log_rows(session: Session, kinds: Collection[type[Payload]]) -> list[Row]:
+    return [_log_row(session, *each) for each in read_log(session.ledger, kinds, _LONGEST_LOG)]
+
+
+def _log_row(session: Session, entry: Entry, changes: list[str]) -> Row:
+    words = office_entry_in_words(entry)
+    signed = dotted(session.when(entry.time), entry.by)
+    return Row(
+        LogLine(entry.id, signed, "\n".join([words, *changes])),
+        words,
+        dotted(signed, " ".join(changes)),
+        tags=(Remark(_("Wrong PIN"), Tone.BAD),) if isinstance(entry.payload, WrongPin) else (),
+    )
+
+
+def add_form(session: Session) -> Form:
+    return Form(
+        _("Add a person"),
+        [Field("name", _("Name")), _role_field(Role.DEALER), *pin_fields()],
+        _("Add"),
+        lambda said: add_person(session.ledger, session.signer, said["name"], Role(said["role"]), new_pin(said)),
+    )
+
+
+def person_forms(session: Session, person: Person) -> dict[str, Form]:
+    """What whoever is signed in may do to this person, by the words for its button."""
+    ledger, by, name = session.ledger, session.signer, person.name
+    pin = Form(_("A new PIN"), pin_fields(), _("Save"), lambda said: change_pin(ledger, by, name, new_pin(said)), name)
+    if not session.is_manager:
+        return {_("New PIN…"): replace(pin, for_auditors=True)} if person.id == by.person else {}
+    return {
+        _("New PIN…"): pin,
+        _("Change role…"): Form(
+            _("Change a role"),
+            [_role_field(person.role)],
+            _("Save"),
+            lambda said: change_role(ledger, by, name, Role(said["role"])),
+            name,
+        ),
+        _("Remove…"): Form(
+            _("Remove from the staff"),
+            [],
+            _("Remove"),
+            lambda _said: remove_person(ledger, by, name),
+            _("{name} will no longer be able to sign in. What they entered stays.").format(name=name),
+            grave=True,
+        ),
+    }
+
+
+def _role_field(role: Role) -> Field:
+    return Field("role", _("Role"), Ask.CHOICE, role, {str(each): role_name(each) for each in Role})
+
+
+def pin_tags(person: Person) -> list[Remark]:
+    expired = [Remark(_("Needs a new PIN"), Tone.WARN)] if person.pin_expired else []
+    return [*expired, *([Remark(_("Podium only"))] if person.podium_only else [])]
+
+
+def expired_pin_form(ledger: Ledger, name: str, old: str) -> Form:
+    """For somebody who has just given an expired PIN. It ends with the new one."""
+
+    def choose(answers: Answers) -> str:
+        pin = new_pin(answers)
+        change_pin(ledger, sign_in(ledger, name, old, to_change_pin=True), name, pin)
+        return pin
+
+    intro = _("A table that held your PIN was lost. The old PIN no longer signs for anything.")
+    return Form(_("Choose a new PIN"), pin_fields(), _("Save"), choose, intro)
+
+
+def settings_fields(session: Session) -> list[Field]:
+    settings, names = room_settings(session.ledger), setting_names()
+    waits, days = ["30", "60", "120", "300", "600", "1800"], ["7", "14", "30", "60", "90"]
+    return [
+        Field("room", names["room"], value=settings.room, hint=_("Shown on reports")),
+        suggested("time_zone", names["time_zone"], zone_names(), settings.time_zone),
+        suggested("day_starts", names["day_starts"], _HOURS, f"{settings.day_starts:%H:%M}"),
+        *_shift_fields(settings.shifts),
+        heading(_("Controls")),
+        *control_fields(settings),
+        amount_field("dispute_threshold", names["dispute_threshold"], settings.dispute_threshold),
+        suggested("video_days", _("Video is kept for this many days"), days, str(settings.video_days)),
+        suggested("lock_after", _("Lock after this many idle seconds"), waits, str(settings.lock_after)),
+    ]
+
+
+def _shift_fields(shifts: tuple[Shift, ...]) -> Iterator[Field]:
+    counts = {0: _("None: the whole day is one")} | {count: str(count) for count in range(1, MOST_SHIFTS + 1)}
+    yield choice("shifts", setting_names()["shifts"], counts, len(shifts))
+    for number in range(1, MOST_SHIFTS + 1):
+        name, starts = (
+            (shifts[number - 1].name, f"{shifts[number - 1].starts:%H:%M}") if shifts[number - 1 :] else ("", "")
+        )
+        usual, shown = [_("Day"), _("Swing"), _("Grave")], ("shifts", *map(str, range(number, MOST_SHIFTS + 1)))
+        for field in (
+            suggested(f"shift {number}", _("Name of shift {number}").format(number=number), usual, name),
+            suggested(f"start {number}", _("Shift {number} starts at").format(number=number), _HOURS, starts),
+        ):
+            yield replace(field, when=shown)
+
+
+def control_fields(settings: Settings) -> list[Field]:
+    """The two checks that one person makes on another."""
+    second = _("A second person signs a correction or house payment over")
+    return [
+        amount_field("second_over", second, settings.second_over, _("Off")),
+        tick("independent_review", setting_names()["independent_review"], settings.independent_review),
+    ]
+
+
+def with_controls(settings: Settings, answers: Answers) -> Settings:
+    return replace(
+        settings, second_over=answers.amount("second_over"), independent_review=bool(answers["independent_review"])
+    )
+
+
+def save(session: Session, answers: Answers) -> list[str]:
+    """Returns what it changed."""
+    old = room_settings(session.ledger)
+    new = replace(
+        with_controls(old, answers),
+        room=answers["room"],
+        time_zone=answers["time_zone"],
+        day_starts=answers.read("day_starts", time_of_day),
+        shifts=tuple(_shift(answers, number) for number in range(1, int(answers["shifts"]) + 1)),
+        dispute_threshold=answers.read("dispute_threshold", read_amount),
+        video_days=answers.read("video_days", whole(1, 3650)),
+        lock_after=answers.read("lock_after", whole(10, 3600)),
+    )
+    return settings_changed(old, save_settings(session.ledger, session.signer, new))
+
+
+def _shift(answers: Answers, number: int) -> Shift:
+    return Shift(answers.read(f"shift {number}", _given), answers.read(f"start {number}", time_of_day))
+
+
+def _given(name: str) -> str:
+    if not name.strip():
+        raise bad(_("Give the shift a name."))
+    return name
