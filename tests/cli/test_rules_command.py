@@ -3,9 +3,9 @@
 import json
 
 from runtwice.books.settings import Settings
+from runtwice.features.rules.actions import save_rules
 from runtwice.features.staff.settings import save_settings
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.services.house_rules import save_rules
 from tests.support.commands import answer, run
 from tests.support.hands import EXAMPLES
 from tests.support.people import FLOOR

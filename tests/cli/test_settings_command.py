@@ -1,8 +1,8 @@
 import pytest
 
+from runtwice.features.rules.actions import save_rules
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.store.time_zone import computers_zone
-from runtwice.services.house_rules import save_rules
 from tests.support.commands import answer, answers, run
 from tests.support.people import FLOOR, PINS
 

@@ -1,8 +1,8 @@
 from runtwice.core.settlement import settle
 from runtwice.features.hands.explanation import arithmetic, grounds, headline
+from runtwice.features.rules.words import rules_in_words
 from runtwice.formats.input.hand_file import read_hand
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.wording.rules import rules_in_words
 from tests.support.hands import EXAMPLES, example, two_pots
 
 

@@ -15,6 +15,7 @@ from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import call_floor, record_hand
+from runtwice.features.rules.actions import save_rules, saved_rules
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import change_pin, list_staff, make_first_manager, remove_person
 from runtwice.features.staff.settings import room_settings, save_settings
@@ -23,7 +24,6 @@ from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.sync import client, exchange
 from runtwice.services import podium
-from runtwice.services.house_rules import save_rules, saved_rules
 from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
 from runtwice.services.sync import sync_table
 from tests.support.hands import two_pots

@@ -15,12 +15,12 @@ from alembic.migration import MigrationContext
 from runtwice.features.disputes.actions import patron_details
 from runtwice.features.hands.lookup import each_record
 from runtwice.features.hands.record_json import write_record
+from runtwice.features.rules.actions import saved_rules
 from runtwice.features.staff.access import sign_in
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.schema import REVISION, metadata
 from runtwice.paths import bundled
-from runtwice.services.house_rules import saved_rules
 from tests.support.people import PINS
 from tests.support.release import holds_all_of
 from tests.support.room import heads_of, ids_in, play, refused

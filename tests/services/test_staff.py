@@ -10,10 +10,10 @@ from runtwice.features.corrections.actions import mark_reviewed
 from runtwice.features.hands.history import office_entry_in_words
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import NotPayable, record_hand
+from runtwice.features.rules.actions import change_table_rules, save_rules, saved_rules
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import add_person, change_pin, change_role, make_first_manager, remove_person
 from runtwice.formats.input.rule_file import built_in, find_rules
-from runtwice.services.house_rules import change_table_rules, save_rules, saved_rules
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR, PINS, office_log
 

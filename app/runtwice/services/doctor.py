@@ -7,6 +7,7 @@ from pathlib import Path
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.recording import clock_trouble
+from runtwice.features.rules.actions import rule_sets
 from runtwice.features.staff.access import has_staff
 from runtwice.features.staff.settings import is_sample
 from runtwice.formats.input.rule_file import DEFAULT_RULES, built_in, built_in_names
@@ -17,7 +18,6 @@ from runtwice.ledger.store.sqlite import backups_of
 from runtwice.ledger.sync.exchange import waiting_to_go
 from runtwice.saving import part_beside
 from runtwice.services.backups import daily_backups, hands_in, second_place
-from runtwice.services.house_rules import rule_sets
 from runtwice.services.podium import ConflictKind, look
 from runtwice.services.sync import compare_with_room, room_of
 from runtwice.services.table_plans import own_name

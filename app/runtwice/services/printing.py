@@ -19,6 +19,7 @@ from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.sheets import hand_sheet, slip
 from runtwice.features.reports.shift import ShiftReport
 from runtwice.features.reports.shift_sheet import shift_sheet
+from runtwice.features.rules.placard import placard
 from runtwice.features.staff.settings import ledger_info, logo_of
 from runtwice.ledger.opening import CANNOT_WRITE
 from runtwice.ledger.store.chain import hand_of_entry
@@ -27,7 +28,6 @@ from runtwice.output.pdf.paper import Sheet, write_pdf
 from runtwice.output.pdf.report_sheet import report_sheet
 from runtwice.output.report import Report
 from runtwice.output.signing.keys import SigningKey, fingerprint, new_key
-from runtwice.pdf.placard import placard
 from runtwice.saving import saving
 from runtwice.services.certificates import key_to_sign_with, signing_key
 

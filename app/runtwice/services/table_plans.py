@@ -10,6 +10,7 @@ from runtwice.books.table_plan import TablePlan, stored_plan, write_plan
 from runtwice.core.games import Kind
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import faults
+from runtwice.features.rules.actions import rule_sets
 from runtwice.features.staff.access import require
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted
@@ -17,7 +18,6 @@ from runtwice.formats.input.table_file import TABLE_HAND_KEYS, with_variant
 from runtwice.ledger.store import calendars, chain
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import enrolment, invitations, roster
-from runtwice.services.house_rules import rule_sets
 
 _LONGEST_NAME = 60
 

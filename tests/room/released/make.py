@@ -20,13 +20,13 @@ from runtwice.features.disputes.actions import advance_dispute, hold_at_the_tabl
 from runtwice.features.hands import recording
 from runtwice.features.hands.lookup import each_record
 from runtwice.features.hands.record_json import write_record
+from runtwice.features.rules.actions import save_rules
 from runtwice.features.staff.actions import add_person
 from runtwice.features.staff.settings import room_settings, save_settings
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.backup.copies import keep_copy
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.schema import REVISION
-from runtwice.services.house_rules import save_rules
 from tests.support.hands import two_pots, uncounted
 from tests.support.people import take_on_staff
 from tests.support.room import award, heads_of, play

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 
 from runtwice.books.settings import Settings
 from runtwice.core.games import Street
+from runtwice.features.rules.actions import save_rules, saved_rules, saved_versions
 from runtwice.features.staff.settings import save_settings
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.services.house_rules import save_rules, saved_rules, saved_versions
 from tests.support.people import floor_of
 from tests.support.rooms import example_room
 

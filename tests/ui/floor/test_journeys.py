@@ -12,9 +12,9 @@ from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import NotPayable, call_floor, record_hand
 from runtwice.features.reports.shift import shift_report
+from runtwice.features.rules.actions import save_rules, saved_rules
 from runtwice.features.staff.actions import change_role
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.services.house_rules import save_rules, saved_rules
 from runtwice.services.verification import verify_ledger
 from tests.support.floor import dollars_won, played, until
 from tests.support.hands import two_pots

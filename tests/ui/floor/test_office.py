@@ -6,14 +6,14 @@ from pypdf import PdfReader
 from runtwice.books.settings import Settings
 from runtwice.core.rule_book import Rule, Topic
 from runtwice.features.reports.shift import shift_report
+from runtwice.features.rules import editor, versions
+from runtwice.features.rules.actions import saved_rules
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import list_staff
 from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.rules import write_rules
 from runtwice.output.form import Answers, first_answers
-from runtwice.services.house_rules import saved_rules
-from runtwice.ui.floor.rules import editor, samples
 from tests.support.floor import played, until
 
 
@@ -127,7 +127,7 @@ def test_an_untouched_editor_changes_only_the_name_and_every_sample_can_be_tried
     rules = editor.rules_from(base, Settings(), answers)
     written, before = write_rules(rules), write_rules(base)
     assert {key for key in written if written[key] != before[key]} == {"name", "title", "source"}
-    assert all(samples.tried(rules, sample)[0].notes[0].heading for sample in samples.sample_hands(rules))
+    assert all(versions.tried(rules, sample)[0].notes[0].heading for sample in versions.sample_hands(rules))
 
 
 def test_a_rooms_rules_start_from_a_built_in_set_and_get_a_placard(ledger, floor, tmp_path):

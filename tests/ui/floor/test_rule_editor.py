@@ -8,10 +8,10 @@ from runtwice.core.rule_book import Topic
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import Amount, OneOf, YesNo, setting
+from runtwice.features.rules import editor
 from runtwice.formats.input.rule_file import built_in, find_rules
 from runtwice.output.form import Answers, first_answers
 from runtwice.ui.floor.pages.rules import RulesEditorPage
-from runtwice.ui.floor.rules import editor
 from tests.support.rooms import EVERY_SETTING
 
 

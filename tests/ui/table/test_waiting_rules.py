@@ -2,8 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+from runtwice.features.rules import actions as house_rules
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.services import house_rules
 from tests.support.people import floor_of
 from tests.support.table_keys import DECLARED, stored
 

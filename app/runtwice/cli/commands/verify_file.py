@@ -7,13 +7,13 @@ import click
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.options import json_option
+from runtwice.features.rules.actions import ledger_exists
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_to_read
 from runtwice.output.signing.tokens import token_in
 from runtwice.output.terminal import DONE, STOPPED, report
 from runtwice.paths import expanded
 from runtwice.services.certificates import certificates_in, certificates_of
-from runtwice.services.house_rules import ledger_exists
 from runtwice.services.proof_words import proof_in_words
 from runtwice.services.proofs import check
 

@@ -36,6 +36,7 @@ from runtwice.features.disputes.words import (
     whose,
 )
 from runtwice.features.hands.page import HandDetails
+from runtwice.features.rules.words import rule_book
 from runtwice.features.session import Session
 from runtwice.formats.stored.values import cents
 from runtwice.output.form import (
@@ -54,7 +55,6 @@ from runtwice.output.notes import Note, NoteAction, Printout, Section
 from runtwice.output.terms import dotted, edition, seat_name, stage_name
 from runtwice.output.text import Tone
 from runtwice.services.printing import print_dispute
-from runtwice.wording.rules import rule_book
 
 _OTHER_RULE = "other"
 

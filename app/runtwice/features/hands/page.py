@@ -36,6 +36,7 @@ from runtwice.features.hands.words import (
     total_summaries,
     verdict_summary,
 )
+from runtwice.features.rules.words import rule_book
 from runtwice.features.session import Session
 from runtwice.output.notes import Note, NoteAction, Printout, Section
 from runtwice.output.terms import (
@@ -50,7 +51,6 @@ from runtwice.output.terms import (
 )
 from runtwice.output.text import Tone
 from runtwice.services.printing import print_hand
-from runtwice.wording.rules import rule_book
 
 
 def verdict(hand: Hand, result: Result | None, approval: ApprovalProof | None = None) -> Note:

@@ -38,13 +38,13 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
 from runtwice.features.hands.lookup import hand_called
+from runtwice.features.rules.actions import name_queries
 from runtwice.features.staff.access import approval_by, require
 from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store import chain, search
 from runtwice.ledger.store.clock import clock_fault
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.services.house_rules import name_queries
 from runtwice.services.table_plans import own_name
 
 

@@ -15,6 +15,7 @@ from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.lookup import count_hands, list_hands
 from runtwice.features.hands.words import who_won
+from runtwice.features.rules.actions import rule_sets
 from runtwice.features.session import Session
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import text
@@ -22,7 +23,6 @@ from runtwice.output.form import Answers, Ask, Field, Remark, amount_field, mome
 from runtwice.output.notes import Row
 from runtwice.output.terms import concern_name, counted_amount, dotted, lately, status_name
 from runtwice.output.text import Tone
-from runtwice.services.house_rules import rule_sets
 
 COLUMNS = 6
 PAGE = 60

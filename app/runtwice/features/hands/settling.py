@@ -113,7 +113,7 @@ def _cuts(hand: Hand, pot: AnyPot) -> Iterable[str]:
 
 def hands_in(file: Path, db: str) -> Hands:
     def saved_in_ledger(name: str) -> RuleSet | None:
-        from runtwice.services.house_rules import saved_rules_at  # SQLAlchemy is slow to load, and seldom needed
+        from runtwice.features.rules.actions import saved_rules_at  # SQLAlchemy is slow to load, and seldom needed
 
         return saved_rules_at(db, name)
 

@@ -156,8 +156,8 @@ def _in_a_file_or_stored(given: Path, db: str) -> Hands:
     if str(given) == "-" or os.path.exists(given):  # noqa: PTH110 (too long a name raises)
         return hands_in(given, db)
     from runtwice.features.hands.lookup import find_hand
+    from runtwice.features.rules.actions import ledger_exists
     from runtwice.ledger.opening import open_to_read
-    from runtwice.services.house_rules import ledger_exists
 
     if ledger_exists(db):
         with open_to_read(db) as ledger:

@@ -18,9 +18,9 @@ from runtwice.books.settings import Settings, stored_settings
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import spoken
 from runtwice.core.rule_set import RuleSet
+from runtwice.features.rules.words import rules_by_subject
 from runtwice.ledger.store import chain, stations, time_zone
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.wording.rules import rules_by_subject
 
 EVERYTHING = frozenset(get_args(OfficePayload)) - {SampleMark, HandAlias}
 

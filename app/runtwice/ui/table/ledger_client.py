@@ -93,9 +93,9 @@ class LedgerClient:
             self.opened.close()
 
     def room_facts(self) -> RoomFacts:
+        from runtwice.features.rules.actions import rule_sets
         from runtwice.features.staff.actions import list_staff, needs_first_manager
         from runtwice.features.staff.settings import is_sample, room_settings
-        from runtwice.services.house_rules import rule_sets
         from runtwice.services.table_plans import place_in_room
 
         staff = list_staff(self.ledger)
@@ -116,12 +116,12 @@ class LedgerClient:
             sync_table(self.ledger)
 
     def note_rules(self, table: str, old: RuleSet, new: RuleSet) -> None:
-        from runtwice.services.house_rules import note_table_rules
+        from runtwice.features.rules.actions import note_table_rules
 
         note_table_rules(self.ledger, table, old, new)
 
     def saved_rules(self, name: str) -> RuleSet | None:
-        from runtwice.services.house_rules import saved_rules_at
+        from runtwice.features.rules.actions import saved_rules_at
 
         return saved_rules_at(self.location, name)
 
@@ -236,8 +236,8 @@ class LedgerClient:
         return _stored(release_held(self.ledger, sign_in(self.ledger, by.name, by.pin), hand_id, note=by.reason))
 
     def change_rules(self, table: str, old: RuleSet | None, new: RuleSet, by: Signature | None) -> None:
+        from runtwice.features.rules.actions import change_table_rules
         from runtwice.features.staff.access import sign_in
-        from runtwice.services.house_rules import change_table_rules
 
         change_table_rules(self.ledger, by and sign_in(self.ledger, by.name, by.pin), table, old, new)
 

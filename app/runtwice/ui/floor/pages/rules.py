@@ -10,16 +10,23 @@ from runtwice.core.language import _
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
+from runtwice.features.rules.editor import COLUMNS, TABS, problem_in_words, rules_from, save_form, tab_fields, to_edit
+from runtwice.features.rules.versions import (
+    RoomRules,
+    in_sections,
+    is_built_in,
+    listed_name,
+    placard,
+    room_rules,
+    sample_hands,
+    tried,
+)
 from runtwice.features.session import Session
 from runtwice.output.form import Answers, Remark
 from runtwice.output.notes import Note, Section
 from runtwice.output.terms import edition
 from runtwice.output.text import Tone
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.rules.editor import TABS, problem_in_words, rules_from, save_form, tab_fields, to_edit
-from runtwice.ui.floor.rules.samples import sample_hands, tried
-from runtwice.ui.floor.rules.setting_fields import COLUMNS
-from runtwice.ui.floor.rules.versions import RoomRules, in_sections, is_built_in, listed_name, placard, room_rules
 from runtwice.ui.floor.widgets.printer import offer_to_print
 from runtwice.ui.kit.widgets.basics import OneLine, button, column, fill, form_tab, label, row, side_by_side
 from runtwice.ui.kit.widgets.form_view import FormView

@@ -25,12 +25,12 @@ from runtwice.features.hands.words import (
     return_summaries,
     total_summaries,
 )
+from runtwice.features.rules.words import rule_book
 from runtwice.output.terms import deduction_name, dotted, half_name, run_name, seat_label
 from runtwice.output.text import Tone
 from runtwice.ui.table.steps.deal import deal_run
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.view.parts import ChipStack, CutPot, Heading, Line, ListItem, TextLine
-from runtwice.wording.rules import rule_book
 
 
 def awards_in_order(result: Result | None) -> list[Award | Share]:

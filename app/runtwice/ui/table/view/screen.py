@@ -10,6 +10,7 @@ from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.result import Result
+from runtwice.features.rules.words import offer_in_a_line
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.output.notes import Announcement
 from runtwice.output.terms import status_name, street_name
@@ -39,7 +40,6 @@ from runtwice.ui.table.view.push_list import (
     totals,
 )
 from runtwice.ui.table.view.verdict import held_banner, stored_verdict, verdict_of
-from runtwice.wording.rules import offer_in_a_line
 
 _DEALING = (Need.SHORT_HANDED, Need.RAKE, Need.CARDS, Need.WINNER, Need.COUNT, Need.BUTTON, Need.RECORDING)
 

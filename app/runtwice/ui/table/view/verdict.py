@@ -9,6 +9,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.result import Result, Verdict
 from runtwice.features.hands.words import incident_in_words, verdict_summary
+from runtwice.features.rules.words import offer_in_a_line
 from runtwice.output.notes import Announcement
 from runtwice.output.terms import status_name
 from runtwice.output.text import Tone
@@ -17,7 +18,6 @@ from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.steps.flow import needed
 from runtwice.ui.table.steps.seats import understood
 from runtwice.ui.table.view.parts import RecordedHand, TextLine
-from runtwice.wording.rules import offer_in_a_line
 
 # Nothing that is still to be entered can lift these, so they are said at once.
 _CERTAIN = ("tournament", "game-not-covered", "too-many-runs")

@@ -1,23 +1,27 @@
 """Every rule set that the room can use, and each version of its own."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
 
 from runtwice.books.settings import Settings
+from runtwice.core.games import Game, Limit, Street
+from runtwice.core.hand import Agreement, Hand, Run, Seat
 from runtwice.core.language import _
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import version_in_force, versions_waiting
+from runtwice.core.settlement import check, settle
+from runtwice.features.hands.page import payouts, verdict
+from runtwice.features.rules.actions import own_rule_sets, usual_currency
+from runtwice.features.rules.words import further_rules, rules_by_subject, rules_in_words, start_in_words
 from runtwice.features.session import Session
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.notes import Note, Printout, Section
-from runtwice.output.terms import edition
+from runtwice.output.terms import dotted, edition
 from runtwice.output.text import Tone
-from runtwice.services.house_rules import own_rule_sets, usual_currency
 from runtwice.services.printing import print_placard
-from runtwice.wording.rules import further_rules, rules_by_subject, rules_in_words, start_in_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,3 +105,37 @@ def _change(now: tuple[str, str], before: tuple[str, str] | None) -> Note:
 def placard(ledger: Ledger, rules: RuleSet, currency: str) -> Printout:
     write = partial(print_placard, ledger, rules, currency=currency)
     return Printout(_("Print the placard"), f"placard-{rules.name}-{rules.version}", write)
+
+
+def sample_hands(rules: RuleSet) -> dict[str, Hand]:
+    def all_in(stakes: tuple[int, ...], winners: tuple[int, ...], street: Street = Street.FLOP) -> Hand:
+        seats = tuple(Seat(number, put_in=stake * 100, all_in=True) for number, stake in enumerate(stakes, 1))
+        numbers = tuple(seat.seat for seat in seats)
+        runs = tuple(Run(high=((best,), *((seat,) for seat in numbers if seat != best))) for best in winners)
+        agreement = Agreement(len(runs), numbers)
+        return Hand(
+            rules=rules, blinds=(5_00, 10_00), unit=5_00, street=street, seats=seats, runs=runs, agreement=agreement
+        )
+
+    three = all_in((40, 110, 110), (2, 3))
+    omaha = replace(all_in((300, 300), (1, 2)), game=Game.OMAHA, limit=Limit.POT_LIMIT, blinds=(2_00, 5_00), unit=1_00)
+    return {
+        _("Two players, twice"): all_in((250, 250), (1, 2)),
+        _("Three times, with odd chips"): all_in((250, 250), (1, 2, 2), Street.TURN),
+        _("Three players, two pots"): three,
+        _("A side pot by itself"): replace(three, agreement=Agreement(2, (2, 3), (1,), (2,))),
+        _("A small pot, before the flop"): all_in((30, 30), (1, 2), Street.PREFLOP),
+        _("Omaha, raked from the pot"): omaha,
+        _("Omaha, raked by time"): replace(omaha, time_raked=True),
+    }
+
+
+def tried(rules: RuleSet, sample: str) -> list[Section]:
+    """With the drop that the rules suggest."""
+    hand = sample_hands(rules)[sample]
+    hand = replace(hand, deductions=check(hand).suggested)
+    result = settle(hand)
+    stakes = _("all-in for {amounts} {when}").format(
+        amounts=", ".join(hand.money(seat.put_in) for seat in hand.seats), when=hand.closed_on.when
+    )
+    return [Section("", [verdict(hand, result), Note(detail=dotted(hand.game_label, stakes))]), *payouts(hand, result)]

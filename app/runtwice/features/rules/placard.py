@@ -9,6 +9,7 @@ from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import _
 from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet
+from runtwice.features.rules.words import further_rules, has_own_text, rules_in_words, start_in_words
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import (
     BODY,
@@ -24,20 +25,26 @@ from runtwice.output.pdf.parts import (
     text,
 )
 from runtwice.output.terms import dotted, edition
-from runtwice.wording.rules import further_rules, has_own_text, rules_in_words, start_in_words
 
 _TITLE = ParagraphStyle("placard", TITLE, fontSize=44, leading=56, textColor=FELT)
 _SUBTITLE = ParagraphStyle("subtitle", STRONG, fontSize=16, leading=21)
+
+
 _SECTION = ParagraphStyle("section", _SUBTITLE, fontSize=14, textColor=FELT, spaceBefore=18, spaceAfter=3)
+
 _RULE = ParagraphStyle("rule", BODY, fontSize=12.5, leading=16)
+
 _CITE = ParagraphStyle("cite", BODY, textColor=MUTED)
+
 _LINED = [
     ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
     ("LINEABOVE", (0, 0), (-1, -1), 0.4, LINE),
     ("TOPPADDING", (0, 0), (-1, -1), 5),
     ("BOTTOMPADDING", (0, 0), (-1, -1), 6),
 ]
+
 _AGREEING = (Topic.CONSENT, Topic.SIDE_POTS)
+
 _PAYING = (Topic.STUB, Topic.BOARD_CHIP, Topic.HILO_CHIP, Topic.TIE_CHIP, Topic.DEDUCTIONS, Topic.FIRST_BOARD)
 
 

@@ -12,6 +12,7 @@ from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import settings_of
 from runtwice.core.rule_versions import version_in_force, versions_waiting
 from runtwice.features.hands.lookup import list_hands
+from runtwice.features.rules.words import start_in_words
 from runtwice.features.staff.access import require, require_authority
 from runtwice.features.staff.settings import room_settings
 from runtwice.features.typed_input import typed
@@ -21,7 +22,6 @@ from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.paths import expanded
-from runtwice.wording.rules import start_in_words
 
 
 def rule_sets(ledger: Ledger) -> list[RuleSet]:

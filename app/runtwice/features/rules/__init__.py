@@ -1,0 +1,1 @@
+"""A room's own rule sets: saving, editing, showing and printing them."""

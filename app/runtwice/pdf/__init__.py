@@ -1,1 +1,0 @@
-"""The sheets that are printed and signed."""

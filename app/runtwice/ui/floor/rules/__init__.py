@@ -1,1 +1,0 @@
-"""The house rules: reading, changing and trying them."""
