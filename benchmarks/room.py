@@ -26,12 +26,12 @@ from runtwice.books.staff import Role, Signer
 from runtwice.features.demo import sample_hand
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor, new_hand_id, record_hand
+from runtwice.features.room.calls import answer_call
+from runtwice.features.room.joining import enrol_table, set_up_room
+from runtwice.features.room.maintenance import Maintenance, Pace, SyncState
+from runtwice.features.room.podium import LOOK_EVERY, look
+from runtwice.features.room.sync import sync_table
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.floor_calls import answer_call
-from runtwice.services.maintenance import Maintenance, Pace, SyncState
-from runtwice.services.podium import LOOK_EVERY, look
-from runtwice.services.room_setup import enrol_table, set_up_room
-from runtwice.services.sync import sync_table
 from runtwice.services.verification import verify_ledger
 from tests.support.postgres import Server
 

@@ -37,12 +37,12 @@ from runtwice.features.demo import sample_hand
 from runtwice.features.disputes.report import register_rows
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import new_hand_id, record_hand
+from runtwice.features.room.joining import set_up_room
 from runtwice.features.session import open_session
 from runtwice.ledger.backup.copies import copy_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import schema
 from runtwice.ledger.store.postgres import session
-from runtwice.services.room_setup import set_up_room
 from tests.support.postgres import Server
 
 OLD_HAND = "T002-3"

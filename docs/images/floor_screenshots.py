@@ -17,9 +17,9 @@ from PySide6.QtGui import QColor, QPainter
 
 from runtwice.features.demo import make_demo
 from runtwice.features.hands.recording import call_floor
+from runtwice.features.room.joining import enrol_table, set_up_room
+from runtwice.features.room.sync import sync_table
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.room_setup import enrol_table, set_up_room
-from runtwice.services.sync import sync_table
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from tests.support.floor import Floor

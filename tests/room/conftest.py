@@ -2,9 +2,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from runtwice.features.room.joining import enrol_table, set_up_room
+from runtwice.features.room.sync import sync_table
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.room_setup import enrol_table, set_up_room
-from runtwice.services.sync import sync_table
 from tests.support.people import manager_of
 from tests.support.postgres import Server, need_postgres
 

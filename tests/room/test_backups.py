@@ -11,6 +11,9 @@ from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.features.disputes.actions import open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
+from runtwice.features.room.joining import enrol_table
+from runtwice.features.room.podium import look
+from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import make_first_manager
 from runtwice.features.staff.settings import room_settings, save_settings
@@ -23,10 +26,7 @@ from runtwice.services.backups import (
     daily_backups,
     make_daily_backup,
 )
-from runtwice.services.podium import look
 from runtwice.services.restores import restore
-from runtwice.services.room_setup import enrol_table
-from runtwice.services.sync import sync_table
 from tests.support.commands import run
 from tests.support.people import FLOOR
 from tests.support.room import agree, award, heads_of, ids_in, play, refused

@@ -4,10 +4,10 @@ from runtwice.books.payloads import Arrival
 from runtwice.features.close.actions import draw_up_close, shifts_to_close
 from runtwice.features.close.journal import exception_report
 from runtwice.features.hands.recording import record_hand
+from runtwice.features.room.joining import enrol_table
+from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.settings import save_settings
 from runtwice.ledger.store import chain
-from runtwice.services.room_setup import enrol_table
-from runtwice.services.sync import sync_table
 from tests.support.books import HOURS, chopped, close, postings
 from tests.support.commands import answer, answers
 from tests.support.people import FLOOR

@@ -5,13 +5,13 @@ from runtwice.books.record import Concern, Status
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.hands.lookup import find_hand
+from runtwice.features.room.joining import enrol_table
+from runtwice.features.room.podium import ConflictKind, look, resolve
+from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.settings import is_sample
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.podium import ConflictKind, look, resolve
-from runtwice.services.room_setup import enrol_table
-from runtwice.services.sync import sync_table
 from tests.support.people import FLOOR, take_on_staff
 from tests.support.room import agree, award, copy_by_hand, heads_of, ids_in, play, write_anything
 

@@ -12,11 +12,11 @@ from random import Random
 import pytest
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.room.joining import enrol_table, set_up_room
+from runtwice.features.room.podium import look
+from runtwice.features.room.sync import sync_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.heads import count_entries
-from runtwice.services.podium import look
-from runtwice.services.room_setup import enrol_table, set_up_room
-from runtwice.services.sync import sync_table
 from tests.support.commands import RUNTWICE, run_apart
 from tests.support.hands import example
 from tests.support.recorder import Recorders

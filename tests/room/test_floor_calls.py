@@ -11,12 +11,11 @@ from runtwice.books.table_plan import TablePlan
 from runtwice.core.incidents import Decision
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor
+from runtwice.features.room.calls import answer_call, approve_call, open_calls, rule_on_call
+from runtwice.features.room.podium import look
+from runtwice.features.room.sync import sync_table
+from runtwice.features.room.tables import set_up_table, table_states
 from runtwice.formats.input.table_file import read_variant
-from runtwice.services.floor_calls import answer_call, approve_call, open_calls, rule_on_call
-from runtwice.services.podium import look
-from runtwice.services.room_tables import table_states
-from runtwice.services.sync import sync_table
-from runtwice.services.table_plans import set_up_table
 from tests.support.hands import two_pots
 from tests.support.people import take_on_staff
 from tests.support.presenter import BareDealer

@@ -4,7 +4,7 @@ from runtwice.features.corrections.actions import count_hand
 from runtwice.features.disputes.actions import file_dispute, hold_at_the_table, release_held
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor, record_hand
-from runtwice.services.sync import sync_table
+from runtwice.features.room.sync import sync_table
 from tests.support.hands import two_pots, uncounted
 from tests.support.people import FLOOR
 from tests.support.room import agree

@@ -5,16 +5,16 @@ import pytest
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.lookup import find_hand
+from runtwice.features.room.joining import invite_table, join_room, retire_table
+from runtwice.features.room.podium import look
+from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.actions import list_staff
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.sync.client import RoomClient
 from runtwice.ledger.sync.invitation_code import new_code, read_code
 from runtwice.services.backups import back_up
-from runtwice.services.podium import look
 from runtwice.services.restores import restore
-from runtwice.services.room_setup import invite_table, join_room, retire_table
-from runtwice.services.sync import sync_table
 from tests.support.commands import answer, run
 from tests.support.people import office_log, take_on_staff
 from tests.support.postgres import PASSWORD

@@ -5,12 +5,12 @@ import pytest
 
 from runtwice.books.record import Status
 from runtwice.features.hands.lookup import find_hand
+from runtwice.features.room.joining import enrol_table, retire_table, set_up_room
+from runtwice.features.room.maintenance import Maintenance, Pace, SyncState
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.enrolment import password_name
 from runtwice.services.backups import daily_backups, make_daily_backup
 from runtwice.services.doctor import check_ledger
-from runtwice.services.maintenance import Maintenance, Pace, SyncState
-from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
 from tests.support.room import award, ids_in, play, until
 
 BRISK = Pace(poll=0.02, sync=0.2, retry=0.2, first_backup=0, backup=0.1)
@@ -100,7 +100,7 @@ def test_a_room_that_never_answers_holds_up_no_hand(ledger, maintained):
 
 def test_a_backup_made_by_hand_ends_the_alarm(ledger, maintained, monkeypatch):
     play(ledger, "hand")
-    monkeypatch.setattr("runtwice.services.maintenance.make_daily_backup", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("runtwice.features.room.maintenance.make_daily_backup", lambda *_, **__: 1 / 0)
     maintenance = maintained(ledger)
     until(lambda: "Today's backup failed" in maintenance.status.backup_trouble)
     make_daily_backup(ledger)

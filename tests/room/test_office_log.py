@@ -1,8 +1,8 @@
 from runtwice.books.payloads import SampleMark
 from runtwice.features.hands.history import office_entry_in_words
+from runtwice.features.room.podium import look, resolve
+from runtwice.features.room.sync import sync_table
 from runtwice.ledger.store import chain
-from runtwice.services.podium import look, resolve
-from runtwice.services.sync import sync_table
 from tests.support.people import FLOOR, office_log
 
 

@@ -5,6 +5,8 @@ import pytest
 from runtwice.books.pins import is_easily_guessed
 from runtwice.books.staff import Role
 from runtwice.features.corrections.actions import void_hand
+from runtwice.features.room.joining import retire_table
+from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import (
     add_person,
@@ -15,8 +17,6 @@ from runtwice.features.staff.actions import (
     set_podium_only,
 )
 from runtwice.ledger.store import private
-from runtwice.services.room_setup import retire_table
-from runtwice.services.sync import sync_table
 from tests.support.commands import answer, answers, run
 from tests.support.floor import Floor
 from tests.support.people import PINS, take_on_staff

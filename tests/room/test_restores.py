@@ -7,6 +7,9 @@ from runtwice.books.payloads import ReplacedLedger
 from runtwice.books.staff import Role, Signer
 from runtwice.features.disputes.actions import erase_patron, open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
+from runtwice.features.room.joining import enrol_table, retire_table
+from runtwice.features.room.podium import look
+from runtwice.features.room.sync import sync_table
 from runtwice.features.session import read_room
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import (
@@ -21,10 +24,7 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
-from runtwice.services.podium import look
 from runtwice.services.restores import restore, restores_to_review, review_restore
-from runtwice.services.room_setup import enrol_table, retire_table
-from runtwice.services.sync import sync_table
 from tests.support.commands import answer, answers, run
 from tests.support.damage import first_page_of, pages_of, put_page
 from tests.support.people import PINS, take_on_staff

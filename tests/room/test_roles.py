@@ -8,14 +8,14 @@ import pytest
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.disputes.actions import open_dispute
+from runtwice.features.room.joining import enrol_table, set_up_room
+from runtwice.features.room.sync import _own_room, room_of, sync_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.heads import head
 from runtwice.ledger.store.postgres import connect
 from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services.room_setup import enrol_table, set_up_room
-from runtwice.services.sync import _own_room, room_of, sync_table
 from tests.support.people import FLOOR
 from tests.support.postgres import Server, need_postgres
 from tests.support.room import award, heads_of, ids_in, play, refused, write_anything

@@ -15,6 +15,9 @@ from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import call_floor, record_hand
+from runtwice.features.room import podium
+from runtwice.features.room.joining import enrol_table, retire_table, set_up_room
+from runtwice.features.room.sync import sync_table
 from runtwice.features.rules.actions import save_rules, saved_rules
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import change_pin, list_staff, make_first_manager, remove_person
@@ -23,9 +26,6 @@ from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.sync import client, exchange
-from runtwice.services import podium
-from runtwice.services.room_setup import enrol_table, retire_table, set_up_room
-from runtwice.services.sync import sync_table
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR, PINS, take_on_staff
 from tests.support.room import agree, award, heads_of, ids_in, play, refused

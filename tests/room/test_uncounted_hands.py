@@ -14,9 +14,9 @@ from runtwice.features.corrections.actions import count_hand, post_correction, p
 from runtwice.features.hands.lookup import count_hands, find_hand, list_hands
 from runtwice.features.hands.recording import record_hand, store_agreement
 from runtwice.features.reports.patterns import room_report
+from runtwice.features.room.podium import look
+from runtwice.features.room.sync import sync_table
 from runtwice.formats.stored.values import plain
-from runtwice.services.podium import look
-from runtwice.services.sync import sync_table
 from tests.support.hands import uncounted
 from tests.support.people import FLOOR
 from tests.support.records import settled

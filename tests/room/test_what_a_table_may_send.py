@@ -14,15 +14,15 @@ from runtwice.books.staff import Role
 from runtwice.features.corrections.actions import count_hand, post_correction, void_hand
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
+from runtwice.features.room.joining import enrol_table
+from runtwice.features.room.podium import entries_to_sign_for, look
+from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.actions import add_person, list_staff, make_first_manager, remove_person
 from runtwice.features.staff.settings import room_settings, save_settings
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
-from runtwice.services.podium import entries_to_sign_for, look
-from runtwice.services.room_setup import enrol_table
-from runtwice.services.sync import sync_table
 from runtwice.services.verification import verify_ledger
 from tests.support.commands import answer, run
 from tests.support.hands import EXAMPLES, uncounted

@@ -16,11 +16,11 @@ import time_machine
 
 from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
+from runtwice.features.room.joining import set_up_room
 from runtwice.features.staff.actions import add_person, make_first_manager
 from runtwice.features.staff.settings import save_settings
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
-from runtwice.services.room_setup import set_up_room
 from tests.support.postgres import OWNER, Server
 
 OPENING = datetime(2026, 6, 1, 12, tzinfo=UTC)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from runtwice.books.payloads import Restored
 from runtwice.books.staff import Role, Signer
+from runtwice.features.room.joining import enrol_table
+from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import list_staff
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
-from runtwice.services.room_setup import enrol_table
-from runtwice.services.sync import sync_table
 from tests.simulation.contents import Contents, contents_of, contents_of_file
 from tests.simulation.premises import OPENING, PIN
 

@@ -6,9 +6,9 @@ from datetime import timedelta
 from random import Random
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.services import podium
-from runtwice.services.podium import ConflictKind
-from runtwice.services.sync import sync_table
+from runtwice.features.room import podium
+from runtwice.features.room.podium import ConflictKind
+from runtwice.features.room.sync import sync_table
 from tests.simulation import invariants
 from tests.simulation.mishaps import Killed, killing
 from tests.simulation.room import NothingToDo, Room

@@ -20,18 +20,18 @@ from runtwice.features.corrections.actions import count_hand, mark_reviewed, pos
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute, release_held
 from runtwice.features.hands import recording
+from runtwice.features.room import calls, podium
+from runtwice.features.room.podium import ConflictKind
+from runtwice.features.room.sync import _own_room, sync_table
 from runtwice.features.staff import actions as staff
 from runtwice.features.staff.actions import add_person, change_role, list_staff, remove_person
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services import floor_calls, podium
 from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
-from runtwice.services.podium import ConflictKind
 from runtwice.services.restores import restore
-from runtwice.services.sync import _own_room, sync_table
 from tests.simulation.contents import contents_of
 from tests.simulation.mishaps import at_some_call, would_write
 from tests.simulation.premises import PIN
@@ -221,11 +221,11 @@ def change_the_staff(room, here):
 
 @step(3, PODIUM, f"{_STALE} id-taken")
 def answer_a_call(room, here):
-    waiting = room.pick(floor_calls.open_calls(here.ledger)[0])
+    waiting = room.pick(calls.open_calls(here.ledger)[0])
     if waiting.has_later_runs and room.chance.random() < 0.5:
-        floor_calls.approve_call(here.ledger, room.signer(here), waiting, "The stub was mucked.", first_board=True)
+        calls.approve_call(here.ledger, room.signer(here), waiting, "The stub was mucked.", first_board=True)
     else:
-        floor_calls.answer_call(here.ledger, room.signer(here), waiting, room.pick(CallReply), "Run it once.")
+        calls.answer_call(here.ledger, room.signer(here), waiting, room.pick(CallReply), "Run it once.")
 
 
 @step(4, PODIUM)

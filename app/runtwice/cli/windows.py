@@ -42,7 +42,7 @@ def open_table(db: str, table: Path | None, fullscreen: bool, kiosk: bool) -> in
 
 def floor_window(ledger: "Ledger", open_things: ExitStack) -> "QWidget":
     """With its backups and its sync. All is closed with `open_things`."""
-    from runtwice.services.maintenance import Maintenance
+    from runtwice.features.room.maintenance import Maintenance
     from runtwice.ui.floor.window import FloorWindow
 
     maintenance = Maintenance(open_things.enter_context(ledger))

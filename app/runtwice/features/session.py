@@ -11,6 +11,9 @@ from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.debts.words import over_the_limit
 from runtwice.features.hands.lookup import count_hands
+from runtwice.features.room.calls import WaitingCall, open_calls
+from runtwice.features.room.podium import entries_to_sign_for
+from runtwice.features.room.sync import room_of
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import list_staff, needs_first_manager
 from runtwice.features.staff.settings import is_sample, room_settings
@@ -18,10 +21,7 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Answers, Ask, Field, Remark, suggested
 from runtwice.output.terms import on_the_clock, role_name
 from runtwice.output.text import Tone
-from runtwice.services.floor_calls import WaitingCall, open_calls
-from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.restores import restores_to_review
-from runtwice.services.sync import room_of
 
 
 @dataclass(frozen=True, slots=True)

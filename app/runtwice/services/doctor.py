@@ -7,6 +7,9 @@ from pathlib import Path
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.recording import clock_trouble
+from runtwice.features.room.podium import ConflictKind, look
+from runtwice.features.room.sync import compare_with_room, room_of
+from runtwice.features.room.tables import own_name
 from runtwice.features.rules.actions import rule_sets
 from runtwice.features.staff.access import has_staff
 from runtwice.features.staff.settings import is_sample
@@ -18,9 +21,6 @@ from runtwice.ledger.store.sqlite import backups_of
 from runtwice.ledger.sync.exchange import waiting_to_go
 from runtwice.saving import part_beside
 from runtwice.services.backups import daily_backups, hands_in, second_place
-from runtwice.services.podium import ConflictKind, look
-from runtwice.services.sync import compare_with_room, room_of
-from runtwice.services.table_plans import own_name
 from runtwice.services.verification import verify_ledger
 
 LEAST_FREE_BYTES = 100_000_000

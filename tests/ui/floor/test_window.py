@@ -19,13 +19,13 @@ from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import flag_hand
+from runtwice.features.room.maintenance import MaintenanceStatus
 from runtwice.features.rules.actions import save_rules
 from runtwice.features.staff.actions import make_first_manager
 from runtwice.features.staff.settings import save_settings
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services.maintenance import MaintenanceStatus
 from runtwice.ui.floor.widgets import idle
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme

@@ -7,10 +7,10 @@ import time_machine
 from runtwice.books.payloads import CallReply
 from runtwice.books.table_plan import TablePlan
 from runtwice.features.hands.lookup import count_hands
+from runtwice.features.room.calls import answer_call, open_calls
+from runtwice.features.room.joining import enrol_table, invite_table, set_up_room
+from runtwice.features.room.tables import set_up_table
 from runtwice.formats.input.table_file import read_variant
-from runtwice.services.floor_calls import answer_call, open_calls
-from runtwice.services.room_setup import enrol_table, invite_table, set_up_room
-from runtwice.services.table_plans import set_up_table
 from tests.support.people import FLOOR
 from tests.support.postgres import Server, need_postgres
 from tests.support.table import wait_until

@@ -2,9 +2,9 @@ import click
 
 from runtwice.features.ledger_commands import signed
 from runtwice.features.options import db_option, json_option
+from runtwice.features.room.podium import entries_to_sign_for, resolve
 from runtwice.ledger.opening import open_to_read
 from runtwice.output.terminal import report, say
-from runtwice.services.podium import entries_to_sign_for, resolve
 
 
 @click.command()

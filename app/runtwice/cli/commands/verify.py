@@ -7,9 +7,9 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.ledger_commands import say_faults, warn_if_empty
 from runtwice.features.options import db_option, json_option
 from runtwice.features.reports.shift import head_in_words
+from runtwice.features.room.podium import entries_to_sign_for
 from runtwice.ledger.opening import open_to_read
 from runtwice.output.terminal import DONE, STOPPED, print_json, say
-from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.verification import paid_differently, unopened, verify_ledger
 
 

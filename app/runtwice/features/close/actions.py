@@ -15,6 +15,7 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.close.figures import SignedClose, balances, close_lines, handed_over
 from runtwice.features.close.journal import restores_posted
+from runtwice.features.room.podium import is_silent
 from runtwice.features.staff.access import approval_by, require, require_authority
 from runtwice.features.staff.controls import countersigned
 from runtwice.features.staff.settings import settings_in_force
@@ -23,7 +24,6 @@ from runtwice.ledger.store import calendars, chain, journal, misdated, search
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import head_digests
 from runtwice.ledger.sync import roster
-from runtwice.services.podium import is_silent
 
 _MOST_NAMED = 50  # unfinished hands of each kind
 

@@ -38,6 +38,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
 from runtwice.features.hands.lookup import hand_called
+from runtwice.features.room.tables import own_name
 from runtwice.features.rules.actions import name_queries
 from runtwice.features.staff.access import approval_by, require
 from runtwice.features.typed_input import storable, typed
@@ -45,7 +46,6 @@ from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store import chain, search
 from runtwice.ledger.store.clock import clock_fault
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.services.table_plans import own_name
 
 
 class NotPayable(RunTwiceError):

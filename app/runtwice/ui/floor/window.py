@@ -9,11 +9,11 @@ from shiboken6 import isValid
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.room.maintenance import Maintenance
 from runtwice.features.session import RoomStatus, Session, read_room
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Remark
 from runtwice.output.text import Tone
-from runtwice.services.maintenance import Maintenance
 from runtwice.ui.floor.pages.workspace import Workspace
 from runtwice.ui.floor.widgets.bell import Bell
 from runtwice.ui.floor.widgets.idle import IdleWatch

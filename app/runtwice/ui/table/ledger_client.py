@@ -93,10 +93,10 @@ class LedgerClient:
             self.opened.close()
 
     def room_facts(self) -> RoomFacts:
+        from runtwice.features.room.tables import place_in_room
         from runtwice.features.rules.actions import rule_sets
         from runtwice.features.staff.actions import list_staff, needs_first_manager
         from runtwice.features.staff.settings import is_sample, room_settings
-        from runtwice.services.table_plans import place_in_room
 
         staff = list_staff(self.ledger)
         supervisors = tuple(person.name for person in staff if person.role.covers(Role.SUPERVISOR))
@@ -108,8 +108,8 @@ class LedgerClient:
 
     def join(self, invitation: str) -> None:
         """If the first sync fails, the next is not far off."""
-        from runtwice.services.room_setup import join_room
-        from runtwice.services.sync import sync_table
+        from runtwice.features.room.joining import join_room
+        from runtwice.features.room.sync import sync_table
 
         join_room(self.ledger, invitation)
         with suppress(RunTwiceError):

@@ -32,7 +32,7 @@ from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.window import MakeFloor, TableWindow
 
 if TYPE_CHECKING:
-    from runtwice.services.maintenance import Maintenance
+    from runtwice.features.room.maintenance import Maintenance
 
 _POLL, _CATCH_UP = 200, 30_000  # milliseconds
 _AFTER_FIRST_PAINT = 50  # milliseconds: loading the ledger's code competes with the window
@@ -167,7 +167,7 @@ class StatusPoller(QObject):
             return
 
         def make() -> "Maintenance":
-            from runtwice.services.maintenance import Maintenance
+            from runtwice.features.room.maintenance import Maintenance
 
             return Maintenance(ledger)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from runtwice.books.staff import Role
 from runtwice.core.language import _
 from runtwice.core.problems import Problem
+from runtwice.features.room.podium import entries_to_sign_for
 from runtwice.features.session import Session
 from runtwice.features.staff.access import allow
 from runtwice.output.form import Answers, Field, Form
 from runtwice.services.backups import back_up, copy_to_second_place, second_place, set_second_place
-from runtwice.services.podium import entries_to_sign_for
 from runtwice.services.verification import verify_ledger
 
 _MOST_NAMED = 4

@@ -8,12 +8,19 @@ from PySide6.QtCore import QTimer
 from runtwice.books.payloads import CallReply
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.room.calls import WaitingCall, answer_call
+from runtwice.features.room.podium import LOOK_EVERY, Conflict, ConflictKind, Podium, look
+from runtwice.features.room.podium_page import (
+    about_call,
+    call_from,
+    decision_form,
+    resolution_form,
+    summary,
+    tiles,
+    waiting_rows,
+)
+from runtwice.features.room.tables import TableState, table_states
 from runtwice.features.session import Session
-from runtwice.services.floor_calls import WaitingCall, answer_call
-from runtwice.services.podium import LOOK_EVERY, Conflict, ConflictKind, Podium, look
-from runtwice.services.room_tables import TableState, table_states
-from runtwice.ui.floor.lists.calls import about_call, decision_form
-from runtwice.ui.floor.lists.podium import call_from, resolution_form, summary, tiles, waiting_rows
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.pages.tables import open_table
 from runtwice.ui.floor.widgets.bell import ring

@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from runtwice.core.language import _, listed
+from runtwice.features.room import table_forms
+from runtwice.features.room.joining import Invitation, Retired
+from runtwice.features.room.tables import TableState
 from runtwice.features.session import Session
 from runtwice.output.form import Form, Remark
 from runtwice.output.terms import on_the_clock
 from runtwice.output.text import Tone
 from runtwice.saving import saving
-from runtwice.services.room_setup import Invitation, Retired
-from runtwice.services.room_tables import TableState
-from runtwice.ui.floor.office import tables
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.files import choose_new_file, saved
 from runtwice.ui.kit.widgets.basics import Banner, button, label, paragraph, row
@@ -33,27 +33,27 @@ class TablesPage(Page):
         super().__init__(session)
         self.list = RowList(_("Tables"))
         self.list.chosen.connect(partial(open_table, self))
-        self._invite = button(_("Invite a table…"), lambda: _ask(self, tables.invitation_form), "primary")
+        self._invite = button(_("Invite a table…"), lambda: _ask(self, table_forms.invitation_form), "primary")
         self.first_focus = self.list
         self.lay_out(title_bar(_("Tables"), self._invite), self.list)
 
     def refresh(self) -> None:
         self._invite.setVisible(self.session.is_manager)
         if_empty = _("No table has joined yet. A manager invites each one here")
-        self.load(partial(tables.table_rows, self.session), partial(self.list.show_rows, if_empty=if_empty))
+        self.load(partial(table_forms.table_rows, self.session), partial(self.list.show_rows, if_empty=if_empty))
 
 
 def open_table(page: Page, table: TableState) -> None:
     is_in_use = bool(table.invited_until or (table.enrolled and not table.enrolled.retired))
     forms = {
-        _("Set it up…"): is_in_use and not page.session.reads_only and tables.set_up_form,
-        _("Invite it again…"): page.session.is_manager and tables.invitation_form,
-        _("Retire it…"): page.session.is_manager and tables.retirement_form,
+        _("Set it up…"): is_in_use and not page.session.reads_only and table_forms.set_up_form,
+        _("Invite it again…"): page.session.is_manager and table_forms.invitation_form,
+        _("Retire it…"): page.session.is_manager and table_forms.retirement_form,
     }
     choices = {
         words: partial(_ask, page, partial(form, table=table)) for words, form in forms.items() if callable(form)
     }
-    offer(page, table.shown_name, tables.about_table(page.session, table), choices)
+    offer(page, table.shown_name, table_forms.about_table(page.session, table), choices)
 
 
 def _ask(page: Page, make: Callable[[Session], Form]) -> None:

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.room.joining import open_and_remember, remembered_room
 from runtwice.ledger.store.address import WrongPassword, shown
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Answers, Ask, Field, Form, Remark
 from runtwice.output.text import Tone
-from runtwice.services.podium_room import open_and_remember, remembered_room
 from runtwice.ui.kit.widgets.basics import Banner, button, column, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.form_dialog import FormDialog
 from runtwice.ui.kit.widgets.screen_room import room_for

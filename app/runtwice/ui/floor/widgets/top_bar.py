@@ -5,14 +5,14 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from runtwice.core.language import _, ngettext
+from runtwice.features.room.maintenance import MaintenanceStatus, SyncState
+from runtwice.features.room.words import wait_in_words
 from runtwice.features.session import RoomStatus
 from runtwice.output.form import Remark
 from runtwice.output.terms import dotted, sample_warning
 from runtwice.output.text import Tone
-from runtwice.services.maintenance import MaintenanceStatus, SyncState
 from runtwice.ui.kit.widgets.app import switch_theme
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill, label, row
-from runtwice.wording.tables import wait_in_words
 
 
 class TopBar(QWidget):

@@ -1,3 +1,7 @@
+"""`room`, the commands under it, and `sync`."""
+
+import sys
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import asdict, replace
 from datetime import timedelta
@@ -8,11 +12,17 @@ import click
 
 from runtwice.books.staff import Signer
 from runtwice.books.table_plan import TablePlan, write_plan
-from runtwice.cli.rooms import opened, room_option
 from runtwice.core.games import MOST_SEATS, Kind
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.recording import clock_trouble
 from runtwice.features.ledger_commands import by_option, reason_option, signed
 from runtwice.features.options import db_option, json_option
+from runtwice.features.room import joining, podium
+from runtwice.features.room.joining import remembered_room
+from runtwice.features.room.podium import Level, clock_in_words, contact_in_words, room_health, version_in_words
+from runtwice.features.room.sync import Synced, sync_table
+from runtwice.features.room.tables import plan_of, set_up_table, table_states
+from runtwice.features.room.words import plan_in_words
 from runtwice.features.staff.access import has_staff
 from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input import fields
@@ -23,19 +33,40 @@ from runtwice.formats.input.table_file import read_variant
 from runtwice.formats.stored.result import write_problems
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.address import WrongPassword
 from runtwice.ledger.store.database import Ledger
-from runtwice.output.terminal import print_json, print_table, report, say, warn
+from runtwice.output.terminal import DONE, STOPPED, print_json, print_table, report, say, warn
 from runtwice.output.terms import on_the_clock
 from runtwice.saving import saving
-from runtwice.services import podium, room_setup
-from runtwice.services.podium import clock_in_words, contact_in_words, version_in_words
-from runtwice.services.room_status import Level, room_health
-from runtwice.services.room_tables import table_states
-from runtwice.services.sync import Synced, sync_table
-from runtwice.services.table_plans import plan_of, set_up_table
-from runtwice.wording.tables import plan_in_words
 
 _manager = click.option("--by", metavar="NAME", help="The manager who signs, once the room has staff.")
+
+
+def _room(_ctx: click.Context, _option: click.Parameter, given: str | None) -> str:
+    if not (url := given or remembered_room()):
+        raise click.MissingParameter(param_hint="'--room'", param_type="option")
+    return url
+
+
+room_option = click.option(
+    "--room",
+    "url",
+    envvar="RUNTWICE_ROOM",
+    metavar="URL",
+    callback=_room,
+    help="The room, as its owner. Default: $RUNTWICE_ROOM, else the podium's. Password: asked for, or $PGPASSWORD.",
+)
+
+
+def opened(url: str, how: Callable[[str], Ledger] = joining.open_room) -> Ledger:
+    try:
+        return how(url)
+    except WrongPassword:
+        address = joining.address_of_room(url)
+        if "password" in address.options or not sys.stdin.isatty():
+            raise
+    password = click.prompt(f"Password of {address.options.get('user', 'the owner')}", hide_input=True, err=True)
+    return how(address.but(password=password).url)
 
 
 @click.group()
@@ -48,8 +79,8 @@ def room_command() -> None:
 @json_option
 def setup(url: str, as_json: bool) -> None:
     """Make the room's database and its schema. Running it again changes nothing."""
-    with opened(url, room_setup.set_up_room) as ledger:
-        staffed, (listen, hba) = has_staff(ledger), room_setup.server_lines(ledger)
+    with opened(url, joining.set_up_room) as ledger:
+        staffed, (listen, hba) = has_staff(ledger), joining.server_lines(ledger)
     report(
         as_json,
         {"room": ledger.location, "postgresql_conf": listen, "pg_hba_conf": hba},
@@ -75,7 +106,7 @@ def setup(url: str, as_json: bool) -> None:
 def invite(name: str, server: str, hours: float, out: Path | None, url: str, by: str | None, as_json: bool) -> None:
     """Make a one-time code with which a table joins the room."""
     with opened(url) as ledger, saving(out) if out else nullcontext() as file:
-        invited = room_setup.invite_table(ledger, _signer(ledger, by), name, server, timedelta(hours=hours))
+        invited = joining.invite_table(ledger, _signer(ledger, by), name, server, timedelta(hours=hours))
         expiry = on_the_clock(room_settings(ledger), invited.expires, zone=True)
         if file:
             file.write(invited.as_a_file(expiry))
@@ -92,7 +123,7 @@ def invite(name: str, server: str, hours: float, out: Path | None, url: str, by:
 def join(invitation: str, db: str, as_json: bool) -> None:
     """Join this computer's ledger to a room, by an invitation."""
     with open_ledger(db) as table:
-        _report_enrolment(room_setup.join_room(table, invitation), sync_table(table), as_json)
+        _report_enrolment(joining.join_room(table, invitation), sync_table(table), as_json)
 
 
 @room_command.command()
@@ -104,10 +135,10 @@ def join(invitation: str, db: str, as_json: bool) -> None:
 def enrol(name: str, url: str, by: str | None, db: str, as_json: bool) -> None:
     """Join this computer's ledger to a room with the owner's password, and no invitation."""
     with opened(url) as ledger, open_ledger(db) as table:
-        _report_enrolment(room_setup.enrol_table(ledger, _signer(ledger, by), table, name), sync_table(table), as_json)
+        _report_enrolment(joining.enrol_table(ledger, _signer(ledger, by), table, name), sync_table(table), as_json)
 
 
-def _report_enrolment(enrolled: room_setup.Enrolled, synced: Synced, as_json: bool) -> None:
+def _report_enrolment(enrolled: joining.Enrolled, synced: Synced, as_json: bool) -> None:
     if enrolled.warning:
         warn(enrolled.warning)
     if as_json:
@@ -128,7 +159,7 @@ def _report_enrolment(enrolled: room_setup.Enrolled, synced: Synced, as_json: bo
 def retire(name: str, lost: bool, url: str, by: str | None, as_json: bool) -> None:
     """Shut a table out. Its hands stay."""
     with opened(url) as ledger:
-        retired = room_setup.retire_table(ledger, _signer(ledger, by), name, lost=lost)
+        retired = joining.retire_table(ledger, _signer(ledger, by), name, lost=lost)
     who = ", ".join(retired.new_pins)
     pins = who and f"These people must choose a new PIN at the podium before they sign again: {who}."
     report(as_json, asdict(retired) | {"retired": True}, f"{retired.name} is retired.", pins)
@@ -285,3 +316,23 @@ def resolve(conflict: str, decision: str, url: str, by: str, reason: str, as_jso
 
 def _signer(ledger: Ledger, by: str | None) -> Signer | None:
     return signed(ledger, by) if by else None
+
+
+@click.command()
+@click.option("--room", metavar="URL", help="Default: the room that the table was enrolled in.")
+@db_option
+@json_option
+@click.pass_context
+def sync_command(ctx: click.Context, room: str | None, db: str, as_json: bool) -> None:
+    """Send this table's entries to the room, and fetch what concerns it."""
+    with open_ledger(db) as ledger:
+        synced = sync_table(ledger, room)
+        if trouble := clock_trouble(ledger):
+            warn(trouble)
+    if as_json:
+        print_json({"in_step": synced.in_step} | asdict(synced))
+    else:
+        say(f"Entries sent: {synced.sent:,}. Received: {synced.received:,}. {synced.verdict}")
+        for problem in synced.problems:
+            say(f"{problem} [{problem.code}]", "yellow")
+    ctx.exit(DONE if synced.in_step else STOPPED)

@@ -2,16 +2,19 @@
 
 import os
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
 from runtwice.books.clock import span_in_words
-from runtwice.books.payloads import Enrolment, SampleMark
-from runtwice.books.staff import Role, Signer
+from runtwice.books.payloads import Enrolment, SampleMark, StaffChange
+from runtwice.books.staff import Person, Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.room.tables import known_table, roster_name, table_name
 from runtwice.features.staff.access import active_staff, require
+from runtwice.features.staff.actions import SETS_A_PIN, enter_person
 from runtwice.formats.input.documents import as_text, open_file
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain, stations
@@ -19,9 +22,8 @@ from runtwice.ledger.store.address import Address, WrongPassword, is_url, read_a
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import enrolment, invitations, roles, roster
 from runtwice.ledger.sync.invitation_code import new_code, read_code
-from runtwice.paths import expanded
-from runtwice.services.lost_table import expire_pins_held_by
-from runtwice.services.table_plans import known_table, roster_name, table_name
+from runtwice.paths import data_folder, expanded
+from runtwice.saving import replacing
 
 USUAL_LIFE, LONGEST_LIFE = timedelta(hours=24), timedelta(days=30)  # of an invitation
 _LOOPBACK = re.compile(r"localhost|127\..*|::1|[/@].*|")
@@ -217,3 +219,55 @@ def retire_table(room: Ledger, by: Signer | None, name: str, *, lost: bool = Fal
         exposed = expire_pins_held_by(tx, table.name, by.name if by else "") if lost else []
     warning = left_open and f"It is shut out, but its role can still sign in to the server. {left_open}"
     return Retired(table.name, tuple(person.name for person in exposed), warning)
+
+
+def expire_pins_held_by(tx: Transaction, table: str, actor: str) -> list[Person]:
+    """Returns all who must now choose a new one."""
+    held = _pins_held_by(tx, table)
+    exposed = [person for person in active_staff(tx) if person.id in held]
+    for person in exposed:
+        if not person.pin_expired:
+            enter_person(tx, actor, replace(person, pin_expired=True), f"needs a new PIN, as {table} was lost")
+    return exposed
+
+
+def _pins_held_by(tx: Transaction, table: str) -> set[str]:
+    """The people whose present PIN it could have fetched at any time while it was enrolled."""
+    is_the_rooms = stations.speaks_for_the_room(tx)
+    enrolled, on_offer, held = False, set[str](), set[str]()
+    for entry in reversed(chain.latest_room_entries(tx, (StaffChange, Enrolment), None)):
+        match entry.payload if is_the_rooms(entry.station) else None:
+            case Enrolment(table=name, change=change) if name == table:
+                enrolled = change == "enrolled"
+            case StaffChange() as staff:
+                if staff.change in SETS_A_PIN:
+                    held.discard(staff.person)
+                (on_offer.add if staff.as_person().signs_at_tables else on_offer.discard)(staff.person)
+        if enrolled:
+            held |= on_offer
+    return held
+
+
+def _file() -> Path:
+    return data_folder() / "podium-room.txt"
+
+
+def remembered_room() -> str:
+    try:
+        return _file().read_text(encoding="utf-8").strip()
+    except (OSError, UnicodeError):
+        return ""
+
+
+def open_and_remember(url: str, password: str = "") -> Ledger:
+    """The remembered password and options go with an address that is given again as it was shown."""
+    address = address_of_room(url)
+    if (before := remembered_room()) and shown(before) == str(address):
+        address = address_of_room(before).but(**address.options)
+    address = address.but(password=password) if password else address
+    room = open_room(address.url)
+    with suppress(OSError):  # it asks again next time
+        data_folder().mkdir(parents=True, exist_ok=True)
+        with replacing(_file()) as out:
+            out.write(address.url.encode())
+    return room

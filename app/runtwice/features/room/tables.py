@@ -1,13 +1,16 @@
-"""Setting a room's tables up from the podium."""
+"""Setting a room's tables up from the podium, and listing what each plays."""
 
 from collections.abc import Collection
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import NamedTuple
 
+from runtwice.books import payloads
 from runtwice.books.payloads import MOST_GAMES, TablePlanned
 from runtwice.books.staff import Role, Signer, same_name
 from runtwice.books.table_plan import TablePlan, stored_plan, write_plan
 from runtwice.core.games import Kind
+from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import faults
 from runtwice.features.rules.actions import rule_sets
@@ -17,7 +20,7 @@ from runtwice.formats.input.fields import quoted
 from runtwice.formats.input.table_file import TABLE_HAND_KEYS, with_variant
 from runtwice.ledger.store import calendars, chain
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.ledger.sync import enrolment, invitations, roster
+from runtwice.ledger.sync import enrolment, invitations, roster, table_news
 
 _LONGEST_NAME = 60
 
@@ -114,3 +117,39 @@ def checked_plan(room: Ledger, plan: TablePlan) -> TablePlan:
         hand = with_variant(plan.setup_under(rules), game).hand
         refuse(fault for fault in faults(hand) if fault.where in TABLE_HAND_KEYS)
     return replace(plan, name=table_name(plan.name), rules=rules.name)
+
+
+@dataclass(frozen=True, slots=True)
+class TableState:
+    """A table that is enrolled, invited, or both."""
+
+    name: str  # on the roster
+    enrolled: roster.RoomTable | None
+    invited_until: datetime | None
+    plan: TablePlan | None
+    rules: str  # by its last hand or its last change, with their version
+
+    @property
+    def shown_name(self) -> str:
+        return self.plan.name if self.plan else self.name
+
+
+def table_states(room: Ledger) -> list[TableState]:
+    with room.reading() as tx:
+        enrolled, invited = {each.name: each for each in roster.all_tables(tx)}, dict(invitations.waiting(tx))
+        names = list(enrolled | dict.fromkeys(sorted(invited)))
+        plans = {name: each.plan for name, each in plans_of(tx, names).items()}
+        return [
+            TableState(name, enrolled.get(name), invited.get(name), plans.get(name), _rules_of(tx, enrolled.get(name)))
+            for name in names
+        ]
+
+
+def _rules_of(tx: Transaction, table: roster.RoomTable | None) -> str:
+    entry = table_news.last_word_on_rules(tx, table.role) if table and not table.retired else None
+    match entry and entry.payload:
+        case payloads.Settled() as paid:
+            return _("{name}, version {version}").format(name=paid.rule_set.name, version=paid.rule_set.version)
+        case payloads.TableRules() as change:
+            return _("{name}, version {version}").format(name=change.new, version=change.edition)
+    return ""

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from runtwice.core.problems import Problem, RunTwiceError
+from runtwice.features.room.joining import address_of_room
 from runtwice.ledger.store.address import Address, WrongPassword
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync import enrolment
 from runtwice.ledger.sync.exchange import exchange
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.standing import Standing, greeted, standing_of
-from runtwice.services.room_setup import address_of_room
 
 if TYPE_CHECKING:
     from runtwice.ledger.sync.client import RoomClient

@@ -7,6 +7,10 @@ from runtwice.books.table_plan import TablePlan
 from runtwice.core.games import MOST_SEATS, Game, Kind, Limit
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
+from runtwice.features.room.joining import Invitation, Retired, invite_table, retire_table, server_for_tables
+from runtwice.features.room.podium import clock_in_words, contact_in_words, is_silent, version_in_words
+from runtwice.features.room.tables import TableState, checked_plan, set_up_table, table_states
+from runtwice.features.room.words import games_in_words
 from runtwice.features.rules.actions import rule_sets
 from runtwice.features.session import Session
 from runtwice.formats.input import game_names
@@ -17,11 +21,6 @@ from runtwice.output.form import Answers, Field, Form, Remark, amount_field, cho
 from runtwice.output.notes import Row
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
-from runtwice.services.podium import clock_in_words, contact_in_words, is_silent, version_in_words
-from runtwice.services.room_setup import Invitation, Retired, invite_table, retire_table, server_for_tables
-from runtwice.services.room_tables import TableState, table_states
-from runtwice.services.table_plans import checked_plan, set_up_table
-from runtwice.wording.tables import games_in_words
 
 _GAMES_ON_THE_FORM = 8
 

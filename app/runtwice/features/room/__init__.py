@@ -1,0 +1,1 @@
+"""Many tables on one ledger: joining them, syncing them, and the podium that watches them."""
