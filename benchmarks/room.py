@@ -23,6 +23,7 @@ sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
 from runtwice.books.payloads import CallReply
 from runtwice.books.staff import Role, Signer
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.demo import sample_hand
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor, new_hand_id, record_hand
@@ -32,7 +33,6 @@ from runtwice.features.room.maintenance import Maintenance, Pace, SyncState
 from runtwice.features.room.podium import LOOK_EVERY, look
 from runtwice.features.room.sync import sync_table
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.verification import verify_ledger
 from tests.support.postgres import Server
 
 PROCESSES = 4

@@ -8,12 +8,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from runtwice.features.backups import doctor
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.room.joining import enrol_table, set_up_room
 from runtwice.formats.input import rule_file
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.paths import bundled
-from runtwice.services import doctor
 from tests.support.commands import RUNTWICE, answer, run
 from tests.support.hands import two_pots
 from tests.support.postgres import PASSWORD, Server, need_postgres

@@ -11,9 +11,9 @@ import pytest
 
 from runtwice.core.hand import Run
 from runtwice.core.settlement import settle
+from runtwice.features.backups import verifying
 from runtwice.features.hands.recording import store_agreement
 from runtwice.ledger.opening import open_ledger
-from runtwice.services import verification
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EXAMPLES, example, uncounted
 from tests.support.records import pages
@@ -162,9 +162,7 @@ def test_odds_are_those_of_the_counted_hand_with_no_money():
 
 def test_resettling_compares_the_shares(monkeypatch):
     assert "would pay every hand the same" in run("verify", "--resettle").output
-    monkeypatch.setattr(
-        verification, "settle", lambda hand: settle(replace(hand, runs=(hand.runs[0], Run(high=((2,),)))))
-    )
+    monkeypatch.setattr(verifying, "settle", lambda hand: settle(replace(hand, runs=(hand.runs[0], Run(high=((2,),))))))
     assert "seat 2, main pot would get half, not none" in run("verify", "--resettle").output
 
 

@@ -9,13 +9,13 @@ from jwcrypto import jwk, jws
 from pypdf import PdfWriter
 from pypdf.annotations import FreeText
 
+from runtwice.features.backups.actions import back_up
+from runtwice.features.backups.restores import restore
 from runtwice.features.close.actions import find_close
 from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.backups import back_up
 from runtwice.services.certificates import certificates_of, present_fingerprint, signing_key
 from runtwice.services.printing import print_close, print_receipt
-from runtwice.services.restores import restore
 from tests.support.books import work_a_day
 from tests.support.commands import answer, run
 from tests.support.hands import two_pots, uncounted

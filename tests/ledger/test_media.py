@@ -12,13 +12,13 @@ from types import SimpleNamespace
 import pytest
 
 from runtwice.books.disputes import Complaint, Patron
+from runtwice.features.backups.doctor import check_ledger
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.ledger.backup.drafts import draft_beside
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import database
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.sqlite import file_uri
-from runtwice.services.doctor import check_ledger
 from tests.support.commands import RUNTWICE, answer, run
 from tests.support.people import FLOOR
 from tests.support.room import play, refused

@@ -7,12 +7,12 @@ from runtwice.books.disputes import Complaint
 from runtwice.books.listing import Player, Search
 from runtwice.books.proposal import what_if
 from runtwice.core.cards import read_cards
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.debts.actions import name_player
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import count_hands, find_hand, list_hands
 from runtwice.features.hands.recording import park_hand, record_hand
-from runtwice.services.verification import verify_ledger
 from tests.support.commands import answer, answers, run
 from tests.support.hands import all_in, declared, two_pots, uncounted
 from tests.support.people import FLOOR

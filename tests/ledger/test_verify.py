@@ -8,11 +8,11 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.entry import digest_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import settle
+from runtwice.features.backups.verifying import paid_differently, verify_ledger
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services.verification import paid_differently, verify_ledger
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
 from tests.support.records import payment

@@ -8,12 +8,12 @@ import pytest
 import time_machine
 
 from runtwice.books.disputes import Complaint, Patron
+from runtwice.features.backups.actions import daily_backups, make_daily_backup
+from runtwice.features.backups.doctor import check_ledger
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.disputes.actions import erase_patron, open_dispute
 from runtwice.features.staff.actions import change_pin, make_first_manager
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.backups import daily_backups, make_daily_backup
-from runtwice.services.doctor import check_ledger
-from runtwice.services.verification import verify_ledger
 from tests.support.commands import answer, answers, run
 from tests.support.damage import first_page_of, pages_of, put_page, run_sql
 from tests.support.people import FLOOR

@@ -9,6 +9,8 @@ import pytest
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
+from runtwice.features.backups.actions import DAILY_KEPT, back_up, daily_backup_is_due, daily_backups, make_daily_backup
+from runtwice.features.backups.restores import restore
 from runtwice.features.disputes.actions import open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.room.joining import enrol_table
@@ -19,14 +21,6 @@ from runtwice.features.staff.actions import make_first_manager
 from runtwice.features.staff.settings import room_settings, save_settings
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services.backups import (
-    DAILY_KEPT,
-    back_up,
-    daily_backup_is_due,
-    daily_backups,
-    make_daily_backup,
-)
-from runtwice.services.restores import restore
 from tests.support.commands import run
 from tests.support.people import FLOOR
 from tests.support.room import agree, award, heads_of, ids_in, play, refused

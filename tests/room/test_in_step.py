@@ -7,6 +7,7 @@ import pytest
 import time_machine
 
 from runtwice.books.staff import Role
+from runtwice.features.backups.doctor import check_ledger
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import clock_trouble
 from runtwice.features.room.joining import enrol_table
@@ -15,7 +16,6 @@ from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.actions import add_person, list_staff, make_first_manager
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.sync.client import RoomClient
-from runtwice.services.doctor import check_ledger
 from tests.support.commands import answer, answers, run
 from tests.support.people import FLOOR
 from tests.support.room import agree, copy_by_hand, ids_in, play, write_anything

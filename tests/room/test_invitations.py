@@ -4,6 +4,8 @@ from datetime import timedelta
 import pytest
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.actions import back_up
+from runtwice.features.backups.restores import restore
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.room.joining import invite_table, join_room, retire_table
 from runtwice.features.room.podium import look
@@ -13,8 +15,6 @@ from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.sync.client import RoomClient
 from runtwice.ledger.sync.invitation_code import new_code, read_code
-from runtwice.services.backups import back_up
-from runtwice.services.restores import restore
 from tests.support.commands import answer, run
 from tests.support.people import office_log, take_on_staff
 from tests.support.postgres import PASSWORD

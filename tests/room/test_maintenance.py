@@ -4,13 +4,13 @@ from contextlib import closing
 import pytest
 
 from runtwice.books.record import Status
+from runtwice.features.backups.actions import daily_backups, make_daily_backup
+from runtwice.features.backups.doctor import check_ledger
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.room.joining import enrol_table, retire_table, set_up_room
 from runtwice.features.room.maintenance import Maintenance, Pace, SyncState
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.enrolment import password_name
-from runtwice.services.backups import daily_backups, make_daily_backup
-from runtwice.services.doctor import check_ledger
 from tests.support.room import award, ids_in, play, until
 
 BRISK = Pace(poll=0.02, sync=0.2, retry=0.2, first_backup=0, backup=0.1)

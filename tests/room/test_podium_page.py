@@ -2,13 +2,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from runtwice.features.backups.actions import daily_backups
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor
 from runtwice.features.room.joining import enrol_table, join_room, set_up_room
 from runtwice.features.room.maintenance import Maintenance, Pace
 from runtwice.features.room.sync import sync_table
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.backups import daily_backups
 from runtwice.ui.floor.widgets.connecting import ConnectingWindow
 from runtwice.ui.floor.window import FloorWindow
 from runtwice.ui.kit.widgets.app import make_app

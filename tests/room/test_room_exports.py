@@ -1,8 +1,8 @@
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.hands.recording import record_hand
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
 from runtwice.services.printing import print_dispute
-from runtwice.services.verification import verify_ledger
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
 from tests.support.records import PATRON, dispute, pages

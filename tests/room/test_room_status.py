@@ -3,10 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.actions import make_daily_backup
 from runtwice.features.room.sync import sync_table
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import RoomClient
-from runtwice.services.backups import make_daily_backup
 from tests.support.commands import answer, run
 from tests.support.postgres import free_port
 from tests.support.room import copy_by_hand, play

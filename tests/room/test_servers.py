@@ -10,13 +10,13 @@ import pytest
 
 from runtwice.books.staff import Role
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.restores import restores_to_review
 from runtwice.features.room.joining import enrol_table, retire_table, set_up_room
 from runtwice.features.room.sync import _own_room, room_of, sync_table
 from runtwice.features.staff.actions import add_person, list_staff
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address, read_address
-from runtwice.services.restores import restores_to_review
 from tests.support.commands import RUNTWICE, answer
 from tests.support.people import take_on_staff
 from tests.support.postgres import OWNER, PASSWORD, free_port

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from runtwice import __version__
+from runtwice.features.backups.actions import back_up
 from runtwice.features.room.podium import look
 from runtwice.features.room.podium_page import summary
 from runtwice.features.room.sync import sync_table
@@ -12,7 +13,6 @@ from runtwice.features.staff.settings import room_settings
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import time_zone
 from runtwice.paths import data_folder
-from runtwice.services.backups import back_up
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EXAMPLES
 from tests.support.release import COMMITS, holds_all_of

@@ -11,6 +11,7 @@ from runtwice.books.entry import digest_of
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import count_hand, post_correction, void_hand
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
@@ -23,7 +24,6 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
-from runtwice.services.verification import verify_ledger
 from tests.support.commands import answer, run
 from tests.support.hands import EXAMPLES, uncounted
 from tests.support.people import FLOOR, take_on_staff

@@ -3,12 +3,11 @@
 import pytest
 
 from runtwice.books.disputes import Complaint, Patron
+from runtwice.features.backups.actions import back_up
+from runtwice.features.backups.restores import restore
+from runtwice.features.backups.verifying import rebuild, verify_ledger
 from runtwice.features.disputes.actions import erase_patron, open_dispute
 from runtwice.ledger.store.postgres import session
-from runtwice.services.backups import back_up
-from runtwice.services.rebuilding import rebuild
-from runtwice.services.restores import restore
-from runtwice.services.verification import verify_ledger
 from tests.support.people import FLOOR
 from tests.support.room import heads_of, ids_in, play
 

@@ -22,6 +22,7 @@ from runtwice.books.statement import pushes
 from runtwice.core.hand import Deduction
 from runtwice.core.money import divide
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.close.actions import close_shift, draw_up_close, past_closes, shifts_to_close
 from runtwice.features.close.journal import each_posted
 from runtwice.features.corrections.actions import count_hand, post_correction, void_hand
@@ -33,7 +34,6 @@ from runtwice.features.reports.shift import shift_report
 from runtwice.features.staff.settings import save_settings
 from runtwice.formats.stored.values import cents
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.verification import verify_ledger
 from tests.support.hands import awkward_hands, uncounted
 from tests.support.people import FLOOR
 

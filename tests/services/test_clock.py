@@ -10,10 +10,10 @@ import time_machine
 from runtwice.books.clock import Comparison, Evidence, wrong_clock
 from runtwice.books.record import Concern
 from runtwice.books.settings import Settings
+from runtwice.features.backups.doctor import check_ledger
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.close.actions import close_shift, draw_up_close, shifts_to_close
 from runtwice.features.hands.recording import record_hand, store_agreement
-from runtwice.services.doctor import check_ledger
-from runtwice.services.verification import verify_ledger
 from tests.support.commands import answer, run
 from tests.support.hands import two_pots, uncounted
 from tests.support.people import FLOOR

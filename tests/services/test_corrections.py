@@ -7,6 +7,7 @@ from runtwice.books.debts import HOUSE, DebtState
 from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept, what_if_pushed
 from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.hands.lookup import find_hand
@@ -16,7 +17,6 @@ from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.verification import verify_ledger
 from tests.support.hands import declared, dollars, two_pots
 from tests.support.people import FLOOR
 

@@ -3,13 +3,13 @@ import pytest
 from runtwice.books.close import ExceptionKind
 from runtwice.books.debts import DebtState
 from runtwice.books.record import Concern, Status
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.close.actions import draw_up_close, past_closes, shifts_to_close
 from runtwice.features.close.journal import journal_day
 from runtwice.features.debts.actions import debt_book
 from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import each_line
 from runtwice.features.hands.lookup import list_hands
-from runtwice.services.verification import verify_ledger
 
 
 @pytest.mark.parametrize("hands", [11, 12, 20, 80])

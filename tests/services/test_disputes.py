@@ -7,10 +7,10 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if, what_if_pushed
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, patron_details
 from runtwice.features.hands.recording import record_hand
-from runtwice.services.verification import verify_ledger
 from tests.support.hands import declared, two_pots, uncounted
 from tests.support.people import FLOOR
 

@@ -8,10 +8,10 @@ from runtwice.books.record import Concern
 from runtwice.books.staff import ApprovalProof
 from runtwice.books.statement import pushes
 from runtwice.books.station_names import base_of
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.staff.actions import list_staff
 from runtwice.ledger.store.heads import station_of
 from runtwice.services.exporting import Format, export
-from runtwice.services.verification import verify_ledger
 from tests.simulation.contents import read
 
 

@@ -15,6 +15,8 @@ from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept
 from runtwice.books.record import Concern, Status
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.actions import back_up
+from runtwice.features.backups.restores import restore
 from runtwice.features.close.actions import close_shift, draw_up_close, shifts_to_close
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, put_right, void_hand
 from runtwice.features.debts.actions import settle_debt
@@ -28,10 +30,8 @@ from runtwice.features.staff.actions import add_person, change_role, list_staff,
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services.backups import back_up
 from runtwice.services.exporting import Format, export
 from runtwice.services.importing import import_ledger
-from runtwice.services.restores import restore
 from tests.simulation.contents import contents_of
 from tests.simulation.mishaps import at_some_call, would_write
 from tests.simulation.premises import PIN

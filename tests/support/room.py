@@ -11,6 +11,7 @@ import pytest
 from runtwice.books.entry import digest_of
 from runtwice.books.proposal import what_if_awarded
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import record_hand
@@ -20,7 +21,6 @@ from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.heads import head
 from runtwice.ledger.store.safe import safe_at
 from runtwice.ledger.store.schema import entries
-from runtwice.services.verification import verify_ledger
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
 

@@ -9,6 +9,7 @@ from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.restores import restores_to_review
 from runtwice.features.debts.words import over_the_limit
 from runtwice.features.hands.lookup import count_hands
 from runtwice.features.room.calls import WaitingCall, open_calls
@@ -21,7 +22,6 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Answers, Ask, Field, Remark, suggested
 from runtwice.output.terms import on_the_clock, role_name
 from runtwice.output.text import Tone
-from runtwice.services.restores import restores_to_review
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import SignIn
 from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
+from runtwice.features.backups.actions import second_place
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import find_hand
@@ -19,7 +20,6 @@ from runtwice.features.staff.actions import add_person, change_role
 from runtwice.features.staff.forms import add_form
 from runtwice.features.staff.settings import room_settings, save_settings
 from runtwice.ledger.store import chain
-from runtwice.services.backups import second_place
 from tests.support.floor import played, until
 from tests.support.room import award
 

@@ -6,6 +6,7 @@ from pypdf import PdfReader
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.record import Status
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.disputes.actions import open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
@@ -14,7 +15,6 @@ from runtwice.formats.input.hand_file import read_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.verification import verify_ledger
 from runtwice.ui.felt.drawing.picture import TablePicture
 from tests.support.floor import dollars_won, played, until
 from tests.support.hands import EARLY_TURN, bomb_pot, example, two_pots

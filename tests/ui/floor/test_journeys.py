@@ -8,6 +8,7 @@ import pytest
 from runtwice.books.disputes import Complaint
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.staff import Role
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import NotPayable, call_floor, record_hand
@@ -15,7 +16,6 @@ from runtwice.features.reports.shift import shift_report
 from runtwice.features.rules.actions import save_rules, saved_rules
 from runtwice.features.staff.actions import change_role
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.services.verification import verify_ledger
 from tests.support.floor import dollars_won, played, until
 from tests.support.hands import two_pots
 from tests.support.people import office_log

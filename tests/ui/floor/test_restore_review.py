@@ -1,10 +1,10 @@
 """A restore under Needs attention, and an erasure that could not clear every copy."""
 
 from runtwice.books.disputes import Complaint, Patron
+from runtwice.features.backups.actions import back_up
+from runtwice.features.backups.restores import restore
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.staff.actions import remove_person
-from runtwice.services.backups import back_up
-from runtwice.services.restores import restore
 from tests.support.floor import played, until
 from tests.support.people import floor_of, office_log
 

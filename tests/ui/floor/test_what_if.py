@@ -3,13 +3,13 @@ from hypothesis import given, settings
 from PySide6.QtCore import Qt
 
 from runtwice.books.proposal import what_if_awarded
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.corrections.hand_form import HandReader, hand_fields
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor, park_hand, record_hand
 from runtwice.formats.input.hand_file import read_hand
 from runtwice.output.form import Answers, first_answers
-from runtwice.services.verification import verify_ledger
 from tests.support.floor import dollars_won, played
 from tests.support.hands import FOULED, awkward_hands, bomb_pot, declared, example, troubled_hands, two_pots
 from tests.support.people import floor_of

@@ -5,8 +5,8 @@ import pytest
 from runtwice.core.cards import read_cards
 from runtwice.core.games import Street
 from runtwice.core.incidents import Decision, Incident, IncidentKind
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.hands.history import in_words
-from runtwice.services.verification import verify_ledger
 from tests.support.people import PINS
 from tests.support.table_keys import AGREED, BOARDS, WINNERS, stored, won
 

@@ -11,8 +11,8 @@ import pytest
 from runtwice.books.agreement import terms_agreed
 from runtwice.books.payloads import Agreed, Approved, Flag, StatesHand
 from runtwice.core.settlement import check, settle
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.formats.input.amounts import read_amount
-from runtwice.services.verification import verify_ledger
 from runtwice.ui.table.storage import stored_draft, write_draft
 from runtwice.ui.table.view.parts import ListItem
 from tests.support.table_keys import stored

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from runtwice.core.games import Game
+from runtwice.features.backups.actions import second_place
 from runtwice.features.rules.actions import save_rules
 from runtwice.features.staff.actions import list_staff
 from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.rule_file import find_rules
-from runtwice.services.backups import second_place
 from tests.support.people import PINS, floor_of, office_log
 from tests.support.table import wait_until
 from tests.support.table_keys import AMOUNTS, DECLARED, EXAMPLES, stored

@@ -10,10 +10,10 @@ import click
 
 from runtwice import __version__
 from runtwice.cli.windows import run_window
+from runtwice.features.backups.doctor import REINSTALL, Finding, check_folder, check_ledger
 from runtwice.features.options import db_option, json_option
 from runtwice.output.terminal import DONE, STOPPED, print_json, say
 from runtwice.paths import data_folder, log_folder, own_command
-from runtwice.services.doctor import REINSTALL, Finding, check_folder, check_ledger
 
 _SCREEN_PATIENCE = 60
 _UNSEEN = ("offscreen", "minimal")

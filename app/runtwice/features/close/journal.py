@@ -9,12 +9,12 @@ from runtwice.books.close import Figures
 from runtwice.books.dropped import as_posted
 from runtwice.books.journal import Period, Posted, figures_of
 from runtwice.books.payloads import Restored
+from runtwice.features.backups.words import left_behind
 from runtwice.features.close.figures import ExceptionReport, occurrences
 from runtwice.features.staff.settings import ledger_info
 from runtwice.ledger.store import calendars, chain, journal
 from runtwice.ledger.store.calendars import PastCalendars, calendar_now
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.wording.restores import left_behind
 
 USUAL_DAYS = 7  # of the exceptions report
 

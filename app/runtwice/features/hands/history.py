@@ -17,6 +17,7 @@ from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import seats_named, sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.core.pots import pot_name
+from runtwice.features.backups.words import restore_in_words
 from runtwice.features.disputes.words import filing_in_words
 from runtwice.features.hands.explanation import shares_in_words
 from runtwice.features.hands.words import incident_in_words
@@ -24,7 +25,6 @@ from runtwice.features.room.words import plan_in_words
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
 from runtwice.output.terms import debt_state_name, party_name, proof_name
-from runtwice.wording.restores import restore_in_words
 
 _REOPENED = {
     payloads.AgreementChange.SLIP: "The agreement was changed: the dealer undid it at once, as a slip.",

@@ -11,13 +11,13 @@ from typing import Any
 from runtwice.background import Worker, ignore
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.actions import copy_to_second_place, daily_backup_is_due, make_daily_backup
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.hands.recording import clock_trouble
 from runtwice.features.room.calls import open_calls
 from runtwice.features.room.sync import Synced, room_of, sync_table
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync.exchange import waiting_to_go
-from runtwice.services.backups import copy_to_second_place, daily_backup_is_due, make_daily_backup
-from runtwice.services.verification import verify_ledger
 
 log = logging.getLogger(__name__)
 

@@ -16,6 +16,8 @@ from runtwice.books.record import Concern, record_of
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.actions import last_good_backup
+from runtwice.features.backups.restores import restores_to_review
 from runtwice.features.room.calls import WaitingCall, waiting_calls
 from runtwice.features.room.tables import shown_names
 from runtwice.features.staff.access import require, require_authority
@@ -29,8 +31,6 @@ from runtwice.ledger.sync import roster, waiting
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.roster import RoomTable as RoomTable
 from runtwice.output.terms import counted_amount
-from runtwice.services.backups import last_good_backup
-from runtwice.services.restores import restores_to_review
 
 LOOK_EVERY = 0.4  # seconds
 SILENT_AFTER = timedelta(minutes=1)

@@ -7,13 +7,13 @@ from pathlib import Path
 from runtwice.books.payloads import StaffChange
 from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.actions import fit_for_backups, set_second_place
 from runtwice.features.staff.access import active_staff, hash_pin, pin_matches, require, require_authority
 from runtwice.features.staff.settings import room_settings, save_settings, zone_called
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted
 from runtwice.ledger.store import chain, private
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.services.backups import fit_for_backups, set_second_place
 
 SETS_A_PIN = _FIRST_MANAGER, _ADDED, _PIN_CHANGED = "first manager", "added", "PIN changed"
 

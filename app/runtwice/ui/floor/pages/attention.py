@@ -1,13 +1,13 @@
 """The page that the window opens on."""
 
 from runtwice.core.language import _
+from runtwice.features.backups.forms import restore_rows, review_form
+from runtwice.features.backups.restores import UnreviewedRestore
 from runtwice.features.hands.search import needing_attention, summary
 from runtwice.features.room.podium import Conflict, entries_to_sign_for
 from runtwice.features.room.podium_page import conflict_row, resolution_form
 from runtwice.features.session import Session
 from runtwice.output.notes import Row
-from runtwice.services.restores import UnreviewedRestore
-from runtwice.ui.floor.lists.restores import restore_rows, review_form
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.kit.widgets.basics import OneLine
 from runtwice.ui.kit.widgets.lists import RowList

@@ -6,11 +6,11 @@ from pathlib import Path
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.forms import backed_up, second_place_form, verified
 from runtwice.features.session import Session
 from runtwice.features.staff.forms import save, settings_fields
 from runtwice.output.form import Remark
 from runtwice.output.text import Tone
-from runtwice.ui.floor.office.safekeeping import backed_up, second_place_form, verified
 from runtwice.ui.floor.pages.export import ask_to_export
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.files import choose_new_file

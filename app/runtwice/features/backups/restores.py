@@ -9,6 +9,7 @@ from runtwice.books.entry import RUNTWICE, Entry
 from runtwice.books.payloads import Restored, RestoreReviewed
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.features.backups.actions import Backup, check_copy
 from runtwice.features.room.joining import set_up_room
 from runtwice.features.staff.access import allow, has_staff, require
 from runtwice.features.staff.controls import is_own_ruling
@@ -25,7 +26,6 @@ from runtwice.ledger.store.safe import safe_at
 from runtwice.ledger.store.sqlite import backups_folder, read_only_engine
 from runtwice.ledger.sync import roster
 from runtwice.paths import data_folder, expanded
-from runtwice.services.backups import Backup, check_copy
 
 _CANNOT_BE_READ = (*whole.UNREADABLE, "newer-ledger", "ledger-missing")
 

@@ -24,7 +24,6 @@ from runtwice.paths import expanded
 from runtwice.saving import put_in_place
 
 DAILY_KEPT = 14
-
 _MOST_FAULTS = 20
 _SECOND_PLACE = "second-place"  # it is kept in the safe, so that no copy of the ledger writes its backups there too
 # They are rotated by their serial number, so that a wrong clock cannot make the newest look the oldest.

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.actions import daily_backups, hands_in, second_place
+from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.hands.recording import clock_trouble
 from runtwice.features.room.podium import ConflictKind, look
 from runtwice.features.room.sync import compare_with_room, room_of
@@ -20,13 +22,10 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.sqlite import backups_of
 from runtwice.ledger.sync.exchange import waiting_to_go
 from runtwice.saving import part_beside
-from runtwice.services.backups import daily_backups, hands_in, second_place
-from runtwice.services.verification import verify_ledger
 
 LEAST_FREE_BYTES = 100_000_000
 MOST_HANDS_TO_VERIFY = 5_000  # more would take longer than anyone waits for a check-up
 PATIENCE = 5
-
 REINSTALL = "Install RunTwice again. That leaves the ledger as it is."
 _FREE_SPACE = "Free some space on that disk. Never delete the ledger's -wal file: it can hold recorded hands."
 _GIVE_RIGHTS = "Let this user read and write the ledger, its folder, and the -wal and -shm files beside it."
@@ -38,6 +37,8 @@ _REACH_ROOM = (
     "Until then, hands are kept here."
 )
 _RESOLVE = "List them with: runtwice room conflicts"
+
+
 _LEDGER_MENDS = {
     "not-a-ledger": "Point --db or RUNTWICE_DB at the ledger, or at a new name to start one.",
     "ledger-missing": "Restore the newest backup.",

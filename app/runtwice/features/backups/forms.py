@@ -1,19 +1,26 @@
-"""A manager's Verify and Back up. Each gives a headline, and what to say under it."""
+"""The floor's Verify and Back up, and the restores that wait for a supervisor."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from runtwice.books.entry import RUNTWICE
 from runtwice.books.staff import Role
 from runtwice.core.language import _
 from runtwice.core.problems import Problem
+from runtwice.features.backups.actions import back_up, copy_to_second_place, second_place, set_second_place
+from runtwice.features.backups.restores import UnreviewedRestore, restores_to_review, review_restore
+from runtwice.features.backups.verifying import verify_ledger
+from runtwice.features.backups.words import left_behind, restore_in_words
 from runtwice.features.room.podium import entries_to_sign_for
 from runtwice.features.session import Session
 from runtwice.features.staff.access import allow
-from runtwice.output.form import Answers, Field, Form
-from runtwice.services.backups import back_up, copy_to_second_place, second_place, set_second_place
-from runtwice.services.verification import verify_ledger
+from runtwice.output.form import Answers, Field, Form, Remark
+from runtwice.output.notes import Row
+from runtwice.output.terms import dotted, lately
+from runtwice.output.text import Tone
 
 _MOST_NAMED = 4
+_MOST_SHOWN = 20  # of the entries that it dropped
 
 
 def verified(session: Session) -> tuple[str, str]:
@@ -63,3 +70,31 @@ def second_place_form(session: Session) -> Form:
     )
     intro = _("Each daily backup is put there too, so that one failed disk cannot take the ledger and its backups.")
     return Form(_("A second place for backups"), [folder], _("Save"), save, intro)
+
+
+def restore_rows(session: Session) -> list[Row]:
+    """A row's key is its UnreviewedRestore."""
+    tags = (Remark(_("To review"), Tone.WARN),)
+    return [
+        Row(each, _title(session, each), left_behind(each.restored), tags=tags)
+        for each in restores_to_review(session.ledger)
+    ]
+
+
+def review_form(session: Session, restore: UnreviewedRestore) -> Form:
+    return Form(
+        _title(session, restore),
+        [Field("note", _("Note"), hint=_("Why it was restored, and what you checked"))],
+        _("Sign as reviewed"),
+        lambda said: review_restore(session.ledger, session.signer, restore.entry.id, said["note"]),
+        "\n".join(restore_in_words(restore.restored, _MOST_SHOWN)),
+    )
+
+
+def _title(session: Session, restore: UnreviewedRestore) -> str:
+    return dotted(
+        restore.table,
+        _("Restored from a backup"),
+        lately(session.settings, restore.entry.time),
+        "" if restore.entry.actor == RUNTWICE else restore.entry.actor,
+    )

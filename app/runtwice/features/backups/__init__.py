@@ -1,0 +1,1 @@
+"""Keeping a ledger whole: verifying, backing up, restoring and rebuilding it."""

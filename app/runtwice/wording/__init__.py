@@ -1,1 +1,0 @@
-"""Hands, amounts, periods and statuses in words, the same on every screen and sheet. No Qt."""
