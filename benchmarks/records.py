@@ -13,10 +13,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from runtwice.features.demo import make_demo
+from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.formats.histories.audit import audit_file
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.exporting import Format, export
-from runtwice.services.importing import import_ledger
 
 # One board, since pokerkit's reader drops a hand that was run twice.
 HISTORY = """\

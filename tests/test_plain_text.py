@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from runtwice.books.entry import GENESIS, seal
 from runtwice.books.payloads import Flag
+from runtwice.features.exports.actions import Format, export
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.staff.actions import make_first_manager
 from runtwice.ledger.store.receiving import Source, receive
-from runtwice.services.exporting import Format, export
 from runtwice.ui.kit.widgets.app import log, log_file, make_app, watch_for_faults
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, label
 from runtwice.ui.kit.widgets.fitting import Lettering, fitted

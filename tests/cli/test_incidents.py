@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from runtwice.books.proposal import what_if
 from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
-from runtwice.exports.accounting_csv import write_csv
 from runtwice.features.corrections.actions import post_correction
+from runtwice.features.exports.accounting_csv import write_csv
 from runtwice.features.hands.recording import approve_hand, park_hand, record_hand, store_agreement
 from runtwice.formats.stored.hand import write_hand
 from runtwice.formats.stored.rules import write_rules

@@ -12,10 +12,10 @@ from pypdf.annotations import FreeText
 from runtwice.features.backups.actions import back_up
 from runtwice.features.backups.restores import restore
 from runtwice.features.close.actions import find_close
+from runtwice.features.exports.certificates import certificates_of, present_fingerprint, signing_key
+from runtwice.features.exports.printing import print_close, print_receipt
 from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.certificates import certificates_of, present_fingerprint, signing_key
-from runtwice.services.printing import print_close, print_receipt
 from tests.support.books import work_a_day
 from tests.support.commands import answer, run
 from tests.support.hands import two_pots, uncounted

@@ -7,7 +7,7 @@ from hypothesis import given
 
 from runtwice.core.games import Game
 from runtwice.core.settlement import settle
-from runtwice.exports.ohh import write_ohh
+from runtwice.features.exports.histories import write_ohh
 from tests.support.hands import awkward_hands, declared, two_pots
 from tests.support.records import written
 

@@ -11,7 +11,7 @@ from pokerkit import HandHistory
 from runtwice.core.games import Game
 from runtwice.core.ranking import best_low
 from runtwice.core.settlement import settle
-from runtwice.exports.phh import VARIANTS, write_phh
+from runtwice.features.exports.histories import VARIANTS, write_phh
 from runtwice.formats.input.hand_file import read_hand
 from tests.support.hands import awkward_hands, bomb_pot, declared, example, two_pots
 from tests.support.records import written

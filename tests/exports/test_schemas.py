@@ -13,13 +13,13 @@ from runtwice.books.record import Concern
 from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import hold_at_the_table, release_held
+from runtwice.features.exports.actions import Format, export
 from runtwice.features.hands.recording import record_hand
 from runtwice.formats.input.hand_file import HAND_KEYS
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.hand import write_hand
 from runtwice.formats.stored.rules import write_rules
 from runtwice.paths import bundled
-from runtwice.services.exporting import Format, export
 from tests.support.hands import EXAMPLES, awkward_hands, example, troubled_hands, two_pots
 from tests.support.people import FLOOR
 from tests.support.records import award, first_board

@@ -3,7 +3,7 @@
 import pytest
 
 from runtwice.books.settings import LedgerInfo, Settings
-from runtwice.exports.json_lines import Scope, write_json
+from runtwice.features.exports.json_lines import Scope, write_json
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from tests.support.commands import answer, answers
@@ -40,7 +40,7 @@ def test_a_later_releases_export_adds_nothing(ledger, tmp_path, made_by, change,
         pytest.MonkeyPatch.context() as patch,
     ):
         if made_by:
-            patch.setattr("runtwice.exports.json_lines.__version__", made_by.split()[1])
+            patch.setattr("runtwice.features.exports.json_lines.__version__", made_by.split()[1])
         write_json(out, (), LedgerInfo(Settings()), Scope.LEDGER, chain.bodies(tx))
     [error] = answer("import", path, "--db", tmp_path / "new.db", status=2)["errors"]
     assert error["code"] == "newer-export" and named in error["message"]

@@ -1,11 +1,11 @@
 from datetime import timedelta
 
+from runtwice.features.exports.certificates import certificates_of, present_fingerprint, replace_key
+from runtwice.features.exports.printing import print_hand
+from runtwice.features.exports.proofs import InLedger, check
 from runtwice.features.room.calls import open_calls
 from runtwice.features.room.joining import retire_table
 from runtwice.features.room.sync import sync_table
-from runtwice.services.certificates import certificates_of, present_fingerprint, replace_key
-from runtwice.services.printing import print_hand
-from runtwice.services.proofs import InLedger, check
 from tests.support.room import play
 
 

@@ -8,6 +8,7 @@ from runtwice.books.staff import Role, Signer
 from runtwice.features.backups.actions import back_up
 from runtwice.features.backups.restores import restore, restores_to_review, review_restore
 from runtwice.features.disputes.actions import erase_patron, open_dispute, patron_details
+from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.room.joining import enrol_table, retire_table
 from runtwice.features.room.podium import look
@@ -23,8 +24,6 @@ from runtwice.features.staff.actions import (
     remove_person,
 )
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.exporting import Format, export
-from runtwice.services.importing import import_ledger
 from tests.support.commands import answer, answers, run
 from tests.support.damage import first_page_of, pages_of, put_page
 from tests.support.people import PINS, take_on_staff

@@ -1,8 +1,7 @@
 from runtwice.features.backups.verifying import verify_ledger
+from runtwice.features.exports.actions import Format, export, import_ledger
+from runtwice.features.exports.printing import print_dispute
 from runtwice.features.hands.recording import record_hand
-from runtwice.services.exporting import Format, export
-from runtwice.services.importing import import_ledger
-from runtwice.services.printing import print_dispute
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
 from tests.support.records import PATRON, dispute, pages

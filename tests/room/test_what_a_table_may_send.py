@@ -13,6 +13,7 @@ from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import count_hand, post_correction, void_hand
+from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.room.joining import enrol_table
@@ -22,8 +23,6 @@ from runtwice.features.staff.actions import add_person, list_staff, make_first_m
 from runtwice.features.staff.settings import room_settings, save_settings
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.services.exporting import Format, export
-from runtwice.services.importing import import_ledger
 from tests.support.commands import answer, run
 from tests.support.hands import EXAMPLES, uncounted
 from tests.support.people import FLOOR, take_on_staff

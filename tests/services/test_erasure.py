@@ -11,10 +11,10 @@ from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.debts.actions import name_player, open_debts
 from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, release_held
+from runtwice.features.exports.actions import Format, export
+from runtwice.features.exports.printing import print_dispute, print_hand, print_receipt
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import add_to, record_hand
-from runtwice.services.exporting import Format, export
-from runtwice.services.printing import print_dispute, print_hand, print_receipt
 from tests.support.commands import run
 from tests.support.hands import example, two_pots
 from tests.support.people import FLOOR

@@ -13,11 +13,11 @@ from hypothesis import given, settings
 from runtwice.books.listing import Search
 from runtwice.books.statement import pushes
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.exports.actions import Format, export
 from runtwice.features.hands.lookup import each_record, list_hands
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.staff.actions import make_first_manager
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.exporting import Format, export
 from tests.support.hands import example, two_pots
 from tests.support.records import (
     PATRON,

@@ -8,12 +8,12 @@ import pytest
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_versions import version_in_force, versions_waiting
+from runtwice.features.exports.printing import print_placard
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.rules.actions import rule_sets, save_rules, saved_rules, saved_versions, usual_currency
 from runtwice.features.staff.settings import save_settings
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.formats.stored.rules import write_rules
-from runtwice.services.printing import print_placard
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR
 from tests.support.records import pages

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from runtwice.books.listing import Search
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.verifying import verify_ledger
+from runtwice.features.exports.actions import Format, Imported, export, import_ledger
 from runtwice.features.hands.lookup import count_hands, each_record
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.recording import record_hand
@@ -17,8 +18,6 @@ from runtwice.features.staff.actions import list_staff, make_first_manager
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.services.exporting import Format, export
-from runtwice.services.importing import Imported, import_ledger
 from tests.support.hands import two_pots
 from tests.support.records import cancel_at_the_second_step, dispute, first_board, stories, tell
 

@@ -5,11 +5,11 @@ import pytest
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.disputes.actions import erase_patron
+from runtwice.features.exports.printing import print_dispute, print_hand, print_placard, print_shift_report
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.reports.shift import shift_report
 from runtwice.features.staff.settings import save_settings
 from runtwice.formats.input.rule_file import built_in, built_in_names, find_rules
-from runtwice.services.printing import print_dispute, print_hand, print_placard, print_shift_report
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR, take_on_staff
 from tests.support.records import PATRON, dispute, first_board, pages, void

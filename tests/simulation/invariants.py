@@ -9,9 +9,9 @@ from runtwice.books.staff import ApprovalProof
 from runtwice.books.statement import pushes
 from runtwice.books.station_names import base_of
 from runtwice.features.backups.verifying import verify_ledger
+from runtwice.features.exports.actions import Format, export
 from runtwice.features.staff.actions import list_staff
 from runtwice.ledger.store.heads import station_of
-from runtwice.services.exporting import Format, export
 from tests.simulation.contents import read
 
 

@@ -21,6 +21,7 @@ from runtwice.features.close.actions import close_shift, draw_up_close, shifts_t
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, put_right, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table, open_dispute, release_held
+from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.features.hands import recording
 from runtwice.features.room import calls, podium
 from runtwice.features.room.podium import ConflictKind
@@ -30,8 +31,6 @@ from runtwice.features.staff.actions import add_person, change_role, list_staff,
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.client import connect_to_room
-from runtwice.services.exporting import Format, export
-from runtwice.services.importing import import_ledger
 from tests.simulation.contents import contents_of
 from tests.simulation.mishaps import at_some_call, would_write
 from tests.simulation.premises import PIN

@@ -12,14 +12,13 @@ from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.record import record_of
 from runtwice.books.staff import ApprovalProof
-from runtwice.exports.accounting_csv import write_csv
-from runtwice.exports.anonymous import Pseudonyms
-from runtwice.exports.json_lines import Scope, write_json
-from runtwice.exports.ohh import write_ohh
-from runtwice.exports.phh import write_phh
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, put_right, void_hand
 from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute, release_held
+from runtwice.features.exports.accounting_csv import write_csv
+from runtwice.features.exports.anonymous import Pseudonyms
+from runtwice.features.exports.histories import write_ohh, write_phh
+from runtwice.features.exports.json_lines import Scope, write_json
 from runtwice.features.hands import page, recording
 from runtwice.features.hands.sheets import hand_sheet
 from runtwice.features.hands.terminal import print_record

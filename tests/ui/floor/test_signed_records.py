@@ -5,8 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QDialog
 
-from runtwice.services.certificates import present_fingerprint
-from runtwice.services.printing import print_hand
+from runtwice.features.exports.certificates import present_fingerprint
+from runtwice.features.exports.printing import print_hand
 from tests.support.floor import played, until
 from tests.support.records import first_board, pages
 from tests.support.sheets import scanned

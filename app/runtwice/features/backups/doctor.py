@@ -156,7 +156,7 @@ def _check_backups(ledger: Ledger, in_use: bool) -> Finding:
 
 
 def _check_signing(ledger: Ledger, in_use: bool) -> Finding:
-    from runtwice.services.certificates import expiry_warning  # its library is slow to load
+    from runtwice.features.exports.certificates import expiry_warning  # its library is slow to load
 
     if not has_staff(ledger):
         said = "There is no manager, so no window can sign, and what a command does is marked as unsigned."

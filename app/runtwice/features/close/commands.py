@@ -135,7 +135,7 @@ def show(number: int | None, pdf: Path | None, db: str, as_json: bool) -> None:
     with ledger_to_read(db, as_json) as ledger:
         room, found = ledger_info(ledger), find_close(ledger, number)
         if pdf:
-            from runtwice.services.printing import print_close  # reportlab is slow to load
+            from runtwice.features.exports.printing import print_close  # reportlab is slow to load
 
             print_close(ledger, found, pdf)
     _report(room, found.close, found, as_json)

@@ -23,6 +23,7 @@ from runtwice.features.close.words import (
     postings_in_words,
     what_happened,
 )
+from runtwice.features.exports.printing import print_close
 from runtwice.features.session import Session, second_person, second_person_fields
 from runtwice.features.staff.access import sign_in
 from runtwice.formats.stored.values import cents
@@ -30,7 +31,6 @@ from runtwice.output.form import Answers, Ask, Field, Form, Remark
 from runtwice.output.notes import Printout, Row
 from runtwice.output.terms import dotted, lately
 from runtwice.output.text import Tone
-from runtwice.services.printing import print_close
 
 MOST_PAST = 100
 

@@ -11,12 +11,12 @@ from runtwice.core.language import _, sentence
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, void_hand
 from runtwice.features.corrections.words import told
 from runtwice.features.debts.words import debts_after, held_after
+from runtwice.features.exports.printing import print_slip
 from runtwice.features.hands.history import debt_in_words, lapsing
 from runtwice.features.session import Session, limit_remark, second_over_the_limit, second_person, second_person_fields
 from runtwice.output.form import Answers, Field, Form, Remark, choice, heading, suggested
 from runtwice.output.notes import Printout
 from runtwice.output.terms import debt_state_name, dotted, party_name
-from runtwice.services.printing import print_slip
 from runtwice.ui.felt.count_form import form_to_count
 
 

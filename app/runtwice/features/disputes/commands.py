@@ -173,7 +173,7 @@ def release(
     if out is None:
         _report(before, release_held(ledger, signer, hand, to or None, note, dispute_id), as_json)
         return
-    from runtwice.services.printing import write_receipt  # reportlab is slow to load
+    from runtwice.features.exports.printing import write_receipt  # reportlab is slow to load
 
     with saving(out) as file:  # first, so that nothing is released if the file cannot be made
         record = release_held(ledger, signer, hand, to or None, note, dispute_id)
@@ -190,7 +190,7 @@ def release(
 @with_ledger_to_read
 def receipt(ledger: Ledger, hand: str, which: str | None, out: Path, as_json: bool) -> None:
     """Print the receipt for held chips that were released."""
-    from runtwice.services.printing import print_receipt
+    from runtwice.features.exports.printing import print_receipt
 
     print_receipt(ledger, hand, which, out)
     report(as_json, {"path": str(out)}, f"Wrote the receipt to {out}.")

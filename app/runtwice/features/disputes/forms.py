@@ -35,6 +35,7 @@ from runtwice.features.disputes.words import (
     still_to_do,
     whose,
 )
+from runtwice.features.exports.printing import print_dispute
 from runtwice.features.hands.page import HandDetails
 from runtwice.features.rules.words import rule_book
 from runtwice.features.session import Session
@@ -54,7 +55,6 @@ from runtwice.output.form import (
 from runtwice.output.notes import Note, NoteAction, Printout, Section
 from runtwice.output.terms import dotted, edition, seat_name, stage_name
 from runtwice.output.text import Tone
-from runtwice.services.printing import print_dispute
 
 _OTHER_RULE = "other"
 

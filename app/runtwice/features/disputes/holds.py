@@ -13,12 +13,12 @@ from runtwice.core.pots import pot_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.disputes.actions import advance_dispute, release_held
 from runtwice.features.disputes.words import handed, held_and_whose, receiver, released
+from runtwice.features.exports.printing import print_receipt
 from runtwice.features.session import Session
 from runtwice.output.form import Answers, Field, Form, Remark, amount_field, choice, suggested
 from runtwice.output.notes import Printout
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
-from runtwice.services.printing import print_receipt
 
 KEEP, RELEASE = "keep", "release"
 

@@ -158,7 +158,7 @@ def review_command(ledger: Ledger, hand: str, note: str, by: str, as_json: bool)
 @with_ledger_to_read
 def slip_command(ledger: Ledger, hand: str, seat: int, out: Path, as_json: bool) -> None:
     """Write one player's slip of a hand, for 80 mm receipt paper."""
-    from runtwice.services.printing import print_slip  # reportlab is slow to load
+    from runtwice.features.exports.printing import print_slip  # reportlab is slow to load
 
     print_slip(ledger, hand, seat, out)
     report(as_json, {"path": str(out)}, f"Wrote the slip to {out}.")

@@ -22,6 +22,7 @@ from runtwice.features.debts.words import overlap_in_words
 from runtwice.features.disputes.actions import patron_details
 from runtwice.features.disputes.holds import release_form
 from runtwice.features.disputes.words import whose
+from runtwice.features.exports.printing import print_hand
 from runtwice.features.hands.explanation import every_bet_returned, pot_arithmetic
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.lookup import find_hand
@@ -50,7 +51,6 @@ from runtwice.output.terms import (
     status_name,
 )
 from runtwice.output.text import Tone
-from runtwice.services.printing import print_hand
 
 
 def verdict(hand: Hand, result: Result | None, approval: ApprovalProof | None = None) -> Note:

@@ -59,7 +59,7 @@ def shift_command(pdf: Path | None, db: str, as_json: bool, **period: Any) -> No
         wanted = search_from(room_settings(ledger), **period)
         report = shift_report(ledger, since=wanted.since, until=wanted.until)
         if pdf:
-            from runtwice.services.printing import print_shift_report  # reportlab is slow to load
+            from runtwice.features.exports.printing import print_shift_report  # reportlab is slow to load
 
             print_shift_report(ledger, report, pdf)
     if as_json:

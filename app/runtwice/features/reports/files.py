@@ -13,7 +13,6 @@ from runtwice.books.settings import Settings
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError
-from runtwice.exports.accounting_csv import write_table_csv
 from runtwice.features.close.figures import ExceptionReport, Occurrence
 from runtwice.features.close.journal import each_posted
 from runtwice.features.close.words import (
@@ -25,6 +24,7 @@ from runtwice.features.close.words import (
 from runtwice.features.debts.actions import debt_book, debts_in
 from runtwice.features.disputes.actions import each_line
 from runtwice.features.disputes.words import standing, video_state
+from runtwice.features.exports.accounting_csv import write_table_csv
 from runtwice.features.reports.patterns import OverPeriod, pair_headings, pair_named, pairs_notes, room_notes
 from runtwice.features.staff.settings import is_sample, room_settings
 from runtwice.ledger.store.database import Ledger
@@ -73,7 +73,7 @@ def of_disputes(ledger: Ledger, *, to_do: bool = False) -> Report:
 
 def save_report(ledger: Ledger, report: Report, out: Path) -> None:
     if (ending := out.suffix.lower()) == ".pdf":
-        from runtwice.services.printing import print_report  # reportlab is slow to load
+        from runtwice.features.exports.printing import print_report  # reportlab is slow to load
 
         print_report(ledger, report, out)
     elif ending == ".xlsx":

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from runtwice.core.language import _
+from runtwice.features.exports.printing import print_shift_report
 from runtwice.features.reports.shift import (
     ShiftLine,
     ShiftReport,
@@ -18,7 +19,6 @@ from runtwice.features.reports.shift import (
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.notes import Printout
 from runtwice.output.terms import counted_amount
-from runtwice.services.printing import print_shift_report
 
 _NIL = "–"
 UNCOUNTED_COLUMN = 5

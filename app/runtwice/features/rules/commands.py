@@ -138,7 +138,9 @@ def _report(found: NamedRules, as_json: bool) -> None:
 @json_option
 def placard_command(rules: str, out: Path, latest: bool, db: str, as_json: bool) -> None:
     """Print a rule set, by its name or its file, as a one-page placard for the table."""
-    from runtwice.services.printing import print_placard  # reportlab is slow to load, and --help loads every command
+    from runtwice.features.exports.printing import (
+        print_placard,  # reportlab is slow to load, and --help loads every command
+    )
 
     found = named_rules(rules, db, latest=latest)
     with ExitStack() as stack:

@@ -12,6 +12,7 @@ from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_versions import version_in_force, versions_waiting
 from runtwice.core.settlement import check, settle
+from runtwice.features.exports.printing import print_placard
 from runtwice.features.hands.page import payouts, verdict
 from runtwice.features.rules.actions import own_rule_sets, usual_currency
 from runtwice.features.rules.words import further_rules, rules_by_subject, rules_in_words, start_in_words
@@ -21,7 +22,6 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.output.notes import Note, Printout, Section
 from runtwice.output.terms import dotted, edition
 from runtwice.output.text import Tone
-from runtwice.services.printing import print_placard
 
 
 @dataclass(frozen=True, slots=True)

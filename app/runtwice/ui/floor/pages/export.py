@@ -4,8 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from runtwice.books.listing import Search
-from runtwice.services.exporting import export
-from runtwice.ui.floor.lists.export import ExportOptions, export_form, outcome
+from runtwice.features.exports.actions import ExportOptions, export, export_form, outcome
 from runtwice.ui.floor.pages.page import Page
 from runtwice.ui.floor.widgets.files import choose_new_file, saved
 from runtwice.ui.kit.widgets.tasks import with_progress

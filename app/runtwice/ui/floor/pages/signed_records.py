@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QLineEdit
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.exports.certificates import expiry_warning, present_fingerprint, write_certificates
+from runtwice.features.exports.proofs import checked_note, key_form
 from runtwice.features.session import Session
 from runtwice.features.staff.settings import logo_of, set_logo
 from runtwice.output.form import Remark
 from runtwice.output.notes import Note, Section
 from runtwice.output.text import Tone
-from runtwice.services.certificates import expiry_warning, present_fingerprint, write_certificates
-from runtwice.ui.floor.office.signed_records import checked_note, key_form
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.files import choose_file, choose_new_file, saved
 from runtwice.ui.kit.widgets.basics import Banner, button, column, holding, label, panel, paragraph, row

@@ -1,32 +1,36 @@
-"""Exporting one hand, a search or the whole ledger."""
+"""Exporting one hand, a search or the whole ledger, and importing a whole ledger's export."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from runtwice.books.journal import Period, Posted
 from runtwice.books.listing import Search
+from runtwice.books.payloads import SampleMark
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
+from runtwice.books.staff import Role, Signer
 from runtwice.core.language import _, in_english, ngettext
 from runtwice.core.problems import Problem, RunTwiceError
-from runtwice.exports.accounting_csv import awards_table, write_csv
-from runtwice.exports.anonymous import Pseudonyms
-from runtwice.exports.json_lines import Scope, write_json
-from runtwice.exports.ohh import write_ohh
-from runtwice.exports.phh import write_phh
 from runtwice.features.close.figures import occurrences
 from runtwice.features.close.journal import restores_posted
+from runtwice.features.exports.accounting_csv import awards_table, write_csv
+from runtwice.features.exports.anonymous import Pseudonyms
+from runtwice.features.exports.histories import write_ohh, write_phh
+from runtwice.features.exports.json_lines import Scope, checked_chain, write_json
 from runtwice.features.hands.lookup import hand_called
 from runtwice.features.reports.files import debts_table, disputes_table, exceptions_table, journal_table
+from runtwice.features.staff.access import require
 from runtwice.features.staff.settings import ledger_info
-from runtwice.ledger.store import chain, journal
+from runtwice.ledger.store import chain, journal, stations, time_zone
 from runtwice.ledger.store import search as finding
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import count_entries
+from runtwice.ledger.store.receiving import Source, receive
+from runtwice.output.form import Ask, Field, Form, tick
 from runtwice.output.report import Table
 from runtwice.output.terms import sample_warning
 from runtwice.progress import Progress, StepCounter, unwatched
@@ -34,6 +38,8 @@ from runtwice.saving import saving
 
 if TYPE_CHECKING:
     from runtwice.output.signing.keys import SigningKey
+
+_MOST_NAMED = 6
 
 
 class Format(StrEnum):
@@ -102,11 +108,11 @@ def export(
     """Oldest first, from one view of the ledger and in flat memory. `hand` is an id or a number."""
     room, search, writers = ledger_info(ledger), search or Search(), dict(_WRITERS)
     if sign:  # before the ledger is read, since a first key is an entry
-        from runtwice.services.certificates import sign_file, signing_key
+        from runtwice.features.exports.certificates import sign_file, signing_key
 
         key = signing_key(ledger)
     if format is Format.PDF:
-        from runtwice.services.printing import stationery  # reportlab is slow to load
+        from runtwice.features.exports.printing import stationery  # reportlab is slow to load
 
         room, pdf_key = stationery(ledger)
         writers[format] = partial(_write_pdf, key=pdf_key.nameless() if anonymise else pdf_key)
@@ -176,3 +182,82 @@ _WRITERS: dict[Format, Callable[[BinaryIO, Iterable[HandRecord], LedgerInfo], li
     Format.PHH: write_phh,
     Format.OHH: write_ohh,
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Imported:
+    """How many entries an import found, and how many of them were new."""
+
+    entries: int
+    added: int
+    set_aside: int = 0  # of those: kept, with no effect
+
+    @property
+    def summary(self) -> str:
+        words = _("Entries added: {added:,}. Already here: {there:,}.")
+        if self.set_aside:
+            words += " " + _("Set aside, with no effect: {set_aside:,}. They are under Needs attention.")
+        return words.format(added=self.added, there=self.entries - self.added, set_aside=self.set_aside)
+
+
+def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progress: Progress = unwatched) -> Imported:
+    """All or nothing. Where there are staff it takes a manager, since an export can bring staff with it."""
+    # Read through once before anything is locked, so that a damaged file holds up no table.
+    with checked_chain(path) as exported, ledger.writing() as tx:
+        refusal = _refusal(tx, by, sample=SampleMark.kind in exported.kinds)
+        if not count_entries(tx):  # so that the copy has the same gaming days
+            time_zone.take_zone(tx, str(exported.heading.get("time_zone")))
+        stations.add_imported_tables(tx, exported.table_stations)
+        source = Source(in_order=False, is_release=exported.is_by_the_release, excused=frozenset(exported.excused))
+        entries = exported.kinds.total()
+        while True:
+            with tx.begin_nested() as attempt:
+                received = receive(tx, StepCounter(entries, progress).through(exported.bodies()), source)
+                if received.added and refusal:
+                    raise refusal
+                if not received.unmet:
+                    if stations.is_room(tx):
+                        stations.claim_ruling_chains(tx, exported.room_stations)
+                    return Imported(entries, received.added, received.set_aside)
+                # Some built on entries that never came. They are stored by now, so only a new start can set them aside.
+                attempt.rollback()
+            source = replace(source, refused={**source.refused, **received.unmet})
+
+
+def _refusal(tx: Transaction, by: Signer | None, *, sample: bool) -> RunTwiceError | None:
+    """By the ledger as it was before the import. It matters only once there is something to add."""
+    if count_entries(tx) and sample != bool(chain.room_entries(tx, SampleMark)):
+        return RunTwiceError("sample-ledger", "A sample ledger and a real one cannot be mixed. Import into a new file.")
+    try:
+        require(tx, by, Role.MANAGER, "import a ledger")
+    except RunTwiceError as error:
+        return error
+    return None
+
+
+class ExportOptions(NamedTuple):
+    """These options say how to write an export."""
+
+    format: Format
+    anonymise: bool
+    sign: bool
+
+
+def export_form(wanted: Search, number: str = "") -> Form:
+    title = _("Export the whole ledger") if wanted == Search() else _("Export the hands found")
+    return Form(
+        _("Export hand {number}").format(number=number) if number else title,
+        [
+            Field("format", _("Format"), Ask.CHOICE, Format.CSV, {str(each): each.label for each in Format}),
+            tick("anonymise", _("Leave out people's names")),
+            tick("sign", _("Write a signature beside it")),
+        ],
+        _("Choose the file…"),
+        lambda answers: ExportOptions(Format(answers["format"]), bool(answers["anonymise"]), bool(answers["sign"])),
+        for_auditors=True,
+    )
+
+
+def outcome(exported: Exported) -> str:
+    more = ["…"] if len(exported.left_out) > _MOST_NAMED else []
+    return "\n".join([exported.summary, *map(str, exported.left_out[:_MOST_NAMED]), *more])

@@ -15,6 +15,7 @@ from runtwice.features.close.figures import SignedClose
 from runtwice.features.close.sheet import close_sheet
 from runtwice.features.disputes.actions import dispute_of, patron_details
 from runtwice.features.disputes.sheets import dispute_sheet, receipt
+from runtwice.features.exports.certificates import key_to_sign_with, signing_key
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.sheets import hand_sheet, slip
 from runtwice.features.reports.shift import ShiftReport
@@ -29,7 +30,6 @@ from runtwice.output.pdf.report_sheet import report_sheet
 from runtwice.output.report import Report
 from runtwice.output.signing.keys import SigningKey, fingerprint, new_key
 from runtwice.saving import saving
-from runtwice.services.certificates import key_to_sign_with, signing_key
 
 log = logging.getLogger(__name__)
 

@@ -1,1 +1,0 @@
-"""One function for each use case, and one transaction for each function. Roles are enforced here."""

@@ -1,1 +1,0 @@
-"""The lists of hands: what needs attention, a search, and another room's history."""

@@ -1,1 +1,0 @@
-"""The shift report, the staff and the settings."""
