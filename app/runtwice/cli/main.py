@@ -1,16 +1,19 @@
 """`runtwice`: the table window by itself, or one of the commands that the features offer."""
 
+import codecs
 import importlib
+import io
 import os
 import pkgutil
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from runtwice import __version__, cli, features
-from runtwice.cli import streams
+from runtwice import __version__, features
 from runtwice.cli.help import AUDIENCES, with_help
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.options import kiosk_option
@@ -23,15 +26,15 @@ Example:
   runtwice settle hand.toml
 
 `runtwice COMMAND --help` has each command's options, and an example."""
-
-
 # Loading a module takes time, so the commands that must start quickly are looked for first.
 _FIRST = ("features.hands.settling", "cli.windows", "features.hands.commands")
+_PLAIN = {"♠": "s", "♥": "h", "♦": "d", "♣": "c", "·": "-", "’": "'", "…": "..."}
 
 
 def _modules() -> Iterator[str]:
-    yield from (each.name for each in pkgutil.walk_packages(cli.__path__, "runtwice.cli."))
+    yield from (f"runtwice.{name}" for name in _FIRST)
     yield from (each.name for each in pkgutil.walk_packages(features.__path__, "runtwice.features."))
+    yield "runtwice.cli.doctor"
 
 
 def _found() -> Iterator[tuple[str, click.Command]]:
@@ -58,7 +61,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """Left to itself, click exits with 1 on Ctrl+C and on a closed pipe. Here 1 means that the answer is no."""
-        streams.prepare()
+        prepare()
         os.umask(0o077)  # every file and folder that is made from here on is private, whichever library makes it
         try:
             return self._answer(ctx)
@@ -66,10 +69,10 @@ class _Commands(click.Group):
             click.echo("\nInterrupted.", err=True)
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
-            streams.drop_output()
+            drop_output()
             ctx.exit(PIPE_CLOSED)
         except OSError as error:
-            streams.drop_output()
+            drop_output()
             click.echo(f"Error: Reading or writing failed: {error}.", err=True)
             ctx.exit(BAD_INPUT)
 
@@ -109,11 +112,31 @@ def runtwice(ctx: click.Context, db: str | None, table: Path | None, fullscreen:
     """Settle run-it-twice hands and keep a ledger of them. With no command, opens the table window."""
     ctx.meta["db"] = db
     if ctx.invoked_subcommand is None:
-        from runtwice.cli.kiosk import is_the_window, keep_running
-        from runtwice.cli.windows import open_table
+        from runtwice.cli.windows import is_the_window, keep_running, open_table
 
         db = db or default_ledger()
         if kiosk and not is_the_window():  # at log-in it starts in another folder, and with no RUNTWICE_DB
             ledger = db if "://" in db else str(expanded(db).absolute())
             ctx.exit(keep_running(["--kiosk", "--db", ledger, *(["--table", str(table.absolute())] if table else [])]))
         ctx.exit(open_table(db, table, fullscreen, kiosk))
+
+
+def prepare() -> None:
+    if sys.stdin is None:
+        sys.stdin = open(os.devnull)  # noqa: SIM115, PTH123
+    codecs.register_error("plain", _in_plain_letters)
+    for stream, errors in ((sys.stdin, "replace"), (sys.stdout, "plain"), (sys.stderr, "plain")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+
+
+def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
+    """An old console, or a file that Windows redirects to, has no ♠. A card must keep its suit there."""
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(_PLAIN.get(letter, "?") for letter in error.object[error.start : error.end]), error.end
+
+
+def drop_output() -> None:
+    """Else Python tries again at exit to write what could not be written."""
+    with suppress(OSError, AttributeError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

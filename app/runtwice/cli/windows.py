@@ -4,16 +4,21 @@ import ctypes
 import os
 import re
 import signal
+import subprocess
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from runtwice.autostart import start_at_login
 from runtwice.core.problems import RunTwiceError
-from runtwice.output.terminal import BAD_INPUT
+from runtwice.features.options import db_option, json_option, kiosk_option
+from runtwice.output.terminal import BAD_INPUT, DONE, warn
+from runtwice.paths import data_folder, own_command
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
@@ -25,6 +30,8 @@ DEBIAN_PACKAGES = (
     "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
 )
 _OTHER_COMMANDS = "The other commands need no window: see runtwice --help."
+_IS_THE_WINDOW = "RUNTWICE_KIOSK_WINDOW"
+_LONGEST_PAUSE, _A_GOOD_RUN = 30, 60  # seconds
 
 
 def open_table(db: str, table: Path | None, fullscreen: bool, kiosk: bool) -> int:
@@ -123,3 +130,108 @@ def _start_qt() -> None:
     qInstallMessageHandler(listen)
     make_app()
     qInstallMessageHandler(None)
+
+
+def is_the_window() -> bool:
+    return _IS_THE_WINDOW in os.environ
+
+
+def keep_running(arguments: Sequence[str], secrets: Mapping[str, str] | None = None) -> int:
+    """Until a supervisor closes it, or it cannot start at all. `secrets` go in its environment."""
+    refuse_without_a_display()
+    from PySide6.QtCore import QLockFile
+    from wakepy import keep
+
+    data_folder().mkdir(parents=True, exist_ok=True)
+    (lock := QLockFile(str(data_folder() / "kiosk.lock"))).setStaleLockTime(0)
+    if not lock.tryLock(0) and lock.error() == QLockFile.LockError.LockFailedError:
+        warn("RunTwice is running as a kiosk already.")  # as when both this user and the installer start it
+        return DONE
+    try:
+        start_at_login(arguments)
+    except OSError as error:
+        warn(f"It cannot be made to start with the computer: {error.strerror}.")
+    signal.signal(signal.SIGTERM, lambda *_signal: sys.exit(DONE))  # as at log-out
+    with ExitStack() as stack:
+        if not stack.enter_context(keep.presenting(on_fail="pass")).active:
+            warn("This desktop cannot be asked to keep the screen awake. Turn its screen saver off.")
+        return _restarting([*own_command(), *arguments], {**os.environ, **(secrets or {}), _IS_THE_WINDOW: "1"})
+
+
+def _restarting(command: Sequence[str], environment: Mapping[str, str]) -> int:
+    pause = 1
+    while True:
+        began = time.monotonic()
+        with subprocess.Popen(command, env=environment) as window:
+            try:
+                if (status := window.wait()) in (DONE, BAD_INPUT):
+                    return status
+            finally:
+                window.terminate()
+        pause = 1 if time.monotonic() - began > _A_GOOD_RUN else pause
+        time.sleep(pause)
+        pause = min(2 * pause, _LONGEST_PAUSE)
+
+
+@click.command()
+@click.option("--fullscreen", is_flag=True, help="Fill the screen, as on a mounted tablet.")
+@db_option
+@json_option
+@click.pass_context
+def floor_command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) -> None:
+    """Open the floor supervisor's window: review, disputes, corrections and house rules."""
+    with ExitStack() as open_things:
+
+        def make() -> "QWidget":
+            from runtwice.ledger.opening import open_ledger
+
+            return floor_window(open_ledger(db), open_things)
+
+        status = run_window(make, fullscreen=fullscreen)
+    ctx.exit(status)
+
+
+@click.command()
+@click.option("--room", envvar="RUNTWICE_ROOM", default="", metavar="URL", help="Default: the one that it last opened.")
+@click.option("--fullscreen", is_flag=True, help="Fill the screen.")
+@kiosk_option
+@click.pass_context
+def podium_command(ctx: click.Context, room: str, fullscreen: bool, kiosk: bool) -> None:
+    """Open the floor view on a room. It remembers the room, and waits for its server."""
+    if kiosk and not is_the_window():
+        ctx.exit(keep_running(["podium", "--kiosk"], {"RUNTWICE_ROOM": room}))
+    with ExitStack() as open_things:
+
+        def on_the_floor(ledger: "Ledger") -> "QWidget":
+            from runtwice.ui.kit.widgets.kiosk import CloseGuard
+
+            window = floor_window(ledger, open_things)
+            if kiosk:
+                CloseGuard(window, lambda: ledger)
+            return window
+
+        def make() -> "QWidget":
+            from runtwice.ui.floor.widgets.connecting import ConnectingWindow
+
+            return ConnectingWindow(room, on_the_floor, stays_open=kiosk)
+
+        status = run_window(make, fullscreen=fullscreen or kiosk)
+    ctx.exit(status)
+
+
+@click.command()
+@click.option(
+    "--loopback", is_flag=True, help="Host and join on this machine only. Also set by RUNTWICE_PLAY_LOOPBACK=1."
+)
+@click.option("--port", type=click.IntRange(1024, 65535), help="Where games are hosted and sought. Default: 47852.")
+@click.pass_context
+def play_command(ctx: click.Context, loopback: bool, port: int | None) -> None:
+    """Play Run Out, a card game for the break room. It has no money, and never opens the ledger."""
+
+    def make() -> "QWidget":
+        from runtwice.runout.net.scope import NetworkScope
+        from runtwice.runout.screens.window import RunOutWindow
+
+        return RunOutWindow(NetworkScope.chosen(loopback=loopback, port=port))
+
+    ctx.exit(run_window(make))

@@ -239,8 +239,8 @@ def _rows(settings: Settings, posted: Posted) -> Iterator[list[str]]:
     line = line_of(posted)
     which = [str(posted.day), f"{settings.local(posted.at):%H:%M}", line.number]
     what = [*what_happened(line).split(" · "), *marks(line)]
-    for words, posting in zip_longest(what, line.postings):
-        yield [*which, words or "", *(posting_cells(posting) if posting else ("", ""))]
+    for said, posting in zip_longest(what, line.postings):
+        yield [*which, said or "", *(posting_cells(posting) if posting else ("", ""))]
         which = [""] * len(which)
 
 

@@ -1,7 +1,7 @@
 """The JSON export: a heading, a line a hand, the chain if it is of a whole ledger, and a seal over them all."""
 
 import hashlib
-import sqlite3
+import sqlite3  # noqa: TID251 - ours keeps temporary databases in memory
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress

@@ -1,3 +1,5 @@
+"""`doctor`, which also asks whether a window can open."""
+
 import os
 import platform
 import re

@@ -1,1 +1,0 @@
-"""One module a subcommand, named after it. Each has a click `command`, and is loaded only when it is run."""
