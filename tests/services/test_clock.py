@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 import time_machine
 
-from runtwice.books.clock import Comparison, Evidence, wrong_clock
+from runtwice.books.clock import ClockReading, Evidence, wrong_clock
 from runtwice.books.record import Concern
 from runtwice.books.settings import Settings
 from runtwice.features.backups.doctor import check_ledger
@@ -104,7 +104,7 @@ def test_a_clock_is_judged_by_the_ledgers_own_last_entries(ledger, clock, flagge
 
 
 def test_the_rooms_word_on_a_clock_stands_until_the_clock_is_set():
-    fast, slow = Comparison(NOW, days(3)), Comparison(NOW, days(-3))
+    fast, slow = ClockReading(NOW, days(3)), ClockReading(NOW, days(-3))
     assert wrong_clock(days(3.5), fast, ())[1:] == (Evidence.ROOM, timedelta(days=3))
     assert wrong_clock(days(-2), slow, ())[1:] == (Evidence.ROOM, timedelta(days=-2))
     assert wrong_clock(days(0.5), fast, ()) is wrong_clock(days(0.5), slow, ()) is None

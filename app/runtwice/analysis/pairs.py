@@ -22,7 +22,7 @@ class TableDay(NamedTuple):
     day: date
 
 
-class Player(NamedTuple):
+class Regular(NamedTuple):
     """A name, wherever it turns up. With no name, a seat is taken for one player through one table's day."""
 
     key: str
@@ -51,7 +51,7 @@ class HandTogether(msgspec.Struct, frozen=True, array_like=True, gc=False):
 class Pair:
     """Two players' counts. Money is by currency, since different ones are never added up."""
 
-    players: tuple[Player, Player]
+    players: tuple[Regular, Regular]
     _spool: Spool[HandTogether]
     _number: int
     met: int = 0  # hands in which both were in at the end, however it was run
@@ -104,11 +104,11 @@ def pairs_in(hands: Iterable[Outcome | Status], settings: Settings) -> list[Pair
     return [pairs[keys] for keys in sorted(pairs, key=lambda keys: (-pairs[keys].ran, keys)) if pairs[keys].ran]
 
 
-def _players(hand: Outcome, settings: Settings) -> Iterator[Player]:
+def _players(hand: Outcome, settings: Settings) -> Iterator[Regular]:
     at: TableDay | None = None
     for seat, name in hand.players:
         if name:
-            yield Player(f"name {as_one_name(name)}", seat, name)
+            yield Regular(f"name {as_one_name(name)}", seat, name)
         else:
             at = at or TableDay(hand.table, settings.day_of(hand.played_at))
-            yield Player(f"seat {at.day} {as_one_name(hand.table) or hand.station} {seat:02}", seat, shift=at)
+            yield Regular(f"seat {at.day} {as_one_name(hand.table) or hand.station} {seat:02}", seat, shift=at)

@@ -7,7 +7,7 @@ from runtwice.books import payloads
 from runtwice.books.entry import Entry
 
 
-class Call(NamedTuple):
+class CallState(NamedTuple):
     """The last time that the floor was called to a hand."""
 
     entry: Entry
@@ -23,9 +23,9 @@ class Call(NamedTuple):
         return self.answer is None or (is_coming and self.is_about_play)
 
 
-def call_among(entries: Iterable[Entry]) -> Call | None:
+def call_among(entries: Iterable[Entry]) -> CallState | None:
     """None if there was none, or the hand has been closed since."""
-    call: Call | None = None
+    call: CallState | None = None
     for entry in entries:
         match said := entry.payload:
             case payloads.FloorCall() | payloads.Flag(calls=True):
@@ -33,7 +33,7 @@ def call_among(entries: Iterable[Entry]) -> Call | None:
                 if call and call.is_open:  # the table only brings it up to date
                     call = call._replace(note=said.note or call.note, is_about_play=about_play)
                 else:
-                    call = Call(entry, said.note, about_play)
+                    call = CallState(entry, said.note, about_play)
             case payloads.Settled() | payloads.Parked() | payloads.Abandoned() | payloads.Void():
                 call = None
             case _ if call and _is_from_the_floor(said):

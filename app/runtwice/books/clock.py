@@ -29,7 +29,7 @@ class WrongClock(NamedTuple):
     ahead: timedelta  # of that evidence
 
 
-class Comparison(NamedTuple):
+class ClockReading(NamedTuple):
     """The room's clock and this station's, at one moment."""
 
     room: datetime
@@ -40,7 +40,7 @@ class Comparison(NamedTuple):
         return abs(self.here - self.room) < LEEWAY
 
 
-def wrong_clock(now: datetime, compared: Comparison | None, written: Sequence[datetime]) -> WrongClock | None:
+def wrong_clock(now: datetime, compared: ClockReading | None, written: Sequence[datetime]) -> WrongClock | None:
     """`written` has the times of the station's latest entries, in the order written."""
     if now < FIRST_BUILT:
         return WrongClock(now, Evidence.TOO_EARLY, now - FIRST_BUILT)

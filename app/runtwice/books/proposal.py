@@ -27,7 +27,7 @@ from runtwice.core.settlement import misdealt_chips, refuse_uncounted, settle, s
 from runtwice.formats.stored.result import StoredResult
 
 
-class Version(NamedTuple):
+class HandFigures(NamedTuple):
     """A hand, what it pays, and where its chips are."""
 
     hand: Hand
@@ -45,11 +45,11 @@ class Version(NamedTuple):
         return {seat: amount - self.held_for.get(seat, 0) for seat, amount in self.pushed.items()}
 
 
-def as_it_stands(record: HandRecord) -> Version:
-    return Version(record.hand, record.decided, record.really_pushed, record.custody.held)
+def as_it_stands(record: HandRecord) -> HandFigures:
+    return HandFigures(record.hand, record.decided, record.really_pushed, record.custody.held)
 
 
-def either_side(record: HandRecord, entry: Entry) -> tuple[Version, Version] | None:
+def either_side(record: HandRecord, entry: Entry) -> tuple[HandFigures, HandFigures] | None:
     """Before and after this entry, if it is a correction, or the floor's finish of a hand."""
     if not (isinstance(said := entry.payload, payloads.Settled | payloads.Correction) and said.reason):
         return None
@@ -60,11 +60,11 @@ def either_side(record: HandRecord, entry: Entry) -> tuple[Version, Version] | N
     new = next(each for each in record.statements if each.entry is entry)
     place = record.entries.index(entry)
 
-    def version(statement: Statement, entries: Iterable[Entry]) -> Version:
+    def version(statement: Statement, entries: Iterable[Entry]) -> HandFigures:
         if statement not in record.payments or statement.result is None:
-            return Version(statement.hand)
+            return HandFigures(statement.hand)
         custody = Custody(entries, [each.entry.id for each in record.lineage(statement)])
-        return Version(statement.hand, statement.result, record.pushed_by(statement), custody.held)
+        return HandFigures(statement.hand, statement.result, record.pushed_by(statement), custody.held)
 
     return version(old, record.entries[:place]), version(new, record.entries[: place + 1])
 
@@ -108,8 +108,8 @@ class Proposal:
         return pushes(self.result)
 
     @property
-    def version(self) -> Version:
-        return Version(self.hand, self.result, self.pushed, self.held)
+    def version(self) -> HandFigures:
+        return HandFigures(self.hand, self.result, self.pushed, self.held)
 
     @property
     def held_for(self) -> dict[int, Cents]:

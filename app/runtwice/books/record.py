@@ -9,7 +9,7 @@ from typing import assert_never
 import msgspec
 
 from runtwice.books import payloads
-from runtwice.books.calls import Call, call_among
+from runtwice.books.calls import CallState, call_among
 from runtwice.books.custody import Custody
 from runtwice.books.debts import stored_amounts
 from runtwice.books.disputes import disputes_in
@@ -186,7 +186,7 @@ class HandRecord:
         return [entry for entry in since if entry.moves_house_money][::-1]
 
     @cached_property
-    def call(self) -> Call | None:
+    def call(self) -> CallState | None:
         return call_among(self.entries)
 
     @property

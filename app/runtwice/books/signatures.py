@@ -11,7 +11,7 @@ from runtwice.books.station_names import base_of, code_of
 from runtwice.formats.input.fields import quoted
 
 
-class Signature(NamedTuple):
+class SignedName(NamedTuple):
     """A name that an entry rests on."""
 
     name: str
@@ -26,32 +26,32 @@ class Query(NamedTuple):
     is_certain: bool = True  # if not, its station may not have known, so the entry counts and a person looks at it
 
 
-def signatures_on(entry: Entry) -> Iterator[Signature]:
+def signatures_on(entry: Entry) -> Iterator[SignedName]:
     match said := entry.payload:
         case payloads.Correction() if said.by_dealer:
             return
         case payloads.Correction() | payloads.Void():
-            yield Signature(entry.actor, Role.SUPERVISOR, said.signed)
+            yield SignedName(entry.actor, Role.SUPERVISOR, said.signed)
         case payloads.Settled() | payloads.Agreed() if said.signed:
-            yield Signature(entry.actor, Role.SUPERVISOR, said.signed)
+            yield SignedName(entry.actor, Role.SUPERVISOR, said.signed)
         case payloads.Approved():
-            yield Signature(entry.actor, Role.SUPERVISOR, said.approval)
+            yield SignedName(entry.actor, Role.SUPERVISOR, said.approval)
         case payloads.ShiftClosed():
-            yield from (Signature(name, Role.SUPERVISOR, said.signed) for name in (entry.actor, said.incoming))
+            yield from (SignedName(name, Role.SUPERVISOR, said.signed) for name in (entry.actor, said.incoming))
         case payloads.Erasure() | payloads.SettingsChange() if entry.actor == RUNTWICE:
             return  # a restore keeps the erasures and the controls of the ledger that it replaces
         case payloads.Erasure() | payloads.SettingsChange() | payloads.HouseRules() | payloads.LogoSet():
-            yield Signature(entry.actor, Role.MANAGER)
+            yield SignedName(entry.actor, Role.MANAGER)
         case payloads.CallAnswered() | payloads.TablePlanned():
-            yield Signature(entry.actor, Role.SUPERVISOR)
+            yield SignedName(entry.actor, Role.SUPERVISOR)
         case payloads.Settled() if said.reason:
-            yield Signature(entry.actor, Role.SUPERVISOR)
+            yield SignedName(entry.actor, Role.SUPERVISOR)
         case _ if isinstance(
             said, payloads.Review | payloads.DisputePayload | payloads.DebtMarked | payloads.PlayerNamed
         ):
-            yield Signature(entry.actor, Role.SUPERVISOR)
+            yield SignedName(entry.actor, Role.SUPERVISOR)
     if isinstance(said, payloads.Void) or (isinstance(said, payloads.Correction | payloads.DebtMarked) and said.second):
-        yield Signature(said.second, Role.DEALER)
+        yield SignedName(said.second, Role.DEALER)
 
 
 def is_in_a_persons_name(entry: Entry) -> bool:
@@ -85,7 +85,7 @@ class StaffHistory:
         elif entry.hand_id:  # a table's settings and rules take no effect in any case
             yield from filter(None, (self._by_the_rooms_staff(each, table, earlier) for each in signed))
 
-    def _by_its_own_staff(self, signature: Signature, entry: Entry, earlier: list[Placed]) -> Query | None:
+    def _by_its_own_staff(self, signature: SignedName, entry: Entry, earlier: list[Placed]) -> Query | None:
         """A station knew of the changes that it had made itself, and may have known of any other."""
         staff, code = _staff_changes(self._placed), code_of(base_of(entry.station))
         known = [e for e in _staff_changes(earlier) if code_of(base_of(e.station)) == code and e.time <= entry.time]
@@ -97,7 +97,7 @@ class StaffHistory:
         others = (each for each in staff if each.id not in known_ids)
         return None if _holds(signature, known) or _ever_held(signature, others) else _no_role(signature)
 
-    def _by_the_rooms_staff(self, signature: Signature, table: str, earlier: list[Placed]) -> Query | None:
+    def _by_the_rooms_staff(self, signature: SignedName, table: str, earlier: list[Placed]) -> Query | None:
         rooms = [each for each in earlier if self._table_of(each.entry.station) is None]
         staff = _staff_changes(rooms)
         if not staff:
@@ -149,24 +149,24 @@ def _was_brought(entry: Entry, table: str, earlier: Iterable[Placed]) -> bool:
     return False
 
 
-def _fits(signature: Signature, person: object) -> bool:
+def _fits(signature: SignedName, person: object) -> bool:
     if not isinstance(person, StaffChange):
         return False
     return person.active and person.role.covers(signature.role) and same_name(person.name, signature.name)
 
 
-def _holds(signature: Signature, changes: Iterable[Entry]) -> bool:
+def _holds(signature: SignedName, changes: Iterable[Entry]) -> bool:
     latest = {each.payload.person: each.payload for each in changes if isinstance(each.payload, StaffChange)}
     return any(_fits(signature, person) for person in latest.values())
 
 
-def _ever_held(signature: Signature, changes: Iterable[Entry]) -> bool:
+def _ever_held(signature: SignedName, changes: Iterable[Entry]) -> bool:
     return any(_fits(signature, each.payload) for each in changes)
 
 
-def _no_pin(signature: Signature) -> Query:
+def _no_pin(signature: SignedName) -> Query:
     return Query(f"It is signed by {quoted(signature.name)} with no PIN, though there are staff.")
 
 
-def _no_role(signature: Signature) -> Query:
+def _no_role(signature: SignedName) -> Query:
     return Query(f"It is signed by {quoted(signature.name)}, who was not on the staff as a {signature.role}.")

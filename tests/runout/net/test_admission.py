@@ -6,7 +6,7 @@ import pytest
 from runtwice.core.problems import RunTwiceError
 from runtwice.paths import data_folder
 from runtwice.runout.net import tickets
-from runtwice.runout.net.admission import Admission, JoinRequest
+from runtwice.runout.net.admission import Doorman, JoinRequest
 from runtwice.runout.net.codes import new_code, read_code
 from runtwice.runout.net.protocol import Join, MessageReader, Ready, Welcome, encode
 from tests.runout.players import seated_room
@@ -17,7 +17,7 @@ WRONG = Join("Guesser", "", "not the proof")
 class JoiningGuests:
     def __init__(self):
         self.now, self.room = 0, seated_room(2)
-        self.admission = Admission(self.room, clock=lambda: self.now)
+        self.admission = Doorman(self.room, clock=lambda: self.now)
 
     def try_joining(self, name="Player Z", token="", address="a", join=None):
         """The seat, or the code of the refusal."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from runtwice.books.entry import Entry
-from runtwice.books.proposal import Proposal, Version, as_it_stands, either_side
+from runtwice.books.proposal import HandFigures, Proposal, as_it_stands, either_side
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.books.statement import pushes
@@ -71,11 +71,11 @@ def hand_changes(old: Hand, new: Hand, settings: Settings | None = None) -> list
     return [each for field, now in _facts(new, settings).items() for each in _differences(field, before[field], now)]
 
 
-def _changes(old: Version, new: Version, settings: Settings | None) -> list[Change]:
+def _changes(old: HandFigures, new: HandFigures, settings: Settings | None) -> list[Change]:
     return [*hand_changes(old.hand, new.hand, settings), *_money_changes(old, new)]
 
 
-def _money_changes(old: Version, new: Version) -> Iterator[Change]:
+def _money_changes(old: HandFigures, new: HandFigures) -> Iterator[Change]:
     """What each seat is due, what it was really pushed, and what is held for it."""
     if old.result is None or new.result is None:
         return

@@ -216,7 +216,7 @@ class RegisterPage(NamedTuple):
     last: Listing | None  # the `after` of the next page, unless this is the end
 
 
-class Filing(TypedDict, total=False):
+class RegisterChange(TypedDict, total=False):
     """The details that are to change."""
 
     reported_at: datetime | None
@@ -252,7 +252,7 @@ def each_line(ledger: Ledger, *, to_do: bool = False) -> Iterator[RegisterLine]:
 
 
 def file_dispute(
-    ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None, **changes: Unpack[Filing]
+    ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None, **changes: Unpack[RegisterChange]
 ) -> HandRecord:
     """Whatever is not given stays as it was. It may be done at any stage."""
     with ledger.writing() as tx:

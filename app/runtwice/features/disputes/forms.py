@@ -14,7 +14,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.forms import count_form
-from runtwice.features.disputes.actions import Filing, advance_dispute, erase_patron, file_dispute, open_dispute
+from runtwice.features.disputes.actions import RegisterChange, advance_dispute, erase_patron, file_dispute, open_dispute
 from runtwice.features.disputes.holds import (
     RELEASE,
     held_chips_question,
@@ -309,7 +309,7 @@ def filing_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
 
     def submit(answers: Answers) -> HandRecord:
         """Only what was changed here, so that it undoes nothing that was filed meanwhile."""
-        changed, changes = {key for key, was in first_answers(fields).items() if answers[key] != was}, Filing()
+        changed, changes = {key for key, was in first_answers(fields).items() if answers[key] != was}, RegisterChange()
         if changed & {"reported", "reported_at"}:
             changes["reported_at"] = (
                 settings.on_the_clock(answers.moment("reported_at")) if answers["reported"] else None
@@ -319,7 +319,7 @@ def filing_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
         if "camera" in changed:
             changes["camera"] = answers["camera"]
         if "video" in changed:
-            changes |= Filing(video_saved=answers["video"] == "saved", no_video=answers["video"] == "none")
+            changes |= RegisterChange(video_saved=answers["video"] == "saved", no_video=answers["video"] == "none")
         return file_dispute(session.ledger, session.signer, record.id, dispute.id, **changes)
 
     due = _("The video must be saved by {when}.").format(when=session.when(dispute.video_due(settings.video_days)))

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from runtwice.analysis.pairs import Pair, Player
+from runtwice.analysis.pairs import Pair, Regular
 from runtwice.analysis.room_report import RunCounts
 from runtwice.books.close import Figures
 from runtwice.core.money import decimal
@@ -198,7 +198,7 @@ def _write_pair(pair: Pair) -> Document:
     }
 
 
-def _write_player(player: Player) -> Document:
+def _write_player(player: Regular) -> Document:
     if player.shift:
         return {"seat": player.seat, "table": player.shift.table, "day": player.shift.day.isoformat()}
     return {"name": player.name}

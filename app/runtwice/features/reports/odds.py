@@ -172,7 +172,7 @@ class PotLines:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class RunsCompared:
     """A comparison sets one run against several, in two charts."""
 
     taken: Chart
@@ -208,13 +208,13 @@ def runs_to_offer(agreed: int) -> list[int]:
     return sorted({2, 3, max(2, agreed)})
 
 
-def comparison(hand: Hand, compared: Sequence[Mapping[int, Swing]]) -> Comparison:
+def comparison(hand: Hand, compared: Sequence[Mapping[int, Swing]]) -> RunsCompared:
     swings = [(seat, each[seat]) for seat in compared[0] for each in compared]
     widest = max(swing.spread for _seat, swing in swings) or 1
     runs = ((Series.GREY, sentence(times(1))), (Series.BLUE, sentence(times(swings[-1][1].runs))))
     taken = tuple(_taken_bar(seat, swing) for seat, swing in swings)
     spreads = tuple(_spread_bar(hand, seat, swing, widest) for seat, swing in swings)
-    return Comparison(
+    return RunsCompared(
         Chart(_("How often a seat takes all, some or none"), taken, _outcomes()),
         Chart(_("Spread of the payout"), spreads, runs) if hand.counted else None,
         (

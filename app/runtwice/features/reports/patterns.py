@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Generic, TypeVar
 
-from runtwice.analysis.pairs import HandTogether, Pair, Player, pairs_in
+from runtwice.analysis.pairs import HandTogether, Pair, Regular, pairs_in
 from runtwice.analysis.room_report import RoomReport, RunCounts, report_on
 from runtwice.books.listing import Search
 from runtwice.books.outcome import Outcome, as_one_name
@@ -99,7 +99,7 @@ def pairs_notes() -> list[str]:
     ]
 
 
-def player_named(player: Player) -> str:
+def player_named(player: Regular) -> str:
     return player.name or _("Seat {seat}").format(seat=player.seat)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from runtwice.books.calls import Call
+from runtwice.books.calls import CallState
 from runtwice.books.listing import Search
 from runtwice.books.payloads import CallAnswered, CallReply
 from runtwice.books.record import Concern, HandRecord
@@ -29,7 +29,7 @@ class WaitingCall:
     """A floor call on a hand that the table has not closed."""
 
     record: HandRecord
-    call: Call
+    call: CallState
     table: str  # as it was enrolled, whatever its dealer typed. Nothing for the ledger's own
     since: datetime  # by the room's clock, since a table's may be wrong
 

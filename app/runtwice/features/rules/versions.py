@@ -25,7 +25,7 @@ from runtwice.output.text import Tone
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
+class RuleVersion:
     """One version of a rule set, and how it stands now."""
 
     rules: RuleSet
@@ -42,7 +42,7 @@ class Version:
 class RoomRules:
     """The rule sets by name, the room's own first, and each with its latest version first."""
 
-    versions: dict[str, list[Version]] = field(default_factory=dict)
+    versions: dict[str, list[RuleVersion]] = field(default_factory=dict)
     currency: str = ""
 
 
@@ -50,8 +50,8 @@ def room_rules(session: Session) -> RoomRules:
     now, found = datetime.now(UTC), {}
     for saved in own_rule_sets(session.ledger):
         in_force, waiting = version_in_force(saved, now), versions_waiting(saved, now)
-        found[saved[-1].name] = [Version(rules, rules is in_force, rules in waiting) for rules in reversed(saved)]
-    found |= {name: [Version(built_in(name))] for name in built_in_names()}
+        found[saved[-1].name] = [RuleVersion(rules, rules is in_force, rules in waiting) for rules in reversed(saved)]
+    found |= {name: [RuleVersion(built_in(name))] for name in built_in_names()}
     return RoomRules(found, usual_currency(session.ledger))
 
 
@@ -63,7 +63,7 @@ def listed_name(rules: RuleSet) -> str:
     return _("{title} (built in)").format(title=rules.title) if is_built_in(rules) else rules.title
 
 
-def in_sections(version: Version, earlier: RuleSet | None, room: Settings, currency: str) -> list[Section]:
+def in_sections(version: RuleVersion, earlier: RuleSet | None, room: Settings, currency: str) -> list[Section]:
     """With what it changed, if there is an earlier version."""
     rules = version.rules
     cited = [(cite, words) for words, cite in rules_in_words(rules, currency)]
@@ -79,7 +79,7 @@ def in_sections(version: Version, earlier: RuleSet | None, room: Settings, curre
     ]
 
 
-def _standing(version: Version, room: Settings) -> list[Note]:
+def _standing(version: RuleVersion, room: Settings) -> list[Note]:
     rules = version.rules
     notes = [Note(text=str(fault), tone=Tone.WARN) for fault in rule_faults(rules)]
     if version.waiting:

@@ -30,7 +30,7 @@ from runtwice.books.signatures import StaffHistory, is_in_a_persons_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import journal, private, stations
 from runtwice.ledger.store.calendars import calendar_now
-from runtwice.ledger.store.filing import Filing, as_filed
+from runtwice.ledger.store.filing import Placements, as_filed
 from runtwice.ledger.store.heads import head, heads, station_of
 from runtwice.ledger.store.index import index_hands
 from runtwice.ledger.store.schema import entries
@@ -252,8 +252,8 @@ def table_stations(tx: Connection) -> set[str]:
     return stations.imported_tables(tx)
 
 
-def filing_in_force(tx: Connection) -> Filing:
-    filing = Filing()
+def filing_in_force(tx: Connection) -> Placements:
+    filing = Placements()
     for entry in room_entries(tx, *get_args(FilingPayload)):
         if isinstance(entry.payload, FilingPayload):
             filing.add(entry.payload)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 from runtwice.books.entry import GENESIS, digest_of, envelope_of, unseal
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.ledger.store.chain import filing_in_force
-from runtwice.ledger.store.filing import NO_EFFECT, Filing, alias_of, ids_when_set_aside
+from runtwice.ledger.store.filing import NO_EFFECT, Placements, alias_of, ids_when_set_aside
 from runtwice.ledger.store.heads import branch_name, has_entry, station_of
 from runtwice.ledger.store.schema import StoredRow, entries
 
@@ -20,7 +20,7 @@ def chain_faults(tx: Connection) -> Iterator[Problem]:
     try:
         filing = filing_in_force(tx)
     except RunTwiceError:
-        filing = Filing()  # the entry at fault is reported below
+        filing = Placements()  # the entry at fault is reported below
     # The order of arrival reads the disk straight through. Only chain by chain can say what is wrong.
     with tx.execute(_ROWS.order_by(entries.c.position)) as rows:
         is_whole = not any(_faults_among(tx, rows, filing))
@@ -28,7 +28,7 @@ def chain_faults(tx: Connection) -> Iterator[Problem]:
         yield from _faults_among(tx, tx.execute(_ROWS.order_by(entries.c.station, entries.c.sequence)), filing)
 
 
-def _faults_among(tx: Connection, rows: Iterable[StoredRow], filing: Filing) -> Iterator[Problem]:
+def _faults_among(tx: Connection, rows: Iterable[StoredRow], filing: Placements) -> Iterator[Problem]:
     so_far: dict[str, tuple[int, str | None]] = {}
     for row in rows:
         chain, sequence, _id, _kind, _hand_id, digest, _body = row
@@ -53,7 +53,7 @@ def _fork_point(tx: Connection, first: StoredRow) -> str:
     return entry.previous if has_entry(tx, entry.station, entry.sequence - 1, entry.previous) else ""
 
 
-def _fault_in(row: StoredRow, previous: str | None, filing: Filing) -> tuple[str, str] | None:
+def _fault_in(row: StoredRow, previous: str | None, filing: Placements) -> tuple[str, str] | None:
     chain, sequence, id_, kind, hand_id, digest, body = row
     if digest_of(body if isinstance(body, bytes) else str(body).encode()) != digest:
         return "entry-changed", f"It was changed (hand {hand_id}, id {id_})."

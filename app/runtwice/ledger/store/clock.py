@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 from sqlalchemy import Connection, func, select
 
-from runtwice.books.clock import FIRST_BUILT, Comparison, WrongClock, wrong_clock
+from runtwice.books.clock import FIRST_BUILT, ClockReading, WrongClock, wrong_clock
 from runtwice.books.entry import envelope_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
@@ -19,7 +19,7 @@ _LATEST = select(*entries.c["position", "station", "body"]).order_by(entries.c.p
 
 
 class _Noted(NamedTuple):
-    compared: Comparison
+    compared: ClockReading
     position: int  # of the last entry then. The room's word on the clock outweighs those up to it
 
 
@@ -27,7 +27,7 @@ def clock_fault(tx: Connection) -> WrongClock | None:
     now = datetime.now(UTC)
     if tx.dialect.name == "postgresql":
         server = tx.execute(select(func.clock_timestamp())).scalar_one()
-        return wrong_clock(now, Comparison(server, now) if server >= FIRST_BUILT else None, ())
+        return wrong_clock(now, ClockReading(server, now) if server >= FIRST_BUILT else None, ())
     compared, position = _noted(tx) or (None, 0)
     station, written = stations.local_value(tx, "station"), []
     for row in tx.execute(_LATEST.where(entries.c.position > position)):
@@ -37,7 +37,7 @@ def clock_fault(tx: Connection) -> WrongClock | None:
     return wrong_clock(now, compared, written[::-1])
 
 
-def note_of(tx: Connection, compared: Comparison, position: int) -> dict[str, str]:
+def note_of(tx: Connection, compared: ClockReading, position: int) -> dict[str, str]:
     """The local value that keeps a comparison with the room's clock, if it tells anything new."""
     if compared.room < FIRST_BUILT:
         return {}

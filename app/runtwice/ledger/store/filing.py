@@ -16,7 +16,7 @@ NO_EFFECT = "no-effect"  # in place of the kind of an entry that was set aside
 
 
 @dataclass(frozen=True, slots=True)
-class Filing:
+class Placements:
     """All that the room has decided about where entries go."""
 
     set_aside: set[str] = field(default_factory=set)  # digests of entries that stay in their chain, with no effect

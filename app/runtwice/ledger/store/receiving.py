@@ -14,7 +14,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.chain import BATCH, Filed, entries_of
-from runtwice.ledger.store.filing import NO_EFFECT, Filing, alias_of, ids_when_set_aside
+from runtwice.ledger.store.filing import NO_EFFECT, Placements, alias_of, ids_when_set_aside
 from runtwice.ledger.store.heads import branch_name, chains_of, has_entry, head, last_position
 from runtwice.ledger.store.schema import entries
 
@@ -237,7 +237,7 @@ def _is_storable(*columns: str) -> bool:
     return all("\0" not in each and len(each.encode()) <= 8_000 for each in columns)
 
 
-def chain_for(tx: Connection, entry: Envelope, digest: str, filing: Filing) -> str | None:
+def chain_for(tx: Connection, entry: Envelope, digest: str, filing: Placements) -> str | None:
     """The chain that this entry goes on with. None if it is already here."""
     before = entry.sequence - 1, entry.previous
     if (last := head(tx, entry.station)) == before:
@@ -256,7 +256,7 @@ def chain_for(tx: Connection, entry: Envelope, digest: str, filing: Filing) -> s
     raise RunTwiceError("fork", "It does not follow from the entry before it.", entry.place)
 
 
-def filed_under(tx: Connection, entry: Envelope, filing: Filing) -> str | None:
+def filed_under(tx: Connection, entry: Envelope, filing: Placements) -> str | None:
     """Its hand's id, or its alias in a ledger where another hand has that id."""
     if entry.hand_id and (alias := alias_of(entry.hand_id, entry.number)) in filing.aliases:
         others = entries_of(tx, entry.hand_id)

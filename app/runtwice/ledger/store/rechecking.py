@@ -11,7 +11,7 @@ from runtwice.books.entry import Envelope, Placed, digest_of, envelope_of, unsea
 from runtwice.books.station_names import base_of, code_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
-from runtwice.ledger.store.filing import NO_EFFECT, Filing
+from runtwice.ledger.store.filing import NO_EFFECT, Placements
 from runtwice.ledger.store.schema import entries
 
 
@@ -26,7 +26,7 @@ class Objected(NamedTuple):
 class Recheck:
     """Finds the stored entries that fail, and that nothing excuses."""
 
-    def __init__(self, tx: Connection, filing: Filing) -> None:
+    def __init__(self, tx: Connection, filing: Placements) -> None:
         self._tx, self._filing = tx, filing
         self._admission = chain.admission(tx, has_forks=bool(filing.branches))
         self._rooms = set(map(code_of, stations.authorities(tx)))

@@ -12,7 +12,7 @@ from runtwice.formats.input.fields import printable
 from runtwice.ledger.store.calendars import PastCalendars
 from runtwice.ledger.store.chain import entries_of, filing_in_force
 from runtwice.ledger.store.chain_check import chain_faults
-from runtwice.ledger.store.filing import Filing
+from runtwice.ledger.store.filing import Placements
 from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows, unknown_names
 from runtwice.ledger.store.journal import JournalRow, replayed
 from runtwice.ledger.store.private import SaltedPatron
@@ -27,7 +27,7 @@ def faults(tx: Connection) -> Iterator[Problem]:
     try:
         recheck = Recheck(tx, filing_in_force(tx))
     except RunTwiceError:
-        recheck = Recheck(tx, Filing())  # the entry at fault is reported above
+        recheck = Recheck(tx, Placements())  # the entry at fault is reported above
     yield from map(_problem, recheck.of_the_room())
     yield from _hand_faults(tx, recheck)
     yield from _unlisted_hands(tx)

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import msgspec
 
 from runtwice import __version__
-from runtwice.books.clock import Comparison
+from runtwice.books.clock import ClockReading
 from runtwice.books.entry import is_later_release
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
-from runtwice.ledger.sync.enrolment import Terms
+from runtwice.ledger.sync.enrolment import JoiningDetails
 from runtwice.ledger.sync.roles import verifier_of
 
 
@@ -29,7 +29,7 @@ class Greeting:
     waiting: list[str]  # why any of its entries wait
     pins: str | None  # a digest of the PIN hashes that tables hold
     unchecked: int  # how many of its entries are in the inbox
-    clocks: Comparison
+    clocks: ClockReading
     time_zone: str  # the room's own, for wherever its settings name none
     name: str  # that the table is enrolled under
     report: tuple[int, str]  # the table's last, as `RoomClient.report` gave it
@@ -65,7 +65,7 @@ class RoomClient:
             waiting=answer["holds"],
             pins=answer["pins"],
             unchecked=answer["unchecked"],
-            clocks=Comparison(datetime.fromtimestamp(answer["clock"], UTC), datetime.now(UTC)),
+            clocks=ClockReading(datetime.fromtimestamp(answer["clock"], UTC), datetime.now(UTC)),
             time_zone=answer["time_zone"],
             name=answer["name"],
             report=(answer["unsent"], answer["trouble"]),
@@ -91,8 +91,8 @@ class RoomClient:
         """What the room cannot see for itself: how much this table has yet to send, and why it cannot."""
         self._call("table_report", unsent, trouble)
 
-    def invitation_terms(self, verifier: str, own_stations: list[str]) -> Terms:
-        return msgspec.convert(self._call("invitation_terms", verifier, own_stations)[0][0], Terms)
+    def invitation_terms(self, verifier: str, own_stations: list[str]) -> JoiningDetails:
+        return msgspec.convert(self._call("invitation_terms", verifier, own_stations)[0][0], JoiningDetails)
 
     def accept_invitation(self, verifier: str, station: str, brought: dict[str, int]) -> None:
         self._call("invitation_accept", verifier, station, json.dumps(brought))

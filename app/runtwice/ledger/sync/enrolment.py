@@ -25,7 +25,7 @@ JOINING = "joining"  # the name in the safe of an attempt to join that may be un
 _FILES = "sslrootcert", "sslcrl", "sslcrldir"
 
 
-class Terms(msgspec.Struct, frozen=True):
+class JoiningDetails(msgspec.Struct, frozen=True):
     """What a room tells a ledger that holds one of its invitations."""
 
     name: str

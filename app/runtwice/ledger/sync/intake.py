@@ -16,7 +16,7 @@ from runtwice.books.record import HandRecord, record_of
 from runtwice.books.succession import lacks_an_entry
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, misdated, private, receiving, stations
-from runtwice.ledger.store.filing import Filing
+from runtwice.ledger.store.filing import Placements
 from runtwice.ledger.store.schema import StoredRow, claims, inbox
 
 _BATCH = 100
@@ -102,7 +102,7 @@ def _builds_on_a_fork(tx: Connection, body: bytes) -> bool:
         return False
 
 
-def _objection(tx: Connection, row: StoredRow, filing: Filing) -> str | None:
+def _objection(tx: Connection, row: StoredRow, filing: Placements) -> str | None:
     """Takes the entry in, or says why not. Whatever it holds, it must not stop those behind it."""
     try:
         with tx.begin_nested():
@@ -129,7 +129,7 @@ def _objection(tx: Connection, row: StoredRow, filing: Filing) -> str | None:
         return error.problems[0].message
 
 
-def _not_for_a_table(tx: Connection, entry: Entry, filing: Filing) -> str | None:
+def _not_for_a_table(tx: Connection, entry: Entry, filing: Placements) -> str | None:
     """What a room asks besides. A table's own staff, rules and settings are kept, and take effect nowhere."""
     if isinstance(said := entry.payload, payloads.SetAside):
         return f"The table says that it could not take in entry {said.sequence} of {said.station[:60]}. {said.why}"

@@ -12,7 +12,7 @@ from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.safe import safe_of
 from runtwice.ledger.sync import enrolment, roles
 from runtwice.ledger.sync.client import RoomClient, connect_to_room
-from runtwice.ledger.sync.enrolment import JOINING, Terms
+from runtwice.ledger.sync.enrolment import JOINING, JoiningDetails
 from runtwice.ledger.sync.invitation_code import InvitationCode
 from runtwice.saving import replacing
 
@@ -28,7 +28,7 @@ class _Attempt(NamedTuple):
 
 def join(
     table: Ledger, code: InvitationCode, refuse_if_unfit: Callable[[Transaction, bool], None]
-) -> tuple[Terms, str]:
+) -> tuple[JoiningDetails, str]:
     """`refuse_if_unfit` is told whether the room has staff. Returns the code of the table's hand numbers too."""
     with connect_to_room(code.address) as room:
         with table.writing() as tx:
@@ -54,7 +54,7 @@ def _attempt(tx: Transaction, room: RoomClient, code: InvitationCode) -> _Attemp
     return _Attempt(code.role, password := roles.new_password(), room.verifier_of(password))
 
 
-def _refuse_anothers_entries(tx: Transaction, terms: Terms) -> None:
+def _refuse_anothers_entries(tx: Transaction, terms: JoiningDetails) -> None:
     for station, whose in terms.others.items():
         enrolment.refuse_if_it_has_hands(tx, station, whose)
     rooms = set(map(stations.code_of, enrolment.not_to_send(tx)))
@@ -67,7 +67,7 @@ def _refuse_anothers_entries(tx: Transaction, terms: Terms) -> None:
         raise RunTwiceError("stranded", message)
 
 
-def _own_address(table: Ledger, code: InvitationCode, terms: Terms, password: str) -> Address:
+def _own_address(table: Ledger, code: InvitationCode, terms: JoiningDetails, password: str) -> Address:
     options = terms.options | {"host": code.host, "port": code.port, "dbname": code.database}
     if terms.certificate:
         with replacing(path := Path(f"{table.location}.room.crt").absolute()) as out:

@@ -11,7 +11,7 @@ from runtwice.runout.net.limits import RateLimit
 from runtwice.runout.net.protocol import VERSION, Hello, Join, Welcome
 
 
-class Admission:
+class Doorman:
     """The host's admission checks a guest's code or seat token, and seats them."""
 
     def __init__(self, room: GameRoom, clock: Callable[[], float] = time.monotonic) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtNetwork import QTcpSocket
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.runout.net.limits import RateLimit
-from runtwice.runout.net.protocol import Goodbye, Message, MessageReader, Ping, encode
+from runtwice.runout.net.protocol import Goodbye, MessageReader, Ping, WireMessage, encode
 
 BEAT_MS = 2000
 SILENT_BEATS = 5  # counted in beats, so that a pause of our own is not blamed on the other end
@@ -37,7 +37,7 @@ class Connection(QObject):
         self._ping_timer.timeout.connect(self._beat)
         self._ping_timer.start()
 
-    def send(self, message: Message) -> None:
+    def send(self, message: WireMessage) -> None:
         if self.open and self.socket.state() == QTcpSocket.SocketState.ConnectedState:
             self.socket.write(encode(message))
 

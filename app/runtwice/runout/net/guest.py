@@ -102,7 +102,7 @@ class Guest(GameSession):
         self.connection.closed.connect(self._lose)
         socket.connectToHost(*self._place)
 
-    def _hear(self, connection: Connection, message: protocol.Message | RunTwiceError) -> None:
+    def _hear(self, connection: Connection, message: protocol.WireMessage | RunTwiceError) -> None:
         match message:
             case protocol.Hello() if message.version != protocol.VERSION:
                 self._turned_away(connection, "other-version", _("The host has a different version of Run Out."))

@@ -11,11 +11,11 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.runout.game import Phase
 from runtwice.runout.game_room import GameRoom, GameSeat
-from runtwice.runout.net.admission import Admission
+from runtwice.runout.net.admission import Doorman
 from runtwice.runout.net.connection import Connection
 from runtwice.runout.net.discovery import DiscoveryResponder
 from runtwice.runout.net.limits import RateLimit
-from runtwice.runout.net.protocol import Commit, Hello, Join, Message, MessageReader, Ready, Refused, Table
+from runtwice.runout.net.protocol import Commit, Hello, Join, MessageReader, Ready, Refused, Table, WireMessage
 from runtwice.runout.net.scope import HostAddress, NetworkScope
 from runtwice.runout.session import GameSession
 from runtwice.runout.view import GameView
@@ -30,7 +30,7 @@ class Host(GameSession):
         super().__init__()
         self.room = GameRoom(target, chance)
         self._seat = self.room.sit(name)
-        self._admission = Admission(self.room)
+        self._admission = Doorman(self.room)
         self.code = self._admission.code
         self._unseated: dict[Connection, Hello] = {}
         self._guests: dict[Connection, GameSeat] = {}
@@ -107,7 +107,7 @@ class Host(GameSession):
             self._unseated[connection] = self._admission.hello()
             connection.send(self._unseated[connection])
 
-    def _hear(self, connection: Connection, message: Message | RunTwiceError) -> None:
+    def _hear(self, connection: Connection, message: WireMessage | RunTwiceError) -> None:
         try:
             self._handle(connection, message)
         except RunTwiceError as error:
@@ -118,7 +118,7 @@ class Host(GameSession):
         else:
             self._publish()
 
-    def _handle(self, connection: Connection, message: Message | RunTwiceError) -> None:
+    def _handle(self, connection: Connection, message: WireMessage | RunTwiceError) -> None:
         seat = self._guests.get(connection)
         match message:
             case RunTwiceError():

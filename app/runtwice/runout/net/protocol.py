@@ -17,15 +17,15 @@ VERSION = 1
 _Short: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]
 
 
-class Message(msgspec.Struct, frozen=True, tag=str.lower):
+class WireMessage(msgspec.Struct, frozen=True, tag=str.lower):
     """A message is tagged on the wire with its class's name, so that name cannot change."""
 
 
-class Ping(Message, frozen=True):
+class Ping(WireMessage, frozen=True):
     """Both ends send it, so that silence means a dead line."""
 
 
-class Hello(Message, frozen=True):
+class Hello(WireMessage, frozen=True):
     """The host opens every connection with this."""
 
     version: int
@@ -33,7 +33,7 @@ class Hello(Message, frozen=True):
     nonce: _Short
 
 
-class Join(Message, frozen=True):
+class Join(WireMessage, frozen=True):
     """The guest asks for a seat, with proof of the code or of a seat's token."""
 
     name: _Short
@@ -42,14 +42,14 @@ class Join(Message, frozen=True):
     seat_proof: _Short = ""
 
 
-class Welcome(Message, frozen=True):
+class Welcome(WireMessage, frozen=True):
     """The host gives the guest a seat, and its token."""
 
     code_proof: _Short  # the host knows the code too
     token: _Short
 
 
-class Commit(Message, frozen=True):
+class Commit(WireMessage, frozen=True):
     """The guest commits two cards."""
 
     step: int
@@ -59,33 +59,33 @@ class Commit(Message, frozen=True):
         check_cards(*self.cards)
 
 
-class Ready(Message, frozen=True):
+class Ready(WireMessage, frozen=True):
     """The guest has seen the showdown."""
 
     step: int
 
 
-class Table(Message, frozen=True):
+class Table(WireMessage, frozen=True):
     """The host sends the guest's own view."""
 
     view: GameView
 
 
-class Refused(Message, frozen=True):
+class Refused(WireMessage, frozen=True):
     """The last message was not accepted, and the line stays open."""
 
     code: _Short
     words: _Short
 
 
-class Goodbye(Message, frozen=True):
+class Goodbye(WireMessage, frozen=True):
     """The host says why it is closing the connection."""
 
     code: _Short
     words: _Short
 
 
-def encode(message: Message) -> bytes:
+def encode(message: WireMessage) -> bytes:
     return msgspec.json.encode(message) + b"\n"
 
 
@@ -105,7 +105,7 @@ class MessageReader:
     def of_host(cls) -> "MessageReader":
         return cls(Ping | Hello | Welcome | Table | Refused | Goodbye, 8192)
 
-    def feed(self, received: bytes) -> Iterator[Message | RunTwiceError]:
+    def feed(self, received: bytes) -> Iterator[WireMessage | RunTwiceError]:
         """A bad line comes out as an error, in its place among the good ones."""
         *lines, unfinished = (self._unfinished + received).split(b"\n")
         if len(unfinished) > self._longest:
@@ -113,11 +113,11 @@ class MessageReader:
         self._unfinished = unfinished
         return map(self._read, lines)
 
-    def _read(self, line: bytes) -> Message | RunTwiceError:
+    def _read(self, line: bytes) -> WireMessage | RunTwiceError:
         if len(line) > self._longest:
             return RunTwiceError("too-long", _("A message was longer than {most} bytes.").format(most=self._longest))
         try:
-            message: Message = self._decoder.decode(line)
+            message: WireMessage = self._decoder.decode(line)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
             return RunTwiceError("malformed", _("A message could not be understood."))
         return message

@@ -25,7 +25,7 @@ from runtwice.output.text import Tone
 from runtwice.ui.felt.count_form import form_to_count
 from runtwice.ui.table.draft.held import total_held
 from runtwice.ui.table.draft.incidents import change_last
-from runtwice.ui.table.ledger_client import RoomFacts, Signature
+from runtwice.ui.table.ledger_client import RoomFacts, TypedSignature
 from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.steps.prompt import Action, Command, Request
 from runtwice.ui.table.view.parts import RecordedHand
@@ -163,7 +163,7 @@ def _put_back_form(table: TablePresenter, amount: str) -> Form:
 
 
 def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = ignore) -> Form:
-    def send(by: Signature, reply: Reply) -> None:
+    def send(by: TypedSignature, reply: Reply) -> None:
         def replied(error: RunTwiceError | None) -> None:
             reply(error)
             if error is None:
@@ -242,7 +242,7 @@ def _signing_form(
     title: str,
     about: str,
     room: RoomFacts,
-    send: Callable[[Signature, Reply], object],
+    send: Callable[[TypedSignature, Reply], object],
     reasons: Sequence[str] = (),
     usual: str = "",
 ) -> Form:
@@ -253,11 +253,11 @@ def _signing_form(
             title, [], _("OK"), lambda _answers: None, why, intro_tone=Tone.WARN, send=lambda _none, reply: reply(None)
         )
 
-    def submit(answers: Answers) -> Signature:
+    def submit(answers: Answers) -> TypedSignature:
         name, reason = answers.read("name", text), answers.read("reason", text)
         if "reason" in answers and name and not reason:
             raise RunTwiceError("bad-value", _("The record needs one."), "reason")
-        return Signature(name, answers["pin"], reason)
+        return TypedSignature(name, answers["pin"], reason)
 
     who = [choice("name", _("Supervisor"), {name: name for name in room.supervisors}), Field("pin", _("PIN"), Ask.PIN)]
     more = [replace(suggested("reason", _("Reason"), reasons, usual), span=2)] if reasons else []

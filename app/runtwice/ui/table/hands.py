@@ -21,7 +21,7 @@ from runtwice.ui.table.draft.model import Consent, Draft, DraftField, Focus
 from runtwice.ui.table.draft.restore import draft_of
 from runtwice.ui.table.draft.rulings import approval_of, as_signed, put_to_the_floor, with_ruling
 from runtwice.ui.table.hand_in_play import Clock, HandInPlay
-from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, Signature
+from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, TypedSignature
 from runtwice.ui.table.retrying import Retry, RetryingRunner
 from runtwice.ui.table.settings import TableSettings, carried_over
 from runtwice.ui.table.steps.prompt import Command
@@ -175,7 +175,7 @@ class TableHands:
             self.play.edit(partial(open_field, field=DraftField.FLOOR))
             self._store_call()
 
-    def approve(self, by: Signature, reply: Reply, *, first_board: bool) -> None:
+    def approve(self, by: TypedSignature, reply: Reply, *, first_board: bool) -> None:
         play, now = self.play, self.play.now
 
         def done(ruling: FloorRuling) -> None:
@@ -184,20 +184,20 @@ class TableHands:
 
         self._calls.for_form(lambda: self._client.approve(now.as_it_stands, by, first_board=first_board), done, reply)
 
-    def rule(self, decision: Decision, by: Signature, reply: Reply) -> None:
+    def rule(self, decision: Decision, by: TypedSignature, reply: Reply) -> None:
         play, draft = self.play, with_ruling(self.draft, decision, by.name, by.reason)
         sign = partial(self._client.sign_for, Evaluation(draft).as_it_stands, by)
         self._calls.for_form(sign, lambda _none: play.edit_for_good(lambda _draft: draft), reply)
 
-    def hold(self, by: Signature, reply: Reply, *, amount: Cents | None = None, pot: int | None = None) -> None:
+    def hold(self, by: TypedSignature, reply: Reply, *, amount: Cents | None = None, pot: int | None = None) -> None:
         """A pot, an amount, or else everything."""
         hold = partial(self._client.hold, self.play.entered(), by, amount, pot)
         self._calls.for_form(hold, partial(_note_hold, self.play), reply)
 
-    def put_back(self, by: Signature, reply: Reply) -> None:
+    def put_back(self, by: TypedSignature, reply: Reply) -> None:
         self._calls.for_form(partial(self._client.put_back, self.draft.id, by), partial(_note_hold, self.play), reply)
 
-    def sign_change(self, by: Signature, reply: Reply) -> None:
+    def sign_change(self, by: TypedSignature, reply: Reply) -> None:
         play = self.play
         self._calls.for_form(
             partial(self._client.reopen, play.now.as_it_stands, by), lambda _none: play.reopened(), reply

@@ -44,7 +44,7 @@ class RoomFacts(NamedTuple):
     time_zone: str = ""
 
 
-class Signature(NamedTuple):
+class TypedSignature(NamedTuple):
     """A signature is what a supervisor types at the table."""
 
     name: str
@@ -152,12 +152,12 @@ class LedgerClient:
                     raise
             self._unsent.popleft()
 
-    def reopen(self, hand: Hand, by: Signature | None) -> None:
+    def reopen(self, hand: Hand, by: TypedSignature | None) -> None:
         """With no signature, it is on the dealer's statement that no card is out."""
         self.send_queued()
         self._reopen(hand, AgreementChange.SIGNED if by else AgreementChange.STATED, by)
 
-    def _reopen(self, hand: Hand, how: AgreementChange, by: Signature | None) -> None:
+    def _reopen(self, hand: Hand, how: AgreementChange, by: TypedSignature | None) -> None:
         from runtwice.features.hands.recording import reopen_agreement
         from runtwice.features.staff.access import sign_in
 
@@ -203,7 +203,7 @@ class LedgerClient:
 
         return _stored(flag_hand(self.ledger, hand_id, dealer, note, calls=calls))
 
-    def approve(self, hand: Hand, by: Signature, *, first_board: bool) -> FloorRuling:
+    def approve(self, hand: Hand, by: TypedSignature, *, first_board: bool) -> FloorRuling:
         from runtwice.features.hands.recording import approve_hand
         from runtwice.features.staff.access import sign_in
 
@@ -213,14 +213,14 @@ class LedgerClient:
         assert ruling
         return ruling
 
-    def sign_for(self, hand: Hand, by: Signature) -> None:
+    def sign_for(self, hand: Hand, by: TypedSignature) -> None:
         from runtwice.features.hands.recording import sign_for_hand
         from runtwice.features.staff.access import sign_in
 
         self.send_queued()
         sign_for_hand(self.ledger, hand, sign_in(self.ledger, by.name, by.pin))
 
-    def hold(self, entered: EnteredHand, by: Signature, amount: Cents | None, pot: int | None) -> RecordedHand:
+    def hold(self, entered: EnteredHand, by: TypedSignature, amount: Cents | None, pot: int | None) -> RecordedHand:
         """The hand is stored first, so that the hold is measured against the amounts on the screen."""
         from runtwice.features.disputes.actions import hold_at_the_table
         from runtwice.features.staff.access import sign_in
@@ -229,13 +229,13 @@ class LedgerClient:
         self.store(Command.CALL_FLOOR, entered)
         return _stored(hold_at_the_table(self.ledger, signer, entered.hand.id, by.reason, amount=amount, pot=pot))
 
-    def put_back(self, hand_id: str, by: Signature) -> RecordedHand:
+    def put_back(self, hand_id: str, by: TypedSignature) -> RecordedHand:
         from runtwice.features.disputes.actions import release_held
         from runtwice.features.staff.access import sign_in
 
         return _stored(release_held(self.ledger, sign_in(self.ledger, by.name, by.pin), hand_id, note=by.reason))
 
-    def change_rules(self, table: str, old: RuleSet | None, new: RuleSet, by: Signature | None) -> None:
+    def change_rules(self, table: str, old: RuleSet | None, new: RuleSet, by: TypedSignature | None) -> None:
         from runtwice.features.rules.actions import change_table_rules
         from runtwice.features.staff.access import sign_in
 

@@ -17,7 +17,7 @@ from runtwice.ui.table.events import Event, KeyPress, Tap, Tick
 from runtwice.ui.table.habits import dealer_with_badge, with_dealer
 from runtwice.ui.table.hand_in_play import Clock
 from runtwice.ui.table.hands import TableHands
-from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, Signature
+from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, TypedSignature
 from runtwice.ui.table.retrying import RetryingRunner
 from runtwice.ui.table.settings import TableSettings
 from runtwice.ui.table.steps.agreement import ask_to_reopen
@@ -132,7 +132,7 @@ class TablePresenter:
     def catch_up(self, then: Callable[[], object] = lambda: None) -> None:
         self.hands.catch_up(then)
 
-    def change_setup(self, setup: TableSetup, by: Signature | None, reply: Reply) -> None:
+    def change_setup(self, setup: TableSetup, by: TypedSignature | None, reply: Reply) -> None:
         """Another rule set is logged, and needs a supervisor once there are staff."""
         old, new = self.setup.hand.rules, setup.hand.rules
 

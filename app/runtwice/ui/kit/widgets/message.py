@@ -9,7 +9,7 @@ from runtwice.ui.kit.widgets.fitting import FittedLabel, Ink, Lettering, fitted,
 from runtwice.ui.kit.widgets.painting import fitting_size
 
 
-class Message(QFrame):
+class HeadlinedText(QFrame):
     """A message shares its room between a headline and a sentence, and a screen reader says it when it changes."""
 
     def __init__(self, name: str, headline: Lettering, sentence: Lettering) -> None:

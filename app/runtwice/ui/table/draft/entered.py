@@ -6,7 +6,7 @@ from runtwice.books.agreement import tabled_in_words
 from runtwice.core.hand import Hand, Run
 from runtwice.core.result import Half
 from runtwice.ui.table.draft.editing import keep
-from runtwice.ui.table.draft.model import Call, Draft
+from runtwice.ui.table.draft.model import DeclaredWinners, Draft
 
 
 def noted(draft: Draft, hand: Hand) -> Draft:
@@ -20,13 +20,13 @@ def withdrawn(draft: Draft, hand: Hand) -> tuple[str, ...]:
     return tuple(each for each in draft.kept.entered if each not in held)
 
 
-def _decides(call: Call, hand: Hand) -> bool:
+def _decides(call: DeclaredWinners, hand: Hand) -> bool:
     run = hand.runs[call.run - 1] if call.run <= len(hand.runs) else Run()
     order = run.high if call.half is Half.HIGH else run.low
     return bool(run.high) and all(any(seat in tied for tied in order or ()) for seat in call.winners)
 
 
-def _named(call: Call) -> str:
+def _named(call: DeclaredWinners) -> str:
     winners = " and ".join(f"seat {seat}" for seat in call.winners) or "nobody"
     return f"{winners} named for {call.half} on board {call.run}"
 

@@ -55,7 +55,7 @@ class Answer(NamedTuple):
     from_pot: int  # the question was about this pot and all the later ones
 
 
-class Call(NamedTuple):
+class DeclaredWinners(NamedTuple):
     """A call is a result that the dealer declared: the best among these seats."""
 
     run: int
@@ -147,7 +147,7 @@ class Draft:
     cards: tuple[tuple[Slot, Card], ...] = ()
     mucked: tuple[int, ...] = ()
     declaring: bool = True
-    calls: tuple[Call, ...] = ()
+    calls: tuple[DeclaredWinners, ...] = ()
     incidents: tuple[Incident, ...] = ()
     dealt_with: int = 0  # how many of them
 

@@ -8,7 +8,7 @@ from runtwice.core.hand import DeductionKind, Hand, MiddlePot, Seat
 from runtwice.core.result import Half
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.ui.felt.slots import cards_in
-from runtwice.ui.table.draft.model import Answer, Call, ChipCount, Consent, Draft
+from runtwice.ui.table.draft.model import Answer, ChipCount, Consent, DeclaredWinners, Draft
 from runtwice.ui.table.draft.stacks import seats_from
 
 
@@ -77,10 +77,12 @@ def with_answers(draft: Draft, hand: Hand) -> Draft:
     return replace(draft, runs=said.runs or len(hand.runs), consent=Consent(answers, first))
 
 
-def _calls(hand: Hand) -> Iterator[Call]:
+def _calls(hand: Hand) -> Iterator[DeclaredWinners]:
     for number, run in enumerate(hand.runs, 1):
         lows = () if run.low is None else (*run.low, ())
         for half, order in ((Half.HIGH, run.high), (Half.LOW, lows)):
             for place, tied in enumerate(order):
                 better = {seat for earlier in order[:place] for seat in earlier}
-                yield Call(number, half, tuple(seat.seat for seat in hand.live if seat.seat not in better), tied)
+                yield DeclaredWinners(
+                    number, half, tuple(seat.seat for seat in hand.live if seat.seat not in better), tied
+                )

@@ -9,14 +9,14 @@ from runtwice.core.hand import Hand, Order, Run
 from runtwice.core.result import AnyPot, Half
 from runtwice.core.showdown import Showdown
 from runtwice.ui.table.draft.editing import answer_with
-from runtwice.ui.table.draft.model import Call, Draft
+from runtwice.ui.table.draft.model import DeclaredWinners, Draft
 
 
 class WinnerWanted(NamedTuple):
     """The dealer has still to name this winner."""
 
     pot: int
-    call: Call
+    call: DeclaredWinners
     holders: tuple[int, ...]  # they won the pot after this one, so they stand or fall together
 
     @property
@@ -55,7 +55,7 @@ def _order(draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]
             continue
         winners = _called(calls, among)
         if winners is None:
-            return order, WinnerWanted(pot, Call(run, half, among), holders)
+            return order, WinnerWanted(pot, DeclaredWinners(run, half, among), holders)
         if set(winners) & set(holders):
             winners, order = tuple(sorted({*winners, *holders})), order[1:]
         order = (winners, *order) if winners else order
@@ -63,7 +63,7 @@ def _order(draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]
     return order, None
 
 
-def _called(calls: Sequence[Call], among: tuple[int, ...]) -> tuple[int, ...] | None:
+def _called(calls: Sequence[DeclaredWinners], among: tuple[int, ...]) -> tuple[int, ...] | None:
     """The best of more seats is also the best of these, if it is one of them."""
     for call in calls:
         winners = tuple(seat for seat in call.winners if seat in among)
@@ -72,11 +72,11 @@ def _called(calls: Sequence[Call], among: tuple[int, ...]) -> tuple[int, ...] | 
     return None
 
 
-def call(draft: Draft, question: Call, winners: Sequence[int]) -> Draft:
+def call(draft: Draft, question: DeclaredWinners, winners: Sequence[int]) -> Draft:
     return answer_with(draft, calls=(*draft.calls, question._replace(winners=tuple(sorted(winners)))))
 
 
-def pick(draft: Draft, question: Call, seat: int) -> Draft:
+def pick(draft: Draft, question: DeclaredWinners, seat: int) -> Draft:
     """One tap names a winner. In a tie, it adds a seat or takes it out."""
     if draft.tie is None:
         return call(draft, question, [seat])

@@ -12,7 +12,7 @@ from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, holding, row, set_look, sharing
 from runtwice.ui.kit.widgets.card_picker import CardPicker
 from runtwice.ui.kit.widgets.fitting import FittedLabel, Lettering
-from runtwice.ui.kit.widgets.message import Message
+from runtwice.ui.kit.widgets.message import HeadlinedText
 from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD
 from runtwice.ui.table.view.parts import ListItem
 from runtwice.ui.table.view.screen import Screen
@@ -35,7 +35,9 @@ class Dock(QWidget):
         self._strip_height = shape.px(46 if shape.low else 54)
         self.usual_height = self._strip_height + _PAD_ROWS * (shape.px(TOUCH if shape.low else 52) + gap)
 
-        self.question = Message("question", Lettering(21, 14, BOLD).scaled(scale), Lettering(15, 12).scaled(scale))
+        self.question = HeadlinedText(
+            "question", Lettering(21, 14, BOLD).scaled(scale), Lettering(15, 12).scaled(scale)
+        )
         self._aside = ButtonRow(tapped, 15, scale, snug=True)
         self._aside.setFixedHeight(shape.px(TOUCH))
         self._strip = fill(QWidget(), row(self.question, self._aside, spacing=2 * gap))

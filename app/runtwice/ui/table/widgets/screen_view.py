@@ -12,7 +12,7 @@ from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, held_still, holding, row, set_look
 from runtwice.ui.kit.widgets.canvas import Canvas
 from runtwice.ui.kit.widgets.fitting import Lettering
-from runtwice.ui.kit.widgets.message import Message
+from runtwice.ui.kit.widgets.message import HeadlinedText
 from runtwice.ui.kit.widgets.painting import BOLD
 from runtwice.ui.table.view.parts import Heading
 from runtwice.ui.table.view.screen import Screen
@@ -93,7 +93,7 @@ class _TablePage(QWidget):
         scale, gap = shape.scale, shape.gap
         self._screen: Screen | None = None
         self._felt, self._dock, self.listed = _FeltView(tapped, scale), Dock(tapped, shape), LineList(tapped, shape)
-        self._verdict = Message("verdict", Lettering(26, 16, BOLD).scaled(scale), Lettering(15, 12).scaled(scale))
+        self._verdict = HeadlinedText("verdict", Lettering(26, 16, BOLD).scaled(scale), Lettering(15, 12).scaled(scale))
         self._verdict.pad(shape.px(12), shape.px(3 if shape.low else 6))
         self._facts, self._main = ButtonRow(tapped, 15, scale, gap=4), ButtonRow(tapped, 22, scale)
         self._facts.setFixedHeight(shape.px(TOUCH))
@@ -160,7 +160,7 @@ class _TablePage(QWidget):
 class _OverlayPage(QWidget):
     def __init__(self, tapped: Tapped, shape: Shape) -> None:
         super().__init__()
-        self._title = Message("question", Lettering(24, 14, BOLD).scaled(shape.scale), Lettering(15, 12))
+        self._title = HeadlinedText("question", Lettering(24, 14, BOLD).scaled(shape.scale), Lettering(15, 12))
         self._title.pad(shape.px(8), 0)
         self._choices, self.listed = ButtonRow(tapped, 17, shape.scale, snug=True), LineList(tapped, shape)
         (strip := fill(QWidget(), row(self._title, self._choices))).setFixedHeight(shape.px(48))
