@@ -22,8 +22,8 @@ from runtwice.books.disputes import Complaint
 from runtwice.books.entry import GENESIS, Entry, digest_of, seal
 from runtwice.books.payloads import DisputeStage, Settled, StatesHand
 from runtwice.books.proposal import what_if_pushed
+from runtwice.books.record import hand_fields
 from runtwice.books.staff import Role, Signer
-from runtwice.books.statement import hand_fields
 from runtwice.core.settlement import settle
 from runtwice.features.corrections.actions import mark_reviewed, post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt

@@ -4,7 +4,7 @@ import logging
 import os
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
 from runtwice.core.language import _
@@ -15,6 +15,8 @@ Failed: TypeAlias = Callable[[RunTwiceError], object]
 # Is given a function, and calls it when the work may begin.
 Starter: TypeAlias = Callable[[Callable[[], None]], object]
 log = logging.getLogger(__name__)
+# Given how many steps are done, and of how many (0 if unknown). To cancel the work, it raises.
+Progress: TypeAlias = Callable[[int, int], object]
 
 
 class Cancelled(Exception):
@@ -135,3 +137,20 @@ def _answer(send: Callable[[object], None], work: Callable[..., object], argumen
 
 def ignore(_outcome: object) -> None:
     """For a result or a failure that the caller has no use for."""
+
+
+def unwatched(_done: int, _total: int) -> None:
+    """For a caller that just waits."""
+
+
+class StepCounter:
+    """A count of the things worked through, towards one total."""
+
+    def __init__(self, total: int, progress: Progress) -> None:
+        self._total, self._done, self._progress = total, 0, progress
+
+    def through(self, things: Iterable[_T]) -> Iterator[_T]:
+        for thing in things:
+            yield thing
+            self._done += 1
+            self._progress(self._done, self._total)

@@ -17,7 +17,7 @@ from PySide6.QtTest import QTest
 
 from runtwice.runout import game_room
 from runtwice.runout.game import Phase
-from runtwice.runout.net.scope import NetworkScope
+from runtwice.runout.net.connection import NetworkScope
 from runtwice.runout.screens import table as table_module
 from runtwice.runout.screens.window import RunOutWindow
 from runtwice.ui.kit import theme

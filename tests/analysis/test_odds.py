@@ -9,11 +9,9 @@ from phevaluator import _pheval
 from phevaluator.card import Card as PeerCard
 
 from runtwice.analysis.boards import every_board
-from runtwice.analysis.deals import Runouts
 from runtwice.analysis.odds import count_odds
-from runtwice.analysis.shares import WHOLE, Showdowns
+from runtwice.analysis.shares import WHOLE, Runouts, Showdowns, Strengths
 from runtwice.analysis.spot import spot_of
-from runtwice.analysis.strengths import Strengths
 from runtwice.core.cards import read_cards
 from runtwice.core.games import Game
 from runtwice.core.hand import Run

@@ -1,7 +1,7 @@
 import pytest
 
-from runtwice.analysis.deals import Runouts
 from runtwice.analysis.odds import count_odds
+from runtwice.analysis.shares import Runouts
 from runtwice.analysis.spot import spot_of
 from runtwice.features.reports.odds import outs_in_words
 from tests.support.all_ins import all_in

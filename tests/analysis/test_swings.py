@@ -7,10 +7,10 @@ from statistics import pstdev
 import numpy as np
 import pytest
 
-from runtwice.analysis.deals import Runouts
+from runtwice.analysis.boards import DisjointPairs, subsets
+from runtwice.analysis.odds import count_swings
+from runtwice.analysis.shares import Runouts
 from runtwice.analysis.spot import spot_of
-from runtwice.analysis.subsets import DisjointPairs, subsets
-from runtwice.analysis.swings import count_swings
 from runtwice.core.games import Game
 from runtwice.core.problems import RunTwiceError
 from tests.support.all_ins import STACK, all_in, random_all_in, settled_every_way

@@ -3,12 +3,11 @@ from random import Random
 import pokerkit
 import pytest
 
+from runtwice.core.awards import Showdown
 from runtwice.core.cards import read_cards, write_cards
 from runtwice.core.games import Game
 from runtwice.core.hand import Hand, Seat
-from runtwice.core.hand_names import call_high, low_name
-from runtwice.core.ranking import best_high, best_low
-from runtwice.core.showdown import Showdown
+from runtwice.core.ranking import best_high, best_low, call_high, low_name
 from runtwice.formats.input.rule_file import built_in
 
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from runtwice.core.eligibility import stub_needed, stub_size
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check, settle, settle_by_ruling
-from runtwice.core.stub import stub_needed, stub_size
 from runtwice.features.hands.explanation import arithmetic, cutting_steps, grounds, headline
 from runtwice.features.hands.words import incident_in_words, jackpot_in_words, return_summaries
 from tests.support.hands import EARLY_TURN, FOULED, SIGNED, bomb_pot, declared, dollars, two_pots, uncounted

@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 
-from runtwice.core.counting import with_count
 from runtwice.core.hand import MiddlePot
 from runtwice.core.settlement import check, settle, settle_by_ruling
+from runtwice.core.validation import with_count
 from runtwice.features.hands.explanation import cutting_steps, shares_by_seat, stacks_of
 from runtwice.features.hands.words import pot_summaries, seat_summaries, total_summaries
 from tests.support.hands import awkward_hands, uncounted, uncounted_side_pot

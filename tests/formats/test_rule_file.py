@@ -1,7 +1,7 @@
 import pytest
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_book import Topic
+from runtwice.core.rule_settings import Topic
 from runtwice.formats.input.rule_file import built_in, built_in_names, find_rules
 from runtwice.formats.stored.rules import stored_rules, write_rules
 

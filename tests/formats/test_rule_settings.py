@@ -6,9 +6,8 @@ from dataclasses import replace
 import pytest
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import settings_of
+from runtwice.core.rule_settings import Topic, settings_of
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.stored.rules import stored_rules, write_rules
 from runtwice.paths import bundled

@@ -6,7 +6,7 @@ import pytest
 from runtwice.core.games import Game
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.table_file import read_table, read_table_file
-from runtwice.formats.stored.table import stored_table, write_table
+from runtwice.ui.table.storage import stored_table, write_table
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

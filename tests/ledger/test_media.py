@@ -14,7 +14,7 @@ import pytest
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.features.backups.doctor import check_ledger
 from runtwice.features.disputes.actions import open_dispute
-from runtwice.ledger.backup.drafts import draft_beside
+from runtwice.ledger.backup.copies import draft_beside
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import database
 from runtwice.ledger.store.connections import sqlite3

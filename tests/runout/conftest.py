@@ -2,10 +2,10 @@ import socket
 
 import pytest
 
-from runtwice.runout.net import scope as reach_module
+from runtwice.runout.net import connection as reach_module
+from runtwice.runout.net.connection import LOOPBACK, LOOPBACK_SETTING, NetworkScope
 from runtwice.runout.net.guest import Guest
 from runtwice.runout.net.host import Host
-from runtwice.runout.net.scope import LOOPBACK, LOOPBACK_SETTING, NetworkScope
 from runtwice.runout.screens import table
 from runtwice.runout.screens.window import RunOutWindow
 from runtwice.ui.kit.widgets.app import make_app

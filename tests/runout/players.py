@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from runtwice.runout.game_room import GameRoom
 from runtwice.runout.net.admission import JoinRequest
+from runtwice.runout.net.connection import LOOPBACK
 from runtwice.runout.net.protocol import Hello, encode
-from runtwice.runout.net.scope import LOOPBACK
 
 PATIENCE = 60  # seconds
 

@@ -6,9 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.game import Phase
+from runtwice.runout.game import Phase, clean_name
 from runtwice.runout.game_room import GameRoom
-from runtwice.runout.names import clean_name
 from runtwice.runout.net.protocol import MessageReader, Table, encode
 from tests.runout.players import cards_in, commit_best, hidden_from, seated_room
 

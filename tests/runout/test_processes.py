@@ -61,6 +61,6 @@ import sys
 import runtwice.runout.net.admission, runtwice.runout.net.tickets, runtwice.runout.screens.words
 assert "PySide6" not in sys.modules
 import runtwice.cli.commands.play, runtwice.runout.screens.window
-assert not {"sqlalchemy", "runtwice.ledger", "runtwice.services"} & set(sys.modules)
+assert not {"sqlalchemy", "runtwice.ledger", "runtwice.features"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", check], check=True)

@@ -9,7 +9,7 @@ from runtwice.books.entry import unseal
 from runtwice.books.record import record_of
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.filing import NO_EFFECT, as_filed
+from runtwice.ledger.store.heads import NO_EFFECT, as_filed
 from runtwice.ledger.store.sqlite import read_only_engine
 
 read = lru_cache(1000)(unseal)

@@ -3,11 +3,9 @@
 from collections import Counter
 
 from runtwice.books import payloads
-from runtwice.books.entry import envelope_of
-from runtwice.books.record import Concern
+from runtwice.books.entry import base_of, envelope_of
+from runtwice.books.record import Concern, pushes
 from runtwice.books.staff import ApprovalProof
-from runtwice.books.statement import pushes
-from runtwice.books.station_names import base_of
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.exports.actions import Format, export
 from runtwice.features.staff.actions import list_staff

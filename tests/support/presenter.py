@@ -5,10 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.output.form import first_answers
-from runtwice.ui.table.events import KeyPress, Tap, Tick
 from runtwice.ui.table.forms import form_for
 from runtwice.ui.table.ledger_client import LedgerClient
-from runtwice.ui.table.presenter import TablePresenter
+from runtwice.ui.table.presenter import KeyPress, TablePresenter, Tap, Tick
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.view.parts import CutPot, Heading, ListItem
 from runtwice.ui.table.view.screen import Screen

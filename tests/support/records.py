@@ -13,10 +13,9 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.entry import GENESIS, Entry, seal, unseal
 from runtwice.books.payloads import DisputeStage, Settled
 from runtwice.books.proposal import what_if, what_if_awarded
-from runtwice.books.record import HandRecord
+from runtwice.books.record import HandRecord, hand_fields
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.staff import Role, Signer
-from runtwice.books.statement import hand_fields
 from runtwice.core.hand import FloorRuling
 from runtwice.core.settlement import settle
 from runtwice.features.corrections.actions import post_correction, void_hand

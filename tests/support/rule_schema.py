@@ -3,7 +3,6 @@
 import json
 from typing import assert_never
 
-from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet, settings_by_game
 from runtwice.core.rule_settings import (
     ANY,
@@ -19,12 +18,13 @@ from runtwice.core.rule_settings import (
     Percent,
     Several,
     Text,
+    Topic,
     ValueKind,
     YesNo,
     settings_of,
 )
 from runtwice.formats.input.fields import Document
-from runtwice.formats.input.rule_keys import NAME_KEYS
+from runtwice.formats.input.rule_file import NAME_KEYS
 from runtwice.paths import bundled
 
 _TEXT, _AMOUNT = {"$ref": "#/$defs/text"}, {"$ref": "#/$defs/amount"}

@@ -1,18 +1,82 @@
 """Boards, cut down to what decides a showdown: their five ranks, and any three or more cards of one suit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
+from itertools import combinations, combinations_with_replacement, permutations
+from math import comb
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from runtwice.analysis.ranks import RANK_COUNT, Numbers, any_ranks, coded, place_of_ranks, rank_of, suited_ranks
 from runtwice.analysis.spot import Spot
-from runtwice.analysis.subsets import subsets
 from runtwice.core.cards import SUITS, Card
 from runtwice.core.games import FULL_BOARD
 
+Numbers: TypeAlias = NDArray[np.integer[Any]]
+RANK_COUNT = 13
 FLUSH_SIZES = (3, 4, 5)  # how many cards of a suit the board may give to a flush
+
+
+def rank_of(card: Card) -> int:
+    return card.rank - 2
+
+
+def coded(ranks: Iterable[Numbers]) -> Numbers:
+    """One number for each row of ranks, which are given a column at a time."""
+    code = np.zeros(1, dtype=np.intp)
+    for rank in ranks:
+        code = code * RANK_COUNT + rank
+    return code
+
+
+class RankSets:
+    """Many sets of the same size. `ranks[0]` holds the lowest rank of each, `ranks[1]` the next, and so on."""
+
+    def __init__(self, sets: Iterable[tuple[int, ...]]) -> None:
+        self.ranks: Numbers = np.array(list(sets), dtype=np.intp).T.copy()
+        self.size, self.count = self.ranks.shape
+        self.codes = coded(self.ranks)
+        self.bits: Numbers = np.bitwise_or.reduce(1 << self.ranks)
+        # The codes of every way to pick some of a set's cards, by how many are picked.
+        self.picks = {
+            picked: np.array([coded(some) for some in combinations(self.ranks, picked)])
+            for picked in range(3, self.size + 1)
+        }
+        # For `ways`: how many earlier cards have each card's rank, and in how many orders equal ranks can come.
+        self._repeats = np.zeros_like(self.ranks)
+        for place in range(1, self.size):
+            self._repeats[place] = (self.ranks[:place] == self.ranks[place]).sum(axis=0)
+        self._orders = (self._repeats + 1).prod(axis=0)
+
+    def ways(self, left: Numbers) -> Numbers:
+        """How many ways each set can be dealt, given how many cards are left of each rank."""
+        ways: Numbers = (left[self.ranks] - self._repeats).prod(axis=0) // self._orders
+        return ways
+
+
+@cache
+def any_ranks(size: int) -> RankSets:
+    """What so many cards of any suits can show."""
+    sets = combinations_with_replacement(range(RANK_COUNT), size)
+    return RankSets(ranks for ranks in sets if size < FULL_BOARD or ranks[0] != ranks[-1])  # no five of a kind
+
+
+@cache
+def suited_ranks(size: int) -> RankSets:
+    """What so many cards of one suit can show."""
+    return RankSets(combinations(range(RANK_COUNT), size))
+
+
+@cache
+def place_of_ranks() -> Numbers:
+    """From the code of five ranks, in any order, to their place in `any_ranks(5)`. Five of a kind gives 0."""
+    sets = any_ranks(FULL_BOARD)
+    places = np.zeros(RANK_COUNT**FULL_BOARD, dtype=np.int16)
+    for order in permutations(sets.ranks):
+        places[coded(order)] = np.arange(sets.count)
+    return places
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,3 +160,66 @@ def _flush_boards(left: Numbers, suit: str, size: int) -> tuple[Numbers, Numbers
     keys = suited_key(suit, suited.bits[possible])
     ways = others.ways(left.sum(axis=0) - in_suit)
     return place_of_ranks()[codes.ravel()], keys.repeat(others.count), np.tile(ways, len(keys))
+
+
+def subsets(cards: int, size: int) -> Numbers:
+    """One column for each way to draw `size` of so many cards, with those that use only low numbers first."""
+    if size == 0:
+        return np.zeros((0, 1), dtype=np.int8)
+    smaller = subsets(cards, size - 1)
+    below = [comb(top, size - 1) for top in range(cards)]  # how many draws have each card as their top one
+    tops = np.arange(cards, dtype=np.int8).repeat(below)
+    return np.vstack([np.hstack([smaller[:, :count] for count in below]), tops])
+
+
+def without_one(cards: int, size: int) -> list[Numbers]:
+    """For each size up to this: where each draw lands among the next smaller draws, as each card is taken out."""
+    # The draws with one top card stand together, and under that card they repeat the start of the smaller draws.
+    levels: list[Numbers] = [np.zeros((0, 1), dtype=np.int32)]
+    for drawn in range(1, size + 1):
+        below = [comb(top, drawn - 1) for top in range(cards)]
+        top_kept = np.hstack([levels[-1][:, :count] + count for count in below])
+        top_taken = np.concatenate([np.arange(count, dtype=np.int32) for count in below])
+        levels.append(np.vstack([top_kept, top_taken]))
+    return levels
+
+
+class DisjointPairs:
+    """The pairs of draws that share no card, as two runs from one deck do.
+
+    By inclusion and exclusion, the pairs that share none are: all pairs, less those that share a given card,
+    plus those that share a given two, and so on. The pairs that share given cards are easy to count:
+    the first draws that hold them, times the second draws that hold them.
+    """
+
+    def __init__(self, cards: int, size: int) -> None:
+        self._cards, self._size = cards, size
+        self._without_one = without_one(cards, size)
+
+    def count(self, outcomes: Numbers) -> Numbers:
+        """Given each draw's outcome, `count[a, b]` is the number of ordered pairs with outcomes a and then b."""
+        kinds = int(outcomes.max()) + 1
+        # A draw shares all its cards only with itself.
+        pairs = (-1.0) ** self._size * np.diag(np.bincount(outcomes))
+        holding = self._holding_all_but_one(outcomes, kinds)
+        for shared in reversed(range(self._size)):
+            pairs += (-1) ** shared * (holding @ holding.T)  # floats, for speed: exact, as all stay far below 2**53
+            if shared:
+                holding = self._holding_one_fewer(holding, shared)
+        return pairs.astype(np.int64)
+
+    def _holding_all_but_one(self, outcomes: Numbers, kinds: int) -> np.ndarray:
+        """For each outcome and each set that is one card short of a draw: the draws that hold that set."""
+        sets = comb(self._cards, self._size - 1)
+        starts = outcomes.astype(np.intp) * sets
+        holding = np.zeros(kinds * sets)
+        for places in self._without_one[self._size]:
+            np.add.at(holding, starts + places, 1.0)
+        return holding.reshape(kinds, sets)
+
+    def _holding_one_fewer(self, holding: np.ndarray, shared: int) -> np.ndarray:
+        sets = comb(self._cards, shared - 1)
+        ways_down = self._without_one[shared].astype(np.intp)
+        sums = [sum(np.bincount(places, row, sets) for places in ways_down) for row in holding]
+        # Each draw was met once for every card that it has beyond the smaller set.
+        return np.array(sums, dtype=np.float64) / (self._size - shared + 1)

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from runtwice.core.cards import Card
+from runtwice.core.eligibility import Terms, terms_of
 from runtwice.core.games import FULL_BOARD, Game
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.result import Pot
 from runtwice.core.settlement import check
-from runtwice.core.terms import Terms, terms_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,10 +18,9 @@ from runtwice.formats.stored.values import EARLIEST, Moment, showable
 
 GENESIS = "0" * 64
 RUNTWICE = "RunTwice"  # the actor of what the program does by itself
-
 LONGEST_TEXT = 10_000  # characters. A flag's note may join several texts that people typed
-
 _TEXTS = re.compile(rb'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
+_EXTENSION = "ext:"
 
 
 class Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -83,13 +82,18 @@ class _Sealed(Envelope, frozen=True):
 
 
 _Enveloped = TypeVar("_Enveloped", bound=Envelope)
+
 _Read = TypeVar("_Read")
 _LINKS, _ENVELOPES, _SEALED = Decoder(_Link, strict=False), Decoder(Envelope), Decoder(_Sealed)
+
 _PAYLOADS: defaultdict[str, list[Decoder[Any]]] = defaultdict(list)  # a dispute's opening and its steps share a kind
 for _form in get_args(KnownPayload):
     _PAYLOADS[_form.kind].append(Decoder(_form))
+
 _VERSIONS = {form.kind: form.version for form in get_args(KnownPayload)}
+
 _HAND_KINDS = {form.kind for form in get_args(HandPayload)}
+
 _MALFORMED = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
@@ -171,3 +175,17 @@ def _payload_of(sealed: _Sealed) -> KnownPayload:
 def in_order(entries: Iterable[_Enveloped]) -> list[_Enveloped]:
     """The same order on every station, however the entries arrived and whatever the clocks said."""
     return sorted(entries, key=lambda entry: (entry.revision, entry.time, entry.station, entry.sequence))
+
+
+def code_of(station: str) -> str:
+    """Of a station, or of a hand's number."""
+    return station.partition("-")[0]
+
+
+def extension_of(station: str) -> str:
+    """The second chain on which version 0.2.0 wrote some of a station's entries. Nothing is added to one now."""
+    return _EXTENSION + station
+
+
+def base_of(station: str) -> str:
+    return station.removeprefix(_EXTENSION)

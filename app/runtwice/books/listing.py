@@ -1,14 +1,15 @@
 """A hand as one line of a list, and the words that it can be found by."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
+from string import punctuation
 from typing import NamedTuple
 
 from runtwice.books.payloads import MoneyPayload, PlayerNamed, Void
-from runtwice.books.record import Concern, HandRecord, Status
-from runtwice.books.spelling import LONGEST_WORD, parts_of, run_together, whole_words
-from runtwice.books.statement import Statement
+from runtwice.books.record import Concern, HandRecord, Statement, Status
 from runtwice.core.cards import DECK, Card
 from runtwice.core.games import Game
 from runtwice.core.money import Cents
@@ -19,13 +20,23 @@ from runtwice.formats.stored.values import cents, moment_of
 ATTENTION, DISPUTED, OVERRIDDEN = "attention", "disputed", "overridden"
 OVER_THE_CAP = "rake-over-cap"  # the warning of that name, by which the shift report finds its hands
 DISPUTE_TO_DO = "dispute-to-do"  # by which the dispute register finds those that need something
+LONGEST_WORD = 60
+_MOST_WORDS = 8
+_LONGEST_NAME = 200
+# Only the accents of Latin, Greek and Cyrillic: in other scripts a mark makes another letter.
+_AS_ON_A_KEYBOARD = dict.fromkeys(range(0x300, 0x370), "") | {ord(a): b for a, b in zip("’đøłı", "'doli", strict=True)}
+_SPELT_OUT = str.maketrans({"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ħ": "h", "ʻ": "", "ʼ": ""})
+
+
 STATUS_FILTERS = tuple(dict.fromkeys([*map(str, Status), ATTENTION, DISPUTED, OVERRIDDEN, *map(str, Concern)]))
+
 NAME_TAG = "n:"  # and then one of a listing's `names`
 
 # An agreed hand is being dealt for this long. After that, a search finds it as unfinished and as needing attention.
 TIME_TO_DEAL = timedelta(minutes=5)
 
 _CARD_BITS = {str(card): 1 << place for place, card in enumerate(DECK)}
+
 _TABLE = "table"
 
 
@@ -220,3 +231,31 @@ def _tags(
     for mark, names in (("t", tables), ("d", dealers), ("p", players)):
         tags.update(f"{mark}:{word}" for name in names for word in whole_words(name))
     return tags
+
+
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKD", name).casefold().translate(_AS_ON_A_KEYBOARD)
+
+
+@lru_cache(maxsize=4096)
+def whole_words(name: str) -> list[str]:
+    """`Smith,` is found as `smith`, `José` as `jose`, and a tablet's `O’Neil` as a keyboard's `o'neil`."""
+    return [(word.strip(punctuation) or word)[:LONGEST_WORD] for word in _plain(name).split()[:_MOST_WORDS]]
+
+
+@lru_cache(maxsize=4096)
+def run_together(name: str) -> str:
+    """`Anne-Marie O’Neil` is `annemarieoneil`. A name that is all punctuation keeps it."""
+    return (_letters(name) or "".join(name.split()))[:_LONGEST_NAME]
+
+
+def parts_of(typed: str) -> list[str]:
+    """Each is to be found somewhere in a name that was `run_together`."""
+    words = [word for word in typed.split() if _letters(word)] or typed.split()
+    return list(dict.fromkeys(map(run_together, words)))[:_MOST_WORDS]
+
+
+def _letters(name: str) -> str:
+    # Put together again, or one Korean syllable would be found in another.
+    composed = unicodedata.normalize("NFC", _plain(name)).translate(_SPELT_OUT)
+    return "".join(each for each in composed if unicodedata.category(each).startswith(("L", "N", "M", "So")))

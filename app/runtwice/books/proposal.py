@@ -9,13 +9,12 @@ from typing import NamedTuple
 import msgspec
 
 from runtwice.books import payloads
+from runtwice.books.controls import ANY_AMOUNT, correction_size, given_up
 from runtwice.books.custody import Custody, HeldChips, by_seat, met_from_held
 from runtwice.books.debts import HOUSE, Debt, DebtState, debts_between, nets, refuse_unknown_debts, staked_as
 from runtwice.books.entry import Entry
-from runtwice.books.limit import ANY_AMOUNT, correction_size, given_up
 from runtwice.books.payloads import Settled
-from runtwice.books.record import HandRecord, Status
-from runtwice.books.statement import Statement, hand_fields, pushes
+from runtwice.books.record import HandRecord, Statement, Status, hand_fields, pushes
 from runtwice.core.games import FULL_BOARD, STREET_WITH
 from runtwice.core.hand import FloorRuling, Hand, MiddlePot
 from runtwice.core.language import in_english

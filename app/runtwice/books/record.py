@@ -1,24 +1,106 @@
 """All that the ledger knows of one hand, read from its entries."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import takewhile
-from typing import assert_never
+from typing import NamedTuple, TypedDict, assert_never
 
 import msgspec
 
 from runtwice.books import payloads
-from runtwice.books.calls import CallState, call_among
 from runtwice.books.custody import Custody
 from runtwice.books.debts import stored_amounts
 from runtwice.books.disputes import disputes_in
 from runtwice.books.entry import Entry, in_order
 from runtwice.books.payloads import HandPayload, MoneyPayload, StatementPayload
-from runtwice.books.statement import Statement
+from runtwice.books.staff import ApprovalProof
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
 from runtwice.core.result import Result
+from runtwice.core.rule_set import RuleSet
+from runtwice.formats.stored.hand import StoredHand
+from runtwice.formats.stored.rules import write_rules
+
+
+class Statement:
+    """One version of a hand. Its `Hand` and `Result` are built only when asked for: lists and exports need neither."""
+
+    def __init__(self, entry: Entry, payload: StatementPayload) -> None:
+        self.entry, self.payload = entry, payload
+        self.approval, self.earlier_dealers = payload.approval, payload.earlier_dealers
+
+    @cached_property
+    def hand(self) -> Hand:
+        return self.payload.hand.read(self.payload.rule_set)
+
+    @cached_property
+    def result(self) -> Result | None:
+        """What was paid; for an unpaid hand, the verdict if it had got that far."""
+        return self.payload.result.read() if self.payload.result else None
+
+
+class HandFields(TypedDict):
+    """The fields that every payload which states a hand has."""
+
+    hand: StoredHand
+    rules: msgspec.Raw
+    approval: ApprovalProof | None
+    earlier_dealers: tuple[str, ...]
+
+
+def hand_fields(hand: Hand, approval: ApprovalProof | None = None, earlier_dealers: Sequence[str] = ()) -> HandFields:
+    stored, rules = StoredHand.of(hand), rules_field(hand.rules)
+    return {"hand": stored, "rules": rules, "approval": approval, "earlier_dealers": tuple(earlier_dealers)}
+
+
+def rules_field(rules: RuleSet) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(write_rules(rules)))
+
+
+def pushes(result: Result) -> dict[int, Cents]:
+    """All that goes to each seat: its return and its winnings."""
+    return {payout.seat: payout.returned + payout.won for payout in result.seats}
+
+
+class CallState(NamedTuple):
+    """The last time that the floor was called to a hand."""
+
+    entry: Entry
+    note: str
+    is_about_play: bool  # and not made between hands, when all that it asks is that somebody comes
+    answer: Entry | None = None  # the floor's last word
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the table still waits for the floor."""
+        said = self.answer and self.answer.payload
+        is_coming = isinstance(said, payloads.CallAnswered) and said.reply is payloads.CallReply.ON_MY_WAY
+        return self.answer is None or (is_coming and self.is_about_play)
+
+
+def call_among(entries: Iterable[Entry]) -> CallState | None:
+    """None if there was none, or the hand has been closed since."""
+    call: CallState | None = None
+    for entry in entries:
+        match said := entry.payload:
+            case payloads.FloorCall() | payloads.Flag(calls=True):
+                about_play = isinstance(said, payloads.FloorCall) and bool(said.hand.seats)
+                if call and call.is_open:  # the table only brings it up to date
+                    call = call._replace(note=said.note or call.note, is_about_play=about_play)
+                else:
+                    call = CallState(entry, said.note, about_play)
+            case payloads.Settled() | payloads.Parked() | payloads.Abandoned() | payloads.Void():
+                call = None
+            case _ if call and _is_from_the_floor(said):
+                call = call._replace(answer=entry)
+    return call
+
+
+def _is_from_the_floor(said: object) -> bool:
+    if isinstance(said, payloads.Agreed | payloads.Correction):
+        return bool(said.signed) and not (isinstance(said, payloads.Correction) and said.by_dealer)
+    return isinstance(said, payloads.CallAnswered | payloads.Approved | payloads.Review | payloads.DisputePayload)
 
 
 class Status(StrEnum):

@@ -8,9 +8,13 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from runtwice.books.clock import FIRST_BUILT
-from runtwice.books.payloads import SettingsChange, StoredShift
+from runtwice.books.payloads import SettingsChange, StoredShift, StoredVariant, TablePlanned
 from runtwice.books.staff import Person, Role, same_name
+from runtwice.core.games import Kind
+from runtwice.core.hand import Hand
 from runtwice.core.money import Cents, decimal
+from runtwice.core.rule_set import RuleSet
+from runtwice.formats.input.table_file import USUAL_SEATS, TableSetup, Variant, with_variant
 from runtwice.formats.stored.values import cents, optional_cents, optional_decimal
 
 CONTROLS: dict[str, Any] = {"second_over": None, "independent_review": False}  # each with its value when it is off
@@ -165,3 +169,36 @@ def is_zone(name: str) -> bool:
         return bool(ZoneInfo(name))
     except (LookupError, ValueError, OSError):
         return False
+
+
+@dataclass(frozen=True, slots=True)
+class TablePlan:
+    """What a table is to be called and to play. More than one game is a rotation."""
+
+    name: str
+    games: tuple[Variant, ...]
+    rules: str  # by name, so that the table follows its later versions
+    seats: int = USUAL_SEATS
+    currency: str = "$"
+    unit: Cents | None = None
+    kind: Kind = Kind.CASH
+    time_raked: bool = False
+
+    def setup_under(self, rules: RuleSet) -> TableSetup:
+        """On its first game."""
+        hand = Hand(rules=rules, table=self.name, currency=self.currency, kind=self.kind, time_raked=self.time_raked)
+        return with_variant(TableSetup(replace(hand, unit=self.unit or hand.unit), self.seats), self.games[0])
+
+
+def write_plan(table: str, plan: TablePlan) -> TablePlanned:
+    games = tuple(StoredVariant(game, limit, tuple(map(decimal, blinds))) for game, limit, blinds in plan.games)
+    unit, tournament = optional_decimal(plan.unit), plan.kind is Kind.TOURNAMENT
+    return TablePlanned(
+        table, plan.name, games, plan.rules, plan.seats, plan.currency, unit, tournament, plan.time_raked
+    )
+
+
+def stored_plan(saved: TablePlanned) -> TablePlan:
+    games = tuple(Variant(each.game, each.limit, tuple(map(cents, each.blinds))) for each in saved.games)
+    unit, kind = optional_cents(saved.unit), Kind.TOURNAMENT if saved.tournament else Kind.CASH
+    return TablePlan(saved.name, games, saved.rules, saved.seats, saved.currency, unit, kind, saved.time_raked)

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from runtwice.books import payloads
-from runtwice.books.entry import RUNTWICE, Entry, Placed, in_order
+from runtwice.books.entry import RUNTWICE, Entry, Placed, base_of, code_of, in_order
 from runtwice.books.payloads import Enrolment, StaffChange, StaffSeen
 from runtwice.books.staff import ApprovalProof, Role, same_name
-from runtwice.books.station_names import base_of, code_of
 from runtwice.formats.input.fields import quoted
 
 

@@ -1,1 +1,1 @@
-"""Thin commands over the services."""
+"""The `runtwice` command: the shell that finds each feature's commands, and opens the windows."""

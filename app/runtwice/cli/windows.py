@@ -211,7 +211,7 @@ def podium_command(ctx: click.Context, room: str, fullscreen: bool, kiosk: bool)
             return window
 
         def make() -> "QWidget":
-            from runtwice.ui.floor.widgets.connecting import ConnectingWindow
+            from runtwice.ui.floor.widgets.sign_in import ConnectingWindow
 
             return ConnectingWindow(room, on_the_floor, stays_open=kiosk)
 
@@ -229,7 +229,7 @@ def play_command(ctx: click.Context, loopback: bool, port: int | None) -> None:
     """Play Run Out, a card game for the break room. It has no money, and never opens the ledger."""
 
     def make() -> "QWidget":
-        from runtwice.runout.net.scope import NetworkScope
+        from runtwice.runout.net.connection import NetworkScope
         from runtwice.runout.screens.window import RunOutWindow
 
         return RunOutWindow(NetworkScope.chosen(loopback=loopback, port=port))

@@ -9,8 +9,7 @@ from runtwice.core.games import Street
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.core.problems import Problem
-from runtwice.core.remedies import Remedy
-from runtwice.core.rule_set import GameRules, Offer, RuleSet
+from runtwice.core.rule_set import GameRules, Offer, Remedy, RuleSet
 
 _Faults: TypeAlias = Iterator[tuple[str, str]]  # each key as a file has it, and why it is wrong
 

@@ -1,6 +1,6 @@
 """A room's rules are data, and each setting is declared here alone. No code asks for a rule set by name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
@@ -11,8 +11,6 @@ from runtwice.core.games import MOST_SEATS, Game, Limit, Street
 from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import N_, _, listed, sentence, times
 from runtwice.core.money import Cents
-from runtwice.core.remedies import Remedy, remedy_for
-from runtwice.core.rule_book import Rule, Topic, unnumbered_rule
 from runtwice.core.rule_settings import (
     Amount,
     Blinds,
@@ -24,15 +22,54 @@ from runtwice.core.rule_settings import (
     Number,
     OneOf,
     Overrides,
+    Rule,
     Setting,
     Several,
     Text,
+    Topic,
     YesNo,
     setting,
     settings_of,
+    unnumbered_rule,
 )
 
 _BEFORE_THE_RIVER = (Street.PREFLOP, Street.FLOP, Street.TURN)
+
+
+@dataclass(frozen=True, slots=True)
+class Remedy:
+    """A room's remedy for one kind of incident. Whatever it leaves out is the house's."""
+
+    kind: IncidentKind = setting(
+        IncidentKind.EXPOSED_CARD, OneOf(IncidentKind, IncidentKind.label), N_("Incident"), needed=True
+    )
+    cite: str = setting("", Text(), N_("Rule number"))
+    text: str = setting("", Text(sentences=True), N_("What to do, one sentence for each step"))
+    floor: bool | None = setting(
+        None, YesNo(N_("Must be called"), N_("Need not be called"), N_("As the house has it")), N_("The floor")
+    )
+    street: Street | None = setting(
+        None, OneOf(Street, lambda street: street.when, N_("Any")), N_("Only on this street")
+    )
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind.label()} {self.street.when}" if self.street else self.kind.label()
+
+
+def remedy_for(
+    own: Sequence[Remedy], house: Sequence[Remedy], title: str, kind: IncidentKind, street: Street | None = None
+) -> Remedy:
+    room, usual = _closest(own, kind, street), _closest(house, kind, street)
+    # The room's words must not be passed off under the house's number.
+    cite = room.cite or (f"{title}: {kind.replace('-', ' ')}" if room.text else usual.cite)
+    return Remedy(kind, cite, room.text or usual.text, usual.floor if room.floor is None else room.floor, room.street)
+
+
+def _closest(remedies: Sequence[Remedy], kind: IncidentKind, street: Street | None) -> Remedy:
+    """The one for that street, or else the one for any."""
+    by_street = {remedy.street: remedy for remedy in reversed(remedies) if remedy.kind is kind}
+    return by_street.get(street) or by_street.get(None) or Remedy(kind)
 
 
 class SidePotsAlone(StrEnum):
@@ -347,3 +384,16 @@ def settings_by_game() -> dict[str, Setting]:
     """Those that `by_game` can give other values."""
     whole_room = ("games", "by_game", "remedies", "own_rules", "currency", "starts")
     return {each.key: each for each in settings_of(RuleSet) if each.key not in whole_room}
+
+
+def version_in_force(versions: Sequence[RuleSet], now: datetime) -> RuleSet | None:
+    return next((rules for rules in reversed(versions) if (rules.starts or now) <= now), None)
+
+
+def versions_waiting(versions: Sequence[RuleSet], now: datetime) -> list[RuleSet]:
+    """One is left out if a later version starts no later than it does, since its time then never comes."""
+    return [
+        rules
+        for place, rules in enumerate(versions, 1)
+        if rules.starts and rules.starts > now and not version_in_force(versions[place:], rules.starts)
+    ]

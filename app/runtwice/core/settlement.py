@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from runtwice.core.awards import award_pot, share_pot
-from runtwice.core.deductions import deduct
-from runtwice.core.drop import over_the_cap, suggested_drop
-from runtwice.core.eligibility import may_be_paid, reasons_against
+from runtwice.core.awards import Showdown, award_pot, share_pot
+from runtwice.core.drop import deduct, over_the_cap, suggested_drop
+from runtwice.core.eligibility import may_be_paid, question, reasons_against, terms_of
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.money import Cents
@@ -15,8 +14,6 @@ from runtwice.core.pots import count_pots
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.result import Award, Notice, Payout, Pot, Result, UncountedPot, Verdict
 from runtwice.core.rule_set import Counting
-from runtwice.core.showdown import Showdown
-from runtwice.core.terms import question, terms_of
 from runtwice.core.validation import faults, strangers
 
 

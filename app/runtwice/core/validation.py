@@ -1,13 +1,16 @@
 """Whether a hand could have happened at all, whatever the room's rules."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from runtwice.core.cards import Card
 from runtwice.core.games import FULL_BOARD, STREET_WITH, Game
 from runtwice.core.hand import Hand
-from runtwice.core.language import _
-from runtwice.core.problems import Problem
+from runtwice.core.language import _, ngettext
+from runtwice.core.money import Cents
+from runtwice.core.pots import count_pots
+from runtwice.core.problems import Problem, RunTwiceError
 
 
 def faults(hand: Hand) -> Iterator[Problem]:
@@ -138,3 +141,24 @@ def _declared_faults(hand: Hand) -> Iterator[Problem]:
             for seat in hand.seats:
                 if seat.folded and seat.seat in named:
                     yield _bad(where, _("Seat {seat} folded, so it has no place in the result."), seat=seat.seat)
+
+
+def with_count(hand: Hand, amounts: Sequence[Cents], button: int | None = None) -> Hand:
+    """`amounts` are those that `middle` lacks, in its order. The drop had left them, so it is not taken again."""
+    if (needed := sum(pot.amount is None for pot in hand.middle)) != len(amounts):
+        message = ngettext(
+            "Give {needed} amount, not {given}.", "Give {needed} amounts, the main pot first, not {given}.", needed
+        )
+        raise RunTwiceError("bad-value", message.format(needed=needed, given=len(amounts)), "amounts")
+    if button and hand.button not in (None, button):
+        raise RunTwiceError("bad-value", _("The button was on seat {seat}.").format(seat=hand.button), "button")
+    given = iter(amounts)
+    counted = replace(
+        hand,
+        middle=tuple(pot if pot.amount is not None else replace(pot, amount=next(given)) for pot in hand.middle),
+        deductions=tuple(replace(each, taken=True) for each in hand.deductions),
+        button=hand.button or button,
+    )
+    if len(count_pots(counted).pots) != len(count_pots(hand).pots):
+        raise RunTwiceError("bad-value", _("A pot that was pushed cannot be empty."), "amounts")
+    return counted

@@ -11,14 +11,13 @@ import click
 
 from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Complaint, Patron
-from runtwice.books.entry import GENESIS, Entry, digest_of, seal
+from runtwice.books.entry import GENESIS, Entry, code_of, digest_of, seal
 from runtwice.books.listing import Search
 from runtwice.books.payloads import AgreementChange, DisputeStage, KnownPayload, SampleMark, Settled
 from runtwice.books.proposal import what_if, what_if_pushed
-from runtwice.books.record import HandRecord
+from runtwice.books.record import HandRecord, hand_fields
 from runtwice.books.settings import Settings, Shift, write_settings
 from runtwice.books.staff import Role, Signer
-from runtwice.books.statement import hand_fields
 from runtwice.core.drop import suggested_rake
 from runtwice.core.games import FULL_BOARD, Game, Limit, Street
 from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
@@ -97,7 +96,7 @@ class SampleTable:
             kind=payload.kind,
             version=payload.version,
             hand_id=hand_id,
-            number=hand_id and f"{stations.code_of(self._station)}-{self._hands}",
+            number=hand_id and f"{code_of(self._station)}-{self._hands}",
             revision=1,
             supersedes=None,
             actor=actor,

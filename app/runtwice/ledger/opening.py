@@ -7,12 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.backup import old_secrets
 from runtwice.ledger.backup.copies import copy_ledger, keep_copy
-from runtwice.ledger.store import deriving, migration, stations, time_zone
+from runtwice.ledger.store import calendars, migration, stations
 from runtwice.ledger.store.address import is_url, read_address
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.sqlite import read_only_engine, refuse_if_lost, sqlite_engine
+from runtwice.ledger.upgrade import deriving
+from runtwice.ledger.upgrade.secrets import close_to_others, keep, secrets_in, take_out, take_out_of_copy
 from runtwice.paths import expanded
 
 CANNOT_WRITE = ("ledger-read-only", "ledger-unavailable", "disk-full", "disk-error")
@@ -56,7 +57,7 @@ def open_to_read(location: str) -> Iterator[Ledger]:
                 if _is_behind(ledger := stack.enter_context(Ledger(read_only_engine(path), str(path)))):
                     copy_ledger(ledger, copy := in_passing())
                     with suppress(RunTwiceError), ledger.reading() as tx:  # it is read even if the disk is full
-                        old_secrets.keep(ledger.safe, old_secrets.secrets_in(tx))
+                        keep(ledger.safe, secrets_in(tx))
                     ledger = open_draft(copy, str(path))
         yield stack.enter_context(ledger)
 
@@ -103,8 +104,8 @@ def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
             if revision and back_up:
                 _make_safe(ledger, tx, revision)
             migration.upgrade(tx)
-            old_secrets.take_out(tx)
-            time_zone.take_zone(tx, time_zone.own_zone(tx) or time_zone.computers_zone())
+            take_out(tx)
+            calendars.take_zone(tx, calendars.own_zone(tx) or calendars.computers_zone())
             if revision:
                 days = deriving.days_posted(tx)
                 deriving.take_up_release(tx, asked_less=revision in _ASKED_LESS)
@@ -121,13 +122,13 @@ def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
 
 def _make_safe(ledger: Ledger, tx: Transaction, revision: str) -> None:
     """Before a migration: the secrets go into the safe, and a backup is made that lacks them."""
-    if secrets := old_secrets.secrets_in(tx):
+    if secrets := secrets_in(tx):
         _refuse_as_administrator(ledger)
-        old_secrets.keep(ledger.safe, secrets)
+        keep(ledger.safe, secrets)
     keep_copy(ledger, f"before-upgrade-from-{revision}")
     for backup in ledger.backups.glob("*.db"):
-        old_secrets.take_out_of_copy(backup)
-    old_secrets.close_to_others(ledger)
+        take_out_of_copy(backup)
+    close_to_others(ledger)
 
 
 def _refuse_as_administrator(ledger: Ledger) -> None:

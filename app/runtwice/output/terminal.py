@@ -12,12 +12,12 @@ from rich.progress import Progress as Bar
 from rich.table import Table
 from rich.text import Text
 
+from runtwice.background import Progress, unwatched
 from runtwice.core.language import sentence
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.result import write_problems
 from runtwice.output.terms import sample_warning
 from runtwice.output.text import one_line
-from runtwice.progress import Progress, unwatched
 
 _MOST_LAID_OUT = 2_000  # rows. rich would take minutes over a year's
 _GUTTER = 2

@@ -6,12 +6,20 @@ from dataclasses import dataclass, field
 from random import Random, SystemRandom
 
 from runtwice.core.cards import Card
-from runtwice.core.hand_names import call_high
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.game import MOST_PLAYERS, RANKED_AS, Phase, RunOutGame, check_target
-from runtwice.runout.names import clean_name, name_key
-from runtwice.runout.view import GameView, PlayerView
+from runtwice.core.ranking import call_high
+from runtwice.runout.game import (
+    MOST_PLAYERS,
+    RANKED_AS,
+    GameView,
+    Phase,
+    PlayerView,
+    RunOutGame,
+    check_target,
+    clean_name,
+    name_key,
+)
 
 CLOCK_SECONDS = 30
 

@@ -4,7 +4,7 @@ import pytest
 
 from runtwice.core.games import Game, Kind, Limit
 from runtwice.core.hand import Deduction, DeductionKind
-from runtwice.formats.histories.titles import game_in, limit_in
+from runtwice.formats.histories.transcript import game_in, limit_in
 from tests.support.histories import GG_THREE_RUNS, STARS_SIDE_POT, audited
 
 BOARD = "*** FLOP *** [2c 7d 9h]\n*** TURN *** [2c 7d 9h] [3s]\n*** RIVER *** [2c 7d 9h 3s] [4d]\n*** SHOW DOWN ***"

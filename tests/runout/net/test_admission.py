@@ -6,8 +6,7 @@ import pytest
 from runtwice.core.problems import RunTwiceError
 from runtwice.paths import data_folder
 from runtwice.runout.net import tickets
-from runtwice.runout.net.admission import Doorman, JoinRequest
-from runtwice.runout.net.codes import new_code, read_code
+from runtwice.runout.net.admission import Doorman, JoinRequest, new_code, read_code
 from runtwice.runout.net.protocol import Join, MessageReader, Ready, Welcome, encode
 from tests.runout.players import seated_room
 

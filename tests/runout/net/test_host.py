@@ -8,11 +8,11 @@ import pytest
 from runtwice.runout.game import Phase
 from runtwice.runout.net import admission, connection, discovery, tickets
 from runtwice.runout.net import guest as guest_module
+from runtwice.runout.net.admission import RateLimit
+from runtwice.runout.net.connection import LOOPBACK, HostAddress, NetworkScope
 from runtwice.runout.net.discovery import QUESTION
 from runtwice.runout.net.host import MOST_UNSEATED, Host
-from runtwice.runout.net.limits import RateLimit
 from runtwice.runout.net.protocol import Commit, Join, Ping, Ready
-from runtwice.runout.net.scope import LOOPBACK, HostAddress, NetworkScope
 from tests.runout.players import BareClient, cards_in, hidden_from
 
 

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtNetwork import QHostAddress, QNetworkAddressEntry, QNetworkInterface
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.net import scope as reach_module
-from runtwice.runout.net.scope import DEFAULT_PORT, LOOPBACK_SETTING, HostAddress, NetworkScope, _networks
+from runtwice.runout.net import connection as reach_module
+from runtwice.runout.net.connection import DEFAULT_PORT, LOOPBACK_SETTING, HostAddress, NetworkScope, _networks
 
 
 def network(ip, broadcast):

@@ -1,11 +1,9 @@
 import pytest
 
 from runtwice.core.cards import read_cards
-from runtwice.core.hand_names import call_high
-from runtwice.core.ranking import best_high
-from runtwice.runout.game import RANKED_AS, Phase
+from runtwice.core.ranking import best_high, call_high
+from runtwice.runout.game import RANKED_AS, GameView, Phase, PlayerView
 from runtwice.runout.screens import words
-from runtwice.runout.view import GameView, PlayerView
 
 
 def showdown(winner, *losers, **view):

@@ -15,7 +15,7 @@ from runtwice.formats.input.hand_file import read_hand
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
-from runtwice.ui.felt.drawing.picture import TablePicture
+from runtwice.ui.felt.drawing import TablePicture
 from tests.support.floor import dollars_won, played, until
 from tests.support.hands import EARLY_TURN, bomb_pot, example, two_pots
 from tests.support.people import PINS, floor_of

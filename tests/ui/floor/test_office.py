@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfReader
 
 from runtwice.books.settings import Settings
-from runtwice.core.rule_book import Rule, Topic
+from runtwice.core.rule_settings import Rule, Topic
 from runtwice.features.reports.shift import shift_report
 from runtwice.features.rules import editor, versions
 from runtwice.features.rules.actions import saved_rules

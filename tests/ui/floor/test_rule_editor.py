@@ -4,10 +4,9 @@ from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 
 from runtwice.books.settings import Settings
-from runtwice.core.rule_book import Topic
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import Amount, OneOf, YesNo, setting
+from runtwice.core.rule_settings import Amount, OneOf, Topic, YesNo, setting
 from runtwice.features.rules import editor
 from runtwice.formats.input.rule_file import built_in, find_rules
 from runtwice.output.form import Answers, first_answers

@@ -26,7 +26,7 @@ from runtwice.features.staff.settings import save_settings
 from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.ui.floor.widgets import idle
+from runtwice.ui.floor import window
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme
 from tests.support.commands import run
@@ -101,7 +101,7 @@ def test_the_lock_hides_the_page_and_its_dialog_and_the_same_person_carries_on(l
 
 
 def test_it_locks_by_itself_although_it_keeps_refreshing(floor, monkeypatch):
-    monkeypatch.setattr(idle, "SECOND", 5)
+    monkeypatch.setattr(window, "SECOND", 5)
     floor.sees("Locked")
 
 

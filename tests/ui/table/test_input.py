@@ -8,9 +8,8 @@ from PySide6.QtGui import QAccessible, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 
-from runtwice.ui.kit.widgets import message
-from runtwice.ui.table.events import Tick
-from runtwice.ui.table.widgets import taps
+from runtwice.ui.table.presenter import Tick
+from runtwice.ui.table.widgets import dock, input
 from tests.support.people import PINS
 from tests.support.table import wait_until
 from tests.support.table_scenes import SCENES, play
@@ -24,7 +23,7 @@ class Glass:
     def __init__(self, dealer, monkeypatch):
         self.dealer, self.handle, self.now = dealer, dealer.window.windowHandle(), 0.0
         self.device = QTest.createTouchDevice()
-        monkeypatch.setattr(taps, "monotonic", lambda: self.now)
+        monkeypatch.setattr(input, "monotonic", lambda: self.now)
 
     def at(self, name):
         return self.dealer.spot(self.dealer.target(name))
@@ -179,7 +178,7 @@ def test_a_new_question_or_verdict_is_announced_once(dealer, monkeypatch):
             said.append((event.type(), event.message()))
 
     dealer.type("3 7")
-    monkeypatch.setattr(message, "QAccessible", Listener)
+    monkeypatch.setattr(dock, "QAccessible", Listener)
     dealer.type("f").window.redraw()
     assert said == [(QAccessible.Event.Announcement, dealer.reads(name)) for name in ("question", "verdict")]
 

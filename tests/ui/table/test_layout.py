@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
 
 from runtwice.core import language
-from runtwice.ui.felt.drawing import seats
+from runtwice.ui.felt import drawing
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from runtwice.ui.kit.widgets.fitting import FittedLabel
@@ -75,7 +75,7 @@ def test_the_pushes_of_a_three_way_hand_need_no_scrolling(sit, scene, size):
 
 def test_four_card_hands_keep_their_amounts_on_a_small_screen(sit, monkeypatch):
     dealer, amounts = play(sit(size=(1024, 600), **SCENES["four-cards"][0]), "four-cards"), []
-    monkeypatch.setattr(seats, "draw_amount", lambda _painter, _box, amount, *_style: amounts.append(amount))
+    monkeypatch.setattr(drawing, "draw_amount", lambda _painter, _box, amount, *_style: amounts.append(amount))
     dealer.window.grab()
     assert sorted(amounts) == ["$1,100", "$1,100", "$1,300", "$1,300", "$400"]
 

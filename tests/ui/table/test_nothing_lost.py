@@ -12,7 +12,7 @@ from sqlalchemy import event
 from runtwice.features.hands import recording
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ui.kit.widgets import app
-from runtwice.ui.table.events import Tap
+from runtwice.ui.table.presenter import Tap
 from runtwice.ui.table.storage import DraftStorage
 from tests.support.table import wait_until
 from tests.support.table_keys import AGREED, AMOUNTS, CARDS, DECLARED, EXAMPLES, stored, won

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import time_machine
 
 from runtwice.books.payloads import CallReply
-from runtwice.books.table_plan import TablePlan
+from runtwice.books.settings import TablePlan
 from runtwice.features.hands.lookup import count_hands
 from runtwice.features.room.calls import answer_call, open_calls
 from runtwice.features.room.joining import enrol_table, invite_table, set_up_room

@@ -13,8 +13,8 @@ from runtwice.background import in_own_process
 from runtwice.books.listing import Search
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.formats.input.fields import printable
-from runtwice.ledger.backup import copies, rebuilding
-from runtwice.ledger.backup.drafts import discard, draft_beside
+from runtwice.ledger.backup import copies, restoring
+from runtwice.ledger.backup.copies import discard, draft_beside
 from runtwice.ledger.opening import open_draft
 from runtwice.ledger.store import search, stations, whole
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -60,7 +60,7 @@ def _back_up(ledger: Ledger, path: Path, if_faulty: Path, *, apart: bool = False
             if not whole.a_rebuild_mends(ledger, of_the_server):
                 raise
             draft.write_bytes(b"")
-            rebuilding.rebuilt_copy(ledger, draft)
+            restoring.rebuilt_copy(ledger, draft)
         copy = in_own_process(check_copy, draft, ledger.location) if apart else check_copy(draft, ledger.location)
         put_in_place(draft, path := path if copy.restores else if_faulty)
     if copy.restores and ledger.is_room:
@@ -76,7 +76,7 @@ def check_copy(draft: Path, copy_of: str) -> Backup:
             faults = tuple(whole.faults(copy)[:_MOST_FAULTS])
             if not whole.a_rebuild_mends(copy, faults):
                 return Backup(draft, hands_in(copy), faults, restores=not faults)
-            rebuilding.rebuilt_copy(copy, mended)
+            restoring.rebuilt_copy(copy, mended)
         with open_draft(mended, copy_of) as copy:
             hands, restores = hands_in(copy), not whole.faults(copy)
         if restores:

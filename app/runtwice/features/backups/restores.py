@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from runtwice.books.entry import RUNTWICE, Entry
+from runtwice.books.entry import RUNTWICE, Entry, base_of, code_of
 from runtwice.books.payloads import Restored, RestoreReviewed
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import Problem, RunTwiceError, refuse
@@ -15,8 +15,8 @@ from runtwice.features.staff.access import allow, has_staff, require
 from runtwice.features.staff.controls import is_own_ruling
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import printable
-from runtwice.ledger.backup import copies, old_secrets, replaced, restoring
-from runtwice.ledger.backup.drafts import draft_beside
+from runtwice.ledger.backup import copies, replaced, restoring
+from runtwice.ledger.backup.copies import draft_beside
 from runtwice.ledger.opening import open_draft, open_ledger
 from runtwice.ledger.store import chain, stations, whole
 from runtwice.ledger.store.address import is_url
@@ -25,6 +25,7 @@ from runtwice.ledger.store.heads import heads
 from runtwice.ledger.store.safe import safe_at
 from runtwice.ledger.store.sqlite import backups_folder, read_only_engine
 from runtwice.ledger.sync import roster
+from runtwice.ledger.upgrade import secrets
 from runtwice.paths import data_folder, expanded
 
 _CANNOT_BE_READ = (*whole.UNREADABLE, "newer-ledger", "ledger-missing")
@@ -112,10 +113,10 @@ def _move_old_secrets(path: Path, backup: Path, kept: Path | None) -> None:
     """Those in a file of an earlier release. A backup's key is left, since the backup may be from another computer."""
     for file in filter(None, (kept, backup)):
         with suppress(RunTwiceError), Ledger(read_only_engine(file), str(file)) as old, old.reading() as tx:
-            found = old_secrets.secrets_in(tx)
-            old_secrets.keep(safe_at(path), found if file is kept else old_secrets.less_keys(found))
+            found = secrets.secrets_in(tx)
+            secrets.keep(safe_at(path), found if file is kept else secrets.less_keys(found))
     if kept:
-        old_secrets.take_out_of_copy(kept)
+        secrets.take_out_of_copy(kept)
 
 
 def _checked(backup: Path, draft: Path, *, for_room: bool) -> Backup:
@@ -133,7 +134,7 @@ def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None, mana
     with copy.writing() as tx:
         found = replaced.read_replaced(old, tx)
         # The old chain went on after this backup was made. To write on it again would fork it.
-        codes = {stations.code_of(stations.base_of(name)) for name in [*heads(tx), stations.this_station(tx)]}
+        codes = {code_of(base_of(name)) for name in [*heads(tx), stations.this_station(tx)]}
         codes |= {code for table in roster.all_tables(tx) for code in table.codes}
         stations.start_station(tx, stations.new_station(codes | found.codes))
         staff = replaced.keep_staff_changes(tx, found)

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from runtwice.books.record import HandRecord
-from runtwice.books.statement import pushes
+from runtwice.books.record import HandRecord, pushes
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.settlement import settle
 from runtwice.features.backups.actions import hands_in
 from runtwice.features.hands.lookup import each_record
 from runtwice.features.hands.words import share_changes
-from runtwice.ledger.backup import copies, rebuilding, restoring
+from runtwice.ledger.backup import copies, restoring
+from runtwice.ledger.backup.restoring import rebuild_room, rebuilt_copy, refuse_if_beyond_it
 from runtwice.ledger.opening import open_draft, open_ledger
 from runtwice.ledger.store import verify, whole
 from runtwice.ledger.store.address import is_url
@@ -112,8 +112,8 @@ def rebuild(location: str) -> Rebuilt:
     """No entry changes. A file is rebuilt as a new one, since SQLite cannot even drop a table that is damaged."""
     if is_url(location):
         with open_ledger(location) as room:
-            rebuilding.refuse_if_beyond_it(room)
-            return _checked(room, *rebuilding.rebuild_room(room))
+            refuse_if_beyond_it(room)
+            return _checked(room, *rebuild_room(room))
     refuse_if_lost(path := expanded(location).resolve())
     if not path.exists():
         raise RunTwiceError("not-found", "There is no such ledger.", location)
@@ -121,8 +121,8 @@ def rebuild(location: str) -> Rebuilt:
     kept = copies.name_to_keep(backups_folder(path), "before-rebuild")
     with restoring.replacing_file(path, kept) as draft:
         with open_ledger(path) as ledger:
-            rebuilding.refuse_if_beyond_it(ledger)
-            days = rebuilding.rebuilt_copy(ledger, draft)
+            refuse_if_beyond_it(ledger)
+            days = rebuilt_copy(ledger, draft)
         with open_draft(draft, str(path)) as copy:
             return _checked(copy, kept, days)
 

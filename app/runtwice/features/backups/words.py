@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from runtwice.books.close import DroppedEntry
-from runtwice.books.dropped import MOST_LISTED, importance
 from runtwice.books.entry import name_as_signed
+from runtwice.books.journal import MOST_LISTED, importance
 from runtwice.books.payloads import ReplacedLedger, Restored
 from runtwice.core.language import _, ngettext
 from runtwice.features.close.words import postings_in_words, what_happened

@@ -20,7 +20,7 @@ from runtwice.features.staff.access import approval_by, require, require_authori
 from runtwice.features.staff.controls import countersigned
 from runtwice.features.staff.settings import settings_in_force
 from runtwice.features.typed_input import typed
-from runtwice.ledger.store import calendars, chain, journal, misdated, search
+from runtwice.ledger.store import calendars, chain, clock, journal, search
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import head_digests
 from runtwice.ledger.sync import roster
@@ -58,7 +58,7 @@ def close_shift(ledger: Ledger, by: Signer, incoming: Signer, seen: Close, note:
         shift = next((each for each in _shifts_to_close(tx) if each.ends == seen.ends), None)
         if shift is None:
             raise RunTwiceError("already-closed", "That shift is closed, or a later one has ended. Look again.")
-        misdated.post_today(tx)
+        clock.post_today(tx)
         close = _drawn_up(tx, shift)
         if close.handed_over != seen.handed_over:
             raise RunTwiceError("changed-meanwhile", "What is to be handed over has just changed. Look at it again.")

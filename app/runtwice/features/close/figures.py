@@ -10,10 +10,10 @@ from runtwice.books.accounts import Account
 from runtwice.books.close import Balance, Close, EntryLine, ExceptionKind, Figures, HandedOver
 from runtwice.books.debts import Debt, StoredDebt
 from runtwice.books.entry import Entry
-from runtwice.books.exceptions import Exceptional
 from runtwice.books.journal import Period, Posted, line_of
 from runtwice.books.outcome import as_one_name
 from runtwice.books.payloads import ShiftClosed
+from runtwice.books.postings import Exceptional
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.money import decimal

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from runtwice.books.close import Figures
-from runtwice.books.dropped import as_posted
-from runtwice.books.journal import Period, Posted, figures_of
+from runtwice.books.journal import Period, Posted, as_posted, figures_of
 from runtwice.books.payloads import Restored
 from runtwice.features.backups.words import left_behind
 from runtwice.features.close.figures import ExceptionReport, occurrences

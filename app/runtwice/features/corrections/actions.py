@@ -7,20 +7,18 @@ from datetime import UTC, datetime, timedelta
 from typing import TypedDict
 
 from runtwice.books.agreement import agreement_queries, card_queries, count_queries, refuse_other_terms
+from runtwice.books.controls import correction_size, under_review
 from runtwice.books.debts import DebtState, StoredDebt, write_amounts
-from runtwice.books.limit import correction_size
 from runtwice.books.payloads import Correction, Counted, Review, Settled, Void
 from runtwice.books.proposal import Proposal
-from runtwice.books.record import HandRecord, Status
-from runtwice.books.rulings import under_review
+from runtwice.books.record import HandFields, HandRecord, Statement, Status, hand_fields, pushes
 from runtwice.books.staff import ApprovalProof, Role, Signer
-from runtwice.books.statement import HandFields, Statement, hand_fields, pushes
-from runtwice.core.counting import with_count
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.language import in_english
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import balances, settle
+from runtwice.core.validation import with_count
 from runtwice.features.hands.lookup import changed_meanwhile, hand_called
 from runtwice.features.hands.recording import NotPayable, add_to, flag_all
 from runtwice.features.staff.access import approval_by, refuse_auditor, require

@@ -5,10 +5,10 @@ from functools import partial
 
 from runtwice.books.debts import DebtState
 from runtwice.books.proposal import Proposal, what_if_kept, what_if_paid_the_same
-from runtwice.books.record import HandRecord
-from runtwice.books.statement import Statement
+from runtwice.books.record import HandRecord, Statement
 from runtwice.core.language import _, sentence
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, void_hand
+from runtwice.features.corrections.count_form import form_to_count
 from runtwice.features.corrections.words import told
 from runtwice.features.debts.words import debts_after, held_after
 from runtwice.features.exports.printing import print_slip
@@ -17,7 +17,6 @@ from runtwice.features.session import Session, limit_remark, second_over_the_lim
 from runtwice.output.form import Answers, Field, Form, Remark, choice, heading, suggested
 from runtwice.output.notes import Printout
 from runtwice.output.terms import debt_state_name, dotted, party_name
-from runtwice.ui.felt.count_form import form_to_count
 
 
 def count_form(session: Session, record: HandRecord) -> Form:

@@ -11,8 +11,8 @@ from runtwice.core.language import _, sentence, times
 from runtwice.core.money import spoken
 from runtwice.core.pots import count_pots
 from runtwice.core.result import Half
-from runtwice.core.rule_book import Topic
-from runtwice.formats.input.game_names import blinds
+from runtwice.core.rule_settings import Topic
+from runtwice.formats.input.fields import blinds
 from runtwice.output.form import Answers, Ask, Field, amount_field, choice, first_answers, heading, tick
 from runtwice.output.terms import board_name, deduction_name, run_in_words, run_name, seat_label, seat_name
 

@@ -6,9 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from runtwice.books.entry import Entry
 from runtwice.books.proposal import HandFigures, Proposal, as_it_stands, either_side
-from runtwice.books.record import HandRecord
+from runtwice.books.record import HandRecord, pushes
 from runtwice.books.settings import Settings
-from runtwice.books.statement import pushes
 from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Agreement, Hand, Order, Seat
 from runtwice.core.language import _, listed, seats_named, sentence, times

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
+from runtwice.books.controls import given_up
 from runtwice.books.debts import Debt, DebtState
-from runtwice.books.limit import given_up
 from runtwice.books.record import HandRecord
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.debts.actions import name_player, seats_involved, settle_debt
+from runtwice.features.debts.actions import name_player, settle_debt
+from runtwice.features.debts.book import seats_involved
 from runtwice.features.debts.words import paid_and_left, who_they_are
 from runtwice.features.disputes.words import receiver
 from runtwice.features.hands.history import debt_in_words

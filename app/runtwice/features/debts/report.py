@@ -1,16 +1,31 @@
 """The debt book: a row for each person, and a note for each of their debts."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
+import click
+
 from runtwice.books.debts import HOUSE
+from runtwice.books.settings import Settings
 from runtwice.core.language import _, ngettext
-from runtwice.features.debts.actions import DebtAccount, OpenDebt, Party, debt_book, debts_in
+from runtwice.core.money import decimal
+from runtwice.features.debts.actions import debt_book
+from runtwice.features.debts.book import DebtAccount, OpenDebt, Party, debts_in, outstanding
 from runtwice.features.debts.forms import debt_note
-from runtwice.features.debts.words import age, book_total, total, who
+from runtwice.features.debts.words import age, book_total, days_old, paid_and_left, total, who
+from runtwice.features.hands.record_json import write_debt
+from runtwice.features.ledger_commands import out_option, write_out
+from runtwice.features.options import with_ledger
+from runtwice.features.reports.files import of_debts
 from runtwice.features.session import Session
+from runtwice.features.staff.settings import room_settings
+from runtwice.formats.input.fields import Document
+from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Remark
 from runtwice.output.notes import Note, NoteAction, Row, Section
+from runtwice.output.terminal import print_json, print_table, say
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
 
@@ -72,3 +87,62 @@ def account_sections(session: Session, account: DebtAccount | None) -> list[Sect
 
     sides = {_("Owes"): account.owes, _("Is owed"): account.is_owed}
     return [Section(title, list(map(note, debts)), total(debts)) for title, debts in sides.items()]
+
+
+@click.command()
+@click.argument("name", default="")
+@out_option
+@with_ledger
+def debts_command(ledger: Ledger, name: str, out: Path | None, as_json: bool) -> None:
+    """List who owes and who is owed, the oldest debt first. With NAME, only those whose name has that in it."""
+    if out:
+        write_out(ledger, of_debts(ledger, name), out, as_json)
+        return
+    accounts, settings = debt_book(ledger, name), room_settings(ledger)
+    debts = debts_in(accounts)
+    if as_json:
+        people = [_account(settings, each) for each in accounts]
+        print_json({"outstanding": _total(debts), "people": people, "debts": [_debt(settings, each) for each in debts]})
+        return
+    say(book_total(debts), "bold")
+    if debts:
+        by_person = ((who(e.party), total(e.owes), total(e.is_owed), age(settings, e.since)) for e in accounts)
+        print_table(["Who", ">Owes", ">Is owed", ">Oldest"], by_person)
+        print_table(
+            ["Hand", ">Debt", "From", "To", ">Left", ">Age", "So far"], (_row(settings, each) for each in debts)
+        )
+
+
+def _row(settings: Settings, each: OpenDebt) -> list[object]:
+    so_far = paid_and_left(each.debt, each.currency) if each.debt.parts else ""
+    between = who(each.debtor), who(each.creditor)
+    return [each.record.number, each.number, *between, total([each]), age(settings, each.since), so_far]
+
+
+def _total(debts: Iterable[OpenDebt]) -> list[Document]:
+    return [{"currency": each, "amount": decimal(amount)} for each, amount in sorted(outstanding(debts).items())]
+
+
+def _account(settings: Settings, account: DebtAccount) -> Document:
+    return {
+        "who": who(account.party),
+        "name": account.party.name,
+        "owes": _total(account.owes),
+        "is_owed": _total(account.is_owed),
+        "since": account.since.isoformat(),
+        "days": days_old(settings, account.since),
+        "hands": list(dict.fromkeys(each.record.number for each in debts_in([account]))),
+    }
+
+
+def _debt(settings: Settings, each: OpenDebt) -> Document:
+    return write_debt(each.debt) | {
+        "id": each.record.id,
+        "hand": each.record.number,
+        "debt": each.number,
+        "currency": each.currency,
+        "debtor_name": each.debtor.name,
+        "creditor_name": each.creditor.name,
+        "since": each.since.isoformat(),
+        "days": days_old(settings, each.since),
+    }

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
+from runtwice.books.controls import ANY_AMOUNT
 from runtwice.books.debts import HOUSE, Debt, DebtState
-from runtwice.books.limit import ANY_AMOUNT
 from runtwice.books.proposal import Proposal, as_it_stands
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import Cents, spoken
-from runtwice.features.debts.actions import OpenDebt, Party, outstanding
+from runtwice.features.debts.book import OpenDebt, Party, outstanding
 from runtwice.features.disputes.words import whose
 from runtwice.features.hands.history import chips_to, debt_in_words
 from runtwice.features.hands.words import no_debt_without_a_count

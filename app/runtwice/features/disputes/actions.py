@@ -7,6 +7,7 @@ from typing import NamedTuple, TypedDict, Unpack
 
 from msgspec.structs import replace
 
+from runtwice.books.controls import disputed
 from runtwice.books.debts import HOUSE, DebtState, write_amounts
 from runtwice.books.disputes import Complaint, Dispute, Patron
 from runtwice.books.erasure import seats_bearing
@@ -14,7 +15,6 @@ from runtwice.books.holding import amount_to_hold, amounts_to_release
 from runtwice.books.listing import DISPUTE_TO_DO, DISPUTED, Listing, Search
 from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure, Released
 from runtwice.books.record import HandRecord
-from runtwice.books.rulings import disputed
 from runtwice.books.staff import Role, Signer
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,52 +11,32 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
-from runtwice.core.language import _
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.disputes.actions import (
-    RegisterLine,
     advance_dispute,
     dispute_of,
-    each_line,
     erase_patron,
     file_dispute,
     open_dispute,
     patron_details,
     release_held,
 )
-from runtwice.features.disputes.words import (
-    beyond_an_erasure,
-    erasure_leaves,
-    held_and_whose,
-    not_yet_gone,
-    register_facts,
-    standing,
-)
+from runtwice.features.disputes.report import list_disputes
+from runtwice.features.disputes.words import beyond_an_erasure, erasure_leaves, held_and_whose, not_yet_gone
 from runtwice.features.hands.lookup import find_hand
-from runtwice.features.hands.record_json import write_record, write_register_line
+from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.terminal import read_time, report_change
-from runtwice.features.ledger_commands import (
-    SeatAmountsCommand,
-    by_option,
-    ledger_to_read,
-    note_option,
-    out_option,
-    seat_amounts_option,
-    signed,
-    write_out,
-)
+from runtwice.features.ledger_commands import SeatAmountsCommand, by_option, note_option, seat_amounts_option, signed
 from runtwice.features.options import db_option, json_option, with_ledger, with_ledger_to_read
-from runtwice.features.reports.files import of_disputes
-from runtwice.features.staff.settings import is_sample, room_settings
+from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input import fields
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import table, text
 from runtwice.formats.input.hand_file import seat_number
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
-from runtwice.output.terminal import print_json, print_table, report, say, warn_if_sample
-from runtwice.output.terms import on_the_clock
+from runtwice.output.terminal import print_json, report, say
 from runtwice.output.text import one_line
 from runtwice.saving import saving
 
@@ -70,7 +49,6 @@ _release = click.option(
     help="Hand the held chips to those whose they are as the hand stands, or keep them held. Default: keep them.",
 )
 _read_hold = table({"amount": read_amount, "seat": seat_number})
-_SCREENFUL = 50
 _complaint = fields.record(
     Complaint,
     dict.fromkeys(("summary", "staff", "witnesses", "attempts"), text) | {"amount": read_amount, "seat": seat_number},
@@ -233,48 +211,6 @@ def _reported_at(settings: Settings, typed: str) -> datetime | None:
     return start
 
 
-@dispute_command.command("list")
-@click.option(
-    "--to-do", is_flag=True, help="Only those that are open, hold chips, are unreported or have video to save."
-)
-@click.option(
-    "--limit", type=click.IntRange(0, 10**9), help=f"At most this many. Default: {_SCREENFUL}, or all with --json."
-)
-@out_option
-@db_option
-@json_option
-def list_(to_do: bool, limit: int | None, out: Path | None, db: str, as_json: bool) -> None:
-    """The dispute register, newest first."""
-    with ledger_to_read(db, as_json) as ledger:
-        if out:
-            write_out(ledger, of_disputes(ledger, to_do=to_do), out, as_json)
-            return
-        settings, lines = room_settings(ledger), each_line(ledger, to_do=to_do)
-        if as_json:
-            for record, number, dispute in islice(lines, limit):
-                print_json(write_register_line(record, number, dispute, settings))
-            return
-        rows = [_row(line, settings) for line in islice(lines, _SCREENFUL if limit is None else limit)]
-        more = next(lines, None)
-        warn_if_sample(is_sample(ledger))
-    if rows:
-        print_table([">Hand", "Happened", ">Amount", "Stage", "Reported", "Case", "Camera", "Video by", "Video"], rows)
-    if more or not rows:
-        say("There are more: raise --limit." if more else "No disputes found.")
-
-
-def _row(line: RegisterLine, settings: Settings) -> list[str]:
-    record, number, dispute = line
-    money, pressing = record.hand.money, (_("Not reported"), _("Overdue"))
-    return [
-        record.number if len(record.disputes) == 1 else f"{record.number} ({number})",
-        on_the_clock(settings, dispute.happened),
-        (money(dispute.complaint.amount) if dispute.complaint.amount else "") + " (over)" * dispute.over_threshold,
-        standing(dispute) + (f" ({money(dispute.held)} held)" if dispute.held else ""),
-        *(fact.upper() if fact in pressing else fact for fact in register_facts(dispute, settings).values()),
-    ]
-
-
 @dispute_command.command()
 @_hand
 @_which
@@ -292,3 +228,6 @@ def erase(ledger: Ledger, hand: str, dispute_id: str | None, by: str, as_json: b
         report_change(record, as_json)
     for words in [*left, beyond_an_erasure(ledger.is_room), *([] if is_gone else [not_yet_gone()])]:
         click.echo(one_line(words), err=True)
+
+
+dispute_command.add_command(list_disputes)

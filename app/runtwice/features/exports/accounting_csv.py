@@ -9,9 +9,8 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any, BinaryIO, TypeAlias
 
-from runtwice.books.record import HandRecord
+from runtwice.books.record import HandRecord, Statement
 from runtwice.books.settings import LedgerInfo, Settings
-from runtwice.books.statement import Statement
 from runtwice.core.language import _
 from runtwice.core.problems import Problem
 from runtwice.formats.stored.values import moment_of

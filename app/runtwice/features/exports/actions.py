@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
+from runtwice.background import Progress, StepCounter, unwatched
 from runtwice.books.journal import Period, Posted
 from runtwice.books.listing import Search
 from runtwice.books.payloads import SampleMark
@@ -25,7 +26,7 @@ from runtwice.features.hands.lookup import hand_called
 from runtwice.features.reports.files import debts_table, disputes_table, exceptions_table, journal_table
 from runtwice.features.staff.access import require
 from runtwice.features.staff.settings import ledger_info
-from runtwice.ledger.store import chain, journal, stations, time_zone
+from runtwice.ledger.store import calendars, chain, journal, stations
 from runtwice.ledger.store import search as finding
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import count_entries
@@ -33,7 +34,6 @@ from runtwice.ledger.store.receiving import Source, receive
 from runtwice.output.form import Ask, Field, Form, tick
 from runtwice.output.report import Table
 from runtwice.output.terms import sample_warning
-from runtwice.progress import Progress, StepCounter, unwatched
 from runtwice.saving import saving
 
 if TYPE_CHECKING:
@@ -206,7 +206,7 @@ def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progr
     with checked_chain(path) as exported, ledger.writing() as tx:
         refusal = _refusal(tx, by, sample=SampleMark.kind in exported.kinds)
         if not count_entries(tx):  # so that the copy has the same gaming days
-            time_zone.take_zone(tx, str(exported.heading.get("time_zone")))
+            calendars.take_zone(tx, str(exported.heading.get("time_zone")))
         stations.add_imported_tables(tx, exported.table_stations)
         source = Source(in_order=False, is_release=exported.is_by_the_release, excused=frozenset(exported.excused))
         entries = exported.kinds.total()

@@ -17,12 +17,12 @@ from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.awards import clockwise
 from runtwice.core.cards import Card
+from runtwice.core.eligibility import terms_of
 from runtwice.core.games import FULL_BOARD, MOST_SEATS, Game, Kind, Limit
 from runtwice.core.hand import DeductionKind, Hand, Seat
 from runtwice.core.money import Cents, decimal, divide
 from runtwice.core.problems import Problem
 from runtwice.core.result import Result
-from runtwice.core.terms import terms_of
 from runtwice.features.hands.record_json import whole_record
 from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import plain

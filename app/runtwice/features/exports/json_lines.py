@@ -14,11 +14,10 @@ from typing import Any, BinaryIO
 import msgspec
 
 from runtwice import __version__
-from runtwice.books.entry import digest_of, envelope_of, is_later_release, is_unknown, unseal
+from runtwice.books.entry import base_of, digest_of, envelope_of, is_later_release, is_unknown, unseal
 from runtwice.books.payloads import Enrolment, Excused, SetAside, StatesHand
 from runtwice.books.record import HandRecord, record_of
 from runtwice.books.settings import LedgerInfo
-from runtwice.books.station_names import base_of
 from runtwice.core.language import in_english
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.record_json import whole_record

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from runtwice.core.eligibility import terms_of
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Division, Half, Pot, Result, Share, Step, UncountedPot, Verdict
-from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import SpareChips
-from runtwice.core.terms import terms_of
+from runtwice.core.rule_settings import Topic
 from runtwice.output.terms import half_name, run_in_words, runs_of_each_board
 
 

@@ -11,7 +11,7 @@ from runtwice.books.debts import Debt, stored_amounts
 from runtwice.books.disputes import disputes_in
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
-from runtwice.books.table_plan import stored_plan
+from runtwice.books.settings import stored_plan
 from runtwice.core.hand import Hand
 from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import seats_named, sentence

@@ -7,14 +7,13 @@ from functools import partial
 from runtwice.books.disputes import Dispute, Patron
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import Flag, Unpaid, Void
-from runtwice.books.record import Concern, HandRecord, Status
+from runtwice.books.record import Concern, HandRecord, Statement, Status
 from runtwice.books.staff import ApprovalProof
-from runtwice.books.statement import Statement
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Result, Share
-from runtwice.core.rule_book import Topic
+from runtwice.core.rule_settings import Topic
 from runtwice.features.corrections.forms import count_form, debts_again_form, keep_form, review_form, void_form
 from runtwice.features.corrections.words import changes_made
 from runtwice.features.debts.forms import debt_note

@@ -10,9 +10,8 @@ from runtwice.books.custody import by_seat
 from runtwice.books.debts import Debt, StoredDebt
 from runtwice.books.disputes import Dispute
 from runtwice.books.payloads import Correction, Settled
-from runtwice.books.record import HandRecord
+from runtwice.books.record import HandRecord, Statement
 from runtwice.books.settings import Settings
-from runtwice.books.statement import Statement
 from runtwice.core.money import Cents, decimal
 from runtwice.core.rule_set import RuleSet
 from runtwice.features.corrections.words import changes_made

@@ -29,9 +29,8 @@ from runtwice.books.payloads import (
     Settled,
 )
 from runtwice.books.proposal import without_half_dealt_cards
-from runtwice.books.record import HandRecord
+from runtwice.books.record import HandRecord, hand_fields
 from runtwice.books.staff import ApprovalProof, Role, Signer
-from runtwice.books.statement import hand_fields
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.language import in_english
 from runtwice.core.problems import RunTwiceError

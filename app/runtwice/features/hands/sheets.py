@@ -32,7 +32,6 @@ from runtwice.features.hands.words import (
     total_summaries,
     verdict_summary,
 )
-from runtwice.output.pdf.cards import DrawnCards
 from runtwice.output.pdf.paper import Sheet, write_pdf
 from runtwice.output.pdf.parts import (
     ALERT,
@@ -41,6 +40,7 @@ from runtwice.output.pdf.parts import (
     SMALL,
     STRONG,
     Cell,
+    DrawnCards,
     facts,
     grid,
     heading,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from runtwice.background import Progress
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.options import json_option
@@ -15,7 +16,6 @@ from runtwice.output.notes import Row
 from runtwice.output.terminal import BAD_INPUT, DONE, STOPPED, print_json, report_problems
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone, one_line
-from runtwice.progress import Progress
 
 
 def read_history(path: Path, progress: Progress) -> list[Row]:

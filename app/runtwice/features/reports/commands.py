@@ -9,8 +9,7 @@ from typing import Any
 
 import click
 
-from runtwice.analysis.pairs import Pair, Regular
-from runtwice.analysis.room_report import RunCounts
+from runtwice.analysis.patterns import Pair, Regular, RunCounts
 from runtwice.books.close import Figures
 from runtwice.core.money import decimal
 from runtwice.features.close.commands import print_lines

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
 
-from runtwice.analysis.pairs import Pair
-from runtwice.analysis.room_report import RoomReport, RunCounts
+from runtwice.analysis.patterns import Pair, RoomReport, RunCounts
 from runtwice.books.debts import DebtState
 from runtwice.books.journal import Period, Posted
 from runtwice.books.record import HandRecord
@@ -21,7 +20,8 @@ from runtwice.features.close.words import (
     occurrence_in_words,
     posting_period_in_words,
 )
-from runtwice.features.debts.actions import debt_book, debts_in
+from runtwice.features.debts.actions import debt_book
+from runtwice.features.debts.book import debts_in
 from runtwice.features.disputes.actions import each_line
 from runtwice.features.disputes.words import standing, video_state
 from runtwice.features.exports.accounting_csv import write_table_csv

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from runtwice.analysis.deals import Runouts
-from runtwice.analysis.odds import Odds, PotOdds, count_odds
-from runtwice.analysis.outs import Outs
+from runtwice.analysis.odds import Odds, Outs, PotOdds, Swing, count_odds, count_swings
+from runtwice.analysis.shares import Runouts
 from runtwice.analysis.spot import Spot, spot_of
-from runtwice.analysis.swings import Swing, count_swings
+from runtwice.background import Progress, unwatched
 from runtwice.core.cards import Card, pretty_cards
 from runtwice.core.games import Game
 from runtwice.core.hand import Hand
@@ -18,10 +17,9 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Pot, Result
 from runtwice.core.settlement import settle
 from runtwice.features.hands.explanation import pot_if_several, seat_in_pot, share_or_none, shares_by_seat
-from runtwice.output.chart import Bar, Chart, Segment, Series
+from runtwice.output.notes import Bar, Chart, Segment, Series
 from runtwice.output.terms import counted_amount, dotted, seat_name
 from runtwice.output.text import percent
-from runtwice.progress import Progress, unwatched
 
 _ROOM_FOR_WORDS = 0.15  # a thinner part of a bar has its figure written beside it
 

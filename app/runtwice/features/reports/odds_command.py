@@ -7,8 +7,7 @@ from pathlib import Path
 
 import click
 
-from runtwice.analysis.odds import PotOdds
-from runtwice.analysis.swings import Swing
+from runtwice.analysis.odds import PotOdds, Swing
 from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Hand
 from runtwice.core.language import sentence

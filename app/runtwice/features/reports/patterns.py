@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Generic, TypeVar
 
-from runtwice.analysis.pairs import HandTogether, Pair, Regular, pairs_in
-from runtwice.analysis.room_report import RoomReport, RunCounts, report_on
+from runtwice.analysis.patterns import HandTogether, Pair, Regular, RoomReport, RunCounts, pairs_in, report_on
+from runtwice.background import Progress, unwatched
 from runtwice.books.listing import Search
 from runtwice.books.outcome import Outcome, as_one_name
 from runtwice.books.record import Status
@@ -17,11 +17,9 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.staff.settings import is_sample, room_settings
 from runtwice.ledger.store import search
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.output.chart import Bar, Chart, Segment, Series
-from runtwice.output.notes import Note
+from runtwice.output.notes import Bar, Chart, Note, Segment, Series
 from runtwice.output.terms import on_the_clock
 from runtwice.output.text import percent
-from runtwice.progress import Progress, unwatched
 
 _T = TypeVar("_T")
 

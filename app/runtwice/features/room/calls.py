@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from runtwice.books.calls import CallState
 from runtwice.books.listing import Search
 from runtwice.books.payloads import CallAnswered, CallReply
-from runtwice.books.record import Concern, HandRecord
+from runtwice.books.record import CallState, Concern, HandRecord
 from runtwice.books.staff import Role, Signer
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.incidents import Decision, Incident, IncidentRuling

@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
+from runtwice.books.settings import TablePlan, write_plan
 from runtwice.books.staff import Signer
-from runtwice.books.table_plan import TablePlan, write_plan
 from runtwice.core.games import MOST_SEATS, Kind
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.recording import clock_trouble

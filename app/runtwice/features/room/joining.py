@@ -21,7 +21,7 @@ from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.address import Address, WrongPassword, is_url, read_address, shown
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import enrolment, invitations, roles, roster
-from runtwice.ledger.sync.invitation_code import new_code, read_code
+from runtwice.ledger.sync.invitations import new_code, read_code
 from runtwice.paths import data_folder, expanded
 from runtwice.saving import replacing
 

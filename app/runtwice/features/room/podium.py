@@ -27,9 +27,9 @@ from runtwice.formats.input.fields import printable, quoted
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import last_position
-from runtwice.ledger.sync import roster, waiting
+from runtwice.ledger.sync import intake, roster
 from runtwice.ledger.sync.intake import WaitReason
-from runtwice.ledger.sync.roster import RoomTable as RoomTable
+from runtwice.ledger.sync.roster import RoomTable
 from runtwice.output.terms import counted_amount
 
 LOOK_EVERY = 0.4  # seconds
@@ -83,7 +83,7 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
     """Given the last look, it reads again only what may have changed."""
     with room.reading() as tx:
         tables, now = roster.all_tables(tx), roster.server_time(tx)
-        mark = last_position(tx), waiting.count_waiting(tx)
+        mark = last_position(tx), intake.count_waiting(tx)
         if last and last.mark == mark:
             return replace(last, tables=tables, now=now)
         settings = settings_in_force(tx)
@@ -97,7 +97,7 @@ def _table_of(tx: Transaction, names: _Names, entries: list[Entry]) -> str:
 
 
 def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
-    found = [_of_held(tx, held, names.get(held.role, ""), settings) for held in waiting.waiting_entries(tx)]
+    found = [_of_held(tx, held, names.get(held.role, ""), settings) for held in intake.waiting_entries(tx)]
     for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), MOST_SHOWN):
         words = f"Hand {listing.number} was changed in two places. Choose which stands."
         found.append(
@@ -110,34 +110,34 @@ def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Confl
 def entries_to_sign_for(ledger: Ledger) -> list[Conflict]:
     """Those that failed the checks, in a room or in a ledger that stands alone. A table leaves them to its room."""
     with ledger.reading() as tx:
-        if not waiting.set_aside_unseen(tx) or (stations.authority(tx) and not stations.is_room(tx)):
+        if not intake.set_aside_unseen(tx) or (stations.authority(tx) and not stations.is_room(tx)):
             return []
         return _failed_entries(tx, {table.role: table.name for table in roster.all_tables(tx)}, settings_in_force(tx))
 
 
 def _failed_entries(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
     found = []
-    for failed in waiting.set_aside_unseen(tx)[:MOST_SHOWN]:
+    for failed in intake.set_aside_unseen(tx)[:MOST_SHOWN]:
         kind, what = ConflictKind.NO_EFFECT, "is kept, but has no effect"
         if isinstance(failed, Excused):
             kind, what = ConflictKind.EXCUSED, "keeps its effect, but would not be accepted today"
         words = printable(f"Entry {failed.sequence} of {failed.station} {what}. {failed.why}")
-        lines = _lines(waiting.bodies_set_aside(tx, failed.digest), settings)
+        lines = _lines(intake.bodies_set_aside(tx, failed.digest), settings)
         found.append(
             Conflict(failed.digest[:12], kind, names.get(stations.owner_of(tx, failed.station), ""), words, lines)
         )
     return found
 
 
-def _of_held(tx: Transaction, held: waiting.WaitingEntries, table: str, settings: Settings) -> Conflict:
+def _of_held(tx: Transaction, held: intake.WaitingEntries, table: str, settings: Settings) -> Conflict:
     count = f"{len(held.digests):,} {'entry' if len(held.digests) == 1 else 'entries'}"
     words = {
         WaitReason.FORK: f"A copied or restored ledger has written {count} where the room already had others.",
         WaitReason.LEFT_OUT: f"{count} from a copied or restored ledger: kept, and not counted.",
         WaitReason.UNREADABLE: f"{count} could not be taken in. The log says why. Upgrade RunTwice here.",
     }[held.why]
-    uncounted = _lines(waiting.waiting_bodies(tx, held, MOST_SHOWN), settings)
-    counted = _lines(waiting.other_side(tx, held, MOST_SHOWN), settings)
+    uncounted = _lines(intake.waiting_bodies(tx, held, MOST_SHOWN), settings)
+    counted = _lines(intake.other_side(tx, held, MOST_SHOWN), settings)
     return Conflict(held.digest[:12], ConflictKind(held.why), table, words, uncounted, counted)
 
 
@@ -160,12 +160,12 @@ def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: b
     with room.writing() as tx:
         require_authority(tx, "resolve a conflict")
         require(tx, by, Role.SUPERVISOR, "resolve a conflict")
-        for held in waiting.waiting_entries(tx):
+        for held in intake.waiting_entries(tx):
             if held.digest[:12] == conflict_id:
                 if held.why is WaitReason.UNREADABLE:
                     raise RunTwiceError("newer-ledger", "These entries cannot be read. Upgrade RunTwice first.")
-                return waiting.resolve_fork(tx, held, by.name, reason, count=count)
-        for aside in waiting.set_aside_unseen(tx):
+                return intake.resolve_fork(tx, held, by.name, reason, count=count)
+        for aside in intake.set_aside_unseen(tx):
             if aside.digest[:12] == conflict_id:
                 if count and not isinstance(aside, Excused):
                     raise RunTwiceError("not-allowed", "This entry cannot be counted. Enter it again at the podium.")
@@ -241,7 +241,7 @@ class RoomHealth:
 def room_health(room: Ledger, silent_after: timedelta, backup_within: timedelta) -> RoomHealth:
     podium, restores = look(room), restores_to_review(room)
     with room.reading() as tx:
-        in_the_inbox, backed_up = waiting.count_undecided(tx), last_good_backup(tx)
+        in_the_inbox, backed_up = intake.count_undecided(tx), last_good_backup(tx)
     tables = [each for each in podium.tables if not each.retired]
     silent = [each for each in tables if is_silent(each, silent_after)]
     # A table that is in touch reports each hand just before it sends it.

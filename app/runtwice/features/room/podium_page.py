@@ -17,7 +17,6 @@ from runtwice.features.room.podium import (
     Conflict,
     ConflictKind,
     Podium,
-    RoomTable,
     clock_in_words,
     contact_in_words,
     is_silent,
@@ -25,6 +24,7 @@ from runtwice.features.room.podium import (
 )
 from runtwice.features.room.words import wait_in_words
 from runtwice.features.session import Session
+from runtwice.ledger.sync.roster import RoomTable
 from runtwice.output.form import Answers, Ask, Field, Form, Remark, choice, suggested
 from runtwice.output.notes import Row
 from runtwice.output.terms import dotted

@@ -10,9 +10,8 @@ from runtwice.features.room.joining import address_of_room
 from runtwice.ledger.store.address import Address, WrongPassword
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync import enrolment
-from runtwice.ledger.sync.exchange import exchange
+from runtwice.ledger.sync.exchange import Standing, exchange, greeted, standing_of
 from runtwice.ledger.sync.intake import WaitReason
-from runtwice.ledger.sync.standing import Standing, greeted, standing_of
 
 if TYPE_CHECKING:
     from runtwice.ledger.sync.client import RoomClient

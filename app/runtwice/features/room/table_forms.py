@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from runtwice.books.table_plan import TablePlan
+from runtwice.books.settings import TablePlan
 from runtwice.core.games import MOST_SEATS, Game, Kind, Limit
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
@@ -13,7 +13,7 @@ from runtwice.features.room.tables import TableState, checked_plan, set_up_table
 from runtwice.features.room.words import games_in_words
 from runtwice.features.rules.actions import rule_sets
 from runtwice.features.session import Session
-from runtwice.formats.input import game_names
+from runtwice.formats.input import fields as game_names
 from runtwice.formats.input.hand_file import HAND_KEYS
 from runtwice.formats.input.rule_file import DEFAULT_RULES
 from runtwice.formats.input.table_file import Variant

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from runtwice.books import payloads
 from runtwice.books.payloads import MOST_GAMES, TablePlanned
+from runtwice.books.settings import TablePlan, stored_plan, write_plan
 from runtwice.books.staff import Role, Signer, same_name
-from runtwice.books.table_plan import TablePlan, stored_plan, write_plan
 from runtwice.core.games import Kind
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError, refuse
@@ -20,7 +20,8 @@ from runtwice.formats.input.fields import quoted
 from runtwice.formats.input.table_file import TABLE_HAND_KEYS, with_variant
 from runtwice.ledger.store import calendars, chain
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.ledger.sync import enrolment, invitations, roster, table_news
+from runtwice.ledger.sync import enrolment, invitations, roster
+from runtwice.ledger.sync.roster import last_word_on_rules
 
 _LONGEST_NAME = 60
 
@@ -146,7 +147,7 @@ def table_states(room: Ledger) -> list[TableState]:
 
 
 def _rules_of(tx: Transaction, table: roster.RoomTable | None) -> str:
-    entry = table_news.last_word_on_rules(tx, table.role) if table and not table.retired else None
+    entry = last_word_on_rules(tx, table.role) if table and not table.retired else None
     match entry and entry.payload:
         case payloads.Settled() as paid:
             return _("{name}, version {version}").format(name=paid.rule_set.name, version=paid.rule_set.version)

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from runtwice.books.clock import span_in_words
-from runtwice.books.table_plan import TablePlan
+from runtwice.books.settings import TablePlan
 from runtwice.core.games import game_label
 from runtwice.core.language import _
 from runtwice.output.terms import dotted

@@ -5,12 +5,11 @@ from datetime import UTC, datetime
 
 from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import HouseRules, TableRules
+from runtwice.books.record import rules_field
 from runtwice.books.staff import Role, Signer
-from runtwice.books.statement import rules_field
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_set import RuleSet, version_in_force, versions_waiting
 from runtwice.core.rule_settings import settings_of
-from runtwice.core.rule_versions import version_in_force, versions_waiting
 from runtwice.features.hands.lookup import list_hands
 from runtwice.features.rules.words import start_in_words
 from runtwice.features.staff.access import require, require_authority

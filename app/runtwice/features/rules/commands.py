@@ -11,8 +11,7 @@ import click
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_faults import rule_faults
-from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_versions import versions_waiting
+from runtwice.core.rule_set import RuleSet, versions_waiting
 from runtwice.features.ledger_commands import by_option, signed
 from runtwice.features.options import db_option, json_option
 from runtwice.features.rules.actions import (

@@ -12,7 +12,6 @@ from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import N_, _, sentence
 from runtwice.core.money import spoken
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.core.rule_book import Rule, Topic
 from runtwice.core.rule_faults import rule_faults
 from runtwice.core.rule_set import RuleSet, settings_by_game
 from runtwice.core.rule_settings import (
@@ -27,9 +26,11 @@ from runtwice.core.rule_settings import (
     OneOf,
     Overrides,
     Percent,
+    Rule,
     Setting,
     Several,
     Text,
+    Topic,
     YesNo,
     settings_of,
 )
@@ -37,8 +38,7 @@ from runtwice.features.rules.actions import save_rules
 from runtwice.features.rules.versions import is_built_in
 from runtwice.features.session import Session
 from runtwice.formats.input.fields import text
-from runtwice.formats.input.rule_file import based_on, built_in
-from runtwice.formats.input.rule_keys import setting_reader
+from runtwice.formats.input.rule_file import based_on, built_in, setting_reader
 from runtwice.output.form import Answers, Ask, Field, Form, amount_field, choice, heading, moment_field, tick
 from runtwice.output.terms import on_the_clock
 

@@ -7,8 +7,8 @@ from reportlab.platypus import Flowable, Spacer
 
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import _
-from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import RuleSet
+from runtwice.core.rule_settings import Topic
 from runtwice.features.rules.words import further_rules, has_own_text, rules_in_words, start_in_words
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import (

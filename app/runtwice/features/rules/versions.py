@@ -9,8 +9,7 @@ from runtwice.core.games import Game, Limit, Street
 from runtwice.core.hand import Agreement, Hand, Run, Seat
 from runtwice.core.language import _
 from runtwice.core.rule_faults import rule_faults
-from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_versions import version_in_force, versions_waiting
+from runtwice.core.rule_set import RuleSet, version_in_force, versions_waiting
 from runtwice.core.settlement import check, settle
 from runtwice.features.exports.printing import print_placard
 from runtwice.features.hands.page import payouts, verdict

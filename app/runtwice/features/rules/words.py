@@ -11,9 +11,8 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence, times
 from runtwice.core.money import spoken
 from runtwice.core.result import Verdict
-from runtwice.core.rule_book import Topic
 from runtwice.core.rule_set import GameRules, RuleSet, settings_by_game
-from runtwice.core.rule_settings import Count, Group, Money, OneOf, Setting, YesNo, settings_of
+from runtwice.core.rule_settings import Count, Group, Money, OneOf, Setting, Topic, YesNo, settings_of
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.output.terms import on_the_clock
 

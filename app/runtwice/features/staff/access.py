@@ -5,8 +5,7 @@ from collections.abc import Callable
 from math import ceil
 
 from runtwice.books.payloads import SignIn, StaffChange, WrongPin
-from runtwice.books.pins import is_easily_guessed
-from runtwice.books.staff import ApprovalProof, Person, Role, Signer, same_name
+from runtwice.books.staff import ApprovalProof, Person, Role, Signer, is_easily_guessed, same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted

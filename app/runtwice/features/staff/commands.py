@@ -33,8 +33,7 @@ from runtwice.features.staff.log import (
 )
 from runtwice.features.staff.settings import room_settings, save_settings, set_logo
 from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import bad, flag, quoted, table, text, whole
-from runtwice.formats.input.times import time_of_day
+from runtwice.formats.input.fields import bad, flag, quoted, table, text, time_of_day, whole
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger, open_to_read
 from runtwice.ledger.store.database import Ledger

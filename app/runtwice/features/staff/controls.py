@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from runtwice.books.limit import ANY_AMOUNT
+from runtwice.books.controls import ANY_AMOUNT, under_review
 from runtwice.books.record import Concern, HandRecord
-from runtwice.books.rulings import under_review
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role, Signer, same_name
 from runtwice.core.language import sentence

@@ -17,8 +17,7 @@ from runtwice.features.staff.first_manager import new_pin, pin_fields, zone_name
 from runtwice.features.staff.log import read_log, setting_names, settings_changed
 from runtwice.features.staff.settings import MOST_SHIFTS, room_settings, save_settings
 from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import bad, whole
-from runtwice.formats.input.times import time_of_day
+from runtwice.formats.input.fields import bad, time_of_day, whole
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Answers, Ask, Field, Form, Remark, amount_field, choice, heading, suggested, tick
 from runtwice.output.notes import Row

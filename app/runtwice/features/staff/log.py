@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, get_args
 
-from runtwice.books.entry import Entry
+from runtwice.books.entry import Entry, base_of
 from runtwice.books.payloads import (
     HandAlias,
     HouseRules,
@@ -19,7 +19,7 @@ from runtwice.core.language import _, ngettext
 from runtwice.core.money import spoken
 from runtwice.core.rule_set import RuleSet
 from runtwice.features.rules.words import rules_by_subject
-from runtwice.ledger.store import chain, stations, time_zone
+from runtwice.ledger.store import calendars, chain, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 
 EVERYTHING = frozenset(get_args(OfficePayload)) - {SampleMark, HandAlias}
@@ -39,7 +39,7 @@ class Logged(NamedTuple):
 def read_log(ledger: Ledger, kinds: Collection[type[Payload]] = EVERYTHING, most: int | None = None) -> list[Logged]:
     """The newest first."""
     with ledger.reading() as tx:
-        found, earlier, zone = chain.latest_room_entries(tx, kinds, most), _earlier(tx), time_zone.own_zone(tx)
+        found, earlier, zone = chain.latest_room_entries(tx, kinds, most), _earlier(tx), calendars.own_zone(tx)
     newest_first = sorted(found, key=lambda each: each.time, reverse=True)
     return [Logged(entry, changed_by(entry, earlier.get(entry.id, []), zone)) for entry in newest_first]
 
@@ -49,7 +49,7 @@ def _earlier(tx: Transaction) -> dict[str, list[Entry]]:
     counts, so_far, earlier = stations.speaks_for_the_room(tx), dict[tuple[str, ...], list[Entry]](), {}
     for entry in chain.room_entries(tx, SettingsChange, HouseRules):
         name = entry.payload.rule_set.name.casefold() if isinstance(entry.payload, HouseRules) else ""
-        subject = entry.kind, name, "" if counts(entry.station) else stations.base_of(entry.station)
+        subject = entry.kind, name, "" if counts(entry.station) else base_of(entry.station)
         earlier[entry.id] = so_far.get(subject, [])
         so_far[subject] = [*earlier[entry.id], entry]
     return earlier

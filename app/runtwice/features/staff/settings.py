@@ -17,7 +17,7 @@ from runtwice.features.staff.access import require, require_authority
 from runtwice.features.typed_input import typed, typed_amount
 from runtwice.formats.input.documents import open_file
 from runtwice.formats.input.fields import quoted
-from runtwice.ledger.store import chain, time_zone
+from runtwice.ledger.store import calendars, chain
 from runtwice.ledger.store.database import Ledger, Transaction
 
 MOST_SHIFTS = 12
@@ -27,7 +27,7 @@ _PIECE = 8_000
 
 
 def settings_in_force(tx: Transaction) -> Settings:
-    return stored_settings(chain.in_force(tx, SettingsChange), time_zone.own_zone(tx))
+    return stored_settings(chain.in_force(tx, SettingsChange), calendars.own_zone(tx))
 
 
 def room_settings(ledger: Ledger) -> Settings:
@@ -81,7 +81,7 @@ def is_sample(ledger: Ledger) -> bool:
 
 def ledger_info(ledger: Ledger) -> LedgerInfo:
     with ledger.reading() as tx:
-        return LedgerInfo(settings_in_force(tx), bool(chain.room_entries(tx, SampleMark)), time_zone.own_zone(tx))
+        return LedgerInfo(settings_in_force(tx), bool(chain.room_entries(tx, SampleMark)), calendars.own_zone(tx))
 
 
 def logo_of(ledger: Ledger) -> bytes:

@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.histories.log_order import in_order
-from runtwice.formats.histories.pokernow import END, STACKS, START, LogRow, read_pokernow
+from runtwice.formats.histories.pokernow import END, STACKS, START, LogRow, in_order, read_pokernow
 from runtwice.formats.histories.stars import HEADING, HOLE_CARDS, SUMMARY, read_stars, site_of
 from runtwice.formats.histories.transcript import MOST_LINES, Transcript, cut_off, unreadable
 from runtwice.formats.input.documents import as_text, open_file

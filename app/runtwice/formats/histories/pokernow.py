@@ -1,14 +1,16 @@
 """One hand of a PokerNow log."""
 
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+import sqlite3  # noqa: TID251 - ours keeps temporary databases in memory
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from decimal import Decimal
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from runtwice.core.cards import Card, read_cards
 from runtwice.core.games import MOST_SEATS, Street
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.histories.titles import game_in, limit_in
 from runtwice.formats.histories.transcript import (
     AMOUNT,
     SeatedPlayer,
@@ -16,6 +18,8 @@ from runtwice.formats.histories.transcript import (
     Winnings,
     amount_of,
     cut_off,
+    game_in,
+    limit_in,
     unreadable,
 )
 from runtwice.formats.input.fields import moment, quoted
@@ -23,7 +27,6 @@ from runtwice.formats.input.fields import moment, quoted
 START = re.compile(r"-- starting hand #(?P<number>\d{1,9})(?: \(id: (?P<id>[\w-]{1,40})\))?(?P<title>.*)")
 END = re.compile(r"-- ending hand #(?P<number>\d{1,9})")
 STACKS = ("Player stacks:", "Players stacks:")
-
 _DEALER = re.compile(r'\(dealer: "(.*)"\)')
 _SEAT = re.compile(rf'#(?P<seat>\d\d?) "(?P<key>(?P<name>.{{0,60}}?) @ [\w-]{{1,30}})" \({AMOUNT}\)')
 _BOARD = re.compile(r"(?P<street>flop|turn|river)(?: \((?P<second>second (?:run|board))\))?:(?P<cards>.*)", re.I)
@@ -36,6 +39,10 @@ _SECOND = re.compile(r"on the second (?:run|board)")
 _LIVE_POSTS = ("small blind", "big blind", "missed big blind", "straddle", "bet")
 # A bounty is settled between the players, outside the pot.
 _NO_MONEY = re.compile(r"\D*$|shows a |(?:paid|collected) \S+ (?:for|from) the ")
+_GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3}){1,5}")
+_NUMBER = re.compile(r"\d{1,18}(?:[.,]\d{1,18})?(?:[Ee]\+?\d\d?)?")
+_MOVE_WITH_NO_PLACE = """SELECT line FROM log WHERE place IS NULL AND entry GLOB '["-]*'"""
+_LARGEST = 10**18
 
 
 class LogRow(NamedTuple):
@@ -129,3 +136,37 @@ def _cards(words: str) -> tuple[Card, ...]:
     if "â" in words:  # a spreadsheet opened the log as Windows-1252, and saved the suits that way
         words = words.encode("cp1252", "replace").decode(errors="replace").replace("\ufffd", "♠")
     return read_cards(words)
+
+
+def in_order(rows: Iterable[LogRow]) -> Iterator[LogRow]:
+    """Logs that were pasted one under another stay apart, since their games may have overlapped."""
+    for is_heading, log in groupby(rows, lambda row: row.entry.lower() == "entry"):
+        if not is_heading:
+            yield from _sorted(log)
+
+
+def _sorted(rows: Iterable[LogRow]) -> Iterator[LogRow]:
+    """The rows wait in a temporary database, so memory stays flat."""
+    with closing(sqlite3.connect("")) as kept:
+        kept.execute("CREATE TABLE log (line, entry, at, place)")
+        kept.executemany("INSERT INTO log VALUES (?, ?, ?, ?)", ((*row[:3], _place(row)) for row in rows))
+        way = _way_of(place for (place,) in kept.execute("SELECT place FROM log WHERE place NOT NULL ORDER BY line"))
+        if way and (unplaced := kept.execute(_MOVE_WITH_NO_PLACE).fetchone()):
+            message = f"Its rows were sorted, and line {unplaced[0]} has no number under order. Download the log again."
+            raise RunTwiceError("bad-file", message)
+        by = f"place {way}, line" if way else "line"
+        yield from map(LogRow._make, kept.execute(f"SELECT line, entry, at, '' FROM log ORDER BY {by}"))
+
+
+def _way_of(places: Iterable[int]) -> str:
+    """Newest first if it ends earlier than it starts. Empty if every row is newest first, as PokerNow writes them."""
+    rises, net = False, 0
+    for before, after in pairwise(places):
+        rises, net = rises or after > before, net + after - before
+    return ("DESC" if net < 0 else "ASC") if rises else ""
+
+
+def _place(row: LogRow) -> int | None:
+    """As a spreadsheet may have saved it."""
+    digits = re.sub(r"\D", "", row.order) if _GROUPED.fullmatch(row.order) else row.order
+    return min(int(Decimal(digits.replace(",", "."))), _LARGEST) if _NUMBER.fullmatch(digits) else None

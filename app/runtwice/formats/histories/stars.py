@@ -11,7 +11,6 @@ from runtwice.core.games import FULL_BOARD, Kind, Street
 from runtwice.core.hand import DeductionKind
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.histories.titles import game_in, limit_in
 from runtwice.formats.histories.transcript import (
     AMOUNT,
     SeatedPlayer,
@@ -19,6 +18,8 @@ from runtwice.formats.histories.transcript import (
     Winnings,
     amount_of,
     cut_off,
+    game_in,
+    limit_in,
     unreadable,
 )
 

@@ -13,14 +13,12 @@ from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.input import syntax_advice
 from runtwice.formats.input.fields import Document, printable, quoted
 from runtwice.paths import is_ledger_in_use
 
 LARGEST_DOCUMENT = 1_000_000
 DEEPEST_NESTING = 16
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
-
 _BLOCK = 65_536
 _JSON_LINES = (".jsonl", ".ndjson")
 _BLANK = "\ufeff\x1a \t\n"
@@ -29,6 +27,13 @@ _STRINGS_AND_COMMENTS = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|\'\'\'.*?(?:\'{3,5}|\Z)|"(?:\\.|[^"\\\n])*+"?|\'[^\'\n]*+\'?|#[^\n]*+',
     re.DOTALL,
 )
+_LONGEST_LINE = 1_000
+_PLACE = re.compile(r"at line (\d+), column (\d+)")
+_COLON = re.compile(r"\s*(?P<key>[\w-]+)\s*:")
+_STRING = re.compile(r"""\"[^"]*"|'[^']*'""")
+_BEFORE_A_VALUE, _AFTER_A_VALUE = re.compile(r".*(?:=|\":|\[|(?<!\d),|,\s)"), re.compile(r"[]}#]|,(?!\d{3})|$")
+
+
 _STRINGS_OR_NO_BREAK = re.compile(f"{_STRINGS_AND_COMMENTS.pattern}|\xa0", re.DOTALL)
 _LONG_DOTTED_KEY = re.compile(rf"(?:\.[\w \t\xa0-]*+){{{DEEPEST_NESTING}}}")
 
@@ -59,10 +64,10 @@ class DocumentText:
             return self.parser(text)
         except json.JSONDecodeError as error:
             place = f"column {error.colno}" if self.line else f"line {error.lineno}, column {error.colno}"
-            advice = syntax_advice.for_line(text.split("\n")[error.lineno - 1], error.colno)
+            advice = for_line(text.split("\n")[error.lineno - 1], error.colno)
             raise _bad_file(f"This is not valid JSON: {error.msg} ({place}). {advice}".strip()) from None
         except tomllib.TOMLDecodeError as error:
-            advice = syntax_advice.for_toml(text, str(error))
+            advice = for_toml(text, str(error))
             raise _bad_file(f"This is not valid TOML: {printable(str(error))[:200]}. {advice}".strip()) from None
         except (ValueError, ArithmeticError):
             raise RunTwiceError("bad-value", "A number in it is far too large.") from None
@@ -213,3 +218,30 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Document:
 
 def _bad_file(message: str) -> RunTwiceError:
     return RunTwiceError("bad-file", message)
+
+
+def for_toml(text: str, error: str) -> str:
+    lines, place = text.rstrip().split("\n"), _PLACE.search(error)
+    line = lines[min(int(place[1]), len(lines)) - 1] if place else lines[-1]
+    if error.startswith("Cannot overwrite"):
+        return "A key is given twice. One that follows a heading such as [agreement] belongs to it, so move it above."
+    if colon := _COLON.match(line):
+        return f'Write "{printable(colon["key"][:40])} =" with an equals sign, and not a colon.'
+    return for_line(line, int(place[2]) if place else len(line) + 1)
+
+
+def for_line(line: str, column: int) -> str:
+    if re.search("[“”]", line):
+        return "It has curly quotes, which must be straight ones."
+    if line.startswith("```"):
+        return "Take out the lines of backticks."
+    if len(line) > _LONGEST_LINE:
+        return ""
+    masked = _STRING.sub(lambda found: '"' * len(found[0]), line)
+    before, after = _BEFORE_A_VALUE.match(masked, 0, column - 1), _AFTER_A_VALUE.search(masked, column - 1)
+    value = printable(line[before.end() : after.start()].strip()) if before and after else ""
+    if not value or len(value) > 60 or re.search("[\"'={]", value):
+        return ""
+    if (word := {"yes": "true", "no": "false"}.get(value.lower(), value.lower())) in ("true", "false"):
+        return f"Write {word}, in small letters."
+    return f'Put quotes around cards, words and amounts with signs, as in "{value}".'

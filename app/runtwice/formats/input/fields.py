@@ -10,20 +10,26 @@ from enum import StrEnum
 from typing import Any, TypeAlias, TypeVar
 
 from runtwice.core.cards import DECK, Card, read_cards
+from runtwice.core.games import Game, Kind, Limit, Street
+from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError, refuse
+from runtwice.formats.input.amounts import read_amount
 
 LONGEST_TEXT = 2_000
 LONGEST_LIST = 100
-
 _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=StrEnum)
 
+
 Reader: TypeAlias = Callable[[object], _T]
+
 Advice: TypeAlias = Callable[[str], str]  # what to write in place of an unknown key, if that can be told
+
 Document: TypeAlias = dict[str, Any]
 
 # Control codes would steer a terminal, and a database cannot store NUL or half a surrogate pair.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
 _YES_OR_NO = {"true": True, "yes": True, "y": True, "1": True, "false": False, "no": False, "n": False, "0": False}
 
 
@@ -182,3 +188,39 @@ def _attempt(reader: Reader[Any], value: object, place: str, problems: list[Prob
             joint = "." if problem.where and not problem.where.startswith("[") else ""
             problems.append(Problem(problem.code, problem.message, place + joint + problem.where))
         return None
+
+
+def time_of_day(value: object) -> time:
+    """`6`, `06:00`, `4.30`."""
+    hour, _colon, minute = text(value).replace(".", ":").partition(":")
+    try:
+        return time(int(hour), int(minute or 0))
+    except (ValueError, OverflowError):
+        raise bad(f"{quoted(value)} is not a time of day on the 24-hour clock, such as 06:00.") from None
+
+
+game = choice(
+    Game,
+    {
+        Game.HOLDEM: "texasholdem he nlh nlhe",
+        Game.SHORT_DECK: "shortdeckholdem 6 6holdem sixplus",
+        Game.OMAHA: "plo plo4 omaha4 omahahi omahahigh",
+        Game.OMAHA_5: "plo5 5cardomaha fivecardomaha 5cardplo",
+        Game.OMAHA_6: "plo6 6cardomaha sixcardomaha 6cardplo",
+        Game.OMAHA_HILO: "plo8 o8 omaha8 omahahl omahahighlow plohilo",
+        Game.OMAHA_5_HILO: "bigo plo5hilo 5cardomahahilo fivecardomahahilo",
+    },
+)
+
+limit = choice(Limit, {Limit.NO_LIMIT: "nl", Limit.POT_LIMIT: "pl", Limit.FIXED_LIMIT: "fl limit fixed"})
+
+kind = choice(Kind, {Kind.CASH: "cashgame ring", Kind.TOURNAMENT: "tourney mtt"})
+
+street = choice(Street)
+
+
+def blinds(value: object) -> tuple[Cents, ...]:
+    """`[5, 10]`, or `"$5/$10"`."""
+    if isinstance(value, str) and "," in value and "/" not in value:
+        raise bad("With a comma, this could be one blind or two. Put a slash between blinds, as in 5/10.")
+    return list_of(read_amount)(value.split("/") if isinstance(value, str) else value)

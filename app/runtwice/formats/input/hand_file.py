@@ -10,7 +10,7 @@ from runtwice.core.games import MOST_SEATS
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Order, Run, Seat
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.input import game_names, hand_advice
+from runtwice.formats.input import fields
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.documents import as_text, documents_in
 from runtwice.formats.input.fields import (
@@ -33,9 +33,58 @@ from runtwice.formats.input.rule_file import SavedRules, built_in, find_rules
 
 LONGEST_ID = 200
 LONGEST_CURRENCY = 8
-
 seat_number = whole(1, MOST_SEATS)
 _count = whole(1, LONGEST_LIST)
+
+
+def _by_key(advice: dict[str, str]) -> dict[str, str]:
+    return {key: words for keys, words in advice.items() for key in keys.split()}
+
+
+SEATS = 'List them as seats = [{ seat = 1, name = "A", put_in = 100, all_in = true, cards = "As Kd" }, …].'
+
+AGREEMENT = "Write what was agreed as agreement = { runs = 2, yes = [1, 2] }."
+
+RUNS = 'Write each run\'s own cards, as runs = ["2s 4d", "Qh Qc"].'
+
+_WINNERS = "Name each run's winner by seat, as runs = [{ high = [[1]] }, { high = [[2]] }]."
+
+FOR_THE_HAND = _by_key(
+    {
+        "flop turn river community community_cards cards": (
+            f'Write the cards that were out at the all-in as board = "9s Js Kh". {RUNS}'
+        ),
+        "run1 run2 run_1 run_2 board1 board2 board_1 board_2 first_board second_board runouts": RUNS,
+        "players player hands names": SEATS,
+        "rake drop fee fees": 'Write deductions = [{ kind = "rake", amount = 5 }].',
+        "jackpot bbj": 'Write deductions = [{ kind = "jackpot", amount = 1 }].',
+        "pot pots pot_size total total_pot main_pot side_pot side_pots": (
+            "Give each seat what it put_in, or write a pot that was counted as middle = [{ amount = 200 }]."
+        ),
+        "winner winners": _WINNERS,
+        "yes no agreed consent twice run_it_twice times": AGREEMENT,
+        "stakes small_blind big_blind sb bb": "Write blinds = [5, 10].",
+        "date time when": 'Write played_at = "2026-06-01 21:30".',
+    }
+)
+FOR_A_SEAT = _by_key(
+    {
+        "stack bet bets chips amount paid total wager": "Write all that this seat put in as put_in = 100.",
+        "hand hole hole_cards holecards": 'Write cards = "As Kd".',
+        "player": 'Write name = "A".',
+        "number position": "Write seat = 1.",
+        "won wins winner": _WINNERS,
+        "agreed agrees yes": AGREEMENT,
+    }
+)
+FOR_THE_AGREEMENT = _by_key(
+    {
+        "seats players agreed all": "List the seats that agreed as yes = [1, 2].",
+        "times twice": "Write runs = 2.",
+    }
+)
+
+MOVE_IT_UP = "It belongs to the hand itself. In TOML, move it above the first heading in square brackets."
 
 
 def _numbers(reader: Reader[int]) -> Reader[tuple[int, ...]]:
@@ -66,7 +115,7 @@ def _order(value: object) -> Order:
 
 def _below_the_hand(advice: Mapping[str, str]) -> Advice:
     """In TOML, whatever is written after a heading falls into that heading's table."""
-    return lambda key: advice.get(key) or (hand_advice.MOVE_IT_UP if key in ("rules", *HAND_KEYS) else "")
+    return lambda key: advice.get(key) or (MOVE_IT_UP if key in ("rules", *HAND_KEYS) else "")
 
 
 _declared_run = record(Run, {"cards": cards, "high": _order, "low": _order}, advice=_below_the_hand({}))
@@ -78,26 +127,26 @@ def _run(value: object) -> Run:
 
 def _runs(value: object) -> tuple[Run, ...]:
     if isinstance(value, int) or (isinstance(value, str) and (value.strip().isdigit() or squeezed(value) == "twice")):
-        raise bad(f"This is for the cards, and not for how many runs. {hand_advice.RUNS} {hand_advice.AGREEMENT}")
+        raise bad(f"This is for the cards, and not for how many runs. {RUNS} {AGREEMENT}")
     return list_of(_run)(value)
 
 
 def _agreed_runs(value: object) -> int:
     if isinstance(value, list | tuple):
-        raise bad(f"Here it is a number, as runs = 2. The list of cards is another key. {hand_advice.MOVE_IT_UP}")
+        raise bad(f"Here it is a number, as runs = 2. The list of cards is another key. {MOVE_IT_UP}")
     return _count(value)
 
 
 def _agreement(value: object) -> Agreement:
     if not isinstance(value, Mapping):
-        raise bad(hand_advice.AGREEMENT)
+        raise bad(AGREEMENT)
     keys: dict[str, Reader[Any]] = {"runs": _agreed_runs, "yes": _seats, "no": _seats, "pots": _numbers(_count)}
-    return record(Agreement, keys, advice=_below_the_hand(hand_advice.FOR_THE_AGREEMENT))(value)
+    return record(Agreement, keys, advice=_below_the_hand(FOR_THE_AGREEMENT))(value)
 
 
 def _all_seats(value: object) -> tuple[Seat, ...]:
     if isinstance(value, int | str):
-        raise bad(f"This is for the players, and not for how many. {hand_advice.SEATS}")
+        raise bad(f"This is for the players, and not for how many. {SEATS}")
     return list_of(_seat)(value)
 
 
@@ -114,7 +163,7 @@ _seat = record(
         "cards": cards,
     },
     required=["seat"],
-    advice=_below_the_hand(hand_advice.FOR_A_SEAT),
+    advice=_below_the_hand(FOR_A_SEAT),
 )
 _deduction = record(
     Deduction,
@@ -122,6 +171,7 @@ _deduction = record(
     ["amount"],
     _below_the_hand({}),
 )
+
 _ruling = record(
     IncidentRuling, {"decision": choice(Decision), "by": text, "reason": text, "replaced": cards}, ["decision", "by"]
 )
@@ -130,7 +180,7 @@ _incident = record(
     {
         "kind": choice(IncidentKind),
         "run": _count,
-        "street": game_names.street,
+        "street": fields.street,
         "cards": cards,
         "note": text,
         "ruling": _ruling,
@@ -140,17 +190,17 @@ _incident = record(
 )
 
 HAND_KEYS: Mapping[str, Reader[Any]] = {
-    "game": game_names.game,
-    "limit": game_names.limit,
-    "kind": game_names.kind,
-    "blinds": game_names.blinds,
+    "game": fields.game,
+    "limit": fields.limit,
+    "kind": fields.kind,
+    "blinds": fields.blinds,
     "time_raked": flag,
     "unit": read_amount,
     "currency": _short_text(LONGEST_CURRENCY),
     "button": seat_number,
     "dealt_in": whole(2, 26),  # a deck serves no more
     "board": cards,
-    "street": game_names.street,
+    "street": fields.street,
     "runs": _runs,
     "double_board": flag,
     "boards": list_of(cards),
@@ -176,7 +226,7 @@ def read_hand(document: object, folder: Path = Path(), saved_rules: SavedRules |
     if not isinstance(document, Mapping):
         raise bad("A hand is a table of keys and values. Several hands go one to a line, as JSON Lines.", "bad-file")
     keys = {"rules": lambda value: find_rules(value, folder, saved_rules), **HAND_KEYS}
-    found = table(keys, advice=lambda key: hand_advice.FOR_THE_HAND.get(key, ""))(document)
+    found = table(keys, advice=lambda key: FOR_THE_HAND.get(key, ""))(document)
     return Hand(rules=found.pop("rules", None) or built_in(), **found)
 
 

@@ -2,32 +2,64 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from decimal import Decimal
+from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias, assert_never
 
+from runtwice.core.games import Game, Limit
 from runtwice.core.problems import Problem, RunTwiceError, refuse
-from runtwice.core.rule_book import Topic, unnumbered_rule
 from runtwice.core.rule_faults import rule_faults
-from runtwice.core.rule_set import RuleSet
-from runtwice.core.rule_settings import settings_of
+from runtwice.core.rule_set import RuleSet, settings_by_game
+from runtwice.core.rule_settings import (
+    ANY,
+    Amount,
+    Blinds,
+    Count,
+    Group,
+    ListOf,
+    Moment,
+    Number,
+    OneOf,
+    Overrides,
+    Percent,
+    Rule,
+    Several,
+    Text,
+    Topic,
+    ValueKind,
+    YesNo,
+    settings_of,
+    unnumbered_rule,
+)
+from runtwice.formats.input import fields
+from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.documents import read_document
 from runtwice.formats.input.fields import (
     Document,
+    Reader,
     bad,
+    choice,
+    flag,
+    list_of,
+    moment,
     quoted,
+    record,
     squeezed,
     suggestion,
+    table,
     text,
+    whole,
 )
-from runtwice.formats.input.rule_keys import read_rule_keys
 from runtwice.paths import bundled
 
 DEFAULT_RULES = "house"
 LONGEST_LINEAGE = 8
-
 # Finds a rule set that is neither built in nor a file, such as one saved in a ledger.
 SavedRules: TypeAlias = Callable[[str], RuleSet | None]
+NAME_KEYS = ("extends", "name", "title", "version", "source")
+_WITH_NICKNAMES: Mapping[type[StrEnum], Reader[Any]] = {Game: fields.game, Limit: fields.limit}
 
 
 @cache
@@ -108,3 +140,69 @@ def _extended(base: RuleSet | None, settings: Document) -> RuleSet:
     book |= {Topic(topic): rule for topic, rule in settings.get("book", {}).items()}
     merged: Document = settings | {"book": book}
     return replace(base, **merged) if base else RuleSet(**merged)
+
+
+def setting_reader(kind: ValueKind) -> Reader[Any]:
+    match kind:
+        case Count(least, most):
+            return _or_word(ANY, whole(least, most), None)
+        case Number(least, most):
+            return whole(least, most)
+        case Text():
+            return text
+        case Moment():
+            return moment
+        case Overrides():
+            read = table({key: setting_reader(each.kind) for key, each in settings_by_game().items()})
+            return lambda value: tuple(sorted(read(value).items()))
+        case Amount(or_word=word):
+            return _or_word(word, read_amount, word) if word else read_amount
+        case Percent():
+            return _percent
+        case Blinds():
+            return fields.blinds
+        case YesNo():
+            return flag
+        case OneOf(words):
+            return _WITH_NICKNAMES.get(words) or choice(words)
+        case Several(words):
+            return list_of(choice(words))
+        case Group(of):
+            return _group_reader(of)
+        case ListOf(of, or_any=or_any):
+            item, first = _group_reader(of), next(settings_of(of)).written
+            items = list_of(lambda value: item({first: value} if isinstance(value, str) else value))
+            return _or_word(ANY, items, (of(),)) if or_any else items
+    assert_never(kind)
+
+
+def _readers(group: type) -> dict[str, Reader[Any]]:
+    return {each.written: setting_reader(each.kind) for each in settings_of(group)}
+
+
+def _group_reader(group: type) -> Reader[Any]:
+    read = table(_readers(group), [each.written for each in settings_of(group) if each.needed])
+    keys = {each.written: each.key for each in settings_of(group)}
+    return lambda value: group(**{keys[written]: found for written, found in read(value).items()})
+
+
+def _or_word(word: str, reader: Reader[Any], meaning: object) -> Reader[Any]:
+    return lambda value: meaning if isinstance(value, str) and squeezed(value) == word else reader(value)
+
+
+def _percent(value: object) -> Decimal:
+    hundredths = read_amount(value.removesuffix("%") if isinstance(value, str) else value)
+    if hundredths > 100 * 100:
+        raise bad("A percentage is 100 at most.")
+    return Decimal(hundredths) / 100
+
+
+def _rule(value: object) -> Rule:
+    return record(Rule, {"cite": text, "text": text}, ["cite"])(
+        value if isinstance(value, Mapping) else {"cite": value}
+    )
+
+
+read_rule_keys = table(
+    dict.fromkeys(NAME_KEYS, text) | _readers(RuleSet) | {"book": table(dict.fromkeys(map(str, Topic), _rule))}
+)

@@ -11,7 +11,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import refuse
 from runtwice.core.validation import faults
-from runtwice.formats.input import game_names
+from runtwice.formats.input import fields
 from runtwice.formats.input.documents import read_document
 from runtwice.formats.input.fields import bad, list_of, table, text, whole
 from runtwice.formats.input.hand_file import HAND_KEYS, seat_number
@@ -52,9 +52,7 @@ def read_variant(value: object) -> Variant:
     found = re.fullmatch(r"\s*(?:(\S*\d\S*)\s+)?((?:no|pot|fixed)[ -]limit|\S+)\s+(.+)", text(value), re.IGNORECASE)
     if not found:
         raise bad('Give the blinds, the limit and the game, as in "2/5 no-limit holdem".')
-    return Variant(
-        game_names.game(found[3]), game_names.limit(found[2]), game_names.blinds(found[1]) if found[1] else ()
-    )
+    return Variant(fields.game(found[3]), fields.limit(found[2]), fields.blinds(found[1]) if found[1] else ())
 
 
 _named_seat = table({"seat": seat_number, "name": text}, ["seat"])

@@ -8,11 +8,10 @@ from msgspec import Meta
 
 from runtwice.core.cards import Card, write_cards
 from runtwice.core.games import FULL_BOARD
-from runtwice.core.hand_names import high_name, low_name
 from runtwice.core.language import in_english
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import Problem
-from runtwice.core.ranking import Category
+from runtwice.core.ranking import Category, high_name, low_name
 from runtwice.core.result import (
     Award,
     Division,

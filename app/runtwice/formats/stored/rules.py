@@ -12,7 +12,6 @@ import msgspec
 from msgspec import Meta, convert
 
 from runtwice.core.money import decimal
-from runtwice.core.rule_book import Rule, Topic, unnumbered_rule
 from runtwice.core.rule_set import RuleSet, settings_by_game
 from runtwice.core.rule_settings import (
     ANY,
@@ -26,12 +25,15 @@ from runtwice.core.rule_settings import (
     OneOf,
     Overrides,
     Percent,
+    Rule,
     Setting,
     Several,
     Text,
+    Topic,
     ValueKind,
     YesNo,
     settings_of,
+    unnumbered_rule,
 )
 from runtwice.formats.input.fields import Document, bad, printable
 from runtwice.formats.input.rule_file import built_in

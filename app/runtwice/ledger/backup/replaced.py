@@ -10,9 +10,8 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, select, text, update
 
 from runtwice.books.close import DroppedEntry
-from runtwice.books.dropped import MOST_LISTED, dropped_entry, importance
-from runtwice.books.entry import RUNTWICE, Entry, digest_of, in_order, unseal
-from runtwice.books.journal import JournalEntry
+from runtwice.books.entry import RUNTWICE, Entry, base_of, code_of, digest_of, in_order, unseal
+from runtwice.books.journal import MOST_LISTED, JournalEntry, dropped_entry, importance
 from runtwice.books.payloads import (
     Enrolment,
     Erasure,
@@ -26,15 +25,14 @@ from runtwice.books.payloads import (
 )
 from runtwice.books.settings import CONTROLS, stored_settings, write_settings
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.backup import old_secrets
-from runtwice.ledger.store import chain, private, stations, time_zone
+from runtwice.ledger.store import calendars, chain, private, stations
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.filing import as_filed
-from runtwice.ledger.store.heads import station_of
+from runtwice.ledger.store.heads import as_filed, station_of
 from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
 from runtwice.ledger.store.salvage import readable_rows, rows_or_none, without_indexes
 from runtwice.ledger.store.schema import StoredRow, entries, hands, journal, local, pins, room_tables
 from runtwice.ledger.store.sqlite import read_only_engine
+from runtwice.ledger.upgrade import secrets
 
 _KINDS_THAT_MATTER = {
     each.kind for each in (StaffChange, Enrolment, Erasure, ShiftClosed, KeyCertified, SettingsChange, Restored)
@@ -110,11 +108,11 @@ def _has_lost_entries(old: Connection) -> bool:
 
 def _note(old: Connection, backup: Connection, row: StoredRow, found: Replaced) -> bool:
     """Whether as much as is needed of the entry could be read."""
-    station = stations.base_of(station_of(str(row.station)))
+    station = base_of(station_of(str(row.station)))
     found.entries += row.kind != SignIn.kind  # the restore itself takes one
     if row.hand_id:
         found.about_hands.append((importance(row.kind), row.position))
-    found.codes.add(stations.code_of(station))
+    found.codes.add(code_of(station))
     if row.hand_id and not backup.scalar(select(hands.c.key).where(hands.c.id == row.hand_id)):
         found.hands.add(row.hand_id)
     is_the_rooms = "room" in found.local and station in str(found.local.get("authority")).split()
@@ -147,11 +145,11 @@ def _dropped(old: Connection, position: int) -> DroppedEntry | None:
 def keep_controls(tx: Connection, replaced: Replaced) -> bool:
     """The second person and the independent review stay as they last were. Returns whether the backup's differed."""
     if replaced.shares_entries:
-        time_zone.take_zone(tx, str(replaced.local.get("time zone")))
+        calendars.take_zone(tx, str(replaced.local.get("time zone")))
     later = [each.payload for each in _in_force(tx, replaced) if isinstance(each.payload, SettingsChange)]
     if replaced.read is not ReplacedLedger.READ and not later:
         return False
-    saved, zone = chain.in_force(tx, SettingsChange), time_zone.own_zone(tx)
+    saved, zone = chain.in_force(tx, SettingsChange), calendars.own_zone(tx)
     then, now = (
         stored_settings(saved, zone),
         stored_settings([*(saved if replaced.shares_entries else []), *later], zone),
@@ -170,7 +168,7 @@ def _is_its_own_authority(tx: Connection) -> bool:
 def _in_force(tx: Connection, replaced: Replaced) -> list[Entry]:
     """Those of the later entries that had effect in the replaced ledger."""
     own = str(replaced.local.get("authority", "")).split() or stations.authorities(tx)
-    return [each for each in in_order(replaced.later) if not own or stations.base_of(each.station) in own]
+    return [each for each in in_order(replaced.later) if not own or base_of(each.station) in own]
 
 
 def keep_staff_changes(tx: Connection, replaced: Replaced) -> list[str]:
@@ -202,7 +200,7 @@ def _follow_its_room(tx: Connection, replaced: Replaced) -> None:
             stations.set_local_value(tx, name, replaced.local[name])
     for person in private.pin_hashes(tx).keys() | replaced.pins.keys():
         private.set_pin(tx, person, replaced.pins.get(person))
-    old_secrets.take_out(tx)
+    secrets.take_out(tx)
     try:
         with tx.begin_nested():
             receive(tx, replaced.from_its_room, FROM_THE_ROOM)
@@ -256,7 +254,7 @@ def keep_keys(tx: Connection, replaced: Replaced) -> None:
         return  # it was another ledger
     rooms = str(replaced.local.get("authority", "")).split()
     for entry in replaced.later:
-        is_own = (stations.base_of(entry.station) in rooms) == stations.is_room(tx)
+        is_own = (base_of(entry.station) in rooms) == stations.is_room(tx)
         said = entry.payload
         if is_own and (isinstance(said, KeyCertified) or (isinstance(said, Enrolment) and said.lost)):
             chain.append(tx, said, RUNTWICE)

@@ -12,7 +12,19 @@ import msgspec
 from sqlalchemy import Connection, Select, bindparam, insert, select
 
 from runtwice.books.admission import Admission, Ground
-from runtwice.books.entry import RUNTWICE, Entry, Envelope, Placed, digest_of, envelope_of, in_order, seal, unseal
+from runtwice.books.entry import (
+    RUNTWICE,
+    Entry,
+    Envelope,
+    Placed,
+    base_of,
+    code_of,
+    digest_of,
+    envelope_of,
+    in_order,
+    seal,
+    unseal,
+)
 from runtwice.books.journal import journal_entry, moves_house_money
 from runtwice.books.payloads import (
     Arrival,
@@ -30,8 +42,7 @@ from runtwice.books.signatures import StaffHistory, is_in_a_persons_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import journal, private, stations
 from runtwice.ledger.store.calendars import calendar_now
-from runtwice.ledger.store.filing import Placements, as_filed
-from runtwice.ledger.store.heads import head, heads, station_of
+from runtwice.ledger.store.heads import Placements, as_filed, head, heads, station_of
 from runtwice.ledger.store.index import index_hands
 from runtwice.ledger.store.schema import entries
 
@@ -113,7 +124,7 @@ def admission(tx: Connection, *, has_forks: bool) -> Admission:
         query = _room_entries([kind.kind for kind in StaffHistory.KINDS]).add_columns(entries.c.position)
         placed = [Placed(position, entry) for body, position in tx.execute(query).all() if (entry := read(tx, body))]
         tables = stations.table_names(tx)
-        return StaffHistory(placed, lambda station: tables.get(stations.base_of(station)))
+        return StaffHistory(placed, lambda station: tables.get(base_of(station)))
 
     return Admission(staff, has_forks=has_forks)
 
@@ -239,16 +250,16 @@ def takes_effect(tx: Connection) -> Callable[[Entry], bool]:
     if authorities := stations.authorities(tx):
         # A room that was restored from a backup no longer stands by what it wrote after that backup.
         reach = json.loads(stations.local_value(tx, "reach") or "{}")
-        return lambda e: stations.base_of(e.station) in authorities and e.sequence <= reach.get(e.station, e.sequence)
+        return lambda e: base_of(e.station) in authorities and e.sequence <= reach.get(e.station, e.sequence)
     tables = stations.imported_tables(tx)
-    return lambda entry: stations.base_of(entry.station) not in tables
+    return lambda entry: base_of(entry.station) not in tables
 
 
 def table_stations(tx: Connection) -> set[str]:
     """Those whose staff, rules and settings have no effect here."""
-    if office := set(map(stations.code_of, stations.authorities(tx))):
-        found = {stations.base_of(station_of(name)) for name in heads(tx)}
-        return {station for station in found if stations.code_of(station) not in office}
+    if office := set(map(code_of, stations.authorities(tx))):
+        found = {base_of(station_of(name)) for name in heads(tx)}
+        return {station for station in found if code_of(station) not in office}
     return stations.imported_tables(tx)
 
 

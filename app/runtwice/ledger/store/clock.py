@@ -1,21 +1,27 @@
 """What a ledger knows of the time: its room's clock, and that of its own last entries."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, or_, select
 
 from runtwice.books.clock import FIRST_BUILT, ClockReading, WrongClock, wrong_clock
-from runtwice.books.entry import envelope_of
+from runtwice.books.entry import Envelope, base_of, envelope_of
+from runtwice.books.payloads import Settled
+from runtwice.books.record import Concern
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import stations
-from runtwice.ledger.store.schema import entries
+from runtwice.ledger.store import chain, stations
+from runtwice.ledger.store.calendars import calendar_now
+from runtwice.ledger.store.receiving import flag
+from runtwice.ledger.store.schema import entries, journal
 
 _LAST_COMPARISON = "clock"
 _NOTED_EVERY = timedelta(hours=1)
 _LATEST = select(*entries.c["position", "station", "body"]).order_by(entries.c.position.desc()).limit(30)
+_MOST_AHEAD = timedelta(days=2)
 
 
 class _Noted(NamedTuple):
@@ -31,7 +37,7 @@ def clock_fault(tx: Connection) -> WrongClock | None:
     compared, position = _noted(tx) or (None, 0)
     station, written = stations.local_value(tx, "station"), []
     for row in tx.execute(_LATEST.where(entries.c.position > position)):
-        if stations.base_of(row.station) == station:
+        if base_of(row.station) == station:
             with suppress(RunTwiceError):  # a damaged entry must not stop a hand
                 written.append(envelope_of(row.body).time)
     return wrong_clock(now, compared, written[::-1])
@@ -51,3 +57,24 @@ def note_of(tx: Connection, compared: ClockReading, position: int) -> dict[str, 
 def _noted(tx: Connection) -> _Noted | None:
     kept = stations.local_value(tx, _LAST_COMPARISON)
     return msgspec.json.decode(kept, type=_Noted) if kept else None
+
+
+def post_today(tx: Connection) -> None:
+    """As if they had come late. It takes a clock here that can be believed."""
+    # A close that was made under a clock far ahead has put the open day there too.
+    first, last = FIRST_BUILT.toordinal(), calendar_now(tx).day_of(datetime.now(UTC) + _MOST_AHEAD).toordinal()
+    misdated = select(journal.c.position).where(or_(journal.c.day < first, journal.c.day > last))
+    ids = list(tx.scalars(select(entries.c.id).where(entries.c.position.in_(misdated))))
+    if ids and not clock_fault(tx):
+        chain.record_arrival(tx, ids)
+
+
+def flag_hands(tx: Connection, arrived: Iterable[Envelope]) -> None:
+    """For a table that has not noticed, as version 0.1.0 does not."""
+    now = datetime.now(UTC)
+    for entry in arrived:
+        if entry.kind != Settled.kind or FIRST_BUILT <= entry.time <= now + _MOST_AHEAD or clock_fault(tx):
+            continue
+        record = chain.hand_record(tx, chain.hand_of_entry(tx, entry.id) or "")
+        if record and Concern.FLAGGED not in record.concerns:
+            flag(tx, record.id, f"The table's clock was wrong. It read {entry.time:%Y-%m-%d} on {now:%Y-%m-%d}.")

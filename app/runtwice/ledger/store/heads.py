@@ -5,11 +5,15 @@ named `station~digest`, after its first entry.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import assert_never
 
+import msgspec
 from sqlalchemy import Connection, bindparam, func, select, text
 
-from runtwice.books.entry import GENESIS
+from runtwice.books.entry import GENESIS, Entry
+from runtwice.books.payloads import Excused, FilingPayload, HandAlias, Resolution, SetAside
 from runtwice.ledger.store.schema import entries
 
 BRANCH = "~"
@@ -29,6 +33,7 @@ _HEADS = text("""
         SELECT (SELECT position FROM entries WHERE station = name ORDER BY sequence DESC LIMIT 1) FROM chains
     ) ORDER BY station
 """)
+NO_EFFECT = "no-effect"  # in place of the kind of an entry that was set aside
 
 
 def station_of(chain: str) -> str:
@@ -89,3 +94,40 @@ def _first_sequence(tx: Connection, chain: str) -> int:
 def last_position(tx: Connection) -> int:
     """Goes up with every entry, since writers take turns."""
     return tx.scalar(select(func.max(entries.c.position))) or 0
+
+
+@dataclass(frozen=True, slots=True)
+class Placements:
+    """All that the room has decided about where entries go."""
+
+    set_aside: set[str] = field(default_factory=set)  # digests of entries that stay in their chain, with no effect
+    excused: set[str] = field(default_factory=set)  # and of those that keep it only because a release accepted them
+    aliases: set[str] = field(default_factory=set)  # of hands that came with another hand's id
+    branches: set[str] = field(default_factory=set)  # digests of the entries at which both sides of a fork begin
+
+    def add(self, decision: FilingPayload) -> None:
+        match decision:
+            case SetAside():
+                self.set_aside.add(decision.digest)
+            case Excused():
+                self.excused.add(decision.digest)
+            case HandAlias():
+                self.aliases.add(decision.alias)
+            case Resolution():
+                self.branches.update(decision.branches)
+            case _:
+                assert_never(decision)
+
+
+def ids_when_set_aside(digest: str) -> tuple[str, str]:
+    """The second is for where version 0.1.0 let another entry take the digest as its id."""
+    return digest, f"{digest}~"
+
+
+def alias_of(hand_id: str | None, number: str | None) -> str:
+    return f"{hand_id}@{number}"
+
+
+def as_filed(entry: Entry, hand_id: str) -> Entry:
+    """A hand with an alias goes by it wherever it is read."""
+    return entry if entry.hand_id == hand_id else msgspec.structs.replace(entry, hand_id=hand_id)

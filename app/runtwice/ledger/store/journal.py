@@ -9,18 +9,16 @@ from sqlalchemy import ColumnElement, Connection, func, or_, select, update
 
 from runtwice.books.close import Close
 from runtwice.books.entry import Entry, Placed
-from runtwice.books.exceptions import TWICE_WITHIN, likeness
-from runtwice.books.gaming_days import Calendar
 from runtwice.books.journal import JournalEntry, Period, Posted, journal_entry
 from runtwice.books.payloads import Arrival
+from runtwice.books.postings import TWICE_WITHIN, likeness
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.values import moment_of
-from runtwice.ledger.store.calendars import PastCalendars
-from runtwice.ledger.store.filing import as_filed
+from runtwice.ledger.store.calendars import MOST_DAYS_APART, Calendar, PastCalendars
+from runtwice.ledger.store.heads import as_filed
 from runtwice.ledger.store.index import microseconds, moment_at
 from runtwice.ledger.store.schema import entries, journal
-from runtwice.ledger.store.time_zone import MOST_DAYS_APART
 
 _ENTRIES = msgspec.json.Decoder(JournalEntry)
 _POSTED = select(*journal.c["position", "day", "posted_at", "late", "body"])

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from cryptography import x509
 from sqlalchemy import Connection
 
-from runtwice.books.entry import RUNTWICE, Entry
+from runtwice.books.entry import RUNTWICE, Entry, base_of
 from runtwice.books.payloads import Enrolment, KeyCertified, SettingsChange
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
@@ -87,7 +87,7 @@ def _certify(
 
 def vouch(room: Connection, entry: Entry) -> None:
     """For a key that one of its tables has taken. A computer that only looks in on the room gets no key by that."""
-    table = stations.table_names(room).get(stations.base_of(entry.station))
+    table = stations.table_names(room).get(base_of(entry.station))
     if not (table and isinstance(said := entry.payload, KeyCertified) and not said.table):
         return
     if present_key(room) or all(known.table for known in _known_keys(room).values()):
@@ -137,7 +137,7 @@ def _about_keys(tx: Connection) -> Iterator[tuple[KeyCertified | Enrolment, str]
     is_own, rooms = stations.speaks_for_the_room(tx), [] if stations.is_room(tx) else stations.authorities(tx)
     tables = stations.table_names(tx)
     for entry in reversed(chain.latest_room_entries(tx, (KeyCertified, Enrolment), None)):
-        said, station = entry.payload, stations.base_of(entry.station)
+        said, station = entry.payload, base_of(entry.station)
         if isinstance(said, KeyCertified | Enrolment) and is_own(entry.station) and station not in rooms:
             yield said, said.table
         elif isinstance(said, KeyCertified) and not said.table and station in tables:

@@ -14,8 +14,17 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.chain import BATCH, Filed, entries_of
-from runtwice.ledger.store.filing import NO_EFFECT, Placements, alias_of, ids_when_set_aside
-from runtwice.ledger.store.heads import branch_name, chains_of, has_entry, head, last_position
+from runtwice.ledger.store.heads import (
+    NO_EFFECT,
+    Placements,
+    alias_of,
+    branch_name,
+    chains_of,
+    has_entry,
+    head,
+    ids_when_set_aside,
+    last_position,
+)
 from runtwice.ledger.store.schema import entries
 
 

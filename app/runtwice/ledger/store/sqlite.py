@@ -15,12 +15,14 @@ from runtwice.ledger.store.connections import OLDEST_SQLITE, sqlite3
 from runtwice.ledger.store.migration import not_a_ledger
 
 APPLICATION_ID = int.from_bytes(b"RunT")
-
 _ONE_PAGE = 4096
 # A ledger that was dumped to SQL and loaded again has lost its application id.
 _HAS_OUR_TABLES = "SELECT 1 FROM sqlite_master WHERE name = 'entries_by_hand'"
 LOCKED = "ledger-locked", "Another program has the ledger locked. Try again."
 _READONLY_ROLLBACK = 776  # an extended result code, which the driver does not name
+SIDECARS = ("-wal", "-shm", "-journal")
+
+
 _TROUBLES = {
     sqlite3.SQLITE_BUSY: LOCKED,
     sqlite3.SQLITE_FULL: ("disk-full", "The disk is full. Free some space and try again."),
@@ -29,6 +31,7 @@ _TROUBLES = {
     sqlite3.SQLITE_CANTOPEN: ("ledger-unavailable", "The ledger cannot be opened. Check its path and permissions."),
     sqlite3.SQLITE_CORRUPT: ("ledger-damaged", "The ledger is damaged. It was left as it is. Run: runtwice verify"),
 }
+
 # The driver gives an error in a backup no code, only SQLite's words for it.
 _CODES_BY_WORDS = {
     "database disk image is malformed": sqlite3.SQLITE_CORRUPT,

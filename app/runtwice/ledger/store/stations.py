@@ -6,9 +6,7 @@ from collections.abc import Callable, Container, Iterable
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
-from runtwice.books.station_names import base_of as base_of
-from runtwice.books.station_names import code_of as code_of
-from runtwice.books.station_names import extension_of as extension_of
+from runtwice.books.entry import base_of, code_of, extension_of
 from runtwice.ledger.store.schema import claims, entries, local, room_tables
 
 # No vowels, so that a code spells no word, and nothing that looks like something else.

@@ -1,25 +1,105 @@
 """Checking the whole ledger, in flat memory: digests, chains, derived tables and balances."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import groupby
+from typing import NamedTuple
 
 from sqlalchemy import Connection, exists, select
 
-from runtwice.books.admission import Ground
+from runtwice.books.admission import Ground, Objection
+from runtwice.books.entry import GENESIS, Envelope, Placed, base_of, code_of, digest_of, envelope_of, unseal
 from runtwice.books.record import record_of
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.formats.input.fields import printable
+from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.calendars import PastCalendars
 from runtwice.ledger.store.chain import entries_of, filing_in_force
-from runtwice.ledger.store.chain_check import chain_faults
-from runtwice.ledger.store.filing import Placements
+from runtwice.ledger.store.heads import (
+    NO_EFFECT,
+    Placements,
+    alias_of,
+    branch_name,
+    has_entry,
+    ids_when_set_aside,
+    station_of,
+)
 from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows, unknown_names
 from runtwice.ledger.store.journal import JournalRow, replayed
 from runtwice.ledger.store.private import SaltedPatron
-from runtwice.ledger.store.rechecking import Objected, Recheck
-from runtwice.ledger.store.schema import entries, hands, journal, outcomes, patrons, tags
+from runtwice.ledger.store.schema import StoredRow, entries, hands, journal, outcomes, patrons, tags
 
 _POSTED = [journal.c[name] for name in JournalRow._fields]
+_ROWS = select(*entries.c["station", "sequence", "id", "kind", "hand_id", "digest", "body"]).execution_options(
+    yield_per=500
+)
+
+
+class Objected(NamedTuple):
+    """A stored entry that would not be accepted."""
+
+    entry: Envelope
+    digest: str
+    objection: Objection
+
+
+class Recheck:
+    """Finds the stored entries that fail, and that nothing excuses."""
+
+    def __init__(self, tx: Connection, filing: Placements) -> None:
+        self._tx, self._filing = tx, filing
+        self._admission = chain.admission(tx, has_forks=bool(filing.branches))
+        self._rooms = set(map(code_of, stations.authorities(tx)))
+        self._is_table = bool(self._rooms) and not stations.is_room(tx)
+
+    def of_hand(self, bodies: Mapping[int, bytes]) -> tuple[list[Placed], list[Objected]]:
+        """Given its entries by position, returns those that can be read, and those that fail."""
+        arrived, failing = [], []
+        for position, body in sorted(bodies.items()):
+            try:
+                arrived.append(Placed(position, unseal(body)))
+            except RunTwiceError as error:
+                failing.append(_unreadable(body, error))
+        its_entries = [each.entry for each in arrived]
+        for place, (position, entry) in enumerate(arrived):
+            others = its_entries[:place], its_entries[place + 1 :]
+            if objection := self._admission.objection(entry, bodies[position], *others, position):
+                failing.append(Objected(entry, entry.digest, objection))
+        return arrived, list(filter(self._stands, failing))
+
+    def unreadable(self, bodies: Iterable[bytes]) -> list[Objected]:
+        """The quick part of `of_hand`."""
+        failing = []
+        for body in bodies:
+            try:
+                unseal(body)
+            except RunTwiceError as error:
+                failing.append(_unreadable(body, error))
+        return list(filter(self._stands, failing))
+
+    def of_the_room(self) -> Iterator[Objected]:
+        """The entries that are about no hand. One that is damaged is for the check of the chains to name."""
+        query = select(entries.c.position, entries.c.body).where(
+            entries.c.hand_id.is_(None), entries.c.kind != NO_EFFECT
+        )
+        for position, body in self._tx.execute(query.execution_options(yield_per=chain.BATCH)):
+            with suppress(RunTwiceError):
+                yield from self.of_hand({position: body})[1]
+
+    def _stands(self, found: Objected) -> bool:
+        match found.objection.ground:
+            case Ground.DOUBT:
+                return False
+            case Ground.UNBALANCED:
+                return True
+            # A table has the room's chains one by one, and a room that was restored gets its rulings back first.
+            case Ground.INCOMPLETE if self._is_table or code_of(base_of(found.entry.station)) in self._rooms:
+                return False
+        return found.digest not in self._filing.excused
+
+
+def _unreadable(body: bytes, error: RunTwiceError) -> Objected:
+    return Objected(envelope_of(body), digest_of(body), Objection(Ground.UNREADABLE, error.problems[0].message))
 
 
 def faults(tx: Connection) -> Iterator[Problem]:
@@ -122,3 +202,65 @@ def _patron_faults(tx: Connection) -> Iterator[Problem]:
 def has_digest(tx: Connection, digest: str) -> bool:
     """Whether an entry has this digest, or one that starts so."""
     return bool(tx.scalar(select(exists().where(entries.c.digest.startswith(digest, autoescape=True)))))
+
+
+def chain_faults(tx: Connection) -> Iterator[Problem]:
+    try:
+        filing = filing_in_force(tx)
+    except RunTwiceError:
+        filing = Placements()  # the entry at fault is reported below
+    # The order of arrival reads the disk straight through. Only chain by chain can say what is wrong.
+    with tx.execute(_ROWS.order_by(entries.c.position)) as rows:
+        is_whole = not any(_faults_among(tx, rows, filing))
+    if not is_whole:
+        yield from _faults_among(tx, tx.execute(_ROWS.order_by(entries.c.station, entries.c.sequence)), filing)
+
+
+def _faults_among(tx: Connection, rows: Iterable[StoredRow], filing: Placements) -> Iterator[Problem]:
+    so_far: dict[str, tuple[int, str | None]] = {}
+    for row in rows:
+        chain, sequence, _id, _kind, _hand_id, digest, _body = row
+        last_sequence, previous = so_far.get(chain, (0, GENESIS))
+        if digest in filing.branches and chain == branch_name(station_of(chain), digest):
+            last_sequence, previous = sequence - 1, _fork_point(tx, row)
+        if sequence != last_sequence + 1:
+            gone = f"entry {last_sequence + 1} of station {chain}"
+            yield Problem("entry-removed", f"It is missing: the chain goes on at entry {sequence}.", gone)
+            previous = None
+        if fault := _fault_in(row, previous, filing):
+            yield Problem(*fault, f"entry {sequence} of station {chain}")
+        so_far[chain] = sequence, digest
+
+
+def _fork_point(tx: Connection, first: StoredRow) -> str:
+    """The digest of the entry that a branch leaves from, or nothing if that entry is gone."""
+    try:
+        entry = envelope_of(first.body)
+    except RunTwiceError:
+        return ""
+    return entry.previous if has_entry(tx, entry.station, entry.sequence - 1, entry.previous) else ""
+
+
+def _fault_in(row: StoredRow, previous: str | None, filing: Placements) -> tuple[str, str] | None:
+    chain, sequence, id_, kind, hand_id, digest, body = row
+    if digest_of(body if isinstance(body, bytes) else str(body).encode()) != digest:
+        return "entry-changed", f"It was changed (hand {hand_id}, id {id_})."
+    try:
+        # A hand's entries are read whole when its derived rows are checked, and one that is set aside never is.
+        entry = envelope_of(body) if hand_id or kind == NO_EFFECT or digest in filing.excused else unseal(body)
+    except RunTwiceError as error:
+        return "entry-changed", f"It cannot be read: {error}"
+    if entry.sequence != sequence or entry.station != station_of(chain):
+        written = f"entry {entry.sequence} of station {entry.station}"
+        return "entry-reordered", f"It was written as {written} (hand {entry.hand_id})."
+    if (id_, kind, hand_id) != (entry.id, entry.kind, entry.hand_id):
+        set_aside = (
+            digest in filing.set_aside and id_ in ids_when_set_aside(digest) and (kind, hand_id) == (NO_EFFECT, None)
+        )
+        alias = alias_of(entry.hand_id, entry.number)
+        aliased = alias in filing.aliases and (id_, kind, hand_id) == (entry.id, entry.kind, alias)
+        if not (set_aside or aliased):
+            return "entry-changed", "The columns that it is found by were changed."
+    if previous is not None and entry.previous != previous:
+        return "chain-broken", f"It does not follow entry {sequence - 1}: one of them was replaced."
+    return None

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, insert, select
 
-from runtwice.books.entry import digest_of
+from runtwice.books.entry import base_of, code_of, digest_of, extension_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.address import Address
@@ -81,10 +81,10 @@ def join(room: Connection, table: Connection, name: str, address: Address) -> st
     """Returns the code that the table's hands will be numbered with."""
     role, password = roster.admit(room, name)
     kept_back = not_to_send(table)
-    room_codes = set(map(stations.code_of, kept_back))  # a ruling chain has its room's code
+    room_codes = set(map(code_of, kept_back))  # a ruling chain has its room's code
     for station in own_stations(table):
         owner = stations.owner_of(room, station)
-        is_rulings = stations.code_of(station) in room_codes
+        is_rulings = code_of(station) in room_codes
         if owner is None:
             room.execute(insert(claims), {"station": station, "role": role, "is_desk": is_rulings})
         elif owner != role:
@@ -93,18 +93,18 @@ def join(room: Connection, table: Connection, name: str, address: Address) -> st
             continue
         if is_rulings:
             _hand_back(room, table, station)
-            _hand_back(room, table, stations.extension_of(station))
+            _hand_back(room, table, extension_of(station))
 
     taken = {*room.scalars(select(claims.c.station)), *heads(room), *stations.authorities(room)}
-    station = stations.new_station(set(map(stations.code_of, taken)))
+    station = stations.new_station(set(map(code_of, taken)))
     room.execute(insert(claims), {"station": station, "role": role, "is_desk": False})
     own = Address(options_for_tables(room, address) | server_of(room).options | {"user": role, "password": password})
     keep_room(table, name, station, stations.authorities(room), kept_back, own)
-    return stations.code_of(station)
+    return code_of(station)
 
 
 def own_stations(table: Connection) -> list[str]:
-    found = {*(stations.base_of(station_of(name)) for name in heads(table)), stations.this_station(table)}
+    found = {*(base_of(station_of(name)) for name in heads(table)), stations.this_station(table)}
     return sorted(found - not_to_send(table))
 
 
@@ -122,7 +122,7 @@ def keep_room(
 
 def refuse_if_it_has_hands(table: Connection, station: str, whose: str) -> None:
     about_hands = select(entries.c.id).where(
-        entries.c.station.in_([station, stations.extension_of(station)]), entries.c.hand_id.is_not(None)
+        entries.c.station.in_([station, extension_of(station)]), entries.c.hand_id.is_not(None)
     )
     if table.scalar(about_hands.limit(1)):
         message = f"This ledger holds the hands of {whose}. Enrol it under that name, or give this table a new ledger."

@@ -6,24 +6,24 @@ clock could put out of step.
 
 import json
 from bisect import bisect_left
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
-from runtwice.books.entry import RUNTWICE, Entry, digest_of, envelope_of
-from runtwice.books.payloads import Erasure, StaffChange, StaffSeen
+from runtwice.books.entry import RUNTWICE, Entry, base_of, code_of, digest_of, envelope_of, extension_of
+from runtwice.books.payloads import Erasure, Resolution, SetAside, StaffChange, StaffSeen
 from runtwice.books.signatures import roles_lost
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import chain, clock, private, stations, time_zone
+from runtwice.ledger.store import calendars, chain, clock, private, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import digest_at, has_entry, head, heads, last_position, station_of
 from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
 from runtwice.ledger.store.schema import StoredRow, entries, patrons
 from runtwice.ledger.sync import enrolment
-from runtwice.ledger.sync.standing import Standing, greeted, standing_of
+from runtwice.ledger.sync.intake import WaitReason
 
 if TYPE_CHECKING:
     from runtwice.ledger.sync.client import Greeting, RoomClient
@@ -32,6 +32,70 @@ _MOST_ROUNDS = 3
 _MOST_COUNTED = 9_999
 _SENT_AT_ONCE = 100
 _TAKEN_AT_ONCE = 25  # in one transaction, which a dealer's hand may have to wait for
+
+
+@dataclass(slots=True)
+class Standing:
+    """All that keeps a table and its room from being in step."""
+
+    unchecked: int  # entries that are in the room's inbox, and that no program has yet taken in
+    waiting: set[str]  # why the room keeps any of this table's entries waiting
+    set_aside: list[SetAside]  # that no supervisor has signed for
+    to_send: bool = False
+    to_fetch: bool = False
+    room_went_back: bool = False  # it lacks staff, rules or settings that it once gave this table
+    stranded: list[str] = field(default_factory=list)  # chains that the room lacks, and this table may not send
+
+
+def greeted(ledger: Ledger, room: "RoomClient") -> "Greeting":
+    greeting = room.hello()
+    with ledger.reading() as tx:
+        if not set(stations.authorities(tx)) & set(greeting.authorities):
+            raise RunTwiceError("another-room", "This table is enrolled in another room.", room.location)
+    return greeting
+
+
+def standing_of(ledger: Ledger, room: "RoomClient", greeting: "Greeting", refused: Collection[str] = ()) -> Standing:
+    """It changes nothing on either side. `refused` has the chains that the room would not take."""
+    there = {digest for _name, _sequence, digest in greeting.offered}
+    with ledger.reading() as tx:
+        differing = {name: head for name, head in heads(tx).items() if head[1] not in there}
+        lacking = {name for name, last, digest in greeting.offered if not has_entry(tx, station_of(name), last, digest)}
+        kept_back, decided = enrolment.not_to_send(tx), chain.room_payloads(tx, Resolution)
+        found = Standing(greeting.unchecked, set(greeting.waiting), _set_aside(tx, decided))
+
+    for name, last in differing.items():
+        station = station_of(name)
+        base = base_of(station)
+        if base in kept_back and base not in greeting.authorities:
+            continue
+        if room.has(station, *last):
+            if base not in kept_back and room.standing(station).forked:
+                lacking = {each for each in lacking if station_of(each) != station}  # it comes down only if it counts
+                found.waiting |= set() if any(each.station == station for each in decided) else {WaitReason.FORK}
+            continue
+        if base in greeting.authorities:
+            # A room that was restored from a backup has a new station, and has disowned the rest of the old one.
+            found.room_went_back |= base == greeting.authorities[-1] or name in lacking
+        elif name in refused or code_of(base) in map(code_of, greeting.authorities):
+            found.stranded.append(name)
+        else:
+            found.to_send = True
+        lacking.discard(name)
+    found.to_fetch = bool(lacking)
+    return found
+
+
+def _set_aside(tx: Transaction, decided: list[Resolution]) -> list[SetAside]:
+    """The room's decisions on all its tables come down, so only those on entries that are here concern this one."""
+    seen = {each.about for each in decided}
+    return [
+        aside
+        for entry in chain.room_entries(tx, SetAside)
+        if isinstance(aside := entry.payload, SetAside)
+        and seen.isdisjoint((aside.digest, entry.digest))
+        and has_entry(tx, aside.station, aside.sequence, aside.digest)
+    ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +140,12 @@ def _one_round(ledger: Ledger, room: "RoomClient", greeting: "Greeting") -> tupl
         there = {digest for _chain, _sequence, digest in offered}
         differing = {name: sequence for name, (sequence, digest) in heads(tx).items() if digest not in there}
 
-    differing = {name: last for name, last in differing.items() if stations.base_of(station_of(name)) not in kept_back}
+    differing = {name: last for name, last in differing.items() if base_of(station_of(name)) not in kept_back}
     sent, stranded = _send(ledger, room, differing)
     _leave_spoilt_station(ledger, room, stranded)
     _follow_the_room(ledger, room, greeting, position)
     # The room's own chains first, since they say how to file the rest.
-    offered.sort(key=lambda offer: stations.base_of(offer[0]) not in greeting.authorities)
+    offered.sort(key=lambda offer: base_of(offer[0]) not in greeting.authorities)
     received = sum(_fetch(ledger, room, *each) for each in offered)
     if received and (seen := _note_lost_roles(ledger, position)):
         # With whatever was signed while the news was on its way, which must reach the room first.
@@ -95,7 +159,7 @@ def waiting_to_go(tx: Transaction) -> int:
         return 0
     since = entries.c.position > int(stations.local_value(tx, "sent_through") or 0)
     recent = select(entries.c.station).where(since).limit(_MOST_COUNTED)
-    return list(map(stations.base_of, tx.scalars(recent))).count(stations.this_station(tx))
+    return list(map(base_of, tx.scalars(recent))).count(stations.this_station(tx))
 
 
 def _last_shared(last: int, is_shared: Callable[[int], bool]) -> int:
@@ -158,9 +222,7 @@ def _note_lost_roles(ledger: Ledger, since: int) -> Entry | None:
     with ledger.reading() as tx:
         is_new = entries.c.position > since, entries.c.hand_id.is_(None), entries.c.kind == StaffChange.kind
         new, office = set(tx.scalars(select(entries.c.id).where(*is_new))), stations.authorities(tx)
-        changes = (
-            [e for e in chain.room_entries(tx, StaffChange) if stations.base_of(e.station) in office] if new else []
-        )
+        changes = [e for e in chain.room_entries(tx, StaffChange) if base_of(e.station) in office] if new else []
     if not any(each.id in new for each in roles_lost(changes)):
         return None
     with ledger.writing() as tx:
@@ -180,7 +242,7 @@ def _leave_spoilt_station(ledger: Ledger, room: "RoomClient", stranded: list[str
     with ledger.reading() as tx:
         station = stations.this_station(tx)
     spoilt = False
-    for name in (station, stations.extension_of(station)):
+    for name in (station, extension_of(station)):
         furthest, has_forked, shares_code = room.standing(name)
         with ledger.reading() as tx:
             spoilt |= has_forked or shares_code or name in stranded or furthest > head(tx, name)[0]
@@ -194,7 +256,7 @@ def _leave_spoilt_station(ledger: Ledger, room: "RoomClient", stranded: list[str
 def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", position: int) -> None:
     """Takes up the room's authority, clock, time zone and PINs. It writes only when something has changed."""
     lengths = {name: sequence for name, sequence, _digest in greeting.offered}
-    earlier = [*greeting.authorities[:-1], *map(stations.extension_of, greeting.authorities[:-1])]
+    earlier = [*greeting.authorities[:-1], *map(extension_of, greeting.authorities[:-1])]
     with ledger.reading() as tx:
         wanted = {
             "authority": " ".join(greeting.authorities),
@@ -205,12 +267,12 @@ def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", p
             **clock.note_of(tx, greeting.clocks, position),
         }
         changed = {name: value for name, value in wanted.items() if stations.local_value(tx, name) != value}
-        kept, same_zone = private.pin_hashes(tx), time_zone.own_zone(tx) == greeting.time_zone
+        kept, same_zone = private.pin_hashes(tx), calendars.own_zone(tx) == greeting.time_zone
     same_pins = greeting.pins == (digest_of("".join(sorted(kept.values())).encode()) if kept else None)
     pins = kept if same_pins else room.pins()
     if changed or pins != kept or not same_zone:
         with ledger.writing() as tx:
-            time_zone.take_zone(tx, greeting.time_zone)
+            calendars.take_zone(tx, greeting.time_zone)
             for name, value in changed.items():
                 stations.set_local_value(tx, name, value)
             for person in kept.keys() | pins.keys():

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from runtwice.books.entry import code_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.address import Address
@@ -13,7 +14,7 @@ from runtwice.ledger.store.safe import safe_of
 from runtwice.ledger.sync import enrolment, roles
 from runtwice.ledger.sync.client import RoomClient, connect_to_room
 from runtwice.ledger.sync.enrolment import JOINING, JoiningDetails
-from runtwice.ledger.sync.invitation_code import InvitationCode
+from runtwice.ledger.sync.invitations import InvitationCode
 from runtwice.saving import replacing
 
 
@@ -36,7 +37,7 @@ def join(
             terms = room.invitation_terms(attempt.verifier, enrolment.own_stations(tx))
             refuse_if_unfit(tx, terms.has_staff)
             _refuse_anothers_entries(tx, terms)
-            taken = {*terms.codes, *map(stations.code_of, terms.authorities)}
+            taken = {*terms.codes, *map(code_of, terms.authorities)}
             attempt = attempt._replace(station=attempt.station or stations.new_station(taken))
             table.safe.put(JOINING, json.dumps(attempt))
         address = _own_address(table, code, terms, attempt.password)
@@ -45,7 +46,7 @@ def join(
             kept_back = enrolment.not_to_send(tx) | terms.others.keys()
             enrolment.keep_room(tx, terms.name, attempt.station, terms.authorities, kept_back, address)
     table.safe.forget(JOINING)
-    return terms, stations.code_of(attempt.station)
+    return terms, code_of(attempt.station)
 
 
 def _attempt(tx: Transaction, room: RoomClient, code: InvitationCode) -> _Attempt:
@@ -57,9 +58,9 @@ def _attempt(tx: Transaction, room: RoomClient, code: InvitationCode) -> _Attemp
 def _refuse_anothers_entries(tx: Transaction, terms: JoiningDetails) -> None:
     for station, whose in terms.others.items():
         enrolment.refuse_if_it_has_hands(tx, station, whose)
-    rooms = set(map(stations.code_of, enrolment.not_to_send(tx)))
+    rooms = set(map(code_of, enrolment.not_to_send(tx)))
     unknown = set(enrolment.own_stations(tx)) - {*terms.own, *terms.others}
-    if not rooms.isdisjoint(map(stations.code_of, unknown)):
+    if not rooms.isdisjoint(map(code_of, unknown)):
         message = (
             "This ledger holds rulings that the room does not have, and only its owner can hand those over. "
             "Use runtwice room enrol, or give this table a new ledger."

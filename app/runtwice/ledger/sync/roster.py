@@ -1,16 +1,18 @@
 """The room's tables, as it last heard from each."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Connection, func, insert, select, update
 
 from runtwice import __version__
+from runtwice.books.entry import Entry, code_of, extension_of, unseal
+from runtwice.books.payloads import Settled, TableRules
 from runtwice.books.staff import same_name
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import stations
-from runtwice.ledger.store.schema import claims, room_tables
+from runtwice.ledger.store.schema import StoredRow, claims, entries, room_tables
 from runtwice.ledger.sync import roles
 
 
@@ -44,7 +46,7 @@ def all_tables(tx: Connection) -> list[RoomTable]:
     now = server_time(tx)
     codes = defaultdict(list)
     for station, role in tx.execute(select(claims.c.station, claims.c.role).where(~claims.c.is_desk)):
-        codes[role].append(stations.code_of(station))
+        codes[role].append(code_of(station))
     found = []
     for row in tx.execute(select(room_tables)):
         seen = datetime.fromtimestamp(row.last_contact / 1e6, UTC) if row.last_contact else None
@@ -92,3 +94,17 @@ def remake_roles(tx: Connection, *, only_missing: bool = False) -> None:
     for role, verifier in tx.execute(select(room_tables.c.role, room_tables.c.verifier)).all():
         if role.startswith(roles.PREFIX) and not (only_missing and roles.exists(tx, role)):
             roles.set_password(tx, role, verifier)
+
+
+def last_word_on_rules(tx: Connection, role: str) -> Entry | None:
+    """Its latest hand, or its latest change of rule set."""
+    own = tx.scalars(select(claims.c.station).where(claims.c.role == role, ~claims.c.is_desk)).all()
+    found: list[StoredRow] = []
+    telling = select(entries.c.position, entries.c.body).where(entries.c.kind.in_([Settled.kind, TableRules.kind]))
+    for chain in [*own, *map(extension_of, own)]:
+        found += tx.execute(
+            telling.where(entries.c.station == chain).order_by(entries.c.sequence.desc()).limit(1)
+        ).all()
+    with suppress(RunTwiceError):
+        return unseal(max(found, key=lambda row: row.position).body) if found else None
+    return None

@@ -1,13 +1,23 @@
 """The embedded font, and the computer's own for the scripts that it lacks."""
 
 import os
+import re
+import unicodedata
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import groupby
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import uharfbuzz
+from reportlab.lib.enums import TA_RIGHT
+from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfbase.ttfonts import TTFont, shapeStr
+from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas  # type: ignore[attr-defined]
+from reportlab.platypus import Flowable
 
 from runtwice.paths import bundled, expanded
 
@@ -24,6 +34,10 @@ _SYSTEM_FONTS = (
     *("Arial Unicode.ttf", "DejaVuSans.ttf", "NotoSans*-Regular.ttf", "Lohit-*.ttf"),
     *("wqy-*.ttc", "DroidSansFallbackFull.ttf", "NanumGothic.ttf"),
 )
+# Both patterns are matched against the letters' kinds: see `_kind`.
+_WORD = re.compile(r"([RLX])(?:m*\1){0,29}m*|N(?:\.?N){0,29}|.m*")
+_FROM_THE_RIGHT = re.compile(r"Rm*(?:[^LXW()]*(?:Rm*|\([^LXW()]*R[^LXW()]*\))| ?N(?:\.?N)*)*")
+_MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
 @cache
@@ -79,3 +93,149 @@ def _registered(path: Path) -> str | None:
         pdfmetrics.registerFont(TTFont(path.stem, path))
         return path.stem
     return None
+
+
+class OutlinedWord:
+    """It is shaped once, and can then be drawn anywhere."""
+
+    def __init__(self, word: str, font: uharfbuzz.Font, size: float) -> None:
+        self._word, self._font, self._size, self._scale = word, font, size, size / font.face.upem
+        self._glyphs = uharfbuzz.Buffer()
+        self._glyphs.add_str(word)
+        self._glyphs.guess_segment_properties()
+        uharfbuzz.shape(font, self._glyphs)
+        self.width: float = sum(each.x_advance for each in self._glyphs.glyph_positions) * self._scale
+
+    def draw(self, canvas: Canvas, x: float, y: float) -> None:
+        # A reader that copies or searches the text gets the word in place of the space.
+        canvas.addLiteral(f"/Span <</ActualText <FEFF{self._word.encode('utf-16-be').hex()}>>> BDC")
+        canvas.setFont(REGULAR, self._size)
+        canvas.drawString(x, y, " ", charSpace=self.width - canvas.stringWidth(" "))
+        canvas.addLiteral("EMC")
+        for glyph, place in zip(self._glyphs.glyph_infos, self._glyphs.glyph_positions, strict=True):
+            canvas.saveState()
+            canvas.transform(
+                self._scale, 0, 0, self._scale, x + place.x_offset * self._scale, y + place.y_offset * self._scale
+            )
+            self._font.draw_glyph_with_pen(glyph.codepoint, pen := _Pen(canvas))
+            if pen.at:
+                canvas.drawPath(pen.path, stroke=0, fill=1, fillMode=FILL_NON_ZERO)
+            canvas.restoreState()
+            x += place.x_advance * self._scale
+
+
+class _Pen:
+    def __init__(self, canvas: Canvas) -> None:
+        self.path = canvas.beginPath()
+        self.at: Any = None
+
+    def moveTo(self, point: Any) -> None:
+        self.path.moveTo(*point)
+        self.at = point
+
+    def lineTo(self, point: Any) -> None:
+        self.path.lineTo(*point)
+        self.at = point
+
+    def curveTo(self, first: Any, second: Any, end: Any) -> None:
+        self.path.curveTo(first[0], first[1], second[0], second[1], end[0], end[1])
+        self.at = end
+
+    def qCurveTo(self, control: Any, end: Any) -> None:
+        """PDF has only cubic curves."""
+        first, second = ([(a + 2 * b) / 3 for a, b in zip(each, control, strict=True)] for each in (self.at, end))
+        self.curveTo(first, second, end)
+
+    def closePath(self) -> None:
+        self.path.close()
+
+
+class _Word(NamedTuple):
+    glyphs: str
+    font: str
+    width: float
+    from_the_right: bool = False
+    outlined: OutlinedWord | None = None
+
+
+class ShapedText(Flowable):
+    """A paragraph with words in the computer's fonts. What none can draw is given by its number: [U+0645]."""
+
+    def __init__(self, words: list[_Word], style: ParagraphStyle) -> None:
+        super().__init__()
+        self._words, self.style = words, style
+
+    def minWidth(self) -> float:
+        return max(word.width for word in self._words)
+
+    def wrap(self, width: float, _height: float) -> tuple[float, float]:
+        self._scale = min(1, width / max(1, self.minWidth()))  # rather than break a word
+        self._lines: list[list[_Word]] = [[]]
+        room = width / self._scale
+        for word in self._words:
+            if self._lines[-1] and (self._lines[-1][-1].glyphs == "\n" or (word.width > room and word.glyphs != " ")):
+                self._lines.append([])
+                room = width / self._scale
+            self._lines[-1].append(word)
+            room -= word.width
+        self.width, self.height = width, len(self._lines) * self.style.leading
+        return self.width, self.height
+
+    def split(self, width: float, height: float) -> list[Flowable]:
+        if not self.height:  # else keep the lines: a table asks with a width that includes its padding
+            self.wrap(width, height)
+        fit = sum(map(len, self._lines[:-1][: max(0, int(height / self.style.leading))]))
+        return [ShapedText(part, self.style) for part in (self._words[:fit], self._words[fit:])] if fit else []
+
+    def draw(self) -> None:
+        self.canv.setFillColor(self.style.textColor)
+        self.canv.scale(self._scale, 1)
+        for number, line in enumerate(self._lines):
+            x = self.width / self._scale - sum(word.width for word in line) if self.style.alignment == TA_RIGHT else 0
+            y = self.height - number * self.style.leading - self.style.fontSize
+            for from_the_right, words in groupby(line, lambda word: word.from_the_right):
+                for word in list(words)[:: -1 if from_the_right else 1]:
+                    if word.outlined:
+                        word.outlined.draw(self.canv, x, y)
+                    else:
+                        self.canv.setFont(word.font, self.style.fontSize)
+                        self.canv.drawString(x, y, " " if word.glyphs == "\n" else word.glyphs)
+                    x += word.width
+
+
+def shaped(text: str, style: ParagraphStyle) -> ShapedText:
+    return ShapedText(list(_words(text.replace("\t", " "), style)), style)
+
+
+def _words(text: str, style: ParagraphStyle) -> Iterator[_Word]:
+    kinds, size = "".join(map(_kind, text)), style.fontSize
+    turned = {place for found in _FROM_THE_RIGHT.finditer(kinds) for place in range(*found.span())}
+    for found in _WORD.finditer(kinds):
+        word, from_the_right = text[found.start() : found.end()], found.start() in turned
+        if embedded_letters().issuperset(word):
+            word = word.translate(_MIRRORED) if from_the_right else word
+            yield _Word(word, style.fontName, stringWidth(word, style.fontName, size), from_the_right)
+        elif "?" not in found[0] and (font := system_font_with(word)):
+            # HarfBuzz would turn Arabic digits round, and they read from the left.
+            for piece in word[:: -1 if from_the_right else 1] if found[0][0] == "N" else [word]:
+                glyphs: Any = shapeStr(piece, font, size, force=True)
+                width = sum(each.x_advance for each in glyphs.__shapeData__) * size / 1000
+                yield _Word(glyphs, font, width, from_the_right)
+        elif "?" not in found[0] and (shapes := any_font_with(word)):
+            outlined = OutlinedWord(word, shapes, size)
+            yield _Word(word, style.fontName, outlined.width, from_the_right, outlined)
+        else:
+            for piece in re.findall(r"\S+ ?", f"[{' '.join(f'U+{ord(letter):04X}' for letter in word)}]"):
+                yield _Word(piece, style.fontName, stringWidth(piece, style.fontName, size))
+
+
+def _kind(letter: str) -> str:
+    """R reads from the right. L is embedded, W is a word by itself, X is any other letter. ? is never drawn."""
+    category, direction = unicodedata.category(letter), unicodedata.bidirectional(letter)
+    if category[0] == "M" or letter in "\u200c\u200d":
+        return "m"
+    if letter in " ()" or (category[0] == "C" and letter != "\n"):
+        return letter if letter in " ()" else "?"
+    if direction == "L":
+        return "L" if letter in embedded_letters() else "W" if unicodedata.east_asian_width(letter) == "W" else "X"
+    return {"R": "R", "AL": "R", "EN": "N", "AN": "N", "B": "W"}.get(direction, ".")

@@ -1,14 +1,21 @@
 """Who gets into a room, and into which seat."""
 
+import hashlib
+import hmac
+import re
+import secrets
 import time
+import unicodedata
+from collections import deque
 from collections.abc import Callable
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.runout.game_room import GameRoom, GameSeat
-from runtwice.runout.net.codes import key_of, new_code, new_nonce, proof, proves
-from runtwice.runout.net.limits import RateLimit
 from runtwice.runout.net.protocol import VERSION, Hello, Join, Welcome
+
+CODE_LENGTH = 6
+_ALPHABET = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # no 0, O, 1 or I
 
 
 class Doorman:
@@ -53,3 +60,55 @@ class JoinRequest:
 
     def trusts(self, welcome: Welcome) -> bool:
         return proves(welcome.code_proof, self._key, "host", self.join.nonce)
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_ALPHABET) for _place in range(CODE_LENGTH))
+
+
+def read_code(typed: str) -> str:
+    """In any case, with or without spaces and dashes."""
+    code = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", typed)).upper()
+    if len(code) != CODE_LENGTH or not set(code) <= set(_ALPHABET):
+        raise RunTwiceError("bad-code", _("A code is six letters and digits, and never has 0, O, 1 or I."))
+    return code
+
+
+def new_nonce() -> str:
+    return secrets.token_hex(16)
+
+
+def key_of(code: str, salt: str) -> str:
+    """Slow on purpose: there are only 2**30 codes, and whoever overhears a proof could try them all against it."""
+    return hashlib.scrypt(code.encode(), salt=salt.encode(), n=2**14, r=8, p=1, dklen=32).hex()
+
+
+def proof(secret: str, role: str, nonce: str) -> str:
+    return hmac.new(secret.encode(), f"{role} {nonce}".encode(), "sha256").hexdigest()
+
+
+def proves(offered: str, secret: str, role: str, nonce: str) -> bool:
+    return hmac.compare_digest(offered.encode(), proof(secret, role, nonce).encode())
+
+
+class RateLimit:
+    """A rate limit allows `each` for one address, and `in_all` for all of them, in any `seconds`."""
+
+    def __init__(self, each: int, in_all: int, seconds: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._each, self._in_all, self._seconds, self._clock = each, in_all, seconds, clock
+        self._recent: deque[tuple[float, str]] = deque(maxlen=in_all)
+
+    def reached(self, address: str = "") -> bool:
+        while self._recent and self._recent[0][0] <= self._clock() - self._seconds:
+            self._recent.popleft()
+        return len(self._recent) >= self._in_all or sum(who == address for _at, who in self._recent) >= self._each
+
+    def count(self, address: str = "") -> None:
+        self._recent.append((self._clock(), address))
+
+    def allows(self, address: str = "") -> bool:
+        """Counts it, if so."""
+        if self.reached(address):
+            return False
+        self.count(address)
+        return True

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtNetwork import QHostAddress, QNetworkProxy, QUdpSocket
 
-from runtwice.runout.net.limits import RateLimit
-from runtwice.runout.net.scope import HostAddress, NetworkScope
+from runtwice.runout.net.admission import RateLimit
+from runtwice.runout.net.connection import HostAddress, NetworkScope
 
 QUESTION = b"RUNOUT? who is hosting"  # longer than the answer, so that a host is no use as an amplifier
 _ANSWER = re.compile(rb"RUNOUT! ([1-9][0-9]{0,4})")

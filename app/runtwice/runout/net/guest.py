@@ -9,14 +9,11 @@ from PySide6.QtNetwork import QNetworkProxy, QTcpSocket
 from runtwice.core.cards import Card
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.game import Phase
-from runtwice.runout.names import clean_name
+from runtwice.runout.game import Phase, clean_name
 from runtwice.runout.net import protocol, tickets
-from runtwice.runout.net.admission import JoinRequest
-from runtwice.runout.net.codes import read_code
-from runtwice.runout.net.connection import Connection
+from runtwice.runout.net.admission import JoinRequest, read_code
+from runtwice.runout.net.connection import Connection, HostAddress, NetworkScope
 from runtwice.runout.net.discovery import HostFinder
-from runtwice.runout.net.scope import HostAddress, NetworkScope
 from runtwice.runout.session import GameSession
 
 RETRY_MS = 1500

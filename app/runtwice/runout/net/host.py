@@ -9,16 +9,13 @@ from PySide6.QtNetwork import QHostAddress, QNetworkProxy, QTcpServer
 from runtwice.core.cards import Card
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.game import Phase
+from runtwice.runout.game import GameView, Phase
 from runtwice.runout.game_room import GameRoom, GameSeat
-from runtwice.runout.net.admission import Doorman
-from runtwice.runout.net.connection import Connection
+from runtwice.runout.net.admission import Doorman, RateLimit
+from runtwice.runout.net.connection import Connection, HostAddress, NetworkScope
 from runtwice.runout.net.discovery import DiscoveryResponder
-from runtwice.runout.net.limits import RateLimit
 from runtwice.runout.net.protocol import Commit, Hello, Join, MessageReader, Ready, Refused, Table, WireMessage
-from runtwice.runout.net.scope import HostAddress, NetworkScope
 from runtwice.runout.session import GameSession
-from runtwice.runout.view import GameView
 
 MOST_UNSEATED = 16
 

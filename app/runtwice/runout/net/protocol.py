@@ -11,7 +11,7 @@ import msgspec
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.view import Cards, GameView, check_cards
+from runtwice.runout.game import Cards, GameView, check_cards
 
 VERSION = 1
 _Short: TypeAlias = Annotated[str, msgspec.Meta(max_length=200)]

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from runtwice.paths import data_folder
-from runtwice.runout.names import name_key
+from runtwice.runout.game import name_key
 from runtwice.saving import replacing
 
 _KEPT_FOR = 12 * 60 * 60

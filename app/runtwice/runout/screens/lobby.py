@@ -4,28 +4,27 @@ from enum import IntEnum
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QLayout, QLineEdit, QScrollArea, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QGridLayout,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from runtwice.core.cards import read_cards
 from runtwice.core.language import _
 from runtwice.output.form import Remark
 from runtwice.output.text import Tone
-from runtwice.runout.game import DEFAULT_TARGET, FEWEST_PLAYERS, HIGHEST_TARGET, MOST_PLAYERS
-from runtwice.runout.names import LONGEST_NAME
+from runtwice.runout.game import DEFAULT_TARGET, FEWEST_PLAYERS, HIGHEST_TARGET, LONGEST_NAME, MOST_PLAYERS
 from runtwice.runout.net import tickets
-from runtwice.runout.screens.parts import big_button, rankings_column, rules_column, theme_button
-from runtwice.ui.kit.widgets.basics import (
-    ENTER_KEYS,
-    Banner,
-    Part,
-    button,
-    column,
-    holding,
-    label,
-    panel,
-    retitle,
-    row,
-)
+from runtwice.runout.screens import words
+from runtwice.ui.kit.widgets.app import switch_theme
+from runtwice.ui.kit.widgets.basics import ENTER_KEYS, Banner, Part, button, column, holding, label, panel, retitle, row
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.keypads import letter_pad
 
@@ -202,3 +201,30 @@ def _rules_page() -> QScrollArea:
         )
     )
     return page
+
+
+def rules_column() -> QVBoxLayout:
+    rules = [
+        column(label(title, "heading"), label(rule, "muted", wrap=True), spacing=2) for title, rule in words.rules()
+    ]
+    return column(*rules, spacing=16)
+
+
+def rankings_column() -> QVBoxLayout:
+    lines = []
+    for name, example in words.rankings():
+        (cards := CardRow(height=33)).set_cards(read_cards(example))
+        lines.append(row(label(name), None, cards))
+    ties = label(_("Between hands of one kind, the higher cards win, and then the kicker."), "muted", wrap=True)
+    return column(label(_("Hands, best first"), "heading"), *lines, ties, spacing=4)
+
+
+def theme_button() -> QPushButton:
+    """The choice is not remembered: the dealer's screen may be on the same machine."""
+    return button(_("Light or dark"), lambda: switch_theme(remember=False))
+
+
+def big_button(text: str) -> QPushButton:
+    made = button(text, role="primary")
+    made.setStyleSheet("min-height: 54px; font-size: 19px; border-radius: 12px;")
+    return made

@@ -5,20 +5,22 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from runtwice.core.cards import ACE, DECK, RANKS, SUITS, Card
-from runtwice.core.language import _
+from runtwice.core.language import _, ngettext
 from runtwice.output.notes import Announcement
 from runtwice.output.text import Tone
-from runtwice.runout.view import GameView, PlayerView
+from runtwice.runout.game import GameView, PlayerView
+from runtwice.runout.screens import words
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.cards import card_name, draw_card, draw_index
-from runtwice.ui.kit.widgets.painted_text import draw_banner
-from runtwice.ui.kit.widgets.painting import (
+from runtwice.ui.kit.widgets.fitting import (
     BOLD,
     LEFT,
     RIGHT,
     SEMIBOLD,
+    draw_banner,
     draw_box,
     draw_text,
+    fitting_size,
     smooth_painter,
 )
 
@@ -122,3 +124,28 @@ class SpentCards(GamePanel):
 
 def _spent(view: GameView) -> list[Card]:
     return [*view.spent, *(card for player in view.players for card in player.cards if view.face_up)]
+
+
+class Ending(GamePanel):
+    """This panel names the winner, over the final standings."""
+
+    def read_out(self, view: GameView) -> str:
+        return words.ending(view).read_out
+
+    def draw(self, painter: QPainter, inside: QRectF, view: GameView) -> None:
+        played = ngettext("After {count} runout", "After {count} runouts", view.runout).format(count=view.runout)
+        self.caption(painter, _("GAME OVER"), played)
+        colours, headline = theme.current(), words.ending(view).headline
+        top = QRectF(inside.x(), inside.y(), inside.width(), inside.height() * 0.28)
+        draw_box(painter, top, 18, colours.felt, colours.winning, 3)
+        draw_text(painter, top, headline, fitting_size(headline, top.width() - 40, 52, 18, BOLD), colours.on_felt, BOLD)
+        pitch = min(64, (inside.height() - top.height() - 12) / len(view.players))
+        for line, player in enumerate(sorted(view.players, key=lambda player: -player.score)):
+            box = QRectF(inside.x(), top.bottom() + 12 + line * pitch, inside.width(), pitch - 6)
+            won, size = player in view.champions, round(min(26, pitch / 2))
+            draw_box(painter, box, 10, colours.good_fill if won else colours.raised)
+            place = 1 + sum(other.score > player.score for other in view.players)
+            points = ngettext("{count} point", "{count} points", player.score).format(count=player.score)
+            box.adjust(18, 0, -18, 0)
+            draw_text(painter, box, f"{place}.  {player.name}", size, colours.text, SEMIBOLD, LEFT)
+            draw_text(painter, box, points, size, colours.good if won else colours.muted, BOLD, RIGHT)

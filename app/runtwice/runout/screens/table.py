@@ -7,18 +7,14 @@ from PySide6.QtWidgets import QApplication, QWidget
 from runtwice.core.language import _
 from runtwice.output.notes import Announcement
 from runtwice.output.text import Tone
-from runtwice.runout.game import FLOP, FULL_BOARD, Phase
+from runtwice.runout.game import FLOP, FULL_BOARD, GameView, Phase
 from runtwice.runout.game_room import CLOCK_SECONDS
-from runtwice.runout.hot_seat import HotSeat
 from runtwice.runout.net.host import Host
 from runtwice.runout.screens import words
-from runtwice.runout.screens.ending import Ending
-from runtwice.runout.screens.felt import GameFelt
-from runtwice.runout.screens.hand import KEYS, HeldCards
-from runtwice.runout.screens.parts import big_button, rankings_column, rules_column, theme_button
-from runtwice.runout.screens.side import NewsBanner, Scores, SpentCards
-from runtwice.runout.session import GameSession
-from runtwice.runout.view import GameView
+from runtwice.runout.screens.felt import KEYS, GameFelt, HeldCards
+from runtwice.runout.screens.lobby import big_button, rankings_column, rules_column, theme_button
+from runtwice.runout.screens.side import Ending, NewsBanner, Scores, SpentCards
+from runtwice.runout.session import GameSession, HotSeat
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, button, column, fill, holding, label, retitle, row, set_role
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.dialogs import Dialog, confirm

@@ -9,15 +9,14 @@ from PySide6.QtWidgets import QStackedWidget
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.runout.game import Phase
-from runtwice.runout.hot_seat import HotSeat
+from runtwice.runout.net.connection import NetworkScope
 from runtwice.runout.net.guest import Guest
 from runtwice.runout.net.host import Host
-from runtwice.runout.net.scope import NetworkScope
 from runtwice.runout.screens.lobby import Lobby, LobbyMode
 from runtwice.runout.screens.table import TableScreen
-from runtwice.runout.session import GameSession
+from runtwice.runout.session import GameSession, HotSeat
+from runtwice.ui.kit.widgets.basics import room_for
 from runtwice.ui.kit.widgets.dialogs import confirm
-from runtwice.ui.kit.widgets.screen_room import room_for
 
 
 class RunOutWindow(QStackedWidget):

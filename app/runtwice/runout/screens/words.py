@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from runtwice.core.hand_names import rank_name
 from runtwice.core.language import _, listed, ngettext, sentence
+from runtwice.core.ranking import rank_name
 from runtwice.output.notes import Announcement
 from runtwice.output.text import Tone
-from runtwice.runout.game import FEWEST_PLAYERS, Phase
-from runtwice.runout.view import GameView, PlayerView
+from runtwice.runout.game import FEWEST_PLAYERS, GameView, Phase, PlayerView
 
 
 def rules() -> list[tuple[str, str]]:

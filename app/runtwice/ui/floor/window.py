@@ -1,29 +1,32 @@
 """The floor window: a bar, and under it either the sign-in or somebody's workspace."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QHideEvent, QKeySequence, QShortcut, QShowEvent, QWindow
 from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
 from shiboken6 import isValid
 
-from runtwice.core.language import _
+from runtwice.core.language import _, ngettext
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.room.maintenance import Maintenance
+from runtwice.features.room.maintenance import Maintenance, MaintenanceStatus, SyncState
+from runtwice.features.room.words import wait_in_words
 from runtwice.features.session import RoomStatus, Session, read_room
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Remark
+from runtwice.output.terms import dotted, sample_warning
 from runtwice.output.text import Tone
 from runtwice.ui.floor.pages.workspace import Workspace
 from runtwice.ui.floor.widgets.bell import Bell
-from runtwice.ui.floor.widgets.idle import IdleWatch
 from runtwice.ui.floor.widgets.sign_in import SignInPanel
-from runtwice.ui.floor.widgets.top_bar import TopBar
-from runtwice.ui.kit.widgets.basics import column
-from runtwice.ui.kit.widgets.screen_room import room_for
+from runtwice.ui.kit.widgets.app import switch_theme
+from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill, label, room_for, row
 from runtwice.ui.kit.widgets.tasks import Loader
 
 POLL_EVERY = 1_000  # milliseconds between looks at the ledger
+SECOND = 1_000  # milliseconds
+_ACTIVITY = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Wheel, QEvent.Type.TouchBegin)
 
 
 class FloorWindow(QWidget):
@@ -163,3 +166,73 @@ class FloorWindow(QWidget):
         self._bar.trouble.say(Remark(words, Tone.BAD))
         if self.workspace and not self.locked:
             self.workspace.keep_up()
+
+
+class TopBar(QWidget):
+    """This bar names the room and who is signed in, and shows waiting calls and any trouble."""
+
+    def __init__(self, lock: Callable[[], object], close: Callable[[], object], *, at_table: bool) -> None:
+        super().__init__()
+        self._room, self._who = OneLine("", "muted"), OneLine("", "muted")
+        self._sample, self._calls = label(sample_warning(), "warn"), label("", "bad")
+        self._lock, self._maintenance = button(_("Lock"), lock), Banner()
+        self.trouble = Banner()  # why the ledger could not be read just now
+        self.leave = button(_("Back to the table") if at_table else _("Quit"), close)
+        buttons = button(_("Theme"), switch_theme), self._lock, self.leave
+        names = label(_("Floor"), "title"), self._room
+        top = row(*names, self._sample, self._calls, None, self._who, *buttons, spacing=10)
+        fill(self, column(top, self.trouble, self._maintenance))
+        for each in (self._room, self._sample, self._calls):
+            each.hide()
+
+    def show_who(self, who: str) -> None:
+        """Nobody, while it is locked."""
+        self._who.setText(who)
+        self._lock.setVisible(bool(who))
+
+    def show_room(self, room: RoomStatus) -> None:
+        self._room.setText(room.settings.room)
+        self._room.setVisible(bool(room.settings.room))
+        self._sample.setVisible(room.sample)
+        calls = ngettext("{calls} floor call waiting", "{calls} floor calls waiting", len(room.calls))
+        first = room.calls[0] if room.calls else None
+        longest = (first.record.hand.table[:20], wait_in_words(room.now - first.since)) if first and first.table else ()
+        self._calls.setText(dotted(calls.format(calls=len(room.calls)), *longest))
+        self._calls.setVisible(bool(room.calls))
+
+    def show_maintenance(self, status: MaintenanceStatus) -> None:
+        """The clock, the backup and the sync, where any needs a word."""
+        sync = status.detail if status.step in (SyncState.APART, SyncState.TROUBLE) else ""
+        self._maintenance.say(
+            Remark(" ".join(filter(None, [status.clock_trouble, status.backup_trouble, sync])), Tone.WARN)
+        )
+
+
+class IdleWatch(QObject):
+    """This watch signals when its window is idle. A dealer's taps on the table window do not count."""
+
+    idle = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self.timer.timeout.connect(self.idle)
+        if isinstance(app := QGuiApplication.instance(), QGuiApplication):
+            app.focusWindowChanged.connect(self._watch)
+
+    def allow(self, seconds: int) -> None:
+        """Starts the wait, unless one of this length is under way."""
+        if not self.timer.isActive() or self.timer.interval() != seconds * SECOND:
+            self.timer.start(seconds * SECOND)
+            self._watch(self._window.windowHandle())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _ACTIVITY and self.timer.isActive():
+            self.timer.start()
+        return False
+
+    def _watch(self, window: QWindow | None) -> None:
+        ours = self._window.windowHandle()
+        if ours and window and (window is ours or ours.isAncestorOf(window)):
+            window.installEventFilter(self)

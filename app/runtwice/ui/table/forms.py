@@ -13,6 +13,7 @@ from runtwice.core.money import spoken
 from runtwice.core.pots import pot_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result, Verdict
+from runtwice.features.corrections.count_form import form_to_count
 from runtwice.features.hands.explanation import grounds
 from runtwice.features.hands.words import incident_in_words
 from runtwice.features.staff.first_manager import first_manager_form
@@ -22,9 +23,7 @@ from runtwice.formats.input.table_file import TableSetup, read_table
 from runtwice.output.form import Answers, Ask, Field, Form, Reply, amount_field, choice, suggested, tick
 from runtwice.output.terms import no_manager_yet, seat_label
 from runtwice.output.text import Tone
-from runtwice.ui.felt.count_form import form_to_count
-from runtwice.ui.table.draft.held import total_held
-from runtwice.ui.table.draft.incidents import change_last
+from runtwice.ui.table.draft.floor import change_last, total_held
 from runtwice.ui.table.ledger_client import RoomFacts, TypedSignature
 from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.steps.prompt import Action, Command, Request

@@ -1,25 +1,25 @@
 """The one way by which a draft changes. Edits, undo and redo all pass the same check against the agreement."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple, Protocol, TypeAlias
 
+from runtwice.books.agreement import SLIP, tabled_in_words
 from runtwice.books.payloads import AgreementChange
-from runtwice.core.hand import Hand
+from runtwice.core.hand import Hand, Run
+from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import _
-from runtwice.ui.table.draft.binding import bound, breaks_agreement, changes_answers, what_it_takes
-from runtwice.ui.table.draft.consent import without_stale_answers
-from runtwice.ui.table.draft.editing import Edit, close, keep
-from runtwice.ui.table.draft.entered import noted, withdrawn
+from runtwice.core.result import Half
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.history import UndoHistory
-from runtwice.ui.table.draft.model import Binding, Draft
+from runtwice.ui.table.draft.model import Binding, DeclaredWinners, Draft, Edit, close, keep
+from runtwice.ui.table.draft.players import without_stale_answers
 from runtwice.ui.table.draft.restore import draft_of, with_answers, with_seats
 from runtwice.ui.table.ledger_client import EnteredHand
 
 Clock: TypeAlias = Callable[[], datetime]
 _Step: TypeAlias = Callable[[Draft, Draft], None]  # tells the history what happened
+MOST_STEPS = 500
 
 
 class AgreementLog(Protocol):
@@ -137,3 +137,115 @@ class HandInPlay:
 def _is_for(binding: Binding, draft: Draft, agreed: Hand) -> bool:
     seats = {seat.seat for seat in agreed.live}
     return (binding.agreement, binding.boards, set(draft.live)) == (agreed.agreement, len(agreed.runs), seats)
+
+
+class UndoHistory:
+    """The history holds the drafts before the present one and after it. What is kept stays out of its reach."""
+
+    def __init__(self) -> None:
+        self.past: list[Draft] = []
+        self.future: list[Draft] = []
+
+    def edited(self, before: Draft, after: Draft) -> None:
+        """A whole amount, or a whole card, is one step."""
+        if _at(before, after) != replace(after, notice=""):
+            half_typed = before.rank or (before.typed and after.typed)
+            self.past = self.past if half_typed and self.past else [*self.past[-MOST_STEPS:], before]
+            self.future = []
+
+    def undone(self, before: Draft, _after: Draft) -> None:
+        self.past.pop()
+        self.future.append(before)
+
+    def redone(self, before: Draft, _after: Draft) -> None:
+        self.future.pop()
+        self.past.append(before)
+
+    def back(self, draft: Draft) -> Draft:
+        return _at(self.past[-1], draft)
+
+    def forward(self, draft: Draft) -> Draft:
+        return _at(self.future[-1], draft)
+
+
+def _at(step: Draft, present: Draft) -> Draft:
+    return replace(step, kept=present.kept, notice="")
+
+
+def bound(now: Evaluation, moment: datetime) -> Draft:
+    """The draft, bound if its last answer is in, and marked once a card or a winner has been entered."""
+    draft, binding = now.draft, now.draft.kept.binding
+    dealt = bool(draft.cards or draft.calls or draft.mucked)
+    dealt |= any(incident.kind is not IncidentKind.CHANGED_MIND for incident in draft.incidents)
+    if binding:
+        return keep(draft, binding=replace(binding, dealt=True)) if dealt and not binding.dealt else draft
+    if not (now.hand.agreement and now.all_answered) or draft.putting_right:
+        return draft
+    # The boards are dealt on the pot as it was seen, so a smaller recount cannot refuse them afterwards.
+    seen = now.hand.min_pot if now.big_enough else 0
+    return keep(draft, binding=Binding(now.hand.agreement, len(now.hand.runs), now.grouping, moment, seen, dealt))
+
+
+def breaks_agreement(before: Draft, after: Evaluation) -> bool:
+    binding = before.kept.binding
+    if binding is None and not before.putting_right:
+        return False
+    return changes_answers(before, after.draft) or _regroups_side_pots(after)
+
+
+def changes_answers(before: Draft, after: Draft) -> bool:
+    return _agreed_on(before) != _agreed_on(after)
+
+
+def _regroups_side_pots(now: Evaluation) -> bool:
+    """Under an agreement on side pots alone, who is in which pot is part of what was agreed."""
+    binding = now.draft.kept.binding
+    return binding is not None and binding.agreement.pots is not None and now.grouping != binding.pots
+
+
+def what_it_takes(binding: Binding, moment: datetime) -> AgreementChange:
+    if binding.dealt:
+        return AgreementChange.SIGNED
+    return AgreementChange.SLIP if timedelta() <= moment - binding.at < SLIP else AgreementChange.STATED
+
+
+def _agreed_on(draft: Draft) -> object:
+    return set(draft.live), draft.runs, draft.double_board, draft.consent
+
+
+def noted(draft: Draft, hand: Hand) -> Draft:
+    declined = ["seat {} said no to {} runs".format(*draft.consent.declined)] if draft.consent.declined else []
+    entered = tuple(dict.fromkeys([*draft.kept.entered, *declined, *_held_by(hand), *map(_named, draft.calls)]))
+    return draft if entered == draft.kept.entered else keep(draft, entered=entered)
+
+
+def withdrawn(draft: Draft, hand: Hand) -> tuple[str, ...]:
+    held = {*_held_by(hand), *(_named(call) for call in draft.calls if _decides(call, hand))}
+    return tuple(each for each in draft.kept.entered if each not in held)
+
+
+def _decides(call: DeclaredWinners, hand: Hand) -> bool:
+    run = hand.runs[call.run - 1] if call.run <= len(hand.runs) else Run()
+    order = run.high if call.half is Half.HIGH else run.low
+    return bool(run.high) and all(any(seat in tied for tied in order or ()) for seat in call.winners)
+
+
+def _named(call: DeclaredWinners) -> str:
+    winners = " and ".join(f"seat {seat}" for seat in call.winners) or "nobody"
+    return f"{winners} named for {call.half} on board {call.run}"
+
+
+def _held_by(hand: Hand) -> Iterator[str]:
+    """In English, as the ledger is."""
+    if said := hand.agreement:
+        pots = " of the side pots" if said.pots else ""
+        yield from (f"seat {seat} said yes to {said.runs} runs{pots}" for seat in said.yes)
+        yield from (f"seat {seat} said no to {said.runs} runs" for seat in said.no)
+    yield from (f"{card} on the shared board" for board in (hand.board, *hand.boards) for card in board)
+    yield from (f"incident {number}: {each.kind}" for number, each in enumerate(hand.incidents, 1))
+    for number, run in enumerate(hand.runs, 1):
+        yield from (f"{card} on board {number}" for card in run.cards)
+    for seat in hand.seats:
+        yield from (f"{card} at seat {seat.seat}" for card in seat.cards)
+        if len(seat.cards) == hand.game.hole_cards:
+            yield tabled_in_words(seat.seat, " ".join(map(str, seat.cards)))

@@ -12,10 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from runtwice.books.listing import Search
 from runtwice.books.payloads import AgreementChange, Approved, CallAnswered
-from runtwice.books.record import Concern, HandRecord, Status
+from runtwice.books.record import Concern, HandRecord, Statement, Status
+from runtwice.books.settings import TablePlan
 from runtwice.books.staff import Role
-from runtwice.books.statement import Statement
-from runtwice.books.table_plan import TablePlan
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError

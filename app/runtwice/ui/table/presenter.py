@@ -4,34 +4,30 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from runtwice.background import Failed
 from runtwice.core.language import _
 from runtwice.formats.input.table_file import TableSetup, variant_of, with_variant
 from runtwice.output.form import Reply
-from runtwice.ui.table.draft.editing import Edit, close
 from runtwice.ui.table.draft.evaluation import Need
-from runtwice.ui.table.draft.model import Draft, DraftField, Focus
-from runtwice.ui.table.events import Event, KeyPress, Tap, Tick
-from runtwice.ui.table.habits import dealer_with_badge, with_dealer
+from runtwice.ui.table.draft.model import Draft, DraftField, Edit, Focus, close
 from runtwice.ui.table.hand_in_play import Clock
-from runtwice.ui.table.hands import TableHands
+from runtwice.ui.table.hands import RetryingRunner, TableHands
 from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, TypedSignature
-from runtwice.ui.table.retrying import RetryingRunner
 from runtwice.ui.table.settings import TableSettings
 from runtwice.ui.table.steps.agreement import ask_to_reopen
 from runtwice.ui.table.steps.facts import ask_about_game
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request
-from runtwice.ui.table.storage import DraftStorage
-from runtwice.ui.table.view.call import news_of_call
-from runtwice.ui.table.view.header import header_of
+from runtwice.ui.table.storage import DraftStorage, dealer_with_badge, with_dealer
 from runtwice.ui.table.view.overlays import (
     OverlayKind,
     arithmetic_overlay,
     dealer_overlay,
     game_overlay,
+    header_of,
     keys_overlay,
+    news_of_call,
     recent_overlay,
 )
 from runtwice.ui.table.view.parts import ListItem, Overlay, RecordedHand, TextLine
@@ -39,6 +35,26 @@ from runtwice.ui.table.view.push_list import awards_in_order
 from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen, with_trouble
 
 _LONGEST_BADGE = 80
+
+
+class KeyPress(NamedTuple):
+    """A key, by the name that choices know it by. `text` is what it types, in the keyboard's own layout."""
+
+    name: str
+    text: str = ""
+
+
+class Tap(NamedTuple):
+    """A tap or a click on the choice of this name."""
+
+    name: str
+
+
+class Tick(NamedTuple):
+    """The time that the presenter asked to be woken at has come."""
+
+
+Event: TypeAlias = KeyPress | Tap | Tick | Action
 
 
 class TableView(Protocol):

@@ -7,11 +7,9 @@ from runtwice.core.language import _
 from runtwice.core.rule_set import RuleSet
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.input.table_file import TableSetup, variant_of, with_variant
-from runtwice.ui.table.draft.editing import keep
-from runtwice.ui.table.draft.model import Draft
-from runtwice.ui.table.habits import with_dealer
+from runtwice.ui.table.draft.model import Draft, keep
 from runtwice.ui.table.ledger_client import RoomFacts
-from runtwice.ui.table.storage import DraftStorage
+from runtwice.ui.table.storage import DraftStorage, with_dealer
 
 
 class TableSettings:

@@ -25,10 +25,9 @@ from runtwice.paths import data_folder
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.tasks import AfterPaint
 from runtwice.ui.table.forms import joining_form, rule_change_form
-from runtwice.ui.table.habits import from_file
 from runtwice.ui.table.ledger_client import LedgerClient
 from runtwice.ui.table.steps.prompt import Command, Request
-from runtwice.ui.table.storage import DraftStorage
+from runtwice.ui.table.storage import DraftStorage, from_file
 from runtwice.ui.table.window import MakeFloor, TableWindow
 
 if TYPE_CHECKING:

@@ -2,30 +2,79 @@
 
 import json
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
+from string import punctuation, whitespace
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec import convert
 
 from runtwice.background import Starter, Worker, at_once, ignore
+from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
-from runtwice.formats.input.table_file import TableSetup
-from runtwice.formats.stored.table import stored_table, write_table
+from runtwice.formats.input.fields import Document
+from runtwice.formats.input.table_file import TABLE_HAND_KEYS, TableSetup, Variant, variant_of, with_variant
+from runtwice.formats.stored.hand import StoredHand, write_hand
+from runtwice.formats.stored.rules import stored_rules, write_rules
+from runtwice.formats.stored.values import Printable, SeatNumber, StoredForm
 from runtwice.saving import replacing
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Draft
 from runtwice.ui.table.draft.released import is_released_draft, released_draft
-from runtwice.ui.table.habits import Habits
 from runtwice.ui.table.steps.flow import prompt_for
 
+MOST_REMEMBERED = 8
 _T = TypeVar("_T")
-
-
 log = logging.getLogger(__name__)
+
+
+def with_dealer(setup: TableSetup, dealer: str) -> TableSetup:
+    return replace(setup, hand=replace(setup.hand, dealer=dealer))
+
+
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """The habits are how this table enters a showdown, and its latest dealers and games."""
+
+    declaring: bool = True
+    dealers: tuple[str, ...] = ()
+    games: tuple[Variant, ...] = ()
+    in_file: tuple[str, str, Variant] | None = None  # the table, dealer and game that its set-up file last gave
+    plan: str = ""  # the id of the last set-up that it took from the podium
+    rotation: tuple[Variant, ...] = ()
+
+    def games_after(self, game: Variant) -> tuple[Variant, ...]:
+        """The rest of the rotation in its order, and then the latest others."""
+        place = self.rotation.index(game) + 1 if game in self.rotation else 0
+        return tuple(dict.fromkeys([*self.rotation[place:], *self.rotation[:place], *self.games]))
+
+    def after(self, hand: Hand) -> "Habits":
+        dealers, games = dict.fromkeys([hand.dealer, *self.dealers]), dict.fromkeys([variant_of(hand), *self.games])
+        return replace(
+            self, dealers=tuple(filter(None, dealers))[:MOST_REMEMBERED], games=tuple(games)[:MOST_REMEMBERED]
+        )
+
+
+def from_file(setup: TableSetup, remembered: TableSetup | None, habits: Habits) -> tuple[TableSetup, Habits]:
+    """What was changed at the table or at the podium stays, until the file itself says something new."""
+    said = table, dealer, variant = setup.hand.table, setup.hand.dealer, variant_of(setup.hand)
+    if remembered and habits.plan and habits.in_file == said:
+        return remembered, habits
+    if remembered and habits.in_file and habits.in_file[0] == table:
+        setup = with_dealer(setup, remembered.hand.dealer) if habits.in_file[1] == dealer else setup
+        setup = with_variant(setup, variant_of(remembered.hand)) if habits.in_file[2] == variant else setup
+    return setup, replace(habits, in_file=said)
+
+
+def dealer_with_badge(typed: str, known: Iterable[str]) -> str:
+    """A reader may wrap the number in marks, as in `;0417?`. A name that ends with that number is its owner's."""
+    badge = typed.strip(punctuation + whitespace)
+    owners = {name for name in known if badge.casefold() in (name.casefold(), *name.casefold().split()[-1:])}
+    return owners.pop() if len(owners) == 1 else badge
 
 
 def write_draft(draft: Draft) -> object:
@@ -104,3 +153,20 @@ class DraftStorage:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as out:
             out.write(msgspec.json.encode(document))
+
+
+class _NamedSeat(StoredForm, frozen=True):
+    seat: SeatNumber
+    name: Printable
+
+
+def stored_table(document: Document) -> TableSetup:
+    rules, seats = stored_rules(document["rules"]), convert(document["seats"], list[_NamedSeat])
+    hand = convert(document | {"rules": rules.name, "seats": ()}, StoredHand).read(rules)
+    return TableSetup(hand, max(each.seat for each in seats), {each.seat: each.name for each in seats if each.name})
+
+
+def write_table(setup: TableSetup) -> Document:
+    written = {key: value for key, value in write_hand(setup.hand).items() if key in TABLE_HAND_KEYS}
+    seats = [{"seat": seat, "name": setup.names.get(seat, "")} for seat in range(1, setup.seats + 1)]
+    return written | {"rules": write_rules(setup.hand.rules), "seats": seats}

@@ -1,41 +1,43 @@
 """The table window. It passes keys and taps to the presenter, and shows the screen that comes back."""
 
+import platform
 from collections.abc import Callable
 from math import ceil
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
+from PySide6 import __version__ as qt_version
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QMouseEvent, QResizeEvent, QShowEvent, QTouchEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
 
+from runtwice import __version__
 from runtwice.background import Failed
 from runtwice.core.language import _
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.output.form import Form
 from runtwice.output.terms import dotted
-from runtwice.ui.kit.widgets.app import switch_theme
-from runtwice.ui.kit.widgets.form_dialog import FormDialog
-from runtwice.ui.kit.widgets.screen_room import room_for
+from runtwice.ui.kit.widgets.app import log_file, switch_theme
+from runtwice.ui.kit.widgets.basics import label, room_for, row
+from runtwice.ui.kit.widgets.dialogs import Dialog
+from runtwice.ui.kit.widgets.forms import FormDialog
+from runtwice.ui.kit.widgets.note_view import facts_grid
 from runtwice.ui.kit.widgets.tasks import TaskQueue
 from runtwice.ui.table import forms
-from runtwice.ui.table.events import Tap, Tick
 from runtwice.ui.table.ledger_client import PATIENCE, LedgerClient
-from runtwice.ui.table.presenter import TablePresenter
+from runtwice.ui.table.presenter import TablePresenter, Tap, Tick
 from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.storage import DraftStorage
 from runtwice.ui.table.view.screen import Screen
-from runtwice.ui.table.widgets.about import show_about
-from runtwice.ui.table.widgets.keys import key_press
+from runtwice.ui.table.widgets.buttons import SMALLEST, USUAL, shape_of
+from runtwice.ui.table.widgets.input import TapFilter, key_press
 from runtwice.ui.table.widgets.screen_view import ScreenView
-from runtwice.ui.table.widgets.shape import SMALLEST, USUAL, shape_of
-from runtwice.ui.table.widgets.taps import TapFilter
 
 if TYPE_CHECKING:
     from runtwice.ledger.store.database import Ledger
 
 _T = TypeVar("_T")
 MakeFloor: TypeAlias = Callable[["Ledger"], QWidget]  # whoever starts the table says what the floor view is
-
 _PAGE_TURNS = {"Prior": -1, "Next": 1}
 # A button or a list that has the focus would keep these to itself.
 _STEERING = (Qt.Key.Key_Left, Qt.Key.Key_Up, Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
@@ -223,3 +225,20 @@ class TableWindow(QWidget):
 
     def _wake(self) -> None:
         self.presenter.handle(Tick())
+
+
+def show_about(parent: QWidget, ledger: str, drafts: Path, room: str) -> None:
+    facts = {
+        _("Ledger"): ledger,
+        _("Set-up and draft"): str(drafts),
+        _("Room"): room or _("This table keeps its ledger by itself."),
+        _("Log"): str(log_file()),
+        _("Built on"): _("Python {python}, Qt {qt} (LGPL), and the Inter font (SIL OFL)").format(
+            python=platform.python_version(), qt=qt_version
+        ),
+    }
+    box = Dialog(parent, f"RunTwice {__version__}")
+    motto = label(_("It assists the dealer. The floor has the last word."), "muted")
+    box.present(motto, facts_grid(list(facts.items())), row(None, box.ok_button(_("Close"))), width=680)
+    for each in box.findChildren(QLabel):
+        each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from runtwice.ui.floor.widgets.bar_chart import BarChart
+from runtwice.ui.floor.widgets.charts import BarChart
 from runtwice.ui.kit.widgets.app import make_app
-from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
+from runtwice.ui.kit.widgets.tasks import LoadingPanel
 
 
 class Reader:

@@ -7,13 +7,12 @@ from PySide6.QtWidgets import QProgressBar
 
 from runtwice.core.games import Game
 from runtwice.core.settlement import settle
-from runtwice.output.chart import Bar, Chart, Segment, Series
-from runtwice.ui.floor.widgets.bar_chart import BarChart
-from runtwice.ui.floor.widgets.odds_panel import OddsPanel
+from runtwice.output.notes import Bar, Chart, Segment, Series
+from runtwice.ui.floor.widgets.charts import BarChart, OddsPanel
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.basics import label
 from runtwice.ui.kit.widgets.cards import CardRow
-from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
+from runtwice.ui.kit.widgets.tasks import LoadingPanel
 from tests.support.all_ins import all_in, random_all_in
 from tests.support.hands import declared, two_pots
 

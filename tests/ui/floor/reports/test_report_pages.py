@@ -5,7 +5,7 @@ from PySide6.QtCore import QDate, Qt
 
 from runtwice.books.settings import Settings
 from runtwice.features.session import open_session
-from runtwice.output.period import LastDays
+from runtwice.output.terms import LastDays
 from runtwice.ui.floor.pages.reports import PairsAndHands, PairsPage, RoomReportPage
 from runtwice.ui.kit.widgets.lists import ItemTable
 from tests.support.people import PINS, alone_on_the_staff

@@ -25,7 +25,7 @@ from runtwice.features.session import Session
 from runtwice.output.terms import dotted
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
-from runtwice.ui.floor.widgets.printer import offer_to_print
+from runtwice.ui.floor.widgets.files import offer_to_print
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, button, column, fill, holding, paragraph, tab
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.lists import RowList

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QTabWidget
 
 from runtwice.core.language import _
-from runtwice.features.debts.actions import DebtAccount, Party
+from runtwice.features.debts.book import DebtAccount, Party
 from runtwice.features.debts.report import DebtBook, account_sections, read_account, read_book
 from runtwice.features.debts.words import who
 from runtwice.features.reports.files import of_debts

@@ -10,7 +10,7 @@ from runtwice.features.session import Session
 from runtwice.output.form import choice
 from runtwice.ui.floor.pages.hand import HandPage
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.kit.widgets.form_view import FormView
+from runtwice.ui.kit.widgets.forms import FormView
 from runtwice.ui.kit.widgets.lists import RowList
 
 

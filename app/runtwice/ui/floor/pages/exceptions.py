@@ -16,8 +16,7 @@ from runtwice.features.session import Session
 from runtwice.output.report import Report
 from runtwice.output.terms import dotted
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.widgets.days import PeriodPicker
-from runtwice.ui.floor.widgets.figures import LinkList, count_on_tab, squeeze_counts
+from runtwice.ui.floor.widgets.figures import LinkList, PeriodPicker, count_on_tab, squeeze_counts
 from runtwice.ui.kit.widgets.basics import OneLine, column, holding, paragraph, tab
 from runtwice.ui.kit.widgets.lists import ItemTable
 

@@ -14,8 +14,7 @@ from runtwice.features.reports import files
 from runtwice.features.session import Session
 from runtwice.output.report import Report
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.widgets.days import DayPicker
-from runtwice.ui.floor.widgets.figures import FiguresView, LinkList, count_on_tab
+from runtwice.ui.floor.widgets.figures import DayPicker, FiguresView, LinkList, count_on_tab
 from runtwice.ui.kit.widgets.basics import OneLine, tab
 
 

@@ -2,29 +2,31 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QPushButton, QWidget
 
+from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.exports.actions import ExportOptions, export, export_form, outcome
 from runtwice.features.reports.files import save_report
 from runtwice.features.session import Session
 from runtwice.output.form import Form, Remark
 from runtwice.output.notes import NoteAction, Printout
 from runtwice.output.report import Report
 from runtwice.output.text import Tone
-from runtwice.ui.floor.widgets.printer import offer_to_print
+from runtwice.ui.floor.widgets.files import choose_new_file, offer_to_print, saved
 from runtwice.ui.kit.widgets.basics import Banner, ButtonRole, button, column, fill, label, row
 from runtwice.ui.kit.widgets.dialogs import confirm, tell
-from runtwice.ui.kit.widgets.form_dialog import FormDialog
+from runtwice.ui.kit.widgets.forms import FormDialog
 from runtwice.ui.kit.widgets.note_view import READS_ONLY
-from runtwice.ui.kit.widgets.tasks import Loader
+from runtwice.ui.kit.widgets.tasks import Loader, with_progress
 
 _T = TypeVar("_T")
-
 _PATIENCE = 700  # milliseconds before a page says that it is waiting
 
 
@@ -148,3 +150,23 @@ class Page(QWidget):
 
 def title_bar(title: str, *parts: QWidget) -> QHBoxLayout:
     return row(label(title, "title"), None, *parts)
+
+
+def ask_to_export(page: Page, wanted: Search, number: str = "") -> None:
+    """`number` names the hand, where only one is wanted."""
+    form, ledger = export_form(wanted, number), page.session.ledger
+
+    def choose(order: ExportOptions) -> None:
+        choose_new_file(page, form.title, number or "hands", order.format.suffix, partial(write, order))
+
+    def write(order: ExportOptions, path: Path) -> None:
+        with_progress(
+            page,
+            form.title,
+            lambda told: export(
+                ledger, order.format, path, search=wanted, anonymise=order.anonymise, sign=order.sign, progress=told
+            ),
+            lambda exported: saved(page, path, outcome(exported)),
+        )
+
+    page.ask(form, choose)

@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
-from runtwice.analysis.pairs import Pair
-from runtwice.analysis.room_report import RoomReport, RunCounts
+from runtwice.analysis.patterns import Pair, RoomReport, RunCounts
+from runtwice.background import Progress, unwatched
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.features.reports import files
@@ -34,13 +34,12 @@ from runtwice.ledger.store.database import Ledger
 from runtwice.output.notes import Note
 from runtwice.output.report import Report
 from runtwice.output.terms import dotted, period_in_words
-from runtwice.progress import Progress, unwatched
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.widgets.bar_chart import BarChart
-from runtwice.ui.floor.widgets.days import PeriodPicker
+from runtwice.ui.floor.widgets.charts import BarChart
+from runtwice.ui.floor.widgets.figures import PeriodPicker
 from runtwice.ui.kit.widgets.basics import OneLine, Scrolling, button, column, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.lists import ItemTable
-from runtwice.ui.kit.widgets.loading_panel import LoadingPanel
+from runtwice.ui.kit.widgets.tasks import LoadingPanel
 
 _T = TypeVar("_T")
 

@@ -27,9 +27,9 @@ from runtwice.output.notes import Note, Section
 from runtwice.output.terms import edition
 from runtwice.output.text import Tone
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.widgets.printer import offer_to_print
+from runtwice.ui.floor.widgets.files import offer_to_print
 from runtwice.ui.kit.widgets.basics import OneLine, button, column, fill, form_tab, label, row, side_by_side
-from runtwice.ui.kit.widgets.form_view import FormView
+from runtwice.ui.kit.widgets.forms import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.note_view import NotesView
 

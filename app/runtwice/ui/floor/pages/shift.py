@@ -9,19 +9,9 @@ from runtwice.features.reports import shift_page
 from runtwice.features.reports.shift import ShiftReport, exception_lines, shift_headings, shift_report
 from runtwice.features.session import Session
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.widgets.days import DayPicker
-from runtwice.ui.floor.widgets.figures import squeeze_counts
-from runtwice.ui.floor.widgets.printer import offer_to_print
-from runtwice.ui.kit.widgets.basics import (
-    OneLine,
-    button,
-    empty,
-    holding,
-    label,
-    panel,
-    paragraph,
-    row,
-)
+from runtwice.ui.floor.widgets.figures import DayPicker, squeeze_counts
+from runtwice.ui.floor.widgets.files import offer_to_print
+from runtwice.ui.kit.widgets.basics import OneLine, button, empty, holding, label, panel, paragraph, row
 from runtwice.ui.kit.widgets.lists import ItemTable
 
 _WIDE_ENOUGH = 920  # pixels, for every column

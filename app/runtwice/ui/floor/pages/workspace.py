@@ -8,23 +8,18 @@ from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from runtwice.core.language import _
 from runtwice.features.session import Session
-from runtwice.ui.floor.pages.attention import AttentionPage
-from runtwice.ui.floor.pages.audit import AuditPage
 from runtwice.ui.floor.pages.close import ClosePage
 from runtwice.ui.floor.pages.debt_book import DebtBookPage
 from runtwice.ui.floor.pages.disputes import DisputesPage
 from runtwice.ui.floor.pages.exceptions import ExceptionsPage
-from runtwice.ui.floor.pages.hand import HandPage
+from runtwice.ui.floor.pages.hand import AuditPage, HandPage
+from runtwice.ui.floor.pages.hands import AttentionPage, SearchPage
 from runtwice.ui.floor.pages.journal import JournalPage
+from runtwice.ui.floor.pages.office import SettingsPage, SignedRecordsPage, StaffPage
 from runtwice.ui.floor.pages.page import Page
-from runtwice.ui.floor.pages.podium import PodiumPage
+from runtwice.ui.floor.pages.room import PodiumPage, TablesPage
 from runtwice.ui.floor.pages.rules import RulesPage
-from runtwice.ui.floor.pages.search import SearchPage
-from runtwice.ui.floor.pages.settings import SettingsPage
 from runtwice.ui.floor.pages.shift import ShiftPage
-from runtwice.ui.floor.pages.signed_records import SignedRecordsPage
-from runtwice.ui.floor.pages.staff import StaffPage
-from runtwice.ui.floor.pages.tables import TablesPage
 from runtwice.ui.kit.widgets.basics import fill, row, scroll_by_touch
 
 

@@ -2,19 +2,26 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, Generic, TypeAlias, TypeVar
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QLayout, QTabWidget, QWidget
 
 from runtwice.books.close import Figures
+from runtwice.books.settings import Settings
+from runtwice.core.language import _
 from runtwice.features.close.words import figure_facts, figure_rows, figures_meaning, nothing_posted
 from runtwice.output.notes import Row
+from runtwice.output.terms import BetweenDays, LastDays, usual_periods
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import (
     Scrolling,
+    button,
     column,
     figure,
     figure_grid,
+    fill,
     holding,
     label,
     panel,
@@ -23,8 +30,9 @@ from runtwice.ui.kit.widgets.basics import (
     set_role,
     sharing,
 )
+from runtwice.ui.kit.widgets.fitting import SEMIBOLD, text_width
+from runtwice.ui.kit.widgets.inputs import ChoiceBox, DayBox
 from runtwice.ui.kit.widgets.lists import RowList
-from runtwice.ui.kit.widgets.painting import SEMIBOLD, text_width
 
 _T = TypeVar("_T")
 _Rows: TypeAlias = Sequence[Sequence[str]]
@@ -95,3 +103,52 @@ def squeeze_counts(header: QHeaderView, headings: Sequence[str], columns: Iterab
         widest = max(text_width(line, 13, SEMIBOLD) for line in headings[place].splitlines())
         header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
         header.resizeSection(place, round(widest) + 16)
+
+
+class DayPicker(QWidget):
+    """This picker starts on today, and steps a day back or on."""
+
+    changed = Signal()
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._box = DayBox(_("Gaming day"), settings.day_of(datetime.now(UTC)))
+        self._box.dateChanged.connect(self.changed)
+        fill(self, row(self._step("←", -1), self._box, self._step("→", 1)))
+
+    @property
+    def day(self) -> date:
+        return self._box.day
+
+    def _step(self, arrow: str, days: int) -> QWidget:
+        made = button(arrow, lambda: self._box.setDate(self._box.date().addDays(days)))
+        made.setAccessibleName(_("Next day") if days > 0 else _("Day before"))
+        return made
+
+
+class PeriodPicker(QWidget):
+    """This picker offers the usual periods, or any two days. It starts on the last seven."""
+
+    changed = Signal()
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._usual = usual_periods()
+        self.periods = ChoiceBox(_("Period"), {name: name for name in (*self._usual, _("Between two days"))})
+        self.periods.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
+        self.periods.setCurrentIndex(1)
+        today = settings.day_of(datetime.now(UTC))
+        self.first_day, self.last_day = DayBox(_("First day"), today - timedelta(days=6)), DayBox(_("Last day"), today)
+        fill(self, row(self.first_day, self.last_day, self.periods))
+        self._show_days()
+        self.periods.currentIndexChanged.connect(self._show_days)
+        for changed in (self.periods.currentIndexChanged, self.first_day.dateChanged, self.last_day.dateChanged):
+            changed.connect(self.changed)
+
+    @property
+    def period(self) -> LastDays | BetweenDays:
+        return self._usual.get(self.periods.answer) or BetweenDays(self.first_day.day, self.last_day.day)
+
+    def _show_days(self) -> None:
+        for box in (self.first_day, self.last_day):
+            box.setVisible(isinstance(self.period, BetweenDays))

@@ -10,7 +10,7 @@ from runtwice.core.language import _
 from runtwice.core.result import Award, Result, Share
 from runtwice.features.hands import page
 from runtwice.output.notes import Note, Section
-from runtwice.ui.felt.drawing.picture import TablePicture
+from runtwice.ui.felt.drawing import TablePicture
 from runtwice.ui.kit.widgets.basics import Scrolling, side_by_side, tab
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.note_view import NotesView
@@ -65,7 +65,7 @@ class HandView(QWidget):
 
     def _turned(self) -> None:
         if self._shown and self.tabs.currentWidget() is self._odds.parentWidget():
-            from runtwice.ui.floor.widgets.odds_panel import OddsPanel  # it loads numpy
+            from runtwice.ui.floor.widgets.charts import OddsPanel  # it loads numpy
 
             hand, result = self._shown
             self._odds.replace(odds := OddsPanel())

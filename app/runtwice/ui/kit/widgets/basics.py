@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, TypeAlias, TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QMargins, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from runtwice.core.problems import RunTwiceError
 from runtwice.output.form import Field, Remark, explained
 from runtwice.output.text import Tone, visible
-from runtwice.ui.kit.widgets.painting import RIGHT
+from runtwice.ui.kit.widgets.fitting import RIGHT
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _W = TypeVar("_W", bound=QWidget)
@@ -34,6 +34,9 @@ _Box = TypeVar("_Box", QHBoxLayout, QVBoxLayout)
 LabelRole: TypeAlias = Literal["", "title", "heading", "amount", "caption", "muted", "good", "warn", "bad"]
 ButtonRole: TypeAlias = Literal["", "primary", "alert", "danger", "letter", "digit"]
 Part: TypeAlias = QWidget | QLayout | None  # None is a stretch
+_FRAME = QMargins(4, 48, 4, 4)  # a title bar's height is known only once the window is shown
+
+
 _TONE_ROLES: dict[Tone, LabelRole] = {Tone.GOOD: "good", Tone.WARN: "warn", Tone.BAD: "bad"}
 
 
@@ -277,3 +280,7 @@ def side_by_side(work: QWidget, outcome: QWidget) -> QHBoxLayout:
         layout.addWidget(part, share)
     layout.setContentsMargins(0, 0, 0, 0)
     return layout
+
+
+def room_for(window: QWidget) -> QSize:
+    return window.screen().availableSize().shrunkBy(_FRAME)

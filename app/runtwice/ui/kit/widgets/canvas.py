@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets.painting import draw_box, picture_for, smooth_painter
+from runtwice.ui.kit.widgets.fitting import draw_box, picture_for, smooth_painter
 
 _Facts = TypeVarTuple("_Facts")
 

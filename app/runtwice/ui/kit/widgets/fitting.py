@@ -1,18 +1,121 @@
 """Words that fit their room: they shrink, then wrap, and at the last end in …"""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPalette, QResizeEvent, QTextLayout, QTextOption
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPaintDevice,
+    QPainter,
+    QPalette,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+    QTextLayout,
+    QTextOption,
+)
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from runtwice.output.text import Tone, visible
+from runtwice.output.notes import Announcement
+from runtwice.output.text import Tone, one_line, visible
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets.painting import LEFT, REGULAR, font, text_width
+from runtwice.ui.kit.theme import FONT, tone_colours
 
+REGULAR, SEMIBOLD, BOLD = QFont.Weight.Normal, QFont.Weight.DemiBold, QFont.Weight.Bold
+CENTRE = Qt.AlignmentFlag.AlignCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ONE_LINE = int(Qt.TextFlag.TextSingleLine) | int(Qt.TextFlag.TextDontClip)
 Ink: TypeAlias = Tone | Literal["muted"]
+SMALLEST_AMOUNT = 20
+GAP = 8
+
+
+def smooth_painter(device: QPaintDevice) -> QPainter:
+    """Use it in a `with`."""
+    painter = QPainter(device)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return painter
+
+
+@lru_cache(maxsize=256)
+def font(pixels: int, weight: QFont.Weight = REGULAR) -> QFont:
+    made = QFont(FONT)
+    made.setPixelSize(max(1, pixels))
+    made.setWeight(weight)
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # so that text scales evenly
+    return made
+
+
+@lru_cache(maxsize=256)
+def _pen(colour: str | None, thickness: float = 1) -> QPen:
+    return QPen(QColor(colour), thickness) if colour else QPen(Qt.PenStyle.NoPen)
+
+
+@lru_cache(maxsize=256)
+def _brush(colour: str | None) -> QBrush:
+    return QBrush(QColor(colour)) if colour else QBrush()
+
+
+@lru_cache(maxsize=4096)
+def text_width(words: str, pixels: int, weight: QFont.Weight = REGULAR) -> float:
+    return QFontMetricsF(font(pixels, weight)).horizontalAdvance(words)
+
+
+def fitting_size(words: str, width: float, most: int, least: int, weight: QFont.Weight = REGULAR) -> int:
+    """The largest size at which the words fit on one line, but never under `least`."""
+    return next((size for size in range(most, least, -1) if text_width(words, size, weight) <= width), least)
+
+
+def draw_text(
+    painter: QPainter,
+    box: QRectF,
+    words: str,
+    pixels: int,
+    colour: str,
+    weight: QFont.Weight = REGULAR,
+    align: Qt.AlignmentFlag = CENTRE,
+) -> None:
+    """One line, which ends in … if it is too long."""
+    if not (words := one_line(words)):
+        return
+    if text_width(words, pixels, weight) > box.width() + 0.5:
+        words = QFontMetricsF(font(pixels, weight)).elidedText(words, Qt.TextElideMode.ElideRight, box.width())
+    painter.setFont(font(pixels, weight))
+    painter.setPen(_pen(colour))
+    painter.drawText(box, int(align) | _ONE_LINE, words)
+
+
+def draw_box(
+    painter: QPainter, box: QRectF, radius: float, fill: str | None, outline: str | None = None, thickness: float = 1
+) -> None:
+    """A rounded box, with its outline inside it."""
+    painter.setBrush(_brush(fill))
+    painter.setPen(_pen(outline, thickness))
+    inset = thickness / 2 if outline else 0
+    painter.drawRoundedRect(box.adjusted(inset, inset, -inset, -inset), radius, radius)
+
+
+def picture_for(widget: QWidget, draw: Callable[[QPainter], object]) -> QPixmap:
+    """Drawn once, to be copied on every repaint."""
+    picture = QPixmap(widget.size() * widget.devicePixelRatioF())
+    picture.setDevicePixelRatio(widget.devicePixelRatioF())
+    picture.fill(Qt.GlobalColor.transparent)
+    with smooth_painter(picture) as painter:
+        draw(painter)
+    return picture
+
+
+def draw_pill(painter: QPainter, box: QRectF, words: str, tone: Tone, pixels: int = 13) -> None:
+    foreground, fill = tone_colours(tone)
+    draw_box(painter, box, box.height() / 2, fill)
+    draw_text(painter, box, words, pixels, foreground, SEMIBOLD)
 
 
 class Lettering(NamedTuple):
@@ -103,3 +206,45 @@ class FittedLabel(QLabel):
         if pixels != self.font().pixelSize():
             self.setFont(font(pixels, self.lettering.weight))
         self.setText(text)
+
+
+def draw_amount(
+    painter: QPainter, box: QRectF, amount: str, most: int, colour: str, align: Qt.AlignmentFlag = LEFT
+) -> None:
+    """An amount is never cut short, and never small. One that still does not fit is set narrower."""
+    size = fitting_size(amount, box.width(), most, SMALLEST_AMOUNT, BOLD)
+    squeeze = box.width() / max(1, text_width(amount, size, BOLD))
+    if squeeze >= 1:
+        draw_text(painter, box, amount, size, colour, BOLD, align)
+        return
+    painter.save()
+    painter.translate(box.x(), box.y())
+    painter.scale(squeeze, 1)
+    draw_text(painter, QRectF(0, 0, box.width() / squeeze, box.height()), amount, size, colour, BOLD, align)
+    painter.restore()
+
+
+def draw_wrapped(
+    painter: QPainter, box: QRectF, words: str, lettering: Lettering, colour: str, align: Qt.AlignmentFlag = LEFT
+) -> None:
+    text, pixels = fitted(words, box.width(), box.height() + 1, lettering)
+    painter.setFont(font(pixels, lettering.weight))
+    painter.setPen(QColor(colour))
+    painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip), text)
+
+
+def draw_banner(painter: QPainter, box: QRectF, said: Announcement) -> None:
+    colours, inner, (foreground, fill) = theme.current(), box.adjusted(14, 6, -14, -8), tone_colours(said.tone)
+    draw_box(painter, box, 12, *((colours.panel, colours.line) if said.tone is Tone.PLAIN else (fill, foreground)), 2)
+    size = fitting_size(said.headline, inner.width(), 26, 16, BOLD)
+    draw_text(painter, band(inner, 0, 34), said.headline, size, foreground, BOLD, LEFT)
+    draw_wrapped(painter, inner.adjusted(0, 34, 0, 0), said.words, Lettering(15, 13), colours.text)
+
+
+def split_across(box: QRectF, count: int, gap: float = GAP) -> list[QRectF]:
+    width = (box.width() - gap * (count - 1)) / max(1, count)
+    return [QRectF(box.x() + place * (width + gap), box.y(), width, box.height()) for place in range(count)]
+
+
+def band(box: QRectF, top: float, height: float) -> QRectF:
+    return QRectF(box.x(), box.y() + top, box.width(), height)

@@ -12,7 +12,7 @@ from runtwice.autostart import start_at_login
 from runtwice.books.staff import Role
 from runtwice.core.language import _
 from runtwice.output.form import Answers, Ask, Field, Form, tick
-from runtwice.ui.kit.widgets.form_dialog import FormDialog
+from runtwice.ui.kit.widgets.forms import FormDialog
 
 if TYPE_CHECKING:
     from runtwice.ledger.store.database import Ledger

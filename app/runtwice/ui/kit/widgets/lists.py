@@ -30,12 +30,12 @@ from runtwice.output.terms import dotted
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import TOUCH, tone_colours
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, scroll_by_touch
-from runtwice.ui.kit.widgets.painted_text import band
-from runtwice.ui.kit.widgets.painting import (
+from runtwice.ui.kit.widgets.fitting import (
     BOLD,
     LEFT,
     RIGHT,
     SEMIBOLD,
+    band,
     draw_box,
     draw_pill,
     draw_text,

@@ -26,7 +26,7 @@ from runtwice.ui.kit.widgets.basics import (
     row,
 )
 from runtwice.ui.kit.widgets.cards import CardRow
-from runtwice.ui.kit.widgets.painting import draw_box, smooth_painter
+from runtwice.ui.kit.widgets.fitting import draw_box, smooth_painter
 
 READS_ONLY = "reads_only"  # a widget with this property has no note in it that offers a change
 

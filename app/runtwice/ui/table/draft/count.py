@@ -6,9 +6,8 @@ from itertools import takewhile
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.amounts import read_amount
-from runtwice.ui.table.draft.editing import answer_with, open_field
-from runtwice.ui.table.draft.model import ChipCount, Draft, DraftField, Focus, SeatGroups
-from runtwice.ui.table.draft.stacks import is_all_in, levels, seats_from
+from runtwice.ui.table.draft.model import ChipCount, Draft, DraftField, Focus, SeatGroups, answer_with, open_field
+from runtwice.ui.table.draft.players import is_all_in, levels, seats_from
 
 LONGEST_TYPED = 20
 COUNT_FIELDS = (DraftField.BET, DraftField.DEAD, DraftField.MIDDLE)

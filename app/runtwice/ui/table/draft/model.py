@@ -1,9 +1,10 @@
 """A draft holds what the dealer entered and nothing else. It never changes, so undo is the draft before."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from runtwice.books.custody import HeldChips
 from runtwice.core.cards import Card
@@ -13,7 +14,7 @@ from runtwice.core.incidents import Incident
 from runtwice.core.money import Cents
 from runtwice.core.result import Half
 from runtwice.formats.input.table_file import TableSetup
-from runtwice.ui.felt.slots import Slot
+from runtwice.ui.felt.model import Slot
 
 SeatGroups: TypeAlias = tuple[tuple[int, ...], ...]
 
@@ -183,3 +184,23 @@ class Draft:
     @property
     def earlier_dealers(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.setup.hand.dealer, *self.kept.relief)[:-1]))
+
+
+Edit: TypeAlias = Callable[[Draft], Draft]
+
+
+def close(draft: Draft) -> Draft:
+    """Back to the next question."""
+    return replace(draft, focus=None, typed="", cursor=None, rank="", tie=None)
+
+
+def open_field(draft: Draft, field: DraftField, number: int = 0) -> Draft:
+    return replace(close(draft), focus=Focus(field, number))
+
+
+def answer_with(draft: Draft, **facts: Any) -> Draft:
+    return replace(close(draft), **facts)
+
+
+def keep(draft: Draft, **happened: Any) -> Draft:
+    return replace(draft, kept=replace(draft.kept, **happened))

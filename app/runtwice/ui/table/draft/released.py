@@ -7,8 +7,7 @@ import msgspec
 
 from runtwice.core.hand import FloorRuling, MiddlePot, Seat
 from runtwice.ui.table.draft.count import go_on_counting
-from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.hands import approved_terms
+from runtwice.ui.table.draft.evaluation import Evaluation, approved_terms
 from runtwice.ui.table.draft.model import Approval, Draft
 from runtwice.ui.table.draft.restore import with_seats
 

@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from runtwice.core.hand import DeductionKind, Hand, MiddlePot, Seat
+from runtwice.core.hand import DeductionKind, FloorRuling, Hand, MiddlePot, Seat
+from runtwice.core.incidents import Decision
 from runtwice.core.result import Half
 from runtwice.formats.input.table_file import TableSetup
-from runtwice.ui.felt.slots import cards_in
-from runtwice.ui.table.draft.model import Answer, ChipCount, Consent, DeclaredWinners, Draft
-from runtwice.ui.table.draft.stacks import seats_from
+from runtwice.ui.felt.model import cards_in
+from runtwice.ui.table.draft.evaluation import Evaluation, approved_terms
+from runtwice.ui.table.draft.floor import ruled
+from runtwice.ui.table.draft.model import Answer, Approval, ChipCount, Consent, DeclaredWinners, Draft, answer_with
+from runtwice.ui.table.draft.players import seats_from
 
 
 def draft_of(hand: Hand, table: TableSetup) -> Draft:
@@ -86,3 +89,30 @@ def _calls(hand: Hand) -> Iterator[DeclaredWinners]:
                 yield DeclaredWinners(
                     number, half, tuple(seat.seat for seat in hand.live if seat.seat not in better), tied
                 )
+
+
+def approval_of(now: Evaluation, ruling: FloorRuling) -> Approval:
+    return Approval(ruling, approved_terms(now.hand), now.reasons)
+
+
+def with_ruling(draft: Draft, decision: Decision, by: str, reason: str) -> Draft:
+    """On the open incident."""
+    draft = ruled(draft, decision, by, reason)
+    if decision.changes_who_is_paid:
+        floor = FloorRuling(by, reason, decision is Decision.FIRST_BOARD)
+        return replace(draft, approval=approval_of(Evaluation(draft), floor))
+    return draft
+
+
+def put_to_the_floor(hand: Hand) -> object:
+    """All that the podium decides on. Amounts and cards may change meanwhile."""
+    return approved_terms(hand), [(each.kind, each.run, each.street) for each in hand.incidents]
+
+
+def as_signed(now: Evaluation, signed_for: Hand) -> Draft | None:
+    """None if the hand is no longer the one that the podium saw."""
+    if put_to_the_floor(now.as_it_stands) != put_to_the_floor(signed_for):
+        return None
+    if now.incident and (ruling := signed_for.incidents[-1].ruling):
+        return with_ruling(now.draft, ruling.decision, ruling.by, ruling.reason)
+    return answer_with(now.draft, approval=approval_of(now, signed_for.floor)) if signed_for.floor else None

@@ -7,10 +7,9 @@ from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.rule_set import SidePotsAlone
 from runtwice.output.terms import seat_label
 from runtwice.output.text import Tone
-from runtwice.ui.table.draft import consent
-from runtwice.ui.table.draft.editing import open_field
+from runtwice.ui.table.draft import players
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.model import DraftField
+from runtwice.ui.table.draft.model import DraftField, open_field
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request
 
 
@@ -21,7 +20,7 @@ def ask_consent(now: Evaluation) -> Prompt:
     asked = focus.number if focus and focus.number in terms.runners else terms.silent[0]
 
     def reply(seat: int, yes: bool) -> Choice:
-        action = partial(consent.answer, pots=now.pots, seats=[seat], yes=yes)
+        action = partial(players.answer, pots=now.pots, seats=[seat], yes=yes)
         name, label, key, tone = ("yes", _("Yes"), "y", Tone.GOOD) if yes else ("no", _("No"), "n", Tone.BAD)
         who = seat_label(seat) if len(terms.runners) < 7 else str(seat)
         chosen = seat not in terms.silent and yes == (seat not in terms.refusing)
@@ -32,7 +31,7 @@ def ask_consent(now: Evaluation) -> Prompt:
         seat = terms.runners[(terms.runners.index(asked) + step) % len(terms.runners)]
         return partial(open_field, field=DraftField.ANSWER, number=seat)
 
-    everyone = partial(consent.answer, pots=now.pots, seats=terms.silent, yes=True)
+    everyone = partial(players.answer, pots=now.pots, seats=terms.silent, yes=True)
     all_agree = Choice("all-agree", _("All agree"), everyone, ("a",), Tone.PRIMARY)
     return Prompt(
         now.result.question,
@@ -60,14 +59,14 @@ def _other_offers(now: Evaluation) -> ChoiceRow:
         and len(covered) > 1
         and now.hand.table_rules.side_pots_alone is not SidePotsAlone.REFUSE
     ):
-        action = partial(consent.offer_from, number=covered[1].number)
+        action = partial(players.offer_from, number=covered[1].number)
         return Choice("side-pot-only", _("Side pot only"), action, ("s",)), once(now)
     return (once(now),)
 
 
 def once(now: Evaluation) -> Choice:
     possible = now.pots and now.hand.agreement and now.repeats > 1
-    return Choice("once", _("Run it once"), consent.run_once if possible else None, ("1",))
+    return Choice("once", _("Run it once"), players.run_once if possible else None, ("1",))
 
 
 def ask_to_reopen(takes: AgreementChange, *, by_count: bool) -> Prompt:

@@ -11,9 +11,8 @@ from runtwice.core.rule_set import Counting
 from runtwice.output.terms import deduction_name
 from runtwice.output.text import Tone
 from runtwice.ui.table.draft import count
-from runtwice.ui.table.draft.editing import answer_with, close, open_field
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.model import Draft, DraftField, Focus
+from runtwice.ui.table.draft.model import Draft, DraftField, Focus, answer_with, close, open_field
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back
 
 RUB_OUT = "⌫"

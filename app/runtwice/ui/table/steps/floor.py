@@ -1,19 +1,35 @@
-"""What to do when the rules say no, or want the floor."""
+"""The questions for the floor: a refusal, a hold, and something that went wrong in the deal."""
 
 from dataclasses import replace
 from functools import partial
 
-from runtwice.core.language import _
+from runtwice.books.holding import left_of_each
+from runtwice.core.incidents import Decision, Incident, IncidentKind
+from runtwice.core.language import _, sentence
+from runtwice.core.pots import pot_name
 from runtwice.core.result import Verdict
-from runtwice.core.rule_book import Topic
+from runtwice.core.rule_settings import Topic
+from runtwice.output.terms import dotted, run_name, street_name
 from runtwice.output.text import Tone
-from runtwice.ui.table.draft.cards import next_empty, point_at
-from runtwice.ui.table.draft.editing import open_field
+from runtwice.ui.table.draft import floor
+from runtwice.ui.table.draft.count import count_again, go_on_counting
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
-from runtwice.ui.table.draft.model import Draft, DraftField
+from runtwice.ui.table.draft.floor import total_held
+from runtwice.ui.table.draft.model import Draft, DraftField, answer_with, open_field
+from runtwice.ui.table.draft.showdown import next_empty, point_at
 from runtwice.ui.table.steps.agreement import once
-from runtwice.ui.table.steps.hold import offer_to_hold
-from runtwice.ui.table.steps.prompt import ENTER, Choice, ChoiceRow, Command, Prompt, Request, back, park
+from runtwice.ui.table.steps.prompt import (
+    ENTER,
+    Choice,
+    ChoiceRow,
+    Command,
+    Prompt,
+    Request,
+    back,
+    in_rows,
+    park,
+    seat_key,
+)
 
 
 def ask_after_refusal(now: Evaluation) -> Prompt:
@@ -67,3 +83,120 @@ def _stub_rule(now: Evaluation) -> str:
         return ""
     rule = now.hand.table_rules.book[Topic.STUB]
     return f"{rule.text} ({rule.cite})".strip()
+
+
+def offer_to_hold(now: Evaluation) -> Choice:
+    """It leads to the count first, if there is none."""
+
+    def begin(draft: Draft) -> Draft:
+        draft = answer_with(draft, holding=True)
+        return draft if now.hand.counted else go_on_counting(draft)
+
+    offered = now.draft.kept.held or (now.result and now.pots and not now.hand.fouled)
+    return Choice("hold", _("Hold chips"), begin if offered else None, ("h",), chosen=bool(now.draft.kept.held))
+
+
+def ask_what_to_hold(now: Evaluation) -> Prompt:
+    money, held = now.hand.money, now.draft.kept.held
+    put_back = [Choice("put-back", _("Put it back"), Request(Command.PUT_BACK), ("b",), detail=money(total_held(held)))]
+    choices = [*_ways_to_hold(now), *(put_back if held else [])]
+    leave = replace(back(), action=partial(answer_with, holding=False))
+    if now.hand.counted:
+        question, hint = _("What does the floor hold?"), _("A supervisor signs for it, and takes the chips.")
+    else:
+        question, hint = _("Count the pot first"), _("The floor can hold only what has been counted.")
+    return Prompt(question, hint, rows=in_rows(choices, most=4), aside=(leave,))
+
+
+def _ways_to_hold(now: Evaluation) -> list[Choice]:
+    if not now.hand.counted:
+        return [Choice("count-first", _("Count"), go_on_counting, (ENTER,), Tone.PRIMARY)]
+    pots, held = now.result.pots if now.result else (), now.draft.kept.held
+    free = max(0, sum(pot.amount for pot in pots) - total_held(held))
+
+    def hold(name: str, label: str, pot: int | None, key: str, left: int) -> Choice:
+        return Choice(name, label, Request(Command.HOLD, pot) if left else None, (key,), detail=now.hand.money(left))
+
+    each_pot = [
+        hold(f"hold-pot-{pot}", sentence(pot_name(pot, len(pots))), pot, str(pot), left)
+        for pot, left in left_of_each(pots, held, free).items()
+    ]
+    return [
+        hold("hold-all", _("All the rest") if held else _("Everything"), None, "a", free),
+        *(each_pot if len(pots) > 1 else []),
+        Choice("hold-amount", _("An amount"), Request(Command.HOLD_AMOUNT) if free else None, ("n",)),
+    ]
+
+
+def ask_what_happened(now: Evaluation) -> Prompt:
+    choices = [
+        Choice(kind, kind.label(), partial(floor.report, hand=now.hand, kind=kind), (seat_key(number),), Tone.ASKING)
+        for number, kind in enumerate(IncidentKind, 1)
+    ]
+    return Prompt(
+        _("What went wrong?"), _("Stop dealing, and leave the cards as they are."), in_rows(choices), (back(),)
+    )
+
+
+def ask_where(now: Evaluation) -> Prompt:
+    choices = [
+        Choice(
+            f"on-{run}-{street}",
+            dotted(run_name(now.hand, run) if now.boards > 1 else "", street_name(street)),
+            partial(floor.change_last, run=run, street=street),
+            (str(number),) if number < 10 else (),
+            Tone.ASKING,
+        )
+        for number, (run, street) in enumerate(floor.places(now.hand), 1)
+    ]
+    return Prompt(_("What were you dealing?"), rows=in_rows(choices, 3), aside=(_retract(),))
+
+
+def ask_about_remedy(now: Evaluation, incident: Incident) -> Prompt:
+    """The steps themselves are in the list."""
+    call = Choice("ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), (ENTER,), Tone.ALERT)
+    details = Choice("details", _("Add the card or a note"), Request(Command.INCIDENT), ("n",))
+    aside = (details,) if incident.ruling else (details, _retract())
+    if _needs_the_floor(now, incident):
+        return Prompt(_("Call the floor before you go on"), _("The list has the room's remedy."), ((call,),), aside)
+    return Prompt(_("Follow the steps in the list"), rows=((_deal_on(), call),), aside=aside)
+
+
+def ask_for_ruling(now: Evaluation, incident: Incident) -> Prompt:
+    def rule(decision: Decision, key: str) -> Choice:
+        possible = incident.allows(decision, has_later_runs=now.repeats > 1 and not now.hand.double_board)
+        return Choice(decision, decision.label(), Request(Command.RULE, decision) if possible else None, (key,))
+
+    rows = (
+        (
+            rule(Decision.STANDS, "s"),
+            rule(Decision.STREET_AGAIN, "d"),
+            rule(Decision.BOARD_AGAIN, "b"),
+        ),
+        (
+            rule(Decision.FIRST_BOARD, "f"),
+            rule(Decision.FOULED_DECK, "v"),
+            park(),
+        ),
+    )
+    aside = (back(),) if _needs_the_floor(now, incident) else (_deal_on(),)
+    return Prompt(_("What does the floor rule?"), _("A supervisor signs for it, here or at the podium."), rows, aside)
+
+
+def ask_for_the_bets(now: Evaluation) -> Prompt:
+    """The deck was fouled, and it is not known what each seat is to get back."""
+    count = Choice("count-bets", _("Enter what each seat put in"), count_again, (ENTER,), Tone.PRIMARY)
+    hint = _("Give each seat's total for the whole hand, folded seats too, with nothing left in the middle.")
+    return Prompt(_("Every bet goes back"), hint, rows=((count, park()),))
+
+
+def _needs_the_floor(now: Evaluation, incident: Incident) -> bool:
+    return bool(now.hand.table_rules.remedy(incident.kind, incident.street).floor or incident.ruling) or now.hand.fouled
+
+
+def _deal_on() -> Choice:
+    return Choice("deal-on", _("Done, deal on"), floor.deal_on, (ENTER,), Tone.PRIMARY)
+
+
+def _retract() -> Choice:
+    return Choice("retract", _("Back"), floor.retract, ("Escape",))

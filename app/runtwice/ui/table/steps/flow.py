@@ -3,7 +3,16 @@
 from runtwice.ui.table.draft.count import next_to_count
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import DraftField, Focus
-from runtwice.ui.table.steps import agreement, amounts, facts, floor, hold, incidents, seats, showdown
+from runtwice.ui.table.steps import agreement, amounts, facts, floor, showdown
+from runtwice.ui.table.steps.facts import ask_seat, ask_seats, ask_street
+from runtwice.ui.table.steps.floor import (
+    ask_about_remedy,
+    ask_for_ruling,
+    ask_for_the_bets,
+    ask_what_happened,
+    ask_what_to_hold,
+    ask_where,
+)
 from runtwice.ui.table.steps.prompt import Prompt
 
 
@@ -11,14 +20,14 @@ def prompt_for(now: Evaluation) -> Prompt:
     if now.draft.focus and (opened := _opened(now, now.draft.focus)):
         return opened
     if now.draft.holding and now.need not in (Need.SHORT_HANDED, Need.RAKE):  # the drop comes out first
-        return hold.ask_what_to_hold(now)
+        return ask_what_to_hold(now)
     return showdown.ask_card(now, now.cursor) if now.cursor else needed(now)
 
 
 def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
     match focus.field:
         case DraftField.SEAT:
-            return seats.ask_seat(now, focus.number)
+            return ask_seat(now, focus.number)
         case DraftField.BET | DraftField.DEAD | DraftField.MIDDLE:
             return amounts.ask_count(now, focus)
         case DraftField.RAKE:
@@ -26,7 +35,7 @@ def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
         case DraftField.JACKPOT | DraftField.RUN_FEE | DraftField.TIME:
             return amounts.ask_fee(now, focus.field)
         case DraftField.STREET:
-            return seats.ask_street(now)
+            return ask_street(now)
         case DraftField.RUNS:
             return facts.ask_runs(now)
         case DraftField.DEALT_IN:
@@ -34,11 +43,11 @@ def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
         case DraftField.BUTTON:
             return showdown.ask_button(now)
         case DraftField.FLOOR:
-            return incidents.ask_for_ruling(now, now.incident) if now.incident else floor.ask_floor(now)
+            return ask_for_ruling(now, now.incident) if now.incident else floor.ask_floor(now)
         case DraftField.INCIDENT:
-            return incidents.ask_what_happened(now)
+            return ask_what_happened(now)
         case DraftField.WHERE:
-            return incidents.ask_where(now)
+            return ask_where(now)
         case DraftField.MORE:
             return facts.ask_more(now)
         case DraftField.ANSWER:
@@ -48,14 +57,14 @@ def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
 def needed(now: Evaluation) -> Prompt:
     match now.need:
         case Need.SEATS:
-            return floor.ask_floor(now) if now.draft.kept.called and not now.draft.stacks else seats.ask_seats(now)
+            return floor.ask_floor(now) if now.draft.kept.called and not now.draft.stacks else ask_seats(now)
         case Need.STREET:
-            return seats.ask_street(now)
+            return ask_street(now)
         case Need.INCIDENT:
             assert now.incident
-            return incidents.ask_about_remedy(now, now.incident)
+            return ask_about_remedy(now, now.incident)
         case Need.BETS:
-            return incidents.ask_for_the_bets(now)
+            return ask_for_the_bets(now)
         case Need.FIX:
             return facts.ask_fix(now)
         case Need.STAKES:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from runtwice.core.games import MOST_SEATS
 from runtwice.core.language import _
 from runtwice.output.text import Tone
-from runtwice.ui.table.draft.editing import Edit, close
+from runtwice.ui.table.draft.model import Edit, close
 
 ENTER = "Return"
 

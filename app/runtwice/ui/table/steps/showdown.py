@@ -4,34 +4,36 @@ from dataclasses import replace
 from functools import partial
 
 from runtwice.core.cards import RANKS, SUITS, Card
+from runtwice.core.games import FULL_BOARD, Street
+from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Half
 from runtwice.features.hands.explanation import shares_by_seat
-from runtwice.output.terms import run_name, seat_label
+from runtwice.output.terms import board_name, run_name, seat_label, street_name
 from runtwice.output.text import Tone
-from runtwice.ui.felt.slots import Slot
-from runtwice.ui.table.draft import cards, winners
-from runtwice.ui.table.draft.editing import answer_with
+from runtwice.ui.felt.model import Slot, street_of
+from runtwice.ui.table.draft import showdown
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
-from runtwice.ui.table.draft.held import total_held
-from runtwice.ui.table.draft.model import Draft
-from runtwice.ui.table.draft.stacks import tap_seat
-from runtwice.ui.table.draft.winners import WinnerWanted
-from runtwice.ui.table.steps.deal import deal_card, deal_run
+from runtwice.ui.table.draft.floor import total_held
+from runtwice.ui.table.draft.model import Draft, answer_with
+from runtwice.ui.table.draft.players import tap_seat
+from runtwice.ui.table.draft.showdown import WinnerWanted
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back, in_rows, seat_key
+
+_FLOP = Street.FLOP.cards_out
 
 
 def ask_card(now: Evaluation, slot: Slot) -> Prompt:
     hand, slots = now.hand, now.slots
     hint = _("Tap the card, or type it: as, 10h.")
-    aside = [Choice("winners", _("Winners only"), cards.declare_instead, ("w",), Tone.ASKING)]
+    aside = [Choice("winners", _("Winners only"), showdown.declare_instead, ("w",), Tone.ASKING)]
     if now.need is not Need.CARDS:
         aside = [replace(back(), label=_("Done"))]
     if slot.seat:
         question = _("Seat {seat}: card {place} of {count}")
         question = question.format(seat=slot.seat, place=slot.place + 1, count=hand.game.hole_cards)
-        mucking = None if hand.seat(slot.seat).cards else partial(cards.muck, seat=slot.seat, mucked=True)
+        mucking = None if hand.seat(slot.seat).cards else partial(showdown.muck, seat=slot.seat, mucked=True)
         aside.insert(0, Choice("muck", _("Mucked"), mucking, ("-",)))
     elif slot.run:
         question, hint = deal_card(hand, slot, now.boards)
@@ -41,7 +43,7 @@ def ask_card(now: Evaluation, slot: Slot) -> Prompt:
 
     def on_seat(seat: int) -> Action:
         if any(each.seat == seat for each in slots):
-            return partial(cards.point_at_seat, slots=slots, seat=seat)
+            return partial(showdown.point_at_seat, slots=slots, seat=seat)
         return partial(tap_seat, seat=seat)
 
     keys = (*_card_keys(now, slot), *_arrows(now, slot))
@@ -58,10 +60,14 @@ def _card_keys(now: Evaluation, slot: Slot) -> ChoiceRow:
     def finish(suit: str, draft: Draft) -> Draft:
         if not draft.rank:
             return replace(draft, notice=_("Type the rank first, then the suit."))
-        return cards.place(draft, now.slots, slot, Card(RANKS.index(draft.rank) + 2, suit))
+        return showdown.place(draft, now.slots, slot, Card(RANKS.index(draft.rank) + 2, suit))
 
     suits = [Choice(f"suit-{suit}", "", partial(finish, suit), (suit,)) for suit in SUITS]
-    return *ranks, *suits, Choice("take-back", "", partial(cards.take_back, slots=now.slots, slot=slot), ("BackSpace",))
+    return (
+        *ranks,
+        *suits,
+        Choice("take-back", "", partial(showdown.take_back, slots=now.slots, slot=slot), ("BackSpace",)),
+    )
 
 
 def _arrows(now: Evaluation, slot: Slot | None) -> ChoiceRow:
@@ -71,8 +77,8 @@ def _arrows(now: Evaluation, slot: Slot | None) -> ChoiceRow:
     here = now.slots.index(slot) if slot else None
     before, after = (-1, 0) if here is None else (here - 1, (here + 1) % len(now.slots))
     return (
-        Choice("card-before", "", partial(cards.point_at, slot=now.slots[before]), ("Left",)),
-        Choice("card-after", "", partial(cards.point_at, slot=now.slots[after]), ("Right",)),
+        Choice("card-before", "", partial(showdown.point_at, slot=now.slots[before]), ("Left",)),
+        Choice("card-after", "", partial(showdown.point_at, slot=now.slots[after]), ("Right",)),
     )
 
 
@@ -80,7 +86,7 @@ def ask_winner(now: Evaluation, wanted: WinnerWanted) -> Prompt:
     tie, asked = now.draft.tie, wanted.call
 
     def pick(seat: int) -> Action | None:
-        return partial(winners.pick, question=asked, seat=seat) if seat in asked.among else None
+        return partial(showdown.pick, question=asked, seat=seat) if seat in asked.among else None
 
     seats = [
         Choice(f"winner-{seat}", seat_label(seat), pick(seat), (seat_key(seat),), Tone.ASKING, seat in (tie or ()))
@@ -89,15 +95,15 @@ def ask_winner(now: Evaluation, wanted: WinnerWanted) -> Prompt:
     if tie is None:
         others = [Choice("tie", _("A tie"), partial(replace, tie=()), ("t", "="))]
     else:
-        done = partial(winners.call, question=asked, winners=tie) if len(tie) > 1 else None
+        done = partial(showdown.call, question=asked, winners=tie) if len(tie) > 1 else None
         others = [back(), Choice("tied", _("These tie"), done, (ENTER,), Tone.PRIMARY)]
     if asked.half is Half.LOW and tie is None and not wanted.holders:
-        others.append(Choice("no-low", _("No low"), partial(winners.call, question=asked, winners=()), ("n",)))
+        others.append(Choice("no-low", _("No low"), partial(showdown.call, question=asked, winners=()), ("n",)))
     return Prompt(
         _winner_question(now, wanted),
         _("Tap each seat that ties.") if tie is not None else _winner_hint(now, wanted),
         rows=(*in_rows(seats), tuple(others)),
-        aside=(Choice("cards", _("Enter cards"), cards.enter_cards_instead, ("c",)),) if now.draft.declaring else (),
+        aside=(Choice("cards", _("Enter cards"), showdown.enter_cards_instead, ("c",)),) if now.draft.declaring else (),
         on_seat=lambda seat: pick(seat) or (partial(tap_seat, seat=seat) if seat in now.draft.mucked else None),
         seats=asked.among if tie is None else tie,
     )
@@ -141,9 +147,9 @@ def ask_to_push(now: Evaluation) -> Prompt:
     if now.hand.fouled:
         return Prompt(_("Give every bet back"), _("Nothing is dropped, and nobody wins."))
     if now.draft.declaring:
-        change = Choice("winners", _("Change winners"), cards.declare_instead, ("w",))
+        change = Choice("winners", _("Change winners"), showdown.declare_instead, ("w",))
     else:
-        change = Choice("change-cards", _("Change cards"), partial(cards.point_at, slot=now.slots[-1]), ("c",))
+        change = Choice("change-cards", _("Change cards"), partial(showdown.point_at, slot=now.slots[-1]), ("c",))
     by_cards = now.result and any(award.cards for pot in now.result.each_pot for award in pot.awards)
     hint = _("Tap a push to light its five cards.") if by_cards else ""
     cut = now.result and any(len(shares_by_seat(pot)) > 1 for pot in now.result.shares)
@@ -155,3 +161,35 @@ def ask_to_push(now: Evaluation) -> Prompt:
     if now.draft.putting_right:
         question, hint = _("Put the slip right"), _("Change the winners, a card, the count or the game. Then save it.")
     return Prompt(question, hint, aside=(change,), keys=_arrows(now, None))
+
+
+def deal_card(hand: Hand, slot: Slot, boards: int) -> tuple[str, str]:
+    """The order for one card of a run, and where it goes."""
+    if 0 < slot.place < _FLOP:
+        order = _("flop card {place} of 3").format(place=slot.place + 1)
+    else:
+        order = _("burn one, deal the {street}").format(street=_street_of(slot.place))
+    if hand.double_board:  # one burn serves both, so the order for a single board would mislead
+        return _("{board}: card {place} of 5").format(board=run_name(hand, slot.run), place=slot.place + 1), ""
+    if boards == 1:
+        return sentence(order), ""
+    return f"{board_name(slot.run)}: {order}", sentence(_row(slot.run)) + "."
+
+
+def deal_run(hand: Hand, run: int, boards: int) -> str:
+    """`Top row: burn, turn, burn, river.`"""
+    if len(with_chips := [seat.seat for seat in hand.live if not seat.all_in]) > 1 and boards == 1:
+        return _("The betting goes on between {seats}. Deal as usual.").format(seats=seats_named(with_chips))
+    starts = [place for place in (0, _FLOP, FULL_BOARD - 1) if place >= hand.closed_on.cards_out]
+    steps = ", ".join(_("burn, {street}").format(street=_street_of(place)) for place in starts)
+    if not steps or hand.double_board:
+        return ""
+    return sentence(f"{_row(run)}: {steps}." if boards > 1 else f"{steps}.")
+
+
+def _street_of(place: int) -> str:
+    return street_name(street_of(place)).lower()
+
+
+def _row(run: int) -> str:
+    return _("top row") if run == 1 else _("below board {above}").format(above=run - 1)

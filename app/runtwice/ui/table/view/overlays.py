@@ -4,19 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
+from runtwice.books.payloads import CallReply
 from runtwice.books.record import Concern, Status
 from runtwice.books.settings import Settings
 from runtwice.core.games import Game, Limit, game_label
-from runtwice.core.hand import Hand
+from runtwice.core.hand import FloorRuling, Hand
+from runtwice.core.incidents import IncidentRuling
 from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Result
 from runtwice.features.hands.explanation import arithmetic, grounds, pot_arithmetic
 from runtwice.formats.input.table_file import Variant, variant_of
+from runtwice.output.notes import Announcement
 from runtwice.output.terms import concern_name, counted_amount, dotted, status_name
 from runtwice.output.text import Tone
-from runtwice.ui.table.steps.prompt import ENTER, Choice, Command, Request
-from runtwice.ui.table.view.parts import Heading, Line, ListItem, Overlay, RecordedHand, TextLine
+from runtwice.ui.table.draft.model import DraftField, open_field
+from runtwice.ui.table.steps.prompt import ENTER, Choice, ChoiceRow, Command, Request
+from runtwice.ui.table.view.parts import Heading, Line, ListItem, Overlay, PodiumAnswer, RecordedHand, TextLine
 from runtwice.ui.table.view.push_list import awards_in_order
 
 
@@ -144,3 +148,48 @@ def keys_overlay() -> Overlay:
         _close("?", ENTER),
     )
     return Overlay(_("Keys"), tuple(lines), choices, columns=2)
+
+
+def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool, call_trouble: str) -> ChoiceRow:
+    chips = _("{amount} chips").format(amount=hand.money(hand.chip))
+    details = dotted(hand.rules.title, _("time rake") if hand.time_raked else "", chips)
+    dealer, tone = (hand.dealer, Tone.PLAIN) if hand.dealer else (_("Who is dealing?"), Tone.ASKING)
+    return (
+        Choice("set-up-table", hand.table or _("Table"), Request(Command.SET_UP), ("u",), detail=details),
+        Choice("dealer", dealer, Request(Command.OVERLAY, OverlayKind.DEALER), ("Ctrl+d",), tone),
+        Choice("game", sentence(hand.game_label), Request(Command.OVERLAY, OverlayKind.GAME), ("Ctrl+g",)),
+        Choice("undo", _("Undo"), Request(Command.UNDO) if undo else None, ("z", "Ctrl+z")),
+        Choice("redo", _("Redo"), Request(Command.REDO) if redo else None, ("Z", "Ctrl+Z", "Ctrl+y")),
+        Choice("recent", _("Last hands"), Request(Command.OVERLAY, OverlayKind.RECENT), ("l",)),
+        Choice("more", _("More"), lambda draft: open_field(draft, DraftField.MORE), ("o",)),
+        Choice("keys", "?", Request(Command.OVERLAY, OverlayKind.KEYS), ("?",)),
+        Choice(
+            "call-floor",
+            (call_trouble or _("Floor called")) if called else _("Call floor"),
+            Request(Command.CALL_FLOOR),
+            ("!",),
+            Tone.ALERT,
+        ),
+    )
+
+
+def news_of_call(trouble: str, answer: PodiumAnswer | None) -> Announcement | None:
+    if answer is None:
+        words = _("This call has not reached anybody at the podium. Call out for the floor.")
+        return Announcement(f"⚠ {trouble}", words, Tone.BAD) if trouble else None
+    if answer.reply is CallReply.ON_MY_WAY:
+        return Announcement(_("✓ {by} is on the way").format(by=answer.by), _("Leave everything as it is."), Tone.GOOD)
+    if answer.reply is CallReply.NO:
+        return Announcement(_("✗ {by} says no").format(by=answer.by), answer.note, Tone.BAD)
+    return None
+
+
+def podium_ruling_in_words(by: str, on_incident: IncidentRuling | None, floor: FloorRuling | None) -> str:
+    what = (
+        on_incident.decision.label()
+        if on_incident
+        else _("First board only")
+        if floor and floor.first_board
+        else _("Approved")
+    )
+    return _("{by}, at the podium: {ruling}.").format(by=by, ruling=what)

@@ -7,14 +7,14 @@ from itertools import starmap
 
 from runtwice.books.custody import HeldChips
 from runtwice.core.drop_rules import RAKE_AGAIN, steps_in_words
+from runtwice.core.eligibility import stub_needed, stub_size
 from runtwice.core.hand import DeductionKind, Hand
 from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot
-from runtwice.core.rule_book import Topic
-from runtwice.core.stub import stub_needed, stub_size
+from runtwice.core.rule_settings import Topic
 from runtwice.features.hands.explanation import cutting_steps, share_name, shares_by_seat
 from runtwice.features.hands.words import (
     PotSummary,
@@ -28,8 +28,8 @@ from runtwice.features.hands.words import (
 from runtwice.features.rules.words import rule_book
 from runtwice.output.terms import deduction_name, dotted, half_name, run_name, seat_label
 from runtwice.output.text import Tone
-from runtwice.ui.table.steps.deal import deal_run
 from runtwice.ui.table.steps.prompt import Command, Request
+from runtwice.ui.table.steps.showdown import deal_run
 from runtwice.ui.table.view.parts import ChipStack, CutPot, Heading, Line, ListItem, TextLine
 
 

@@ -9,22 +9,22 @@ from runtwice.books.record import Status
 from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
-from runtwice.core.result import Result
+from runtwice.core.result import Result, Verdict
+from runtwice.features.hands.words import incident_in_words, verdict_summary
 from runtwice.features.rules.words import offer_in_a_line
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.output.notes import Announcement
 from runtwice.output.terms import status_name, street_name
 from runtwice.output.text import Tone
-from runtwice.ui.felt.model import Felt, FeltMarks, felt_of
-from runtwice.ui.felt.slots import cards_in, slot_name, slots_of
-from runtwice.ui.table.draft import cards
+from runtwice.ui.felt.model import Felt, FeltMarks, cards_in, felt_of, slot_name, slots_of
+from runtwice.ui.table.draft import showdown
 from runtwice.ui.table.draft.count import COUNT_FIELDS, count_so_far, go_on_counting
-from runtwice.ui.table.draft.editing import open_field
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
-from runtwice.ui.table.draft.held import left_to_push
-from runtwice.ui.table.draft.model import DraftField, Focus
-from runtwice.ui.table.draft.stacks import tap_seat
-from runtwice.ui.table.steps.flow import prompt_for
+from runtwice.ui.table.draft.floor import left_to_push, total_held
+from runtwice.ui.table.draft.model import DraftField, Focus, open_field
+from runtwice.ui.table.draft.players import tap_seat
+from runtwice.ui.table.steps.facts import understood
+from runtwice.ui.table.steps.flow import needed, prompt_for
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, seat_key
 from runtwice.ui.table.view.overlays import OverlayKind
 from runtwice.ui.table.view.parts import Line, ListItem, Overlay, RecordedHand, TextLine
@@ -39,9 +39,10 @@ from runtwice.ui.table.view.push_list import (
     remedy_list,
     totals,
 )
-from runtwice.ui.table.view.verdict import held_banner, stored_verdict, verdict_of
 
 _DEALING = (Need.SHORT_HANDED, Need.RAKE, Need.CARDS, Need.WINNER, Need.COUNT, Need.BUTTON, Need.RECORDING)
+# Nothing that is still to be entered can lift these, so they are said at once.
+_CERTAIN = ("tournament", "game-not-covered", "too-many-runs")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -256,9 +257,67 @@ def _seat_spots(setup: TableSetup, prompt: Prompt) -> Iterator[Choice]:
 def _card_spots(now: Evaluation, prompt: Prompt) -> Iterator[Choice]:
     for slot in now.slots:
         if not slot.seat:
-            yield Choice(slot_name(slot), "", partial(cards.point_at, slot=slot))
+            yield Choice(slot_name(slot), "", partial(showdown.point_at, slot=slot))
     if prompt.picker and (cursor := now.cursor):
         used = set(now.cards.values())
         for card in now.hand.game.deck:
-            action = None if card in used else partial(cards.place, slots=now.slots, slot=cursor, card=card)
+            action = None if card in used else partial(showdown.place, slots=now.slots, slot=cursor, card=card)
             yield Choice(f"card-{card}", "", action)
+
+
+def verdict_of(now: Evaluation) -> tuple[Announcement, list[TextLine]]:
+    """The banner, and the further reasons that it has no room for."""
+    hand, result = now.hand, now.result
+    if not now.draft.stacks:
+        return Announcement(_("Ready"), offer_in_a_line(hand), Tone.PLAIN), []
+    if now.incident:
+        return Announcement(_("⚠ Stop dealing"), incident_in_words(hand, now.incident), Tone.WARN), []
+    if now.problem and now.need not in (Need.BUTTON, Need.COUNT, Need.BETS):
+        return Announcement(_("✗ Check the hand"), now.problem.message, Tone.BAD), []
+    if result is None or now.need in (Need.SEATS, Need.STREET, Need.DEALT_IN):
+        certain = tuple(each for each in result.reasons if each.code in _CERTAIN) if result else ()
+        if result and certain and not result.payable:
+            return _ruled(hand, replace(result, reasons=certain))
+        return Announcement(_("Not yet"), needed(now).missing, Tone.PLAIN), []
+    if now.need in (Need.REFUSED, Need.STAKES, Need.POT_SIZE):  # nobody is being asked yet
+        result = replace(result, reasons=tuple(each for each in result.reasons if each.code != "consent-missing"))
+    banner, more = _ruled(hand, result)
+    if not result.payable and now.reasons == ("consent-missing",):
+        banner = Announcement(_("Allowed, if they agree"), understood(now), Tone.ASKING)
+    elif not result.payable and now.draft.kept.called and result.verdict is Verdict.NEEDS_FLOOR:
+        banner = replace(banner, headline=_("⚠ Waiting for the floor"))
+    elif not result.payable:
+        more.append(TextLine(understood(now)))
+    if now.need is Need.COUNT and now.problem:
+        more.append(TextLine(now.problem.message, Tone.WARN))
+    return banner, more
+
+
+def stored_verdict(stored: RecordedHand) -> Announcement:
+    if stored.status in (Status.SETTLED, Status.UNCOUNTED) and stored.result:
+        return _ruled(stored.hand, stored.result)[0]
+    words = {
+        Status.CORRECTED: _("This hand was corrected. These are its figures now."),
+        Status.ABANDONED: _("Nothing was paid. The record keeps the answers."),
+        Status.VOID: _("The floor voided this hand."),
+    }
+    return Announcement(
+        status_name(stored.status), words.get(stored.status, _("It is unpaid, and waits for the floor.")), Tone.WARN
+    )
+
+
+def held_banner(hand: Hand, held: Sequence[HeldChips]) -> Announcement:
+    headline = _("⚠ {amount} is held").format(amount=hand.money(total_held(held)))
+    return Announcement(headline, _("It stays with the floor. The list shows only what is left to push."), Tone.WARN)
+
+
+def _ruled(hand: Hand, result: Result) -> tuple[Announcement, list[TextLine]]:
+    verdict = verdict_summary(hand, result)
+    first = verdict.grounds.pop(-1 if hand.floor and result.payable else 0)  # an approval comes last, and matters most
+    if not result.payable:
+        banner = Announcement(verdict.marked_headline, first, verdict.tone)
+    elif result.runs == 1 or hand.first_board_only or hand.fouled:  # the dealer must notice that one board is all
+        banner = Announcement(verdict.headline, first, Tone.WARN)
+    else:  # whatever the floor had to approve, the dealer may now go ahead
+        banner = Announcement(f"✓ {verdict.headline}", first, Tone.GOOD)
+    return banner, [TextLine(reason, Tone.WARN) for reason in verdict.grounds]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
@@ -11,15 +11,27 @@ from runtwice.core.language import _
 from runtwice.output.text import Tone
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, held_still, row, set_look, sharing
-from runtwice.ui.kit.widgets.fitting import FittedLabel, Ink, Lettering, fitted
-from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD, font, text_width
+from runtwice.ui.kit.widgets.fitting import (
+    BOLD,
+    CENTRE,
+    LEFT,
+    RIGHT,
+    SEMIBOLD,
+    FittedLabel,
+    Ink,
+    Lettering,
+    fitted,
+    font,
+    text_width,
+)
 from runtwice.ui.table.steps.prompt import ENTER, Choice
 from runtwice.ui.table.view.screen import Screen
 
 Tapped: TypeAlias = Callable[[str], object]
-
 _KEY_SIGNS = {ENTER: "⏎", "Escape": "Esc", "Delete": "Del", "Left": "←", "Right": "→", "Z": "⇧Z", "BackSpace": ""}
 _SMALLEST = 13
+SMALLEST = QSize(800, 560)
+USUAL = QSize(1280, 800)
 
 
 class Face(NamedTuple):
@@ -172,3 +184,34 @@ class ButtonRow(QWidget):
 
     def named(self) -> Iterator[QWidget]:
         return iter(self._buttons[: len(self._faces)])
+
+
+# Between the two sizes of each pair the parts stretch. Beyond them, everything is scaled.
+_WIDE, _UPRIGHT = (QSize(1024, 560), USUAL), (QSize(800, 1120), USUAL.transposed())
+
+_STEPS = 20  # so that dragging a corner does not build the screen anew at every pixel
+
+
+class Shape(NamedTuple):
+    """A shape is all that the screen's widgets need to know of the window when they are made."""
+
+    scale: float
+    upright: bool
+    low: bool  # with no height to spare
+
+    def px(self, length: float) -> int:
+        return round(length * self.scale)
+
+    @property
+    def gap(self) -> int:
+        return self.px(6 if self.low else 10)
+
+
+def shape_of(size: QSize) -> Shape:
+    upright = size.height() > size.width()
+    shrunk, magnified = (
+        min(size.width() * _STEPS // each.width(), size.height() * _STEPS // each.height()) / _STEPS
+        for each in (_UPRIGHT if upright else _WIDE)
+    )
+    scale = min(shrunk, max(1.0, magnified))
+    return Shape(scale, upright, size.height() < 700 * scale)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from runtwice.core.cards import DECK, Card
@@ -10,15 +11,25 @@ from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, holding, row, set_look, sharing
-from runtwice.ui.kit.widgets.card_picker import CardPicker
-from runtwice.ui.kit.widgets.fitting import FittedLabel, Lettering
-from runtwice.ui.kit.widgets.message import HeadlinedText
-from runtwice.ui.kit.widgets.painting import BOLD, CENTRE, LEFT, RIGHT, SEMIBOLD
+from runtwice.ui.kit.widgets.cards import CardPicker
+from runtwice.ui.kit.widgets.fitting import (
+    BOLD,
+    CENTRE,
+    LEFT,
+    RIGHT,
+    SEMIBOLD,
+    FittedLabel,
+    Ink,
+    Lettering,
+    fitted,
+    fitting_size,
+    line_height,
+    wrapped_height,
+)
 from runtwice.ui.table.view.parts import ListItem
 from runtwice.ui.table.view.screen import Screen
-from runtwice.ui.table.widgets.buttons import ButtonRow, Tapped
-from runtwice.ui.table.widgets.shape import Shape
-from runtwice.ui.table.widgets.taps import allow_quick_taps
+from runtwice.ui.table.widgets.buttons import ButtonRow, Shape, Tapped
+from runtwice.ui.table.widgets.input import allow_quick_taps
 
 _GAP = 4
 _PAD_ROWS, _PAD_COLUMNS = 4, 3
@@ -189,3 +200,47 @@ class _Total(QFrame):
             line.setVisible(bool(words))
         said = _("{seat} gets {amount} in all").format(seat=total.title, amount=total.amount)
         self.setAccessibleName(dotted(said, total.detail))
+
+
+class HeadlinedText(QFrame):
+    """A message shares its room between a headline and a sentence, and a screen reader says it when it changes."""
+
+    def __init__(self, name: str, headline: Lettering, sentence: Lettering) -> None:
+        super().__init__()
+        self.setObjectName(name)
+        self.headline, self.sentence = FittedLabel(headline), FittedLabel(sentence)
+        self._column = sharing(column(self.headline, self.sentence, spacing=0), 1, 1)
+        fill(self, self._column)
+
+    def say(self, headline: str, sentence: str, read_out: str, inks: tuple[Ink, Ink] = (Tone.PLAIN, "muted")) -> None:
+        self.headline.set_ink(inks[0])
+        self.sentence.set_ink(inks[1])
+        if read_out != self.accessibleName():
+            self.headline.say(headline)
+            self.sentence.say(sentence)
+            self._share_room()
+            self.setAccessibleName(read_out)
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, read_out))
+
+    def pad(self, across: int, down: int) -> None:
+        self._column.setContentsMargins(across, down, across, down)
+
+    def height_at(self, width: int) -> int:
+        """What it would like. A headline that nearly fits on one line is set smaller, and not on two."""
+        margins, (most, least, weight) = self._column.contentsMargins(), self.headline.lettering
+        width -= 2 * (margins.left() + self.frameWidth())
+        size = fitting_size(self.headline.words, width, most, (most + least) // 2, weight)
+        above = wrapped_height(self.headline.words, width, size, weight)
+        below = wrapped_height(self.sentence.words, width, self.sentence.lettering.most)
+        return max(above, line_height(most)) + below + 2 * (margins.top() + self.frameWidth())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_room()
+
+    def _share_room(self) -> None:
+        room = self.contentsRect().marginsRemoved(self._column.contentsMargins())
+        headline, sentence = self.headline, self.sentence
+        most, least, weight = headline.lettering
+        kept = wrapped_height(headline.words, room.width(), (most + 3 * least) // 4, weight)
+        text, pixels = fitted(sentence.words, room.width(), room.height() - kept, sentence.lettering)
+        sentence.setFixedHeight(len(text.splitlines()) * line_height(pixels))

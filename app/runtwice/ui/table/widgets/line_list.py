@@ -5,24 +5,43 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 from runtwice.core.language import _
+from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
+from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import TOUCH
-from runtwice.ui.kit.widgets.basics import Scrolling, column, fill, held_still, row
-from runtwice.ui.kit.widgets.painting import BOLD, text_width
-from runtwice.ui.table.view.parts import CutPot, Heading, Line, ListItem, TextLine
+from runtwice.ui.kit.widgets.basics import Scrolling, column, fill, held_still, row, set_look, sharing
+from runtwice.ui.kit.widgets.fitting import (
+    BOLD,
+    CENTRE,
+    LEFT,
+    RIGHT,
+    FittedLabel,
+    Lettering,
+    band,
+    draw_box,
+    draw_text,
+    draw_wrapped,
+    fitting_size,
+    smooth_painter,
+    split_across,
+    text_width,
+    wrapped_height,
+)
+from runtwice.ui.table.view.parts import ChipStack, CutPot, Heading, Line, ListItem, TextLine
 from runtwice.ui.table.view.screen import line_name
-from runtwice.ui.table.widgets.buttons import ButtonRow, Face, Tapped
-from runtwice.ui.table.widgets.lines import HeadingLine, ItemLine, SentenceLine
-from runtwice.ui.table.widgets.shape import Shape
-from runtwice.ui.table.widgets.stacks import StacksPicture
+from runtwice.ui.table.widgets.buttons import ButtonRow, Face, Shape, TapButton, Tapped
 
 SCROLL = "scroll"
 _MOST_COLUMNS = 2
+_TALLEST = 8  # chips: it halves, and halves again
+_ODD_CHIP = 15  # the height that it takes, with its mark
+_ROOMY = 150  # a stack with this much width has its words beside it
+_TOP = Qt.AlignmentFlag.AlignTop
 
 
 def is_push(line: Line) -> bool:
@@ -190,3 +209,181 @@ def _middle(lines: Sequence[Line], heights: Sequence[int]) -> int:
     starts = [place for place, line in enumerate(lines) if place and isinstance(line, Heading)]
     places = starts or range(len(lines), 0, -1)
     return min(places, key=lambda place: max(sum(heights[:place]), sum(heights[place:])), default=0)
+
+
+def _show_amount(target: FittedLabel, amount: str, room: float, most: int) -> None:
+    """An amount is given all the width that it needs, so it is never cut short."""
+    size = fitting_size(amount, room, most, target.lettering.least, BOLD)
+    target.setFixedWidth(int(text_width(amount, size, BOLD)) + 2)
+    target.say(amount, target.lettering._replace(most=size))
+
+
+class HeadingLine(QWidget):
+    """This line starts a group, and may have the group's amount."""
+
+    def __init__(self, scale: float) -> None:
+        super().__init__()
+        self._scale = scale
+        self._text = FittedLabel(Lettering(14, 11, BOLD).scaled(scale))
+        self._amount = FittedLabel(Lettering(20, 20, BOLD).scaled(scale), RIGHT)
+        for each in (self._text, self._amount):
+            each.set_ink("muted")
+        fill(self, both := sharing(row(self._text, self._amount), 1, 1))
+        both.setContentsMargins(round(6 * scale), 0, round(6 * scale), 0)
+
+    def show_line(self, heading: Heading, width: int, pixels: int) -> tuple[int, int]:
+        self._text.say(heading.text.upper())
+        _show_amount(self._amount, heading.amount, width / 2, self._amount.lettering.least)
+        self.setAccessibleName(f"{heading.text} {heading.amount}".strip())
+        room = width - self._amount.width() - round(20 * self._scale)
+        least = max(
+            round((25 if heading.amount else 20) * self._scale),
+            wrapped_height(self._text.words, room, self._text.lettering.least, BOLD),
+        )
+        return least, max(least, round(30 * self._scale))
+
+
+class SentenceLine(QWidget):
+    """This line is a sentence, perhaps after a key or a step's number."""
+
+    def __init__(self, scale: float) -> None:
+        super().__init__()
+        self._margin = round(6 * scale)
+        self._key = FittedLabel(Lettering(16, 16, BOLD), Qt.AlignmentFlag.AlignTop)
+        self._text = FittedLabel(Lettering(16, 16), Qt.AlignmentFlag.AlignTop)
+        self._key.set_ink(Tone.ASKING)
+        fill(self, both := sharing(row(self._key, self._text, spacing=0), 1, 1))
+        both.setContentsMargins(self._margin, 0, self._margin, 0)
+
+    def show_line(self, line: TextLine, width: int, pixels: int, longest_key: str = "") -> tuple[int, int]:
+        indent = int(text_width(longest_key, pixels, BOLD)) + 2 * self._margin if line.key else 0
+        self._key.setFixedWidth(indent)
+        self._key.say(line.key, Lettering(pixels, pixels, BOLD))
+        self._text.say(line.text, Lettering(pixels, pixels))
+        self._text.set_ink(line.tone)
+        self.setAccessibleName(f"{line.key} {line.text}".strip())
+        least = wrapped_height(self._text.words, width - indent - 2 * self._margin, pixels)
+        return least, least + pixels // 3
+
+
+class ItemLine(TapButton):
+    """This line is boxed, as a push is. Its words grow with its height."""
+
+    def __init__(self, tapped: Tapped, scale: float) -> None:
+        super().__init__(tapped)
+        self._scale, self._item = scale, ListItem("")
+        self._title = FittedLabel(Lettering(18, 14, BOLD).scaled(scale))
+        self._detail = FittedLabel(Lettering(16, 12).scaled(scale))
+        self._amount = FittedLabel(Lettering(26, 20, BOLD).scaled(scale), RIGHT)
+        self._detail.set_ink("muted")
+        for each in (self._title, self._amount):
+            each.set_ink(Tone.PLAIN)  # as clear when the line cannot be tapped
+        self._words = column(self._title, self._detail, spacing=0)
+        fill(self, both := sharing(row(self._words, self._amount), 1, 1))
+        both.setContentsMargins(round(12 * scale), 2, round(12 * scale), 2)
+
+    def show_line(self, item: ListItem, width: int, pixels: int) -> tuple[int, int]:
+        self._item = item
+        self.setEnabled(item.action is not None)
+        self.setAccessibleName(", ".join(filter(None, [item.title, item.amount, item.detail])))
+        set_look(self, "choice item" + (" lit" if item.large else " chosen") * item.chosen)
+        self._title.say(item.title, Lettering(28 if item.large else 18, 14, BOLD).scaled(self._scale))
+        self._detail.say(item.detail)
+        self._detail.setVisible(bool(item.detail))
+        self._fit_amount()
+        # A long detail goes on to more lines, and never under the amount.
+        room = width - self._amount_room(width) - round(34 * self._scale)
+        detail = wrapped_height(item.detail, room, self._detail.lettering.least + 1)
+        title = wrapped_height(item.title, room, round(16 * self._scale), BOLD)
+        sharing(self._words, title + 2, detail)
+        self._title.setMaximumHeight(max(title, round(36 * self._scale)))
+        self._detail.setMaximumHeight(max(detail, round(24 * self._scale)))
+        least = max(round(TOUCH * self._scale), title + detail + 6)
+        return least, max(least, round((110 if item.large else 58) * self._scale))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_amount()
+
+    def _amount_room(self, width: int) -> int:
+        """At least what the smallest figures need, and more only while the words can spare it."""
+        item, scale = self._item, self._scale
+        least = text_width(item.amount, self._amount.lettering.least, BOLD)
+        words = max(text_width(item.detail, round(14 * scale)), text_width(item.title, round(20 * scale), BOLD))
+        spare = min(width / 2, width - words - 36 * scale, text_width(item.amount, round(56 * scale), BOLD))
+        return int(max(least, spare)) + 1
+
+    def _fit_amount(self) -> None:
+        most = min(round((56 if self._item.large else 26) * self._scale), int(self.height() * 0.68))
+        _show_amount(self._amount, self._item.amount, self._amount_room(self.width()), most)
+
+
+class StacksPicture(QLabel):
+    """This picture shows each stack as tall as its share, in the colour of the seat that gets it."""
+
+    def __init__(self, scale: float) -> None:
+        super().__init__()
+        self._scale, self._pot = scale, CutPot(())
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def show_line(self, pot: CutPot, width: int, pixels: int) -> tuple[int, int]:
+        if pot != self._pot:
+            self._pot = pot
+            said = (dotted(each.to, each.why, _("Odd chip") if each.odd_chip else "") for each in pot.stacks)
+            self.setAccessibleName("; ".join(said))
+            self.update()
+        least, most = (46, 190) if self._is_roomy(width) else (92, 200)
+        return round(least * self._scale), round(most * self._scale)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        stacks, roomy = self._pot.stacks, self._is_roomy(self.width())
+        seats = list(dict.fromkeys(stack.to for stack in stacks))
+        largest = max(stack.share for stack in stacks)
+        whole = QRectF(0, 0, self.width() / self._scale, self.height() / self._scale)
+        with smooth_painter(self) as painter:
+            painter.scale(self._scale, self._scale)
+            for stack, box in zip(stacks, split_across(whole, len(stacks), 4), strict=True):
+                draw_box(painter, box, 10, theme.current().raised)
+                pile = (_words_beside if roomy else _words_below)(painter, box.adjusted(2, 3, -2, -4), stack)
+                colour = theme.CHIP_COLOURS[seats.index(stack.to) % len(theme.CHIP_COLOURS)]
+                _draw_pile(painter, pile, max(1, round(_TALLEST * stack.share / largest)), colour, odd=stack.odd_chip)
+
+    def _is_roomy(self, width: int) -> bool:
+        return width / self._scale >= _ROOMY * len(self._pot.stacks)
+
+
+def _words_beside(painter: QPainter, box: QRectF, stack: ChipStack) -> QRectF:
+    """Gives the room that is left for the chips."""
+    colours, pile = theme.current(), min(box.width() * 0.36, 96)
+    words = box.adjusted(pile + 14, 0, 0, 0)
+    half = box.height() / 2
+    seat = min(half, 38)
+    draw_wrapped(painter, band(words, half - seat, seat), stack.to, Lettering(30, 14, BOLD), colours.text, LEFT)
+    draw_wrapped(painter, band(words, half, half + 4), stack.why, Lettering(17, 11), colours.muted, _TOP)
+    return QRectF(box.x() + 6, box.y(), pile, box.height())
+
+
+def _words_below(painter: QPainter, box: QRectF, stack: ChipStack) -> QRectF:
+    colours, narrow = theme.current(), box.width() < 110
+    seat, why = 22, 28 if narrow else 18
+    top = box.height() - seat - why
+    draw_wrapped(painter, band(box, top, seat), stack.to, Lettering(18, 11, BOLD), colours.text, CENTRE)
+    below = band(box, top + seat - 1, why + 3)
+    draw_wrapped(painter, below, stack.why, Lettering(14, 10), colours.muted, _TOP | Qt.AlignmentFlag.AlignHCenter)
+    width = min(box.width() - 6, 70)
+    return QRectF(box.center().x() - width / 2, box.y(), width, top)
+
+
+def _draw_pile(painter: QPainter, box: QRectF, chips: int, colour: str, *, odd: bool) -> None:
+    colours = theme.current()
+    thick = min(box.width() / 3.5, (box.height() - _ODD_CHIP) / _TALLEST)
+    for chip in range(1, chips + 1):
+        side = band(box, box.height() - chip * thick, thick - 0.8)
+        draw_box(painter, side, thick / 4, colour)
+        for spot in (0.14, 0.54) if chip % 2 else (0.34, 0.74):
+            painter.fillRect(
+                QRectF(side.x() + side.width() * spot, side.y(), side.width() * 0.12, side.height()), "white"
+            )
+    if odd:
+        mark = band(box, box.height() - chips * thick - _ODD_CHIP, _ODD_CHIP - 1)
+        draw_box(painter, mark, 5, colours.alert)
+        draw_text(painter, mark, _("+ odd") if box.width() < 64 else _("+ odd chip"), 11, colours.on_alert, BOLD)

@@ -6,24 +6,22 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
+from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
-from runtwice.ui.felt.drawing.table import felt_elements
+from runtwice.ui.felt.drawing import felt_elements
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, held_still, holding, row, set_look
 from runtwice.ui.kit.widgets.canvas import Canvas
-from runtwice.ui.kit.widgets.fitting import Lettering
-from runtwice.ui.kit.widgets.message import HeadlinedText
-from runtwice.ui.kit.widgets.painting import BOLD
+from runtwice.ui.kit.widgets.fitting import BOLD, Lettering
 from runtwice.ui.table.view.parts import Heading
 from runtwice.ui.table.view.screen import Screen
-from runtwice.ui.table.widgets.buttons import ButtonRow, Tapped, face_of
-from runtwice.ui.table.widgets.dock import Dock
-from runtwice.ui.table.widgets.header import Header
+from runtwice.ui.table.widgets.buttons import ButtonRow, Shape, Tapped, face_of
+from runtwice.ui.table.widgets.dock import Dock, HeadlinedText
 from runtwice.ui.table.widgets.line_list import LineList, is_push
-from runtwice.ui.table.widgets.shape import Shape
 
 _SIDE = 0.36  # of a wide window's width
 _FELT = 0.33  # of an upright window's height
+_SET_UP = "set-up-table"
 
 
 class ScreenView(QWidget):
@@ -181,3 +179,36 @@ class _OverlayPage(QWidget):
         yield self._title
         yield from self._choices.named()
         yield from self.listed.named()
+
+
+_TITLED = (_SET_UP, "dealer", "game")
+
+
+class Header(QWidget):
+    """The header is one row of buttons, or two on an upright screen."""
+
+    def __init__(self, tapped: Tapped, shape: Shape) -> None:
+        super().__init__()
+        self._titles = ButtonRow(tapped, 17, shape.scale, titled=True)
+        self._actions = ButtonRow(tapped, 15, shape.scale, snug=not shape.upright)
+        gap = shape.px(6)
+        both = (column if shape.upright else row)(self._titles, self._actions, spacing=gap)
+        both.setStretch(0, 1)
+        both.setStretch(1, 1)
+        fill(self, both)
+        self.setFixedHeight(2 * shape.px(TOUCH + 4) + gap if shape.upright else shape.px(TOUCH))
+
+    def show_screen(self, screen: Screen, status: str) -> None:
+        faces = [face_of(screen, choice) for choice in screen.header]
+        titles = [
+            face._replace(detail=dotted(status, face.detail)) if face.name == _SET_UP else face
+            for face in faces
+            if face.name in _TITLED
+        ]
+        self._titles.show_faces(titles)
+        self._titles.share([self._titles.width_for(face) for face in titles])
+        self._actions.show_faces([face for face in faces if face.name not in _TITLED])
+
+    def named(self) -> Iterator[QWidget]:
+        yield from self._titles.named()
+        yield from self._actions.named()

@@ -1,0 +1,1 @@
+"""All that is done for the sake of what earlier releases stored."""

@@ -1,1 +1,0 @@
-"""Where each part of the felt goes, and how it is painted."""

@@ -1,0 +1,153 @@
+"""The lists of hands: those that need attention, and the search."""
+
+from datetime import UTC, datetime
+from functools import partial
+
+from PySide6.QtCore import QTimer
+
+from runtwice.books.listing import Search
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.forms import restore_rows, review_form
+from runtwice.features.backups.restores import UnreviewedRestore
+from runtwice.features.hands.search import (
+    COLUMNS,
+    PAGE,
+    SearchResults,
+    box,
+    count,
+    filters,
+    find,
+    looking_for,
+    needing_attention,
+    summary,
+    wanted_by,
+)
+from runtwice.features.room.podium import Conflict, entries_to_sign_for
+from runtwice.features.room.podium_page import conflict_row, resolution_form
+from runtwice.features.session import Session
+from runtwice.output.form import Answers, first_answers
+from runtwice.output.notes import Row
+from runtwice.ui.floor.pages.page import Page, ask_to_export, title_bar
+from runtwice.ui.kit.widgets.basics import OneLine, breakable, button, label, paragraph, row
+from runtwice.ui.kit.widgets.forms import FormView
+from runtwice.ui.kit.widgets.inputs import ChoiceBox, control_for
+from runtwice.ui.kit.widgets.lists import RowList
+from runtwice.ui.kit.widgets.tasks import Loader
+
+_TYPING_PAUSE = 200  # milliseconds
+
+
+class AttentionPage(Page):
+    """This page lists the restores, entries and hands that need a supervisor."""
+
+    live = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._summary = OneLine("", "muted")
+        self.list = RowList(_("Hands that need attention"))
+        self.list.chosen.connect(self._open_row)
+        self.first_focus = self.list
+        self.lay_out(title_bar(_("Needs attention"), self._summary), self.list)
+
+    def refresh(self) -> None:
+        self.load(self._read, self._show)
+
+    def _read(self) -> list[Row]:
+        entries = map(conflict_row, entries_to_sign_for(self.session.ledger))
+        return [*restore_rows(self.session), *needing_attention(self.session), *entries]
+
+    def _open_row(self, key: str | UnreviewedRestore | Conflict) -> None:
+        if isinstance(key, str):
+            self.open_hand(key)
+        elif isinstance(key, Conflict):
+            self.ask(resolution_form(self.session, key))
+        else:
+            self.ask(review_form(self.session, key))
+
+    def _show(self, rows: list[Row]) -> None:
+        self.list.show_rows(rows, _("✓ Nothing needs attention"))
+        self._summary.setText(summary(len(rows), self.session.room.waiting))
+
+
+class SearchPage(Page):
+    """This page finds hands by what people remember of them, and by detailed filters."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._found: SearchResults | None = None
+        self._counting, self._rule_sets = Loader(self), list[str]()
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
+        self._pause.timeout.connect(self._search)
+        self._box, self._understood = control_for(box(), list), paragraph("", "muted")
+        self._box.changed.connect(self._pause.start)
+        self.filters = FormView(filters(session.settings, datetime.now(UTC)), COLUMNS)
+        self.filters.changed.connect(self._pause.start)
+        self.filters.hide()
+        show_filters = button(_("Filters"))
+        show_filters.setCheckable(True)
+        show_filters.toggled.connect(self.filters.setVisible)
+        self.list = RowList(_("Hands found"))
+        self.list.chosen.connect(self.open_hand)
+        self.list.near_end.connect(self._load_more)
+        self._count = label("", "muted")
+        self._export = button(_("Export these…"), self._export_found)
+        self.first_focus = self._box.widget
+        tools = button(_("Clear"), self._clear), self._export
+        top = row(label(_("Search"), "title"), self._count, None, *tools, spacing=10)
+        self.lay_out(top, row(self._box.widget, show_filters, spacing=10), self.filters, self._understood, self.list)
+
+    def refresh(self) -> None:
+        """As many rows as there were, so that coming back from a hand does not lose one's place."""
+        self._search(max(PAGE, len(self.list.rows)))
+
+    def _clear(self) -> None:
+        self._box.set("")
+        self.filters.fill(first_answers(filters(self.session.settings, datetime.now(UTC))))
+
+    def _wanted(self) -> Search | None:
+        answers = Answers(self.filters.answers, words=self._box.get())
+        try:
+            self._understood.setText(breakable(looking_for(answers, self.filters.fields)))
+            return wanted_by(answers, self.session.settings, datetime.now(UTC))
+        except RunTwiceError as error:
+            self._understood.clear()
+            self.trouble.say_error(error, self.filters.fields)
+            return None
+
+    def _search(self, kept: int = 0) -> None:
+        self.stop_loading()
+        self._counting.cancel()
+        self._found = None
+        self._count.clear()
+        if (wanted := self._wanted()) is None:
+            self.list.show_rows([])
+            return
+        if not kept:
+            self.list.scrollToTop()
+        self.load(partial(find, self.session, wanted, most=kept or PAGE), self._show)
+
+    def _show(self, found: SearchResults) -> None:
+        self._found = found
+        self.list.show_rows(found.rows, _("No hand matches. Try fewer words, or less of a name."))
+        # After the first page, which must not wait for it.
+        self._counting.new_task().start(partial(count, self.session, found.wanted), self._counted, self.load_failed)
+
+    def _counted(self, found: tuple[str, list[str]]) -> None:
+        self._count.setText(found[0])
+        if found[1] != self._rule_sets:
+            self._rule_sets = found[1]
+            self.filters.findChildren(ChoiceBox, "rules")[0].offer({name: name for name in self._rule_sets})
+
+    def _load_more(self) -> None:
+        if self._found and self._found.last and not self.loading:
+            self.load(partial(find, self.session, self._found.wanted, self._found.last), self._add)
+
+    def _add(self, found: SearchResults) -> None:
+        self._found = found
+        self.list.add_rows(found.rows)
+
+    def _export_found(self) -> None:
+        if (wanted := self._wanted()) is not None:
+            ask_to_export(self, wanted)

@@ -1,0 +1,119 @@
+"""What stops a hand for the floor: chips that are held before the push, and incidents in the deal."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from runtwice.books.custody import Custody, HeldChips, by_seat
+from runtwice.core.games import Street
+from runtwice.core.hand import Hand
+from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
+from runtwice.core.language import _
+from runtwice.core.money import Cents
+from runtwice.core.problems import Problem
+from runtwice.core.result import Pot, Result
+from runtwice.formats.stored.result import StoredResult
+from runtwice.ui.felt.model import Slot, street_of
+from runtwice.ui.table.draft.model import Draft, DraftField, answer_with, open_field
+
+_NOWHERE = (IncidentKind.CHANGED_MIND, IncidentKind.FOULED_DECK)
+
+
+def total_held(held: Sequence[HeldChips]) -> Cents:
+    return sum(each.amount for each in held)
+
+
+def hold_problem(hand: Hand, paid: Result, held: Sequence[HeldChips]) -> Problem | None:
+    """The hand may have changed since the floor took its chips."""
+    amount, pots = hand.money(total_held(held)), sum(pot.amount for pot in paid.pots)
+    if not hand.counted:
+        return Problem("count-needed", _("The floor holds {held}, so the hand needs its count.").format(held=amount))
+    if total_held(held) > pots:
+        words = _("The floor holds {held}, but the pots now come to {pots}. Check the count and the rake.")
+        return Problem("over-held", words.format(held=amount, pots=hand.money(pots)))
+    return None
+
+
+def left_to_push(paid: Result, held: Sequence[HeldChips]) -> Result:
+    """The result less the held chips. The ledger says whose they are, so the push and the books agree."""
+    if any(each.seat is None for each in held):
+        held = Custody.once_pushed(held, StoredResult.of(paid))
+    from_pots: Counter[tuple[int | None, int | None]] = Counter()
+    for each in held:
+        from_pots[each.pot, each.seat] += each.amount
+    pots = [_less(pot, {seat: from_pots.pop((pot.number, seat), 0) for seat in pot.seats}) for pot in paid.pots]
+    # What named no pot, or is more than its seat won of that pot, comes out of the last pots first.
+    left, had = by_seat(held), Counter(paid.won)
+    rest = {seat: _won(pots, seat) - (had[seat] - amount) for seat, amount in left.items() if seat}
+    pots = [_less(pot, rest) for pot in reversed(pots)][::-1]
+    seats = tuple(replace(each, won=_won(pots, each.seat)) for each in paid.seats)
+    return replace(paid, pots=tuple(pots), seats=seats)
+
+
+def _won(pots: Sequence[Pot], seat: int) -> Cents:
+    return sum(award.amount for pot in pots for award in pot.awards if award.seat == seat)
+
+
+def _less(pot: Pot, amounts: dict[int, Cents]) -> Pot:
+    """From the last board back. What it takes from each seat comes off `amounts`."""
+    awards = []
+    for award in reversed(pot.awards):
+        taken = min(award.amount, amounts.get(award.seat, 0))
+        amounts[award.seat] = amounts.get(award.seat, 0) - taken
+        if taken < award.amount:
+            awards.append(replace(award, amount=award.amount - taken))
+    return replace(pot, amount=sum(each.amount for each in awards), awards=tuple(awards[::-1]))
+
+
+def places(hand: Hand) -> list[tuple[int, Street]]:
+    """Each street that is still to come, on each board."""
+    streets = [street for street in Street if street.cards_out > hand.closed_on.cards_out]
+    return [(run, street) for run in range(1, len(hand.runs) + 1) for street in streets]
+
+
+def report(draft: Draft, hand: Hand, kind: IncidentKind) -> Draft:
+    draft = answer_with(draft, incidents=(*draft.incidents, Incident(kind)))
+    where = [] if kind in _NOWHERE else places(hand)
+    if len(where) == 1:
+        return change_last(draft, run=where[0][0], street=where[0][1])
+    return open_field(draft, DraftField.WHERE) if where else draft
+
+
+def change_last(draft: Draft, **facts: Any) -> Draft:
+    return answer_with(draft, incidents=(*draft.incidents[:-1], replace(draft.incidents[-1], **facts)))
+
+
+def retract(draft: Draft) -> Draft:
+    return answer_with(draft, incidents=draft.incidents[:-1])
+
+
+def deal_on(draft: Draft) -> Draft:
+    return answer_with(draft, dealt_with=len(draft.incidents))
+
+
+def open_incident(draft: Draft, hand: Hand) -> Incident | None:
+    """The last one, until it is dealt with. A ruling that rests on an approval lapses with it."""
+    if not draft.incidents:
+        return None
+    last = draft.incidents[-1]
+    rests_on_approval = last.ruling and last.ruling.decision.changes_who_is_paid
+    return last if draft.dealt_with < len(draft.incidents) or (rests_on_approval and not hand.floor) else None
+
+
+def ruled(draft: Draft, decision: Decision, by: str, reason: str) -> Draft:
+    """Cards that are to be dealt again leave the board, with its winners, and stay in the ruling."""
+    incident = draft.incidents[-1]
+    again = decision in (Decision.STREET_AGAIN, Decision.BOARD_AGAIN)
+
+    def goes(slot: Slot) -> bool:
+        own = again and slot.run == incident.run and slot.place >= (draft.street.cards_out if draft.street else 0)
+        return own and (decision is Decision.BOARD_AGAIN or street_of(slot.place) is incident.street)
+
+    replaced = tuple(card for slot, card in sorted(draft.cards) if goes(slot))
+    draft = replace(
+        draft,
+        cards=tuple((slot, card) for slot, card in draft.cards if not goes(slot)),
+        calls=tuple(call for call in draft.calls if not (again and call.run == incident.run)),
+    )
+    return deal_on(change_last(draft, ruling=IncidentRuling(decision, by, reason, replaced)))
