@@ -1,10 +1,11 @@
+import re
 import shlex
 import tomllib
 
 import click
 import pytest
 
-from runtwice.cli.help import AUDIENCES, EXAMPLES
+from runtwice.cli.help import about_of
 from runtwice.cli.main import runtwice
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EXAMPLES as FILES
@@ -12,8 +13,20 @@ from tests.support.hands import EXAMPLES as FILES
 NAMES = runtwice.list_commands(None)
 
 
+def examples(group, above=""):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        yield above + name, about_of(command, above + name).example
+        if isinstance(command, click.Group):
+            yield from examples(command, f"{above}{name} ")
+
+
+EXAMPLES = dict(examples(runtwice))
+
+
 def test_every_command_is_listed_once_with_its_whole_summary():
-    assert sorted(" ".join(AUDIENCES.values()).split()) == NAMES
+    listed = run("--help").output.partition("Windows:")[2].partition("Example:")[0]
+    assert sorted(re.findall(r"^  (\S+)", listed, re.MULTILINE)) == NAMES
     for group in ([], ["dispute"], ["room"], ["staff"], ["close"], ["rules"]):
         assert "..." not in run(*group, "--help").output.partition("Options:")[2]
 

@@ -13,7 +13,7 @@ import click
 from runtwice import __version__
 from runtwice.cli.windows import run_window
 from runtwice.features.backups.doctor import REINSTALL, Finding, check_folder, check_ledger
-from runtwice.features.options import db_option, json_option
+from runtwice.features.options import Audience, about, db_option, json_option
 from runtwice.output.terminal import DONE, STOPPED, print_json, say
 from runtwice.paths import data_folder, log_folder, own_command
 
@@ -23,6 +23,7 @@ _OVER_SSH = Finding("Not checked, since this is an ssh session and not the termi
 _MEND_DISPLAY = "Start RunTwice from the terminal's own desktop. Check DISPLAY and QT_QPA_PLATFORM."
 
 
+@about(Audience.IT_DESKS)
 @click.command()
 @click.option("--name-screen", is_flag=True, hidden=True)
 @db_option

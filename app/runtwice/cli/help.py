@@ -2,6 +2,8 @@
 
 import click
 
+from runtwice.features.options import About, Audience
+
 AUDIENCES = {
     "Windows": "floor podium play",
     "To try it out": "example demo",
@@ -41,7 +43,6 @@ EXAMPLES = {
     "dispute receipt": "K7FQ-12 --out receipt.pdf",
     "dispute release": f"K7FQ-12 --to 1=60 {_SUPERVISOR}",
     "dispute rule": f'K7FQ-12 --note "Both boards stand" {_SUPERVISOR}',
-    "doctor": "",
     "example": "hand > hand.toml",
     "exceptions": "--day 2026-06-01",
     "export": "--day 2026-06-01 --out day.xlsx",
@@ -98,10 +99,15 @@ EXAMPLES = {
 }
 
 
+def about_of(command: click.Command, name: str) -> About:
+    audience = next((Audience(each) for each, names in AUDIENCES.items() if name in names.split()), None)
+    return getattr(command.callback, "about", None) or About(audience, EXAMPLES[name])
+
+
 def with_help(command: click.Command, name: str) -> click.Command:
     """Its whole first sentence in any list of commands, and its example. The same for those under it."""
     command.short_help = command.get_short_help_str(limit=1_000)
-    command.epilog = f"\b\nExample:\n  runtwice {name} {EXAMPLES[name]}".rstrip()
+    command.epilog = f"\b\nExample:\n  runtwice {name} {about_of(command, name).example}".rstrip()
     for below, each in getattr(command, "commands", {}).items():
         with_help(each, f"{name} {below}")
     return command

@@ -14,9 +14,9 @@ from typing import Any
 import click
 
 from runtwice import __version__, features
-from runtwice.cli.help import AUDIENCES, with_help
+from runtwice.cli.help import about_of, with_help
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.options import kiosk_option
+from runtwice.features.options import Audience, kiosk_option
 from runtwice.output.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
 from runtwice.paths import default_ledger, expanded
 
@@ -53,11 +53,12 @@ class _Commands(click.Group):
         return next((with_help(command, name) for name, command in _found() if name == cmd_name), None)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        widest = max(map(len, self.list_commands(ctx)))
-        for audience, names in AUDIENCES.items():
-            found = ((name, self.get_command(ctx, name)) for name in names.split())
-            with formatter.section(audience):
-                formatter.write_dl([(name.ljust(widest), each.get_short_help_str()) for name, each in found if each])
+        commands = {name: with_help(command, name) for name, command in _found()}
+        widest = max(map(len, commands))
+        for audience in Audience:
+            names = [name for name in sorted(commands) if about_of(commands[name], name).audience is audience]
+            with formatter.section(audience.value):
+                formatter.write_dl([(name.ljust(widest), commands[name].get_short_help_str()) for name in names])
 
     def invoke(self, ctx: click.Context) -> Any:
         """Left to itself, click exits with 1 on Ctrl+C and on a closed pipe. Here 1 means that the answer is no."""

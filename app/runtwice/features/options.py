@@ -1,11 +1,42 @@
 """The options that many commands share."""
 
 from collections.abc import Callable
+from enum import Enum
 from functools import partial, wraps
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
 from runtwice.paths import default_ledger
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+class Audience(Enum):
+    """The headings under which `runtwice --help` lists the commands, in order."""
+
+    WINDOWS = "Windows"
+    NEWCOMERS = "To try it out"
+    DEALERS = "For dealers, and programs that enter hands"
+    SUPERVISORS = "For supervisors"
+    MANAGERS = "For managers"
+    READERS = "For readers of the records"
+    IT_DESKS = "For IT desks"
+
+
+class About(NamedTuple):
+    audience: Audience | None  # a subcommand is listed under its group, and needs none
+    example: str  # what follows the command's name
+
+
+def about(audience: Audience | None, example: str = "") -> Callable[[_Command], _Command]:
+    """Says who a command is for, and gives the example in its help. It goes above or below `click.command`."""
+
+    def mark(command: _Command) -> _Command:
+        vars(getattr(command, "callback", command))["about"] = About(audience, example)
+        return command
+
+    return mark
 
 
 def _ledger(ctx: click.Context, _option: click.Parameter, given: str | None) -> str:
