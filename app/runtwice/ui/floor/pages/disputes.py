@@ -25,7 +25,6 @@ class DisputesPage(Page):
         self._filter.changed.connect(self._filter_again)
         self.list = RowList(_("Disputes"))
         self.list.chosen.connect(self._open)
-        self.list.near_end.connect(self._load_more)
         self.first_focus = self.list
         title = _("Dispute register")
         to_print = self.print_button(title, lambda: partial(of_disputes, session.ledger, to_do=self._to_do))
@@ -46,7 +45,9 @@ class DisputesPage(Page):
     def _show(self, found: RegisterRows) -> None:
         self._last = found.last
         self.list.show_rows(
-            found.rows, _("✓ No dispute needs anything") if self._to_do else _("There are no disputes.")
+            found.rows,
+            _("✓ No dispute needs anything") if self._to_do else _("There are no disputes."),
+            self._load_more,
         )
 
     def _load_more(self) -> None:
@@ -55,7 +56,7 @@ class DisputesPage(Page):
 
     def _add(self, found: RegisterRows) -> None:
         self._last = found.last
-        self.list.add_rows(found.rows)
+        self.list.add_rows(found.rows, self._load_more)
 
     def _open(self, key: tuple[str, str]) -> None:
         (page := HandPage(self.session, key[0])).turn_to_disputes()

@@ -32,7 +32,7 @@ from runtwice.ui.floor.pages.page import Page, ask_to_export, title_bar
 from runtwice.ui.kit.widgets.basics import OneLine, breakable, button, label, paragraph, row
 from runtwice.ui.kit.widgets.forms import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox, control_for
-from runtwice.ui.kit.widgets.lists import RowList
+from runtwice.ui.kit.widgets.lists import FetchMore, RowList
 from runtwice.ui.kit.widgets.tasks import Loader
 
 _TYPING_PAUSE = 200  # milliseconds
@@ -76,7 +76,6 @@ class SearchPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._found: SearchResults | None = None
         self._counting, self._rule_sets = Loader(self), list[str]()
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
         self._pause.timeout.connect(self._search)
@@ -90,7 +89,6 @@ class SearchPage(Page):
         show_filters.toggled.connect(self.filters.setVisible)
         self.list = RowList(_("Hands found"))
         self.list.chosen.connect(self.open_hand)
-        self.list.near_end.connect(self._load_more)
         self._count = label("", "muted")
         self._export = button(_("Export these…"), self._export_found)
         self.first_focus = self._box.widget
@@ -99,7 +97,7 @@ class SearchPage(Page):
         self.lay_out(top, row(self._box.widget, show_filters, spacing=10), self.filters, self._understood, self.list)
 
     def refresh(self) -> None:
-        """As many rows as there were, so that coming back from a hand does not lose one's place."""
+        """Reads as many rows as there were, so that coming back from a hand does not lose one's place."""
         self._search(max(PAGE, len(self.list.rows)))
 
     def _clear(self) -> None:
@@ -119,7 +117,6 @@ class SearchPage(Page):
     def _search(self, kept: int = 0) -> None:
         self.stop_loading()
         self._counting.cancel()
-        self._found = None
         self._count.clear()
         if (wanted := self._wanted()) is None:
             self.list.show_rows([])
@@ -129,8 +126,7 @@ class SearchPage(Page):
         self.load(partial(find, self.session, wanted, most=kept or PAGE), self._show)
 
     def _show(self, found: SearchResults) -> None:
-        self._found = found
-        self.list.show_rows(found.rows, _("No hand matches. Try fewer words, or less of a name."))
+        self.list.show_rows(found.rows, _("No hand matches. Try fewer words, or less of a name."), self._more(found))
         # After the first page, which must not wait for it.
         self._counting.new_task().start(partial(count, self.session, found.wanted), self._counted, self.load_failed)
 
@@ -140,13 +136,15 @@ class SearchPage(Page):
             self._rule_sets = found[1]
             self.filters.findChildren(ChoiceBox, "rules")[0].offer({name: name for name in self._rule_sets})
 
-    def _load_more(self) -> None:
-        if self._found and self._found.last and not self.loading:
-            self.load(partial(find, self.session, self._found.wanted, self._found.last), self._add)
+    def _more(self, found: SearchResults) -> FetchMore:
+        return partial(self._load_after, found) if found.last else None
+
+    def _load_after(self, found: SearchResults) -> None:
+        if not self.loading:
+            self.load(partial(find, self.session, found.wanted, found.last), self._add)
 
     def _add(self, found: SearchResults) -> None:
-        self._found = found
-        self.list.add_rows(found.rows)
+        self.list.add_rows(found.rows, self._more(found))
 
     def _export_found(self) -> None:
         if (wanted := self._wanted()) is not None:

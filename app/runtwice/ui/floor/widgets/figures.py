@@ -63,11 +63,13 @@ class LinkList(RowList, Generic[_T]):
         self.items: Sequence[_T] = ()
         self._write = write
         self.chosen.connect(lambda key: open_hand(self._write(self.items[key]).key))
-        self.near_end.connect(lambda: self.add_rows(self._rows(len(self.rows), len(self.rows) + _ROWS_AT_ONCE)))
 
     def show_items(self, items: Sequence[_T], if_empty: str = "") -> None:
         self.items = items
-        self.show_rows(self._rows(0, max(_ROWS_AT_ONCE, len(self.rows))), if_empty)
+        self.show_rows(self._rows(0, max(_ROWS_AT_ONCE, len(self.rows))), if_empty, self._more)
+
+    def _more(self) -> None:
+        self.add_rows(self._rows(len(self.rows), len(self.rows) + _ROWS_AT_ONCE), self._more)
 
     def _rows(self, start: int, end: int) -> list[Row]:
         """Keyed by their places, since one hand may have several."""

@@ -45,13 +45,13 @@ from runtwice.ui.kit.widgets.fitting import (
 
 _T = TypeVar("_T")
 _Index: TypeAlias = QModelIndex | QPersistentModelIndex
+FetchMore: TypeAlias = Callable[[], object] | None
 _Role = Qt.ItemDataRole
 ROW_HEIGHT = 62
-_ROWS_IN_HAND = 20  # more are asked for when only these are left below
 
 
 class ItemModel(QAbstractTableModel, Generic[_T]):
-    """This model is behind every list. It writes an item out only when it comes into view, and hears the choosing."""
+    """The model behind every list. It formats an item only when it comes into view, and reports the one chosen."""
 
     chosen = Signal(object)  # the item
 
@@ -65,6 +65,7 @@ class ItemModel(QAbstractTableModel, Generic[_T]):
     ) -> None:
         super().__init__(view)
         self.items: list[_T] = []
+        self.more: FetchMore = None
         self._write, self._headings, self._figures_from = write, headings, figures_from
         self._written: dict[int, Sequence[str]] = {}
         view.setModel(self)
@@ -75,7 +76,7 @@ class ItemModel(QAbstractTableModel, Generic[_T]):
         scroll_by_touch(view)
 
     def replace(self, items: Sequence[_T], *, in_place: bool = False) -> None:
-        """In place, it takes away neither a tap that has begun nor the reader's place."""
+        """`in_place` skips the reset of the view, which would lose the scroll position and a tap that has begun."""
         if not in_place:
             self.beginResetModel()
         self.items, self._written = list(items), {}
@@ -87,6 +88,13 @@ class ItemModel(QAbstractTableModel, Generic[_T]):
             self.beginInsertRows(QModelIndex(), len(self.items), len(self.items) + len(items) - 1)
             self.items += items
             self.endInsertRows()
+
+    def canFetchMore(self, parent: _Index) -> bool:
+        return self.more is not None
+
+    def fetchMore(self, parent: _Index) -> None:
+        if self.more:
+            self.more()
 
     def rowCount(self, parent: _Index | None = None) -> int:
         return len(self.items)
@@ -122,7 +130,7 @@ class ItemModel(QAbstractTableModel, Generic[_T]):
 
 
 class ItemTable(QTableView, Generic[_T]):
-    """This table's columns from `figures_from` on are figures. The one before them takes up the spare width."""
+    """A table whose columns from `figures_from` on are right-aligned. The one before them takes the spare width."""
 
     def __init__(self, name: str, headings: Sequence[str], write: Callable[[_T], Sequence[str]], figures_from: int):
         super().__init__(showGrid=False, wordWrap=False)
@@ -165,7 +173,6 @@ class RowList(QListView):
     """This list draws each `Row` on two lines, with its tags and its figure."""
 
     chosen = Signal(object)  # the row's key
-    near_end = Signal()
     row_size = QSize(200, ROW_HEIGHT)
 
     def __init__(self, name: str) -> None:
@@ -175,15 +182,14 @@ class RowList(QListView):
         self._model.chosen.connect(self._choose)
         self.setItemDelegate(_Delegate(self))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalScrollBar().valueChanged.connect(self._scrolled)
 
     @property
     def rows(self) -> Sequence[Row]:
         return self._model.items
 
-    def show_rows(self, rows: Sequence[Row], if_empty: str = "") -> None:
-        """The reader's place, and the row that the keyboard is on, are kept."""
-        self._if_empty = if_empty
+    def show_rows(self, rows: Sequence[Row], if_empty: str = "", more: FetchMore = None) -> None:
+        """Keeps the scroll position and the current row. Qt calls `more` when the reader reaches the last row."""
+        self._if_empty, self._model.more = if_empty, more
         self.viewport().update()
         old, new = [row.key for row in self.rows], [row.key for row in rows]
         place, current = self.verticalScrollBar().value(), self.currentIndex()
@@ -194,7 +200,8 @@ class RowList(QListView):
             self.doItemsLayout()
             self.verticalScrollBar().setValue(place)
 
-    def add_rows(self, rows: Sequence[Row]) -> None:
+    def add_rows(self, rows: Sequence[Row], more: FetchMore = None) -> None:
+        self._model.more = more
         self._model.extend(rows)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -225,10 +232,6 @@ class RowList(QListView):
 
     def _choose(self, row: Row) -> None:
         self.chosen.emit(row.key)
-
-    def _scrolled(self, place: int) -> None:
-        if self.verticalScrollBar().maximum() - place < _ROWS_IN_HAND * ROW_HEIGHT:
-            self.near_end.emit()
 
 
 class TileGrid(RowList):
