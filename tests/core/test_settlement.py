@@ -141,6 +141,16 @@ class TestOddChips:
     def test_a_tie_rounds_for_itself_clockwise_from_the_button(self, button, paid):
         assert won(self.pot_of_105([[[1, 2]], [[1, 2]]], button=button)) == paid
 
+    @pytest.mark.parametrize(("tie_chips", "paid"), [("each-board", {1: 60, 2: 50}), ("take-turns", {1: 55, 2: 55})])
+    def test_a_room_may_let_ties_take_turns(self, tie_chips, paid):
+        hand = declared(55, 55, unit=5, button=2, winners=[[[1, 2]], [[1, 2]]], rules={"tie_chips": tie_chips})
+        assert won(hand) == paid
+
+    def test_turns_start_again_in_each_pot(self):
+        winners = [[[1, 2], [3]], [[3], [1], [2]]]
+        hand = declared(35, 35, 10, unit=5, button=3, winners=winners, rules={"tie_chips": "take-turns"})
+        assert won(hand) == {1: 10 + 15 + 25, 2: 5 + 10, 3: 15}
+
     def test_the_button_is_needed_only_for_an_odd_chip(self):
         assert won(self.pot_of_105([[[1]], [[1, 2]]])) == {1: 80, 2: 25}
         assert error_of(settle, self.pot_of_105([[[1, 2]], [[1]]])) == "button-needed"

@@ -114,6 +114,7 @@ def awkward_hands(draw, games=tuple(Game)):
         "spare_chips": chance.choice(["spread", "first"]),
         "deduct_from": chance.choice(["main-first", "proportional"]),
         "main_follows_side": chance.choice([True, False]),
+        "tie_chips": "take-turns" if runs == 3 else "each-board",
     }
     keys = {
         "rules": find_rules(settings),

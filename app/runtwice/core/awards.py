@@ -1,5 +1,6 @@
 """Dividing one pot: boards first, then high and low, then ties. Each step rounds for itself."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -16,7 +17,7 @@ from runtwice.core.money import Cents, divide
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.ranking import Best, Category, best_high, best_low, high_name, low_name, shape
 from runtwice.core.result import Award, Division, Half, Pot, Share, Step, UncountedPot
-from runtwice.core.rule_set import SpareChips
+from runtwice.core.rule_set import SpareChips, TieChips
 from runtwice.core.rule_settings import Topic
 
 _Steps: TypeAlias = Iterator[Award | Division]
@@ -126,7 +127,7 @@ def award_pot(hand: Hand, pot: Pot, terms: Terms, showdowns: Sequence[Showdown])
     followed = len(showdowns) > 1 and _follows_side_pot(hand, pot, terms, showdowns[0])
     boards = showdowns if followed or terms.covers(pot) else showdowns[:1]
     award = _award_double_board if hand.double_board and len(boards) > 2 else _award_boards
-    steps = list(award(hand, pot.amount, terms.runners if followed else pot.seats, boards))
+    steps = list(award(hand, pot.amount, terms.runners if followed else pot.seats, boards, Counter()))
     awards = tuple(step for step in steps if isinstance(step, Award))
     divisions = tuple(step for step in steps if isinstance(step, Division))
     return Pot(pot.number, pot.amount, pot.seats, pot.deducted, awards, divisions, followed)
@@ -151,39 +152,52 @@ def _follows_side_pot(hand: Hand, pot: Pot, terms: Terms, first: Showdown) -> bo
     return set(high + low) <= set(terms.runners)
 
 
-def _award_double_board(hand: Hand, amount: Cents, seats: Sequence[int], showdowns: Sequence[Showdown]) -> _Steps:
+def _award_double_board(
+    hand: Hand, amount: Cents, seats: Sequence[int], showdowns: Sequence[Showdown], had: Counter[int]
+) -> _Steps:
     """Between the two boards, and then each half among its runs. That division names the first of them."""
     yield (halves := _division(hand, Step.BOARDS, amount, 2))
     each = len(showdowns) // 2
     for share, runs in zip(halves.shares, (showdowns[:each], showdowns[each:]), strict=True):
-        yield from _award_boards(hand, share, seats, runs, runs[0].number)
+        yield from _award_boards(hand, share, seats, runs, had, runs[0].number)
 
 
 def _award_boards(
-    hand: Hand, amount: Cents, seats: Sequence[int], showdowns: Sequence[Showdown], first: int | None = None
+    hand: Hand,
+    amount: Cents,
+    seats: Sequence[int],
+    showdowns: Sequence[Showdown],
+    had: Counter[int],
+    first: int | None = None,
 ) -> _Steps:
+    """Where ties take turns, `had` adds up each seat's odd chips from the ties on this pot's earlier boards."""
     boards = _division(hand, Step.BOARDS, amount, len(showdowns), first)
     if len(showdowns) > 1:
         yield boards
     for showdown, share in zip(showdowns, boards.shares, strict=True):
-        yield from _award_board(hand, share, seats, showdown)
+        yield from (steps := list(_award_board(hand, share, seats, showdown, had)))
+        if hand.table_rules.tie_chips is TieChips.TAKE_TURNS:
+            for tie in (step for step in steps if isinstance(step, Division) and step.step is Step.TIE):
+                had.update(dict(zip(tie.seats, tie.odd, strict=True)))
 
 
-def _award_board(hand: Hand, amount: Cents, seats: Sequence[int], showdown: Showdown) -> _Steps:
+def _award_board(hand: Hand, amount: Cents, seats: Sequence[int], showdown: Showdown, had: Counter[int]) -> _Steps:
     high, low = showdown.winners(seats)
     if not low or low == high:
-        yield from _award_winners(hand, amount, high, showdown, None)
+        yield from _award_winners(hand, amount, high, showdown, None, had)
         return
     halves = _division(hand, Step.HALVES, amount, 2, showdown.number)
     yield halves
     for half, winners, share in zip(Half, (high, low), halves.shares, strict=True):
-        yield from _award_winners(hand, share, winners, showdown, half)
+        yield from _award_winners(hand, share, winners, showdown, half, had)
 
 
-def _award_winners(hand: Hand, amount: Cents, winners: Sequence[int], showdown: Showdown, half: Half | None) -> _Steps:
+def _award_winners(
+    hand: Hand, amount: Cents, winners: Sequence[int], showdown: Showdown, half: Half | None, had: Counter[int]
+) -> _Steps:
     shares: Sequence[Cents] = [amount]
     if len(winners) > 1:
-        winners = clockwise(winners, hand.button or MOST_SEATS)
+        winners = tuple(sorted(clockwise(winners, hand.button or MOST_SEATS), key=lambda seat: had[seat]))
         tie = _division(hand, Step.TIE, amount, len(winners), showdown.number, half, winners)
         if hand.button is None and any(tie.odd):
             message = _("{seats} tie on board {run} with an odd chip, so the button is needed.")

@@ -105,6 +105,24 @@ class SpareChips(StrEnum):
         return _("Odd chips go one to a board, from the first.")
 
 
+class TieChips(StrEnum):
+    """Where the odd chips go when hands tie on more than one board."""
+
+    EACH_BOARD = "each-board"
+    TAKE_TURNS = "take-turns"
+
+    def label(self) -> str:
+        return _("In turns, across the boards") if self is self.TAKE_TURNS else _("From the button, on each board")
+
+    def says(self) -> str:
+        if self is self.TAKE_TURNS:
+            return _(
+                "In a tie, odd chips go first to those who had the least of them from ties on the pot's earlier "
+                "boards, and then clockwise from the button."
+            )
+        return ""
+
+
 class DeductFrom(StrEnum):
     """Which pots pay a deduction that names none."""
 
@@ -271,6 +289,13 @@ class RuleSet:
         N_("Odd chips between boards"),
         Topic.BOARD_CHIP,
         lambda rules, _money: rules.spare_chips.says(),
+    )
+    tie_chips: TieChips = setting(
+        TieChips.EACH_BOARD,
+        OneOf(TieChips, TieChips.label),
+        N_("Odd chips in a tie"),
+        Topic.TIE_CHIP,
+        lambda rules, _money: rules.tie_chips.says(),
     )
     deduct_from: DeductFrom = setting(
         DeductFrom.MAIN_FIRST,

@@ -1,5 +1,6 @@
 """A result in words, for the screen, the terminal and print alike."""
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Division, Half, Pot, Result, Share, Step, UncountedPot, Verdict
-from runtwice.core.rule_set import SpareChips
+from runtwice.core.rule_set import SpareChips, TieChips
 from runtwice.core.rule_settings import Topic
 from runtwice.output.terms import half_name, run_in_words, runs_of_each_board
 
@@ -262,6 +263,14 @@ def cutting_steps(hand: Hand, pot: UncountedPot) -> Iterator[str]:
         words = _("the stack for {board}") if each > 1 else _("{board}'s stack")
         stack = words.format(board=run_in_words(hand, run)) if len(runs) > 1 else _("it")
         yield from _cuts_on_a_board(hand, [won for won in pot.awards if won.run == run], stack)
+    ties = Counter((won.run, won.half) for won in pot.awards)
+    if (
+        hand.table_rules.tie_chips is TieChips.TAKE_TURNS
+        and len({run for (run, _half), n in ties.items() if n > 1}) > 1
+    ):
+        yield _(
+            "But ties take turns: a seat that had more in odd chips from an earlier board's tie goes after the others."
+        )
 
 
 def _cuts_on_a_board(hand: Hand, winners: list[Share], stack: str) -> Iterator[str]:
