@@ -17,7 +17,7 @@ from runtwice.core.games import Game
 from runtwice.core.hand import Run
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.settlement import check
-from tests.support.all_ins import STACK, all_in, random_all_in, settled_every_way
+from tests.support.all_ins import STACK, WITH_ODDS, all_in, random_all_in, settled_every_way
 from tests.support.hands import FOULED, awkward_hands, bomb_pot, two_pots
 
 
@@ -41,13 +41,13 @@ def test_the_draw_wins_464_of_990_boards():
     assert (odds.boards, odds.equity(1), odds.equity(2)) == (990, Fraction(464, 990), Fraction(526, 990))
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", WITH_ODDS)
 @pytest.mark.parametrize("board", [3, 4, 5])
 def test_it_agrees_with_settling_every_board_with_side_pots_and_known_folded_cards(game, board):
     assert_same_as_settling(random_all_in(game, seed=board, players=3, board=board, folded=2))
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", WITH_ODDS)
 @pytest.mark.parametrize("seed", range(2))
 def test_before_the_flop_it_agrees_with_settling_every_board_of_a_small_deck(game, seed):
     hand = random_all_in(game, seed, players=3, board=0)
@@ -56,7 +56,7 @@ def test_before_the_flop_it_agrees_with_settling_every_board_of_a_small_deck(gam
     assert_same_as_settling(hand, sorted(cards, key=lambda card: card.suit != flush_suit)[:9])
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", WITH_ODDS)
 def test_before_the_flop_the_kinds_of_board_add_up_to_every_board(game):
     spot = spot_of(random_all_in(game, seed=0, players=4, board=0))
     hands = {seat: Strengths(game, hole) for seat, hole in spot.holes.items()}
@@ -170,7 +170,7 @@ def test_a_seat_that_mucked_unseen_hides_the_odds():
 
 
 @settings(max_examples=25)
-@given(awkward_hands())
+@given(awkward_hands(WITH_ODDS))
 def test_the_expected_payouts_add_up_to_the_pots_exactly(hand):
     odds = odds_of(hand)
     assert sum(odds.expected(seat.seat) for seat in hand.seats) == sum(pot.amount for pot in check(hand).pots)

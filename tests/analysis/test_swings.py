@@ -11,9 +11,8 @@ from runtwice.analysis.boards import DisjointPairs, subsets
 from runtwice.analysis.odds import count_swings
 from runtwice.analysis.shares import Runouts
 from runtwice.analysis.spot import spot_of
-from runtwice.core.games import Game
 from runtwice.core.problems import RunTwiceError
-from tests.support.all_ins import STACK, all_in, random_all_in, settled_every_way
+from tests.support.all_ins import STACK, WITH_ODDS, all_in, random_all_in, settled_every_way
 
 DRAW = all_in("7s 8s", "Kc Ad", board="9s Js Kh")
 
@@ -39,7 +38,7 @@ def test_runs_from_one_deck_swing_less_than_independent_ones_would():
     assert swings_of(DRAW, 2)[1].spread < swings_of(DRAW, 1)[1].spread / 2**0.5
 
 
-@pytest.mark.parametrize("game", Game)
+@pytest.mark.parametrize("game", WITH_ODDS)
 @pytest.mark.parametrize(("board", "cards"), [(0, 10), (3, 7), (4, 14)])
 @pytest.mark.parametrize("keys", [{}, {"rules": "wsop-2026", "agreement": {"pots": [2]}}])
 def test_two_runs_agree_with_settling_every_pair_of_boards(game, board, cards, keys):

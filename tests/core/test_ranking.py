@@ -1,3 +1,4 @@
+from itertools import pairwise
 from random import Random
 
 import pokerkit
@@ -9,6 +10,25 @@ from runtwice.core.games import Game
 from runtwice.core.hand import Hand, Seat
 from runtwice.core.ranking import best_high, best_low, call_high, low_name
 from runtwice.formats.input.rule_file import built_in
+
+
+class ShortDeckOmaha(pokerkit.OmahaHoldemHand):
+    lookup = pokerkit.ShortDeckHoldemHand.lookup
+
+
+class RegularLow(pokerkit.OmahaHoldemHand):
+    lookup, low = pokerkit.RegularLowHand.lookup, True
+
+
+class NineLow(pokerkit.OmahaHoldemHand):
+    """pokerkit's deuce-to-seven order, down to the worst nine."""
+
+    lookup, low = pokerkit.StandardLowHand.lookup, True
+
+    @classmethod
+    def from_game_or_none(cls, hole, board):
+        best = super().from_game_or_none(hole, board)
+        return best if best >= cls("9c8d7h6s4c") else None
 
 
 def pokerkit_winners(kind, hand):
@@ -24,7 +44,8 @@ def pokerkit_winners(kind, hand):
 def test_winners_agree_with_pokerkit(game):
     chance = Random(game.value)
     high = pokerkit.OmahaHoldemHand if game.is_omaha else pokerkit.StandardHighHand
-    high = pokerkit.ShortDeckHoldemHand if game is Game.SHORT_DECK else high
+    high = {Game.SHORT_DECK: pokerkit.ShortDeckHoldemHand, Game.SHORT_DECK_OMAHA: ShortDeckOmaha}.get(game, high)
+    low_kind = {Game.OMAHA_HILO_REGULAR: RegularLow, Game.SICK_O: NineLow}.get(game, pokerkit.OmahaEightOrBetterLowHand)
     ties = lows = 0
     for deal in range(80 if game.is_omaha else 300):
         # Every other deal is from a few ranks, where ties, wheels and full houses are common.
@@ -35,7 +56,7 @@ def test_winners_agree_with_pokerkit(game):
         hand = Hand(rules=built_in(), game=game, seats=seats, board=tuple(deck[:5]))
 
         ours = Showdown(hand, 1).winners([1, 2, 3])
-        low = pokerkit_winners(pokerkit.OmahaEightOrBetterLowHand, hand) if game.is_hilo else []
+        low = pokerkit_winners(low_kind, hand) if game.is_hilo else []
         assert ours == (pokerkit_winners(high, hand), low), hand
         ties += len(ours[0]) > 1
         lows += bool(low)
@@ -60,6 +81,24 @@ def test_winners_agree_with_pokerkit(game):
 def test_a_hand_is_named_with_its_five_cards(game, hole, board, name, five):
     called, cards = call_high(Game(game), best_high(Game(game), read_cards(hole), read_cards(board)).cards)
     assert (called, write_cards(cards)) == (name, five)
+
+
+@pytest.mark.parametrize(("game", "kind"), [(Game.OMAHA_HILO_REGULAR, RegularLow), (Game.SICK_O, NineLow)])
+def test_the_whole_order_of_lows_agrees_with_pokerkit(game, kind):
+    chance, ours, theirs = Random(game.value), [], []
+    for deal in range(2000):
+        # Two suits make flushes common, and a few ranks make pairs common.
+        suits, top = [("sh", 9), ("shdc", 5), ("shdc", 13)][deal % 3]
+        five = chance.sample([card for card in game.deck if card.suit in suits and card.rank % 14 <= top], 5)
+        low = best_low(game, five[:2], five[2:])
+        peer = kind.from_game_or_none(*(write_cards(part).replace(" ", "") for part in (five[:2], five[2:])))
+        assert (low is None) == (peer is None), five
+        if low:
+            ours.append(low.strength)
+            theirs.append(peer)
+    ranked = sorted(zip(ours, theirs, strict=True), key=lambda pair: pair[0])
+    assert len(set(ours)) > 30
+    assert all(a < b if x < y else a == b for (x, a), (y, b) in pairwise(ranked))
 
 
 def test_a_low_needs_two_from_the_hand_and_three_from_the_board():

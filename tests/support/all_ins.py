@@ -5,12 +5,14 @@ from dataclasses import replace
 from itertools import combinations
 
 from runtwice.core.cards import write_cards
+from runtwice.core.games import Game
 from runtwice.core.hand import Agreement, FloorRuling, Run
 from runtwice.core.settlement import settle
 from runtwice.formats.input.hand_file import read_hand
 
 # In cents, it divides among three runs, two halves and any tie, so there is never an odd chip.
 STACK = 7560
+WITH_ODDS = [game for game in Game if game is not Game.SICK_O]
 
 
 def all_in(*holes, stacks=None, folded=(), **keys):
@@ -25,7 +27,7 @@ def random_all_in(game, seed, players, board, folded=0, **keys):
     deck = random.Random(f"{game} {seed}").sample(game.deck, len(game.deck))
     holes = [write_cards(deck.pop() for _ in range(game.hole_cards)) for _ in range(players + folded)]
     stacks = [STACK * seat for seat in range(1, players + 1)]
-    keys |= {"game": str(game), "board": write_cards(deck[:board]), "unit": "0.01"}
+    keys |= {"game": str(game), "board": write_cards(deck[: board or game.play.early_cards]), "unit": "0.01"}
     return all_in(*holes[:players], stacks=stacks, folded=holes[players:], **keys)
 
 

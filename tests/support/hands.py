@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from runtwice.core.games import FULL_BOARD, Game, Street
+from runtwice.core.games import DOUBLE_BOARD, FULL_BOARD, Game, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.settlement import check
@@ -116,13 +116,15 @@ def awkward_hands(draw, games=tuple(Game)):
         "main_follows_side": chance.choice([True, False]),
         "tie_chips": "take-turns" if runs == 3 else "each-board",
     }
+    out = street.cards_out or game.play.early_cards
+    runs = min(runs, (len(deck) - out) // (FULL_BOARD - out))
     keys = {
         "rules": find_rules(settings),
         "game": game,
         "unit": chance.choice([None, 1, 25, 1_00, 5_00, 25_00]),
         "button": chance.randint(1, 10),
-        "board": deal(street.cards_out),
-        "runs": tuple(Run(deal(FULL_BOARD - street.cards_out)) for _ in range(runs)),
+        "board": deal(out),
+        "runs": tuple(Run(deal(FULL_BOARD - out)) for _ in range(runs)),
         "seats": tuple(seats),
         "middle": (MiddlePot(amount()),) if chance.random() < 0.3 else (),
         "floor": FloorRuling("Supervisor 1", "Short stub, or a side pot alone"),
@@ -145,7 +147,7 @@ def troubled_hands(draw, kinds=tuple(IncidentKind), decisions=(None, *Decision))
         boards = tuple(tuple(unseen.pop() for _ in range(out)) for _ in range(2))
         runs = tuple(Run(tuple(unseen.pop() for _ in range(FULL_BOARD - out))) for _ in range(2 * repeats))
         rules, agreement = replace(hand.rules, double_board_runs=3), replace(hand.agreement, pots=None)
-        hand = replace(hand, rules=rules, double_board=True, board=(), boards=boards, runs=runs, agreement=agreement)
+        hand = replace(hand, rules=rules, layout=DOUBLE_BOARD, board=(), boards=boards, runs=runs, agreement=agreement)
     kind, decision = chance.choice(kinds), chance.choice(decisions)
     ruling = decision and IncidentRuling(decision, "Supervisor 1", "Seen.", hand.runs[0].cards[:1])
     incidents = [Incident(kind, len(hand.runs), Street.RIVER, hand.runs[-1].cards[-1:], "A note.", ruling)]

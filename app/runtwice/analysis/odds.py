@@ -14,11 +14,10 @@ from runtwice.analysis.shares import NO_HAND, WHOLE, Deals, Runouts, divided
 from runtwice.analysis.spot import Spot
 from runtwice.background import Progress, unwatched
 from runtwice.core.cards import SUITS, Card
-from runtwice.core.games import FULL_BOARD
+from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.ranking import best_high, best_low
 from runtwice.core.result import Pot
 
-_LIFT = 1 << 10  # `core.ranking` counts lows down from zero, and this puts them all above NO_HAND
 SEED = 2
 BATCHES, BATCH = 10, 20_000
 _SURE_95 = 1.96  # standard errors
@@ -46,7 +45,7 @@ class NextCard:
             ]
             if spot.game.is_hilo:
                 lows = (best_low(spot.game, hole, board) for board in boards)
-                self._lows[seat] = [low.strength + _LIFT if low else NO_HAND for low in lows]
+                self._lows[seat] = [low.strength if low else NO_HAND for low in lows]
 
     def outs(self, seats: Sequence[int]) -> dict[int, Outs]:
         highs = np.array([self._highs[seat] for seat in seats])
@@ -65,7 +64,7 @@ class NextCard:
 
 def next_card(spot: Spot) -> NextCard | None:
     """Outs are counted on the flop and the turn: before, nobody has a hand, and after, no card is to come."""
-    return NextCard(spot) if 0 < len(spot.board) < FULL_BOARD else None
+    return NextCard(spot) if Street.FLOP.cards_out <= len(spot.board) < FULL_BOARD else None
 
 
 @dataclass(frozen=True, slots=True)

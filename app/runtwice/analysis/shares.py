@@ -43,10 +43,10 @@ class Strengths:
 
     def __init__(self, game: Game, hole: Sequence[Card], trips_beat_straight: bool = False) -> None:
         self._game = game
-        short = game is Game.SHORT_DECK
-        plain, flushes = _high_tables(game if short else Game.HOLDEM, short and trips_beat_straight)
+        short = game.play.short_deck
+        plain, flushes = _high_tables(Game.SHORT_DECK if short else Game.HOLDEM, short and trips_beat_straight)
         self._plain = self._best(plain, hole, any_ranks(FULL_BOARD))
-        self._low = self._best(_low_table(), hole, any_ranks(FULL_BOARD)) if game.is_hilo else None
+        self._low = self._best(_low_table(game), hole, any_ranks(FULL_BOARD)) if game.is_hilo else None
         self._flush = np.full(len(SUITS) << RANK_COUNT, NO_HAND, dtype=np.int16)
         for suit in SUITS:
             suited = [card for card in hole if card.suit == suit]
@@ -80,8 +80,9 @@ def _high_tables(game: Game, trips_beat_straight: bool) -> list[Numbers]:
 
 
 @cache
-def _low_table() -> Numbers:
-    return _tables(_judged(Game.OMAHA_HILO, best_low, suited_ranks(FULL_BOARD), _MIXED_SUITS))[0]
+def _low_table(game: Game) -> Numbers:
+    sets = any_ranks(FULL_BOARD) if game.always_has_low else suited_ranks(FULL_BOARD)  # a qualifier allows no pair
+    return _tables(_judged(game, best_low, sets, _MIXED_SUITS))[0]
 
 
 def _judged(game: Game, judge: _Judge, sets: RankSets, suits: str) -> dict[int, int]:

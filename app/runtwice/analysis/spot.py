@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from runtwice.core.cards import Card
 from runtwice.core.eligibility import Terms, terms_of
-from runtwice.core.games import FULL_BOARD, Game
+from runtwice.core.games import FULL_BOARD, Game, Split, game_name
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext
 from runtwice.core.problems import Problem, RunTwiceError, refuse
@@ -83,13 +83,19 @@ def spot_of(hand: Hand) -> Spot:
 def _no_odds(hand: Hand) -> Iterator[Problem]:
     if hand.fouled:
         yield Problem("no-odds", _("A fouled deck has no odds, since its cards are not known."), "incidents")
-    elif hand.double_board and hand.closed_on.cards_out:
-        message = _("The odds of a double board are counted only for an all-in before the flop.")
-        yield Problem("no-odds", message, "boards")
+    elif hand.game.play.low and hand.game.play.low.deuce_to_seven:
+        message = _("The odds do not cover {game}, in which a flush spoils a low.")
+        yield Problem("no-odds", message.format(game=hand.game.label), "game")
+    elif hand.layout.split is not Split.EACH_BOARD:
+        message = _("The odds do not cover {game}, in which the boards are not won one by one.")
+        yield Problem("no-odds", message.format(game=game_name(hand.game, hand.layout)), "split")
+    elif hand.several_boards and hand.cards_out:
+        message = _("The odds of a {boards} are counted only for an all-in before any board card is out.")
+        yield Problem("no-odds", message.format(boards=hand.layout.label), "boards")
 
 
 def _cards_missing(hand: Hand, contenders: tuple[int, ...]) -> Iterator[Problem]:
-    if len(hand.board) != hand.closed_on.cards_out:
+    if len(hand.board) != hand.cards_out:
         message = _("The betting closed {when}, so the odds need the cards that were on the board.")
         yield Problem("cards-needed", message.format(when=hand.closed_on.when), "board")
     for place, seat in enumerate(hand.seats, 1):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from runtwice.books.payloads import Approved
 from runtwice.books.record import HandRecord
+from runtwice.core.games import Layout
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
@@ -22,12 +23,12 @@ class AgreedTerms(NamedTuple):
     no: tuple[int, ...]
     every_pot: bool
     boards: int
-    double_board: bool
+    layout: Layout
 
 
 def terms_agreed(hand: Hand) -> AgreedTerms:
     said, live = hand.agreement or Agreement(), frozenset(seat.seat for seat in hand.live)
-    return AgreedTerms(live, said.runs, said.yes, said.no, said.pots is None, len(hand.runs) or 1, hand.double_board)
+    return AgreedTerms(live, said.runs, said.yes, said.no, said.pots is None, len(hand.runs) or 1, hand.layout)
 
 
 def refuse_other_terms(agreed: Hand, hand: Hand) -> None:

@@ -168,7 +168,7 @@ def _runs(statement: Statement) -> int:
     if result:
         return result.runs
     agreed = hand.agreement.runs if hand.agreement and not hand.agreement.no else None
-    return max(agreed * (2 if hand.double_board else 1) if agreed else 1, len(hand.runs))
+    return max(agreed * hand.layout.boards if agreed else 1, len(hand.runs))
 
 
 def _players(record: HandRecord) -> tuple[Player, ...]:

@@ -57,7 +57,7 @@ def outcome_of(record: HandRecord) -> Outcome | None:
         return None
     pots: list[tuple[_AnyPot, Cents]] = [*folded_money(hand, paid), *((pot, 0) for pot in paid.shares)]
     again = [(pot, folded) for pot, folded in pots if _was_run_again(hand, pot)]
-    repeats = max(1, paid.runs // 2) if hand.double_board else paid.runs
+    repeats = max(1, paid.runs // hand.layout.boards)
     boards = [range(first, first + repeats) for first in range(1, paid.runs + 1, repeats)]  # each with its runs
     # The short stack is in a pot that followed the side pot, but did not run it.
     runners = frozenset(next((pot.seats for pot, _folded in again if not pot.followed_side_pot), ()))
@@ -87,9 +87,9 @@ def outcome_of(record: HandRecord) -> Outcome | None:
 
 def _was_run_again(hand: StoredHand, pot: _AnyPot) -> bool:
     if isinstance(pot, StoredUncountedPot):
-        return any(award.run > (2 if hand.double_board else 1) for award in pot.awards)
-    # A double board is halved in any case. A division among one board's runs names the first of them.
-    return any(each.step is Step.BOARDS and (each.run or not hand.double_board) for each in pot.divisions)
+        return any(award.run > hand.layout.boards for award in pot.awards)
+    # Several boards divide a pot in any case. A division among one board's runs names the first of them.
+    return any(each.step is Step.BOARDS and (each.run or hand.layout.boards == 1) for each in pot.divisions)
 
 
 def _was_split(pot: _AnyPot, runs: range) -> bool:

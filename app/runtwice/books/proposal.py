@@ -15,7 +15,7 @@ from runtwice.books.debts import HOUSE, Debt, DebtState, debts_between, nets, re
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import Settled
 from runtwice.books.record import HandRecord, Statement, Status, hand_fields, pushes
-from runtwice.core.games import FULL_BOARD, STREET_WITH
+from runtwice.core.games import FULL_BOARD
 from runtwice.core.hand import FloorRuling, Hand, MiddlePot
 from runtwice.core.language import in_english
 from runtwice.core.money import Cents
@@ -279,11 +279,11 @@ def without_half_dealt_cards(hand: Hand) -> Hand:
     """A hand that stopped in mid-deal, less the cards of any hand or board that is incomplete."""
     if hand.fouled:
         return hand  # its cards are the evidence, and are not checked
-    if any(len(board) != hand.closed_on.cards_out for board in hand.boards):
+    if any(len(board) != hand.cards_out for board in hand.boards):
         hand = replace(hand, boards=())
-    if len(hand.board) not in STREET_WITH or (hand.board and len(hand.board) != hand.closed_on.cards_out):
+    if len(hand.board) != hand.cards_out:
         hand = replace(hand, board=())
-    needed = FULL_BOARD - hand.closed_on.cards_out
+    needed = FULL_BOARD - hand.cards_out
     return replace(
         hand,
         seats=tuple(

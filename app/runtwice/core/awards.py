@@ -25,24 +25,44 @@ _RULE_FOR = {Step.BOARDS: Topic.BOARD_CHIP, Step.HALVES: Topic.HILO_CHIP, Step.T
 
 
 class Showdown:
-    """The hands on one board, ranked."""
+    """The hands on one board, ranked. Where the best hand wins, each seat has its best from any of the boards."""
 
     def __init__(self, hand: Hand, number: int) -> None:
         self.number = number
-        self._game = hand.game
+        self._game = game = hand.game
         self._run = hand.runs[number - 1] if hand.runs else Run()
         self._mucked = {seat.seat for seat in hand.seats if seat.mucked}
-        board = hand.shared_by(number) + self._run.cards
-        tabled = [seat for seat in hand.live if seat.cards and not seat.mucked and len(board) == FULL_BOARD]
-        trips_first = hand.table_rules.trips_beat_straight
-        self._highs = {seat.seat: best_high(hand.game, seat.cards, board, trips_first) for seat in tabled}
-        lows = {seat.seat: best_low(hand.game, seat.cards, board) for seat in tabled if hand.game.is_hilo}
-        self._lows = {seat: low for seat, low in lows.items() if low}
+        self._highs: dict[int, Best] = {}
+        self._lows: dict[int, Best] = {}
+        self._made_on: dict[tuple[int, Half], int] = {}
+        boards = {number: hand.shared_by(number) + self._run.cards}
+        if hand.best_hand_wins:
+            boards = dict(enumerate(hand.full_boards, 1))
+        if any(len(board) != FULL_BOARD for board in boards.values()):
+            return
+        trips_first = game.play.short_deck and hand.table_rules.trips_beat_straight
+        for seat in hand.live:
+            for run, board in boards.items() if seat.cards and not seat.mucked else ():
+                self._keep(self._highs, Half.HIGH, seat.seat, run, best_high(game, seat.cards, board, trips_first))
+                self._keep(self._lows, Half.LOW, seat.seat, run, best_low(game, seat.cards, board))
+
+    def _keep(self, hands: dict[int, Best], half: Half, seat: int, run: int, best: Best | None) -> None:
+        if best and (seat not in hands or best.strength > hands[seat].strength):
+            hands[seat], self._made_on[seat, half] = best, run
+
+    @property
+    def tabled(self) -> Collection[int]:
+        """The seats whose cards speak."""
+        return self._highs.keys()
 
     @property
     def tabled_lows(self) -> list[list[int]]:
-        """From the best, with ties together."""
+        """The seats that show a low, from the best, with ties together."""
         return _ranked(self._lows)
+
+    def board_of(self, seat: int, half: Half | None) -> int:
+        """The run on which a seat made its hand."""
+        return self._made_on.get((seat, half or Half.HIGH), self.number)
 
     def winners(self, eligible: Sequence[int]) -> tuple[list[int], list[int]]:
         """The seats that win high, and those that win low, among those in a pot."""
@@ -61,7 +81,12 @@ class Showdown:
         if self._run.low is None:
             message = _("Board {run} needs the cards, or the lows, among {seats}. If nobody has a low, say so.")
             raise self._winner_needed(message, contenders)
-        return high, _first_named(self._run.low, contenders)
+        low = _first_named(self._run.low, contenders)
+        if not low and self._game.always_has_low:
+            raise self._winner_needed(
+                _("Every hand has a low, so board {run} needs the best among {seats}."), contenders
+            )
+        return high, low
 
     def shown(self, seat: int, half: Half | None) -> tuple[str, tuple[Card, ...], Category | None]:
         """The name, five cards and category of a seat's hand, where they are known."""
@@ -126,7 +151,9 @@ def award_pot(hand: Hand, pot: Pot, terms: Terms, showdowns: Sequence[Showdown])
         return pot
     followed = len(showdowns) > 1 and _follows_side_pot(hand, pot, terms, showdowns[0])
     boards = showdowns if followed or terms.covers(pot) else showdowns[:1]
-    award = _award_double_board if hand.double_board and len(boards) > 2 else _award_boards
+    if not pot.contested and boards[0].number > 1:  # it is awarded on run 1, also when that board is out
+        boards = [Showdown(hand, 1)]
+    award = _award_boards_run_again if 1 < hand.boards_at_once < len(boards) else _award_boards
     steps = list(award(hand, pot.amount, terms.runners if followed else pot.seats, boards, Counter()))
     awards = tuple(step for step in steps if isinstance(step, Award))
     divisions = tuple(step for step in steps if isinstance(step, Division))
@@ -134,7 +161,7 @@ def award_pot(hand: Hand, pot: Pot, terms: Terms, showdowns: Sequence[Showdown])
 
 
 def share_pot(hand: Hand, pot: UncountedPot, terms: Terms, showdowns: Sequence[Showdown]) -> UncountedPot:
-    """By the same steps, on a pot of so many parts that none of them leaves an odd one."""
+    """The exact shares of an uncounted pot. It is awarded as so many parts that no step leaves an odd one."""
     parts = len(showdowns) * len(Half) * lcm(*range(1, MOST_SEATS + 1))
     paid = award_pot(replace(hand, unit=1), Pot(pot.number, parts, pot.seats), terms, showdowns)
     shares = tuple(
@@ -152,13 +179,14 @@ def _follows_side_pot(hand: Hand, pot: Pot, terms: Terms, first: Showdown) -> bo
     return set(high + low) <= set(terms.runners)
 
 
-def _award_double_board(
+def _award_boards_run_again(
     hand: Hand, amount: Cents, seats: Sequence[int], showdowns: Sequence[Showdown], had: Counter[int]
 ) -> _Steps:
-    """Between the two boards, and then each half among its runs. That division names the first of them."""
-    yield (halves := _division(hand, Step.BOARDS, amount, 2))
-    each = len(showdowns) // 2
-    for share, runs in zip(halves.shares, (showdowns[:each], showdowns[each:]), strict=True):
+    """Among the game's own boards, and then each share among its runs. That division names the first of them."""
+    yield (boards := _division(hand, Step.BOARDS, amount, hand.boards_at_once))
+    each = hand.runs_of_each_board(len(showdowns))
+    for place, share in enumerate(boards.shares):
+        runs = showdowns[place * each : (place + 1) * each]
         yield from _award_boards(hand, share, seats, runs, had, runs[0].number)
 
 
@@ -207,7 +235,7 @@ def _award_winners(
         shares = tie.shares
     for seat, share in zip(winners, shares, strict=True):
         if share:
-            yield Award(showdown.number, seat, share, half, *showdown.shown(seat, half))
+            yield Award(showdown.board_of(seat, half), seat, share, half, *showdown.shown(seat, half))
 
 
 def clockwise(seats: Sequence[int], button: int) -> tuple[int, ...]:

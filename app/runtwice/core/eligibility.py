@@ -62,7 +62,7 @@ def terms_of(hand: Hand, pots: Sequence[AnyPot]) -> Terms:
             raise no_such_pot(number, len(pots), "agreement.pots")
 
     contested = [pot for pot in pots if pot.contested]
-    every_pot = agreement.pots is None or hand.double_board
+    every_pot = agreement.pots is None or hand.several_boards
     covered = tuple(pot for pot in contested if every_pot or pot.number in (agreement.pots or ()))
     uncovered = tuple(pot for pot in contested if pot not in covered)
     runners = covered[0].seats if covered else ()
@@ -71,7 +71,7 @@ def terms_of(hand: Hand, pots: Sequence[AnyPot]) -> Terms:
 
     each_time = hand.boards_at_once
     dealt = len(hand.runs) // each_time
-    if hand.double_board and dealt < 2 and (not hand.agreement or hand.table_rules.double_board_runs == 1):
+    if hand.several_boards and dealt < 2 and (not hand.agreement or hand.never_run_again):
         repeats = 1
     else:
         repeats = 1 if refusing and dealt == 1 else agreement.runs or dealt or 1
@@ -81,7 +81,7 @@ def terms_of(hand: Hand, pots: Sequence[AnyPot]) -> Terms:
 def question(hand: Hand, terms: Terms, pots: Sequence[Pot]) -> str:
     """The words put to the players, with any fee. The record keeps them, also after a no."""
     runs = (hand.agreement and hand.agreement.runs) or terms.repeats
-    never_offered = hand.double_board and terms.repeats == 1 and hand.table_rules.double_board_runs == 1
+    never_offered = hand.never_run_again and terms.repeats == 1
     if runs == 1 or never_offered or not terms.covered:
         return ""
     return f"{_offer(hand, terms, runs, len(pots))} {fee_in_words(hand, pots)}".strip()
@@ -108,8 +108,8 @@ def _offer(hand: Hand, terms: Terms, runs: int, pots: int) -> str:
 def reasons_against(hand: Hand, pots: Sequence[Pot], terms: Terms) -> tuple[Reason, ...]:
     """The worst comes first."""
     fouled = [_fouled_deck(hand)] if hand.fouled else []
-    # Where a double board is never run again, even asking for that is refused.
-    asked = hand.agreement and hand.double_board and hand.table_rules.double_board_runs == 1
+    # Where several boards are never run again, even asking for that is refused.
+    asked = hand.agreement and hand.never_run_again
     if terms.repeats == 1 and not asked:
         return tuple(fouled)
     reasons = [
@@ -147,8 +147,13 @@ def table_reasons(hand: Hand) -> Iterator[Reason]:
         yield _reason(hand, "tournament", _("In a tournament the board is only ever dealt once."))
     answers = set(map(hand.is_among, hand.rules.games))
     by_stakes = hand.table_rules.min_pot_big_blinds or None in map(hand.is_among, hand.rules.by_game)
-    if hand.double_board and hand.table_rules.double_board_runs == 1:
-        yield _reason(hand, "game-not-covered", _("A double-board hand cannot be run again."))
+    if hand.never_run_again:
+        message = (
+            _("A double-board hand cannot be run again.")
+            if hand.double_board
+            else _("A triple-board hand cannot be run again.")
+        )
+        yield _reason(hand, "game-not-covered", message)
     elif True in answers and (hand.blinds or not by_stakes):
         return
     elif answers - {False}:
@@ -159,7 +164,7 @@ def table_reasons(hand: Hand) -> Iterator[Reason]:
 
 def _room_limits(hand: Hand, pots: Sequence[Pot], terms: Terms) -> Iterator[Reason]:
     rules = hand.table_rules
-    most = rules.double_board_runs if hand.double_board and rules.double_board_runs != 1 else rules.max_runs
+    most = rules.double_board_runs if hand.several_boards and not hand.never_run_again else rules.max_runs
     if most == 1:
         yield _reason(hand, "too-many-runs", _("This room deals one board only."))
     elif most is not None and terms.repeats > most:
@@ -208,7 +213,7 @@ def _consent(hand: Hand, terms: Terms) -> Iterator[Reason]:
 
 
 def _side_pots(hand: Hand, terms: Terms) -> Iterator[Reason]:
-    named = hand.agreement.pots if hand.agreement and hand.double_board and terms.repeats > 1 else None
+    named = hand.agreement.pots if hand.agreement and hand.several_boards and terms.repeats > 1 else None
     if named is not None and any(pot.number not in named for pot in terms.covered):
         yield _reason(hand, "partial-agreement", _("A double board is run again for all the pots, or for none."))
     if not terms.uncovered:
@@ -234,8 +239,8 @@ def _cards(hand: Hand, terms: Terms) -> Iterator[Reason]:
 
 def stub_size(hand: Hand) -> int:
     """The deck, less the hole cards dealt, the board and its burns, and the last card where that is never dealt."""
-    dealt = (hand.dealt_in or len(hand.seats)) * hand.game.hole_cards
-    out = hand.boards_at_once * hand.closed_on.cards_out + hand.closed_on.burns_made
+    dealt = (hand.dealt_in or len(hand.seats)) * hand.game.cards_dealt
+    out = hand.boards_at_once * hand.cards_out + hand.closed_on.burns_made
     return len(hand.game.deck) - dealt - out - (not hand.table_rules.deal_last_card)
 
 
@@ -243,10 +248,10 @@ def stub_needed(hand: Hand, runs: int) -> int:
     """The runs' cards, with one burn before each street. That burn serves both boards of a double board."""
     street = hand.closed_on
     burns = runs // hand.boards_at_once * (Street.RIVER.burns_made - street.burns_made)
-    return runs * (FULL_BOARD - street.cards_out) + burns
+    return runs * (FULL_BOARD - hand.cards_out) + burns
 
 
 def deck_needed(hand: Hand, runs: int) -> int:
     """The cards that must be face up at the end: no shuffling in of burns or muck makes these fewer."""
-    shared = hand.closed_on.cards_out
+    shared = hand.cards_out
     return len(hand.live) * hand.game.hole_cards + hand.boards_at_once * shared + runs * (FULL_BOARD - shared)

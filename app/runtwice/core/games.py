@@ -1,9 +1,10 @@
-"""The games, their betting limits and their streets."""
+"""The games, their boards, their betting limits and their streets. A new game is one more row of `Game`."""
 
 from enum import StrEnum
+from typing import NamedTuple, Self
 
 from runtwice.core.cards import DECK, Card
-from runtwice.core.language import _
+from runtwice.core.language import N_, _
 from runtwice.core.money import Cents, spoken
 
 FULL_BOARD = 5
@@ -12,56 +13,157 @@ MOST_SEATS = 10
 _SHORT_DECK = tuple(card for card in DECK if card.rank >= 6)
 
 
+class Low(NamedTuple):
+    """What makes a low hand."""
+
+    qualifier: int | None  # the highest card that it may have, with no pair. None: every hand has a low
+    deuce_to_seven: bool = False  # the ace is high, and a straight or a flush is no low
+
+
+_EIGHT = Low(8)
+
+
+class Play(NamedTuple):
+    """How a game is dealt and won."""
+
+    kept: int = 2  # hole cards at the showdown
+    two_play: bool = False  # exactly two hole cards and three of the board, as in Omaha
+    low: Low | None = None
+    discards: int = 0  # hole cards that are dealt and not kept
+    short_deck: bool = False  # sixes and up, and a flush beats a full house
+    early_cards: int = 0  # board cards that are out before the flop, with no burn
+
+
+def _omaha(kept: int, low: Low | None = None, *, short_deck: bool = False, early_cards: int = 0) -> Play:
+    return Play(kept, True, low, 0, short_deck, early_cards)
+
+
 class Game(StrEnum):
-    """A flop game."""
+    """A flop game: its key in files, its name on a room's board, and its play."""
 
-    HOLDEM = "holdem"
-    SHORT_DECK = "short-deck"
-    OMAHA = "omaha"
-    OMAHA_5 = "omaha-5"
-    OMAHA_6 = "omaha-6"
-    OMAHA_HILO = "omaha-hilo"
-    OMAHA_5_HILO = "omaha-5-hilo"
+    _name: str
+    play: Play
 
-    @property
-    def hole_cards(self) -> int:
-        return _HOLE_CARDS[self]
+    HOLDEM = "holdem", N_("hold'em"), Play()
+    SHORT_DECK = "short-deck", N_("short deck"), Play(short_deck=True)
+    PINEAPPLE = "pineapple", N_("Pineapple"), Play(discards=1)
+    CRAZY_PINEAPPLE = "crazy-pineapple", N_("Crazy Pineapple"), Play(discards=1)
+    OMAHA = "omaha", N_("Omaha"), _omaha(4)
+    OMAHA_5 = "omaha-5", N_("five-card Omaha"), _omaha(5)
+    OMAHA_6 = "omaha-6", N_("six-card Omaha"), _omaha(6)
+    SHORT_DECK_OMAHA = "short-deck-omaha", N_("short deck Omaha"), _omaha(4, short_deck=True)
+    OMAHA_HILO = "omaha-hilo", N_("Omaha hi-lo"), _omaha(4, _EIGHT)
+    OMAHA_5_HILO = "omaha-5-hilo", N_("Big O"), _omaha(5, _EIGHT)
+    OMAHA_6_HILO = "omaha-6-hilo", N_("Big Easy"), _omaha(6, _EIGHT)
+    OMAHA_HILO_REGULAR = "omaha-hilo-regular", N_("Omaha hi-lo regular"), _omaha(4, Low(None))
+    SICK_O = "sick-o", N_("Sick-O"), _omaha(4, Low(9, deuce_to_seven=True))
+    COURCHEVEL = "courchevel", N_("Courchevel"), _omaha(5, early_cards=1)
+    COURCHEVEL_HILO = "courchevel-hilo", N_("Courchevel hi-lo"), _omaha(5, _EIGHT, early_cards=1)
 
-    @property
-    def is_omaha(self) -> bool:
-        """Exactly two hole cards play."""
-        return self.hole_cards > 2
-
-    @property
-    def is_hilo(self) -> bool:
-        return self in (Game.OMAHA_HILO, Game.OMAHA_5_HILO)
-
-    @property
-    def deck(self) -> tuple[Card, ...]:
-        return _SHORT_DECK if self is Game.SHORT_DECK else DECK
+    def __new__(cls, key: str, name: str = "", play: Play | None = None) -> Self:
+        game = str.__new__(cls, key)
+        game._value_, game._name, game.play = key, name, play or Play()
+        return game
 
     @property
     def label(self) -> str:
-        return {
-            Game.HOLDEM: _("hold'em"),
-            Game.SHORT_DECK: _("short deck"),
-            Game.OMAHA: _("Omaha"),
-            Game.OMAHA_5: _("five-card Omaha"),
-            Game.OMAHA_6: _("six-card Omaha"),
-            Game.OMAHA_HILO: _("Omaha hi-lo"),
-            Game.OMAHA_5_HILO: _("five-card Omaha hi-lo"),
-        }[self]
+        return _(self._name)
+
+    @property
+    def other_names(self) -> list[str]:
+        """What else people write for it."""
+        return _OTHER_NAMES[self].split(", ") if self in _OTHER_NAMES else []
+
+    @property
+    def hole_cards(self) -> int:
+        """How many a player shows. `cards_dealt` counts the discards too."""
+        return self.play.kept
+
+    @property
+    def cards_dealt(self) -> int:
+        return self.play.kept + self.play.discards
+
+    @property
+    def is_omaha(self) -> bool:
+        return self.play.two_play
+
+    @property
+    def is_hilo(self) -> bool:
+        return self.play.low is not None
+
+    @property
+    def always_has_low(self) -> bool:
+        return self.play.low is not None and self.play.low.qualifier is None
+
+    @property
+    def deck(self) -> tuple[Card, ...]:
+        return _SHORT_DECK if self.play.short_deck else DECK
 
 
-_HOLE_CARDS = {
-    Game.HOLDEM: 2,
-    Game.SHORT_DECK: 2,
-    Game.OMAHA: 4,
-    Game.OMAHA_5: 5,
-    Game.OMAHA_6: 6,
-    Game.OMAHA_HILO: 4,
-    Game.OMAHA_5_HILO: 5,
+_OTHER_NAMES = {
+    Game.HOLDEM: "Texas hold'em, HE, NLH, NLHE",
+    Game.SHORT_DECK: "short deck hold'em, 6+, 6+ hold'em, six plus",
+    Game.PINEAPPLE: "Pineapple hold'em",
+    Game.CRAZY_PINEAPPLE: "Crazy Pineapple hold'em",
+    Game.OMAHA: "PLO, PLO4, Omaha 4, Omaha hi, Omaha high",
+    Game.OMAHA_5: "PLO5, 5-card Omaha, 5-card PLO",
+    Game.OMAHA_6: "PLO6, 6-card Omaha, 6-card PLO",
+    Game.SHORT_DECK_OMAHA: "short deck PLO",
+    Game.OMAHA_HILO_REGULAR: "Omaha high-low regular",
+    Game.COURCHEVEL: "Courchevel high",
+    Game.OMAHA_HILO: "PLO8, O8, Omaha 8, Omaha H/L, Omaha high-low, PLO hi-lo",
+    Game.OMAHA_5_HILO: "PLO5 hi-lo, 5-card Omaha hi-lo, five-card Omaha hi-lo",
+    Game.OMAHA_6_HILO: "the Big Easy, PLO6 hi-lo, 6-card Omaha hi-lo, six-card Omaha hi-lo",
+    Game.COURCHEVEL_HILO: "Courchevel 8, Courchevel high-low",
 }
+
+
+class Split(StrEnum):
+    """How boards that are dealt together share each pot."""
+
+    EACH_BOARD = "each-board"
+    BEST_HAND = "best-hand"
+    DROP_LOWEST_RIVER = "drop-lowest-river"
+
+
+class Layout(NamedTuple):
+    """How many boards the game itself deals, and how they share each pot."""
+
+    boards: int = 1
+    split: Split = Split.EACH_BOARD
+
+    @classmethod
+    def of(cls, double_board: bool, triple_board: bool = False, split: Split = Split.EACH_BOARD) -> Self:
+        """From the keys that files and stored hands use."""
+        return cls(1 + double_board + 2 * triple_board, split)
+
+    @property
+    def label(self) -> str:
+        return _(LAYOUTS[self][0])
+
+
+ONE_BOARD, DOUBLE_BOARD, TRIPLE_BOARD = Layout(1), Layout(2), Layout(3)
+DERAILMENT = Layout(3, Split.DROP_LOWEST_RIVER)
+# Every layout that can be played: its name, and how a game is called when it is dealt so.
+LAYOUTS = {
+    ONE_BOARD: (N_("one board"), N_("{game}")),
+    DOUBLE_BOARD: (N_("double board"), N_("double-board {game}")),
+    TRIPLE_BOARD: (N_("triple board"), N_("triple-board {game}")),
+    Layout(2, Split.BEST_HAND): (N_("best hand of two boards"), N_("best-hand double-board {game}")),
+    Layout(3, Split.BEST_HAND): (N_("best hand of three boards"), N_("best-hand triple-board {game}")),
+    DERAILMENT: (N_("three boards, lowest river out"), N_("{game} Derailment")),
+}
+# Games that have a name of their own when they are dealt on several boards.
+BOARD_GAMES = {
+    (Game.OMAHA_5_HILO, Layout(2, Split.BEST_HAND)): N_("Ultimate Big O"),
+    (Game.OMAHA, DERAILMENT): N_("Derailment"),
+}
+
+
+def game_name(game: Game, layout: Layout = ONE_BOARD) -> str:
+    """As on a room's board: `Big O`, `Ultimate Big O`, `double-board Omaha`."""
+    words = BOARD_GAMES.get((game, layout)) or LAYOUTS.get(layout, LAYOUTS[ONE_BOARD])[1]
+    return _(words).format(game=game.label)
 
 
 class Limit(StrEnum):
@@ -76,10 +178,10 @@ class Limit(StrEnum):
         return {Limit.NO_LIMIT: _("no-limit"), Limit.POT_LIMIT: _("pot-limit"), Limit.FIXED_LIMIT: _("limit")}[self]
 
 
-def game_label(game: Game, limit: Limit, blinds: tuple[Cents, ...], currency: str) -> str:
+def game_label(game: Game, limit: Limit, blinds: tuple[Cents, ...], currency: str, layout: Layout = ONE_BOARD) -> str:
     """`$5/$10 no-limit hold'em`."""
     stakes = "/".join(spoken(blind, currency) for blind in blinds[:2])
-    return _("{stakes} {limit} {game}").format(stakes=stakes, limit=limit.label, game=game.label).strip()
+    return _("{stakes} {limit} {game}").format(stakes=stakes, limit=limit.label, game=game_name(game, layout)).strip()
 
 
 class Kind(StrEnum):

@@ -6,7 +6,20 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from runtwice.core.cards import Card
-from runtwice.core.games import STREET_WITH, Game, Kind, Limit, Street, game_label
+from runtwice.core.games import (
+    DERAILMENT,
+    DOUBLE_BOARD,
+    FULL_BOARD,
+    ONE_BOARD,
+    STREET_WITH,
+    Game,
+    Kind,
+    Layout,
+    Limit,
+    Split,
+    Street,
+    game_label,
+)
 from runtwice.core.incidents import Incident
 from runtwice.core.money import Cents, spoken
 from runtwice.core.rule_set import Offer, RuleSet
@@ -101,8 +114,9 @@ class Hand:
     board: tuple[Card, ...] = ()
     street: Street | None = None
     runs: tuple[Run, ...] = ()
-    double_board: bool = False
-    boards: tuple[tuple[Card, ...], ...] = ()  # of a double board: the cards out on each when the betting closed
+    layout: Layout = ONE_BOARD
+    boards: tuple[tuple[Card, ...], ...] = ()  # with several boards: the cards out on each when the betting closed
+    lowest_river: int | None = None  # in Derailment, the board that is out, where the rivers were not entered
     seats: tuple[Seat, ...] = ()
     middle: tuple[MiddlePot, ...] = ()
     pot_at_least: Cents = 0  # by the dealer's eye, for a room with a minimum pot
@@ -135,7 +149,7 @@ class Hand:
 
     @property
     def min_pot(self) -> Cents:
-        """As far as the stakes are known. A straddle sets none."""
+        """The least pot that may be run again. One given in big blinds counts only where the blinds are known."""
         rules = self.table_rules
         return max(rules.min_pot, rules.min_pot_big_blinds * self.blinds[:2][-1] if self.blinds else 0)
 
@@ -145,15 +159,63 @@ class Hand:
 
     @property
     def boards_at_once(self) -> int:
-        return 2 if self.double_board else 1
+        return self.layout.boards
+
+    @property
+    def several_boards(self) -> bool:
+        """Whether the game itself deals more than one board, with no agreement."""
+        return self.layout.boards > 1
+
+    @property
+    def double_board(self) -> bool:
+        return self.layout.boards == 2
+
+    @property
+    def never_run_again(self) -> bool:
+        """Of the games with several boards, only a plain double board can be run again, where the room allows it."""
+        return self.several_boards and (self.layout != DOUBLE_BOARD or self.table_rules.double_board_runs == 1)
+
+    @property
+    def best_hand_wins(self) -> bool:
+        """Whether the boards make one showdown together. Its winners are declared on the first run."""
+        return self.layout.split is Split.BEST_HAND and not self.first_board_only
+
+    @property
+    def drops_a_board(self) -> bool:
+        return self.layout == DERAILMENT and not self.first_board_only
+
+    @property
+    def lowest_river_dealt(self) -> int | None:
+        """The board whose last card is lowest, if every river was entered. Suits go up in alphabetical order."""
+        boards = self.full_boards
+        if len(boards) < self.boards_at_once or any(len(board) < FULL_BOARD for board in boards):
+            boards = [run.cards for run in self.runs]
+        if len(boards) < self.boards_at_once or not all(boards):
+            return None
+        rivers = [board[-1] for board in boards]
+        return rivers.index(min(rivers)) + 1
+
+    @property
+    def dropped_board(self) -> int | None:
+        """The board that is out of a Derailment hand, once it is known."""
+        return (self.lowest_river_dealt or self.lowest_river) if self.drops_a_board else None
+
+    def runs_with_winners(self, runs: int) -> list[int]:
+        """Of so many boards dealt, the numbers of those that have a showdown of their own."""
+        if self.first_board_only or self.best_hand_wins:
+            return [1]
+        dropped = self.dropped_board
+        return [run for run in range(1, runs + 1) if run != dropped]
 
     def runs_of_each_board(self, runs: int) -> int:
         """How often it is run, if so many boards are dealt in all."""
         return max(1, runs // self.boards_at_once)
 
     def shared_by(self, run: int) -> tuple[Card, ...]:
-        """The cards that were out before this run. The first half of a double board's runs are its first board's."""
-        return self.boards[run > max(1, len(self.runs) // 2)] if len(self.boards) == 2 else self.board
+        """The cards that were out before this run. With several boards, all the first board's runs come first."""
+        if not self.boards:
+            return self.board
+        return self.boards[min((run - 1) // self.runs_of_each_board(len(self.runs)), len(self.boards) - 1)]
 
     @property
     def full_boards(self) -> list[tuple[Card, ...]]:
@@ -163,7 +225,7 @@ class Hand:
 
     @property
     def called_off(self) -> bool:
-        """The floor found the deck fouled."""
+        """Whether the floor found the deck fouled, so that every bet goes back."""
         return self.fouled and self.floor is not None
 
     @property
@@ -192,8 +254,16 @@ class Hand:
         return self.street or STREET_WITH.get(len(self.shared_by(1)), Street.PREFLOP)
 
     @property
+    def cards_out(self) -> int:
+        """How many cards each board had when the betting closed. A run of five has Courchevel's early card in it."""
+        early = self.game.play.early_cards
+        if early and not self.shared_by(1) and any(len(run.cards) == FULL_BOARD for run in self.runs):
+            early = 0
+        return self.closed_on.cards_out or early
+
+    @property
     def counted(self) -> bool:
-        """If not, it is paid in shares of each pot."""
+        """Whether every pot has an amount. An uncounted hand is paid in shares of each pot."""
         return all(pot.amount is not None for pot in self.middle)
 
     @property
@@ -213,7 +283,7 @@ class Hand:
 
     @property
     def game_label(self) -> str:
-        return game_label(self.game, self.limit, self.blinds, self.currency)
+        return game_label(self.game, self.limit, self.blinds, self.currency, self.layout)
 
     def money(self, amount: Cents) -> str:
         return spoken(amount, self.currency)

@@ -10,16 +10,14 @@ from typing import NamedTuple, TypeVar
 import treys
 
 from runtwice.core.cards import ACE, DECK, Card
-from runtwice.core.games import Game
+from runtwice.core.games import Game, Low
 from runtwice.core.language import _
 
 _T = TypeVar("_T")
 _TO_TREYS: dict[Card, int] = {card: treys.Card.new(str(card)) for card in DECK}
-
-
 _FROM_TREYS = {code: card for card, code in _TO_TREYS.items()}
 
-_WORST_LOW_CARD = 8
+_ABOVE_ANY_LOW = 1 << 24
 
 
 class Category(IntEnum):
@@ -59,7 +57,7 @@ class Best(NamedTuple):
 
 
 def best_high(game: Game, hole: Sequence[Card], board: Sequence[Card], trips_beat_straight: bool = False) -> Best:
-    if game is Game.SHORT_DECK:
+    if game.play.short_deck:
         return max(Best(_short_deck_strength(five, trips_beat_straight), five) for five in _playable(game, hole, board))
     fives = list(_playable(game, [_TO_TREYS[card] for card in hole], [_TO_TREYS[card] for card in board]))
     # Five cards at a time: given more, treys would ignore Omaha's two-card rule and not say which five play.
@@ -69,19 +67,30 @@ def best_high(game: Game, hole: Sequence[Card], board: Sequence[Card], trips_bea
 
 
 def best_low(game: Game, hole: Sequence[Card], board: Sequence[Card]) -> Best | None:
-    """Eight or better, with the ace low. Straights and flushes do not count against it."""
-    hole, board = ([card for card in cards if low_rank(card) <= _WORST_LOW_CARD] for cards in (hole, board))
-    lows = []
-    for five in _playable(game, hole, board):
-        ranks = {low_rank(card) for card in five}
-        if len(ranks) == len(five):
-            # As a binary number, the highest card outweighs all the rest.
-            lows.append(Best(-sum(1 << rank for rank in ranks), tuple(sorted(five, key=low_rank, reverse=True))))
-    return max(lows, default=None)
+    """None where the seat has no low, or the game has none. The strength of any low is above 0."""
+    if (low := game.play.low) is None:
+        return None
+    if low.qualifier:
+        hole, board = ([card for card in cards if _low_rank(low, card) <= low.qualifier] for cards in (hole, board))
+    return max(filter(None, (_as_low(game, low, five) for five in _playable(game, hole, board))), default=None)
 
 
-def low_rank(card: Card) -> int:
-    return 1 if card.rank == ACE else card.rank
+def _as_low(game: Game, low: Low, five: Sequence[Card]) -> Best | None:
+    ranks = [_low_rank(low, card) for card in five]
+    if low.qualifier and len(set(ranks)) < len(ranks):
+        return None
+    if low.deuce_to_seven and shape(game, five)[0] is not Category.HIGH_CARD:
+        return None
+    # Pairs count first, and then the highest card.
+    order = sorted(zip(map(ranks.count, ranks), ranks, five, strict=True), reverse=True)
+    weight = int(_BY_COUNTS[tuple(sorted(map(ranks.count, set(ranks)), reverse=True))])
+    for _count, rank, _card in order:
+        weight = weight * 16 + rank
+    return Best(_ABOVE_ANY_LOW - weight, tuple(card for _count, _rank, card in order))
+
+
+def _low_rank(low: Low, card: Card) -> int:
+    return 1 if card.rank == ACE and not low.deuce_to_seven else card.rank
 
 
 def shape(game: Game, five: Sequence[Card]) -> tuple[Category, tuple[Card, ...]]:
@@ -91,7 +100,7 @@ def shape(game: Game, five: Sequence[Card]) -> tuple[Category, tuple[Card, ...]]
     category = _BY_COUNTS[tuple(sorted(held.values(), reverse=True))]
     if category is not Category.HIGH_CARD:
         return category, cards
-    top_of_wheel = 9 if game is Game.SHORT_DECK else 5
+    top_of_wheel = 9 if game.play.short_deck else 5
     wheel = cards[0].rank == ACE and cards[1].rank == top_of_wheel and cards[4].rank == top_of_wheel - 3
     flush = len({card.suit for card in five}) == 1
     if wheel or cards[0].rank - cards[4].rank == 4:

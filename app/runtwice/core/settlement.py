@@ -69,8 +69,10 @@ def settle(hand: Hand) -> Result:
         return _paid(hand, checked, ())
     refuse(_unfinished(hand, checked.runs))
     terms = terms_of(hand, checked.each_pot)
-    boards = 1 if hand.first_board_only else terms.runs
-    showdowns = [Showdown(hand, number) for number in range(1, boards + 1)]
+    if hand.drops_a_board and hand.dropped_board is None and terms.covered:
+        message = _("The board with the lowest river is out. Give the three rivers, or say which board it is.")
+        raise RunTwiceError("winner-needed", message, "lowest_river")
+    showdowns = [Showdown(hand, number) for number in hand.runs_with_winners(terms.runs)]
     if not hand.counted:
         return replace(checked, shares=tuple(share_pot(hand, pot, terms, showdowns) for pot in checked.shares))
     return _paid(hand, checked, tuple(award_pot(hand, pot, terms, showdowns) for pot in checked.pots))
@@ -131,9 +133,14 @@ def _unfinished(hand: Hand, runs: int) -> list[Problem]:
         message = _("It is to be run {times}, but the number of boards given is {count}.")
         if hand.double_board and runs > 2:
             message = _("That makes {runs} runs of the two boards together, but the number given is {count}.")
+        elif hand.several_boards:
+            message = _("That makes {runs} boards, but the number given is {count}.")
         problems.append(
             Problem("run-count", message.format(times=times(runs), runs=runs, count=len(hand.runs)), "runs")
         )
+    elif runs > hand.boards_at_once and (hand.best_hand_wins or hand.drops_a_board):
+        message = _("This game can be paid only on its own {boards} boards.").format(boards=hand.boards_at_once)
+        problems.append(Problem("run-count", message, "runs"))
     if owing := hand.yet_to_call:
         message = _("{seats} did not match the bet, and did not fold or go all-in.")
         problems.append(Problem("unmatched-bet", sentence(message.format(seats=seats_named(owing))), "seats"))

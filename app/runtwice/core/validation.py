@@ -5,17 +5,20 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from runtwice.core.cards import Card
-from runtwice.core.games import FULL_BOARD, STREET_WITH, Game
+from runtwice.core.games import DERAILMENT, FULL_BOARD, LAYOUTS, STREET_WITH
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import Cents
 from runtwice.core.pots import count_pots
 from runtwice.core.problems import Problem, RunTwiceError
 
+_LAYOUT_KEYS = {1: "board", 2: "double_board", 3: "triple_board"}
+
 
 def faults(hand: Hand) -> Iterator[Problem]:
     yield from _seat_faults(hand)
     yield from _money_faults(hand)
+    yield from _layout_faults(hand)
     if not hand.fouled:
         yield from _board_faults(hand)
         yield from _card_faults(hand)
@@ -71,22 +74,40 @@ def _money_faults(hand: Hand) -> Iterator[Problem]:
             yield _bad(f"deductions[{place}].taken", message)
 
 
+def _layout_faults(hand: Hand) -> Iterator[Problem]:
+    if hand.layout not in LAYOUTS:
+        needs = " or ".join(_LAYOUT_KEYS[each.boards] for each in LAYOUTS if each.split is hand.layout.split)
+        yield _bad("split", _("A split of {split} needs {needs}."), split=hand.layout.split, needs=needs)
+    if hand.lowest_river is None:
+        return
+    if hand.layout != DERAILMENT or hand.lowest_river > hand.boards_at_once:
+        yield _bad("lowest_river", _("This is board 1, 2 or 3 of a hand whose split is drop-lowest-river."))
+    elif not hand.fouled and hand.lowest_river_dealt not in (None, hand.lowest_river):
+        message = _("The cards show that board {dealt} has the lowest river, and not board {said}.")
+        yield Problem(
+            "ranking-conflict", message.format(dealt=hand.lowest_river_dealt, said=hand.lowest_river), "lowest_river"
+        )
+
+
 def _board_faults(hand: Hand) -> Iterator[Problem]:
     out, where = len(hand.shared_by(1)), "boards" if hand.boards else "board"
-    if hand.double_board and hand.board:
-        message = _("A double-board hand has no shared board. Give the cards that were out on each as `boards`.")
-        yield _bad("double_board", message)
-    elif hand.boards and not (hand.double_board and len(hand.boards) == 2):
-        yield _bad("boards", _("These are the two boards of a hand with `double_board`. One board is `board`."))
+    if hand.several_boards and hand.board:
+        message = _("A hand with several boards shares none. Give the cards that were out on each as `boards`.")
+        yield _bad(_LAYOUT_KEYS[hand.boards_at_once], message)
+    elif hand.boards and not (hand.several_boards and len(hand.boards) == hand.boards_at_once):
+        yield _bad("boards", _("Give two with `double_board`, or three with `triple_board`. One board is `board`."))
     elif any(len(board) != out for board in hand.boards):
-        yield Problem("card-count", _("Both boards had the same number of cards when the betting closed."), "boards")
-    elif out not in STREET_WITH:
-        yield Problem("card-count", _("A board has 0, 3, 4 or 5 cards, not {count}.").format(count=out), where)
-    elif out and hand.closed_on.cards_out != out:
+        yield Problem("card-count", _("Every board had the same number of cards when the betting closed."), "boards")
+    elif out not in (sizes := sorted({*STREET_WITH, hand.game.play.early_cards})):
+        message = _("A board has {some} or {most} cards, not {count}.")
+        yield Problem(
+            "card-count", message.format(some=", ".join(map(str, sizes[:-1])), most=sizes[-1], count=out), where
+        )
+    elif out and hand.cards_out != out:
         message = _("The betting cannot have closed {when} with {count} cards on the board.")
         yield _bad("street", message, when=hand.closed_on.when, count=out)
     else:
-        needed = FULL_BOARD - hand.closed_on.cards_out
+        needed = FULL_BOARD - hand.cards_out
         for number, run in enumerate(hand.runs, 1):
             broken_off = hand.first_board_only and number > 1 and len(run.cards) < needed
             if run.cards and len(run.cards) != needed and not broken_off:
@@ -103,11 +124,13 @@ def _card_faults(hand: Hand) -> Iterator[Problem]:
             message = _("A hand in {game} has {needed} cards, but seat {seat} has {count}.").format(
                 game=hand.game.label, needed=hand.game.hole_cards, seat=seat.seat, count=len(seat.cards)
             )
+            if hand.game.play.discards:
+                message += " " + _("Give only the cards that were kept.")
             yield Problem("card-count", message, places[-1][0])
     places += [(f"runs[{number}]", run.cards) for number, run in enumerate(hand.runs, 1)]
 
     seen: dict[Card, str] = {}
-    short_deck = hand.game is Game.SHORT_DECK
+    short_deck = hand.game.play.short_deck
     for where, cards in places:
         for card in cards:
             if short_deck and card not in hand.game.deck:
@@ -131,6 +154,9 @@ def _declared_faults(hand: Hand) -> Iterator[Problem]:
     for number, run in enumerate(hand.runs, 1):
         if run.low and not hand.game.is_hilo:
             yield _bad(f"runs[{number}].low", _("There is no low in {game}."), game=hand.game.label)
+        if number > 1 and hand.best_hand_wins and (run.high or run.low is not None):
+            message = _("The best hand on any board wins, so declare the winners once, on the first run.")
+            yield _bad(f"runs[{number}]", message)
         for half, order in (("high", run.high), ("low", run.low)):
             if not order:
                 continue

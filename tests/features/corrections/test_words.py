@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from runtwice.core.cards import read_cards
-from runtwice.core.games import Game, Kind, Limit, Street
+from runtwice.core.games import LAYOUTS, Game, Kind, Limit, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.features.corrections.words import hand_changes
@@ -58,7 +58,9 @@ OTHERWISE = {
     "boards": [(CARDS, CARDS)],
     "street": [Street.TURN],
     "played_at": [datetime(2026, 6, 1, tzinfo=UTC)],
-    **{name: [True] for name in ("time_raked", "double_board", "action_pending", "check_down")},
+    **{name: [True] for name in ("time_raked", "action_pending", "check_down")},
+    "layout": list(LAYOUTS)[1:],
+    "lowest_river": [2],
     **{name: [7] for name in ("unit", "button", "dealt_in", "pot_at_least")},
     **{name: ["Other"] for name in ("currency", "id", "table", "dealer", "note")},
 }

@@ -18,7 +18,7 @@ from runtwice.books.settings import LedgerInfo
 from runtwice.core.awards import clockwise
 from runtwice.core.cards import Card
 from runtwice.core.eligibility import terms_of
-from runtwice.core.games import FULL_BOARD, MOST_SEATS, Game, Kind, Limit
+from runtwice.core.games import FULL_BOARD, MOST_SEATS, Game, Kind, Limit, Split, game_name
 from runtwice.core.hand import DeductionKind, Hand, Seat
 from runtwice.core.money import Cents, decimal, divide
 from runtwice.core.problems import Problem
@@ -51,6 +51,9 @@ def exportable(
             why = "It was not counted, and this format needs every amount."
         elif record.hand.called_off:
             why = "The deck was fouled and every bet went back, so there is no pot to show."
+        elif record.hand.layout.split is not Split.EACH_BOARD:
+            game = game_name(record.hand.game, record.hand.layout)
+            why = f"This format cannot show how the boards share a pot in {game}."
         elif paid.by_ruling:
             why = "The floor named the amounts, so the cards did not decide them."
         elif not is_sound(record.current.payload):
@@ -197,8 +200,11 @@ def write_ohh(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) ->
 
 
 def _why_not_ohh(hand: Hand, _result: Result) -> str | None:
-    if hand.game is Game.SHORT_DECK:
+    play = hand.game.play
+    if play.short_deck:
         return "Open Hand History has no short deck."
+    if play.discards or play.early_cards or play.low not in (None, Game.OMAHA_HILO.play.low):
+        return f"Open Hand History has no game type for {hand.game.label}."
     if hand.kind is Kind.TOURNAMENT:
         return "Open Hand History needs a tournament's buy-in and structure, which are not recorded."
     return None if hand.button else "Open Hand History needs the button, which was not entered."

@@ -9,7 +9,6 @@ from runtwice.analysis.shares import Runouts
 from runtwice.analysis.spot import Spot, spot_of
 from runtwice.background import Progress, unwatched
 from runtwice.core.cards import Card, pretty_cards
-from runtwice.core.games import Game
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, seats_named, sentence, times
 from runtwice.core.pots import pot_name
@@ -105,8 +104,8 @@ def how_counted(hand: Hand, spot: Spot, odds: Odds) -> str:
         return _("Nobody contested the pot, so the cards made no difference.")
     if not spot.to_come:
         return _("The river was out, so nothing was left to chance.")
-    if hand.double_board and not (hand.street or hand.boards):
-        words = _("A double-board hand does not say when betting closed, so this counts all {boards:,} whole boards.")
+    if hand.several_boards and not (hand.street or hand.boards):
+        words = _("The hand does not say when betting closed, so this counts all {boards:,} whole boards.")
     else:
         words = _("Betting closed {when}. All {boards:,} boards that could come were counted.")
     return words.format(when=hand.closed_on.when, boards=odds.boards)
@@ -118,8 +117,10 @@ def caveats(hand: Hand, spot: Spot) -> Iterator[str]:
         yield _("The folded cards of {seats} are known, so they could not come.").format(seats=seats_named(known))
     if mucked := [seat.seat for seat in hand.seats if seat.mucked and seat.seat in spot.holes]:
         yield sentence(_("{seats} mucked later, and still had a chance here.").format(seats=seats_named(mucked)))
-    if hand.game is Game.SHORT_DECK and spot.trips_beat_straight:
+    if hand.game.play.short_deck and spot.trips_beat_straight:
         yield _("By the rule set, three of a kind beats a straight.")
+    if hand.game.play.discards:
+        yield _("Only the cards that were kept are known, so the discards count as cards that could come.")
     if hand.yet_to_call:
         yield _("The bet has not been matched, so these are the odds for the pots as they stand.")
     if spot.runs > 1 and any(map(spot.may_follow, spot.pots)):

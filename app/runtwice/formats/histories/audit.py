@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from runtwice.core.cards import Card
-from runtwice.core.games import FULL_BOARD, MOST_SEATS, STREET_WITH
+from runtwice.core.games import FULL_BOARD, MOST_SEATS, STREET_WITH, Layout
 from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.money import Cents, decimal
 from runtwice.core.pots import count_pots, uncalled_bet
@@ -185,7 +185,7 @@ def rebuild(transcript: Transcript, site: str, number: str) -> Hand:
         dealt_in=len(players),
         board=board,
         runs=runs,
-        double_board=transcript.double_board,
+        layout=Layout.of(transcript.double_board),
         seats=seats,
         middle=(MiddlePot(transcript.added),) if transcript.added else (),
         agreement=Agreement(len(runs), tuple(seat.seat for seat in seats if not seat.folded)) if agreed else None,

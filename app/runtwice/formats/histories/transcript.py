@@ -30,7 +30,10 @@ _GAMES = re.compile(
 )
 _LIMITS = re.compile(r"(?P<no>no.limit|\bnl[ho]?\b)|(?P<pot>pot.limit|\bplo)|(?P<fixed>limit)")
 _LIMIT_NAMED = {"no": Limit.NO_LIMIT, "pot": Limit.POT_LIMIT, "fixed": Limit.FIXED_LIMIT}
-_OMAHAS = {(game.hole_cards, game.is_hilo): game for game in Game if game.is_omaha}
+_OMAHAS = {
+    (game.hole_cards, game.is_hilo): game
+    for game in (Game.OMAHA, Game.OMAHA_5, Game.OMAHA_6, Game.OMAHA_HILO, Game.OMAHA_5_HILO)
+}
 
 
 class Winnings(NamedTuple):

@@ -199,18 +199,7 @@ def time_of_day(value: object) -> time:
         raise bad(f"{quoted(value)} is not a time of day on the 24-hour clock, such as 06:00.") from None
 
 
-game = choice(
-    Game,
-    {
-        Game.HOLDEM: "texasholdem he nlh nlhe",
-        Game.SHORT_DECK: "shortdeckholdem 6 6holdem sixplus",
-        Game.OMAHA: "plo plo4 omaha4 omahahi omahahigh",
-        Game.OMAHA_5: "plo5 5cardomaha fivecardomaha 5cardplo",
-        Game.OMAHA_6: "plo6 6cardomaha sixcardomaha 6cardplo",
-        Game.OMAHA_HILO: "plo8 o8 omaha8 omahahl omahahighlow plohilo",
-        Game.OMAHA_5_HILO: "bigo plo5hilo 5cardomahahilo fivecardomahahilo",
-    },
-)
+game = choice(Game, {game: " ".join(map(squeezed, (game.label, *game.other_names))) for game in Game})
 
 limit = choice(Limit, {Limit.NO_LIMIT: "nl", Limit.POT_LIMIT: "pl", Limit.FIXED_LIMIT: "fl limit fixed"})
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from runtwice.core.games import MOST_SEATS
+from runtwice.core.games import MOST_SEATS, Layout, Split
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Order, Run, Seat
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.problems import RunTwiceError
@@ -203,7 +203,10 @@ HAND_KEYS: Mapping[str, Reader[Any]] = {
     "street": fields.street,
     "runs": _runs,
     "double_board": flag,
+    "triple_board": flag,
+    "split": choice(Split),
     "boards": list_of(cards),
+    "lowest_river": whole(1, 3),
     "seats": _all_seats,
     "middle": list_of(record(MiddlePot, {"amount": read_amount, "seats": _seats}, advice=_below_the_hand({}))),
     "pot_at_least": read_amount,
@@ -221,13 +224,23 @@ HAND_KEYS: Mapping[str, Reader[Any]] = {
 }
 
 
+def with_layout(found: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys that were read, with the three that describe the boards made into one `layout`."""
+    keys = dict(found)
+    double, triple = keys.pop("double_board", False), keys.pop("triple_board", False)
+    if double and triple:
+        raise RunTwiceError("bad-value", "Give double_board or triple_board, and not both.", "triple_board")
+    layout = Layout.of(double, triple, keys.pop("split", Split.EACH_BOARD))
+    return keys | {"layout": layout}
+
+
 def read_hand(document: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> Hand:
     """The keys and their types. Whether the hand makes sense is for `check`, so an unfinished one can be read."""
     if not isinstance(document, Mapping):
         raise bad("A hand is a table of keys and values. Several hands go one to a line, as JSON Lines.", "bad-file")
     keys = {"rules": lambda value: find_rules(value, folder, saved_rules), **HAND_KEYS}
     found = table(keys, advice=lambda key: FOR_THE_HAND.get(key, ""))(document)
-    return Hand(rules=found.pop("rules", None) or built_in(), **found)
+    return Hand(rules=found.pop("rules", None) or built_in(), **with_layout(found))
 
 
 def read_hands(

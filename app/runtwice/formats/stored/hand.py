@@ -3,7 +3,7 @@
 from typing import Self
 
 from runtwice.core.cards import write_cards
-from runtwice.core.games import Game, Kind, Limit, Street
+from runtwice.core.games import Game, Kind, Layout, Limit, Split, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.money import Cents, decimal
@@ -144,7 +144,10 @@ class StoredHand(StoredForm, frozen=True):
     street: Street | None = None
     runs: tuple[StoredRun, ...] = ()
     double_board: bool = False
+    triple_board: bool = False
+    split: Split = Split.EACH_BOARD
     boards: tuple[CardCodes, ...] = ()
+    lowest_river: Ordinal | None = None
     seats: tuple[StoredSeat, ...] = ()
     middle: tuple[StoredMiddlePot, ...] = ()
     pot_at_least: Decimals | None = None
@@ -168,6 +171,9 @@ class StoredHand(StoredForm, frozen=True):
             blinds=tuple(map(decimal, hand.blinds)),
             unit=optional_decimal(hand.unit),
             board=write_cards(hand.board),
+            double_board=hand.boards_at_once == 2,
+            triple_board=hand.boards_at_once == 3,
+            split=hand.layout.split,
             boards=tuple(map(write_cards, hand.boards)),
             incidents=tuple(map(StoredIncident.of, hand.incidents)),
             runs=tuple(StoredRun(write_cards(run.cards), run.high, run.low) for run in hand.runs),
@@ -188,6 +194,7 @@ class StoredHand(StoredForm, frozen=True):
             blinds=tuple(map(cents, self.blinds)),
             unit=optional_cents(self.unit),
             board=cards_of(self.board),
+            layout=self.layout,
             boards=tuple(map(cards_of, self.boards)),
             incidents=tuple(each.read() for each in self.incidents),
             runs=tuple(Run(cards_of(run.cards), run.high, run.low) for run in self.runs),
@@ -200,6 +207,10 @@ class StoredHand(StoredForm, frozen=True):
             played_at=moment_of(self.played_at) if self.played_at else None,
             **{key: getattr(self, key) for key in _STORED_AS_THEY_ARE},
         )
+
+    @property
+    def layout(self) -> Layout:
+        return Layout.of(self.double_board, self.triple_board and not self.double_board, self.split)
 
     @property
     def counted(self) -> bool:
@@ -217,7 +228,7 @@ class StoredHand(StoredForm, frozen=True):
 
 
 _STORED_AS_THEY_ARE = (
-    *("game", "limit", "kind", "time_raked", "currency", "button", "dealt_in", "street", "double_board"),
+    *("game", "limit", "kind", "time_raked", "currency", "button", "dealt_in", "street", "lowest_river"),
     *("action_pending", "check_down", "id", "table", "dealer", "note"),
 )
 

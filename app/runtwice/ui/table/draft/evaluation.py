@@ -9,6 +9,7 @@ from runtwice.core.cards import Card
 from runtwice.core.drop import run_fee, suggested_drop
 from runtwice.core.drop_rules import RAKE_AGAIN
 from runtwice.core.eligibility import Terms, stub_needed, stub_size, terms_of
+from runtwice.core.games import Layout
 from runtwice.core.hand import Deduction, DeductionKind, Hand, MiddlePot, Run, Seat
 from runtwice.core.money import Cents
 from runtwice.core.pots import count_pots
@@ -246,7 +247,7 @@ def seated_hand(draft: Draft) -> Hand:
         deductions=(Deduction(draft.dropped, taken=True),) if draft.dropped and middle else (),
         street=draft.street,
         incidents=draft.incidents,
-        double_board=draft.double_board,
+        layout=Layout.of(draft.double_board),
         dealt_in=draft.dealt_in and max(draft.dealt_in, len(seats)),
         button=draft.button,
         action_pending=draft.action_pending,
