@@ -140,7 +140,8 @@ def test_nothing_has_changed_unnoticed(name, sample, tmp_path, monkeypatch, cloc
     for command in SCRIPTS[name]:
         done = run(*shlex.split(command), "--json")
         assert done.exit_code in (0, 1) or command == "room status", done.output
-        said += [f"$ runtwice {command}", done.stdout.rstrip()]
+        lines = done.stdout.splitlines()
+        said += [f"$ runtwice {command}", *(json.dumps(json.loads(line), sort_keys=True) for line in lines)]
         if written := re.search(r"--(?:out|pdf) (\S+\.(?:jsonl|csv|xlsx|ohh|phhs|pdf))", command):
             said.append(contents(Path(written[1])))
     now = CHANCE.sub("…", "\n".join(said).replace(str(tmp_path), ".")) + "\n"
