@@ -7,8 +7,6 @@ from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from runtwice.books import payloads
 from runtwice.books.agreement import agreement_queries
 from runtwice.books.bounds import out_of_bounds
@@ -46,7 +44,7 @@ class Objection(NamedTuple):
 
 
 class Admission:
-    """Asks the questions. `staff` is called only for an entry that is signed, since few are."""
+    """The gate that every entry passes. `staff` is called only for an entry that is signed, since few are."""
 
     def __init__(self, staff: Callable[[], StaffHistory], *, has_forks: bool) -> None:
         self._staff, self._has_forks = staff, has_forks
@@ -59,24 +57,28 @@ class Admission:
         later: Sequence[Entry] = (),
         position: int = AT_THE_END,
     ) -> Objection | None:
-        """The gravest. `earlier` and `later` are the other entries of its hand, by their arrival."""
+        """The gravest objection to the entry, if any. Its hand's other entries arrived `earlier` or `later`."""
         known = {each.id: each for each in (*earlier, *later)}
         if isinstance(entry.payload, MoneyPayload):
             old = known[entry.supersedes].payload if entry.supersedes in known else None
             if words := imbalance(entry.payload, old if isinstance(old, StatementPayload) else None):
                 return Objection(Ground.UNBALANCED, words)
-        if words := next(chain(out_of_bounds(entry, body), out_of_turn(entry, known) if entry.hand_id else ()), ""):
+        if words := next(chain(out_of_bounds(entry, body), _out_of_turn(entry, known) if entry.hand_id else ()), ""):
             return Objection(Ground.UNSOUND, words)
-        if objection := self._to_its_own_word(entry, earlier, later):
+        if objection := self._against_its_own_entries(entry, earlier, later):
             return objection
-        queries = list(self._staff().queries(entry, position)) if any(signatures_on(entry)) else []
+        signing = entry.payload.signing
+        is_signed = signing and signing.at_the_gate and signatures_on(entry)
+        queries = list(self._staff().queries(entry, earlier, position)) if is_signed else []
         if words := next((each.words for each in queries if each.is_certain), ""):
             return Objection(Ground.UNSOUND, words)
         if entry.hand_id and (words := lacks_an_entry(entry, known)):
             return Objection(Ground.INCOMPLETE, words)
         return Objection(Ground.DOUBT, queries[0].words) if queries else None
 
-    def _to_its_own_word(self, entry: Entry, earlier: Sequence[Entry], later: Sequence[Entry]) -> Objection | None:
+    def _against_its_own_entries(
+        self, entry: Entry, earlier: Sequence[Entry], later: Sequence[Entry]
+    ) -> Objection | None:
         # The two sides of a fork bear one station's name, and neither knew of the other.
         if not earlier or self._has_forks or not isinstance(paid := entry.payload, Settled):
             return None
@@ -84,7 +86,7 @@ class Admission:
         if any(isinstance(each.payload, MoneyPayload) for each in own):
             return Objection(Ground.UNSOUND, "Its station had already paid this hand.")
         own += [each for each in (*earlier, *later) if isinstance(each.payload, Approved) and each not in own]
-        words = breach_of_agreement(entry, paid, own)
+        words = _breach_of_agreement(entry, paid, own)
         # The podium's approval may be on its way, on another chain.
         return Objection(Ground.INCOMPLETE if paid.hand.floor else Ground.UNSOUND, words) if words else None
 
@@ -127,22 +129,14 @@ def _adds_up(hand: StoredHand, result: StoredResult) -> bool:
     return paid_out == hand.total and not any(won.values())
 
 
-def builds_on(entry: Entry) -> list[str]:
-    """The ids of the entries that it names."""
-    named = [entry.supersedes] if entry.supersedes else []
-    match said := entry.payload:
-        case payloads.Reversal():
-            named += said.sets_aside
-        case payloads.DisputeAdvanced() | payloads.DisputeFiled() | payloads.Released() | payloads.Erasure():
-            named.append(said.dispute)
-        case payloads.DebtMarked():
-            named.append(said.correction)
-    return named
+def _builds_on(entry: Entry) -> list[str]:
+    superseded = [entry.supersedes] if entry.supersedes else []
+    return [*superseded, *(each.id for each in entry.payload.names)]
 
 
 def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:
-    """What it needs that the hand does not have. That may yet come, on another chain."""
-    if not all(each in known for each in builds_on(entry)):
+    """Says what the entry needs that its hand lacks, if anything. That may yet come, on another chain."""
+    if not all(each in known for each in _builds_on(entry)):
         return "It builds on an entry that the hand does not have."
     if isinstance(said := entry.payload, payloads.DisputeAdvanced) and said.held:  # its count may be on its way
         totals = (each.payload.hand.total for each in known.values() if isinstance(each.payload, payloads.StatesHand))
@@ -158,56 +152,26 @@ def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:
     return ""
 
 
-def out_of_turn(entry: Entry, known: Mapping[str, Entry]) -> Iterator[str]:
-    """As far as the entries that it names are `known`."""
-    named = [known[each] for each in builds_on(entry) if each in known]
+def _out_of_turn(entry: Entry, known: Mapping[str, Entry]) -> Iterator[str]:
+    """Says how the entry does not follow from its hand's `known` entries. One that is missing is not judged."""
+    named = [known[each] for each in _builds_on(entry) if each in known]
     if any(each.revision >= entry.revision for each in named):
         yield "It builds on an entry that comes after it."
     before = [each.revision for each in known.values() if each.revision < entry.revision]
     if entry.revision > max(before, default=0) + LONGEST_LEAP:
         yield "Its revision is far beyond its hand's."
     old = known.get(entry.supersedes or "")
-    match said := entry.payload:
-        case payloads.Settled() | payloads.Counted() | payloads.Correction() | payloads.Void():
-            if (old or not entry.supersedes) and not _may_replace(said, old.payload if old else None):
-                yield f"A {entry.kind} entry cannot take the place of {f'a {old.kind} entry' if old else 'nothing'}."
-        case _ if entry.supersedes:
-            yield f"A {entry.kind} entry takes the place of no other."
-        case payloads.DebtMarked() if named:
-            correction = named[0].payload
-            if not isinstance(correction, payloads.Correction) or said.debt > len(correction.debts):
-                yield "It marks a debt that its correction does not have."
-        case _ if not all(isinstance(each.payload, payloads.DisputeOpened) for each in named):
-            yield "What it names is no dispute."
+    if entry.supersedes and not isinstance(entry.payload, MoneyPayload):
+        yield f"A {entry.kind} entry takes the place of no other."
+    elif (old or not entry.supersedes) and not entry.payload.may_replace(old.payload if old else None):
+        yield f"A {entry.kind} entry cannot take the place of {f'a {old.kind} entry' if old else 'nothing'}."
+    for each in entry.payload.names:
+        if each.id in known and not each.fits(known[each.id].payload):
+            yield each.otherwise
 
 
-def _may_replace(payload: payloads.MoneyPayload, old: object) -> bool:
-    match payload:
-        case payloads.Settled():
-            return old is None or isinstance(old, payloads.Unpaid)
-        case payloads.Counted():
-            return isinstance(old, payloads.Settled | payloads.Correction) and _is_count_of(payload.hand, old.hand)
-        case payloads.Correction() if payload.by_dealer:
-            is_a_slip = not (payload.debts or payload.sets_aside or payload.held_for)
-            return is_a_slip and isinstance(old, payloads.Settled) and not old.reason
-        case payloads.Correction():
-            return isinstance(old, payloads.Settled | payloads.Counted | payloads.Correction)
-    return isinstance(old, payloads.StatesHand)
-
-
-def _is_count_of(counted: StoredHand, old: StoredHand) -> bool:
-    """It needs no signature, so it may give the missing amounts and the button, and nothing else."""
-    if old.counted or not counted.counted or len(counted.middle) != len(old.middle):
-        return False
-    middle = tuple(
-        replace(was, amount=was.amount or now.amount) for was, now in zip(old.middle, counted.middle, strict=True)
-    )
-    drop = tuple(replace(each, taken=True) for each in old.deductions)
-    return counted == replace(old, middle=middle, deductions=drop, button=old.button or counted.button)
-
-
-def breach_of_agreement(entry: Entry, said: payloads.Settled, own: Sequence[Entry]) -> str:
-    """`own` are the entries on the hand that its station knew of."""
+def _breach_of_agreement(entry: Entry, said: payloads.Settled, own: Sequence[Entry]) -> str:
+    """Says how a payment breaks the agreement among its station's `own` entries, if it does."""
     record = record_of(own)
     if said.signed or not (record and record.agreement) or _keeps_to(said.hand, record.agreement.payload.hand):
         return ""
@@ -220,6 +184,6 @@ def breach_of_agreement(entry: Entry, said: payloads.Settled, own: Sequence[Entr
 
 
 def _keeps_to(hand: StoredHand, agreed: StoredHand) -> bool:
-    """The usual case, which needs neither hand to be built."""
+    """A quick test that a hand was paid as agreed, which spares building both hands."""
     live, then = ([seat.seat for seat in each.seats if not seat.folded] for each in (hand, agreed))
     return not hand.floor and (live, hand.agreement, len(hand.runs)) == (then, agreed.agreement, len(agreed.runs))

@@ -7,7 +7,17 @@ from typing import TypeAlias
 from runtwice.books.accounts import Account
 from runtwice.books.debts import StoredDebt
 from runtwice.core.money import Cents
-from runtwice.formats.stored.values import Decimals, Moment, Printable, SignedDecimals, StoredForm, cents
+from runtwice.formats.stored.values import (
+    Decimals,
+    Impersonal,
+    Moment,
+    Printable,
+    SignedDecimals,
+    StaffName,
+    StoredForm,
+    Typed,
+    cents,
+)
 
 ByAccount: TypeAlias = dict[Account, SignedDecimals]
 
@@ -32,7 +42,7 @@ class ExceptionKind(StrEnum):
 class Figures(StoredForm, frozen=True):
     """What some entries moved in one currency. Each of the two columns sums to zero."""
 
-    currency: Printable
+    currency: Impersonal[Printable]
     hands: int  # less those voided
     uncounted: int  # less those counted since
     played: ByAccount  # as hands were first paid or counted
@@ -47,7 +57,7 @@ class Figures(StoredForm, frozen=True):
 class Balance(StoredForm, frozen=True):
     """What is held, or what is owed, from one close to the next."""
 
-    currency: Printable
+    currency: Impersonal[Printable]
     account: Account
     brought_forward: SignedDecimals  # as the last close carried it
     moved: SignedDecimals
@@ -65,27 +75,27 @@ class StoredPosting(StoredForm, frozen=True):
 
     account: Account
     seat: int | None
-    currency: Printable
+    currency: Impersonal[Printable]
     amount: SignedDecimals
 
 
 class EntryLine(StoredForm, frozen=True):
     """An entry of the journal as one line, for a close or a report."""
 
-    hand_id: Printable
-    number: Printable
-    table: Printable
-    kind: Printable
-    by: Printable
+    hand_id: Impersonal[Printable]
+    number: Impersonal[Printable]
+    table: Impersonal[Printable]
+    kind: Impersonal[Printable]
+    by: StaffName[Printable]
     time: Moment  # when it was entered
-    currency: Printable
+    currency: Impersonal[Printable]
     postings: tuple[StoredPosting, ...]
     exceptions: dict[ExceptionKind, SignedDecimals]
     adjustment: bool
     late: bool
     unsigned: bool = False  # `by` is only a name
     dropped: bool = False  # a restore took it out of the ledger, so it is in no figure
-    note: Printable = ""
+    note: Typed[Printable] = ""
 
     def moved(self, account: Account) -> Cents:
         return sum(cents(each.amount) for each in self.postings if each.account is account)
@@ -94,19 +104,19 @@ class EntryLine(StoredForm, frozen=True):
 class DroppedEntry(StoredForm, frozen=True):
     """An entry about a hand that a restore took out of the ledger."""
 
-    id: Printable
+    id: Impersonal[Printable]
     line: EntryLine
-    dealer: Printable = ""
-    supervisor: Printable = ""
+    dealer: StaffName[Printable] = ""
+    supervisor: StaffName[Printable] = ""
 
 
 class HandedOver(StoredForm, frozen=True):
     """A hand that the next shift takes on."""
 
-    hand_id: Printable
-    number: Printable
-    table: Printable
-    currency: Printable
+    hand_id: Impersonal[Printable]
+    number: Impersonal[Printable]
+    table: Impersonal[Printable]
+    currency: Impersonal[Printable]
     held: Decimals
     owed: Decimals
     debts: tuple[StoredDebt, ...]  # what is outstanding of each
@@ -118,7 +128,7 @@ class Close(StoredForm, frozen=True):
 
     number: int  # from 1, so that a missing sheet shows
     day: date
-    shift: Printable
+    shift: Impersonal[Printable]
     since: Moment  # the end of the shift that was last closed
     starts: Moment
     ends: Moment
@@ -128,9 +138,9 @@ class Close(StoredForm, frozen=True):
     balances: tuple[Balance, ...]
     lines: tuple[EntryLine, ...]  # the adjustments, the exceptions and the late entries
     handed_over: tuple[HandedOver, ...]
-    silent_tables: tuple[Printable, ...]
-    unfinished: tuple[Printable, ...]  # the numbers of hands that wait for a result
-    heads: dict[str, str]
+    silent_tables: Impersonal[tuple[Printable, ...]]
+    unfinished: Impersonal[tuple[Printable, ...]]  # the numbers of hands that wait for a result
+    heads: Impersonal[dict[str, str]]
 
     @property
     def closes_the_day(self) -> bool:

@@ -1,20 +1,45 @@
 """An erased patron's name on a hand. No entry is ever edited, so the name is masked when the hand is printed."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeVar, get_args
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import fields, replace
 
 from runtwice.books.disputes import Dispute, Patron
 from runtwice.books.outcome import as_one_name
 from runtwice.books.payloads import PlayerNamed
 from runtwice.books.record import HandRecord
 from runtwice.core.language import _
+from runtwice.formats.stored.values import Holds
 
-# The fields in which staff type freely, at any depth of a payload.
-_TYPED = ("note", "reason", "summary", "witnesses", "attempts")
+_Form = TypeVar("_Form", bound=Struct)
+
+
+def rewritten(form: _Form, rewrite: Callable[[Holds, str, Struct], str]) -> _Form:
+    """A copy with each name and typed text rewritten, at any depth. `rewrite` is also given the form that holds it."""
+
+    def new(value: Any, holds: Holds | None) -> Any:
+        if isinstance(value, tuple):
+            return tuple(new(each, holds) for each in value)
+        if isinstance(value, Struct):
+            return rewritten(value, rewrite)
+        return rewrite(holds, value, form) if holds and value else value
+
+    marks = marks_of(type(form)).items()
+    personal = {name: new(getattr(form, name), holds) for name, holds in marks if holds is not Holds.NOTHING_PERSONAL}
+    return replace(form, **personal)
+
+
+@cache
+def marks_of(form: type[Struct]) -> dict[str, Holds | None]:
+    """What each field of a stored form is marked as holding."""
+    return {
+        field.name: next((each for each in get_args(field.type) if isinstance(each, Holds)), None)
+        for field in fields(form)
+    }
 
 
 def seats_bearing(record: HandRecord, dispute: Dispute, patron: Patron | None) -> tuple[int, ...]:
@@ -43,7 +68,7 @@ def is_also_typed(record: HandRecord, dispute: Dispute, patron: Patron | None) -
 
 
 def masked(record: HandRecord) -> HandRecord:
-    """Without the names of its erased patrons' seats: on the seats, and wherever they were typed."""
+    """The record with each erased patron's name masked, on their seats and wherever it was typed."""
     seats = {seat for dispute in record.disputes for seat in dispute.erased_seats}
     if not (names := [name for seat, name in _every_name(record) if seat in seats]):
         return record
@@ -51,25 +76,23 @@ def masked(record: HandRecord) -> HandRecord:
 
 
 def _every_name(record: HandRecord) -> Iterator[tuple[int, str]]:
-    """That a seat has ever had."""
+    """Each seat, with each name that it has ever had."""
     yield from ((seat.seat, seat.name) for each in record.statements for seat in each.payload.hand.seats if seat.name)
     named = (entry.payload for entry in record.entries)
     yield from ((each.seat, each.name) for each in named if isinstance(each, PlayerNamed) and each.name)
 
 
 def _any_of(names: list[str]) -> re.Pattern[str]:
-    """As whole words, in the scripts that put spaces between words."""
+    """Matches any of the names: as whole words, in the scripts that put spaces between words."""
     either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     return re.compile(rf"(?<![0-9A-Za-zÀ-ԯ])(?:{either})(?![0-9A-Za-zÀ-ԯ])", re.IGNORECASE)
 
 
-def _masked(form: Any, seats: set[int], names: re.Pattern[str]) -> Any:
-    if isinstance(form, tuple):
-        return tuple(_masked(each, seats, names) for each in form)
-    if not isinstance(form, Struct):
-        return form
-    fields = {name: _masked(value, seats, names) for name, value in asdict(form).items()}
-    fields |= {name: names.sub(_("(erased)"), fields[name]) for name in _TYPED if isinstance(fields.get(name), str)}
-    if fields.get("name") and "seat" in fields and (fields["seat"] in seats or names.fullmatch(fields["name"])):
-        fields["name"] = _("(erased)")
-    return replace(form, **fields)
+def _masked(payload: _Form, seats: set[int], names: re.Pattern[str]) -> _Form:
+    def mask(holds: Holds, text: str, form: Struct) -> str:
+        if holds is Holds.TYPED_TEXT:
+            return names.sub(_("(erased)"), text)
+        is_theirs = holds is Holds.PLAYER_NAME and (getattr(form, "seat", None) in seats or names.fullmatch(text))
+        return _("(erased)") if is_theirs else text
+
+    return rewritten(payload, mask)

@@ -1,21 +1,12 @@
 """Whether whoever signed an entry held the role for it, as far as their station then knew."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from runtwice.books import payloads
 from runtwice.books.entry import RUNTWICE, Entry, Placed, base_of, code_of, in_order
-from runtwice.books.payloads import Enrolment, StaffChange, StaffSeen
-from runtwice.books.staff import ApprovalProof, Role, same_name
+from runtwice.books.payloads import Enrolment, Payload, StaffChange, StaffSeen
+from runtwice.books.staff import ApprovalProof, Role, SignedName, same_name
 from runtwice.formats.input.fields import quoted
-
-
-class SignedName(NamedTuple):
-    """A name that an entry rests on."""
-
-    name: str
-    role: Role
-    proof: ApprovalProof | None = None  # None where the entry does not say
 
 
 class Query(NamedTuple):
@@ -25,44 +16,17 @@ class Query(NamedTuple):
     is_certain: bool = True  # if not, its station may not have known, so the entry counts and a person looks at it
 
 
-def signatures_on(entry: Entry) -> Iterator[SignedName]:
-    match said := entry.payload:
-        case payloads.Correction() if said.by_dealer:
-            return
-        case payloads.Correction() | payloads.Void():
-            yield SignedName(entry.actor, Role.SUPERVISOR, said.signed)
-        case payloads.Settled() | payloads.Agreed() if said.signed:
-            yield SignedName(entry.actor, Role.SUPERVISOR, said.signed)
-        case payloads.Approved():
-            yield SignedName(entry.actor, Role.SUPERVISOR, said.approval)
-        case payloads.ShiftClosed():
-            yield from (SignedName(name, Role.SUPERVISOR, said.signed) for name in (entry.actor, said.incoming))
-        case payloads.Erasure() | payloads.SettingsChange() if entry.actor == RUNTWICE:
-            return  # a restore keeps the erasures and the controls of the ledger that it replaces
-        case payloads.Erasure() | payloads.SettingsChange() | payloads.HouseRules() | payloads.LogoSet():
-            yield SignedName(entry.actor, Role.MANAGER)
-        case payloads.CallAnswered() | payloads.TablePlanned():
-            yield SignedName(entry.actor, Role.SUPERVISOR)
-        case payloads.Settled() if said.reason:
-            yield SignedName(entry.actor, Role.SUPERVISOR)
-        case _ if isinstance(
-            said, payloads.Review | payloads.DisputePayload | payloads.DebtMarked | payloads.PlayerNamed
-        ):
-            yield SignedName(entry.actor, Role.SUPERVISOR)
-    if isinstance(said, payloads.Void) or (isinstance(said, payloads.Correction | payloads.DebtMarked) and said.second):
-        yield SignedName(said.second, Role.DEALER)
+def signatures_on(entry: Entry, seen: Sequence[Payload] = ()) -> list[SignedName]:
+    """The names that the entry rests on, as its kind declares them."""
+    signing = entry.payload.signing
+    if signing is None or (signing.also_automatic and entry.actor == RUNTWICE):
+        return []
+    return entry.payload.signatures(entry.actor, seen)
 
 
 def is_in_a_persons_name(entry: Entry) -> bool:
-    """Whether it takes a PIN where there are staff. A few kinds take one only from the service that writes them."""
-    asked_here = (
-        payloads.Resolution
-        | payloads.RestoreReviewed
-        | payloads.KeyCertified
-        | payloads.Enrolment
-        | payloads.TableRules
-    )
-    return entry.actor not in ("", RUNTWICE) and (isinstance(entry.payload, asked_here) or any(signatures_on(entry)))
+    """Whether the entry would have taken its actor's PIN, had there been staff."""
+    return entry.actor not in ("", RUNTWICE) and bool(signatures_on(entry))
 
 
 class StaffHistory:
@@ -73,12 +37,15 @@ class StaffHistory:
     def __init__(self, placed: Iterable[Placed], table_of: Callable[[str], str | None]) -> None:
         self._placed, self._table_of = sorted(placed), table_of
 
-    def queries(self, entry: Entry, position: int) -> Iterator[Query]:
-        """By the entries that came before this `position`."""
-        signed = list(signatures_on(entry))
+    def queries(self, entry: Entry, of_its_hand: Iterable[Entry], position: int) -> Iterator[Query]:
+        """What is wrong with the entry's signatures, going by what had arrived before this `position`."""
+        table = self._table_of(entry.station)
+        # The room holds a table to all that the room had. Any other station may not have heard of another's entries.
+        seen = (each for each in of_its_hand if table or base_of(each.station) == base_of(entry.station))
+        signed = signatures_on(entry, [each.payload for each in seen if each.revision < entry.revision])
         if len(signed) == 2 and (same_name(signed[0].name, signed[1].name) or not signed[1].name):
             yield Query("Its second signature is not another person's.")
-        earlier, table = [each for each in self._placed if each.position < position], self._table_of(entry.station)
+        earlier = [each for each in self._placed if each.position < position]
         if table is None or _was_brought(entry, table, earlier):
             yield from filter(None, (self._by_its_own_staff(each, entry, earlier) for each in signed))
         elif entry.hand_id:  # a table's settings and rules take no effect in any case
@@ -120,7 +87,7 @@ class StaffHistory:
 
 
 def roles_lost(changes: Iterable[Entry]) -> Iterator[Entry]:
-    """Those changes of staff by which somebody may sign for less."""
+    """The changes of staff that removed somebody, or lowered their role."""
     roles: dict[str, Role] = {}
     for entry in changes:
         if isinstance(said := entry.payload, StaffChange):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
+from typing import NamedTuple
 
 _DOWN_THE_KEYPAD = ("2580", "0852")
 
@@ -54,6 +55,35 @@ class Signer:
     name: str
     role: Role
     person: str | None  # None: a name alone, which serves only while the ledger has no staff
+
+
+class SignedName(NamedTuple):
+    """A name on an entry, with the role that its bearer must have held."""
+
+    name: str
+    role: Role
+    proof: ApprovalProof | None = None  # None where the entry does not say
+
+
+class Signing(NamedTuple):
+    """Who must sign for something. A service asks this of whoever acts, and the gate asks it of the entry."""
+
+    role: Role
+    action: str  # completes "It takes a manager to ..."
+    second: Role = Role.DEALER  # the least role of a second signer, where there is one
+    room_only: bool = False  # a table that is enrolled in a room may not do it
+    also_automatic: bool = False  # RunTwice also writes such entries in its own name
+    at_the_gate: bool = True  # false where the signer may have left the staff before the entry is written
+
+    def to(self, action: str) -> "Signing":
+        """The same demand, with other words for what is being done."""
+        return self._replace(action=action)
+
+    def by(self, name: str, proof: ApprovalProof | None = None) -> SignedName:
+        return SignedName(name, self.role, proof)
+
+    def seconded_by(self, name: str, proof: ApprovalProof | None = None) -> SignedName:
+        return SignedName(name, self.second, proof)
 
 
 def same_name(one: str, other: str) -> bool:

@@ -11,7 +11,7 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.features.backups.actions import Backup, check_copy
 from runtwice.features.room.joining import set_up_room
-from runtwice.features.staff.access import allow, has_staff, require
+from runtwice.features.staff.access import allow, has_staff, signed_for
 from runtwice.features.staff.controls import is_own_ruling
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import printable
@@ -101,7 +101,7 @@ def _manager_of(ledger: Ledger, sign: Callable[[Ledger], Signer | None]) -> str:
             return ""
         if (by := sign(ledger)) is None:
             raise RunTwiceError("not-allowed", "This ledger has staff, so a manager must sign to replace it.", "--by")
-        allow(ledger, by, Role.MANAGER, "restore over this ledger")
+        allow(ledger, by, Restored.signing.role, Restored.signing.action)
         return by.name
     except RunTwiceError as error:
         if error.code not in _CANNOT_BE_READ:
@@ -178,8 +178,7 @@ def _unreviewed(tx: Transaction) -> list[UnreviewedRestore]:
 
 def review_restore(ledger: Ledger, by: Signer, restore_id: str, note: str = "") -> None:
     note = typed(note, "note")
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "review a restore")
+    with signed_for(ledger, by, RestoreReviewed.signing) as tx:
         if (found := next((each for each in _unreviewed(tx) if each.entry.id == restore_id), None)) is None:
             raise RunTwiceError("not-found", "That restore has been reviewed already.")
         if is_own_ruling(tx, by, [found.entry.actor], Role.SUPERVISOR):

@@ -11,12 +11,12 @@ from runtwice.books.listing import Search
 from runtwice.books.payloads import ShiftClosed
 from runtwice.books.record import Concern
 from runtwice.books.settings import WorkedShift
-from runtwice.books.staff import Role, Signer
+from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.close.figures import SignedClose, balances, close_lines, handed_over
 from runtwice.features.close.journal import restores_posted
 from runtwice.features.room.podium import is_silent
-from runtwice.features.staff.access import approval_by, require, require_authority
+from runtwice.features.staff.access import approval_by, signed_for
 from runtwice.features.staff.controls import countersigned
 from runtwice.features.staff.settings import settings_in_force
 from runtwice.features.typed_input import typed
@@ -51,10 +51,8 @@ def draw_up_close(ledger: Ledger, shift: WorkedShift) -> Close:
 
 def close_shift(ledger: Ledger, by: Signer, incoming: Signer, seen: Close, note: str = "") -> SignedClose:
     """Both sign for what is handed over as it was `seen`. Hands that have come in since are in the figures too."""
-    with ledger.writing() as tx:
-        require_authority(tx, "close a shift")
-        require(tx, by, Role.SUPERVISOR, "close a shift")
-        taking_over = countersigned(tx, by, incoming, "a close", Role.SUPERVISOR)
+    with signed_for(ledger, by, ShiftClosed.signing) as tx:
+        taking_over = countersigned(tx, by, incoming, "a close", ShiftClosed.signing)
         shift = next((each for each in _shifts_to_close(tx) if each.ends == seen.ends), None)
         if shift is None:
             raise RunTwiceError("already-closed", "That shift is closed, or a later one has ended. Look again.")

@@ -12,7 +12,7 @@ from runtwice.books.debts import DebtState, StoredDebt, write_amounts
 from runtwice.books.payloads import Correction, Counted, Review, Settled, Void
 from runtwice.books.proposal import Proposal
 from runtwice.books.record import HandFields, HandRecord, Statement, Status, hand_fields, pushes
-from runtwice.books.staff import ApprovalProof, Role, Signer
+from runtwice.books.staff import ApprovalProof, Signer
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.language import in_english
 from runtwice.core.money import Cents
@@ -21,13 +21,11 @@ from runtwice.core.settlement import balances, settle
 from runtwice.core.validation import with_count
 from runtwice.features.hands.lookup import changed_meanwhile, hand_called
 from runtwice.features.hands.recording import NotPayable, add_to, flag_all
-from runtwice.features.staff.access import approval_by, refuse_auditor, require
+from runtwice.features.staff.access import approval_by, refuse_auditor
 from runtwice.features.staff.controls import (
+    acting_on,
     controls_on,
     countersigned,
-    kept_for_review,
-    refuse_own_ruling,
-    second_if_over,
 )
 from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
@@ -55,15 +53,14 @@ def post_correction(
         raise RunTwiceError("not-found", f"This correction has no debt {min(unknown)}.", "debt")
     if DebtState.WRITTEN_OFF in states.values():
         raise RunTwiceError("bad-value", "Post the correction first, and then write the debt off.", "debt")
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "correct a hand")
-        record = hand_called(tx, proposal.hand_id)
+    with acting_on(ledger, by, proposal.hand_id, Correction.signing) as action:
+        record = action.record
         _refuse_if_stale(record, proposal)
         old = next(each for each in record.statements if each.entry.id == proposal.replaces[0])
         hand, result = _restated(old, proposal, by, reason), StoredResult.of(proposal.result)
         if not record.rivals:
             finished = Settled(**hand, result=result, reason=reason, signed=approval_by(by))
-            return kept_for_review(tx, by, record, add_to(tx, record, finished, by.name, old.entry.id))
+            return action.add(finished, old.entry.id)
         size = proposal.size(record, states)
         correction = Correction(
             **hand,
@@ -72,9 +69,9 @@ def post_correction(
             pushed=write_amounts(proposal.pushed),
             debts=tuple(map(StoredDebt.of, proposal.debts_marked(states))),
             held_for=_held_for(proposal),
-            second=second_if_over(tx, by, second, "a correction", size, proposal.hand.currency),
+            second=action.second_if_over(second, "a correction", size, proposal.hand.currency),
         )
-        return kept_for_review(tx, by, record, add_to(tx, record, correction, by.name, old.entry.id))
+        return action.add(correction, old.entry.id)
 
 
 def _held_for(proposal: Proposal) -> dict[str, dict[int, str]] | None:
@@ -123,10 +120,9 @@ def _reversal(old: Statement, record: HandRecord, by: Signer, reason: str) -> _R
 def void_hand(ledger: Ledger, by: Signer, second: Signer, seen: HandRecord, reason: str) -> HandRecord:
     """Takes the hand, as it was `seen`, out of every total. It keeps its number, and no chips move."""
     reason = typed(reason, "reason", required=True)
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "void a hand")
-        countersigned(tx, by, second, "a void")
-        record = hand_called(tx, seen.id)
+    with acting_on(ledger, by, seen.id, Void.signing) as action:
+        countersigned(action.tx, by, second, "a void", Void.signing)
+        record = action.record
         if (record.current.entry.id, len(record.rivals)) != (seen.current.entry.id, len(seen.rivals)):
             raise changed_meanwhile(record)
         if record.status is Status.VOID and len(record.rivals) == 1:
@@ -134,16 +130,14 @@ def void_hand(ledger: Ledger, by: Signer, second: Signer, seen: HandRecord, reas
         old = record.current
         hand = hand_fields(old.hand, None, old.earlier_dealers)
         void = Void(**hand, **_reversal(old, record, by, reason), second=second.name)
-        return kept_for_review(tx, by, record, add_to(tx, record, void, by.name, old.entry.id))
+        return action.add(void, old.entry.id)
 
 
 def mark_reviewed(ledger: Ledger, by: Signer, hand: str, note: str = "") -> HandRecord:
     """Takes an override or a flag off the list of what needs attention."""
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "review a hand")
-        record = hand_called(tx, hand)
-        refuse_own_ruling(tx, by, under_review(record), Role.SUPERVISOR, "review it")
-        return add_to(tx, record, Review(typed(note, "note")), by.name)
+    with acting_on(ledger, by, hand, Review.signing) as action:
+        action.refuse_own_ruling(under_review(action.record), Review.signing.role, "review it")
+        return action.add(Review(typed(note, "note")))
 
 
 def count_hand(

@@ -7,15 +7,13 @@ from runtwice.books.listing import Search
 from runtwice.books.outcome import as_one_name
 from runtwice.books.payloads import DebtMarked, PlayerNamed
 from runtwice.books.record import Concern, HandRecord
-from runtwice.books.staff import Role, Signer
+from runtwice.books.staff import Signer
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import strangers
 from runtwice.features.debts.book import DebtAccount, debt_accounts, seats_involved
-from runtwice.features.hands.lookup import changed_meanwhile, each_record, hand_called
-from runtwice.features.hands.recording import add_to
-from runtwice.features.staff.access import require
-from runtwice.features.staff.controls import second_if_over
+from runtwice.features.hands.lookup import changed_meanwhile, each_record
+from runtwice.features.staff.controls import acting_on
 from runtwice.features.typed_input import typed
 from runtwice.ledger.store.database import Ledger
 
@@ -38,9 +36,8 @@ def settle_debt(
     second: Signer | None = None,
 ) -> HandRecord:
     """Marks one of the standing correction's debts, by its number from 1: this `amount` of it, or all the rest."""
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "settle a debt")
-        record = hand_called(tx, seen.id)
+    with acting_on(ledger, by, seen.id, DebtMarked.signing) as action:
+        record = action.record
         if (record.current.entry.id, record.debts) != (seen.current.entry.id, seen.debts):
             raise changed_meanwhile(record)
         if not 1 <= number <= len(record.debts):
@@ -50,9 +47,9 @@ def settle_debt(
         if (marked := debt.marked(how, amount)) == debt:
             return record
         what = "a write-off" if how is DebtState.WRITTEN_OFF else "a house payment"
-        signed = second_if_over(tx, by, second, what, given_up(record, [debt], [marked]), record.hand.currency)
+        signed = action.second_if_over(second, what, given_up(record, [debt], [marked]), record.hand.currency)
         note = typed(note, "note", required=how is DebtState.WRITTEN_OFF)
-        return add_to(tx, record, debt_marked(record, number, how, note, amount, signed), by.name)
+        return action.add(debt_marked(record, number, how, note, amount, signed))
 
 
 def debt_marked(
@@ -83,10 +80,9 @@ def _refuse_amount(record: HandRecord, debt: Debt, how: DebtState, amount: Cents
 def name_player(ledger: Ledger, by: Signer, hand: str, seat: int, name: str) -> HandRecord:
     """Says who was in a seat, for the debt book and for searches. It changes no figure."""
     name = typed(name, "name", required=True)
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "name a player")
-        record = hand_called(tx, hand)
+    with acting_on(ledger, by, hand, PlayerNamed.signing) as action:
+        record = action.record
         refuse(strangers(record.hand, {seat} - seats_involved(record), "seat"))
         if any(seat in dispute.erased_seats for dispute in record.disputes):
             raise RunTwiceError("not-allowed", f"The patron in seat {seat} was erased, so it takes no name.", "name")
-        return record if record.names.get(seat) == name else add_to(tx, record, PlayerNamed(seat, name), by.name)
+        return record if record.names.get(seat) == name else action.add(PlayerNamed(seat, name))

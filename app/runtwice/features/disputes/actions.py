@@ -13,28 +13,28 @@ from runtwice.books.disputes import Complaint, Dispute, Patron
 from runtwice.books.erasure import seats_bearing
 from runtwice.books.holding import amount_to_hold, amounts_to_release
 from runtwice.books.listing import DISPUTE_TO_DO, DISPUTED, Listing, Search
-from runtwice.books.payloads import DisputeAdvanced, DisputeOpened, DisputeStage, Erasure, Released
+from runtwice.books.payloads import (
+    DECIDING_AN_APPEAL,
+    DisputeAdvanced,
+    DisputeFiled,
+    DisputeOpened,
+    DisputeStage,
+    Erasure,
+    Released,
+)
 from runtwice.books.record import HandRecord
-from runtwice.books.staff import Role, Signer
+from runtwice.books.staff import Signer
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import strangers
 from runtwice.features.debts.actions import debt_marked
-from runtwice.features.hands.lookup import hand_called
-from runtwice.features.hands.recording import add_to
 from runtwice.features.staff.access import require, require_reader
-from runtwice.features.staff.controls import kept_for_review, refuse_own_ruling
+from runtwice.features.staff.controls import HandAction, acting_on
 from runtwice.features.staff.settings import settings_in_force
 from runtwice.features.typed_input import typed, typed_amount
 from runtwice.ledger.store import chain, private, search
-from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.store.database import Ledger
 
-_ACTIONS = {
-    DisputeStage.HELD: "hold a pot",
-    DisputeStage.RULED: "rule on a dispute",
-    DisputeStage.APPEALED: "enter an appeal",
-    DisputeStage.FINAL: "make a ruling final",
-}
 _CLOCKS_DIFFER = timedelta(minutes=5)
 
 
@@ -42,12 +42,12 @@ def open_dispute(
     ledger: Ledger, by: Signer, hand: str, complaint: Complaint, patron: Patron | None = None
 ) -> HandRecord:
     """The new dispute is the last of the record's."""
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "open a dispute")
-        return _open(tx, by, hand_called(tx, hand), complaint, patron)
+    with acting_on(ledger, by, hand, DisputeOpened.signing) as action:
+        return _open(action, complaint, patron)
 
 
-def _open(tx: Transaction, by: Signer, record: HandRecord, complaint: Complaint, patron: Patron | None) -> HandRecord:
+def _open(action: HandAction, complaint: Complaint, patron: Patron | None) -> HandRecord:
+    tx, record = action.tx, action.record
     details = patron and Patron(typed(patron.name, "patron"), typed(patron.contact, "contact"))
     salted = private.salted(details) if details and details != Patron() else None
     refuse(strangers(record.hand, [complaint.seat] if complaint.seat else [], "seat"))
@@ -64,7 +64,7 @@ def _open(tx: Transaction, by: Signer, record: HandRecord, complaint: Complaint,
         over_threshold=complaint.amount > settings_in_force(tx).dispute_threshold,
         patron_digest=salted.digest if salted else "",
     )
-    record = kept_for_review(tx, by, record, add_to(tx, record, opened, by.name))
+    record = action.add(opened)
     if salted:
         private.keep_patron(tx, record.id, record.disputes[-1].id, salted)
     return record
@@ -90,34 +90,32 @@ def advance_dispute(
     An amount alone is all that the dispute is to hold, unless it is `on_top` of what it holds already.
     A ruling changes no payout: post a correction for that. The chips stay held, unless it says to `release` them.
     """
-    with ledger.writing() as tx:
-        record = hand_called(tx, hand)
-        dispute = dispute_of(record, dispute_id)
+    with acting_on(ledger, by, hand, DisputeAdvanced.signing_at(stage)) as action:
+        record, dispute = action.record, dispute_of(action.record, dispute_id)
         if stage not in dispute.next_stages:
             raise RunTwiceError("wrong-stage", f"This dispute is {dispute.stage}, so it cannot be {stage} now.")
-        deciding_appeal = stage is DisputeStage.FINAL and dispute.stage is DisputeStage.APPEALED
-        role, action = (Role.MANAGER, "decide an appeal") if deciding_appeal else (Role.SUPERVISOR, _ACTIONS[stage])
-        require(tx, by, role, action)
-        if deciding_appeal or stage is DisputeStage.RULED:
-            refuse_own_ruling(tx, by, disputed(record, dispute), role, "hear it")
-        note = typed(note, "note", required=deciding_appeal or stage in (DisputeStage.RULED, DisputeStage.APPEALED))
+        signing = DisputeAdvanced(dispute.id, stage, "", "").signing_after([each.payload for each in record.entries])
+        require(action.tx, by, signing)
+        is_a_ruling = signing is DECIDING_AN_APPEAL or stage is DisputeStage.RULED
+        if is_a_ruling:
+            action.refuse_own_ruling(disputed(record, dispute), signing.role, "hear it")
+        note = typed(note, "note", required=is_a_ruling or stage is DisputeStage.APPEALED)
         if stage is DisputeStage.HELD:
             in_all = amount_to_hold(record, dispute.held, held, pot, seat, on_top=on_top)
-            return _hold(tx, by, record, DisputeAdvanced(dispute.id, stage, note, "", decimal(in_all), pot, seat))
+            return _hold(action, DisputeAdvanced(dispute.id, stage, note, "", decimal(in_all), pot, seat))
         keeps = dispute.held > 0 and not release and stage is not DisputeStage.APPEALED
-        step = DisputeAdvanced(dispute.id, stage, note, typed(cite, "cite"), keeps_held=keeps)
-        return kept_for_review(tx, by, record, add_to(tx, record, step, by.name))
+        return action.add(DisputeAdvanced(dispute.id, stage, note, typed(cite, "cite"), keeps_held=keeps))
 
 
-def _hold(tx: Transaction, by: Signer, record: HandRecord, step: DisputeAdvanced) -> HandRecord:
-    # To hold chips that one seat owes another is to collect them.
-    newly = Counter(record.custody_after(step).held_and_owed) - Counter(record.custody.held_and_owed)
+def _hold(action: HandAction, step: DisputeAdvanced) -> HandRecord:
+    """To hold chips that one seat owes another is to collect them, so those debts are marked first."""
+    newly = Counter(action.record.custody_after(step).held_and_owed) - Counter(action.record.custody.held_and_owed)
     for creditor, owed in newly.items():
-        for number, debt in enumerate(record.debts, 1):
+        for number, debt in enumerate(action.record.debts, 1):
             if debt.creditor == creditor and debt.debtor != HOUSE and (part := min(owed, debt.outstanding)):
-                collected = debt_marked(record, number, DebtState.COLLECTED, "Taken into the hold.", part)
-                record, owed = add_to(tx, record, collected, by.name), owed - part
-    return kept_for_review(tx, by, record, add_to(tx, record, step, by.name))
+                action.add(debt_marked(action.record, number, DebtState.COLLECTED, "Taken into the hold.", part))
+                owed -= part
+    return action.add(step)
 
 
 def hold_at_the_table(
@@ -125,15 +123,14 @@ def hold_at_the_table(
 ) -> HandRecord:
     """Holds a pot, an amount or all the pots of a stored hand. Chips are only held over a dispute, so it opens one."""
     reason = typed(reason, "reason", required=True)
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, _ACTIONS[DisputeStage.HELD])
-        record = hand_called(tx, hand)
+    with acting_on(ledger, by, hand, DisputeAdvanced.signing_at(DisputeStage.HELD)) as action:
+        record = action.record
         if not any(each.is_open for each in record.disputes):
             complaint = Complaint(reason, amount_to_hold(record, 0, amount, pot, None), staff=record.hand.dealer)
-            record = _open(tx, by, record, complaint, None)
+            record = _open(action, complaint, None)
         dispute = [each for each in record.disputes if each.is_open][-1]
         in_all = decimal(amount_to_hold(record, dispute.held, amount, pot, None, on_top=True))
-        return _hold(tx, by, record, DisputeAdvanced(dispute.id, DisputeStage.HELD, reason, "", in_all, pot))
+        return _hold(action, DisputeAdvanced(dispute.id, DisputeStage.HELD, reason, "", in_all, pot))
 
 
 def release_held(
@@ -148,13 +145,12 @@ def release_held(
 
     Before the hand is paid they are nobody's, so they go back to the pot.
     """
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "release held chips")
-        record = hand_called(tx, hand)
+    with acting_on(ledger, by, hand, Released.signing) as action:
+        record = action.record
         holding = [each.id for each in record.disputes if each.held]
         dispute = dispute_of(record, dispute_id or (holding[0] if len(holding) == 1 else None))
         amounts = write_amounts(amounts_to_release(record, dispute, to))
-        return add_to(tx, record, Released(dispute.id, amounts, typed(note, "note")), by.name)
+        return action.add(Released(dispute.id, amounts, typed(note, "note")))
 
 
 def dispute_of(record: HandRecord, dispute_id: str | None = None) -> Dispute:
@@ -188,17 +184,15 @@ class Erased(NamedTuple):
 
 def erase_patron(ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None) -> Erased:
     """The chain keeps only the salted digest, so it still verifies. Erasing again tries again to clear the copies."""
-    with ledger.writing() as tx:
-        require(tx, by, Role.MANAGER, "erase a patron's details")
-        record = hand_called(tx, hand)
-        dispute = dispute_of(record, dispute_id)
+    with acting_on(ledger, by, hand, Erasure.signing) as action:
+        dispute = dispute_of(action.record, dispute_id)
         if not dispute.patron_digest:
             raise RunTwiceError("not-found", "This dispute holds no personal details.", "dispute")
-        seats = seats_bearing(record, dispute, private.patron_of(tx, dispute.id))
-        private.erase_patron(tx, dispute.id)
+        seats = seats_bearing(action.record, dispute, private.patron_of(action.tx, dispute.id))
+        private.erase_patron(action.tx, dispute.id)
         if not dispute.erased:
-            record = add_to(tx, record, Erasure(dispute.id, seats), by.name)
-    return Erased(record, ledger.scrub())
+            action.add(Erasure(dispute.id, seats))
+    return Erased(action.record, ledger.scrub())
 
 
 class RegisterLine(NamedTuple):
@@ -255,23 +249,21 @@ def file_dispute(
     ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None, **changes: Unpack[RegisterChange]
 ) -> HandRecord:
     """Whatever is not given stays as it was. It may be done at any stage."""
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "file a dispute's details")
-        record = hand_called(tx, hand)
-        dispute = dispute_of(record, dispute_id)
+    with acting_on(ledger, by, hand, DisputeFiled.signing) as action:
+        dispute = dispute_of(action.record, dispute_id)
         filed = replace(dispute.filing, **changes)
         filed = replace(
             filed, case_number=typed(filed.case_number, "case_number"), camera=typed(filed.camera, "camera")
         )
         if reported_at := changes.get("reported_at"):
             _refuse_unlikely(dispute, reported_at)
-            local = settings_in_force(tx).local(reported_at)  # so that the history can tell it by the room's clocks
+            local = settings_in_force(action.tx).local(reported_at)  # the history tells it by the room's clocks
             filed = replace(filed, reported_at=local)
         if filed == dispute.filing:
             raise RunTwiceError("no-change", "This changes nothing.")
         if filed.video_saved and filed.no_video:
             raise RunTwiceError("bad-value", "The video is either saved, or there is none to save.", "video")
-        return add_to(tx, record, filed, by.name)
+        return action.add(filed)
 
 
 def _refuse_unlikely(dispute: Dispute, reported_at: datetime) -> None:

@@ -13,7 +13,7 @@ from runtwice.books.listing import Search
 from runtwice.books.payloads import SampleMark
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
-from runtwice.books.staff import Role, Signer
+from runtwice.books.staff import Role, Signer, Signing
 from runtwice.core.language import _, in_english, ngettext
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.features.close.figures import occurrences
@@ -229,7 +229,7 @@ def _refusal(tx: Transaction, by: Signer | None, *, sample: bool) -> RunTwiceErr
     if count_entries(tx) and sample != bool(chain.room_entries(tx, SampleMark)):
         return RunTwiceError("sample-ledger", "A sample ledger and a real one cannot be mixed. Import into a new file.")
     try:
-        require(tx, by, Role.MANAGER, "import a ledger")
+        require(tx, by, Signing(Role.MANAGER, "import a ledger"))
     except RunTwiceError as error:
         return error
     return None

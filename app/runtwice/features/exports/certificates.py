@@ -5,9 +5,10 @@ from pathlib import Path
 
 from cryptography import x509
 
-from runtwice.books.staff import Role, Signer
+from runtwice.books.payloads import KeyCertified
+from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.staff.access import require
+from runtwice.features.staff.access import signed_for
 from runtwice.formats.input.documents import open_file
 from runtwice.ledger.store import keys
 from runtwice.ledger.store.database import Ledger
@@ -64,8 +65,7 @@ def replace_key(
     given = read_key(b"\n".join(map(_contents, files)), password) if files else None
     if given and (why := why_unfit(given.certificate)):
         raise RunTwiceError("bad-certificate", f"Sheets cannot be signed under this certificate. {why}", "key")
-    with ledger.writing() as tx:
-        require(tx, by, Role.MANAGER, "replace the signing key")
+    with signed_for(ledger, by, KeyCertified.signing) as tx:
         key, replaced = keys.replace_keys(tx, given, by.name if by else "", datetime.now(UTC) if lost else None)
     for each in replaced:
         ledger.safe.forget(keys.file_name(each))

@@ -30,7 +30,7 @@ from runtwice.books.payloads import (
 )
 from runtwice.books.proposal import without_half_dealt_cards
 from runtwice.books.record import HandRecord, hand_fields
-from runtwice.books.staff import ApprovalProof, Role, Signer
+from runtwice.books.staff import ApprovalProof, Signer
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.language import in_english
 from runtwice.core.problems import RunTwiceError
@@ -100,7 +100,7 @@ def reopen_agreement(
     hand, signer = _identified(hand), by if how is AgreementChange.SIGNED else None
     with ledger.writing() as tx:
         if how is AgreementChange.SIGNED:
-            require(tx, by, Role.SUPERVISOR, "change an agreement")
+            require(tx, by, Agreed.signing)
         record = chain.hand_record(tx, hand.id)
         _refuse_if_closed(record)
         if record and record.agreement is None and signer is None:
@@ -154,7 +154,7 @@ def sign_for_hand(ledger: Ledger, hand: Hand, by: Signer) -> Hand:
 
 
 def store_approval(tx: Transaction, hand: Hand, by: Signer, *, at_podium: bool = False) -> None:
-    require(tx, by, Role.SUPERVISOR, "approve a hand")
+    require(tx, by, Approved.signing)
     record = chain.hand_record(tx, hand.id)
     _refuse_if_closed(record)
     stated = hand_fields(_placed(tx, hand, record), approval_by(by))

@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 from runtwice.books.listing import Search
 from runtwice.books.payloads import CallAnswered, CallReply
 from runtwice.books.record import CallState, Concern, HandRecord
-from runtwice.books.staff import Role, Signer
+from runtwice.books.staff import Signer
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.incidents import Decision, Incident, IncidentRuling
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Verdict
 from runtwice.features.hands.lookup import hand_called
 from runtwice.features.hands.recording import add_to, store_approval
-from runtwice.features.staff.access import require
+from runtwice.features.staff.access import signed_for
 from runtwice.features.typed_input import typed
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -79,8 +79,7 @@ def open_calls(ledger: Ledger) -> tuple[list[WaitingCall], datetime]:
 
 def answer_call(ledger: Ledger, by: Signer, seen: WaitingCall, reply: CallReply, note: str = "") -> None:
     note = typed(note, "reason", required=reply is CallReply.NO)
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "answer a floor call")
+    with signed_for(ledger, by, CallAnswered.signing) as tx:
         add_to(tx, _still_waiting(tx, seen, as_seen=reply is CallReply.NO), CallAnswered(reply, note), by.name)
 
 

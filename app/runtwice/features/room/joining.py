@@ -10,10 +10,10 @@ from pathlib import Path
 
 from runtwice.books.clock import span_in_words
 from runtwice.books.payloads import Enrolment, SampleMark, StaffChange
-from runtwice.books.staff import Person, Role, Signer
+from runtwice.books.staff import Person, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.room.tables import known_table, roster_name, table_name
-from runtwice.features.staff.access import active_staff, require
+from runtwice.features.staff.access import active_staff, require, signed_for
 from runtwice.features.staff.actions import SETS_A_PIN, enter_person
 from runtwice.formats.input.documents import as_text, open_file
 from runtwice.ledger.opening import open_ledger
@@ -126,8 +126,7 @@ def invite_table(
         raise RunTwiceError("bad-value", f"An invitation lasts for up to {LONGEST_LIFE.days} days.", "hours")
     if not re.fullmatch(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+)(:[1-9][0-9]{0,4})?", server):
         raise RunTwiceError("bad-value", "Give the server's name or address, such as db.example.", "server")
-    with room.writing() as tx:
-        require(tx, by, Role.MANAGER, "invite a table")
+    with signed_for(room, by, Enrolment.signing.to("invite a table")) as tx:
         name, here = roster_name(tx, name) or name, enrolment.server_of(tx)
         there = here.but(**read_address(f"postgresql://{server}").options)
         code, expires = invitations.invite(tx, name, by.name if by else "", lasts, owner, there)
@@ -180,7 +179,7 @@ def enrol_table(room: Ledger, by: Signer | None, table: Ledger, name: str) -> En
     _refuse_a_room(table)
     # The room commits first. If the table then fails to, enrolling it again mends that.
     with table.writing() as own, room.writing() as tx:
-        require(tx, by, Role.MANAGER, "enrol a table")
+        require(tx, by, Enrolment.signing)
         _refuse_if_unfit(own, bool(active_staff(tx)), table.location)
         known = roster.table_called(tx, name := roster_name(tx, name) or name)
         in_use = "" if known and enrolment.signs_in_as(own) == known.role else _in_use(known)
@@ -207,8 +206,7 @@ def _refuse_if_unfit(table: Transaction, room_has_staff: bool, location: str) ->
 
 def retire_table(room: Ledger, by: Signer | None, name: str, *, lost: bool = False) -> Retired:
     """Its password and any invitation stop working. If it is `lost`, so are its keys and the PINs that it held."""
-    with room.writing() as tx:
-        require(tx, by, Role.MANAGER, "retire a table")
+    with signed_for(room, by, Enrolment.signing.to("retire a table")) as tx:
         invitations.withdraw(tx, name := known_table(tx, name))
         if (table := roster.table_called(tx, name)) is None:
             return Retired(name, ())

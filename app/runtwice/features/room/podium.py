@@ -14,13 +14,13 @@ from runtwice.books.listing import Search, listing_of
 from runtwice.books.payloads import Excused, Resolution
 from runtwice.books.record import Concern, record_of
 from runtwice.books.settings import Settings
-from runtwice.books.staff import Role, Signer
+from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.actions import last_good_backup
 from runtwice.features.backups.restores import restores_to_review
 from runtwice.features.room.calls import WaitingCall, waiting_calls
 from runtwice.features.room.tables import shown_names
-from runtwice.features.staff.access import require, require_authority
+from runtwice.features.staff.access import signed_for
 from runtwice.features.staff.settings import settings_in_force
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import printable, quoted
@@ -157,9 +157,7 @@ def _lines(bodies: Iterable[bytes], settings: Settings) -> tuple[str, ...]:
 def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: bool) -> None:
     """Counts the waiting side of a fork as well, or leaves it out; or signs for an entry that has no effect."""
     reason, conflict_id = typed(reason, "reason", required=True), conflict_id.strip().lower()
-    with room.writing() as tx:
-        require_authority(tx, "resolve a conflict")
-        require(tx, by, Role.SUPERVISOR, "resolve a conflict")
+    with signed_for(room, by, Resolution.signing) as tx:
         for held in intake.waiting_entries(tx):
             if held.digest[:12] == conflict_id:
                 if held.why is WaitReason.UNREADABLE:

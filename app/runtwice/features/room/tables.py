@@ -8,13 +8,13 @@ from typing import NamedTuple
 from runtwice.books import payloads
 from runtwice.books.payloads import MOST_GAMES, TablePlanned
 from runtwice.books.settings import TablePlan, stored_plan, write_plan
-from runtwice.books.staff import Role, Signer, same_name
+from runtwice.books.staff import Signer, same_name
 from runtwice.core.games import Kind
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import faults
 from runtwice.features.rules.actions import rule_sets
-from runtwice.features.staff.access import require
+from runtwice.features.staff.access import signed_for
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted
 from runtwice.formats.input.table_file import TABLE_HAND_KEYS, with_variant
@@ -96,8 +96,7 @@ def plan_of(room: Ledger, name: str) -> TablePlan | None:
 def set_up_table(room: Ledger, by: Signer | None, name: str, plan: TablePlan) -> TablePlan:
     """The table takes it up at its next sync, from its next hand."""
     plan = checked_plan(room, plan)
-    with room.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "set up a table")
+    with signed_for(room, by, TablePlanned.signing) as tx:
         table = known_table(tx, name)
         if roster_name(tx, plan.name) not in (None, table):
             raise RunTwiceError("bad-value", f"Another table is called {quoted(plan.name)}.", "name")

@@ -6,13 +6,13 @@ from datetime import UTC, datetime
 from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import HouseRules, TableRules
 from runtwice.books.record import rules_field
-from runtwice.books.staff import Role, Signer
+from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet, version_in_force, versions_waiting
 from runtwice.core.rule_settings import settings_of
 from runtwice.features.hands.lookup import list_hands
 from runtwice.features.rules.words import start_in_words
-from runtwice.features.staff.access import require, require_authority
+from runtwice.features.staff.access import signed_for
 from runtwice.features.staff.settings import room_settings
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted, squeezed
@@ -78,9 +78,7 @@ def save_rules(ledger: Ledger, by: Signer, rules: RuleSet) -> RuleSet:
     """As the next version under its name. Old hands carry the rules that they were settled under."""
     if not squeezed(rules.name) or squeezed(rules.name) in map(squeezed, built_in_names()):
         raise RunTwiceError("bad-value", "The room's rules need a name of their own, and not a built-in one.", "name")
-    with ledger.writing() as tx:
-        require_authority(tx, "change the house rules")
-        require(tx, by, Role.MANAGER, "change the house rules")
+    with signed_for(ledger, by, HouseRules.signing) as tx:
         version = len(_versions(tx, rules.name)) + 1
         saved = HouseRules(rules=rules_field(replace(rules, version=str(version))))
         chain.append(tx, saved, by.name)
@@ -90,8 +88,7 @@ def save_rules(ledger: Ledger, by: Signer, rules: RuleSet) -> RuleSet:
 def change_table_rules(ledger: Ledger, by: Signer | None, table: str, old: RuleSet | None, new: RuleSet) -> None:
     """Call before a table takes up another rule set. Once there are staff it needs a supervisor. It is logged."""
     change = TableRules(typed(table, "table"), old.name if old else None, new.name, new.version)
-    with ledger.writing() as tx:
-        require(tx, by, Role.SUPERVISOR, "change a table's rule set")
+    with signed_for(ledger, by, TableRules.signing) as tx:
         chain.append(tx, change, by.name if by else "")
 
 

@@ -1,11 +1,12 @@
 """Who may do what: signing in by PIN, and the role check that every service makes."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import ceil
 
 from runtwice.books.payloads import SignIn, StaffChange, WrongPin
-from runtwice.books.staff import ApprovalProof, Person, Role, Signer, is_easily_guessed, same_name
+from runtwice.books.staff import ApprovalProof, Person, Role, Signer, Signing, is_easily_guessed, same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted
@@ -18,7 +19,7 @@ LONGEST_WAIT = 15 * 60
 
 
 def active_staff(tx: Transaction) -> list[Person]:
-    """Each person as last entered, by name."""
+    """Everybody who is on the staff now, in order of name."""
     latest = {each.person: each for each in chain.in_force(tx, StaffChange)}
     staff = (each.as_person() for each in latest.values() if each.active)
     return sorted(staff, key=lambda person: person.name.casefold())
@@ -30,7 +31,7 @@ def has_staff(ledger: Ledger) -> bool:
 
 
 def sign_in(ledger: Ledger, name: str, pin: str = "", *, to_change_pin: bool = False) -> Signer:
-    """Takes a fraction of a second, by design: keep it off a window's thread."""
+    """Checks a PIN and logs the try. It is slow by design, so keep it off a window's thread."""
     name = typed(name, "name", required=True)
     with ledger.reading() as tx:
         staff = active_staff(tx)
@@ -106,19 +107,29 @@ def pin_matches(hashed: str, pin: str) -> bool:
         return False
 
 
-def require(tx: Transaction, by: Signer | None, role: Role, action: str) -> None:
-    """Against the staff as they are now: a sign-in does not outlive its owner's role."""
-    _require(tx, by, role, action, lambda held: held.covers(role))
+def require(tx: Transaction, by: Signer | None, signing: Signing) -> None:
+    """Refuses whoever may not sign. It goes by the staff as they are now, since a sign-in can outlive a role."""
+    if signing.room_only:
+        require_authority(tx, signing.action)
+    _require(tx, by, signing.role, signing.action, lambda held: held.covers(signing.role))
+
+
+@contextmanager
+def signed_for(ledger: Ledger, by: Signer | None, signing: Signing) -> Iterator[Transaction]:
+    """A transaction to write in, for somebody who may sign."""
+    with ledger.writing() as tx:
+        require(tx, by, signing)
+        yield tx
 
 
 def allow(ledger: Ledger, by: Signer, role: Role, action: str) -> None:
-    """For what writes no entry."""
+    """Refuses somebody who lacks the role for an action that writes no entry."""
     with ledger.reading() as tx:
-        require(tx, by, role, action)
+        require(tx, by, Signing(role, action))
 
 
 def require_reader(tx: Transaction, by: Signer | None, action: str) -> None:
-    """An auditor may read all that a supervisor may."""
+    """Refuses anybody but a supervisor, a manager or an auditor."""
     _require(tx, by, Role.SUPERVISOR, action, lambda held: held.reads_the_books)
 
 
@@ -137,7 +148,7 @@ def _require(tx: Transaction, by: Signer | None, role: Role, action: str, suffic
 
 
 def refuse_auditor(tx: Transaction, name: str) -> None:
-    """For the changes that need no PIN."""
+    """Refuses an auditor's name on a change that needs no PIN."""
     if name and any(each.role is Role.AUDITOR and same_name(each.name, name) for each in active_staff(tx)):
         raise RunTwiceError("not-allowed", f"{name} is an auditor, and changes nothing.")
 
@@ -153,5 +164,5 @@ def approval_by(by: Signer) -> ApprovalProof:
 
 
 def by_name_alone(name: str) -> Signer:
-    """For a command on a ledger that has no staff. What it does is marked as unsigned."""
+    """A signer with no PIN, for a command on a ledger that has no staff. Its entries are marked as unsigned."""
     return Signer(typed(name, "name", required=True), Role.MANAGER, None)

@@ -81,7 +81,7 @@ def change_pin(ledger: Ledger, by: Signer, name: str, pin: str) -> Person:
         require_authority(tx, "change a PIN")
         person = _person(tx, name)
         if person.id != by.person:
-            require(tx, by, Role.MANAGER, "change another's PIN")
+            require(tx, by, StaffChange.signing.to("change another's PIN"))
         if person.pin_expired and (old := private.pin_of(tx, person.id)) and pin_matches(old.hash, pin):
             raise RunTwiceError("bad-value", "The lost table held that PIN. Choose a different one.", "pin")
         return enter_person(tx, by.name, replace(person, pin_expired=False), _PIN_CHANGED, hashed)
@@ -91,7 +91,7 @@ def _require_manager(tx: Transaction, by: Signer) -> None:
     require_authority(tx, "change the staff")
     if not active_staff(tx):
         raise RunTwiceError("not-allowed", "Make the first manager first.")
-    require(tx, by, Role.MANAGER, "change the staff")
+    require(tx, by, StaffChange.signing)
 
 
 def enter_person(tx: Transaction, actor: str, person: Person, change: str, hashed: str | None = None) -> Person:

@@ -11,9 +11,9 @@ from zoneinfo import available_timezones
 
 from runtwice.books.payloads import LogoSet, SampleMark, SettingsChange
 from runtwice.books.settings import LedgerInfo, Settings, Shift, stored_settings, write_settings
-from runtwice.books.staff import Role, Signer
+from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.staff.access import require, require_authority
+from runtwice.features.staff.access import signed_for
 from runtwice.features.typed_input import typed, typed_amount
 from runtwice.formats.input.documents import open_file
 from runtwice.formats.input.fields import quoted
@@ -48,9 +48,7 @@ def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
         shifts=_checked(settings.shifts),
         second_over=settings.second_over and typed_amount(settings.second_over, "second_over"),
     )
-    with ledger.writing() as tx:
-        require_authority(tx, "change the settings")
-        require(tx, by, Role.MANAGER, "change the settings")
+    with signed_for(ledger, by, SettingsChange.signing) as tx:
         chosen = settings.chosen | settings_in_force(tx).chosen
         chain.append(tx, write_settings(replace(settings, chosen=chosen)), by.name)
         return settings_in_force(tx)
@@ -104,9 +102,7 @@ def set_logo(ledger: Ledger, by: Signer, picture: Path | None) -> None:
                 f"A logo is a PNG, JPEG, GIF or BMP picture of at most {_MOST_PIXELS:,} pixels.",
                 str(picture),
             ) from None
-    with ledger.writing() as tx:
-        require_authority(tx, "change the logo")
-        require(tx, by, Role.MANAGER, "change the logo")
+    with signed_for(ledger, by, LogoSet.signing) as tx:
         chain.append(tx, LogoSet(tuple(written[at : at + _PIECE] for at in range(0, len(written), _PIECE))), by.name)
 
 

@@ -12,10 +12,14 @@ from runtwice.formats.input.fields import Document
 from runtwice.formats.stored.values import (
     CardCodes,
     Decimals,
+    Impersonal,
     Ordinal,
+    PlayerName,
     Printable,
     SeatNumber,
+    StaffName,
     StoredForm,
+    Typed,
     cards_of,
     cents,
     moment_of,
@@ -29,7 +33,7 @@ class StoredSeat(StoredForm, frozen=True, kw_only=True):
     """A `Seat`, stored."""
 
     seat: SeatNumber
-    name: Printable = ""
+    name: PlayerName[Printable] = ""
     put_in: Decimals
     dead: Decimals | None = None
     all_in: bool = False
@@ -91,8 +95,8 @@ class StoredAgreement(StoredForm, frozen=True):
 class StoredRuling(StoredForm, frozen=True):
     """A `FloorRuling`, stored."""
 
-    by: Printable
-    reason: Printable = ""
+    by: StaffName[Printable]
+    reason: Typed[Printable] = ""
     first_board: bool = False
 
 
@@ -100,8 +104,8 @@ class StoredIncidentRuling(StoredForm, frozen=True):
     """An `IncidentRuling`, stored."""
 
     decision: Decision
-    by: Printable
-    reason: Printable = ""
+    by: StaffName[Printable]
+    reason: Typed[Printable] = ""
     replaced: CardCodes = ""
 
 
@@ -112,7 +116,7 @@ class StoredIncident(StoredForm, frozen=True):
     run: Ordinal | None = None
     street: Street | None = None
     cards: CardCodes = ""
-    note: Printable = ""
+    note: Typed[Printable] = ""
     ruling: StoredIncidentRuling | None = None
 
     @classmethod
@@ -130,14 +134,14 @@ class StoredIncident(StoredForm, frozen=True):
 class StoredHand(StoredForm, frozen=True):
     """A `Hand`, stored. Its rule set is kept beside it."""
 
-    rules: Printable  # the name
+    rules: Impersonal[Printable]  # the name
     game: Game
     limit: Limit
     kind: Kind
     blinds: tuple[Decimals, ...] = ()
     time_raked: bool = False
     unit: Decimals | None = None
-    currency: Printable = ""
+    currency: Impersonal[Printable] = ""
     button: SeatNumber | None = None
     dealt_in: Ordinal | None = None
     board: CardCodes = ""
@@ -157,11 +161,11 @@ class StoredHand(StoredForm, frozen=True):
     check_down: bool = False
     floor: StoredRuling | None = None
     incidents: tuple[StoredIncident, ...] = ()
-    id: Printable = ""
-    played_at: str = ""
-    table: Printable = ""
-    dealer: Printable = ""
-    note: Printable = ""
+    id: Impersonal[Printable] = ""
+    played_at: Impersonal[str] = ""
+    table: Impersonal[Printable] = ""
+    dealer: StaffName[Printable] = ""
+    note: Typed[Printable] = ""
 
     @classmethod
     def of(cls, hand: Hand) -> Self:

@@ -1,7 +1,8 @@
 """The values that stored forms are made of. Each has one spelling, which msgspec checks as it reads."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Any, TypeAlias
+from enum import Enum, auto
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Meta
@@ -23,6 +24,22 @@ Ordinal: TypeAlias = Annotated[int, Meta(ge=1, le=100)]
 EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(9000, 1, 2, tzinfo=UTC)
 
 _CARDS = {str(card): card for card in DECK}
+
+
+class Holds(Enum):
+    """What a text field holds. Erasing a patron and anonymising an export go by this mark."""
+
+    PLAYER_NAME = auto()
+    STAFF_NAME = auto()
+    TYPED_TEXT = auto()  # which may name anybody
+    NOTHING_PERSONAL = auto()
+
+
+_Field = TypeVar("_Field")
+PlayerName: TypeAlias = Annotated[_Field, Holds.PLAYER_NAME]
+StaffName: TypeAlias = Annotated[_Field, Holds.STAFF_NAME]
+Typed: TypeAlias = Annotated[_Field, Holds.TYPED_TEXT]
+Impersonal: TypeAlias = Annotated[_Field, Holds.NOTHING_PERSONAL]
 
 
 class StoredForm(msgspec.Struct, frozen=True, omit_defaults=True):
