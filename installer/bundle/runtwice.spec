@@ -26,7 +26,7 @@ found = Analysis(
     ],
     datas=[(str(PACKAGE / folder), f"runtwice/{folder}") for folder in ("resources", "migrations", "examples")],
     excludes=contents.NEVER_USED,
-    module_collection_mode={"psycopg": "pyc"},  # the LGPL: as files, which a user can replace
+    module_collection_mode={"psycopg": "pyc", "bidi": "pyc"},  # the LGPL: as files, which a user can replace
 )
 qt = contents.qt_modules(PACKAGE)
 files = contents.trimmed(found.binaries + found.datas, qt)

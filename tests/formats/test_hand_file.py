@@ -84,7 +84,7 @@ def test_names_and_keys_are_taken_in_any_case():
 
 
 @pytest.mark.parametrize("text", [TOML, LINE, json.dumps(example(), indent=2)], ids=["toml", "line", "json"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_was_saved(text, encoding, line_end):
     (hand,) = read(("\n" + text.replace('"A"', '"José"')).replace("\n", line_end).encode(encoding))

@@ -14,7 +14,7 @@ def opened(data):
     return as_text(io.BufferedReader(io.BytesIO(data)))
 
 
-@pytest.mark.parametrize("encoding", [*UNICODE, "cp1252"])
+@pytest.mark.parametrize("encoding", UNICODE)
 @pytest.mark.parametrize("name", ["José", "€", "ÉÈÀÇ", "£5 – ½", "O’Brien", "é coding: cp1252"])
 @pytest.mark.parametrize("lines_before", [0, 5000])
 def test_a_name_is_read_rightly_however_late_it_comes(encoding, name, lines_before):
@@ -36,6 +36,13 @@ def test_a_late_line_in_another_encoding_is_refused_and_the_rest_are_read():
     assert last.parse()["seats"][0]["name"] == "José"
     with pytest.raises(RunTwiceError, match="another encoding"):
         bad.parse()
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "José"), ("cp1252", "€"), ("cp1251", "Иван"), ("gbk", "李")])
+def test_an_older_encoding_is_refused_and_never_guessed(encoding, name):
+    (document,) = documents_in(opened(LINE.replace("A", name).encode(encoding)))
+    with pytest.raises(RunTwiceError, match="Save the file as UTF-8"):
+        document.parse()
 
 
 def test_a_long_text_is_not_held():

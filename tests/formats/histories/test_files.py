@@ -28,16 +28,21 @@ def zipped(**members):
         BOTH.encode("utf-8-sig"),
         BOTH.replace("\n", "\r\n").encode("utf-16"),
         BOTH.replace("\n", "\r").encode(),
-        BOTH.replace("$", "€").encode("cp1252"),
+        BOTH.replace("$", "€").encode(),
         STARS_SIDE_POT.encode("utf-8-sig") + GG_THREE_RUNS.encode("utf-8-sig"),
         ("Your hands\n*********** # 1 **************\n " + BOTH.replace("\n", " \n ")).encode(),
         BOTH.replace("\n", "\n\n").replace(" in chips", "\xa0in chips").encode(),
         zipped(a_txt=STARS_SIDE_POT, logo_png="?", b_txt=GG_THREE_RUNS),
     ],
-    ids=["mark", "utf-16", "cr", "windows", "joined", "e-mailed", "pasted", "zip"],
+    ids=["mark", "utf-16", "cr", "euros", "joined", "e-mailed", "pasted", "zip"],
 )
 def test_histories_as_they_are_saved(tmp_path, saved):
     assert [(audit.id, audit.matches) for audit in audited(tmp_path, saved)] == [("7001", True), ("HD7002", True)]
+
+
+def test_a_history_in_an_older_encoding_is_refused(tmp_path):
+    with pytest.raises(RunTwiceError, match=r"Line 1 cannot be read.*Save the file as UTF-8"):
+        audited(tmp_path, BOTH.replace("$", "€").encode("cp1252"))
 
 
 def test_a_bad_hand_does_not_stop_the_next(tmp_path):

@@ -17,7 +17,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.formats.histories.pokernow import END, STACKS, START, LogRow, in_order, read_pokernow
 from runtwice.formats.histories.stars import HEADING, HOLE_CARDS, SUMMARY, read_stars, site_of
 from runtwice.formats.histories.transcript import MOST_LINES, Transcript, cut_off, unreadable
-from runtwice.formats.input.documents import as_text, open_file
+from runtwice.formats.input.documents import NOT_UNICODE, as_text, open_file
 from runtwice.formats.input.fields import printable
 
 HISTORY_SUFFIXES = (".txt", ".csv", ".zip")
@@ -94,6 +94,8 @@ def _lines(source: TextIO) -> Iterator[tuple[int, str]]:
         if (gap := gap + len(piece)) > LONGEST_GAP:
             raise RunTwiceError("bad-file", f"It has over 1 MB with no hand in it, up to line {number + 1:,}.")
         number += starts_a_line
+        if "\ufffd" in piece:
+            raise RunTwiceError("bad-file", f"Line {number:,} cannot be read. {NOT_UNICODE}")
         if starts_a_line and (line := piece.replace("\xa0", " ").strip(" \n\ufeff\x1a\x00")):
             if " @ " in line or ("#" in line and HEADING.match(line.lstrip())):  # a log's move, or a hand's first line
                 gap = 0

@@ -1,6 +1,5 @@
-"""From bytes to keys and values: encodings, TOML, JSON and JSON Lines, and the limits on all of them."""
+"""Reads a file as text, and text as TOML, JSON or JSON Lines, within limits of size and depth."""
 
-import codecs
 import io
 import json
 import re
@@ -10,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO, cast
+from typing import Any, TextIO
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import Document, printable, quoted
@@ -18,8 +17,7 @@ from runtwice.paths import is_ledger_in_use
 
 LARGEST_DOCUMENT = 1_000_000
 DEEPEST_NESTING = 16
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
-_BLOCK = 65_536
+NOT_UNICODE = "A character in it is damaged, or in another encoding than UTF-8. Save the file as UTF-8."
 _JSON_LINES = (".jsonl", ".ndjson")
 _BLANK = "\ufeff\x1a \t\n"
 # Every string may be left open, so that the scan never backtracks.
@@ -32,8 +30,6 @@ _PLACE = re.compile(r"at line (\d+), column (\d+)")
 _COLON = re.compile(r"\s*(?P<key>[\w-]+)\s*:")
 _STRING = re.compile(r"""\"[^"]*"|'[^']*'""")
 _BEFORE_A_VALUE, _AFTER_A_VALUE = re.compile(r".*(?:=|\":|\[|(?<!\d),|,\s)"), re.compile(r"[]}#]|,(?!\d{3})|$")
-
-
 _STRINGS_OR_NO_BREAK = re.compile(f"{_STRINGS_AND_COMMENTS.pattern}|\xa0", re.DOTALL)
 _LONG_DOTTED_KEY = re.compile(rf"(?:\.[\w \t\xa0-]*+){{{DEEPEST_NESTING}}}")
 
@@ -55,7 +51,7 @@ class DocumentText:
         if "\x00" in text:
             raise _bad_file("This is not a text file.")
         if "\ufffd" in text:
-            raise _bad_file("A character in it is damaged, or in another encoding than the rest. Type it again.")
+            raise _bad_file(NOT_UNICODE)
         _refuse_deep_nesting(text)
         if "\xa0" in text:
             # Mail and web pages put no-break spaces between words. Inside a string they are the user's own.
@@ -64,10 +60,10 @@ class DocumentText:
             return self.parser(text)
         except json.JSONDecodeError as error:
             place = f"column {error.colno}" if self.line else f"line {error.lineno}, column {error.colno}"
-            advice = for_line(text.split("\n")[error.lineno - 1], error.colno)
+            advice = _advice_on_line(text.split("\n")[error.lineno - 1], error.colno)
             raise _bad_file(f"This is not valid JSON: {error.msg} ({place}). {advice}".strip()) from None
         except tomllib.TOMLDecodeError as error:
-            advice = for_toml(text, str(error))
+            advice = _advice_on_toml(text, str(error))
             raise _bad_file(f"This is not valid TOML: {printable(str(error))[:200]}. {advice}".strip()) from None
         except (ValueError, ArithmeticError):
             raise RunTwiceError("bad-value", "A number in it is far too large.") from None
@@ -88,59 +84,19 @@ def open_file(path: Path) -> io.BufferedReader:
 
 
 def as_text(stream: io.BufferedReader) -> TextIO:
-    """In any of `ENCODINGS`, with any line ending, read as it arrives. A byte that does not fit becomes U+FFFD."""
-    return io.TextIOWrapper(cast(BinaryIO, _AsUtf8(stream)), "utf-8-sig")
-
-
-class _AsUtf8(io.BufferedIOBase):
-    """ASCII goes through as it is. The first block that holds anything else decides the encoding, however late."""
-
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self._stream = stream
-        self._decoder: codecs.IncrementalDecoder | None = None
-
-    def readable(self) -> bool:
-        return True
-
-    def close(self) -> None:
-        self._stream.close()
-        super().close()
-
-    def read(self, _size: int | None = -1) -> bytes:
-        return b"".join(iter(self.read1, b""))
-
-    def read1(self, _size: int = -1) -> bytes:
-        block = self._stream.read1(_BLOCK)
-        if self._decoder is None:
-            if block.isascii() and 0 not in block[:4]:
-                return block
-            # Half a character at the end would rule out the true encoding.
-            while not block[-2:].isascii() and len(block) < 2 * _BLOCK and (more := self._stream.read1(4)):
-                block += more
-            self._decoder = codecs.getincrementaldecoder(_encoding_of(block))("replace")
-        return self._decoder.decode(block, final=not block).encode() or (block and self.read1())
-
-
-def _encoding_of(data: bytes) -> str:
-    from charset_normalizer import from_bytes  # slow to load, and most files are ASCII
-
-    # By default it drops text that is thick with punctuation, as ours is, and believes any "coding:" in a note.
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=2, preemptive_behaviour=False)
-    if not matches:
-        raise _bad_file("This is not a text file in UTF-8, UTF-16, UTF-32 or Windows-1252.")
-    # It ranks them as prose, and so would rather read "â‚¬5" than "€5". Of those that fit, the commonest is right.
-    return min(matches, key=lambda each: (each.encoding != "utf_8", each.encoding != "cp1252")).encoding
+    """Reads UTF-8, UTF-16 or UTF-32 as it arrives. A bad byte becomes U+FFFD, which the caller must refuse."""
+    return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), errors="replace")
 
 
 def read_document(path: Path) -> Any:
-    """A file that holds one document, such as a rule set or a table's set-up."""
+    """Parses a file that holds one document, such as a rule set or a table's set-up."""
     with open_file(path) as stream, as_text(stream) as source:
         text = source.read(LARGEST_DOCUMENT + 1)
     return DocumentText(text, _json if text.lstrip().startswith("{") else _toml).parse()
 
 
 def documents_in(source: TextIO, suffix: str = "") -> Iterator[DocumentText]:
-    """Each document in a text. A line of JSON Lines is given as soon as it has arrived."""
+    """Splits a text into its documents. A line of JSON Lines is given as soon as it has arrived."""
     lines = _lines(source)
     held: list[str] = []
     size = 0
@@ -182,7 +138,7 @@ def _parsed(piece: DocumentText) -> Any:
 
 
 def _lines(source: TextIO) -> Iterator[str]:
-    """An overlong line is cut just past the limit, so that it is refused without being held."""
+    """Yields the lines. An overlong one is cut just past the limit, so that it is refused without being held."""
     while line := source.readline(LARGEST_DOCUMENT + 1):
         yield line
         while line and not line.endswith("\n"):
@@ -220,17 +176,17 @@ def _bad_file(message: str) -> RunTwiceError:
     return RunTwiceError("bad-file", message)
 
 
-def for_toml(text: str, error: str) -> str:
+def _advice_on_toml(text: str, error: str) -> str:
     lines, place = text.rstrip().split("\n"), _PLACE.search(error)
     line = lines[min(int(place[1]), len(lines)) - 1] if place else lines[-1]
     if error.startswith("Cannot overwrite"):
         return "A key is given twice. One that follows a heading such as [agreement] belongs to it, so move it above."
     if colon := _COLON.match(line):
         return f'Write "{printable(colon["key"][:40])} =" with an equals sign, and not a colon.'
-    return for_line(line, int(place[2]) if place else len(line) + 1)
+    return _advice_on_line(line, int(place[2]) if place else len(line) + 1)
 
 
-def for_line(line: str, column: int) -> str:
+def _advice_on_line(line: str, column: int) -> str:
     if re.search("[“”]", line):
         return "It has curly quotes, which must be straight ones."
     if line.startswith("```"):

@@ -1,4 +1,4 @@
-"""The embedded font, and the computer's own for the scripts that it lacks."""
+"""Text for a PDF: the embedded font, and the computer's own fonts for the scripts that it lacks."""
 
 import os
 import re
@@ -6,11 +6,11 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import uharfbuzz
+from bidi import get_display
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
@@ -34,15 +34,13 @@ _SYSTEM_FONTS = (
     *("Arial Unicode.ttf", "DejaVuSans.ttf", "NotoSans*-Regular.ttf", "Lohit-*.ttf"),
     *("wqy-*.ttc", "DroidSansFallbackFull.ttf", "NanumGothic.ttf"),
 )
-# Both patterns are matched against the letters' kinds: see `_kind`.
+# This is matched against the letters' kinds, which `_kind` gives. A word is cut at 30 letters, so that it can wrap.
 _WORD = re.compile(r"([RLX])(?:m*\1){0,29}m*|N(?:\.?N){0,29}|.m*")
-_FROM_THE_RIGHT = re.compile(r"Rm*(?:[^LXW()]*(?:Rm*|\([^LXW()]*R[^LXW()]*\))| ?N(?:\.?N)*)*")
-_MIRRORED = str.maketrans("()[]{}<>«»", ")(][}{><»«")
 
 
 @cache
 def embedded_letters() -> frozenset[str]:
-    """Latin, Greek and Cyrillic. Asking for them loads the embedded font."""
+    """Registers the embedded font, and gives the letters that it has: Latin, Greek and Cyrillic."""
     regular, bold = (TTFont(name, bundled("resources") / "fonts" / f"{name}.ttf") for name in (REGULAR, BOLD))
     pdfmetrics.registerFont(regular)
     pdfmetrics.registerFont(bold)
@@ -50,15 +48,15 @@ def embedded_letters() -> frozenset[str]:
     return frozenset([*filter(str.isprintable, drawn), *"\t\n\xa0"])
 
 
-def system_font_with(word: str) -> str | None:
-    """One font for the whole word, since letters from two would not join. reportlab embeds none past U+FFFF."""
+def _system_font_with(word: str) -> str | None:
+    """Finds one font to embed for the whole word, so that its letters join. reportlab embeds none past U+FFFF."""
     codes = set(map(ord, word))
     fonts = (_registered(path) for path in _installed() if max(codes) <= 0xFFFF and codes <= _codes_in(path))
     return next(filter(None, fonts), None)
 
 
-def any_font_with(word: str) -> uharfbuzz.Font | None:
-    """Of whatever kind, to draw the word's outlines from. Plain sans-serif ones come first."""
+def _any_font_with(word: str) -> uharfbuzz.Font | None:
+    """Finds a font to trace the word's outlines from, even one that cannot be embedded."""
     codes = set(map(ord, word))
     return next((_font(path) for path in _every_font() if codes <= _codes_in(path)), None)
 
@@ -95,8 +93,8 @@ def _registered(path: Path) -> str | None:
     return None
 
 
-class OutlinedWord:
-    """It is shaped once, and can then be drawn anywhere."""
+class _OutlinedWord:
+    """A word drawn as filled shapes, because its font cannot be embedded."""
 
     def __init__(self, word: str, font: uharfbuzz.Font, size: float) -> None:
         self._word, self._font, self._size, self._scale = word, font, size, size / font.face.upem
@@ -142,7 +140,7 @@ class _Pen:
         self.at = end
 
     def qCurveTo(self, control: Any, end: Any) -> None:
-        """PDF has only cubic curves."""
+        """Raises a quadratic curve to a cubic one, which is the only kind that PDF has."""
         first, second = ([(a + 2 * b) / 3 for a, b in zip(each, control, strict=True)] for each in (self.at, end))
         self.curveTo(first, second, end)
 
@@ -151,11 +149,11 @@ class _Pen:
 
 
 class _Word(NamedTuple):
+    text: str
     glyphs: str
     font: str
     width: float
-    from_the_right: bool = False
-    outlined: OutlinedWord | None = None
+    outlined: _OutlinedWord | None = None
 
 
 class ShapedText(Flowable):
@@ -191,51 +189,73 @@ class ShapedText(Flowable):
         self.canv.setFillColor(self.style.textColor)
         self.canv.scale(self._scale, 1)
         for number, line in enumerate(self._lines):
-            x = self.width / self._scale - sum(word.width for word in line) if self.style.alignment == TA_RIGHT else 0
+            words = _left_to_right(line, self.style)
+            x = self.width / self._scale - sum(word.width for word in words) if self.style.alignment == TA_RIGHT else 0
             y = self.height - number * self.style.leading - self.style.fontSize
-            for from_the_right, words in groupby(line, lambda word: word.from_the_right):
-                for word in list(words)[:: -1 if from_the_right else 1]:
-                    if word.outlined:
-                        word.outlined.draw(self.canv, x, y)
-                    else:
-                        self.canv.setFont(word.font, self.style.fontSize)
-                        self.canv.drawString(x, y, " " if word.glyphs == "\n" else word.glyphs)
-                    x += word.width
+            for word in words:
+                if word.outlined:
+                    word.outlined.draw(self.canv, x, y)
+                else:
+                    self.canv.setFont(word.font, self.style.fontSize)
+                    self.canv.drawString(x, y, " " if word.glyphs == "\n" else word.glyphs)
+                x += word.width
 
 
 def shaped(text: str, style: ParagraphStyle) -> ShapedText:
-    return ShapedText(list(_words(text.replace("\t", " "), style)), style)
+    return ShapedText([word for each in _split(text.replace("\t", " ")) for word in _set(each, style)], style)
 
 
-def _words(text: str, style: ParagraphStyle) -> Iterator[_Word]:
-    kinds, size = "".join(map(_kind, text)), style.fontSize
-    turned = {place for found in _FROM_THE_RIGHT.finditer(kinds) for place in range(*found.span())}
-    for found in _WORD.finditer(kinds):
-        word, from_the_right = text[found.start() : found.end()], found.start() in turned
-        if embedded_letters().issuperset(word):
-            word = word.translate(_MIRRORED) if from_the_right else word
-            yield _Word(word, style.fontName, stringWidth(word, style.fontName, size), from_the_right)
-        elif "?" not in found[0] and (font := system_font_with(word)):
-            # HarfBuzz would turn Arabic digits round, and they read from the left.
-            for piece in word[:: -1 if from_the_right else 1] if found[0][0] == "N" else [word]:
-                glyphs: Any = shapeStr(piece, font, size, force=True)
-                width = sum(each.x_advance for each in glyphs.__shapeData__) * size / 1000
-                yield _Word(glyphs, font, width, from_the_right)
-        elif "?" not in found[0] and (shapes := any_font_with(word)):
-            outlined = OutlinedWord(word, shapes, size)
-            yield _Word(word, style.fontName, outlined.width, from_the_right, outlined)
+def _left_to_right(line: list[_Word], style: ParagraphStyle) -> list[_Word]:
+    """Orders a line by Unicode's bidirectional algorithm.
+
+    The line as a whole always reads from the left, or "A owes 5 to B" would swap two Hebrew names.
+    """
+    text = "".join(word.text for word in line)
+    if (shown := str(get_display(text, base_dir="L"))) == text:
+        return line
+    # HarfBuzz needs a word's letters in reading order, so each word is turned back.
+    words = (str(get_display(each)) if _kind(each[0]) == "R" else each for each in _split(shown))
+    return [word for each in words for word in _set(each, style)]
+
+
+def _split(text: str) -> Iterator[str]:
+    for found in _WORD.finditer("".join(map(_kind, text))):
+        word = text[found.start() : found.end()]
+        if found[0][0] == "N" and not embedded_letters().issuperset(word):
+            yield from word  # HarfBuzz would turn Arabic digits round, and they read from the left
         else:
-            for piece in re.findall(r"\S+ ?", f"[{' '.join(f'U+{ord(letter):04X}' for letter in word)}]"):
-                yield _Word(piece, style.fontName, stringWidth(piece, style.fontName, size))
+            yield word
+
+
+def _set(word: str, style: ParagraphStyle) -> Iterator[_Word]:
+    """Sets a word in the first font that has it, or else as its code points."""
+    size, may_be_drawn = style.fontSize, _kind(word[0]) != "?"
+    if embedded_letters().issuperset(word):
+        yield _Word(word, word, style.fontName, stringWidth(word, style.fontName, size))
+    elif may_be_drawn and (font := _system_font_with(word)):
+        glyphs: Any = shapeStr(word, font, size, force=True)
+        yield _Word(word, glyphs, font, sum(each.x_advance for each in glyphs.__shapeData__) * size / 1000)
+    elif may_be_drawn and (shapes := _any_font_with(word)):
+        outlined = _OutlinedWord(word, shapes, size)
+        yield _Word(word, word, style.fontName, outlined.width, outlined)
+    else:
+        for piece in re.findall(r"\S+ ?", f"[{' '.join(f'U+{ord(letter):04X}' for letter in word)}]"):
+            yield from _set(piece, style)
 
 
 def _kind(letter: str) -> str:
-    """R reads from the right. L is embedded, W is a word by itself, X is any other letter. ? is never drawn."""
+    """Sorts a character for `_WORD`.
+
+    R is a letter that reads from the right, L an embedded letter, W a word by itself, and X any other letter.
+    N is a digit, m a mark, and a dot is punctuation. ? is a control character, which is never drawn.
+    """
     category, direction = unicodedata.category(letter), unicodedata.bidirectional(letter)
     if category[0] == "M" or letter in "\u200c\u200d":
         return "m"
-    if letter in " ()" or (category[0] == "C" and letter != "\n"):
-        return letter if letter in " ()" else "?"
+    if letter == " ":
+        return letter
+    if category[0] == "C" and letter != "\n":
+        return "?"
     if direction == "L":
         return "L" if letter in embedded_letters() else "W" if unicodedata.east_asian_width(letter) == "W" else "X"
     return {"R": "R", "AL": "R", "EN": "N", "AN": "N", "B": "W"}.get(direction, ".")
