@@ -15,8 +15,10 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 
+from runtwice.ledger.opening import open_ledger
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
+from tests.support.people import alone_on_the_staff
 from tests.support.table import Dealer
 from tests.support.table_scenes import SCENES, play
 
@@ -33,6 +35,8 @@ def shoot(scene: str, paths: dict[tuple[int, int], Path], colours: theme.Theme =
     apply_theme(colours)
     for size, path in paths.items():
         with tempfile.TemporaryDirectory() as folder:
+            with open_ledger(Path(folder, "ledger.db")) as ledger:
+                alone_on_the_staff(ledger)  # some scenes need a signature
             dealer = play(Dealer.at(Path(folder), size, **SCENES[scene][0]), scene)
             QTest.qWait(50)
             picture = dealer.window.grab()
