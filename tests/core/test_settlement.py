@@ -121,7 +121,7 @@ class TestDeductions:
 
     def test_the_suggested_rake_runs_through_the_pots_up_to_one_cap(self):
         hand = declared(seats=[*all_in(8, 100, 100), folded(4, 30)], rules="wsop-2026")
-        assert [(each.pot, each.amount) for each in suggested_rake(hand, check(hand).pots)] == [(1, 3_00), (2, 2_00)]
+        assert [(each.pot, each.amount) for each in suggested_rake(hand, check(hand).pots)] == [(1, 3_00), (2, 3_00)]
         assert suggested_rake(replace(hand, time_raked=True), check(hand).pots) == ()
 
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 from runtwice.core.games import MOST_SEATS
 from runtwice.core.language import N_, _, listed
 from runtwice.core.money import Cents
-from runtwice.core.rule_settings import Amount, Group, ListOf, Money, Number, OneOf, Percent, YesNo, setting
+from runtwice.core.rule_settings import Amount, Group, ListOf, Money, Number, OneOf, Percent, Text, YesNo, setting
 
 RAKE_AGAIN = "rake"  # as a `run_fee`
 
@@ -71,6 +71,7 @@ class Rake:
     steps: tuple[DropStep, ...] = setting(
         (), ListOf(DropStep, N_("Step")), N_("Steps of rake, in place of a percentage")
     )
+    cite: str = setting("", Text(), N_("Rule number"))
 
     @property
     def is_taken(self) -> bool:

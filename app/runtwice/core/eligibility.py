@@ -11,7 +11,7 @@ from runtwice.core.language import _, listed, ngettext, seats_named, sentence, t
 from runtwice.core.pots import no_such_pot, pot_name
 from runtwice.core.result import AnyPot, Pot, Reason, Verdict
 from runtwice.core.rule_set import SidePotsAlone
-from runtwice.core.rule_settings import Topic
+from runtwice.core.rule_settings import Rule, Topic
 
 _WORST_FIRST = list(Verdict)
 _GROUNDS = {
@@ -232,9 +232,26 @@ def _cards(hand: Hand, terms: Terms) -> Iterator[Reason]:
     if (needed := deck_needed(hand, terms.runs)) > (deck := len(hand.game.deck)):
         message = _("The hands and the boards would take {needed} cards, and the deck has {deck}.")
         yield _reason(hand, "deck-exhausted", message, needed=needed, deck=deck)
-    if (needed := stub_needed(hand, terms.runs)) > (stub := stub_size(hand)):
-        message = _("With burns it takes {needed} cards, and the stub has {stub}. The floor must say how to deal it.")
-        yield _reason(hand, "short-stub", message, needed=needed, stub=max(0, stub))
+    if words := short_stub_in_words(hand, terms.runs):
+        yield _reason(hand, "short-stub", "{words}", words=words)
+
+
+def short_stub_in_words(hand: Hand, runs: int) -> str:
+    """The cards that there are, the cards that are needed, and the room's remedy. Empty if the stub is long enough."""
+    if (needed := stub_needed(hand, runs)) <= (stub := max(0, stub_size(hand))):
+        return ""
+    words = _("With burns it takes {needed} cards, and the stub has {stub}. Without burns it takes {bare}. {remedy}")
+    remedy = hand.table_rules.book[Topic.STUB].text or _("The floor must say how to deal it.")
+    return words.format(needed=needed, stub=stub, bare=needed - _burns(hand, runs), remedy=remedy)
+
+
+def one_burn(hand: Hand, runs: int) -> Rule | None:
+    """The rule that gives each board a single burn, if the room has one for this hand."""
+    repeats, dealt_in = hand.runs_of_each_board(runs), hand.dealt_in or len(hand.seats)
+    for case in hand.rules.one_burn:
+        if repeats > 1 and case.covers(hand.game.cards_dealt, dealt_in, repeats, hand.closed_on):
+            return Rule(case.cite or f"{hand.rules.title}: burns", _("Burn only once for each board."))
+    return None
 
 
 def stub_size(hand: Hand) -> int:
@@ -245,10 +262,14 @@ def stub_size(hand: Hand) -> int:
 
 
 def stub_needed(hand: Hand, runs: int) -> int:
-    """The runs' cards, with one burn before each street. That burn serves both boards of a double board."""
-    street = hand.closed_on
-    burns = runs // hand.boards_at_once * (Street.RIVER.burns_made - street.burns_made)
-    return runs * (FULL_BOARD - hand.cards_out) + burns
+    """The runs' cards and their burns."""
+    return runs * (FULL_BOARD - hand.cards_out) + _burns(hand, runs)
+
+
+def _burns(hand: Hand, runs: int) -> int:
+    """A burn comes before each street, and serves all the boards that are dealt side by side."""
+    streets = Street.RIVER.burns_made - hand.closed_on.burns_made
+    return runs // hand.boards_at_once * (min(1, streets) if one_burn(hand, runs) else streets)
 
 
 def deck_needed(hand: Hand, runs: int) -> int:

@@ -193,6 +193,30 @@ class GameRules(Offer):
 
 
 @dataclass(frozen=True, slots=True)
+class OneBurn:
+    """Hands in which each board has a single burn, to spare the stub. Whatever is left out does not matter."""
+
+    hole_cards: int = setting(0, Number(0, 6), N_("Cards dealt to each player"))
+    dealt_in: int = setting(0, Number(0, MOST_SEATS), N_("Players dealt in"))
+    runs: int = setting(0, Number(0, 100), N_("Runs"))
+    street: Street | None = setting(None, OneOf(Street, lambda street: street.when), N_("All-in"))
+    cite: str = setting("", Text(), N_("Rule number"))
+
+    def covers(self, hole_cards: int, dealt_in: int, runs: int, street: Street) -> bool:
+        asked = ((self.hole_cards, hole_cards), (self.dealt_in, dealt_in), (self.runs, runs), (self.street, street))
+        return all(wanted == actual for wanted, actual in asked if wanted)
+
+    def says(self) -> str:
+        conditions = (
+            _("it is run {times}").format(times=times(self.runs)) if self.runs else _("it is run again"),
+            self.street.when if self.street else "",
+            _("in a {count}-card game").format(count=self.hole_cards) if self.hole_cards else "",
+            _("with {count} dealt in").format(count=self.dealt_in) if self.dealt_in else "",
+        )
+        return _("If {conditions}, each board has one burn only.").format(conditions=" ".join(filter(None, conditions)))
+
+
+@dataclass(frozen=True, slots=True)
 class OwnRule:
     """A rule that RunTwice does not judge by. It stands on the placard, and a ruling can cite it."""
 
@@ -373,6 +397,7 @@ class RuleSet:
     by_game: tuple[GameRules, ...] = setting(
         (), ListOf(GameRules, N_("Exception")), N_("Games and stakes with other settings")
     )
+    one_burn: tuple[OneBurn, ...] = setting((), ListOf(OneBurn, N_("Case")), N_("Cases with one burn for each board"))
     remedies: tuple[Remedy, ...] = setting((), ListOf(Remedy, N_("Remedy")), N_("The room's own remedies"))
     own_rules: tuple[OwnRule, ...] = setting((), ListOf(OwnRule, N_("Rule")), N_("The room's other rules"))
     currency: str = setting("", Text(), N_("Currency on the placard"))
@@ -407,7 +432,7 @@ class RuleSet:
 
 def settings_by_game() -> dict[str, Setting]:
     """Those that `by_game` can give other values."""
-    whole_room = ("games", "by_game", "remedies", "own_rules", "currency", "starts")
+    whole_room = ("games", "by_game", "one_burn", "remedies", "own_rules", "currency", "starts")
     return {each.key: each for each in settings_of(RuleSet) if each.key not in whole_room}
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from runtwice.core.awards import Showdown, award_pot, share_pot
 from runtwice.core.drop import deduct, over_the_cap, suggested_drop
-from runtwice.core.eligibility import may_be_paid, question, reasons_against, terms_of
+from runtwice.core.eligibility import may_be_paid, one_burn, question, reasons_against, terms_of
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence, times
 from runtwice.core.money import Cents
@@ -25,6 +25,8 @@ def check(hand: Hand) -> Result:
     pots, warnings = (count.pots, ()) if called_off else deduct(hand, count.pots)
     warnings += () if called_off else tuple(over_the_cap(hand))
     terms = terms_of(hand, pots)
+    if rule := one_burn(hand, terms.runs):
+        warnings += (Notice("one-burn", f"{rule.text} ({rule.cite})"),)
     for number, run in enumerate(hand.runs, 1):
         if (run.high or run.low is not None) and not hand.fouled:
             refuse(Showdown(hand, number).conflicts(pots))

@@ -50,7 +50,7 @@ def test_it_covers_the_last_seven_days_unless_told(ledger, clock):
     assert found(ledger, "--day", "2026-06-01") == [("over", "drop", "1.00")]
 
 
-SIDE_POT = {"rules": "wsop-2026", "deductions": [{"amount": 5}]}
+SIDE_POT = {"rules": "wsop-2026", "deductions": [{"amount": 6}]}
 TAKEN = [each | {"taken": True} for each in drop(4, 1, 2)]
 
 

@@ -11,8 +11,7 @@ def test_every_odd_chip_is_told_with_its_rule():
     assert list(arithmetic(hand, settle(hand))) == [
         "The pot is $105, for seats 1 and 2.",
         "$105 is split between the boards: $55 to board 1 and $50 to board 2. Odd chips: $5 to board 1. (WSOP 217)",
-        "On board 1, $55 is split in a tie: $30 to seat 2 and $25 to seat 1. "
-        "Odd chips: $5 to seat 2. (WSOP 149 of 2023)",
+        "On board 1, $55 is split in a tie: $30 to seat 2 and $25 to seat 1. Odd chips: $5 to seat 2. (WSOP 153)",
         "Seat 2 wins $30 on board 1.",
         "Seat 1 wins $25 on board 1.",
         "Seat 1 wins $50 on board 2.",

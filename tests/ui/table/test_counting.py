@@ -126,13 +126,13 @@ def test_a_room_that_requires_a_count_still_asks_and_deals_first(deal, ledger):
 
 def test_the_suggested_rake_is_put_to_the_dealer(deal):
     table = deal(**RAKED).type(AGREED)
-    assert table.screen.prompt.entry == "$5"
-    assert table.type("Return " + WINNERS).hand.deductions == (Deduction(500, pot=1),)
-    assert "Drop: rake $5" in table.lines
+    assert table.screen.prompt.entry == "$6"
+    assert table.type("Return " + WINNERS).hand.deductions == (Deduction(600, pot=1),)
+    assert "Drop: rake $6" in table.lines
 
 
 def test_with_no_count_the_dealer_is_reminded_of_the_rake(deal):
-    assert deal(**RAKED).type("3 7 f a 3 7").lines[0].startswith("Take the rake first: 10% of the pot, up to $5")
+    assert deal(**RAKED).type("3 7 f a 3 7").lines[0].startswith("Take the rake first: 10% of the pot, up to $6")
 
 
 @pytest.mark.parametrize(
@@ -140,8 +140,8 @@ def test_with_no_count_the_dealer_is_reminded_of_the_rake(deal):
     [
         ("3 Return", (Deduction(300),)),
         ("n", ()),
-        ("d", (Deduction(500, taken=True),)),
-        ("j 1 Return Return", (Deduction(500, pot=1), Deduction(100, DeductionKind.JACKPOT))),
+        ("d", (Deduction(600, taken=True),)),
+        ("j 1 Return Return", (Deduction(600, pot=1), Deduction(100, DeductionKind.JACKPOT))),
     ],
 )
 def test_the_rake_can_be_changed_or_marked_as_dropped(deal, keys, deductions):

@@ -29,9 +29,9 @@ def recorded(dealer, ledger):
     ("kind", "cite", "step"),
     [
         ("exposed-card", "House 17", "Put the card back in the stub."),
-        ("boxed-card", "House 18", "Show the card, and set it aside."),
-        ("missed-burn", "House 21", "Do not push the pot yet."),
-        ("extra-burn", "House 21", "Do not push the pot yet."),
+        ("boxed-card", "WSOP 23", "Set the card aside as scrap paper, and use the next in its place."),
+        ("missed-burn", "WSOP 169", "Do not push the pot yet."),
+        ("extra-burn", "WSOP 169", "Do not push the pot yet."),
         ("stub-dropped", "House 22", "Gather the unused cards, and leave the muck alone."),
     ],
 )
@@ -58,8 +58,11 @@ def test_some_need_the_floor_who_may_let_the_board_stand(dealer, ledger, taps):
     assert (won(record.paid), record.hand.floor) == ({1: 60, 2: 70, 3: 130}, None)
 
 
-def test_a_premature_turn_has_its_own_steps(dealer):
-    assert dealer.type(AGREED).tap("went-wrong premature-card on-1-turn").lines[1] == "1 Set the card aside."
+@pytest.mark.parametrize(
+    ("rules", "step"), [("house", "Set the card aside."), ("wsop-2026", "Leave the burn where it is.")]
+)
+def test_a_premature_turn_has_its_own_steps(sit, rules, step):
+    assert sit(rules=rules).type(AGREED).tap("went-wrong premature-card on-1-turn").lines[1] == f"1 {step}"
 
 
 def test_the_rule_set_says_what_to_do_and_whether_to_call(sit):

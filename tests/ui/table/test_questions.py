@@ -101,7 +101,19 @@ def test_the_number_dealt_in_is_asked_only_when_a_full_table_would_be_short(deal
     assert table.type("x 3").question.startswith("How many players were dealt in?")
     assert table.type("7 a").verdict.startswith("✓")
     assert table.type("o d 8").verdict.startswith("⚠ Call the floor")
-    assert "add the burns, then the muck" in table.question
+    assert "it takes 24 cards, and the stub has 20" in table.verdict
+    assert "shuffle in the burns, and if they are too few, the muck" in table.verdict
+
+
+@pytest.mark.parametrize(
+    ("dealt_in", "steps"), [(8, "burn, flop, turn, river"), (7, "burn, flop, burn, turn, burn, river")]
+)
+def test_eight_five_card_hands_leave_one_burn_for_each_board(deal, dealt_in, steps):
+    table = deal(game="omaha-5", seats=8).type(SEATS + "p")
+    assert table.question.startswith("How many players were dealt in?")
+    assert table.type(f"{dealt_in} a").verdict.startswith("✓")
+    assert f"Top row: {steps}." in table.lines
+    assert any("WSOP 213" in line for line in table.lines) is (dealt_in == 8)
 
 
 @pytest.mark.parametrize(("most", "offered"), [(3, "123"), (2, "12"), ("any", "1234+")])

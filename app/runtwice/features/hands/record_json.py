@@ -17,7 +17,7 @@ from runtwice.core.rule_set import RuleSet
 from runtwice.features.corrections.words import changes_made
 from runtwice.features.hands.history import in_words
 from runtwice.formats.input.fields import Document
-from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.formats.input.rule_file import built_in_names, built_in_versions
 from runtwice.formats.stored.result import printed
 from runtwice.formats.stored.values import plain
 
@@ -65,7 +65,8 @@ def write_debt(debt: Debt) -> Document:
 
 
 def _is_shipped(rules: RuleSet) -> bool:
-    return rules.name in built_in_names() and rules == built_in(rules.name)
+    """An earlier version counts too: an export that named it must still agree with its entries."""
+    return rules.name in built_in_names() and rules in built_in_versions(rules.name)
 
 
 def _stated(record: HandRecord, statement: Statement) -> Document:

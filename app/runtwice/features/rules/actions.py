@@ -16,7 +16,7 @@ from runtwice.features.staff.access import signed_for
 from runtwice.features.staff.settings import room_settings
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted, squeezed
-from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.formats.input.rule_file import built_in, built_in_names, built_in_versions
 from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.database import Ledger, Transaction
@@ -100,7 +100,9 @@ def note_table_rules(ledger: Ledger, table: str, old: RuleSet, new: RuleSet) -> 
 
 def name_queries(tx: Transaction, rules: RuleSet) -> list[str]:
     """A hand is listed by the name of its rules, so rules must not pass for a built-in or saved set unseen."""
-    named = [built_in(name) for name in built_in_names() if squeezed(name) == squeezed(rules.name)]
+    named = [
+        each for name in built_in_names() if squeezed(name) == squeezed(rules.name) for each in built_in_versions(name)
+    ]
     named = named or _versions(tx, rules.name)
     if not named or rules in named or any(_enforced(rules) == _enforced(each) for each in named):
         return []

@@ -73,7 +73,7 @@ TABS = (
     Tab(
         N_("By game"),
         N_("Certain games or stakes can have other settings. Where two exceptions fit a game, the later one wins."),
-        ("by_game",),
+        ("by_game", "one_burn"),
     ),
     _REMEDIES,
     _BOOK,

@@ -1,6 +1,7 @@
 """The house rules on one page, to stand on the table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Flowable, Spacer
@@ -10,6 +11,7 @@ from runtwice.core.language import _
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.rule_settings import Topic
 from runtwice.features.rules.words import further_rules, has_own_text, rules_in_words, start_in_words
+from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import (
     BODY,
@@ -59,9 +61,12 @@ def _parts(rules: RuleSet, room: LedgerInfo, currency: str) -> Iterator[Flowable
     yield text(dotted(room.settings.room, edition(rules)), _SUBTITLE)
     if start := start_in_words(rules, room.settings):
         yield text(start, _RULE)
+    # A shipped book's remedies are for the dealer, and would make the print too small for the players.
+    shipped = {remedy for name in built_in_names() for remedy in built_in(name).remedies}
+    posted = replace(rules, remedies=tuple(remedy for remedy in rules.remedies if remedy not in shipped))
     further = {
         section: [(line.in_full, line.cite) for line in lines]
-        for section, lines in further_rules(rules, currency).items()
+        for section, lines in further_rules(posted, currency).items()
     }
     for section, lines in (_sections(rules, currency) | further).items():
         yield text(section, _SECTION)
@@ -76,8 +81,9 @@ def _sections(rules: RuleSet, currency: str) -> dict[str, list[tuple[str, str]]]
     if all(each.max_runs == each.double_board_runs == 1 for each in (rules, *map(rules.changed_by, rules.by_game))):
         written = [(rules.book[topic].text, rules.cite(topic)) for topic in Topic if has_own_text(rules, topic)]
         return {_("Not in this room"): [(_("Every hand is dealt one board only."), rules.cite(Topic.RUNS)), *written]}
+    split = _("Each pot that is run again is split equally between the boards."), rules.cite(Topic.BOARD_CHIP)
     return {
         _("When you may"): [line for topic, line in said.items() if topic not in _AGREEING + _PAYING],
         _("Who must agree"): [said[topic] for topic in _AGREEING],
-        _("How it is dealt and paid"): [said[topic] for topic in _PAYING],
+        _("How it is dealt and paid"): [split, *(said[topic] for topic in _PAYING)],
     }

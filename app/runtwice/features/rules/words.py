@@ -13,7 +13,7 @@ from runtwice.core.money import spoken
 from runtwice.core.result import Verdict
 from runtwice.core.rule_set import GameRules, RuleSet, settings_by_game
 from runtwice.core.rule_settings import Count, Group, Money, OneOf, Setting, Topic, YesNo, settings_of
-from runtwice.formats.input.rule_file import built_in, built_in_names
+from runtwice.formats.input.rule_file import built_in, built_in_names, built_in_versions
 from runtwice.output.terms import on_the_clock
 
 
@@ -49,7 +49,8 @@ def _with_its_text(rules: RuleSet, topic: Topic, meaning: str) -> str:
 
 def has_own_text(rules: RuleSet, topic: Topic) -> bool:
     """A built-in rule's text only repeats what its settings say."""
-    return rules.book[topic].text not in ("", *(built_in(name).book[topic].text for name in built_in_names()))
+    shipped = (each for name in built_in_names() for each in built_in_versions(name))
+    return rules.book[topic].text not in ("", *(each.book[topic].text for each in shipped))
 
 
 def further_rules(rules: RuleSet, currency: str = "") -> dict[str, list[Line]]:
@@ -62,7 +63,10 @@ def further_rules(rules: RuleSet, currency: str = "") -> dict[str, list[Line]]:
     drop = [said.pop(key) for key in ("rake", "jackpot", "run_fee") if key in said]
     parts = {
         _("What the house takes"): drop,
-        _("In certain games"): [_game_rules(rules, special, money) for special in rules.by_game],
+        _("In certain games"): [
+            *(_game_rules(rules, special, money) for special in rules.by_game),
+            *(Line("", case.says(), case.cite) for case in rules.one_burn),
+        ],
         _("Other rules"): [*said.values(), *(Line("", own.text, own.cite) for own in rules.own_rules)],
         _("When the deal goes wrong"): list(_remedies(rules)),
     }
@@ -81,9 +85,11 @@ def _money(rules: RuleSet, currency: str) -> Money:
 
 
 def _line(rules: RuleSet, setting: Setting, money: Money) -> Line:
-    """A group's words do not say what they are about."""
+    """One setting in words. The rake and the jackpot get a caption, since their words do not name them."""
     about = _(setting.caption) if isinstance(setting.kind, Group) else ""
-    return Line(about, setting.says(rules, money) if setting.says else "")
+    return Line(
+        about, setting.says(rules, money) if setting.says else "", rules.rake.cite if setting.key == "rake" else ""
+    )
 
 
 def _game_rules(rules: RuleSet, special: GameRules, money: Money) -> Line:

@@ -70,8 +70,19 @@ def built_in_names() -> tuple[str, ...]:
 
 @cache
 def built_in(name: str = DEFAULT_RULES) -> RuleSet:
-    settings = read_rule_keys(read_document(bundled("resources") / "rule_sets" / f"{name}.toml"))
-    if name == DEFAULT_RULES:
+    return _shipped(bundled("resources") / "rule_sets" / f"{name}.toml")
+
+
+@cache
+def built_in_versions(name: str) -> tuple[RuleSet, ...]:
+    """Every version that RunTwice has shipped under a name, oldest first. Only the last can be chosen."""
+    earlier = sorted((bundled("resources") / "rule_sets" / "earlier").glob(f"{name}.*.toml"))
+    return *map(_shipped, earlier), built_in(name)
+
+
+def _shipped(path: Path) -> RuleSet:
+    settings = read_rule_keys(read_document(path))
+    if settings["name"] == DEFAULT_RULES:
         return _extended(None, settings | {"remedies": (), "house_remedies": settings["remedies"]})
     return _extended(built_in(settings.pop("extends")), settings)
 

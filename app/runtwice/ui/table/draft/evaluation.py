@@ -8,7 +8,7 @@ from functools import cached_property
 from runtwice.core.cards import Card
 from runtwice.core.drop import run_fee, suggested_drop
 from runtwice.core.drop_rules import RAKE_AGAIN
-from runtwice.core.eligibility import Terms, stub_needed, stub_size, terms_of
+from runtwice.core.eligibility import Terms, one_burn, stub_needed, stub_size, terms_of
 from runtwice.core.games import Layout
 from runtwice.core.hand import Deduction, DeductionKind, Hand, MiddlePot, Run, Seat
 from runtwice.core.money import Cents
@@ -141,6 +141,10 @@ class Evaluation:
     def _runs_paid_for(self) -> int:
         return 1 if self.hand.first_board_only else self.repeats
 
+    def _burns_depend_on_players(self) -> bool:
+        possible = range(len(self.hand.seats), self.draft.setup.seats + 1)
+        return len({one_burn(replace(self.hand, dealt_in=each), self.boards) for each in possible}) > 1
+
     def _drop_for(self, hand: Hand) -> tuple[Deduction, ...]:
         return () if hand.fouled else suggested_drop(hand, self.pots, self._runs_paid_for)
 
@@ -194,7 +198,8 @@ class Evaluation:
                 return Need.STAKES
             if "pot-unknown" in self.reasons:
                 return Need.POT_SIZE
-            if self.draft.dealt_in is None and stub_size(full_table) < stub_needed(full_table, self.boards):
+            may_be_short = stub_size(full_table) < stub_needed(full_table, self.boards)
+            if self.draft.dealt_in is None and (may_be_short or self._burns_depend_on_players()):
                 return Need.DEALT_IN
             if self.terms.silent and not self.draft.kept.binding:
                 return (

@@ -8,7 +8,6 @@ from runtwice.core.incidents import Decision, Incident, IncidentKind
 from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Verdict
-from runtwice.core.rule_settings import Topic
 from runtwice.output.terms import dotted, run_name, street_name
 from runtwice.output.text import Tone
 from runtwice.ui.table.draft import floor
@@ -40,7 +39,7 @@ def ask_after_refusal(now: Evaluation) -> Prompt:
         "ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), ("!",) if refused else (ENTER,), Tone.ALERT
     )
     question = _("Run it once, or call the floor") if refused else _("The floor has to decide this one")
-    hint = _stub_rule(now) or _("If something was entered wrongly, tap it to change it.")
+    hint = _("If something was entered wrongly, tap it to change it.")
     return Prompt(question, hint, rows=((once(now), call),))
 
 
@@ -66,7 +65,7 @@ def ask_floor(now: Evaluation) -> Prompt:
     )
     if now.draft.kept.binding and now.repeats == 1:
         later = (Choice("anyway", _("Dealt in spite of the no"), _dealt_anyway, ("d",)), *later)
-    hint = _stub_rule(now) or _("A parked hand waits in the floor view, so that the next one can start.")
+    hint = _("A parked hand waits in the floor view, so that the next one can start.")
     if now.need is not Need.FLOOR and not (now.result and now.result.payable):
         hint = _("Before the floor can approve, go back and finish the questions.")
     aside = () if now.need is Need.FLOOR else (back(),)
@@ -76,13 +75,6 @@ def ask_floor(now: Evaluation) -> Prompt:
 def _dealt_anyway(draft: Draft) -> Draft:
     """So that boards which should not have been dealt can be entered. Only the floor can have them paid."""
     return replace(open_field(draft, DraftField.FLOOR), dealt_anyway=True)
-
-
-def _stub_rule(now: Evaluation) -> str:
-    if "short-stub" not in now.reasons:
-        return ""
-    rule = now.hand.table_rules.book[Topic.STUB]
-    return f"{rule.text} ({rule.cite})".strip()
 
 
 def offer_to_hold(now: Evaluation) -> Choice:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from runtwice.core.cards import RANKS, SUITS, Card
+from runtwice.core.eligibility import one_burn
 from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, seats_named, sentence
@@ -168,7 +169,10 @@ def deal_card(hand: Hand, slot: Slot, boards: int) -> tuple[str, str]:
     if 0 < slot.place < _FLOP:
         order = _("flop card {place} of 3").format(place=slot.place + 1)
     else:
-        order = _("burn one, deal the {street}").format(street=_street_of(slot.place))
+        words = (
+            _("burn one, deal the {street}") if _burns_at(hand, slot.place, boards) else _("no burn, deal the {street}")
+        )
+        order = words.format(street=_street_of(slot.place))
     if hand.double_board:  # one burn serves both, so the order for a single board would mislead
         return _("{board}: card {place} of 5").format(board=run_name(hand, slot.run), place=slot.place + 1), ""
     if boards == 1:
@@ -181,10 +185,18 @@ def deal_run(hand: Hand, run: int, boards: int) -> str:
     if len(with_chips := [seat.seat for seat in hand.live if not seat.all_in]) > 1 and boards == 1:
         return _("The betting goes on between {seats}. Deal as usual.").format(seats=seats_named(with_chips))
     starts = [place for place in (0, _FLOP, FULL_BOARD - 1) if place >= hand.closed_on.cards_out]
-    steps = ", ".join(_("burn, {street}").format(street=_street_of(place)) for place in starts)
+    steps = ", ".join(
+        _("burn, {street}").format(street=_street_of(place)) if _burns_at(hand, place, boards) else _street_of(place)
+        for place in starts
+    )
     if not steps or hand.double_board:
         return ""
     return sentence(f"{_row(run)}: {steps}." if boards > 1 else f"{steps}.")
+
+
+def _burns_at(hand: Hand, place: int, boards: int) -> bool:
+    """Whether a burn comes before the street that starts at this place on the board."""
+    return street_of(place).burns_made == hand.closed_on.burns_made + 1 or not one_burn(hand, boards)
 
 
 def _street_of(place: int) -> str:

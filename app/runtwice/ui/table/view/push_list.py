@@ -7,7 +7,7 @@ from itertools import starmap
 
 from runtwice.books.custody import HeldChips
 from runtwice.core.drop_rules import RAKE_AGAIN, steps_in_words
-from runtwice.core.eligibility import stub_needed, stub_size
+from runtwice.core.eligibility import short_stub_in_words
 from runtwice.core.hand import DeductionKind, Hand
 from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import _, listed, sentence
@@ -156,9 +156,8 @@ def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
     if hand.double_board and boards > 2:
         yield Heading(_("Deal each run to the river in turn"))
         yield TextLine(_("Burn once for each street, and deal it to both boards."))
-    if boards > 1 and hand.agreement and stub_size(hand) < stub_needed(hand, boards):
-        rule = hand.table_rules.book[Topic.STUB]
-        yield TextLine(f"{rule.text or _('The stub is short.')} ({rule.cite})", Tone.WARN)
+    if boards > 1 and hand.agreement and (words := short_stub_in_words(hand, boards)):
+        yield TextLine(f"{words} ({hand.table_rules.cite(Topic.STUB)})", Tone.WARN)
 
 
 def remedy_list(hand: Hand, incident: Incident) -> Iterator[Line]:
