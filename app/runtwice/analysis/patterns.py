@@ -3,12 +3,12 @@
 import re
 import tempfile
 import weakref
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import combinations
-from typing import Generic, NamedTuple, TypeVar
+from operator import attrgetter
+from typing import NamedTuple
 
 import msgspec
 
@@ -19,8 +19,7 @@ from runtwice.core.games import Game, Limit, game_label
 from runtwice.core.language import _
 from runtwice.core.money import Cents
 
-_T = TypeVar("_T")
-MOST_IN_MEMORY = 20_000  # items, of all the lists together
+_MOST_IN_MEMORY = 8_000_000  # bytes of the pairs' hands. Beyond that they go to a temporary file
 
 
 @dataclass(slots=True)
@@ -63,7 +62,7 @@ class RoomReport:
 
 
 def report_on(hands: Iterable[Outcome | Status]) -> RoomReport:
-    """A hand that is not paid comes as its status."""
+    """Counts the paid hands. For a hand that is void or unpaid, `hands` has only its status."""
     room, void, unpaid = RunCounts(), 0, 0
     tables: dict[str, RunCounts] = {}
     games: dict[tuple[Game, Limit, tuple[Cents, ...], str], RunCounts] = {}
@@ -71,14 +70,13 @@ def report_on(hands: Iterable[Outcome | Status]) -> RoomReport:
         if isinstance(hand, Status):
             void, unpaid = void + (hand is Status.VOID), unpaid + (hand is not Status.VOID)
             continue
-        table, game = (
-            as_one_name(hand.table),
-            (hand.game, hand.limit, hand.blinds, hand.currency if hand.blinds else ""),
-        )
+        table = as_one_name(hand.table)
+        game = hand.game, hand.limit, hand.blinds, hand.currency if hand.blinds else ""
         if table not in tables:
             tables[table] = RunCounts(hand.table or _("No table entered"))
         if game not in games:
-            games[game] = RunCounts((("{}") if hand.blinds else _("No stakes entered: {}")).format(game_label(*game)))
+            label = game_label(*game)
+            games[game] = RunCounts(label if hand.blinds else _("No stakes entered: {}").format(label))
         for counts in (room, tables[table], games[game]):
             counts.add(hand)
     by_table = tuple(tables[name] for name in sorted(tables, key=_numbers_in_order))
@@ -91,32 +89,6 @@ def _numbers_in_order(name: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(12), name)
 
 
-class Spool(Generic[_T]):
-    """Numbered lists that grow side by side, and are read back one at a time."""
-
-    def __init__(self, item: type[_T]) -> None:
-        self._decoder = msgspec.msgpack.Decoder(list[item])  # type: ignore[valid-type]
-        self._file = tempfile.SpooledTemporaryFile(1 << 20)  # noqa: SIM115 - closed when the spool is collected
-        weakref.finalize(self, self._file.close)
-        self._written: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)  # offsets and lengths
-        self._waiting: defaultdict[int, list[_T]] = defaultdict(list)
-        self._count = 0
-
-    def add(self, number: int, item: _T) -> None:
-        self._waiting[number].append(item)
-        self._count += 1
-        if self._count % MOST_IN_MEMORY == 0:
-            for each, items in self._waiting.items():
-                self._written[each].append((self._file.seek(0, 2), self._file.write(msgspec.msgpack.encode(items))))
-            self._waiting.clear()
-
-    def read(self, number: int) -> Iterator[_T]:
-        for offset, length in self._written.get(number, ()):
-            self._file.seek(offset)
-            yield from self._decoder.decode(self._file.read(length))
-        yield from self._waiting.get(number, ())
-
-
 class TableDay(NamedTuple):
     """One table through one gaming day."""
 
@@ -124,7 +96,7 @@ class TableDay(NamedTuple):
     day: date
 
 
-class Regular(NamedTuple):
+class Regular(msgspec.Struct, frozen=True, gc=False):
     """A name, wherever it turns up. With no name, a seat is taken for one player through one table's day."""
 
     key: str
@@ -149,31 +121,62 @@ class HandTogether(msgspec.Struct, frozen=True, array_like=True, gc=False):
     uncounted: bool
 
 
-@dataclass(slots=True)
-class Pair:
+class _Spool:
+    """Every pair's hands in one file, so that a long period needs no more memory than its pairs do.
+
+    Each hand is stored with the place of its pair's previous one, so a pair has only one place to remember.
+    """
+
+    _encode = msgspec.msgpack.Encoder().encode
+    _decode = msgspec.msgpack.Decoder(tuple[HandTogether, int, int]).decode
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_MOST_IN_MEMORY)  # noqa: SIM115 - closed when this is collected
+        weakref.finalize(self, self._file.close)
+        self._end = 0
+
+    def add(self, hand: HandTogether, offset: int, length: int) -> tuple[int, int]:
+        """Takes the previous hand's place, and returns this one's. All adding comes before any reading."""
+        start = self._end
+        length = self._file.write(self._encode((hand, offset, length)))
+        self._end += length
+        return start, length
+
+    def read(self, offset: int, length: int) -> list[HandTogether]:
+        """The hand at this place and all before it, in the order in which they were added."""
+        hands = []
+        while length:
+            self._file.seek(offset)
+            hand, offset, length = self._decode(self._file.read(length))
+            hands.append(hand)
+        return hands[::-1]
+
+
+class Pair(msgspec.Struct, gc=False):
     """Two players' counts. Money is by currency, since different ones are never added up."""
 
     players: tuple[Regular, Regular]
-    _spool: Spool[HandTogether]
-    _number: int
+    _spool: _Spool
+    _offset: int = 0
+    _length: int = 0
     met: int = 0  # hands in which both were in at the end, however it was run
     ran: int = 0
     both_paid: int = 0
     counted_middles: int = 0
     uncounted: int = 0  # of the hands that they ran
-    folded: dict[str, Cents] = field(default_factory=dict)
-    shared: dict[str, Cents] = field(default_factory=dict)
+    folded: dict[str, Cents] = {}
+    shared: dict[str, Cents] = {}
 
     @property
     def hands(self) -> list[HandTogether]:
-        return list(self.each_hand())
+        return self._spool.read(self._offset, self._length)
 
     def each_hand(self) -> Iterator[HandTogether]:
-        return self._spool.read(self._number)
+        return iter(self.hands)
 
     def add(self, hand: Outcome, first: int, second: int) -> None:
-        """A hand that the two ran again, from these seats."""
-        folded, shared, both_paid = 0, 0, False
+        """Counts a hand that the two ran more than once, from these seats."""
+        folded, shared, both_paid, currency = 0, 0, False, hand.currency
         for pot in hand.pots:
             if first in pot.seats and second in pot.seats:
                 folded += pot.folded
@@ -183,34 +186,38 @@ class Pair:
         self.both_paid += both_paid
         self.counted_middles += hand.counted_middle
         self.uncounted += hand.uncounted
-        self.folded[hand.currency] = self.folded.get(hand.currency, 0) + folded
-        self.shared[hand.currency] = self.shared.get(hand.currency, 0) + shared
-        about = hand.id, hand.number, hand.played_at, hand.table, hand.currency, hand.runs
-        self._spool.add(
-            self._number, HandTogether(*about, both_paid, folded, shared, hand.counted_middle, hand.uncounted)
-        )
+        self.folded[currency] = self.folded.get(currency, 0) + folded
+        self.shared[currency] = self.shared.get(currency, 0) + shared
+        about = hand.id, hand.number, hand.played_at, hand.table, currency, hand.runs
+        together = HandTogether(*about, both_paid, folded, shared, hand.counted_middle, hand.uncounted)
+        self._offset, self._length = self._spool.add(together, self._offset, self._length)
 
 
 def pairs_in(hands: Iterable[Outcome | Status], settings: Settings) -> list[Pair]:
     """Every two who ran it together, the most frequent first."""
-    pairs: dict[tuple[str, str], Pair] = {}
-    spool = Spool(HandTogether)
+    pairs: dict[str, Pair] = {}
+    spool = _Spool()
     for hand in hands:
         if isinstance(hand, Outcome):
-            for first, second in combinations(sorted(_players(hand, settings)), 2):
-                if (pair := pairs.get(keys := (first.key, second.key))) is None:
-                    pair = pairs[keys] = Pair((first, second), spool, len(pairs))
+            for first, second in combinations(_players(hand, settings), 2):
+                # One text is quicker to look up and to sort than two. No name holds a NUL, so the order is the same.
+                if (pair := pairs.get(key := f"{first.key}\0{second.key}")) is None:
+                    pair = pairs[key] = Pair((first, second), spool)
                 pair.met += 1
                 if first.seat in hand.runners and second.seat in hand.runners:
                     pair.add(hand, first.seat, second.seat)
-    return [pairs[keys] for keys in sorted(pairs, key=lambda keys: (-pairs[keys].ran, keys)) if pairs[keys].ran]
+    by_name = [pairs[key] for key in sorted(key for key, pair in pairs.items() if pair.ran)]
+    return sorted(by_name, key=attrgetter("ran"), reverse=True)
 
 
-def _players(hand: Outcome, settings: Settings) -> Iterator[Regular]:
-    at: TableDay | None = None
+def _players(hand: Outcome, settings: Settings) -> list[Regular]:
+    """Those who were in at the end, in the order of their keys."""
+    players, at = [], None
     for seat, name in hand.players:
         if name:
-            yield Regular(f"name {as_one_name(name)}", seat, name)
+            players.append(Regular(f"name {as_one_name(name)}", seat, name))
         else:
             at = at or TableDay(hand.table, settings.day_of(hand.played_at))
-            yield Regular(f"seat {at.day} {as_one_name(hand.table) or hand.station} {seat:02}", seat, shift=at)
+            key = f"seat {at.day} {as_one_name(hand.table) or hand.station} {seat:02}"
+            players.append(Regular(key, seat, shift=at))
+    return sorted(players, key=attrgetter("key"))

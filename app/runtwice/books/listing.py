@@ -108,7 +108,7 @@ def within_a_tenth(amount: Cents) -> tuple[Cents, Cents]:
 
 
 def card_bits(cards: Iterable[object]) -> int:
-    return sum({_CARD_BITS[str(card)] for card in cards})
+    return sum(map(_CARD_BITS.__getitem__, set(map(str, cards))))
 
 
 def listing_of(record: HandRecord) -> Listing:
@@ -212,6 +212,7 @@ def tags_of(record: HandRecord, listing: Listing) -> set[str]:
     return tags | {NAME_TAG + name for name in listing.names.split()}
 
 
+@lru_cache(maxsize=4096)
 def amount_tag(amount: Cents) -> str:
     """Its length comes first, so that the tags are in the order of their amounts."""
     return f"a:{len(str(amount)):02}:{amount}"
@@ -229,16 +230,21 @@ def _tags(
     if rules:
         tags.add(f"r:{rules.casefold()[:LONGEST_WORD]}")
     for mark, names in (("t", tables), ("d", dealers), ("p", players)):
-        tags.update(f"{mark}:{word}" for name in names for word in whole_words(name))
+        for name in names:
+            tags.update(_word_tags(mark, name))
     return tags
+
+
+@lru_cache(maxsize=4096)
+def _word_tags(mark: str, name: str) -> list[str]:
+    return [f"{mark}:{word}" for word in _whole_words(name)]
 
 
 def _plain(name: str) -> str:
     return unicodedata.normalize("NFKD", name).casefold().translate(_AS_ON_A_KEYBOARD)
 
 
-@lru_cache(maxsize=4096)
-def whole_words(name: str) -> list[str]:
+def _whole_words(name: str) -> list[str]:
     """`Smith,` is found as `smith`, `José` as `jose`, and a tablet's `O’Neil` as a keyboard's `o'neil`."""
     return [(word.strip(punctuation) or word)[:LONGEST_WORD] for word in _plain(name).split()[:_MOST_WORDS]]
 
@@ -258,4 +264,9 @@ def parts_of(typed: str) -> list[str]:
 def _letters(name: str) -> str:
     # Put together again, or one Korean syllable would be found in another.
     composed = unicodedata.normalize("NFC", _plain(name)).translate(_SPELT_OUT)
-    return "".join(each for each in composed if unicodedata.category(each).startswith(("L", "N", "M", "So")))
+    return "".join(filter(_is_part_of_a_name, composed))
+
+
+@lru_cache(maxsize=4096)
+def _is_part_of_a_name(character: str) -> bool:
+    return unicodedata.category(character).startswith(("L", "N", "M", "So"))

@@ -1,5 +1,6 @@
 """The JSON export: a heading, a line a hand, the chain if it is of a whole ledger, and a seal over them all."""
 
+import gc
 import hashlib
 import sqlite3  # noqa: TID251 - ours keeps temporary databases in memory
 from collections import Counter
@@ -23,7 +24,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.record_json import whole_record
 from runtwice.formats.input.documents import as_text, open_file
 from runtwice.formats.input.fields import Document, printable
-from runtwice.formats.stored.values import plain
+from runtwice.ledger.store.heads import alias_of, as_filed
 
 # Another version words these differently, or works them out in another way.
 _WORDED = {"text", "changes", "concerns", "held"}
@@ -32,13 +33,27 @@ LONGEST_LINE = 16_000_000
 _SORTED = msgspec.json.Encoder(order="sorted")
 
 
+class _Named(msgspec.Struct):
+    digest: str
+
+
+class _HandLine(msgspec.Struct):
+    """As much of a hand's line as it takes to find its entries."""
+
+    id: str
+    history: list[_Named]
+
+
+_HAND_LINES = msgspec.json.Decoder(_HandLine)
+
+
 class Lines:
     """An export's entries and hand lines. They wait in a temporary database, so that memory stays flat."""
 
     def __init__(self) -> None:
         self._kept = sqlite3.connect("", isolation_level=None)
         self._kept.executescript("""
-            PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF; BEGIN;
+            PRAGMA page_size = 65536; PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF; BEGIN;
             CREATE TABLE entries (digest TEXT, hand TEXT, body BLOB); CREATE TABLE hands (line BLOB);
             CREATE TABLE shown (digest TEXT)""")
 
@@ -48,8 +63,8 @@ class Lines:
     def add_entry(self, body: bytes, hand: str | None) -> None:
         self._kept.execute("INSERT INTO entries VALUES (?, ?, ?)", (digest_of(body), hand, body))
 
-    def add_hand(self, line: Document) -> None:
-        self._kept.execute("INSERT INTO hands VALUES (?)", [msgspec.json.encode(line)])
+    def add_hand(self, line: bytes) -> None:
+        self._kept.execute("INSERT INTO hands VALUES (?)", [line])
 
     def bodies(self) -> Iterator[bytes]:
         return (body for (body,) in self._kept.execute("SELECT body FROM entries ORDER BY rowid"))
@@ -58,10 +73,10 @@ class Lines:
         """`no_effect` has the digests of the entries that no line need show."""
         self._kept.execute("CREATE INDEX by_digest ON entries (digest)")
         with in_english():
-            for (written,) in self._kept.execute("SELECT line FROM hands"):
-                line = msgspec.json.decode(written)
+            for (line,) in self._kept.execute("SELECT line FROM hands"):
                 if not (record := self._record_of(line)) or not _follows(line, record, is_this_version):
-                    return f"The line of hand {str(line.get('number'))[:40]} does not follow from its entries."
+                    number = str(msgspec.json.decode(line).get("number"))[:40]
+                    return f"The line of hand {number} does not follow from its entries."
                 self._kept.executemany("INSERT INTO shown VALUES (?)", ([entry.digest] for entry in record.entries))
         if self._kept.execute("SELECT 1 FROM shown GROUP BY digest HAVING count(*) > 1").fetchone():
             return "A hand has two lines."
@@ -73,12 +88,13 @@ class Lines:
                 return f"An entry of hand {hand[:40]} is in no line."
         return ""
 
-    def _record_of(self, line: Document) -> HandRecord | None:
-        with suppress(RunTwiceError, LookupError, TypeError, sqlite3.ProgrammingError):
-            found = "SELECT body FROM entries WHERE digest = ?"
-            entries = [unseal(self._kept.execute(found, [each["digest"]]).fetchone()[0]) for each in line["history"]]
-            if all(line["id"] in (each.hand_id, f"{each.hand_id}@{each.number}") for each in entries):
-                return record_of(msgspec.structs.replace(each, hand_id=line["id"]) for each in entries)
+    def _record_of(self, line: bytes) -> HandRecord | None:
+        """The hand that the entries named in this line's history make. None if any is missing or another hand's."""
+        with suppress(RunTwiceError, TypeError, msgspec.DecodeError):
+            hand, found = _HAND_LINES.decode(line), "SELECT body FROM entries WHERE digest = ?"
+            entries = [unseal(self._kept.execute(found, [each.digest]).fetchone()[0]) for each in hand.history]
+            if all(hand.id in (each.hand_id, alias_of(each.hand_id, each.number)) for each in entries):
+                return record_of(as_filed(each, hand.id) for each in entries)
         return None
 
     def _belongs_in_a_line(self, body: bytes, hand: str) -> bool:
@@ -91,9 +107,13 @@ class Lines:
         return False
 
 
-def _follows(line: Document, record: HandRecord, is_this_version: bool) -> bool:
-    due = plain({"type": "hand"} | whole_record(record))
-    return bool(line == due) or (not is_this_version and _agrees(line, due))
+def _follows(line: bytes, record: HandRecord, is_this_version: bool) -> bool:
+    """Whether a hand's line, with its keys sorted, says what its entries do."""
+    due = _SORTED.encode({"type": "hand"} | whole_record(record))
+    if line == due:
+        return True
+    then, now = msgspec.json.decode(line), msgspec.json.decode(due)
+    return bool(then == now) if is_this_version else _agrees(then, now)
 
 
 def _agrees(then: Any, now: Any) -> bool:
@@ -113,20 +133,6 @@ class Scope(StrEnum):
     ANONYMISED = "anonymised"
 
 
-class _Seal:
-    """Over what the lines say, not how they are spelt: an export may pass through an editor or `jq -c`."""
-
-    def __init__(self) -> None:
-        self._hash = hashlib.sha256()
-
-    def add(self, line: Document) -> None:
-        self._hash.update(_SORTED.encode(line))
-
-    @property
-    def digest(self) -> str:
-        return self._hash.hexdigest()
-
-
 def write_json(
     out: BinaryIO,
     records: Iterable[HandRecord],
@@ -136,11 +142,12 @@ def write_json(
     tables: Iterable[str] = (),
 ) -> None:
     """`tables` are the stations whose own staff, rules and settings have no effect in this ledger."""
-    seal = _Seal()
+    # The seal is over what the lines say, not how they are spelt: an export may pass through an editor or `jq -c`.
+    seal = hashlib.sha256()
     for line in _lines(records, room, scope, bodies, sorted(tables)):
-        seal.add(line)
+        seal.update(_SORTED.encode(line))
         out.write(msgspec.json.encode(line) + b"\n")
-    out.write(msgspec.json.encode({"type": "end", "sha256": seal.digest}) + b"\n")
+    out.write(msgspec.json.encode({"type": "end", "sha256": seal.hexdigest()}) + b"\n")
 
 
 def _lines(
@@ -222,7 +229,7 @@ class ExportedChain:
 @contextmanager
 def checked_chain(path: Path) -> Iterator[ExportedChain]:
     """The entries wait in a temporary file, so that the export is read once, and cannot change meanwhile."""
-    with closing(Lines()) as lines:
+    with closing(Lines()) as lines, _few_collections():
         exported = ExportedChain(lines)
         try:
             _read_chain(path, exported)
@@ -232,17 +239,28 @@ def checked_chain(path: Path) -> Iterator[ExportedChain]:
         yield exported
 
 
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """An import makes many small objects that form no cycles. By default the collector walks them again and again."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 def _read_chain(path: Path, exported: ExportedChain) -> None:
     """Only once this has run to its end is the file known to be whole."""
     name = printable(str(path))
     lines = _read_lines(path)
-    heading = exported.heading = next(lines, {})
+    heading, in_order = next(lines, ({}, b""))
+    exported.heading = heading
     _refuse_without_chain(heading, name)
-    seal = _Seal()
-    seal.add(heading)
-    for line in lines:
+    seal = hashlib.sha256(in_order)
+    for line, in_order in lines:
         if line.get("type") == "end":
-            if line.get("sha256") != seal.digest or next(lines, None) is not None:
+            if line.get("sha256") != seal.hexdigest() or next(lines, None) is not None:
                 raise RunTwiceError("damaged-export", "It was changed after it was exported.", name)
             for digest in exported.unknown.keys() - exported.set_aside - exported.excused:
                 raise _from_a_later_release(exported.unknown[digest], name)
@@ -250,11 +268,11 @@ def _read_chain(path: Path, exported: ExportedChain) -> None:
             if fault := exported.lines.first_fault(exported.set_aside | exported.excused, is_this_version=is_ours):
                 raise RunTwiceError("damaged-export", f"It was changed after it was exported. {printable(fault)}", name)
             return
-        seal.add(line)
+        seal.update(in_order)
         if line.get("type") == "entry":
             exported.add(str(line.get("body")).encode())
         elif line.get("type") == "hand":
-            exported.lines.add_hand(line)
+            exported.lines.add_hand(in_order)
     raise RunTwiceError("damaged-export", "It is cut off: its last line is missing.", name)
 
 
@@ -270,19 +288,20 @@ def _refuse_without_chain(heading: Document, name: str) -> None:
         raise RunTwiceError("no-chain", message, name)
 
 
-def _read_lines(path: Path) -> Iterator[Document]:
+def _read_lines(path: Path) -> Iterator[tuple[Document, bytes]]:
+    """Each line as it reads, and written again with its keys sorted, as the seal takes it."""
     name, started = printable(str(path)), False
     with open_file(path) as stream, as_text(stream) as source:
         for number, line in enumerate(iter(partial(source.readline, LONGEST_LINE), ""), 1):
             if words := line.strip("\ufeff\x1a \t\n"):
                 try:
                     document = msgspec.json.decode(words, type=Document)
-                    msgspec.json.encode(document)  # what is nested too deep for that cannot be sealed
+                    in_order = _SORTED.encode(document)
                 except (ValueError, RecursionError, msgspec.DecodeError):
                     damaged = RunTwiceError("damaged-export", f"Line {number} is damaged or cut off.", name)
                     raise damaged if started else _no_export(name) from None
                 started = True
-                yield document
+                yield document, in_order
 
 
 def _from_a_later_release(sign: str, name: str) -> RunTwiceError:

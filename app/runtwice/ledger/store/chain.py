@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar, get_args
 
 import msgspec
-from sqlalchemy import Connection, Select, bindparam, insert, select
+from sqlalchemy import Connection, Select, bindparam, select
 
 from runtwice.books.admission import Admission, Ground
 from runtwice.books.entry import (
@@ -44,12 +44,12 @@ from runtwice.ledger.store import journal, private, stations
 from runtwice.ledger.store.calendars import calendar_now
 from runtwice.ledger.store.heads import Placements, as_filed, head, heads, station_of
 from runtwice.ledger.store.index import index_hands
-from runtwice.ledger.store.schema import entries
+from runtwice.ledger.store.schema import entries, insert_rows
 
 _Kind = TypeVar("_Kind", bound=Payload)
 BATCH = 500  # entries or hands in one statement
 _OF_HANDS = select(entries.c.hand_id, entries.c.body).where(entries.c.hand_id.in_(bindparam("ids", expanding=True)))
-_ADD_ENTRY = insert(entries)
+_STORED = "station", "sequence", "id", "kind", "hand_id", "digest", "body"
 
 
 class Filed(NamedTuple):
@@ -157,10 +157,9 @@ def store(tx: Connection, batch: list[Filed], earlier: dict[str, list[Entry]], l
     if not batch:
         return
     calendar, records = calendar_now(tx), {record.id: record for record in _records(earlier)}
-    rows, posted, arrivals = [], [], []
+    rows, posted, arrivals = list[tuple[Any, ...]](), [], []
     for entry, body, chain, hand_id in batch:
-        place = {"station": chain, "sequence": entry.sequence, "id": entry.id, "kind": entry.kind, "hand_id": hand_id}
-        rows.append(place | {"digest": entry.digest, "body": body})
+        rows.append((chain, entry.sequence, entry.id, entry.kind, hand_id, entry.digest, body))
         if hand_id:
             earlier[hand_id].append(entry)
             before = records.get(hand_id)
@@ -174,7 +173,7 @@ def store(tx: Connection, batch: list[Filed], earlier: dict[str, list[Entry]], l
             arrivals += [(entry, entry.payload.entries)] if isinstance(entry.payload, Arrival) else []
         if isinstance(entry.payload, Erasure) and hand_id:
             private.obey_erasure(tx, hand_id, entry.payload.dispute)
-    tx.execute(_ADD_ENTRY, rows)
+    insert_rows(tx, entries, _STORED, rows)
     index_hands(tx, list(records.values()))
     journal.post(tx, posted)
     for entry, arrived in arrivals:

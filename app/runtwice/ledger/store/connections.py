@@ -134,6 +134,7 @@ def connect(path: Path, patience: float) -> LockingConnection:
             _share_locks(connection, path.resolve())
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA secure_delete = ON")  # an erased patron leaves no bytes behind
+        connection.execute("PRAGMA cache_spill = 8000")  # pages. A long import would write its indexes again and again
         if connection.locks and connection.execute("PRAGMA journal_mode").fetchone() == ("wal",):
             with _FileLocks.changing:
                 connection.locks.keep_log(path.resolve())

@@ -1,18 +1,18 @@
 """Keeping the derived tables in step with the entries: each hand's listing, its tags and its outcome."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import Connection, bindparam, delete, except_, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, except_, func, select, update
 
 from runtwice.books.listing import NAME_TAG, Listing, Player, listing_of, tags_of
 from runtwice.books.outcome import outcome_of
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.core.games import Game
 from runtwice.core.problems import Problem
-from runtwice.ledger.store.schema import hands, known_names, outcomes, tags
+from runtwice.ledger.store.schema import hands, insert_rows, known_names, outcomes, tags
 
 # In the order of `Listing`'s fields.
 LISTED = [column for column in hands.c if column.name != "key"]
@@ -22,7 +22,6 @@ _PLAYERS = msgspec.json.Decoder(tuple[Player, ...])
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _KEYS = select(hands.c.id, hands.c.key).where(hands.c.id.in_(bindparam("ids", expanding=True)))
-_ADD_HAND, _ADD_OUTCOME = insert(hands).returning(hands.c.id, hands.c.key), insert(outcomes)
 
 
 class DerivedRows(NamedTuple):
@@ -46,10 +45,8 @@ def derived_rows(record: HandRecord) -> DerivedRows:
     listing, outcome = listing_of(record), outcome_of(record)
     row = listing if listing.total is not None else listing._replace(total=NOT_COUNTED)
     id_, number, played_at, table, dealer, game, rules, currency, status, concerns, *figures, players, names = row
-    time, words = (
-        microseconds(played_at),
-        (table, dealer, game.value, rules, currency, status.value, " ".join(concerns)),
-    )
+    time = microseconds(played_at)
+    words = table, dealer, str(game), rules, currency, str(status), " ".join(concerns)
     tagged = {(tag, time) for tag in tags_of(record, listing)}
     listed = id_, number, time, *words, *figures, msgspec.json.encode(players).decode(), names
     return DerivedRows(listed, tagged, msgspec.json.encode(outcome) if outcome else None)
@@ -68,26 +65,29 @@ def listing_from(row: Sequence[Any]) -> Listing:
 
 
 def index_hands(tx: Connection, records: Sequence[HandRecord]) -> None:
+    """Writes each hand's derived rows, in place of any that it had. A hand keeps its key."""
     if not records:
         return
     derived = {record.id: derived_rows(record) for record in records}
-    listed = {hand_id: dict(zip(_NAMES, rows.listed, strict=True)) for hand_id, rows in derived.items()}
-    keys: dict[str, int] = {hand_id: key for hand_id, key in tx.execute(_KEYS, {"ids": list(derived)})}  # noqa: C416
+    keys = _keys_of(tx, derived)
     if keys:
-        changed = [listed.pop(hand_id) | {"old_key": key} for hand_id, key in keys.items()]
+        changed = [dict(zip(_NAMES, derived[each].listed, strict=True), old_key=key) for each, key in keys.items()]
         tx.execute(update(hands).where(hands.c.key == bindparam("old_key")), changed)
         for table in (tags, outcomes):
             tx.execute(delete(table).where(table.c.key.in_(keys.values())))
-    if listed:
-        keys.update((hand_id, key) for hand_id, key in tx.execute(_ADD_HAND, list(listed.values())))
-    # Through the driver, since a hand has some twenty tags.
-    place = "?" if tx.dialect.name == "sqlite" else "%s"
-    tagged = [(*tag, keys[hand_id]) for hand_id, rows in derived.items() for tag in rows.tags]
-    tx.exec_driver_sql(f"INSERT INTO tags (tag, played_at, key) VALUES ({place}, {place}, {place})", tagged)
-    if names := {(tag.removeprefix(NAME_TAG),) for tag, *_place in tagged if tag.startswith(NAME_TAG)}:
-        tx.exec_driver_sql(f"INSERT INTO known_names (name) VALUES ({place}) ON CONFLICT DO NOTHING", sorted(names))
-    if paid := [{"key": keys[hand_id], "body": rows.outcome} for hand_id, rows in derived.items() if rows.outcome]:
-        tx.execute(_ADD_OUTCOME, paid)
+    if new := [rows.listed for hand_id, rows in derived.items() if hand_id not in keys]:
+        insert_rows(tx, hands, _NAMES, new)
+        keys = _keys_of(tx, derived)
+    keyed = [(keys[hand_id], rows) for hand_id, rows in derived.items()]
+    tagged = [(tag, time, key) for key, rows in keyed for tag, time in rows.tags]
+    insert_rows(tx, tags, ("tag", "played_at", "key"), tagged)
+    names = {name for _key, rows in keyed for name in rows.listed[-1].split()}
+    insert_rows(tx, known_names, ("name",), [(name,) for name in sorted(names)], "ON CONFLICT DO NOTHING")
+    insert_rows(tx, outcomes, ("key", "body"), [(key, rows.outcome) for key, rows in keyed if rows.outcome])
+
+
+def _keys_of(tx: Connection, hand_ids: Iterable[str]) -> dict[str, int]:
+    return dict(map(tuple, tx.execute(_KEYS, {"ids": list(hand_ids)}).all()))
 
 
 def unknown_names(tx: Connection) -> Iterator[Problem]:

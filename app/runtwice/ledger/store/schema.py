@@ -1,8 +1,21 @@
 """The schema as the code sees it. The migrations make it, and a test holds the two together."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, LargeBinary, MetaData, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Connection,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
 
 REVISION = "0005"
 
@@ -166,3 +179,12 @@ inbox = Table(
     Column("held", Text),  # why it waits: a `WaitReason`
     UniqueConstraint("station", "sequence", "digest", name="one_delivery_an_entry"),
 )
+
+
+def insert_rows(
+    tx: Connection, table: Table, columns: Sequence[str], rows: list[tuple[Any, ...]], ending: str = ""
+) -> None:
+    """Straight through the driver. In an import, SQLAlchemy's work on each value adds up."""
+    if rows:
+        places = ", ".join(["?" if tx.dialect.name == "sqlite" else "%s"] * len(columns))
+        tx.exec_driver_sql(f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({places}) {ending}", rows)
