@@ -76,8 +76,17 @@ def test_with_trips_over_a_straight_it_agrees_with_settling_every_deal(board, ru
     assert odds_of(hand).equity(1) > odds_of(usual).equity(1)
 
 
-@pytest.mark.parametrize("hand", [bomb_pot(), two_pots(**FOULED)])
-def test_a_double_board_after_the_flop_and_a_fouled_deck_are_refused_by_name(hand):
+@pytest.mark.parametrize(
+    "hand",
+    [
+        bomb_pot(),
+        two_pots(**FOULED),
+        random_all_in(Game.SICK_O, seed=0, players=2, board=3),
+        all_in("As Ks", "Qd Qc", double_board=True, split="best-hand"),
+        all_in("As Ks", "Qd Qc", triple_board=True, split="drop-lowest-river"),
+    ],
+)
+def test_what_the_odds_do_not_cover_is_refused_by_name(hand):
     with pytest.raises(RunTwiceError) as refused:
         odds_of(hand)
     assert refused.value.code == "no-odds"

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import convert
 
+from runtwice.core.games import Game
 from runtwice.core.incidents import Decision, IncidentKind
 from runtwice.core.settlement import settle
 from runtwice.features.hands.explanation import arithmetic, grounds, headline
@@ -12,14 +13,16 @@ from runtwice.formats.stored.hand import StoredHand, write_hand
 from runtwice.formats.stored.result import StoredResult
 from runtwice.formats.stored.rules import stored_rules, write_rules
 from runtwice.formats.stored.values import plain
-from tests.support.hands import awkward_hands, troubled_hands
+from tests.support.hands import awkward_hands, several_board_hands, troubled_hands
 
 many = settings(max_examples=250)
 
 
-@many
-@given(awkward_hands())
-def test_money_is_conserved_to_the_cent(hand):
+@pytest.mark.parametrize("game", Game)
+@settings(max_examples=40)
+@given(st.data())
+def test_money_is_conserved_to_the_cent(game, data):
+    hand = data.draw(awkward_hands([game]) | several_board_hands([game]))
     result = settle(hand)
     put_up = sum(seat.put_in + seat.dead for seat in hand.seats) + sum(pot.amount for pot in hand.middle)
     awarded = sum(award.amount for pot in result.pots for award in pot.awards)
@@ -52,7 +55,7 @@ def test_each_board_of_a_double_board_gets_half_however_often_it_is_run(hand):
 
 
 @many
-@given(awkward_hands())
+@given(awkward_hands() | several_board_hands())
 def test_nobody_wins_from_a_pot_that_they_are_not_in(hand):
     result = settle(hand)
     assert all(award.seat in pot.seats and award.amount > 0 for pot in result.pots for award in pot.awards)
@@ -72,14 +75,14 @@ def test_the_order_in_which_seats_are_listed_changes_nothing(hand, chance):
     assert settle(shuffled) == settle(hand)
 
 
-@given(awkward_hands() | troubled_hands())
+@given(awkward_hands() | troubled_hands() | several_board_hands())
 def test_a_hand_its_rules_and_its_result_read_back_as_written(hand):
     result = settle(hand)
     assert convert(write_hand(hand), StoredHand).read(stored_rules(write_rules(hand.rules))) == hand
     assert repr(convert(plain(StoredResult.of(result)), StoredResult).read()) == repr(result)  # with the hands' names
 
 
-@given(awkward_hands() | troubled_hands())
+@given(awkward_hands() | troubled_hands() | several_board_hands())
 def test_the_arithmetic_names_every_award(hand):
     result = settle(hand)
     words = " ".join([headline(hand, result), *grounds(hand, result), *arithmetic(hand, result)]).lower()

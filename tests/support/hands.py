@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from runtwice.core.games import DOUBLE_BOARD, FULL_BOARD, Game, Street
+from runtwice.core.games import DOUBLE_BOARD, FULL_BOARD, LAYOUTS, Game, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.settlement import check
@@ -133,6 +133,19 @@ def awkward_hands(draw, games=tuple(Game)):
     covered = tuple(range(chance.choice([1, 1, chance.randint(1, len(pots))]), len(pots) + 1))
     rake = Deduction(chance.randint(0, min(60_00, sum(pot.amount for pot in pots))))
     return Hand(**keys, agreement=Agreement(runs, tuple(sorted(live)), (), covered), deductions=(rake,))
+
+
+@st.composite
+def several_board_hands(draw, games=tuple(Game)):
+    """Awkward hands whose game deals two or three boards, shared in any of the ways."""
+    hand = draw(awkward_hands(games))
+    chance = draw(st.randoms(use_true_random=True))
+    unseen = sorted(set(hand.game.deck).difference(*(seat.cards for seat in hand.seats)))
+    chance.shuffle(unseen)
+    layout, out = chance.choice(list(LAYOUTS)[1:]), chance.choice([hand.game.play.early_cards, 3, 4, 5])
+    boards = [tuple(unseen.pop() for _ in range(FULL_BOARD)) for _ in range(layout.boards)]
+    runs, shared = tuple(Run(board[out:]) for board in boards), tuple(board[:out] for board in boards if out)
+    return replace(hand, layout=layout, board=(), boards=shared, runs=runs, agreement=None, floor=None)
 
 
 @st.composite

@@ -65,6 +65,8 @@ SCENES = {
     "keys": ({}, "?"),
     "dealer": ({}, ["dealer"], "0 4 1"),
     "game": ({}, ["game"]),
+    "more-boards": ({}, "3 7 B"),
+    "lowest-river": ({}, "3 7 B 6"),
     "set-up": ({}, "u"),
     "about": ({}, "? a"),
     "dealt-in": (_TEN, _THREE + "p"),

@@ -20,7 +20,7 @@ from msgspec.structs import replace
 from runtwice.books.close import Close, DroppedEntry
 from runtwice.books.debts import DebtState, StoredDebt
 from runtwice.books.staff import ApprovalProof, Person, Role, SignedName, Signing
-from runtwice.core.games import Game, Limit
+from runtwice.core.games import ONE_BOARD, Game, Layout, Limit
 from runtwice.core.rule_set import RuleSet
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.result import StoredResult
@@ -104,7 +104,8 @@ def _rules_from(written: bytes) -> RuleSet:
 class StatesHand(CarriesRules, frozen=True, kw_only=True):
     """The base of the kinds that state the whole hand."""
 
-    version = 2  # which brought uncounted pots, incidents, run fees and double boards that are run again
+    # 2 brought uncounted pots, incidents, run fees and double boards run again; 3, more games, boards and splits.
+    version = 3
     hand: StoredHand
     approval: ApprovalProof | None = None
     earlier_dealers: StaffName[tuple[str, ...]] = ()
@@ -537,12 +538,14 @@ class StoredVariant(StoredForm, frozen=True):
     game: Game
     limit: Limit
     blinds: Annotated[tuple[Decimals, ...], Meta(max_length=10)]
+    layout: Layout = ONE_BOARD
 
 
 class TablePlanned(OfRoom, frozen=True):
     """The podium set a table up."""
 
     kind = "table-setup"
+    version = 2  # which brought more games, and games with several boards
     signing = Signing(Role.SUPERVISOR, "set up a table")
     table: Impersonal[Printable]  # as it was enrolled
     name: Impersonal[Printable]  # on its screen and its hands

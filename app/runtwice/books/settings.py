@@ -191,7 +191,9 @@ class TablePlan:
 
 
 def write_plan(table: str, plan: TablePlan) -> TablePlanned:
-    games = tuple(StoredVariant(game, limit, tuple(map(decimal, blinds))) for game, limit, blinds in plan.games)
+    games = tuple(
+        StoredVariant(each.game, each.limit, tuple(map(decimal, each.blinds)), each.layout) for each in plan.games
+    )
     unit, tournament = optional_decimal(plan.unit), plan.kind is Kind.TOURNAMENT
     return TablePlanned(
         table, plan.name, games, plan.rules, plan.seats, plan.currency, unit, tournament, plan.time_raked
@@ -199,6 +201,6 @@ def write_plan(table: str, plan: TablePlan) -> TablePlanned:
 
 
 def stored_plan(saved: TablePlanned) -> TablePlan:
-    games = tuple(Variant(each.game, each.limit, tuple(map(cents, each.blinds))) for each in saved.games)
+    games = tuple(Variant(each.game, each.limit, tuple(map(cents, each.blinds)), each.layout) for each in saved.games)
     unit, kind = optional_cents(saved.unit), Kind.TOURNAMENT if saved.tournament else Kind.CASH
     return TablePlan(saved.name, games, saved.rules, saved.seats, saved.currency, unit, kind, saved.time_raked)

@@ -51,11 +51,6 @@ class Showdown:
             hands[seat], self._made_on[seat, half] = best, run
 
     @property
-    def tabled(self) -> Collection[int]:
-        """The seats whose cards speak."""
-        return self._highs.keys()
-
-    @property
     def tabled_lows(self) -> list[list[int]]:
         """The seats that show a low, from the best, with ties together."""
         return _ranked(self._lows)

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple, Self
 
 from runtwice.core.cards import DECK, Card
-from runtwice.core.language import N_, _
+from runtwice.core.language import N_, _, sentence
 from runtwice.core.money import Cents, spoken
 
 FULL_BOARD = 5
@@ -158,6 +158,21 @@ BOARD_GAMES = {
     (Game.OMAHA_5_HILO, Layout(2, Split.BEST_HAND)): N_("Ultimate Big O"),
     (Game.OMAHA, DERAILMENT): N_("Derailment"),
 }
+
+
+def game_key(game: Game, layout: Layout = ONE_BOARD) -> str:
+    """One word for a game and its boards, as a form's choice needs."""
+    return str(game) if layout == ONE_BOARD else f"{game}/{layout.boards}/{layout.split}"
+
+
+def game_with_key(key: str) -> tuple[Game, Layout]:
+    return {game_key(game, layout): (game, layout) for game in Game for layout in LAYOUTS}[key]
+
+
+def game_choices(chosen: Game, layout: Layout) -> dict[str, str]:
+    """Each name for a form's list of games, by its `game_key`. The one that is chosen is always among them."""
+    games = [*((game, ONE_BOARD) for game in Game), *BOARD_GAMES, (chosen, layout)]
+    return {game_key(*each): sentence(game_name(*each)) for each in games}
 
 
 def game_name(game: Game, layout: Layout = ONE_BOARD) -> str:

@@ -4,7 +4,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.money import MOST_MONEY, Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import table, text
-from runtwice.formats.input.hand_file import HAND_KEYS
+from runtwice.formats.input.hand_file import HAND_KEYS, with_layout
 from runtwice.formats.stored.hand import write_hand
 
 
@@ -23,4 +23,4 @@ def storable(hand: Hand) -> Hand:
     keys = write_hand(hand)
     del keys["rules"]
     keys.pop("played_at", None)  # it may be from a wrong clock, which must not cost the hand
-    return Hand(rules=hand.rules, played_at=hand.played_at, **table(HAND_KEYS)(keys))
+    return Hand(rules=hand.rules, played_at=hand.played_at, **with_layout(table(HAND_KEYS)(keys)))

@@ -53,7 +53,7 @@ def board_name(run: int) -> str:
 
 def runs_of_each_board(hand: Hand) -> int:
     """More than 1 only for a double board that is run again."""
-    return hand.runs_of_each_board(len(hand.runs)) if hand.double_board else 1
+    return hand.runs_of_each_board(len(hand.runs)) if hand.several_boards else 1
 
 
 def run_in_words(hand: Hand, run: int) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -41,7 +42,7 @@ def test_a_pot_includes_its_rake_and_jackpot():
     assert [(pot["amount"], pot["rake"], pot["jackpot"]) for pot in hand["pots"]] == [(120, 0, 10), (140, 5, 0)]
 
 
-@given(awkward_hands([game for game in Game if game is not Game.SHORT_DECK]))
+@given(awkward_hands([Game.HOLDEM, *(game for game in Game if re.fullmatch(r"omaha(-\d)?(-hilo)?", game))]))
 def test_what_is_posted_is_what_is_won_and_raked(hand):
     hand = replace(hand, middle=(), deductions=(), agreement=replace(hand.agreement, pots=None))
     (ohh,) = exported(hand)
@@ -55,7 +56,16 @@ def test_what_is_posted_is_what_is_won_and_raked(hand):
 
 @pytest.mark.parametrize(
     ("keys", "why"),
-    [({}, "button"), ({"button": 1, "game": "short-deck"}, "short deck"), ({"middle": {"amount": 4}}, "counted")],
+    [
+        ({}, "button"),
+        ({"button": 1, "game": "short-deck"}, "short deck"),
+        ({"middle": {"amount": 4}}, "counted"),
+        ({"button": 1, "game": "short-deck-omaha"}, "short deck"),
+        ({"button": 1, "game": "pineapple"}, "no game type for Pineapple"),
+        ({"button": 1, "game": "courchevel"}, "no game type for Courchevel"),
+        ({"button": 1, "game": "sick-o", "runs": [{"high": 1, "low": []}] * 2}, "no game type for Sick-O"),
+        ({"double_board": True, "split": "best-hand", "agreement": None, "runs": [{"high": 1}, {}]}, "share a pot"),
+    ],
 )
 def test_what_it_cannot_carry_is_left_out_with_the_reason(keys, why):
     ohh, (reason,) = written(write_ohh, declared(10, 10, winners=[1, 2], **keys))

@@ -45,6 +45,17 @@ def test_a_double_board_run_twice_is_four_hands():
     assert [stacks.index(0) for _history, stacks in hands] == [0, 1, 0, 0]  # seat 2 is first to act
 
 
+def test_a_triple_board_is_three_hands():
+    runs = ["9s Js Kh 2s 4d", "Qh Qc 3c 3d 5h", "Kd Ks 6c 6d 2h"]
+    hands = replayed(two_pots(agreement=None, board=None, triple_board=True, runs=runs, unit=0.01))
+    assert len(hands) == 3
+    assert all(
+        abs(ours - theirs) < 0.02
+        for history, stacks in hands
+        for ours, theirs in zip(history.winnings, stacks, strict=True)
+    )
+
+
 def test_short_deck_with_trips_over_a_straight_is_left_out():
     hand = declared(50, 50, winners=[[[1]], [[2]]], game="short-deck", rules={"trips_beat_straight": True})
     assert "a straight beats three of a kind" in written(write_phh, hand)[1][0]

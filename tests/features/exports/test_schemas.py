@@ -20,7 +20,7 @@ from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.hand import write_hand
 from runtwice.formats.stored.rules import write_rules
 from runtwice.paths import bundled
-from tests.support.hands import EXAMPLES, awkward_hands, example, troubled_hands, two_pots
+from tests.support.hands import EXAMPLES, awkward_hands, example, several_board_hands, troubled_hands, two_pots
 from tests.support.people import FLOOR
 from tests.support.records import award, first_board
 
@@ -45,7 +45,7 @@ def test_the_examples_follow_it(name):
 
 
 @settings(max_examples=30)
-@given(awkward_hands() | troubled_hands())
+@given(awkward_hands() | troubled_hands() | several_board_hands())
 def test_hands_as_they_are_written_follow_it(hand):
     HAND.validate(write_hand(hand))
 

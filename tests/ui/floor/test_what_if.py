@@ -11,7 +11,16 @@ from runtwice.features.hands.recording import call_floor, park_hand, record_hand
 from runtwice.formats.input.hand_file import read_hand
 from runtwice.output.form import Answers, first_answers
 from tests.support.floor import dollars_won, played
-from tests.support.hands import FOULED, awkward_hands, bomb_pot, declared, example, troubled_hands, two_pots
+from tests.support.hands import (
+    FOULED,
+    awkward_hands,
+    bomb_pot,
+    declared,
+    example,
+    several_board_hands,
+    troubled_hands,
+    two_pots,
+)
 from tests.support.people import floor_of
 
 
@@ -34,7 +43,7 @@ def untouched(hand):
 
 
 @settings(max_examples=60)
-@given(awkward_hands() | troubled_hands())
+@given(awkward_hands() | troubled_hands() | several_board_hands())
 def test_a_form_that_is_not_touched_gives_back_the_same_hand(hand):
     assert untouched(hand) == hand
 

@@ -31,6 +31,9 @@ TABLES = [
     {"game": "short-deck", "rules": "heads-up", "seats": 3, "unit": None},
     {"game": "omaha", "time_raked": False, "seats": 5, "rules": BUSY_ROOM},
     {"rules": {"min_pot": 50, "count": "required", "side_pots_alone": "allow"}, "seats": 4},
+    {"game": "courchevel-hilo", "rules": {"double_board_runs": 2}, "seats": 4},
+    {"game": "omaha-hilo-regular", "triple_board": True, "split": "drop-lowest-river", "seats": 4},
+    {"game": "omaha-5-hilo", "double_board": True, "split": "best-hand", "seats": 4},
 ]
 KEYS = [
     *"0123456789acdefghijklmnpqrstvwxyZ.,=+-!?",

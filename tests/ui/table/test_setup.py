@@ -53,7 +53,9 @@ def test_an_empty_set_up_is_refused(start):
 
 
 def test_a_new_dealer_stays_through_a_restart_until_the_file_names_another(start, tmp_path):
-    (file := tmp_path / "table.toml").write_text('dealer = "Dealer 0417"')
+    (file := tmp_path / "table.toml").write_text(
+        'dealer = "Dealer 0417"\ngames = ["no-limit holdem", "pot-limit omaha"]'
+    )
     start(file).tap("dealer").type("0 5 2 2 Return").tap("game line-1").window.close()
     again = start(file)
     assert (again.table.setup.hand.dealer, again.table.setup.hand.game) == ("0522", Game.OMAHA)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from runtwice.core.cards import write_cards
-from runtwice.core.games import FULL_BOARD, MOST_SEATS, Game, Street
+from runtwice.core.games import DERAILMENT, FULL_BOARD, LAYOUTS, MOST_SEATS, Game, Layout, Split, Street
 from runtwice.core.hand import Agreement, Deduction, DeductionKind, FloorRuling, Hand, MiddlePot, Order, Run, Seat
 from runtwice.core.incidents import Decision, Incident, IncidentKind
 from runtwice.core.language import _, sentence, times
@@ -28,13 +28,16 @@ def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
     """Each field starts as the hand has it. Which fields there are follows the `answers` so far."""
     seats = [seat_of(hand, number) for number in EVERY_SEAT if number in listed_seats(hand, answers)]
     repeats = 1 if paid or not hand.agreement else hand.agreement.runs or 1
-    boards = len(hand.runs) or repeats * (2 if hand.double_board and not paid else 1)
-    in_chosen_game = replace(hand, game=Game(answers["game"] or hand.game))  # a hi-lo game asks for the lows too
+    boards = len(hand.runs) or repeats * (1 if paid else hand.boards_at_once)
+    layout = Layout(hand.boards_at_once, Split(answers["split"] or hand.layout.split))
+    # The game and the split decide which winners are asked for.
+    in_chosen_game = replace(hand, game=Game(answers["game"] or hand.game), layout=layout)
     return [
         _approval(hand),
         *(field for seat in seats for field in _seat(hand, seat)),
         heading(_("Boards")),
         *_agreement(hand, boards),
+        *_split(hand, layout),
         *_boards(in_chosen_game, answers, seats, int(answers["boards"] or boards)),
         heading(_("The rest of the table")),
         *_money(hand, seats),
@@ -89,8 +92,17 @@ def _agreement(hand: Hand, boards: int) -> Iterator[Field]:
     if agreement.pots:
         covers = {"as entered": _("Pots {pots}").format(pots=", ".join(map(str, agreement.pots)))} | covers
     yield Field("covers", _("For"), Ask.CHOICE, next(iter(covers)), covers, span=2)
-    dealt = sorted({boards, *(2 * count for count in counts)}) if hand.double_board else counts
+    dealt = sorted({boards, *(hand.boards_at_once * count for count in counts)})
     yield choice("boards", _("Boards dealt"), {count: str(count) for count in dealt}, boards)
+
+
+def _split(hand: Hand, chosen: Layout) -> Iterator[Field]:
+    if hand.several_boards:
+        splits = {each.split: sentence(each.label) for each in LAYOUTS if each.boards == hand.boards_at_once}
+        yield replace(choice("split", _("How the boards share a pot"), splits, hand.layout.split), span=2)
+    if chosen == DERAILMENT:
+        boards = {"": _("As the cards show")} | {str(run): board_name(run) for run in range(1, chosen.boards + 1)}
+        yield Field("lowest_river", _("Lowest river"), Ask.CHOICE, str(hand.lowest_river or ""), boards, span=2)
 
 
 def _from_pot(first: int) -> str:
@@ -99,7 +111,7 @@ def _from_pot(first: int) -> str:
 
 def _boards(hand: Hand, answers: Answers, seats: list[Seat], boards: int) -> Iterator[Field]:
     shared = answers.get("board", write_cards(hand.board))
-    if not hand.double_board:
+    if not hand.several_boards:
         yield Field("board", _("Cards already out"), Ask.CARDS, write_cards(hand.board), hint=_("None"))
         if not shared:
             streets = {str(street): sentence(street) for street in Street}
@@ -116,12 +128,20 @@ def _boards(hand: Hand, answers: Answers, seats: list[Seat], boards: int) -> Ite
 
     showing = [seat for seat in seats if _is_showing(seat, answers[f"state {seat.seat}"])]
     tabled = all(answers.get(f"cards {seat.seat}", seat.cards) for seat in showing)
-    for number in range(1, boards + 1):
+    dealt = {
+        number: len(f"{shared} {answers.get(f'run {number}', write_cards(run.cards))}".split())
+        for number, run in enumerate(hand.runs, 1)
+    }
+    first_board = answers.get("floor", _approval(hand).value) == FIRST_BOARD
+    together = hand.layout.split is Split.BEST_HAND and not first_board
+    out = answers.get("lowest_river", str(hand.lowest_river)) if hand.layout == DERAILMENT else ""
+    for number, count in {1: min(dealt.values())}.items() if together else dealt.items():
         run = run_of(hand, number)
-        dealt = len(f"{shared} {answers.get(f'run {number}', write_cards(run.cards))}".split())
         declared = run.high or run.low is not None or any(answers[f"high {number} {each}"] for each in EVERY_SEAT)
-        counts = number == 1 or answers["floor"] != FIRST_BOARD
-        if declared or (counts and not (tabled and dealt >= FULL_BOARD)):
+        counts = number == 1 if first_board else str(number) != out
+        if declared or (counts and not (tabled and count >= FULL_BOARD)):
+            title = _("Who has the best hand on any board") if together else _("Who won {board}")
+            yield heading(title.format(board=run_in_words(hand, number)))
             yield from _declared(hand, run, number, [seat.seat for seat in showing])
 
 
@@ -132,14 +152,13 @@ def _is_showing(seat: Seat, state: str) -> bool:
 def _declared(hand: Hand, run: Run, number: int, seats: list[int]) -> Iterator[Field]:
     """Where cards are missing, each seat is given its place. Equal places tie."""
     places = {"": "–"} | {str(place): _("Best") if place == 1 else f"#{place}" for place in range(1, len(seats) + 1)}
-    yield heading(_("Who won {board}").format(board=run_in_words(hand, number)))
     for half in Half if hand.game.is_hilo else [Half.HIGH]:
         order: Order = run.high if half is Half.HIGH else run.low or ()
         words = _("Seat {seat}, low") if half is Half.LOW else _("Seat {seat}")
         for seat in seats:
             place = next((str(place) for place, tied in enumerate(order, 1) if seat in tied), "")
             yield Field(f"{half} {number} {seat}", words.format(seat=seat), Ask.CHOICE, place, places)
-    if hand.game.is_hilo:
+    if hand.game.is_hilo and not hand.game.always_has_low:
         yield tick(f"no low {number}", _("Nobody has a low"), run.low == (), span=2)
 
 
@@ -192,6 +211,8 @@ class HandReader:
         hand = replace(
             old,
             game=Game(now["game"]),
+            layout=Layout(old.boards_at_once, Split(now["split"] or old.layout.split)),
+            lowest_river=int(now["lowest_river"]) if now["lowest_river"] else None,
             seats=tuple(map(self._seat, self._seats)),
             board=now.cards("board"),
             boards=tuple(now.cards(f"out {place}") for place in range(1, len(old.boards) + 1)),
@@ -236,7 +257,7 @@ class HandReader:
         return (*others, Incident(IncidentKind.FOULED_DECK)) if self._now["fouled"] else others
 
     def _street(self) -> Street | None:
-        if self._changed("out 1", "out 2") and self._now["out 1"]:
+        if self._changed("out 1", "out 2", "out 3") and self._now["out 1"]:
             return None
         if not self._changed("board", "street"):
             return self._hand.street

@@ -24,7 +24,7 @@ def headline(hand: Hand, result: Result) -> str:
     if hand.first_board_only:
         return _("First board only")
     repeats = hand.runs_of_each_board(result.runs)
-    if hand.double_board and repeats == 1 and result.verdict is Verdict.REFUSED and not result.payable:
+    if hand.several_boards and repeats == 1 and result.verdict is Verdict.REFUSED and not result.payable:
         return _("It can't be run again")
     if not result.payable and result.verdict is not Verdict.ALLOWED:
         return {
@@ -32,8 +32,9 @@ def headline(hand: Hand, result: Result) -> str:
             Verdict.NEEDS_INFORMATION: _("Not yet"),
             Verdict.NEEDS_FLOOR: _("Call the floor"),
         }[result.verdict].format(times=times(repeats))
-    if hand.double_board:
-        return _("Run both boards {times}").format(times=times(repeats)) if repeats > 1 else _("Double board")
+    if hand.several_boards:
+        words = _("Run both boards {times}") if hand.double_board else _("Run each board {times}")
+        return words.format(times=times(repeats)) if repeats > 1 else sentence(hand.layout.label)
     side_pot_alone = result.runs > 1 and terms_of(hand, result.each_pot).uncovered
     return (_("Run the side pot {times}") if side_pot_alone else _("Run it {times}")).format(times=times(result.runs))
 
@@ -64,11 +65,12 @@ def _why_allowed(hand: Hand, result: Result) -> str:
     terms = terms_of(hand, result.each_pot)
     if terms.repeats == 1 and terms.refusing:
         words = _("{seats} said no, so there is one board.")
-        if hand.double_board:
+        if hand.several_boards:
             words = _("{seats} said no, so each board is run once.")
         return _cited(sentence(words.format(seats=seats_named(terms.refusing))), hand.table_rules.cite(Topic.CONSENT))
-    if hand.double_board and terms.repeats == 1:
-        return _("The game itself deals two boards, so no agreement is needed.")
+    if hand.several_boards and terms.repeats == 1:
+        boards = _("two boards") if hand.double_board else _("three boards")
+        return _("The game itself deals {boards}, so no agreement is needed.").format(boards=boards)
     if result.runs == 1:
         return _("One board needs no agreement.")
     if not terms.runners:
@@ -92,8 +94,23 @@ def arithmetic(hand: Hand, result: Result) -> Iterator[str]:
         words = _("The deck was fouled, so seat {seat} takes back {amount}.")
     for seat, amount in result.returned.items():
         yield words.format(amount=hand.money(amount), seat=seat)
+    if hand.dropped_board and not (result.by_ruling or hand.fouled):
+        yield dropped_in_words(hand)
     for pot in reversed(result.each_pot):
         yield from pot_arithmetic(hand, result, pot)
+
+
+def dropped_in_words(hand: Hand) -> str:
+    return _("Board {run} has the lowest river, so it is out.").format(run=hand.dropped_board)
+
+
+def board_won_on(hand: Hand, award: Award | Share) -> int | None:
+    """None where the best hand on any board won, and no cards say which board that was."""
+    return None if hand.best_hand_wins and not award.cards else award.run
+
+
+def _where(hand: Hand, run: int | None) -> str:
+    return run_in_words(hand, run) if run else _("the boards together")
 
 
 def pot_arithmetic(hand: Hand, result: Result, pot: AnyPot) -> Iterator[str]:
@@ -109,8 +126,11 @@ def _pot_in_shares(hand: Hand, result: Result, pot: UncountedPot) -> Iterator[st
 
 
 def _boards_of(hand: Hand, result: Result, pot: AnyPot, *, one_board: bool) -> Iterator[str]:
-    """Where they are not the ones that were agreed for it."""
-    if pot.followed_side_pot:
+    """Which boards decide a pot, where it is not simply divided among them all."""
+    if hand.best_hand_wins:
+        if pot.contested:
+            yield _("It goes to the best hand on any one board, and is not divided between the boards.")
+    elif pot.followed_side_pot:
         words = _("The short stack lost the first board, so this pot is run {times} too.")
         yield _cited(words.format(times=times(result.runs)), hand.table_rules.cite(Topic.SIDE_POTS))
     elif pot.awards and pot.contested and result.runs > 1 and one_board:
@@ -143,13 +163,14 @@ def _pot_in_amounts(hand: Hand, result: Result, pot: Pot) -> Iterator[str]:
 
 
 def division_in_words(hand: Hand, division: Division) -> str:
-    board = run_in_words(hand, division.run or 1)
+    board = _where(hand, None if hand.best_hand_wins else division.run or 1)
     if division.step is Step.BOARDS and division.run:
         board = _("board {run}").format(run=(division.run - 1) // runs_of_each_board(hand) + 1)
         takers = [_("run {run}").format(run=run) for run in range(1, len(division.shares) + 1)]
         words = _("On {board}, {amount} is split between the runs: {shares}.")
     elif division.step is Step.BOARDS:
-        takers = [_("board {run}").format(run=run) for run in range(1, len(division.shares) + 1)]
+        boards = [run for run in range(1, len(division.shares) + 2) if run != hand.dropped_board]
+        takers = [_("board {run}").format(run=run) for run in boards]
         words = _("{amount} is split between the boards: {shares}.")
     elif division.step is Step.HALVES:
         takers = [half_name(half) for half in Half]
@@ -177,7 +198,7 @@ def _award_in_words(hand: Hand, pot: AnyPot, award: Award | Share, amount: str) 
         words = _("Seat {seat} wins {amount} on {board}: {hand}.")
     else:
         words = _("Seat {seat} wins {amount} on {board}.")
-    board = run_in_words(hand, award.run) + (f" ({half_name(award.half)})" if award.half else "")
+    board = _where(hand, board_won_on(hand, award)) + (f" ({half_name(award.half)})" if award.half else "")
     return words.format(seat=award.seat, amount=amount, board=board, hand=award.hand)
 
 
@@ -240,29 +261,38 @@ def stacks_of(pot: UncountedPot) -> list[Stack]:
     return [Stack(won.run, won.seat, won.share) for won in pot.awards]
 
 
+def shares_by_board(hand: Hand, pot: UncountedPot) -> dict[int, list[Share]]:
+    """The winners of each board's stack, by run. Where the best hand wins, there is one stack."""
+    boards: dict[int, list[Share]] = {}
+    for won in pot.awards:
+        boards.setdefault(pot.awards[0].run if hand.best_hand_wins else won.run, []).append(won)
+    return boards
+
+
 def cutting_steps(hand: Hand, pot: UncountedPot) -> Iterator[str]:
     """The cuts that `settle` would make in a counted pot, in the same order, each with its odd chip."""
     if len(shares_by_seat(pot)) < 2:
         return
-    runs = sorted({won.run for won in pot.awards})
+    runs = shares_by_board(hand, pot)
     to_first = hand.table_rules.spare_chips is SpareChips.FIRST
     each = runs_of_each_board(hand) if len(runs) > 2 else 1
+    odd_boards = _("Odd chips all go with board 1.") if to_first else _("Odd chips go one to a board, from board 1.")
     if each > 1:
-        yield _("Halve it between the two boards. An odd chip goes with board 1.")
+        three = _("Cut it into {count} equal stacks. {odd}").format(count=hand.boards_at_once, odd=odd_boards)
+        yield _("Halve it between the two boards. An odd chip goes with board 1.") if hand.double_board else three
         if each == 2:
             yield _("Halve each board's stack between its runs. An odd chip goes with run 1.")
         else:
             odd = _("Odd chips all go with run 1.") if to_first else _("Odd chips go one to a run, from run 1.")
             yield _("Cut each board's stack into {count} equal stacks. {odd}").format(count=each, odd=odd)
     elif len(runs) == 2:
-        yield _("Halve it. An odd chip goes with board 1.")
+        yield _("Halve it. An odd chip goes with board {run}.").format(run=min(runs))
     elif len(runs) > 2:
-        odd = _("Odd chips all go with board 1.") if to_first else _("Odd chips go one to a board, from board 1.")
-        yield _("Cut it into {count} equal stacks. {odd}").format(count=len(runs), odd=odd)
-    for run in runs:
+        yield _("Cut it into {count} equal stacks. {odd}").format(count=len(runs), odd=odd_boards)
+    for run, winners in runs.items():
         words = _("the stack for {board}") if each > 1 else _("{board}'s stack")
         stack = words.format(board=run_in_words(hand, run)) if len(runs) > 1 else _("it")
-        yield from _cuts_on_a_board(hand, [won for won in pot.awards if won.run == run], stack)
+        yield from _cuts_on_a_board(hand, winners, stack)
     ties = Counter((won.run, won.half) for won in pot.awards)
     if (
         hand.table_rules.tie_chips is TieChips.TAKE_TURNS

@@ -112,7 +112,7 @@ def consent_and_rules(hand: Hand, result: Result | None) -> Iterator[Section]:
 
 
 def _was_asked(hand: Hand, result: Result) -> bool:
-    return bool(result.question if hand.double_board else hand.agreement or result.runs > 1)
+    return bool(result.question if hand.several_boards else hand.agreement or result.runs > 1)
 
 
 def _consent(hand: Hand, result: Result, pot: AnyPot) -> Note:

@@ -12,8 +12,9 @@ from runtwice.core.hand import Agreement, DeductionKind, Hand
 from runtwice.core.incidents import Incident, IncidentRuling
 from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
-from runtwice.core.result import AnyPot, Award, Pot, Result, Share, Verdict
+from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share, Verdict
 from runtwice.features.hands.explanation import (
+    board_won_on,
     brief_share,
     every_bet_returned,
     grounds,
@@ -152,8 +153,9 @@ def _won_with(hand: Hand, result: Result, pot: AnyPot, award: Award | Share) -> 
         return _("Named by the floor")
     if not pot.contested:
         return _("Nobody else is in it")
-    board = run_name(hand, award.run) if result.runs > 1 else ""
-    return sentence(dotted(board, half_name(award.half) if award.half else "", award.hand))
+    board = run_name(hand, award.run) if result.runs > 1 and board_won_on(hand, award) else ""
+    half = half_name(award.half) if award.half and not (award.half is Half.LOW and award.hand) else ""  # a low says so
+    return sentence(dotted(board, half, award.hand))
 
 
 def total_summaries(hand: Hand, result: Result) -> dict[int, PushSummary]:
@@ -240,12 +242,14 @@ def board_summaries(hand: Hand, result: Result | None) -> list[BoardSummary]:
     pots = result.each_pot if result and not result.by_ruling else ()  # a ruling's one pot was won on no board
 
     def winners(run: int) -> str:
+        if run == hand.dropped_board:
+            return _("Out: it has the lowest river")
         named = (
             seats_named([award.seat])
             + (f" ({said})" if (said := award.hand or (award.half and half_name(award.half))) else "")
             for pot in pots
             for award in pot.awards
-            if pot.contested and award.run == run
+            if pot.contested and board_won_on(hand, award) == run
         )
         return sentence("; ".join(dict.fromkeys(named)))
 
@@ -264,10 +268,11 @@ def suggested_in_words(hand: Hand, result: Result) -> str:
 def jackpot_in_words(hand: Hand) -> str:
     """Which board counts for a jackpot. Empty where there is only one, or where the hand was called off."""
     jackpot = hand.table_rules.jackpot
-    if hand.called_off or not (hand.double_board or len(hand.runs) > 1):
+    if hand.called_off or not (hand.several_boards or len(hand.runs) > 1):
         return ""
-    if hand.double_board and not jackpot.bomb_pots:
-        return _("By the rule set, a double-board bomb pot cannot win the jackpot.")
+    if hand.several_boards and not jackpot.bomb_pots:
+        boards = _("double-board") if hand.double_board else _("triple-board")
+        return _("By the rule set, a {boards} bomb pot cannot win the jackpot.").format(boards=boards)
     run_again = len(hand.runs) > hand.boards_at_once
     if jackpot.board is None or not run_again:
         return _("The rule set does not say which board counts for a jackpot.")

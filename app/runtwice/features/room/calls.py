@@ -50,7 +50,7 @@ class WaitingCall:
     def has_later_runs(self) -> bool:
         hand = self.record.hand
         return (
-            self._may_be_decided and len(hand.runs) > 1 and not hand.double_board and bool(self.record.current.result)
+            self._may_be_decided and len(hand.runs) > 1 and not hand.several_boards and bool(self.record.current.result)
         )
 
     @property

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from runtwice.books.settings import TablePlan
-from runtwice.core.games import MOST_SEATS, Game, Kind, Limit
+from runtwice.core.games import MOST_SEATS, Game, Kind, Limit, game_choices, game_key, game_with_key
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
 from runtwice.features.room.joining import Invitation, Retired, invite_table, retire_table, server_for_tables
@@ -122,13 +122,13 @@ def _plan_fields(session: Session, plan: TablePlan) -> list[Field]:
         choice("games", _("Games"), counts, len(plan.games)),
     ]
     for number in range(1, most + 1):
-        game, limit, blinds = plan.games[min(number, len(plan.games)) - 1]
+        game, limit, blinds, layout = plan.games[min(number, len(plan.games)) - 1]
         own = [
             choice(
                 _key("game", number),
                 _("Game {number}").format(number=number) if number > 1 else _("Game"),
-                {each: sentence(each.label) for each in Game},
-                game,
+                game_choices(game, layout),
+                game_key(game, layout),
             ),
             choice(_key("limit", number), _("Limit"), {each: sentence(each.label) for each in Limit}, limit),
             Field(_key("blinds", number), _("Stakes"), value="/".join(map(spoken, blinds)), hint=_("such as 5/10")),
@@ -152,7 +152,8 @@ def _plan_in(answers: Answers) -> TablePlan:
     def variant(number: int) -> Variant:
         game, limit, blinds = (_key(field, number) for field in ("game", "limit", "blinds"))
         stakes = answers.read(blinds, game_names.blinds) if answers[blinds].strip() else ()
-        return Variant(Game(answers[game]), Limit(answers[limit]), stakes)
+        played, layout = game_with_key(answers[game])
+        return Variant(played, Limit(answers[limit]), stakes, layout)
 
     return TablePlan(
         answers["name"],

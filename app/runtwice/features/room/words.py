@@ -4,13 +4,12 @@ from datetime import timedelta
 
 from runtwice.books.clock import span_in_words
 from runtwice.books.settings import TablePlan
-from runtwice.core.games import game_label
 from runtwice.core.language import _
 from runtwice.output.terms import dotted
 
 
 def games_in_words(plan: TablePlan) -> str:
-    return _(", then ").join(game_label(*each, plan.currency) for each in plan.games)
+    return _(", then ").join(each.label(plan.currency) for each in plan.games)
 
 
 def plan_in_words(plan: TablePlan) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from runtwice.core.games import MOST_SEATS, Game, Limit
+from runtwice.core.games import MOST_SEATS, ONE_BOARD, Game, Layout, Limit, game_label
 from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
 from runtwice.core.problems import refuse
@@ -14,12 +14,27 @@ from runtwice.core.validation import faults
 from runtwice.formats.input import fields
 from runtwice.formats.input.documents import read_document
 from runtwice.formats.input.fields import bad, list_of, table, text, whole
-from runtwice.formats.input.hand_file import HAND_KEYS, seat_number
+from runtwice.formats.input.hand_file import HAND_KEYS, seat_number, with_layout
 from runtwice.formats.input.rule_file import SavedRules, built_in, find_rules
 
 USUAL_SEATS = 9
 
-TABLE_HAND_KEYS = ("table", "dealer", "game", "limit", "kind", "blinds", "time_raked", "unit", "currency")
+TABLE_HAND_KEYS = (
+    *("table", "dealer", "game", "limit", "kind", "blinds", "time_raked", "unit", "currency"),
+    *("double_board", "triple_board", "split"),
+)
+
+
+class Variant(NamedTuple):
+    """What changes from one orbit of a mixed game to the next."""
+
+    game: Game
+    limit: Limit
+    blinds: tuple[Cents, ...]
+    layout: Layout = ONE_BOARD
+
+    def label(self, currency: str) -> str:
+        return game_label(self.game, self.limit, self.blinds, currency, self.layout)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,22 +44,15 @@ class TableSetup:
     hand: Hand  # what every hand at this table starts as
     seats: int = USUAL_SEATS
     names: Mapping[int, str] = field(default_factory=dict)
-
-
-class Variant(NamedTuple):
-    """A variant is what changes from one orbit of a mixed game to the next."""
-
-    game: Game
-    limit: Limit
-    blinds: tuple[Cents, ...]
+    games: tuple[Variant, ...] = field(default=(), compare=False)  # that its file says it spreads
 
 
 def variant_of(hand: Hand) -> Variant:
-    return Variant(hand.game, hand.limit, hand.blinds)
+    return Variant(hand.game, hand.limit, hand.blinds, hand.layout)
 
 
 def with_variant(setup: TableSetup, variant: Variant) -> TableSetup:
-    return replace(setup, hand=replace(setup.hand, game=variant.game, limit=variant.limit, blinds=variant.blinds))
+    return replace(setup, hand=replace(setup.hand, **variant._asdict()))
 
 
 def read_variant(value: object) -> Variant:
@@ -71,15 +79,16 @@ def _seats(value: object) -> tuple[int, dict[int, str]]:
     return max(numbers), {seat["seat"]: seat["name"] for seat in seats if seat.get("name")}
 
 
-_TABLE_KEYS = {key: HAND_KEYS[key] for key in TABLE_HAND_KEYS} | {"seats": _seats}
+_TABLE_KEYS = {key: HAND_KEYS[key] for key in TABLE_HAND_KEYS} | {"seats": _seats, "games": list_of(read_variant)}
 
 
 def read_table(document: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> TableSetup:
     found = table({"rules": lambda value: find_rules(value, folder, saved_rules), **_TABLE_KEYS})(document)
     seats, names = found.pop("seats", (USUAL_SEATS, {}))
-    hand = Hand(rules=found.pop("rules", None) or built_in(), **found)
+    games = found.pop("games", ())
+    hand = Hand(rules=found.pop("rules", None) or built_in(), **with_layout(found))
     refuse(fault for fault in faults(hand) if fault.where in TABLE_HAND_KEYS)
-    return TableSetup(hand, seats, names)
+    return TableSetup(hand, seats, names, games)
 
 
 def read_table_file(path: Path, saved_rules: SavedRules | None = None) -> TableSetup:

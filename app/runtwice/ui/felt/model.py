@@ -11,9 +11,9 @@ from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Half, Pot, Result
-from runtwice.features.hands.explanation import shares_by_seat
+from runtwice.features.hands.explanation import board_won_on, shares_by_seat
 from runtwice.features.hands.words import total_summaries
-from runtwice.output.terms import dotted, run_name, seat_state
+from runtwice.output.terms import dotted, half_name, run_name, seat_state
 from runtwice.output.text import Tone
 
 MOST_ROWS = 3
@@ -29,7 +29,7 @@ class Slot(NamedTuple):
 
 def slots_of(hand: Hand, boards: int, showing: Sequence[int] = ()) -> tuple[Slot, ...]:
     """In the order of asking: the board that is out, each run, then the hands, in the order of `showing` if given."""
-    shared, tabled = hand.closed_on.cards_out, [seat.seat for seat in hand.live if not seat.mucked]
+    shared, tabled = hand.cards_out, [seat.seat for seat in hand.live if not seat.mucked]
     seats = [seat for seat in showing or tabled if seat in tabled]
     return (
         *(Slot(0, row, place) for row in shared_rows(hand) for place in range(shared)),
@@ -39,8 +39,9 @@ def slots_of(hand: Hand, boards: int, showing: Sequence[int] = ()) -> tuple[Slot
 
 
 def shared_rows(hand: Hand) -> tuple[int, ...]:
-    """Where the cards that were out are shown. On a double board, they begin each board's first run."""
-    return (1, max(1, len(hand.runs) // 2) + 1) if hand.double_board else (0,)
+    """Where the cards that were out are shown. With several boards, they begin each board's first run."""
+    each = hand.runs_of_each_board(len(hand.runs))
+    return tuple(range(1, hand.boards_at_once * each + 1, each)) if hand.several_boards else (0,)
 
 
 def street_of(place: int) -> Street:
@@ -49,7 +50,7 @@ def street_of(place: int) -> Street:
 
 def cards_in(hand: Hand) -> dict[Slot, Card]:
     """The cards of a stored hand, each in its slot."""
-    shared, boards = hand.closed_on.cards_out, zip(shared_rows(hand), hand.boards or (hand.board,), strict=False)
+    shared, boards = hand.cards_out, zip(shared_rows(hand), hand.boards or (hand.board,), strict=False)
     found = {Slot(0, row, place): card for row, board in boards for place, card in enumerate(board)}
     for seat in hand.seats:
         found |= {Slot(seat.seat, 0, place): card for place, card in enumerate(seat.cards)}
@@ -236,13 +237,17 @@ def _answer(hand: Hand, pots: Sequence[AnyPot], seat: int) -> tuple[SeatTag, ...
 
 def _winner(hand: Hand, pots: Sequence[AnyPot], run: int) -> str:
     """Who has the best hand on this board, among those who play it."""
+    if run == hand.dropped_board:
+        return _("Out · lowest river")
     for pot in pots:
-        if awards := [award for award in pot.awards if award.run == run and pot.contested]:
+        if awards := [award for award in pot.awards if pot.contested and board_won_on(hand, award) == run]:
             high, low = ({each.seat for each in awards if (each.half is Half.LOW) == side} for side in (False, True))
+            if hand.best_hand_wins and awards[0].half and not (high and low):
+                return dotted(f"{sentence(half_name(awards[0].half))} {seats_named(high | low)}", awards[0].hand)
             if low and not (high == low and len(high) == 1):
                 return _("High {high}; low {low}").format(high=seats_named(high), low=seats_named(low))
-            return dotted(sentence(seats_named(high)), awards[0].hand * (len(high) == 1))
-    declared = hand.runs[run - 1].high if run <= len(hand.runs) else ()
+            return dotted(sentence(seats_named(high)), awards[0].hand if len(high) == 1 else "")
+    declared = hand.runs[run - 1].high if run <= len(hand.runs) and not hand.best_hand_wins else ()
     return sentence(seats_named(declared[0])) if declared else ""
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from runtwice.background import ignore
 from runtwice.core.cards import write_cards
-from runtwice.core.games import MOST_SEATS, Game, Limit
+from runtwice.core.games import MOST_SEATS, Limit, game_choices, game_key, game_with_key
 from runtwice.core.incidents import Decision, Incident
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
@@ -198,8 +198,13 @@ def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
             raise RunTwiceError("bad-value", _("Give the table a name, such as Table 12."), "table")
         if not typed["blinds"] and answers["kind"] == "cash":
             raise RunTwiceError("bad-value", _("Give the blinds, such as 5/10."), "blinds")
-        read = read_table({**typed, "seats": int(answers["seats"]), "time_raked": bool(answers["time_raked"])})
-        return TableSetup(replace(read.hand, rules=rule_sets[int(answers["rules"])]), read.seats, setup.names)
+        game, layout = game_with_key(answers["game"])
+        read = read_table(
+            {**typed, "game": str(game), "seats": int(answers["seats"]), "time_raked": bool(answers["time_raked"])}
+        )
+        return TableSetup(
+            replace(read.hand, rules=rule_sets[int(answers["rules"])], layout=layout), read.seats, setup.names
+        )
 
     def send(wanted: TableSetup, reply: Reply) -> None:
         def replied(error: RunTwiceError | None) -> None:
@@ -215,7 +220,7 @@ def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
     fields = [
         Field("dealer", _("Dealer"), value=hand.dealer),
         Field("table", _("Table"), value=hand.table or table.room.enrolled_as),
-        choice("game", _("Game"), {game: sentence(game.label) for game in Game}, hand.game),
+        choice("game", _("Game"), game_choices(hand.game, hand.layout), game_key(hand.game, hand.layout)),
         choice("limit", _("Limit"), {limit: sentence(limit.label) for limit in Limit}, hand.limit),
         Field("blinds", _("Stakes"), value="/".join(map(spoken, hand.blinds)), hint=_("such as 5/10")),
         amount_field("unit", _("Smallest chip"), hand.unit or None, _("such as 5")),

@@ -210,7 +210,7 @@ def what_it_takes(binding: Binding, moment: datetime) -> AgreementChange:
 
 
 def _agreed_on(draft: Draft) -> object:
-    return set(draft.live), draft.runs, draft.double_board, draft.consent
+    return set(draft.live), draft.runs, draft.layout, draft.consent
 
 
 def noted(draft: Draft, hand: Hand) -> Draft:
@@ -242,6 +242,8 @@ def _held_by(hand: Hand) -> Iterator[str]:
         yield from (f"seat {seat} said yes to {said.runs} runs{pots}" for seat in said.yes)
         yield from (f"seat {seat} said no to {said.runs} runs" for seat in said.no)
     yield from (f"{card} on the shared board" for board in (hand.board, *hand.boards) for card in board)
+    if hand.lowest_river:
+        yield f"board {hand.lowest_river} named for the lowest river"
     yield from (f"incident {number}: {each.kind}" for number, each in enumerate(hand.incidents, 1))
     for number, run in enumerate(hand.runs, 1):
         yield from (f"{card} on board {number}" for card in run.cards)

@@ -321,7 +321,10 @@ class TablePresenter:
                     [name for name in habits.dealers if name != hand.dealer], self._badge, self._chosen
                 )
             case OverlayKind.GAME:
-                return game_overlay(hand, habits.games_after(variant_of(hand)), self._chosen, bool(habits.rotation))
+                playing = self.draft.setup.hand  # a bomb pot is not a game of its own
+                return game_overlay(
+                    playing, habits.games_spread(variant_of(playing)), self._chosen, len(habits.rotation) > 1
+                )
             case OverlayKind.KEYS:
                 return keys_overlay()
         return None

@@ -17,7 +17,8 @@ class TableSettings:
 
     def __init__(self, setup: TableSetup, storage: DraftStorage) -> None:
         self.setup, self._storage = setup, storage
-        self.habits = storage.load_habits().after(setup.hand)
+        habits = storage.load_habits()
+        self.habits = replace(habits, games=setup.games or habits.games).after(setup.hand)
         self.room = RoomFacts(tuple(map(built_in, built_in_names())), None)  # until the ledger has been read
 
     @property
@@ -46,7 +47,7 @@ class TableSettings:
         plan_id, plan = self.room.plan
         if (rules := next((each for each in self.room.rule_sets if each.name == plan.rules), None)) is None:
             return None
-        self.remember(plan=plan_id, rotation=plan.games if len(plan.games) > 1 else ())
+        self.remember(plan=plan_id, rotation=plan.games)
         setup, playing = plan.setup_under(rules), variant_of(self.setup.hand)
         names = {seat: name for seat, name in self.setup.names.items() if seat <= setup.seats}
         setup = with_dealer(replace(setup, names=names), self.setup.hand.dealer)

@@ -14,6 +14,7 @@ import msgspec
 from msgspec import convert
 
 from runtwice.background import Starter, Worker, at_once, ignore
+from runtwice.core.games import DOUBLE_BOARD
 from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import Document
@@ -28,6 +29,7 @@ from runtwice.ui.table.draft.released import is_released_draft, released_draft
 from runtwice.ui.table.steps.flow import prompt_for
 
 MOST_REMEMBERED = 8
+_MOST_GAMES = 20
 _T = TypeVar("_T")
 log = logging.getLogger(__name__)
 
@@ -38,25 +40,25 @@ def with_dealer(setup: TableSetup, dealer: str) -> TableSetup:
 
 @dataclass(frozen=True, slots=True)
 class Habits:
-    """The habits are how this table enters a showdown, and its latest dealers and games."""
+    """What a table remembers: how it enters a showdown, its latest dealers, and its games."""
 
     declaring: bool = True
     dealers: tuple[str, ...] = ()
-    games: tuple[Variant, ...] = ()
+    games: tuple[Variant, ...] = ()  # those of its set-up file, and then the others that were played here
     in_file: tuple[str, str, Variant] | None = None  # the table, dealer and game that its set-up file last gave
     plan: str = ""  # the id of the last set-up that it took from the podium
-    rotation: tuple[Variant, ...] = ()
+    rotation: tuple[Variant, ...] = ()  # the podium's games for it
 
-    def games_after(self, game: Variant) -> tuple[Variant, ...]:
-        """The rest of the rotation in its order, and then the latest others."""
-        place = self.rotation.index(game) + 1 if game in self.rotation else 0
-        return tuple(dict.fromkeys([*self.rotation[place:], *self.rotation[:place], *self.games]))
+    def games_spread(self, playing: Variant) -> tuple[Variant, ...]:
+        """The podium's rotation from the next game on, or else the table's own games, which keep their places."""
+        if not self.rotation:
+            return self.games
+        place = self.rotation.index(playing) + 1 if playing in self.rotation else 0
+        return *self.rotation[place:], *self.rotation[:place]
 
     def after(self, hand: Hand) -> "Habits":
-        dealers, games = dict.fromkeys([hand.dealer, *self.dealers]), dict.fromkeys([variant_of(hand), *self.games])
-        return replace(
-            self, dealers=tuple(filter(None, dealers))[:MOST_REMEMBERED], games=tuple(games)[:MOST_REMEMBERED]
-        )
+        dealers, games = dict.fromkeys([hand.dealer, *self.dealers]), dict.fromkeys([*self.games, variant_of(hand)])
+        return replace(self, dealers=tuple(filter(None, dealers))[:MOST_REMEMBERED], games=tuple(games)[-_MOST_GAMES:])
 
 
 def from_file(setup: TableSetup, remembered: TableSetup | None, habits: Habits) -> tuple[TableSetup, Habits]:
@@ -84,6 +86,8 @@ def write_draft(draft: Draft) -> object:
 
 def stored_draft(document: Any) -> Draft:
     document = {**document, "setup": stored_table(document["setup"])}
+    if document.pop("double_board", False):  # as earlier versions saved it
+        document["bomb_pot"] = list(DOUBLE_BOARD)
     draft = released_draft(document) if is_released_draft(document) else msgspec.convert(document, Draft, str_keys=True)
     prompt_for(Evaluation(draft))  # one that cannot be shown must fail here, and not at every start
     return draft

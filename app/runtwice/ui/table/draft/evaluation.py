@@ -9,7 +9,7 @@ from runtwice.core.cards import Card
 from runtwice.core.drop import run_fee, suggested_drop
 from runtwice.core.drop_rules import RAKE_AGAIN
 from runtwice.core.eligibility import Terms, one_burn, stub_needed, stub_size, terms_of
-from runtwice.core.games import Layout
+from runtwice.core.games import DERAILMENT
 from runtwice.core.hand import Deduction, DeductionKind, Hand, MiddlePot, Run, Seat
 from runtwice.core.money import Cents
 from runtwice.core.pots import count_pots
@@ -40,6 +40,7 @@ class Need(Enum):
     SHORT_HANDED = auto()
     RAKE = auto()
     CARDS = auto()
+    LOWEST_RIVER = auto()
     WINNER = auto()
     COUNT = auto()
     BETS = auto()  # to give back, after a fouled deck
@@ -65,7 +66,7 @@ class Evaluation:
 
         agreement, boards = agreement_of(draft, self.pots)
         self.hand = replace(self.hand, agreement=agreement, runs=(Run(),) * boards)
-        self.repeats = boards // 2 if draft.double_board else boards
+        self.repeats = self.hand.runs_of_each_board(boards)
         self._add_approval()
         self.incident = open_incident(draft, self.hand)
         self.suggested = self._drop_for(self.hand)
@@ -74,7 +75,7 @@ class Evaluation:
                 self.hand, deductions=deductions_of(draft, self.hand, self.suggested, self._runs_paid_for)
             )
 
-        self.slots = slots_of(self.hand, self.boards, draft.live[::-1]) if draft.street or draft.double_board else ()
+        self.slots = slots_of(self.hand, self.boards, draft.live[::-1]) if draft.street or draft.bomb_pot else ()
         self.cards: dict[Slot, Card] = {slot: card for slot, card in draft.cards if slot in self.slots}
         self.hand = with_cards(self.hand, self.slots, self.cards)
         if self.pots and self._ask_core(paying=False) and self.slots and not self.hand.fouled:
@@ -159,13 +160,13 @@ class Evaluation:
     def _add_winners(self) -> None:
         """A board's winners join the hand once they are all named: until then they might seem to defy the cards."""
         whole, wanted = list(self.hand.runs), []
-        for place in range(self.boards):
-            pots = self.terms.covered if place else self.pots
-            run, question = declared_run(self.draft, self.hand, place + 1, pots)
+        for number in self.hand.runs_with_winners(self.boards):
+            pots = self.terms.covered if number > 1 else self.pots
+            run, question = declared_run(self.draft, self.hand, number, pots)
             if question:
                 wanted.append(question)
             else:
-                whole[place] = run
+                whole[number - 1] = run
         self.question = min(wanted, key=lambda each: each.turn, default=None)
         if tuple(whole) != self.hand.runs:
             self.hand = replace(self.hand, runs=tuple(whole))
@@ -182,7 +183,7 @@ class Evaluation:
     def _need_of_seats(self) -> Need | None:
         if len(self.hand.live) < 2 or not self.slots:
             return Need.SEATS
-        if self.draft.double_board and not self.draft.street and self.hand.table_rules.double_board_runs != 1:
+        if not (self.draft.street or self.hand.never_run_again):
             return Need.STREET
         return Need.INCIDENT if self.incident else Need.FIX if self.problem else None
 
@@ -225,6 +226,8 @@ class Evaluation:
             contested = sum(not seat.mucked for seat in self.hand.live) > 1
             if contested and not self.draft.declaring and len(self.cards) < len(self.slots):
                 return Need.CARDS
+            if self.hand.drops_a_board and not self.hand.dropped_board:
+                return Need.LOWEST_RIVER
             if self.question:
                 return Need.WINNER
         checked, held = self.result, self.draft.kept.held
@@ -252,7 +255,8 @@ def seated_hand(draft: Draft) -> Hand:
         deductions=(Deduction(draft.dropped, taken=True),) if draft.dropped and middle else (),
         street=draft.street,
         incidents=draft.incidents,
-        layout=Layout.of(draft.double_board),
+        layout=draft.layout,
+        lowest_river=draft.lowest_river if draft.layout == DERAILMENT else None,
         dealt_in=draft.dealt_in and max(draft.dealt_in, len(seats)),
         button=draft.button,
         action_pending=draft.action_pending,
@@ -300,7 +304,7 @@ def deductions_of(draft: Draft, hand: Hand, suggested: Sequence[Deduction], repe
 
 def approved_terms(hand: Hand) -> str:
     """All that an approval rests on, which the amounts are not. If this changes, the approval is withdrawn."""
-    facts = hand.street, hand.double_board, hand.dealt_in, hand.action_pending, hand.check_down
+    facts = hand.street, hand.layout, hand.dealt_in, hand.action_pending, hand.check_down
     return repr(([seat.seat for seat in hand.live], hand.agreement, len(hand.runs), hand.game, hand.blinds, facts))
 
 
@@ -309,7 +313,7 @@ def with_cards(hand: Hand, slots: Sequence[Slot], cards: Mapping[Slot, Card], *,
 
     def cards_of(seat: int, run: int, *, out: bool = False) -> tuple[Card, ...]:
         own = [slot for slot in slots if (slot.seat, slot.run) == (seat, run)]
-        own = own if seat else [slot for slot in own if (slot.place < hand.closed_on.cards_out) == out]
+        own = own if seat else [slot for slot in own if (slot.place < hand.cards_out) == out]
         found = tuple(cards[slot] for slot in own if slot in cards)
         return found if partly or len(found) == len(own) else ()
 
@@ -318,8 +322,8 @@ def with_cards(hand: Hand, slots: Sequence[Slot], cards: Mapping[Slot, Card], *,
     shared = tuple(cards_of(0, row, out=True) for row in shared_rows(hand))
     return replace(
         hand,
-        board=() if hand.double_board else shared[0],
-        boards=shared if hand.double_board and (any if partly else all)(shared) else (),
+        board=() if hand.several_boards else shared[0],
+        boards=shared if hand.several_boards and (any if partly else all)(shared) else (),
         seats=tuple(replace(seat, cards=cards_of(seat.seat, 0)) for seat in hand.seats),
         runs=tuple(Run(cards_of(0, number), run.high, run.low) for number, run in enumerate(hand.runs, 1)),
     )

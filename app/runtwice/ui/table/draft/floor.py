@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from runtwice.books.custody import Custody, HeldChips, by_seat
-from runtwice.core.games import Street
+from runtwice.core.games import Split, Street
 from runtwice.core.hand import Hand
 from runtwice.core.incidents import Decision, Incident, IncidentKind, IncidentRuling
 from runtwice.core.language import _
@@ -68,7 +68,7 @@ def _less(pot: Pot, amounts: dict[int, Cents]) -> Pot:
 
 def places(hand: Hand) -> list[tuple[int, Street]]:
     """Each street that is still to come, on each board."""
-    streets = [street for street in Street if street.cards_out > hand.closed_on.cards_out]
+    streets = [street for street in Street if street.cards_out > hand.cards_out]
     return [(run, street) for run in range(1, len(hand.runs) + 1) for street in streets]
 
 
@@ -105,15 +105,18 @@ def ruled(draft: Draft, decision: Decision, by: str, reason: str) -> Draft:
     """Cards that are to be dealt again leave the board, with its winners, and stay in the ruling."""
     incident = draft.incidents[-1]
     again = decision in (Decision.STREET_AGAIN, Decision.BOARD_AGAIN)
+    out = replace(draft.setup.hand, street=draft.street).cards_out
 
     def goes(slot: Slot) -> bool:
-        own = again and slot.run == incident.run and slot.place >= (draft.street.cards_out if draft.street else 0)
+        own = again and slot.run == incident.run and slot.place >= out
         return own and (decision is Decision.BOARD_AGAIN or street_of(slot.place) is incident.street)
 
+    named_on = 1 if draft.layout.split is Split.BEST_HAND else incident.run
     replaced = tuple(card for slot, card in sorted(draft.cards) if goes(slot))
     draft = replace(
         draft,
         cards=tuple((slot, card) for slot, card in draft.cards if not goes(slot)),
-        calls=tuple(call for call in draft.calls if not (again and call.run == incident.run)),
+        calls=tuple(call for call in draft.calls if not (again and call.run == named_on)),
+        lowest_river=None if again else draft.lowest_river,
     )
     return deal_on(change_last(draft, ruling=IncidentRuling(decision, by, reason, replaced)))

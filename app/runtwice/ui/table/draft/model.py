@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from runtwice.books.custody import HeldChips
 from runtwice.core.cards import Card
-from runtwice.core.games import Street
+from runtwice.core.games import Layout, Street
 from runtwice.core.hand import Agreement, FloorRuling
 from runtwice.core.incidents import Incident
 from runtwice.core.money import Cents
@@ -132,7 +132,7 @@ class Draft:
     all_in: dict[int, bool] = field(default_factory=dict)  # where the dealer said so; else the order says
     names: dict[int, str] = field(default_factory=dict)
     street: Street | None = None
-    double_board: bool = False
+    bomb_pot: Layout | None = None  # the boards of this hand alone, in place of the table's
     runs: int = 2
     big_enough: bool = False  # by eye, the pot reaches the room's minimum
     dealt_in: int | None = None
@@ -149,6 +149,7 @@ class Draft:
     mucked: tuple[int, ...] = ()
     declaring: bool = True
     calls: tuple[DeclaredWinners, ...] = ()
+    lowest_river: int | None = None
     incidents: tuple[Incident, ...] = ()
     dealt_with: int = 0  # how many of them
 
@@ -172,6 +173,10 @@ class Draft:
     def live(self) -> tuple[int, ...]:
         """The shortest stack first."""
         return tuple(seat for equal in self.stacks for seat in equal)
+
+    @property
+    def layout(self) -> Layout:
+        return self.bomb_pot or self.setup.hand.layout
 
     @property
     def begun(self) -> bool:

@@ -103,7 +103,7 @@ def pot_on_offer(draft: Draft, pots: Sequence[AnyPot]) -> AnyPot | None:
         return None
     refusing = {answer.seat for answer in consent.answers if not answer.yes}
     contested = [pot for pot in pots if pot.contested]
-    if draft.setup.hand.table_rules.side_pots_alone is SidePotsAlone.REFUSE or draft.double_board:
+    if draft.setup.hand.table_rules.side_pots_alone is SidePotsAlone.REFUSE or draft.layout.boards > 1:
         contested = contested[:1]
     return next((pot for pot in contested if pot.number >= consent.from_pot and refusing.isdisjoint(pot.seats)), None)
 
@@ -118,15 +118,12 @@ def first_pot_asked(draft: Draft, pots: Sequence[AnyPot]) -> int:
 def agreement_of(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None, int]:
     """What the record keeps, and how many boards are to be dealt."""
     if binding := draft.kept.binding:
-        return binding.agreement, draft.runs * _each_time(draft) if draft.dealt_anyway else binding.boards
-    if draft.double_board and draft.street in (None, Street.RIVER):
-        return None, 2
+        return binding.agreement, draft.runs * draft.layout.boards if draft.dealt_anyway else binding.boards
+    hand = replace(draft.setup.hand, layout=draft.layout)
+    if hand.never_run_again or (hand.several_boards and draft.street in (None, Street.RIVER)):
+        return None, hand.boards_at_once
     agreement, repeats = _answered(draft, pots)
-    return agreement, repeats * _each_time(draft)
-
-
-def _each_time(draft: Draft) -> int:
-    return 2 if draft.double_board else 1
+    return agreement, repeats * draft.layout.boards
 
 
 def _answered(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None, int]:
@@ -154,7 +151,7 @@ def offer_from(draft: Draft, number: int) -> Draft:
 
 
 def run_once(draft: Draft) -> Draft:
-    if (binding := draft.kept.binding) and binding.boards == _each_time(draft):  # as was agreed
+    if (binding := draft.kept.binding) and binding.boards == draft.layout.boards:  # as was agreed
         return answer_with(draft, dealt_anyway=False)
     return answer_with(draft, consent=replace(draft.consent, once=True))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from runtwice.core.games import ONE_BOARD
 from runtwice.core.hand import DeductionKind, FloorRuling, Hand, MiddlePot, Seat
 from runtwice.core.incidents import Decision
 from runtwice.core.result import Half
@@ -18,6 +19,7 @@ from runtwice.ui.table.draft.players import seats_from
 def draft_of(hand: Hand, table: TableSetup) -> Draft:
     """It is played under the stored hand's own rules and game."""
     kept = {key: getattr(hand, key) for key in ("rules", "game", "limit", "kind", "blinds", "time_raked", "unit")}
+    kept["layout"] = hand.layout if hand.layout == table.hand.layout else ONE_BOARD
     seats = max([table.seats, *(seat.seat for seat in hand.seats)])
     setup = TableSetup(replace(table.hand, **kept), seats, table.names)
 
@@ -37,6 +39,7 @@ def draft_of(hand: Hand, table: TableSetup) -> Draft:
         check_down=hand.check_down,
         cards=tuple(cards_in(hand).items()),
         calls=tuple(_calls(hand)),
+        lowest_river=hand.lowest_river,
         rake=taken(DeductionKind.RAKE) if hand.deductions else None,
         dropped=taken(DeductionKind.RAKE, already=True),
         jackpot=taken(DeductionKind.JACKPOT) if hand.deductions else None,
@@ -72,9 +75,9 @@ def with_seats(draft: Draft, seats: Sequence[Seat], middle: Sequence[MiddlePot])
 
 
 def with_answers(draft: Draft, hand: Hand) -> Draft:
-    draft = replace(draft, double_board=hand.double_board, dealt_anyway=False)
+    draft = replace(draft, bomb_pot=hand.layout if hand.several_boards else None, dealt_anyway=False)
     if (said := hand.agreement) is None:
-        return replace(draft, consent=Consent(once=len(hand.runs) == 1 + hand.double_board))
+        return replace(draft, consent=Consent(once=len(hand.runs) == hand.boards_at_once))
     first = min(said.pots or [1])
     answers = *(Answer(seat, True, first) for seat in said.yes), *(Answer(seat, False, 1) for seat in said.no)
     return replace(draft, runs=said.runs or len(hand.runs), consent=Consent(answers, first))

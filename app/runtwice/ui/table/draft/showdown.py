@@ -59,11 +59,11 @@ def muck(draft: Draft, seat: int, mucked: bool) -> Draft:
 
 def declare_instead(draft: Draft) -> Draft:
     """The cards that were entered stay, and the winners are checked against them."""
-    return answer_with(draft, declaring=True, calls=())
+    return answer_with(draft, declaring=True, calls=(), lowest_river=None)
 
 
 def enter_cards_instead(draft: Draft) -> Draft:
-    return answer_with(draft, declaring=False, calls=())
+    return answer_with(draft, declaring=False, calls=(), lowest_river=None)
 
 
 class WinnerWanted(NamedTuple):
@@ -80,7 +80,8 @@ class WinnerWanted(NamedTuple):
 
 def declared_run(draft: Draft, hand: Hand, run: int, pots: Sequence[AnyPot]) -> tuple[Run, WinnerWanted | None]:
     """What has been declared for one board, and the first thing that is still to ask."""
-    tabled = [seat.seat for seat in hand.live if seat.cards and len(hand.full_boards[run - 1]) == FULL_BOARD]
+    boards = hand.full_boards if hand.best_hand_wins else [hand.full_boards[run - 1]]
+    tabled = [seat.seat for seat in hand.live if seat.cards and all(len(board) == FULL_BOARD for board in boards)]
     groups = {}
     for pot in reversed(pots):
         standing = tuple(seat for seat in pot.seats if seat not in draft.mucked)

@@ -55,7 +55,7 @@ def _why_asked(now: Evaluation) -> str:
 def _other_offers(now: Evaluation) -> ChoiceRow:
     covered = now.terms.covered
     if (
-        not (now.terms.uncovered or now.hand.double_board)
+        not (now.terms.uncovered or now.hand.several_boards)
         and len(covered) > 1
         and now.hand.table_rules.side_pots_alone is not SidePotsAlone.REFUSE
     ):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from runtwice.core.games import Street
+from runtwice.core.games import DOUBLE_BOARD, LAYOUTS, ONE_BOARD, Layout, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, ngettext, seats_named, sentence, times
 from runtwice.formats.input.table_file import variant_of, with_variant
@@ -33,7 +33,7 @@ MOST_RUNS = 24  # rivers alone, heads-up, with burns
 
 def ask_runs(now: Evaluation) -> Prompt:
     rules = now.hand.table_rules
-    most = (rules.double_board_runs if now.hand.double_board else rules.max_runs) or MOST_RUNS
+    most = (rules.double_board_runs if now.hand.several_boards else rules.max_runs) or MOST_RUNS
 
     def run(count: int, key: str) -> Choice:
         action, chosen = partial(players.set_runs, runs=count), count == now.repeats
@@ -186,11 +186,14 @@ def ask_seats(now: Evaluation) -> Prompt:
     last, ready = draft.live[-1], len(draft.live) > 1
     # The last seat is taken to have called, so only the one before it can need saying.
     before = _has_chips(now.hand, draft.live[-2], named=True) if ready else Choice("has-chips", _("Has chips"), None)
-    others = _same_stack(draft, last), before, _double(draft, ready)
+    others = _same_stack(draft, last), before, _bomb_pot(draft, DOUBLE_BOARD, ready)
     return Prompt(
         _("Tap the next seat, or the street") if ready else _("Tap the next seat in the hand"),
         _("The street is the last one dealt before the all-in.") if ready else _("Go from the shortest stack up."),
         rows=(_streets(draft, ready), others),
+        aside=(Choice("more-boards", _("More boards"), partial(open_field, field=DraftField.STREET), ("B",)),)
+        if ready
+        else (),
         missing=understood(now),
     )
 
@@ -235,28 +238,26 @@ def _has_chips(hand: Hand, seat: int, *, named: bool = False) -> Choice:
 
 
 def ask_street(now: Evaluation) -> Prompt:
+    """The street, or the boards of a bomb pot. One that can be run again needs both."""
     draft = now.draft
-    if draft.double_board and now.hand.table_rules.double_board_runs != 1:  # it can be run again, so the street matters
-        single = Choice(
-            "double-board", _("Double-board bomb pot"), partial(answer_with, double_board=False), ("b",), chosen=True
-        )
-        rows = _streets(draft, True, double_board=True), (single,)
-    else:
-        rows = _streets(draft, True), (_double(draft, True),)
+    needs_both = draft.bomb_pot is not None and not now.hand.never_run_again
+    layouts = [_bomb_pot(draft, layout, True) for layout in LAYOUTS if layout != ONE_BOARD]
+    if needs_both:
+        layouts[0] = replace(layouts[0], action=partial(answer_with, bomb_pot=None))
     return Prompt(
         _("On which street did the betting close?"),
-        rows=rows,
+        rows=(_streets(draft, True, draft.bomb_pot if needs_both else None), *in_rows(layouts, 3)),
         aside=(back(),) if draft.focus else (),
         missing=understood(now),
     )
 
 
-def _streets(draft: Draft, ready: bool, *, double_board: bool = False) -> ChoiceRow:
+def _streets(draft: Draft, ready: bool, bomb_pot: Layout | None = None) -> ChoiceRow:
     return tuple(
         Choice(
             str(street),
             street_name(street),
-            partial(answer_with, street=street, double_board=double_board) if ready else None,
+            partial(answer_with, street=street, bomb_pot=bomb_pot) if ready else None,
             (key,),
             Tone.ASKING,
             chosen=draft.street is street,
@@ -265,6 +266,9 @@ def _streets(draft: Draft, ready: bool, *, double_board: bool = False) -> Choice
     )
 
 
-def _double(draft: Draft, ready: bool) -> Choice:
-    action = partial(answer_with, street=None, double_board=True) if ready else None
-    return Choice("double-board", _("Double-board bomb pot"), action, ("b",), chosen=draft.double_board)
+def _bomb_pot(draft: Draft, layout: Layout, ready: bool) -> Choice:
+    action = partial(answer_with, street=None, bomb_pot=layout) if ready else None
+    if layout == DOUBLE_BOARD:
+        return Choice("double-board", _("Double-board bomb pot"), action, ("b",), chosen=draft.bomb_pot == layout)
+    name, key = f"{layout.split}-{layout.boards}", str(list(LAYOUTS).index(layout) + 1)
+    return Choice(name, sentence(layout.label), action, (key,), chosen=draft.bomb_pot == layout)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from runtwice.books.holding import left_of_each
+from runtwice.core.games import Split
 from runtwice.core.incidents import Decision, Incident, IncidentKind
 from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
@@ -49,7 +50,8 @@ def ask_floor(now: Evaluation) -> Prompt:
         return Prompt(_("Waiting for the floor"), _("If it is about a hand, tap its seats."), rows=((done,),))
     approve = Request(Command.APPROVE, False) if now.may_be_approved else None
     # On a double board that is run again, it would leave out the second board too.
-    one_alone = now.result and now.slots and now.boards > 1 and not (now.hand.double_board and now.repeats > 1)
+    board_by_board = now.hand.layout.split is Split.EACH_BOARD and not (now.hand.several_boards and now.repeats > 1)
+    one_alone = now.result and now.slots and now.boards > 1 and board_by_board
     first_board = Request(Command.APPROVE, True) if one_alone else None
     refused = now.result is not None and now.result.verdict is Verdict.REFUSED
     slot = next_empty(now.draft, now.slots)
@@ -156,7 +158,7 @@ def ask_about_remedy(now: Evaluation, incident: Incident) -> Prompt:
 
 def ask_for_ruling(now: Evaluation, incident: Incident) -> Prompt:
     def rule(decision: Decision, key: str) -> Choice:
-        possible = incident.allows(decision, has_later_runs=now.repeats > 1 and not now.hand.double_board)
+        possible = incident.allows(decision, has_later_runs=now.repeats > 1 and not now.hand.several_boards)
         return Choice(decision, decision.label(), Request(Command.RULE, decision) if possible else None, (key,))
 
     rows = (

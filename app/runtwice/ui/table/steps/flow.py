@@ -81,6 +81,8 @@ def needed(now: Evaluation) -> Prompt:
             return amounts.ask_drop(now)
         case Need.CARDS:
             return showdown.ask_card(now, next(slot for slot in now.slots if slot not in now.cards))
+        case Need.LOWEST_RIVER:
+            return showdown.ask_lowest_river(now)
         case Need.WINNER:
             assert now.question
             return showdown.ask_winner(now, now.question)

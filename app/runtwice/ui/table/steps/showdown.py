@@ -40,7 +40,7 @@ def ask_card(now: Evaluation, slot: Slot) -> Prompt:
         question, hint = deal_card(hand, slot, now.boards)
     else:
         question = _("The board that is out: card {place} of {count}")
-        question = question.format(place=slot.place + 1, count=hand.closed_on.cards_out)
+        question = question.format(place=slot.place + 1, count=hand.cards_out)
 
     def on_seat(seat: int) -> Action:
         if any(each.seat == seat for each in slots):
@@ -83,6 +83,19 @@ def _arrows(now: Evaluation, slot: Slot | None) -> ChoiceRow:
     )
 
 
+def _cards_instead(now: Evaluation) -> ChoiceRow:
+    return (Choice("cards", _("Enter cards"), showdown.enter_cards_instead, ("c",)),) if now.draft.declaring else ()
+
+
+def ask_lowest_river(now: Evaluation) -> Prompt:
+    boards = tuple(
+        Choice(f"out-{run}", board_name(run), partial(answer_with, lowest_river=run), (str(run),), Tone.ASKING)
+        for run in range(1, now.boards + 1)
+    )
+    hint = _("That board is out. The ace is high, and clubs are lowest, then diamonds, hearts and spades.")
+    return Prompt(_("Which board has the lowest river?"), hint, rows=(boards,), aside=_cards_instead(now))
+
+
 def ask_winner(now: Evaluation, wanted: WinnerWanted) -> Prompt:
     tie, asked = now.draft.tie, wanted.call
 
@@ -98,13 +111,13 @@ def ask_winner(now: Evaluation, wanted: WinnerWanted) -> Prompt:
     else:
         done = partial(showdown.call, question=asked, winners=tie) if len(tie) > 1 else None
         others = [back(), Choice("tied", _("These tie"), done, (ENTER,), Tone.PRIMARY)]
-    if asked.half is Half.LOW and tie is None and not wanted.holders:
+    if asked.half is Half.LOW and tie is None and not (wanted.holders or now.hand.game.always_has_low):
         others.append(Choice("no-low", _("No low"), partial(showdown.call, question=asked, winners=()), ("n",)))
     return Prompt(
         _winner_question(now, wanted),
         _("Tap each seat that ties.") if tie is not None else _winner_hint(now, wanted),
         rows=(*in_rows(seats), tuple(others)),
-        aside=(Choice("cards", _("Enter cards"), showdown.enter_cards_instead, ("c",)),) if now.draft.declaring else (),
+        aside=_cards_instead(now),
         on_seat=lambda seat: pick(seat) or (partial(tap_seat, seat=seat) if seat in now.draft.mucked else None),
         seats=asked.among if tie is None else tie,
     )
@@ -116,7 +129,15 @@ def _winner_hint(now: Evaluation, wanted: WinnerWanted) -> str:
             "{seats} won the {pot}.", "{seats} tied for the {pot}: tap any of them for all.", len(wanted.holders)
         )
         return sentence(words.format(seats=seats_named(wanted.holders), pot=pot_name(wanted.pot + 1, len(now.pots))))
-    return "" if now.draft.calls else deal_run(now.hand, 1, 1) if now.boards == 1 else _("Deal every board first.")
+    if now.hand.best_hand_wins:
+        return _("Each seat plays its best hand from any one board.")
+    return (
+        ""
+        if now.draft.calls or now.hand.dropped_board
+        else deal_run(now.hand, 1, 1)
+        if now.boards == 1
+        else _("Deal every board first.")
+    )
 
 
 def _winner_question(now: Evaluation, wanted: WinnerWanted) -> str:
@@ -128,6 +149,8 @@ def _winner_question(now: Evaluation, wanted: WinnerWanted) -> str:
     else:
         words = _("who has the best low?") if one_pot else _("who wins low in the {pot}?")
     words = words.format(pot=pot_name(wanted.pot, len(now.pots)))
+    if now.hand.best_hand_wins:
+        return _("On any board: {question}").format(question=words)
     return f"{run_name(now.hand, asked.run)}: {words}" if now.boards > 1 else sentence(words)
 
 
@@ -166,14 +189,14 @@ def ask_to_push(now: Evaluation) -> Prompt:
 
 def deal_card(hand: Hand, slot: Slot, boards: int) -> tuple[str, str]:
     """The order for one card of a run, and where it goes."""
-    if 0 < slot.place < _FLOP:
+    if hand.cards_out < slot.place < _FLOP:
         order = _("flop card {place} of 3").format(place=slot.place + 1)
     else:
         words = (
             _("burn one, deal the {street}") if _burns_at(hand, slot.place, boards) else _("no burn, deal the {street}")
         )
         order = words.format(street=_street_of(slot.place))
-    if hand.double_board:  # one burn serves both, so the order for a single board would mislead
+    if hand.several_boards:  # one burn serves them all, so the order for a single board would mislead
         return _("{board}: card {place} of 5").format(board=run_name(hand, slot.run), place=slot.place + 1), ""
     if boards == 1:
         return sentence(order), ""
@@ -184,12 +207,12 @@ def deal_run(hand: Hand, run: int, boards: int) -> str:
     """`Top row: burn, turn, burn, river.`"""
     if len(with_chips := [seat.seat for seat in hand.live if not seat.all_in]) > 1 and boards == 1:
         return _("The betting goes on between {seats}. Deal as usual.").format(seats=seats_named(with_chips))
-    starts = [place for place in (0, _FLOP, FULL_BOARD - 1) if place >= hand.closed_on.cards_out]
+    starts = [place for place in range(hand.cards_out, FULL_BOARD) if place == hand.cards_out or place >= _FLOP]
     steps = ", ".join(
         _("burn, {street}").format(street=_street_of(place)) if _burns_at(hand, place, boards) else _street_of(place)
         for place in starts
     )
-    if not steps or hand.double_board:
+    if not steps or hand.several_boards:
         return ""
     return sentence(f"{_row(run)}: {steps}." if boards > 1 else f"{steps}.")
 
@@ -200,7 +223,7 @@ def _burns_at(hand: Hand, place: int, boards: int) -> bool:
 
 
 def _street_of(place: int) -> str:
-    return street_name(street_of(place)).lower()
+    return _("rest of the flop") if 0 < place < _FLOP else street_name(street_of(place)).lower()
 
 
 def _row(run: int) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import starmap
 
 from runtwice.books.payloads import CallReply
 from runtwice.books.record import Concern, Status
 from runtwice.books.settings import Settings
-from runtwice.core.games import Game, Limit, game_label
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.incidents import IncidentRuling
 from runtwice.core.language import _, listed, seats_named, sentence
@@ -85,26 +85,16 @@ def dealer_overlay(recent: Sequence[str], typed: str, chosen: int) -> Overlay:
     return Overlay(title, tuple(lines), (other, _close()), columns=2)
 
 
-def game_overlay(hand: Hand, recent: Sequence[Variant], chosen: int, rotates: bool) -> Overlay:
-    """The rotation or the latest first, and then every other game at the same stakes."""
+def game_overlay(hand: Hand, games: Sequence[Variant], chosen: int, rotates: bool) -> Overlay:
+    """Only the games that this table spreads. Any other is chosen in the set-up."""
 
-    def usual_limit(game: Game) -> Limit:
-        """Big-bet Omaha is mostly pot-limit. The label says so, and the set-up can say otherwise."""
-        return hand.limit if hand.limit is Limit.FIXED_LIMIT else Limit.POT_LIMIT if game.is_omaha else Limit.NO_LIMIT
+    def item(place: int, game: Variant) -> ListItem:
+        detail = _("Next in the rotation") if rotates and not place else ""
+        detail = _("Being played") if game == variant_of(hand) else detail
+        return ListItem(sentence(game.label(hand.currency)), detail, "", Request(Command.GAME, game), place == chosen)
 
-    played = {each.game for each in recent}
-    others = (Variant(game, usual_limit(game), hand.blinds) for game in Game if game not in played)
-    offered = [variant for variant in (*recent, *others) if variant != variant_of(hand)]
-    lines = (
-        ListItem(
-            sentence(game_label(*each, hand.currency)),
-            _("Next in the rotation") if rotates and not place else "",
-            action=Request(Command.GAME, each),
-            chosen=place == chosen,
-        )
-        for place, each in enumerate(offered)
-    )
-    other = Choice("set-up", _("Other stakes"), Request(Command.SET_UP), ("u",))
+    lines = starmap(item, enumerate(games))
+    other = Choice("set-up", _("Another game, or other stakes"), Request(Command.SET_UP), ("u",))
     return Overlay(_("Which game is next?"), tuple(lines), (other, _close()), columns=2)
 
 

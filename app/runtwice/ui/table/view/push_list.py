@@ -15,7 +15,13 @@ from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot
 from runtwice.core.rule_settings import Topic
-from runtwice.features.hands.explanation import cutting_steps, share_name, shares_by_seat
+from runtwice.features.hands.explanation import (
+    cutting_steps,
+    dropped_in_words,
+    share_name,
+    shares_by_board,
+    shares_by_seat,
+)
 from runtwice.features.hands.words import (
     PotSummary,
     PushSummary,
@@ -43,6 +49,8 @@ def push_list(hand: Hand, result: Result, lit: int) -> Iterator[Line]:
         yield Heading(_("First: give back") if result.each_pot else _("Give back"))
         yield from (ListItem(back.to, back.why, back.amount, large=True) for back in backs)
     yield from _deductions(hand, result)
+    if hand.dropped_board:
+        yield TextLine(dropped_in_words(hand), Tone.WARN)
     place = 0
     for pot in (pot for pot in pot_summaries(hand, result) if pot.pushes):
         words = _("Then: {pot}") if place or result.returned else _("Push first: {pot}")
@@ -87,13 +95,13 @@ def _amount(hand: Hand, pot: AnyPot, awards: Sequence[Award | Share]) -> str:
 def _cuts(hand: Hand, pot: UncountedPot) -> Iterator[Line]:
     steps = list(cutting_steps(hand, pot))
     yield from (TextLine(step, key=str(number) if steps[1:] else "") for number, step in enumerate(steps, 1))
-    boards = len({won.run for won in pot.awards})
+    boards = shares_by_board(hand, pot)
     first = pot.awards[0]
     # Between tied seats, it goes by the button, which the dealer can see and we may not know.
-    odd_chip = hand.button or sum((won.run, won.half) == (first.run, first.half) for won in pot.awards) == 1
+    odd_chip = hand.button or sum(won.half is first.half for won in boards[first.run]) == 1
 
     def stack(won: Share) -> ChipStack:
-        why = dotted(run_name(hand, won.run) if boards > 1 else "", half_name(won.half) if won.half else "")
+        why = dotted(run_name(hand, won.run) if len(boards) > 1 else "", half_name(won.half) if won.half else "")
         return ChipStack(seat_label(won.seat), sentence(why), won.share, bool(odd_chip) and won is first)
 
     yield CutPot(tuple(map(stack, pot.awards)))
@@ -153,7 +161,7 @@ def deal_list(hand: Hand, boards: int) -> Iterator[Line]:
         yield Heading(_("Deal each board to the river in turn") if boards > 1 else _("Deal"))
         for run in range(1, boards + 1):
             yield TextLine(deal_run(hand, run, boards), key=str(run) if boards > 1 else "")
-    if hand.double_board and boards > 2:
+    if hand.several_boards and boards > hand.boards_at_once:
         yield Heading(_("Deal each run to the river in turn"))
         yield TextLine(_("Burn once for each street, and deal it to both boards."))
     if boards > 1 and hand.agreement and (words := short_stub_in_words(hand, boards)):
@@ -183,7 +191,7 @@ def _deductions(hand: Hand, result: Result) -> Iterator[Line]:
         return
     rules, stated = hand.table_rules, {each.kind for each in hand.deductions}
     raked = rules.rake.is_taken and not hand.time_raked
-    again = raked and rules.run_fee == RAKE_AGAIN and result.runs > 1 + hand.double_board and not hand.first_board_only
+    again = raked and rules.run_fee == RAKE_AGAIN and result.runs > hand.boards_at_once and not hand.first_board_only
     schedule = {
         DeductionKind.RAKE: rules.rake.says(hand.money) if raked else "",
         DeductionKind.JACKPOT: steps_in_words(rules.jackpot.steps, hand.money) + "." if rules.jackpot.steps else "",

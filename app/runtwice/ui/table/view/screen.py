@@ -40,7 +40,16 @@ from runtwice.ui.table.view.push_list import (
     totals,
 )
 
-_DEALING = (Need.SHORT_HANDED, Need.RAKE, Need.CARDS, Need.WINNER, Need.COUNT, Need.BUTTON, Need.RECORDING)
+_DEALING = (
+    Need.SHORT_HANDED,
+    Need.RAKE,
+    Need.CARDS,
+    Need.LOWEST_RIVER,
+    Need.WINNER,
+    Need.COUNT,
+    Need.BUTTON,
+    Need.RECORDING,
+)
 # Nothing that is still to be entered can lift these, so they are said at once.
 _CERTAIN = ("tournament", "game-not-covered", "too-many-runs")
 
@@ -232,16 +241,19 @@ def _explain(paid: Result | None) -> Choice:
 
 def _facts(now: Evaluation) -> ChoiceRow:
     """What the verdict and the pots rest on, always in sight and one tap from being changed."""
-    draft = now.draft
+    draft, hand = now.draft, now.hand
 
     def fact(field: DraftField, label: str, key: str, offered: object, given: object = False) -> Choice:
         action = partial(open_field, field=field) if offered else None
         return Choice(f"fact-{field}", f"✓ {label}" if given else label, action, (key,))
 
-    street = _("Double") if draft.double_board else street_name(draft.street) if draft.street else _("Street")
+    street = street_name(draft.street) if draft.street else _("Street")
+    if draft.bomb_pot:
+        street = _("Double") if hand.double_board else _("Triple")
+    may_run_again = not hand.never_run_again and (draft.street or not draft.bomb_pot)
     return (
         fact(DraftField.STREET, street, "g", now.slots),
-        fact(DraftField.RUNS, sentence(times(now.repeats)), "x", not draft.double_board or draft.street),
+        fact(DraftField.RUNS, sentence(times(now.repeats)), "x", may_run_again),
         Choice("fact-count", _("✓ Count") if draft.count else _("Count"), go_on_counting if now.pots else None, ("m",)),
         fact(DraftField.RAKE, _("Rake"), "r", now.pots, now.hand.deductions),
     )
