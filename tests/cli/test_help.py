@@ -1,15 +1,27 @@
 import re
 import shlex
+import subprocess
+import sys
 import tomllib
 
 import click
 import pytest
 
+from runtwice import features
 from runtwice.cli.help import about_of
 from runtwice.cli.main import runtwice
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EXAMPLES as FILES
 
+NEW_MODULE = """
+from runtwice.features.ledger_commands import Output, command
+from runtwice.features.options import Audience
+
+@command(Audience.NEWCOMERS, "Ana 3")
+def say_hello_command(name: str, seat: int):
+    "Greet a player."
+    return Output({"name": name, "seat": seat}, f"Hello, {name}.")
+"""
 NAMES = runtwice.list_commands(None)
 
 
@@ -40,6 +52,22 @@ def test_each_example_is_shown_and_parses(name, monkeypatch):
     while isinstance(command, click.Group):
         command = command.get_command(context, words.pop(0))
     assert command.make_context(name, words, context).args == []
+
+
+def test_a_command_in_a_new_module_is_found_and_listed(tmp_path, monkeypatch):
+    (tmp_path / "greeting.py").write_text(NEW_MODULE)
+    monkeypatch.setattr(features, "__path__", [*features.__path__, str(tmp_path)])
+    assert answer("say-hello", "Ana", 3) == {"name": "Ana", "seat": 3}
+    assert run("say-hello", "Ana", 3).output == "Hello, Ana.\n"
+    assert re.search(r"To try it out:(\n  .*)*\n  say-hello +Greet a player.", run("--help").output)
+
+
+@pytest.mark.parametrize("name", ["record", "list", "show", "void", "staff", "sync"])
+def test_a_command_loads_no_other_subjects_commands_and_no_heavy_library(name):
+    script = f"import sys; from runtwice.cli.main import runtwice; runtwice.get_command(None, {name!r})"
+    loaded = set(subprocess.check_output([sys.executable, "-c", f"{script}; print(*sys.modules)"], text=True).split())
+    assert len([each for each in loaded if re.fullmatch(r"runtwice\..*\.commands", each)]) == 1
+    assert not loaded & {"reportlab", "pyhanko", "numpy", "PySide6"}
 
 
 def test_the_examples_are_files_that_work(tmp_path):

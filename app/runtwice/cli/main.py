@@ -1,21 +1,20 @@
 """`runtwice`: the table window by itself, or one of the commands that the features offer."""
 
 import codecs
-import importlib
 import io
 import os
-import pkgutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from runtwice import __version__, features
+from runtwice import __version__
 from runtwice.cli.help import about_of, with_help
 from runtwice.core.problems import RunTwiceError
+from runtwice.features import offered
 from runtwice.features.options import Audience, kiosk_option
 from runtwice.output.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
 from runtwice.paths import default_ledger, expanded
@@ -26,34 +25,36 @@ Example:
   runtwice settle hand.toml
 
 `runtwice COMMAND --help` has each command's options, and an example."""
-# Loading a module takes time, so the commands that must start quickly are looked for first.
-_FIRST = ("features.hands.settling", "cli.windows", "features.hands.commands")
+# The shell's own commands, after those that must start most quickly.
+_FIRST = (
+    "runtwice.features.hands.settling",
+    "runtwice.features.hands.commands",
+    "runtwice.cli.windows",
+    "runtwice.cli.doctor",
+)
 _PLAIN = {"♠": "s", "♥": "h", "♦": "d", "♣": "c", "·": "-", "’": "'", "…": "..."}
 
 
-def _modules() -> Iterator[str]:
-    yield from (f"runtwice.{name}" for name in _FIRST)
-    yield from (each.name for each in pkgutil.walk_packages(features.__path__, "runtwice.features."))
-    yield "runtwice.cli.doctor"
+def _commands(is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, click.Command]]:
+    """A module offers `runtwice verify-file` by having a click command called `verify_file_command`."""
+    for variable, command in offered(lambda each: each.endswith("_command") and is_wanted(_name(each)), _FIRST):
+        if isinstance(command, click.Command):
+            yield _name(variable), with_help(command, _name(variable))
 
 
-def _found() -> Iterator[tuple[str, click.Command]]:
-    """Every command. A module offers one by a name that ends in `_command`."""
-    for module in _modules():
-        for name, command in vars(importlib.import_module(module)).items():
-            if name.endswith("_command") and isinstance(command, click.Command):
-                yield name.removesuffix("_command").replace("_", "-"), command
+def _name(variable: str) -> str:
+    return variable.removesuffix("_command").replace("_", "-")
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(dict(_found()))
+        return sorted(dict(_commands(lambda _name: True)))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return next((with_help(command, name) for name, command in _found() if name == cmd_name), None)
+        return next((command for _name, command in _commands(lambda name: name == cmd_name)), None)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        commands = {name: with_help(command, name) for name, command in _found()}
+        commands = dict(_commands(lambda _name: True))
         widest = max(map(len, commands))
         for audience in Audience:
             names = [name for name in sorted(commands) if about_of(commands[name], name).audience is audience]
@@ -62,7 +63,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """Left to itself, click exits with 1 on Ctrl+C and on a closed pipe. Here 1 means that the answer is no."""
-        prepare()
+        _prepare_streams()
         os.umask(0o077)  # every file and folder that is made from here on is private, whichever library makes it
         try:
             return self._answer(ctx)
@@ -70,10 +71,10 @@ class _Commands(click.Group):
             click.echo("\nInterrupted.", err=True)
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:
-            drop_output()
+            _drop_output()
             ctx.exit(PIPE_CLOSED)
         except OSError as error:
-            drop_output()
+            _drop_output()
             click.echo(f"Error: Reading or writing failed: {error}.", err=True)
             ctx.exit(BAD_INPUT)
 
@@ -122,7 +123,7 @@ def runtwice(ctx: click.Context, db: str | None, table: Path | None, fullscreen:
         ctx.exit(open_table(db, table, fullscreen, kiosk))
 
 
-def prepare() -> None:
+def _prepare_streams() -> None:
     if sys.stdin is None:
         sys.stdin = open(os.devnull)  # noqa: SIM115, PTH123
     codecs.register_error("plain", _in_plain_letters)
@@ -137,7 +138,7 @@ def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
     return "".join(_PLAIN.get(letter, "?") for letter in error.object[error.start : error.end]), error.end
 
 
-def drop_output() -> None:
-    """Else Python tries again at exit to write what could not be written."""
+def _drop_output() -> None:
+    """Discards the output that could not be written, or Python would try to write it again at exit."""
     with suppress(OSError, AttributeError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -16,7 +16,7 @@ import click
 
 from runtwice.autostart import start_at_login
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.options import db_option, json_option, kiosk_option
+from runtwice.features.options import Audience, about, db_option, json_option, kiosk_option
 from runtwice.output.terminal import BAD_INPUT, DONE, warn
 from runtwice.paths import data_folder, own_command
 
@@ -173,6 +173,7 @@ def _restarting(command: Sequence[str], environment: Mapping[str, str]) -> int:
         pause = min(2 * pause, _LONGEST_PAUSE)
 
 
+@about(Audience.WINDOWS, "--db sample.db")
 @click.command()
 @click.option("--fullscreen", is_flag=True, help="Fill the screen, as on a mounted tablet.")
 @db_option
@@ -191,6 +192,7 @@ def floor_command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) 
     ctx.exit(status)
 
 
+@about(Audience.WINDOWS, "--room postgresql://room_owner@server/runtwice")
 @click.command()
 @click.option("--room", envvar="RUNTWICE_ROOM", default="", metavar="URL", help="Default: the one that it last opened.")
 @click.option("--fullscreen", is_flag=True, help="Fill the screen.")
@@ -219,6 +221,7 @@ def podium_command(ctx: click.Context, room: str, fullscreen: bool, kiosk: bool)
     ctx.exit(status)
 
 
+@about(Audience.WINDOWS)
 @click.command()
 @click.option(
     "--loopback", is_flag=True, help="Host and join on this machine only. Also set by RUNTWICE_PLAY_LOOPBACK=1."

@@ -1,5 +1,6 @@
-"""The options that many commands share."""
+"""What any command may use without loading the ledger's code: its place in the help, --db and --json."""
 
+import os
 from collections.abc import Callable
 from enum import Enum
 from functools import partial, wraps
@@ -39,8 +40,13 @@ def about(audience: Audience | None, example: str = "") -> Callable[[_Command], 
     return mark
 
 
-def _ledger(ctx: click.Context, _option: click.Parameter, given: str | None) -> str:
-    return given or ctx.meta.get("db") or default_ledger()
+def named_ledger(given: str | None) -> str | None:
+    """The ledger that a command's own --db names, or else `runtwice --db`, or else $RUNTWICE_DB."""
+    return given or click.get_current_context().meta.get("db") or os.environ.get("RUNTWICE_DB")
+
+
+def _ledger(_ctx: click.Context, _option: click.Parameter, given: str | None) -> str:
+    return named_ledger(given) or default_ledger()
 
 
 db_option = click.option(

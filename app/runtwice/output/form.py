@@ -15,18 +15,18 @@ from runtwice.output.text import Tone
 _T = TypeVar("_T")
 # Tells a form how it went: None, or what was wrong.
 Reply: TypeAlias = Callable[[RunTwiceError | None], object]
+# Another field's key, and then some answers. The field is shown only while that one has one of those answers.
+When: TypeAlias = tuple[str, ...] | None
 TICKED = "yes"
 
 
 class Remark(NamedTuple):
-    """A remark is a few words, and their tone."""
-
     words: str = ""
     tone: Tone = Tone.PLAIN
 
 
 class Ask(Enum):
-    """A field asks for one of these kinds of answer."""
+    """The kinds of answer that a field can ask for."""
 
     HEADING = auto()  # asks nothing
     LINE = auto()
@@ -43,7 +43,7 @@ class Ask(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """A field is one question on a form."""
+    """One question on a form."""
 
     key: str  # the `where` of a service's error, so that the error can point at the field
     caption: str
@@ -52,11 +52,11 @@ class Field:
     choices: Mapping[str, str] = field(default_factory=dict)  # each answer, and its words
     hint: str = ""
     span: int = 1  # columns
-    when: tuple[str, ...] | None = None  # a key and some answers: shown only while it has one of them
+    when: When = None
 
 
 class Answers(dict[str, str]):
-    """The answers are what is in each field, as text."""
+    """The text in each field, by the field's key."""
 
     def __missing__(self, key: str) -> str:
         return ""
@@ -79,7 +79,7 @@ class Answers(dict[str, str]):
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    """A form is its fields, and what to do with their answers."""
+    """Some fields, and what to do with their answers."""
 
     title: str
     fields: Sequence[Field]
@@ -94,6 +94,13 @@ class Form:
     dismiss: str = ""  # in place of Cancel
     for_auditors: bool = False  # it changes nothing in the books
 
+    def remark_on(self, answers: Answers) -> Remark:
+        """The form's live advice. There is none while an answer is half typed, and so cannot be read."""
+        try:
+            return self.remark(answers)
+        except RunTwiceError:
+            return Remark()
+
 
 def heading(words: str) -> Field:
     return Field(f"heading {words}", words, Ask.HEADING)
@@ -103,21 +110,29 @@ def tick(key: str, caption: str, ticked: bool = False, span: int = 1) -> Field:
     return Field(key, caption, Ask.TICK, TICKED if ticked else "", span=span)
 
 
-def amount_field(key: str, caption: str, amount: Cents | None = None, hint: str = "") -> Field:
-    return Field(key, caption, Ask.AMOUNT, "" if amount is None else spoken(amount), hint=hint)
+def amount_field(key: str, caption: str, amount: Cents | None = None, hint: str = "", when: When = None) -> Field:
+    return Field(key, caption, Ask.AMOUNT, "" if amount is None else spoken(amount), hint=hint, when=when)
 
 
-def moment_field(key: str, caption: str, local: datetime, when: tuple[str, str] | None = None, span: int = 1) -> Field:
+def moment_field(key: str, caption: str, local: datetime, when: When = None, span: int = 1) -> Field:
     return Field(key, caption, Ask.MOMENT, f"{local:%Y-%m-%dT%H:%M}", when=when, span=span)
 
 
 def choice(key: str, caption: str, choices: Mapping[Any, str], value: object = "", span: int = 1) -> Field:
-    """The answers, and the value, may be anything that `str` tells apart."""
+    """A pick from a list. The keys of `choices`, and `value`, are turned into text with `str`."""
     return Field(key, caption, Ask.CHOICE, str(value), {str(each): choices[each] for each in choices}, span=span)
 
 
-def suggested(key: str, caption: str, suggestions: Iterable[str], value: str = "", hint: str = "") -> Field:
-    return Field(key, caption, Ask.SUGGESTED, value, {each: each for each in suggestions}, hint)
+def suggested(
+    key: str,
+    caption: str,
+    suggestions: Iterable[str],
+    value: str = "",
+    hint: str = "",
+    span: int = 1,
+    when: When = None,
+) -> Field:
+    return Field(key, caption, Ask.SUGGESTED, value, {each: each for each in suggestions}, hint, span, when)
 
 
 def first_answers(fields: Iterable[Field]) -> Answers:
@@ -125,6 +140,6 @@ def first_answers(fields: Iterable[Field]) -> Answers:
 
 
 def explained(error: RunTwiceError, fields: Iterable[Field] = ()) -> str:
-    """With the field's caption where the error has its key."""
+    """The error's problems, one to a line, each after the caption of the field that it is about."""
     captions = {each.key: f"{each.caption}: " for each in fields}
     return "\n".join(captions.get(problem.where.partition("[")[0], "") + problem.message for problem in error.problems)

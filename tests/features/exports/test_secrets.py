@@ -35,7 +35,7 @@ def signed():
 
 
 def is_genuine(file, certificate="room.pem"):
-    return run("verify-file", file, "--certificate", certificate).exit_code == 0
+    return run("verify-file", file, "--certificate", certificate, env={"RUNTWICE_DB": None}).exit_code == 0
 
 
 @pytest.mark.parametrize("way", ["backup", "copy of its folder"])

@@ -24,6 +24,8 @@ from tests.support.records import first_board, pages, void
 from tests.support.room import copy_by_hand
 from tests.support.sheets import scanned, tool
 
+NO_LEDGER = {"RUNTWICE_DB": None}
+
 
 @pytest.fixture(autouse=True)
 def here(tmp_path, monkeypatch, ledger):
@@ -44,13 +46,19 @@ def sheet(record, tmp_path):
 
 
 def checked(what, *more, status=0):
-    return answer("verify-file", what, "--certificate", "room.pem", *more, status=status)
+    return answer("verify-file", what, "--certificate", "room.pem", *more, status=status, env=NO_LEDGER)
 
 
 def refusal(what):
     found = checked(what, status=1)
     assert not found["ok"] and not found["genuine"] and not found["claims"]
     return found["message"]
+
+
+@pytest.mark.parametrize("more", [(), ("--certificate", "room.pem")])
+def test_the_ledger_in_the_environment_is_used_as_db_is(sheet, ledger, more):
+    found = answer("verify-file", sheet, *more)
+    assert found["in_ledger"] and found == checked(sheet, "--db", ledger.location)
 
 
 def test_a_sheet_is_checked_by_the_certificate_alone(sheet, ledger):
@@ -227,5 +235,5 @@ def test_a_restore_keeps_a_later_key(ledger, sheet, tmp_path):
     ],
 )
 def test_a_slip_of_the_hand_is_not_called_a_forgery(sheet, arguments, words):
-    done = run("verify-file", *arguments)
+    done = run("verify-file", *arguments, env=NO_LEDGER)
     assert done.exit_code == 2 and words in done.output

@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 
 from runtwice.features.rules.actions import save_rules
 from runtwice.formats.input.rule_file import find_rules
@@ -90,3 +91,19 @@ def test_an_auditor_is_added_and_changes_only_their_own_pin(db):
     assert signed("Auditor 1", "7351", "staff", "pin", "Auditor 1")["name"] == "Auditor 1"
     assert [each["kind"] for each in answers("staff", "log", *db)].count("sign-in") == 3
     assert {each["kind"] for each in answers("staff", "log", "--no-sign-ins", *db)} == {"staff"}
+
+
+def test_a_change_of_logo_is_told(db, tmp_path, monkeypatch):
+    def told(*change):
+        return run("settings", *change, "--by", "Manager 1", *db).output.splitlines()[1:]
+
+    monkeypatch.chdir(tmp_path)
+    for colour in ("red", "blue"):
+        Image.new("RGB", (8, 8), colour).save(f"{colour}.png")
+    assert told("--logo", "red.png") == ["Logo: none → red.png."]
+    assert told("--logo", "red.png") == ["Nothing changed."]
+    assert told("--logo", "blue.png", "--video-days", 30) == [
+        "Logo: the old picture → blue.png.",
+        "Video is kept for: 7 days → 30 days.",
+    ]
+    assert told("--logo", "off", "--video-days", 30) == ["Logo: the old picture → none."]

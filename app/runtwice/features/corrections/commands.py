@@ -1,12 +1,14 @@
-"""`correct` and `void`."""
+"""Counting, reviewing, voiding and correcting a hand: each command, and the floor's form beside it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 import click
 
-from runtwice.books.debts import write_amounts
+from runtwice.books.debts import DebtState, write_amounts
 from runtwice.books.proposal import (
     Proposal,
     what_if,
@@ -15,77 +17,111 @@ from runtwice.books.proposal import (
     what_if_paid_the_same,
     what_if_pushed,
 )
-from runtwice.books.record import HandRecord
+from runtwice.books.record import HandRecord, Statement, Status
 from runtwice.books.settings import Settings
+from runtwice.books.staff import Signer
 from runtwice.core.hand import FloorRuling, Hand
+from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.corrections.actions import post_correction, void_hand
-from runtwice.features.corrections.words import beside_the_payouts, changes_proposed
+from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, void_hand
+from runtwice.features.corrections.count_form import form_to_count
+from runtwice.features.corrections.words import beside_the_payouts, changes_proposed, told
 from runtwice.features.debts.words import debts_after, held_after, over_the_limit
+from runtwice.features.hands.history import debt_in_words, lapsing
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.record_json import write_debt
 from runtwice.features.hands.settling import hands_in
-from runtwice.features.hands.terminal import report_change
 from runtwice.features.hands.words import share_changes
 from runtwice.features.ledger_commands import (
-    SeatAmountsCommand,
-    by_option,
+    Output,
+    command,
+    note_option,
     reason_option,
     seat_amounts_option,
     second_option,
     signed,
     signed_second,
 )
-from runtwice.features.options import db_option, json_option, with_ledger
+from runtwice.features.options import Audience, db_option
+from runtwice.features.session import Session, limit_remark, second_over_the_limit, second_person, second_person_fields
 from runtwice.features.staff.actions import list_staff
 from runtwice.features.staff.settings import room_settings
-from runtwice.formats.input.fields import Document, quoted
+from runtwice.formats.input.amounts import read_amount
+from runtwice.formats.input.fields import Document, list_of, quoted
+from runtwice.formats.input.hand_file import seat_number
 from runtwice.formats.stored.result import write_result
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
-from runtwice.output.terminal import print_json, print_table, say_lines
+from runtwice.output.form import Answers, Field, Form, Remark, choice, heading, suggested
+from runtwice.output.notes import NoteAction
+from runtwice.output.terminal import print_table, say_lines
+from runtwice.output.terms import debt_state_name
 
 
-def write_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -> Document:
-    counted = proposal.hand.counted
-    columns = {"before": proposal.before, "pushed": proposal.pushed, "after": proposal.after}
-    columns |= {"handed": proposal.handed, "held_for": proposal.held_for}
-    return {
-        "id": record.id,
-        **{name: write_amounts(column) if counted else None for name, column in columns.items()},
-        "debts": list(map(write_debt, proposal.debts)),
-        "counted": counted,
-        **({} if counted else {"shares": write_result(proposal.result)["shares"]}),
-        "changes": [each._asdict() for each in changes_proposed(record, proposal, settings)],
-        "second_needed": settings.needs_second(proposal.size(record)),
-    }
+def hand_actions(session: Session, record: HandRecord) -> Iterator[NoteAction]:
+    if record.status is not Status.VOID or len(record.rivals) > 1:
+        yield NoteAction(_("Void the hand…"), void_form(session, record))
 
 
-def print_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -> None:
-    if changes := beside_the_payouts(changes_proposed(record, proposal, settings)):
-        print_table(["Change", "As it stands", "Corrected"], ((each.what, each.before, each.after) for each in changes))
-    if proposal.hand.counted:
-        _print_amounts(proposal)
-    else:
-        shares = ((each.whose, each.before, each.after) for each in share_changes(record.decided, proposal.result))
-        print_table(["Share", ">As it stands", ">Corrected"], shares)
-    debts = (f"{words}." for words in debts_after(record, proposal))
-    limit = over_the_limit(settings, proposal.size(record), proposal.hand.currency)
-    say_lines(["", *filter(None, [held_after(record, proposal), *debts, limit])])
+@command(Audience.DEALERS, "K7FQ-13 260", reads={"amounts": list_of(read_amount), "button": seat_number})
+@click.argument("amounts", nargs=-1, required=True, metavar="AMOUNT...")
+@click.option("--button", metavar="SEAT", help="Where the button was, if a tie leaves an odd chip.")
+@click.option("--by", default="", metavar="NAME", help="Who counted, for the record. It needs no PIN.")
+def count_command(ledger: Ledger, hand: str, amounts: tuple[Cents, ...], button: int | None, by: str) -> HandRecord:
+    """Give an uncounted HAND its amounts, once: each pot that has none, after the drop, in the order entered."""
+    return count_hand(ledger, hand, amounts, button, by)
 
 
-def _print_amounts(proposal: Proposal) -> None:
-    where = {">Handed over": proposal.handed, ">Held for it": proposal.held_for}
-    columns = {">As it stands": proposal.before} | (where if proposal.held_for else {">Pushed": proposal.pushed})
-    columns[">Corrected"] = proposal.after
-    seats = sorted({*proposal.before, *proposal.pushed, *proposal.after})
-    rows = ((seat, *(proposal.hand.money(column.get(seat, 0)) for column in columns.values())) for seat in seats)
-    print_table(["Seat", *columns], rows)
+def count_form(session: Session, record: HandRecord) -> Form:
+    return form_to_count(
+        record.hand, record.number, partial(count_hand, session.ledger, record.id, by=session.signer.name)
+    )
 
 
-@click.command(cls=SeatAmountsCommand)
-@click.argument("hand")
+@command(Audience.SUPERVISORS, 'K7FQ-14 --note "Saw the video" --by "Supervisor 1"')
+@note_option
+def review_command(ledger: Ledger, by: Signer, hand: str, note: str) -> HandRecord:
+    """Mark HAND as seen: its override, its flag, or the house's money that moved on it."""
+    return mark_reviewed(ledger, by, hand, note)
+
+
+def review_form(session: Session, record: HandRecord) -> Form:
+    return Form(
+        _("Review hand {number}").format(number=record.number),
+        [Field("note", _("Note"), hint=_("Optional"))],
+        _("Mark reviewed"),
+        lambda answers: mark_reviewed(session.ledger, session.signer, record.id, answers["note"]),
+        _("It will no longer come up for review."),
+    )
+
+
+@command(Audience.SUPERVISORS, 'K7FQ-12 --reason "Entered twice" --by "Supervisor 1" --second "Manager 1"')
+@reason_option
+def void_command(ledger: Ledger, by: Signer, second: Signer, record: HandRecord, reason: str) -> HandRecord:
+    """Take HAND out of every total. It stays visible, and keeps its number."""
+    return void_hand(ledger, by, second, record, reason)
+
+
+def void_form(session: Session, record: HandRecord) -> Form:
+    def void(answers: Answers) -> HandRecord:
+        return void_hand(session.ledger, session.signer, second_person(session, answers), record, answers["reason"])
+
+    effect = _("It leaves every total, but keeps its number and its history. No chips move. A void cannot be undone.")
+    return Form(
+        _("Void hand {number}").format(number=record.number),
+        [
+            suggested("reason", _("Reason"), [_("Entered twice."), _("Entered in error."), _("A misdeal.")]),
+            *second_person_fields(session),
+        ],
+        _("Void the hand"),
+        void,
+        f"{effect}\n\n{lapsing(record.hand, record.debts)}".strip(),
+        grave=True,
+    )
+
+
+@command(Audience.SUPERVISORS, "K7FQ-12 --first-board --what-if")
 @click.argument("file", required=False, type=click.Path(path_type=Path, allow_dash=True, readable=False))
 @click.option("--first-board", is_flag=True, help="Pay every pot on the first board.")
 @seat_amounts_option("--award", "awards", help="Name each seat's share of the pots.")
@@ -97,7 +133,6 @@ def _print_amounts(proposal: Proposal) -> None:
 @click.option("--by", default="", metavar="NAME", help="Who signs. Their PIN is asked for, or read from $RUNTWICE_PIN.")
 @second_option
 @db_option
-@json_option
 def correct_command(
     hand: str,
     file: Path | None,
@@ -112,7 +147,7 @@ def correct_command(
     second: str,
     db: str,
     as_json: bool,
-) -> None:
+) -> Output | HandRecord:
     """Correct HAND, or finish one that was never paid. FILE is the hand as it should have been entered."""
     if sum(map(bool, (file or first_board, awards, pushed, keep, debts_again))) != 1:
         raise RunTwiceError(
@@ -136,12 +171,10 @@ def correct_command(
                 new = replace(new, floor=FloorRuling(by or "The floor", reason, first_board=True))
             proposal = what_if(record, new)
         if not as_json:
-            print_proposal(record, proposal, settings)
-        elif only_look:
-            print_json(write_proposal(record, proposal, settings))
-        if not only_look:
-            signer, other = signed(ledger, by), signed_second(ledger, second)
-            report_change(post_correction(ledger, signer, proposal, reason, second=other), as_json)
+            _print_proposal(record, proposal, settings)
+        if only_look:
+            return Output(_write_proposal(record, proposal, settings))
+        return post_correction(ledger, signed(ledger, by), proposal, reason, second=signed_second(ledger, second))
 
 
 # A file that corrects a card need not say again where the hand was dealt.
@@ -163,16 +196,82 @@ def _from_file(record: HandRecord, file: Path, db: str) -> Hand:
     return replace(given, **{key: getattr(given, key) or getattr(record.hand, key) for key in _CARRIED_OVER})
 
 
-@click.command()
-@click.argument("hand")
-@reason_option
-@by_option
-@click.option(
-    "--second", required=True, metavar="NAME", help="A different person. PIN: asked for, or $RUNTWICE_SECOND_PIN."
-)
-@with_ledger
-def void_command(ledger: Ledger, hand: str, reason: str, by: str, second: str, as_json: bool) -> None:
-    """Take HAND out of every total. It stays visible, and keeps its number."""
-    seen = find_hand(ledger, hand)
-    signatures = signed(ledger, by), signed(ledger, second, "RUNTWICE_SECOND_PIN")
-    report_change(void_hand(ledger, *signatures, seen, reason), as_json)
+def _write_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -> Document:
+    counted = proposal.hand.counted
+    columns = {"before": proposal.before, "pushed": proposal.pushed, "after": proposal.after}
+    columns |= {"handed": proposal.handed, "held_for": proposal.held_for}
+    return {
+        "id": record.id,
+        **{name: write_amounts(column) if counted else None for name, column in columns.items()},
+        "debts": list(map(write_debt, proposal.debts)),
+        "counted": counted,
+        **({} if counted else {"shares": write_result(proposal.result)["shares"]}),
+        "changes": [each._asdict() for each in changes_proposed(record, proposal, settings)],
+        "second_needed": settings.needs_second(proposal.size(record)),
+    }
+
+
+def _print_proposal(record: HandRecord, proposal: Proposal, settings: Settings) -> None:
+    if changes := beside_the_payouts(changes_proposed(record, proposal, settings)):
+        print_table(["Change", "As it stands", "Corrected"], ((each.what, each.before, each.after) for each in changes))
+    if proposal.hand.counted:
+        _print_amounts(proposal)
+    else:
+        shares = ((each.whose, each.before, each.after) for each in share_changes(record.decided, proposal.result))
+        print_table(["Share", ">As it stands", ">Corrected"], shares)
+    debts = (f"{words}." for words in debts_after(record, proposal))
+    limit = over_the_limit(settings, proposal.size(record), proposal.hand.currency)
+    say_lines(["", *filter(None, [held_after(record, proposal), *debts, limit])])
+
+
+def _print_amounts(proposal: Proposal) -> None:
+    where = {">Handed over": proposal.handed, ">Held for it": proposal.held_for}
+    columns = {">As it stands": proposal.before} | (where if proposal.held_for else {">Pushed": proposal.pushed})
+    columns[">Corrected"] = proposal.after
+    seats = sorted({*proposal.before, *proposal.pushed, *proposal.after})
+    rows = ((seat, *(proposal.hand.money(column.get(seat, 0)) for column in columns.values())) for seat in seats)
+    print_table(["Seat", *columns], rows)
+
+
+def correction_form(
+    session: Session, record: HandRecord, proposal: Proposal, title: str, action: str, intro: str, reasons: list[str]
+) -> Form:
+    """Asks for a reason, what became of each debt, and a second person over the room's limit, and then posts."""
+    numbers = range(1, len(proposal.debts) + 1)
+
+    def states(answers: Answers) -> dict[int, DebtState]:
+        return {number: DebtState(answers[f"debt {number}"]) for number in numbers}
+
+    def post(answers: Answers) -> HandRecord:
+        second = second_over_the_limit(session, answers, proposal.size(record, states(answers)))
+        return post_correction(session.ledger, session.signer, proposal, answers["reason"], states(answers), second)
+
+    def remark(answers: Answers) -> Remark:
+        return limit_remark(session, proposal.size(record, states(answers)), proposal.hand.currency)
+
+    choices = {state: sentence(debt_state_name(state)) for state in DebtState if state is not DebtState.WRITTEN_OFF}
+    fields = [suggested("reason", _("Reason"), reasons, span=2)]
+    for number, debt in enumerate(proposal.debts, 1):
+        fields.append(choice(f"debt {number}", debt_in_words(proposal.hand, debt), choices, debt.state))
+    if session.controls.needs_second(proposal.size(record, dict.fromkeys(numbers, DebtState.PAID_BY_HOUSE))):
+        fields += [heading(_("Second signature")), *second_person_fields(session)]
+    return Form(title, fields, action, post, intro, remark, columns=2 if len(fields) > 2 else 1)
+
+
+def keep_form(session: Session, record: HandRecord, rival: Statement) -> Form:
+    proposal = what_if_kept(record, rival.entry.id)
+    set_aside = _("The other is set aside, and stays in the history.")
+    intro = f"{told(record, rival.entry, session.settings)}\n\n{set_aside} {_what_follows(record, proposal)}"
+    reasons = [_("The camera bears it out."), _("The manager decided.")]
+    return correction_form(session, record, proposal, _("Let this one stand"), _("Keep it"), intro, reasons)
+
+
+def debts_again_form(session: Session, record: HandRecord) -> Form:
+    proposal = what_if_paid_the_same(record, record.hand)
+    intro = f"{_('No payout changes.')} {_what_follows(record, proposal)}"
+    title, reasons = _("Work the debts out again"), [_("The chips were held.")]
+    return correction_form(session, record, proposal, title, _("Post the correction"), intro, reasons)
+
+
+def _what_follows(record: HandRecord, proposal: Proposal) -> str:
+    return " ".join([held_after(record, proposal), *(f"{words}." for words in debts_after(record, proposal))]).strip()

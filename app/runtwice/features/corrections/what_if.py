@@ -21,7 +21,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.corrections.forms import correction_form
+from runtwice.features.corrections.commands import correction_form
 from runtwice.features.corrections.hand_form import EVERY_SEAT, HandReader, hand_fields
 from runtwice.features.corrections.words import beside_the_payouts, changes_proposed
 from runtwice.features.debts.words import debts_after, held_after

@@ -13,7 +13,7 @@ from runtwice.core.language import _, ngettext
 from runtwice.core.money import decimal
 from runtwice.features.debts.actions import debt_book
 from runtwice.features.debts.book import DebtAccount, OpenDebt, Party, debts_in, outstanding
-from runtwice.features.debts.forms import debt_note
+from runtwice.features.debts.commands import debt_note
 from runtwice.features.debts.words import age, book_total, days_old, paid_and_left, total, who
 from runtwice.features.hands.record_json import write_debt
 from runtwice.features.ledger_commands import out_option, write_out

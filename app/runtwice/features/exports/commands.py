@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.disputes.actions import dispute_of
 from runtwice.features.exports.actions import Exported, Format, export, format_of, import_ledger
@@ -24,8 +25,13 @@ from runtwice.features.exports.certificates import (
 from runtwice.features.exports.proofs import check, proof_in_words
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.terminal import search_from, search_options
-from runtwice.features.ledger_commands import ledger_to_read, signed
-from runtwice.features.options import db_option, json_option, with_ledger
+from runtwice.features.ledger_commands import (
+    Output,
+    command,
+    signed,
+    warn_if_empty,
+)
+from runtwice.features.options import Audience, db_option, named_ledger
 from runtwice.features.rules.actions import ledger_exists
 from runtwice.features.staff.settings import room_settings
 from runtwice.formats.stored.values import plain
@@ -33,13 +39,13 @@ from runtwice.ledger.opening import open_to_read, open_to_sign
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.signing.keys import fingerprint, lost_since, name_of
 from runtwice.output.signing.tokens import token_in
-from runtwice.output.terminal import DONE, STOPPED, progress_bar, report, warn
+from runtwice.output.terminal import DONE, STOPPED, progress_bar, warn
 from runtwice.paths import expanded
 
 _path = click.Path(path_type=Path, readable=False)
 
 
-@click.command()
+@command(Audience.READERS, "--day 2026-06-01 --out day.xlsx", opens=open_to_read)
 @click.argument("hand", required=False)
 @click.option(
     "--format",
@@ -47,15 +53,14 @@ _path = click.Path(path_type=Path, readable=False)
     type=click.Choice(list(map(str, Format)), case_sensitive=False),
     help="Default: by the ending of --out.",
 )
-@click.option("--out", required=True, type=click.Path(path_type=Path, readable=False), help="The file to write.")
+@click.option("--out", required=True, type=_path, help="The file to write.")
 @click.option("--anonymise", "--anonymize", is_flag=True, help="Replace names, and leave out notes.")
 @click.option("--sign", is_flag=True, help="Also write a signature, as PATH.sig. A PDF is always signed within itself.")
 @click.option("--dispute", metavar="N", help="Print HAND's dispute N, from 1, with the patron's details. PDF only.")
 @click.option("--by", metavar="NAME", help="The supervisor who prints a dispute, once the ledger has staff.")
 @search_options
-@db_option
-@json_option
 def export_command(
+    ledger: Ledger,
     hand: str | None,
     kind: str | None,
     out: Path,
@@ -63,10 +68,9 @@ def export_command(
     sign: bool,
     dispute: str | None,
     by: str | None,
-    db: str,
     as_json: bool,
     **filters: Any,
-) -> None:
+) -> Output:
     """Export one HAND by its id or number, the hands that match the filters, or else the whole ledger."""
     if str(out) == "-":
         raise RunTwiceError("bad-value", "An export is written to a file, not to standard output.", "out")
@@ -75,20 +79,20 @@ def export_command(
         raise RunTwiceError("bad-value", "It needs a hand and --format pdf, and cannot be anonymised.", "dispute")
     if hand is not None and any(given not in (None, (), False) for given in filters.values()):
         raise RunTwiceError("bad-value", "Give one hand or some filters, not both.", "hand")
-    with ledger_to_read(db, as_json) as ledger:
-        if hand and dispute:
-            done = _print_dispute(ledger, hand, dispute, out, by)
-            done = replace(done, signature=sign_file(out, signing_key(ledger))) if sign else done
-        else:
-            search = search_from(room_settings(ledger), **filters)
-            with progress_bar("Exporting") as bar:
-                done = export(
-                    ledger, Format(kind), out, hand=hand, search=search, anonymise=anonymise, sign=sign, progress=bar
-                )
+    warn_if_empty(ledger, as_json)
+    if hand and dispute:
+        done = _print_dispute(ledger, hand, dispute, out, by)
+        done = replace(done, signature=sign_file(out, signing_key(ledger))) if sign else done
+    else:
+        search = search_from(room_settings(ledger), **filters)
+        with progress_bar("Exporting") as bar:
+            done = export(
+                ledger, Format(kind), out, hand=hand, search=search, anonymise=anonymise, sign=sign, progress=bar
+            )
     left_out = [{"number": each.where, "message": each.message} for each in done.left_out]
     document = {"path": str(done.path), "hands": done.hands, "left_out": left_out}
     document |= {"signature": str(done.signature)} if done.signature else {}
-    report(as_json, document, *(f"Left out {each}" for each in done.left_out), done.summary)
+    return Output(document, *(f"Left out {each}" for each in done.left_out), done.summary)
 
 
 def _print_dispute(ledger: Ledger, hand: str, which: str, out: Path, by: str | None) -> Exported:
@@ -98,21 +102,18 @@ def _print_dispute(ledger: Ledger, hand: str, which: str, out: Path, by: str | N
     return Exported(out, 1, ())
 
 
-@click.command("import")
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.option("--by", metavar="NAME", help="The manager who signs, if this ledger has staff.")
-@with_ledger
-def import_command(ledger: Ledger, file: Path, by: str | None, as_json: bool) -> None:
+@command(Audience.IT_DESKS, "ledger.jsonl --db copy.db", by_help="The manager who signs, if this ledger has staff.")
+def import_command(ledger: Ledger, by: Signer | None, file: Path) -> Output:
     """Take in FILE, the JSON export of a whole ledger. What is already here is not added again."""
-    signer = signed(ledger, by) if by else None
     with progress_bar("Importing") as bar:
-        done = import_ledger(ledger, file, signer, progress=bar)
-    set_aside = {"set_aside": done.set_aside} if done.set_aside else {}
-    report(as_json, {"entries": done.entries, "added": done.added} | set_aside, done.summary)
-    click.get_current_context().exit(STOPPED if done.set_aside else DONE)
+        done = import_ledger(ledger, file, by, progress=bar)
+    document = {"entries": done.entries, "added": done.added}
+    if done.set_aside:
+        return Output(document | {"set_aside": done.set_aside}, done.summary, status=STOPPED)
+    return Output(document, done.summary)
 
 
-@click.command()
+@command(Audience.MANAGERS, "--out room.pem")
 @click.option("--out", type=_path, help="Write the certificates to this PEM file, to give out.")
 @click.option("--replace", is_flag=True, help="First take a new key. What the old one signed still checks.")
 @click.option(
@@ -121,10 +122,9 @@ def import_command(ledger: Ledger, file: Path, by: str | None, as_json: bool) ->
 @click.option("--lost", is_flag=True, help="With either, mark the old key as lost from now on.")
 @click.option("--by", metavar="NAME", help="The manager who replaces the key, once the ledger has staff.")
 @db_option
-@json_option
 def certificate_command(
-    out: Path | None, replace: bool, load: tuple[Path, ...], lost: bool, by: str | None, db: str, as_json: bool
-) -> None:
+    out: Path | None, replace: bool, load: tuple[Path, ...], lost: bool, by: str | None, db: str
+) -> Output:
     """Show or write out the ledger's certificates, or replace its signing key."""
     if lost and not (replace or load):
         raise RunTwiceError("bad-value", "Give --replace or --load with it.", "lost")
@@ -135,8 +135,7 @@ def certificate_command(
         if warning := expiry_warning(ledger):
             warn(warning)
     listed = [{"name": name_of(each), "lost": (since := lost_since(each)) and since.isoformat()} for each in found]
-    report(
-        as_json,
+    return Output(
         {"path": out and str(out), "fingerprint": fingerprint(found[0]), "certificates": listed},
         f"Wrote them to {out}." if out else "",
         *(f"{each['name']}{', lost since ' + str(each['lost']) if each['lost'] else ''}" for each in listed),
@@ -150,18 +149,16 @@ def _password() -> str:
     return str(click.prompt("The key's password, if any", "", hide_input=True, show_default=False, err=True))
 
 
-@click.command()
-@click.argument("file")
+@command(Audience.READERS, "hand.pdf --certificate room.pem")
 @click.option("--certificate", type=click.Path(path_type=Path), help="The room's certificates. Default: those of --db.")
-@click.option("--db", metavar="PATH", help="Also say how what was signed stands in this ledger now.")
-@json_option
-@click.pass_context
-def verify_file_command(ctx: click.Context, file: str, certificate: Path | None, db: str | None, as_json: bool) -> None:
+@click.option("--db", metavar="PATH", help="Also say how the record stands in this ledger now. Default: $RUNTWICE_DB.")
+def verify_file_command(file: str, certificate: Path | None, db: str | None) -> Output:
     """Check a signed PDF, a file with its .sig, or the text of a QR code.
 
     FILE may also be that text itself, or - to read it from a scanner.
     """
-    if not (certificate or (db := db or ctx.meta.get("db"))):
+    db = named_ledger(db)  # not the default one: a reader outside the room has none
+    if not (certificate or db):
         raise RunTwiceError("bad-value", "Give the room's certificates with --certificate, or its ledger with --db.")
     if db and not ledger_exists(db):
         raise RunTwiceError("not-found", "There is no such ledger.", db)
@@ -175,8 +172,7 @@ def verify_file_command(ctx: click.Context, file: str, certificate: Path | None,
         "in_ledger": checked.in_ledger,
         "message": " ".join(lines),
     }
-    report(as_json, document | plain(proof), *lines)
-    ctx.exit(DONE if checked.ok else STOPPED)
+    return Output(document | plain(proof), *lines, status=DONE if checked.ok else STOPPED)
 
 
 def _given(typed: str) -> str | Path:

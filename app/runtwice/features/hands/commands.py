@@ -1,4 +1,4 @@
-"""The commands that record, count, find and show hands."""
+"""The commands that record, list and show hands, and print a slip."""
 
 from contextlib import ExitStack
 from functools import cache
@@ -11,36 +11,37 @@ import click
 from runtwice.books.entry import RUNTWICE
 from runtwice.books.listing import Listing
 from runtwice.books.payloads import Flag
+from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.hand import Hand
-from runtwice.features.corrections.actions import count_hand, mark_reviewed
-from runtwice.features.hands.lookup import each_listing, find_hand
+from runtwice.features.hands.lookup import each_listing
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.recording import NotPayable, record_hand
 from runtwice.features.hands.settling import each_hand, files_argument, report_result
-from runtwice.features.hands.terminal import print_record, report_change, search_from, search_options
+from runtwice.features.hands.terminal import print_record, search_from, search_options
 from runtwice.features.hands.words import who_won
-from runtwice.features.ledger_commands import by_option, ledger_to_read, note_option, signed
-from runtwice.features.options import db_option, json_option, with_ledger, with_ledger_to_read
+from runtwice.features.ledger_commands import (
+    Output,
+    command,
+    pdf_option,
+    warn_if_empty,
+    wrote,
+)
+from runtwice.features.options import Audience, db_option
 from runtwice.features.staff.settings import is_sample, room_settings
-from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import list_of, table
-from runtwice.formats.input.hand_file import seat_number
 from runtwice.formats.stored.values import optional_decimal
-from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.opening import open_ledger, open_to_read
 from runtwice.ledger.store.database import Ledger
-from runtwice.output.terminal import DONE, print_json, print_table, report, say, warn, warn_if_sample
+from runtwice.output.terminal import DONE, print_json, print_table, say, warn, warn_if_sample
 from runtwice.output.terms import counted_amount, on_the_clock
 from runtwice.output.text import one_line
 
-_read_count = table({"amounts": list_of(read_amount), "button": seat_number})
-SCREENFUL = 50
+_SCREENFUL = 50
 
 
-@click.command()
+@command(Audience.DEALERS, "hand.toml")
 @files_argument
 @db_option
-@json_option
 def record_command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
     """Settle the hands in FILES and store them. Each is answered as soon as it is on disk."""
     with ExitStack() as stack:
@@ -65,51 +66,32 @@ def record_command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
         each_hand(files, db, as_json, record)
 
 
-@click.command()
-@click.argument("hand")
-@click.argument("amounts", nargs=-1, required=True, metavar="AMOUNT...")
-@click.option("--button", metavar="SEAT", help="Where the button was, if a tie leaves an odd chip.")
-@click.option("--by", default="", metavar="NAME", help="Who counted, for the record. It needs no PIN.")
-@db_option
-@json_option
-def count_command(hand: str, amounts: tuple[str, ...], button: str | None, by: str, db: str, as_json: bool) -> None:
-    """Give an uncounted HAND its amounts, once: each pot that has none, after the drop, in the order entered."""
-    given = _read_count({"amounts": list(amounts), "button": button})
-    with open_ledger(db) as ledger:
-        report_change(count_hand(ledger, hand, given["amounts"], given.get("button"), by), as_json)
-
-
-@click.command()
-@click.argument("hand")
-@with_ledger_to_read
-def show_command(ledger: Ledger, hand: str, as_json: bool) -> None:
+@command(Audience.SUPERVISORS, "K7FQ-12", opens=open_to_read)
+def show_command(ledger: Ledger, record: HandRecord, as_json: bool) -> None:
     """Show one stored hand, by its id or number, with its history."""
-    record = find_hand(ledger, hand)
     if as_json:
         print_json(write_record(record))
     else:
         print_record(record, room_settings(ledger))
 
 
-@click.command()
+@command(Audience.SUPERVISORS, "--like ana --about 500", opens=open_to_read)
 @click.option(
-    "--limit", type=click.IntRange(0, 10**9), help=f"At most this many. Default: {SCREENFUL}, or all with --json."
+    "--limit", type=click.IntRange(0, 10**9), help=f"At most this many. Default: {_SCREENFUL}, or all with --json."
 )
 @search_options
-@db_option
-@json_option
-def list_command(limit: int | None, db: str, as_json: bool, **filters: Any) -> None:
+def list_command(ledger: Ledger, limit: int | None, as_json: bool, **filters: Any) -> None:
     """List stored hands, newest first."""
-    with ledger_to_read(db, as_json) as ledger:
-        settings = room_settings(ledger)
-        with each_listing(ledger, search_from(settings, **filters)) as listings:
-            if as_json:
-                for listing in islice(listings, limit):
-                    print_json(_written(listing))
-                return
-            rows = [_row(each, settings) for each in islice(listings, SCREENFUL if limit is None else limit)]
-            more = next(listings, None)
-        warn_if_sample(is_sample(ledger))
+    warn_if_empty(ledger, as_json)
+    settings = room_settings(ledger)
+    with each_listing(ledger, search_from(settings, **filters)) as listings:
+        if as_json:
+            for listing in islice(listings, limit):
+                print_json(_written(listing))
+            return
+        rows = [_row(each, settings) for each in islice(listings, _SCREENFUL if limit is None else limit)]
+        more = next(listings, None)
+    warn_if_sample(is_sample(ledger))
     if rows:
         print_table([">Hand", "Played", "Table", "Dealer", ">Runs", ">Total", "Status", "Players"], rows)
     if more or not rows:
@@ -141,24 +123,11 @@ def _written(listing: Listing) -> dict[str, object]:
     return written
 
 
-@click.command()
-@click.argument("hand")
-@note_option
-@by_option
-@with_ledger
-def review_command(ledger: Ledger, hand: str, note: str, by: str, as_json: bool) -> None:
-    """Mark HAND as seen: its override, its flag, or the house's money that moved on it."""
-    report_change(mark_reviewed(ledger, signed(ledger, by), hand, note), as_json)
-
-
-@click.command()
-@click.argument("hand")
-@click.argument("seat", type=int)
-@click.option("--out", required=True, type=click.Path(path_type=Path, readable=False), help="The PDF file to write.")
-@with_ledger_to_read
-def slip_command(ledger: Ledger, hand: str, seat: int, out: Path, as_json: bool) -> None:
+@command(Audience.SUPERVISORS, "K7FQ-12 3 --out slip.pdf", opens=open_to_read)
+@pdf_option
+def slip_command(ledger: Ledger, hand: str, seat: int, out: Path) -> Output:
     """Write one player's slip of a hand, for 80 mm receipt paper."""
     from runtwice.features.exports.printing import print_slip  # reportlab is slow to load
 
     print_slip(ledger, hand, seat, out)
-    report(as_json, {"path": str(out)}, f"Wrote the slip to {out}.")
+    return wrote("slip", out)

@@ -1,10 +1,10 @@
 """What the floor reads on a hand's page: its verdict, payouts and consent, what it still needs, and its history."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
-from runtwice.books.disputes import Dispute, Patron
+from runtwice.books.disputes import Patron
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import Flag, Unpaid, Void
 from runtwice.books.record import Concern, HandRecord, Statement, Status
@@ -14,14 +14,14 @@ from runtwice.core.language import _, sentence
 from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Result, Share
 from runtwice.core.rule_settings import Topic
-from runtwice.features.corrections.forms import count_form, debts_again_form, keep_form, review_form, void_form
+from runtwice.features import offered
+from runtwice.features.corrections.commands import count_form, debts_again_form, keep_form, review_form, void_form
 from runtwice.features.corrections.words import changes_made
-from runtwice.features.debts.forms import debt_note
+from runtwice.features.debts.commands import debt_note
 from runtwice.features.debts.words import overlap_in_words
 from runtwice.features.disputes.actions import patron_details
-from runtwice.features.disputes.holds import release_form
-from runtwice.features.disputes.words import whose
-from runtwice.features.exports.printing import print_hand
+from runtwice.features.disputes.forms import held_note
+from runtwice.features.exports.printing import print_hand, print_slip
 from runtwice.features.hands.explanation import every_bet_returned, pot_arithmetic
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.lookup import find_hand
@@ -38,12 +38,14 @@ from runtwice.features.hands.words import (
 )
 from runtwice.features.rules.words import rule_book
 from runtwice.features.session import Session
+from runtwice.output.form import Answers, Form, choice
 from runtwice.output.notes import Note, NoteAction, Printout, Section
 from runtwice.output.terms import (
     concern_name,
     counted_amount,
     dotted,
     edition,
+    party_name,
     seat_label,
     seat_name,
     seat_state,
@@ -70,7 +72,7 @@ def jackpot(hand: Hand) -> Section:
 
 
 def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
-    """The totals first: they are what a player remembers."""
+    """Each seat's total comes before the pots, because that is what a player remembers."""
     if result is None:
         return
     pots = pot_summaries(hand, result)
@@ -129,7 +131,7 @@ def _consent(hand: Hand, result: Result, pot: AnyPot) -> Note:
 
 
 def _cited(hand: Hand, result: Result) -> set[Topic]:
-    """Every rule that has a citation which the verdict or an odd chip gives."""
+    """The topics of the rules that the verdict or an odd chip rests on."""
     cites = {reason.cite for reason in result.reasons}
     cites |= {division.cite for pot in result.pots for division in pot.divisions if any(division.odd)}
     topics = {topic for topic in Topic if hand.table_rules.cite(topic) in cites}
@@ -171,7 +173,7 @@ def _stake(hand: Hand, number: int, result: Result | None) -> str:
 
 @dataclass(frozen=True, slots=True)
 class HandDetails:
-    """These details are a hand's record and its patrons, with what the floor can do about it."""
+    """A stored hand as its page shows it, with what the floor can do about it."""
 
     session: Session
     record: HandRecord
@@ -182,23 +184,27 @@ class HandDetails:
         return self.record.status is not Status.VOID and len(self.record.rivals) < 2
 
     @property
-    def can_be_voided(self) -> bool:
-        return self.record.status is not Status.VOID or len(self.record.rivals) > 1
-
-    @property
     def subtitle(self) -> str:
         hand = self.record.hand
         dealers = ", ".join(filter(None, [*self.record.current.earlier_dealers, hand.dealer]))
         when = self.session.when(hand.played_at or self.record.entries[0].time)
         return dotted(hand.table, when, hand.game_label, dealers)
 
-    @property
-    def printout(self) -> Printout:
+    def printouts(self) -> list[NoteAction]:
         write = partial(print_hand, self.session.ledger, self.record.id)
-        return Printout(_("Print the hand"), f"hand-{self.record.number}", write)
+        return [
+            NoteAction(_("Print the hand…"), Printout(_("Print the hand"), f"hand-{self.record.number}", write)),
+            NoteAction(_("Print a player's slip…"), _slip_form(self.session, self.record)),
+        ]
+
+    def actions(self) -> list[NoteAction]:
+        """What each subject's `hand_actions` offers this person. Those that cannot be undone come last."""
+        found = [action for offer in _offers() for action in offer(self.session, self.record)]
+        allowed = [each for each in found if not (self.session.reads_only and each.changes_something)]
+        return sorted(allowed, key=lambda each: isinstance(each.target, Form) and each.target.grave)
 
     def notes(self, shown: Statement) -> list[Note]:
-        """What is said above the payouts of this version of the hand."""
+        """The notes that go above the payouts, for the version of the hand that is `shown`."""
         notes = list(self._needs()) if shown is self.record.current else [self._looking_back(shown)]
         return notes if isinstance(shown.payload, Void) else [*notes, verdict(shown.hand, shown.result, shown.approval)]
 
@@ -217,7 +223,7 @@ class HandDetails:
         return [Section(_("Every entry, from the first"), notes), Section(_("The dealer's note"), remark)]
 
     def _needs(self) -> Iterator[Note]:
-        """Whatever keeps it on the list of what needs attention, each with the way to deal with it."""
+        """A note for each reason that the hand needs attention, with the button that deals with it."""
         record, concerns = self.record, self.record.concerns
         if record.status is Status.VOID:
             yield Note(
@@ -237,7 +243,7 @@ class HandDetails:
                 concern_name(Concern.CONFLICT), _("It was changed in two places. Choose which stands."), tone=Tone.BAD
             )
             yield from map(self._rival, record.rivals)
-        yield from (self._held(dispute) for dispute in record.disputes if dispute.held)
+        yield from (held_note(self.session, record, dispute) for dispute in record.disputes if dispute.held)
         if any(dispute.is_open and not dispute.held for dispute in record.disputes):
             yield Note(concern_name(Concern.OPEN_DISPUTE), tone=Tone.WARN)
         review = [NoteAction(_("Mark reviewed"), review_form(self.session, record))]
@@ -265,11 +271,6 @@ class HandDetails:
         entry = rival.entry
         return Note(text=self._told(entry), detail=self._signed(entry), facts=self._changes(entry), actions=actions)
 
-    def _held(self, dispute: Dispute) -> Note:
-        held = _("{amount} is held").format(amount=self.record.hand.money(dispute.held))
-        release = NoteAction(_("Release…"), release_form(self.session, self.record, dispute))
-        return Note(held, whose(self.record, dispute), tone=Tone.WARN, actions=[release])
-
     def _overlap(self, review: NoteAction) -> Note:
         advice = _("Work the debts out again, or if the debt is right, mark it reviewed.")
         actions = [review]
@@ -285,6 +286,26 @@ class HandDetails:
 
     def _signed(self, entry: Entry) -> str:
         return dotted(self.session.when(entry.time), entry.by)
+
+
+@cache
+def _offers() -> list[Callable[[Session, HandRecord], Iterable[NoteAction]]]:
+    return [offer for _name, offer in offered(lambda name: name == "hand_actions")]
+
+
+def _slip_form(session: Session, record: HandRecord) -> Form:
+    def printout(answers: Answers) -> Printout:
+        seat = int(answers["seat"])
+        write = partial(print_slip, session.ledger, record.id, seat)
+        return Printout(title, f"slip-{record.number}-seat-{seat}", write, _("It names no other player."))
+
+    title = _("Print a player's slip")
+    seats = {
+        each.seat: dotted(sentence(party_name(each.seat)), record.names.get(each.seat, ""))
+        for each in record.hand.seats
+    }
+    whose = choice("seat", _("Whose?"), seats, next(iter(seats)))
+    return Form(title, [whose], _("Go on"), printout, for_auditors=True)
 
 
 def read_details(session: Session, name: str) -> HandDetails:

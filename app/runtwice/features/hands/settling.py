@@ -30,7 +30,7 @@ from runtwice.features.hands.words import (
     total_summaries,
     verdict_summary,
 )
-from runtwice.features.options import db_option, json_option
+from runtwice.features.options import Audience, about, db_option, json_option
 from runtwice.formats.input.documents import open_file
 from runtwice.formats.input.fields import bad, quoted, suggestion
 from runtwice.formats.input.hand_file import read_hands
@@ -161,6 +161,7 @@ def report_result(hand: Hand, result: Result, as_json: bool, **more: str) -> int
     return DONE if result.payable else STOPPED
 
 
+@about(Audience.DEALERS, "hand.toml")
 @click.command()
 @files_argument
 @db_option
@@ -170,6 +171,7 @@ def check_command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
     each_hand(files, db, as_json, lambda hand: report_result(hand, check(hand), as_json))
 
 
+@about(Audience.DEALERS, "hand.toml")
 @click.command()
 @files_argument
 @db_option
@@ -179,6 +181,7 @@ def settle_command(files: tuple[Path, ...], db: str, as_json: bool) -> None:
     each_hand(files, db, as_json, lambda hand: report_result(hand, settle(hand), as_json))
 
 
+@about(Audience.NEWCOMERS, "hand > hand.toml")
 @click.command()
 @click.argument("name", default="hand")
 @click.option("--list", "lists", is_flag=True, help="List the examples instead.")

@@ -1,15 +1,13 @@
-"""Stored hands, for a person or a program."""
+"""Stored hands at a terminal: printing one, and the options that search for them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import Any, TypeVar
 
 import click
-import msgspec
 
 from runtwice.books.listing import DISPUTED, STATUS_FILTERS, Search
-from runtwice.books.payloads import Restored
 from runtwice.books.proposal import as_shown
 from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
@@ -17,12 +15,10 @@ from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.features.corrections.words import told
 from runtwice.features.debts.words import overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.features.hands.history import debt_in_words, in_words
-from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.settling import print_incidents, print_result
 from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import Document, cards, quoted, table, text
-from runtwice.formats.stored.values import plain
-from runtwice.output.terminal import print_json, print_table, say
+from runtwice.formats.input.fields import cards, quoted, table, text
+from runtwice.output.terminal import print_table, say
 from runtwice.output.terms import dotted, on_the_clock, status_name
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -70,42 +66,33 @@ def print_record(record: HandRecord, settings: Settings) -> None:
         print_incidents(hand)
     rows = ((on_the_clock(settings, entry.time), entry.by, told(record, entry, settings)) for entry in record.entries)
     print_table(["When", "Who", "What"], rows)
-    _print_loose_ends(record)
+    for words, style in _loose_ends(record):
+        say(words, style)
 
 
-def report_change(record: HandRecord, as_json: bool) -> None:
-    """What a command has just added to a hand."""
-    if as_json:
-        print_json(write_record(record))
-    else:
-        say(f"Hand {record.number}: {in_words(record, record.entries[-1])}")
-        if record.entries[-1].unsigned:
-            say("This is marked as unsigned, because the ledger has no staff.", "yellow")
-        _print_loose_ends(record)
+def last_change(record: HandRecord) -> Iterator[tuple[str, str]]:
+    """The hand's last entry and what is left to do, as lines with their styles."""
+    yield f"Hand {record.number}: {in_words(record, record.entries[-1])}", ""
+    if record.entries[-1].unsigned:
+        yield "This is marked as unsigned, because the ledger has no staff.", "yellow"
+    yield from _loose_ends(record)
 
 
-def _print_loose_ends(record: HandRecord) -> None:
+def _loose_ends(record: HandRecord) -> Iterator[tuple[str, str]]:
     if record.held:
-        say(what_is_held(record), "yellow")
+        yield what_is_held(record), "yellow"
     for number, debt in enumerate(record.debts, 1):
-        state = paid_and_left(debt, record.hand.currency)
-        say(f"Debt {number}: {debt_in_words(record.hand, debt)} ({state}). {who_they_are(record, debt)}".strip())
+        owed = f"{debt_in_words(record.hand, debt)} ({paid_and_left(debt, record.hand.currency)})"
+        yield f"Debt {number}: {owed}. {who_they_are(record, debt)}".strip(), ""
     if record.house_money_to_review:
-        say("The house's money has moved, and that waits for a review.", "yellow")
+        yield "The house's money has moved, and that waits for a review.", "yellow"
     if Concern.OVERLAP in record.concerns:
-        ways_out = "If it is right, run `review`. If not, run `correct --debts-again`."
-        say(f"{overlap_in_words()} {ways_out}", "yellow")
+        yield f"{overlap_in_words()} If it is right, run `review`. If not, run `correct --debts-again`.", "yellow"
     for number, dispute in enumerate(record.disputes, 1):
         over = " It is over the room's threshold." if dispute.over_threshold else ""
-        say(f"Dispute {number} is {dispute.stage}.{over}")
+        yield f"Dispute {number} is {dispute.stage}.{over}", ""
     if len(record.rivals) > 1:
-        say(f"In conflict: entries {', '.join(each.entry.id for each in record.rivals)}.", "yellow")
-
-
-def write_restored(restored: Restored) -> Document:
-    """With every key, also those that have their defaults."""
-    written: Document = plain(msgspec.structs.asdict(restored))
-    return written
+        yield f"In conflict: entries {', '.join(each.entry.id for each in record.rivals)}.", "yellow"
 
 
 def period_options(command: _Command) -> _Command:
@@ -115,7 +102,7 @@ def period_options(command: _Command) -> _Command:
 
 
 def search_options(command: _Command) -> _Command:
-    """The command takes them as `**filters`, and hands those to `search_from`."""
+    """Adds the options that pick hands. The command takes them as `**filters`, for `search_from`."""
     for option in reversed(_FILTERS):
         command = option(command)
     return period_options(command)
@@ -134,7 +121,7 @@ def search_from(settings: Settings, **filters: Any) -> Search:
 def _period(
     settings: Settings, day: str | None, since: str | None, until: str | None
 ) -> tuple[datetime | None, datetime | None]:
-    """The time in which all of them hold."""
+    """The start and end of the time that lies within every bound that was given."""
     starts = [] if since is None else [read_time(settings, since, "since")[0]]
     ends = [] if until is None else [read_time(settings, until, "until")[1]]
     if day is not None:
@@ -149,7 +136,7 @@ def _period(
 
 
 def read_time(settings: Settings, typed: str, where: str) -> tuple[datetime, datetime]:
-    """When it starts and ends by the room's clocks. A date alone is a whole gaming day."""
+    """Reads a date or a time by the room's clocks, as its start and its end. A date is a whole gaming day."""
     typed = typed.strip().upper()
     with suppress(ValueError, OverflowError, OSError):
         when = datetime.fromisoformat(typed)

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import asdict, replace
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import click
 
@@ -15,17 +16,22 @@ from runtwice.books.staff import Signer
 from runtwice.core.games import MOST_SEATS, Kind
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.recording import clock_trouble
-from runtwice.features.ledger_commands import by_option, reason_option, signed
-from runtwice.features.options import db_option, json_option
+from runtwice.features.ledger_commands import (
+    Output,
+    command,
+    fault_lines,
+    only_given,
+    reason_option,
+)
+from runtwice.features.options import Audience, about, db_option, json_option
 from runtwice.features.room import joining, podium
 from runtwice.features.room.joining import remembered_room
 from runtwice.features.room.podium import Level, clock_in_words, contact_in_words, room_health, version_in_words
 from runtwice.features.room.sync import Synced, sync_table
-from runtwice.features.room.tables import plan_of, set_up_table, table_states
+from runtwice.features.room.tables import TableState, plan_of, set_up_table, table_states
 from runtwice.features.room.words import plan_in_words
 from runtwice.features.staff.access import has_staff
 from runtwice.features.staff.settings import room_settings
-from runtwice.formats.input import fields
 from runtwice.formats.input.fields import list_of
 from runtwice.formats.input.hand_file import HAND_KEYS
 from runtwice.formats.input.rule_file import DEFAULT_RULES
@@ -35,11 +41,12 @@ from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.address import WrongPassword
 from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.sync.roster import RoomTable
 from runtwice.output.terminal import DONE, STOPPED, print_json, print_table, report, say, warn
 from runtwice.output.terms import on_the_clock
 from runtwice.saving import saving
 
-_manager = click.option("--by", metavar="NAME", help="The manager who signs, once the room has staff.")
+_ROOM, _MANAGER = "--room postgresql://room_owner@server/runtwice", '--by "Manager 1"'
 
 
 def _room(_ctx: click.Context, _option: click.Parameter, given: str | None) -> str:
@@ -48,7 +55,7 @@ def _room(_ctx: click.Context, _option: click.Parameter, given: str | None) -> s
     return url
 
 
-room_option = click.option(
+_room_option = click.option(
     "--room",
     "url",
     envvar="RUNTWICE_ROOM",
@@ -58,7 +65,7 @@ room_option = click.option(
 )
 
 
-def opened(url: str, how: Callable[[str], Ledger] = joining.open_room) -> Ledger:
+def _opened(url: str, how: Callable[[str], Ledger] = joining.open_room) -> Ledger:
     try:
         return how(url)
     except WrongPassword:
@@ -69,106 +76,94 @@ def opened(url: str, how: Callable[[str], Ledger] = joining.open_room) -> Ledger
     return how(address.but(password=password).url)
 
 
+@about(Audience.IT_DESKS, "status")
 @click.group()
 def room_command() -> None:
     """Set up a room on PostgreSQL, invite its tables, watch it, and resolve its conflicts."""
 
 
-@room_command.command()
-@room_option
-@json_option
-def setup(url: str, as_json: bool) -> None:
+# A command whose `ledger` is the room, opened as its owner.
+_on_the_room = partial(
+    command, room_command, at=_room_option, opens=_opened, by_help="The manager who signs, once the room has staff."
+)
+
+
+@_on_the_room(_ROOM, opens=partial(_opened, how=joining.set_up_room))
+def setup(ledger: Ledger) -> Output:
     """Make the room's database and its schema. Running it again changes nothing."""
-    with opened(url, joining.set_up_room) as ledger:
-        staffed, (listen, hba) = has_staff(ledger), joining.server_lines(ledger)
-    report(
-        as_json,
+    listen, hba = joining.server_lines(ledger)
+    return Output(
         {"room": ledger.location, "postgresql_conf": listen, "pg_hba_conf": hba},
         f"The room is ready at {ledger.location}.",
         "To let the tables in, the server needs these lines, and then a restart.",
         *(["In postgresql.conf:", listen] if listen else []),
         "In pg_hba.conf, with the tables' network in place of samenet if it is not the server's:",
         hba,
-        "" if staffed else "Then open the podium, and make the first manager there: runtwice podium",
+        "" if has_staff(ledger) else "Then open the podium, and make the first manager there: runtwice podium",
     )
 
 
-@room_command.command()
-@click.argument("name")
+@_on_the_room(f'"Table 1" {_MANAGER}')
 @click.option("--server", default="", metavar="HOST[:PORT]", help="As the table reaches it. Default: as last time.")
 @click.option(
     "--hours", type=click.FloatRange(0, 720, min_open=True), default=24, help="How long it lasts. Default: 24."
 )
 @click.option("--out", type=click.Path(path_type=Path), help="Also write it to this file.")
-@room_option
-@_manager
-@json_option
-def invite(name: str, server: str, hours: float, out: Path | None, url: str, by: str | None, as_json: bool) -> None:
+def invite(ledger: Ledger, by: Signer | None, name: str, server: str, hours: float, out: Path | None) -> Output:
     """Make a one-time code with which a table joins the room."""
-    with opened(url) as ledger, saving(out) if out else nullcontext() as file:
-        invited = joining.invite_table(ledger, _signer(ledger, by), name, server, timedelta(hours=hours))
+    with saving(out) if out else nullcontext() as file:
+        invited = joining.invite_table(ledger, by, name, server, timedelta(hours=hours))
         expiry = on_the_clock(room_settings(ledger), invited.expires, zone=True)
         if file:
             file.write(invited.as_a_file(expiry))
-    document = asdict(invited) | {"expires": invited.expires.isoformat()}
-    report(as_json, document, f"Enter this code at {invited.name}. It works once, until {expiry}.", invited.code)
     for warning in invited.warnings:
         warn(warning)
+    document = asdict(invited) | {"expires": invited.expires.isoformat()}
+    return Output(document, f"Enter this code at {invited.name}. It works once, until {expiry}.", invited.code)
 
 
-@room_command.command()
+@command(room_command, "invitation.txt")
 @click.argument("invitation", metavar="CODE|FILE")
-@db_option
-@json_option
-def join(invitation: str, db: str, as_json: bool) -> None:
+def join(ledger: Ledger, invitation: str) -> Output:
     """Join this computer's ledger to a room, by an invitation."""
-    with open_ledger(db) as table:
-        _report_enrolment(joining.join_room(table, invitation), sync_table(table), as_json)
+    return _enrolled(joining.join_room(ledger, invitation), sync_table(ledger))
 
 
-@room_command.command()
-@click.argument("name")
-@room_option
-@_manager
+@_on_the_room(f'"Table 1" {_ROOM} {_MANAGER}')
 @db_option
-@json_option
-def enrol(name: str, url: str, by: str | None, db: str, as_json: bool) -> None:
+def enrol(ledger: Ledger, by: Signer | None, name: str, db: str) -> Output:
     """Join this computer's ledger to a room with the owner's password, and no invitation."""
-    with opened(url) as ledger, open_ledger(db) as table:
-        _report_enrolment(joining.enrol_table(ledger, _signer(ledger, by), table, name), sync_table(table), as_json)
+    with open_ledger(db) as table:
+        return _enrolled(joining.enrol_table(ledger, by, table, name), sync_table(table))
 
 
-def _report_enrolment(enrolled: joining.Enrolled, synced: Synced, as_json: bool) -> None:
+def _enrolled(enrolled: joining.Enrolled, synced: Synced) -> Output:
     if enrolled.warning:
         warn(enrolled.warning)
-    if as_json:
-        print_json(asdict(enrolled) | asdict(synced))
-        return
-    say(f"{enrolled.name} is enrolled{' again' if enrolled.again else ''}. Its next hand is {enrolled.code}-1.")
-    say(f"Entries sent: {synced.sent:,}. Received: {synced.received:,}.")
-    for problem in synced.problems:
-        say(f"{problem} [{problem.code}]", "yellow")
+    return Output(
+        asdict(enrolled) | asdict(synced),
+        f"{enrolled.name} is enrolled{' again' if enrolled.again else ''}. Its next hand is {enrolled.code}-1.",
+        f"Entries sent: {synced.sent:,}. Received: {synced.received:,}.",
+        *fault_lines(synced.problems, "yellow"),
+    )
 
 
-@room_command.command()
-@click.argument("name")
+@_on_the_room(f'"Table 1" --lost {_MANAGER}')
 @click.option("--lost", is_flag=True, help="It is lost or stolen: all whose PINs it held must choose new ones.")
-@room_option
-@_manager
-@json_option
-def retire(name: str, lost: bool, url: str, by: str | None, as_json: bool) -> None:
+def retire(ledger: Ledger, by: Signer | None, name: str, lost: bool) -> Output:
     """Shut a table out. Its hands stay."""
-    with opened(url) as ledger:
-        retired = joining.retire_table(ledger, _signer(ledger, by), name, lost=lost)
-    who = ", ".join(retired.new_pins)
-    pins = who and f"These people must choose a new PIN at the podium before they sign again: {who}."
-    report(as_json, asdict(retired) | {"retired": True}, f"{retired.name} is retired.", pins)
+    retired = joining.retire_table(ledger, by, name, lost=lost)
     if retired.warning:
         warn(retired.warning)
+    pins = f"These people must choose a new PIN at the podium before they sign again: {', '.join(retired.new_pins)}."
+    return Output(asdict(retired) | {"retired": True}, f"{retired.name} is retired.", pins if retired.new_pins else "")
 
 
-@room_command.command("set-table")
-@click.argument("table")
+@_on_the_room(
+    f'"Table 1" --rules house {_MANAGER}',
+    reads={key: HAND_KEYS[key] for key in ("currency", "unit", "kind")} | {"games": list_of(read_variant)},
+    by_help="The supervisor who signs, once the room has staff.",
+)
 @click.option("--name", help="What its screen and its hands call it.")
 @click.option(
     "--game",
@@ -183,18 +178,11 @@ def retire(name: str, lost: bool, url: str, by: str | None, as_json: bool) -> No
 @click.option("--unit", metavar="AMOUNT", help="The smallest chip.")
 @click.option("--kind", type=click.Choice([each.value for each in Kind]))
 @click.option("--time-raked/--no-time-raked", default=None, help="Whether it pays time, and no rake.")
-@room_option
-@click.option("--by", metavar="NAME", help="The supervisor who signs, once the room has staff.")
-@json_option
-def set_table(table: str, games: tuple[str, ...], url: str, by: str | None, as_json: bool, **given: Any) -> None:
+def set_table(ledger: Ledger, by: Signer | None, table: str, **changes: Any) -> Output:
     """Set a table's name, games, stakes and rule set. What is not given stays as it was."""
-    readers = {key: HAND_KEYS[key] for key in ("currency", "unit", "kind")} | {"games": list_of(read_variant)}
-    given = {key: value for key, value in (given | {"games": list(games) or None}).items() if value is not None}
-    given |= fields.table(readers)({key: given[key] for key in readers if key in given})
-    with opened(url) as ledger:
-        plan = replace(plan_of(ledger, table) or TablePlan(table, (), DEFAULT_RULES), **given)
-        plan = set_up_table(ledger, _signer(ledger, by), table, plan)
-    report(as_json, _plan_document(plan), f"{plan_in_words(plan)}.", "The table takes it up from its next hand.")
+    plan = replace(plan_of(ledger, table) or TablePlan(table, (), DEFAULT_RULES), **only_given(changes))
+    plan = set_up_table(ledger, by, table, plan)
+    return Output(_plan_document(plan), f"{plan_in_words(plan)}.", "The table takes it up from its next hand.")
 
 
 def _plan_document(plan: TablePlan | None) -> object:
@@ -203,7 +191,7 @@ def _plan_document(plan: TablePlan | None) -> object:
 
 class _Monitor(click.Command):
     def make_context(self, *arguments: Any, **keywords: Any) -> click.Context:
-        """To a monitor, the usual 2 would mean that the room is down."""
+        """A mistyped option exits with 3, for unknown. Click's usual 2 would tell a monitor that the room is down."""
         try:
             return super().make_context(*arguments, **keywords)
         except click.UsageError as error:
@@ -211,17 +199,18 @@ class _Monitor(click.Command):
             raise click.exceptions.Exit(Level.UNKNOWN) from None
 
 
+@about(None, "--quiet")
 @room_command.command(cls=_Monitor)
 @click.option("--silent-after", type=click.IntRange(1, 10**6), default=5, metavar="MINUTES", help="Default: 5.")
 @click.option("--backup-within", type=click.IntRange(1, 10**5), default=26, metavar="HOURS", help="Default: 26.")
 @click.option("--quiet", is_flag=True, help="Print nothing when all is well, as cron wants.")
-@room_option
+@_room_option
 @json_option
 @click.pass_context
 def status(ctx: click.Context, silent_after: int, backup_within: int, quiet: bool, url: str, as_json: bool) -> None:
     """Say how the room stands, for a monitor. Exits with 0 for OK, 1 for warning, 2 for critical and 3 for unknown."""
     try:
-        with opened(url) as ledger:
+        with _opened(url) as ledger:
             health = room_health(ledger, timedelta(minutes=silent_after), timedelta(hours=backup_within))
     except RunTwiceError as error:
         level = Level.UNKNOWN if error.code in ("bad-address", "not-a-room", "no-driver") else Level.CRITICAL
@@ -242,50 +231,46 @@ def status(ctx: click.Context, silent_after: int, backup_within: int, quiet: boo
     ctx.exit(health.level)
 
 
-@room_command.command()
-@room_option
-@json_option
-def tables(url: str, as_json: bool) -> None:
+@_on_the_room()
+def tables(ledger: Ledger, as_json: bool) -> None:
     """List the tables, with the last contact, the version and the rules of each."""
-    with opened(url) as ledger:
-        found = [(each.enrolled, each) for each in table_states(ledger) if each.enrolled]
-    if not as_json:
-        rows = (
-            (
-                state.shown_name,
-                contact_in_words(each),
-                " ".join(each.codes),
-                each.version,
-                state.rules,
-                clock_in_words(each),
-            )
-            for each, state in found
-        )
-        print_table(["Table", "Contact", "Hand numbers", "Version", "Rules", ""], rows)
+    found = [(each.enrolled, each) for each in table_states(ledger) if each.enrolled]
+    if as_json:
         for each, state in found:
-            if each.runs_another_version:
-                say(f"{state.shown_name}: {version_in_words(each)}", "yellow")
+            print_json(_table_document(each, state))
         return
+    rows = (
+        (
+            state.shown_name,
+            contact_in_words(each),
+            " ".join(each.codes),
+            each.version,
+            state.rules,
+            clock_in_words(each),
+        )
+        for each, state in found
+    )
+    print_table(["Table", "Contact", "Hand numbers", "Version", "Rules", ""], rows)
     for each, state in found:
-        line: dict[str, object] = {
-            "name": each.name,
-            "codes": each.codes,
-            "retired": each.retired,
-            "version": each.version,
-        }
-        line |= {"last_contact": each.last_contact and each.last_contact.isoformat()}
-        line |= {"clock_ahead": round(each.clock_ahead.total_seconds()), "unsent": each.unsent}
-        misses = [version_in_words(each)] if each.runs_another_version else []
-        print_json(line | {"rules": state.rules, "misses": misses, "set_up": _plan_document(state.plan)})
+        if each.runs_another_version:
+            say(f"{state.shown_name}: {version_in_words(each)}", "yellow")
 
 
-@room_command.command()
-@room_option
-@json_option
-def conflicts(url: str, as_json: bool) -> None:
+def _table_document(table: RoomTable, state: TableState) -> dict[str, object]:
+    return {key: getattr(table, key) for key in ("name", "codes", "retired", "version")} | {
+        "last_contact": table.last_contact and table.last_contact.isoformat(),
+        "clock_ahead": round(table.clock_ahead.total_seconds()),
+        "unsent": table.unsent,
+        "rules": state.rules,
+        "misses": [version_in_words(table)] if table.runs_another_version else [],
+        "set_up": _plan_document(state.plan),
+    }
+
+
+@_on_the_room()
+def conflicts(ledger: Ledger, as_json: bool) -> None:
     """List forks, hands changed in two places, and entries that were given no effect."""
-    with opened(url) as ledger:
-        found = podium.look(ledger).conflicts
+    found = podium.look(ledger).conflicts
     for each in found:
         if as_json:
             print_json({"id": each.id, "kind": each.kind, "table": each.table, "message": each.words})
@@ -298,41 +283,26 @@ def conflicts(url: str, as_json: bool) -> None:
         say("There are no conflicts.")
 
 
-@room_command.command()
-@click.argument("conflict")
-@click.argument("decision", type=click.Choice(["count", "leave-out"], case_sensitive=False))
-@room_option
-@by_option
+@_on_the_room(f'1 count --reason "Both hands were dealt" {_MANAGER}')
 @reason_option
-@json_option
-def resolve(conflict: str, decision: str, url: str, by: str, reason: str, as_json: bool) -> None:
+def resolve(ledger: Ledger, by: Signer, conflict: str, decision: Literal["count", "leave-out"], reason: str) -> Output:
     """Count the waiting side of a fork as well, or leave it out. Either way it is kept."""
     counted = decision == "count"
-    with opened(url) as ledger:
-        podium.resolve(ledger, signed(ledger, by), conflict, reason, count=counted)
+    podium.resolve(ledger, by, conflict, reason, count=counted)
     words = "Both sides now count." if counted else "It is kept, and not counted."
-    report(as_json, {"id": conflict, "counted": counted}, words)
+    return Output({"id": conflict, "counted": counted}, words)
 
 
-def _signer(ledger: Ledger, by: str | None) -> Signer | None:
-    return signed(ledger, by) if by else None
-
-
-@click.command()
+@command(Audience.IT_DESKS)
 @click.option("--room", metavar="URL", help="Default: the room that the table was enrolled in.")
-@db_option
-@json_option
-@click.pass_context
-def sync_command(ctx: click.Context, room: str | None, db: str, as_json: bool) -> None:
+def sync_command(ledger: Ledger, room: str | None) -> Output:
     """Send this table's entries to the room, and fetch what concerns it."""
-    with open_ledger(db) as ledger:
-        synced = sync_table(ledger, room)
-        if trouble := clock_trouble(ledger):
-            warn(trouble)
-    if as_json:
-        print_json({"in_step": synced.in_step} | asdict(synced))
-    else:
-        say(f"Entries sent: {synced.sent:,}. Received: {synced.received:,}. {synced.verdict}")
-        for problem in synced.problems:
-            say(f"{problem} [{problem.code}]", "yellow")
-    ctx.exit(DONE if synced.in_step else STOPPED)
+    synced = sync_table(ledger, room)
+    if trouble := clock_trouble(ledger):
+        warn(trouble)
+    return Output(
+        {"in_step": synced.in_step} | asdict(synced),
+        f"Entries sent: {synced.sent:,}. Received: {synced.received:,}. {synced.verdict}",
+        *fault_lines(synced.problems, "yellow"),
+        status=DONE if synced.in_step else STOPPED,
+    )

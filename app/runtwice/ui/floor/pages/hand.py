@@ -10,10 +10,8 @@ from runtwice.books.proposal import as_shown
 from runtwice.books.record import Concern, HandRecord, Statement
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
-from runtwice.features.corrections.forms import slip_form, void_form
 from runtwice.features.corrections.hand_form import COLUMNS
 from runtwice.features.corrections.what_if import WhatIf, WhatIfMode
-from runtwice.features.debts.forms import name_form
 from runtwice.features.disputes.forms import dispute_form, dispute_sections
 from runtwice.features.hands.page import HandDetails, read_details, verdict
 from runtwice.features.reports.audit import audit_summary, read_history
@@ -25,7 +23,7 @@ from runtwice.output.notes import Note, NoteAction, Row
 from runtwice.output.terms import dotted, status_name
 from runtwice.output.text import Tone
 from runtwice.ui.floor.pages.page import Page, ask_to_export, title_bar
-from runtwice.ui.floor.widgets.files import choose_file, offer_to_print
+from runtwice.ui.floor.widgets.files import choose_file
 from runtwice.ui.floor.widgets.hand_view import HandView
 from runtwice.ui.kit.widgets.basics import (
     Banner,
@@ -96,7 +94,7 @@ class HandPage(Page):
         self._what_if.setEnabled(details.can_be_changed)
         self._dispute.setEnabled(True)
         self._more.setEnabled(True)
-        self._disputes.show_sections(dispute_sections(details))
+        self._disputes.show_sections(dispute_sections(self.session, record, details.patrons))
         self._history.show_sections(details.history())
         self._show_version(record.current)
         if Concern.OPEN_DISPUTE in record.concerns and (old is None or old.record.disputes != record.disputes):
@@ -119,13 +117,11 @@ class HandPage(Page):
             return
         record, menu = details.record, QMenu(self)
         menu.aboutToHide.connect(menu.deleteLater)
-        menu.addAction(_("Print the hand…"), lambda: offer_to_print(self, details.printout))
-        menu.addAction(_("Print a player's slip…"), lambda: self.ask(slip_form(self.session, record)))
+        for action in details.printouts():
+            menu.addAction(action.words, partial(self.carry_out, action))
         menu.addAction(_("Export the hand…"), lambda: ask_to_export(self, Search(number=record.id), record.number))
-        if not self.session.reads_only:
-            menu.addAction(_("Name a player…"), lambda: self.ask(name_form(self.session, record)))
-        if details.can_be_voided and not self.session.reads_only:
-            menu.addAction(_("Void the hand…"), lambda: self.ask(void_form(self.session, record)))
+        for action in details.actions():
+            menu.addAction(action.words, partial(self.carry_out, action))
         menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
 
 

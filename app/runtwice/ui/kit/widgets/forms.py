@@ -176,7 +176,7 @@ class FormDialog(Dialog):
         self.present(top, self.problem, bottom)
 
     def _show_remark(self) -> None:
-        self.problem.say(self._form.remark(self._view.answers))
+        self.problem.say(self._form.remark_on(self._view.answers))
         self._fit()
 
     def _fit(self) -> None:
