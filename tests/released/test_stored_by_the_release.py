@@ -224,3 +224,33 @@ def test_an_entry_that_0_2_0_kept_unread_stays_so_and_comes_up_for_review(releas
     answer("export", "--out", tmp_path / "all.jsonl", *db)
     run("import", tmp_path / "all.jsonl", "--db", tmp_path / "copy.db")
     assert answer("verify", "--db", tmp_path / "copy.db")["hands"] == 1
+
+
+DECIDE_AS_A_SUPERVISOR = """
+import sys
+from runtwice.books.disputes import Complaint
+from runtwice.books.payloads import DisputeAdvanced, DisputeStage
+from runtwice.books.staff import Role
+from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import chain
+from runtwice.services import disputes, staff
+
+with open_ledger(sys.argv[1]) as ledger:
+    manager = staff.make_first_manager(ledger, "Manager 1", "8051")
+    staff.add_person(ledger, manager, "Supervisor 1", Role.SUPERVISOR, "8052")
+    (dispute,) = disputes.open_dispute(ledger, manager, sys.argv[2], Complaint("Short-paid.")).disputes
+    with ledger.writing() as tx:
+        for stage in (DisputeStage.RULED, DisputeStage.APPEALED, DisputeStage.FINAL):
+            chain.append(tx, DisputeAdvanced(dispute.id, stage, "So.", ""), "Supervisor 1", sys.argv[2])
+"""
+
+
+def test_an_appeal_that_0_2_0_let_a_supervisor_decide_stays_decided_and_comes_up_for_review(releases, tmp_path):
+    old, db, copy = releases("0.2.0"), ("--db", tmp_path / "ledger.db"), ("--db", tmp_path / "copy.db")
+    hand = old.answer("record", EXAMPLES / "two-pots.toml", *db)["id"]
+    old.python("-c", DECIDE_AS_A_SUPERVISOR, db[1], hand)
+    old.answer("export", "--out", tmp_path / "all.jsonl", *db)
+    run("import", tmp_path / "all.jsonl", *copy)
+    for ledger in (db, copy):
+        found, (dispute,) = answer("verify", *ledger), answer("show", hand, *ledger)["disputes"]
+        assert (found["ok"], found["entries_to_review"], dispute["stage"]) == (True, 1, "final")

@@ -77,7 +77,9 @@ class StaffHistory:
             # A table that joined before there were staff goes on without PINs until it hears of them.
             first = next(each.position for each in rooms if isinstance(each.entry.payload, StaffChange))
             joined_before = any(each.position < first for each in _enrolments(table, rooms))
-            return _no_pin(signature)._replace(is_certain=bool(heard) or not joined_before)
+            is_on_the_staff = _ever_held(signature._replace(role=Role.AUDITOR), staff)
+            query = _no_role(signature) if is_on_the_staff and not signature.proof else _no_pin(signature)
+            return query._replace(is_certain=bool(heard) or not joined_before)
         if _holds(signature, staff):
             return None
         known = [each for each in staff if each.revision <= max(heard, default=0)]

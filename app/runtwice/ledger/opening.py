@@ -18,7 +18,7 @@ from runtwice.paths import expanded
 
 CANNOT_WRITE = ("ledger-read-only", "ledger-unavailable", "disk-full", "disk-error")
 
-_ASKED_LESS = ("0001", "0002")  # the schemas under which an entry had fewer checks to pass
+_ASKED_LESS = ("0001", "0002", "0003", "0004")  # the schemas under which an entry had fewer checks to pass
 
 
 def open_ledger(location: str | Path, patience: float = 30) -> Ledger:

@@ -7,12 +7,15 @@ from datetime import UTC, datetime
 
 import pytest
 
+from runtwice.books.disputes import Complaint
 from runtwice.books.entry import digest_of
+from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import count_hand, post_correction, void_hand
+from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
@@ -119,6 +122,25 @@ def test_whoever_has_lost_their_role_counts_until_the_table_hears_of_it(room, ta
     sync_table(table)
     (refused,) = look(room).conflicts
     assert find_hand(room, "told").status == "settled" and '"Supervisor 1", who was not on the staff' in refused.words
+    assert heads_of(room)
+
+
+def test_a_supervisor_cannot_decide_an_appeal_from_a_table(room, table, people):
+    play(table, "appealed")
+    (dispute,) = open_dispute(table, people.supervisor, "appealed", Complaint("Short-paid.")).disputes
+    advance_dispute(table, people.supervisor, "appealed", DisputeStage.RULED, "It stands.")
+    sync_table(table)
+    advance_dispute(room, people.other_supervisor, "appealed", DisputeStage.APPEALED, "The patron insists.")
+    sync_table(table)
+
+    final = {"dispute": dispute.id, "stage": "final", "note": "No.", "cite": ""}
+    envelope = {"kind": "dispute", "version": 1, "actor": "Supervisor 2", "revision": 5, "payload": final}
+    forge(table.location, lambda _real, _payload: envelope)
+    sync_table(table)
+    (refused,) = look(room).conflicts
+    assert "not on the staff as a manager" in refused.words
+    assert find_hand(room, "appealed").disputes[0].stage == "appealed"
+    assert advance_dispute(room, people.manager, "appealed", DisputeStage.FINAL, "No.").disputes[0].appeal_decided
     assert heads_of(room)
 
 

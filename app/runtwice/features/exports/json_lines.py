@@ -209,6 +209,11 @@ class ExportedChain:
         return self.heading.get("made_by") == "RunTwice 0.1.0"
 
     @property
+    def asked_less(self) -> bool:
+        """Whether it comes from a version in which an entry had fewer checks to pass."""
+        return self.heading.get("made_by") in ("RunTwice 0.1.0", "RunTwice 0.2.0")
+
+    @property
     def room_stations(self) -> set[str]:
         """Empty in the export of a ledger that stood alone."""
         return self._began.keys() - tables if (tables := self.table_stations) else set()

@@ -34,7 +34,7 @@ class Source:
 
     in_order: bool = True  # each comes after all that it builds on
     is_own_room: bool = False  # which has filed them already, and said which it excuses
-    is_release: bool = False  # version 0.1.0 accepted them all
+    is_release: bool = False  # an earlier version accepted them all
     excused: frozenset[str] = frozenset()  # digests that the source excuses further on
     refused: Mapping[str, str] = field(default_factory=dict)  # digests that are to be set aside, and why
 
@@ -60,7 +60,7 @@ def receive(tx: Connection, bodies: Iterable[bytes], source: Source | None = Non
 
 
 def excuse(tx: Connection, entry: Envelope, digest: str, why: str) -> None:
-    """For an entry that version 0.1.0 accepted, so that it keeps its effect."""
+    """For an entry that an earlier version accepted, so that it keeps its effect."""
     chain.append(tx, Excused(digest, printable(entry.station[:60]), entry.sequence, printable(why)), RUNTWICE)
 
 
