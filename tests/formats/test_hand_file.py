@@ -80,7 +80,7 @@ def test_names_and_keys_are_taken_in_any_case():
     keys["Agreement"] = {"RUNS": "2", "yes": "3, 2, 1"}
     del keys["agreement"]
     assert read_hand(keys) == two_pots()
-    assert two_pots(game="PLO").game == "omaha"
+    assert two_pots(game="PLO", limit=None).game == "omaha"
 
 
 @pytest.mark.parametrize("text", [TOML, LINE, json.dumps(example(), indent=2)], ids=["toml", "line", "json"])

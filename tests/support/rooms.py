@@ -15,6 +15,8 @@ EVERY_SETTING = {
     "double_board_runs": "any",
     "deal_last_card": False,
     "trips_beat_straight": True,
+    "tie_chips": "take-turns",
+    "one_burn": [{"hole_cards": 6, "street": "preflop"}],
     "unit": "0.50",
     "by_game": [
         {"game": "omaha", "cite": "R 2", "settings": {"max_runs": "any", "run_fee": 3, "deal_last_card": True}},

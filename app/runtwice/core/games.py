@@ -70,11 +70,6 @@ class Game(StrEnum):
         return _(self._name)
 
     @property
-    def other_names(self) -> list[str]:
-        """What else people write for it."""
-        return _OTHER_NAMES[self].split(", ") if self in _OTHER_NAMES else []
-
-    @property
     def hole_cards(self) -> int:
         """How many a player shows. `cards_dealt` counts the discards too."""
         return self.play.kept
@@ -98,24 +93,6 @@ class Game(StrEnum):
     @property
     def deck(self) -> tuple[Card, ...]:
         return _SHORT_DECK if self.play.short_deck else DECK
-
-
-_OTHER_NAMES = {
-    Game.HOLDEM: "Texas hold'em, HE, NLH, NLHE",
-    Game.SHORT_DECK: "short deck hold'em, 6+, 6+ hold'em, six plus",
-    Game.PINEAPPLE: "Pineapple hold'em",
-    Game.CRAZY_PINEAPPLE: "Crazy Pineapple hold'em",
-    Game.OMAHA: "PLO, PLO4, Omaha 4, Omaha hi, Omaha high",
-    Game.OMAHA_5: "PLO5, 5-card Omaha, 5-card PLO",
-    Game.OMAHA_6: "PLO6, 6-card Omaha, 6-card PLO",
-    Game.SHORT_DECK_OMAHA: "short deck PLO",
-    Game.OMAHA_HILO_REGULAR: "Omaha high-low regular",
-    Game.COURCHEVEL: "Courchevel high",
-    Game.OMAHA_HILO: "PLO8, O8, Omaha 8, Omaha H/L, Omaha high-low, PLO hi-lo",
-    Game.OMAHA_5_HILO: "PLO5 hi-lo, 5-card Omaha hi-lo, five-card Omaha hi-lo",
-    Game.OMAHA_6_HILO: "the Big Easy, PLO6 hi-lo, 6-card Omaha hi-lo, six-card Omaha hi-lo",
-    Game.COURCHEVEL_HILO: "Courchevel 8, Courchevel high-low",
-}
 
 
 class Split(StrEnum):

@@ -17,7 +17,7 @@ from runtwice.features.debts.words import overlap_in_words, paid_and_left, what_
 from runtwice.features.hands.history import debt_in_words, in_words
 from runtwice.features.hands.settling import print_incidents, print_result
 from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import cards, quoted, table, text
+from runtwice.formats.input.fields import cards, date_or_time, quoted, table, text
 from runtwice.output.terminal import print_table, say
 from runtwice.output.terms import dotted, on_the_clock, status_name
 
@@ -50,7 +50,6 @@ _read_filters = table(
     | {"card": cards}
 )
 _SEARCHED_AS = {"min_amount": "least", "max_amount": "most", "card": "cards"}
-_DATE_LENGTH = len("2026-06-01")
 
 
 def print_record(record: HandRecord, settings: Settings) -> None:
@@ -137,11 +136,11 @@ def _period(
 
 def read_time(settings: Settings, typed: str, where: str) -> tuple[datetime, datetime]:
     """Reads a date or a time by the room's clocks, as its start and its end. A date is a whole gaming day."""
-    typed = typed.strip().upper()
-    with suppress(ValueError, OverflowError, OSError):
-        when = datetime.fromisoformat(typed)
+    with suppress(RunTwiceError, ValueError, OverflowError, OSError):
+        when = date_or_time(typed)
         if 1969 <= when.year < 9000:
-            moment = settings.on_the_clock(when)
-            return settings.gaming_day(when.date()) if len(typed) <= _DATE_LENGTH else (moment, moment)
+            if not isinstance(when, datetime):
+                return settings.gaming_day(when)
+            return (moment := settings.on_the_clock(when)), moment
     message = f"{quoted(typed)} is not a date or a time from 1969 to 8999. Write 2026-06-01, or 2026-06-01T21:30."
     raise RunTwiceError("bad-value", message, where)

@@ -21,6 +21,7 @@ from runtwice.formats.input.fields import (
     cards,
     choice,
     flag,
+    in_one_currency,
     list_of,
     moment,
     record,
@@ -49,6 +50,9 @@ RUNS = 'Write each run\'s own cards, as runs = ["2s 4d", "Qh Qc"].'
 
 _WINNERS = "Name each run's winner by seat, as runs = [{ high = [[1]] }, { high = [[2]] }]."
 
+_ANTES = "Count an ante that everyone posts in each seat's put_in. One that a seat posts for all is its dead = 10."
+_NOT_THE_POT = "Money that does not go through the pot is not entered. A note can mention it."
+
 FOR_THE_HAND = _by_key(
     {
         "flop turn river community community_cards cards": (
@@ -63,13 +67,26 @@ FOR_THE_HAND = _by_key(
         ),
         "winner winners": _WINNERS,
         "yes no agreed consent twice run_it_twice times": AGREEMENT,
-        "stakes small_blind big_blind sb bb": "Write blinds = [5, 10].",
+        "stakes stake blind small_blind big_blind sb bb": "Write blinds = [5, 10].",
+        "straddle straddles": "Write it after the blinds, as blinds = [5, 10, 20], and count it in that seat's put_in.",
+        "ante antes bb_ante big_blind_ante dead dead_money": _ANTES,
+        "bomb bomb_pot bombpot": "Count each seat's share in its put_in. For two boards, write double_board = true.",
+        "tip tips toke tokes bounty insurance cash_out cashout": _NOT_THE_POT,
+        "burn burns muck stub deck": "Only the cards that play are entered. For the stub, write dealt_in = 8.",
+        "variant type": 'Write game = "omaha".',
+        "chip chips smallest_chip denomination": "Write the smallest chip as unit = 5.",
+        "btn dealer_button dealer_seat": "Write the button's seat as button = 1.",
         "date time when": 'Write played_at = "2026-06-01 21:30".',
     }
 )
 FOR_A_SEAT = _by_key(
     {
-        "stack bet bets chips amount paid total wager": "Write all that this seat put in as put_in = 100.",
+        "stack bet bets chips amount paid total wager call raise blind straddle": (
+            "Write all that this seat put in as put_in = 100."
+        ),
+        "ante antes": _ANTES,
+        "tip toke bounty insurance": _NOT_THE_POT,
+        "shove jam push": "Write all_in = true.",
         "hand hole hole_cards holecards": 'Write cards = "As Kd".',
         "player": 'Write name = "A".',
         "number position": "Write seat = 1.",
@@ -88,7 +105,7 @@ MOVE_IT_UP = "It belongs to the hand itself. In TOML, move it above the first he
 
 
 def _numbers(reader: Reader[int]) -> Reader[tuple[int, ...]]:
-    """`[1, 2]`, `"1, 2"` or `1`. Their order means nothing."""
+    """A reader for `[1, 2]`, `"1, 2"` or `1`, which sorts the numbers."""
     read = list_of(reader)
     return lambda value: tuple(sorted(read(re.findall(r"[^\s,;]+", value) if isinstance(value, str) else value)))
 
@@ -114,7 +131,7 @@ def _order(value: object) -> Order:
 
 
 def _below_the_hand(advice: Mapping[str, str]) -> Advice:
-    """In TOML, whatever is written after a heading falls into that heading's table."""
+    """Advice for an inner table. In TOML, a key of the hand falls into it when it is written after its heading."""
     return lambda key: advice.get(key) or (MOVE_IT_UP if key in ("rules", *HAND_KEYS) else "")
 
 
@@ -235,11 +252,11 @@ def with_layout(found: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def read_hand(document: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> Hand:
-    """The keys and their types. Whether the hand makes sense is for `check`, so an unfinished one can be read."""
+    """Reads the keys and their types. Whether the hand makes sense is for `check`, so an unfinished one can be read."""
     if not isinstance(document, Mapping):
         raise bad("A hand is a table of keys and values. Several hands go one to a line, as JSON Lines.", "bad-file")
     keys = {"rules": lambda value: find_rules(value, folder, saved_rules), **HAND_KEYS}
-    found = table(keys, advice=lambda key: FOR_THE_HAND.get(key, ""))(document)
+    found = in_one_currency(table(keys, advice=lambda key: FOR_THE_HAND.get(key, "")))(document)
     return Hand(rules=found.pop("rules", None) or built_in(), **with_layout(found))
 
 

@@ -1,5 +1,6 @@
 """Rule sets as files: the built-in ones, and a room's own that extend them."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -42,6 +43,7 @@ from runtwice.formats.input.fields import (
     bad,
     choice,
     flag,
+    in_one_currency,
     list_of,
     moment,
     quoted,
@@ -202,7 +204,9 @@ def _or_word(word: str, reader: Reader[Any], meaning: object) -> Reader[Any]:
 
 
 def _percent(value: object) -> Decimal:
-    hundredths = read_amount(value.removesuffix("%") if isinstance(value, str) else value)
+    if isinstance(value, str) and not re.fullmatch(r"[\d.,-]+", value := value.strip().removesuffix("%").strip()):
+        raise bad("A percentage is needed here, such as 10 or 2.5.")
+    hundredths = read_amount(value)
     if hundredths > 100 * 100:
         raise bad("A percentage is 100 at most.")
     return Decimal(hundredths) / 100
@@ -214,6 +218,6 @@ def _rule(value: object) -> Rule:
     )
 
 
-read_rule_keys = table(
-    dict.fromkeys(NAME_KEYS, text) | _readers(RuleSet) | {"book": table(dict.fromkeys(map(str, Topic), _rule))}
+read_rule_keys = in_one_currency(
+    table(dict.fromkeys(NAME_KEYS, text) | _readers(RuleSet) | {"book": table(dict.fromkeys(map(str, Topic), _rule))})
 )

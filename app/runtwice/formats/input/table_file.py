@@ -1,6 +1,5 @@
 """A table's set-up: the keys of a hand file that stay the same from one hand to the next."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from runtwice.core.problems import refuse
 from runtwice.core.validation import faults
 from runtwice.formats.input import fields
 from runtwice.formats.input.documents import read_document
-from runtwice.formats.input.fields import bad, list_of, table, text, whole
+from runtwice.formats.input.fields import bad, in_one_currency, list_of, table, text, whole
 from runtwice.formats.input.hand_file import HAND_KEYS, seat_number, with_layout
 from runtwice.formats.input.rule_file import SavedRules, built_in, find_rules
 
@@ -56,18 +55,18 @@ def with_variant(setup: TableSetup, variant: Variant) -> TableSetup:
 
 
 def read_variant(value: object) -> Variant:
-    """`2/5 no-limit holdem`. A tournament may leave out the blinds."""
-    found = re.fullmatch(r"\s*(?:(\S*\d\S*)\s+)?((?:no|pot|fixed)[ -]limit|\S+)\s+(.+)", text(value), re.IGNORECASE)
-    if not found:
+    """Reads `2/5 no-limit holdem` or `$2/$5 PLO`. A tournament may leave out the blinds."""
+    named = fields.game(value)
+    if not isinstance(named, fields.Implied) or "limit" not in named.values:
         raise bad('Give the blinds, the limit and the game, as in "2/5 no-limit holdem".')
-    return Variant(fields.game(found[3]), fields.limit(found[2]), fields.blinds(found[1]) if found[1] else ())
+    return Variant(**with_layout({"blinds": ()} | named.values))
 
 
 _named_seat = table({"seat": seat_number, "name": text}, ["seat"])
 
 
 def _seats(value: object) -> tuple[int, dict[int, str]]:
-    """How many there are, or a list of them. Then the highest is the last at the table."""
+    """Reads the number of seats, or a list of seats, whose highest is the last at the table."""
     if not isinstance(value, list):
         return whole(2, MOST_SEATS)(value), {}
     seats = list_of(lambda seat: _named_seat(seat if isinstance(seat, Mapping) else {"seat": seat}))(value)
@@ -83,7 +82,8 @@ _TABLE_KEYS = {key: HAND_KEYS[key] for key in TABLE_HAND_KEYS} | {"seats": _seat
 
 
 def read_table(document: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> TableSetup:
-    found = table({"rules": lambda value: find_rules(value, folder, saved_rules), **_TABLE_KEYS})(document)
+    keys = {"rules": lambda value: find_rules(value, folder, saved_rules), **_TABLE_KEYS}
+    found = in_one_currency(table(keys))(document)
     seats, names = found.pop("seats", (USUAL_SEATS, {}))
     games = found.pop("games", ())
     hand = Hand(rules=found.pop("rules", None) or built_in(), **with_layout(found))
