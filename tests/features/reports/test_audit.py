@@ -44,3 +44,40 @@ def test_a_missing_file_does_not_stop_the_next(audit):
     done = audit(STARS_SIDE_POT, "--json", "absent.txt")
     error, good = map(json.loads, done.stdout.splitlines())
     assert (done.exit_code, error["errors"][0]["code"], good["matches"]) == (2, "bad-file", True)
+
+
+HEADS_UP = """PokerStars Hand #7004:  Hold'em No Limit ($0.05/$0.10 USD) - 2026/03/14 20:10:00 ET
+Table 'Alder' 6-max Seat #1 is the button
+Seat 1: Ann ($160 in chips)
+Seat 2: Bob ($400 in chips)
+Ann: posts small blind $0.05
+Bob: posts big blind $0.10
+*** HOLE CARDS ***
+Ann: raises $1 to ${bet}
+Bob: calls ${call:.2f}
+*** FLOP *** [2c 7d 9h]
+*** TURN *** [2c 7d 9h] [Js]
+*** RIVER *** [2c 7d 9h Js] [3s]
+Ann: shows [Ah Ad]
+Bob: {ending}
+Ann collected ${won} from pot
+*** SUMMARY ***
+Total pot ${pot} | Rake ${rake}
+Board [2c 7d 9h Js 3s]
+"""
+
+
+@pytest.mark.parametrize("ending", ["shows [Ks Kd]", "folds"])
+@pytest.mark.parametrize(
+    ("bet", "pot", "rake", "words"),
+    [
+        (16, 32, 20, "took $20 from a pot of $32"),
+        (100, 200, 20, "took $20 from a pot of $200"),
+        (16, 22, 1, "The bets add up to $32, but the pot is given as $22"),
+        (16, 32, 3, ""),
+    ],
+)
+def test_fees_out_of_all_reason_and_a_pot_that_the_bets_contradict_are_brought_up(audit, ending, bet, pot, rake, words):
+    history = HEADS_UP.format(bet=bet, call=bet - 0.1, pot=pot, rake=rake, won=pot - rake, ending=ending)
+    done = audit(history, "--differences")
+    assert words in done.stdout and done.exit_code == bool(words) == ("7004" in done.stdout)

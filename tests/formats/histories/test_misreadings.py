@@ -30,10 +30,53 @@ def judged(tmp_path):
     [
         *("gg-cashout", "pokernow-silent-seat", "pokernow-sorted-by-time", "stars-converted-colon"),
         *("stars-no-collected-line", "stars-rupees", "stars-summary-board"),
+        *("clubgg-checked-down", "clubgg-double-board", "stars-format-other-brand"),
     ],
 )
 def test_it_matches(judged, name):
     assert judged(sample(name)).summary == "Paid as RunTwice would pay it."
+
+
+@pytest.mark.parametrize(("name", "total"), [("clubgg-checked-down", 20_00), ("clubgg-double-board", 60_00)])
+def test_clubgg_gives_each_street_once_for_each_board(judged, name, total):
+    audit = judged(sample(name))
+    assert (audit.site, audit.hand.total, audit.hand.double_board) == ("ClubGG", total, True)
+    assert [(won.run, won.seat) for won in audit.result.pots[0].awards] == [(1, 1), (2, 2)]
+    assert judged(sample(name).replace("c41d09aa collected", "Hero collected")).matches is False
+
+
+def test_two_boards_with_different_betting_are_not_judged(judged):
+    audit = judged(sample("clubgg-double-board").replace("bets $20", "bets $10", 1))
+    assert audit.is_suspect and "flop for two boards" in audit.summary
+
+
+def test_a_street_that_is_dealt_again_with_no_betting_is_a_second_run(judged):
+    text = re.sub(r"(?s)\*\*\* FLOP \*\*\* \[Kc.*?(?=\*\*\* TURN)", "", sample("clubgg-double-board"))
+    audit = judged(
+        text.replace("Kc 8s 3d", "As 9d 4c").replace("c41d09aa collected", "Hero collected").replace("$30)", "$0)")
+    )
+    assert (audit.matches, audit.hand.double_board, audit.result.runs) == (True, False, 2)
+
+
+@pytest.mark.parametrize(
+    ("brand", "site"), [("888poker ", "888poker"), ("Red Star ", "Red Star"), ("", "Unnamed site")]
+)
+def test_pokerstars_layout_under_any_brand(judged, brand, site):
+    audit = judged(sample("stars-format-other-brand").replace("Betfair ", brand))
+    assert (audit.site, audit.matches) == (site, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("Winamax Poker - CashGame\n*** PRE-FLOP *** \nAnn folds\n", "another site's layout"),
+        ("Mano n. 12 di PokerStars\n*** CARTE COPERTE *** \nAnn: passa\n", "must be in English"),
+        ("My poker notes\n", r"PokerNow hand\.$"),
+    ],
+)
+def test_a_file_with_no_hand_is_told_the_true_reason(judged, text, why):
+    with pytest.raises(RunTwiceError, match=why):
+        judged(text)
 
 
 def test_fees_that_were_shared_another_way_are_told_from_a_wrong_payout(judged):

@@ -8,12 +8,12 @@ from pathlib import Path
 from runtwice.core.cards import Card
 from runtwice.core.games import FULL_BOARD, MOST_SEATS, STREET_WITH, Layout
 from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
-from runtwice.core.money import Cents, decimal
+from runtwice.core.money import Cents, decimal, spoken
 from runtwice.core.pots import count_pots, uncalled_bet
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.settlement import check, settle
-from runtwice.formats.histories.files import HandText, hand_texts
+from runtwice.formats.histories.files import hand_texts
 from runtwice.formats.histories.transcript import SeatedPlayer, Transcript, unreadable
 from runtwice.formats.input.fields import Document, printable
 from runtwice.formats.input.rule_file import built_in
@@ -29,6 +29,8 @@ REASONS = {
     "cards-hidden": "cards not shown",
     "unreadable": "unreadable",
 }
+_USUAL_PERCENT, _HIGHEST_PERCENT = 5, 15  # of the pot, for all the fees together
+_HIGHEST_CAP = 50  # in big blinds
 _CARDS_HIDDEN = Problem("cards-hidden", "A pot went to a hand that the history does not show.")
 
 
@@ -59,25 +61,32 @@ class Audit:
     result: Result | None = None
     differences: tuple[Difference, ...] = ()
     note: str = ""
+    high_fees: str = ""  # in words, if the site took more than any usual rake
 
     @property
     def matches(self) -> bool | None:
-        return None if self.skipped else not self.differences
+        return None if self.skipped else not (self.differences or self.high_fees)
+
+    @property
+    def is_suspect(self) -> bool:
+        """Whether a hand that was not judged needs a look all the same: it makes no sense, or its fees do not."""
+        return self.skipped is not None and (self.skipped.code == "unreadable" or bool(self.high_fees))
 
     @property
     def summary(self) -> str:
         if self.skipped:
-            return f"Not judged. {self.skipped.message}"
+            return f"Not judged. {self.skipped.message} {self.high_fees}".strip()
         return " ".join(self.explained()) or "Paid as RunTwice would pay it."
 
     def explained(self) -> list[str]:
         if (hand := self.hand) is None:
             return []
-        return [
+        seats = [
             f"Seat {each.seat} ({each.name}) was paid {hand.money(each.paid)}, not {hand.money(each.due)}: "
             f"{hand.money(abs(each.over))} {'over' if each.over > 0 else 'short'}."
             for each in self.differences
         ]
+        return [self.high_fees, *seats] if self.high_fees else seats
 
 
 def audit_file(path: Path) -> Iterator[Audit]:
@@ -85,7 +94,9 @@ def audit_file(path: Path) -> Iterator[Audit]:
     for name, hand_text in hand_texts(path):
         audit = Audit(site=hand_text.site, id=hand_text.id, file=name, line=hand_text.line)
         try:
-            yield _judged(audit, hand_text)
+            transcript = hand_text.read()
+            audit = replace(audit, high_fees=_high_fees(transcript))
+            yield _judged(audit, transcript)
         except RunTwiceError as error:
             yield replace(audit, skipped=_why_not(error.problems[0]))
 
@@ -96,9 +107,19 @@ def _why_not(problem: Problem) -> Problem:
     return Problem(problem.code if problem.code in REASONS else "unreadable", problem.message)
 
 
-def _judged(audit: Audit, hand_text: HandText) -> Audit:
-    transcript = hand_text.read()
-    hand = rebuild(transcript, hand_text.site, hand_text.id)
+def _high_fees(transcript: Transcript) -> str:
+    """Words for fees that no usual rake explains, or nothing. A site's own schedule is not known here."""
+    fees, pot = sum(transcript.fees.values()), transcript.total or 0
+    is_past_any_cap = 0 < transcript.big_blind * _HIGHEST_CAP < fees
+    most = pot * (_USUAL_PERCENT if is_past_any_cap else _HIGHEST_PERCENT) // 100
+    if fees <= most + transcript.chip:  # a site may round up
+        return ""
+    taken, out_of = (spoken(amount, printable(transcript.currency)) for amount in (fees, pot))
+    return f"The site took {taken} from a pot of {out_of}, which is far more than a usual rake."
+
+
+def _judged(audit: Audit, transcript: Transcript) -> Audit:
+    hand = _rebuilt(transcript, audit.site, audit.id)
     result = settle(hand)
     differences = tuple(_differences(transcript, hand, result))
     if any(each.over > 0 and _paid_unseen(transcript, hand, each.seat) for each in differences):
@@ -122,7 +143,7 @@ def _differences(transcript: Transcript, hand: Hand, result: Result) -> Iterator
 
 
 def _paid_unseen(transcript: Transcript, hand: Hand, number: int) -> bool:
-    """Its cards are missing from the history, which does not say that it mucked: it may well have won."""
+    """Whether a seat's cards are missing from a history that does not say it mucked. It may well have won."""
     presumed = any(seat.seat == number and seat.mucked for seat in hand.seats)
     return presumed and not any(player.seat == number and player.mucked for player in transcript.players.values())
 
@@ -157,6 +178,8 @@ def write_audit(audit: Audit) -> Document:
     }
     if audit.skipped:
         written["skipped"] = {"code": audit.skipped.code, "message": audit.skipped.message}
+    if audit.high_fees:
+        written["high_fees"] = audit.high_fees
     if audit.note:
         written["note"] = audit.note
     if audit.hand and audit.result:
@@ -164,14 +187,19 @@ def write_audit(audit: Audit) -> Document:
     return written
 
 
-def rebuild(transcript: Transcript, site: str, number: str) -> Hand:
+def _rebuilt(transcript: Transcript, site: str, number: str) -> Hand:
     players = _dealt_in(transcript)
     if not (live := sum(not player.folded for player in players)):
         raise unreadable("No seat that stayed in the hand could be read.")
+    seats = tuple(_seats(transcript, players))
+    # With no showdown no payout is judged, so all that matters is money that went missing.
+    if live > 1 or sum(seat.put_in + seat.dead for seat in seats) - _returned(transcript) > (transcript.total or 0):
+        _refuse_another_total(transcript, seats)
     if live == 1:
         raise RunTwiceError("no-showdown", "Everyone else folded, so there was no showdown.")
     board, runs = _boards(transcript)
-    seats = tuple(_seats(transcript, players))
+    if transcript.double_board and len(transcript.boards) > 2:
+        raise RunTwiceError("other-game", "Betting on more than two boards is not judged.")
     agreed = len(runs) > 1 and not transcript.double_board
     hand = Hand(
         rules=built_in("pokerstars-online") if site == "PokerStars" else built_in(),
@@ -179,7 +207,7 @@ def rebuild(transcript: Transcript, site: str, number: str) -> Hand:
         limit=transcript.limit,
         kind=transcript.kind,
         blinds=tuple(sorted(filter(None, (transcript.small_blind, transcript.big_blind)))),
-        unit=1 if transcript.in_cents else 100,
+        unit=transcript.chip,
         currency=printable(transcript.currency),
         button=transcript.button if (transcript.button or 0) <= MOST_SEATS else None,
         dealt_in=len(players),
@@ -194,7 +222,6 @@ def rebuild(transcript: Transcript, site: str, number: str) -> Hand:
         table=printable(transcript.table),
         note=f"From a {site} history.",
     )
-    _refuse_if_misread(transcript, hand)
     if not check(hand).payable:
         # The boards were dealt, whatever a rule would say, and the question is how they were paid.
         hand = replace(hand, floor=FloorRuling(site, "The history shows that it was dealt this way."))
@@ -202,7 +229,7 @@ def rebuild(transcript: Transcript, site: str, number: str) -> Hand:
 
 
 def _dealt_in(transcript: Transcript) -> list[SeatedPlayer]:
-    """A seat that posted, and was silent when the bet came to it with chips left, is out as if it had folded."""
+    """The players dealt in. One who posted, had chips left and never answered the bet counts as folded."""
     players = [player for player in transcript.players.values() if player.dealt]
     bet = max((player.bets - player.returned for player in players), default=0)
 
@@ -213,12 +240,20 @@ def _dealt_in(transcript: Transcript) -> list[SeatedPlayer]:
     return [replace(player, folded=True) if left(player) else player for player in players]
 
 
-def _refuse_if_misread(transcript: Transcript, hand: Hand) -> None:
-    """A site may leave an uncalled bet in its total, or take out all of it, or only the part that was no ante."""
-    returned = (0, sum(uncalled_bet(hand).values()), sum(player.returned for player in transcript.players.values()))
+def _refuse_another_total(transcript: Transcript, seats: tuple[Seat, ...]) -> None:
+    """The bets must make the stated pot. That may hold an uncalled bet, or lack all of it or the part above an ante."""
+    hand = Hand(
+        rules=built_in(), currency=printable(transcript.currency), seats=seats, middle=(MiddlePot(transcript.added),)
+    )
+    uncalled = sum(uncalled_bet(hand).values()) if len(seats) > 1 else hand.total
+    returned = (0, uncalled, _returned(transcript))
     if transcript.total is not None and hand.total - transcript.total not in returned:
         stated = hand.money(transcript.total)
         raise unreadable(f"The bets add up to {hand.money(hand.total)}, but the pot is given as {stated}.")
+
+
+def _returned(transcript: Transcript) -> Cents:
+    return sum(player.returned for player in transcript.players.values())
 
 
 def _boards(transcript: Transcript) -> tuple[tuple[Card, ...], tuple[Run, ...]]:
@@ -280,7 +315,7 @@ def _borne_by_each_pot(transcript: Transcript, hand: Hand) -> list[Cents]:
 
 
 def _collected_from_each_pot(transcript: Transcript, hand: Hand) -> list[Cents]:
-    """GGPoker names no pots, but gives a line to each of a seat's awards, the main pot's first."""
+    """What each pot paid out. GGPoker names no pots, but gives each of a seat's awards a line, main pot first."""
     lines = defaultdict(list)
     for run, seat, amount in reversed(transcript.collected):
         lines[run, seat].append(amount)

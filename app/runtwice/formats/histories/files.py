@@ -29,6 +29,7 @@ LARGEST_ANYWAY = 10_000_000
 
 _LOG_COLUMNS = re.compile(r'(?:^|[,;\t])[ "]*entry[ "]*(?=[,;\t])|[,;\t][ "]*entry[ "]*$', re.IGNORECASE)
 _LOG_AS_JSON = re.compile(r'"(?:gameId|handVersion|dealerSeat|hands)"')
+_ENGLISH_MOVE = re.compile(r"\b(?:folds|calls|raises|checks|bets|posts|dealt to)\b", re.IGNORECASE)
 _LOG_ROW = re.compile(r'"?(?:-- (?:start|end)ing hand #|""".{1,100} @ )')
 
 
@@ -66,12 +67,16 @@ def _why_no_hands(opening: str) -> str:
         return f"This is PokerNow's JSON file of hands, which RunTwice does not read. {download}"
     if "player_nickname" in opening:
         return f"This is PokerNow's ledger of buy-ins, which has no hands. {download}"
-    language = " A history must be in English." if "poker" in opening.lower() else ""
-    return f"It holds no PokerStars, GGPoker or PokerNow hand.{language}"
+    none = "It holds no PokerStars, GGPoker or PokerNow hand."
+    if _ENGLISH_MOVE.search(opening):
+        return f"{none} It looks like a history in another site's layout, which RunTwice does not read."
+    if "poker" in opening.lower() and " *** " in opening:
+        return f"{none} A history must be in English."
+    return none
 
 
 def _members(name: str, stream: io.BufferedReader) -> Iterator[tuple[str, TextIO]]:
-    """GGPoker's histories are downloaded as a ZIP archive."""
+    """The file as text, or each text in it if it is a ZIP archive, as GGPoker's download is."""
     if not stream.peek(4).startswith(b"PK\x03\x04"):
         yield name, as_text(stream)
         return
@@ -88,7 +93,7 @@ def _members(name: str, stream: io.BufferedReader) -> Iterator[tuple[str, TextIO
 
 
 def _lines(source: TextIO) -> Iterator[tuple[int, str]]:
-    """Numbered and trimmed. No move is as long as `LONGEST_LINE`, so the rest of such a line is dropped."""
+    """The lines, numbered and trimmed. No move is as long as `LONGEST_LINE`, so a longer line is cut there."""
     number, gap, starts_a_line = 0, 0, True
     for piece in iter(partial(source.readline, LONGEST_LINE), ""):
         if (gap := gap + len(piece)) > LONGEST_GAP:
@@ -104,7 +109,7 @@ def _lines(source: TextIO) -> Iterator[tuple[int, str]]:
 
 
 def _hand_texts(lines: Iterator[tuple[int, str]], preamble: list[tuple[int, str]]) -> Iterator[HandText]:
-    """`preamble` is filled with the lines before the first hand."""
+    """The hands, in the layout that the first one shows. `preamble` is filled with the lines before it."""
     for number, line in lines:
         if HEADING.match(line.lstrip()):
             yield from _stars_hands(chain(preamble, [(number, line)], lines))
@@ -142,7 +147,7 @@ def _stars_hand(site: str, heading: re.Match[str] | None, first: int, lines: lis
 
 
 def _rows(lines: Iterator[tuple[int, str]]) -> Iterator[LogRow]:
-    """A spreadsheet may have saved the log with other separators, or its columns in another order."""
+    """The rows of a PokerNow log, which a spreadsheet may have saved with other separators or columns."""
     number, first = next(lines)
     delimiter = max(",;\t", key=first.rpartition('"')[2].count if _LOG_ROW.match(first) else first.count)
     names = [name.strip().lower() for name in next(csv.reader([first], delimiter=delimiter))]

@@ -1,8 +1,8 @@
-"""One hand of a PokerStars history, or of GGPoker's, which is written in the same way."""
+"""One hand of a PokerStars history, or of a site that writes its histories in the same way, such as GGPoker."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, tzinfo
 from zoneinfo import ZoneInfo
 
@@ -23,7 +23,11 @@ from runtwice.formats.histories.transcript import (
     unreadable,
 )
 
-HEADING = re.compile(r"(?P<site>Poker[A-Za-z]{0,20}+)[\w. ]{0,30}? (?:Hand|Game) #(?P<id>[\w-]{1,40}):(?P<title>.*)")
+# Under another brand, only a line with a date is a heading: a player may be called anything.
+HEADING = re.compile(
+    r"(?:(?P<site>Poker[A-Za-z]{0,20}+)[\w. ]{0,30}? |(?=.*\d{4}[/-]\d\d?[/-]\d)(?:(?P<brand>\w[\w.&' -]{0,40}?) )?)"
+    r"(?:Hand|Game) #(?P<id>[\w-]{1,40}):(?P<title>.*)"
+)
 HOLE_CARDS = "*** HOLE CARDS ***"
 SUMMARY = re.compile(r"\*\*\* ?SUMMARY ?\*\*\*", re.IGNORECASE)
 
@@ -52,11 +56,13 @@ _FATE = re.compile(r"(?: \([a-z ]{1,20}\)){0,3} (?P<fate>folded|mucked|showed)(?
 
 
 def site_of(heading: re.Match[str]) -> str:
-    return "GGPoker" if heading["site"] == "Poker" else heading["site"]
+    if heading["site"] == "Poker":
+        return "ClubGG" if heading["id"].startswith("ring_") else "GGPoker"
+    return heading["site"] or heading["brand"] or "Unnamed site"
 
 
 def read_stars(title: str, lines: Sequence[str]) -> Transcript:
-    """`title` is what follows the hand's number, and `lines` are the rest of the hand."""
+    """Reads one hand. `title` is what follows the hand's number, and `lines` are the rest of the hand."""
     stakes = _TIME.split(title)[0]
     transcript = Transcript(
         game=game_in(stakes),
@@ -69,14 +75,47 @@ def read_stars(title: str, lines: Sequence[str]) -> Transcript:
     if (summary := next((place for place, line in enumerate(lines) if SUMMARY.match(line)), None)) is None:
         raise cut_off()
     reader = _Reader(transcript)
-    for line in lines[:summary]:
+    for line in _with_boards_named(lines[:summary]):
         reader.play(line)
     reader.sum_up(lines[summary + 1 :])
     return transcript
 
 
+def _with_boards_named(lines: Sequence[str]) -> Iterator[str]:
+    """ClubGG gives a street once for each board, betting and all. This names the boards, and keeps the betting once."""
+    opening: list[str] = []
+    streets: dict[str, list[list[str]]] = {}  # each time that a street is given: its mark, and the lines under it
+    section = opening
+    for line in lines:
+        if mark := _MARK.match(line):
+            streets.setdefault(mark["street"] or "", []).append(section := [])
+        section.append(line)
+    showdowns = streets.pop("", [])
+    marks = [section[0] for sections in streets.values() for section in sections]
+    if len(marks) == len(streets) or any(mark.split()[1] in _RUNS for mark in marks):
+        yield from lines
+        return
+    yield from opening
+    for street, sections in streets.items():
+        yield from _numbered([[mark] for mark in dict.fromkeys(section[0] for section in sections)])
+        moves = max((section[1:] for section in sections), key=len)
+        if any(Counter(section[1:]) - Counter(moves) for section in sections):
+            raise unreadable(f"It gives the {street.lower()} for two boards, with different betting under each.")
+        yield from moves
+    yield from _numbered(showdowns)
+
+
+def _numbered(sections: Sequence[Sequence[str]]) -> Iterator[str]:
+    """The lines of each section, with FIRST, SECOND or THIRD put into its mark."""
+    names = [name for name in _RUNS if name]
+    if len(sections) > len(names):
+        raise RunTwiceError("other-game", "A hand with more than three boards is not judged.")
+    for name, (mark, *rest) in zip(names, sections, strict=False):
+        yield from (mark.replace("*** ", f"*** {name} ", 1), *rest)
+
+
 def _time_in(title: str) -> datetime | None:
-    """PokerStars always gives Eastern time, last. GGPoker names no zone."""
+    """When the hand was played. PokerStars gives Eastern time last, and a time with no zone is taken as UTC."""
     for found in reversed([*_TIME.finditer(title)]):
         zone: tzinfo = ZoneInfo("America/New_York") if found["eastern"] else UTC
         year, month, day, hour, minute, second = map(int, found.groups()[:6])
@@ -88,7 +127,7 @@ def _time_in(title: str) -> datetime | None:
 
 
 def _board_in(line: str) -> tuple[Card, ...]:
-    """Empty where they are garbled, since the summary gives each board again."""
+    """The cards on a line, or none if they are garbled: the summary gives each board again."""
     try:
         return read_cards(" ".join(_CARDS.findall(line)))
     except RunTwiceError:
@@ -128,7 +167,7 @@ class _Reader:
         hand.in_cents |= bool(hand.currency or amount_of(seat) % 100)
 
     def _move(self, player: SeatedPlayer, words: str) -> bool:
-        """False if the words are no move: chat, a time-out, or the rest of another player's name."""
+        """Plays a move, or returns False for chat, a time-out, or the rest of another player's name."""
         words = words.replace(" :", ":", 1) if words.startswith(" :") else words
         if words.startswith((": folds", ": checks")):
             player.folded |= words.startswith(": folds")
@@ -172,9 +211,8 @@ class _Reader:
 
     def sum_up(self, lines: Sequence[str]) -> None:
         self._read_total(lines)
-        for line in lines:
-            if board := _BOARD.match(line):
-                self._mend_board(_RUNS[board["run"]], _board_in(line))
+        for place, board in enumerate(filter(None, map(_BOARD.match, lines)), 1):
+            self._mend_board(_RUNS[board["run"]] if board["run"] else place, _board_in(board.string))
         won: Counter[int] = Counter()
         for player in self._hand.players.values():
             start = f"Seat {player.seat}: {player.name}"
@@ -200,13 +238,13 @@ class _Reader:
             hand.fees[kind] = hand.fees.get(kind, 0) + amount_of(fee)
 
     def _mend_board(self, run: int, cards: tuple[Card, ...]) -> None:
-        """Only one that its streets did not give whole. GGPoker leaves out what a later run shares with the first."""
+        """Completes a board from the summary. There GGPoker leaves out what a later run shares with the first."""
         boards = self._hand.boards
         if len(set(boards.get(run, ()))) != FULL_BOARD:
             boards[run] = boards.get(1, ())[: max(0, FULL_BOARD - len(cards))] + cards if run > 1 else cards
 
     def _add_missing_winnings(self, won: Counter[int]) -> None:
-        """From the summary, where lines were left out. A line that states another amount is never overruled."""
+        """Adds winnings that only the summary gives. A line that states another amount is never overruled."""
         hand, collected = self._hand, Counter[int]()
         for _run, seat, amount in hand.collected:
             collected[seat] += amount

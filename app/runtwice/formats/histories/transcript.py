@@ -71,7 +71,7 @@ class SeatedPlayer:
         self.bet(max(0, total - self.in_front))
 
     def show(self, cards: tuple[Card, ...]) -> None:
-        """Cards may be turned over one at a time."""
+        """Adds to the cards shown, since they may be turned over one at a time."""
         self.cards = tuple(dict.fromkeys(self.cards + cards))
 
 
@@ -99,6 +99,10 @@ class Transcript:
     pots: list[Cents] = field(default_factory=list)  # as the history states them, after fees
     fees: dict[DeductionKind, Cents] = field(default_factory=dict)
     collected: list[Winnings] = field(default_factory=list)
+
+    @property
+    def chip(self) -> Cents:
+        return 1 if self.in_cents else 100
 
     def sit(self, key: str, player: SeatedPlayer) -> None:
         if not 1 <= player.seat <= MOST_SEATS:
