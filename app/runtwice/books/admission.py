@@ -61,7 +61,7 @@ class Admission:
         known = {each.id: each for each in (*earlier, *later)}
         if isinstance(entry.payload, MoneyPayload):
             old = known[entry.supersedes].payload if entry.supersedes in known else None
-            if words := imbalance(entry.payload, old if isinstance(old, StatementPayload) else None):
+            if words := _imbalance(entry.payload, old if isinstance(old, StatementPayload) else None):
                 return Objection(Ground.UNBALANCED, words)
         if words := next(chain(out_of_bounds(entry, body), _out_of_turn(entry, known) if entry.hand_id else ()), ""):
             return Objection(Ground.UNSOUND, words)
@@ -91,7 +91,7 @@ class Admission:
         return Objection(Ground.INCOMPLETE if paid.hand.floor else Ground.UNSOUND, words) if words else None
 
 
-def imbalance(payload: MoneyPayload, superseded: StatementPayload | None) -> str:
+def _imbalance(payload: MoneyPayload, superseded: StatementPayload | None) -> str:
     """How an entry does not balance, if it does not. It reads the figures as stored, and settles nothing again."""
     if payload.result and not _adds_up(payload.hand, payload.result):
         return "Its payouts do not add up to the money on the table."
@@ -106,7 +106,7 @@ def imbalance(payload: MoneyPayload, superseded: StatementPayload | None) -> str
 
 
 def _keeps_the_winners(shared: StoredResult | None, counted: StoredResult) -> bool:
-    """A count needs no signature, so it must not be a correction by another name."""
+    """Whether a count pays only the seats that had won. It needs no signature, so it must correct nothing."""
     winners = {(pot.pot, won.run, won.seat) for pot in (shared.shares if shared else ()) for won in pot.awards}
     paid = {(pot.pot, won.run, won.seat) for pot in counted.pots for won in pot.awards}
     return bool(winners) and counted.paid and paid <= winners

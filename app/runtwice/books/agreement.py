@@ -43,7 +43,7 @@ def grouping(result: Result) -> list[tuple[int, ...]]:
 
 
 def agreement_queries(record: HandRecord | None, hand: Hand, result: Result) -> Iterator[str]:
-    """Refuses a hand that breaks its stored agreement with no signature for that."""
+    """Reasons to review a hand against its agreement. It raises if the hand breaks that with no signature."""
     if record is None or record.agreement is None:
         return
     agreed, then = record.agreement.hand, record.agreement.result
@@ -66,13 +66,13 @@ def agreement_queries(record: HandRecord | None, hand: Hand, result: Result) -> 
 
 
 def call_queries(record: HandRecord | None) -> Iterator[str]:
-    """For a hand that is about to be closed at the table, which takes it off the list of floor calls."""
+    """A reason to review a hand that the dealer closes while its floor call is still unanswered."""
     if record and record.call_unanswered:
         yield "The floor was called, and the hand was closed before anybody signed for it."
 
 
 def abandoning_queries(record: HandRecord | None) -> Iterator[str]:
-    """Entering the hand afresh would otherwise be a way round its agreement."""
+    """Reasons to review an abandoned hand. To enter it afresh would otherwise be a way round its agreement."""
     if record and record.agreement:
         yield "The hand was abandoned after the players had answered."
     yield from call_queries(record)

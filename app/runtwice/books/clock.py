@@ -41,7 +41,7 @@ class ClockReading(NamedTuple):
 
 
 def wrong_clock(now: datetime, compared: ClockReading | None, written: Sequence[datetime]) -> WrongClock | None:
-    """`written` has the times of the station's latest entries, in the order written."""
+    """What shows that the clock is wrong, if anything. `written` has the times of its latest entries, in order."""
     if now < FIRST_BUILT:
         return WrongClock(now, Evidence.TOO_EARLY, now - FIRST_BUILT)
     if compared and now < compared.room - LEEWAY:
@@ -53,7 +53,7 @@ def wrong_clock(now: datetime, compared: ClockReading | None, written: Sequence[
 
 
 def _at_odds_with(now: datetime, written: list[datetime]) -> datetime | None:
-    """Either the clock is wrong now or it was then. So this doubt ends, even where no room can settle it."""
+    """The time of an entry that contradicts the clock. It may have been wrong then, so the doubt ends in a day."""
     if written and now - written[-1] > _YEARS:
         return written[-1]
     later = [place for place, time in enumerate(written) if time - now > _WELL_BEFORE]

@@ -148,7 +148,7 @@ class Close(StoredForm, frozen=True):
 
     @property
     def figures_by_currency(self) -> list[Figures]:
-        """Also for a currency in which nothing moved, but something is held or owed."""
+        """The figures of each currency, with empty ones where nothing moved but something is held or owed."""
         moved = {each.currency: each for each in self.figures}
         currencies = dict.fromkeys(each.currency for each in self.balances)
         return [moved.get(each) or Figures(each, 0, 0, {}, {}, "0.00", "0.00") for each in currencies]

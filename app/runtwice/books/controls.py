@@ -54,7 +54,7 @@ def _drop(hand: Hand) -> Counter[DeductionKind]:
 
 
 def _short(up: Mapping[int, Cents], pushed: Mapping[int, Cents]) -> dict[int, Cents]:
-    """The debts change by as much as this does."""
+    """How much each seat is short of what it should be up. The debts change by as much as this does."""
     return {seat: up.get(seat, 0) - pushed.get(seat, 0) for seat in {*up, *pushed}}
 
 
@@ -68,13 +68,13 @@ def given_up(record: HandRecord, before: Iterable[Debt], after: Iterable[Debt]) 
 
 
 def under_review(record: HandRecord) -> set[str]:
-    """Those whose rulings a review of the hand would pass. A new flag on a reviewed hand questions the old ones."""
+    """The people who have ruled since the hand's last review, or if nobody has, all who ever ruled on it."""
     reviews = [place for place, entry in enumerate(record.entries) if isinstance(entry.payload, payloads.Review)]
     return _rulers(record.entries[max(reviews, default=0) :]) or _rulers(record.entries)
 
 
 def disputed(record: HandRecord, dispute: Dispute) -> set[str]:
-    """Those whose rulings came before the complaint, or once there is an appeal, before that."""
+    """The people who ruled on the hand before the complaint, or once there is an appeal, before that."""
     last = max(place for place, entry in enumerate(record.entries) if _contests(entry, dispute))
     return _rulers(record.entries[:last])
 

@@ -77,7 +77,7 @@ class Custody:
 
     @property
     def debts(self) -> tuple[Debt, ...]:
-        """Those of the correction that stands. It takes in whatever earlier ones left outstanding."""
+        """The debts of the correction that stands, which take in whatever earlier ones left outstanding."""
         return self.debts_by_entry.get(self._standing, ())
 
     @property
@@ -88,17 +88,17 @@ class Custody:
         return [each for each in self.held if each.dispute == dispute]
 
     def release_since(self, earlier: Iterable[Entry]) -> Release | None:
-        """The last, unless it is among these entries."""
+        """The last release of held chips, unless it is among the `earlier` entries."""
         if self.releases and self.releases[-1].entry.id not in {entry.id for entry in earlier}:
             return self.releases[-1]
         return None
 
     def with_seat(self, seat: int) -> Cents:
-        """What it has of its winnings: less what is held, and less what it is still owed."""
+        """The winnings that a seat has in front of it: those that are neither held nor still owed to it."""
         return self._not_held(seat) - sum(debt.outstanding for debt in self.debts if debt.creditor == seat)
 
     def at_the_table(self, seat: int) -> Cents:
-        """The same, with what other seats have of them. What the house has yet to pay is on no table."""
+        """A seat's winnings that are on the table, in front of any seat: neither held nor owed by the house."""
         from_the_house = (debt for debt in self.debts if (debt.debtor, debt.creditor) == (HOUSE, seat))
         return self._not_held(seat) - sum(debt.outstanding for debt in from_the_house)
 
@@ -118,7 +118,7 @@ class Custody:
 
     @property
     def _counts_chips_twice(self) -> bool:
-        """A seat may rightly be owed its uncalled bet while all its winnings are held."""
+        """Whether the same chips are both held for a seat and owed to it. Its uncalled bet may rightly be owed."""
         returned = {each.seat: cents(each.returned) for each in self._result.seats} if self._result else {}
         return any(-self.with_seat(seat) > returned.get(seat, 0) for seat in self.held_and_owed)
 
@@ -134,7 +134,7 @@ class Custody:
         self._push()
 
     def _push(self) -> None:
-        """What was held before the push is left out of it, so it is known whose chips those are."""
+        """Gives chips that were held before the push to the winners, who were pushed that much less."""
         self.held = [each._replace(traced=True) if each.seat is None else each for each in self.held]
         self._assign()
 
@@ -161,7 +161,7 @@ class Custody:
             self._hand_over(entry, step.dispute, by_seat(self._take(step.dispute, -more)))
 
     def _release(self, entry: Entry, dispute: str, to: Mapping[int, Cents]) -> None:
-        """Never more than is held, though two stations that were apart may each have released it."""
+        """Hands over no more than is held, though two stations that were apart may each have released it."""
         given: dict[int | None, Cents] = {}
         if not to:
             nobodys = [each for each in self.held_in(dispute) if each.seat is None]
@@ -181,7 +181,7 @@ class Custody:
         return bool(self._standing) and self._result is None
 
     def _take(self, dispute: str, amount: Cents, seat: int | None = None) -> list[HeldChips]:
-        """Out of the hold, the latest first. With a `seat`, only its own chips."""
+        """Takes chips out of a dispute's hold, the latest first. With a `seat`, it takes only that seat's."""
         taken = []
         for place, each in reversed(list(enumerate(self.held))):
             if each.dispute == dispute and seat in (None, each.seat) and (part := min(amount, each.amount)):
@@ -191,7 +191,7 @@ class Custody:
         return taken
 
     def _assign(self) -> None:
-        """Held chips are the winners': from the last board back, and from their own pot first if it was named."""
+        """Decides whose the held chips are: the winners', from the last board back, and of a named pot first."""
         pots = self._result.pots if self._result else ()
         latest = [award for pot in reversed(pots) for award in reversed(pot.awards)]
         in_turn = self.with_seat, self.at_the_table, self._not_held  # what a seat has, before what it is only owed

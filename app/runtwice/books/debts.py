@@ -47,7 +47,7 @@ class Debt:
         return sum(amount for how, amount in (*self.parts, (self.state, self.rest)) if how is state)
 
     def marked(self, state: DebtState, amount: Cents | None = None) -> "Debt":
-        """To mark it outstanding takes back every payment."""
+        """The debt with this `amount`, or all the rest, in that state. `OUTSTANDING` takes back every payment."""
         if state is DebtState.OUTSTANDING:
             return Debt(self.debtor, self.creditor, self.amount)
         if amount is None or amount >= self.rest:
@@ -122,7 +122,7 @@ def _recount(entered: Hand, corrected: Hand) -> tuple[Cents, Cents]:
 
 
 def _in_the_middle(hand: Hand) -> Cents:
-    """With what was dropped from it before the count."""
+    """The chips in the counted middle, with what was dropped from it before the count."""
     return sum(pot.amount or 0 for pot in hand.middle) + sum(each.amount for each in hand.deductions if each.taken)
 
 
@@ -141,12 +141,12 @@ def paid_on(debts: Iterable[Debt]) -> Counter[int]:
 
 
 def paid_by_the_house(debts: Iterable[Debt]) -> Cents:
-    """In a seat's place, or on a debt of its own."""
+    """What the house has paid out on these debts, in a seat's place or on a debt of its own."""
     return sum(-min(0, paid_on([debt])[HOUSE]) for debt in debts)
 
 
 def written_off(debts: Iterable[Debt]) -> Cents:
-    """For the house to pay a debt to itself is to write it off."""
+    """How much of these debts was written off. That includes what the house paid to itself."""
     return sum(
         debt.part(DebtState.WRITTEN_OFF) + (debt.part(DebtState.PAID_BY_HOUSE) if debt.creditor == HOUSE else 0)
         for debt in debts

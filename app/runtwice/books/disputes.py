@@ -78,7 +78,7 @@ class Dispute:
 
     @property
     def next_stages(self) -> tuple[DisputeStage, ...]:
-        """The patron has one appeal, whoever has called the ruling final."""
+        """The stages that may follow. The patron has one appeal, even after the ruling was called final."""
         return () if self.appeal_decided else _NEXT_STAGES[self.stage]
 
     @property
@@ -87,7 +87,7 @@ class Dispute:
 
     @property
     def happened(self) -> datetime:
-        """It cannot be later than the complaint, so a mistyped date does not put off saving the video."""
+        """When it happened, but no later than the complaint, so that a mistyped date cannot put off the video."""
         opened = self.steps[0].time
         return min(self.complaint.occurred_at or opened, opened)
 
@@ -111,7 +111,7 @@ class Dispute:
 
 
 def disputes_in(entries: Iterable[Entry], held_chips: Iterable[HeldChips]) -> tuple[Dispute, ...]:
-    """A step whose opening has not synced yet is passed over."""
+    """The disputes among a hand's entries. A step whose opening has not synced yet is passed over."""
     found: dict[str, Dispute] = {}
     for entry in entries:
         match said := entry.payload:

@@ -43,17 +43,17 @@ def marks_of(form: type[Struct]) -> dict[str, Holds | None]:
 
 
 def seats_bearing(record: HandRecord, dispute: Dispute, patron: Patron | None) -> tuple[int, ...]:
-    """The patron's own seat if it has a name, and any whose name is the patron's or a part of it, or the reverse."""
-    given = name_words(patron.name) if patron else set()
+    """The named seats to erase: the patron's own, and any whose name is within the patron's or contains it."""
+    given = _name_words(patron.name) if patron else set()
 
     def is_theirs(seat: int, name: str) -> bool:
-        words = name_words(name)
+        words = _name_words(name)
         return seat == dispute.complaint.seat or bool(words and given and (words <= given or given <= words))
 
     return tuple(sorted({seat for seat, name in _every_name(record) if is_theirs(seat, name)}))
 
 
-def name_words(name: str) -> set[str]:
+def _name_words(name: str) -> set[str]:
     return set(re.findall(r"\w+", as_one_name(name)))
 
 

@@ -14,20 +14,20 @@ from runtwice.core.result import Pot
 from runtwice.core.validation import strangers
 
 
-def pots_to_hold(record: HandRecord) -> tuple[Pot, ...]:
-    """As they were paid, or before the push, as they lie."""
+def _pots_to_hold(record: HandRecord) -> tuple[Pot, ...]:
+    """The hand's pots as they were paid, or before the push, as they lie."""
     result = record.current.result
     return result.pots if result else ()
 
 
 def free_to_hold(record: HandRecord) -> Cents:
-    """What the house has yet to pay is on no table."""
-    in_the_pots = sum(pot.amount for pot in pots_to_hold(record)) if record.current.result else record.hand.total
+    """How much more may be held: the pots, less what is held already and what the house has yet to pay."""
+    in_the_pots = sum(pot.amount for pot in _pots_to_hold(record)) if record.current.result else record.hand.total
     return max(0, in_the_pots - record.held - sum(debt.outstanding for debt in record.debts if debt.debtor == HOUSE))
 
 
 def left_in_pots(record: HandRecord) -> dict[int, Cents]:
-    return left_of_each(pots_to_hold(record), record.custody.held, free_to_hold(record))
+    return left_of_each(_pots_to_hold(record), record.custody.held, free_to_hold(record))
 
 
 def left_of_each(pots: Sequence[Pot], held: Sequence[HeldChips], free: Cents) -> dict[int, Cents]:
@@ -103,9 +103,8 @@ def amounts_to_release(record: HandRecord, dispute: Dispute, asked: Mapping[int,
         return due
     to = {seat: amount for seat, amount in (asked or {}).items() if amount}
     if not (due or is_void):
-        raise RunTwiceError(
-            "not-paid", _("The hand has not been paid, so the chips are nobody's yet. Finish it first.")
-        )
+        message = _("The hand has not been paid, so the chips are nobody's yet. Finish it first.")
+        raise RunTwiceError("not-paid", message)
     if not to or min(to.values()) < 0 or sum(to.values()) > dispute.held:
         message = _("Name the seats, and give them at most the {held} that is held.")
         raise RunTwiceError("bad-value", message.format(held=money(dispute.held)), "to")

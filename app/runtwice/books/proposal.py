@@ -49,7 +49,7 @@ def as_it_stands(record: HandRecord) -> HandFigures:
 
 
 def either_side(record: HandRecord, entry: Entry) -> tuple[HandFigures, HandFigures] | None:
-    """Before and after this entry, if it is a correction, or the floor's finish of a hand."""
+    """The hand before and after a correction, or the floor's finish of it. None for any other entry."""
     if not (isinstance(said := entry.payload, payloads.Settled | payloads.Correction) and said.reason):
         return None
     replaced = {entry.supersedes, *(said.sets_aside if isinstance(said, payloads.Correction) else ())}
@@ -69,7 +69,7 @@ def either_side(record: HandRecord, entry: Entry) -> tuple[HandFigures, HandFigu
 
 
 def as_asked(record: HandRecord, result: Result) -> Result:
-    """With the question that was put to the players. Other terms in a correction cannot change what they heard."""
+    """The result with the question that the players really heard, which no correction can change."""
     first = record.original
     at_the_table = first and isinstance(first.payload, payloads.Settled) and not first.payload.reason
     unpaid = [] if at_the_table else [each for each in record.statements if each not in record.payments]
@@ -80,7 +80,7 @@ def as_asked(record: HandRecord, result: Result) -> Result:
 
 
 def as_shown(record: HandRecord, statement: Statement) -> tuple[Hand, Result | None]:
-    """With the question that was asked, and for the version that stands, the names that were learnt since."""
+    """A version of the hand to show: with the question that was asked and, if it stands, the names learnt since."""
     hand, result = statement.hand, statement.result
     if statement is record.current:
         names = record.names
@@ -119,22 +119,22 @@ class Proposal:
         return self.version.handed
 
     def debts_marked(self, states: Mapping[int, DebtState]) -> list[Debt]:
-        """`states` are by each debt's number, from 1."""
+        """The debts in these `states`, which go by each debt's number from 1."""
         return [replace(debt, state=states.get(number, debt.state)) for number, debt in enumerate(self.debts, 1)]
 
     def size(self, record: HandRecord, states: Mapping[int, DebtState] | None = None) -> Cents:
-        """Against the room's limit, with its debts marked so."""
+        """The amount that counts against the room's limit, if it is posted with its debts in these `states`."""
         if not self.hand.counted and record.decided and _shares(record.decided) != _shares(self.result):
             return ANY_AMOUNT
         by_the_house = given_up(record, self.debts, self.debts_marked(states or {}))
         return max(correction_size(record, self.hand, self.after, self.pushed), by_the_house)
 
     def changes_nothing(self, record: HandRecord) -> bool:
-        """A debt that may be for held chips is worked out again by any correction, so that is a change."""
+        """Whether the hand would stand as it does. To work out again a debt that overlaps a hold is a change."""
         if record.decided is None or len(record.rivals) > 1 or record.custody.overlap:
             return False
-        as_it_stands = record.hand, as_asked(record, record.decided), record.really_pushed
-        return (self.hand, self.result, self.pushed) == as_it_stands
+        standing = record.hand, as_asked(record, record.decided), record.really_pushed
+        return (self.hand, self.result, self.pushed) == standing
 
     def is_stale(self, record: HandRecord) -> bool:
         standing = {each.entry.id for each in record.rivals or [record.current]}
@@ -142,7 +142,7 @@ class Proposal:
 
 
 def _shares(result: Result) -> dict[tuple[int, int], Fraction]:
-    """By pot and seat."""
+    """Each seat's share of each pot, over all the boards."""
     shares: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
     for number, pot in enumerate(result.shares):
         for award in pot.awards:
@@ -151,7 +151,7 @@ def _shares(result: Result) -> dict[tuple[int, int], Fraction]:
 
 
 def what_if(record: HandRecord, hand: Hand) -> Proposal:
-    """The hand with a card, an amount, a consent or an approval changed, under the rules of its day."""
+    """Proposes the hand with a card, an amount, a consent or an approval changed, under the rules of its day."""
     hand = replace(hand, id=record.id, rules=record.hand.rules, played_at=hand.played_at or record.hand.played_at)
     if record.counts and hand.counted != record.hand.counted:
         message = "A correction keeps a hand counted or uncounted. Count it first, and then correct it."
@@ -171,7 +171,7 @@ def _lacks_information(result: Result) -> bool:
 
 
 def what_if_awarded(record: HandRecord, awards: Mapping[int, Cents]) -> Proposal:
-    """The floor names each seat's share of the pots."""
+    """Proposes that the pots go to the seats in the amounts that the floor names."""
     hand = without_half_dealt_cards(record.hand)
     if hand.fouled and hand.middle:
         hand = _called_off(hand, sum(awards.values()))
@@ -225,21 +225,18 @@ def what_if_kept(record: HandRecord, entry_id: str) -> Proposal:
         raise RunTwiceError("not-found", f"Hand {record.number} has no such payouts in conflict.")
     others = tuple(each.entry.id for each in record.rivals if each is not kept)
     before = pushes(record.paid) if record.paid else {}
-    proposal = Proposal(
-        record.id,
-        (entry_id, *others),
-        kept.hand,
-        as_asked(record, kept.result),
-        before,
-        record.pushed_by(kept),
-        _seen(record),
-    )
+    result, pushed = as_asked(record, kept.result), record.pushed_by(kept)
+    proposal = Proposal(record.id, (entry_id, *others), kept.hand, result, before, pushed, _seen(record))
     return _with_debts(record, record.custody_under(kept), proposal)
 
 
-def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> Proposal:
+def refuse_conflict(record: HandRecord) -> None:
     if len(record.rivals) > 1:
         raise RunTwiceError("conflict", f"Hand {record.number} was changed in two places. First choose which stands.")
+
+
+def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[int, Cents]) -> Proposal:
+    refuse_conflict(record)
     if record.status is Status.VOID:
         raise RunTwiceError("void", f"Hand {record.number} is void, and cannot be changed.")
     result = as_asked(record, result)

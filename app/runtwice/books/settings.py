@@ -52,9 +52,9 @@ class Settings:
     chosen: frozenset[str] = field(default=frozenset(), compare=False)  # the `CONTROLS` that a manager has set
 
     def as_they_bind(self, name: str, staff: Sequence[Person]) -> "Settings":
-        """For this person. A control that needs somebody else binds only where the room has somebody else.
+        """The settings for this person: the controls are off if the staff has nobody else to sign.
 
-        With no staff there is nobody, unless the controls were set on purpose, for names alone.
+        With no staff at all, a control binds only if it was set on purpose, and it then goes by names alone.
         """
         if not staff:
             return replace(self, **{key: off for key, off in CONTROLS.items() if key not in self.chosen})
@@ -79,7 +79,7 @@ class Settings:
             return wall_time.replace(tzinfo=_usual_offset()).astimezone(UTC)
 
     def gaming_day(self, day: date) -> tuple[datetime, datetime]:
-        """Its start, and the next day's: 23 or 25 hours apart across a clock change."""
+        """When this gaming day starts and ends, which is 23 or 25 hours apart across a clock change."""
         return self._start_of(day), self._start_of(day + timedelta(days=1))
 
     def day_of(self, moment: datetime) -> date:
@@ -87,7 +87,7 @@ class Settings:
         return day if moment >= self._start_of(day) else day - timedelta(days=1)
 
     def shifts_on(self, day: date) -> list[WorkedShift]:
-        """One that is under way as the gaming day starts is cut in two, so that no shift is in two days."""
+        """The shifts of a gaming day. One that spans the day's start is cut in two, so none is in two days."""
         first, last = self.gaming_day(day)
         ordered = sorted(self.shifts, key=lambda shift: (shift.starts < self.day_starts, shift.starts))
         names = {first: ordered[-1].name if ordered else ""}
@@ -109,7 +109,7 @@ class Settings:
 
 
 def _usual_offset() -> tzinfo | None:
-    """Windows knows no local time around 1970, where a clock with a dead battery starts."""
+    """Stands in for the local zone around 1970, where a dead clock starts and Windows knows no local time."""
     return FIRST_BUILT.astimezone().tzinfo
 
 
@@ -125,7 +125,7 @@ class LedgerInfo:
 
 
 def write_settings(settings: Settings) -> SettingsChange:
-    """A control that nobody has set is left out, and so follows the default."""
+    """The settings as an entry. A control that nobody has set is left out, and so follows the default."""
     chosen = {key for key in CONTROLS if key in settings.chosen or getattr(settings, key) != getattr(Settings(), key)}
     return SettingsChange(
         room=settings.room,
@@ -142,7 +142,7 @@ def write_settings(settings: Settings) -> SettingsChange:
 
 
 def stored_settings(changes: Sequence[SettingsChange], own_zone: str) -> Settings:
-    """As the last of these left them. Version 0.2.0 turned a control off by leaving it out once it had been on."""
+    """The settings after these changes. A control that was once set and is then left out is off."""
     if not changes:
         return Settings(time_zone=own_zone)
     saved = changes[-1]
@@ -185,7 +185,7 @@ class TablePlan:
     time_raked: bool = False
 
     def setup_under(self, rules: RuleSet) -> TableSetup:
-        """On its first game."""
+        """The table as this plan sets it up, on its first game."""
         hand = Hand(rules=rules, table=self.name, currency=self.currency, kind=self.kind, time_raked=self.time_raked)
         return with_variant(TableSetup(replace(hand, unit=self.unit or hand.unit), self.seats), self.games[0])
 

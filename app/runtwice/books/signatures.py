@@ -52,7 +52,7 @@ class StaffHistory:
             yield from filter(None, (self._by_the_rooms_staff(each, table, earlier) for each in signed))
 
     def _by_its_own_staff(self, signature: SignedName, entry: Entry, earlier: list[Placed]) -> Query | None:
-        """A station knew of the changes that it had made itself, and may have known of any other."""
+        """Judges by the changes of staff that the station had made itself. It may have known of any other."""
         staff, code = _staff_changes(self._placed), code_of(base_of(entry.station))
         known = [e for e in _staff_changes(earlier) if code_of(base_of(e.station)) == code and e.time <= entry.time]
         if not known and signature.proof is not ApprovalProof.PIN:
@@ -107,7 +107,7 @@ def _enrolments(table: str, placed: Iterable[Placed]) -> list[Placed]:
 
 
 def _was_brought(entry: Entry, table: str, earlier: Iterable[Placed]) -> bool:
-    """Whether the table wrote it before it joined the room. Version 0.1.0 noted only the time of that."""
+    """Whether the table wrote the entry before it joined the room. Old enrolments give only the time of joining."""
     for number, (_position, joined) in enumerate(_enrolments(table, earlier)):
         if isinstance(joined.payload, Enrolment) and (brought := joined.payload.brought) is not None:
             if entry.sequence <= brought.get(entry.station, 0):

@@ -91,7 +91,7 @@ def same_name(one: str, other: str) -> bool:
 
 
 def is_easily_guessed(pin: str) -> bool:
-    """Repeats, such as 1111, 1212 and 1122, and runs, such as 1234, 7890 and 2468."""
+    """Whether a PIN is a repeat, such as 1111, 1212 or 1122, or a run, such as 1234, 7890 or 2468."""
     if not (pin.isascii() and pin.isdigit()):
         return False
     repeats = pin in (pin * 2)[1:-1] or pin[::2] == pin[1::2]

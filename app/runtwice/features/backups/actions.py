@@ -41,7 +41,7 @@ class Backup:
 
 
 def back_up(ledger: Ledger, path: Path) -> Backup:
-    """The file appears only once it is checked, and never over another. A faulty copy gets another name."""
+    """Copies the ledger to a new file, which appears only once it is checked. A faulty copy gets another name."""
     path = expanded(path)
     if path.is_dir():
         path /= f"runtwice-{_now():%Y%m%d-%H%M%S}.db"
@@ -70,7 +70,7 @@ def _back_up(ledger: Ledger, path: Path, if_faulty: Path, *, apart: bool = False
 
 
 def check_copy(draft: Path, copy_of: str) -> Backup:
-    """The one test of `backup` and `restore`. If only what is derived is wrong, the draft is rebuilt."""
+    """Checks a copy, for both `backup` and `restore`. If only its derived tables are wrong, it is rebuilt."""
     with draft_beside(draft) as mended:
         with open_draft(draft, copy_of) as copy:
             faults = tuple(whole.faults(copy)[:_MOST_FAULTS])
@@ -85,13 +85,13 @@ def check_copy(draft: Path, copy_of: str) -> Backup:
 
 
 def last_good_backup(room: Transaction) -> datetime | None:
-    """On whichever computer it was made."""
+    """When the room was last backed up well, on any computer."""
     noted = stations.local_value(room, "backed up")
     return datetime.fromisoformat(noted) if noted else None
 
 
 def hands_in(ledger: Ledger) -> int:
-    """Nought, if damage keeps them from being counted."""
+    """How many hands the ledger has, or 0 if damage keeps them from being counted."""
     try:
         with ledger.reading() as tx:
             return search.count(tx, Search())
@@ -102,7 +102,7 @@ def hands_in(ledger: Ledger) -> int:
 
 
 def daily_backups(folder: Path) -> list[Path]:
-    """Oldest first."""
+    """The daily backups in this folder, oldest first."""
     found = [(int(named["serial"]), path) for path in folder.glob("*") if (named := _DAILY.fullmatch(path.name))]
     return [path for _serial, path in sorted(found)]
 
@@ -115,18 +115,16 @@ def second_place(ledger: Ledger) -> Path | None:
 def fit_for_backups(ledger: Ledger, folder: Path) -> Path:
     folder = expanded(folder).absolute()
     if not os.path.isdir(folder) or not os.access(folder, os.W_OK):  # noqa: PTH112 (too long a name raises)
-        raise RunTwiceError(
-            "bad-value", f"{printable(str(folder))} is not a folder that can be written to.", "second_place"
-        )
+        message = f"{printable(str(folder))} is not a folder that can be written to."
+        raise RunTwiceError("bad-value", message, "second_place")
     if folder.resolve() in (ledger.backups.resolve(), ledger.backups.resolve().parent):
-        raise RunTwiceError(
-            "bad-value", "The backups are there already. Choose a folder on another disk.", "second_place"
-        )
+        message = "The backups are there already. Choose a folder on another disk."
+        raise RunTwiceError("bad-value", message, "second_place")
     return folder
 
 
 def set_second_place(ledger: Ledger, folder: Path | None) -> None:
-    """The ledger gets a folder of its own there, so that several can share one disk."""
+    """Chooses where daily backups are also copied. Each ledger gets its own folder there, so several can share."""
     if folder is None:
         return ledger.safe.forget(_SECOND_PLACE)
     folder, before = fit_for_backups(ledger, folder), second_place(ledger)
@@ -139,9 +137,10 @@ def set_second_place(ledger: Ledger, folder: Path | None) -> None:
 
 
 def copy_to_second_place(ledger: Ledger, *, rotate: bool, again: bool = False) -> Path | None:
-    """The newest daily backup, unless that day's is there and it is not to be copied `again`.
+    """Copies the newest daily backup to the second place, if there is one, and returns the copy.
 
-    Returns the copy, if there is a second place."""
+    A copy of the same day that is already there is kept, unless it is to be copied `again`.
+    """
     if not (folder := second_place(ledger)) or not (newest := next(reversed(daily_backups(ledger.backups)), None)):
         return None
     if not folder.is_dir():  # to make it again would put it on the wrong disk
@@ -177,7 +176,7 @@ def daily_backup_is_due(ledger: Ledger, today: date | None = None) -> bool:
 
 
 def make_daily_backup(ledger: Ledger, today: date | None = None, *, apart: bool = False) -> Backup:
-    """A second on one day replaces the first. While the ledger has faults, no older backup is given up.
+    """Makes today's backup, in place of any earlier one of today. While the ledger has faults, none is deleted.
 
     A window asks for the check to be made `apart`, in a process of its own.
     """

@@ -29,7 +29,7 @@ _MOST_NAMED = 50  # unfinished hands of each kind
 
 
 def shifts_to_close(ledger: Ledger) -> list[WorkedShift]:
-    """The one that has ended and the one under way, where they are not closed. The likelier is first."""
+    """The shift that last ended and the one under way, unless they are closed. The likelier to close is first."""
     with ledger.reading() as tx:
         return _shifts_to_close(tx)
 
@@ -50,7 +50,7 @@ def draw_up_close(ledger: Ledger, shift: WorkedShift) -> Close:
 
 
 def close_shift(ledger: Ledger, by: Signer, incoming: Signer, seen: Close, note: str = "") -> SignedClose:
-    """Both sign for what is handed over as it was `seen`. Hands that have come in since are in the figures too."""
+    """Two supervisors sign for the hand-over as it was `seen`. Hands that came in since are in the figures too."""
     with signed_for(ledger, by, ShiftClosed.signing) as tx:
         taking_over = countersigned(tx, by, incoming, "a close", ShiftClosed.signing)
         shift = next((each for each in _shifts_to_close(tx) if each.ends == seen.ends), None)
@@ -65,13 +65,13 @@ def close_shift(ledger: Ledger, by: Signer, incoming: Signer, seen: Close, note:
 
 
 def past_closes(ledger: Ledger, most: int | None = None) -> list[SignedClose]:
-    """The latest first."""
+    """The closes that were signed, the latest first."""
     with ledger.reading() as tx:
         return [_signed(each.entry) for each in islice(calendars.latest(tx, ShiftClosed), most)]
 
 
 def find_close(ledger: Ledger, number: int | None = None) -> SignedClose:
-    """By default, the latest."""
+    """The close with this number, or by default the latest."""
     with ledger.reading() as tx:
         closes = (_signed(each.entry) for each in calendars.latest(tx, ShiftClosed))
         if found := next((each for each in closes if number in (None, each.close.number)), None):
@@ -95,7 +95,7 @@ def _not_closed(tx: Transaction, shift: WorkedShift) -> Iterator[Posted]:
 
 
 def _drawn_up(tx: Transaction, shift: WorkedShift) -> Close:
-    """It takes in any shift since the last close that nobody closed, so that no posting falls between two."""
+    """A close takes in every shift since the last close, so that no posting falls between two closes."""
     settings, posted = settings_in_force(tx), list(_not_closed(tx, shift))
     signed = found[1] if (found := _last(tx)) else None
     last = signed.close if signed else None
@@ -140,7 +140,7 @@ def _to_hand_over(tx: Transaction) -> tuple[HandedOver, ...]:
 
 
 def _silent_tables(tx: Transaction) -> tuple[str, ...]:
-    """They may have hands that the room has not seen."""
+    """The tables that are out of touch, and so may have hands that the room has not seen."""
     in_use = (table for table in roster.all_tables(tx) if not table.retired)
     return tuple(table.name for table in in_use if is_silent(table) or table.runs_another_version)
 

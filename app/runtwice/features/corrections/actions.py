@@ -10,7 +10,7 @@ from runtwice.books.agreement import agreement_queries, card_queries, count_quer
 from runtwice.books.controls import correction_size, under_review
 from runtwice.books.debts import DebtState, StoredDebt, write_amounts
 from runtwice.books.payloads import Correction, Counted, Review, Settled, Void
-from runtwice.books.proposal import Proposal
+from runtwice.books.proposal import Proposal, refuse_conflict
 from runtwice.books.record import HandFields, HandRecord, Statement, Status, hand_fields, pushes
 from runtwice.books.staff import ApprovalProof, Signer
 from runtwice.core.hand import FloorRuling, Hand
@@ -22,11 +22,7 @@ from runtwice.core.validation import with_count
 from runtwice.features.hands.lookup import changed_meanwhile, hand_called
 from runtwice.features.hands.recording import NotPayable, add_to, flag_all
 from runtwice.features.staff.access import approval_by, refuse_auditor
-from runtwice.features.staff.controls import (
-    acting_on,
-    controls_on,
-    countersigned,
-)
+from runtwice.features.staff.controls import acting_on, controls_on, countersigned
 from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store.database import Ledger
@@ -83,7 +79,7 @@ def _held_for(proposal: Proposal) -> dict[str, dict[int, str]] | None:
 
 
 def _refuse_if_stale(record: HandRecord, proposal: Proposal) -> None:
-    """Of two supervisors who correct one hand at once, the second is sent back to look again."""
+    """Refuses a proposal that changes nothing, or whose hand somebody else has changed since it was made."""
     if proposal.is_stale(record):
         raise changed_meanwhile(record)
     if proposal.changes_nothing(record):
@@ -148,10 +144,7 @@ def count_hand(
         refuse_auditor(tx, by)
         record = hand_called(tx, name)
         old, shared = record.current, record.current.result
-        if len(record.rivals) > 1:
-            raise RunTwiceError(
-                "conflict", f"Hand {record.number} was changed in two places. First choose which stands."
-            )
+        refuse_conflict(record)
         if record.status is not Status.UNCOUNTED or shared is None:
             why = "To change its amounts, correct it" if record.counts else "Only an uncounted hand can be counted"
             raise RunTwiceError("not-uncounted", f"Hand {record.number} is {record.status}. {why}.")

@@ -55,7 +55,7 @@ def settle_debt(
 def debt_marked(
     record: HandRecord, number: int, how: DebtState, note: str, amount: Cents | None, second: str = ""
 ) -> DebtMarked:
-    """All the rest is written with no amount."""
+    """The entry that marks a debt. It states an amount only for a part payment."""
     part = decimal(amount) if amount and amount < record.debts[number - 1].rest else None
     return DebtMarked(record.current.entry.id, number, how, note, part, second)
 

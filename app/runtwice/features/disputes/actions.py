@@ -41,7 +41,7 @@ _CLOCKS_DIFFER = timedelta(minutes=5)
 def open_dispute(
     ledger: Ledger, by: Signer, hand: str, complaint: Complaint, patron: Patron | None = None
 ) -> HandRecord:
-    """The new dispute is the last of the record's."""
+    """Opens a dispute, which is the last of the `disputes` in the record that is returned."""
     with acting_on(ledger, by, hand, DisputeOpened.signing) as action:
         return _open(action, complaint, patron)
 
@@ -146,15 +146,14 @@ def release_held(
     Before the hand is paid they are nobody's, so they go back to the pot.
     """
     with acting_on(ledger, by, hand, Released.signing) as action:
-        record = action.record
-        holding = [each.id for each in record.disputes if each.held]
-        dispute = dispute_of(record, dispute_id or (holding[0] if len(holding) == 1 else None))
-        amounts = write_amounts(amounts_to_release(record, dispute, to))
+        holding = [each.id for each in action.record.disputes if each.held]
+        dispute = dispute_of(action.record, dispute_id or (holding[0] if len(holding) == 1 else None))
+        amounts = write_amounts(amounts_to_release(action.record, dispute, to))
         return action.add(Released(dispute.id, amounts, typed(note, "note")))
 
 
 def dispute_of(record: HandRecord, dispute_id: str | None = None) -> Dispute:
-    """By its id or its number on the hand, from 1. Neither is needed where only one is still going on."""
+    """The dispute with this id, or this number on the hand from 1. By default, the only one still going on."""
     if dispute_id is None:
         found = [each for each in record.disputes if each.stage is not DisputeStage.FINAL] or list(record.disputes)
     else:
@@ -162,28 +161,27 @@ def dispute_of(record: HandRecord, dispute_id: str | None = None) -> Dispute:
     if not found:
         raise RunTwiceError("not-found", f"Hand {record.number} has no such dispute.", "dispute")
     if len(found) > 1:
-        raise RunTwiceError(
-            "bad-value", f"Hand {record.number} has {len(record.disputes)} disputes. Say which.", "dispute"
-        )
+        message = f"Hand {record.number} has {len(record.disputes)} disputes. Say which."
+        raise RunTwiceError("bad-value", message, "dispute")
     return found[0]
 
 
 def patron_details(ledger: Ledger, by: Signer | None, dispute_id: str) -> Patron | None:
-    """None if none were given, they were erased, or they were given at another station."""
+    """The patron's name and contact. None if there were none, they were erased, or another station has them."""
     with ledger.reading() as tx:
         require_reader(tx, by, "see a patron's details")
         return private.patron_of(tx, dispute_id)
 
 
 class Erased(NamedTuple):
-    """An erasure that is in the ledger."""
+    """The hand after an erasure, and whether the details are gone for good."""
 
     record: HandRecord
     is_gone: bool  # from the database's files too. A program that is still reading keeps a copy there
 
 
 def erase_patron(ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None) -> Erased:
-    """The chain keeps only the salted digest, so it still verifies. Erasing again tries again to clear the copies."""
+    """Deletes a patron's name and contact, which are outside the chain. Erasing again clears any copy that stayed."""
     with acting_on(ledger, by, hand, Erasure.signing) as action:
         dispute = dispute_of(action.record, dispute_id)
         if not dispute.patron_digest:
@@ -248,13 +246,12 @@ def each_line(ledger: Ledger, *, to_do: bool = False) -> Iterator[RegisterLine]:
 def file_dispute(
     ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None, **changes: Unpack[RegisterChange]
 ) -> HandRecord:
-    """Whatever is not given stays as it was. It may be done at any stage."""
+    """Changes a dispute's details in the register, at any stage. Whatever is not given stays as it was."""
     with acting_on(ledger, by, hand, DisputeFiled.signing) as action:
         dispute = dispute_of(action.record, dispute_id)
         filed = replace(dispute.filing, **changes)
-        filed = replace(
-            filed, case_number=typed(filed.case_number, "case_number"), camera=typed(filed.camera, "camera")
-        )
+        case_number, camera = typed(filed.case_number, "case_number"), typed(filed.camera, "camera")
+        filed = replace(filed, case_number=case_number, camera=camera)
         if reported_at := changes.get("reported_at"):
             _refuse_unlikely(dispute, reported_at)
             local = settings_in_force(action.tx).local(reported_at)  # the history tells it by the room's clocks

@@ -105,7 +105,7 @@ def export(
     sign: bool = False,
     progress: Progress = unwatched,
 ) -> Exported:
-    """Oldest first, from one view of the ledger and in flat memory. `hand` is an id or a number."""
+    """Writes hands to a file, oldest first, from one view of the ledger. `hand` is an id or a number."""
     room, search, writers = ledger_info(ledger), search or Search(), dict(_WRITERS)
     if sign:  # before the ledger is read, since a first key is an entry
         from runtwice.features.exports.certificates import sign_file, signing_key
@@ -201,7 +201,7 @@ class Imported:
 
 
 def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progress: Progress = unwatched) -> Imported:
-    """All or nothing. Where there are staff it takes a manager, since an export can bring staff with it."""
+    """Takes in a whole export, or none of it. It takes a manager, since an export can bring staff with it."""
     # Read through once before anything is locked, so that a damaged file holds up no table.
     with checked_chain(path) as exported, ledger.writing() as tx:
         refusal = _refusal(tx, by, sample=SampleMark.kind in exported.kinds)
@@ -225,7 +225,7 @@ def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progr
 
 
 def _refusal(tx: Transaction, by: Signer | None, *, sample: bool) -> RunTwiceError | None:
-    """By the ledger as it was before the import. It matters only once there is something to add."""
+    """Why nothing may be added, going by the ledger before the import. An import that adds nothing is allowed."""
     if count_entries(tx) and sample != bool(chain.room_entries(tx, SampleMark)):
         return RunTwiceError("sample-ledger", "A sample ledger and a real one cannot be mixed. Import into a new file.")
     try:
@@ -236,7 +236,7 @@ def _refusal(tx: Transaction, by: Signer | None, *, sample: bool) -> RunTwiceErr
 
 
 class ExportOptions(NamedTuple):
-    """These options say how to write an export."""
+    """The answers to the export form."""
 
     format: Format
     anonymise: bool

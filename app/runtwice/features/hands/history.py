@@ -34,14 +34,13 @@ _REOPENED = {
 
 
 def in_words(record: HandRecord, entry: Entry) -> str:
-    """Any entry of this hand's."""
-    if isinstance(entry.payload, payloads.HandPayload):
-        withdrawn = entry.payload.withdrawn if isinstance(entry.payload, payloads.StatesHand) else ()
-        taken_back = f"Entered and then changed: {'; '.join(withdrawn)}." if withdrawn else ""
-        return " ".join(
-            filter(None, [*_about_hand(record, entry, entry.payload), _incidents(record, entry), taken_back])
-        )
-    return office_entry_in_words(entry)
+    """A line of the hand's history."""
+    if not isinstance(said := entry.payload, payloads.HandPayload):
+        return office_entry_in_words(entry)
+    sentences = [*_about_hand(record, entry, said), _incidents(record, entry)]
+    if isinstance(said, payloads.StatesHand) and said.withdrawn:
+        sentences.append(f"Entered and then changed: {'; '.join(said.withdrawn)}.")
+    return " ".join(filter(None, sentences))
 
 
 def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload) -> list[str]:
@@ -57,11 +56,8 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
         case payloads.FloorCall():
             return ["Floor called.", payload.note]
         case payloads.Approved():
-            return [
-                _ruling(record, entry) or _approval(payload),
-                "Given at the podium." * payload.at_podium,
-                payload.note,
-            ]
+            where = "Given at the podium." if payload.at_podium else ""
+            return [_ruling(record, entry) or _approval(payload), where, payload.note]
         case payloads.Parked():
             return ["Parked, unpaid.", payload.note]
         case payloads.Abandoned():
@@ -127,7 +123,7 @@ def _released(record: HandRecord, entry: Entry) -> str:
 def chips_to(
     hand: Hand | StoredHand, amounts: Mapping[int, Cents] | Mapping[int | None, Cents], word: str = "to"
 ) -> str:
-    """`$60 to seat 1, $70 to seat 2`."""
+    """Amounts by seat, such as `$60 to seat 1, $70 to seat 2`."""
     ordered = sorted(amounts.items(), key=lambda each: each[0] or 0)
     return ", ".join(f"{spoken(amount, hand.currency)} {word} {party_name(seat)}" for seat, amount in ordered if amount)
 
@@ -148,7 +144,7 @@ def _ruling(record: HandRecord, entry: Entry) -> str:
 
 
 def _incidents(record: HandRecord, entry: Entry) -> str:
-    """Those that this entry is the first to state."""
+    """Names the incidents that this entry is the first to state."""
     earlier: Counter[IncidentKind] = Counter()
     for each in record.statements:
         kinds = Counter(incident.kind for incident in each.payload.hand.incidents)
@@ -191,13 +187,13 @@ def debt_in_words(hand: Hand | StoredHand, debt: Debt) -> str:
 
 
 def lapsing(hand: Hand | StoredHand, debts: Iterable[Debt]) -> str:
-    """What a void does to these debts, if anything."""
+    """Says which of these debts a void cancels. It is empty if none is outstanding."""
     owed = "; ".join(debt_in_words(hand, replace(debt, amount=debt.outstanding)) for debt in debts if debt.outstanding)
     return f"Outstanding debts lapse: {owed}." if owed else ""
 
 
 def office_entry_in_words(entry: Entry) -> str:
-    """An entry about the room, and not about a hand."""
+    """A line of the room's log, for an entry that is about no hand."""
     payload = entry.payload
     assert not isinstance(payload, payloads.HandPayload)
     match payload:
@@ -209,11 +205,8 @@ def office_entry_in_words(entry: Entry) -> str:
             shift = f"the shift {payload.close.shift} of " if payload.close.shift else ""
             return f"Closed {shift}{payload.close.day}, and handed over to {payload.incoming}."
         case payloads.Arrival():
-            late = (
-                "1 entry came after its"
-                if len(payload.entries) == 1
-                else f"{len(payload.entries):,} entries came after their"
-            )
+            count = len(payload.entries)
+            late = "1 entry came after its" if count == 1 else f"{count:,} entries came after their"
             return f"{late} day was closed. Posted on {payload.day}."
         case payloads.WrongPin():
             return "A wrong PIN was tried."

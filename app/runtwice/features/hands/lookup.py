@@ -12,7 +12,7 @@ from runtwice.ledger.store.database import Ledger, Transaction
 
 
 def find_hand(ledger: Ledger, name: str) -> HandRecord:
-    """By its id or its number."""
+    """The hand with this id or number."""
     with ledger.reading() as tx:
         return hand_called(tx, name)
 
@@ -29,7 +29,7 @@ def hand_called(tx: Transaction, name: str) -> HandRecord:
 def list_hands(
     ledger: Ledger, wanted: Search | None = None, limit: int = 50, after: Listing | None = None
 ) -> list[Listing]:
-    """One page, newest first. For the next, pass its last line as `after`."""
+    """A page of the hands that match, newest first. For the next page, pass its last line as `after`."""
     with ledger.reading() as tx:
         return search.page(tx, wanted or Search(), limit, after)
 

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 
 from runtwice.books.agreement import (
     SLIP,
@@ -16,7 +17,7 @@ from runtwice.books.agreement import (
     terms_agreed,
 )
 from runtwice.books.clock import FIRST_BUILT, wrong_clock, wrong_clock_in_words
-from runtwice.books.entry import RUNTWICE
+from runtwice.books.entry import RUNTWICE, Entry
 from runtwice.books.payloads import (
     Abandoned,
     Agreed,
@@ -29,7 +30,7 @@ from runtwice.books.payloads import (
     Settled,
 )
 from runtwice.books.proposal import without_half_dealt_cards
-from runtwice.books.record import HandRecord, hand_fields
+from runtwice.books.record import HandFields, HandRecord, hand_fields
 from runtwice.books.staff import ApprovalProof, Signer
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.language import in_english
@@ -48,7 +49,7 @@ from runtwice.ledger.store.database import Ledger, Transaction
 
 
 class NotPayable(RunTwiceError):
-    """A hand that its verdict stops, so that nothing was stored."""
+    """The hand's verdict does not allow it to be paid, so nothing was stored."""
 
     def __init__(self, result: Result) -> None:
         super().__init__("not-payable", " ".join(f"{each.message} ({each.cite})" for each in result.reasons))
@@ -80,17 +81,45 @@ def record_hand(
             raise NotPayable(settle(hand))
         queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
         queries += [*call_queries(record), *clock_queries(tx, hand.played_at, record), *name_queries(tx, hand.rules)]
-        stated = hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
+        stated = _stated(hand, record, earlier_dealers)
         settled = Settled(**stated, result=StoredResult.of(result), withdrawn=tuple(withdrawn))
-        entry = chain.append(tx, settled, hand.dealer, hand.id)
-        return flag_all(tx, HandRecord([*(record.entries if record else ()), entry]), queries)
+        return flag_all(tx, _with(record, chain.append(tx, settled, hand.dealer, hand.id)), queries)
+
+
+def _store_unpaid(
+    kind: type[Agreed | FloorCall | Parked | Abandoned],
+    ledger: Ledger,
+    hand: Hand,
+    note: str = "",
+    earlier_dealers: Sequence[str] = (),
+    withdrawn: Sequence[str] = (),
+) -> HandRecord:
+    """Stores the hand as it stands, finished or not. The same again changes nothing."""
+    hand = _identified(hand)
+    with ledger.writing() as tx:
+        record = _unpaid_record(tx, hand)
+        hand = _placed(tx, hand, record)
+        stated = _stated(hand, record, earlier_dealers)
+        payload = kind(**stated, result=_verdict(hand), note=typed(note, "note"), withdrawn=tuple(withdrawn))
+        if record and record.current.payload == payload:
+            return record
+        if kind is Agreed and record and record.agreement:
+            refuse_other_terms(record.agreement.hand, hand)
+            return record
+        queries = list(abandoning_queries(record)) if kind is Abandoned else []
+        return flag_all(tx, _with(record, chain.append(tx, payload, hand.dealer, hand.id)), queries)
+
+
+call_floor = partial(_store_unpaid, FloorCall)
+park_hand = partial(_store_unpaid, Parked)  # for the floor to finish, so that the next hand can start
+abandon_hand = partial(_store_unpaid, Abandoned)
 
 
 def store_agreement(
     ledger: Ledger, hand: Hand, earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
 ) -> HandRecord:
     """Stores the answers once the last is in. They then bind, until `reopen_agreement`."""
-    return _store_unpaid(ledger, Agreed, hand, "", earlier_dealers, withdrawn)
+    return _store_unpaid(Agreed, ledger, hand, "", earlier_dealers, withdrawn)
 
 
 def reopen_agreement(
@@ -101,8 +130,7 @@ def reopen_agreement(
     with ledger.writing() as tx:
         if how is AgreementChange.SIGNED:
             require(tx, by, Agreed.signing)
-        record = chain.hand_record(tx, hand.id)
-        _refuse_if_closed(record)
+        record = _unpaid_record(tx, hand)
         if record and record.agreement is None and signer is None:
             return  # a retry
         note = typed(reason, "reason", required=how is AgreementChange.SIGNED)
@@ -110,33 +138,10 @@ def reopen_agreement(
         reopened = Agreed(**hand_fields(_placed(tx, hand, record)), reopened=how, signed=proof, note=note)
         entry = chain.append(tx, reopened, signer.name if signer else hand.dealer, hand.id)
         # A slip may have waited for the ledger, but one that is later still is no slip.
-        if how is not AgreementChange.SLIP or (
-            record and record.agreement and entry.time - record.agreement.entry.time > 2 * SLIP
-        ):
+        is_late = record and record.agreement and entry.time - record.agreement.entry.time > 2 * SLIP
+        if how is not AgreementChange.SLIP or is_late:
             who = signer.name if signer else "the dealer, with no signature"
-            flag_all(
-                tx, HandRecord([*(record.entries if record else ()), entry]), [f"The agreement was changed by {who}."]
-            )
-
-
-def call_floor(
-    ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
-) -> HandRecord:
-    """Stores the hand as it stands, finished or not."""
-    return _store_unpaid(ledger, FloorCall, hand, note, earlier_dealers, withdrawn)
-
-
-def park_hand(
-    ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
-) -> HandRecord:
-    """Leaves the hand unpaid for the floor to finish, so that the next can start."""
-    return _store_unpaid(ledger, Parked, hand, note, earlier_dealers, withdrawn)
-
-
-def abandon_hand(
-    ledger: Ledger, hand: Hand, note: str = "", earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
-) -> HandRecord:
-    return _store_unpaid(ledger, Abandoned, hand, note, earlier_dealers, withdrawn)
+            flag_all(tx, _with(record, entry), [f"The agreement was changed by {who}."])
 
 
 def approve_hand(ledger: Ledger, hand: Hand, by: Signer, reason: str, *, first_board: bool = False) -> Hand:
@@ -155,8 +160,7 @@ def sign_for_hand(ledger: Ledger, hand: Hand, by: Signer) -> Hand:
 
 def store_approval(tx: Transaction, hand: Hand, by: Signer, *, at_podium: bool = False) -> None:
     require(tx, by, Approved.signing)
-    record = chain.hand_record(tx, hand.id)
-    _refuse_if_closed(record)
+    record = _unpaid_record(tx, hand)
     stated = hand_fields(_placed(tx, hand, record), approval_by(by))
     chain.append(tx, Approved(**stated, result=_verdict(hand), at_podium=at_podium), by.name, hand.id)
 
@@ -172,37 +176,12 @@ def flag_hand(ledger: Ledger, name: str, dealer: str = "", note: str = "", *, ca
 def add_to(
     tx: Transaction, record: HandRecord, payload: HandPayload, actor: str, supersedes: str | None = None
 ) -> HandRecord:
-    return HandRecord([*record.entries, chain.append(tx, payload, actor, record.id, supersedes)])
+    return _with(record, chain.append(tx, payload, actor, record.id, supersedes))
 
 
 def flag_all(tx: Transaction, record: HandRecord, queries: Sequence[str]) -> HandRecord:
     """Brings the hand up for review, if there is anything to ask."""
     return add_to(tx, record, Flag(" ".join(queries)), RUNTWICE) if queries else record
-
-
-def _store_unpaid(
-    ledger: Ledger,
-    kind: type[Agreed | FloorCall | Parked | Abandoned],
-    hand: Hand,
-    note: str,
-    earlier_dealers: Sequence[str],
-    withdrawn: Sequence[str],
-) -> HandRecord:
-    hand = _identified(hand)
-    with ledger.writing() as tx:
-        record = chain.hand_record(tx, hand.id)
-        _refuse_if_closed(record)
-        hand = _placed(tx, hand, record)
-        stated = hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
-        payload = kind(**stated, result=_verdict(hand), note=typed(note, "note"), withdrawn=tuple(withdrawn))
-        if record and record.current.payload == payload:
-            return record
-        if kind is Agreed and record and record.agreement:
-            refuse_other_terms(record.agreement.hand, hand)
-            return record
-        entry = chain.append(tx, payload, hand.dealer, hand.id)
-        queries = list(abandoning_queries(record)) if kind is Abandoned else []
-        return flag_all(tx, HandRecord([*(record.entries if record else ()), entry]), queries)
 
 
 def _identified(hand: Hand) -> Hand:
@@ -211,9 +190,24 @@ def _identified(hand: Hand) -> Hand:
 
 
 def _placed(tx: Transaction, hand: Hand, record: HandRecord | None) -> Hand:
-    """With a time, and in a room with its table's name."""
+    """Fills in the time and the table, where the hand gives none."""
     when = hand.played_at or (record and record.hand.played_at) or datetime.now(UTC)
     return replace(hand, played_at=when, table=hand.table or (record.hand.table if record else own_name(tx)))
+
+
+def _stated(hand: Hand, record: HandRecord | None, earlier_dealers: Sequence[str]) -> HandFields:
+    return hand_fields(hand, _approval(hand, record), [typed(name, "dealer") for name in earlier_dealers])
+
+
+def _with(record: HandRecord | None, entry: Entry) -> HandRecord:
+    return HandRecord([*record.entries, entry] if record else [entry])
+
+
+def _unpaid_record(tx: Transaction, hand: Hand) -> HandRecord | None:
+    """What the ledger has of the hand so far. It refuses one that was paid or voided."""
+    record = chain.hand_record(tx, hand.id)
+    _refuse_if_closed(record)
+    return record
 
 
 def _refuse_if_closed(record: HandRecord | None) -> None:
@@ -222,7 +216,7 @@ def _refuse_if_closed(record: HandRecord | None) -> None:
 
 
 def _same_hand(given: Hand, stored: Hand) -> bool:
-    """A retry may leave out the time or the table, reorder the seats, or come after its rule file changed."""
+    """Whether `given` is a retry. It may lack the time or the table, reorder the seats, or have newer rules."""
     if given.rules.name != stored.rules.name or sorted(given.seats, key=repr) != sorted(stored.seats, key=repr):
         return False
     given = replace(given, played_at=given.played_at or stored.played_at, table=given.table or stored.table)
@@ -238,7 +232,7 @@ def _verdict(hand: Hand) -> StoredResult | None:
 
 
 def _approval(hand: Hand, record: HandRecord | None) -> ApprovalProof | None:
-    """By PIN only if the ledger holds that approval, for these very players and answers. Amounts may change."""
+    """The hand's approval counts as by PIN only if the ledger holds it for these very players and answers."""
     if hand.floor is None:
         return None
     given = [each for each in record.statements if isinstance(each.payload, Approved)] if record else []
@@ -251,7 +245,7 @@ def _at_stake(hand: Hand) -> object:
 
 
 def clock_trouble(ledger: Ledger | None) -> str:
-    """Nothing, unless something shows that this computer's clock is wrong."""
+    """A sentence on why this computer's clock must be wrong, or an empty one if nothing shows that."""
     if ledger is None:
         wrong = wrong_clock(datetime.now(UTC), None, ())
     else:
@@ -261,7 +255,7 @@ def clock_trouble(ledger: Ledger | None) -> str:
 
 
 def clock_queries(tx: Transaction, played_at: datetime | None, record: HandRecord | None) -> list[str]:
-    """For a hand that is about to be recorded. One that is old because its file says so raises none."""
+    """Reasons to doubt the time of a hand that is being recorded. An old time in its file is not one."""
     if wrong := clock_fault(tx):
         return [f"{wrong_clock_in_words(wrong)} The time of this hand may be wrong."]
     # No file may give a time in 1970.

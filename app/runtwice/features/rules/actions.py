@@ -31,7 +31,7 @@ def rule_sets(ledger: Ledger) -> list[RuleSet]:
 
 
 def own_rule_sets(ledger: Ledger) -> list[list[RuleSet]]:
-    """Each with all its versions, oldest first, also those that have not started."""
+    """The versions of each of the room's own rule sets, oldest first, with those that have yet to start."""
     found: dict[str, list[RuleSet]] = {}
     with ledger.reading() as tx:
         for rules in _versions(tx):
@@ -40,13 +40,13 @@ def own_rule_sets(ledger: Ledger) -> list[list[RuleSet]]:
 
 
 def saved_versions(ledger: Ledger, name: str) -> list[RuleSet]:
-    """Oldest first."""
+    """The versions of the room's rule set of this name, oldest first."""
     with ledger.reading() as tx:
         return _versions(tx, name)
 
 
 def saved_rules(ledger: Ledger, name: str) -> RuleSet | None:
-    """The version in force."""
+    """The version in force of the room's rule set of this name, or None if it has no such set."""
     versions = saved_versions(ledger, name)
     now = datetime.now(UTC)
     if (rules := version_in_force(versions, now)) or not versions:
@@ -58,7 +58,7 @@ def saved_rules(ledger: Ledger, name: str) -> RuleSet | None:
 
 
 def saved_rules_at(location: str, name: str, *, latest: bool = False) -> RuleSet | None:
-    """For commands that store nothing, and so must not create a ledger. The `latest` may still be waiting."""
+    """Reads saved rules without creating a ledger. The `latest` version may have yet to start."""
     if not ledger_exists(location):
         return None
     with open_to_read(location) as ledger:
@@ -70,12 +70,12 @@ def ledger_exists(location: str) -> bool:
 
 
 def usual_currency(ledger: Ledger) -> str:
-    """That of the latest hand, for rules that name none."""
+    """The currency of the latest hand, in which to show rules that name none."""
     return next((each.currency for each in list_hands(ledger, limit=1)), "")
 
 
 def save_rules(ledger: Ledger, by: Signer, rules: RuleSet) -> RuleSet:
-    """As the next version under its name. Old hands carry the rules that they were settled under."""
+    """Saves a rule set as the next version under its name. Stored hands keep the rules that they had."""
     if not squeezed(rules.name) or squeezed(rules.name) in map(squeezed, built_in_names()):
         raise RunTwiceError("bad-value", "The room's rules need a name of their own, and not a built-in one.", "name")
     with signed_for(ledger, by, HouseRules.signing) as tx:
@@ -86,20 +86,20 @@ def save_rules(ledger: Ledger, by: Signer, rules: RuleSet) -> RuleSet:
 
 
 def change_table_rules(ledger: Ledger, by: Signer | None, table: str, old: RuleSet | None, new: RuleSet) -> None:
-    """Call before a table takes up another rule set. Once there are staff it needs a supervisor. It is logged."""
+    """Logs that a supervisor gives a table another rule set. Call it before the table takes that up."""
     change = TableRules(typed(table, "table"), old.name if old else None, new.name, new.version)
     with signed_for(ledger, by, TableRules.signing) as tx:
         chain.append(tx, change, by.name if by else "")
 
 
 def note_table_rules(ledger: Ledger, table: str, old: RuleSet, new: RuleSet) -> None:
-    """A table has taken up the rules that its room gave it. So the podium sees that it has."""
+    """Logs that a table has taken up the rules that its room gave it, so that the podium can see that."""
     with ledger.writing() as tx:
         chain.append(tx, TableRules(typed(table, "table"), old.name, new.name, new.version), RUNTWICE)
 
 
 def name_queries(tx: Transaction, rules: RuleSet) -> list[str]:
-    """A hand is listed by the name of its rules, so rules must not pass for a built-in or saved set unseen."""
+    """A reason to review a hand whose rules bear the name of a built-in or saved set, but differ from it."""
     named = [
         each for name in built_in_names() if squeezed(name) == squeezed(rules.name) for each in built_in_versions(name)
     ]

@@ -1,6 +1,8 @@
 """Taking on staff, and changing their roles and PINs."""
 
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from runtwice.books.payloads import StaffChange
 from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.actions import fit_for_backups, set_second_place
-from runtwice.features.staff.access import active_staff, hash_pin, pin_matches, require, require_authority
+from runtwice.features.staff.access import active_staff, hash_pin, pin_matches, require, require_authority, signed_for
 from runtwice.features.staff.settings import room_settings, save_settings, zone_called
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted
@@ -29,10 +31,10 @@ def needs_first_manager(ledger: Ledger) -> bool:
 
 
 def make_first_manager(ledger: Ledger, name: str, pin: str) -> Signer:
-    """Also for an imported ledger, which has its staff but none of their PINs."""
+    """Makes a manager where none has a PIN: in a new ledger, or an imported one, whose staff have no PINs."""
     name, hashed = typed(name, "name", required=True), hash_pin(pin)
     with ledger.writing() as tx:
-        require_authority(tx, "change the staff")
+        require_authority(tx, StaffChange.signing.action)
         if _managers_with_pins(tx):
             raise RunTwiceError("not-allowed", "This ledger has a manager, who must sign in to add staff.")
         known = _called(tx, name)
@@ -43,8 +45,7 @@ def make_first_manager(ledger: Ledger, name: str, pin: str) -> Signer:
 
 def add_person(ledger: Ledger, by: Signer, name: str, role: Role, pin: str) -> Person:
     person, hashed = Person(uuid.uuid4().hex, typed(name, "name", required=True), role), hash_pin(pin)
-    with ledger.writing() as tx:
-        _require_manager(tx, by)
+    with _changing_staff(ledger, by) as tx:
         if _called(tx, person.name):
             raise RunTwiceError("bad-value", f"Somebody on the staff is already called {quoted(name)}.", "name")
         enter_person(tx, by.name, person, _ADDED, hashed)
@@ -52,30 +53,26 @@ def add_person(ledger: Ledger, by: Signer, name: str, role: Role, pin: str) -> P
 
 
 def change_role(ledger: Ledger, by: Signer, name: str, role: Role) -> Person:
-    with ledger.writing() as tx:
-        _require_manager(tx, by)
-        person = _person(tx, name)
-        return enter_person(tx, by.name, replace(person, role=role), "role changed")
+    with _changing_staff(ledger, by) as tx:
+        return enter_person(tx, by.name, replace(_person(tx, name), role=role), "role changed")
 
 
 def set_podium_only(ledger: Ledger, by: Signer, name: str, podium_only: bool) -> Person:
-    """The tables then drop the hash of this person's PIN, so that a lost one cannot give it away."""
-    with ledger.writing() as tx:
-        _require_manager(tx, by)
+    """Keeps the hash of this person's PIN off the tables, so that a lost table cannot give it away, or undoes that."""
+    with _changing_staff(ledger, by) as tx:
         change = "signs at the podium only" if podium_only else "signs at the tables too"
         return enter_person(tx, by.name, replace(_person(tx, name), podium_only=podium_only), change)
 
 
 def remove_person(ledger: Ledger, by: Signer, name: str) -> Person:
-    with ledger.writing() as tx:
-        _require_manager(tx, by)
+    with _changing_staff(ledger, by) as tx:
         person = replace(_person(tx, name), active=False)
         private.set_pin(tx, person.id, None)
         return enter_person(tx, by.name, person, "removed")
 
 
 def change_pin(ledger: Ledger, by: Signer, name: str, pin: str) -> Person:
-    """One's own, or anyone's for a manager. This is all that an expired PIN signs for."""
+    """Anybody may change their own PIN, even an expired one. A manager may change anybody's."""
     hashed = hash_pin(pin)
     with ledger.writing() as tx:
         require_authority(tx, "change a PIN")
@@ -87,11 +84,12 @@ def change_pin(ledger: Ledger, by: Signer, name: str, pin: str) -> Person:
         return enter_person(tx, by.name, replace(person, pin_expired=False), _PIN_CHANGED, hashed)
 
 
-def _require_manager(tx: Transaction, by: Signer) -> None:
-    require_authority(tx, "change the staff")
-    if not active_staff(tx):
-        raise RunTwiceError("not-allowed", "Make the first manager first.")
-    require(tx, by, StaffChange.signing)
+@contextmanager
+def _changing_staff(ledger: Ledger, by: Signer) -> Iterator[Transaction]:
+    with signed_for(ledger, by, StaffChange.signing) as tx:
+        if not active_staff(tx):
+            raise RunTwiceError("not-allowed", "Make the first manager first.")
+        yield tx
 
 
 def enter_person(tx: Transaction, actor: str, person: Person, change: str, hashed: str | None = None) -> Person:
@@ -119,7 +117,7 @@ def _person(tx: Transaction, name: str) -> Person:
 
 
 def set_up_ledger(ledger: Ledger, name: str, pin: str, zone: str, second_place: str) -> Signer:
-    """A slip in any answer makes no manager. The zone and the second place for backups may be left empty."""
+    """Makes the first manager, once every answer is good. The zone and the second place for backups are optional."""
     zone = zone_called(zone.strip())
     folder = fit_for_backups(ledger, Path(second_place.strip())) if second_place.strip() else None
     manager = make_first_manager(ledger, name, pin)

@@ -23,8 +23,6 @@ from runtwice.ledger.store import calendars, chain, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 
 EVERYTHING = frozenset(get_args(OfficePayload)) - {SampleMark, HandAlias}
-
-
 # There are so many sign-ins that they would bury the rest.
 CHANGES, SIGN_INS = EVERYTHING - {SignIn}, frozenset({SignIn, WrongPin})
 
@@ -37,7 +35,7 @@ class Logged(NamedTuple):
 
 
 def read_log(ledger: Ledger, kinds: Collection[type[Payload]] = EVERYTHING, most: int | None = None) -> list[Logged]:
-    """The newest first."""
+    """The room's entries of these kinds, newest first."""
     with ledger.reading() as tx:
         found, earlier, zone = chain.latest_room_entries(tx, kinds, most), _earlier(tx), calendars.own_zone(tx)
     newest_first = sorted(found, key=lambda each: each.time, reverse=True)
@@ -45,7 +43,7 @@ def read_log(ledger: Ledger, kinds: Collection[type[Payload]] = EVERYTHING, most
 
 
 def _earlier(tx: Transaction) -> dict[str, list[Entry]]:
-    """What a table saved before it joined the room never counted there, so it is kept apart."""
+    """For each saving of settings or rules, those before it. A table's own never counted in its room."""
     counts, so_far, earlier = stations.speaks_for_the_room(tx), dict[tuple[str, ...], list[Entry]](), {}
     for entry in chain.room_entries(tx, SettingsChange, HouseRules):
         name = entry.payload.rule_set.name.casefold() if isinstance(entry.payload, HouseRules) else ""
@@ -70,7 +68,7 @@ def setting_names() -> dict[str, str]:
 
 
 def settings_in_words(settings: Settings) -> dict[str, str]:
-    """By the keys of `setting_names`."""
+    """Each setting's value in words, under the keys of `setting_names`."""
     return {
         "room": settings.room or _("none"),
         "time_zone": settings.time_zone,
@@ -90,7 +88,7 @@ def settings_changed(old: Settings, new: Settings) -> list[str]:
     return [f"{setting_names()[key]}: {was[key]} → {now[key]}." for key in changed] or [_("Nothing changed.")]
 
 
-def rules_changed(old: RuleSet, new: RuleSet) -> list[str]:
+def _rules_changed(old: RuleSet, new: RuleSet) -> list[str]:
     was, now = rules_by_subject(old, ""), rules_by_subject(new, "")
     lines = []
     for subject in now | was:
@@ -111,5 +109,5 @@ def changed_by(entry: Entry, earlier: Sequence[Entry], own_zone: str) -> list[st
             before = [each.payload for each in earlier if isinstance(each.payload, SettingsChange)]
             return settings_changed(stored_settings(before, own_zone), stored_settings([*before, new], own_zone))
         case HouseRules() as new_rules, HouseRules() as old_rules:
-            return rules_changed(old_rules.rule_set, new_rules.rule_set)
+            return _rules_changed(old_rules.rule_set, new_rules.rule_set)
     return []

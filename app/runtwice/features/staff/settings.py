@@ -83,25 +83,22 @@ def ledger_info(ledger: Ledger) -> LedgerInfo:
 
 
 def logo_of(ledger: Ledger) -> bytes:
-    """One that cannot be drawn must not stop a sheet."""
+    """The room's logo as a PNG. It is empty if there is none or it cannot be drawn, so that no sheet is stopped."""
     with ledger.reading() as tx, suppress(IndexError, ValueError):
         return _as_png(io.BytesIO(base64.b64decode("".join(chain.in_force(tx, LogoSet)[-1].png))))
     return b""
 
 
 def set_logo(ledger: Ledger, by: Signer, picture: Path | None) -> None:
-    """None takes it off."""
+    """Gives the room's sheets this picture as their logo, or with None, takes the logo off."""
     written = ""
     if picture:
         try:
             with open_file(picture) as file:
                 written = base64.b64encode(_as_png(file)).decode()
         except ValueError:
-            raise RunTwiceError(
-                "bad-file",
-                f"A logo is a PNG, JPEG, GIF or BMP picture of at most {_MOST_PIXELS:,} pixels.",
-                str(picture),
-            ) from None
+            message = f"A logo is a PNG, JPEG, GIF or BMP picture of at most {_MOST_PIXELS:,} pixels."
+            raise RunTwiceError("bad-file", message, str(picture)) from None
     with signed_for(ledger, by, LogoSet.signing) as tx:
         chain.append(tx, LogoSet(tuple(written[at : at + _PIECE] for at in range(0, len(written), _PIECE))), by.name)
 
@@ -118,7 +115,6 @@ def _as_png(file: io.BufferedIOBase) -> bytes:
     except (OSError, SyntaxError, Image.DecompressionBombError) as error:
         raise ValueError from error
     picture.thumbnail(_LARGEST)
-    Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB").save(
-        out := io.BytesIO(), "PNG"
-    )
+    on_white = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+    on_white.convert("RGB").save(out := io.BytesIO(), "PNG")
     return out.getvalue()
