@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 from runtwice.core import language
 from runtwice.ui.felt import drawing
 from runtwice.ui.kit import theme
+from runtwice.ui.kit.widgets import fitting
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from runtwice.ui.kit.widgets.fitting import FittedLabel
 from runtwice.ui.table.widgets.line_list import LineList
@@ -30,12 +31,23 @@ def settled(dealer):
     return dealer
 
 
+def painted_words(widget):
+    """What a widget on a canvas paints, as it was fitted to its room."""
+    words, fit = [], fitting.fitted
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(fitting, "fitted", lambda *given: words.append(fit(*given)[0]) or fit(*given))
+        widget.grab()
+    return words
+
+
 def check_screen(dealer):
     window, boxes = dealer.window, {}
     for name, widget in settled(dealer).shown.items():
         assert widget.isVisible() and widget.accessibleName(), name
         assert not isinstance(widget, QAbstractButton) or is_large_enough(widget), name
         words = [each.text() for each in (widget, *widget.findChildren(FittedLabel)) if hasattr(each, "text")]
+        if name.startswith(("line-", "total-")):
+            words += painted_words(widget)
         assert name in MAY_BE_CUT or not any(each.endswith("…") for each in words), (name, words)
         if not (name.startswith("line-") and "scroll" in dealer.shown):
             boxes[name] = QRect(widget.mapTo(window, QPoint()), widget.size())

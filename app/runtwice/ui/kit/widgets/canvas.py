@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVarTuple
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QPixmapCache
-from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
+from PySide6.QtCore import QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QPixmapCache, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractButton, QLabel, QSizePolicy, QWidget
 
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.fitting import draw_box, picture_for, smooth_painter
@@ -35,6 +35,25 @@ class _DrawnBy(NamedTuple):
 def drawn(words: str, draw: Callable[[QPainter, QRectF, *_Facts], object], *facts: *_Facts) -> Drawing:
     """A drawing that is one function of a few values."""
     return _DrawnBy(words, draw, facts)
+
+
+class Picture(QWidget):
+    """A widget that is one drawing, as large as its layout allows."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._drawing: Drawing | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_drawing(self, drawing: Drawing) -> None:
+        self._drawing = drawing
+        self.setAccessibleName(drawing.words)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._drawing:
+            with smooth_painter(self) as painter:
+                self._drawing.paint(painter, QRectF(self.rect()))
 
 
 class Element(NamedTuple):
@@ -109,19 +128,37 @@ class _Label(QLabel):
 
 
 class Canvas(QWidget):
-    """A canvas gives each element a widget, so that it can be tapped and read out."""
+    """Gives each element a widget, so that it can be tapped and read out. Boxes are multiplied by `scale`."""
 
     tapped = Signal(str)
 
-    def __init__(self) -> None:
+    def __init__(self, scale: float) -> None:
         super().__init__()
+        self._scale = scale
         self._widgets: dict[tuple[str, bool], _Button | _Label] = {}
         self._showing: dict[str, _Button | _Label] = {}
+        self._lay_out: Callable[[QSizeF], Iterable[Element]] | None = None
 
     def named(self) -> Iterator[QWidget]:
         return (widget for widget in self._showing.values() if widget.accessibleName())
 
-    def show_elements(self, elements: Iterable[Element], scale: float) -> None:
+    def show_fitted(self, lay_out: Callable[[QSizeF], Iterable[Element]]) -> None:
+        """Shows the elements that `lay_out` gives for the canvas's size, and asks again whenever that changes."""
+        self._lay_out = lay_out
+        if self.isVisible():
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        if self._lay_out:
+            self.show_elements(self._lay_out(QSizeF(self.width() // self._scale, self.height() // self._scale)))
+
+    def show_elements(self, elements: Iterable[Element]) -> None:
         wanted = {element.name: element for element in elements}
         showing = {name: self._widget_for(element) for name, element in wanted.items()}
         for name, widget in self._showing.items():
@@ -129,9 +166,9 @@ class Canvas(QWidget):
                 widget.hide()
         for name, widget in showing.items():
             element, painted = wanted[name], widget.painted
-            if element != painted.element or scale != painted.scale:
-                painted.element, painted.scale = element, scale
-                widget.setGeometry(scaled(element.box, scale))
+            if element != painted.element:
+                painted.element, painted.scale = element, self._scale
+                widget.setGeometry(scaled(element.box, self._scale))
                 widget.setAccessibleName(element.drawing.words)
                 widget.setEnabled(element.live is not False)
                 widget.update()

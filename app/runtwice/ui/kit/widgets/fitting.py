@@ -227,6 +227,8 @@ def draw_amount(
 def draw_wrapped(
     painter: QPainter, box: QRectF, words: str, lettering: Lettering, colour: str, align: Qt.AlignmentFlag = LEFT
 ) -> None:
+    if not words:
+        return
     text, pixels = fitted(words, box.width(), box.height() + 1, lettering)
     painter.setFont(font(pixels, lettering.weight))
     painter.setPen(QColor(colour))

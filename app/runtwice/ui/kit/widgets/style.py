@@ -42,9 +42,6 @@ QPushButton:checked, QPushButton:pressed, QToolButton:checked, QToolButton:press
 QPushButton:focus, QToolButton:focus { border-color: $text; }
 QPushButton:disabled, QToolButton:disabled { background: $panel; color: $edge; border-color: $panel; }
 QPushButton[look~="choice"]:disabled { background: transparent; border-color: $line; }
-QPushButton[look~="item"]:enabled, QPushButton[look~="item"]:disabled { background: $raised; border-color: $raised; }
-QPushButton[look~="item"][look~="chosen"], QPushButton[look~="item"]:enabled:pressed { border-color: $focus; }
-QPushButton[look~="item"][look~="lit"] { border-color: $warn; }
 QPushButton[look][look~="choice"]:enabled:focus { border: $px3 dashed $text; }
 QFrame[look~="entry"] { background: $panel; border: $px2 solid $focus; border-radius: $px8; }
 QFrame[look~="wrong"] { border-color: $bad; }

@@ -54,26 +54,16 @@ def face_of(screen: Screen, choice: Choice) -> Face:
     return Face(choice.name, choice.label, choice.detail, sign, choice.tone, live, choice.chosen)
 
 
-class TapButton(QPushButton):
-    """This button reports its name when it is pressed. Only Tab gives it the focus."""
-
-    def __init__(self, tapped: Tapped) -> None:
-        super().__init__(autoDefault=False)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._tapped = tapped
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.clicked.connect(self._report)
-
-    def _report(self) -> None:
-        self._tapped(self.objectName())
-
-
-class ChoiceButton(TapButton):
-    """This button shows one choice, with its key in the corner."""
+class _ChoiceButton(QPushButton):
+    """Shows one choice, with its key in the corner, and reports its name when pressed. Only Tab gives it the focus."""
 
     def __init__(self, tapped: Tapped, pixels: int, scale: float, *, titled: bool = False) -> None:
         """A titled button reads from the left, with its detail in small print."""
-        super().__init__(tapped)
+        super().__init__(autoDefault=False)
+        self._tapped = tapped
+        self.clicked.connect(self._report)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.face, self._scale, self._titled = Face(), scale, titled
         self._lettering = Lettering(pixels, _SMALLEST, SEMIBOLD).scaled(scale)
         self._lines: list[FittedLabel] = []
@@ -100,6 +90,9 @@ class ChoiceButton(TapButton):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._key.move(self.width() - self._key.width() - round(6 * self._scale), round(3 * self._scale))
         self._refit()
+
+    def _report(self) -> None:
+        self._tapped(self.objectName())
 
     def _show_lines(self) -> None:
         """A push button has one font, so two lines of different sizes are labels."""
@@ -143,7 +136,7 @@ class ButtonRow(QWidget):
     ) -> None:
         super().__init__()
         self._tapped, self._pixels, self._scale, self._snug, self._titled = tapped, pixels, scale, snug, titled
-        self._buttons: list[ChoiceButton] = []
+        self._buttons: list[_ChoiceButton] = []
         self._faces: Sequence[Face] = ()
         self.row = row(spacing=round(gap * scale))
         fill(self, self.row).hide()
@@ -158,7 +151,7 @@ class ButtonRow(QWidget):
 
     def _change_to(self, faces: Sequence[Face]) -> None:
         while len(self._buttons) < len(faces):
-            self._buttons.append(ChoiceButton(self._tapped, self._pixels, self._scale, titled=self._titled))
+            self._buttons.append(_ChoiceButton(self._tapped, self._pixels, self._scale, titled=self._titled))
             self.row.addWidget(self._buttons[-1], 1)
         for button, face in zip(self._buttons, faces, strict=False):
             if face != button.face:

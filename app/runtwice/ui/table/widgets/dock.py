@@ -1,16 +1,20 @@
 """Under the felt: the question, and whatever answers it."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from runtwice.core.cards import DECK, Card
 from runtwice.core.language import _
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
+from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, holding, row, set_look, sharing
+from runtwice.ui.kit.widgets.canvas import Canvas, Element, drawn
 from runtwice.ui.kit.widgets.cards import CardPicker
 from runtwice.ui.kit.widgets.fitting import (
     BOLD,
@@ -21,9 +25,14 @@ from runtwice.ui.kit.widgets.fitting import (
     FittedLabel,
     Ink,
     Lettering,
+    band,
+    draw_box,
+    draw_text,
+    draw_wrapped,
     fitted,
     fitting_size,
     line_height,
+    split_across,
     wrapped_height,
 )
 from runtwice.ui.table.view.parts import ListItem
@@ -31,7 +40,7 @@ from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.table.widgets.buttons import ButtonRow, Shape, Tapped
 from runtwice.ui.table.widgets.input import allow_quick_taps
 
-_GAP = 4
+_GAP, _CAPTION = 4, 20
 _PAD_ROWS, _PAD_COLUMNS = 4, 3
 _CARD_NAMES = {card: f"card-{card}" for card in DECK}
 
@@ -61,7 +70,7 @@ class Dock(QWidget):
         entry.setContentsMargins(shape.px(12), 0, shape.px(12), 0)
         self._answers = column(self._entry_box, spacing=gap)
         self._rows: list[ButtonRow] = []
-        self._totals = _Totals(shape)
+        self._totals = Canvas(scale)
         self.picker = CardPicker()
         self.picker.picked.connect(self._pick)
         self.facts = ButtonRow(tapped, 15, scale, gap=_GAP)
@@ -76,7 +85,7 @@ class Dock(QWidget):
         self._answers.addStretch()
         self.column = sharing(column(self._strip, keys, self.facts, spacing=gap), 0, 1)
         fill(self, self.column)
-        for part in (self._pad, self.picker, self._entry_box):
+        for part in (self._pad, self.picker, self._entry_box, self._totals):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             part.hide()
         allow_quick_taps(self._pad)
@@ -95,7 +104,9 @@ class Dock(QWidget):
                 self.picker.buttons[card].setEnabled(card in offered)
             self._offered = offered
         self.picker.setVisible(prompt.picker)
-        self._totals.show_totals(() if prompt.rows or prompt.pad or prompt.picker else screen.totals)
+        totals = () if prompt.rows or prompt.pad or prompt.picker else screen.totals
+        self._totals.show_fitted(partial(_total_tiles, totals))
+        self._totals.setVisible(bool(totals))
 
         hint, warning = screen.notice or prompt.hint, screen.notice or prompt.insists
         self.question.say(
@@ -122,7 +133,8 @@ class Dock(QWidget):
             yield from each.named()
         if not self.picker.isHidden():
             yield from self.picker.buttons.values()
-        yield from self._totals.named()
+        if not self._totals.isHidden():
+            yield from self._totals.named()
         yield from self.facts.named()
 
     def _show_pad(self, screen: Screen) -> None:
@@ -151,55 +163,36 @@ class Dock(QWidget):
         self._tapped(_CARD_NAMES[card])
 
 
-class _Totals(QWidget):
-    """This row says what each seat gets in all."""
-
-    def __init__(self, shape: Shape) -> None:
-        super().__init__()
-        self._shape = shape
-        self._shown: Sequence[ListItem] = ()
-        self._tiles: list[_Total] = []
-        caption = FittedLabel(Lettering(13, 13, BOLD).scaled(shape.scale), LEFT)
-        caption.say(_("Totals, to check against").upper())
-        caption.setFixedHeight(shape.px(20))
-        caption.set_ink("muted")
-        self._row = row(spacing=shape.px(_GAP))
-        fill(self, sharing(column(caption, self._row, spacing=0), 1, 1)).hide()
-
-    def show_totals(self, totals: Sequence[ListItem]) -> None:
-        if totals == self._shown:
-            return
-        self._shown = totals
-        while len(self._tiles) < len(totals):
-            self._tiles.append(_Total(f"total-{len(self._tiles)}", self._shape.scale))
-            self._row.addWidget(self._tiles[-1], 1)
-        for place, tile in enumerate(self._tiles):
-            if place < len(totals):
-                tile.show_total(totals[place])
-            tile.setVisible(place < len(totals))
-        self.setVisible(bool(totals))
-
-    def named(self) -> Iterator[QWidget]:
-        return iter(self._tiles[: len(self._shown)])
-
-
-class _Total(QFrame):
-    def __init__(self, name: str, scale: float) -> None:
-        super().__init__()
-        self.setObjectName(name)
-        sizes = Lettering(17, 12, SEMIBOLD), Lettering(32, 12, BOLD), Lettering(16, 11)
-        self._lines = [FittedLabel(each.scaled(scale), CENTRE) for each in sizes]
-        self._lines[0].set_ink("muted")
-        for line, tallest in zip(self._lines, (24, 42, 32), strict=True):
-            line.setMaximumHeight(round(tallest * scale))
-        fill(self, sharing(column(*self._lines, spacing=0), 22, 36, 28), 3).setProperty("role", "panel")
-
-    def show_total(self, total: ListItem) -> None:
-        for line, words in zip(self._lines, (total.title, total.amount, total.detail), strict=True):
-            line.say(words)
-            line.setVisible(bool(words))
+def _total_tiles(totals: Sequence[ListItem], size: QSizeF) -> Iterator[Element]:
+    """Lays out what each seat gets in all, in a row under a caption."""
+    if not totals:
+        return
+    yield Element("totals", QRectF(0, 0, size.width(), _CAPTION), drawn("", _draw_caption))
+    boxes = split_across(QRectF(0, _CAPTION, size.width(), size.height() - _CAPTION), len(totals), _GAP)
+    for place, (total, box) in enumerate(zip(totals, boxes, strict=True)):
         said = _("{seat} gets {amount} in all").format(seat=total.title, amount=total.amount)
-        self.setAccessibleName(dotted(said, total.detail))
+        yield Element(f"total-{place}", box, drawn(dotted(said, total.detail), _draw_total, total))
+
+
+def _draw_caption(painter: QPainter, box: QRectF) -> None:
+    draw_text(painter, box, _("Totals, to check against").upper(), 13, theme.current().muted, BOLD, LEFT)
+
+
+def _draw_total(painter: QPainter, box: QRectF, total: ListItem) -> None:
+    colours, inside = theme.current(), box.adjusted(3, 3, -3, -3)
+    draw_box(painter, box, 12, colours.panel)
+    lines = [
+        (total.title, 24, Lettering(17, 12, SEMIBOLD), colours.muted),
+        (total.amount, 42, Lettering(32, 12, BOLD), colours.text),
+        (total.detail, 32, Lettering(16, 11), colours.text),
+    ]
+    lines = [line for line in lines if line[0]]
+    wanted = sum(line[1] for line in lines)
+    shrink, gap = min(1, inside.height() / wanted), max(0, inside.height() - wanted) / (len(lines) + 1)
+    top = gap
+    for words, height, lettering, colour in lines:
+        draw_wrapped(painter, band(inside, top, height * shrink), words, lettering, colour, CENTRE)
+        top += height * shrink + gap
 
 
 class HeadlinedText(QFrame):

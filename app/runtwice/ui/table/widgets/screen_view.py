@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from runtwice.output.terms import dotted
@@ -59,38 +57,14 @@ class ScreenView(QWidget):
         return {widget.objectName(): widget for widget in (*self._page.named(), *self._header.named())}
 
 
-class _FeltView(Canvas):
-    def __init__(self, tapped: Tapped, scale: float) -> None:
-        super().__init__()
-        self._scale = scale
-        self._screen: Screen | None = None
-        self.tapped.connect(tapped)
-
-    def show_screen(self, screen: Screen) -> None:
-        self._screen = screen
-        if self.isVisible():
-            self._lay_out(screen)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._screen:
-            self._lay_out(self._screen)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self._screen:
-            self._lay_out(self._screen)
-
-    def _lay_out(self, screen: Screen) -> None:
-        size = QSizeF(self.width() // self._scale, self.height() // self._scale)
-        self.show_elements(felt_elements(screen.felt, size, screen.offers), self._scale)
-
-
 class _TablePage(QWidget):
     def __init__(self, tapped: Tapped, shape: Shape) -> None:
         super().__init__()
         self._shape = shape
         scale, gap = shape.scale, shape.gap
         self._screen: Screen | None = None
-        self._felt, self._dock, self.listed = _FeltView(tapped, scale), Dock(tapped, shape), LineList(tapped, shape)
+        self._felt, self._dock, self.listed = Canvas(scale), Dock(tapped, shape), LineList(tapped, shape)
+        self._felt.tapped.connect(tapped)
         self._verdict = HeadlinedText("verdict", Lettering(26, 16, BOLD).scaled(scale), Lettering(15, 12).scaled(scale))
         self._verdict.pad(shape.px(12), shape.px(3 if shape.low else 6))
         self._facts, self._main = ButtonRow(tapped, 15, scale, gap=4), ButtonRow(tapped, 22, scale)
@@ -118,7 +92,7 @@ class _TablePage(QWidget):
         side = width if shape.upright else round(width * _SIDE)
         # While chips are being pushed, the facts and the dock make way for the list.
         pushing = any(map(is_push, screen.lines)) and not (prompt.pad or prompt.picker) and len(prompt.rows) < 3
-        self._felt.show_screen(screen)
+        self._felt.show_fitted(lambda size: felt_elements(screen.felt, size, screen.offers))
         self._dock.show_screen(screen, width if shape.upright else width - side - shape.gap, with_facts=pushing)
         self._facts.show_choices(screen, () if pushing else screen.facts)
         set_look(self._verdict, f"verdict {banner.tone}")
