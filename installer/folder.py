@@ -20,7 +20,7 @@ TO_FREEZE = (".[postgres]", "pyinstaller")
 
 
 def build() -> Path:
-    """The folder for this system, as an archive."""
+    """Builds the folder for this system, and packs it as an archive."""
     folder = freeze_here()
     name = f"runtwice-{VERSION}-{platform.system()}-{platform.machine()}".lower()
     kind = "zip" if sys.platform == "win32" else "gztar"
@@ -38,7 +38,7 @@ def freeze_here(*also_needed: str) -> Path:
 
 
 def freeze(python: Callable[..., None], system_name: str) -> Path:
-    """`python` runs, in the checkout, a Python that has `TO_FREEZE` installed."""
+    """Freezes RunTwice. `python` must run, in the checkout, a Python that has `TO_FREEZE` installed."""
     say("Freezing RunTwice into a folder. This takes a few minutes.")
     out = (BUILD / system_name).relative_to(CHECKOUT)
     places = ("--distpath", out, "--workpath", out / "work")

@@ -15,12 +15,12 @@ class SetupError(Exception):
 
 
 def say(words: str) -> None:
-    """On standard error, which leaves standard output to the command that was asked for."""
+    """Prints on standard error, which leaves standard output to the command that was asked for."""
     print(words, file=sys.stderr, flush=True)
 
 
 def run(*command: Word, cwd: Path | None = None, quiet: bool = False) -> None:
-    """A quiet program writes into a pipe, and is heard only if it fails."""
+    """Runs a program, and raises if it fails. A quiet one's output is shown only then."""
     out = subprocess.PIPE if quiet else sys.__stderr__
     done = subprocess.run(command, cwd=cwd, stdin=subprocess.DEVNULL, stdout=out, stderr=subprocess.STDOUT)
     if done.returncode != 0:

@@ -55,7 +55,7 @@ class Trial:
 
 
 def try_out(folder: Path, runner: Sequence[Word] = ()) -> None:
-    """`runner` is what runs a program made for another system."""
+    """Tries a bundle. `runner` is the command that runs a program made for another system, such as Wine."""
     say("Trying the bundle.")
     program = next(file for file in (folder / "runtwice.exe", folder / "runtwice") if file.exists())
     with tempfile.TemporaryDirectory() as home:
@@ -101,7 +101,7 @@ def _try_documents(trial: Trial) -> None:
 
 
 def _try_driver(trial: Trial) -> None:
-    """No server has its socket in our folder, and the driver must get as far as seeing that."""
+    """Checks that the PostgreSQL driver was bundled: it must get as far as finding no server in our folder."""
     no_server = f"postgresql:///room?host={quote(str(trial.home))}"
     answer = trial.run("list", "--db", no_server, "--json", status=BAD_INPUT)
     _expect("room-unreachable" in answer, f"its PostgreSQL driver did not load: {answer}")

@@ -20,7 +20,7 @@ Progress: TypeAlias = Callable[[int, int], object]
 
 
 class Cancelled(Exception):
-    """A progress callback raises this to stop its work."""
+    """Raised by a progress callback to stop its work."""
 
 
 def at_once(start: Callable[[], None]) -> None:
@@ -28,7 +28,7 @@ def at_once(start: Callable[[], None]) -> None:
 
 
 class Worker:
-    """A worker does its jobs in order, on a thread that lives only while there are any."""
+    """Does jobs in order, on a thread that lives only while there are any."""
 
     def __init__(self, name: str, starter: Starter = at_once) -> None:
         self._name, self._starter = name, starter
@@ -38,12 +38,12 @@ class Worker:
         self._last_logged = ""
 
     def submit(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
-        """One of `done` and `failed` is called, on the worker's thread."""
+        """Queues a job. Either `done` or `failed` is then called, on the worker's thread."""
         self._jobs.append((work, done, failed))
         self._starter(self._start)
 
     def repeat(self, work: Callable[[], object], failed: Failed, first: float, every: float) -> None:
-        """After `first` seconds, and then `every` seconds after each turn, even a failed one, until `stop`."""
+        """Runs `work` after `first` seconds, and `every` seconds after each turn, even a failed one, until `stop`."""
 
         def loop() -> None:
             pause = first
@@ -59,7 +59,7 @@ class Worker:
             thread.join(seconds)
 
     def stop(self, seconds: float) -> None:
-        """The job whose turn it is may end. The rest are dropped."""
+        """Drops the waiting jobs, and waits up to `seconds` for the one that is running."""
         self._stopping.set()
         with self._lock:
             while len(self._jobs) > 1:
@@ -107,7 +107,7 @@ class Worker:
 
 
 def in_own_process(work: Callable[..., _T], *arguments: object) -> _T:
-    """Waits for minutes of Python, which on a thread would take turns with every tap. All must be fit to pickle."""
+    """Runs long work in another process, so that it does not slow every tap. All that it is given must pickle."""
     import multiprocessing  # a window starts without it
 
     context = multiprocessing.get_context("spawn")
@@ -136,15 +136,15 @@ def _answer(send: Callable[[object], None], work: Callable[..., object], argumen
 
 
 def ignore(_outcome: object) -> None:
-    """For a result or a failure that the caller has no use for."""
+    """A callback for a result or a failure that the caller has no use for."""
 
 
 def unwatched(_done: int, _total: int) -> None:
-    """For a caller that just waits."""
+    """A `Progress` for a caller that shows none."""
 
 
 class StepCounter:
-    """A count of the things worked through, towards one total."""
+    """Reports progress as things are taken from one or more iterables, towards one total."""
 
     def __init__(self, total: int, progress: Progress) -> None:
         self._total, self._done, self._progress = total, 0, progress

@@ -38,7 +38,7 @@ _CARRIED_SYSTEM_LIBRARY = re.compile(
 
 
 def own_modules(package: Path) -> list[str]:
-    """Commands are found by listing their folder, so no import leads to them."""
+    """Lists all our modules, since commands are found by listing folders and no import leads to them."""
     files = (file.relative_to(package.parent) for file in sorted(package.rglob("*.py")))
     return [".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in files]
 

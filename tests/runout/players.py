@@ -10,9 +10,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QPushButton
 
 from runtwice.runout.game_room import GameRoom
-from runtwice.runout.net.admission import JoinRequest
 from runtwice.runout.net.connection import LOOPBACK
-from runtwice.runout.net.protocol import Hello, encode
+from runtwice.runout.net.protocol import Hello, JoinRequest, encode
 
 PATIENCE = 60  # seconds
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from runtwice.cli.main import runtwice
 from runtwice.core.cards import write_cards
 from runtwice.runout.game import Phase
-from runtwice.runout.net import connection, discovery
+from runtwice.runout.net import connection
 from runtwice.runout.screens import table as table_module
 from runtwice.runout.screens.lobby import LobbyMode
 from runtwice.runout.screens.window import RunOutWindow
@@ -59,7 +59,7 @@ def play(role, name, code="", freeze_at="0"):
 
 def main(port, *how):
     table_module.REVEAL_MS = 10
-    discovery.ASKS = connection.SILENT_BEATS = 120  # the other processes may be starved on a busy machine
+    connection.ASKS = connection.SILENT_BEATS = 120  # the other processes may be starved on a busy machine
     app, moves = make_app(), play(*how)
 
     def move():

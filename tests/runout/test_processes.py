@@ -58,9 +58,9 @@ def test_three_processes_play_a_game_through_a_kill_and_a_rejoin(start, tmp_path
 def test_the_game_loads_no_ledger_and_its_rules_and_protocol_load_no_qt():
     check = """
 import sys
-import runtwice.runout.net.admission, runtwice.runout.net.tickets, runtwice.runout.screens.words
+import runtwice.runout.net.protocol, runtwice.runout.net.tickets, runtwice.runout.screens.words
 assert "PySide6" not in sys.modules
-import runtwice.cli.commands.play, runtwice.runout.screens.window
+import runtwice.cli.windows, runtwice.runout.screens.window
 assert not {"sqlalchemy", "runtwice.ledger", "runtwice.features"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", check], check=True)

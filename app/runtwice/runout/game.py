@@ -30,8 +30,6 @@ FLOP, FULL_BOARD = games.Street.FLOP.cards_out, games.FULL_BOARD
 
 
 class Phase(StrEnum):
-    """A game is in one of these phases."""
-
     GATHERING = "gathering"  # a room before its game
     CHOOSING = "choosing"
     SHOWDOWN = "showdown"
@@ -45,7 +43,7 @@ def check_target(target: int) -> int:
 
 
 class RunOutGame:
-    """A game keeps each card in exactly one of its deck, hands, committed, board, spent, mucked and discards."""
+    """One game. Each card is in exactly one of its deck, hands, committed, board, spent, mucked and discards."""
 
     def __init__(self, players: int, target: int, chance: Random) -> None:
         if players not in HAND_SIZES:
@@ -63,7 +61,7 @@ class RunOutGame:
 
     @property
     def winners(self) -> list[int]:
-        """Of the runout that is on show."""
+        """Gives the seats that won the runout on show."""
         top = max((best.strength for best in self.shown.values()), default=None)
         return [seat for seat, best in self.shown.items() if best.strength == top]
 
@@ -77,7 +75,7 @@ class RunOutGame:
         self._acted(seat, tuple(sorted(cards, reverse=True)))
 
     def sit_out(self, seat: int) -> None:
-        """The seat's two lowest cards go unseen, so that all the hands still run out together."""
+        """Makes a seat miss this runout. Its two lowest cards go unseen, so that all hands still run out together."""
         self._check_turn(seat)
         self.mucked += [self.hands[seat].pop(), self.hands[seat].pop()]
         self._acted(seat, ())
@@ -134,7 +132,7 @@ class RunOutGame:
 
 
 def clean_name(typed: str) -> str:
-    """Drops what cannot be seen, such as the marks that turn the rest of a line backwards."""
+    """Checks a player's name, and drops invisible characters, such as those that turn a line backwards."""
     visible = "".join(letter for letter in typed if letter.isprintable() or letter.isspace())
     name = unicodedata.normalize("NFC", " ".join(visible.split()))
     if not name:
@@ -145,18 +143,18 @@ def clean_name(typed: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """The same for two names that a player would take for one."""
+    """Gives a key that is equal for two names that a player would take for one."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
 def check_cards(*cards: Card) -> None:
-    """msgspec reports a ValueError as a malformed message."""
+    """Refuses what is not a card with a ValueError, which msgspec reports as a malformed message."""
     if not set(cards) <= set(DECK):
         raise ValueError("not a card")
 
 
 class PlayerView(Struct, frozen=True):
-    """This view holds what one viewer may know of a player."""
+    """What one viewer may know of a player."""
 
     name: Annotated[str, Meta(max_length=LONGEST_NAME)]
     score: Annotated[int, Meta(ge=0, le=HIGHEST_TARGET)] = 0
@@ -173,7 +171,7 @@ class PlayerView(Struct, frozen=True):
 
 
 class GameView(Struct, frozen=True):
-    """This view holds what one viewer may know of the game."""
+    """What one viewer may know of the game."""
 
     step: int  # goes up whenever the phase changes, so that a late move is not taken for the next one
     phase: Phase
@@ -240,6 +238,6 @@ class GameView(Struct, frozen=True):
         return max(filter(None, beaten_by), key=best.five.index, default=None)
 
     def before_the_river(self, board_cards: int) -> "GameView":
-        """A showdown part of the way through its reveal: the hands are up, and nobody has won yet."""
+        """Gives this showdown part of the way through its reveal: the hands are up, and nobody has won yet."""
         players = tuple(replace(p, score=p.score - p.won, five=(), called="", won=False) for p in self.players)
         return replace(self, phase=Phase.SHOWDOWN, board=self.board[:board_cards], players=players)

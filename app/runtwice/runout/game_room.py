@@ -26,7 +26,7 @@ CLOCK_SECONDS = 30
 
 @dataclass(eq=False, slots=True)
 class GameSeat:
-    """A seat belongs to one player, who may be away."""
+    """A player's place in the room, which is kept while they are away."""
 
     name: str
     token: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)  # what it takes to rejoin
@@ -36,7 +36,7 @@ class GameSeat:
 
 
 class GameRoom:
-    """A room seats the players of one game after another, and gives each their view."""
+    """Seats the players of one game after another, and gives each their view."""
 
     def __init__(self, target: int, chance: Random | None = None) -> None:
         self.target = check_target(target)
@@ -70,7 +70,7 @@ class GameRoom:
         return seat
 
     def drop(self, seat: GameSeat) -> None:
-        """Once there are cards, the seat is kept for its player."""
+        """Marks a player as gone. Once the game has begun, their seat is kept for them."""
         if self.game is None:
             self.seats.remove(seat)
         seat.present = False
@@ -91,24 +91,24 @@ class GameRoom:
         self._after_choice(self.game)
 
     def ready(self, seat: GameSeat, step: int) -> None:
-        """For the next runout, or for a rematch."""
+        """Says that the player is ready for the next runout, or for a rematch."""
         if step == self.step and self.phase in (Phase.SHOWDOWN, Phase.OVER):
             seat.ready = True
             self._move_on()
 
     def call_the_clock(self, step: int) -> None:
-        """Those who are still choosing see it run down, and miss the runout only when it has."""
+        """Starts the countdown. Those who are still choosing miss the runout only when it ends."""
         if step == self.step and self.phase is Phase.CHOOSING and not self.seconds_left:
             self.seconds_left = CLOCK_SECONDS
 
     def tick(self) -> None:
-        """A second has gone by."""
+        """Counts one second off the clock."""
         if self.seconds_left == 1:
             self.stop_waiting(self.step)
         self.seconds_left = max(0, self.seconds_left - 1)
 
     def stop_waiting(self, step: int) -> None:
-        """Whoever is slow misses this runout. Whoever is away misses every runout until they rejoin."""
+        """Moves on. Whoever is slow misses this runout, and whoever is away misses every one until they rejoin."""
         if self.game is None or step != self.step:
             return
         if self.phase is not Phase.CHOOSING:

@@ -11,7 +11,7 @@ from runtwice.runout.game_room import GameRoom, GameSeat
 
 
 class GameSession(QObject):
-    """A session is one device's part in a game: a `HotSeat`, a `Host` or a `Guest`."""
+    """One device's part in a game: a `HotSeat`, a `Host` or a `Guest`."""
 
     changed = Signal()
     ended = Signal(str)  # why, in words for the player
@@ -27,7 +27,7 @@ class GameSession(QObject):
         raise NotImplementedError
 
     def ready(self) -> None:
-        """For the next runout, or for a rematch."""
+        """Says that the player is ready for the next runout, or for a rematch."""
         raise NotImplementedError
 
     def leave(self) -> None:
@@ -35,7 +35,7 @@ class GameSession(QObject):
 
 
 class HotSeat(GameSession):
-    """This session shows an onlooker's view between turns, so the screen has no hand that it could show."""
+    """A game on one device. Between turns it shows an onlooker's view, so the screen holds nobody's hand."""
 
     def __init__(self, names: Sequence[str], target: int, chance: Random | None = None) -> None:
         super().__init__()

@@ -6,8 +6,17 @@ import pytest
 from runtwice.core.problems import RunTwiceError
 from runtwice.paths import data_folder
 from runtwice.runout.net import tickets
-from runtwice.runout.net.admission import Doorman, JoinRequest, new_code, read_code
-from runtwice.runout.net.protocol import Join, MessageReader, Ready, Welcome, encode
+from runtwice.runout.net.protocol import (
+    Doorman,
+    Join,
+    JoinRequest,
+    MessageReader,
+    Ready,
+    Welcome,
+    encode,
+    new_code,
+    read_code,
+)
 from tests.runout.players import seated_room
 
 WRONG = Join("Guesser", "", "not the proof")

@@ -6,13 +6,11 @@ from contextlib import suppress
 import pytest
 
 from runtwice.runout.game import Phase
-from runtwice.runout.net import admission, connection, discovery, tickets
+from runtwice.runout.net import connection, tickets
 from runtwice.runout.net import guest as guest_module
-from runtwice.runout.net.admission import RateLimit
-from runtwice.runout.net.connection import LOOPBACK, HostAddress, NetworkScope
-from runtwice.runout.net.discovery import QUESTION
+from runtwice.runout.net.connection import LOOPBACK, QUESTION, HostAddress, NetworkScope
 from runtwice.runout.net.host import MOST_UNSEATED, Host
-from runtwice.runout.net.protocol import Commit, Join, Ping, Ready
+from runtwice.runout.net.protocol import Commit, Doorman, Hello, Join, Ping, RateLimit, Ready
 from tests.runout.players import BareClient, cards_in, hidden_from
 
 
@@ -90,7 +88,7 @@ def test_the_right_game_is_picked_from_two(host, join, scope, until):
 
 
 def test_no_game_to_be_found(host, join, monkeypatch):
-    monkeypatch.setattr(discovery, "ASK_EVERY_MS", 10)
+    monkeypatch.setattr(connection, "ASK_EVERY_MS", 10)
     host.responder.socket.close()
     assert "No game was found" in join("Guest").endings[0]
 
@@ -280,7 +278,7 @@ def test_a_guest_gives_up_on_a_silent_host_but_keeps_the_ticket(host, playing, u
 
 
 def test_another_version_is_named(host, join, monkeypatch):
-    monkeypatch.setattr(admission, "VERSION", 2)
+    monkeypatch.setattr(Doorman, "hello", lambda _doorman: Hello(2, "salt", "nonce"))
     assert "different version" in join("Guest", address=address_of(host)).endings[0]
 
 

@@ -8,7 +8,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.paths import data_folder
 from runtwice.ui.kit.widgets.app import catalogue, make_app
 from runtwice.ui.kit.widgets.basics import button, label
-from runtwice.ui.kit.widgets.keypads import number_pad
+from runtwice.ui.kit.widgets.inputs import number_pad
 from runtwice.ui.kit.widgets.tasks import Task, with_progress
 
 WAIT = 30_000

@@ -89,6 +89,7 @@ def test_four_card_hands_keep_their_amounts_on_a_small_screen(sit, monkeypatch):
     dealer, amounts = play(sit(size=(1024, 600), **SCENES["four-cards"][0]), "four-cards"), []
     monkeypatch.setattr(drawing, "draw_amount", lambda _painter, _box, amount, *_style: amounts.append(amount))
     dealer.window.grab()
+    amounts.remove("Main $1,200 · Side $1,400")
     assert sorted(amounts) == ["$1,100", "$1,100", "$1,300", "$1,300", "$400"]
 
 

@@ -84,7 +84,7 @@ def _statuses() -> dict[str, str]:
 
 
 def wanted_by(answers: Answers, settings: Settings, now: datetime) -> Search:
-    """The box and the filters together."""
+    """Combines what is typed in the box with the filters."""
     typed, (since, until) = _typed(answers), _period(answers, settings, now)
     return Search(
         like=typed.like,
@@ -109,7 +109,7 @@ def _typed(answers: Answers) -> Search:
 
 
 def looking_for(answers: Answers, fields: Sequence[Field]) -> str:
-    """It names the filters too, since they may be out of sight."""
+    """Says in words what is being searched for. It names the filters too, since they may be out of sight."""
     filtered = [each.caption for each in fields if each.when is None and answers[each.key].strip()]
     also = _("filtered by {filters}").format(filters=listed(filtered).lower()) if filtered else ""
     if words := dotted(understood(_typed(answers)), also):
@@ -118,7 +118,7 @@ def looking_for(answers: Answers, fields: Sequence[Field]) -> str:
 
 
 def _period(answers: Answers, settings: Settings, now: datetime) -> tuple[datetime | None, datetime | None]:
-    """Days are gaming days."""
+    """Gives the start and the end of the chosen period. A day is a gaming day."""
     today = settings.day_of(now)
     match answers["when"]:
         case "hour":
@@ -139,7 +139,7 @@ def _period(answers: Answers, settings: Settings, now: datetime) -> tuple[dateti
 
 @dataclass(frozen=True, slots=True)
 class SearchResults:
-    """These results are one page of a search."""
+    """One page of a search."""
 
     wanted: Search
     rows: Sequence[Row]
@@ -152,13 +152,13 @@ def find(session: Session, wanted: Search, after: Listing | None = None, most: i
 
 
 def count(session: Session, wanted: Search) -> tuple[str, list[str]]:
-    """How many hands there are, in words, and the rule sets to offer as filters."""
+    """Gives the number of hands found, in words, and the rule sets to offer as filters."""
     hands, names = count_hands(session.ledger, wanted), [rules.name for rules in rule_sets(session.ledger)]
     return ngettext("{hands} hand", "{hands:,} hands", hands).format(hands=hands), names
 
 
 def read_box(typed: str) -> Search:
-    """`mar 1,200 Kd table 7` is part of a name, about an amount, a card and a table."""
+    """Reads the search box. `mar 1,200 Kd table 7` is part of a name, about an amount, a card and a table."""
     wanted = Search()
     for found in _WORDS.finditer(typed):
         kind = found.lastgroup or ""
@@ -197,7 +197,7 @@ def _refuse_second(first: object, message: str) -> None:
 
 
 def understood(wanted: Search) -> str:
-    """Of a search that `read_box` gave."""
+    """Says in words how `read_box` understood what was typed."""
     parts = [
         wanted.like and _("a name with {parts}").format(parts=listed(f"“{each}”" for each in wanted.like.split())),
         "" if wanted.about is None else _about(wanted.about),
@@ -231,7 +231,7 @@ def hand_row(session: Session, hand: Listing) -> Row:
 
 
 def _tags(hand: Listing) -> tuple[Remark, ...]:
-    """What is pressing, and then what is past."""
+    """Gives up to three tags: first what needs attention, and then what happened to the hand."""
     past = {
         status_name(hand.status): hand.status in (Status.ABANDONED, Status.CORRECTED, Status.VOID),
         _("Disputed"): hand.disputes and Concern.OPEN_DISPUTE not in hand.concerns,
@@ -241,7 +241,7 @@ def _tags(hand: Listing) -> tuple[Remark, ...]:
 
 
 def needing_attention(session: Session) -> list[Row]:
-    """Each kind is asked for apart, so that a heap of old overrides cannot push a floor call off the list."""
+    """Lists the hands that need a supervisor. Each concern has its own limit, so old overrides cannot hide a call."""
     found = {
         hand.id: hand
         for concern in Concern

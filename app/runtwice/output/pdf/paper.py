@@ -61,7 +61,7 @@ def write_pdf(out: BinaryIO, title: str, sheets: Iterable[Sheet], key: SigningKe
 
 
 def _write_unsigned(out: BinaryIO, title: str, sheets: Iterable[Sheet], key: SigningKey) -> list[str]:
-    """Returns the tokens of its QR codes."""
+    """Writes the sheets as a PDF, and gives the tokens of their QR codes."""
     embedded_letters()
     canvas = Canvas(out, page_size(), initialFontName=REGULAR)  # type: ignore[arg-type]
     canvas.setTitle(title)
@@ -139,7 +139,7 @@ def _draw(canvas: Canvas, sheet: Sheet, token: str, now: datetime) -> None:
 
 
 def _end_page(canvas: Canvas) -> None:
-    """reportlab holds every page until the file is saved, and only then compresses them. Here that is done at once."""
+    """Ends a page and compresses it at once. reportlab would hold every page uncompressed until the file is saved."""
     canvas.showPage()
     page = canvas._doc.Pages.pages[-1]  # type: ignore[attr-defined]
     page.Contents = PDFStream(PDFDictionary({"Filter": PDFName("FlateDecode")}), zlib.compress(page.stream.encode()))
@@ -147,7 +147,7 @@ def _end_page(canvas: Canvas) -> None:
 
 
 def _fitted(canvas: Canvas, sheet: Sheet, token: str, width: float, height: float) -> tuple[float, list[Flowable]]:
-    """The largest print at which the sheet takes one page. Failing that, full size, on as many as it takes."""
+    """Finds the largest print at which the sheet takes one page. Failing that, it runs on at its largest print."""
     for percent in range(sheet.largest_print, sheet.smallest_print - 1, -5):
         parts = _parts_at(sheet, token, scale := percent / 100, width)
         if _height(canvas, parts, width / scale) * scale <= height:
@@ -174,7 +174,7 @@ def _fill(canvas: Canvas, frame: Frame, parts: list[Flowable]) -> None:
 
 
 class QrCode(Flowable):
-    """It is divided by the sheet's `scale`, so that it prints at one size however small the sheet is set."""
+    """A QR code. Its size is divided by the sheet's `scale`, so that it prints the same however small the sheet is."""
 
     def __init__(self, words: str, scale: float = 1) -> None:
         super().__init__()
@@ -194,5 +194,5 @@ class QrCode(Flowable):
 
 @lru_cache(2)
 def _rows(words: str) -> list[bytes]:
-    """A token is as good as random, so any mask serves, and trying all eight would take most of a sheet's time."""
+    """Encodes with one fixed mask. Any serves for a token, and trying all eight would take most of a sheet's time."""
     return list(map(bytes, segno.make_qr(words, error="L", mask=4).matrix))

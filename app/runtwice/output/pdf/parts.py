@@ -55,7 +55,7 @@ _TIGHT: list[Any] = [
 
 
 def text(words: str, style: ParagraphStyle = BODY) -> Flowable:
-    """The only way that words get into a document, so a name such as `<b>` stays a name."""
+    """Sets words as plain text, so that a name such as `<b>` stays a name. All of a document's words go through it."""
     words = visible(words)
     if words.count("\n") >= _MOST_LINES:
         words = words.replace("\n", " ")
@@ -69,13 +69,13 @@ def heading(words: str) -> Flowable:
 
 
 def when(local: datetime) -> str:
-    """With its offset from UTC, so that a time is unambiguous also when the clocks change."""
+    """Writes a time with its offset from UTC, so that it is unambiguous also when the clocks change."""
     offset = f"{local:%z}"
     return f"{local:%Y-%m-%d %H:%M:%S} UTC{offset[:3]}:{offset[3:5]}".removesuffix("+00:00")
 
 
 def grid(rows: Sequence[list[Any]], shares: Sequence[float], *style: Any, repeat: int = 0) -> Table:
-    """Columns are `shares` of the width. A row that is taller than a page goes on to the next."""
+    """Makes a table whose columns take `shares` of the width. A row taller than a page goes on to the next."""
     widths = [f"{100 * share / sum(shares)}%" for share in shares]
     commands = [*_TIGHT, ("VALIGN", (0, 0), (-1, -1), "TOP"), *style]
     return Table(rows, widths, style=commands, repeatRows=repeat, splitInRow=1, hAlign="LEFT")
@@ -102,7 +102,7 @@ def _cell(cell: Cell, style: ParagraphStyle, *, figure: bool) -> Flowable:
 
 
 class _Unbroken(Flowable):
-    """Set smaller where the column is too narrow: an amount broken over two lines would read as two."""
+    """A figure that is set smaller in a narrow column, since an amount broken over two lines would read as two."""
 
     def __init__(self, figure: Flowable) -> None:
         super().__init__()
@@ -118,7 +118,7 @@ class _Unbroken(Flowable):
 
 
 def facts(named: dict[str, str], across: int = 4) -> Table:
-    """Each fact under its name, as on a form. One that is not known is shown as a dash."""
+    """Sets each fact under its name, as on a form. One that is not known is shown as a dash."""
     cells: list[Any] = [[text(name, SMALL), text(fact or "–")] for name, fact in named.items()]
     cells += [""] * (-len(cells) % across)
     rows = [cells[start : start + across] for start in range(0, len(cells), across)]
@@ -188,7 +188,7 @@ def _draw_card(canvas: Canvas, card: Card, *, shaded: bool) -> None:
 
 
 def _draw_suit(canvas: Canvas, suit: str) -> None:
-    """Within a square from -1 to 1."""
+    """Draws a suit within a square from -1 to 1."""
     if suit == "d":
         _polygon(canvas, (0, 1.05), (0.85, 0), (0, -1.05), (-0.85, 0))
     elif suit == "h":

@@ -66,20 +66,20 @@ class SigningKey:
         return as_pem(self.certificate, *self.chain)
 
     def vouch_for(self, other: x509.Certificate, table: str = "", lost: datetime | None = None) -> x509.Certificate:
-        """A new certificate for the same key. It says whether that is a table's, and from when it is lost."""
-        units = [_TABLE] * bool(table) + [
-            f"{_LOST}{lost.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" for lost in filter(None, [lost])
-        ]
+        """Certifies `other`'s key anew. The certificate says whether it is a table's, and since when it is lost."""
+        units = [_TABLE] if table else []
+        if lost:
+            units.append(f"{_LOST}{lost.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}")
         subject = _name(table or name_of(other), *units) if units else other.subject
         ends = self.certificate.not_valid_after_utc
         return _issue(subject, public_key_of(other), self.certificate.subject, self.private, ends, may_vouch=not units)
 
     def nameless(self) -> "SigningKey":
-        """The same key, under a certificate that names nobody."""
+        """Gives the same key under a certificate that names nobody."""
         return _self_certified(self.private, "RunTwice", may_vouch=False)
 
     def for_documents_only(self) -> "SigningKey":
-        """Version 0.2.0 made its own certificates good for anything. Such a key gets a new one."""
+        """Replaces a certificate that an earlier version made good for any purpose. The key stays the same."""
         is_ours = self.certificate.subject == _own_name(self.private, name_of(self.certificate))
         if is_ours and _extension(self.certificate, x509.ExtendedKeyUsage) is None:
             return _self_certified(self.private, name_of(self.certificate), may_vouch=True)
@@ -100,7 +100,7 @@ def _own_name(private: PrivateKey, name: str) -> x509.Name:
 
 
 def why_unfit(certificate: x509.Certificate) -> str:
-    """Why a PDF reader would reject what is signed under this certificate now. Empty if it would not."""
+    """Says why a PDF reader would reject what is signed under this certificate now, or gives "" if it would not."""
     now, starts, ends = datetime.now(UTC), certificate.not_valid_before_utc, certificate.not_valid_after_utc
     usage, purposes = _extension(certificate, x509.KeyUsage), _extension(certificate, x509.ExtendedKeyUsage)
     if not starts <= now <= ends:
@@ -117,7 +117,7 @@ def _extension(certificate: x509.Certificate, kind: type[_Extension]) -> _Extens
 
 
 def read_key(data: bytes, password: str = "") -> SigningKey:
-    """From PKCS #12, or from PEM that holds both a key and its certificate."""
+    """Reads a key and its certificate from PKCS #12, or from PEM that holds both."""
     try:
         if b"-----BEGIN" in data:
             private = serialization.load_pem_private_key(data, password.encode() if b"ENCRYPTED" in data else None)
@@ -136,14 +136,14 @@ def read_key(data: bytes, password: str = "") -> SigningKey:
 
 
 def token_algorithm(key: object) -> str:
-    """The only one that a token from this key may name. Nothing, for a key that RunTwice does not sign with."""
+    """Gives the one JWT algorithm that this key signs with, or "" for a key that RunTwice does not sign with."""
     if isinstance(key, ec.EllipticCurvePublicKey):
         return {"secp256r1": "ES256", "secp384r1": "ES384"}.get(key.curve.name, "")
     return "RS256" if isinstance(key, rsa.RSAPublicKey) and 2048 <= key.key_size <= 4096 else ""
 
 
 def read_certificates(data: bytes) -> list[x509.Certificate]:
-    """Those whose keys RunTwice could have signed with."""
+    """Reads PEM or DER certificates, keeping those whose keys RunTwice could have signed with."""
     try:
         found = (
             x509.load_pem_x509_certificates(data) if b"-----BEGIN" in data else [x509.load_der_x509_certificate(data)]
@@ -166,13 +166,13 @@ def public_key_of(certificate: x509.Certificate) -> PublicKey:
 
 
 def key_id(key: PublicKey) -> str:
-    """The same for every certificate of one key."""
+    """Gives a short name for a key, which is the same under any certificate."""
     written = key.public_bytes(serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo)
     return base64.b32encode(hashlib.sha256(written).digest()[:10]).decode()
 
 
 def fingerprint(certificate: x509.Certificate) -> str:
-    """As `openssl x509 -fingerprint -sha256` gives it."""
+    """Gives the fingerprint as `openssl x509 -fingerprint -sha256` prints it."""
     return certificate.fingerprint(hashes.SHA256()).hex(":").upper()
 
 
@@ -190,7 +190,7 @@ def lost_since(certificate: x509.Certificate) -> datetime | None:
 
 
 def vouches_for(issuer: x509.Certificate, other: x509.Certificate) -> bool:
-    """A table's key, and one that is lost, vouch for nothing."""
+    """Says whether `issuer` signed `other`. A table's key, and one that is lost, vouch for nothing."""
     try:
         other.verify_directly_issued_by(issuer)
     except (InvalidSignature, *UNREADABLE):

@@ -51,11 +51,11 @@ class SignedPdf(NamedTuple):
 
 
 class NotAsSigned(Exception):
-    """A PDF has no signature, or was changed. Its text says which."""
+    """Raised for a PDF that has no signature, or was changed. The message says which."""
 
 
 def sign(unsigned: BinaryIO, out: BinaryIO, key: SigningKey, tokens: Sequence[str]) -> None:
-    """The `tokens` of its QR codes go in too, so that it can be held against a ledger without scanning them."""
+    """Signs a PDF. Its QR codes' `tokens` go in too, so that it can be checked against a ledger without a scanner."""
     own, *chain = (
         asn1crypto.x509.Certificate.load(c.public_bytes(Encoding.DER)) for c in (key.certificate, *key.chain)
     )
@@ -109,7 +109,7 @@ def signer_of(file: BinaryIO) -> x509.Certificate:
 
 
 def read(file: BinaryIO) -> SignedPdf:
-    """Only for a file whose signer is trusted."""
+    """Reads a PDF's time of signing and its tokens. Call it only once `signer_of` has given a trusted signer."""
     try:
         reader = PdfFileReader(file)
         tokens = reader.root[_TOKENS].data.decode().split() if _TOKENS in reader.root else []

@@ -22,7 +22,7 @@ _TOKEN = re.compile(r"(?:QR-Code:)?(eyJ[\w-]*\.[\w-]*\.[\w-]*)", re.ASCII)
 
 
 class Claims(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The payload of a token. This is a released format."""
+    """The payload of a token. Printed sheets hold it, so its fields cannot change."""
 
     sheet: Literal["hand", "receipt", "close", "shift"]
     number: str  # of the hand or the close, or the shift's day
@@ -64,13 +64,13 @@ def token_for(claims: Claims, key: SigningKey) -> str:
 
 
 def token_in(text: str) -> str | None:
-    """Only if it is all that the text holds."""
+    """Gives the token, if the text holds one and nothing else."""
     found = _TOKEN.fullmatch("".join(text.split()))
     return found[1] if found else None
 
 
 def read_token(token: str, certificates: Iterable[x509.Certificate]) -> tuple[Claims, x509.Certificate] | None:
-    """With the certificate whose key signed it. The algorithm goes by that key, and never by the token."""
+    """Gives a token's claims, and the certificate that signed it. The key decides the algorithm, never the token."""
     signature = token.rpartition(".")[2]
     for certificate in certificates:
         key = public_key_of(certificate)

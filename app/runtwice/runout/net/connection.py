@@ -1,17 +1,29 @@
-"""One TCP connection that carries messages, and notices when the other end is gone, slow or flooding."""
+"""Run Out's sockets: a TCP connection that carries messages, and finding hosts by UDP.
+
+A guest asks who is hosting, and then tries each host that answers until one knows the code. Neither the question nor
+the answer has anything to do with the code.
+"""
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtNetwork import QAbstractSocket, QNetworkAddressEntry, QNetworkInterface, QTcpSocket
+from PySide6.QtNetwork import (
+    QAbstractSocket,
+    QHostAddress,
+    QNetworkAddressEntry,
+    QNetworkInterface,
+    QNetworkProxy,
+    QTcpSocket,
+    QUdpSocket,
+)
 
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.runout.net.admission import RateLimit
-from runtwice.runout.net.protocol import Goodbye, MessageReader, Ping, WireMessage, encode
+from runtwice.runout.net.protocol import Goodbye, MessageReader, Ping, RateLimit, WireMessage, encode
 
 BEAT_MS = 2000
 SILENT_BEATS = 5  # counted in beats, so that a pause of our own is not blamed on the other end
@@ -21,10 +33,14 @@ DEFAULT_PORT = 47852
 LOOPBACK = "127.0.0.1"
 LOOPBACK_SETTING = "RUNTWICE_PLAY_LOOPBACK"
 _ADDRESS = re.compile(r"([a-z0-9][a-z0-9.-]{0,252})(?::([0-9]{1,5}))?")
+QUESTION = b"RUNOUT? who is hosting"  # longer than the answer, so that a host is no use as an amplifier
+_ANSWER = re.compile(rb"RUNOUT! ([1-9][0-9]{0,4})")
+ASK_EVERY_MS, ASKS = 500, 6
+_MOST_HOSTS = 8
 
 
 class Connection(QObject):
-    """A connection carries messages both ways, and closes when the other end is silent or floods it."""
+    """Carries messages both ways, and closes when the other end is silent or floods it."""
 
     heard = Signal(object, object)  # this connection, and a Message or the RunTwiceError of a malformed one
     closed = Signal(object)  # this connection, once
@@ -98,8 +114,6 @@ class Connection(QObject):
 
 
 class HostAddress(NamedTuple):
-    """An address says where a game is hosted."""
-
     host: str
     port: int
 
@@ -109,7 +123,7 @@ class HostAddress(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class NetworkScope:
-    """The scope is the local network or only this machine, with the port to use."""
+    """Whether games are on the local network or only on this machine, and on which port."""
 
     loopback: bool
     port: int
@@ -123,7 +137,7 @@ class NetworkScope:
         return LOOPBACK if self.loopback else "0.0.0.0"
 
     def addresses_to_ask(self) -> list[str]:
-        """Each network has its own broadcast address: 255.255.255.255 would leave by only one of them."""
+        """Gives each network's own broadcast address, since 255.255.255.255 would leave by only one of them."""
         if self.loopback:
             return [LOOPBACK]
         broadcasts = (entry.broadcast().toString() for entry in _networks())
@@ -151,3 +165,85 @@ def _networks() -> list[QNetworkAddressEntry]:
         for entry in interface.addressEntries()
         if entry.ip().protocol() == QAbstractSocket.NetworkLayerProtocol.IPv4Protocol
     ]
+
+
+class DiscoveryResponder(QObject):
+    """Tells guests who ask on which port the game is."""
+
+    def __init__(self, parent: QObject, scope: NetworkScope, game_port: int) -> None:
+        super().__init__(parent)
+        self._answer = b"RUNOUT! %d" % game_port
+        self._answers = RateLimit(each=20, in_all=100, seconds=2)
+        self.socket = _socket(self)
+        self.socket.readyRead.connect(self._reply)
+        shared = QUdpSocket.BindFlag.ShareAddress | QUdpSocket.BindFlag.ReuseAddressHint
+        self.listening = self.socket.bind(QHostAddress(scope.bind_to), scope.port, shared)
+
+    def _reply(self) -> None:
+        for heard, sender, port in _datagrams(self.socket):
+            nearby = sender.isLoopback() or sender.isPrivateUse() or sender.isLinkLocal()
+            if heard == QUESTION and nearby and self._answers.allows(sender.toString()):
+                self.socket.writeDatagram(self._answer, sender, port)
+
+
+class HostFinder(QObject):
+    """Asks who is hosting, several times, as any one datagram may be lost."""
+
+    found = Signal(object)  # a Place, once each
+    finished = Signal()
+
+    def __init__(self, parent: QObject, scope: NetworkScope) -> None:
+        super().__init__(parent)
+        self._scope = scope
+        self._seen: set[HostAddress] = set()
+        self._asks_left = ASKS
+        self._timer = QTimer(self, interval=ASK_EVERY_MS)
+        self._timer.timeout.connect(self._ask)
+        self.socket = _socket(self)
+        self.socket.readyRead.connect(self._listen)
+
+    @property
+    def seeking(self) -> bool:
+        return self._timer.isActive()
+
+    def start(self) -> None:
+        self.socket.bind(QHostAddress(self._scope.bind_to), 0)
+        self._timer.start()
+        self._ask()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self.socket.close()
+
+    def _ask(self) -> None:
+        # Sending on a socket that failed to bind would bind it to every address.
+        if not self._asks_left or self.socket.state() != QUdpSocket.SocketState.BoundState:
+            self.stop()
+            self.finished.emit()
+            return
+        self._asks_left -= 1
+        for address in self._scope.addresses_to_ask():
+            self.socket.writeDatagram(QUESTION, QHostAddress(address), self._scope.port)
+
+    def _listen(self) -> None:
+        for heard, sender, _port in _datagrams(self.socket):
+            if (answer := _ANSWER.fullmatch(heard)) and int(answer[1]) < 2**16:
+                place = HostAddress(sender.toString(), int(answer[1]))
+                if place not in self._seen and len(self._seen) < _MOST_HOSTS:
+                    self._seen.add(place)
+                    self.found.emit(place)
+
+
+def _socket(parent: QObject) -> QUdpSocket:
+    socket = QUdpSocket(parent)
+    socket.setProxy(QNetworkProxy(QNetworkProxy.ProxyType.NoProxy))
+    return socket
+
+
+def _datagrams(socket: QUdpSocket) -> Iterator[tuple[bytes, QHostAddress, int]]:
+    """Reads up to 64 datagrams, so that a flood cannot freeze the window. Qt signals again for the rest."""
+    for _each in range(64):
+        if not socket.isValid() or not socket.hasPendingDatagrams():
+            return
+        datagram = socket.receiveDatagram(64)
+        yield bytes(datagram.data().data()), datagram.senderAddress(), datagram.senderPort()

@@ -11,9 +11,8 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.runout.game import Phase, clean_name
 from runtwice.runout.net import protocol, tickets
-from runtwice.runout.net.admission import JoinRequest, read_code
-from runtwice.runout.net.connection import Connection, HostAddress, NetworkScope
-from runtwice.runout.net.discovery import HostFinder
+from runtwice.runout.net.connection import Connection, HostAddress, HostFinder, NetworkScope
+from runtwice.runout.net.protocol import JoinRequest, read_code
 from runtwice.runout.session import GameSession
 
 RETRY_MS = 1500
@@ -23,7 +22,7 @@ _WORTH_ANOTHER_TRY = ("too-fast", "too-long")
 
 
 class Guest(GameSession):
-    """This session plays at somebody else's table."""
+    """A seat in a game that another computer hosts."""
 
     def __init__(self, name: str, code: str, address: str, scope: NetworkScope) -> None:
         super().__init__()

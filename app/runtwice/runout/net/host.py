@@ -11,17 +11,26 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.runout.game import GameView, Phase
 from runtwice.runout.game_room import GameRoom, GameSeat
-from runtwice.runout.net.admission import Doorman, RateLimit
-from runtwice.runout.net.connection import Connection, HostAddress, NetworkScope
-from runtwice.runout.net.discovery import DiscoveryResponder
-from runtwice.runout.net.protocol import Commit, Hello, Join, MessageReader, Ready, Refused, Table, WireMessage
+from runtwice.runout.net.connection import Connection, DiscoveryResponder, HostAddress, NetworkScope
+from runtwice.runout.net.protocol import (
+    Commit,
+    Doorman,
+    Hello,
+    Join,
+    MessageReader,
+    RateLimit,
+    Ready,
+    Refused,
+    Table,
+    WireMessage,
+)
 from runtwice.runout.session import GameSession
 
 MOST_UNSEATED = 16
 
 
 class Host(GameSession):
-    """This session deals the game, and serves it to the guests."""
+    """Deals the game, and serves it to the guests."""
 
     def __init__(self, name: str, target: int, scope: NetworkScope, chance: Random | None = None) -> None:
         super().__init__()
@@ -56,7 +65,7 @@ class Host(GameSession):
         self._publish()
 
     def stop_waiting(self, step: int) -> None:
-        """Nobody who is choosing is passed over without the clock."""
+        """Moves on after a showdown. While players are choosing, it calls the clock on them instead."""
         if self.room.phase is not Phase.CHOOSING:
             self.room.stop_waiting(step)
         elif not self.room.seconds_left:

@@ -15,7 +15,7 @@ _KEPT_FOR = 12 * 60 * 60
 
 
 class Ticket(msgspec.Struct, frozen=True):
-    """A ticket holds what a player needs to get a seat back."""
+    """What a player needs to get a seat back."""
 
     code: str
     name: str
@@ -47,7 +47,7 @@ def forget(code: str, name: str) -> None:
 
 
 def _read(file: Path) -> Ticket | None:
-    """A ticket that is damaged counts as none, and an old one is thrown away."""
+    """Reads a ticket. A damaged one counts as none, and an old one is deleted."""
     with suppress(OSError, msgspec.DecodeError, UnicodeError):
         if time.time() - file.stat().st_mtime < _KEPT_FOR:
             return msgspec.json.decode(file.read_bytes(), type=Ticket)
@@ -60,5 +60,5 @@ def _folder() -> Path:
 
 
 def _file(code: str, name: str) -> Path:
-    """One to a seat: two windows on one machine may be in the same game."""
+    """Gives each seat a file of its own, since two windows on one machine may be in the same game."""
     return _folder() / f"{hashlib.sha256(f'{code} {name_key(name)}'.encode()).hexdigest()[:24]}.json"

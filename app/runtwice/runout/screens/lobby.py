@@ -26,20 +26,16 @@ from runtwice.runout.screens import words
 from runtwice.ui.kit.widgets.app import switch_theme
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, Banner, Part, button, column, holding, label, panel, retitle, row
 from runtwice.ui.kit.widgets.cards import CardRow
-from runtwice.ui.kit.widgets.keypads import letter_pad
+from runtwice.ui.kit.widgets.inputs import letter_pad
 
 
 class LobbyMode(IntEnum):
-    """The players share one device, host a game or join one."""
-
     HOT_SEAT = 0
     HOST = 1
     JOIN = 2
 
 
 class Lobby(QWidget):
-    """The lobby asks how to play and with whom."""
-
     submitted = Signal()
 
     def __init__(self) -> None:
@@ -75,7 +71,7 @@ class Lobby(QWidget):
         return [field.text() for field in self.players if field.text().strip()]
 
     def reopen(self, why: str = "") -> None:
-        """Ready for another try, with everything that was typed still there."""
+        """Readies the form for another try, with everything that was typed still there."""
         self._say(why, Tone.BAD)
         self._set_searching(False)
         self._ticket = ticket = tickets.latest()
@@ -220,7 +216,7 @@ def rankings_column() -> QVBoxLayout:
 
 
 def theme_button() -> QPushButton:
-    """The choice is not remembered: the dealer's screen may be on the same machine."""
+    """Makes a button that switches the theme without saving it, since the dealer's screen may be on this machine."""
     return button(_("Light or dark"), lambda: switch_theme(remember=False))
 
 

@@ -11,11 +11,19 @@ from runtwice.runout.game import FLOP, FULL_BOARD, GameView, Phase
 from runtwice.runout.game_room import CLOCK_SECONDS
 from runtwice.runout.net.host import Host
 from runtwice.runout.screens import words
-from runtwice.runout.screens.felt import KEYS, GameFelt, HeldCards
 from runtwice.runout.screens.lobby import big_button, rankings_column, rules_column, theme_button
-from runtwice.runout.screens.side import Ending, NewsBanner, Scores, SpentCards
+from runtwice.runout.screens.pictures import (
+    KEYS,
+    GameFelt,
+    HeldCards,
+    NewsBanner,
+    ending_panel,
+    scores_panel,
+    spent_panel,
+)
 from runtwice.runout.session import GameSession, HotSeat
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, button, column, fill, holding, label, retitle, row, set_role
+from runtwice.ui.kit.widgets.canvas import Picture
 from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.dialogs import Dialog, confirm
 
@@ -23,7 +31,7 @@ REVEAL_MS = 800  # before the turn, and again before the river
 
 
 class TableScreen(QWidget):
-    """This screen shows a session's game, and takes the player's moves."""
+    """Shows a session's game, and takes the player's moves."""
 
     leaving = Signal()
 
@@ -37,10 +45,10 @@ class TableScreen(QWidget):
         self._reveal.timeout.connect(self._turn_a_card)
         self._last_look = QTimer(self, singleShot=True, interval=3 * REVEAL_MS)  # at the hand that won the game
         self._last_look.timeout.connect(lambda: self._show_ending(True))
-        self.ending, self._is_ending_shown = Ending(), False
+        self.ending, self._is_ending_shown = Picture(), False
         self.last_hand = button("", lambda: self._show_ending(not self._is_ending_shown))
         self.felt, self.hand = GameFelt(), HeldCards()
-        self.banner, self.scores, self.spent = NewsBanner(), Scores(), SpentCards()
+        self.banner, self.scores, self.spent = NewsBanner(), Picture(), Picture()
         self.five, self._whose_five = CardRow(height=76), label(role="caption")
         self.progress = label(role="muted")
         self.look = big_button("")
@@ -57,7 +65,7 @@ class TableScreen(QWidget):
 
     @property
     def view(self) -> GameView:
-        """As far as the reveal has got."""
+        """Gives the game with only as much of the board as has been turned so far."""
         view = self.session.view
         assert view
         return view.before_the_river(self._board_shown) if self._reveal.isActive() else view
@@ -126,11 +134,11 @@ class TableScreen(QWidget):
         view, session, focused = self.view, self.session, QApplication.focusWidget()
         self.progress.setText(words.progress(view, session.code))
         self.felt.show_view(view, session.code, [str(place) for place in self._host.places] if self._host else [])
-        self.ending.show_view(view)
+        self.ending.show_drawing(ending_panel(view))
         self.felt.setHidden(self._is_ending_shown)
         self.ending.setVisible(self._is_ending_shown)
-        self.scores.show_view(view)
-        self.spent.show_view(view)
+        self.scores.show_drawing(scores_panel(view))
+        self.spent.show_drawing(spent_panel(view))
         self.banner.announce(
             Announcement(_("Network trouble"), session.trouble, Tone.WARN) if session.trouble else words.news(view)
         )
@@ -141,7 +149,7 @@ class TableScreen(QWidget):
             self.setFocus()
 
     def _fill_tray(self, view: GameView) -> None:
-        """Under the felt is a hand, the button that uncovers one, or the winning five."""
+        """Fills the strip under the felt with a hand, the button that uncovers one, or the winning five."""
         covered = view.phase is Phase.CHOOSING and view.me is None
         self.hand.hold(view.hand, choosing=view.choosing)
         self.hand.setVisible(not covered and not view.winners)

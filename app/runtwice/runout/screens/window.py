@@ -20,8 +20,6 @@ from runtwice.ui.kit.widgets.dialogs import confirm
 
 
 class RunOutWindow(QStackedWidget):
-    """This window shows the lobby, or else a game."""
-
     def __init__(self, scope: NetworkScope) -> None:
         super().__init__()
         self._scope = scope

@@ -26,7 +26,7 @@ def rules() -> list[tuple[str, str]]:
 
 
 def rankings() -> list[tuple[str, str]]:
-    """Best first, each with an example."""
+    """Lists the kinds of hand, best first, each with an example."""
     return [
         (_("Straight flush"), "9h 8h 7h 6h 5h"),
         (_("Four of a kind"), "Qs Qh Qd Qc 4s"),
@@ -122,7 +122,7 @@ def _choosing(view: GameView) -> Announcement:
 
 
 def standing(view: GameView, player: PlayerView) -> tuple[str, Tone]:
-    """The few words on a player's seat."""
+    """Gives the few words on a player's seat, and their tone."""
     if player.called:
         return sentence(player.called), Tone.GOOD if player.won else Tone.PLAIN
     if player.sitting_out:
@@ -137,7 +137,7 @@ def standing(view: GameView, player: PlayerView) -> tuple[str, Tone]:
 
 
 def next_move(view: GameView, chosen: int, *, hosting: bool) -> tuple[str, bool]:
-    """The big button's words, and whether it can be pressed."""
+    """Gives the big button's words, and whether it can be pressed."""
     if view.phase is Phase.GATHERING:
         return (_("Deal"), len(view.players) >= FEWEST_PLAYERS) if hosting else (_("Waiting for the host"), False)
     if view.me and not view.me.awaited:

@@ -30,7 +30,7 @@ _ACTIVITY = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Whe
 
 
 class FloorWindow(QWidget):
-    """The floor window never touches the ledger on its own thread, and never closes it."""
+    """The floor's window. It reads the ledger only in the background, and leaves closing it to the caller."""
 
     def __init__(self, ledger: Ledger, *, at_table: bool = False, maintenance: Maintenance | None = None) -> None:
         super().__init__()
@@ -45,7 +45,7 @@ class FloorWindow(QWidget):
         self.sign_in.admitted.connect(self._admit)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.sign_in)
-        self._bar = TopBar(self.lock, self.close, at_table=at_table)
+        self._bar = _TopBar(self.lock, self.close, at_table=at_table)
         self._bell = Bell(self) if ledger.is_room and not at_table else None
         layout = column(self._bar, self._stack)
         layout.setStretch(1, 1)
@@ -66,14 +66,14 @@ class FloorWindow(QWidget):
         return self._stack.currentWidget() is self.sign_in
 
     def open_hand(self, name: str) -> None:
-        """By its id or its number: now, or as soon as somebody has signed in."""
+        """Opens a hand by its id or its number, now or as soon as somebody has signed in."""
         if self.workspace and not self.locked:
             self.workspace.open_hand(name)
         else:
             self._hand_wanted = name
 
     def lock(self) -> None:
-        """Nothing is thrown away: the same person carries on where they were."""
+        """Shows the sign-in. The workspace is kept, so that the same person carries on where they were."""
         self.idle.timer.stop()
         self._stack.setCurrentWidget(self.sign_in)
         self._put_dialogs_away()
@@ -168,8 +168,8 @@ class FloorWindow(QWidget):
             self.workspace.keep_up()
 
 
-class TopBar(QWidget):
-    """This bar names the room and who is signed in, and shows waiting calls and any trouble."""
+class _TopBar(QWidget):
+    """Names the room and who is signed in, and shows waiting calls and any trouble."""
 
     def __init__(self, lock: Callable[[], object], close: Callable[[], object], *, at_table: bool) -> None:
         super().__init__()
@@ -186,7 +186,7 @@ class TopBar(QWidget):
             each.hide()
 
     def show_who(self, who: str) -> None:
-        """Nobody, while it is locked."""
+        """Names who is signed in. An empty name means that the window is locked."""
         self._who.setText(who)
         self._lock.setVisible(bool(who))
 
@@ -201,7 +201,7 @@ class TopBar(QWidget):
         self._calls.setVisible(bool(room.calls))
 
     def show_maintenance(self, status: MaintenanceStatus) -> None:
-        """The clock, the backup and the sync, where any needs a word."""
+        """Shows any trouble with the clock, the backup or the sync."""
         sync = status.detail if status.step in (SyncState.APART, SyncState.TROUBLE) else ""
         self._maintenance.say(
             Remark(" ".join(filter(None, [status.clock_trouble, status.backup_trouble, sync])), Tone.WARN)
@@ -209,7 +209,7 @@ class TopBar(QWidget):
 
 
 class IdleWatch(QObject):
-    """This watch signals when its window is idle. A dealer's taps on the table window do not count."""
+    """Signals when its window has been idle. A dealer's taps on the table window do not count as activity."""
 
     idle = Signal()
 

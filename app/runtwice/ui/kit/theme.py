@@ -17,7 +17,7 @@ CHIP_COLOURS = ("#d63a45", "#2f7de1", "#1e9e5a", "#9157d6", "#e07b1a", "#11989f"
 
 @dataclass(frozen=True, slots=True)
 class Theme:
-    """A theme's `text`, `muted`, `good`, `warn`, `bad` and `focus` can be read on every surface and `_fill`."""
+    """A set of colours. `text`, `muted`, `good`, `warn`, `bad` and `focus` can be read on every surface and fill."""
 
     name: str
     window: str
@@ -106,18 +106,18 @@ _current = DARK
 
 
 def current() -> Theme:
-    """Ask at the time of painting: the theme can change while a window is open."""
+    """Gives the theme in use. Call it when painting, since the theme can change while a window is open."""
     return _current
 
 
 def use(theme: Theme) -> None:
-    """Windows call `app.apply_theme`, which also restyles Qt's own widgets."""
+    """Sets the theme for painted widgets only. A window calls `app.apply_theme`, which restyles Qt's own too."""
     global _current
     _current = theme
 
 
 def tone_colours(tone: Tone, theme: Theme | None = None) -> tuple[str, str]:
-    """The foreground, and the fill that it is read on."""
+    """Gives a tone's colour for text, and the fill behind it."""
     colours = theme or current()
     return {
         Tone.PLAIN: (colours.text, colours.raised),

@@ -45,7 +45,7 @@ _MAY_REPEAT = ("BackSpace", "Left", "Right", "Up", "Down")  # a held key must no
 
 
 class TableWindow(QWidget):
-    """The table window is the presenter's view, and runs its ledger work."""
+    """The presenter's view, which also runs its ledger work in the background."""
 
     closed = Signal()
 
@@ -69,7 +69,7 @@ class TableWindow(QWidget):
 
     @property
     def shown(self) -> dict[str, QWidget]:
-        """Each widget on the screen, by the name of its choice or its part."""
+        """Gives each widget on the screen, by the name of its choice or its part."""
         return self._view.named() if self._view else {}
 
     def show_screen(self, screen: Screen) -> None:
@@ -117,11 +117,11 @@ class TableWindow(QWidget):
                 open_it()
 
     def ask(self, form: Form) -> FormDialog:
-        """Over the form that is open, if there is one."""
+        """Opens a form, on top of any that is already open."""
         return FormDialog(self._top_dialog() or self, form, shows_letters=True)
 
     def once_caught_up(self, open_it: Callable[[], object]) -> None:
-        """The staff and the rule sets may have changed since they were last read. A double tap opens one form."""
+        """Reads the staff and the rule sets again, and then calls `open_it`. A double tap opens only one form."""
 
         def then() -> None:
             if not self._top_dialog():
@@ -146,7 +146,7 @@ class TableWindow(QWidget):
         self.floor_view.activateWindow()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Input is seen here before any button has it."""
+        """Sees the window's input before any button does."""
         if watched is self.floor_view:
             if event.type() == QEvent.Type.Close and self.isVisible():  # the floor may have finished this very hand
                 self.presenter.catch_up()
@@ -169,7 +169,7 @@ class TableWindow(QWidget):
             self.presenter.handle(key)
 
     def focusNextPrevChild(self, onward: bool) -> bool:
-        """Tab starts at the answers, in whatever order their buttons were made."""
+        """Moves the focus in the screen's own order, which starts at the answers, and not in Qt's order of creation."""
         stops = [each for each in self.shown.values() if isinstance(each, QAbstractButton) and each.isEnabled()]
         stops = stops if onward else stops[::-1]
         if stops and self._view:
@@ -210,7 +210,7 @@ class TableWindow(QWidget):
         return self._view
 
     def _drop_view(self) -> None:
-        """It goes later, since one of its own buttons may have asked."""
+        """Hides the view and deletes it later, since this may be called from one of its own buttons."""
         if self._view:
             self._view.hide()
             self._view.deleteLater()

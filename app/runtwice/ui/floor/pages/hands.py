@@ -39,7 +39,7 @@ _TYPING_PAUSE = 200  # milliseconds
 
 
 class AttentionPage(Page):
-    """This page lists the restores, entries and hands that need a supervisor."""
+    """Lists the restores, entries and hands that need a supervisor."""
 
     live = True
 
@@ -72,7 +72,7 @@ class AttentionPage(Page):
 
 
 class SearchPage(Page):
-    """This page finds hands by what people remember of them, and by detailed filters."""
+    """Finds hands by what people remember of them, and by detailed filters."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -35,7 +35,7 @@ from runtwice.ui.kit.widgets.note_view import NotesView
 
 
 class RulesPage(Page):
-    """This page shows any version of any rule set."""
+    """Shows any version of any rule set."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -92,7 +92,7 @@ class RulesPage(Page):
 
 
 class RulesEditorPage(Page):
-    """This page has the rules at the left, and at the right what they make of a sample hand."""
+    """Has the rules at the left, and at the right what they make of a sample hand."""
 
     saved = Signal(str)  # the rule set's name
 

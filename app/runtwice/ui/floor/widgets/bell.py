@@ -28,7 +28,7 @@ def ring() -> None:
 
 
 class Bell:
-    """The bell rings for each new call, and again every few seconds until somebody answers."""
+    """Rings for each new floor call, and again every few seconds until somebody answers."""
 
     def __init__(self, window: QWidget) -> None:
         self._window = window

@@ -48,7 +48,7 @@ EQUITY_WIDTH, CAPTION_WIDTH = 88, 128
 
 
 def _colours(series: Series) -> tuple[str, str]:
-    """The fill, and the foreground that can be read on it."""
+    """Gives a series' fill, and a colour for text that can be read on it."""
     now = theme.current()
     return {
         Series.BLUE: (now.focus, now.panel),
@@ -58,8 +58,6 @@ def _colours(series: Series) -> tuple[str, str]:
 
 
 class BarChart(QWidget):
-    """This widget paints a `Chart`."""
-
     def __init__(self, chart: Chart) -> None:
         super().__init__()
         self.chart = chart
@@ -78,7 +76,7 @@ class BarChart(QWidget):
         return QSize(200, self.height())
 
     def event(self, event: QEvent) -> bool:
-        """A tooltip gives what a thin segment or a long name has no room for."""
+        """Shows a bar's words in a tooltip, since a thin segment or a long name has no room for them."""
         if not (isinstance(event, QHelpEvent) and event.type() is QEvent.Type.ToolTip):
             return super().event(event)
         under = [bar for bar, top in zip(self.chart.bars, self._tops, strict=True) if 0 <= event.y() - top < LINE]
@@ -122,7 +120,7 @@ def _paint_segments(painter: QPainter, room: QRectF, bar: Bar) -> None:
 
 
 class OddsPanel(LoadingPanel[HandOdds]):
-    """This panel counts the odds only once it is on show: most hands are opened for something else."""
+    """Counts a hand's odds only once they are on show, since most hands are opened for something else."""
 
     def __init__(self) -> None:
         super().__init__(_("Counting the boards…"), _odds_view)
@@ -184,7 +182,7 @@ def _outs(caption: str, cards: Sequence[Card]) -> QLayout:
 
 
 class RunsCompared(QWidget):
-    """This panel sets one run against as many as were agreed, or against two."""
+    """Compares one run with as many as were agreed, or with two."""
 
     def __init__(self, found: HandOdds) -> None:
         super().__init__()

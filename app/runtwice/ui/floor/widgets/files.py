@@ -43,7 +43,7 @@ def choose_new_file(owner: QWidget, title: str, name: str, suffix: str, chosen: 
 
 
 class _IconsByName(QAbstractFileIconProvider):
-    """Qt's own reads the start of every file that it lists, which drops SQLite's locks on a ledger among them."""
+    """Picks icons without opening files. Qt's own provider reads each file, which drops SQLite's locks on a ledger."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -113,7 +113,7 @@ def _choose_printer(owner: QWidget, printout: Printout) -> None:
 
 
 def _print(printout: Printout, printer: QPrinter, progress: Progress) -> None:
-    """The pages of the very PDF that would be saved, so that paper and file cannot differ."""
+    """Prints the pages of the very PDF that would be saved, so that paper and file cannot differ."""
     import pypdfium2  # every floor page imports this module, and few people print
 
     with TemporaryDirectory() as folder:
@@ -138,7 +138,7 @@ def _print(printout: Printout, printer: QPrinter, progress: Progress) -> None:
 
 
 def _draw(painter: QPainter, page: "PdfPage", resolution: int) -> None:
-    """At its own size, or smaller where the paper is."""
+    """Draws a PDF's page at its own size, or smaller if the paper is smaller."""
     drawn = page.render(scale=_DOTS / _POINTS, rev_byteorder=True)
     image = QImage(drawn.buffer, drawn.width, drawn.height, drawn.stride, QImage.Format.Format_RGB888)
     size = QSizeF(*page.get_size()) * (resolution / _POINTS)

@@ -17,7 +17,7 @@ from runtwice.ui.kit.widgets.note_view import NotesView
 
 
 class HandView(QWidget):
-    """This widget shows a hand's felt, rules, arithmetic, odds and payouts."""
+    """A hand's felt, rules, arithmetic, odds and payouts."""
 
     pressed = Signal(object)  # a NoteAction
 
@@ -42,7 +42,7 @@ class HandView(QWidget):
         self.setLayout(side_by_side(self.tabs, self._side))
 
     def show_hand(self, hand: Hand, result: Result | None, notes: Sequence[Note]) -> None:
-        """`notes` go above the payouts."""
+        """Shows a hand, with `notes` above its payouts."""
         payouts = page.payouts(hand, result)
         self._side.show_sections([Section("", notes), page.incidents(hand), *payouts, page.jackpot(hand)])
         if self._shown == (hand, result):

@@ -32,15 +32,14 @@ from runtwice.ui.kit.widgets.basics import (
     sharing,
 )
 from runtwice.ui.kit.widgets.forms import FormDialog, FormView
-from runtwice.ui.kit.widgets.inputs import ChoiceBox
-from runtwice.ui.kit.widgets.keypads import letter_pad, number_pad
+from runtwice.ui.kit.widgets.inputs import ChoiceBox, letter_pad, number_pad
 from runtwice.ui.kit.widgets.tasks import Loader, Task
 
 _TRY_EVERY = 3_000  # milliseconds
 
 
 class SignInPanel(QWidget):
-    """This panel takes a name and a PIN, and opens a session."""
+    """Takes a name and a PIN, and opens a session."""
 
     admitted = Signal(object)  # a Session
 
@@ -70,7 +69,7 @@ class SignInPanel(QWidget):
         self.setLayout(column(None, row(None, card, None), None))
 
     def wait_for(self, name: str, why: str = "") -> None:
-        """`name` is whoever was here last, and can carry on."""
+        """Clears the PIN and waits for a sign-in. `name` is whoever was here last, and can carry on."""
         self._title.setText(_("Locked") if name else _("Sign in to the floor view"))
         self._form.fill({"name": name, "pin": ""})
         self._banner.say(Remark(why, Tone.WARN))
@@ -132,7 +131,7 @@ class SignInPanel(QWidget):
 
 
 class ConnectingWindow(QWidget):
-    """This window gives way to the floor view as soon as the room can be opened."""
+    """Waits for the room's server, and gives way to the floor view as soon as the room can be opened."""
 
     def __init__(self, url: str, make_floor: Callable[[Ledger], QWidget], *, stays_open: bool = False) -> None:
         super().__init__()
@@ -150,7 +149,7 @@ class ConnectingWindow(QWidget):
         QTimer.singleShot(0, self, self._try if self._url else self._ask)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """No PIN can be checked without the room, and a kiosk closes for nothing else."""
+        """Keeps a kiosk open while the room is away, since no supervisor's PIN can be checked without it."""
         event.setAccepted(not (self._stays_open and remembered_room()) or self.floor is not None)
 
     def _try(self) -> None:
@@ -193,7 +192,10 @@ class ConnectingWindow(QWidget):
             return
         self._again.stop()
         self.floor = self._make_floor(room)
-        self.floor.showFullScreen() if self.isFullScreen() else self.floor.show()
+        if self.isFullScreen():
+            self.floor.showFullScreen()
+        else:
+            self.floor.show()
         for dialog in self.findChildren(QDialog):
             dialog.hide()
         self.close()

@@ -25,7 +25,7 @@ log = logging.getLogger("runtwice")
 
 
 def make_app() -> QApplication:
-    """The one application, dressed. It is safe to call again, and on one that a test made."""
+    """Gives the application, with its font, theme and language set. It is safe to call again."""
     found = QApplication.instance()
     app = found if isinstance(found, QApplication) else QApplication(["runtwice"])
     if app.applicationName() == "RunTwice":
@@ -46,7 +46,7 @@ def make_app() -> QApplication:
 
 
 def catalogue() -> gettext.NullTranslations:
-    """A broken translation must not keep the table from opening."""
+    """Loads the translation. A broken one gives English, so that the table still opens."""
     try:
         return gettext.translation("runtwice", data_folder() / "locale", fallback=True)
     except (OSError, ValueError, LookupError, struct.error) as error:
@@ -72,7 +72,7 @@ def _preferences() -> QSettings:
 
 
 class _PlainFormatter(logging.Formatter):
-    """A name in a message neither begins a line of the log nor steers the terminal that shows it."""
+    """Keeps a name in a message from starting a line of the log, or steering the terminal that shows it."""
 
     def format(self, record: logging.LogRecord) -> str:
         return visible(super().format(record)).replace("\n", "\n    ")
@@ -83,7 +83,7 @@ def log_file() -> Path:
 
 
 def watch_for_faults() -> None:
-    """From here on an unexpected exception is logged and shown, and the window stays open."""
+    """Starts the log. An unexpected exception is then logged and shown, and the window stays open."""
     with suppress(OSError):  # a full disk must not keep the table from opening
         log_folder().mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(log_file(), maxBytes=1_000_000, backupCount=3, encoding="utf-8", delay=True)

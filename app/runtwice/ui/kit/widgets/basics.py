@@ -41,7 +41,7 @@ _TONE_ROLES: dict[Tone, LabelRole] = {Tone.GOOD: "good", Tone.WARN: "warn", Tone
 
 
 class PlainLabel(QLabel):
-    """This label shows its words as text, whatever they hold."""
+    """A label that never reads its words as HTML."""
 
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -59,7 +59,7 @@ def label(text: str = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel
 
 
 def breakable(words: str) -> str:
-    """A label wraps only between words, so a very long one, such as a path, is given places to break."""
+    """Adds places to break inside a very long word, such as a path, since a label wraps only between words."""
     return re.sub(r"\S{40}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", words)
 
 
@@ -84,7 +84,7 @@ def set_role(widget: QWidget, role: LabelRole | ButtonRole) -> None:
 
 
 def set_look(widget: QWidget, look: str) -> None:
-    """A look is a few words that the style sheet knows, such as a tone. Nothing is done unless it changes."""
+    """Restyles a widget if its look has changed. A look is a few words for the style sheet, such as a tone."""
     if (widget.property("look") or "") != look:
         lettering = widget.font()
         widget.setProperty("look", str(look))
@@ -104,7 +104,7 @@ def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
 
 
 def sharing(layout: _Box, *shares: int) -> _Box:
-    """Its parts divide the room in these proportions, each within its own least and greatest size."""
+    """Makes a layout's parts divide its room in these proportions, each within its own least and greatest size."""
     for place, share in enumerate(shares):
         layout.setStretch(place, share)
     return layout
@@ -118,7 +118,7 @@ def fill(widget: _W, layout: QLayout, margin: int = 0) -> _W:
 
 @contextmanager
 def held_still(*layouts: QLayout) -> Iterator[None]:
-    """Left to itself, Qt lays everything out again for each widget that is shown. These are laid out at the end."""
+    """Puts off these layouts until the block ends. Qt would otherwise redo them for each widget that is shown."""
     for layout in layouts:
         layout.setEnabled(False)
     try:
@@ -132,7 +132,7 @@ def held_still(*layouts: QLayout) -> Iterator[None]:
 
 
 def empty(layout: QLayout) -> None:
-    """Its widgets go later, since one of their own buttons may have asked."""
+    """Empties a layout. The widgets are deleted later, since this may be called from one of their own buttons."""
     while (item := layout.takeAt(0)) is not None:
         if old := item.widget():
             old.hide()
@@ -163,7 +163,7 @@ def paragraph(words: str = "", role: LabelRole = "") -> QLabel:
 
 
 class OneLine(PlainLabel):
-    """This label ends in … where there is no room."""
+    """A label of one line, which ends in … where there is no room."""
 
     def __init__(self, words: str = "", role: LabelRole = "") -> None:
         super().__init__()
@@ -183,7 +183,7 @@ class OneLine(PlainLabel):
 
 
 class Banner(PlainLabel):
-    """A banner shows a remark, and takes no room while it has none."""
+    """Shows a remark, and takes no room while it has none."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -202,7 +202,7 @@ class Banner(PlainLabel):
         self.setVisible(bool(remark.words))
 
     def say_error(self, error: RunTwiceError, fields: Iterable[Field] | None = None) -> None:
-        """With no fields to name, it says where the error itself puts the fault: a file and a line, say."""
+        """Shows an error. It names the form's field at fault, or with no `fields` the error's own file and line."""
         self.say(Remark(str(error) if fields is None else explained(error, fields), Tone.BAD))
 
     def clear(self) -> None:
@@ -210,12 +210,12 @@ class Banner(PlainLabel):
 
 
 def holding(*parts: Part, spacing: int = 12) -> QWidget:
-    """A column as one widget, with no margins."""
+    """Wraps a column of parts in one widget, with no margins."""
     return fill(QWidget(), column(*parts, spacing=spacing))
 
 
 def figure_grid(rows: Iterable[Sequence[str]], roles: Sequence[LabelRole] = ()) -> QGridLayout:
-    """Headings, and then rows of a name and its figures. `roles` has one for each column."""
+    """Lays out a row of headings, and then rows of a name and its figures. `roles` has one for each column."""
     grid = QGridLayout()
     grid.setHorizontalSpacing(10)
     grid.setVerticalSpacing(10)
@@ -235,12 +235,12 @@ def figure(words: str, role: LabelRole) -> QLabel:
 
 
 def scroll_by_touch(area: QAbstractScrollArea) -> None:
-    """A finger arrives as a mouse too. Only that kind of gesture takes back the click on whatever it began on."""
+    """Lets a finger drag the area. Only the mouse gesture cancels the click on whatever the drag began on."""
     QScroller.grabGesture(area.viewport(), QScroller.ScrollerGestureType.LeftMouseButtonGesture)
 
 
 class Scrolling(QScrollArea):
-    """This area wraps text to its width. It scrolls sideways only for a figure, which must never be cut."""
+    """A scrolling area that wraps text to its width. It scrolls sideways only rather than cut a figure."""
 
     def __init__(self, content: QWidget | None = None) -> None:
         super().__init__(widgetResizable=True)
@@ -249,7 +249,7 @@ class Scrolling(QScrollArea):
             self.setWidget(content)
 
     def replace(self, content: QWidget) -> None:
-        """Keeps the reader's place. The old content goes later, since one of its own buttons may have asked."""
+        """Swaps the content and keeps the scroll position. The old is deleted later, as a click may be in it."""
         place = self.verticalScrollBar().value()
         if old := self.takeWidget():
             old.setParent(self)
@@ -265,7 +265,7 @@ def tab(*parts: Part) -> QWidget:
 
 
 def form_tab(advice: str, *parts: Part) -> QWidget:
-    """A tab that scrolls."""
+    """Makes a tab that scrolls, with a line of advice at its top."""
     above = [paragraph(advice, "muted")] if advice else []
     area = Scrolling(holding(*above, *parts, None))
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -273,7 +273,7 @@ def form_tab(advice: str, *parts: Part) -> QWidget:
 
 
 def side_by_side(work: QWidget, outcome: QWidget) -> QHBoxLayout:
-    """In the proportions of the table window."""
+    """Sets two widgets side by side, in the proportions of the table window."""
     layout = row(spacing=14)
     for part, share in ((work, 13), (outcome, 7)):
         part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)

@@ -14,11 +14,11 @@ _Facts = TypeVarTuple("_Facts")
 
 
 class Drawing(Protocol):
-    """A drawing is a frozen value, so that two equal ones look the same."""
+    """Something that can paint itself. It is an immutable value, so two equal drawings look the same."""
 
     @property
     def words(self) -> str:
-        """For a screen reader."""
+        """What a screen reader says for the drawing."""
 
     def paint(self, painter: QPainter, box: QRectF) -> None: ...
 
@@ -33,7 +33,7 @@ class _DrawnBy(NamedTuple):
 
 
 def drawn(words: str, draw: Callable[[QPainter, QRectF, *_Facts], object], *facts: *_Facts) -> Drawing:
-    """A drawing that is one function of a few values."""
+    """Makes a drawing that calls `draw` with the painter, the box and the `facts`."""
     return _DrawnBy(words, draw, facts)
 
 
@@ -57,7 +57,7 @@ class Picture(QWidget):
 
 
 class Element(NamedTuple):
-    """An element is a drawing with its name and its place on a canvas."""
+    """A drawing with its name and its place on a canvas."""
 
     name: str
     box: QRectF
@@ -68,7 +68,7 @@ class Element(NamedTuple):
 
 
 class _Painted:
-    """Drawings that come round again keep their pictures, for as long as Qt has room. The rest are quicker drawn."""
+    """Paints an element. One that recurs is cached as a picture, and the rest are drawn afresh, which is quicker."""
 
     def __init__(self, widget: QWidget) -> None:
         self.widget = widget

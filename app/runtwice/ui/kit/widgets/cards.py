@@ -66,7 +66,7 @@ def draw_suit(painter: QPainter, centre: QPointF, size: float, suit: str, colour
 
 
 def draw_card(painter: QPainter, box: QRectF, card: Card, *, lit: bool = False, dimmed: bool = False) -> None:
-    """A tall box gets the rank over the suit, and a wide one gets them side by side."""
+    """Draws the rank over the suit in a tall box, and side by side in a wide one."""
     colours = theme.current()
     radius = min(box.width(), box.height()) * 0.13
     foreground = theme.SUIT_COLOURS[card.suit]
@@ -84,7 +84,7 @@ def draw_card(painter: QPainter, box: QRectF, card: Card, *, lit: bool = False, 
 
 
 def draw_index(painter: QPainter, box: QRectF, card: Card, foreground: str) -> None:
-    """The rank and the suit, without the card."""
+    """Draws a card's rank and suit with no background."""
     middle, height = box.center(), box.height()
     if box.width() < height * 0.95:
         size = fitting_size(card.face, box.width() * 0.86, round(min(height * 0.44, box.width() * 0.8)), 6, BOLD)
@@ -107,14 +107,14 @@ def draw_index(painter: QPainter, box: QRectF, card: Card, foreground: str) -> N
 
 
 def card_name(card: Card) -> str:
-    """For a screen reader: `queen of hearts`."""
+    """Names a card for a screen reader, as in `queen of hearts`."""
     rank = {11: _("jack"), 12: _("queen"), 13: _("king"), 14: _("ace")}.get(card.rank, card.face)
     suit = {"s": _("spades"), "h": _("hearts"), "d": _("diamonds"), "c": _("clubs")}[card.suit]
     return _("{rank} of {suit}").format(rank=rank, suit=suit)
 
 
 class CardRow(QWidget):
-    """This widget shows cards side by side. If any are lit, the others are dimmed."""
+    """Cards side by side. If any are lit, the others are dimmed."""
 
     def __init__(self, cards: Sequence[Card] = (), height: int = 56, lit: Collection[Card] = ()) -> None:
         super().__init__()
@@ -140,8 +140,6 @@ class CardRow(QWidget):
 
 
 class CardButton(QAbstractButton):
-    """This button is one card of the picker."""
-
     def __init__(self, card: Card) -> None:
         super().__init__()
         self.card = card
@@ -174,7 +172,7 @@ class CardButton(QAbstractButton):
 
 
 class CardPicker(QWidget):
-    """The picker lays out the whole deck."""
+    """The whole deck as buttons, a suit to a row."""
 
     picked = Signal(object)  # a Card
 
@@ -188,7 +186,7 @@ class CardPicker(QWidget):
             each.clicked.connect(self._pick)
 
     def offer(self, deck: Collection[Card] = DECK, used: Collection[Card] = ()) -> None:
-        """A card that is used, or is not in this game's deck, cannot be picked."""
+        """Disables every card that is used, or is not in this game's deck."""
         for card, each in self.buttons.items():
             each.setEnabled(card in deck and card not in used)
 

@@ -14,7 +14,7 @@ _open: set[QDialog] = set()  # one with no parent would be collected at once
 
 
 class Dialog(QDialog):
-    """This dialog has a title, follows its window's scale, and deletes itself when it closes."""
+    """A titled dialog that follows its window's scale, and deletes itself when it closes."""
 
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
@@ -66,7 +66,7 @@ def confirm(parent: QWidget | None, title: str, words: str, action: str, confirm
 
 
 def offer(parent: QWidget, title: str, words: str, choices: Mapping[str, Callable[[], object]]) -> Dialog:
-    """Each choice closes it. The first is the usual one."""
+    """Opens a dialog with a button for each choice. Any of them closes it, and the first is highlighted."""
     box = Dialog(parent, title)
     buttons = [button(each, box.accept, "" if place else "primary") for place, each in enumerate(choices)]
     for each, chosen in zip(buttons, choices.values(), strict=True):

@@ -38,7 +38,7 @@ GAP = 8
 
 
 def smooth_painter(device: QPaintDevice) -> QPainter:
-    """Use it in a `with`."""
+    """Gives an antialiased painter, for use in a `with` statement."""
     painter = QPainter(device)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     return painter
@@ -69,7 +69,7 @@ def text_width(words: str, pixels: int, weight: QFont.Weight = REGULAR) -> float
 
 
 def fitting_size(words: str, width: float, most: int, least: int, weight: QFont.Weight = REGULAR) -> int:
-    """The largest size at which the words fit on one line, but never under `least`."""
+    """Finds the largest size at which the words fit on one line, but never less than `least`."""
     return next((size for size in range(most, least, -1) if text_width(words, size, weight) <= width), least)
 
 
@@ -82,7 +82,7 @@ def draw_text(
     weight: QFont.Weight = REGULAR,
     align: Qt.AlignmentFlag = CENTRE,
 ) -> None:
-    """One line, which ends in … if it is too long."""
+    """Draws one line of text, which ends in … if it is too long."""
     if not (words := one_line(words)):
         return
     if text_width(words, pixels, weight) > box.width() + 0.5:
@@ -95,7 +95,7 @@ def draw_text(
 def draw_box(
     painter: QPainter, box: QRectF, radius: float, fill: str | None, outline: str | None = None, thickness: float = 1
 ) -> None:
-    """A rounded box, with its outline inside it."""
+    """Draws a rounded box, with its outline inside it."""
     painter.setBrush(_brush(fill))
     painter.setPen(_pen(outline, thickness))
     inset = thickness / 2 if outline else 0
@@ -103,7 +103,7 @@ def draw_box(
 
 
 def picture_for(widget: QWidget, draw: Callable[[QPainter], object]) -> QPixmap:
-    """Drawn once, to be copied on every repaint."""
+    """Draws into a picture of the widget's size, which can be copied on every repaint."""
     picture = QPixmap(widget.size() * widget.devicePixelRatioF())
     picture.setDevicePixelRatio(widget.devicePixelRatioF())
     picture.fill(Qt.GlobalColor.transparent)
@@ -119,7 +119,7 @@ def draw_pill(painter: QPainter, box: QRectF, words: str, tone: Tone, pixels: in
 
 
 class Lettering(NamedTuple):
-    """Lettering gives the sizes, in pixels, between which some words may be set."""
+    """The largest and smallest size, in pixels, at which some words may be set."""
 
     most: int
     least: int
@@ -136,7 +136,7 @@ def line_height(pixels: int) -> int:
 
 @lru_cache(maxsize=2048)
 def wrapped(words: str, width: float, pixels: int, weight: QFont.Weight = REGULAR) -> tuple[str, ...]:
-    """The lines. A short citation in brackets stays on one."""
+    """Breaks words into lines. A short citation in brackets is kept on one line."""
     if text_width(words, pixels, weight) <= width:
         return (words,) if words else ()
     words = re.sub(r"\([^()]{1,30}\)", lambda cite: cite[0].replace(" ", "\N{NO-BREAK SPACE}"), words)
@@ -159,7 +159,7 @@ def wrapped_height(words: str, width: float, pixels: int, weight: QFont.Weight =
 
 @lru_cache(maxsize=2048)
 def fitted(words: str, width: float, height: float, lettering: Lettering) -> tuple[str, int]:
-    """The words with their line breaks, and the largest size at which they fit with no word broken."""
+    """Gives the words with line breaks, and the largest size at which they fit with no word broken."""
     most, least, weight = lettering
     words = visible(" ".join(words.split()))
     longest = max(words.split(), key=len, default="")
@@ -175,7 +175,7 @@ def fitted(words: str, width: float, height: float, lettering: Lettering) -> tup
 
 
 class FittedLabel(QLabel):
-    """This label takes the room that its layout gives it, and fits plain text to that."""
+    """A label that takes the room its layout gives it, and fits plain text to that."""
 
     def __init__(self, lettering: Lettering, align: Qt.AlignmentFlag = LEFT) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, alignment=align, indent=0)
@@ -190,7 +190,7 @@ class FittedLabel(QLabel):
             self._refit()
 
     def set_ink(self, ink: Ink) -> None:
-        """By the palette, which is far quicker than by the style sheet."""
+        """Sets the colour through the palette, which is far quicker than through the style sheet."""
         colour = theme.current().muted if ink == "muted" else theme.tone_colours(ink)[0]
         if colour != self._colour:
             self._colour, palette = colour, QPalette()
@@ -211,7 +211,7 @@ class FittedLabel(QLabel):
 def draw_amount(
     painter: QPainter, box: QRectF, amount: str, most: int, colour: str, align: Qt.AlignmentFlag = LEFT
 ) -> None:
-    """An amount is never cut short, and never small. One that still does not fit is set narrower."""
+    """Draws an amount whole. If it does not fit at the smallest size, it is squeezed narrower."""
     size = fitting_size(amount, box.width(), most, SMALLEST_AMOUNT, BOLD)
     squeeze = box.width() / max(1, text_width(amount, size, BOLD))
     if squeeze >= 1:

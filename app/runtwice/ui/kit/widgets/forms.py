@@ -15,8 +15,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.output.form import Answers, Ask, Field, Form, Remark
 from runtwice.ui.kit.widgets.basics import Banner, OneLine, Scrolling, button, column, fill, holding, row
 from runtwice.ui.kit.widgets.dialogs import Dialog
-from runtwice.ui.kit.widgets.inputs import CardBox, Control, control_for
-from runtwice.ui.kit.widgets.keypads import letter_pad, number_pad
+from runtwice.ui.kit.widgets.inputs import CardBox, Control, control_for, letter_pad, number_pad
 from runtwice.ui.kit.widgets.tasks import Task
 
 _WIDTHS = {1: 560, 2: 680, 3: 820, 4: 940}  # by the number of columns
@@ -26,7 +25,7 @@ _LETTERS = QSize(820, 154)  # the least width with the letters, and the height t
 
 
 class FormView(QWidget):
-    """This widget lays out fields, and holds their answers."""
+    """A grid of fields, which holds their answers."""
 
     changed = Signal()
 
@@ -54,7 +53,7 @@ class FormView(QWidget):
         return any(answers[field.key] != field.value for field in self.fields)
 
     def show_fields(self, fields: Sequence[Field]) -> None:
-        """A field that has been here before keeps its answer, and the focus."""
+        """Shows the fields whose conditions hold. One that was shown before keeps its answer and the focus."""
         self.fields = fields
         for field in fields:
             if field.key not in self._cells:
@@ -81,7 +80,7 @@ class FormView(QWidget):
         self.changed.emit()
 
     def focus(self, key: str | None = None) -> None:
-        """On the first field, unless one is named."""
+        """Puts the focus on the named field, or else on the first."""
         found = [each for each in self._placed if each in self.controls and key in (None, each)]
         if found:
             self.controls[found[0]].widget.setFocus()
@@ -126,7 +125,7 @@ class FormView(QWidget):
 
 
 class FormDialog(Dialog):
-    """This dialog stays open, with all that was typed, until its form is accepted."""
+    """A form in a dialog, which stays open with all that was typed until the form is accepted."""
 
     def __init__(
         self, parent: QWidget, form: Form, done: Callable[[Any], object] = ignore, *, shows_letters: bool = False
@@ -162,7 +161,7 @@ class FormDialog(Dialog):
             top.addLayout(column(pad, None))
 
             def follow_the_pins() -> None:
-                """With no PIN in sight, the pad would seem to be for an amount."""
+                """Hides the number pad while no PIN is asked for, or it would seem to be for an amount."""
                 pad.setVisible(any(pin.isVisibleTo(self._view) for pin in self._pins))
 
             self._view.changed.connect(follow_the_pins)
@@ -184,7 +183,7 @@ class FormDialog(Dialog):
         behind, pad, trim = (self.parentWidget() or self).window(), self._pad, _TRIM * self.scale
         while isinstance(behind, Dialog) and (further := behind.parentWidget()):
             behind = further.window()
-        letters = _LETTERS * self.scale * int(self.shows_letters)
+        letters = _LETTERS * self.scale if self.shows_letters else QSize(0, 0)
         width = max(round(_WIDTHS[self._form.columns] * self.scale) + pad.width() // 2, letters.width())
         width = min(width, max(behind.width(), self.minimumSizeHint().width()))
         inside = width - trim.width()
@@ -209,7 +208,7 @@ class FormDialog(Dialog):
             self._reply(error)
 
     def _set_busy(self, busy: bool) -> None:
-        """A write that has started cannot be called back."""
+        """Disables the form and Cancel while it is submitted, since a write that has started cannot be called back."""
         self.go.setText(_("Waiting for the ledger…") if busy else self._form.action)
         for each in (self._view, self._cancel, self.go):
             each.setEnabled(not busy)

@@ -1,18 +1,32 @@
-"""The control for each kind of field. Whatever it is, its answer is text."""
+"""The control for each kind of field, whose answer is always text, and the on-screen keys that type into them."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QDate, QDateTime, QPoint, QRectF, Qt, QTimeZone, Signal, SignalInstance
-from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtCore import (
+    QDate,
+    QDateTime,
+    QEvent,
+    QObject,
+    QPoint,
+    QPointF,
+    QRectF,
+    Qt,
+    QTimeZone,
+    Signal,
+    SignalInstance,
+)
+from PySide6.QtGui import QInputDevice, QMouseEvent, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QCompleter,
     QDateTimeEdit,
+    QGridLayout,
     QLineEdit,
     QListView,
     QPlainTextEdit,
@@ -27,19 +41,19 @@ from runtwice.output.form import TICKED, Ask, Field, Remark
 from runtwice.output.text import Tone, one_line
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import TOUCH
-from runtwice.ui.kit.widgets.basics import Banner, button, row, scroll_by_touch
+from runtwice.ui.kit.widgets.basics import Banner, ButtonRole, button, fill, row, scroll_by_touch
 from runtwice.ui.kit.widgets.cards import CARD_SHAPE, CardPicker, CardRow, card_name, draw_card
 from runtwice.ui.kit.widgets.dialogs import Dialog
 from runtwice.ui.kit.widgets.fitting import draw_text, smooth_painter
-from runtwice.ui.kit.widgets.keypads import KeysOnTouch
 
 _ISO_MINUTES = "yyyy-MM-ddTHH:mm"
 MOST_CARDS = 6
+_RUB_OUT, _SHIFT, _SPACE = "⌫", "⇧", " "
 
 
 @dataclass(frozen=True, slots=True)
 class Control:
-    """A control is a field's widget, with a way to get and set its answer."""
+    """A field's widget, with a way to get and set its answer."""
 
     widget: QWidget
     get: Callable[[], str]
@@ -48,7 +62,7 @@ class Control:
 
 
 class ChoiceBox(QComboBox):
-    """This drop-down's choices are answers, each with its words."""
+    """A drop-down whose `choices` map each answer to the words that are shown for it."""
 
     def __init__(self, name: str = "", choices: Mapping[str, str] | None = None) -> None:
         super().__init__(maxVisibleItems=8, minimumContentsLength=4)
@@ -60,7 +74,7 @@ class ChoiceBox(QComboBox):
         self.offer(choices or {})
 
     def offer(self, choices: Mapping[str, str]) -> None:
-        """Keeps the answer, if it is still among them."""
+        """Replaces the choices, and keeps the current answer if it is still among them."""
         kept = self.answer
         self.blockSignals(True)
         self.clear()
@@ -89,14 +103,14 @@ class ChoiceBox(QComboBox):
 
 
 class TickBox(QCheckBox):
-    """This box takes a tap on its whole height. Qt's own misses one just above or below the words."""
+    """A tick box that takes a tap on its whole height. Qt's own misses one just above or below the words."""
 
     def hitButton(self, point: QPoint) -> bool:
         return self.rect().contains(point) and point.x() <= self.sizeHint().width()
 
 
 class MomentBox(QDateTimeEdit):
-    """This box shows the room's clock, so this computer's zone and its clock changes are kept out of it."""
+    """A date and time on the room's clock. It works in UTC, to keep this computer's clock changes out of it."""
 
     def __init__(self, shape: str = "yyyy-MM-dd  HH:mm") -> None:
         super().__init__(calendarPopup=True)
@@ -113,7 +127,7 @@ class MomentBox(QDateTimeEdit):
 
 
 class DayBox(MomentBox):
-    """This box holds a gaming day."""
+    """A box for choosing a gaming day."""
 
     def __init__(self, name: str, day: date) -> None:
         super().__init__("yyyy-MM-dd")
@@ -144,12 +158,15 @@ def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Contro
         case Ask.PARAGRAPH:
             text = QPlainTextEdit(tabChangesFocus=True, placeholderText=field.hint)
             text.setFixedHeight(64)
-            KeysOnTouch(text.viewport(), field, text.toPlainText, text.setPlainText)
+            _KeysOnTouch(text.viewport(), field, text.toPlainText, text.setPlainText)
             return Control(text, text.toPlainText, text.setPlainText, text.textChanged)
         case Ask.TICK:
             tick = TickBox(field.caption.replace("&", "&&"))
             return Control(
-                tick, lambda: TICKED * tick.isChecked(), lambda answer: tick.setChecked(bool(answer)), tick.toggled
+                tick,
+                lambda: TICKED if tick.isChecked() else "",
+                lambda answer: tick.setChecked(bool(answer)),
+                tick.toggled,
             )
         case Ask.MOMENT:
             clock = MomentBox()
@@ -166,14 +183,14 @@ def _control(field: Field, cards_used: Callable[[], Collection[Card]]) -> Contro
     if field.ask in (Ask.PIN, Ask.PASSWORD):
         line.setEchoMode(QLineEdit.EchoMode.Password)
     if field.ask is not Ask.PIN:  # whoever asks for that shows a number pad
-        KeysOnTouch(line, field, line.text, line.setText)
+        _KeysOnTouch(line, field, line.text, line.setText)
     return Control(line, line.text, line.setText, line.textChanged)
 
 
 def _allow_typing(box: ChoiceBox, field: Field) -> None:
     box.setLineEdit(typed := QLineEdit(placeholderText=field.hint))
     box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-    KeysOnTouch(typed, field, typed.text, typed.setText)
+    _KeysOnTouch(typed, field, typed.text, typed.setText)
     # Qt's own completer would finish "Supervisor 1" as "Supervisor 12", and 30 as 300, unasked.
     completer = QCompleter(box.model(), box)
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
@@ -182,7 +199,7 @@ def _allow_typing(box: ChoiceBox, field: Field) -> None:
 
 
 class CardBox(QPushButton):
-    """This button shows some cards, and opens the deck to change them."""
+    """A button that shows some cards, and opens the deck to change them."""
 
     changed = Signal()
 
@@ -264,3 +281,99 @@ class _Deck(Dialog):
             return
         self._chosen(cards)
         self.accept()
+
+
+_LETTERS = (f"1234567890/:{_RUB_OUT}", "qwertyuiop-@?", "asdfghjkl'$£€", f"{_SHIFT}zxcvbnm,._{_SPACE}")
+
+
+class Keypad(QWidget):
+    """On-screen keys that type into the focused field, and never take the focus. `fields` limits them to those."""
+
+    def __init__(self, rows: Sequence[Sequence[str]], role: ButtonRole, fields: Sequence[QLineEdit] = ()) -> None:
+        super().__init__()
+        self.role, self._fields = role, fields
+        self._keys: dict[str, QPushButton] = {}
+        names = {
+            _RUB_OUT: _("Rub out"),
+            _SHIFT: _("Capital letter"),
+            ".": _("Decimal point") if role == "digit" else ".",
+        }
+        fill(self, grid := QGridLayout())
+        grid.setSpacing(4)
+        for line, keys in enumerate(rows):
+            for place, key in enumerate(keys):
+                grid.setColumnStretch(place, 1)
+                if key:
+                    each = self._keys[key] = button(
+                        _("Space") if key == _SPACE else key, partial(self._type, key), role
+                    )
+                    each.setObjectName(f"{role}-{key}")
+                    each.setAccessibleName(names.get(key, each.text()))
+                    each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                    each.setCheckable(key == _SHIFT)
+                    grid.addWidget(each, line, place, 1, 3 if key == _SPACE else 1)
+
+    def _type(self, key: str) -> None:
+        focused, shift = self.window().focusWidget(), self._keys.get(_SHIFT)
+        field = focused.lineEdit() if isinstance(focused, QComboBox) else focused
+        if self._fields and field not in self._fields:
+            field = next((each for each in self._fields if not each.text()), self._fields[0])
+            field.setFocus()  # so that the rest of a second PIN follows its first digit
+        if key == _SHIFT or not isinstance(field, QLineEdit):
+            return
+        if key == _RUB_OUT:
+            field.backspace()
+        elif shift and shift.isChecked():
+            field.insert(key.upper())
+            shift.setChecked(False)
+        else:
+            field.insert(key)
+        if (completer := field.completer()) and (suggestions := completer.popup()):
+            suggestions.hide()  # they would cover the keys, and closing them would take the next tap
+
+
+def letter_pad() -> Keypad:
+    return Keypad(_LETTERS, "letter")
+
+
+def number_pad(*fields: QLineEdit, point: bool = True) -> Keypad:
+    return Keypad(("123", "456", "789", ("." if point else "", "0", _RUB_OUT)), "digit", fields)
+
+
+class _KeysOnTouch(QObject):
+    """Opens a keypad when a finger taps a text field, unless the field's window already shows the letters."""
+
+    def __init__(self, target: QWidget, field: Field, read: Callable[[], str], write: Callable[[str], object]) -> None:
+        super().__init__(target)
+        self._target, self._field, self._read, self._write = target, field, read, write
+        self._pressed_at = QPointF()
+        target.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.deviceType() is QInputDevice.DeviceType.TouchScreen:
+            moved = (event.globalPosition() - self._pressed_at).manhattanLength()
+            if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick):
+                self._pressed_at = event.globalPosition()
+            elif event.type() == QEvent.Type.MouseButtonRelease and moved < TOUCH / 2 and self._target.isEnabled():
+                self._open_keys()
+        return False
+
+    def _open_keys(self) -> None:
+        window = self._target.window()
+        if any(
+            pad.role == "letter" and pad.isVisible() and pad.window() is window for pad in window.findChildren(Keypad)
+        ):
+            return
+        box, typed = Dialog(self._target, self._field.caption), QLineEdit(self._read())
+        typed.setAccessibleName(self._field.caption)
+        if self._field.ask is Ask.PASSWORD:
+            typed.setEchoMode(QLineEdit.EchoMode.Password)
+        typed.textChanged.connect(self._write)
+        buttons = button(_("Clear"), typed.clear), box.ok_button(_("Done"))
+        for each in buttons:
+            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys type wherever the focus is
+        amount = self._field.ask is Ask.AMOUNT
+        box.present(row(typed, *buttons), number_pad() if amount else letter_pad())
+        typed.setFocus()
+        if amount:
+            typed.selectAll()

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class CloseGuard(QObject):
-    """This filter asks for a supervisor whenever its window is to close, unless the computer is shutting down."""
+    """Asks for a supervisor's PIN before its window closes, unless the computer is shutting down."""
 
     def __init__(self, window: QWidget, ledger: Callable[[], "Ledger"]) -> None:
         super().__init__(window)

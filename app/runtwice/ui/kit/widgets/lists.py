@@ -170,7 +170,7 @@ class _Delegate(QStyledItemDelegate):
 
 
 class RowList(QListView):
-    """This list draws each `Row` on two lines, with its tags and its figure."""
+    """A list that draws each `Row` on two lines, with its tags and its figure."""
 
     chosen = Signal(object)  # the row's key
     row_size = QSize(200, ROW_HEIGHT)
@@ -235,7 +235,7 @@ class RowList(QListView):
 
 
 class TileGrid(RowList):
-    """This list draws each `Row` as a small tile: its title, over its first tag."""
+    """A list that draws each `Row` as a small tile, with its title over its first tag."""
 
     row_size = QSize(110, 54)
 

@@ -35,8 +35,6 @@ _LONGEST_LARGE_FIGURE = 10
 
 
 class NoteCard(QWidget):
-    """This widget draws one note."""
-
     def __init__(
         self, note: Note, pressed: Callable[[NoteAction], object] | None = None, actions_in_a_row: int = 2
     ) -> None:
@@ -90,7 +88,7 @@ def _buttons(actions: Sequence[NoteAction], pressed: Callable[[NoteAction], obje
 
 
 class NotesView(Scrolling):
-    """This area scrolls through sections of notes."""
+    """A scrolling column of notes under their sections' titles."""
 
     pressed = Signal(object)  # a NoteAction
 

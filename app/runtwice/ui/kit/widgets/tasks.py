@@ -22,7 +22,7 @@ _ROUNDS = 3  # of the event loop: a layout asks for its repaint only in the roun
 
 
 class Task(QObject):
-    """A task is one piece of work. Nothing is called back once its owner is gone or it is cancelled."""
+    """One piece of background work. Nothing is called back once its owner is gone or it is cancelled."""
 
     progressed = Signal(int)  # in thousandths
     ended = Signal()  # however it ended, just before the callback
@@ -42,7 +42,7 @@ class Task(QObject):
         self._cancelled = True
 
     def progress(self, done: int, total: int) -> None:
-        """The `Progress` to give to work that takes one."""
+        """Reports how far the work is, and raises if it was cancelled. Pass it to work that takes a `Progress`."""
         if self._cancelled:
             raise Cancelled
         if total and (thousandths := 1000 * done // total) != self._reported:
@@ -63,7 +63,7 @@ class Task(QObject):
 
 
 class Loader:
-    """A loader reads for a widget, again and again. Only its latest reading is answered."""
+    """Runs a widget's repeated reads in the background. Each new read cancels the one before."""
 
     def __init__(self, owner: QObject) -> None:
         self._owner, self._worker = owner, Worker("loader")
@@ -74,7 +74,7 @@ class Loader:
         return self._task is not None
 
     def new_task(self) -> Task:
-        """For the caller to start."""
+        """Cancels the read under way, and gives a new task for the caller to start."""
         self.cancel()
         self._task = Task(self._owner, self._worker)
         self._task.ended.connect(partial(self._forget, self._task))
@@ -91,7 +91,7 @@ class Loader:
 
 
 class AfterPaint(QObject):
-    """This `Starter` holds work back until the window has painted, since threads take turns in Python."""
+    """A `Starter` that holds work back until the window has painted, since threads take turns in Python."""
 
     def __init__(self) -> None:
         super().__init__(QCoreApplication.instance())
@@ -118,7 +118,7 @@ class AfterPaint(QObject):
 
 
 class ProgressBar(QProgressBar):
-    """This bar is merely busy, until its task says how far it is."""
+    """A bar that only shows activity until its task reports how far it is."""
 
     def __init__(self, name: str, task: Task) -> None:
         super().__init__(maximum=0, textVisible=False)
@@ -137,7 +137,7 @@ def with_progress(
     done: Callable[[_T], object],
     failed: Failed | None = None,
 ) -> Task:
-    """Behind a dialog with a progress bar and Cancel. With no `failed`, a failure is shown in a box."""
+    """Runs work behind a dialog with a progress bar and Cancel. With no `failed`, a failure is shown in a box."""
     task, box = Task(owner), Dialog(owner, title)
     task.ended.connect(box.accept)
     box.rejected.connect(task.cancel)
@@ -147,7 +147,7 @@ def with_progress(
 
 
 class TaskQueue(QObject):
-    """This queue runs a window's tasks one at a time and in order, each after the window has painted."""
+    """Runs a window's tasks one at a time and in order, each after the window has painted."""
 
     def __init__(self, owner: QObject, name: str) -> None:
         super().__init__(owner)
@@ -164,14 +164,14 @@ class TaskQueue(QObject):
         task.start(work, done, failed)
 
     def finish(self, seconds: float) -> None:
-        """As the window closes: the first may end, and nothing is called back."""
+        """Cancels every task as the window closes, and waits up to `seconds` for the one that is running."""
         for task in self._waiting:
             task.cancel()
         self._worker.stop(seconds)
 
 
 class LoadingPanel(QWidget, Generic[_T]):
-    """This panel shows a progress bar and Cancel until its work is done, and then what `draw` makes of the result."""
+    """Shows a progress bar and Cancel until its work is done, and then what `draw` makes of the result."""
 
     def __init__(self, waiting_words: str, draw: Callable[[_T], QWidget]) -> None:
         super().__init__()
@@ -185,7 +185,7 @@ class LoadingPanel(QWidget, Generic[_T]):
         return self._loader.busy
 
     def start(self, work: Callable[[Progress], _T]) -> None:
-        """Whatever was under way, or on show, is dropped."""
+        """Starts the work, dropping whatever was under way or on show."""
         self._again, task, words = partial(self.start, work), self._loader.new_task(), self._waiting_words
         self._show_line(label(words, "muted"), ProgressBar(words, task), button(_("Cancel"), self.cancel))
         task.start(partial(work, task.progress), lambda found: self._show(self._draw(found)), self._failed)

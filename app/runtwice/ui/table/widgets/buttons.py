@@ -35,7 +35,7 @@ USUAL = QSize(1280, 800)
 
 
 class Face(NamedTuple):
-    """A face is all that a button shows of its choice."""
+    """Everything that a button shows of its choice."""
 
     name: str = ""
     label: str = ""
@@ -47,7 +47,7 @@ class Face(NamedTuple):
 
 
 def face_of(screen: Screen, choice: Choice) -> Face:
-    """The key is printed only while it would press this very button."""
+    """Gives a choice's face. Its key is printed only while that key would press this very button."""
     live = screen.offers(choice.name)
     key = choice.keys[0] if live and choice.keys and screen.choice_for(choice.keys[0]) is choice else ""
     sign = "" if key == choice.label else _KEY_SIGNS.get(key, key.title())
@@ -58,7 +58,7 @@ class _ChoiceButton(QPushButton):
     """Shows one choice, with its key in the corner, and reports its name when pressed. Only Tab gives it the focus."""
 
     def __init__(self, tapped: Tapped, pixels: int, scale: float, *, titled: bool = False) -> None:
-        """A titled button reads from the left, with its detail in small print."""
+        """`titled` aligns the label to the left, with its detail in small print below."""
         super().__init__(autoDefault=False)
         self._tapped = tapped
         self.clicked.connect(self._report)
@@ -95,7 +95,7 @@ class _ChoiceButton(QPushButton):
         self._tapped(self.objectName())
 
     def _show_lines(self) -> None:
-        """A push button has one font, so two lines of different sizes are labels."""
+        """Shows the label and the detail as child labels, since a push button has only one font."""
         face, scale = self.face, self._scale
         if not self._lines:
             small, large = (
@@ -129,7 +129,7 @@ class _ChoiceButton(QPushButton):
 
 
 class ButtonRow(QWidget):
-    """This row shares its width equally among its buttons, or, if it is snug, is as wide as their words."""
+    """A row of buttons that share its width equally. A `snug` row is only as wide as their words."""
 
     def __init__(
         self, tapped: Tapped, pixels: int, scale: float, *, snug: bool = False, titled: bool = False, gap: int = 6
@@ -186,7 +186,7 @@ _STEPS = 20  # so that dragging a corner does not build the screen anew at every
 
 
 class Shape(NamedTuple):
-    """A shape is all that the screen's widgets need to know of the window when they are made."""
+    """What the screen's widgets need to know of the window when they are made."""
 
     scale: float
     upright: bool

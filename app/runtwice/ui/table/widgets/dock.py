@@ -46,7 +46,7 @@ _CARD_NAMES = {card: f"card-{card}" for card in DECK}
 
 
 class Dock(QWidget):
-    """The dock has the question over a number pad, rows of answers, the deck or the totals."""
+    """The question, over a number pad, rows of answers, the deck or the totals."""
 
     def __init__(self, tapped: Tapped, shape: Shape) -> None:
         super().__init__()
@@ -121,7 +121,7 @@ class Dock(QWidget):
         self._strip.setFixedHeight(max(self._strip_height, min(most, wanted)))
 
     def snug_height(self, screen: Screen) -> int:
-        """With one low row for each thing that it shows."""
+        """Gives the dock's height when each thing that it shows gets one low row."""
         rows = len(screen.prompt.rows) + (not self.facts.isHidden()) + 1.9 * (not self._totals.isHidden())
         return min(self.usual_height, self._strip.height() + self._shape.px(rows * (52 + _GAP)))
 
@@ -196,7 +196,7 @@ def _draw_total(painter: QPainter, box: QRectF, total: ListItem) -> None:
 
 
 class HeadlinedText(QFrame):
-    """A message shares its room between a headline and a sentence, and a screen reader says it when it changes."""
+    """A headline over a sentence. A screen reader announces them when they change."""
 
     def __init__(self, name: str, headline: Lettering, sentence: Lettering) -> None:
         super().__init__()
@@ -219,7 +219,7 @@ class HeadlinedText(QFrame):
         self._column.setContentsMargins(across, down, across, down)
 
     def height_at(self, width: int) -> int:
-        """What it would like. A headline that nearly fits on one line is set smaller, and not on two."""
+        """Gives the preferred height. A headline that nearly fits on one line is set smaller, and not on two."""
         margins, (most, least, weight) = self._column.contentsMargins(), self.headline.lettering
         width -= 2 * (margins.left() + self.frameWidth())
         size = fitting_size(self.headline.words, width, most, (most + least) // 2, weight)

@@ -59,7 +59,7 @@ _BY_LETTER = dict(zip(_RUSSIAN + _FRENCH, "qwertyuiopasdfghjklzxcvbnm,.12357890"
 
 
 def key_press(event: QKeyEvent) -> KeyPress:
-    """Letters are lower case whatever Caps Lock says. Only Shift+Z, for redo, is a capital."""
+    """Names the key that was pressed. Letters are lower case whatever Caps Lock says, except Shift+Z for redo."""
     held, text = event.modifiers(), event.text() if event.text().isprintable() else ""
     on_keypad = held & _Held.KeypadModifier and sys.platform != "darwin"  # where the arrows claim to be on it
     if on_keypad and (typed := _NUM_LOCK_OFF.get(event.key())):
@@ -76,7 +76,7 @@ def key_press(event: QKeyEvent) -> KeyPress:
 
 
 def _latin(event: QKeyEvent, text: str) -> str:
-    """A Latin letter is itself, wherever it is. Other letters, and the row of digits, go by their place."""
+    """Gives the Latin letter or the digit for a key. Other scripts, and the row of digits, go by the key's place."""
     key, scan_code = event.key(), event.nativeScanCode()
     if _Key.Key_A <= key <= _Key.Key_Z:
         return chr(key).lower()
@@ -88,7 +88,7 @@ def _latin(event: QKeyEvent, text: str) -> str:
 
 
 def allow_quick_taps(keys: QWidget) -> None:
-    """For a number pad, where one tap after another in the same place is meant."""
+    """Exempts a keypad from the bounce guard, since tapping one of its keys twice is meant."""
     keys.setProperty(_QUICK, True)
 
 
@@ -101,7 +101,7 @@ class _Finger:
     dragging: bool = False
 
     def let_go(self) -> QAbstractButton | None:
-        """The button that it was still holding down, if any."""
+        """Releases the button that this finger holds down, and gives it. Gives None if there is none."""
         button, self.button = self.button, None
         if not (button and isValid(button) and button.isDown()):
             return None
@@ -110,7 +110,7 @@ class _Finger:
 
 
 class TapFilter:
-    """This filter is shown a window's pointer events, and says which of them it has dealt with."""
+    """Turns fingers into clicks and drops bounced taps. Each `takes_` method says whether it used the event up."""
 
     def __init__(self, window: QWidget) -> None:
         self._window = window
@@ -133,7 +133,7 @@ class TapFilter:
         return self._bouncing
 
     def takes_touch(self, event: QTouchEvent) -> bool:
-        """Left to itself, Qt makes a click of the first finger only."""
+        """Follows every finger, since Qt makes a click of the first one only."""
         if event.type() in (QEvent.Type.TouchBegin, QEvent.Type.TouchCancel):
             while self._fingers:
                 self._fingers.popitem()[1].let_go()

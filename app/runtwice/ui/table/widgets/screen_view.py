@@ -23,7 +23,7 @@ _SET_UP = "set-up-table"
 
 
 class ScreenView(QWidget):
-    """This view is built for one shape of window, and shows one screen after another."""
+    """Shows one screen after another. It is built for one shape of window, and replaced when that changes."""
 
     def __init__(self, parent: QWidget, tapped: Tapped, shape: Shape) -> None:
         super().__init__(parent)
@@ -53,7 +53,7 @@ class ScreenView(QWidget):
         page.show()
 
     def named(self) -> dict[str, QWidget]:
-        """All that is shown, in the order that Tab goes through it."""
+        """Gives every widget on show by its name, in the order that Tab goes through them."""
         return {widget.objectName(): widget for widget in (*self._page.named(), *self._header.named())}
 
 
@@ -110,7 +110,7 @@ class _TablePage(QWidget):
         self._show_main()
 
     def fall_silent(self) -> None:
-        """So that the question is read out again when it comes back."""
+        """Forgets the question, so that a screen reader says it again when this page comes back."""
         self._dock.question.setAccessibleName("")
 
     def named(self) -> Iterator[QWidget]:
@@ -119,7 +119,7 @@ class _TablePage(QWidget):
             yield from part.named()
 
     def _show_main(self) -> None:
-        """The last button is the wide one. It is not lit while a push is still out of sight."""
+        """Shows the main buttons, the last one widest. It is not lit while a push is still out of sight."""
         if not (screen := self._screen):
             return
         faces = [face_of(screen, choice) for choice in screen.main]
@@ -159,7 +159,7 @@ _TITLED = (_SET_UP, "dealer", "game")
 
 
 class Header(QWidget):
-    """The header is one row of buttons, or two on an upright screen."""
+    """The row of buttons at the top, or two rows on an upright screen."""
 
     def __init__(self, tapped: Tapped, shape: Shape) -> None:
         super().__init__()
