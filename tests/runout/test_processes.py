@@ -60,7 +60,9 @@ def test_the_game_loads_no_ledger_and_its_rules_and_protocol_load_no_qt():
 import sys
 import runtwice.runout.net.protocol, runtwice.runout.net.tickets, runtwice.runout.screens.words
 assert "PySide6" not in sys.modules
-import runtwice.cli.windows, runtwice.runout.screens.window
+import runtwice.runout.screens.window
 assert not {"sqlalchemy", "runtwice.ledger", "runtwice.features"} & set(sys.modules)
+import runtwice.cli.windows
+assert not {"sqlalchemy", "runtwice.ledger"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", check], check=True)

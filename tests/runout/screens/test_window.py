@@ -53,7 +53,7 @@ def test_a_whole_game_by_touch_and_a_rematch(open_window, until, players):
             commit_two(table)
         until(table.action.isEnabled)
         assert table.five.isVisible() and set(table.five.cards) == set(game.shown[game.winners[0]].cards)
-        assert [player.score for player in table.scores.view.players] == game.scores
+        assert [int(each.split()[-1]) for each in table.scores.accessibleName().split(", ")] == game.scores
         assert table.spent.accessibleName().count(" of ") == len(game.spent) + 2 * players
         window.grab()
         tap(table.action)
