@@ -47,8 +47,8 @@ def open_table(db: str, table: Path | None, fullscreen: bool, kiosk: bool) -> in
     return run_window(make, fullscreen=fullscreen or kiosk)
 
 
-def floor_window(ledger: "Ledger", open_things: ExitStack) -> "QWidget":
-    """With its backups and its sync. All is closed with `open_things`."""
+def _floor_window(ledger: "Ledger", open_things: ExitStack) -> "QWidget":
+    """Makes the floor's window and starts its backups and sync. `open_things` stops those, and closes the ledger."""
     from runtwice.features.room.maintenance import Maintenance
     from runtwice.ui.floor.window import FloorWindow
 
@@ -66,7 +66,7 @@ def floor_at_table(ledger: "Ledger") -> "QWidget":
 
 def run_window(make: Callable[[], "QWidget"], *, fullscreen: bool = False) -> int:
     """Shows the window that `make` builds, until it is closed. Import Qt inside `make`, not before."""
-    refuse_without_a_display()
+    _refuse_without_a_display()
     from PySide6.QtWidgets import QApplication
 
     from runtwice.ui.kit.widgets.app import watch_for_faults
@@ -89,7 +89,7 @@ def run_window(make: Callable[[], "QWidget"], *, fullscreen: bool = False) -> in
     return QApplication.exec()
 
 
-def refuse_without_a_display() -> None:
+def _refuse_without_a_display() -> None:
     if problem := why_no_window():
         raise RunTwiceError("no-display", f"{problem} {_OTHER_COMMANDS}")
 
@@ -133,12 +133,16 @@ def _start_qt() -> None:
 
 
 def is_the_window() -> bool:
+    """Whether this process is a kiosk's window, and not the process that keeps that running."""
     return _IS_THE_WINDOW in os.environ
 
 
 def keep_running(arguments: Sequence[str], secrets: Mapping[str, str] | None = None) -> int:
-    """Until a supervisor closes it, or it cannot start at all. `secrets` go in its environment."""
-    refuse_without_a_display()
+    """Runs RunTwice with these arguments as a kiosk, and starts it again after any crash.
+
+    It returns once a supervisor closes the window, or it cannot start at all. `secrets` go in its environment.
+    """
+    _refuse_without_a_display()
     from PySide6.QtCore import QLockFile
     from wakepy import keep
 
@@ -186,7 +190,7 @@ def floor_command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) 
         def make() -> "QWidget":
             from runtwice.ledger.opening import open_ledger
 
-            return floor_window(open_ledger(db), open_things)
+            return _floor_window(open_ledger(db), open_things)
 
         status = run_window(make, fullscreen=fullscreen)
     ctx.exit(status)
@@ -207,7 +211,7 @@ def podium_command(ctx: click.Context, room: str, fullscreen: bool, kiosk: bool)
         def on_the_floor(ledger: "Ledger") -> "QWidget":
             from runtwice.ui.kit.widgets.kiosk import CloseGuard
 
-            window = floor_window(ledger, open_things)
+            window = _floor_window(ledger, open_things)
             if kiosk:
                 CloseGuard(window, lambda: ledger)
             return window

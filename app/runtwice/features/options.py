@@ -60,7 +60,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, 
 
 
 def with_ledger(command: Callable[..., None], *, only_reads: bool = False) -> Callable[..., None]:
-    """Adds --db and --json, and gives the command the open ledger first. Not for one that checks its input before."""
+    """Adds --db and --json to a plain click command, and passes it the open ledger as its first argument."""
 
     @wraps(command)
     def opened(db: str, **given: object) -> None:

@@ -1,4 +1,7 @@
-"""Who is signed in, and how they sign in. No Qt: whatever here takes the ledger may be slow."""
+"""Who is signed in to the floor view, and how a second person signs a form.
+
+The functions that read the ledger may be slow, so a window calls them off its own thread.
+"""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -19,22 +22,22 @@ from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import list_staff, needs_first_manager
 from runtwice.features.staff.settings import is_sample, room_settings
 from runtwice.ledger.store.database import Ledger
-from runtwice.output.form import Answers, Ask, Field, Remark, suggested
+from runtwice.output.form import Answers, Ask, Field, Remark, When, suggested
 from runtwice.output.terms import on_the_clock, role_name
 from runtwice.output.text import Tone
 
 
 @dataclass(frozen=True, slots=True)
 class RoomStatus:
-    """This status is what every screen needs to know of the ledger. It is read again every second."""
+    """What every screen needs to know of the ledger. It is read again every second."""
 
     settings: Settings
     sample: bool
     staff: tuple[Person, ...]
-    needs_manager: bool  # and may make one
-    is_in_a_room: bool  # as a table, whose staff are the room's
+    needs_manager: bool  # there is none, and this computer may make one
+    is_in_a_room: bool  # this is a table's ledger, so its staff are the room's
     waiting: int  # hands, restores and entries that need attention
-    calls: list[WaitingCall]  # that are open, the longest wait first
+    calls: list[WaitingCall]  # the open ones, the longest wait first
     now: datetime  # by the room's clock
 
     def names(self, role: Role) -> list[str]:
@@ -58,7 +61,7 @@ def read_room(ledger: Ledger) -> RoomStatus:
 
 @dataclass(slots=True)
 class Session:
-    """A session is one signed-in person's use of the ledger."""
+    """A signed-in person, and the ledger that they are using."""
 
     ledger: Ledger
     signer: Signer
@@ -70,12 +73,12 @@ class Session:
 
     @property
     def controls(self) -> Settings:
-        """The settings as they bind this person."""
+        """The room's settings, with the two-person controls as they apply to whoever is signed in."""
         return self.settings.as_they_bind(self.signer.name, self.room.staff)
 
     @property
     def is_manager(self) -> bool:
-        """For what to offer. The services check again."""
+        """Decides only which buttons to show. Each action checks the role again."""
         return self.signer.role is Role.MANAGER
 
     @property
@@ -87,7 +90,7 @@ class Session:
         return f"{self.signer.name} · {role_name(self.signer.role)}"
 
     def keep_up(self, room: RoomStatus) -> None:
-        """Raises once this person may no longer be here."""
+        """Takes in the latest status. Raises if a change to the staff means that this person must sign in again."""
         self.room = room
         person = next((each for each in room.staff if each.id == self.signer.person), None)
         if person is None or person.pin_expired or not _same_pages(person.role, self.signer.role):
@@ -99,7 +102,7 @@ class Session:
 
 
 def _same_pages(role: Role, before: Role) -> bool:
-    """An auditor's are made without the buttons that change things."""
+    """Whether the open pages suit the new role. An auditor's pages are built without the buttons that change things."""
     return role.reads_the_books and (role is Role.AUDITOR) == (before is Role.AUDITOR)
 
 
@@ -112,16 +115,16 @@ def open_session(ledger: Ledger, name: str, pin: str) -> Session:
 
 
 def second_person_fields(
-    session: Session, caption: str = "", role: Role = Role.DEALER, when: tuple[str, ...] | None = None
+    session: Session, caption: str = "", role: Role = Role.DEALER, when: When = None
 ) -> list[Field]:
-    """Their name, from the others who hold at least that `role`, and their PIN."""
+    """Fields for a second person's name and PIN. The names offered are the others who hold at least `role`."""
     others = [name for name in session.room.names(role) if not same_name(name, session.signer.name)]
-    name = replace(suggested("second", caption or _("Second person"), others), when=when)
+    name = suggested("second", caption or _("Second person"), others, when=when)
     return [name, Field("pin", _("Their PIN"), Ask.PIN, when=when)]
 
 
 def second_person(session: Session, answers: Answers) -> Signer:
-    """Signs them in, so keep it off the window's thread."""
+    """Signs in the second person that a form names. Checking a PIN is slow, so keep it off the window's thread."""
     try:
         return sign_in(session.ledger, answers["second"], answers["pin"])
     except RunTwiceError as error:
@@ -131,7 +134,7 @@ def second_person(session: Session, answers: Answers) -> Signer:
 
 
 def second_over_the_limit(session: Session, answers: Answers, amount: Cents) -> Signer | None:
-    """Nobody if the room's limit does not ask for them, or no name was given. The service then decides."""
+    """Signs in the second person if the amount needs one and one is named. Else None, which the action may refuse."""
     asked = session.controls.needs_second(amount) and answers["second"].strip()
     return second_person(session, answers) if asked else None
 

@@ -19,8 +19,8 @@ def typed_amount(amount: Cents, field: str) -> Cents:
 
 
 def storable(hand: Hand) -> Hand:
-    """The hand as a file would give it: within every limit, and with its text tidied."""
+    """Puts a hand through the checks of a hand file, which refuse what is over a limit and tidy its text."""
     keys = write_hand(hand)
     del keys["rules"]
-    keys.pop("played_at", None)  # it may be from a wrong clock, which must not cost the hand
+    keys.pop("played_at", None)  # not checked, so that a wrong clock cannot stop a hand from being recorded
     return Hand(rules=hand.rules, played_at=hand.played_at, **with_layout(table(HAND_KEYS)(keys)))

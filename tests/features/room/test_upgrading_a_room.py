@@ -6,8 +6,8 @@ import pytest
 
 from runtwice import __version__
 from runtwice.features.backups.actions import back_up
+from runtwice.features.room.forms import summary
 from runtwice.features.room.podium import look
-from runtwice.features.room.podium_page import summary
 from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.settings import room_settings
 from runtwice.ledger.opening import open_ledger

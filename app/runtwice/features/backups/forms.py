@@ -20,10 +20,11 @@ from runtwice.output.terms import dotted, lately
 from runtwice.output.text import Tone
 
 _MOST_NAMED = 4
-_MOST_SHOWN = 20  # of the entries that it dropped
+_MOST_SHOWN = 20  # of the entries that a restore dropped
 
 
 def verified(session: Session) -> tuple[str, str]:
+    """Verifies the ledger, and returns the title and the text of a message."""
     found = verify_ledger(session.ledger)
     if not found.ok:
         mend = _("The entries themselves are sound. To mend the rest, run: runtwice rebuild")
@@ -35,11 +36,12 @@ def verified(session: Session) -> tuple[str, str]:
 
 
 def backed_up(session: Session, path: Path) -> tuple[str, str]:
+    """Backs the ledger up, and returns the title and the text of a message."""
     allow(session.ledger, session.signer, Role.MANAGER, "copy the PIN hashes and patrons' details in a backup")
     backup = back_up(session.ledger, path)
     if not backup.restores:
         return _("No backup was made: the ledger is NOT whole"), _listed(backup.faults, _keep_them())
-    words = _("{path} has {count:,} hands, and would restore.").format(path=backup.path, count=backup.hands)
+    words = _("{path} has {count:,} hands, and can be restored.").format(path=backup.path, count=backup.hands)
     if backup.faults:
         return _("Backed up, but the ledger is NOT whole"), _listed(
             backup.faults, f"{words} {_('Run: runtwice rebuild')}"
@@ -52,11 +54,12 @@ def _keep_them() -> str:
 
 
 def _listed(faults: Sequence[Problem], advice: str) -> str:
-    return "\n".join([*map(str, faults[:_MOST_NAMED]), *["…"] * (len(faults) > _MOST_NAMED), "", advice])
+    more = ["…"] if len(faults) > _MOST_NAMED else []
+    return "\n".join([*map(str, faults[:_MOST_NAMED]), *more, "", advice])
 
 
 def second_place_form(session: Session) -> Form:
-    """It reads the ledger's safe."""
+    """Building this form reads a file, so keep it off the window's thread."""
 
     def save(answers: Answers) -> None:
         allow(session.ledger, session.signer, Role.MANAGER, "choose where backups go")
@@ -73,7 +76,7 @@ def second_place_form(session: Session) -> Form:
 
 
 def restore_rows(session: Session) -> list[Row]:
-    """A row's key is its UnreviewedRestore."""
+    """A row for each restore that waits for review, with its UnreviewedRestore as the key."""
     tags = (Remark(_("To review"), Tone.WARN),)
     return [
         Row(each, _title(session, each), left_behind(each.restored), tags=tags)

@@ -107,7 +107,7 @@ def void_form(session: Session, record: HandRecord) -> Form:
     def void(answers: Answers) -> HandRecord:
         return void_hand(session.ledger, session.signer, second_person(session, answers), record, answers["reason"])
 
-    effect = _("It leaves every total, but keeps its number and its history. No chips move. A void cannot be undone.")
+    effect = _("It comes out of every total, but keeps its number and history. No chips move. A void cannot be undone.")
     return Form(
         _("Void hand {number}").format(number=record.number),
         [

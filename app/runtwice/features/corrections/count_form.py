@@ -1,4 +1,4 @@
-"""The form that counts a recorded hand, at the table or on the floor."""
+"""The form that counts a recorded hand. It stands apart so that a table can load it without the ledger's code."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,7 +12,7 @@ from runtwice.output.terms import seat_label
 
 
 def form_to_count(hand: Hand, number: str, take: Callable[[Sequence[Cents], int | None], object]) -> Form:
-    """`take` gets the amounts and the button."""
+    """Asks for each pot that has no amount, and then calls `take` with the amounts and the button's seat."""
     everyone = [seat.seat for seat in hand.live]
     amounts = [
         amount_field(f"middle {place}", _("The pot for {seats}").format(seats=seats_named(pot.seats or everyone)))
@@ -26,7 +26,7 @@ def form_to_count(hand: Hand, number: str, take: Callable[[Sequence[Cents], int 
         given = [answers.read(field.key, read_amount) for field in amounts]
         return take(given, int(answers["button"]) if answers["button"] else None)
 
-    intro = _("Give what was in the middle after the drop. It can be done once, and changes no winner.")
+    intro = _("Enter what was in the middle after the drop. It can be done once, and changes no winner.")
     if any(seat.put_in or seat.dead for seat in hand.seats):
         intro += " " + _("Leave out what was entered in front of the seats.")
     title = _("Count hand {number}").format(number=number)

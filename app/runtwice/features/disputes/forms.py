@@ -130,7 +130,7 @@ def _steps(session: Session, record: HandRecord, dispute: Dispute) -> Iterator[N
 
 def _complaint(session: Session, record: HandRecord, dispute: Dispute, patron: Patron | None) -> Note:
     complaint, opening = dispute.complaint, dispute.steps[0]
-    unknown = _("Erased") if dispute.erased else _("Not kept at this station") if dispute.patron_digest else ""
+    unknown = _("Erased") if dispute.erased else _("Not kept on this computer") if dispute.patron_digest else ""
     facts = {
         _("Patron"): patron.name if patron else unknown,
         _("Contact"): patron.contact if patron else "",

@@ -134,7 +134,7 @@ def _amount_or_off(value: object) -> Cents | None:
     return None if text(value).lower() in _OFF else read_amount(value)
 
 
-_SETTINGS: dict[str, Reader[Any]] = {
+SETTING_READERS: dict[str, Reader[Any]] = {
     "room": text,
     "time_zone": text,
     "day_starts": time_of_day,
@@ -168,7 +168,7 @@ _SETTINGS: dict[str, Reader[Any]] = {
 @db_option
 def settings_command(logo: str | None, by: str | None, db: str, as_json: bool, **typed: Any) -> Output:
     """Show the room's settings, or change them."""
-    changes = table(_SETTINGS)(typed)
+    changes = table(SETTING_READERS)(typed)
     if not (changes or logo):
         with open_to_read(db) as ledger:
             settings = room_settings(ledger)

@@ -23,7 +23,7 @@ def new_pin(answers: Answers) -> str:
 
 
 def first_manager_form(ledger: "Ledger", zone: str) -> Form:
-    """It ends with that manager's signature. `zone` is the ledger's time zone, for the manager to check."""
+    """The form returns the new manager, signed in. `zone` is the ledger's time zone, for the manager to check."""
 
     def make(answers: Answers) -> Signer:
         from runtwice.features.staff.actions import set_up_ledger  # a table starts without the ledger's code

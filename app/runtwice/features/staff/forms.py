@@ -6,30 +6,31 @@ from typing import NamedTuple
 
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import Payload, WrongPin
-from runtwice.books.settings import Settings, Shift
+from runtwice.books.settings import Shift
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
 from runtwice.features.hands.history import office_entry_in_words
 from runtwice.features.session import Session
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import add_person, change_pin, change_role, list_staff, remove_person
+from runtwice.features.staff.commands import SETTING_READERS
 from runtwice.features.staff.first_manager import new_pin, pin_fields, zone_names
 from runtwice.features.staff.log import read_log, setting_names, settings_changed
 from runtwice.features.staff.settings import MOST_SHIFTS, room_settings, save_settings
-from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import bad, time_of_day, whole
+from runtwice.formats.input.fields import bad, time_of_day
 from runtwice.ledger.store.database import Ledger
-from runtwice.output.form import Answers, Ask, Field, Form, Remark, amount_field, choice, heading, suggested, tick
+from runtwice.output.form import Answers, Field, Form, Remark, amount_field, choice, heading, suggested, tick
 from runtwice.output.notes import Row
 from runtwice.output.terms import dotted, role_name
 from runtwice.output.text import Tone
 
 _LONGEST_LOG = 1_000
+_READ_AS_TYPED = "day_starts", "dispute_threshold", "video_days", "lock_after"
 _HOURS = [f"{hour:02}:00" for hour in range(24)]
 
 
 class LogLine(NamedTuple):
-    """A line of the log in full, which its row may have no room for."""
+    """The whole text of an entry in the log, shown when its row is tapped."""
 
     id: str
     signed: str
@@ -44,7 +45,7 @@ def staff_rows(session: Session) -> list[Row]:
         Role.MANAGER: _("Also decides appeals, and changes staff, rules and settings"),
     }
     return [
-        Row(person, person.name, powers[person.role], tags=(*pin_tags(person), Remark(role_name(person.role))))
+        Row(person, person.name, powers[person.role], tags=(*_pin_tags(person), Remark(role_name(person.role))))
         for person in sorted(list_staff(session.ledger), key=lambda person: -list(Role).index(person.role))
     ]
 
@@ -74,7 +75,7 @@ def add_form(session: Session) -> Form:
 
 
 def person_forms(session: Session, person: Person) -> dict[str, Form]:
-    """What whoever is signed in may do to this person, by the words for its button."""
+    """The forms with which whoever is signed in may change this person, by the words on their buttons."""
     ledger, by, name = session.ledger, session.signer, person.name
     pin = Form(_("A new PIN"), pin_fields(), _("Save"), lambda said: change_pin(ledger, by, name, new_pin(said)), name)
     if not session.is_manager:
@@ -100,16 +101,16 @@ def person_forms(session: Session, person: Person) -> dict[str, Form]:
 
 
 def _role_field(role: Role) -> Field:
-    return Field("role", _("Role"), Ask.CHOICE, role, {str(each): role_name(each) for each in Role})
+    return choice("role", _("Role"), {each: role_name(each) for each in Role}, role)
 
 
-def pin_tags(person: Person) -> list[Remark]:
+def _pin_tags(person: Person) -> list[Remark]:
     expired = [Remark(_("Needs a new PIN"), Tone.WARN)] if person.pin_expired else []
     return [*expired, *([Remark(_("Podium only"))] if person.podium_only else [])]
 
 
 def expired_pin_form(ledger: Ledger, name: str, old: str) -> Form:
-    """For somebody who has just given an expired PIN. It ends with the new one."""
+    """Asks somebody who has just given an expired PIN to choose another. The form returns the new PIN."""
 
     def choose(answers: Answers) -> str:
         pin = new_pin(answers)
@@ -123,13 +124,15 @@ def expired_pin_form(ledger: Ledger, name: str, old: str) -> Form:
 def settings_fields(session: Session) -> list[Field]:
     settings, names = room_settings(session.ledger), setting_names()
     waits, days = ["30", "60", "120", "300", "600", "1800"], ["7", "14", "30", "60", "90"]
+    second = _("A second person signs a correction or house payment over")
     return [
         Field("room", names["room"], value=settings.room, hint=_("Shown on reports")),
         suggested("time_zone", names["time_zone"], zone_names(), settings.time_zone),
         suggested("day_starts", names["day_starts"], _HOURS, f"{settings.day_starts:%H:%M}"),
         *_shift_fields(settings.shifts),
         heading(_("Controls")),
-        *control_fields(settings),
+        amount_field("second_over", second, settings.second_over, _("Off")),
+        tick("independent_review", names["independent_review"], settings.independent_review),
         amount_field("dispute_threshold", names["dispute_threshold"], settings.dispute_threshold),
         suggested("video_days", _("Video is kept for this many days"), days, str(settings.video_days)),
         suggested("lock_after", _("Lock after this many idle seconds"), waits, str(settings.lock_after)),
@@ -140,44 +143,26 @@ def _shift_fields(shifts: tuple[Shift, ...]) -> Iterator[Field]:
     counts = {0: _("None: the whole day is one")} | {count: str(count) for count in range(1, MOST_SHIFTS + 1)}
     yield choice("shifts", setting_names()["shifts"], counts, len(shifts))
     for number in range(1, MOST_SHIFTS + 1):
-        name, starts = (
-            (shifts[number - 1].name, f"{shifts[number - 1].starts:%H:%M}") if shifts[number - 1 :] else ("", "")
-        )
+        name, starts = "", ""
+        if number <= len(shifts):
+            name, starts = shifts[number - 1].name, f"{shifts[number - 1].starts:%H:%M}"
         usual, shown = [_("Day"), _("Swing"), _("Grave")], ("shifts", *map(str, range(number, MOST_SHIFTS + 1)))
-        for field in (
-            suggested(f"shift {number}", _("Name of shift {number}").format(number=number), usual, name),
-            suggested(f"start {number}", _("Shift {number} starts at").format(number=number), _HOURS, starts),
-        ):
-            yield replace(field, when=shown)
-
-
-def control_fields(settings: Settings) -> list[Field]:
-    """The two checks that one person makes on another."""
-    second = _("A second person signs a correction or house payment over")
-    return [
-        amount_field("second_over", second, settings.second_over, _("Off")),
-        tick("independent_review", setting_names()["independent_review"], settings.independent_review),
-    ]
-
-
-def with_controls(settings: Settings, answers: Answers) -> Settings:
-    return replace(
-        settings, second_over=answers.amount("second_over"), independent_review=bool(answers["independent_review"])
-    )
+        yield suggested(f"shift {number}", _("Name of shift {number}").format(number=number), usual, name, when=shown)
+        caption = _("Shift {number} starts at").format(number=number)
+        yield suggested(f"start {number}", caption, _HOURS, starts, when=shown)
 
 
 def save(session: Session, answers: Answers) -> list[str]:
-    """Returns what it changed."""
+    """Saves the answers to `settings_fields`, and returns a line for each change."""
     old = room_settings(session.ledger)
     new = replace(
-        with_controls(old, answers),
+        old,
         room=answers["room"],
         time_zone=answers["time_zone"],
-        day_starts=answers.read("day_starts", time_of_day),
         shifts=tuple(_shift(answers, number) for number in range(1, int(answers["shifts"]) + 1)),
-        dispute_threshold=answers.read("dispute_threshold", read_amount),
-        video_days=answers.read("video_days", whole(1, 3650)),
-        lock_after=answers.read("lock_after", whole(10, 3600)),
+        second_over=answers.amount("second_over"),
+        independent_review=bool(answers["independent_review"]),
+        **{key: answers.read(key, SETTING_READERS[key]) for key in _READ_AS_TYPED},
     )
     return settings_changed(old, save_settings(session.ledger, session.signer, new))
 

@@ -1,4 +1,4 @@
-"""The page of a hand in the ledger. It follows what others do to the hand meanwhile."""
+"""The pages that show one hand: from the ledger, tried another way, or from another room's history."""
 
 from functools import partial
 from pathlib import Path
@@ -46,7 +46,7 @@ from runtwice.ui.kit.widgets.tasks import with_progress
 
 
 class HandPage(Page):
-    """This page shows a hand of the ledger's, and offers what can be done about it."""
+    """Shows a stored hand, follows what others do to it, and offers what can be done about it."""
 
     live = True
 
@@ -126,7 +126,7 @@ class HandPage(Page):
 
 
 class WhatIfPage(Page):
-    """This page tries a hand another way, and can post that as a correction."""
+    """Tries a hand another way, and can post that as a correction."""
 
     def __init__(self, session: Session, record: HandRecord) -> None:
         super().__init__(session)
@@ -148,7 +148,7 @@ class WhatIfPage(Page):
         self._work_out()
 
     def has_unsaved_work(self) -> bool:
-        """Trying a paid hand another way, and leaving, is what the page is for."""
+        """Only finishing an unpaid hand counts. People try a paid hand another way just to look, and then leave."""
         return not self._what_if.paid and any(form.touched for _mode, form in self._forms)
 
     def _start_again(self) -> None:
@@ -169,7 +169,7 @@ class WhatIfPage(Page):
 
 
 class AuditPage(Page):
-    """This page lists the hands of another room's history."""
+    """Lists the hands of another room's history."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -208,7 +208,7 @@ class AuditPage(Page):
 
 
 class AuditedPage(Page):
-    """This page shows a hand from another room's history, beside what its operator paid."""
+    """Shows a hand from another room's history, beside what its operator paid."""
 
     def __init__(self, session: Session, audit: Audit, hand: Hand) -> None:
         super().__init__(session)

@@ -23,8 +23,8 @@ from runtwice.features.hands.search import (
     summary,
     wanted_by,
 )
+from runtwice.features.room.forms import conflict_row, resolution_form
 from runtwice.features.room.podium import Conflict, entries_to_sign_for
-from runtwice.features.room.podium_page import conflict_row, resolution_form
 from runtwice.features.session import Session
 from runtwice.output.form import Answers, first_answers
 from runtwice.output.notes import Row

@@ -34,7 +34,7 @@ _LOGO_HEIGHT = 36
 
 
 class SettingsPage(Page):
-    """This page shows and saves the room's settings."""
+    """Shows and saves the room's settings."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -103,7 +103,7 @@ class SettingsPage(Page):
 
 
 class StaffPage(Page):
-    """This page lists the staff, the log of changes, and the sign-ins."""
+    """Lists the staff, the log of changes, and the sign-ins."""
 
     live = True
 
@@ -141,7 +141,7 @@ class StaffPage(Page):
 
 
 class SignedRecordsPage(Page):
-    """This page says whether a sheet, a slip or an export is genuine, and how it stands in the ledger."""
+    """Says whether a sheet, a slip or an export is genuine, and how it stands in the ledger."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -212,7 +212,10 @@ class SignedRecordsPage(Page):
         title = _("Replace the signing key")
         choices = {_("Take a new key…"): lambda: self.ask(key_form(self.session)), _("Load the casino's own…"): load}
         offer(
-            self, title, _("The casino's own is one PKCS #12 or PEM file, with the key and its certificate."), choices
+            self,
+            title,
+            _("The casino's own key is one PKCS #12 or PEM file, with the key and its certificate."),
+            choices,
         )
 
     def _offer_logos(self) -> None:

@@ -65,7 +65,7 @@ class Page(QWidget):
         return bar
 
     def change_button(self, words: str, pressed: Callable[[], object], role: ButtonRole = "") -> QPushButton:
-        """One that leads to a change, so that an auditor is not shown it."""
+        """A button that leads to a change. It is hidden from an auditor."""
         made = button(words, pressed, role)
         if self.session.reads_only:
             made.hide()
@@ -108,7 +108,7 @@ class Page(QWidget):
             self.refresh()
 
     def load(self, work: Callable[[], _T], done: Callable[[_T], object]) -> None:
-        """Only the latest is answered."""
+        """Runs `work` in the background and passes its result to `done`, unless another load has begun since."""
         self._slow.start()
         self._loader.new_task().start(work, partial(self._loaded, done), self.load_failed)
 

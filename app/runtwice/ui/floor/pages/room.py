@@ -10,19 +10,23 @@ from PySide6.QtWidgets import QApplication
 from runtwice.books.payloads import CallReply
 from runtwice.core.language import _, listed
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.room import table_forms
 from runtwice.features.room.calls import WaitingCall, answer_call
-from runtwice.features.room.joining import Invitation, Retired
-from runtwice.features.room.podium import LOOK_EVERY, Conflict, ConflictKind, Podium, look
-from runtwice.features.room.podium_page import (
+from runtwice.features.room.forms import (
     about_call,
+    about_table,
     call_from,
     decision_form,
+    invitation_form,
     resolution_form,
+    retirement_form,
+    set_up_form,
     summary,
+    table_rows,
     tiles,
     waiting_rows,
 )
+from runtwice.features.room.joining import Invitation, Retired
+from runtwice.features.room.podium import LOOK_EVERY, Conflict, ConflictKind, Podium, look
 from runtwice.features.room.tables import TableState, table_states
 from runtwice.features.session import Session
 from runtwice.output.form import Form, Remark
@@ -41,7 +45,7 @@ _ROWS_IN_VIEW = 3.5  # half a row shows that there are more
 
 
 class PodiumPage(Page):
-    """This page shows every table of a room, its floor calls and its conflicts."""
+    """Shows every table of a room, its floor calls and its conflicts."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -73,7 +77,7 @@ class PodiumPage(Page):
         self.summary.setText(summary(podium))
 
     def load_failed(self, error: RunTwiceError) -> None:
-        """What was last seen must not pass for how things stand now."""
+        """Clears the tables' tiles, so that stale ones are not taken for current. Known calls stay in sight."""
         super().load_failed(error)
         calls = waiting_rows(self._seen) if self._seen else []
         self.waiting.show_rows(calls, _("Floor calls cannot be seen just now"))
@@ -118,7 +122,7 @@ class PodiumPage(Page):
 
 
 class TablesPage(Page):
-    """This page lists a room's tables, with the version and the rules of each."""
+    """Lists a room's tables, with the version and the rules of each."""
 
     live = True
 
@@ -126,30 +130,30 @@ class TablesPage(Page):
         super().__init__(session)
         self.list = RowList(_("Tables"))
         self.list.chosen.connect(partial(open_table, self))
-        self._invite = button(_("Invite a table…"), lambda: _ask(self, table_forms.invitation_form), "primary")
+        self._invite = button(_("Invite a table…"), lambda: _ask(self, invitation_form), "primary")
         self.first_focus = self.list
         self.lay_out(title_bar(_("Tables"), self._invite), self.list)
 
     def refresh(self) -> None:
         self._invite.setVisible(self.session.is_manager)
         if_empty = _("No table has joined yet. A manager invites each one here")
-        self.load(partial(table_forms.table_rows, self.session), partial(self.list.show_rows, if_empty=if_empty))
+        self.load(partial(table_rows, self.session), partial(self.list.show_rows, if_empty=if_empty))
 
 
 def open_table(page: Page, table: TableState) -> None:
     is_in_use = bool(table.invited_until or (table.enrolled and not table.enrolled.retired))
-    forms = {
-        _("Set it up…"): is_in_use and not page.session.reads_only and table_forms.set_up_form,
-        _("Invite it again…"): page.session.is_manager and table_forms.invitation_form,
-        _("Retire it…"): page.session.is_manager and table_forms.retirement_form,
-    }
-    choices = {
-        words: partial(_ask, page, partial(form, table=table)) for words, form in forms.items() if callable(form)
-    }
-    offer(page, table.shown_name, table_forms.about_table(page.session, table), choices)
+    choices: dict[str, Callable[[], object]] = {}
+    if is_in_use and not page.session.reads_only:
+        choices[_("Set it up…")] = partial(_ask, page, partial(set_up_form, table=table))
+    if page.session.is_manager:
+        choices[_("Invite it again…")] = partial(_ask, page, partial(invitation_form, table=table))
+        choices[_("Retire it…")] = partial(_ask, page, partial(retirement_form, table=table))
+    offer(page, table.shown_name, about_table(page.session, table), choices)
 
 
 def _ask(page: Page, make: Callable[[Session], Form]) -> None:
+    """Builds a form in the background, since that reads the ledger, and then shows it."""
+
     def done(outcome: object) -> None:
         page.refresh()
         if isinstance(outcome, Invitation):
