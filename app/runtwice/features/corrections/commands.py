@@ -27,8 +27,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, void_hand
 from runtwice.features.corrections.count_form import form_to_count
 from runtwice.features.corrections.words import beside_the_payouts, changes_proposed, told
-from runtwice.features.debts.words import debts_after, held_after, over_the_limit
-from runtwice.features.hands.history import debt_in_words, lapsing
+from runtwice.features.debts.words import debt_in_words, debts_after, held_after, lapsing, over_the_limit
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.record_json import write_debt
 from runtwice.features.hands.settling import hands_in

@@ -13,9 +13,8 @@ from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.debts.book import seats_involved
-from runtwice.features.debts.words import paid_and_left, who_they_are
+from runtwice.features.debts.words import debt_in_words, paid_and_left, who_they_are
 from runtwice.features.disputes.words import receiver
-from runtwice.features.hands.history import debt_in_words
 from runtwice.features.ledger_commands import (
     command,
     note_option,

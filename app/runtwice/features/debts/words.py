@@ -1,20 +1,25 @@
 """Debts in words: what is paid and what is left, and whose they are."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
+from typing import assert_never
 
 from runtwice.books.controls import ANY_AMOUNT
 from runtwice.books.debts import HOUSE, Debt, DebtState
+from runtwice.books.payloads import DebtMarked, DebtPayload, PlayerNamed
 from runtwice.books.proposal import Proposal, as_it_stands
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
-from runtwice.core.language import _, ngettext
+from runtwice.core.hand import Hand
+from runtwice.core.language import _, ngettext, sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.features.debts.book import OpenDebt, Party, outstanding
-from runtwice.features.disputes.words import whose
-from runtwice.features.hands.history import chips_to, debt_in_words
+from runtwice.features.disputes.words import chips_to, whose
 from runtwice.features.hands.words import no_debt_without_a_count
-from runtwice.output.terms import debt_state_name
+from runtwice.formats.stored.hand import StoredHand
+from runtwice.formats.stored.values import cents
+from runtwice.output.terms import debt_state_name, party_name
 
 
 def paid_and_left(debt: Debt, currency: str) -> str:
@@ -100,3 +105,34 @@ def book_total(debts: list[OpenDebt]) -> str:
         "{total} is outstanding, on {count} debt.", "{total} is outstanding, on {count:,} debts.", len(debts)
     )
     return words.format(total=total(debts), count=len(debts)) if debts else _("No debt is outstanding.")
+
+
+def debt_in_words(hand: Hand | StoredHand, debt: Debt) -> str:
+    debtor, creditor = party_name(debt.debtor), party_name(debt.creditor)
+    amount = spoken(debt.amount, hand.currency)
+    # With no currency sign, "owes seat 1 60" would run two numbers together.
+    return sentence(f"{debtor} owes {creditor} {amount}" if hand.currency else f"{debtor} owes {amount} to {creditor}")
+
+
+def lapsing(hand: Hand | StoredHand, debts: Iterable[Debt]) -> str:
+    """Says which of these debts a void cancels. It is empty if none is outstanding."""
+    owed = "; ".join(debt_in_words(hand, replace(debt, amount=debt.outstanding)) for debt in debts if debt.outstanding)
+    return f"Outstanding debts lapse: {owed}." if owed else ""
+
+
+def second_in_words(name: str) -> str:
+    return name and f"Second signature: {name}."
+
+
+def debt_entry_in_words(record: HandRecord, payload: DebtPayload) -> list[str]:
+    """The sentences of a line in the hand's history. Some may be empty."""
+    hand = record.current.payload.hand
+    match payload:
+        case PlayerNamed():
+            return [f"Seat {payload.seat} was named as {payload.name}."]
+        case DebtMarked():
+            debts = record.debts_by_entry.get(payload.correction)  # the correction may not have synced yet
+            debt = debt_in_words(hand, debts[payload.debt - 1]) if debts else "A debt"
+            part = f"{spoken(cents(payload.amount), hand.currency)} of it " if payload.amount else ""
+            return [f"{debt}: {part}{debt_state_name(payload.state)}.", second_in_words(payload.second), payload.note]
+    assert_never(payload)

@@ -2,17 +2,32 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
+from itertools import takewhile
+from typing import assert_never
 
 from runtwice.books.custody import Release, by_seat
 from runtwice.books.debts import HOUSE
-from runtwice.books.disputes import Dispute, Patron
+from runtwice.books.disputes import Dispute, Patron, disputes_in
+from runtwice.books.entry import Entry
 from runtwice.books.erasure import is_also_typed, seats_bearing
-from runtwice.books.payloads import DisputeFiled, DisputeStage
+from runtwice.books.payloads import (
+    DisputeAdvanced,
+    DisputeFiled,
+    DisputeOpened,
+    DisputePayload,
+    DisputeStage,
+    Erasure,
+    Released,
+)
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import Settings
+from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named
-from runtwice.core.money import Cents
-from runtwice.output.terms import dotted, on_the_clock, seat_label, stage_name
+from runtwice.core.money import Cents, spoken
+from runtwice.core.pots import pot_name
+from runtwice.formats.stored.hand import StoredHand
+from runtwice.formats.stored.values import cents
+from runtwice.output.terms import dotted, on_the_clock, party_name, seat_label, stage_name
 from runtwice.output.text import Tone
 
 
@@ -55,7 +70,44 @@ def still_to_do(dispute: Dispute, settings: Settings) -> Iterator[tuple[str, Ton
         yield _("Video to save"), Tone.WARN
 
 
-def filing_in_words(before: DisputeFiled, after: DisputeFiled) -> str:
+def dispute_entry_in_words(record: HandRecord, entry: Entry, payload: DisputePayload) -> list[str]:
+    """The sentences of a line in the hand's history. Some may be empty."""
+    currency = record.current.payload.hand.currency
+    match payload:
+        case DisputeOpened():
+            over = f" over {spoken(amount, currency)}" if (amount := cents(payload.amount)) else ""
+            return [f"Dispute opened{over}: {payload.summary}"]
+        case DisputeAdvanced():
+            held, cite = spoken(cents(payload.held or "0"), currency), payload.cite and f" under {payload.cite}"
+            steps = {"held": f"{held} of the pot held.", "ruled": f"Ruled{cite}.", "final": f"Made final{cite}."}
+            kept = "The chips stay held." if payload.keeps_held else _released_by(record, entry)
+            if payload.stage is DisputeStage.HELD and kept:
+                return [kept, f"{held} stays held." if cents(payload.held or "0") else "", payload.note]
+            return [kept, steps.get(payload.stage, "Appealed."), _hold_source(record, payload), payload.note]
+        case Released():
+            return [_released_by(record, entry) or "Released, but nothing was held by then.", payload.note]
+        case DisputeFiled():
+            earlier = disputes_in(takewhile(lambda each: each.id != entry.id, record.entries), ())
+            before = next((each.filing for each in earlier if each.id == payload.dispute), None)
+            return [_filing_in_words(before or DisputeFiled(payload.dispute), payload)]
+        case Erasure():
+            return ["The patron's details were erased."]
+    assert_never(payload)
+
+
+def _hold_source(record: HandRecord, step: DisputeAdvanced) -> str:
+    if step.pot:
+        result = record.current.payload.result
+        return f"This takes in chips from the {pot_name(step.pot, max(step.pot, len(result.pots) if result else 0))}."
+    return f"This takes in chips from seat {step.seat}." if step.seat else ""
+
+
+def _released_by(record: HandRecord, entry: Entry) -> str:
+    given = [chips_to(record.hand, each.to) for each in record.custody.releases if each.entry.id == entry.id]
+    return f"Released: {', '.join(given)}." if given else ""
+
+
+def _filing_in_words(before: DisputeFiled, after: DisputeFiled) -> str:
     """What an entry changed. A history has no time zone of its own, so the time says which it is in."""
 
     def parts(filed: DisputeFiled) -> dict[str, str]:
@@ -96,6 +148,14 @@ def receiver(record: HandRecord, seat: int | None) -> str:
 def handed(record: HandRecord, amounts: Mapping[int | None, Cents]) -> str:
     """`$60 to seat 1 (Player A) and $70 to seat 2`."""
     return _each(record, amounts, _("{amount} to {party}"))
+
+
+def chips_to(
+    hand: Hand | StoredHand, amounts: Mapping[int, Cents] | Mapping[int | None, Cents], word: str = "to"
+) -> str:
+    """Amounts by seat, such as `$60 to seat 1, $70 to seat 2`."""
+    ordered = sorted(amounts.items(), key=lambda each: each[0] or 0)
+    return ", ".join(f"{spoken(amount, hand.currency)} {word} {party_name(seat)}" for seat, amount in ordered if amount)
 
 
 def whose(record: HandRecord, dispute: Dispute) -> str:

@@ -1,30 +1,22 @@
-"""Each entry in words: a hand's history, and the room's log."""
+"""Each entry in words: a hand's history, and the room's log. Disputes and debts word their own entries."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from itertools import takewhile
 from typing import assert_never
 
 from runtwice.books import payloads
-from runtwice.books.debts import Debt, stored_amounts
-from runtwice.books.disputes import disputes_in
+from runtwice.books.debts import stored_amounts
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import stored_plan
-from runtwice.core.hand import Hand
 from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import seats_named, sentence
-from runtwice.core.money import Cents, spoken
-from runtwice.core.pots import pot_name
 from runtwice.features.backups.words import restore_in_words
-from runtwice.features.disputes.words import filing_in_words
+from runtwice.features.debts.words import debt_entry_in_words, debt_in_words, lapsing, second_in_words
+from runtwice.features.disputes.words import chips_to, dispute_entry_in_words
 from runtwice.features.hands.explanation import shares_in_words
 from runtwice.features.hands.words import incident_in_words
 from runtwice.features.room.words import plan_in_words
-from runtwice.formats.stored.hand import StoredHand
-from runtwice.formats.stored.values import cents
-from runtwice.output.terms import debt_state_name, party_name, proof_name
+from runtwice.output.terms import proof_name
 
 _REOPENED = {
     payloads.AgreementChange.SLIP: "The agreement was changed: the dealer undid it at once, as a slip.",
@@ -44,6 +36,10 @@ def in_words(record: HandRecord, entry: Entry) -> str:
 
 
 def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload) -> list[str]:
+    if isinstance(payload, payloads.DisputePayload):
+        return dispute_entry_in_words(record, entry, payload)
+    if isinstance(payload, payloads.DebtPayload):
+        return debt_entry_in_words(record, payload)
     hand = record.current.payload.hand
     match payload:
         case payloads.Settled():
@@ -68,7 +64,7 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
             corrected = "Put right by the dealer" if payload.by_dealer else "Corrected"
             holds = [chips_to(hand, stored_amounts(amounts), "for") for amounts in (payload.held_for or {}).values()]
             still_held = f"Held: {', '.join(holds)}." if holds else ""
-            signed = [conflict, _second(payload.second), _reason(payload.reason)]
+            signed = [conflict, second_in_words(payload.second), _reason(payload.reason)]
             return [f"{corrected}: {_payouts(payload)}.", *owed, still_held, *signed]
         case payloads.Void():
             lapsed = lapsing(hand, record.debts_by_entry.get(entry.supersedes or "", ()))
@@ -80,56 +76,7 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
             return [f"Answered from the podium: {reply}.", payload.note]
         case payloads.Review():
             return ["Reviewed.", payload.note]
-        case payloads.DisputeOpened():
-            over = f" over {spoken(amount, hand.currency)}" if (amount := cents(payload.amount)) else ""
-            return [f"Dispute opened{over}: {payload.summary}"]
-        case payloads.DisputeAdvanced():
-            held, cite = spoken(cents(payload.held or "0"), hand.currency), payload.cite and f" under {payload.cite}"
-            steps = {"held": f"{held} of the pot held.", "ruled": f"Ruled{cite}.", "final": f"Made final{cite}."}
-            kept = "The chips stay held." if payload.keeps_held else _released(record, entry)
-            if payload.stage is payloads.DisputeStage.HELD and kept:
-                return [kept, f"{held} stays held." if cents(payload.held or "0") else "", payload.note]
-            return [kept, steps.get(payload.stage, "Appealed."), _hold_source(record, payload), payload.note]
-        case payloads.Released():
-            return [_released(record, entry) or "Released, but nothing was held by then.", payload.note]
-        case payloads.DisputeFiled():
-            earlier = disputes_in(takewhile(lambda each: each.id != entry.id, record.entries), ())
-            before = next((each.filing for each in earlier if each.id == payload.dispute), None)
-            return [filing_in_words(before or payloads.DisputeFiled(payload.dispute), payload)]
-        case payloads.PlayerNamed():
-            return [f"Seat {payload.seat} was named as {payload.name}."]
-        case payloads.Erasure():
-            return ["The patron's details were erased."]
-        case payloads.DebtMarked():
-            debts = record.debts_by_entry.get(payload.correction)  # the correction may not have synced yet
-            debt = debt_in_words(hand, debts[payload.debt - 1]) if debts else "A debt"
-            part = f"{spoken(cents(payload.amount), hand.currency)} of it " if payload.amount else ""
-            return [f"{debt}: {part}{debt_state_name(payload.state)}.", _second(payload.second), payload.note]
     assert_never(payload)
-
-
-def _hold_source(record: HandRecord, step: payloads.DisputeAdvanced) -> str:
-    if step.pot:
-        result = record.current.payload.result
-        return f"This takes in chips from the {pot_name(step.pot, max(step.pot, len(result.pots) if result else 0))}."
-    return f"This takes in chips from seat {step.seat}." if step.seat else ""
-
-
-def _released(record: HandRecord, entry: Entry) -> str:
-    given = [chips_to(record.hand, each.to) for each in record.custody.releases if each.entry.id == entry.id]
-    return f"Released: {', '.join(given)}." if given else ""
-
-
-def chips_to(
-    hand: Hand | StoredHand, amounts: Mapping[int, Cents] | Mapping[int | None, Cents], word: str = "to"
-) -> str:
-    """Amounts by seat, such as `$60 to seat 1, $70 to seat 2`."""
-    ordered = sorted(amounts.items(), key=lambda each: each[0] or 0)
-    return ", ".join(f"{spoken(amount, hand.currency)} {word} {party_name(seat)}" for seat, amount in ordered if amount)
-
-
-def _second(name: str) -> str:
-    return name and f"Second signature: {name}."
 
 
 def _ruling(record: HandRecord, entry: Entry) -> str:
@@ -177,19 +124,6 @@ def _approval(payload: payloads.StatesHand) -> str:
     ruled = "ruled on the first board alone" if floor.first_board else "approved"
     ruled = "ruled that the deck is fouled" if payload.hand.called_off else ruled
     return f"{floor.by} {ruled} ({proof_name(payload.approval)})" + (f": {floor.reason}" if floor.reason else ".")
-
-
-def debt_in_words(hand: Hand | StoredHand, debt: Debt) -> str:
-    debtor, creditor = party_name(debt.debtor), party_name(debt.creditor)
-    amount = spoken(debt.amount, hand.currency)
-    # With no currency sign, "owes seat 1 60" would run two numbers together.
-    return sentence(f"{debtor} owes {creditor} {amount}" if hand.currency else f"{debtor} owes {amount} to {creditor}")
-
-
-def lapsing(hand: Hand | StoredHand, debts: Iterable[Debt]) -> str:
-    """Says which of these debts a void cancels. It is empty if none is outstanding."""
-    owed = "; ".join(debt_in_words(hand, replace(debt, amount=debt.outstanding)) for debt in debts if debt.outstanding)
-    return f"Outstanding debts lapse: {owed}." if owed else ""
 
 
 def office_entry_in_words(entry: Entry) -> str:

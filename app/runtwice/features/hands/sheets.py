@@ -18,9 +18,8 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
 from runtwice.features.corrections.words import told
-from runtwice.features.debts.words import overlap_in_words, paid_and_left, what_is_held, who_they_are
+from runtwice.features.debts.words import debt_in_words, overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.features.hands.explanation import arithmetic, pot_arithmetic
-from runtwice.features.hands.history import debt_in_words
 from runtwice.features.hands.words import (
     SeatSummary,
     board_summaries,

@@ -13,8 +13,8 @@ from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.features.corrections.words import told
-from runtwice.features.debts.words import overlap_in_words, paid_and_left, what_is_held, who_they_are
-from runtwice.features.hands.history import debt_in_words, in_words
+from runtwice.features.debts.words import debt_in_words, overlap_in_words, paid_and_left, what_is_held, who_they_are
+from runtwice.features.hands.history import in_words
 from runtwice.features.hands.settling import print_incidents, print_result
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import cards, date_or_time, quoted, table, text
