@@ -34,6 +34,11 @@ def test_a_rooms_settings_survive_the_file_and_the_ledger(ledger, tmp_path):
     assert find_rules(write_rules(rules)) == rules
 
 
+def test_the_placard_says_that_ties_take_turns(ledger, tmp_path):
+    print_placard(ledger, find_rules({"name": "elm", "tie_chips": "take-turns"}), tmp_path / "placard.pdf")
+    assert "odd chips go first to those who had the least" in " ".join(pages(tmp_path / "placard.pdf")[0].split())
+
+
 def test_a_name_means_the_version_in_force(ledger):
     for days in (None, -1, 1):
         save_rules(ledger, FLOOR, starting(days))

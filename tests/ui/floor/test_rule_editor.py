@@ -57,6 +57,11 @@ def test_an_amount_can_be_cleared():
     assert (rules.fee, rules.min_pot) == (None, 0)
 
 
+def test_a_changed_rake_loses_the_books_number():
+    wsop = built_in("wsop-2026")
+    assert (edited(wsop).rake.cite, edited(wsop, **{"rake.cap": "8"}).rake.cite) == ("WSOP 31", "")
+
+
 def test_no_two_fields_share_a_key():
     keys = [each.key for each in all_fields(find_rules(EVERY_SETTING))]
     assert len(keys) == len(set(keys))

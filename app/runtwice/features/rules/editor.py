@@ -123,6 +123,8 @@ def rules_from(base: RuleSet, room: Settings, answers: Answers) -> RuleSet:
     settings = {each.key: form.answered(each, each.key, getattr(base, each.key)) for each in settings_of(base)}
     if not is_built_in(base):
         settings |= {"source": base.source} | ({"title": base.title} if name == base.name else {})
+    if settings["rake"] != base.rake and settings["rake"].cite == base.rake.cite:
+        settings["rake"] = replace(settings["rake"], cite="")  # another rake must not pass under the old rule's number
     rules = based_on(base, name, settings)
     return replace(rules, book={topic: _rule(base, rules, answers, topic) for topic in Topic})
 
