@@ -15,7 +15,7 @@ from runtwice.core.rule_set import DeductFrom
 
 
 def suggested_drop(hand: Hand, pots: Sequence[Pot], repeats: int) -> tuple[Deduction, ...]:
-    """`pots` are before deductions. `repeats` is how often the hand is run. With no count, only a flat fee is known."""
+    """What the rules take from these unraked pots, run `repeats` times. With no count, only a flat fee is known."""
     rake = suggested_rake(hand, pots)
     total = sum(pot.amount for pot in pots)
     jackpot = step_reached(hand.table_rules.jackpot.steps, total) if hand.counted else 0
@@ -27,7 +27,7 @@ def suggested_drop(hand: Hand, pots: Sequence[Pot], repeats: int) -> tuple[Deduc
 
 
 def run_fee(hand: Hand, rake: Sequence[Deduction]) -> Cents:
-    """For each run after the first."""
+    """The fee for each run after the first."""
     fee = hand.table_rules.run_fee
     return fee if isinstance(fee, int) else sum(each.amount for each in rake)
 
@@ -96,7 +96,7 @@ def over_the_cap(hand: Hand) -> Iterator[Notice]:
 
 
 def fee_in_words(hand: Hand, pots: Sequence[Pot]) -> str:
-    """For the question that is put to the players."""
+    """What an extra run costs, as a sentence for the question that is put to the players."""
     if amount := run_fee(hand, suggested_rake(hand, pots)):
         return _("Each extra run costs {amount} from the pot.").format(amount=hand.money(amount))
     raked = hand.table_rules.rake.is_taken and not (hand.time_raked or hand.counted)

@@ -106,7 +106,7 @@ def _offer(hand: Hand, terms: Terms, runs: int, pots: int) -> str:
 
 
 def reasons_against(hand: Hand, pots: Sequence[Pot], terms: Terms) -> tuple[Reason, ...]:
-    """The worst comes first."""
+    """Every reason why the hand cannot be run as agreed, the worst first."""
     fouled = [_fouled_deck(hand)] if hand.fouled else []
     # Where several boards are never run again, even asking for that is refused.
     asked = hand.agreement and hand.never_run_again
@@ -125,7 +125,7 @@ def reasons_against(hand: Hand, pots: Sequence[Pot], terms: Terms) -> tuple[Reas
 
 
 def may_be_paid(hand: Hand, reasons: Sequence[Reason]) -> bool:
-    """The floor can override a rule, but cannot stand in for a missing answer."""
+    """Whether the pots may be pushed. The floor can override a rule, but cannot stand in for a missing answer."""
     if not reasons or hand.first_board_only or hand.called_off:
         return True
     return hand.floor is not None and all(reason.verdict is not Verdict.NEEDS_INFORMATION for reason in reasons)
@@ -142,7 +142,7 @@ def _fouled_deck(hand: Hand) -> Reason:
 
 
 def table_reasons(hand: Hand) -> Iterator[Reason]:
-    """Those that the game and the stakes give, whoever is in the hand."""
+    """The reasons that follow from the game and the stakes, whoever is in the hand."""
     if hand.kind is not Kind.CASH:
         yield _reason(hand, "tournament", _("In a tournament the board is only ever dealt once."))
     answers = set(map(hand.is_among, hand.rules.games))
@@ -229,7 +229,7 @@ def _side_pots(hand: Hand, terms: Terms) -> Iterator[Reason]:
 
 
 def _cards(hand: Hand, terms: Terms) -> Iterator[Reason]:
-    if (needed := deck_needed(hand, terms.runs)) > (deck := len(hand.game.deck)):
+    if (needed := _deck_needed(hand, terms.runs)) > (deck := len(hand.game.deck)):
         message = _("The hands and the boards would take {needed} cards, and the deck has {deck}.")
         yield _reason(hand, "deck-exhausted", message, needed=needed, deck=deck)
     if words := short_stub_in_words(hand, terms.runs):
@@ -272,7 +272,7 @@ def _burns(hand: Hand, runs: int) -> int:
     return runs // hand.boards_at_once * (min(1, streets) if one_burn(hand, runs) else streets)
 
 
-def deck_needed(hand: Hand, runs: int) -> int:
-    """The cards that must be face up at the end: no shuffling in of burns or muck makes these fewer."""
+def _deck_needed(hand: Hand, runs: int) -> int:
+    """The cards that must be face up at the end. Shuffling in the burns or the muck cannot make them fewer."""
     shared = hand.cards_out
     return len(hand.live) * hand.game.hole_cards + hand.boards_at_once * shared + runs * (FULL_BOARD - shared)

@@ -48,7 +48,7 @@ class Decision(StrEnum):
 
     @property
     def changes_who_is_paid(self) -> bool:
-        """Such a ruling is an approval as well."""
+        """Whether the ruling moves money. Such a ruling also counts as the floor's approval of the hand."""
         return self in (Decision.FIRST_BOARD, Decision.FOULED_DECK)
 
     def label(self) -> str:
@@ -83,7 +83,7 @@ class Incident:
     ruling: IncidentRuling | None = None
 
     def allows(self, decision: Decision, *, has_later_runs: bool) -> bool:
-        """On a double board, the first board alone would leave out the second too, so there it has no later runs."""
+        """Whether the floor can rule so. A double board has no later runs, since both boards always count."""
         needs = {
             Decision.STREET_AGAIN: self.street,
             Decision.BOARD_AGAIN: self.run,
@@ -93,5 +93,5 @@ class Incident:
 
     @property
     def fouls_the_deck(self) -> bool:
-        """The floor's ruling outweighs what the dealer took it for."""
+        """Whether every bet goes back. The floor's ruling outweighs what the dealer took the incident for."""
         return self.ruling.decision is Decision.FOULED_DECK if self.ruling else self.kind is IncidentKind.FOULED_DECK

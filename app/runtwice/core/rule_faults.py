@@ -49,7 +49,7 @@ def _key(where: str) -> str:
 
 
 def _in_every_game(rules: RuleSet, by_game: Sequence[GameRules]) -> _Faults:
-    """A setting that has no use as it stands may have one in a game with other settings."""
+    """The faults that remain in every game. A useless setting may have a use in a game with other settings."""
     for fault in _settings(rules):
         keeping = (special for special in by_game if _key(fault[0]) not in dict(special.settings))
         if all(fault in _settings(rules.changed_by(special)) for special in keeping):

@@ -57,17 +57,8 @@ class Remedy:
         return f"{self.kind.label()} {self.street.when}" if self.street else self.kind.label()
 
 
-def remedy_for(
-    own: Sequence[Remedy], house: Sequence[Remedy], title: str, kind: IncidentKind, street: Street | None = None
-) -> Remedy:
-    room, usual = _closest(own, kind, street), _closest(house, kind, street)
-    # The room's words must not be passed off under the house's number.
-    cite = room.cite or (f"{title}: {kind.replace('-', ' ')}" if room.text else usual.cite)
-    return Remedy(kind, cite, room.text or usual.text, usual.floor if room.floor is None else room.floor, room.street)
-
-
 def _closest(remedies: Sequence[Remedy], kind: IncidentKind, street: Street | None) -> Remedy:
-    """The one for that street, or else the one for any."""
+    """The remedy for that street, or else the one for any street, or else an empty one."""
     by_street = {remedy.street: remedy for remedy in reversed(remedies) if remedy.kind is kind}
     return by_street.get(street) or by_street.get(None) or Remedy(kind)
 
@@ -162,7 +153,7 @@ class Offer:
     min_big_blind: Cents = setting(0, Amount(N_("Any")), N_("Big blind at least"))
 
     def covers(self, game: Game, limit: Limit, time_raked: bool, blinds: tuple[Cents, ...]) -> bool | None:
-        """None where only the blinds could tell."""
+        """Whether a game is one of these. None if that depends on blinds that are not known."""
         asked = ((self.game, game), (self.limit, limit), (self.time_raked, time_raked))
         if any(wanted is not None and wanted != actual for wanted, actual in asked):
             return False
@@ -224,6 +215,24 @@ class OwnRule:
     text: str = setting("", Text(sentences=True), N_("Its words"))
 
 
+def _min_pot_in_words(rules: "RuleSet", money: Money) -> str:
+    if rules.min_pot:
+        return _("The pots must come to {least} or more.").format(least=money(rules.min_pot))
+    return "" if rules.min_pot_big_blinds else _("A pot of any size.")
+
+
+def _run_fee_in_words(rules: "RuleSet", money: Money) -> str:
+    if isinstance(rules.run_fee, str):
+        return _("The rake is taken again for each run after the first.")
+    return _("{fee} for each run after the first.").format(fee=money(rules.run_fee)) if rules.run_fee else ""
+
+
+def _double_board_runs_in_words(rules: "RuleSet", _money: Money) -> str:
+    if (most := rules.double_board_runs) is None:
+        return _("A double board may be run as many times as the deck allows.")
+    return _("A double board may be run {times} at most.").format(times=times(most)) if most > 1 else ""
+
+
 @dataclass(frozen=True, slots=True)
 class RuleSet:
     """When a hand may be run again, and how its odd chips and deductions fall."""
@@ -254,19 +263,7 @@ class RuleSet:
             else _("Any number of live hands.")
         ),
     )
-    min_pot: Cents = setting(
-        0,
-        Amount(),
-        N_("Smallest pot"),
-        Topic.POT_SIZE,
-        lambda rules, money: (
-            _("The pots must come to {least} or more.").format(least=money(rules.min_pot))
-            if rules.min_pot
-            else ""
-            if rules.min_pot_big_blinds
-            else _("A pot of any size.")
-        ),
-    )
+    min_pot: Cents = setting(0, Amount(), N_("Smallest pot"), Topic.POT_SIZE, _min_pot_in_words)
     streets: tuple[Street, ...] = setting(
         _BEFORE_THE_RIVER,
         Several(Street, lambda street: street.when, _BEFORE_THE_RIVER),
@@ -337,13 +334,7 @@ class RuleSet:
         Amount(or_word=RAKE_AGAIN, word_means=N_("The rake again")),
         N_("Fee for each extra run"),
         None,
-        lambda rules, money: (
-            _("The rake is taken again for each run after the first.")
-            if rules.run_fee == RAKE_AGAIN
-            else _("{fee} for each run after the first.").format(fee=money(rules.run_fee))
-            if rules.run_fee
-            else ""
-        ),
+        _run_fee_in_words,
     )
     min_pot_big_blinds: int = setting(
         0,
@@ -357,17 +348,7 @@ class RuleSet:
         ),
     )
     double_board_runs: int | None = setting(
-        1,
-        Count(1, 100, 3, times),
-        N_("Run a double board at most"),
-        Topic.RUNS,
-        lambda rules, _money: (
-            _("A double board may be run as many times as the deck allows.")
-            if rules.double_board_runs is None
-            else _("A double board may be run {times} at most.").format(times=times(rules.double_board_runs))
-            if rules.double_board_runs > 1
-            else ""
-        ),
+        1, Count(1, 100, 3, times), N_("Run a double board at most"), Topic.RUNS, _double_board_runs_in_words
     )
     deal_last_card: bool = setting(
         True,
@@ -417,10 +398,15 @@ class RuleSet:
         return self.book[topic].cite
 
     def remedy(self, kind: IncidentKind, street: Street | None = None) -> Remedy:
-        return remedy_for(self.remedies, self.house_remedies, self.title, kind, street)
+        """The room's remedy for an incident, with the house's for whatever it leaves out."""
+        room, house = _closest(self.remedies, kind, street), _closest(self.house_remedies, kind, street)
+        # The room's words must not be passed off under the house's number.
+        cite = room.cite or (f"{self.title}: {kind.replace('-', ' ')}" if room.text else house.cite)
+        floor = house.floor if room.floor is None else room.floor
+        return Remedy(kind, cite, room.text or house.text, floor, room.street)
 
     def changed_by(self, special: GameRules) -> "RuleSet":
-        """A setting that is changed must not be passed off under the old rule's number."""
+        """These rules with the settings for certain games. A changed setting loses its old rule's number."""
         changes: dict[str, Any] = {key: value for key, value in special.settings if value != getattr(self, key)}
         topics = {each.topic for each in settings_of(self) if each.topic and each.key in changes}
         cites = {topic: Rule(special.cite) if special.cite else unnumbered_rule(self.title, topic) for topic in topics}
@@ -431,7 +417,7 @@ class RuleSet:
 
 
 def settings_by_game() -> dict[str, Setting]:
-    """Those that `by_game` can give other values."""
+    """The settings that `by_game` can give other values."""
     whole_room = ("games", "by_game", "one_burn", "remedies", "own_rules", "currency", "starts")
     return {each.key: each for each in settings_of(RuleSet) if each.key not in whole_room}
 
@@ -441,7 +427,7 @@ def version_in_force(versions: Sequence[RuleSet], now: datetime) -> RuleSet | No
 
 
 def versions_waiting(versions: Sequence[RuleSet], now: datetime) -> list[RuleSet]:
-    """One is left out if a later version starts no later than it does, since its time then never comes."""
+    """The versions that will come into force. One that a later version overtakes never does."""
     return [
         rules
         for place, rules in enumerate(versions, 1)

@@ -43,7 +43,7 @@ class Rule:
 
 
 def unnumbered_rule(title: str, topic: Topic) -> Rule:
-    """For a topic on which the room's book has no rule of its own."""
+    """A citation by title, for a topic on which the room's book has no rule of its own."""
     return Rule(f"{title}: {topic.replace('_', ' ')}")
 
 
@@ -109,7 +109,7 @@ class YesNo:
 
 @dataclass(frozen=True, slots=True)
 class OneOf:
-    """One of a few words."""
+    """A choice of one member of an enum."""
 
     words: type[StrEnum]
     label: Callable[[Any], str]
@@ -118,7 +118,7 @@ class OneOf:
 
 @dataclass(frozen=True, slots=True)
 class Several:
-    """Any number of a few words."""
+    """A choice of any members of an enum."""
 
     words: type[StrEnum]
     label: Callable[[Any], str]
@@ -134,7 +134,7 @@ class Group:
 
 @dataclass(frozen=True, slots=True)
 class ListOf:
-    """A list of such dataclasses. In a file, a lone word stands for an item's first setting."""
+    """A list of dataclasses of settings. In a file, a lone word stands for an item's first setting."""
 
     of: type
     item: str  # what one is called, not yet translated
@@ -183,7 +183,7 @@ def setting(
 
 
 def settings_of(group: Any) -> Iterator[Setting]:
-    """Of a dataclass, or of one of its instances."""
+    """The settings that a dataclass, or an instance of one, declares."""
     for each in fields(group):
         declared: Mapping[str, Any] = each.metadata
         if "setting" in declared:

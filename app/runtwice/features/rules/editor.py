@@ -43,6 +43,9 @@ from runtwice.output.form import Answers, Ask, Field, Form, amount_field, choice
 from runtwice.output.terms import on_the_clock
 
 COLUMNS = 6  # of the grid that every tab is laid out on
+THIRD, HALF = COLUMNS // 3, COLUMNS // 2
+_MOST_ITEMS = 12
+_SET_TIME = "at"
 
 
 class Tab(NamedTuple):
@@ -81,13 +84,13 @@ TABS = (
 
 
 def to_edit(rules: RuleSet) -> RuleSet:
-    """A start that has passed was that version's own."""
+    """The rules as the editor starts with them: without a start time that has passed."""
     return rules if rules.starts and rules.starts > datetime.now(UTC) else replace(rules, starts=None)
 
 
 def tab_fields(tab: Tab, base: RuleSet, room: Settings, answers: Answers) -> list[Field]:
-    """Each list is as long as the answers say."""
-    declared, form = {each.key: each for each in settings_of(base)}, SettingFields(base, room, answers)
+    """The fields of one tab. Each list has as many items as the answers so far say."""
+    declared, form = {each.key: each for each in settings_of(base)}, _SettingFields(base, room, answers)
     settings, fields = [declared[key] for key in tab.keys], []
     if tab is _FIRST:
         name = "" if is_built_in(base) else base.name
@@ -119,7 +122,7 @@ def _with_house_remedies(fields: list[Field], answers: Answers) -> list[Field]:
 
 
 def rules_from(base: RuleSet, room: Settings, answers: Answers) -> RuleSet:
-    name, form = answers.read("name", text) or _("New rules"), SettingFields(base, room, answers)
+    name, form = answers.read("name", text) or _("New rules"), _SettingFields(base, room, answers)
     settings = {each.key: form.answered(each, each.key, getattr(base, each.key)) for each in settings_of(base)}
     if not is_built_in(base):
         settings |= {"source": base.source} | ({"title": base.title} if name == base.name else {})
@@ -130,19 +133,19 @@ def rules_from(base: RuleSet, room: Settings, answers: Answers) -> RuleSet:
 
 
 def _rule(base: RuleSet, changed: RuleSet, answers: Answers, topic: Topic) -> Rule:
-    """What was not retyped comes from `changed`, where a changed setting has lost its old number and words."""
+    """One rule of the book as it was retyped, or else as `changed` has it."""
     cite, words = answers.read(f"cite {topic}", text), answers.read(f"text {topic}", text)
     old, new = base.book[topic], changed.book[topic]
     return Rule(cite if cite not in (old.cite, "") else new.cite, words if words != old.text else new.text)
 
 
 def problem_in_words(problem: Problem, fields: Iterable[Field], answers: Answers) -> str:
-    """With the captions that lead to its field, such as "Exception 2, Smallest chip"."""
+    """A fault, after the captions that lead to its field, such as "Exception 2, Smallest chip"."""
     captions = {each.key: each.caption for each in fields}
-    parts = field_key(problem.where, answers).split(".")
+    parts = _field_key(problem.where, answers).split(".")
     paths = [".".join(parts[:length]) for length in range(1, len(parts) + 1)]
-    items = [captions.get(heading_key(path)) for path in paths[:-1] if path[-1].isdigit()]
-    own = (captions.get(key) for key in (f"{paths[-1]} is", paths[-1], heading_key(paths[-1])))
+    items = [captions.get(_heading_key(path)) for path in paths[:-1] if path[-1].isdigit()]
+    own = (captions.get(key) for key in (f"{paths[-1]} is", paths[-1], _heading_key(paths[-1])))
     way = ", ".join(filter(None, [*items, next(filter(None, own), captions.get(paths[-1].rpartition(" ")[0]))]))
     return f"{way}: {problem.message}" if way else problem.message
 
@@ -167,19 +170,12 @@ def save_form(session: Session, base: RuleSet, answers: Answers) -> Form:
     )
 
 
-THIRD, HALF = COLUMNS // 3, COLUMNS // 2
-
-_MOST_ITEMS = 12
-
-_SET_TIME = "at"
-
-
-def heading_key(key: str) -> str:
+def _heading_key(key: str) -> str:
     return f"heading {key}"
 
 
-def field_key(where: str, answers: Answers) -> str:
-    """For a fault's place, such as `rake.steps[2].amount`. It does not count the items that are left out."""
+def _field_key(where: str, answers: Answers) -> str:
+    """The field for a fault's place, such as `rake.steps[2].amount`, which does not count items left out."""
     while found := re.search(r"\[(\d+)\]", where):
         key, rest = where[: found.start()], where[found.end() :]
         kept = (number for number in count(1) if not answers[_left_out_key(key, number)])
@@ -192,8 +188,8 @@ def _left_out_key(key: str, number: int) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class SettingFields:
-    """The fields follow the answers so far. A key is its setting's path, such as `rake.steps 2.amount`."""
+class _SettingFields:
+    """Turns settings into fields and back. A field's key is its setting's path, such as `rake.steps 2.amount`."""
 
     base: RuleSet
     room: Settings
@@ -286,7 +282,7 @@ class SettingFields:
                 return answers.read(key, setting_reader(kind)) if answers[key].strip() else setting.default
 
     def _asking_each(self, group: Any, key: str) -> Iterator[Field]:
-        """What has a heading or a list of its own comes last, so that nothing else seems to belong to it."""
+        """The fields of a group. Inner groups and lists come last, so that no field seems to be under their heading."""
         last = {ListOf: 1, Group: 2, Overrides: 2}
         for each in sorted(settings_of(group), key=lambda each: last.get(type(each.kind), 0)):
             yield from self.asking(each, f"{key}.{each.written}", getattr(group, each.key))
@@ -309,7 +305,7 @@ class SettingFields:
             yield choice(f"{key} {place + 1}", caption, offered, first[place] if place < len(first) else "", COLUMNS)
             if name and name not in chosen[:place]:
                 fields = self.asking(settings[name], f"{key}.{name}", self._starting_value(name, before))
-                yield from (each for each in fields if each.key != heading_key(f"{key}.{name}"))
+                yield from (each for each in fields if each.key != _heading_key(f"{key}.{name}"))
 
     def _chosen(self, key: str, before: Any) -> list[str]:
         """The setting named in each drop-down. The last is always empty, so that there is room for one more."""
@@ -333,9 +329,9 @@ class SettingFields:
 
 
 def _heading(key: str, words: str) -> Field:
-    return Field(heading_key(key), words, Ask.HEADING)
+    return Field(_heading_key(key), words, Ask.HEADING)
 
 
 def _ticks(offered: tuple[Any, ...], value: tuple[Any, ...]) -> list[Any]:
-    """A word that is not offered still gets a tick if the rules have it, so that it can be taken out."""
+    """The words that get a tick: those offered, and any other that the rules have, so that it can be taken out."""
     return list(dict.fromkeys((*offered, *value)))

@@ -51,7 +51,7 @@ _PAYING = (Topic.STUB, Topic.BOARD_CHIP, Topic.HILO_CHIP, Topic.TIE_CHIP, Topic.
 
 
 def placard(rules: RuleSet, room: LedgerInfo, currency: str = "") -> Sheet:
-    """`currency` is for rules that name none."""
+    """The placard of a rule set. Its amounts are in `currency` unless the rules name their own."""
     return Sheet(edition(rules), lambda: _parts(rules, room, currency), room.settings, smallest_print=20)
 
 

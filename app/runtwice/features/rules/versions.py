@@ -63,7 +63,7 @@ def listed_name(rules: RuleSet) -> str:
 
 
 def in_sections(version: RuleVersion, earlier: RuleSet | None, room: Settings, currency: str) -> list[Section]:
-    """With what it changed, if there is an earlier version."""
+    """A version as the floor view shows it, with what it changed from the earlier one."""
     rules = version.rules
     cited = [(cite, words) for words, cite in rules_in_words(rules, currency)]
     further = [
@@ -96,7 +96,7 @@ def _changes(rules: RuleSet, earlier: RuleSet, currency: str) -> list[Note]:
 
 
 def _change(now: tuple[str, str], before: tuple[str, str] | None) -> Note:
-    """If the words are the same, it is the citation that changed."""
+    """A changed rule beside its earlier words, or beside its earlier citation if only that changed."""
     was = before and (before[0] if before[1] == now[1] else before[1])
     return Note(text=now[1], detail=_("Before: {words}").format(words=was) if was else now[0], tone=Tone.WARN)
 
@@ -130,7 +130,7 @@ def sample_hands(rules: RuleSet) -> dict[str, Hand]:
 
 
 def tried(rules: RuleSet, sample: str) -> list[Section]:
-    """With the drop that the rules suggest."""
+    """A sample hand, settled under these rules with the drop that they suggest."""
     hand = sample_hands(rules)[sample]
     hand = replace(hand, deductions=check(hand).suggested)
     result = settle(hand)

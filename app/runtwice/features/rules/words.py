@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 
 def rules_in_words(rules: RuleSet, currency: str = "") -> list[tuple[str, str]]:
-    """Each rule with its citation: the room's own text, and what the settings do, which cannot be out of date."""
+    """Each rule with its citation, as the room's own text followed by what the settings do."""
     money, said = _money(rules, currency), dict.fromkeys(Topic, "")
     for each in settings_of(rules):
         if each.topic and each.says:
@@ -48,7 +48,7 @@ def _with_its_text(rules: RuleSet, topic: Topic, meaning: str) -> str:
 
 
 def has_own_text(rules: RuleSet, topic: Topic) -> bool:
-    """A built-in rule's text only repeats what its settings say."""
+    """Whether the room wrote this rule's text. A built-in text only repeats what the settings say."""
     shipped = (each for name in built_in_names() for each in built_in_versions(name))
     return rules.book[topic].text not in ("", *(each.book[topic].text for each in shipped))
 
@@ -100,7 +100,7 @@ def _game_rules(rules: RuleSet, special: GameRules, money: Money) -> Line:
 
 
 def _lifted(setting: Setting, value: object) -> str:
-    """A setting says nothing at its default, but in certain games that is the news."""
+    """Words for a setting that certain games put back to its default, where it has no sentence of its own."""
     match setting.kind:
         case YesNo():
             words = _("yes") if value else _("no")

@@ -55,7 +55,7 @@ class LogRow(NamedTuple):
 
 
 def read_pokernow(rows: Sequence[LogRow]) -> Transcript:
-    """`rows` are oldest first. Those after the hand's end, such as cards shown for fun, do not count."""
+    """Reads one hand from its rows, oldest first. Rows after its end, such as cards shown for fun, do not count."""
     start = START.match(rows[0].entry)
     end = next((place for place, row in enumerate(rows) if END.match(row.entry)), 0)
     if not (start and start[0].endswith("--") and rows[end].entry == f"-- ending hand #{start['number']} --"):
@@ -97,7 +97,7 @@ def _play(hand: Transcript, entry: str) -> None:
 
 
 def _move(hand: Transcript, player: SeatedPlayer, words: str) -> None:
-    """Every amount is the seat's total for the street, also in a call."""
+    """Plays one move. PokerNow gives every amount as the seat's total for the street, also in a call."""
     player.all_in |= "and go all in" in words
     player.dealt |= words.startswith(("posts ", "collected ")) and not _NO_MONEY.match(words)
     if words in ("folds", "checks"):
@@ -139,14 +139,14 @@ def _cards(words: str) -> tuple[Card, ...]:
 
 
 def in_order(rows: Iterable[LogRow]) -> Iterator[LogRow]:
-    """Logs that were pasted one under another stay apart, since their games may have overlapped."""
+    """The rows in order of play. Logs that were pasted together stay apart, since their games may overlap."""
     for is_heading, log in groupby(rows, lambda row: row.entry.lower() == "entry"):
         if not is_heading:
             yield from _sorted(log)
 
 
 def _sorted(rows: Iterable[LogRow]) -> Iterator[LogRow]:
-    """The rows wait in a temporary database, so memory stays flat."""
+    """Sorts one log by its `order` column, in a temporary database so that memory stays flat."""
     with closing(sqlite3.connect("")) as kept:
         kept.execute("CREATE TABLE log (line, entry, at, place)")
         kept.executemany("INSERT INTO log VALUES (?, ?, ?, ?)", ((*row[:3], _place(row)) for row in rows))
@@ -159,7 +159,7 @@ def _sorted(rows: Iterable[LogRow]) -> Iterator[LogRow]:
 
 
 def _way_of(places: Iterable[int]) -> str:
-    """Newest first if it ends earlier than it starts. Empty if every row is newest first, as PokerNow writes them."""
+    """The SQL direction in which to sort a log, or nothing if it is newest first, as PokerNow writes it."""
     rises, net = False, 0
     for before, after in pairwise(places):
         rises, net = rises or after > before, net + after - before
@@ -167,6 +167,6 @@ def _way_of(places: Iterable[int]) -> str:
 
 
 def _place(row: LogRow) -> int | None:
-    """As a spreadsheet may have saved it."""
+    """The number under `order`, which a spreadsheet may have grouped or rounded."""
     digits = re.sub(r"\D", "", row.order) if _GROUPED.fullmatch(row.order) else row.order
     return min(int(Decimal(digits.replace(",", "."))), _LARGEST) if _NUMBER.fullmatch(digits) else None

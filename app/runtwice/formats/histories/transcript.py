@@ -118,7 +118,7 @@ class Transcript:
             self.double_board = True  # a second run is only dealt when the betting is over
 
     def deal(self, run: int, street: Street, cards: tuple[Card, ...]) -> None:
-        """`cards` end with the street's own. Those left out are the run's, or else shared with the first run."""
+        """Deals a street. Earlier cards that `cards` leaves out are the run's own, or else the first run's."""
         earlier = self.boards.get(run) or self.boards.get(1, ())
         self.boards[run] = earlier[: max(0, street.cards_out - len(cards))] + cards
         if run == 1:
@@ -128,12 +128,12 @@ class Transcript:
 
 
 @lru_cache(maxsize=4096)
-def cents_in(digits: str) -> Cents:
+def _cents_in(digits: str) -> Cents:
     return read_amount(digits)
 
 
 def amount_of(found: re.Match[str]) -> Cents:
-    return cents_in(found["amount"])
+    return _cents_in(found["amount"])
 
 
 def unreadable(why: str) -> RunTwiceError:

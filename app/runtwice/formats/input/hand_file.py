@@ -32,8 +32,8 @@ from runtwice.formats.input.fields import (
 )
 from runtwice.formats.input.rule_file import SavedRules, built_in, find_rules
 
-LONGEST_ID = 200
-LONGEST_CURRENCY = 8
+_LONGEST_ID = 200
+_LONGEST_CURRENCY = 8
 seat_number = whole(1, MOST_SEATS)
 _count = whole(1, LONGEST_LIST)
 
@@ -42,31 +42,31 @@ def _by_key(advice: dict[str, str]) -> dict[str, str]:
     return {key: words for keys, words in advice.items() for key in keys.split()}
 
 
-SEATS = 'List them as seats = [{ seat = 1, name = "A", put_in = 100, all_in = true, cards = "As Kd" }, …].'
+_SEATS = 'List them as seats = [{ seat = 1, name = "A", put_in = 100, all_in = true, cards = "As Kd" }, …].'
 
-AGREEMENT = "Write what was agreed as agreement = { runs = 2, yes = [1, 2] }."
+_AGREEMENT = "Write what was agreed as agreement = { runs = 2, yes = [1, 2] }."
 
-RUNS = 'Write each run\'s own cards, as runs = ["2s 4d", "Qh Qc"].'
+_RUNS = 'Write each run\'s own cards, as runs = ["2s 4d", "Qh Qc"].'
 
 _WINNERS = "Name each run's winner by seat, as runs = [{ high = [[1]] }, { high = [[2]] }]."
 
 _ANTES = "Count an ante that everyone posts in each seat's put_in. One that a seat posts for all is its dead = 10."
 _NOT_THE_POT = "Money that does not go through the pot is not entered. A note can mention it."
 
-FOR_THE_HAND = _by_key(
+_FOR_THE_HAND = _by_key(
     {
         "flop turn river community community_cards cards": (
-            f'Write the cards that were out at the all-in as board = "9s Js Kh". {RUNS}'
+            f'Write the cards that were out at the all-in as board = "9s Js Kh". {_RUNS}'
         ),
-        "run1 run2 run_1 run_2 board1 board2 board_1 board_2 first_board second_board runouts": RUNS,
-        "players player hands names": SEATS,
+        "run1 run2 run_1 run_2 board1 board2 board_1 board_2 first_board second_board runouts": _RUNS,
+        "players player hands names": _SEATS,
         "rake drop fee fees": 'Write deductions = [{ kind = "rake", amount = 5 }].',
         "jackpot bbj": 'Write deductions = [{ kind = "jackpot", amount = 1 }].',
         "pot pots pot_size total total_pot main_pot side_pot side_pots": (
             "Give each seat what it put_in, or write a pot that was counted as middle = [{ amount = 200 }]."
         ),
         "winner winners": _WINNERS,
-        "yes no agreed consent twice run_it_twice times": AGREEMENT,
+        "yes no agreed consent twice run_it_twice times": _AGREEMENT,
         "stakes stake blind small_blind big_blind sb bb": "Write blinds = [5, 10].",
         "straddle straddles": "Write it after the blinds, as blinds = [5, 10, 20], and count it in that seat's put_in.",
         "ante antes bb_ante big_blind_ante dead dead_money": _ANTES,
@@ -79,7 +79,7 @@ FOR_THE_HAND = _by_key(
         "date time when": 'Write played_at = "2026-06-01 21:30".',
     }
 )
-FOR_A_SEAT = _by_key(
+_FOR_A_SEAT = _by_key(
     {
         "stack bet bets chips amount paid total wager call raise blind straddle": (
             "Write all that this seat put in as put_in = 100."
@@ -91,17 +91,17 @@ FOR_A_SEAT = _by_key(
         "player": 'Write name = "A".',
         "number position": "Write seat = 1.",
         "won wins winner": _WINNERS,
-        "agreed agrees yes": AGREEMENT,
+        "agreed agrees yes": _AGREEMENT,
     }
 )
-FOR_THE_AGREEMENT = _by_key(
+_FOR_THE_AGREEMENT = _by_key(
     {
         "seats players agreed all": "List the seats that agreed as yes = [1, 2].",
         "times twice": "Write runs = 2.",
     }
 )
 
-MOVE_IT_UP = "It belongs to the hand itself. In TOML, move it above the first heading in square brackets."
+_MOVE_IT_UP = "It belongs to the hand itself. In TOML, move it above the first heading in square brackets."
 
 
 def _numbers(reader: Reader[int]) -> Reader[tuple[int, ...]]:
@@ -132,7 +132,7 @@ def _order(value: object) -> Order:
 
 def _below_the_hand(advice: Mapping[str, str]) -> Advice:
     """Advice for an inner table. In TOML, a key of the hand falls into it when it is written after its heading."""
-    return lambda key: advice.get(key) or (MOVE_IT_UP if key in ("rules", *HAND_KEYS) else "")
+    return lambda key: advice.get(key) or (_MOVE_IT_UP if key in ("rules", *HAND_KEYS) else "")
 
 
 _declared_run = record(Run, {"cards": cards, "high": _order, "low": _order}, advice=_below_the_hand({}))
@@ -144,26 +144,26 @@ def _run(value: object) -> Run:
 
 def _runs(value: object) -> tuple[Run, ...]:
     if isinstance(value, int) or (isinstance(value, str) and (value.strip().isdigit() or squeezed(value) == "twice")):
-        raise bad(f"This is for the cards, and not for how many runs. {RUNS} {AGREEMENT}")
+        raise bad(f"This is for the cards, and not for how many runs. {_RUNS} {_AGREEMENT}")
     return list_of(_run)(value)
 
 
 def _agreed_runs(value: object) -> int:
     if isinstance(value, list | tuple):
-        raise bad(f"Here it is a number, as runs = 2. The list of cards is another key. {MOVE_IT_UP}")
+        raise bad(f"Here it is a number, as runs = 2. The list of cards is another key. {_MOVE_IT_UP}")
     return _count(value)
 
 
 def _agreement(value: object) -> Agreement:
     if not isinstance(value, Mapping):
-        raise bad(AGREEMENT)
+        raise bad(_AGREEMENT)
     keys: dict[str, Reader[Any]] = {"runs": _agreed_runs, "yes": _seats, "no": _seats, "pots": _numbers(_count)}
-    return record(Agreement, keys, advice=_below_the_hand(FOR_THE_AGREEMENT))(value)
+    return record(Agreement, keys, advice=_below_the_hand(_FOR_THE_AGREEMENT))(value)
 
 
 def _all_seats(value: object) -> tuple[Seat, ...]:
     if isinstance(value, int | str):
-        raise bad(f"This is for the players, and not for how many. {SEATS}")
+        raise bad(f"This is for the players, and not for how many. {_SEATS}")
     return list_of(_seat)(value)
 
 
@@ -180,7 +180,7 @@ _seat = record(
         "cards": cards,
     },
     required=["seat"],
-    advice=_below_the_hand(FOR_A_SEAT),
+    advice=_below_the_hand(_FOR_A_SEAT),
 )
 _deduction = record(
     Deduction,
@@ -213,7 +213,7 @@ HAND_KEYS: Mapping[str, Reader[Any]] = {
     "blinds": fields.blinds,
     "time_raked": flag,
     "unit": read_amount,
-    "currency": _short_text(LONGEST_CURRENCY),
+    "currency": _short_text(_LONGEST_CURRENCY),
     "button": seat_number,
     "dealt_in": whole(2, 26),  # a deck serves no more
     "board": cards,
@@ -233,7 +233,7 @@ HAND_KEYS: Mapping[str, Reader[Any]] = {
     "check_down": flag,
     "floor": record(FloorRuling, {"by": text, "reason": text, "first_board": flag}, ["by"], _below_the_hand({})),
     "incidents": list_of(_incident),
-    "id": _short_text(LONGEST_ID),
+    "id": _short_text(_LONGEST_ID),
     "played_at": moment,
     "table": text,
     "dealer": text,
@@ -256,7 +256,7 @@ def read_hand(document: object, folder: Path = Path(), saved_rules: SavedRules |
     if not isinstance(document, Mapping):
         raise bad("A hand is a table of keys and values. Several hands go one to a line, as JSON Lines.", "bad-file")
     keys = {"rules": lambda value: find_rules(value, folder, saved_rules), **HAND_KEYS}
-    found = in_one_currency(table(keys, advice=lambda key: FOR_THE_HAND.get(key, "")))(document)
+    found = in_one_currency(table(keys, advice=lambda key: _FOR_THE_HAND.get(key, "")))(document)
     return Hand(rules=found.pop("rules", None) or built_in(), **with_layout(found))
 
 

@@ -57,7 +57,7 @@ from runtwice.formats.input.fields import (
 from runtwice.paths import bundled
 
 DEFAULT_RULES = "house"
-LONGEST_LINEAGE = 8
+_LONGEST_LINEAGE = 8
 # Finds a rule set that is neither built in nor a file, such as one saved in a ledger.
 SavedRules: TypeAlias = Callable[[str], RuleSet | None]
 NAME_KEYS = ("extends", "name", "title", "version", "source")
@@ -90,7 +90,7 @@ def _shipped(path: Path) -> RuleSet:
 
 
 def find_rules(value: object, folder: Path = Path(), saved_rules: SavedRules | None = None) -> RuleSet:
-    """A built-in name, a file's path from `folder`, a name on the `saved_rules`, or a table of settings."""
+    """The rule set given by a built-in name, a file's path from `folder`, a saved name, or a table of settings."""
     return _find(value, folder, saved_rules, ())
 
 
@@ -119,8 +119,8 @@ def _is_file(path: Path) -> bool:
 def _from_file(path: Path, saved_rules: SavedRules | None, lineage: tuple[Path, ...]) -> RuleSet:
     if path in lineage:
         raise bad(f"{path.name} extends itself.", "bad-file")
-    if len(lineage) >= LONGEST_LINEAGE:
-        raise bad(f"Rule files can extend one another {LONGEST_LINEAGE} deep at most.", "bad-file")
+    if len(lineage) >= _LONGEST_LINEAGE:
+        raise bad(f"Rule files can extend one another {_LONGEST_LINEAGE} deep at most.", "bad-file")
     try:
         return _own_rules(read_rule_keys(read_document(path)), path.stem, path.parent, saved_rules, (*lineage, path))
     except RunTwiceError as error:
@@ -138,7 +138,7 @@ def _own_rules(
 
 
 def based_on(base: RuleSet, name: str, settings: Document) -> RuleSet:
-    """A room's own rules: `base`, but for these settings, which have been read already."""
+    """A room's own rules: `base`, with these settings in place of its own."""
     defaults = {"title": name, "version": "1", "source": f"The room's own rules, based on {base.title}."}
     return _extended(base, defaults | {"starts": None} | settings | {"name": name})
 

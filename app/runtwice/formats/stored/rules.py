@@ -94,16 +94,16 @@ def _values(settings: Iterable[Setting], written: Document) -> Document:
 
 
 def write_rules(rules: RuleSet) -> Document:
-    """Every setting that has a value."""
+    """A rule set as it is stored, with every setting that has a value."""
     written: Document = {key: getattr(rules, key) for key in _NAMES}
     for each in settings_of(rules):
         if (value := getattr(rules, each.key)) is not None or isinstance(each.kind, Count):
-            written[each.key] = write_setting(each.kind, value)
+            written[each.key] = _write_setting(each.kind, value)
     written["book"] = {str(topic): {"cite": rules.book[topic].cite, "text": rules.book[topic].text} for topic in Topic}
     return written
 
 
-def write_setting(kind: ValueKind, value: Any) -> Any:
+def _write_setting(kind: ValueKind, value: Any) -> Any:
     match kind:
         case Count():
             return ANY if value is None else value
@@ -112,7 +112,7 @@ def write_setting(kind: ValueKind, value: Any) -> Any:
         case Moment():
             return value.isoformat()
         case Overrides():
-            return {key: write_setting(settings_by_game()[key].kind, each) for key, each in value}
+            return {key: _write_setting(settings_by_game()[key].kind, each) for key, each in value}
         case Percent() | OneOf():
             return str(value)
         case Blinds():
@@ -129,9 +129,9 @@ def write_setting(kind: ValueKind, value: Any) -> Any:
 
 
 def _write_group(group: object) -> Document:
-    """Those that are set, and any percentage."""
+    """The settings of a group that differ from their defaults or are needed, and any percentage."""
     return {
-        each.written: write_setting(each.kind, value)
+        each.written: _write_setting(each.kind, value)
         for each in settings_of(group)
         if (value := getattr(group, each.key)) != each.default or each.needed or isinstance(each.kind, Percent)
     }
