@@ -22,6 +22,11 @@ from random import Random
 from statistics import median
 from typing import NamedTuple
 
+from runtwice.features.close.report import JOURNAL_REPORT
+from runtwice.features.disputes.report import REGISTER_REPORT
+from runtwice.features.reporting import Asked
+from runtwice.ui.floor.widgets.figures import take_rows
+
 sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
 from big_ledger import TABLES, build
@@ -31,10 +36,9 @@ from runtwice.books.listing import Search
 from runtwice.books.settings import WorkedShift
 from runtwice.core.cards import DECK
 from runtwice.features.close.actions import draw_up_close
-from runtwice.features.close.journal import exception_report, journal_day
+from runtwice.features.close.journal import exception_report
 from runtwice.features.debts.actions import debt_book
 from runtwice.features.demo import sample_hand
-from runtwice.features.disputes.report import register_rows
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import new_hand_id, record_hand
 from runtwice.features.room.joining import set_up_room
@@ -154,12 +158,17 @@ def first_pages(ledger):
     end = list_hands(ledger, Search(like="maria"), 1)[0].played_at  # no hand that was recorded since has that name
     day = floor.settings.day_of(end) - timedelta(days=1)
     shift = WorkedShift(day, "", end - timedelta(days=1), end)
+
+    def page(report, **asked):
+        found = report.read(Asked(ledger, floor.settings, **asked))
+        return take_rows(report.draw(found, floor.info, limit=report.screenful))
+
     return {name: partial(list_hands, ledger, wanted) for name, wanted in searches(ledger).items()} | {
-        "the journal of a day": partial(journal_day, ledger, day),
+        "the journal of a day": partial(page, JOURNAL_REPORT, day=str(day)),
         "the exceptions of a week": partial(exception_report, ledger, Period(day - timedelta(days=6), day)),
         "the debt book": partial(debt_book, ledger),
-        "the dispute register, in rows": partial(register_rows, floor, False),
-        "the disputes that need something": partial(register_rows, floor, True),
+        "the dispute register, in rows": partial(page, REGISTER_REPORT),
+        "the disputes that need something": partial(page, REGISTER_REPORT, filtered=True),
         "the close of a whole day": partial(draw_up_close, ledger, shift),
     }
 

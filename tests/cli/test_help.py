@@ -8,8 +8,8 @@ import click
 import pytest
 
 from runtwice import features
-from runtwice.cli.help import about_of
 from runtwice.cli.main import runtwice
+from runtwice.features.options import about_of
 from tests.support.commands import answer, answers, run
 from tests.support.hands import EXAMPLES as FILES
 
@@ -28,7 +28,7 @@ NAMES = runtwice.list_commands(None)
 def examples(group, above=""):
     for name in group.list_commands(None):
         command = group.get_command(None, name)
-        yield above + name, about_of(command, above + name).example
+        yield above + name, about_of(command).example
         if isinstance(command, click.Group):
             yield from examples(command, f"{above}{name} ")
 

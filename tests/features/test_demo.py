@@ -5,11 +5,11 @@ from runtwice.books.debts import DebtState
 from runtwice.books.record import Concern, Status
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.close.actions import draw_up_close, past_closes, shifts_to_close
-from runtwice.features.close.journal import journal_day
 from runtwice.features.debts.actions import debt_book
 from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import each_line
 from runtwice.features.hands.lookup import list_hands
+from tests.support.books import posted
 
 
 @pytest.mark.parametrize("hands", [11, 12, 20, 80])
@@ -32,7 +32,7 @@ def test_it_shows_all_of_the_books_whenever_it_is_made(ledger, clock, made_at):
     rare = {ExceptionKind.RESTORE, ExceptionKind.DROPPED}
     assert {kind for line in close.lines for kind in line.exceptions} == set(ExceptionKind) - rare
     assert "release" in {line.kind for line in close.lines} and not any(each.unexplained for each in close.balances)
-    assert sum(each.late for each in journal_day(ledger).posted) == 1
+    assert sum(each.late for each in posted(ledger)) == 1
     [debtor] = (each for each in debt_book(ledger) if each.party.name == "Sample debtor")
     assert debtor.owes[0].debt.part(DebtState.COLLECTED) > 0
     assert any(line.dispute.over_threshold and line.dispute.filing.case_number for line in each_line(ledger))

@@ -13,11 +13,11 @@ from runtwice.books.admission import Ground
 from runtwice.books.entry import digest_of, unseal
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.verifying import verify_ledger
+from runtwice.features.close.shift import shift_report
 from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.features.exports.json_lines import Scope, write_json
 from runtwice.features.hands.lookup import count_hands, find_hand
 from runtwice.features.hands.recording import flag_hand, record_hand
-from runtwice.features.reports.shift import shift_report
 from runtwice.features.room.podium import entries_to_sign_for
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain

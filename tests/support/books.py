@@ -9,6 +9,7 @@ from runtwice.books.payloads import AgreementChange
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.settings import Settings, Shift
 from runtwice.features.close.actions import close_shift, draw_up_close, shifts_to_close
+from runtwice.features.close.journal import each_posted
 from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import hold_at_the_table, release_held
@@ -111,3 +112,8 @@ def work_a_day(ledger, clock):
     clock.move_to("2026-06-01T22:05Z")
     release_held(ledger, floor_of(ledger), "kept")
     clock.move_to("2026-06-01T22:10Z")
+
+
+def posted(ledger):
+    with each_posted(ledger) as found:
+        return list(found)

@@ -22,7 +22,7 @@ from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
 from runtwice.ui.floor.window import FloorWindow
 from runtwice.ui.kit.widgets.app import make_app
-from runtwice.ui.kit.widgets.lists import RowList, TileGrid
+from runtwice.ui.kit.widgets.lists import ItemTable, RowList, TileGrid
 from runtwice.ui.kit.widgets.tasks import Task
 from tests.support.hands import dollars, two_pots
 from tests.support.people import PINS, alone_on_the_staff
@@ -231,3 +231,8 @@ def played(ledger, hand=None, **keys):
 
 def dollars_won(ledger, record):
     return dollars(find_hand(ledger, record.id).paid.won)
+
+
+def grid_in(widget):
+    """The table with columns that is in view."""
+    return next((each for each in widget.findChildren(ItemTable) if each.isVisibleTo(widget)), None)

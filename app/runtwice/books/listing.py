@@ -112,13 +112,8 @@ def card_bits(cards: Iterable[object]) -> int:
 
 
 def listing_of(record: HandRecord) -> Listing:
-    hand, result = record.current.payload.hand, record.current.payload.result
-    pots = result.pots if result and record.counts and not hand.called_off else ()
-    deducted = sum(cents(pot.deducted) for pot in pots)
-    always_counted = hand.counted and (record.original or record.current).payload.hand.counted
-    if record.counts and not (always_counted or hand.called_off):
-        # Its drop was stated and not subtracted, and a count does not undo that.
-        deducted += sum(cents(each.amount) for each in hand.deductions if each.taken or not hand.counted)
+    hand = record.current.payload.hand
+    deducted = sum(cents(each.amount) for each in hand.drop) if record.counts else 0
     seen = [hand.board, *hand.boards, *(seat.cards for seat in hand.seats), *(run.cards for run in hand.runs)]
     seen += [f"{each.cards} {each.ruling.replaced if each.ruling else ''}" for each in hand.incidents]
     standing = _before_any_void(record)

@@ -57,9 +57,8 @@ def _party(seat: int | None) -> tuple[Account, int | None]:
 def _as_paid(record: HandRecord) -> _Balances:
     hand, result = record.current.payload.hand, record.current.payload.result
     found: _Balances = Counter({(Account.SEAT, each.seat): cents(each.won) for each in result.seats} if result else {})
-    for drop in hand.deductions:
-        if drop.taken or not hand.called_off:
-            found[Account(drop.kind), None] += cents(drop.amount)
+    for drop in hand.drop:
+        found[Account(drop.kind), None] += cents(drop.amount)
     found[_POT] = -found.total()
     if isinstance(record.current.payload, Correction) and hand.counted:
         _correct(found, record)

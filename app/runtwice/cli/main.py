@@ -12,10 +12,9 @@ from typing import Any
 import click
 
 from runtwice import __version__
-from runtwice.cli.help import about_of, with_help
 from runtwice.core.problems import RunTwiceError
 from runtwice.features import offered
-from runtwice.features.options import Audience, kiosk_option
+from runtwice.features.options import Audience, about_of, kiosk_option
 from runtwice.output.terminal import BAD_INPUT, INTERRUPTED, PIPE_CLOSED, report_problems
 from runtwice.paths import default_ledger, expanded
 
@@ -42,6 +41,15 @@ def _commands(is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, click.Com
             yield _name(variable), with_help(command, _name(variable))
 
 
+def with_help(command: click.Command, name: str) -> click.Command:
+    """Gives a command, and those under it, an example and an uncut first sentence."""
+    command.short_help = command.get_short_help_str(limit=1_000)
+    command.epilog = f"\b\nExample:\n  runtwice {name} {about_of(command).example}".rstrip()
+    for below, each in getattr(command, "commands", {}).items():
+        with_help(each, f"{name} {below}")
+    return command
+
+
 def _name(variable: str) -> str:
     return variable.removesuffix("_command").replace("_", "-")
 
@@ -57,7 +65,7 @@ class _Commands(click.Group):
         commands = dict(_commands(lambda _name: True))
         widest = max(map(len, commands))
         for audience in Audience:
-            names = [name for name in sorted(commands) if about_of(commands[name], name).audience is audience]
+            names = [name for name in sorted(commands) if about_of(commands[name]).audience is audience]
             with formatter.section(audience.value):
                 formatter.write_dl([(name.ljust(widest), commands[name].get_short_help_str()) for name in names])
 

@@ -41,7 +41,7 @@ from runtwice.features.hands.recording import (
     reopen_agreement,
     store_agreement,
 )
-from runtwice.features.options import json_option
+from runtwice.features.options import Audience, about, json_option
 from runtwice.features.staff.access import active_staff
 from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.stored.result import StoredResult
@@ -279,7 +279,9 @@ def _owing(ledger: Ledger, hand: Hand) -> HandRecord:
 
 
 def _half_of_the_debt(record: HandRecord) -> Cents:
-    return record.debts[0].amount // 200 * 100
+    """In whole dollars, unless the debt is too small for that."""
+    amount = record.debts[0].amount
+    return amount // 200 * 100 or amount // 2
 
 
 def _part_paid(ledger: Ledger, hand: Hand) -> None:
@@ -387,6 +389,7 @@ def sample_hand(chance: Random, tables: int = len(_TABLES)) -> Hand:
     return hand if time_raked else replace(hand, deductions=suggested_rake(hand, check(hand).pots))
 
 
+@about(Audience.NEWCOMERS, "--db sample.db")
 @click.command()
 @click.option(
     "--db", required=True, metavar="PATH", help="A new file. Never the default ledger, which is for real hands."

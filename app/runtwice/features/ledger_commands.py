@@ -6,38 +6,28 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from datetime import date, datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypeVar, get_args, get_origin
 
 import click
 
-from runtwice.books.journal import Period
 from runtwice.books.record import HandRecord
-from runtwice.books.settings import Settings
 from runtwice.books.staff import Signer
 from runtwice.core.money import Cents
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.record_json import write_record
-from runtwice.features.hands.terminal import last_change, read_time, search_from
+from runtwice.features.hands.terminal import last_change
 from runtwice.features.options import Audience, about, db_option, json_option
-from runtwice.features.reports.files import save_report
-from runtwice.features.reports.patterns import OverPeriod, uncounted_hands
 from runtwice.features.staff.access import by_name_alone, has_staff, sign_in
 from runtwice.formats.input.amounts import read_amount
-from runtwice.formats.input.fields import Document, Reader, quoted, table
+from runtwice.formats.input.fields import Reader, quoted, table
 from runtwice.formats.input.hand_file import seat_number
 from runtwice.ledger.opening import open_ledger, open_to_read
 from runtwice.ledger.store.database import Ledger
-from runtwice.output.report import Report
-from runtwice.output.terminal import DONE, print_json, report, say, warn, warn_if_sample
-from runtwice.output.terms import period_in_words
+from runtwice.output.terminal import DONE, print_json, say, warn
 
-out_option = click.option(
-    "--out", type=click.Path(path_type=Path, readable=False), help="Write it to a .pdf, .xlsx or .csv file instead."
-)
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _METAVAR = "SEAT=AMOUNT..."
 _PAIR = re.compile(r"\d+=")
@@ -182,40 +172,6 @@ def warn_if_empty(ledger: Ledger, as_json: bool = False) -> None:
 
 def fault_lines(faults: Iterable[Problem], style: str = "red") -> list[Line]:
     return [(f"{fault} [{fault.code}]", style) for fault in faults]
-
-
-def posting_period(settings: Settings, day: str | None, since: str | None, until: str | None) -> Period | None:
-    """A date is a day of posting, whatever hours that day had. None if no bound is given."""
-
-    def read(typed: str | None, where: str) -> tuple[date | None, datetime | None]:
-        start, end = (None, None) if typed is None else read_time(settings, typed, where)
-        return (settings.day_of(start), None) if start and start != end else (None, start)
-
-    search_from(settings, day=day, since=since, until=until)  # refuses what makes no period
-    (only, _), (first, start), (last, end) = read(day, "day"), read(since, "since"), read(until, "until")
-    period = Period(only or first, only or last, start, end)
-    return period if any(period) else None
-
-
-def write_period(report: OverPeriod[Any]) -> Document:
-    return {
-        "since": report.since and report.since.isoformat(),
-        "until": report.until and report.until.isoformat(),
-        "sample": report.sample,
-        "uncounted": report.uncounted,
-    }
-
-
-def print_heading(title: str, report: OverPeriod[Any]) -> None:
-    say(f"{title} · {period_in_words(report.settings, report.since, report.until)}", "bold")
-    warn_if_sample(report.sample)
-    if report.uncounted:
-        say(f"{uncounted_hands(report.uncounted)}.")
-
-
-def write_out(ledger: Ledger, found: Report, out: Path, as_json: bool) -> None:
-    save_report(ledger, found, out)
-    report(as_json, {"path": str(out)}, f"Wrote it to {out}.")
 
 
 def seat_amounts_option(*names: str, help: str) -> Callable[[_Command], _Command]:

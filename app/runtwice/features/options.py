@@ -45,6 +45,11 @@ def named_ledger(given: str | None) -> str | None:
     return given or click.get_current_context().meta.get("db") or os.environ.get("RUNTWICE_DB")
 
 
+def about_of(command: click.Command) -> About:
+    found: About = vars(command.callback)["about"]
+    return found
+
+
 def _ledger(_ctx: click.Context, _option: click.Parameter, given: str | None) -> str:
     return named_ledger(given) or default_ledger()
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from runtwice.books.listing import ATTENTION, Search
-from runtwice.books.settings import Settings
+from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.staff import Person, Role, Signer, same_name
 from runtwice.core.language import _
 from runtwice.core.money import Cents
@@ -70,6 +70,10 @@ class Session:
     @property
     def settings(self) -> Settings:
         return self.room.settings
+
+    @property
+    def info(self) -> LedgerInfo:
+        return LedgerInfo(self.settings, self.room.sample)
 
     @property
     def controls(self) -> Settings:

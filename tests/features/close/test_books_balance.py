@@ -25,12 +25,12 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.close.actions import close_shift, draw_up_close, past_closes, shifts_to_close
 from runtwice.features.close.journal import each_posted
+from runtwice.features.close.shift import shift_report
 from runtwice.features.corrections.actions import count_hand, post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute, release_held
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
-from runtwice.features.reports.shift import shift_report
 from runtwice.features.staff.settings import save_settings
 from runtwice.formats.stored.values import cents
 from runtwice.ledger.opening import open_ledger

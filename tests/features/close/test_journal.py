@@ -164,7 +164,10 @@ def test_a_ledger_that_the_release_stored_gets_its_journal(release, tmp_path):
 def test_a_person_reads_each_entry_and_the_totals(ledger, old):
     void(ledger, "old")
     printed = " ".join(run("journal", "--day", SECOND, "--db", ledger.location).stdout.split())
-    assert f"2026-06-02 12:00 {old.number} Void of $200 Pots +$200 Adjustment Seat 1 -$96" in printed
+    assert (
+        f"2026-06-02 12:00 {old.number} Void of $200 Supervisor 1 (unsigned) Adjustment Pots +$200 · Seat 1 -$96"
+        in printed
+    )
     assert "Out of the pots $0 -$200 -$200" in printed and "Rake $0 -$5 -$5" in printed
     assert "Nothing was posted." in run("journal", "--day", "2026-06-03", "--db", ledger.location).stdout
 

@@ -8,11 +8,11 @@ from runtwice.books.proposal import what_if, what_if_awarded, what_if_kept, what
 from runtwice.core.hand import FloorRuling
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.verifying import verify_ledger
+from runtwice.features.close.shift import shift_report
 from runtwice.features.corrections.actions import post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import park_hand, record_hand
-from runtwice.features.reports.shift import shift_report
 from runtwice.formats.stored.values import plain
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain

@@ -10,13 +10,13 @@ from runtwice.books.disputes import Complaint
 from runtwice.books.listing import Search
 from runtwice.books.proposal import what_if, what_if_pushed
 from runtwice.books.record import Concern
+from runtwice.features.close.shift import shift_report
 from runtwice.features.corrections import actions as dealer_changes
 from runtwice.features.corrections.actions import count_hand, post_correction, put_right
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import record_hand, store_agreement
-from runtwice.features.reports.shift import shift_report
 from tests.support.hands import two_pots, uncounted, uncounted_side_pot
 from tests.support.people import FLOOR
 from tests.support.records import void

@@ -4,11 +4,13 @@ import pytest
 
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.close.report import SHIFT_REPORT
+from runtwice.features.close.shift import shift_report
 from runtwice.features.disputes.actions import erase_patron
-from runtwice.features.exports.printing import print_dispute, print_hand, print_placard, print_shift_report
+from runtwice.features.exports.printing import print_dispute, print_hand, print_placard
 from runtwice.features.hands.recording import record_hand
-from runtwice.features.reports.shift import shift_report
-from runtwice.features.staff.settings import save_settings
+from runtwice.features.reporting import save_report
+from runtwice.features.staff.settings import ledger_info, save_settings
 from runtwice.formats.input.rule_file import built_in, built_in_names, find_rules
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR, take_on_staff
@@ -59,6 +61,10 @@ def test_a_dealer_cannot_print_a_dispute(ledger, out):
     with pytest.raises(RunTwiceError, match="takes a supervisor"):
         print_dispute(ledger, record.disputes[0].id, out, take_on_staff(ledger).dealer)
     assert not out.exists()
+
+
+def print_shift_report(ledger, report, out):
+    save_report(ledger, SHIFT_REPORT.draw(report, ledger_info(ledger)), out)
 
 
 def test_the_shift_report_has_its_totals_and_the_head(ledger, out):

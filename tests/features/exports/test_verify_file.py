@@ -11,9 +11,8 @@ from pypdf.annotations import FreeText
 
 from runtwice.features.backups.actions import back_up
 from runtwice.features.backups.restores import restore
-from runtwice.features.close.actions import find_close
 from runtwice.features.exports.certificates import certificates_of, present_fingerprint, signing_key
-from runtwice.features.exports.printing import print_close, print_receipt
+from runtwice.features.exports.printing import print_receipt
 from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
 from tests.support.books import work_a_day
@@ -148,7 +147,7 @@ def test_a_receipt_and_a_close_carry_codes(ledger, clock, tmp_path):
     answer("certificate", "--out", "room.pem")
     print_receipt(ledger, "kept", "1", receipt := tmp_path / "receipt.pdf")
     assert "Released: $20 to seat 2." in checked(scanned(receipt))["message"]
-    print_close(ledger, find_close(ledger, None), close := tmp_path / "close.pdf")
+    answer("close", "show", "--db", ledger.location, "--pdf", close := tmp_path / "close.pdf")
     found = checked(scanned(close), "--db", ledger.location)
     assert found["claims"][0]["heads"] and found["in_ledger"] == ["as-signed"]
     assert present_fingerprint(ledger) in " ".join(pages(close))

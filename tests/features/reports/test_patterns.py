@@ -6,14 +6,19 @@ from datetime import UTC, datetime
 import pytest
 
 from runtwice.books.listing import Search
+from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.recording import record_hand
-from runtwice.features.reports.patterns import pair_row, room_report, who_runs_together
+from runtwice.features.reports.report import PAIRS_REPORT, room_report, who_runs_together
+from runtwice.output.report import in_words
 from tests.support.small_room import ONE, THREE, TWO, fill, played, seat
 
 
 def pairs_of(ledger):
-    return [pair_row(pair) for pair in who_runs_together(ledger, Search()).found]
+    return [
+        in_words(PAIRS_REPORT.tables[0].for_people[:-1], pair, Settings())
+        for pair in who_runs_together(ledger, Search()).found
+    ]
 
 
 def test_the_room_report_counts_hands_as_corrected_and_leaves_out_voids(ledger):

@@ -5,10 +5,10 @@ import pytest
 from runtwice.books.disputes import Complaint
 from runtwice.books.proposal import what_if
 from runtwice.books.settings import Settings
+from runtwice.features.close.shift import ShiftLine, shift_report
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.recording import abandon_hand, record_hand
-from runtwice.features.reports.shift import ShiftLine, shift_report
 from runtwice.features.staff.settings import save_settings
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR

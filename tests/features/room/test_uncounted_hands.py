@@ -13,7 +13,7 @@ from runtwice.core.validation import with_count
 from runtwice.features.corrections.actions import count_hand, post_correction, put_right
 from runtwice.features.hands.lookup import count_hands, find_hand, list_hands
 from runtwice.features.hands.recording import record_hand, store_agreement
-from runtwice.features.reports.patterns import room_report
+from runtwice.features.reports.report import room_report
 from runtwice.features.room.podium import look
 from runtwice.features.room.sync import sync_table
 from runtwice.formats.stored.values import plain

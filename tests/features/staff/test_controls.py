@@ -14,13 +14,13 @@ from runtwice.books.record import Concern
 from runtwice.books.staff import Role
 from runtwice.core.hand import Deduction, MiddlePot
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.close.journal import journal_day
 from runtwice.features.corrections.actions import mark_reviewed, post_correction, put_right
 from runtwice.features.debts.actions import settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute
 from runtwice.features.hands.recording import flag_hand, record_hand
 from runtwice.features.staff.actions import change_role
 from runtwice.features.staff.settings import room_settings, save_settings
+from tests.support.books import posted
 from tests.support.hands import two_pots, uncounted
 
 HOUSE_PAYS = DebtState.PAID_BY_HOUSE
@@ -49,7 +49,7 @@ def with_middle(record, dollars):
 
 
 def exceptions(ledger):
-    return [(each.kind, each.amount) for posted in journal_day(ledger).posted for each in posted.entry.exceptions]
+    return [(each.kind, each.amount) for line in posted(ledger) for each in line.entry.exceptions]
 
 
 def test_with_no_limit_one_pin_is_enough_and_it_is_an_exception(ledger, staff, record, correct):

@@ -9,7 +9,7 @@ from runtwice.features.demo import SampleTable
 from runtwice.features.hands.lookup import find_hand
 from runtwice.ledger.store.receiving import receive
 from tests.support.books import chopped, close, work_a_day
-from tests.support.floor import LEFT, until
+from tests.support.floor import LEFT, grid_in, until
 from tests.support.people import PINS, take_on_staff
 
 
@@ -90,10 +90,11 @@ def test_the_journal_shows_a_day_and_leads_to_its_hands(ledger, day, floor):
 
 def test_the_exceptions_lead_from_a_name_to_a_hand(ledger, day, floor):
     floor.go("Exceptions")
-    model = floor.page.dealers.model()
+    dealers = until(lambda: grid_in(floor.page))
+    model = dealers.model()
     until(lambda: model.rowCount() == 2)
-    assert "".join(model.index(1, place).data() for place in range(10)) == "Ben––11–––––"
-    QTest.mouseClick(floor.page.dealers.viewport(), LEFT, pos=floor.page.dealers.visualRect(model.index(1, 0)).center())
+    assert [model.index(1, place).data() for place in range(2)] == ["Ben", "incidents: 1, drop differs: 1"]
+    QTest.mouseClick(dealers.viewport(), LEFT, pos=dealers.visualRect(model.index(1, 0)).center())
     floor.open_row("Drop $4 over the rule")
     floor.sees(f"Hand {find_hand(ledger, 'over').number}")
 

@@ -9,10 +9,10 @@ from runtwice.books.disputes import Complaint
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.staff import Role
 from runtwice.features.backups.verifying import verify_ledger
+from runtwice.features.close.shift import shift_report
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import NotPayable, call_floor, record_hand
-from runtwice.features.reports.shift import shift_report
 from runtwice.features.rules.actions import save_rules, saved_rules
 from runtwice.features.staff.actions import change_role
 from runtwice.formats.input.rule_file import find_rules

@@ -5,7 +5,7 @@ from pypdf import PdfReader
 
 from runtwice.books.settings import Settings
 from runtwice.core.rule_settings import Rule, Topic
-from runtwice.features.reports.shift import shift_report
+from runtwice.features.close.shift import shift_report
 from runtwice.features.rules import editor, versions
 from runtwice.features.rules.actions import saved_rules
 from runtwice.features.staff.access import sign_in
@@ -14,7 +14,7 @@ from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.formats.stored.rules import write_rules
 from runtwice.output.form import Answers, first_answers
-from tests.support.floor import played, until
+from tests.support.floor import grid_in, played, until
 
 
 def new_pin(floor, pin, again=None):
@@ -108,10 +108,11 @@ def test_the_shift_report_steps_through_days_and_prints_its_head(ledger, floor, 
     floor.sees("Hands\n0", head)
     floor.press("←")
     floor.sees("Hands\n2\nMoney\n$260\n€260\nDeducted\n$5\n€0")
-    cells = floor.page.lines.model()
+    lines = grid_in(floor.page)
+    cells = lines.model()
     assert [cells.index(0, place).data() for place in range(5)] == ["Table 12", "Dealer 0417", "1", "$260", "$5"]
-    assert not floor.page.lines.horizontalScrollBar().isVisible()
-    assert floor.page.lines.columnWidth(1) >= floor.page.lines.sizeHintForColumn(1)
+    assert not lines.horizontalScrollBar().isVisible()
+    assert lines.columnWidth(1) >= lines.sizeHintForColumn(1)
     floor.press("Print…")
     floor.save_pdf(tmp_path / "shift.pdf")
     floor.sees("Saved")

@@ -25,7 +25,6 @@ from runtwice.features.ledger_commands import (
     warn_if_empty,
 )
 from runtwice.features.options import Audience, db_option
-from runtwice.features.reports.shift import head_in_words
 from runtwice.features.room.podium import entries_to_sign_for, resolve
 from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.fields import Document
@@ -85,7 +84,7 @@ def verify_command(heads: tuple[str, ...], quick: bool, resettle: bool, db: str,
         lines.append((waiting, "yellow"))
     if found.not_checked:
         lines.append((f"Not checked: {'; '.join(found.not_checked)}. For those, leave out --quick.", "yellow"))
-    lines += [head_in_words(station, digest) for station, digest in found.heads.items()]
+    lines += [f"Head of {station}: {digest}" for station, digest in found.heads.items()]
     lines += [(f"Hand {each['number']}: {each['message']}", "yellow") for each in different]
     if resettle and found.ok and not different:
         lines.append("This version would pay every hand the same.")

@@ -93,6 +93,14 @@ class Occurrence(NamedTuple):
     what: Exceptional
     posted: Posted
 
+    @property
+    def currency(self) -> str:
+        return self.posted.entry.currency
+
+    @property
+    def hand_id(self) -> str:
+        return self.posted.entry.hand_id
+
 
 class PersonsExceptions(NamedTuple):
     """The exceptions on one dealer's hands, or those that one supervisor signed."""

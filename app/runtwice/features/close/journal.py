@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
-from runtwice.books.close import Figures
-from runtwice.books.journal import Period, Posted, as_posted, figures_of
+from runtwice.books.journal import Period, Posted, as_posted
 from runtwice.books.payloads import Restored
 from runtwice.features.backups.words import left_behind
 from runtwice.features.close.figures import ExceptionReport, occurrences
@@ -18,31 +16,18 @@ from runtwice.ledger.store.database import Ledger, Transaction
 USUAL_DAYS = 7  # of the exceptions report
 
 
-@dataclass(frozen=True, slots=True)
-class JournalDay:
-    """All that was posted on one gaming day."""
-
-    day: date
-    closed: bool  # so nothing more can be
-    posted: list[Posted]
-    figures: tuple[Figures, ...]
-
-
 @contextmanager
 def each_posted(ledger: Ledger, period: Period | None = None) -> Iterator[Iterator[Posted]]:
-    """In the order written, and in flat memory."""
+    """The period's entries in the order written, read as they are taken."""
     with ledger.reading() as tx:
         yield journal.within(tx, period or Period())
 
 
-def journal_day(ledger: Ledger, day: date | None = None) -> JournalDay:
-    """By default, the day on which an entry would now be posted."""
+def is_closed(ledger: Ledger, day: date) -> bool:
+    """Whether nothing more can be posted on this gaming day."""
     with ledger.reading() as tx:
-        calendar = calendar_now(tx)
-        day = day or calendar.day_of(datetime.now(UTC))
-        posted = list(journal.within(tx, Period(day, day)))
-    closed = calendar.close is not None and day < calendar.close.open_day
-    return JournalDay(day, closed, posted, figures_of(each.entry for each in posted))
+        close = calendar_now(tx).close
+    return close is not None and day < close.open_day
 
 
 def exception_report(ledger: Ledger, period: Period | None = None) -> ExceptionReport:

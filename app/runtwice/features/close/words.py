@@ -1,4 +1,4 @@
-"""The close of a shift in words, for the terminal, the floor view and the sheet."""
+"""The close of a shift, the journal and the exceptions in words."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -9,11 +9,28 @@ from runtwice.books.entry import name_as_signed
 from runtwice.books.journal import Period
 from runtwice.books.payloads import Counted, Settled
 from runtwice.books.settings import Settings, WorkedShift
-from runtwice.core.language import _, listed, ngettext, sentence
+from runtwice.core.language import N_, _, listed, ngettext, sentence
 from runtwice.core.money import Cents, spoken
 from runtwice.features.close.figures import Occurrence, PersonsExceptions, SignedClose, is_early
 from runtwice.formats.stored.values import cents
+from runtwice.output.form import Remark
 from runtwice.output.terms import dotted, on_the_clock, party_name, period_in_words, proof_name, seat_label
+from runtwice.output.text import Tone
+
+EXCEPTION_HEADINGS = {
+    ExceptionKind.OVERRIDE: N_("Overrides"),
+    ExceptionKind.CHANGED_AGREEMENT: N_("Changed agreements"),
+    ExceptionKind.INCIDENT: N_("Incidents"),
+    ExceptionKind.DROP: N_("Drop differs"),
+    ExceptionKind.CORRECTION: N_("Corrections"),
+    ExceptionKind.VOID: N_("Voids"),
+    ExceptionKind.HOUSE_PAYMENT: N_("House payments"),
+    ExceptionKind.WRITE_OFF: N_("Write-offs"),
+    ExceptionKind.ENTERED_TWICE: N_("Entered twice?"),
+    ExceptionKind.RENAMED: N_("Renamed seats"),
+    ExceptionKind.RESTORE: N_("Restores"),
+    ExceptionKind.DROPPED: N_("Dropped entries"),
+}
 
 
 def shift_name(shift: Close | WorkedShift) -> str:
@@ -63,24 +80,8 @@ def close_warnings(settings: Settings, close: Close, signed_at: datetime) -> Ite
         yield _("{unfinished}, and not in the figures.").format(unfinished=words.format(hands=listed(hands)))
 
 
-def balance_rows(close: Close, currency: str) -> list[list[str]]:
-    """The headings, and then what is held and owed, from the last close to the list that is handed over."""
-    balances = [each for each in close.balances if each.currency == currency]
-    rows = {
-        _("Brought forward"): [each.brought_forward for each in balances],
-        _("Moved"): [each.moved for each in balances],
-        _("Carried forward"): [each.carried_forward for each in balances],
-        _("Moved since then"): [each.moved_since for each in balances],
-        _("Handed over"): [each.handed_over for each in balances],
-    }
-    if not any(cents(each.moved_since) for each in balances):
-        del rows[_("Moved since then")]
-    figures = ([name, *(spoken(cents(amount), currency) for amount in amounts)] for name, amounts in rows.items())
-    return [["", *(account_name(each.account) for each in balances)], *figures]
-
-
 def left_open(hand: HandedOver) -> str:
-    """Its disputes, and who owes whom."""
+    """The hand's open disputes, and who owes whom."""
     disputes = ngettext("{count} open dispute", "{count} open disputes", hand.open_disputes)
     debts = (
         _("{debtor} owes {amount} to {creditor}").format(
@@ -93,15 +94,6 @@ def left_open(hand: HandedOver) -> str:
     return dotted(disputes.format(count=hand.open_disputes) if hand.open_disputes else "", *map(sentence, debts))
 
 
-def handed_over_headings() -> list[str]:
-    return [_("Hand"), _("Still open"), _("Held"), _("Owed")]
-
-
-def handed_over_cells(hand: HandedOver) -> list[str]:
-    amounts = (spoken(cents(amount), hand.currency) for amount in (hand.held, hand.owed))
-    return [dotted(hand.number, hand.table), left_open(hand), *amounts]
-
-
 def to_hand_over(close: Close) -> str:
     """What the incoming supervisor signs for."""
     amounts = [
@@ -111,26 +103,16 @@ def to_hand_over(close: Close) -> str:
     ]
     if disputes := sum(each.open_disputes for each in close.handed_over):
         amounts.append(ngettext("{count} open dispute", "{count} open disputes", disputes).format(count=disputes))
-    return _("Handed over: {things}.").format(things=listed(amounts)) if amounts else nothing_handed_over()
+    return (
+        _("Handed over: {things}.").format(things=listed(amounts))
+        if amounts
+        else _("Nothing is held, owed or in dispute.")
+    )
 
 
-def nothing_handed_over() -> str:
-    return _("Nothing is held, owed or in dispute.")
-
-
-def nothing_posted() -> str:
-    return _("Nothing was posted.")
-
-
-def line_groups(close: Close) -> dict[str, list[EntryLine]]:
-    """By their titles. The first group's postings add up to the column of adjustments."""
-    groups = {
-        _("Adjustments"): [line for line in close.lines if line.adjustment],
-        _("Other exceptions, and late hands"): [line for line in close.lines if not (line.adjustment or line.dropped)],
-    }
-    if dropped := [line for line in close.lines if line.dropped]:
-        groups[_("Dropped by a restore, and in no figure")] = dropped
-    return groups
+def held_or_owed(hand: HandedOver) -> list[Remark]:
+    amounts = {_("{amount} held"): cents(hand.held), _("{amount} owed"): cents(hand.owed)}
+    return [Remark(tag.format(amount=spoken(a, hand.currency)), Tone.WARN) for tag, a in amounts.items() if a]
 
 
 def account_name(account: Account) -> str:
@@ -152,7 +134,7 @@ def with_sign(amount: Cents, currency: str) -> str:
 
 
 def posting_cells(posting: StoredPosting) -> tuple[str, str]:
-    """Whose it is, and the amount."""
+    """The account's name, and the signed amount."""
     names = {Account.HELD: _("Held for seat {seat}"), Account.OWED: _("Owed to seat {seat}")}
     if posting.seat is None:
         name = account_name(posting.account)
@@ -177,7 +159,7 @@ def what_happened(line: EntryLine) -> str:
 
 
 def _plain_step(line: EntryLine) -> str:
-    """Nothing, where an exception says it all."""
+    """What the entry did, unless one of its exceptions says that."""
     if line.kind in (Settled.kind, Counted.kind):
         return _("Paid") if line.kind == Settled.kind else _("Counted")
     if line.exceptions.keys() - {ExceptionKind.INCIDENT}:
@@ -189,61 +171,23 @@ def _plain_step(line: EntryLine) -> str:
     return ""
 
 
-def marks(line: EntryLine) -> list[str]:
-    return [
-        words
-        for words, holds in ((_("Late"), line.late), (_("Adjustment"), line.adjustment), (_("Unsigned"), line.unsigned))
-        if holds
-    ]
+def marks(line: EntryLine) -> list[Remark]:
+    holds = {_("Late"): line.late, _("Adjustment"): line.adjustment}
+    return [Remark(words, Tone.WARN) for words in holds if holds[words]]
 
 
-def line_headings() -> list[str]:
-    return [_("Hand"), _("Entered"), _("What"), _("By"), _("Postings")]
-
-
-def line_cells(settings: Settings, line: EntryLine) -> list[str]:
-    what = dotted(what_happened(line), _("Late") if line.late else "")
-    return [
-        dotted(line.number, line.table),
-        on_the_clock(settings, line.time),
-        what,
-        name_as_signed(line.by, line.unsigned),
-        postings_in_words(line),
-    ]
-
-
-def figure_rows(figures: Figures) -> list[list[str]]:
-    """The headings, what came out of the pots, each place that it went to, and the sum of those."""
-
-    def row(name: str, accounts: Sequence[Account], sign: int = 1) -> list[str]:
-        columns = figures.played, figures.adjusted
-        amounts = [sign * sum(cents(column.get(each, "0")) for each in accounts) for column in columns]
-        return [name, *(spoken(amount, figures.currency) for amount in (*amounts, sum(amounts)))]
-
-    places = [each for each in Account if each is not Account.POT]
-    return [
-        ["", _("Hands"), _("Adjustments"), _("Total")],
-        row(_("Out of the pots"), [Account.POT], -1),
-        *(row(account_name(each), [each]) for each in places),
-        row(_("Accounted for"), places),
-    ]
-
-
-def figure_facts(figures: Figures) -> dict[str, str]:
-    return {
-        _("Hands, less voids"): f"{figures.hands:,}",
-        _("Left uncounted"): f"{figures.uncounted:,}",
-        _("Paid by the house"): spoken(cents(figures.house_payments), figures.currency),
-        _("Written off"): spoken(cents(figures.write_offs), figures.currency),
-    }
-
-
-def figures_meaning() -> str:
-    return _("A minus is chips given up, or a hand taken back. An uncounted hand adds only its drop.")
+def about_the_figures(every: Sequence[Figures]) -> Iterator[str]:
+    words = _(
+        "Hands, less voids: {hands:,} · Left uncounted: {uncounted:,} · Paid by the house: {paid} · Written off: {off}"
+    )
+    for each in every:
+        paid, off = (spoken(cents(amount), each.currency) for amount in (each.house_payments, each.write_offs))
+        yield words.format(hands=each.hands, uncounted=each.uncounted, paid=paid, off=off)
+    if every:
+        yield _("A minus is chips given up, or a hand taken back. An uncounted hand adds only its drop.")
 
 
 def adjustments_in_words(figures: Figures) -> Iterator[str]:
-    """For a report that has figures of its own."""
     money = figures.currency
     yield _("Paid by the house: {amount}.").format(amount=spoken(cents(figures.house_payments), money))
     if written_off := cents(figures.write_offs):
@@ -260,23 +204,6 @@ def posting_period_in_words(settings: Settings, period: Period) -> str:
     else:
         days = _("From gaming day {first}") if first else _("Up to gaming day {last}") if last else ""
     return dotted(days.format(first=first, last=last), by_time)
-
-
-def exception_headings() -> dict[ExceptionKind, str]:
-    return {
-        ExceptionKind.OVERRIDE: _("Overrides"),
-        ExceptionKind.CHANGED_AGREEMENT: _("Changed agreements"),
-        ExceptionKind.INCIDENT: _("Incidents"),
-        ExceptionKind.DROP: _("Drop differs"),
-        ExceptionKind.CORRECTION: _("Corrections"),
-        ExceptionKind.VOID: _("Voids"),
-        ExceptionKind.HOUSE_PAYMENT: _("House payments"),
-        ExceptionKind.WRITE_OFF: _("Write-offs"),
-        ExceptionKind.ENTERED_TWICE: _("Entered twice?"),
-        ExceptionKind.RENAMED: _("Renamed seats"),
-        ExceptionKind.RESTORE: _("Restores"),
-        ExceptionKind.DROPPED: _("Dropped entries"),
-    }
 
 
 def exception_in_words(kind: ExceptionKind, amount: Cents, currency: str) -> str:
@@ -310,18 +237,18 @@ def occurrence_in_words(found: Occurrence) -> str:
     return dotted(dropped_in_words(posted.entry.kind) if posted.dropped else "", words, posted.note)
 
 
+def occurrence_heading(found: Occurrence) -> str:
+    """Its kind alone, for a spreadsheet to group by, unless a restore has more to say."""
+    return (
+        occurrence_in_words(found)
+        if found.posted.dropped or found.posted.note
+        else _(EXCEPTION_HEADINGS[found.what.kind])
+    )
+
+
 def dropped_in_words(kind: str) -> str:
     return _("Dropped by a restore: {kind} entry").format(kind=kind)
 
 
 def person_name(person: PersonsExceptions) -> str:
     return name_as_signed(person.name, person.unsigned) or _("No dealer named")
-
-
-def counts_in_words(person: PersonsExceptions) -> str:
-    counts = person.counts
-    return ", ".join(f"{name.lower()}: {counts[kind]:,}" for kind, name in exception_headings().items() if counts[kind])
-
-
-def exceptions_meaning() -> str:
-    return _("These are counts, and no score. A dealer has those on their hands, and a supervisor those they signed.")

@@ -24,7 +24,7 @@ class Party(NamedTuple):
 
 
 class OpenDebt(NamedTuple):
-    """A debt with something outstanding."""
+    """A debt, with its hand and both its sides."""
 
     record: HandRecord
     number: int  # on its hand, from 1
@@ -71,7 +71,8 @@ def seats_involved(record: HandRecord) -> set[int]:
     return seats.union(*map(record.pushed_by, record.corrections))
 
 
-def open_debts(record: HandRecord) -> list[OpenDebt]:
+def debts_of(record: HandRecord) -> list[OpenDebt]:
+    """Those of the correction that stands, settled or not."""
     names = record.names
 
     def party(seat: int) -> Party:
@@ -80,7 +81,6 @@ def open_debts(record: HandRecord) -> list[OpenDebt]:
     return [
         OpenDebt(record, number, debt, party(debt.debtor), party(debt.creditor), _owed_since(record, debt))
         for number, debt in enumerate(record.debts, 1)
-        if debt.outstanding
     ]
 
 
@@ -98,7 +98,8 @@ def _owed_since(record: HandRecord, debt: Debt) -> datetime:
 def debt_accounts(records: Iterable[HandRecord]) -> list[DebtAccount]:
     """The one with the oldest debt first."""
     accounts: dict[object, tuple[Party, list[OpenDebt], list[OpenDebt]]] = {}
-    for each in sorted((debt for record in records for debt in open_debts(record)), key=lambda debt: debt.since):
+    outstanding = (each for record in records for each in debts_of(record) if each.debt.outstanding)
+    for each in sorted(outstanding, key=lambda debt: debt.since):
         accounts.setdefault(each.debtor.identity, (each.debtor, [], []))[1].append(each)
         accounts.setdefault(each.creditor.identity, (each.creditor, [], []))[2].append(each)
     return [DebtAccount(party, tuple(owes), tuple(is_owed)) for party, owes, is_owed in accounts.values()]

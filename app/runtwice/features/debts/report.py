@@ -1,60 +1,159 @@
-"""The debt book: a row for each person, and a note for each of their debts."""
+"""The debt book as a report, and one person's page of it."""
 
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-import click
-
-from runtwice.books.debts import HOUSE
+from runtwice.books.debts import DebtState
+from runtwice.books.outcome import as_one_name
 from runtwice.books.settings import Settings
-from runtwice.core.language import _, ngettext
+from runtwice.core.language import N_, _, sentence
 from runtwice.core.money import decimal
 from runtwice.features.debts.actions import debt_book
 from runtwice.features.debts.book import DebtAccount, OpenDebt, Party, debts_in, outstanding
 from runtwice.features.debts.commands import debt_note
 from runtwice.features.debts.words import age, book_total, days_old, paid_and_left, total, who
 from runtwice.features.hands.record_json import write_debt
-from runtwice.features.ledger_commands import out_option, write_out
-from runtwice.features.options import with_ledger
-from runtwice.features.reports.files import of_debts
+from runtwice.features.options import Audience
+from runtwice.features.reporting import Report
 from runtwice.features.session import Session
-from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.fields import Document
-from runtwice.ledger.store.database import Ledger
-from runtwice.output.form import Remark
-from runtwice.output.notes import Note, NoteAction, Row, Section
-from runtwice.output.terminal import print_json, print_table, say
-from runtwice.output.terms import dotted
+from runtwice.output.notes import Note, NoteAction, Section
+from runtwice.output.report import CURRENCY, Aside, Column, Count, HandLink, Money, Person, Place, Sums, Table, Time
+from runtwice.output.terms import dotted, party_name
 from runtwice.output.text import Tone
 
 
-class DebtBook(NamedTuple):
-    """The book's total, and its rows. Each row's key is its `Party`."""
+class Book(NamedTuple):
+    accounts: list[DebtAccount]
+    settings: Settings
+    name: str = ""  # that they were narrowed to
 
-    summary: str
-    owing: list[Row]
-    owed: list[Row]
+    def narrowed(self, name: str) -> "Book":
+        accounts = [each for each in self.accounts if as_one_name(name) in as_one_name(each.party.name)]
+        return Book(accounts, self.settings, name)
 
-
-def read_book(session: Session, name: str = "") -> DebtBook:
-    accounts = debt_book(session.ledger, name)
-    return DebtBook(
-        book_total(debts_in(accounts)) if accounts or not name else _("Nobody of that name is in the book."),
-        _rows(session, [(each.party, each.owes) for each in accounts if each.owes]),
-        _rows(session, [(each.party, each.is_owed) for each in accounts if each.is_owed]),
-    )
+    def summary(self) -> list[str]:
+        found = self.accounts or not self.name
+        return [book_total(debts_in(self.accounts)) if found else _("Nobody of that name is in the book.")]
 
 
-def _rows(session: Session, sides: list[tuple[Party, tuple[OpenDebt, ...]]]) -> list[Row]:
-    def row(party: Party, debts: tuple[OpenDebt, ...]) -> Row:
-        hands = dict.fromkeys(each.record.number for each in debts)
-        listed = ngettext("Hand {numbers}", "Hands {numbers}", len(hands)).format(numbers=", ".join(hands))
-        unnamed = [] if party.name or party.seat == HOUSE else [Remark(_("No name"), Tone.WARN)]
-        return Row(party, who(party), listed, total(debts), (Remark(age(session.settings, debts[0].since)), *unnamed))
+class Aged(NamedTuple):
+    """A debt or an account, with the settings by whose gaming days it is aged."""
 
-    return [row(*side) for side in sorted(sides, key=lambda side: side[1][0].since)]
+    it: Any
+    settings: Settings
+
+    @property
+    def currency(self) -> str:
+        return str(self.it.currency)
+
+    @property
+    def hand_id(self) -> str:
+        return str(self.it.record.id)
+
+
+_AGE = [
+    Aside("", N_("Age"), lambda row: age(row.settings, row.it.since), Place.TAG),
+    Count("days", of=lambda row: days_old(row.settings, row.it.since)),
+    Time("since", of="it.since"),
+]
+
+
+def _party(heading: str, side: str, listed: str = "{}") -> Column:
+    """A spreadsheet has the seat beside the name."""
+    of = attrgetter(f"it.{side}")
+
+    def with_its_seat(row: Aged) -> str:
+        return dotted(sentence(party_name(of(row).seat)), of(row).name)
+
+    return Person("", heading, with_its_seat, Place.TITLE, lambda row: who(of(row)), listed)
+
+
+def _part(heading: str, state: DebtState) -> Column:
+    return Money("", heading, lambda row: row.it.debt.part(state), Place.SPREADSHEET)
+
+
+def _totals_json(debts: Iterable[OpenDebt]) -> list[Document]:
+    return [{"currency": each, "amount": decimal(amount)} for each, amount in sorted(outstanding(debts).items())]
+
+
+def _hands(row: Aged) -> list[str]:
+    return list(dict.fromkeys(each.record.number for each in debts_in([row.it])))
+
+
+_PEOPLE: Table[Book] = Table(
+    "people",
+    N_("People"),
+    lambda book: (Aged(each, book.settings) for each in book.accounts),
+    [
+        Person("who", N_("Who"), lambda row: who(row.it.party), Place.TITLE),
+        Sums(
+            "",
+            N_("Owes"),
+            lambda row: outstanding(row.it.owes),
+            Place.FIGURE,
+            listed=N_("owes {}"),
+        ),
+        Sums(
+            "",
+            N_("Is owed"),
+            lambda row: outstanding(row.it.is_owed),
+            Place.FIGURE,
+            listed=N_("is owed {}"),
+        ),
+        *_AGE,
+        Column("", N_("Hands"), lambda row: ", ".join(_hands(row)), listed=N_("Hand {}")),
+        Column("hands", of=_hands),
+        Column("name", of="it.party.name"),
+        Column("owes", of=lambda row: _totals_json(row.it.owes)),
+        Column("is_owed", of=lambda row: _totals_json(row.it.is_owed)),
+    ],
+    if_empty="",
+    opens=lambda row, _room: row.it.party,
+)
+
+DEBTS: Table[Book] = Table(
+    "debts",
+    N_("Debts"),
+    lambda book: (Aged(each, book.settings) for each in debts_in(book.accounts)),
+    [
+        HandLink("hand", N_("Hand"), "it.record.number", listed=N_("Hand {}")),
+        Aside("debt", N_("Debt"), "it.number", listed=N_("Debt {}")),
+        Time("", N_("Corrected"), "it.record.current.entry.time", Place.SPREADSHEET),
+        _party(N_("Owed by"), "debtor"),
+        _party(N_("Owed to"), "creditor", N_("owes {}")),
+        CURRENCY,
+        Money("", N_("Amount"), "it.debt.amount", Place.SPREADSHEET),
+        _part(N_("Collected"), DebtState.COLLECTED),
+        _part(N_("Paid by the house"), DebtState.PAID_BY_HOUSE),
+        _part(N_("Written off"), DebtState.WRITTEN_OFF),
+        Money("outstanding", N_("Outstanding"), "it.debt.outstanding", Place.FIGURE),
+        *_AGE,
+        Aside("", N_("So far"), lambda row: paid_and_left(row.it.debt, row.currency) if row.it.debt.parts else ""),
+        Column("id", of="hand_id"),
+        Column("debtor_name", of="it.debtor.name"),
+        Column("creditor_name", of="it.creditor.name"),
+    ],
+    if_empty="",
+    more_json=lambda row: write_debt(row.it.debt),
+)
+
+DEBTS_REPORT = Report[Book](
+    title=N_("Debt book"),
+    help="List who owes and who is owed, the oldest debt first. With NAME, only those whose name has that in it.",
+    example="--out debts.xlsx",
+    audience=Audience.SUPERVISORS,
+    in_menu=40,
+    read=lambda asked: Book(debt_book(asked.ledger), asked.settings),
+    narrow=Book.narrowed,
+    summary=Book.summary,
+    document=lambda book: {"outstanding": _totals_json(debts_in(book.accounts))},
+    main=-1,
+    tables=[_PEOPLE, DEBTS],
+)
+debts_command = DEBTS_REPORT.command("debts")
 
 
 def read_account(session: Session, party: Party) -> DebtAccount | None:
@@ -87,62 +186,3 @@ def account_sections(session: Session, account: DebtAccount | None) -> list[Sect
 
     sides = {_("Owes"): account.owes, _("Is owed"): account.is_owed}
     return [Section(title, list(map(note, debts)), total(debts)) for title, debts in sides.items()]
-
-
-@click.command()
-@click.argument("name", default="")
-@out_option
-@with_ledger
-def debts_command(ledger: Ledger, name: str, out: Path | None, as_json: bool) -> None:
-    """List who owes and who is owed, the oldest debt first. With NAME, only those whose name has that in it."""
-    if out:
-        write_out(ledger, of_debts(ledger, name), out, as_json)
-        return
-    accounts, settings = debt_book(ledger, name), room_settings(ledger)
-    debts = debts_in(accounts)
-    if as_json:
-        people = [_account(settings, each) for each in accounts]
-        print_json({"outstanding": _total(debts), "people": people, "debts": [_debt(settings, each) for each in debts]})
-        return
-    say(book_total(debts), "bold")
-    if debts:
-        by_person = ((who(e.party), total(e.owes), total(e.is_owed), age(settings, e.since)) for e in accounts)
-        print_table(["Who", ">Owes", ">Is owed", ">Oldest"], by_person)
-        print_table(
-            ["Hand", ">Debt", "From", "To", ">Left", ">Age", "So far"], (_row(settings, each) for each in debts)
-        )
-
-
-def _row(settings: Settings, each: OpenDebt) -> list[object]:
-    so_far = paid_and_left(each.debt, each.currency) if each.debt.parts else ""
-    between = who(each.debtor), who(each.creditor)
-    return [each.record.number, each.number, *between, total([each]), age(settings, each.since), so_far]
-
-
-def _total(debts: Iterable[OpenDebt]) -> list[Document]:
-    return [{"currency": each, "amount": decimal(amount)} for each, amount in sorted(outstanding(debts).items())]
-
-
-def _account(settings: Settings, account: DebtAccount) -> Document:
-    return {
-        "who": who(account.party),
-        "name": account.party.name,
-        "owes": _total(account.owes),
-        "is_owed": _total(account.is_owed),
-        "since": account.since.isoformat(),
-        "days": days_old(settings, account.since),
-        "hands": list(dict.fromkeys(each.record.number for each in debts_in([account]))),
-    }
-
-
-def _debt(settings: Settings, each: OpenDebt) -> Document:
-    return write_debt(each.debt) | {
-        "id": each.record.id,
-        "hand": each.record.number,
-        "debt": each.number,
-        "currency": each.currency,
-        "debtor_name": each.debtor.name,
-        "creditor_name": each.creditor.name,
-        "since": each.since.isoformat(),
-        "days": days_old(settings, each.since),
-    }

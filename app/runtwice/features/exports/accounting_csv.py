@@ -2,11 +2,9 @@
 
 import codecs
 import csv
-import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, datetime
 from decimal import Decimal
-from itertools import chain
 from typing import Any, BinaryIO, TypeAlias
 
 from runtwice.books.record import HandRecord, Statement
@@ -14,18 +12,16 @@ from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import _
 from runtwice.core.problems import Problem
 from runtwice.formats.stored.values import moment_of
-from runtwice.output.report import Table, Value
-from runtwice.output.text import visible
+from runtwice.output import spreadsheets
+from runtwice.output.report import Cell, Grid
 
 COLUMNS = (
     *("number", "id", "gaming_day", "played_at", "table", "dealer", "entry", "entered_at", "entered_by"),
     *("kind", "detail", "pot", "run", "seat", "name", "currency", "amount", "dropped"),
 )
-# Where a spreadsheet would find a formula: as a cell begins, also if it splits the lines at semicolons or tabs.
-_BEFORE_A_FORMULA = re.compile(r'\A(?=[\t\n])|(?:\A|(?<=[;\t\n]))(?=[ "]*[-=+@＝＋－＠])')
 _NOTHING = "0.00"
 _AsText: TypeAlias = Callable[[str], str]
-_READERS: dict[str, Callable[[str], Value]] = {
+_READERS: dict[str, Callable[[str], Cell]] = {
     "gaming_day": date.fromisoformat,
     **dict.fromkeys(["played_at", "entered_at"], datetime.fromisoformat),
     **dict.fromkeys(["amount", "dropped"], Decimal),
@@ -40,25 +36,16 @@ def write_csv(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) ->
     for record in records:
         if record.original is None:
             left_out.append(Problem("left-out", "It was not paid.", record.number))
-        rows.writerows(_every_row(record, room.settings, _as_text))
+        rows.writerows(_every_row(record, room.settings, spreadsheets.as_text))
     return left_out
 
 
-def awards_table(records: Iterable[HandRecord], settings: Settings) -> Table:
+def awards_grid(records: Iterable[HandRecord], settings: Settings) -> Grid:
     """The same rows, with dates and amounts in place of their text."""
     readers = [_READERS.get(column) for column in COLUMNS]
     rows = (row for record in records for row in _every_row(record, settings, str))
     typed = ([read(cell) if read and cell else cell for read, cell in zip(readers, row, strict=True)] for row in rows)
-    return Table(_("Awards"), COLUMNS, typed)
-
-
-def write_table_csv(out: BinaryIO, table: Table) -> None:
-    def cell(value: Value) -> object:
-        return _as_text(value) if isinstance(value, str) else value.isoformat() if isinstance(value, date) else value
-
-    csv.writer(codecs.getwriter("utf-8-sig")(out)).writerows(
-        chain([table.headings], (map(cell, row) for row in table.rows))
-    )
+    return Grid(_("Awards"), COLUMNS, typed)
 
 
 def _every_row(record: HandRecord, settings: Settings, as_text: _AsText) -> Iterator[tuple[Any, ...]]:
@@ -103,14 +90,7 @@ def _rows(
             detail = f"{part.share} of the pot" if part.share != "1" else "all of the pot"
             detail += f", {part.half}" if part.half else ""
             yield *start, "share", detail, uncounted.pot, part.run, part.seat, names.get(part.seat), currency, "", ""
-    for drop in hand.deductions:
-        if hand.called_off and not drop.taken:
-            continue
-        # What had left the middle before the count is in no pot, and so in no sum.
-        dropped = (drop.taken or not hand.counted) and drop.amount != _NOTHING
-        amounts = (_NOTHING, signed(drop.amount)) if dropped else (signed(drop.amount), "")
-        yield *start, "deduction", drop.kind, drop.pot, "", "", "", currency, *amounts
-
-
-def _as_text(cell: str) -> str:
-    return _BEFORE_A_FORMULA.sub("'", visible(cell))
+    for drop in hand.drop:
+        in_no_pot = (drop.taken or not hand.counted) and drop.amount != _NOTHING
+        amount = signed(drop.amount)
+        yield *start, "deduction", drop.kind, drop.pot, "", "", "", currency, amount, amount if in_no_pot else ""

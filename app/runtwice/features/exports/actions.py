@@ -18,12 +18,15 @@ from runtwice.core.language import _, in_english, ngettext
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.features.close.figures import occurrences
 from runtwice.features.close.journal import restores_posted
-from runtwice.features.exports.accounting_csv import awards_table, write_csv
+from runtwice.features.close.report import OCCURRENCES, POSTINGS, posting_lines
+from runtwice.features.debts.book import debts_of
+from runtwice.features.debts.report import DEBTS, Aged
+from runtwice.features.disputes.report import DISPUTES, Registered
+from runtwice.features.exports.accounting_csv import awards_grid, write_csv
 from runtwice.features.exports.anonymous import Pseudonyms
 from runtwice.features.exports.histories import write_ohh, write_phh
 from runtwice.features.exports.json_lines import Scope, checked_chain, write_json
 from runtwice.features.hands.lookup import hand_called
-from runtwice.features.reports.files import debts_table, disputes_table, exceptions_table, journal_table
 from runtwice.features.staff.access import require
 from runtwice.features.staff.settings import ledger_info
 from runtwice.ledger.store import calendars, chain, journal, stations
@@ -32,7 +35,8 @@ from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import count_entries
 from runtwice.ledger.store.receiving import Source, receive
 from runtwice.output.form import Ask, Field, Form, tick
-from runtwice.output.report import Table
+from runtwice.output.report import Grid
+from runtwice.output.spreadsheets import workbook_in
 from runtwice.output.terms import sample_warning
 from runtwice.saving import saving
 
@@ -152,28 +156,34 @@ def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, k
 def _write_workbook(
     out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, tx: Transaction, is_whole: bool, with_names: bool
 ) -> list[Problem]:
-    """Every sheet is of these hands, whenever its entries were made."""
-    from runtwice.output.workbook import workbook_in
-
+    """Every sheet is of these hands, whenever its entries were made. The records come anonymised, if at all."""
     settings, hands, left_out = room.settings, set[str](), []
 
     def of_these(posted: Iterable[Posted]) -> Iterable[Posted]:
         return posted if is_whole else (each for each in posted if each.entry.hand_id in hands)
 
+    def add(*some: HandRecord) -> None:
+        book.add(awards_grid(some, settings))
+        book.add(POSTINGS.grid((), settings))  # so that its sheet comes second
+        debts = (Aged(debt, settings) for each in some for debt in debts_of(each))
+        book.add(DEBTS.grid(debts, settings))
+        disputes = (Registered(each, *line, settings) for each in some for line in enumerate(each.disputes, 1))
+        book.add(DISPUTES.grid(disputes, settings))
+
     with workbook_in(out) as book:
-        for empty in (awards_table, journal_table, debts_table, disputes_table):  # in this order
-            book.add(empty((), settings))
+        add()
         for record in records:
-            hands |= set() if is_whole else {record.id}
-            left_out += [Problem("left-out", "It was not paid.", record.number)] * (record.original is None)
-            for table in (awards_table, debts_table, disputes_table):
-                book.add(table([record], settings))
-        book.add(journal_table(of_these(journal.within(tx, Period())), settings))
+            add(record)
+            if not is_whole:
+                hands.add(record.id)
+            if record.original is None:
+                left_out.append(Problem("left-out", "It was not paid.", record.number))
+        book.add(POSTINGS.grid(posting_lines(of_these(journal.within(tx, Period()))), settings))
         exceptional = [*journal.exceptional(tx, Period()), *restores_posted(tx, Period().covers)]
         found = occurrences(of_these(exceptional), of_these(journal.entered_twice(tx, Period())))
-        book.add(exceptions_table(reversed(found), with_names=with_names))
+        book.add(OCCURRENCES.grid(reversed(found), settings, with_names=with_names))
         if room.sample:
-            book.add(Table(_("Sample"), [sample_warning()], ()))
+            book.add(Grid(_("Sample"), [sample_warning()], ()))
     return left_out
 
 

@@ -1,6 +1,7 @@
 """Hands for replay tools and trackers: Poker Hand History (.phhs) and Open Hand History 1.4.7 (.ohh)."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC
@@ -37,6 +38,12 @@ _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP"}
 _NO_CURRENCY = "XXX"  # in ISO 4217
 _STREETS = {"Flop": slice(0, 3), "Turn": slice(3, 4), "River": slice(4, 5)}
 _encoder = msgspec.json.Encoder(decimal_format="number")  # so that no amount passes through a float
+_DROP_KEYS = {
+    DeductionKind.RAKE: "rake",
+    DeductionKind.JACKPOT: "jackpot",
+    DeductionKind.TIME: "_time",
+    DeductionKind.RUN_FEE: "_run_fee",
+}
 
 
 def exportable(
@@ -290,19 +297,23 @@ def _rounds(hand: Hand, result: Result) -> Iterator[Document]:
 
 
 def _pots(hand: Hand, result: Result) -> Iterator[Document]:
-    """A pot's amount includes what was deducted, and its winners are not told apart by run."""
+    """A pot's amount includes its drop. The format has no field for time or a run fee, so those are our own."""
     fees = [each for each in hand.deductions if not each.taken]
-    unplaced = sum(each.amount for each in fees if each.kind is DeductionKind.JACKPOT and each.pot is None)
+    unplaced = Counter[DeductionKind]()
+    for each in fees:
+        unplaced[each.kind] += each.amount if each.pot is None else 0
     for pot in result.pots:
-        named = [each for each in fees if each.pot == pot.number]
-        placed = min(unplaced, pot.deducted - sum(each.amount for each in named))
-        unplaced -= placed
-        jackpot = placed + sum(each.amount for each in named if each.kind is DeductionKind.JACKPOT)
+        drop = {
+            kind: sum(each.amount for each in fees if (each.kind, each.pot) == (kind, pot.number))
+            for kind in _DROP_KEYS
+        }
+        for kind in drop:
+            placed = min(unplaced[kind], pot.deducted - sum(drop.values()))
+            drop[kind], unplaced[kind] = drop[kind] + placed, unplaced[kind] - placed
         yield {
             "number": pot.number - 1,
             "amount": _money(pot.amount + pot.deducted),
-            "rake": _money(pot.deducted - jackpot),
-            "jackpot": _money(jackpot),
+            **{key: _money(drop[kind]) for kind, key in _DROP_KEYS.items() if drop[kind] or not key.startswith("_")},
             "player_wins": [
                 {"player_id": seat, "win_amount": _money(sum(each.amount for each in pot.awards if each.seat == seat))}
                 for seat in dict.fromkeys(award.seat for award in pot.awards)

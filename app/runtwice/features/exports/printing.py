@@ -11,23 +11,17 @@ from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.validation import strangers
-from runtwice.features.close.figures import SignedClose
-from runtwice.features.close.sheet import close_sheet
 from runtwice.features.disputes.actions import dispute_of, patron_details
 from runtwice.features.disputes.sheets import dispute_sheet, receipt
 from runtwice.features.exports.certificates import key_to_sign_with, signing_key
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.sheets import hand_sheet, slip
-from runtwice.features.reports.shift import ShiftReport
-from runtwice.features.reports.shift_sheet import shift_sheet
 from runtwice.features.rules.placard import placard
 from runtwice.features.staff.settings import ledger_info, logo_of
 from runtwice.ledger.opening import CANNOT_WRITE
 from runtwice.ledger.store.chain import hand_of_entry
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.pdf.paper import Sheet, write_pdf
-from runtwice.output.pdf.report_sheet import report_sheet
-from runtwice.output.report import Report
 from runtwice.output.signing.keys import SigningKey, fingerprint, new_key
 from runtwice.saving import saving
 
@@ -99,21 +93,6 @@ def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -
         raise RunTwiceError("not-found", f"Hand {record.number} has no such release of held chips.", "release")
     paper = stationery(ledger)
     paper.write(out, receipt(record, found[-1], paper.room))
-
-
-def print_shift_report(ledger: Ledger, report: ShiftReport, out: Path) -> None:
-    paper = stationery(ledger)
-    paper.save(out, shift_sheet(report, paper.room))
-
-
-def print_close(ledger: Ledger, signed: SignedClose, out: Path) -> None:
-    paper = stationery(ledger)
-    paper.save(out, close_sheet(signed, paper.room))
-
-
-def print_report(ledger: Ledger, report: Report, out: Path) -> None:
-    paper = stationery(ledger)
-    paper.save(out, report_sheet(report, paper.room))
 
 
 def print_placard(ledger: Ledger | None, rules: RuleSet, out: Path, currency: str = "") -> None:

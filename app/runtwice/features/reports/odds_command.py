@@ -14,7 +14,7 @@ from runtwice.core.language import sentence
 from runtwice.core.money import decimal
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.settling import Hands, each_hand, files_argument, hands_in
-from runtwice.features.options import db_option, json_option
+from runtwice.features.options import Audience, about, db_option, json_option
 from runtwice.features.reports.odds import HandOdds, how_sure, outs_in_words, payout_table, pot_title
 from runtwice.formats.input.fields import Document, printable
 from runtwice.output.terminal import DONE, print_json, say_lines
@@ -123,6 +123,7 @@ def _swing_rows(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> lis
     ]
 
 
+@about(Audience.DEALERS, "hand.toml --runs 3")
 @click.command()
 @files_argument
 @click.option(

@@ -221,6 +221,11 @@ class StoredHand(StoredForm, frozen=True):
         return all(pot.amount is not None for pot in self.middle)
 
     @property
+    def drop(self) -> list[StoredDeduction]:
+        """What the house has of this hand. One that was called off pays only what had left the table before."""
+        return [each for each in self.deductions if each.taken or not self.called_off]
+
+    @property
     def called_off(self) -> bool:
         return self.floor is not None and any(each.read().fouls_the_deck for each in self.incidents)
 

@@ -1,52 +1,83 @@
-"""Any report that is a table, on paper."""
+"""Any report, on paper."""
 
-from collections.abc import Iterator
-from datetime import datetime
-from decimal import Decimal
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice, zip_longest
+from typing import Any
 
 from reportlab.platypus import Flowable
 
-from runtwice.books.settings import LedgerInfo
+from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.output.pdf.paper import Sheet
-from runtwice.output.pdf.parts import SMALL, masthead, table, text
-from runtwice.output.report import Report, Value
+from runtwice.output.pdf.parts import BODY, SMALL, STRONG, fingerprint_parts, grid, heading, masthead, table, text
+from runtwice.output.report import Drawn, Look, Shown, Table, in_words
+from runtwice.output.signing.tokens import of_heads
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
 
 MOST_ROWS = 10_000
 _ROWS_AT_ONCE = 200  # reportlab lays a table out again for each of its pages
+_WIDEST = 36  # characters. A longer cell wraps, unless it is one word such as a digest
 
 
-def report_sheet(report: Report, room: LedgerInfo) -> Sheet:
-    rows = [row for _number, row in zip(range(MOST_ROWS + 1), report.table.rows, strict=False)]
-    if len(rows) > MOST_ROWS:
+def report_sheet(drawn: Drawn) -> Sheet:
+    rows = {each: list(islice(drawn.rows(each), MOST_ROWS + 1)) for each in drawn.tables(Shown.PRINT)}
+    signing = drawn.layout.signing and drawn.layout.signing(drawn.found)
+    if not signing and any(len(each) > MOST_ROWS for each in rows.values()):
         message = _("It has over {most:,} rows. Print a shorter period, or save it as a workbook.")
         raise RunTwiceError("too-long", message.format(most=MOST_ROWS))
-    report = report._replace(table=report.table._replace(rows=rows))
-    return Sheet(
-        report.table.name,
-        lambda: _parts(report, room),
-        room.settings,
-        largest_print=80 if len(report.table.headings) > 8 else 100,
-    )
+    settings, is_wide = drawn.room.settings, any(len(each.for_people) > 5 for each in rows)
+    if not signing:
+        return Sheet(drawn.title, partial(_parts, drawn, rows, ""), settings, largest_print=80 if is_wide else 100)
+    rows = {each: list(drawn.rows(each)) for each in rows}  # a sheet to sign is never refused for its length
+    claims = of_heads(signing.kind, signing.number, signing.heads, signing.digest)
+    parts = partial(_parts, drawn, rows, signing.number)
+    return Sheet(dotted(drawn.title, signing.number), parts, settings, 75, claims, signing.roles)
 
 
-def _parts(report: Report, room: LedgerInfo) -> Iterator[Flowable]:
-    name, headings, rows = report.table.name, report.table.headings, list(report.table.rows)
-    cells = [list(map(_written, row)) for row in rows]
-    columns = {}
-    for place, heading in enumerate(headings):
-        is_figure = any(isinstance(row[place], int | Decimal) for row in rows)
-        longest = max(map(len, [*heading.split(), *(row[place] for row in cells)]))
-        columns[">" * is_figure + heading] = min(longest, 24) + 3.0
-    yield from masthead(name, "", room)
-    yield from map(text, filter(None, [report.period, "" if rows else _("There were none.")]))
+def _parts(drawn: Drawn, rows: Mapping[Table[Any], Sequence[Any]], number: str) -> Iterator[Flowable]:
+    settings = drawn.room.settings
+    yield from masthead(drawn.title, number, drawn.room)
+    yield text(drawn.period)
+    yield from (text(words, BODY if tone is Tone.PLAIN else STRONG) for words, tone in drawn.summary)
+    figures = [each for each in rows if each.look is Look.FIGURES]
+    for each, own in rows.items():
+        if each in figures[1:] or not (own or each.if_empty):
+            continue
+        if len(rows) > 1:
+            yield heading(_(each.title))
+        if not own:
+            yield text(_(each.if_empty))
+        elif each in figures:
+            yield from _side_by_side({table: rows[table] for table in figures}, settings)
+        else:
+            yield from _tables(each, own, each.totals(drawn.found), settings)
+        yield from map(text, each.under(drawn.found))
+    yield grid([[[text(note, SMALL) for note in drawn.layout.notes(drawn.found)]]], [1])
+    if number:
+        yield from fingerprint_parts(drawn.room)
+
+
+def _side_by_side(figures: Mapping[Table[Any], Sequence[Any]], settings: Settings) -> Iterator[Flowable]:
+    for currency in zip_longest(*(each.by_currency(rows, settings) for each, rows in figures.items())):
+        cells: list[Any] = ["", "", ""]
+        for place, ((name, *headings), *body, total) in enumerate(filter(None, currency)):
+            cells[2 * place] = table({name: 4} | {f">{each}": 3 for each in headings}, body, [total])
+        yield grid([cells], [14, 1, 10])
+
+
+def _tables(declared: Table[Any], rows: Sequence[Any], totals: Sequence[Any], settings: Settings) -> Iterator[Flowable]:
+    columns = declared.for_people
+    cells = [in_words(columns, row, settings) for row in rows]
+    sums = [[_("All"), *in_words(columns[1:], row, settings)] for row in totals]
+    shares = {}
+    for column, own in zip(columns, zip(*cells, *sums, strict=True), strict=True):
+        words = [*_(column.heading).split(), *(word for cell in own for word in cell.split())]
+        unbroken = min(max(map(len, words)), 2 * _WIDEST)
+        width = 1.2 * unbroken + max(0, min(max(map(len, own)), _WIDEST) - unbroken) / 2  # words wrap before figures do
+        shares[(">" if column.is_figure else "") + _(column.heading)] = width + 2
     for start in range(0, len(cells), _ROWS_AT_ONCE):
-        yield table(columns, cells[start : start + _ROWS_AT_ONCE])
-    yield from (text(note, SMALL) for note in report.notes)
-
-
-def _written(value: Value) -> str:
-    if isinstance(value, int | Decimal):
-        return f"{value:,}"
-    return f"{value:%Y-%m-%d %H:%M}" if isinstance(value, datetime) else str(value or "")
+        is_last = start + _ROWS_AT_ONCE >= len(cells)
+        yield table(shares, cells[start : start + _ROWS_AT_ONCE], sums if is_last else ())

@@ -1,13 +1,13 @@
-from datetime import UTC, datetime
-
 import pytest
 from PySide6.QtCore import QDate, Qt
 
 from runtwice.books.settings import Settings
+from runtwice.features.reports.report import PAIRS_REPORT, ROOM_REPORT
 from runtwice.features.session import open_session
-from runtwice.output.terms import LastDays
-from runtwice.ui.floor.pages.reports import PairsAndHands, PairsPage, RoomReportPage
+from runtwice.ui.floor.pages.reports import ReportPage
+from runtwice.ui.floor.widgets.figures import PeriodPicker
 from runtwice.ui.kit.widgets.lists import ItemTable
+from tests.support.floor import grid_in
 from tests.support.people import PINS, alone_on_the_staff
 from tests.support.small_room import fill
 
@@ -21,7 +21,7 @@ def signed_in(ledger):
 def whole_ledger(ledger, opened):
     def open_page(kind):
         fill(ledger)
-        reader = opened(kind(signed_in(ledger)))
+        reader = opened(ReportPage(kind, signed_in(ledger)))
         reader.widget.picker.periods.setCurrentText("The whole ledger")
         return reader.waits()
 
@@ -29,7 +29,7 @@ def whole_ledger(ledger, opened):
 
 
 def test_the_room_report_charts_each_table_and_each_game(whole_ledger):
-    reader = whole_ledger(RoomReportPage)
+    reader = whole_ledger(ROOM_REPORT)
     assert "64%\n7 of 11 hands entered" in reader.words
     how_often, split, kept, by_stakes, *_others = reader.charts
     assert how_often[1] == "Table 10: Twice 60%, Three or more 20%, Once 20%, 4 of 5"
@@ -39,7 +39,7 @@ def test_the_room_report_charts_each_table_and_each_game(whole_ledger):
 
 
 def test_any_two_days_can_be_picked(whole_ledger):
-    reader = whole_ledger(RoomReportPage)
+    reader = whole_ledger(ROOM_REPORT)
     page = reader.widget
     page.picker.periods.setCurrentText("Between two days")
     page.picker.first_day.setDate(QDate(2026, 6, 3))
@@ -49,40 +49,42 @@ def test_any_two_days_can_be_picked(whole_ledger):
     assert "The period must end after it starts." in reader.waits().words
 
 
-def test_today_is_the_gaming_day():
-    wanted = LastDays(1).search(Settings(time_zone="UTC"), datetime(2026, 6, 2, 5, tzinfo=UTC))
-    assert (wanted.since, wanted.until) == (datetime(2026, 6, 1, 6, tzinfo=UTC), datetime(2026, 6, 2, 6, tzinfo=UTC))
+def test_today_is_the_gaming_day(clock, opened):
+    clock.move_to("2026-06-02T05:00Z")
+    picker = opened(PeriodPicker(Settings(time_zone="UTC"))).widget
+    picker.periods.setCurrentText("Today")
+    assert picker.typed == {"since": "2026-06-01"}
 
 
-@pytest.mark.parametrize(("kind", "words"), [(RoomReportPage, "No hand was paid"), (PairsPage, "Nobody ran it")])
+@pytest.mark.parametrize(("kind", "words"), [(ROOM_REPORT, "No hand was paid"), (PAIRS_REPORT, "Nobody ran it")])
 def test_an_empty_ledger_says_so(ledger, opened, kind, words):
-    assert words in opened(kind(signed_in(ledger))).waits().words
+    assert words in opened(ReportPage(kind, signed_in(ledger))).waits().words
 
 
-def test_a_pair_leads_to_its_hands_and_is_still_chosen_on_the_way_back(whole_ledger, qtbot):
-    reader = whole_ledger(PairsPage)
-    page, chosen = reader.widget, []
-    page.hand_chosen.connect(chosen.append)
-    (view,) = reader.sees(PairsAndHands)
-    second_pair = view.pairs.visualRect(view.pairs.model().index(1, 0)).center()
-    qtbot.mouseClick(view.pairs.viewport(), Qt.MouseButton.LeftButton, pos=second_pair)
-    assert "Seat 2 and Seat 3" in reader.words
-    qtbot.keyClick(view.hands, Qt.Key.Key_Return)
-    qtbot.keyClick(view.hands, Qt.Key.Key_Down)
-    qtbot.keyClick(view.hands, Qt.Key.Key_Return)
+def test_a_pair_leads_to_its_hands_and_is_still_chosen_on_the_way_back(whole_ledger, opened, qtbot):
+    reader = whole_ledger(PAIRS_REPORT)
+    page, covering, chosen = reader.widget, [], []
+    page.opened.connect(covering.append)
+    pairs = grid_in(page)
+    qtbot.mouseClick(
+        pairs.viewport(), Qt.MouseButton.LeftButton, pos=pairs.visualRect(pairs.model().index(1, 0)).center()
+    )
+    theirs = opened(covering[0])
+    theirs.widget.hand_chosen.connect(chosen.append)
+    assert "Seat 2 and Seat 3" in theirs.words
+    for key in (Qt.Key.Key_Return, Qt.Key.Key_Down, Qt.Key.Key_Return):
+        qtbot.keyClick(grid_in(theirs.widget), key)
     assert chosen == ["tied", "side-pot"]
-
     page.hide()
     page.show()
-    assert reader.waits().sees(ItemTable) == [view.hands]
-    assert reader.presses("← All pairs").sees(ItemTable) == [view.pairs]
+    assert reader.waits().sees(ItemTable) == [pairs] and pairs.currentIndex().row() == 1
 
 
 def test_pairs_can_be_found_by_name(whole_ledger, qtbot):
-    reader = whole_ledger(PairsPage)
-    (view,) = reader.sees(PairsAndHands)
-    qtbot.keyClicks(view.finder, "Player b")
-    assert (view.pairs.model().rowCount(), view.pairs.model().index(0, 4).data()) == (1, "at least $96")
-    qtbot.keyClicks(view.finder, "x")
-    qtbot.keyClick(view.pairs, Qt.Key.Key_Return)
-    assert (view.pairs.model().rowCount(), reader.sees(ItemTable)) == (0, [view.pairs])
+    page = whole_ledger(PAIRS_REPORT).widget
+    pairs = grid_in(page).model()
+    qtbot.keyClicks(page.finder, "Player b")
+    qtbot.waitUntil(lambda: not page.loading)
+    assert (pairs.rowCount(), pairs.index(0, 4).data()) == (1, "at least $96")
+    qtbot.keyClicks(page.finder, "x")
+    qtbot.waitUntil(lambda: pairs.rowCount() == 0)

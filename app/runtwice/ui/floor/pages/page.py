@@ -13,11 +13,9 @@ from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.exports.actions import ExportOptions, export, export_form, outcome
-from runtwice.features.reports.files import save_report
 from runtwice.features.session import Session
 from runtwice.output.form import Form, Remark
 from runtwice.output.notes import NoteAction, Printout
-from runtwice.output.report import Report
 from runtwice.output.text import Tone
 from runtwice.ui.floor.widgets.files import choose_new_file, offer_to_print, saved
 from runtwice.ui.kit.widgets.basics import Banner, ButtonRole, button, column, fill, label, row
@@ -70,15 +68,6 @@ class Page(QWidget):
         if self.session.reads_only:
             made.hide()
         return made
-
-    def print_button(self, title: str, report: Callable[[], Callable[[], Report]]) -> QPushButton:
-        """`report` reads what the page is set to, and gives the slow work of drawing it up."""
-
-        def pressed() -> None:
-            draw_up, ledger = report(), self.session.ledger
-            offer_to_print(self, Printout(title, title, lambda out: save_report(ledger, draw_up(), out), is_table=True))
-
-        return button(_("Print…"), pressed)
 
     def open_hand(self, hand_id: str) -> None:
         if hand_id:  # a line about a restore has no hand

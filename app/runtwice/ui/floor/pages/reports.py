@@ -1,166 +1,177 @@
-"""The room report and who runs it together, each over a period that its reader picks."""
+"""The one page that shows any report, and the pages that its rows open."""
 
-from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from runtwice.analysis.patterns import Pair, RoomReport, RunCounts
 from runtwice.background import Progress, unwatched
-from runtwice.books.listing import Search
 from runtwice.core.language import _
-from runtwice.features.reports import files
-from runtwice.features.reports.patterns import (
-    OverPeriod,
-    charts,
-    hand_headings,
-    hand_row,
-    headlines,
-    matching,
-    pair_headings,
-    pair_named,
-    pair_row,
-    pairs_notes,
-    room_notes,
-    room_report,
-    uncounted_hands,
-    who_runs_together,
-)
+from runtwice.features.debts.book import DebtAccount, Party
+from runtwice.features.debts.report import account_sections, read_account
+from runtwice.features.debts.words import who
+from runtwice.features.disputes.report import Registered
+from runtwice.features.reporting import Asked, Report, Span, save_report
 from runtwice.features.session import Session
-from runtwice.ledger.store.database import Ledger
-from runtwice.output.notes import Note
-from runtwice.output.report import Report
-from runtwice.output.terms import dotted, period_in_words
+from runtwice.output.notes import NoteAction, Printout
+from runtwice.output.report import Drawn
+from runtwice.ui.floor.pages.hand import HandPage
 from runtwice.ui.floor.pages.page import Page, title_bar
-from runtwice.ui.floor.widgets.charts import BarChart
-from runtwice.ui.floor.widgets.figures import PeriodPicker
-from runtwice.ui.kit.widgets.basics import OneLine, Scrolling, button, column, holding, label, panel, paragraph, row
-from runtwice.ui.kit.widgets.lists import ItemTable
+from runtwice.ui.floor.widgets.figures import DayPicker, PeriodPicker, ReportView, Taken, take_rows
+from runtwice.ui.floor.widgets.files import offer_to_print
+from runtwice.ui.kit.widgets.basics import OneLine, button
+from runtwice.ui.kit.widgets.inputs import ChoiceBox
+from runtwice.ui.kit.widgets.note_view import NotesView
 from runtwice.ui.kit.widgets.tasks import LoadingPanel
 
-_T = TypeVar("_T")
 
+class PageWithReport(Page):
+    """A page that has a report's view, and opens what is tapped in it."""
 
-class PeriodPage(Page, Generic[_T]):
-    """This page works out a report for the chosen period, and its subclass draws it."""
-
-    def __init__(
-        self, session: Session, title: str, report: Callable[[Ledger, Search, Progress], OverPeriod[_T]]
-    ) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._report, self.picker = report, PeriodPicker(session.settings)
-        self.picker.changed.connect(self.refresh)
-        self.body = LoadingPanel(_("Reading the hands…"), self._with_period)
-        self.lay_out(title_bar(title, self.picker, self.print_button(title, self._to_print)), self.body)
+        self.first_focus = self.view = ReportView(self.open_row)
 
-    def draw(self, report: OverPeriod[_T]) -> QWidget:
-        raise NotImplementedError
+    def open_row(self, target: object) -> None:
+        if isinstance(target, Drawn):
+            self.opened.emit(DrawnPage(self.session, target))
+        elif isinstance(target, Party):
+            self.opened.emit(DebtAccountPage(self.session, target))
+        elif isinstance(target, Registered):
+            (page := HandPage(self.session, target.record.id)).turn_to_disputes()
+            self.opened.emit(page)
+        elif isinstance(target, str):
+            self.open_hand(target)
 
-    def on_paper(self, report: OverPeriod[_T]) -> Report:
-        raise NotImplementedError
+    def offer_to_print(self, title: str, name: str, draw: Callable[[], Drawn]) -> None:
+        """`draw` may be slow, and is called off the window's thread."""
+        ledger = self.session.ledger
+        offer_to_print(self, Printout(title, name, lambda out: save_report(ledger, draw(), out), is_table=True))
+
+
+class ReportPage(PageWithReport):
+    """A report, under whatever its declaration lets the reader choose."""
+
+    def __init__(self, report: Report[Any], session: Session) -> None:
+        super().__init__(session)
+        self._report, self._limit, self._found, self._is_covered = report, report.screenful or None, None, False
+        choosers: list[QWidget] = []
+        self.picker = report.span and (DayPicker if report.span is Span.ONE_DAY else PeriodPicker)(session.settings)
+        if self.picker:
+            self.picker.changed.connect(self.refresh)
+            choosers.append(self.picker)
+        self._filter = ChoiceBox(
+            _("Show"), {"": _(report.filter.everything), "yes": _(report.filter.only)} if report.filter else {}
+        )
+        if report.filter:
+            self._filter.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
+            self._filter.currentIndexChanged.connect(self.refresh)
+            choosers.append(self._filter)
+        self.finder = QLineEdit(placeholderText=_("Find a name"), clearButtonEnabled=True)
+        if report.narrow:
+            self.finder.setAccessibleName(_("Find a name"))
+            self.finder.textChanged.connect(self._narrow)
+            choosers.insert(0, self.finder)
+        self._progress: LoadingPanel[tuple[Any, Taken]] = LoadingPanel(_("Reading the hands…"), self._finished)
+        self.view.wants_more.connect(self._load_more)
+        top = title_bar(_(report.title), *choosers, button(_("Print…"), self._print))
+        self.lay_out(top, self._progress, self.view)
+        self._progress.hide()
 
     def refresh(self) -> None:
-        self.body.start(self._reading())
+        if self._report.is_slow and self._is_covered:  # coming back from a row, the reader finds it as it was left
+            self._is_covered = False
+            return
+        read, draw = self._reading(), self._drawing(self._limit)
 
-    def _reading(self) -> Callable[[Progress], OverPeriod[_T]]:
-        wanted = self.picker.period.search(self.session.settings, datetime.now(UTC))
-        return partial(self._report, self.session.ledger, wanted)
+        def work(progress: Progress = unwatched) -> tuple[Any, Taken]:
+            return (found := read(progress)), take_rows(draw(found))
 
-    def _to_print(self) -> Callable[[], Report]:
-        read = self._reading()
-        return lambda: self.on_paper(read(unwatched))
+        if self._report.is_slow:
+            self.view.hide()
+            self._progress.show()
+            self._progress.start(work)
+        else:
+            self.load(work, self._show)
+
+    def open_row(self, target: object) -> None:
+        self._is_covered = True
+        super().open_row(target)
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            self.body.cancel()
+            self._progress.cancel()
 
-    def _with_period(self, report: OverPeriod[_T]) -> QWidget:
-        period = period_in_words(report.settings, report.since, report.until)
-        return holding(label(dotted(period, uncounted_hands(report.uncounted)), "muted"), self.draw(report))
+    def _reading(self) -> Callable[[Progress], Any]:
+        """Takes what is chosen now, for work on another thread."""
+        period = self.picker.typed if self.picker else {}
+        asked = Asked(self.session.ledger, self.session.settings, **period, filtered=bool(self._filter.answer))  # type: ignore[arg-type]
+        return lambda progress: self._report.read(replace(asked, progress=progress))
+
+    def _drawing(self, limit: int | None) -> Callable[[Any], Drawn]:
+        return partial(self._report.draw, room=self.session.info, name=self.finder.text(), limit=limit)
+
+    def _show(self, read: tuple[Any, Taken]) -> None:
+        self._found = read[0]
+        self.view.show_report(read[1])
+
+    def _finished(self, read: tuple[Any, Taken]) -> QWidget:
+        self._show(read)
+        self._progress.hide()
+        self.view.show()
+        return QWidget()
+
+    def _narrow(self) -> None:
+        if (found := self._found) is not None:
+            draw = self._drawing(self._limit)
+            self.load(lambda: (found, take_rows(draw(found))), self._show)
+
+    def _load_more(self) -> None:
+        if self._limit and not self.loading:
+            self._limit *= 2
+            self.refresh()
+
+    def _print(self) -> None:
+        read, draw, title = self._reading(), self._drawing(None), _(self._report.title)
+        self.offer_to_print(title, title, lambda: draw(read(unwatched)))
 
 
-class RoomReportPage(PeriodPage[RoomReport]):
-    """This page charts how often the room runs it more than once."""
+class DrawnPage(PageWithReport):
+    """A report that is read already, such as one row's details or a signed close."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, _("Room report"), room_report)
-
-    def on_paper(self, report: OverPeriod[RoomReport]) -> Report:
-        return files.of_the_room(report)
-
-    def draw(self, report: OverPeriod[RoomReport]) -> QWidget:
-        found = report.found
-        notes = label("\n".join(room_notes(found)), "muted", wrap=True)
-        if not found.room.hands:
-            return holding(label(_("No hand was paid in this period."), "heading"), notes, None)
-        tiles = row(*map(_tile, headlines(found.room)), spacing=12)
-        sections = _section(_("By table"), found.tables), _section(_("By stakes"), found.stakes)
-        return Scrolling(holding(tiles, *sections, notes, None))
+    def __init__(self, session: Session, drawn: Drawn, file_name: str = "") -> None:
+        super().__init__(session)
+        self.view.show_report(take_rows(drawn))
+        to_print = button(
+            _("Print…"), partial(self.offer_to_print, drawn.title, file_name or drawn.title, lambda: drawn)
+        )
+        self.lay_out(self.back_bar(OneLine(drawn.title, "heading"), to_print), self.view)
 
 
-def _tile(headline: Note) -> QWidget:
-    parts = (label(headline.heading, "caption"), label(headline.figure, "amount"), paragraph(headline.detail, "muted"))
-    return panel(column(*parts, None, spacing=2))
+class DebtAccountPage(Page):
+    """All that one person owes and is owed."""
 
-
-def _section(heading: str, lines: Sequence[RunCounts]) -> QWidget:
-    return panel(column(label(heading, "heading"), *map(BarChart, charts(lines)), None, spacing=16))
-
-
-class PairsPage(PeriodPage[list[Pair]]):
-    """This page reports who runs it together."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, _("Who runs it together"), who_runs_together)
-        self._away_at_a_hand = False
-
-    def on_paper(self, report: OverPeriod[list[Pair]]) -> Report:
-        return files.of_pairs(report)
-
-    def draw(self, report: OverPeriod[list[Pair]]) -> QWidget:
-        notes = label(" ".join(pairs_notes()), "muted", wrap=True)
-        if not report.found:
-            return holding(label(_("Nobody ran it more than once in this period."), "heading"), notes, None)
-        return holding(PairsAndHands(report, self._open), notes)
+    def __init__(self, session: Session, party: Party) -> None:
+        super().__init__(session)
+        self._party = party
+        self._title, self._debts = OneLine(who(party), "heading"), NotesView(_("Debts"))
+        self._debts.pressed.connect(self.carry_out)
+        self.first_focus = self._debts
+        self.lay_out(self.back_bar(self._title), self._debts)
 
     def refresh(self) -> None:
-        """Coming back from one of a pair's hands, the reader finds the page as it was left."""
-        if not self._away_at_a_hand:
-            super().refresh()
-        self._away_at_a_hand = False
+        self.load(partial(read_account, self.session, self._party), self._show)
 
-    def _open(self, hand_id: str) -> None:
-        self._away_at_a_hand = True
-        self.hand_chosen.emit(hand_id)
+    def carry_out(self, action: NoteAction) -> None:
+        if isinstance(action.target, str):
+            self.open_hand(action.target)
+        else:
+            super().carry_out(action)
 
-
-class PairsAndHands(QStackedWidget):
-    """This widget shows the pairs, or else the hands of the one that was chosen."""
-
-    def __init__(self, report: OverPeriod[list[Pair]], open_hand: Callable[[str], None]) -> None:
-        super().__init__()
-        self.finder = QLineEdit(placeholderText=_("Find a name, a seat or a table"))
-        self.finder.setAccessibleName(self.finder.placeholderText())
-        self.pairs = ItemTable(_("Pairs"), pair_headings(), pair_row, figures_from=1)
-        self.hands = ItemTable(_("Their hands"), hand_headings(), partial(hand_row, report.settings), figures_from=3)
-        self._whose = OneLine(role="heading")
-        self.addWidget(holding(self.finder, self.pairs))
-        self.addWidget(holding(row(button(_("← All pairs"), self._back), self._whose, None, spacing=12), self.hands))
-
-        self.finder.textChanged.connect(lambda typed: self.pairs.show_rows(matching(report.found, typed)))
-        self.pairs.chosen.connect(self._show_hands)
-        self.hands.chosen.connect(lambda hand: open_hand(hand.id))
-        self.pairs.show_rows(report.found)
-
-    def _show_hands(self, pair: Pair) -> None:
-        self._whose.setText(pair_named(pair))
-        self.hands.show_rows(pair.hands)
-        self.setCurrentIndex(1)
-        self.hands.setFocus()
-
-    def _back(self) -> None:
-        self.setCurrentIndex(0)
-        self.pairs.setFocus()
+    def _show(self, account: DebtAccount | None) -> None:
+        self._party = account.party if account else self._party
+        self._title.setText(who(self._party))
+        self._debts.show_sections(account_sections(self.session, account))

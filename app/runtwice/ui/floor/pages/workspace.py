@@ -1,61 +1,44 @@
 """One person's pages: a menu of them, and on top whatever was opened from one."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
 
 from runtwice.core.language import _
+from runtwice.features.reporting import every_report
 from runtwice.features.session import Session
 from runtwice.ui.floor.pages.close import ClosePage
-from runtwice.ui.floor.pages.debt_book import DebtBookPage
-from runtwice.ui.floor.pages.disputes import DisputesPage
-from runtwice.ui.floor.pages.exceptions import ExceptionsPage
 from runtwice.ui.floor.pages.hand import AuditPage, HandPage
 from runtwice.ui.floor.pages.hands import AttentionPage, SearchPage
-from runtwice.ui.floor.pages.journal import JournalPage
 from runtwice.ui.floor.pages.office import SettingsPage, SignedRecordsPage, StaffPage
 from runtwice.ui.floor.pages.page import Page
+from runtwice.ui.floor.pages.reports import ReportPage
 from runtwice.ui.floor.pages.room import PodiumPage, TablesPage
 from runtwice.ui.floor.pages.rules import RulesPage
-from runtwice.ui.floor.pages.shift import ShiftPage
 from runtwice.ui.kit.widgets.basics import fill, row, scroll_by_touch
 
 
-def _room_report(session: Session) -> Page:
-    from runtwice.ui.floor.pages.reports import RoomReportPage
-
-    return RoomReportPage(session)
-
-
-def _pairs(session: Session) -> Page:
-    from runtwice.ui.floor.pages.reports import PairsPage
-
-    return PairsPage(session)
-
-
 def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
-    """The most used first, since a small screen must scroll to the last."""
-    return {
-        **({_("Podium"): PodiumPage} if session.ledger.is_room else {}),
-        _("Needs attention"): AttentionPage,
-        _("Search"): SearchPage,
-        _("Dispute register"): DisputesPage,
-        _("Debt book"): DebtBookPage,
-        _("Close the shift"): ClosePage,
-        _("Shift report"): ShiftPage,
-        _("Journal"): JournalPage,
-        _("Exceptions"): ExceptionsPage,
-        _("Signed records"): SignedRecordsPage,
-        **({_("Tables"): TablesPage} if session.ledger.is_room else {}),
-        _("House rules"): RulesPage,
-        _("Staff"): StaffPage,
-        _("Settings"): SettingsPage,
-        _("Room report"): _room_report,
-        _("Who runs it together"): _pairs,
-        _("Audit a history"): AuditPage,
+    """The most used first, since a small screen must scroll to the last. Each report says where it goes."""
+    pages: dict[int, tuple[str, Callable[[Session], Page]]] = {
+        10: (_("Needs attention"), AttentionPage),
+        20: (_("Search"), SearchPage),
+        50: (_("Close the shift"), ClosePage),
+        90: (_("Signed records"), SignedRecordsPage),
+        110: (_("House rules"), RulesPage),
+        120: (_("Staff"), StaffPage),
+        130: (_("Settings"), SettingsPage),
+        170: (_("Audit a history"), AuditPage),
     }
+    if session.ledger.is_room:
+        pages |= {0: (_("Podium"), PodiumPage), 100: (_("Tables"), TablesPage)}
+    for each in every_report():
+        assert each.in_menu not in pages
+        pages[each.in_menu] = _(each.title), partial(ReportPage, each)
+    return dict(pages[place] for place in sorted(pages))
 
 
 class Workspace(QStackedWidget):

@@ -1,25 +1,27 @@
-"""The books on a page: where the chips went, rows that lead to hands, and columns of small counts."""
+"""A report on a page, and the pickers of its period."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from datetime import UTC, date, datetime, timedelta
-from typing import Any, Generic, TypeAlias, TypeVar
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHeaderView, QLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QTabWidget, QWidget
 
-from runtwice.books.close import Figures
-from runtwice.books.settings import Settings
+from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import _
-from runtwice.features.close.words import figure_facts, figure_rows, figures_meaning, nothing_posted
-from runtwice.output.notes import Row
-from runtwice.output.terms import BetweenDays, LastDays, usual_periods
-from runtwice.ui.kit.theme import TOUCH
+from runtwice.output.form import Remark
+from runtwice.output.notes import Note, Row
+from runtwice.output.report import Count, Drawn, HandLink, Look, Overview, Shown, Table, in_words
+from runtwice.output.terms import dotted
+from runtwice.output.text import Tone
+from runtwice.ui.floor.widgets.charts import BarChart
 from runtwice.ui.kit.widgets.basics import (
+    Banner,
     Scrolling,
     button,
     column,
-    figure,
+    empty,
     figure_grid,
     fill,
     holding,
@@ -28,65 +30,210 @@ from runtwice.ui.kit.widgets.basics import (
     paragraph,
     row,
     set_role,
-    sharing,
 )
 from runtwice.ui.kit.widgets.fitting import SEMIBOLD, text_width
 from runtwice.ui.kit.widgets.inputs import ChoiceBox, DayBox
-from runtwice.ui.kit.widgets.lists import RowList
+from runtwice.ui.kit.widgets.lists import FetchMore, ItemTable, RowList
 
-_T = TypeVar("_T")
-_Rows: TypeAlias = Sequence[Sequence[str]]
 _ROWS_AT_ONCE = 60
 
 
-class FiguresView(Scrolling):
-    """This area has a panel for each currency."""
+class Taken(NamedTuple):
+    """A report with its rows in hand, so that showing it reads nothing."""
 
-    def __init__(self, name: str) -> None:
+    drawn: Drawn
+    rows: dict[Table[Any], list[Any]]
+
+
+def take_rows(drawn: Drawn) -> Taken:
+    return Taken(drawn, {table: list(drawn.rows(table)) for table in drawn.tables(Shown.PAGE)})
+
+
+class ReportView(QWidget):
+    """Any report: a tab for each table, or for all those of figures. Showing it again keeps the reader's place."""
+
+    wants_more = Signal()  # the reader has reached the end of rows that were cut short
+
+    def __init__(self, open_row: Callable[[object], object]) -> None:
         super().__init__()
-        self.setAccessibleName(name)
-        self._shown: object = None
+        self._open_row = open_row
+        self._summary, self._warning = paragraph("", "muted"), Banner()
+        self._totals, self._notes = row(spacing=10), paragraph("", "muted")
+        self._totals_panel, self._overview, self._figures = panel(self._totals), Scrolling(), Scrolling()
+        self.tabs = QTabWidget(tabBarAutoHide=True)
+        self.tables: dict[Table[Any], _Listed | _Gridded] = {}
+        self._figures_shown: object = None
+        fill(
+            self,
+            layout := column(self._summary, self._warning, self._totals_panel, self.tabs, self._notes, spacing=8),
+        )
+        layout.setStretchFactor(self.tabs, 1)
+        self._totals_panel.hide()
+        self.setFocusProxy(self.tabs)
 
-    def show_figures(self, figures: Sequence[tuple[Figures, _Rows]]) -> None:
-        """Each with the rows of what is held and owed, if it has any."""
-        if figures != self._shown:
-            self._shown = figures
-            meaning = paragraph(figures_meaning(), "caption") if figures else paragraph(nothing_posted(), "muted")
-            self.replace(holding(*(_panel(*each) for each in figures), meaning, None, spacing=8))
+    def show_report(self, taken: Taken) -> None:
+        drawn, rows = taken
+        plain = " ".join(words for words, tone in drawn.summary if tone is Tone.PLAIN)
+        _say(self._summary, [dotted(drawn.period, plain)])
+        warnings = [each for each in drawn.summary if each.tone is not Tone.PLAIN]
+        self._warning.say(
+            Remark(" ".join(each.words for each in warnings), warnings[0].tone if warnings else Tone.WARN)
+        )
+        tabs: dict[QWidget, str] = {}
+        notes = list(drawn.layout.notes(drawn.found))
+        if overview := drawn.layout.overview(drawn.found):
+            self._overview.replace(_overview(overview, notes))
+            tabs, notes = {self._overview: _("Charts")}, []
+        for table, own in rows.items():
+            if table.look is Look.FIGURES:
+                tabs.setdefault(self._figures, _(table.title))
+            elif table.look is Look.SMALL_PRINT:
+                notes += _small_print(table, own, drawn)
+            elif own or table.if_empty:
+                count = f" ({len(own):,})" if table.look is Look.LIST and not drawn.is_cut_short else ""
+                tabs[self._table(table, own, drawn)] = _(table.title) + count
+        _say(self._notes, notes)
+        self._show_figures(taken)
+        self._show_totals(drawn)
+        self._show_tabs(tabs)
+
+    def _table(self, table: Table[Any], rows: list[Any], drawn: Drawn) -> QWidget:
+        if table not in self.tables:
+            self.tables[table] = (_Listed if table.look is Look.LIST else _Gridded)(table, self._open_row)
+        self.tables[table].show_rows(rows, drawn, self.wants_more.emit if drawn.is_cut_short else None)
+        return self.tables[table]
+
+    def _show_tabs(self, tabs: Mapping[QWidget, str]) -> None:
+        if list(tabs) != [self.tabs.widget(place) for place in range(self.tabs.count())]:
+            current = self.tabs.currentWidget()
+            self.tabs.clear()
+            for each in tabs:
+                self.tabs.addTab(each, "")
+            self.tabs.setCurrentIndex(max(0, self.tabs.indexOf(current)))
+        for place, title in enumerate(tabs.values()):
+            self.tabs.setTabText(place, title)
+
+    def _show_figures(self, taken: Taken) -> None:
+        drawn, tables = taken.drawn, [each for each in taken.rows if each.look is Look.FIGURES]
+        grids = [list(each.by_currency(taken.rows[each], drawn.room.settings)) for each in tables]
+        under = [
+            words
+            for each in tables
+            for words in (each.under(drawn.found) if taken.rows[each] else [_(each.if_empty) if each.if_empty else ""])
+        ]
+        if (grids, under) != self._figures_shown:
+            self._figures_shown = grids, under
+            panels = [
+                panel(row(*(column(_totalled(each), None) for each in side_by_side), spacing=32))
+                for side_by_side in zip(*grids, strict=False)
+            ]
+            self._figures.replace(holding(*panels, paragraph("\n".join(filter(None, under)), "muted"), None, spacing=8))
+
+    def _show_totals(self, drawn: Drawn) -> None:
+        """A count is added up over the currencies, and money has a line for each."""
+        totals = drawn.main.totals(drawn.found)
+        self._totals_panel.setVisible(bool(totals))
+        empty(self._totals)
+        for each in (each for each in drawn.main.for_people if each.is_figure and totals):
+            figures = [each.words(total, drawn.room.settings) for total in totals]
+            if isinstance(each, Count):
+                figures = [f"{sum(map(each.value, totals)):,}"]
+            amounts = [label(figure, "amount" if len(figures) == 1 else "heading") for figure in figures]
+            self._totals.addWidget(holding(label(_(each.heading), "caption"), *amounts, None, spacing=0))
+            self._totals.addStretch()
 
 
-class LinkList(RowList, Generic[_T]):
-    """This list's rows each lead to a hand. A day has thousands, so they are written as the reader nears them."""
+class _TableTab(QWidget):
+    """A table's rows, over the sentences that go with them. A tap on a row opens what the table says."""
 
-    def __init__(self, name: str, write: Callable[[_T], Row], open_hand: Callable[[str], object]) -> None:
-        super().__init__(name)
-        self.items: Sequence[_T] = ()
-        self._write = write
-        self.chosen.connect(lambda key: open_hand(self._write(self.items[key]).key))
+    def __init__(self, table: Table[Any], open_row: Callable[[object], object], view: QWidget) -> None:
+        super().__init__()
+        self._table, self._open_row, self._under = table, open_row, paragraph("", "muted")
+        self._rows: list[Any] = []
+        self._room = LedgerInfo(Settings())
+        fill(self, layout := column(view, self._under, spacing=8))
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.setFocusProxy(view)
 
-    def show_items(self, items: Sequence[_T], if_empty: str = "") -> None:
-        self.items = items
-        self.show_rows(self._rows(0, max(_ROWS_AT_ONCE, len(self.rows))), if_empty, self._more)
+    def _keep(self, rows: list[Any], drawn: Drawn, *also_say: str) -> None:
+        self._rows, self._room = rows, drawn.room
+        _say(self._under, [*also_say, *self._table.under(drawn.found)])
+
+    def _open(self, row: Any) -> None:
+        if self._table.opens:
+            self._open_row(self._table.opens(row, self._room))
+        elif any(isinstance(each, HandLink) for each in self._table.columns):
+            self._open_row(row.hand_id)
+
+
+class _Listed(_TableTab):
+    """Each row on two lines. A day has thousands, so they are put into words as the reader nears them."""
+
+    def __init__(self, table: Table[Any], open_row: Callable[[object], object]) -> None:
+        self.view = RowList(_(table.title))
+        super().__init__(table, open_row, self.view)
+        self._read_more: FetchMore = None
+        self.view.chosen.connect(lambda place: self._open(self._rows[place]))
+
+    def show_rows(self, rows: list[Any], drawn: Drawn, read_more: FetchMore) -> None:
+        self._keep(rows, drawn)
+        self._read_more, if_empty = read_more, self._table.if_empty and _(self._table.if_empty)
+        self.view.show_rows(self._worded(0, max(_ROWS_AT_ONCE, len(self.view.rows))), if_empty, self._more)
 
     def _more(self) -> None:
-        self.add_rows(self._rows(len(self.rows), len(self.rows) + _ROWS_AT_ONCE), self._more)
+        if (start := len(self.view.rows)) < len(self._rows):
+            self.view.add_rows(self._worded(start, start + _ROWS_AT_ONCE), self._more)
+        elif self._read_more:
+            self._read_more()
 
-    def _rows(self, start: int, end: int) -> list[Row]:
-        """Keyed by their places, since one hand may have several."""
-        return [replace(self._write(item), key=place) for place, item in enumerate(self.items[start:end], start)]
-
-
-def count_on_tab(tabs: QTabWidget, links: LinkList[Any]) -> None:
-    tabs.setTabText(tabs.indexOf(links.parentWidget() or links), f"{links.accessibleName()} ({len(links.items):,})")
-
-
-def _panel(figures: Figures, balances: _Rows) -> QWidget:
-    facts = (row(label(name, "muted"), None, figure(fact, "")) for name, fact in figure_facts(figures).items())
-    beside = column(*([_totalled(balances)] if balances else []), None, *facts, *([] if balances else [None]))
-    return panel(sharing(row(column(_totalled(figure_rows(figures)), None), beside, spacing=32), 3, 2))
+    def _worded(self, start: int, end: int) -> list[Row]:
+        rows = enumerate(self._rows[start:end], start)
+        return [self._table.on_two_lines(each, self._room.settings, place) for place, each in rows]
 
 
-def _totalled(rows: _Rows) -> QLayout:
+class _Gridded(_TableTab):
+    """Rows under headings."""
+
+    def __init__(self, table: Table[Any], open_row: Callable[[object], object]) -> None:
+        columns = table.for_a_screen
+        figures = [place for place, each in enumerate(columns) if each.is_figure]
+        headings = [_(each.heading) for each in columns]
+        self.view: ItemTable[Any] = ItemTable(
+            _(table.title), headings, lambda row: in_words(columns, row, self._room.settings), figures
+        )
+        super().__init__(table, open_row, self.view)
+        self.view.chosen.connect(self._open)
+
+    def show_rows(self, rows: list[Any], drawn: Drawn, _read_more: FetchMore) -> None:
+        self._keep(rows, drawn, "" if rows else _(self._table.if_empty))
+        self.view.show_rows(rows)
+
+
+def _say(where: QLabel, sentences: Iterable[str]) -> None:
+    # Qt would break a line between an amount and its sign.
+    where.setText(re.sub(r"(?<=\s)[+-](?=\S)", "\\g<0>\N{WORD JOINER}", " ".join(filter(None, sentences))))
+    where.setVisible(bool(where.text()))
+
+
+def _small_print(table: Table[Any], rows: Sequence[Any], drawn: Drawn) -> list[str]:
+    if len(rows) > 2:
+        return [_("{title}: the printed report has all {count}.").format(title=_(table.title), count=len(rows))]
+    return ["\n" + ": ".join(in_words(table.for_people, each, drawn.room.settings)) for each in rows]
+
+
+def _overview(overview: Overview, notes: Sequence[str]) -> QWidget:
+    def tile(note: Note) -> QWidget:
+        parts = label(note.heading, "caption"), label(note.figure, "amount"), paragraph(note.detail, "muted")
+        return panel(column(*parts, None, spacing=2))
+
+    sections = (
+        panel(column(label(heading, "heading"), *map(BarChart, charts), None, spacing=16))
+        for heading, charts in overview.charts.items()
+    )
+    return holding(row(*map(tile, overview.tiles), spacing=12), *sections, paragraph("\n".join(notes), "muted"), None)
+
+
+def _totalled(rows: Sequence[Sequence[str]]) -> QLayout:
     """The first row is the headings, and the last is the total."""
     grid = figure_grid(rows)
     grid.setVerticalSpacing(4)
@@ -97,18 +244,8 @@ def _totalled(rows: _Rows) -> QLayout:
     return grid
 
 
-def squeeze_counts(header: QHeaderView, headings: Sequence[str], columns: Iterable[int]) -> None:
-    """Ten columns must fit the smallest window, so those of small counts are no wider than their headings."""
-    header.setStyleSheet("QHeaderView::section { font-size: 13px; padding: 8px 6px; }")
-    header.setMinimumSectionSize(TOUCH)
-    for place in columns:
-        widest = max(text_width(line, 13, SEMIBOLD) for line in headings[place].splitlines())
-        header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
-        header.resizeSection(place, round(widest) + 16)
-
-
 class DayPicker(QWidget):
-    """This picker starts on today, and steps a day back or on."""
+    """Starts on today, and steps a day back or on."""
 
     changed = Signal()
 
@@ -119,8 +256,9 @@ class DayPicker(QWidget):
         fill(self, row(self._step("←", -1), self._box, self._step("→", 1)))
 
     @property
-    def day(self) -> date:
-        return self._box.day
+    def typed(self) -> dict[str, str]:
+        """The day, as a command's option."""
+        return {"day": str(self._box.day)}
 
     def _step(self, arrow: str, days: int) -> QWidget:
         made = button(arrow, lambda: self._box.setDate(self._box.date().addDays(days)))
@@ -129,13 +267,14 @@ class DayPicker(QWidget):
 
 
 class PeriodPicker(QWidget):
-    """This picker offers the usual periods, or any two days. It starts on the last seven."""
+    """Offers the usual periods, or any two days. It starts on the last seven."""
 
     changed = Signal()
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self._usual = usual_periods()
+        self._settings = settings
+        self._usual = {_("Today"): 1, _("Last 7 days"): 7, _("Last 30 days"): 30, _("The whole ledger"): None}
         self.periods = ChoiceBox(_("Period"), {name: name for name in (*self._usual, _("Between two days"))})
         self.periods.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
         self.periods.setCurrentIndex(1)
@@ -148,9 +287,14 @@ class PeriodPicker(QWidget):
             changed.connect(self.changed)
 
     @property
-    def period(self) -> LastDays | BetweenDays:
-        return self._usual.get(self.periods.answer) or BetweenDays(self.first_day.day, self.last_day.day)
+    def typed(self) -> dict[str, str]:
+        """The period, as a command's options. The last days have no end, since an early close posts on tomorrow."""
+        if self.periods.answer not in self._usual:
+            return {"since": str(self.first_day.day), "until": str(self.last_day.day)}
+        if days := self._usual[self.periods.answer]:
+            return {"since": str(self._settings.day_of(datetime.now(UTC)) - timedelta(days=days - 1))}
+        return {}
 
     def _show_days(self) -> None:
         for box in (self.first_day, self.last_day):
-            box.setVisible(isinstance(self.period, BetweenDays))
+            box.setVisible(self.periods.answer not in self._usual)

@@ -1,6 +1,6 @@
 """Lists in which one tap, or Enter, chooses: rows of two lines, tiles, and a table with columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import Generic, TypeAlias, TypeVar
 
 from PySide6.QtCore import (
@@ -61,12 +61,12 @@ class ItemModel(QAbstractTableModel, Generic[_T]):
         name: str,
         write: Callable[[_T], Sequence[str]],
         headings: Sequence[str] = ("",),
-        figures_from: int = 1,
+        figures: Container[int] = (),
     ) -> None:
         super().__init__(view)
         self.items: list[_T] = []
         self.more: FetchMore = None
-        self._write, self._headings, self._figures_from = write, headings, figures_from
+        self._write, self._headings, self._figures = write, headings, figures
         self._written: dict[int, Sequence[str]] = {}
         view.setModel(self)
         view.setAccessibleName(name)
@@ -122,7 +122,7 @@ class ItemModel(QAbstractTableModel, Generic[_T]):
         return False
 
     def _alignment(self, column: int, role: int) -> object:
-        return (RIGHT if column >= self._figures_from else LEFT) if role == _Role.TextAlignmentRole else None
+        return (RIGHT if column in self._figures else LEFT) if role == _Role.TextAlignmentRole else None
 
     def _choose(self, index: QModelIndex) -> None:
         if index.isValid():
@@ -130,11 +130,13 @@ class ItemModel(QAbstractTableModel, Generic[_T]):
 
 
 class ItemTable(QTableView, Generic[_T]):
-    """A table whose columns from `figures_from` on are right-aligned. The one before them takes the spare width."""
+    """A table whose columns of `figures` are right-aligned. The last of the others takes the spare width."""
 
-    def __init__(self, name: str, headings: Sequence[str], write: Callable[[_T], Sequence[str]], figures_from: int):
+    def __init__(
+        self, name: str, headings: Sequence[str], write: Callable[[_T], Sequence[str]], figures: Container[int]
+    ):
         super().__init__(showGrid=False, wordWrap=False)
-        self._model = ItemModel(self, name, write, headings, figures_from)
+        self._model = ItemModel(self, name, write, headings, figures)
         self.chosen = self._model.chosen
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
@@ -146,7 +148,9 @@ class ItemTable(QTableView, Generic[_T]):
         header.setMinimumSectionSize(2 * TOUCH)
         header.setResizeContentsPrecision(50)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(figures_from - 1, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(
+            max(at for at in range(len(headings)) if at not in figures), QHeaderView.ResizeMode.Stretch
+        )
 
     def show_rows(self, items: Sequence[_T]) -> None:
         self._model.replace(items)

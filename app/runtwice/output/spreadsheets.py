@@ -1,20 +1,22 @@
-"""An .xlsx workbook, whose dates and numbers read the same in any locale, and whose text is never a formula."""
+"""CSV files and .xlsx workbooks, in which text is never a formula. A workbook reads the same in any locale."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import codecs
+import csv
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, BinaryIO
 
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
-
-from runtwice.output.report import Table, Value, Values
+from runtwice.output.report import Cell, Grid
 from runtwice.output.text import visible
 
 MOST_ROWS = 1_048_575  # on one sheet, under its headings
 _FORMATS = {Decimal: "#,##0.00", date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", str: "@"}
 _WIDTH = 19
+# Where a spreadsheet would find a formula: as a cell begins, also if it splits the lines at semicolons or tabs.
+_BEFORE_A_FORMULA = re.compile(r'\A(?=[\t\n])|(?:\A|(?<=[;\t\n]))(?=[ "]*[-=+@＝＋－＠])')
 
 
 class Workbook:
@@ -26,16 +28,16 @@ class Workbook:
         self._sheets: dict[str, Any] = {}
         self._rows: dict[str, int] = {}
 
-    def add(self, table: Table) -> None:
-        """Below the rows that a table of its name has already."""
-        if table.name not in self._sheets:
-            self._begin(table.name, table.name, table.headings)
-        for row in table.rows:
-            full_sheets, above = divmod(self._rows[table.name], MOST_ROWS)
+    def add(self, grid: Grid) -> None:
+        """Below the rows that a grid of its name has already."""
+        if grid.name not in self._sheets:
+            self._begin(grid.name, grid.name, grid.headings)
+        for row in grid.rows:
+            full_sheets, above = divmod(self._rows[grid.name], MOST_ROWS)
             if full_sheets and not above:
-                self._begin(table.name, f"{table.name} {full_sheets + 1}", table.headings)
-            self._rows[table.name] += 1
-            self._write(self._sheets[table.name], above + 1, row)
+                self._begin(grid.name, f"{grid.name} {full_sheets + 1}", grid.headings)
+            self._rows[grid.name] += 1
+            self._write(self._sheets[grid.name], above + 1, row)
 
     def _begin(self, name: str, title: str, headings: Sequence[str]) -> None:
         self._sheets[name] = sheet = self._book.add_worksheet(title[:31])
@@ -44,12 +46,12 @@ class Workbook:
         sheet.freeze_panes(1, 0)
         sheet.write_row(0, 0, headings, self._bold)
 
-    def _write(self, sheet: Any, row: int, values: Values) -> None:
+    def _write(self, sheet: Any, row: int, values: Sequence[Cell]) -> None:
         for column, value in enumerate(values):
             if value is not None and value != "":
                 self._write_cell(sheet, row, column, value)
 
-    def _write_cell(self, sheet: Any, row: int, column: int, value: Value) -> None:
+    def _write_cell(self, sheet: Any, row: int, column: int, value: Cell) -> None:
         form = self._formats.get(type(value))
         if isinstance(value, date):
             sheet.write_datetime(row, column, value, form)
@@ -63,6 +65,9 @@ class Workbook:
 
 @contextmanager
 def workbook_in(out: BinaryIO) -> Iterator[Workbook]:
+    import xlsxwriter  # few commands need it
+    from xlsxwriter.exceptions import FileCreateError
+
     options = {"constant_memory": True, "remove_timezone": True, "use_zip64": True}
     try:
         with xlsxwriter.Workbook(out, options) as book:
@@ -71,7 +76,16 @@ def workbook_in(out: BinaryIO) -> Iterator[Workbook]:
         raise error.args[0] from None
 
 
-def write_workbook(out: BinaryIO, tables: Iterable[Table]) -> None:
-    with workbook_in(out) as book:
-        for table in tables:
-            book.add(table)
+def write_csv(out: BinaryIO, grid: Grid) -> None:
+    """With a byte-order mark, without which Excel garbles names."""
+
+    def written(cell: Cell) -> object:
+        return as_text(cell) if isinstance(cell, str) else cell.isoformat() if isinstance(cell, date) else cell
+
+    rows = csv.writer(codecs.getwriter("utf-8-sig")(out))
+    rows.writerow(grid.headings)
+    rows.writerows(map(written, row) for row in grid.rows)
+
+
+def as_text(cell: str) -> str:
+    return _BEFORE_A_FORMULA.sub("'", visible(cell))
