@@ -19,7 +19,7 @@ from runtwice.formats.stored.values import plain
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.heads import head
-from runtwice.ledger.store.safe import safe_at
+from runtwice.ledger.store.private import safe_at
 from runtwice.ledger.store.schema import entries
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR

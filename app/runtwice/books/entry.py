@@ -105,7 +105,7 @@ def is_unknown(kind: str, version: int) -> bool:
     return kind not in _VERSIONS or version > _VERSIONS[kind]
 
 
-def is_later_release(version: str) -> bool:
+def is_later_version(version: str) -> bool:
     """Whether a version such as `0.4.1`, or a text that ends in one, is later than this RunTwice."""
     theirs, ours = ([int(number) for number in re.findall("[0-9]{1,9}", each)[:3]] for each in (version, __version__))
     return theirs > ours

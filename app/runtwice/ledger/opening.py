@@ -12,7 +12,7 @@ from runtwice.ledger.store import calendars, migration, stations
 from runtwice.ledger.store.address import is_url, read_address
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.sqlite import read_only_engine, refuse_if_lost, sqlite_engine
-from runtwice.ledger.upgrade import deriving
+from runtwice.ledger.upgrade import entries
 from runtwice.ledger.upgrade.secrets import close_to_others, keep, secrets_in, take_out, take_out_of_copy
 from runtwice.paths import expanded
 
@@ -93,7 +93,7 @@ def _brought_up_to_date(ledger: Ledger, *, back_up: bool) -> Ledger:
 def _is_behind(ledger: Ledger) -> bool:
     with ledger.connection() as tx:
         is_current = migration.is_current(migration.revision_of(tx, ledger.location))
-        return not (is_current and migration.was_last_opened_by_this_release(tx, ledger.location))
+        return not (is_current and migration.was_last_opened_by_this_version(tx, ledger.location))
 
 
 def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
@@ -107,14 +107,14 @@ def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
             take_out(tx)
             calendars.take_zone(tx, calendars.own_zone(tx) or calendars.computers_zone())
             if revision:
-                days = deriving.days_posted(tx)
-                deriving.take_up_release(tx, asked_less=revision in _ASKED_LESS)
-                deriving.keep_days(tx, days)
+                days = entries.days_posted(tx)
+                entries.take_up_release(tx, asked_less=revision in _ASKED_LESS)
+                entries.keep_days(tx, days)
         if revision is None:
             station = stations.start_station(tx)
             if ledger.is_room:
                 stations.set_authorities(tx, [station])
-        if not migration.was_last_opened_by_this_release(tx, ledger.location):
+        if not migration.was_last_opened_by_this_version(tx, ledger.location):
             migration.note_this_release(tx)
     if revision and back_up and not ledger.is_room:
         ledger.scrub()  # until the log is folded in, the file still has the pages that held the secrets

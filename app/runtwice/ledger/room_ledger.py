@@ -11,13 +11,14 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger, Transaction, soon
-from runtwice.ledger.store.safe import Safe
-from runtwice.ledger.sync import intake, invitations, reloading
+from runtwice.ledger.store.private import Safe
+from runtwice.ledger.sync import intake, invitations
+from runtwice.ledger.sync.intake import IS_AS_WRITTEN, notice_a_reload
 from runtwice.paths import data_folder
 
 _MIGRATION_LOCK = int.from_bytes(b"RunT")
 _TO_TAKE_IN = f"""SELECT (SELECT max(arrival) FROM inbox WHERE held IS NULL),
-    EXISTS (SELECT FROM invitations WHERE brought IS NOT NULL), ({reloading.IS_AS_WRITTEN})"""
+    EXISTS (SELECT FROM invitations WHERE brought IS NOT NULL), ({IS_AS_WRITTEN})"""
 # A reader that cannot take in the inbox still reads what the ledger has.
 _STILL_READABLE = ("ledger-locked", "not-allowed", "ledger-read-only", "disk-full")
 # While a transaction from before a deletion is open, the server keeps the row.
@@ -96,7 +97,7 @@ class RoomLedger(Ledger):
                 through, has_joins, is_as_written = connection.exec_driver_sql(_TO_TAKE_IN).one()
             if has_joins or not is_as_written:
                 with self._turn("2s") as tx:
-                    reloading.take_up(tx)
+                    notice_a_reload(tx)
                     invitations.record_joins(tx)
             while through:
                 with self._turn("2s") as tx:

@@ -22,7 +22,7 @@ from runtwice.ledger.store import chain, stations, whole
 from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import heads
-from runtwice.ledger.store.safe import safe_at
+from runtwice.ledger.store.private import safe_at
 from runtwice.ledger.store.sqlite import backups_folder, read_only_engine
 from runtwice.ledger.sync import roster
 from runtwice.ledger.upgrade import secrets

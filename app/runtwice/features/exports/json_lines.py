@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 import msgspec
 
 from runtwice import __version__
-from runtwice.books.entry import base_of, digest_of, envelope_of, is_later_release, is_unknown, unseal
+from runtwice.books.entry import base_of, digest_of, envelope_of, is_later_version, is_unknown, unseal
 from runtwice.books.payloads import Enrolment, Excused, SetAside, StatesHand
 from runtwice.books.record import HandRecord, record_of
 from runtwice.books.settings import LedgerInfo
@@ -268,7 +268,7 @@ def _read_chain(path: Path, exported: ExportedChain) -> None:
             if line.get("sha256") != seal.hexdigest() or next(lines, None) is not None:
                 raise RunTwiceError("damaged-export", "It was changed after it was exported.", name)
             for digest in exported.unknown.keys() - exported.set_aside - exported.excused:
-                raise _from_a_later_release(exported.unknown[digest], name)
+                raise _from_a_later_version(exported.unknown[digest], name)
             is_ours = heading.get("made_by") == f"RunTwice {__version__}"
             if fault := exported.lines.first_fault(exported.set_aside | exported.excused, is_this_version=is_ours):
                 raise RunTwiceError("damaged-export", f"It was changed after it was exported. {printable(fault)}", name)
@@ -285,8 +285,8 @@ def _refuse_without_chain(heading: Document, name: str) -> None:
     if heading.get("type") != FORMAT:
         raise _no_export(name)
     made_by, version = str(heading.get("made_by")), heading.get("version")
-    if is_later_release(made_by) or (isinstance(version, int) and version > VERSION):
-        raise _from_a_later_release(printable(made_by)[:40], name)
+    if is_later_version(made_by) or (isinstance(version, int) and version > VERSION):
+        raise _from_a_later_version(printable(made_by)[:40], name)
     if heading.get("scope") != Scope.LEDGER:
         kind = "An anonymised" if heading.get("scope") == Scope.ANONYMISED else "A partial"
         message = f"{kind} export carries no chain, so it cannot be imported. Export the whole ledger, with its names."
@@ -309,7 +309,7 @@ def _read_lines(path: Path) -> Iterator[tuple[Document, bytes]]:
                 yield document, in_order
 
 
-def _from_a_later_release(sign: str, name: str) -> RunTwiceError:
+def _from_a_later_version(sign: str, name: str) -> RunTwiceError:
     message = f"It was written by a newer RunTwice ({sign}). Upgrade to read it. Nothing was imported."
     return RunTwiceError("newer-export", message, name)
 

@@ -20,8 +20,9 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.address import Address, WrongPassword, is_url, read_address, shown
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.ledger.sync import enrolment, invitations, roles, roster
+from runtwice.ledger.sync import enrolment, invitations, roster
 from runtwice.ledger.sync.invitations import new_code, read_code
+from runtwice.ledger.sync.roster import close_to_strangers
 from runtwice.paths import data_folder, expanded
 from runtwice.saving import replacing
 
@@ -82,7 +83,7 @@ def set_up_room(url: str) -> Ledger:
     room = open_ledger(url)
     try:
         with room.writing() as tx:
-            roles.close_to_strangers(tx)
+            close_to_strangers(tx)
     except BaseException:
         room.close()
         raise
@@ -149,12 +150,12 @@ def _in_use(table: roster.RoomTable | None) -> str:
 
 def join_room(table: Ledger, invitation: str) -> Enrolled:
     """With an invitation's code, or the path of its file."""
-    from runtwice.ledger.sync import joining
+    from runtwice.ledger.sync import client
 
     _refuse_a_room(table)
     code = read_code(invitation if _is_no_file(invitation) else _text_of(expanded(invitation.strip())))
     try:
-        terms, numbers = joining.join(table, code, partial(_refuse_if_unfit, location=table.location))
+        terms, numbers = client.join_by_invitation(table, code, partial(_refuse_if_unfit, location=table.location))
     except WrongPassword:  # though the code is typed rightly
         message = "This invitation was withdrawn or replaced, or expired long ago. Ask a manager for a new one."
         raise RunTwiceError("invitation-withdrawn", message, "code") from None

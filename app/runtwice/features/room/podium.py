@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from runtwice import __version__
 from runtwice.books.clock import span_in_words
-from runtwice.books.entry import Entry, envelope_of, is_later_release, unseal
+from runtwice.books.entry import Entry, envelope_of, is_later_version, unseal
 from runtwice.books.listing import Search, listing_of
 from runtwice.books.payloads import Excused, Resolution
 from runtwice.books.record import Concern, record_of
@@ -196,7 +196,7 @@ def version_in_words(table: RoomTable) -> str:
     """Nothing, for a table of the room's own version."""
     if not table.runs_another_version:
         return ""
-    which = "the podium" if is_later_release(table.version) else "it"
+    which = "the podium" if is_later_version(table.version) else "it"
     return (
         f"It runs RunTwice {table.version}, and the room {__version__}. "
         f"It keeps its hands, and its floor calls do not ring here, until you upgrade {which}."

@@ -11,16 +11,17 @@ from sqlalchemy import Connection
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.ledger.backup import copies
 from runtwice.ledger.backup.copies import draft_beside
-from runtwice.ledger.store import migration, private, stations, structure, whole
+from runtwice.ledger.store import migration, private, stations, whole
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.store.salvage import DERIVED, ORIGINALS, without_indexes
 from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.store.sqlite import SIDECARS, sqlite_engine
-from runtwice.ledger.store.whole import UNREADABLE, erased_yet_kept, numbers_rightly
-from runtwice.ledger.sync import invitations, reloading, roles, roster
-from runtwice.ledger.upgrade import deriving
+from runtwice.ledger.store.whole import UNREADABLE, erased_yet_kept, mend_room, numbers_rightly
+from runtwice.ledger.sync import intake, invitations, roster
+from runtwice.ledger.sync.roster import close_to_strangers
+from runtwice.ledger.upgrade import entries
 from runtwice.saving import put_in_place
 
 
@@ -89,7 +90,7 @@ def replacing_room(room: Ledger, copy: Ledger) -> Iterator[Path | None]:
         metadata.create_all(tx, DERIVED)
         tx.exec_driver_sql("DROP TRIGGER IF EXISTS entries_no_change ON entries")
         tx.exec_driver_sql(f"TRUNCATE {everything}")
-        structure.mend_room(tx)
+        mend_room(tx)
         with copy.reading() as source:
             copies.copy_rows(source, tx)
         for table, serial in (("entries", "position"), ("hands", "key"), ("inbox", "arrival")):
@@ -97,8 +98,8 @@ def replacing_room(room: Ledger, copy: Ledger) -> Iterator[Path | None]:
             tx.exec_driver_sql(f"SELECT setval({sequence}, max({serial})) FROM {table}")
         roster.remake_roles(tx)
         invitations.withdraw_all(tx)
-        reloading.mark(tx)
-        roles.close_to_strangers(tx)
+        intake.mark_as_written(tx)
+        close_to_strangers(tx)
         tx.exec_driver_sql(f"ANALYZE {everything}")
 
 
@@ -130,17 +131,17 @@ def rebuilt_copy(ledger: Ledger, draft: Path) -> int:
         migration.upgrade(tx)
         for table in ORIGINALS:
             copies.copy_table(source, tx, table)
-        return _derive(tx, deriving.days_posted(source))
+        return _derive(tx, entries.days_posted(source))
 
 
 def rebuild_room(room: Ledger) -> tuple[Path, int]:
     """In place, and all or nothing. Returns the copy that was kept, and what `rebuilt_copy` does."""
     kept = keep_room(room, "before-rebuild")
     with room.migrating() as tx:
-        days = deriving.days_posted(tx)
+        days = entries.days_posted(tx)
         metadata.create_all(tx, DERIVED)
         tx.exec_driver_sql(f"TRUNCATE {', '.join(table.name for table in DERIVED)}")
-        structure.mend_room(tx)
+        mend_room(tx)
         by_this_computer = _derive(tx, days)
         tx.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in DERIVED)}")
     return kept, by_this_computer
@@ -160,9 +161,9 @@ def keep_room(room: Ledger, occasion: str) -> Path:
 
 
 def _derive(tx: Connection, days: dict[int, object]) -> int:
-    deriving.derive_again(tx)
+    entries.derive_again(tx)
     for dispute in erased_yet_kept(tx):
         private.erase_patron(tx, dispute)
     if not numbers_rightly(tx):
         stations.start_station(tx)
-    return deriving.keep_days(tx, days)
+    return entries.keep_days(tx, days)

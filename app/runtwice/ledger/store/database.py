@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.connections import LockingConnection, sqlite3
-from runtwice.ledger.store.safe import Safe, safe_at
+from runtwice.ledger.store.private import Safe, safe_at
 from runtwice.ledger.store.sqlite import LOCKED, backups_folder, trouble
 
 # What the services hand to the ledger's functions. They never run SQL on it themselves.

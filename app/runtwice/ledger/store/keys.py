@@ -12,7 +12,7 @@ from runtwice.books.entry import RUNTWICE, Entry, base_of
 from runtwice.books.payloads import Enrolment, KeyCertified, SettingsChange
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
-from runtwice.ledger.store.safe import safe_of
+from runtwice.ledger.store.private import safe_of
 from runtwice.output.signing.keys import (
     SigningKey,
     as_pem,

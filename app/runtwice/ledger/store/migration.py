@@ -4,7 +4,7 @@ from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 
 from runtwice import __version__
-from runtwice.books.entry import is_later_release
+from runtwice.books.entry import is_later_version
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
 from runtwice.ledger.store import stations
@@ -27,16 +27,16 @@ def revision_of(connection: Connection, location: str) -> str | None:
     if revision is None:
         raise not_a_ledger(location)
     if not (revision.isdigit() and len(revision) == len(REVISION) and revision <= REVISION):
-        raise _from_a_later_release("a newer RunTwice", location)
+        raise _from_a_later_version("a newer RunTwice", location)
     return revision
 
 
-def _from_a_later_release(which: str, location: str) -> RunTwiceError:
+def _from_a_later_version(which: str, location: str) -> RunTwiceError:
     message = f"This ledger is from {which}, and this is {__version__}. Upgrade to open it. It was left as it is."
     return RunTwiceError("newer-ledger", message, location)
 
 
-def was_last_opened_by_this_release(connection: Connection, location: str) -> bool:
+def was_last_opened_by_this_version(connection: Connection, location: str) -> bool:
     """It refuses a ledger that a later release has opened, since that may have written what this one cannot read."""
     try:
         last = str(stations.local_value(connection, "version"))
@@ -44,8 +44,8 @@ def was_last_opened_by_this_release(connection: Connection, location: str) -> bo
         if error.connection_invalidated:
             raise
         return True  # the damage is for `verify` to report
-    if is_later_release(last):
-        raise _from_a_later_release(f"a newer RunTwice ({printable(last)[:20]})", location)
+    if is_later_version(last):
+        raise _from_a_later_version(f"a newer RunTwice ({printable(last)[:20]})", location)
     return last == __version__
 
 

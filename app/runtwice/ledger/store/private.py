@@ -1,14 +1,20 @@
-"""What is kept outside the chain: PIN hashes, which are secret, and patrons' details, which must be erasable."""
+"""What is kept outside the chain: PIN hashes and patrons' details in the ledger, and keys and passwords in a safe."""
 
+import hashlib
 import json
+import os
 import secrets
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from runtwice.books.disputes import Patron
 from runtwice.books.entry import digest_of
+from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.schema import inbox, local, patrons, pins
+from runtwice.paths import secrets_folder
+from runtwice.saving import replacing
 
 _AS_SET = "pin "  # in `local`, the digest of each hash. So an older page of either table cannot bring an old PIN back
 
@@ -84,3 +90,46 @@ def obey_erasure(tx: Connection, hand_id: str, dispute: str) -> None:
     """An erasure made at another station reaches the details kept here, and any still on their way in."""
     tx.execute(delete(patrons).where(patrons.c.dispute == dispute, patrons.c.hand_id == hand_id))
     tx.execute(update(inbox).where(inbox.c.dispute == dispute), {"patron": None})
+
+
+class Safe:
+    """Private files that belong to a ledger's place on this computer, so that no copy of the ledger has them."""
+
+    def __init__(self, place: str) -> None:
+        self.folder = secrets_folder() / hashlib.sha256(os.fsencode(place)).hexdigest()[:24]
+
+    def get(self, name: str) -> str:
+        """Empty if there is no such secret here."""
+        try:
+            return (self.folder / name).read_text(encoding="utf-8")
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+        except OSError as error:
+            raise self._trouble(error) from None
+
+    def put(self, name: str, secret: str) -> None:
+        try:
+            for folder in (self.folder.parent, self.folder):
+                folder.mkdir(0o700, parents=True, exist_ok=True)
+            with replacing(self.folder / name) as out:
+                out.write(secret.encode())
+        except OSError as error:
+            raise self._trouble(error) from None
+
+    def forget(self, name: str) -> None:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            (self.folder / name).unlink()
+
+    def _trouble(self, error: OSError) -> RunTwiceError:
+        message = f"This ledger's private files cannot be read or written: {error.strerror}."
+        return RunTwiceError("cannot-write", message, str(self.folder))
+
+
+def safe_at(path: str | os.PathLike[str]) -> Safe:
+    """Of the ledger in that file, by whatever link or spelling it is reached."""
+    return Safe(os.path.normcase(os.path.realpath(path)))
+
+
+def safe_of(tx: Connection) -> Safe:
+    safe: Safe = tx.get_execution_options()["safe"]
+    return safe

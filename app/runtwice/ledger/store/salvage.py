@@ -7,14 +7,16 @@ from sqlalchemy import Connection, Executable, Table, select
 from sqlalchemy.exc import DBAPIError
 
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.schema import StoredRow, metadata
-from runtwice.ledger.store.structure import is_sqlite, use_indexes
+from runtwice.ledger.store.schema import StoredRow, is_sqlite, metadata
 
 _DERIVED = ("hands", "tags", "known_names", "outcomes", "journal")
+
+
 DERIVED = [table for table in metadata.sorted_tables if table.name in _DERIVED]
 ORIGINALS = [table for table in metadata.sorted_tables if table.name not in _DERIVED]  # nothing can make these again
 
 _AT_ONCE = 500
+
 _LONGEST_GAP = 2_000  # rows that cannot be read, after which the rest is given up
 
 
@@ -58,3 +60,9 @@ def readable_rows(tx: Connection, table: Table, *columns: str) -> Iterator[list[
             return
         last_read = rows[-1].position if rows else last_read
         yield rows
+
+
+def use_indexes(tx: Connection, use: bool) -> None:
+    """Has PostgreSQL read by them alone, or not at all, until the transaction ends."""
+    plans = {"indexscan": use, "indexonlyscan": use, "bitmapscan": False, "seqscan": not use, "sort": not use}
+    tx.exec_driver_sql("; ".join(f"SET LOCAL enable_{plan} = {on}" for plan, on in plans.items()))

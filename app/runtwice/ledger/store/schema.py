@@ -18,11 +18,10 @@ from sqlalchemy import (
 )
 
 REVISION = "0005"
-
 StoredRow: TypeAlias = Any  # SQLAlchemy 2.0 and 2.1 type a row differently
-
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer, "sqlite")
+
 
 # The record itself. Every column but `position` repeats a part of `body`, to find it by.
 entries = Table(
@@ -188,3 +187,7 @@ def insert_rows(
     if rows:
         places = ", ".join(["?" if tx.dialect.name == "sqlite" else "%s"] * len(columns))
         tx.exec_driver_sql(f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({places}) {ending}", rows)
+
+
+def is_sqlite(tx: Connection) -> bool:
+    return tx.dialect.name == "sqlite"

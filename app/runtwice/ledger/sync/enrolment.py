@@ -12,8 +12,8 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.heads import head, heads, station_of
+from runtwice.ledger.store.private import safe_of
 from runtwice.ledger.store.receiving import Source, receive
-from runtwice.ledger.store.safe import safe_of
 from runtwice.ledger.store.schema import claims, entries
 from runtwice.ledger.sync import roster
 

@@ -1,10 +1,11 @@
-"""Taking what the tables have sent out of the inbox and into the room's ledger.
+"""What a room takes in whenever it is used: the entries that its tables have sent, and the fact of a reload.
 
 A table cannot write the ledger or its derived tables. Whichever program next opens the room does it, by these checks.
 """
 
 import logging
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -14,20 +15,24 @@ from sqlalchemy.exc import DBAPIError
 
 from runtwice.books import payloads
 from runtwice.books.admission import NO_SUCH_HAND, lacks_an_entry
-from runtwice.books.entry import Entry, Envelope, code_of, envelope_of, unseal
-from runtwice.books.payloads import Excused, Resolution, SetAside
+from runtwice.books.entry import RUNTWICE, Entry, Envelope, code_of, envelope_of, unseal
+from runtwice.books.payloads import Excused, Resolution, Restored, SetAside
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, clock, private, receiving, stations
 from runtwice.ledger.store.heads import NO_EFFECT, Placements, chains_of, digest_at, has_entry, ids_when_set_aside
 from runtwice.ledger.store.receiving import chain_for
 from runtwice.ledger.store.schema import StoredRow, claims, entries, inbox
+from runtwice.ledger.sync import invitations, roster
+from runtwice.ledger.sync.roster import close_to_strangers
 
 _BATCH = 100
 # The SQLSTATE classes that blame the data, and not the server.
 _BAD_DATA = ("22", "23", "54")
 _NONSENSE = "Its contents make no sense."
 log = logging.getLogger(__name__)
+# The row holds the id of the transaction that wrote it. Loading a dump writes it anew, and pg_upgrade does not.
+IS_AS_WRITTEN = "SELECT value = xmin::text FROM local WHERE name = 'written by'"
 
 
 class WaitReason(StrEnum):
@@ -273,3 +278,22 @@ def bodies_set_aside(tx: Connection, digest: str) -> list[bytes]:
             select(entries.c.body).where(entries.c.id.in_(ids_when_set_aside(digest)), entries.c.kind == NO_EFFECT)
         )
     )
+
+
+def mark_as_written(tx: Connection) -> None:
+    stations.set_local_value(tx, "written by", "")
+    tx.exec_driver_sql("UPDATE local SET value = xmin::text WHERE name = 'written by'")
+
+
+def notice_a_reload(tx: Connection) -> None:
+    """The room goes on as a new station, as after any restore. To write on as the old one would fork its chain."""
+    if as_written := tx.exec_driver_sql(IS_AS_WRITTEN).scalar():
+        return
+    if as_written is not None:
+        invitations.withdraw_all(tx)
+        stations.start_station(tx)
+        chain.append(tx, Restored("a dump, with PostgreSQL's own tools"), RUNTWICE)
+        with suppress(RunTwiceError):  # its tables then say that they are refused
+            roster.remake_roles(tx, only_missing=True)
+        close_to_strangers(tx)
+    mark_as_written(tx)

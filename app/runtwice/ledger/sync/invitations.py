@@ -21,10 +21,18 @@ from runtwice.ledger.store.address import Address, read_address
 from runtwice.ledger.store.index import microseconds, moment_at
 from runtwice.ledger.store.schema import invitations
 from runtwice.ledger.store.stations import CODE_LETTERS
-from runtwice.ledger.sync import enrolment, roles, roster
-from runtwice.ledger.sync.roles import PREFIX
+from runtwice.ledger.sync import enrolment, roster
+from runtwice.ledger.sync.roster import (
+    ROLE_PREFIX,
+    drop_role,
+    new_role,
+    prepare_role,
+    role_exists,
+    set_password,
+    verifier_of,
+)
 
-INVITED = f"{PREFIX}invited_"
+INVITED = f"{ROLE_PREFIX}invited_"
 _USUAL_PORT = "5432"
 _NAME, _SECRET, _CHECK = 3, 13, 3  # letters: the first of the secret name the role, and the rest are its password
 _WRITTEN = re.compile(r"((?:[^\W_][-‐-― ]*){16})@ ?(\S+)")
@@ -120,11 +128,11 @@ def invite(
     withdraw(tx, name)
     _forget(tx, invitations.c.expires < microseconds(now - _REMEMBERED))
     options = enrolment.options_for_tables(tx, owner)
-    while roles.exists(tx, (code := new_code(server, is_secure=enrolment.is_secure(tx))).role):
+    while role_exists(tx, (code := new_code(server, is_secure=enrolment.is_secure(tx))).role):
         pass
-    table_role = known.role if known else roles.new_role()
-    roles.prepare(tx, table_role)
-    roles.set_password(tx, code.role, roles.verifier_of(tx.connection.driver_connection, code.password))
+    table_role = known.role if known else new_role()
+    prepare_role(tx, table_role)
+    set_password(tx, code.role, verifier_of(tx.connection.driver_connection, code.password))
     row = {"role": code.role, "name": name, "table_role": table_role, "invited_by": by}
     row |= {"certificate": _certificate(options), "options": json.dumps(options)}
     tx.execute(insert(invitations), row | {"expires": microseconds(now + lasts)})
@@ -167,7 +175,7 @@ def withdraw_all(tx: Connection) -> None:
 def _forget(tx: Connection, which: ColumnElement[bool]) -> None:
     for role in tx.scalars(delete(invitations).where(which).returning(invitations.c.role)).all():
         with suppress(RunTwiceError):  # without its row, the role can do nothing
-            roles.drop(tx, role)
+            drop_role(tx, role)
 
 
 def record_joins(tx: Connection) -> None:

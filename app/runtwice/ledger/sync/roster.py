@@ -1,11 +1,14 @@
-"""The room's tables, as it last heard from each."""
+"""The room's tables as it last heard from each, and the database roles that they and invitations sign in with."""
 
+import secrets
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import Connection, func, insert, select, text, update
+from sqlalchemy.exc import DBAPIError
 
 from runtwice import __version__
 from runtwice.books.entry import Entry, code_of, extension_of, unseal
@@ -13,7 +16,9 @@ from runtwice.books.payloads import Settled, TableRules
 from runtwice.books.staff import same_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.schema import StoredRow, claims, entries, room_tables
-from runtwice.ledger.sync import roles
+
+ROLE_PREFIX = "runtwice_"
+_NOT_ALLOWED = "42501"
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,22 +71,22 @@ def table_called(tx: Connection, name: str) -> RoomTable | None:
 def admit(tx: Connection, name: str) -> tuple[str, str]:
     """Returns the table's role and a new password. One that was enrolled before keeps its role, and so its hands."""
     known = table_called(tx, name)
-    role, password = known.role if known else roles.new_role(), roles.new_password()
-    verifier = roles.verifier_of(tx.connection.driver_connection, password)
-    roles.hang_up_on(tx, role)
+    role, password = known.role if known else new_role(), new_password()
+    verifier = verifier_of(tx.connection.driver_connection, password)
+    _hang_up_on(tx, role)
     if known:
         tx.execute(update(room_tables).where(room_tables.c.role == role), {"verifier": verifier})
     else:
         tx.execute(insert(room_tables), {"role": role, "name": name, "verifier": verifier})
-    roles.set_password(tx, role, verifier)
+    set_password(tx, role, verifier)
     return role, password
 
 
 def retire(tx: Connection, table: RoomTable) -> str:
     """The room's functions turn it away whatever its role can do. Returns why that role can still sign in, if so."""
     try:
-        roles.hang_up_on(tx, table.role)
-        roles.set_password(tx, table.role, None)
+        _hang_up_on(tx, table.role)
+        set_password(tx, table.role, None)
         left_open = ""
     except RunTwiceError as error:
         left_open = error.problems[0].message
@@ -92,8 +97,8 @@ def retire(tx: Connection, table: RoomTable) -> str:
 def remake_roles(tx: Connection, *, only_missing: bool = False) -> None:
     """Roles belong to the server, so a room restored on a new one has none."""
     for role, verifier in tx.execute(select(room_tables.c.role, room_tables.c.verifier)).all():
-        if role.startswith(roles.PREFIX) and not (only_missing and roles.exists(tx, role)):
-            roles.set_password(tx, role, verifier)
+        if role.startswith(ROLE_PREFIX) and not (only_missing and role_exists(tx, role)):
+            set_password(tx, role, verifier)
 
 
 def last_word_on_rules(tx: Connection, role: str) -> Entry | None:
@@ -108,3 +113,81 @@ def last_word_on_rules(tx: Connection, role: str) -> Entry | None:
     with suppress(RunTwiceError):
         return unseal(max(found, key=lambda row: row.position).body) if found else None
     return None
+
+
+_BEYOND_REACH = text(f"""
+    SELECT string_agg(quote_ident(rolname), ', ' ORDER BY rolname), quote_ident(current_user) FROM pg_roles
+    WHERE starts_with(rolname, '{ROLE_PREFIX}') AND rolname <> current_user
+    AND NOT pg_has_role(oid, 'MEMBER WITH ADMIN OPTION')""")
+
+
+def new_role() -> str:
+    return f"{ROLE_PREFIX}{secrets.token_hex(6)}"
+
+
+def new_password() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def verifier_of(driver: Any, password: str) -> str:
+    """Hashed here, so that the password is in no statement that the server might log."""
+    return str(driver.pgconn.encrypt_password(password.encode(), b"", b"scram-sha-256").decode())
+
+
+def role_exists(tx: Connection, role: str) -> bool:
+    return bool(tx.scalar(text("SELECT 1 FROM pg_roles WHERE rolname = :role"), {"role": role}))
+
+
+def prepare_role(tx: Connection, role: str) -> None:
+    """Makes it, or makes sure that it can be changed."""
+    _change_role(tx, f"{'ALTER' if role_exists(tx, role) else 'CREATE'} ROLE %I CONNECTION LIMIT 8", role)
+
+
+def set_password(tx: Connection, role: str, verifier: str | None) -> None:
+    """With none, it cannot sign in."""
+    prepare_role(tx, role)
+    _change_role(tx, f"ALTER ROLE %I {'LOGIN' if verifier else 'NOLOGIN'} PASSWORD %L", role, verifier)
+
+
+def drop_role(tx: Connection, role: str) -> None:
+    _change_role(tx, "DROP ROLE IF EXISTS %I", role)
+
+
+def _hang_up_on(tx: Connection, role: str) -> None:
+    """A transaction that it has left open would hold its rows. Only a member of a role may end its sessions."""
+    sessions = text("SELECT pid FROM pg_stat_activity WHERE usename = :role")
+    if pids := tx.scalars(sessions, {"role": role}).all():
+        _change_role(tx, "GRANT %I TO CURRENT_USER", role)
+        for pid in pids:
+            tx.execute(select(func.pg_terminate_backend(pid, 2000)))
+
+
+def close_to_strangers(tx: Connection) -> None:
+    """By default any role may make temporary tables, and before PostgreSQL 15 real ones."""
+    tx.exec_driver_sql("REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    _run_quoted(tx, "REVOKE TEMPORARY ON DATABASE %I FROM PUBLIC", tx.scalar(select(func.current_database())))
+
+
+def _change_role(tx: Connection, template: str, *values: str | None) -> None:
+    try:
+        with tx.begin_nested():
+            _run_quoted(tx, template, *values)
+    except DBAPIError as error:
+        if getattr(error.orig, "sqlstate", None) != _NOT_ALLOWED:
+            raise
+        raise RunTwiceError("not-allowed", _line_to_run(tx)) from None
+
+
+def _line_to_run(tx: Connection) -> str:
+    """From PostgreSQL 16, a role may change only those that it administers. An upgrade gives it none."""
+    roles, owner = tx.execute(_BEYOND_REACH).one()
+    may_create = tx.scalar(text("SELECT rolcreaterole FROM pg_roles WHERE rolname = current_user"))
+    line = f"GRANT {roles} TO {owner} WITH ADMIN OPTION;" if may_create and roles else f"ALTER ROLE {owner} CREATEROLE;"
+    return f"The room's owner may not change the tables' roles. As PostgreSQL's superuser, run: {line}"
+
+
+def _run_quoted(tx: Connection, template: str, *values: str | None) -> None:
+    """Statements about roles take no parameters, so the server does the quoting."""
+    quoting = text("SELECT format(:template, VARIADIC CAST(:values AS text[]))")
+    statement = tx.scalar(quoting, {"template": template, "values": list(values)})
+    tx.exec_driver_sql(statement, execution_options={"no_parameters": True})

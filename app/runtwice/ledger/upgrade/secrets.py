@@ -11,7 +11,7 @@ from sqlalchemy import Connection, delete, select
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.safe import Safe
+from runtwice.ledger.store.private import Safe
 from runtwice.ledger.store.salvage import rows_or_none
 from runtwice.ledger.store.schema import local
 from runtwice.ledger.store.sqlite import SIDECARS, read_only_engine, sqlite_engine

@@ -1,4 +1,4 @@
-"""Deriving again, after an upgrade, what an earlier version could not."""
+"""The entries that earlier versions accepted, in their ledgers and in their exports."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
