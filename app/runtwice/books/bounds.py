@@ -18,9 +18,9 @@ from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.result import StoredDivision, StoredPot, StoredResult
 from runtwice.formats.stored.values import EARLIEST, LATEST, cents
 
-LARGEST_ENTRY = 1_000_000  # bytes
-LARGEST_CLOSE = 7_000_000  # which still fits a line of an export
-LAST_REVISION = 1_000_000_000
+_LARGEST_ENTRY = 1_000_000  # bytes
+_LARGEST_CLOSE = 7_000_000  # which still fits a line of an export
+_LAST_REVISION = 1_000_000_000
 
 _NAME = re.compile(r"[^\x00-\x20\x7f-\xa0]{1,40}")  # too short to be a digest, by which an entry set aside is filed
 _ESCAPED_CONTROL = re.compile(rb"(?<!\\)(?:\\\\)*+\\(?:[bfr]|u00(?:0[0-8b-fB-F]|[189].|7[fF]))")
@@ -29,9 +29,8 @@ _PARTIES = range(MOST_SEATS + 1)
 
 
 def out_of_bounds(entry: Entry, body: bytes) -> Iterator[str]:
-    if len(body) > (
-        LARGEST_CLOSE if isinstance(entry.payload, payloads.ShiftClosed | payloads.Restored) else LARGEST_ENTRY
-    ):
+    is_a_list = isinstance(entry.payload, payloads.ShiftClosed | payloads.Restored)
+    if len(body) > (_LARGEST_CLOSE if is_a_list else _LARGEST_ENTRY):
         yield f"It is {len(body):,} bytes long."
     if has_long_text(body):
         yield f"It has a text of over {LONGEST_TEXT:,} characters."
@@ -39,7 +38,7 @@ def out_of_bounds(entry: Entry, body: bytes) -> Iterator[str]:
         yield "It has a character that cannot be shown."
     if not _NAME.fullmatch(entry.id) or bool(entry.hand_id) != bool(_NAME.fullmatch(entry.number or "")):
         yield "Its id or its hand's number is not of the right form."
-    if not (1 <= entry.revision <= LAST_REVISION and entry.version >= 1):
+    if not (1 <= entry.revision <= _LAST_REVISION and entry.version >= 1):
         yield "Its revision or its version is out of range."
     if entry.time in (EARLIEST, LATEST):
         yield from _time_faults(envelope_of(body).time)
@@ -72,7 +71,7 @@ def _payload_faults(entry: Entry) -> Iterator[str]:
 
 
 def is_sound(statement: payloads.StatementPayload) -> bool:
-    """Whether its hand is possible and its result fits it. Only one that version 0.1.0 accepted can be otherwise."""
+    """Whether its hand is possible and its result fits it. Only an excused entry can be otherwise."""
     return not any(_misfits(statement))
 
 
@@ -82,7 +81,8 @@ def _misfits(said: payloads.StatementPayload) -> Iterator[str]:
     if isinstance(said, payloads.Settled | payloads.Counted | payloads.Correction):
         with in_english():
             impossible = next(faults(said.hand.read(said.rule_set)), None)
-        yield from [f"The hand is impossible. {impossible.message}"] if impossible else ()
+        if impossible:
+            yield f"The hand is impossible. {impossible.message}"
 
 
 def _hand_faults(hand: StoredHand) -> Iterator[str]:
@@ -100,9 +100,8 @@ def _result_faults(hand: StoredHand, result: StoredResult, *, is_paid: bool) -> 
     seats, pots = {seat.seat for seat in hand.seats}, result.pots or result.shares
     if sorted(each.seat for each in result.seats) != sorted(seats):
         yield "Its payouts are not to the seats of its hand."
-    if [pot.pot for pot in pots] != list(range(1, len(pots) + 1)) or (
-        result.pots if not hand.counted else result.shares
-    ):
+    of_the_other_kind = result.shares if hand.counted else result.pots
+    if of_the_other_kind or [pot.pot for pot in pots] != list(range(1, len(pots) + 1)):
         yield "Its pots are out of order, or not those of its hand."
     is_decided = result.paid or any(pot.awards for pot in pots)
     if is_decided != is_paid or (is_paid and result.paid != hand.counted):

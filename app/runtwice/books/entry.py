@@ -24,7 +24,7 @@ _EXTENSION = "ext:"
 
 
 class Envelope(msgspec.Struct, frozen=True, omit_defaults=True):
-    """An entry less its payload. It is the same for every kind and version, so any release can chain any entry."""
+    """An entry less its payload. It is the same for every kind and version, so any RunTwice can chain any entry."""
 
     station: str
     sequence: int
@@ -82,7 +82,6 @@ class _Sealed(Envelope, frozen=True):
 
 
 _Enveloped = TypeVar("_Enveloped", bound=Envelope)
-
 _Read = TypeVar("_Read")
 _LINKS, _ENVELOPES, _SEALED = Decoder(_Link, strict=False), Decoder(Envelope), Decoder(_Sealed)
 
@@ -91,9 +90,7 @@ for _form in get_args(KnownPayload):
     _PAYLOADS[_form.kind].append(Decoder(_form))
 
 _VERSIONS = {form.kind: form.version for form in get_args(KnownPayload)}
-
 _HAND_KINDS = {form.kind for form in get_args(HandPayload)}
-
 _MALFORMED = (msgspec.DecodeError, UnicodeError, RecursionError)
 
 
@@ -116,7 +113,7 @@ def seal(entry: Entry) -> bytes:
 
 
 def envelope_of(body: bytes) -> Envelope:
-    """It is blank but for its place if nothing else can be read, so that such an entry can be kept and set aside."""
+    """Reads an entry's envelope. If only its place can be read, the rest is blank, so that it can be set aside."""
     try:
         return _decoded(_ENVELOPES, body)
     except RunTwiceError:
@@ -125,7 +122,7 @@ def envelope_of(body: bytes) -> Envelope:
 
 
 def unseal(body: bytes) -> Entry:
-    """Anything of the wrong form is a `RunTwiceError`. A time or a text that version 0.1.0 let in is cut to fit."""
+    """Reads an entry whole, or raises `RunTwiceError`. A time or a text that version 0.1.0 let in is cut to fit."""
     sealed = _decoded(_SEALED, body)
     if has_long_text(body):
         sealed = _decoded(_SEALED, _TEXTS.sub(_cut_short, body))
@@ -173,12 +170,12 @@ def _payload_of(sealed: _Sealed) -> KnownPayload:
 
 
 def in_order(entries: Iterable[_Enveloped]) -> list[_Enveloped]:
-    """The same order on every station, however the entries arrived and whatever the clocks said."""
+    """Sorts entries into the same order on every station, however they arrived."""
     return sorted(entries, key=lambda entry: (entry.revision, entry.time, entry.station, entry.sequence))
 
 
 def code_of(station: str) -> str:
-    """Of a station, or of a hand's number."""
+    """The letters before the dash, in a station's name or a hand's number."""
     return station.partition("-")[0]
 
 
@@ -188,4 +185,5 @@ def extension_of(station: str) -> str:
 
 
 def base_of(station: str) -> str:
+    """The station itself, given its name or that of its second chain."""
     return station.removeprefix(_EXTENSION)

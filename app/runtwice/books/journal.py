@@ -76,7 +76,7 @@ class Period(NamedTuple):
 
 
 def journal_entry(entry: Entry, before: HandRecord | None, after: HandRecord | None) -> JournalEntry | None:
-    """`before` and `after` are its hand as the ledger had it then. So no later entry can change this one."""
+    """What an entry did to the books, if anything, given its hand just `before` and just `after` it was stored."""
     if after is None:
         return None
     postings, exceptions = postings_between(before, after), tuple(exceptions_in(entry, before, after))
@@ -103,8 +103,10 @@ def moves_house_money(entry: JournalEntry | None) -> bool:
 
 def line_of(posted: Posted, *, entered_twice: bool = False) -> EntryLine:
     entry, exceptions = posted.entry, Counter[ExceptionKind]()
-    for each in (*entry.exceptions, *[Exceptional(ExceptionKind.ENTERED_TWICE)] * entered_twice):
+    for each in entry.exceptions:
         exceptions[each.kind] += each.amount
+    if entered_twice:
+        exceptions[ExceptionKind.ENTERED_TWICE] = 0
     signers = ((each.supervisor, each.unsigned) for each in entry.exceptions if each.supervisor)
     by, unsigned = next(signers, (entry.actor, entry.unsigned))
     return EntryLine(
@@ -139,7 +141,7 @@ class _Sums:
 
 
 def figures_of(entries: Iterable[JournalEntry]) -> tuple[Figures, ...]:
-    """One for each currency."""
+    """The totals of these entries, one for each currency."""
     sums: defaultdict[str, _Sums] = defaultdict(_Sums)
     for entry in entries:
         own, is_adjustment = sums[entry.currency], entry.is_adjustment
@@ -157,12 +159,12 @@ def _written(amounts: Counter[Account]) -> ByAccount:
 
 
 def importance(kind: str) -> int:
-    """Where there are too many to list, the lowest go first."""
+    """A rank for a kind of entry. Where there are too many to list, the lowest ranks are listed first."""
     return 0 if kind in _MOVING_MONEY else 2 if kind in _ROUTINE else 1
 
 
 def dropped_entry(entry: Entry, posted: JournalEntry | None) -> DroppedEntry:
-    """`posted` is what it had done to the books, if anything."""
+    """The line for an entry that a restore dropped. `posted` is what it had done to the books, if anything."""
     said = posted or _with_no_postings(entry, entry.number or "")
     line = line_of(Posted(0, entry.time.date(), entry.time, False, said))
     supervisor = next((each.supervisor for each in said.exceptions if each.supervisor), "")

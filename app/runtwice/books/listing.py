@@ -20,23 +20,17 @@ from runtwice.formats.stored.values import cents, moment_of
 ATTENTION, DISPUTED, OVERRIDDEN = "attention", "disputed", "overridden"
 OVER_THE_CAP = "rake-over-cap"  # the warning of that name, by which the shift report finds its hands
 DISPUTE_TO_DO = "dispute-to-do"  # by which the dispute register finds those that need something
-LONGEST_WORD = 60
+_LONGEST_WORD = 60
 _MOST_WORDS = 8
 _LONGEST_NAME = 200
 # Only the accents of Latin, Greek and Cyrillic: in other scripts a mark makes another letter.
 _AS_ON_A_KEYBOARD = dict.fromkeys(range(0x300, 0x370), "") | {ord(a): b for a, b in zip("’đøłı", "'doli", strict=True)}
 _SPELT_OUT = str.maketrans({"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ħ": "h", "ʻ": "", "ʼ": ""})
-
-
 STATUS_FILTERS = tuple(dict.fromkeys([*map(str, Status), ATTENTION, DISPUTED, OVERRIDDEN, *map(str, Concern)]))
-
 NAME_TAG = "n:"  # and then one of a listing's `names`
-
 # An agreed hand is being dealt for this long. After that, a search finds it as unfinished and as needing attention.
 TIME_TO_DEAL = timedelta(minutes=5)
-
 _CARD_BITS = {str(card): 1 << place for place, card in enumerate(DECK)}
-
 _TABLE = "table"
 
 
@@ -99,7 +93,7 @@ class Search:
 
     @property
     def name_parts(self) -> list[str]:
-        parts = parts_of(self.like)
+        parts = _parts_of(self.like)
         return [part for part in parts if part != _TABLE] or parts
 
 
@@ -142,7 +136,7 @@ def listing_of(record: HandRecord) -> Listing:
 
 
 def _before_any_void(record: HandRecord) -> Statement:
-    """A void takes a hand out of the totals, and leaves its own figures as they were."""
+    """The statement that stood before a void. A void takes a hand out of the totals, but not its own figures."""
     by_id = {each.entry.id: each for each in record.statements}
     standing = by_id.pop(record.current.entry.id)
     while isinstance(standing.payload, Void) and standing.entry.supersedes in by_id:
@@ -151,7 +145,7 @@ def _before_any_void(record: HandRecord) -> Statement:
 
 
 def _total(statement: Statement) -> Cents:
-    """An uncalled bet is in no pot, whether the hand is paid or not."""
+    """The pots before deductions. An uncalled bet is in no pot, whether the hand is paid or not."""
     hand, result = statement.payload.hand, statement.payload.result
     if result and isinstance(statement.payload, MoneyPayload):
         return 0 if hand.called_off else sum(cents(pot.amount) + cents(pot.deducted) for pot in result.pots)
@@ -177,7 +171,7 @@ def _players(record: HandRecord) -> tuple[Player, ...]:
 
 
 def _every_name(record: HandRecord) -> tuple[set[str], set[str], set[str]]:
-    """Its tables, dealers and players. People go on remembering a name that was corrected."""
+    """Every table, dealer and player that a hand has named. People go on remembering a name that was corrected."""
     stated = [each.payload for each in record.statements]
     dealers = {name for each in stated for name in (each.hand.dealer, *each.earlier_dealers)}
     players = {seat.name for each in stated for seat in each.hand.seats}
@@ -209,7 +203,7 @@ def tags_of(record: HandRecord, listing: Listing) -> set[str]:
 
 @lru_cache(maxsize=4096)
 def amount_tag(amount: Cents) -> str:
-    """Its length comes first, so that the tags are in the order of their amounts."""
+    """An amount's tag. The number of digits comes first, so that tags sort as their amounts do."""
     return f"a:{len(str(amount)):02}:{amount}"
 
 
@@ -223,7 +217,7 @@ def _tags(
 ) -> set[str]:
     tags = {f"s:{status}" for status in statuses} | set(map(amount_tag, amounts))
     if rules:
-        tags.add(f"r:{rules.casefold()[:LONGEST_WORD]}")
+        tags.add(f"r:{rules.casefold()[:_LONGEST_WORD]}")
     for mark, names in (("t", tables), ("d", dealers), ("p", players)):
         for name in names:
             tags.update(_word_tags(mark, name))
@@ -241,7 +235,7 @@ def _plain(name: str) -> str:
 
 def _whole_words(name: str) -> list[str]:
     """`Smith,` is found as `smith`, `José` as `jose`, and a tablet's `O’Neil` as a keyboard's `o'neil`."""
-    return [(word.strip(punctuation) or word)[:LONGEST_WORD] for word in _plain(name).split()[:_MOST_WORDS]]
+    return [(word.strip(punctuation) or word)[:_LONGEST_WORD] for word in _plain(name).split()[:_MOST_WORDS]]
 
 
 @lru_cache(maxsize=4096)
@@ -250,8 +244,8 @@ def run_together(name: str) -> str:
     return (_letters(name) or "".join(name.split()))[:_LONGEST_NAME]
 
 
-def parts_of(typed: str) -> list[str]:
-    """Each is to be found somewhere in a name that was `run_together`."""
+def _parts_of(typed: str) -> list[str]:
+    """The words typed, each to be found somewhere in a name that was `run_together`."""
     words = [word for word in typed.split() if _letters(word)] or typed.split()
     return list(dict.fromkeys(map(run_together, words)))[:_MOST_WORDS]
 

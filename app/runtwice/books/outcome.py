@@ -108,7 +108,7 @@ def saved_by_a_later_board(paid: StoredResult, first_runs: Collection[int] = (1,
 
 
 def folded_money(hand: StoredHand, paid: StoredResult) -> Iterator[tuple[StoredPot, Cents]]:
-    """Whatever folded seats put into a counted middle is hidden."""
+    """Each pot, with what folded seats left in it. What they put into a counted middle is not known."""
     matched = Counter({seat.seat: cents(seat.put_in) for seat in hand.seats})
     matched.subtract({each.seat: cents(each.returned) for each in paid.seats})
     folded = [(cents(seat.dead or "0"), matched[seat.seat]) for seat in hand.seats if seat.folded]

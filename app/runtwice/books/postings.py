@@ -42,7 +42,7 @@ def postings_between(before: HandRecord | None, after: HandRecord) -> tuple[Post
 
 
 def balances(record: HandRecord) -> _Balances:
-    """A bet that nobody matched was never in a pot, so it is in no account."""
+    """Where a hand's chips are now. A bet that nobody matched was never in a pot, so it is in no account."""
     found = _as_paid(record) if record.counts else _as_not_paid(record)
     for chips in record.custody.held:
         found[Account.HELD, chips.seat or None] += chips.amount
@@ -100,7 +100,7 @@ def _as_not_paid(record: HandRecord) -> _Balances:
 
 
 class Exceptional(NamedTuple):
-    """One exception."""
+    """One thing about an entry that the exceptions report lists."""
 
     kind: ExceptionKind
     supervisor: str = ""  # who signed for it, if anyone did
@@ -118,7 +118,7 @@ def exceptions_in(entry: Entry, before: HandRecord | None, after: HandRecord) ->
 
 
 def _gave_a_pin(supervisor: str, entry: Entry) -> bool:
-    """A hand may name any supervisor, so the name alone shows nothing."""
+    """Whether this supervisor signed the entry with a PIN. A hand may name anyone, so the name shows nothing."""
     said = entry.payload
     approval = said.hand.floor if isinstance(said, payloads.StatesHand) and said.approval is ApprovalProof.PIN else None
     if approval and same_name(approval.by, supervisor):
@@ -141,7 +141,8 @@ def _exceptions(entry: Entry, before: HandRecord | None, after: HandRecord) -> I
             yield Exceptional(ExceptionKind.VOID, entry.actor, pots)
     if isinstance(said, payloads.Settled | payloads.Counted) and (over := _over_the_rule(Statement(entry, said))):
         was_seen_uncounted = before and before.counts and _over_the_rule(before.current)
-        yield from [] if was_seen_uncounted else [Exceptional(ExceptionKind.DROP, amount=sum(over.values()))]
+        if not was_seen_uncounted:
+            yield Exceptional(ExceptionKind.DROP, amount=sum(over.values()))
     if isinstance(said, payloads.StatesHand) and said.hand.incidents:
         known = max((len(each.payload.hand.incidents) for each in before.statements), default=0) if before else 0
         for incident in said.hand.incidents[known:]:
@@ -155,7 +156,7 @@ def _exceptions(entry: Entry, before: HandRecord | None, after: HandRecord) -> I
 
 
 def _has_renamed(before: HandRecord, after: HandRecord) -> bool:
-    """Debts and held chips go to whoever bears a seat's name. To give a seat its first name is no exception."""
+    """Whether a seat's name was changed, which changes who is owed. Giving a seat its first name does not count."""
     was, now = before.names, after.names
     return any(as_one_name(was[seat]) != as_one_name(now[seat]) for seat in was.keys() & now.keys())
 
@@ -181,7 +182,7 @@ def _over_the_rule(paid: Statement) -> dict[DeductionKind, Cents]:
 
 
 def likeness(hand: StoredHand) -> int:
-    """The same for two entries of one hand, whoever entered them."""
+    """A hash that is the same for a hand entered twice, whoever entered it."""
     seats = sorted((seat.seat, seat.put_in, sorted(seat.cards.split())) for seat in hand.seats)
     facts = as_one_name(hand.table), seats, hand.middle, hand.board, hand.boards, hand.street, hand.runs
     return int.from_bytes(blake2b(msgspec.json.encode(facts), digest_size=7).digest())

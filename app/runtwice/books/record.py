@@ -79,8 +79,8 @@ class CallState(NamedTuple):
         return self.answer is None or (is_coming and self.is_about_play)
 
 
-def call_among(entries: Iterable[Entry]) -> CallState | None:
-    """None if there was none, or the hand has been closed since."""
+def _call_among(entries: Iterable[Entry]) -> CallState | None:
+    """The last floor call. None if there was none, or the hand has been closed since."""
     call: CallState | None = None
     for entry in entries:
         match said := entry.payload:
@@ -145,9 +145,9 @@ class HandRecord:
         self.statements = [Statement(e, e.payload) for e in self.entries if isinstance(e.payload, StatementPayload)]
         self.payments = [each for each in self.statements if isinstance(each.payload, MoneyPayload)]
         replaced = {each.entry.supersedes for each in self.payments}
-        replaced.update(
-            *(each.payload.sets_aside for each in self.payments if isinstance(each.payload, payloads.Reversal))
-        )
+        for each in self.payments:
+            if isinstance(each.payload, payloads.Reversal):
+                replaced.update(each.payload.sets_aside)
         # More than one is a conflict: stations that were apart each changed the hand. The first counts meanwhile.
         self.rivals = [each for each in self.payments if each.entry.id not in replaced]
         self.current = self.rivals[0] if self.rivals else self.statements[-1]
@@ -161,7 +161,7 @@ class HandRecord:
         self.disputes = disputes_in(self.entries, self.custody.held)
 
     def lineage(self, last: Statement) -> list[Statement]:
-        """From the first payment to this one. The losing side of a conflict never counted."""
+        """The payments from the first to this one. The losing side of a conflict is not among them."""
         unseen = {each.entry.id: each for each in self.payments}
         lineage, wanted = [], last.entry.id
         while statement := unseen.pop(wanted, None):
@@ -173,12 +173,12 @@ class HandRecord:
         return Custody([*self.entries, *later], [each.entry.id for each in self.lineage(standing)])
 
     def custody_after(self, step: payloads.DisputeAdvanced) -> Custody:
-        """As it would be."""
+        """The holds and debts as they would be after this step in a dispute."""
         return self.custody_under(self.current, msgspec.structs.replace(self.entries[-1], payload=step))
 
     @property
     def hand(self) -> Hand:
-        """As last corrected."""
+        """The hand as last corrected."""
         return self.current.hand
 
     @property
@@ -193,7 +193,7 @@ class HandRecord:
 
     @property
     def decided(self) -> Result | None:
-        """The same, or the shares of an uncounted hand."""
+        """As `paid`, but for an uncounted hand it is the shares."""
         return self.current.result if self.counts else None
 
     @property
@@ -227,7 +227,7 @@ class HandRecord:
 
     @property
     def names(self) -> dict[int, str]:
-        """Of the seats that have one: as entered, or as a supervisor has learnt since. Not an erased patron's."""
+        """The seats' names, as entered or as a supervisor has learnt since. An erased patron's is left out."""
         names = {seat.seat: seat.name for seat in self.current.payload.hand.seats}
         entered: dict[int, str] = {}
         learnt: dict[int, tuple[str, str]] = {}  # the name that the seat had then, and the one that it was given
@@ -263,13 +263,13 @@ class HandRecord:
 
     @property
     def house_money_to_review(self) -> list[Entry]:
-        """The entries that have moved it since the last review. Nothing but a review answers them."""
+        """The entries that have moved the house's money since the last review."""
         since = takewhile(lambda entry: not isinstance(entry.payload, payloads.Review), reversed(self.entries))
         return [entry for entry in since if entry.moves_house_money][::-1]
 
     @cached_property
     def call(self) -> CallState | None:
-        return call_among(self.entries)
+        return _call_among(self.entries)
 
     @property
     def call_unanswered(self) -> bool:
@@ -342,6 +342,6 @@ def _floor_has_looked(payload: HandPayload) -> bool:
 
 
 def record_of(entries: Iterable[Entry]) -> HandRecord | None:
-    """None until an entry that states the hand has arrived: in a sync, a note on it may come first."""
+    """The hand that these entries make. None until one of them states it: in a sync, a note may come first."""
     found = list(entries)
     return HandRecord(found) if any(isinstance(entry.payload, StatementPayload) for entry in found) else None

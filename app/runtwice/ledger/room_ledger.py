@@ -7,10 +7,9 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
-from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
-from runtwice.ledger.store.database import Ledger, Transaction, soon
+from runtwice.ledger.store.database import Ledger, Transaction, passing_over, soon
 from runtwice.ledger.store.private import Safe
 from runtwice.ledger.sync import intake, invitations
 from runtwice.ledger.sync.intake import IS_AS_WRITTEN, notice_a_reload
@@ -57,34 +56,30 @@ class RoomLedger(Ledger):
             yield tx
 
     def scrub(self) -> bool:
-        """From the tables' files and the planner's samples. The server's own log and backups are out of reach."""
+        """Clears deleted rows from the tables' files and the planner's samples, but not the server's log or backups."""
         with postgres.session(self.address) as connection:
             connection.execute("SET lock_timeout = '100ms'")  # whoever comes next would queue behind it
             now = connection.execute("SELECT txid_current()").fetchone()
 
             def is_gone() -> bool:
-                try:
-                    with postgres.plain_errors(self.location):
-                        still_seen = connection.execute(_OLDER_READERS, now).fetchone() is not None
-                        connection.execute(_FORGET_SAMPLES)
-                        if not still_seen:
-                            connection.execute("VACUUM FULL public.patrons, public.inbox")
-                        return not still_seen
-                except RunTwiceError as error:
-                    if error.code not in _STILL_READABLE:
-                        raise
-                    return False
+                with passing_over(_STILL_READABLE), postgres.plain_errors(self.location):
+                    still_seen = connection.execute(_OLDER_READERS, now).fetchone() is not None
+                    connection.execute(_FORGET_SAMPLES)
+                    if not still_seen:
+                        connection.execute("VACUUM FULL public.patrons, public.inbox")
+                    return not still_seen
+                return False
 
             return soon(is_gone)
 
     @property
     def backups(self) -> Path:
-        """On this computer, and so not on the server's disk."""
+        """The folder of its automatic backups, which is on this computer and not on the server."""
         parts = (self.address.options.get(key, "") for key in ("host", "port", "dbname"))
         return data_folder() / (re.sub(r"[^\w.]+", "-", " ".join(["room", *parts])) + ".backups")
 
     def retry_waiting(self) -> None:
-        with self._if_possible():
+        with passing_over(_STILL_READABLE):
             with self.connection() as connection:
                 worth_trying = intake.has_unreadable(connection)
             if worth_trying:  # this may be the newer version that they wait for
@@ -92,7 +87,7 @@ class RoomLedger(Ledger):
                     intake.try_unreadable_again(tx)
 
     def _take_in(self) -> None:
-        with self._if_possible():
+        with passing_over(_STILL_READABLE):
             with self.connection() as connection:
                 through, has_joins, is_as_written = connection.exec_driver_sql(_TO_TAKE_IN).one()
             if has_joins or not is_as_written:
@@ -123,14 +118,6 @@ class RoomLedger(Ledger):
                 connection.exec_driver_sql("LOCK TABLE local IN EXCLUSIVE MODE")
             yield connection
             connection.commit()
-
-    @contextmanager
-    def _if_possible(self) -> Iterator[None]:
-        try:
-            yield
-        except RunTwiceError as error:
-            if error.code not in _STILL_READABLE:
-                raise
 
     def trouble(self, error: DBAPIError) -> Exception:
         return postgres.trouble(error.orig or error, self.location)

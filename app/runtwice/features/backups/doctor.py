@@ -23,7 +23,7 @@ from runtwice.ledger.store.sqlite import backups_of
 from runtwice.ledger.sync.exchange import waiting_to_go
 from runtwice.saving import part_beside
 
-LEAST_FREE_BYTES = 100_000_000
+_LEAST_FREE_BYTES = 100_000_000
 MOST_HANDS_TO_VERIFY = 5_000  # more would take longer than anyone waits for a check-up
 PATIENCE = 5
 REINSTALL = "Install RunTwice again. That leaves the ledger as it is."
@@ -69,7 +69,7 @@ _ALONE = Finding("This terminal has joined no room.")
 
 
 def check_folder(folder: Path) -> Finding:
-    """A folder that is not there yet is judged by the one in which it would be made."""
+    """Checks that a folder can be written to and has space. One that is not there is judged by its parent."""
     nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
     try:
         with part_beside(nearest / "doctor"):  # on Windows, tempfile tries a folder that refuses it for ever
@@ -77,7 +77,7 @@ def check_folder(folder: Path) -> Finding:
     except OSError as error:
         mend = f"Make {nearest} a folder that this user may write to, on a disk with space."
         return Finding(f"Nothing can be written in {folder}: {error.strerror}.", mend)
-    if free < LEAST_FREE_BYTES:
+    if free < _LEAST_FREE_BYTES:
         return Finding(f"{folder} has only {free // 1_000_000} MB free.", _FREE_SPACE)
     return Finding(f"{folder} ({free / 1e9:,.1f} GB free)")
 
@@ -142,7 +142,7 @@ def _check_clock(ledger: Ledger | None) -> Finding:
 
 
 def _check_backups(ledger: Ledger, in_use: bool) -> Finding:
-    """A table in a room needs no second place, since the room has its hands."""
+    """Finds the newest backup. A table in a room needs no second place, since the room has its hands."""
     second = second_place(ledger)
     if found := daily_backups(second or ledger.backups):
         said = f"The newest is {found[-1]}. It was checked when it was made, and not now."

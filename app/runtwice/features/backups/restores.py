@@ -1,7 +1,6 @@
 """Putting a backup in a ledger's place, and a supervisor's review of that."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,10 +19,9 @@ from runtwice.ledger.backup.copies import draft_beside
 from runtwice.ledger.opening import open_draft, open_ledger
 from runtwice.ledger.store import chain, stations, whole
 from runtwice.ledger.store.address import is_url
-from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.store.database import Ledger, Transaction, passing_over
 from runtwice.ledger.store.heads import heads
-from runtwice.ledger.store.private import safe_at
-from runtwice.ledger.store.sqlite import backups_folder, read_only_engine
+from runtwice.ledger.store.sqlite import backups_folder
 from runtwice.ledger.sync import roster
 from runtwice.ledger.upgrade import secrets
 from runtwice.paths import data_folder, expanded
@@ -74,49 +72,33 @@ def restore(backup: Path, location: str, sign: Callable[[Ledger], Signer | None]
             checked, kept = _checked(backup, draft, for_room=False), name if path.exists() else None
             with open_draft(draft, str(path)) as copy:
                 entered = _enter(copy, backup, path, kept, manager)
-        _move_old_secrets(path, backup, kept)
+        secrets.move_out_after_restore(path, backup, kept)
     return Restore(checked.hands, kept, bool(checked.faults), entered)
 
 
 def _manager_at(path: Path, sign: Callable[[Ledger], Signer | None]) -> str:
-    """The file is written to only if it has staff, so that a damaged one is otherwise kept as it is."""
+    """As `_manager_of`, for a file. It is opened for writing only if it has staff, so a damaged one stays as it is."""
     if not path.is_file():
         return ""
-    try:
-        with Ledger(read_only_engine(path), str(path)) as unopened:
+    with passing_over(_CANNOT_BE_READ):
+        with Ledger.read_only(path) as unopened:
             if not has_staff(unopened):
                 return ""
         with open_ledger(path) as ledger:
             return _manager_of(ledger, sign)
-    except RunTwiceError as error:
-        if error.code not in _CANNOT_BE_READ:
-            raise
-        return ""
+    return ""
 
 
 def _manager_of(ledger: Ledger, sign: Callable[[Ledger], Signer | None]) -> str:
-    """Nobody, where there are no staff or they cannot be read."""
-    try:
+    """The name of the manager who signs. It is empty where there are no staff, or they cannot be read."""
+    with passing_over(_CANNOT_BE_READ):
         if not has_staff(ledger):
             return ""
         if (by := sign(ledger)) is None:
             raise RunTwiceError("not-allowed", "This ledger has staff, so a manager must sign to replace it.", "--by")
         allow(ledger, by, Restored.signing.role, Restored.signing.action)
         return by.name
-    except RunTwiceError as error:
-        if error.code not in _CANNOT_BE_READ:
-            raise
-        return ""
-
-
-def _move_old_secrets(path: Path, backup: Path, kept: Path | None) -> None:
-    """Those in a file of an earlier release. A backup's key is left, since the backup may be from another computer."""
-    for file in filter(None, (kept, backup)):
-        with suppress(RunTwiceError), Ledger(read_only_engine(file), str(file)) as old, old.reading() as tx:
-            found = secrets.secrets_in(tx)
-            secrets.keep(safe_at(path), found if file is kept else secrets.less_keys(found))
-    if kept:
-        secrets.take_out_of_copy(kept)
+    return ""
 
 
 def _checked(backup: Path, draft: Path, *, for_room: bool) -> Backup:
@@ -159,7 +141,7 @@ def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None, mana
 
 
 def restores_to_review(ledger: Ledger) -> list[UnreviewedRestore]:
-    """Oldest first. A room also has those of its tables."""
+    """The restores that nobody has signed for, oldest first. A room also has those of its tables."""
     with ledger.reading() as tx:
         return _unreviewed(tx)
 

@@ -12,7 +12,6 @@ from runtwice.features.backups.actions import hands_in
 from runtwice.features.hands.lookup import each_record
 from runtwice.features.hands.words import share_changes
 from runtwice.ledger.backup import copies, restoring
-from runtwice.ledger.backup.restoring import rebuild_room, rebuilt_copy, refuse_if_beyond_it
 from runtwice.ledger.opening import open_draft, open_ledger
 from runtwice.ledger.store import verify, whole
 from runtwice.ledger.store.address import is_url
@@ -46,7 +45,7 @@ class Verification:
 
 
 def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool = False) -> Verification:
-    """A chain that was cut off or wholly rewritten agrees with itself. Only a head kept elsewhere shows that."""
+    """Checks a ledger. Only one of the `kept_heads` can show that a chain was cut off or wholly rewritten."""
     digests = [re.sub(r"\s", "", head).lower() for head in kept_heads]
     if not all(re.fullmatch(r"[0-9a-f]{12,64}", digest) for digest in digests):
         raise RunTwiceError("bad-value", "A head is 64 hexadecimal digits. Give at least the first 12.", "head")
@@ -70,7 +69,7 @@ def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool
 
 
 def unopened(location: str, error: RunTwiceError) -> Verification:
-    """A ledger that is too damaged to open is not whole. Any other failure is raised again."""
+    """The verdict on a ledger that is too damaged to open. Any other failure is raised again."""
     if error.code == "ledger-missing":
         return Verification(0, {}, error.problems)
     is_foreign = error.code == "not-a-ledger" and (is_url(location) or not was_a_ledger(expanded(location)))
@@ -109,11 +108,11 @@ class Rebuilt:
 
 
 def rebuild(location: str) -> Rebuilt:
-    """No entry changes. A file is rebuilt as a new one, since SQLite cannot even drop a table that is damaged."""
+    """Makes the derived tables again. A file is rebuilt as a new one, since SQLite cannot drop a damaged table."""
     if is_url(location):
         with open_ledger(location) as room:
-            refuse_if_beyond_it(room)
-            return _checked(room, *rebuild_room(room))
+            restoring.refuse_if_beyond_it(room)
+            return _checked(room, *restoring.rebuild_room(room))
     refuse_if_lost(path := expanded(location).resolve())
     if not path.exists():
         raise RunTwiceError("not-found", "There is no such ledger.", location)
@@ -121,8 +120,8 @@ def rebuild(location: str) -> Rebuilt:
     kept = copies.name_to_keep(backups_folder(path), "before-rebuild")
     with restoring.replacing_file(path, kept) as draft:
         with open_ledger(path) as ledger:
-            refuse_if_beyond_it(ledger)
-            days = rebuilt_copy(ledger, draft)
+            restoring.refuse_if_beyond_it(ledger)
+            days = restoring.rebuilt_copy(ledger, draft)
         with open_draft(draft, str(path)) as copy:
             return _checked(copy, kept, days)
 

@@ -13,30 +13,28 @@ from runtwice.output.terms import dotted
 
 def restore_in_words(restored: Restored, most: int = MOST_LISTED) -> list[str]:
     """One sentence or two for each thing that there is to say, and a line each for the `most` of what it dropped."""
-    lines = [
-        _("Restored the ledger from {backup}.").format(backup=restored.backup),
-        restored.kept and _("What it replaced is kept as {kept}.").format(kept=restored.kept),
-        left_behind(restored),
-        *dropped_in_full(restored.dropped, most),
-        restored.closes_left
-        and _("Shifts that were closed since, and are open again: {count:,}.").format(count=restored.closes_left),
-        restored.staff_kept
-        and _("Later changes to the staff and their PINs were kept for: {names}.").format(
-            names=", ".join(restored.staff_kept)
-        ),
-        restored.controls_kept and _("The second person and the independent review stay as they were last set."),
-        restored.retirements_kept and _("Still retired: {names}.").format(names=", ".join(restored.retirements_kept)),
-        restored.erasures_kept
-        and _("Patrons whose details stay erased: {count:,}. The backup itself still has them.").format(
-            count=restored.erasures_kept
-        ),
-        restored.replaced is not ReplacedLedger.READ
-        and _(
+    lines = [_("Restored the ledger from {backup}.").format(backup=restored.backup)]
+    if restored.kept:
+        lines.append(_("What it replaced is kept as {kept}.").format(kept=restored.kept))
+    lines += [left_behind(restored), *_dropped_in_full(restored.dropped, most)]
+    if count := restored.closes_left:
+        lines.append(_("Shifts that were closed since, and are open again: {count:,}.").format(count=count))
+    if names := ", ".join(restored.staff_kept):
+        lines.append(_("Later changes to the staff and their PINs were kept for: {names}.").format(names=names))
+    if restored.controls_kept:
+        lines.append(_("The second person and the independent review stay as they were last set."))
+    if names := ", ".join(restored.retirements_kept):
+        lines.append(_("Still retired: {names}.").format(names=names))
+    if count := restored.erasures_kept:
+        words = _("Patrons whose details stay erased: {count:,}. The backup itself still has them.")
+        lines.append(words.format(count=count))
+    if restored.replaced is not ReplacedLedger.READ:
+        words = _(
             "Any staff removed, PINs changed, controls set, tables retired or patrons erased since the backup may be "
             "as they were. Check each, and do it again."
-        ),
-    ]
-    return [line for line in lines if line and isinstance(line, str)]
+        )
+        lines.append(words)
+    return lines
 
 
 def left_behind(restored: Restored) -> str:
@@ -56,8 +54,8 @@ def left_behind(restored: Restored) -> str:
     }[restored.replaced].format(hands=hands, entries=entries)
 
 
-def dropped_in_full(dropped: Sequence[DroppedEntry], most: int) -> Iterator[str]:
-    """Those that matter most come first."""
+def _dropped_in_full(dropped: Sequence[DroppedEntry], most: int) -> Iterator[str]:
+    """A line for each dropped entry, with those that matter most first."""
     for each in sorted(dropped, key=lambda each: importance(each.line.kind))[:most]:
         line, moved = each.line, postings_in_words(each.line) if each.line.postings else ""
         what = dotted(line.number, what_happened(line) or line.kind, name_as_signed(line.by, line.unsigned), moved)

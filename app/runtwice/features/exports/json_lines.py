@@ -5,18 +5,18 @@ import hashlib
 import sqlite3  # noqa: TID251 - ours keeps temporary databases in memory
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from enum import StrEnum
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import msgspec
 
 from runtwice import __version__
 from runtwice.books.entry import base_of, digest_of, envelope_of, is_later_version, is_unknown, unseal
-from runtwice.books.payloads import Enrolment, Excused, SetAside, StatesHand
+from runtwice.books.payloads import Excused, SetAside, StatesHand
 from runtwice.books.record import HandRecord, record_of
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import in_english
@@ -25,104 +25,11 @@ from runtwice.features.hands.record_json import whole_record
 from runtwice.formats.input.documents import as_text, open_file
 from runtwice.formats.input.fields import Document, printable
 from runtwice.ledger.store.heads import alias_of, as_filed
+from runtwice.ledger.upgrade import entries as earlier
 
-# Another version words these differently, or works them out in another way.
-_WORDED = {"text", "changes", "concerns", "held"}
 FORMAT, VERSION = "runtwice-export", 1
 LONGEST_LINE = 16_000_000
 _SORTED = msgspec.json.Encoder(order="sorted")
-
-
-class _Named(msgspec.Struct):
-    digest: str
-
-
-class _HandLine(msgspec.Struct):
-    """As much of a hand's line as it takes to find its entries."""
-
-    id: str
-    history: list[_Named]
-
-
-_HAND_LINES = msgspec.json.Decoder(_HandLine)
-
-
-class Lines:
-    """An export's entries and hand lines. They wait in a temporary database, so that memory stays flat."""
-
-    def __init__(self) -> None:
-        self._kept = sqlite3.connect("", isolation_level=None)
-        self._kept.executescript("""
-            PRAGMA page_size = 65536; PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF; BEGIN;
-            CREATE TABLE entries (digest TEXT, hand TEXT, body BLOB); CREATE TABLE hands (line BLOB);
-            CREATE TABLE shown (digest TEXT)""")
-
-    def close(self) -> None:
-        self._kept.close()
-
-    def add_entry(self, body: bytes, hand: str | None) -> None:
-        self._kept.execute("INSERT INTO entries VALUES (?, ?, ?)", (digest_of(body), hand, body))
-
-    def add_hand(self, line: bytes) -> None:
-        self._kept.execute("INSERT INTO hands VALUES (?)", [line])
-
-    def bodies(self) -> Iterator[bytes]:
-        return (body for (body,) in self._kept.execute("SELECT body FROM entries ORDER BY rowid"))
-
-    def first_fault(self, no_effect: set[str], *, is_this_version: bool) -> str:
-        """`no_effect` has the digests of the entries that no line need show."""
-        self._kept.execute("CREATE INDEX by_digest ON entries (digest)")
-        with in_english():
-            for (line,) in self._kept.execute("SELECT line FROM hands"):
-                if not (record := self._record_of(line)) or not _follows(line, record, is_this_version):
-                    number = str(msgspec.json.decode(line).get("number"))[:40]
-                    return f"The line of hand {number} does not follow from its entries."
-                self._kept.executemany("INSERT INTO shown VALUES (?)", ([entry.digest] for entry in record.entries))
-        if self._kept.execute("SELECT 1 FROM shown GROUP BY digest HAVING count(*) > 1").fetchone():
-            return "A hand has two lines."
-        if not self._kept.execute("SELECT 1 FROM hands").fetchone():
-            return ""  # a file of entries alone has nothing readable to mislead
-        unshown = "SELECT digest, body, hand FROM entries WHERE hand > '' AND digest NOT IN (SELECT digest FROM shown)"
-        for digest, body, hand in self._kept.execute(unshown):
-            if digest not in no_effect and self._belongs_in_a_line(body, hand):
-                return f"An entry of hand {hand[:40]} is in no line."
-        return ""
-
-    def _record_of(self, line: bytes) -> HandRecord | None:
-        """The hand that the entries named in this line's history make. None if any is missing or another hand's."""
-        with suppress(RunTwiceError, TypeError, msgspec.DecodeError):
-            hand, found = _HAND_LINES.decode(line), "SELECT body FROM entries WHERE digest = ?"
-            entries = [unseal(self._kept.execute(found, [each.digest]).fetchone()[0]) for each in hand.history]
-            if all(hand.id in (each.hand_id, alias_of(each.hand_id, each.number)) for each in entries):
-                return record_of(as_filed(each, hand.id) for each in entries)
-        return None
-
-    def _belongs_in_a_line(self, body: bytes, hand: str) -> bool:
-        """A note may have come before its hand did."""
-        with suppress(RunTwiceError):
-            has_a_line = "SELECT 1 FROM entries JOIN shown USING (digest) WHERE hand = ?"
-            return isinstance(unseal(body).payload, StatesHand) or bool(
-                self._kept.execute(has_a_line, [hand]).fetchone()
-            )
-        return False
-
-
-def _follows(line: bytes, record: HandRecord, is_this_version: bool) -> bool:
-    """Whether a hand's line, with its keys sorted, says what its entries do."""
-    due = _SORTED.encode({"type": "hand"} | whole_record(record))
-    if line == due:
-        return True
-    then, now = msgspec.json.decode(line), msgspec.json.decode(due)
-    return bool(then == now) if is_this_version else _agrees(then, now)
-
-
-def _agrees(then: Any, now: Any) -> bool:
-    """In all that both versions write."""
-    if isinstance(then, dict) and isinstance(now, dict):
-        return all(_agrees(then[key], now[key]) for key in (then.keys() & now.keys()) - _WORDED)
-    if isinstance(then, list) and isinstance(now, list):
-        return len(then) == len(now) and all(map(_agrees, then, now))
-    return bool(then == now)
 
 
 class Scope(StrEnum):
@@ -141,7 +48,7 @@ def write_json(
     bodies: Iterable[bytes],
     tables: Iterable[str] = (),
 ) -> None:
-    """`tables` are the stations whose own staff, rules and settings have no effect in this ledger."""
+    """Writes an export. `tables` are the stations whose own staff, rules and settings have no effect here."""
     # The seal is over what the lines say, not how they are spelt: an export may pass through an editor or `jq -c`.
     seal = hashlib.sha256()
     for line in _lines(records, room, scope, bodies, sorted(tables)):
@@ -167,80 +74,148 @@ def _lines(
     yield from ({"type": "entry", "body": body.decode(errors="replace")} for body in bodies)
 
 
+class _Named(msgspec.Struct):
+    digest: str
+
+
+class _HandLine(msgspec.Struct):
+    """As much of a hand's line as it takes to find its entries."""
+
+    id: str
+    history: list[_Named]
+
+
+_HAND_LINES = msgspec.json.Decoder(_HandLine)
+
+
 class ExportedChain:
-    """The entries of an export that is known to be whole, and what must be known of them before the first is taken."""
+    """An export's entries and hand lines. They wait in a temporary database, so that memory stays flat."""
 
-    def __init__(self, lines: Lines) -> None:
-        self.lines = lines
-        self.set_aside: set[str] = set()
-        self.heading: Document = {}
+    def __init__(self, heading: Document) -> None:
+        self.heading = heading
+        self.excuses_all = earlier.export_asked_less(heading)
         self.kinds: Counter[str] = Counter()
-        self.excused: set[str] = set()
-        self.unknown: dict[str, str] = {}  # by digest, each entry that this release does not know
-        self._began: dict[str, datetime] = {}  # by station
-        self._with_hands: set[str] = set()
-        self._office: dict[str, datetime] = {}  # a room's own stations, each with the time of its last entry
-        self._has_enrolled = False
+        self.excused: set[str] = set()  # these three are by digest
+        self._set_aside: set[str] = set()
+        self._unknown: dict[str, str] = {}  # each entry that this version does not know, in words
+        self._stations: set[str] = set()
+        self._kept = sqlite3.connect("", isolation_level=None)
+        self._kept.executescript("""
+            PRAGMA page_size = 65536; PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF; BEGIN;
+            CREATE TABLE entries (digest TEXT, hand TEXT, body BLOB); CREATE TABLE hands (line BLOB);
+            CREATE TABLE shown (digest TEXT)""")
 
-    def add(self, body: bytes) -> None:
-        entry = envelope_of(body)
-        self.kinds[entry.kind] += 1
-        if entry.version and is_unknown(entry.kind, entry.version):
-            self.unknown[digest_of(body)] = (
-                f"it has an entry of kind {printable(entry.kind)[:60]}, version {entry.version}"
-            )
-        self._began.setdefault(station := base_of(entry.station), entry.time)
-        if entry.hand_id:
-            self._with_hands.add(station)
-        elif station in self._office or not self._has_enrolled or entry.kind == Enrolment.kind:
-            self._office[station] = entry.time
-            self._has_enrolled |= entry.kind == Enrolment.kind
-        if entry.kind in (Excused.kind, SetAside.kind):
-            with suppress(RunTwiceError):
-                if isinstance(said := unseal(body).payload, Excused | SetAside):
-                    (self.excused if isinstance(said, Excused) else self.set_aside).add(said.digest)
-        self.lines.add_entry(body, entry.hand_id)
+    def close(self) -> None:
+        self._kept.close()
 
     def bodies(self) -> Iterator[bytes]:
-        return self.lines.bodies()
+        return (body for (body,) in self._kept.execute("SELECT body FROM entries ORDER BY rowid"))
 
-    @property
-    def is_by_the_release(self) -> bool:
-        return self.heading.get("made_by") == "RunTwice 0.1.0"
-
-    @property
-    def asked_less(self) -> bool:
-        """Whether it comes from a version in which an entry had fewer checks to pass."""
-        return self.heading.get("made_by") in ("RunTwice 0.1.0", "RunTwice 0.2.0")
+    @cached_property
+    def table_stations(self) -> set[str]:
+        if earlier.export_lists_no_tables(self.heading):
+            return earlier.guess_table_stations(map(envelope_of, self.bodies()))
+        listed = self.heading.get("table_stations")
+        return set(map(str, listed)) & self._stations if isinstance(listed, list) else set()
 
     @property
     def room_stations(self) -> set[str]:
-        """Empty in the export of a ledger that stood alone."""
-        return self._began.keys() - tables if (tables := self.table_stations) else set()
+        """The stations that are no table's. There are none in the export of a ledger that stood alone."""
+        return self._stations - self.table_stations if self.table_stations else set()
 
-    @property
-    def table_stations(self) -> set[str]:
-        if not self.is_by_the_release:
-            listed = self.heading.get("table_stations")
-            return set(map(str, listed)) & self._began.keys() if isinstance(listed, list) else set()
-        if not self._has_enrolled:
-            return set()
-        # That version listed none. A room that is restored goes on as a new station, with no hands on it.
-        last = max(self._office.values())
-        others = self._began.keys() - self._office.keys()
-        return {station for station in others if station in self._with_hands or self._began[station] <= last}
+    def add(self, line: Document, in_order: bytes) -> None:
+        """`in_order` is the same line, written with its keys sorted."""
+        if line.get("type") == "hand":
+            self._kept.execute("INSERT INTO hands VALUES (?)", [in_order])
+        elif line.get("type") == "entry":
+            self._add_entry(str(line.get("body")).encode())
+
+    def _add_entry(self, body: bytes) -> None:
+        entry, digest = envelope_of(body), digest_of(body)
+        self.kinds[entry.kind] += 1
+        self._stations.add(base_of(entry.station))
+        if entry.version and is_unknown(entry.kind, entry.version):
+            self._unknown[digest] = f"it has an entry of kind {printable(entry.kind)[:60]}, version {entry.version}"
+        if entry.kind in (Excused.kind, SetAside.kind):
+            with suppress(RunTwiceError):
+                if isinstance(said := unseal(body).payload, Excused | SetAside):
+                    (self.excused if isinstance(said, Excused) else self._set_aside).add(said.digest)
+        self._kept.execute("INSERT INTO entries VALUES (?, ?, ?)", (digest, entry.hand_id, body))
+
+    def check(self, name: str) -> None:
+        """Refuses an entry that this version does not know, and a hand's line that its entries do not bear out."""
+        for digest in self._unknown.keys() - self._set_aside - self.excused:
+            raise _from_a_later_version(self._unknown[digest], name)
+        with in_english():
+            fault = self._first_fault()
+        if fault:
+            raise RunTwiceError("damaged-export", f"It was changed after it was exported. {printable(fault)}", name)
+
+    def _first_fault(self) -> str:
+        self._kept.execute("CREATE INDEX by_digest ON entries (digest)")
+        for (line,) in self._kept.execute("SELECT line FROM hands"):
+            if not (record := self._record_of(line)) or not self._follows(line, record):
+                number = str(msgspec.json.decode(line).get("number"))[:40]
+                return f"The line of hand {number} does not follow from its entries."
+            self._kept.executemany("INSERT INTO shown VALUES (?)", ([entry.digest] for entry in record.entries))
+        if self._kept.execute("SELECT 1 FROM shown GROUP BY digest HAVING count(*) > 1").fetchone():
+            return "A hand has two lines."
+        if not self._kept.execute("SELECT 1 FROM hands").fetchone():
+            return ""  # a file of entries alone has nothing readable to mislead
+        unshown = "SELECT digest, body, hand FROM entries WHERE hand > '' AND digest NOT IN (SELECT digest FROM shown)"
+        for digest, body, hand in self._kept.execute(unshown):
+            if digest not in self._set_aside and digest not in self.excused and self._belongs_in_a_line(body, hand):
+                return f"An entry of hand {hand[:40]} is in no line."
+        return ""
+
+    def _record_of(self, line: bytes) -> HandRecord | None:
+        """The hand that the entries named in this line's history make. None if any is missing or another hand's."""
+        with suppress(RunTwiceError, TypeError, msgspec.DecodeError):
+            hand, found = _HAND_LINES.decode(line), "SELECT body FROM entries WHERE digest = ?"
+            entries = [unseal(self._kept.execute(found, [each.digest]).fetchone()[0]) for each in hand.history]
+            if all(hand.id in (each.hand_id, alias_of(each.hand_id, each.number)) for each in entries):
+                return record_of(as_filed(each, hand.id) for each in entries)
+        return None
+
+    def _follows(self, line: bytes, record: HandRecord) -> bool:
+        due = _SORTED.encode({"type": "hand"} | whole_record(record))
+        if line == due:
+            return True
+        then, now = msgspec.json.decode(line), msgspec.json.decode(due)
+        is_this_version = self.heading.get("made_by") == f"RunTwice {__version__}"
+        return bool(then == now) if is_this_version else earlier.lines_agree(then, now)
+
+    def _belongs_in_a_line(self, body: bytes, hand: str) -> bool:
+        """A note on a hand that has yet to arrive belongs in none."""
+        with suppress(RunTwiceError):
+            shown = self._kept.execute("SELECT 1 FROM entries JOIN shown USING (digest) WHERE hand = ?", [hand])
+            return isinstance(unseal(body).payload, StatesHand) or bool(shown.fetchone())
+        return False
 
 
 @contextmanager
 def checked_chain(path: Path) -> Iterator[ExportedChain]:
-    """The entries wait in a temporary file, so that the export is read once, and cannot change meanwhile."""
-    with closing(Lines()) as lines, _few_collections():
-        exported = ExportedChain(lines)
+    """Reads an export through, and refuses it unless it is whole. It is read once, so it cannot change meanwhile."""
+    name = printable(str(path))
+    with _few_collections(), ExitStack() as stack:
         try:
-            _read_chain(path, exported)
+            lines = _read_lines(path)
+            heading, in_order = next(lines, ({}, b""))
+            _refuse_without_chain(heading, name)
+            exported, seal = stack.enter_context(closing(ExportedChain(heading))), hashlib.sha256(in_order)
+            for line, in_order in lines:
+                if line.get("type") == "end":
+                    break
+                seal.update(in_order)
+                exported.add(line, in_order)
+            else:
+                raise RunTwiceError("damaged-export", "It is cut off: its last line is missing.", name)
+            if line.get("sha256") != seal.hexdigest() or next(lines, None) is not None:
+                raise RunTwiceError("damaged-export", "It was changed after it was exported.", name)
+            exported.check(name)
         except (OSError, sqlite3.OperationalError) as error:
             message = f"It cannot be read, or copied to the temporary folder: {getattr(error, 'strerror', error)}."
-            raise RunTwiceError("bad-file", message, printable(str(path))) from None
+            raise RunTwiceError("bad-file", message, name) from None
         yield exported
 
 
@@ -253,32 +228,6 @@ def _few_collections() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
-
-
-def _read_chain(path: Path, exported: ExportedChain) -> None:
-    """Only once this has run to its end is the file known to be whole."""
-    name = printable(str(path))
-    lines = _read_lines(path)
-    heading, in_order = next(lines, ({}, b""))
-    exported.heading = heading
-    _refuse_without_chain(heading, name)
-    seal = hashlib.sha256(in_order)
-    for line, in_order in lines:
-        if line.get("type") == "end":
-            if line.get("sha256") != seal.hexdigest() or next(lines, None) is not None:
-                raise RunTwiceError("damaged-export", "It was changed after it was exported.", name)
-            for digest in exported.unknown.keys() - exported.set_aside - exported.excused:
-                raise _from_a_later_version(exported.unknown[digest], name)
-            is_ours = heading.get("made_by") == f"RunTwice {__version__}"
-            if fault := exported.lines.first_fault(exported.set_aside | exported.excused, is_this_version=is_ours):
-                raise RunTwiceError("damaged-export", f"It was changed after it was exported. {printable(fault)}", name)
-            return
-        seal.update(in_order)
-        if line.get("type") == "entry":
-            exported.add(str(line.get("body")).encode())
-        elif line.get("type") == "hand":
-            exported.lines.add_hand(in_order)
-    raise RunTwiceError("damaged-export", "It is cut off: its last line is missing.", name)
 
 
 def _refuse_without_chain(heading: Document, name: str) -> None:

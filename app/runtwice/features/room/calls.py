@@ -34,13 +34,13 @@ class WaitingCall:
 
     @property
     def incident(self) -> Incident | None:
-        """The one that waits for a ruling."""
+        """The hand's incident that waits for a ruling, if it has one."""
         last = self.record.hand.incidents[-1:] if self._may_be_decided else ()
         return next((each for each in last if not each.ruling), None)
 
     @property
     def may_be_approved(self) -> bool:
-        """An approval given before the answers are in would only be withdrawn by them."""
+        """Whether there is something to approve. Until the answers are in there is not, as they would withdraw it."""
         result = self.record.current.result
         if not (self._may_be_decided and result) or result.payable:
             return False
@@ -59,7 +59,7 @@ class WaitingCall:
 
 
 def waiting_calls(tx: Transaction, tables: Sequence[roster.RoomTable]) -> list[WaitingCall]:
-    """Those that are open come first, the longest wait at the top."""
+    """The calls on hands that are not closed. The open ones come first, with the longest wait at the top."""
     by_role, now, found = {table.role: table for table in tables}, roster.server_time(tx), []
     called = search.page(tx, Search(statuses=(Concern.FLOOR_CALL,)), _MOST_SHOWN)
     for record in chain.hand_records(tx, [each.id for each in called]):
@@ -71,7 +71,7 @@ def waiting_calls(tx: Transaction, tables: Sequence[roster.RoomTable]) -> list[W
 
 
 def open_calls(ledger: Ledger) -> tuple[list[WaitingCall], datetime]:
-    """With the time by the room's clock."""
+    """The calls that wait for an answer, and the time by the room's clock."""
     with ledger.reading() as tx:
         found = waiting_calls(tx, roster.all_tables(tx))
         return [each for each in found if each.call.is_open], roster.server_time(tx)
@@ -91,7 +91,7 @@ def approve_call(ledger: Ledger, by: Signer, seen: WaitingCall, reason: str, *, 
 
 
 def rule_on_call(ledger: Ledger, by: Signer, seen: WaitingCall, decision: Decision, reason: str) -> None:
-    """On its incident. The table then takes away any cards that are to be dealt again."""
+    """Rules on the call's incident. The table then takes away any cards that are to be dealt again."""
     hand, incident, reason = seen.record.hand, seen.incident, typed(reason, "reason", required=True)
     if not (incident and incident.allows(decision, has_later_runs=seen.has_later_runs)):
         raise RunTwiceError("not-allowed", "As the hand stands, there is no such ruling to give.")

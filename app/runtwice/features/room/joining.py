@@ -26,7 +26,7 @@ from runtwice.ledger.sync.roster import close_to_strangers
 from runtwice.paths import data_folder, expanded
 from runtwice.saving import replacing
 
-USUAL_LIFE, LONGEST_LIFE = timedelta(hours=24), timedelta(days=30)  # of an invitation
+_USUAL_LIFE, _LONGEST_LIFE = timedelta(hours=24), timedelta(days=30)  # of an invitation
 _LOOPBACK = re.compile(r"localhost|127\..*|::1|[/@].*|")
 
 
@@ -98,10 +98,8 @@ def server_lines(room: Ledger) -> tuple[str, str]:
     is_closed = all(_LOOPBACK.fullmatch(each.strip()) for each in listens_on.split(","))
     database = address.options["dbname"]
     database = database if re.fullmatch(r"\w+", database) else f'"{database}"'
-    return (
-        "listen_addresses = '*'" * is_closed,
-        f"{'hostssl' if has_tls else 'host'} {database} all samenet scram-sha-256",
-    )
+    listen = "listen_addresses = '*'" if is_closed else ""
+    return listen, f"{'hostssl' if has_tls else 'host'} {database} all samenet scram-sha-256"
 
 
 def _address_of(room: Ledger) -> Address:
@@ -111,7 +109,7 @@ def _address_of(room: Ledger) -> Address:
 
 
 def server_for_tables(room: Ledger) -> str:
-    """As the last invitation named it, else as this computer reaches it."""
+    """The server's name as the last invitation gave it, or else as this computer reaches it."""
     with room.reading() as tx:
         found = enrolment.server_of(tx)
         host = found.options["host"] if not found.options["host"].startswith(("/", "@")) else "localhost"
@@ -119,12 +117,12 @@ def server_for_tables(room: Ledger) -> str:
 
 
 def invite_table(
-    room: Ledger, by: Signer | None, name: str, server: str = "", lasts: timedelta = USUAL_LIFE
+    room: Ledger, by: Signer | None, name: str, server: str = "", lasts: timedelta = _USUAL_LIFE
 ) -> Invitation:
     """`server` is how the table will reach it, as HOST or HOST:PORT. It is remembered for the next invitation."""
     name, owner, server = table_name(name), _address_of(room), server.strip() or server_for_tables(room)
-    if not timedelta() < lasts <= LONGEST_LIFE:
-        raise RunTwiceError("bad-value", f"An invitation lasts for up to {LONGEST_LIFE.days} days.", "hours")
+    if not timedelta() < lasts <= _LONGEST_LIFE:
+        raise RunTwiceError("bad-value", f"An invitation lasts for up to {_LONGEST_LIFE.days} days.", "hours")
     if not re.fullmatch(r"(\[[0-9A-Fa-f:.]+\]|[\w.-]+)(:[1-9][0-9]{0,4})?", server):
         raise RunTwiceError("bad-value", "Give the server's name or address, such as db.example.", "server")
     with signed_for(room, by, Enrolment.signing.to("invite a table")) as tx:
@@ -142,18 +140,20 @@ def invite_table(
 def _in_use(table: roster.RoomTable | None) -> str:
     if table is None or table.retired:
         return ""
-    heard = (
-        "has never been in touch" if table.silent_for is None else f"was in touch {span_in_words(table.silent_for)} ago"
-    )
+    silence = table.silent_for
+    heard = "has never been in touch" if silence is None else f"was in touch {span_in_words(silence)} ago"
     return f"Another computer is enrolled as {table.name}, and {heard}."
 
 
 def join_room(table: Ledger, invitation: str) -> Enrolled:
-    """With an invitation's code, or the path of its file."""
+    """Joins with an invitation's code, or with the path of its file."""
     from runtwice.ledger.sync import client
 
     _refuse_a_room(table)
-    code = read_code(invitation if _is_no_file(invitation) else _text_of(expanded(invitation.strip())))
+    if os.path.isfile(path := expanded(invitation.strip())):  # noqa: PTH113 (too long a name raises)
+        with as_text(open_file(path)) as text:
+            invitation = text.read(10_000)
+    code = read_code(invitation)
     try:
         terms, numbers = client.join_by_invitation(table, code, partial(_refuse_if_unfit, location=table.location))
     except WrongPassword:  # though the code is typed rightly
@@ -163,15 +163,6 @@ def join_room(table: Ledger, invitation: str) -> Enrolled:
         first = error.problems[0]
         raise RunTwiceError(first.code, first.message, "code" if "invitation" in first.code else code.server) from None
     return Enrolled(terms.name, numbers, again=bool(terms.own))
-
-
-def _is_no_file(words: str) -> bool:
-    return not os.path.isfile(expanded(words.strip()))  # noqa: PTH113
-
-
-def _text_of(path: Path) -> str:
-    with as_text(open_file(path)) as text:
-        return text.read(10_000)
 
 
 def enrol_table(room: Ledger, by: Signer | None, table: Ledger, name: str) -> Enrolled:
@@ -206,7 +197,7 @@ def _refuse_if_unfit(table: Transaction, room_has_staff: bool, location: str) ->
 
 
 def retire_table(room: Ledger, by: Signer | None, name: str, *, lost: bool = False) -> Retired:
-    """Its password and any invitation stop working. If it is `lost`, so are its keys and the PINs that it held."""
+    """Stops a table's password and any invitation. If it is `lost`, its keys and the PINs that it held stop too."""
     with signed_for(room, by, Enrolment.signing.to("retire a table")) as tx:
         invitations.withdraw(tx, name := known_table(tx, name))
         if (table := roster.table_called(tx, name)) is None:
@@ -215,13 +206,13 @@ def retire_table(room: Ledger, by: Signer | None, name: str, *, lost: bool = Fal
         if lost or not table.retired:
             since = roster.server_time(tx) if lost else None
             chain.append(tx, Enrolment(table.name, "retired", lost=since), by.name if by else "")
-        exposed = expire_pins_held_by(tx, table.name, by.name if by else "") if lost else []
+        exposed = _expire_pins_held_by(tx, table.name, by.name if by else "") if lost else []
     warning = left_open and f"It is shut out, but its role can still sign in to the server. {left_open}"
     return Retired(table.name, tuple(person.name for person in exposed), warning)
 
 
-def expire_pins_held_by(tx: Transaction, table: str, actor: str) -> list[Person]:
-    """Returns all who must now choose a new one."""
+def _expire_pins_held_by(tx: Transaction, table: str, actor: str) -> list[Person]:
+    """Expires the PINs that a lost table held. Returns all who must now choose a new one."""
     held = _pins_held_by(tx, table)
     exposed = [person for person in active_staff(tx) if person.id in held]
     for person in exposed:
@@ -247,13 +238,13 @@ def _pins_held_by(tx: Transaction, table: str) -> set[str]:
     return held
 
 
-def _file() -> Path:
+def _remembered_file() -> Path:
     return data_folder() / "podium-room.txt"
 
 
 def remembered_room() -> str:
     try:
-        return _file().read_text(encoding="utf-8").strip()
+        return _remembered_file().read_text(encoding="utf-8").strip()
     except (OSError, UnicodeError):
         return ""
 
@@ -267,6 +258,6 @@ def open_and_remember(url: str, password: str = "") -> Ledger:
     room = open_room(address.url)
     with suppress(OSError):  # it asks again next time
         data_folder().mkdir(parents=True, exist_ok=True)
-        with replacing(_file()) as out:
+        with replacing(_remembered_file()) as out:
             out.write(address.url.encode())
     return room

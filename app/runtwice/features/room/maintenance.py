@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 class SyncState(StrEnum):
-    """A table stands in one of these ways towards its room."""
+    """How a table stands towards its room."""
 
     ALONE = "alone"
     IN_STEP = "in-step"
@@ -35,7 +35,7 @@ class SyncState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class MaintenanceStatus:
-    """This status says how the sync, the backup and the clock stand."""
+    """How the sync, the backup and the clock stand."""
 
     step: SyncState = SyncState.ALONE
     words: str = ""
@@ -48,7 +48,7 @@ class MaintenanceStatus:
 
 @dataclass(frozen=True, slots=True)
 class Pace:
-    """The pace says how often maintenance does each thing, in seconds."""
+    """How often each thing is done, in seconds."""
 
     poll: float = 0.2  # at the table's own ledger, for something to send
     sync: float = 15  # with nothing to send
@@ -60,7 +60,7 @@ class Pace:
 
 
 class Maintenance:
-    """Maintenance syncs and backs up a ledger, and never makes the dealer wait: read `status` at any time."""
+    """Syncs and backs up a ledger, and never makes the dealer wait: read `status` at any time."""
 
     def __init__(self, ledger: Ledger, pace: Pace | None = None) -> None:
         self._ledger = ledger
@@ -77,7 +77,7 @@ class Maintenance:
 
     @property
     def status(self) -> MaintenanceStatus:
-        """As the last sync left it, but for what has been written since."""
+        """The status as the last sync left it, brought up to date with what has been written since."""
         last, unsent = self._last, self._unsent
         if not unsent:
             return last
@@ -99,7 +99,7 @@ class Maintenance:
             workers["unsent"].repeat(self._count_unsent, ignore, 0, pace.poll)
 
     def stop(self) -> None:
-        """A sync or a backup that is cut short loses nothing."""
+        """Stops without waiting long. A sync or a backup that is cut short loses nothing."""
         for worker in self._workers.values():
             worker.stop(0.5)
 
@@ -168,7 +168,7 @@ class Maintenance:
             self._report(SyncState.IN_STEP, _("In step"), _("The room has every hand of this table's."))
 
     def _back_up_if_due(self) -> None:
-        """An alarm is tested again on each turn, so that it goes once its cause has."""
+        """Makes the daily backup. A ledger that was not whole is checked again, so that the alarm can go."""
         if time.monotonic() < self._backup_due:
             return
         if daily_backup_is_due(self._ledger):

@@ -9,9 +9,9 @@ from typing import NamedTuple, TypeAlias
 
 from runtwice import __version__
 from runtwice.books.clock import span_in_words
-from runtwice.books.entry import Entry, envelope_of, is_later_version, unseal
+from runtwice.books.entry import envelope_of, is_later_version, unseal
 from runtwice.books.listing import Search, listing_of
-from runtwice.books.payloads import Excused, Resolution
+from runtwice.books.payloads import Excused, Resolution, SetAside
 from runtwice.books.record import Concern, record_of
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Signer
@@ -30,12 +30,13 @@ from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.sync import intake, roster
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.roster import RoomTable
+from runtwice.ledger.upgrade.entries import only_came_early
 from runtwice.output.terms import counted_amount
 
 LOOK_EVERY = 0.4  # seconds
-SILENT_AFTER = timedelta(minutes=1)
-CLOCK_LEEWAY = timedelta(minutes=2)
-MOST_SHOWN = 200
+_SILENT_AFTER = timedelta(minutes=1)
+_CLOCK_LEEWAY = timedelta(minutes=2)
+_MOST_SHOWN = 200
 _Names: TypeAlias = dict[str | None, str]  # of the tables, by role
 _MOST_NAMED = 5
 
@@ -80,7 +81,7 @@ class Podium:
 
 
 def look(room: Ledger, last: Podium | None = None) -> Podium:
-    """Given the last look, it reads again only what may have changed."""
+    """Reads the room for the podium. Given the last look, it reads again only what may have changed."""
     with room.reading() as tx:
         tables, now = roster.all_tables(tx), roster.server_time(tx)
         mark = last_position(tx), intake.count_waiting(tx)
@@ -92,57 +93,55 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
         return Podium(tables, calls, conflicts, settings, mark, now, shown_names(tx))
 
 
-def _table_of(tx: Transaction, names: _Names, entries: list[Entry]) -> str:
-    return names.get(stations.owner_of(tx, entries[0].station), "Podium")
-
-
 def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
-    found = [_of_held(tx, held, names.get(held.role, ""), settings) for held in intake.waiting_entries(tx)]
-    for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), MOST_SHOWN):
+    found = [_of_waiting(tx, held, names.get(held.role, ""), settings) for held in intake.waiting_entries(tx)]
+    for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), _MOST_SHOWN):
         words = f"Hand {listing.number} was changed in two places. Choose which stands."
-        found.append(
-            Conflict(listing.id, ConflictKind.HAND, _table_of(tx, names, chain.entries_of(tx, listing.id)), words)
-        )
+        home = stations.owner_of(tx, chain.entries_of(tx, listing.id)[0].station)
+        found.append(Conflict(listing.id, ConflictKind.HAND, names.get(home, "Podium"), words))
     found += _failed_entries(tx, names, settings)
     return sorted(found, key=lambda conflict: conflict.kind is ConflictKind.LEFT_OUT)
 
 
 def entries_to_sign_for(ledger: Ledger) -> list[Conflict]:
-    """Those that failed the checks, in a room or in a ledger that stands alone. A table leaves them to its room."""
+    """The entries that failed the checks and need a signature. A table has none: it leaves them to its room."""
     with ledger.reading() as tx:
-        if not intake.set_aside_unseen(tx) or (stations.authority(tx) and not stations.is_room(tx)):
+        if not _unsigned_for(tx) or (stations.authority(tx) and not stations.is_room(tx)):
             return []
         return _failed_entries(tx, {table.role: table.name for table in roster.all_tables(tx)}, settings_in_force(tx))
 
 
+def _unsigned_for(tx: Transaction) -> list[SetAside | Excused]:
+    return [each for each in intake.set_aside_unseen(tx) if not only_came_early(tx, each)]
+
+
 def _failed_entries(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
     found = []
-    for failed in intake.set_aside_unseen(tx)[:MOST_SHOWN]:
+    for failed in _unsigned_for(tx)[:_MOST_SHOWN]:
         kind, what = ConflictKind.NO_EFFECT, "is kept, but has no effect"
         if isinstance(failed, Excused):
             kind, what = ConflictKind.EXCUSED, "keeps its effect, but would not be accepted today"
         words = printable(f"Entry {failed.sequence} of {failed.station} {what}. {failed.why}")
         lines = _lines(intake.bodies_set_aside(tx, failed.digest), settings)
-        found.append(
-            Conflict(failed.digest[:12], kind, names.get(stations.owner_of(tx, failed.station), ""), words, lines)
-        )
+        table = names.get(stations.owner_of(tx, failed.station), "")
+        found.append(Conflict(failed.digest[:12], kind, table, words, lines))
     return found
 
 
-def _of_held(tx: Transaction, held: intake.WaitingEntries, table: str, settings: Settings) -> Conflict:
+def _of_waiting(tx: Transaction, held: intake.WaitingEntries, table: str, settings: Settings) -> Conflict:
     count = f"{len(held.digests):,} {'entry' if len(held.digests) == 1 else 'entries'}"
     words = {
         WaitReason.FORK: f"A copied or restored ledger has written {count} where the room already had others.",
         WaitReason.LEFT_OUT: f"{count} from a copied or restored ledger: kept, and not counted.",
         WaitReason.UNREADABLE: f"{count} could not be taken in. The log says why. Upgrade RunTwice here.",
     }[held.why]
-    uncounted = _lines(intake.waiting_bodies(tx, held, MOST_SHOWN), settings)
-    counted = _lines(intake.other_side(tx, held, MOST_SHOWN), settings)
+    uncounted = _lines(intake.waiting_bodies(tx, held, _MOST_SHOWN), settings)
+    counted = _lines(intake.other_side(tx, held, _MOST_SHOWN), settings)
     return Conflict(held.digest[:12], ConflictKind(held.why), table, words, uncounted, counted)
 
 
 def _lines(bodies: Iterable[bytes], settings: Settings) -> tuple[str, ...]:
-    """Nothing has checked these entries yet, so each says as much as can be read of it."""
+    """A line for each entry. Nothing has checked them yet, so each says as much as can be read."""
     lines = []
     for body in bodies:
         with suppress(RunTwiceError, OverflowError):
@@ -163,7 +162,7 @@ def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: b
                 if held.why is WaitReason.UNREADABLE:
                     raise RunTwiceError("newer-ledger", "These entries cannot be read. Upgrade RunTwice first.")
                 return intake.resolve_fork(tx, held, by.name, reason, count=count)
-        for aside in intake.set_aside_unseen(tx):
+        for aside in _unsigned_for(tx):
             if aside.digest[:12] == conflict_id:
                 if count and not isinstance(aside, Excused):
                     raise RunTwiceError("not-allowed", "This entry cannot be counted. Enter it again at the podium.")
@@ -173,7 +172,7 @@ def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: b
     raise RunTwiceError("not-found", message)
 
 
-def is_silent(table: RoomTable, after: timedelta = SILENT_AFTER) -> bool:
+def is_silent(table: RoomTable, after: timedelta = _SILENT_AFTER) -> bool:
     return not table.retired and (table.silent_for is None or table.silent_for >= after)
 
 
@@ -182,18 +181,18 @@ def contact_in_words(table: RoomTable) -> str:
         return "Retired"
     if table.silent_for is None:
         return "Never"
-    return "In touch" if table.silent_for < SILENT_AFTER else f"Silent {span_in_words(table.silent_for)}"
+    return "In touch" if table.silent_for < _SILENT_AFTER else f"Silent {span_in_words(table.silent_for)}"
 
 
 def clock_in_words(table: RoomTable) -> str:
-    """Nothing, for a clock that is near enough."""
-    if table.retired or abs(table.clock_ahead) < CLOCK_LEEWAY:
+    """How far a table's clock is out, or an empty text if it is near enough."""
+    if table.retired or abs(table.clock_ahead) < _CLOCK_LEEWAY:
         return ""
     return f"Clock {span_in_words(abs(table.clock_ahead))} {'fast' if table.clock_ahead > timedelta() else 'slow'}"
 
 
 def version_in_words(table: RoomTable) -> str:
-    """Nothing, for a table of the room's own version."""
+    """What to do about a table that runs another version, or an empty text if it runs the room's."""
     if not table.runs_another_version:
         return ""
     which = "the podium" if is_later_version(table.version) else "it"
@@ -246,20 +245,18 @@ def room_health(room: Ledger, silent_after: timedelta, backup_within: timedelta)
     behind = [each for each in tables if each.unsent and (each.silent_for or timedelta()) > timedelta(seconds=10)]
     conflicts = [each for each in podium.conflicts if each.kind is not ConflictKind.LEFT_OUT]
     age = podium.now - backed_up if backed_up else None
+    name = podium.name_of
     found = {
-        "silent": [f"{podium.name_of(each.name)}: {contact_in_words(each).lower()}" for each in silent],
-        "unsent": [f"{podium.name_of(each.name)} has {each.unsent:,} to send" for each in behind]
-        + [f"{in_the_inbox:,} waiting in the inbox"] * bool(in_the_inbox),
-        "out of step": [f"{podium.name_of(each.name)}: {each.trouble}" for each in tables if each.trouble],
-        "versions": [
-            f"{podium.name_of(each.name)} runs {each.version}" for each in tables if each.runs_another_version
-        ],
+        "silent": [f"{name(each.name)}: {contact_in_words(each).lower()}" for each in silent],
+        "unsent": [f"{name(each.name)} has {each.unsent:,} to send" for each in behind],
+        "out of step": [f"{name(each.name)}: {each.trouble}" for each in tables if each.trouble],
+        "versions": [f"{name(each.name)} runs {each.version}" for each in tables if each.runs_another_version],
         "conflicts": [f"{each.table or 'Podium'}: {each.kind}" for each in conflicts],
-        "clocks": [
-            f"{podium.name_of(each.name)}: {clock_in_words(each).lower()}" for each in tables if clock_in_words(each)
-        ],
-        "restores": [f"{len(restores):,} to review"] * bool(restores),
+        "clocks": [f"{name(each.name)}: {clock_in_words(each).lower()}" for each in tables if clock_in_words(each)],
+        "restores": [f"{len(restores):,} to review"] if restores else [],
     }
+    if in_the_inbox:
+        found["unsent"].append(f"{in_the_inbox:,} waiting in the inbox")
     alerts = [Alert(Level.WARNING, check, _some_of(named)) for check, named in found.items() if named]
     if age is None:
         alerts.append(Alert(Level.CRITICAL, "backup", "none has been made"))

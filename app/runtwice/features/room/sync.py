@@ -76,18 +76,18 @@ def room_of(table: Ledger) -> Address | None:
 
 
 def sync_table(table: Ledger, url: str | None = None) -> Synced:
-    """`url` finds a room that has moved. The table always signs in as itself."""
+    """Syncs once. `url` finds a room that has moved, but the table always signs in as itself."""
     address = _own_room(table)
     if url:
         given = address_of_room(url).options
         address = address.but(**{"port": "5432"} | given | {key: address.options[key] for key in ("user", "password")})
     with _called(address) as link:
-        done = exchange(table, link)
-    return Synced(done.sent, done.received, tuple(_problems(done.standing)), done.standing.unchecked)
+        sent, received, standing = exchange(table, link)
+    return Synced(sent, received, tuple(_problems(standing)), standing.unchecked)
 
 
 def compare_with_room(table: Ledger) -> Synced:
-    """The same answer, with nothing sent or fetched."""
+    """Says whether the table is in step, and sends and fetches nothing."""
     with _called(_own_room(table)) as link:
         standing = standing_of(table, link, greeted(table, link))
     return Synced(0, 0, tuple(_problems(standing)), standing.unchecked)
@@ -113,7 +113,7 @@ def _own_room(table: Ledger) -> Address:
 
 
 def _problems(standing: Standing) -> Iterator[Problem]:
-    """In the order in which to see to them."""
+    """What keeps the table out of step, in the order in which to see to it."""
     yield from (Problem(str(why), words) for why, words in _WAITS.items() if why in standing.waiting)
     yield from (Problem("stranded", _STRANDED, f"station {chain}") for chain in standing.stranded)
     if standing.room_went_back:

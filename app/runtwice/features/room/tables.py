@@ -21,7 +21,6 @@ from runtwice.formats.input.table_file import TABLE_HAND_KEYS, with_variant
 from runtwice.ledger.store import calendars, chain
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import enrolment, invitations, roster
-from runtwice.ledger.sync.roster import last_word_on_rules
 
 _LONGEST_NAME = 60
 
@@ -40,8 +39,8 @@ def table_name(name: str) -> str:
     return name
 
 
-def plans_of(tx: Transaction, tables: Collection[str]) -> dict[str, Planned]:
-    """By the names that they were enrolled under."""
+def _plans_of(tx: Transaction, tables: Collection[str]) -> dict[str, Planned]:
+    """These tables' latest plans, by the names that they were enrolled under."""
     found: dict[str, Planned] = {}
     counts = chain.takes_effect(tx)
     for _position, entry in calendars.latest(tx, TablePlanned) if tables else ():
@@ -52,31 +51,31 @@ def plans_of(tx: Transaction, tables: Collection[str]) -> dict[str, Planned]:
     return found
 
 
-def own_plan(tx: Transaction) -> Planned | None:
+def _own_plan(tx: Transaction) -> Planned | None:
     name = enrolment.enrolled_as(tx)
-    return plans_of(tx, [name]).get(name) if name else None
+    return _plans_of(tx, [name]).get(name) if name else None
 
 
 def own_name(tx: Transaction) -> str:
-    """What this table's room calls it. Nothing, for any other ledger."""
-    return planned.plan.name if (planned := own_plan(tx)) else enrolment.enrolled_as(tx)
+    """What this table's room calls it, or an empty text for any other ledger."""
+    return planned.plan.name if (planned := _own_plan(tx)) else enrolment.enrolled_as(tx)
 
 
 def place_in_room(table: Ledger) -> tuple[str, Planned | None]:
     """The name that it is enrolled under, and what the podium has planned for it."""
     with table.reading() as tx:
-        return enrolment.enrolled_as(tx), own_plan(tx)
+        return enrolment.enrolled_as(tx), _own_plan(tx)
 
 
 def shown_names(tx: Transaction) -> dict[str, str]:
-    """Of each table that is enrolled or invited, by the name that it has on the roster."""
+    """The name shown for each table that is enrolled or invited, by its name on the roster."""
     names = {each.name for each in roster.all_tables(tx)} | {each.name for each in invitations.waiting(tx)}
-    plans = plans_of(tx, names)
+    plans = _plans_of(tx, names)
     return {name: plans[name].plan.name if name in plans else name for name in names}
 
 
 def roster_name(tx: Transaction, name: str) -> str | None:
-    """A table answers to both of its names."""
+    """A table's name on the roster, given that or the name that is shown for it."""
     shown = shown_names(tx)
     return next((each for each in shown if same_name(each, name) or same_name(shown[each], name)), None)
 
@@ -90,11 +89,11 @@ def known_table(tx: Transaction, name: str) -> str:
 def plan_of(room: Ledger, name: str) -> TablePlan | None:
     with room.reading() as tx:
         table = known_table(tx, name)
-        return planned.plan if (planned := plans_of(tx, [table]).get(table)) else None
+        return planned.plan if (planned := _plans_of(tx, [table]).get(table)) else None
 
 
 def set_up_table(room: Ledger, by: Signer | None, name: str, plan: TablePlan) -> TablePlan:
-    """The table takes it up at its next sync, from its next hand."""
+    """Saves a table's plan. The table takes it up at its next sync, from its next hand."""
     plan = checked_plan(room, plan)
     with signed_for(room, by, TablePlanned.signing) as tx:
         table = known_table(tx, name)
@@ -138,7 +137,7 @@ def table_states(room: Ledger) -> list[TableState]:
     with room.reading() as tx:
         enrolled, invited = {each.name: each for each in roster.all_tables(tx)}, dict(invitations.waiting(tx))
         names = list(enrolled | dict.fromkeys(sorted(invited)))
-        plans = {name: each.plan for name, each in plans_of(tx, names).items()}
+        plans = {name: each.plan for name, each in _plans_of(tx, names).items()}
         return [
             TableState(name, enrolled.get(name), invited.get(name), plans.get(name), _rules_of(tx, enrolled.get(name)))
             for name in names
@@ -146,7 +145,7 @@ def table_states(room: Ledger) -> list[TableState]:
 
 
 def _rules_of(tx: Transaction, table: roster.RoomTable | None) -> str:
-    entry = last_word_on_rules(tx, table.role) if table and not table.retired else None
+    entry = roster.last_word_on_rules(tx, table.role) if table and not table.retired else None
     match entry and entry.payload:
         case payloads.Settled() as paid:
             return _("{name}, version {version}").format(name=paid.rule_set.name, version=paid.rule_set.version)

@@ -17,6 +17,6 @@ def plan_in_words(plan: TablePlan) -> str:
 
 
 def wait_in_words(waited: timedelta) -> str:
-    """As on a stopwatch, for the first hour."""
+    """`4:05`, as on a stopwatch. After an hour it is in words."""
     minutes, seconds = divmod(max(0, int(waited.total_seconds())), 60)
     return f"{minutes}:{seconds:02}" if minutes < 60 else span_in_words(waited)

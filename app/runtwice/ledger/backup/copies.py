@@ -7,14 +7,15 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sqlalchemy import Connection, MetaData, Table, select
+from sqlalchemy import Connection, MetaData, Table, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import migration
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.sqlite import SIDECARS, filling_engine, read_only_engine, trouble
+from runtwice.ledger.store.schema import insert_rows, is_sqlite
+from runtwice.ledger.store.sqlite import SIDECARS, filling_engine, trouble
 from runtwice.saving import part_beside, put_in_place
 
 _LOCK = "-lock"
@@ -23,7 +24,7 @@ _A_DAY = 24 * 60 * 60
 
 
 def name_to_keep(folder: Path, occasion: str) -> Path:
-    """For a copy that is never rotated away."""
+    """A name for a copy that is never rotated away."""
     return folder / f"{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
 
 
@@ -36,7 +37,7 @@ def keep_copy(ledger: Ledger, occasion: str) -> Path:
 
 
 def copy_ledger(ledger: Ledger, draft: Path) -> None:
-    """As it stood at one moment, holding up no writer. The schema may be an old one."""
+    """Copies a ledger as it stood at one moment, holding up no writer. The schema may be an old one."""
     if not ledger.is_room:
         _copy_pages(ledger, draft)
         return
@@ -70,42 +71,32 @@ def _copy_pages(ledger: Ledger, draft: Path) -> None:
 
 
 def copy_file(source: Path, draft: Path) -> None:
-    """Of a ledger that nothing is writing to, such as a backup."""
-    with Ledger(read_only_engine(source), str(source)) as ledger:
+    """Copies a ledger that nothing is writing to, such as a backup."""
+    with Ledger.read_only(source) as ledger:
         _copy_pages(ledger, draft)
 
 
 def copy_rows(source: Connection, target: Connection) -> None:
-    """Between two databases with the same schema."""
-    found = MetaData()
-    found.reflect(source, only=lambda name, _metadata: name != "alembic_version" and _has(target, name))
+    """Copies every table between two databases with the same schema."""
+    found, wanted = MetaData(), set(inspect(target).get_table_names()) - {"alembic_version"}
+    found.reflect(source, only=lambda name, _metadata: name in wanted)
     for table in found.sorted_tables:
         copy_table(source, target, table)
 
 
 def copy_table(source: Connection, target: Connection, table: Table) -> None:
-    """Through the driver, since a large room has tens of millions of rows."""
+    """Copies one table through the driver, since a large room has tens of millions of rows."""
     rows = source.execute(select(table).order_by(*table.primary_key).execution_options(yield_per=2000))
-    into = f"{table.name} ({', '.join(table.c.keys())})"
-    if target.dialect.name == "sqlite":
+    if is_sqlite(target):
         for some in rows.partitions():
-            target.exec_driver_sql(
-                f"INSERT INTO {into} VALUES ({', '.join('?' * len(table.c))})", list(map(tuple, some))
-            )
+            insert_rows(target, table, table.c.keys(), list(map(tuple, some)))
         return
     from runtwice.ledger.store.postgres import plain_errors
 
-    with (
-        plain_errors(""),
-        closing(target.connection.cursor()) as cursor,
-        cursor.copy(f"COPY {into} FROM STDIN") as copy,
-    ):
+    statement = f"COPY {table.name} ({', '.join(table.c.keys())}) FROM STDIN"
+    with plain_errors(""), closing(target.connection.cursor()) as cursor, cursor.copy(statement) as copy:
         for row in rows:
             copy.write_row(tuple(row))
-
-
-def _has(connection: Connection, table: str) -> bool:
-    return connection.dialect.has_table(connection, table)
 
 
 @contextmanager
@@ -135,7 +126,7 @@ def discard(path: Path) -> None:
 
 
 def _lock_on(draft: Path) -> sqlite3.Connection:
-    """SQLite's locks end with their process, on every system."""
+    """A connection to a draft's lock file. SQLite's locks end with their process, on every system."""
     (lock := Path(f"{draft.absolute()}{_LOCK}")).touch(0o600)
     return sqlite3.connect(lock, timeout=0, isolation_level=None)
 

@@ -27,11 +27,10 @@ from runtwice.books.settings import CONTROLS, stored_settings, write_settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import calendars, chain, private, stations
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.heads import as_filed, station_of
+from runtwice.ledger.store.heads import as_filed, writer_of
 from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
 from runtwice.ledger.store.salvage import readable_rows, rows_or_none, without_indexes
 from runtwice.ledger.store.schema import StoredRow, entries, hands, journal, local, pins, room_tables
-from runtwice.ledger.store.sqlite import read_only_engine
 from runtwice.ledger.upgrade import secrets
 
 _KINDS_THAT_MATTER = {
@@ -64,12 +63,12 @@ class Replaced:
 
 
 def read_replaced(path: Path | None, backup: Connection) -> Replaced:
-    """The file may be damaged, or of any version."""
+    """Compares the ledger at `path` with the backup. The file may be damaged, or of any version."""
     if path is None or not path.exists():
         return Replaced(ReplacedLedger.NONE)
     found = Replaced(ReplacedLedger.READ)
     try:
-        with Ledger(read_only_engine(path), str(path)) as ledger, without_indexes(ledger) as old:
+        with Ledger.read_only(path) as ledger, without_indexes(ledger) as old:
             _read(old, backup, found)
     except RunTwiceError:
         found.read = ReplacedLedger.PARTLY_READ
@@ -100,15 +99,15 @@ def _read(old: Connection, backup: Connection, found: Replaced) -> None:
 
 
 def _has_lost_entries(old: Connection) -> bool:
-    """An older page reads well, and lacks what came after it."""
+    """Whether the index has more entries than the table. An outdated page reads well, but lacks later entries."""
     indexed = "SELECT count(*) FROM main.entries INDEXED BY entries_by_hand WHERE position + 0 > 0"
     surplus = rows_or_none(old, text(f"SELECT ({indexed}) - (SELECT count(position) FROM entries)"))
     return bool(surplus and surplus[0][0] > 0)
 
 
 def _note(old: Connection, backup: Connection, row: StoredRow, found: Replaced) -> bool:
-    """Whether as much as is needed of the entry could be read."""
-    station = base_of(station_of(str(row.station)))
+    """Adds an entry that the backup lacks to `found`. Returns whether enough of it could be read."""
+    station = writer_of(str(row.station))
     found.entries += row.kind != SignIn.kind  # the restore itself takes one
     if row.hand_id:
         found.about_hands.append((importance(row.kind), row.position))
@@ -127,7 +126,7 @@ def _note(old: Connection, backup: Connection, row: StoredRow, found: Replaced) 
 
 
 def _body_at(old: Connection, position: int) -> bytes | None:
-    """None if it cannot be read, or was changed."""
+    """An entry's stored bytes, or None if they cannot be read or were changed."""
     rows = rows_or_none(old, select(entries.c.body, entries.c.digest).where(entries.c.position == position))
     return next((body for body, digest in rows or () if isinstance(body, bytes) and digest_of(body) == digest), None)
 
@@ -150,10 +149,8 @@ def keep_controls(tx: Connection, replaced: Replaced) -> bool:
     if replaced.read is not ReplacedLedger.READ and not later:
         return False
     saved, zone = chain.in_force(tx, SettingsChange), calendars.own_zone(tx)
-    then, now = (
-        stored_settings(saved, zone),
-        stored_settings([*(saved if replaced.shares_entries else []), *later], zone),
-    )
+    then = stored_settings(saved, zone)
+    now = stored_settings([*saved, *later] if replaced.shares_entries else later, zone)
     kept = dataclasses.replace(then, **{key: getattr(now, key) for key in CONTROLS}, chosen=now.chosen | then.chosen)
     if kept == then or not _is_its_own_authority(tx):
         return False
@@ -209,7 +206,7 @@ def _follow_its_room(tx: Connection, replaced: Replaced) -> None:
 
 
 def _enter_again(tx: Connection, replaced: Replaced) -> None:
-    """Those who joined since are kept too, or a restore could leave its maker with nobody to check on them."""
+    """Enters the later changes to the staff. Newcomers stay too, or a restore could leave its maker unchecked."""
     latest = {e.payload.person: e.payload for e in _in_force(tx, replaced) if isinstance(e.payload, StaffChange)}
     staff, pins_then = _staff(tx), private.pin_hashes(tx)
     for person, now in latest.items():
@@ -236,7 +233,7 @@ def keep_tables_shut_out(tx: Connection, replaced: Replaced) -> list[str]:
 
 
 def keep_erasures(tx: Connection, replaced: Replaced) -> int:
-    """Returns how many the backup lacked."""
+    """Erases again the patrons who were erased since the backup. Returns how many."""
     kept = 0
     for entry in replaced.later:
         if isinstance(erasure := entry.payload, Erasure) and entry.hand_id:

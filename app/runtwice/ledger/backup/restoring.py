@@ -11,17 +11,15 @@ from sqlalchemy import Connection
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.ledger.backup import copies
 from runtwice.ledger.backup.copies import draft_beside
-from runtwice.ledger.store import migration, private, stations, whole
+from runtwice.ledger.store import migration, private, salvage, stations, whole
 from runtwice.ledger.store.connections import sqlite3
-from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.database import Ledger, passing_over
 from runtwice.ledger.store.heads import last_position
-from runtwice.ledger.store.salvage import DERIVED, ORIGINALS, without_indexes
 from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.store.sqlite import SIDECARS, sqlite_engine
-from runtwice.ledger.store.whole import UNREADABLE, erased_yet_kept, mend_room, numbers_rightly
+from runtwice.ledger.store.whole import mend_room
 from runtwice.ledger.sync import intake, invitations, roster
 from runtwice.ledger.sync.roster import close_to_strangers
-from runtwice.ledger.upgrade import entries
 from runtwice.saving import put_in_place
 
 
@@ -52,14 +50,14 @@ def replacing_file(path: Path, kept: Path) -> Iterator[Path]:
 
 
 def _keep_owner(old: Path, *new: Path) -> None:
-    """An administrator restores, and the dealer's account must still be able to write."""
+    """Gives the files the old one's owner, so that the dealer can still write after an administrator restores."""
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         for each in new:
             shutil.chown(each, old.stat().st_uid, old.stat().st_gid)
 
 
 def _at_rest(path: Path) -> tuple[int, int] | None:
-    """What any write would change. It refuses a file that a window has open, and would go on writing to."""
+    """The file's size and time, to notice a write. It refuses a file that a window has open."""
     if not path.exists():
         return None
     if not path.is_file():
@@ -87,7 +85,7 @@ def replacing_room(room: Ledger, copy: Ledger) -> Iterator[Path | None]:
     with room.writing() as tx:
         tx.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")  # the copies may take minutes
         yield _kept(room) if last_position(tx) else None
-        metadata.create_all(tx, DERIVED)
+        metadata.create_all(tx, salvage.DERIVED)
         tx.exec_driver_sql("DROP TRIGGER IF EXISTS entries_no_change ON entries")
         tx.exec_driver_sql(f"TRUNCATE {everything}")
         mend_room(tx)
@@ -104,11 +102,8 @@ def replacing_room(room: Ledger, copy: Ledger) -> Iterator[Path | None]:
 
 
 def _kept(room: Ledger) -> Path:
-    try:
-        return keep_room(room, "replaced")
-    except RunTwiceError as error:
-        if error.code not in UNREADABLE:
-            raise
+    with passing_over(whole.UNREADABLE):
+        return _keep_room(room, "replaced")
     message = "The room is too damaged to keep a copy of, so it was left as it is. Restore into a new database."
     raise RunTwiceError("ledger-damaged", message, room.location)
 
@@ -122,38 +117,35 @@ def refuse_if_beyond_it(ledger: Ledger) -> None:
 
 
 def rebuilt_copy(ledger: Ledger, draft: Path) -> int:
-    """Fills an empty file. Returns how many of the journal's entries had lost the day on which they were posted."""
+    """Rebuilds a ledger into an empty file. Returns how many of the journal's entries had lost their day."""
     with (
-        without_indexes(ledger) as source,
+        salvage.without_indexes(ledger) as source,
         Ledger(sqlite_engine(draft, patience=0), str(draft.parent)) as copy,
         copy.writing() as tx,
     ):
         migration.upgrade(tx)
-        for table in ORIGINALS:
+        for table in salvage.ORIGINALS:
             copies.copy_table(source, tx, table)
-        return _derive(tx, entries.days_posted(source))
+        return _derive(tx, salvage.days_posted(source))
 
 
 def rebuild_room(room: Ledger) -> tuple[Path, int]:
-    """In place, and all or nothing. Returns the copy that was kept, and what `rebuilt_copy` does."""
-    kept = keep_room(room, "before-rebuild")
+    """Rebuilds in place, all or nothing. Returns the copy that was kept, and how many entries had lost their day."""
+    kept = _keep_room(room, "before-rebuild")
     with room.migrating() as tx:
-        days = entries.days_posted(tx)
-        metadata.create_all(tx, DERIVED)
-        tx.exec_driver_sql(f"TRUNCATE {', '.join(table.name for table in DERIVED)}")
+        days = salvage.days_posted(tx)
+        metadata.create_all(tx, salvage.DERIVED)
+        tx.exec_driver_sql(f"TRUNCATE {', '.join(table.name for table in salvage.DERIVED)}")
         mend_room(tx)
-        by_this_computer = _derive(tx, days)
-        tx.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in DERIVED)}")
-    return kept, by_this_computer
+        days_lost = _derive(tx, days)
+        tx.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in salvage.DERIVED)}")
+    return kept, days_lost
 
 
-def keep_room(room: Ledger, occasion: str) -> Path:
-    """As it is, or rebuilt if a derived table cannot be copied."""
-    try:
+def _keep_room(room: Ledger, occasion: str) -> Path:
+    """Keeps a copy of the room as it is, or rebuilt if a derived table cannot be copied."""
+    with passing_over(whole.UNREADABLE):
         return copies.keep_copy(room, occasion)
-    except RunTwiceError as error:
-        if error.code not in whole.UNREADABLE:
-            raise
     with draft_beside(kept := copies.name_to_keep(room.backups, occasion)) as draft:
         rebuilt_copy(room, draft)
         put_in_place(draft, kept)
@@ -161,9 +153,9 @@ def keep_room(room: Ledger, occasion: str) -> Path:
 
 
 def _derive(tx: Connection, days: dict[int, object]) -> int:
-    entries.derive_again(tx)
-    for dispute in erased_yet_kept(tx):
+    salvage.derive_again(tx)
+    for dispute in whole.erased_yet_kept(tx):
         private.erase_patron(tx, dispute)
-    if not numbers_rightly(tx):
+    if not whole.numbers_rightly(tx):
         stations.start_station(tx)
-    return entries.keep_days(tx, days)
+    return salvage.keep_days(tx, days)

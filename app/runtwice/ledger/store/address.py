@@ -30,7 +30,7 @@ class Address:
 
     @property
     def url(self) -> str:
-        """With its password and every option. It is never shown."""
+        """The whole address, with its password and every option. It must never be shown."""
         return f"postgresql:///?{urlencode(self.options, quote_via=quote)}"
 
 
@@ -39,7 +39,7 @@ class WrongPassword(RunTwiceError):
 
 
 def is_url(location: str | Path) -> bool:
-    """A URL that has been through `Path` has lost a slash, and must still not be taken for a file's name."""
+    """Whether it names a room and not a file. That includes a URL that has lost a slash by going through `Path`."""
     return bool(re.match(r"\s*(?:[\w+]{2,}://|postgres(?:ql)?:)", str(location), re.IGNORECASE))
 
 

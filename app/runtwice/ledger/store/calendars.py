@@ -21,8 +21,11 @@ from runtwice.ledger.store import stations
 from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.store.schema import entries
 
-_OF_A_KIND = select(entries.c.position, entries.c.body).where(
-    entries.c.hand_id.is_(None), entries.c.kind == bindparam("kind")
+_PAGE = (
+    select(entries.c.position, entries.c.body)
+    .where(entries.c.hand_id.is_(None), entries.c.kind == bindparam("kind"), entries.c.position < bindparam("before"))
+    .order_by(entries.c.position.desc())
+    .limit(bindparam("most"))
 )
 MOST_DAYS_APART = 2  # by which two zones, or two starts of the day, can differ on a moment's gaming day
 
@@ -60,7 +63,7 @@ class Calendar:
         return self.close is not None and moment < self.close.open_from
 
     def day_of(self, moment: datetime) -> date:
-        """Never one that is closed."""
+        """The gaming day on which an entry of that moment is posted. It is never a day that is closed."""
         return max(self._day_by_the_hours(moment), self.close.open_day if self.close else date.min)
 
     def _until(self, moment: datetime) -> list[_Hours]:
@@ -74,17 +77,10 @@ class Calendar:
             return moment.date()  # a wrong clock, or a zone that is unknown here, must not keep an entry out
 
 
-_PAGE = (
-    _OF_A_KIND.where(entries.c.position < bindparam("before"))
-    .order_by(entries.c.position.desc())
-    .limit(bindparam("most"))
-)
-
-
 def latest(
     tx: Connection, kind: type[Payload], at_once: int = 100, *, from_tables_too: bool = False
 ) -> Iterator[Placed]:
-    """Those of a kind that count here, the last to arrive first. One that is damaged is left to `verify`."""
+    """The entries of a kind that count here, the last to arrive first. A damaged one is left to `verify`."""
     before, counts = 2**62, None
     while rows := tx.execute(_PAGE, {"kind": kind.kind, "before": before, "most": at_once}).all():
         counts = counts or stations.speaks_for_the_room(tx)
@@ -112,7 +108,8 @@ class PastCalendars:
 
     def __init__(self, tx: Connection) -> None:
         self._positions, self._calendars = list[int](), [Calendar.at_first(own_zone(tx))]
-        self._zone_taken_at = taken_at(tx)
+        since = stations.local_value(tx, "time zone since") or ""
+        self._zone_taken_at = int(since) if since.isdecimal() else 0
         for position, entry in sorted([*latest(tx, SettingsChange), *latest(tx, ShiftClosed)]):
             self._positions.append(position)
             self._calendars.append(self._calendars[-1].after(entry))
@@ -127,7 +124,7 @@ class PastCalendars:
         return self._calendars[bisect_left(self._positions, position)]
 
     def may_differ(self, position: int) -> bool:
-        """Whether the entry there was posted before the ledger had its zone. Only the journal then knows its day."""
+        """Whether the entry there was posted under another time zone. Only the journal then knows its day."""
         return position <= self._zone_taken_at
 
     def allows(self, position: int, posted: object, due: int) -> bool:
@@ -139,21 +136,15 @@ def own_zone(tx: Connection) -> str:
     return stations.local_value(tx, "time zone") or ""
 
 
-def taken_at(tx: Connection) -> int:
-    """The entries up to this position were posted under another zone, or under each computer's own."""
-    position = stations.local_value(tx, "time zone since") or ""
-    return int(position) if position.isdecimal() else 0
-
-
 def take_zone(tx: Connection, zone: str) -> None:
-    """From the next entry on. One that this computer does not know is passed over."""
+    """Gives the ledger this time zone from its next entry on, unless this computer does not know the zone."""
     if zone != own_zone(tx) and is_zone(zone):
         stations.set_local_value(tx, "time zone", zone)
         stations.set_local_value(tx, "time zone since", str(last_position(tx)))
 
 
 def computers_zone() -> str:
-    """A TZ such as JST-9 has no name, so it gets that of a zone whose clocks agree with it for a year to come."""
+    """The name of this computer's zone. A TZ such as JST-9 gets that of a zone that agrees with it for a year."""
     import tzlocal  # only a new ledger needs it
 
     start = max(datetime.now(UTC), FIRST_BUILT)

@@ -42,7 +42,7 @@ from runtwice.books.signatures import StaffHistory, is_in_a_persons_name
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import journal, private, stations
 from runtwice.ledger.store.calendars import calendar_now
-from runtwice.ledger.store.heads import Placements, as_filed, head, heads, station_of
+from runtwice.ledger.store.heads import Placements, as_filed, head, heads, writer_of
 from runtwice.ledger.store.index import index_hands
 from runtwice.ledger.store.schema import entries, insert_rows
 
@@ -64,39 +64,34 @@ class Filed(NamedTuple):
 def append(
     tx: Connection, payload: KnownPayload, actor: str, hand_id: str | None = None, supersedes: str | None = None
 ) -> Entry:
-    """A new entry on this station's chain. A hand's first entry gives it its number."""
+    """Adds an entry to this station's chain. A hand's first entry gives the hand its number."""
     earlier = as_written(tx, [hand_id])[hand_id] if hand_id else []
     first = earlier[0] if earlier else None
     before: list[Envelope] = [*earlier]
     if not (hand_id or payload.is_podium_only):
-        written, counts = map(envelope_of, _room_bodies(tx, [payload.kind])), stations.speaks_for_the_room(tx)
+        written, counts = map(envelope_of, tx.scalars(_room_entries([payload.kind]))), stations.speaks_for_the_room(tx)
         before = [each for each in written if counts(each.station)]
     if (hand_id or payload.is_podium_only) and stations.is_room(tx):
         station = stations.ruling_chain(tx, first.station if first else None)
     else:
         station = stations.this_station(tx)
     sequence, previous = head(tx, station)
-    body = seal(
-        _marked(
-            tx,
-            earlier,
-            Entry(
-                station=station,
-                sequence=sequence + 1,
-                previous=previous,
-                id=uuid.uuid4().hex,
-                kind=payload.kind,
-                version=payload.version,
-                hand_id=first.hand_id if first else hand_id,
-                number=first.number if first else hand_id and stations.next_hand_number(tx),
-                revision=max((each.revision for each in before), default=0) + 1,
-                supersedes=supersedes,
-                actor=actor,
-                time=datetime.now(UTC),
-                payload=payload,
-            ),
-        )
+    new = Entry(
+        station=station,
+        sequence=sequence + 1,
+        previous=previous,
+        id=uuid.uuid4().hex,
+        kind=payload.kind,
+        version=payload.version,
+        hand_id=first.hand_id if first else hand_id,
+        number=first.number if first else hand_id and stations.next_hand_number(tx),
+        revision=max((each.revision for each in before), default=0) + 1,
+        supersedes=supersedes,
+        actor=actor,
+        time=datetime.now(UTC),
+        payload=payload,
     )
+    body = seal(_marked(tx, earlier, new))
     entry = unseal(body)  # so that nothing goes in that could not come out
     objection = admission(tx, has_forks=False).objection(entry, body, earlier)
     if objection and objection.ground in (Ground.UNBALANCED, Ground.UNSOUND):
@@ -108,7 +103,7 @@ def append(
 
 
 def _marked(tx: Connection, earlier: list[Entry], entry: Entry) -> Entry:
-    """With what a reader must be told of it, whichever service wrote it."""
+    """The entry, marked if it lacks a signature or moves the house's money, whichever action wrote it."""
     unsigned = is_in_a_persons_name(entry) and not in_force(tx, StaffChange)
     moves = False
     if any(isinstance(each.payload, MoneyPayload) for each in earlier):
@@ -117,7 +112,7 @@ def _marked(tx: Connection, earlier: list[Entry], entry: Entry) -> Entry:
 
 
 def admission(tx: Connection, *, has_forks: bool) -> Admission:
-    """By the staff as they are when the first signed entry is asked about."""
+    """The checks on an entry. They read the staff once, when the first signed entry is asked about."""
 
     @cache
     def staff() -> StaffHistory:
@@ -130,11 +125,11 @@ def admission(tx: Connection, *, has_forks: bool) -> Admission:
 
 
 def read(tx: Connection, body: bytes) -> Entry | None:
-    """None for an entry that an earlier release accepted and this cannot read. It raises for any other such entry."""
+    """Unseals an entry. If it cannot be read, this raises, unless it was excused: that gives None."""
     try:
         return unseal(body)
     except RunTwiceError:
-        decisions = (unseal(each).payload for each in _room_bodies(tx, [Excused.kind]))
+        decisions = (unseal(each).payload for each in tx.scalars(_room_entries([Excused.kind])))
         excused = {each.digest for each in decisions if isinstance(each, Excused)}
         if isinstance(body, bytes) and digest_of(body) in excused:
             return None
@@ -146,14 +141,14 @@ def _read_all(tx: Connection, found: Iterable[bytes]) -> list[Entry]:
 
 
 def record_arrival(tx: Connection, late: list[str]) -> None:
-    """Their own day is closed or cannot be right, so the ledger must say on which they came."""
+    """Posts these entries today, because their own day is closed or cannot be right."""
     for start in range(0, len(late), BATCH):
         today = calendar_now(tx).day_of(datetime.now(UTC))
         append(tx, Arrival(tuple(late[start : start + BATCH]), today), RUNTWICE)
 
 
 def store(tx: Connection, batch: list[Filed], earlier: dict[str, list[Entry]], late: list[str]) -> None:
-    """`earlier` has the entries that their hands had. It keeps in `late` those whose arrival is yet to be recorded."""
+    """Stores entries and their derived rows. `earlier` has their hands' entries, and `late` gains the late ones."""
     if not batch:
         return
     calendar, records = calendar_now(tx), {record.id: record for record in _records(earlier)}
@@ -182,6 +177,7 @@ def store(tx: Connection, batch: list[Filed], earlier: dict[str, list[Entry]], l
 
 
 def as_written(tx: Connection, hand_ids: Collection[str]) -> dict[str, list[Entry]]:
+    """Each hand's entries in order, under the id that they were written with, even if the hand has an alias."""
     found: defaultdict[str, list[Entry]] = defaultdict(list)
     for hand_id, body in tx.execute(_OF_HANDS, {"ids": list(hand_ids)}).all() if hand_ids else ():
         found[hand_id] += _read_all(tx, [body])
@@ -202,12 +198,12 @@ def hand_record(tx: Connection, hand_id: str) -> HandRecord | None:
 
 
 def hand_records(tx: Connection, hand_ids: Collection[str]) -> list[HandRecord]:
-    """In the order given, with one query. Give at most `BATCH`."""
+    """The hands in the order given, with one query. Give at most `BATCH`."""
     return _records(as_written(tx, hand_ids))
 
 
 def ids_among(tx: Connection, entry_ids: Collection[str]) -> set[str]:
-    """Those that the ledger has."""
+    """Those of these ids that the ledger has."""
     return set(tx.scalars(select(entries.c.id).where(entries.c.id.in_(entry_ids))))
 
 
@@ -220,17 +216,13 @@ def _room_entries(kinds: list[str]) -> Select[Any]:
     return select(entries.c.body).where(entries.c.hand_id.is_(None), entries.c.kind.in_(kinds))
 
 
-def _room_bodies(tx: Connection, kinds: list[str]) -> Iterable[bytes]:
-    return tx.scalars(_room_entries(kinds))
-
-
 def room_entries(tx: Connection, *kinds: type[Payload]) -> list[Entry]:
     """The entries of these kinds that are about no hand, from every station."""
-    return in_order(_read_all(tx, _room_bodies(tx, [each.kind for each in kinds])))
+    return in_order(_read_all(tx, tx.scalars(_room_entries([each.kind for each in kinds]))))
 
 
 def latest_room_entries(tx: Connection, kinds: Iterable[type[Payload]], most: int | None) -> list[Entry]:
-    """The last to arrive of those."""
+    """As `room_entries`, but the last to arrive first, and at most so many."""
     query = _room_entries([each.kind for each in kinds]).order_by((entries.c.position + 0).desc()).limit(most)
     return _read_all(tx, tx.scalars(query))
 
@@ -240,7 +232,7 @@ def room_payloads(tx: Connection, kind: type[_Kind]) -> list[_Kind]:
 
 
 def in_force(tx: Connection, kind: type[_Kind]) -> list[_Kind]:
-    """Staff, house rules or settings. In a room, only the room's own take effect."""
+    """The payloads of a kind that take effect here. In a room, only the room's own do."""
     found = room_entries(tx, kind)
     return [e.payload for e in (filter(takes_effect(tx), found) if found else ()) if isinstance(e.payload, kind)]
 
@@ -255,9 +247,9 @@ def takes_effect(tx: Connection) -> Callable[[Entry], bool]:
 
 
 def table_stations(tx: Connection) -> set[str]:
-    """Those whose staff, rules and settings have no effect here."""
+    """The stations whose staff, rules and settings have no effect here."""
     if office := set(map(code_of, stations.authorities(tx))):
-        found = {base_of(station_of(name)) for name in heads(tx)}
+        found = {writer_of(name) for name in heads(tx)}
         return {station for station in found if code_of(station) not in office}
     return stations.imported_tables(tx)
 

@@ -16,7 +16,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.calendars import calendar_now
 from runtwice.ledger.store.receiving import flag
-from runtwice.ledger.store.schema import entries, journal
+from runtwice.ledger.store.schema import entries, is_sqlite, journal
 
 _LAST_COMPARISON = "clock"
 _NOTED_EVERY = timedelta(hours=1)
@@ -31,7 +31,7 @@ class _Noted(NamedTuple):
 
 def clock_fault(tx: Connection) -> WrongClock | None:
     now = datetime.now(UTC)
-    if tx.dialect.name == "postgresql":
+    if not is_sqlite(tx):
         server = tx.execute(select(func.clock_timestamp())).scalar_one()
         return wrong_clock(now, ClockReading(server, now) if server >= FIRST_BUILT else None, ())
     compared, position = _noted(tx) or (None, 0)
@@ -60,7 +60,7 @@ def _noted(tx: Connection) -> _Noted | None:
 
 
 def post_today(tx: Connection) -> None:
-    """As if they had come late. It takes a clock here that can be believed."""
+    """Posts today the entries whose own day cannot be right, if this computer's clock can be believed."""
     # A close that was made under a clock far ahead has put the open day there too.
     first, last = FIRST_BUILT.toordinal(), calendar_now(tx).day_of(datetime.now(UTC) + _MOST_AHEAD).toordinal()
     misdated = select(journal.c.position).where(or_(journal.c.day < first, journal.c.day > last))
@@ -70,7 +70,7 @@ def post_today(tx: Connection) -> None:
 
 
 def flag_hands(tx: Connection, arrived: Iterable[Envelope]) -> None:
-    """For a table that has not noticed, as version 0.1.0 does not."""
+    """Flags the hands that a table recorded under a clock that was far out, unless it flagged them itself."""
     now = datetime.now(UTC)
     for entry in arrived:
         if entry.kind != Settled.kind or FIRST_BUILT <= entry.time <= now + _MOST_AHEAD or clock_fault(tx):

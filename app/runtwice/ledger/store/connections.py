@@ -55,14 +55,14 @@ class _FileLocks:
         self.writer = threading.Lock()  # threads share the descriptor, and so its locks
 
     def keep_log(self, path: Path) -> None:
-        """Call once SQLite has the log open. It then holds the same locks, so nobody is in the way."""
+        """Stops other programs from deleting the log. Call it once SQLite holds the same locks on it."""
         if self.index is None:
             _set_lock(self.database, "read", _IN_USE)
             self.index = os.open(f"{path}-shm", os.O_RDONLY)
             _set_lock(self.index, "read", _INDEX_IN_USE)
 
     def let_go_of_log(self) -> None:
-        """So that SQLite can fold it into the database as it closes, if nobody else has it open."""
+        """Lets SQLite fold the log into the database as it closes, if nobody else has it open."""
         if self.index is not None:
             _set_lock(self.index, "none", _INDEX_IN_USE)
             _set_lock(self.database, "none", _IN_USE)
@@ -124,7 +124,7 @@ class LockingConnection(sqlite3.Connection):
 
 
 def connect(path: Path, patience: float) -> LockingConnection:
-    """The driver begins no transaction of its own, so that a change of the schema is inside ours."""
+    """Opens a connection on which the driver begins no transaction, so that a change of schema is inside ours."""
     connection = sqlite3.connect(
         path, timeout=patience, isolation_level=None, check_same_thread=False, factory=LockingConnection
     )

@@ -1,8 +1,8 @@
-"""Opening a ledger, and the transactions in which it is read and written."""
+"""A ledger in a file, and the transactions in which it is read and written."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Container, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Self, TypeAlias
 
@@ -13,7 +13,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.connections import LockingConnection, sqlite3
 from runtwice.ledger.store.private import Safe, safe_at
-from runtwice.ledger.store.sqlite import LOCKED, backups_folder, trouble
+from runtwice.ledger.store.sqlite import LOCKED, backups_folder, read_only_engine, trouble
 
 # What the services hand to the ledger's functions. They never run SQL on it themselves.
 Transaction: TypeAlias = Connection
@@ -31,6 +31,11 @@ class Ledger:
         self.engine, self.safe = engine, safe or safe_at(location)
         engine.update_execution_options(safe=self.safe)
         self.location = location  # with no password
+
+    @classmethod
+    def read_only(cls, path: Path) -> "Ledger":
+        """The file as it is, whatever its version. Nothing is locked, made or upgraded."""
+        return Ledger(read_only_engine(path), str(path))
 
     @contextmanager
     def reading(self) -> Iterator[Transaction]:
@@ -62,12 +67,12 @@ class Ledger:
             yield
 
     def last_position(self) -> int:
-        """Goes up with every entry. It is cheap enough to ask several times a second."""
+        """The last entry's position. It is cheap enough to ask several times a second."""
         with self.connection() as connection:
             return connection.exec_driver_sql("SELECT max(position) FROM entries").scalar() or 0
 
     def scrub(self) -> bool:
-        """Clears away copies of deleted rows, holding up no writer. Whether they are gone: a reader may keep them."""
+        """Clears away copies of deleted rows, holding up no writer. Returns False if a reader still keeps them."""
         with self.connection() as connection:
             patience = connection.exec_driver_sql("PRAGMA busy_timeout").scalar()
             connection.exec_driver_sql("PRAGMA busy_timeout = 0")  # it would keep the write lock while it waited
@@ -93,10 +98,8 @@ class Ledger:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
-    @contextmanager
-    def migrating(self) -> Iterator[Transaction]:
-        with self.writing() as tx:
-            yield tx
+    def migrating(self) -> AbstractContextManager[Transaction]:
+        return self.writing()
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
@@ -108,6 +111,16 @@ class Ledger:
 
     def trouble(self, error: DBAPIError) -> Exception:
         return trouble(error.orig, self.location) if isinstance(error.orig, sqlite3.Error) else error
+
+
+@contextmanager
+def passing_over(codes: Container[str]) -> Iterator[None]:
+    """Like `suppress`, for the errors that have one of these codes."""
+    try:
+        yield
+    except RunTwiceError as error:
+        if error.code not in codes:
+            raise
 
 
 def soon(attempt: Callable[[], bool]) -> bool:

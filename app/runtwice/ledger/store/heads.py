@@ -12,11 +12,11 @@ from typing import assert_never
 import msgspec
 from sqlalchemy import Connection, bindparam, func, select, text
 
-from runtwice.books.entry import GENESIS, Entry
+from runtwice.books.entry import GENESIS, Entry, base_of
 from runtwice.books.payloads import Excused, FilingPayload, HandAlias, Resolution, SetAside
 from runtwice.ledger.store.schema import entries
 
-BRANCH = "~"
+_BRANCH = "~"
 _HEAD = (
     select(entries.c.sequence, entries.c.digest)
     .where(entries.c.station == bindparam("chain"))
@@ -37,15 +37,20 @@ NO_EFFECT = "no-effect"  # in place of the kind of an entry that was set aside
 
 
 def station_of(chain: str) -> str:
-    return chain.partition(BRANCH)[0]
+    return chain.partition(_BRANCH)[0]
+
+
+def writer_of(chain: str) -> str:
+    """The station whose ledger wrote a chain, whether that is its own, a branch, or an earlier version's second one."""
+    return base_of(station_of(chain))
 
 
 def branch_name(station: str, digest: str) -> str:
-    return f"{station}{BRANCH}{digest[:12]}"
+    return f"{station}{_BRANCH}{digest[:12]}"
 
 
 def head(tx: Connection, chain: str) -> tuple[int, str]:
-    """The sequence and digest of its last entry."""
+    """The sequence and digest of a chain's last entry."""
     row = tx.execute(_HEAD, {"chain": chain}).first()
     return (row.sequence, row.digest) if row else (0, GENESIS)
 
@@ -59,7 +64,7 @@ def head_digests(tx: Connection) -> dict[str, str]:
 
 
 def chains_of(tx: Connection, station: str) -> list[str]:
-    """Its own chain, then its branches."""
+    """A station's own chain, and then its branches."""
     return [station, *takewhile(lambda chain: station_of(chain) == station, _chains_after(tx, station))]
 
 
@@ -92,7 +97,7 @@ def _first_sequence(tx: Connection, chain: str) -> int:
 
 
 def last_position(tx: Connection) -> int:
-    """Goes up with every entry, since writers take turns."""
+    """The last entry's position. It goes up with every entry, since writers take turns."""
     return tx.scalar(select(func.max(entries.c.position))) or 0
 
 
@@ -101,7 +106,7 @@ class Placements:
     """All that the room has decided about where entries go."""
 
     set_aside: set[str] = field(default_factory=set)  # digests of entries that stay in their chain, with no effect
-    excused: set[str] = field(default_factory=set)  # and of those that keep it only because a release accepted them
+    excused: set[str] = field(default_factory=set)  # and of those that keep it only because they were once accepted
     aliases: set[str] = field(default_factory=set)  # of hands that came with another hand's id
     branches: set[str] = field(default_factory=set)  # digests of the entries at which both sides of a fork begin
 
@@ -120,7 +125,7 @@ class Placements:
 
 
 def ids_when_set_aside(digest: str) -> tuple[str, str]:
-    """The second is for where version 0.1.0 let another entry take the digest as its id."""
+    """The ids under which an entry that is set aside may be stored. The second is used if the first is taken."""
     return digest, f"{digest}~"
 
 
@@ -129,5 +134,5 @@ def alias_of(hand_id: str | None, number: str | None) -> str:
 
 
 def as_filed(entry: Entry, hand_id: str) -> Entry:
-    """A hand with an alias goes by it wherever it is read."""
+    """The entry under the id that its hand is stored by, which may be an alias."""
     return entry if entry.hand_id == hand_id else msgspec.structs.replace(entry, hand_id=hand_id)

@@ -16,7 +16,7 @@ from runtwice.ledger.store.schema import hands, insert_rows, known_names, outcom
 
 # In the order of `Listing`'s fields.
 LISTED = [column for column in hands.c if column.name != "key"]
-NOT_COUNTED = -1  # in place of a total
+_NOT_COUNTED = -1  # in place of a total
 _NAMES = [column.name for column in LISTED]
 _PLAYERS = msgspec.json.Decoder(tuple[Player, ...])
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -33,7 +33,7 @@ class DerivedRows(NamedTuple):
 
 
 def microseconds(moment: datetime) -> int:
-    """SQLite has no type that keeps a time zone."""
+    """A time as it is stored, in microseconds since 1970. SQLite has no type that keeps a time zone."""
     return (moment - _EPOCH) // _MICROSECOND
 
 
@@ -43,7 +43,7 @@ def moment_at(since_1970: int) -> datetime:
 
 def derived_rows(record: HandRecord) -> DerivedRows:
     listing, outcome = listing_of(record), outcome_of(record)
-    row = listing if listing.total is not None else listing._replace(total=NOT_COUNTED)
+    row = listing if listing.total is not None else listing._replace(total=_NOT_COUNTED)
     id_, number, played_at, table, dealer, game, rules, currency, status, concerns, *figures, players, names = row
     time = microseconds(played_at)
     words = table, dealer, str(game), rules, currency, str(status), " ".join(concerns)
@@ -56,7 +56,7 @@ def listing_from(row: Sequence[Any]) -> Listing:
     stored = Listing(*row)
     return stored._replace(
         played_at=moment_at(row[2]),
-        total=None if stored.total == NOT_COUNTED else stored.total,
+        total=None if stored.total == _NOT_COUNTED else stored.total,
         game=Game(stored.game),
         status=Status(stored.status),
         concerns=tuple(map(Concern, str(stored.concerns).split())),
@@ -91,7 +91,7 @@ def _keys_of(tx: Connection, hand_ids: Iterable[str]) -> dict[str, int]:
 
 
 def unknown_names(tx: Connection) -> Iterator[Problem]:
-    """Those that a hand has and a search would miss. One too many in the list finds nothing, so it is no fault."""
+    """The names that a hand has and a search would miss. A name too many finds nothing, so it is no fault."""
     tagged = select(func.substr(tags.c.tag, len(NAME_TAG) + 1)).where(tags.c.tag.startswith(NAME_TAG))
     for name in tx.scalars(except_(tagged, select(known_names.c.name))):
         yield Problem("search-table", "It is missing from the search table.", f"name {name}")

@@ -18,7 +18,7 @@ from runtwice.formats.stored.values import moment_of
 from runtwice.ledger.store.calendars import MOST_DAYS_APART, Calendar, PastCalendars
 from runtwice.ledger.store.heads import as_filed
 from runtwice.ledger.store.index import microseconds, moment_at
-from runtwice.ledger.store.schema import entries, journal
+from runtwice.ledger.store.schema import entries, is_sqlite, journal
 
 _ENTRIES = msgspec.json.Decoder(JournalEntry)
 _POSTED = select(*journal.c["position", "day", "posted_at", "late", "body"])
@@ -69,10 +69,10 @@ def _on_arrival(entry: Entry) -> dict[str, Any]:
 
 
 def post(tx: Connection, rows: Sequence[tuple[str, JournalRow]]) -> None:
-    """Each under the position of the entry with that id."""
+    """Adds rows to the journal, each under the position of the entry whose id it comes with."""
     if rows:
         # SQLite gives out again the position of an entry that damage took, and its row must not stop a hand.
-        insert, place = ("INSERT OR REPLACE", "?") if tx.dialect.name == "sqlite" else ("INSERT", "%s")
+        insert, place = ("INSERT OR REPLACE", "?") if is_sqlite(tx) else ("INSERT", "%s")
         values = ", ".join([f"(SELECT position FROM entries WHERE id = {place})", *[place] * len(JournalRow._fields)])
         into = f"journal (position, {', '.join(JournalRow._fields)})"
         tx.exec_driver_sql(f"{insert} INTO {into} VALUES ({values})", [(entry_id, *row) for entry_id, row in rows])
@@ -84,7 +84,7 @@ def post_on_arrival(tx: Connection, entry: Entry, late: Sequence[str]) -> None:
 
 
 def within(tx: Connection, period: Period) -> Iterator[Posted]:
-    """In the order written."""
+    """All that was posted in the period, in the order written."""
     return _read(tx, *_bounds(period))
 
 
@@ -119,7 +119,7 @@ def entered_twice(tx: Connection, period: Period) -> Iterator[Posted]:
 
 
 def _first_day(period: Period) -> date | None:
-    """Only days are in the index, so a time is given one that it cannot be posted before."""
+    """The earliest day that the period can reach. The index has only days, so a time is turned into one."""
     by_time = period.since and period.since.astimezone(UTC).date() - timedelta(days=MOST_DAYS_APART)
     return max(filter(None, (period.first, by_time)), default=None)
 
@@ -137,9 +137,8 @@ def _bounds(period: Period) -> Iterator[ColumnElement[bool]]:
 
 def _read(tx: Connection, *wanted: ColumnElement[bool]) -> Iterator[Posted]:
     # The index finds the positions, which are then read in order. Without that the whole table is read.
-    query = _POSTED.where(journal.c.position.in_(select(journal.c.position).where(*wanted))).order_by(
-        journal.c.position
-    )
+    positions = select(journal.c.position).where(*wanted)
+    query = _POSTED.where(journal.c.position.in_(positions)).order_by(journal.c.position)
     for position, day, posted_at, late, body in tx.execute(query.execution_options(yield_per=500)):
         try:
             yield Posted(position, date.fromordinal(day), moment_at(posted_at), late, _ENTRIES.decode(body))

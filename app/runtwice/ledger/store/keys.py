@@ -37,12 +37,12 @@ class _Known:
 
 
 def file_name(key: str) -> str:
-    """Of the key with this id, in a safe."""
+    """The name under which a safe keeps the key with this id."""
     return f"key-{key}.pem"
 
 
 def present_key(tx: Connection) -> SigningKey | None:
-    """The latest of the ledger's own that this computer has, and that can still sign."""
+    """The latest of the ledger's own keys that this computer has, and that can still sign."""
     for each, known in reversed(_known_keys(tx).items()):
         expired = known.certificate.not_valid_after_utc < datetime.now(UTC)
         if not (known.table or known.replaced or expired) and (kept := safe_of(tx).get(file_name(each))):
@@ -51,7 +51,7 @@ def present_key(tx: Connection) -> SigningKey | None:
 
 
 def key_in_use(tx: Connection) -> SigningKey:
-    """It is made if this computer has none. The keys of other computers stay in use."""
+    """The key to sign with, which is made if this computer has none. Other computers' keys stay in use."""
     present = present_key(tx)
     key = present.for_documents_only() if present else _made(tx)
     if key is not present:
@@ -86,7 +86,7 @@ def _certify(
 
 
 def vouch(room: Connection, entry: Entry) -> None:
-    """For a key that one of its tables has taken. A computer that only looks in on the room gets no key by that."""
+    """Has the room certify a table's new key. A computer that only looks in on the room does not make a key for it."""
     table = stations.table_names(room).get(base_of(entry.station))
     if not (table and isinstance(said := entry.payload, KeyCertified) and not said.table):
         return
@@ -98,7 +98,7 @@ def vouch(room: Connection, entry: Entry) -> None:
 
 
 def as_its_room_knows_it(tx: Connection, key: SigningKey) -> SigningKey:
-    """With the certificate that the room has given it, once that has come down and for as long as it is valid."""
+    """The key with the certificate that the room gave it, once that has come down and while it is valid."""
     for said in reversed(chain.in_force(tx, KeyCertified)):
         if said.table and (vouched := _certificate(said)) and vouched.public_key() == key.certificate.public_key():
             return key if why_unfit(vouched) else replace(key, certificate=vouched, chain=())
@@ -106,14 +106,14 @@ def as_its_room_knows_it(tx: Connection, key: SigningKey) -> SigningKey:
 
 
 def all_certificates(tx: Connection, key: SigningKey) -> list[x509.Certificate]:
-    """The present one first. It vouches afresh for each of the others, so that one fingerprint stands for them all."""
+    """This key's certificate, and a fresh one from it for each other key, so that one fingerprint stands for all."""
     others = [known for each, known in reversed(_known_keys(tx).items()) if each != key.id]
     own_first = sorted(others, key=lambda known: bool(known.table))
     return [key.certificate, *(key.vouch_for(each.certificate, each.table, each.lost) for each in own_first)]
 
 
 def _known_keys(tx: Connection) -> dict[str, _Known]:
-    """By their ids, in the order in which they were last certified."""
+    """Every key by its id, in the order in which they were last certified."""
     found: dict[str, _Known] = {}
     for said, table in _about_keys(tx):
         theirs = {each: known for each, known in found.items() if known.table == table}
@@ -133,7 +133,7 @@ def _known_keys(tx: Connection) -> dict[str, _Known]:
 
 
 def _about_keys(tx: Connection) -> Iterator[tuple[KeyCertified | Enrolment, str]]:
-    """In the order in which they came, each with the table that it is about. A table passes over its room's."""
+    """The entries about keys as they came, each with the table that it concerns. A table passes over its room's."""
     is_own, rooms = stations.speaks_for_the_room(tx), [] if stations.is_room(tx) else stations.authorities(tx)
     tables = stations.table_names(tx)
     for entry in reversed(chain.latest_room_entries(tx, (KeyCertified, Enrolment), None)):

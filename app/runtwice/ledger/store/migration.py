@@ -17,7 +17,7 @@ def not_a_ledger(location: str) -> RunTwiceError:
 
 
 def revision_of(connection: Connection, location: str) -> str | None:
-    """None for an empty database."""
+    """The schema's revision, or None for an empty database. It refuses a foreign or a newer one."""
     found = set(inspect(connection).get_table_names())
     if not found:
         return None
@@ -37,7 +37,7 @@ def _from_a_later_version(which: str, location: str) -> RunTwiceError:
 
 
 def was_last_opened_by_this_version(connection: Connection, location: str) -> bool:
-    """It refuses a ledger that a later release has opened, since that may have written what this one cannot read."""
+    """It refuses a ledger that a later version has opened, since that may have written what this one cannot read."""
     try:
         last = str(stations.local_value(connection, "version"))
     except DBAPIError as error:
@@ -49,16 +49,8 @@ def was_last_opened_by_this_version(connection: Connection, location: str) -> bo
     return last == __version__
 
 
-def note_this_release(connection: Connection) -> None:
-    stations.set_local_value(connection, "version", __version__)
-
-
-def is_current(revision: str | None) -> bool:
-    return revision == REVISION
-
-
 def upgrade(connection: Connection, to: str | None = None) -> None:
-    """Inside the caller's transaction, so that a crash leaves the old schema whole."""
+    """Runs the migrations inside the caller's transaction, so that a crash leaves the old schema whole."""
     # Alembic takes a tenth of a second to load, and is seldom needed.
     from alembic import command
     from alembic.config import Config

@@ -10,6 +10,7 @@ from sqlalchemy import Engine, create_engine
 
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.address import Address, WrongPassword
+from runtwice.ledger.store.sqlite import LOCKED
 
 try:
     import psycopg
@@ -56,8 +57,8 @@ _TROUBLES = {
     "42883": ("no-room", "That database is not a room's, or is from another version of RunTwice."),
     "42501": ("not-allowed", "This database role may not do that ({reason}). Use the role that owns the room."),
     "25006": ("ledger-read-only", "The room's server is read-only."),
-    "55P03": ("ledger-locked", "Another program has the ledger locked. Try again."),
-    "40P01": ("ledger-locked", "Another program has the ledger locked. Try again."),
+    "55P03": LOCKED,
+    "40P01": LOCKED,
     "53100": ("disk-full", "The server's disk is full. Free some space and try again."),
     "XX": ("ledger-damaged", "The ledger is damaged. It was left as it is: restore a backup."),
     "08": _UNREACHABLE,
@@ -76,7 +77,7 @@ def trouble(error: BaseException, location: str) -> RunTwiceError:
     return _told(known or ("ledger-error", "The ledger failed: {reason}."), _first_line(error), location)
 
 
-def _first_line(error: BaseException) -> str:
+def _first_line(error: BaseException | str) -> str:
     return str(error).partition("\n")[0].rpartition("failed: ")[2]
 
 
@@ -86,7 +87,7 @@ def _told(known: tuple[str, str], reason: str, location: str) -> RunTwiceError:
 
 
 def _failure_to_connect(error: BaseException, address: Address) -> RunTwiceError:
-    """It has no SQLSTATE. Of several attempts, the one that a server answered tells the most."""
+    """Reads libpq's words, since there is no SQLSTATE. Of several attempts, one that a server answered tells most."""
     words, location = str(error), str(address)
     if said := _SERVER_SAID.search(words):
         return _told(_refusal(said[0], address), said[0].partition(":  ")[2], location)
@@ -94,15 +95,13 @@ def _failure_to_connect(error: BaseException, address: Address) -> RunTwiceError
         return WrongPassword("room-refused", "The room's server asks for a password. Give it in PGPASSWORD.", location)
     for line in words.replace("SSL SYSCALL", "").splitlines():
         if re.search("SSL|certificate|channel binding|authentication method", line) and "unexpectedly" not in line:
-            return _told(
-                ("room-refused", "The secure connection failed ({reason})."), _first_line(Exception(line)), location
-            )
+            return _told(("room-refused", "The secure connection failed ({reason})."), _first_line(line), location)
     wrong = "bad-address", "The room's address is wrong ({reason})."
     return _told(wrong if "invalid" in _first_line(error) else _UNREACHABLE, _first_line(error), location)
 
 
 def _refusal(said: str, address: Address) -> tuple[str, str]:
-    """By what no translation changes: a file's name, a keyword of SQL, and the role's or the database's name."""
+    """Tells why a server refused, by what no translation changes: a file's name, a keyword, a role or a database."""
     role, database = (
         bool(name and re.search(rf"[^\w\s]\s?{re.escape(name)}\s?[^\w\s]", said))
         for name in map(address.options.get, ("user", "dbname"))
@@ -119,7 +118,7 @@ def _refusal(said: str, address: Address) -> tuple[str, str]:
 
 
 class _Connection(psycopg.Connection[Any]):
-    """A server that is stuck still answers keep-alives, and the driver has no time limit of its own."""
+    """A connection that gives up on a silent server. One that is stuck still answers keep-alives."""
 
     address: Address | None = None
 
@@ -143,7 +142,7 @@ class _Connection(psycopg.Connection[Any]):
             return answer
 
     def _is_at_work(self) -> bool:
-        """A statement on a large ledger may rightly take minutes, so a second connection asks."""
+        """Asks on a second connection whether the statement still runs. On a large ledger it may take minutes."""
         if self.address is None:
             return False
         with suppress(RunTwiceError), session(self.address) as other:
@@ -194,7 +193,7 @@ def postgres_engine(address: Address, patience: float) -> Engine:
 
 
 def create_database(address: Address) -> None:
-    """Unless it is there."""
+    """Makes the room's database, unless it is there."""
     if not (name := address.options.get("dbname")):
         raise RunTwiceError("bad-address", "End the address with a name for the room's database.", str(address))
     try:

@@ -55,7 +55,7 @@ def set_pin(tx: Connection, person: str, hashed: str | None) -> None:
 
 
 def pins_not_as_set(tx: Connection) -> list[str]:
-    """Whose they are. One that version 0.1.0 set cannot be checked."""
+    """The people whose PIN hash is not the one that was set. One that version 0.1.0 set cannot be checked."""
     now = {_AS_SET + person: digest_of(str(hashed).encode()) for person, hashed in pin_hashes(tx).items()}
     as_set = tx.execute(select(local).where(local.c.name.startswith(_AS_SET)))
     return [name.removeprefix(_AS_SET) for name, digest in as_set if now.get(name) != digest]
@@ -99,7 +99,7 @@ class Safe:
         self.folder = secrets_folder() / hashlib.sha256(os.fsencode(place)).hexdigest()[:24]
 
     def get(self, name: str) -> str:
-        """Empty if there is no such secret here."""
+        """The secret of that name, or an empty text if there is none."""
         try:
             return (self.folder / name).read_text(encoding="utf-8")
         except (FileNotFoundError, NotADirectoryError):
@@ -126,7 +126,7 @@ class Safe:
 
 
 def safe_at(path: str | os.PathLike[str]) -> Safe:
-    """Of the ledger in that file, by whatever link or spelling it is reached."""
+    """The safe of the ledger in that file, by whatever link or spelling it is reached."""
     return Safe(os.path.normcase(os.path.realpath(path)))
 
 

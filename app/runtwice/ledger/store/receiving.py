@@ -13,7 +13,7 @@ from runtwice.books.signatures import StaffHistory
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.input.fields import printable
 from runtwice.ledger.store import chain, stations
-from runtwice.ledger.store.chain import BATCH, Filed, entries_of
+from runtwice.ledger.store.chain import BATCH, Filed
 from runtwice.ledger.store.heads import (
     NO_EFFECT,
     Placements,
@@ -34,11 +34,12 @@ class Source:
 
     in_order: bool = True  # each comes after all that it builds on
     is_own_room: bool = False  # which has filed them already, and said which it excuses
-    is_release: bool = False  # an earlier version accepted them all
+    excuses_all: bool = False  # an earlier version accepted them, so any that fails today is excused
     excused: frozenset[str] = frozenset()  # digests that the source excuses further on
     refused: Mapping[str, str] = field(default_factory=dict)  # digests that are to be set aside, and why
 
 
+FROM_A_TABLE = Source()
 FROM_THE_ROOM = Source(in_order=False, is_own_room=True)
 
 
@@ -51,16 +52,16 @@ class Received:
     unmet: dict[str, str] = field(default_factory=dict)  # by digest: those that came out of order, and fail even now
 
 
-def receive(tx: Connection, bodies: Iterable[bytes], source: Source | None = None) -> Received:
-    """It raises only for an entry that has no place on a chain."""
-    receiver, coming = _Receiver(tx, source or Source()), iter(bodies)
+def receive(tx: Connection, bodies: Iterable[bytes], source: Source = FROM_A_TABLE) -> Received:
+    """Takes in the entries that are not here yet. It raises only for one that has no place on a chain."""
+    receiver, coming = _Receiver(tx, source), iter(bodies)
     while some := [(envelope_of(body), body) for body in islice(coming, BATCH)]:
         receiver.take(some)
     return receiver.finish()
 
 
 def excuse(tx: Connection, entry: Envelope, digest: str, why: str) -> None:
-    """For an entry that an earlier version accepted, so that it keeps its effect."""
+    """Records that an entry which an earlier version accepted keeps its effect, though it fails today's checks."""
     chain.append(tx, Excused(digest, printable(entry.station[:60]), entry.sequence, printable(why)), RUNTWICE)
 
 
@@ -93,7 +94,7 @@ class _Receiver:
     def take(self, some: list[tuple[Envelope, bytes]]) -> None:
         named = [envelope for envelope, _body in some if _is_storable(envelope.id, envelope.hand_id or "")]
         self._hands = chain.as_written(self._tx, {each.hand_id for each in named if each.hand_id})
-        self._ids = set(self._tx.scalars(select(entries.c.id).where(entries.c.id.in_([each.id for each in named]))))
+        self._ids = chain.ids_among(self._tx, [each.id for each in named])
         for envelope, body in some:
             digest = digest_of(body)
             if (name := self._chain_of(envelope, digest)) is None:
@@ -137,7 +138,7 @@ class _Receiver:
         return name
 
     def _admit(self, body: bytes, digest: str, name: str) -> str:
-        """Adds it to the batch, or says why not."""
+        """Adds the entry to the batch, or returns why not."""
         if digest in self._source.refused:
             return self._source.refused[digest]
         try:
@@ -180,9 +181,9 @@ class _Receiver:
             return False
         if digest in self._source.excused or (self._source.is_own_room and digest in self._filing.excused):
             return True
-        if self._source.is_release:
+        if self._source.excuses_all:
             self._to_excuse.append((filed, objection.words))
-        return self._source.is_release
+        return self._source.excuses_all
 
     def _entries_of(self, hand_id: str) -> list[Entry]:
         if hand_id not in self._hands:
@@ -201,12 +202,10 @@ class _Receiver:
             return entry.hand_id, None
         # One table may store a draft twice, and a ledger that is imported has filed its own hands.
         self._store()
-        came_with_it = (
-            self._tx.scalar(select(entries.c.position).where(entries.c.id == others[0].id)) or 0
-        ) > self._start
+        came_at = self._tx.scalar(select(entries.c.position).where(entries.c.id == others[0].id)) or 0
         owners = {stations.owner_of(self._tx, each.station) for each in (entry, others[0])}
         is_one_table = len(owners) == 1 and None not in owners
-        return (entry.hand_id, None) if came_with_it or is_one_table else (alias, others[0].number)
+        return (entry.hand_id, None) if came_at > self._start or is_one_table else (alias, others[0].number)
 
     def _set_aside(self, envelope: Envelope, digest: str, why: str) -> None:
         self._decide(SetAside(digest, envelope.station, envelope.sequence, printable(why)[:500]))
@@ -219,7 +218,7 @@ class _Receiver:
     def _keep_with_no_effect(self, envelope: Envelope, body: bytes, name: str) -> None:
         self._store()
         digest = digest_of(body)
-        taken = set(self._tx.scalars(select(entries.c.id).where(entries.c.id.in_(ids_when_set_aside(digest)))))
+        taken = chain.ids_among(self._tx, ids_when_set_aside(digest))
         id_ = next(each for each in ids_when_set_aside(digest) if each not in taken)
         place = {"station": name, "sequence": envelope.sequence, "id": id_, "kind": NO_EFFECT}
         self._tx.execute(insert(entries), place | {"digest": digest, "body": body})
@@ -242,7 +241,7 @@ def begins_a_hand(entry: Entry) -> bool:
 
 
 def _is_storable(*columns: str) -> bool:
-    """PostgreSQL has no room for a NUL, and no text that a person may type is longer."""
+    """Whether these texts fit a column. PostgreSQL cannot store a NUL, nor index a very long text."""
     return all("\0" not in each and len(each.encode()) <= 8_000 for each in columns)
 
 
@@ -268,7 +267,7 @@ def chain_for(tx: Connection, entry: Envelope, digest: str, filing: Placements) 
 def filed_under(tx: Connection, entry: Envelope, filing: Placements) -> str | None:
     """Its hand's id, or its alias in a ledger where another hand has that id."""
     if entry.hand_id and (alias := alias_of(entry.hand_id, entry.number)) in filing.aliases:
-        others = entries_of(tx, entry.hand_id)
+        others = chain.entries_of(tx, entry.hand_id)
         if others and others[0].number != entry.number:
             return alias
     return entry.hand_id

@@ -1,13 +1,20 @@
-"""Reading what can still be read of a ledger that may be damaged."""
+"""Reading what can still be read of a ledger that may be damaged, and making its derived tables again from that."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 
-from sqlalchemy import Connection, Executable, Table, select
+from sqlalchemy import Connection, Executable, Table, bindparam, delete, func, select, update
 from sqlalchemy.exc import DBAPIError
 
+from runtwice.books.entry import Placed
+from runtwice.core.problems import RunTwiceError
+from runtwice.ledger.store import chain
+from runtwice.ledger.store.calendars import PastCalendars
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.schema import StoredRow, is_sqlite, metadata
+from runtwice.ledger.store.index import index_hands
+from runtwice.ledger.store.journal import JournalRow, replayed
+from runtwice.ledger.store.schema import StoredRow, entries, insert_rows, is_sqlite, journal, metadata
 
 _DERIVED = ("hands", "tags", "known_names", "outcomes", "journal")
 
@@ -33,7 +40,7 @@ def without_indexes(ledger: Ledger) -> Iterator[Connection]:
 
 
 def rows_or_none(tx: Connection, query: Executable) -> list[StoredRow] | None:
-    """None where the database cannot answer."""
+    """A query's rows, or None if damage keeps the database from answering."""
     try:
         with nullcontext() if is_sqlite(tx) else tx.begin_nested():
             return list(tx.execute(query))
@@ -63,6 +70,59 @@ def readable_rows(tx: Connection, table: Table, *columns: str) -> Iterator[list[
 
 
 def use_indexes(tx: Connection, use: bool) -> None:
-    """Has PostgreSQL read by them alone, or not at all, until the transaction ends."""
+    """Has PostgreSQL read by its indexes alone, or without them, until the transaction ends."""
     plans = {"indexscan": use, "indexonlyscan": use, "bitmapscan": False, "seqscan": not use, "sort": not use}
     tx.exec_driver_sql("; ".join(f"SET LOCAL enable_{plan} = {on}" for plan, on in plans.items()))
+
+
+def derive_again(tx: Connection) -> None:
+    """Makes every hand's derived rows again. A damaged or lost hand keeps its own, so that `verify` names it."""
+    past = PastCalendars(tx)
+    for some in every_hand(tx):
+        _derive(tx, some, past)
+
+
+def every_hand(tx: Connection) -> Iterator[dict[str, dict[int, bytes]]]:
+    """Some hands at a time, in the order in which they came. Each has its entries by position."""
+    first = func.min(entries.c.position)
+    hand_ids = select(entries.c.hand_id).where(entries.c.hand_id.is_not(None)).group_by(entries.c.hand_id)
+    for some in tx.scalars(hand_ids.order_by(first).execution_options(yield_per=chain.BATCH)).partitions():
+        query = select(entries.c.hand_id, entries.c.position, entries.c.body).where(entries.c.hand_id.in_(some))
+        bodies: defaultdict[str, dict[int, bytes]] = defaultdict(dict)
+        for hand_id, position, body in sorted(tx.execute(query), key=lambda row: row.position):
+            bodies[hand_id][position] = body
+        yield bodies
+
+
+def _derive(tx: Connection, some: dict[str, dict[int, bytes]], past: PastCalendars) -> None:
+    records, rows, positions = [], dict[int, JournalRow](), list[int]()
+    for hand_id, bodies in some.items():
+        with suppress(RunTwiceError):  # a damaged hand must not keep the ledger from opening
+            arrived = [Placed(position, entry) for position, body in bodies.items() if (entry := chain.read(tx, body))]
+            its_rows, record = replayed(hand_id, arrived, past)
+            records += [record] if record else []
+            rows |= its_rows
+            positions += [each.position for each in arrived]
+    index_hands(tx, records)
+    tx.execute(delete(journal).where(journal.c.position.in_(positions)))
+    insert_rows(tx, journal, ("position", *JournalRow._fields), [(position, *row) for position, row in rows.items()])
+
+
+def days_posted(tx: Connection) -> dict[int, object]:
+    """The day on which each entry was posted, by its position, as far as the journal can be read."""
+    return {position: day for rows in readable_rows(tx, journal, "day") for position, day in rows or ()}
+
+
+def keep_days(tx: Connection, days: dict[int, object]) -> int:
+    """Puts back the days that were posted under an earlier time zone. Returns how many `days` did not have."""
+    past, moved, unknown = PastCalendars(tx), [], 0
+    rows = select(journal.c.position, journal.c.day).where(~journal.c.late)
+    for position, day in tx.execute(rows.execution_options(yield_per=chain.BATCH)):
+        if days.get(position) != day and past.may_differ(position):
+            if past.allows(position, days.get(position), day):
+                moved.append({"at": position, "day": days[position]})
+            else:
+                unknown += 1
+    if moved:
+        tx.execute(update(journal).where(journal.c.position == bindparam("at")), moved)
+    return unknown

@@ -183,9 +183,9 @@ inbox = Table(
 def insert_rows(
     tx: Connection, table: Table, columns: Sequence[str], rows: list[tuple[Any, ...]], ending: str = ""
 ) -> None:
-    """Straight through the driver. In an import, SQLAlchemy's work on each value adds up."""
+    """Inserts straight through the driver. In an import, SQLAlchemy's work on each value adds up."""
     if rows:
-        places = ", ".join(["?" if tx.dialect.name == "sqlite" else "%s"] * len(columns))
+        places = ", ".join(["?" if is_sqlite(tx) else "%s"] * len(columns))
         tx.exec_driver_sql(f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES ({places}) {ending}", rows)
 
 

@@ -23,7 +23,7 @@ from runtwice.books.record import PAID, Concern, HandRecord, Status
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.chain import BATCH, hand_records
 from runtwice.ledger.store.index import LISTED, listing_from, microseconds
-from runtwice.ledger.store.schema import hands, known_names, outcomes, tags
+from runtwice.ledger.store.schema import hands, is_sqlite, known_names, outcomes, tags
 
 _OUTCOMES = msgspec.json.Decoder(Outcome)
 _RECORDS_AT_ONCE = 100
@@ -47,7 +47,7 @@ class _Likeness(NamedTuple):
 
 
 def page(tx: Connection, search: Search, limit: int, after: Listing | None = None) -> list[Listing]:
-    """Newest first. `after` is the last line of the page before."""
+    """One page of the hands found, newest first. `after` is the last line of the page before."""
     return [listing_from(row) for row in tx.execute(_matching(tx, search, after).limit(limit))]
 
 
@@ -56,14 +56,14 @@ def every(tx: Connection, search: Search) -> Iterator[Listing]:
 
 
 def every_record(tx: Connection, search: Search) -> Iterator[HandRecord]:
-    """Oldest first."""
+    """Every hand found, read whole, oldest first."""
     query = _matching(tx, search, oldest_first=True).with_only_columns(hands.c.id)
     for hand_ids in tx.scalars(query.execution_options(yield_per=_RECORDS_AT_ONCE)).partitions():
         yield from hand_records(tx, hand_ids)
 
 
 def every_outcome(tx: Connection, search: Search) -> Iterator[Outcome | Status]:
-    """Newest first. A hand that is not paid comes as its status."""
+    """The outcome of every hand found, newest first. For one that is not paid, only its status."""
     its_outcome = select(outcomes.c.body).where(outcomes.c.key == hands.c.key).scalar_subquery()
     query = _matching(tx, search).with_only_columns(hands.c.number, hands.c.status, its_outcome)
     for number, status, body in tx.execute(query.execution_options(yield_per=BATCH)):
@@ -80,7 +80,7 @@ def count(tx: Connection, search: Search) -> int:
 
 
 def ids_called(tx: Connection, name: str) -> list[str]:
-    """The hand with this id, else those with this number."""
+    """The id of the hand with this id, or else of those with this number."""
     by_id = list(tx.scalars(select(hands.c.id).where(hands.c.id == name)))
     return by_id or list(tx.scalars(select(hands.c.id).where(hands.c.number == _as_number(name))))
 
@@ -135,22 +135,22 @@ def _likenesses(search: Search) -> Iterator[_Likeness]:
 
 
 def _at_the_times_of(tx: Connection, likeness: _Likeness, search: Search) -> ColumnElement[bool]:
-    """The database sorts those times, and then reads only as many hands as fill the page."""
+    """Matches the hands played when one that fits was. The database sorts those times, and reads only a page."""
     times = select(tags.c.played_at).where(likeness.of_a_tag, *_period(search, tags.c.played_at))
-    if tx.dialect.name == "sqlite":
+    if is_sqlite(tx):
         return hands.c.played_at.in_(times)
     return hands.c.played_at == any_(func.array(times.scalar_subquery()))  # PostgreSQL would make IN a join
 
 
 def _still_being_dealt() -> ColumnElement[bool]:
-    """It is asked here, and not kept in the index, because no entry is written when the time runs out."""
+    """Matches a hand agreed in the last few minutes. No tag can say so: nothing is written when the time runs out."""
     now = datetime.now(UTC)
     lately = hands.c.played_at.between(microseconds(now - TIME_TO_DEAL), microseconds(now + TIME_TO_DEAL))
     return lately & (hands.c.concerns == Concern.UNFINISHED.value)
 
 
 def _has_tag(row: Table, tag: str) -> ColumnElement[bool]:
-    """PostgreSQL would make EXISTS a join, guess that next to nothing passes it, and so read every hand."""
+    """Matches a row with this tag. PostgreSQL would make EXISTS a join, and then read every hand."""
     other = tags.alias()
     same = other.c.tag == tag, other.c.played_at == row.c.played_at, other.c.key == row.c.key
     return select(other.c.key).where(*same).scalar_subquery().is_not(None)

@@ -72,7 +72,7 @@ def sqlite_engine(path: Path, patience: float) -> Engine:
 
 
 def filling_engine(draft: Path) -> Engine:
-    """For an empty file that nobody else knows of yet. It keeps no log, so whoever fills it turns that on."""
+    """An engine for an empty file that nobody else knows of yet. It keeps no log, so its user must turn that on."""
 
     def connect() -> sqlite3.Connection:
         connection = sqlite3.connect(draft.absolute(), isolation_level=None)
@@ -87,7 +87,7 @@ def _engine(connect: Callable[[], sqlite3.Connection]) -> Engine:
 
 
 def read_only_engine(path: Path) -> Engine:
-    """It takes no lock and makes no file beside this one, so it works on a disk that is read-only or full."""
+    """An engine that takes no lock and makes no other file, so it works on a disk that is read-only or full."""
 
     def connect() -> sqlite3.Connection:
         log = Path(f"{path}-wal")
@@ -108,7 +108,7 @@ def file_uri(path: PurePath) -> str:
 
 
 def was_a_ledger(path: Path) -> bool:
-    """Of a file that cannot be opened: whether it is a damaged ledger, and not some other file."""
+    """Whether a file that cannot be opened is a damaged ledger, and not some other file."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -121,13 +121,13 @@ def backups_folder(path: Path | str) -> Path:
 
 
 def backups_of(path: Path) -> list[Path]:
-    """Those in its own folder that can be restored as far as their names say, oldest first."""
+    """The backups in a ledger's own folder that can be restored, as far as their names say. Oldest first."""
     found = [each for name in ("daily", "before-upgrade") for each in backups_folder(path).glob(f"{name}-*.db")]
     return sorted(found, key=lambda each: (each.name.startswith("daily"), each.name))
 
 
 def refuse_if_lost(path: Path) -> None:
-    """A new, empty ledger in the place of one that had backups would pass for a quiet room's."""
+    """Refuses a ledger that is gone but has backups. A new, empty one in its place would pass for a quiet room's."""
     if (backups := backups_of(path)) and not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113
         message = (
             f"The ledger is {'empty' if path.exists() else 'gone'}, but it has backups in {backups[-1].parent}. "

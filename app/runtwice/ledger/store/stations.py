@@ -96,7 +96,7 @@ def add_imported_tables(tx: Connection, stations: Iterable[str]) -> None:
 
 
 def table_names(tx: Connection) -> dict[str, str]:
-    """By station, in a room."""
+    """In a room, the name of the table that each station belongs to."""
     named = select(claims.c.station, room_tables.c.name).join(room_tables, room_tables.c.role == claims.c.role)
     return {row.station: row.name for row in tx.execute(named.where(~claims.c.is_desk))}
 
@@ -124,7 +124,7 @@ def ruling_chain(tx: Connection, home: str | None) -> str:
 
 
 def claim_ruling_chains(room: Connection, found: Iterable[str]) -> None:
-    """Of `found`, which the room wrote and a restore forgot. Each then goes down to its table again."""
+    """Gives back to their tables those ruling chains in `found` that a restore forgot, so that they go down again."""
     for chain in set(found) - {*room.scalars(select(claims.c.station)), *authorities(room)}:
         its_hands = select(entries.c.hand_id).where(entries.c.station.in_([chain, extension_of(chain)]))
         firsts = (

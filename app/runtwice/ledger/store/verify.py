@@ -9,12 +9,10 @@ from sqlalchemy import Connection, exists, select
 
 from runtwice.books.admission import Ground, Objection
 from runtwice.books.entry import GENESIS, Envelope, Placed, base_of, code_of, digest_of, envelope_of, unseal
-from runtwice.books.record import record_of
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.formats.input.fields import printable
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.calendars import PastCalendars
-from runtwice.ledger.store.chain import entries_of, filing_in_force
 from runtwice.ledger.store.heads import (
     NO_EFFECT,
     Placements,
@@ -52,14 +50,20 @@ class Recheck:
         self._rooms = set(map(code_of, stations.authorities(tx)))
         self._is_table = bool(self._rooms) and not stations.is_room(tx)
 
-    def of_hand(self, bodies: Mapping[int, bytes]) -> tuple[list[Placed], list[Objected]]:
-        """Given its entries by position, returns those that can be read, and those that fail."""
+    def read(self, bodies: Mapping[int, bytes]) -> tuple[list[Placed], list[Objected]]:
+        """Given a hand's entries by position, returns those that can be read, and those that cannot."""
         arrived, failing = [], []
         for position, body in sorted(bodies.items()):
             try:
                 arrived.append(Placed(position, unseal(body)))
             except RunTwiceError as error:
-                failing.append(_unreadable(body, error))
+                objection = Objection(Ground.UNREADABLE, error.problems[0].message)
+                failing.append(Objected(envelope_of(body), digest_of(body), objection))
+        return arrived, list(filter(self._stands, failing))
+
+    def of_hand(self, bodies: Mapping[int, bytes]) -> tuple[list[Placed], list[Objected]]:
+        """As `read`, but those that fail any other check are added to those that cannot be read."""
+        arrived, failing = self.read(bodies)
         its_entries = [each.entry for each in arrived]
         for place, (position, entry) in enumerate(arrived):
             others = its_entries[:place], its_entries[place + 1 :]
@@ -67,18 +71,8 @@ class Recheck:
                 failing.append(Objected(entry, entry.digest, objection))
         return arrived, list(filter(self._stands, failing))
 
-    def unreadable(self, bodies: Iterable[bytes]) -> list[Objected]:
-        """The quick part of `of_hand`."""
-        failing = []
-        for body in bodies:
-            try:
-                unseal(body)
-            except RunTwiceError as error:
-                failing.append(_unreadable(body, error))
-        return list(filter(self._stands, failing))
-
     def of_the_room(self) -> Iterator[Objected]:
-        """The entries that are about no hand. One that is damaged is for the check of the chains to name."""
+        """Checks the entries that are about no hand. A damaged one is left for the check of the chains to name."""
         query = select(entries.c.position, entries.c.body).where(
             entries.c.hand_id.is_(None), entries.c.kind != NO_EFFECT
         )
@@ -98,16 +92,16 @@ class Recheck:
         return found.digest not in self._filing.excused
 
 
-def _unreadable(body: bytes, error: RunTwiceError) -> Objected:
-    return Objected(envelope_of(body), digest_of(body), Objection(Ground.UNREADABLE, error.problems[0].message))
+def _filing(tx: Connection) -> Placements:
+    try:
+        return chain.filing_in_force(tx)
+    except RunTwiceError:
+        return Placements()  # the check of the chains names the entry at fault
 
 
 def faults(tx: Connection) -> Iterator[Problem]:
     yield from chain_faults(tx)
-    try:
-        recheck = Recheck(tx, filing_in_force(tx))
-    except RunTwiceError:
-        recheck = Recheck(tx, Placements())  # the entry at fault is reported above
+    recheck = Recheck(tx, _filing(tx))
     yield from map(_problem, recheck.of_the_room())
     yield from _hand_faults(tx, recheck)
     yield from _unlisted_hands(tx)
@@ -124,17 +118,15 @@ def _problem(found: Objected) -> Problem:
 def _hand_faults(tx: Connection, recheck: Recheck) -> Iterator[Problem]:
     """Derives each hand's rows again from its entries."""
     past = PastCalendars(tx)
-    joined = select(hands.c.key, entries.c.body, outcomes.c.body, entries.c.position, *_POSTED, *LISTED).select_from(
-        hands
+    joined = (
+        select(hands.c.key, entries.c.body, outcomes.c.body, entries.c.position, *_POSTED, *LISTED)
+        .outerjoin_from(hands, entries, entries.c.hand_id == hands.c.id)
+        .outerjoin(outcomes, outcomes.c.key == hands.c.key)
+        .outerjoin(journal, journal.c.position == entries.c.position)
     )
-    joined = joined.outerjoin(entries, entries.c.hand_id == hands.c.id).outerjoin(
-        outcomes, outcomes.c.key == hands.c.key
-    )
-    joined = joined.outerjoin(journal, journal.c.position == entries.c.position)
     rows = tx.execute(joined.order_by(hands.c.key).execution_options(yield_per=500))
-    tag_rows = tx.execute(
-        select(tags.c.key, tags.c.tag, tags.c.played_at).order_by(tags.c.key).execution_options(yield_per=5000)
-    )
+    every_tag = select(*tags.c["key", "tag", "played_at"]).order_by(tags.c.key)
+    tag_rows = tx.execute(every_tag.execution_options(yield_per=5000))
     tagged = groupby(tag_rows, key=lambda row: row[0])
     tag_key, stored_tags = next(tagged, (None, iter(())))
     for key, group in groupby(rows, key=lambda row: row[0]):
@@ -168,7 +160,7 @@ def _faults_of_hand(
 
 
 def _but_for_the_zone(posted: dict[int, JournalRow], due: dict[int, JournalRow], past: PastCalendars) -> bool:
-    """Before the ledger had a time zone, each computer posted by its own."""
+    """Whether the rows differ only in days that were posted under an earlier time zone."""
     return posted.keys() == due.keys() and all(
         row == due[position]
         or (row._replace(day=due[position].day) == due[position] and past.allows(position, row.day, due[position].day))
@@ -186,14 +178,14 @@ def _unlisted_hands(tx: Connection) -> Iterator[Problem]:
     listed = exists().where(hands.c.id == entries.c.hand_id)
     for hand_id in tx.scalars(select(entries.c.hand_id).where(entries.c.hand_id.is_not(None), ~listed).distinct()):
         try:
-            if record_of(entries_of(tx, hand_id)):
+            if chain.hand_record(tx, hand_id):
                 yield Problem("search-table", "It is missing from the search table.", f"hand {hand_id}")
         except RunTwiceError:
             yield Problem("entry-changed", "Its entries cannot be read.", f"hand {hand_id}")
 
 
 def _patron_faults(tx: Connection) -> Iterator[Problem]:
-    """Details may be gone, but those that are there must be the ones that were given."""
+    """Finds patrons' details that are not the ones given. Details that are gone are no fault."""
     for row in tx.execute(select(patrons, entries.c.body).join(entries, entries.c.id == patrons.c.dispute)):
         if SaltedPatron(row.salt, row.details).digest not in str(row.body):
             yield Problem("patron-changed", "The patron's details were changed.", f"dispute {row.dispute}")
@@ -205,10 +197,7 @@ def has_digest(tx: Connection, digest: str) -> bool:
 
 
 def chain_faults(tx: Connection) -> Iterator[Problem]:
-    try:
-        filing = filing_in_force(tx)
-    except RunTwiceError:
-        filing = Placements()  # the entry at fault is reported below
+    filing = _filing(tx)
     # The order of arrival reads the disk straight through. Only chain by chain can say what is wrong.
     with tx.execute(_ROWS.order_by(entries.c.position)) as rows:
         is_whole = not any(_faults_among(tx, rows, filing))

@@ -21,9 +21,8 @@ from runtwice.ledger.store import chain, private, stations, verify
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.salvage import ORIGINALS, rows_or_none, use_indexes, without_indexes
 from runtwice.ledger.store.schema import entries, hands, is_sqlite, journal, metadata, patrons
-from runtwice.ledger.store.verify import chain_faults
 
-MOST_FAULTS = 1_000
+_MOST_FAULTS = 1_000
 DAMAGED = "file-damaged"
 # The errors that blame what is stored, and not a lock, a disk or the network.
 UNREADABLE = ("ledger-damaged", "ledger-error", "not-a-ledger", "bad-entry")
@@ -31,16 +30,13 @@ _MENDED_BY_A_REBUILD = {"schema", "search-table", "journal", "hand-numbers", "pa
 _Check: TypeAlias = Callable[[Connection], Iterable[Problem]]
 log = logging.getLogger(__name__)
 _MOST_DAMAGE = 20
-# As the first migration makes them.
-_REFUSE = "BEGIN SELECT RAISE(ABORT, 'The ledger is append-only'); END"
-_TAKEN = "position = NEW.position OR id = NEW.id OR (station = NEW.station AND sequence = NEW.sequence)"
 
 
 def faults(ledger: Ledger, *, quick: bool = False) -> list[Problem]:
-    """A ledger is whole if this finds none, and was not `quick`."""
+    """Everything that is wrong with a ledger. With `quick`, finding nothing does not show that it is whole."""
     checks: list[_Check] = [
         *([] if quick else [_damage]),
-        chain_faults if quick else verify.faults,
+        verify.chain_faults if quick else verify.faults,
         _schema_faults,
         _faults_outside_the_chain,
     ]
@@ -48,7 +44,7 @@ def faults(ledger: Ledger, *, quick: bool = False) -> list[Problem]:
 
 
 def database_faults(ledger: Ledger) -> list[Problem]:
-    """The part that a room's copy cannot show, since that is made row by row."""
+    """The faults of the database itself. A room's backup cannot show them, since it is made row by row."""
     return _faults(ledger.reading, [_damage, _schema_faults])
 
 
@@ -59,17 +55,17 @@ def a_rebuild_mends(ledger: Ledger, found: Sequence[Problem]) -> bool:
 
 
 def faults_beyond_a_rebuild(ledger: Ledger) -> list[Problem]:
-    """Those of the chains and the other original tables. A rebuild would only hide them."""
-    return _faults(partial(without_indexes, ledger), [_unreadable_tables, chain_faults, _traces_of_lost_entries])
+    """The faults of the chains and the other original tables. A rebuild would only hide them."""
+    return _faults(partial(without_indexes, ledger), [_unreadable_tables, verify.chain_faults, _traces_of_lost_entries])
 
 
 def _faults(view: Callable[[], AbstractContextManager[Connection]], checks: Iterable[_Check]) -> list[Problem]:
-    """A check that cannot go on is one more fault, and the others are still made."""
+    """Makes each check. One that cannot go on is one more fault, and the others are still made."""
     found: list[Problem] = []
     for check in checks:
         try:
             with view() as tx:
-                for fault in islice(check(tx), MOST_FAULTS):
+                for fault in islice(check(tx), _MOST_FAULTS):
                     found.append(fault)  # one by one, so that those before a failure are kept
         except RunTwiceError as error:
             if error.code not in UNREADABLE:
@@ -78,7 +74,7 @@ def _faults(view: Callable[[], AbstractContextManager[Connection]], checks: Iter
         except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, MemoryError) as error:
             log.info("A check of the ledger could not go on", exc_info=error)  # damage can put anything in a column
             found.append(Problem(DAMAGED, f"A part of it makes no sense ({printable(str(error))[:100]})."))
-    return list(dict.fromkeys(found))[:MOST_FAULTS]
+    return list(dict.fromkeys(found))[:_MOST_FAULTS]
 
 
 def as_fault(error: RunTwiceError) -> Problem:
@@ -122,6 +118,7 @@ def _faults_outside_the_chain(tx: Connection) -> Iterator[Problem]:
 
 
 def numbers_rightly(tx: Connection) -> bool:
+    """Whether this station's next hand would get a number that it has not used."""
     station, count = stations.local_value(tx, "station"), str(stations.local_value(tx, "hands"))
     if not (isinstance(station, str) and count.isdecimal()):
         return False
@@ -143,11 +140,11 @@ def _knows_its_room(tx: Connection) -> bool:
         return False
     if stations.is_room(tx):
         return not address
-    return tx.dialect.name == "sqlite" and bool(address) == bool(stations.authorities(tx))
+    return is_sqlite(tx) and bool(address) == bool(stations.authorities(tx))
 
 
 def erased_yet_kept(tx: Connection) -> list[str]:
-    """The ids of those disputes."""
+    """The ids of the disputes whose patron was erased, and whose details are here again."""
     its_erasures = (entries.c.hand_id == patrons.c.hand_id) & (entries.c.kind == Erasure.kind)
     found = set()
     for dispute, body in tx.execute(select(patrons.c.dispute, entries.c.body).join(entries, its_erasures)):
@@ -157,6 +154,9 @@ def erased_yet_kept(tx: Connection) -> list[str]:
     return sorted(found)
 
 
+# The triggers, as the first migration makes them.
+_REFUSE = "BEGIN SELECT RAISE(ABORT, 'The ledger is append-only'); END"
+_TAKEN = "position = NEW.position OR id = NEW.id OR (station = NEW.station AND sequence = NEW.sequence)"
 _SQLITE_TRIGGERS = {
     name: f"CREATE TRIGGER {name} BEFORE {when} {_REFUSE}"
     for name, when in (
@@ -165,12 +165,10 @@ _SQLITE_TRIGGERS = {
         ("entries_no_replace", f"INSERT ON entries WHEN EXISTS (SELECT 1 FROM entries WHERE {_TAKEN})"),
     )
 }
-
 _POSTGRES_TRIGGER = (
     "CREATE TRIGGER entries_no_change BEFORE DELETE OR UPDATE OR TRUNCATE ON public.entries "
     "FOR EACH STATEMENT EXECUTE FUNCTION refuse_change()"
 )
-
 _POSTGRES_REFUSAL = "BEGIN RAISE EXCEPTION 'The ledger is append-only'; END"
 _POSTGRES_TRIGGERS = {"entries_no_change": f"{_POSTGRES_TRIGGER} A {_POSTGRES_REFUSAL}"}  # A: it always fires
 
@@ -180,8 +178,7 @@ _TRIGGERS_FOUND = {
         SELECT tgname, tgrelid::regclass::text, concat_ws(' ', pg_get_triggerdef(t.oid), tgenabled, prosrc)
         FROM pg_trigger t JOIN pg_proc p ON p.oid = tgfoid WHERE NOT tgisinternal""",
 }
-
-# Those that cover every row, and compare as ours do.
+# The indexes that cover every row, and compare as ours do.
 _INDEXES_FOUND = {
     "sqlite": """
         SELECT "unique", (SELECT group_concat(name, ' ') FROM pragma_index_xinfo(l.name) WHERE key AND coll = 'BINARY')
@@ -245,7 +242,7 @@ def _damage(tx: Connection) -> Iterator[Problem]:
         for said in tx.exec_driver_sql(f"PRAGMA integrity_check({_MOST_DAMAGE})").scalars():
             for line in said.splitlines():
                 if line != "ok" and not line.startswith("***"):
-                    yield Problem("file-damaged", f"SQLite reports: {printable(line)}.")
+                    yield Problem(DAMAGED, f"SQLite reports: {printable(line)}.")
         return
     for table in metadata.sorted_tables:
         for index in sorted(_indexes(tx, table)):
@@ -256,7 +253,7 @@ def _damage(tx: Connection) -> Iterator[Problem]:
             in_table = tx.exec_driver_sql(summed.format("")).one()
             use_indexes(tx, True)
             if tx.exec_driver_sql(summed.format(f"ORDER BY {columns}")).one() != in_table:
-                yield Problem("file-damaged", "It does not hold what its table does.", f"index {index.name}")
+                yield Problem(DAMAGED, "It does not hold what its table does.", f"index {index.name}")
 
 
 def mend_room(tx: Connection) -> None:

@@ -84,7 +84,7 @@ class RoomClient:
         return StationInRoom(*self._call("table_standing", station)[0])
 
     def send(self, station: str, bodies: list[bytes], patrons: list[str | None]) -> int:
-        """How many the room did not have. They are on its disk when this returns."""
+        """Sends entries, and returns how many the room did not have. They are on its disk by then."""
         return int(self._call("table_send", station, bodies, patrons)[0][0])
 
     def fetch(self, chain: str, after: int, most: int) -> list[bytes]:
@@ -94,7 +94,7 @@ class RoomClient:
         return dict(self._call("table_pins"))
 
     def report(self, unsent: int, trouble: str) -> None:
-        """What the room cannot see for itself: how much this table has yet to send, and why it cannot."""
+        """Tells the room what it cannot see: how much this table has yet to send, and why it cannot."""
         self._call("table_report", unsent, trouble)
 
     def invitation_terms(self, verifier: str, own_stations: list[str]) -> JoiningDetails:
@@ -121,7 +121,7 @@ def connect_to_room(address: Address) -> Iterator[RoomClient]:
 
 
 class _Attempt(NamedTuple):
-    """It is kept before the room hears of it, so that a link that drops does not waste the invitation."""
+    """An attempt to join. It is kept before the room hears of it, so that a dropped link wastes no invitation."""
 
     invitation: str
     password: str
@@ -132,7 +132,7 @@ class _Attempt(NamedTuple):
 def join_by_invitation(
     table: Ledger, code: InvitationCode, refuse_if_unfit: Callable[[Transaction, bool], None]
 ) -> tuple[JoiningDetails, str]:
-    """`refuse_if_unfit` is told whether the room has staff. Returns the code of the table's hand numbers too."""
+    """Returns the room's terms and the code of the table's hand numbers. The table chooses its own password."""
     with connect_to_room(code.address) as room:
         with table.writing() as tx:
             attempt = _attempt(tx, room, code)

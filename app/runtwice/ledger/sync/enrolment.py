@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 from sqlalchemy import Connection, insert, select
 
-from runtwice.books.entry import base_of, code_of, digest_of, extension_of
+from runtwice.books.entry import code_of, digest_of, extension_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.address import Address
-from runtwice.ledger.store.heads import head, heads, station_of
+from runtwice.ledger.store.heads import head, heads, station_of, writer_of
 from runtwice.ledger.store.private import safe_of
 from runtwice.ledger.store.receiving import Source, receive
 from runtwice.ledger.store.schema import claims, entries
@@ -40,18 +40,18 @@ class JoiningDetails(msgspec.Struct, frozen=True):
 
 
 def room_address(table: Connection) -> Address | None:
-    """With the table's own role, and no password. None if it is not enrolled."""
+    """The room's address with the table's own role, and no password. None if the table is not enrolled."""
     kept = stations.local_value(table, "room")
     return Address(json.loads(kept)) if kept else None
 
 
 def password_name(role: str) -> str:
-    """Under which a table's safe keeps its password."""
+    """The name under which a table's safe keeps its password."""
     return f"password-{digest_of(role.encode())[:16]}"
 
 
 def own_password(table: Connection) -> str:
-    """Empty where the ledger was copied, moved or restored, and left its password behind."""
+    """The table's password. It is empty if the ledger was copied, moved or restored, and so left it behind."""
     return safe_of(table).get(password_name(signs_in_as(table) or ""))
 
 
@@ -60,7 +60,7 @@ def signs_in_as(table: Connection) -> str | None:
 
 
 def enrolled_as(table: Connection) -> str:
-    """Nothing, until a room has said."""
+    """The table's name on the roster, or an empty text until a room has given it one."""
     return stations.local_value(table, "table") or ""
 
 
@@ -78,7 +78,7 @@ def brought(table: Connection) -> dict[str, int]:
 
 
 def join(room: Connection, table: Connection, name: str, address: Address) -> str:
-    """Returns the code that the table's hands will be numbered with."""
+    """Enrols a table with the owner's rights. Returns the code that its hands will be numbered with."""
     role, password = roster.admit(room, name)
     kept_back = not_to_send(table)
     room_codes = set(map(code_of, kept_back))  # a ruling chain has its room's code
@@ -104,7 +104,7 @@ def join(room: Connection, table: Connection, name: str, address: Address) -> st
 
 
 def own_stations(table: Connection) -> list[str]:
-    found = {*(base_of(station_of(name)) for name in heads(table)), stations.this_station(table)}
+    found = {*(writer_of(name) for name in heads(table)), stations.this_station(table)}
     return sorted(found - not_to_send(table))
 
 
@@ -130,13 +130,13 @@ def refuse_if_it_has_hands(table: Connection, station: str, whose: str) -> None:
 
 
 def _hand_back(room: Connection, table: Connection, rulings: str) -> None:
-    """Rulings that a room has lost. A table may not write them by itself, so they go back with the owner's rights."""
+    """Gives a room the rulings that it has lost. A table may not send them, so this takes the owner's rights."""
     lost = select(entries.c.body).where(entries.c.station == rulings, entries.c.sequence > head(room, rulings)[0])
     receive(room, table.scalars(lost.order_by(entries.c.sequence)).all(), Source(in_order=False))
 
 
 def server_of(room: Connection) -> Address:
-    """Where this connection found it."""
+    """The host, port and database at which this connection found the room."""
     info = _driver(room).info
     return Address({"host": info.host, "port": str(info.port), "dbname": info.dbname})
 

@@ -19,7 +19,7 @@ from runtwice.books.signatures import roles_lost
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import calendars, chain, clock, private, stations
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.ledger.store.heads import digest_at, has_entry, head, heads, last_position, station_of
+from runtwice.ledger.store.heads import digest_at, has_entry, head, heads, last_position, station_of, writer_of
 from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
 from runtwice.ledger.store.schema import StoredRow, entries, patrons
 from runtwice.ledger.sync import enrolment
@@ -56,7 +56,7 @@ def greeted(ledger: Ledger, room: "RoomClient") -> "Greeting":
 
 
 def standing_of(ledger: Ledger, room: "RoomClient", greeting: "Greeting", refused: Collection[str] = ()) -> Standing:
-    """It changes nothing on either side. `refused` has the chains that the room would not take."""
+    """Compares the two sides, and changes neither. `refused` has the chains that the room would not take."""
     there = {digest for _name, _sequence, digest in greeting.offered}
     with ledger.reading() as tx:
         differing = {name: head for name, head in heads(tx).items() if head[1] not in there}
@@ -72,7 +72,8 @@ def standing_of(ledger: Ledger, room: "RoomClient", greeting: "Greeting", refuse
         if room.has(station, *last):
             if base not in kept_back and room.standing(station).forked:
                 lacking = {each for each in lacking if station_of(each) != station}  # it comes down only if it counts
-                found.waiting |= set() if any(each.station == station for each in decided) else {WaitReason.FORK}
+                if all(each.station != station for each in decided):
+                    found.waiting.add(WaitReason.FORK)
             continue
         if base in greeting.authorities:
             # A room that was restored from a backup has a new station, and has disowned the rest of the old one.
@@ -87,7 +88,7 @@ def standing_of(ledger: Ledger, room: "RoomClient", greeting: "Greeting", refuse
 
 
 def _set_aside(tx: Transaction, decided: list[Resolution]) -> list[SetAside]:
-    """The room's decisions on all its tables come down, so only those on entries that are here concern this one."""
+    """This table's entries that the room has set aside, and that no supervisor has signed for."""
     seen = {each.about for each in decided}
     return [
         aside
@@ -98,17 +99,8 @@ def _set_aside(tx: Transaction, decided: list[Resolution]) -> list[SetAside]:
     ]
 
 
-@dataclass(frozen=True, slots=True)
-class Exchange:
-    """What went each way in one sync, and how the two sides then stand."""
-
-    sent: int
-    received: int
-    standing: Standing
-
-
-def exchange(ledger: Ledger, room: "RoomClient") -> Exchange:
-    """It goes round again for what either side wrote meanwhile, but a busy table is not chased for ever."""
+def exchange(ledger: Ledger, room: "RoomClient") -> tuple[int, int, Standing]:
+    """Returns how many entries went up and came down, and how the sides then stand. It makes at most three rounds."""
     greeting, all_sent, all_received = greeted(ledger, room), 0, 0
     reported = _report(ledger, room, greeting.report)
     for _round in range(_MOST_ROUNDS):
@@ -119,12 +111,13 @@ def exchange(ledger: Ledger, room: "RoomClient") -> Exchange:
         standing = standing_of(ledger, room, greeting, stranded)
         if not (standing.to_send or standing.to_fetch):
             break
-    _report(ledger, room, reported, "stranded" if standing.stranded else "room-went-back" * standing.room_went_back)
-    return Exchange(all_sent, all_received, standing)
+    trouble = "room-went-back" if standing.room_went_back else ""
+    _report(ledger, room, reported, "stranded" if standing.stranded else trouble)
+    return all_sent, all_received, standing
 
 
 def _report(ledger: Ledger, room: "RoomClient", last: tuple[int, str], trouble: str | None = None) -> tuple[int, str]:
-    """It is also made before anything is sent, so that the room knows of what a broken link then keeps back."""
+    """Tells the room how much is unsent, if that has changed. Done first too, in case the link then breaks."""
     with ledger.reading() as tx:
         now = waiting_to_go(tx), last[1] if trouble is None else trouble
     if now != last:
@@ -139,9 +132,8 @@ def _one_round(ledger: Ledger, room: "RoomClient", greeting: "Greeting") -> tupl
         position, kept_back = last_position(tx), enrolment.not_to_send(tx)
         there = {digest for _chain, _sequence, digest in offered}
         differing = {name: sequence for name, (sequence, digest) in heads(tx).items() if digest not in there}
-
-    differing = {name: last for name, last in differing.items() if base_of(station_of(name)) not in kept_back}
-    sent, stranded = _send(ledger, room, differing)
+    to_send = {name: last for name, last in differing.items() if writer_of(name) not in kept_back}
+    sent, stranded = _send(ledger, room, to_send)
     _leave_spoilt_station(ledger, room, stranded)
     _follow_the_room(ledger, room, greeting, position)
     # The room's own chains first, since they say how to file the rest.
@@ -218,7 +210,7 @@ def _next_to_send(ledger: Ledger, name: str, after: int, through: int) -> list[S
 
 
 def _note_lost_roles(ledger: Ledger, since: int) -> Entry | None:
-    """From this entry on, the room refuses what those people sign here."""
+    """Records that this table has learnt who lost a role. From then on, the room refuses what they sign here."""
     with ledger.reading() as tx:
         is_new = entries.c.position > since, entries.c.hand_id.is_(None), entries.c.kind == StaffChange.kind
         new, office = set(tx.scalars(select(entries.c.id).where(*is_new))), stations.authorities(tx)
@@ -246,11 +238,10 @@ def _leave_spoilt_station(ledger: Ledger, room: "RoomClient", stranded: list[str
         furthest, has_forked, shares_code = room.standing(name)
         with ledger.reading() as tx:
             spoilt |= has_forked or shares_code or name in stranded or furthest > head(tx, name)[0]
-    if not spoilt:
-        return
-    with ledger.writing() as tx:
-        if stations.this_station(tx) == station:
-            stations.start_station(tx)
+    if spoilt:
+        with ledger.writing() as tx:
+            if stations.this_station(tx) == station:
+                stations.start_station(tx)
 
 
 def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", position: int) -> None:
@@ -292,7 +283,10 @@ def _fetch(ledger: Ledger, room: "RoomClient", name: str, last: int, digest: str
             return 0
     received, done = 0, _last_shared(last, is_here)
     # No further than the greeting said: a later entry may need a decision of the room's that has not come down.
-    while bodies := [body for body in _next_fetched(room, name, done, last) if envelope_of(body).sequence <= last]:
+    while done < last:
+        bodies = [body for body in room.fetch(name, done, _TAKEN_AT_ONCE) if envelope_of(body).sequence <= last]
+        if not bodies:
+            break
         try:
             with ledger.writing() as tx:
                 received += receive(tx, bodies, FROM_THE_ROOM).added
@@ -304,7 +298,3 @@ def _fetch(ledger: Ledger, room: "RoomClient", name: str, last: int, digest: str
             ledger.scrub()
         done = envelope_of(bodies[-1]).sequence
     return received
-
-
-def _next_fetched(room: "RoomClient", name: str, after: int, last: int) -> list[bytes]:
-    return room.fetch(name, after, _TAKEN_AT_ONCE) if after < last else []

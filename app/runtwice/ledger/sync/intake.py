@@ -14,17 +14,15 @@ from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.exc import DBAPIError
 
 from runtwice.books import payloads
-from runtwice.books.admission import NO_SUCH_HAND, lacks_an_entry
+from runtwice.books.admission import lacks_an_entry
 from runtwice.books.entry import RUNTWICE, Entry, Envelope, code_of, envelope_of, unseal
 from runtwice.books.payloads import Excused, Resolution, Restored, SetAside
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, clock, private, receiving, stations
 from runtwice.ledger.store.heads import NO_EFFECT, Placements, chains_of, digest_at, has_entry, ids_when_set_aside
-from runtwice.ledger.store.receiving import chain_for
 from runtwice.ledger.store.schema import StoredRow, claims, entries, inbox
 from runtwice.ledger.sync import invitations, roster
-from runtwice.ledger.sync.roster import close_to_strangers
 
 _BATCH = 100
 # The SQLSTATE classes that blame the data, and not the server.
@@ -44,7 +42,7 @@ class WaitReason(StrEnum):
 
 
 def take_in(tx: Connection, through: int) -> bool:
-    """One batch, so that the room's other writers get their turns. Whether there may be more."""
+    """Takes in one batch, so that the room's other writers get their turns. Returns whether there may be more."""
     waiting = select(inbox).where(inbox.c.held.is_(None), inbox.c.arrival <= through)
     rows = tx.execute(waiting.order_by(inbox.c.arrival).limit(_BATCH)).all()
     taken = []
@@ -100,7 +98,7 @@ def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
 
 
 def _builds_on_a_fork(tx: Connection, body: bytes) -> bool:
-    """It may be on another of its table's chains than what it needs, and can be judged once the fork is resolved."""
+    """Whether an entry needs one that waits in a fork, perhaps on another chain. It is judged once that is resolved."""
     forked = tx.scalars(select(inbox.c.body).where(inbox.c.held == str(WaitReason.FORK))).all()
     if not (hand_id := forked and envelope_of(body).hand_id) or all(envelope_of(e).hand_id != hand_id for e in forked):
         return False
@@ -138,7 +136,7 @@ def _objection(tx: Connection, row: StoredRow, filing: Placements) -> str | None
 
 
 def _not_for_a_table(tx: Connection, entry: Entry, filing: Placements) -> str | None:
-    """What a room asks besides. A table's own staff, rules and settings are kept, and take effect nowhere."""
+    """Why a table may not write this entry, if so. Its own staff, rules and settings are kept, to no effect."""
     if isinstance(said := entry.payload, payloads.SetAside):
         return f"The table says that it could not take in entry {said.sequence} of {said.station[:60]}. {said.why}"
     if entry.hand_id is None:
@@ -156,7 +154,7 @@ def _not_for_a_table(tx: Connection, entry: Entry, filing: Placements) -> str | 
 
 
 def _would_pay_it_again(entry: Entry, earlier: list[Entry]) -> bool:
-    """Only the floor and the table may each have paid a hand while they were apart. That is a conflict."""
+    """Whether a table pays a hand twice. If the floor paid it while they were apart, that is a conflict instead."""
     record = record_of(earlier)
     if not (isinstance(entry.payload, payloads.Settled) and not entry.payload.signed and record and record.original):
         return False
@@ -219,10 +217,10 @@ def waiting_entries(tx: Connection) -> list[WaitingEntries]:
 
 
 def _has_no_place(tx: Connection, digest: str) -> bool:
-    """One that has only waits for another chain's fork, and needs no decision of its own."""
+    """Whether a waiting entry follows from no chain here. If it does follow, it only waits for another's fork."""
     body = tx.scalars(select(inbox.c.body).where(inbox.c.digest == digest)).one()
     try:
-        chain_for(tx, envelope_of(body), digest, chain.filing_in_force(tx))
+        receiving.chain_for(tx, envelope_of(body), digest, chain.filing_in_force(tx))
     except RunTwiceError:
         return True
     return False
@@ -240,7 +238,7 @@ def other_side(tx: Connection, fork: WaitingEntries, most: int) -> list[bytes]:
 
 
 def resolve_fork(tx: Connection, fork: WaitingEntries, actor: str, reason: str, *, count: bool) -> None:
-    """Counted, its entries go through the inbox again and become a branch. Left out, they stay there whole."""
+    """With `count`, the fork's entries go through the inbox again and become a branch. Else they stay there."""
     branches: tuple[str, ...] = ()
     if count:
         if not has_entry(tx, fork.station, fork.sequence - 1, fork.previous):
@@ -257,36 +255,25 @@ def resolve_fork(tx: Connection, fork: WaitingEntries, actor: str, reason: str, 
 
 def set_aside_unseen(tx: Connection) -> list[SetAside | Excused]:
     """Each entry that failed the checks, where no supervisor has signed for it yet."""
-    failed = {each.digest: each for each in chain.room_payloads(tx, Excused)} | {
-        each.digest: each for each in chain.room_payloads(tx, SetAside)
-    }
+    failed: dict[str, SetAside | Excused] = {each.digest: each for each in chain.room_payloads(tx, Excused)}
+    failed |= {each.digest: each for each in chain.room_payloads(tx, SetAside)}
     seen = {each.about for each in chain.room_payloads(tx, Resolution)} if failed else set()
-    return [each for digest, each in failed.items() if digest not in seen and not _only_came_early(tx, each)]
-
-
-def _only_came_early(tx: Connection, failed: SetAside | Excused) -> bool:
-    """A room of version 0.1.0 took a note on a hand, and could take the hand itself only once it was upgraded."""
-    if not (isinstance(failed, Excused) and failed.why == NO_SUCH_HAND):
-        return False
-    its_place = entries.c.station == failed.station, entries.c.sequence == failed.sequence
-    return chain.hand_record(tx, tx.scalar(select(entries.c.hand_id).where(*its_place)) or "") is not None
+    return [each for digest, each in failed.items() if digest not in seen]
 
 
 def bodies_set_aside(tx: Connection, digest: str) -> list[bytes]:
-    return list(
-        tx.scalars(
-            select(entries.c.body).where(entries.c.id.in_(ids_when_set_aside(digest)), entries.c.kind == NO_EFFECT)
-        )
-    )
+    its_own = entries.c.id.in_(ids_when_set_aside(digest)), entries.c.kind == NO_EFFECT
+    return list(tx.scalars(select(entries.c.body).where(*its_own)))
 
 
 def mark_as_written(tx: Connection) -> None:
+    """Notes that this database is the room as it was written, and not one loaded from a dump."""
     stations.set_local_value(tx, "written by", "")
     tx.exec_driver_sql("UPDATE local SET value = xmin::text WHERE name = 'written by'")
 
 
 def notice_a_reload(tx: Connection) -> None:
-    """The room goes on as a new station, as after any restore. To write on as the old one would fork its chain."""
+    """If the room was loaded from a dump, it goes on as a new station. To write on as the old one would fork it."""
     if as_written := tx.exec_driver_sql(IS_AS_WRITTEN).scalar():
         return
     if as_written is not None:
@@ -295,5 +282,5 @@ def notice_a_reload(tx: Connection) -> None:
         chain.append(tx, Restored("a dump, with PostgreSQL's own tools"), RUNTWICE)
         with suppress(RunTwiceError):  # its tables then say that they are refused
             roster.remake_roles(tx, only_missing=True)
-        close_to_strangers(tx)
+        roster.close_to_strangers(tx)
     mark_as_written(tx)

@@ -32,7 +32,7 @@ from runtwice.ledger.sync.roster import (
     verifier_of,
 )
 
-INVITED = f"{ROLE_PREFIX}invited_"
+_INVITED = f"{ROLE_PREFIX}invited_"
 _USUAL_PORT = "5432"
 _NAME, _SECRET, _CHECK = 3, 13, 3  # letters: the first of the secret name the role, and the rest are its password
 _WRITTEN = re.compile(r"((?:[^\W_][-‐-― ]*){16})@ ?(\S+)")
@@ -61,7 +61,7 @@ class InvitationCode(NamedTuple):
 
     @property
     def role(self) -> str:
-        return INVITED + self.secret[:_NAME].lower()
+        return _INVITED + self.secret[:_NAME].lower()
 
     @property
     def password(self) -> str:
@@ -69,7 +69,7 @@ class InvitationCode(NamedTuple):
 
     @property
     def address(self) -> Address:
-        """The table has no certificate yet. Channel binding shows that the server knows the secret too."""
+        """The address to sign in at. Channel binding shows that the server knows the secret too."""
         secure = {"sslmode": "require", "channel_binding": "require"} if self.is_secure else {}
         place = {"host": self.host, "port": self.port, "dbname": self.database}
         return Address(place | secure | {"user": self.role, "password": self.password})
@@ -89,12 +89,8 @@ def _code(secret: str, server: Address, is_secure: bool) -> InvitationCode:
     return InvitationCode(secret, host, port or _USUAL_PORT, database, is_secure)
 
 
-def has_a_code(words: str) -> bool:
-    return bool(_ANY.search(words))
-
-
 def read_code(words: str) -> InvitationCode:
-    """From anywhere in a text. Nothing is sent to a server unless its name is typed rightly too."""
+    """Finds a code anywhere in a text. Its check letters cover the server, so no secret goes to a mistyped one."""
     for found in _WRITTEN.finditer(words):
         letters, (server, _slash, database) = re.sub(r"\W", "", found[1]).upper(), found[2].rstrip(".,;").partition("/")
         for name in (database, database.lower()):  # with Caps Lock on
@@ -105,10 +101,10 @@ def read_code(words: str) -> InvitationCode:
             for is_secure in (True, False):
                 if (code := _code(letters[:_SECRET], address, is_secure))._check == letters[_SECRET:]:
                     return code
-    message = (
-        "This code is mistyped. Check each character, and the address after the @. It has no vowel, 0 or 1 before it."
-    )
-    if not has_a_code(words):
+    if _ANY.search(words):
+        message = "This code is mistyped. Check each character, and the address after the @. "
+        message += "It has no vowel, 0 or 1 before it."
+    else:
         message = "This is no invitation. A code looks like K7FQ-2MXB-9TRD-W4HC@server/room."
     raise RunTwiceError("invitation-mistyped", message, "code")
 
@@ -123,7 +119,7 @@ class Waiting(NamedTuple):
 def invite(
     tx: Connection, name: str, by: str, lasts: timedelta, owner: Address, server: Address
 ) -> tuple[InvitationCode, datetime]:
-    """It takes the place of any earlier one for that table. Returns its code, and when it expires."""
+    """Makes an invitation in place of any earlier one for that table. Returns its code, and when it expires."""
     now, known = roster.server_time(tx), roster.table_called(tx, name)
     withdraw(tx, name)
     _forget(tx, invitations.c.expires < microseconds(now - _REMEMBERED))
@@ -140,7 +136,7 @@ def invite(
 
 
 def _certificate(options: dict[str, str]) -> str:
-    """A table has none of this computer's files. So it is given the certificate itself, and no list of revocations."""
+    """Takes the names of this computer's files out of `options`, and returns the root certificate's text instead."""
     options.pop("sslcrl", None)
     verifies = options.get("sslmode", "").startswith("verify")
     named = options.pop("sslrootcert", "~/.postgresql/root.crt" if verifies else "")
@@ -159,7 +155,7 @@ def waiting(tx: Connection) -> list[Waiting]:
 
 
 def withdraw(tx: Connection, name: str) -> bool:
-    """Whether that table had an invitation that was not used."""
+    """Withdraws a table's unused invitation. Returns whether it had one."""
     unused = tx.execute(select(invitations.c.role, invitations.c.name).where(invitations.c.verifier.is_(None)))
     its_own = [role for role, invited in unused if same_name(invited, name)]
     _forget(tx, invitations.c.role.in_(its_own))
@@ -167,7 +163,7 @@ def withdraw(tx: Connection, name: str) -> bool:
 
 
 def withdraw_all(tx: Connection) -> None:
-    """An older copy of the room does not know which have been used since."""
+    """Withdraws every invitation, since an older copy of the room does not know which have been used."""
     record_joins(tx)
     _forget(tx, true())
 
@@ -179,7 +175,7 @@ def _forget(tx: Connection, which: ColumnElement[bool]) -> None:
 
 
 def record_joins(tx: Connection) -> None:
-    """Before the entries of those tables are taken in, since their signatures are judged by it."""
+    """Enters the tables that have joined. Do so before taking in their entries, whose signatures are judged by it."""
     for row in tx.execute(select(invitations).where(invitations.c.brought.is_not(None))).all():
         brought = {}
         with suppress(msgspec.DecodeError):

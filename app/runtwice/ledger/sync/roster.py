@@ -15,10 +15,14 @@ from runtwice.books.entry import Entry, code_of, extension_of, unseal
 from runtwice.books.payloads import Settled, TableRules
 from runtwice.books.staff import same_name
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store.schema import StoredRow, claims, entries, room_tables
+from runtwice.ledger.store.schema import StoredRow, claims, entries, is_sqlite, room_tables
 
 ROLE_PREFIX = "runtwice_"
 _NOT_ALLOWED = "42501"
+_BEYOND_REACH = text(f"""
+    SELECT string_agg(quote_ident(rolname), ', ' ORDER BY rolname), quote_ident(current_user) FROM pg_roles
+    WHERE starts_with(rolname, '{ROLE_PREFIX}') AND rolname <> current_user
+    AND NOT pg_has_role(oid, 'MEMBER WITH ADMIN OPTION')""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +47,7 @@ class RoomTable:
 
 
 def server_time(tx: Connection) -> datetime:
-    on_the_server = tx.scalar(select(func.clock_timestamp())) if tx.dialect.name == "postgresql" else None
-    return on_the_server or datetime.now(UTC)
+    return datetime.now(UTC) if is_sqlite(tx) else tx.execute(select(func.clock_timestamp())).scalar_one()
 
 
 def all_tables(tx: Connection) -> list[RoomTable]:
@@ -83,7 +86,7 @@ def admit(tx: Connection, name: str) -> tuple[str, str]:
 
 
 def retire(tx: Connection, table: RoomTable) -> str:
-    """The room's functions turn it away whatever its role can do. Returns why that role can still sign in, if so."""
+    """Shuts a table out, whatever its role can do. If that role can still sign in to the server, returns why."""
     try:
         _hang_up_on(tx, table.role)
         set_password(tx, table.role, None)
@@ -95,30 +98,23 @@ def retire(tx: Connection, table: RoomTable) -> str:
 
 
 def remake_roles(tx: Connection, *, only_missing: bool = False) -> None:
-    """Roles belong to the server, so a room restored on a new one has none."""
+    """Makes the tables' roles again. They belong to the server, so a room restored on a new one has none."""
     for role, verifier in tx.execute(select(room_tables.c.role, room_tables.c.verifier)).all():
         if role.startswith(ROLE_PREFIX) and not (only_missing and role_exists(tx, role)):
             set_password(tx, role, verifier)
 
 
 def last_word_on_rules(tx: Connection, role: str) -> Entry | None:
-    """Its latest hand, or its latest change of rule set."""
+    """A table's latest hand or change of rule set, whichever came last."""
     own = tx.scalars(select(claims.c.station).where(claims.c.role == role, ~claims.c.is_desk)).all()
     found: list[StoredRow] = []
     telling = select(entries.c.position, entries.c.body).where(entries.c.kind.in_([Settled.kind, TableRules.kind]))
+    telling = telling.order_by(entries.c.sequence.desc()).limit(1)
     for chain in [*own, *map(extension_of, own)]:
-        found += tx.execute(
-            telling.where(entries.c.station == chain).order_by(entries.c.sequence.desc()).limit(1)
-        ).all()
+        found += tx.execute(telling.where(entries.c.station == chain)).all()
     with suppress(RunTwiceError):
         return unseal(max(found, key=lambda row: row.position).body) if found else None
     return None
-
-
-_BEYOND_REACH = text(f"""
-    SELECT string_agg(quote_ident(rolname), ', ' ORDER BY rolname), quote_ident(current_user) FROM pg_roles
-    WHERE starts_with(rolname, '{ROLE_PREFIX}') AND rolname <> current_user
-    AND NOT pg_has_role(oid, 'MEMBER WITH ADMIN OPTION')""")
 
 
 def new_role() -> str:
@@ -130,7 +126,7 @@ def new_password() -> str:
 
 
 def verifier_of(driver: Any, password: str) -> str:
-    """Hashed here, so that the password is in no statement that the server might log."""
+    """A password's hash. It is made here, so that the password is in no statement that the server might log."""
     return str(driver.pgconn.encrypt_password(password.encode(), b"", b"scram-sha-256").decode())
 
 
@@ -139,12 +135,12 @@ def role_exists(tx: Connection, role: str) -> bool:
 
 
 def prepare_role(tx: Connection, role: str) -> None:
-    """Makes it, or makes sure that it can be changed."""
+    """Makes a role, or makes sure that it can be changed."""
     _change_role(tx, f"{'ALTER' if role_exists(tx, role) else 'CREATE'} ROLE %I CONNECTION LIMIT 8", role)
 
 
 def set_password(tx: Connection, role: str, verifier: str | None) -> None:
-    """With none, it cannot sign in."""
+    """Gives a role the password with this verifier. With none, the role cannot sign in."""
     prepare_role(tx, role)
     _change_role(tx, f"ALTER ROLE %I {'LOGIN' if verifier else 'NOLOGIN'} PASSWORD %L", role, verifier)
 
@@ -154,7 +150,7 @@ def drop_role(tx: Connection, role: str) -> None:
 
 
 def _hang_up_on(tx: Connection, role: str) -> None:
-    """A transaction that it has left open would hold its rows. Only a member of a role may end its sessions."""
+    """Ends a role's sessions, since an open transaction would hold its rows. Only a member of the role may."""
     sessions = text("SELECT pid FROM pg_stat_activity WHERE usename = :role")
     if pids := tx.scalars(sessions, {"role": role}).all():
         _change_role(tx, "GRANT %I TO CURRENT_USER", role)
@@ -163,7 +159,7 @@ def _hang_up_on(tx: Connection, role: str) -> None:
 
 
 def close_to_strangers(tx: Connection) -> None:
-    """By default any role may make temporary tables, and before PostgreSQL 15 real ones."""
+    """Takes away every role's default right to make temporary tables, and before PostgreSQL 15 real ones."""
     tx.exec_driver_sql("REVOKE CREATE ON SCHEMA public FROM PUBLIC")
     _run_quoted(tx, "REVOKE TEMPORARY ON DATABASE %I FROM PUBLIC", tx.scalar(select(func.current_database())))
 
@@ -179,7 +175,7 @@ def _change_role(tx: Connection, template: str, *values: str | None) -> None:
 
 
 def _line_to_run(tx: Connection) -> str:
-    """From PostgreSQL 16, a role may change only those that it administers. An upgrade gives it none."""
+    """Says what a superuser must run. From PostgreSQL 16, a role may change only those that it administers."""
     roles, owner = tx.execute(_BEYOND_REACH).one()
     may_create = tx.scalar(text("SELECT rolcreaterole FROM pg_roles WHERE rolname = current_user"))
     line = f"GRANT {roles} TO {owner} WITH ADMIN OPTION;" if may_create and roles else f"ALTER ROLE {owner} CREATEROLE;"

@@ -1,1 +1,1 @@
-"""All that is done for the sake of what earlier releases stored."""
+"""What is done for the sake of earlier versions' ledgers, exports and drafts."""

@@ -23,9 +23,10 @@ from runtwice.formats.stored.hand import StoredHand, write_hand
 from runtwice.formats.stored.rules import stored_rules, write_rules
 from runtwice.formats.stored.values import Printable, SeatNumber, StoredForm
 from runtwice.saving import replacing
+from runtwice.ui.table.draft.count import go_on_counting
 from runtwice.ui.table.draft.evaluation import Evaluation
 from runtwice.ui.table.draft.model import Draft
-from runtwice.ui.table.draft.released import is_released_draft, released_draft
+from runtwice.ui.table.draft.restore import approval_of
 from runtwice.ui.table.steps.flow import prompt_for
 
 MOST_REMEMBERED = 8
@@ -88,9 +89,20 @@ def stored_draft(document: Any) -> Draft:
     document = {**document, "setup": stored_table(document["setup"])}
     if document.pop("double_board", False):  # as earlier versions saved it
         document["bomb_pot"] = list(DOUBLE_BOARD)
-    draft = released_draft(document) if is_released_draft(document) else msgspec.convert(document, Draft, str_keys=True)
+    is_current = "stacks" in document
+    draft = msgspec.convert(document, Draft, str_keys=True) if is_current else _of_an_earlier_version(document)
     prompt_for(Evaluation(draft))  # one that cannot be shown must fail here, and not at every start
     return draft
+
+
+def _of_an_earlier_version(document: dict[str, Any]) -> Draft:
+    from runtwice.ledger.upgrade.drafts import as_saved_today
+
+    converted, is_half_counted = as_saved_today(document)
+    draft = msgspec.convert(converted, Draft)
+    if given := draft.approval:
+        return replace(draft, approval=approval_of(Evaluation(replace(draft, approval=None)), given.ruling))
+    return go_on_counting(draft) if is_half_counted and len(draft.live) > 1 else draft
 
 
 class DraftStorage:
