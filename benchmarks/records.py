@@ -62,7 +62,7 @@ def measure(job: str, folder: Path, hands: int) -> tuple[float, float]:
     if job == PEER:
         from pokerkit import HandHistory
     elif job == "export pdf":
-        import runtwice.pdf.hand_sheet  # noqa: F401 - loading it is not what is timed
+        import runtwice.features.hands.sheets  # noqa: F401 - loading it is not what is timed
 
     with open_ledger(folder / ("new.db" if job == "import" else "ledger.db")) as ledger:
         start = time.process_time()

@@ -38,7 +38,7 @@ from tests.support.postgres import Server
 PROCESSES = 4
 # Far busier than a card room, where a table has a few all-ins an hour.
 SECONDS_A_HAND = 30
-CALLS = 100
+CALLS_A_MINUTE = 100
 SUPERVISOR = Signer("Supervisor 1", Role.SUPERVISOR, None)
 WINDOW_POLL, TO_DECIDE = 0.2, 2  # seconds
 
@@ -54,7 +54,8 @@ def deal(paths, all_tables, seconds, start, counts):
         maintenance.start()
     wait_until_in_step(maintenances)
 
-    calls, hands = CALLS * len(paths) // all_tables, len(paths) * seconds // SECONDS_A_HAND
+    calls = CALLS_A_MINUTE * seconds * len(paths) // (60 * all_tables)
+    hands = len(paths) * seconds // SECONDS_A_HAND
     events = sorted((chance.uniform(0, seconds), number < calls) for number in range(calls + hands))
     counts.put((calls, hands))
     start.wait()

@@ -39,17 +39,18 @@ from runtwice.features.close.actions import draw_up_close
 from runtwice.features.close.journal import exception_report
 from runtwice.features.debts.actions import debt_book
 from runtwice.features.demo import sample_hand
-from runtwice.features.hands.lookup import find_hand, list_hands
+from runtwice.features.hands.lookup import each_record, list_hands
 from runtwice.features.hands.recording import new_hand_id, record_hand
 from runtwice.features.room.joining import set_up_room
 from runtwice.features.session import open_session
+from runtwice.features.staff.actions import make_first_manager, needs_first_manager
 from runtwice.ledger.backup.copies import copy_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import schema
 from runtwice.ledger.store.postgres import session
 from tests.support.postgres import Server
 
-OLD_HAND = "T002-3"
+MANAGER = "Manager 1", "739164"
 
 # In a process of its own, for its peak memory.
 CHECK = """
@@ -98,7 +99,7 @@ def start_up(path):
 
 def searches(ledger):
     """Each filter alone, and the combinations that are hardest: common terms that together match little or nothing."""
-    old = find_hand(ledger, OLD_HAND)
+    old = next(each for each in each_record(ledger) if each.paid and each.hand.live[0].name)
     seen = (*old.hand.board, *(card for seat in old.hand.seats for card in seat.cards))
     day = {"since": old.hand.played_at + timedelta(days=9), "until": old.hand.played_at + timedelta(days=10)}
     name = old.hand.live[0].name
@@ -154,7 +155,9 @@ def report_costs(paths, ledgers):
 
 def first_pages(ledger):
     """What each page reads before it shows anything. The reports are of the last whole days that were built."""
-    floor = open_session(ledger, "Supervisor 1", "")
+    if needs_first_manager(ledger):
+        make_first_manager(ledger, *MANAGER)
+    floor = open_session(ledger, *MANAGER)
     end = list_hands(ledger, Search(like="maria"), 1)[0].played_at  # no hand that was recorded since has that name
     day = floor.settings.day_of(end) - timedelta(days=1)
     shift = WorkedShift(day, "", end - timedelta(days=1), end)

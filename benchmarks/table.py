@@ -1,4 +1,4 @@
-"""The table window: its start beside a bare Qt window's, its repaint beside the release's, and its memory.
+"""The table window: its start beside a bare Qt window's, its repaint beside an earlier version's, and its memory.
 
 On Linux: python benchmarks/table.py [HANDS]
 With no display, put this in front: xvfb-run -a -s "-screen 0 2560x800x24 -noreset"
@@ -92,8 +92,8 @@ def three_way_hand(random, by_cards):
     taps_now = [*at, "fact-count", *small_pad, "done", *large_pad, "done", "same", "done", *yeses]
     # The table remembers whether it enters cards, so each hand by keys changes that for the one by taps.
     return {
-        ("release", "keys"): [*keys_then, *dealt(typed, ["w", *seats]), "Return"],
-        ("release", "taps"): [*taps_then, *dealt(picked, ["winners", *at]), "record"],
+        ("baseline", "keys"): [*keys_then, *dealt(typed, ["w", *seats]), "Return"],
+        ("baseline", "taps"): [*taps_then, *dealt(picked, ["winners", *at]), "record"],
         ("now", "keys"): [*keys_now, *dealt(["c", *typed], ["w", second, third, short, third]), "Return"],
         ("now", "taps"): [*taps_now, *dealt(picked, [at[1], at[2], at[0], at[2]]), "record"],
     }
@@ -103,14 +103,14 @@ def repaints(folder):
     """Each version has a process of its own. They take turns, hand by hand, so that other load falls on both."""
     from tests.support.release import Release
 
-    (folder / "release").mkdir()
-    apps = {"release": Release(folder / "release").app, "now": ROOT / "app"}
+    (folder / "baseline").mkdir()
+    apps = {"baseline": Release(folder / "baseline", "0.1.0").app, "now": ROOT / "app"}
     random, times = Random(1), {}
     with ExitStack() as running:
         tables = {}
         for place, (version, app) in enumerate(apps.items()):
             command = [sys.executable, ROOT / "benchmarks" / "timed_table.py", str(1280 * place)]
-            command += ["--db", folder / f"{version}.db", "--table", ROOT / "examples" / "table.toml"]
+            command += ["--db", folder / f"{version}.db", "--table", ROOT / "tests" / "released" / "table.toml"]
             environment = os.environ | {"PYTHONPATH": str(app)}
             child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
             tables[version] = running.enter_context(child)

@@ -1,4 +1,4 @@
-"""A table window that times its inputs, for benchmarks/table.py. It runs on today's code and on the release's.
+"""A table window that times its inputs, for benchmarks/table.py. It runs on today's code and on an earlier version's.
 
 Each line that it reads is a hand's keys or taps. It answers with the processor time, on the window's own thread, from
 each of them to the end of the repaint, and with the part of it that follows the presenter's work.

@@ -1,6 +1,7 @@
 """A table that is upgraded in mid-hand goes on with the set-up and the draft that an earlier release saved."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +15,7 @@ from runtwice.ui.table.storage import stored_draft
 from tests.support.table import Dealer, wait_until
 from tests.support.table_keys import EXAMPLES, stored, won
 
+TABLE_FILE = Path(__file__).with_name("table.toml")
 TABLE = f"""
 table = "Table 3"
 dealer = "Åsa 李"
@@ -121,7 +123,7 @@ FINISHED = [
 
 
 def test_every_kind_of_draft_shows_the_figures_that_it_showed(release, tmp_path):
-    saved = release.python("-c", SAVE_EACH, tmp_path, EXAMPLES / "table.toml", *FINISHED).stdout.splitlines()
+    saved = release.python("-c", SAVE_EACH, tmp_path, TABLE_FILE, *FINISHED).stdout.splitlines()
     assert len(saved) == len(FINISHED)
     for document, shown in map(json.loads, saved):
         result = Evaluation(stored_draft(document)).result
