@@ -108,7 +108,7 @@ def slowest_table(game, env):
         works = [partial(hand_odds, hand, None), partial(compare_runs, hand, 2)]
         works += [partial(run, command), partial(run, [*command, "--runs", "2"])]
         times.append([best_of(2, work)[0] for work in works])
-    print(f"{game:13}" + "".join(f"{max(column) * 1e3:13.0f} ms" for column in zip(*times, strict=True)))
+    print(f"{game:19}" + "".join(f"{max(column) * 1e3:13.0f} ms" for column in zip(*times, strict=True)))
 
 
 def main():
@@ -117,9 +117,10 @@ def main():
     print(f"{'Heads-up before the flop':34} {'phevaluator':>12} {'RunTwice':>10} {'ratio':>7}")
     for match in HEADS_UP:
         side_by_side(*match)
-    print(f"\n{'Up to 6 seats':13}" + "".join(f"{h:>16}" for h in ("odds", "two runs", "command", "with --runs 2")))
+    print(f"\n{'Up to 6 seats':19}" + "".join(f"{h:>16}" for h in ("odds", "two runs", "command", "with --runs 2")))
     with tempfile.TemporaryDirectory() as bytecode:  # an installed copy has its bytecode, so let this one keep it too
-        for game in Game:
+        # Sick-O has no odds, and Courchevel has no all-in before its first card.
+        for game in (game for game in Game if game is not Game.SICK_O and not game.play.early_cards):
             slowest_table(game, os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode})
 
 

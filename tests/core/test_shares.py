@@ -11,7 +11,7 @@ from runtwice.core.settlement import check, settle, settle_by_ruling
 from runtwice.core.validation import with_count
 from runtwice.features.hands.explanation import cutting_steps, shares_by_seat, stacks_of
 from runtwice.features.hands.words import pot_summaries, seat_summaries, total_summaries
-from tests.support.hands import awkward_hands, uncounted, uncounted_side_pot
+from tests.support.hands import awkward_hands, several_board_hands, uncounted, uncounted_side_pot
 from tests.support.room import refused
 
 HALF, QUARTER = Fraction(1, 2), Fraction(1, 4)
@@ -19,7 +19,7 @@ MINIMUM = {"min_pot": 500}
 
 
 @settings(max_examples=200)
-@given(awkward_hands())
+@given(awkward_hands() | several_board_hands())
 def test_shares_make_up_each_pot_and_are_what_a_count_pays_but_for_the_odd_chips(hand):
     pots = check(replace(hand, deductions=())).pots
     seats = tuple(replace(seat, put_in=0, dead=0) for seat in hand.seats)

@@ -97,6 +97,8 @@ def over_the_cap(hand: Hand) -> Iterator[Notice]:
 
 def fee_in_words(hand: Hand, pots: Sequence[Pot]) -> str:
     """What an extra run costs, as a sentence for the question that is put to the players."""
+    if not hand.table_rules.run_fee:
+        return ""
     if amount := run_fee(hand, suggested_rake(hand, pots)):
         return _("Each extra run costs {amount} from the pot.").format(amount=hand.money(amount))
     raked = hand.table_rules.rake.is_taken and not (hand.time_raked or hand.counted)

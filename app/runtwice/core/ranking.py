@@ -1,22 +1,20 @@
 """Which five cards play, and how good they are. treys ranks the high hands; lows and short deck are ours."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
-from functools import cache
-from itertools import combinations, product
+from functools import cache, reduce
+from itertools import combinations, islice, product
+from math import prod
 from typing import NamedTuple, TypeVar
 
-import treys
+import treys.lookup
 
-from runtwice.core.cards import ACE, DECK, Card
-from runtwice.core.games import Game, Low
+from runtwice.core.cards import ACE, DECK, SUITS, Card
+from runtwice.core.games import FULL_BOARD, Game, Low
 from runtwice.core.language import _
 
 _T = TypeVar("_T")
-_TO_TREYS: dict[Card, int] = {card: treys.Card.new(str(card)) for card in DECK}
-_FROM_TREYS = {code: card for card, code in _TO_TREYS.items()}
-
+_PRIMES = {card: treys.Card.PRIMES[card.rank - 2] for card in DECK}  # treys keys five cards by their product
 _ABOVE_ANY_LOW = 1 << 24
 
 
@@ -56,14 +54,29 @@ class Best(NamedTuple):
     cards: tuple[Card, ...]
 
 
+_NO_HAND = Best(-treys.lookup.LookupTable.MAX_HIGH_CARD - 1, ())
+
+
 def best_high(game: Game, hole: Sequence[Card], board: Sequence[Card], trips_beat_straight: bool = False) -> Best:
     if game.play.short_deck:
         return max(Best(_short_deck_strength(five, trips_beat_straight), five) for five in _playable(game, hole, board))
-    fives = list(_playable(game, [_TO_TREYS[card] for card in hole], [_TO_TREYS[card] for card in board]))
-    # Five cards at a time: given more, treys would ignore Omaha's two-card rule and not say which five play.
-    ranks = list(map(_evaluator().hand_size_map[5], fives))
-    best = min(ranks)
-    return Best(-best, tuple(_FROM_TREYS[code] for code in fives[ranks.index(best)]))
+    tables = _treys_tables()
+    best = _best_in(tables.unsuited_lookup, game, hole, board)
+    suits = [card.suit for card in (*hole, *board)]
+    for suit in SUITS:
+        if suits.count(suit) >= FULL_BOARD:
+            suited = ([card for card in cards if card.suit == suit] for cards in (hole, board))
+            best = max(best, _best_in(tables.flush_lookup, game, *suited))
+    return best
+
+
+def _best_in(table: Mapping[int, int], game: Game, hole: Sequence[Card], board: Sequence[Card]) -> Best:
+    """By one of treys' tables, in which 1 is the best. Its evaluator would ignore Omaha's two-card rule."""
+    primes = ([_PRIMES[card] for card in cards] for cards in (hole, board))
+    if not (places := [table[key] for key in map(prod, _playable(game, *primes))]):
+        return _NO_HAND
+    best = min(places)
+    return Best(-best, next(islice(_playable(game, hole, board), places.index(best), None)))
 
 
 def best_low(game: Game, hole: Sequence[Card], board: Sequence[Card]) -> Best | None:
@@ -81,12 +94,20 @@ def _as_low(game: Game, low: Low, five: Sequence[Card]) -> Best | None:
         return None
     if low.deuce_to_seven and shape(game, five)[0] is not Category.HIGH_CARD:
         return None
-    # Pairs count first, and then the highest card.
+    category, cards = _by_pairs(five, ranks)
+    return Best(_ABOVE_ANY_LOW - _weight(category, (_low_rank(low, card) for card in cards)), cards)
+
+
+def _by_pairs(five: Sequence[Card], ranks: list[int]) -> tuple[Category, tuple[Card, ...]]:
+    """What the cards make by their ranks alone, and their order: any pairs first, and then from the highest."""
     order = sorted(zip(map(ranks.count, ranks), ranks, five, strict=True), reverse=True)
-    weight = int(_BY_COUNTS[tuple(sorted(map(ranks.count, set(ranks)), reverse=True))])
-    for _count, rank, _card in order:
-        weight = weight * 16 + rank
-    return Best(_ABOVE_ANY_LOW - weight, tuple(card for _count, _rank, card in order))
+    counts = tuple(sorted(map(ranks.count, set(ranks)), reverse=True))
+    return _BY_COUNTS[counts], tuple(card for _count, _rank, card in order)
+
+
+def _weight(category: Category, ranks: Iterable[int]) -> int:
+    """One number in which the category counts most, and then each rank in turn."""
+    return reduce(lambda weight, rank: weight * 16 + rank, ranks, int(category))
 
 
 def _low_rank(low: Low, card: Card) -> int:
@@ -95,9 +116,7 @@ def _low_rank(low: Low, card: Card) -> int:
 
 def shape(game: Game, five: Sequence[Card]) -> tuple[Category, tuple[Card, ...]]:
     """What five cards make, and those cards with the ones that count most in front."""
-    held = Counter(card.rank for card in five)
-    cards = tuple(sorted(five, key=lambda card: (held[card.rank], card), reverse=True))
-    category = _BY_COUNTS[tuple(sorted(held.values(), reverse=True))]
+    category, cards = _by_pairs(five, [card.rank for card in five])
     if category is not Category.HIGH_CARD:
         return category, cards
     top_of_wheel = 9 if game.play.short_deck else 5
@@ -111,10 +130,8 @@ def shape(game: Game, five: Sequence[Card]) -> tuple[Category, tuple[Card, ...]]
 def _short_deck_strength(five: Sequence[Card], trips_beat_straight: bool) -> int:
     """A flush beats a full house, and A-6-7-8-9 is the lowest straight."""
     category, cards = shape(Game.SHORT_DECK, five)
-    strength = int((_WITH_TRIPS_FIRST if trips_beat_straight else _SHORT_DECK_SWAP).get(category, category))
-    for card in cards:
-        strength = strength * 16 + card.rank
-    return strength
+    swapped = _WITH_TRIPS_FIRST if trips_beat_straight else _SHORT_DECK_SWAP
+    return _weight(swapped.get(category, category), (card.rank for card in cards))
 
 
 def _playable(game: Game, hole: Sequence[_T], board: Sequence[_T]) -> Iterator[tuple[_T, ...]]:
@@ -124,8 +141,8 @@ def _playable(game: Game, hole: Sequence[_T], board: Sequence[_T]) -> Iterator[t
 
 
 @cache
-def _evaluator() -> treys.Evaluator:
-    return treys.Evaluator()
+def _treys_tables() -> treys.lookup.LookupTable:
+    return treys.lookup.LookupTable()
 
 
 def call_high(game: Game, five: Sequence[Card]) -> tuple[str, tuple[Card, ...]]:

@@ -10,7 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from runtwice.output.pdf import fonts, paper
 from runtwice.output.pdf.parts import text
-from tests.support.hands import awkward_hands, declared, example, two_pots
+from tests.support.hands import awkward_hands, declared, example, several_board_hands, two_pots
 from tests.support.records import hand_sheets, pages, settled
 
 needs_dejavu = pytest.mark.skipif(
@@ -43,7 +43,7 @@ def test_the_page_has_all_that_a_dispute_turns_on():
 
 
 @settings(max_examples=25)
-@given(awkward_hands())
+@given(awkward_hands() | several_board_hands())
 def test_a_hand_takes_one_page(hand):
     assert len(printed(hand)) == 1
 

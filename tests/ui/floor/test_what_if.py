@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from PySide6.QtCore import Qt
 
 from runtwice.books.proposal import what_if_awarded
+from runtwice.core.settlement import settle
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.corrections.hand_form import HandReader, hand_fields
@@ -60,6 +61,22 @@ def test_a_form_that_is_not_touched_gives_back_the_same_hand(hand):
 )
 def test_nor_is_a_declared_result_a_double_board_or_a_counted_middle_changed(hand):
     assert untouched(hand) == hand
+
+
+def test_the_lowest_river_or_the_split_of_three_boards_can_be_changed(ledger, floor):
+    runs = [{}, {"high": [[1]]}, {"high": [[2]]}]
+    keys = {"triple_board": True, "split": "drop-lowest-river", "lowest_river": 1, "agreement": None}
+    hand = declared(60, 60, runs=runs, **keys)
+    floor.open_hand(record := record_hand(ledger, hand))
+    floor.press("What if…")
+    floor.choose("Lowest river", "Board 2")
+    floor.sees("It cannot be paid yet")
+    floor.choose("high 1 2", "Best")
+    post(floor)
+    assert find_hand(ledger, record.id).decided.won == {2: 120_00}
+
+    answers = Answers(split="best-hand", **{"high 1 1": "1"})
+    assert settle(HandReader(hand, answers, paid=True).hand("Nobody")).won == {1: 120_00}
 
 
 def test_nothing_can_be_posted_until_something_changes(floor, record):

@@ -1,5 +1,6 @@
 """Every game and every way of sharing boards, dealt at the table by cards and by winners."""
 
+import json
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ from runtwice.core.awards import Showdown
 from runtwice.core.games import BOARD_GAMES, LAYOUTS, ONE_BOARD, Game
 from runtwice.core.result import Half
 from runtwice.ui.table.draft.evaluation import Need
+from runtwice.ui.table.storage import stored_draft, write_draft
 from tests.support.table_keys import stored
 
 GAMES = [*((game, ONE_BOARD) for game in Game), *BOARD_GAMES, *((Game.SICK_O, each) for each in list(LAYOUTS)[1:])]
@@ -73,11 +75,27 @@ def test_where_every_hand_has_a_low_nobody_can_say_that_there_is_none(deal):
 
 
 def test_one_hand_may_be_a_derailment_and_its_cuts_name_the_boards_that_are_left(table):
-    assert table.type("3 7 B 6").question.startswith("Which board has the lowest river?")
+    assert table.type("3 7 g 6").question.startswith("Which board has the lowest river?")
     assert table.kill().type("1").question.startswith("Board 2: who wins?")
     lines = table.type("3 7").lines
     assert {"Board 1 has the lowest river, so it is out.", "Halve it. An odd chip goes with board 2."} <= set(lines)
     assert table.type("Return 3 7 f").hand.layout == ONE_BOARD
+
+
+def test_at_a_table_with_its_own_boards_the_bomb_pot_key_deals_those(deal):
+    table = deal(game="omaha-5-hilo", double_board=True, split="best-hand").type("3 7 b")
+    assert table.hand.game_label.endswith("Ultimate Big O") and table.question.startswith("On any board")
+
+
+def test_a_boards_winner_is_not_taken_for_the_best_hand_of_all(table):
+    assert table.type("3 7 b 3 7").can_tap("record")
+    assert table.tap("fact-street best-hand-2").question.startswith("On any board: who wins?")
+
+
+def test_a_draft_of_an_earlier_version_keeps_its_double_board(table):
+    saved = write_draft(table.type("3 7 b").table.draft)
+    del saved["bomb_pot"]
+    assert stored_draft(json.loads(json.dumps(saved | {"double_board": True}))) == table.table.draft
 
 
 def test_a_table_lists_only_its_own_games_and_they_keep_their_places(table):

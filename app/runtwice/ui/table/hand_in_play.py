@@ -60,7 +60,10 @@ class HandInPlay:
         return EnteredHand(hand, self.draft.earlier_dealers, withdrawn(self.draft, hand))
 
     def edit(self, change: Edit) -> None:
-        self._attempt(self._with_fresh_answers(change(replace(self.draft, notice=""))), self.history.edited)
+        draft = change(replace(self.draft, notice=""))
+        if draft.layout.split is not self.draft.layout.split:  # the winners were named in answer to other questions
+            draft = replace(draft, calls=(), lowest_river=None)
+        self._attempt(self._with_fresh_answers(draft), self.history.edited)
 
     def edit_for_good(self, change: Edit) -> None:
         """For the floor's ruling, which the dealer cannot undo."""

@@ -88,7 +88,8 @@ def ask_about_game(table: Hand) -> Prompt:
     """The game was changed in mid-hand, perhaps because the change had been forgotten."""
 
     def this_hand_too(draft: Draft) -> Draft:
-        return replace(draft, setup=with_variant(draft.setup, variant_of(table)))
+        bomb_pot = table.layout if draft.bomb_pot and table.several_boards else draft.bomb_pot
+        return replace(draft, setup=with_variant(draft.setup, variant_of(table)), bomb_pot=bomb_pot)
 
     choices = (
         Choice("this-hand", _("Yes, this hand too"), this_hand_too, ("y",), Tone.ASKING),
@@ -186,12 +187,12 @@ def ask_seats(now: Evaluation) -> Prompt:
     last, ready = draft.live[-1], len(draft.live) > 1
     # The last seat is taken to have called, so only the one before it can need saying.
     before = _has_chips(now.hand, draft.live[-2], named=True) if ready else Choice("has-chips", _("Has chips"), None)
-    others = _same_stack(draft, last), before, _bomb_pot(draft, DOUBLE_BOARD, ready)
+    others = _same_stack(draft, last), before, _bomb_pot(draft, _usual_boards(draft), ready)
     return Prompt(
         _("Tap the next seat, or the street") if ready else _("Tap the next seat in the hand"),
         _("The street is the last one dealt before the all-in.") if ready else _("Go from the shortest stack up."),
         rows=(_streets(draft, ready), others),
-        aside=(Choice("more-boards", _("More boards"), partial(open_field, field=DraftField.STREET), ("B",)),)
+        aside=(Choice("more-boards", _("More boards"), partial(open_field, field=DraftField.STREET), ("g",)),)
         if ready
         else (),
         missing=understood(now),
@@ -266,9 +267,15 @@ def _streets(draft: Draft, ready: bool, bomb_pot: Layout | None = None) -> Choic
     )
 
 
+def _usual_boards(draft: Draft) -> Layout:
+    """At a table that plays Ultimate Big O, the button for two boards must not mean a plain double board."""
+    return draft.setup.hand.layout if draft.setup.hand.several_boards else DOUBLE_BOARD
+
+
 def _bomb_pot(draft: Draft, layout: Layout, ready: bool) -> Choice:
     action = partial(answer_with, street=None, bomb_pot=layout) if ready else None
+    name, label = f"{layout.split}-{layout.boards}", sentence(layout.label)
     if layout == DOUBLE_BOARD:
-        return Choice("double-board", _("Double-board bomb pot"), action, ("b",), chosen=draft.bomb_pot == layout)
-    name, key = f"{layout.split}-{layout.boards}", str(list(LAYOUTS).index(layout) + 1)
-    return Choice(name, sentence(layout.label), action, (key,), chosen=draft.bomb_pot == layout)
+        name, label = "double-board", _("Double-board bomb pot")
+    key = "b" if layout == _usual_boards(draft) else str(list(LAYOUTS).index(layout) + 1)
+    return Choice(name, label, action, (key,), chosen=draft.bomb_pot == layout)

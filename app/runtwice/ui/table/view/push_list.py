@@ -16,6 +16,7 @@ from runtwice.core.pots import pot_name
 from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot
 from runtwice.core.rule_settings import Topic
 from runtwice.features.hands.explanation import (
+    board_won_on,
     cutting_steps,
     dropped_in_words,
     share_name,
@@ -76,14 +77,19 @@ def _pushes(hand: Hand, pot: PotSummary, first: int, lit: int) -> Iterator[ListI
         shown = [place for place, push in own.items() if push.award and push.award.cards]
         # A second tap lights the seat's next board.
         light = Request(Command.LIGHT, next((place for place in shown if place > lit), shown[0])) if shown else None
-        why = _why(list(own.values()), scoops=len(by_seat) == 1)
+        why = _("Scoop") if len(by_seat) == 1 else _boards_won(hand, awards)
+        why = own[min(own)].why if len(own) == 1 else why
         yield ListItem(to, why, _amount(hand, pot.pot, awards), light, lit in shown, large=True)
 
 
-def _why(pushes: Sequence[PushSummary], *, scoops: bool) -> str:
-    if len(pushes) == 1:
-        return pushes[0].why
-    return _("Scoop") if scoops else "; ".join(push.why.replace(" · ", " ") for push in pushes)
+def _boards_won(hand: Hand, awards: Sequence[Award | Share]) -> str:
+    """`Board 1 high; Board 2`. The hands are not named, since a long line would shrink the amount beside it."""
+
+    def won(award: Award | Share) -> str:
+        board = run_name(hand, award.run) if hand.runs[1:] and board_won_on(hand, award) else ""
+        return sentence(f"{board} {half_name(award.half) if award.half else ''}".strip())
+
+    return "; ".join(map(won, awards))
 
 
 def _amount(hand: Hand, pot: AnyPot, awards: Sequence[Award | Share]) -> str:
