@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from runtwice.core.hand import MiddlePot
 from runtwice.core.settlement import check, settle, settle_by_ruling
 from runtwice.core.validation import with_count
-from runtwice.features.hands.explanation import cutting_steps, shares_by_seat, stacks_of
+from runtwice.features.hands.explanation import cutting_steps, shares_by_seat
 from runtwice.features.hands.words import pot_summaries, seat_summaries, total_summaries
 from tests.support.hands import awkward_hands, several_board_hands, uncounted, uncounted_side_pot
 from tests.support.room import refused
@@ -30,7 +30,7 @@ def test_shares_make_up_each_pot_and_are_what_a_count_pays_but_for_the_odd_chips
     assert (shared.verdict, shared.question) == (counted.verdict, counted.question)
     assert counted.won == settle(replace(hand, deductions=(), unit=hand.chip)).won
     for part, pot in zip(shared.shares, counted.pots, strict=True):
-        assert sum(won.share for won in part.awards) == sum(stack.share for stack in stacks_of(part)) == 1
+        assert sum(won.share for won in part.awards) == 1
         paid = {(won.run, won.half, won.seat): won.amount for won in pot.awards}
         due = {(won.run, won.half, won.seat): won.share * pot.amount for won in part.awards}
         assert paid.keys() <= due.keys()
@@ -105,6 +105,6 @@ def test_an_uncalled_bet_goes_back_as_an_amount():
 
 def test_a_pot_is_cut_only_if_it_is_shared():
     hand, scoop = uncounted(), uncounted(runs=[{"high": [[3]]}] * 2)
-    assert [stack.share for stack in stacks_of(settle(hand).shares[0])] == [HALF, HALF]
+    assert [won.share for won in settle(hand).shares[0].awards] == [HALF, HALF]
     assert list(cutting_steps(hand, settle(hand).shares[0])) == ["Halve it. An odd chip goes with board 1."]
     assert list(cutting_steps(scoop, settle(scoop).shares[0])) == []

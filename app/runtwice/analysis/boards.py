@@ -58,14 +58,14 @@ class RankSets:
 
 @cache
 def any_ranks(size: int) -> RankSets:
-    """What so many cards of any suits can show."""
+    """Every set of ranks that `size` cards of any suits can show."""
     sets = combinations_with_replacement(range(RANK_COUNT), size)
     return RankSets(ranks for ranks in sets if size < FULL_BOARD or ranks[0] != ranks[-1])  # no five of a kind
 
 
 @cache
 def suited_ranks(size: int) -> RankSets:
-    """What so many cards of one suit can show."""
+    """Every set of ranks that `size` cards of one suit can show."""
     return RankSets(combinations(range(RANK_COUNT), size))
 
 
@@ -115,7 +115,7 @@ def _suited_keys(cards: Sequence[Card], five: Sequence[Numbers]) -> Numbers:
 
 
 def every_board(spot: Spot) -> Boards:
-    """Each board by itself, in the order of `subsets`."""
+    """Every board that can come, one by one, in the order of `subsets`."""
     return dealt_boards(spot, subsets(len(spot.unseen), spot.to_come))
 
 

@@ -63,7 +63,7 @@ class NextCard:
 
 
 def next_card(spot: Spot) -> NextCard | None:
-    """Outs are counted on the flop and the turn: before, nobody has a hand, and after, no card is to come."""
+    """The look-ahead for counting outs. It is None before the flop and on the river, which have no outs."""
     return NextCard(spot) if Street.FLOP.cards_out <= len(spot.board) < FULL_BOARD else None
 
 
@@ -84,11 +84,11 @@ class Odds:
     pots: tuple[PotOdds, ...]
 
     def equity(self, seat: int) -> Fraction:
-        """In the main pot."""
+        """A seat's equity in the main pot."""
         return self.pots[0].equity.get(seat, Fraction(0))
 
     def expected(self, seat: int) -> Fraction:
-        """Cents, from all the pots, after deductions and before odd chips."""
+        """The cents that a seat can expect from all the pots, after deductions and before odd chips."""
         return sum((each.pot.amount * each.equity[seat] for each in self.pots if seat in each.equity), Fraction(0))
 
 
@@ -149,7 +149,7 @@ class Swing:
 
 
 def count_swings(dealer: Runouts, runs: int, progress: Progress = unwatched) -> Mapping[int, Swing]:
-    """By seat. One run and two are counted in full, whatever the game and however many seats. More are sampled."""
+    """Each seat's swing over so many runs. One run and two are counted in full, and more are sampled."""
     tallies = {seat: _Tally(seat) for seat in dealer.spot.holes}
     if runs == 1:
         return {seat: tally.add(dealer.once).swing(runs) for seat, tally in tallies.items()}

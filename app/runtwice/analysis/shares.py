@@ -57,7 +57,7 @@ class Strengths:
         return np.maximum(self._plain.take(boards.ranks), self._flush.take(boards.suited))
 
     def low(self, boards: Boards) -> Numbers | None:
-        """None in a game with no low."""
+        """The seat's low on each board, or None in a game with no low."""
         return None if self._low is None else self._low.take(boards.ranks)
 
     def _best(self, table: Numbers, hole: Sequence[Card], board: RankSets) -> Numbers:
@@ -73,7 +73,7 @@ class Strengths:
 
 @cache
 def _high_tables(game: Game, trips_beat_straight: bool) -> list[Numbers]:
-    """One for five cards of mixed suits, and one for five of a suit."""
+    """Two tables of high strengths: one for five cards of mixed suits, and one for five of a suit."""
     judge = partial(best_high, trips_beat_straight=trips_beat_straight)
     plain = _judged(game, judge, any_ranks(FULL_BOARD), _MIXED_SUITS)
     return _tables(plain, _judged(game, judge, suited_ranks(FULL_BOARD), _ONE_SUIT))
@@ -165,7 +165,7 @@ class Deals:
 
 
 def follows(spot: Spot, pot: Pot, first: Showdowns) -> np.ndarray:
-    """Where only runners win anything of this pot on the first board."""
+    """Marks the first boards on which only runners win anything of this pot, so that it is run again too."""
     short_stacks = [share for seat, share in first.among(pot.seats).items() if seat not in spot.terms.runners]
     return np.asarray(np.sum(short_stacks, axis=0) == 0)
 

@@ -39,7 +39,7 @@ class Spot:
         return [pot for pot in self.pots if pot.contested and seat in pot.seats]
 
     def may_follow(self, pot: Pot) -> bool:
-        """Not agreed on, but run again between the runners if the short stack wins none of it on the first board."""
+        """Whether a pot that was not agreed on is run again if the short stack wins none of it on the first board."""
         covered = self.terms.covered
         return self.main_follows_side and bool(covered) and pot.number < covered[0].number
 
@@ -54,7 +54,7 @@ class Spot:
 
 
 def spot_of(hand: Hand) -> Spot:
-    """What came afterwards is set aside: the runs' cards are unseen again, and nobody has mucked yet."""
+    """The hand as it stood at the agreement: the runs' cards are unseen again, and nobody has mucked yet."""
     # With no money entered, or none counted, the cards still have odds.
     checked = check(hand)
     refuse(_no_odds(hand))

@@ -94,7 +94,7 @@ class Showdown:
         return high_name(category, cards), cards, category
 
     def conflicts(self, pots: Sequence[Pot]) -> Iterator[Problem]:
-        """Cards speak: whatever was declared must agree with those that were tabled."""
+        """Where a declared result contradicts the cards that were tabled."""
         if not self._high_agrees(pots):
             yield self._conflict(Half.HIGH, self._highs)
         if self._run.low is not None and self._tabled(self._run.low) != self.tabled_lows:
@@ -177,7 +177,7 @@ def _follows_side_pot(hand: Hand, pot: Pot, terms: Terms, first: Showdown) -> bo
 def _award_boards_run_again(
     hand: Hand, amount: Cents, seats: Sequence[int], showdowns: Sequence[Showdown], had: Counter[int]
 ) -> _Steps:
-    """Among the game's own boards, and then each share among its runs. That division names the first of them."""
+    """Divides a pot among the game's own boards, and then each board's share among its runs."""
     yield (boards := _division(hand, Step.BOARDS, amount, hand.boards_at_once))
     each = hand.runs_of_each_board(len(showdowns))
     for place, share in enumerate(boards.shares):
@@ -234,7 +234,7 @@ def _award_winners(
 
 
 def clockwise(seats: Sequence[int], button: int) -> tuple[int, ...]:
-    """From the first seat after the button round to the button itself."""
+    """The seats in order, from the first after the button round to the button itself."""
     return tuple(sorted(seats, key=lambda seat: (seat - button - 1) % MOST_SEATS))
 
 

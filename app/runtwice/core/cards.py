@@ -40,7 +40,7 @@ DECK = tuple(Card(rank, suit) for suit in SUITS for rank in range(ACE, 1, -1))
 
 
 def read_cards(text: str) -> tuple[Card, ...]:
-    """`As Kd`, `AsKd`, `10♠, k♦`: any case, with or without separators."""
+    """Reads `As Kd`, `AsKd` or `10♠, k♦`, in any case, with or without separators."""
     cards = []
     for word in _BETWEEN_CARDS.split(text):
         plain = unicodedata.normalize("NFKC", word).translate(_AS_LETTERS).lower()

@@ -71,7 +71,7 @@ class Game(StrEnum):
 
     @property
     def hole_cards(self) -> int:
-        """How many a player shows. `cards_dealt` counts the discards too."""
+        """How many cards a player shows, which leaves out any discards."""
         return self.play.kept
 
     @property
@@ -111,7 +111,7 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, double_board: bool, triple_board: bool = False, split: Split = Split.EACH_BOARD) -> Self:
-        """From the keys that files and stored hands use."""
+        """The layout that a file's or a stored hand's three keys describe."""
         return cls(1 + double_board + 2 * triple_board, split)
 
     @property
@@ -171,13 +171,13 @@ class Limit(StrEnum):
 
 
 def game_label(game: Game, limit: Limit, blinds: tuple[Cents, ...], currency: str, layout: Layout = ONE_BOARD) -> str:
-    """`$5/$10 no-limit hold'em`."""
+    """The stakes, the limit and the game, as in `$5/$10 no-limit hold'em`."""
     stakes = "/".join(spoken(blind, currency) for blind in blinds[:2])
     return _("{stakes} {limit} {game}").format(stakes=stakes, limit=limit.label, game=game_name(game, layout)).strip()
 
 
 class Kind(StrEnum):
-    """The kind of play."""
+    """A cash game or a tournament."""
 
     CASH = "cash"
     TOURNAMENT = "tournament"

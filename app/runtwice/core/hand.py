@@ -138,7 +138,7 @@ class Hand:
 
     @property
     def table_rules(self) -> RuleSet:
-        """The settings for this game and these stakes. Where several of `by_game` apply, the later one wins."""
+        """The rule set as it applies to this game and these stakes. Of several in `by_game`, the later one wins."""
         rules = self.rules
         for special in self.rules.by_game:
             rules = rules.changed_by(special) if self.is_among(special) else rules
@@ -208,7 +208,7 @@ class Hand:
         return [run for run in range(1, runs + 1) if run != dropped]
 
     def runs_of_each_board(self, runs: int) -> int:
-        """How often it is run, if so many boards are dealt in all."""
+        """How often each of the game's boards is run, if `runs` boards are dealt in all."""
         return max(1, runs // self.boards_at_once)
 
     def shared_by(self, run: int) -> tuple[Card, ...]:
@@ -219,7 +219,7 @@ class Hand:
 
     @property
     def full_boards(self) -> list[tuple[Card, ...]]:
-        """Each run's whole board, or with no runs, what was out."""
+        """Each run's whole board. With no runs, it gives the cards that were out."""
         dealt = [self.shared_by(number) + run.cards for number, run in enumerate(self.runs, 1)]
         return dealt or list(self.boards) or [self.board]
 

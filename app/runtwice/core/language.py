@@ -16,7 +16,7 @@ def use_catalogue(catalogue: NullTranslations) -> None:
 
 @contextmanager
 def in_english() -> Iterator[None]:
-    """For what goes into the ledger, which every station reads. Other threads keep their language."""
+    """Turns translation off in this thread, for words that go into the ledger, which every station reads."""
     token = _translating.set(False)
     try:
         yield
@@ -38,7 +38,7 @@ def ngettext(one: str, many: str, count: int) -> str:
 
 
 def listed(things: Iterable[object]) -> str:
-    """`1, 2 and 3`."""
+    """Joins things as in `1, 2 and 3`."""
     words = [str(thing) for thing in things]
     if len(words) < 2:
         return "".join(words)
@@ -46,16 +46,16 @@ def listed(things: Iterable[object]) -> str:
 
 
 def seats_named(seats: Iterable[int]) -> str:
-    """`seat 4`, or `seats 1 and 2`."""
+    """Names seats as in `seat 4` or `seats 1 and 2`."""
     numbers = sorted(seats)
     return ngettext("seat {seats}", "seats {seats}", len(numbers)).format(seats=listed(numbers))
 
 
 def sentence(words: str) -> str:
-    """Unlike `str.capitalize`, leaves the other letters alone."""
+    """Makes the first letter a capital. Unlike `str.capitalize`, it leaves the others alone."""
     return words[:1].upper() + words[1:]
 
 
 def times(runs: int) -> str:
-    """`twice`, as in "run it twice"."""
+    """A number of runs in words, such as `twice`."""
     return {1: _("once"), 2: _("twice"), 3: _("three times")}.get(runs) or _("{runs} times").format(runs=runs)

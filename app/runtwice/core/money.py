@@ -22,13 +22,13 @@ def divide(amount: Cents, ways: int, unit: Cents, *, all_spare_to_first: bool = 
 
 
 def decimal(amount: Cents) -> str:
-    """For files: `1250.00`."""
+    """An amount as files have it: `1250.00`."""
     whole, cents = divmod(abs(amount), 100)
     return f"{'-' if amount < 0 else ''}{whole}.{cents:02}"
 
 
 def spoken(amount: Cents, currency: str = "") -> str:
-    """For people: `$1,250`, `$1,250.50`, `CHF 40`."""
+    """An amount as people read it: `$1,250`, `$1,250.50`, `CHF 40`."""
     whole, cents = divmod(abs(amount), 100)
     prefix = f"{currency} " if currency[-1:].isalpha() else currency
     return f"{'-' if amount < 0 else ''}{prefix}{whole:,}" + (f".{cents:02}" if cents else "")

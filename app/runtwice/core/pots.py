@@ -64,7 +64,7 @@ def _numbered(amounts: Counter[tuple[int, ...]], uncounted: set[tuple[int, ...]]
 
 
 def pot_name(number: int, pots: int) -> str:
-    """As a dealer says it: `pot`, `main pot`, `side pot`, `side pot 2`."""
+    """A pot's name as a dealer says it: `pot`, `main pot`, `side pot`, `side pot 2`."""
     if number == 1:
         return _("main pot") if pots > 1 else _("pot")
     return _("side pot {number}").format(number=number - 1) if pots > 2 else _("side pot")

@@ -146,7 +146,7 @@ def _treys_tables() -> treys.lookup.LookupTable:
 
 
 def call_high(game: Game, five: Sequence[Card]) -> tuple[str, tuple[Card, ...]]:
-    """The hand's name, and its cards in the order that they are read out."""
+    """A high hand's name, and its cards in the order that they are read out."""
     category, cards = shape(game, five)
     return high_name(category, cards), cards
 

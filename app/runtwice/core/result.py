@@ -160,12 +160,12 @@ class Result:
 
     @property
     def decided(self) -> bool:
-        """Whether it says who gets what: in amounts, or in shares."""
+        """Whether the result says who gets what, in amounts or in shares."""
         return self.paid or any(pot.awards for pot in self.shares)
 
     @property
     def each_pot(self) -> tuple[AnyPot, ...]:
-        """Counted or not."""
+        """The pots of a counted hand, or the shares of an uncounted one."""
         return self.shares or self.pots
 
     @property

@@ -98,7 +98,7 @@ def refuse_uncounted(hand: Hand, message: str) -> None:
 
 
 def misdealt_chips(hand: Hand, amounts: Mapping[int, Cents], total: Cents, where: str) -> Iterator[Problem]:
-    """Amounts named by a person must use up exactly the `total`."""
+    """What is wrong with amounts that a person named: none may be negative, and they must make `total`."""
     if any(amount < 0 for amount in amounts.values()):
         yield Problem("bad-value", _("An amount cannot be negative."), where)
     elif sum(amounts.values()) != total:
@@ -121,7 +121,7 @@ def _paid(hand: Hand, checked: Result, pots: tuple[Pot, ...]) -> Result:
 
 
 def balances(hand: Hand, result: Result) -> bool:
-    """Every cent on the table was returned, won or deducted, and each pot's awards empty it."""
+    """Whether every cent on the table was returned, won or deducted, and each pot's awards empty it."""
     paid_out = sum(seat.returned + seat.won for seat in result.seats) + sum(pot.deducted for pot in result.pots)
     emptied = all(pot.amount == sum(award.amount for award in pot.awards) for pot in result.pots)
     return emptied and paid_out == hand.total

@@ -170,7 +170,7 @@ def _declared_faults(hand: Hand) -> Iterator[Problem]:
 
 
 def with_count(hand: Hand, amounts: Sequence[Cents], button: int | None = None) -> Hand:
-    """`amounts` are those that `middle` lacks, in its order. The drop had left them, so it is not taken again."""
+    """The hand with the amounts that its `middle` lacks, in order. They are after the drop, which is marked taken."""
     if (needed := sum(pot.amount is None for pot in hand.middle)) != len(amounts):
         message = ngettext(
             "Give {needed} amount, not {given}.", "Give {needed} amounts, the main pot first, not {given}.", needed

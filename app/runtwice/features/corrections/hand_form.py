@@ -25,7 +25,7 @@ _USUAL_RUNS = 5
 
 
 def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
-    """Each field starts as the hand has it. Which fields there are follows the `answers` so far."""
+    """The form's fields, each starting as the hand has it. Which fields there are depends on the `answers` so far."""
     seats = [seat_of(hand, number) for number in EVERY_SEAT if number in listed_seats(hand, answers)]
     repeats = 1 if paid or not hand.agreement else hand.agreement.runs or 1
     boards = len(hand.runs) or repeats * (1 if paid else hand.boards_at_once)
@@ -46,7 +46,7 @@ def hand_fields(hand: Hand, answers: Answers, *, paid: bool) -> list[Field]:
 
 
 def listed_seats(hand: Hand, answers: Answers) -> set[int]:
-    """Those of the hand, and any that have been added."""
+    """The seats of the hand, and any that were added on the form."""
     added = {number for number in EVERY_SEAT if f"state {number}" in answers or answers["add"] == str(number)}
     return added | {seat.seat for seat in hand.seats}
 
@@ -150,7 +150,7 @@ def _is_showing(seat: Seat, state: str) -> bool:
 
 
 def _declared(hand: Hand, run: Run, number: int, seats: list[int]) -> Iterator[Field]:
-    """Where cards are missing, each seat is given its place. Equal places tie."""
+    """The fields that give each seat its place on a board whose cards are missing. Equal places tie."""
     places = {"": "–"} | {str(place): _("Best") if place == 1 else f"#{place}" for place in range(1, len(seats) + 1)}
     for half in Half if hand.game.is_hilo else [Half.HIGH]:
         order: Order = run.high if half is Half.HIGH else run.low or ()
@@ -196,7 +196,7 @@ def _facts(hand: Hand) -> Iterator[Field]:
 
 
 class HandReader:
-    """This reader makes a hand from the answers on the what-if form."""
+    """Makes a hand from the answers on the what-if form."""
 
     def __init__(self, hand: Hand, given: Answers, *, paid: bool) -> None:
         self._hand = hand

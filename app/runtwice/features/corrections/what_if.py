@@ -46,7 +46,7 @@ from runtwice.output.text import Tone
 
 
 class WhatIfMode(Enum):
-    """The floor can change the hand, award amounts, or say what was really pushed."""
+    """The three ways to pay again: change the hand, award amounts, or say what was really pushed."""
 
     CHANGE = auto()
     AWARD = auto()
@@ -54,7 +54,7 @@ class WhatIfMode(Enum):
 
 
 class ComparisonRow(NamedTuple):
-    """This row gives one seat's old and new payout."""
+    """One seat's old and new payout."""
 
     seat: str
     before: str
@@ -64,7 +64,7 @@ class ComparisonRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class WhatIfResult:
-    """This result says what the answers so far would pay."""
+    """What the answers so far would pay."""
 
     note: Note
     lines: tuple[ComparisonRow, ...] = ()  # the first holds the headings
@@ -73,7 +73,7 @@ class WhatIfResult:
 
 
 class WhatIf:
-    """This presenter gives the what-if page its fields, and what comes of their answers."""
+    """Gives the what-if page its fields, and works out what comes of their answers."""
 
     def __init__(self, session: Session, record: HandRecord) -> None:
         self._session, self._record = session, record
@@ -83,7 +83,7 @@ class WhatIf:
         self.action = _("Post the correction") if self.paid else _("Settle the hand")
 
     def modes(self) -> Iterator[tuple[WhatIfMode, str, str]]:
-        """Each with its name and what it is for."""
+        """The modes that suit this hand, each with its name and what it is for."""
         yield WhatIfMode.CHANGE, _("Change the hand"), ""
         hand = self._record.hand
         words = _("Name each seat's share of the pots, whatever the cards say. Returns and deductions stand.")
@@ -146,7 +146,7 @@ class WhatIf:
         return correction_form(self._session, self._record, proposal, self.action, self.action, intro, usual)
 
     def _changed(self, hand: Hand, answers: Answers) -> Proposal:
-        """To put the dealer's name right must not undo amounts that the floor named."""
+        """The proposal for a changed hand. A change of particulars alone keeps any amounts that the floor named."""
         record, whole = self._record, with_particulars(self._session, hand, answers)
         same_cards = self.paid and hand == record.hand and (whole != hand or record.custody.overlap)
         return what_if_paid_the_same(record, whole) if same_cards else what_if(record, whole)
@@ -218,7 +218,7 @@ def _stopped(error: RunTwiceError, hand: Hand, fields: list[Field]) -> Note:
 
 
 def _in_table_talk(words: str, hand: Hand) -> str:
-    """An error may name a place as a hand file would: `seats[2].cards`, `runs[1]`."""
+    """Replaces a hand file's places in an error, such as `seats[2].cards`, with words that the floor uses."""
 
     def seat(found: re.Match[str]) -> str:
         return _("the hand of seat {seat}").format(seat=hand.seats[int(found[1]) - 1].seat)
@@ -243,7 +243,7 @@ def particular_fields(session: Session, hand: Hand) -> list[Field]:
 
 
 def with_particulars(session: Session, hand: Hand, answers: Answers) -> Hand:
-    """Whatever was not touched stays exactly as it was entered, to the second."""
+    """The hand with its time, table, dealer and note from the form. An untouched field keeps its exact value."""
     was = first_answers(particular_fields(session, hand))
     touched = {key: answers[key].strip() for key in was if answers.get(key, was[key]) != was[key]}
     return replace(

@@ -44,7 +44,7 @@ class Change(NamedTuple):
 
 
 def changes_made(record: HandRecord, entry: Entry, settings: Settings | None = None) -> list[Change]:
-    """By this entry. Without the room's settings, times are in UTC."""
+    """What one entry changed. Without the room's settings, times are in UTC."""
     sides = either_side(record, entry)
     return _changes(*sides, settings) if sides else []
 
@@ -54,7 +54,7 @@ def changes_proposed(record: HandRecord, proposal: Proposal, settings: Settings)
 
 
 def beside_the_payouts(changes: Iterable[Change]) -> list[Change]:
-    """For a page that has its own table of what is due and what is held."""
+    """The changes other than what is due and what is held, for a page that has its own table of those."""
     return [each for each in changes if each.field not in ("due", "held")]
 
 

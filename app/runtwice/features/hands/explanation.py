@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
 
 from runtwice.core.eligibility import terms_of
 from runtwice.core.hand import Hand
@@ -40,7 +39,7 @@ def headline(hand: Hand, result: Result) -> str:
 
 
 def grounds(hand: Hand, result: Result) -> Iterator[str]:
-    """Why: every reason with its rule, or what allows it; then what the floor decided."""
+    """The sentences behind a verdict: each reason with its rule, or what allows it, and then the floor's decision."""
     for reason in result.reasons:
         yield _cited(reason.message, reason.cite)
     if result.by_ruling:
@@ -83,7 +82,7 @@ def _why_allowed(hand: Hand, result: Result) -> str:
 
 
 def every_bet_returned(hand: Hand, result: Result) -> bool:
-    """With a middle, a fouled deck returns only what nobody matched, and the floor names the rest."""
+    """Whether a fouled deck gives every seat its money back. With a middle, the floor names the amounts instead."""
     return hand.called_off and not hand.middle and result.payable
 
 
@@ -105,7 +104,7 @@ def dropped_in_words(hand: Hand) -> str:
 
 
 def board_won_on(hand: Hand, award: Award | Share) -> int | None:
-    """None where the best hand on any board won, and no cards say which board that was."""
+    """The run to name beside an award. It is None where the best hand won, and no cards say on which board."""
     return None if hand.best_hand_wins and not award.cards else award.run
 
 
@@ -206,28 +205,20 @@ def _cited(words: str, cite: str) -> str:
     return f"{words} ({cite})"
 
 
-class Stack(NamedTuple):
-    """One of the stacks that a pot is cut into."""
-
-    run: int
-    seat: int
-    share: Fraction
-
-
 def share_name(share: Fraction) -> str:
-    """`half`, or `3/8`."""
+    """A share in words where it has a name, such as `half`, and otherwise as a fraction."""
     names = {(1, 1): _("all"), (1, 2): _("half"), (1, 3): _("a third"), (2, 3): _("two thirds")}
     names |= {(1, 4): _("a quarter"), (3, 4): _("three quarters")}
     return names.get((share.numerator, share.denominator), str(share))
 
 
 def brief_share(share: Fraction) -> str:
-    """`half`, or `3/4`, where there is no room for more words."""
+    """A share as `all`, `half` or a fraction, for where there is little room."""
     return share_name(share) if share.denominator <= 2 else str(share)
 
 
 def share_or_none(share: Fraction | None) -> str:
-    """For a cell of a table."""
+    """A share for a cell of a table, or the word None."""
     return sentence(brief_share(share)) if share else _("None")
 
 
@@ -236,7 +227,7 @@ def pot_if_several(number: int, pots: int) -> str:
 
 
 def seat_in_pot(seat: int, pot: str) -> str:
-    """`Seat 3, main pot`."""
+    """A label such as `Seat 3, main pot`."""
     return (_("Seat {seat}, {pot}") if pot else _("Seat {seat}")).format(seat=seat, pot=pot)
 
 
@@ -246,19 +237,12 @@ def shares_by_seat(pot: UncountedPot) -> dict[int, Fraction]:
 
 
 def shares_in_words(pot: UncountedPot, pots: int) -> str:
-    """`of the main pot, half to seat 3 and half to seat 7`."""
+    """A pot's shares, as in `of the main pot, half to seat 3 and half to seat 7`."""
     each = (
         _("{share} to seat {seat}").format(share=share_name(s), seat=seat) for seat, s in shares_by_seat(pot).items()
     )
     words = _("of the {pot}, {shares}") if pots > 1 else "{shares}"
     return words.format(pot=pot_name(pot.number, pots), shares=listed(each))
-
-
-def stacks_of(pot: UncountedPot) -> list[Stack]:
-    """From left to right. A pot that one seat scoops is not cut."""
-    if len(seats := shares_by_seat(pot)) == 1:
-        return [Stack(0, next(iter(seats)), Fraction(1))]
-    return [Stack(won.run, won.seat, won.share) for won in pot.awards]
 
 
 def shares_by_board(hand: Hand, pot: UncountedPot) -> dict[int, list[Share]]:

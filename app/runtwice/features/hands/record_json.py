@@ -29,7 +29,7 @@ def write_record(record: HandRecord) -> Document:
 
 
 def whole_record(record: HandRecord) -> Document:
-    """That, and the figures from before each correction or void. It holds structs, for msgspec to encode."""
+    """The standing result, with the figures from before each correction or void. It holds structs, for msgspec."""
     superseded = record.original if record.original is not record.current else None
     corrections = [_stated(record, each) for each in record.corrections]
     return _standing(record) | {"original": superseded and _stated(record, superseded), "corrections": corrections}
@@ -65,7 +65,7 @@ def write_debt(debt: Debt) -> Document:
 
 
 def _is_shipped(rules: RuleSet) -> bool:
-    """An earlier version counts too: an export that named it must still agree with its entries."""
+    """Whether RunTwice ships these rules, now or in an earlier version, so that their name can stand for them."""
     return rules.name in built_in_names() and rules in built_in_versions(rules.name)
 
 
@@ -119,7 +119,7 @@ def write_dispute(record: HandRecord, dispute: Dispute) -> Document:
 
 
 def write_register_line(record: HandRecord, number: int, dispute: Dispute, settings: Settings) -> Document:
-    """With what depends on the room's settings and the time, which a hand's own JSON never does."""
+    """A dispute for the register, with the deadlines that depend on the room's settings and the time."""
     hand = record.current.payload.hand
     where = {"hand": record.id, "number": record.number, "dispute": number, "table": hand.table}
     return (

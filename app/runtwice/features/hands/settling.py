@@ -105,7 +105,7 @@ def _print_pushes(hand: Hand, returns: list[PushSummary], pots: list[PotSummary]
 
 
 def _cuts(hand: Hand, pot: AnyPot) -> Iterable[str]:
-    """Those that the pushes do not show: where an odd chip went, or with no count, where it goes."""
+    """The divisions that the pushes do not show: where an odd chip went, or with no count, where it goes."""
     if isinstance(pot, Pot):
         return [division_in_words(hand, division) for division in pot.divisions if any(division.odd)]
     return cutting_steps(hand, pot)

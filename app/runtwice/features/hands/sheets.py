@@ -82,10 +82,11 @@ def hand_sheet(record: HandRecord, room: LedgerInfo) -> Sheet:
 
 def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
     hand, result = as_shown(record, record.current)
+    uncounted = record.status is Status.UNCOUNTED
     return [
         *masthead(_("Hand record"), record.number, room),
         *(text(words, ALERT) for words in _alerts(record)),
-        *([text(_("Not counted: each pot was pushed in shares."), STRONG)] * (record.status is Status.UNCOUNTED)),
+        *([text(_("Not counted: each pot was pushed in shares."), STRONG)] if uncounted else []),
         _particulars(record, room),
         *([text(_("Note: {note}").format(note=hand.note))] if hand.note else []),
         *(_verdict(record, result) if result else ()),
@@ -223,7 +224,8 @@ def slip(record: HandRecord, seat: int, room: LedgerInfo) -> Sheet:
 def _slip_parts(record: HandRecord, seat: int, room: LedgerInfo) -> Iterator[Flowable]:
     hand = replace(record.hand, seats=tuple(replace(each, name="") for each in record.hand.seats))
     yield from letterhead(room)
-    yield from [text(sample_warning(), ALERT)] * room.sample
+    if room.sample:
+        yield text(sample_warning(), ALERT)
     yield text(_("Hand {number}").format(number=record.number), LEAD)
     yield text(dotted(seat_label(seat), record.names.get(seat, "")), STRONG)
     yield text(dotted(hand.table, when(room.settings.local(hand.played_at)) if hand.played_at else ""))
@@ -247,8 +249,10 @@ def _slip_parts(record: HandRecord, seat: int, room: LedgerInfo) -> Iterator[Flo
 def _slip_boards(hand: Hand, record: HandRecord) -> Iterator[Flowable]:
     for run, cards, winners in board_summaries(hand, record.decided):
         yield heading(run_name(hand, run))
-        yield from [grid([[DrawnCards(cards, 1.3)]], [1])] * bool(cards)
-        yield from [text(winners)] * bool(winners)
+        if cards:
+            yield grid([[DrawnCards(cards, 1.3)]], [1])
+        if winners:
+            yield text(winners)
 
 
 def _still_open(record: HandRecord, seat: int) -> Iterator[str]:

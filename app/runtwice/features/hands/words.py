@@ -126,7 +126,7 @@ def return_summaries(hand: Hand, result: Result) -> list[PushSummary]:
 
 
 def pot_summaries(hand: Hand, result: Result) -> list[PotSummary]:
-    """In the order of pushing: the last side pot first."""
+    """The pots in the order of pushing, with the last side pot first."""
 
     def push(pot: AnyPot, won: Award | Share) -> PushSummary:
         amount = hand.money(won.amount) if isinstance(won, Award) else sentence(share_name(won.share))
@@ -173,7 +173,7 @@ def total_summaries(hand: Hand, result: Result) -> dict[int, PushSummary]:
 
 
 def _share_of_all(result: Result, seat: int) -> tuple[str, str]:
-    """`Half` and `of the main pot`. Shares of different pots cannot be added up, so each is named."""
+    """A seat's shares in two parts, such as `Half` and `of the main pot`. Different pots are not added up."""
     pots = len(result.shares)
     won = {
         pot_name(pot.number, pots): share for pot in reversed(result.shares) if (share := shares_by_seat(pot).get(seat))
@@ -186,7 +186,7 @@ def _share_of_all(result: Result, seat: int) -> tuple[str, str]:
 
 
 def share_changes(before: Result | None, after: Result) -> list[ShareChange]:
-    """A correction may add or remove a pot, so pots are matched by their numbers."""
+    """Each seat's share of each pot, before and after a correction. Pots are matched by their numbers."""
     old, new = (
         {(pot.number, seat): shares_by_seat(pot).get(seat) for pot in pots for seat in pot.seats}
         for pots in (before.shares if before else (), after.shares)
@@ -217,7 +217,7 @@ def deduction_summaries(hand: Hand) -> list[tuple[str, str]]:
 
 
 def drop_by_kind(hand: Hand) -> list[tuple[str, str]]:
-    """To go beside the total that was deducted. Empty where that is all rake."""
+    """The drop kind by kind, to go beside its total. It is empty where the drop is all rake."""
     return deduction_summaries(hand) if any(each.kind is not DeductionKind.RAKE for each in hand.dropped) else []
 
 
@@ -257,7 +257,7 @@ def board_summaries(hand: Hand, result: Result | None) -> list[BoardSummary]:
 
 
 def suggested_in_words(hand: Hand, result: Result) -> str:
-    """Empty where the rule set asks for nothing."""
+    """The drop that the rule set asks for, or nothing if it asks for none."""
     amounts: Counter[DeductionKind] = Counter()
     for each in result.suggested:
         amounts[each.kind] += each.amount
@@ -284,7 +284,7 @@ def jackpot_in_words(hand: Hand) -> str:
 
 
 def incident_in_words(hand: Hand, incident: Incident) -> str:
-    """`A card was exposed (board 2, turn): K♠.`, and then the note and the ruling."""
+    """An incident as in `A card was exposed (board 2, turn): K♠.`, followed by its note and its ruling."""
     where = [
         run_in_words(hand, incident.run) if incident.run else "",
         street_name(incident.street).lower() if incident.street else "",
@@ -313,7 +313,7 @@ def remedy_in_words(hand: Hand, incident: Incident) -> str:
 
 
 def who_won(players: Sequence[Player]) -> str:
-    """`Ana won against Bo and seat 7`. A hand that is not paid has its players alone."""
+    """A line such as `Ana won against Bo and seat 7`. For an unpaid hand, it only lists the players."""
     winners, others = _named(each for each in players if each.won), _named(each for each in players if not each.won)
     if winners and others:
         words = _("{winners} won against {others}").format(winners=winners, others=others)

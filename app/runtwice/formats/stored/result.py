@@ -55,7 +55,7 @@ class StoredReason(StoredForm, frozen=True):
 
 
 class _StoredWin(StoredForm, frozen=True, kw_only=True):
-    """`hand` is in English: a reader names it again, from the `category` and the cards."""
+    """What an award and a share both keep. `hand` is in English, so a reader names it again from the cards."""
 
     half: Half | None = None
     hand: str = ""
@@ -107,7 +107,7 @@ def _won_with(won: Award | Share) -> Document:
 
 
 def _name_of(category: str, cards: tuple[Card, ...]) -> str:
-    """Empty for an award of version 0.1.0, which stored the name alone."""
+    """A hand's name in the reader's language. It is empty for an earlier version's award, which has no category."""
     if category in _CATEGORIES and len(cards) == FULL_BOARD:
         return high_name(_CATEGORIES[category], cards)
     return low_name(cards) if category == "low" else ""
@@ -237,7 +237,7 @@ def write_result(result: Result) -> Document:
 
 
 def printed(result: StoredResult) -> Document:
-    """As `--json` and the exports give it. What a hand is named from stays in the ledger."""
+    """A result as `--json` and the exports give it, without the `category` and `ranks` that the ledger keeps."""
     written: Document = plain(result) | {"counted": not result.shares}
     if not any(pot.awards for pot in result.shares):
         written.pop("shares", None)

@@ -64,7 +64,7 @@ def cards_of(written: str) -> tuple[Card, ...]:
 
 
 def moment_of(written: str) -> datetime:
-    """Its ValueError tells msgspec that the form is wrong."""
+    """Reads a stored time. A bad one raises ValueError, which msgspec reports as a damaged form."""
     moment = datetime.fromisoformat(written)
     if moment.tzinfo is None:
         raise ValueError("A time needs its offset")
@@ -72,10 +72,10 @@ def moment_of(written: str) -> datetime:
 
 
 def showable(moment: datetime) -> datetime:
-    """Version 0.1.0 accepted any year. The nearest that can be shown stands in for it."""
+    """The nearest moment that every time zone can show. An earlier version accepted any year."""
     return moment if EARLIEST.year < moment.year < LATEST.year - 1 else min(max(moment, EARLIEST), LATEST)
 
 
 def plain(stored: object) -> Any:
-    """As the lists, dictionaries, strings and numbers of its JSON."""
+    """A stored form as the lists, dictionaries, strings and numbers of its JSON."""
     return msgspec.json.decode(msgspec.json.encode(stored))

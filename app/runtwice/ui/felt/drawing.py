@@ -98,7 +98,7 @@ def _draw_pots(painter: QPainter, box: QRectF, words: str) -> None:
 
 
 def felt_elements(felt: Felt, size: QSizeF, live: Callable[[str], bool]) -> Iterator[Element]:
-    """`live` says whether a tap on the element of that name does anything."""
+    """Everything on the felt, placed. `live` says whether a tap on the element of that name does anything."""
     playing = tuple(seat.in_hand for seat in felt.seats)
     cloth, boxes, middle = _places(playing, max(2, len(felt.rows)), size.width(), size.height())
     yield Element("cloth", cloth, drawn("", _draw_cloth), behind=True)
@@ -110,7 +110,7 @@ def felt_elements(felt: Felt, size: QSizeF, live: Callable[[str], bool]) -> Iter
 
 @lru_cache(maxsize=64)
 def _places(playing: tuple[bool, ...], rows: int, width: float, height: float) -> tuple[QRectF, list[QRectF], QRectF]:
-    """Of the cloth, of each seat, and of the boards."""
+    """The boxes of the cloth, of each seat, and of the boards."""
     area = QRectF(0, 0, width, height)
     tall = max(64, min(108, (height - rows * (theme.TOUCH + 2) - _POTS) // 2))
     end = min(_WIDEST_SEAT, (width - max(_NARROWEST_BOARD, width * 0.54)) // 2)
@@ -140,7 +140,7 @@ def _seat_boxes(playing: Sequence[bool], area: QRectF, tall: float, end: float) 
 
 
 def _along(playing: Sequence[bool], strip: QRectF, before: float, after: float) -> list[QRectF]:
-    """From left to right. Each seat stays as near its own place as its neighbours allow."""
+    """Boxes for the seats along one side, from left to right, each as near its own place as its neighbours allow."""
     room = strip.width() - 6 * (len(playing) - 1) - _CHAIR * playing.count(False)
     widths = [min(_WIDEST_SEAT, room // sum(playing)) if in_hand else _CHAIR for in_hand in playing]
     step = (strip.width() - before - after) / max(1, len(playing))
@@ -206,7 +206,7 @@ def _draw_empty_seat(painter: QPainter, box: QRectF, seat: SeatSpot) -> None:
 
 @dataclass(frozen=True, slots=True)
 class PlayingSeat:
-    """This drawing is of a seat that is in the hand."""
+    """The drawing of a seat that is in the hand."""
 
     seat: SeatSpot
 
@@ -302,7 +302,7 @@ class PlayingSeat:
             left = pill.right() + 3
 
     def _short_tags(self, painter: QPainter, line: QRectF) -> None:
-        """From the right of the line, which is shortened by what they take. The seat's number keeps its room."""
+        """Draws the tags at the right of the line, and shortens the line by what they take."""
         for tag in reversed(self.seat.tags):
             if (width := text_width(tag.short, 13, SEMIBOLD) + 4) < line.width() - 18 - _BUTTON * self.seat.button:
                 draw_text(painter, line, tag.short, 13, tone_colours(tag.tone)[0], SEMIBOLD, RIGHT)
@@ -338,7 +338,7 @@ def _draw_button(painter: QPainter, box: QRectF) -> None:
 
 
 class TablePicture(QWidget):
-    """This widget paints a stored hand on the felt."""
+    """Paints a stored hand on the felt."""
 
     def __init__(self) -> None:
         super().__init__()

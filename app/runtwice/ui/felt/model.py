@@ -20,7 +20,7 @@ MOST_ROWS = 3
 
 
 class Slot(NamedTuple):
-    """A slot is where one card goes: in a seat's hand, in a run, or, with neither, on the shared board."""
+    """Where one card goes: in a seat's hand, in a run, or, with neither, on the shared board."""
 
     seat: int
     run: int
@@ -28,7 +28,7 @@ class Slot(NamedTuple):
 
 
 def slots_of(hand: Hand, boards: int, showing: Sequence[int] = ()) -> tuple[Slot, ...]:
-    """In the order of asking: the board that is out, each run, then the hands, in the order of `showing` if given."""
+    """Every slot in the order of asking: the board that is out, each run, and then the hands in `showing`'s order."""
     shared, tabled = hand.cards_out, [seat.seat for seat in hand.live if not seat.mucked]
     seats = [seat for seat in showing or tabled if seat in tabled]
     return (
@@ -65,7 +65,7 @@ def slot_name(slot: Slot) -> str:
 
 @dataclass(frozen=True, slots=True)
 class SeatTag:
-    """A tag says a seat's state or its answer."""
+    """A small label with a seat's state or its answer."""
 
     text: str
     short: str  # for a seat with little room
@@ -74,7 +74,7 @@ class SeatTag:
 
 @dataclass(frozen=True, slots=True)
 class CardSpot:
-    """A spot is one place for a card, and how it looks now."""
+    """One place for a card, and how it looks now."""
 
     slot: Slot
     card: Card | None = None
@@ -86,7 +86,7 @@ class CardSpot:
 
 @dataclass(frozen=True, slots=True)
 class SeatSpot:
-    """This spot holds all that is shown at one seat."""
+    """All that is shown at one seat."""
 
     number: int
     in_hand: bool = False
@@ -101,7 +101,7 @@ class SeatSpot:
 
 @dataclass(frozen=True, slots=True)
 class BoardRow:
-    """A row holds one run's cards, and who won on them."""
+    """One run's cards, and who won on them."""
 
     title: str
     winner: str
@@ -110,7 +110,7 @@ class BoardRow:
 
 @dataclass(frozen=True, slots=True)
 class Felt:
-    """The felt holds the seats, boards and pots, ready to draw."""
+    """The seats, boards and pots, ready to draw."""
 
     seats: tuple[SeatSpot, ...]
     shared: tuple[CardSpot, ...] = ()
@@ -120,7 +120,7 @@ class Felt:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FeltMarks:
-    """These marks are what the moment adds to a hand: its cards so far, the cursor and what is lit."""
+    """What the moment adds to a hand on the felt: its cards so far, the cursor and what is lit."""
 
     slots: Sequence[Slot]
     cards: Mapping[Slot, Card]
@@ -159,7 +159,7 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
 
 
 def _wins(hand: Hand, result: Result) -> dict[int, str]:
-    """Shares of several pots cannot be added up, so each names its pot."""
+    """What each seat gets, in a few words. With several uncounted pots, each share names its pot."""
     if len(result.shares) < 2:
         return {seat: total.amount for seat, total in total_summaries(hand, result).items()}
     parts: dict[int, list[str]] = {}
@@ -210,7 +210,7 @@ def _seat(
 
 
 def _status(seat: Seat, *, shortest: bool) -> SeatTag:
-    """With no amounts in sight, two all-ins would look alike."""
+    """A seat's tag. With no amounts in sight, the shortest all-in is marked, to tell it from the others."""
     words = _("Shortest") if shortest and seat.all_in and not seat.mucked else seat_state(seat)
     if seat.folded or seat.mucked:
         return SeatTag(words, words, Tone.PLAIN)

@@ -33,7 +33,7 @@ _MOST_SHOWN = 300  # characters of what is being signed
 
 
 def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], object]) -> Form | None:
-    """None if what it was to be about has gone meanwhile."""
+    """The form that a request asks for, or None if its subject has gone meanwhile."""
     shown, result = table.hands.shown, table.hands.play.now.result
     match request.command:
         case Command.NAME:
@@ -109,7 +109,7 @@ def _incident_form(table: TablePresenter, incident: Incident) -> Form:
 
 
 def _ruling_form(table: TablePresenter, incident: Incident, decision: Decision) -> Form:
-    """The usual reason is filled in already, and the room's own rules are on offer."""
+    """The floor's form for ruling on an incident, with the usual reason filled in and the room's rules on offer."""
     hand = table.hands.play.now.hand
     usual = f"{incident.kind.label()} ({hand.table_rules.remedy(incident.kind, incident.street).cite})"
     own = (f"{rule.text} ({rule.cite})" if rule.cite else rule.text for rule in hand.rules.own_rules)
@@ -187,7 +187,7 @@ def joining_form(table: TablePresenter) -> Form:
 
 
 def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
-    """It is read by the same code as a set-up file. `ask` opens the signing that another rule set may need."""
+    """The table's set-up, read like a set-up file. `ask` opens the signing that another rule set may need."""
     setup, hand = table.setup, table.setup.hand
     offered = table.room.rule_sets
     rule_sets = offered if hand.rules in offered else (hand.rules, *offered)
@@ -250,7 +250,7 @@ def _signing_form(
     reasons: Sequence[str] = (),
     usual: str = "",
 ) -> Form:
-    """With no staff it only says why nobody can sign."""
+    """Asks for a supervisor's name and PIN. In a ledger with no staff, it only says why nobody can sign."""
     if room.supervisors is None:
         why = f"{no_manager_yet(bool(room.enrolled_as))} {_('Meanwhile, a hand that needs the floor can be parked.')}"
         return Form(

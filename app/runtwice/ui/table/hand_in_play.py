@@ -23,7 +23,7 @@ MOST_STEPS = 500
 
 
 class AgreementLog(Protocol):
-    """It is told at once of each agreement and each slip, and must not block."""
+    """Is told at once of each agreement and each slip, and must not block."""
 
     def queue_agreement(self, entered: EnteredHand) -> None: ...
 
@@ -31,7 +31,7 @@ class AgreementLog(Protocol):
 
 
 class HeldChange(NamedTuple):
-    """This change would break the agreement, so it waits for the dealer's statement or the floor's signature."""
+    """A change that would break the agreement, waiting for the dealer's statement or the floor's signature."""
 
     draft: Draft
     step: _Step
@@ -40,7 +40,7 @@ class HeldChange(NamedTuple):
 
 
 class HandInPlay:
-    """The hand in play holds the draft, what follows from it, and its undo history."""
+    """The draft, what follows from it, and its undo history."""
 
     def __init__(self, draft: Draft, clock: Clock, log: AgreementLog) -> None:
         self._clock, self._log = clock, log
@@ -66,7 +66,7 @@ class HandInPlay:
         self._attempt(self._with_fresh_answers(draft), self.history.edited)
 
     def edit_for_good(self, change: Edit) -> None:
-        """For the floor's ruling, which the dealer cannot undo."""
+        """Makes a change that the dealer cannot undo, such as the floor's ruling."""
         self.edit(change)
         self.history = UndoHistory()
 
@@ -77,16 +77,16 @@ class HandInPlay:
         self._attempt(Evaluation(self.history.forward(self.draft)), self.history.redone)
 
     def amend(self, change: Edit) -> None:
-        """For what is not the dealer's entry, and so is no step to undo: a notice, a relief, a call that was made."""
+        """Makes a change that is not the dealer's entry, and so is no step to undo: a notice, a relief or a call."""
         self.now = Evaluation(change(self.draft))
 
     def reopened(self) -> None:
-        """The ledger has the statement or the signature, so the change that was held goes ahead."""
+        """Lets the held change go ahead, now that the ledger has the statement or the signature."""
         held, self.held = self.held, None
         self._unbind(held.draft if held else self.draft, held.step if held else None)
 
     def bind_to(self, agreed: Hand) -> None:
-        """The ledger's agreement stands, whatever a kill left of the draft."""
+        """Makes the draft follow the ledger's agreement, whatever a kill left of it."""
         draft, binding = self.draft, self.draft.kept.binding
         stored = Evaluation(draft_of(agreed, draft.setup))
         if not agreed.agreement or (binding and _is_for(binding, draft, agreed)):
@@ -143,14 +143,14 @@ def _is_for(binding: Binding, draft: Draft, agreed: Hand) -> bool:
 
 
 class UndoHistory:
-    """The history holds the drafts before the present one and after it. What is kept stays out of its reach."""
+    """The drafts before the present one and after it. A draft's `kept` is never undone."""
 
     def __init__(self) -> None:
         self.past: list[Draft] = []
         self.future: list[Draft] = []
 
     def edited(self, before: Draft, after: Draft) -> None:
-        """A whole amount, or a whole card, is one step."""
+        """Adds a step to undo. A whole amount, or a whole card, is one step."""
         if _at(before, after) != replace(after, notice=""):
             half_typed = before.rank or (before.typed and after.typed)
             self.past = self.past if half_typed and self.past else [*self.past[-MOST_STEPS:], before]
@@ -201,7 +201,7 @@ def changes_answers(before: Draft, after: Draft) -> bool:
 
 
 def _regroups_side_pots(now: Evaluation) -> bool:
-    """Under an agreement on side pots alone, who is in which pot is part of what was agreed."""
+    """Whether the seats of a pot have changed under an agreement that covers side pots alone."""
     binding = now.draft.kept.binding
     return binding is not None and binding.agreement.pots is not None and now.grouping != binding.pots
 
@@ -239,7 +239,7 @@ def _named(call: DeclaredWinners) -> str:
 
 
 def _held_by(hand: Hand) -> Iterator[str]:
-    """In English, as the ledger is."""
+    """Each answer, card and incident of a hand in a few words, in English for the ledger."""
     if said := hand.agreement:
         pots = " of the side pots" if said.pots else ""
         yield from (f"seat {seat} said yes to {said.runs} runs{pots}" for seat in said.yes)

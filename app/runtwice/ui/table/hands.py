@@ -33,7 +33,7 @@ _STILL_OPEN = (Status.AGREED, Status.FLOOR_CALL)
 
 
 class Retry(NamedTuple):
-    """A retry says what did not work, and does it again."""
+    """What did not work, and how to do it again."""
 
     headline: str
     again: Callable[[], object]
@@ -42,7 +42,7 @@ class Retry(NamedTuple):
 
 
 class RetryingRunner:
-    """This runner keeps the failure that matters most, until the same kind of job works."""
+    """Runs ledger jobs, and keeps the failure that matters most until the same kind of job works."""
 
     def __init__(self, run_job: RunJob, changed: Callable[[], object]) -> None:
         self._run_job, self._changed = run_job, changed
@@ -69,7 +69,7 @@ class RetryingRunner:
         self._run_job(work, succeeded, went_wrong)
 
     def for_form(self, work: Callable[[], _T], done: Callable[[_T], object], reply: Reply) -> None:
-        """The form shows a failure itself, and is the way to try again."""
+        """Runs a form's job. No retry is kept, since the form shows a failure and can be sent again."""
 
         def succeeded(answer: _T) -> None:
             done(answer)
@@ -92,7 +92,7 @@ class RetryingRunner:
 
 
 class TableHands:
-    """The table's hands are the one in play, the last one stored, and an older one that is being looked at."""
+    """The hand in play, the last one stored, and an older one that is being looked at."""
 
     def __init__(
         self, saved: Draft | None, settings: TableSettings, client: LedgerClient, calls: RetryingRunner, clock: Clock
@@ -119,7 +119,7 @@ class TableHands:
 
     @property
     def answer(self) -> PodiumAnswer | None:
-        """To the call on the hand that is on the screen."""
+        """The podium's answer to the call about the hand that is on the screen."""
         if self.shown:
             return self.shown.answer
         return self._answer[1] if self._answer and self._answer[0] == self.draft.id else None
@@ -135,7 +135,7 @@ class TableHands:
         return self.shown is not None and self.shown.status in (Status.PARKED, *_STILL_OPEN) and not self.draft.begun
 
     def tidy(self) -> None:
-        """Follows up whatever has just happened to the draft."""
+        """After any change to the draft: clears the last hand away, and stores agreements and calls that are due."""
         draft, setup = self.draft, self._settings.setup
         if draft.begun and not draft.putting_right:
             self.last = self._recorded = None
@@ -147,7 +147,7 @@ class TableHands:
             self._store_call()
 
     def _call_is_out_of_date(self) -> bool:
-        """The podium decides on the hand as it was last stored, so it is stored again once there is more to decide."""
+        """Whether the floor call must be stored again, because there is now more for the podium to decide."""
         now, is_open = self.play.now, self.draft.focus == Focus(DraftField.FLOOR)
         if not (self.draft.kept.called and self._settings.room.enrolled_as) or self.waiting:
             return False
@@ -214,7 +214,7 @@ class TableHands:
         self._take(self._blank())
 
     def take_up(self) -> None:
-        """A parked hand comes back as a floor call, since that is what it was waiting for."""
+        """Brings a parked or open hand back into play, as a floor call."""
         if (stored := self.shown) and self.may_take_up:
             draft = keep(draft_of(stored.hand, self._settings.setup), held=stored.held)
             self._take(replace(draft, consent=Consent()) if stored.agreed else draft)
@@ -225,7 +225,7 @@ class TableHands:
             self.call_floor()
 
     def call_floor(self) -> None:
-        """With no hand under way, the call is about the one on the screen."""
+        """Calls the floor about the hand in play, or with none under way, about the one on the screen."""
         if self.shown:
             self.flag(self.shown.hand.id, "", calls=True)
         else:
@@ -248,7 +248,7 @@ class TableHands:
         self._calls.for_form(sign, lambda _none: play.edit_for_good(lambda _draft: draft), reply)
 
     def hold(self, by: TypedSignature, reply: Reply, *, amount: Cents | None = None, pot: int | None = None) -> None:
-        """A pot, an amount, or else everything."""
+        """Has the floor hold a pot or an amount, or with neither, everything."""
         hold = partial(self._client.hold, self.play.entered(), by, amount, pot)
         self._calls.for_form(hold, partial(_note_hold, self.play), reply)
 
@@ -262,7 +262,7 @@ class TableHands:
         )
 
     def state_no_card_is_out(self) -> None:
-        """If it cannot be stored, the change is not made, and the dealer is asked afresh."""
+        """Reopens the agreement on the dealer's word. If that cannot be stored, the dealer is asked afresh."""
         reopen = partial(self._client.reopen, self.play.now.as_it_stands, None)
         self._wait_for(reopen, lambda _none: self.play.reopened(), Command.STATE, lambda: None)
 

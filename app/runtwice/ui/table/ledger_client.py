@@ -1,6 +1,6 @@
 """All that the table asks of the ledger. Each call blocks, so none is made on the window's thread.
 
-The services are imported late, because SQLAlchemy takes longer to load than the window does to open.
+The features are imported late, because SQLAlchemy takes longer to load than the window does to open.
 """
 
 import threading
@@ -23,6 +23,7 @@ from runtwice.ui.table.steps.prompt import Command
 from runtwice.ui.table.view.parts import PodiumAnswer, RecordedHand
 
 if TYPE_CHECKING:
+    from runtwice.features.staff.access import Signer
     from runtwice.ledger.store.database import Ledger
 
 PATIENCE = 5  # seconds to wait for a locked ledger, with nine players waiting too
@@ -31,7 +32,7 @@ MOST_RECENT = 100
 
 
 class RoomFacts(NamedTuple):
-    """These facts are what the table needs to know of the room."""
+    """What the table needs to know of the room."""
 
     rule_sets: tuple[RuleSet, ...]
     supervisors: tuple[str, ...] | None  # None: the ledger has no staff, so nobody can sign
@@ -44,7 +45,7 @@ class RoomFacts(NamedTuple):
 
 
 class TypedSignature(NamedTuple):
-    """A signature is what a supervisor types at the table."""
+    """What a supervisor types at the table to sign."""
 
     name: str
     pin: str = ""
@@ -52,7 +53,7 @@ class TypedSignature(NamedTuple):
 
 
 class EnteredHand(NamedTuple):
-    """An entered hand comes with what the record keeps beside it."""
+    """A hand, with what the record keeps beside it."""
 
     hand: Hand
     earlier_dealers: tuple[str, ...]
@@ -60,7 +61,7 @@ class EnteredHand(NamedTuple):
 
 
 class LedgerClient:
-    """This client opens the ledger when it is first needed, and calls the services for the table."""
+    """Opens the ledger when it is first needed, and acts on it for the table."""
 
     def __init__(self, location: str, patience: float = PATIENCE) -> None:
         self.location = location
@@ -72,7 +73,7 @@ class LedgerClient:
 
     @property
     def ledger(self) -> "Ledger":
-        """If it cannot be opened, the next call tries again."""
+        """The open ledger. If it cannot be opened, the next call tries again."""
         with self._opening:
             if self.opened is None:
                 from runtwice.ledger.opening import open_ledger
@@ -82,7 +83,7 @@ class LedgerClient:
 
     @property
     def shown_location(self) -> str:
-        """An address may hold a password."""
+        """Where the ledger is, without the password that its address may hold."""
         from runtwice.ledger.store.address import shown
 
         return shown(self.location)
@@ -106,7 +107,7 @@ class LedgerClient:
         return RoomFacts(*facts, enrolled_as, plan, needs_manager, room_settings(self.ledger).time_zone)
 
     def join(self, invitation: str) -> None:
-        """If the first sync fails, the next is not far off."""
+        """Joins the room and syncs once. A failed sync is left for the next one to mend."""
         from runtwice.features.room.joining import join_room
         from runtwice.features.room.sync import sync_table
 
@@ -125,7 +126,7 @@ class LedgerClient:
         return saved_rules_at(self.location, name)
 
     def queue_agreement(self, entered: EnteredHand) -> None:
-        """It does not block. `send_queued` stores it."""
+        """Keeps an agreement for `send_queued` to store, without blocking."""
 
         def store() -> None:
             from runtwice.features.hands.recording import store_agreement
@@ -152,15 +153,19 @@ class LedgerClient:
             self._unsent.popleft()
 
     def reopen(self, hand: Hand, by: TypedSignature | None) -> None:
-        """With no signature, it is on the dealer's statement that no card is out."""
+        """Reopens a stored agreement: by a signature, or with none, on the dealer's statement that no card is out."""
         self.send_queued()
         self._reopen(hand, AgreementChange.SIGNED if by else AgreementChange.STATED, by)
 
-    def _reopen(self, hand: Hand, how: AgreementChange, by: TypedSignature | None) -> None:
-        from runtwice.features.hands.recording import reopen_agreement
+    def _signer(self, by: TypedSignature) -> "Signer":
         from runtwice.features.staff.access import sign_in
 
-        reopen_agreement(self.ledger, hand, how, by and sign_in(self.ledger, by.name, by.pin), by.reason if by else "")
+        return sign_in(self.ledger, by.name, by.pin)
+
+    def _reopen(self, hand: Hand, how: AgreementChange, by: TypedSignature | None) -> None:
+        from runtwice.features.hands.recording import reopen_agreement
+
+        reopen_agreement(self.ledger, hand, how, by and self._signer(by), by.reason if by else "")
 
     def store(self, command: Command, entered: EnteredHand) -> RecordedHand:
         from runtwice.features.corrections.actions import put_right
@@ -204,41 +209,36 @@ class LedgerClient:
 
     def approve(self, hand: Hand, by: TypedSignature, *, first_board: bool) -> FloorRuling:
         from runtwice.features.hands.recording import approve_hand
-        from runtwice.features.staff.access import sign_in
 
         self.send_queued()
-        signer = sign_in(self.ledger, by.name, by.pin)
+        signer = self._signer(by)
         ruling = approve_hand(self.ledger, hand, signer, by.reason, first_board=first_board).floor
         assert ruling
         return ruling
 
     def sign_for(self, hand: Hand, by: TypedSignature) -> None:
         from runtwice.features.hands.recording import sign_for_hand
-        from runtwice.features.staff.access import sign_in
 
         self.send_queued()
-        sign_for_hand(self.ledger, hand, sign_in(self.ledger, by.name, by.pin))
+        sign_for_hand(self.ledger, hand, self._signer(by))
 
     def hold(self, entered: EnteredHand, by: TypedSignature, amount: Cents | None, pot: int | None) -> RecordedHand:
-        """The hand is stored first, so that the hold is measured against the amounts on the screen."""
+        """Has the floor hold chips. The hand is stored first, so the hold is measured against the screen's amounts."""
         from runtwice.features.disputes.actions import hold_at_the_table
-        from runtwice.features.staff.access import sign_in
 
-        signer = sign_in(self.ledger, by.name, by.pin)
+        signer = self._signer(by)
         self.store(Command.CALL_FLOOR, entered)
         return _stored(hold_at_the_table(self.ledger, signer, entered.hand.id, by.reason, amount=amount, pot=pot))
 
     def put_back(self, hand_id: str, by: TypedSignature) -> RecordedHand:
         from runtwice.features.disputes.actions import release_held
-        from runtwice.features.staff.access import sign_in
 
-        return _stored(release_held(self.ledger, sign_in(self.ledger, by.name, by.pin), hand_id, note=by.reason))
+        return _stored(release_held(self.ledger, self._signer(by), hand_id, note=by.reason))
 
     def change_rules(self, table: str, old: RuleSet | None, new: RuleSet, by: TypedSignature | None) -> None:
         from runtwice.features.rules.actions import change_table_rules
-        from runtwice.features.staff.access import sign_in
 
-        change_table_rules(self.ledger, by and sign_in(self.ledger, by.name, by.pin), table, old, new)
+        change_table_rules(self.ledger, by and self._signer(by), table, old, new)
 
 
 def _stored(record: HandRecord) -> RecordedHand:

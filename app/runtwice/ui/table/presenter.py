@@ -51,28 +51,28 @@ class Tap(NamedTuple):
 
 
 class Tick(NamedTuple):
-    """The time that the presenter asked to be woken at has come."""
+    """Sent when the time that the presenter asked to be woken at has come."""
 
 
 Event: TypeAlias = KeyPress | Tap | Tick | Action
 
 
 class TableView(Protocol):
-    """The presenter needs this much from its window."""
+    """What the presenter needs from its window."""
 
     def show_screen(self, screen: Screen) -> None: ...
 
     def open_form(self, request: Request) -> None: ...
 
     def wake_in(self, seconds: float) -> None:
-        """Sends one `Tick` then. A later call replaces an earlier one."""
+        """Sends one `Tick` after so many seconds. A later call replaces an earlier one."""
 
     def run(self, work: Callable[[], Any], done: Callable[[Any], object], failed: Failed) -> None:
-        """See `RunJob`."""
+        """Does the work off the window's thread, and then calls `done` or `failed` on that thread."""
 
 
 class TablePresenter:
-    """The presenter holds the table's state, and turns each event into the next screen."""
+    """Holds the table's state, and turns each event into the next screen."""
 
     def __init__(
         self,
@@ -149,7 +149,7 @@ class TablePresenter:
         self.hands.catch_up(then)
 
     def change_setup(self, setup: TableSetup, by: TypedSignature | None, reply: Reply) -> None:
-        """Another rule set is logged, and needs a supervisor once there are staff."""
+        """Takes up a new set-up. A change of rule set is logged, and needs a supervisor once there are staff."""
         old, new = self.setup.hand.rules, setup.hand.rules
 
         def log_it() -> None:
@@ -242,7 +242,7 @@ class TablePresenter:
             )
 
     def _look_at(self, stored: RecordedHand | None) -> None:
-        """None goes back to the table."""
+        """Shows a stored hand in place of the draft, or with None, goes back to the draft."""
         self.hands.looking_at = stored
         self.close_overlay()
 
@@ -278,7 +278,7 @@ class TablePresenter:
         return with_trouble(screen, trouble.headline, trouble.cause, trouble.command) if trouble else screen
 
     def _with_news_of_call(self, screen: Screen) -> Screen:
-        """It takes the verdict's place while the table stands still for the floor."""
+        """Puts the answer to a floor call in the verdict's place, while the table stands still for the floor."""
         if not (news := self._called and news_of_call(self.call_trouble, self.hands.answer)):
             return screen
         now = self.hands.play.now

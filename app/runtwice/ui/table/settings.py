@@ -13,7 +13,7 @@ from runtwice.ui.table.storage import DraftStorage, with_dealer
 
 
 class TableSettings:
-    """The settings hold the set-up, the habits and the room's facts, and save the first two as they change."""
+    """The set-up, the habits and the room's facts. The first two are saved as they change."""
 
     def __init__(self, setup: TableSetup, storage: DraftStorage) -> None:
         self.setup, self._storage = setup, storage
@@ -35,13 +35,13 @@ class TableSettings:
         self._storage.save_habits(self.habits)
 
     def follow_the_room(self) -> bool:
-        """Takes up a new set-up from the podium, or a later version of its rules. Whether there was either."""
+        """Takes up a new set-up from the podium, or a later version of its rules, and says whether it did."""
         if setup := self._planned() or self._later_edition():
             self.change(setup)
         return setup is not None
 
     def _planned(self) -> TableSetup | None:
-        """It waits while its rule set has not come down, or has not started."""
+        """The podium's new set-up, or None if there is none, or if its rule set is not in force here yet."""
         if self.room.plan is None or self.room.plan[0] == self.habits.plan:
             return None
         plan_id, plan = self.room.plan
@@ -58,7 +58,7 @@ class TableSettings:
         return _with_rules(self.setup, latest) if latest else None
 
     def _latest_rules(self) -> RuleSet | None:
-        """Only a later version of the same rules: a file may borrow a name."""
+        """A later version of the table's rules, if the room has one. A file's rules may only borrow the name."""
         rules = self.setup.hand.rules
         latest = next((each for each in self.room.rule_sets if each.name == rules.name), rules)
         numbered = latest.version.isdecimal() and rules.version.isdecimal()

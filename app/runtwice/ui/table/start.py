@@ -72,7 +72,7 @@ def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) ->
 
 
 def _first_screen(window: TableWindow) -> None:
-    """An invitation, and then the set-up unless the podium has given one."""
+    """Asks a new table for an invitation, and then for its set-up unless the podium has given one."""
     table = window.presenter
 
     def set_up() -> None:
@@ -86,12 +86,12 @@ def _first_screen(window: TableWindow) -> None:
 
 
 def _warm_up() -> None:
-    """Builds the ranking tables now, and not in the first showdown. Then the collector is told to pass over it all."""
+    """Builds the ranking tables now, so that the first showdown does not wait for them."""
     best_high(Game.HOLDEM, DECK[:2], DECK[2:7])
 
 
 def _may_change_rules(client: LedgerClient, remembered: TableSetup, setup: TableSetup) -> bool:
-    """A set-up file is no way round the supervisor. A new edition of the room's own rules needs none."""
+    """Whether a set-up file's rules may be used with no signature. A new version of the room's own rules may."""
     old, new = remembered.hand.rules, setup.hand.rules
     try:
         if old != new and not (old.name == new.name and new in client.room_facts().rule_sets):
@@ -104,7 +104,7 @@ def _may_change_rules(client: LedgerClient, remembered: TableSetup, setup: Table
 
 
 def _own_folder(ledger: str) -> tuple[Path, QLockFile]:
-    """One for each ledger, and another for a second window on it, so that two tables never share a draft."""
+    """The folder for this table's draft, and its lock. A second window on the same ledger gets another."""
     place = ledger if "://" in ledger else Path(ledger).expanduser().resolve()
     name = hashlib.sha256(os.fsencode(place)).hexdigest()[:12]
     for number in count(1):
@@ -119,7 +119,7 @@ def _own_folder(ledger: str) -> tuple[Path, QLockFile]:
 
 
 class StatusPoller(QObject):
-    """This poller starts the sync and the backup, and shows on the table how they and the saving go."""
+    """Starts the sync and the backup, and shows on the table how they and the saving go."""
 
     def __init__(self, window: TableWindow) -> None:
         super().__init__(window)
@@ -155,12 +155,12 @@ class StatusPoller(QObject):
             table.catch_up()
 
     def _catch_up(self) -> None:
-        """Another window or a command may have changed the rules, or ruled on this hand."""
+        """Reads the ledger again, since another window or a command may have changed the rules or ruled on the hand."""
         if self._window.jobs.idle:
             self._window.presenter.catch_up()
 
     def _start_once_open(self) -> None:
-        """If it fails, the next poll tries again."""
+        """Starts the sync and the backup once the ledger is open. If that fails, the next poll tries again."""
         ledger = self._window.presenter.client.opened
         if ledger is None or not self._window.jobs.idle:
             return

@@ -63,7 +63,7 @@ class Habits:
 
 
 def from_file(setup: TableSetup, remembered: TableSetup | None, habits: Habits) -> tuple[TableSetup, Habits]:
-    """What was changed at the table or at the podium stays, until the file itself says something new."""
+    """The set-up to start with. A change made at the table or the podium stays until the file says something new."""
     said = table, dealer, variant = setup.hand.table, setup.hand.dealer, variant_of(setup.hand)
     if remembered and habits.plan and habits.in_file == said:
         return remembered, habits
@@ -74,7 +74,7 @@ def from_file(setup: TableSetup, remembered: TableSetup | None, habits: Habits) 
 
 
 def dealer_with_badge(typed: str, known: Iterable[str]) -> str:
-    """A reader may wrap the number in marks, as in `;0417?`. A name that ends with that number is its owner's."""
+    """The known dealer whose name ends with a badge's number, or else the number. Marks around it are dropped."""
     badge = typed.strip(punctuation + whitespace)
     owners = {name for name in known if badge.casefold() in (name.casefold(), *name.casefold().split()[-1:])}
     return owners.pop() if len(owners) == 1 else badge
@@ -106,7 +106,7 @@ def _of_an_earlier_version(document: dict[str, Any]) -> Draft:
 
 
 class DraftStorage:
-    """This storage never holds up the window: a worker writes the latest of each file."""
+    """The table's files. A worker writes the latest of each, so saving never holds up the window."""
 
     def __init__(self, folder: Path, starter: Starter = at_once) -> None:
         self.folder = folder

@@ -31,7 +31,7 @@ def count_again(draft: Draft) -> Draft:
 
 
 def bet_of(draft: Draft, seat: int) -> Cents:
-    """Until it is typed, a caller's is the biggest bet, and an equal stack's is its equal's."""
+    """A seat's bet. Until it is typed, a caller has the biggest bet, and equal stacks have the same."""
     bets = count_so_far(draft).bets
     if seat in bets or seat not in draft.live:
         return bets.get(seat, 0)
@@ -44,12 +44,12 @@ def take_bet(draft: Draft, seat: int, amount: Cents) -> Draft:
 
 
 def count_pots_only(draft: Draft) -> Draft:
-    """Every bet has been pulled in."""
+    """Goes on to the pots in the middle, where every bet has been pulled in."""
     return go_on_counting(replace(draft, counting=replace(count_so_far(draft), bets=dict.fromkeys(draft.live, 0))))
 
 
 def pots_in_the_middle(draft: Draft, count: ChipCount) -> SeatGroups:
-    """Who is in each. A seat that is all-in with nothing in front ran out there, and ends a pot."""
+    """The seats of each pot in the middle. A seat that is all-in with nothing in front ends a pot."""
     groups = levels(draft, count)
     bare = len(list(takewhile(lambda equal: not count.bets.get(equal[0]), groups)))
     pots = [seats_from(groups, place) for place in range(min(bare + 1, len(groups)))]
@@ -57,7 +57,7 @@ def pots_in_the_middle(draft: Draft, count: ChipCount) -> SeatGroups:
 
 
 def take_pot(draft: Draft, place: int) -> Draft:
-    """After the last pot, the count is whole."""
+    """Accepts a pot's amount, and asks for the next. After the last pot, the count takes effect."""
     count = count_so_far(draft)
     if place + 1 < (pots := len(pots_in_the_middle(draft, count))):
         return open_field(draft, DraftField.MIDDLE, place + 1)
@@ -72,7 +72,7 @@ def take_pot(draft: Draft, place: int) -> Draft:
 
 
 def press(draft: Draft, focus: Focus, key: str) -> Draft:
-    """The first key replaces what was there."""
+    """Types a key of the pad. The first key replaces the amount that was there."""
     return _retyped(draft, focus, (draft.typed + key)[:LONGEST_TYPED])
 
 

@@ -25,7 +25,7 @@ from runtwice.ui.table.draft.showdown import WinnerWanted, declared_run, next_em
 
 
 class Need(Enum):
-    """The hand needs one of these next."""
+    """The one thing that a hand needs next."""
 
     SEATS = auto()  # more seats, or the street that says they are all in
     STREET = auto()  # of a double board
@@ -52,7 +52,7 @@ _NEEDS_OF_PAYING = {"button-needed": Need.BUTTON, "count-needed": Need.COUNT, "a
 
 
 class Evaluation:
-    """An evaluation builds a draft's hand and asks `check` and `settle`. It divides no money itself."""
+    """Builds a draft's hand, and asks `check` and `settle` about it. It divides no money itself."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
@@ -83,7 +83,7 @@ class Evaluation:
         self.need = self._need_of_seats() or self._need_of_verdict() or self._need_of_showdown()
 
     def of(self, draft: Draft) -> "Evaluation":
-        """For a draft that differs only by what was noted of it, which needs no second pass."""
+        """The evaluation of a draft that differs from this one only in its notes. It is reused where it can be."""
         if (draft.began, draft.approval, draft.kept.binding) != (
             self.draft.began,
             self.draft.approval,
@@ -120,7 +120,7 @@ class Evaluation:
 
     @property
     def all_answered(self) -> bool:
-        """Everyone has said yes, or a no has left nothing to ask."""
+        """Whether everyone has said yes, or a no has left nothing to ask."""
         return bool(self.pots and self.draft.consent.answers) and (self.repeats == 1 or not self.terms.silent)
 
     @property
@@ -129,7 +129,7 @@ class Evaluation:
 
     @property
     def may_be_approved(self) -> bool:
-        """An approval given before the answers are in would only be withdrawn by them."""
+        """Whether the floor can approve now. It waits for the answers, which would withdraw an earlier approval."""
         return self.need is Need.FLOOR and all(
             reason.verdict is not Verdict.NEEDS_INFORMATION for reason in (self.result.reasons if self.result else ())
         )
@@ -150,7 +150,7 @@ class Evaluation:
         return () if hand.fouled else suggested_drop(hand, self.pots, self._runs_paid_for)
 
     def _add_approval(self) -> None:
-        """It does not cover an objection that the floor never saw."""
+        """Puts the floor's approval on the hand, unless there is an objection that the floor never saw."""
         approval = self.draft.approval
         if approval and self.pots and approval.of == approved_terms(self.hand):
             self._ask_core(paying=False)
@@ -158,7 +158,7 @@ class Evaluation:
                 self.hand = replace(self.hand, floor=approval.ruling)
 
     def _add_winners(self) -> None:
-        """A board's winners join the hand once they are all named: until then they might seem to defy the cards."""
+        """Adds each board's winners to the hand once all are named, since a part might seem to defy the cards."""
         whole, wanted = list(self.hand.runs), []
         for number in self.hand.runs_with_winners(self.boards):
             pots = self.terms.covered if number > 1 else self.pots
@@ -291,7 +291,7 @@ def _middle(draft: Draft) -> tuple[MiddlePot, ...]:
 
 
 def deductions_of(draft: Draft, hand: Hand, suggested: Sequence[Deduction], repeats: int) -> tuple[Deduction, ...]:
-    """Whatever the dealer has not typed is as the rule set suggests."""
+    """The drop: what the dealer typed, and for each other kind, what the rule set suggests."""
 
     def of_kind(kind: DeductionKind, typed: Cents | None) -> list[Deduction]:
         return [each for each in suggested if each.kind is kind] if typed is None else [Deduction(typed, kind)]
@@ -309,7 +309,7 @@ def approved_terms(hand: Hand) -> str:
 
 
 def with_cards(hand: Hand, slots: Sequence[Slot], cards: Mapping[Slot, Card], *, partly: bool = False) -> Hand:
-    """A hand or a board that is only partly entered is left out, unless the hand is wanted as it stands."""
+    """The hand with its cards. A hand or a board that is only partly entered is left out, unless `partly`."""
 
     def cards_of(seat: int, run: int, *, out: bool = False) -> tuple[Card, ...]:
         own = [slot for slot in slots if (slot.seat, slot.run) == (seat, run)]

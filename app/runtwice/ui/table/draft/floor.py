@@ -25,7 +25,7 @@ def total_held(held: Sequence[HeldChips]) -> Cents:
 
 
 def hold_problem(hand: Hand, paid: Result, held: Sequence[HeldChips]) -> Problem | None:
-    """The hand may have changed since the floor took its chips."""
+    """What is wrong if the hand has changed since the floor took its chips, so that the hold no longer fits."""
     amount, pots = hand.money(total_held(held)), sum(pot.amount for pot in paid.pots)
     if not hand.counted:
         return Problem("count-needed", _("The floor holds {held}, so the hand needs its count.").format(held=amount))
@@ -56,7 +56,7 @@ def _won(pots: Sequence[Pot], seat: int) -> Cents:
 
 
 def _less(pot: Pot, amounts: dict[int, Cents]) -> Pot:
-    """From the last board back. What it takes from each seat comes off `amounts`."""
+    """A pot less these seats' amounts, from its last board back. What is taken comes off `amounts` too."""
     awards = []
     for award in reversed(pot.awards):
         taken = min(award.amount, amounts.get(award.seat, 0))
@@ -93,7 +93,7 @@ def deal_on(draft: Draft) -> Draft:
 
 
 def open_incident(draft: Draft, hand: Hand) -> Incident | None:
-    """The last one, until it is dealt with. A ruling that rests on an approval lapses with it."""
+    """The last incident, until it is dealt with. It opens again if its ruling's approval is withdrawn."""
     if not draft.incidents:
         return None
     last = draft.incidents[-1]
@@ -102,7 +102,7 @@ def open_incident(draft: Draft, hand: Hand) -> Incident | None:
 
 
 def ruled(draft: Draft, decision: Decision, by: str, reason: str) -> Draft:
-    """Cards that are to be dealt again leave the board, with its winners, and stay in the ruling."""
+    """The draft after a ruling. Cards to be dealt again leave the board, with its winners, and go into the ruling."""
     incident = draft.incidents[-1]
     again = decision in (Decision.STREET_AGAIN, Decision.BOARD_AGAIN)
     out = replace(draft.setup.hand, street=draft.street).cards_out

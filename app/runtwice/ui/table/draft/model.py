@@ -20,7 +20,7 @@ SeatGroups: TypeAlias = tuple[tuple[int, ...], ...]
 
 
 class DraftField(StrEnum):
-    """The dealer can open one of these, in place of the question that would come next."""
+    """What the dealer can open in place of the question that would come next."""
 
     SEAT = "seat"
     BET = "bet"
@@ -42,14 +42,14 @@ class DraftField(StrEnum):
 
 
 class Focus(NamedTuple):
-    """The focus is the field that the dealer has open."""
+    """The field that the dealer has open."""
 
     field: DraftField
     number: int = 0  # the seat, or the place of a pot in the middle
 
 
 class Answer(NamedTuple):
-    """An answer is one seat's yes or no."""
+    """One seat's yes or no."""
 
     seat: int
     yes: bool
@@ -57,7 +57,7 @@ class Answer(NamedTuple):
 
 
 class DeclaredWinners(NamedTuple):
-    """A call is a result that the dealer declared: the best among these seats."""
+    """The seats that the dealer named as the best among some seats, on one board."""
 
     run: int
     half: Half
@@ -67,7 +67,7 @@ class DeclaredWinners(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ChipCount:
-    """A count is the money on the table. A bet from a seat that is not in the hand was folded."""
+    """The money on the table. A bet from a seat that is not in the hand was folded."""
 
     bets: dict[int, Cents] = field(default_factory=dict)
     dead: dict[int, Cents] = field(default_factory=dict)
@@ -76,7 +76,7 @@ class ChipCount:
 
 @dataclass(frozen=True, slots=True)
 class Consent:
-    """The consent holds the players' answers."""
+    """The players' answers."""
 
     answers: tuple[Answer, ...] = ()
     from_pot: int = 1  # the first pot on offer
@@ -86,7 +86,7 @@ class Consent:
 
 @dataclass(frozen=True, slots=True)
 class Binding:
-    """A binding is the agreement as it went to the ledger, when the last answer came in."""
+    """The agreement as it went to the ledger, when the last answer came in."""
 
     agreement: Agreement
     boards: int
@@ -98,7 +98,7 @@ class Binding:
 
 @dataclass(frozen=True, slots=True)
 class Approval:
-    """An approval is the floor's ruling, tied to the hand as the floor saw it."""
+    """The floor's ruling, tied to the hand as the floor saw it."""
 
     ruling: FloorRuling
     of: str  # the players, their answers and the facts
@@ -107,7 +107,7 @@ class Approval:
 
 @dataclass(frozen=True, slots=True)
 class Kept:
-    """These things have happened, and no undo takes them back."""
+    """What has happened in a hand that no undo takes back."""
 
     relief: tuple[str, ...] = ()  # dealers who took over in mid-hand, in order
     called: bool = False
@@ -119,7 +119,7 @@ class Kept:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Draft:
-    """A draft is the hand that the dealer is entering."""
+    """The hand that the dealer is entering."""
 
     setup: TableSetup
     id: str
@@ -171,7 +171,7 @@ class Draft:
 
     @property
     def live(self) -> tuple[int, ...]:
-        """The shortest stack first."""
+        """The live seats, with the shortest stack first."""
         return tuple(seat for equal in self.stacks for seat in equal)
 
     @property
@@ -195,7 +195,7 @@ Edit: TypeAlias = Callable[[Draft], Draft]
 
 
 def close(draft: Draft) -> Draft:
-    """Back to the next question."""
+    """Closes whatever is open, so that the next question shows."""
     return replace(draft, focus=None, typed="", cursor=None, rank="", tie=None)
 
 

@@ -22,7 +22,7 @@ from runtwice.ui.table.draft.model import (
 
 
 def tap_seat(draft: Draft, seat: int) -> Draft:
-    """A new seat has the biggest stack so far. One that is in the hand opens, to be changed."""
+    """Adds a seat as the biggest stack so far, or opens one that is in the hand already."""
     if seat in draft.live:
         return open_field(draft, DraftField.SEAT, seat)
     return _reseated(draft, (*draft.stacks, (seat,)))
@@ -38,7 +38,7 @@ def same_as_before(draft: Draft, seat: int) -> Draft:
 
 
 def make_shorter(draft: Draft, seat: int) -> Draft:
-    """It was tapped out of turn, so it moves ahead of the stack before it."""
+    """Moves a seat that was tapped out of turn ahead of the stack before it."""
     place = next(place for place, equal in enumerate(draft.stacks) if seat in equal)
     rest = _without(draft.stacks, seat)
     place = place if len(draft.stacks[place]) > 1 else place - 1
@@ -67,12 +67,12 @@ def _without(stacks: SeatGroups, seat: int) -> SeatGroups:
 
 
 def _reseated(draft: Draft, stacks: SeatGroups) -> Draft:
-    """The count was of other seats, so it waits to be gone through again."""
+    """The draft with other seats. Its count has to be gone through again."""
     return replace(close(draft), stacks=stacks, count=None, counting=draft.counting or draft.count)
 
 
 def is_all_in(draft: Draft, seat: int, count: ChipCount | None = None) -> bool:
-    """The last seat tapped covers the others and called, unless a count shows that it could not."""
+    """Whether a seat is all-in. The last one tapped is taken to have called, unless a count shows otherwise."""
     if seat in draft.all_in:
         return draft.all_in[seat]
     if len(draft.stacks) == 1 or draft.stacks[-1] != (seat,):
@@ -92,7 +92,7 @@ def levels(draft: Draft, count: ChipCount | None = None) -> SeatGroups:
 
 
 def seats_from(groups: SeatGroups, place: int) -> tuple[int, ...]:
-    """Those in the pot at this place: all but the stacks that ran out in an earlier one."""
+    """The seats in the pot at this place: all but the stacks that ran out in an earlier pot."""
     return tuple(sorted(seat for equal in groups[place:] for seat in equal))
 
 
@@ -109,14 +109,14 @@ def pot_on_offer(draft: Draft, pots: Sequence[AnyPot]) -> AnyPot | None:
 
 
 def first_pot_asked(draft: Draft, pots: Sequence[AnyPot]) -> int:
-    """With nothing left to offer, the record keeps the question that was refused."""
+    """The first pot on offer, or with nothing left to offer, the first pot of the question that was refused."""
     if offer := pot_on_offer(draft, pots):
         return offer.number
     return max((answer.from_pot for answer in draft.consent.answers if not answer.yes), default=1)
 
 
 def agreement_of(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None, int]:
-    """What the record keeps, and how many boards are to be dealt."""
+    """The agreement that the record keeps, and how many boards are to be dealt."""
     if binding := draft.kept.binding:
         return binding.agreement, draft.runs * draft.layout.boards if draft.dealt_anyway else binding.boards
     hand = replace(draft.setup.hand, layout=draft.layout)
@@ -137,7 +137,7 @@ def _answered(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None, i
 
 
 def answer(draft: Draft, pots: Sequence[AnyPot], seats: Sequence[int], yes: bool) -> Draft:
-    """A no to three runs or more is not yet a no to two."""
+    """Enters the answer of some seats. A no to three runs or more leads to a new question about two."""
     if not yes and draft.runs > 2:
         return answer_with(draft, runs=2, consent=Consent(declined=(seats[0], draft.runs)))
     first = first_pot_asked(draft, pots)
@@ -157,7 +157,7 @@ def run_once(draft: Draft) -> Draft:
 
 
 def set_runs(draft: Draft, runs: int) -> Draft:
-    """Another number is another question."""
+    """Sets how often to run it. A new number means that everyone is asked again."""
     if runs == 1:
         return run_once(draft)
     return answer_with(draft if runs == draft.runs and not draft.consent.once else ask_again(draft), runs=runs)
@@ -168,7 +168,7 @@ def ask_again(draft: Draft) -> Draft:
 
 
 def without_stale_answers(before: Draft, after: Draft, regrouped: bool) -> Draft:
-    """Answers were given among other players, or about side pots that are now other pots."""
+    """Drops the answers if the players have changed, or if the side pots that they were about have."""
     consent = after.consent
     if consent != before.consent or not (consent.answers or consent.from_pot > 1):
         return after

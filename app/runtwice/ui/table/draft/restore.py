@@ -17,7 +17,7 @@ from runtwice.ui.table.draft.players import seats_from
 
 
 def draft_of(hand: Hand, table: TableSetup) -> Draft:
-    """It is played under the stored hand's own rules and game."""
+    """The draft of a stored hand, under that hand's own rules and game."""
     kept = {key: getattr(hand, key) for key in ("rules", "game", "limit", "kind", "blinds", "time_raked", "unit")}
     kept["layout"] = hand.layout if hand.layout == table.hand.layout else ONE_BOARD
     seats = max([table.seats, *(seat.seat for seat in hand.seats)])
@@ -99,7 +99,7 @@ def approval_of(now: Evaluation, ruling: FloorRuling) -> Approval:
 
 
 def with_ruling(draft: Draft, decision: Decision, by: str, reason: str) -> Draft:
-    """On the open incident."""
+    """The draft with the floor's ruling on its open incident."""
     draft = ruled(draft, decision, by, reason)
     if decision.changes_who_is_paid:
         floor = FloorRuling(by, reason, decision is Decision.FIRST_BOARD)
@@ -108,12 +108,12 @@ def with_ruling(draft: Draft, decision: Decision, by: str, reason: str) -> Draft
 
 
 def put_to_the_floor(hand: Hand) -> object:
-    """All that the podium decides on. Amounts and cards may change meanwhile."""
+    """All that the podium decides on, for comparing. Amounts and cards are not part of it."""
     return approved_terms(hand), [(each.kind, each.run, each.street) for each in hand.incidents]
 
 
 def as_signed(now: Evaluation, signed_for: Hand) -> Draft | None:
-    """None if the hand is no longer the one that the podium saw."""
+    """The draft with the podium's ruling, or None if the hand is no longer the one that the podium saw."""
     if put_to_the_floor(now.as_it_stands) != put_to_the_floor(signed_for):
         return None
     if now.incident and (ruling := signed_for.incidents[-1].ruling):

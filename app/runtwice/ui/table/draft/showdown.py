@@ -25,7 +25,7 @@ def point_at(draft: Draft, slot: Slot) -> Draft:
 
 
 def point_at_seat(draft: Draft, slots: Sequence[Slot], seat: int) -> Draft:
-    """A second tap moves on to the seat's next card."""
+    """Moves the cursor to a seat's first missing card. A second tap moves it on to the next card."""
     own = [slot for slot in slots if slot.seat == seat]
     if draft.cursor in own:
         return point_at(draft, own[(own.index(draft.cursor) + 1) % len(own)])
@@ -58,7 +58,7 @@ def muck(draft: Draft, seat: int, mucked: bool) -> Draft:
 
 
 def declare_instead(draft: Draft) -> Draft:
-    """The cards that were entered stay, and the winners are checked against them."""
+    """Switches to naming the winners. Cards that were entered stay, and the winners are checked against them."""
     return answer_with(draft, declaring=True, calls=(), lowest_river=None)
 
 
@@ -67,7 +67,7 @@ def enter_cards_instead(draft: Draft) -> Draft:
 
 
 class WinnerWanted(NamedTuple):
-    """The dealer has still to name this winner."""
+    """A winner that the dealer has still to name."""
 
     pot: int
     call: DeclaredWinners
@@ -119,7 +119,7 @@ def _order(draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]
 
 
 def _called(calls: Sequence[DeclaredWinners], among: tuple[int, ...]) -> tuple[int, ...] | None:
-    """The best of more seats is also the best of these, if it is one of them."""
+    """The winners among these seats, if an earlier answer about the same seats or more of them tells."""
     for call in calls:
         winners = tuple(seat for seat in call.winners if seat in among)
         if set(among) <= set(call.among) and (winners or not call.winners):
@@ -132,7 +132,7 @@ def call(draft: Draft, question: DeclaredWinners, winners: Sequence[int]) -> Dra
 
 
 def pick(draft: Draft, question: DeclaredWinners, seat: int) -> Draft:
-    """One tap names a winner. In a tie, it adds a seat or takes it out."""
+    """Names a seat as the winner. While a tie is being entered, it adds the seat or takes it out."""
     if draft.tie is None:
         return call(draft, question, [seat])
     return replace(draft, tie=tuple(sorted(set(draft.tie) ^ {seat})))

@@ -70,7 +70,7 @@ def once(now: Evaluation) -> Choice:
 
 
 def ask_to_reopen(takes: AgreementChange, *, by_count: bool) -> Prompt:
-    """The dealer tried something that would change a bound agreement."""
+    """Asks whether to keep a stored agreement, after the dealer tried something that would change it."""
     keep = Choice("keep", _("Keep the agreement"), Request(Command.KEEP), ("Escape", ENTER), Tone.PRIMARY)
     sign = Choice("sign-change", _("The floor signs"), Request(Command.SIGN_CHANGE), ("s",), Tone.ALERT)
     if by_count:

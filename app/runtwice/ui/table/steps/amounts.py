@@ -28,7 +28,7 @@ def ask_count(now: Evaluation, focus: Focus) -> Prompt:
 
 
 def _ways_out(now: Evaluation) -> ChoiceRow:
-    """A count that is left half done changes nothing."""
+    """The choices that leave a count. One that is left half done changes nothing."""
     optional = now.hand.table_rules.count is Counting.OPTIONAL and not now.draft.kept.held
     leave = replace(back(), action=partial(answer_with, counting=None))
     uncount = Choice("no-count", _("No count"), partial(answer_with, count=None, counting=None), ("n",))
@@ -89,7 +89,7 @@ def _ask_middle(now: Evaluation, place: int) -> tuple[Prompt, Cents]:
 
 
 def ask_drop(now: Evaluation) -> Prompt:
-    """The pad types the rake. One tap takes it together with the rest of the drop."""
+    """Asks for the drop. The pad types the rake, and one tap takes it together with the rest."""
     draft, hand = now.draft, now.hand
     rake, whole = _to_take(hand, DeductionKind.RAKE), sum(each.amount for each in hand.deductions if not each.taken)
     accept = partial(answer_with, drop_seen=now.suggested_total)
@@ -129,7 +129,6 @@ def ask_drop(now: Evaluation) -> Prompt:
 
 
 def _then(now: Evaluation, draft: Draft, *, rake: Cents, dropped: Cents) -> Draft:
-    """The rest of the drop was on the screen too."""
     return answer_with(draft, rake=rake, dropped=dropped, drop_seen=now.suggested_total)
 
 

@@ -85,7 +85,7 @@ def ask_dealt_in(now: Evaluation) -> Prompt:
 
 
 def ask_about_game(table: Hand) -> Prompt:
-    """The game was changed in mid-hand, perhaps because the change had been forgotten."""
+    """Asks whether a game that was chosen in mid-hand applies to this hand too."""
 
     def this_hand_too(draft: Draft) -> Draft:
         bomb_pot = table.layout if draft.bomb_pot and table.several_boards else draft.bomb_pot
@@ -161,7 +161,7 @@ def ask_fix(now: Evaluation) -> Prompt:
 
 
 def understood(now: Evaluation) -> str:
-    """`Seat 3 is all-in, and seat 7 called.`"""
+    """What the taps so far mean, as in `Seat 3 is all-in, and seat 7 called.`"""
     draft, hand = now.draft, now.hand
     all_in = [equal for equal in players.levels(draft, draft.count) if hand.seat(equal[0]).all_in]
     parts = [_all_in(equal, more=place > 0) for place, equal in enumerate(all_in)]
@@ -179,7 +179,7 @@ def _all_in(equal: tuple[int, ...], *, more: bool) -> str:
 
 
 def ask_seats(now: Evaluation) -> Prompt:
-    """The street is asked last, so that choosing it also says that every seat is in."""
+    """Asks for the seats, and last for the street, so that choosing it also says that every seat is in."""
     draft = now.draft
     if not draft.live:
         question, hint = _("Tap the shortest all-in seat"), _("Or type its number. No count is needed.")
@@ -239,7 +239,7 @@ def _has_chips(hand: Hand, seat: int, *, named: bool = False) -> Choice:
 
 
 def ask_street(now: Evaluation) -> Prompt:
-    """The street, or the boards of a bomb pot. One that can be run again needs both."""
+    """Asks for the street, or the boards of a bomb pot. A double board that can be run again needs both."""
     draft = now.draft
     needs_both = draft.bomb_pot is not None and not now.hand.never_run_again
     layouts = [_bomb_pot(draft, layout, True) for layout in LAYOUTS if layout != ONE_BOARD]
@@ -268,7 +268,7 @@ def _streets(draft: Draft, ready: bool, bomb_pot: Layout | None = None) -> Choic
 
 
 def _usual_boards(draft: Draft) -> Layout:
-    """At a table that plays Ultimate Big O, the button for two boards must not mean a plain double board."""
+    """The boards that the bomb pot button deals: the table's own if its game has several, and otherwise two."""
     return draft.setup.hand.layout if draft.setup.hand.several_boards else DOUBLE_BOARD
 
 

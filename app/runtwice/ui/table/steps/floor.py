@@ -33,7 +33,7 @@ from runtwice.ui.table.steps.prompt import (
 
 
 def ask_after_refusal(now: Evaluation) -> Prompt:
-    """The floor has not been called yet."""
+    """Offers to run it once or to call the floor, when the verdict stops the hand."""
     assert now.result
     refused = now.result.verdict is Verdict.REFUSED
     call = Choice(
@@ -75,12 +75,12 @@ def ask_floor(now: Evaluation) -> Prompt:
 
 
 def _dealt_anyway(draft: Draft) -> Draft:
-    """So that boards which should not have been dealt can be entered. Only the floor can have them paid."""
+    """Lets boards that were dealt in spite of a no be entered. Only the floor can have them paid."""
     return replace(open_field(draft, DraftField.FLOOR), dealt_anyway=True)
 
 
 def offer_to_hold(now: Evaluation) -> Choice:
-    """It leads to the count first, if there is none."""
+    """The choice that lets the floor hold chips. It leads to the count first, if there is none."""
 
     def begin(draft: Draft) -> Draft:
         draft = answer_with(draft, holding=True)
@@ -147,7 +147,7 @@ def ask_where(now: Evaluation) -> Prompt:
 
 
 def ask_about_remedy(now: Evaluation, incident: Incident) -> Prompt:
-    """The steps themselves are in the list."""
+    """Asks what comes after an incident. The remedy's steps are in the list beside it."""
     call = Choice("ask-floor", _("Call floor"), Request(Command.CALL_FLOOR), (ENTER,), Tone.ALERT)
     details = Choice("details", _("Add the card or a note"), Request(Command.INCIDENT), ("n",))
     aside = (details,) if incident.ruling else (details, _retract())
@@ -178,7 +178,7 @@ def ask_for_ruling(now: Evaluation, incident: Incident) -> Prompt:
 
 
 def ask_for_the_bets(now: Evaluation) -> Prompt:
-    """The deck was fouled, and it is not known what each seat is to get back."""
+    """Asks what each seat is to get back, after a fouled deck."""
     count = Choice("count-bets", _("Enter what each seat put in"), count_again, (ENTER,), Tone.PRIMARY)
     hint = _("Give each seat's total for the whole hand, folded seats too, with nothing left in the middle.")
     return Prompt(_("Every bet goes back"), hint, rows=((count, park()),))

@@ -14,7 +14,7 @@ ENTER = "Return"
 
 
 class Command(Enum):
-    """A command is more than a change to the draft. The presenter carries it out."""
+    """What a choice can do beyond changing the draft. The presenter carries it out."""
 
     UNDO = auto()
     REDO = auto()
@@ -55,7 +55,7 @@ class Command(Enum):
 
 
 class Request(NamedTuple):
-    """A request is a command, and what it is about."""
+    """A command, and what it is about."""
 
     command: Command
     about: Any = None
@@ -66,7 +66,7 @@ Action: TypeAlias = Edit | Request
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """A choice is one thing that a key or a tap can do."""
+    """One thing that a key or a tap can do."""
 
     name: str  # unique on the screen
     label: str
@@ -82,7 +82,7 @@ ChoiceRow: TypeAlias = tuple[Choice, ...]
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
-    """A prompt is a question, and the choices that answer it."""
+    """A question, and the choices that answer it."""
 
     question: str
     hint: str = ""
@@ -108,7 +108,7 @@ def back() -> Choice:
 
 
 def seat_key(seat: int) -> str:
-    """Seat 10 is 0."""
+    """The digit that stands for a seat. Seat 10 is 0."""
     return str(seat % MOST_SEATS)
 
 

@@ -52,7 +52,7 @@ def ask_card(now: Evaluation, slot: Slot) -> Prompt:
 
 
 def _card_keys(now: Evaluation, slot: Slot) -> ChoiceRow:
-    """A rank and then a suit. Ten is t, or 1, or 1 and 0."""
+    """The keys that type a card: a rank and then a suit. Ten is t, or 1, or 1 and 0."""
     ranks = [
         Choice(f"rank-{rank}", "", partial(replace, rank=rank), ("t", "1", "0") if rank == "T" else (rank.lower(),))
         for rank in RANKS
@@ -72,7 +72,7 @@ def _card_keys(now: Evaluation, slot: Slot) -> ChoiceRow:
 
 
 def _arrows(now: Evaluation, slot: Slot | None) -> ChoiceRow:
-    """With no card in hand, left goes to the last and right to the first."""
+    """The keys that move between cards. With no cursor, left goes to the last card and right to the first."""
     if not now.slots:
         return ()
     here = now.slots.index(slot) if slot else None
@@ -204,7 +204,7 @@ def deal_card(hand: Hand, slot: Slot, boards: int) -> tuple[str, str]:
 
 
 def deal_run(hand: Hand, run: int, boards: int) -> str:
-    """`Top row: burn, turn, burn, river.`"""
+    """How to deal one run, as in `Top row: burn, turn, burn, river.`"""
     if len(with_chips := [seat.seat for seat in hand.live if not seat.all_in]) > 1 and boards == 1:
         return _("The betting goes on between {seats}. Deal as usual.").format(seats=seats_named(with_chips))
     starts = [place for place in range(hand.cards_out, FULL_BOARD) if place == hand.cards_out or place >= _FLOP]

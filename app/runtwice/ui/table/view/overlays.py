@@ -25,7 +25,7 @@ from runtwice.ui.table.view.push_list import awards_in_order
 
 
 class OverlayKind(Enum):
-    """One of these can cover the table."""
+    """The pages that can cover the table."""
 
     ARITHMETIC = auto()
     KEYS = auto()
@@ -86,7 +86,7 @@ def dealer_overlay(recent: Sequence[str], typed: str, chosen: int) -> Overlay:
 
 
 def game_overlay(hand: Hand, games: Sequence[Variant], chosen: int, rotates: bool) -> Overlay:
-    """Only the games that this table spreads. Any other is chosen in the set-up."""
+    """Lists the games that this table spreads. Any other is chosen in the set-up."""
 
     def item(place: int, game: Variant) -> ListItem:
         detail = _("Next in the rotation") if rotates and not place else ""
@@ -94,7 +94,7 @@ def game_overlay(hand: Hand, games: Sequence[Variant], chosen: int, rotates: boo
         return ListItem(sentence(game.label(hand.currency)), detail, "", Request(Command.GAME, game), place == chosen)
 
     lines = starmap(item, enumerate(games))
-    other = Choice("set-up", _("Another game, or other stakes"), Request(Command.SET_UP), ("u",))
+    other = Choice("set-up", _("Another game"), Request(Command.SET_UP), ("u",))
     return Overlay(_("Which game is next?"), tuple(lines), (other, _close()), columns=2)
 
 

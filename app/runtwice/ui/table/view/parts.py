@@ -15,7 +15,7 @@ from runtwice.ui.table.steps.prompt import Action, ChoiceRow
 
 @dataclass(frozen=True, slots=True)
 class PodiumAnswer:
-    """This answer to a floor call came from the podium. It is a reply, or else the hand as it was signed for."""
+    """The podium's answer to a floor call: a reply, or else the hand as it was signed for."""
 
     id: str
     by: str
@@ -26,7 +26,7 @@ class PodiumAnswer:
 
 @dataclass(frozen=True, slots=True)
 class RecordedHand:
-    """A recorded hand is in the ledger. The table shows it, and never edits it."""
+    """A hand that is in the ledger. The table shows it, and never edits it."""
 
     hand: Hand
     result: Result | None
@@ -42,7 +42,7 @@ class RecordedHand:
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """A heading starts a group of lines in a list."""
+    """The start of a group of lines in a list."""
 
     text: str
     amount: str = ""
@@ -50,7 +50,7 @@ class Heading:
 
 @dataclass(frozen=True, slots=True)
 class ListItem:
-    """An item is a boxed line of a list, such as a push."""
+    """A boxed line of a list, such as a push."""
 
     title: str
     detail: str = ""
@@ -63,7 +63,7 @@ class ListItem:
 
 @dataclass(frozen=True, slots=True)
 class TextLine:
-    """A text line is a sentence in a list."""
+    """A sentence in a list."""
 
     text: str
     tone: Tone = Tone.PLAIN
@@ -92,7 +92,7 @@ Line: TypeAlias = Heading | ListItem | TextLine | CutPot
 
 @dataclass(frozen=True, slots=True)
 class Overlay:
-    """An overlay covers the table for a moment."""
+    """A page that covers the table for a moment."""
 
     title: str
     lines: tuple[Line, ...]

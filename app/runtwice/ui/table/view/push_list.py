@@ -68,7 +68,7 @@ def push_list(hand: Hand, result: Result, lit: int) -> Iterator[Line]:
 
 
 def _pushes(hand: Hand, pot: PotSummary, first: int, lit: int) -> Iterator[ListItem]:
-    """One for each seat, however many boards and halves it won."""
+    """One line for each seat that wins in a pot, however many boards and halves it won."""
     by_seat: dict[str, dict[int, PushSummary]] = {}
     for place, push in enumerate(pot.pushes, first):
         by_seat.setdefault(push.to, {})[place] = push
@@ -83,7 +83,7 @@ def _pushes(hand: Hand, pot: PotSummary, first: int, lit: int) -> Iterator[ListI
 
 
 def _boards_won(hand: Hand, awards: Sequence[Award | Share]) -> str:
-    """`Board 1 high; Board 2`. The hands are not named, since a long line would shrink the amount beside it."""
+    """As in `Board 1 high; Board 2`. Naming the hands too would make the line shrink the amount beside it."""
 
     def won(award: Award | Share) -> str:
         board = run_name(hand, award.run) if hand.runs[1:] and board_won_on(hand, award) else ""
@@ -114,7 +114,7 @@ def _cuts(hand: Hand, pot: UncountedPot) -> Iterator[Line]:
 
 
 def held_list(hand: Hand, result: Result | None, held: Sequence[HeldChips]) -> Iterator[Line]:
-    """It names no seat, so that nothing in it can be taken for a push."""
+    """The lines about held chips. They name no seat, so that none can be taken for a push."""
     if not held:
         return
     pots = result.pots if result else ()

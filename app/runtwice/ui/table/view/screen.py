@@ -56,7 +56,7 @@ _CERTAIN = ("tournament", "game-not-covered", "too-many-runs")
 
 @dataclass(frozen=True, kw_only=True)
 class Screen:
-    """A screen is all that the table shows and offers at one moment."""
+    """All that the table shows and offers at one moment."""
 
     hand: Hand
     result: Result | None
@@ -74,7 +74,7 @@ class Screen:
 
     @cached_property
     def choices(self) -> ChoiceRow:
-        """Where two have the same key, the first has it."""
+        """Every choice on the screen. Where two have the same key, the first has it."""
         lines = self.overlay.lines if self.overlay else self.lines
         listed = [Choice(line_name(n), "", line.action) for n, line in enumerate(lines) if isinstance(line, ListItem)]
         if self.overlay:
@@ -106,7 +106,7 @@ def line_name(place: int) -> str:
 
 
 def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Screen:
-    """`prompt` is one that must be answered before the hand's own."""
+    """The screen for the hand in play. `prompt` is a question that must be answered before the hand's own."""
     draft, hand, result, prompt = now.draft, now.hand, now.result, prompt or prompt_for(now)
     banner, reasons = verdict_of(now)
     counting = now.need is Need.COUNT or (draft.focus is not None and draft.focus.field in COUNT_FIELDS)
@@ -180,7 +180,7 @@ def _closing(now: Evaluation, *, ready: bool) -> ChoiceRow:
 def stored_screen(
     stored: RecordedHand, setup: TableSetup, lit: int, offers: ChoiceRow, *, looking_back: bool
 ) -> Screen:
-    """The hand that was just stored stays up until the next begins. An older one covers the draft for a moment."""
+    """The screen for a stored hand: the last one until the next begins, or an older one that is being looked at."""
     hand, result = stored.hand, stored.result
     paid = _to_push(result, stored.held)
     lit_cards, lit_run = _lit(paid, lit)
@@ -222,7 +222,7 @@ def stored_screen(
 
 
 def with_trouble(screen: Screen, headline: str, cause: str, command: Command | None) -> Screen:
-    """The hand stays where it is, with what went wrong and a way to try again."""
+    """The same screen, with what went wrong in the ledger and a way to try again."""
     retry = Choice("retry", _("Try again"), Request(Command.RETRY), (ENTER,), Tone.ALERT)
     if command in (Command.RECORD, Command.PUT_RIGHT) and screen.offers("record"):
         return replace(screen, banner=Announcement(f"⚠ {headline}", cause, Tone.BAD), main=(*screen.main[:-1], retry))
