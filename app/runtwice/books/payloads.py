@@ -20,7 +20,7 @@ from msgspec.structs import replace
 from runtwice.books.close import Close, DroppedEntry
 from runtwice.books.debts import DebtState, StoredDebt
 from runtwice.books.staff import ApprovalProof, Person, Role, SignedName, Signing
-from runtwice.core.games import ONE_BOARD, Game, Layout, Limit
+from runtwice.core.games import Game, Layout, Limit, Split
 from runtwice.core.rule_set import RuleSet
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.result import StoredResult
@@ -538,7 +538,13 @@ class StoredVariant(StoredForm, frozen=True):
     game: Game
     limit: Limit
     blinds: Annotated[tuple[Decimals, ...], Meta(max_length=10)]
-    layout: Layout = ONE_BOARD
+    double_board: bool = False
+    triple_board: bool = False
+    split: Split = Split.EACH_BOARD
+
+    @property
+    def layout(self) -> Layout:
+        return Layout.of(self.double_board, self.triple_board, self.split)
 
 
 class TablePlanned(OfRoom, frozen=True):

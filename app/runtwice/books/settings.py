@@ -192,7 +192,8 @@ class TablePlan:
 
 def write_plan(table: str, plan: TablePlan) -> TablePlanned:
     games = tuple(
-        StoredVariant(each.game, each.limit, tuple(map(decimal, each.blinds)), each.layout) for each in plan.games
+        StoredVariant(each.game, each.limit, tuple(map(decimal, each.blinds)), *each.layout.as_keys)
+        for each in plan.games
     )
     unit, tournament = optional_decimal(plan.unit), plan.kind is Kind.TOURNAMENT
     return TablePlanned(

@@ -112,7 +112,12 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, double_board: bool, triple_board: bool = False, split: Split = Split.EACH_BOARD) -> Self:
         """The layout that a file's or a stored hand's three keys describe."""
-        return cls(1 + double_board + 2 * triple_board, split)
+        return cls(3 if triple_board else 2 if double_board else 1, split)
+
+    @property
+    def as_keys(self) -> tuple[bool, bool, Split]:
+        """The reverse of `Layout.of`."""
+        return self.boards == 2, self.boards == 3, self.split
 
     @property
     def label(self) -> str:

@@ -170,14 +170,15 @@ class StoredHand(StoredForm, frozen=True):
     @classmethod
     def of(cls, hand: Hand) -> Self:
         agreed, floor = hand.agreement, hand.floor
+        double_board, triple_board, split = hand.layout.as_keys
         return cls(
             rules=hand.rules.name,
             blinds=tuple(map(decimal, hand.blinds)),
             unit=optional_decimal(hand.unit),
             board=write_cards(hand.board),
-            double_board=hand.boards_at_once == 2,
-            triple_board=hand.boards_at_once == 3,
-            split=hand.layout.split,
+            double_board=double_board,
+            triple_board=triple_board,
+            split=split,
             boards=tuple(map(write_cards, hand.boards)),
             incidents=tuple(map(StoredIncident.of, hand.incidents)),
             runs=tuple(StoredRun(write_cards(run.cards), run.high, run.low) for run in hand.runs),
@@ -214,7 +215,7 @@ class StoredHand(StoredForm, frozen=True):
 
     @property
     def layout(self) -> Layout:
-        return Layout.of(self.double_board, self.triple_board and not self.double_board, self.split)
+        return Layout.of(self.double_board, self.triple_board, self.split)
 
     @property
     def counted(self) -> bool:
