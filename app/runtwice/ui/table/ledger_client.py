@@ -23,7 +23,7 @@ from runtwice.ui.table.steps.prompt import Command
 from runtwice.ui.table.view.parts import PodiumAnswer, RecordedHand
 
 if TYPE_CHECKING:
-    from runtwice.features.staff.access import Signer
+    from runtwice.books.staff import Signer
     from runtwice.ledger.store.database import Ledger
 
 PATIENCE = 5  # seconds to wait for a locked ledger, with nine players waiting too
