@@ -18,7 +18,7 @@ _RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
 
 
 def start_at_login(arguments: Sequence[str] | None) -> None:
-    """None turns it off."""
+    """Has the desktop start RunTwice with these arguments at log-in. None turns that off."""
     program, *first = own_command()
     if sys.platform == "win32":
         import winreg

@@ -16,7 +16,7 @@ def bundled(folder: str) -> Path:
 
 
 def expanded(path: str | Path) -> Path:
-    """With `~` for the home folder. `Path.expanduser` raises on an unknown `~name`, which a shell leaves as typed."""
+    """The path with `~` expanded. `Path.expanduser` raises on an unknown `~name`, which a shell leaves as typed."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
@@ -33,17 +33,17 @@ def default_ledger() -> str:
 
 
 def own_command() -> list[str]:
-    """What starts another RunTwice."""
+    """The command line that starts another RunTwice."""
     return [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", "runtwice"]
 
 
 def is_ledger_in_use(path: Path) -> bool:
-    """It is told by its log, without opening it: to close it again would drop SQLite's locks on it."""
+    """Whether the file has a write-ahead log. It is not opened, since closing it would drop SQLite's locks."""
     real = os.path.realpath(path)
     database = real.removesuffix("-wal").removesuffix("-shm")
     return os.path.exists(f"{database}-wal")  # noqa: PTH110 (too long a name raises)
 
 
 def secrets_folder() -> Path:
-    """Beside the data folder and not in it, so that a copy of the data folder holds no secret."""
+    """Where keys and passwords go: beside the data folder, so that a copy of that folder holds no secret."""
     return platformdirs.user_data_path("RunTwice-secrets", appauthor=False)

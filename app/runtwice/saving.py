@@ -37,7 +37,7 @@ def put_in_place(part: Path, path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """If the block does not end well, whatever was at `path` is still there, and nothing else is left."""
+    """A file that takes `path`'s place if the block ends well. If not, what was there stays, and nothing is left."""
     with part_beside(path) as part:
         with part.open("wb") as out:
             yield out

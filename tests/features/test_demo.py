@@ -2,14 +2,20 @@ import pytest
 
 from runtwice.books.close import ExceptionKind
 from runtwice.books.debts import DebtState
+from runtwice.books.proposal import what_if_pushed
 from runtwice.books.record import Concern, Status
+from runtwice.features import demo
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.close.actions import draw_up_close, past_closes, shifts_to_close
-from runtwice.features.debts.actions import debt_book
+from runtwice.features.corrections.actions import post_correction
+from runtwice.features.debts.actions import debt_book, settle_debt
 from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import each_line
 from runtwice.features.hands.lookup import list_hands
+from runtwice.features.hands.recording import record_hand
 from tests.support.books import posted
+from tests.support.hands import two_pots
+from tests.support.people import FLOOR
 
 
 @pytest.mark.parametrize("hands", [11, 12, 20, 80])
@@ -37,3 +43,10 @@ def test_it_shows_all_of_the_books_whenever_it_is_made(ledger, clock, made_at):
     assert debtor.owes[0].debt.part(DebtState.COLLECTED) > 0
     assert any(line.dispute.over_threshold and line.dispute.filing.case_number for line in each_line(ledger))
     assert verify_ledger(ledger).faults == ()
+
+
+def test_a_debt_of_one_dollar_can_still_be_paid_in_part(ledger):
+    record = post_correction(
+        ledger, FLOOR, what_if_pushed(record_hand(ledger, two_pots()), {1: 59_00, 2: 71_00, 3: 130_00}), "Seen."
+    )
+    assert settle_debt(ledger, FLOOR, record, 1, DebtState.COLLECTED, amount=demo._half_of_the_debt(record)).owed == 50

@@ -73,13 +73,13 @@ _SEATS = range(1, 10)
 
 
 class SampleTable:
-    """It writes a chain of its own, for a ledger to receive."""
+    """A made-up table, which writes a chain of its own for a ledger to receive."""
 
     def __init__(self) -> None:
         self._station, self._sequence, self._previous, self._hands = stations.new_station(), 0, GENESIS, 0
 
     def settled(self, hand: Hand) -> bytes:
-        """Entered as it was played."""
+        """The entry that records this hand, at the time when it was played."""
         assert hand.played_at
         with in_english():
             paid = Settled(**hand_fields(hand), result=StoredResult.of(settle(hand)))
@@ -129,14 +129,14 @@ def make_demo(ledger: Ledger, hands: int, seed: int = 1) -> None:
 
 
 def _hours_around(now: datetime) -> Settings:
-    """Whenever the sample is made, its gaming day has just begun, and the day before can be closed."""
+    """Settings under which the gaming day has just begun, so that the day before can be closed."""
     hour = Settings().local(now - _DAY_SO_FAR).hour
     shifts = tuple(Shift(name, time((hour + 8 * place) % 24)) for place, name in enumerate(_SHIFTS))
     return Settings(day_starts=time(hour), shifts=shifts)
 
 
 def _play_until_today(ledger: Ledger, table: SampleTable, chance: Random, dealt: Iterator[Hand], hands: int) -> None:
-    """The last of them arrives after the close. A few are argued over today."""
+    """Plays the hands before today's. The last arrives after the close, and a few are argued over today."""
     argued = []
 
     def in_time() -> Iterator[bytes]:
@@ -173,7 +173,7 @@ def _pots(hand: Hand) -> Cents:
 
 
 def _later_boards_matter(hand: Hand) -> bool:
-    """Else there is nothing to override or argue over."""
+    """Whether the first board alone would pay differently, so that there is something to argue over."""
     return settle(hand).won != settle(replace(hand, floor=FloorRuling(_SUPERVISOR.name, first_board=True))).won
 
 
@@ -279,7 +279,7 @@ def _owing(ledger: Ledger, hand: Hand) -> HandRecord:
 
 
 def _half_of_the_debt(record: HandRecord) -> Cents:
-    """In whole dollars, unless the debt is too small for that."""
+    """Half of the first debt, in whole dollars unless it is too small for that."""
     amount = record.debts[0].amount
     return amount // 200 * 100 or amount // 2
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from enum import Enum
-from functools import partial, wraps
 from typing import Any, NamedTuple, TypeVar
 
 import click
@@ -62,22 +61,6 @@ db_option = click.option(
 )
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
-
-
-def with_ledger(command: Callable[..., None], *, only_reads: bool = False) -> Callable[..., None]:
-    """Adds --db and --json to a plain click command, and passes it the open ledger as its first argument."""
-
-    @wraps(command)
-    def opened(db: str, **given: object) -> None:
-        from runtwice.ledger import opening  # SQLAlchemy is slow to load, and `settle` comes here too
-
-        with opening.open_to_read(db) if only_reads else opening.open_ledger(db) as ledger:
-            command(ledger, **given)
-
-    return db_option(json_option(opened))
-
-
-with_ledger_to_read = partial(with_ledger, only_reads=True)
 
 
 kiosk_option = click.option(

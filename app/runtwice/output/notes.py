@@ -13,7 +13,7 @@ from runtwice.output.text import Tone
 
 @dataclass(frozen=True, slots=True)
 class Printout:
-    """A printout is a PDF that can be printed or saved."""
+    """A PDF that can be printed or saved."""
 
     title: str
     name: str  # for the file
@@ -24,7 +24,7 @@ class Printout:
 
 @dataclass(frozen=True, slots=True)
 class NoteAction:
-    """An action is a note's button. Its target is a Form, a Printout, or something that its own page can show."""
+    """A note's button. Its target is a Form, a Printout, or something that its own page can show."""
 
     words: str
     target: object
@@ -37,7 +37,7 @@ class NoteAction:
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """A note is one card of text on a page."""
+    """One card of text on a page."""
 
     heading: str = ""
     text: str = ""
@@ -51,7 +51,7 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """A section is some notes under a title."""
+    """Some notes under a title."""
 
     title: str
     notes: Sequence[Note]
@@ -60,7 +60,7 @@ class Section:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """A row is one item of a list."""
+    """One item of a list."""
 
     key: Any
     title: str
@@ -71,7 +71,7 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Announcement:
-    """An announcement is a headline with a sentence under it, in a box of its tone."""
+    """A headline with a sentence under it, in a box of its tone."""
 
     headline: str
     words: str
@@ -83,7 +83,7 @@ class Announcement:
 
 
 class Series(Enum):
-    """A series has one of three colours that colour-blind readers can tell apart. None means good or bad."""
+    """Three colours that colour-blind readers can tell apart. None of them means good or bad."""
 
     BLUE = auto()
     AMBER = auto()
@@ -92,7 +92,7 @@ class Series(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """A segment is one series' part of a bar."""
+    """One series' part of a bar."""
 
     series: Series
     length: float  # as a share of the chart's width
@@ -101,7 +101,7 @@ class Segment:
 
 @dataclass(frozen=True, slots=True)
 class Bar:
-    """A bar is one line of a chart."""
+    """One line of a chart."""
 
     name: str
     segments: tuple[Segment, ...]
@@ -111,14 +111,14 @@ class Bar:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """A chart is a title, its bars and their legend."""
+    """A title, its bars and their legend."""
 
     title: str
     bars: tuple[Bar, ...]
     legend: tuple[tuple[Series, str], ...] = ()
 
     def in_words(self) -> str:
-        """For a screen reader."""
+        """The whole chart as a screen reader says it."""
         return "\n".join(map(self.bar_in_words, self.bars))
 
     def bar_in_words(self, bar: Bar) -> str:

@@ -20,7 +20,7 @@ _BEFORE_A_FORMULA = re.compile(r'\A(?=[\t\n])|(?:\A|(?<=[;\t\n]))(?=[ "]*[-=+@ï¼
 
 
 class Workbook:
-    """Rows may be added to its sheets in any turn, and take no memory."""
+    """A workbook that is being written. Rows may be added to its sheets in any order, and take no memory."""
 
     def __init__(self, book: Any) -> None:
         self._book, self._bold = book, book.add_format({"bold": True})
@@ -29,7 +29,7 @@ class Workbook:
         self._rows: dict[str, int] = {}
 
     def add(self, grid: Grid) -> None:
-        """Below the rows that a grid of its name has already."""
+        """Adds the rows to the sheet of the grid's name, which is begun if it is not there."""
         if grid.name not in self._sheets:
             self._begin(grid.name, grid.name, grid.headings)
         for row in grid.rows:
@@ -77,7 +77,7 @@ def workbook_in(out: BinaryIO) -> Iterator[Workbook]:
 
 
 def write_csv(out: BinaryIO, grid: Grid) -> None:
-    """With a byte-order mark, without which Excel garbles names."""
+    """Writes UTF-8 with a byte-order mark, without which Excel garbles names."""
 
     def written(cell: Cell) -> object:
         return as_text(cell) if isinstance(cell, str) else cell.isoformat() if isinstance(cell, date) else cell

@@ -46,7 +46,7 @@ def say_lines(lines: Iterable[str]) -> None:
 
 
 def report(as_json: bool, document: object, *lines: str) -> None:
-    """The document for a program, or else those of the lines that are not empty."""
+    """Prints the document as JSON, or else those of the lines that are not empty."""
     if as_json:
         print_json(document)
     else:
@@ -59,7 +59,7 @@ def warn_if_sample(sample: bool) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A heading that starts with `>` is a column of figures, which are never cut or wrapped."""
+    """Prints rows under headings. One that starts with `>` heads figures, which are never cut or wrapped."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     lines = [[one_line(str(cell)) for cell in row] for row in rows]
     if len(lines) > _MOST_LAID_OUT:
@@ -106,7 +106,7 @@ def _widest(texts: Iterable[str]) -> int:
 
 
 def report_rows(keys: Sequence[str], rows: Iterable[Sequence[object]], as_json: bool) -> None:
-    """A table, or one JSON line a row."""
+    """Prints the rows as a table, or each as a line of JSON."""
     if as_json:
         for row in rows:
             print_json(dict(zip(keys, row, strict=True)))
@@ -115,7 +115,7 @@ def report_rows(keys: Sequence[str], rows: Iterable[Sequence[object]], as_json: 
 
 
 def print_json(document: object) -> None:
-    """One line, flushed at once: a program may be waiting on it."""
+    """Prints one line and flushes it, since a program may be waiting on it."""
     click.echo(json.dumps(document))
 
 
@@ -129,7 +129,7 @@ def report_problems(error: RunTwiceError, *, as_json: bool, line: int | None = N
 
 
 def warn(words: str) -> None:
-    """On stderr, where it disturbs no program that reads the answer."""
+    """Prints to standard error, where it disturbs no program that reads the answer."""
     click.echo(one_line(f"Warning: {words}"), err=True)
 
 

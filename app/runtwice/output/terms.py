@@ -25,7 +25,7 @@ def dotted(*parts: str) -> str:
 
 
 def counted_amount(amount: Cents | None, currency: str) -> str:
-    """None is an amount that nobody counted, which is never shown as nothing."""
+    """An amount in words. None is one that nobody counted, and is never shown as 0."""
     return _("Not counted") if amount is None else spoken(amount, currency)
 
 
@@ -49,7 +49,7 @@ def board_name(run: int) -> str:
 
 
 def runs_of_each_board(hand: Hand) -> int:
-    """More than 1 only for a double board that is run again."""
+    """How often each board was dealt, which is more than once only for a double board that is run again."""
     return hand.runs_of_each_board(len(hand.runs)) if hand.several_boards else 1
 
 
@@ -65,7 +65,7 @@ def run_name(hand: Hand, run: int) -> str:
 
 
 def run_number(hand: Hand, run: int) -> str:
-    """For a column that is headed "Board"."""
+    """A run's number, as it stands in a column that is headed `Board`."""
     return run_name(hand, run) if runs_of_each_board(hand) > 1 else str(run)
 
 
@@ -175,7 +175,7 @@ def on_the_clock(settings: Settings, moment: datetime, *, zone: bool = False) ->
 
 
 def lately(settings: Settings, moment: datetime) -> str:
-    """With no date if it is today's."""
+    """A moment on the room's clock, without its date if that is today."""
     then, now = map(settings.local, (moment, datetime.now(UTC)))
     return f"{then:%H:%M}" if then.date() == now.date() else on_the_clock(settings, moment)
 
@@ -190,5 +190,5 @@ def period_in_words(settings: Settings, since: datetime | None, until: datetime 
 
 
 def party_name(seat: int | None) -> str:
-    """None is a pot that is still to be pushed."""
+    """Names a seat, the house, or for None, a pot that is still to be pushed."""
     return "the pot" if seat is None else "the house" if seat == HOUSE else f"seat {seat}"

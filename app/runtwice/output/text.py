@@ -13,7 +13,7 @@ def visible(words: str) -> str:
 
 
 def one_line(words: str) -> str:
-    """So that no name passes for a line of its own."""
+    """The text on one line and with nothing hidden, so that no name passes for a line of its own."""
     return visible(words).replace("\n", " ").replace("\t", " ")
 
 
@@ -30,7 +30,7 @@ class Tone(StrEnum):
 
 
 def percent(share: Fraction | float, places: int = 1) -> str:
-    """Rounding never turns a slim chance into none, or a likely one into a certainty."""
+    """A share as a percentage. Rounding never turns a slim chance into 0%, or a likely one into 100%."""
     least = 10**-places / 100
     if 0 < share < least:
         return f"<{least:.{places}%}"

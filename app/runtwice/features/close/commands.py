@@ -1,28 +1,33 @@
-"""`close`, and the commands under it."""
+"""Closing a shift and reading past closes: each command, and the floor's form beside them."""
 
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from runtwice.books.close import Close
+from runtwice.books.settings import WorkedShift
+from runtwice.books.staff import Role, Signer
+from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.close import words
 from runtwice.features.close.actions import close_shift, draw_up_close, find_close, past_closes, shifts_to_close
-from runtwice.features.close.figures import is_early
+from runtwice.features.close.figures import SignedClose, is_early
 from runtwice.features.close.report import drawn_close
-from runtwice.features.ledger_commands import (
-    by_option,
-    ledger_to_read,
-    note_option,
-    signed,
-)
-from runtwice.features.options import Audience, about, db_option, json_option, with_ledger
+from runtwice.features.ledger_commands import command, note_option, signed, warn_if_empty
+from runtwice.features.options import Audience, about
 from runtwice.features.reporting import pdf_option, show_report
+from runtwice.features.session import Session, second_person, second_person_fields
+from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.settings import ledger_info
+from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.form import Answers, Ask, Field, Form
+from runtwice.output.notes import Row
 from runtwice.output.terminal import print_json, print_table
-from runtwice.output.terms import on_the_clock
+from runtwice.output.terms import dotted, on_the_clock
+from runtwice.output.text import Tone
 
 _which = click.option(
     "--shift",
@@ -30,6 +35,7 @@ _which = click.option(
     type=click.Choice(["ended", "current"], case_sensitive=False),
     help="The shift that last ended, or the one under way. Default: the one whose end is nearer.",
 )
+MOST_PAST = 100
 
 
 @about(Audience.SUPERVISORS, "preview")
@@ -38,46 +44,37 @@ def close_command() -> None:
     """Close a shift, hand over to the next, and read past closes."""
 
 
-@about(None, "--shift current")
-@close_command.command()
+@command(close_command, "--shift current", opens=open_to_read)
 @_which
-@db_option
-@json_option
-def preview(which: str | None, db: str, as_json: bool) -> None:
+def preview(ledger: Ledger, which: str | None, as_json: bool) -> None:
     """Show what would be signed, and store nothing."""
-    with ledger_to_read(db, as_json) as ledger:
-        show_report(ledger, drawn_close(ledger_info(ledger), _drawn_up(ledger, which)), as_json)
+    warn_if_empty(ledger, as_json)
+    show_report(ledger, drawn_close(ledger_info(ledger), _drawn_up(ledger, which)), as_json)
 
 
-@about(None, '--by "Supervisor 1" --incoming "Supervisor 2" --early')
-@close_command.command()
+@command(close_command, '--by "Supervisor 1" --incoming "Supervisor 2" --early')
 @_which
-@by_option
 @click.option(
     "--incoming", required=True, metavar="NAME", help="Who takes over. PIN: asked for, or $RUNTWICE_SECOND_PIN."
 )
 @click.option("--early", is_flag=True, help="Close it although it has more than half an hour to run.")
 @note_option
-@with_ledger
-def shift(ledger: Ledger, which: str | None, by: str, incoming: str, early: bool, note: str, as_json: bool) -> None:
+def shift(ledger: Ledger, by: Signer, which: str | None, incoming: str, early: bool, note: str, as_json: bool) -> None:
     """Close the shift. Both supervisors sign, and it cannot be undone."""
     room, seen = ledger_info(ledger), _drawn_up(ledger, which)
     if is_early(seen, datetime.now(UTC)) and not early:  # or running it twice would close the next shift too
         ends = on_the_clock(room.settings, seen.ends)
         raise RunTwiceError("too-early", f"{words.shift_name(seen)} runs until {ends}. To close it now, add --early.")
-    done = close_shift(ledger, signed(ledger, by), signed(ledger, incoming, "RUNTWICE_SECOND_PIN"), seen, note)
+    done = close_shift(ledger, by, signed(ledger, incoming, "RUNTWICE_SECOND_PIN"), seen, note)
     show_report(ledger, drawn_close(room, done), as_json)
 
 
-@about(None, "--limit 5")
-@close_command.command("list")
+@command(close_command, "--limit 5", opens=open_to_read)
 @click.option("--limit", type=click.IntRange(1, 1_000_000), default=50, show_default=True)
-@db_option
-@json_option
-def list_(limit: int, db: str, as_json: bool) -> None:
+def list_(ledger: Ledger, limit: int, as_json: bool) -> None:
     """List past closes, the latest first."""
-    with ledger_to_read(db, as_json) as ledger:
-        room, closes = ledger_info(ledger), past_closes(ledger, limit)
+    warn_if_empty(ledger, as_json)
+    room, closes = ledger_info(ledger), past_closes(ledger, limit)
     if as_json:
         for each in closes:
             print_json(drawn_close(room, each).found.document() | {"sample": room.sample})
@@ -86,16 +83,13 @@ def list_(limit: int, db: str, as_json: bool) -> None:
         print_table([">Close", "Shift", "Signed"], rows)
 
 
-@about(None, "--pdf close.pdf")
-@close_command.command()
+@command(close_command, "--pdf close.pdf", opens=open_to_read)
 @click.argument("number", type=int, required=False)
 @pdf_option
-@db_option
-@json_option
-def show(number: int | None, pdf: Path | None, db: str, as_json: bool) -> None:
+def show(ledger: Ledger, number: int | None, pdf: Path | None, as_json: bool) -> None:
     """Show the close with this NUMBER, or the latest."""
-    with ledger_to_read(db, as_json) as ledger:
-        show_report(ledger, drawn_close(ledger_info(ledger), find_close(ledger, number)), as_json, pdf=pdf)
+    warn_if_empty(ledger, as_json)
+    show_report(ledger, drawn_close(ledger_info(ledger), find_close(ledger, number)), as_json, pdf=pdf)
 
 
 def _drawn_up(ledger: Ledger, which: str | None) -> Close:
@@ -104,3 +98,60 @@ def _drawn_up(ledger: Ledger, which: str | None) -> Close:
         if which in (None, "ended" if each.ends <= now else "current"):
             return draw_up_close(ledger, each)
     raise RunTwiceError("already-closed", "That shift is already closed. To see it, run: runtwice close show")
+
+
+class ToClose(NamedTuple):
+    """The shifts that can be closed now, by their ends, and the close of the chosen one."""
+
+    shifts: dict[str, str]
+    close: Close | None
+
+
+def read_to_close(session: Session, chosen: str) -> ToClose:
+    shifts = {each.ends.isoformat(): each for each in shifts_to_close(session.ledger)}
+    shift = shifts.get(chosen) or next(iter(shifts.values()), None)
+    return ToClose(
+        {key: _offered(each) for key, each in shifts.items()}, shift and draw_up_close(session.ledger, shift)
+    )
+
+
+def _offered(shift: WorkedShift) -> str:
+    return dotted(words.shift_name(shift), _("ended") if shift.ends <= datetime.now(UTC) else _("under way"))
+
+
+def past_rows(session: Session) -> list[Row]:
+    return [
+        Row(each, words.close_title(each.close), words.signed_in_words(session.settings, each))
+        for each in past_closes(session.ledger, MOST_PAST)
+    ]
+
+
+def close_form(session: Session, close: Close) -> Form:
+    def sign(answers: Answers) -> SignedClose:
+        outgoing = _signed_in_again(session, answers["own_pin"])
+        return close_shift(session.ledger, outgoing, second_person(session, answers), close, answers["note"])
+
+    own_pin = Field("own_pin", _("{name}'s PIN").format(name=session.signer.name), Ask.PIN, span=2)
+    warnings = list(words.close_warnings(session.settings, close, datetime.now(UTC)))
+    return Form(
+        _("Close {shift}").format(shift=words.shift_name(close)),
+        [
+            own_pin,
+            *second_person_fields(session, _("Incoming supervisor"), Role.SUPERVISOR),
+            Field("note", _("Note"), hint=_("Optional"), span=2),
+        ],
+        _("Close the shift"),
+        sign,
+        " ".join([words.to_hand_over(close), *warnings, _("A close cannot be undone.")]),
+        columns=2,
+        grave=True,
+        intro_tone=Tone.WARN if warnings else Tone.PLAIN,
+    )
+
+
+def _signed_in_again(session: Session, pin: str) -> Signer:
+    """The view may have been left open, so being signed in is not a signature."""
+    try:
+        return sign_in(session.ledger, session.signer.name, pin)
+    except RunTwiceError as error:
+        raise RunTwiceError(error.code, error.problems[0].message, "own_pin") from None

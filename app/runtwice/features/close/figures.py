@@ -35,7 +35,7 @@ class SignedClose(NamedTuple):
 
     @property
     def heads(self) -> dict[str, str]:
-        """As they were once it was stored, so that they vouch for the close itself."""
+        """The chains' heads just after the close was stored, so that they vouch for the close itself."""
         return self.close.heads | {self.entry.station: self.entry.digest}
 
 
@@ -61,7 +61,7 @@ def handed_over(record: HandRecord) -> HandedOver:
 def balances(
     last: Close | None, covered: Sequence[Figures], later: Sequence[Figures], now: Iterable[HandedOver]
 ) -> Iterator[Balance]:
-    """What was held and owed as the shift ended is what is `now`, less what has been posted `later`."""
+    """What is held and owed. As the shift ended, that was what is open `now`, less what was posted `later`."""
     moved, since = (
         Counter({(each.currency, account): each.of(account) for each in some for account in _CARRIED})
         for some in (covered, later)
@@ -80,7 +80,7 @@ def balances(
 
 
 def close_lines(covered: Iterable[Posted], twice: Container[int], due_by: datetime | None) -> Iterator[EntryLine]:
-    """`twice` has the positions of hands that look entered twice. What was entered before `due_by` missed its close."""
+    """The entries that a close lists. Those in `twice` look entered twice, and those before `due_by` are late."""
     for each in covered:
         is_twice, late = each.position in twice, each.late or bool(due_by and each.at < due_by)
         if is_twice or late or each.entry.exceptions or each.entry.is_adjustment:
@@ -116,7 +116,7 @@ class PersonsExceptions(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ExceptionReport:
-    """People are in the order of their names, and exceptions the latest first."""
+    """A period's exceptions, the latest first. People are in the order of their names."""
 
     period: Period
     room: LedgerInfo
@@ -128,7 +128,7 @@ class ExceptionReport:
 
     @property
     def by_supervisor(self) -> list[PersonsExceptions]:
-        """What only bears a supervisor's name is counted apart from what they signed."""
+        """Each supervisor's exceptions. Those that only bear their name are apart from those that they signed."""
         named = [each for each in self.found if each.what.supervisor]
         return [
             person._replace(unsigned=unsigned)

@@ -31,7 +31,7 @@ def is_closed(ledger: Ledger, day: date) -> bool:
 
 
 def exception_report(ledger: Ledger, period: Period | None = None) -> ExceptionReport:
-    """By default, for the last seven gaming days and whatever is already posted on a later one."""
+    """The exceptions of a period, or else of the last seven gaming days and any later one."""
     room = ledger_info(ledger)
     period = period or Period(room.settings.day_of(datetime.now(UTC)) - timedelta(days=USUAL_DAYS - 1))
     with ledger.reading() as tx:

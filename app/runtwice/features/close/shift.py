@@ -54,7 +54,7 @@ class ShiftReport:
 
 
 def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[ShiftLine, ...]]:
-    """The lines by table and dealer, and the totals."""
+    """Adds the hands up into lines by table and dealer, and a total for each currency."""
     lines: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     totals: defaultdict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
     for each in listings:
@@ -82,7 +82,7 @@ def _as_lines(counted: Mapping[tuple[str, str, str], Counter[str]]) -> tuple[Shi
 def shift_report(
     ledger: Ledger, day: date | None = None, *, since: datetime | None = None, until: datetime | None = None
 ) -> ShiftReport:
-    """For a gaming day. `since` and `until` replace its start and its end.
+    """The figures of a gaming day. `since` and `until` replace its start and its end.
 
     The day is today's by default, unless the period ends before it or starts after it.
     """

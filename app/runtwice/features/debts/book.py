@@ -52,13 +52,13 @@ class DebtAccount:
 
 
 def debts_in(accounts: Iterable[DebtAccount]) -> list[OpenDebt]:
-    """Each once, the oldest first."""
+    """The debts in these accounts, each once, the oldest first."""
     debts = {(each.record.id, each.number): each for account in accounts for each in (*account.owes, *account.is_owed)}
     return sorted(debts.values(), key=lambda each: (each.since, each.number))
 
 
 def outstanding(debts: Iterable[OpenDebt]) -> dict[str, int]:
-    """By currency."""
+    """What is outstanding on these debts, by currency."""
     amounts: Counter[str] = Counter()
     for each in debts:
         amounts[each.currency] += each.debt.outstanding
@@ -66,13 +66,13 @@ def outstanding(debts: Iterable[OpenDebt]) -> dict[str, int]:
 
 
 def seats_involved(record: HandRecord) -> set[int]:
-    """Those of the hand, any that a correction took out of it, and any outside it that were pushed its chips."""
+    """The hand's seats, any that a correction took out of it, and any outside it that were pushed its chips."""
     seats = {seat.seat for each in record.statements for seat in each.payload.hand.seats}
     return seats.union(*map(record.pushed_by, record.corrections))
 
 
 def debts_of(record: HandRecord) -> list[OpenDebt]:
-    """Those of the correction that stands, settled or not."""
+    """The debts of the correction that stands, settled or not."""
     names = record.names
 
     def party(seat: int) -> Party:
@@ -96,7 +96,7 @@ def _owed_since(record: HandRecord, debt: Debt) -> datetime:
 
 
 def debt_accounts(records: Iterable[HandRecord]) -> list[DebtAccount]:
-    """The one with the oldest debt first."""
+    """An account for each party that owes or is owed, the one with the oldest debt first."""
     accounts: dict[object, tuple[Party, list[OpenDebt], list[OpenDebt]]] = {}
     outstanding = (each for record in records for each in debts_of(record) if each.debt.outstanding)
     for each in sorted(outstanding, key=lambda debt: debt.since):

@@ -62,7 +62,7 @@ _AGE = [
 
 
 def _party(heading: str, side: str, listed: str = "{}") -> Column:
-    """A spreadsheet has the seat beside the name."""
+    """The column for one side of a debt. A spreadsheet has the seat beside the name."""
     of = attrgetter(f"it.{side}")
 
     def with_its_seat(row: Aged) -> str:
@@ -157,7 +157,7 @@ debts_command = DEBTS_REPORT.command("debts")
 
 
 def read_account(session: Session, party: Party) -> DebtAccount | None:
-    """None once nothing is left. A seat that has been given a name since is found under that name."""
+    """This party's account, or None once nothing is left. A seat that was named since is found by that name."""
 
     def is_theirs(account: DebtAccount) -> bool:
         sides = *(each.debtor for each in account.owes), *(each.creditor for each in account.is_owed)
@@ -167,7 +167,7 @@ def read_account(session: Session, party: Party) -> DebtAccount | None:
 
 
 def account_sections(session: Session, account: DebtAccount | None) -> list[Section]:
-    """The target of "Open the hand" is the hand's id."""
+    """A note for each debt that the account owes or is owed, with its buttons."""
     if account is None:
         return [Section("", [Note(_("✓ Nothing is outstanding"), tone=Tone.GOOD)])]
 

@@ -91,7 +91,7 @@ def total(debts: Iterable[OpenDebt]) -> str:
 
 
 def days_old(settings: Settings, since: datetime) -> int:
-    """In gaming days."""
+    """A debt's age, in gaming days."""
     return max(0, (settings.day_of(datetime.now(UTC)) - settings.day_of(since)).days)
 
 

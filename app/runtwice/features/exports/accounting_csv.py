@@ -29,7 +29,7 @@ _READERS: dict[str, Callable[[str], Cell]] = {
 
 
 def write_csv(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) -> list[Problem]:
-    """With a byte-order mark, without which Excel garbles names."""
+    """Writes the hands, after a byte-order mark for Excel's sake. Returns those that were left out."""
     left_out = []
     rows = csv.writer(codecs.getwriter("utf-8-sig")(out))
     rows.writerow(COLUMNS)
@@ -41,7 +41,7 @@ def write_csv(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo) ->
 
 
 def awards_grid(records: Iterable[HandRecord], settings: Settings) -> Grid:
-    """The same rows, with dates and amounts in place of their text."""
+    """The CSV's rows for a workbook, with dates and amounts in place of their text."""
     readers = [_READERS.get(column) for column in COLUMNS]
     rows = (row for record in records for row in _every_row(record, settings, str))
     typed = ([read(cell) if read and cell else cell for read, cell in zip(readers, row, strict=True)] for row in rows)

@@ -29,7 +29,7 @@ def signing_key(ledger: Ledger) -> SigningKey:
 
 
 def present_fingerprint(ledger: Ledger) -> str:
-    """Empty while it has no key, since looking is no need of one."""
+    """The fingerprint of the ledger's certificate. With no key yet it is empty, and none is made."""
     with ledger.reading() as tx:
         return fingerprint(key.certificate) if (key := keys.present_key(tx)) else ""
 
@@ -41,7 +41,7 @@ def key_to_sign_with(ledger: Ledger) -> SigningKey:
 
 
 def certificates_of(ledger: Ledger) -> list[x509.Certificate]:
-    """The present one first, then its earlier ones and its tables'."""
+    """The ledger's present certificate, then its earlier ones and its tables'."""
     key = signing_key(ledger)
     with ledger.reading() as tx:
         return keys.all_certificates(tx, key)
@@ -61,7 +61,7 @@ def certificates_in(path: Path) -> list[x509.Certificate]:
 def replace_key(
     ledger: Ledger, by: Signer | None, files: tuple[Path, ...] = (), password: str = "", *, lost: bool = False
 ) -> SigningKey:
-    """With the casino's own key and certificate from `files`, or else with a new one."""
+    """Takes the casino's own key and certificate from `files`, or else makes a new key."""
     given = read_key(b"\n".join(map(_contents, files)), password) if files else None
     if given and (why := why_unfit(given.certificate)):
         raise RunTwiceError("bad-certificate", f"Sheets cannot be signed under this certificate. {why}", "key")
@@ -73,7 +73,7 @@ def replace_key(
 
 
 def expiry_warning(ledger: Ledger) -> str:
-    """Empty until the certificate that this computer signs under is near its end."""
+    """Warns that this computer's certificate is near its end, or is empty if it is not."""
     with ledger.reading() as tx:
         key = keys.present_key(tx)
     if key is None or (ends := key.certificate.not_valid_after_utc) - datetime.now(UTC) > WARNED_FOR:

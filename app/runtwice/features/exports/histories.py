@@ -130,7 +130,7 @@ def _main_level(hand: Hand, result: Result) -> Cents:
 
 
 def _players(hand: Hand, result: Result) -> Iterator[_Player]:
-    """Clockwise from the button. A PHH player must have chips, so a seat that put in nothing is left out."""
+    """The seats, clockwise from the button. A PHH player must have chips, so one that put in nothing is left out."""
     totals = matched(hand, result)
     contested = sorted(totals[seat.seat] for seat in hand.live)[-2]
     for seat in map(hand.seat, clockwise(list(totals), hand.button or MOST_SEATS)):

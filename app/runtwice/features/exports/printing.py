@@ -43,7 +43,7 @@ class Stationery(NamedTuple):
 
 
 def stationery(ledger: Ledger | None) -> Stationery:
-    """With no ledger, or one that has no key and cannot be written to, a key is made for this one file."""
+    """The ledger's letterhead and key. If it has no key and cannot store one, a key is made for this one file."""
     room = replace(ledger_info(ledger), logo=logo_of(ledger)) if ledger else LedgerInfo(Settings())
     try:
         if ledger:
@@ -68,7 +68,7 @@ def print_slip(ledger: Ledger, hand: str, seat: int, out: Path) -> None:
 
 
 def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None) -> None:
-    """The form, then the hand. It shows the patron's details, so it takes a supervisor."""
+    """Prints the dispute's form and its hand. That shows the patron's details, so it takes a supervisor."""
     patron = patron_details(ledger, by, dispute_id)
     with ledger.reading() as tx:
         hand = hand_of_entry(tx, dispute_id)
@@ -85,7 +85,7 @@ def print_receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> No
 
 
 def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -> None:
-    """For a release of held chips: by its entry's id or its number on the hand, from 1, or else the last."""
+    """Writes the receipt for a release, given by its entry's id or its number on the hand, or for the last."""
     record = masked(find_hand(ledger, hand))
     releases = enumerate(record.custody.releases, 1)
     found = [each for number, each in releases if which in (None, each.entry.id, str(number))]

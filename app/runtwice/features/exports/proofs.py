@@ -50,7 +50,7 @@ class Checked:
 
 
 def check(given: str | Path, certificates: Sequence[x509.Certificate], ledger: Ledger | None = None) -> Checked:
-    """`given` is a file, or the text of a QR code."""
+    """Checks the signature of a file, or of the text of a QR code."""
     proof = check_file(given, certificates) if isinstance(given, Path) else check_code(given, certificates)
     if ledger is None:
         return Checked(proof)
@@ -135,7 +135,7 @@ def _amount(written: str, currency: str) -> str:
 
 
 def checked_note(session: Session, given: str | Path) -> Note:
-    """`given` is a file, or what a scanner typed."""
+    """Checks a file, or what a scanner typed, and words the outcome for the floor."""
     checked = check(given, certificates_of(session.ledger), session.ledger)
     headline, *said = proof_in_words(checked)
     is_plain = set(checked.in_ledger) <= {InLedger.AS_SIGNED} and not checked.proof.lost_since
@@ -143,7 +143,7 @@ def checked_note(session: Session, given: str | Path) -> Note:
 
 
 def key_form(session: Session, file: Path | None = None) -> Form:
-    """For a new key, or for the casino's own in `file`."""
+    """The form that takes a new key, or the casino's own in `file`."""
 
     def replace(answers: Answers) -> None:
         files = (file,) if file else ()

@@ -36,7 +36,7 @@ class HandOdds:
 
 
 def hand_odds(hand: Hand, result: Result | None, progress: Progress = unwatched) -> HandOdds:
-    """The verdict does not matter: a hand that may not be run twice has odds like any other."""
+    """Counts a hand's odds, whatever its verdict: one that may not be run twice has odds like any other."""
     spot = spot_of(hand)
     odds = count_odds(Runouts(spot), progress)
     notes = (how_counted(hand, spot, odds), *caveats(hand, spot))
@@ -53,7 +53,7 @@ def compare_runs(hand: Hand, runs: int, progress: Progress = unwatched) -> tuple
 
 
 def result_if_finished(hand: Hand) -> Result | None:
-    """A hand file needs no runs to have odds."""
+    """What the hand pays, or None if it cannot be settled yet. It needs no runs to have odds."""
     try:
         return settle(hand)
     except RunTwiceError:
@@ -87,7 +87,7 @@ def _share_table(odds: Odds, paid: Result | None) -> list[list[str]]:
 
 
 def pot_title(hand: Hand, odds: Odds, pot: Pot) -> tuple[str, str]:
-    """Its name, and its amount."""
+    """The pot's name, and its amount."""
     amount = counted_amount(pot.amount if hand.counted else None, hand.currency)
     return sentence(pot_name(pot.number, len(odds.pots))), amount
 
@@ -153,7 +153,7 @@ def how_sure(hand: Hand, swings: Mapping[int, Swing]) -> str:
 
 @dataclass(frozen=True, slots=True)
 class ChanceLine:
-    """This line gives one seat's equity and outs in one pot."""
+    """One seat's equity and outs in one pot."""
 
     who: str
     cards: tuple[Card, ...]
@@ -164,7 +164,7 @@ class ChanceLine:
 
 @dataclass(frozen=True, slots=True)
 class PotLines:
-    """These lines give the chances of every seat in one pot."""
+    """The chances of every seat in one pot."""
 
     title: str
     lines: tuple[ChanceLine, ...]
@@ -172,7 +172,7 @@ class PotLines:
 
 @dataclass(frozen=True, slots=True)
 class RunsCompared:
-    """A comparison sets one run against several, in two charts."""
+    """One run set against several, in two charts."""
 
     taken: Chart
     spread: Chart | None  # None with no count

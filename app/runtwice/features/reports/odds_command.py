@@ -152,7 +152,7 @@ def odds_command(files: tuple[Path, ...], runs: int | None, db: str, as_json: bo
 
 
 def _in_a_file_or_stored(given: Path, db: str) -> Hands:
-    """A file of that name comes first."""
+    """The hands in the file of this name, or else the stored hand of this number."""
     if str(given) == "-" or os.path.exists(given):  # noqa: PTH110 (too long a name raises)
         return hands_in(given, db)
     from runtwice.features.hands.lookup import find_hand

@@ -76,7 +76,7 @@ def who_runs_together(ledger: Ledger, wanted: Search, progress: Progress = unwat
 
 
 def _outcomes(tx: Transaction, wanted: Search, progress: Progress) -> Iterator[Outcome | Status]:
-    """Newest first, so that a name is spelt as it was last entered."""
+    """The period's hands, newest first, so that a name is spelt as it was last entered."""
     if wanted.since and wanted.until and wanted.since >= wanted.until:
         raise RunTwiceError("bad-value", _("The period must end after it starts."), "until")
     total = search.count(tx, wanted)
@@ -153,7 +153,7 @@ def _charts(lines: Sequence[RunCounts]) -> list[Chart]:
 
 
 def _bar(name: str, whole: int, *parts: int) -> Bar:
-    """The parts, and then the rest in grey."""
+    """A bar of these parts of the whole, with the rest in grey."""
     if not whole:
         return Bar(name, (), "–")
     counts = [*zip(Series, parts, strict=False), (Series.GREY, whole - sum(parts))]

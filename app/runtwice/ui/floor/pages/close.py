@@ -5,13 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 
 from runtwice.core.language import _
+from runtwice.features.close.commands import ToClose, close_form, past_rows, read_to_close
 from runtwice.features.close.figures import SignedClose
-from runtwice.features.close.forms import (
-    ToClose,
-    close_form,
-    past_rows,
-    read_to_close,
-)
 from runtwice.features.close.report import drawn_close
 from runtwice.features.session import Session
 from runtwice.ui.floor.pages.page import Page, title_bar

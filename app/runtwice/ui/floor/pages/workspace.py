@@ -42,7 +42,7 @@ def _menu(session: Session) -> dict[str, Callable[[Session], Page]]:
 
 
 class Workspace(QStackedWidget):
-    """A workspace holds the pages of whoever is signed in."""
+    """The pages of whoever is signed in."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -65,7 +65,7 @@ class Workspace(QStackedWidget):
 
     @property
     def page(self) -> Page:
-        """The one in view."""
+        """The page that is in view."""
         return self._covering[-1] if self._covering else self._made[self.menu.currentRow()]
 
     def keep_up(self) -> None:
@@ -79,7 +79,7 @@ class Workspace(QStackedWidget):
         self._cover(HandPage(self.session, name))
 
     def focus_page(self, *, afresh: bool = False) -> None:
-        """Where the keyboard was on it, or else where one would start."""
+        """Puts the keyboard back where it was on the page, or else on its first control."""
         first = self.page.first_focus
         (first if afresh else self.page.focusWidget() or first).setFocus()
 
