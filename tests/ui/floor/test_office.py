@@ -155,7 +155,7 @@ def test_a_rooms_rules_start_from_a_built_in_set_and_get_a_placard(ledger, floor
     floor.press("Save as a new version…")
     floor.submit("Save")
 
-    floor.sees("RIVERSIDE, VERSION 1", "2/5 Omaha", "2.5% of the pot, up to 5.")
+    floor.sees("RIVERSIDE, VERSION 1", "2/5 Omaha", "2.5% of the pot, up to 6.")
     saved = saved_rules(ledger, "Riverside")
     assert saved.book[Topic.POT_SIZE] == Rule("Riverside 4") and saved.cite(Topic.CONSENT) == "WSOP 210"
     floor.press("Print the placard…")
