@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from pypdf import PdfReader
+from PySide6.QtWidgets import QApplication
 
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.proposal import what_if_awarded
@@ -248,3 +249,12 @@ def test_an_unknown_hand_is_said_to_be_unknown(floor):
     floor.sees('No hand has the id or number "NONE-1".')
     floor.press("← Back")
     until(lambda: floor.has("Needs attention"))
+
+
+def test_each_subject_puts_its_actions_on_the_menu_and_the_grave_one_comes_last(ledger, floor):
+    floor.open_hand(played(ledger))
+    floor.press("More…")
+    menu = until(QApplication.activePopupWidget)
+    assert [each.text() for each in menu.actions()][3:] == ["Name a player…", "Void the hand…"]
+    floor.pick_from_menu("Name a player…")
+    floor.sees("spell it the same way each time")
