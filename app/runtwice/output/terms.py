@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from runtwice.books.debts import HOUSE
-from runtwice.books.settings import Settings
 from runtwice.books.staff import ApprovalProof, Role
 from runtwice.core.games import Street
 from runtwice.core.hand import DeductionKind, Hand, Seat
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from runtwice.books.debts import DebtState
     from runtwice.books.payloads import DisputeStage
     from runtwice.books.record import Concern, Status
+    from runtwice.books.settings import Settings
 
 
 def dotted(*parts: str) -> str:
@@ -170,17 +170,17 @@ def no_manager_yet(is_in_a_room: bool) -> str:
     return _("Nobody can sign until this table has a manager. To make one, tap the table's name and save its set-up.")
 
 
-def on_the_clock(settings: Settings, moment: datetime, *, zone: bool = False) -> str:
+def on_the_clock(settings: "Settings", moment: datetime, *, zone: bool = False) -> str:
     return settings.local(moment).strftime("%Y-%m-%d %H:%M %Z" if zone else "%Y-%m-%d %H:%M")
 
 
-def lately(settings: Settings, moment: datetime) -> str:
+def lately(settings: "Settings", moment: datetime) -> str:
     """A moment on the room's clock, without its date if that is today."""
     then, now = map(settings.local, (moment, datetime.now(UTC)))
     return f"{then:%H:%M}" if then.date() == now.date() else on_the_clock(settings, moment)
 
 
-def period_in_words(settings: Settings, since: datetime | None, until: datetime | None, *, zone: bool = False) -> str:
+def period_in_words(settings: "Settings", since: datetime | None, until: datetime | None, *, zone: bool = False) -> str:
     if since and until:
         words = _("From {since} to {until}")
     else:

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from runtwice.books.listing import Player
 from runtwice.books.staff import ApprovalProof
 from runtwice.core.cards import Card, pretty_cards
 from runtwice.core.drop_rules import JackpotBoard
@@ -38,6 +37,9 @@ from runtwice.output.terms import (
     street_name,
 )
 from runtwice.output.text import Tone
+
+if TYPE_CHECKING:
+    from runtwice.books.listing import Player  # `settle` starts without the ledger's entries
 
 
 class VerdictSummary(NamedTuple):
@@ -312,7 +314,7 @@ def remedy_in_words(hand: Hand, incident: Incident) -> str:
     return _("The room's remedy: {text} ({cite})").format(text=remedy.text, cite=remedy.cite)
 
 
-def who_won(players: Sequence[Player]) -> str:
+def who_won(players: Sequence["Player"]) -> str:
     """A line such as `Ana won against Bo and seat 7`. For an unpaid hand, it only lists the players."""
     winners, others = _named(each for each in players if each.won), _named(each for each in players if not each.won)
     if winners and others:
@@ -323,5 +325,5 @@ def who_won(players: Sequence[Player]) -> str:
     return words if first is None or first.name else sentence(words)
 
 
-def _named(players: Iterable[Player]) -> str:
+def _named(players: Iterable["Player"]) -> str:
     return listed(each.name or _("seat {seat}").format(seat=each.seat) for each in players)
