@@ -3,6 +3,7 @@
 python3 installer/start.py                  open the table window
 python3 installer/start.py COMMAND ...      run a runtwice command, such as: settle examples/two-pots.toml
 python3 installer/start.py test ...         run the tests; further arguments go to pytest
+python3 installer/start.py test --quick     run a selection of them from every layer
 python3 installer/start.py build WHAT       build a bundle in dist/: folder, deb or windows
 """
 

@@ -1,9 +1,11 @@
 import os
+from fnmatch import fnmatch
 from functools import cache, partial
+from pathlib import Path
 
 import argon2
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("RUNTWICE_TEST_QT_PLATFORM", "offscreen")
 
@@ -11,6 +13,41 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# --quick reads only these files: the pure layers, each subject's actions and words, and a sample of the rest.
+QUICK_FILES = (
+    *("core/*", "books/*", "formats/*", "output/*", "analysis/test_outs.py", "ledger/test_database.py"),
+    *("features/*/test_actions.py", "features/*/test_words.py", "features/hands/test_commands.py"),
+    *("ui/kit/*", "ui/table/test_counting.py", "runout/test_game*", "cli/test_streams.py", "test_layout.py"),
+)
+# A test is slow if it uses a server, an earlier version, a window, a process or Hypothesis, as a fixture or by name.
+SLOW_THINGS = {
+    *("server", "own_server", "Server", "releases"),
+    *("sit", "open_floor", "open_window", "FloorWindow"),
+    *("subprocess", "run_apart", "Recorder", "given"),
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Run a selection from every layer, in under a minute.")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("quick") and collection_path.match("test_*.py"):
+        name = collection_path.relative_to(Path(__file__).parent).as_posix()
+        if not any(fnmatch(name, pattern) for pattern in QUICK_FILES):
+            return True
+    return None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if is_hypothesis_test(item.obj) or SLOW_THINGS.intersection([*item.fixturenames, *item.obj.__code__.co_names]):
+            item.add_marker("slow")
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 @pytest.fixture(autouse=True)
