@@ -1,6 +1,7 @@
 """Whatever an earlier release stored opens whole, and reads as that version itself reads it."""
 
 import json
+import re
 import shutil
 import sys
 from functools import reduce
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from runtwice.formats.input.rule_file import built_in_names
 from tests.support.commands import answer, answers, run, run_apart
 from tests.support.hands import EXAMPLES
 from tests.support.release import COMMITS, holds_all_of
@@ -121,7 +123,10 @@ def test_it_opens_whole_and_every_command_reads_it_as_before(stored, tmp_path, w
             db,
         )
     for command, then in readings.items():
-        assert holds_all_of(answers(*command, "--db", db), then), command
+        now = answers(*command, "--db", db)
+        if command == ("rules", "list"):  # a built-in rule set may have a new version
+            now, then = ([each for each in rules if each["name"] not in built_in_names()] for rules in (now, then))
+        assert holds_all_of(now, then), command
     settings = answer("settings", "--db", db)
     assert (settings["room"], settings["time_zone"]) == ("The Annex", "America/Los_Angeles")
     assert (settings["second_over"], settings["independent_review"]) == ("500.00", True)
@@ -130,7 +135,8 @@ def test_it_opens_whole_and_every_command_reads_it_as_before(stored, tmp_path, w
 def test_its_hands_are_exported_as_they_were(stored, tmp_path):
     folder, db = stored[0], shutil.copy(stored[0] / "ledger.db", tmp_path)
     run("export", "--format", "csv", "--out", tmp_path / "export.csv", "--db", db)
-    assert (tmp_path / "export.csv").read_bytes() == (folder / "export.csv").read_bytes()
+    with_the_drop = re.sub(rb",0\.00,(-?[\d.]+)\r", rb",\1,\1\r", (folder / "export.csv").read_bytes())
+    assert (tmp_path / "export.csv").read_bytes() == with_the_drop
     for name, *options in (("export.jsonl",), ("nameless.jsonl", "--anonymise")):
         run("export", "--format", "json", "--out", tmp_path / name, *options, "--db", db)
         now, then = (

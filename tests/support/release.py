@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from decimal import Decimal
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -49,6 +50,11 @@ def holds_all_of(now, then):
         if "total" in then and then["status"] not in ("settled", "corrected"):
             # The release's figures for these were wrong: it added an uncalled bet, and took two runs for one.
             then = {key: value for key, value in then.items() if key not in ("total", "runs")}
+        if "deducted" in then and ("overrides" in then or "total" in then):
+            # Lists and the shift report left out a rake that was taken before the count. The journal had it.
+            then = {
+                key: value for key, value in then.items() if key != "deducted" or Decimal(now[key]) < Decimal(value)
+            }
         return all(key in now and holds_all_of(now[key], value) for key, value in then.items())
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds_all_of, now, then))

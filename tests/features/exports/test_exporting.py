@@ -85,11 +85,11 @@ def test_a_correction_reverses_the_rows_before_it(ledger, out):
     ]
 
 
-def test_rake_dropped_before_the_count_is_shown_but_in_no_sum(ledger, out):
+def test_rake_dropped_before_the_count_is_an_amount_and_is_marked(ledger, out):
     record_hand(ledger, two_pots(middle=[{"amount": 30}], deductions=[{"amount": 5, "taken": True}]))
     export(ledger, Format.CSV, out)
     last = rows_of(out)[-1]
-    assert [last[key] for key in ("kind", "detail", "amount", "dropped")] == ["deduction", "rake", "0.00", "5.00"]
+    assert [last[key] for key in ("kind", "detail", "amount", "dropped")] == ["deduction", "rake", "5.00", "5.00"]
 
 
 def test_a_spreadsheet_takes_no_name_for_a_formula(ledger, out):

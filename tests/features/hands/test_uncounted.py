@@ -174,10 +174,10 @@ def test_csv_leaves_the_amount_of_a_share_empty_and_adds_up_after_the_count(tmp_
 
     assert [(row["kind"], row["detail"], row["amount"], row["dropped"]) for row in rows()] == [
         *[("share", "1/2 of the pot", "", "")] * 4,
-        ("deduction", "rake", "0.00", "5.00"),
+        ("deduction", "rake", "5.00", "5.00"),
     ]
     answer("count", "hand", 120, 140)
-    assert [sum(Decimal(row[column] or 0) for row in rows()) for column in ("amount", "dropped")] == [260, 5]
+    assert [sum(Decimal(row[column] or 0) for row in rows()) for column in ("amount", "dropped")] == [265, 5]
 
 
 @pytest.mark.parametrize("kind", ["phh", "ohh"])

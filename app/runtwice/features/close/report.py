@@ -217,7 +217,7 @@ OCCURRENCES: Table[Any] = Table(
     [
         Day("day", N_("Day"), "posted.day"),
         HandLink("number", N_("Hand"), "posted.entry.number", Place.TITLE),
-        Column("table", N_("Table"), "posted.entry.table"),
+        Column("table", N_("Table"), "posted.entry.table", _IN_SPREADSHEETS),
         Column("", N_("Exception"), words.occurrence_heading, Place.TITLE, said=words.occurrence_in_words),
         Person("dealer", N_("Dealer"), "posted.entry.dealer"),
         Person("", N_("Supervisor"), "what.signed_by"),

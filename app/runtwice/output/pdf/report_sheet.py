@@ -19,6 +19,7 @@ from runtwice.output.text import Tone
 
 MOST_ROWS = 10_000
 _ROWS_AT_ONCE = 200  # reportlab lays a table out again for each of its pages
+_NEVER_WRAPPED = 12
 _WIDEST = 36  # characters. A longer cell wraps, unless it is one word such as a digest
 
 
@@ -46,7 +47,7 @@ def _parts(drawn: Drawn, rows: Mapping[Table[Any], Sequence[Any]], number: str) 
     for each, own in rows.items():
         if each in figures[1:] or not (own or each.if_empty):
             continue
-        if len(rows) > 1:
+        if len(rows) > 1 or _(each.title) != drawn.title:
             yield heading(_(each.title))
         if not own:
             yield text(_(each.if_empty))
@@ -76,7 +77,9 @@ def _tables(declared: Table[Any], rows: Sequence[Any], totals: Sequence[Any], se
     for column, own in zip(columns, zip(*cells, *sums, strict=True), strict=True):
         words = [*_(column.heading).split(), *(word for cell in own for word in cell.split())]
         unbroken = min(max(map(len, words)), 2 * _WIDEST)
-        width = 1.2 * unbroken + max(0, min(max(map(len, own)), _WIDEST) - unbroken) / 2  # words wrap before figures do
+        longest = min(max(map(len, own)), _WIDEST)
+        # A short cell stays on one line, and a long one wraps before a figure or a hand's number is broken.
+        width = 1.2 * max(unbroken, min(longest, _NEVER_WRAPPED)) + max(0, longest - max(unbroken, _NEVER_WRAPPED)) / 2
         shares[(">" if column.is_figure else "") + _(column.heading)] = width + 2
     for start in range(0, len(cells), _ROWS_AT_ONCE):
         is_last = start + _ROWS_AT_ONCE >= len(cells)
