@@ -77,8 +77,8 @@ def _try_commands(trial: Trial) -> None:
     _expect("9♠ J♠ K♥" in trial.run("settle", "two-pots.toml"), "it does not print the board.")
     _expect(len(trial.ask("odds", "two-pots.toml")["seats"]) == len(PAYOUTS), "it gives no odds.")
     hand = (trial.home / "two-pots.toml").read_text(encoding="utf-8").replace('"A"', '"José"')
-    (trial.home / "windows.toml").write_text(hand, encoding="cp1252")  # told apart in compiled code
-    _expect("José" in trial.run("settle", "windows.toml"), "it misreads Windows-1252.")
+    (trial.home / "windows.toml").write_text(hand, encoding="utf-16")  # Notepad's "Unicode"
+    _expect("José" in trial.run("settle", "windows.toml"), "it misreads UTF-16.")
 
 
 def _try_ledger(trial: Trial) -> None:
