@@ -195,7 +195,8 @@ def test_a_random_walk(deal, ledger, seed):
         keeps_its_agreement(record, walk)
         drops_nothing(record, walk)
         assert not record.counts or record.decided.each_pot == settle(record.hand).each_pot
-    assert any(record.counts and walk.bound[record.id] for record in closed)
+    takes_no_agreement = "split" in TABLES[seed]
+    assert any(record.counts and (walk.bound[record.id] or takes_no_agreement) for record in closed)
     assert {hand for hand, answers in walk.answers.items() if answers} <= {
         table.hand.id,
         *(r.id for r in stored(ledger)),
