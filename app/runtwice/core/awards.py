@@ -34,6 +34,7 @@ class Showdown:
         self._mucked = {seat.seat for seat in hand.seats if seat.mucked}
         self._highs: dict[int, Best] = {}
         self._lows: dict[int, Best] = {}
+        self._named: dict[int, tuple[str, tuple[Card, ...], Category]] = {}
         self._made_on: dict[tuple[int, Half], int] = {}
         boards = {number: hand.shared_by(number) + self._run.cards}
         if hand.best_hand_wins:
@@ -44,7 +45,8 @@ class Showdown:
         for seat in hand.live:
             for run, board in boards.items() if seat.cards and not seat.mucked else ():
                 self._keep(self._highs, Half.HIGH, seat.seat, run, best_high(game, seat.cards, board, trips_first))
-                self._keep(self._lows, Half.LOW, seat.seat, run, best_low(game, seat.cards, board))
+                if game.play.low:
+                    self._keep(self._lows, Half.LOW, seat.seat, run, best_low(game, seat.cards, board))
 
     def _keep(self, hands: dict[int, Best], half: Half, seat: int, run: int, best: Best | None) -> None:
         if best and (seat not in hands or best.strength > hands[seat].strength):
@@ -90,8 +92,10 @@ class Showdown:
             return (low_name(low.cards), low.cards, None) if low else ("", (), None)
         if seat not in self._highs:
             return "", (), None
-        category, cards = shape(self._game, self._highs[seat].cards)
-        return high_name(category, cards), cards, category
+        if seat not in self._named:  # a seat may win several pots
+            category, cards = shape(self._game, self._highs[seat].cards)
+            self._named[seat] = high_name(category, cards), cards, category
+        return self._named[seat]
 
     def conflicts(self, pots: Sequence[Pot]) -> Iterator[Problem]:
         """Where a declared result contradicts the cards that were tabled."""
@@ -127,8 +131,10 @@ class Showdown:
 
 
 def _strongest(hands: Mapping[int, Best], seats: Collection[int]) -> list[int]:
-    top = max((hands[seat].strength for seat in seats if seat in hands), default=None)
-    return sorted(seat for seat in seats if seat in hands and hands[seat].strength == top)
+    if not (strengths := {seat: hands[seat].strength for seat in seats if seat in hands}):
+        return []
+    top = max(strengths.values())
+    return sorted([seat for seat, strength in strengths.items() if strength == top])
 
 
 def _ranked(hands: Mapping[int, Best]) -> list[list[int]]:

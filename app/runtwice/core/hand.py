@@ -155,7 +155,7 @@ class Hand:
 
     @property
     def fouled(self) -> bool:
-        return any(incident.fouls_the_deck for incident in self.incidents)
+        return bool(self.incidents) and any(incident.fouls_the_deck for incident in self.incidents)
 
     @property
     def boards_at_once(self) -> int:
@@ -251,7 +251,7 @@ class Hand:
     @property
     def closed_on(self) -> Street:
         """The street on which the betting closed."""
-        return self.street or STREET_WITH.get(len(self.shared_by(1)), Street.PREFLOP)
+        return self.street or STREET_WITH.get(len(self.boards[0] if self.boards else self.board), Street.PREFLOP)
 
     @property
     def cards_out(self) -> int:
@@ -264,7 +264,7 @@ class Hand:
     @property
     def counted(self) -> bool:
         """Whether every pot has an amount. An uncounted hand is paid in shares of each pot."""
-        return all(pot.amount is not None for pot in self.middle)
+        return not self.middle or all(pot.amount is not None for pot in self.middle)
 
     @property
     def total(self) -> Cents:

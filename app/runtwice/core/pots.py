@@ -1,6 +1,6 @@
 """From what each seat put in to the pots, and who can win each."""
 
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -25,7 +25,7 @@ def count_pots(hand: Hand) -> PotCount:
     matched = {seat.seat: seat.put_in - returned.get(seat.seat, 0) for seat in hand.seats}
     live = sorted(seat.seat for seat in hand.live)
 
-    amounts: Counter[tuple[int, ...]] = Counter({tuple(live): sum(seat.dead for seat in hand.seats)})
+    amounts = defaultdict(int, {tuple(live): sum(seat.dead for seat in hand.seats)})
     levels = sorted({matched[seat] for seat in live})
     for below, level in pairwise([0, *levels]):
         eligible = tuple(seat for seat in live if matched[seat] >= level)
@@ -52,7 +52,7 @@ def uncalled_bet(hand: Hand) -> dict[int, Cents]:
     return {first.seat: first.put_in - second.put_in} if first.put_in > second.put_in else {}
 
 
-def _numbered(amounts: Counter[tuple[int, ...]], uncounted: set[tuple[int, ...]]) -> tuple[Pot, ...]:
+def _numbered(amounts: dict[tuple[int, ...], Cents], uncounted: set[tuple[int, ...]]) -> tuple[Pot, ...]:
     groups = sorted((seats for seats, amount in amounts.items() if amount or seats in uncounted), key=len, reverse=True)
     for wider, narrower in pairwise(groups):
         if not set(narrower) < set(wider):

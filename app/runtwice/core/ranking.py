@@ -9,12 +9,12 @@ from typing import NamedTuple, TypeVar
 
 import treys.lookup
 
-from runtwice.core.cards import ACE, DECK, SUITS, Card
+from runtwice.core.cards import ACE, SUITS, Card
 from runtwice.core.games import FULL_BOARD, Game, Low
 from runtwice.core.language import _
 
 _T = TypeVar("_T")
-_PRIMES = {card: treys.Card.PRIMES[card.rank - 2] for card in DECK}  # treys keys five cards by their product
+_PRIMES = dict(enumerate(treys.Card.PRIMES, 2))  # by rank: treys keys five cards by their product
 _ABOVE_ANY_LOW = 1 << 24
 
 
@@ -32,13 +32,14 @@ class Category(IntEnum):
     STRAIGHT_FLUSH = 8
 
 
+# For each of five cards, how many of them have its rank.
 _BY_COUNTS = {
     (1, 1, 1, 1, 1): Category.HIGH_CARD,
-    (2, 1, 1, 1): Category.PAIR,
-    (2, 2, 1): Category.TWO_PAIR,
-    (3, 1, 1): Category.THREE_OF_A_KIND,
-    (3, 2): Category.FULL_HOUSE,
-    (4, 1): Category.FOUR_OF_A_KIND,
+    (2, 2, 1, 1, 1): Category.PAIR,
+    (2, 2, 2, 2, 1): Category.TWO_PAIR,
+    (3, 3, 3, 1, 1): Category.THREE_OF_A_KIND,
+    (3, 3, 3, 2, 2): Category.FULL_HOUSE,
+    (4, 4, 4, 4, 1): Category.FOUR_OF_A_KIND,
 }
 _SHORT_DECK_SWAP = {Category.FLUSH: Category.FULL_HOUSE, Category.FULL_HOUSE: Category.FLUSH}
 _WITH_TRIPS_FIRST = _SHORT_DECK_SWAP | {
@@ -62,7 +63,7 @@ def best_high(game: Game, hole: Sequence[Card], board: Sequence[Card], trips_bea
         return max(Best(_short_deck_strength(five, trips_beat_straight), five) for five in _playable(game, hole, board))
     tables = _treys_tables()
     best = _best_in(tables.unsuited_lookup, game, hole, board)
-    suits = [card.suit for card in (*hole, *board)]
+    suits = "".join([card.suit for card in (*hole, *board)])
     for suit in SUITS:
         if suits.count(suit) >= FULL_BOARD:
             suited = ([card for card in cards if card.suit == suit] for cards in (hole, board))
@@ -72,8 +73,8 @@ def best_high(game: Game, hole: Sequence[Card], board: Sequence[Card], trips_bea
 
 def _best_in(table: Mapping[int, int], game: Game, hole: Sequence[Card], board: Sequence[Card]) -> Best:
     """By one of treys' tables, in which 1 is the best. Its evaluator would ignore Omaha's two-card rule."""
-    primes = ([_PRIMES[card] for card in cards] for cards in (hole, board))
-    if not (places := [table[key] for key in map(prod, _playable(game, *primes))]):
+    fives = _playable(game, [_PRIMES[card.rank] for card in hole], [_PRIMES[card.rank] for card in board])
+    if not (places := [table[key] for key in map(prod, fives)]):
         return _NO_HAND
     best = min(places)
     return Best(-best, next(islice(_playable(game, hole, board), places.index(best), None)))
@@ -101,8 +102,8 @@ def _as_low(game: Game, low: Low, five: Sequence[Card]) -> Best | None:
 def _by_pairs(five: Sequence[Card], ranks: list[int]) -> tuple[Category, tuple[Card, ...]]:
     """What the cards make by their ranks alone, and their order: any pairs first, and then from the highest."""
     order = sorted(zip(map(ranks.count, ranks), ranks, five, strict=True), reverse=True)
-    counts = tuple(sorted(map(ranks.count, set(ranks)), reverse=True))
-    return _BY_COUNTS[counts], tuple(card for _count, _rank, card in order)
+    counts, _ranks, cards = zip(*order, strict=True)
+    return _BY_COUNTS[counts], cards
 
 
 def _weight(category: Category, ranks: Iterable[int]) -> int:
@@ -135,7 +136,7 @@ def _short_deck_strength(five: Sequence[Card], trips_beat_straight: bool) -> int
 
 
 def _playable(game: Game, hole: Sequence[_T], board: Sequence[_T]) -> Iterator[tuple[_T, ...]]:
-    if game.is_omaha:
+    if game.play.two_play:
         return (two + three for two, three in product(combinations(hole, 2), combinations(board, 3)))
     return combinations([*hole, *board], 5)
 
@@ -191,4 +192,7 @@ def _phrase(category: Category, top: int) -> str:
 def _rank_names(rank: int) -> tuple[str, str]:
     one = _("deuce three four five six seven eight nine ten jack queen king ace")
     many = _("deuces threes fours fives sixes sevens eights nines tens jacks queens kings aces")
-    return one.split()[rank - 2], many.split()[rank - 2]
+    return _words(one)[rank - 2], _words(many)[rank - 2]
+
+
+_words = cache(str.split)

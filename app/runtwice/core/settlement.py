@@ -1,6 +1,6 @@
 """`check` and `settle`: the one path by which a hand's money is divided."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -109,7 +109,7 @@ def misdealt_chips(hand: Hand, amounts: Mapping[int, Cents], total: Cents, where
 
 
 def _paid(hand: Hand, checked: Result, pots: tuple[Pot, ...]) -> Result:
-    won: Counter[int] = Counter()
+    won: defaultdict[int, Cents] = defaultdict(int)
     for pot in pots:
         for award in pot.awards:
             won[award.seat] += award.amount

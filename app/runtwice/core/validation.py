@@ -1,7 +1,6 @@
 """Whether a hand could have happened at all, whatever the room's rules."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from runtwice.core.cards import Card
@@ -30,9 +29,9 @@ def _bad(where: str, message: str, **values: object) -> Problem:
     return Problem("bad-value", message.format(**values), where)
 
 
-def _twice(seats: Iterable[int], where: str) -> Iterator[Problem]:
-    for seat, count in Counter(seats).items():
-        if count > 1:
+def _twice(seats: Sequence[int], where: str) -> Iterator[Problem]:
+    for seat in dict.fromkeys(seats):
+        if seats.count(seat) > 1:
             yield _bad(where, _("Seat {seat} is listed more than once."), seat=seat)
 
 
@@ -46,7 +45,7 @@ def _seat_faults(hand: Hand) -> Iterator[Problem]:
         yield _bad("seats", _("A hand needs at least two seats."))
     elif not hand.live:
         yield _bad("seats", _("Every seat has folded, so nobody can win."))
-    yield from _twice((seat.seat for seat in hand.seats), "seats")
+    yield from _twice([seat.seat for seat in hand.seats], "seats")
     for place, seat in enumerate(hand.seats, 1):
         if seat.folded and seat.mucked:
             message = _("Seat {seat} cannot have both folded and mucked: a mucked hand was live until the showdown.")
