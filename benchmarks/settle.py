@@ -9,7 +9,7 @@ from pokerkit import Automation, Mode, NoLimitTexasHoldem
 from runtwice import check, load_hand, settle
 
 TARGET = 20
-ROUNDS = 15
+ROUNDS = 75
 
 HAND = load_hand(Path(__file__).parents[1] / "examples/two-pots.toml")
 BY_HAND = {
@@ -48,7 +48,7 @@ def pokerkit():
 def main():
     assert ours() == pokerkit() == [60, 70, 130]
     # In turns, and the best round of each, so that a busy machine slows neither more than the other.
-    rounds = [(timeit.timeit(ours, number=100) / 100, timeit.timeit(pokerkit, number=5) / 5) for _ in range(ROUNDS)]
+    rounds = [(timeit.timeit(ours, number=20) / 20, timeit.timeit(pokerkit, number=1)) for _ in range(ROUNDS)]
     mine, theirs = map(min, zip(*rounds, strict=True))
     print(f"check and settle  {mine * 1000:7.3f} ms")
     print(f"pokerkit          {theirs * 1000:7.3f} ms")
