@@ -11,7 +11,7 @@ from typing import NamedTuple
 from runtwice.books.payloads import MoneyPayload, PlayerNamed, Void
 from runtwice.books.record import Concern, HandRecord, Statement, Status
 from runtwice.core.cards import DECK, Card
-from runtwice.core.games import Game
+from runtwice.core.games import game_key
 from runtwice.core.money import Cents
 from runtwice.core.pots import uncalled_bet
 from runtwice.formats.stored.values import cents, moment_of
@@ -50,7 +50,7 @@ class Listing(NamedTuple):
     played_at: datetime
     table: str
     dealer: str
-    game: Game
+    game: str  # its `game_key`, which has its boards too
     rules: str
     currency: str
     status: Status
@@ -117,7 +117,7 @@ def listing_of(record: HandRecord) -> Listing:
         played_at=moment_of(hand.played_at),
         table=hand.table,
         dealer=hand.dealer,
-        game=hand.game,
+        game=game_key(hand.game, hand.layout),
         rules=hand.rules,
         currency=hand.currency,
         status=record.status,

@@ -1,6 +1,7 @@
 """The games, their boards, their betting limits and their streets. A new game is one more row of `Game`."""
 
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple, Self
 
 from runtwice.core.cards import DECK, Card
@@ -112,7 +113,7 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, double_board: bool, triple_board: bool = False, split: Split = Split.EACH_BOARD) -> Self:
         """The layout that a file's or a stored hand's three keys describe."""
-        return cls(3 if triple_board else 2 if double_board else 1, split)
+        return cls(max(1, 2 * double_board, 3 * triple_board), split)
 
     @property
     def as_keys(self) -> tuple[bool, bool, Split]:
@@ -147,6 +148,7 @@ def game_key(game: Game, layout: Layout = ONE_BOARD) -> str:
     return str(game) if layout == ONE_BOARD else f"{game}/{layout.boards}/{layout.split}"
 
 
+@cache
 def game_with_key(key: str) -> tuple[Game, Layout]:
     return {game_key(game, layout): (game, layout) for game in Game for layout in LAYOUTS}[key]
 

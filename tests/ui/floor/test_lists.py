@@ -12,11 +12,11 @@ from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands import search
 from runtwice.features.hands import search as hands
 from runtwice.features.hands.lookup import count_hands
-from runtwice.features.hands.recording import call_floor, flag_hand
+from runtwice.features.hands.recording import call_floor, flag_hand, record_hand
 from runtwice.features.hands.search import read_box
 from runtwice.output.form import Answers
 from tests.support.floor import played, until
-from tests.support.hands import all_in, declared, two_pots
+from tests.support.hands import all_in, declared, two_pots, uncounted
 from tests.support.histories import GG_THREE_RUNS, STARS_SIDE_POT
 from tests.support.people import floor_of
 
@@ -219,3 +219,10 @@ def test_a_file_that_is_no_history_is_refused(floor, tmp_path):
     floor.name_file(tmp_path / "notes.txt")
     until(floor.page.trouble.isVisible)
     assert floor.has("notes.txt") and floor.rows == []
+
+
+def test_a_search_names_the_game_with_its_boards(ledger, floor):
+    boards = {"double_board": True, "split": "best-hand", "agreement": None, "street": None}
+    record_hand(ledger, uncounted(game="omaha-5-hilo", runs=[{"high": [[3]], "low": []}, {}], **boards))
+    floor.go("Search")
+    floor.sees("Ultimate Big O")

@@ -13,6 +13,7 @@ from runtwice.books.listing import Listing
 from runtwice.books.payloads import Flag
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
+from runtwice.core.games import game_with_key
 from runtwice.core.hand import Hand
 from runtwice.features.hands.lookup import each_listing
 from runtwice.features.hands.record_json import write_record
@@ -117,6 +118,7 @@ def _row(listing: Listing, settings: Settings) -> tuple[object, ...]:
 def _written(listing: Listing) -> dict[str, object]:
     amounts = {name: optional_decimal(getattr(listing, name)) for name in ("total", "deducted", "held")}
     written = listing._asdict() | amounts | {"played_at": listing.played_at.isoformat()}
+    written["game"] = game_with_key(listing.game)[0]
     written["players"] = [each._asdict() for each in listing.players]
     written["winners"] = [each.seat for each in listing.players if each.won]
     del written["cards"], written["names"]

@@ -10,6 +10,7 @@ from runtwice.books.listing import ATTENTION, DISPUTED, OVERRIDDEN, Listing, Sea
 from runtwice.books.record import PAID, Concern, Status
 from runtwice.books.settings import Settings
 from runtwice.core.cards import Card, pretty_cards, read_cards
+from runtwice.core.games import game_name, game_with_key
 from runtwice.core.language import _, listed, ngettext, times
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
@@ -224,7 +225,7 @@ def hand_row(session: Session, hand: Listing) -> Row:
     return Row(
         hand.id,
         dotted(hand.table, lately(session.settings, hand.played_at)),
-        dotted(hand.number, who_won(hand.players), runs, hand.dealer, hand.game.label),
+        dotted(hand.number, who_won(hand.players), runs, hand.dealer, game_name(*game_with_key(hand.game))),
         counted_amount(hand.total, hand.currency),
         _tags(hand),
     )

@@ -10,7 +10,6 @@ from sqlalchemy import Connection, bindparam, delete, except_, func, select, upd
 from runtwice.books.listing import NAME_TAG, Listing, Player, listing_of, tags_of
 from runtwice.books.outcome import outcome_of
 from runtwice.books.record import Concern, HandRecord, Status
-from runtwice.core.games import Game
 from runtwice.core.problems import Problem
 from runtwice.ledger.store.schema import hands, insert_rows, known_names, outcomes, tags
 
@@ -46,7 +45,7 @@ def derived_rows(record: HandRecord) -> DerivedRows:
     row = listing if listing.total is not None else listing._replace(total=_NOT_COUNTED)
     id_, number, played_at, table, dealer, game, rules, currency, status, concerns, *figures, players, names = row
     time = microseconds(played_at)
-    words = table, dealer, str(game), rules, currency, str(status), " ".join(concerns)
+    words = table, dealer, game, rules, currency, str(status), " ".join(concerns)
     tagged = {(tag, time) for tag in tags_of(record, listing)}
     listed = id_, number, time, *words, *figures, msgspec.json.encode(players).decode(), names
     return DerivedRows(listed, tagged, msgspec.json.encode(outcome) if outcome else None)
@@ -57,7 +56,6 @@ def listing_from(row: Sequence[Any]) -> Listing:
     return stored._replace(
         played_at=moment_at(row[2]),
         total=None if stored.total == _NOT_COUNTED else stored.total,
-        game=Game(stored.game),
         status=Status(stored.status),
         concerns=tuple(map(Concern, str(stored.concerns).split())),
         players=_PLAYERS.decode(str(stored.players)),
