@@ -189,6 +189,9 @@ def copy_to_room(ledger, room):
     with ledger.reading() as source, room.writing() as target:
         for table in tables:
             copy_table(source, target, table)
+        target.exec_driver_sql(
+            "SELECT setval(pg_get_serial_sequence('entries', 'position'), max(position)) FROM entries"
+        )
     with session(room.address) as connection:
         connection.execute("VACUUM ANALYZE")  # as the server would soon do by itself
 
