@@ -28,8 +28,8 @@ main()
 """
 JOBS = {
     "room-report --json --db ledger.db": 1,
-    "pairs --db ledger.db": 1,
-    "pairs --json --db ledger.db": 1,
+    "pairs --db ledger.db": 2,
+    "pairs --json --db ledger.db": 2,
     "export --format csv --out out.csv --db ledger.db": 5,
     "export --format json --out out.jsonl --db ledger.db": 8,
     "import out.jsonl --db new.db": 20,
