@@ -86,7 +86,8 @@ def _try_ledger(trial: Trial) -> None:
     _expect([seat["won"] for seat in stored["seats"]] == PAYOUTS, f"it read back {stored['seats']}.")
     _expect(trial.ask("verify")["hands"] == 1, "its ledger does not hold the one hand.")
     trial.run("backup", "--out", "backup.db")  # a SQLite without the WAL-reset fix would have refused all of this
-    trial.run("backup", "--second-place", trial.home)
+    (trial.home / "stick").mkdir()
+    trial.run("backup", "--second-place", "stick")
     trial.run("staff", "first-manager", "Manager 1")  # hashes a PIN, in compiled code
 
 

@@ -98,7 +98,7 @@ class Report(Layout[Found]):
     span: Span | None = None
     filter: Filter | None = None
     narrow: Callable[[Found, str], Found] | None = None  # to what bears a name that the reader types
-    screenful: int | None = None  # rows that a person is shown at first. With this, even 0, it takes --limit
+    screenful: int | None = None  # rows that a person is shown at first. With this, the command takes --limit
     is_slow: bool = False  # so its page shows progress, and can be cancelled
 
     def draw(self, found: Found, room: LedgerInfo, name: str = "", limit: int | None = None) -> Drawn:
@@ -108,19 +108,18 @@ class Report(Layout[Found]):
         def run(db: str, as_json: bool, out: Path | None, **given: Any) -> None:
             name, limit, pdf = given.pop("name", ""), given.pop("limit", None), given.pop("pdf", None)
             if limit is None and not (as_json or out):
-                limit = self.screenful or None
+                limit = self.screenful
             with ledger_to_read(db, as_json) as ledger:
                 room = ledger_info(ledger)
                 drawn = self.draw(self.read(Asked(ledger, room.settings, **given)), room, name, limit)
                 show_report(ledger, drawn, as_json, out=out, pdf=pdf)
 
-        default = f"{self.screenful} for a person, and otherwise all" if self.screenful else "all"
+        at_most = f"At most this many. Default: {self.screenful}, or all with --json or --out."
         options = [
             self.narrow and click.argument("name", default=""),
             self.span and period_options,
             self.filter and click.option(self.filter.flag, "filtered", is_flag=True, help=self.filter.help),
-            self.screenful is not None
-            and click.option("--limit", type=click.IntRange(0, 10**9), help=f"At most this many. Default: {default}."),
+            self.screenful and click.option("--limit", type=click.IntRange(0, 10**9), help=at_most),
             click.option("--out", type=_FILE, help="Write it to a .pdf, .xlsx or .csv file instead."),
             self.signing and pdf_option,
             db_option,

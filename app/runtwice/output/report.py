@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum, Flag, auto
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby, islice
 from operator import attrgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
@@ -209,7 +209,7 @@ class Table(Generic[Found]):
     opens: Callable[[Any, LedgerInfo], object] | None = None  # what a tap on a row shows, if not its hand
     more_json: Callable[[Any], Document] | None = None  # a row's keys that are no column
 
-    @property
+    @cached_property
     def for_people(self) -> list[Column]:
         return [each for each in self.columns if each.heading and each.place is not Place.SPREADSHEET]
 
@@ -220,8 +220,14 @@ class Table(Generic[Found]):
         of_note = [Column("", N_("Of note"), partial(tallies_in_words, tallies))] if tallies else []
         return [*(each for each in self.for_people if each not in tallies), *of_note]
 
+    @cached_property
+    def _keys(self) -> list[tuple[str, Callable[[Any], object]]]:
+        return [
+            (each.key, each.value if type(each).json is Column.json else each.json) for each in self.columns if each.key
+        ]
+
     def json(self, row: Any) -> Document:
-        keys = {each.key: each.json(row) for each in self.columns if each.key}
+        keys = {key: of(row) for key, of in self._keys}
         return keys | self.more_json(row) if self.more_json else keys
 
     def grid(self, rows: Iterable[Any], settings: Settings, *, with_names: bool = True) -> Grid:

@@ -85,14 +85,12 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 def _print_unwrapped(headings: Sequence[str], lines: list[list[str]]) -> None:
-    rows = [[heading.removeprefix(">") for heading in headings], *lines]
-    widths = [_widest(cells) for cells in zip(*rows, strict=True)]
-    click.echo()
-    for row in rows:
-        spaces = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        cells = zip(headings, row, spaces, strict=True)
-        padded = (space + cell if heading.startswith(">") else cell + space for heading, cell, space in cells)
-        click.echo((" " * _GUTTER).join(padded).rstrip())
+    columns = []
+    for heading, *cells in zip(headings, *lines, strict=True):
+        cells.insert(0, heading.removeprefix(">"))
+        pad, width = str.rjust if heading.startswith(">") else str.ljust, _widest(cells)
+        columns.append([pad(cell, width if cell.isascii() else width + len(cell) - cell_len(cell)) for cell in cells])
+    click.echo("".join("\n" + (" " * _GUTTER).join(row).rstrip() for row in zip(*columns, strict=True)))
 
 
 def _fits(headings: Sequence[str], lines: list[list[str]], width: int) -> bool:
@@ -102,7 +100,7 @@ def _fits(headings: Sequence[str], lines: list[list[str]], width: int) -> bool:
 
 
 def _widest(texts: Iterable[str]) -> int:
-    return max(map(cell_len, texts), default=0)
+    return max((len(each) if each.isascii() else cell_len(each) for each in texts), default=0)
 
 
 def report_rows(keys: Sequence[str], rows: Iterable[Sequence[object]], as_json: bool) -> None:

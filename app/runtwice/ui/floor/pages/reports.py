@@ -17,7 +17,7 @@ from runtwice.features.disputes.report import Registered
 from runtwice.features.reporting import Asked, Report, Span, save_report
 from runtwice.features.session import Session
 from runtwice.output.notes import NoteAction, Printout
-from runtwice.output.report import Drawn
+from runtwice.output.report import Drawn, Look
 from runtwice.ui.floor.pages.hand import HandPage
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.figures import DayPicker, PeriodPicker, ReportView, Taken, take_rows
@@ -57,7 +57,9 @@ class ReportPage(PageWithReport):
 
     def __init__(self, report: Report[Any], session: Session) -> None:
         super().__init__(session)
-        self._report, self._limit, self._found, self._is_covered = report, report.screenful or None, None, False
+        self._report, self._found, self._is_covered = report, None, False
+        # A list asks for more as it is scrolled. A grid is given every row, and words only those in view.
+        self._limit = report.screenful if report.tables[report.main].look is Look.LIST else None
         choosers: list[QWidget] = []
         self.picker = report.span and (DayPicker if report.span is Span.ONE_DAY else PeriodPicker)(session.settings)
         if self.picker:
