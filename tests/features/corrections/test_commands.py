@@ -161,7 +161,7 @@ def test_a_debt_is_paid_in_parts_written_off_and_opened_again(hand, tmp_path):
 
 
 def test_the_debt_book_puts_a_persons_debts_together_once_they_are_named(ledger, hand):
-    assert said("debts") == "No debt is outstanding."
+    assert said("debts") == "Debt book No debt is outstanding."
     with time_machine.travel(datetime.now(UTC) - timedelta(days=3)):
         old = record_hand(ledger, two_pots(currency="$")).number
         said("correct", old, "--pushed", "1=60", "2=70", "5=130", *SIGNED)
