@@ -30,7 +30,7 @@ def folder(tmp_path):
 
 
 def test_modules_that_no_import_leads_to_are_named():
-    assert {"runtwice.cli.commands", "runtwice.cli.doctor"} <= set(contents.own_modules(PACKAGE))
+    assert {"runtwice.features.hands", "runtwice.cli.doctor"} <= set(contents.own_modules(PACKAGE))
     assert "alembic" in contents.imports_in(bundled("migrations"))
 
 

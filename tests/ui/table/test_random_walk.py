@@ -179,7 +179,7 @@ def drops_nothing(record, walk):
 
 
 @pytest.mark.parametrize("seed", range(len(TABLES)))
-def test_a_random_walk(deal, ledger, seed):
+def test_a_random_walk(supervisor, deal, ledger, seed):
     table = deal(**TABLES[seed % len(TABLES)])
     walk = Walk(table, seed)
     for number in range(STEPS):
