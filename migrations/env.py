@@ -1,4 +1,4 @@
-"""Alembic's entry point. `runtwice.ledger.schema` runs it inside its own transaction."""
+"""Alembic's entry point. The ledger runs it inside its own transaction."""
 
 from alembic import context
 

@@ -27,8 +27,8 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QListView
 from runtwice import load_hand
+from runtwice.features.hands.recording import record_hand
 from runtwice.ledger.opening import open_ledger
-from runtwice.services.recording import record_hand
 from runtwice.ui.floor.widgets.files import choose_file
 from runtwice.ui.floor.window import FloorWindow
 from runtwice.ui.kit.widgets.app import make_app
@@ -61,7 +61,8 @@ for line in sys.stdin:
 @contextmanager
 def window_on(db, app=None):
     environment = os.environ | ({"PYTHONPATH": str(app)} if app else {})
-    command = [sys.executable, "-c", WINDOW, db, EXAMPLES / "two-pots.toml"]
+    script = WINDOW.replace("features.hands.recording", "services.recording") if app else WINDOW  # its place in 0.2.0
+    command = [sys.executable, "-c", script, db, EXAMPLES / "two-pots.toml"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment) as window:
 
         def tell(*lines):

@@ -107,7 +107,7 @@ def test_a_restore_that_runs_out_of_space_cuts_nothing(path, tmp_path, monkeypat
 
 KILLED = """
 import os, pathlib, sys
-from runtwice.ledger.backup.drafts import draft_beside
+from runtwice.ledger.backup.copies import draft_beside
 with draft_beside(pathlib.Path(sys.argv[1])) as draft:
     pathlib.Path(f"{draft}-wal").write_text("half")
     os._exit(9)

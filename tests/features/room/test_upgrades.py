@@ -48,9 +48,10 @@ NEXT_RELEASE = f"""
 import pathlib, sys
 from runtwice.ledger import opening
 from runtwice.ledger.store import migration
-from runtwice.services.verification import verify_ledger
+from runtwice.features.backups.verifying import verify_ledger
 
-migration.REVISION, migration.bundled = "{NEXT}", lambda name: pathlib.Path(sys.argv[1])
+migration.REVISION = opening.REVISION = "{NEXT}"
+migration.bundled = lambda name: pathlib.Path(sys.argv[1])
 with opening.open_ledger(sys.argv[2]) as ledger:
     found = verify_ledger(ledger)
 print(found.ok, found.hands)
