@@ -119,7 +119,7 @@ def contents(path):
 def sample(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sample")
     shutil.copytree(EXAMPLES, folder, dirs_exist_ok=True)
-    shutil.copy(min((HERE.parent / "formats/histories/samples").glob("*.txt")), folder / "history.txt")
+    shutil.copy(HERE.parent / "formats/histories/samples/fee-per-winner.txt", folder / "history.txt")
     (folder / "sample.jsonl").write_bytes(lzma.decompress((HERE / "sample.jsonl.xz").read_bytes()))
     with time_machine.travel("2026-06-01T07:10Z", tick=False):
         assert run("import", folder / "sample.jsonl", "--db", folder / "ledger.db").exit_code == 0

@@ -127,7 +127,8 @@ def test_an_untouched_editor_changes_only_the_name_and_every_sample_can_be_tried
     )
     rules = editor.rules_from(base, Settings(), answers)
     written, before = write_rules(rules), write_rules(base)
-    assert {key for key in written if written[key] != before[key]} == {"name", "title", "source"}
+    assert written["version"] == "1"  # a room's own set counts its own versions
+    assert {key for key in written if written[key] != before[key]} - {"version"} == {"name", "title", "source"}
     assert all(versions.tried(rules, sample)[0].notes[0].heading for sample in versions.sample_hands(rules))
 
 
