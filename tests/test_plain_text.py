@@ -33,7 +33,7 @@ def hand(ledger):
         record.entries[0], **place, kind="flag", version=1, revision=2, actor=NAME, payload=Flag(WITH_ESCAPES)
     )
     with ledger.writing() as tx:  # as the release took them in from a table
-        assert not receive(tx, [seal(flag)], Source(is_release=True)).set_aside
+        assert not receive(tx, [seal(flag)], Source(excuses_all=True)).set_aside
     return record
 
 

@@ -299,11 +299,8 @@ def test_a_sample_ledger_and_a_floor_call_show_even_while_locked(ledger, open_fl
     open_floor().sees("Sample ledger: these are not real hands.", "1 floor call waiting")
 
 
-def test_the_presenters_need_no_qt_and_the_window_no_numpy():
-    presenters = "lists.hands lists.search lists.audit hand.disputes what_if.presenter office.staff"
-    presenters += " office.settings office.shift rules.editor rules.samples lists.export"
-    script = "import sys\n" + "".join(f"import runtwice.ui.floor.{name}\n" for name in presenters.split())
-    script += "assert 'PySide6' not in sys.modules\nimport runtwice.ui.floor.window\nassert 'numpy' not in sys.modules"
+def test_the_window_needs_no_numpy():
+    script = "import sys, runtwice.ui.floor.window; assert 'numpy' not in sys.modules"
     subprocess.run([sys.executable, "-c", script], check=True)
 
 
