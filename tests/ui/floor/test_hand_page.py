@@ -52,7 +52,7 @@ def test_it_shows_what_went_wrong_the_run_fee_and_the_jackpots_board(ledger, flo
     floor.tab("Consent and rules")
     floor.sees("Run both boards twice? Each extra run costs $2 from the pot.")
     floor.tab("Odds")
-    floor.sees("counted only for an all-in before the flop")
+    floor.sees("counted only for an all-in before any board card is out")
 
 
 def test_a_ruling_can_cite_one_of_the_rooms_own_rules(ledger, floor):

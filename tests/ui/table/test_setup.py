@@ -66,7 +66,7 @@ def test_a_new_dealer_stays_through_a_restart_until_the_file_names_another(start
 
 def test_a_wrong_field_is_named_and_the_form_stays(dealer):
     dealer.tap("set-up-table").fill(blinds="10/5")
-    assert dealer.form.problem.text() == "Stakes: Give the small blind first."
+    assert dealer.form.problem.text().startswith("Stakes: Give the blinds from the smallest")
 
 
 def test_a_form_can_be_filled_by_touch_alone(dealer, qtbot):

@@ -65,7 +65,7 @@ class HandView(QWidget):
 
     def _turned(self) -> None:
         if self._shown and self.tabs.currentWidget() is self._odds.parentWidget():
-            from runtwice.ui.floor.widgets.charts import OddsPanel  # it loads numpy
+            from runtwice.ui.floor.widgets.odds import OddsPanel  # it loads numpy
 
             hand, result = self._shown
             self._odds.replace(odds := OddsPanel())
