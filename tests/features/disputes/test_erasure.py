@@ -10,7 +10,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
 from runtwice.features.debts.actions import name_player
-from runtwice.features.debts.book import open_debts
+from runtwice.features.debts.book import debts_of
 from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, release_held
 from runtwice.features.exports.actions import Format, export
 from runtwice.features.exports.printing import print_dispute, print_hand, print_receipt
@@ -60,7 +60,7 @@ def test_no_sheet_and_no_debt_bears_the_name(ledger, tmp_path, name, seat, named
         with ledger.writing() as tx:
             record = add_to(tx, record, PlayerNamed(2, PATRON.name), FLOOR.name)
 
-    assert [(debt.debtor.name, debt.creditor.name) for debt in open_debts(record)] == [("", "Player A")]
+    assert [(debt.debtor.name, debt.creditor.name) for debt in debts_of(record)] == [("", "Player A")]
     for sheet in every_sheet(ledger, tmp_path / "sheet.pdf"):
         assert "zq" not in sheet.lower().replace(record.number.lower(), "") and "Player C" in sheet
     assert verify_ledger(ledger).ok
