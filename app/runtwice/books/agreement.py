@@ -1,17 +1,15 @@
 """What a stored agreement binds, and what brings a hand up for review as it is paid."""
 
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 from typing import NamedTuple
 
-from runtwice.books.payloads import Approved
+from runtwice.books.payloads import Approved, Showing
 from runtwice.books.record import HandRecord
+from runtwice.books.second_thoughts import second_thoughts
 from runtwice.core.games import Layout
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
-
-SLIP = timedelta(seconds=5)  # for so long, the dealer may undo an agreement
 
 
 class AgreedTerms(NamedTuple):
@@ -71,15 +69,22 @@ def call_queries(record: HandRecord | None) -> Iterator[str]:
         yield "The floor was called, and the hand was closed before anybody signed for it."
 
 
-def abandoning_queries(record: HandRecord | None) -> Iterator[str]:
+def abandoning_queries(record: HandRecord | None, shown: Sequence[Showing] = ()) -> Iterator[str]:
     """Reasons to review an abandoned hand. To enter it afresh would otherwise be a way round its agreement."""
     if record and record.agreement:
         yield "The hand was abandoned after the players had answered."
+    elif shown:
+        yield "The hand was abandoned after its result was shown."
     yield from call_queries(record)
 
 
 def count_queries(result: Result) -> Iterator[str]:
     return (each.message for each in result.warnings if each.code in ("below-estimate", "rake-over-cap"))
+
+
+def result_queries(shown: Sequence[Showing]) -> Iterator[str]:
+    if any(each.needs_review for each in second_thoughts(shown)):
+        yield "The result was changed after it was shown."
 
 
 def tabled_in_words(seat: int, cards: str) -> str:

@@ -27,6 +27,7 @@ class ExceptionKind(StrEnum):
 
     OVERRIDE = "override"
     CHANGED_AGREEMENT = "changed-agreement"
+    CHANGED_RESULT = "changed-result"  # after the table had shown it
     INCIDENT = "incident"
     DROP = "drop"  # it differs from the rule set's
     CORRECTION = "correction"

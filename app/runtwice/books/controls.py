@@ -8,8 +8,8 @@ from runtwice.books.debts import Debt, nets, paid_by_the_house, staked_as, writt
 from runtwice.books.disputes import Dispute
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import DisputeStage
-from runtwice.books.postings import chips_moved
 from runtwice.books.record import HandRecord, Statement, pushes
+from runtwice.books.second_thoughts import chips_moved
 from runtwice.core.hand import DeductionKind, Hand
 from runtwice.core.money import Cents
 

@@ -21,6 +21,7 @@ from runtwice.books.close import Close, DroppedEntry
 from runtwice.books.debts import DebtState, StoredDebt
 from runtwice.books.staff import ApprovalProof, Person, Role, SignedName, Signing
 from runtwice.core.games import Game, Layout, Limit, Split
+from runtwice.core.result import Half
 from runtwice.core.rule_set import RuleSet
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.result import StoredResult
@@ -101,6 +102,19 @@ def _rules_from(written: bytes) -> RuleSet:
 # The hand itself. The whole rule set goes with it, so that no later change can alter the hand.
 
 
+class Showing(StoredForm, frozen=True):
+    """A result that the table showed, with what each seat was due by it."""
+
+    at: Moment
+    dealer: StaffName[Printable]
+    # For each contested pot: its seats, and the run, the half and the seat of each award.
+    winners: Impersonal[tuple[tuple[tuple[SeatNumber, ...], tuple[tuple[Ordinal, Half | None, SeatNumber], ...]], ...]]
+    amounts: Impersonal[BySeat | None] = None  # all that is pushed to each seat, if the hand was counted
+    shares: Impersonal[
+        tuple[dict[int, Annotated[str, Meta(pattern=r"\A\d{1,6}(/[1-9]\d{0,5})?\Z")]], ...]
+    ] = ()  # or each pot's
+
+
 class StatesHand(CarriesRules, frozen=True, kw_only=True):
     """The base of the kinds that state the whole hand."""
 
@@ -110,6 +124,7 @@ class StatesHand(CarriesRules, frozen=True, kw_only=True):
     approval: ApprovalProof | None = None
     earlier_dealers: StaffName[tuple[str, ...]] = ()
     withdrawn: Impersonal[tuple[str, ...]] = ()  # answers and cards that were entered at the table, and then changed
+    shown: tuple[Showing, ...] = ()  # each result that the table showed. A paid hand has none if they were all its own
 
     def __post_init__(self) -> None:
         super().__post_init__()

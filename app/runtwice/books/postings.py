@@ -1,10 +1,10 @@
 """Where each of a hand's chips is, as accounts that sum to zero. An entry's postings are the change that it makes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import timedelta
 from hashlib import blake2b
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import msgspec
 
@@ -16,6 +16,7 @@ from runtwice.books.entry import Entry, name_as_signed
 from runtwice.books.outcome import as_one_name
 from runtwice.books.payloads import Correction
 from runtwice.books.record import HandRecord, Statement
+from runtwice.books.second_thoughts import chips_moved, second_thoughts
 from runtwice.books.signatures import signatures_on
 from runtwice.books.staff import ApprovalProof, same_name
 from runtwice.core.drop import drop_over_the_rule
@@ -143,6 +144,9 @@ def _exceptions(entry: Entry, before: HandRecord | None, after: HandRecord) -> I
         was_seen_uncounted = before and before.counts and _over_the_rule(before.current)
         if not was_seen_uncounted:
             yield Exceptional(ExceptionKind.DROP, amount=sum(over.values()))
+    if isinstance(said, payloads.Settled):
+        for change in second_thoughts(said.shown):
+            yield Exceptional(ExceptionKind.CHANGED_RESULT, amount=change.moved)
     if isinstance(said, payloads.StatesHand) and said.hand.incidents:
         known = max((len(each.payload.hand.incidents) for each in before.statements), default=0) if before else 0
         for incident in said.hand.incidents[known:]:
@@ -159,13 +163,6 @@ def _has_renamed(before: HandRecord, after: HandRecord) -> bool:
     """Whether a seat's name was changed, which changes who is owed. Giving a seat its first name does not count."""
     was, now = before.names, after.names
     return any(as_one_name(was[seat]) != as_one_name(now[seat]) for seat in was.keys() & now.keys())
-
-
-def chips_moved(before: Mapping[Any, Cents], after: Mapping[Any, Cents]) -> Cents:
-    """The size of a correction: all that seats gain by it, or all that they lose, whichever is more."""
-    change = Counter(after)
-    change.subtract(before)
-    return max((+change).total(), (-change).total())
 
 
 def _newly_owed(before: HandRecord | None, correction: payloads.Correction) -> Cents:

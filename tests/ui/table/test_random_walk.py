@@ -3,15 +3,18 @@
 import json
 import re
 from collections import defaultdict
+from fractions import Fraction
 from random import Random
 
 import msgspec
 import pytest
 
 from runtwice.books.agreement import terms_agreed
+from runtwice.books.debts import stored_amounts
 from runtwice.books.payloads import Agreed, Approved, Flag, StatesHand
 from runtwice.core.settlement import check, settle
 from runtwice.features.backups.verifying import verify_ledger
+from runtwice.features.hands.explanation import shares_by_seat
 from runtwice.formats.input.amounts import read_amount
 from runtwice.ui.table.storage import stored_draft, write_draft
 from runtwice.ui.table.view.parts import ListItem
@@ -73,6 +76,7 @@ class Walk:
         self.table, self.random = table, Random(seed)
         self.answers, self.tabled = defaultdict(set), defaultdict(set)
         self.agreed, self.bound = {}, defaultdict(list)
+        self.first_shown = {}
 
     def step(self):
         table, random, roll = self.table, self.random, self.random.random()
@@ -118,6 +122,8 @@ class Walk:
         hand = now.as_it_stands
         if now.draft.putting_right:  # it changes nothing unless it is saved
             return
+        if (result := self.table.screen.result) and result.decided and self.table.can_tap("record"):
+            self.first_shown.setdefault(hand.id, result)
         if said := hand.agreement:
             self.answers[hand.id] |= {(seat, "yes") for seat in said.yes} | {(seat, "no") for seat in said.no}
         self.tabled[hand.id] |= {str(card) for seat in hand.seats for card in seat.cards}
@@ -167,6 +173,29 @@ def keeps_its_agreement(record, walk):
         assert as_agreed or signed_or_flagged
 
 
+def due(result):
+    """By seat: its chips, or with no count, its share of each pot."""
+    if result.counted:
+        return {each.seat: each.won + each.returned for each in result.seats if each.won + each.returned}
+    return [shares_by_seat(pot) for pot in result.shares]
+
+
+def records_what_was_first_shown_or_holds_both(record, walk):
+    if not (record.original and (first := walk.first_shown.get(record.id))):
+        return
+    paid, held = record.original.result, record.original.payload.shown
+    if held:
+        in_shares = [{seat: Fraction(share) for seat, share in pot.items()} for pot in held[0].shares]
+        assert due(first) == (stored_amounts(held[0].amounts) if first.counted else in_shares)
+    elif first.counted == paid.counted:
+        assert due(first) == due(paid)
+    else:
+        first_winners, winners = (
+            [{each.seat for each in pot.awards} for pot in result.each_pot if pot.contested] for result in (first, paid)
+        )
+        assert first_winners == winners
+
+
 def drops_nothing(record, walk):
     hands = [each.hand for each in record.statements]
     beside = " ".join(
@@ -194,6 +223,7 @@ def test_a_random_walk(supervisor, deal, ledger, seed):
     for record in closed:
         keeps_its_agreement(record, walk)
         drops_nothing(record, walk)
+        records_what_was_first_shown_or_holds_both(record, walk)
         assert not record.counts or record.decided.each_pot == settle(record.hand).each_pot
     takes_no_agreement = "split" in TABLES[seed]
     assert any(record.counts and (walk.bound[record.id] or takes_no_agreement) for record in closed)

@@ -20,6 +20,7 @@ from runtwice.output.text import Tone
 EXCEPTION_HEADINGS = {
     ExceptionKind.OVERRIDE: N_("Overrides"),
     ExceptionKind.CHANGED_AGREEMENT: N_("Changed agreements"),
+    ExceptionKind.CHANGED_RESULT: N_("Changed results"),
     ExceptionKind.INCIDENT: N_("Incidents"),
     ExceptionKind.DROP: N_("Drop differs"),
     ExceptionKind.CORRECTION: N_("Corrections"),
@@ -211,6 +212,7 @@ def exception_in_words(kind: ExceptionKind, amount: Cents, currency: str) -> str
     plain, *with_amount = {
         ExceptionKind.OVERRIDE: [_("Override")],
         ExceptionKind.CHANGED_AGREEMENT: [_("Agreement changed")],
+        ExceptionKind.CHANGED_RESULT: [_("Result changed"), _("Result changed by {amount}")],
         ExceptionKind.INCIDENT: [_("Incident")],
         ExceptionKind.DROP: [
             _("Drop differs from the rule"),

@@ -1,19 +1,22 @@
 """Each entry in words: a hand's history, and the room's log. Disputes and debts word their own entries."""
 
 from collections import Counter
+from fractions import Fraction
 from typing import assert_never
 
 from runtwice.books import payloads
 from runtwice.books.debts import stored_amounts
 from runtwice.books.entry import Entry
 from runtwice.books.record import HandRecord
+from runtwice.books.second_thoughts import second_thoughts
 from runtwice.books.settings import stored_plan
 from runtwice.core.incidents import Incident, IncidentKind
-from runtwice.core.language import seats_named, sentence
+from runtwice.core.language import listed, seats_named, sentence
+from runtwice.core.money import spoken
 from runtwice.features.backups.words import restore_in_words
 from runtwice.features.debts.words import debt_entry_in_words, debt_in_words, lapsing, second_in_words
 from runtwice.features.disputes.words import chips_to, dispute_entry_in_words
-from runtwice.features.hands.explanation import shares_in_words
+from runtwice.features.hands.explanation import share_name, shares_in_words
 from runtwice.features.hands.words import incident_in_words
 from runtwice.features.room.words import plan_in_words
 from runtwice.output.terms import proof_name
@@ -32,7 +35,28 @@ def in_words(record: HandRecord, entry: Entry) -> str:
     sentences = [*_about_hand(record, entry, said), _incidents(record, entry)]
     if isinstance(said, payloads.StatesHand) and said.withdrawn:
         sentences.append(f"Entered and then changed: {'; '.join(said.withdrawn)}.")
+    if isinstance(said, payloads.StatesHand):
+        sentences += _results_shown(said)
     return " ".join(filter(None, sentences))
+
+
+def _results_shown(said: payloads.StatesHand) -> list[str]:
+    """Each change to a result that the table had shown, old beside new. An unpaid hand tells its last result too."""
+
+    def due(shown: payloads.Showing) -> str:
+        if shown.amounts is not None:
+            amounts = stored_amounts(shown.amounts).items()
+            return listed(f"{spoken(amount, said.hand.currency)} to seat {seat}" for seat, amount in amounts)
+        pots = (listed(f"{share_name(Fraction(s))} to seat {seat}" for seat, s in pot.items()) for pot in shown.shares)
+        return ", and of the next pot ".join(pots)
+
+    sentences = [
+        f"The table showed {due(old)}, and {new.dealer or 'the dealer'} changed that to {due(new)}."
+        for old, new, _needs_review in second_thoughts(said.shown)
+    ]
+    if said.shown and not sentences and isinstance(said, payloads.Unpaid):
+        return [f"The table had shown {due(said.shown[-1])}."]
+    return sentences
 
 
 def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload) -> list[str]:

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from functools import partial
 
 from runtwice.books.agreement import (
-    SLIP,
     abandoning_queries,
     agreement_queries,
     call_queries,
     card_queries,
     count_queries,
     refuse_other_terms,
+    result_queries,
     terms_agreed,
 )
 from runtwice.books.clock import FIRST_BUILT, wrong_clock, wrong_clock_in_words
@@ -28,9 +28,11 @@ from runtwice.books.payloads import (
     HandPayload,
     Parked,
     Settled,
+    Showing,
 )
 from runtwice.books.proposal import without_half_dealt_cards
 from runtwice.books.record import HandFields, HandRecord, hand_fields
+from runtwice.books.second_thoughts import SLIP, second_thoughts, with_result
 from runtwice.books.staff import ApprovalProof, Signer
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.language import in_english
@@ -62,7 +64,11 @@ def new_hand_id() -> str:
 
 
 def record_hand(
-    ledger: Ledger, hand: Hand, earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
+    ledger: Ledger,
+    hand: Hand,
+    earlier_dealers: Sequence[str] = (),
+    withdrawn: Sequence[str] = (),
+    shown: Sequence[Showing] = (),
 ) -> HandRecord:
     """Settles and stores a hand, and returns once it is on disk. The same hand again changes nothing."""
     hand = _identified(hand)
@@ -82,7 +88,10 @@ def record_hand(
         queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
         queries += [*call_queries(record), *clock_queries(tx, hand.played_at, record), *name_queries(tx, hand.rules)]
         stated = _stated(hand, record, earlier_dealers)
-        settled = Settled(**stated, result=StoredResult.of(result), withdrawn=tuple(withdrawn))
+        shown = with_result(_all_shown(record, shown), result, hand.dealer, datetime.now(UTC))
+        shown = shown if any(second_thoughts(shown)) else ()
+        settled = Settled(**stated, result=StoredResult.of(result), withdrawn=tuple(withdrawn), shown=shown)
+        queries += result_queries(shown)
         return flag_all(tx, _with(record, chain.append(tx, settled, hand.dealer, hand.id)), queries)
 
 
@@ -93,6 +102,7 @@ def _store_unpaid(
     note: str = "",
     earlier_dealers: Sequence[str] = (),
     withdrawn: Sequence[str] = (),
+    shown: Sequence[Showing] = (),
 ) -> HandRecord:
     """Stores the hand as it stands, finished or not. The same again changes nothing."""
     hand = _identified(hand)
@@ -100,13 +110,14 @@ def _store_unpaid(
         record = _unpaid_record(tx, hand)
         hand = _placed(tx, hand, record)
         stated = _stated(hand, record, earlier_dealers)
-        payload = kind(**stated, result=_verdict(hand), note=typed(note, "note"), withdrawn=tuple(withdrawn))
+        shown, note = _all_shown(record, shown), typed(note, "note")
+        payload = kind(**stated, result=_verdict(hand), note=note, withdrawn=tuple(withdrawn), shown=shown)
         if record and record.current.payload == payload:
             return record
         if kind is Agreed and record and record.agreement:
             refuse_other_terms(record.agreement.hand, hand)
             return record
-        queries = list(abandoning_queries(record)) if kind is Abandoned else []
+        queries = list(abandoning_queries(record, shown)) if kind is Abandoned else []
         return flag_all(tx, _with(record, chain.append(tx, payload, hand.dealer, hand.id)), queries)
 
 
@@ -116,10 +127,14 @@ abandon_hand = partial(_store_unpaid, Abandoned)
 
 
 def store_agreement(
-    ledger: Ledger, hand: Hand, earlier_dealers: Sequence[str] = (), withdrawn: Sequence[str] = ()
+    ledger: Ledger,
+    hand: Hand,
+    earlier_dealers: Sequence[str] = (),
+    withdrawn: Sequence[str] = (),
+    shown: Sequence[Showing] = (),
 ) -> HandRecord:
     """Stores the answers once the last is in. They then bind, until `reopen_agreement`."""
-    return _store_unpaid(Agreed, ledger, hand, "", earlier_dealers, withdrawn)
+    return _store_unpaid(Agreed, ledger, hand, "", earlier_dealers, withdrawn, shown)
 
 
 def reopen_agreement(
@@ -182,6 +197,13 @@ def add_to(
 def flag_all(tx: Transaction, record: HandRecord, queries: Sequence[str]) -> HandRecord:
     """Brings the hand up for review, if there is anything to ask."""
     return add_to(tx, record, Flag(" ".join(queries)), RUNTWICE) if queries else record
+
+
+def _all_shown(record: HandRecord | None, at_the_table: Sequence[Showing]) -> tuple[Showing, ...]:
+    """The results that the ledger already has, and then the table's. A hand that was parked has a new draft."""
+    stored = [each.payload.shown for each in record.statements if each.payload.shown] if record else []
+    known = {each.at for each in at_the_table}
+    return *(each for each in (stored[-1] if stored else ()) if each.at not in known), *at_the_table
 
 
 def _identified(hand: Hand) -> Hand:

@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple, Protocol, TypeAlias
 
-from runtwice.books.agreement import SLIP, tabled_in_words
+from runtwice.books.agreement import tabled_in_words
 from runtwice.books.payloads import AgreementChange
+from runtwice.books.second_thoughts import SLIP, with_result
 from runtwice.core.hand import Hand, Run
 from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import _
 from runtwice.core.result import Half
-from runtwice.ui.table.draft.evaluation import Evaluation
+from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import Binding, DeclaredWinners, Draft, Edit, close, keep
 from runtwice.ui.table.draft.players import without_stale_answers
 from runtwice.ui.table.draft.restore import draft_of, with_answers, with_seats
@@ -57,7 +59,7 @@ class HandInPlay:
 
     def entered(self, *, finished: bool = False) -> EnteredHand:
         hand = self.now.hand if finished else self.now.as_it_stands
-        return EnteredHand(hand, self.draft.earlier_dealers, withdrawn(self.draft, hand))
+        return EnteredHand(hand, self.draft.earlier_dealers, withdrawn(self.draft, hand), self.draft.kept.shown)
 
     def edit(self, change: Edit) -> None:
         draft = change(replace(self.draft, notice=""))
@@ -83,6 +85,7 @@ class HandInPlay:
     def reopened(self) -> None:
         """Lets the held change go ahead, now that the ledger has the statement or the signature."""
         held, self.held = self.held, None
+        self.amend(partial(keep, may_ask_again=True))
         self._unbind(held.draft if held else self.draft, held.step if held else None)
 
     def bind_to(self, agreed: Hand) -> None:
@@ -108,7 +111,9 @@ class HandInPlay:
 
     def _attempt(self, after: Evaluation, step: _Step) -> None:
         before, self.held = self.draft, None
-        if not breaks_agreement(before, after):
+        if agrees_too_late(before, after):
+            self.held = HeldChange(after.draft, step, AgreementChange.SIGNED, by_count=False)
+        elif not breaks_agreement(before, after):
             self._settle(after, step)
         elif before.putting_right or before.kept.binding is None:
             self.amend(
@@ -133,6 +138,7 @@ class HandInPlay:
         if step:
             step(self.draft, draft)
         self.now = after.of(draft)
+        self.now = self.now.of(with_what_is_shown(self.now, moment))
         if draft.kept.binding and not was_bound:
             self._log.queue_agreement(self.entered())
 
@@ -178,8 +184,7 @@ def _at(step: Draft, present: Draft) -> Draft:
 def bound(now: Evaluation, moment: datetime) -> Draft:
     """The draft, bound if its last answer is in, and marked once a card or a winner has been entered."""
     draft, binding = now.draft, now.draft.kept.binding
-    dealt = bool(draft.cards or draft.calls or draft.mucked)
-    dealt |= any(incident.kind is not IncidentKind.CHANGED_MIND for incident in draft.incidents)
+    dealt = _is_dealt(draft)
     if binding:
         return keep(draft, binding=replace(binding, dealt=True)) if dealt and not binding.dealt else draft
     if not (now.hand.agreement and now.all_answered) or draft.putting_right:
@@ -187,6 +192,31 @@ def bound(now: Evaluation, moment: datetime) -> Draft:
     # The boards are dealt on the pot as it was seen, so a smaller recount cannot refuse them afterwards.
     seen = now.hand.min_pot if now.big_enough else 0
     return keep(draft, binding=Binding(now.hand.agreement, len(now.hand.runs), now.grouping, moment, seen, dealt))
+
+
+def _is_dealt(draft: Draft) -> bool:
+    went_wrong = any(incident.kind is not IncidentKind.CHANGED_MIND for incident in draft.incidents)
+    return bool(draft.cards or draft.calls or draft.mucked or went_wrong)
+
+
+def with_what_is_shown(now: Evaluation, moment: datetime) -> Draft:
+    """The draft, keeping for good that cards are out, and what each seat is due if a result is on the screen."""
+    draft, kept = now.draft, now.draft.kept
+    if draft.putting_right:  # a correction is stored old beside new in any case
+        return draft
+    if now.need is Need.RECORDING and now.result and now.result.decided:
+        kept = replace(kept, shown=with_result(kept.shown, now.result, draft.dealer, moment))
+    is_asking = kept.may_ask_again and now.hand.agreement is not None and kept.binding is None
+    kept = replace(kept, dealt=kept.dealt or _is_dealt(draft), may_ask_again=is_asking)
+    return draft if kept == draft.kept else replace(draft, kept=kept)
+
+
+def agrees_too_late(before: Draft, after: Evaluation) -> bool:
+    """Whether the players are being asked to run it again when a card or a winner has already been entered."""
+    kept = before.kept
+    if kept.binding or not kept.dealt or kept.may_ask_again or before.putting_right:
+        return False
+    return after.hand.agreement is not None and (before.runs, before.consent) != (after.draft.runs, after.draft.consent)
 
 
 def breaks_agreement(before: Draft, after: Evaluation) -> bool:

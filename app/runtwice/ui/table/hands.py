@@ -199,7 +199,7 @@ class TableHands:
             self._recorded = (draft, self._clock()) if command is Command.RECORD and not stored.disputed else None
             self._next_hand(stored)
 
-        if command is Command.ABANDON and not (draft.kept.entered or draft.kept.called):
+        if command is Command.ABANDON and not (draft.kept.entered or draft.kept.called or draft.kept.shown):
             self.play.edit(lambda _draft: replace(self._blank(), id=draft.id))  # nothing to keep, and undo still works
         elif not paying or (result and result.decided):
             store = partial(self._client.store, command, self.play.entered(finished=paying))

@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from runtwice.books.listing import Search
-from runtwice.books.payloads import AgreementChange, Approved, CallAnswered
+from runtwice.books.payloads import AgreementChange, Approved, CallAnswered, Showing
 from runtwice.books.record import Concern, HandRecord, Statement, Status
 from runtwice.books.settings import TablePlan
 from runtwice.books.staff import Role
@@ -58,6 +58,7 @@ class EnteredHand(NamedTuple):
     hand: Hand
     earlier_dealers: tuple[str, ...]
     withdrawn: tuple[str, ...]
+    shown: tuple[Showing, ...]
 
 
 class LedgerClient:
@@ -172,13 +173,13 @@ class LedgerClient:
         from runtwice.features.hands import recording
 
         self.send_queued()
-        hand, earlier_dealers, withdrawn = entered
+        hand = entered.hand
         if command is Command.RECORD:
             return _stored(recording.record_hand(self.ledger, *entered))
         if command is Command.PUT_RIGHT:
-            return _stored(put_right(self.ledger, hand, hand.dealer, withdrawn))
+            return _stored(put_right(self.ledger, hand, hand.dealer, entered.withdrawn))
         unpaid = {Command.PARK: recording.park_hand, Command.ABANDON: recording.abandon_hand}
-        return _stored(unpaid.get(command, recording.call_floor)(self.ledger, hand, "", earlier_dealers, withdrawn))
+        return _stored(unpaid.get(command, recording.call_floor)(self.ledger, hand, "", *entered[1:]))
 
     def count(self, hand_id: str, amounts: Sequence[Cents], button: int | None, dealer: str) -> RecordedHand:
         from runtwice.features.corrections.actions import count_hand

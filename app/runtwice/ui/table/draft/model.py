@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, TypeAlias
 
 from runtwice.books.custody import HeldChips
+from runtwice.books.payloads import Showing
 from runtwice.core.cards import Card
 from runtwice.core.games import Layout, Street
 from runtwice.core.hand import Agreement, FloorRuling
@@ -115,6 +116,9 @@ class Kept:
     binding: Binding | None = None
     entered: tuple[str, ...] = ()  # every answer, card and winner, as the record words it
     held: tuple[HeldChips, ...] = ()  # by the floor, as the ledger last told it
+    shown: tuple[Showing, ...] = ()  # each result that has been on the screen
+    dealt: bool = False  # a card or a winner has been entered, so a new agreement takes a signature
+    may_ask_again: bool = False  # the floor has signed for that, and the answers are not all in yet
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -180,7 +184,7 @@ class Draft:
 
     @property
     def begun(self) -> bool:
-        return bool(self.stacks or self.kept.called or self.kept.entered)
+        return bool(self.stacks or self.kept.called or self.kept.entered or self.kept.shown)
 
     @property
     def dealer(self) -> str:
