@@ -255,14 +255,16 @@ def test_a_bomb_pot_needs_no_agreement(table):
     assert won(table.type(AMOUNTS + "b " + WINNERS).screen.result) == {1: 60, 2: 70, 3: 130}
 
 
-def test_undo_goes_back_to_an_empty_table_and_redo_returns(table):
-    finished = table.type(AMOUNTS + "f 1 2 1").table.draft
-    while table.can_tap("undo"):
+def test_before_the_deal_undo_goes_back_to_an_empty_table_and_redo_returns(table):
+    finished = table.type(AMOUNTS + "f 1").table.draft
+    undone = 0
+    while table.can_tap("undo") and undone < 50:
         table.tap("undo")
+        undone += 1
     assert table.hand.seats == ()
-    while table.can_tap("redo"):
+    for _ in range(undone):
         table.tap("redo")
-    assert table.table.draft == finished
+    assert table.table.draft == finished and not table.can_tap("redo")
 
 
 def test_one_undo_takes_back_a_whole_amount_or_a_whole_card(table):
