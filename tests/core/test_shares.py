@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 
 from runtwice.core.hand import MiddlePot
+from runtwice.core.result import shares_by_seat
 from runtwice.core.settlement import check, settle, settle_by_ruling
 from runtwice.core.validation import with_count
-from runtwice.features.hands.explanation import cutting_steps, shares_by_seat
+from runtwice.features.hands.explanation import cutting_steps
 from runtwice.features.hands.words import pot_summaries, seat_summaries, total_summaries
 from tests.support.hands import awkward_hands, several_board_hands, uncounted, uncounted_side_pot
 from tests.support.room import refused

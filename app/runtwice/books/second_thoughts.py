@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from runtwice.books.debts import stored_amounts
 from runtwice.books.payloads import Showing
 from runtwice.core.money import Cents, decimal
-from runtwice.core.result import Result, UncountedPot
+from runtwice.core.result import Result, UncountedPot, shares_by_seat
 
 SLIP = timedelta(seconds=5)  # for so long, the dealer may undo an agreement or a result with no review
 
@@ -46,8 +45,7 @@ def with_result(shown: Sequence[Showing], result: Result, dealer: str, at: datet
 
 
 def _shares(pot: UncountedPot) -> dict[int, str]:
-    seats = sorted({each.seat for each in pot.awards})
-    return {seat: str(sum((each.share for each in pot.awards if each.seat == seat), Fraction())) for seat in seats}
+    return {seat: str(share) for seat, share in sorted(shares_by_seat(pot).items())}
 
 
 def second_thoughts(shown: Sequence[Showing]) -> Iterator[SecondThought]:

@@ -175,3 +175,8 @@ class Result:
     @property
     def returned(self) -> dict[int, Cents]:
         return {payout.seat: payout.returned for payout in self.seats if payout.returned}
+
+
+def shares_by_seat(pot: UncountedPot) -> dict[int, Fraction]:
+    seats = dict.fromkeys(won.seat for won in pot.awards)
+    return {seat: sum((won.share for won in pot.awards if won.seat == seat), Fraction()) for seat in seats}

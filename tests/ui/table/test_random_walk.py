@@ -12,9 +12,9 @@ import pytest
 from runtwice.books.agreement import terms_agreed
 from runtwice.books.debts import stored_amounts
 from runtwice.books.payloads import Agreed, Approved, Flag, StatesHand
+from runtwice.core.result import shares_by_seat
 from runtwice.core.settlement import check, settle
 from runtwice.features.backups.verifying import verify_ledger
-from runtwice.features.hands.explanation import shares_by_seat
 from runtwice.formats.input.amounts import read_amount
 from runtwice.ui.table.storage import stored_draft, write_draft
 from runtwice.ui.table.view.parts import ListItem

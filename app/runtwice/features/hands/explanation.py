@@ -8,7 +8,19 @@ from runtwice.core.eligibility import terms_of
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, seats_named, sentence, times
 from runtwice.core.pots import pot_name
-from runtwice.core.result import AnyPot, Award, Division, Half, Pot, Result, Share, Step, UncountedPot, Verdict
+from runtwice.core.result import (
+    AnyPot,
+    Award,
+    Division,
+    Half,
+    Pot,
+    Result,
+    Share,
+    Step,
+    UncountedPot,
+    Verdict,
+    shares_by_seat,
+)
 from runtwice.core.rule_set import SpareChips, TieChips
 from runtwice.core.rule_settings import Topic
 from runtwice.output.terms import half_name, run_in_words, runs_of_each_board
@@ -229,11 +241,6 @@ def pot_if_several(number: int, pots: int) -> str:
 def seat_in_pot(seat: int, pot: str) -> str:
     """A label such as `Seat 3, main pot`."""
     return (_("Seat {seat}, {pot}") if pot else _("Seat {seat}")).format(seat=seat, pot=pot)
-
-
-def shares_by_seat(pot: UncountedPot) -> dict[int, Fraction]:
-    seats = dict.fromkeys(won.seat for won in pot.awards)
-    return {seat: sum((won.share for won in pot.awards if won.seat == seat), Fraction()) for seat in seats}
 
 
 def shares_in_words(pot: UncountedPot, pots: int) -> str:

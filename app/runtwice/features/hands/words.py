@@ -11,7 +11,7 @@ from runtwice.core.hand import Agreement, DeductionKind, Hand
 from runtwice.core.incidents import Incident, IncidentRuling
 from runtwice.core.language import _, listed, seats_named, sentence
 from runtwice.core.pots import pot_name
-from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share, Verdict
+from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share, Verdict, shares_by_seat
 from runtwice.features.hands.explanation import (
     board_won_on,
     brief_share,
@@ -22,7 +22,6 @@ from runtwice.features.hands.explanation import (
     seat_in_pot,
     share_name,
     share_or_none,
-    shares_by_seat,
 )
 from runtwice.output.terms import (
     counted_amount,

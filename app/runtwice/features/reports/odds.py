@@ -13,9 +13,9 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, seats_named, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.core.problems import RunTwiceError
-from runtwice.core.result import Pot, Result
+from runtwice.core.result import Pot, Result, shares_by_seat
 from runtwice.core.settlement import settle
-from runtwice.features.hands.explanation import pot_if_several, seat_in_pot, share_or_none, shares_by_seat
+from runtwice.features.hands.explanation import pot_if_several, seat_in_pot, share_or_none
 from runtwice.output.notes import Bar, Chart, Segment, Series
 from runtwice.output.terms import counted_amount, dotted, seat_name
 from runtwice.output.text import percent

@@ -10,8 +10,8 @@ from runtwice.core.hand import Hand, Seat
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
-from runtwice.core.result import AnyPot, Half, Pot, Result
-from runtwice.features.hands.explanation import board_won_on, shares_by_seat
+from runtwice.core.result import AnyPot, Half, Pot, Result, shares_by_seat
+from runtwice.features.hands.explanation import board_won_on
 from runtwice.features.hands.words import total_summaries
 from runtwice.output.terms import dotted, half_name, run_name, seat_state
 from runtwice.output.text import Tone

@@ -9,8 +9,7 @@ from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, seats_named, sentence
 from runtwice.core.pots import pot_name
-from runtwice.core.result import Half
-from runtwice.features.hands.explanation import shares_by_seat
+from runtwice.core.result import Half, shares_by_seat
 from runtwice.output.terms import board_name, run_name, seat_label, street_name
 from runtwice.output.text import Tone
 from runtwice.ui.felt.model import Slot, street_of

@@ -13,7 +13,7 @@ from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
-from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot
+from runtwice.core.result import AnyPot, Award, Pot, Result, Share, UncountedPot, shares_by_seat
 from runtwice.core.rule_settings import Topic
 from runtwice.features.hands.explanation import (
     board_won_on,
@@ -21,7 +21,6 @@ from runtwice.features.hands.explanation import (
     dropped_in_words,
     share_name,
     shares_by_board,
-    shares_by_seat,
 )
 from runtwice.features.hands.words import (
     PotSummary,
