@@ -160,5 +160,8 @@ def test_the_button_is_asked_for_only_for_an_odd_chip(table):
     assert won(table.tap("seat-3").screen.result) == {2: 80, 5: 30}
 
 
-def test_one_tap_explains_the_arithmetic(table):
-    assert "$140 is split between the boards: $70 to board 1 and $70 to board 2." in table.type(DECLARED + "e").lines
+def test_the_players_are_told_of_the_result_that_the_dealer_sees(table):
+    assert table.type("2 5").screen.for_players is None
+    assert not table.type("t").screen.for_players.result.decided
+    screen = table.type("a 2 5").screen
+    assert screen.for_players.result is screen.result and screen.result.decided and table.can_tap("explain")

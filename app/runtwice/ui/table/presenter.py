@@ -22,7 +22,6 @@ from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Com
 from runtwice.ui.table.storage import DraftStorage, dealer_with_badge, with_dealer
 from runtwice.ui.table.view.overlays import (
     OverlayKind,
-    arithmetic_overlay,
     dealer_overlay,
     game_overlay,
     header_of,
@@ -270,7 +269,7 @@ class TablePresenter:
             called=self._called,
             call_trouble="" if hands.answer else self.call_trouble,
         )
-        screen = replace(screen, header=header, overlay=self._overlay(screen), notice=self._notice(screen))
+        screen = replace(screen, header=header, overlay=self._overlay(), notice=self._notice(screen))
         screen = self._with_news_of_call(screen)
         if hands.waiting:
             return replace(screen, main=(Choice("record", _("Storing…"), None),))
@@ -309,11 +308,9 @@ class TablePresenter:
         failure = self.storage.failure
         return _("The draft can't be saved: {cause}.").format(cause=failure) if failure else screen.notice
 
-    def _overlay(self, screen: Screen) -> Overlay | None:
+    def _overlay(self) -> Overlay | None:
         habits, hand = self.settings.habits, self.hands.play.now.hand
         match self.overlay:
-            case OverlayKind.ARITHMETIC if screen.result:
-                return arithmetic_overlay(screen.hand, screen.result)
             case OverlayKind.RECENT:
                 return recent_overlay(self._recent, self._chosen, self.room.time_zone)
             case OverlayKind.DEALER:

@@ -14,12 +14,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QW
 from runtwice import __version__
 from runtwice.background import Failed
 from runtwice.core.language import _
+from runtwice.features.hands.explanation import arithmetic
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.output.form import Form
 from runtwice.output.terms import dotted
 from runtwice.ui.kit.widgets.app import log_file, switch_theme
 from runtwice.ui.kit.widgets.basics import label, room_for, row
-from runtwice.ui.kit.widgets.dialogs import Dialog
+from runtwice.ui.kit.widgets.dialogs import Dialog, tell
 from runtwice.ui.kit.widgets.forms import FormDialog
 from runtwice.ui.kit.widgets.note_view import facts_grid
 from runtwice.ui.kit.widgets.tasks import TaskQueue
@@ -107,6 +108,9 @@ class TableWindow(QWidget):
                 self.once_caught_up(open_it)
             case Command.FLOOR_VIEW:
                 self.once_caught_up(self._open_floor_view)
+            case Command.EXPLAIN:
+                if (shown := table.screen.for_players) and shown.result:
+                    tell(self, _("How it adds up"), "\n".join(arithmetic(shown.hand, shown.result)))
             case Command.ABOUT:
                 show_about(self, table.client.shown_location, table.storage.folder, self.room_detail)
             case Command.QUIT:

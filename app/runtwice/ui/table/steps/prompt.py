@@ -49,6 +49,7 @@ class Command(Enum):
     ABOUT = auto()
     QUIT = auto()
     OVERLAY = auto()
+    EXPLAIN = auto()  # opens the players' view
     SHOW = auto()
     FLAG = auto()
     LIGHT = auto()

@@ -1,7 +1,6 @@
-"""The pages that cover the table for a moment: the arithmetic, the keys and the recent hands."""
+"""The pages that cover the table for a moment: the keys, the recent hands, the dealers and the games."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from enum import Enum, auto
 from itertools import starmap
 
@@ -11,9 +10,6 @@ from runtwice.books.settings import Settings
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.incidents import IncidentRuling
 from runtwice.core.language import _, listed, seats_named, sentence
-from runtwice.core.pots import pot_name
-from runtwice.core.result import Result
-from runtwice.features.hands.explanation import arithmetic, grounds, pot_arithmetic
 from runtwice.formats.input.table_file import Variant, variant_of
 from runtwice.output.notes import Announcement
 from runtwice.output.terms import concern_name, counted_amount, dotted, status_name
@@ -27,7 +23,6 @@ from runtwice.ui.table.view.push_list import awards_in_order
 class OverlayKind(Enum):
     """The pages that can cover the table."""
 
-    ARITHMETIC = auto()
     KEYS = auto()
     RECENT = auto()
     DEALER = auto()
@@ -36,17 +31,6 @@ class OverlayKind(Enum):
 
 def _close(*keys: str) -> Choice:
     return Choice("close", _("Close"), Request(Command.OVERLAY), ("Escape", *keys), Tone.PRIMARY)
-
-
-def arithmetic_overlay(hand: Hand, result: Result) -> Overlay:
-    lines: list[Line] = [TextLine(words, Tone.ASKING) for words in grounds(hand, result)]
-    lines += map(TextLine, arithmetic(hand, replace(result, pots=(), shares=())))  # what is given back
-    for pot in reversed(result.each_pot):
-        lines += [
-            Heading(pot_name(pot.number, len(result.each_pot))),
-            *map(TextLine, pot_arithmetic(hand, result, pot)),
-        ]
-    return Overlay(_("How it adds up"), tuple(lines), (_close("e", ENTER),), large=True)
 
 
 def recent_overlay(hands: Sequence[RecordedHand] | None, chosen: int, zone: str) -> Overlay:
@@ -117,7 +101,7 @@ def keys_overlay() -> Overlay:
         _("Push"): {
             "M  R": _("Count, rake"),
             "↑  ↓": _("Light the five cards of a push"),
-            "E": _("Explain the arithmetic"),
+            "E": _("Explain it to the players"),
             "⏎": _("Record the hand"),
         },
         _("At any time"): {

@@ -98,4 +98,3 @@ class Overlay:
     lines: tuple[Line, ...]
     choices: ChoiceRow
     columns: int = 1
-    large: bool = False  # to be read from across the table

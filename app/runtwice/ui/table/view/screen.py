@@ -10,6 +10,7 @@ from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.result import Result, Verdict
+from runtwice.features.hands.players import HandShown
 from runtwice.features.hands.words import incident_in_words, verdict_summary
 from runtwice.features.rules.words import offer_in_a_line
 from runtwice.formats.input.table_file import TableSetup
@@ -26,7 +27,6 @@ from runtwice.ui.table.draft.players import tap_seat
 from runtwice.ui.table.steps.facts import understood
 from runtwice.ui.table.steps.flow import needed, prompt_for
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, seat_key
-from runtwice.ui.table.view.overlays import OverlayKind
 from runtwice.ui.table.view.parts import Line, ListItem, Overlay, RecordedHand, TextLine
 from runtwice.ui.table.view.push_list import (
     awards_in_order,
@@ -50,6 +50,8 @@ _DEALING = (
     Need.BUTTON,
     Need.RECORDING,
 )
+# The dealer is still saying what the hand is, so the players' view waits.
+_UNTOLD = (Need.SEATS, Need.STREET, Need.STAKES, Need.POT_SIZE, Need.DEALT_IN)
 # Nothing that is still to be entered can lift these, so they are said at once.
 _CERTAIN = ("tournament", "game-not-covered", "too-many-runs")
 
@@ -71,6 +73,7 @@ class Screen:
     header: ChoiceRow = ()
     notice: str = ""
     overlay: Overlay | None = None
+    for_players: HandShown | None = None  # None while there is nothing to tell them
 
     @cached_property
     def choices(self) -> ChoiceRow:
@@ -136,6 +139,7 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
             *reasons,
             *(pot_list(hand, result) if result else () if now.problem else first_steps()),
         ]
+    for_players = HandShown(hand, result, draft.kept.held) if result and now.need not in _UNTOLD else None
     return Screen(
         hand=hand,
         result=result,
@@ -143,11 +147,16 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
         prompt=prompt,
         banner=held_banner(hand, draft.kept.held) if paid and draft.kept.held else banner,
         lines=(*held_list(hand, result, draft.kept.held), *lines),
-        main=(*_beside_record(now, paid), *_closing(now, ready=bool(paid) and not (draft.focus or draft.holding))),
+        main=(
+            _explain(offered=bool(for_players)),
+            *_went_wrong(now, paid),
+            *_closing(now, ready=bool(paid) and not (draft.focus or draft.holding)),
+        ),
         facts=_facts(now),
         totals=totals(hand, paid) if paid else (),
         spots=(*_seat_spots(draft.setup, prompt), *_card_spots(now, prompt)),
         notice=draft.notice,
+        for_players=for_players,
     )
 
 
@@ -157,15 +166,14 @@ def _to_push(result: Result | None, held: Sequence[HeldChips]) -> Result | None:
     return left_to_push(result, held) if held and result.counted else result
 
 
-def _beside_record(now: Evaluation, paid: Result | None) -> ChoiceRow:
+def _went_wrong(now: Evaluation, paid: Result | None) -> ChoiceRow:
     if now.need not in _DEALING or now.draft.putting_right or now.hand.fouled:
-        return (_explain(paid),)
+        return ()
     label, action = (
         _("Went wrong") if paid else _("Something went wrong"),
         partial(open_field, field=DraftField.INCIDENT),
     )
-    wrong = Choice("went-wrong", label, action, ("i",), Tone.WARN)
-    return (_explain(paid), wrong) if paid else (wrong,)
+    return (Choice("went-wrong", label, action, ("i",), Tone.WARN),)
 
 
 def _closing(now: Evaluation, *, ready: bool) -> ChoiceRow:
@@ -215,9 +223,10 @@ def stored_screen(
         prompt=prompt,
         banner=held_banner(hand, stored.held) if paid and stored.held else stored_verdict(stored),
         lines=(*held_list(hand, result, stored.held), *lines, *incident_list(hand)),
-        main=(_explain(paid), main),
+        main=(_explain(offered=bool(result)), main),
         totals=totals(hand, paid) if paid else (),
         spots=() if looking_back else tuple(_seat_spots(setup, prompt)),
+        for_players=HandShown(hand, result, stored.held, stored.status, stored.number) if result else None,
     )
 
 
@@ -235,8 +244,8 @@ def _lit(paid: Result | None, place: int) -> tuple[Collection[Card], int]:
     return (awards[place].cards, awards[place].run) if place < len(awards) else ((), 1)
 
 
-def _explain(paid: Result | None) -> Choice:
-    return Choice("explain", _("Explain"), Request(Command.OVERLAY, OverlayKind.ARITHMETIC) if paid else None, ("e",))
+def _explain(*, offered: bool) -> Choice:
+    return Choice("explain", _("Show players"), Request(Command.EXPLAIN) if offered else None, ("e",))
 
 
 def _facts(now: Evaluation) -> ChoiceRow:

@@ -143,8 +143,7 @@ class _OverlayPage(QWidget):
         if overlay := screen.overlay:
             self._title.say(overlay.title, "", overlay.title)
             self._choices.show_choices(screen, overlay.choices)
-            sizes = (28, 25, 22, 20) if overlay.large else (19, 17, 15)
-            self.listed.show_lines(overlay.lines, 1 if self._upright else overlay.columns, sizes)
+            self.listed.show_lines(overlay.lines, 1 if self._upright else overlay.columns, (19, 17, 15))
 
     def fall_silent(self) -> None:
         self._title.setAccessibleName("")
