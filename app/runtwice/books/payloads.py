@@ -601,6 +601,7 @@ class SettingsChange(OfRoom, frozen=True):
     independent_review: bool = False
     video_days: Annotated[int, Meta(ge=1, le=3650)] = 7
     turned_off: Impersonal[tuple[Printable, ...]] = ()  # of those two controls. One that was never set is on
+    check_page: Impersonal[Annotated[str, Meta(pattern=r"\A(https://[!-\"$-~]{1,192})?\Z")]] = ""
 
 
 class ShiftClosed(OfRoom, frozen=True):

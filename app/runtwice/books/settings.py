@@ -49,6 +49,7 @@ class Settings:
     second_over: Cents | None = 500_00  # a correction, a house payment or a write-off over this needs a second person
     independent_review: bool = True  # nobody reviews their own ruling, or hears a dispute over it
     video_days: int = 7  # for which the cameras keep their video
+    check_page: str = ""  # the address of the room's web page that checks its paper
     chosen: frozenset[str] = field(default=frozenset(), compare=False)  # the `CONTROLS` that a manager has set
 
     def as_they_bind(self, name: str, staff: Sequence[Person]) -> "Settings":
@@ -137,6 +138,7 @@ def write_settings(settings: Settings) -> SettingsChange:
         second_over=optional_decimal(settings.second_over) if "second_over" in chosen else None,
         independent_review=settings.independent_review and "independent_review" in chosen,
         video_days=settings.video_days,
+        check_page=settings.check_page,
         turned_off=tuple(key for key, off in CONTROLS.items() if getattr(settings, key) is off),
     )
 
@@ -159,6 +161,7 @@ def stored_settings(changes: Sequence[SettingsChange], own_zone: str) -> Setting
         lock_after=saved.lock_after,
         shifts=tuple(Shift(each.name, time.fromisoformat(each.starts)) for each in saved.shifts),
         video_days=saved.video_days,
+        check_page=saved.check_page,
         chosen=frozenset(chosen),
         **{key: controls[key] for key in chosen},
     )

@@ -263,13 +263,14 @@ def tallies_in_words(tallies: Iterable[Column], row: Any) -> str:
 
 
 class Signing(NamedTuple):
-    """What makes a report a sheet to sign and file. Its QR code states the first four."""
+    """What makes a report a sheet to sign and file. Its QR code states all but the roles."""
 
     kind: Literal["close", "shift"]
     number: str
     heads: Mapping[str, str]
     digest: str
     roles: Sequence[str]  # of those who sign the paper
+    totals: dict[str, dict[str, str]]  # by currency, under the names that `features/exports/proofs.py` words
 
 
 class Overview(NamedTuple):

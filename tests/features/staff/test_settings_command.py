@@ -42,6 +42,7 @@ def test_the_controls_are_on_until_they_are_turned_off(db):
         "second_over": "1000.00",
         "independent_review": True,
         "video_days": 30,
+        "check_page": "",
     }
     assert "Day 06:00, Late night 22:30" in run("settings", *db).output
     assert answer("settings", "--second-over", "0", "--by", "Manager 1", *db)["second_over"] == "0.00"
@@ -63,6 +64,10 @@ def test_the_controls_are_on_until_they_are_turned_off(db):
         ("--second-over", "", "not an amount"),
         ("--second-over", "-5", "cannot be negative"),
         ("--video-days", "0", "from 1 to 3650"),
+        ("--check-page", "http://room.example/check", "must start with https://"),
+        ("--check-page", "room.example/check#top", "without any #"),
+        ("--check-page", "our web site", "address bar"),
+        ("--check-page", "room.example/" + "a" * 200, "200 characters at most"),
     ],
 )
 def test_a_slip_changes_no_setting(db, flag, typed, said):

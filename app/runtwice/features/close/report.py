@@ -14,7 +14,7 @@ from runtwice.books.entry import name_as_signed
 from runtwice.books.journal import Period, Posted, figures_of, line_of
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import N_, _
-from runtwice.core.money import Cents
+from runtwice.core.money import Cents, decimal
 from runtwice.features.close import words
 from runtwice.features.close.figures import ExceptionReport, PersonsExceptions, SignedClose
 from runtwice.features.close.journal import each_posted, exception_report, is_closed
@@ -333,6 +333,15 @@ def _shift_document(found: ShiftReport) -> Document:
     }
 
 
+def _shift_signing(found: ShiftReport) -> Signing:
+    totals = {
+        each.currency: {"hands": str(each.hands), "money": decimal(each.money), "deducted": decimal(each.deducted)}
+        for each in found.totals
+    }
+    day = found.settings.day_of(found.since).isoformat()
+    return Signing("shift", day, found.heads, "", (_("Supervisor"), _("Manager")), totals)
+
+
 SHIFT_REPORT = Report[ShiftReport](
     title=N_("Shift report"),
     help="Report on a gaming day, today's by default, by table and dealer.",
@@ -346,9 +355,7 @@ SHIFT_REPORT = Report[ShiftReport](
         _("Money is the pots before deductions, as last corrected. Uncounted, void and unpaid hands add nothing.")
     ],
     document=_shift_document,
-    signing=lambda found: Signing(
-        "shift", found.settings.day_of(found.since).isoformat(), found.heads, "", (_("Supervisor"), _("Manager"))
-    ),
+    signing=_shift_signing,
     tables=[
         _BY_DEALER,
         Table(
@@ -424,7 +431,15 @@ class CloseFound(NamedTuple):
 
     def signing(self) -> Signing | None:
         roles = _("Outgoing supervisor"), _("Incoming supervisor")
-        return self.signed and Signing("close", str(self.close.number), self.heads, self.signed.entry.digest, roles)
+        number, totals = str(self.close.number), {each.currency: self._totals(each) for each in self.figures}
+        return self.signed and Signing("close", number, self.heads, self.signed.entry.digest, roles, totals)
+
+    def _totals(self, figures: Figures) -> dict[str, str]:
+        """What came out of the pots, each account that took some of it, and what was handed over."""
+        sums = {str(each): figures.of(each) for each in Account} | {str(Account.POT): -figures.of(Account.POT)}
+        balances = (each for each in self.close.balances if each.currency == figures.currency)
+        sums |= {f"{each.account}-handed-over": cents(each.handed_over) for each in balances}
+        return {"hands": str(figures.hands)} | {name: decimal(amount) for name, amount in sums.items() if amount}
 
 
 def _close_lines(

@@ -89,7 +89,7 @@ def _action_taken(dispute: Dispute, room: LedgerInfo) -> Iterator[Flowable]:
 def receipt(record: HandRecord, release: Release, room: LedgerInfo) -> Sheet:
     number = f"{record.number} / {record.custody.releases.index(release) + 1}"
     name = _("Receipt {number}").format(number=number)
-    stated, roles = tokens.of_receipt(record, release), (_("Supervisor"), _("Witness"))
+    stated, roles = tokens.code_for(record, release), (_("Supervisor"), _("Witness"))
     return Sheet(name, lambda: _receipt_parts(record, release, number, room), room.settings, 80, stated, roles)
 
 

@@ -134,7 +134,7 @@ def export(
         if anonymise:
             records, room = (
                 map(Pseudonyms().record, records),
-                replace(room, settings=replace(room.settings, room=""), logo=b""),
+                replace(room, settings=replace(room.settings, room="", check_page=""), logo=b""),
             )
         left_out = []
         if format is Format.JSON:

@@ -20,7 +20,7 @@ from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.output.form import Answers, Ask, Field, Form, tick
 from runtwice.output.notes import Note
 from runtwice.output.signing.checking import Proof, check_code, check_file
-from runtwice.output.signing.tokens import Claims, of_hand
+from runtwice.output.signing.tokens import Claims, code_for, each_pot_once
 from runtwice.output.terms import party_name
 from runtwice.output.text import Tone
 
@@ -66,7 +66,8 @@ def _standing(tx: Transaction, claims: Claims) -> InLedger:
     for record in chain.hand_records(tx, search.ids_called(tx, claims.number)):
         if claims.digest in (entry.digest for entry in record.entries):
             # By what it stated, since an entry from another station may sort before this one and yet be new.
-            is_same = of_hand(record).paid == claims.paid and record.status == claims.status
+            paid = {seat: each_pot_once(each) for seat, each in claims.paid.items()}
+            is_same = code_for(record).paid == paid and record.status == claims.status
             later = record.entries[[entry.digest for entry in record.entries].index(claims.digest) + 1 :]
             if is_same and not any(isinstance(entry.payload, MoneyPayload) for entry in later):
                 return InLedger.AS_SIGNED

@@ -77,7 +77,7 @@ def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, 
 def hand_sheet(record: HandRecord, room: LedgerInfo) -> Sheet:
     name = _("Hand {number}").format(number=record.number)
     roles = _("Dealer"), _("Supervisor"), _("Player")
-    return Sheet(name, lambda: _parts(masked(record), room), room.settings, 55, tokens.of_hand(record), roles)
+    return Sheet(name, lambda: _parts(masked(record), room), room.settings, 55, tokens.code_for(record), roles)
 
 
 def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
@@ -218,7 +218,7 @@ def _debt(record: HandRecord, debt: Debt) -> str:
 def slip(record: HandRecord, seat: int, room: LedgerInfo) -> Sheet:
     name = _("Hand {number}, seat {seat}").format(number=record.number, seat=seat)
     parts = list(_slip_parts(masked(record), seat, room))
-    return Sheet(name, lambda: parts, room.settings, claims=tokens.of_hand(record), roll=80 * mm)
+    return Sheet(name, lambda: parts, room.settings, claims=tokens.code_for(record, seat), roll=80 * mm)
 
 
 def _slip_parts(record: HandRecord, seat: int, room: LedgerInfo) -> Iterator[Flowable]:

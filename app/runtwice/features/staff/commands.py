@@ -144,6 +144,7 @@ SETTING_READERS: dict[str, Reader[Any]] = {
     "dispute_threshold": read_amount,
     "video_days": whole(1, 3650),
     "lock_after": whole(10, 3600),
+    "check_page": text,
 }
 
 
@@ -163,6 +164,7 @@ SETTING_READERS: dict[str, Reader[Any]] = {
 @click.option("--dispute-threshold", metavar="AMOUNT", help="A dispute over this is flagged.")
 @click.option("--video-days", metavar="DAYS", help="How long the cameras keep their video.")
 @click.option("--lock-after", metavar="SECONDS", help="How long the floor view may be idle.")
+@click.option("--check-page", metavar="ADDRESS", help="Where the page of `certificate --page` is published, or off.")
 @click.option("--logo", metavar="FILE", help="A picture for the head of every sheet, or off.")
 @click.option("--by", metavar="NAME", help="The manager who signs for a change.")
 @db_option

@@ -136,6 +136,7 @@ def settings_fields(session: Session) -> list[Field]:
         amount_field("dispute_threshold", names["dispute_threshold"], settings.dispute_threshold),
         suggested("video_days", _("Video is kept for this many days"), days, str(settings.video_days)),
         suggested("lock_after", _("Lock after this many idle seconds"), waits, str(settings.lock_after)),
+        Field("check_page", names["check_page"], value=settings.check_page, hint=_("Save it under Signed records")),
     ]
 
 
@@ -159,6 +160,7 @@ def save(session: Session, answers: Answers) -> list[str]:
         old,
         room=answers["room"],
         time_zone=answers["time_zone"],
+        check_page=answers["check_page"],
         shifts=tuple(_shift(answers, number) for number in range(1, int(answers["shifts"]) + 1)),
         second_over=answers.amount("second_over"),
         independent_review=bool(answers["independent_review"]),

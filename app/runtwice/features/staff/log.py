@@ -64,6 +64,7 @@ def setting_names() -> dict[str, str]:
         "dispute_threshold": _("Flag a dispute over"),
         "video_days": _("Video is kept for"),
         "lock_after": _("Lock when idle for"),
+        "check_page": _("Address of the page that checks paper"),
     }
 
 
@@ -79,6 +80,7 @@ def settings_in_words(settings: Settings) -> dict[str, str]:
         "dispute_threshold": spoken(settings.dispute_threshold),
         "video_days": ngettext("{days} day", "{days} days", settings.video_days).format(days=settings.video_days),
         "lock_after": _("{seconds} seconds").format(seconds=settings.lock_after),
+        "check_page": settings.check_page or _("none"),
     }
 
 

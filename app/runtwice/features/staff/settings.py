@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -24,6 +25,8 @@ MOST_SHIFTS = 12
 _LARGEST = 720, 180  # pixels, which is over 300 to the inch as it is printed
 _MOST_PIXELS = 25_000_000  # a small file can unpack to gigabytes
 _PIECE = 8_000
+_LONGEST_ADDRESS = 200
+_WEB_ADDRESS = re.compile(r"https://[\w-]+(\.[\w-]+)+(:\d+)?([/?][\w.~%!$&'()*+,;=:@/?-]*)?", re.ASCII)
 
 
 def settings_in_force(tx: Transaction) -> Settings:
@@ -46,6 +49,7 @@ def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
         time_zone=zone_called(settings.time_zone.strip()),
         dispute_threshold=typed_amount(settings.dispute_threshold, "dispute_threshold"),
         shifts=_checked(settings.shifts),
+        check_page=_web_address(settings.check_page.strip()),
         second_over=settings.second_over and typed_amount(settings.second_over, "second_over"),
     )
     with signed_for(ledger, by, SettingsChange.signing) as tx:
@@ -61,6 +65,22 @@ def _checked(shifts: Sequence[Shift]) -> tuple[Shift, ...]:
     if len({each.starts for each in named}) < len(named) or len({each.name.casefold() for each in named}) < len(named):
         raise RunTwiceError("bad-value", "Each shift needs a name and a start of its own.", "shifts")
     return named
+
+
+def _web_address(given: str) -> str:
+    """A browser checks signatures only on a page that came by HTTPS, so that is taken if no scheme is given."""
+    address = re.sub(r"(?i)\A(https://|(?![a-z]+://))", "https://", given)
+    if given.lower() in ("", "off", "none"):
+        return ""
+    if not address.startswith("https://"):
+        why = "It must start with https://, since a phone checks nothing on any other page."
+    elif len(address) > _LONGEST_ADDRESS:
+        why = f"It can have {_LONGEST_ADDRESS} characters at most, so that the code can still be scanned."
+    elif not _WEB_ADDRESS.fullmatch(address):
+        why = "Copy it from the browser's address bar, without any # or what follows that."
+    else:
+        return address
+    raise RunTwiceError("bad-value", f"{quoted(given)} will not do as the page's address. {why}", "check_page")
 
 
 def zone_called(name: str) -> str:

@@ -44,9 +44,9 @@ class Sheet:
 
     name: str
     parts: Callable[[], Iterable[Flowable]]  # made anew for each size that is tried: a table remembers its width
-    settings: Settings | None = None  # for the room's clock
+    settings: Settings | None = None  # for the room's clock, and the page that its code opens
     smallest_print: int = 100  # per cent, to keep it on one page
-    claims: Claims | None = None  # for its QR code
+    claims: Claims | None = None  # for its QR code, from `tokens.code_for`
     signed_by: Sequence[str] = ()  # the roles that sign beside the code
     largest_print: int = 100  # per cent, for a wide table
     roll: float = 0  # the width of a roll of paper, which is cut where the sheet ends
@@ -91,26 +91,30 @@ def _footer(sheet: Sheet, now: datetime) -> Flowable:
     return text(dotted(sheet.name, printed, f"RunTwice {__version__}"), SMALL)
 
 
-def _about_the_code() -> Flowable:
-    return text(
-        _("This code is signed by the room. Anybody with its certificate can check it: runtwice verify-file"), SMALL
-    )
+def _code(sheet: Sheet, token: str) -> tuple[str, Flowable]:
+    """Gives what the sheet's QR code holds, and the words that go with it."""
+    if page := sheet.settings and sheet.settings.check_page:
+        # A browser keeps what follows the # to itself, so the room's site never sees the token.
+        about = _("To check this paper, point a phone's camera at the code. It must open {address}")
+        return f"{page}#{token}", text(about.format(address=page), SMALL)
+    about = _("This code is signed by the room. Anybody with its certificate can check it: runtwice verify-file")
+    return token, text(about, SMALL)
 
 
 def _parts_at(sheet: Sheet, token: str, scale: float, width: float) -> list[Flowable]:
     if not token:
         return list(sheet.parts())
-    code = QrCode(token, scale)
-    beside = [signatures(*sheet.signed_by), _about_the_code()]
+    held, about = _code(sheet, token)
+    code, beside = QrCode(held, scale), [signatures(*sheet.signed_by), about] if sheet.signed_by else [about]
     foot = grid([[beside, code]], [width / scale - code.width, code.width], ("VALIGN", (0, 0), (-1, -1), "BOTTOM"))
     foot.splitByRow = foot.splitInRow = 0
     return [*sheet.parts(), foot]
 
 
 def _draw_on_roll(canvas: Canvas, sheet: Sheet, token: str, now: datetime) -> None:
-    width, code = sheet.roll - 2 * _ROLL_MARGIN, QrCode(token)
-    code = QrCode(token, code.width / width)  # a receipt printer is coarse, so it takes the whole width
-    parts = [*sheet.parts(), code, _about_the_code(), _footer(sheet, now)]
+    width, (held, about) = sheet.roll - 2 * _ROLL_MARGIN, _code(sheet, token)
+    code = QrCode(held, QrCode(held).width / width)  # a receipt printer is coarse, so it takes the whole width
+    parts = [*sheet.parts(), code, about, _footer(sheet, now)]
     height = _height(canvas, parts, width) + 1
     canvas.setPageSize((sheet.roll, height + 2 * _ROLL_MARGIN))
     _fill(canvas, Frame(_ROLL_MARGIN, _ROLL_MARGIN, width + 0.1, height, 0, 0, 0, 0), parts)
