@@ -64,10 +64,13 @@ def _numbered(amounts: dict[tuple[int, ...], Cents], uncounted: set[tuple[int, .
 
 
 def pot_name(number: int, pots: int) -> str:
-    """A pot's name as a dealer says it: `pot`, `main pot`, `side pot`, `side pot 2`."""
+    """A pot's name as a dealer says it: `pot`, `main pot`, `side pot`, `second side pot`."""
     if number == 1:
         return _("main pot") if pots > 1 else _("pot")
-    return _("side pot {number}").format(number=number - 1) if pots > 2 else _("side pot")
+    if pots <= 2:
+        return _("side pot")
+    names = {1: _("first side pot"), 2: _("second side pot"), 3: _("third side pot")}
+    return names.get(number - 1) or _("{number}th side pot").format(number=number - 1)
 
 
 def no_such_pot(number: int, pots: int, where: str) -> RunTwiceError:

@@ -32,7 +32,7 @@ def test_the_page_has_all_that_a_dispute_turns_on():
     for words in (
         "Verdict: allowed",
         "“Run all the pots twice?”",
-        "seats 1, 2 and 3 agreed. (rules WSOP 210 and WSOP 211)",
+        "seats 1, 2 and 3 agreed. (WSOP 210, WSOP 211)",
         "Seat 1 · A 7s 8s All-in Yes 40 0 60 20",
         "2 9s Js Kh Qh Qc",
         "115 is split between the boards: 60 to board 1 and 55 to board 2. Odd chips: 5 to board 1. (WSOP 217)",

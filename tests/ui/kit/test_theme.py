@@ -45,3 +45,8 @@ def test_text_and_edges_can_be_read(name):
 )
 def test_every_suit_can_be_read_on_a_card(foreground, face):
     assert contrast(foreground, face) >= 4.5
+
+
+def test_every_seat_has_a_colour_of_its_own_on_which_words_can_be_read():
+    colours = {theme.seat_colour(seat) for seat in range(1, 11)}
+    assert len(colours) == 10 and all(contrast(theme.ON_SEAT, each) >= 7 for each in colours)

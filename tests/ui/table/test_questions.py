@@ -161,10 +161,10 @@ def test_after_a_no_there_is_one_board_and_the_record_keeps_the_refusal(deal, le
 def test_the_winners_are_asked_from_the_last_side_pot_down(table):
     asked = [table.type(keys).screen.prompt for keys in ("1 2 3 4 f a", "3", "4", "2", "4", "1")]
     assert [(prompt.question, prompt.seats) for prompt in asked] == [
-        ("Board 1: who wins the side pot 2?", (3, 4)),
-        ("Board 2: who wins the side pot 2?", (3, 4)),
-        ("Board 1: who wins the side pot 1?", (2, 3)),
-        ("Board 2: who wins the side pot 1?", (2, 4)),
+        ("Board 1: who wins the second side pot?", (3, 4)),
+        ("Board 2: who wins the second side pot?", (3, 4)),
+        ("Board 1: who wins the first side pot?", (2, 3)),
+        ("Board 2: who wins the first side pot?", (2, 4)),
         ("Board 1: who wins the main pot?", (1, 2)),
         ("Board 2: who wins the main pot?", (1, 4)),
     ]
@@ -274,4 +274,4 @@ def test_one_undo_takes_back_a_whole_amount_or_a_whole_card(table):
 
 
 def test_two_cites_are_not_taken_for_seats(deal):
-    assert deal(rules="house").type("3 7 f a").verdict.endswith("(rules House 9 and House 7)")
+    assert deal(rules="house").type("3 7 f a").verdict.endswith("(House 9, House 7)")

@@ -89,8 +89,9 @@ def _why_allowed(hand: Hand, result: Result) -> str:
     topics = [Topic.SIDE_POTS if terms.uncovered else Topic.CONSENT, Topic.ALL_IN]
     words = _("The betting is over, and {seats} agreed.").format(seats=seats_named(terms.runners))
     cites = list(dict.fromkeys(map(hand.table_rules.cite, topics)))
-    # Two bare numbers after a sentence about seats would read as seats.
-    return _cited(words, _("rules {cites}").format(cites=listed(cites)) if cites[1:] else cites[0])
+    if cites[1:] and cites[0][:1].isdigit():  # two bare numbers after a sentence about seats would read as seats
+        return _cited(words, _("rules {cites}").format(cites=listed(cites)))
+    return _cited(words, ", ".join(cites))
 
 
 def every_bet_returned(hand: Hand, result: Result) -> bool:

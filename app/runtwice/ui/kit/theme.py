@@ -13,6 +13,20 @@ CARD_FACE = "#fbfaf6"
 CARD_DIMMED = "#d5dad8"  # a card that is not among the winning five
 SUIT_COLOURS = {"s": "#15181c", "h": "#b81626", "d": "#0f55bf", "c": "#0a6a31"}
 CHIP_COLOURS = ("#d63a45", "#2f7de1", "#1e9e5a", "#9157d6", "#e07b1a", "#11989f")  # one for each seat that is paid
+# Pale, so that none looks like a chip's denomination. Neighbours differ most.
+_SEAT_COLOURS = (
+    "#9ed3f5",
+    "#ffc596",
+    "#c9b6fa",
+    "#cfe88a",
+    "#f9adc8",
+    "#8fe3d0",
+    "#f5e59a",
+    "#b4c2ff",
+    "#dcc3a8",
+    "#efb0f2",
+)
+ON_SEAT = "#15181c"  # words on a seat's colour
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +128,11 @@ def use(theme: Theme) -> None:
     """Sets the theme for painted widgets only. A window calls `app.apply_theme`, which restyles Qt's own too."""
     global _current
     _current = theme
+
+
+def seat_colour(seat: int) -> str:
+    """Gives a seat's own colour, which is the same in every hand and both themes."""
+    return _SEAT_COLOURS[seat - 1]
 
 
 def tone_colours(tone: Tone, theme: Theme | None = None) -> tuple[str, str]:
