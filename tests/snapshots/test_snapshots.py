@@ -1,5 +1,6 @@
 """Every command's JSON and every export, on a fixed sample, against what they were.
 
+The sample is an export of entries alone, so that it still imports when a hand is worded differently.
 After a change that is meant, run this with RUNTWICE_SNAPSHOTS=write and read the difference in git.
 """
 
