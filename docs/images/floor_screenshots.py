@@ -74,7 +74,7 @@ def tour(floor: Floor) -> Iterator[str]:
 
     for page in (
         "Search",
-        "Shift report",
+        "Day's report",
         "Close the shift",
         "Journal",
         "Exceptions",

@@ -103,10 +103,19 @@ class Floor:
         self.press("Sign in")
 
     def go(self, title):
-        menu = self.window.workspace.menu
-        item = menu.findItems(title, Qt.MatchFlag.MatchStartsWith)[0]
-        menu.scrollToItem(item)
-        QTest.mouseClick(menu.viewport(), LEFT, pos=menu.visualItemRect(item).center())
+        """Opens a page by its title, or a place on the page that it was last on."""
+        menu, places = self.window.workspace.menu, self.window.workspace.places
+        place = next(each for each in places if title in (each.title, *each.pages, *each.seldom_used))
+        QTest.mouseClick(menu.viewport(), LEFT, pos=menu.visualItemRect(menu.item(places.index(place))).center())
+        if title in place.seldom_used:
+            self.press("Other reports…")
+            self.pick_from_menu(title)
+        elif title in place.pages and len(place.pages) > 1:
+            QTest.mouseClick(next(each for each in self.page_buttons if each.accessibleName() == title), LEFT)
+
+    @property
+    def page_buttons(self):
+        return [each for each in self.visible(QAbstractButton) if each.property("role") == "page"]
 
     def open_row(self, words):
         until(lambda: any(words in row for row in self.rows), lambda: f"a row with {words} in {self.rows}")

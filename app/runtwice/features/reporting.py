@@ -1,4 +1,4 @@
-"""Declaring a report, and all that follows from that: its command, its JSON, its files and its place in the menu."""
+"""Declaring a report, and all that follows from that: its command, its JSON, its files and its page."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -94,7 +94,6 @@ class Report(Layout[Found]):
     help: str
     example: str  # what follows the command's name
     audience: Audience | None = Audience.READERS
-    in_menu: int  # its place among the floor's pages
     span: Span | None = None
     filter: Filter | None = None
     narrow: Callable[[Found, str], Found] | None = None  # to what bears a name that the reader types

@@ -39,7 +39,7 @@ def test_a_dispute_a_correction_and_a_debt(number, staff):
 
     assert [each["number"] for each in answers("list", "--disputed", "--amount", "130", "--card", "Q♥")] == [number]
     shown = run("show", number).stdout
-    assert "Ruled under WSOP 210. No clear yes" in shown and "Seat 3 owes 60 to seat 1 (paid by the house)" in shown
+    assert "Ruled under WSOP 210. No clear yes" in shown and "Seat 3 owed 60 to seat 1 (paid by the house)" in shown
     assert answer("shift")["totals"][0]["corrections"] == 1
     assert "disputes: 1, corrections: 1" in run("shift").stdout
 

@@ -25,7 +25,7 @@ from tests.support.records import first_board, pages
 COMMANDS = {
     "Journal": ["journal"],
     "Exceptions": ["exceptions"],
-    "Shift report": ["shift"],
+    "Day's report": ["shift"],
     "Debt book": ["debts"],
     "Dispute register": ["dispute", "list"],
     "Room report": ["room-report"],

@@ -84,7 +84,7 @@ def test_the_journal_shows_a_day_and_leads_to_its_hands(ledger, day, floor):
     floor.tab("Totals")
     floor.press("←")
     floor.sees("Nothing was posted.")
-    floor.go("Shift report")
+    floor.go("Day's report")
     floor.sees("Paid by the house: $30. Written off: $10.")
 
 

@@ -126,14 +126,12 @@ def test_an_auditor_reads_a_troubled_hand_and_is_offered_no_change(ledger, staff
 
 def test_an_auditor_reaches_every_page_on_a_small_screen_and_none_offers_a_change(ledger, staff, auditor):
     award(ledger, played(ledger).id, 2, staff.supervisor)
-    menu, offered = auditor.window.workspace.menu, set()
-    for place in range(menu.count()):
-        auditor.go(menu.item(place).text().split("  ")[0])
-        assert menu.currentRow() == place
+    places, offered = auditor.window.workspace.places, set()
+    for title in (title for place in places for title in place.pages | place.seldom_used):
+        auditor.go(title)
         until(lambda: not auditor.page.loading)
         assert not auditor.page.trouble.isVisible(), auditor.words
-        offered |= buttons(auditor)
-    assert menu.sizeHintForColumn(0) <= menu.viewport().width()
+        offered |= buttons(auditor) - {each.text() for each in auditor.page_buttons}
     reading = {"Lock", "Theme", "←", "→", "Clear", "Filters", "Past closes", "Open a history…", "Cancel"}
     reading |= {"Check a file…", "Save the certificate…"}
     assert {each for each in offered if not each.startswith(("Print", "Export"))} == reading

@@ -42,7 +42,7 @@ def test_floor_calls_still_appear_after_a_poll_has_failed(ledger, open_floor, fa
     assert not floor.has(FAULT) and not floor.dialogs and "the disk is gone" in caplog.text
 
 
-@pytest.mark.parametrize("page", ["Needs attention", "Search", "Shift report", "House rules", "Staff", "Settings"])
+@pytest.mark.parametrize("page", ["Needs attention", "Search", "Day's report", "House rules", "Staff", "Settings"])
 def test_a_page_that_failed_to_load_says_so_and_loads_by_itself(floor, failing, page):
     with failing(Ledger, "reading"):
         floor.go(page)

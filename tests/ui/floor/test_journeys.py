@@ -93,7 +93,7 @@ def test_a_floor_call_becomes_a_held_pot_a_ruling_an_appeal_and_a_correction(led
     assert [step.stage for step in record.disputes[0].steps] == list(DisputeStage)
     assert (record.hand.floor.by, record.current.approval) == ("Manager 1", "pin")
     assert verify_ledger(ledger).ok
-    floor.go("Shift report")
+    floor.go("Day's report")
     floor.sees("Hands\n1\nMoney\n$260", "Disputes\n1\nCorrections\n1")
     assert shift_report(ledger).totals[0].money == 260_00
 

@@ -8,9 +8,10 @@ from runtwice.books.disputes import Complaint
 from runtwice.books.listing import STATUS_FILTERS, Search
 from runtwice.books.settings import Settings
 from runtwice.core.cards import read_cards
+from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import open_dispute
+from runtwice.features.hands import rows as hands
 from runtwice.features.hands import search
-from runtwice.features.hands import search as hands
 from runtwice.features.hands.lookup import count_hands
 from runtwice.features.hands.recording import call_floor, flag_hand, record_hand
 from runtwice.features.hands.search import read_box
@@ -226,3 +227,14 @@ def test_a_search_names_the_game_with_its_boards(ledger, floor):
     record_hand(ledger, uncounted(game="omaha-5-hilo", runs=[{"high": [[3]], "low": []}, {}], **boards))
     floor.go("Search")
     floor.sees("Ultimate Big O")
+
+
+def test_each_row_that_needs_attention_says_why(ledger, open_floor):
+    make_demo(ledger, 30)
+    floor = open_floor().sign_in()
+    flag_hand(ledger, played(ledger).id, note="Seat 2 saw the burn card")
+    flag_hand(ledger, played(ledger).id, dealer="Dealer 0417")
+    floor.sees("Seat 2 saw the burn card.", "Dealer 0417 asks you to look at it.", " is held.", " had it paid: ")
+    assert all(row.detail.partition(" · ")[2] for row in floor.page.list.rows)
+    floor.go("Search")
+    floor.sees("Seat 2 saw the burn card.")

@@ -104,7 +104,7 @@ def test_the_shift_report_steps_through_days_and_prints_its_head(ledger, floor, 
     played(ledger, played_at=start - timedelta(hours=1), deductions=[{"amount": 5}])
     played(ledger, played_at=start - timedelta(hours=2), currency="€")
     [head] = shift_report(ledger).heads.values()
-    floor.go("Shift report")
+    floor.go("Day's report")
     floor.sees("Hands\n0", head)
     floor.press("←")
     floor.sees("Hands\n2\nMoney\n$260\n€260\nDeducted\n$5\n€0")

@@ -88,7 +88,7 @@ def test_its_odds_are_in_shares(ledger, floor):
 
 def test_the_reports_say_how_many_there_were(ledger, floor):
     record_hand(ledger, uncounted())
-    floor.go("Shift report")
+    floor.go("Day's report")
     floor.sees("Money\nNot counted", "Uncounted\n1")
     for page in ("Room report", "Who runs it together"):
         floor.go(page)

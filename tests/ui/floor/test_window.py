@@ -38,7 +38,7 @@ PAGES = [
     "Search",
     "Dispute register",
     "Debt book",
-    "Shift report",
+    "Day's report",
     "Close the shift",
     "Journal",
     "Exceptions",
@@ -310,3 +310,19 @@ def test_the_command_says_when_there_is_no_display(monkeypatch, tmp_path):
         monkeypatch.delenv(name, raising=False)
     done = run("floor", "--db", tmp_path / "new.db")
     assert done.exit_code == 2 and "no display" in done.output and not (tmp_path / "new.db").exists()
+
+
+def test_there_are_five_places_and_every_page_is_in_one_of_them(floor):
+    workspace = floor.window.workspace
+    titles = [workspace.menu.item(place).text() for place in range(workspace.menu.count())]
+    assert titles == ["Needs attention", "Find a hand", "Cases", "The books", "Set-up"]
+    assert workspace.menu.verticalScrollBar().maximum() == 0
+    pages = {title for place in workspace.places for title in place.pages | place.seldom_used}
+    assert pages == {*PAGES, "Room report", "Who runs it together"}
+
+    floor.go("Journal")
+    journal = floor.page
+    floor.go("Set-up")
+    floor.go("The books")
+    assert floor.page is journal
+    assert [each.text() for each in floor.page_buttons if each.isChecked()] == ["Journal"]

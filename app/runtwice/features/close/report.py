@@ -181,7 +181,6 @@ JOURNAL_REPORT = Report[Journal](
     title=N_("Journal"),
     help="List every posting, in the order written. A date selects by the day of posting, and a time by the time.",
     example="--day 2026-06-01",
-    in_menu=70,
     span=Span.ONE_DAY,
     read=Journal,
     period=lambda found: words.posting_period_in_words(found.settings, found.period),
@@ -257,7 +256,6 @@ EXCEPTIONS_REPORT = Report[ExceptionReport](
     title=N_("Exceptions"),
     help="Count the exceptions by dealer and by supervisor, for the last seven gaming days by default.",
     example="--day 2026-06-01",
-    in_menu=80,
     span=Span.DAYS,
     read=lambda asked: exception_report(asked.ledger, asked.posted),
     period=lambda found: words.posting_period_in_words(found.room.settings, found.period),
@@ -343,10 +341,9 @@ def _shift_signing(found: ShiftReport) -> Signing:
 
 
 SHIFT_REPORT = Report[ShiftReport](
-    title=N_("Shift report"),
+    title=N_("Day's report"),
     help="Report on a gaming day, today's by default, by table and dealer.",
     example="--day 2026-06-01 --pdf shift.pdf",
-    in_menu=60,
     span=Span.ONE_DAY,
     read=lambda asked: shift_report(asked.ledger, since=asked.played.since, until=asked.played.until),
     period=lambda found: period_in_words(found.settings, found.since, found.until, zone=True),

@@ -13,7 +13,7 @@ from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.debts.book import seats_involved
-from runtwice.features.debts.words import debt_in_words, paid_and_left, who_they_are
+from runtwice.features.debts.words import debt_headline, paid_and_left, who_they_are
 from runtwice.features.disputes.words import receiver
 from runtwice.features.ledger_commands import (
     command,
@@ -44,7 +44,7 @@ def debt_note(session: Session, record: HandRecord, number: int) -> Note:
     if debt.outstanding and unnamed:
         actions.append(NoteAction(_("Add a name…"), _name_form(session, record, unnamed[0])))
     return Note(
-        debt_in_words(record.hand, debt),
+        debt_headline(record.hand, debt),
         sentence(paid_and_left(debt, record.hand.currency)),
         who_they_are(record, debt),
         tone=Tone.WARN if debt.outstanding else Tone.PLAIN,
@@ -93,7 +93,7 @@ def _debt_form(session: Session, record: HandRecord, number: int) -> Form:
         fields += second_person_fields(session, when=("state", *over))
     so_far = _("So far: {parts}.").format(parts=paid_and_left(debt, currency)) if debt.parts else ""
     intro = f"{who_they_are(record, debt)} {so_far}".strip()
-    return Form(debt_in_words(record.hand, debt), fields, _("Record it"), settle, intro, remark, columns=2)
+    return Form(debt_headline(record.hand, debt), fields, _("Record it"), settle, intro, remark, columns=2)
 
 
 def _what_is_left(record: HandRecord, debt: Debt, state: DebtState, amount: Cents | None) -> Remark:

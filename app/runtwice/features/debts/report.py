@@ -145,7 +145,6 @@ DEBTS_REPORT = Report[Book](
     help="List who owes and who is owed, the oldest debt first. With NAME, only those whose name has that in it.",
     example="--out debts.xlsx",
     audience=Audience.SUPERVISORS,
-    in_menu=40,
     read=lambda asked: Book(debt_book(asked.ledger), asked.settings),
     narrow=Book.narrowed,
     summary=Book.summary,

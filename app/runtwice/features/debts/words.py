@@ -108,10 +108,23 @@ def book_total(debts: list[OpenDebt]) -> str:
 
 
 def debt_in_words(hand: Hand | StoredHand, debt: Debt) -> str:
-    debtor, creditor = party_name(debt.debtor), party_name(debt.creditor)
-    amount = spoken(debt.amount, hand.currency)
+    """The whole debt, as its correction made it."""
+    return _owing(hand, debt, "owes", debt.amount)
+
+
+def debt_headline(hand: Hand | StoredHand, debt: Debt) -> str:
+    """What is owed now: `Seat 2 still owes seat 1 $40` after a part payment, and `owed` once nothing is left."""
+    if debt.outstanding == debt.amount:
+        return debt_in_words(hand, debt)
+    return _owing(hand, debt, "still owes" if debt.outstanding else "owed", debt.outstanding or debt.amount)
+
+
+def _owing(hand: Hand | StoredHand, debt: Debt, owes: str, amount: Cents) -> str:
+    debtor, creditor, money = party_name(debt.debtor), party_name(debt.creditor), spoken(amount, hand.currency)
     # With no currency sign, "owes seat 1 60" would run two numbers together.
-    return sentence(f"{debtor} owes {creditor} {amount}" if hand.currency else f"{debtor} owes {amount} to {creditor}")
+    return sentence(
+        f"{debtor} {owes} {creditor} {money}" if hand.currency else f"{debtor} {owes} {money} to {creditor}"
+    )
 
 
 def lapsing(hand: Hand | StoredHand, debts: Iterable[Debt]) -> str:

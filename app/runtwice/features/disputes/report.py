@@ -90,7 +90,6 @@ REGISTER_REPORT = Report[Iterable[Registered]](
     help="The dispute register, newest first.",
     example="--to-do",
     audience=None,
-    in_menu=30,
     filter=Filter(
         "--to-do",
         "Only those that are open, hold chips, are unreported or have video to save.",

@@ -7,23 +7,21 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from runtwice.books.listing import ATTENTION, DISPUTED, OVERRIDDEN, Listing, Search, within_a_tenth
-from runtwice.books.record import PAID, Concern, Status
+from runtwice.books.record import Concern, Status
 from runtwice.books.settings import Settings
 from runtwice.core.cards import Card, pretty_cards, read_cards
-from runtwice.core.games import game_name, game_with_key
-from runtwice.core.language import _, listed, ngettext, times
+from runtwice.core.language import _, listed, ngettext
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.lookup import count_hands, list_hands
-from runtwice.features.hands.words import who_won
+from runtwice.features.hands.rows import rows_found
 from runtwice.features.rules.actions import rule_sets
 from runtwice.features.session import Session
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import text
-from runtwice.output.form import Answers, Ask, Field, Remark, amount_field, moment_field
+from runtwice.output.form import Answers, Ask, Field, amount_field, moment_field
 from runtwice.output.notes import Row
-from runtwice.output.terms import concern_name, counted_amount, dotted, lately, status_name
-from runtwice.output.text import Tone
+from runtwice.output.terms import concern_name, dotted, status_name
 
 COLUMNS = 6
 PAGE = 60
@@ -43,7 +41,6 @@ _WORDS = re.compile(
 )
 _A_TABLE = re.compile(r"[1-9]\d?")  # few pots that are run again are under 100
 _AN_AMOUNT = re.compile(r"(?!0\d)[^\w\s]?\d[\d.,'’]*(k|[^\w\s])?", re.IGNORECASE)
-MOST_OF_A_KIND = 100
 
 
 def box() -> Field:
@@ -149,7 +146,7 @@ class SearchResults:
 
 def find(session: Session, wanted: Search, after: Listing | None = None, most: int = PAGE) -> SearchResults:
     hands = list_hands(session.ledger, wanted, most, after)
-    return SearchResults(wanted, [hand_row(session, hand) for hand in hands], hands[-1] if len(hands) == most else None)
+    return SearchResults(wanted, rows_found(session, hands), hands[-1] if len(hands) == most else None)
 
 
 def count(session: Session, wanted: Search) -> tuple[str, list[str]]:
@@ -213,47 +210,3 @@ def understood(wanted: Search) -> str:
 def _about(amount: Cents) -> str:
     least, most = map(spoken, within_a_tenth(amount))
     return _("a pot, bet or win of {least} to {most}").format(least=least, most=most)
-
-
-def concern_tag(concern: Concern) -> Remark:
-    urgent = concern in (Concern.FLOOR_CALL, Concern.PARKED, Concern.CONFLICT)
-    return Remark(concern_name(concern), Tone.BAD if urgent else Tone.WARN)
-
-
-def hand_row(session: Session, hand: Listing) -> Row:
-    runs = _("run {times}").format(times=times(hand.runs)) if hand.status in PAID or hand.runs > 1 else ""
-    return Row(
-        hand.id,
-        dotted(hand.table, lately(session.settings, hand.played_at)),
-        dotted(hand.number, who_won(hand.players), runs, hand.dealer, game_name(*game_with_key(hand.game))),
-        counted_amount(hand.total, hand.currency),
-        _tags(hand),
-    )
-
-
-def _tags(hand: Listing) -> tuple[Remark, ...]:
-    """Gives up to three tags: first what needs attention, and then what happened to the hand."""
-    past = {
-        status_name(hand.status): hand.status in (Status.ABANDONED, Status.CORRECTED, Status.VOID),
-        _("Disputed"): hand.disputes and Concern.OPEN_DISPUTE not in hand.concerns,
-        _("Overridden"): hand.overridden and Concern.OVERRIDE not in hand.concerns,
-    }
-    return (*map(concern_tag, hand.concerns), *(Remark(words) for words, holds in past.items() if holds))[:3]
-
-
-def needing_attention(session: Session) -> list[Row]:
-    """Lists the hands that need a supervisor. Each concern has its own limit, so old overrides cannot hide a call."""
-    found = {
-        hand.id: hand
-        for concern in Concern
-        for hand in list_hands(session.ledger, Search(statuses=(str(concern),)), MOST_OF_A_KIND)
-    }
-    return [hand_row(session, hand) for hand in found.values()]
-
-
-def summary(shown: int, waiting: int) -> str:
-    if shown >= MOST_OF_A_KIND and waiting > shown:
-        return _("The latest {shown:,} of {waiting:,}. Search by status for the rest.").format(
-            shown=shown, waiting=waiting
-        )
-    return _("The most pressing first. The list keeps itself up to date.")

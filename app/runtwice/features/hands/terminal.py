@@ -13,7 +13,13 @@ from runtwice.books.record import Concern, HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.features.corrections.words import told
-from runtwice.features.debts.words import debt_in_words, overlap_in_words, paid_and_left, what_is_held, who_they_are
+from runtwice.features.debts.words import (
+    debt_headline,
+    overlap_in_words,
+    paid_and_left,
+    what_is_held,
+    who_they_are,
+)
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.settling import print_incidents, print_result
 from runtwice.formats.input.amounts import read_amount
@@ -81,7 +87,7 @@ def _loose_ends(record: HandRecord) -> Iterator[tuple[str, str]]:
     if record.held:
         yield what_is_held(record), "yellow"
     for number, debt in enumerate(record.debts, 1):
-        owed = f"{debt_in_words(record.hand, debt)} ({paid_and_left(debt, record.hand.currency)})"
+        owed = f"{debt_headline(record.hand, debt)} ({paid_and_left(debt, record.hand.currency)})"
         yield f"Debt {number}: {owed}. {who_they_are(record, debt)}".strip(), ""
     if record.house_money_to_review:
         yield "The house's money has moved, and that waits for a review.", "yellow"

@@ -13,7 +13,7 @@ from runtwice.core.language import _, ngettext, sentence
 from runtwice.core.money import spoken
 from runtwice.core.result import Verdict
 from runtwice.features.hands.explanation import grounds
-from runtwice.features.hands.search import concern_tag
+from runtwice.features.hands.rows import concern_tag
 from runtwice.features.hands.words import incident_in_words, remedy_in_words
 from runtwice.features.room.calls import WaitingCall, answer_call, approve_call, rule_on_call
 from runtwice.features.room.joining import Invitation, Retired, invite_table, retire_table, server_for_tables

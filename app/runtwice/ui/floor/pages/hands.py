@@ -10,6 +10,7 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.forms import restore_rows, review_form
 from runtwice.features.backups.restores import UnreviewedRestore
+from runtwice.features.hands.rows import needing_attention, summary
 from runtwice.features.hands.search import (
     COLUMNS,
     PAGE,
@@ -19,8 +20,6 @@ from runtwice.features.hands.search import (
     filters,
     find,
     looking_for,
-    needing_attention,
-    summary,
     wanted_by,
 )
 from runtwice.features.room.forms import conflict_row, resolution_form

@@ -32,7 +32,7 @@ ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _W = TypeVar("_W", bound=QWidget)
 _Box = TypeVar("_Box", QHBoxLayout, QVBoxLayout)
 LabelRole: TypeAlias = Literal["", "title", "heading", "amount", "caption", "muted", "good", "warn", "bad"]
-ButtonRole: TypeAlias = Literal["", "primary", "alert", "danger", "letter", "digit"]
+ButtonRole: TypeAlias = Literal["", "primary", "alert", "danger", "letter", "digit", "page"]
 Part: TypeAlias = QWidget | QLayout | None  # None is a stretch
 _FRAME = QMargins(4, 48, 4, 4)  # a title bar's height is known only once the window is shown
 

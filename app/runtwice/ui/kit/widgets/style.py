@@ -34,6 +34,7 @@ QPushButton[role="alert"] { background: $alert; color: $on_alert; border-color: 
 QPushButton[role="danger"] { background: $bad_fill; color: $bad; border-color: $bad_fill; }
 QPushButton[role="letter"] { padding: 0; min-width: $px40; font-size: $px17; }
 QPushButton[role="digit"] { min-width: $px36; font-size: $px20; }
+QPushButton[role="page"] { background: transparent; color: $muted; border-color: transparent; border-radius: $px22; }
 QPushButton[look~="choice"] { min-height: 0; min-width: 0; padding: 0; }
 $tones
 QPushButton:checked, QPushButton:pressed, QToolButton:checked, QToolButton:pressed {
@@ -79,6 +80,7 @@ QAbstractItemView {
 }
 QAbstractItemView:focus { border-color: $focus; }
 QListView::item, QTreeView::item { min-height: $px44; padding: 0 $px8; }
+QListView#places { font-size: $px17; font-weight: 600; }
 QTableView::item { padding: 0 $px8; }
 QAbstractItemView::item:selected { background: $focus_fill; color: $text; }
 QHeaderView { border: none; background: transparent; }

@@ -1,0 +1,135 @@
+"""Hands as the rows of the floor's lists. A hand that needs attention says why."""
+
+from collections.abc import Iterable, Sequence
+from typing import assert_never
+
+from runtwice.books import payloads
+from runtwice.books.entry import Entry
+from runtwice.books.listing import Listing, Search
+from runtwice.books.record import PAID, Concern, HandRecord, Status
+from runtwice.books.settings import Settings
+from runtwice.core.games import game_name, game_with_key
+from runtwice.core.language import _, times
+from runtwice.core.money import spoken
+from runtwice.core.result import Verdict
+from runtwice.features.debts.words import debt_headline, overlap_in_words
+from runtwice.features.hands.history import in_words
+from runtwice.features.hands.lookup import list_hands
+from runtwice.features.hands.words import who_won
+from runtwice.features.session import Session
+from runtwice.ledger.store import chain
+from runtwice.output.form import Remark
+from runtwice.output.notes import Row
+from runtwice.output.terms import concern_name, counted_amount, dotted, lately, status_name
+from runtwice.output.text import Tone
+
+MOST_OF_A_KIND = 50
+_MOST_TAGS = 3
+
+
+def needing_attention(session: Session) -> list[Row]:
+    """Lists the hands that need a supervisor. Each concern has its own limit, so old overrides cannot hide a call."""
+    found = {
+        hand.id: hand
+        for concern in Concern
+        for hand in list_hands(session.ledger, Search(statuses=(str(concern),)), MOST_OF_A_KIND)
+    }
+    reasons = _reasons(session, found.values())
+    return [_row(session, hand, reasons.get(hand.id, "")) for hand in found.values()]
+
+
+def summary(shown: int, waiting: int) -> str:
+    if shown >= MOST_OF_A_KIND and waiting > shown:
+        words = _("The latest {shown:,} of {waiting:,}. Search by status for the rest.")
+        return words.format(shown=shown, waiting=waiting)
+    return _("The most pressing first. The list keeps itself up to date.")
+
+
+def rows_found(session: Session, hands: Sequence[Listing]) -> list[Row]:
+    reasons = _reasons(session, hands)
+    return [_row(session, hand, who_won(hand.players), reasons.get(hand.id) or _how_played(hand)) for hand in hands]
+
+
+def concern_tag(concern: Concern) -> Remark:
+    urgent = concern in (Concern.FLOOR_CALL, Concern.PARKED, Concern.CONFLICT)
+    return Remark(concern_name(concern), Tone.BAD if urgent else Tone.WARN)
+
+
+def _row(session: Session, hand: Listing, *details: str) -> Row:
+    title = dotted(hand.table, lately(session.settings, hand.played_at))
+    return Row(hand.id, title, dotted(hand.number, *details), counted_amount(hand.total, hand.currency), _tags(hand))
+
+
+def _how_played(hand: Listing) -> str:
+    runs = _("run {times}").format(times=times(hand.runs)) if hand.status in PAID or hand.runs > 1 else ""
+    return dotted(runs, hand.dealer, game_name(*game_with_key(hand.game)))
+
+
+def _tags(hand: Listing) -> tuple[Remark, ...]:
+    """First what needs attention, and then what happened to the hand."""
+    past = {
+        status_name(hand.status): hand.status in (Status.ABANDONED, Status.CORRECTED, Status.VOID),
+        _("Disputed"): hand.disputes and Concern.OPEN_DISPUTE not in hand.concerns,
+        _("Overridden"): hand.overridden and Concern.OVERRIDE not in hand.concerns,
+    }
+    return (*map(concern_tag, hand.concerns), *(Remark(words) for words, holds in past.items() if holds))[:_MOST_TAGS]
+
+
+def _reasons(session: Session, hands: Iterable[Listing]) -> dict[str, str]:
+    """Why each hand needs attention, by its id. Only those that do are read whole."""
+    with session.ledger.reading() as tx:
+        records = list(chain.hand_records(tx, [hand.id for hand in hands if hand.concerns]))
+    return {
+        record.id: _sentences(*(_why(record, concern, session.settings) for concern in record.concerns))
+        for record in records
+    }
+
+
+def _why(record: HandRecord, concern: Concern, settings: Settings) -> str:
+    hand, stated = record.current.payload.hand, record.current.payload
+    match concern:
+        case Concern.FLOOR_CALL:
+            note = record.call.note if record.call else ""
+            return _sentences(note, *_objections(record)) or _("The dealer asks for a supervisor at the table.")
+        case Concern.PARKED:
+            note = stated.note if isinstance(stated, payloads.Unpaid) else ""
+            return _sentences(_("The dealer left the pot for you to pay."), note)
+        case Concern.CONFLICT:
+            return _("It was changed in two places. Choose which stands.")
+        case Concern.HELD:
+            return _("{amount} is held.").format(amount=spoken(record.held, hand.currency))
+        case Concern.OPEN_DISPUTE:
+            return _sentences(*(each.complaint.summary for each in record.disputes if each.is_open))
+        case Concern.FLAGGED:
+            flags = (each for each in record.unseen if isinstance(each.payload, payloads.Flag | payloads.Correction))
+            return _sentences(*(_why_flagged(record, each) for each in flags))
+        case Concern.OVERRIDE:
+            floor = (record.original or record.current).payload.hand.floor
+            ruled = _("{name} had it paid: {reason}").format(name=floor.by, reason=floor.reason) if floor else ""
+            return _sentences(ruled, *_objections(record))
+        case Concern.HOUSE_MONEY:
+            return _sentences(*(f"{each.by}: {in_words(record, each)}" for each in record.house_money_to_review))
+        case Concern.OVERLAP:
+            return overlap_in_words()
+        case Concern.DEBT:
+            return _sentences(*(debt_headline(hand, debt) for debt in record.debts if debt.outstanding))
+        case Concern.UNFINISHED:
+            return _("The players agreed, and no result has been recorded. Ask the dealer.")
+    assert_never(concern)
+
+
+def _why_flagged(record: HandRecord, entry: Entry) -> str:
+    if not isinstance(entry.payload, payloads.Flag):
+        return in_words(record, entry)
+    return entry.payload.note or _("{name} asks you to look at it.").format(name=entry.actor or _("The dealer"))
+
+
+def _objections(record: HandRecord) -> list[str]:
+    """What the rules had against paying the hand, as it first stood."""
+    result = (record.original or record.current).result
+    return [each.message for each in result.reasons if each.verdict is not Verdict.NEEDS_INFORMATION] if result else []
+
+
+def _sentences(*said: str) -> str:
+    """People type a note with no full stop, and it must not run into the next."""
+    return " ".join(f"{each}." if each[-1].isalnum() else each for each in dict.fromkeys(filter(None, said)))
