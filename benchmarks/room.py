@@ -30,12 +30,12 @@ from runtwice.features.hands.recording import call_floor, new_hand_id, record_ha
 from runtwice.features.room.calls import answer_call
 from runtwice.features.room.joining import enrol_table, set_up_room
 from runtwice.features.room.maintenance import Maintenance, Pace, SyncState
-from runtwice.features.room.podium import LOOK_EVERY, look
+from runtwice.features.room.podium import look
 from runtwice.features.room.sync import sync_table
 from runtwice.ledger.opening import open_ledger
 from tests.support.postgres import Server
 
-PROCESSES = 4
+PROCESSES, LOOK_EVERY = 4, 0.4
 # Far busier than a card room, where a table has a few all-ins an hour.
 SECONDS_A_HAND = 30
 CALLS_A_MINUTE = 100

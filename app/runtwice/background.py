@@ -33,7 +33,7 @@ class Worker:
     def __init__(self, name: str, starter: Starter = at_once) -> None:
         self._name, self._starter = name, starter
         self._jobs: deque[tuple[Callable[[], Any], Callable[[Any], object], Failed]] = deque()
-        self._lock, self._stopping = threading.Lock(), threading.Event()
+        self._lock, self._stopping, self._woken = threading.Lock(), threading.Event(), threading.Event()
         self._thread: threading.Thread | None = None
         self._last_logged = ""
 
@@ -47,11 +47,19 @@ class Worker:
 
         def loop() -> None:
             pause = first
-            while not self._stopping.wait(pause):
+            while not self._pause(pause):
                 self._attempt(work, ignore, failed)
                 pause = every
 
         self.submit(loop, ignore, failed)
+
+    def wake(self) -> None:
+        """Has the work that it repeats run again now."""
+        self._woken.set()
+
+    @property
+    def is_stopping(self) -> bool:
+        return self._stopping.is_set()
 
     def wait(self, seconds: float) -> None:
         self._start()
@@ -61,10 +69,17 @@ class Worker:
     def stop(self, seconds: float) -> None:
         """Drops the waiting jobs, and waits up to `seconds` for the one that is running."""
         self._stopping.set()
+        self.wake()
         with self._lock:
             while len(self._jobs) > 1:
                 self._jobs.pop()
         self.wait(seconds)
+
+    def _pause(self, seconds: float) -> bool:
+        """Waits that long, unless it is woken. Returns whether to stop."""
+        if not self.is_stopping and self._woken.wait(seconds):
+            self._woken.clear()
+        return self.is_stopping
 
     def _start(self) -> None:
         with self._lock:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import sqlalchemy as sa
 from alembic import op
 
 revision = "0005"
@@ -10,6 +11,13 @@ down_revision = "0004"
 
 def upgrade() -> None:
     op.drop_table("newer_entries")
+    op.create_table(
+        "calls_ahead",
+        *(sa.Column(name, sa.Text, primary_key=True) for name in ("role", "id")),
+        sa.Column("digest", sa.Text, nullable=False),
+        sa.Column("body", sa.LargeBinary, nullable=False),
+        sa.Column("heard", sa.BigInteger, nullable=False),
+    )
     if op.get_bind().dialect.name == "postgresql":
         script = Path(__file__).with_name("0005_postgresql.sql").read_text(encoding="utf-8")
         op.get_bind().exec_driver_sql(script, execution_options={"no_parameters": True})

@@ -69,3 +69,19 @@ DECLARE
 BEGIN
     UPDATE room_tables SET unsent = greatest(its_unsent, 0), trouble = left(its_trouble, 40) WHERE role = caller;
 END $$;
+
+-- Shows the podium the hands on which a table has called the floor, ahead of whatever it has yet to send.
+CREATE FUNCTION table_call(ids text[], bodies bytea[]) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+DECLARE
+    caller text := calling_table();
+BEGIN
+    PERFORM FROM room_tables WHERE role = caller FOR UPDATE;  -- a window and a command may sync at once
+    DELETE FROM calls_ahead WHERE role = caller;
+    INSERT INTO calls_ahead (role, id, digest, body, heard)
+        SELECT caller, sent.id, encode(sha256(sent.body), 'hex'), sent.body, extract(epoch FROM clock_timestamp()) * 1000000
+        FROM unnest(ids, bodies) AS sent (id, body) WHERE NOT EXISTS (SELECT FROM entries e WHERE e.id = sent.id);
+    IF FOUND THEN
+        NOTIFY podium;
+    END IF;
+END $$;

@@ -16,7 +16,7 @@ from runtwice.features.backups.restores import restores_to_review
 from runtwice.features.debts.words import over_the_limit
 from runtwice.features.hands.lookup import count_hands
 from runtwice.features.room.calls import WaitingCall, open_calls
-from runtwice.features.room.podium import entries_to_sign_for
+from runtwice.features.room.podium import Podium, entries_to_sign_for
 from runtwice.features.room.sync import room_of
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import list_staff, needs_first_manager
@@ -66,6 +66,7 @@ class Session:
     ledger: Ledger
     signer: Signer
     room: RoomStatus
+    podium: Podium | RunTwiceError | None = None  # the latest look at a room, or why that failed
 
     @property
     def settings(self) -> Settings:

@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
+from typing import Self
 
 from sqlalchemy.exc import DBAPIError
 
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger, Transaction, passing_over, soon
+from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.store.private import Safe
-from runtwice.ledger.sync import intake, invitations
+from runtwice.ledger.sync import calls, intake, invitations
 from runtwice.ledger.sync.intake import IS_AS_WRITTEN, notice_a_reload
 from runtwice.paths import data_folder
 
@@ -35,6 +38,7 @@ class RoomLedger(Ledger):
 
     is_room = True
     address: Address
+    _only: tuple[str, ...] | None = None  # the roles of the tables whose entries it takes in, if not all
 
     def __init__(self, address: Address, patience: float) -> None:
         # By the database's name alone, since one computer may reach the server by several addresses.
@@ -54,6 +58,11 @@ class RoomLedger(Ledger):
         self._take_in()
         with self._turn() as tx:
             yield tx
+
+    def taking_in_only(self, *roles: str) -> Self:
+        narrowed = copy(self)
+        narrowed._only = roles
+        return narrowed
 
     def scrub(self) -> bool:
         """Clears deleted rows from the tables' files and the planner's samples, but not the server's log or backups."""
@@ -87,6 +96,8 @@ class RoomLedger(Ledger):
                     intake.try_unreadable_again(tx)
 
     def _take_in(self) -> None:
+        if self._only == ():
+            return
         with passing_over(_STILL_READABLE):
             with self.connection() as connection:
                 through, has_joins, is_as_written = connection.exec_driver_sql(_TO_TAKE_IN).one()
@@ -96,7 +107,7 @@ class RoomLedger(Ledger):
                     invitations.record_joins(tx)
             while through:
                 with self._turn("2s") as tx:
-                    if not intake.take_in(tx, through):
+                    if not intake.take_in(tx, through, self._only):
                         return
 
     @contextmanager
@@ -107,7 +118,9 @@ class RoomLedger(Ledger):
             # A writer whose network drops must not keep its turn for ever.
             give_up = "SET LOCAL idle_in_transaction_session_timeout = '60s';"
             connection.exec_driver_sql(f"{wait} {give_up} LOCK TABLE local IN EXCLUSIVE MODE")
+            start = last_position(connection)
             yield connection
+            calls.tell_of_rulings(connection, start)
             connection.commit()
 
     @contextmanager

@@ -17,8 +17,9 @@ from runtwice.features.hands.recording import add_to, store_approval
 from runtwice.features.staff.access import signed_for
 from runtwice.features.typed_input import typed
 from runtwice.ledger.store import chain, search, stations
-from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.ledger.sync import roster
+from runtwice.ledger.store.database import Ledger, Transaction, soon
+from runtwice.ledger.store.heads import has_entry
+from runtwice.ledger.sync import calls, roster
 
 _MOST_SHOWN = 200
 
@@ -30,6 +31,7 @@ class WaitingCall:
     record: HandRecord
     call: CallState
     table: str  # as it was enrolled, whatever its dealer typed. Nothing for the ledger's own
+    role: str  # that table's
     since: datetime  # by the room's clock, since a table's may be wrong
 
     @property
@@ -61,13 +63,29 @@ class WaitingCall:
 def waiting_calls(tx: Transaction, tables: Sequence[roster.RoomTable]) -> list[WaitingCall]:
     """The calls on hands that are not closed. The open ones come first, with the longest wait at the top."""
     by_role, now, found = {table.role: table for table in tables}, roster.server_time(tx), []
-    called = search.page(tx, Search(statuses=(Concern.FLOOR_CALL,)), _MOST_SHOWN)
-    for record in chain.hand_records(tx, [each.id for each in called]):
+    hands = {record.id: record for record in _called_hands(tx)}
+    roles = stations.owners_of(tx, [record.call.entry.station for record in hands.values() if record.call])
+    for role, record in calls.hands_ahead(tx):
+        hands[record.id] = record
+        roles |= {record.call.entry.station: role} if record.call else {}
+    for record in hands.values():
         if call := record.call:
-            table = by_role.get(stations.owner_of(tx, call.entry.station) or "")
+            table = by_role.get(role := roles.get(call.entry.station, ""))
             since = min(now, call.entry.time - (table.clock_ahead if table else timedelta()))
-            found.append(WaitingCall(record, call, table.name if table else "", since))
+            found.append(WaitingCall(record, call, table.name if table else "", role, since))
     return sorted(found, key=lambda each: (not each.call.is_open, each.since))
+
+
+def _called_hands(tx: Transaction) -> list[HandRecord]:
+    called = search.page(tx, Search(statuses=(Concern.FLOOR_CALL,)), _MOST_SHOWN)
+    return chain.hand_records(tx, [each.id for each in called])
+
+
+def called_about(table: Ledger) -> dict[str, bytes]:
+    """The entries, by id, of the hands on which a table waits for the floor."""
+    with table.reading() as tx:
+        waiting = [record.id for record in _called_hands(tx) if record.call_unanswered]
+        return calls.entries_of(tx, waiting) if waiting else {}
 
 
 def open_calls(ledger: Ledger) -> tuple[list[WaitingCall], datetime]:
@@ -79,7 +97,7 @@ def open_calls(ledger: Ledger) -> tuple[list[WaitingCall], datetime]:
 
 def answer_call(ledger: Ledger, by: Signer, seen: WaitingCall, reply: CallReply, note: str = "") -> None:
     note = typed(note, "reason", required=reply is CallReply.NO)
-    with signed_for(ledger, by, CallAnswered.signing) as tx:
+    with signed_for(_once_arrived(ledger, seen), by, CallAnswered.signing) as tx:
         add_to(tx, _still_waiting(tx, seen, as_seen=reply is CallReply.NO), CallAnswered(reply, note), by.name)
 
 
@@ -103,9 +121,22 @@ def rule_on_call(ledger: Ledger, by: Signer, seen: WaitingCall, decision: Decisi
 
 
 def _sign(ledger: Ledger, by: Signer, seen: WaitingCall, hand: Hand) -> None:
-    with ledger.writing() as tx:
+    with _once_arrived(ledger, seen).writing() as tx:
         _still_waiting(tx, seen, as_seen=True)
         store_approval(tx, hand, by, at_podium=True)
+
+
+def _once_arrived(ledger: Ledger, seen: WaitingCall) -> Ledger:
+    """The ledger, once it has all that the podium saw of the hand. It waits for no other table's entries."""
+    narrowed = ledger.taking_in_only(seen.role)
+
+    def has_arrived() -> bool:
+        with narrowed.reading() as tx:
+            return all(has_entry(tx, each.station, each.sequence, each.digest) for each in seen.record.entries)
+
+    if not soon(has_arrived):
+        raise RunTwiceError("not-arrived", "The room does not have this table's earlier hands yet. Go to the table.")
+    return narrowed
 
 
 def _still_waiting(tx: Transaction, seen: WaitingCall, *, as_seen: bool) -> HandRecord:

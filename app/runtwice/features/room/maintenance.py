@@ -3,8 +3,10 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from random import uniform
 from typing import Any
 
@@ -14,8 +16,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.actions import copy_to_second_place, daily_backup_is_due, make_daily_backup
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.hands.recording import clock_trouble
-from runtwice.features.room.calls import open_calls
-from runtwice.features.room.sync import Synced, room_of, sync_table
+from runtwice.features.room.sync import Line, Synced, room_of
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync.exchange import waiting_to_go
 
@@ -50,10 +51,8 @@ class MaintenanceStatus:
 class Pace:
     """How often each thing is done, in seconds."""
 
-    poll: float = 0.2  # at the table's own ledger, for something to send
+    poll: float = 1  # at the table's own ledger, for what another program has written there
     sync: float = 15  # with nothing to send
-    call: float = 0.4  # while a floor call waits for its answer
-    call_lasts: float = 900  # after which a call that nobody closed is asked about at the usual pace
     retry: float = 3
     first_backup: float = 30  # after the start, which it must not slow
     backup: float = 600
@@ -62,8 +61,10 @@ class Pace:
 class Maintenance:
     """Syncs and backs up a ledger, and never makes the dealer wait: read `status` at any time."""
 
-    def __init__(self, ledger: Ledger, pace: Pace | None = None) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, pace: Pace | None = None, arrived: Callable[[], object] = lambda: None) -> None:
+        """`arrived` is called, on another thread, as soon as entries have come down."""
+        self._ledger, self._arrived = ledger, arrived
+        self._line: Line | None = None
         self._pace = pace or Pace()
         self._last = MaintenanceStatus()
         self._changing = threading.Lock()
@@ -73,7 +74,7 @@ class Maintenance:
         self._due = self._backup_due = 0.0
         self._not_whole = False
         self._unsent, self._unsent_since = 0, 0.0
-        self._delivered_at = self._calling_until = 0.0
+        self._delivered_at = 0.0
 
     @property
     def status(self) -> MaintenanceStatus:
@@ -95,13 +96,26 @@ class Maintenance:
         workers["backup"].repeat(self._back_up_if_due, self._backup_failed, pace.first_backup, pace.retry)
         workers["clock"].repeat(self._check_clock, ignore, 0, pace.retry)
         if not self._ledger.is_room:
-            workers["sync"].repeat(self._sync_if_due, self._sync_failed, 0, pace.poll)
+            self._line = line = Line(self._ledger)
+            self._ledger.after_writing = self._wake
+            line.wake()
+            workers["sync"].repeat(partial(self._sync_if_due, line), self._sync_failed, 0, 0)
             workers["unsent"].repeat(self._count_unsent, ignore, 0, pace.poll)
 
     def stop(self) -> None:
         """Stops without waiting long. A sync or a backup that is cut short loses nothing."""
         for worker in self._workers.values():
-            worker.stop(0.5)
+            worker.stop(0)
+        if self._line:
+            self._workers["sync"].submit(self._line.close, ignore, ignore)
+            self._line.wake()
+        for worker in self._workers.values():
+            worker.wait(0.5)
+
+    def _wake(self) -> None:
+        self._workers["unsent"].wake()
+        if self._line:
+            self._line.wake()
 
     def _check_clock(self) -> None:
         trouble = clock_trouble(self._ledger)
@@ -119,15 +133,16 @@ class Maintenance:
             self._unsent_since = time.monotonic()
         self._counted_at, self._unsent = position, unsent
 
-    def _sync_if_due(self) -> None:
+    def _sync_if_due(self, line: Line) -> None:
+        has_news = line.wait(self._pace.poll)
+        if self._workers["sync"].is_stopping:
+            return
         position = self._ledger.last_position()
-        if position != self._position or time.monotonic() >= self._due:
-            if position != self._position and room_of(self._ledger):
-                self._calling_until = time.monotonic() + self._pace.call_lasts if open_calls(self._ledger)[0] else 0
+        if has_news or position != self._position or time.monotonic() >= self._due:
             self._position = position
-            self._sync_again_in(self._pace.call if time.monotonic() < self._calling_until else self._pace.sync)
+            self._sync_again_in(self._pace.sync)
             if room_of(self._ledger):
-                self._sync()
+                self._sync(line)
             else:
                 self._report(SyncState.ALONE, "", "")
 
@@ -146,9 +161,14 @@ class Maintenance:
             words = _("Cut off from the room") if cut_off else _("Not in step")
             self._report(SyncState.TROUBLE, words, str(error))
 
-    def _sync(self) -> None:
-        synced = sync_table(self._ledger)
-        self._change(arrivals=self._last.arrivals + synced.received)
+    def _sync(self, line: Line) -> None:
+        synced = line.sync()
+        if synced.received:
+            self._position += synced.received  # which leaves only what the table has written to be sent
+            self._change(arrivals=self._last.arrivals + synced.received)
+            self._arrived()
+        if line.must_ask:
+            self._sync_again_in(self._pace.retry)
         if (synced.sent or synced.received) and (synced.lags or synced.unchecked):
             self._delivered_at = time.monotonic()
             self._due = min(self._due, self._delivered_at + self._pace.retry)

@@ -28,12 +28,12 @@ from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.sync import intake, roster
+from runtwice.ledger.sync.calls import on_their_way as calls_on_their_way
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.roster import RoomTable
 from runtwice.ledger.upgrade.entries import only_came_early
 from runtwice.output.terms import counted_amount
 
-LOOK_EVERY = 0.4  # seconds
 _SILENT_AFTER = timedelta(minutes=1)
 _CLOCK_LEEWAY = timedelta(minutes=2)
 _MOST_SHOWN = 200
@@ -72,7 +72,7 @@ class Podium:
     calls: list[WaitingCall]
     conflicts: list[Conflict]
     settings: Settings
-    mark: tuple[int, int]
+    mark: object
     now: datetime  # by the room's clock
     names: dict[str, str]  # that the podium gave the tables
 
@@ -84,7 +84,7 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
     """Reads the room for the podium. Given the last look, it reads again only what may have changed."""
     with room.reading() as tx:
         tables, now = roster.all_tables(tx), roster.server_time(tx)
-        mark = last_position(tx), intake.count_waiting(tx)
+        mark = last_position(tx), intake.count_waiting(tx), calls_on_their_way(tx)
         if last and last.mark == mark:
             return replace(last, tables=tables, now=now)
         settings = settings_in_force(tx)

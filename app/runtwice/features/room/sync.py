@@ -1,15 +1,20 @@
-"""Bringing a table in step with its room, once, and saying whether it is."""
+"""Bringing a table in step with its room, saying whether it is, and waiting for the floor's answer."""
 
+import select
+import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from runtwice.core.problems import Problem, RunTwiceError
+from runtwice.features.room.calls import called_about
 from runtwice.features.room.joining import address_of_room
 from runtwice.ledger.store.address import Address, WrongPassword
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync import enrolment
+from runtwice.ledger.sync.calls import SIGN_IN_AGAIN
 from runtwice.ledger.sync.exchange import Standing, exchange, greeted, standing_of
 from runtwice.ledger.sync.intake import WaitReason
 
@@ -81,24 +86,85 @@ def sync_table(table: Ledger, url: str | None = None) -> Synced:
     if url:
         given = address_of_room(url).options
         address = address.but(**{"port": "5432"} | given | {key: address.options[key] for key in ("user", "password")})
-    with _called(address) as link:
-        sent, received, standing = exchange(table, link)
+    with _connected(table, address) as link:
+        return _sync(table, link)
+
+
+def _sync(table: Ledger, link: "RoomClient") -> Synced:
+    sent, received, standing = exchange(table, link)
     return Synced(sent, received, tuple(_problems(standing)), standing.unchecked)
+
+
+class Line:
+    """An open table's link to its room. It stays connected only while a floor call is open, to hear the answer.
+
+    So a hundred tables fit a server's default hundred connections. Only `wake` may be called from another thread.
+    """
+
+    def __init__(self, table: Ledger) -> None:
+        self._table, self._held = table, ExitStack()
+        self._link: RoomClient | None = None
+        self._waker, self._woken = socket.socketpair()  # so that one `select` waits for the room and for this program
+        self._waker.setblocking(False)
+        self.must_ask = False  # a call is open, but the server has no connection to spare for it
+
+    def sync(self) -> Synced:
+        with ExitStack() as unless_kept:
+            unless_kept.callback(self._hang_up)
+            self._link = self._link or self._held.enter_context(_connected(self._table, _own_room(self._table)))
+            self._link.listen()  # first, so that no answer falls between the sync and the listening
+            synced = _sync(self._table, self._link)
+            is_calling = bool(called_about(self._table))
+            self.must_ask = is_calling and not self._link.may_stay_connected()
+            if is_calling and not self.must_ask:
+                unless_kept.pop_all()
+        return synced
+
+    def wait(self, seconds: float) -> bool:
+        """Waits for the room or for `wake`. Returns whether to sync: the room has news, or the link has dropped."""
+        if self._has_news():
+            return True
+        woken = self._woken.fileno()
+        if woken in select.select([woken, self._link.fileno()] if self._link else [woken], [], [], seconds)[0]:
+            self._woken.recv(4096)
+        return self._has_news()
+
+    def wake(self) -> None:
+        with suppress(OSError):  # it has been woken often enough, or is closed
+            self._waker.send(b".")
+
+    def close(self) -> None:
+        self._hang_up()
+        self._waker.close()
+        self._woken.close()
+
+    def _has_news(self) -> bool:
+        try:
+            notices = self._link.notices() if self._link else []
+        except RunTwiceError:
+            notices = [SIGN_IN_AGAIN]
+        if SIGN_IN_AGAIN in notices:
+            self._hang_up()
+        return bool(notices)
+
+    def _hang_up(self) -> None:
+        self._link = None
+        self._held.close()
 
 
 def compare_with_room(table: Ledger) -> Synced:
     """Says whether the table is in step, and sends and fetches nothing."""
-    with _called(_own_room(table)) as link:
+    with _connected(table, _own_room(table)) as link:
         standing = standing_of(table, link, greeted(table, link))
     return Synced(0, 0, tuple(_problems(standing)), standing.unchecked)
 
 
 @contextmanager
-def _called(address: Address) -> Iterator["RoomClient"]:
+def _connected(table: Ledger, address: Address) -> Iterator["RoomClient"]:
     from runtwice.ledger.sync.client import connect_to_room  # only an enrolled table needs the driver
 
     try:
-        with connect_to_room(address) as link:
+        with connect_to_room(address, partial(called_about, table)) as link:
             yield link
     except WrongPassword as error:
         raise RunTwiceError(error.code, _CUT_OFF, str(address)) from None

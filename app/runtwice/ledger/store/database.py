@@ -31,6 +31,7 @@ class Ledger:
         self.engine, self.safe = engine, safe or safe_at(location)
         engine.update_execution_options(safe=self.safe)
         self.location = location  # with no password
+        self.after_writing: Callable[[], object] = lambda: None
 
     @classmethod
     def read_only(cls, path: Path) -> "Ledger":
@@ -55,6 +56,11 @@ class Ledger:
                 connection.commit()
             finally:
                 connection.rollback()  # before the next writer has its turn
+        self.after_writing()
+
+    def taking_in_only(self, *roles: str) -> Self:
+        """The same ledger, for work that must not wait for a room's inbox. It takes in only these tables' entries."""
+        return self
 
     @contextmanager
     def _turn_to_write(self, connection: Connection) -> Iterator[None]:
@@ -67,7 +73,7 @@ class Ledger:
             yield
 
     def last_position(self) -> int:
-        """The last entry's position. It is cheap enough to ask several times a second."""
+        """The last entry's position. It is cheap enough to ask every second."""
         with self.connection() as connection:
             return connection.exec_driver_sql("SELECT max(position) FROM entries").scalar() or 0
 

@@ -117,7 +117,7 @@ def _refusal(said: str, address: Address) -> tuple[str, str]:
     return _WRONG_PASSWORD
 
 
-class _Connection(psycopg.Connection[Any]):
+class Session(psycopg.Connection[Any]):
     """A connection that gives up on a silent server. One that is stuck still answers keep-alives."""
 
     address: Address | None = None
@@ -141,6 +141,14 @@ class _Connection(psycopg.Connection[Any]):
             answer: _T = done.value
             return answer
 
+    def listen(self, channel: str) -> None:
+        """Say it at least twice a minute. The server drops a silent listener, whose link may have died unnoticed."""
+        self.execute(sql.SQL("SET idle_session_timeout = '1min'; LISTEN {}").format(sql.Identifier(channel)))
+
+    def notices(self, seconds: float) -> list[str]:
+        """The words of the notifications that have come, waiting that long for the first."""
+        return [each.payload for each in self.notifies(timeout=seconds, stop_after=1)]
+
     def _is_at_work(self) -> bool:
         """Asks on a second connection whether the statement still runs. On a large ledger it may take minutes."""
         if self.address is None:
@@ -159,10 +167,10 @@ def plain_errors(location: str) -> Iterator[None]:
         raise trouble(error, location) from None
 
 
-def connect(address: Address, *, autocommit: bool = False) -> _Connection:
+def connect(address: Address, *, autocommit: bool = False) -> Session:
     try:
         options = psycopg.conninfo.make_conninfo("", **_DEFAULTS | address.options | {"client_encoding": "UTF8"})
-        connection = _Connection.connect(options, autocommit=autocommit)
+        connection = Session.connect(options, autocommit=autocommit)
     except (psycopg.Error, UnicodeError) as error:
         raise _failure_to_connect(error, address) from None
     connection.address = address
@@ -170,7 +178,7 @@ def connect(address: Address, *, autocommit: bool = False) -> _Connection:
 
 
 @contextmanager
-def session(address: Address) -> Iterator[_Connection]:
+def session(address: Address) -> Iterator[Session]:
     """A connection on which each statement commits by itself."""
     with plain_errors(str(address)), connect(address, autocommit=True) as connection:
         yield connection

@@ -179,6 +179,17 @@ inbox = Table(
     UniqueConstraint("station", "sequence", "digest", name="one_delivery_an_entry"),
 )
 
+# The entries of each hand on which a table has called the floor. They reach the ledger only through the inbox.
+calls_ahead = Table(
+    "calls_ahead",
+    metadata,
+    Column("role", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("digest", Text, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Column("heard", BigInteger, nullable=False),  # by the server's clock
+)
+
 
 def insert_rows(
     tx: Connection, table: Table, columns: Sequence[str], rows: list[tuple[Any, ...]], ending: str = ""

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Collection, Container, Iterable
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
@@ -105,6 +105,13 @@ def owner_of(tx: Connection, station: str) -> str | None:
     """The role of the table that a station belongs to."""
     role: str | None = tx.scalar(select(claims.c.role).where(claims.c.station == base_of(station)))
     return role
+
+
+def owners_of(tx: Connection, stations: Collection[str]) -> dict[str, str]:
+    """As `owner_of`, with one query. It leaves out a station that is no table's."""
+    found = tx.execute(select(claims.c.station, claims.c.role).where(claims.c.station.in_([*map(base_of, stations)])))
+    roles = {row.station: row.role for row in found}
+    return {station: roles[base_of(station)] for station in stations if base_of(station) in roles}
 
 
 def ruling_chain(tx: Connection, home: str | None) -> str:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 
@@ -24,6 +24,11 @@ from runtwice.ledger.sync.enrolment import JOINING, JoiningDetails
 from runtwice.ledger.sync.invitations import InvitationCode
 from runtwice.ledger.sync.roster import verifier_of
 from runtwice.saving import replacing
+
+_CalledAbout: TypeAlias = Callable[[], dict[str, bytes]]
+_HAS_CONNECTIONS_TO_SPARE = (
+    "SELECT sum(numbackends) <= 0.7 * current_setting('max_connections')::integer FROM pg_stat_database"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +55,27 @@ class StationInRoom(NamedTuple):
 
 
 class RoomClient:
-    """One call of a table's to its room."""
+    """A table's connection to its room. `called_about` gives the entries of the hands that wait for the floor."""
 
-    def __init__(self, connection: Any, location: str) -> None:
-        self._connection = connection
+    def __init__(self, connection: postgres.Session, location: str, called_about: _CalledAbout) -> None:
+        self._connection, self._called_about = connection, called_about
         self.location = location
+
+    def fileno(self) -> int:
+        return self._connection.fileno()
+
+    def listen(self) -> None:
+        with postgres.plain_errors(self.location):
+            self._connection.listen(self._connection.info.user)
+
+    def notices(self) -> list[str]:
+        with postgres.plain_errors(self.location):
+            return self._connection.notices(0)
+
+    def may_stay_connected(self) -> bool:
+        """Whether the server has connections to spare. The podium and the other tables must still get in."""
+        with postgres.plain_errors(self.location):
+            return self._connection.execute(_HAS_CONNECTIONS_TO_SPARE).fetchone() == (True,)
 
     def hello(self) -> Greeting:
         answer = self._call("table_hello", __version__, int(time.time()))[0][0]
@@ -85,6 +106,8 @@ class RoomClient:
 
     def send(self, station: str, bodies: list[bytes], patrons: list[str | None]) -> int:
         """Sends entries, and returns how many the room did not have. They are on its disk by then."""
+        if ahead := self._called_about():
+            self._call("table_call", list(ahead), list(ahead.values()))
         return int(self._call("table_send", station, bodies, patrons)[0][0])
 
     def fetch(self, chain: str, after: int, most: int) -> list[bytes]:
@@ -114,10 +137,9 @@ class RoomClient:
 
 
 @contextmanager
-def connect_to_room(address: Address) -> Iterator[RoomClient]:
-    """A table hangs up after each sync, so that a hundred of them fit a server's default hundred connections."""
+def connect_to_room(address: Address, called_about: _CalledAbout = dict) -> Iterator[RoomClient]:
     with postgres.session(address) as connection:
-        yield RoomClient(connection, str(address))
+        yield RoomClient(connection, str(address), called_about)
 
 
 class _Attempt(NamedTuple):

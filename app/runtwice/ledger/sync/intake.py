@@ -5,6 +5,7 @@ A table cannot write the ledger or its derived tables. Whichever program next op
 
 import logging
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
@@ -24,7 +25,7 @@ from runtwice.ledger.store.heads import NO_EFFECT, Placements, chains_of, digest
 from runtwice.ledger.store.schema import StoredRow, claims, entries, inbox
 from runtwice.ledger.sync import invitations, roster
 
-_BATCH = 100
+_BATCH = 8  # the answer to a floor call may have to wait for one
 # The SQLSTATE classes that blame the data, and not the server.
 _BAD_DATA = ("22", "23", "54")
 _NONSENSE = "Its contents make no sense."
@@ -41,9 +42,12 @@ class WaitReason(StrEnum):
     UNREADABLE = "unreadable"  # it is tried again whenever the room is opened
 
 
-def take_in(tx: Connection, through: int) -> bool:
+def take_in(tx: Connection, through: int, only: Collection[str] | None = None) -> bool:
     """Takes in one batch, so that the room's other writers get their turns. Returns whether there may be more."""
     waiting = select(inbox).where(inbox.c.held.is_(None), inbox.c.arrival <= through)
+    if only is not None:  # the roles of some tables
+        theirs = select(claims.c.station).where(claims.c.role.in_(only))
+        waiting = waiting.where(func.base_of(inbox.c.station).in_(theirs))
     rows = tx.execute(waiting.order_by(inbox.c.arrival).limit(_BATCH)).all()
     taken = []
     for row in rows:

@@ -21,7 +21,7 @@ from runtwice.ledger.store.address import Address, read_address
 from runtwice.ledger.store.index import microseconds, moment_at
 from runtwice.ledger.store.schema import invitations
 from runtwice.ledger.store.stations import CODE_LETTERS
-from runtwice.ledger.sync import enrolment, roster
+from runtwice.ledger.sync import calls, enrolment, roster
 from runtwice.ledger.sync.roster import (
     ROLE_PREFIX,
     drop_role,
@@ -181,4 +181,5 @@ def record_joins(tx: Connection) -> None:
         with suppress(msgspec.DecodeError):
             brought = msgspec.json.decode(row.brought, type=_Chains)
         chain.append(tx, Enrolment(row.name, "enrolled", brought), row.invited_by)
+        calls.tell_to_sign_in_again(tx, row.table_role)
         tx.execute(update(invitations).where(invitations.c.role == row.role), {"brought": None})

@@ -1,6 +1,7 @@
 """The floor window: a bar, and under it either the sign-in or somebody's workspace."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, Signal
@@ -10,13 +11,17 @@ from shiboken6 import isValid
 
 from runtwice.core.language import _, ngettext
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.room.calls import WaitingCall
 from runtwice.features.room.maintenance import Maintenance, MaintenanceStatus, SyncState
+from runtwice.features.room.podium import Podium
+from runtwice.features.room.watch import PodiumWatch
 from runtwice.features.room.words import wait_in_words
 from runtwice.features.session import RoomStatus, Session, read_room
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Remark
 from runtwice.output.terms import dotted, sample_warning
 from runtwice.output.text import Tone
+from runtwice.ui.floor.pages.room import PodiumPage
 from runtwice.ui.floor.pages.workspace import Workspace
 from runtwice.ui.floor.widgets.bell import Bell
 from runtwice.ui.floor.widgets.sign_in import SignInPanel
@@ -31,6 +36,8 @@ _ACTIVITY = (QEvent.Type.KeyPress, QEvent.Type.MouseButtonPress, QEvent.Type.Whe
 
 class FloorWindow(QWidget):
     """The floor's window. It reads the ledger only in the background, and leaves closing it to the caller."""
+
+    _watched = Signal(object)
 
     def __init__(self, ledger: Ledger, *, at_table: bool = False, maintenance: Maintenance | None = None) -> None:
         super().__init__()
@@ -47,6 +54,9 @@ class FloorWindow(QWidget):
         self._stack.addWidget(self.sign_in)
         self._bar = _TopBar(self.lock, self.close, at_table=at_table)
         self._bell = Bell(self) if ledger.is_room and not at_table else None
+        self._watch: PodiumWatch | None = None
+        self._podium: Podium | RunTwiceError | None = None
+        self._watched.connect(self._show_podium)
         layout = column(self._bar, self._stack)
         layout.setStretch(1, 1)
         layout.setContentsMargins(14, 8, 14, 12)
@@ -83,11 +93,16 @@ class FloorWindow(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._bar.leave.setVisible(self._at_table or self.isFullScreen())  # it then has no title bar
         self.poll_timer.start()
+        if self._ledger.is_room and not self._watch:
+            self._watch = PodiumWatch(self._ledger, lambda seen: self._watched.emit(seen) if isValid(self) else None)
         self._look_at_ledger()
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not (self._bell and event.spontaneous()):  # a podium that is minimised must still ring
             self.poll_timer.stop()
+            if self._watch:
+                self._watch.stop()
+            self._watch = None
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.lock()
@@ -103,6 +118,7 @@ class FloorWindow(QWidget):
         if self.workspace and self.workspace.session.signer != session.signer:
             self._sign_out()
         if self.workspace is None:
+            session.podium = self._podium
             self.workspace = Workspace(session)
             self._stack.addWidget(self.workspace)
         self._stack.setCurrentWidget(self.workspace)
@@ -145,8 +161,8 @@ class FloorWindow(QWidget):
         self._bar.trouble.clear()
         self._bar.show_room(room)
         self.sign_in.show_room(room)
-        if self._bell:
-            self._bell.keep_up(each.call.entry.id for each in room.calls if each.call.answer is None)
+        if not isinstance(self._podium, Podium):  # whose calls are newer
+            self._show_calls(room.calls, room.now)
         if self.workspace is None:
             return
         try:
@@ -160,6 +176,20 @@ class FloorWindow(QWidget):
             self._bar.show_who(self.workspace.session.who)
             self.idle.allow(room.settings.lock_after)
             self.workspace.keep_up()
+
+    def _show_podium(self, seen: Podium | RunTwiceError) -> None:
+        self._podium = seen
+        if isinstance(seen, Podium):
+            self._show_calls([each for each in seen.calls if each.call.is_open], seen.now)
+        if self.workspace:
+            self.workspace.session.podium = seen
+            if not self.locked and isinstance(page := self.workspace.page, PodiumPage):
+                page.refresh()
+
+    def _show_calls(self, calls: list[WaitingCall], now: datetime) -> None:
+        self._bar.show_calls(calls, now)
+        if self._bell:
+            self._bell.keep_up(each.call.entry.id for each in calls if each.call.answer is None)
 
     def _show_trouble(self, error: RunTwiceError) -> None:
         words = _("The ledger can't be read, so new floor calls may not show. Trying again. {why}").format(why=error)
@@ -194,11 +224,13 @@ class _TopBar(QWidget):
         self._room.setText(room.settings.room)
         self._room.setVisible(bool(room.settings.room))
         self._sample.setVisible(room.sample)
-        calls = ngettext("{calls} floor call waiting", "{calls} floor calls waiting", len(room.calls))
-        first = room.calls[0] if room.calls else None
-        longest = (first.record.hand.table[:20], wait_in_words(room.now - first.since)) if first and first.table else ()
-        self._calls.setText(dotted(calls.format(calls=len(room.calls)), *longest))
-        self._calls.setVisible(bool(room.calls))
+
+    def show_calls(self, calls: list[WaitingCall], now: datetime) -> None:
+        count = ngettext("{calls} floor call waiting", "{calls} floor calls waiting", len(calls))
+        first = calls[0] if calls else None
+        longest = (first.record.hand.table[:20], wait_in_words(now - first.since)) if first and first.table else ()
+        self._calls.setText(dotted(count.format(calls=len(calls)), *longest))
+        self._calls.setVisible(bool(calls))
 
     def show_maintenance(self, status: MaintenanceStatus) -> None:
         """Shows any trouble with the clock, the backup or the sync."""

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from runtwice.background import ignore
 from runtwice.core.cards import DECK
@@ -121,6 +121,8 @@ def _own_folder(ledger: str) -> tuple[Path, QLockFile]:
 class StatusPoller(QObject):
     """Starts the sync and the backup, and shows on the table how they and the saving go."""
 
+    _arrived = Signal()
+
     def __init__(self, window: TableWindow) -> None:
         super().__init__(window)
         self.maintenance: Maintenance | None = None
@@ -131,6 +133,7 @@ class StatusPoller(QObject):
         for timer, poll in zip(self._timers, (self._poll, self._catch_up), strict=True):
             timer.timeout.connect(poll)
             timer.start()
+        self._arrived.connect(self._poll)
         window.closed.connect(self._stop)
 
     def _poll(self) -> None:
@@ -168,7 +171,7 @@ class StatusPoller(QObject):
         def make() -> "Maintenance":
             from runtwice.features.room.maintenance import Maintenance
 
-            return Maintenance(ledger)
+            return Maintenance(ledger, arrived=self._arrived.emit)
 
         def start(maintenance: "Maintenance") -> None:
             self.maintenance = maintenance

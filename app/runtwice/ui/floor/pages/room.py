@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from runtwice.background import ignore
 from runtwice.books.payloads import CallReply
 from runtwice.core.language import _, listed
 from runtwice.core.problems import RunTwiceError
@@ -26,7 +27,7 @@ from runtwice.features.room.forms import (
     waiting_rows,
 )
 from runtwice.features.room.joining import Invitation, Retired
-from runtwice.features.room.podium import LOOK_EVERY, Conflict, ConflictKind, Podium, look
+from runtwice.features.room.podium import Conflict, ConflictKind, Podium
 from runtwice.features.room.tables import TableState, table_states
 from runtwice.features.session import Session
 from runtwice.output.form import Form, Remark
@@ -41,6 +42,7 @@ from runtwice.ui.kit.widgets.dialogs import Dialog, offer, tell
 from runtwice.ui.kit.widgets.lists import ROW_HEIGHT, RowList, TileGrid
 from runtwice.ui.kit.widgets.tasks import Task, with_progress
 
+_STALE_AFTER = 3_000  # milliseconds with no new look, after which the page says that it waits
 _ROWS_IN_VIEW = 3.5  # half a row shows that there are more
 
 
@@ -59,16 +61,14 @@ class PodiumPage(Page):
         self.tables.chosen.connect(self._open_tile)
         self.first_focus = self.waiting
         self.lay_out(title_bar(_("Podium"), self.summary, button(_("Test the sound"), ring)), self.waiting, self.tables)
-        self._poll_timer = QTimer(self, interval=round(LOOK_EVERY * 1000))
-        self._poll_timer.timeout.connect(self._look_again)
-        self._poll_timer.start()
 
     def refresh(self) -> None:
-        self.load(partial(look, self.session.ledger, self._seen), self._show)
-
-    def _look_again(self) -> None:
-        if self.isVisible() and not self.loading:
-            self.refresh()
+        """Shows what the window's watch saw last."""
+        if isinstance(seen := self.session.podium, RunTwiceError):
+            self.load_failed(seen)
+        elif seen:
+            self._loaded(self._show, seen)
+            self._slow.start(_STALE_AFTER)
 
     def _show(self, podium: Podium) -> None:
         self._seen = podium
@@ -118,7 +118,7 @@ class PodiumPage(Page):
 
     def _say_coming(self, waiting: WaitingCall) -> None:
         answer = partial(answer_call, self.session.ledger, self.session.signer, waiting, CallReply.ON_MY_WAY)
-        Task(self).start(answer, lambda _none: self.refresh(), lambda error: tell(self, _("Not sent"), str(error)))
+        Task(self).start(answer, ignore, lambda error: tell(self, _("Not sent"), str(error)))
 
 
 class TablesPage(Page):
