@@ -4,6 +4,14 @@ CREATE TABLE alembic_version (
 	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
 );
 INSERT INTO "alembic_version" VALUES('0005');
+CREATE TABLE calls_ahead (
+	role TEXT NOT NULL, 
+	id TEXT NOT NULL, 
+	digest TEXT NOT NULL, 
+	body BLOB NOT NULL, 
+	heard BIGINT NOT NULL, 
+	PRIMARY KEY (role, id)
+);
 CREATE TABLE claims (
 	station TEXT NOT NULL, 
 	role TEXT NOT NULL, 
