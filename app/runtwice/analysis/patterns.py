@@ -68,7 +68,7 @@ def report_on(hands: Iterable[Outcome | Status]) -> RoomReport:
     games: dict[tuple[Game, Limit, tuple[Cents, ...], str], RunCounts] = {}
     for hand in hands:
         if isinstance(hand, Status):
-            void, unpaid = void + (hand is Status.VOID), unpaid + (hand is not Status.VOID)
+            void, unpaid = void + (hand is Status.VOID), unpaid + (hand not in (Status.VOID, Status.NO_HAND))
             continue
         table = as_one_name(hand.table)
         game = hand.game, hand.limit, hand.blinds, hand.currency if hand.blinds else ""

@@ -139,8 +139,9 @@ def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:
     if not all(each in known for each in _builds_on(entry)):
         return "It builds on an entry that the hand does not have."
     if isinstance(said := entry.payload, payloads.DisputeAdvanced) and said.held:  # its count may be on its way
-        totals = (each.payload.hand.total for each in known.values() if isinstance(each.payload, payloads.StatesHand))
-        if cents(said.held) > max(totals, default=cents(said.held)):
+        stated = [each.payload for each in known.values() if isinstance(each.payload, payloads.StatesHand)]
+        is_limited = stated and not any(isinstance(each, payloads.NoHand) for each in stated)
+        if is_limited and cents(said.held) > max(each.hand.total for each in stated):
             return "It holds more than was on the table."
     if not isinstance(said, payloads.StatesHand):
         is_stated = any(isinstance(each.payload, payloads.StatesHand) for each in known.values())

@@ -122,6 +122,7 @@ class HandedOver(StoredForm, frozen=True):
     owed: Decimals
     debts: tuple[StoredDebt, ...]  # what is outstanding of each
     open_disputes: int
+    unreported: int = 0  # disputes that have reached the room's threshold
 
 
 class Close(StoredForm, frozen=True):

@@ -58,6 +58,8 @@ class Custody:
                         self.debts_by_entry[entry.id] = tuple(debt.read() for debt in said.debts)
                     if entry.id in lineage:
                         self._pay(entry, said)
+                case payloads.NoHand():
+                    self._standing = self._standing or entry.id  # like a void, it has no winners
                 case payloads.DisputeAdvanced():
                     self._advance(entry, said)
                 case payloads.Released():

@@ -3,12 +3,25 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from enum import Enum, auto
 
 from runtwice.books.custody import HeldChips
+from runtwice.books.debts import stored_amounts
 from runtwice.books.entry import Entry
-from runtwice.books.payloads import DisputeAdvanced, DisputeFiled, DisputeOpened, DisputeStage, Erasure
+from runtwice.books.payloads import (
+    Correction,
+    DisputeAdvanced,
+    DisputeFiled,
+    DisputeOpened,
+    DisputeOutcome,
+    DisputeStage,
+    Erasure,
+    Settled,
+)
+from runtwice.books.second_thoughts import chips_moved
+from runtwice.books.settings import Settings
 from runtwice.core.money import Cents
-from runtwice.formats.stored.values import cents, moment_of
+from runtwice.formats.stored.values import cents, moment_of, optional_cents
 
 _NEXT_STAGES = {
     DisputeStage.OPEN: (DisputeStage.HELD, DisputeStage.RULED),
@@ -17,6 +30,14 @@ _NEXT_STAGES = {
     DisputeStage.APPEALED: (DisputeStage.HELD, DisputeStage.FINAL),
     DisputeStage.FINAL: (DisputeStage.APPEALED,),
 }
+
+
+class Duty(Enum):
+    """Something that the room has still to do about a dispute."""
+
+    ACKNOWLEDGE = auto()
+    REPORT = auto()
+    DECIDE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +72,8 @@ class DisputeStep:
     cite: str = ""
     held: Cents = 0
     unsigned: bool = False
+    outcome: DisputeOutcome | None = None
+    rule: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +82,7 @@ class Dispute:
 
     id: str
     complaint: Complaint
-    over_threshold: bool  # by the room's threshold on the day
+    over_threshold: bool  # the most that was claimed, held or moved has reached the room's threshold
     patron_digest: str
     steps: tuple[DisputeStep, ...]
     filing: DisputeFiled  # empty until something is filed
@@ -68,6 +91,8 @@ class Dispute:
     appeal_decided: bool = False
     erased_seats: tuple[int, ...] = ()  # whose names are masked since
     held: Cents = 0
+    threshold: Cents | None = None  # the room's, on the day
+    corrected: bool = False  # the floor has corrected or finished the hand over it
 
     @property
     def stage(self) -> DisputeStage:
@@ -84,6 +109,22 @@ class Dispute:
     @property
     def is_open(self) -> bool:
         return self.stage not in (DisputeStage.RULED, DisputeStage.FINAL)
+
+    @property
+    def ruling(self) -> DisputeStep | None:
+        """The step that decided it, unless it waits for a decision. To make a ruling final decides nothing anew."""
+        if self.is_open:
+            return None
+        deciding = DisputeStage.FINAL if self.appealed_at else DisputeStage.RULED
+        return next((step for step in reversed(self.steps) if step.stage is deciding), self.steps[-1])
+
+    @property
+    def appeal(self) -> DisputeStep | None:
+        return next((step for step in self.steps if step.stage is DisputeStage.APPEALED), None)
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return self.ruling is not None and self.ruling.outcome is DisputeOutcome.WITHDRAWN
 
     @property
     def happened(self) -> datetime:
@@ -103,6 +144,26 @@ class Dispute:
     def needs_something(self) -> bool:
         return self.is_open or self.held > 0 or self.unreported or self.video_unsaved
 
+    def duties(self, settings: Settings) -> dict[Duty, datetime | None]:
+        """What is still to be done, and by when if the room has set a time. A decision acknowledges the complaint."""
+
+        def due(minutes: int | None, since: DisputeStep = self.steps[0]) -> datetime | None:
+            return since.time + timedelta(minutes=minutes) if minutes else None
+
+        duties = {}
+        if settings.acknowledge_within and self.is_open and not (self.filing.acknowledged or self.appeal):
+            duties[Duty.ACKNOWLEDGE] = due(settings.acknowledge_within)
+        if self.unreported:
+            duties[Duty.REPORT] = due(settings.report_within)
+        if self.is_open:
+            duties[Duty.DECIDE] = due(settings.decide_within, self.appeal or self.steps[0])
+        return duties
+
+    def involving(self, amount: Cents) -> "Dispute":
+        """The dispute once this much is claimed, held or moved. It stays over the threshold whatever follows."""
+        reached = self.threshold is not None and amount >= self.threshold
+        return replace(self, over_threshold=self.over_threshold or reached)
+
     def video_due(self, video_days: int) -> datetime:
         return self.happened + timedelta(days=video_days)
 
@@ -113,27 +174,20 @@ class Dispute:
 def disputes_in(entries: Iterable[Entry], held_chips: Iterable[HeldChips]) -> tuple[Dispute, ...]:
     """The disputes among a hand's entries. A step whose opening has not synced yet is passed over."""
     found: dict[str, Dispute] = {}
+    complained_of: dict[str, dict[int, Cents]] = {}  # the payouts, so that small corrections add up
     for entry in entries:
         match said := entry.payload:
             case DisputeOpened():
-                people = said.seat, said.staff, said.witnesses, said.attempts
-                complaint = Complaint(said.summary, cents(said.amount), moment_of(said.occurred_at), *people)
-                opening = DisputeStep(DisputeStage.OPEN, entry.actor, entry.time, unsigned=entry.unsigned)
-                found[entry.id] = Dispute(
-                    entry.id, complaint, said.over_threshold, said.patron_digest, (opening,), DisputeFiled(entry.id)
-                )
+                found[entry.id] = _opened(entry, said)
             case DisputeAdvanced() if dispute := found.get(said.dispute):
-                held = cents(said.held or "0")
-                step = DisputeStep(said.stage, entry.actor, entry.time, said.note, said.cite, held, entry.unsigned)
-                appealed_at = dispute.appealed_at or (entry.revision if said.stage is DisputeStage.APPEALED else 0)
-                # A final word from a station that had not heard of the appeal does not decide it.
-                decides = said.stage is DisputeStage.FINAL and 0 < appealed_at < entry.revision
-                found[dispute.id] = replace(
-                    dispute,
-                    steps=(*dispute.steps, step),
-                    appealed_at=appealed_at,
-                    appeal_decided=dispute.appeal_decided or decides,
-                )
+                found[dispute.id] = _advanced(dispute, entry, said)
+            case Settled() | Correction() if said.reason:
+                replaced = stored_amounts(said.reverses) if isinstance(said, Correction) else {}
+                owed = sum(cents(debt.amount) for debt in said.debts) if isinstance(said, Correction) else 0
+                # It answers the disputes that are open, or else the latest, which may have been ruled on first.
+                for dispute in [each for each in found.values() if each.is_open] or list(found.values())[-1:]:
+                    moved = chips_moved(complained_of.setdefault(dispute.id, replaced), said.result.pushes)
+                    found[dispute.id] = replace(dispute.involving(max(moved, owed)), corrected=True)
             case Erasure() if dispute := found.get(said.dispute):
                 own = [dispute.complaint.seat] if dispute.complaint.seat else []  # it may be given a name later
                 seats = tuple(sorted({*dispute.erased_seats, *said.seats, *own}))
@@ -144,3 +198,33 @@ def disputes_in(entries: Iterable[Entry], held_chips: Iterable[HeldChips]) -> tu
         if dispute := found.get(chips.dispute):
             found[dispute.id] = replace(dispute, held=dispute.held + chips.amount)
     return tuple(found.values())
+
+
+def _opened(entry: Entry, said: DisputeOpened) -> Dispute:
+    people = said.seat, said.staff, said.witnesses, said.attempts
+    return Dispute(
+        entry.id,
+        Complaint(said.summary, cents(said.amount), moment_of(said.occurred_at), *people),
+        said.over_threshold,
+        said.patron_digest,
+        (DisputeStep(DisputeStage.OPEN, entry.actor, entry.time, unsigned=entry.unsigned),),
+        DisputeFiled(entry.id),
+        threshold=optional_cents(said.threshold),
+    )
+
+
+def _advanced(dispute: Dispute, entry: Entry, said: DisputeAdvanced) -> Dispute:
+    held = cents(said.held or "0")
+    step = DisputeStep(
+        said.stage, entry.actor, entry.time, said.note, said.cite, held, entry.unsigned, said.outcome, said.rule
+    )
+    appealed_at = dispute.appealed_at or (entry.revision if said.stage is DisputeStage.APPEALED else 0)
+    # A final word from a station that had not heard of the appeal does not decide it.
+    decides = said.stage is DisputeStage.FINAL and 0 < appealed_at < entry.revision
+    return replace(
+        dispute,
+        steps=(*dispute.steps, step),
+        appealed_at=appealed_at,
+        appeal_decided=dispute.appeal_decided or decides,
+        threshold=optional_cents(said.threshold) if dispute.threshold is None else dispute.threshold,
+    ).involving(max(held, dispute.complaint.amount))

@@ -52,6 +52,10 @@ def amount_to_hold(
         raise RunTwiceError("count-needed", _("Count the hand before you hold any of it."), "held")
     if record.status is Status.VOID and (asked is None or asked > so_far or on_top or pot or seat):
         raise RunTwiceError("void", _("The hand is void, so it has no pot to hold."), "held")
+    if record.status is Status.NO_HAND:
+        if not asked or pot or seat:
+            raise RunTwiceError("bad-value", _("No hand is recorded, so give the amount that you hold."), "held")
+        return so_far + asked if on_top else asked
     if pot and seat:
         raise RunTwiceError("bad-value", _("Name a pot or a seat, and not both."), "pot")
     words = _("The amount held must be more than 0, and at most the {most} in the pot.")
@@ -93,24 +97,25 @@ def held_for(record: HandRecord, dispute: Dispute) -> dict[int, Cents]:
 def amounts_to_release(record: HandRecord, dispute: Dispute, asked: Mapping[int, Cents] | None) -> dict[int, Cents]:
     """Held chips go only to those whose they are, so that no release is a correction by another name.
 
-    With no seats, chips that are nobody's yet go back to the pot. Those of a void hand must be given to named seats.
+    With no seats, chips that are nobody's yet go back to the pot. With no pot, they must be given to named seats.
     """
     if not dispute.held:
         raise RunTwiceError("not-found", _("Nothing is held for this dispute."), "dispute")
     due = held_for(record, dispute)
-    money, is_void = record.hand.money, record.status is Status.VOID
-    if asked is None and not is_void:
+    money = record.hand.money
+    if asked is None and not record.has_no_pot:
         return due
     to = {seat: amount for seat, amount in (asked or {}).items() if amount}
-    if not (due or is_void):
+    if not (due or record.has_no_pot):
         message = _("The hand has not been paid, so the chips are nobody's yet. Finish it first.")
         raise RunTwiceError("not-paid", message)
     if not to or min(to.values()) < 0 or sum(to.values()) > dispute.held:
         message = _("Name the seats, and give them at most the {held} that is held.")
         raise RunTwiceError("bad-value", message.format(held=money(dispute.held)), "to")
-    refuse(strangers(record.hand, to.keys() - due.keys(), "to"))
+    if record.hand.seats:
+        refuse(strangers(record.hand, to.keys() - due.keys(), "to"))
     for seat, amount in to.items():
-        if amount > due.get(seat, 0) and not is_void:
+        if amount > due.get(seat, 0) and not record.has_no_pot:
             message = _("Seat {seat} is due {due} of the held chips. To give it more, correct the hand first.")
             raise RunTwiceError("bad-value", message.format(seat=seat, due=money(due.get(seat, 0))), "to")
     return to

@@ -42,7 +42,9 @@ from runtwice.formats.stored.values import (
 )
 
 MOST_GAMES = 12  # in a rotation
+LONGEST_DEADLINE = 365 * 24 * 60  # minutes
 BySeat: TypeAlias = dict[int, SignedDecimals]
+Minutes: TypeAlias = Annotated[int, Meta(ge=1, le=LONGEST_DEADLINE)]
 TimeOfDay: TypeAlias = Annotated[str, Meta(pattern=r"\A([01][0-9]|2[0-3]):[0-5][0-9]\Z")]
 
 
@@ -195,6 +197,13 @@ class Abandoned(Unpaid, frozen=True):
     signing = None
 
 
+class NoHand(Unpaid, frozen=True):
+    """Stands in for a hand, so that a complaint about one that nobody recorded has a number and a history."""
+
+    kind = "no-hand"
+    signing = Signing(Role.SUPERVISOR, "open a dispute")
+
+
 class Settled(StatesHand, frozen=True, kw_only=True):
     """The hand was first paid. It has a reason where the floor finished it."""
 
@@ -208,7 +217,7 @@ class Settled(StatesHand, frozen=True, kw_only=True):
         return [self.signing.by(actor, self.signed)] if self.signed or self.reason else []
 
     def may_replace(self, old: Payload | None) -> bool:
-        return old is None or isinstance(old, Unpaid)
+        return old is None or (isinstance(old, Unpaid) and not isinstance(old, NoHand))
 
 
 class Counted(StatesHand, frozen=True, kw_only=True):
@@ -336,10 +345,19 @@ class DisputeStage(StrEnum):
     FINAL = "final"
 
 
+class DisputeOutcome(StrEnum):
+    """What a decision made of the payout."""
+
+    STANDS = "stands"
+    CORRECTED = "corrected"  # or paid at last, if the hand was unpaid
+    WITHDRAWN = "withdrawn"
+
+
 class DisputeOpened(Payload, frozen=True):
     """A patron complained. The entry's id is the dispute's."""
 
     kind = "dispute"
+    version = 2  # which brought the threshold, and a ruling's outcome
     signing = Signing(Role.SUPERVISOR, "open a dispute")
     names = ()
     stage: Literal["open"]
@@ -352,6 +370,7 @@ class DisputeOpened(Payload, frozen=True):
     attempts: Typed[str]
     over_threshold: bool
     patron_digest: Impersonal[str]
+    threshold: Decimals | None = None  # the room's, on the day
 
     def __post_init__(self) -> None:
         moment_of(self.occurred_at)
@@ -381,6 +400,7 @@ class DisputeAdvanced(OfDispute, frozen=True):
     """A dispute went on to a later stage."""
 
     kind = "dispute"
+    version = DisputeOpened.version
     stage: DisputeStage
     note: Typed[str]
     cite: Impersonal[str]  # the number of a rule
@@ -388,6 +408,9 @@ class DisputeAdvanced(OfDispute, frozen=True):
     pot: Ordinal | None = None  # that a hold adds
     seat: SeatNumber | None = None  # that a hold takes its chips from
     keeps_held: bool = False  # otherwise a ruling releases the hold
+    outcome: DisputeOutcome | None = None  # None: the ruling is in words alone
+    rule: Impersonal[str] = ""  # the rule set's own words for what is cited
+    threshold: Decimals | None = None  # the room's, where the dispute was opened without one
 
     def __post_init__(self) -> None:
         if self.stage is DisputeStage.OPEN:
@@ -424,12 +447,14 @@ class DisputeFiled(OfDispute, frozen=True):
     """What the register keeps of a dispute, as it is after a change."""
 
     kind = "dispute-filing"
+    version = 2  # which brought the acknowledgement
     signing = Signing(Role.SUPERVISOR, "file a dispute's details")
     reported_at: Moment | None = None  # to the regulator
     case_number: Typed[Printable] = ""
     camera: Typed[Printable] = ""
     video_saved: bool = False
     no_video: bool = False  # it is gone, or is not needed
+    acknowledged: bool = False  # the patron was told that the room has the complaint
 
 
 class Erasure(OfDispute, frozen=True):
@@ -602,6 +627,10 @@ class SettingsChange(OfRoom, frozen=True):
     video_days: Annotated[int, Meta(ge=1, le=3650)] = 7
     turned_off: Impersonal[tuple[Printable, ...]] = ()  # of those two controls. One that was never set is on
     check_page: Impersonal[Annotated[str, Meta(pattern=r"\A(https://[!-\"$-~]{1,192})?\Z")]] = ""
+    appeal_to: Impersonal[str] = ""
+    acknowledge_within: Minutes | None = None
+    report_within: Minutes | None = None
+    decide_within: Minutes | None = None
 
 
 class ShiftClosed(OfRoom, frozen=True):
@@ -752,7 +781,7 @@ class RestoreReviewed(OfRoom, frozen=True):
 
 # A new kind joins one of these. mypy then names each `match` that must deal with it.
 MoneyPayload: TypeAlias = Settled | Counted | Correction | Void
-StatementPayload: TypeAlias = Agreed | FloorCall | Approved | Parked | Abandoned | MoneyPayload
+StatementPayload: TypeAlias = Agreed | FloorCall | Approved | Parked | Abandoned | NoHand | MoneyPayload
 DisputePayload: TypeAlias = DisputeOpened | DisputeAdvanced | DisputeFiled | Released | Erasure
 DebtPayload: TypeAlias = DebtMarked | PlayerNamed
 HandPayload: TypeAlias = StatementPayload | Flag | CallAnswered | Review | DisputePayload | DebtPayload

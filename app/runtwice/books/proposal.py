@@ -239,6 +239,8 @@ def _proposal(record: HandRecord, hand: Hand, result: Result, pushed: Mapping[in
     refuse_conflict(record)
     if record.status is Status.VOID:
         raise RunTwiceError("void", f"Hand {record.number} is void, and cannot be changed.")
+    if record.status is Status.NO_HAND:
+        raise RunTwiceError("not-paid", f"{record.number} is a dispute with no hand, so it has no payout to correct.")
     result = as_asked(record, result)
     proposal = Proposal(record.id, (record.current.entry.id,), hand, result, {}, pushes(result), _seen(record))
     if record.paid is None:

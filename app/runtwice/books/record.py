@@ -110,6 +110,7 @@ class Status(StrEnum):
     FLOOR_CALL = "floor-call"
     PARKED = "parked"
     ABANDONED = "abandoned"
+    NO_HAND = "no-hand"  # a dispute about something that was not recorded
     UNCOUNTED = "uncounted"
     SETTLED = "settled"
     CORRECTED = "corrected"
@@ -127,6 +128,7 @@ class Concern(StrEnum):
     CONFLICT = "conflict"
     HELD = "held"
     OPEN_DISPUTE = "open-dispute"
+    UNREPORTED = "unreported"  # a dispute has reached the room's threshold
     FLAGGED = "flagged"
     OVERRIDE = "override"
     HOUSE_MONEY = "house-money"
@@ -185,6 +187,11 @@ class HandRecord:
     def counts(self) -> bool:
         """Whether it goes into totals."""
         return self.status in PAID
+
+    @property
+    def has_no_pot(self) -> bool:
+        """Whether nothing can be paid on it any more, so that the floor says whose any held chips are."""
+        return self.status in (Status.VOID, Status.NO_HAND)
 
     @property
     def paid(self) -> Result | None:
@@ -285,6 +292,7 @@ class HandRecord:
             Concern.CONFLICT: len(self.rivals) > 1,
             Concern.HELD: self.held > 0,
             Concern.OPEN_DISPUTE: any(dispute.is_open for dispute in self.disputes),
+            Concern.UNREPORTED: any(dispute.unreported for dispute in self.disputes),
             # A correction that is unseen is a dealer's, and needs no flag from the table to come up.
             Concern.FLAGGED: any(isinstance(each, payloads.Flag | payloads.Correction) for each in unseen),
             Concern.OVERRIDE: self.overridden and any(isinstance(each, payloads.Settled) for each in unseen),
@@ -314,6 +322,8 @@ def _status_after(payload: StatementPayload) -> Status:
             return Status.PARKED
         case payloads.Abandoned():
             return Status.ABANDONED
+        case payloads.NoHand():
+            return Status.NO_HAND
     assert_never(payload)
 
 

@@ -18,6 +18,7 @@ from runtwice.formats.input.table_file import USUAL_SEATS, TableSetup, Variant, 
 from runtwice.formats.stored.values import cents, optional_cents, optional_decimal
 
 CONTROLS: dict[str, Any] = {"second_over": None, "independent_review": False}  # each with its value when it is off
+DEADLINES = "acknowledge_within", "report_within", "decide_within"
 
 
 class Shift(NamedTuple):
@@ -43,13 +44,17 @@ class Settings:
     room: str = ""
     time_zone: str = ""  # an IANA name. A ledger always has one, so it is empty only where there is no ledger
     day_starts: time = time(6)
-    dispute_threshold: Cents = 500_00
+    dispute_threshold: Cents = 500_00  # a dispute of at least this is to be reported
     lock_after: int = 120  # idle seconds before the floor view locks
     shifts: tuple[Shift, ...] = ()
     second_over: Cents | None = 500_00  # a correction, a house payment or a write-off over this needs a second person
     independent_review: bool = True  # nobody reviews their own ruling, or hears a dispute over it
     video_days: int = 7  # for which the cameras keep their video
     check_page: str = ""  # the address of the room's web page that checks its paper
+    appeal_to: str = ""  # where a patron may go next, in the room's words for the letter
+    acknowledge_within: int | None = None  # minutes from a complaint. None: the room has set no deadline
+    report_within: int | None = None
+    decide_within: int | None = None
     chosen: frozenset[str] = field(default=frozenset(), compare=False)  # the `CONTROLS` that a manager has set
 
     def as_they_bind(self, name: str, staff: Sequence[Person]) -> "Settings":
@@ -139,6 +144,10 @@ def write_settings(settings: Settings) -> SettingsChange:
         independent_review=settings.independent_review and "independent_review" in chosen,
         video_days=settings.video_days,
         check_page=settings.check_page,
+        appeal_to=settings.appeal_to,
+        acknowledge_within=settings.acknowledge_within,
+        report_within=settings.report_within,
+        decide_within=settings.decide_within,
         turned_off=tuple(key for key, off in CONTROLS.items() if getattr(settings, key) is off),
     )
 
@@ -162,6 +171,10 @@ def stored_settings(changes: Sequence[SettingsChange], own_zone: str) -> Setting
         shifts=tuple(Shift(each.name, time.fromisoformat(each.starts)) for each in saved.shifts),
         video_days=saved.video_days,
         check_page=saved.check_page,
+        appeal_to=saved.appeal_to,
+        acknowledge_within=saved.acknowledge_within,
+        report_within=saved.report_within,
+        decide_within=saved.decide_within,
         chosen=frozenset(chosen),
         **{key: controls[key] for key in chosen},
     )

@@ -55,8 +55,8 @@ def test_two_disputes_cannot_hold_more_than_the_pot(ledger):
         advance_dispute(ledger, FLOOR, "one", DisputeStage.HELD, held=60_01, dispute_id="2")
 
 
-@pytest.mark.parametrize(("amount", "flagged"), [(500_00, False), (500_01, True)])
-def test_an_amount_over_the_rooms_threshold_is_flagged(ledger, amount, flagged):
+@pytest.mark.parametrize(("amount", "flagged"), [(499_99, False), (500_00, True)])
+def test_a_claim_of_at_least_the_rooms_threshold_is_to_be_reported(ledger, amount, flagged):
     assert open_dispute(ledger, FLOOR, "one", Complaint("Short-paid", amount)).disputes[0].over_threshold == flagged
 
 

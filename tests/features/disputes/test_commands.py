@@ -33,7 +33,8 @@ def test_a_dispute_a_correction_and_a_debt(number, staff):
     looked = answer("correct", number, "--first-board", "--what-if")
     assert looked["after"] == {"1": "120.00", "2": "140.00", "3": "0.00"}
     corrected = signed("Supervisor 1", "correct", number, "--first-board", "--reason", "No clear yes")
-    assert corrected["debts"] == looked["debts"] and corrected["concerns"] == ["debt"]
+    assert corrected["debts"] == looked["debts"] and corrected["concerns"] == ["unreported", "debt"]
+    signed("Supervisor 1", "dispute", "file", number, "--reported", "now")
     signed("Supervisor 1", "debt", number, 1, "collected")
     assert signed("Supervisor 1", "debt", number, 2, "paid-by-house")["concerns"] == ["house-money"]
 

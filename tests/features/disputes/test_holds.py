@@ -71,7 +71,9 @@ def test_a_ruling_can_keep_the_chips_for_the_correction_and_for_a_patron_who_has
     assert dispute("rule", heads_up, "--note", "To be corrected.", "--keep-held")["held"] == "10000.00"
     assert first_board(heads_up)[0] == []
     assert dispute("close", heads_up, "--keep-held")["stage"] == "final"
-    assert answer("show", heads_up)["concerns"] == ["held"] and books(ledger, heads_up) == {"held 1": 10_000}
+    assert answer("show", heads_up)["concerns"] == ["held", "unreported"] and books(ledger, heads_up) == {
+        "held 1": 10_000
+    }
     assert dispute("release", heads_up)["held"] == "0.00" and books(ledger, heads_up) == {"seat 1": 10_000}
 
 

@@ -24,7 +24,7 @@ def disputes(ledger, monkeypatch):
     with time_machine.travel(datetime(2026, 6, 5, 12, tzinfo=UTC)):
         settings = Settings(time_zone="America/Los_Angeles", video_days=3)
         save_settings(ledger, Signer("Manager 1", Role.MANAGER, None), settings)
-        for name, day, amount in (("large", 1, 500_01), ("calm", 2, None), ("small", 4, 500_00)):
+        for name, day, amount in (("large", 1, 500_01), ("calm", 2, None), ("small", 4, 499_99)):
             record_hand(ledger, two_pots(id=name, played_at=f"2026-06-0{day}T20:00:00Z"))
             if amount:
                 open_dispute(ledger, FLOOR, name, Complaint("Short-paid.", amount))

@@ -43,6 +43,10 @@ def test_the_controls_are_on_until_they_are_turned_off(db):
         "independent_review": True,
         "video_days": 30,
         "check_page": "",
+        "appeal_to": "",
+        "acknowledge_within": None,
+        "report_within": None,
+        "decide_within": None,
     }
     assert "Day 06:00, Late night 22:30" in run("settings", *db).output
     assert answer("settings", "--second-over", "0", "--by", "Manager 1", *db)["second_over"] == "0.00"

@@ -35,7 +35,8 @@ def copy_entries(source, target):
 def test_it_shows_the_table_the_winners_and_every_division(ledger, floor):
     floor.open_hand(played(ledger, deductions=[{"amount": 5}]))
     table = floor.visible(TablePicture)[0].accessibleName()
-    assert "Seat 1, A, $40, gets $60, All-in" in table and "Board 1 Seat 1" in table and "Board 2 Seat 3" in table
+    assert "Seat 1, A, $40, gets $60, All-in" in table and "Board 2 Seat 3" in table
+    assert "Board 1 Main pot: seat 1. Side pot: seat 2" in table
     floor.sees("✓ Run it twice", "Seat 3 · C\n$125", "Deducted\n$5")
     floor.tab("Divisions")
     floor.sees("$115 is split between the boards: $60 to board 1 and $55 to board 2. Odd chips: $5 to board 1.")

@@ -133,7 +133,7 @@ def _drawn_up(tx: Transaction, shift: WorkedShift) -> Close:
 def _to_hand_over(tx: Transaction) -> tuple[HandedOver, ...]:
     found = {
         record.id: handed_over(record)
-        for concern in (Concern.HELD, Concern.OPEN_DISPUTE, Concern.DEBT)
+        for concern in (Concern.HELD, Concern.OPEN_DISPUTE, Concern.UNREPORTED, Concern.DEBT)
         for record in search.every_record(tx, Search(statuses=(concern,)))
     }
     return tuple(found.values())

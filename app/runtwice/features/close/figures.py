@@ -55,6 +55,7 @@ def handed_over(record: HandRecord) -> HandedOver:
         owed=decimal(record.owed),
         debts=tuple(map(StoredDebt.of, debts)),
         open_disputes=sum(each.is_open for each in record.disputes),
+        unreported=sum(each.unreported for each in record.disputes),
     )
 
 

@@ -66,7 +66,7 @@ def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[Shi
                 "deducted": each.deducted,
                 "uncounted": int(each.total is None),
             }
-        else:
+        elif each.status is not Status.NO_HAND:
             figures["voids" if each.status is Status.VOID else "unpaid"] = 1
         lines[each.table, each.dealer, each.currency].update(figures)
         totals["", "", each.currency].update(figures)

@@ -92,7 +92,10 @@ def left_open(hand: HandedOver) -> str:
         )
         for debt in hand.debts
     )
-    return dotted(disputes.format(count=hand.open_disputes) if hand.open_disputes else "", *map(sentence, debts))
+    unreported = _("A dispute is not reported") if hand.unreported else ""
+    return dotted(
+        disputes.format(count=hand.open_disputes) if hand.open_disputes else "", unreported, *map(sentence, debts)
+    )
 
 
 def to_hand_over(close: Close) -> str:
@@ -104,6 +107,9 @@ def to_hand_over(close: Close) -> str:
     ]
     if disputes := sum(each.open_disputes for each in close.handed_over):
         amounts.append(ngettext("{count} open dispute", "{count} open disputes", disputes).format(count=disputes))
+    if unreported := [each.number for each in close.handed_over if each.unreported]:
+        words = ngettext("the unreported dispute on {hands}", "the unreported disputes on {hands}", len(unreported))
+        amounts.append(words.format(hands=listed(unreported)))
     return (
         _("Handed over: {things}.").format(things=listed(amounts))
         if amounts

@@ -22,7 +22,7 @@ from runtwice.core.validation import with_count
 from runtwice.features.hands.lookup import changed_meanwhile, hand_called
 from runtwice.features.hands.recording import NotPayable, add_to, flag_all
 from runtwice.features.staff.access import approval_by, refuse_auditor
-from runtwice.features.staff.controls import acting_on, controls_on, countersigned
+from runtwice.features.staff.controls import HandAction, acting_on, controls_on, countersigned
 from runtwice.features.typed_input import storable, typed
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.store.database import Ledger
@@ -39,35 +39,38 @@ def post_correction(
     debts: Mapping[int, DebtState] | None = None,
     second: Signer | None = None,
 ) -> HandRecord:
-    """Accepts a "what if". A hand that was never paid is finished by it.
+    with acting_on(ledger, by, proposal.hand_id, Correction.signing) as action:
+        return correct(action, proposal, reason, debts or {}, second)
+
+
+def correct(
+    action: HandAction, proposal: Proposal, reason: str, debts: Mapping[int, DebtState], second: Signer | None
+) -> HandRecord:
+    """Pays the hand as proposed. A hand that was never paid is finished by it.
 
     `debts` gives the state of any that are not left outstanding, by their number from 1.
     """
-    reason = typed(reason, "reason", required=True)
-    states = debts or {}
-    if unknown := set(states) - set(range(1, len(proposal.debts) + 1)):
+    record, by, reason = action.record, action.by, typed(reason, "reason", required=True)
+    if unknown := set(debts) - set(range(1, len(proposal.debts) + 1)):
         raise RunTwiceError("not-found", f"This correction has no debt {min(unknown)}.", "debt")
-    if DebtState.WRITTEN_OFF in states.values():
+    if DebtState.WRITTEN_OFF in debts.values():
         raise RunTwiceError("bad-value", "Post the correction first, and then write the debt off.", "debt")
-    with acting_on(ledger, by, proposal.hand_id, Correction.signing) as action:
-        record = action.record
-        _refuse_if_stale(record, proposal)
-        old = next(each for each in record.statements if each.entry.id == proposal.replaces[0])
-        hand, result = _restated(old, proposal, by, reason), StoredResult.of(proposal.result)
-        if not record.rivals:
-            finished = Settled(**hand, result=result, reason=reason, signed=approval_by(by))
-            return action.add(finished, old.entry.id)
-        size = proposal.size(record, states)
-        correction = Correction(
-            **hand,
-            **_reversal(old, record, by, reason),
-            result=result,
-            pushed=write_amounts(proposal.pushed),
-            debts=tuple(map(StoredDebt.of, proposal.debts_marked(states))),
-            held_for=_held_for(proposal),
-            second=action.second_if_over(second, "a correction", size, proposal.hand.currency),
-        )
-        return action.add(correction, old.entry.id)
+    _refuse_if_stale(record, proposal)
+    old = next(each for each in record.statements if each.entry.id == proposal.replaces[0])
+    hand, result = _restated(old, proposal, by, reason), StoredResult.of(proposal.result)
+    if not record.rivals:
+        finished = Settled(**hand, result=result, reason=reason, signed=approval_by(by))
+        return action.add(finished, old.entry.id)
+    correction = Correction(
+        **hand,
+        **_reversal(old, record, by, reason),
+        result=result,
+        pushed=write_amounts(proposal.pushed),
+        debts=tuple(map(StoredDebt.of, proposal.debts_marked(debts))),
+        held_for=_held_for(proposal),
+        second=action.second_if_over(second, "a correction", proposal.size(record, debts), proposal.hand.currency),
+    )
+    return action.add(correction, old.entry.id)
 
 
 def _held_for(proposal: Proposal) -> dict[str, dict[int, str]] | None:

@@ -18,20 +18,28 @@ from runtwice.books.payloads import (
     DisputeAdvanced,
     DisputeFiled,
     DisputeOpened,
+    DisputeOutcome,
     DisputeStage,
     Erasure,
+    NoHand,
     Released,
 )
-from runtwice.books.record import HandRecord
+from runtwice.books.proposal import Proposal, refuse_conflict
+from runtwice.books.record import HandRecord, hand_fields
 from runtwice.books.staff import Signer
+from runtwice.core.hand import Hand
 from runtwice.core.money import Cents, decimal
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.validation import strangers
+from runtwice.features.corrections.actions import correct
 from runtwice.features.debts.actions import debt_marked
-from runtwice.features.staff.access import require, require_reader
+from runtwice.features.hands.lookup import changed_meanwhile, hand_called
+from runtwice.features.hands.recording import new_hand_id
+from runtwice.features.staff.access import require, require_reader, signed_for
 from runtwice.features.staff.controls import HandAction, acting_on
 from runtwice.features.staff.settings import settings_in_force
 from runtwice.features.typed_input import typed, typed_amount
+from runtwice.formats.input.rule_file import built_in
 from runtwice.ledger.store import chain, private, search
 from runtwice.ledger.store.database import Ledger
 
@@ -46,11 +54,27 @@ def open_dispute(
         return _open(action, complaint, patron)
 
 
+def open_without_a_hand(
+    ledger: Ledger, by: Signer, complaint: Complaint, patron: Patron | None = None, table: str = ""
+) -> HandRecord:
+    """Opens a dispute about something that was not recorded, under the rules and currency of the latest hand."""
+    table, now = typed(table, "table"), datetime.now(UTC)
+    with signed_for(ledger, by, NoHand.signing) as tx:
+        latest = search.page(tx, Search(table=table), 1) or search.page(tx, Search(), 1)
+        like = hand_called(tx, latest[0].id).hand if latest else Hand(rules=built_in())
+        when = min(complaint.occurred_at or now, now)
+        hand = Hand(rules=like.rules, currency=like.currency, id=new_hand_id(), played_at=when, table=table)
+        chain.append(tx, NoHand(**hand_fields(hand)), by.name, hand.id)
+        return _open(HandAction(tx, by, hand.id, DisputeOpened.signing), complaint, patron)
+
+
 def _open(action: HandAction, complaint: Complaint, patron: Patron | None) -> HandRecord:
     tx, record = action.tx, action.record
     details = patron and Patron(typed(patron.name, "patron"), typed(patron.contact, "contact"))
     salted = private.salted(details) if details and details != Patron() else None
-    refuse(strangers(record.hand, [complaint.seat] if complaint.seat else [], "seat"))
+    if complaint.seat and record.hand.seats:
+        refuse(strangers(record.hand, [complaint.seat], "seat"))
+    threshold = settings_in_force(tx).dispute_threshold
     occurred_at = complaint.occurred_at or record.hand.played_at or record.entries[0].time
     opened = DisputeOpened(
         stage="open",
@@ -61,8 +85,9 @@ def _open(action: HandAction, complaint: Complaint, patron: Patron | None) -> Ha
         staff=typed(complaint.staff, "staff"),
         witnesses=typed(complaint.witnesses, "witnesses"),
         attempts=typed(complaint.attempts, "attempts"),
-        over_threshold=complaint.amount > settings_in_force(tx).dispute_threshold,
+        over_threshold=complaint.amount >= threshold,
         patron_digest=salted.digest if salted else "",
+        threshold=decimal(threshold),
     )
     record = action.add(opened)
     if salted:
@@ -85,26 +110,86 @@ def advance_dispute(
     release: bool = False,
     dispute_id: str | None = None,
 ) -> HandRecord:
-    """Holds chips (all the pots, unless `held`, `pot` or `seat` says), rules, appeals, or makes it final.
+    """Holds chips (all the pots, unless `held`, `pot` or `seat` says), rules in words, appeals, or makes it final.
 
     An amount alone is all that the dispute is to hold, unless it is `on_top` of what it holds already.
-    A ruling changes no payout: post a correction for that. The chips stay held, unless it says to `release` them.
+    Such a ruling changes no payout, as `decide` can. The chips stay held, unless it says to `release` them.
     """
     with acting_on(ledger, by, hand, DisputeAdvanced.signing_at(stage)) as action:
         record, dispute = action.record, dispute_of(action.record, dispute_id)
         if stage not in dispute.next_stages:
             raise RunTwiceError("wrong-stage", f"This dispute is {dispute.stage}, so it cannot be {stage} now.")
-        signing = DisputeAdvanced(dispute.id, stage, "", "").signing_after([each.payload for each in record.entries])
-        require(action.tx, by, signing)
-        is_a_ruling = signing is DECIDING_AN_APPEAL or stage is DisputeStage.RULED
+        is_a_ruling = dispute.is_open and stage is not DisputeStage.HELD
         if is_a_ruling:
-            action.refuse_own_ruling(disputed(record, dispute), signing.role, "hear it")
+            refuse_to_hear(action, dispute)
         note = typed(note, "note", required=is_a_ruling or stage is DisputeStage.APPEALED)
+        step = _step(action, dispute, stage, note)
         if stage is DisputeStage.HELD:
             in_all = amount_to_hold(record, dispute.held, held, pot, seat, on_top=on_top)
-            return _hold(action, DisputeAdvanced(dispute.id, stage, note, "", decimal(in_all), pot, seat))
+            return _hold(action, replace(step, held=decimal(in_all), pot=pot, seat=seat))
         keeps = dispute.held > 0 and not release and stage is not DisputeStage.APPEALED
-        return action.add(DisputeAdvanced(dispute.id, stage, note, typed(cite, "cite"), keeps_held=keeps))
+        return action.add(replace(step, cite=typed(cite, "cite"), keeps_held=keeps))
+
+
+class Ruling(NamedTuple):
+    """All that one signature decides."""
+
+    finding: str
+    cite: str = ""
+    rule: str = ""  # the words of the rule that is cited
+    correction: Proposal | None = None  # None: the payout stands
+    debts: Mapping[int, DebtState] = {}  # what became of the correction's debts, by their number from 1
+    hands_over: bool = False  # the held chips, to those whose they then are
+    withdrawn: bool = False
+
+    @property
+    def outcome(self) -> DisputeOutcome:
+        if self.withdrawn:
+            return DisputeOutcome.WITHDRAWN
+        return DisputeOutcome.CORRECTED if self.correction else DisputeOutcome.STANDS
+
+
+def decide(
+    ledger: Ledger,
+    by: Signer,
+    seen: HandRecord,
+    ruling: Ruling,
+    second: Signer | None = None,
+    dispute_id: str | None = None,
+) -> HandRecord:
+    """Corrects the hand as it was `seen`, rules, and hands the held chips over: all of that, or nothing."""
+    with acting_on(ledger, by, seen.id, DisputeAdvanced.signing_at(DisputeStage.RULED)) as action:
+        record, dispute = action.record, dispute_of(action.record, dispute_id)
+        if (record.current.entry.id, record.custody.held) != (seen.current.entry.id, seen.custody.held):
+            raise changed_meanwhile(record)
+        if not dispute.is_open:
+            raise RunTwiceError("wrong-stage", f"{dispute.steps[-1].by} has already decided this dispute.")
+        refuse_to_hear(action, dispute)
+        refuse_conflict(record)
+        finding = typed(ruling.finding, "note", required=not ruling.withdrawn)
+        stage = DisputeStage.FINAL if dispute.appeal or ruling.withdrawn else DisputeStage.RULED
+        step = replace(
+            _step(action, dispute, stage, finding),
+            cite=typed(ruling.cite, "cite"),
+            rule=ruling.rule,
+            outcome=ruling.outcome,
+            keeps_held=dispute.held > 0 and not ruling.hands_over,
+        )
+        if ruling.correction:
+            correct(action, ruling.correction, finding, ruling.debts, second)
+        return action.add(step)
+
+
+def refuse_to_hear(action: HandAction, dispute: Dispute) -> None:
+    """Refuses whoever may not decide the dispute: an appeal takes a manager, and nobody hears their own ruling."""
+    signing = DECIDING_AN_APPEAL if dispute.appeal else DisputeAdvanced.signing_at(DisputeStage.RULED)
+    require(action.tx, action.by, signing)
+    action.refuse_own_ruling(disputed(action.record, dispute), signing.role, "hear it")
+
+
+def _step(action: HandAction, dispute: Dispute, stage: DisputeStage, note: str) -> DisputeAdvanced:
+    threshold = decimal(settings_in_force(action.tx).dispute_threshold) if dispute.threshold is None else None
+    return DisputeAdvanced(dispute.id, stage, note, "", threshold=threshold)
 
 
 def _hold(action: HandAction, step: DisputeAdvanced) -> HandRecord:
@@ -130,7 +215,7 @@ def hold_at_the_table(
             record = _open(action, complaint, None)
         dispute = [each for each in record.disputes if each.is_open][-1]
         in_all = decimal(amount_to_hold(record, dispute.held, amount, pot, None, on_top=True))
-        return _hold(action, DisputeAdvanced(dispute.id, DisputeStage.HELD, reason, "", in_all, pot))
+        return _hold(action, replace(_step(action, dispute, DisputeStage.HELD, reason), held=in_all, pot=pot))
 
 
 def release_held(
@@ -216,6 +301,7 @@ class RegisterChange(TypedDict, total=False):
     camera: str
     video_saved: bool
     no_video: bool
+    acknowledged: bool
 
 
 def register_page(

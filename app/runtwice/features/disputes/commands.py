@@ -167,9 +167,10 @@ def receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> Output:
 @click.option("--case", "case_number", metavar="NUMBER", help="The case number that it was given.")
 @click.option("--camera", help="The camera reference.")
 @click.option("--video", type=click.Choice(["saved", "unsaved", "none"]), help="`none`: it is gone, or is not needed.")
+@click.option("--acknowledged/--not-acknowledged", default=None, help="The patron was told that the room has it.")
 @_which
 def file_(ledger: Ledger, by: Signer, hand: str, reported: str | None, video: str | None, **typed: Any) -> HandRecord:
-    """Put a report or the video in the register. What is not given stays as it was."""
+    """Put an acknowledgement, a report or the video in the register. What is not given stays as it was."""
     changes = only_given(typed)
     if reported is not None:
         changes["reported_at"] = _reported_at(room_settings(ledger), reported)

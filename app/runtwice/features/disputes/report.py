@@ -8,7 +8,7 @@ from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import N_, _
 from runtwice.features.disputes.actions import each_line
-from runtwice.features.disputes.words import standing, still_to_do, video_state
+from runtwice.features.disputes.words import case_name, standing, still_to_do, video_state
 from runtwice.features.hands.record_json import write_register_line
 from runtwice.features.reporting import Filter, Report
 from runtwice.output.form import Remark
@@ -30,7 +30,7 @@ class Registered(NamedTuple):
         return self.record.hand.currency
 
     def named(self) -> str:
-        return self.record.number if len(self.record.disputes) == 1 else f"{self.record.number} ({self.number})"
+        return case_name(self.record, self.dispute)
 
     def claimed(self) -> str:
         return self.record.hand.money(amount) if (amount := self.dispute.complaint.amount) else ""

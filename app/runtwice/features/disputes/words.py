@@ -1,19 +1,20 @@
 """A dispute in words: its stage, its held chips, what the register keeps, and what an erasure does."""
 
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 from typing import assert_never
 
 from runtwice.books.custody import Release, by_seat
 from runtwice.books.debts import HOUSE
-from runtwice.books.disputes import Dispute, Patron, disputes_in
+from runtwice.books.disputes import Dispute, Duty, Patron, disputes_in
 from runtwice.books.entry import Entry
 from runtwice.books.erasure import is_also_typed, seats_bearing
 from runtwice.books.payloads import (
     DisputeAdvanced,
     DisputeFiled,
     DisputeOpened,
+    DisputeOutcome,
     DisputePayload,
     DisputeStage,
     Erasure,
@@ -27,14 +28,59 @@ from runtwice.core.money import Cents, spoken
 from runtwice.core.pots import pot_name
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
+from runtwice.output.form import Remark
 from runtwice.output.terms import dotted, on_the_clock, party_name, seat_label, stage_name
 from runtwice.output.text import Tone
 
 
 def standing(dispute: Dispute) -> str:
     """Its stage. One whose hold has all been released is open again."""
+    if dispute.is_withdrawn:
+        return _("Appeal withdrawn") if dispute.appeal else _("Withdrawn")
     released = dispute.stage is DisputeStage.HELD and not dispute.held
     return stage_name(DisputeStage.OPEN if released else dispute.stage)
+
+
+def case_name(record: HandRecord, dispute: Dispute) -> str:
+    """The hand's number, and where it has several disputes, which of them this is."""
+    place = [each.id for each in record.disputes].index(dispute.id) + 1
+    return record.number if len(record.disputes) == 1 else f"{record.number} ({place})"
+
+
+def why_it_waits(record: HandRecord, dispute: Dispute, settings: Settings) -> str:
+    """Why a case needs attention, with each countdown, for a row of a list. It is empty if it needs none."""
+    if dispute.is_open:
+        waits = _("An appeal for a manager: “{said}”") if dispute.appeal else _("To decide: “{said}”")
+        waits = waits.format(said=dispute.appeal.note if dispute.appeal else dispute.complaint.summary)
+    else:
+        waits = _("Decided, with chips still to hand over") if dispute.held else ""
+    return dotted(*(words for words, _tone in countdowns(dispute, settings).values()), waits)
+
+
+def countdowns(dispute: Dispute, settings: Settings) -> dict[Duty, Remark]:
+    """The time that is left for each of the room's deadlines. A report is asked for even where it has none."""
+    now, found = datetime.now(UTC), {}
+    words = {
+        Duty.ACKNOWLEDGE: (_("Acknowledge within {time}"), _("Acknowledgement overdue by {time}")),
+        Duty.REPORT: (_("Report within {time}"), _("Report overdue by {time}")),
+        Duty.DECIDE: (_("Decide within {time}"), _("Decision overdue by {time}")),
+    }
+    for duty, due in dispute.duties(settings).items():
+        if due:
+            ahead, overdue = (each.format(time=_time_between(now, due)) for each in words[duty])
+            found[duty] = Remark(overdue, Tone.BAD) if now > due else Remark(ahead, Tone.WARN)
+        elif duty is Duty.REPORT:
+            found[duty] = Remark(_("Not reported"), Tone.BAD)
+    return found
+
+
+def _time_between(now: datetime, due: datetime) -> str:
+    """Rounded down, so that there is never less time than it says."""
+    hours, minutes = divmod(max(1, abs(due - now) // timedelta(minutes=1)), 60)
+    if hours >= 72:
+        return _("{days} days").format(days=hours // 24)
+    parts = {_("{} h"): hours, _("{} min"): minutes if hours < 6 else 0}
+    return " ".join(unit.format(count) for unit, count in parts.items() if count)
 
 
 def report_state(dispute: Dispute, settings: Settings) -> str:
@@ -64,8 +110,7 @@ def still_to_do(dispute: Dispute, settings: Settings) -> Iterator[tuple[str, Ton
     overdue = dispute.video_overdue(settings.video_days, datetime.now(UTC))
     if overdue:
         yield _("Video overdue"), Tone.BAD
-    if dispute.unreported:
-        yield _("Not reported"), Tone.BAD
+    yield from countdowns(dispute, settings).values()
     if dispute.video_unsaved and not overdue:
         yield _("Video to save"), Tone.WARN
 
@@ -80,6 +125,10 @@ def dispute_entry_in_words(record: HandRecord, entry: Entry, payload: DisputePay
         case DisputeAdvanced():
             held, cite = spoken(cents(payload.held or "0"), currency), payload.cite and f" under {payload.cite}"
             steps = {"held": f"{held} of the pot held.", "ruled": f"Ruled{cite}.", "final": f"Made final{cite}."}
+            if payload.outcome is DisputeOutcome.WITHDRAWN:
+                steps["final"] = "The patron withdrew."
+            elif payload.outcome and payload.stage is DisputeStage.FINAL:
+                steps["final"] = f"Decided on appeal{cite}."
             kept = "The chips stay held." if payload.keeps_held else _released_by(record, entry)
             if payload.stage is DisputeStage.HELD and kept:
                 return [kept, f"{held} stays held." if cents(payload.held or "0") else "", payload.note]
@@ -113,6 +162,7 @@ def _filing_in_words(before: DisputeFiled, after: DisputeFiled) -> str:
     def parts(filed: DisputeFiled) -> dict[str, str]:
         return {
             "Reported": f"{filed.reported_at:%Y-%m-%d %H:%M %Z}" if filed.reported_at else "",
+            "Acknowledged": "yes" if filed.acknowledged else "",
             "Case number": filed.case_number,
             "Camera": filed.camera,
             "Video": "saved" if filed.video_saved else "none to save" if filed.no_video else "",
@@ -161,6 +211,8 @@ def chips_to(
 def whose(record: HandRecord, dispute: Dispute) -> str:
     if record.status is Status.VOID:
         return _("The hand is void, so the floor says whose they are.")
+    if record.status is Status.NO_HAND:
+        return _("No hand is recorded, so the floor says whose they are.")
     claims = by_seat(record.custody.held_in(dispute.id))
     if claims.keys() <= {None}:
         return _("They are nobody's until the hand is paid.")

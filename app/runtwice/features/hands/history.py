@@ -82,6 +82,8 @@ def _about_hand(record: HandRecord, entry: Entry, payload: payloads.HandPayload)
             return ["Parked, unpaid.", payload.note]
         case payloads.Abandoned():
             return ["Abandoned.", payload.note]
+        case payloads.NoHand():
+            return ["No hand is recorded for this complaint."]
         case payloads.Correction():
             owed = (f"{debt_in_words(hand, debt)}." for debt in record.debts_by_entry[entry.id])
             conflict = "This ends a conflict." if payload.sets_aside else ""

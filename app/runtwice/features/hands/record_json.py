@@ -110,6 +110,7 @@ def write_dispute(record: HandRecord, dispute: Dispute) -> Document:
             for number, each in enumerate(record.custody.releases, 1)
             if each.dispute == dispute.id
         ],
+        "acknowledged": filed.acknowledged,
         "reported_at": filed.reported_at and filed.reported_at.isoformat(),
         "case_number": filed.case_number,
         "camera": filed.camera,
@@ -128,6 +129,7 @@ def write_register_line(record: HandRecord, number: int, dispute: Dispute, setti
         | {
             "currency": hand.currency,
             "unreported": dispute.unreported,
+            "due": {duty.name.lower(): due and due.isoformat() for duty, due in dispute.duties(settings).items()},
             "video_due": dispute.video_due(settings.video_days).isoformat(),
             "video_overdue": dispute.video_overdue(settings.video_days, datetime.now(UTC)),
             "to_do": dispute.needs_something,

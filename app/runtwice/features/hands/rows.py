@@ -13,6 +13,7 @@ from runtwice.core.language import _, times
 from runtwice.core.money import spoken
 from runtwice.core.result import Verdict
 from runtwice.features.debts.words import debt_headline, overlap_in_words
+from runtwice.features.disputes.words import why_it_waits
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.lookup import list_hands
 from runtwice.features.hands.words import who_won
@@ -68,7 +69,7 @@ def _how_played(hand: Listing) -> str:
 def _tags(hand: Listing) -> tuple[Remark, ...]:
     """First what needs attention, and then what happened to the hand."""
     past = {
-        status_name(hand.status): hand.status in (Status.ABANDONED, Status.CORRECTED, Status.VOID),
+        status_name(hand.status): hand.status in (Status.ABANDONED, Status.NO_HAND, Status.CORRECTED, Status.VOID),
         _("Disputed"): hand.disputes and Concern.OPEN_DISPUTE not in hand.concerns,
         _("Overridden"): hand.overridden and Concern.OVERRIDE not in hand.concerns,
     }
@@ -98,8 +99,8 @@ def _why(record: HandRecord, concern: Concern, settings: Settings) -> str:
             return _("It was changed in two places. Choose which stands.")
         case Concern.HELD:
             return _("{amount} is held.").format(amount=spoken(record.held, hand.currency))
-        case Concern.OPEN_DISPUTE:
-            return _sentences(*(each.complaint.summary for each in record.disputes if each.is_open))
+        case Concern.OPEN_DISPUTE | Concern.UNREPORTED:
+            return _sentences(*(why_it_waits(record, each, settings) for each in record.disputes))
         case Concern.FLAGGED:
             flags = (each for each in record.unseen if isinstance(each.payload, payloads.Flag | payloads.Correction))
             return _sentences(*(_why_flagged(record, each) for each in flags))

@@ -94,7 +94,7 @@ def _loose_ends(record: HandRecord) -> Iterator[tuple[str, str]]:
     if Concern.OVERLAP in record.concerns:
         yield f"{overlap_in_words()} If it is right, run `review`. If not, run `correct --debts-again`.", "yellow"
     for number, dispute in enumerate(record.disputes, 1):
-        over = " It is over the room's threshold." if dispute.over_threshold else ""
+        over = " It has reached the room's threshold for reporting." if dispute.over_threshold else ""
         yield f"Dispute {number} is {dispute.stage}.{over}", ""
     if len(record.rivals) > 1:
         yield f"In conflict: entries {', '.join(each.entry.id for each in record.rivals)}.", "yellow"

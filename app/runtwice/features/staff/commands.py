@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import click
 
-from runtwice.books.settings import CONTROLS, Settings, Shift, write_settings
+from runtwice.books.settings import CONTROLS, DEADLINES, Settings, Shift, write_settings
 from runtwice.books.staff import Person, Role, Signer
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
@@ -29,7 +29,7 @@ from runtwice.features.staff.log import (
     settings_changed,
     settings_in_words,
 )
-from runtwice.features.staff.settings import logo_of, room_settings, save_settings, set_logo
+from runtwice.features.staff.settings import logo_of, read_deadline, room_settings, save_settings, set_logo
 from runtwice.formats.input.amounts import read_amount
 from runtwice.formats.input.fields import Reader, bad, flag, quoted, table, text, time_of_day, whole
 from runtwice.formats.stored.values import plain
@@ -142,6 +142,8 @@ SETTING_READERS: dict[str, Reader[Any]] = {
     "second_over": _amount_or_off,
     "independent_review": flag,
     "dispute_threshold": read_amount,
+    **dict.fromkeys(DEADLINES, read_deadline),
+    "appeal_to": text,
     "video_days": whole(1, 3650),
     "lock_after": whole(10, 3600),
     "check_page": text,
@@ -161,7 +163,11 @@ SETTING_READERS: dict[str, Reader[Any]] = {
 @click.option(
     "--independent-review/--no-independent-review", default=None, help="Nobody reviews or hears their own ruling."
 )
-@click.option("--dispute-threshold", metavar="AMOUNT", help="A dispute over this is flagged.")
+@click.option("--dispute-threshold", metavar="AMOUNT", help="A dispute of at least this is to be reported.")
+@click.option("--acknowledge-within", metavar="TIME", help='From a complaint, such as "48 hours". Or off.')
+@click.option("--report-within", metavar="TIME", help="The same, to report one that reaches the threshold.")
+@click.option("--decide-within", metavar="TIME", help="The same, to decide it or its appeal.")
+@click.option("--appeal-to", metavar="TEXT", help="Where a patron may go next, in the words for the letter.")
 @click.option("--video-days", metavar="DAYS", help="How long the cameras keep their video.")
 @click.option("--lock-after", metavar="SECONDS", help="How long the floor view may be idle.")
 @click.option("--check-page", metavar="ADDRESS", help="Where the page of `certificate --page` is published, or off.")

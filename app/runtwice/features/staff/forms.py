@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import Payload, WrongPin
-from runtwice.books.settings import Shift
+from runtwice.books.settings import DEADLINES, Shift
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
 from runtwice.features.hands.history import office_entry_in_words
@@ -16,16 +16,16 @@ from runtwice.features.staff.actions import add_person, change_pin, change_role,
 from runtwice.features.staff.commands import SETTING_READERS
 from runtwice.features.staff.first_manager import new_pin, pin_fields, zone_names
 from runtwice.features.staff.log import read_log, setting_names, settings_changed
-from runtwice.features.staff.settings import MOST_SHIFTS, room_settings, save_settings
+from runtwice.features.staff.settings import MOST_SHIFTS, deadline_in_words, room_settings, save_settings
 from runtwice.formats.input.fields import bad, time_of_day
 from runtwice.ledger.store.database import Ledger
-from runtwice.output.form import Answers, Field, Form, Remark, amount_field, choice, heading, suggested, tick
+from runtwice.output.form import Answers, Ask, Field, Form, Remark, amount_field, choice, heading, suggested, tick
 from runtwice.output.notes import Row
 from runtwice.output.terms import dotted, role_name
 from runtwice.output.text import Tone
 
 _LONGEST_LOG = 1_000
-_READ_AS_TYPED = "day_starts", "dispute_threshold", "video_days", "lock_after"
+_READ_AS_TYPED = *DEADLINES, "appeal_to", "day_starts", "dispute_threshold", "video_days", "lock_after"
 _HOURS = [f"{hour:02}:00" for hour in range(24)]
 
 
@@ -124,16 +124,24 @@ def expired_pin_form(ledger: Ledger, name: str, old: str) -> Form:
 def settings_fields(session: Session) -> list[Field]:
     settings, names = room_settings(session.ledger), setting_names()
     waits, days = ["30", "60", "120", "300", "600", "1800"], ["7", "14", "30", "60", "90"]
+    no_deadline = _("No deadline. Give hours, days or weeks")
+    for_letters = _("Who hears a complaint after the room, how to reach them and by when. Each letter prints it.")
     second = _("A second person signs a correction or house payment over")
     return [
         Field("room", names["room"], value=settings.room, hint=_("Shown on reports")),
         suggested("time_zone", names["time_zone"], zone_names(), settings.time_zone),
         suggested("day_starts", names["day_starts"], _HOURS, f"{settings.day_starts:%H:%M}"),
         *_shift_fields(settings.shifts),
+        heading(_("Disputes")),
+        amount_field("dispute_threshold", names["dispute_threshold"], settings.dispute_threshold),
+        *(
+            Field(key, names[key], value=deadline_in_words(getattr(settings, key)), hint=no_deadline)
+            for key in DEADLINES
+        ),
+        Field("appeal_to", names["appeal_to"], Ask.PARAGRAPH, settings.appeal_to, hint=for_letters, span=2),
         heading(_("Controls")),
         amount_field("second_over", second, settings.second_over, _("Off")),
         tick("independent_review", names["independent_review"], settings.independent_review),
-        amount_field("dispute_threshold", names["dispute_threshold"], settings.dispute_threshold),
         suggested("video_days", _("Video is kept for this many days"), days, str(settings.video_days)),
         suggested("lock_after", _("Lock after this many idle seconds"), waits, str(settings.lock_after)),
         Field("check_page", names["check_page"], value=settings.check_page, hint=_("Save it under Signed records")),

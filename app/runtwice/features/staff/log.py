@@ -14,11 +14,12 @@ from runtwice.books.payloads import (
     SignIn,
     WrongPin,
 )
-from runtwice.books.settings import Settings, stored_settings
+from runtwice.books.settings import DEADLINES, Settings, stored_settings
 from runtwice.core.language import _, ngettext
 from runtwice.core.money import spoken
 from runtwice.core.rule_set import RuleSet
 from runtwice.features.rules.words import rules_by_subject
+from runtwice.features.staff.settings import deadline_in_words
 from runtwice.ledger.store import calendars, chain, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 
@@ -61,7 +62,11 @@ def setting_names() -> dict[str, str]:
         "shifts": _("Shifts"),
         "second_over": _("A second person signs over"),
         "independent_review": _("Nobody reviews or hears their own ruling"),
-        "dispute_threshold": _("Flag a dispute over"),
+        "dispute_threshold": _("Report a dispute of at least"),
+        "acknowledge_within": _("Acknowledge a complaint within"),
+        "report_within": _("Report a dispute within"),
+        "decide_within": _("Decide a dispute within"),
+        "appeal_to": _("Where a patron may go next"),
         "video_days": _("Video is kept for"),
         "lock_after": _("Lock when idle for"),
         "check_page": _("Address of the page that checks paper"),
@@ -78,6 +83,8 @@ def settings_in_words(settings: Settings) -> dict[str, str]:
         "second_over": _("off") if settings.second_over is None else spoken(settings.second_over),
         "independent_review": _("on") if settings.independent_review else _("off"),
         "dispute_threshold": spoken(settings.dispute_threshold),
+        **{key: deadline_in_words(getattr(settings, key)) or _("no deadline") for key in DEADLINES},
+        "appeal_to": settings.appeal_to or _("not said"),
         "video_days": ngettext("{days} day", "{days} days", settings.video_days).format(days=settings.video_days),
         "lock_after": _("{seconds} seconds").format(seconds=settings.lock_after),
         "check_page": settings.check_page or _("none"),

@@ -10,14 +10,14 @@ from dataclasses import replace
 from pathlib import Path
 from zoneinfo import available_timezones
 
-from runtwice.books.payloads import LogoSet, SampleMark, SettingsChange
+from runtwice.books.payloads import LONGEST_DEADLINE, LogoSet, SampleMark, SettingsChange
 from runtwice.books.settings import LedgerInfo, Settings, Shift, stored_settings, write_settings
 from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.staff.access import signed_for
 from runtwice.features.typed_input import typed, typed_amount
 from runtwice.formats.input.documents import open_file
-from runtwice.formats.input.fields import quoted
+from runtwice.formats.input.fields import bad, quoted, text
 from runtwice.ledger.store import calendars, chain
 from runtwice.ledger.store.database import Ledger, Transaction
 
@@ -25,6 +25,7 @@ MOST_SHIFTS = 12
 _LARGEST = 720, 180  # pixels, which is over 300 to the inch as it is printed
 _MOST_PIXELS = 25_000_000  # a small file can unpack to gigabytes
 _PIECE = 8_000
+_MINUTES_IN = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 _LONGEST_ADDRESS = 200
 _WEB_ADDRESS = re.compile(r"https://[\w-]+(\.[\w-]+)+(:\d+)?([/?][\w.~%!$&'()*+,;=:@/?-]*)?", re.ASCII)
 
@@ -48,6 +49,7 @@ def save_settings(ledger: Ledger, by: Signer, settings: Settings) -> Settings:
         room=typed(settings.room, "room"),
         time_zone=zone_called(settings.time_zone.strip()),
         dispute_threshold=typed_amount(settings.dispute_threshold, "dispute_threshold"),
+        appeal_to=typed(settings.appeal_to, "appeal_to"),
         shifts=_checked(settings.shifts),
         check_page=_web_address(settings.check_page.strip()),
         second_over=settings.second_over and typed_amount(settings.second_over, "second_over"),
@@ -81,6 +83,31 @@ def _web_address(given: str) -> str:
     else:
         return address
     raise RunTwiceError("bad-value", f"{quoted(given)} will not do as the page's address. {why}", "check_page")
+
+
+def read_deadline(value: object) -> int | None:
+    """Reads a time such as `48 hours` or `8w` as minutes. Nothing, or `off`, is no deadline."""
+    if (words := text(value).lower()) in ("", "off", "none"):
+        return None
+    found = re.fullmatch(r"([0-9]{1,6}) *(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)", words)
+    if not found:
+        raise bad(
+            f'{quoted(words)} is not a time. Write a whole number of minutes, hours, days or weeks, as "48 hours".'
+        )
+    if not 0 < (minutes := int(found[1]) * _MINUTES_IN[found[2][0]]) <= LONGEST_DEADLINE:
+        raise bad("A deadline is from a minute to 365 days.")
+    return minutes
+
+
+def deadline_in_words(minutes: int | None) -> str:
+    """A deadline in the largest unit that fits, but up to three days in hours, as rooms state them."""
+    if not minutes:
+        return ""
+    for unit, least in (("week", 3), ("day", 4), ("hour", 1), ("minute", 1)):
+        count, rest = divmod(minutes, _MINUTES_IN[unit[0]])
+        if count >= least and not rest:
+            break
+    return f"{count} {unit}{'' if count == 1 else 's'}"
 
 
 def zone_called(name: str) -> str:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from runtwice.core.cards import Card
 from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand, Seat
-from runtwice.core.language import _, seats_named, sentence
+from runtwice.core.language import _, ngettext, seats_named, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
-from runtwice.core.result import AnyPot, Half, Pot, Result, shares_by_seat
+from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share, shares_by_seat
 from runtwice.features.hands.explanation import board_won_on
 from runtwice.features.hands.words import total_summaries
 from runtwice.output.terms import dotted, half_name, run_name, seat_state
@@ -236,19 +236,30 @@ def _answer(hand: Hand, pots: Sequence[AnyPot], seat: int) -> tuple[SeatTag, ...
 
 
 def _winner(hand: Hand, pots: Sequence[AnyPot], run: int) -> str:
-    """Who has the best hand on this board, among those who play it."""
+    """Who won on this board: with which hand, or if the side pots went to others, who won which."""
     if run == hand.dropped_board:
         return _("Out · lowest river")
-    for pot in pots:
-        if awards := [award for award in pot.awards if pot.contested and board_won_on(hand, award) == run]:
-            high, low = ({each.seat for each in awards if (each.half is Half.LOW) == side} for side in (False, True))
-            if hand.best_hand_wins and awards[0].half and not (high and low):
-                return dotted(f"{sentence(half_name(awards[0].half))} {seats_named(high | low)}", awards[0].hand)
-            if low and not (high == low and len(high) == 1):
-                return _("High {high}; low {low}").format(high=seats_named(high), low=seats_named(low))
-            return dotted(sentence(seats_named(high)), awards[0].hand if len(high) == 1 else "")
-    declared = hand.runs[run - 1].high if run <= len(hand.runs) and not hand.best_hand_wins else ()
-    return sentence(seats_named(declared[0])) if declared else ""
+    won = ([award for award in pot.awards if pot.contested and board_won_on(hand, award) == run] for pot in pots)
+    winners = {pot.number: _won_by(hand, awards) for pot, awards in zip(pots, won, strict=True) if awards}
+    if not winners:
+        declared = hand.runs[run - 1].high if run <= len(hand.runs) and not hand.best_hand_wins else ()
+        return sentence(seats_named(declared[0])) if declared else ""
+    (first, (seats, best)), *sides = winners.items()
+    if all(each == seats for _pot, (each, _hand) in sides):
+        return dotted(sentence(seats), best)
+    others = _(", then ").join(dict.fromkeys(each for _pot, (each, _hand) in sides))
+    words = ngettext("{pot}: {seats}. Side pot: {others}", "{pot}: {seats}. Side pots: {others}", len(sides))
+    return words.format(pot=sentence(pot_name(first, len(pots))), seats=seats, others=others)
+
+
+def _won_by(hand: Hand, awards: Sequence[Award | Share]) -> tuple[str, str]:
+    """The winners of one pot on one board, and the hand if one won it all."""
+    high, low = ({each.seat for each in awards if (each.half is Half.LOW) == side} for side in (False, True))
+    if hand.best_hand_wins and awards[0].half and not (high and low):
+        return f"{half_name(awards[0].half)} {seats_named(high | low)}", awards[0].hand
+    if low and not (high == low and len(high) == 1):
+        return _("high {high}; low {low}").format(high=seats_named(high), low=seats_named(low)), ""
+    return seats_named(high), awards[0].hand if len(high) == 1 else ""
 
 
 def _pots(hand: Hand, pots: Sequence[Pot]) -> tuple[str, ...]:
