@@ -23,7 +23,7 @@ def test_a_sample_of_any_size_has_every_concern_that_one_station_can_have(ledger
     make_demo(ledger, hands)
     concerns = {concern for listing in list_hands(ledger) for concern in listing.concerns}
     assert concerns | {Concern.HOUSE_MONEY} == set(Concern) - {Concern.CONFLICT, Concern.OVERLAP}
-    assert {listing.status for listing in list_hands(ledger)} == set(Status) - {Status.ABANDONED}
+    assert {listing.status for listing in list_hands(ledger)} == set(Status) - {Status.ABANDONED, Status.NO_HAND}
 
 
 @pytest.mark.parametrize("made_at", ["2026-06-01T00:10Z", "2026-06-01T06:29Z"])
