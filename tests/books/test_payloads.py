@@ -5,9 +5,8 @@ from typing import get_args
 import msgspec
 import pytest
 
-from runtwice.books.erasure import marks_of, rewritten
 from runtwice.books.payloads import KnownPayload, Payload
-from runtwice.formats.stored.values import Holds, Printable, StoredForm, Typed
+from runtwice.formats.stored.values import Holds, Printable, StoredForm, Typed, marks_of, rewritten
 from tests.support.hands import EARLY_TURN, SIGNED, two_pots
 from tests.support.story import paid
 

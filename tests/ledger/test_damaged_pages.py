@@ -5,7 +5,8 @@ from collections import Counter
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Role
-from runtwice.features.disputes.actions import erase_patron, open_dispute
+from runtwice.features.disputes.actions import open_dispute
+from runtwice.features.disputes.erasing import erase_patron
 from runtwice.features.staff.actions import add_person, change_pin, make_first_manager, remove_person
 from runtwice.features.staff.settings import save_settings
 from runtwice.ledger.opening import open_ledger

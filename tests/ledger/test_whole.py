@@ -11,7 +11,8 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.features.backups.actions import daily_backups, make_daily_backup
 from runtwice.features.backups.doctor import check_ledger
 from runtwice.features.backups.verifying import verify_ledger
-from runtwice.features.disputes.actions import erase_patron, open_dispute
+from runtwice.features.disputes.actions import open_dispute
+from runtwice.features.disputes.erasing import erase_patron
 from runtwice.features.staff.actions import change_pin, make_first_manager
 from runtwice.ledger.opening import open_ledger
 from tests.support.commands import answer, answers, run

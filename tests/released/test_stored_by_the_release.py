@@ -11,7 +11,7 @@ import pytest
 
 from runtwice.formats.input.rule_file import built_in_names
 from tests.support.commands import answer, answers, run, run_apart
-from tests.support.hands import EXAMPLES
+from tests.support.hands import EXAMPLES, example
 from tests.support.release import COMMITS, holds_all_of
 from tests.support.sheets import scanned, tool
 
@@ -48,7 +48,6 @@ with open_ledger(sys.argv[1]) as ledger:
     recording.record_hand(ledger, replace(load_hand(sys.argv[2] + "/heads-up.toml"), rules=rules, id="own-rules"))
     record = recording.record_hand(ledger, replace(hand, id="argued"))
     disputes.open_dispute(ledger, by, "argued", Complaint("Misread.", 6000), Patron("Patron Q"))
-    disputes.erase_patron(ledger, by, "argued")
     record = corrections.post_correction(ledger, by, what_if_awarded(record, {2: 26000}), "On camera.")
     corrections.settle_debt(ledger, by, record, 1, DebtState.PAID_BY_HOUSE)
     corrections.mark_reviewed(ledger, by, "argued", "Seen.")
@@ -143,6 +142,32 @@ def test_its_hands_are_exported_as_they_were(stored, tmp_path):
             list(map(json.loads, (each / name).read_bytes().splitlines()))[1:-1] for each in (tmp_path, folder)
         )
         assert holds_all_of(now, then)
+
+
+@pytest.mark.parametrize("version", COMMITS)
+def test_its_erasure_holds_as_one_of_today_does(releases, tmp_path, monkeypatch, version):
+    old, by = releases(version), ("--by", "Manager 1")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RUNTWICE_DB", "ledger.db")
+    seats = [seat | {"name": name} for seat, name in zip(example()["seats"], ("Al", "Pat Ozyq", "Cy"), strict=True)]
+    Path("hand.json").write_text(json.dumps(example(id="one", seats=seats, note="Ozyq again.")))
+    old.answer("record", "hand.json")
+    old.answer(
+        "dispute", "open", "one", "--summary", "Ozyq was short.", "--patron", "Pat Ozyq", "--contact", "555 0100", *by
+    )
+    daily = Path(old.answer("backup")["path"])
+    old.answer("dispute", "erase", "one", *by)
+    old.answer("export", "--out", "export.jsonl", "--format", "json")
+
+    answer("import", "export.jsonl", "--db", "imported.db")
+    for db in (("--db", "ledger.db"), ("--db", "imported.db")):
+        said = [run(*each, "--json", *db).output for each in (("show", "one"), ("list",), ("dispute", "list"))]
+        assert all('"one"' in each and "Ozyq" not in each for each in said)
+        assert answers("list", "--player", "Ozyq", *db) == [] and answer("verify", *db)["ok"]
+        assert [each["kind"] for each in answer("exceptions", *db)["exceptions"]] == ["erasure"]
+    assert b"555 0100" in daily.read_bytes()
+    answer("backup", "--out", "another.db")
+    assert b"555 0100" not in daily.read_bytes() and old.answer("verify", "--db", daily)["hands"] == 1
 
 
 def test_what_0_2_0_signed_still_checks_and_its_key_leaves_the_ledger_and_its_backups(releases, tmp_path, monkeypatch):

@@ -19,7 +19,7 @@ from runtwice.books.staff import ApprovalProof
 from runtwice.core.problems import RunTwiceError
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.result import StoredResult
-from runtwice.formats.stored.values import cents
+from runtwice.formats.stored.values import cents, is_copy_of
 
 AT_THE_END = 2**62  # the position of an entry that is not stored yet
 NO_SUCH_HAND = "It is about a hand that the ledger does not have."
@@ -148,7 +148,9 @@ def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:
         return "" if is_stated else NO_SUCH_HAND
     if isinstance(said, payloads.Settled) and said.approval is ApprovalProof.PIN and not said.signed:
         approved = (each.payload for each in known.values() if isinstance(each.payload, payloads.Approved))
-        if not any((each.approval, each.hand.floor) == (said.approval, said.hand.floor) for each in approved):
+        if not any(
+            each.approval == said.approval and is_copy_of(said.hand.floor, each.hand.floor) for each in approved
+        ):
             return "It claims an approval by PIN that the hand does not have."
     return ""
 

@@ -36,6 +36,7 @@ class ExceptionKind(StrEnum):
     WRITE_OFF = "write-off"
     ENTERED_TWICE = "entered-twice"
     RENAMED = "renamed"  # a seat of a paid hand was given another name than the one it had
+    ERASURE = "erasure"  # of a dispute's patron
     RESTORE = "restore"
     DROPPED = "dropped"  # by a restore, and no other kind of exception
 

@@ -89,7 +89,7 @@ class Dispute:
     erased: bool = False
     appealed_at: int = 0  # the revision of its first appeal
     appeal_decided: bool = False
-    erased_seats: tuple[int, ...] = ()  # whose names are masked since
+    erased_seats: tuple[int, ...] = ()  # that were known to be the patron's
     held: Cents = 0
     threshold: Cents | None = None  # the room's, on the day
     corrected: bool = False  # the floor has corrected or finished the hand over it

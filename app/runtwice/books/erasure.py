@@ -1,98 +1,89 @@
-"""An erased patron's name on a hand. No entry is ever edited, so the name is masked when the hand is printed."""
+"""What an erasure withholds. No entry is ever edited, so names and typed texts are left out as entries are read.
 
-import re
-from collections.abc import Callable, Iterator
-from functools import cache
-from typing import Any, TypeVar, get_args
+A field is withheld whole, by the mark on its type. Nothing here looks at what a field says.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 
 from msgspec import Struct
-from msgspec.structs import fields, replace
+from msgspec.structs import astuple, replace
 
-from runtwice.books.disputes import Dispute, Patron
-from runtwice.books.outcome import as_one_name
-from runtwice.books.payloads import PlayerNamed
-from runtwice.books.record import HandRecord
-from runtwice.core.language import _
-from runtwice.formats.stored.values import Holds
-
-_Form = TypeVar("_Form", bound=Struct)
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import DisputeOpened, Erasure, OfDispute, PlayerNamed, StatesHand
+from runtwice.formats.stored.values import IN_PLACE_OF, Holds, rewritten
 
 
-def rewritten(form: _Form, rewrite: Callable[[Holds, str, Struct], str]) -> _Form:
-    """A copy with each name and typed text rewritten, at any depth. `rewrite` is also given the form that holds it."""
+def withheld(entries: list[Entry]) -> list[Entry]:
+    """A hand's entries, in order, without what its erasures withhold.
 
-    def new(value: Any, holds: Holds | None) -> Any:
-        if isinstance(value, tuple):
-            return tuple(new(each, holds) for each in value)
-        if isinstance(value, Struct):
-            return rewritten(value, rewrite)
-        return rewrite(holds, value, form) if holds and value else value
+    Erasing a dispute takes every text typed on the hand, but for those of another dispute that do not name the patron.
+    """
+    erasures = [each.payload for each in entries if isinstance(each.payload, Erasure)]
+    if not erasures:
+        return entries
+    seats, cases = erased_seats(entries), {each.dispute for each in erasures if each.dispute}
+    naming = {entry for each in erasures for entry in each.entries or ()}
+    for place, entry in enumerate(entries):
+        if isinstance(entry.payload, Erasure) and entry.payload.entries is None:  # nobody looked, so any may name them
+            naming.update(each.id for each in entries[:place])
 
-    marks = marks_of(type(form)).items()
-    personal = {name: new(getattr(form, name), holds) for name, holds in marks if holds is not Holds.NOTHING_PERSONAL}
-    return replace(form, **personal)
+    def shown(entry: Entry) -> Entry:
+        case = _dispute_of(entry)
+        text_goes = entry.id in naming or (case in cases if case else bool(cases))
 
+        def rewrite(holds: Holds, text: str, form: Struct) -> str:
+            # A player's name that is on no seat is treated as a typed text.
+            seat = getattr(form, "seat", None) if holds is Holds.PLAYER_NAME else None
+            return IN_PLACE_OF.get(holds, text) if (seat in seats if seat else text_goes) else text
 
-@cache
-def marks_of(form: type[Struct]) -> dict[str, Holds | None]:
-    """What each field of a stored form is marked as holding."""
-    return {
-        field.name: next((each for each in get_args(field.type) if isinstance(each, Holds)), None)
-        for field in fields(form)
-    }
+        return replace(entry, payload=rewritten(entry.payload, rewrite))
 
-
-def seats_bearing(record: HandRecord, dispute: Dispute, patron: Patron | None) -> tuple[int, ...]:
-    """The named seats to erase: the patron's own, and any whose name is within the patron's or contains it."""
-    given = _name_words(patron.name) if patron else set()
-
-    def is_theirs(seat: int, name: str) -> bool:
-        words = _name_words(name)
-        return seat == dispute.complaint.seat or bool(words and given and (words <= given or given <= words))
-
-    return tuple(sorted({seat for seat, name in _every_name(record) if is_theirs(seat, name)}))
+    return list(map(shown, entries))
 
 
-def _name_words(name: str) -> set[str]:
-    return set(re.findall(r"\w+", as_one_name(name)))
+def _dispute_of(entry: Entry) -> str:
+    said = entry.payload
+    return entry.id if isinstance(said, DisputeOpened) else said.dispute if isinstance(said, OfDispute) else ""
 
 
-def is_also_typed(record: HandRecord, dispute: Dispute, patron: Patron | None) -> bool:
-    """Whether the patron's name is in a note in a form that no seat bears, so that nothing could mask it."""
-    seats = {*seats_bearing(record, dispute, patron)}
-    if not (patron and patron.name) or any(
-        seat in seats and as_one_name(name) == as_one_name(patron.name) for seat, name in _every_name(record)
-    ):
-        return False
-    return any(_masked(entry.payload, set(), _any_of([patron.name])) != entry.payload for entry in record.entries)
+def erased_seats(entries: Sequence[Entry]) -> set[int]:
+    """The seats that show no name. If nobody knew which was the patron's, that is every seat that had one by then."""
+    own = {each.id: each.payload.seat for each in entries if isinstance(each.payload, DisputeOpened)}
+    seats: set[int] = set()
+    for place, entry in enumerate(entries):
+        if isinstance(said := entry.payload, Erasure):
+            known = {*said.seats, *filter(None, [own.get(said.dispute)])}
+            seats |= known if known or not said.dispute else {seat for seat, _name in seat_names(entries[:place])}
+    return seats
 
 
-def masked(record: HandRecord) -> HandRecord:
-    """The record with each erased patron's name masked, on their seats and wherever it was typed."""
-    seats = {seat for dispute in record.disputes for seat in dispute.erased_seats}
-    if not (names := [name for seat, name in _every_name(record) if seat in seats]):
-        return record
-    return HandRecord(replace(entry, payload=_masked(entry.payload, seats, _any_of(names))) for entry in record.entries)
-
-
-def _every_name(record: HandRecord) -> Iterator[tuple[int, str]]:
+def seat_names(entries: Iterable[Entry]) -> Iterator[tuple[int, str]]:
     """Each seat, with each name that it has ever had."""
-    yield from ((seat.seat, seat.name) for each in record.statements for seat in each.payload.hand.seats if seat.name)
-    named = (entry.payload for entry in record.entries)
-    yield from ((each.seat, each.name) for each in named if isinstance(each, PlayerNamed) and each.name)
+    for entry in entries:
+        said = entry.payload
+        named = said.hand.seats if isinstance(said, StatesHand) else [said] if isinstance(said, PlayerNamed) else []
+        yield from ((each.seat, each.name) for each in named if each.name)
 
 
-def _any_of(names: list[str]) -> re.Pattern[str]:
-    """Matches any of the names: as whole words, in the scripts that put spaces between words."""
-    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.compile(rf"(?<![0-9A-Za-zÀ-ԯ])(?:{either})(?![0-9A-Za-zÀ-ԯ])", re.IGNORECASE)
+def withheld_in_the_room(entry: Entry, erasures: Mapping[str, Sequence[Erasure]]) -> Entry:
+    """An entry about no hand, such as a close, without what `erasures` withhold. They are given by their hand.
+
+    Its line about an erased hand loses its texts. So does the rest, if it lists the disputed hand or names the patron.
+    """
+    about = (said for form in _forms_in(entry.payload) for said in erasures.get(getattr(form, "hand_id", ""), ()))
+    naming = (said.entries or () for some in erasures.values() for said in some)
+    text_goes = any(said.dispute for said in about) or any(entry.id in each for each in naming)
+    return replace(entry, payload=rewritten(entry.payload, partial(_in_the_room, erasures, text_goes)))
 
 
-def _masked(payload: _Form, seats: set[int], names: re.Pattern[str]) -> _Form:
-    def mask(holds: Holds, text: str, form: Struct) -> str:
-        if holds is Holds.TYPED_TEXT:
-            return names.sub(_("(erased)"), text)
-        is_theirs = holds is Holds.PLAYER_NAME and (getattr(form, "seat", None) in seats or names.fullmatch(text))
-        return _("(erased)") if is_theirs else text
+def _in_the_room(erasures: Mapping[str, object], text_goes: bool, holds: Holds, text: str, form: Struct) -> str:
+    goes = hand in erasures if (hand := getattr(form, "hand_id", "")) else text_goes
+    return IN_PLACE_OF.get(holds, text) if goes else text
 
-    return rewritten(payload, mask)
+
+def _forms_in(value: object) -> Iterator[Struct]:
+    if isinstance(value, Struct):
+        yield value
+    for each in astuple(value) if isinstance(value, Struct) else value if isinstance(value, tuple) else ():
+        yield from _forms_in(each)

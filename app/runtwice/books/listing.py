@@ -8,7 +8,7 @@ from functools import lru_cache
 from string import punctuation
 from typing import NamedTuple
 
-from runtwice.books.payloads import MoneyPayload, PlayerNamed, Void
+from runtwice.books.payloads import Erasure, MoneyPayload, PlayerNamed, Void
 from runtwice.books.record import Concern, HandRecord, Statement, Status
 from runtwice.core.cards import DECK, Card
 from runtwice.core.games import game_key
@@ -20,6 +20,7 @@ from runtwice.formats.stored.values import cents, moment_of
 ATTENTION, DISPUTED, OVERRIDDEN = "attention", "disputed", "overridden"
 OVER_THE_CAP = "rake-over-cap"  # the warning of that name, by which the shift report finds its hands
 DISPUTE_TO_DO = "dispute-to-do"  # by which the dispute register finds those that need something
+ERASED = "erased"  # by which a ledger finds its erasures
 _LONGEST_WORD = 60
 _MOST_WORDS = 8
 _LONGEST_NAME = 200
@@ -190,6 +191,7 @@ def tags_of(record: HandRecord, listing: Listing) -> set[str]:
     payload = _before_any_void(record).payload
     marks = {ATTENTION: listing.concerns, DISPUTED: listing.disputes, OVERRIDDEN: listing.overridden}
     marks[DISPUTE_TO_DO] = any(dispute.needs_something for dispute in record.disputes)
+    marks[ERASED] = any(isinstance(entry.payload, Erasure) for entry in record.entries)
     statuses = [listing.status, *listing.concerns, *(mark for mark, holds in marks.items() if holds)]
     if record.counts and payload.result:
         statuses += [each.code for each in payload.result.warnings if each.code == OVER_THE_CAP]

@@ -38,6 +38,7 @@ from runtwice.formats.stored.values import (
     StaffName,
     StoredForm,
     Typed,
+    is_copy_of,
     moment_of,
 )
 
@@ -237,7 +238,7 @@ class Counted(StatesHand, frozen=True, kw_only=True):
         pots = zip(was.middle, now.middle, strict=True)
         middle = tuple(replace(pot, amount=pot.amount or counted.amount) for pot, counted in pots)
         drop = tuple(replace(each, taken=True) for each in was.deductions)
-        return now == replace(was, middle=middle, deductions=drop, button=was.button or now.button)
+        return is_copy_of(now, replace(was, middle=middle, deductions=drop, button=was.button or now.button))
 
 
 class Reversal(StatesHand, frozen=True, kw_only=True):
@@ -458,11 +459,18 @@ class DisputeFiled(OfDispute, frozen=True):
 
 
 class Erasure(OfDispute, frozen=True):
-    """A manager erased the details of a dispute's patron."""
+    """A manager erased a dispute's patron. On another hand that named them, it has no `dispute`."""
 
     kind = "erasure"
-    signing = Signing(Role.MANAGER, "erase a patron's details", also_automatic=True)  # as a restore does again
-    seats: tuple[SeatNumber, ...] = ()  # that bore the patron's name
+    version = 2  # which brought other hands, `entries` and `again`
+    signing = Signing(Role.MANAGER, "erase a patron's details", also_automatic=True)
+    seats: tuple[SeatNumber, ...] = ()  # that were the patron's, as far as anybody knew
+    entries: Impersonal[tuple[str, ...] | None] = None  # of this hand or of none, whose typed text names the patron
+    again: bool = False  # it repeats an erasure in a backup, which may be older than the dispute
+
+    @property
+    def names(self) -> Sequence[Named]:
+        return super().names if self.dispute and not self.again else ()
 
 
 class DebtMarked(Payload, frozen=True):

@@ -12,7 +12,7 @@ from runtwice.books import payloads
 from runtwice.books.accounts import Account, Posting
 from runtwice.books.close import ExceptionKind
 from runtwice.books.debts import HOUSE, nets, paid_by_the_house, paid_on, staked_as, stored_amounts, written_off
-from runtwice.books.entry import Entry, name_as_signed
+from runtwice.books.entry import RUNTWICE, Entry, name_as_signed
 from runtwice.books.outcome import as_one_name
 from runtwice.books.payloads import Correction
 from runtwice.books.record import HandRecord, Statement
@@ -140,6 +140,8 @@ def _exceptions(entry: Entry, before: HandRecord | None, after: HandRecord) -> I
         case payloads.Void():
             pots = -balances(before)[Account.POT, None] if before and before.counts else 0
             yield Exceptional(ExceptionKind.VOID, entry.actor, pots)
+        case payloads.Erasure() if said.dispute:
+            yield Exceptional(ExceptionKind.ERASURE, "" if entry.actor == RUNTWICE else entry.actor)
     if isinstance(said, payloads.Settled | payloads.Counted) and (over := _over_the_rule(Statement(entry, said))):
         was_seen_uncounted = before and before.counts and _over_the_rule(before.current)
         if not was_seen_uncounted:

@@ -13,6 +13,7 @@ from runtwice.books.custody import Custody
 from runtwice.books.debts import stored_amounts
 from runtwice.books.disputes import disputes_in
 from runtwice.books.entry import Entry, in_order
+from runtwice.books.erasure import erased_seats, withheld
 from runtwice.books.payloads import HandPayload, MoneyPayload, StatementPayload
 from runtwice.books.staff import ApprovalProof
 from runtwice.core.hand import Hand
@@ -138,10 +139,15 @@ class Concern(StrEnum):
 
 
 class HandRecord:
-    """One hand's entries, in an order that needs no clock, and what follows from them."""
+    """One hand's entries, in an order that needs no clock, and what follows from them.
+
+    What an erasure withholds is in no record, so nothing that reads one can show it.
+    """
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        self.entries = in_order(entries)
+        sealed = in_order(entries)
+        self.entries = withheld(sealed)
+        self.erased_seats = erased_seats(sealed) if self.entries is not sealed else set[int]()
         self.id = self.entries[0].hand_id or ""
         self.number = self.entries[0].number or ""
         self.statements = [Statement(e, e.payload) for e in self.entries if isinstance(e.payload, StatementPayload)]
@@ -234,7 +240,7 @@ class HandRecord:
 
     @property
     def names(self) -> dict[int, str]:
-        """The seats' names, as entered or as a supervisor has learnt since. An erased patron's is left out."""
+        """The seats' names, as entered or as a supervisor has learnt since."""
         names = {seat.seat: seat.name for seat in self.current.payload.hand.seats}
         entered: dict[int, str] = {}
         learnt: dict[int, tuple[str, str]] = {}  # the name that the seat had then, and the one that it was given
@@ -245,8 +251,7 @@ class HandRecord:
                 learnt[said.seat] = entered.get(said.seat, ""), said.name
         # Whichever came later stands: the name that was learnt, or a correction of the seat's name.
         names |= {seat: name for seat, (then, name) in learnt.items() if names.get(seat, "") in ("", then)}
-        erased = {seat for dispute in self.disputes for seat in dispute.erased_seats}
-        return {seat: name for seat, name in names.items() if name and seat not in erased}
+        return {seat: name for seat, name in names.items() if name}
 
     @property
     def really_pushed(self) -> dict[int, Cents]:

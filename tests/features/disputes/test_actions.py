@@ -9,7 +9,8 @@ from runtwice.books.proposal import what_if, what_if_pushed
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
-from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, patron_details
+from runtwice.features.disputes.actions import advance_dispute, open_dispute, patron_details
+from runtwice.features.disputes.erasing import erase_patron
 from runtwice.features.hands.recording import record_hand
 from tests.support.hands import declared, two_pots, uncounted
 from tests.support.people import FLOOR

@@ -6,7 +6,7 @@ from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.close.report import SHIFT_REPORT
 from runtwice.features.close.shift import shift_report
-from runtwice.features.disputes.actions import erase_patron
+from runtwice.features.disputes.erasing import erase_patron
 from runtwice.features.exports.printing import print_dispute, print_hand, print_placard
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.reporting import save_report

@@ -7,7 +7,8 @@ from runtwice.books.payloads import ReplacedLedger
 from runtwice.books.staff import Role, Signer
 from runtwice.features.backups.actions import back_up
 from runtwice.features.backups.restores import restore, restores_to_review, review_restore
-from runtwice.features.disputes.actions import erase_patron, open_dispute, patron_details
+from runtwice.features.disputes.actions import open_dispute, patron_details
+from runtwice.features.disputes.erasing import erase_patron
 from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.room.joining import enrol_table, retire_table

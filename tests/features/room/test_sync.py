@@ -13,7 +13,8 @@ from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.demo import make_demo
-from runtwice.features.disputes.actions import advance_dispute, erase_patron, open_dispute, patron_details
+from runtwice.features.disputes.actions import advance_dispute, open_dispute, patron_details
+from runtwice.features.disputes.erasing import erase_patron
 from runtwice.features.hands.lookup import find_hand, list_hands
 from runtwice.features.hands.recording import call_floor, record_hand
 from runtwice.features.room import podium

@@ -6,7 +6,8 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.features.backups.actions import back_up
 from runtwice.features.backups.restores import restore
 from runtwice.features.backups.verifying import rebuild, verify_ledger
-from runtwice.features.disputes.actions import erase_patron, open_dispute
+from runtwice.features.disputes.actions import open_dispute
+from runtwice.features.disputes.erasing import erase_patron
 from runtwice.ledger.store.postgres import session
 from tests.support.people import FLOOR
 from tests.support.room import heads_of, ids_in, play

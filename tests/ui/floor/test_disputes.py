@@ -96,4 +96,4 @@ def test_the_form_that_erases_a_patron_says_first_that_a_seat_bears_the_name(led
     floor = open_floor().sign_in("Manager 1")
     floor.open_hand(record)
     floor.press("Erase the patron's details…")
-    floor.sees("also on seat 2 of this hand")
+    floor.sees("their name on seat 2", "Only the sealed entries keep", "Anybody called Patron 2 on another hand")

@@ -15,6 +15,7 @@ from runtwice.features.backups.actions import Backup, back_up, copy_to_second_pl
 from runtwice.features.backups.restores import restore, restores_to_review, review_restore
 from runtwice.features.backups.verifying import paid_differently, rebuild, unopened, verify_ledger
 from runtwice.features.backups.words import restore_in_words
+from runtwice.features.disputes.erasing import erase_in_backups
 from runtwice.features.ledger_commands import (
     Line,
     Output,
@@ -102,6 +103,7 @@ def backup_command(out: Path | None, second_place: str | None, db: str) -> Outpu
             raise RunTwiceError("not-found", f"There is no such ledger. {_not_the_room(ledger)}".strip(), db)
         if second_place is not None:
             set_second_place(ledger, None if second_place.lower() == "off" else Path(second_place))
+        erase_in_backups(ledger)  # those that came from another computer, or could not reach a disk at the time
         backup = back_up(ledger, out) if out else make_daily_backup(ledger)
         is_daily = backup.restores and not out
         second = copy_to_second_place(ledger, rotate=not backup.faults, again=True) if is_daily else None

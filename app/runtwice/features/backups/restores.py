@@ -122,7 +122,7 @@ def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None, mana
         staff = replaced.keep_staff_changes(tx, found)
         replaced.keep_keys(tx, found)
         controls = replaced.keep_controls(tx, found)
-        retired, erased = replaced.keep_tables_shut_out(tx, found), replaced.keep_erasures(tx, found)
+        retired, erased = replaced.keep_tables_shut_out(tx, found), copies.erase_again(tx, found.later)
         restored = Restored(
             printable(str(backup.absolute())),
             printable(str(kept or "")),

@@ -26,7 +26,7 @@ def restore_in_words(restored: Restored, most: int = MOST_LISTED) -> list[str]:
     if names := ", ".join(restored.retirements_kept):
         lines.append(_("Still retired: {names}.").format(names=names))
     if count := restored.erasures_kept:
-        words = _("Patrons whose details stay erased: {count:,}. The backup itself still has them.")
+        words = _("Patrons whose details stay erased: {count:,}.")
         lines.append(words.format(count=count))
     if restored.replaced is not ReplacedLedger.READ:
         words = _(

@@ -67,7 +67,8 @@ def close_shift(ledger: Ledger, by: Signer, incoming: Signer, seen: Close, note:
 def past_closes(ledger: Ledger, most: int | None = None) -> list[SignedClose]:
     """The closes that were signed, the latest first."""
     with ledger.reading() as tx:
-        return [_signed(each.entry) for each in islice(calendars.latest(tx, ShiftClosed), most)]
+        closes = [each.entry for each in islice(calendars.latest(tx, ShiftClosed), most)]
+        return list(map(_signed, chain.as_shown(tx, closes)))
 
 
 def find_close(ledger: Ledger, number: int | None = None) -> SignedClose:
@@ -75,7 +76,7 @@ def find_close(ledger: Ledger, number: int | None = None) -> SignedClose:
     with ledger.reading() as tx:
         closes = (_signed(each.entry) for each in calendars.latest(tx, ShiftClosed))
         if found := next((each for each in closes if number in (None, each.close.number)), None):
-            return found
+            return _signed(*chain.as_shown(tx, [found.entry]))
     raise RunTwiceError("not-found", "No shift has been closed." if number is None else f"There is no close {number}.")
 
 

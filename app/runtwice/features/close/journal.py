@@ -43,7 +43,7 @@ def exception_report(ledger: Ledger, period: Period | None = None) -> ExceptionR
 def restores_posted(tx: Transaction, wanted: Callable[[Posted], bool]) -> Iterator[Posted]:
     """Each restore that is `wanted`, with what it dropped and has not come back."""
     for placed in sorted(calendars.latest(tx, Restored, from_tables_too=True)):
-        restored = placed.entry.payload
+        restored = chain.as_shown(tx, [placed.entry])[0].payload
         assert isinstance(restored, Restored)
         day = PastCalendars(tx).at(placed.position).day_of(placed.entry.time)
         back = chain.ids_among(tx, [each.id for each in restored.dropped])

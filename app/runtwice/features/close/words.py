@@ -29,6 +29,7 @@ EXCEPTION_HEADINGS = {
     ExceptionKind.WRITE_OFF: N_("Write-offs"),
     ExceptionKind.ENTERED_TWICE: N_("Entered twice?"),
     ExceptionKind.RENAMED: N_("Renamed seats"),
+    ExceptionKind.ERASURE: N_("Erasures"),
     ExceptionKind.RESTORE: N_("Restores"),
     ExceptionKind.DROPPED: N_("Dropped entries"),
 }
@@ -231,6 +232,7 @@ def exception_in_words(kind: ExceptionKind, amount: Cents, currency: str) -> str
         ExceptionKind.WRITE_OFF: ["", _("{amount} written off"), _("Write-off of {amount} taken back")],
         ExceptionKind.ENTERED_TWICE: [_("Looks entered twice")],
         ExceptionKind.RENAMED: [_("Seat renamed")],
+        ExceptionKind.ERASURE: [_("Patron erased")],
         ExceptionKind.RESTORE: [_("Restored from a backup")],
         ExceptionKind.DROPPED: [""],
     }[kind]

@@ -83,6 +83,6 @@ def name_player(ledger: Ledger, by: Signer, hand: str, seat: int, name: str) -> 
     with acting_on(ledger, by, hand, PlayerNamed.signing) as action:
         record = action.record
         refuse(strangers(record.hand, {seat} - seats_involved(record), "seat"))
-        if any(seat in dispute.erased_seats for dispute in record.disputes):
+        if seat in record.erased_seats:
             raise RunTwiceError("not-allowed", f"The patron in seat {seat} was erased, so it takes no name.", "name")
         return record if record.names.get(seat) == name else action.add(PlayerNamed(seat, name))

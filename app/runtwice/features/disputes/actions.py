@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from runtwice.books.controls import disputed
 from runtwice.books.debts import HOUSE, DebtState, write_amounts
 from runtwice.books.disputes import Complaint, Dispute, Patron
-from runtwice.books.erasure import seats_bearing
 from runtwice.books.holding import amount_to_hold, amounts_to_release
 from runtwice.books.listing import DISPUTE_TO_DO, DISPUTED, Listing, Search
 from runtwice.books.payloads import (
@@ -20,7 +19,6 @@ from runtwice.books.payloads import (
     DisputeOpened,
     DisputeOutcome,
     DisputeStage,
-    Erasure,
     NoHand,
     Released,
 )
@@ -256,26 +254,6 @@ def patron_details(ledger: Ledger, by: Signer | None, dispute_id: str) -> Patron
     with ledger.reading() as tx:
         require_reader(tx, by, "see a patron's details")
         return private.patron_of(tx, dispute_id)
-
-
-class Erased(NamedTuple):
-    """The hand after an erasure, and whether the details are gone for good."""
-
-    record: HandRecord
-    is_gone: bool  # from the database's files too. A program that is still reading keeps a copy there
-
-
-def erase_patron(ledger: Ledger, by: Signer, hand: str, dispute_id: str | None = None) -> Erased:
-    """Deletes a patron's name and contact, which are outside the chain. Erasing again clears any copy that stayed."""
-    with acting_on(ledger, by, hand, Erasure.signing) as action:
-        dispute = dispute_of(action.record, dispute_id)
-        if not dispute.patron_digest:
-            raise RunTwiceError("not-found", "This dispute holds no personal details.", "dispute")
-        seats = seats_bearing(action.record, dispute, private.patron_of(action.tx, dispute.id))
-        private.erase_patron(action.tx, dispute.id)
-        if not dispute.erased:
-            action.add(Erasure(dispute.id, seats))
-    return Erased(action.record, ledger.scrub())
 
 
 class RegisterLine(NamedTuple):

@@ -15,15 +15,13 @@ from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.disputes.actions import (
     advance_dispute,
-    dispute_of,
-    erase_patron,
     file_dispute,
     open_dispute,
-    patron_details,
     release_held,
 )
+from runtwice.features.disputes.erasing import also_done, erase_patron, still_to_erase, what_stays
 from runtwice.features.disputes.report import list_disputes
-from runtwice.features.disputes.words import beyond_an_erasure, erasure_leaves, held_and_whose, not_yet_gone
+from runtwice.features.disputes.words import held_and_whose
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.terminal import last_change, read_time
 from runtwice.features.ledger_commands import (
@@ -190,14 +188,17 @@ def _reported_at(settings: Settings, typed: str) -> datetime | None:
 
 @command(dispute_command, f"K7FQ-12 {_MANAGER}")
 @_which
-def erase(ledger: Ledger, by: Signer, record: HandRecord, dispute_id: str | None) -> Output:
-    """Erase the patron's personal details. For a manager. A name on a seat stays in the ledger, and sheets mask it."""
-    dispute = dispute_of(record, dispute_id)
-    left = list(erasure_leaves(record, dispute, patron_details(ledger, by, dispute.id)))
-    after, is_gone = erase_patron(ledger, by, record.id, dispute.id)
-    for words in [*left, beyond_an_erasure(ledger.is_room), *([] if is_gone else [not_yet_gone()])]:
+@click.option("--seat", type=click.IntRange(1), help="The patron's seat, if the complaint gives none.")
+@click.option("--this-hand-only", is_flag=True, help="Leave the same name on other hands.")
+def erase(
+    ledger: Ledger, by: Signer, record: HandRecord, dispute_id: str | None, seat: int | None, this_hand_only: bool
+) -> Output:
+    """Erase a patron: their details, their name on every hand, and all that was typed about the case."""
+    erased = erase_patron(ledger, by, record.id, dispute_id, seat=seat, everywhere=not this_hand_only)
+    for words in [*still_to_erase(erased), what_stays(ledger.is_room)]:
         click.echo(one_line(words), err=True)
-    return Output(write_record(after) | {"gone": is_gone}, *last_change(after))
+    done = {"gone": erased.is_gone, "also_erased_on": erased.elsewhere, "kept_on": erased.left}
+    return Output(write_record(erased.record) | done, *last_change(erased.record), *also_done(erased))
 
 
 dispute_command.add_command(list_disputes)

@@ -18,17 +18,14 @@ from runtwice.features.corrections.commands import count_form
 from runtwice.features.disputes.actions import (
     RegisterChange,
     advance_dispute,
-    erase_patron,
     file_dispute,
     open_dispute,
     release_held,
 )
+from runtwice.features.disputes.erasing import erase_form
 from runtwice.features.disputes.words import (
-    beyond_an_erasure,
-    erasure_leaves,
     handed,
     held_and_whose,
-    not_yet_gone,
     receiver,
     register_facts,
     released,
@@ -142,8 +139,9 @@ def _complaint(session: Session, record: HandRecord, dispute: Dispute, patron: P
     }
     write = partial(print_dispute, session.ledger, dispute.id, by=session.signer)
     actions = [NoteAction(_("Print the form…"), Printout(_("Print the dispute"), f"dispute-{record.number}", write))]
-    if patron and session.is_manager:
-        actions.append(NoteAction(_("Erase the patron's details…"), _erase_form(session, record, dispute, patron)))
+    if session.is_manager:
+        erase = _("Erase again…") if dispute.erased else _("Erase the patron's details…")
+        actions.append(NoteAction(erase, erase_form(session, record, dispute, patron)))
     signed = dotted(session.when(opening.time), name_as_signed(opening.by, opening.unsigned))
     return Note(_("Opened"), detail=signed, facts=[fact for fact in facts.items() if fact[1]], actions=actions)
 
@@ -254,24 +252,6 @@ def _step_form(session: Session, record: HandRecord, dispute: Dispute, stage: Di
 
 def _rulings_that_move_money() -> list[str]:
     return [_("The payout is to be corrected."), _("Only the first board counts.")]
-
-
-def _erase_form(session: Session, record: HandRecord, dispute: Dispute, patron: Patron) -> Form:
-    def erase(_answers: Answers) -> None:
-        if not erase_patron(session.ledger, session.signer, record.id, dispute.id).is_gone:
-            raise RunTwiceError("not-gone", not_yet_gone())  # the form stays open, to try again
-
-    effect = f"{_('The name and contact go for good. The dispute stays.')} {beyond_an_erasure(session.ledger.is_room)}"
-    left = list(erasure_leaves(record, dispute, patron))
-    return Form(
-        _("Erase the patron's details"),
-        [],
-        _("Erase them"),
-        erase,
-        "\n\n".join([effect, *left]),
-        intro_tone=Tone.WARN if left else Tone.PLAIN,
-        grave=True,
-    )
 
 
 def _register_note(session: Session, record: HandRecord, dispute: Dispute) -> Note:

@@ -1,4 +1,4 @@
-"""A dispute in words: its stage, its held chips, what the register keeps, and what an erasure does."""
+"""A dispute in words: its stage, its held chips, and what the register keeps."""
 
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
@@ -7,9 +7,8 @@ from typing import assert_never
 
 from runtwice.books.custody import Release, by_seat
 from runtwice.books.debts import HOUSE
-from runtwice.books.disputes import Dispute, Duty, Patron, disputes_in
+from runtwice.books.disputes import Dispute, Duty, disputes_in
 from runtwice.books.entry import Entry
-from runtwice.books.erasure import is_also_typed, seats_bearing
 from runtwice.books.payloads import (
     DisputeAdvanced,
     DisputeFiled,
@@ -23,7 +22,7 @@ from runtwice.books.payloads import (
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import Settings
 from runtwice.core.hand import Hand
-from runtwice.core.language import _, listed, seats_named
+from runtwice.core.language import _, listed
 from runtwice.core.money import Cents, spoken
 from runtwice.core.pots import pot_name
 from runtwice.formats.stored.hand import StoredHand
@@ -140,7 +139,7 @@ def dispute_entry_in_words(record: HandRecord, entry: Entry, payload: DisputePay
             before = next((each.filing for each in earlier if each.id == payload.dispute), None)
             return [_filing_in_words(before or DisputeFiled(payload.dispute), payload)]
         case Erasure():
-            return ["The patron's details were erased."]
+            return ["The patron's details were erased." if payload.dispute else "An erased patron's name was withheld."]
     assert_never(payload)
 
 
@@ -175,17 +174,6 @@ def _filing_in_words(before: DisputeFiled, after: DisputeFiled) -> str:
         if was != new[name]
     ]
     return " ".join(["Filed in the dispute register.", *changes])
-
-
-def erasure_leaves(record: HandRecord, dispute: Dispute, patron: Patron | None) -> Iterator[str]:
-    """Where the patron's name stays, since no entry is ever edited."""
-    if seats := seats_bearing(record, dispute, patron):
-        yield _(
-            "The patron's name is also on {seats} of this hand, where it cannot be erased. This hand's sheets and "
-            "receipts, and the debt book, mask it. Its page, search, exported data and other hands still show it."
-        ).format(seats=seats_named(seats))
-    if is_also_typed(record, dispute, patron):
-        yield _("The name was also typed into the complaint or a note. It stays there, on the sheets too.")
 
 
 def receiver(record: HandRecord, seat: int | None) -> str:
@@ -236,16 +224,3 @@ def _each(record: HandRecord, amounts: Mapping[int | None, Cents], words: str) -
 
     ordered = sorted(amounts, key=lambda seat: seat or 0)
     return listed(words.format(amount=record.hand.money(amounts[seat]), party=party(seat)) for seat in ordered)
-
-
-def beyond_an_erasure(in_a_room: bool) -> str:
-    if in_a_room:
-        return _("Earlier backups and printed copies still have the details, and so may the server's own logs.")
-    return _("Earlier backups and printed copies still have the details.")
-
-
-def not_yet_gone() -> str:
-    return _(
-        "The details are erased, but a copy is still in the database's files, because another program is reading "
-        "the ledger. Erase them again once it has finished."
-    )

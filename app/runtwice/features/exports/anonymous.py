@@ -4,9 +4,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from runtwice.books.entry import Entry
-from runtwice.books.erasure import rewritten
 from runtwice.books.record import HandRecord
-from runtwice.formats.stored.values import Holds
+from runtwice.formats.stored.values import Holds, rewritten
 
 
 class Pseudonyms:

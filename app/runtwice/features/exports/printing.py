@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from runtwice.books.erasure import masked
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError, refuse
@@ -74,7 +73,7 @@ def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None)
         hand = hand_of_entry(tx, dispute_id)
     if hand is None:
         raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
-    record, paper = masked(find_hand(ledger, hand)), stationery(ledger)
+    record, paper = find_hand(ledger, hand), stationery(ledger)
     form = dispute_sheet(record, dispute_of(record, dispute_id), patron, paper.room)
     paper.save(out, form, hand_sheet(record, paper.room))
 
@@ -86,7 +85,7 @@ def print_receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> No
 
 def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -> None:
     """Writes the receipt for a release, given by its entry's id or its number on the hand, or for the last."""
-    record = masked(find_hand(ledger, hand))
+    record = find_hand(ledger, hand)
     releases = enumerate(record.custody.releases, 1)
     found = [each for number, each in releases if which in (None, each.entry.id, str(number))]
     if not found:

@@ -10,7 +10,6 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
 
 from runtwice.books.debts import Debt
-from runtwice.books.erasure import masked
 from runtwice.books.proposal import as_shown
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import LedgerInfo
@@ -77,7 +76,7 @@ def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, 
 def hand_sheet(record: HandRecord, room: LedgerInfo) -> Sheet:
     name = _("Hand {number}").format(number=record.number)
     roles = _("Dealer"), _("Supervisor"), _("Player")
-    return Sheet(name, lambda: _parts(masked(record), room), room.settings, 55, tokens.code_for(record), roles)
+    return Sheet(name, lambda: _parts(record, room), room.settings, 55, tokens.code_for(record), roles)
 
 
 def _parts(record: HandRecord, room: LedgerInfo) -> list[Flowable]:
@@ -217,7 +216,7 @@ def _debt(record: HandRecord, debt: Debt) -> str:
 
 def slip(record: HandRecord, seat: int, room: LedgerInfo) -> Sheet:
     name = _("Hand {number}, seat {seat}").format(number=record.number, seat=seat)
-    parts = list(_slip_parts(masked(record), seat, room))
+    parts = list(_slip_parts(record, seat, room))
     return Sheet(name, lambda: parts, room.settings, claims=tokens.code_for(record, seat), roll=80 * mm)
 
 

@@ -1,8 +1,10 @@
 """The values that stored forms are made of. Each has one spelling, which msgspec checks as it reads."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from enum import Enum, auto
-from typing import Annotated, Any, TypeAlias, TypeVar
+from functools import cache
+from typing import Annotated, Any, TypeAlias, TypeVar, get_args
 
 import msgspec
 from msgspec import Meta
@@ -35,6 +37,9 @@ class Holds(Enum):
     NOTHING_PERSONAL = auto()
 
 
+IN_PLACE_OF = {Holds.PLAYER_NAME: "", Holds.TYPED_TEXT: "(erased)"}  # what an erasure withholds
+
+_Form = TypeVar("_Form", bound=msgspec.Struct)
 _Field = TypeVar("_Field")
 PlayerName: TypeAlias = Annotated[_Field, Holds.PLAYER_NAME]
 StaffName: TypeAlias = Annotated[_Field, Holds.STAFF_NAME]
@@ -44,6 +49,40 @@ Impersonal: TypeAlias = Annotated[_Field, Holds.NOTHING_PERSONAL]
 
 class StoredForm(msgspec.Struct, frozen=True, omit_defaults=True):
     """A form that every later release reads. A field with a default is written only when it is set."""
+
+
+def rewritten(form: _Form, rewrite: Callable[[Holds, str, msgspec.Struct], str]) -> _Form:
+    """A copy with each name and typed text rewritten, at any depth. `rewrite` is also given the form that holds it."""
+
+    def new(value: Any, holds: Holds | None) -> Any:
+        if isinstance(value, tuple):
+            return tuple(new(each, holds) for each in value)
+        if isinstance(value, msgspec.Struct):
+            return rewritten(value, rewrite)
+        return rewrite(holds, value, form) if holds and value else value
+
+    marks = marks_of(type(form)).items()
+    personal = {name: new(getattr(form, name), holds) for name, holds in marks if holds is not Holds.NOTHING_PERSONAL}
+    return msgspec.structs.replace(form, **personal)
+
+
+@cache
+def marks_of(form: type[msgspec.Struct]) -> dict[str, Holds | None]:
+    """What each field of a stored form is marked as holding."""
+    return {
+        field.name: next((each for each in get_args(field.type) if isinstance(each, Holds)), None)
+        for field in msgspec.structs.fields(form)
+    }
+
+
+def is_copy_of(new: object, old: object, holds: Holds | None = None) -> bool:
+    """Whether `new` is the same as `old`, but for names and typed texts that an erasure withheld in between."""
+    if isinstance(old, msgspec.Struct) and type(new) is type(old):
+        marks = marks_of(type(old)).items()
+        return all(is_copy_of(getattr(new, name), getattr(old, name), mark) for name, mark in marks)
+    if isinstance(old, tuple) and isinstance(new, tuple) and len(new) == len(old):
+        return all(is_copy_of(*pair, holds) for pair in zip(new, old, strict=True))
+    return new == old or (holds in IN_PLACE_OF and new == IN_PLACE_OF[holds])
 
 
 def cents(written: str) -> Cents:

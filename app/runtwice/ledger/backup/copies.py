@@ -2,20 +2,23 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec.structs import replace
 from sqlalchemy import Connection, MetaData, Table, inspect, select
 from sqlalchemy.exc import DBAPIError
 
+from runtwice.books.entry import RUNTWICE, Entry
+from runtwice.books.payloads import Erasure
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import migration
+from runtwice.ledger.store import chain, migration, private, stations
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.database import Ledger
-from runtwice.ledger.store.schema import insert_rows, is_sqlite
-from runtwice.ledger.store.sqlite import SIDECARS, filling_engine, trouble
+from runtwice.ledger.store.schema import REVISION, insert_rows, is_sqlite
+from runtwice.ledger.store.sqlite import SIDECARS, filling_engine, sqlite_engine, trouble
 from runtwice.saving import part_beside, put_in_place
 
 _LOCK = "-lock"
@@ -97,6 +100,46 @@ def copy_table(source: Connection, target: Connection, table: Table) -> None:
     with plain_errors(""), closing(target.connection.cursor()) as cursor, cursor.copy(statement) as copy:
         for row in rows:
             copy.write_row(tuple(row))
+
+
+def erase_in_copy(path: Path, erasures: Sequence[Entry]) -> None:
+    """Makes these erasures in a backup too. One that has them all is not written to.
+
+    A copy under an earlier schema is kept for an earlier version to open, so it only loses the patrons' details.
+    """
+    disputes = {each.payload.dispute for each in erasures if isinstance(each.payload, Erasure)}
+    with Ledger.read_only(path) as copy, copy.reading() as tx:
+        disputes &= {dispute for _hand, dispute, _patron in private.every_patron(tx)}
+    if disputes:  # by itself, since a copy may be too damaged to take an entry
+        with Ledger(sqlite_engine(path, patience=1), str(path)) as copy, copy.writing() as tx:
+            for dispute in disputes:
+                private.erase_patron(tx, dispute)
+    with Ledger.read_only(path) as copy, copy.reading() as tx:
+        if migration.revision_of(tx, str(path)) != REVISION or not _lacking(tx, erasures):
+            return
+    with Ledger(sqlite_engine(path, patience=1), str(path)) as copy, copy.writing() as tx:
+        stations.start_station(tx)  # the ledger's own chain has gone on, and an entry on it here would fork it
+        erase_again(tx, erasures)
+
+
+def erase_again(tx: Connection, erasures: Sequence[Entry]) -> int:
+    """Repeats in a copy of the ledger those erasures that it lacks. Returns how many patrons that erases."""
+    lacking = _lacking(tx, erasures)
+    for hand_id, erasure in lacking:
+        chain.append(tx, erasure, RUNTWICE, hand_id)
+    return len({erasure.dispute for _hand_id, erasure in lacking} - {""})
+
+
+def _lacking(tx: Connection, erasures: Sequence[Entry]) -> list[tuple[str, Erasure]]:
+    found = []
+    for entry in erasures:
+        if isinstance(entry.payload, Erasure) and (record := chain.hand_record(tx, entry.hand_id or "")):
+            again = replace(entry.payload, again=True)
+            has = (replace(each.payload, again=True) for each in record.entries if isinstance(each.payload, Erasure))
+            # Another ledger, which a restore replaced, may have a hand of the same id.
+            if record.number == entry.number and again not in has:
+                found.append((record.id, again))
+    return list(dict.fromkeys(found))
 
 
 @contextmanager

@@ -232,19 +232,6 @@ def keep_tables_shut_out(tx: Connection, replaced: Replaced) -> list[str]:
     return sorted(retired)
 
 
-def keep_erasures(tx: Connection, replaced: Replaced) -> int:
-    """Erases again the patrons who were erased since the backup. Returns how many."""
-    kept = 0
-    for entry in replaced.later:
-        if isinstance(erasure := entry.payload, Erasure) and entry.hand_id:
-            private.obey_erasure(tx, entry.hand_id, erasure.dispute)
-            record = chain.hand_record(tx, entry.hand_id)
-            if record and any(each.id == erasure.dispute and not each.erased for each in record.disputes):
-                chain.append(tx, erasure, RUNTWICE, entry.hand_id)
-                kept += 1
-    return kept
-
-
 def keep_keys(tx: Connection, replaced: Replaced) -> None:
     """What was signed since the backup must still check, and a key that was given up or lost must stay so."""
     if not replaced.shares_entries and not stations.is_room(tx):

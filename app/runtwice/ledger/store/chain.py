@@ -25,7 +25,9 @@ from runtwice.books.entry import (
     seal,
     unseal,
 )
+from runtwice.books.erasure import withheld_in_the_room
 from runtwice.books.journal import journal_entry, moves_house_money
+from runtwice.books.listing import ERASED
 from runtwice.books.payloads import (
     Arrival,
     CalendarPayload,
@@ -40,11 +42,12 @@ from runtwice.books.payloads import (
 from runtwice.books.record import HandRecord, record_of
 from runtwice.books.signatures import StaffHistory, is_in_a_persons_name
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.stored.values import Holds, marks_of
 from runtwice.ledger.store import journal, private, stations
 from runtwice.ledger.store.calendars import calendar_now
 from runtwice.ledger.store.heads import Placements, as_filed, head, heads, writer_of
 from runtwice.ledger.store.index import index_hands
-from runtwice.ledger.store.schema import entries, insert_rows
+from runtwice.ledger.store.schema import entries, hands, insert_rows, tags
 
 _Kind = TypeVar("_Kind", bound=Payload)
 BATCH = 500  # entries or hands in one statement
@@ -218,13 +221,32 @@ def _room_entries(kinds: list[str]) -> Select[Any]:
 
 def room_entries(tx: Connection, *kinds: type[Payload]) -> list[Entry]:
     """The entries of these kinds that are about no hand, from every station."""
-    return in_order(_read_all(tx, tx.scalars(_room_entries([each.kind for each in kinds]))))
+    return as_shown(tx, in_order(_read_all(tx, tx.scalars(_room_entries([each.kind for each in kinds])))))
 
 
 def latest_room_entries(tx: Connection, kinds: Iterable[type[Payload]], most: int | None) -> list[Entry]:
     """As `room_entries`, but the last to arrive first, and at most so many."""
     query = _room_entries([each.kind for each in kinds]).order_by((entries.c.position + 0).desc()).limit(most)
-    return _read_all(tx, tx.scalars(query))
+    return as_shown(tx, _read_all(tx, tx.scalars(query)))
+
+
+def as_shown(tx: Connection, of_the_room: list[Entry]) -> list[Entry]:
+    """These entries, which are about no hand, without what an erasure withholds. Only typed notes can hold that."""
+    if not any(Holds.TYPED_TEXT in marks_of(kind).values() for kind in {type(each.payload) for each in of_the_room}):
+        return of_the_room
+    by_hand: dict[str, list[Erasure]] = {}
+    for entry in erasures(tx):
+        assert isinstance(entry.payload, Erasure)
+        by_hand.setdefault(entry.hand_id or "", []).append(entry.payload)
+    return [withheld_in_the_room(each, by_hand) for each in of_the_room] if by_hand else of_the_room
+
+
+def erasures(tx: Connection) -> list[Entry]:
+    """Every erasure in the ledger, each under the id that its hand is filed by."""
+    erased = select(hands.c.id).join(tags, tags.c.key == hands.c.key).where(tags.c.tag == f"s:{ERASED}")
+    found = select(entries.c.hand_id, entries.c.body).where(entries.c.hand_id.in_(erased))
+    rows = tx.execute(found.where(entries.c.kind == Erasure.kind).order_by(entries.c.position + 0)).all()
+    return [as_filed(entry, hand_id) for hand_id, body in rows for entry in _read_all(tx, [body])]
 
 
 def room_payloads(tx: Connection, kind: type[_Kind]) -> list[_Kind]:
@@ -260,6 +282,14 @@ def filing_in_force(tx: Connection) -> Placements:
         if isinstance(entry.payload, FilingPayload):
             filing.add(entry.payload)
     return filing
+
+
+def hands_with_any(tx: Connection, words: Collection[str]) -> set[str]:
+    """The hands whose stored bytes have one of these casefolded words. It reads every entry."""
+    query = select(entries.c.hand_id, entries.c.body).where(entries.c.hand_id.is_not(None))
+    rows = tx.execute(query.execution_options(yield_per=BATCH)) if words else ()
+    texts = ((hand_id, bytes(body).decode(errors="replace").casefold()) for hand_id, body in rows)
+    return {hand_id for hand_id, text in texts if any(word in text for word in words)}
 
 
 def bodies(tx: Connection) -> Iterator[bytes]:

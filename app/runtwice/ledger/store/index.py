@@ -81,6 +81,9 @@ def index_hands(tx: Connection, records: Sequence[HandRecord]) -> None:
     insert_rows(tx, tags, ("tag", "played_at", "key"), tagged)
     names = {name for _key, rows in keyed for name in rows.listed[-1].split()}
     insert_rows(tx, known_names, ("name",), [(name,) for name in sorted(names)], "ON CONFLICT DO NOTHING")
+    if any(record.erased_seats for record in records):
+        has_a_hand = select(tags.c.key).where(tags.c.tag == NAME_TAG + known_names.c.name).exists()
+        tx.execute(delete(known_names).where(~has_a_hand))
     insert_rows(tx, outcomes, ("key", "body"), [(key, rows.outcome) for key, rows in keyed if rows.outcome])
 
 

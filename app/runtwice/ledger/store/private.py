@@ -82,6 +82,11 @@ def patron_of(tx: Connection, dispute: str) -> Patron | None:
     return Patron(**json.loads(details)) if details else None
 
 
+def every_patron(tx: Connection) -> list[tuple[str, str, Patron]]:
+    """Each patron whose details are kept here, after the ids of their hand and their dispute."""
+    return [(row.hand_id, row.dispute, Patron(**json.loads(row.details))) for row in tx.execute(select(patrons))]
+
+
 def erase_patron(tx: Connection, dispute: str) -> None:
     tx.execute(delete(patrons).where(patrons.c.dispute == dispute))
 

@@ -11,6 +11,7 @@ from runtwice.books.admission import NO_SUCH_HAND, Ground
 from runtwice.books.entry import Envelope, base_of
 from runtwice.books.payloads import Enrolment, Excused, SetAside
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.stored.values import IN_PLACE_OF, Holds
 from runtwice.ledger.store import chain, salvage
 from runtwice.ledger.store.heads import has_entry
 from runtwice.ledger.store.receiving import excuse, excused_in_words, flag
@@ -98,4 +99,4 @@ def lines_agree(then: Any, now: Any) -> bool:
         return all(lines_agree(then[key], now[key]) for key in (then.keys() & now.keys()) - _WORDED)
     if isinstance(then, list) and isinstance(now, list):
         return len(then) == len(now) and all(map(lines_agree, then, now))
-    return bool(then == now)
+    return bool(then == now) or now == IN_PLACE_OF[Holds.TYPED_TEXT]  # an erasure now withholds more

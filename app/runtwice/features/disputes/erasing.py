@@ -1,0 +1,275 @@
+"""Erasing a patron: finding where the ledger names them, and reaching its backups. books/erasure.py withholds it."""
+
+import logging
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+from runtwice.books.disputes import Dispute, Patron
+from runtwice.books.entry import Entry, envelope_of
+from runtwice.books.erasure import seat_names
+from runtwice.books.outcome import as_one_name
+from runtwice.books.payloads import Erasure, OfficePayload, Resolution, SettingsChange
+from runtwice.books.record import HandRecord, record_of
+from runtwice.books.staff import Signer
+from runtwice.core.language import _, listed, ngettext, seats_named
+from runtwice.core.problems import RunTwiceError, refuse
+from runtwice.core.validation import strangers
+from runtwice.features.backups.actions import second_place
+from runtwice.features.disputes.actions import dispute_of
+from runtwice.features.hands.lookup import hand_called
+from runtwice.features.session import Session
+from runtwice.features.staff.access import require
+from runtwice.features.staff.controls import acting_on
+from runtwice.formats.stored.values import Holds, marks_of, rewritten
+from runtwice.ledger.backup.copies import erase_in_copy
+from runtwice.ledger.store import chain, private
+from runtwice.ledger.store.database import Ledger, Transaction
+from runtwice.ledger.sync.intake import bodies_set_aside
+from runtwice.output.form import Answers, Field, Form, Remark, choice, tick
+from runtwice.output.terms import dotted, seat_label
+from runtwice.output.text import Tone
+
+log = logging.getLogger(__name__)
+
+_MOST_LISTED = 10
+_SPACED = "0-9A-Za-zÀ-ԯ"  # the letters of the scripts that put spaces between words
+# The kinds about no hand that have a typed note. The settings' texts are the room's own, and about no case.
+_NOTED = [
+    kind
+    for kind in get_args(OfficePayload)
+    if Holds.TYPED_TEXT in marks_of(kind).values() and kind is not SettingsChange
+]
+
+
+class Erased(NamedTuple):
+    """What an erasure did, and what it could not do."""
+
+    record: HandRecord
+    elsewhere: Sequence[str]  # the numbers of the other hands that it reached
+    left: Sequence[str]  # and of those that keep the name, because money or a dispute there is still open
+    is_scrubbed: bool  # from the database's files too. A program that is still reading keeps a copy there
+    unreached: Sequence[Path]  # backups, or their folder
+
+    @property
+    def is_gone(self) -> bool:
+        return self.is_scrubbed and not self.unreached
+
+
+class _Sought(NamedTuple):
+    """A patron, by all that the ledger may know them by."""
+
+    patron: Patron
+    names: frozenset[str]  # each `as_one_name`
+
+    @property
+    def in_full(self) -> set[str]:
+        """What names them beyond doubt. A single word, such as King, may be anybody or a card."""
+        names = {name for name in self.names if " " in name or not re.search(f"[{_SPACED}]", name)}
+        return names | {as_one_name(self.patron.contact)} - {""}
+
+    @property
+    def in_part(self) -> set[str]:
+        return self.in_full | {word for name in self.names for word in _words(name) if len(word) > 1}
+
+    def is_also(self, other: Patron) -> bool:
+        name, contacts = as_one_name(other.name), {as_one_name(each.contact) for each in (self.patron, other)}
+        return bool(name) and name == as_one_name(self.patron.name) and len(contacts - {""}) < 2
+
+
+def erase_patron(
+    ledger: Ledger,
+    by: Signer,
+    hand: str,
+    dispute_id: str | None = None,
+    *,
+    seat: int | None = None,
+    everywhere: bool = True,
+) -> Erased:
+    """Deletes a patron's details, and has their names and the texts of their case withheld from then on.
+
+    `seat` is theirs, if the complaint gives none. Erasing again finishes whatever the first time had to leave.
+    """
+    with ledger.reading() as tx:  # reading every entry takes a while, and must hold up no table
+        require(tx, by, Erasure.signing)
+        record = hand_called(tx, hand)
+        refuse(strangers(record.hand, [seat] if seat else [], "seat"))
+        dispute, sealed = dispute_of(record, dispute_id), chain.entries_of(tx, record.id)
+        patron = private.patron_of(tx, dispute.id) or Patron()
+        seats = _seats_of(sealed, patron, seat, dispute.complaint.seat, *dispute.erased_seats)
+        names = {patron.name, *(name for each, name in seat_names(sealed) if each in seats)}
+        sought = _Sought(patron, frozenset(map(as_one_name, names)) - {""})
+        longest = {max(_words(each), key=len, default=each) for each in sought.names | sought.in_full}
+        others = chain.hands_with_any(tx, longest) if everywhere else set()
+    with acting_on(ledger, by, record.id, Erasure.signing) as action:
+        tx = action.tx
+        theirs = [(where, each) for where, each, other in private.every_patron(tx) if sought.is_also(other)]
+        naming = (*_naming(chain.entries_of(tx, record.id), sought.in_part), *_notes_about(tx, record, sought))
+        for each in dict.fromkeys([dispute.id, *(each for where, each in theirs if where == record.id)]):
+            private.erase_patron(tx, each)
+            if _is_news(erasure := Erasure(each, seats, naming), action.record):
+                action.add(erasure)
+        others |= {where for where, _each in theirs if everywhere}
+        elsewhere, left = _erase_on(tx, by, others - {record.id}, sought, theirs)
+    return Erased(action.record, elsewhere, left, ledger.scrub(), erase_in_backups(ledger))
+
+
+def _seats_of(entries: Iterable[Entry], patron: Patron, *known: int | None) -> tuple[int, ...]:
+    """The seats that are `known` to be the patron's, and any with their name. Failing those, any with a part of it."""
+    given, named = set(_words(patron.name)), [(seat, set(_words(name))) for seat, name in seat_names(entries)]
+    seats = {*filter(None, known), *(seat for seat, words in named if given and given <= words)}
+    return tuple(sorted(seats or {seat for seat, words in named if words and words <= given}))
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"\w+", as_one_name(name))
+
+
+def _naming(entries: Iterable[Entry], phrases: Collection[str]) -> tuple[str, ...]:
+    """The ids of the entries that have one of these phrases in a typed text."""
+    any_of = re.compile(rf"(?<![{_SPACED}])(?:{'|'.join(map(re.escape, phrases))})(?![{_SPACED}])")
+
+    def without(holds: Holds, text: str, _form: object) -> str:
+        return "" if holds is Holds.TYPED_TEXT and any_of.search(as_one_name(text)) else text
+
+    return tuple(each.id for each in entries if phrases and rewritten(each.payload, without) != each.payload)
+
+
+def _notes_about(tx: Transaction, record: HandRecord, sought: _Sought) -> list[str]:
+    """The ids of the room's entries whose note names the patron or their hand, or signs for an entry of that hand."""
+
+    def signs_for_it(said: object) -> bool:
+        if not isinstance(said, Resolution):
+            return False
+        set_aside = (envelope_of(body).hand_id for body in bodies_set_aside(tx, said.about))
+        return said.about in (each.digest for each in record.entries) or record.id in set_aside
+
+    notes = chain.room_entries(tx, *_NOTED)
+    since = [each for each in notes if each.time >= record.entries[0].time]
+    naming = {*_naming(notes, sought.in_full), *_naming(since, sought.in_part | {record.number.casefold()})}
+    return sorted(naming | {each.id for each in since if signs_for_it(each.payload)})
+
+
+def _is_news(erasure: Erasure, record: HandRecord) -> bool:
+    made = [each.payload for each in record.entries if isinstance(each.payload, Erasure)]
+    listed_before = {entry for each in made for entry in each.entries or ()}
+    is_first = bool(erasure.dispute) and all(each.dispute != erasure.dispute for each in made)
+    return is_first or bool({*erasure.seats} - record.erased_seats or {*(erasure.entries or ())} - listed_before)
+
+
+def _erase_on(
+    tx: Transaction, by: Signer, hands: Iterable[str], sought: _Sought, disputes: Sequence[tuple[str, str]]
+) -> tuple[list[str], list[str]]:
+    """Erases the patron on other hands. Returns the numbers of those that it changed, and of those that it left."""
+    changed, left = [], []
+    for sealed in map(partial(chain.entries_of, tx), sorted(hands)):
+        if (record := record_of(sealed)) is None:
+            continue
+        cases = [each for each in record.disputes if (record.id, each.id) in disputes]
+        seats = {seat for seat, name in seat_names(sealed) if as_one_name(name) in sought.names}
+        seats |= {each.complaint.seat for each in cases if each.complaint.seat}
+        naming = _naming(sealed, sought.in_part if seats or cases else sought.in_full)
+        erasures = [Erasure(each, tuple(sorted(seats)), naming) for each in [case.id for case in cases] or [""]]
+        if news := [each for each in erasures if _is_news(each, record)]:
+            if _still_open(record, seats, cases):
+                left.append(record.number)
+                continue
+            changed.append(record.number)
+            for each in news:
+                chain.append(tx, each, by.name, record.id)
+    return sorted(changed), sorted(left)
+
+
+def _still_open(record: HandRecord, seats: Collection[int], cases: Iterable[Dispute]) -> bool:
+    """Whether the floor still needs to know who was in these seats."""
+    owing = (seat for debt in record.debts if debt.outstanding for seat in (debt.debtor, debt.creditor))
+    holding = (each.seat for each in record.custody.held)
+    return any(seat in seats for seat in (*owing, *holding)) or any(each.is_open or each.held for each in cases)
+
+
+def erase_in_backups(ledger: Ledger) -> list[Path]:
+    """Repeats the ledger's erasures in the backups that this computer keeps. Returns what it could not reach."""
+    with ledger.reading() as tx:
+        if not (erasures := chain.erasures(tx)):
+            return []
+    second = second_place(ledger)
+    unreached = [second] if second and not second.is_dir() else []
+    for path in sorted(path for folder in (ledger.backups, second) if folder for path in folder.glob("[!.]*.db")):
+        try:
+            erase_in_copy(path, erasures)
+        except (RunTwiceError, OSError) as error:
+            log.info("An erasure did not reach the backup %s: %s", path, error)
+            unreached.append(path)
+    return unreached
+
+
+def what_stays(in_a_room: bool) -> str:
+    stays = _(
+        "Only the sealed entries keep the names and texts, since they can never be changed. They are in the "
+        "ledger's file, in its backups and in a JSON export of the whole ledger, where a technician could read them. "
+        "Paper, exports and copies that were made by hand are out of RunTwice's reach."
+    )
+    tables = _("The tables and other computers follow when they next connect. The server's own logs are not changed.")
+    return f"{stays} {tables}" if in_a_room else stays
+
+
+def also_done(erased: Erased) -> list[str]:
+    words = ngettext("Also erased on hand {hands}.", "Also erased on hands {hands}.", len(erased.elsewhere))
+    return [words.format(hands=_some_of(erased.elsewhere))] if erased.elsewhere else []
+
+
+def still_to_erase(erased: Erased) -> Iterator[str]:
+    if erased.left:
+        words = _("The name is kept on {hands}, where money or a dispute is still open. Erase again after that.")
+        yield words.format(hands=_some_of(erased.left))
+    if not erased.is_scrubbed:
+        yield _(
+            "The details are erased, but a copy is still in the database's files, because another program is reading "
+            "the ledger. Erase them again once it has finished."
+        )
+    if erased.unreached:
+        words = _("These backups could not be changed: {paths}. Connect their disk and erase again, or delete them.")
+        yield words.format(paths=_some_of(list(map(str, erased.unreached))))
+
+
+def _some_of(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_LISTED
+    return listed([*names[:_MOST_LISTED], *([_("{count:,} more").format(count=more)] if more > 0 else [])])
+
+
+def erase_form(session: Session, record: HandRecord, dispute: Dispute, patron: Patron | None) -> Form:
+    known = _seats_of(record.entries, patron or Patron(), dispute.complaint.seat, *dispute.erased_seats)
+
+    def seats(answers: Answers) -> Sequence[int]:
+        return [int(answers["seat"])] if answers["seat"] else known
+
+    def effect(answers: Answers) -> Remark:
+        names = {name for seat, name in seat_names(record.entries) if seat in seats(answers)}
+        names |= {patron.name} if patron and patron.name else set()
+        words = [_("Every seat of this hand loses its name.")] if record.names and not seats(answers) else []
+        if answers["everywhere"] and names:
+            elsewhere = _("Anybody called {names} on another hand is taken to be this patron.")
+            words.append(elsewhere.format(names=_(" or ").join(sorted(names))))
+        if _still_open(record, seats(answers) or record.names, [dispute]):
+            words.append(_("This case is not finished. From now on, it shows neither who complained nor why."))
+        return Remark(" ".join(words), Tone.WARN)
+
+    def erase(answers: Answers) -> None:
+        seat, everywhere = int(answers["seat"] or 0) or None, bool(answers["everywhere"])
+        erased = erase_patron(session.ledger, session.signer, record.id, dispute.id, seat=seat, everywhere=everywhere)
+        if unfinished := list(still_to_erase(erased)):  # the form stays open, to try again
+            raise RunTwiceError("not-gone", " ".join([_("This hand's patron is erased."), *unfinished]))
+
+    fields: list[Field] = [tick("everywhere", _("Erase their name on other hands too"), ticked=True)]
+    if record.names and not known:
+        named = {str(seat): dotted(seat_label(seat), name) for seat, name in sorted(record.names.items())}
+        fields.insert(0, choice("seat", _("The patron's seat"), {"": _("Not known")} | named))
+    goes = _(
+        "The patron's name and contact are deleted, from RunTwice's own backups too. No screen, search, sheet or "
+        "report will show their name{on_seats}, or any text typed about this case. The figures and the staff's names "
+        "stay, and the erasure is listed in the exceptions."
+    ).format(on_seats=_(" on {seats}").format(seats=seats_named(known)) if known else "")
+    intro = f"{goes}\n\n{what_stays(session.ledger.is_room)}"
+    return Form(_("Erase the patron's details"), fields, _("Erase them"), erase, intro, effect, grave=True)
