@@ -164,7 +164,7 @@ def test_its_erasure_holds_as_one_of_today_does(releases, tmp_path, monkeypatch,
         said = [run(*each, "--json", *db).output for each in (("show", "one"), ("list",), ("dispute", "list"))]
         assert all('"one"' in each and "Ozyq" not in each for each in said)
         assert answers("list", "--player", "Ozyq", *db) == [] and answer("verify", *db)["ok"]
-        assert [each["kind"] for each in answer("exceptions", *db)["exceptions"]] == ["erasure"]
+        assert "erasure" in [each["kind"] for each in answer("exceptions", *db)["exceptions"]]
     assert b"555 0100" in daily.read_bytes()
     answer("backup", "--out", "another.db")
     assert b"555 0100" not in daily.read_bytes() and old.answer("verify", "--db", daily)["hands"] == 1

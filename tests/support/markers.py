@@ -15,6 +15,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.entry import seal
 from runtwice.books.payloads import AgreementChange, DisputeStage
 from runtwice.books.proposal import what_if_awarded
+from runtwice.books.record import hand_fields
 from runtwice.features.corrections.actions import count_hand, post_correction
 from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute, release_held
@@ -128,7 +129,8 @@ def plant_markers(ledger):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(chain, "seal", seal_with_markers)
         _work_the_cases(ledger)
-        known = {"hand_id": "case", "dispute": find_hand(ledger, "case").disputes[0].id}
+        record = find_hand(ledger, "case")
+        known = {"hand_id": record.id, "dispute": record.disputes[0].id} | hand_fields(record.hand)
         for info in map(inspect.type_info, _KINDS):
             if not seen.issuperset(personal_fields(info)):
                 with ledger.writing() as tx:

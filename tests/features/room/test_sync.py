@@ -12,6 +12,7 @@ from runtwice.books.payloads import DisputeStage, Enrolment
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.actions import make_daily_backup
 from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import advance_dispute, open_dispute, patron_details
 from runtwice.features.disputes.erasing import erase_patron
@@ -28,6 +29,7 @@ from runtwice.formats.input.rule_file import find_rules
 from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.sync import client, exchange
+from tests.support.commands import answer
 from tests.support.hands import two_pots
 from tests.support.people import FLOOR, PINS, take_on_staff
 from tests.support.room import agree, award, heads_of, ids_in, play, refused
@@ -148,6 +150,23 @@ def test_a_patrons_details_go_up_and_an_erasure_reaches_both(room, table, erased
     file = Path(table.location)
     assert not any(PATRON.contact.encode() in each.read_bytes() for each in file.parent.glob(f"{file.name}*"))
     assert agree(table, room)
+
+
+def test_an_erasure_at_the_podium_reaches_the_backups_of_the_room_and_of_its_table(room, room_url, table):
+    play(table, "hand")
+    open_dispute(table, FLOOR, "hand", Complaint("Short paid", seat=2), PATRON)
+    sync_table(table)
+    rooms, tables = (make_daily_backup(each).path for each in (room, table))
+    erase_patron(room, FLOOR, "hand")
+    assert answer("sync", "--db", table.location)["in_step"]
+    assert not any(PATRON.contact.encode() in each.read_bytes() for each in (rooms, tables))
+
+    answer("restore", rooms, "--db", room_url)
+    sync_table(table)
+    for each in (room, table):
+        record = find_hand(each, "hand")
+        assert (record.names, record.disputes[0].complaint.summary) == ({1: "A", 3: "C"}, "(erased)")
+    assert heads_of(room) and heads_of(table)
 
 
 @pytest.mark.parametrize("years", [-40, 60])

@@ -142,7 +142,7 @@ def debt_entry_in_words(record: HandRecord, payload: DebtPayload) -> list[str]:
     hand = record.current.payload.hand
     match payload:
         case PlayerNamed():
-            return [f"Seat {payload.seat} was named as {payload.name}."]
+            return [f"Seat {payload.seat} was named as {payload.name or '(erased)'}."]
         case DebtMarked():
             debts = record.debts_by_entry.get(payload.correction)  # the correction may not have synced yet
             debt = debt_in_words(hand, debts[payload.debt - 1]) if debts else "A debt"

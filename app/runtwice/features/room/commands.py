@@ -15,6 +15,7 @@ from runtwice.books.settings import TablePlan, write_plan
 from runtwice.books.staff import Signer
 from runtwice.core.games import MOST_SEATS, Kind
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.disputes.erasing import erase_in_backups
 from runtwice.features.hands.recording import clock_trouble
 from runtwice.features.ledger_commands import (
     Output,
@@ -298,6 +299,7 @@ def resolve(ledger: Ledger, by: Signer, conflict: str, decision: Literal["count"
 def sync_command(ledger: Ledger, room: str | None) -> Output:
     """Send this table's entries to the room, and fetch what concerns it."""
     synced = sync_table(ledger, room)
+    erase_in_backups(ledger)  # an erasure may have come down
     if trouble := clock_trouble(ledger):
         warn(trouble)
     return Output(

@@ -15,6 +15,7 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.actions import copy_to_second_place, daily_backup_is_due, make_daily_backup
 from runtwice.features.backups.verifying import verify_ledger
+from runtwice.features.disputes.erasing import erase_in_backups
 from runtwice.features.hands.recording import clock_trouble
 from runtwice.features.room.sync import Line, Synced, room_of
 from runtwice.ledger.store.database import Ledger
@@ -191,6 +192,7 @@ class Maintenance:
         """Makes the daily backup. A ledger that was not whole is checked again, so that the alarm can go."""
         if time.monotonic() < self._backup_due:
             return
+        erase_in_backups(self._ledger)  # an erasure may have come from another computer
         if daily_backup_is_due(self._ledger):
             self._not_whole = bool(make_daily_backup(self._ledger, apart=True).faults)
         elif self._not_whole:
