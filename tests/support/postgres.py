@@ -61,7 +61,8 @@ class Server:
             subprocess.run(initdb, check=True, capture_output=True, cwd=self.folder, **_unprivileged())
             self.start()
             with self.admin() as connection:
-                connection.execute(f"CREATE ROLE {OWNER} LOGIN CREATEDB CREATEROLE PASSWORD '{PASSWORD}'")
+                verifier = connection.pgconn.encrypt_password(PASSWORD.encode(), b"", b"scram-sha-256").decode()
+                connection.execute(f"CREATE ROLE {OWNER} LOGIN CREATEDB CREATEROLE PASSWORD '{verifier}'")
         except BaseException:
             self.__exit__()
             raise

@@ -71,7 +71,7 @@ def test_each_refusal_has_its_reason(room, opened):
 
 
 def test_a_slip_in_any_character_is_noticed_before_anything_is_sent():
-    code = new_code(Address({"host": "db.example", "port": "6432", "dbname": "cardroom"}), is_secure=True)
+    code = new_code(Address({"host": "db.example", "port": "6432", "dbname": "cardroom"}))
     written = str(code._replace(secret="BCDFGHJKLMNPQ"))
     for place, letter in enumerate(written):
         with pytest.raises(RunTwiceError, match=r"mistyped|no invitation"):
@@ -84,7 +84,7 @@ def test_a_slip_in_any_character_is_noticed_before_anything_is_sent():
         f"Code: {written}.\r\n",
     ):
         found = read_code(typed)
-        assert (found.secret, found.database, found.is_secure) == ("BCDFGHJKLMNPQ", "cardroom", True)
+        assert (found.secret, found.database) == ("BCDFGHJKLMNPQ", "cardroom")
 
 
 def test_a_link_that_drops_does_not_waste_the_invitation(room, opened, monkeypatch):

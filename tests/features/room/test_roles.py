@@ -1,15 +1,12 @@
 """What a table's database role can and cannot do, and what the server itself refuses."""
 
-import subprocess
-
 import psycopg
 import pytest
 
 from runtwice.books.disputes import Complaint, Patron
-from runtwice.core.problems import RunTwiceError
 from runtwice.features.disputes.actions import open_dispute
-from runtwice.features.room.joining import enrol_table, set_up_room
-from runtwice.features.room.sync import _own_room, room_of, sync_table
+from runtwice.features.room.joining import set_up_room
+from runtwice.features.room.sync import _own_room, sync_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.heads import head
@@ -17,8 +14,7 @@ from runtwice.ledger.store.postgres import connect
 from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.sync.client import connect_to_room
 from tests.support.people import FLOOR
-from tests.support.postgres import Server, need_postgres
-from tests.support.room import award, heads_of, ids_in, play, refused, write_anything
+from tests.support.room import award, heads_of, play, refused, write_anything
 
 
 def test_a_table_can_touch_no_table_of_the_rooms(room, table):
@@ -86,43 +82,3 @@ def test_the_room_is_append_only_even_for_its_owner(room, statement):
     play(room, "hand")
     with connect(room.address) as connection, pytest.raises(psycopg.Error, match="append-only"):
         connection.execute(statement)
-
-
-def test_a_tables_password_is_in_no_log_of_the_servers(server, table):
-    assert "ALTER ROLE" in server.log()
-    assert _own_room(table).options["password"] not in server.log()
-
-
-def test_tls_that_is_required_is_not_gone_without(room_url, room):
-    with refused("room-refused"):
-        open_ledger(f"{room_url}?sslmode=require")
-
-
-def test_a_table_enrolled_over_tls_checks_the_certificate_and_never_falls_back(opened, tmp_path):
-    need_postgres()
-    key, certificate = tmp_path / "key", tmp_path / "certificate"
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    server = Server("fsync=off", "ssl=on")
-    server.settings += [f"ssl_key_file={server.put('key', key.read_text())}"]
-    server.settings += [f"ssl_cert_file={server.put('certificate', certificate.read_text())}"]
-    strict, plain = opened("strict"), opened("plain")
-    with server:
-        url = server.url()
-        for name, table, options in (
-            ("strict", strict, f"?sslmode=verify-full&sslrootcert={certificate}"),
-            ("plain", plain, ""),
-        ):
-            with set_up_room(url + options) as room:
-                enrol_table(room, None, table, name)
-                play(table, name)
-                sync_table(table)
-                assert name in ids_in(room)
-        assert [room_of(table).options["sslmode"] for table in (strict, plain)] == ["verify-full", "require"]
-
-        server.stop()
-        server.settings.append("ssl=off")
-        server.start()
-        for table in (strict, plain):
-            with pytest.raises(RunTwiceError, match="secure connection failed"):
-                sync_table(table, url)

@@ -17,7 +17,7 @@ from runtwice.features.staff.actions import add_person, list_staff
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address, read_address
-from tests.support.commands import RUNTWICE, answer
+from tests.support.commands import RUNTWICE
 from tests.support.people import take_on_staff
 from tests.support.postgres import OWNER, PASSWORD, free_port
 from tests.support.room import heads_of, ids_in, play, refused
@@ -129,12 +129,6 @@ def test_a_silent_server_is_given_up_on_and_a_busy_one_is_not(room, monkeypatch)
                 connection.execute("SELECT 1")
         finally:
             os.kill(backend, signal.SIGCONT)
-
-
-def test_setup_prints_the_lines_that_let_tables_in(room_url):
-    lines = answer("room", "setup", "--room", room_url)
-    assert lines["postgresql_conf"] == "listen_addresses = '*'"
-    assert lines["pg_hba_conf"] == f"host {room_url.rpartition('/')[2]} all samenet scram-sha-256"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It needs a terminal.")

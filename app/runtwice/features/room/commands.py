@@ -28,6 +28,7 @@ from runtwice.features.options import Audience, about, db_option, json_option
 from runtwice.features.room import joining, podium
 from runtwice.features.room.joining import remembered_room
 from runtwice.features.room.podium import Level, clock_in_words, contact_in_words, room_health, version_in_words
+from runtwice.features.room.server import MAKES_A_CERTIFICATE, ServerNeeds, configure_server, server_needs
 from runtwice.features.room.sync import Synced, sync_table
 from runtwice.features.room.tables import TableState, plan_of, set_up_table, table_states
 from runtwice.features.room.words import plan_in_words
@@ -89,19 +90,44 @@ _on_the_room = partial(
 )
 
 
-@_on_the_room(_ROOM, opens=partial(_opened, how=joining.set_up_room))
-def setup(ledger: Ledger) -> Output:
-    """Make the room's database and its schema. Running it again changes nothing."""
-    listen, hba = joining.server_lines(ledger)
+@_on_the_room(f"{_ROOM} --server-folder /etc/postgresql/15/main", opens=partial(_opened, how=joining.set_up_room))
+@click.option(
+    "--server-folder",
+    "folder",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FOLDER",
+    help="Where postgresql.conf and pg_hba.conf are, to have them changed. Default: print the changes.",
+)
+def setup(ledger: Ledger, folder: Path | None) -> Output:
+    """Make the room's database, and open its server to the tables over TLS. Running it again changes nothing."""
+    assert ledger.address
+    needs = server_needs(ledger.address)
+    changed = configure_server(needs, folder) if folder else []
+    if not folder:
+        lines = _to_do_by_hand(needs)
+    elif changed or needs.settings:
+        lines = [*(f"Wrote {path}." for path in changed), "Restart the server, and the tables can reach it over TLS."]
+    else:
+        lines = ["The server's files already let the tables in over TLS."]
+    needed = {"postgresql_conf": "\n".join(needs.settings), "pg_hba_conf": needs.access}
     return Output(
-        {"room": ledger.location, "postgresql_conf": listen, "pg_hba_conf": hba},
+        {"room": ledger.location, **needed, "wrote": list(map(str, changed))},
         f"The room is ready at {ledger.location}.",
-        "To let the tables in, the server needs these lines, and then a restart.",
-        *(["In postgresql.conf:", listen] if listen else []),
-        "In pg_hba.conf, with the tables' network in place of samenet if it is not the server's:",
-        hba,
+        *lines,
         "" if has_staff(ledger) else "Then open the podium, and make the first manager there: runtwice podium",
     )
+
+
+def _to_do_by_hand(needs: ServerNeeds) -> list[str]:
+    certificate = "In its data folder, as the user that runs it:", f"  {MAKES_A_CERTIFICATE}"
+    return [
+        "To let the tables in, the server needs the following, and then a restart. --server-folder does it for you.",
+        *(() if needs.has_tls else certificate),
+        *(["In postgresql.conf:"] if needs.settings else []),
+        *(f"  {line}" for line in needs.settings),
+        "In pg_hba.conf, with the tables' network in place of samenet if it is not the server's:",
+        f"  {needs.access}",
+    ]
 
 
 @_on_the_room(f'"Table 1" {_MANAGER}')

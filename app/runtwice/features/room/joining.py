@@ -18,7 +18,7 @@ from runtwice.features.staff.actions import SETS_A_PIN, enter_person
 from runtwice.formats.input.documents import as_text, open_file
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain, stations
-from runtwice.ledger.store.address import Address, WrongPassword, is_url, read_address, shown
+from runtwice.ledger.store.address import Address, WrongPassword, is_this_computer, is_url, read_address, shown
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.sync import enrolment, invitations, roster
 from runtwice.ledger.sync.invitations import new_code, read_code
@@ -27,7 +27,6 @@ from runtwice.paths import data_folder, expanded
 from runtwice.saving import replacing
 
 _USUAL_LIFE, _LONGEST_LIFE = timedelta(hours=24), timedelta(days=30)  # of an invitation
-_LOOPBACK = re.compile(r"localhost|127\..*|::1|[/@].*|")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,18 +89,6 @@ def set_up_room(url: str) -> Ledger:
     return room
 
 
-def server_lines(room: Ledger) -> tuple[str, str]:
-    """What lets tables in: for postgresql.conf, unless the server listens for them already, and for pg_hba.conf."""
-    from runtwice.ledger.store.postgres import access_settings
-
-    listens_on, has_tls = access_settings(address := _address_of(room))
-    is_closed = all(_LOOPBACK.fullmatch(each.strip()) for each in listens_on.split(","))
-    database = address.options["dbname"]
-    database = database if re.fullmatch(r"\w+", database) else f'"{database}"'
-    listen = "listen_addresses = '*'" if is_closed else ""
-    return listen, f"{'hostssl' if has_tls else 'host'} {database} all samenet scram-sha-256"
-
-
 def _address_of(room: Ledger) -> Address:
     if room.address is None:
         raise RunTwiceError("not-a-room", "A room's address starts with postgresql://.", room.location)
@@ -113,7 +100,7 @@ def server_for_tables(room: Ledger) -> str:
     with room.reading() as tx:
         found = enrolment.server_of(tx)
         host = found.options["host"] if not found.options["host"].startswith(("/", "@")) else "localhost"
-        return stations.local_value(tx, "server") or new_code(found.but(host=host), is_secure=False).server
+        return stations.local_value(tx, "server") or new_code(found.but(host=host)).server
 
 
 def invite_table(
@@ -132,7 +119,7 @@ def invite_table(
         stations.set_local_value(tx, "server", code.server)
         in_use = _in_use(roster.table_called(tx, name))
     warnings = [f"{in_use} Once this code is used, that computer will be cut off."] if in_use else []
-    if _LOOPBACK.fullmatch(code.host):
+    if is_this_computer(code.host):
         warnings.append("This code works only on the server itself. For another computer, give the server's name.")
     return Invitation(name, str(code), expires, tuple(warnings))
 

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
@@ -36,6 +37,17 @@ class Address:
 
 class WrongPassword(RunTwiceError):
     """The server refused the role's name or its password, or asked for a password and got none."""
+
+
+def is_this_computer(hosts: str) -> bool:
+    """Whether each of a list of libpq's hosts is a loopback address or a socket's folder. No name is looked up."""
+
+    def is_here(host: str) -> bool:
+        with suppress(ValueError):
+            return ip_address(host).is_loopback
+        return host.lower() in ("", "localhost") or host.startswith(("/", "@"))
+
+    return all(is_here(host.strip()) for host in hosts.split(","))
 
 
 def is_url(location: str | Path) -> bool:

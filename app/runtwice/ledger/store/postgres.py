@@ -1,5 +1,6 @@
-"""Reaching PostgreSQL, and putting its failures into plain words."""
+"""Reaching PostgreSQL safely, and putting its failures into plain words."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -9,12 +10,12 @@ from typing import Any, TypeVar
 from sqlalchemy import Engine, create_engine
 
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store.address import Address, WrongPassword
+from runtwice.ledger.store.address import Address, WrongPassword, is_this_computer
 from runtwice.ledger.store.sqlite import LOCKED
 
 try:
     import psycopg
-    from psycopg import sql
+    from psycopg import pq, sql
     from psycopg.abc import PQGen
 except ImportError:
     raise RunTwiceError("no-driver", "A room needs PostgreSQL's driver: pip install 'psycopg[binary]'.") from None
@@ -65,6 +66,19 @@ _TROUBLES = {
     "57": _UNREACHABLE,
 }
 _WRONG_PASSWORD = "room-refused", "The room's server refused the name or the password ({reason})."
+# By libpq's own words, which are never translated.
+_UNSAFE = {
+    "does not support SSL": "The server has no TLS, and nothing leaves this computer without it. "
+    "On the server, run: runtwice room setup",
+    "requested a cleartext password": "The server asked for the password in clear, and was not given it. "
+    "In its pg_hba.conf, the method must be scram-sha-256.",
+    "requested a hashed password": "The server asked for an MD5 password, which does not prove who it is. "
+    "In its pg_hba.conf, the method must be scram-sha-256. Then set the password again.",
+    "did not complete authentication|incorrect server signature": "The server did not show that it knows the "
+    "password, so it may not be the room's. If it is, the method in its pg_hba.conf must be scram-sha-256.",
+    "FATAL:  .*SCRAM|SCRAM-SHA-256-PLUS|authentication method that supports channel binding": "Something between "
+    "this computer and the server opens the traffic, such as a proxy. Connect to the server itself.",
+}
 # libpq passes on what a server said as SEVERITY, a colon, two spaces and the message, in the server's language.
 _SERVER_SAID = re.compile(r"(?<=failed: )[^\s:]+:  .*(?:\n(?!-|Multiple|connection)[^\s:]+:  .*)?")
 
@@ -89,6 +103,8 @@ def _told(known: tuple[str, str], reason: str, location: str) -> RunTwiceError:
 def _failure_to_connect(error: BaseException, address: Address) -> RunTwiceError:
     """Reads libpq's words, since there is no SQLSTATE. Of several attempts, one that a server answered tells most."""
     words, location = str(error), str(address)
+    if unsafe := next((why for sign, why in _UNSAFE.items() if re.search(sign, words)), None):
+        return RunTwiceError("room-refused", unsafe, location)
     if said := _SERVER_SAID.search(words):
         return _told(_refusal(said[0], address), said[0].partition(":  ")[2], location)
     if "no password supplied" in words:
@@ -167,10 +183,27 @@ def plain_errors(location: str) -> Iterator[None]:
         raise trouble(error, location) from None
 
 
+def _safeguards(given: dict[str, str]) -> dict[str, str]:
+    """The options that keep a connection safe. An address, or libpq's variables, can only ask for more."""
+    asked = {each.keyword.decode(): os.fsdecode(each.val) for each in pq.Conninfo.get_defaults() if each.val} | given
+    methods = [each for each in asked.get("require_auth", "").split(",") if each.lstrip("!") not in ("", "password")]
+    if all(each.startswith("!") for each in methods):
+        methods.append("!password")
+    never_in_clear = {"require_auth": ",".join(methods)}
+    if "service" not in given and all(is_this_computer(asked.get(key, "")) for key in ("host", "hostaddr")):
+        return never_in_clear
+    mode = "verify-full" if asked.get("sslrootcert") == "system" else asked["sslmode"]
+    tls = {"sslmode": "require" if mode in ("disable", "allow", "prefer") else mode, "gssencmode": "disable"}
+    if mode == "verify-full":
+        return never_in_clear | tls  # the certificate proves the server
+    # Only a server that knows the password can finish SCRAM, and the binding ties that proof to this very TLS session.
+    return tls | {"require_auth": "scram-sha-256", "channel_binding": "require"}
+
+
 def connect(address: Address, *, autocommit: bool = False) -> Session:
     try:
-        options = psycopg.conninfo.make_conninfo("", **_DEFAULTS | address.options | {"client_encoding": "UTF8"})
-        connection = Session.connect(options, autocommit=autocommit)
+        options = _DEFAULTS | address.options | _safeguards(address.options) | {"client_encoding": "UTF8"}
+        connection = Session.connect(psycopg.conninfo.make_conninfo("", **options), autocommit=autocommit)
     except (psycopg.Error, UnicodeError) as error:
         raise _failure_to_connect(error, address) from None
     connection.address = address

@@ -20,7 +20,7 @@ from runtwice.ledger.sync import roster
 # The rest of the owner's address says where the server is, or is the owner's secret.
 _NOT_SHARED = {"host", "hostaddr", "port", "dbname", "user", "password", "passfile", "service"}
 _NOT_SHARED |= {"sslcert", "sslkey", "sslpassword", "scram_client_key", "scram_server_key", "oauth_client_secret"}
-_FROM_THE_ENVIRONMENT = "sslmode", "sslrootcert", "sslcrl", "channel_binding", "require_auth"
+_FROM_THE_ENVIRONMENT = "sslmode", "sslrootcert", "sslcrl"
 JOINING = "joining"  # the name in the safe of an attempt to join that may be unfinished
 _FILES = "sslrootcert", "sslcrl", "sslcrldir"
 
@@ -141,18 +141,12 @@ def server_of(room: Connection) -> Address:
     return Address({"host": info.host, "port": str(info.port), "dbname": info.dbname})
 
 
-def is_secure(room: Connection) -> bool:
-    return bool(_driver(room).pgconn.ssl_in_use)
-
-
 def options_for_tables(room: Connection, owner: Address) -> dict[str, str]:
     used = _driver(room).info.get_parameters()
     options = {key: used[key] for key in _FROM_THE_ENVIRONMENT if key in used}
     options |= {key: value for key, value in owner.options.items() if key not in _NOT_SHARED}
     # A table syncs from whichever folder it was started in.
     options |= {key: str(Path(options[key]).absolute()) for key in _FILES if options.get(key, "system") != "system"}
-    if is_secure(room) and not options.get("sslmode", "").startswith("verify"):
-        options["sslmode"] = "require"  # once it has had TLS, a table never falls back to plain text
     return options
 
 

@@ -48,10 +48,9 @@ class InvitationCode(NamedTuple):
     host: str
     port: str
     database: str
-    is_secure: bool  # the table must insist on TLS
 
     def __str__(self) -> str:
-        letters = self.secret + self._check
+        letters = self.secret + self._checks[0]
         return f"{'-'.join(re.findall('....', letters))}@{self.server}/{quote(self.database, safe='')}"
 
     @property
@@ -69,24 +68,24 @@ class InvitationCode(NamedTuple):
 
     @property
     def address(self) -> Address:
-        """The address to sign in at. Channel binding shows that the server knows the secret too."""
-        secure = {"sslmode": "require", "channel_binding": "require"} if self.is_secure else {}
         place = {"host": self.host, "port": self.port, "dbname": self.database}
-        return Address(place | secure | {"user": self.role, "password": self.password})
+        return Address(place | {"user": self.role, "password": self.password})
 
     @property
-    def _check(self) -> str:
-        digest = hashlib.sha256(repr(tuple(self._replace(host=self.host.lower()))).encode()).digest()
-        return "".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:_CHECK])
+    def _checks(self) -> list[str]:
+        """Its check letters, and then those that an earlier version gave out for a server with no TLS."""
+        parts = self._replace(host=self.host.lower())
+        digests = (hashlib.sha256(repr((*parts, has_tls)).encode()).digest() for has_tls in (True, False))
+        return ["".join(CODE_LETTERS[byte % len(CODE_LETTERS)] for byte in digest[:_CHECK]) for digest in digests]
 
 
-def new_code(server: Address, *, is_secure: bool) -> InvitationCode:
-    return _code("".join(secrets.choice(CODE_LETTERS) for _ in range(_SECRET)), server, is_secure)
+def new_code(server: Address) -> InvitationCode:
+    return _code("".join(secrets.choice(CODE_LETTERS) for _ in range(_SECRET)), server)
 
 
-def _code(secret: str, server: Address, is_secure: bool) -> InvitationCode:
+def _code(secret: str, server: Address) -> InvitationCode:
     host, port, database = (server.options.get(key, "") for key in ("host", "port", "dbname"))
-    return InvitationCode(secret, host, port or _USUAL_PORT, database, is_secure)
+    return InvitationCode(secret, host, port or _USUAL_PORT, database)
 
 
 def read_code(words: str) -> InvitationCode:
@@ -98,9 +97,8 @@ def read_code(words: str) -> InvitationCode:
                 address = read_address(f"postgresql://{server}/{name}")
             except RunTwiceError:
                 break
-            for is_secure in (True, False):
-                if (code := _code(letters[:_SECRET], address, is_secure))._check == letters[_SECRET:]:
-                    return code
+            if letters[_SECRET:] in (code := _code(letters[:_SECRET], address))._checks:
+                return code
     if _ANY.search(words):
         message = "This code is mistyped. Check each character, and the address after the @. "
         message += "It has no vowel, 0 or 1 before it."
@@ -124,7 +122,7 @@ def invite(
     withdraw(tx, name)
     _forget(tx, invitations.c.expires < microseconds(now - _REMEMBERED))
     options = enrolment.options_for_tables(tx, owner)
-    while role_exists(tx, (code := new_code(server, is_secure=enrolment.is_secure(tx))).role):
+    while role_exists(tx, (code := new_code(server)).role):
         pass
     table_role = known.role if known else new_role()
     prepare_role(tx, table_role)
