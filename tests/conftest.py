@@ -54,7 +54,7 @@ def pytest_collection_modifyitems(config, items):
 def private_folders(tmp_path_factory, monkeypatch):
     """No test sees the ledger, drafts or logs of the person who runs it."""
     home = tmp_path_factory.mktemp("home")
-    for name in ("DATA_HOME", "STATE_HOME", "CONFIG_HOME"):
+    for name in ("DATA_HOME", "STATE_HOME", "CONFIG_HOME", "CONFIG_DIRS"):
         monkeypatch.setenv(f"XDG_{name}", str(home / name.lower()))
     for name in ("APPDATA", "LOCAL_APPDATA"):
         monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(home / name.lower()))

@@ -16,6 +16,7 @@
 
 !define REGISTERED "Software\Microsoft\Windows\CurrentVersion\Uninstall\RunTwice"
 !define AT_LOGIN "Software\Microsoft\Windows\CurrentVersion\Run"
+!define KIOSK_CHOICE "$APPDATA\runtwice-kiosk.txt" ; for all users, that is in ProgramData
 !define BAD_OPTION 2
 !define STILL_RUNNING 5
 !define UNSUPPORTED_WINDOWS 6
@@ -69,6 +70,7 @@ VIAddVersionKey LegalCopyright "See the licences folder"
 
 Var Earlier ; the folder of the version that is installed, if any
 Var Kiosk
+Var KioskBefore ; what the choice was, or nothing if /KIOSK makes it afresh
 
 Section "-Remove the earlier version"
     !insertmacro RefuseIfRunning $INSTDIR
@@ -104,17 +106,32 @@ Section "RunTwice"
     WriteRegDWORD HKLM "${REGISTERED}" EstimatedSize $0
 SectionEnd
 
-!macro StartAtLogin kind arguments
-    WriteRegStr HKLM "${AT_LOGIN}" RunTwice '"$INSTDIR\runtwice-window.exe" ${arguments}'
+!macro StartAtLogin kind
+    WriteRegStr HKLM "${AT_LOGIN}" RunTwice '"$INSTDIR\runtwice-window.exe" --at-login'
     WriteRegStr HKLM "${REGISTERED}" Kiosk ${kind}
 !macroend
 
 Section /o "Start with the computer, as a table" TableKiosk
-    !insertmacro StartAtLogin table "--kiosk"
+    !insertmacro StartAtLogin table
 SectionEnd
 
 Section /o "Start with the computer, as the podium" PodiumKiosk
-    !insertmacro StartAtLogin podium "podium --kiosk"
+    !insertmacro StartAtLogin podium
+SectionEnd
+
+; `runtwice --at-login` reads this file. Writing it outweighs a user's earlier choice, so a plain upgrade must not.
+Section "-Keep the choice of kiosk"
+    ReadRegStr $Kiosk HKLM "${REGISTERED}" Kiosk
+    ${IfThen} $Kiosk == "" ${|} StrCpy $Kiosk off ${|}
+    ${If} $Kiosk != off
+    ${AndIfNot} ${FileExists} "${KIOSK_CHOICE}"
+        StrCpy $KioskBefore ""
+    ${EndIf}
+    ${If} $Kiosk != $KioskBefore
+        FileOpen $0 "${KIOSK_CHOICE}" w
+        FileWrite $0 $Kiosk
+        FileClose $0
+    ${EndIf}
 SectionEnd
 
 Function .onInit
@@ -133,11 +150,14 @@ Function .onInit
 
     ; /KIOSK is table, podium or off. Without it, an upgrade keeps what was set up before.
     ReadRegStr $Kiosk HKLM "${REGISTERED}" Kiosk
+    StrCpy $KioskBefore $Kiosk
+    ${IfThen} $Kiosk == "" ${|} StrCpy $KioskBefore off ${|}
     ${GetParameters} $0
     ClearErrors
     ${GetOptions} $0 "/KIOSK=" $1
     ${IfNot} ${Errors}
         StrCpy $Kiosk $1
+        StrCpy $KioskBefore ""
     ${EndIf}
     ${If} $Kiosk == table
         !insertmacro SelectSection ${TableKiosk}

@@ -114,6 +114,6 @@ def test_the_deb_sets_up_a_kiosk_only_when_asked_and_an_upgrade_keeps_it(tmp_pat
         return "".join(file.read_text() for file in tmp_path.rglob("*.desktop"))
 
     assert after("postinst", "configure") == ""
-    assert "Exec=runtwice-window podium --kiosk" in after("postinst", "configure", RUNTWICE_KIOSK="podium")
+    assert "Exec=runtwice-window --at-login" in after("postinst", "configure", RUNTWICE_KIOSK="podium")
     assert after("postrm", "upgrade") == after("postinst", "configure") != ""
     assert after("postrm", "remove") == ""

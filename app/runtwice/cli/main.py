@@ -116,18 +116,26 @@ class _Commands(click.Group):
 )
 @click.option("--fullscreen", is_flag=True, help="Fill the screen, as on a mounted tablet.")
 @kiosk_option
+@click.option("--at-login", is_flag=True, hidden=True, help="Start whichever kiosk was last chosen.")
 @click.version_option(__version__, prog_name="RunTwice")
 @click.pass_context
-def runtwice(ctx: click.Context, db: str | None, table: Path | None, fullscreen: bool, kiosk: bool) -> None:
+def runtwice(
+    ctx: click.Context, db: str | None, table: Path | None, fullscreen: bool, kiosk: bool, at_login: bool
+) -> None:
     """Settle run-it-twice hands and keep a ledger of them. With no command, opens the table window."""
     ctx.meta["db"] = db
     if ctx.invoked_subcommand is None:
-        from runtwice.cli.windows import is_the_window, keep_running, open_table
+        from runtwice.autostart import chosen_kiosk
+        from runtwice.cli.windows import become_a_kiosk, is_the_window, keep_running, open_table
 
+        if at_login:
+            ctx.exit(keep_running(chosen_kiosk()))
         db = db or default_ledger()
         if kiosk and not is_the_window():  # at log-in it starts in another folder, and with no RUNTWICE_DB
             ledger = db if "://" in db else str(expanded(db).absolute())
-            ctx.exit(keep_running(["--kiosk", "--db", ledger, *(["--table", str(table.absolute())] if table else [])]))
+            ctx.exit(
+                become_a_kiosk(["--kiosk", "--db", ledger, *(["--table", str(table.absolute())] if table else [])])
+            )
         ctx.exit(open_table(db, table, fullscreen, kiosk))
 
 

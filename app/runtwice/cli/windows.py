@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from runtwice.autostart import start_at_login
+from runtwice.autostart import chosen_kiosk, start_at_login
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.options import Audience, about, db_option, json_option, kiosk_option
 from runtwice.output.terminal import BAD_INPUT, DONE, warn
@@ -137,11 +137,25 @@ def is_the_window() -> bool:
     return _IS_THE_WINDOW in os.environ
 
 
-def keep_running(arguments: Sequence[str], secrets: Mapping[str, str] | None = None) -> int:
-    """Runs RunTwice with these arguments as a kiosk, and starts it again after any crash.
+def become_a_kiosk(arguments: Sequence[str], secrets: Mapping[str, str] | None = None) -> int:
+    """Runs RunTwice with these arguments as a kiosk, now and at each log-in."""
+    _refuse_without_a_display()
+    try:
+        start_at_login(arguments)
+    except OSError as error:
+        warn(f"It cannot be made to start with the computer: {error.strerror}.")
+        return keep_running(arguments, secrets)
+    return keep_running(chosen_kiosk(), secrets)
+
+
+def keep_running(arguments: Sequence[str] | None, secrets: Mapping[str, str] | None = None) -> int:
+    """Runs the kiosk that has these arguments, if any, and starts it again after any crash.
 
     It returns once a supervisor closes the window, or it cannot start at all. `secrets` go in its environment.
     """
+    if arguments is None:
+        warn("The kiosk has been switched off. To switch it on, run RunTwice with --kiosk.")
+        return DONE
     _refuse_without_a_display()
     from PySide6.QtCore import QLockFile
     from wakepy import keep
@@ -151,10 +165,6 @@ def keep_running(arguments: Sequence[str], secrets: Mapping[str, str] | None = N
     if not lock.tryLock(0) and lock.error() == QLockFile.LockError.LockFailedError:
         warn("RunTwice is running as a kiosk already.")  # as when both this user and the installer start it
         return DONE
-    try:
-        start_at_login(arguments)
-    except OSError as error:
-        warn(f"It cannot be made to start with the computer: {error.strerror}.")
     signal.signal(signal.SIGTERM, lambda *_signal: sys.exit(DONE))  # as at log-out
     with ExitStack() as stack:
         if not stack.enter_context(keep.presenting(on_fail="pass")).active:
@@ -205,7 +215,7 @@ def floor_command(ctx: click.Context, db: str, fullscreen: bool, as_json: bool) 
 def podium_command(ctx: click.Context, room: str, fullscreen: bool, kiosk: bool) -> None:
     """Open the floor view on a room. It remembers the room, and waits for its server."""
     if kiosk and not is_the_window():
-        ctx.exit(keep_running(["podium", "--kiosk"], {"RUNTWICE_ROOM": room}))
+        ctx.exit(become_a_kiosk(["podium", "--kiosk"], {"RUNTWICE_ROOM": room}))
     with ExitStack() as open_things:
 
         def on_the_floor(ledger: "Ledger") -> "QWidget":
