@@ -44,6 +44,7 @@ def missing_for_app() -> list[str]:
 def missing_for_tests() -> list[str]:
     missing = missing_for_app() + missing_programs(
         VIRTUAL_SCREEN
+        | {"x11-xserver-utils": "xrandr"}
         | {"openssl": "openssl", "libnss3-tools": "certutil", "poppler-utils": "pdftotext", "zbar-tools": "zbarimg"}
     )
     if not (shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))):

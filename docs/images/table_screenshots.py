@@ -14,11 +14,14 @@ sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 
 from runtwice.ledger.opening import open_ledger
+from runtwice.ui.felt.window import PlayersView
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from tests.support.people import alone_on_the_staff
+from tests.support.players import SHOWN
 from tests.support.table import Dealer
 from tests.support.table_scenes import SCENES, play
 
@@ -47,6 +50,12 @@ def shoot(scene: str, paths: dict[tuple[int, int], Path], colours: theme.Theme =
             dealer.leave()
 
 
+def shoot_players(name: str, hand: str, language: str) -> None:
+    (window := QWidget()).resize(*SIZES[1])
+    PlayersView(window, SHOWN[hand](), language)
+    window.grab().save(str(Path(__file__).with_name(f"{name}.png")))
+
+
 def main() -> None:
     make_app()
     if len(sys.argv) > 1:
@@ -57,6 +66,8 @@ def main() -> None:
         return
     for name, scene in FOR_THE_DOCS.items():
         shoot(scene, {SIZES[1]: Path(__file__).with_name(f"{name}.png")})
+    shoot_players("players-asking", "asking", "fr")
+    shoot_players("players-result", "hilo", "zh")
     shoot("rule-45", {SIZES[1]: Path(__file__).with_name("table-light.png")}, theme.LIGHT)
 
 

@@ -1,12 +1,12 @@
 """Marks the sentences that people read, so that `xgettext` finds them and a catalogue can replace them."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from gettext import NullTranslations
 
 _catalogue = _ENGLISH = NullTranslations()
-_translating = ContextVar("translating", default=True)
+_chosen = ContextVar[NullTranslations | None]("chosen", default=None)
 
 
 def use_catalogue(catalogue: NullTranslations) -> None:
@@ -15,17 +15,22 @@ def use_catalogue(catalogue: NullTranslations) -> None:
 
 
 @contextmanager
-def in_english() -> Iterator[None]:
-    """Turns translation off in this thread, for words that go into the ledger, which every station reads."""
-    token = _translating.set(False)
+def in_language(catalogue: NullTranslations) -> Iterator[None]:
+    """Uses this catalogue in this thread, in place of the station's own."""
+    token = _chosen.set(catalogue)
     try:
         yield
     finally:
-        _translating.reset(token)
+        _chosen.reset(token)
+
+
+def in_english() -> AbstractContextManager[None]:
+    """Turns translation off in this thread, for words that go into the ledger, which every station reads."""
+    return in_language(_ENGLISH)
 
 
 def _(message: str) -> str:
-    return _catalogue.gettext(message) if _translating.get() else message
+    return (_chosen.get() or _catalogue).gettext(message)
 
 
 def N_(message: str) -> str:
@@ -34,7 +39,7 @@ def N_(message: str) -> str:
 
 
 def ngettext(one: str, many: str, count: int) -> str:
-    return (_catalogue if _translating.get() else _ENGLISH).ngettext(one, many, count)
+    return (_chosen.get() or _catalogue).ngettext(one, many, count)
 
 
 def listed(things: Iterable[object]) -> str:

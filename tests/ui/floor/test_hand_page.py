@@ -17,6 +17,7 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import chain
 from runtwice.ledger.store.receiving import receive
 from runtwice.ui.felt.drawing import TablePicture
+from runtwice.ui.felt.window import PlayersView
 from tests.support.floor import dollars_won, played, until
 from tests.support.hands import EARLY_TURN, bomb_pot, example, two_pots
 from tests.support.people import PINS, floor_of
@@ -259,3 +260,15 @@ def test_each_subject_puts_its_actions_on_the_menu_and_the_grave_one_comes_last(
     assert [each.text() for each in menu.actions()][3:] == ["Name a player…", "Void the hand…"]
     floor.pick_from_menu("Name a player…")
     floor.sees("spell it the same way each time")
+
+
+def test_the_player_is_shown_the_hand_until_the_floor_locks(ledger, floor):
+    floor.open_hand(record := played(ledger))
+    floor.press("Show the player")
+    floor.press("Français")
+    (view,) = floor.visible(PlayersView)
+    assert view.geometry() == floor.window.rect()
+    assert f"Hand {record.number}" in view.picture.accessibleName()
+    assert "Seat 3 · Siège 3 · $130" in view.picture.accessibleName()
+    floor.window.lock()
+    assert not floor.visible(PlayersView)

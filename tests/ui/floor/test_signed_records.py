@@ -83,12 +83,14 @@ def test_each_report_is_printed(record, floor, tmp_path, page):
     assert "Page 1 of 1" in pages(tmp_path / "report.pdf")[0]
 
 
-def test_a_slip_is_for_the_seat_that_was_chosen(record, floor, tmp_path):
+def test_a_slip_is_for_the_seat_and_in_the_language_that_were_chosen(record, floor, tmp_path):
     floor.open_hand(record)
     floor.press("More…")
     floor.pick_from_menu("Print a player's slip…")
     floor.choose("seat", "Seat 2")
+    floor.choose("language", "Deutsch")
     floor.press("Go on")
     floor.save_pdf(tmp_path / "slip")
     floor.sees("Saved")
-    assert "Seat 2" in pages(tmp_path / "slip.pdf")[0]
+    (slip,) = pages(tmp_path / "slip.pdf")
+    assert "Seat 2" in slip and "Due to you Ihnen steht zu" in slip

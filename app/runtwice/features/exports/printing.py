@@ -14,6 +14,7 @@ from runtwice.features.disputes.actions import dispute_of, patron_details
 from runtwice.features.disputes.sheets import dispute_sheet, receipt
 from runtwice.features.exports.certificates import key_to_sign_with, signing_key
 from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.players import ENGLISH
 from runtwice.features.hands.sheets import hand_sheet, slip
 from runtwice.features.rules.placard import placard
 from runtwice.features.staff.settings import ledger_info, logo_of
@@ -60,10 +61,10 @@ def print_hand(ledger: Ledger, hand: str, out: Path) -> None:
     paper.save(out, hand_sheet(record, paper.room))
 
 
-def print_slip(ledger: Ledger, hand: str, seat: int, out: Path) -> None:
+def print_slip(ledger: Ledger, hand: str, seat: int, out: Path, language: str = ENGLISH) -> None:
     refuse(strangers((record := find_hand(ledger, hand)).hand, [seat], "seat"))
     paper = stationery(ledger)
-    paper.save(out, slip(record, seat, paper.room))
+    paper.save(out, slip(record, seat, paper.room, language))
 
 
 def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None) -> None:

@@ -16,6 +16,7 @@ from runtwice.books.settings import Settings
 from runtwice.core.games import game_with_key
 from runtwice.core.hand import Hand
 from runtwice.features.hands.lookup import each_listing
+from runtwice.features.hands.players import ENGLISH, LANGUAGES
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.recording import NotPayable, record_hand
 from runtwice.features.hands.settling import each_hand, files_argument, report_result
@@ -127,9 +128,12 @@ def _written(listing: Listing) -> dict[str, object]:
 
 @command(Audience.SUPERVISORS, "K7FQ-12 3 --out slip.pdf", opens=open_to_read)
 @pdf_option
-def slip_command(ledger: Ledger, hand: str, seat: int, out: Path) -> Output:
+@click.option(
+    "--language", type=click.Choice(LANGUAGES), default=ENGLISH, help="Also print it in this one, beside the English."
+)
+def slip_command(ledger: Ledger, hand: str, seat: int, out: Path, language: str) -> Output:
     """Write one player's slip of a hand, for 80 mm receipt paper."""
     from runtwice.features.exports.printing import print_slip  # reportlab is slow to load
 
-    print_slip(ledger, hand, seat, out)
+    print_slip(ledger, hand, seat, out, language)
     return wrote("slip", out)

@@ -25,6 +25,7 @@ from runtwice.features.exports.printing import print_hand, print_slip
 from runtwice.features.hands.explanation import every_bet_returned, pot_arithmetic
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.players import ENGLISH, LANGUAGES
 from runtwice.features.hands.words import (
     deduction_summaries,
     drop_by_kind,
@@ -296,7 +297,7 @@ def _offers() -> list[Callable[[Session, HandRecord], Iterable[NoteAction]]]:
 def _slip_form(session: Session, record: HandRecord) -> Form:
     def printout(answers: Answers) -> Printout:
         seat = int(answers["seat"])
-        write = partial(print_slip, session.ledger, record.id, seat)
+        write = partial(print_slip, session.ledger, record.id, seat, language=answers["language"])
         return Printout(title, f"slip-{record.number}-seat-{seat}", write, _("It names no other player."))
 
     title = _("Print a player's slip")
@@ -305,7 +306,8 @@ def _slip_form(session: Session, record: HandRecord) -> Form:
         for each in record.hand.seats
     }
     whose = choice("seat", _("Whose?"), seats, next(iter(seats)))
-    return Form(title, [whose], _("Go on"), printout, for_auditors=True)
+    language = choice("language", _("Language, beside the English"), LANGUAGES, ENGLISH)
+    return Form(title, [whose, language], _("Go on"), printout, for_auditors=True)
 
 
 def read_details(session: Session, name: str) -> HandDetails:

@@ -1,13 +1,13 @@
 """A hand on one page, and a player's slip for receipt paper."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain
 from typing import BinaryIO
 
+from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable
+from reportlab.platypus import Flowable, Spacer
 
 from runtwice.books.debts import Debt
 from runtwice.books.proposal import as_shown
@@ -19,6 +19,7 @@ from runtwice.core.result import Result
 from runtwice.features.corrections.words import told
 from runtwice.features.debts.words import debt_in_words, overlap_in_words, paid_and_left, what_is_held, who_they_are
 from runtwice.features.hands.explanation import arithmetic, pot_arithmetic
+from runtwice.features.hands.players import ENGLISH, Row, slip_of
 from runtwice.features.hands.words import (
     SeatSummary,
     board_summaries,
@@ -27,13 +28,13 @@ from runtwice.features.hands.words import (
     jackpot_in_words,
     remedy_in_words,
     seat_summaries,
-    total_summaries,
     verdict_summary,
 )
 from runtwice.output.pdf.paper import Sheet, write_pdf
 from runtwice.output.pdf.parts import (
     ALERT,
     BODY,
+    INK,
     LEAD,
     SMALL,
     STRONG,
@@ -53,17 +54,17 @@ from runtwice.output.signing.keys import SigningKey
 from runtwice.output.terms import (
     dotted,
     edition,
-    run_name,
     run_number,
     runs_of_each_board,
     sample_warning,
     seat_label,
-    status_name,
 )
+from runtwice.output.text import Tone
 
 _IN_TWO_COLUMNS = range(15, 120)  # lines. More would go on to another page, where columns lose their order
 _STEP = ParagraphStyle("step", BODY, leftIndent=8, firstLineIndent=-8)
 _POT = ParagraphStyle("pot", STRONG, spaceBefore=2)
+_RULED_ABOVE = ("LINEABOVE", (0, 0), (-1, 0), 0.6, INK), ("TOPPADDING", (0, 0), (-1, 0), 5)
 
 
 def write_hands(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, key: SigningKey) -> None:
@@ -214,14 +215,14 @@ def _debt(record: HandRecord, debt: Debt) -> str:
     return f"{debt_in_words(record.hand, debt)}: {state}. {who_they_are(record, debt)}".strip()
 
 
-def slip(record: HandRecord, seat: int, room: LedgerInfo) -> Sheet:
+def slip(record: HandRecord, seat: int, room: LedgerInfo, language: str = ENGLISH) -> Sheet:
     name = _("Hand {number}, seat {seat}").format(number=record.number, seat=seat)
-    parts = list(_slip_parts(record, seat, room))
+    parts = list(_slip_parts(record, seat, room, language))
     return Sheet(name, lambda: parts, room.settings, claims=tokens.code_for(record, seat), roll=80 * mm)
 
 
-def _slip_parts(record: HandRecord, seat: int, room: LedgerInfo) -> Iterator[Flowable]:
-    hand = replace(record.hand, seats=tuple(replace(each, name="") for each in record.hand.seats))
+def _slip_parts(record: HandRecord, seat: int, room: LedgerInfo, language: str) -> Iterator[Flowable]:
+    hand = record.hand
     yield from letterhead(room)
     if room.sample:
         yield text(sample_warning(), ALERT)
@@ -229,35 +230,27 @@ def _slip_parts(record: HandRecord, seat: int, room: LedgerInfo) -> Iterator[Flo
     yield text(dotted(seat_label(seat), record.names.get(seat, "")), STRONG)
     yield text(dotted(hand.table, when(room.settings.local(hand.played_at)) if hand.played_at else ""))
     yield text(dotted(sentence(hand.game_label), edition(hand.rules)))
-    if record.status is not Status.SETTLED:
-        yield text(status_name(record.status), LEAD)
-    if cards := hand.seat(seat).cards:
-        yield from (heading(_("Your cards")), DrawnCards(cards, 1.3))
-    yield from _slip_boards(hand, record)
-    pushes = total_summaries(hand, record.decided) if record.decided else {}
-    rows = (
-        [seat_label(each.seat), each.answer or "–", pushes[each.seat].amount if each.seat in pushes else "–"]
-        for each in seat_summaries(hand, record.decided)
-        if each.seat == seat or not hand.seat(each.seat).folded
-    )
-    yield heading(_("The agreement and the payouts"))
-    yield table({_("Seat"): 3, _("Agreed"): 3, f">{_('Due')}": 4}, rows)
-    yield from (text(words, STRONG) for words in _still_open(record, seat))
+    for title, rows in slip_of(record, seat, language):
+        yield Spacer(0, 5)
+        yield grid([_slip_row(title, LEAD)], _slip_columns(title), *_RULED_ABOVE)
+        yield from _slip_cards(title, 1.6)
+        for row in rows:
+            yield grid([_slip_row(row, BODY if row.tone is Tone.PLAIN else STRONG)], _slip_columns(row))
+            yield from _slip_cards(row, 1.1)
+            if row.rule and row.rule.text:
+                yield text(f"{row.rule.cite}: {row.rule.text}", SMALL)
+    yield Spacer(0, 6)
 
 
-def _slip_boards(hand: Hand, record: HandRecord) -> Iterator[Flowable]:
-    for run, cards, winners in board_summaries(hand, record.decided):
-        yield heading(run_name(hand, run))
-        if cards:
-            yield grid([[DrawnCards(cards, 1.3)]], [1])
-        if winners:
-            yield text(winners)
+def _slip_row(row: Row, style: ParagraphStyle) -> list[list[Flowable]]:
+    words = [text(row.cited, style), *([text(row.translation)] if row.translation else [])]
+    return [words, [text(row.figure, ParagraphStyle("figure", style, alignment=TA_RIGHT))]] if row.figure else [words]
 
 
-def _still_open(record: HandRecord, seat: int) -> Iterator[str]:
-    amounts = {
-        _("The floor holds {amount} of yours."): sum(each.amount for each in record.custody.held if each.seat == seat),
-        _("You are still owed {amount}."): sum(each.outstanding for each in record.debts if each.creditor == seat),
-        _("You still owe {amount}."): sum(each.outstanding for each in record.debts if each.debtor == seat),
-    }
-    return (words.format(amount=record.hand.money(amount)) for words, amount in amounts.items() if amount)
+def _slip_columns(row: Row) -> list[float]:
+    return [max(8, 30 - len(row.figure)), len(row.figure) + 2] if row.figure else [1]
+
+
+def _slip_cards(row: Row, scale: float) -> list[Flowable]:
+    """Six hole cards would be wider than the roll at the largest scale."""
+    return [grid([[DrawnCards(row.cards, min(scale, 8 / len(row.cards)))]], [1])] if row.cards else []

@@ -70,7 +70,9 @@ def _every_font() -> list[Path]:
 
 @cache
 def _installed() -> list[Path]:
-    return [path for name in _SYSTEM_FONTS for path in _every_font() if path.match(name)]
+    """The fonts to embed from, in order. The last is ours, and has only the Chinese of the players' slip."""
+    found = (path for name in _SYSTEM_FONTS for path in _every_font() if path.match(name))
+    return [*found, bundled("resources") / "fonts" / "RunTwiceChinese.ttf"]
 
 
 @cache

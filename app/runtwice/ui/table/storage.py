@@ -49,6 +49,7 @@ class Habits:
     in_file: tuple[str, str, Variant] | None = None  # the table, dealer and game that its set-up file last gave
     plan: str = ""  # the id of the last set-up that it took from the podium
     rotation: tuple[Variant, ...] = ()  # the podium's games for it
+    second_display: bool = True  # the players' view goes on one, where there is one
 
     def games_spread(self, playing: Variant) -> tuple[Variant, ...]:
         """The podium's rotation from the next game on, or else the table's own games, which keep their places."""

@@ -14,13 +14,14 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QW
 from runtwice import __version__
 from runtwice.background import Failed
 from runtwice.core.language import _
-from runtwice.features.hands.explanation import arithmetic
+from runtwice.features.hands.players import ENGLISH, HandShown
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.output.form import Form
 from runtwice.output.terms import dotted
+from runtwice.ui.felt.window import PlayersView, SecondDisplay
 from runtwice.ui.kit.widgets.app import log_file, switch_theme
-from runtwice.ui.kit.widgets.basics import label, room_for, row
-from runtwice.ui.kit.widgets.dialogs import Dialog, tell
+from runtwice.ui.kit.widgets.basics import button, label, room_for, row
+from runtwice.ui.kit.widgets.dialogs import Dialog
 from runtwice.ui.kit.widgets.forms import FormDialog
 from runtwice.ui.kit.widgets.note_view import facts_grid
 from runtwice.ui.kit.widgets.tasks import TaskQueue
@@ -57,6 +58,9 @@ class TableWindow(QWidget):
         self.scale = 1.0  # its dialogs follow it
         self.presenter = TablePresenter(setup, storage, client, self)
         self.floor_view: QWidget | None = None
+        self.players_view: PlayersView | None = None
+        self.second_display: SecondDisplay | None = None
+        self._language = ENGLISH  # beside the English, on both displays
         self.room_status = self.room_detail = ""
         self.up = False  # what waits for the first paint has been started
         self._view: ScreenView | None = None
@@ -84,6 +88,7 @@ class TableWindow(QWidget):
             same = self.shown.get(focused)
             (same if same and same.isEnabled() else self).setFocus()
         self.setWindowTitle(dotted("RunTwice", self.presenter.setup.hand.table))
+        self._tell_players(screen.for_players)
 
     def wake_in(self, seconds: float) -> None:
         self._alarm.start(max(0, ceil(seconds * 1000)))
@@ -109,8 +114,7 @@ class TableWindow(QWidget):
             case Command.FLOOR_VIEW:
                 self.once_caught_up(self._open_floor_view)
             case Command.EXPLAIN:
-                if (shown := table.screen.for_players) and shown.result:
-                    tell(self, _("How it adds up"), "\n".join(arithmetic(shown.hand, shown.result)))
+                self._open_players_view()
             case Command.ABOUT:
                 show_about(self, table.client.shown_location, table.storage.folder, self.room_detail)
             case Command.QUIT:
@@ -132,6 +136,40 @@ class TableWindow(QWidget):
                 open_it()
 
         self.presenter.catch_up(then)
+
+    def _tell_players(self, shown: HandShown | None) -> None:
+        if self.second_display:
+            self.second_display.follow(shown, self._language)
+        if self.players_view and shown:
+            self.players_view.follow(shown)
+            self.players_view.raise_()  # over a view that was made for a new size
+        elif self.players_view:
+            self.players_view.close()
+
+    def _open_players_view(self) -> None:
+        if self.players_view or not (shown := self.presenter.screen.for_players):
+            return
+        self.players_view = view = PlayersView(self, shown, self._language)
+        view.language_chosen.connect(self._choose_language)
+        view.closed.connect(self._players_view_closed)
+        if self.second_display and self.second_display.spare_screen():
+            switch = button(_("Second display"), lambda: self._use_second_display(switch.isChecked()))
+            switch.setCheckable(True)
+            switch.setChecked(self.second_display.wanted)
+            view.bar.insertWidget(1, switch)
+
+    def _players_view_closed(self) -> None:
+        self.players_view = None
+        self.setFocus()
+
+    def _choose_language(self, language: str) -> None:
+        self._language = language
+        self._tell_players(self.presenter.screen.for_players)
+
+    def _use_second_display(self, wanted: bool) -> None:
+        self.presenter.settings.remember(second_display=wanted)
+        if self.second_display:
+            self.second_display.use(wanted)
 
     def _top_dialog(self) -> QDialog | None:
         return next((dialog for dialog in reversed(self.findChildren(QDialog)) if dialog.isVisible()), None)
@@ -165,7 +203,13 @@ class TableWindow(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = key_press(event)
-        if key.name in _PAGE_TURNS and self._view:
+        if self.players_view and not event.isAutoRepeat() and key.name in ("e", "!"):
+            self.players_view.close()
+            if key.name == "!":  # the floor can be called at any time
+                self.presenter.handle(key)
+        elif self.players_view:  # no key may change a hand that the dealer cannot see
+            self.players_view.keyPressEvent(event)
+        elif key.name in _PAGE_TURNS and self._view:
             self._view.listed.turn(_PAGE_TURNS[key.name])
         elif any(key) and (key.name in _MAY_REPEAT or not event.isAutoRepeat()):
             if key.text:
@@ -185,6 +229,9 @@ class TableWindow(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self.windowHandle().installEventFilter(self)
         self.setFocus()
+        if self.second_display is None:
+            self.second_display = SecondDisplay(self, wanted=self.presenter.settings.habits.second_display)
+            self._tell_players(self.presenter.screen.for_players)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._view:  # another theme, which resets every font
@@ -197,6 +244,8 @@ class TableWindow(QWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.hide()
         self._alarm.stop()
+        if self.second_display:
+            self.second_display.use(False)
         if self.floor_view:
             self.floor_view.close()
         self.jobs.finish(PATIENCE + 1)
@@ -237,7 +286,7 @@ def show_about(parent: QWidget, ledger: str, drafts: Path, room: str) -> None:
         _("Set-up and draft"): str(drafts),
         _("Room"): room or _("This table keeps its ledger by itself."),
         _("Log"): str(log_file()),
-        _("Built on"): _("Python {python}, Qt {qt} (LGPL), and the Inter font (SIL OFL)").format(
+        _("Built on"): _("Python {python}, Qt {qt} (LGPL), and the Inter and Noto fonts (SIL OFL)").format(
             python=platform.python_version(), qt=qt_version
         ),
     }

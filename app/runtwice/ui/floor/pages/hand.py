@@ -22,6 +22,7 @@ from runtwice.output.form import Answers, Remark
 from runtwice.output.notes import Note, NoteAction, Row
 from runtwice.output.terms import dotted, status_name
 from runtwice.output.text import Tone
+from runtwice.ui.felt.window import show_players
 from runtwice.ui.floor.pages.page import Page, ask_to_export, title_bar
 from runtwice.ui.floor.widgets.files import choose_file
 from runtwice.ui.floor.widgets.hand_view import HandView
@@ -63,7 +64,8 @@ class HandPage(Page):
         self._dispute = self.change_button(_("Open a dispute…"), self._open_dispute)
         self._what_if = self.change_button(_("What if…"), self._try_another_way, "primary")
         self._more = button(_("More…"), self._show_menu)
-        buttons = self._more, self._dispute, self._what_if
+        self._players = button(_("Show the player"), self._show_players)
+        buttons = self._more, self._players, self._dispute, self._what_if
         for each in buttons:
             each.setEnabled(False)
         self.lay_out(self.back_bar(column(self._title, self._subtitle, spacing=0), *buttons), self.view)
@@ -94,6 +96,7 @@ class HandPage(Page):
         self._what_if.setEnabled(details.can_be_changed)
         self._dispute.setEnabled(True)
         self._more.setEnabled(True)
+        self._players.setEnabled(True)
         self._disputes.show_sections(dispute_sections(self.session, record, details.patrons))
         self._history.show_sections(details.history())
         self._show_version(record.current)
@@ -103,6 +106,10 @@ class HandPage(Page):
     def _show_version(self, shown: Statement) -> None:
         if details := self.details:
             self.view.show_hand(*as_shown(details.record, shown), details.notes(shown))
+
+    def _show_players(self) -> None:
+        if self.details:
+            show_players(self, self.details.record)
 
     def _open_dispute(self) -> None:
         if self.details:
