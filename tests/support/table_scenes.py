@@ -56,7 +56,6 @@ SCENES = {
         _OMAHA,
         "1 2 3 " + _count("400", "1100", "1100") + "f a " + _BOARDS + _HANDS + spelled("2c3c4c5c6d7d"),
     ),
-    "explain": ({}, _COUNTED + "f a " + _BOARDS + _HANDS + "e"),
     "rule-45": (_LIVE, _COUNTED + "t n y y r 5 Return 3 6 1"),
     "recorded": ({}, _AGREED + _WINNERS + "Return"),
     "recent": ({}, _AGREED + _WINNERS + "Return 3 7 f a 3 7 Return l"),
