@@ -46,6 +46,7 @@ def missing_for_tests() -> list[str]:
         VIRTUAL_SCREEN
         | {"x11-xserver-utils": "xrandr"}
         | {"openssl": "openssl", "libnss3-tools": "certutil", "poppler-utils": "pdftotext", "zbar-tools": "zbarimg"}
+        | {"chromium": "chromium"}
     )
     if not (shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))):
         missing.append("postgresql")

@@ -14,9 +14,9 @@ def tool(*command, status=0):
     return done.stdout
 
 
-def scanned(pdf):
-    """The QR code on its first page, at 150 dpi."""
-    tool("pdftoppm", "-r", 150, "-png", "-singlefile", pdf, pdf.with_suffix(""))
+def scanned(pdf, dots=150):
+    """The QR code on its first page, printed at so many dots to the inch."""
+    tool("pdftoppm", "-r", dots, "-png", "-singlefile", pdf, pdf.with_suffix(""))
     return tool(
         "zbarimg", "--nodbus", "--quiet", "--raw", "-Sdisable", "-Sqrcode.enable", pdf.with_suffix(".png")
     ).strip()

@@ -6,19 +6,27 @@ from datetime import timedelta
 
 import pytest
 from jwcrypto import jwk, jws
+from msgspec.structs import replace
 from pypdf import PdfWriter
 from pypdf.annotations import FreeText
 
+from runtwice.books.debts import DebtState
 from runtwice.features.backups.actions import back_up
 from runtwice.features.backups.restores import restore
+from runtwice.features.debts.actions import settle_debt
+from runtwice.features.disputes.actions import hold_at_the_table
 from runtwice.features.exports.certificates import certificates_of, present_fingerprint, signing_key
 from runtwice.features.exports.printing import print_receipt
-from runtwice.features.hands.recording import record_hand
+from runtwice.features.exports.proofs import check
+from runtwice.features.hands.recording import flag_hand, record_hand
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import chain
+from runtwice.ledger.store.receiving import receive
+from runtwice.output.signing.tokens import Owed, code_for, token_for
 from tests.support.books import work_a_day
 from tests.support.commands import answer, run
 from tests.support.hands import two_pots, uncounted
-from tests.support.people import PINS
+from tests.support.people import FLOOR, PINS
 from tests.support.records import first_board, pages, void
 from tests.support.room import copy_by_hand
 from tests.support.sheets import scanned, tool
@@ -142,6 +150,57 @@ def test_the_ledger_says_what_became_of_the_hand(sheet, ledger, record):
     assert standing("other.db", status=1) == ["missing"]
 
 
+def test_a_slip_that_says_money_is_owed_is_said_to_be_paid_and_when(ledger, clock, record, tmp_path):
+    answer("settings", "--time-zone", "America/Los_Angeles", "--by", "Manager 1")
+    corrected = first_board(ledger, record)
+    answer("slip", record.number, 2, "--out", slip := tmp_path / "slip.pdf")
+    found = answer("verify-file", code := scanned(slip))
+    assert found["in_ledger"] == ["as-signed"] and "Still owed: $70 from seat 3 to seat 2, $60 " in found["message"]
+    clock.shift(timedelta(minutes=90))
+    for number in (1, 2):
+        corrected = settle_debt(ledger, FLOOR, corrected, number, DebtState.COLLECTED)
+    found = answer("verify-file", code)
+    assert found["in_ledger"] == ["corrected"] and found["message"].startswith("Genuine, but out of date.")
+    assert [each["time"] for each in found["since"][0]] == ["2026-06-01 01:30"] * 2
+    assert "owes $70 to seat 2: collected." in found["message"] and "Still owed: nothing." in found["message"]
+
+
+def test_an_entry_from_another_station_is_news_though_it_sorts_before_the_papers_last(ledger, clock, record, tmp_path):
+    with open_ledger(tmp_path / "podium.db") as podium:
+        with ledger.reading() as theirs, podium.writing() as ours:
+            receive(ours, chain.bodies(theirs))
+        hold_at_the_table(podium, FLOOR, record.id, "Short-paid.", amount=50_00)
+        clock.shift(timedelta(minutes=1))
+        for note in ("One.", "Two."):
+            flag_hand(ledger, record.id, note=note)
+        answer("export", "--out", "hand.pdf")
+        with podium.reading() as theirs, ledger.writing() as ours:
+            receive(ours, chain.bodies(theirs))
+    found = answer("verify-file", "hand.pdf")
+    assert found["in_ledger"] == ["corrected"] and len(found["since"][0]) == 2 and "Held: $50 for" in found["message"]
+
+
+def test_no_hand_is_too_big_for_its_code(ledger, tmp_path):
+    """Nine seats tie every pot on three boards. The longest address and the longest signature go with them."""
+    seats = list(range(1, 10))
+    keys = {"seats": [{"seat": seat, "all_in": True} for seat in seats], "agreement": {"runs": 3, "yes": seats}}
+    keys |= {"middle": [{"seats": seats[first:]} for first in range(8)], "runs": [{"high": [seats]}] * 3}
+    record = record_hand(ledger, uncounted(**keys))
+    tool("openssl", "req", "-x509", "-newkey", "rsa:4096", "-nodes", "-subj", "/CN=Room", "-keyout", "k", "-out", "c")
+    answer("certificate", "--load", "k", "--load", "c")
+    answer("settings", "--check-page", "https://room.example/".ljust(200, "a"), "--by", "Manager 1")
+    assert answer("export", "--out", "all.pdf")["hands"] == 1
+    answer("slip", record.number, 9, "--out", slip := tmp_path / "slip.pdf")
+    found = answer("verify-file", scanned(slip, dots=203))  # a receipt printer's
+    assert found["in_ledger"] == ["as-signed"] and found["claims"][0]["paid"]["9"].endswith("1/2 of pot 8")
+
+    owed = tuple(Owed(debtor, creditor, "999999999999.99") for debtor in seats for creditor in seats)
+    for claims in (replace(code_for(record, 9), owed=owed), replace(code_for(record), currency="€" * 9_000)):
+        found = answer("verify-file", token := token_for(claims, signing_key(ledger)))
+        assert found["claims"][0]["abridged"] and found["in_ledger"] == ["as-signed"] and len(token) + 201 < 2_953
+        assert "In the ledger now." in found["message"] and "1/2 of pot 8 to seat 8" in found["message"]
+
+
 def test_a_receipt_and_a_close_carry_codes(ledger, clock, tmp_path):
     work_a_day(ledger, clock)
     answer("certificate", "--out", "room.pem")
@@ -150,6 +209,10 @@ def test_a_receipt_and_a_close_carry_codes(ledger, clock, tmp_path):
     answer("close", "show", "--db", ledger.location, "--pdf", close := tmp_path / "close.pdf")
     found = checked(scanned(close), "--db", ledger.location)
     assert found["claims"][0]["heads"] and found["in_ledger"] == ["as-signed"]
+    assert "Hands: 3. Out of the pots: $600." in found["message"] and "Debts handed over: $96." in found["message"]
+    assert any("$30 of it paid by the house" in each["text"] for each in found["since"][0])
+    earlier = token_for(replace(check(close, certificates_of(ledger)).proof.claims[0], totals={}), signing_key(ledger))
+    assert "In the ledger now. Hands: 3. Out of the pots: $600." in answer("verify-file", earlier)["message"]
     assert present_fingerprint(ledger) in " ".join(pages(close))
 
 

@@ -38,7 +38,24 @@ def test_a_scanner_types_one_code_after_another(ledger, record, sheet, floor):
     first_board(ledger, record)
     floor.press("Check a file…")
     floor.name_file(sheet)
-    floor.sees("has been corrected")
+    floor.sees("Genuine, but out of date.", "Corrected: $120 to seat 1", "$70 from seat 3 to seat 2")
+    floor.press("Open the hand")
+    floor.sees(f"Hand {record.number}", "More…")
+
+
+def test_the_page_for_phones_is_asked_for_until_it_is_written(ledger, floor, tmp_path):
+    floor.go("Settings")
+    floor.type("check_page", "room.example/check.html")
+    floor.press("Save the settings")
+    floor.sees("none → https://room.example/check.html")
+    floor.go("Signed records")
+    floor.sees("No phone page was written here yet")
+    floor.press("Page for phones…")
+    floor.name_file(tmp_path / "check")
+    floor.sees("Put it at https://room.example/check.html")
+    floor.key(Qt.Key.Key_Escape)
+    floor.stops_seeing("No phone page")
+    assert '"alg": "ES256"' in (tmp_path / "check.html").read_text("utf-8")
 
 
 def test_a_manager_replaces_the_key_and_sets_the_logo(ledger, record, sheet, floor, tmp_path):

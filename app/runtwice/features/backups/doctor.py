@@ -157,6 +157,7 @@ def _check_backups(ledger: Ledger, in_use: bool) -> Finding:
 
 def _check_signing(ledger: Ledger, in_use: bool) -> Finding:
     from runtwice.features.exports.certificates import expiry_warning  # its library is slow to load
+    from runtwice.features.exports.check_page import page_warning
 
     if not has_staff(ledger):
         said = "There is no manager, so no window can sign, and what a command does is marked as unsigned."
@@ -168,6 +169,8 @@ def _check_signing(ledger: Ledger, in_use: bool) -> Finding:
         return Finding(said, mend if in_use else "")
     if warning := expiry_warning(ledger):
         return Finding(warning, "Run: runtwice certificate --replace --by NAME")
+    if warning := page_warning(ledger):
+        return Finding(warning, "Run: runtwice certificate --page check.html")
     return Finding("Rulings take a PIN.")
 
 

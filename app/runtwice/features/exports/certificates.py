@@ -48,14 +48,20 @@ def certificates_of(ledger: Ledger) -> list[x509.Certificate]:
 
 
 def write_certificates(ledger: Ledger, out: Path) -> list[x509.Certificate]:
+    """A PDF reader trusts a sheet only by the very certificate that is in it, so those follow the room's own list."""
     found = certificates_of(ledger)
-    with saving(out) as file:
-        file.write(as_pem(*found).encode())
+    with ledger.reading() as tx, saving(out) as file:
+        file.write(as_pem(*dict.fromkeys([*found, *keys.certificates_on_sheets(tx)])).encode())
     return found
 
 
 def certificates_in(path: Path) -> list[x509.Certificate]:
-    return read_certificates(_contents(path))
+    """What a key says of itself gives way to what the room says of it, so that a table's key vouches for nothing."""
+    found: list[x509.Certificate] = []
+    for each in read_certificates(_contents(path)):
+        if each.issuer != each.subject or all(each.public_key() != earlier.public_key() for earlier in found):
+            found.append(each)
+    return found
 
 
 def replace_key(

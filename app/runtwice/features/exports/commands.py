@@ -22,6 +22,7 @@ from runtwice.features.exports.certificates import (
     signing_key,
     write_certificates,
 )
+from runtwice.features.exports.check_page import page_next_step, page_warning, write_check_page
 from runtwice.features.exports.proofs import check, proof_in_words
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.terminal import search_from, search_options
@@ -115,6 +116,7 @@ def import_command(ledger: Ledger, by: Signer | None, file: Path) -> Output:
 
 @command(Audience.MANAGERS, "--out room.pem")
 @click.option("--out", type=_path, help="Write the certificates to this PEM file, to give out.")
+@click.option("--page", type=_path, help="Write the web page on which a phone checks the room's paper, to this file.")
 @click.option("--replace", is_flag=True, help="First take a new key. What the old one signed still checks.")
 @click.option(
     "--load", type=_path, multiple=True, help="First take the casino's own key and certificate: PKCS #12 or PEM."
@@ -123,21 +125,26 @@ def import_command(ledger: Ledger, by: Signer | None, file: Path) -> Output:
 @click.option("--by", metavar="NAME", help="The manager who replaces the key, once the ledger has staff.")
 @db_option
 def certificate_command(
-    out: Path | None, replace: bool, load: tuple[Path, ...], lost: bool, by: str | None, db: str
+    out: Path | None, page: Path | None, replace: bool, load: tuple[Path, ...], lost: bool, by: str | None, db: str
 ) -> Output:
-    """Show or write out the ledger's certificates, or replace its signing key."""
+    """Show or write out the ledger's certificates or its page for phones, or replace its signing key."""
     if lost and not (replace or load):
         raise RunTwiceError("bad-value", "Give --replace or --load with it.", "lost")
     with open_to_sign(db) as ledger:
         if replace or load:
             replace_key(ledger, signed(ledger, by) if by else None, load, _password() if load else "", lost=lost)
         found = write_certificates(ledger, out) if out else certificates_of(ledger)
-        if warning := expiry_warning(ledger):
+        if page:
+            write_check_page(ledger, page)
+        for warning in filter(None, [expiry_warning(ledger), page_warning(ledger)]):
             warn(warning)
+        next_step = page_next_step(ledger)
     listed = [{"name": name_of(each), "lost": (since := lost_since(each)) and since.isoformat()} for each in found]
     return Output(
-        {"path": out and str(out), "fingerprint": fingerprint(found[0]), "certificates": listed},
+        {"path": out and str(out), "fingerprint": fingerprint(found[0]), "certificates": listed}
+        | ({"page": str(page)} if page else {}),
         f"Wrote them to {out}." if out else "",
+        f"Wrote the page to {page}. {next_step}" if page else "",
         *(f"{each['name']}{', lost since ' + str(each['lost']) if each['lost'] else ''}" for each in listed),
         f"The first vouches for the rest. Its fingerprint (SHA-256) is {fingerprint(found[0])}",
     )
@@ -165,11 +172,12 @@ def verify_file_command(file: str, certificate: Path | None, db: str | None) -> 
     with open_to_read(db) if db else nullcontext() as ledger:
         trusted = certificates_in(certificate) if certificate else certificates_of(ledger) if ledger else []
         checked = check(_given(file), trusted, ledger)
-    lines, proof = proof_in_words(checked), checked.proof
+    lines, proof = list(proof_in_words(checked)), checked.proof
     document = {
         "ok": checked.ok,
         "genuine": not proof.refusal,
         "in_ledger": checked.in_ledger,
+        "since": [[each._asdict() for each in standing.since] for standing in checked.standings],
         "message": " ".join(lines),
     }
     return Output(document | plain(proof), *lines, status=DONE if checked.ok else STOPPED)

@@ -1,40 +1,129 @@
-"""`verify-file`: what a signature proves, and how what it signed stands in a ledger now."""
+"""`verify-file` and the podium's scan: what a signature proves, and what has happened since to what it signed."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from cryptography import x509
+from msgspec.structs import replace
 
-from runtwice.books.payloads import MoneyPayload
-from runtwice.books.record import Status
-from runtwice.core.language import _, seats_named, sentence
+from runtwice.books.debts import DebtState
+from runtwice.books.entry import Entry
+from runtwice.books.payloads import DebtMarked, DisputeAdvanced, DisputeStage, MoneyPayload, Released, ShiftClosed
+from runtwice.books.record import HandRecord, Status
+from runtwice.books.settings import Settings
+from runtwice.core.language import _
 from runtwice.core.money import spoken
+from runtwice.features.close.figures import SignedClose
+from runtwice.features.close.report import CloseFound
 from runtwice.features.exports.certificates import certificates_of, replace_key
+from runtwice.features.hands.history import in_words
 from runtwice.features.session import Session
+from runtwice.features.staff.settings import settings_in_force
 from runtwice.formats.stored.values import cents
-from runtwice.ledger.store import chain, search, verify
+from runtwice.ledger.store import calendars, chain, search, verify
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.output.form import Answers, Ask, Field, Form, tick
-from runtwice.output.notes import Note
+from runtwice.output.notes import Note, NoteAction, Section
 from runtwice.output.signing.checking import Proof, check_code, check_file
-from runtwice.output.signing.tokens import Claims, code_for, each_pot_once
-from runtwice.output.terms import party_name
+from runtwice.output.signing.tokens import Claims, Owed, code_for, each_pot_once
+from runtwice.output.terms import dotted, on_the_clock, party_name
 from runtwice.output.text import Tone
 
 _MOST_TOLD = 5
+
+# The words for what a code states. The phone's page is given them too.
+WORDS: dict[str, Any] = {
+    "sheets": {
+        "hand": "Hand {number}",
+        "letter": "Decision on hand {number}",
+        "receipt": "Receipt for held chips, hand {number}",
+        "payment": "Receipt for a payment, hand {number}",
+        "close": "Close {number}",
+        "shift": "Shift report of {number}",
+    },
+    "statuses": {
+        Status.AGREED: "agreed, and not yet paid",
+        Status.FLOOR_CALL: "waiting for the floor",
+        Status.PARKED: "left for the floor to finish",
+        Status.ABANDONED: "abandoned",
+        Status.NO_HAND: "not recorded",
+        Status.UNCOUNTED: "paid in shares, with no count",
+        Status.SETTLED: "settled",
+        Status.CORRECTED: "corrected",
+        Status.VOID: "void",
+    },
+    "stages": {
+        DisputeStage.OPEN: "not yet decided",
+        DisputeStage.HELD: "not yet decided, with chips held",
+        DisputeStage.RULED: "decided",
+        DisputeStage.APPEALED: "under appeal",
+        DisputeStage.FINAL: "decided, and final",
+    },
+    "payments": {
+        DebtState.COLLECTED: "Debt paid",
+        DebtState.PAID_BY_HOUSE: "Debt paid by the house",
+        DebtState.WRITTEN_OFF: "Debt written off",
+        DebtState.OUTSTANDING: "Debt opened again",
+    },
+    "totals": {
+        "hands": "Hands",
+        "money": "Money",
+        "deducted": "Deducted",
+        "pot": "Out of the pots",
+        "seat": "To the seats",
+        "rake": "Rake",
+        "jackpot": "Jackpot",
+        "time": "Time",
+        "run-fee": "Run fees",
+        "held": "Change in what is held",
+        "owed": "Change in what is owed",
+        "house": "To the house",
+        "held-handed-over": "Held chips handed over",
+        "owed-handed-over": "Debts handed over",
+    },
+    "abridged": "figures that would not fit in the code, which the floor can give",
+}
 
 
 class InLedger(StrEnum):
     """How something that was signed stands now."""
 
     AS_SIGNED = "as-signed"
-    CORRECTED = "corrected"  # or counted, or paid, since
+    CORRECTED = "corrected"  # or counted, held, paid or ruled on, since
     VOID = "void"
     MISSING = "missing"
     UNKNOWN = "unknown"  # the code has no digest to look for
+
+
+_STANDINGS = {
+    InLedger.AS_SIGNED: "The ledger still has it as signed.",
+    InLedger.CORRECTED: "It is out of date: the hand has been corrected, counted, paid or ruled on since.",
+    InLedger.VOID: "It is out of date: the hand has been voided since.",
+    InLedger.MISSING: "This ledger does NOT have it as signed. It is another ledger, lacks a sync, or was changed.",
+    InLedger.UNKNOWN: "It has no digest by which to find it in the ledger.",
+}
+
+
+class Since(NamedTuple):
+    """Something that happened after a paper was printed."""
+
+    time: str  # on the room's clock
+    by: str
+    text: str
+
+
+class Standing(NamedTuple):
+    """What a ledger says of one code."""
+
+    state: InLedger
+    since: Sequence[Since] = ()
+    now: Sequence[tuple[str, str]] = ()  # the figures that the ledger has, where the code lacks them or has others
+    hand_id: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +131,11 @@ class Checked:
     """A proof, and with a ledger, the standing of each of its claims."""
 
     proof: Proof
-    in_ledger: tuple[InLedger, ...] = ()
+    standings: tuple[Standing, ...] = ()
+
+    @property
+    def in_ledger(self) -> list[InLedger]:
+        return [each.state for each in self.standings]
 
     @property
     def ok(self) -> bool:
@@ -55,92 +148,175 @@ def check(given: str | Path, certificates: Sequence[x509.Certificate], ledger: L
     if ledger is None:
         return Checked(proof)
     with ledger.reading() as tx:
-        return Checked(proof, tuple(_standing(tx, each) for each in proof.claims))
+        settings = settings_in_force(tx)
+        return Checked(proof, tuple(_standing(tx, each, settings) for each in proof.claims))
 
 
-def _standing(tx: Transaction, claims: Claims) -> InLedger:
+def _standing(tx: Transaction, claims: Claims, settings: Settings) -> Standing:
     if not (digests := [*filter(None, [claims.digest]), *claims.heads.values()]):
-        return InLedger.UNKNOWN
-    if claims.sheet in ("close", "shift"):
-        return InLedger.AS_SIGNED if all(verify.has_digest(tx, each) for each in digests) else InLedger.MISSING
-    for record in chain.hand_records(tx, search.ids_called(tx, claims.number)):
-        if claims.digest in (entry.digest for entry in record.entries):
-            # By what it stated, since an entry from another station may sort before this one and yet be new.
-            paid = {seat: each_pot_once(each) for seat, each in claims.paid.items()}
-            is_same = code_for(record).paid == paid and record.status == claims.status
-            later = record.entries[[entry.digest for entry in record.entries].index(claims.digest) + 1 :]
-            if is_same and not any(isinstance(entry.payload, MoneyPayload) for entry in later):
-                return InLedger.AS_SIGNED
-            return InLedger.VOID if record.status is Status.VOID else InLedger.CORRECTED
-    return InLedger.MISSING
+        return Standing(InLedger.UNKNOWN)
+    if claims.sheet not in ("close", "shift"):
+        for record in chain.hand_records(tx, search.ids_called(tx, claims.number)):
+            if claims.digest in (entry.digest for entry in record.entries):
+                return _of_hand(record, claims, settings)
+    elif all(verify.has_digest(tx, each) for each in digests):
+        return _of_close(tx, claims, settings) if claims.sheet == "close" else Standing(InLedger.AS_SIGNED)
+    return Standing(InLedger.MISSING)
 
 
-_STANDINGS: dict[InLedger | None, str] = {
-    InLedger.AS_SIGNED: "The ledger still has it as signed.",
-    InLedger.CORRECTED: "It is in the ledger, but has been corrected, counted or paid since.",
-    InLedger.VOID: "It is in the ledger, but has been voided since.",
-    InLedger.MISSING: "This ledger does NOT have it as signed. It is another ledger, lacks a sync, or was changed.",
-    InLedger.UNKNOWN: "It has no digest by which to find it in the ledger.",
-}
+def _of_hand(record: HandRecord, claims: Claims, settings: Settings) -> Standing:
+    later, now = _unseen_by(claims, record), code_for(record)
+    paid = {seat: each_pot_once(each) for seat, each in claims.paid.items()}
+    # The figures are compared too, since a lost key could sign other figures beside a true digest.
+    is_same = now.status == claims.status and (claims.abridged or now.paid == paid)
+    if claims.entries and not claims.abridged:
+        is_same &= (now.held, now.owed) == (claims.held, claims.owed)
+    is_same &= not any(isinstance(e.payload, MoneyPayload | DebtMarked | Released | DisputeAdvanced) for e in later)
+    state = InLedger.AS_SIGNED if is_same else InLedger.VOID if record.status is Status.VOID else InLedger.CORRECTED
+    facts = dict(stated(replace(now, agreement=None)))
+    figures = [(name, ", ".join(facts[name])) for name in facts]
+    figures += [(name, "nothing") for name in ("Held", "Still owed") if name not in facts]
+    is_told = is_same and all(each in stated(claims) for each in facts.items())
+    return Standing(state, [_since(record, each, settings) for each in later], () if is_told else figures, record.id)
 
 
-def proof_in_words(checked: Checked) -> list[str]:
-    """A headline, and then what is proved and what is not."""
+def _unseen_by(claims: Claims, record: HandRecord) -> list[Entry]:
+    """The entries that the paper's printer did not have. Another station's may sort before its last, and yet be new."""
+    end = [entry.digest for entry in record.entries].index(claims.digest) + 1
+    others = [each for each in record.entries[1:end] if each.station != record.entries[end - 1].station]
+    unseen = end - (claims.entries or end)
+    return [*(others[-unseen:] if unseen > 0 else ()), *record.entries[end:]]
+
+
+def _since(record: HandRecord, entry: Entry, settings: Settings) -> Since:
+    return Since(on_the_clock(settings, entry.time), entry.by, in_words(record, entry))
+
+
+def _of_close(tx: Transaction, claims: Claims, settings: Settings) -> Standing:
+    """A close is never changed. What can have happened since is to the hands that it handed over."""
+    closes = (each.entry for each in calendars.latest(tx, ShiftClosed))
+    entry = next((each for each in closes if each.digest == claims.digest), None)
+    if not (entry and isinstance(signed := entry.payload, ShiftClosed)):
+        return Standing(InLedger.AS_SIGNED)
+    since = [
+        (each.time, said._replace(text=f"Hand {record.number}: {said.text}"))
+        for record in chain.hand_records(tx, [each.hand_id for each in signed.close.handed_over])
+        for each in record.entries
+        if each.time > entry.time and (said := _since(record, each, settings))
+    ]
+    signing = CloseFound(signed.close, SignedClose(entry, signed), settings).signing()
+    assert signing
+    totals = [] if claims.totals == signing.totals else stated(Claims("close", claims.number, totals=signing.totals))
+    figures = [(name, ", ".join(values)) for name, values in totals]
+    return Standing(InLedger.AS_SIGNED, [said for _time, said in sorted(since)], figures)
+
+
+def title_of(claims: Claims) -> str:
+    title: str = WORDS["sheets"][claims.sheet].format(number=claims.number)
+    return f"{title}, seat {claims.seat}" if claims.seat else title
+
+
+def stated(claims: Claims) -> list[tuple[str, list[str]]]:
+    """What a code states: some names, each with its values. `factsOf` in the phone's page says the same."""
+
+    def each(amounts: Mapping[int, str], word: str) -> list[str]:
+        parties = {seat: party_name(seat) if seat else "the pot or the house" for seat in sorted(amounts)}
+        return [f"{_amount(amounts[seat], claims.currency)} {word} {party}" for seat, party in parties.items()]
+
+    def debt(owed: Owed) -> str:
+        return f"{_amount(owed.amount, claims.currency)} from {party_name(owed.debtor)} to {party_name(owed.creditor)}"
+
+    said, payment = claims.agreement, claims.payment
+    is_paid = not (claims.owed or claims.held or claims.status == Status.CORRECTED)
+    facts = [(WORDS["payments"][payment.state], [debt(payment)])] if payment else []
+    facts += [
+        ("Released", each(claims.released, "to")),
+        (f"Dispute {claims.dispute}", [WORDS["stages"].get(claims.stage, claims.stage)] if claims.stage else []),
+        ("The hand", [WORDS["statuses"].get(claims.status, claims.status)] if claims.status else []),
+        (f"Agreed to {(said and said.runs) or 2} runs", list(map(party_name, said.yes if said else ()))),
+        ("Said no", list(map(party_name, said.no if said else ()))),
+        ("Paid" if is_paid else "Due", each(claims.paid, "to")),
+        ("Held", each(claims.held, "for")),
+        ("Still owed", list(map(debt, claims.owed))),
+    ]
+    for key, name in WORDS["totals"].items():
+        facts.append((name, [_amount(sums[key], sign) for sign, sums in claims.totals.items() if key in sums]))
+    facts.append(("Left out", [WORDS["abridged"]] if claims.abridged else []))
+    return [(name, values) for name, values in facts if values]
+
+
+def _amount(written: str, currency: str) -> str:
+    if re.fullmatch(r"-?[0-9]+\.[0-9]{2}", written):
+        return spoken(cents(written), currency)
+    return re.sub(r"(^| )1 of", r"\1all of", written)
+
+
+def _verdict(checked: Checked) -> list[str]:
+    """A headline, and then what is proved."""
     proof = checked.proof
     if proof.refusal:
         return ["NOT genuine.", proof.refusal]
     what = {"pdf": "this PDF", "file": "this file", "code": "this code"}[proof.kind]
     when = f", on {proof.signed_at:%Y-%m-%d at %H:%M} UTC by its own clock" if proof.signed_at else ""
+    is_outdated = not {InLedger.CORRECTED, InLedger.VOID}.isdisjoint(checked.in_ledger)
+    headline = "Genuine, but out of date." if is_outdated else "Genuine."
     lines = [
-        "Genuine." if checked.ok else "Genuine, but NOT in this ledger as it was signed.",
+        headline if checked.ok else "Genuine, but NOT in this ledger as it was signed.",
         f"The key of {proof.signer} signed {what}{when}. Nothing in it has changed since.",
     ]
     if proof.lost_since:
         lines.append(
             f"That key was reported lost on {proof.lost_since:%Y-%m-%d}. Whoever has it could put an earlier date."
         )
-    stated = list(zip_longest(proof.claims, checked.in_ledger))
-    of_note = (
-        [each for each in stated if each[1] not in (None, InLedger.AS_SIGNED)] if len(stated) > _MOST_TOLD else stated
-    )
-    if of_note is not stated:
-        as_signed = f" {checked.in_ledger.count(InLedger.AS_SIGNED):,} stand as signed." if checked.in_ledger else ""
-        lines.append(f"It has {len(stated):,} sheets.{as_signed}")
-    lines += [f"{_stated(claims)} {_STANDINGS.get(standing, '')}".strip() for claims, standing in of_note]
+    if len(proof.claims) > _MOST_TOLD:
+        as_signed = f" {checked.in_ledger.count(InLedger.AS_SIGNED):,} stand as signed." if checked.standings else ""
+        lines.append(f"It has {len(proof.claims):,} sheets.{as_signed}")
     if proof.kind == "code":
         lines.append("Only the code is signed. Compare the paper with what is said here.")
-    return [
-        *lines,
-        f"Compare this fingerprint with the one on the room's placard: {proof.fingerprint}",
-        "A signature does not show that what was entered is what happened at the table.",
-    ]
+    return lines
 
 
-def _stated(claims: Claims) -> str:
-    if claims.sheet in ("close", "shift"):
-        which = f"Close {claims.number}" if claims.sheet == "close" else f"The shift report of {claims.number}"
-        return f"{which}, with the heads of its chains."
-    said, words = claims.agreement, [f"Hand {claims.number}: {claims.status}."]
-    if said and said.yes:
-        words.append(f"{sentence(seats_named(said.yes))} agreed to {said.runs or 2} runs.")
-    if said and said.no:
-        words.append(f"{sentence(seats_named(said.no))} said no.")
-    for what, amounts in (("Paid", claims.paid), ("Released", claims.released)):
-        each = [f"{_amount(amount, claims.currency)} to {party_name(seat or None)}" for seat, amount in amounts.items()]
-        words += [f"{what}: {', '.join(each)}."] if each else []
-    return " ".join(words)
+def _of_note(checked: Checked) -> list[tuple[Claims, Standing | None]]:
+    """Each sheet, or of many, those that no longer stand as signed."""
+    sheets = list(zip_longest(checked.proof.claims, checked.standings))
+    if len(sheets) <= _MOST_TOLD:
+        return sheets
+    return [(claims, standing) for claims, standing in sheets if standing and standing.state is not InLedger.AS_SIGNED]
 
 
-def _amount(written: str, currency: str) -> str:
-    return spoken(cents(written), currency) if written.replace(".", "").isdecimal() else written
+def proof_in_words(checked: Checked) -> Iterator[str]:
+    yield from _verdict(checked)
+    for claims, standing in _of_note(checked):
+        yield " ".join([f"{title_of(claims)}.", *(f"{name}: {', '.join(each)}." for name, each in stated(claims))])
+        if standing:
+            yield _STANDINGS[standing.state]
+            yield from (f"Since then, {dotted(each.time, each.by)}: {each.text}" for each in standing.since)
+            if standing.now:
+                yield " ".join(["In the ledger now.", *(f"{name}: {figures}." for name, figures in standing.now)])
+    if not checked.proof.refusal:
+        yield f"Compare this fingerprint with the one on the room's placard: {checked.proof.fingerprint}"
+        yield "A signature does not show that what was entered is what happened at the table."
 
 
-def checked_note(session: Session, given: str | Path) -> Note:
-    """Checks a file, or what a scanner typed, and words the outcome for the floor."""
+def checked_sections(session: Session, given: str | Path) -> list[Section]:
+    """Checks a file, or what a scanner typed, and words the outcome for the floor. A button's target is a hand's id."""
     checked = check(given, certificates_of(session.ledger), session.ledger)
-    headline, *said = proof_in_words(checked)
+    headline, *said = _verdict(checked)
     is_plain = set(checked.in_ledger) <= {InLedger.AS_SIGNED} and not checked.proof.lost_since
-    return Note(headline, "\n".join(said), tone=Tone.BAD if not checked.ok else Tone.GOOD if is_plain else Tone.WARN)
+    tone = Tone.BAD if not checked.ok else Tone.GOOD if is_plain else Tone.WARN
+    sections = [Section("", [Note(headline, " ".join(said), tone=tone)])]
+    for claims, standing in _of_note(checked):
+        assert standing
+        actions = [NoteAction(_("Open the hand"), standing.hand_id)] if standing.hand_id else []
+        facts = [(name, ", ".join(values)) for name, values in stated(claims)]
+        sections += [
+            Section(_("Since it was printed"), [Note("", e.text, dotted(e.time, e.by)) for e in standing.since]),
+            Section(_("In the ledger now"), [Note(facts=standing.now)] if standing.now else []),
+            Section(
+                _("Its code says"), [Note(title_of(claims), _STANDINGS[standing.state], facts=facts, actions=actions)]
+            ),
+        ]
+    return sections
 
 
 def key_form(session: Session, file: Path | None = None) -> Form:

@@ -112,6 +112,18 @@ def all_certificates(tx: Connection, key: SigningKey) -> list[x509.Certificate]:
     return [key.certificate, *(key.vouch_for(each.certificate, each.table, each.lost) for each in own_first)]
 
 
+def losses(tx: Connection) -> dict[str, datetime | None]:
+    """Every key by its id, with the time from which it is lost, if it is."""
+    return {each: known.lost for each, known in _known_keys(tx).items()}
+
+
+def certificates_on_sheets(tx: Connection) -> list[x509.Certificate]:
+    """Each certificate that a PDF may have been signed under, but for those of keys that are lost."""
+    sound = {each for each, lost in losses(tx).items() if not lost}
+    found = (_certificate(said) for said, _table in _about_keys(tx) if isinstance(said, KeyCertified))
+    return list(dict.fromkeys(each for each in found if each and key_id(public_key_of(each)) in sound))
+
+
 def _known_keys(tx: Connection) -> dict[str, _Known]:
     """Every key by its id, in the order in which they were last certified."""
     found: dict[str, _Known] = {}

@@ -182,6 +182,11 @@ def name_of(certificate: x509.Certificate) -> str:
     )
 
 
+def table_of(certificate: x509.Certificate) -> str:
+    """Gives the name of the table whose key this is, or "" for one of the room's own."""
+    return name_of(certificate) if _TABLE in _units(certificate) else ""
+
+
 def lost_since(certificate: x509.Certificate) -> datetime | None:
     for unit in _units(certificate):
         if unit.startswith(_LOST) and unit.endswith("Z") and unit[len(_LOST)].isdigit():

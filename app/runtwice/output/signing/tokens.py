@@ -67,6 +67,7 @@ class Claims(msgspec.Struct, frozen=True, omit_defaults=True):
     totals: Totals = {}
     heads: dict[str, str] = {}
     heads_sha256: str = ""  # in their place, where there are many: of the digests in order, with nothing between
+    entries: int = 0  # how many the hand had, since one that came later may sort before the last
     abridged: bool = False  # figures were left out, so that the code can be scanned
     iat: int = 0
 
@@ -88,6 +89,7 @@ def code_for(record: HandRecord, about: int | Dispute | Release | Entry | None =
         _paid(record),
         held=_by_party(by_seat(record.custody.held)),
         owed=tuple(Owed(each.debtor, each.creditor, decimal(each.outstanding)) for each in debts),
+        entries=len(record.entries),
     )
     match about:
         case Dispute():
@@ -155,7 +157,8 @@ def _ever_shorter(claims: Claims) -> Iterator[Claims]:
     paid, held = ({seat: each[seat] for seat in each if seat == claims.seat} for each in (claims.paid, claims.held))
     owed = tuple(each for each in claims.owed if claims.seat in (each.debtor, each.creditor))
     yield replace(claims, paid=paid, held=held, owed=owed, totals={}, abridged=True)
-    yield Claims(claims.sheet, claims.number[:100], claims.digest, claims.status, abridged=True, iat=claims.iat)
+    least = Claims(claims.sheet, claims.number[:100], claims.digest, claims.status, entries=claims.entries)
+    yield replace(least, abridged=True, iat=claims.iat)
 
 
 def token_for(claims: Claims, key: SigningKey) -> str:

@@ -12,7 +12,8 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.forms import backed_up, second_place_form, verified
 from runtwice.features.exports.certificates import expiry_warning, present_fingerprint, write_certificates
-from runtwice.features.exports.proofs import checked_note, key_form
+from runtwice.features.exports.check_page import page_next_step, page_warning, write_check_page
+from runtwice.features.exports.proofs import checked_sections, key_form
 from runtwice.features.session import Session
 from runtwice.features.staff.forms import LogLine, add_form, log_rows, person_forms, save, settings_fields, staff_rows
 from runtwice.features.staff.log import CHANGES, SIGN_INS
@@ -145,15 +146,19 @@ class SignedRecordsPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.first_focus = self._code = QLineEdit(placeholderText=_("Scan the code on a sheet, a slip or a receipt"))
+        self.first_focus = self._code = QLineEdit(
+            placeholderText=_("Scan the code on a slip, a letter, a receipt or a sheet")
+        )
         self._code.setAccessibleName(_("Scanned code"))
         self._code.returnPressed.connect(self._check_code)
         self._checks, self._outcome = Loader(self), NotesView(_("Outcome"))
-        hint = Note(text=_("This page says whether a record is genuine, and whether its hand has changed since."))
+        self._outcome.pressed.connect(lambda action: self.open_hand(action.target))
+        hint = Note(text=_("This page says whether a paper is genuine, and what has happened since it was printed."))
         self._outcome.show_sections([Section("", [hint])])
         self._fingerprint, self._logo, self._expiry = paragraph("", "muted"), label(""), Banner()
         self._for_managers = button(_("Key…"), self._offer_keys), button(_("Logo…"), self._offer_logos)
-        buttons = row(self._logo, None, button(_("Save the certificate…"), self._save), *self._for_managers)
+        to_give_out = button(_("Save the certificate…"), self._save), button(_("Page for phones…"), self._save_page)
+        buttons = row(self._logo, None, *to_give_out, *self._for_managers)
         self.lay_out(
             title_bar(_("Signed records")),
             row(self._code, button(_("Check a file…"), self._choose_file, "primary")),
@@ -164,7 +169,11 @@ class SignedRecordsPage(Page):
         for each in self._for_managers:
             each.setVisible(self.session.is_manager)
         ledger = self.session.ledger
-        self.load(lambda: (present_fingerprint(ledger), expiry_warning(ledger), logo_of(ledger)), self._show)
+
+        def read() -> tuple[str, str, bytes]:
+            return present_fingerprint(ledger), page_warning(ledger) or expiry_warning(ledger), logo_of(ledger)
+
+        self.load(read, self._show)
 
     def _show(self, found: tuple[str, str, bytes]) -> None:
         fingerprint, warning, png = found
@@ -185,14 +194,32 @@ class SignedRecordsPage(Page):
 
     def _check(self, given: str | Path) -> None:
         self._say(Note(_("Checking…")))  # so that the last sheet's verdict is never taken for this one's
-        self._checks.new_task().start(partial(checked_note, self.session, given), self._say, self._could_not_check)
+        self._checks.new_task().start(partial(checked_sections, self.session, given), self._tell, self._could_not_check)
 
     def _could_not_check(self, error: RunTwiceError) -> None:
         self._say(Note(_("NOT checked."), str(error), tone=Tone.BAD))
 
     def _say(self, note: Note) -> None:
-        self._outcome.show_sections([Section("", [note])])
+        self._tell([Section("", [note])])
+
+    def _tell(self, sections: list[Section]) -> None:
+        self._outcome.show_sections(sections)
         self._code.setFocus()
+
+    def _save_page(self) -> None:
+        def write(path: Path) -> str:
+            write_check_page(ledger, path)
+            return f"{path}\n\n{page_next_step(ledger)}"
+
+        def start(path: Path) -> None:
+            with_progress(self, title, lambda _progress: write(path), partial(done, path))
+
+        def done(path: Path, words: str) -> None:
+            self.refresh()
+            saved(self, path, words)
+
+        title, ledger = _("Save the web page on which a phone checks paper"), self.session.ledger
+        choose_new_file(self, title, "check", ".html", start)
 
     def _save(self) -> None:
         def write(path: Path) -> None:
