@@ -162,7 +162,7 @@ def test_a_slip_that_says_money_is_owed_is_said_to_be_paid_and_when(ledger, cloc
     found = answer("verify-file", code)
     assert found["in_ledger"] == ["corrected"] and found["message"].startswith("Genuine, but out of date.")
     assert [each["time"] for each in found["since"][0]] == ["2026-06-01 01:30"] * 2
-    assert "owes $70 to seat 2: collected." in found["message"] and "Still owed: nothing." in found["message"]
+    assert "Seat 3 owes seat 2 $70: collected." in found["message"] and "Still owed: nothing." in found["message"]
 
 
 def test_an_entry_from_another_station_is_news_though_it_sorts_before_the_papers_last(ledger, clock, record, tmp_path):
