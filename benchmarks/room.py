@@ -1,14 +1,15 @@
-"""How long a floor call takes to reach the podium of 100 tables, and its answer. Run: python benchmarks/room.py
+"""How long floor calls and their answers take in a room of 100 tables. Run it on Linux: python benchmarks/room.py
 
-Each table has its own SQLite ledger and the maintenance that a table's window runs, at its usual pace. The tables share
-a few processes, and all of it shares this computer with a real PostgreSQL at its default settings. The podium looks
-as often as its page does. A call is timed from just before the table stores it to the look that finds it. The podium
-then says "On my way", and two seconds later "No". Each is timed from just before it is stored until the table,
-asking as often as its window does, reads it.
+The podium is the real window, drawn off screen. Each table has its own ledger and the maintenance that its window runs.
+The tables share a few processes, and all of it shares this computer with a PostgreSQL that has TLS and otherwise its
+default settings. A call is timed from just before the table stores it until the podium's page shows it. An answer is
+timed from just before the podium stores it until the table has read it.
 """
 
 import argparse
 import multiprocessing
+import os
+import shutil
 import sys
 import tempfile
 import time
@@ -17,151 +18,291 @@ from dataclasses import replace
 from pathlib import Path
 from queue import Empty
 from random import Random
-from statistics import median, quantiles
+from statistics import median
+from unittest.mock import patch
 
-sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
+sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server, and their way to sign in
 
 from runtwice.books.payloads import CallReply
-from runtwice.books.staff import Role, Signer
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.demo import sample_hand
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor, new_hand_id, record_hand
 from runtwice.features.room.calls import answer_call
 from runtwice.features.room.joining import enrol_table, set_up_room
-from runtwice.features.room.maintenance import Maintenance, Pace, SyncState
-from runtwice.features.room.podium import look
+from runtwice.features.room.maintenance import Maintenance, Pace
+from runtwice.features.room.server import configure_server, server_needs
 from runtwice.features.room.sync import sync_table
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store.address import read_address
+from tests.support.people import take_on_staff
 from tests.support.postgres import Server
 
-PROCESSES, LOOK_EVERY = 4, 0.4
+PROCESSES = 4
 # Far busier than a card room, where a table has a few all-ins an hour.
-SECONDS_A_HAND = 30
-CALLS_A_MINUTE = 100
-SUPERVISOR = Signer("Supervisor 1", Role.SUPERVISOR, None)
-WINDOW_POLL, TO_DECIDE = 0.2, 2  # seconds
+SECONDS_A_HAND, SECONDS_A_CALL = 30, 15
+PACE = Pace(first_backup=3600)  # a room's tables do not all make their daily backups at once, on one computer
 
 
-def deal(paths, all_tables, seconds, start, counts):
-    chance = Random(str(paths[0].name))
-    ledgers = [open_ledger(path) for path in paths]
-    # A room's tables do not make their daily backups, or deal their first hands, all at once on one computer.
-    maintenances = [Maintenance(ledger, Pace(first_backup=3600)) for ledger in ledgers]
-    for ledger, maintenance in zip(ledgers, maintenances, strict=True):
-        record_hand(ledger, sample_hand(chance))
-        sync_table(ledger)
-        maintenance.start()
-    wait_until_in_step(maintenances)
+class Table:
+    """One table, in its dealers' process. Each method is an order that the benchmark can give."""
 
-    calls = CALLS_A_MINUTE * seconds * len(paths) // (60 * all_tables)
-    hands = len(paths) * seconds // SECONDS_A_HAND
-    events = sorted((chance.uniform(0, seconds), number < calls) for number in range(calls + hands))
-    counts.put((calls, hands))
-    start.wait()
-    began = time.time()
-    waiting, delays, arrivals = {}, {}, dict.fromkeys(ledgers, 0)
-    while events or waiting:
-        assert time.time() < began + seconds + 300, "An answer never arrived."
-        while events and began + events[0][0] <= time.time():
-            hand, ledger = replace(sample_hand(chance), id=new_hand_id()), chance.choice(ledgers)
-            if events.pop(0)[1]:
-                waiting[call_floor(ledger, hand, note=str(time.time())).id] = ledger
-            else:
-                record_hand(ledger, hand)
-        now = {ledger: each.status.arrivals for ledger, each in zip(ledgers, maintenances, strict=True)}
-        for hand_id, ledger in list(waiting.items()):
-            if now[ledger] != arrivals[ledger] and (call := find_hand(ledger, hand_id).call).answer:
-                delays.setdefault(call.answer.id, time.time() - float(call.answer.payload.note))
-                if not call.is_open:
-                    record_hand(waiting.pop(hand_id), find_hand(ledger, hand_id).hand)
-        arrivals = now
-        time.sleep(WINDOW_POLL)
-    counts.put(list(delays.values()))
-    time.sleep(1)
-    wait_until_in_step(maintenances)
+    def __init__(self, number, path, orders, reports):
+        self.number, self.ledger, self.orders, self.reports = number, open_ledger(path), orders, reports
+        self.chance, self.called, self.heard = Random(number), None, None
+        sync_table(self.ledger)
 
+    def connect(self):
+        self.maintenance = Maintenance(self.ledger, PACE, lambda: self.orders.put((self.number, "read")))
+        self.maintenance.start()
 
-def wait_until_in_step(maintenances):
-    while any(maintenance.status.step is not SyncState.IN_STEP for maintenance in maintenances):
-        time.sleep(0.1)
+    def deal(self):
+        record_hand(self.ledger, self._new_hand())
+
+    def call(self):
+        self.called = call_floor(self.ledger, self._new_hand(), note=str(time.time())).id
+
+    def read(self):
+        record = self.called and find_hand(self.ledger, self.called)
+        if record and (answer := record.call.answer) and answer.id != self.heard:
+            self.heard = answer.id
+            self.reports.put((self.number, time.time() - float(answer.payload.note)))
+            if not record.call.is_open:
+                self.called = None
+                record_hand(self.ledger, record.hand)
+
+    def fall_behind(self, hands):
+        self.maintenance.stop()
+        for _hand in range(hands):
+            self.deal()
+        self.reports.put((self.number, None))
+
+    def check(self):
+        self.maintenance.stop()
+        sync_table(self.ledger)
+        self.reports.put((self.number, verify_ledger(self.ledger).heads))
+
+    def _new_hand(self):
+        return replace(sample_hand(self.chance), id=new_hand_id())
 
 
-def measure(server, folder, tables, seconds):
-    spawn = multiprocessing.get_context("spawn")
-    paths = [folder / f"{tables}-{number}.db" for number in range(tables)]
-    shares = [paths[first::PROCESSES] for first in range(min(tables, PROCESSES))]
-    start, counts = spawn.Barrier(len(shares) + 1), spawn.Queue()
-    with set_up_room(server.url()) as room:
-        for number, path in enumerate(paths, 1):
-            with open_ledger(path) as table:
-                enrol_table(room, None, table, f"Table {number}")
-        dealers = [
-            spawn.Process(target=deal, args=(share, tables, seconds, start, counts), daemon=True) for share in shares
+def run_tables(paths, orders, reports):
+    tables = {number: Table(number, path, orders, reports) for number, path in paths.items()}
+    reports.put((None, None))
+    for number, order, *arguments in iter(orders.get, None):
+        getattr(tables[number], order)(*arguments)
+
+
+class Room:
+    """The podium's window, a supervisor who answers each call at once, and the processes of the tables."""
+
+    def __init__(self, server, ledger, supervisor, paths):
+        from tests.support.floor import Floor
+
+        spawn = multiprocessing.get_context("spawn")
+        self.server, self.ledger, self.supervisor, self.chance = server, ledger, supervisor, Random(1)
+        self.orders, self.reports = [spawn.Queue() for _ in range(PROCESSES)], spawn.Queue()
+        shares = [dict(list(enumerate(paths))[first::PROCESSES]) for first in range(PROCESSES)]
+        self.processes = [
+            spawn.Process(target=run_tables, args=(share, orders, self.reports), daemon=True)
+            for share, orders in zip(shares, self.orders, strict=True)
         ]
-        for dealer in dealers:
-            dealer.start()
-        calls, hands = map(sum, zip(*(next_count(room, counts) for _ in dealers), strict=True))
-        look(room)
-        start.wait(600)
-        delays = watch(room, calls, seconds + 300)
-        answers = [delay for _ in dealers for delay in next_count(room, counts)]
-        while any(dealer.is_alive() for dealer in dealers):
-            look(room)
-            time.sleep(LOOK_EVERY)
-        check_in_step(room, paths, calls + hands + tables)
-    return {"call": delays, "answer": answers}
+        for process in self.processes:
+            process.start()
+        self.tables, self.hands, self.heard = range(len(paths)), 0, []
+        self.calls, self.answers, self.open, self.seen = [], [], {}, set()
+        self.window = Floor(ledger, size=(1280, 800)).sign_in().window
+        self.window.poll_timer.setInterval(1000)  # which the tests shorten
+        self.window._watched.connect(self._answer_new_calls)  # so it comes after the window's own slot
+        self.wait_for(lambda: len(self.heard) == PROCESSES)
+
+    def order(self, number, *order):
+        self.hands += order[0] in ("deal", "call")
+        self.orders[number % PROCESSES].put((number, *order))
+
+    def call(self, number=None):
+        number = self.chance.choice(sorted({*self.tables} - {*self.open})) if number is None else number
+        self.open[number] = None
+        self.order(number, "call")
+
+    def answer(self, number, reply):
+        from runtwice.ui.kit.widgets.tasks import Task
+
+        def store():
+            answer_call(self.ledger, self.supervisor, waiting, reply, str(time.time()))
+
+        waiting = self.open[number] if reply is CallReply.ON_MY_WAY else self.open.pop(number)
+        Task(self.window).start(store, lambda _none: None, sys.exit)
+
+    def _answer_new_calls(self, podium):
+        for waiting in podium.calls:
+            if waiting.record.id not in self.seen:
+                self.calls.append(time.time() - float(waiting.call.note))
+                self.seen.add(waiting.record.id)
+                self.open[number := int(waiting.table.split()[-1])] = waiting
+                self.answer(number, CallReply.ON_MY_WAY)
+
+    def wait_for(self, is_done, most=120):
+        """Runs the window, and collects what the tables report."""
+        from PySide6.QtCore import QEventLoop, QTimer
+
+        give_up, loop = time.monotonic() + most, QEventLoop()
+        while not is_done():
+            assert time.monotonic() < give_up, "A call or an answer never arrived."
+            QTimer.singleShot(20, loop.quit)
+            loop.exec()
+            with suppress(Empty):
+                while True:
+                    said = self.reports.get_nowait()[1]
+                    (self.answers if isinstance(said, float) else self.heard).append(said)
+
+    def pass_time(self, seconds):
+        until = time.monotonic() + seconds
+        self.wait_for(lambda: time.monotonic() >= until, seconds + 60)
+
+    def timed(self, calls, answers):
+        """The delays since it was last asked, once there are that many."""
+        self.wait_for(lambda: len(self.calls) >= calls and len(self.answers) >= answers)
+        found, self.calls, self.answers = (self.calls, self.answers), [], []
+        return found
+
+    def close_calls(self):
+        count = len(self.open)
+        for number in list(self.open):
+            self.answer(number, CallReply.NO)
+            self.pass_time(0.1)
+        self.timed(0, count)
+
+    def load(self, seconds):
+        """Milliseconds of processor a second, for the tables, the server and the podium together."""
+
+        def used():
+            own = {os.getpid(), self.server.process.pid, *(each.pid for each in self.processes)}
+            ticks = 0
+            for stat in Path("/proc").glob("[0-9]*/stat"):
+                with suppress(OSError):
+                    fields = stat.read_text().rpartition(")")[2].split()
+                    if int(stat.parent.name) in own or int(fields[1]) == self.server.process.pid:
+                        ticks += sum(map(int, fields[11:15]))  # with the children that have ended
+            return 1000 * ticks / os.sysconf("SC_CLK_TCK")
+
+        before = used()
+        self.pass_time(seconds)
+        return (used() - before) / seconds
+
+    def check_in_step(self):
+        self.heard.clear()
+        for number in self.tables:
+            self.order(number, "check")
+        self.wait_for(lambda: len(self.heard) == len(self.tables))
+        found = verify_ledger(self.ledger)
+        assert (found.ok, found.hands) == (True, self.hands)
+        assert all(heads.items() <= found.heads.items() for heads in self.heard)
+        self.window.close()
 
 
-def next_count(room, counts):
-    """The podium stays open meanwhile, since a table is not in step until the room has taken its entries in."""
-    for _look in range(round(600 / LOOK_EVERY)):
-        look(room)
-        with suppress(Empty):
-            return counts.get(timeout=LOOK_EVERY)
-    raise TimeoutError("The tables never reported.")
+def one_at_a_time(room):
+    """The baseline. The tables connect meanwhile, one by one, so that their usual syncs do not all fall together."""
+    room.order(0, "connect")
+    calls, answers = [], []
+    for number in room.tables[1:]:
+        room.order(number, "connect")
+        room.pass_time(PACE.sync / len(room.tables))
+        if number % max(1, len(room.tables) // 10) == 0:
+            room.call(0)
+            call, answer = room.timed(1, 1)
+            calls, answers = calls + call, answers + answer
+            room.close_calls()
+    return calls, answers
 
 
-def watch(room, calls, seconds):
-    delays, podium, began = {}, None, time.time()
-    while len(delays) < calls or podium.calls:
-        assert time.time() < began + seconds, "A floor call never arrived."
-        podium = look(room, podium)
-        for call in podium.calls:
-            delays.setdefault(call.record.id, time.time() - float(call.call.note))
-        for call in filter(lambda each: each.call.is_open, podium.calls):
-            if call.call.answer is None:
-                answer_call(room, SUPERVISOR, call, CallReply.ON_MY_WAY, str(time.time()))
-            elif time.time() - float(call.call.answer.payload.note) > TO_DECIDE:
-                answer_call(room, SUPERVISOR, call, CallReply.NO, str(time.time()))
-        time.sleep(LOOK_EVERY - (time.time() - began) % LOOK_EVERY)
-    return list(delays.values())
+def many_open(room, open_at_once, seconds):
+    """Calls are opened until that many are. Then each that has waited its time gets a "No", and another table calls."""
+    for _call in range(open_at_once):
+        room.call()
+        room.pass_time(0.2)
+    turns, hands = round(seconds * open_at_once / SECONDS_A_CALL), seconds * len(room.tables) // SECONDS_A_HAND
+    began = time.monotonic()
+    for at, is_call in sorted((room.chance.uniform(0, seconds), each < turns) for each in range(turns + hands)):
+        room.pass_time(began + at - time.monotonic())
+        if is_call:
+            room.call()
+            room.answer(next(number for number, waiting in room.open.items() if waiting), CallReply.NO)
+        else:
+            room.order(room.chance.choice(room.tables), "deal")
+    return room.timed(open_at_once + turns, open_at_once + 2 * turns)
 
 
-def check_in_step(room, paths, hands):
-    found = verify_ledger(room)
-    assert (found.ok, found.hands) == (True, hands)
-    for path in paths:
-        with open_ledger(path) as table:
-            assert sync_table(table).sent == 0
-            assert verify_ledger(table).heads.items() <= found.heads.items()
+def behind_hands(room, hands):
+    """A table that has been out of contact calls as its link comes back. Another calls while its hands are taken in."""
+    room.heard.clear()
+    room.hands += hands
+    room.order(0, "fall_behind", hands)
+    room.wait_for(lambda: room.heard)
+    room.call(0)
+    room.order(0, "connect")
+    own_call, _none = room.timed(1, 0)
+    room.pass_time(0.5)
+    room.call(1)
+    other_call, other_answer = room.timed(1, 1)
+    return own_call, other_call, other_answer, room.timed(0, 1)[1]
+
+
+def enrolled_tables(ledger, manager, folder, count):
+    open_ledger(empty := folder / "empty.db").close()  # copying is quicker than migrating
+    for number in range(count):
+        with open_ledger(path := shutil.copy(empty, folder / f"{number}.db")) as table:
+            enrol_table(ledger, manager, table, f"Table {number}")
+        yield path
+
+
+def measure(room, options):
+    def show(what, delays, baseline):
+        figures = median(delays), sorted(delays)[len(delays) * 95 // 100], max(delays)
+        times = " ".join(f"{each:6.2f} s" for each in figures)
+        print(f"{what:44} {len(delays):5} {times} {median(delays) / median(baseline):10.1f}x", flush=True)
+
+    print(f"{f'{options.tables} tables':44} {'timed':>5} {'median':>8} {'95%':>8} {'slowest':>8} {'to one call':>11}")
+    call, answer = one_at_a_time(room)
+    show("a call, with no other open", call, call)
+    show("its answer", answer, answer)
+    room.pass_time(PACE.retry)
+    at_rest = room.load(options.seconds / 3)
+    calls, answers = many_open(room, options.calls, options.seconds)
+    show(f"a call, with {options.calls} open", calls, call)
+    show("its answers", answers, answer)
+    room.pass_time(PACE.retry + 1)
+    with_calls = room.load(options.seconds / 3)
+    room.close_calls()
+    own_call, other_call, other_answer, own_answer = behind_hands(room, options.hands)
+    show(f"a call behind {options.hands} hands of its own table", own_call, call)
+    show("its answer, which waits for those hands", own_answer, answer)
+    show("another table's call meanwhile", other_call, call)
+    show("its answer", other_answer, answer)
+    print(
+        f"Processor time a second: {at_rest:.0f} ms with no call, and {with_calls:.0f} ms with {options.calls} open. "
+        f"That is {(with_calls - at_rest) / options.calls:.1f} ms for each."
+    )
+    room.close_calls()
+    room.check_in_step()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--tables", type=int, default=100)
-    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--calls", type=int, default=25, help="how many are open at once")
+    parser.add_argument("--seconds", type=int, default=24, help="for which they are kept open")
+    parser.add_argument("--hands", type=int, default=500, help="that wait ahead of a call")
     options = parser.parse_args()
-    print(f"{'tables':>6} {'':6} {'timed':>6} {'median':>8} {'95%':>8} {'slowest':>8} {'median to one table':>20}")
-    with Server() as server, tempfile.TemporaryDirectory() as folder:
-        alone = {}
-        for tables in (1, options.tables):
-            for what, delays in measure(server, Path(folder), tables, options.seconds).items():
-                ratio = median(delays) / alone.setdefault(what, median(delays))
-                times = " ".join(
-                    f"{each:6.2f} s" for each in (median(delays), quantiles(delays, n=20)[-1], max(delays))
-                )
-                print(f"{tables:6} {what:6} {len(delays):6} {times} {ratio:19.2f}x", flush=True)
+    with Server() as server, tempfile.TemporaryDirectory() as folder, patch("runtwice.ui.floor.widgets.bell.ring"):
+        os.environ.update(QT_QPA_PLATFORM="offscreen", XDG_DATA_HOME=folder, XDG_STATE_HOME=folder)
+        configure_server(server_needs(read_address(server.url("postgres"))), server.data)
+        server.stop()
+        server.start()
+        with set_up_room(server.url()) as ledger:
+            staff = take_on_staff(ledger)
+            paths = list(enrolled_tables(ledger, staff.manager, Path(folder), options.tables))
+            measure(Room(server, ledger, staff.supervisor, paths), options)
 
 
 if __name__ == "__main__":
