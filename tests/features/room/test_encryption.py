@@ -164,6 +164,13 @@ def test_setup_prints_what_the_server_lacks(room_url, tls_server):
     assert "ssl = on" not in run("room", "setup", "--room", tls_server.url("cardroom")).output
 
 
+def test_setup_leaves_a_rooms_upgrade_to_the_podium_which_is_to_hold_its_key(server, room, room_url):
+    with server.admin(room.address.options["dbname"]) as admin:
+        admin.execute("UPDATE local SET value = '0.2.0' WHERE name = 'version'")
+        answer("room", "setup", "--room", room_url)
+        assert admin.execute("SELECT value FROM local WHERE name = 'version'").fetchone() == ("0.2.0",)
+
+
 def test_an_earlier_rooms_line_keeps_its_network_and_a_second_run_changes_nothing(tmp_path):
     (conf := tmp_path / "postgresql.conf").write_bytes(b"# caf\xe9\r\nssl = off")
     (hba := tmp_path / "pg_hba.conf").write_text("host cardroom all 10.20.0.0/16 scram-sha-256\nhost other all all md5")

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from runtwice.ledger.store.address import Address, read_address
 from tests.support.commands import RUNTWICE
 from tests.support.people import take_on_staff
 from tests.support.postgres import OWNER, PASSWORD, free_port
+from tests.support.release import ROOT
 from tests.support.room import heads_of, ids_in, play, refused
 
 
@@ -40,6 +42,19 @@ def test_a_room_that_is_loaded_from_an_older_dump_says_so_and_its_tables_follow(
     assert sync_table(table).in_step and list_staff(table) == list_staff(room)
     assert ids_in(room) == ["later"] and heads_of(room) and heads_of(table)
     assert len(restores_to_review(room)) == 1
+
+
+def test_the_manuals_lines_restore_a_dump_into_an_empty_database(server, room, room_url, tmp_path):
+    play(room, "hand")
+    empty = read_address(server.url())
+    manual = (ROOT / "docs" / "room.md").read_text(encoding="utf-8")
+    own = {"PGHOST": "127.0.0.1", "PGPORT": str(server.port), "PGPASSWORD": PASSWORD}
+    for program, address in (("pg_dump", room.address), ("createdb", empty), ("pg_restore", empty)):
+        line = re.search(rf"^{program} (.*)", manual, re.MULTILINE)[1].replace("localhost", "127.0.0.1")
+        arguments = re.sub(r"cardroom(?!\.)", address.options["dbname"], line).split()
+        subprocess.run([server.programs / program, *arguments], cwd=tmp_path, env=os.environ | own, check=True)
+    with open_ledger(empty.url) as restored:
+        assert ids_in(restored) == ["hand"] and heads_of(restored)
 
 
 def test_a_table_is_shut_out_though_it_has_left_a_transaction_open(room, table):

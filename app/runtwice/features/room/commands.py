@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import click
 
@@ -32,7 +32,6 @@ from runtwice.features.room.server import MAKES_A_CERTIFICATE, ServerNeeds, conf
 from runtwice.features.room.sync import Synced, sync_table
 from runtwice.features.room.tables import TableState, plan_of, set_up_table, table_states
 from runtwice.features.room.words import plan_in_words
-from runtwice.features.staff.access import has_staff
 from runtwice.features.staff.settings import room_settings
 from runtwice.formats.input.fields import list_of
 from runtwice.formats.input.hand_file import HAND_KEYS
@@ -48,6 +47,7 @@ from runtwice.output.terminal import DONE, STOPPED, print_json, print_table, rep
 from runtwice.output.terms import on_the_clock
 from runtwice.saving import saving
 
+_T = TypeVar("_T")
 _ROOM, _MANAGER = "--room postgresql://room_owner@server/runtwice", '--by "Manager 1"'
 
 
@@ -67,7 +67,11 @@ _room_option = click.option(
 )
 
 
-def _opened(url: str, how: Callable[[str], Ledger] = joining.open_room) -> Ledger:
+def _opened(url: str) -> Ledger:
+    return _with_its_password(url, joining.open_room)
+
+
+def _with_its_password(url: str, how: Callable[[str], _T]) -> _T:
     try:
         return how(url)
     except WrongPassword:
@@ -90,7 +94,8 @@ _on_the_room = partial(
 )
 
 
-@_on_the_room(f"{_ROOM} --server-folder /etc/postgresql/15/main", opens=partial(_opened, how=joining.set_up_room))
+@command(room_command, f"{_ROOM} --server-folder /etc/postgresql/15/main")
+@_room_option
 @click.option(
     "--server-folder",
     "folder",
@@ -98,10 +103,10 @@ _on_the_room = partial(
     metavar="FOLDER",
     help="Where postgresql.conf and pg_hba.conf are, to have them changed. Default: print the changes.",
 )
-def setup(ledger: Ledger, folder: Path | None) -> Output:
+def setup(url: str, folder: Path | None) -> Output:
     """Make the room's database, and open its server to the tables over TLS. Running it again changes nothing."""
-    assert ledger.address
-    needs = server_needs(ledger.address)
+    room = _with_its_password(url, joining.make_room_if_missing)
+    needs = server_needs(room)
     changed = configure_server(needs, folder) if folder else []
     if not folder:
         lines = _to_do_by_hand(needs)
@@ -111,10 +116,10 @@ def setup(ledger: Ledger, folder: Path | None) -> Output:
         lines = ["The server's files already let the tables in over TLS."]
     needed = {"postgresql_conf": "\n".join(needs.settings), "pg_hba_conf": needs.access}
     return Output(
-        {"room": ledger.location, **needed, "wrote": list(map(str, changed))},
-        f"The room is ready at {ledger.location}.",
+        {"room": str(room), **needed, "wrote": list(map(str, changed))},
+        f"The room is ready at {room}.",
         *lines,
-        "" if has_staff(ledger) else "Then open the podium, and make the first manager there: runtwice podium",
+        "Then open the podium: runtwice podium",
     )
 
 

@@ -89,6 +89,17 @@ def set_up_room(url: str) -> Ledger:
     return room
 
 
+def make_room_if_missing(url: str) -> Address:
+    """It does not open a room that is there. That would upgrade it, and move its signing key to this computer."""
+    address = address_of_room(url)
+    from runtwice.ledger.store.postgres import create_database, holds_a_room
+
+    create_database(address)
+    if not holds_a_room(address):
+        set_up_room(url).close()
+    return address
+
+
 def _address_of(room: Ledger) -> Address:
     if room.address is None:
         raise RunTwiceError("not-a-room", "A room's address starts with postgresql://.", room.location)

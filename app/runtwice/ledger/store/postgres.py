@@ -250,6 +250,11 @@ def create_database(address: Address) -> None:
             connection.execute(create.format(sql.Identifier(name)))
 
 
+def holds_a_room(address: Address) -> bool:
+    with session(address) as connection:
+        return connection.execute("SELECT FROM pg_proc WHERE proname = 'table_hello'").fetchone() is not None
+
+
 def access_settings(address: Address) -> tuple[str, bool]:
     """The addresses that the server listens on, and whether it offers TLS."""
     with session(address) as connection:
