@@ -11,6 +11,9 @@ down_revision = "0004"
 
 def upgrade() -> None:
     op.drop_table("newer_entries")
+    op.add_column("room_tables", sa.Column("stations", sa.Text, nullable=False, server_default=""))
+    op.add_column("room_tables", sa.Column("copied", sa.Text))
+    op.add_column("inbox", sa.Column("sent", sa.BigInteger, nullable=False, server_default="0"))
     op.create_table(
         "calls_ahead",
         *(sa.Column(name, sa.Text, primary_key=True) for name in ("role", "id")),

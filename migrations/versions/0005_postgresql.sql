@@ -18,7 +18,15 @@ BEGIN
     RETURN session_user;
 END $$;
 
-REVOKE ALL ON FUNCTION room_version, calling_table FROM PUBLIC;
+-- An open podium notes the time every few seconds, for as long as it can watch for calls and write.
+CREATE FUNCTION podium_is_on() RETURNS boolean LANGUAGE sql AS $$
+    SELECT EXISTS (
+        SELECT FROM local WHERE name = 'heartbeat'
+        AND abs(extract(epoch FROM clock_timestamp() - CASE name WHEN 'heartbeat' THEN value::timestamptz END)) < 15
+    )
+$$;
+
+REVOKE ALL ON FUNCTION room_version, calling_table, podium_is_on FROM PUBLIC;
 
 -- The greeting asks this before a stable function can see the version that it has just noted.
 CREATE OR REPLACE FUNCTION stations_for_table() RETURNS SETOF text LANGUAGE sql STABLE AS $$
@@ -35,7 +43,9 @@ DECLARE
 BEGIN
     UPDATE room_tables SET last_contact = moment * 1000000, clock_ahead = its_clock - moment, version = left(its_version, 40)
         WHERE role = caller
-        RETURNING jsonb_build_object('name', name, 'unsent', unsent, 'trouble', trouble) INTO about;
+        RETURNING jsonb_build_object(
+            'name', name, 'unsent', unsent, 'trouble', trouble, 'stations', stations, 'is_copied', copied = verifier
+        ) INTO about;
     about := about || jsonb_build_object('version', room_version(), 'authorities', authorities());
     IF its_version IS DISTINCT FROM room_version() THEN
         RETURN about || '{"heads": [], "extensions": [], "holds": [], "pins": ""}';
@@ -47,6 +57,17 @@ BEGIN
             SELECT DISTINCT held FROM inbox i JOIN claims c ON c.station = base_of(i.station)
             WHERE role = caller AND held <> ''
         ),
+        'held_up', ARRAY(SELECT DISTINCT i.station FROM inbox i JOIN claims USING (station) WHERE role = caller AND held <> ''),
+        'left_out', ARRAY(
+            SELECT json_build_array(i.station, sequence, digest) FROM inbox i JOIN claims c ON c.station = base_of(i.station)
+            WHERE role = caller AND held = 'left-out'
+        ),
+        'set_aside', ARRAY(
+            SELECT json_build_array(split_part(e.station, '~', 1), sequence, digest)
+            FROM entries e JOIN claims c ON c.station = base_of(split_part(e.station, '~', 1))
+            WHERE role = caller AND hand_id IS NULL AND kind = 'no-effect' ORDER BY position
+        ),
+        'podium_is_on', podium_is_on(),
         'unchecked', (
             SELECT count(*) FROM inbox i JOIN claims c ON c.station = base_of(i.station)
             WHERE role = caller AND held IS NULL
@@ -84,4 +105,57 @@ BEGIN
     IF FOUND THEN
         NOTIFY podium;
     END IF;
+END $$;
+
+CREATE FUNCTION table_writes_as(its_station text, has_a_copy boolean) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+DECLARE
+    caller text := calling_table();
+BEGIN
+    UPDATE room_tables SET stations = right(stations || ' ' || its_station, 1800)
+        WHERE role = caller AND strpos(stations, its_station) = 0;
+    UPDATE room_tables SET copied = verifier WHERE role = caller AND has_a_copy;
+END $$;
+
+-- A table may now also give back the room's rulings on its hands. The room takes in only those that bear its mark.
+CREATE OR REPLACE FUNCTION table_send(wanted text, bodies bytea[], patrons text[]) RETURNS integer
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = public, pg_temp AS $$
+DECLARE
+    base text := base_of(wanted);
+    given record;
+    entry record;
+    hash text;
+    added integer := 0;
+BEGIN
+    -- A new station is the caller's, unless it is the room's own or was imported. With the room's code, it is for rulings.
+    INSERT INTO claims SELECT base, calling_table(), EXISTS (SELECT FROM unnest(authorities()) a WHERE left(a, 4) = left(base, 4))
+        WHERE base ~ '^[A-Z0-9]{4}-[0-9a-f]{12}$' AND base <> ALL (authorities())
+        AND NOT EXISTS (SELECT FROM local WHERE starts_with(name, 'desk ') AND value = base)
+        AND NOT EXISTS (SELECT FROM entries WHERE station IN (base, 'ext:' || base))
+        ON CONFLICT DO NOTHING;
+    -- One sender at a time, so that a station's entries become visible in the order of their arrival.
+    PERFORM FROM claims WHERE station = base AND role = calling_table() FOR UPDATE;
+    IF NOT FOUND THEN
+        RAISE EXCEPTION 'That chain is not this table''s' USING ERRCODE = 'RT002';
+    END IF;
+
+    FOR given IN SELECT * FROM unnest(bodies, patrons) AS each (body, patron) LOOP
+        -- PostgreSQL's JSON has no room for a NUL.
+        SELECT * INTO entry FROM json_to_record(replace(convert_from(given.body, 'UTF8'), '\u0000', '\u0020')::json)
+            AS envelope (station text, sequence bigint, previous text, id text);
+        hash := encode(sha256(given.body), 'hex');
+        IF entry.station IS DISTINCT FROM wanted THEN
+            RAISE EXCEPTION 'That chain is not this table''s' USING ERRCODE = 'RT002';
+        END IF;
+        CONTINUE WHEN has_arrived(wanted, entry.sequence, hash);
+        IF (entry.sequence = 1 AND entry.previous = repeat('0', 64)
+            OR has_arrived(wanted, entry.sequence - 1, entry.previous)) IS NOT TRUE THEN
+            RAISE EXCEPTION 'Entry % follows from none that the room has', entry.sequence USING ERRCODE = 'RT003';
+        END IF;
+        INSERT INTO inbox (station, sequence, previous, digest, body, dispute, patron, sent)
+            VALUES (wanted, entry.sequence, entry.previous, hash, given.body,
+                    CASE WHEN given.patron IS NOT NULL THEN entry.id END, given.patron, extract(epoch FROM clock_timestamp()) * 1000000);
+        added := added + 1;
+    END LOOP;
+    RETURN added;
 END $$;

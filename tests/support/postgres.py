@@ -158,3 +158,28 @@ def need_postgres():
     if not (find_programs() and importlib.util.find_spec("psycopg")):
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("PostgreSQL's server is not installed: apt install postgresql")
+
+
+_SMALL_DISK = """
+    CREATE SCHEMA disk;
+    CREATE TABLE disk.full (name text);
+    CREATE FUNCTION disk.has_space(wanted text) RETURNS boolean LANGUAGE plpgsql SECURITY DEFINER AS $$
+    BEGIN
+        IF EXISTS (SELECT FROM disk.full WHERE name = wanted) THEN
+            RAISE disk_full USING MESSAGE = 'could not extend file: No space left on device';
+        END IF;
+        RETURN true;
+    END $$;
+    ALTER TABLE entries ADD CHECK (disk.has_space('entries'));
+    ALTER TABLE inbox ADD CHECK (disk.has_space('inbox'))"""
+
+
+def give_a_small_disk(superuser):
+    """Lets `fill_the_disk` work on the room that this connection is to."""
+    superuser.execute(_SMALL_DISK)
+
+
+def fill_the_disk(superuser, *tables):
+    """New rows in these tables fail as on a full disk, where each table fills its last page at its own time."""
+    superuser.execute("DELETE FROM disk.full")
+    superuser.execute("INSERT INTO disk.full SELECT unnest(%s::text[])", [list(tables)])

@@ -129,14 +129,15 @@ def _adds_up(hand: StoredHand, result: StoredResult) -> bool:
     return paid_out == hand.total and not any(won.values())
 
 
-def _builds_on(entry: Entry) -> list[str]:
+def builds_on(entry: Entry) -> list[str]:
+    """The ids of the entries that it names."""
     superseded = [entry.supersedes] if entry.supersedes else []
     return [*superseded, *(each.id for each in entry.payload.names)]
 
 
 def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:
     """Says what the entry needs that its hand lacks, if anything. That may yet come, on another chain."""
-    if not all(each in known for each in _builds_on(entry)):
+    if not all(each in known for each in builds_on(entry)):
         return "It builds on an entry that the hand does not have."
     if isinstance(said := entry.payload, payloads.DisputeAdvanced) and said.held:  # its count may be on its way
         stated = [each.payload for each in known.values() if isinstance(each.payload, payloads.StatesHand)]
@@ -157,7 +158,7 @@ def lacks_an_entry(entry: Entry, known: Mapping[str, Entry]) -> str:
 
 def _out_of_turn(entry: Entry, known: Mapping[str, Entry]) -> Iterator[str]:
     """Says how the entry does not follow from its hand's `known` entries. One that is missing is not judged."""
-    named = [known[each] for each in _builds_on(entry) if each in known]
+    named = [known[each] for each in builds_on(entry) if each in known]
     if any(each.revision >= entry.revision for each in named):
         yield "It builds on an entry that comes after it."
     before = [each.revision for each in known.values() if each.revision < entry.revision]

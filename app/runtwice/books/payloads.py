@@ -742,7 +742,7 @@ class Resolution(OfRoom, frozen=True):
     reason: Typed[str]
     counted: bool
     station: Impersonal[str] = ""
-    branches: Impersonal[tuple[str, ...]] = ()  # the digests at which both sides of a counted fork begin
+    branches: Impersonal[tuple[str, ...]] = ()  # the digests at which the sides of a fork that count begin
 
 
 class ReplacedLedger(StrEnum):
@@ -771,6 +771,7 @@ class Restored(OfRoom, frozen=True):
     # Its later changes that were kept.
     staff_kept: Typed[tuple[Printable, ...]] = ()
     retirements_kept: Impersonal[tuple[Printable, ...]] = ()
+    tables_kept: Impersonal[tuple[Printable, ...]] = ()  # that joined after the backup
     erasures_kept: Annotated[int, Meta(ge=0)] = 0
     controls_kept: bool = False
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from runtwice.books.entry import RUNTWICE, Entry, Placed, base_of, code_of, in_order
+from runtwice.books.entry import RUNTWICE, Entry, Placed, base_of, in_order
 from runtwice.books.payloads import Enrolment, Payload, StaffChange, StaffSeen
 from runtwice.books.staff import ApprovalProof, Role, SignedName, same_name
 from runtwice.formats.input.fields import quoted
@@ -47,20 +47,19 @@ class StaffHistory:
             yield Query("Its second signature is not another person's.")
         earlier = [each for each in self._placed if each.position < position]
         if table is None or _was_brought(entry, table, earlier):
-            yield from filter(None, (self._by_its_own_staff(each, entry, earlier) for each in signed))
+            yield from filter(None, (self._by_its_own_staff(each, entry) for each in signed))
         elif entry.hand_id:  # a table's settings and rules take no effect in any case
             yield from filter(None, (self._by_the_rooms_staff(each, table, earlier) for each in signed))
 
-    def _by_its_own_staff(self, signature: SignedName, entry: Entry, earlier: list[Placed]) -> Query | None:
-        """Judges by the changes of staff that the station had made itself. It may have known of any other."""
-        staff, code = _staff_changes(self._placed), code_of(base_of(entry.station))
-        known = [e for e in _staff_changes(earlier) if code_of(base_of(e.station)) == code and e.time <= entry.time]
+    def _by_its_own_staff(self, signature: SignedName, entry: Entry) -> Query | None:
+        """Judges by the changes of staff before it on its chain. Those on others may have come before or after."""
+        staff = _staff_changes(self._placed)
+        known = [each for each in staff if each.station == entry.station and each.sequence < entry.sequence]
         if not known and signature.proof is not ApprovalProof.PIN:
             return None
         if signature.proof is ApprovalProof.STATED:
             return _no_pin(signature)
-        known_ids = {each.id for each in known}
-        others = (each for each in staff if each.id not in known_ids)
+        others = (each for each in staff if each.station != entry.station)
         return None if _holds(signature, known) or _ever_held(signature, others) else _no_role(signature)
 
     def _by_the_rooms_staff(self, signature: SignedName, table: str, earlier: list[Placed]) -> Query | None:

@@ -61,6 +61,21 @@ def open_to_read(location: str) -> Iterator[Ledger]:
         yield stack.enter_context(ledger)
 
 
+def open_to_watch(url: str) -> Ledger:
+    """Opens a room as it is: nothing is made, upgraded or taken in."""
+    from runtwice.ledger.room_ledger import RoomLedger
+
+    with ExitStack() as unless_fit:
+        room = unless_fit.enter_context(RoomLedger(read_address(url), patience=5).taking_in_only())
+        if _is_behind(room):
+            message = (
+                f"This room is not set up for RunTwice {__version__}. Open the podium, or run: runtwice room setup"
+            )
+            raise RunTwiceError("no-room", message, room.location)
+        unless_fit.pop_all()
+    return room
+
+
 def open_to_sign(location: str) -> AbstractContextManager[Ledger]:
     """As `open_to_read`, but a ledger that is not there is made, since its key must outlive the command."""
     return open_to_read(location) if is_url(location) or os.path.lexists(expanded(location)) else open_ledger(location)
@@ -113,6 +128,8 @@ def _upgrade(ledger: Ledger, *, back_up: bool) -> None:
             station = stations.start_station(tx)
             if ledger.is_room:
                 stations.set_authorities(tx, [station])
+        if stations.is_room(tx):
+            stations.ruling_keys(tx)  # now, so that its first backup has one
         if not migration.was_last_opened_by_this_version(tx, ledger.location):
             stations.set_local_value(tx, "version", __version__)
     if revision and back_up and not ledger.is_room:

@@ -9,6 +9,7 @@ from typing import Self
 
 from sqlalchemy.exc import DBAPIError
 
+from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import postgres
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger, Transaction, passing_over, soon
@@ -19,7 +20,7 @@ from runtwice.ledger.sync.intake import IS_AS_WRITTEN, notice_a_reload
 from runtwice.paths import data_folder
 
 _MIGRATION_LOCK = int.from_bytes(b"RunT")
-_TO_TAKE_IN = f"""SELECT (SELECT max(arrival) FROM inbox WHERE held IS NULL),
+_TO_TAKE_IN = f"""SELECT ({intake.TO_TAKE_IN}),
     EXISTS (SELECT FROM invitations WHERE brought IS NOT NULL), ({IS_AS_WRITTEN})"""
 # A reader that cannot take in the inbox still reads what the ledger has.
 _STILL_READABLE = ("ledger-locked", "not-allowed", "ledger-read-only", "disk-full")
@@ -98,17 +99,27 @@ class RoomLedger(Ledger):
     def _take_in(self) -> None:
         if self._only == ():
             return
-        with passing_over(_STILL_READABLE):
-            with self.connection() as connection:
-                through, has_joins, is_as_written = connection.exec_driver_sql(_TO_TAKE_IN).one()
-            if has_joins or not is_as_written:
-                with self._turn("2s") as tx:
-                    notice_a_reload(tx)
-                    invitations.record_joins(tx)
-            while through:
-                with self._turn("2s") as tx:
-                    if not intake.take_in(tx, through, self._only):
-                        return
+        try:
+            self._empty_the_inbox()
+        except RunTwiceError as error:
+            if error.code not in _STILL_READABLE:
+                raise
+            if error.code != "ledger-locked":
+                self.cannot_take_in = error
+        else:
+            self.cannot_take_in = None
+
+    def _empty_the_inbox(self) -> None:
+        with self.connection() as connection:
+            through, has_joins, is_as_written = connection.exec_driver_sql(_TO_TAKE_IN).one()
+        if has_joins or not is_as_written:
+            with self._turn("2s") as tx:
+                notice_a_reload(tx)
+                invitations.record_joins(tx)
+        while through:
+            with self._turn("2s") as tx:
+                if not intake.take_in(tx, through, self._only):
+                    return
 
     @contextmanager
     def _turn(self, patience: str | None = None) -> Iterator[Transaction]:

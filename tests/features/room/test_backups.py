@@ -10,10 +10,9 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.record import Status
 from runtwice.books.settings import Settings
 from runtwice.features.backups.actions import DAILY_KEPT, back_up, daily_backup_is_due, daily_backups, make_daily_backup
-from runtwice.features.backups.restores import restore
+from runtwice.features.backups.restores import restore, restores_to_review, review_restore
 from runtwice.features.disputes.actions import open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
-from runtwice.features.room.joining import enrol_table
 from runtwice.features.room.podium import look
 from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.access import sign_in
@@ -206,11 +205,11 @@ def test_a_room_set_back_to_a_backup_gets_its_lost_rulings_from_the_table(room, 
     with open_ledger(restored.kept) as kept:
         assert find_hand(kept, "hand").status is Status.CORRECTED
     assert find_hand(room, "hand").status is Status.SETTLED
-    assert [problem.code for problem in sync_table(table).problems] == ["stranded"]
+    assert sync_table(table).sent == 1
     assert room_settings(table) == room_settings(room) and not room_settings(room).room
 
-    enrol_table(room, None, table, "Table 1")
-    assert sync_table(table).in_step
+    review_restore(room, FLOOR, restores_to_review(room)[0].entry.id)
+    assert find_hand(room, "hand").status is Status.CORRECTED and sync_table(table).in_step
     assert find_hand(room, "hand").entries == find_hand(table, "hand").entries
     assert heads_of(room) and look(room).conflicts == []
 

@@ -28,7 +28,8 @@ def problems(table):
 def test_entries_in_the_inbox_are_delivered_and_no_more(room, table):
     play(table, "hand")
     sync = "sync", "--db", table.location
-    assert answer(*sync) == {"in_step": True, "sent": 1, "received": 0, "problems": [], "unchecked": 1}
+    delivered = {"in_step": True, "sent": 1, "received": 0, "problems": [], "unchecked": 1}
+    assert answer(*sync) == delivered | {"podium_is_on": False}
     assert "Delivered" in (said := run(*sync).stdout) and "In step" not in said
     assert ids_in(room) == ["hand"]
     assert "In step" in run(*sync).stdout

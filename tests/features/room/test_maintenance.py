@@ -9,6 +9,7 @@ from runtwice.features.backups.doctor import check_ledger
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.room.joining import enrol_table, retire_table, set_up_room
 from runtwice.features.room.maintenance import Maintenance, Pace, SyncState
+from runtwice.features.room.watch import beat
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.enrolment import password_name
 from tests.support.room import award, ids_in, play, until
@@ -78,7 +79,9 @@ def test_a_table_carries_on_while_the_server_is_down_and_then_catches_up(own_ser
         until(lambda: maintenance.status.words == "Sent: the podium is off")
         assert maintenance.status.call_trouble == "Podium off: call out"
         assert ids_in(room) == ["one", "two"]
-        until(lambda: maintenance.status.step is SyncState.IN_STEP and not maintenance.status.call_trouble)
+        until(lambda: maintenance.status.step is SyncState.IN_STEP)
+        assert maintenance.status.call_trouble == "Podium off: call out"  # a command has read the room, and no more
+        until(lambda: beat(room) or not maintenance.status.call_trouble)
 
 
 def test_a_room_that_never_answers_holds_up_no_hand(ledger, maintained):

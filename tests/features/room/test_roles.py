@@ -6,6 +6,7 @@ import pytest
 from runtwice.books.disputes import Complaint, Patron
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.room.joining import set_up_room
+from runtwice.features.room.podium import look
 from runtwice.features.room.sync import _own_room, sync_table
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
@@ -48,14 +49,16 @@ def test_a_table_adds_to_no_chain_but_its_own_and_reads_no_other_tables(room, ta
             with room.reading() as tx:
                 sequence, previous = head(tx, station)
             body = write_anything(scratch, entry, station=station, sequence=sequence + 1, previous=previous)
-            for claimed in (station, entry.station):
+            if is_for_rulings := station not in (theirs, office):  # which a table may give back
+                link.send(station, [body], [None])
+            for claimed in (entry.station,) if is_for_rulings else (station, entry.station):
                 with refused("not-yours"):
                     link.send(claimed, [body], [None])
         with refused("bad-entry"):
             link.send(entry.station, [write_anything(scratch, entry, station=entry.station, sequence=9)], [None])
         with refused("not-yours"):
             link.fetch(theirs, 0, 10)
-    assert heads_of(room) == before
+    assert heads_of(room) == before and [each.kind for each in look(room).conflicts] == ["unproven"] * 2
 
 
 def test_a_table_of_another_room_on_the_same_server_gets_nothing(server, room, table):

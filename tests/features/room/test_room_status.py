@@ -2,22 +2,137 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from runtwice.books.payloads import CallReply
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.actions import make_daily_backup
+from runtwice.features.hands.recording import call_floor
+from runtwice.features.room.calls import answer_call, open_calls
+from runtwice.features.room.forms import tiles
+from runtwice.features.room.joining import enrol_table
+from runtwice.features.room.podium import look
 from runtwice.features.room.sync import sync_table
+from runtwice.features.room.watch import PodiumWatch, beat
 from runtwice.ledger.store import stations
+from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.sync.client import RoomClient
 from tests.support.commands import answer, run
-from tests.support.postgres import free_port
-from tests.support.room import copy_by_hand, play
+from tests.support.floor import Floor
+from tests.support.hands import two_pots
+from tests.support.people import FLOOR
+from tests.support.postgres import fill_the_disk, free_port, give_a_small_disk
+from tests.support.room import copy_by_hand, ids_in, play, refused, until
 
 
 @pytest.fixture
 def status(room, room_url, table):
+    """The command, in a room whose podium is open unless it is told otherwise."""
     play(table, "first")
     sync_table(table)
     make_daily_backup(room)
-    return lambda *options: run("room", "status", "--room", room_url, *options)
+
+    def ask(*options, podium=True):
+        if podium:
+            look(room)
+            beat(room)
+        return run("room", "status", "--room", room_url, *options)
+
+    return ask
+
+
+def all_rows(room):
+    with room.connection() as tx:
+        return {table.name: sorted(map(repr, tx.execute(table.select()))) for table in metadata.sorted_tables}
+
+
+def test_a_podium_that_is_off_and_a_call_that_waits_are_critical_and_looking_changes_nothing(status, room, table):
+    call_floor(table, two_pots(id="called"))
+    assert not sync_table(table).podium_is_on
+    before, said = all_rows(room), status(podium=False)
+    assert said.exit_code == 2 and "podium: it is off" in said.output and "Table 1 has waited 0:" in said.output
+    assert all_rows(room) == before and sync_table(table).unchecked == 1
+
+    assert status().exit_code == 1 and sync_table(table).podium_is_on
+    answer_call(room, FLOOR, open_calls(room)[0][0], CallReply.ON_MY_WAY)
+    assert status().exit_code == 0
+
+
+def test_status_does_not_set_up_an_empty_database(server):
+    said = run("room", "status", "--room", server.url("postgres"))
+    assert said.exit_code == 2 and "is not set up" in said.output
+    with server.admin() as connection:
+        assert connection.execute("SELECT to_regclass('entries')").fetchone() == (None,)
+
+
+def test_the_heartbeat_lasts_as_long_as_the_podium_watches(status, room):
+    watch = PodiumWatch(room, lambda _seen: None)
+    until(lambda: status(podium=False).exit_code == 0, pause=0.3)
+    watch.stop()
+    until(lambda: "podium: it is off" in status(podium=False).output, pause=0.3)
+
+
+def test_an_old_heartbeat_is_no_evidence(status, room):
+    with room.writing() as tx:
+        stations.set_local_value(tx, "heartbeat", (datetime.now(UTC) - timedelta(seconds=20)).isoformat())
+    assert status(podium=False).exit_code == 2
+
+
+def test_an_old_entry_in_the_inbox_is_critical_though_the_podium_is_on(status, room, table):
+    play(table, "unchecked")
+    sync_table(table)
+    with room.taking_in_only().writing() as tx:
+        tx.exec_driver_sql("UPDATE inbox SET sent = sent - 120000000")
+    beat(room)
+    assert (said := status(podium=False)).exit_code == 2 and "inbox: 1 not taken in, for 2 min" in said.output
+
+
+def test_a_full_disk_is_critical_and_an_alarm_and_loses_nothing(
+    status, server, room, room_url, table, qtbot, monkeypatch
+):
+    rung = []
+    monkeypatch.setattr("runtwice.ui.floor.widgets.bell.ring", lambda: rung.append(True))
+    play(table, "sent")
+    sync_table(table)
+    with server.admin(room_url.rpartition("/")[2]) as superuser:
+        give_a_small_disk(superuser)
+        fill_the_disk(superuser, "entries", "inbox")
+        play(table, "unsent")
+        with refused("disk-full"):
+            sync_table(table)
+        assert (said := status(podium=False)).exit_code == 2 and "disk: the server's is full" in said.output
+        assert [each["code"] for each in answer("verify", "--db", room_url, status=1)["faults"]] == ["not-taken-in"]
+        floor = Floor(room)
+        qtbot.addWidget(floor.window)
+        floor.sees("The room cannot store hands or floor calls")
+        assert rung
+        floor.window.close()
+        floor.wait_for_workers()
+        fill_the_disk(superuser)
+    sync_table(table)
+    assert status().exit_code == 0 and ids_in(room) == ["first", "sent", "unsent"]
+
+
+def test_two_computers_for_one_table_are_an_alert_until_one_is_shut_out(status, room, table, opened, tmp_path):
+    copy_by_hand(table, tmp_path / "copy.db")
+    play(table, "on the first")
+    sync_table(table)
+    sync_table(copy := opened("copy"))
+    play(copy, "on the copy")
+    sync_table(copy)
+    assert (said := status()).exit_code == 1 and "two computers may be Table 1" in said.output
+    assert tiles(look(room))[0].tags[0].words == "Two computers"
+    enrol_table(room, None, table, "Table 1")
+    sync_table(table)
+    assert status().exit_code == 0
+
+
+def test_a_copy_is_noticed_though_the_two_never_write_on_one_chain(status, table, opened, tmp_path):
+    copy_by_hand(table, tmp_path / "copy.db")
+    with table.writing() as tx:
+        stations.start_station(tx)  # as after a restore
+    sync_table(table)
+    assert status().exit_code == 0
+    sync_table(opened("copy"))
+    assert "two computers may be Table 1" in status().output
 
 
 def fall_silent(room, minutes):

@@ -14,7 +14,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.actions import Backup, back_up, copy_to_second_place, make_daily_backup, set_second_place
 from runtwice.features.backups.restores import restore, restores_to_review, review_restore
 from runtwice.features.backups.verifying import paid_differently, rebuild, unopened, verify_ledger
-from runtwice.features.backups.words import restore_in_words
+from runtwice.features.backups.words import restore_in_words, returning_in_words
 from runtwice.features.disputes.erasing import erase_in_backups
 from runtwice.features.ledger_commands import (
     Line,
@@ -205,9 +205,10 @@ def review_restore_command(ledger: Ledger, by: str | None, note: str, as_json: b
         which = {"id": each.entry.id, "time": each.entry.time.isoformat(), "table": each.table}
         report(
             as_json,
-            which | _written(each.restored) | {"reviewed": bool(signer)},
+            which | _written(each.restored) | {"returning": each.returning, "reviewed": bool(signer)},
             dotted(each.table, on_the_clock(settings, each.entry.time)),
             *restore_in_words(each.restored),
+            *returning_in_words(each.returning),
             f"Reviewed by {signer.name}." if signer else "It waits for review. To sign for it, add: --by NAME",
         )
     if not waiting and not as_json:

@@ -107,6 +107,8 @@ def check_ledger(location: str) -> dict[str, Finding]:
 def _check_contents(ledger: Ledger) -> Finding:
     with ledger.writing():  # takes the lock that recording a hand would take
         hands = hands_in(ledger)
+    if ledger.cannot_take_in:
+        raise ledger.cannot_take_in
     holds = f"{ledger.location} holds {hands:,} hand{'' if hands == 1 else 's'}"
     if hands > MOST_HANDS_TO_VERIFY:
         return Finding(f"{holds}. Whether it is whole was not checked. To check every one, run: runtwice verify")

@@ -10,7 +10,7 @@ from runtwice.core.problems import Problem
 from runtwice.features.backups.actions import back_up, copy_to_second_place, second_place, set_second_place
 from runtwice.features.backups.restores import UnreviewedRestore, restores_to_review, review_restore
 from runtwice.features.backups.verifying import verify_ledger
-from runtwice.features.backups.words import left_behind, restore_in_words
+from runtwice.features.backups.words import left_behind, restore_in_words, returning_in_words
 from runtwice.features.room.podium import entries_to_sign_for
 from runtwice.features.session import Session
 from runtwice.features.staff.access import allow
@@ -90,7 +90,9 @@ def review_form(session: Session, restore: UnreviewedRestore) -> Form:
         [Field("note", _("Note"), hint=_("Why it was restored, and what you checked"))],
         _("Sign as reviewed"),
         lambda said: review_restore(session.ledger, session.signer, restore.entry.id, said["note"]),
-        "\n".join(restore_in_words(restore.restored, _MOST_SHOWN)),
+        "\n".join(
+            [*returning_in_words(restore.returning, _MOST_SHOWN), *restore_in_words(restore.restored, _MOST_SHOWN)]
+        ),
     )
 
 

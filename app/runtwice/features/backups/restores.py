@@ -10,8 +10,10 @@ from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.features.backups.actions import Backup, check_copy
 from runtwice.features.room.joining import set_up_room
+from runtwice.features.room.words import entries_in_words
 from runtwice.features.staff.access import allow, has_staff, signed_for
 from runtwice.features.staff.controls import is_own_ruling
+from runtwice.features.staff.settings import settings_in_force
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import printable
 from runtwice.ledger.backup import copies, replaced, restoring
@@ -22,7 +24,8 @@ from runtwice.ledger.store.address import is_url
 from runtwice.ledger.store.database import Ledger, Transaction, passing_over
 from runtwice.ledger.store.heads import heads
 from runtwice.ledger.store.sqlite import backups_folder
-from runtwice.ledger.sync import roster
+from runtwice.ledger.sync import intake, roster
+from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.upgrade import secrets
 from runtwice.paths import data_folder, expanded
 
@@ -46,6 +49,7 @@ class UnreviewedRestore:
     entry: Entry
     restored: Restored
     table: str  # in a room, where it was a table's own ledger
+    returning: tuple[str, ...]  # a line for each ruling that a table has given back, and that counts once it is signed
 
 
 def restore(backup: Path, location: str, sign: Callable[[Ledger], Signer | None] = lambda _ledger: None) -> Restore:
@@ -120,6 +124,7 @@ def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None, mana
         codes |= {code for table in roster.all_tables(tx) for code in table.codes}
         stations.start_station(tx, stations.new_station(codes | found.codes))
         staff = replaced.keep_staff_changes(tx, found)
+        joined = replaced.keep_later_tables(tx, found)
         replaced.keep_keys(tx, found)
         controls = replaced.keep_controls(tx, found)
         retired, erased = replaced.keep_tables_shut_out(tx, found), copies.erase_again(tx, found.later)
@@ -132,6 +137,7 @@ def _enter(copy: Ledger, backup: Path, old: Path | None, kept: Path | None, mana
             closes_left=found.closes,
             staff_kept=tuple(map(printable, staff)),
             retirements_kept=tuple(map(printable, retired)),
+            tables_kept=tuple(map(printable, joined)),
             erasures_kept=erased,
             dropped=tuple(found.dropped),
             controls_kept=controls,
@@ -147,14 +153,15 @@ def restores_to_review(ledger: Ledger) -> list[UnreviewedRestore]:
 
 
 def _unreviewed(tx: Transaction) -> list[UnreviewedRestore]:
-    if not (restores := chain.room_entries(tx, Restored)):
+    if not (restores := intake.unreviewed_restores(tx)):
         return []
-    reviewed = {review.restore for review in chain.room_payloads(tx, RestoreReviewed)}
     names: dict[str | None, str] = {table.role: table.name for table in roster.all_tables(tx)}
+    tables = [names.get(stations.owner_of(tx, entry.station), "") for entry in restores]
+    returning = entries_in_words(intake.bodies_held(tx, WaitReason.RETURNED), settings_in_force(tx))
     return [
-        UnreviewedRestore(entry, entry.payload, names.get(stations.owner_of(tx, entry.station), ""))
-        for entry in sorted(restores, key=lambda entry: entry.time)
-        if isinstance(entry.payload, Restored) and entry.id not in reviewed
+        UnreviewedRestore(entry, entry.payload, table, () if table else returning)
+        for entry, table in zip(restores, tables, strict=True)
+        if isinstance(entry.payload, Restored)
     ]
 
 

@@ -64,6 +64,9 @@ def verify_ledger(ledger: Ledger, kept_heads: Sequence[str] = (), *, quick: bool
             raise
         faults = list(dict.fromkeys([*faults, whole.as_fault(error)]))
     mends = not missing and whole.a_rebuild_mends(ledger, faults)
+    if stuck := ledger.cannot_take_in:
+        words = f"What the tables have sent could not be taken in, and is not counted. {stuck.problems[0].message}"
+        missing.append(Problem("not-taken-in", words, "the inbox"))
     unchecked = _NOT_IF_QUICK if quick else ()
     return Verification(hands_in(ledger), heads, (*faults, *missing), unchecked, mends)
 

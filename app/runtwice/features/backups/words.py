@@ -25,16 +25,24 @@ def restore_in_words(restored: Restored, most: int = MOST_LISTED) -> list[str]:
         lines.append(_("The second person and the independent review stay as they were last set."))
     if names := ", ".join(restored.retirements_kept):
         lines.append(_("Still retired: {names}.").format(names=names))
+    if names := ", ".join(restored.tables_kept):
+        lines.append(_("Joined after the backup, and still in the room: {names}.").format(names=names))
     if count := restored.erasures_kept:
         words = _("Patrons whose details stay erased: {count:,}.")
         lines.append(words.format(count=count))
     if restored.replaced is not ReplacedLedger.READ:
         words = _(
             "Any staff removed, PINs changed, controls set, tables retired or patrons erased since the backup may be "
-            "as they were. Check each, and do it again."
+            "as they were. Check each, and do it again. A table that joined since needs a new invitation."
         )
         lines.append(words)
     return lines
+
+
+def returning_in_words(rulings: Sequence[str], most: int = MOST_LISTED) -> list[str]:
+    """What the review of a room's restore brings back, given a line for each ruling."""
+    words = _("Rulings that the tables have given back, and that count again once this is signed: {count:,}.")
+    return [words.format(count=len(rulings)), *rulings[:most]] if rulings else []
 
 
 def left_behind(restored: Restored) -> str:

@@ -27,7 +27,7 @@ from runtwice.formats.stored.values import Holds, marks_of, rewritten
 from runtwice.ledger.backup.copies import erase_in_copy
 from runtwice.ledger.store import chain, private
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.ledger.sync.intake import bodies_set_aside
+from runtwice.ledger.store.heads import with_no_effect
 from runtwice.output.form import Answers, Field, Form, Remark, choice, tick
 from runtwice.output.terms import dotted, seat_label
 from runtwice.output.text import Tone
@@ -143,9 +143,9 @@ def _notes_about(tx: Transaction, record: HandRecord, sought: _Sought) -> list[s
     def signs_for_it(said: object) -> bool:
         if not isinstance(said, Resolution):
             return False
-        set_aside = (envelope_of(body).hand_id for body in bodies_set_aside(tx, said.about))
-        return said.about in (each.digest for each in record.entries) or record.id in set_aside
+        return said.about in (each.digest for each in record.entries) or set_aside.get(said.about) == record.id
 
+    set_aside = {digest: envelope_of(body).hand_id for digest, body in with_no_effect(tx).items()}
     notes = chain.room_entries(tx, *_NOTED)
     since = [each for each in notes if each.time >= record.entries[0].time]
     naming = {*_naming(notes, sought.in_full), *_naming(since, sought.in_part | {record.number.casefold()})}

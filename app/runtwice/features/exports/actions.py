@@ -218,7 +218,9 @@ def import_ledger(ledger: Ledger, path: Path, by: Signer | None = None, *, progr
         if not count_entries(tx):  # so that the copy has the same gaming days
             calendars.take_zone(tx, str(exported.heading.get("time_zone")))
         stations.add_imported_tables(tx, exported.table_stations)
-        source = Source(in_order=False, excuses_all=exported.excuses_all, excused=frozenset(exported.excused))
+        source = Source(
+            in_order=False, excuses_all=exported.excuses_all, excused=exported.excused, no_effect=exported.no_effect
+        )
         entries = exported.kinds.total()
         while True:
             with tx.begin_nested() as attempt:

@@ -16,7 +16,7 @@ import msgspec
 
 from runtwice import __version__
 from runtwice.books.entry import base_of, digest_of, envelope_of, is_later_version, is_unknown, unseal
-from runtwice.books.payloads import Excused, SetAside, StatesHand
+from runtwice.books.payloads import Excused, Resolution, SetAside, StatesHand
 from runtwice.books.record import HandRecord, record_of
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.language import in_english
@@ -99,6 +99,8 @@ class ExportedChain:
         self._set_aside: set[str] = set()
         self._unknown: dict[str, str] = {}  # each entry that this version does not know, in words
         self._stations: set[str] = set()
+        self._left_out: set[str] = set()  # stations with entries that a table holds, and its room does not count
+        self.no_effect: set[str] = set()  # the digests of entries about hands that had none where it was exported
         self._kept = sqlite3.connect("", isolation_level=None)
         self._kept.executescript("""
             PRAGMA page_size = 65536; PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF; BEGIN;
@@ -140,6 +142,10 @@ class ExportedChain:
             with suppress(RunTwiceError):
                 if isinstance(said := unseal(body).payload, Excused | SetAside):
                     (self.excused if isinstance(said, Excused) else self._set_aside).add(said.digest)
+        if entry.kind == Resolution.kind:
+            with suppress(RunTwiceError):
+                if isinstance(decided := unseal(body).payload, Resolution) and not decided.counted:
+                    self._left_out.add(decided.station)
         self._kept.execute("INSERT INTO entries VALUES (?, ?, ?)", (digest, entry.hand_id, body))
 
     def check(self, name: str) -> None:
@@ -164,7 +170,9 @@ class ExportedChain:
             return ""  # a file of entries alone has nothing readable to mislead
         unshown = "SELECT digest, body, hand FROM entries WHERE hand > '' AND digest NOT IN (SELECT digest FROM shown)"
         for digest, body, hand in self._kept.execute(unshown):
-            if digest not in self._set_aside and digest not in self.excused and self._belongs_in_a_line(body, hand):
+            if digest in self._set_aside:
+                self.no_effect.add(digest)
+            elif digest not in self.excused and self._belongs_in_a_line(body, hand):
                 return f"An entry of hand {hand[:40]} is in no line."
         return ""
 
@@ -189,7 +197,10 @@ class ExportedChain:
         """A note on a hand that has yet to arrive belongs in none."""
         with suppress(RunTwiceError):
             shown = self._kept.execute("SELECT 1 FROM entries JOIN shown USING (digest) WHERE hand = ?", [hand])
-            return isinstance(unseal(body).payload, StatesHand) or bool(shown.fetchone())
+            entry = unseal(body)
+            return entry.station not in self._left_out and bool(
+                isinstance(entry.payload, StatesHand) or shown.fetchone()
+            )
         return False
 
 

@@ -26,8 +26,9 @@ from runtwice.features.ledger_commands import (
 )
 from runtwice.features.options import Audience, about, db_option, json_option
 from runtwice.features.room import joining, podium
+from runtwice.features.room.health import Level, open_for_a_monitor, room_health
 from runtwice.features.room.joining import remembered_room
-from runtwice.features.room.podium import Level, clock_in_words, contact_in_words, room_health, version_in_words
+from runtwice.features.room.podium import clock_in_words, contact_in_words, version_in_words
 from runtwice.features.room.server import MAKES_A_CERTIFICATE, ServerNeeds, configure_server, server_needs
 from runtwice.features.room.sync import Synced, sync_table
 from runtwice.features.room.tables import TableState, plan_of, set_up_table, table_states
@@ -242,7 +243,7 @@ class _Monitor(click.Command):
 def status(ctx: click.Context, silent_after: int, backup_within: int, quiet: bool, url: str, as_json: bool) -> None:
     """Say how the room stands, for a monitor. Exits with 0 for OK, 1 for warning, 2 for critical and 3 for unknown."""
     try:
-        with _opened(url) as ledger:
+        with _opened(url, open_for_a_monitor) as ledger:
             health = room_health(ledger, timedelta(minutes=silent_after), timedelta(hours=backup_within))
     except RunTwiceError as error:
         level = Level.UNKNOWN if error.code in ("bad-address", "not-a-room", "no-driver") else Level.CRITICAL

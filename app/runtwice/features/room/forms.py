@@ -23,6 +23,7 @@ from runtwice.features.room.podium import (
     Podium,
     clock_in_words,
     contact_in_words,
+    copy_in_words,
     is_silent,
     resolve,
     version_in_words,
@@ -43,7 +44,7 @@ from runtwice.output.text import Tone
 
 _COUNT, _LEAVE_OUT = "count", "leave-out"
 _MOST_LINES = 3
-_OUT_OF_STEP = (ConflictKind.FORK, ConflictKind.NO_EFFECT, ConflictKind.UNREADABLE)
+_STILL_IN_STEP = (ConflictKind.LEFT_OUT, ConflictKind.EXCUSED, ConflictKind.HAND)
 _APPROVE, _FIRST_BOARD, _NO = "approve", "first-board-only", "no"
 _GAMES_ON_THE_FORM = 8
 
@@ -61,6 +62,9 @@ def conflict_row(conflict: Conflict) -> Row:
 def _tag(kind: ConflictKind) -> Remark:
     return {
         ConflictKind.FORK: Remark(_("Forked"), Tone.WARN),
+        ConflictKind.INCOMPLETE: Remark(_("Waiting"), Tone.WARN),
+        ConflictKind.RETURNED: Remark(_("Given back"), Tone.WARN),
+        ConflictKind.UNPROVEN: Remark(_("Not the room's"), Tone.BAD),
         ConflictKind.HAND: Remark(_("Changed twice"), Tone.WARN),
         ConflictKind.NO_EFFECT: Remark(_("No effect"), Tone.WARN),
         ConflictKind.EXCUSED: Remark(_("To review"), Tone.WARN),
@@ -84,7 +88,9 @@ def _table_tag(table: RoomTable, podium: Podium) -> Remark:
         return Remark(_("On the way"), Tone.WARN) if waiting.call.answer else concern_tag(Concern.FLOOR_CALL)
     if table.runs_another_version:
         return Remark(_("Runs {version}").format(version=table.version), Tone.BAD)
-    if table.trouble or any(each.table == table.name and each.kind in _OUT_OF_STEP for each in podium.conflicts):
+    if table.is_copied:
+        return Remark(_("Two computers"), Tone.BAD)
+    if table.trouble or any(each.table == table.name and each.kind not in _STILL_IN_STEP for each in podium.conflicts):
         return Remark(_("Not in step"), Tone.WARN)
     if is_silent(table):
         return Remark(contact_in_words(table), Tone.WARN)
@@ -103,7 +109,9 @@ def summary(podium: Podium) -> str:
 def resolution_form(session: Session, conflict: Conflict) -> Form:
     sides = _side(_("Counted:"), conflict.counted), _side(_("Not counted:"), conflict.waiting)
     choices = {_COUNT: _("Count both sides"), _LEAVE_OUT: _("Keep this side, but do not count it")}
-    is_fork = conflict.kind not in (ConflictKind.NO_EFFECT, ConflictKind.EXCUSED)
+    is_fork = conflict.kind in (ConflictKind.FORK, ConflictKind.LEFT_OUT)
+    then = _("Once you sign, it counts nowhere. If chips really moved, enter that again on the hand.")
+    advice = "" if is_fork or conflict.kind is ConflictKind.EXCUSED else then
     decision = [Field("decision", _("Decision"), Ask.CHOICE, _COUNT, choices)] if is_fork else []
     return Form(
         dotted(conflict.table, _tag(conflict.kind).words),
@@ -112,7 +120,7 @@ def resolution_form(session: Session, conflict: Conflict) -> Form:
         lambda said: resolve(
             session.ledger, session.signer, conflict.id, said["reason"], count=said["decision"] == _COUNT
         ),
-        "\n\n".join(filter(None, [conflict.words, *sides])),
+        "\n\n".join(filter(None, [conflict.words, *sides, advice])),
     )
 
 
@@ -229,6 +237,7 @@ def about_table(session: Session, table: TableState) -> str:
             version_in_words(enrolled)
             or (enrolled.version and _("It runs RunTwice {version}.").format(version=enrolled.version)),
             table.rules and _("The rules that it last used: {rules}.").format(rules=table.rules),
+            copy_in_words(enrolled),
             _("Its hand numbers start with {codes}.").format(codes=", ".join(enrolled.codes)),
             clock and _("{clock}. Its hands are safe, but show that time.").format(clock=clock),
         ]

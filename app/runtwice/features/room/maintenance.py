@@ -75,7 +75,6 @@ class Maintenance:
         self._due = self._backup_due = 0.0
         self._not_whole = False
         self._unsent, self._unsent_since = 0, 0.0
-        self._delivered_at = 0.0
 
     @property
     def status(self) -> MaintenanceStatus:
@@ -171,22 +170,20 @@ class Maintenance:
         if line.must_ask:
             self._sync_again_in(self._pace.retry)
         if (synced.sent or synced.received) and (synced.lags or synced.unchecked):
-            self._delivered_at = time.monotonic()
-            self._due = min(self._due, self._delivered_at + self._pace.retry)
+            self._due = min(self._due, time.monotonic() + self._pace.retry)
         self._report_sync(synced)
 
     def _report_sync(self, synced: Synced) -> None:
+        call = "" if synced.podium_is_on else _("Podium off: call out")
         if synced.lags and (synced.sent or synced.received):
-            self._report(SyncState.SENDING, _("Catching up"), synced.problems[0].message)
+            self._report(SyncState.SENDING, _("Catching up"), synced.problems[0].message, call)
         elif synced.problems:
-            self._report(SyncState.TROUBLE, _("Not in step"), synced.problems[0].message)
+            self._report(SyncState.TROUBLE, _("Not in step"), synced.problems[0].message, call)
         elif synced.unchecked:
-            # An open podium takes entries in within a second.
-            unseen = time.monotonic() - self._delivered_at >= self._pace.retry
-            words, call = (_("Sent: the podium is off"), _("Podium off: call out")) if unseen else (_("Sent"), "")
+            words = _("Sent") if synced.podium_is_on else _("Sent: the podium is off")
             self._report(SyncState.DELIVERED, words, synced.verdict, call)
         else:
-            self._report(SyncState.IN_STEP, _("In step"), _("The room has every hand of this table's."))
+            self._report(SyncState.IN_STEP, _("In step"), _("The room has every hand of this table's."), call)
 
     def _back_up_if_due(self) -> None:
         """Makes the daily backup. A ledger that was not whole is checked again, so that the alarm can go."""

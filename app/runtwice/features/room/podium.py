@@ -1,50 +1,48 @@
 """What the podium sees of a whole room, and how a supervisor resolves what waits there."""
 
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from enum import IntEnum, StrEnum
-from typing import NamedTuple, TypeAlias
+from enum import StrEnum
+from typing import TypeAlias
 
 from runtwice import __version__
 from runtwice.books.clock import span_in_words
-from runtwice.books.entry import envelope_of, is_later_version, unseal
-from runtwice.books.listing import Search, listing_of
+from runtwice.books.entry import is_later_version
+from runtwice.books.listing import Search
 from runtwice.books.payloads import Excused, Resolution, SetAside
-from runtwice.books.record import Concern, record_of
+from runtwice.books.record import Concern
 from runtwice.books.settings import Settings
 from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.backups.actions import last_good_backup
-from runtwice.features.backups.restores import restores_to_review
 from runtwice.features.room.calls import WaitingCall, waiting_calls
 from runtwice.features.room.tables import shown_names
+from runtwice.features.room.words import entries_in_words
 from runtwice.features.staff.access import signed_for
 from runtwice.features.staff.settings import settings_in_force
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import printable, quoted
 from runtwice.ledger.store import chain, search, stations
 from runtwice.ledger.store.database import Ledger, Transaction
-from runtwice.ledger.store.heads import last_position
+from runtwice.ledger.store.heads import last_position, with_no_effect
 from runtwice.ledger.sync import intake, roster
 from runtwice.ledger.sync.calls import on_their_way as calls_on_their_way
 from runtwice.ledger.sync.intake import WaitReason
 from runtwice.ledger.sync.roster import RoomTable
 from runtwice.ledger.upgrade.entries import only_came_early
-from runtwice.output.terms import counted_amount
 
 _SILENT_AFTER = timedelta(minutes=1)
 _CLOCK_LEEWAY = timedelta(minutes=2)
 _MOST_SHOWN = 200
 _Names: TypeAlias = dict[str | None, str]  # of the tables, by role
-_MOST_NAMED = 5
 
 
 class ConflictKind(StrEnum):
     """Why something waits for a supervisor at the podium."""
 
     FORK = "fork"
+    INCOMPLETE = "incomplete"
+    RETURNED = "returned"
+    UNPROVEN = "unproven"
     LEFT_OUT = "left-out"
     UNREADABLE = "unreadable"
     NO_EFFECT = "no-effect"
@@ -75,6 +73,7 @@ class Podium:
     mark: object
     now: datetime  # by the room's clock
     names: dict[str, str]  # that the podium gave the tables
+    alarm: str = ""  # why the room cannot keep what its tables send
 
     def name_of(self, table: str) -> str:
         return self.names.get(table, table) or "Podium"
@@ -94,7 +93,7 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
 
 
 def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
-    found = [_of_waiting(tx, held, names.get(held.role, ""), settings) for held in intake.waiting_entries(tx)]
+    found = [_of_waiting(tx, held, names.get(held.role, ""), settings) for held in _to_decide(tx)]
     for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), _MOST_SHOWN):
         words = f"Hand {listing.number} was changed in two places. Choose which stands."
         home = stations.owner_of(tx, chain.entries_of(tx, listing.id)[0].station)
@@ -103,10 +102,17 @@ def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Confl
     return sorted(found, key=lambda conflict: conflict.kind is ConflictKind.LEFT_OUT)
 
 
+def _to_decide(tx: Transaction) -> list[intake.WaitingEntries]:
+    """What waits in the inbox. An entry that lacks another is left out while that other may be waiting there too."""
+    runs = intake.waiting_entries(tx)
+    held_up = {run.role for run in runs if run.why not in (WaitReason.INCOMPLETE, WaitReason.LEFT_OUT)}
+    return [run for run in runs if run.why is not WaitReason.INCOMPLETE or run.role not in held_up]
+
+
 def entries_to_sign_for(ledger: Ledger) -> list[Conflict]:
     """The entries that failed the checks and need a signature. A table has none: it leaves them to its room."""
     with ledger.reading() as tx:
-        if not _unsigned_for(tx) or (stations.authority(tx) and not stations.is_room(tx)):
+        if not _unsigned_for(tx) or stations.is_table(tx):
             return []
         return _failed_entries(tx, {table.role: table.name for table in roster.all_tables(tx)}, settings_in_force(tx))
 
@@ -116,13 +122,13 @@ def _unsigned_for(tx: Transaction) -> list[SetAside | Excused]:
 
 
 def _failed_entries(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
-    found = []
+    found, bodies = [], with_no_effect(tx)
     for failed in _unsigned_for(tx)[:_MOST_SHOWN]:
         kind, what = ConflictKind.NO_EFFECT, "is kept, but has no effect"
         if isinstance(failed, Excused):
             kind, what = ConflictKind.EXCUSED, "keeps its effect, but would not be accepted today"
         words = printable(f"Entry {failed.sequence} of {failed.station} {what}. {failed.why}")
-        lines = _lines(intake.bodies_set_aside(tx, failed.digest), settings)
+        lines = entries_in_words(filter(None, [bodies.get(failed.digest)]), settings)
         table = names.get(stations.owner_of(tx, failed.station), "")
         found.append(Conflict(failed.digest[:12], kind, table, words, lines))
     return found
@@ -132,40 +138,32 @@ def _of_waiting(tx: Transaction, held: intake.WaitingEntries, table: str, settin
     count = f"{len(held.digests):,} {'entry' if len(held.digests) == 1 else 'entries'}"
     words = {
         WaitReason.FORK: f"A copied or restored ledger has written {count} where the room already had others.",
+        WaitReason.INCOMPLETE: f"{count} must wait: the first builds on one that has not come.",
+        WaitReason.RETURNED: f"{count} of the room's, lost in the restore, will count again once that is reviewed.",
+        WaitReason.UNPROVEN: f"{count} came as lost rulings, and the room cannot tell them for its own.",
         WaitReason.LEFT_OUT: f"{count} from a copied or restored ledger: kept, and not counted.",
         WaitReason.UNREADABLE: f"{count} could not be taken in. The log says why. Upgrade RunTwice here.",
     }[held.why]
-    uncounted = _lines(intake.waiting_bodies(tx, held, _MOST_SHOWN), settings)
-    counted = _lines(intake.other_side(tx, held, _MOST_SHOWN), settings)
+    uncounted = entries_in_words(intake.waiting_bodies(tx, held, _MOST_SHOWN), settings)
+    counted = entries_in_words(intake.other_side(tx, held, _MOST_SHOWN), settings)
     return Conflict(held.digest[:12], ConflictKind(held.why), table, words, uncounted, counted)
-
-
-def _lines(bodies: Iterable[bytes], settings: Settings) -> tuple[str, ...]:
-    """A line for each entry. Nothing has checked them yet, so each says as much as can be read."""
-    lines = []
-    for body in bodies:
-        with suppress(RunTwiceError, OverflowError):
-            envelope = envelope_of(body)
-            lines.append(printable(f"{envelope.number or ''} {envelope.kind}".strip()))
-            lines[-1] += f", {settings.local(envelope.time):%d %b %H:%M}"
-            if record := record_of([unseal(body)]):
-                lines[-1] += f", {counted_amount(listing_of(record).total, record.hand.currency)}"
-    return tuple(lines)
 
 
 def resolve(room: Ledger, by: Signer, conflict_id: str, reason: str, *, count: bool) -> None:
     """Counts the waiting side of a fork as well, or leaves it out; or signs for an entry that has no effect."""
     reason, conflict_id = typed(reason, "reason", required=True), conflict_id.strip().lower()
     with signed_for(room, by, Resolution.signing) as tx:
-        for held in intake.waiting_entries(tx):
+        for held in _to_decide(tx):
             if held.digest[:12] == conflict_id:
                 if held.why is WaitReason.UNREADABLE:
                     raise RunTwiceError("newer-ledger", "These entries cannot be read. Upgrade RunTwice first.")
-                return intake.resolve_fork(tx, held, by.name, reason, count=count)
+                if held.why is WaitReason.RETURNED:
+                    raise RunTwiceError("not-allowed", "These rulings come back with the review of the restore.")
+                return intake.resolve_waiting(tx, held, by.name, reason, count=count)
         for aside in _unsigned_for(tx):
             if aside.digest[:12] == conflict_id:
                 if count and not isinstance(aside, Excused):
-                    raise RunTwiceError("not-allowed", "This entry cannot be counted. Enter it again at the podium.")
+                    raise RunTwiceError(*intake.CANNOT_COUNT)
                 chain.append(tx, Resolution(aside.digest, reason, counted=isinstance(aside, Excused)), by.name)
                 return None
     message = f"No fork or entry that waits has the id {quoted(conflict_id)}. A hand's conflict is ended on the hand."
@@ -191,6 +189,14 @@ def clock_in_words(table: RoomTable) -> str:
     return f"Clock {span_in_words(abs(table.clock_ahead))} {'fast' if table.clock_ahead > timedelta() else 'slow'}"
 
 
+def copy_in_words(table: RoomTable) -> str:
+    """What to do about a table whose ledger was copied, or an empty text if there is no sign of that."""
+    words = (
+        "Its ledger was copied, so two computers may be this table. Invite the right one again, to shut the other out."
+    )
+    return words if table.is_copied else ""
+
+
 def version_in_words(table: RoomTable) -> str:
     """What to do about a table that runs another version, or an empty text if it runs the room's."""
     if not table.runs_another_version:
@@ -200,72 +206,3 @@ def version_in_words(table: RoomTable) -> str:
         f"It runs RunTwice {table.version}, and the room {__version__}. "
         f"It keeps its hands, and its floor calls do not ring here, until you upgrade {which}."
     )
-
-
-class Level(IntEnum):
-    """How bad it is. These are the exit codes that Nagios expects."""
-
-    OK = 0
-    WARNING = 1
-    CRITICAL = 2
-    UNKNOWN = 3
-
-
-class Alert(NamedTuple):
-    """One thing that needs a person."""
-
-    level: Level
-    check: str
-    message: str
-
-
-@dataclass(frozen=True, slots=True)
-class RoomHealth:
-    """The figures that a monitor graphs, and what is wrong with them."""
-
-    tables: int
-    silent: int
-    unsent: int  # as the tables last said, and those that wait in the inbox
-    conflicts: int
-    backup_age: timedelta | None
-    alerts: tuple[Alert, ...]
-
-    @property
-    def level(self) -> Level:
-        return max((alert.level for alert in self.alerts), default=Level.OK)
-
-
-def room_health(room: Ledger, silent_after: timedelta, backup_within: timedelta) -> RoomHealth:
-    podium, restores = look(room), restores_to_review(room)
-    with room.reading() as tx:
-        in_the_inbox, backed_up = intake.count_undecided(tx), last_good_backup(tx)
-    tables = [each for each in podium.tables if not each.retired]
-    silent = [each for each in tables if is_silent(each, silent_after)]
-    # A table that is in touch reports each hand just before it sends it.
-    behind = [each for each in tables if each.unsent and (each.silent_for or timedelta()) > timedelta(seconds=10)]
-    conflicts = [each for each in podium.conflicts if each.kind is not ConflictKind.LEFT_OUT]
-    age = podium.now - backed_up if backed_up else None
-    name = podium.name_of
-    found = {
-        "silent": [f"{name(each.name)}: {contact_in_words(each).lower()}" for each in silent],
-        "unsent": [f"{name(each.name)} has {each.unsent:,} to send" for each in behind],
-        "out of step": [f"{name(each.name)}: {each.trouble}" for each in tables if each.trouble],
-        "versions": [f"{name(each.name)} runs {each.version}" for each in tables if each.runs_another_version],
-        "conflicts": [f"{each.table or 'Podium'}: {each.kind}" for each in conflicts],
-        "clocks": [f"{name(each.name)}: {clock_in_words(each).lower()}" for each in tables if clock_in_words(each)],
-        "restores": [f"{len(restores):,} to review"] if restores else [],
-    }
-    if in_the_inbox:
-        found["unsent"].append(f"{in_the_inbox:,} waiting in the inbox")
-    alerts = [Alert(Level.WARNING, check, _some_of(named)) for check, named in found.items() if named]
-    if age is None:
-        alerts.append(Alert(Level.CRITICAL, "backup", "none has been made"))
-    elif age > backup_within:
-        level = Level.CRITICAL if age > 2 * backup_within else Level.WARNING
-        alerts.append(Alert(level, "backup", f"the last good one is {span_in_words(age)} old"))
-    unsent = sum(each.unsent for each in behind) + in_the_inbox
-    return RoomHealth(len(tables), len(silent), unsent, len(conflicts), age, tuple(sorted(alerts, reverse=True)))
-
-
-def _some_of(named: list[str]) -> str:
-    return ", ".join(named[:_MOST_NAMED]) + (f" and {more:,} more" if (more := len(named[_MOST_NAMED:])) else "")

@@ -24,6 +24,12 @@ if TYPE_CHECKING:
 _WAITS = {
     WaitReason.FORK: "Two copies of this ledger were written to. The room has both: "
     "a supervisor must resolve the fork.",
+    WaitReason.RETURNED: "The room was restored, and lost rulings on this table's hands. They count there again "
+    "once a supervisor reviews the restore at the podium.",
+    WaitReason.UNPROVEN: "This table holds rulings that the room cannot tell for its own. "
+    "A supervisor must look at them at the podium.",
+    WaitReason.INCOMPLETE: "An entry of this table's builds on one that the room does not have. "
+    "It waits at the podium.",
     WaitReason.UNREADABLE: "The room has entries of this table's that it cannot read yet. "
     "Upgrade RunTwice at the podium.",
 }
@@ -44,7 +50,10 @@ _NO_PASSWORD = (
     "This ledger was copied, moved or restored here, and the table's password stayed where it was. "
     "Hands are kept here. Ask a manager to invite it again."
 )
-_SET_ASIDE = "An entry is kept with no effect, and a supervisor must sign for it at the podium. {why}"
+_SET_ASIDE = (
+    "The room gives an entry no effect, so it may show other money than this table. "
+    "A supervisor must sign for it at the podium. {why}"
+)
 _TO_SEND = Problem("to-send", "This table has entries that the room does not have yet.")
 _TO_FETCH = Problem("to-fetch", "The room has entries that this table has not taken in.")
 _MOST_SET_ASIDE = 20
@@ -58,6 +67,7 @@ class Synced:
     received: int
     problems: tuple[Problem, ...]
     unchecked: int  # entries that are on the room's disk, and wait for a program to open the room
+    podium_is_on: bool
 
     @property
     def in_step(self) -> bool:
@@ -92,7 +102,7 @@ def sync_table(table: Ledger, url: str | None = None) -> Synced:
 
 def _sync(table: Ledger, link: "RoomClient") -> Synced:
     sent, received, standing = exchange(table, link)
-    return Synced(sent, received, tuple(_problems(standing)), standing.unchecked)
+    return Synced(sent, received, tuple(_problems(standing)), standing.unchecked, standing.podium_is_on)
 
 
 class Line:
@@ -156,7 +166,7 @@ def compare_with_room(table: Ledger) -> Synced:
     """Says whether the table is in step, and sends and fetches nothing."""
     with _connected(table, _own_room(table)) as link:
         standing = standing_of(table, link, greeted(table, link))
-    return Synced(0, 0, tuple(_problems(standing)), standing.unchecked)
+    return Synced(0, 0, tuple(_problems(standing)), standing.unchecked, standing.podium_is_on)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
-from sqlalchemy import Connection, select, text, update
+from sqlalchemy import Connection, insert, select, text, update
 
 from runtwice.books.close import DroppedEntry
 from runtwice.books.entry import RUNTWICE, Entry, base_of, code_of, digest_of, in_order, unseal
@@ -28,9 +28,19 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import calendars, chain, private, stations
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.store.heads import as_filed, writer_of
-from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
+from runtwice.ledger.store.receiving import Source, receive
 from runtwice.ledger.store.salvage import readable_rows, rows_or_none, without_indexes
-from runtwice.ledger.store.schema import StoredRow, entries, hands, journal, local, pins, room_tables
+from runtwice.ledger.store.schema import (
+    StoredRow,
+    claims,
+    entries,
+    hands,
+    insert_rows,
+    journal,
+    local,
+    pins,
+    room_tables,
+)
 from runtwice.ledger.upgrade import secrets
 
 _KINDS_THAT_MATTER = {
@@ -56,6 +66,8 @@ class Replaced:
     local: dict[str, str] = field(default_factory=dict)
     pins: dict[str, str] = field(default_factory=dict)
     verifiers: dict[str, str | None] = field(default_factory=dict)  # of the tables' passwords, by role
+    table_names: dict[str, str] = field(default_factory=dict)  # by role
+    claims: list[StoredRow] = field(default_factory=list)
 
     @property
     def closes(self) -> int:
@@ -78,9 +90,11 @@ def read_replaced(path: Path | None, backup: Connection) -> Replaced:
 
 
 def _read(old: Connection, backup: Connection, found: Replaced) -> None:
-    small = select(local), select(pins.c.person, pins.c.hash), select(room_tables.c.role, room_tables.c.verifier)
+    of_tables = (select(room_tables.c.role, column) for column in room_tables.c["verifier", "name"])
+    small = select(local), select(pins.c.person, pins.c.hash), *of_tables, select(claims)
     tables = [rows_or_none(old, query) for query in small]
-    found.local, found.pins, found.verifiers = (dict(map(tuple, rows or ())) for rows in tables)
+    found.local, found.pins, found.verifiers, found.table_names = (dict(map(tuple, rows or ())) for rows in tables[:-1])
+    found.claims = tables[-1] or []
     is_whole = None not in tables
     for rows in readable_rows(old, entries, "station", "id", "kind", "hand_id", "digest"):
         is_whole &= rows is not None
@@ -114,7 +128,7 @@ def _note(old: Connection, backup: Connection, row: StoredRow, found: Replaced) 
     found.codes.add(code_of(station))
     if row.hand_id and not backup.scalar(select(hands.c.key).where(hands.c.id == row.hand_id)):
         found.hands.add(row.hand_id)
-    is_the_rooms = "room" in found.local and station in str(found.local.get("authority")).split()
+    is_the_rooms = "room" in found.local and station in _its_authorities(found)
     if not (is_the_rooms or row.kind in _KINDS_THAT_MATTER):
         return True
     if body := _body_at(old, row.position):
@@ -164,7 +178,7 @@ def _is_its_own_authority(tx: Connection) -> bool:
 
 def _in_force(tx: Connection, replaced: Replaced) -> list[Entry]:
     """Those of the later entries that had effect in the replaced ledger."""
-    own = str(replaced.local.get("authority", "")).split() or stations.authorities(tx)
+    own = _its_authorities(replaced) or stations.authorities(tx)
     return [each for each in in_order(replaced.later) if not own or base_of(each.station) in own]
 
 
@@ -200,7 +214,7 @@ def _follow_its_room(tx: Connection, replaced: Replaced) -> None:
     secrets.take_out(tx)
     try:
         with tx.begin_nested():
-            receive(tx, replaced.from_its_room, FROM_THE_ROOM)
+            receive(tx, replaced.from_its_room, Source(is_own_room=True))
     except RunTwiceError:
         replaced.read = ReplacedLedger.PARTLY_READ
 
@@ -215,6 +229,27 @@ def _enter_again(tx: Connection, replaced: Replaced) -> None:
             change = "PIN changed" if then and pin and pin != pins_then.get(person) else now.change
             chain.append(tx, replace(now, change=f"{change.removesuffix(_AS_BEFORE)}{_AS_BEFORE}"), RUNTWICE)
             private.set_pin(tx, person, pin)
+
+
+def keep_later_tables(tx: Connection, replaced: Replaced) -> list[str]:
+    """A table that joined the room after the backup stays in it, and each keeps its chains. Returns the first."""
+    if not stations.is_room(tx) or set(stations.authorities(tx)).isdisjoint(_its_authorities(replaced)):
+        return []
+    known = {row.role: row.name for row in tx.execute(select(room_tables))}
+    later = {role: name for role, name in replaced.table_names.items() if not (role in known or name in known.values())}
+    for role, name in later.items():
+        tx.execute(insert(room_tables), {"role": role, "name": name, "verifier": replaced.verifiers.get(role)})
+    for entry in _in_force(tx, replaced):
+        if isinstance(said := entry.payload, Enrolment) and said.table in later.values():
+            chain.append(tx, replace(said, lost=None), RUNTWICE)  # `keep_keys` enters a loss
+    claimed = set(tx.scalars(select(claims.c.station)))
+    kept = [tuple(row) for row in replaced.claims if row.station not in claimed and row.role in known | later]
+    insert_rows(tx, claims, claims.c.keys(), kept)
+    return sorted(name for role, name in later.items() if replaced.verifiers.get(role))
+
+
+def _its_authorities(replaced: Replaced) -> list[str]:
+    return str(replaced.local.get("authority", "")).split()
 
 
 def keep_tables_shut_out(tx: Connection, replaced: Replaced) -> list[str]:
@@ -236,7 +271,10 @@ def keep_keys(tx: Connection, replaced: Replaced) -> None:
     """What was signed since the backup must still check, and a key that was given up or lost must stay so."""
     if not replaced.shares_entries and not stations.is_room(tx):
         return  # it was another ledger
-    rooms = str(replaced.local.get("authority", "")).split()
+    if stations.is_room(tx):  # the backup may be older than the key of the rulings that the tables will give back
+        keys = [*stations.ruling_keys(tx), *str(replaced.local.get(stations.RULING_KEYS, "")).split()]
+        stations.set_local_value(tx, stations.RULING_KEYS, " ".join(dict.fromkeys(keys)))
+    rooms = _its_authorities(replaced)
     for entry in replaced.later:
         is_own = (base_of(entry.station) in rooms) == stations.is_room(tx)
         said = entry.payload

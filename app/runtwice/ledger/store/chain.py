@@ -1,5 +1,6 @@
 """Adding to this station's chains, and reading any chain back."""
 
+import hmac
 import json
 import uuid
 from collections import defaultdict
@@ -74,7 +75,7 @@ def append(
     if not (hand_id or payload.is_podium_only):
         written, counts = map(envelope_of, tx.scalars(_room_entries([payload.kind]))), stations.speaks_for_the_room(tx)
         before = [each for each in written if counts(each.station)]
-    if (hand_id or payload.is_podium_only) and stations.is_room(tx):
+    if is_ruling := bool(hand_id or payload.is_podium_only) and stations.is_room(tx):
         station = stations.ruling_chain(tx, first.station if first else None)
     else:
         station = stations.this_station(tx)
@@ -94,7 +95,11 @@ def append(
         time=datetime.now(UTC),
         payload=payload,
     )
-    body = seal(_marked(tx, earlier, new))
+    new = _marked(tx, earlier, new)
+    if is_ruling:
+        without_id = seal(msgspec.structs.replace(new, id=""))
+        new = msgspec.structs.replace(new, id=_ruling_id(stations.ruling_keys(tx)[0], without_id))
+    body = seal(new)
     entry = unseal(body)  # so that nothing goes in that could not come out
     objection = admission(tx, has_forks=False).objection(entry, body, earlier)
     if objection and objection.ground in (Ground.UNBALANCED, Ground.UNSOUND):
@@ -103,6 +108,18 @@ def append(
     store(tx, [Filed(entry, body, station, hand_id)], {hand_id: earlier} if hand_id else {}, late)
     record_arrival(tx, late)
     return as_filed(entry, hand_id) if hand_id else entry
+
+
+def _ruling_id(key: str, without_id: bytes) -> str:
+    """A ruling's id is a keyed digest of the rest of it, so only its room can make one."""
+    return hmac.new(key.encode(), without_id, "sha256").hexdigest()[:32]
+
+
+def is_the_rooms_ruling(room: Connection, body: bytes) -> bool:
+    """Whether this room wrote these very bytes, even if it has since been restored and has lost them."""
+    its_id = envelope_of(body).id.encode()
+    without_id = body.replace(b'"id":"%s"' % its_id, b'"id":""', 1)
+    return any(hmac.compare_digest(_ruling_id(key, without_id).encode(), its_id) for key in stations.ruling_keys(room))
 
 
 def _marked(tx: Connection, earlier: list[Entry], entry: Entry) -> Entry:

@@ -26,6 +26,7 @@ class Ledger:
 
     is_room = False
     address: Address | None = None
+    cannot_take_in: RunTwiceError | None = None  # why a room last failed to take in what its tables have sent
 
     def __init__(self, engine: Engine, location: str, safe: Safe | None = None) -> None:
         self.engine, self.safe = engine, safe or safe_at(location)

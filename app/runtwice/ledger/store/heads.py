@@ -124,6 +124,12 @@ class Placements:
                 assert_never(decision)
 
 
+def with_no_effect(tx: Connection) -> dict[str, bytes]:
+    """The entries that are set aside here, by digest."""
+    query = select(entries.c.digest, entries.c.body).where(entries.c.hand_id.is_(None), entries.c.kind == NO_EFFECT)
+    return {row.digest: row.body for row in tx.execute(query)}
+
+
 def ids_when_set_aside(digest: str) -> tuple[str, str]:
     """The ids under which an entry that is set aside may be stored. The second is used if the first is taken."""
     return digest, f"{digest}~"

@@ -1,6 +1,6 @@
 """Taking in other stations' entries, byte for byte. One that fails the checks is kept, and set aside."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -33,14 +33,19 @@ class Source:
     """What is known of where some entries come from."""
 
     in_order: bool = True  # each comes after all that it builds on
-    is_own_room: bool = False  # which has filed them already, and said which it excuses
-    excuses_all: bool = False  # an earlier version accepted them, so any that fails today is excused
-    excused: frozenset[str] = frozenset()  # digests that the source excuses further on
+    may_wait: bool = False  # so one that builds on a missing entry raises `Incomplete`, and is not set aside
+    is_own_room: bool = False  # which has judged and filed them. A table takes its word
+    excuses_all: bool = False  # they were once accepted, so any that fails today is excused
+    excused: Container[str] = frozenset()  # digests that the source excuses further on
+    no_effect: Container[str] = frozenset()  # digests that the source has set aside
     refused: Mapping[str, str] = field(default_factory=dict)  # digests that are to be set aside, and why
 
 
-FROM_A_TABLE = Source()
-FROM_THE_ROOM = Source(in_order=False, is_own_room=True)
+_IN_ORDER = Source()
+
+
+class Incomplete(Exception):
+    """An entry builds on one that is not here, and may yet come."""
 
 
 @dataclass(slots=True)
@@ -52,7 +57,7 @@ class Received:
     unmet: dict[str, str] = field(default_factory=dict)  # by digest: those that came out of order, and fail even now
 
 
-def receive(tx: Connection, bodies: Iterable[bytes], source: Source = FROM_A_TABLE) -> Received:
+def receive(tx: Connection, bodies: Iterable[bytes], source: Source = _IN_ORDER) -> Received:
     """Takes in the entries that are not here yet. It raises only for one that has no place on a chain."""
     receiver, coming = _Receiver(tx, source), iter(bodies)
     while some := [(envelope_of(body), body) for body in islice(coming, BATCH)]:
@@ -100,10 +105,11 @@ class _Receiver:
             if (name := self._chain_of(envelope, digest)) is None:
                 continue
             self._received.added += 1
-            if digest not in self._filing.set_aside:
+            if not self._was_set_aside(digest):
                 if not (why := self._admit(body, digest, name)):
                     continue
-                self._set_aside(envelope, digest, why)
+                if not self._source.is_own_room:
+                    self._set_aside(envelope, digest, why)
             self._keep_with_no_effect(envelope, body, name)
         self._store()
 
@@ -121,6 +127,10 @@ class _Receiver:
             flag(self._tx, flagged, note)
         chain.record_arrival(self._tx, self._late)
         return self._received
+
+    def _was_set_aside(self, digest: str) -> bool:
+        # A room that was restored may since have accepted what it once set aside.
+        return digest in self._source.no_effect or (digest in self._filing.set_aside and not self._source.is_own_room)
 
     def _chain_of(self, envelope: Envelope, digest: str) -> str | None:
         name: str | None = envelope.station
@@ -150,7 +160,8 @@ class _Receiver:
         hand_id, namesake = self._filed_under(entry)
         earlier = self._entries_of(hand_id) if hand_id else []
         filed = Filed(entry, body, name, hand_id)
-        if (objection := self._admission.objection(entry, body, earlier)) and not self._tolerates(filed, objection):
+        objection = None if self._source.is_own_room else self._admission.objection(entry, body, earlier)
+        if objection and not self._tolerates(filed, objection):
             return objection.words
         if namesake and hand_id:
             self._decide(HandAlias(hand_id))
@@ -169,6 +180,8 @@ class _Receiver:
     def _tolerates(self, filed: Filed, objection: Objection) -> bool:
         if objection.ground is Ground.DOUBT:
             self._flags.append((filed.hand_id, objection.words))
+        elif objection.ground is Ground.INCOMPLETE and self._source.may_wait:
+            raise Incomplete(objection.words)
         elif objection.ground is Ground.INCOMPLETE and not self._source.in_order:
             self._waiting.append(filed)
         else:
@@ -176,10 +189,9 @@ class _Receiver:
         return True
 
     def _is_excused(self, filed: Filed, objection: Objection) -> bool:
-        digest = filed.entry.digest
         if objection.ground is Ground.UNBALANCED:
             return False
-        if digest in self._source.excused or (self._source.is_own_room and digest in self._filing.excused):
+        if filed.entry.digest in self._source.excused:
             return True
         if self._source.excuses_all:
             self._to_excuse.append((filed, objection.words))
@@ -217,11 +229,8 @@ class _Receiver:
 
     def _keep_with_no_effect(self, envelope: Envelope, body: bytes, name: str) -> None:
         self._store()
-        digest = digest_of(body)
-        taken = chain.ids_among(self._tx, ids_when_set_aside(digest))
-        id_ = next(each for each in ids_when_set_aside(digest) if each not in taken)
-        place = {"station": name, "sequence": envelope.sequence, "id": id_, "kind": NO_EFFECT}
-        self._tx.execute(insert(entries), place | {"digest": digest, "body": body})
+        place = {"station": name, "sequence": envelope.sequence, "digest": digest_of(body), "body": body}
+        self._tx.execute(insert(entries), place | filed_with_no_effect(self._tx, digest_of(body)))
 
     def _decide(self, decision: FilingPayload) -> None:
         self._store()
@@ -234,6 +243,13 @@ class _Receiver:
         earlier = {hand_id: [each for each in self._hands[hand_id] if each.id not in new] for hand_id in changed}
         chain.store(self._tx, self._batch, earlier, self._late)
         self._batch = []
+
+
+def filed_with_no_effect(tx: Connection, digest: str) -> dict[str, str | None]:
+    """The columns that an entry is found by once it is set aside."""
+    taken = chain.ids_among(tx, ids_when_set_aside(digest))
+    free = next(each for each in ids_when_set_aside(digest) if each not in taken)
+    return {"id": free, "kind": NO_EFFECT, "hand_id": None}
 
 
 def begins_a_hand(entry: Entry) -> bool:

@@ -1,7 +1,7 @@
 """Reading what can still be read of a ledger that may be damaged, and making its derived tables again from that."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 
 from sqlalchemy import Connection, Executable, Table, bindparam, delete, func, select, update
@@ -82,16 +82,24 @@ def derive_again(tx: Connection) -> None:
         _derive(tx, some, past)
 
 
+def derive_hands_again(tx: Connection, hand_ids: Collection[str]) -> None:
+    _derive(tx, _entries_by_hand(tx, hand_ids), PastCalendars(tx))
+
+
 def every_hand(tx: Connection) -> Iterator[dict[str, dict[int, bytes]]]:
     """Some hands at a time, in the order in which they came. Each has its entries by position."""
     first = func.min(entries.c.position)
     hand_ids = select(entries.c.hand_id).where(entries.c.hand_id.is_not(None)).group_by(entries.c.hand_id)
     for some in tx.scalars(hand_ids.order_by(first).execution_options(yield_per=chain.BATCH)).partitions():
-        query = select(entries.c.hand_id, entries.c.position, entries.c.body).where(entries.c.hand_id.in_(some))
-        bodies: defaultdict[str, dict[int, bytes]] = defaultdict(dict)
-        for hand_id, position, body in sorted(tx.execute(query), key=lambda row: row.position):
-            bodies[hand_id][position] = body
-        yield bodies
+        yield _entries_by_hand(tx, some)
+
+
+def _entries_by_hand(tx: Connection, hand_ids: Collection[str]) -> dict[str, dict[int, bytes]]:
+    query = select(entries.c.hand_id, entries.c.position, entries.c.body).where(entries.c.hand_id.in_(hand_ids))
+    bodies: defaultdict[str, dict[int, bytes]] = defaultdict(dict)
+    for hand_id, position, body in sorted(tx.execute(query), key=lambda row: row.position):
+        bodies[hand_id][position] = body
+    return bodies
 
 
 def _derive(tx: Connection, some: dict[str, dict[int, bytes]], past: PastCalendars) -> None:

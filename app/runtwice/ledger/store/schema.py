@@ -141,6 +141,8 @@ room_tables = Table(
     Column("version", Text),
     Column("unsent", BigInteger, nullable=False, server_default="0"),
     Column("trouble", Text, nullable=False, server_default=""),
+    Column("stations", Text, nullable=False, server_default=""),  # that it has written as, in turn
+    Column("copied", Text),  # the verifier at the time when a copy of its ledger was last noticed
 )
 
 invitations = Table(
@@ -176,6 +178,7 @@ inbox = Table(
     Column("dispute", Text),  # the entry's id, if a patron's details came with it
     Column("patron", Text),
     Column("held", Text),  # why it waits: a `WaitReason`
+    Column("sent", BigInteger, nullable=False, server_default="0"),  # by the server's clock
     UniqueConstraint("station", "sequence", "digest", name="one_delivery_an_entry"),
 )
 

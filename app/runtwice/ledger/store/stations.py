@@ -13,6 +13,7 @@ from runtwice.ledger.store.schema import claims, entries, local, room_tables
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
 _CODE_LENGTH = 4
 _RULINGS = "desk "  # what the local name of a ruling chain starts with
+RULING_KEYS = "ruling keys"  # no table can read them, and every backup of the room has them
 _LOCAL_VALUE = select(local.c.value).where(local.c.name == bindparam("name"))
 
 
@@ -76,6 +77,11 @@ def is_room(tx: Connection) -> bool:
     return present is not None and present == local_value(tx, "station")
 
 
+def is_table(tx: Connection) -> bool:
+    """Whether this is the ledger of a table that has joined a room."""
+    return authority(tx) not in (None, local_value(tx, "station"))
+
+
 def speaks_for_the_room(tx: Connection) -> Callable[[str], bool]:
     """Whether a station's hours and closes count here. In a room only its own do, on whichever of its chains."""
     if is_room(tx):
@@ -128,6 +134,19 @@ def ruling_chain(tx: Connection, home: str | None) -> str:
     if role:
         tx.execute(insert(claims), {"station": chain, "role": role, "is_desk": True})
     return chain
+
+
+def stop_ruling_on(room: Connection, chain: str) -> None:
+    """If the room writes a table's rulings on that chain, it starts another."""
+    room.execute(delete(local).where(local.c.name.startswith(_RULINGS), local.c.value == chain))
+
+
+def ruling_keys(room: Connection) -> list[str]:
+    """The secrets by which a room knows its own rulings. It uses the first, which is made if there is none."""
+    if not (keys := (local_value(room, RULING_KEYS) or "").split()):
+        set_local_value(room, RULING_KEYS, key := secrets.token_hex(32))
+        keys.append(key)
+    return keys
 
 
 def claim_ruling_chains(room: Connection, found: Iterable[str]) -> None:

@@ -21,6 +21,7 @@ from runtwice.ledger.store.heads import (
     has_entry,
     ids_when_set_aside,
     station_of,
+    with_no_effect,
 )
 from runtwice.ledger.store.index import LISTED, DerivedRows, derived_rows, unknown_names
 from runtwice.ledger.store.journal import JournalRow, replayed
@@ -48,7 +49,7 @@ class Recheck:
         self._tx, self._filing = tx, filing
         self._admission = chain.admission(tx, has_forks=bool(filing.branches))
         self._rooms = set(map(code_of, stations.authorities(tx)))
-        self._is_table = bool(self._rooms) and not stations.is_room(tx)
+        self._is_table = stations.is_table(tx)
 
     def read(self, bodies: Mapping[int, bytes]) -> tuple[list[Placed], list[Objected]]:
         """Given a hand's entries by position, returns those that can be read, and those that cannot."""
@@ -94,9 +95,12 @@ class Recheck:
 
 def _filing(tx: Connection) -> Placements:
     try:
-        return chain.filing_in_force(tx)
+        filing = chain.filing_in_force(tx)
     except RunTwiceError:
         return Placements()  # the check of the chains names the entry at fault
+    if stations.is_table(tx):  # each sync holds these against what its room counts
+        filing.set_aside.update(with_no_effect(tx))
+    return filing
 
 
 def faults(tx: Connection) -> Iterator[Problem]:

@@ -19,6 +19,7 @@ from runtwice.ledger.store import postgres, stations
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.private import safe_of
+from runtwice.ledger.store.refiling import Place
 from runtwice.ledger.sync import enrolment, roster
 from runtwice.ledger.sync.enrolment import JOINING, JoiningDetails
 from runtwice.ledger.sync.invitations import InvitationCode
@@ -38,6 +39,12 @@ class Greeting:
     authorities: list[str]
     offered: list[tuple[str, int, str]]  # the heads of the chains that concern this table
     waiting: list[str]  # why any of its entries wait
+    held_up: list[str]  # the stations of those entries
+    set_aside: list[Place]  # its entries that are in the room's ledger with no effect
+    left_out: list[Place]  # and those that a supervisor keeps out of it
+    stations: list[str]  # that it has written as, in turn
+    is_copied: bool  # the room knows of a copy of this ledger that has its password
+    podium_is_on: bool
     pins: str | None  # a digest of the PIN hashes that tables hold
     unchecked: int  # how many of its entries are in the inbox
     clocks: ClockReading
@@ -90,6 +97,12 @@ class RoomClient:
             authorities=answer["authorities"],
             offered=answer["heads"],
             waiting=answer["holds"],
+            held_up=answer["held_up"],
+            set_aside=[Place(*each) for each in answer["set_aside"]],
+            left_out=[Place(*each) for each in answer["left_out"]],
+            stations=answer["stations"].split(),
+            is_copied=bool(answer["is_copied"]),
+            podium_is_on=answer["podium_is_on"],
             pins=answer["pins"],
             unchecked=answer["unchecked"],
             clocks=ClockReading(datetime.fromtimestamp(answer["clock"], UTC), datetime.now(UTC)),
@@ -119,6 +132,9 @@ class RoomClient:
     def report(self, unsent: int, trouble: str) -> None:
         """Tells the room what it cannot see: how much this table has yet to send, and why it cannot."""
         self._call("table_report", unsent, trouble)
+
+    def writes_as(self, station: str, *, has_a_copy: bool) -> None:
+        self._call("table_writes_as", station, has_a_copy)
 
     def invitation_terms(self, verifier: str, own_stations: list[str]) -> JoiningDetails:
         return msgspec.convert(self._call("invitation_terms", verifier, own_stations)[0][0], JoiningDetails)
@@ -184,9 +200,10 @@ def _refuse_anothers_entries(tx: Transaction, terms: JoiningDetails) -> None:
         enrolment.refuse_if_it_has_hands(tx, station, whose)
     rooms = set(map(code_of, enrolment.not_to_send(tx)))
     unknown = set(enrolment.own_stations(tx)) - {*terms.own, *terms.others}
-    if not rooms.isdisjoint(map(code_of, unknown)):
+    is_another_room = set(stations.authorities(tx)).isdisjoint(terms.authorities)
+    if is_another_room and not rooms.isdisjoint(map(code_of, unknown)):
         message = (
-            "This ledger holds rulings that the room does not have, and only its owner can hand those over. "
+            "This ledger holds the rulings of another room, and only its owner can hand those over. "
             "Use runtwice room enrol, or give this table a new ledger."
         )
         raise RunTwiceError("stranded", message)

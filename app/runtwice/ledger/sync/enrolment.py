@@ -11,6 +11,7 @@ from runtwice.books.entry import code_of, digest_of, extension_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.address import Address
+from runtwice.ledger.store.chain import is_the_rooms_ruling
 from runtwice.ledger.store.heads import head, heads, station_of, writer_of
 from runtwice.ledger.store.private import safe_of
 from runtwice.ledger.store.receiving import Source, receive
@@ -130,9 +131,11 @@ def refuse_if_it_has_hands(table: Connection, station: str, whose: str) -> None:
 
 
 def _hand_back(room: Connection, table: Connection, rulings: str) -> None:
-    """Gives a room the rulings that it has lost. A table may not send them, so this takes the owner's rights."""
-    lost = select(entries.c.body).where(entries.c.station == rulings, entries.c.sequence > head(room, rulings)[0])
-    receive(room, table.scalars(lost.order_by(entries.c.sequence)).all(), Source(in_order=False))
+    """On its owner's word, gives a room the rulings that it cannot tell for its own. Those that it can go by sync."""
+    query = select(entries.c.body).where(entries.c.station == rulings, entries.c.sequence > head(room, rulings)[0])
+    lost = table.scalars(query.order_by(entries.c.sequence)).all()
+    if lost and not is_the_rooms_ruling(room, lost[0]):
+        receive(room, lost, Source(in_order=False))
 
 
 def server_of(room: Connection) -> Address:

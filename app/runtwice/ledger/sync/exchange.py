@@ -7,27 +7,30 @@ clock could put out of step.
 import json
 from bisect import bisect_left
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
-from runtwice.books.entry import RUNTWICE, Entry, base_of, code_of, digest_of, envelope_of, extension_of
+from runtwice.books.entry import RUNTWICE, Entry, base_of, digest_of, envelope_of, extension_of
 from runtwice.books.payloads import Erasure, Resolution, SetAside, StaffChange, StaffSeen
 from runtwice.books.signatures import roles_lost
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store import calendars, chain, clock, private, stations
+from runtwice.ledger.store import calendars, chain, clock, private, refiling, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.ledger.store.heads import digest_at, has_entry, head, heads, last_position, station_of, writer_of
-from runtwice.ledger.store.receiving import FROM_THE_ROOM, receive
+from runtwice.ledger.store.receiving import Source, receive
+from runtwice.ledger.store.refiling import Place
 from runtwice.ledger.store.schema import StoredRow, entries, patrons
 from runtwice.ledger.sync import enrolment
-from runtwice.ledger.sync.intake import WaitReason
+from runtwice.ledger.sync.intake import WaitReason, decided_on
 
 if TYPE_CHECKING:
     from runtwice.ledger.sync.client import Greeting, RoomClient
 
+FULL_SERVER = "server-disk-full"  # as a table's trouble
 _MOST_ROUNDS = 3
 _MOST_COUNTED = 9_999
 _SENT_AT_ONCE = 100
@@ -41,6 +44,7 @@ class Standing:
     unchecked: int  # entries that are in the room's inbox, and that no program has yet taken in
     waiting: set[str]  # why the room keeps any of this table's entries waiting
     set_aside: list[SetAside]  # that no supervisor has signed for
+    podium_is_on: bool
     to_send: bool = False
     to_fetch: bool = False
     room_went_back: bool = False  # it lacks staff, rules or settings that it once gave this table
@@ -61,8 +65,9 @@ def standing_of(ledger: Ledger, room: "RoomClient", greeting: "Greeting", refuse
     with ledger.reading() as tx:
         differing = {name: head for name, head in heads(tx).items() if head[1] not in there}
         lacking = {name for name, last, digest in greeting.offered if not has_entry(tx, station_of(name), last, digest)}
-        kept_back, decided = enrolment.not_to_send(tx), chain.room_payloads(tx, Resolution)
-        found = Standing(greeting.unchecked, set(greeting.waiting), _set_aside(tx, decided))
+        kept_back, misfiled = enrolment.not_to_send(tx), any(_misfiled(tx, greeting))
+        decided = {each.station for each in chain.in_force(tx, Resolution) if each.branches} if differing else set()
+        found = Standing(greeting.unchecked, set(greeting.waiting), _unsigned(tx, greeting), greeting.podium_is_on)
 
     for name, last in differing.items():
         station = station_of(name)
@@ -70,33 +75,59 @@ def standing_of(ledger: Ledger, room: "RoomClient", greeting: "Greeting", refuse
         if base in kept_back and base not in greeting.authorities:
             continue
         if room.has(station, *last):
-            if base not in kept_back and room.standing(station).forked:
-                lacking = {each for each in lacking if station_of(each) != station}  # it comes down only if it counts
-                if all(each.station != station for each in decided):
-                    found.waiting.add(WaitReason.FORK)
+            if base not in kept_back and station not in decided and room.standing(station).forked:
+                lacking = {each for each in lacking if station_of(each) != station}  # it comes down once it is decided
+                found.waiting.add(WaitReason.FORK)
             continue
         if base in greeting.authorities:
             # A room that was restored from a backup has a new station, and has disowned the rest of the old one.
             found.room_went_back |= base == greeting.authorities[-1] or name in lacking
-        elif name in refused or code_of(base) in map(code_of, greeting.authorities):
+        elif name in refused:
             found.stranded.append(name)
         else:
             found.to_send = True
         lacking.discard(name)
-    found.to_fetch = bool(lacking)
+    found.to_fetch = bool(lacking) or misfiled
     return found
 
 
-def _set_aside(tx: Transaction, decided: list[Resolution]) -> list[SetAside]:
+def _unsigned(tx: Transaction, greeting: "Greeting") -> list[SetAside]:
     """This table's entries that the room has set aside, and that no supervisor has signed for."""
-    seen = {each.about for each in decided}
-    return [
-        aside
-        for entry in chain.room_entries(tx, SetAside)
-        if isinstance(aside := entry.payload, SetAside)
-        and seen.isdisjoint((aside.digest, entry.digest))
-        and has_entry(tx, aside.station, aside.sequence, aside.digest)
-    ]
+    if not greeting.set_aside:
+        return []
+    decided, whys = decided_on(tx), {each.digest: each.why for each in chain.room_payloads(tx, SetAside)}
+    unsigned = (each for each in greeting.set_aside if each.digest not in decided)
+    return [SetAside(digest, station, sequence, whys.get(digest, "")) for station, sequence, digest in unsigned]
+
+
+def _misfiled(tx: Transaction, greeting: "Greeting") -> tuple[list[Place], list[Entry]]:
+    """The entries that count here and not in the room, and those that count in the room and not here.
+
+    One that the room has set aside counts here until a supervisor signs for that, so that it can still be looked at.
+    """
+    decided = decided_on(tx) if greeting.set_aside else set()
+    dropped = [*greeting.left_out, *(each for each in greeting.set_aside if each.digest in decided)]
+    return refiling.counted_here(tx, dropped), [e for e in refiling.not_counted_here(tx) if _counts(greeting, e)]
+
+
+def _counts(greeting: "Greeting", entry: Entry) -> bool:
+    """Whether the room gives an entry effect. While a fork may wait, the entry in its place could be another."""
+    if greeting.unchecked or WaitReason.FORK in greeting.waiting:
+        return False
+    has_come = any(station_of(name) == entry.station and last >= entry.sequence for name, last, _ in greeting.offered)
+    return has_come and all(each.digest != entry.digest for each in (*greeting.set_aside, *greeting.left_out))
+
+
+def _file_as_the_room_does(ledger: Ledger, greeting: "Greeting") -> int:
+    """Returns how many entries gained or lost their effect here."""
+    with ledger.reading() as tx:
+        to_withdraw, to_count = _misfiled(tx, greeting)
+    if to_withdraw or to_count:
+        with ledger.writing() as tx:
+            refiling.withdraw(tx, to_withdraw)
+            for entry in to_count:
+                refiling.count_again(tx, entry)
+    return len(to_withdraw) + len(to_count)
 
 
 def exchange(ledger: Ledger, room: "RoomClient") -> tuple[int, int, Standing]:
@@ -104,7 +135,12 @@ def exchange(ledger: Ledger, room: "RoomClient") -> tuple[int, int, Standing]:
     greeting, all_sent, all_received = greeted(ledger, room), 0, 0
     reported = _report(ledger, room, greeting.report)
     for _round in range(_MOST_ROUNDS):
-        sent, received, stranded = _one_round(ledger, room, greeting)
+        try:
+            sent, received, stranded = _one_round(ledger, room, greeting)
+        except RunTwiceError as error:
+            with suppress(RunTwiceError):  # or the room would take a table that is in touch for one that is well
+                _report(ledger, room, reported, FULL_SERVER if _is_full_server(error, room) else error.code)
+            raise
         all_sent, all_received = all_sent + sent, all_received + received
         if sent or received:
             greeting = greeted(ledger, room)
@@ -114,6 +150,10 @@ def exchange(ledger: Ledger, room: "RoomClient") -> tuple[int, int, Standing]:
     trouble = "room-went-back" if standing.room_went_back else ""
     _report(ledger, room, reported, "stranded" if standing.stranded else trouble)
     return all_sent, all_received, standing
+
+
+def _is_full_server(error: RunTwiceError, room: "RoomClient") -> bool:
+    return error.code == "disk-full" and error.problems[0].where == room.location
 
 
 def _report(ledger: Ledger, room: "RoomClient", last: tuple[int, str], trouble: str | None = None) -> tuple[int, str]:
@@ -134,11 +174,13 @@ def _one_round(ledger: Ledger, room: "RoomClient", greeting: "Greeting") -> tupl
         differing = {name: sequence for name, (sequence, digest) in heads(tx).items() if digest not in there}
     to_send = {name: last for name, last in differing.items() if writer_of(name) not in kept_back}
     sent, stranded = _send(ledger, room, to_send)
-    _leave_spoilt_station(ledger, room, stranded)
+    _leave_spoilt_station(ledger, room, greeting, stranded)
     _follow_the_room(ledger, room, greeting, position)
     # The room's own chains first, since they say how to file the rest.
     offered.sort(key=lambda offer: base_of(offer[0]) not in greeting.authorities)
-    received = sum(_fetch(ledger, room, *each) for each in offered)
+    source = Source(is_own_room=True, no_effect={each.digest for each in greeting.set_aside})
+    received = sum(_fetch(ledger, room, source, *each) for each in offered)
+    received += _file_as_the_room_does(ledger, greeting)
     if received and (seen := _note_lost_roles(ledger, position)):
         # With whatever was signed while the news was on its way, which must reach the room first.
         _send(ledger, room, {seen.station: seen.sequence})
@@ -229,16 +271,20 @@ def _patron_in(row: StoredRow) -> str | None:
     return json.dumps({"salt": row.salt, "details": row.details}) if row.salt else None
 
 
-def _leave_spoilt_station(ledger: Ledger, room: "RoomClient", stranded: list[str]) -> None:
-    """Starts a new chain if another ledger writes as this station, or numbers its hands alike."""
+def _leave_spoilt_station(ledger: Ledger, room: "RoomClient", greeting: "Greeting", stranded: list[str]) -> None:
+    """Starts a new chain if this one is held up, or if another ledger writes on it or numbers its hands alike.
+
+    It also tells the room which station it is, and of any sign that another computer has a copy of this ledger.
+    """
     with ledger.reading() as tx:
         station = stations.this_station(tx)
-    spoilt = False
-    for name in (station, extension_of(station)):
-        furthest, has_forked, shares_code = room.standing(name)
-        with ledger.reading() as tx:
-            spoilt |= has_forked or shares_code or name in stranded or furthest > head(tx, name)[0]
-    if spoilt:
+    furthest, has_forked, shares_code = room.standing(station)
+    with ledger.reading() as tx:
+        is_shared = has_forked or furthest > head(tx, station)[0]
+    has_a_copy = is_shared or station in greeting.stations[:-1]  # a ledger never goes back to an earlier station
+    if (has_a_copy and not greeting.is_copied) or station not in greeting.stations:
+        room.writes_as(station, has_a_copy=has_a_copy)
+    if is_shared or shares_code or station in (*stranded, *greeting.held_up):
         with ledger.writing() as tx:
             if stations.this_station(tx) == station:
                 stations.start_station(tx)
@@ -271,7 +317,7 @@ def _follow_the_room(ledger: Ledger, room: "RoomClient", greeting: "Greeting", p
                     private.set_pin(tx, person, pins.get(person))
 
 
-def _fetch(ledger: Ledger, room: "RoomClient", name: str, last: int, digest: str) -> int:
+def _fetch(ledger: Ledger, room: "RoomClient", source: Source, name: str, last: int, digest: str) -> int:
     def is_here(sequence: int) -> bool:
         entry = envelope_of(body := room.fetch(name, sequence - 1, 1)[0])
         with ledger.reading() as tx:
@@ -289,7 +335,7 @@ def _fetch(ledger: Ledger, room: "RoomClient", name: str, last: int, digest: str
             break
         try:
             with ledger.writing() as tx:
-                received += receive(tx, bodies, FROM_THE_ROOM).added
+                received += receive(tx, bodies, source).added
         except RunTwiceError as error:
             if error.code != "fork":
                 raise

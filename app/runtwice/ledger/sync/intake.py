@@ -8,37 +8,57 @@ from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
+from typing import get_args
 
 import msgspec
 from sqlalchemy import Connection, delete, func, select, update
 from sqlalchemy.exc import DBAPIError
 
 from runtwice.books import payloads
-from runtwice.books.admission import lacks_an_entry
-from runtwice.books.entry import RUNTWICE, Entry, Envelope, code_of, envelope_of, unseal
-from runtwice.books.payloads import Excused, Resolution, Restored, SetAside
+from runtwice.books.admission import builds_on, lacks_an_entry
+from runtwice.books.entry import RUNTWICE, Entry, Envelope, base_of, code_of, envelope_of, unseal
+from runtwice.books.payloads import Excused, Resolution, Restored, RestoreReviewed, SetAside
 from runtwice.books.record import HandRecord, record_of
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store import chain, clock, private, receiving, stations
-from runtwice.ledger.store.heads import NO_EFFECT, Placements, chains_of, digest_at, has_entry, ids_when_set_aside
+from runtwice.ledger.store.heads import (
+    Placements,
+    chains_of,
+    digest_at,
+    has_entry,
+    last_position,
+    with_no_effect,
+)
+from runtwice.ledger.store.index import moment_at
 from runtwice.ledger.store.schema import StoredRow, claims, entries, inbox
 from runtwice.ledger.sync import invitations, roster
 
 _BATCH = 8  # the answer to a floor call may have to wait for one
 # The SQLSTATE classes that blame the data, and not the server.
 _BAD_DATA = ("22", "23", "54")
+_STATING_KINDS = {each.kind for each in get_args(payloads.StatementPayload)}
+CANNOT_COUNT = "not-allowed", "This entry cannot be counted. Enter it again at the podium."
 _NONSENSE = "Its contents make no sense."
 log = logging.getLogger(__name__)
 # The row holds the id of the transaction that wrote it. Loading a dump writes it anew, and pg_upgrade does not.
 IS_AS_WRITTEN = "SELECT value = xmin::text FROM local WHERE name = 'written by'"
 
+# The last arrival, if the inbox has anything new, or the ledger has grown since what waits there was last tried.
+TO_TAKE_IN = """
+    SELECT max(arrival) FROM inbox HAVING bool_or(held IS NULL) OR (SELECT max(position)::text FROM entries)
+    IS DISTINCT FROM (SELECT value FROM local WHERE name = 'looked again')"""
+
 
 class WaitReason(StrEnum):
     """Why an entry stays in the inbox. Those after it in its chain stay with it."""
 
-    FORK = "fork"  # or it builds on an entry of a fork that waits
-    LEFT_OUT = "left-out"  # a fork that a supervisor has chosen not to count
+    FORK = "fork"
+    INCOMPLETE = "incomplete"  # it builds on an entry that has not come, or that waits too
+    RETURNED = "returned"  # a ruling that the room lost in a restore, which nobody has reviewed yet
+    UNPROVEN = "unproven"  # it is sent as such a ruling, and does not bear the room's mark
+    LEFT_OUT = "left-out"  # a supervisor has chosen not to count it
     UNREADABLE = "unreadable"  # it is tried again whenever the room is opened
 
 
@@ -59,7 +79,21 @@ def take_in(tx: Connection, through: int, only: Collection[str] | None = None) -
             taken.append(envelope_of(row.body))
     clock.flag_hands(tx, taken)
     clock.post_today(tx)
-    return len(rows) == _BATCH
+    return len(rows) == _BATCH or _look_again(tx)
+
+
+def _look_again(tx: Connection) -> bool:
+    """Tries the first entry of each run that waits, since what it waits for may have come. Returns whether any had."""
+    if not (runs := waiting_entries(tx)):
+        return False
+    stations.set_local_value(tx, "looked again", str(last_position(tx)))
+    has_moved = False
+    for run in (each for each in runs if each.why is not WaitReason.UNREADABLE):
+        why = _take(tx, _first_of(tx, run))
+        if why is None or run.why not in (why, WaitReason.LEFT_OUT):
+            _mark(tx, run, None)
+            has_moved = True
+    return has_moved
 
 
 def try_unreadable_again(tx: Connection) -> None:
@@ -71,6 +105,7 @@ def has_unreadable(tx: Connection) -> bool:
 
 
 def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
+    """Takes an entry in, with or without effect, or says why it must wait."""
     before = (inbox.c.station == row.station, inbox.c.sequence == row.sequence - 1, inbox.c.digest == row.previous)
     if why := tx.scalar(select(inbox.c.held).where(*before)):
         return WaitReason(why)
@@ -80,47 +115,69 @@ def _take(tx: Connection, row: StoredRow) -> WaitReason | None:
         return WaitReason.UNREADABLE
     if (envelope.station, envelope.sequence, envelope.previous) != (row.station, row.sequence, row.previous):
         return WaitReason.UNREADABLE
-    filing = chain.filing_in_force(tx)
+    filing, has_forked = chain.filing_in_force(tx), False
     try:
         if receiving.chain_for(tx, envelope, row.digest, filing) is None:
             return None
     except RunTwiceError:
+        has_forked = True
+    if is_ruling := chain.is_the_rooms_ruling(tx, row.body):
+        _notice_a_lost_ruling(tx, row.station)
+    elif _is_ruling_chain(tx, row.station):
+        return WaitReason.UNPROVEN
+    if has_forked:
         return WaitReason.FORK
+    if is_ruling and any(stations.speaks_for_the_room(tx)(each.station) for each in unreviewed_restores(tx)):
+        return WaitReason.RETURNED
+    return _judge(tx, row, filing, is_ruling=is_ruling)
+
+
+def _is_ruling_chain(tx: Connection, station: str) -> bool:
+    return bool(tx.scalar(select(claims.c.is_desk).where(claims.c.station == base_of(station))))
+
+
+def _judge(tx: Connection, row: StoredRow, filing: Placements, *, is_ruling: bool) -> WaitReason | None:
     try:
-        if _builds_on_a_fork(tx, row.body):
-            return WaitReason.FORK
-        objection = _objection(tx, row, filing)
+        objection = _objection(tx, row, filing, is_ruling=is_ruling)
+    except receiving.Incomplete as incomplete:
+        if not _waits_in_vain(tx, unseal(row.body), filing):
+            return WaitReason.INCOMPLETE
+        objection = str(incomplete)
     except DBAPIError:
         raise
     except Exception:
         # The fault is ours and not the entry's, so a mended version can still take it in.
-        log.exception("RunTwice failed on %s, which waits in the inbox", envelope.place)
+        log.exception("RunTwice failed on %s, which waits in the inbox", envelope_of(row.body).place)
         return WaitReason.UNREADABLE
     if objection:
-        receiving.receive(tx, [row.body], receiving.Source(refused={row.digest: objection}))
+        _set_aside(tx, row, objection)
     return None
 
 
-def _builds_on_a_fork(tx: Connection, body: bytes) -> bool:
-    """Whether an entry needs one that waits in a fork, perhaps on another chain. It is judged once that is resolved."""
-    forked = tx.scalars(select(inbox.c.body).where(inbox.c.held == str(WaitReason.FORK))).all()
-    if not (hand_id := forked and envelope_of(body).hand_id) or all(envelope_of(e).hand_id != hand_id for e in forked):
-        return False
-    try:
-        return bool(lacks_an_entry(unseal(body), {each.id: each for each in chain.entries_of(tx, hand_id)}))
-    except RunTwiceError:
-        return False
+def _set_aside(tx: Connection, row: StoredRow, why: str) -> None:
+    receiving.receive(tx, [row.body], receiving.Source(refused={row.digest: why}))
 
 
-def _objection(tx: Connection, row: StoredRow, filing: Placements) -> str | None:
+def _waits_in_vain(tx: Connection, entry: Entry, filing: Placements) -> bool:
+    """Whether what the entry lacks has come, and was set aside or left out."""
+    dropped = map(envelope_of, [*with_no_effect(tx).values(), *bodies_held(tx, WaitReason.LEFT_OUT)])
+    of_its_hand = [each for each in dropped if each.hand_id == entry.hand_id]
+    known = {each.id for each in chain.entries_of(tx, receiving.filed_under(tx, entry, filing) or "")}
+    if missing := set(builds_on(entry)) - known:
+        return any(each.id in missing for each in of_its_hand)
+    return any(each.revision < entry.revision and each.kind in _STATING_KINDS for each in of_its_hand)
+
+
+def _objection(tx: Connection, row: StoredRow, filing: Placements, *, is_ruling: bool) -> str | None:
     """Takes the entry in, or says why not. Whatever it holds, it must not stop those behind it."""
     try:
         with tx.begin_nested():
             entry = unseal(row.body)
             patron = msgspec.json.decode(row.patron, type=private.SaltedPatron) if row.patron else None
-            if why := _not_for_a_table(tx, entry, filing):
+            if not is_ruling and (why := _not_for_a_table(tx, entry, filing)):
                 return why
-            if receiving.receive(tx, [row.body]).set_aside:
+            # The room may also have lost the supervisor who gave a ruling.
+            if receiving.receive(tx, [row.body], receiving.Source(may_wait=True, excuses_all=is_ruling)).set_aside:
                 return None
             if patron:
                 _keep_patron(tx, entry.id, patron)
@@ -150,7 +207,9 @@ def _not_for_a_table(tx: Connection, entry: Entry, filing: Placements) -> str | 
     other = earlier[0] if earlier and stations.owner_of(tx, earlier[0].station) != role else None
     if other and (not receiving.begins_a_hand(entry) or entry.number == other.number):
         return f"It is about hand {other.number}, which is not this table's."
-    if all(each.number != entry.number for each in earlier) and not _numbered_by(tx, entry, role):
+    is_new_number = all(each.number != entry.number for each in earlier)
+    is_complete = not lacks_an_entry(entry, {each.id: each for each in earlier})  # if not, its hand may be on its way
+    if is_new_number and is_complete and not _numbered_by(tx, entry, role):
         return "Its hand's number is not one of this table's."
     if not other and _would_pay_it_again(entry, earlier):
         return "The table had paid this hand already, and nobody signed for other figures."
@@ -203,6 +262,12 @@ def count_undecided(tx: Connection) -> int:
     return tx.scalar(select(func.count()).where(inbox.c.held != str(WaitReason.LEFT_OUT))) or 0
 
 
+def unchecked(tx: Connection) -> tuple[int, datetime | None]:
+    """How many entries no program has looked at yet, and when the oldest of them came."""
+    count, oldest = tx.execute(select(func.count(), func.min(inbox.c.sent)).where(inbox.c.held.is_(None))).one()
+    return count, moment_at(oldest) if count else None
+
+
 def waiting_entries(tx: Connection) -> list[WaitingEntries]:
     query = select(*inbox.c["station", "sequence", "previous", "digest", "held"]).where(inbox.c.held.is_not(None))
     firsts, first_of, followers = [], dict[str, str](), defaultdict(list)
@@ -216,18 +281,23 @@ def waiting_entries(tx: Connection) -> list[WaitingEntries]:
             WaitReason(why), stations.owner_of(tx, station), station, sequence, previous, tuple(followers[digest])
         )
         for station, sequence, previous, digest, why in firsts
-        if why != WaitReason.FORK or _has_no_place(tx, digest)
     ]
 
 
-def _has_no_place(tx: Connection, digest: str) -> bool:
-    """Whether a waiting entry follows from no chain here. If it does follow, it only waits for another's fork."""
-    body = tx.scalars(select(inbox.c.body).where(inbox.c.digest == digest)).one()
-    try:
-        receiving.chain_for(tx, envelope_of(body), digest, chain.filing_in_force(tx))
-    except RunTwiceError:
-        return True
-    return False
+def bodies_held(tx: Connection, why: WaitReason) -> list[bytes]:
+    return list(tx.scalars(select(inbox.c.body).where(inbox.c.held == str(why)).order_by(inbox.c.arrival)))
+
+
+def _first_of(tx: Connection, run: WaitingEntries) -> StoredRow:
+    place = inbox.c.station == run.station, inbox.c.sequence == run.sequence, inbox.c.digest == run.digest
+    return tx.execute(select(inbox).where(*place)).one()
+
+
+def _mark(tx: Connection, run: WaitingEntries, why: WaitReason | None) -> None:
+    """With no reason to wait, its entries go through the inbox again."""
+    mark = update(inbox).where(inbox.c.station == run.station).values(held=why and str(why))
+    for start in range(0, len(run.digests), chain.BATCH):
+        tx.execute(mark.where(inbox.c.digest.in_(run.digests[start : start + chain.BATCH])))
 
 
 def waiting_bodies(tx: Connection, waiting: WaitingEntries, most: int) -> list[bytes]:
@@ -241,33 +311,54 @@ def other_side(tx: Connection, fork: WaitingEntries, most: int) -> list[bytes]:
     return list(tx.scalars(query.order_by(entries.c.sequence).limit(most)))
 
 
-def resolve_fork(tx: Connection, fork: WaitingEntries, actor: str, reason: str, *, count: bool) -> None:
-    """With `count`, the fork's entries go through the inbox again and become a branch. Else they stay there."""
-    branches: tuple[str, ...] = ()
-    if count:
-        if not has_entry(tx, fork.station, fork.sequence - 1, fork.previous):
-            raise RunTwiceError("bad-entry", "The entry that this fork leaves from is not in the room's ledger.")
-        # Both sides are named: to the table that wrote this one, the room's is the branch.
-        rivals = (digest_at(tx, name, fork.sequence) for name in chains_of(tx, fork.station))
-        branches = fork.digest, *filter(None, rivals)
-    chain.append(tx, Resolution(fork.digest, reason, count, fork.station, branches), actor)
-    mark = update(inbox).where(inbox.c.station == fork.station).values(held=None if count else str(WaitReason.LEFT_OUT))
-    for start in range(0, len(fork.digests), chain.BATCH):
-        tx.execute(mark.where(inbox.c.digest.in_(fork.digests[start : start + chain.BATCH])))
-    tx.execute(update(inbox).where(inbox.c.held == str(WaitReason.FORK)), {"held": None})  # some waited for this
+def resolve_waiting(tx: Connection, run: WaitingEntries, actor: str, reason: str, *, count: bool) -> None:
+    """With `count`, a fork's entries become a branch. Without it they stay in the inbox, and count nowhere.
+
+    Of a run that waits for a missing entry, only the first is given up. It is set aside, and the rest are judged.
+    """
+    first = _first_of(tx, run)
+    is_unproven = _is_ruling_chain(tx, run.station) and not chain.is_the_rooms_ruling(tx, first.body)
+    if count and (is_unproven or run.why is WaitReason.INCOMPLETE):
+        raise RunTwiceError(*CANNOT_COUNT)
+    if run.why is WaitReason.INCOMPLETE:
+        _set_aside(tx, first, "What it builds on never came.")
+        chain.append(tx, Resolution(run.digest, reason, counted=False), actor)
+        return _mark(tx, run, None)
+    if count and not has_entry(tx, run.station, run.sequence - 1, run.previous):
+        raise RunTwiceError("bad-entry", "The entry that this fork leaves from is not in the room's ledger.")
+    # To the table that wrote this side, the room's is the branch.
+    rivals = filter(None, (digest_at(tx, name, run.sequence) for name in chains_of(tx, run.station)))
+    branches = (run.digest, *rivals) if count else tuple(rivals)
+    chain.append(tx, Resolution(run.digest, reason, count, run.station, branches), actor)
+    stations.stop_ruling_on(tx, run.station)  # the table's copy of that chain now ends differently
+    return _mark(tx, run, None if count else WaitReason.LEFT_OUT)
 
 
 def set_aside_unseen(tx: Connection) -> list[SetAside | Excused]:
     """Each entry that failed the checks, where no supervisor has signed for it yet."""
     failed: dict[str, SetAside | Excused] = {each.digest: each for each in chain.room_payloads(tx, Excused)}
-    failed |= {each.digest: each for each in chain.room_payloads(tx, SetAside)}
-    seen = {each.about for each in chain.room_payloads(tx, Resolution)} if failed else set()
+    no_effect = with_no_effect(tx)  # an import may bring a decision on an entry that was since accepted
+    failed |= {each.digest: each for each in chain.room_payloads(tx, SetAside) if each.digest in no_effect}
+    seen = decided_on(tx) if failed else set()
     return [each for digest, each in failed.items() if digest not in seen]
 
 
-def bodies_set_aside(tx: Connection, digest: str) -> list[bytes]:
-    its_own = entries.c.id.in_(ids_when_set_aside(digest)), entries.c.kind == NO_EFFECT
-    return list(tx.scalars(select(entries.c.body).where(*its_own)))
+def decided_on(tx: Connection) -> set[str]:
+    """The digests on which a supervisor has decided. What a restore has disowned must be decided again."""
+    return {each.about for each in chain.in_force(tx, Resolution)}
+
+
+def unreviewed_restores(tx: Connection) -> list[Entry]:
+    """In the order of their arrival. A review that was signed at a table serves for no restore of the room."""
+    if not (restores := chain.latest_room_entries(tx, [Restored], None)):
+        return []
+    is_own, reviews = stations.speaks_for_the_room(tx), chain.room_entries(tx, RestoreReviewed)
+
+    def is_reviewed(restore: Entry) -> bool:
+        valid = (each.payload for each in reviews if is_own(each.station) or not is_own(restore.station))
+        return any(isinstance(said, RestoreReviewed) and said.restore == restore.id for said in valid)
+
+    return [each for each in reversed(restores) if not is_reviewed(each)]
 
 
 def mark_as_written(tx: Connection) -> None:
@@ -281,10 +372,21 @@ def notice_a_reload(tx: Connection) -> None:
     if as_written := tx.exec_driver_sql(IS_AS_WRITTEN).scalar():
         return
     if as_written is not None:
-        invitations.withdraw_all(tx)
-        stations.start_station(tx)
-        chain.append(tx, Restored("a dump, with PostgreSQL's own tools"), RUNTWICE)
+        _enter_a_restore(tx, "a dump, with PostgreSQL's own tools")
         with suppress(RunTwiceError):  # its tables then say that they are refused
             roster.remake_roles(tx, only_missing=True)
         roster.close_to_strangers(tx)
     mark_as_written(tx)
+
+
+def _notice_a_lost_ruling(tx: Connection, station: str) -> None:
+    """If the room wrote it as the station that it still is, then the room has gone back, and nothing told it so."""
+    tx.execute(update(claims).where(claims.c.station == base_of(station), ~claims.c.is_desk), {"is_desk": True})
+    if code_of(base_of(station)) == code_of(stations.this_station(tx)):
+        _enter_a_restore(tx, "an older copy of the server's disk")
+
+
+def _enter_a_restore(tx: Connection, backup: str) -> None:
+    invitations.withdraw_all(tx)
+    stations.start_station(tx)
+    chain.append(tx, Restored(backup), RUNTWICE)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, func, insert, select, text, update
+from sqlalchemy import Connection, delete, func, insert, select, text, update
 from sqlalchemy.exc import DBAPIError
 
 from runtwice import __version__
@@ -15,9 +15,11 @@ from runtwice.books.entry import Entry, code_of, extension_of, unseal
 from runtwice.books.payloads import Settled, TableRules
 from runtwice.books.staff import same_name
 from runtwice.core.problems import RunTwiceError
-from runtwice.ledger.store.schema import StoredRow, claims, entries, is_sqlite, room_tables
+from runtwice.ledger.store import stations
+from runtwice.ledger.store.schema import StoredRow, claims, entries, is_sqlite, local, room_tables
 
 ROLE_PREFIX = "runtwice_"
+_HEARTBEAT = "heartbeat"  # the migration reads it too
 _NOT_ALLOWED = "42501"
 _BEYOND_REACH = text(f"""
     SELECT string_agg(quote_ident(rolname), ', ' ORDER BY rolname), quote_ident(current_user) FROM pg_roles
@@ -39,6 +41,7 @@ class RoomTable:
     version: str
     unsent: int  # entries that it had yet to send, as it last said
     trouble: str  # and why it is not in step, where only it can tell
+    is_copied: bool  # a copy of its ledger was noticed, and its password has not been changed since
 
     @property
     def runs_another_version(self) -> bool:
@@ -48,6 +51,23 @@ class RoomTable:
 
 def server_time(tx: Connection) -> datetime:
     return datetime.now(UTC) if is_sqlite(tx) else tx.execute(select(func.clock_timestamp())).scalar_one()
+
+
+def try_the_disk(tx: Connection) -> None:
+    """Raises if the server's disk is full. A small update may still fit a page, so this fills a temporary file."""
+    tx.exec_driver_sql("SET LOCAL work_mem = '64kB'; SELECT count(*) FROM generate_series(1, 10000)")
+
+
+def note_heartbeat(tx: Connection) -> None:
+    stations.set_local_value(tx, _HEARTBEAT, server_time(tx).isoformat())
+
+
+def forget_heartbeat(tx: Connection) -> None:
+    tx.execute(delete(local).where(local.c.name == _HEARTBEAT))
+
+
+def podium_is_on(tx: Connection) -> bool:
+    return bool(tx.scalar(select(func.podium_is_on())))
 
 
 def all_tables(tx: Connection) -> list[RoomTable]:
@@ -62,7 +82,7 @@ def all_tables(tx: Connection) -> list[RoomTable]:
         # Past a century it makes no difference, and a table's word for the time could be anything.
         ahead = timedelta(seconds=max(-(2**32), min(row.clock_ahead or 0, 2**32)))
         its_codes = tuple(sorted(codes[row.role]))
-        said = row.version or "", row.unsent, row.trouble
+        said = row.version or "", row.unsent, row.trouble, bool(row.verifier) and row.copied == row.verifier
         found.append(RoomTable(row.role, row.name, its_codes, not row.verifier, seen, silence, ahead, *said))
     return sorted(found, key=lambda table: (len(table.name), table.name.casefold()))  # Table 9, then Table 10
 

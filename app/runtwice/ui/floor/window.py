@@ -180,6 +180,7 @@ class FloorWindow(QWidget):
     def _show_podium(self, seen: Podium | RunTwiceError) -> None:
         self._podium = seen
         if isinstance(seen, Podium):
+            self._bar.alarm.say(Remark(seen.alarm, Tone.BAD))
             self._show_calls([each for each in seen.calls if each.call.is_open], seen.now)
         if self.workspace:
             self.workspace.session.podium = seen
@@ -189,7 +190,9 @@ class FloorWindow(QWidget):
     def _show_calls(self, calls: list[WaitingCall], now: datetime) -> None:
         self._bar.show_calls(calls, now)
         if self._bell:
-            self._bell.keep_up(each.call.entry.id for each in calls if each.call.answer is None)
+            alarm = self._podium.alarm if isinstance(self._podium, Podium) else ""
+            unanswered = (each.call.entry.id for each in calls if each.call.answer is None)
+            self._bell.keep_up(filter(None, [alarm, *unanswered]))
 
     def _show_trouble(self, error: RunTwiceError) -> None:
         words = _("The ledger can't be read, so new floor calls may not show. Trying again. {why}").format(why=error)
@@ -207,11 +210,12 @@ class _TopBar(QWidget):
         self._sample, self._calls = label(sample_warning(), "warn"), label("", "bad")
         self._lock, self._maintenance = button(_("Lock"), lock), Banner()
         self.trouble = Banner()  # why the ledger could not be read just now
+        self.alarm = Banner()  # or cannot be written
         self.leave = button(_("Back to the table") if at_table else _("Quit"), close)
         buttons = button(_("Theme"), switch_theme), self._lock, self.leave
         names = label(_("Floor"), "title"), self._room
         top = row(*names, self._sample, self._calls, None, self._who, *buttons, spacing=10)
-        fill(self, column(top, self.trouble, self._maintenance))
+        fill(self, column(top, self.alarm, self.trouble, self._maintenance))
         for each in (self._room, self._sample, self._calls):
             each.hide()
 

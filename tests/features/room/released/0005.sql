@@ -102,7 +102,7 @@ CREATE TABLE inbox (
 	body BLOB NOT NULL, 
 	dispute TEXT, 
 	patron TEXT, 
-	held TEXT, 
+	held TEXT, sent BIGINT DEFAULT '0' NOT NULL, 
 	PRIMARY KEY (arrival), 
 	CONSTRAINT one_delivery_an_entry UNIQUE (station, sequence, digest)
 );
@@ -206,7 +206,7 @@ CREATE TABLE room_tables (
 	verifier TEXT, 
 	last_contact BIGINT, 
 	clock_ahead BIGINT, 
-	version TEXT, unsent BIGINT DEFAULT '0' NOT NULL, trouble TEXT DEFAULT '' NOT NULL, 
+	version TEXT, unsent BIGINT DEFAULT '0' NOT NULL, trouble TEXT DEFAULT '' NOT NULL, stations TEXT DEFAULT '' NOT NULL, copied TEXT, 
 	PRIMARY KEY (role)
 );
 CREATE TABLE tags (

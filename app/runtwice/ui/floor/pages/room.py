@@ -11,6 +11,8 @@ from runtwice.background import ignore
 from runtwice.books.payloads import CallReply
 from runtwice.core.language import _, listed
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.forms import review_form
+from runtwice.features.backups.restores import UnreviewedRestore, restores_to_review
 from runtwice.features.room.calls import WaitingCall, answer_call
 from runtwice.features.room.forms import (
     about_call,
@@ -89,10 +91,16 @@ class PodiumPage(Page):
             self._open_call(key)
         elif isinstance(key, str):
             self.open_hand(key)
+        elif key.kind is ConflictKind.RETURNED:
+            Task(self).start(partial(restores_to_review, self.session.ledger), self._review, self.load_failed)
         elif key.kind is ConflictKind.UNREADABLE:
             tell(self, key.table, key.words)
         else:
             self.ask(resolution_form(self.session, key))
+
+    def _review(self, restores: list[UnreviewedRestore]) -> None:
+        if restore := next((each for each in restores if each.returning), None):
+            self.ask(review_form(self.session, restore))
 
     def _open_tile(self, name: str) -> None:
         assert self._seen
