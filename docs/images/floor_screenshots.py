@@ -28,7 +28,7 @@ from tests.support.people import take_on_staff
 from tests.support.postgres import Server
 
 SMALLEST, USUAL = (1024, 600), (1280, 800)
-FOR_THE_DOCS = {"hand": "floor-hand", "what-if": "floor-what-if", "close": "floor-close"}
+FOR_THE_DOCS = {"hand": "floor-hand", "case": "floor-case", "close": "floor-close"}
 
 
 def tour(floor: Floor) -> Iterator[str]:
@@ -44,15 +44,16 @@ def tour(floor: Floor) -> Iterator[str]:
         yield tab.split()[0].lower()
     floor.press("Open a dispute…")
     floor.type("amount", "675")
-    yield "dispute-form"
-    floor.press("Cancel")
+    yield "hearing"
+    floor.press("← Back")
+    floor.submit("Discard it")
     floor.press("More…")
     floor.pick_from_menu("Void the hand…")
     yield "void"
     floor.press("Cancel")
-    floor.press("What if…")
+    floor.press("Correct…")
     floor.choose("floor", "first board")
-    yield "what-if"
+    yield "correct"
     floor.press("Post the correction…")
     yield "correction"
     floor.press("Cancel")
@@ -60,13 +61,11 @@ def tour(floor: Floor) -> Iterator[str]:
     floor.press("← Back")
 
     floor.open_row("Pot held")
-    floor.sees("Rule on it…")
-    yield "dispute"
-    floor.press("Rule on it…")
-    floor.choose("rule", "have to agree")
-    yield "ruling"
-    floor.press("Cancel")
+    floor.press("First board only")
+    floor.type("note", "The camera shows no clear answer from this seat.")
+    yield "case"
     floor.press("← Back")
+    floor.submit("Discard it")
     floor.open_row("Floor call")
     floor.sees("Finish the hand…")
     yield "floor-call"

@@ -128,6 +128,11 @@ class Floor:
         self.window.open_hand(record.id)
         self.sees(f"Hand {record.number}")
 
+    def open_case(self, record):
+        self.open_hand(record)
+        self.press("Open the case")
+        self.sees(f"Case {record.number}")
+
     def button(self, words, which=0):
         found = [each for each in self.visible(QAbstractButton) if words in (each.text(), each.objectName())]
         return found[which] if found else None

@@ -111,12 +111,21 @@ class Dispute:
         return self.stage not in (DisputeStage.RULED, DisputeStage.FINAL)
 
     @property
+    def decisions(self) -> list[DisputeStep]:
+        """Its ruling or withdrawal, any appeal, and the answer to that. To make a ruling final decides nothing anew."""
+        found: list[DisputeStep] = []
+        for step in self.steps:
+            answers_an_appeal = found and found[-1].stage is DisputeStage.APPEALED and self.appeal_decided
+            if step.stage in (DisputeStage.RULED, DisputeStage.APPEALED) or (
+                step.stage is DisputeStage.FINAL and (answers_an_appeal or not found)
+            ):
+                found.append(step)
+        return found
+
+    @property
     def ruling(self) -> DisputeStep | None:
-        """The step that decided it, unless it waits for a decision. To make a ruling final decides nothing anew."""
-        if self.is_open:
-            return None
-        deciding = DisputeStage.FINAL if self.appealed_at else DisputeStage.RULED
-        return next((step for step in reversed(self.steps) if step.stage is deciding), self.steps[-1])
+        """The step that decided it, unless it waits for a decision."""
+        return None if self.is_open else self.decisions[-1]
 
     @property
     def appeal(self) -> DisputeStep | None:

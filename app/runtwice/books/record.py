@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple, TypedDict, assert_never
 
 import msgspec
@@ -11,7 +11,7 @@ import msgspec
 from runtwice.books import payloads
 from runtwice.books.custody import Custody
 from runtwice.books.debts import stored_amounts
-from runtwice.books.disputes import disputes_in
+from runtwice.books.disputes import Dispute, disputes_in
 from runtwice.books.entry import Entry, in_order
 from runtwice.books.erasure import erased_seats, withheld
 from runtwice.books.payloads import HandPayload, MoneyPayload, StatementPayload
@@ -183,6 +183,15 @@ class HandRecord:
     def custody_after(self, step: payloads.DisputeAdvanced) -> Custody:
         """The holds and debts as they would be after this step in a dispute."""
         return self.custody_under(self.current, msgspec.structs.replace(self.entries[-1], payload=step))
+
+    def payout_before(self, dispute: Dispute) -> Result | None:
+        """The payout that was corrected over this dispute, if there was one and it differs from today's."""
+        since = dropwhile(lambda entry: entry.id != dispute.id, self.entries)
+        first = next((each for each in since if isinstance(each.payload, payloads.Correction)), None)
+        was = next((each.result for each in self.payments if first and each.entry.id == first.supersedes), None)
+        if not (dispute.corrected and was and self.decided) or was.counted != self.decided.counted:
+            return None
+        return None if (pushes(was), was.shares) == (pushes(self.decided), self.decided.shares) else was
 
     @property
     def hand(self) -> Hand:

@@ -109,12 +109,21 @@ def test_an_auditor_reads_a_troubled_hand_and_is_offered_no_change(ledger, staff
     record = award(ledger, played(ledger).id, 2, staff.supervisor)
     open_dispute(ledger, staff.supervisor, record.id, Complaint("Short-paid."), Patron("Patron Q"))
     auditor.open_hand(flag_hand(ledger, record.id))
-    auditor.sees("Auditor 1 · Auditor", "Patron Q", "owes")
-    offered = set()
-    for tab in ("Table", "Disputes", "History"):
-        auditor.tab(tab)
-        offered |= buttons(auditor)
-    assert {each for each in offered if not each.startswith(("Print", "See"))} == {"Lock", "Theme", "← Back", "More…"}
+    auditor.sees("Auditor 1 · Auditor", "owes")
+    auditor.tab("History")
+    offered = buttons(auditor)
+    auditor.press("Open the case")
+    auditor.sees("Patron Q", "owes")
+    for step in ("✓  Hear it", "2  Hold the chips", "3  Decide"):
+        auditor.press(step)
+        offered |= {each for each in buttons(auditor) if "  " not in each}
+    auditor.press("← Back")
+    assert {each for each in offered if not each.startswith(("Print", "See", "Show", "Open the"))} == {
+        "Lock",
+        "Theme",
+        "← Back",
+        "More…",
+    }
     auditor.press("More…")
     menu = until(QApplication.activePopupWidget)
     assert [each.text() for each in menu.actions()] == ["Print the hand…", "Print a player's slip…", "Export the hand…"]
@@ -157,4 +166,4 @@ def test_a_supervisor_who_becomes_an_auditor_signs_in_afresh(ledger, staff, open
     change_role(ledger, staff.manager, "Supervisor 1", Role.AUDITOR)
     floor.sees("The staff has changed")
     floor.sign_in("Supervisor 1").open_hand(record)
-    assert not floor.has("What if")
+    assert not floor.has("Correct…")

@@ -68,7 +68,7 @@ def test_a_change_is_told_before_it_is_posted_and_in_the_history(ledger, floor):
     floor.open_hand(
         record := post_correction(ledger, floor_of(ledger), what_if_awarded(record, {1: 260_00}), "A deal.")
     )
-    floor.press("What if…")
+    floor.press("Correct…")
     floor.type("dealer", "Dealer Nora")
     floor.sees("What changes", "Dealer 0417 → Dealer Nora")
     post(floor)
@@ -82,7 +82,7 @@ def test_a_change_is_told_before_it_is_posted_and_in_the_history(ledger, floor):
 
 def test_chips_that_went_to_a_seat_outside_the_hand(ledger, floor):
     floor.open_hand(played(ledger))
-    floor.press("What if…")
+    floor.press("Correct…")
     floor.tab("Really pushed")
     floor.type("Seat 3 · C", "")
     floor.type("Seat 4", "130")
@@ -91,32 +91,17 @@ def test_chips_that_went_to_a_seat_outside_the_hand(ledger, floor):
     floor.sees("Add a name…")
 
 
-def test_held_chips_change_hands_and_are_released_from_the_first_tab(ledger, floor):
-    record = hold(ledger, played(ledger), pot=2)
-    advance_dispute(ledger, floor_of(ledger), record.id, DisputeStage.RULED, "No clear yes.")
-    floor.open_hand(record)
-    floor.sees("$140 is held", "$70 for seat 2 (B) and $70 for seat 3 (C)")
-    floor.press("What if…")
-    floor.choose("Approval", "The first board alone")
-    floor.sees("The held chips change hands", "$60 handed over, $0 held for it", "Seat 3 owes seat 1 $60")
-    post(floor)
-    floor.sees("$140 for seat 2 (B)")
-    floor.press("Release…")
-    floor.submit("Release them")
-    assert find_hand(ledger, record.id).held == 0
-
-
 def test_chips_that_were_held_before_the_push_are_not_to_be_pushed(ledger, floor):
     floor.open_hand(hold(ledger, park_hand(ledger, two_pots(currency="$"), "An argument."), held=70_00))
     floor.press("Finish the hand…")
-    floor.sees("Do not push what is held: $70 for seat 3.", "$60 to push, $70 held for it")
+    floor.sees("Do not push what is held.", "$60 to push, $70 held for it")
 
 
 def test_over_the_limit_each_form_asks_for_a_second_person(ledger, staff, open_floor):
     save_settings(ledger, staff.manager, Settings(second_over=65_00))
     floor = open_floor().sign_in()
     floor.open_hand(record := played(ledger))
-    floor.press("What if…")
+    floor.press("Correct…")
     floor.choose("Approval", "The first board alone")
     floor.press("Post the correction…")
     floor.sees("This comes to $130, which is over the room's limit of $65")

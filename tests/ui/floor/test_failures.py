@@ -72,10 +72,10 @@ def test_a_form_that_met_a_fault_keeps_what_was_typed(ledger, floor, failing):
     floor.press("Open a dispute…")
     floor.type("summary", "Short-paid.")
     with failing(Ledger, "writing"):
-        floor.press("Open the dispute")
+        floor.press("Open the case")
         floor.sees(FAULT)
-    floor.submit("Open the dispute")
-    floor.sees("Short-paid.")
+    floor.press("Open the case")
+    floor.sees("“Short-paid.”")
 
 
 def test_a_sign_in_that_met_a_fault_can_be_tried_again(staff, open_floor, failing):

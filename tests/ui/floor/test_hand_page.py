@@ -4,12 +4,9 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication
 
-from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.record import Status
-from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import post_correction
-from runtwice.features.disputes.actions import open_dispute, patron_details
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import approve_hand, call_floor, flag_hand
 from runtwice.formats.input.hand_file import read_hand
@@ -37,7 +34,7 @@ def test_it_shows_the_table_the_winners_and_every_division(ledger, floor):
     floor.open_hand(played(ledger, deductions=[{"amount": 5}]))
     table = floor.visible(TablePicture)[0].accessibleName()
     assert "Seat 1, A, $40, gets $60, All-in" in table and "Board 2 Seat 3" in table
-    assert "Board 1 Main pot: seat 1. Side pot: seat 2" in table
+    assert "Board 1 Main pot: seat 1\nSide pot: seat 2" in table
     floor.sees("✓ Run it twice", "Seat 3 · C\n$125", "Deducted\n$5")
     floor.tab("Divisions")
     floor.sees("$115 is split between the boards: $60 to board 1 and $55 to board 2. Odd chips: $5 to board 1.")
@@ -55,16 +52,6 @@ def test_it_shows_what_went_wrong_the_run_fee_and_the_jackpots_board(ledger, flo
     floor.sees("Run both boards twice? Each extra run costs $2 from the pot.")
     floor.tab("Odds")
     floor.sees("counted only for an all-in before any board card is out")
-
-
-def test_a_ruling_can_cite_one_of_the_rooms_own_rules(ledger, floor):
-    record = played(ledger, rules={"own_rules": [{"cite": "Annex 9", "text": "English only."}]})
-    floor.open_hand(open_dispute(ledger, floor_of(ledger), record.id, Complaint("Talked.")))
-    floor.press("Rule on it…")
-    floor.type("note", "It stands.")
-    floor.choose("rule", "English only")
-    floor.submit("Record the ruling")
-    floor.sees("Ruled · Annex 9")
 
 
 def test_consent_is_shown_pot_by_pot_with_who_approved_it(ledger, staff, open_floor):
@@ -91,73 +78,13 @@ def test_the_page_follows_another_supervisor_and_keeps_the_original_in_sight(led
     floor.sees("Corrected", "Awarded by the floor", "Seat 2 · B\n$260")
     floor.tab("History")
     floor.sees("Settled: $60 to seat 1, $70 to seat 2, $130 to seat 3.", "Reason: A misdeal.")
+    assert not floor.has(record.entries[0].digest[:12])
+    floor.press("Show the digests")
+    floor.sees(record.entries[0].digest[:12])
     floor.press("See it as it was then")
     floor.sees("Not the version that stands", "Seat 3 · C\n$130")
     floor.press("See how it stands now")
     floor.sees("Seat 2 · B\n$260")
-
-
-def test_the_dispute_form_keeps_every_field_and_flags_a_large_amount(ledger, floor, tmp_path):
-    floor.open_hand(record := played(ledger))
-    floor.press("Open a dispute…")
-    floor.type("amount", "500")
-    assert not floor.has("threshold")
-    floor.type("amount", "$500.01")
-    floor.sees("Over the room's threshold of $500")
-    floor.choose("seat", "Seat 2")
-    for field, words in {
-        "patron": "Patron X",
-        "contact": "555 0100",
-        "witnesses": "Seat 5",
-        "attempts": "Recount",
-    }.items():
-        floor.type(field, words)
-    floor.press("Open the dispute")
-    floor.sees("What the patron says: This is needed.")
-    floor.type("summary", "Short-paid.")
-    floor.submit("Open the dispute")
-
-    floor.sees("Open · $500.01 in dispute", "Over the room's threshold", "Patron X", "555 0100")
-    [dispute] = find_hand(ledger, record.id).disputes
-    played_at = record.hand.played_at
-    assert dispute.complaint == Complaint("Short-paid.", 500_01, played_at, 2, "Dealer 0417", "Seat 5", "Recount")
-    floor.press("Print the form…")
-    floor.save_pdf(tmp_path / "form")
-    floor.sees("Saved")
-    assert "Patron X" in printed(tmp_path / "form.pdf")
-
-
-def test_part_of_a_pot_can_be_held_but_no_more_than_all(ledger, floor):
-    floor.open_hand(open_dispute(ledger, floor_of(ledger), played(ledger).id, Complaint("Short-paid.")))
-    floor.press("Hold the pot…")
-    floor.type("held", "261")
-    floor.press("Hold it")
-    floor.sees("Amount to hold: The amount held must be more than 0, and at most the $260 in the pot.")
-    floor.type("held", "70")
-    floor.submit("Hold it")
-    floor.sees("$70 is held")
-    floor.press("Rule on it…")
-    floor.type("note", "It stands.")
-    floor.choose("rule", "Another rule")
-    floor.type("cite", "Room rule 53")
-    floor.choose("chips", "Keep them held")
-    floor.submit("Record the ruling")
-    floor.sees("Ruled · Room rule 53")
-
-
-def test_a_manager_erases_a_patrons_details_and_the_ledger_still_verifies(ledger, staff, open_floor):
-    record = open_dispute(ledger, staff.manager, played(ledger).id, Complaint("Short-paid."), Patron("Patron X"))
-    floor = open_floor().sign_in("Supervisor 1")
-    floor.open_hand(record)
-    floor.sees("Patron X")
-    assert not floor.has("Erase")
-    floor.press("Lock")
-    floor.sign_in("Manager 1").open_hand(record)
-    floor.press("Erase the patron's details…")
-    floor.submit("Erase them")
-    floor.sees("Patron\nErased")
-    assert not floor.has("Patron X") and patron_details(ledger, staff.manager, record.disputes[0].id) is None
-    assert verify_ledger(ledger).ok
 
 
 def test_a_void_names_the_debts_that_lapse_before_and_after(ledger, staff, floor):
@@ -189,7 +116,7 @@ def test_a_void_needs_a_second_persons_pin(ledger, staff, open_floor):
         floor.press(digit)
     floor.submit("Void the hand")
     floor.sees("with Dealer 0417 as the second signature", "It counts in no total.")
-    assert find_hand(ledger, record.id).status is Status.VOID and not floor.button("What if…").isEnabled()
+    assert find_hand(ledger, record.id).status is Status.VOID and not floor.button("Correct…").isEnabled()
 
 
 def test_a_conflict_ends_by_keeping_one_correction(ledger, floor, tmp_path):
@@ -201,7 +128,7 @@ def test_a_conflict_ends_by_keeping_one_correction(ledger, floor, tmp_path):
         copy_entries(other, ledger)
     floor.open_row("Conflict")
     floor.sees("Corrected: $260 to seat 1.", "Corrected: $260 to seat 2.")
-    assert not floor.button("What if…").isEnabled()
+    assert not floor.button("Correct…").isEnabled()
     floor.press("Keep this", which=1)
     floor.sees("Reason: There.")
     floor.type("reason", "The camera bears it out.")

@@ -210,7 +210,7 @@ def test_another_rooms_history_is_listed_and_shown_but_not_stored(ledger, floor,
     floor.submit("OK")
     floor.open_row("Paid differently")
     floor.sees("read only", "$0.03 short")
-    assert not floor.has("What if") and count_hands(ledger) == 0
+    assert not floor.has("Correct…") and count_hands(ledger) == 0
 
 
 def test_a_file_that_is_no_history_is_refused(floor, tmp_path):

@@ -27,9 +27,10 @@ def test_a_supervisor_signs_for_a_restore(ledger, staff, open_floor, tmp_path):
 
 
 def test_the_erase_form_stays_open_while_a_reader_keeps_a_copy(ledger, floor):
-    floor.open_hand(
+    floor.open_case(
         open_dispute(ledger, floor_of(ledger), played(ledger).id, Complaint("Short"), Patron("Zebedee Quill"))
     )
+    floor.press("✓  Hear it")
     floor.press("Erase the patron's details…")
     with ledger.reading() as reader:
         reader.exec_driver_sql("SELECT count(*) FROM patrons")

@@ -39,7 +39,7 @@ def test_a_form_that_is_not_touched_leaves_it_uncounted(hand):
 
 def test_what_if_compares_shares(ledger, floor):
     floor.open_hand(record := record_hand(ledger, uncounted()))
-    floor.press("What if…")
+    floor.press("Correct…")
     floor.sees("As it stands")
     floor.choose("floor", "first board")
     floor.sees("Seat 3\nHalf\nAll", "Seat 7\nHalf\nNone", "nobody can say who owes what")

@@ -27,9 +27,9 @@ from tests.support.people import floor_of
 
 @pytest.fixture
 def record(ledger, floor):
-    """With its "what if" open."""
+    """With its correction open."""
     floor.open_hand(record := played(ledger))
-    floor.press("What if…")
+    floor.press("Correct…")
     return record
 
 
@@ -68,7 +68,7 @@ def test_the_lowest_river_or_the_split_of_three_boards_can_be_changed(ledger, fl
     keys = {"triple_board": True, "split": "drop-lowest-river", "lowest_river": 1, "agreement": None}
     hand = declared(60, 60, runs=runs, **keys)
     floor.open_hand(record := record_hand(ledger, hand))
-    floor.press("What if…")
+    floor.press("Correct…")
     floor.choose("Lowest river", "Board 2")
     floor.sees("It cannot be paid yet")
     floor.choose("high 1 2", "Best")
@@ -92,7 +92,7 @@ def test_nothing_can_be_posted_until_something_changes(floor, record):
 
 def test_a_card_that_was_out_on_the_second_board(ledger, floor):
     floor.open_hand(record := played(ledger, bomb_pot(incidents=[{"kind": "boxed-card"}])))
-    floor.press("What if…")
+    floor.press("Correct…")
     floor.set_cards("Board 2, already out", "3c 8d Kc")
     floor.sees("Seat 1 owes seat 2 $101")
     post(floor)
@@ -122,7 +122,7 @@ def test_a_fouled_deck_with_no_count_is_finished_by_naming_the_amounts(ledger, f
 
 def test_a_card(ledger, floor, record):
     floor.set_cards("Board 1", "2d 4d")
-    floor.sees("Seat 1\n$60\n$0\n−$60", "Seat 2\n$70\n$130\n+$60", "Seat 1 owes seat 2 $60")
+    floor.sees("Seat 1 · A\n$60\n$0\n−$60", "Seat 2 · B\n$70\n$130\n+$60", "Seat 1 owes seat 2 $60")
     post(floor)
     assert dollars_won(ledger, record) == {2: 130, 3: 130}
 
@@ -162,7 +162,7 @@ def test_a_forgotten_seat_and_a_forgotten_rake(ledger, floor, record):
 
 def test_a_table_left_on_the_wrong_game_of_a_mix(ledger, floor):
     floor.open_hand(record := record_hand(ledger, declared(60, 60, game="omaha", winners=[[[1]], [[1]]])))
-    floor.press("What if…")
+    floor.press("Correct…")
     floor.choose("Game", "Omaha hi-lo")
     floor.choose("low 1 2", "Best")
     floor.choose("low 2 2", "Best")
@@ -180,7 +180,7 @@ def test_the_lows_go_when_the_game_had_none():
 def test_more_players_dealt_in_can_leave_the_stub_short(ledger, floor):
     hand = declared(60, 60, game="omaha-5", winners=[[[1]], [[2]]])
     floor.open_hand(record_hand(ledger, hand))
-    floor.press("What if…")
+    floor.press("Correct…")
     floor.choose("Dealt in", "9")
     floor.sees("The verdict stops it", "stub")
 
@@ -199,7 +199,7 @@ def test_chips_pushed_to_the_wrong_seat_leave_the_entry_and_make_a_debt(ledger, 
     floor.tab("Really pushed")
     floor.type("Seat 1 · A", "40")
     floor.type("Seat 2 · B", "90")
-    floor.sees("Pushed\nDue", "Seat 1\n$40\n$60\n+$20")
+    floor.sees("Pushed\nDue", "Seat 1 · A\n$40\n$60\n+$20")
     post(floor)
     floor.sees("Seat 2 owes seat 1 $20\nOutstanding")
     assert dollars_won(ledger, record) == {1: 60, 2: 70, 3: 130}

@@ -49,7 +49,7 @@ PAGES = [
     "Settings",
     "Needs attention",
 ]
-TABS = ["Table", "Consent and rules", "Divisions", "Disputes", "History"]
+TABS = ["Table", "Consent and rules", "Divisions", "History"]
 
 
 def begin_a_dispute(floor, record):
@@ -73,14 +73,15 @@ def every_screen(floor, record):
     for tab in TABS:
         floor.tab(tab)
         yield tab
-    floor.tab("Disputes")
-    floor.press("Rule on it…")
-    yield "a ruling"
-    floor.press("Cancel")
-    floor.press("Open a dispute…")
-    yield "a dispute"
-    floor.press("Cancel")
-    floor.press("What if…")
+    floor.press("Open the case")
+    for step in ("✓  Hear it", "3  Decide", "First board only"):
+        floor.press(step)
+        yield step
+    floor.press("← Back")
+    floor.press("Another dispute…")
+    yield "a new case"
+    floor.press("← Back")
+    floor.press("Correct…")
     floor.choose("floor", "first board")
     yield "what if"
     floor.press("Post the correction…")
@@ -96,7 +97,8 @@ def test_the_lock_hides_the_page_and_its_dialog_and_the_same_person_carries_on(l
 
     floor.sign_in("Supervisor 1")
     assert floor.field("patron").text() == "Patron X"
-    floor.submit("Open the dispute")
+    floor.press("Open the case")
+    floor.sees("Hold nothing")
     assert find_hand(ledger, record.id).entries[-1].actor == "Supervisor 1"
 
 
@@ -135,7 +137,9 @@ def test_work_that_ends_behind_the_lock_says_so_only_afterwards(ledger, floor, t
 
 
 def test_a_key_in_a_dialog_puts_the_lock_off_and_one_in_another_window_does_not(qtbot, ledger, floor):
-    begin_a_dispute(floor, played(ledger))
+    floor.open_hand(played(ledger))
+    floor.press("More…")
+    floor.pick_from_menu("Name a player…")
     timer = floor.window.idle.timer
     until(lambda: timer.remainingTime() < timer.interval() - 500)
     qtbot.addWidget(table := QWidget())
@@ -183,12 +187,12 @@ def test_a_locked_ledger_loses_nothing_that_was_typed(qtbot, ledger):
         qtbot.addWidget(floor.window)
         begin_a_dispute(floor, record)
         other.execute("BEGIN IMMEDIATE")
-        floor.press("Open the dispute")
+        floor.press("Open the case")
         assert floor.has("Waiting for the ledger…")
         floor.sees("Another program has the ledger locked.")
         other.rollback()
-        floor.submit("Open the dispute")
-        floor.sees("Patron X")
+        floor.press("Open the case")
+        floor.sees("Hold nothing", "Patron X")
         floor.window.close()
         floor.wait_for_workers()
 
@@ -250,8 +254,11 @@ def test_a_dispute_can_be_opened_with_the_keyboard_alone(ledger, staff, open_flo
     floor.sees(f"Hand {record.number}")
     tab_to("Open a dispute…")
     keys(" ")
-    keys("no second board\t60\n")
-    floor.sees("Open · $60 in dispute")
+    keys("no second board\t60")
+    tab_to("Open the case")
+    keys(" ")
+    floor.sees("$60 in dispute")
+    floor.key(Qt.Key.Key_Escape)
     floor.key(Qt.Key.Key_Escape)
     floor.sees("Export these…")
     floor.key(Qt.Key.Key_L, Qt.KeyboardModifier.ControlModifier)

@@ -232,27 +232,33 @@ def _print_amounts(proposal: Proposal) -> None:
     print_table(["Seat", *columns], rows)
 
 
+def debt_fields(proposal: Proposal) -> Iterator[Field]:
+    """Asks what became of each debt that the correction makes."""
+    states = {state: sentence(debt_state_name(state)) for state in DebtState if state is not DebtState.WRITTEN_OFF}
+    for number, debt in enumerate(proposal.debts, 1):
+        yield choice(f"debt {number}", debt_in_words(proposal.hand, debt), states, debt.state)
+
+
+def debt_states(proposal: Proposal, answers: Answers) -> dict[int, DebtState]:
+    return {number: DebtState(answers[f"debt {number}"]) for number in range(1, len(proposal.debts) + 1)}
+
+
 def correction_form(
     session: Session, record: HandRecord, proposal: Proposal, title: str, action: str, intro: str, reasons: list[str]
 ) -> Form:
     """Asks for a reason, what became of each debt, and a second person over the room's limit, and then posts."""
-    numbers = range(1, len(proposal.debts) + 1)
-
-    def states(answers: Answers) -> dict[int, DebtState]:
-        return {number: DebtState(answers[f"debt {number}"]) for number in numbers}
 
     def post(answers: Answers) -> HandRecord:
-        second = second_over_the_limit(session, answers, proposal.size(record, states(answers)))
-        return post_correction(session.ledger, session.signer, proposal, answers["reason"], states(answers), second)
+        states = debt_states(proposal, answers)
+        second = second_over_the_limit(session, answers, proposal.size(record, states))
+        return post_correction(session.ledger, session.signer, proposal, answers["reason"], states, second)
 
     def remark(answers: Answers) -> Remark:
-        return limit_remark(session, proposal.size(record, states(answers)), proposal.hand.currency)
+        return limit_remark(session, proposal.size(record, debt_states(proposal, answers)), proposal.hand.currency)
 
-    choices = {state: sentence(debt_state_name(state)) for state in DebtState if state is not DebtState.WRITTEN_OFF}
-    fields = [suggested("reason", _("Reason"), reasons, span=2)]
-    for number, debt in enumerate(proposal.debts, 1):
-        fields.append(choice(f"debt {number}", debt_in_words(proposal.hand, debt), choices, debt.state))
-    if session.controls.needs_second(proposal.size(record, dict.fromkeys(numbers, DebtState.PAID_BY_HOUSE))):
+    fields = [suggested("reason", _("Reason"), reasons, span=2), *debt_fields(proposal)]
+    all_by_the_house = dict.fromkeys(range(1, len(proposal.debts) + 1), DebtState.PAID_BY_HOUSE)
+    if session.controls.needs_second(proposal.size(record, all_by_the_house)):
         fields += [heading(_("Second signature")), *second_person_fields(session)]
     return Form(title, fields, action, post, intro, remark, columns=2 if len(fields) > 2 else 1)
 
@@ -260,17 +266,17 @@ def correction_form(
 def keep_form(session: Session, record: HandRecord, rival: Statement) -> Form:
     proposal = what_if_kept(record, rival.entry.id)
     set_aside = _("The other is set aside, and stays in the history.")
-    intro = f"{told(record, rival.entry, session.settings)}\n\n{set_aside} {_what_follows(record, proposal)}"
+    intro = f"{told(record, rival.entry, session.settings)}\n\n{set_aside} {what_follows(record, proposal)}"
     reasons = [_("The camera bears it out."), _("The manager decided.")]
     return correction_form(session, record, proposal, _("Let this one stand"), _("Keep it"), intro, reasons)
 
 
 def debts_again_form(session: Session, record: HandRecord) -> Form:
     proposal = what_if_paid_the_same(record, record.hand)
-    intro = f"{_('No payout changes.')} {_what_follows(record, proposal)}"
+    intro = f"{_('No payout changes.')} {what_follows(record, proposal)}"
     title, reasons = _("Work the debts out again"), [_("The chips were held.")]
     return correction_form(session, record, proposal, title, _("Post the correction"), intro, reasons)
 
 
-def _what_follows(record: HandRecord, proposal: Proposal) -> str:
+def what_follows(record: HandRecord, proposal: Proposal) -> str:
     return " ".join([held_after(record, proposal), *(f"{words}." for words in debts_after(record, proposal))]).strip()

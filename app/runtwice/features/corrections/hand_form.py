@@ -196,7 +196,7 @@ def _facts(hand: Hand) -> Iterator[Field]:
 
 
 class HandReader:
-    """Makes a hand from the answers on the what-if form."""
+    """Makes a hand from the answers on the form for a correction."""
 
     def __init__(self, hand: Hand, given: Answers, *, paid: bool) -> None:
         self._hand = hand

@@ -1,11 +1,9 @@
-"""What if: the three ways to pay a hand again, and what would come of it."""
+"""The three ways to correct a hand, and what would come of each."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import groupby
-from typing import NamedTuple
 
 from runtwice.books.proposal import (
     Proposal,
@@ -19,15 +17,13 @@ from runtwice.books.record import HandRecord
 from runtwice.books.staff import Role
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence
-from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.corrections.commands import correction_form
 from runtwice.features.corrections.hand_form import EVERY_SEAT, HandReader, hand_fields
-from runtwice.features.corrections.words import beside_the_payouts, changes_proposed
+from runtwice.features.corrections.words import ComparisonRow, beside_the_payouts, changes_proposed, compared
 from runtwice.features.debts.words import debts_after, held_after
 from runtwice.features.disputes.words import receiver
 from runtwice.features.hands.page import verdict
-from runtwice.features.hands.words import share_changes
 from runtwice.features.session import Session
 from runtwice.output.form import (
     Answers,
@@ -41,7 +37,7 @@ from runtwice.output.form import (
     suggested,
 )
 from runtwice.output.notes import Note
-from runtwice.output.terms import dotted, party_name, run_in_words, seat_label
+from runtwice.output.terms import dotted, party_name, run_in_words
 from runtwice.output.text import Tone
 
 
@@ -51,15 +47,6 @@ class WhatIfMode(Enum):
     CHANGE = auto()
     AWARD = auto()
     PUSHED = auto()
-
-
-class ComparisonRow(NamedTuple):
-    """One seat's old and new payout."""
-
-    seat: str
-    before: str
-    after: str
-    change: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +60,12 @@ class WhatIfResult:
 
 
 class WhatIf:
-    """Gives the what-if page its fields, and works out what comes of their answers."""
+    """Gives the page for a correction its fields, and works out what comes of their answers."""
 
     def __init__(self, session: Session, record: HandRecord) -> None:
         self._session, self._record = session, record
         self.paid = record.counts
-        words = _("What if: hand {number}") if self.paid else _("Finish hand {number}")
+        words = _("Correct hand {number}") if self.paid else _("Finish hand {number}")
         self.title = words.format(number=record.number)
         self.action = _("Post the correction") if self.paid else _("Settle the hand")
 
@@ -124,12 +111,15 @@ class WhatIf:
         except RunTwiceError as error:
             return WhatIfResult(_stopped(error, hand, self.fields(mode, answers)))
 
-        lines = tuple(self._side_by_side(mode, proposal) if proposal.hand.counted else self._shares(proposal))
+        lines = tuple(self._compared(mode, proposal))
         held = tuple(self._held(proposal))
         if proposal.changes_nothing(record):
             return WhatIfResult(Note(_("As it stands"), _("Change something to see what it would pay.")), lines, held)
-        tone = Tone.WARN if proposal.debts else Tone.PLAIN
-        notes = *held, *(Note(words, tone=tone) for words in debts_after(record, proposal)), *self._changes(proposal)
+        owed = (
+            Note(words, tone=Tone.WARN) if proposal.debts else Note(text=f"{words}.")
+            for words in debts_after(record, proposal)
+        )
+        notes = *held, *owed, *self._changes(proposal)
         return WhatIfResult(verdict(proposal.hand, proposal.result), lines, notes, proposal)
 
     def posting(self, proposal: Proposal) -> Form:
@@ -155,58 +145,28 @@ class WhatIf:
         money, handed, held_for = proposal.hand.money, proposal.handed, proposal.held_for
         if not held_for:
             return
-        words = (
-            _("{handed} handed over, {held} held for it") if self.paid else _("{handed} to push, {held} held for it")
-        )
+        columns = {_("{} handed over") if self.paid else _("{} to push"): handed, _("{} held for it"): held_for}
         facts = [
             (
                 sentence(party_name(seat)),
-                words.format(handed=money(handed.get(seat, 0)), held=money(held_for.get(seat, 0))),
+                ", ".join(words.format(money(of[seat])) for words, of in columns.items() if of.get(seat)),
             )
             for seat in sorted({*filter(handed.get, handed), *held_for})
         ]
         held = _("{amount} is held").format(amount=money(self._record.held))
-        yield Note(held, held_after(self._record, proposal), tone=Tone.WARN, facts=facts)
+        yield Note(held, "" if self.paid else _("Do not push what is held."), tone=Tone.WARN, facts=facts)
 
     def _changes(self, proposal: Proposal) -> Iterator[Note]:
         if changes := beside_the_payouts(changes_proposed(self._record, proposal, self._session.settings)):
             yield Note(_("What changes"), facts=[(each.what, each.old_and_new) for each in changes])
 
-    def _shares(self, proposal: Proposal) -> Iterator[ComparisonRow]:
-        yield ComparisonRow("", *((_("Stands"), _("What if")) if self.paid else ("", _("To push"))), "")
-        for pot, changes in groupby(share_changes(self._record.decided, proposal.result), lambda each: each.pot):
-            if pot:
-                yield ComparisonRow(sentence(pot), "", "", "")
-            for each in changes:
-                yield ComparisonRow(seat_label(each.seat), each.before if self.paid else "", each.after, "")
-
-    def _side_by_side(self, mode: WhatIfMode, proposal: Proposal) -> Iterator[ComparisonRow]:
-        hand, after = proposal.hand, proposal.after
-        before = proposal.pushed if mode is WhatIfMode.PUSHED else proposal.before
-
-        def line(name: str, old: Cents, new: Cents) -> ComparisonRow:
-            if not self.paid:
-                return ComparisonRow(name, "", hand.money(new), "")
-            change = f"{'+' if new > old else '−'}{hand.money(abs(new - old))}" if new != old else "–"
-            return ComparisonRow(name, hand.money(old), hand.money(new), change)
-
-        if not self.paid:
-            yield ComparisonRow("", "", _("To push"), "")
-        else:
-            yield ComparisonRow(
-                "",
-                *((_("Pushed"), _("Due")) if mode is WhatIfMode.PUSHED else (_("Stands"), _("What if"))),
-                _("Change"),
-            )
-        live = {seat.seat for seat in hand.live}
-        for seat in sorted({*before, *after}):
-            if before.get(seat) or after.get(seat) or seat in live:
-                yield line(seat_label(seat), before.get(seat, 0), after.get(seat, 0))
-        old, new = (
-            sum(pot.deducted for pot in each.pots) if each else 0 for each in (self._record.paid, proposal.result)
+    def _compared(self, mode: WhatIfMode, proposal: Proposal) -> Iterator[ComparisonRow]:
+        record, hand, result = self._record, proposal.hand, proposal.result
+        if mode is WhatIfMode.PUSHED:
+            return compared(record.names, hand, record.decided, result, _("Pushed"), _("Due"), proposal.pushed)
+        return compared(
+            record.names, hand, record.decided, result, _("Stands"), _("Corrected") if self.paid else _("To push")
         )
-        if old or new:
-            yield line(_("House"), old, new)
 
 
 def _stopped(error: RunTwiceError, hand: Hand, fields: list[Field]) -> Note:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from runtwice.books.entry import Entry
@@ -12,12 +13,14 @@ from runtwice.core.cards import pretty_cards
 from runtwice.core.hand import Agreement, Hand, Order, Seat
 from runtwice.core.language import _, listed, seats_named, sentence, times
 from runtwice.core.money import Cents
+from runtwice.core.result import Result
 from runtwice.features.hands.history import in_words
 from runtwice.features.hands.words import incident_in_words, share_changes
 from runtwice.output.terms import (
     board_name,
     counted_amount,
     deduction_name,
+    dotted,
     edition,
     party_name,
     run_name,
@@ -41,6 +44,53 @@ class Change(NamedTuple):
     @property
     def old_and_new(self) -> str:
         return f"{self.before} → {self.after}"
+
+
+class ComparisonRow(NamedTuple):
+    """One seat's old and new payout."""
+
+    seat: str
+    before: str
+    after: str
+    change: str
+
+
+def compared(
+    names: Mapping[int, str],
+    hand: Hand,
+    before: Result | None,
+    after: Result,
+    old_name: str,
+    new_name: str,
+    pushed: Mapping[int, Cents] | None = None,
+) -> Iterator[ComparisonRow]:
+    """Each seat's payout `after`, and beside it any `before`, or in place of that what was really `pushed`."""
+
+    def named(seat: int) -> str:
+        return dotted(seat_label(seat), names.get(seat, ""))
+
+    yield ComparisonRow("", old_name if before else "", new_name, _("Change") if before and hand.counted else "")
+    if not hand.counted:
+        for pot, changes in groupby(share_changes(before, after), lambda each: each.pot):
+            if pot:
+                yield ComparisonRow(sentence(pot), "", "", "")
+            for each in changes:
+                yield ComparisonRow(named(each.seat), each.before if before else "", each.after, "")
+        return
+
+    def line(name: str, old: Cents, new: Cents) -> ComparisonRow:
+        if before is None:
+            return ComparisonRow(name, "", hand.money(new), "")
+        change = f"{'+' if new > old else '−'}{hand.money(abs(new - old))}" if new != old else "–"
+        return ComparisonRow(name, hand.money(old), hand.money(new), change)
+
+    was, now, live = pushed or (pushes(before) if before else {}), pushes(after), {seat.seat for seat in hand.live}
+    for seat in sorted({*was, *now}):
+        if was.get(seat) or now.get(seat) or seat in live:
+            yield line(named(seat), was.get(seat, 0), now.get(seat, 0))
+    old, new = (sum(pot.deducted for pot in each.pots) if each else 0 for each in (before, after))
+    if old or new:
+        yield line(_("House"), old, new)
 
 
 def changes_made(record: HandRecord, entry: Entry, settings: Settings | None = None) -> list[Change]:

@@ -249,6 +249,13 @@ def dispute_of(record: HandRecord, dispute_id: str | None = None) -> Dispute:
     return found[0]
 
 
+def most_pressing(record: HandRecord) -> Dispute:
+    """The dispute to open first: one that is undecided, holds chips or is unreported, or else the latest."""
+    if not record.disputes:
+        return dispute_of(record)
+    return max(reversed(record.disputes), key=lambda each: (each.is_open, each.held > 0, each.unreported))
+
+
 def patron_details(ledger: Ledger, by: Signer | None, dispute_id: str) -> Patron | None:
     """The patron's name and contact. None if there were none, they were erased, or another station has them."""
     with ledger.reading() as tx:

@@ -14,9 +14,12 @@ from runtwice.books.staff import Signer
 from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.disputes.actions import (
+    Ruling,
     advance_dispute,
+    decide,
     file_dispute,
     open_dispute,
+    open_without_a_hand,
     release_held,
 )
 from runtwice.features.disputes.erasing import also_done, erase_patron, still_to_erase, what_stays
@@ -63,6 +66,9 @@ def dispute_command() -> None:
 
 
 @command(dispute_command, f'K7FQ-12 --summary "Never agreed" --patron "Player C" {_SUPERVISOR}', reads=_COMPLAINT)
+@click.argument("hand", required=False)
+@click.option("--no-hand", is_flag=True, help="In place of HAND: the complaint is about nothing that was recorded.")
+@click.option("--table", default="", help="With --no-hand, where it happened.")
 @click.option("--summary", required=True, help="What the patron says happened.")
 @click.option("--amount", help="The amount in dispute.")
 @click.option("--seat", help="The patron's seat.")
@@ -73,12 +79,17 @@ def dispute_command() -> None:
 @click.option("--witnesses")
 @click.option("--attempts", help="What was tried to resolve it.")
 def open_(
-    ledger: Ledger, by: Signer, hand: str, occurred_at: str | None, patron: str, contact: str, **said: Any
+    ledger: Ledger, by: Signer, hand: str | None, no_hand: bool, table: str, occurred_at: str | None, **said: Any
 ) -> HandRecord:
-    """Write down a patron's complaint."""
+    """Write down a patron's complaint about HAND."""
+    if no_hand == bool(hand) or (hand and table):
+        raise RunTwiceError("bad-value", "Give the hand's number, or else --no-hand and any --table.", "hand")
     if occurred_at is not None:
         said["occurred_at"] = read_time(room_settings(ledger), occurred_at, "occurred_at")[0]
-    return open_dispute(ledger, by, hand, Complaint(**only_given(said)), Patron(patron, contact))
+    patron = Patron(said.pop("patron"), said.pop("contact"))
+    if hand:
+        return open_dispute(ledger, by, hand, Complaint(**only_given(said)), patron)
+    return open_without_a_hand(ledger, by, Complaint(**only_given(said)), patron, table)
 
 
 @command(dispute_command, f"K7FQ-12 --pot 1 {_SUPERVISOR}", reads=_AMOUNT_AND_SEAT)
@@ -120,6 +131,18 @@ def close(ledger: Ledger, by: Signer, record: HandRecord, **step: Any) -> Output
     return _step(record, advance_dispute(ledger, by, record.id, DisputeStage.FINAL, **step))
 
 
+@command(dispute_command, f"K7FQ-12 --release {_SUPERVISOR}")
+@_release
+@note_option
+@_which
+def withdraw(
+    ledger: Ledger, by: Signer, record: HandRecord, note: str, release: bool, dispute_id: str | None
+) -> Output:
+    """Record that the patron has withdrawn the complaint, or the appeal."""
+    ruling = Ruling(note, hands_over=release and not record.has_no_pot, withdrawn=True)
+    return _step(record, decide(ledger, by, record, ruling, dispute_id=dispute_id))
+
+
 def _step(before: HandRecord, after: HandRecord, receipt: Path | None = None) -> Output:
     """Says what the step did, what is still held, and how to get the receipt for any chips that it released."""
     lines = [held_and_whose(after, dispute) for dispute in after.disputes if dispute.held]
@@ -147,6 +170,17 @@ def release(
         after = release_held(ledger, by, record.id, to or None, **step)
         write_receipt(ledger, record.id, after.custody.releases[-1].entry.id, file)
     return _step(record, after, out)
+
+
+@command(dispute_command, f"K7FQ-12 --out letter.pdf {_SUPERVISOR}", by_help="Who asks, once there is a manager.")
+@pdf_option
+@_which
+def letter(ledger: Ledger, by: Signer | None, hand: str, dispute_id: str | None, out: Path) -> Output:
+    """Print the letter to the patron: the decision, or until there is one, that the room has the complaint."""
+    from runtwice.features.exports.printing import print_letter
+
+    print_letter(ledger, hand, dispute_id, out, by)
+    return wrote("letter", out)
 
 
 @command(dispute_command, "K7FQ-12 --out receipt.pdf", opens=open_to_read)

@@ -1,22 +1,50 @@
-"""A dispute's form, and the receipt for held chips. No other document has the patron's details."""
+"""A dispute's case file, the letter to its patron, and the receipt for held chips."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 
 from reportlab.platypus import Flowable
 
-from runtwice.books.custody import Release
-from runtwice.books.disputes import Dispute, Patron
+from runtwice.books.custody import Release, by_seat
+from runtwice.books.debts import Debt, DebtState
+from runtwice.books.disputes import Dispute, Duty, Patron
 from runtwice.books.entry import name_as_signed
-from runtwice.books.payloads import DisputeAdvanced, DisputeStage, Released
-from runtwice.books.record import HandRecord
+from runtwice.books.payloads import DisputeAdvanced, DisputeOutcome, DisputeStage, Released
+from runtwice.books.record import HandRecord, Status, pushes
 from runtwice.books.settings import LedgerInfo
-from runtwice.core.language import _
-from runtwice.features.disputes.words import receiver, register_facts, standing, whose
+from runtwice.core.language import _, listed, sentence
+from runtwice.core.money import Cents
+from runtwice.core.result import Result
+from runtwice.features.corrections.words import ComparisonRow, compared
+from runtwice.features.disputes.words import (
+    case_name,
+    citable_rules,
+    decision_name,
+    receiver,
+    register_facts,
+    standing,
+    whose,
+)
+from runtwice.features.hands.players import boards_told
 from runtwice.features.hands.sheets import history
 from runtwice.output.pdf.paper import Sheet
-from runtwice.output.pdf.parts import ALERT, SMALL, facts, heading, masthead, signatures, table, text, when
+from runtwice.output.pdf.parts import (
+    ALERT,
+    SMALL,
+    STRONG,
+    Cell,
+    DrawnCards,
+    facts,
+    grid,
+    heading,
+    masthead,
+    signatures,
+    table,
+    text,
+    when,
+)
 from runtwice.output.signing import tokens
-from runtwice.output.terms import dotted, seat_label, stage_name
+from runtwice.output.terms import dotted, edition, party_name, seat_label, stage_name
 
 
 def dispute_sheet(record: HandRecord, dispute: Dispute, patron: Patron | None, room: LedgerInfo) -> Sheet:
@@ -25,11 +53,9 @@ def dispute_sheet(record: HandRecord, dispute: Dispute, patron: Patron | None, r
 
 
 def _parts(record: HandRecord, dispute: Dispute, patron: Patron | None, room: LedgerInfo) -> list[Flowable]:
-    place = record.disputes.index(dispute) + 1
-    number = record.number if len(record.disputes) == 1 else f"{record.number} ({place})"
     return [
-        *masthead(_("Dispute"), number, room),
-        *([text(_("The amount is over the room's threshold."), ALERT)] if dispute.over_threshold else []),
+        *masthead(_("Dispute"), case_name(record, dispute), room),
+        *([text(_("It has reached the room's threshold for reporting."), ALERT)] if dispute.over_threshold else []),
         _particulars(record, dispute, room),
         *([text(whose(record, dispute))] if dispute.held else []),
         *_patron(dispute, patron),
@@ -84,6 +110,192 @@ def _action_taken(dispute: Dispute, room: LedgerInfo) -> Iterator[Flowable]:
     }
     yield heading(_("Action taken"))
     yield facts(decisions, 1) if decisions else text(_("There is no ruling yet."))
+
+
+def letter(record: HandRecord, dispute: Dispute, patron: Patron | None, room: LedgerInfo) -> Sheet:
+    """Tells the patron the decision, or until then, that the room has the complaint. It names no other player."""
+    name, stated = _("Letter {name}").format(name=case_name(record, dispute)), tokens.code_for(record, dispute)
+    parts = _Letter(record, dispute, patron or Patron(), room).parts
+    return Sheet(name, parts, room.settings, 80, stated, [_("For the room")], largest_print=125)
+
+
+class _Letter:
+    def __init__(self, record: HandRecord, dispute: Dispute, patron: Patron, room: LedgerInfo) -> None:
+        self._record, self._dispute, self._patron, self._room = record, dispute, patron, room
+        self._seat, self._money = dispute.complaint.seat, record.hand.money
+
+    def parts(self) -> Iterator[Flowable]:
+        dispute = self._dispute
+        title = _("Your appeal") if dispute.appeal else _("Your complaint")
+        title = _("Our decision") if dispute.ruling and not dispute.is_withdrawn else title
+        yield from masthead(title, case_name(self._record, dispute), self._room)
+        yield from map(
+            text, filter(None, [self._patron.name or self._record.names.get(self._seat or 0), self._patron.contact])
+        )
+        sections = {
+            _("What you complained of"): self._complaint(),
+            _("What we found"): self._findings(),
+            _("The rule"): self._rule(),
+            _("The money"): self._payouts(),
+            _("If you do not agree") if dispute.ruling else _("What happens next"): self._next(),
+        }
+        for name, said in sections.items():
+            if paragraphs := [text(each) if isinstance(each, str) else each for each in said if each]:
+                yield heading(name)
+                yield grid([[each] for each in paragraphs], [1])
+
+    def _complaint(self) -> Iterator[Cell]:
+        complaint, hand = self._dispute.complaint, self._record.hand
+        words = _("On {opened} you complained about hand {number}, which was played on {played}.")
+        if self._record.status is Status.NO_HAND:
+            words = _("On {opened} you complained about what happened on {played}.")
+        opened, played = (
+            self._on(self._dispute.steps[0].time),
+            self._on(complaint.occurred_at or self._dispute.happened),
+        )
+        yield " ".join(
+            [
+                words.format(opened=opened, number=self._record.number, played=played),
+                _("You were at {place}.").format(place=place) if (place := self._place(hand.table)) else "",
+            ]
+        )
+        yield _("We wrote down: “{summary}”").format(summary=complaint.summary)
+        yield (
+            _("The amount in dispute was {amount}.").format(amount=self._money(complaint.amount))
+            if complaint.amount
+            else ""
+        )
+
+    def _place(self, table: str) -> str:
+        named = _("table {table}").format(table=table) if table.isdigit() else table
+        return ", ".join(filter(None, [named, party_name(self._seat) if self._seat else ""]))
+
+    def _findings(self) -> Iterator[Cell]:
+        for step in self._dispute.decisions:
+            if step.stage is DisputeStage.APPEALED:
+                yield _("You appealed on {day}: “{note}”").format(day=self._on(step.time), note=step.note)
+                continue
+            yield text(decision_name(self._record, self._dispute, step), STRONG)
+            yield step.note
+            yield text(dotted(self._on(step.time), name_as_signed(step.by, step.unsigned)), SMALL)
+        if self._dispute.ruling and not self._dispute.is_withdrawn:
+            yield from self._cards()
+
+    def _cards(self) -> Iterator[Cell]:
+        """Who won each board and with what, which is why the patron got what they did."""
+        hand, result = self._record.hand, self._record.decided
+        own = next((each for each in hand.seats if each.seat == self._seat), None)
+        boards = list(boards_told(hand, result, own.seat if own else None)) if result else []
+        rows: list[list[Cell]] = [[_("Your cards"), DrawnCards(own.cards), ""]] if own and own.cards else []
+        rows += [
+            [title.words, DrawnCards(title.cards), "\n".join(each.words for each in told)] for title, told in boards
+        ]
+        if boards:
+            yield table({_("The hand"): 7, " ": 16, _("Who won"): 25}, rows)
+
+    def _rule(self) -> Iterator[Cell]:
+        hand, dispute, cited = self._record.hand, self._dispute, None
+        for step in dispute.decisions:  # a later correction overturns the rule that went before, too
+            cited = step if step.cite else None if step.outcome is DisputeOutcome.CORRECTED else cited
+        if dispute.is_open or (dispute.is_withdrawn and not cited):
+            return
+        if cited:
+            under_that_number = (words for cite, words in citable_rules(hand).values() if cite == cited.cite)
+            words = cited.rule or " ".join(dict.fromkeys(under_that_number))
+            yield f"{cited.cite}: {words}" if words else _("We went by {cite}.").format(cite=cited.cite)
+        yield _("The rules in force were {rules}. You may ask to see them.").format(rules=edition(hand.rules))
+
+    def _payouts(self) -> Iterator[Cell]:
+        record, was = self._record, self._record.payout_before(self._dispute)
+        if record.decided:
+            yield self._own_payout(was)
+            yield _payout_table(
+                list(compared({}, record.hand, was, record.decided, _("At first"), _("Due"))), self._seat
+            )
+        elif record.status is Status.VOID:
+            yield _("The hand is void.")
+        elif record.status is not Status.NO_HAND:
+            yield _("The pot has not been paid out.")
+        yield from self._held()
+        yield from (self._debt(debt) for debt in record.debts if self._seat in (None, debt.debtor, debt.creditor))
+
+    def _own_payout(self, was: Result | None) -> str:
+        if not (self._seat and self._record.paid):
+            return "" if self._record.paid else _("Nobody counted the pot, so these are shares of it.")
+        due = pushes(self._record.paid).get(self._seat, 0)
+        more = due - pushes(was).get(self._seat, 0) if was else 0
+        words = _("You are due {due} from this hand.")
+        if more:
+            words = (
+                _("You are due {due} from this hand, which is {change} more than at first.")
+                if more > 0
+                else _("You are due {due} from this hand, which is {change} less than at first.")
+            )
+        return words.format(due=self._money(due), change=self._money(abs(more)))
+
+    def _held(self) -> Iterator[str]:
+        custody, dispute = self._record.custody, self._dispute
+        for release in (each for each in custody.releases if each.dispute == dispute.id):
+            words = _("On {day} we released chips that we had held: {amounts}.")
+            yield words.format(
+                day=self._on(release.entry.time), amounts=self._to_each(release.to, _("{amount} to {party}"))
+            )
+        if dispute.held:
+            yield _("We hold {amount} of this hand's chips.").format(amount=self._money(dispute.held))
+            if dispute.ruling and self._record.counts:
+                claims = self._to_each(by_seat(custody.held_in(dispute.id)), _("{amount} for {party}"))
+                yield _("Of that, we keep {claims}. Ask a supervisor for yours.").format(claims=claims)
+
+    def _debt(self, debt: Debt) -> str:
+        parties = {"debtor": self._party(debt.debtor), "creditor": self._party(debt.creditor)}
+        owed = sentence(
+            _("{debtor} had to pay {amount} to {creditor}.").format(amount=self._money(debt.amount), **parties)
+        )
+        written_off = debt.part(DebtState.WRITTEN_OFF)
+        parts = {
+            _("{amount} has been paid"): debt.amount - debt.outstanding - written_off,
+            _("{amount} was written off"): written_off,
+            _("{amount} is still owed"): debt.outstanding,
+        }
+        return (
+            f"{owed} {listed(words.format(amount=self._money(amount)) for words, amount in parts.items() if amount)}."
+        )
+
+    def _next(self) -> Iterator[str]:
+        dispute, settings = self._dispute, self._room.settings
+        name = case_name(self._record, dispute)
+        if dispute.is_open:
+            due = dispute.duties(settings)[Duty.DECIDE]
+            yield _("A manager will decide your appeal.") if dispute.appeal else _("We are looking into it.")
+            yield _("We are to decide by {day}.").format(day=self._on(due)) if due else ""
+            yield _("When you ask about it, give the number {name}.").format(name=name)
+        elif dispute.appeal_decided:
+            yield _("You have had your appeal, so this is the room's last word.")
+        else:
+            words = _("You may appeal, once. Tell any supervisor, and give the number {name}. A manager then decides.")
+            yield _("If you did not withdraw, or have changed your mind, tell us.") if dispute.is_withdrawn else ""
+            yield words.format(name=name)
+        yield settings.appeal_to
+
+    def _to_each(self, amounts: Mapping[int | None, Cents], words: str) -> str:
+        ordered = sorted(amounts, key=lambda seat: (seat != self._seat, seat or 0))
+        return listed(words.format(amount=self._money(amounts[seat]), party=self._party(seat)) for seat in ordered)
+
+    def _party(self, seat: int | None) -> str:
+        return _("you") if seat and seat == self._seat else party_name(seat)
+
+    def _on(self, moment: datetime) -> str:
+        local = self._room.settings.local(moment)
+        return f"{local.day} {local:%B %Y at %H:%M}"
+
+
+def _payout_table(lines: Sequence[ComparisonRow], own_seat: int | None) -> Flowable:
+    """The columns that have a heading, with the patron's own row marked."""
+    names, *rows = lines
+    used = [place for place, name in enumerate(names) if name]
+    own = {seat_label(own_seat): _("{seat} (you)").format(seat=seat_label(own_seat))} if own_seat else {}
+    cells = ([own.get(row.seat, row.seat), *(row[place] for place in used)] for row in rows)
+    return table({_("Seat"): 2} | {f">{names[place]}": 1 for place in used}, cells)
 
 
 def receipt(record: HandRecord, release: Release, room: LedgerInfo) -> Sheet:

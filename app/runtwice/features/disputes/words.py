@@ -7,7 +7,7 @@ from typing import assert_never
 
 from runtwice.books.custody import Release, by_seat
 from runtwice.books.debts import HOUSE
-from runtwice.books.disputes import Dispute, Duty, disputes_in
+from runtwice.books.disputes import Dispute, DisputeStep, Duty, disputes_in
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import (
     DisputeAdvanced,
@@ -25,6 +25,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed
 from runtwice.core.money import Cents, spoken
 from runtwice.core.pots import pot_name
+from runtwice.features.rules.words import rule_book
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
 from runtwice.output.form import Remark
@@ -44,6 +45,29 @@ def case_name(record: HandRecord, dispute: Dispute) -> str:
     """The hand's number, and where it has several disputes, which of them this is."""
     place = [each.id for each in record.disputes].index(dispute.id) + 1
     return record.number if len(record.disputes) == 1 else f"{record.number} ({place})"
+
+
+def decision_name(record: HandRecord, dispute: Dispute, step: DisputeStep) -> str:
+    """The headline of one of a dispute's `decisions`."""
+    if step.stage is DisputeStage.APPEALED:
+        return stage_name(step.stage)
+    at_first, on_appeal = _("Decided"), _("Decided on appeal")
+    if step.outcome is DisputeOutcome.WITHDRAWN:
+        at_first, on_appeal = _("The complaint was withdrawn"), _("The appeal was withdrawn")
+    elif step.outcome is DisputeOutcome.STANDS and record.counts:
+        at_first, on_appeal = _("The payout stands"), _("On appeal, the decision stands")
+    elif step.outcome is DisputeOutcome.CORRECTED and record.corrections:
+        at_first, on_appeal = _("The payout is corrected"), _("On appeal, the payout is corrected")
+    return on_appeal if dispute.appeal_decided and step is dispute.ruling else at_first
+
+
+def citable_rules(hand: Hand) -> dict[str, tuple[str, str]]:
+    """Each citation with its text: the rule book, the room's other rules, and the remedies for what went wrong."""
+    rules = hand.table_rules
+    book = {str(topic): rule for topic, rule in rule_book(rules, hand.currency).items()}
+    book |= {f"own {place}": (own.cite or rules.title, own.text) for place, own in enumerate(rules.own_rules, 1)}
+    remedies = (rules.remedy(each.kind, each.street) for each in hand.incidents)
+    return book | {f"remedy {each.kind}": (each.cite, each.text) for each in remedies}
 
 
 def why_it_waits(record: HandRecord, dispute: Dispute, settings: Settings) -> str:
@@ -102,6 +126,16 @@ def register_facts(dispute: Dispute, settings: Settings) -> dict[str, str]:
         _("Save the video by"): on_the_clock(settings, dispute.video_due(settings.video_days)),
         _("Video"): video_state(dispute, settings),
     }
+
+
+def filed_in_a_line(dispute: Dispute, settings: Settings) -> str:
+    filed, video_due = dispute.filing, on_the_clock(settings, dispute.video_due(settings.video_days))
+    reported = _("Reported {when}").format(when=report_state(dispute, settings)) if filed.reported_at else ""
+    video = _("Video saved") if filed.video_saved else _("No video")
+    if dispute.video_unsaved:
+        is_overdue = dispute.video_overdue(settings.video_days, datetime.now(UTC))
+        video = _("Video overdue") if is_overdue else _("Save video by {when}").format(when=video_due)
+    return dotted(reported, filed.case_number, video, filed.camera)
 
 
 def still_to_do(dispute: Dispute, settings: Settings) -> Iterator[tuple[str, Tone]]:

@@ -11,7 +11,7 @@ from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.validation import strangers
 from runtwice.features.disputes.actions import dispute_of, patron_details
-from runtwice.features.disputes.sheets import dispute_sheet, receipt
+from runtwice.features.disputes.sheets import dispute_sheet, letter, receipt
 from runtwice.features.exports.certificates import key_to_sign_with, signing_key
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.players import ENGLISH
@@ -77,6 +77,13 @@ def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None)
     record, paper = find_hand(ledger, hand), stationery(ledger)
     form = dispute_sheet(record, dispute_of(record, dispute_id), patron, paper.room)
     paper.save(out, form, hand_sheet(record, paper.room))
+
+
+def print_letter(ledger: Ledger, hand: str, dispute_id: str | None, out: Path, by: Signer | None) -> None:
+    """Prints the letter to a dispute's patron. That shows their details, so it takes a supervisor."""
+    dispute = dispute_of(record := find_hand(ledger, hand), dispute_id)
+    patron, paper = patron_details(ledger, by, dispute.id), stationery(ledger)
+    paper.save(out, letter(record, dispute, patron, paper.room))
 
 
 def print_receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> None:

@@ -1,12 +1,12 @@
 """What the floor reads on a hand's page: its verdict, payouts and consent, what it still needs, and its history."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from runtwice.books.disputes import Patron
+from runtwice.books.disputes import Dispute
 from runtwice.books.entry import Entry
-from runtwice.books.payloads import Flag, Unpaid, Void
+from runtwice.books.payloads import Flag, NoHand, Unpaid, Void
 from runtwice.books.record import Concern, HandRecord, Statement, Status
 from runtwice.books.staff import ApprovalProof
 from runtwice.core.hand import Agreement, Hand
@@ -19,12 +19,10 @@ from runtwice.features.corrections.commands import count_form, debts_again_form,
 from runtwice.features.corrections.words import changes_made
 from runtwice.features.debts.commands import debt_note
 from runtwice.features.debts.words import overlap_in_words
-from runtwice.features.disputes.actions import patron_details
-from runtwice.features.disputes.forms import held_note
+from runtwice.features.disputes.words import held_and_whose, standing, why_it_waits
 from runtwice.features.exports.printing import print_hand, print_slip
 from runtwice.features.hands.explanation import every_bet_returned, pot_arithmetic
 from runtwice.features.hands.history import in_words
-from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.players import ENGLISH, LANGUAGES
 from runtwice.features.hands.words import (
     deduction_summaries,
@@ -91,6 +89,10 @@ def payouts(hand: Hand, result: Result | None) -> Iterator[Section]:
         yield Section(_("The house"), [Note(text=_("Deducted"), figure=hand.money(deducted)), *kinds])
     elif not result.counted:
         yield Section(_("The house"), [Note(text=kind, figure=amount) for kind, amount in deduction_summaries(hand)])
+
+
+def verdict_and_payouts(hand: Hand, result: Result | None, notes: Sequence[Note]) -> list[Section]:
+    return [Section("", notes), incidents(hand), *payouts(hand, result), jackpot(hand)]
 
 
 def showdowns(hand: Hand, result: Result | None) -> dict[str, Award | Share]:
@@ -178,18 +180,17 @@ class HandDetails:
 
     session: Session
     record: HandRecord
-    patrons: dict[str, Patron | None]  # by dispute
 
     @property
     def can_be_changed(self) -> bool:
-        return self.record.status is not Status.VOID and len(self.record.rivals) < 2
+        return not self.record.has_no_pot and len(self.record.rivals) < 2
 
     @property
     def subtitle(self) -> str:
         hand = self.record.hand
         dealers = ", ".join(filter(None, [*self.record.current.earlier_dealers, hand.dealer]))
         when = self.session.when(hand.played_at or self.record.entries[0].time)
-        return dotted(hand.table, when, hand.game_label, dealers)
+        return dotted(hand.table, when, hand.game_label if self.record.status is not Status.NO_HAND else "", dealers)
 
     def printouts(self) -> list[NoteAction]:
         write = partial(print_hand, self.session.ledger, self.record.id)
@@ -207,14 +208,21 @@ class HandDetails:
     def notes(self, shown: Statement) -> list[Note]:
         """The notes that go above the payouts, for the version of the hand that is `shown`."""
         notes = list(self._needs()) if shown is self.record.current else [self._looking_back(shown)]
-        return notes if isinstance(shown.payload, Void) else [*notes, verdict(shown.hand, shown.result, shown.approval)]
+        return (
+            notes
+            if isinstance(shown.payload, Void | NoHand)
+            else [*notes, verdict(shown.hand, shown.result, shown.approval)]
+        )
 
-    def history(self) -> list[Section]:
-        stated = {each.entry.id: each for each in self.record.statements if each is not self.record.current}
+    def history(self, *, digests: bool, versions: bool) -> list[Section]:
+        """With `versions`, each earlier statement of the hand has a button that shows it."""
+        stated = {
+            each.entry.id: each for each in self.record.statements if versions and each is not self.record.current
+        }
         notes = [
             Note(
                 text=self._told(entry),
-                detail=dotted(self._signed(entry), _("digest {digest}").format(digest=entry.digest[:12])),
+                detail=dotted(self._signed(entry), _("digest {digest}").format(digest=entry.digest) if digests else ""),
                 facts=self._changes(entry),
                 actions=[NoteAction(_("See it as it was then"), stated[entry.id])] if entry.id in stated else [],
             )
@@ -244,9 +252,7 @@ class HandDetails:
                 concern_name(Concern.CONFLICT), _("It was changed in two places. Choose which stands."), tone=Tone.BAD
             )
             yield from map(self._rival, record.rivals)
-        yield from (held_note(self.session, record, dispute) for dispute in record.disputes if dispute.held)
-        if any(dispute.is_open and not dispute.held for dispute in record.disputes):
-            yield Note(concern_name(Concern.OPEN_DISPUTE), tone=Tone.WARN)
+        yield from map(self._case, reversed(record.disputes))
         review = [NoteAction(_("Mark reviewed"), review_form(self.session, record))]
         if Concern.FLAGGED in concerns:
             flags = [(entry, entry.payload.note) for entry in record.unseen if isinstance(entry.payload, Flag)]
@@ -261,6 +267,16 @@ class HandDetails:
         if Concern.OVERLAP in concerns:
             yield self._overlap(*review)
         yield from (debt_note(self.session, record, number) for number in range(1, len(record.debts) + 1))
+
+    def _case(self, dispute: Dispute) -> Note:
+        waits = why_it_waits(self.record, dispute, self.session.settings)
+        return Note(
+            dotted(_("Dispute"), standing(dispute)),
+            waits or f"“{dispute.complaint.summary}”",
+            held_and_whose(self.record, dispute) if dispute.held else "",
+            tone=Tone.WARN if waits else Tone.PLAIN,
+            actions=[NoteAction(_("Open the case"), dispute, leading=bool(waits))],
+        )
 
     def _looking_back(self, shown: Statement) -> Note:
         back = NoteAction(_("See how it stands now"), self.record.current, leading=True)
@@ -308,10 +324,3 @@ def _slip_form(session: Session, record: HandRecord) -> Form:
     whose = choice("seat", _("Whose?"), seats, next(iter(seats)))
     language = choice("language", _("Language, beside the English"), LANGUAGES, ENGLISH)
     return Form(title, [whose, language], _("Go on"), printout, for_auditors=True)
-
-
-def read_details(session: Session, name: str) -> HandDetails:
-    record = find_hand(session.ledger, name)
-    return HandDetails(
-        session, record, {each.id: patron_details(session.ledger, session.signer, each.id) for each in record.disputes}
-    )

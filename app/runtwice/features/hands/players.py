@@ -149,7 +149,7 @@ def _account(shown: HandShown | None) -> Account:
     if paid := _paid(shown):
         brief = len(paid.each_pot) > _MOST_POTS_APART
         seats = tuple(_winnings(shown, paid, seat, brief=brief) for seat in _seats_told(hand, paid))
-        return Account(top, tuple(_boards(hand, paid, brief=brief)), seats)
+        return Account(top, tuple(boards_told(hand, paid, brief=brief)), seats)
     if result is None or hand.fouled or shown.status in (Status.VOID, Status.ABANDONED):
         return Account(top)
     return Account(top, tuple(_pot(hand, result, pot) for pot in result.each_pot), tuple(_answers(hand, result)))
@@ -316,7 +316,7 @@ def _wins_on(hand: Hand, pot: AnyPot, run: int) -> list[Award | Share]:
     return [won for won in pot.awards if pot.contested and run == (1 if hand.best_hand_wins else won.run)]
 
 
-def _boards(hand: Hand, paid: Result, reader: int | None = None, *, brief: bool = False) -> Iterator[Panel]:
+def boards_told(hand: Hand, paid: Result, reader: int | None = None, *, brief: bool = False) -> Iterator[Panel]:
     """Each board with its winners. With a `reader`, it also says how that seat fared."""
     if paid.by_ruling or hand.fouled:  # no board decided it
         return
@@ -516,7 +516,7 @@ def _slip(record: HandRecord, seat: int) -> Iterator[Panel]:
     if cards := hand.seat(seat).cards:
         yield Panel(Row(_("Your cards"), cards=cards))
     if paid and not (paid.by_ruling or hand.fouled):
-        yield from _boards(hand, paid, seat)
+        yield from boards_told(hand, paid, seat)
     else:
         yield from (Panel(Row(run_name(hand, n), cards=cards)) for n, cards in enumerate(hand.full_boards, 1) if cards)
     if answers := tuple(_who_agreed(hand.agreement or Agreement())):

@@ -1,7 +1,8 @@
 """Hands as the rows of the floor's lists. A hand that needs attention says why."""
 
 from collections.abc import Iterable, Sequence
-from typing import assert_never
+from dataclasses import replace
+from typing import NamedTuple, assert_never
 
 from runtwice.books import payloads
 from runtwice.books.entry import Entry
@@ -28,6 +29,12 @@ MOST_OF_A_KIND = 50
 _MOST_TAGS = 3
 
 
+class CaseOf(NamedTuple):
+    """The key of a row that opens a hand's most pressing dispute."""
+
+    hand: str
+
+
 def needing_attention(session: Session) -> list[Row]:
     """Lists the hands that need a supervisor. Each concern has its own limit, so old overrides cannot hide a call."""
     found = {
@@ -36,7 +43,14 @@ def needing_attention(session: Session) -> list[Row]:
         for hand in list_hands(session.ledger, Search(statuses=(str(concern),)), MOST_OF_A_KIND)
     }
     reasons = _reasons(session, found.values())
-    return [_row(session, hand, reasons.get(hand.id, "")) for hand in found.values()]
+    return [replace(_row(session, hand, reasons.get(hand.id, "")), key=_leads_to(hand)) for hand in found.values()]
+
+
+def _leads_to(hand: Listing) -> str | CaseOf:
+    """A dispute opens as its case, unless a dealer is waiting or the hand is in conflict."""
+    in_dispute = {Concern.HELD, Concern.OPEN_DISPUTE, Concern.UNREPORTED}.intersection(hand.concerns)
+    comes_first = {Concern.FLOOR_CALL, Concern.CONFLICT}.intersection(hand.concerns)
+    return CaseOf(hand.id) if in_dispute and not comes_first else hand.id
 
 
 def summary(shown: int, waiting: int) -> str:

@@ -248,7 +248,7 @@ def _winner(hand: Hand, pots: Sequence[AnyPot], run: int) -> str:
     if all(each == seats for _pot, (each, _hand) in sides):
         return dotted(sentence(seats), best)
     others = _(", then ").join(dict.fromkeys(each for _pot, (each, _hand) in sides))
-    words = ngettext("{pot}: {seats}. Side pot: {others}", "{pot}: {seats}. Side pots: {others}", len(sides))
+    words = ngettext("{pot}: {seats}\nSide pot: {others}", "{pot}: {seats}\nSide pots: {others}", len(sides))
     return words.format(pot=sentence(pot_name(first, len(pots))), seats=seats, others=others)
 
 

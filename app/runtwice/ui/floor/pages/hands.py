@@ -10,7 +10,7 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.forms import restore_rows, review_form
 from runtwice.features.backups.restores import UnreviewedRestore
-from runtwice.features.hands.rows import needing_attention, summary
+from runtwice.features.hands.rows import CaseOf, needing_attention, summary
 from runtwice.features.hands.search import (
     COLUMNS,
     PAGE,
@@ -27,6 +27,7 @@ from runtwice.features.room.podium import Conflict, entries_to_sign_for
 from runtwice.features.session import Session
 from runtwice.output.form import Answers, first_answers
 from runtwice.output.notes import Row
+from runtwice.ui.floor.pages.case import CasePage
 from runtwice.ui.floor.pages.page import Page, ask_to_export, title_bar
 from runtwice.ui.kit.widgets.basics import OneLine, breakable, button, label, paragraph, row
 from runtwice.ui.kit.widgets.forms import FormView
@@ -57,9 +58,11 @@ class AttentionPage(Page):
         entries = map(conflict_row, entries_to_sign_for(self.session.ledger))
         return [*restore_rows(self.session), *needing_attention(self.session), *entries]
 
-    def _open_row(self, key: str | UnreviewedRestore | Conflict) -> None:
+    def _open_row(self, key: str | CaseOf | UnreviewedRestore | Conflict) -> None:
         if isinstance(key, str):
             self.open_hand(key)
+        elif isinstance(key, CaseOf):
+            self.opened.emit(CasePage(self.session, key.hand))
         elif isinstance(key, Conflict):
             self.ask(resolution_form(self.session, key))
         else:

@@ -13,12 +13,12 @@ from runtwice.core.language import _
 from runtwice.features.debts.book import DebtAccount, Party
 from runtwice.features.debts.report import account_sections, read_account
 from runtwice.features.debts.words import who
-from runtwice.features.disputes.report import Registered
+from runtwice.features.disputes.report import REGISTER_REPORT, Registered
 from runtwice.features.reporting import Asked, Report, Span, save_report
 from runtwice.features.session import Session
 from runtwice.output.notes import NoteAction, Printout
 from runtwice.output.report import Drawn, Look
-from runtwice.ui.floor.pages.hand import HandPage
+from runtwice.ui.floor.pages.case import CasePage
 from runtwice.ui.floor.pages.page import Page, title_bar
 from runtwice.ui.floor.widgets.figures import DayPicker, PeriodPicker, ReportView, Taken, take_rows
 from runtwice.ui.floor.widgets.files import offer_to_print
@@ -41,8 +41,7 @@ class PageWithReport(Page):
         elif isinstance(target, Party):
             self.opened.emit(DebtAccountPage(self.session, target))
         elif isinstance(target, Registered):
-            (page := HandPage(self.session, target.record.id)).turn_to_disputes()
-            self.opened.emit(page)
+            self.opened.emit(CasePage(self.session, target.record.id, target.dispute.id))
         elif isinstance(target, str):
             self.open_hand(target)
 
@@ -79,6 +78,12 @@ class ReportPage(PageWithReport):
             choosers.insert(0, self.finder)
         self._progress: LoadingPanel[tuple[Any, Taken]] = LoadingPanel(_("Reading the hands…"), self._finished)
         self.view.wants_more.connect(self._load_more)
+        if report is REGISTER_REPORT:
+            choosers.append(
+                self.change_button(
+                    _("A dispute with no hand…"), lambda: self.opened.emit(CasePage.for_a_complaint(session))
+                )
+            )
         top = title_bar(_(report.title), *choosers, button(_("Print…"), self._print))
         self.lay_out(top, self._progress, self.view)
         self._progress.hide()

@@ -1,6 +1,8 @@
-"""A hand on show: tabs at the left, and its payouts at the right. It can change nothing."""
+"""A hand on show, which can change nothing: its tabs, and the table of who gets what."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -8,43 +10,61 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.result import Award, Result, Share
+from runtwice.features.corrections.words import ComparisonRow
 from runtwice.features.hands import page
+from runtwice.features.hands.page import HandDetails
 from runtwice.output.notes import Note, Section
 from runtwice.ui.felt.drawing import TablePicture
-from runtwice.ui.kit.widgets.basics import Scrolling, side_by_side, tab
+from runtwice.ui.kit.widgets.basics import (
+    LabelRole,
+    Scrolling,
+    button,
+    column,
+    empty,
+    figure_grid,
+    fill,
+    panel,
+    row,
+    sharing,
+    tab,
+)
 from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.note_view import NotesView
 
+_MANY_LINES = 7
+_ROLES: tuple[LabelRole, ...] = "", "muted", "heading", "heading"
 
-class HandView(QWidget):
-    """A hand's felt, rules, arithmetic, odds and payouts."""
+
+class HandTabs(QTabWidget):
+    """A hand's felt, rules, arithmetic, history and odds."""
 
     pressed = Signal(object)  # a NoteAction
 
-    def __init__(self, more_tabs: Iterable[NotesView] = ()) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Hand, Result | None] | None = None
         self._showdowns: dict[str, Award | Share] = {}
         self._picture, self._lit = TablePicture(), ChoiceBox(_("Winning hand to light up"))
         self._lit.currentIndexChanged.connect(self._draw_table)
         self._rules, self._divisions = NotesView(_("Consent and rules")), NotesView(_("Divisions"))
-        self._side = NotesView(_("Verdict and payouts"), narrow=True)
-        self._side.pressed.connect(self.pressed)
-        self._odds = Scrolling()
+        self._history, self._odds = NotesView(_("History")), Scrolling()
+        self._history.pressed.connect(self.pressed)
+        self._read_history: Callable[..., list[Section]] | None = None
+        self._digests = button(_("Show the digests"), self._draw_history)
+        self._digests.setCheckable(True)
+        self._history_tab = tab(self._history, row(None, self._digests))
+        self._of_the_hand = {
+            _("Table"): tab(self._picture, self._lit),
+            _("Consent and rules"): tab(self._rules),
+            _("Divisions"): tab(self._divisions),
+            _("Odds"): tab(self._odds),
+        }
+        for title, each in self._of_the_hand.items():
+            self.addTab(each, title)
+        self.setTabVisible(self.insertTab(self.count() - 1, self._history_tab, _("History")), False)
+        self.currentChanged.connect(self._turned)
 
-        self.tabs = QTabWidget()
-        self.tabs.addTab(tab(self._picture, self._lit), _("Table"))
-        for notes in (self._rules, self._divisions, *more_tabs):
-            self.tabs.addTab(tab(notes), notes.accessibleName())
-            notes.pressed.connect(self.pressed)
-        self.tabs.addTab(tab(self._odds), _("Odds"))
-        self.tabs.currentChanged.connect(self._turned)
-        self.setLayout(side_by_side(self.tabs, self._side))
-
-    def show_hand(self, hand: Hand, result: Result | None, notes: Sequence[Note]) -> None:
-        """Shows a hand, with `notes` above its payouts."""
-        payouts = page.payouts(hand, result)
-        self._side.show_sections([Section("", notes), page.incidents(hand), *payouts, page.jackpot(hand)])
+    def show_hand(self, hand: Hand, result: Result | None) -> None:
         if self._shown == (hand, result):
             return
         self._shown = hand, result
@@ -56,17 +76,53 @@ class HandView(QWidget):
         self._divisions.show_sections(page.divisions(hand, result))
         self._turned()
 
-    def turn_to(self, notes: NotesView) -> None:
-        self.tabs.setCurrentWidget(notes.parentWidget() or notes)
+    def show_no_hand(self) -> None:
+        for each in self._of_the_hand.values():
+            self.setTabVisible(self.indexOf(each), False)
+
+    def show_history(self, details: HandDetails, *, versions: bool) -> None:
+        self._read_history = partial(details.history, versions=versions)
+        self.setTabVisible(self.indexOf(self._history_tab), True)
+        self._draw_history()
+
+    def _draw_history(self) -> None:
+        if self._read_history:
+            self._history.show_sections(self._read_history(digests=self._digests.isChecked()))
 
     def _draw_table(self) -> None:
         if self._shown:
             self._picture.show_hand(*self._shown, self._showdowns.get(self._lit.answer))
 
     def _turned(self) -> None:
-        if self._shown and self.tabs.currentWidget() is self._odds.parentWidget():
+        if self._shown and self.currentWidget() is self._odds.parentWidget():
             from runtwice.ui.floor.widgets.odds import OddsPanel  # it loads numpy
 
             hand, result = self._shown
             self._odds.replace(odds := OddsPanel())
             odds.show_hand(hand, result)
+
+
+class PayoutsView(QWidget):
+    """Who gets what. Only the notes under it scroll, so the figures stay in sight."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.notes, self._figures = NotesView(_("Payouts"), narrow=True), column()
+        self._said: object = None
+        fill(self, sharing(column(self._figures, self.notes, spacing=6), 0, 1))
+
+    def show_payouts(self, lines: Sequence[ComparisonRow], notes: Sequence[Note], *, afresh: bool = True) -> None:
+        """Unless `afresh`, it is drawn again only if its words have changed, so that no tap on a button is lost."""
+        said = lines, [replace(note, actions=()) for note in notes]
+        if afresh or said != self._said:
+            self._said = said
+            empty(self._figures)
+            if lines:
+                used = [place for place, name in enumerate(lines[0]) if name or not place]
+                grid = figure_grid(
+                    ([line[place] for place in used] for line in lines), [_ROLES[place] for place in used]
+                )
+                grid.setColumnStretch(0, 2)
+                grid.setVerticalSpacing(10 if len(lines) < _MANY_LINES else 2)
+                self._figures.addWidget(panel(grid))
+            self.notes.show_sections([Section("", notes)])
