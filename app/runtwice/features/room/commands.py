@@ -243,7 +243,7 @@ class _Monitor(click.Command):
 def status(ctx: click.Context, silent_after: int, backup_within: int, quiet: bool, url: str, as_json: bool) -> None:
     """Say how the room stands, for a monitor. Exits with 0 for OK, 1 for warning, 2 for critical and 3 for unknown."""
     try:
-        with _opened(url, open_for_a_monitor) as ledger:
+        with _with_its_password(url, open_for_a_monitor) as ledger:
             health = room_health(ledger, timedelta(minutes=silent_after), timedelta(hours=backup_within))
     except RunTwiceError as error:
         level = Level.UNKNOWN if error.code in ("bad-address", "not-a-room", "no-driver") else Level.CRITICAL
