@@ -1,3 +1,7 @@
+import threading
+from functools import partial
+
+import pypdfium2
 import pytest
 from PIL import Image
 from pypdf import PdfReader
@@ -5,9 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QDialog
 
+from runtwice.features.exports.actions import Format, export
 from runtwice.features.exports.certificates import present_fingerprint
 from runtwice.features.exports.printing import print_hand
-from tests.support.floor import played, until
+from runtwice.output.notes import Printout
+from runtwice.ui.floor.widgets.files import offer_to_print
+from tests.support.floor import PATIENCE, played, until
 from tests.support.records import first_board, pages
 from tests.support.sheets import scanned
 
@@ -85,7 +92,30 @@ def test_print_sends_the_sheet_to_the_printer(record, floor, tmp_path):
     dialog.printer().setOutputFileName(str(paper := tmp_path / "printed.pdf"))  # the one printer that is always there
     QDialog.accept(dialog)
     until(lambda: paper.exists() and not floor.dialogs)
+    floor.wait_for_workers()
     assert scanned(paper).startswith("ey")
+
+
+def test_a_print_that_is_cancelled_part_of_the_way_sends_nothing(ledger, record, floor, tmp_path, monkeypatch):
+    def waits_at_the_second_page(page, **options):
+        drawn.append(page)
+        if len(drawn) == 2:
+            cancelled.wait(PATIENCE)
+        return render(page, **options)
+
+    drawn, cancelled, render = [], threading.Event(), pypdfium2.PdfPage.render
+    monkeypatch.setattr(pypdfium2.PdfPage, "render", waits_at_the_second_page)
+    played(ledger), played(ledger)
+    offer_to_print(floor.page, Printout("Three hands", "hands", partial(export, ledger, Format.PDF)))
+    floor.press("Print…")
+    dialog = until(lambda: isinstance(floor.front, QPrintDialog) and floor.front, "the print dialog")
+    dialog.printer().setOutputFileName(str(paper := tmp_path / "printed.pdf"))
+    QDialog.accept(dialog)
+    until(lambda: len(drawn) == 2, "the second page")
+    floor.submit("Cancel")
+    cancelled.set()
+    floor.wait_for_workers()
+    assert len(drawn) == 2 and not paper.exists()
 
 
 @pytest.mark.parametrize(

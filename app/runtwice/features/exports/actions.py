@@ -147,9 +147,10 @@ def export(
 
 
 def _write_pdf(out: BinaryIO, records: Iterable[HandRecord], room: LedgerInfo, key: "SigningKey") -> list[Problem]:
+    from runtwice.features.exports.printing import for_paper
     from runtwice.features.hands.sheets import write_hands
 
-    write_hands(out, records, room, key)
+    write_hands(out, map(for_paper, records), room, key)
     return []
 
 

@@ -5,6 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from msgspec import structs
+
+from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError, refuse
@@ -18,9 +21,11 @@ from runtwice.features.hands.players import ENGLISH
 from runtwice.features.hands.sheets import hand_sheet, slip
 from runtwice.features.rules.placard import placard
 from runtwice.features.staff.settings import ledger_info, logo_of
+from runtwice.formats.stored.values import rewritten
 from runtwice.ledger.opening import CANNOT_WRITE
 from runtwice.ledger.store.chain import hand_of_entry
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.pdf.fonts import set_apart
 from runtwice.output.pdf.paper import Sheet, write_pdf
 from runtwice.output.signing.keys import SigningKey, fingerprint, new_key
 from runtwice.saving import saving
@@ -56,13 +61,24 @@ def stationery(ledger: Ledger | None) -> Stationery:
     return Stationery(room, new_key("One-off key, not a room's"))
 
 
+def for_paper(record: HandRecord) -> HandRecord:
+    """The record with its names and notes set apart, so that one in Hebrew or Arabic turns no sentence round."""
+    payloads = (rewritten(each.payload, lambda _holds, text, _form: set_apart(text)) for each in record.entries)
+    entries = [structs.replace(each, payload=said) for each, said in zip(record.entries, payloads, strict=True)]
+    return record if entries == record.entries else HandRecord(entries)
+
+
+def _to_print(ledger: Ledger, hand: str) -> HandRecord:
+    return for_paper(find_hand(ledger, hand))
+
+
 def print_hand(ledger: Ledger, hand: str, out: Path) -> None:
-    record, paper = find_hand(ledger, hand), stationery(ledger)
+    record, paper = _to_print(ledger, hand), stationery(ledger)
     paper.save(out, hand_sheet(record, paper.room))
 
 
 def print_slip(ledger: Ledger, hand: str, seat: int, out: Path, language: str = ENGLISH) -> None:
-    refuse(strangers((record := find_hand(ledger, hand)).hand, [seat], "seat"))
+    refuse(strangers((record := _to_print(ledger, hand)).hand, [seat], "seat"))
     paper = stationery(ledger)
     paper.save(out, slip(record, seat, paper.room, language))
 
@@ -74,7 +90,7 @@ def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None)
         hand = hand_of_entry(tx, dispute_id)
     if hand is None:
         raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
-    record, paper = find_hand(ledger, hand), stationery(ledger)
+    record, paper = _to_print(ledger, hand), stationery(ledger)
     form = dispute_sheet(record, dispute_of(record, dispute_id), patron, paper.room)
     paper.save(out, form, hand_sheet(record, paper.room))
 
@@ -93,7 +109,7 @@ def print_receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> No
 
 def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -> None:
     """Writes the receipt for a release, given by its entry's id or its number on the hand, or for the last."""
-    record = find_hand(ledger, hand)
+    record = _to_print(ledger, hand)
     releases = enumerate(record.custody.releases, 1)
     found = [each for number, each in releases if which in (None, each.entry.id, str(number))]
     if not found:

@@ -6,11 +6,13 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import uharfbuzz
-from bidi import get_display
+from bidi import get_base_level, get_display
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
@@ -36,6 +38,9 @@ _SYSTEM_FONTS = (
 )
 # This is matched against the letters' kinds, which `_kind` gives. A word is cut at 30 letters, so that it can wrap.
 _WORD = re.compile(r"([RLX])(?:m*\1){0,29}m*|N(?:\.?N){0,29}|.m*")
+_OPENS, _CLOSES = "\u200f", "\u200e"  # the invisible marks between which `set_apart` puts a text
+# What reads in a direction of its own: a text that was set apart, a quotation, and what is between dots or on a line.
+_PHRASE = re.compile(f"({_OPENS}[^{_CLOSES}]*{_CLOSES}|(?<=“)[^”{_OPENS}]*(?=”)| · |\n)")
 
 
 @cache
@@ -156,6 +161,7 @@ class _Word(NamedTuple):
     font: str
     width: float
     outlined: _OutlinedWord | None = None
+    phrase: tuple[int, str] = 0, "L"  # which of its paragraph's, and the side that this reads from
 
 
 class ShapedText(Flowable):
@@ -191,7 +197,8 @@ class ShapedText(Flowable):
         self.canv.setFillColor(self.style.textColor)
         self.canv.scale(self._scale, 1)
         for number, line in enumerate(self._lines):
-            words = _left_to_right(line, self.style)
+            phrases = groupby(line, attrgetter("phrase"))
+            words = [word for (_number, side), own in phrases for word in _left_to_right(list(own), side, self.style)]
             x = self.width / self._scale - sum(word.width for word in words) if self.style.alignment == TA_RIGHT else 0
             y = self.height - number * self.style.leading - self.style.fontSize
             for word in words:
@@ -204,20 +211,30 @@ class ShapedText(Flowable):
 
 
 def shaped(text: str, style: ParagraphStyle) -> ShapedText:
-    return ShapedText([word for each in _split(text.replace("\t", " ")) for word in _set(each, style)], style)
+    """Each phrase reads from the side of its first letter, and the phrases follow one another from the left."""
+    words: list[_Word] = []
+    for number, marked in enumerate(_PHRASE.split(text.replace("\t", " "))):
+        if phrase := marked.replace(_OPENS, "").replace(_CLOSES, ""):
+            place = number, "R" if get_base_level(phrase) else "L"
+            words += (word._replace(phrase=place) for each in _split(phrase) for word in _set(each, style))
+    return ShapedText(words or list(_set(" ", style)), style)
 
 
-def _left_to_right(line: list[_Word], style: ParagraphStyle) -> list[_Word]:
-    """Orders a line by Unicode's bidirectional algorithm.
+def set_apart(typed: str) -> str:
+    """Marks a name or a note that has letters from the right, so that it keeps its own order inside a sentence."""
+    if "R" not in map(_kind, typed):
+        return typed
+    return "\n".join(f"{_OPENS}{line.replace(_CLOSES, '')}{_CLOSES}" for line in typed.split("\n"))
 
-    The line as a whole always reads from the left, or "A owes 5 to B" would swap two Hebrew names.
-    """
-    text = "".join(word.text for word in line)
-    if (shown := str(get_display(text, base_dir="L"))) == text:
-        return line
+
+def _left_to_right(words: list[_Word], side: str, style: ParagraphStyle) -> list[_Word]:
+    """Orders the words that one line has of a phrase, by Unicode's bidirectional algorithm."""
+    text = "".join(word.text for word in words)
+    if (shown := str(get_display(text, base_dir=side))) == text:
+        return words
     # HarfBuzz needs a word's letters in reading order, so each word is turned back.
-    words = (str(get_display(each)) if _kind(each[0]) == "R" else each for each in _split(shown))
-    return [word for each in words for word in _set(each, style)]
+    turned = (str(get_display(each)) if _kind(each[0]) == "R" else each for each in _split(shown))
+    return [word for each in turned for word in _set(each, style)]
 
 
 def _split(text: str) -> Iterator[str]:

@@ -1,11 +1,12 @@
 """Asking where a file goes or comes from, and writing it off the window's thread."""
 
 import re
+import zlib
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from PySide6.QtCore import QFileInfo, QRectF, QSizeF, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QAbstractFileIconProvider, QDesktopServices, QIcon, QImage, QPageLayout, QPainter
@@ -19,10 +20,7 @@ from runtwice.output.notes import Printout
 from runtwice.paths import bundled
 from runtwice.ui.kit.widgets.basics import button
 from runtwice.ui.kit.widgets.dialogs import offer, tell
-from runtwice.ui.kit.widgets.tasks import with_progress
-
-if TYPE_CHECKING:
-    from pypdfium2 import PdfPage
+from runtwice.ui.kit.widgets.tasks import Task, with_progress
 
 _DOTS = 300  # to the inch
 _POINTS = 72
@@ -100,6 +98,11 @@ def offer_to_print(owner: QWidget, printout: Printout, *, just_done: bool = Fals
 
 
 def _choose_printer(owner: QWidget, printout: Printout) -> None:
+    """On Linux, Qt cannot take back a job that it has begun. So none begins until it is too late to cancel."""
+
+    def send(pages: list[_Page]) -> None:
+        Task(owner).start(partial(_print, pages, printer), id, lambda error: tell(owner, _("Not printed"), str(error)))
+
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     printer.setDocName(printout.name)
     dialog = QPrintDialog(printer, owner)
@@ -107,40 +110,43 @@ def _choose_printer(owner: QWidget, printout: Printout) -> None:
     dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.finished.connect(
-        lambda chosen: chosen and with_progress(owner, printout.title, partial(_print, printout, printer), id)
+        lambda chosen: chosen and with_progress(owner, printout.title, partial(_pages_of, printout), send)
     )
     QDialog.open(dialog)  # its own `open` wants a slot
 
 
-def _print(printout: Printout, printer: QPrinter, progress: Progress) -> None:
-    """Prints the pages of the very PDF that would be saved, so that paper and file cannot differ."""
+class _Page(NamedTuple):
+    size: QSizeF  # in points
+    shape: tuple[int, int, int]  # its width and height in dots, and the bytes in a row
+    dots: bytes  # compressed, since a report may have hundreds of pages
+
+
+def _pages_of(printout: Printout, progress: Progress) -> list[_Page]:
+    """Draws the pages of the very PDF that would be saved, so that paper and file cannot differ."""
     import pypdfium2  # every floor page imports this module, and few people print
 
     with TemporaryDirectory() as folder:
         printout.write(path := Path(folder, "sheet.pdf"))
-        document = pypdfium2.PdfDocument(path.read_bytes())
-    wide, high = document[0].get_size()
-    if wide > high:
+        document, pages = pypdfium2.PdfDocument(path.read_bytes()), []
+    for page in StepCounter(len(document), progress).through(document):
+        drawn = page.render(scale=_DOTS / _POINTS, rev_byteorder=True)
+        shape = drawn.width, drawn.height, drawn.stride
+        pages.append(_Page(QSizeF(*page.get_size()), shape, zlib.compress(drawn.buffer, 1)))
+    return pages
+
+
+def _print(pages: list[_Page], printer: QPrinter) -> None:
+    """Prints each page at its own size, or smaller if the paper is smaller."""
+    if pages[0].size.width() > pages[0].size.height():
         printer.setPageOrientation(QPageLayout.Orientation.Landscape)
     painter = QPainter()
     if not painter.begin(printer):
         raise RunTwiceError("cannot-write", _("The printer did not take the job. Save it as a PDF instead."))
-    try:
-        for number, page in enumerate(StepCounter(len(document), progress).through(document)):
-            if number:
-                printer.newPage()
-            _draw(painter, page, printer.resolution())
-    except BaseException:
-        printer.abort()
-        raise
-    finally:
-        painter.end()
-
-
-def _draw(painter: QPainter, page: "PdfPage", resolution: int) -> None:
-    """Draws a PDF's page at its own size, or smaller if the paper is smaller."""
-    drawn = page.render(scale=_DOTS / _POINTS, rev_byteorder=True)
-    image = QImage(drawn.buffer, drawn.width, drawn.height, drawn.stride, QImage.Format.Format_RGB888)
-    size = QSizeF(*page.get_size()) * (resolution / _POINTS)
-    size.scale(size.boundedTo(painter.viewport().size()), Qt.AspectRatioMode.KeepAspectRatio)
-    painter.drawImage(QRectF(0, 0, size.width(), size.height()), image.copy())
+    for number, page in enumerate(pages):
+        if number:
+            printer.newPage()
+        image = QImage(zlib.decompress(page.dots), *page.shape, QImage.Format.Format_RGB888)
+        size = page.size * (printer.resolution() / _POINTS)
+        size.scale(size.boundedTo(painter.viewport().size()), Qt.AspectRatioMode.KeepAspectRatio)
+        painter.drawImage(QRectF(0, 0, size.width(), size.height()), image.copy())
+    painter.end()
