@@ -93,7 +93,7 @@ def test_its_summaries_give_shares_and_no_amount():
     ]
     assert [(total.amount, total.why) for total in total_summaries(hand, result).values()] == [
         ("Half", "of the main pot"),
-        ("3/4 + 1/4", "three quarters of the side pot and a quarter of the main pot"),
+        ("3/4 side, 1/4 main", "three quarters of the side pot and a quarter of the main pot"),
         ("A quarter", "of every pot"),
     ]
     assert {(seat.put_in, seat.returned, seat.net) for seat in seat_summaries(hand, result)} == {("", "", "")}

@@ -1,15 +1,18 @@
 """A dealer at the table's presenter, with a real ledger and real files, a clock of its own, and no Qt."""
 
-from collections import deque
+import re
+from collections import Counter, deque
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.formats.input.amounts import read_amount
 from runtwice.output.form import first_answers
 from runtwice.ui.table.forms import form_for
 from runtwice.ui.table.ledger_client import LedgerClient
 from runtwice.ui.table.presenter import KeyPress, TablePresenter, Tap, Tick
 from runtwice.ui.table.storage import DraftStorage
-from runtwice.ui.table.view.parts import CutPot, Heading, ListItem
+from runtwice.ui.table.view.parts import Heading, ListItem
 from runtwice.ui.table.view.screen import Screen
 from tests.support.people import PINS
 from tests.support.table_keys import table_setup
@@ -25,8 +28,10 @@ class BareDealer:
 
     def _start(self, setup):
         self.jobs, self.form, self.error = deque(), None, None
+        self._is_dying = False
         client = LedgerClient(str(self.folder / "ledger.db"), self.patience)
-        self.table = TablePresenter(setup, DraftStorage(self.folder / "table"), client, self, lambda: self.moment)
+        storage = DraftStorage(self.folder / "table", lambda start: self._is_dying or start())
+        self.table = TablePresenter(setup, storage, client, self, lambda: self.moment)
         self.table.catch_up()
         self.wait()
 
@@ -37,6 +42,15 @@ class BareDealer:
         self.leave()
         self._start(self.table.setup)
         return self
+
+    @contextmanager
+    def killed_at_the_repaint(self):
+        """Of what is entered in the block, the disk gets only what was saved before the screen showed it."""
+        self.table.storage.flush()
+        self._is_dying = True
+        yield
+        self.table.client.close()
+        self._start(self.table.setup)
 
     def leave(self):
         self.table.storage.flush()
@@ -139,10 +153,36 @@ class BareDealer:
     def lines(self):
         return list(map(_words, (self.screen.overlay or self.screen).lines))
 
+    @property
+    def push(self):
+        """The part of the push that is in view: its sentences, and then each seat's amount."""
+        push = self.screen.push
+        amounts = [f"Seat {pile.seat}, {pile.amount}" for pile in push.piles if pile.amount]
+        return [push.title, *filter(None, [push.lead]), *push.orders, *amounts]
+
+    @property
+    def parts(self):
+        """Every part of the push, from the first. It turns to each, and stays on the last."""
+        while self.can_tap("pot-before"):
+            self.table.handle(Tap("pot-before"))
+        while self.screen.push:
+            yield self.screen.push
+            if not self.can_tap("next-pot"):
+                return
+            self.table.handle(Tap("next-pot"))
+
+    @property
+    def pushed(self):
+        """What the whole push gives each seat, in dollars, as read from its words."""
+        seats = Counter()
+        for part in self.parts:
+            backs = re.findall(r"(\S+) goes back to seat (\d+)", " ".join(part.orders))
+            for amount, seat in [*backs, *((pile.amount, pile.seat) for pile in part.piles if pile.amount)]:
+                seats[int(seat)] += read_amount(amount)
+        return {seat: cents / 100 for seat, cents in seats.items()}
+
 
 def _words(line):
-    if isinstance(line, CutPot):
-        return " | ".join(f"{stack.to} {stack.share}" + " and an odd chip" * stack.odd_chip for stack in line.stacks)
     if isinstance(line, ListItem):
         return ", ".join(filter(None, [line.title, line.amount, line.detail]))
     return f"{line.text} {line.amount}".strip() if isinstance(line, Heading) else line.text

@@ -117,6 +117,13 @@ class Dealer:
     def lines(self):
         return [each.accessibleName() for name, each in self.shown.items() if name.startswith("line-")]
 
+    @property
+    def push(self):
+        """The words of the push that is in view, and each seat's pile."""
+        return [
+            each.accessibleName() for name, each in self.shown.items() if name.startswith(("lead", "order-", "pile-"))
+        ]
+
     def leave(self):
         while self.form:
             self.form.reject()

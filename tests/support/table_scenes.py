@@ -21,6 +21,7 @@ _AGREED = _THREE + "f a "
 _COUNTED = _THREE + _count("40", "110", "110")
 _WINNERS = "3 6 1 6 "
 _BOARDS, _HANDS = "c " + spelled("9s js kh 2s 4d qh qc"), spelled("kc ad qd jh 7s 8s")
+_HI_LO = {"game": "omaha-hilo"}
 _OMAHA = {"game": "omaha", "limit": "pot-limit"}
 # Ten seats, six-card hands, three boards, five pots and seven figures.
 _FULL = "1 2 3 4 5 6 " + _count("1250005", "2400000", "3675000", "4100000", "8888880", "9999995")
@@ -51,6 +52,16 @@ SCENES = {
     "stacks": ({}, _AGREED + _WINNERS),
     "stacks-by-cards": ({}, _AGREED + _BOARDS + _HANDS),
     "quartered": ({"game": "omaha-hilo", "seats": 6}, "2 5 f a 2 t 2 5 Return 5 2"),
+    "heads-up-winner": ({}, "3 7 f a"),
+    "hi-lo": (_HI_LO, "2 5 8 f a 5 8 t 5 8 Return 5 2 8 5 2"),
+    "hi-lo-by-cards": (_HI_LO, "2 5 8 f a c " + spelled("2s 5d 8h kc 7d 4c jh as 3c kd qd ah 3d 8c 8d ac 6h 9s th")),
+    "steps": (_HI_LO, "2 5 8 f a 5 8 t 5 8 Return 5 2 8 5 2 t"),
+    "building": ({}, _AGREED + _WINNERS + "m 4 0 Return 1 1 0 Return 2 0 0 Return 6 0 Return"),
+    "bomb-pot": ({}, "1 3 5 7 b"),
+    "short": ({}, "1 3 5 7 b s 5"),
+    "high-drop": ({}, "3 7 f a 3 7 m m 2 0 0 5 Return r 5 0 0 Return"),
+    "count-form": ({}, "3 7 f a 3 7 Return m"),
+    "unpaid": ({}, "3 7 f a 3 ! p 4"),
     "push": ({}, _COUNTED + "f a " + _BOARDS + _HANDS + "Down Down"),
     "four-cards": (
         _OMAHA,

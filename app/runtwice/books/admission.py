@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from runtwice.books import payloads
-from runtwice.books.agreement import agreement_queries
+from runtwice.books.agreement import refuse_unsigned_change
 from runtwice.books.bounds import out_of_bounds
 from runtwice.books.debts import stored_amounts
 from runtwice.books.entry import Entry, base_of
@@ -181,7 +181,7 @@ def _breach_of_agreement(entry: Entry, said: payloads.Settled, own: Sequence[Ent
         return ""
     paid = Statement(entry, said)
     try:
-        list(agreement_queries(record, paid.hand, said.result.read()))
+        refuse_unsigned_change(record, paid.hand, said.result.read())
     except RunTwiceError as error:
         return f"It breaks the hand's agreement. {error.problems[0].message}"
     return ""

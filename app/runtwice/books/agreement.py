@@ -10,6 +10,7 @@ from runtwice.core.games import Layout
 from runtwice.core.hand import Agreement, Hand
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
+from runtwice.formats.stored.result import StoredResult
 
 
 class AgreedTerms(NamedTuple):
@@ -35,13 +36,13 @@ def refuse_other_terms(agreed: Hand, hand: Hand) -> None:
         raise RunTwiceError("agreement-bound", message, "agreement")
 
 
-def grouping(result: Result) -> list[tuple[int, ...]]:
+def grouping(result: Result | StoredResult) -> list[tuple[int, ...]]:
     """Who contests each pot."""
-    return [pot.seats for pot in result.each_pot if pot.contested]
+    return [pot.seats for pot in result.shares or result.pots if len(pot.seats) > 1]
 
 
-def agreement_queries(record: HandRecord | None, hand: Hand, result: Result) -> Iterator[str]:
-    """Reasons to review a hand against its agreement. It raises if the hand breaks that with no signature."""
+def refuse_unsigned_change(record: HandRecord | None, hand: Hand, result: Result) -> None:
+    """Refuses a hand that departs from its stored agreement, unless the floor has signed for that."""
     if record is None or record.agreement is None:
         return
     agreed, then = record.agreement.hand, record.agreement.result
@@ -55,12 +56,11 @@ def agreement_queries(record: HandRecord | None, hand: Hand, result: Result) -> 
     if hand.called_off:
         if not any(each.hand.called_off for each in approvals):
             raise RunTwiceError("agreement-bound", "It takes the floor's signature to call the deck fouled.", "floor")
-    elif then and grouping(then) != grouping(result):
-        signed = any(each.result and grouping(each.result) == grouping(result) for each in approvals)
-        if not terms_agreed(hand).every_pot and not signed:
+    elif then and not terms_agreed(hand).every_pot:
+        signed = [grouping(each.result) for each in approvals if each.result]
+        if grouping(result) not in (grouping(then), *signed):
             message = "The count regroups the pots, and only side pots were agreed on, so the floor must sign."
             raise RunTwiceError("agreement-bound", message, "seats")
-        yield "The count regrouped the pots after the agreement."
 
 
 def call_queries(record: HandRecord | None) -> Iterator[str]:
@@ -85,14 +85,3 @@ def count_queries(result: Result) -> Iterator[str]:
 def result_queries(shown: Sequence[Showing]) -> Iterator[str]:
     if any(each.needs_review for each in second_thoughts(shown)):
         yield "The result was changed after it was shown."
-
-
-def tabled_in_words(seat: int, cards: str) -> str:
-    """How `withdrawn` names a whole hand that was entered."""
-    return f"seat {seat} tabled {cards}"
-
-
-def card_queries(hand: Hand, withdrawn: Sequence[str]) -> Iterator[str]:
-    for seat in hand.seats:
-        if not seat.cards and any(each.startswith(tabled_in_words(seat.seat, "")) for each in withdrawn):
-            yield f"Seat {seat.seat}'s hand was entered, and then taken out."

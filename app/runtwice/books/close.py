@@ -28,6 +28,8 @@ class ExceptionKind(StrEnum):
     OVERRIDE = "override"
     CHANGED_AGREEMENT = "changed-agreement"
     CHANGED_RESULT = "changed-result"  # after the table had shown it
+    REGROUPED = "regrouped"  # the count put other seats in a pot than were in it at the agreement
+    ABANDONED = "abandoned"
     INCIDENT = "incident"
     DROP = "drop"  # it differs from the rule set's
     CORRECTION = "correction"

@@ -10,6 +10,7 @@ import msgspec
 
 from runtwice.books import payloads
 from runtwice.books.accounts import Account, Posting
+from runtwice.books.agreement import grouping
 from runtwice.books.close import ExceptionKind
 from runtwice.books.debts import HOUSE, nets, paid_by_the_house, paid_on, staked_as, stored_amounts, written_off
 from runtwice.books.entry import RUNTWICE, Entry, name_as_signed
@@ -134,6 +135,8 @@ def _exceptions(entry: Entry, before: HandRecord | None, after: HandRecord) -> I
             yield Exceptional(ExceptionKind.OVERRIDE, said.hand.floor.by if said.hand.floor else entry.actor)
         case payloads.Agreed() if said.reopened not in (None, payloads.AgreementChange.SLIP):
             yield Exceptional(ExceptionKind.CHANGED_AGREEMENT, entry.actor if said.signed else "")
+        case payloads.Abandoned() if said.hand.seats:  # with none, it only ends a floor call
+            yield Exceptional(ExceptionKind.ABANDONED)
         case payloads.Correction():
             size = max(chips_moved(stored_amounts(said.reverses), said.result.pushes), _newly_owed(before, said))
             yield Exceptional(ExceptionKind.CORRECTION, "" if said.by_dealer else entry.actor, size)
@@ -149,6 +152,9 @@ def _exceptions(entry: Entry, before: HandRecord | None, after: HandRecord) -> I
     if isinstance(said, payloads.Settled):
         for change in second_thoughts(said.shown):
             yield Exceptional(ExceptionKind.CHANGED_RESULT, amount=change.moved)
+        agreed = before and before.agreement and before.agreement.payload.result
+        if agreed and not said.result.by_ruling and grouping(said.result) not in ([], grouping(agreed)):
+            yield Exceptional(ExceptionKind.REGROUPED)
     if isinstance(said, payloads.StatesHand) and said.hand.incidents:
         known = max((len(each.payload.hand.incidents) for each in before.statements), default=0) if before else 0
         for incident in said.hand.incidents[known:]:
@@ -173,9 +179,9 @@ def _newly_owed(before: HandRecord | None, correction: payloads.Correction) -> C
 
 def _over_the_rule(paid: Statement) -> dict[DeductionKind, Cents]:
     rules, hand = paid.payload.rule_set, paid.payload.hand
-    # Most hands need not be built to see that their rule set asks for nothing.
-    raked = rules.rake.is_taken and (hand.deductions or not hand.time_raked)
-    if not (rules.by_game or rules.jackpot.steps or rules.run_fee or raked):
+    # Most hands need not be built to see that their rule set asks for nothing, and that nothing was taken.
+    raked = rules.rake.is_taken and not hand.time_raked
+    if not (rules.by_game or rules.jackpot.steps or rules.run_fee or raked or hand.deductions):
         return {}
     return drop_over_the_rule(paid.hand, paid.result) if paid.result else {}
 

@@ -13,6 +13,9 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Notice, Pot, Result
 from runtwice.core.rule_set import DeductFrom
 
+_USUAL_PERCENT, _HIGHEST_PERCENT = 5, 15  # of the pot, for all the fees together
+_HIGHEST_CAP = 50  # in big blinds
+
 
 def suggested_drop(hand: Hand, pots: Sequence[Pot], repeats: int) -> tuple[Deduction, ...]:
     """What the rules take from these unraked pots, run `repeats` times. With no count, only a flat fee is known."""
@@ -54,25 +57,49 @@ def suggested_rake(hand: Hand, pots: Sequence[Pot]) -> tuple[Deduction, ...]:
 
 
 def drop_over_the_rule(hand: Hand, result: Result) -> dict[DeductionKind, Cents]:
-    """How much more of each kind was taken than the rule set asks, where it sets that kind. Less is negative."""
-    rules, over = hand.table_rules, Counter[DeductionKind]()
+    """How much more of each kind was taken than the rule set asks. Less is negative.
+
+    Of the kinds that the rule set says nothing about, it gives only what no usual schedule would explain.
+    """
     if hand.called_off or result.by_ruling:
         return {}
-    if not hand.counted:
-        return {DeductionKind.RAKE: excess} if (excess := _stated_rake(hand) - _cap(hand)) > 0 else {}
-    taken: Counter[int] = Counter()
+    rules, taken, gone = hand.table_rules, Counter[DeductionKind](), Counter[int]()
     for each in hand.deductions:
-        over[each.kind] += each.amount
-        taken[each.pot or 1] += each.amount if each.taken else 0
-    pots = [Pot(pot.number, pot.amount + pot.deducted + taken[pot.number], pot.seats) for pot in result.pots]
-    for each in suggested_drop(hand, pots, hand.runs_of_each_board(result.runs)):
-        over[each.kind] -= each.amount
+        taken[each.kind] += each.amount
+        gone[each.pot or 1] += each.amount if each.taken else 0
+    pots = [Pot(pot.number, pot.amount + pot.deducted + gone[pot.number], pot.seats) for pot in result.pots]
     is_set = {
         DeductionKind.RAKE: rules.rake.is_taken,
         DeductionKind.JACKPOT: rules.jackpot.steps,
         DeductionKind.RUN_FEE: rules.run_fee,
     }
-    return {kind: amount for kind, amount in over.items() if amount and is_set.get(kind)}
+    unexplained = _unexplained(hand, pots, {kind: taken[kind] for kind in taken if not is_set.get(kind)})
+    if not hand.counted:
+        return unexplained | ({DeductionKind.RAKE: excess} if (excess := _stated_rake(hand) - _cap(hand)) > 0 else {})
+    for each in suggested_drop(hand, pots, hand.runs_of_each_board(result.runs)):
+        taken[each.kind] -= each.amount
+    return unexplained | {kind: amount for kind, amount in taken.items() if amount and is_set.get(kind)}
+
+
+def _unexplained(hand: Hand, pots: Sequence[Pot], taken: dict[DeductionKind, Cents]) -> dict[DeductionKind, Cents]:
+    big_blind = hand.blinds[:2][-1] if hand.blinds else 0
+    # One small pot may pay the whole table's time.
+    if not _is_past_any_cap(taken.get(DeductionKind.TIME, 0), big_blind):
+        taken.pop(DeductionKind.TIME, None)
+    fees = sum(taken.values())
+    if hand.counted:
+        return taken if is_unusual(fees, sum(pot.amount for pot in pots), big_blind, hand.chip) else {}
+    return taken if _is_past_any_cap(fees, big_blind) else {}
+
+
+def is_unusual(fees: Cents, pot: Cents, big_blind: Cents, chip: Cents) -> bool:
+    """Whether fees are more than any usual rake on this pot, where the house's own schedule is not known."""
+    percent = _USUAL_PERCENT if _is_past_any_cap(fees, big_blind) else _HIGHEST_PERCENT
+    return fees > pot * percent // 100 + chip  # a house may round up
+
+
+def _is_past_any_cap(fees: Cents, big_blind: Cents) -> bool:
+    return 0 < big_blind * _HIGHEST_CAP <= fees
 
 
 def _stated_rake(hand: Hand) -> Cents:

@@ -1,6 +1,7 @@
 """From what each seat put in to the pots, and who can win each."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -45,6 +46,20 @@ def count_pots(hand: Hand) -> PotCount:
             uncounted.add(eligible)
 
     return PotCount(returned, _numbered(amounts, uncounted), tuple(warnings))
+
+
+def bets_in_each_pot(hand: Hand, pots: Sequence[Pot]) -> list[dict[int, Cents]]:
+    """How much of what stands in front of each seat goes into each of these pots."""
+    returned = uncalled_bet(hand)
+    left = {seat.seat: seat.put_in - returned.get(seat.seat, 0) for seat in hand.seats}
+    taken = []
+    for pot in pots:
+        level = min(left[seat] for seat in pot.seats)
+        if all(left[seat.seat] <= level for seat in hand.live):  # it is the last, so it takes all that was folded
+            level = max(left.values())
+        taken.append({seat: min(amount, level) for seat, amount in left.items() if amount and level})
+        left = {seat: max(0, amount - level) for seat, amount in left.items()}
+    return taken
 
 
 def uncalled_bet(hand: Hand) -> dict[int, Cents]:

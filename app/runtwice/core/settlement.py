@@ -1,8 +1,9 @@
 """`check` and `settle`: the one path by which a hand's money is divided."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from math import lcm
 
 from runtwice.core.awards import Showdown, award_pot, share_pot
 from runtwice.core.drop import deduct, over_the_cap, suggested_drop
@@ -78,6 +79,33 @@ def settle(hand: Hand) -> Result:
     if not hand.counted:
         return replace(checked, shares=tuple(share_pot(hand, pot, terms, showdowns) for pot in checked.shares))
     return _paid(hand, checked, tuple(award_pot(hand, pot, terms, showdowns) for pot in checked.pots))
+
+
+def odd_chip_takers(hand: Hand, pot: UncountedPot) -> Iterator[dict[int, int]]:
+    """Who would get each chip that is left over once an uncounted pot is cut into `equal_stacks`, chip by chip.
+
+    Each answer gives the seat for each place of the button that matters. It stops where one more chip would take
+    another back.
+    """
+    terms = terms_of(hand, count_pots(hand).pots)
+    showdowns = [Showdown(hand, number) for number in hand.runs_with_winners(terms.runs)]
+    buttons = [hand.button] if hand.button else sorted({won.seat for won in pot.awards})
+    hands = {button: replace(hand, unit=1, button=button) for button in buttons}
+    had = {button: Counter[int]() for button in buttons}
+    for chips in range(1, equal_stacks(pot)):
+        takers = {}
+        for button, each in hands.items():
+            paid = award_pot(each, Pot(pot.number, chips, pot.seats), terms, showdowns)
+            has = Counter(won.seat for won in paid.awards for _chip in range(won.amount))
+            if had[button] - has:
+                return
+            (takers[button],), had[button] = has - had[button], has
+        yield takers
+
+
+def equal_stacks(pot: UncountedPot) -> int:
+    """The fewest equal stacks from which every board's, half's and tie's share can be made up."""
+    return lcm(*(won.share.denominator for won in pot.awards))
 
 
 def settle_by_ruling(hand: Hand, awards: Mapping[int, Cents]) -> Result:

@@ -5,7 +5,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from runtwice.books.agreement import tabled_in_words
 from runtwice.books.listing import ATTENTION, TIME_TO_DEAL, Search
 from runtwice.books.payloads import AgreementChange
 from runtwice.books.proposal import what_if
@@ -24,6 +23,7 @@ from runtwice.features.hands.recording import (
     reopen_agreement,
     store_agreement,
 )
+from tests.support.commands import answer
 from tests.support.hands import all_in, declared, uncounted
 from tests.support.people import FLOOR
 from tests.support.room import heads_of, refused
@@ -131,10 +131,11 @@ class TestOpeningItAgain:
 class TestACountThatRegroupsThePots:
     WINNERS = ([[1], [2], [3]], [[3], [2], [1]])
 
-    def test_comes_up_for_review(self, ledger):
+    def test_is_an_exception(self, ledger):
         agree(ledger, declared(40, 110, 110, winners=self.WINNERS, id="hand"))
         record = record_hand(ledger, declared(110, 40, 110, winners=self.WINNERS, id="hand"))
-        assert record.concerns == (Concern.FLAGGED,) and "regrouped the pots" in last_words(record)
+        assert record.concerns == ()
+        assert [each["kind"] for each in answer("exceptions", "--db", ledger.location)["exceptions"]] == ["regrouped"]
 
     def test_needs_a_signature_under_an_agreement_on_side_pots_alone(self, ledger):
         keys = {"id": "hand", "rules": "pokerstars-live", "agreement": {"runs": 2, "yes": [1, 2, 3], "pots": [2]}}
@@ -146,9 +147,8 @@ class TestACountThatRegroupsThePots:
 
 
 def test_what_was_entered_and_changed_stays_in_the_history(ledger):
-    record = record_hand(ledger, HAND, withdrawn=[tabled_in_words(7, "As Ad")])
-    assert "Entered and then changed: seat 7 tabled As Ad." in in_words(record, record.entries[0])
-    assert record.concerns == (Concern.FLAGGED,)
+    record = record_hand(ledger, HAND, withdrawn=["As at seat 7"])
+    assert "Entered and then changed: As at seat 7." in in_words(record, record.entries[0])
 
 
 class TestAHandLeftAgreed:

@@ -52,7 +52,7 @@ def test_then_it_binds(table, change):
 
 def test_before_any_card_the_dealer_may_state_that_everyone_wants_it_changed(table, ledger):
     table.type(AGREED).after(20).type("x 1").tap("state-change").type("3 Return")
-    assert story(ledger) == ["agreed", "stated", "flag", "settled"]
+    assert story(ledger) == ["agreed", "stated", "flag", "agreed", "settled"]
     assert stored(ledger)[0].concerns == ("flagged",) and stored(ledger)[0].decided.runs == 1
 
 

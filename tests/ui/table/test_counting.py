@@ -1,8 +1,9 @@
-"""The count, which may come at any moment or never, and the push with it and without."""
+"""The count, which may come at any moment or never, and the drop."""
 
 import pytest
 
 from runtwice.core.hand import Deduction, DeductionKind
+from tests.support.commands import answer
 from tests.support.table_keys import AGREED, AMOUNTS, DECLARED, SEATS, WINNERS, stored, won
 
 RAKED = {"time_raked": False}
@@ -19,52 +20,6 @@ def test_the_count_can_come_at_any_moment(table, ledger, place):
     table.type(" ".join([*steps[: place + 1], COUNT, *steps[place + 1 :], "Return"]))
     (record,) = stored(ledger)
     assert (won(record.paid), record.concerns) == ({1: 60, 2: 70, 3: 130}, ())
-
-
-def test_with_no_count_the_push_says_how_to_cut_the_stacks(table):
-    assert table.type("3 7 f a 3 7").lines == [
-        "Push the pot",
-        "Halve it. An odd chip goes with board 1.",
-        "Seat 3 1/2 and an odd chip | Seat 7 1/2",
-    ]
-    assert (table.seat(3).wins, table.seat(7).wins) == ("Half", "Half")
-
-
-def test_with_a_side_pot_each_seat_shows_which_pot_its_share_is_of(table):
-    table.type("1 2 3 f a 2 3 1 3")
-    assert [table.seat(seat).wins for seat in (1, 2, 3)] == ["1/2 main", "1/2 side", "1/2 main + 1/2 side"]
-
-
-def test_a_seat_that_gets_several_stacks_gets_them_in_one_push(table):
-    assert table.type("3 7 f a t 3 7 Return 7").lines[1:] == [
-        "Halve it. An odd chip goes with board 1.",
-        "Split board 1's stack between seats 3 and 7. An odd chip goes to the first after the button.",
-        "Seat 3 1/4 | Seat 7 1/4 | Seat 7 1/2",
-        "Seat 3, A quarter, Board 1",
-        "Seat 7, Three quarters, Board 1; Board 2",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("count", "push"), [("", "Seat 3, All, Scoop"), ("m m 1 0 8 8 Return", "Seat 3, $1,088, Scoop")]
-)
-def test_a_scoop_is_one_push_and_is_called_a_scoop(table, count, push):
-    assert table.type(f"3 7 f a 3 3 {count}").lines[1:] == [push]
-
-
-def test_the_push_list_runs_from_the_return_down_to_the_main_pot(table):
-    table.type("1 2 3 m 4 0 Return 1 1 0 Return 2 0 0 Return Return f a " + WINNERS)
-    assert table.lines == [
-        "First: give back",
-        "Seat 3, $90, Nobody matched it",
-        "Then: side pot $140",
-        "Seat 2, $70, Board 1",
-        "Seat 3, $70, Board 2",
-        "Then: main pot $120",
-        "Seat 1, $60, Board 1",
-        "Seat 3, $60, Board 2",
-    ]
-    assert [table.seat(seat).wins for seat in (1, 2, 3)] == ["$60", "$70", "$220"]
 
 
 def test_no_figure_is_shown_until_the_count_is_whole(table):
@@ -147,6 +102,19 @@ def test_with_no_count_the_dealer_is_reminded_of_the_rake(deal):
 def test_the_rake_can_be_changed_or_marked_as_dropped(deal, keys, deductions):
     table = deal(**RAKED).type(f"{AMOUNTS} m 6 0 Return f a {keys} {WINNERS}")
     assert table.hand.deductions == deductions and table.can_tap("record")
+
+
+@pytest.mark.parametrize("keys", ["5 0 0", "j 5 0 0", "f 5 0 0", "t 5 0 0"])
+def test_a_drop_that_no_rule_explains_is_questioned_and_is_an_exception(deal, ledger, keys):
+    table = deal(rules={}, unit=1, **RAKED).type(f"3 7 f a 3 7 m m 2 0 0 3 Return r {keys} Return Return Return")
+    assert table.question.startswith("Drop $500 from a pot of $2,003?") and not stored(ledger)[0].counts
+    table.type("y Return")
+    found = answer("exceptions", "--db", ledger.location)["exceptions"]
+    assert [(each["kind"], each["amount"]) for each in found if each["kind"] == "drop"] == [("drop", "500.00")]
+
+
+def test_a_usual_rake_is_not_questioned_where_the_rules_have_none(deal):
+    assert deal(rules={}, **RAKED).type("3 7 f a 3 7 m m 2 0 0 Return r 5 Return").can_tap("record")
 
 
 def test_a_rake_larger_than_the_pot_stops_the_hand(table):

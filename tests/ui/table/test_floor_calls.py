@@ -25,6 +25,7 @@ def test_one_tap_stores_an_unfinished_hand_and_keeps_it_on_the_screen(table, led
 def test_the_floor_can_be_called_with_no_hand(table, ledger):
     table.tap("call-floor")
     assert stored(ledger)[0].concerns == ("floor-call",)
+    assert table.verdict.startswith("⚠ Call out") and "podium" not in table.verdict
     assert not table.tap("call-over").table.draft.begun and stored(ledger)[0].status == "abandoned"
 
 
@@ -98,7 +99,7 @@ def test_a_call_that_nobody_signed_for_stays_with_the_floor_after_record(table, 
 
 def test_calling_the_floor_after_recording_flags_that_hand(table, ledger):
     table.type(DECLARED + "Return").tap("call-floor")
-    assert stored(ledger)[0].concerns == ("floor-call", "flagged") and table.label("call-floor") == "Floor called"
+    assert stored(ledger)[0].concerns == ("floor-call", "flagged") and table.label("call-floor") == "Call out"
 
 
 def test_undo_cannot_take_back_a_call(table, ledger):

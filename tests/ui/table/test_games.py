@@ -48,7 +48,10 @@ def by_winners(dealer, dealt):
         lows = ([seat for seat in tied if seat in among] for tied in showdown.tabled_lows)
         seats = next(filter(None, lows), []) if wanted.call.half is Half.LOW else showdown.winners(among)[0]
         taps = " ".join(f"winner-{seat}" for seat in seats)
-        dealer.tap(f"tie {taps} tied" if seats[1:] else taps or "no-low")
+        if seats[1:]:
+            dealer.type("t").tap(f"{taps} tied")
+        else:
+            dealer.tap(taps or "no-low")
     return dealer
 
 
@@ -76,10 +79,10 @@ def test_where_every_hand_has_a_low_nobody_can_say_that_there_is_none(deal):
 
 def test_one_hand_may_be_a_derailment_and_its_cuts_name_the_boards_that_are_left(table):
     assert table.type("3 7 g 6").question.startswith("Which board has the lowest river?")
-    assert table.kill().type("1").question.startswith("Board 2: who wins?")
-    lines = table.type("3 7").lines
+    assert table.kill().type("1").label("one-each-3") == "One each: seat 3 on board 2"
+    lines = [*table.type("3 7").lines, *table.tap("steps").lines]
     assert {"Board 1 has the lowest river, so it is out.", "Halve it. An odd chip goes with board 2."} <= set(lines)
-    assert table.type("Return 3 7 f").hand.layout == ONE_BOARD
+    assert table.type("Escape Return 3 7 f").hand.layout == ONE_BOARD
 
 
 def test_at_a_table_with_its_own_boards_the_bomb_pot_key_deals_those(deal):

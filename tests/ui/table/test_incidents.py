@@ -106,7 +106,7 @@ def test_a_stub_lost_between_the_boards_is_ruled_on_the_first_alone(dealer, ledg
 @pytest.mark.parametrize("taps", ["fouled-deck", "exposed-card on-1-turn"])
 def test_a_fouled_deck_returns_every_bet_and_drops_nothing(sit, ledger, taps):
     dealer = sit(time_raked=False).type(AGREED + "Return 2").tap(f"went-wrong {taps} ask-floor fouled-deck")
-    assert dealer.fill(**BY_NAME).lines[0] == "Give back"
+    assert dealer.fill(**BY_NAME).push == ["Seat 1, $40", "Seat 2, $110", "Seat 3, $110"]
     record = recorded(dealer, ledger)
     assert (record.paid.returned, record.paid.pots) == ({1: 40_00, 2: 110_00, 3: 110_00}, ())
 

@@ -12,7 +12,6 @@ from runtwice.ui.table.presenter import Tick
 from runtwice.ui.table.widgets import dock, input
 from tests.support.people import PINS
 from tests.support.table import wait_until
-from tests.support.table_scenes import SCENES, play
 
 Key, Held, LEFT_BUTTON = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 
@@ -68,7 +67,7 @@ def press(dealer, key, text="", scan_code=0, held=Held.NoModifier):
 
 @pytest.mark.parametrize("apart", [0.02, 0.12, 0.29])
 @pytest.mark.parametrize(
-    ("keys", "name", "question"), [("3 7", "flop", "Run it twice?"), ("3 7 f a", "winner-3", "Board 2: who wins?")]
+    ("keys", "name", "question"), [("3 7", "flop", "Run it twice?"), ("1 3 7 f a", "winner-3", "Board 2: who wins")]
 )
 def test_a_bounce_does_not_answer_the_next_question(dealer, glass, way, keys, name, question, apart):
     dealer.type(keys)
@@ -77,7 +76,7 @@ def test_a_bounce_does_not_answer_the_next_question(dealer, glass, way, keys, na
 
 
 def test_two_deliberate_taps_give_one_seat_both_boards(dealer, glass, way):
-    dealer.type("3 7 f a")
+    dealer.type("1 3 = 7 f a")
     glass.twice(way, "winner-3", 0.35)
     assert dealer.can_tap("record")
 
@@ -112,15 +111,15 @@ def test_a_finger_that_is_down_while_the_question_changes_does_not_answer_the_ne
     assert dealer.reads("question").startswith("Run it twice?")
 
 
-def test_a_finger_drags_a_long_list_without_tapping_it(supervisor, sit, monkeypatch):
-    dealer = play(sit(size=(1024, 600), **SCENES["full-push"][0]), "full-push")
+def test_a_finger_drags_a_long_list_without_tapping_it(sit, monkeypatch):
+    dealer = sit(size=(1024, 600)).type("3 7 t 1 3 Return " * 22 + "l")
     glass, screen = Glass(dealer, monkeypatch), dealer.table.screen
     line = dealer.shown["line-4"]
     start = glass.at("line-4")
     glass.fingers(("press", 0, start))
-    glass.fingers(("move", 0, end := start - QPoint(0, 100)))
+    glass.fingers(("move", 0, end := start - QPoint(0, 40)))
     glass.fingers(("release", 0, end))
-    assert dealer.spot(line) == end and dealer.table.screen.lines == screen.lines
+    assert dealer.spot(line) == end and dealer.table.screen.overlay == screen.overlay
 
 
 @pytest.mark.parametrize("scan_codes", [(33, 30), (0, 0)])
@@ -128,7 +127,7 @@ def test_letter_keys_work_in_a_cyrillic_layout(dealer, scan_codes):
     dealer.type("3 7")
     for letter, scan_code in zip("\N{CYRILLIC SMALL LETTER A}ф", scan_codes, strict=True):
         press(dealer, ord(letter.upper()), letter, scan_code)
-    assert dealer.reads("question").startswith("Board 1: who wins?")
+    assert dealer.reads("question").startswith("Who won?")
 
 
 def test_digits_need_no_shift_on_azerty_and_its_letters_are_as_printed(dealer):

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton
 
 from runtwice.core.cards import read_cards
 from runtwice.core.hand import Agreement, Deduction, MiddlePot
@@ -15,7 +17,7 @@ from tests.support.table_keys import AGREED, CARDS, DECLARED, EXAMPLES, SEATS, s
 
 THREE_WAY = "seat-1 seat-2 seat-3 same-stack "
 COUNT_TAPS = "fact-count pad-4 pad-0 done pad-1 pad-1 pad-0 done done "
-WINNER_TAPS = "seat-2 winner-3 winner-1 seat-3 "
+WINNER_TAPS = "winner-2 winner-3 winner-1 winner-3 "
 CARD_TAPS = "cards " + " ".join(f"card-{card}" for card in read_cards("9s Js Kh 2s 4d Qh Qc Qd Jh Kc Ad 7s 8s"))
 
 
@@ -41,13 +43,23 @@ def test_a_heads_up_verdict_in_at_most_four_inputs(dealer, enter, inputs):
 
 
 @pytest.mark.parametrize(
-    ("enter", "inputs"),
-    [("type", keys("heads-up-uncounted")), ("tap", "seat-3 seat-7 flop all-agree seat-3 winner-7 record")],
+    ("enter", "inputs", "budget"),
+    [("type", keys("heads-up-uncounted"), 7), ("tap", "seat-3 seat-7 flop all-agree one-each-3 record", 6)],
 )
-def test_heads_up_uncounted_in_at_most_eight(dealer, tmp_path, enter, inputs):
+def test_heads_up_uncounted_in_six_taps(dealer, tmp_path, enter, inputs, budget):
     record = read_back(getattr(dealer, enter)(inputs), tmp_path)
     assert (record.status, shares(record)) == ("uncounted", [[(1, 3, "1/2"), (2, 7, "1/2")]])
-    assert dealer.inputs <= 8
+    assert dealer.inputs <= budget
+
+
+@pytest.mark.parametrize(
+    ("enter", "inputs"),
+    [("type", keys("bomb-pot")), ("tap", "seat-1 seat-3 seat-5 seat-7 double-board winner-3 winner-7 record")],
+)
+def test_a_four_way_bomb_pot_in_at_most_nine(dealer, tmp_path, enter, inputs):
+    record = read_back(getattr(dealer, enter)(inputs), tmp_path)
+    assert shares(record) == [[(1, 3, "1/2"), (2, 7, "1/2")]] and not any(seat.all_in for seat in record.hand.seats)
+    assert dealer.inputs <= 9
 
 
 @pytest.mark.parametrize(
@@ -104,7 +116,7 @@ def test_keys_typed_while_a_hand_is_being_stored_begin_the_next(dealer, ledger):
 
 def test_an_earlier_hand_is_shown_and_flagged_without_disturbing_the_draft(dealer, ledger):
     draft = dealer.type(DECLARED + "Return 4 5 m 7 5").table.draft
-    assert "Seat 1, $60, Board 1" in dealer.tap("recent line-0").lines
+    assert "Seat 1, $60" in dealer.tap("recent line-0 next-pot").push
     assert not dealer.can_tap("seat-1") and not dealer.can_tap("undo")
     dealer.tap("flag").fill(text="Seat 2 says <b>short</b>").tap("return")
     assert dealer.table.draft is draft and dealer.reads("entry") == "$75"
@@ -112,8 +124,11 @@ def test_an_earlier_hand_is_shown_and_flagged_without_disturbing_the_draft(deale
 
 
 def test_a_recorded_hand_is_counted_in_a_form(dealer, ledger):
-    dealer.type(keys("heads-up-uncounted")).tap("count").fill(**{"middle 1": "1125"})
-    assert "Seat 3, $565, Board 1" in dealer.lines and won(stored(ledger)[0].paid) == {3: 565, 7: 560}
+    form = dealer.type(keys("heads-up-uncounted")).tap("count").form
+    assert not form.shows_letters and form.go.width() >= form.go.sizeHint().width()
+    for digit in "1125":
+        QTest.mouseClick(form.findChild(QAbstractButton, f"digit-{digit}"), Qt.MouseButton.LeftButton)
+    assert "Seat 3, $565" in dealer.fill().push and won(stored(ledger)[0].paid) == {3: 565, 7: 560}
 
 
 def test_the_floor_signs_for_a_change_in_a_form(supervisor, dealer, ledger):

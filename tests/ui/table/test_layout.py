@@ -31,11 +31,11 @@ def settled(dealer):
     return dealer
 
 
-def painted_words(widget):
-    """What a widget on a canvas paints, as it was fitted to its room."""
+def painted(widget):
+    """What a widget on a canvas paints, as it was fitted to its room, and at what size."""
     words, fit = [], fitting.fitted
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fitting, "fitted", lambda *given: words.append(fit(*given)[0]) or fit(*given))
+        patch.setattr(fitting, "fitted", lambda *given: words.append(fit(*given)) or fit(*given))
         widget.grab()
     return words
 
@@ -46,8 +46,8 @@ def check_screen(dealer):
         assert widget.isVisible() and widget.accessibleName(), name
         assert not isinstance(widget, QAbstractButton) or is_large_enough(widget), name
         words = [each.text() for each in (widget, *widget.findChildren(FittedLabel)) if hasattr(each, "text")]
-        if name.startswith(("line-", "total-")):
-            words += painted_words(widget)
+        if name.startswith(("line-", "lead", "order-", "next-pot")):
+            words += [text for text, _pixels in painted(widget)]
         assert name in MAY_BE_CUT or not any(each.endswith("…") for each in words), (name, words)
         if not (name.startswith("line-") and "scroll" in dealer.shown):
             boxes[name] = QRect(widget.mapTo(window, QPoint()), widget.size())
@@ -77,16 +77,26 @@ def test_every_state_fits(supervisor, sit, scene):
         check_form(dealer.form)
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("scene", ["push", "stacks", "stacks-by-cards"])
-def test_the_pushes_of_a_three_way_hand_need_no_scrolling(sit, scene, size):
-    dealer = settled(play(sit(size=size), scene))
-    assert "scroll" not in dealer.shown
+@pytest.mark.parametrize("scene", ["push", "stacks", "stacks-by-cards", "hi-lo", "hi-lo-by-cards", "building"])
+def test_a_three_way_push_needs_no_scrolling_and_no_instruction_is_smaller_than_a_seats_label(sit, scene):
+    dealer = play(sit(size=(1024, 600), **SCENES[scene][0]), scene)
+    while dealer.can_tap("pot-before"):
+        dealer.tap("pot-before")
+    while True:
+        check_screen(dealer)
+        assert "scroll" not in dealer.shown
+        sentences = [each for name, each in dealer.shown.items() if name.startswith(("lead", "order-"))]
+        sizes = [pixels for each in sentences for _words, pixels in painted(each)]
+        assert min([*sizes, dealer.shown["question"].headline.font().pixelSize()]) >= drawing.SEAT_LABEL
+        if not dealer.can_tap("next-pot"):
+            break
+        dealer.tap("next-pot")
     assert "primary" in dealer.shown["record"].property("look")
 
 
 def test_four_card_hands_keep_their_amounts_on_a_small_screen(sit, monkeypatch):
     dealer, amounts = play(sit(size=(1024, 600), **SCENES["four-cards"][0]), "four-cards"), []
+    dealer.type("c")
     monkeypatch.setattr(drawing, "draw_amount", lambda _painter, _box, amount, *_style: amounts.append(amount))
     dealer.window.grab()
     amounts.remove("Main $1,200 · Side $1,400")
@@ -111,18 +121,14 @@ def test_a_dialog_is_magnified_with_the_table(sit, scene):
     assert min(each.font().pixelSize() for each in form.findChildren(QLabel) if each.isVisible()) > 2.5 * 13
 
 
-def test_a_push_that_is_out_of_sight_is_announced_and_record_is_not_lit_until_it_is_seen(supervisor, sit):
-    dealer = settled(play(sit(size=(1024, 600), **SCENES["full-push"][0]), "full-push"))
+def test_a_long_list_says_that_there_is_more(dealer):
+    dealer.window.resize(1024, 600)
+    settled(dealer.type("1 2 3 4 5 6 7 8 9"))
     last = dealer.shown[f"line-{len(dealer.lines) - 1}"]
-    assert last.visibleRegion().isEmpty()
-    for _page in dealer.lines:
-        if dealer.reads("scroll") == "↓ More to push below":
-            assert "primary" not in dealer.shown["record"].property("look")
-            dealer.tap("scroll")
+    assert last.visibleRegion().isEmpty() and dealer.reads("scroll") == "↓ More below"
+    assert dealer.tap("scroll").reads("scroll") == "↑ Back to the top"
     assert last.visibleRegion().boundingRect() == last.rect()
-    assert "primary" in dealer.shown["record"].property("look")
-    assert dealer.reads("scroll") == "↑ Earlier pushes above"
-    assert dealer.type("Prior").reads("scroll") == "↓ More to push below"
+    assert dealer.type("Prior").reads("scroll") == "↓ More below"
 
 
 def test_the_theme_changes_while_the_window_is_open(dealer):

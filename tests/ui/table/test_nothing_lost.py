@@ -48,7 +48,7 @@ def test_a_hand_stored_just_before_a_kill_is_not_offered_again(sit, ledger):
     first.window.close()
     again = sit()
     again.table.catch_up()
-    assert again.wait().reads("question").startswith("Settled") and not again.table.draft.begun
+    assert "Settled: hand" in again.wait().reads("question") and not again.table.draft.begun
 
 
 @pytest.mark.parametrize("damage", [b"", b'{"setup": 3}', b"\xff\x00", b"[]"])
@@ -73,7 +73,7 @@ def test_a_locked_ledger_keeps_the_hand_and_the_window_alive(sit, ledger):
         dealer.tap("record", wait=False)
         assert dealer.reads("record") == "Storing…"  # the tap came back with the ledger still waiting
         assert dealer.wait().reads("verdict").startswith("⚠ Not recorded yet")
-        assert "Seat 1, $60, Board 1" in dealer.lines
+        assert "Seat 2, $70" in dealer.push
     dealer.tap("retry")
     assert won(stored(ledger)[0].paid) == {1: 60, 2: 70, 3: 130}
 

@@ -210,7 +210,7 @@ def test_a_wrong_card_is_replaced_and_stays_in_the_record(table, ledger):
 
 
 def test_the_winning_five_light_up_for_each_push(table):
-    table.type(AGREED + CARDS).tap("line-4")
+    table.type(AGREED + CARDS).tap("next-pot line-1")
     assert lit(table) == set(read_cards("7s 8s 9s Js 2s"))
     assert lit(table.type("Down")) == set(read_cards("Qd Qh Qc Jh Js"))
 
@@ -225,9 +225,9 @@ def test_a_tabled_hand_cannot_be_mucked(table):
 
 
 def test_a_tabled_hand_that_is_rubbed_out_and_mucked_comes_up_for_review(table, ledger):
-    table.type(AGREED + CARDS + "z - Return")
+    table.type(AGREED + CARDS).after(6).type("z - Return")
     (record,) = stored(ledger)
-    assert "seat 1 tabled 7s 8s" in record.current.payload.withdrawn and record.concerns == ("flagged",)
+    assert "7s at seat 1" in record.current.payload.withdrawn and record.concerns == ("flagged",)
 
 
 def test_cards_speak_wherever_they_are_all_there(table):
@@ -248,7 +248,7 @@ def test_a_tabled_low_stays_and_speaks_when_the_winners_are_named(deal):
 
 def test_a_quartered_board_does_not_read_as_a_tie(deal):
     table = deal(game="omaha-hilo").type("3 7 t a 3 t 3 7 Return 7 7")
-    assert [row.winner for row in table.screen.felt.rows] == ["High seat 3; low seats 3 and 7", "Seat 7"]
+    assert table.lines[1:] == ["Board 1 · high, Seat 3", "Board 1 · low, Seats 3 and 7", "Board 2, Seat 7"]
 
 
 def test_a_bomb_pot_needs_no_agreement(table):

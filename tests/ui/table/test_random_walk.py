@@ -15,9 +15,7 @@ from runtwice.books.payloads import Agreed, Approved, Flag, StatesHand
 from runtwice.core.result import shares_by_seat
 from runtwice.core.settlement import check, settle
 from runtwice.features.backups.verifying import verify_ledger
-from runtwice.formats.input.amounts import read_amount
 from runtwice.ui.table.storage import stored_draft, write_draft
-from runtwice.ui.table.view.parts import ListItem
 from tests.support.table_keys import stored
 
 STEPS = 800
@@ -44,7 +42,7 @@ KEYS = [
 ]
 # What moves a hand on. Without a push this way, a walk would hardly ever reach a showdown.
 ONWARD = re.compile(
-    r"pad-[1-9]|same$|done|flop|turn|preflop|yes-|all-agree|big-enough|dealt-|card-\w\w$|winner-|tied|no-low|button-|"
+    r"pad-[1-9]|same$|done|flop|turn|preflop|yes-|all-agree|big-enough|dealt-|card-\w\w$|winner-|scoop-|one-each-|drop-meant|tied|no-low|button-|"
     r"approve|ask-floor|record|close|return|fix|back|keep|this-hand|call-over|on-|deal-on|.*-again|board-stands|count-bets"
 )
 # What a dealer might try, to undo an agreement or to lose a card.
@@ -64,6 +62,10 @@ AGAINST = [
     "n",
     "m",
     "o x",
+    "o x z",
+    "x 2 a",
+    "m F1 9 Return Return",
+    "Left 2 c",
     "p",
 ]
 AGAINST += ["b", *(f"i {kind}" for kind in range(10))]
@@ -111,11 +113,15 @@ class Walk:
 
     def _kill(self):
         """After a key whose ledger work is lost, or whose draft is."""
-        table, draft, key = self.table, self.table.table.draft, self.random.choice("ayn1z")
+        table, key = self.table, self.random.choice("ayn123z")
         if self.random.random() < 0.5:
-            table.type(key, wait=False).kill()
+            table.type(key, wait=False)
+            self.watch()
+            table.kill()
         else:
-            table.type(key).kill(draft)
+            with table.killed_at_the_repaint():
+                table.type(key)
+                self.watch()
 
     def watch(self):
         now, moment = self.table.table.hands.play.now, self.table.moment
@@ -131,7 +137,9 @@ class Walk:
         terms, since = self.agreed.get(hand.id, (None, moment))
         if terms and (moment - since).total_seconds() >= 5:
             self.bound[hand.id].append(terms)
-        if not (now.pots and said and (said.yes or said.no) and (len(hand.runs) == 1 or not now.terms.silent)):
+        has_answered = said and (said.yes or said.no) and (len(hand.runs) == 1 or not now.terms.silent)
+        is_once = not said and now.draft.consent.once and now.draft.street and not hand.several_boards
+        if not (now.pots and (has_answered or is_once)):
             self.agreed.pop(hand.id, None)
         elif now.cards or now.draft.calls:
             self.bound[hand.id].append(terms_agreed(hand))
@@ -139,27 +147,17 @@ class Walk:
             self.agreed[hand.id] = terms_agreed(hand), moment
 
 
-def pushed(screen):
-    """What the push list tells the dealer, read back from its words."""
-    seats = defaultdict(int)
-    for line in screen.lines:
-        if isinstance(line, ListItem) and line.large:
-            seats[int(line.title.split()[1])] += read_amount(line.amount)
-    return seats
-
-
 def agrees_with_settle(table):
     screen = table.screen
-    if screen.result and screen.result.paid:
-        owed = {each.seat: each.won + each.returned for each in settle(screen.hand).seats if each.won + each.returned}
-        assert pushed(screen) == owed
-        assert {seat.number: read_amount(seat.wins) for seat in screen.felt.seats if seat.wins} == owed
-    elif screen.result and screen.result.decided:
-        winners = {award.seat for pot in settle(screen.hand).shares for award in pot.awards}
-        assert {seat.number for seat in screen.felt.seats if seat.wins} == winners
-        assert screen.overlay or not any("$0" in line for line in table.lines)
-    else:
-        assert not pushed(screen) and not table.can_tap("record")
+    if screen.push and not screen.overlay:
+        settled = settle(screen.hand)
+        if settled.counted and not table.table.draft.kept.held and "held" not in screen.banner.headline:
+            assert table.pushed == {seat: cents / 100 for seat, cents in due(settled).items()}
+        elif not settled.counted:
+            piles = [{pile.seat for pile in part.piles} for part in table.parts if part.pot]
+            assert piles[::-1] == [set(shares) for shares in due(settled)]
+    elif not (screen.result and screen.result.decided):
+        assert not screen.push and not table.can_tap("record")
     if screen.banner.headline.startswith("✓"):
         assert check(screen.hand).payable
 
@@ -181,10 +179,11 @@ def due(result):
 
 
 def records_what_was_first_shown_or_holds_both(record, walk):
-    if not (record.original and (first := walk.first_shown.get(record.id))):
+    if not (first := walk.first_shown.get(record.id)):
         return
-    paid, held = record.original.result, record.original.payload.shown
-    if held:
+    closing = record.original or record.current
+    paid, held = closing.result, closing.payload.shown
+    if held or not record.original:
         in_shares = [{seat: Fraction(share) for seat, share in pot.items()} for pot in held[0].shares]
         assert due(first) == (stored_amounts(held[0].amounts) if first.counted else in_shares)
     elif first.counted == paid.counted:
@@ -232,6 +231,32 @@ def test_a_random_walk(supervisor, deal, ledger, seed):
         *(r.id for r in stored(ledger)),
     }
     assert verify_ledger(ledger).ok
+
+
+COUNTED = "1 2 3 m 3 3 5 Return 9 0 0 Return Return 1 2 0 Return f a "
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        ("1 5 t 1 1", "x 2 s a 5"),
+        (COUNTED + "2 3 1 1", "m F1 8 9 5 Return Return"),
+        (COUNTED + "2 3 1 1", "w 3 3 3 3"),
+        ("3 7 t a c 9 s j s k h 2 d 4 d 5 c a s a d q s q d", "Right Right Right Right Right q h"),
+        (COUNTED + "2 3 1 1", "F1 -"),
+    ],
+)
+def test_the_invariant_holds_for_the_known_ways_round_it(supervisor, table, ledger, first, then):
+    walk = Walk(table, 0)
+    table.type(first)
+    walk.watch()
+    for key in then.split():
+        if table.after(6).type(key).form:
+            table.fill(name="Supervisor 1", reason="Seen")
+    table.type("Escape Return")
+    (record,) = stored(ledger)
+    assert due(walk.first_shown[record.id]) != due(record.decided) and "flagged" in record.concerns
+    records_what_was_first_shown_or_holds_both(record, walk)
 
 
 @pytest.mark.parametrize(("seed", "size"), [(4, (1024, 600)), (1, (800, 1280))])

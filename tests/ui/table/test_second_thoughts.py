@@ -75,3 +75,48 @@ def test_a_hand_that_is_abandoned_after_its_result_keeps_it_and_comes_up(table, 
     table.type("1 5 t 1 1").after(20).type("o x")
     concerns, history, _changed = told(ledger)
     assert concerns == ("flagged",) and "The table had shown all to seat 1." in history
+
+
+@pytest.mark.parametrize(("seconds", "asks"), [(4, None), (5, "state-change")])
+def test_run_it_once_is_stored_and_binds_like_any_answer(table, ledger, seconds, asks):
+    table.type("1 5 t 1")
+    (record,) = stored(ledger)
+    assert record.status == "agreed" and in_words(record, record.entries[0]) == "It is run once."
+    assert table.after(seconds).type("x 2").can_tap(asks or "all-agree")
+
+
+def test_the_ledgers_run_it_once_binds_a_draft_that_a_kill_cut_short(table):
+    table.type("1 5 t")
+    with table.killed_at_the_repaint():
+        table.type("1")
+    assert len(table.hand.runs) == 1 and table.type("x 2").can_tap("sign-change")
+
+
+@pytest.mark.parametrize("key", ["a", "n", "1"])
+def test_any_answer_after_a_card_takes_a_signature(table, key):
+    assert table.type("1 5 t").tap("board-1-4 card-As back").type(key).can_tap("sign-change")
+
+
+def test_the_dealers_word_before_the_deal_is_no_signature_after_it(table):
+    table.type("1 5 t a").after(20).type("x 3").tap("state-change board-1-4 card-As back")
+    assert table.type("a").can_tap("sign-change")
+
+
+def test_a_result_is_on_the_disk_before_it_is_on_the_screen(table, ledger):
+    table.type("1 5 t a 1")
+    with table.killed_at_the_repaint():
+        table.type("5")
+    table.after(20).type("w 1 1 Return")
+    assert told(ledger)[::2] == (("flagged",), ["0.00"])
+
+
+def test_a_change_of_game_is_told_beside_what_it_did(deal, ledger):
+    table = deal(game="omaha-5-hilo", limit="pot-limit").type("1 5 t 5 a 1 5 1 5").after(20)
+    table.tap("game line-1 this-hand record")
+    concerns, history, _changed = told(ledger)
+    assert "dealt as Big O" in history and "changed that to all to seat 1" in history and concerns == ("flagged",)
+
+
+def test_an_abandoned_hand_is_an_exception_and_a_bare_call_is_not(table, ledger):
+    table.tap("call-floor call-over").type("1 5 t a o x")
+    assert [each["kind"] for each in answer("exceptions", "--db", ledger.location)["exceptions"]] == ["abandoned"]

@@ -21,6 +21,8 @@ EXCEPTION_HEADINGS = {
     ExceptionKind.OVERRIDE: N_("Overrides"),
     ExceptionKind.CHANGED_AGREEMENT: N_("Changed agreements"),
     ExceptionKind.CHANGED_RESULT: N_("Changed results"),
+    ExceptionKind.REGROUPED: N_("Regrouped pots"),
+    ExceptionKind.ABANDONED: N_("Abandoned hands"),
     ExceptionKind.INCIDENT: N_("Incidents"),
     ExceptionKind.DROP: N_("Drop differs"),
     ExceptionKind.CORRECTION: N_("Corrections"),
@@ -220,6 +222,8 @@ def exception_in_words(kind: ExceptionKind, amount: Cents, currency: str) -> str
         ExceptionKind.OVERRIDE: [_("Override")],
         ExceptionKind.CHANGED_AGREEMENT: [_("Agreement changed")],
         ExceptionKind.CHANGED_RESULT: [_("Result changed"), _("Result changed by {amount}")],
+        ExceptionKind.REGROUPED: [_("Pots regrouped by the count")],
+        ExceptionKind.ABANDONED: [_("Abandoned")],
         ExceptionKind.INCIDENT: [_("Incident")],
         ExceptionKind.DROP: [
             _("Drop differs from the rule"),

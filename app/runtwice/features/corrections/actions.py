@@ -6,7 +6,11 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import TypedDict
 
-from runtwice.books.agreement import agreement_queries, card_queries, count_queries, refuse_other_terms
+from runtwice.books.agreement import (
+    count_queries,
+    refuse_other_terms,
+    refuse_unsigned_change,
+)
 from runtwice.books.controls import correction_size, under_review
 from runtwice.books.debts import DebtState, StoredDebt, write_amounts
 from runtwice.books.payloads import Correction, Counted, Review, Settled, Void
@@ -182,7 +186,7 @@ def put_right(ledger: Ledger, hand: Hand, dealer: str, withdrawn: Sequence[str] 
             raise NotPayable(settle(hand))
         if controls_on(tx, "").needs_second(correction_size(record, hand, pushes(result), pushes(result))):
             raise RunTwiceError("second-needed", "This is over the room's limit for a correction. Call the floor.")
-        queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
+        refuse_unsigned_change(record, hand, result)
         correction = Correction(
             **hand_fields(hand, old.approval, old.earlier_dealers),
             withdrawn=tuple(withdrawn),
@@ -195,4 +199,4 @@ def put_right(ledger: Ledger, hand: Hand, dealer: str, withdrawn: Sequence[str] 
             debts=(),
         )
         record = add_to(tx, record, correction, typed(dealer, "dealer"), old.entry.id)
-        return flag_all(tx, record, ["The dealer corrected the hand, with no signature.", *queries])
+        return flag_all(tx, record, ["The dealer corrected the hand, with no signature.", *count_queries(result)])

@@ -253,7 +253,7 @@ def shares_in_words(pot: UncountedPot, pots: int) -> str:
     return words.format(pot=pot_name(pot.number, pots), shares=listed(each))
 
 
-def shares_by_board(hand: Hand, pot: UncountedPot) -> dict[int, list[Share]]:
+def _shares_by_board(hand: Hand, pot: UncountedPot) -> dict[int, list[Share]]:
     """The winners of each board's stack, by run. Where the best hand wins, there is one stack."""
     boards: dict[int, list[Share]] = {}
     for won in pot.awards:
@@ -265,7 +265,7 @@ def cutting_steps(hand: Hand, pot: UncountedPot) -> Iterator[str]:
     """The cuts that `settle` would make in a counted pot, in the same order, each with its odd chip."""
     if len(shares_by_seat(pot)) < 2:
         return
-    runs = shares_by_board(hand, pot)
+    runs = _shares_by_board(hand, pot)
     to_first = hand.table_rules.spare_chips is SpareChips.FIRST
     each = runs_of_each_board(hand) if len(runs) > 2 else 1
     odd_boards = _("Odd chips all go with board 1.") if to_first else _("Odd chips go one to a board, from board 1.")

@@ -135,7 +135,7 @@ def _answers(payload: payloads.Agreed) -> str:
     agreement, question = payload.hand.agreement, payload.result.question if payload.result else ""
     said = {"yes": agreement.yes, "no": agreement.no} if agreement else {}
     answers = "; ".join(f"{seats_named(seats)} said {word}" for word, seats in said.items() if seats)
-    return f"Asked: “{question}” {sentence(answers)}." if question else f"{sentence(answers or 'agreed')}."
+    return f"Asked: “{question}” {sentence(answers)}." if question else f"{sentence(answers or 'it is run once')}."
 
 
 def _payouts(payload: payloads.Settled | payloads.Counted | payloads.Correction) -> str:

@@ -8,11 +8,10 @@ from functools import partial
 
 from runtwice.books.agreement import (
     abandoning_queries,
-    agreement_queries,
     call_queries,
-    card_queries,
     count_queries,
     refuse_other_terms,
+    refuse_unsigned_change,
     result_queries,
     terms_agreed,
 )
@@ -85,8 +84,9 @@ def record_hand(
             result = settle(hand)
         if not result.decided:
             raise NotPayable(settle(hand))
-        queries = [*agreement_queries(record, hand, result), *count_queries(result), *card_queries(hand, withdrawn)]
-        queries += [*call_queries(record), *clock_queries(tx, hand.played_at, record), *name_queries(tx, hand.rules)]
+        refuse_unsigned_change(record, hand, result)
+        queries = [*count_queries(result), *call_queries(record)]
+        queries += [*clock_queries(tx, hand.played_at, record), *name_queries(tx, hand.rules)]
         stated = _stated(hand, record, earlier_dealers)
         shown = with_result(_all_shown(record, shown), result, hand.dealer, datetime.now(UTC))
         shown = shown if any(second_thoughts(shown)) else ()

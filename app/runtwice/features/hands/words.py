@@ -183,7 +183,17 @@ def _share_of_all(result: Result, seat: int) -> tuple[str, str]:
         of_what = _("of every pot") if len(won) == pots > 1 else _("of the {pots}").format(pots=listed(won))
         return sentence(share_name(shares.pop())), of_what
     each = (_("{share} of the {pot}").format(share=share_name(share), pot=pot) for pot, share in won.items())
-    return sentence(" + ".join(map(brief_share, won.values()))), listed(each) if won else ""
+    return shares_in_brief(result, seat), listed(each) if won else ""
+
+
+def shares_in_brief(result: Result, seat: int) -> str:
+    """A seat's share of each of several uncounted pots, as in `Half side, 1/4 main`."""
+
+    def pot(number: int) -> str:
+        return _("main") if number == 1 else _("side {}").format(number - 1) if result.shares[2:] else _("side")
+
+    won = ((shares_by_seat(each).get(seat), each.number) for each in reversed(result.shares))
+    return sentence(", ".join(f"{brief_share(share)} {pot(number)}" for share, number in won if share))
 
 
 def share_changes(before: Result | None, after: Result) -> list[ShareChange]:

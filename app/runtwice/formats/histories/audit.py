@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from runtwice.core.cards import Card
+from runtwice.core.drop import is_unusual
 from runtwice.core.games import FULL_BOARD, MOST_SEATS, STREET_WITH, Layout
 from runtwice.core.hand import Agreement, Deduction, FloorRuling, Hand, MiddlePot, Run, Seat
 from runtwice.core.money import Cents, decimal, spoken
@@ -29,8 +30,6 @@ REASONS = {
     "cards-hidden": "cards not shown",
     "unreadable": "unreadable",
 }
-_USUAL_PERCENT, _HIGHEST_PERCENT = 5, 15  # of the pot, for all the fees together
-_HIGHEST_CAP = 50  # in big blinds
 _CARDS_HIDDEN = Problem("cards-hidden", "A pot went to a hand that the history does not show.")
 
 
@@ -110,9 +109,7 @@ def _why_not(problem: Problem) -> Problem:
 def _high_fees(transcript: Transcript) -> str:
     """Words for fees that no usual rake explains, or nothing. A site's own schedule is not known here."""
     fees, pot = sum(transcript.fees.values()), transcript.total or 0
-    is_past_any_cap = 0 < transcript.big_blind * _HIGHEST_CAP < fees
-    most = pot * (_USUAL_PERCENT if is_past_any_cap else _HIGHEST_PERCENT) // 100
-    if fees <= most + transcript.chip:  # a site may round up
+    if not is_unusual(fees, pot, transcript.big_blind, transcript.chip):
         return ""
     taken, out_of = (spoken(amount, printable(transcript.currency)) for amount in (fees, pot))
     return f"The site took {taken} from a pot of {out_of}, which is far more than a usual rake."

@@ -38,6 +38,7 @@ from runtwice.ui.kit.widgets.fitting import (
     wrapped_height,
 )
 
+SEAT_LABEL = 20  # the largest size of a seat's name
 _CHAIR = 54  # an empty seat
 _RAIL = 12
 _DEALER = 76
@@ -199,7 +200,7 @@ def seat_drawing(seat: SeatSpot) -> Drawing:
 def _draw_empty_seat(painter: QPainter, box: QRectF, seat: SeatSpot) -> None:
     colours = theme.current()
     draw_box(painter, box, box.width() / 2, colours.raised, colours.edge, 1.5)
-    draw_text(painter, box, str(seat.number), 22, colours.text, SEMIBOLD)
+    draw_text(painter, box, str(seat.number), SEAT_LABEL, colours.text, SEMIBOLD)
     if seat.button:
         _draw_button(painter, QRectF(box.right() - _BUTTON, 0, _BUTTON, _BUTTON))
 
@@ -220,7 +221,13 @@ class PlayingSeat:
 
     def paint(self, painter: QPainter, box: QRectF) -> None:
         colours, seat = theme.current(), self.seat
-        ring = (colours.focus, 3) if seat.asked else (colours.winning, 3) if seat.wins else (colours.edge, 1)
+        ring = (
+            (colours.focus, 3)
+            if seat.asked
+            else (colours.winning, 3)
+            if seat.wins or seat.pushed_to
+            else (colours.edge, 1)
+        )
         draw_box(painter, box, 12, colours.panel, *ring)
         margin = 8 if box.height() > 96 else 5
         inner = box.adjusted(margin + 1, margin - 1, -margin - 1, -margin)
@@ -248,7 +255,7 @@ class PlayingSeat:
             draw_amount(painter, below, seat.amount, size, colour)
         else:
             name = _LABEL if seat.name else 0
-            self._label(painter, left.adjusted(0, 0, 0, -name), 24 if left.width() > 100 else 18, named=False)
+            self._label(painter, left.adjusted(0, 0, 0, -name), SEAT_LABEL if left.width() > 100 else 17, named=False)
             line = band(left, left.height() - name, name)
             draw_text(painter, line, seat.name, 14, theme.current().muted, SEMIBOLD, LEFT)
 
@@ -276,11 +283,12 @@ class PlayingSeat:
             _draw_button(painter, QRectF(line.x(), line.center().y() - _BUTTON / 2, _BUTTON, _BUTTON))
             line = line.adjusted(_BUTTON + 3, 0, 0, 0)
         words = seat_label(seat.number)
-        room = line.width() - text_width(words, size, SEMIBOLD)
-        words = (
-            str(seat.number) if room < 0 else f"{words} · {seat.name}" if named and seat.name and room > 28 else words
-        )
-        draw_text(painter, line, words, size, colours.text if size > 14 else colours.muted, SEMIBOLD, LEFT)
+        words = words if text_width(words, size, BOLD) + size <= line.width() else str(seat.number)
+        width, height = text_width(words, size, BOLD) + size * 0.7, min(line.height(), size * 1.4)
+        plate = QRectF(line.x(), line.center().y() - height / 2, width, height)
+        draw_seat_plate(painter, plate, seat.number, words, size)
+        if named and (rest := line.adjusted(width + 4, 0, 0, 0)).width() > 24:
+            draw_text(painter, rest, seat.name, size, colours.muted, SEMIBOLD, LEFT)
 
     def _foot(self, painter: QPainter, box: QRectF) -> None:
         """What the seat wins, or until then its tags, as many of them in full as there is room for."""
@@ -314,6 +322,12 @@ class PlayingSeat:
             gap = 3 if step > 26 else 1
             for place, spot in enumerate(cards):
                 draw_spot(painter, QRectF(box.x() + place * step + gap, box.y(), step - gap, box.height()), spot)
+
+
+def draw_seat_plate(painter: QPainter, box: QRectF, seat: int, words: str, pixels: int) -> None:
+    """Draws a seat's name on its own colour."""
+    draw_box(painter, box, min(8, box.height() / 4), theme.seat_colour(seat))
+    draw_text(painter, box, words, pixels, theme.ON_SEAT, BOLD)
 
 
 def draw_spot(painter: QPainter, box: QRectF, spot: CardSpot, *, on_felt: bool = False) -> None:

@@ -10,9 +10,9 @@ from runtwice.core.hand import Hand, Seat
 from runtwice.core.language import _, ngettext, seats_named, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
-from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share, shares_by_seat
+from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share
 from runtwice.features.hands.explanation import board_won_on
-from runtwice.features.hands.words import total_summaries
+from runtwice.features.hands.words import shares_in_brief, total_summaries
 from runtwice.output.terms import dotted, half_name, run_name, seat_state
 from runtwice.output.text import Tone
 
@@ -96,6 +96,7 @@ class SeatSpot:
     cards: tuple[CardSpot, ...] = ()
     wins: str = ""  # what is pushed to it, once that is known: "$565", or "Half"
     asked: bool = False
+    pushed_to: bool = False
     button: bool = False
 
 
@@ -132,6 +133,8 @@ class FeltMarks:
     asked: Collection[int] = ()
     bets: Mapping[int, Cents] | None = None  # of a count that is under way, in place of the hand's
     names: Mapping[int, str]
+    # At the table the push says who gets what, so the felt shows only where the chips of the pot in view go.
+    pushed_to: Collection[int] | None = None
 
 
 def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> Felt:
@@ -139,7 +142,9 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
     pots = result.each_pot if result else ()
     folded = {number: Seat(number, folded=True) for number, bet in (marks.bets or {}).items() if bet}
     playing = folded | {seat.seat: seat for seat in hand.seats}
-    wins = _wins(hand, result) if result and result.decided else {}
+    is_pushing = marks.pushed_to is not None
+    wins = _wins(hand, result) if result and result.decided and not is_pushing else {}
+    spots = spots if marks.cards or not is_pushing else []
     runs = sorted({spot.slot.run for spot in spots} - {0})
     first = max(0, min(marks.run - 2, len(runs) - marks.rows))
     return Felt(
@@ -151,29 +156,21 @@ def felt_of(hand: Hand, result: Result | None, seats: int, marks: FeltMarks) -> 
         ),
         shared=tuple(spot for spot in spots if not spot.slot.seat and not spot.slot.run),
         rows=tuple(
-            BoardRow(run_name(hand, run), _winner(hand, pots, run), tuple(s for s in spots if s.slot.run == run))
+            BoardRow(
+                run_name(hand, run),
+                "" if is_pushing else _winner(hand, pots, run),
+                tuple(s for s in spots if s.slot.run == run),
+            )
             for run in runs[first : first + marks.rows]
         ),
-        pots=_pots(hand, result.pots) if result and marks.bets is None else (),
+        pots=_pots(hand, result.pots) if result and marks.bets is None and not is_pushing else (),
     )
 
 
 def _wins(hand: Hand, result: Result) -> dict[int, str]:
     """What each seat gets, in a few words. With several uncounted pots, each share names its pot."""
-    if len(result.shares) < 2:
-        return {seat: total.amount for seat, total in total_summaries(hand, result).items()}
-    parts: dict[int, list[str]] = {}
-    for pot in result.shares:
-        name = (
-            _("main")
-            if pot.number == 1
-            else _("side")
-            if len(result.shares) == 2
-            else _("side {}").format(pot.number - 1)
-        )
-        for seat, share in shares_by_seat(pot).items():
-            parts.setdefault(seat, []).append(name if share == 1 else f"{share} {name}")
-    return {seat: sentence(" + ".join(own)) for seat, own in parts.items()}
+    totals = total_summaries(hand, result)
+    return {seat: shares_in_brief(result, seat) if result.shares[1:] else totals[seat].amount for seat in totals}
 
 
 def _spot(slot: Slot, marks: FeltMarks) -> CardSpot:
@@ -192,12 +189,13 @@ def _seat(
 ) -> SeatSpot:
     cards = tuple(spot for spot in spots if spot.slot.seat == seat.seat)
     bet = seat.put_in if marks.bets is None else marks.bets.get(seat.seat, 0)
+    is_pushing = marks.pushed_to is not None  # when a bet could be taken for a push
     dead = _("+{amount} dead").format(amount=hand.money(seat.dead)) if seat.dead else ""
     return SeatSpot(
         seat.seat,
         in_hand=True,
         name=dotted(dead, seat.name),
-        amount=hand.money(bet) if bet else "",
+        amount=hand.money(bet) if bet and not is_pushing else "",
         tags=(
             _status(seat, shortest=len(pots) > 1 and seat.seat not in pots[1].seats and not bet),
             *_answer(hand, pots, seat.seat),
@@ -205,6 +203,7 @@ def _seat(
         cards=cards if marks.cursor or any(spot.card for spot in cards) else (),
         wins=wins,
         asked=seat.seat in marks.asked,
+        pushed_to=seat.seat in (marks.pushed_to or ()),
         button=hand.button == seat.seat,
     )
 

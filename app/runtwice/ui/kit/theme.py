@@ -12,7 +12,6 @@ TEXT = 15  # pixels: the size of ordinary words
 CARD_FACE = "#fbfaf6"
 CARD_DIMMED = "#d5dad8"  # a card that is not among the winning five
 SUIT_COLOURS = {"s": "#15181c", "h": "#b81626", "d": "#0f55bf", "c": "#0a6a31"}
-CHIP_COLOURS = ("#d63a45", "#2f7de1", "#1e9e5a", "#9157d6", "#e07b1a", "#11989f")  # one for each seat that is paid
 # Pale, so that none looks like a chip's denomination. Neighbours differ most.
 _SEAT_COLOURS = (
     "#9ed3f5",

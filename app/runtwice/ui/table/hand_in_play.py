@@ -6,16 +6,16 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import NamedTuple, Protocol, TypeAlias
 
-from runtwice.books.agreement import tabled_in_words
 from runtwice.books.payloads import AgreementChange
 from runtwice.books.second_thoughts import SLIP, with_result
+from runtwice.core.games import game_name
 from runtwice.core.hand import Hand, Run
 from runtwice.core.incidents import IncidentKind
-from runtwice.core.language import _
+from runtwice.core.language import _, in_english
 from runtwice.core.result import Half
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
-from runtwice.ui.table.draft.model import Binding, DeclaredWinners, Draft, Edit, close, keep
-from runtwice.ui.table.draft.players import without_stale_answers
+from runtwice.ui.table.draft.model import Binding, DeclaredWinners, Draft, Edit, Kept, close, keep
+from runtwice.ui.table.draft.players import may_be_asked, without_stale_answers
 from runtwice.ui.table.draft.restore import draft_of, with_answers, with_seats
 from runtwice.ui.table.ledger_client import EnteredHand
 
@@ -85,22 +85,22 @@ class HandInPlay:
     def reopened(self) -> None:
         """Lets the held change go ahead, now that the ledger has the statement or the signature."""
         held, self.held = self.held, None
-        self.amend(partial(keep, may_ask_again=True))
+        self.amend(partial(keep, may_ask_again=self.draft.kept.dealt))
         self._unbind(held.draft if held else self.draft, held.step if held else None)
 
     def bind_to(self, agreed: Hand) -> None:
         """Makes the draft follow the ledger's agreement, whatever a kill left of it."""
         draft, binding = self.draft, self.draft.kept.binding
         stored = Evaluation(draft_of(agreed, draft.setup))
-        if not agreed.agreement or (binding and _is_for(binding, draft, agreed)):
+        if binding and _is_for(binding, draft, agreed):
             return
         if set(draft.live) != set(stored.draft.live):
             draft = with_seats(draft, agreed.seats, agreed.middle)
         draft = replace(with_answers(close(draft), agreed), street=draft.street or agreed.street)
         seen = agreed.min_pot if stored.big_enough else 0
-        binding = Binding(agreed.agreement, len(agreed.runs), stored.grouping, self._clock(), seen, dealt=True)
+        binding = Binding(agreed.agreement, len(agreed.runs), stored.grouping, self._clock(), seen)
         self.history, self.held = UndoHistory(), None
-        self._settle(Evaluation(keep(draft, binding=binding)))
+        self._settle(Evaluation(keep(draft, binding=binding, dealt=True)))
 
     def _with_fresh_answers(self, draft: Draft) -> Evaluation:
         after = Evaluation(draft)
@@ -111,19 +111,15 @@ class HandInPlay:
 
     def _attempt(self, after: Evaluation, step: _Step) -> None:
         before, self.held = self.draft, None
-        if agrees_too_late(before, after):
-            self.held = HeldChange(after.draft, step, AgreementChange.SIGNED, by_count=False)
-        elif not breaks_agreement(before, after):
+        if not needs_new_answers(before, after):
             self._settle(after, step)
-        elif before.putting_right or before.kept.binding is None:
-            self.amend(
-                lambda draft: replace(draft, notice=_("Only the floor can change who was in, or what they agreed."))
-            )
-        elif (takes := what_it_takes(before.kept.binding, self._clock())) is AgreementChange.SLIP:
+        elif before.putting_right:
+            self.amend(partial(replace, notice=_("Only the floor can change who was in, or what they agreed.")))
+        elif (takes := what_it_takes(before.kept, self._clock())) is AgreementChange.SLIP:
             self._log.queue_slip(self.now.as_it_stands)
             self._unbind(after.draft, step)
         else:
-            self.held = HeldChange(after.draft, step, takes, by_count=not changes_answers(before, after.draft))
+            self.held = HeldChange(after.draft, step, takes, by_count=_agreed_on(before) == _agreed_on(after.draft))
 
     def _unbind(self, draft: Draft, step: _Step | None) -> None:
         self._settle(self._with_fresh_answers(replace(draft, kept=replace(self.draft.kept, binding=None))), step)
@@ -182,16 +178,13 @@ def _at(step: Draft, present: Draft) -> Draft:
 
 
 def bound(now: Evaluation, moment: datetime) -> Draft:
-    """The draft, bound if its last answer is in, and marked once a card or a winner has been entered."""
-    draft, binding = now.draft, now.draft.kept.binding
-    dealt = _is_dealt(draft)
-    if binding:
-        return keep(draft, binding=replace(binding, dealt=True)) if dealt and not binding.dealt else draft
-    if not (now.hand.agreement and now.all_answered) or draft.putting_right:
+    """The draft, bound if its last answer has just come in."""
+    draft = now.draft
+    if draft.kept.binding or draft.putting_right or not now.all_answered:
         return draft
     # The boards are dealt on the pot as it was seen, so a smaller recount cannot refuse them afterwards.
-    seen = now.hand.min_pot if now.big_enough else 0
-    return keep(draft, binding=Binding(now.hand.agreement, len(now.hand.runs), now.grouping, moment, seen, dealt))
+    seen = now.hand.min_pot if now.hand.agreement and now.big_enough else 0
+    return keep(draft, binding=Binding(now.hand.agreement, len(now.hand.runs), now.grouping, moment, seen))
 
 
 def _is_dealt(draft: Draft) -> bool:
@@ -211,35 +204,21 @@ def with_what_is_shown(now: Evaluation, moment: datetime) -> Draft:
     return draft if kept == draft.kept else replace(draft, kept=kept)
 
 
-def agrees_too_late(before: Draft, after: Evaluation) -> bool:
-    """Whether the players are being asked to run it again when a card or a winner has already been entered."""
+def needs_new_answers(before: Draft, after: Evaluation) -> bool:
+    """Whether a change departs from what binds the players, or gives them a say once the deal has begun."""
     kept = before.kept
-    if kept.binding or not kept.dealt or kept.may_ask_again or before.putting_right:
-        return False
-    return after.hand.agreement is not None and (before.runs, before.consent) != (after.draft.runs, after.draft.consent)
+    if kept.binding or before.putting_right:
+        side_pots_alone = kept.binding and kept.binding.agreement and kept.binding.agreement.pots is not None
+        is_regrouped = kept.binding and side_pots_alone and after.grouping != kept.binding.pots
+        return bool(is_regrouped) or _agreed_on(before) != _agreed_on(after.draft)
+    is_late = kept.dealt and not kept.may_ask_again and may_be_asked(after.draft)
+    return is_late and (before.runs, before.consent) != (after.draft.runs, after.draft.consent)
 
 
-def breaks_agreement(before: Draft, after: Evaluation) -> bool:
-    binding = before.kept.binding
-    if binding is None and not before.putting_right:
-        return False
-    return changes_answers(before, after.draft) or _regroups_side_pots(after)
-
-
-def changes_answers(before: Draft, after: Draft) -> bool:
-    return _agreed_on(before) != _agreed_on(after)
-
-
-def _regroups_side_pots(now: Evaluation) -> bool:
-    """Whether the seats of a pot have changed under an agreement that covers side pots alone."""
-    binding = now.draft.kept.binding
-    return binding is not None and binding.agreement.pots is not None and now.grouping != binding.pots
-
-
-def what_it_takes(binding: Binding, moment: datetime) -> AgreementChange:
-    if binding.dealt:
+def what_it_takes(kept: Kept, moment: datetime) -> AgreementChange:
+    if kept.dealt or kept.binding is None:
         return AgreementChange.SIGNED
-    return AgreementChange.SLIP if timedelta() <= moment - binding.at < SLIP else AgreementChange.STATED
+    return AgreementChange.SLIP if timedelta() <= moment - kept.binding.at < SLIP else AgreementChange.STATED
 
 
 def _agreed_on(draft: Draft) -> object:
@@ -248,12 +227,13 @@ def _agreed_on(draft: Draft) -> object:
 
 def noted(draft: Draft, hand: Hand) -> Draft:
     declined = ["seat {} said no to {} runs".format(*draft.consent.declined)] if draft.consent.declined else []
-    entered = tuple(dict.fromkeys([*draft.kept.entered, *declined, *_held_by(hand), *map(_named, draft.calls)]))
+    dealt = [*map(_named, draft.calls), _game_of(hand)] if _is_dealt(draft) else []
+    entered = tuple(dict.fromkeys([*draft.kept.entered, *declined, *_held_by(hand), *dealt]))
     return draft if entered == draft.kept.entered else keep(draft, entered=entered)
 
 
 def withdrawn(draft: Draft, hand: Hand) -> tuple[str, ...]:
-    held = {*_held_by(hand), *(_named(call) for call in draft.calls if _decides(call, hand))}
+    held = {_game_of(hand), *_held_by(hand), *(_named(call) for call in draft.calls if _decides(call, hand))}
     return tuple(each for each in draft.kept.entered if each not in held)
 
 
@@ -261,6 +241,11 @@ def _decides(call: DeclaredWinners, hand: Hand) -> bool:
     run = hand.runs[call.run - 1] if call.run <= len(hand.runs) else Run()
     order = run.high if call.half is Half.HIGH else run.low
     return bool(run.high) and all(any(seat in tied for tied in order or ()) for seat in call.winners)
+
+
+def _game_of(hand: Hand) -> str:
+    with in_english():
+        return f"dealt as {game_name(hand.game, hand.layout)}"
 
 
 def _named(call: DeclaredWinners) -> str:
@@ -282,5 +267,3 @@ def _held_by(hand: Hand) -> Iterator[str]:
         yield from (f"{card} on board {number}" for card in run.cards)
     for seat in hand.seats:
         yield from (f"{card} at seat {seat.seat}" for card in seat.cards)
-        if len(seat.cards) == hand.game.hole_cards:
-            yield tabled_in_words(seat.seat, " ".join(map(str, seat.cards)))

@@ -16,7 +16,7 @@ from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.output.form import Reply
 from runtwice.ui.table.draft.evaluation import Evaluation
-from runtwice.ui.table.draft.model import Consent, Draft, DraftField, Focus, answer_with, keep, open_field
+from runtwice.ui.table.draft.model import Consent, Draft, DraftField, Focus, answer_with, close, keep, open_field
 from runtwice.ui.table.draft.restore import approval_of, as_signed, draft_of, put_to_the_floor, with_ruling
 from runtwice.ui.table.hand_in_play import Clock, HandInPlay
 from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, TypedSignature
@@ -98,7 +98,9 @@ class TableHands:
         self, saved: Draft | None, settings: TableSettings, client: LedgerClient, calls: RetryingRunner, clock: Clock
     ) -> None:
         self._settings, self._client, self._calls, self._clock = settings, client, calls, clock
-        self.last: RecordedHand | None = None  # stays up until the next hand begins
+        self.last: RecordedHand | None = None  # is shown whenever no hand is under way
+        self.unpaid: dict[str, RecordedHand] = {}  # this table's parked hands, by id
+        self._abandoned: Draft | None = None  # until the next hand begins
         self.looking_at: RecordedHand | None = None
         self.waiting = False  # for the ledger, and the hand must not change meanwhile
         self._recorded: tuple[Draft, datetime] | None = None  # while the dealer may still put it right
@@ -115,7 +117,7 @@ class TableHands:
     @property
     def shown(self) -> RecordedHand | None:
         """The stored hand that a flag, a note or a count would be about."""
-        return self.looking_at or self.last
+        return self.looking_at or (self.last if self.draft.putting_right or not self.draft.begun else None)
 
     @property
     def answer(self) -> PodiumAnswer | None:
@@ -135,10 +137,10 @@ class TableHands:
         return self.shown is not None and self.shown.status in (Status.PARKED, *_STILL_OPEN) and not self.draft.begun
 
     def tidy(self) -> None:
-        """After any change to the draft: clears the last hand away, and stores agreements and calls that are due."""
+        """After any change to the draft: closes the last hand to changes, and stores what is due."""
         draft, setup = self.draft, self._settings.setup
         if draft.begun and not draft.putting_right:
-            self.last = self._recorded = None
+            self._recorded = self._abandoned = None
         elif not draft.begun and (draft.setup != setup or draft.kept.relief):  # the hand that kept them is gone
             self.play.amend(lambda each: keep(replace(each, setup=setup), relief=()))
         if self._client.has_queued and not self._calls.is_trying(Command.AGREE):
@@ -163,13 +165,15 @@ class TableHands:
 
     def catch_up(self, then: Callable[[], object]) -> None:
         """Reads the staff and the rules, and what the ledger knows of the draft: from before a kill, or the floor."""
-        play, draft, shown, client = self.play, self.draft, self.shown, self._client
+        play, draft, shown, client = self.play, self.draft, self.looking_at or self.last, self._client
 
-        def read() -> tuple[RoomFacts, RecordedHand | None, RecordedHand | None]:
-            return client.room_facts(), client.find(draft.id), client.find(shown.hand.id) if shown else None
+        def read() -> tuple[RoomFacts, RecordedHand | None, RecordedHand | None, list[RecordedHand]]:
+            on_the_screen, parked = client.find(shown.hand.id) if shown else None, client.parked(draft.setup.hand.table)
+            return client.room_facts(), client.find(draft.id), on_the_screen, parked
 
-        def done(found: tuple[RoomFacts, RecordedHand | None, RecordedHand | None]) -> None:
-            self._settings.room, stored, on_the_screen = found
+        def done(found: tuple[RoomFacts, RecordedHand | None, RecordedHand | None, list[RecordedHand]]) -> None:
+            self._settings.room, stored, on_the_screen, parked = found
+            self.unpaid = {each.hand.id: each for each in parked if each.hand.id != self.draft.id}
             if on_the_screen:
                 self._show_as_changed(on_the_screen)
             if play is self.play and draft.kept.binding == self.draft.kept.binding and not self.waiting:
@@ -190,7 +194,7 @@ class TableHands:
     def look_up(self, work: Callable[[], _T], done: Callable[[_T], object], failed: Failed) -> None:
         self._calls.run(work, done, Retry(_("The ledger can't be read"), lambda: self.catch_up(lambda: None)), failed)
 
-    def close(self, command: Command) -> None:
+    def close(self, command: Command, then: Callable[[RecordedHand], object] = ignore) -> None:
         """Records, corrects, parks or abandons the hand in play."""
         draft, result = self.draft, self.play.now.result
         paying = command in (Command.RECORD, Command.PUT_RIGHT)
@@ -198,12 +202,26 @@ class TableHands:
         def done(stored: RecordedHand) -> None:
             self._recorded = (draft, self._clock()) if command is Command.RECORD and not stored.disputed else None
             self._next_hand(stored)
+            self._abandoned = close(draft) if command is Command.ABANDON and draft.stacks else None
+            then(stored)
 
         if command is Command.ABANDON and not (draft.kept.entered or draft.kept.called or draft.kept.shown):
             self.play.edit(lambda _draft: replace(self._blank(), id=draft.id))  # nothing to keep, and undo still works
         elif not paying or (result and result.decided):
             store = partial(self._client.store, command, self.play.entered(finished=paying))
             self._wait_for(store, done, command, partial(self.close, command))
+
+    @property
+    def may_undo(self) -> bool:
+        return bool(self.play.history.past or self._abandoned)
+
+    def undo(self) -> None:
+        """An abandoned hand comes back under a new id, as bound as it was. The ledger keeps both."""
+        if not (self._abandoned and self.last):
+            self.play.undo()
+            return
+        entered = *self._abandoned.kept.entered, f"abandoned as hand {self.last.number}"
+        self._take(keep(replace(self._abandoned, id=uuid.uuid4().hex, approval=None), entered=entered))
 
     def reopen_record(self) -> None:
         if self._recorded and self.left_to_put_right:
@@ -222,6 +240,7 @@ class TableHands:
                 self.play.bind_to(stored.agreed)
                 self.play.amend(partial(replace, dealt_anyway=len(stored.hand.runs) > len(stored.agreed.runs)))
             self.last = self.looking_at = None
+            self.unpaid.pop(stored.hand.id, None)
             self.call_floor()
 
     def call_floor(self) -> None:
@@ -343,13 +362,16 @@ class TableHands:
     def _next_hand(self, stored: RecordedHand) -> None:
         self._take(self._blank())
         self.last, self.looking_at = stored, None
+        if stored.status is Status.PARKED:
+            self.unpaid[stored.hand.id] = stored
         self._calls.forget()
 
     def _take(self, draft: Draft) -> None:
         self.play = HandInPlay(draft, self._clock, self._client)
 
     def _blank(self) -> Draft:
-        return Draft(setup=self._settings.setup, id=uuid.uuid4().hex, declaring=self._settings.habits.declaring)
+        setup, declaring = self._settings.setup, self._settings.habits.declaring
+        return Draft(setup=setup, id=uuid.uuid4().hex, declaring=declaring, one_pot=setup.hand.several_boards)
 
 
 def _note_hold(play: HandInPlay, stored: RecordedHand) -> None:

@@ -198,10 +198,16 @@ class LedgerClient:
             return None
 
     def recent(self, table: str) -> list[RecordedHand]:
+        return self._listed(Search(table=table, since=datetime.now(UTC) - RECENT))
+
+    def parked(self, table: str) -> list[RecordedHand]:
+        return self._listed(Search(table=table, statuses=(Status.PARKED,)))
+
+    def _listed(self, wanted: Search) -> list[RecordedHand]:
         from runtwice.features.hands.lookup import find_hand, list_hands
 
-        found = list_hands(self.ledger, Search(table=table, since=datetime.now(UTC) - RECENT), MOST_RECENT)
-        return [_stored(find_hand(self.ledger, hand.id)) for hand in found if hand.table == table]
+        found = list_hands(self.ledger, wanted, MOST_RECENT)
+        return [_stored(find_hand(self.ledger, hand.id)) for hand in found if hand.table == wanted.table]
 
     def flag(self, hand_id: str, dealer: str, note: str, calls: bool) -> RecordedHand:
         from runtwice.features.hands.recording import flag_hand

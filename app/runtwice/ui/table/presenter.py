@@ -12,6 +12,7 @@ from runtwice.formats.input.table_file import TableSetup, variant_of, with_varia
 from runtwice.output.form import Reply
 from runtwice.ui.table.draft.evaluation import Need
 from runtwice.ui.table.draft.model import Draft, DraftField, Edit, Focus, close
+from runtwice.ui.table.draft.players import tap_seat
 from runtwice.ui.table.hand_in_play import Clock
 from runtwice.ui.table.hands import RetryingRunner, TableHands
 from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, TypedSignature
@@ -28,9 +29,10 @@ from runtwice.ui.table.view.overlays import (
     keys_overlay,
     news_of_call,
     recent_overlay,
+    steps_overlay,
 )
 from runtwice.ui.table.view.parts import ListItem, Overlay, RecordedHand, TextLine
-from runtwice.ui.table.view.push_list import awards_in_order
+from runtwice.ui.table.view.push import Turn
 from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen, with_trouble
 
 _LONGEST_BADGE = 80
@@ -88,7 +90,9 @@ class TablePresenter:
         self.hands = TableHands(saved, self.settings, client, self.calls, clock)
         self.overlay: OverlayKind | None = None
         self._recent: list[RecordedHand] | None = None
-        self._chosen = 0  # the line of a list that the arrows are on
+        self._chosen = 0  # the line of an overlay that the arrows are on
+        self._turn: Turn | None = None  # the part of the push that the dealer has turned to
+        self._has_keyboard = False
         self._badge = ""  # what has been typed or swiped at the dealer prompt
         self._game_changed = False  # in mid-hand, and the dealer has yet to say from which hand
         self._type_ahead: list[KeyPress] = []
@@ -111,6 +115,11 @@ class TablePresenter:
     def _called(self) -> bool:
         return self.hands.shown.called if self.hands.shown else self.draft.kept.called
 
+    @property
+    def _why_unheard(self) -> str:
+        """Why nobody has seen a floor call, or nothing if the podium has it."""
+        return self.call_trouble if self.room.enrolled_as else _("Call out")
+
     def handle(self, event: Event) -> None:
         """Every key, tap and tick comes in here."""
         if self.hands.waiting:
@@ -118,6 +127,7 @@ class TablePresenter:
             return
         match event:
             case KeyPress():
+                self._has_keyboard |= self.overlay is not OverlayKind.DEALER  # where it may be a badge reader
                 action = self._action_of_key(event)
             case Tap():
                 action = self.screen.action_named(event.name)
@@ -135,8 +145,8 @@ class TablePresenter:
         offered = self.screen.offers("put-right")
         self.hands.tidy()
         self.screen = self._screen()
-        self._view.show_screen(self.screen)
         self.storage.save_draft(self.draft)
+        self._view.show_screen(self.screen)
         if self.screen.offers("put-right") and not offered:
             self._view.wake_in(self.hands.left_to_put_right.total_seconds())
         if not self.hands.waiting:  # keys that were typed for the next hand are no answer to a failure
@@ -164,9 +174,8 @@ class TablePresenter:
         listed = (
             [line for line in self.screen.overlay.lines if isinstance(line, ListItem)] if self.screen.overlay else []
         )
-        if key.name in ("Up", "Down"):
-            count = len(listed or awards_in_order(self.screen.result))
-            return Request(Command.LIGHT, (self._chosen + (1 if key.name == "Down" else -1)) % max(1, count))
+        if key.name in ("Up", "Down") and listed:
+            return Request(Command.LIGHT, (self._chosen + (1 if key.name == "Down" else -1)) % len(listed))
         if self.overlay is OverlayKind.DEALER:
             if key.name == ENTER and (badge := dealer_with_badge(self._badge, self.settings.known_dealers)):
                 return Request(Command.DEALER, badge)
@@ -181,10 +190,13 @@ class TablePresenter:
 
     def _edit(self, change: Edit) -> None:
         declaring, self._game_changed = self.draft.declaring, False
+        count, is_under_way = self.draft.count, self.draft.begun
         self.hands.play.edit(change)
         if self.draft.declaring != declaring:
             self.settings.remember(declaring=self.draft.declaring)
+        turn = self._turn if is_under_way and self.draft.count == count else None
         self._look_at(None)
+        self._turn = turn  # a winner that is changed leads back to its own pot
 
     def _carry_out(self, request: Request) -> None:
         hands = self.hands
@@ -194,12 +206,16 @@ class TablePresenter:
             case Command.KEEP:
                 pass  # whatever was waiting has just been dropped
             case Command.UNDO:
-                hands.play.undo()
+                self._turn = None
+                hands.undo()
             case Command.REDO:
                 hands.play.redo()
             case Command.STATE:
                 hands.state_no_card_is_out()
+            case Command.RECORD if request.about:
+                hands.close(Command.RECORD, partial(self._start_with, request.about))
             case Command.RECORD | Command.PUT_RIGHT | Command.PARK | Command.ABANDON:
+                self._turn = self.screen.push.turn if self.screen.push else None
                 hands.close(request.command)
             case Command.REOPEN_RECORD:
                 hands.reopen_record()
@@ -218,6 +234,8 @@ class TablePresenter:
                 self._set_up(with_variant(self.setup, request.about))
             case Command.LIGHT:
                 self._chosen = request.about
+            case Command.TURN:
+                self._turn = request.about
             case Command.OVERLAY:
                 self._open_overlay(request.about)
             case Command.SHOW if request.about:
@@ -229,9 +247,14 @@ class TablePresenter:
                     self._edit(close)
                 self._view.open_form(request)
 
+    def _start_with(self, seat: int, recorded: RecordedHand) -> None:
+        notice = _("Hand {number} is recorded. This is the next one.").format(number=recorded.number)
+        self._edit(lambda draft: replace(tap_seat(draft, seat), notice=notice))
+
     def _open_overlay(self, kind: OverlayKind | None) -> None:
         def found(hands: list[RecordedHand]) -> None:
-            self._recent = hands
+            unpaid = self.hands.unpaid
+            self._recent = [*unpaid.values(), *(each for each in hands if each.hand.id not in unpaid)]
 
         self.close_overlay()
         self.overlay, self._recent = kind, None
@@ -242,7 +265,7 @@ class TablePresenter:
 
     def _look_at(self, stored: RecordedHand | None) -> None:
         """Shows a stored hand in place of the draft, or with None, goes back to the draft."""
-        self.hands.looking_at = stored
+        self.hands.looking_at, self._turn = stored, None
         self.close_overlay()
 
     def _set_up(self, setup: TableSetup) -> None:
@@ -256,20 +279,20 @@ class TablePresenter:
     def _screen(self) -> Screen:
         hands, draft, play = self.hands, self.draft, self.hands.play
         if stored := hands.looking_at or (None if draft.focus or draft.begun else hands.last):
-            screen = stored_screen(
-                stored, self.setup, self._chosen, self._offers(), looking_back=bool(hands.looking_at)
-            )
+            screen = stored_screen(stored, self.setup, self._turn, self._offers(), looking_back=bool(hands.looking_at))
         else:
-            screen = draft_screen(play.now, self._chosen, self._first_question())
+            screen = draft_screen(play.now, self._turn, self._first_question())
         in_sight = not (self.overlay or hands.looking_at)
         header = header_of(
             play.now.hand,
-            undo=in_sight and bool(play.history.past),
+            undo=in_sight and hands.may_undo,
             redo=in_sight and bool(play.history.future),
             called=self._called,
-            call_trouble="" if hands.answer else self.call_trouble,
+            call_trouble="" if hands.answer else self._why_unheard,
+            unpaid=len(hands.unpaid),
         )
-        screen = replace(screen, header=header, overlay=self._overlay(), notice=self._notice(screen))
+        overlay, notice = self._overlay(screen), self._notice(screen)
+        screen = replace(screen, header=header, overlay=overlay, notice=notice, shows_keys=self._has_keyboard)
         screen = self._with_news_of_call(screen)
         if hands.waiting:
             return replace(screen, main=(Choice("record", _("Storing…"), None),))
@@ -278,14 +301,15 @@ class TablePresenter:
 
     def _with_news_of_call(self, screen: Screen) -> Screen:
         """Puts the answer to a floor call in the verdict's place, while the table stands still for the floor."""
-        if not (news := self._called and news_of_call(self.call_trouble, self.hands.answer)):
+        in_a_room = bool(self.room.enrolled_as)
+        if not (news := self._called and news_of_call(self._why_unheard, self.hands.answer, in_a_room=in_a_room)):
             return screen
         now = self.hands.play.now
         stopped = now.need in (Need.FLOOR, Need.REFUSED, Need.INCIDENT) or now.draft.focus == Focus(DraftField.FLOOR)
         if stopped or not now.draft.stacks:
             verdict = (TextLine(screen.banner.read_out, screen.banner.tone),) if now.draft.stacks else ()
             return replace(screen, banner=news, lines=(*verdict, *screen.lines))
-        return replace(screen, notice=screen.notice or news.read_out) if self.hands.answer is None else screen
+        return replace(screen, notice=screen.notice or news.read_out) if in_a_room and not self.hands.answer else screen
 
     def _first_question(self) -> Prompt | None:
         if held := self.hands.play.held:
@@ -308,9 +332,11 @@ class TablePresenter:
         failure = self.storage.failure
         return _("The draft can't be saved: {cause}.").format(cause=failure) if failure else screen.notice
 
-    def _overlay(self) -> Overlay | None:
+    def _overlay(self, screen: Screen) -> Overlay | None:
         habits, hand = self.settings.habits, self.hands.play.now.hand
         match self.overlay:
+            case OverlayKind.STEPS if screen.result and screen.push and screen.push.pot:
+                return steps_overlay(screen.hand, screen.result, screen.push.pot.number)
             case OverlayKind.RECENT:
                 return recent_overlay(self._recent, self._chosen, self.room.time_zone)
             case OverlayKind.DEALER:

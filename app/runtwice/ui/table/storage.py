@@ -14,6 +14,7 @@ import msgspec
 from msgspec import convert
 
 from runtwice.background import Starter, Worker, at_once, ignore
+from runtwice.books.payloads import Showing
 from runtwice.core.games import DOUBLE_BOARD
 from runtwice.core.hand import Hand
 from runtwice.core.problems import RunTwiceError
@@ -31,6 +32,7 @@ from runtwice.ui.table.steps.flow import prompt_for
 
 MOST_REMEMBERED = 8
 _MOST_GAMES = 20
+_LONGEST_WAIT = 0.5  # seconds, for a disk that hangs
 _T = TypeVar("_T")
 log = logging.getLogger(__name__)
 
@@ -90,6 +92,8 @@ def stored_draft(document: Any) -> Draft:
     document = {**document, "setup": stored_table(document["setup"])}
     if document.pop("double_board", False):  # as earlier versions saved it
         document["bomb_pot"] = list(DOUBLE_BOARD)
+    if (document.get("kept", {}).get("binding") or {}).get("dealt"):  # likewise
+        document["kept"] = document["kept"] | {"dealt": True}
     is_current = "stacks" in document
     draft = msgspec.convert(document, Draft, str_keys=True) if is_current else _of_an_earlier_version(document)
     prompt_for(Evaluation(draft))  # one that cannot be shown must fail here, and not at every start
@@ -107,7 +111,7 @@ def _of_an_earlier_version(document: dict[str, Any]) -> Draft:
 
 
 class DraftStorage:
-    """The table's files. A worker writes the latest of each, so saving never holds up the window."""
+    """The table's files. A worker writes the latest of each, so saving does not hold up the window."""
 
     def __init__(self, folder: Path, starter: Starter = at_once) -> None:
         self.folder = folder
@@ -115,6 +119,7 @@ class DraftStorage:
         self.failure = ""  # why the last save failed
         self._waiting: dict[str, Callable[[], object]] = {}
         self._habits: Habits | None = None
+        self._shown: tuple[Showing, ...] = ()
         self._writer = Worker("draft", starter)
 
     def load_setup(self) -> TableSetup | None:
@@ -135,7 +140,11 @@ class DraftStorage:
         self._save("table.json", lambda: write_table(setup))
 
     def save_draft(self, draft: Draft) -> None:
+        """A draft with a new result is waited for, so that no kill can come between showing that and keeping it."""
         self._save("draft.json", lambda: write_draft(draft))
+        is_new, self._shown = draft.kept.shown != self._shown, draft.kept.shown
+        if is_new and self._shown:
+            self.flush(_LONGEST_WAIT)
 
     def flush(self, seconds: float = 10) -> None:
         self._writer.wait(seconds)

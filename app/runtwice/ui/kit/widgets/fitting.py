@@ -32,7 +32,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ONE_LINE = int(Qt.TextFlag.TextSingleLine) | int(Qt.TextFlag.TextDontClip)
-Ink: TypeAlias = Tone | Literal["muted"]
+Ink: TypeAlias = Tone | Literal["muted", "on-seat"]
 SMALLEST_AMOUNT = 20
 GAP = 8
 
@@ -180,7 +180,7 @@ class FittedLabel(QLabel):
     def __init__(self, lettering: Lettering, align: Qt.AlignmentFlag = LEFT) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, alignment=align, indent=0)
         self.lettering, self.words = lettering, ""
-        self._colour = ""
+        self._colours = "", ""
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def say(self, words: str, lettering: Lettering | None = None) -> None:
@@ -189,13 +189,17 @@ class FittedLabel(QLabel):
             self.setAccessibleName(words)
             self._refit()
 
-    def set_ink(self, ink: Ink) -> None:
-        """Sets the colour through the palette, which is far quicker than through the style sheet."""
-        colour = theme.current().muted if ink == "muted" else theme.tone_colours(ink)[0]
-        if colour != self._colour:
-            self._colour, palette = colour, QPalette()
+    def set_ink(self, ink: Ink, behind: str = "") -> None:
+        """Sets the colours through the palette, which is far quicker than through the style sheet."""
+        others = {"muted": theme.current().muted, "on-seat": theme.ON_SEAT}
+        colour = theme.tone_colours(ink)[0] if isinstance(ink, Tone) else others[ink]
+        if (colour, behind) != self._colours:
+            self._colours, palette = (colour, behind), QPalette()
             palette.setColor(QPalette.ColorRole.WindowText, colour)
             palette.setColor(QPalette.ColorRole.ButtonText, colour)
+            if behind:
+                palette.setColor(self.backgroundRole(), behind)
+            self.setAutoFillBackground(bool(behind))
             self.setPalette(palette)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

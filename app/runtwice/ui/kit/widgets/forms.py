@@ -20,6 +20,7 @@ from runtwice.ui.kit.widgets.tasks import Task
 
 _WIDTHS = {1: 560, 2: 680, 3: 820, 4: 940}  # by the number of columns
 _PAD = QSize(226, 200)
+_WITHOUT_LETTERS = (Ask.HEADING, Ask.AMOUNT, Ask.PIN, Ask.CHOICE, Ask.TICK)
 _TRIM = QSize(40, 136)  # the margins, the title and the buttons
 _LETTERS = QSize(820, 154)  # the least width with the letters, and the height that they add
 
@@ -131,11 +132,13 @@ class FormDialog(Dialog):
         self, parent: QWidget, form: Form, done: Callable[[Any], object] = ignore, *, shows_letters: bool = False
     ) -> None:
         super().__init__(parent, form.title)
-        self._form, self._done, self.shows_letters = form, done, shows_letters and bool(form.fields)
+        needs_letters = any(each.ask not in _WITHOUT_LETTERS for each in form.fields)
+        self._form, self._done, self.shows_letters = form, done, shows_letters and needs_letters
         self._view, self.problem, intro = FormView(form.fields, form.columns), Banner(), Banner()
         self._view.changed.connect(self._show_remark)
         self.fields = {key: control.widget for key, control in self._view.controls.items()}
-        self._pins = [self._view.findChildren(QLineEdit, each.key)[0] for each in form.fields if each.ask is Ask.PIN]
+        self._pins = self._boxes_for(Ask.PIN)
+        self._amounts = self._boxes_for(Ask.AMOUNT) if shows_letters else []  # the pad takes the letters' place
         self._cancel = button(form.dismiss or _("Cancel"), self.reject)
         self.go = button(form.action, self._submit, "danger" if form.grave else "primary")
         self.go.setDefault(not form.grave)
@@ -143,7 +146,7 @@ class FormDialog(Dialog):
         intro.say(Remark(form.intro, form.intro_tone))
         self._scrolling = Scrolling(self._content)
         self._scrolling.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._pad = _PAD if self._pins and not shows_letters else QSize(0, 0)
+        self._pad = _PAD if (self._pins or self._amounts) and not self.shows_letters else QSize(0, 0)
         self._lay_out()
         self._show_remark()
         self._view.focus()
@@ -154,15 +157,18 @@ class FormDialog(Dialog):
         if self._cancel.isEnabled():
             super().reject()
 
+    def _boxes_for(self, ask: Ask) -> list[QLineEdit]:
+        return [self._view.findChildren(QLineEdit, each.key)[0] for each in self._form.fields if each.ask is ask]
+
     def _lay_out(self) -> None:
         top = row(self._scrolling, spacing=16)
         if self._pad.width():
-            (pad := number_pad(*self._pins, point=False)).setFixedWidth(_PAD.width() - 16)
+            (pad := number_pad(*self._pins, *self._amounts, point=bool(self._amounts))).setFixedWidth(_PAD.width() - 16)
             top.addLayout(column(pad, None))
 
             def follow_the_pins() -> None:
                 """Hides the number pad while no PIN is asked for, or it would seem to be for an amount."""
-                pad.setVisible(any(pin.isVisibleTo(self._view) for pin in self._pins))
+                pad.setVisible(any(box.isVisibleTo(self._view) for box in (*self._pins, *self._amounts)))
 
             self._view.changed.connect(follow_the_pins)
             pad.setParent(self)

@@ -5,9 +5,10 @@ from string import Template
 
 from PySide6.QtGui import QColor, QPalette
 
+from runtwice.core.games import MOST_SEATS
 from runtwice.output.text import Tone
 from runtwice.paths import bundled
-from runtwice.ui.kit.theme import TEXT, Theme, tone_colours
+from runtwice.ui.kit.theme import ON_SEAT, TEXT, Theme, seat_colour, tone_colours
 
 # A length is written $px12, so that it can be scaled.
 _LONGEST = 48
@@ -119,6 +120,12 @@ QFrame[look="verdict $tone"] { background: $fill; border: 2px solid $ink; border
 """)
 
 
+_SEAT = Template("""
+QPushButton[look~="seat$seat"]:enabled:!pressed { color: $ink; background: $fill; border-color: $fill; }
+QPushButton[look="choice seat$seat chosen"]:enabled:!pressed { border: 4px solid $ring; }
+""")
+
+
 def _tone_rules(theme: Theme, tone: Tone) -> str:
     ink, fill = tone_colours(tone, theme)
     edge = fill if tone in (Tone.PRIMARY, Tone.ALERT) else theme.line
@@ -129,6 +136,8 @@ def style_sheet(theme: Theme, scale: float = 1) -> str:
     lengths = {f"px{length}": f"{round(length * scale)}px" for length in range(_LONGEST)}
     font = "" if scale == 1 else f"QWidget {{ font-size: {round(TEXT * scale)}px; }}"
     tones = "".join(_tone_rules(theme, tone) for tone in Tone)
+    for seat in range(1, MOST_SEATS + 1):
+        tones += _SEAT.substitute(seat=seat, ink=ON_SEAT, fill=seat_colour(seat), ring=theme.text)
     icons = (bundled("resources") / "icons").as_posix()
     return _SHEET.substitute(asdict(theme) | lengths, font=font, tones=tones, icons=icons)
 

@@ -64,7 +64,7 @@ def take_pot(draft: Draft, place: int) -> Draft:
     if next_to_count(draft).field is DraftField.BET:
         return go_on_counting(draft)
     count = replace(count, middle=count.middle[:pots])
-    counted = answer_with(draft, count=count, counting=None)
+    counted = answer_with(draft, count=count, counting=None, counted_late=draft.kept.dealt)
     if draft.dropped and not any(count.middle):
         counted = replace(counted, dropped=0, rake=None, drop_seen=0)
     # A rake that was stated before the count may have left the pot since.

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from runtwice.core.cards import Card
-from runtwice.core.drop import run_fee, suggested_drop
+from runtwice.core.drop import drop_over_the_rule, run_fee, suggested_drop
 from runtwice.core.drop_rules import RAKE_AGAIN
 from runtwice.core.eligibility import Terms, one_burn, stub_needed, stub_size, terms_of
 from runtwice.core.games import DERAILMENT
@@ -20,8 +20,8 @@ from runtwice.ui.felt.model import Slot, shared_rows, slots_of
 from runtwice.ui.table.draft.count import pots_in_the_middle
 from runtwice.ui.table.draft.floor import hold_problem, open_incident
 from runtwice.ui.table.draft.model import ChipCount, Draft, SeatGroups
-from runtwice.ui.table.draft.players import agreement_of, is_all_in, levels, seats_from
-from runtwice.ui.table.draft.showdown import WinnerWanted, declared_run, next_empty
+from runtwice.ui.table.draft.players import agreement_of, is_all_in, levels, may_be_asked, seats_from
+from runtwice.ui.table.draft.showdown import Deciding, WinnerWanted, declared_run, next_empty
 
 
 class Need(Enum):
@@ -39,6 +39,7 @@ class Need(Enum):
     FLOOR = auto()
     SHORT_HANDED = auto()
     RAKE = auto()
+    HIGH_DROP = auto()  # the dealer's word that it is meant
     CARDS = auto()
     LOWEST_RIVER = auto()
     WINNER = auto()
@@ -59,6 +60,7 @@ class Evaluation:
         self.problem: Problem | None = None
         self.result: Result | None = None
         self.question: WinnerWanted | None = None
+        self.deciding: Deciding = []
         self.hand = seated_hand(draft)
         # Before deductions. With no count, they have only their seats.
         self.pots = count_pots(self.hand).pots if len(self.hand.live) > 1 else ()
@@ -120,8 +122,16 @@ class Evaluation:
 
     @property
     def all_answered(self) -> bool:
-        """Whether everyone has said yes, or a no has left nothing to ask."""
+        """Whether everyone has said yes, a no has left nothing to ask, or it is to be run once."""
+        if not self.hand.agreement:
+            return self.draft.consent.once and may_be_asked(self.draft) and self.need is not Need.SEATS
         return bool(self.pots and self.draft.consent.answers) and (self.repeats == 1 or not self.terms.silent)
+
+    @property
+    def drop_over(self) -> Cents:
+        """How much more is being dropped than the rule set explains."""
+        over = drop_over_the_rule(self.hand, self.result) if self.result and self.hand.deductions else {}
+        return sum(amount for amount in over.values() if amount > 0)
 
     @property
     def reasons(self) -> tuple[str, ...]:
@@ -162,7 +172,7 @@ class Evaluation:
         whole, wanted = list(self.hand.runs), []
         for number in self.hand.runs_with_winners(self.boards):
             pots = self.terms.covered if number > 1 else self.pots
-            run, question = declared_run(self.draft, self.hand, number, pots)
+            run, question = declared_run(self.draft, self.hand, number, pots, self.deciding)
             if question:
                 wanted.append(question)
             else:
@@ -219,7 +229,9 @@ class Evaluation:
         unseen = (
             any(typed[each.kind] is None for each in self.suggested) and self.suggested_total != self.draft.drop_seen
         )
-        return Need.RAKE if unseen and self.hand.counted else None
+        if unseen and self.hand.counted:
+            return Need.RAKE
+        return Need.HIGH_DROP if self.drop_over > self.draft.drop_meant else None
 
     def _need_of_showdown(self) -> Need:
         if not (self.hand.yet_to_call or self.hand.fouled):

@@ -38,6 +38,8 @@ class DraftField(StrEnum):
     DEALT_IN = "dealt-in"
     BUTTON = "button"
     ANSWER = "answer"
+    SHORT = "short"
+    EACH_BOARD = "each-board"
     FLOOR = "floor"
     MORE = "more"
 
@@ -89,12 +91,11 @@ class Consent:
 class Binding:
     """The agreement as it went to the ledger, when the last answer came in."""
 
-    agreement: Agreement
+    agreement: Agreement | None  # None: it is run once, and nobody said no
     boards: int
     pots: SeatGroups
     at: datetime
     pot_at_least: Cents = 0
-    dealt: bool = False  # a card or a winner has been entered since
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +118,7 @@ class Kept:
     entered: tuple[str, ...] = ()  # every answer, card and winner, as the record words it
     held: tuple[HeldChips, ...] = ()  # by the floor, as the ledger last told it
     shown: tuple[Showing, ...] = ()  # each result that has been on the screen
-    dealt: bool = False  # a card or a winner has been entered, so a new agreement takes a signature
+    dealt: bool = False  # a card or a winner has been entered, so any new answer takes a signature
     may_ask_again: bool = False  # the floor has signed for that, and the answers are not all in yet
 
 
@@ -134,6 +135,7 @@ class Draft:
 
     stacks: SeatGroups = ()  # the live seats, shortest first, with equal stacks together
     all_in: dict[int, bool] = field(default_factory=dict)  # where the dealer said so; else the order says
+    one_pot: bool = False  # nobody need be all-in, so the order says nothing
     names: dict[int, str] = field(default_factory=dict)
     street: Street | None = None
     bomb_pot: Layout | None = None  # the boards of this hand alone, in place of the table's
@@ -159,8 +161,10 @@ class Draft:
 
     count: ChipCount | None = None
     counting: ChipCount | None = None  # it replaces the count only when it is whole, so no wrong figure is shown
+    counted_late: bool = False  # after the deal had begun, so the push starts by building the pots
     rake: Cents | None = None  # None: as the rule set suggests
     drop_seen: Cents = 0  # all that was suggested, when the dealer accepted it
+    drop_meant: Cents = 0  # how far over the rule the drop was, when the dealer said that it is right
     dropped: Cents = 0
     jackpot: Cents | None = None
     run_fee: Cents | None = None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from runtwice.core.games import Street
+from runtwice.core.games import Layout, Street
 from runtwice.core.hand import Agreement
 from runtwice.core.result import AnyPot
 from runtwice.core.rule_set import SidePotsAlone
@@ -46,7 +46,19 @@ def make_shorter(draft: Draft, seat: int) -> Draft:
 
 
 def set_all_in(draft: Draft, seat: int, all_in: bool) -> Draft:
+    """Where nobody need be all-in, the short seats are named from the shortest, so each goes after the last."""
+    if draft.one_pot and all_in and not draft.all_in.get(seat):
+        rest = _without(draft.stacks, seat)
+        short = sum(draft.all_in.get(equal[0], False) for equal in rest)
+        ordered = sorted(rest, key=lambda equal: not draft.all_in.get(equal[0]))
+        draft = replace(draft, stacks=(*ordered[:short], (seat,), *ordered[short:]))
     return answer_with(draft, all_in=draft.all_in | {seat: all_in})
+
+
+def close_betting(draft: Draft, street: Street | None, bomb_pot: Layout | None) -> Draft:
+    """Sets the street and the boards. Several boards that are played to the river need no all-in."""
+    draft = answer_with(draft, street=street, bomb_pot=bomb_pot)
+    return replace(draft, one_pot=draft.layout.boards > 1 and street in (None, Street.RIVER))
 
 
 def remove_seat(draft: Draft, seat: int) -> Draft:
@@ -75,7 +87,7 @@ def is_all_in(draft: Draft, seat: int, count: ChipCount | None = None) -> bool:
     """Whether a seat is all-in. The last one tapped is taken to have called, unless a count shows otherwise."""
     if seat in draft.all_in:
         return draft.all_in[seat]
-    if len(draft.stacks) == 1 or draft.stacks[-1] != (seat,):
+    if not draft.one_pot and (len(draft.stacks) == 1 or draft.stacks[-1] != (seat,)):
         return True
     return count is not None and count.bets.get(seat, 0) < max(count.bets.values(), default=0)
 
@@ -119,11 +131,19 @@ def agreement_of(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None
     """The agreement that the record keeps, and how many boards are to be dealt."""
     if binding := draft.kept.binding:
         return binding.agreement, draft.runs * draft.layout.boards if draft.dealt_anyway else binding.boards
-    hand = replace(draft.setup.hand, layout=draft.layout)
-    if hand.never_run_again or (hand.several_boards and draft.street in (None, Street.RIVER)):
-        return None, hand.boards_at_once
+    if not may_be_asked(draft):
+        return None, draft.layout.boards
     agreement, repeats = _answered(draft, pots)
     return agreement, repeats * draft.layout.boards
+
+
+def may_be_asked(draft: Draft) -> bool:
+    """Whether the number of runs is for the players to say, and not fixed by the game."""
+    if draft.layout.boards == 1:
+        return True
+    return (
+        draft.street not in (None, Street.RIVER) and not replace(draft.setup.hand, layout=draft.layout).never_run_again
+    )
 
 
 def _answered(draft: Draft, pots: Sequence[AnyPot]) -> tuple[Agreement | None, int]:

@@ -1,8 +1,8 @@
 """Entering the cards, or declaring the winners: the last side pot first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from runtwice.core.awards import Showdown
 from runtwice.core.cards import Card
@@ -78,8 +78,14 @@ class WinnerWanted(NamedTuple):
         return -self.pot, self.call.run, self.call.half is Half.LOW
 
 
-def declared_run(draft: Draft, hand: Hand, run: int, pots: Sequence[AnyPot]) -> tuple[Run, WinnerWanted | None]:
-    """What has been declared for one board, and the first thing that is still to ask."""
+# The answers that decide each pot, by the pot's number.
+Deciding: TypeAlias = list[tuple[int, DeclaredWinners]]
+
+
+def declared_run(
+    draft: Draft, hand: Hand, run: int, pots: Sequence[AnyPot], deciding: Deciding
+) -> tuple[Run, WinnerWanted | None]:
+    """What has been declared for one board, and the first thing that is still to ask. It adds to `deciding`."""
     boards = hand.full_boards if hand.best_hand_wins else [hand.full_boards[run - 1]]
     tabled = [seat.seat for seat in hand.live if seat.cards and all(len(board) == FULL_BOARD for board in boards)]
     groups = {}
@@ -88,18 +94,20 @@ def declared_run(draft: Draft, hand: Hand, run: int, pots: Sequence[AnyPot]) -> 
         # Cards speak wherever they are all there, which they never are once everybody has mucked.
         if len(standing or pot.seats) > 1 and not (standing and set(standing) <= set(tabled)):
             groups[pot.number] = standing or pot.seats
-    high, wanted = _order(draft, run, Half.HIGH, groups)
+    high, wanted = _order(draft, run, Half.HIGH, groups, deciding)
     shown = {pot: seats for pot, seats in groups.items() if seats[0] not in draft.mucked}
     if not hand.game.is_hilo or not shown:
         return replace(hand.runs[run - 1], high=high), wanted
-    low, low_wanted = _order(draft, run, Half.LOW, shown)
+    low, low_wanted = _order(draft, run, Half.LOW, shown, deciding)
     wanted = min(filter(None, (wanted, low_wanted)), key=lambda each: each.turn, default=None)
     named = {seat for tied in low for seat in tied}
     low += tuple(tuple(tied) for tied in Showdown(hand, run).tabled_lows if named.isdisjoint(tied))
     return replace(hand.runs[run - 1], high=high, low=None if low_wanted else low), wanted
 
 
-def _order(draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]]) -> tuple[Order, WinnerWanted | None]:
+def _order(
+    draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]], deciding: Deciding
+) -> tuple[Order, WinnerWanted | None]:
     calls = [call for call in draft.calls if (call.run, call.half) == (run, half)]
     order: Order = ()
     beaten: set[int] = set()
@@ -108,9 +116,10 @@ def _order(draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]
         holders = tuple(seat for seat in (order[0] if order else ()) if seat in among)
         if among == holders or not among:
             continue
-        winners = _called(calls, among)
-        if winners is None:
+        if (told := _called(calls, among)) is None:
             return order, WinnerWanted(pot, DeclaredWinners(run, half, among), holders)
+        deciding.append((pot, told))
+        winners = tuple(seat for seat in told.winners if seat in among)
         if set(winners) & set(holders):
             winners, order = tuple(sorted({*winners, *holders})), order[1:]
         order = (winners, *order) if winners else order
@@ -118,17 +127,27 @@ def _order(draft: Draft, run: int, half: Half, groups: dict[int, tuple[int, ...]
     return order, None
 
 
-def _called(calls: Sequence[DeclaredWinners], among: tuple[int, ...]) -> tuple[int, ...] | None:
-    """The winners among these seats, if an earlier answer about the same seats or more of them tells."""
+def _called(calls: Sequence[DeclaredWinners], among: tuple[int, ...]) -> DeclaredWinners | None:
+    """An earlier answer, about the same seats or more of them, that tells who wins among these."""
     for call in calls:
-        winners = tuple(seat for seat in call.winners if seat in among)
-        if set(among) <= set(call.among) and (winners or not call.winners):
-            return winners
+        if set(among) <= set(call.among) and (set(among) & set(call.winners) or not call.winners):
+            return call
     return None
 
 
 def call(draft: Draft, question: DeclaredWinners, winners: Sequence[int]) -> Draft:
     return answer_with(draft, calls=(*draft.calls, question._replace(winners=tuple(sorted(winners)))))
+
+
+def call_every_board(draft: Draft, hand: Hand, winners: Mapping[int, int]) -> Draft:
+    """Names one of two seats on each board at once. In hi-lo, it has the best high and the best low."""
+    both, halves = tuple(seat.seat for seat in hand.live), Half if hand.game.is_hilo else [Half.HIGH]
+    calls = (DeclaredWinners(run, half, both, (seat,)) for run, seat in winners.items() for half in halves)
+    return answer_with(draft, calls=tuple(calls))
+
+
+def take_back_calls(draft: Draft, calls: Collection[DeclaredWinners]) -> Draft:
+    return answer_with(draft, calls=tuple(each for each in draft.calls if each not in calls))
 
 
 def pick(draft: Draft, question: DeclaredWinners, seat: int) -> Draft:

@@ -16,16 +16,16 @@ from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Com
 def ask_consent(now: Evaluation) -> Prompt:
     """A column for each player, who may answer in any order. The keys answer for the first who has not."""
     assert now.result and now.hand.agreement
-    terms, focus = now.terms, now.draft.focus
+    terms, focus, live = now.terms, now.draft.focus, sorted(now.draft.live)
     asked = focus.number if focus and focus.number in terms.runners else terms.silent[0]
 
     def reply(seat: int, yes: bool) -> Choice:
-        action = partial(players.answer, pots=now.pots, seats=[seat], yes=yes)
+        action = partial(players.answer, pots=now.pots, seats=[seat], yes=yes) if seat in terms.runners else None
         name, label, key, tone = ("yes", _("Yes"), "y", Tone.GOOD) if yes else ("no", _("No"), "n", Tone.BAD)
-        who = seat_label(seat) if len(terms.runners) < 7 else str(seat)
-        chosen = seat not in terms.silent and yes == (seat not in terms.refusing)
+        who = seat_label(seat) if len(live) < 7 else str(seat)
+        chosen = bool(action) and seat not in terms.silent and yes == (seat not in terms.refusing)
         label = f"✓ {label}" if chosen and yes else label
-        return Choice(f"{name}-{seat}", who, action, (key,) if seat == asked else (), tone, chosen, label)
+        return Choice(f"{name}-{seat}", who, action, (key,) if seat == asked else (), tone, chosen, label, seat)
 
     def turn_to(step: int) -> Action:
         seat = terms.runners[(terms.runners.index(asked) + step) % len(terms.runners)]
@@ -36,7 +36,7 @@ def ask_consent(now: Evaluation) -> Prompt:
     return Prompt(
         now.result.question,
         _why_asked(now),
-        rows=((all_agree,), *(tuple(reply(seat, yes) for seat in terms.runners) for yes in (True, False))),
+        rows=((all_agree,), *(tuple(reply(seat, yes) for seat in live) for yes in (True, False))),
         aside=_other_offers(now),
         keys=(Choice("seat-before", "", turn_to(-1), ("Left",)), Choice("seat-after", "", turn_to(1), ("Right",))),
         seats=(asked,),

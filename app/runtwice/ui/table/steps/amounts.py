@@ -132,6 +132,20 @@ def _then(now: Evaluation, draft: Draft, *, rake: Cents, dropped: Cents) -> Draf
     return answer_with(draft, rake=rake, dropped=dropped, drop_seen=now.suggested_total)
 
 
+def ask_if_drop_is_meant(now: Evaluation) -> Prompt:
+    """No key that ends an amount answers it, so that a slip on the pad cannot pass unread."""
+    hand = now.hand
+    drop = hand.money(sum(each.amount for each in hand.deductions))
+    question = _("Drop {drop} from a pot of {pot}?") if hand.counted else _("Drop {drop}?")
+    hint = _("That is {over} more than the rules suggest, so it is listed in the exceptions.")
+    choices = (
+        Choice("change-drop", _("No, change it"), partial(open_field, field=DraftField.RAKE), ("n",), Tone.PRIMARY),
+        Choice("drop-meant", _("Yes, drop it"), partial(answer_with, drop_meant=now.drop_over), ("y",), Tone.WARN),
+    )
+    question = question.format(drop=drop, pot=hand.money(sum(pot.amount for pot in now.pots)))
+    return Prompt(question, hint.format(over=hand.money(now.drop_over)), (choices,))
+
+
 def ask_fee(now: Evaluation, field: DraftField) -> Prompt:
     kind = DeductionKind(field)
     question = sentence(_("{fee}: how much comes out of the pot?").format(fee=deduction_name(kind)))

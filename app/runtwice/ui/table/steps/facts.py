@@ -12,7 +12,7 @@ from runtwice.output.text import Tone
 from runtwice.ui.table.draft import players
 from runtwice.ui.table.draft.count import go_on_counting
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
-from runtwice.ui.table.draft.model import Draft, DraftField, answer_with, open_field
+from runtwice.ui.table.draft.model import Draft, DraftField, answer_with, close, open_field
 from runtwice.ui.table.draft.showdown import declare_instead, muck
 from runtwice.ui.table.steps.agreement import once
 from runtwice.ui.table.steps.prompt import (
@@ -25,6 +25,7 @@ from runtwice.ui.table.steps.prompt import (
     Request,
     back,
     in_rows,
+    seat_choice,
     seat_key,
 )
 
@@ -182,15 +183,23 @@ def ask_seats(now: Evaluation) -> Prompt:
     """Asks for the seats, and last for the street, so that choosing it also says that every seat is in."""
     draft = now.draft
     if not draft.live:
-        question, hint = _("Tap the shortest all-in seat"), _("Or type its number. No count is needed.")
+        question = _("Tap each seat in the hand") if draft.one_pot else _("Tap the shortest all-in seat")
+        hint = _("No count is needed.") if draft.one_pot else _("No count is needed. In a bomb pot, any order will do.")
         return Prompt(question, hint, rows=(_streets(draft, False),), missing=_("Tap the seats that are in the hand."))
     last, ready = draft.live[-1], len(draft.live) > 1
     # The last seat is taken to have called, so only the one before it can need saying.
     before = _has_chips(now.hand, draft.live[-2], named=True) if ready else Choice("has-chips", _("Has chips"), None)
-    others = _same_stack(draft, last), before, _bomb_pot(draft, _usual_boards(draft), ready)
+    bomb_pot = _bomb_pot(draft, _usual_boards(draft), ready)
+    question = _("Tap the next seat, or the street") if ready else _("Tap the next seat in the hand")
+    hint = _("The street is the last one dealt before the all-in.") if ready else _("Go from the shortest stack up.")
+    others: ChoiceRow = _same_stack(draft, last), before, bomb_pot
+    if draft.one_pot:
+        question = _("Tap the next seat, or go to the showdown") if ready else question
+        hint = _("If all-ins closed the betting early, tap them from the shortest up, and then that street.")
+        others = (replace(bomb_pot, label=_("Showdown"), tone=Tone.PRIMARY),)
     return Prompt(
-        _("Tap the next seat, or the street") if ready else _("Tap the next seat in the hand"),
-        _("The street is the last one dealt before the all-in.") if ready else _("Go from the shortest stack up."),
+        question,
+        hint,
         rows=(_streets(draft, ready), others),
         aside=(Choice("more-boards", _("More boards"), partial(open_field, field=DraftField.STREET), ("g",)),)
         if ready
@@ -217,7 +226,35 @@ def ask_seat(now: Evaluation, number: int) -> Prompt:
     )
     remove = Choice("remove", _("Not in the hand"), partial(players.remove_seat, seat=number), ("Delete",))
     hint = _("A tabled hand speaks, so it cannot be mucked.") if seat.cards else understood(now)
-    return Prompt(seat_label(number), hint, rows=(state, stack), aside=(remove, back()), seats=(number,))
+    rows: tuple[ChoiceRow, ...] = state, stack
+    if may_start_the_next(now):
+        label = _("Record, and start the next hand with seat {seat}").format(seat=number)
+        rows = ((Choice("next-hand", label, Request(Command.RECORD, number), (ENTER,), Tone.PRIMARY),), *rows)
+    return Prompt(seat_label(number), hint, rows=rows, aside=(remove, back()), seats=(number,))
+
+
+def may_start_the_next(now: Evaluation) -> bool:
+    """Whether nothing is left to do but record the hand, so that a seat may be meant for the next one."""
+    return now.need is Need.RECORDING and not (now.draft.putting_right or now.draft.holding)
+
+
+def ask_who_is_short(now: Evaluation) -> Prompt:
+    """Makes side pots in a hand that has one pot unless the dealer says otherwise."""
+    draft = now.draft
+
+    def toggle(seat: int, draft: Draft) -> Draft:
+        return open_field(players.set_all_in(draft, seat, not now.hand.seat(seat).all_in), DraftField.SHORT)
+
+    short = [seat for seat in draft.live if now.hand.seat(seat).all_in]
+    seats = [seat_choice("short", seat, partial(toggle, seat), chosen=seat in short) for seat in sorted(draft.live)]
+    same = _same_stack(draft, short[-1]) if short[1:] else Choice("same-stack", _("Same stack"), None)
+    return Prompt(
+        _("Who is all-in for less? Tap the shortest first"),
+        understood(now),
+        rows=(*in_rows(seats), (same, Choice("done", _("Done"), close, (ENTER, "Escape"), Tone.PRIMARY))),
+        on_seat=lambda seat: partial(toggle, seat) if seat in draft.live else None,
+        seats=tuple(short),
+    )
 
 
 def _same_stack(draft: Draft, seat: int) -> Choice:
@@ -244,9 +281,10 @@ def ask_street(now: Evaluation) -> Prompt:
     needs_both = draft.bomb_pot is not None and not now.hand.never_run_again
     layouts = [_bomb_pot(draft, layout, True) for layout in LAYOUTS if layout != ONE_BOARD]
     if needs_both:
-        layouts[0] = replace(layouts[0], action=partial(answer_with, bomb_pot=None))
+        layouts[0] = replace(layouts[0], action=partial(players.close_betting, street=draft.street, bomb_pot=None))
     return Prompt(
         _("On which street did the betting close?"),
+        _("If nobody is all-in, tap River.") if needs_both else "",
         rows=(_streets(draft, True, draft.bomb_pot if needs_both else None), *in_rows(layouts, 3)),
         aside=(back(),) if draft.focus else (),
         missing=understood(now),
@@ -258,7 +296,7 @@ def _streets(draft: Draft, ready: bool, bomb_pot: Layout | None = None) -> Choic
         Choice(
             str(street),
             street_name(street),
-            partial(answer_with, street=street, bomb_pot=bomb_pot) if ready else None,
+            partial(players.close_betting, street=street, bomb_pot=bomb_pot) if ready else None,
             (key,),
             Tone.ASKING,
             chosen=draft.street is street,
@@ -273,7 +311,7 @@ def _usual_boards(draft: Draft) -> Layout:
 
 
 def _bomb_pot(draft: Draft, layout: Layout, ready: bool) -> Choice:
-    action = partial(answer_with, street=None, bomb_pot=layout) if ready else None
+    action = partial(players.close_betting, street=None, bomb_pot=layout) if ready else None
     name, label = f"{layout.split}-{layout.boards}", sentence(layout.label)
     if layout == DOUBLE_BOARD:
         name, label = "double-board", _("Double-board bomb pot")

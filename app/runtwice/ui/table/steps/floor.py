@@ -65,7 +65,7 @@ def ask_floor(now: Evaluation) -> Prompt:
         offer_to_hold(now),
         park(),
     )
-    if now.draft.kept.binding and now.repeats == 1:
+    if now.draft.kept.binding and now.hand.agreement and now.repeats == 1:
         later = (Choice("anyway", _("Dealt in spite of the no"), _dealt_anyway, ("d",)), *later)
     hint = _("A parked hand waits in the floor view, so that the next one can start.")
     if now.need is not Need.FLOOR and not (now.result and now.result.payable):
@@ -174,7 +174,7 @@ def ask_for_ruling(now: Evaluation, incident: Incident) -> Prompt:
         ),
     )
     aside = (back(),) if _needs_the_floor(now, incident) else (_deal_on(),)
-    return Prompt(_("What does the floor rule?"), _("A supervisor signs for it, here or at the podium."), rows, aside)
+    return Prompt(_("What does the floor rule?"), _("A supervisor signs for it."), rows, aside)
 
 
 def ask_for_the_bets(now: Evaluation) -> Prompt:

@@ -19,7 +19,7 @@ from runtwice.ui.table.steps.prompt import Prompt
 def prompt_for(now: Evaluation) -> Prompt:
     if now.draft.focus and (opened := _opened(now, now.draft.focus)):
         return opened
-    if now.draft.holding and now.need not in (Need.SHORT_HANDED, Need.RAKE):  # the drop comes out first
+    if now.draft.holding and now.need not in (Need.SHORT_HANDED, Need.RAKE, Need.HIGH_DROP):  # the drop comes out first
         return ask_what_to_hold(now)
     return showdown.ask_card(now, now.cursor) if now.cursor else needed(now)
 
@@ -50,8 +50,10 @@ def _opened(now: Evaluation, focus: Focus) -> Prompt | None:
             return ask_where(now)
         case DraftField.MORE:
             return facts.ask_more(now)
-        case DraftField.ANSWER:
-            return None  # it only points the keys at another seat
+        case DraftField.SHORT:
+            return facts.ask_who_is_short(now)
+        case DraftField.ANSWER | DraftField.EACH_BOARD:
+            return None  # these only change how the next question is put
 
 
 def needed(now: Evaluation) -> Prompt:
@@ -79,6 +81,8 @@ def needed(now: Evaluation) -> Prompt:
             return floor.ask_floor(now) if now.draft.kept.called else floor.ask_after_refusal(now)
         case Need.RAKE:
             return amounts.ask_drop(now)
+        case Need.HIGH_DROP:
+            return amounts.ask_if_drop_is_meant(now)
         case Need.CARDS:
             return showdown.ask_card(now, next(slot for slot in now.slots if slot not in now.cards))
         case Need.LOWEST_RIVER:

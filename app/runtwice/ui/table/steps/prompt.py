@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from runtwice.core.games import MOST_SEATS
 from runtwice.core.language import _
+from runtwice.output.terms import seat_label
 from runtwice.output.text import Tone
 from runtwice.ui.table.draft.model import Edit, close
 
@@ -18,7 +19,7 @@ class Command(Enum):
 
     UNDO = auto()
     REDO = auto()
-    RECORD = auto()
+    RECORD = auto()  # and if a seat is given, start the next hand with it
     AGREE = auto()
     KEEP = auto()  # the agreement, in place of the change that was tried
     STATE = auto()  # that no card is out
@@ -52,7 +53,8 @@ class Command(Enum):
     EXPLAIN = auto()  # opens the players' view
     SHOW = auto()
     FLAG = auto()
-    LIGHT = auto()
+    LIGHT = auto()  # a line of an overlay
+    TURN = auto()  # to another part of the push
 
 
 class Request(NamedTuple):
@@ -76,6 +78,7 @@ class Choice:
     tone: Tone = Tone.PLAIN
     chosen: bool = False
     detail: str = ""
+    seat: int = 0  # whose colour it wears
 
 
 ChoiceRow: TypeAlias = tuple[Choice, ...]
@@ -111,6 +114,12 @@ def back() -> Choice:
 def seat_key(seat: int) -> str:
     """The digit that stands for a seat. Seat 10 is 0."""
     return str(seat % MOST_SEATS)
+
+
+def seat_choice(kind: str, seat: int, action: Action | None, *, chosen: bool = False) -> Choice:
+    """A seat's button. Give every live seat one, in order, so that each keeps its place from question to question."""
+    label = f"✓ {seat_label(seat)}" if chosen else seat_label(seat)
+    return Choice(f"{kind}-{seat}", label, action, (seat_key(seat),), Tone.ASKING, chosen, seat=seat)
 
 
 def in_rows(choices: list[Choice], most: int = 5) -> tuple[ChoiceRow, ...]:

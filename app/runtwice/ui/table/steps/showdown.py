@@ -3,23 +3,36 @@
 from dataclasses import replace
 from functools import partial
 
-from runtwice.core.cards import RANKS, SUITS, Card
+from runtwice.core.cards import RANKS, SUITS, Card, pretty_cards
 from runtwice.core.eligibility import one_burn
 from runtwice.core.games import FULL_BOARD, Street
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, ngettext, seats_named, sentence
 from runtwice.core.pots import pot_name
-from runtwice.core.result import Half, shares_by_seat
-from runtwice.output.terms import board_name, run_name, seat_label, street_name
+from runtwice.core.result import Half
+from runtwice.output.terms import board_name, run_in_words, run_name, seat_label, street_name
 from runtwice.output.text import Tone
 from runtwice.ui.felt.model import Slot, street_of
 from runtwice.ui.table.draft import showdown
 from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.floor import total_held
-from runtwice.ui.table.draft.model import Draft, answer_with
+from runtwice.ui.table.draft.model import Draft, DraftField, answer_with, open_field
 from runtwice.ui.table.draft.players import tap_seat
 from runtwice.ui.table.draft.showdown import WinnerWanted
-from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Prompt, back, in_rows, seat_key
+from runtwice.ui.table.steps.facts import may_start_the_next
+from runtwice.ui.table.steps.prompt import (
+    ENTER,
+    Action,
+    Choice,
+    ChoiceRow,
+    Command,
+    Prompt,
+    Request,
+    back,
+    in_rows,
+    seat_choice,
+    seat_key,
+)
 
 _FLOP = Street.FLOP.cards_out
 
@@ -35,6 +48,8 @@ def ask_card(now: Evaluation, slot: Slot) -> Prompt:
         question = question.format(seat=slot.seat, place=slot.place + 1, count=hand.game.hole_cards)
         mucking = None if hand.seat(slot.seat).cards else partial(showdown.muck, seat=slot.seat, mucked=True)
         aside.insert(0, Choice("muck", _("Mucked"), mucking, ("-",)))
+    elif slot in now.cards:  # it lies on the table, so there is nothing to deal
+        question = _("Which card is it, in place of {card}?").format(card=pretty_cards([now.cards[slot]]))
     elif slot.run:
         question, hint = deal_card(hand, slot, now.boards)
     else:
@@ -96,29 +111,66 @@ def ask_lowest_river(now: Evaluation) -> Prompt:
 
 
 def ask_winner(now: Evaluation, wanted: WinnerWanted) -> Prompt:
-    tie, asked = now.draft.tie, wanted.call
+    """Only the buttons name a winner. A tap on the felt opens the seat, as it does between questions."""
+    tie, asked, question = now.draft.tie, wanted.call, _winner_question(now, wanted)
 
     def pick(seat: int) -> Action | None:
         return partial(showdown.pick, question=asked, seat=seat) if seat in asked.among else None
 
-    seats = [
-        Choice(f"winner-{seat}", seat_label(seat), pick(seat), (seat_key(seat),), Tone.ASKING, seat in (tie or ()))
-        for seat in asked.among
-    ]
-    if tie is None:
-        others = [Choice("tie", _("A tie"), partial(replace, tie=()), ("t", "="))]
-    else:
+    seats = [seat_choice("winner", seat, pick(seat), chosen=seat in (tie or ())) for seat in sorted(now.draft.live)]
+    if tie is not None:
         done = partial(showdown.call, question=asked, winners=tie) if len(tie) > 1 else None
-        others = [back(), Choice("tied", _("These tie"), done, (ENTER,), Tone.PRIMARY)]
-    if asked.half is Half.LOW and tie is None and not (wanted.holders or now.hand.game.always_has_low):
-        others.append(Choice("no-low", _("No low"), partial(showdown.call, question=asked, winners=()), ("n",)))
-    return Prompt(
-        _winner_question(now, wanted),
-        _("Tap each seat that ties.") if tie is not None else _winner_hint(now, wanted),
-        rows=(*in_rows(seats), tuple(others)),
-        aside=_cards_instead(now),
-        on_seat=lambda seat: pick(seat) or (partial(tap_seat, seat=seat) if seat in now.draft.mucked else None),
-        seats=asked.among if tie is None else tie,
+        others: ChoiceRow = back(), Choice("tied", _("These tie"), done, (ENTER,), Tone.PRIMARY)
+        return Prompt(question, _("Tap each seat that ties."), (*in_rows(seats), others), seats=tie)
+
+    pick_the_tied = Choice("tie", _("A tie"), partial(replace, tie=()), ("t", "="))
+    others, keys = (pick_the_tied,), []
+    if len(set(asked.among) - set(wanted.holders)) + bool(wanted.holders) == 2:  # there is nobody to pick
+        others = (Choice("tie", _("A tie"), partial(showdown.call, question=asked, winners=asked.among), ("=",)),)
+        keys = [replace(pick_the_tied, name="pick-the-tied")]
+    if asked.half is Half.LOW and not (wanted.holders or now.hand.game.always_has_low):
+        others += (Choice("no-low", _("No low"), partial(showdown.call, question=asked, winners=()), ("n",)),)
+    prompt = Prompt(
+        question,
+        _winner_hint(now, wanted),
+        rows=(*in_rows(seats), others),
+        aside=(*_someone_short(now), *_cards_instead(now)),
+        keys=tuple(keys),
+        seats=asked.among,
+    )
+    is_first = not (now.draft.calls or now.cards or now.draft.focus)
+    return _with_whole_results(now, prompt) if is_first and len(seats) == len(asked.among) == 2 else prompt
+
+
+def _someone_short(now: Evaluation) -> ChoiceRow:
+    short = Choice("someone-short", _("Someone is short"), partial(open_field, field=DraftField.SHORT), ("s",))
+    return (short,) if now.draft.one_pot and len(now.draft.live) > 2 and not now.draft.count else ()
+
+
+def _with_whole_results(now: Evaluation, prompt: Prompt) -> Prompt:
+    """Heads-up, a scoop or one board each is one tap. The keys still answer board by board."""
+    hand, both = now.hand, sorted(now.draft.live)
+    runs = hand.runs_with_winners(now.boards)
+
+    def result(name: str, label: str, seat: int, later: int) -> Choice:
+        action = partial(showdown.call_every_board, hand=hand, winners=dict.fromkeys(runs, later) | {runs[0]: seat})
+        label = label.format(seat=seat, board=run_in_words(hand, runs[0]))
+        return Choice(f"{name}-{seat}", label, action, tone=Tone.ASKING, seat=seat if later == seat else 0)
+
+    words = _("Seat {seat} scoops high and low") if hand.game.is_hilo else _("Seat {seat} scoops")
+    scoops = tuple(result("scoop", words, seat, seat) for seat in both)
+    if hand.game.is_hilo or len(runs) > 2:
+        return replace(prompt, rows=(*prompt.rows, tuple(replace(each, seat=0) for each in scoops)))
+    if len(runs) == 1:
+        return prompt
+    words = _("One each: seat {seat} on {board}")
+    one_each = tuple(result("one-each", words, *seats) for seats in (both, both[::-1]))
+    stepwise = Choice("each-board", _("A board is tied"), partial(open_field, field=DraftField.EACH_BOARD))
+    return replace(
+        prompt,
+        question=_("Who won?"),
+        rows=(scoops, one_each, (stepwise,)),
+        keys=(*prompt.rows[0], *prompt.rows[1], *prompt.keys),
     )
 
 
@@ -130,13 +182,11 @@ def _winner_hint(now: Evaluation, wanted: WinnerWanted) -> str:
         return sentence(words.format(seats=seats_named(wanted.holders), pot=pot_name(wanted.pot + 1, len(now.pots))))
     if now.hand.best_hand_wins:
         return _("Each seat plays its best hand from any one board.")
-    return (
-        ""
-        if now.draft.calls or now.hand.dropped_board
-        else deal_run(now.hand, 1, 1)
-        if now.boards == 1
-        else _("Deal every board first.")
-    )
+    if now.draft.calls or now.hand.dropped_board:
+        return ""
+    if now.draft.one_pot and len(now.pots) == 1:
+        return _("It is one pot, for every seat in the hand.")
+    return deal_run(now.hand, 1, 1) if now.boards == 1 else _("Deal every board first.")
 
 
 def _winner_question(now: Evaluation, wanted: WinnerWanted) -> str:
@@ -167,23 +217,27 @@ def ask_button(now: Evaluation) -> Prompt:
 
 
 def ask_to_push(now: Evaluation) -> Prompt:
+    """With no question of its own, the screen gives it the name of the pot that is in view."""
+
+    def on_seat(seat: int) -> Action:
+        is_new = seat not in now.draft.live and may_start_the_next(now)
+        return Request(Command.RECORD, seat) if is_new else partial(tap_seat, seat=seat)
+
     if now.hand.fouled:
-        return Prompt(_("Give every bet back"), _("Nothing is dropped, and nobody wins."))
-    if now.draft.declaring:
-        change = Choice("winners", _("Change winners"), showdown.declare_instead, ("w",))
-    else:
-        change = Choice("change-cards", _("Change cards"), partial(showdown.point_at, slot=now.slots[-1]), ("c",))
-    by_cards = now.result and any(award.cards for pot in now.result.each_pot for award in pot.awards)
-    hint = _("Tap a push to light its five cards.") if by_cards else ""
-    cut = now.result and any(len(shares_by_seat(pot)) > 1 for pot in now.result.shares)
-    question = _("Cut and push, as the list shows") if cut else _("Push from the top of the list")
+        return Prompt(_("Give every bet back"), _("Nothing is dropped, and nobody wins."), on_seat=on_seat)
+    question = hint = ""
     if held := total_held(now.draft.kept.held):
         everything = now.result and held == sum(pot.amount for pot in now.result.pots)
-        question = _("Push no pot, and record the hand") if everything else _("Push only what the list shows")
+        question = _("Push no pot, and record the hand") if everything else ""
         hint = _("The floor holds {amount}.").format(amount=now.hand.money(held))
     if now.draft.putting_right:
-        question, hint = _("Put the slip right"), _("Change the winners, a card, the count or the game. Then save it.")
-    return Prompt(question, hint, aside=(change,), keys=_arrows(now, None))
+        question, hint = _("Put the slip right"), _("Change a winner, a card, the count or the game. Then save it.")
+    keys, aside = _arrows(now, None), _someone_short(now)
+    if now.draft.declaring:
+        keys += (Choice("winners", "", showdown.declare_instead, ("w",)),)
+    else:
+        aside += (Choice("change-cards", _("Change cards"), partial(showdown.point_at, slot=now.slots[-1]), ("c",)),)
+    return Prompt(question, hint, aside=aside, keys=keys, on_seat=on_seat)
 
 
 def deal_card(hand: Hand, slot: Slot, boards: int) -> tuple[str, str]:

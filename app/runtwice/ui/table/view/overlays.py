@@ -1,6 +1,7 @@
-"""The pages that cover the table for a moment: the keys, the recent hands, the dealers and the games."""
+"""The pages that cover the table for a moment: the steps, the keys, the recent hands, the dealers and the games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import starmap
 
@@ -9,7 +10,10 @@ from runtwice.books.record import Concern, Status
 from runtwice.books.settings import Settings
 from runtwice.core.hand import FloorRuling, Hand
 from runtwice.core.incidents import IncidentRuling
-from runtwice.core.language import _, listed, seats_named, sentence
+from runtwice.core.language import _, listed, ngettext, seats_named, sentence
+from runtwice.core.pots import pot_name
+from runtwice.core.result import Result, UncountedPot
+from runtwice.features.hands.explanation import cutting_steps, pot_arithmetic
 from runtwice.formats.input.table_file import Variant, variant_of
 from runtwice.output.notes import Announcement
 from runtwice.output.terms import concern_name, counted_amount, dotted, status_name
@@ -17,12 +21,12 @@ from runtwice.output.text import Tone
 from runtwice.ui.table.draft.model import DraftField, open_field
 from runtwice.ui.table.steps.prompt import ENTER, Choice, ChoiceRow, Command, Request
 from runtwice.ui.table.view.parts import Heading, Line, ListItem, Overlay, PodiumAnswer, RecordedHand, TextLine
-from runtwice.ui.table.view.push_list import awards_in_order
 
 
 class OverlayKind(Enum):
     """The pages that can cover the table."""
 
+    STEPS = auto()
     KEYS = auto()
     RECENT = auto()
     DEALER = auto()
@@ -33,13 +37,23 @@ def _close(*keys: str) -> Choice:
     return Choice("close", _("Close"), Request(Command.OVERLAY), ("Escape", *keys), Tone.PRIMARY)
 
 
+def steps_overlay(hand: Hand, result: Result, pot: int) -> Overlay:
+    """Every cut of one pot, as `settle` makes them."""
+    own = result.each_pot[pot - 1]
+    steps = list(cutting_steps(hand, own)) if isinstance(own, UncountedPot) else []
+    lines: list[Line] = [TextLine(step, key=str(number)) for number, step in enumerate(steps, 1)]
+    lines += (TextLine(words) for words in pot_arithmetic(hand, result, own) if words not in steps)
+    title = _("The {pot}, step by step").format(pot=pot_name(pot, len(result.each_pot)))
+    return Overlay(title, tuple(lines), (_close("t", ENTER),), large=True)
+
+
 def recent_overlay(hands: Sequence[RecordedHand] | None, chosen: int, zone: str) -> Overlay:
     def item(place: int, stored: RecordedHand) -> ListItem:
         hand, result = stored.hand, stored.result
         title = dotted(
             f"{Settings(time_zone=zone).local(hand.played_at):%H:%M}" if hand.played_at else "", stored.number
         )
-        winners = {award.seat for award in awards_in_order(result)}
+        winners = {award.seat for pot in result.each_pot for award in pot.awards} if result else set()
         detail = dotted(
             "" if stored.status in (Status.SETTLED, Status.UNCOUNTED) else status_name(stored.status),
             concern_name(Concern.HELD) if stored.held else "",
@@ -100,6 +114,7 @@ def keys_overlay() -> Overlay:
         },
         _("Push"): {
             "M  R": _("Count, rake"),
+            "N  B  T": _("The next pot, the one before, its steps"),
             "↑  ↓": _("Light the five cards of a push"),
             "E": _("Explain it to the players"),
             "⏎": _("Record the hand"),
@@ -124,17 +139,19 @@ def keys_overlay() -> Overlay:
     return Overlay(_("Keys"), tuple(lines), choices, columns=2)
 
 
-def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool, call_trouble: str) -> ChoiceRow:
+def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool, call_trouble: str, unpaid: int) -> ChoiceRow:
     chips = _("{amount} chips").format(amount=hand.money(hand.chip))
     details = dotted(hand.rules.title, _("time rake") if hand.time_raked else "", chips)
     dealer, tone = (hand.dealer, Tone.PLAIN) if hand.dealer else (_("Who is dealing?"), Tone.ASKING)
+    recent = Choice("recent", _("Last hands"), Request(Command.OVERLAY, OverlayKind.RECENT), ("l",))
+    waiting = ngettext("{count} pot unpaid", "{count} pots unpaid", unpaid).format(count=unpaid)
     return (
         Choice("set-up-table", hand.table or _("Table"), Request(Command.SET_UP), ("u",), detail=details),
         Choice("dealer", dealer, Request(Command.OVERLAY, OverlayKind.DEALER), ("Ctrl+d",), tone),
         Choice("game", sentence(hand.game_label), Request(Command.OVERLAY, OverlayKind.GAME), ("Ctrl+g",)),
         Choice("undo", _("Undo"), Request(Command.UNDO) if undo else None, ("z", "Ctrl+z")),
         Choice("redo", _("Redo"), Request(Command.REDO) if redo else None, ("Z", "Ctrl+Z", "Ctrl+y")),
-        Choice("recent", _("Last hands"), Request(Command.OVERLAY, OverlayKind.RECENT), ("l",)),
+        replace(recent, label=waiting, tone=Tone.BAD) if unpaid else recent,
         Choice("more", _("More"), lambda draft: open_field(draft, DraftField.MORE), ("o",)),
         Choice("keys", "?", Request(Command.OVERLAY, OverlayKind.KEYS), ("?",)),
         Choice(
@@ -147,9 +164,10 @@ def header_of(hand: Hand, *, undo: bool, redo: bool, called: bool, call_trouble:
     )
 
 
-def news_of_call(trouble: str, answer: PodiumAnswer | None) -> Announcement | None:
+def news_of_call(trouble: str, answer: PodiumAnswer | None, *, in_a_room: bool) -> Announcement | None:
     if answer is None:
         words = _("This call has not reached anybody at the podium. Call out for the floor.")
+        words = words if in_a_room else _("This screen rings nowhere, so call the floor by voice.")
         return Announcement(f"⚠ {trouble}", words, Tone.BAD) if trouble else None
     if answer.reply is CallReply.ON_MY_WAY:
         return Announcement(_("✓ {by} is on the way").format(by=answer.by), _("Leave everything as it is."), Tone.GOOD)

@@ -1,7 +1,6 @@
 """The parts of the screen."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import TypeAlias
 
 from runtwice.books.custody import HeldChips
@@ -50,15 +49,13 @@ class Heading:
 
 @dataclass(frozen=True, slots=True)
 class ListItem:
-    """A boxed line of a list, such as a push."""
+    """A boxed line of a list, such as a pot or a stored hand."""
 
     title: str
     detail: str = ""
     amount: str = ""
     action: Action | None = None
     chosen: bool = False
-    key: str = ""
-    large: bool = False  # something to push
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,24 +67,7 @@ class TextLine:
     key: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class ChipStack:
-    """A stack in the picture of a pot that has been cut."""
-
-    to: str  # "Seat 3"
-    why: str  # "Board 1, high"
-    share: Fraction  # of the pot, which sets its height
-    odd_chip: bool = False  # it gets one, if there is one
-
-
-@dataclass(frozen=True, slots=True)
-class CutPot:
-    """The picture of an uncounted pot, as stacks from left to right."""
-
-    stacks: tuple[ChipStack, ...]
-
-
-Line: TypeAlias = Heading | ListItem | TextLine | CutPot
+Line: TypeAlias = Heading | ListItem | TextLine
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,3 +78,4 @@ class Overlay:
     lines: tuple[Line, ...]
     choices: ChoiceRow
     columns: int = 1
+    large: bool = False

@@ -1,12 +1,11 @@
 """Everything on the screen at one moment, and what each key and tap does."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from runtwice.books.custody import HeldChips
 from runtwice.books.record import Status
-from runtwice.core.cards import Card
 from runtwice.core.hand import Hand
 from runtwice.core.language import _, sentence, times
 from runtwice.core.result import Result, Verdict
@@ -24,25 +23,26 @@ from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.floor import left_to_push, total_held
 from runtwice.ui.table.draft.model import DraftField, Focus, open_field
 from runtwice.ui.table.draft.players import tap_seat
+from runtwice.ui.table.draft.showdown import Deciding
 from runtwice.ui.table.steps.facts import understood
 from runtwice.ui.table.steps.flow import needed, prompt_for
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request, seat_key
 from runtwice.ui.table.view.parts import Line, ListItem, Overlay, RecordedHand, TextLine
+from runtwice.ui.table.view.push import Push, Turn, push_of, winners_list
 from runtwice.ui.table.view.push_list import (
-    awards_in_order,
+    before_the_push,
     deal_list,
     first_steps,
     held_list,
     incident_list,
     pot_list,
-    push_list,
     remedy_list,
-    totals,
 )
 
 _DEALING = (
     Need.SHORT_HANDED,
     Need.RAKE,
+    Need.HIGH_DROP,
     Need.CARDS,
     Need.LOWEST_RIVER,
     Need.WINNER,
@@ -68,10 +68,11 @@ class Screen:
     lines: tuple[Line, ...]
     main: ChoiceRow  # under the list
     facts: ChoiceRow = ()  # over the list
-    totals: tuple[ListItem, ...] = ()
+    push: Push | None = None
     spots: ChoiceRow = ()  # the seats, and the cards on the felt or in the picker
     header: ChoiceRow = ()
     notice: str = ""
+    shows_keys: bool = False
     overlay: Overlay | None = None
     for_players: HandShown | None = None  # None while there is nothing to tell them
 
@@ -108,19 +109,20 @@ def line_name(place: int) -> str:
     return f"line-{place}"
 
 
-def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Screen:
+def draft_screen(now: Evaluation, turn: Turn | None, prompt: Prompt | None = None) -> Screen:
     """The screen for the hand in play. `prompt` is a question that must be answered before the hand's own."""
-    draft, hand, result, prompt = now.draft, now.hand, now.result, prompt or prompt_for(now)
-    banner, reasons = verdict_of(now)
-    counting = now.need is Need.COUNT or (draft.focus is not None and draft.focus.field in COUNT_FIELDS)
+    draft, hand, result = now.draft, now.hand, now.result
     paid = _to_push(result, draft.kept.held)
-    lit_cards, lit_run = _lit(None if now.cursor else paid, lit)
+    is_ready = bool(paid) and not (draft.focus or draft.holding)
+    is_pushing = is_ready and not (prompt or now.cursor)
+    push = push_of(hand, paid, turn, draft) if paid and is_pushing else None
+    prompt, (banner, reasons) = _with_push(prompt or prompt_for(now), push), verdict_of(now)
+    counting = now.need is Need.COUNT or (draft.focus is not None and draft.focus.field in COUNT_FIELDS)
     at = now.cursor or (now.question and now.question.call)
     marks = FeltMarks(
         slots=now.slots,
         cards=now.cards,
-        lit=lit_cards,
-        run=at.run if at else lit_run,
+        run=at.run if at else 1,
         cursor=now.cursor,
         typed=draft.rank.replace("T", "10"),
         asked=prompt.seats,
@@ -129,8 +131,8 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
     )
     if now.incident:  # the remedy may depend on the street
         lines = [] if draft.focus == Focus(DraftField.WHERE) else [*remedy_list(hand, now.incident)]
-    elif paid:
-        lines = [*push_list(hand, paid, lit), *incident_list(hand)]
+    elif paid and is_pushing:
+        lines = [*_beside_the_push(hand, paid, push, now.deciding), *incident_list(hand)]
     else:
         dealing = deal_list(hand, now.boards) if now.need in (Need.CARDS, Need.WINNER) else ()
         lines = [
@@ -143,21 +145,34 @@ def draft_screen(now: Evaluation, lit: int, prompt: Prompt | None = None) -> Scr
     return Screen(
         hand=hand,
         result=result,
-        felt=felt_of(hand, paid or result, draft.setup.seats, marks),
+        felt=felt_of(hand, paid or result, draft.setup.seats, _marked_for(push, marks) if is_pushing else marks),
         prompt=prompt,
         banner=held_banner(hand, draft.kept.held) if paid and draft.kept.held else banner,
         lines=(*held_list(hand, result, draft.kept.held), *lines),
-        main=(
-            _explain(offered=bool(for_players)),
-            *_went_wrong(now, paid),
-            *_closing(now, ready=bool(paid) and not (draft.focus or draft.holding)),
-        ),
+        main=(_explain(offered=bool(for_players)), *_went_wrong(now, paid), *_closing(now, push, ready=is_ready)),
         facts=_facts(now),
-        totals=totals(hand, paid) if paid else (),
+        push=push,
         spots=(*_seat_spots(draft.setup, prompt), *_card_spots(now, prompt)),
         notice=draft.notice,
         for_players=for_players,
     )
+
+
+def _with_push(prompt: Prompt, push: Push | None) -> Prompt:
+    if push is None:
+        return prompt
+    keys = (*prompt.keys, *push.keys, *filter(None, [push.onward]))
+    return replace(prompt, question=prompt.question or push.title, aside=(*prompt.aside, *push.aside), keys=keys)
+
+
+def _beside_the_push(hand: Hand, paid: Result, push: Push | None, deciding: Deciding) -> tuple[Line, ...]:
+    return *before_the_push(hand, paid), *(winners_list(hand, paid, push, deciding) if push else ())
+
+
+def _marked_for(push: Push | None, marks: FeltMarks) -> FeltMarks:
+    """The felt with the winning five cards lit, and a ring round each seat that the chips in view go to."""
+    lit, pushed_to = push and push.lit, [pile.seat for pile in push.piles] if push else []
+    return replace(marks, lit=lit.cards if lit else (), run=lit.run if lit else 1, pushed_to=pushed_to)
 
 
 def _to_push(result: Result | None, held: Sequence[HeldChips]) -> Result | None:
@@ -176,55 +191,52 @@ def _went_wrong(now: Evaluation, paid: Result | None) -> ChoiceRow:
     return (Choice("went-wrong", label, action, ("i",), Tone.WARN),)
 
 
-def _closing(now: Evaluation, *, ready: bool) -> ChoiceRow:
+def _closing(now: Evaluation, push: Push | None, *, ready: bool) -> ChoiceRow:
+    tone = Tone.PLAIN if push and push.onward else Tone.PRIMARY  # it is lit once the last pot has been seen
     if not now.draft.putting_right:
-        return (Choice("record", _("Record hand"), Request(Command.RECORD) if ready else None, (ENTER,), Tone.PRIMARY),)
+        return (Choice("record", _("Record hand"), Request(Command.RECORD) if ready else None, (ENTER,), tone),)
     return (
         Choice("leave-record", _("Cancel"), Request(Command.LEAVE_RECORD), ("Escape",)),
-        Choice("record", _("Save"), Request(Command.PUT_RIGHT) if ready else None, (ENTER,), Tone.PRIMARY),
+        Choice("record", _("Save"), Request(Command.PUT_RIGHT) if ready else None, (ENTER,), tone),
     )
 
 
 def stored_screen(
-    stored: RecordedHand, setup: TableSetup, lit: int, offers: ChoiceRow, *, looking_back: bool
+    stored: RecordedHand, setup: TableSetup, turn: Turn | None, offers: ChoiceRow, *, looking_back: bool
 ) -> Screen:
     """The screen for a stored hand: the last one until the next begins, or an older one that is being looked at."""
     hand, result = stored.hand, stored.result
     paid = _to_push(result, stored.held)
-    lit_cards, lit_run = _lit(paid, lit)
+    push = push_of(hand, paid, turn) if paid else None
     slots = slots_of(hand, 1 if hand.first_board_only else len(hand.runs)) if hand.seats else ()
-    marks = FeltMarks(slots=slots, cards=cards_in(hand), lit=lit_cards, run=lit_run, names={})
+    marks = FeltMarks(slots=slots, cards=cards_in(hand), names={})
     if stored.status is Status.UNCOUNTED:
         offers = (*offers, Choice("count", _("Count"), Request(Command.COUNT), ("m",)))
     offers = (*offers, Choice("flag", _("Flag for the floor"), Request(Command.FLAG), ("f",)))
+
     state = _("{status}: hand {number}").format(status=status_name(stored.status), number=stored.number)
-    flagged = _("The floor will review it.") + " " if stored.flagged else ""
     if looking_back:
-        prompt = Prompt(state, flagged + _("Only the floor can change who won."), aside=offers)
+        hint = _("Only the floor can change who won.")
         main = Choice("return", _("Back to the table"), Request(Command.SHOW), ("Escape",), Tone.ASKING)
     else:
-        prompt = Prompt(
-            state,
-            flagged + _("Tap a seat for the next hand. {rule}").format(rule=offer_in_a_line(setup.hand)),
-            aside=offers,
-        )
-        main = Choice(
-            "record",
-            _("✓ Recorded") if paid else status_name(stored.status),
-            None,
-            tone=Tone.GOOD if paid else Tone.WARN,
-            chosen=True,
-        )
-    lines = push_list(hand, paid, lit) if paid else pot_list(hand, result) if result else ()
+        hint = _("Tap a seat for the next hand.")
+        label, tone = (_("✓ Recorded"), Tone.GOOD) if paid else (status_name(stored.status), Tone.WARN)
+        main = Choice("record", label, None, tone=tone, chosen=True)
+    hint = f"{_('The floor will review it.')} {hint}" if stored.flagged else hint
+    # The pot's name heads the push, unless it is an old hand's, which must not be pushed again.
+    is_live = push and not looking_back
+    prompt = _with_push(Prompt("", f"{state}. {hint}") if is_live else Prompt(state, hint), push)
+    lines = _beside_the_push(hand, paid, push, []) if paid else pot_list(hand, result) if result else ()
     return Screen(
         hand=hand,
         result=result,
-        felt=felt_of(hand, None if result and result.by_ruling else paid or result, setup.seats, marks),
+        felt=felt_of(hand, paid or result, setup.seats, _marked_for(push, marks) if paid else marks),
         prompt=prompt,
         banner=held_banner(hand, stored.held) if paid and stored.held else stored_verdict(stored),
         lines=(*held_list(hand, result, stored.held), *lines, *incident_list(hand)),
         main=(_explain(offered=bool(result)), main),
-        totals=totals(hand, paid) if paid else (),
+        facts=offers,
+        push=push,
         spots=() if looking_back else tuple(_seat_spots(setup, prompt)),
         for_players=HandShown(hand, result, stored.held, stored.status, stored.number) if result else None,
     )
@@ -237,11 +249,6 @@ def with_trouble(screen: Screen, headline: str, cause: str, command: Command | N
         return replace(screen, banner=Announcement(f"⚠ {headline}", cause, Tone.BAD), main=(*screen.main[:-1], retry))
     lines = TextLine(f"⚠ {headline}. {cause}", Tone.BAD), ListItem(retry.label, "Ctrl+R", action=retry.action)
     return replace(screen, lines=(*lines, *screen.lines), spots=(*screen.spots, replace(retry, keys=("Ctrl+r",))))
-
-
-def _lit(paid: Result | None, place: int) -> tuple[Collection[Card], int]:
-    awards = awards_in_order(paid)
-    return (awards[place].cards, awards[place].run) if place < len(awards) else ((), 1)
 
 
 def _explain(*, offered: bool) -> Choice:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from runtwice.core.language import _
 from runtwice.output.text import Tone
+from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, held_still, row, set_look, sharing
 from runtwice.ui.kit.widgets.fitting import (
@@ -44,14 +45,16 @@ class Face(NamedTuple):
     tone: Tone = Tone.PLAIN
     live: bool = False
     chosen: bool = False
+    seat: int = 0
 
 
 def face_of(screen: Screen, choice: Choice) -> Face:
-    """Gives a choice's face. Its key is printed only while that key would press this very button."""
+    """Gives a choice's face. Where keys are in use, it prints its key while that would press this very button."""
     live = screen.offers(choice.name)
-    key = choice.keys[0] if live and choice.keys and screen.choice_for(choice.keys[0]) is choice else ""
+    has_key = screen.shows_keys and live and choice.keys and screen.choice_for(choice.keys[0]) is choice
+    key = choice.keys[0] if has_key else ""
     sign = "" if key == choice.label else _KEY_SIGNS.get(key, key.title())
-    return Face(choice.name, choice.label, choice.detail, sign, choice.tone, live, choice.chosen)
+    return Face(choice.name, choice.label, choice.detail, sign, choice.tone, live, choice.chosen, choice.seat)
 
 
 class _ChoiceButton(QPushButton):
@@ -79,10 +82,12 @@ class _ChoiceButton(QPushButton):
         self.setEnabled(face.live)
         self.setAccessibleName(f"{face.label} {face.detail}".strip())
         self.setAccessibleDescription(_("Chosen") if face.chosen else "")
-        set_look(self, f"choice {face.tone} chosen" if face.chosen else f"choice {face.tone}")
+        # A seat's button is in its colour. With a yes or a no under it, only its name is.
+        look = f"seat{face.seat}" if face.seat and not face.detail else face.tone
+        set_look(self, f"choice {look} chosen" if face.chosen else f"choice {look}")
         self._key.say(face.key)
         if face.key:
-            self._key.set_ink("muted" if face.tone is Tone.PLAIN else face.tone)
+            self._key.set_ink("muted" if look is Tone.PLAIN else face.tone if look is face.tone else "on-seat")
         if face.detail or self._titled or self._lines:
             self._show_lines()
         self._refit()
@@ -116,7 +121,8 @@ class _ChoiceButton(QPushButton):
         title.setVisible(bool(face.detail) or self._titled)
         detail.setVisible(bool(face.detail))
         ink: Ink = face.tone if face.live or face.chosen else "muted"
-        title.set_ink(ink)
+        seat = face.seat if face.live else 0
+        title.set_ink("on-seat" if seat else ink, theme.seat_colour(seat) if seat else "")
         detail.set_ink("muted" if self._titled and face.tone is Tone.PLAIN else ink)
 
     def _refit(self) -> None:

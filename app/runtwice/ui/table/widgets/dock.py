@@ -1,52 +1,40 @@
 """Under the felt: the question, and whatever answers it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from runtwice.core.cards import DECK, Card
-from runtwice.core.language import _
-from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
-from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import TOUCH
 from runtwice.ui.kit.widgets.basics import column, fill, holding, row, set_look, sharing
-from runtwice.ui.kit.widgets.canvas import Canvas, Element, drawn
+from runtwice.ui.kit.widgets.canvas import Canvas
 from runtwice.ui.kit.widgets.cards import CardPicker
 from runtwice.ui.kit.widgets.fitting import (
     BOLD,
-    CENTRE,
-    LEFT,
     RIGHT,
-    SEMIBOLD,
     FittedLabel,
     Ink,
     Lettering,
-    band,
-    draw_box,
-    draw_text,
-    draw_wrapped,
     fitted,
     fitting_size,
     line_height,
-    split_across,
     wrapped_height,
 )
-from runtwice.ui.table.view.parts import ListItem
 from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.table.widgets.buttons import ButtonRow, Shape, Tapped
 from runtwice.ui.table.widgets.input import allow_quick_taps
+from runtwice.ui.table.widgets.push_panel import push_elements
 
-_GAP, _CAPTION = 4, 20
+_GAP = 4
 _PAD_ROWS, _PAD_COLUMNS = 4, 3
 _CARD_NAMES = {card: f"card-{card}" for card in DECK}
 
 
 class Dock(QWidget):
-    """The question, over a number pad, rows of answers, the deck or the totals."""
+    """The question, over a number pad, rows of answers, the deck or the push."""
 
     def __init__(self, tapped: Tapped, shape: Shape) -> None:
         super().__init__()
@@ -70,32 +58,30 @@ class Dock(QWidget):
         entry.setContentsMargins(shape.px(12), 0, shape.px(12), 0)
         self._answers = column(self._entry_box, spacing=gap)
         self._rows: list[ButtonRow] = []
-        self._totals = Canvas(scale)
+        self._push = Canvas(scale)
+        self._push.tapped.connect(tapped)
         self.picker = CardPicker()
         self.picker.picked.connect(self._pick)
-        self.facts = ButtonRow(tapped, 15, scale, gap=_GAP)
-        self.facts.setFixedHeight(shape.px(TOUCH))
 
         keys = row(spacing=3 * gap)
         keys.addWidget(self._pad, 38)
         keys.addLayout(self._answers, 62)
         self._answers.addWidget(self.picker, 1)
-        self._answers.addWidget(self._totals, 1)
+        self._answers.addWidget(self._push, 1)
         self._answers.setStretch(0, 1)
         self._answers.addStretch()
-        self.column = sharing(column(self._strip, keys, self.facts, spacing=gap), 0, 1)
+        self.column = sharing(column(self._strip, keys, spacing=gap), 0, 1)
         fill(self, self.column)
-        for part in (self._pad, self.picker, self._entry_box, self._totals):
+        for part in (self._pad, self.picker, self._entry_box, self._push):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             part.hide()
         allow_quick_taps(self._pad)
         allow_quick_taps(self.picker)
         self._offered: set[Card] = set(DECK)
 
-    def show_screen(self, screen: Screen, width: int, *, with_facts: bool) -> None:
+    def show_screen(self, screen: Screen, width: int) -> None:
         prompt = screen.prompt
         self._aside.show_choices(screen, prompt.aside)
-        self.facts.show_choices(screen, screen.facts if with_facts else ())
         self._show_pad(screen)
         self._show_rows(screen)
         if prompt.picker:
@@ -104,9 +90,8 @@ class Dock(QWidget):
                 self.picker.buttons[card].setEnabled(card in offered)
             self._offered = offered
         self.picker.setVisible(prompt.picker)
-        totals = () if prompt.rows or prompt.pad or prompt.picker else screen.totals
-        self._totals.show_fitted(partial(_total_tiles, totals))
-        self._totals.setVisible(bool(totals))
+        self._push.setVisible(bool(screen.push))
+        self._push.show_fitted(partial(push_elements, screen.push))
 
         hint, warning = screen.notice or prompt.hint, screen.notice or prompt.insists
         self.question.say(
@@ -115,15 +100,10 @@ class Dock(QWidget):
         # A long question takes room from the answers, as long as they stay large enough to hit.
         beside = self._aside.width() + self._shape.px(2 * _GAP) if prompt.aside else 0
         below = _PAD_ROWS if prompt.pad or prompt.picker else len(prompt.rows) + bool(prompt.entry)
-        below += with_facts + (not self._totals.isHidden())
+        below += 3 * bool(screen.push)
         most = self.usual_height - below * self._shape.px(TOUCH + _GAP)
         wanted = self._strip_height if prompt.pad or prompt.picker else self.question.height_at(width - beside)
         self._strip.setFixedHeight(max(self._strip_height, min(most, wanted)))
-
-    def snug_height(self, screen: Screen) -> int:
-        """Gives the dock's height when each thing that it shows gets one low row."""
-        rows = len(screen.prompt.rows) + (not self.facts.isHidden()) + 1.9 * (not self._totals.isHidden())
-        return min(self.usual_height, self._strip.height() + self._shape.px(rows * (52 + _GAP)))
 
     def named(self) -> Iterator[QWidget]:
         yield self.question
@@ -133,9 +113,8 @@ class Dock(QWidget):
             yield from each.named()
         if not self.picker.isHidden():
             yield from self.picker.buttons.values()
-        if not self._totals.isHidden():
-            yield from self._totals.named()
-        yield from self.facts.named()
+        if not self._push.isHidden():
+            yield from self._push.named()
 
     def _show_pad(self, screen: Screen) -> None:
         prompt = screen.prompt
@@ -161,38 +140,6 @@ class Dock(QWidget):
 
     def _pick(self, card: Card) -> None:
         self._tapped(_CARD_NAMES[card])
-
-
-def _total_tiles(totals: Sequence[ListItem], size: QSizeF) -> Iterator[Element]:
-    """Lays out what each seat gets in all, in a row under a caption."""
-    if not totals:
-        return
-    yield Element("totals", QRectF(0, 0, size.width(), _CAPTION), drawn("", _draw_caption))
-    boxes = split_across(QRectF(0, _CAPTION, size.width(), size.height() - _CAPTION), len(totals), _GAP)
-    for place, (total, box) in enumerate(zip(totals, boxes, strict=True)):
-        said = _("{seat} gets {amount} in all").format(seat=total.title, amount=total.amount)
-        yield Element(f"total-{place}", box, drawn(dotted(said, total.detail), _draw_total, total))
-
-
-def _draw_caption(painter: QPainter, box: QRectF) -> None:
-    draw_text(painter, box, _("Totals, to check against").upper(), 13, theme.current().muted, BOLD, LEFT)
-
-
-def _draw_total(painter: QPainter, box: QRectF, total: ListItem) -> None:
-    colours, inside = theme.current(), box.adjusted(3, 3, -3, -3)
-    draw_box(painter, box, 12, colours.panel)
-    lines = [
-        (total.title, 24, Lettering(17, 12, SEMIBOLD), colours.muted),
-        (total.amount, 42, Lettering(32, 12, BOLD), colours.text),
-        (total.detail, 32, Lettering(16, 11), colours.text),
-    ]
-    lines = [line for line in lines if line[0]]
-    wanted = sum(line[1] for line in lines)
-    shrink, gap = min(1, inside.height() / wanted), max(0, inside.height() - wanted) / (len(lines) + 1)
-    top = gap
-    for words, height, lettering, colour in lines:
-        draw_wrapped(painter, band(inside, top, height * shrink), words, lettering, colour, CENTRE)
-        top += height * shrink + gap
 
 
 class HeadlinedText(QFrame):

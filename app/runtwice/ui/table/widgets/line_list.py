@@ -4,12 +4,11 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from runtwice.core.language import _
-from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import TOUCH, tone_colours
@@ -17,8 +16,6 @@ from runtwice.ui.kit.widgets.basics import Scrolling, column, fill
 from runtwice.ui.kit.widgets.canvas import Canvas, Drawing, Element, drawn, scaled
 from runtwice.ui.kit.widgets.fitting import (
     BOLD,
-    CENTRE,
-    LEFT,
     RIGHT,
     Lettering,
     band,
@@ -26,20 +23,16 @@ from runtwice.ui.kit.widgets.fitting import (
     draw_text,
     draw_wrapped,
     fitting_size,
-    split_across,
     text_width,
     wrapped_height,
 )
-from runtwice.ui.table.view.parts import ChipStack, CutPot, Heading, Line, ListItem, TextLine
+from runtwice.ui.table.view.parts import Heading, Line, ListItem, TextLine
 from runtwice.ui.table.view.screen import line_name
 from runtwice.ui.table.widgets.buttons import ButtonRow, Face, Shape, Tapped
 
 SCROLL = "scroll"
 _BETWEEN_COLUMNS, _INSET, _ITEM_INSET = 16, 6, 12
 _AMOUNT = 20  # the smallest size of an amount, in pixels
-_TALLEST = 8  # chips: it halves, and halves again
-_ODD_CHIP = 15  # the height that it takes, with its mark
-_ROOMY = 150  # a stack with this much width has its words beside it
 _TOP = Qt.AlignmentFlag.AlignTop
 
 
@@ -52,14 +45,8 @@ class _Measured(NamedTuple):
     live: bool | None = None  # as in an `Element`
 
 
-def is_push(line: Line) -> bool:
-    return isinstance(line, CutPot) or (isinstance(line, ListItem) and line.large)
-
-
 class LineList(QFrame):
     """Lays lines out in one or two columns on a `Canvas`, which makes each a widget to tap or to read out."""
-
-    scrolled = Signal()
 
     def __init__(self, tapped: Tapped, shape: Shape) -> None:
         super().__init__()
@@ -67,7 +54,6 @@ class LineList(QFrame):
         self._asked: tuple[Sequence[Line], int, Sequence[int]] = (), 1, (16,)
         self._spans: list[tuple[int, int]] = []  # the top and bottom of each line, while the list scrolls
         self._room = 0
-        self.pushes_below = False
 
         self._canvas = Canvas(shape.scale)
         self._canvas.tapped.connect(tapped)
@@ -150,21 +136,11 @@ class LineList(QFrame):
         self._say_what_is_hidden()
 
     def _say_what_is_hidden(self) -> None:
-        top, faces = self._bar.value(), []
-        pushes = [span for line, span in zip(self._asked[0], self._spans, strict=False) if is_push(line)]
-        below = any(bottom > top + self._room for _top, bottom in pushes)
-        if below:
-            faces = [Face(SCROLL, _("↓ More to push below"), key="PgDn", tone=Tone.ALERT, live=True)]
-        elif self._spans and top < self._bar.maximum():
-            faces = [Face(SCROLL, _("↓ More below"), key="PgDn", tone=Tone.ASKING, live=True)]
-        elif any(start < top for start, _bottom in pushes):
-            faces = [Face(SCROLL, _("↑ Earlier pushes above"), key="PgUp", tone=Tone.WARN, live=True)]
-        elif self._spans:
-            faces = [Face(SCROLL, _("↑ Back to the top"), key="PgUp", tone=Tone.ASKING, live=True)]
-        if below != self.pushes_below:
-            self.pushes_below = below
-            self.scrolled.emit()
-        self._more.show_faces(faces)  # last, since showing it may resize the list
+        if self._bar.value() < self._bar.maximum():
+            face = Face(SCROLL, _("↓ More below"), tone=Tone.ASKING, live=True)
+        else:
+            face = Face(SCROLL, _("↑ Back to the top"), tone=Tone.ASKING, live=True)
+        self._more.show_faces([face] if self._spans else [])
 
 
 def _middle(lines: Sequence[Line], heights: Sequence[int]) -> int:
@@ -206,11 +182,7 @@ def _measure(lines: Sequence[Line], width: int, pixels: int) -> list[_Measured]:
             case ListItem():
                 least = max(TOUCH, sum(_word_heights(line, width)) + 6)
                 drawing = drawn(", ".join(filter(None, [line.title, line.amount, line.detail])), _draw_item, line)
-                return _Measured(drawing, least, max(least, 110 if line.large else 58), line.action is not None)
-            case CutPot():
-                said = (dotted(each.to, each.why, _("Odd chip") if each.odd_chip else "") for each in line.stacks)
-                heights = (46, 190) if _is_roomy(line, width) else (92, 200)
-                return _Measured(drawn("; ".join(said), _draw_stacks, line), *heights)
+                return _Measured(drawing, least, max(least, 64), line.action is not None)
 
     return list(map(measure, lines))
 
@@ -235,7 +207,7 @@ def _draw_sentence(painter: QPainter, box: QRectF, line: TextLine, pixels: int, 
 def _amount_room(item: ListItem, width: float) -> int:
     """Gives an amount what its smallest figures need, and more only while the words beside it can spare it."""
     words = max(text_width(item.detail, 14), text_width(item.title, 20, BOLD))
-    spare = min(width / 2, width - words - 3 * _ITEM_INSET, text_width(item.amount, 56, BOLD))
+    spare = min(width / 2, width - words - 3 * _ITEM_INSET, text_width(item.amount, 26, BOLD))
     return int(max(text_width(item.amount, _AMOUNT, BOLD), spare)) + 1
 
 
@@ -246,11 +218,10 @@ def _word_heights(item: ListItem, width: float) -> tuple[int, int]:
 
 
 def _draw_item(painter: QPainter, box: QRectF, item: ListItem) -> None:
-    """Draws a boxed line, such as a push. Its words grow with its height."""
+    """Draws a boxed line, such as a pot. Its words grow with its height."""
     colours, inside = theme.current(), box.adjusted(_ITEM_INSET, 2, -_ITEM_INSET, -2)
-    outline = colours.warn if item.large else colours.focus
-    draw_box(painter, box, 8, colours.raised, outline if item.chosen else None, 2)
-    largest = min(56 if item.large else 26, int(box.height() * 0.68))
+    draw_box(painter, box, 8, colours.raised, colours.focus if item.chosen else None, 2)
+    largest = min(26, int(box.height() * 0.68))
     size = fitting_size(item.amount, _amount_room(item, box.width()), largest, _AMOUNT, BOLD)
     draw_text(painter, inside, item.amount, size, colours.text, BOLD, RIGHT)
 
@@ -259,59 +230,6 @@ def _draw_item(painter: QPainter, box: QRectF, item: ListItem) -> None:
     below = min(max(detail, 24), words.height() * detail / (title + detail + 2))
     above = min(max(title, 36), words.height() - below)
     gap = (words.height() - above - below) / (3 if detail else 2)
-    lettering = Lettering(28 if item.large else 18, 14, BOLD)
+    lettering = Lettering(20, 14, BOLD)
     draw_wrapped(painter, band(words, gap, above), item.title, lettering, colours.text)
     draw_wrapped(painter, band(words, above + 2 * gap, below), item.detail, Lettering(16, 12), colours.muted)
-
-
-def _is_roomy(pot: CutPot, width: float) -> bool:
-    return width >= _ROOMY * len(pot.stacks)
-
-
-def _draw_stacks(painter: QPainter, whole: QRectF, pot: CutPot) -> None:
-    """Draws each stack as tall as its share, in the colour of the seat that gets it."""
-    seats, largest = list(dict.fromkeys(stack.to for stack in pot.stacks)), max(stack.share for stack in pot.stacks)
-    draw_words = _words_beside if _is_roomy(pot, whole.width()) else _words_below
-    for stack, box in zip(pot.stacks, split_across(whole, len(pot.stacks), 4), strict=True):
-        draw_box(painter, box, 10, theme.current().raised)
-        pile = draw_words(painter, box.adjusted(2, 3, -2, -4), stack)
-        colour = theme.CHIP_COLOURS[seats.index(stack.to) % len(theme.CHIP_COLOURS)]
-        _draw_pile(painter, pile, max(1, round(_TALLEST * stack.share / largest)), colour, odd=stack.odd_chip)
-
-
-def _words_beside(painter: QPainter, box: QRectF, stack: ChipStack) -> QRectF:
-    """Draws a stack's words, and gives the room that is left for its chips."""
-    colours, pile = theme.current(), min(box.width() * 0.36, 96)
-    words = box.adjusted(pile + 14, 0, 0, 0)
-    half = box.height() / 2
-    seat = min(half, 38)
-    draw_wrapped(painter, band(words, half - seat, seat), stack.to, Lettering(30, 14, BOLD), colours.text, LEFT)
-    draw_wrapped(painter, band(words, half, half + 4), stack.why, Lettering(17, 11), colours.muted, _TOP)
-    return QRectF(box.x() + 6, box.y(), pile, box.height())
-
-
-def _words_below(painter: QPainter, box: QRectF, stack: ChipStack) -> QRectF:
-    colours, narrow = theme.current(), box.width() < 110
-    seat, why = 22, 28 if narrow else 18
-    top = box.height() - seat - why
-    draw_wrapped(painter, band(box, top, seat), stack.to, Lettering(18, 11, BOLD), colours.text, CENTRE)
-    below = band(box, top + seat - 1, why + 3)
-    draw_wrapped(painter, below, stack.why, Lettering(14, 10), colours.muted, _TOP | Qt.AlignmentFlag.AlignHCenter)
-    width = min(box.width() - 6, 70)
-    return QRectF(box.center().x() - width / 2, box.y(), width, top)
-
-
-def _draw_pile(painter: QPainter, box: QRectF, chips: int, colour: str, *, odd: bool) -> None:
-    colours = theme.current()
-    thick = min(box.width() / 3.5, (box.height() - _ODD_CHIP) / _TALLEST)
-    for chip in range(1, chips + 1):
-        side = band(box, box.height() - chip * thick, thick - 0.8)
-        draw_box(painter, side, thick / 4, colour)
-        for spot in (0.14, 0.54) if chip % 2 else (0.34, 0.74):
-            painter.fillRect(
-                QRectF(side.x() + side.width() * spot, side.y(), side.width() * 0.12, side.height()), "white"
-            )
-    if odd:
-        mark = band(box, box.height() - chips * thick - _ODD_CHIP, _ODD_CHIP - 1)
-        draw_box(painter, mark, 5, colours.alert)
-        draw_text(painter, mark, _("+ odd") if box.width() < 64 else _("+ odd chip"), 11, colours.on_alert, BOLD)

@@ -15,10 +15,12 @@ from runtwice.ui.table.view.parts import Heading
 from runtwice.ui.table.view.screen import Screen
 from runtwice.ui.table.widgets.buttons import ButtonRow, Shape, Tapped, face_of
 from runtwice.ui.table.widgets.dock import Dock, HeadlinedText
-from runtwice.ui.table.widgets.line_list import LineList, is_push
+from runtwice.ui.table.widgets.line_list import LineList
 
 _SIDE = 0.36  # of a wide window's width
 _FELT = 0.33  # of an upright window's height
+_SEATS_ALONE = 204  # the height of a felt with no cards
+_LIST_SIZES = (20, 18, 16, 14)
 _SET_UP = "set-up-table"
 
 
@@ -62,7 +64,6 @@ class _TablePage(QWidget):
         super().__init__()
         self._shape = shape
         scale, gap = shape.scale, shape.gap
-        self._screen: Screen | None = None
         self._felt, self._dock, self.listed = Canvas(scale), Dock(tapped, shape), LineList(tapped, shape)
         self._felt.tapped.connect(tapped)
         self._verdict = HeadlinedText("verdict", Lettering(26, 16, BOLD).scaled(scale), Lettering(15, 12).scaled(scale))
@@ -71,7 +72,6 @@ class _TablePage(QWidget):
         self._facts.setFixedHeight(shape.px(TOUCH))
         self._main.setFixedHeight(shape.px(48 if shape.low else 62))
         self._dock.setFixedHeight(self._dock.usual_height)
-        self.listed.scrolled.connect(self._show_main)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         if shape.upright:
             parts = self._felt, self._verdict, self._dock, self._facts, self.listed, self._main
@@ -83,31 +83,38 @@ class _TablePage(QWidget):
             fill(self, row(holding(self._felt, self._dock, spacing=gap), self._side, spacing=gap))
 
     def show_screen(self, screen: Screen, width: int, height: int) -> None:
-        self._screen = screen
         with held_still(self._column, self._dock.column):
             self._show_parts(screen, width, height)
 
     def _show_parts(self, screen: Screen, width: int, height: int) -> None:
-        shape, prompt, banner = self._shape, screen.prompt, screen.banner
+        shape, banner = self._shape, screen.banner
         side = width if shape.upright else round(width * _SIDE)
-        # While chips are being pushed, the facts and the dock make way for the list.
-        pushing = any(map(is_push, screen.lines)) and not (prompt.pad or prompt.picker) and len(prompt.rows) < 3
+        self._share_height(screen, height)
         self._felt.show_fitted(lambda size: felt_elements(screen.felt, size, screen.offers))
-        self._dock.show_screen(screen, width if shape.upright else width - side - shape.gap, with_facts=pushing)
-        self._facts.show_choices(screen, () if pushing else screen.facts)
+        self._dock.show_screen(screen, width if shape.upright else width - side - shape.gap)
+        self._facts.show_choices(screen, screen.facts)
         set_look(self._verdict, f"verdict {banner.tone}")
         self._verdict.say(banner.headline, banner.words, banner.read_out, (banner.tone, Tone.PLAIN))
         if shape.upright:  # nothing above the answers changes its height, so they stay under the finger
-            self._felt.setFixedHeight(round(height * _FELT))
             self._verdict.setFixedHeight(shape.px(88))
-            self._dock.setFixedHeight(self._dock.snug_height(screen) if pushing else self._dock.usual_height)
         else:
             self._side.setFixedWidth(side)
-            squeezed = shape.low and pushing and banner.tone is Tone.GOOD and len(screen.lines) > 8
-            self._verdict.setFixedHeight(min(self._verdict.height_at(side), shape.px(68 if squeezed else 160)))
+            self._verdict.setFixedHeight(min(self._verdict.height_at(side), shape.px(160)))
+
         groups = sum(isinstance(line, Heading) for line in screen.lines)
-        self.listed.show_lines(screen.lines, 2 if shape.upright and groups > 1 else 1)
-        self._show_main()
+        self.listed.show_lines(screen.lines, 2 if shape.upright and groups > 1 else 1, _LIST_SIZES)
+        self._main.show_choices(screen, screen.main)
+        self._main.share([*(3 for _choice in screen.main[1:]), 5 if screen.main[2:] else 7])
+
+    def _share_height(self, screen: Screen, height: int) -> None:
+        """With no cards on it, the felt needs room only for its seats, and the push has the rest."""
+        shape, dock = self._shape, self._dock.usual_height
+        felt = round(height * _FELT) if shape.upright else height - shape.px(TOUCH) - 4 * shape.gap - dock
+        spare = max(0, felt - shape.px(_SEATS_ALONE if shape.low else _SEATS_ALONE + 30))
+        spare = spare if screen.push and not screen.felt.rows else 0
+        self._dock.setFixedHeight(dock + spare)
+        if shape.upright:
+            self._felt.setFixedHeight(felt - spare)
 
     def fall_silent(self) -> None:
         """Forgets the question, so that a screen reader says it again when this page comes back."""
@@ -117,16 +124,6 @@ class _TablePage(QWidget):
         yield self._verdict
         for part in (self._dock, self._main, self._felt, self.listed, self._facts):
             yield from part.named()
-
-    def _show_main(self) -> None:
-        """Shows the main buttons, the last one widest. It is not lit while a push is still out of sight."""
-        if not (screen := self._screen):
-            return
-        faces = [face_of(screen, choice) for choice in screen.main]
-        if self.listed.pushes_below:
-            faces = [face._replace(tone=Tone.PLAIN) if face.tone is Tone.PRIMARY else face for face in faces]
-        self._main.show_faces(faces)
-        self._main.share([*(3 for _face in faces[1:]), 5 if len(faces) > 2 else 7])
 
 
 class _OverlayPage(QWidget):
