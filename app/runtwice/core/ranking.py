@@ -164,7 +164,11 @@ def rank_name(card: Card) -> str:
 
 
 def low_name(cards: Sequence[Card]) -> str:
-    return _("{cards} low").format(cards="-".join(card.face for card in cards))
+    return _("{cards} low").format(cards=low_in_ranks(cards))
+
+
+def low_in_ranks(cards: Sequence[Card]) -> str:
+    return "-".join(card.face for card in cards)
 
 
 def _phrase(category: Category, top: int) -> str:

@@ -48,7 +48,7 @@ def test_a_hand_stored_just_before_a_kill_is_not_offered_again(sit, ledger):
     first.window.close()
     again = sit()
     again.table.catch_up()
-    assert "Settled: hand" in again.wait().reads("question") and not again.table.draft.begun
+    assert "is recorded" in again.wait().reads("question") and not again.table.draft.begun
 
 
 @pytest.mark.parametrize("damage", [b"", b'{"setup": 3}', b"\xff\x00", b"[]"])

@@ -7,7 +7,7 @@ from tests.support.table_keys import AGREED, DECLARED, WINNERS, stored
 
 UNEVEN = "m 4 0 Return 1 1 0 Return 2 0 0 Return 6 0 Return "
 BUILDING = [
-    "Main pot, $180: take $40 each from seats 1, 2 and 3 and the $60 in the middle.",
+    "Main pot, $180: take $40 each from seats 1, 2 and 3, plus the $60 in the middle.",
     "Side pot, $140: take $70 each from seats 2 and 3.",
     "$90 goes back to seat 3.",
 ]

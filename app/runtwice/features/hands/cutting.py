@@ -35,7 +35,7 @@ def building_steps(hand: Hand, result: Result) -> Iterator[str]:
         is_the_rest = pot.number > 1 and taken and not any(bets[pot.number :]) and not result.returned
         words = _("{pot}, {total}: what is left, {parts}.") if is_the_rest else _("{pot}, {total}: take {parts}.")
         name, total = pot_name(pot.number, len(result.pots)), hand.money(pot.amount + pot.deducted)
-        yield sentence(words.format(pot=name, total=total, parts=listed(parts)))
+        yield sentence(words.format(pot=name, total=total, parts=_(", plus ").join(parts)))
     for seat, amount in result.returned.items():
         yield _("{amount} goes back to seat {seat}.").format(amount=hand.money(amount), seat=seat)
 

@@ -32,7 +32,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ONE_LINE = int(Qt.TextFlag.TextSingleLine) | int(Qt.TextFlag.TextDontClip)
-Ink: TypeAlias = Tone | Literal["muted", "on-seat"]
+Ink: TypeAlias = Tone | Literal["muted"]
 SMALLEST_AMOUNT = 20
 GAP = 8
 
@@ -189,10 +189,11 @@ class FittedLabel(QLabel):
             self.setAccessibleName(words)
             self._refit()
 
-    def set_ink(self, ink: Ink, behind: str = "") -> None:
-        """Sets the colours through the palette, which is far quicker than through the style sheet."""
-        others = {"muted": theme.current().muted, "on-seat": theme.ON_SEAT}
-        colour = theme.tone_colours(ink)[0] if isinstance(ink, Tone) else others[ink]
+    def set_ink(self, ink: Ink) -> None:
+        self.set_colours(theme.current().muted if ink == "muted" else theme.tone_colours(ink)[0])
+
+    def set_colours(self, colour: str, behind: str = "") -> None:
+        """Sets them through the palette, which is far quicker than through the style sheet."""
         if (colour, behind) != self._colours:
             self._colours, palette = (colour, behind), QPalette()
             palette.setColor(QPalette.ColorRole.WindowText, colour)

@@ -9,6 +9,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, seats_named, sentence
 from runtwice.core.money import Cents
 from runtwice.core.pots import pot_name
+from runtwice.core.ranking import low_in_ranks
 from runtwice.core.result import AnyPot, Award, Half, Pot, Result, Share
 from runtwice.features.hands.cutting import building_steps, odd_chips, shortest_cut, stacks_by_seat
 from runtwice.features.hands.explanation import board_won_on
@@ -149,7 +150,7 @@ def _winners(
     if shown := [place for place in won if won[place].cards]:  # in a tie, a second tap lights the next seat's
         place = next((place for place in shown if place > push.turn.award), shown[0])
         action = action or Request(Command.TURN, Turn(push.turn.pot, place))
-    says_low = half is Half.LOW and first.hand  # as in `8-4-3-2-A low`
-    where = dotted(run_name(hand, run) if run else "", half_name(half) if half and not says_low else "")
+    where = dotted(run_name(hand, run) if run else "", half_name(half) if half else "")
+    made = low_in_ranks(first.cards) if half is Half.LOW else first.hand
     seats = sentence(seats_named(each.seat for each in won.values()))
-    return ListItem(sentence(where or _("best hand")), first.hand, seats, action, push.turn.award in shown)
+    return ListItem(sentence(where or _("best hand")), made, seats, action, push.turn.award in shown)

@@ -224,8 +224,8 @@ def stored_screen(
         main = Choice("record", label, None, tone=tone, chosen=True)
     hint = f"{_('The floor will review it.')} {hint}" if stored.flagged else hint
     # The pot's name heads the push, unless it is an old hand's, which must not be pushed again.
-    is_live = push and not looking_back
-    prompt = _with_push(Prompt("", f"{state}. {hint}") if is_live else Prompt(state, hint), push)
+    recorded = _("Hand {number} is recorded.").format(number=stored.number)
+    prompt = _with_push(Prompt("", f"{recorded} {hint}") if push and not looking_back else Prompt(state, hint), push)
     lines = _beside_the_push(hand, paid, push, []) if paid else pot_list(hand, result) if result else ()
     return Screen(
         hand=hand,

@@ -86,8 +86,10 @@ class _ChoiceButton(QPushButton):
         look = f"seat{face.seat}" if face.seat and not face.detail else face.tone
         set_look(self, f"choice {look} chosen" if face.chosen else f"choice {look}")
         self._key.say(face.key)
-        if face.key:
-            self._key.set_ink("muted" if look is Tone.PLAIN else face.tone if look is face.tone else "on-seat")
+        if face.key and look is face.tone:
+            self._key.set_ink("muted" if face.tone is Tone.PLAIN else face.tone)
+        elif face.key:
+            self._key.set_colours(theme.ON_SEAT)
         if face.detail or self._titled or self._lines:
             self._show_lines()
         self._refit()
@@ -121,8 +123,10 @@ class _ChoiceButton(QPushButton):
         title.setVisible(bool(face.detail) or self._titled)
         detail.setVisible(bool(face.detail))
         ink: Ink = face.tone if face.live or face.chosen else "muted"
-        seat = face.seat if face.live else 0
-        title.set_ink("on-seat" if seat else ink, theme.seat_colour(seat) if seat else "")
+        if face.seat and face.live:
+            title.set_colours(theme.ON_SEAT, theme.seat_colour(face.seat))
+        else:
+            title.set_ink(ink)
         detail.set_ink("muted" if self._titled and face.tone is Tone.PLAIN else ink)
 
     def _refit(self) -> None:

@@ -38,15 +38,13 @@ _MOST_STACKS = 12
 def push_elements(push: Push | None, size: QSizeF) -> Iterator[Element]:
     if push is None:
         return
-    # The button stands beside the piles, or where there are none, beside the words.
-    beside = _ONWARD + _GAP if push.onward else 0
-    width = size.width() - 2 * _INSET - (0 if push.piles else beside)
+    width = size.width() - 2 * _INSET
     for largest, others in _SIZES:
         sentences = [("lead", push.lead, Lettering(largest, largest, BOLD))] if push.lead else []
         sentences += [(f"order-{n}", words, Lettering(others, others, REGULAR)) for n, words in enumerate(push.orders)]
         heights = [wrapped_height(words, width, each.most, each.weight) + _GAP for _name, words, each in sentences]
         # Larger words are not worth squeezing the piles for.
-        for_piles = (theme.TOUCH if others <= SEAT_LABEL else 0.4 * size.height()) if push.piles else 0
+        for_piles = 0.4 * size.height() if push.piles and others > SEAT_LABEL else theme.TOUCH
         if sum(heights) + for_piles <= size.height():
             break
     top = 0
@@ -56,12 +54,14 @@ def push_elements(push: Push | None, size: QSizeF) -> Iterator[Element]:
         )
         top += height
 
-    below = QRectF(0, top if push.piles else 0, size.width() - beside, size.height() - (top if push.piles else 0))
+    top = min(top, int(size.height()) - theme.TOUCH) if push.piles else int(size.height()) - theme.TOUCH
+    below = QRectF(0, top, size.width() - (_ONWARD + _GAP if push.onward else 0), size.height() - top)
     for pile, box in zip(push.piles, split_across(below, len(push.piles), _GAP), strict=True):
         said = ", ".join(filter(None, [seat_label(pile.seat), pile.amount]))
         yield Element(f"pile-{pile.seat}", box, drawn(said, _draw_pile, pile))
     if onward := push.onward:
-        box = QRectF(size.width() - _ONWARD, below.y(), _ONWARD, below.height())
+        left = below.right() + _GAP if push.piles else 0
+        box = QRectF(left, top, size.width() - left, below.height())
         said = f"{onward.label}: {onward.detail}"
         yield Element(onward.name, box, drawn(said, _draw_onward, said), live=True)
 
