@@ -3,19 +3,26 @@ from dataclasses import replace
 
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.exports.actions import Format, export, import_ledger
-from runtwice.features.exports.certificates import present_fingerprint, replace_key, signing_key, write_certificates
+from runtwice.features.exports.certificates import (
+    certificates_of,
+    present_fingerprint,
+    replace_key,
+    signing_key,
+    write_certificates,
+)
 from runtwice.features.exports.check_page import write_check_page
 from runtwice.features.exports.printing import Stationery, print_dispute, print_hand
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
 from runtwice.features.hands.sheets import hand_sheet
+from runtwice.features.room.maintenance import Maintenance, Pace
 from runtwice.features.room.sync import sync_table
-from runtwice.output.signing.keys import new_key
+from runtwice.output.signing.keys import new_key, table_of
 from tests.support.commands import answer
 from tests.support.hands import EXAMPLES, two_pots
 from tests.support.people import FLOOR
 from tests.support.records import PATRON, ROOM, dispute, pages
-from tests.support.room import play, refused
+from tests.support.room import play, refused, until
 from tests.support.sheets import tool
 
 
@@ -67,3 +74,12 @@ def test_the_page_for_phones_has_a_tables_key_and_is_not_written_at_a_table(room
     assert re.search(rf'"id": "{key.id}",[^}}]*"table": "Table 1"', page.read_text("utf-8"))
     with refused("not-allowed"):
         write_check_page(table, page)
+
+
+def test_an_open_table_has_its_key_before_it_first_prints(room, table):
+    maintenance = Maintenance(table, Pace(poll=0.02, first_key=0))
+    maintenance.start()
+    try:
+        until(lambda: "Table 1" in map(table_of, certificates_of(room)))
+    finally:
+        maintenance.stop()

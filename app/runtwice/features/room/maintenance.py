@@ -57,6 +57,7 @@ class Pace:
     retry: float = 3
     first_backup: float = 30  # after the start, which it must not slow
     backup: float = 600
+    first_key: float = 60
 
 
 class Maintenance:
@@ -70,7 +71,7 @@ class Maintenance:
         self._last = MaintenanceStatus()
         self._changing = threading.Lock()
         # Apart, so that a floor call never queues behind a backup, nor the status behind a room that does not answer.
-        self._workers = {name: Worker(name) for name in ("sync", "backup", "unsent", "clock")}
+        self._workers = {name: Worker(name) for name in ("sync", "backup", "unsent", "clock", "key")}
         self._position = self._counted_at = -1
         self._due = self._backup_due = 0.0
         self._not_whole = False
@@ -94,6 +95,7 @@ class Maintenance:
     def start(self) -> None:
         pace, workers = self._pace, self._workers
         workers["backup"].repeat(self._back_up_if_due, self._backup_failed, pace.first_backup, pace.retry)
+        workers["key"].repeat(self._have_a_key, ignore, pace.first_key, pace.backup)
         workers["clock"].repeat(self._check_clock, ignore, 0, pace.retry)
         if not self._ledger.is_room:
             self._line = line = Line(self._ledger)
@@ -184,6 +186,13 @@ class Maintenance:
             self._report(SyncState.DELIVERED, words, synced.verdict, call)
         else:
             self._report(SyncState.IN_STEP, _("In step"), _("The room has every hand of this table's."), call)
+
+    def _have_a_key(self) -> None:
+        """In a room, makes this computer's signing key before it first prints, so that the page for phones has it."""
+        if self._ledger.is_room or room_of(self._ledger):
+            from runtwice.features.exports.certificates import signing_key  # its library is slow to load
+
+            signing_key(self._ledger)
 
     def _back_up_if_due(self) -> None:
         """Makes the daily backup. A ledger that was not whole is checked again, so that the alarm can go."""
