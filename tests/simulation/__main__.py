@@ -14,12 +14,11 @@ _ENDINGS = "done", "refused", "killed", "checked"
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.simulation", description="Simulates a room.")
     parser.add_argument("seed", nargs="*", type=int, help="run these, and print each one's steps")
-    parser.add_argument("--seeds", type=int, default=20, help="or run this many")
-    parser.add_argument("--first", type=int, default=1)
+    parser.add_argument("--seeds", type=_range, default="20", help="or run the first N, or FIRST-LAST")
     parser.add_argument("--steps", type=int, default=STEPS_A_SEED)
     parser.add_argument("--verify-every", type=int, default=VERIFY_EVERY, metavar="STEPS")
     asked = parser.parse_args()
-    seeds, counts, failed = asked.seed or range(asked.first, asked.first + asked.seeds), Counter(), []
+    seeds, counts, failed = asked.seed or asked.seeds, Counter(), []
     with open_premises() as premises:
         for seed in seeds:
             simulation, failure = Simulation(seed, asked.steps, asked.verify_every), None
@@ -33,6 +32,11 @@ def main():
     _print_counts(counts)
     print(f"Seeds: {len(seeds):,}. Failed: {' '.join(map(str, failed)) or 'none'}.")
     return bool(failed)
+
+
+def _range(text):
+    first, _dash, last = text.rpartition("-")
+    return range(int(first or 1), int(last) + 1)
 
 
 def _print_seed(simulation, failure, *, in_full):

@@ -3,14 +3,15 @@
 from collections import Counter
 
 from runtwice.books import payloads
-from runtwice.books.entry import base_of, envelope_of
+from runtwice.books.entry import base_of
 from runtwice.books.record import Concern, pushes
 from runtwice.books.staff import ApprovalProof
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.exports.actions import Format, export
+from runtwice.features.room.health import Level
 from runtwice.features.staff.actions import list_staff
 from runtwice.ledger.store.heads import station_of
-from tests.simulation.contents import read
+from tests.simulation.contents import contents_of, read
 
 
 def no_hand_is_lost(room, computer):
@@ -21,14 +22,37 @@ def no_hand_is_lost(room, computer):
         left, reported = replaced[-1].hands.keys() - now.hands.keys(), computer.restores[-1][0].hands_left
         assert reported >= len(left), f"A restore left {sorted(left)} behind, and reported {reported}."
     for hand_id in computer.acknowledged:
-        assert any(is_paid(hand_id, each) for each in (now, *replaced)), f"{hand_id} was acknowledged, and is lost."
+        is_kept = any(is_paid(hand_id, each) or _is_withdrawn(hand_id, each) for each in (now, *replaced))
+        assert is_kept, f"{hand_id} was acknowledged, and is lost."
     standing = {hand_id: record.status for hand_id, record in now.hands.items()}
-    assert now.listed == standing, "Searches and totals do not see the hands as the entries have them."
+    listed = {hand_id: row.status for hand_id, row in now.listed.items()}
+    assert listed == standing, "Searches and totals do not see the hands as the entries have them."
 
 
 def is_paid(hand_id, contents):
     """It may have been voided since."""
     return hand_id in contents.listed and bool(contents.hands[hand_id].payments)
+
+
+def _is_withdrawn(hand_id, contents):
+    return any(each.hand_id == hand_id for each in contents.no_effect.values())
+
+
+def only_a_supervisor_takes_an_effect_away(room, computer):
+    """A table drops an entry only once the room has it with no effect, and somebody has signed for that."""
+    there = room.podium.now
+    signed_for = {each.about for each in there.payloads(payloads.Resolution)}
+    for digest in () if _was_restored(computer) else computer.before.accepted.keys() & computer.now.no_effect.keys():
+        assert digest in there.no_effect, "An entry has lost its effect, though the room gives it one."
+        assert digest in signed_for or digest in there.inbox, "An entry has lost its effect with no signature."
+
+
+def _was_restored(computer):
+    return bool(computer.before.rows.keys() - computer.now.rows.keys())
+
+
+def no_ruling_is_forged(room, computer):
+    assert room.forged.isdisjoint(computer.now.rows), "An entry that a table passed off as a ruling was taken in."
 
 
 def no_hand_is_doubled(room, computer):
@@ -44,9 +68,11 @@ def no_hand_is_doubled(room, computer):
 
 def no_payout_changes_unsigned(room, computer):
     """But for its count, or for a dealer's slip that is flagged. A restore is not a change: it is checked above."""
-    if computer.before.rows.keys() - computer.now.rows.keys():
+    if _was_restored(computer):
         return
     for hand_id, was in computer.before.hands.items():
+        if any(entry.digest in computer.now.no_effect for entry in was.entries):
+            continue  # which is checked above too
         record = computer.now.hands[hand_id]
         if was.payments and payouts(record) != payouts(was):
             assert _may_change(room, was, record), f"{hand_id} paid {payouts(was)}, and now pays {payouts(record)}."
@@ -86,13 +112,10 @@ def nothing_is_set_aside_without_cause(room, computer):
 
 def _has_cause(room, entry, aside):
     """The room takes the copies of a table for one, in what they heard and paid. Nothing builds on a fork left out."""
-    podium = room.podium.now
     is_copied = len(room.tables) > 2 or any(each.restores for each in room.computers)
-    refused = (envelope_of(row.body) for digest, row in podium.rows.items() if digest not in podium.accepted)
-    left_out = (envelope_of(row.body) for row in podium.inbox.values() if row.held == "left-out")
-    follows = any(each.hand_id == entry.hand_id and each.id != entry.id for each in (*refused, *left_out))
+    follows = any(each.hand_id == entry.hand_id and each.id != entry.id for each in room.podium.now.no_effect.values())
     by_a_copy = is_copied and any(words in aside.why for words in ("not on the staff", "paid this hand already"))
-    return entry.hand_id in room.mutated.values() or follows or by_a_copy
+    return entry.hand_id in room.mutated.values() or follows or by_a_copy or aside.digest in room.given_up
 
 
 def in_step_is_true(room):
@@ -111,20 +134,47 @@ def in_step_is_true(room):
     signed_for = {each.about for each in there.payloads(payloads.Resolution)}
     refused = {digest for digest in own if digest in there.rows and digest not in there.accepted}
     assert refused <= signed_for, f"{table.name} is said to be in step, but the room has set entries of it aside."
-    for hand_id, record in here.hands.items():
-        if all(entry.digest in there.accepted for entry in record.entries) and not waiting:
-            theirs = there.hands[there.rows[record.entries[0].digest].hand_id]
-            assert [each.digest for each in theirs.entries] == [each.digest for each in record.entries], (
-                f"{table.name} is said to be in step, but lacks entries of {hand_id}."
-            )
+    if not synced.unchecked:
+        _both_have_the_same_state(table, here, there)
     if not there.inbox:  # asking the room would take it in
         assert list_staff(table.ledger) == list_staff(room.podium.ledger), f"{table.name} has other staff."
+
+
+def _both_have_the_same_state(table, here, there):
+    """Each of the table's hands has the same entries on both sides, and so the same status and the same money."""
+
+    def states(contents, wanted):
+        return {
+            hand_id.partition("@")[0]: ([each.digest for each in record.entries], tuple(contents.listed[hand_id])[1:])
+            for hand_id, record in contents.hands.items()
+            if wanted(record)
+        }
+
+    ours = states(here, lambda _record: True)
+    theirs = states(there, lambda record: there.owners.get(base_of(record.entries[0].station)) == table.table)
+    differing = {
+        each: (ours.get(each), theirs.get(each)) for each in ours | theirs if ours.get(each) != theirs.get(each)
+    }
+    assert not differing, f"{table.name} is said to be in step, but it and the room differ: {differing}"
+
+
+def ok_has_evidence(contents, health):
+    """A monitor is told of all that waits in the inbox or for a supervisor."""
+    raised = {alert.check: alert.level for alert in health.alerts}
+    waiting = {row.held for row in contents.inbox.values()} - {"left-out"}
+    assert None not in waiting or raised.get("inbox") is Level.CRITICAL, "Nothing is said of an old entry in the inbox."
+    assert not waiting - {None} or "unsent" in raised, "Nothing is said of entries that wait."
+    if any(record.call and not record.call.answer for record in contents.hands.values()):
+        assert "floor calls" in raised, "Nothing is said of a call that waits."
 
 
 def verifies_and_exports(room, computer):
     """Nothing here damages a file, so every ledger must verify."""
     found = verify_ledger(computer.ledger)
-    assert found.ok, f"It does not verify: {found.faults[0].message}"
+    is_stuck = computer is room.podium and any(not row.held for row in contents_of(computer.ledger).inbox.values())
+    faults = [each for each in found.faults if each.code != "not-taken-in" or not room.disk_is_full]
+    assert not faults, f"It does not verify: {faults[0].message}"
+    assert not (is_stuck and found.ok), "It is called whole, though its inbox cannot be taken in."
     for kind in (Format.JSON, room.pick([Format.CSV, Format.CSV, Format.PHH, Format.OHH])):
         exported = export(computer.ledger, kind, room.folder / "export")
         assert exported.hands + len(exported.left_out) == found.hands, f"The {kind} export lacks hands."
@@ -138,4 +188,11 @@ def every_hand_has_reached_the_room(room):
                 assert is_paid(hand_id, room.podium.now), f"{hand_id} of {computer.name} never reached the room."
 
 
-OF_EACH_LEDGER = no_hand_is_lost, no_hand_is_doubled, no_payout_changes_unsigned, nothing_is_set_aside_without_cause
+OF_EACH_LEDGER = (
+    no_hand_is_lost,
+    only_a_supervisor_takes_an_effect_away,
+    no_ruling_is_forged,
+    no_hand_is_doubled,
+    no_payout_changes_unsigned,
+    nothing_is_set_aside_without_cause,
+)

@@ -1,9 +1,12 @@
 """What all the seeds share: the server, ledgers to start from, and control of the clocks and of chance."""
 
+import hashlib
+import hmac
 import os
 import shutil
 import tempfile
 import uuid
+from base64 import b64encode
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, time
 from functools import partial
@@ -13,6 +16,7 @@ from unittest.mock import patch
 
 import argon2
 import time_machine
+from sqlalchemy import Engine, event
 
 from runtwice.books.settings import Settings, Shift
 from runtwice.books.staff import Role
@@ -21,7 +25,7 @@ from runtwice.features.staff.actions import add_person, make_first_manager
 from runtwice.features.staff.settings import save_settings
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
-from tests.support.postgres import OWNER, Server
+from tests.support.postgres import OWNER, PASSWORD, Server, fill_the_disk, give_a_small_disk
 
 OPENING = datetime(2026, 6, 1, 12, tzinfo=UTC)
 PIN = "7391"  # everybody's
@@ -38,6 +42,27 @@ _SERVERS_CLOCK = """
         AS 'SELECT reads FROM simulation.clock'"""
 
 
+def _cheap_verifier(_driver, password):
+    """What PostgreSQL keeps of a password, by RFC 5802, with one round of hashing in place of 4,096."""
+    salt = b"the simulation's"
+    salted = hashlib.pbkdf2_hmac("sha256", password.encode(), salt, 1)
+    client_key, server_key = (hmac.digest(salted, name, "sha256") for name in (b"Client Key", b"Server Key"))
+    salt, stored, server = (
+        b64encode(each).decode() for each in (salt, hashlib.sha256(client_key).digest(), server_key)
+    )
+    return f"SCRAM-SHA-256$1:{salt}${stored}:{server}"
+
+
+class _Compiled(dict):
+    """One store of compiled SQL for all ledgers. Each engine would otherwise compile every statement again."""
+
+    def get(self, key):
+        return super().get((key[0].name, *key[1:]))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((key[0].name, *key[1:]), compiled)
+
+
 class Premises:
     """A migration takes longer than a seed, so each seed starts from copies of one room and one empty ledger."""
 
@@ -52,6 +77,8 @@ class Premises:
             open_ledger(self._empty).close()
         with server.admin("first") as connection:
             connection.execute(_SERVERS_CLOCK.format(OPENING))
+            give_a_small_disk(connection)
+            connection.execute(f"ALTER ROLE {OWNER} PASSWORD '{_cheap_verifier(None, PASSWORD)}'")
 
     def new_ledger(self, path):
         shutil.copy(self._empty, path)
@@ -77,6 +104,9 @@ class Premises:
         self._room.execute("UPDATE simulation.clock SET reads = %s WHERE reads <> %s", [server, server])
         self._clock.move_to(computer)
 
+    def fill_the_disk(self, *tables):
+        fill_the_disk(self._room, *tables)
+
     @contextmanager
     def _seeded(self, seed):
         """Ids and station codes decide the order of entries, so they too must follow from the seed."""
@@ -87,6 +117,7 @@ class Premises:
             patch("secrets.choice", chance.choice),
             patch("secrets.token_hex", lambda size: chance.randbytes(size).hex()),
             patch("argon2.PasswordHasher", cheap_hasher),
+            patch("runtwice.ledger.sync.roster.verifier_of", _cheap_verifier),
             time_machine.travel(OPENING, tick=False) as self._clock,
         ):
             yield
@@ -98,4 +129,11 @@ def open_premises():
         with patch("tempfile.tempdir", _IN_MEMORY):
             server = stack.enter_context(Server("fsync=off", "autovacuum=off", "max_wal_size=64MB"))
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="runtwice-simulation-"))
+        compiled = _Compiled()
+
+        def share_compiled(connection):
+            connection.execution_options(compiled_cache=compiled)
+
+        event.listen(Engine, "engine_connect", share_compiled)
+        stack.callback(event.remove, Engine, "engine_connect", share_compiled)
         yield Premises(server, Path(folder))

@@ -8,6 +8,7 @@ from pathlib import Path
 from runtwice.books.payloads import Restored
 from runtwice.books.staff import Role, Signer
 from runtwice.features.room.joining import enrol_table
+from runtwice.features.room.podium import ConflictKind, resolve
 from runtwice.features.room.sync import sync_table
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import list_staff
@@ -15,6 +16,9 @@ from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store.database import Ledger
 from tests.simulation.contents import Contents, contents_of, contents_of_file
 from tests.simulation.premises import OPENING, PIN
+
+FORKS = ConflictKind.FORK, ConflictKind.LEFT_OUT
+TO_SIGN_FOR = ConflictKind.NO_EFFECT, ConflictKind.INCOMPLETE, ConflictKind.UNPROVEN, ConflictKind.EXCUSED
 
 
 class NothingToDo(Exception):
@@ -65,6 +69,9 @@ class Room:
         self.tables = []
         self.supervisors = {"Manager 1", "Supervisor 1", "Supervisor 2"}  # all who ever were
         self.mutated = {}  # each entry that the simulation made up, by digest: the id of its hand
+        self.forged = set()  # the digests of those that it passed off as the room's
+        self.given_up = set()  # and of the entries that a supervisor chose to stop waiting with
+        self.disk_is_full = False  # the server's
         self.said_in_step = None  # a table and its `Synced`, if the last step was a sync that said so
         self._numbers = count(1)
 
@@ -93,6 +100,17 @@ class Room:
         """Whatever is done next is done by its clock."""
         self.premises.set_clocks(server=self.time, computer=self.time + computer.clock_error)
 
+    def fill_the_disk(self, *tables):
+        self.disk_is_full = bool(tables)
+        self.premises.fill_the_disk(*tables)
+
+    def resolve(self, conflict, *, count):
+        """A supervisor decides. Only a fork can be counted, and no entry that was made up as a ruling."""
+        waiting = [digest for digest in contents_of(self.podium.ledger).inbox if digest.startswith(conflict.id)]
+        self.given_up.update(waiting if conflict.kind is ConflictKind.INCOMPLETE else ())
+        count = count and conflict.kind in FORKS and self.forged.isdisjoint(waiting)
+        resolve(self.podium.ledger, self.signer(self.podium), conflict.id, "Looked into.", count=count)
+
     def new_name(self, kind):
         return f"{kind}-{next(self._numbers)}"
 
@@ -104,6 +122,12 @@ class Room:
     def hand_at(self, computer, suits=lambda record: True):
         """One of the latest, so that what is done in different places often meets on one hand."""
         return self.pick(list(filter(suits, computer.now.hands.values()))[-3:])
+
+    def reviewer_of(self, entry):
+        """Another supervisor than its actor, if there is one."""
+        staff = [each for each in list_staff(self.podium.ledger) if each.role.covers(Role.SUPERVISOR)]
+        person = min(staff, key=lambda each: each.name == entry.actor)
+        return Signer(person.name, person.role, person.id)
 
     def signer(self, computer, role=Role.SUPERVISOR, other_than=None):
         """Somebody whom that computer takes to have the role."""

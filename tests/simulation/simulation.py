@@ -6,12 +6,13 @@ from datetime import timedelta
 from random import Random
 
 from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.restores import restores_to_review, review_restore
 from runtwice.features.room import podium
 from runtwice.features.room.podium import ConflictKind
 from runtwice.features.room.sync import sync_table
 from tests.simulation import invariants
 from tests.simulation.mishaps import Killed, killing
-from tests.simulation.room import NothingToDo, Room
+from tests.simulation.room import TO_SIGN_FOR, NothingToDo, Room
 from tests.simulation.steps import ANYWHERE, PODIUM, STEPS, TABLE
 
 STEPS_A_SEED = 40
@@ -34,8 +35,8 @@ class Simulation:
             room.open()
             self._check(room)
             while len(self.log) < self.steps:
-                if self._take_a_step(room):
-                    self._check(room)
+                if here := self._take_a_step(room):
+                    self._check(room, here)
                     if len(self.log) % self.verify_every == 0 and len(self.log) < self.steps:
                         self._verify(room)
             self._mend(room)
@@ -43,6 +44,7 @@ class Simulation:
             self._verify(room)
 
     def _take_a_step(self, room):
+        """Returns the computer at which it was taken, or None if it did not apply."""
         chance = self._chance
         step = chance.choices(STEPS, self._weights)[0]
         here = chance.choice(
@@ -57,21 +59,23 @@ class Simulation:
                 detail = step.do(room, here)
         except NothingToDo:
             self.log.pop()
-            return False
+            return None
         except Killed:
             ending = "killed"
         except RunTwiceError as error:
-            if error.code not in step.refusals:
+            if not step.may_end_in(room, error):
                 raise
             ending, detail = "refused", error.code
         self.log[-1] += f", {ending}" + (f" ({detail})" if detail else "")
         self.counts[step.name, ending] += 1
-        return True
+        return here
 
-    def _check(self, room):
-        for computer in room.computers:
+    def _check(self, room, *touched):
+        """A step changes only the room and the ledgers that it has `touched`, and may add a copy of one."""
+        touched = [each for each in room.computers if each in (room.podium, *touched) or not each.now.offices]
+        for computer in touched:
             computer.look()
-        for computer in filter(lambda each: each.changed, room.computers):
+        for computer in filter(lambda each: each.changed, touched):
             self._unverified += [computer] if computer not in self._unverified else []
             for invariant in invariants.OF_EACH_LEDGER:
                 self._ask(invariant, room, computer)
@@ -96,11 +100,12 @@ class Simulation:
         for computer in room.computers:
             computer.clock_error = timedelta()
         room.go_to(room.podium)
+        room.fill_the_disk()
         for table in room.tables:
             self.log.append(f"{table.name}: mend")
-            for _round in range(6):
+            for _round in range(12):
                 problems = self._mend_once(room, table)
-                self._check(room)
+                self._check(room, table)
                 if not problems:
                     break
             assert not problems, f"{table.name} never comes into step: {problems}."
@@ -110,16 +115,21 @@ class Simulation:
             synced = sync_table(table.ledger)
             problems = [each.code for each in synced.problems] + ["unchecked"] * bool(synced.unchecked)
         except RunTwiceError as error:
-            if error.code != "room-refused":
+            if error.code not in ("room-refused", "not-enrolled"):
                 raise
             problems = [error.code]
         if not problems:
             room.said_in_step = table, synced
-        if {"room-refused", "stranded"} & set(problems):
+        if {"room-refused", "not-enrolled", "stranded"} & set(problems):
             room.enrol(table)
-        for conflict in podium.look(room.podium.ledger).conflicts if problems or room.podium.now.inbox else ():
-            if conflict.kind in (ConflictKind.FORK, ConflictKind.LEFT_OUT, ConflictKind.NO_EFFECT):
-                counts = conflict.kind is not ConflictKind.NO_EFFECT
-                podium.resolve(room.podium.ledger, room.signer(room.podium), conflict.id, "Mended.", count=counts)
-                room.said_in_step, problems = None, [*problems, conflict.kind]
+        if "returned" in problems:
+            for each in restores_to_review(room.podium.ledger):
+                review_restore(room.podium.ledger, room.reviewer_of(each.entry), each.entry.id)
+        while problems and (conflicts := self._to_resolve(room)):
+            room.resolve(conflicts[0], count=self._chance.random() < 0.7)
         return problems
+
+    def _to_resolve(self, room):
+        return [
+            each for each in podium.look(room.podium.ledger).conflicts if each.kind in (ConflictKind.FORK, *TO_SIGN_FOR)
+        ]

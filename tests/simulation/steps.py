@@ -16,7 +16,7 @@ from runtwice.books.record import Concern, Status
 from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.actions import back_up
-from runtwice.features.backups.restores import restore
+from runtwice.features.backups.restores import restore, restores_to_review, review_restore
 from runtwice.features.close.actions import close_shift, draw_up_close, shifts_to_close
 from runtwice.features.corrections.actions import count_hand, mark_reviewed, post_correction, put_right, void_hand
 from runtwice.features.debts.actions import settle_debt
@@ -24,17 +24,20 @@ from runtwice.features.disputes.actions import advance_dispute, hold_at_the_tabl
 from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.features.hands import recording
 from runtwice.features.room import calls, podium
-from runtwice.features.room.podium import ConflictKind
+from runtwice.features.room.health import room_health
 from runtwice.features.room.sync import _own_room, sync_table
+from runtwice.features.room.watch import beat
 from runtwice.features.staff import actions as staff
 from runtwice.features.staff.actions import add_person, change_role, list_staff, remove_person
 from runtwice.ledger.opening import open_ledger
 from runtwice.ledger.store import stations
+from runtwice.ledger.store.database import passing_over
 from runtwice.ledger.sync.client import connect_to_room
 from tests.simulation.contents import contents_of
+from tests.simulation.invariants import ok_has_evidence
 from tests.simulation.mishaps import at_some_call, would_write
 from tests.simulation.premises import PIN
-from tests.simulation.room import NothingToDo
+from tests.simulation.room import FORKS, TO_SIGN_FOR, NothingToDo
 from tests.support import hands
 from tests.support.mutations import mutated, mutations
 from tests.support.room import copy_by_hand
@@ -62,6 +65,9 @@ class Step(NamedTuple):
     @property
     def name(self):
         return self.do.__name__.replace("_", " ")
+
+    def may_end_in(self, room, error):
+        return error.code in self.refusals or (error.code == "disk-full" and room.disk_is_full)
 
 
 STEPS = []
@@ -234,10 +240,32 @@ def look_at_the_podium(room, here):
 
 @step(4, PODIUM)
 def resolve_a_conflict(room, here):
-    kinds = ConflictKind.FORK, ConflictKind.LEFT_OUT, ConflictKind.NO_EFFECT
-    conflict = room.pick(each for each in podium.look(here.ledger).conflicts if each.kind in kinds)
-    counts = conflict.kind is not ConflictKind.NO_EFFECT and room.chance.random() < 0.7
-    podium.resolve(here.ledger, room.signer(here), conflict.id, "Looked into.", count=counts)
+    conflict = room.pick(each for each in podium.look(here.ledger).conflicts if each.kind in (*FORKS, *TO_SIGN_FOR))
+    room.resolve(conflict, count=room.chance.random() < 0.7)
+    return conflict.kind
+
+
+@step(3, PODIUM)
+def review_a_restore(room, here):
+    entry = room.pick(restores_to_review(here.ledger)).entry
+    review_restore(here.ledger, room.reviewer_of(entry), entry.id)
+
+
+@step(2, PODIUM, can_be_killed=False)
+def ask_for_the_status(room, here):
+    """A monitor looks, two minutes on. The podium has been open meanwhile, or off."""
+    room.time += timedelta(minutes=2)
+    room.go_to(here)
+    if is_on := room.chance.random() < 0.5:
+        podium.look(here.ledger)
+        with passing_over(["disk-full"] if room.disk_is_full else []):
+            beat(here.ledger)
+            assert all(row.held for row in contents_of(here.ledger).inbox.values()), "The podium gave no alarm."
+    before = contents_of(here.ledger)
+    health = room_health(here.ledger, timedelta(minutes=5), timedelta(hours=26))
+    assert contents_of(here.ledger) == before, "Asking for the status changed the room."
+    assert is_on or any(alert.check == "podium" for alert in health.alerts), "Nothing is said of a podium that is off."
+    ok_has_evidence(before, health)
 
 
 # The network.
@@ -273,7 +301,7 @@ def sync_while_others_work(room, here):
         try:
             other.do(room, there)
         except (NothingToDo, RunTwiceError) as error:
-            assert isinstance(error, NothingToDo) or error.code in other.refusals, error
+            assert isinstance(error, NothingToDo) or other.may_end_in(room, error), error
         room.go_to(here)
 
     with at_some_call(room.chance, work):
@@ -294,12 +322,15 @@ def send_a_mutated_entry(room, here):
         action = room.pick([leave_unpaid, _pay, count, put_a_slip_right, correct, correct, void, hold, settle_a_debt])
         body = room.pick(filter(None, [would_write(here.ledger, lambda: action(room, here))]))
     station = stations.new_station()
+    if as_a_ruling := room.chance.random() < 0.2:
+        station = room.pick(sorted(room.podium.now.offices))[:4] + station[4:]
     entry = json.loads(body) | {"station": station, "sequence": 1, "previous": GENESIS, "id": room.new_name("entry")}
     ways = list(mutations(entry))
     # Most fields lie deep in the hand, but those near the top decide the most.
     path, wrong = room.chance.choices(ways, [3.0 ** -len(path) for path, _wrong in ways])[0]
     body = mutated(json.dumps(entry), path, wrong)
     room.mutated[digest_of(body)] = entry["hand_id"]
+    room.forged.update([digest_of(body)] if as_a_ruling else ())
     with connect_to_room(_own_room(here.ledger)) as link:
         link.send(station, [body], [None])
     return f"{entry['kind']} of {entry['hand_id']}, {'.'.join(map(str, path))} = {wrong!r:.30}".partition(" at 0x")[0]
@@ -334,9 +365,14 @@ def clone(room, here):
 def make_a_backup(room, here):
     if len(here.backups) == 2:
         raise NothingToDo
+    _backed_up(room, here)
+
+
+def _backed_up(room, here):
     backup = back_up(here.ledger, room.folder / f"{room.new_name('backup')}.db")
     assert backup.restores and not backup.faults, backup.faults
     here.backups.append(backup.path)
+    return backup.path
 
 
 def _manager(ledger):
@@ -354,6 +390,22 @@ def restore_a_table(room, here):
 @step(2, PODIUM)
 def restore_the_room(room, here):
     restore(room.pick(here.backups), here.location, _manager)
+
+
+@step(2, TABLE, f"{_SHUT_OUT} {_STALE} no-change bad-value", can_be_killed=False)
+def lose_a_ruling(room, here):
+    """Single steps seldom fall so: a backup, a ruling that the table builds on, and a restore of the room."""
+    found = room.hand_at(here, lambda record: record.paid and len(record.rivals) == 1 and not _is_mutated(room, record))
+    sync_table(here.ledger)
+    room.go_to(room.podium)
+    backup = room.pick(room.podium.backups or [_backed_up(room, room.podium)])
+    by, amount = room.signer(room.podium), room.pick([None, 10_00])
+    hold_at_the_table(room.podium.ledger, by, found.id, "Short-paid.", amount=amount)
+    room.go_to(here)
+    sync_table(here.ledger)
+    release_held(here.ledger, room.signer(here), found.id)
+    room.go_to(room.podium)
+    restore(backup, room.podium.location, _manager)
 
 
 @step(0.7, TABLE)
@@ -384,6 +436,18 @@ def set_the_clock(room, here):
     dead_battery = datetime(1970, 1, 1, 0, 1, tzinfo=UTC) - room.time
     here.clock_error = room.pick([*_CLOCK_ERRORS, dead_battery])
     return f"to {room.time + here.clock_error:%Y-%m-%d %H:%M}"
+
+
+@step(1, PODIUM, can_be_killed=False)
+def fill_the_servers_disk(room, here):
+    room.fill_the_disk(*room.pick([["entries"], ["entries", "inbox"]]))
+
+
+@step(11, PODIUM, can_be_killed=False)
+def free_the_servers_disk(room, here):
+    if not room.disk_is_full:
+        raise NothingToDo
+    room.fill_the_disk()
 
 
 @step(2, PODIUM, can_be_killed=False)
