@@ -269,3 +269,12 @@ def test_an_entry_whose_parent_never_comes_holds_up_no_new_hand_and_can_be_given
     assert ids_in(room) == ["hand", "new"] and kinds(room) == ["incomplete"]
     resolve(room, FLOOR, look(room).conflicts[0].id, "There was no such dispute", count=False)
     assert ids_in(room) == ["behind it", "hand", "new"] and kinds(room) == problems(table, room) == []
+
+
+def test_a_ruling_on_an_imported_hand_reaches_its_table_once_that_is_enrolled(room, opened, tmp_path):
+    play(table := opened("Table 1"), "hand")
+    import_ledger(room, export(table, Format.JSON, tmp_path / "table.jsonl").path)
+    award(room, "hand", 2)
+    play(room, "at the podium")
+    enrol_table(room, None, table, "Table 1")
+    assert problems(table, room) == [] and state(table) == {"hand": state(room)["hand"]}

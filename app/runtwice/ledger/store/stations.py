@@ -3,10 +3,12 @@
 import json
 import secrets
 from collections.abc import Callable, Collection, Container, Iterable
+from typing import get_args
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from runtwice.books.entry import base_of, code_of, extension_of
+from runtwice.books.payloads import KnownPayload
 from runtwice.ledger.store.schema import claims, entries, local, room_tables
 
 # No vowels, so that a code spells no word, and nothing that looks like something else.
@@ -14,6 +16,7 @@ CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ23456789"
 _CODE_LENGTH = 4
 _RULINGS = "desk "  # what the local name of a ruling chain starts with
 RULING_KEYS = "ruling keys"  # no table can read them, and every backup of the room has them
+_PODIUM_ONLY = [each.kind for each in get_args(KnownPayload) if each.is_podium_only]
 _LOCAL_VALUE = select(local.c.value).where(local.c.name == bindparam("name"))
 
 
@@ -124,9 +127,11 @@ def ruling_chain(tx: Connection, home: str | None) -> str:
     """The chain on which the room writes about a hand that began at station `home`.
 
     Each table has one of its own. So what concerns a table comes down to it as whole chains, and nothing else does.
+    So has each station that came by import, since its table may yet be enrolled.
     """
     role = home and owner_of(tx, home)
-    name = f"{_RULINGS}{role or 'of the room'}"
+    imported = home and not role and not speaks_for_the_room(tx)(home) and base_of(home)
+    name = f"{_RULINGS}{role or imported or 'of the room'}"
     if known := local_value(tx, name):
         return known
     chain = _station_with(code_of(this_station(tx)))
@@ -150,9 +155,11 @@ def ruling_keys(room: Connection) -> list[str]:
 
 
 def claim_ruling_chains(room: Connection, found: Iterable[str]) -> None:
-    """Gives back to their tables those ruling chains in `found` that a restore forgot, so that they go down again."""
+    """Gives each ruling chain in `found` that is about one table's hands alone to that table, so that it goes down."""
     for chain in set(found) - {*room.scalars(select(claims.c.station)), *authorities(room)}:
         its_hands = select(entries.c.hand_id).where(entries.c.station.in_([chain, extension_of(chain)]))
+        if room.scalar(its_hands.where(entries.c.kind.in_(_PODIUM_ONLY)).limit(1).exists().select()):
+            continue
         firsts = (
             select(func.min(entries.c.position)).where(entries.c.hand_id.in_(its_hands)).group_by(entries.c.hand_id)
         )

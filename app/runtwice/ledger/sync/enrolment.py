@@ -96,6 +96,8 @@ def join(room: Connection, table: Connection, name: str, address: Address) -> st
             _hand_back(room, table, station)
             _hand_back(room, table, extension_of(station))
 
+    is_the_rooms = stations.speaks_for_the_room(room)
+    stations.claim_ruling_chains(room, filter(is_the_rooms, map(writer_of, heads(room))))  # on hands that were imported
     taken = {*room.scalars(select(claims.c.station)), *heads(room), *stations.authorities(room)}
     station = stations.new_station(set(map(code_of, taken)))
     room.execute(insert(claims), {"station": station, "role": role, "is_desk": False})
