@@ -202,7 +202,8 @@ def disputes_in(entries: Iterable[Entry], held_chips: Iterable[HeldChips]) -> tu
                 seats = tuple(sorted({*dispute.erased_seats, *said.seats, *own}))
                 found[dispute.id] = replace(dispute, erased=True, erased_seats=seats)
             case DisputeFiled() if dispute := found.get(said.dispute):
-                found[dispute.id] = replace(dispute, filing=said)
+                complaint = replace(dispute.complaint, seat=dispute.complaint.seat or said.seat)
+                found[dispute.id] = replace(dispute, complaint=complaint, filing=said)
     for chips in held_chips:
         if dispute := found.get(chips.dispute):
             found[dispute.id] = replace(dispute, held=dispute.held + chips.amount)

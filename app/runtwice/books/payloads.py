@@ -448,7 +448,7 @@ class DisputeFiled(OfDispute, frozen=True):
     """What the register keeps of a dispute, as it is after a change."""
 
     kind = "dispute-filing"
-    version = 2  # which brought the acknowledgement
+    version = 2  # which brought the acknowledgement and the seat
     signing = Signing(Role.SUPERVISOR, "file a dispute's details")
     reported_at: Moment | None = None  # to the regulator
     case_number: Typed[Printable] = ""
@@ -456,6 +456,7 @@ class DisputeFiled(OfDispute, frozen=True):
     video_saved: bool = False
     no_video: bool = False  # it is gone, or is not needed
     acknowledged: bool = False  # the patron was told that the room has the complaint
+    seat: SeatNumber | None = None  # the patron's, where the complaint gave none
 
 
 class Erasure(OfDispute, frozen=True):

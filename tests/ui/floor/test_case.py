@@ -241,14 +241,16 @@ def test_an_uncounted_hand_can_be_decided_in_shares(ledger, floor, tmp_path):
     assert "Nobody counted the pot" in letter(floor, tmp_path)
 
 
-def test_a_parked_hand_with_a_hold_from_the_table_is_paid_by_the_decision(ledger, floor):
+def test_a_parked_hand_with_a_hold_from_the_table_is_paid_by_the_decision(ledger, floor, tmp_path):
     record = park_hand(ledger, two_pots(currency="$"), "An argument.")
     floor.open_case(hold_at_the_table(ledger, floor_of(ledger), record.id, "Seat 2 objects.", pot=2))
     floor.sees("Nothing has been paid.", "$140 is held")
     floor.press("Pay as entered")
     floor.type("note", "All three said yes.")
+    floor.choose("seat", "Seat 2")
     floor.press("Sign, and hand over $140")
     floor.sees("Hand over $70 to seat 2 (B) and $70 to seat 3 (C). Have the dealer push $60 to seat 1 (A) and $60 to")
+    assert "You are due $70 from this hand." in letter(floor, tmp_path)
     assert find_hand(ledger, record.id).concerns == ()
 
 

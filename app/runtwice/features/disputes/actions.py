@@ -139,6 +139,7 @@ class Ruling(NamedTuple):
     debts: Mapping[int, DebtState] = {}  # what became of the correction's debts, by their number from 1
     hands_over: bool = False  # the held chips, to those whose they then are
     withdrawn: bool = False
+    seat: int | None = None  # the patron's, which a hold at the table does not ask for
 
     @property
     def outcome(self) -> DisputeOutcome:
@@ -173,6 +174,8 @@ def decide(
             outcome=ruling.outcome,
             keeps_held=dispute.held > 0 and not ruling.hands_over,
         )
+        if ruling.seat and not dispute.complaint.seat:
+            action.add(replace(dispute.filing, seat=ruling.seat))
         if ruling.correction:
             correct(action, ruling.correction, finding, ruling.debts, second)
         return action.add(step)

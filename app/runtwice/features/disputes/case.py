@@ -331,6 +331,7 @@ class _Decision:
             Field("note", _("What you found"), Ask.PARAGRAPH, hint=told, span=2),
             choice("rule", _("Under the rule"), rules, rule, span=2),
             Field("cite", _("Its number"), span=2, when=("rule", _OTHER_RULE)),
+            *([] if self._dispute.complaint.seat else [forms.seat_field(self._record)]),
             *(debt_fields(correction) if correction else ()),
         ]
 
@@ -369,7 +370,8 @@ class _Decision:
         session, correction = self._session, self._correction
         cite, rule = self._rules.get(answers["rule"], (answers["cite"] if answers["rule"] else "", ""))
         debts = debt_states(correction, answers) if correction else {}
-        ruling = Ruling(answers["note"], cite, rule, correction, debts, hands_over, self._is_withdrawn)
+        seat = int(answers["seat"]) if answers["seat"] else None
+        ruling = Ruling(answers["note"], cite, rule, correction, debts, hands_over, self._is_withdrawn, seat)
         signed = partial(decide, session.ledger, session.signer, self._record, ruling, dispute_id=self._dispute.id)
         try:
             return signed()

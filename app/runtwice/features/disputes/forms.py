@@ -42,8 +42,6 @@ from runtwice.output.text import Tone
 
 def complaint_form(session: Session, record: HandRecord | None) -> Form:
     """Asks first for what the letter needs. With no `record`, the complaint is about no recorded hand."""
-    seats = [seat.seat for seat in record.hand.seats] if record and record.hand.seats else EVERY_SEAT
-    names = {"": _("None")} | {str(seat): receiver(record, seat) if record else seat_label(seat) for seat in seats}
     usual = [_("I was short-paid."), _("I did not agree to run it again."), _("A card was misread.")]
     played = (record.hand.played_at or record.entries[0].time) if record else datetime.now(UTC)
     occurred = moment_field("occurred_at", _("When it happened"), session.settings.local(played))
@@ -67,7 +65,7 @@ def complaint_form(session: Session, record: HandRecord | None) -> Form:
     fields = [
         suggested("summary", _("What the patron says"), usual, span=2),
         amount_field("amount", _("Amount in dispute"), hint=_("If any")),
-        choice("seat", _("The patron's seat"), names),
+        seat_field(record),
         Field("patron", _("Patron's name")),
         Field("contact", _("Patron's address, phone or email")),
         occurred,
@@ -84,6 +82,12 @@ def complaint_form(session: Session, record: HandRecord | None) -> Form:
         submit,
         remark=lambda answers: _to_report(answers.amount("amount"), session.settings.dispute_threshold, currency),
     )
+
+
+def seat_field(record: HandRecord | None) -> Field:
+    seats = [seat.seat for seat in record.hand.seats] if record and record.hand.seats else EVERY_SEAT
+    names = {"": _("Not known")} | {str(seat): receiver(record, seat) if record else seat_label(seat) for seat in seats}
+    return choice("seat", _("The patron's seat"), names)
 
 
 def _to_report(amount: Cents | None, threshold: Cents, currency: str) -> Remark:

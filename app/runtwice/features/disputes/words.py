@@ -195,6 +195,7 @@ def _filing_in_words(before: DisputeFiled, after: DisputeFiled) -> str:
     def parts(filed: DisputeFiled) -> dict[str, str]:
         return {
             "Reported": f"{filed.reported_at:%Y-%m-%d %H:%M %Z}" if filed.reported_at else "",
+            "Patron's seat": str(filed.seat or ""),
             "Acknowledged": "yes" if filed.acknowledged else "",
             "Case number": filed.case_number,
             "Camera": filed.camera,
