@@ -72,9 +72,9 @@ def test_a_side_pot_alone_says_how_the_main_pot_goes():
 
 
 def test_a_refusal_gives_its_reason_and_its_rule():
-    top, _pots, _seats = told(unpaid(declared(40, 50, 50, rules="heads-up")))
+    top, pots, _seats = told(unpaid(declared(40, 50, 50, rules="heads-up")))
     assert top[0] == "Not allowed: Run it twice" and top[1].startswith("Too many players are still in the hand. (")
-    assert not any("fee" in each for each in top)
+    assert pots == [] and not any("fee" in each for each in top)
 
 
 def test_after_a_no_it_is_run_once():
@@ -193,7 +193,7 @@ def slip(ledger, tmp_path):
 def test_a_slip_says_why_its_player_won_or_lost(ledger, slip):
     record_hand(ledger, hilo(id="hand"))
     for words in (
-        "Due to you $100 Main pot Best low on board 1",
+        "Your share $100 Main pot Best low on board 1",
         "You had: three kings · 8-7-5-2-A low You won a part, and the rest went to seat 3.",
         "You had: pair of kings · 8-7-5-2-A low You lost to seat 2.",
         "Said yes: seats 1, 2 and 3",
@@ -207,7 +207,7 @@ def test_the_losers_slip_gives_a_ruling_on_the_first_board_with_its_rule(ledger,
     answer("correct", "hand", "--first-board", "--reason", "Ann saw it", "--by", "Bea", "--db", ledger.location)
     page = slip(3)
     assert "The floor ruled that only the first board counts. (WSOP 210) WSOP 210: " in page
-    assert "Due to you 0 Lost on board 1 You still owe 130" in page
+    assert "Your share 0 Lost on board 1 Paid to you at the table 130 You still owe 130" in page
     assert "Qh Qc By the floor's ruling, it does not count." in page and "Ann" not in page
 
 
@@ -228,5 +228,5 @@ def test_a_slip_is_in_chinese_on_a_computer_with_no_fonts(ledger, slip, tmp_path
     monkeypatch.setattr(fonts, "_installed", fonts._installed.__wrapped__)
     record_hand(ledger, two_pots(id="hand"))
     assert "U+" not in slip(3, "--language", "zh")
-    assert "您应得" in "".join(tool("pdftotext", tmp_path / "slip.pdf", "-").split())
+    assert "您的份额" in "".join(tool("pdftotext", tmp_path / "slip.pdf", "-").split())
     assert "'es', 'fr', 'de', 'zh'" in run("slip", "hand", 3, "--language", "it", "--out", tmp_path / "no.pdf").output

@@ -140,4 +140,4 @@ def test_a_slip_is_for_the_seat_and_in_the_language_that_were_chosen(record, flo
     floor.save_pdf(tmp_path / "slip")
     floor.sees("Saved")
     (slip,) = pages(tmp_path / "slip.pdf")
-    assert "Seat 2" in slip and "Due to you Ihnen steht zu" in slip
+    assert "Seat 2" in slip and "Your share Ihr Anteil" in slip

@@ -152,7 +152,18 @@ def _account(shown: HandShown | None) -> Account:
         return Account(top, tuple(boards_told(hand, paid, brief=brief)), seats)
     if result is None or hand.fouled or shown.status in (Status.VOID, Status.ABANDONED):
         return Account(top)
-    return Account(top, tuple(_pot(hand, result, pot) for pot in result.each_pot), tuple(_answers(hand, result)))
+    pots = () if _is_refused(result) else tuple(_pot(hand, result, pot) for pot in result.each_pot)
+    return Account(top, pots, tuple(_answers(hand, result)))
+
+
+def _is_refused(result: Result) -> bool:
+    return result.verdict is Verdict.REFUSED and not result.payable
+
+
+def _is_on_offer(hand: Hand, result: Result) -> bool:
+    """Whether the players are asked, or have agreed, to run it again, and it is still to be decided."""
+    is_off = result.decided or hand.fouled or hand.first_board_only or _is_refused(result)
+    return result.runs > hand.boards_at_once and not is_off
 
 
 def _paid(shown: HandShown) -> Result | None:
@@ -184,7 +195,7 @@ def _headline(shown: HandShown) -> Row:
     if result.payable:
         is_run_again = result.runs > hand.boards_at_once
         return Row(_("Agreed: {offer}").format(offer=offer), tone=Tone.GOOD) if is_run_again else Row(offer)
-    if result.verdict is Verdict.REFUSED:
+    if _is_refused(result):
         return Row(_("Not allowed: {offer}").format(offer=offer), tone=Tone.BAD)
     if result.verdict is Verdict.NEEDS_FLOOR:
         return Row(_("The floor must decide: {offer}?").format(offer=offer), tone=Tone.WARN)
@@ -214,12 +225,7 @@ def _notices(shown: HandShown) -> Iterator[Row]:
     yield from (_incident(hand, incident) for incident in hand.incidents)
     if not (result.by_ruling or hand.fouled):
         yield from _grounds(hand, result)
-    is_on_offer = result.payable or result.verdict is not Verdict.REFUSED
-    if (
-        is_on_offer
-        and result.runs > hand.boards_at_once
-        and not (result.decided or hand.fouled or hand.first_board_only)
-    ):
+    if _is_on_offer(hand, result):
         yield Row(_fee(hand, result))
     drop: Counter[DeductionKind] = Counter()
     for each in hand.dropped:
@@ -303,7 +309,7 @@ def _how_dealt(hand: Hand, result: Result, pot: AnyPot) -> str:
 
 def _answers(hand: Hand, result: Result) -> Iterator[Panel]:
     said = hand.agreement or Agreement()
-    asked = terms_of(hand, result.each_pot).runners if result.runs > hand.boards_at_once else ()
+    asked = terms_of(hand, result.each_pot).runners if _is_on_offer(hand, result) else ()
     answers = dict.fromkeys(asked, (_("No answer"), "?", Tone.PLAIN))
     answers |= dict.fromkeys(said.yes, (_("Said yes"), "✓", Tone.GOOD))
     answers |= dict.fromkeys(said.no, (_("Said no"), "✗", Tone.BAD))
@@ -507,12 +513,13 @@ def _fared(hand: Hand, paid: Result, run: int, seat: int) -> Iterator[Row]:
 
 
 def _slip(record: HandRecord, seat: int) -> Iterator[Panel]:
-    shown = shown_of(record)._replace(number="")  # the slip's head has it
+    shown = shown_of(record)._replace(number="")
     hand, paid = shown.hand, _paid(shown)
+    yield Panel(Row(dotted(_("Hand {number}").format(number=record.number), seat_label(seat))))
     yield _account(shown).top
     if paid:
         own = _winnings(shown, paid, seat)
-        yield Panel(own.title._replace(words=_("Due to you")), (*own.rows, *_still_open(record, seat)))
+        yield Panel(own.title._replace(words=_("Your share")), (*own.rows, *_still_open(record, paid, seat)))
     if cards := hand.seat(seat).cards:
         yield Panel(Row(_("Your cards"), cards=cards))
     if paid and not (paid.by_ruling or hand.fouled):
@@ -522,7 +529,7 @@ def _slip(record: HandRecord, seat: int) -> Iterator[Panel]:
     if answers := tuple(_who_agreed(hand.agreement or Agreement())):
         yield Panel(Row(_("The agreement")), answers)
     if paid:
-        yield Panel(Row(_("Due to each seat")), tuple(_each_seat(hand, paid)))
+        yield Panel(Row(_("Each seat's share")), tuple(_each_seat(hand, paid)))
 
 
 def _who_agreed(said: Agreement) -> Iterator[Row]:
@@ -541,9 +548,12 @@ def _each_seat(hand: Hand, paid: Result) -> Iterator[Row]:
                 yield Row(dotted(seat_label(seat), pot_name(pot.number, len(paid.shares))), _as_figure(share))
 
 
-def _still_open(record: HandRecord, seat: int) -> Iterator[Row]:
-    amounts = {
-        _("You are still owed"): sum(each.outstanding for each in record.debts if each.creditor == seat),
-        _("You still owe"): sum(each.outstanding for each in record.debts if each.debtor == seat),
-    }
-    return (Row(words, record.hand.money(amount), tone=Tone.WARN) for words, amount in amounts.items() if amount)
+def _still_open(record: HandRecord, paid: Result, seat: int) -> Iterator[Row]:
+    """What a correction left to be put right."""
+    money, pushed = record.hand.money, record.really_pushed.get(seat, 0)
+    if paid.counted and record.debts and pushed != pushes(paid).get(seat, 0):
+        yield Row(_("Paid to you at the table"), money(pushed))
+    if owed := sum(each.outstanding for each in record.debts if each.creditor == seat):
+        yield Row(_("You are still owed"), money(owed), tone=Tone.WARN)
+    if owing := sum(each.outstanding for each in record.debts if each.debtor == seat):
+        yield Row(_("You still owe"), money(owing), tone=Tone.WARN)

@@ -57,7 +57,6 @@ from runtwice.output.terms import (
     run_number,
     runs_of_each_board,
     sample_warning,
-    seat_label,
 )
 from runtwice.output.text import Tone
 
@@ -222,33 +221,37 @@ def slip(record: HandRecord, seat: int, room: LedgerInfo, language: str = ENGLIS
 
 
 def _slip_parts(record: HandRecord, seat: int, room: LedgerInfo, language: str) -> Iterator[Flowable]:
-    hand = record.hand
+    hand, (head, *panels) = record.hand, slip_of(record, seat, language)
     yield from letterhead(room)
     if room.sample:
         yield text(sample_warning(), ALERT)
-    yield text(_("Hand {number}").format(number=record.number), LEAD)
-    yield text(dotted(seat_label(seat), record.names.get(seat, "")), STRONG)
+    yield from _slip_words(head.title, LEAD)
+    if name := record.names.get(seat):
+        yield text(name, STRONG)
     yield text(dotted(hand.table, when(room.settings.local(hand.played_at)) if hand.played_at else ""))
     yield text(dotted(sentence(hand.game_label), edition(hand.rules)))
-    for title, rows in slip_of(record, seat, language):
+    for title, rows in panels:
         yield Spacer(0, 5)
-        yield grid([_slip_row(title, LEAD)], _slip_columns(title), *_RULED_ABOVE)
+        yield _slip_row(title, LEAD, *_RULED_ABOVE)
         yield from _slip_cards(title, 1.6)
         for row in rows:
-            yield grid([_slip_row(row, BODY if row.tone is Tone.PLAIN else STRONG)], _slip_columns(row))
+            yield _slip_row(row, BODY if row.tone is Tone.PLAIN else STRONG)
             yield from _slip_cards(row, 1.1)
             if row.rule and row.rule.text:
                 yield text(f"{row.rule.cite}: {row.rule.text}", SMALL)
     yield Spacer(0, 6)
 
 
-def _slip_row(row: Row, style: ParagraphStyle) -> list[list[Flowable]]:
-    words = [text(row.cited, style), *([text(row.translation)] if row.translation else [])]
-    return [words, [text(row.figure, ParagraphStyle("figure", style, alignment=TA_RIGHT))]] if row.figure else [words]
+def _slip_words(row: Row, style: ParagraphStyle) -> list[Flowable]:
+    return [text(row.cited, style), *([text(row.translation)] if row.translation else [])]
 
 
-def _slip_columns(row: Row) -> list[float]:
-    return [max(8, 30 - len(row.figure)), len(row.figure) + 2] if row.figure else [1]
+def _slip_row(row: Row, style: ParagraphStyle, *lines: object) -> Flowable:
+    """The words, with any figure at their right, in a column that is wide enough to keep it whole."""
+    if not row.figure:
+        return grid([[_slip_words(row, style)]], [1], *lines)
+    figure = text(row.figure, ParagraphStyle("figure", style, alignment=TA_RIGHT))
+    return grid([[_slip_words(row, style), figure]], [max(8, 26 - len(row.figure)), len(row.figure) + 2], *lines)
 
 
 def _slip_cards(row: Row, scale: float) -> list[Flowable]:

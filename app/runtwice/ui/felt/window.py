@@ -1,5 +1,6 @@
 """The players' view: over the staff's own window, and on a second display where there is one."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
@@ -34,6 +35,7 @@ from runtwice.ui.kit.widgets.fitting import (
     text_width,
     wrapped,
 )
+from runtwice.ui.kit.widgets.style import style_sheet
 
 _QUIET = 150  # milliseconds. The second display waits so long, so that the dealer's screen is always painted first
 _BACK_KEYS = (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter)
@@ -57,6 +59,8 @@ class PlayersView(QWidget):
         self.bar = row(self.back, None, *self.languages.values())
         fill(self, column(self.bar, self.picture, spacing=0), 4)
         self.bar.setContentsMargins(6, 2, 6, 0)
+        if (scale := getattr(window, "scale", 1)) != 1:  # a large table window magnifies its buttons
+            self.setStyleSheet(style_sheet(theme.current(), scale))
         self.setAutoFillBackground(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -324,15 +328,20 @@ def _aside(said: Row, size: _Size) -> Iterator[Mark]:
 def _lines(said: Row, size: _Size, room: float) -> Iterator[Mark]:
     """The English, and its translation after it if both fit on one line, or else under it. They start from 0, 0."""
     height, english = line_height(size.words), text_width(said.cited, size.words, size.weight)
-    lines = wrapped(said.cited, room, size.words, size.weight)
+    lines = wrapped(_with_numbers_tied(said.cited), room, size.words, size.weight)
     for place, words in enumerate(lines):
         yield Mark(QRectF(0, place * height, room, height), words, size.words, size.weight, said.tone)
     gap = english + size.words * 0.7
     if said.translation and gap + text_width(said.translation, size.words) <= room:
         yield Mark(QRectF(gap, 0, room - gap, height), said.translation, size.words, ink="muted")
         return
-    for place, words in enumerate(wrapped(said.translation, room, size.words), len(lines)):
+    for place, words in enumerate(wrapped(_with_numbers_tied(said.translation), room, size.words), len(lines)):
         yield Mark(QRectF(0, place * height, room, height), words, size.words, ink="muted")
+
+
+def _with_numbers_tied(words: str) -> str:
+    """Keeps `board 2` on one line."""
+    return re.sub(r"(?<=[^\W\d]) (?=\d+\b(?!-))", "\N{NO-BREAK SPACE}", words)
 
 
 def _paint(painter: QPainter, box: QRectF, account: Account) -> None:
