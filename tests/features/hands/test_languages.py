@@ -19,7 +19,7 @@ from runtwice.features.hands import players
 from runtwice.features.hands.players import ENGLISH, LANGUAGES, HandShown, account_of, catalogue_of
 from runtwice.output import terms
 from runtwice.paths import bundled
-from tests.support.hands import awkward_hands
+from tests.support.hands import awkward_hands, several_board_hands
 
 OTHERS = [code for code in LANGUAGES if code != ENGLISH]
 # Where the words of the view and the slip are written.
@@ -86,7 +86,7 @@ class Untranslated(NullTranslations):
 
 
 @settings(max_examples=40)
-@given(awkward_hands())
+@given(awkward_hands() | several_board_hands())
 def test_no_hand_needs_a_message_from_elsewhere(hand):
     for code in OTHERS:
         if not catalogue_of(code)._fallback:

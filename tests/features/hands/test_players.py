@@ -81,7 +81,7 @@ def test_after_a_no_it_is_run_once():
     top, boards, seats = told(paid(declared(50, 50, winners=[[[2]]], agreement={"runs": 2, "yes": [1], "no": [2]})))
     assert top[0] == "Result: Run it once" and "a no from seat 2. (House" in top[1]
     assert boards == [["Board 1", "Seat 2 · best hand"]]
-    assert seats == [["Seat 1 0", "Lost"], ["Seat 2 100", "Pot", "Best hand"]]
+    assert seats == [["Seat 1 0", "Lost"], ["Seat 2 100", "Best hand"]]
 
 
 def test_hi_lo_shows_every_winning_five_and_each_seats_reason():
@@ -141,7 +141,7 @@ def test_rulings_and_held_chips_are_told_without_names_or_notes():
 def test_amounts_that_the_floor_named_are_put_down_to_no_board():
     top, boards, seats = told(HandShown(hand := two_pots(), settle_by_ruling(hand, {2: 260_00})))
     assert (top, boards) == (["The floor named the amounts"], [])
-    assert seats[:2] == [["Seat 1 0", "The floor awarded nothing"], ["Seat 2 260", "Pot", "Awarded by the floor"]]
+    assert seats[:2] == [["Seat 1 0", "The floor awarded nothing"], ["Seat 2 260", "Awarded by the floor"]]
 
 
 def test_a_fouled_deck_gives_every_bet_back():
@@ -165,7 +165,7 @@ def test_a_bomb_pot_asks_nobody():
 def test_a_hand_that_was_mucked_is_not_said_to_have_lost():
     first, second = all_in(50, 50)
     _top, _boards, seats = told(paid(declared(seats=[first | {"mucked": True}, second], winners=[[[2]], [[2]]])))
-    assert (seats[0][1], seats[1][2]) == ("Mucked", "Every other hand was mucked")
+    assert (seats[0][1], seats[1][1]) == ("Mucked", "Every other hand was mucked")
 
 
 @settings(max_examples=60)

@@ -413,8 +413,9 @@ def _winnings(shown: HandShown, paid: Result, seat: int, *, brief: bool = False)
         total = hand.money(pushes(paid).get(seat, 0))
     else:
         total = "" if figures[1:] else figures[0] if figures else "–"
-    if not figures[1:]:  # the title has the one figure
-        rows = [row._replace(figure="") for row in rows]
+    if not figures[1:]:  # the title has the one figure, and the only pot needs no naming
+        named = rows[1:] if pots and len(paid.pots) == 1 else rows
+        rows = [row._replace(figure="") for row in named]
     if held := _held_for(shown, paid, seat):
         rows.append(Row(_("Of this, the floor holds"), hand.money(held), tone=Tone.WARN))
     return Panel(Row(seat_label(seat), total, (seat,)), tuple(rows))
