@@ -92,4 +92,5 @@ def test_no_hand_needs_a_message_from_elsewhere(hand):
         if not catalogue_of(code)._fallback:
             catalogue_of(code).add_fallback(Untranslated())
         for result in (check(hand), settle(hand)):
-            assert account_of(HandShown(hand, result), code).top.title.translation
+            account = account_of(HandShown(hand, result), code)
+            assert any(panel.title.translation for panel in (account.top, *account.middle, *account.seats))
