@@ -156,9 +156,8 @@ class SecondDisplay(QObject):
         """A display with none of our windows. One that mirrors the table's overlaps it, and so is not spare."""
         ours = (each for each in QApplication.topLevelWidgets() if each.isVisible() and each is not self.window)
         taken = [each.screen().geometry() for each in ours]
-        return next(
-            (each for each in QGuiApplication.screens() if not any(map(each.geometry().intersects, taken))), None
-        )
+        real = (each for each in QGuiApplication.screens() if each.geometry().isValid())  # with none, Qt makes one up
+        return next((each for each in real if not any(map(each.geometry().intersects, taken))), None)
 
     def place(self) -> None:
         screen = self.spare_screen() if self.wanted and self._table.isVisible() else None
