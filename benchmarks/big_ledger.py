@@ -5,9 +5,11 @@ times, with an id, a number, a time and players of its own, on the chains of 100
 troubles, which the services write. The last hand is played as the build begins, and the result passes `verify`.
 """
 
+import shutil
 import sys
 import tempfile
 from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
@@ -24,6 +26,8 @@ from runtwice.books.payloads import DisputeStage, Settled, StatesHand
 from runtwice.books.proposal import what_if_pushed
 from runtwice.books.record import hand_fields
 from runtwice.books.staff import Role, Signer
+from runtwice.core.games import Game, Limit, Street
+from runtwice.core.hand import MiddlePot, Run, Seat
 from runtwice.core.settlement import settle
 from runtwice.features.corrections.actions import mark_reviewed, post_correction, void_hand
 from runtwice.features.debts.actions import settle_debt
@@ -33,11 +37,14 @@ from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import approve_hand, new_hand_id, record_hand
 from runtwice.formats.stored.result import StoredResult
 from runtwice.ledger.opening import open_ledger
+from runtwice.ledger.store import schema
+from runtwice.ledger.store.connections import sqlite3
 from runtwice.ledger.store.receiving import receive
 
 TABLES = 100
 POOL = 20_000
 NAMES = 100_000
+UNCOUNTED = 0.1  # of the plain hands, which then have no cards either
 BETWEEN_HANDS = timedelta(minutes=1)
 
 _FLOOR = [Signer(f"Supervisor {number}", Role.SUPERVISOR, None) for number in range(1, 7)]
@@ -102,8 +109,40 @@ def build(path: Path, hands: int) -> None:
     unfinished.rename(path)
 
 
+def grow(small: Path, path: Path, hands: int) -> None:
+    """Repeats a ledger's untroubled hands further and further back in time, in its search tables alone.
+
+    That is ten times quicker than building. The result serves only to time searches, and does not pass `verify`.
+    """
+    shutil.copyfile(small, unfinished := path.with_suffix(".unfinished"))
+    with closing(sqlite3.connect(unfinished)) as db:
+        db.executescript(
+            """PRAGMA journal_mode = OFF; PRAGMA cache_size = -3000000; PRAGMA temp_store = MEMORY;
+            CREATE TEMP TABLE plain AS SELECT * FROM hands WHERE concerns = '' AND disputes = 0;
+            CREATE TEMP TABLE its_tags AS SELECT * FROM tags WHERE +key IN (SELECT key FROM plain);"""
+        )
+        recorded, span = db.execute("SELECT count(*), max(played_at) - min(played_at) + 1 FROM hands").fetchone()
+        copy, lacking = 0, hands - recorded
+        while lacking:
+            copy += 1
+            moved = {"key": f"key + {copy * recorded}", "played_at": f"played_at - {copy * span}"}
+            moved |= {"id": f"id || '-{copy}'", "number": f"number || '{copy:02}'"}
+            columns = ", ".join(moved.get(each.name, each.name) for each in schema.hands.c)
+            lacking -= db.execute(f"INSERT INTO hands SELECT {columns} FROM plain LIMIT {lacking}").rowcount
+            tags = f"SELECT tag, {moved['played_at']}, {moved['key']} FROM its_tags"
+            db.execute(f"INSERT INTO tags {tags} WHERE {moved['key']} <= (SELECT max(key) FROM hands)")
+        db.commit()
+        db.execute("PRAGMA journal_mode = WAL")
+    unfinished.rename(path)
+
+
 def _plain_hand(chance):
     hand = replace(sample_hand(chance, TABLES), played_at=datetime.now(UTC))
+    if chance.random() < UNCOUNTED:
+        live = [Seat(each.seat, each.name, all_in=True) for each in hand.live]
+        runs = tuple(Run(high=((chance.choice(live).seat,),)) for _ in hand.runs)
+        no_figures = {"middle": (MiddlePot(None),), "deductions": (), "board": (), "street": Street.FLOP}
+        hand = replace(hand, game=Game.HOLDEM, limit=Limit.NO_LIMIT, seats=tuple(live), runs=runs, **no_figures)
     settled = Settled(**hand_fields(hand), result=StoredResult.of(settle(hand)))
     return [Entry("", 0, "", "", Settled.kind, 1, "", "", 1, None, hand.dealer, hand.played_at, settled)]
 

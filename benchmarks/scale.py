@@ -3,6 +3,7 @@
 Run: python benchmarks/scale.py [--keep FOLDER] [--hands 100000 1000000] [--no-checks] [--full-verify] [--room]
 
 The million-hand ledger takes 8 GB and half an hour to build. With --keep, ledgers are built in that folder once.
+With --grown, only searches are timed, on ledgers whose search tables repeat those of one a twentieth of the size.
 """
 
 import argparse
@@ -24,12 +25,15 @@ from typing import NamedTuple
 
 from runtwice.features.close.report import JOURNAL_REPORT
 from runtwice.features.disputes.report import REGISTER_REPORT
+from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.search import find
+from runtwice.features.hands.search_box import remembering
 from runtwice.features.reporting import Asked
 from runtwice.ui.floor.widgets.figures import take_rows
 
 sys.path.append(str(Path(__file__).parents[1]))  # for the tests' server
 
-from big_ledger import TABLES, build
+from big_ledger import TABLES, build, grow
 
 from runtwice.books.journal import Period
 from runtwice.books.listing import Search
@@ -39,7 +43,7 @@ from runtwice.features.close.actions import draw_up_close
 from runtwice.features.close.journal import exception_report
 from runtwice.features.debts.actions import debt_book
 from runtwice.features.demo import sample_hand
-from runtwice.features.hands.lookup import each_record, list_hands
+from runtwice.features.hands.lookup import list_hands
 from runtwice.features.hands.recording import new_hand_id, record_hand
 from runtwice.features.room.joining import set_up_room
 from runtwice.features.session import open_session
@@ -97,9 +101,15 @@ def start_up(path):
     )
 
 
+def an_old_hand(ledger):
+    with ledger.reading() as tx:
+        first = tx.exec_driver_sql("SELECT id FROM hands ORDER BY key LIMIT 20").scalars().all()
+    return next(each for each in map(partial(find_hand, ledger), first) if each.paid and each.hand.live[0].name)
+
+
 def searches(ledger):
     """Each filter alone, and the combinations that are hardest: common terms that together match little or nothing."""
-    old = next(each for each in each_record(ledger) if each.paid and each.hand.live[0].name)
+    old = an_old_hand(ledger)
     seen = (*old.hand.board, *(card for seat in old.hand.seats for card in seat.cards))
     day = {"since": old.hand.played_at + timedelta(days=9), "until": old.hand.played_at + timedelta(days=10)}
     name = old.hand.live[0].name
@@ -142,6 +152,39 @@ def searches(ledger):
     }
 
 
+def recollections(ledger):
+    """What might be typed in the search box, with the hardest: common things that no hand has all of."""
+    name = an_old_hand(ledger).hand.live[0].name
+    return [
+        "kings",
+        "seat 2",
+        "an hour ago",
+        "10:30pm",
+        "yesterday",
+        "about 2500",
+        "seat 2 10:30pm",
+        "kings about 2500 an hour ago",
+        "maria kings seat 2 about 2500 table 7 last night",
+        name,
+        name[:-2] + "q" + name[-1],
+        "marai",
+        "dimitri quirosn",
+        "marai kings about 2500",
+        "zzqzz",
+        "zzqzz kings seat 2",
+        "maria about 16000",
+        "maria john priya",
+        "marai jonh pryia",
+        "quiro kings aces seat 2",
+        "aces kings queens jacks tens",
+        "seats 1, 2, 3, 4, 5 and 6",
+        "maria about 500 seats 1, 2, 3, 4, 5 and 6",
+        "straight flush kings about 900000",
+        "kings seat 2 table 2 about 4000",
+        "holdem about 16000 seat 2",
+    ]
+
+
 def report_costs(paths, ledgers):
     chance = Random(1)
     pool = [sample_hand(chance, TABLES) for _ in range(200)]
@@ -153,7 +196,7 @@ def report_costs(paths, ledgers):
         row(name, (each.beside(times[0]) for each in times))
 
 
-def first_pages(ledger):
+def first_pages(ledger, searches_only):
     """What each page reads before it shows anything. The reports are of the last whole days that were built."""
     if needs_first_manager(ledger):
         make_first_manager(ledger, *MANAGER)
@@ -166,7 +209,14 @@ def first_pages(ledger):
         found = report.read(Asked(ledger, floor.settings, **asked))
         return take_rows(report.draw(found, floor.info, limit=report.screenful))
 
-    return {name: partial(list_hands, ledger, wanted) for name, wanted in searches(ledger).items()} | {
+    def typed(words):
+        return find(floor, remembering(Search(), words, floor.settings, end))
+
+    found = {name: partial(find, floor, wanted) for name, wanted in searches(ledger).items()}
+    found |= {f"“{words}”": partial(typed, words) for words in recollections(ledger)}
+    if searches_only:
+        return found
+    return found | {
         "the journal of a day": partial(page, JOURNAL_REPORT, day=str(day)),
         "the exceptions of a week": partial(exception_report, ledger, Period(day - timedelta(days=6), day)),
         "the debt book": partial(debt_book, ledger),
@@ -176,8 +226,8 @@ def first_pages(ledger):
     }
 
 
-def report_pages(ledgers):
-    pages, baselines = list(map(first_pages, ledgers)), None
+def report_pages(ledgers, searches_only):
+    pages, baselines = [first_pages(each, searches_only) for each in ledgers], None
     for name in pages[0]:
         times = in_turn(5, call, [own[name] for own in pages])
         baselines = baselines or times
@@ -207,7 +257,14 @@ def report_check(name, function, paths):
 
 
 def row(name, cells):
-    print(f"{name:44}" + "".join(f"{cell:>24}" for cell in cells), flush=True)
+    print(f"{name:52}" + "".join(f"{cell:>24}" for cell in cells), flush=True)
+
+
+def ledger_of(folder, hands, grown=False):
+    path = folder / f"{hands}{'-grown' if grown else ''}.db"
+    if not path.exists():
+        grow(ledger_of(folder, hands // 20), path, hands) if grown else build(path, hands)
+    return path
 
 
 def main():
@@ -216,19 +273,19 @@ def main():
     parser.add_argument("--hands", type=int, nargs="+", default=[100_000, 1_000_000])
     parser.add_argument("--full-verify", action="store_true", help="also work out every search row and balance again")
     parser.add_argument("--no-checks", action="store_true", help="do not check the chains")
+    parser.add_argument("--grown", action="store_true", help="time only searches, on ledgers that are quicker to make")
     parser.add_argument("--room", action="store_true", help="also read the same hands on PostgreSQL")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.keep) as scratch, ExitStack() as stack:
-        paths = [Path(scratch, "empty.db"), *((options.keep or Path(scratch)) / f"{n}.db" for n in options.hands)]
-        for hands, path in zip(options.hands, paths[1:], strict=True):
-            if not path.exists():
-                build(path, hands)
+        folder = options.keep or Path(scratch)
+        paths = [Path(scratch, "empty.db"), *(ledger_of(folder, hands, options.grown) for hands in options.hands)]
         ledgers = [stack.enter_context(open_ledger(path)) for path in paths]
         row("ms, by the clock/of the processor", ["empty", *(f"{hands:,}" for hands in options.hands)])
-        report_costs(paths, ledgers)
+        if not options.grown:
+            report_costs(paths, ledgers)
         print("the first page, beside that of everything:")
-        report_pages(ledgers[1:])
-        if not options.no_checks:
+        report_pages(ledgers[1:], options.grown)
+        if not (options.no_checks or options.grown):
             report_check("check the chains", "chain_faults", paths)
         if options.full_verify:
             report_check("verify everything", "faults", paths)
@@ -238,7 +295,7 @@ def main():
             for ledger, room in zip(ledgers[1:], rooms, strict=True):
                 copy_to_room(ledger, room)
             print("the same on PostgreSQL:")
-            report_pages(rooms)
+            report_pages(rooms, options.grown)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,13 @@ def run(*arguments, **options):
     return CliRunner().invoke(runtwice, list(map(str, arguments)), catch_exceptions=False, **options)
 
 
+def said(*arguments, status=0, **options):
+    """All that it prints, on one line."""
+    done = run(*arguments, **options)
+    assert done.exit_code == status, done.output
+    return " ".join(done.output.split())
+
+
 def answers(*arguments, status=0, **options):
     """The lines that `--json` prints."""
     done = run(*arguments, "--json", **options)

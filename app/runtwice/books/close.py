@@ -39,6 +39,7 @@ class ExceptionKind(StrEnum):
     ENTERED_TWICE = "entered-twice"
     RENAMED = "renamed"  # a seat of a paid hand was given another name than the one it had
     ERASURE = "erasure"  # of a dispute's patron
+    HELD_COUNT = "held-count"  # the held chips, as counted at a close, differ from the books
     RESTORE = "restore"
     DROPPED = "dropped"  # by a restore, and no other kind of exception
 
@@ -68,6 +69,12 @@ class Balance(StoredForm, frozen=True):
     carried_forward: SignedDecimals
     moved_since: SignedDecimals  # between the shift's end and its close
     handed_over: Decimals
+    counted: Decimals | None = None  # the held chips, as the two supervisors counted them
+
+    @property
+    def difference(self) -> Cents:
+        """How much more was counted than the books hold."""
+        return 0 if self.counted is None else cents(self.counted) - cents(self.handed_over)
 
     @property
     def unexplained(self) -> Cents:
@@ -100,6 +107,7 @@ class EntryLine(StoredForm, frozen=True):
     unsigned: bool = False  # `by` is only a name
     dropped: bool = False  # a restore took it out of the ledger, so it is in no figure
     note: Typed[Printable] = ""
+    second: StaffName[Printable] = ""
 
     def moved(self, account: Account) -> Cents:
         return sum(cents(each.amount) for each in self.postings if each.account is account)
@@ -150,6 +158,10 @@ class Close(StoredForm, frozen=True):
     @property
     def closes_the_day(self) -> bool:
         return self.open_day > self.day
+
+    @property
+    def held(self) -> list[Balance]:
+        return [each for each in self.balances if each.account is Account.HELD]
 
     @property
     def figures_by_currency(self) -> list[Figures]:

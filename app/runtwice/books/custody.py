@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import NamedTuple
 
 from runtwice.books import payloads
-from runtwice.books.debts import HOUSE, Debt, stored_amounts
+from runtwice.books.debts import HOUSE, Debt, DebtState, stored_amounts
 from runtwice.books.entry import Entry
 from runtwice.books.payloads import DisputeStage
 from runtwice.core.money import Cents
@@ -34,6 +34,22 @@ class Release(NamedTuple):
     left: Cents  # still held for the dispute
 
 
+class DebtPayment(NamedTuple):
+    """Chips that were handed over for a debt, by its debtor or by the house."""
+
+    entry: Entry  # that marked the debt, or the correction, if it was paid there and then
+    correction: str
+    number: int  # of the debt on its correction, from 1
+    state: DebtState
+    before: Debt
+    after: Debt
+    taken_back: bool = False
+
+    @property
+    def amount(self) -> Cents:
+        return self.after.part(self.state) - self.before.part(self.state)
+
+
 def by_seat(held: Iterable[HeldChips]) -> dict[int | None, Cents]:
     amounts: Counter[int | None] = Counter()
     for each in held:
@@ -47,6 +63,7 @@ class Custody:
     def __init__(self, entries: Iterable[Entry], lineage: Container[str]) -> None:
         self.held: list[HeldChips] = []
         self.releases: list[Release] = []
+        self.payments: list[DebtPayment] = []
         self.debts_by_entry: dict[str, tuple[Debt, ...]] = {}
         self.overlap = False  # a debt was worked out as if nothing were held, and nobody has reviewed that
         self._standing = ""
@@ -56,6 +73,8 @@ class Custody:
                 case payloads.Settled() | payloads.Counted() | payloads.Correction() | payloads.Void():
                     if isinstance(said, payloads.Correction):
                         self.debts_by_entry[entry.id] = tuple(debt.read() for debt in said.debts)
+                        for number, debt in enumerate(self.debts_by_entry[entry.id], 1):
+                            self._note_payment(entry, entry.id, number, debt.marked(DebtState.OUTSTANDING), debt)
                     if entry.id in lineage:
                         self._pay(entry, said)
                 case payloads.NoHand():
@@ -214,8 +233,21 @@ class Custody:
         debts = list(self.debts_by_entry[marked.correction])
         if marked.debt > len(debts):
             raise RunTwiceError("bad-entry", "It marks a debt that its correction does not have.", entry.place)
-        debts[marked.debt - 1] = debts[marked.debt - 1].marked(marked.state, optional_cents(marked.amount))
+        before = debts[marked.debt - 1]
+        debts[marked.debt - 1] = after = before.marked(marked.state, optional_cents(marked.amount))
         self.debts_by_entry[marked.correction] = tuple(debts)
+        self._note_payment(entry, marked.correction, marked.debt, before, after)
+
+    def _note_payment(self, entry: Entry, correction: str, number: int, before: Debt, after: Debt) -> None:
+        """An earlier payment is taken back if the debt no longer has as much paid in that way as it then had."""
+        for place, each in enumerate(self.payments):
+            is_its_own = (each.correction, each.number) == (correction, number)
+            if is_its_own and after.part(each.state) < each.after.part(each.state):
+                self.payments[place] = each._replace(taken_back=True)
+        for state in (DebtState.COLLECTED, DebtState.PAID_BY_HOUSE):
+            is_the_house_paying_itself = state is DebtState.PAID_BY_HOUSE and after.creditor == HOUSE
+            if after.part(state) > before.part(state) and not is_the_house_paying_itself:
+                self.payments.append(DebtPayment(entry, correction, number, state, before, after))
 
 
 def met_from_held(debts: Iterable[Debt], held: Iterable[HeldChips]) -> tuple[list[Debt], list[HeldChips], Counter[int]]:

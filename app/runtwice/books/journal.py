@@ -11,7 +11,18 @@ import msgspec
 from runtwice.books.accounts import Account, Posting
 from runtwice.books.close import ByAccount, DroppedEntry, EntryLine, ExceptionKind, Figures, StoredPosting
 from runtwice.books.entry import RUNTWICE, Entry, Placed
-from runtwice.books.payloads import Agreed, Correction, Counted, DebtMarked, Released, Settled, Void
+from runtwice.books.payloads import (
+    Agreed,
+    Correction,
+    Counted,
+    DebtMarked,
+    DisputeAdvanced,
+    Released,
+    Settled,
+    ShiftClosed,
+    Unpaid,
+    Void,
+)
 from runtwice.books.postings import Exceptional, exceptions_in, postings_between
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.signatures import signatures_on
@@ -58,8 +69,10 @@ class Posted(NamedTuple):
     at: datetime  # when it was entered, or if it is late, when it arrived
     late: bool  # its own day had been closed
     entry: JournalEntry
-    dropped: bool = False  # these two are only for what a restore lists, which is in no figure
+    dropped: bool = False  # a restore took it out, so it is in no figure
+    # These two are read from the entry when it is shown, so that the journal holds nothing that may be erased.
     note: str = ""
+    second: str = ""  # who also signed
 
 
 class Period(NamedTuple):
@@ -89,6 +102,20 @@ def journal_entry(entry: Entry, before: HandRecord | None, after: HandRecord | N
     return JournalEntry(
         entry.id, entry.kind, entry.actor, entry.time, *about, hands, uncounted, postings, exceptions, entry.unsigned
     )
+
+
+def reason_and_second(entry: Entry) -> tuple[str, str]:
+    """Why an entry was made, in its signer's words, and who else signed it. Either may be empty."""
+    match said := entry.payload:
+        case Correction() | Void():
+            return said.reason, said.second
+        case DebtMarked():
+            return said.note, said.second
+        case Settled():
+            return said.reason or (said.hand.floor.reason if said.hand.floor else ""), ""
+        case Unpaid() | Released() | DisputeAdvanced():
+            return said.note, ""
+    return "", ""
 
 
 def moves_house_money(entry: JournalEntry | None) -> bool:
@@ -124,6 +151,7 @@ def line_of(posted: Posted, *, entered_twice: bool = False) -> EntryLine:
         unsigned=unsigned,
         dropped=posted.dropped,
         note=posted.note,
+        second=posted.second,
     )
 
 
@@ -200,6 +228,18 @@ def as_posted(
             unsigned=line.unsigned,
         )
         yield Posted(position, day, entry.time, False, said, dropped=True)
+
+
+def count_posted(close: Placed) -> Iterator[Posted]:
+    """An exception for each currency whose held chips were counted at this close and differed from the books."""
+    position, entry = close
+    signed = entry.payload
+    assert isinstance(signed, ShiftClosed)
+    for each in signed.close.balances:
+        if each.difference:
+            differs = Exceptional(ExceptionKind.HELD_COUNT, entry.actor, each.difference, entry.unsigned)
+            said = msgspec.structs.replace(_with_no_postings(entry, ""), currency=each.currency, exceptions=(differs,))
+            yield Posted(position, signed.close.day, entry.time, False, said, note=signed.note, second=signed.incoming)
 
 
 def _with_no_postings(entry: Entry, number: str) -> JournalEntry:

@@ -1,7 +1,7 @@
 """A hand as one line of a list, and the words that it can be found by."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -9,8 +9,9 @@ from string import punctuation
 from typing import NamedTuple
 
 from runtwice.books.payloads import Erasure, MoneyPayload, PlayerNamed, Void
+from runtwice.books.recollection import Facts, Recollection, card_bits, traits_of
 from runtwice.books.record import Concern, HandRecord, Statement, Status
-from runtwice.core.cards import DECK, Card
+from runtwice.core.cards import Card
 from runtwice.core.games import game_key
 from runtwice.core.money import Cents
 from runtwice.core.pots import uncalled_bet
@@ -29,10 +30,11 @@ _AS_ON_A_KEYBOARD = dict.fromkeys(range(0x300, 0x370), "") | {ord(a): b for a, b
 _SPELT_OUT = str.maketrans({"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ħ": "h", "ʻ": "", "ʼ": ""})
 STATUS_FILTERS = tuple(dict.fromkeys([*map(str, Status), ATTENTION, DISPUTED, OVERRIDDEN, *map(str, Concern)]))
 NAME_TAG = "n:"  # and then one of a listing's `names`
+WORD_TAGS = "d:", "p:"  # and then a word of a dealer's name, or of a player's
 # An agreed hand is being dealt for this long. After that, a search finds it as unfinished and as needing attention.
 TIME_TO_DEAL = timedelta(minutes=5)
-_CARD_BITS = {str(card): 1 << place for place, card in enumerate(DECK)}
 _TABLE = "table"
+_NOTHING_REMEMBERED = Recollection()
 
 
 class Player(NamedTuple):
@@ -64,6 +66,7 @@ class Listing(NamedTuple):
     disputes: int
     corrections: int
     cards: int  # one bit for each card seen
+    traits: int  # and one for each `Trait`
     players: tuple[Player, ...]
     names: str  # all that it has ever had, of people and tables, each `run_together`
 
@@ -86,24 +89,13 @@ class Search:
     cards: tuple[Card, ...] = ()
     rules: str = ""
     statuses: tuple[str, ...] = ()  # of STATUS_FILTERS
+    ids: tuple[str, ...] = ()
+    remembered: Recollection = _NOTHING_REMEMBERED  # only a ranked search also gives the hands that come near it
 
     @property
     def tags(self) -> set[str]:
         amounts = [] if self.amount is None else [self.amount]
         return _tags([self.table], [self.dealer], [self.player], self.rules, self.statuses, amounts)
-
-    @property
-    def name_parts(self) -> list[str]:
-        parts = _parts_of(self.like)
-        return [part for part in parts if part != _TABLE] or parts
-
-
-def within_a_tenth(amount: Cents) -> tuple[Cents, Cents]:
-    return amount - amount // 10, amount + amount // 10
-
-
-def card_bits(cards: Iterable[object]) -> int:
-    return sum(map(_CARD_BITS.__getitem__, set(map(str, cards))))
 
 
 def listing_of(record: HandRecord) -> Listing:
@@ -111,7 +103,7 @@ def listing_of(record: HandRecord) -> Listing:
     deducted = sum(cents(each.amount) for each in hand.drop) if record.counts else 0
     seen = [hand.board, *hand.boards, *(seat.cards for seat in hand.seats), *(run.cards for run in hand.runs)]
     seen += [f"{each.cards} {each.ruling.replaced if each.ruling else ''}" for each in hand.incidents]
-    standing = _before_any_void(record)
+    standing, players = _before_any_void(record), _players(record)
     return Listing(
         id=record.id,
         number=record.number,
@@ -131,7 +123,8 @@ def listing_of(record: HandRecord) -> Listing:
         disputes=len(record.disputes),
         corrections=len(record.corrections),
         cards=card_bits(" ".join(seen).split()),
-        players=_players(record),
+        traits=traits_of(hand, standing.payload.result, (each.seat for each in players)),
+        players=players,
         names=_names_run_together(record),
     )
 
@@ -209,6 +202,12 @@ def amount_tag(amount: Cents) -> str:
     return f"a:{len(str(amount)):02}:{amount}"
 
 
+def facts_of(listing: Listing, tags: Collection[str]) -> Facts:
+    words = [tag[2:] for tag in tags if tag.startswith(WORD_TAGS)]
+    amounts = [int(tag.rpartition(":")[2]) for tag in tags if tag.startswith("a:")]
+    return Facts(listing.played_at, listing.names, words, amounts, listing.total, listing.cards, listing.traits)
+
+
 def _tags(
     tables: Iterable[str],
     dealers: Iterable[str],
@@ -246,10 +245,11 @@ def run_together(name: str) -> str:
     return (_letters(name) or "".join(name.split()))[:_LONGEST_NAME]
 
 
-def _parts_of(typed: str) -> list[str]:
+def parts_of_names(typed: str) -> tuple[str, ...]:
     """The words typed, each to be found somewhere in a name that was `run_together`."""
     words = [word for word in typed.split() if _letters(word)] or typed.split()
-    return list(dict.fromkeys(map(run_together, words)))[:_MOST_WORDS]
+    parts = tuple(dict.fromkeys(map(run_together, words)))[:_MOST_WORDS]
+    return tuple(part for part in parts if part != _TABLE) or parts
 
 
 def _letters(name: str) -> str:

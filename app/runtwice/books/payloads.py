@@ -646,6 +646,7 @@ class ShiftClosed(OfRoom, frozen=True):
     """One supervisor closed a shift, and another took over."""
 
     kind = "close"
+    version = 2  # which brought the count of the held chips, and each line's reason and second signer
     is_podium_only = True
     signing = Signing(Role.SUPERVISOR, "close a shift", second=Role.SUPERVISOR, room_only=True)
     close: Close

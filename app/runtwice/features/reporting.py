@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from enum import Enum, auto
 from itertools import islice
 from pathlib import Path
@@ -14,7 +14,7 @@ import click
 from runtwice.background import Progress, unwatched
 from runtwice.books.journal import Period
 from runtwice.books.listing import Search
-from runtwice.books.settings import LedgerInfo, Settings
+from runtwice.books.settings import LedgerInfo, Settings, WorkedShift
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features import offered
@@ -39,6 +39,7 @@ class Span(Enum):
     """How the page picks a report's period. Its command takes --day, --since and --until."""
 
     ONE_DAY = auto()
+    DAY_OR_SHIFT = auto()  # the command also takes --shift
     DAYS = auto()
 
 
@@ -60,13 +61,24 @@ class Asked:
     day: str | None = None
     since: str | None = None
     until: str | None = None
+    shift: str | None = None  # its name, or the time at which it starts
     filtered: bool = False
     progress: Progress = unwatched
 
     @property
     def played(self) -> Search:
         """The period, by when hands were played."""
-        return search_from(self.settings, day=self.day, since=self.since, until=self.until)
+        period = search_from(self.settings, day=self.day, since=self.since, until=self.until)
+        if self.shift is None:
+            return period
+        if self.since or self.until:
+            raise RunTwiceError("bad-value", "Give a shift with --day alone.", "shift")
+        shifts = shifts_by_start(self.settings, self.settings.day_of(period.since or datetime.now(UTC)))
+        found = [each for start, each in shifts.items() if self.shift.casefold() in (start, each.name.casefold())]
+        if len(found) != 1:
+            known = ", ".join(f"{each.name} {start}".strip() for start, each in shifts.items())
+            raise RunTwiceError("bad-value", f"Name one of that day's shifts, or its start: {known}.", "shift")
+        return Search(since=found[0].starts, until=found[0].ends)
 
     @property
     def posted(self) -> Period | None:
@@ -84,6 +96,10 @@ class Asked:
             read(self.until, "until"),
         )
         return Period(only or first, only or last, start, end)
+
+
+def shifts_by_start(settings: Settings, day: date) -> dict[str, WorkedShift]:
+    return {f"{settings.local(each.starts):%H:%M}": each for each in settings.shifts_on(day)}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -117,6 +133,8 @@ class Report(Layout[Found]):
         options = [
             self.narrow and click.argument("name", default=""),
             self.span and period_options,
+            self.span is Span.DAY_OR_SHIFT
+            and click.option("--shift", metavar="NAME", help="Only this shift of the day."),
             self.filter and click.option(self.filter.flag, "filtered", is_flag=True, help=self.filter.help),
             self.screenful and click.option("--limit", type=click.IntRange(0, 10**9), help=at_most),
             click.option("--out", type=_FILE, help="Write it to a .pdf, .xlsx or .csv file instead."),

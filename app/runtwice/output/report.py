@@ -73,6 +73,10 @@ class Person(Column):
     """A name, which an anonymised export leaves out."""
 
 
+class TypedText(Column):
+    """Words that somebody typed. They may name a person, so an anonymised export leaves them out too."""
+
+
 class HandLink(Column):
     """A hand's number. On the page, a tap on the row opens the hand whose id is the row's `hand_id`."""
 
@@ -232,7 +236,7 @@ class Table(Generic[Found]):
 
     def grid(self, rows: Iterable[Any], settings: Settings, *, with_names: bool = True) -> Grid:
         columns = [each for each in self.columns if each.heading and not isinstance(each, Aside)]
-        withheld = () if with_names else Person
+        withheld = () if with_names else (Person, TypedText)
         cells = ([None if isinstance(each, withheld) else each.cell(row, settings) for each in columns] for row in rows)
         return Grid(_(self.title), [_(each.heading) for each in columns], cells)
 

@@ -19,7 +19,7 @@ from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import park_hand, record_hand
 from runtwice.features.staff.settings import save_settings
 from tests.support.books import HOURS, INCOMING, chopped, close, work_a_day
-from tests.support.commands import answer, answers, run
+from tests.support.commands import answer, answers, run, said
 from tests.support.people import FLOOR, take_on_staff
 from tests.support.room import refused
 
@@ -224,3 +224,78 @@ def test_a_balance_that_does_not_follow_from_the_last_close_is_named(ledger, db,
     short = msgspec.structs.replace(signed.close.balances[0], brought_forward="25.00")
     warnings = close_warnings(HOURS, msgspec.structs.replace(signed.close, balances=(short,)), signed.entry.time)
     assert list(warnings) == ["Held is out by -$25 against the last close. Run: runtwice verify"]
+
+
+def test_the_count_of_the_held_chips_is_kept_and_a_difference_is_an_exception(ledger, clock, tmp_path):
+    work_a_day(ledger, clock)
+    db = "--db", ledger.location
+    assert "$12 short of the $192 in the books. Count again" in said(
+        "close", "shift", *BOTH, "--counted", "180", *db, status=2
+    )
+    assert "€" in said("close", "shift", *BOTH, "--counted", "€192", *db, status=2)
+    signed = answer("close", "shift", *BOTH, "--counted", "$180", "--note", "Camera asked.", *db)
+    held = signed["balances"][0]
+    assert (held["handed_over"], held["counted"], held["difference"]) == ("192.00", "180.00", "-12.00")
+
+    [short] = [each for each in answer("exceptions", *db)["exceptions"] if each["kind"] == "held-count"]
+    told = [short[key] for key in ("day", "amount", "supervisor", "second", "reason", "text")]
+    assert told == [
+        "2026-06-01",
+        "-12.00",
+        "Supervisor 1",
+        "Supervisor 2",
+        "Camera asked.",
+        "Held chips counted $12 short",
+    ]
+    assert not answer("exceptions", "--day", "2026-05-31", *db)["exceptions"]
+    run("close", "show", "--pdf", tmp_path / "close.pdf", *db)
+    assert "Counted $180 Difference -$12" in " ".join(PdfReader(tmp_path / "close.pdf").pages[0].extract_text().split())
+
+    assert "No count of the held chips was recorded." in said("close", "shift", *BOTH, "--early", *db)
+
+
+def test_a_count_that_agrees_is_no_exception_and_chips_found_on_a_quiet_shift_are(ledger, db):
+    assert (
+        answer("close", "shift", *BOTH, "--shift", "ended", "--counted", "0", *db)["balances"][0]["difference"]
+        == "0.00"
+    )
+    assert answer("exceptions", *db)["exceptions"] == []
+    answer("close", "shift", *BOTH, "--early", "--counted", "25", "--note", "Under the tray.", *db)
+    assert [each["text"] for each in answer("exceptions", *db)["exceptions"]] == ["Held chips counted 25 over"]
+
+
+def test_each_currency_is_counted_by_itself(ledger, db):
+    for name, sign in (("a", "$"), ("b", "€")):
+        hold_at_the_table(ledger, FLOOR, record_hand(ledger, chopped(name, currency=sign)).id, "For the camera.")
+    closing = "close", "shift", *BOTH, "--early", "--shift", "current", *db
+    assert "one count for each currency, with its sign: $, €" in said(*closing, "--counted", "192", status=2)
+    signed = answer(*closing, "--counted", "€192", "--counted", "$192")
+    assert [each.get("counted") for each in signed["balances"]] == ["192.00", None, "192.00", None]
+
+
+def test_the_close_and_the_journal_say_who_signed_at_which_table_and_why(ledger, clock, tmp_path):
+    work_a_day(ledger, clock)
+    db = "--db", ledger.location
+    void = next(each for each in answer("close", "shift", *BOTH, *db)["lines"] if each["kind"] == "void")
+    assert (void["by"], void["second"], void["note"]) == ("Supervisor 1", "Supervisor 2", "In error.")
+    run("close", "show", "--pdf", tmp_path / "close.pdf", *db)
+    printed = " ".join(word for page in PdfReader(tmp_path / "close.pdf").pages for word in page.extract_text().split())
+    assert "with Supervisor 2 In error." in printed
+    posting = next(each for each in answers("journal", *db) if each["kind"] == "void")
+    assert [posting[key] for key in ("table", "by", "second", "reason")] == [
+        "Table 1",
+        "Supervisor 1",
+        "Supervisor 2",
+        "In error.",
+    ]
+    run("journal", "--out", tmp_path / "journal.csv", *db)
+    assert "Table 1,Supervisor 1,Supervisor 2,In error." in (tmp_path / "journal.csv").read_text(encoding="utf-8")
+
+
+def test_the_days_report_can_be_of_one_shift(ledger, clock):
+    work_a_day(ledger, clock)
+    day = "shift", "--day", "2026-06-01", "--db", ledger.location
+    parts = [answer(*day, "--shift", each)["totals"] for each in ("day", "14:00", "Grave")]
+    assert sum(each["hands"] for totals in parts for each in totals) == answer(*day)["totals"][0]["hands"]
+    assert answer(*day, "--shift", "Swing")["since"] == "2026-06-01T14:00:00+00:00"
+    assert "Day 06:00, Swing 14:00, Grave 22:00" in said(*day, "--shift", "Night", status=2)

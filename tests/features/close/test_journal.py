@@ -53,6 +53,10 @@ def test_each_posting_is_a_line(ledger, old):
         "posted_at": "2026-06-01T07:00:00+00:00",
         "hand_id": "old",
         "unsigned": False,
+        "table": "Table 1",
+        "by": "Ana",
+        "second": "",
+        "reason": "",
     }
 
 
@@ -165,9 +169,10 @@ def test_a_person_reads_each_entry_and_the_totals(ledger, old):
     void(ledger, "old")
     printed = " ".join(run("journal", "--day", SECOND, "--db", ledger.location).stdout.split())
     assert (
-        f"2026-06-02 12:00 {old.number} Void of $200 Supervisor 1 (unsigned) Adjustment Pots +$200 · Seat 1 -$96"
+        f"2026-06-02 12:00 {old.number} · Table 1 Void of $200 Supervisor 1 (unsigned), with Supervisor 2 In error."
         in printed
     )
+    assert "Adjustment Pots +$200 · Seat 1 -$96" in printed
     assert "Out of the pots $0 -$200 -$200" in printed and "Rake $0 -$5 -$5" in printed
     assert "Nothing was posted." in run("journal", "--day", "2026-06-03", "--db", ledger.location).stdout
 

@@ -6,9 +6,12 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from runtwice.books.listing import Search
-from runtwice.features.hands.lookup import count_hands, each_record, list_hands
+from runtwice.features.hands.lookup import count_hands, each_match, each_record, list_hands
 from runtwice.features.hands.recording import record_hand
+from runtwice.features.hands.search_box import remembering
+from runtwice.features.staff.settings import room_settings
 from runtwice.ledger.store import search
+from tests.support.evening import EVENING, play_an_evening
 from tests.support.hands import all_in, declared
 
 START = datetime(2026, 6, 1, tzinfo=UTC)
@@ -41,3 +44,12 @@ def test_a_likeness_finds_the_same_hands_whether_it_leads_or_not(request, databa
             assert "".join(each.id for each in seen) == found, wanted
             assert "".join(each.id for each in each_record(ledger, wanted)) == found[::-1]
             assert count_hands(ledger, wanted) == len(found)
+
+
+def test_a_room_ranks_what_is_remembered_as_a_table_does(room, monkeypatch):
+    play_an_evening(room)
+    for sample in (1, 10_000):
+        monkeypatch.setattr(search, "_SAMPLE", sample)
+        for typed, found in EVENING.items():
+            with each_match(room, remembering(Search(), typed, room_settings(room), datetime.now(UTC))) as matches:
+                assert [" ".join([hand.id, *doubts]) for hand, doubts in matches] == found, typed

@@ -28,6 +28,13 @@ def test_two_supervisors_close_the_shift_and_print_it(ledger, day, open_floor, t
 
     floor.press("Sign…")
     floor.sees("Handed over: $192 held, $112 owed and 2 open disputes.")
+    floor.press("Close the shift")
+    floor.sees("Count the held chips together")
+    floor.type("Held chips, as counted", "192")
+    floor.sees("The count agrees with the books.")
+    floor.type("Held chips, as counted", "187")
+    floor.sees("counted as $187, which is $5 short of the $192 in the books")
+    floor.type("note", "A red chip is missing.")
     for own_pin in ("2220", "2227"):
         floor.field("own_pin").setFocus()
         for digit in own_pin:
@@ -37,7 +44,7 @@ def test_two_supervisors_close_the_shift_and_print_it(ledger, day, open_floor, t
             floor.press(digit)
         floor.press("Close the shift")
         floor.sees("Supervisor 1's PIN: That PIN is wrong." if own_pin == "2220" else "Close 2")
-    floor.sees("Close 2 · Swing · 2026-06-01", "Supervisor 1 handed over to Supervisor 2")
+    floor.sees("Close 2 · Swing · 2026-06-01", "Supervisor 1 handed over to Supervisor 2", "Counted\n$187")
     floor.press("Print…")
     floor.save_pdf(tmp_path / "close.pdf")
     floor.sees("Saved")
@@ -55,6 +62,7 @@ def test_a_form_that_another_supervisor_has_overtaken_closes_nothing(ledger, day
     floor.go("Close the shift")
     floor.press("Sign…")
     close(ledger, incoming=staff.manager)
+    floor.type("Held chips, as counted", "192")
     floor.type("second", "Supervisor 2")
     floor.type("Supervisor 1's PIN", PINS["Supervisor 1"])
     floor.type("Their PIN", PINS["Supervisor 2"])
@@ -107,7 +115,14 @@ def test_a_long_day_is_written_out_as_it_is_scrolled(ledger, clock, floor):
     floor.go("Journal")
     floor.sees("$14,000")
     floor.tab("Every entry (70)")
-    floor.open_row("-60 · Paid")
+    floor.open_row("-60 · Table 1 · Paid")
     floor.press("← Back")
     floor.open_row("-70 · Paid")
     floor.sees(f"Hand {find_hand(ledger, 'hand-69').number}")
+
+
+def test_the_days_report_can_be_of_one_shift(day, floor):
+    floor.go("Day's report")
+    floor.sees("From 2026-06-01 06:00 UTC to 2026-06-02 06:00 UTC")
+    floor.choose("Shift", "Swing")
+    floor.sees("Swing · From 2026-06-01 14:00 UTC to 2026-06-01 22:00 UTC")

@@ -1,5 +1,7 @@
 """Debts, held chips and the second signature, on the floor's pages."""
 
+from pypdf import PdfReader
+
 from runtwice.books.disputes import Complaint
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.proposal import what_if_awarded, what_if_pushed
@@ -27,7 +29,7 @@ def hold(ledger, record, **what):
     return advance_dispute(ledger, floor_of(ledger), record.id, DisputeStage.HELD, **what)
 
 
-def test_a_seat_is_named_and_pays_a_part_from_the_debt_book(ledger, floor):
+def test_a_seat_is_named_and_pays_a_part_from_the_debt_book(ledger, floor, tmp_path):
     first_board(ledger, played(ledger))
     record = played(ledger)
     post_correction(
@@ -47,7 +49,12 @@ def test_a_seat_is_named_and_pays_a_part_from_the_debt_book(ledger, floor):
     floor.type("amount", "25")
     floor.sees("$35 stays outstanding.")
     floor.submit("Record it")
-    floor.sees("$25 collected, $35 outstanding", "$165")
+    floor.sees("Seat 5 paid $25 to seat 1.")
+    floor.save_pdf(tmp_path / "receipt.pdf")
+    floor.sees("Saved")
+    floor.submit("OK")
+    assert "Seat 5 paid $25 to seat 1." in PdfReader(tmp_path / "receipt.pdf").pages[0].extract_text()
+    floor.sees("Seat 5 still owes seat 1 $35", "$25 collected, $35 outstanding", "$165", "Print the receipt…")
     floor.press("Open the hand", 2)
     floor.press("Settle the debt…")
     floor.choose("state", "Outstanding")

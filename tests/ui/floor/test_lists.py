@@ -5,16 +5,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from runtwice.books.disputes import Complaint
-from runtwice.books.listing import STATUS_FILTERS, Search
+from runtwice.books.listing import STATUS_FILTERS
 from runtwice.books.settings import Settings
-from runtwice.core.cards import read_cards
 from runtwice.features.demo import make_demo
 from runtwice.features.disputes.actions import open_dispute
 from runtwice.features.hands import rows as hands
 from runtwice.features.hands import search
 from runtwice.features.hands.lookup import count_hands
 from runtwice.features.hands.recording import call_floor, flag_hand, record_hand
-from runtwice.features.hands.search import read_box
 from runtwice.output.form import Answers
 from tests.support.floor import played, until
 from tests.support.hands import all_in, declared, two_pots, uncounted
@@ -77,10 +75,10 @@ def test_the_box_takes_what_people_remember_and_says_how_it_read_it(ledger, floo
     floor.go("Search")
     floor.sees("María López won against 王小明", "A, B and C won")
     for words, found, said in [
-        ("lope 1,100 t3", [new], "a name with “lope” · a pot, bet or win of 990 to 1,210 · table 3"),
+        ("lope 1,100 t3", [new], "a name like “lope” · a pot, bet or win of 990 to 1,210 · table 3"),
         ("Qh 12", [old], "Q♥ · table 12"),
-        ("小", [new], "a name with “小”"),
-        ("lope Qh", [], "a name with “lope” · Q♥"),
+        ("小", [new], "a name like “小”"),
+        ("lopes Qh", [new], "a name like “lopes” · Q♥"),
         (old.number.lower(), [old], f"hand {old.number}"),
     ]:
         floor.type("Search for", words)
@@ -92,31 +90,6 @@ def test_the_box_takes_what_people_remember_and_says_how_it_read_it(ledger, floo
     floor.sees("filtered by status", "0 hands")
     floor.type("Search for", "500 600")
     floor.sees("Give one amount.")
-
-
-@pytest.mark.parametrize(
-    ("typed", "wanted"),
-    [
-        ("  ", Search()),
-        ("O'Neil, anne-marie", Search(like="O'Neil anne-marie")),
-        ("about $60 at table 112", Search(about=60_00, table="112")),
-        ("$60 7", Search(about=60_00, table="7")),
-        ("~ 45.50", Search(about=45_50)),
-        ("1.2k", Search(about=1_200_00)),
-        ("1,250€", Search(about=1_250_00)),
-        ("AsKd 10♥ ash", Search(cards=read_cards("As Kd Th"), like="ash")),
-        ('"Ad" "12"', Search(like="Ad 12")),
-        ("0417", Search(like="0417")),
-        ("dealer 417 player tom", Search(dealer="417", like="tom")),
-        ("k7fq-12", Search(number="K7FQ-12")),
-        ("K7FQ 12", Search(number="K7FQ-12")),
-        ("hand my-id", Search(number="my-id")),
-        ("anne-marie 12", Search(like="anne-marie", table="12")),
-        ("table", Search(like="table")),
-    ],
-)
-def test_the_words_in_the_box_are_told_apart(typed, wanted):
-    assert read_box(typed) == wanted
 
 
 def test_every_status_of_the_list_command_is_on_offer():
@@ -238,3 +211,16 @@ def test_each_row_that_needs_attention_says_why(ledger, open_floor):
     assert all(row.detail.partition(" · ")[2] for row in floor.page.list.rows)
     floor.go("Search")
     floor.sees("Seat 2 saw the burn card.")
+
+
+def test_near_matches_say_why_and_are_exported_as_listed(ledger, floor, tmp_path):
+    counted, not_counted = played(ledger), played(ledger, uncounted())
+    played(ledger, declared(500, 500, winners=[[[1]], [[2]]]))
+    floor.go("Find a hand")
+    floor.type("Search for", "about 260 just now")
+    lists(floor, counted, not_counted)
+    floor.sees("1 hand and 1 near match", "Near: not counted", "a pot, bet or win of 234 to 286 · played around ")
+    floor.press("Export these…")
+    floor.submit("Choose the file…")
+    floor.name_file(tmp_path / "found.csv")
+    floor.sees("Wrote 2 hands")

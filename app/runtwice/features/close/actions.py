@@ -1,6 +1,6 @@
 """Closing a shift, and handing over to the next."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
@@ -12,9 +12,11 @@ from runtwice.books.payloads import ShiftClosed
 from runtwice.books.record import Concern
 from runtwice.books.settings import WorkedShift
 from runtwice.books.staff import Signer
+from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.close.figures import SignedClose, balances, close_lines, handed_over
-from runtwice.features.close.journal import restores_posted
+from runtwice.features.close.figures import SignedClose, as_counted, balances, close_lines, handed_over
+from runtwice.features.close.journal import restores_posted, with_reasons
+from runtwice.features.close.words import differences_in_words
 from runtwice.features.room.podium import is_silent
 from runtwice.features.staff.access import approval_by, signed_for
 from runtwice.features.staff.controls import countersigned
@@ -49,8 +51,18 @@ def draw_up_close(ledger: Ledger, shift: WorkedShift) -> Close:
         return _drawn_up(tx, shift)
 
 
-def close_shift(ledger: Ledger, by: Signer, incoming: Signer, seen: Close, note: str = "") -> SignedClose:
-    """Two supervisors sign for the hand-over as it was `seen`. Hands that came in since are in the figures too."""
+def close_shift(
+    ledger: Ledger,
+    by: Signer,
+    incoming: Signer,
+    seen: Close,
+    note: str = "",
+    counted: Mapping[str, Cents] | None = None,
+) -> SignedClose:
+    """Two supervisors sign for the hand-over as it was `seen`. Hands that came in since are in the figures too.
+
+    `counted` is the held chips, by currency. If they differ from the books, the note must say what is known of it.
+    """
     with signed_for(ledger, by, ShiftClosed.signing) as tx:
         taking_over = countersigned(tx, by, incoming, "a close", ShiftClosed.signing)
         shift = next((each for each in _shifts_to_close(tx) if each.ends == seen.ends), None)
@@ -60,7 +72,10 @@ def close_shift(ledger: Ledger, by: Signer, incoming: Signer, seen: Close, note:
         close = _drawn_up(tx, shift)
         if close.handed_over != seen.handed_over:
             raise RunTwiceError("changed-meanwhile", "What is to be handed over has just changed. Look at it again.")
-        signed = ShiftClosed(close, taking_over, approval_by(by), typed(note, "note"))
+        close, note = as_counted(close, counted or {}), typed(note, "note")
+        if (differences := differences_in_words(close)) and not note:
+            raise RunTwiceError("bad-value", f"{differences} Count again, or say in a note what you know.", "note")
+        signed = ShiftClosed(close, taking_over, approval_by(by), note)
         return SignedClose(chain.append(tx, signed, by.name), signed)
 
 
@@ -100,7 +115,7 @@ def _drawn_up(tx: Transaction, shift: WorkedShift) -> Close:
     settings, posted = settings_in_force(tx), list(_not_closed(tx, shift))
     signed = found[1] if (found := _last(tx)) else None
     last = signed.close if signed else None
-    covered = [each for each in posted if each.at < shift.ends]
+    covered = list(with_reasons(tx, (each for each in posted if each.at < shift.ends)))
     figures = figures_of(each.entry for each in covered)
     later = figures_of(each.entry for each in posted if each.at >= shift.ends)
     days = [each.day for each in covered] or [shift.day]

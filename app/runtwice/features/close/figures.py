@@ -1,10 +1,12 @@
 """What the journal comes to: the close of a shift, and the exceptions by dealer and by supervisor."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
+
+from msgspec import structs
 
 from runtwice.books.accounts import Account
 from runtwice.books.close import Balance, Close, EntryLine, ExceptionKind, Figures, HandedOver
@@ -16,7 +18,8 @@ from runtwice.books.payloads import ShiftClosed
 from runtwice.books.postings import Exceptional
 from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
-from runtwice.core.money import decimal
+from runtwice.core.money import Cents, decimal
+from runtwice.features.typed_input import typed_amount
 from runtwice.formats.stored.values import cents
 
 EARLY = timedelta(minutes=30)  # a shift that is closed longer than this before its end may be the wrong one
@@ -78,6 +81,19 @@ def balances(
             carried = in_hand[key] - since[key]
             before = brought[key] if last else carried - moved[key]
             yield Balance(*key, *map(decimal, (before, moved[key], carried, since[key], in_hand[key])))
+
+
+def as_counted(close: Close, counted: Mapping[str, Cents]) -> Close:
+    """The close with the count of the held chips, which is given by currency."""
+    stated = {each: decimal(typed_amount(amount, "counted")) for each, amount in counted.items()}
+    known = {each.currency for each in close.held}
+    # Chips may be found on a shift that had no hands.
+    found = (Balance(each, account, *[decimal(0)] * 5) for each in stated if each not in known for account in _CARRIED)
+    every = (
+        structs.replace(each, counted=stated.get(each.currency)) if each.account is Account.HELD else each
+        for each in (*close.balances, *found)
+    )
+    return structs.replace(close, balances=tuple(every))
 
 
 def close_lines(covered: Iterable[Posted], twice: Container[int], due_by: datetime | None) -> Iterator[EntryLine]:

@@ -1,11 +1,13 @@
 """Reading the journal, and the exceptions in it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime, timedelta
+from itertools import takewhile
 
-from runtwice.books.journal import Period, Posted, as_posted
-from runtwice.books.payloads import Restored
+from runtwice.books.entry import Entry, Placed
+from runtwice.books.journal import Period, Posted, as_posted, count_posted, reason_and_second
+from runtwice.books.payloads import Restored, ShiftClosed
 from runtwice.features.backups.words import left_behind
 from runtwice.features.close.figures import ExceptionReport, occurrences
 from runtwice.features.staff.settings import ledger_info
@@ -20,7 +22,7 @@ USUAL_DAYS = 7  # of the exceptions report
 def each_posted(ledger: Ledger, period: Period | None = None) -> Iterator[Iterator[Posted]]:
     """The period's entries in the order written, read as they are taken."""
     with ledger.reading() as tx:
-        yield journal.within(tx, period or Period())
+        yield with_reasons(tx, journal.within(tx, period or Period()))
 
 
 def is_closed(ledger: Ledger, day: date) -> bool:
@@ -35,9 +37,37 @@ def exception_report(ledger: Ledger, period: Period | None = None) -> ExceptionR
     room = ledger_info(ledger)
     period = period or Period(room.settings.day_of(datetime.now(UTC)) - timedelta(days=USUAL_DAYS - 1))
     with ledger.reading() as tx:
-        exceptional = [*journal.exceptional(tx, period), *restores_posted(tx, period.covers)]
-        found = occurrences(exceptional, journal.entered_twice(tx, period))
+        found = occurrences(exceptional(tx, period), journal.entered_twice(tx, period))
     return ExceptionReport(period, room, found)
+
+
+def exceptional(tx: Transaction, period: Period) -> list[Posted]:
+    """All in the period that has an exception: on a hand, in a restore, or in the count at a close."""
+    first = period.first or (period.since.date() - timedelta(days=2) if period.since else date.min)
+    closes = takewhile(lambda each: _day_closed(each.entry) >= first, calendars.latest(tx, ShiftClosed, at_once=10))
+    differing = [each for each in closes if any(count_posted(each))]
+    shown = map(Placed, (each.position for each in differing), chain.as_shown(tx, [each.entry for each in differing]))
+    counts = (posted for close in shown for posted in count_posted(close) if period.covers(posted))
+    return [*with_reasons(tx, journal.exceptional(tx, period)), *restores_posted(tx, period.covers), *counts]
+
+
+def _day_closed(entry: Entry) -> date:
+    assert isinstance(entry.payload, ShiftClosed)
+    return entry.payload.close.day
+
+
+def with_reasons(tx: Transaction, posted: Iterable[Posted]) -> Iterator[Posted]:
+    """Adds its reason and its second signer to each adjustment and exception."""
+    for each in posted:
+        if (each.entry.is_adjustment or each.entry.exceptions) and (
+            record := chain.hand_record(tx, each.entry.hand_id)
+        ):
+            note, second = next(
+                (reason_and_second(own) for own in record.entries if own.id == each.entry.entry), ("", "")
+            )
+            yield each._replace(note=note, second=second)
+        else:
+            yield each
 
 
 def restores_posted(tx: Transaction, wanted: Callable[[Posted], bool]) -> Iterator[Posted]:

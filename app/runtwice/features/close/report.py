@@ -41,6 +41,7 @@ from runtwice.output.report import (
     Table,
     Tally,
     Time,
+    TypedText,
     tallies_in_words,
 )
 from runtwice.output.terms import counted_amount, dotted, period_in_words
@@ -52,9 +53,10 @@ _IN_SPREADSHEETS = Place.SPREADSHEET
 
 _ENTRIES = [
     Time("", N_("Entered"), "time"),
-    HandLink("", N_("Hand"), "number", Place.TITLE),
+    HandLink("", N_("Hand"), lambda line: dotted(line.number, line.table), Place.TITLE),
     Column("", N_("What"), words.what_happened, Place.TITLE),
-    Person("", N_("By"), lambda line: name_as_signed(line.by, line.unsigned)),
+    Person("", N_("By"), lambda line: words.signed_by(name_as_signed(line.by, line.unsigned), line.second)),
+    TypedText("", N_("Why"), "note"),
     Marks("", N_("Marked"), words.marks),
     Column("", N_("Postings"), words.postings_in_words),
 ]
@@ -63,7 +65,7 @@ _ENTRIES = [
 class _Sums(NamedTuple):
     name: str
     currency: str
-    amounts: list[Cents]
+    amounts: Sequence[Cents | None]
 
 
 def _figure_columns(*headings: str) -> list[Column]:
@@ -168,6 +170,10 @@ POSTINGS: Table[Any] = Table(
         Count("seat", N_("Seat")),
         CURRENCY,
         Money("amount", N_("Amount")),
+        Column("table", N_("Table"), "posted.entry.table"),
+        Person("by", N_("By"), "posted.entry.actor"),
+        Person("second", N_("Second signature"), "posted.second"),
+        TypedText("reason", N_("Why"), "posted.note"),
         Column("entry", of="posted.entry.entry"),
         Column("hand_id", of="posted.entry.hand_id"),
         Column("adjustment", of="posted.entry.is_adjustment"),
@@ -219,9 +225,16 @@ OCCURRENCES: Table[Any] = Table(
         Column("table", N_("Table"), "posted.entry.table", _IN_SPREADSHEETS),
         Column("", N_("Exception"), words.occurrence_heading, Place.TITLE, said=words.occurrence_in_words),
         Person("dealer", N_("Dealer"), "posted.entry.dealer"),
-        Person("", N_("Supervisor"), "what.signed_by"),
+        Person(
+            "",
+            N_("Supervisor"),
+            "what.signed_by",
+            said=lambda each: words.signed_by(each.what.signed_by, each.posted.second),
+        ),
         CURRENCY,
         Money("", N_("Amount"), lambda each: each.what.amount or None, _IN_SPREADSHEETS),
+        Person("second", N_("Second signature"), "posted.second", _IN_SPREADSHEETS),
+        TypedText("reason", N_("Why"), "posted.note"),
         Money("amount", of="what.amount"),
         Column("kind", of="what.kind"),
         Column("supervisor", of="what.supervisor"),
@@ -337,16 +350,16 @@ def _shift_signing(found: ShiftReport) -> Signing:
         for each in found.totals
     }
     day = found.settings.day_of(found.since).isoformat()
-    return Signing("shift", day, found.heads, "", (_("Supervisor"), _("Manager")), totals)
+    return Signing("shift", f"{day} {found.shift}".strip(), found.heads, "", (_("Supervisor"), _("Manager")), totals)
 
 
 SHIFT_REPORT = Report[ShiftReport](
     title=N_("Day's report"),
-    help="Report on a gaming day, today's by default, by table and dealer.",
+    help="Report on a gaming day, today's by default, or on one shift, by table and dealer.",
     example="--day 2026-06-01 --pdf shift.pdf",
-    span=Span.ONE_DAY,
+    span=Span.DAY_OR_SHIFT,
     read=lambda asked: shift_report(asked.ledger, since=asked.played.since, until=asked.played.until),
-    period=lambda found: period_in_words(found.settings, found.since, found.until, zone=True),
+    period=lambda found: dotted(found.shift, period_in_words(found.settings, found.since, found.until, zone=True)),
     summary=_shift_summary,
     notes=lambda _found: [
         _("Money is the pots before deductions, as last corrected. Uncounted, void and unpaid hands add nothing.")
@@ -391,13 +404,16 @@ class CloseFound(NamedTuple):
         return list(words.close_warnings(self.settings, self.close, signed_at))
 
     def summary(self) -> Iterator[str | Remark]:
-        signed, tone = self.signed, Tone.BAD if any(each.unexplained for each in self.close.balances) else Tone.WARN
+        is_out = any(each.unexplained or each.difference for each in self.close.balances)
+        signed, tone = self.signed, Tone.BAD if is_out else Tone.WARN
         yield (
             f"{words.signed_in_words(self.settings, signed)} {signed.signed.note}".strip()
             if signed
             else _("Not signed yet.")
         )
         yield from (Remark(each, tone) for each in self.warnings)
+        if signed and any(each.counted is None and cents(each.handed_over) for each in self.close.held):
+            yield Remark(_("No count of the held chips was recorded."), tone)
 
     def balance_rows(self) -> Iterator[_Sums]:
         """What is held and owed, from the last close to the list that is handed over."""
@@ -413,6 +429,10 @@ class CloseFound(NamedTuple):
                 amounts = [cents(getattr(each, key)) for each in self.close.balances if each.currency == currency]
                 if any(amounts) or key != "moved_since":
                     yield _Sums(name, currency, amounts)
+            for held in self.close.held:
+                if held.currency == currency and held.counted is not None:
+                    yield _Sums(_("Counted"), currency, [cents(held.counted), None])
+                    yield _Sums(_("Difference"), currency, [held.difference, None])
 
     def document(self) -> Document:
         signing = self.signed and {
@@ -424,6 +444,9 @@ class CloseFound(NamedTuple):
             "digest": self.signed.entry.digest,
         }
         written: Document = plain(self.close)
+        for balance, each in zip(written["balances"], self.close.balances, strict=True):
+            if each.counted is not None:
+                balance["difference"] = decimal(each.difference)
         return written | {"signed": signing, "warnings": self.warnings}
 
     def signing(self) -> Signing | None:

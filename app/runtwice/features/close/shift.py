@@ -11,6 +11,7 @@ from runtwice.books.listing import OVER_THE_CAP, Listing, Search
 from runtwice.books.record import PAID, Status
 from runtwice.books.settings import Settings
 from runtwice.core.money import Cents
+from runtwice.features.close.journal import with_reasons
 from runtwice.features.staff.settings import is_sample, settings_in_force
 from runtwice.ledger.store import journal, search
 from runtwice.ledger.store.database import Ledger
@@ -51,6 +52,12 @@ class ShiftReport:
     # From the journal, so by when they were entered. They may be about any day's hands.
     adjustments: tuple[EntryLine, ...] = ()
     adjusted: tuple[Figures, ...] = ()
+
+    @property
+    def shift(self) -> str:
+        """The name of the shift that the period is, if it is one."""
+        shift = self.settings.shift_at(self.since)
+        return shift.name if (shift.starts, shift.ends) == (self.since, self.until) else ""
 
 
 def tally(listings: Iterable[Listing]) -> tuple[tuple[ShiftLine, ...], tuple[ShiftLine, ...]]:
@@ -95,7 +102,9 @@ def shift_report(
         lines, totals = tally(search.every(tx, period))
         over = tuple(search.every(tx, replace(period, statuses=(OVER_THE_CAP,))))
         heads = head_digests(tx)
-        adjustments = list(journal.adjustments(tx, _in_the_journal(settings, since or start, until or end)))
+        adjustments = list(
+            with_reasons(tx, journal.adjustments(tx, _in_the_journal(settings, since or start, until or end)))
+        )
     posted = tuple(map(line_of, adjustments)), figures_of(each.entry for each in adjustments)
     sample = is_sample(ledger)
     return ShiftReport(since or start, until or end, now, lines, totals, heads, settings, sample, over, *posted)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from runtwice.books.accounts import Account
-from runtwice.books.close import Close, EntryLine, ExceptionKind, Figures, HandedOver, StoredPosting
+from runtwice.books.close import Balance, Close, EntryLine, ExceptionKind, Figures, HandedOver, StoredPosting
 from runtwice.books.entry import name_as_signed
 from runtwice.books.journal import Period
 from runtwice.books.payloads import Counted, Settled
@@ -32,6 +32,7 @@ EXCEPTION_HEADINGS = {
     ExceptionKind.ENTERED_TWICE: N_("Entered twice?"),
     ExceptionKind.RENAMED: N_("Renamed seats"),
     ExceptionKind.ERASURE: N_("Erasures"),
+    ExceptionKind.HELD_COUNT: N_("Counts of held chips"),
     ExceptionKind.RESTORE: N_("Restores"),
     ExceptionKind.DROPPED: N_("Dropped entries"),
 }
@@ -58,7 +59,28 @@ def signed_in_words(settings: Settings, signed: SignedClose) -> str:
     )
 
 
+def differences_in_words(close: Close) -> str:
+    """Says how the count of the held chips differs from the books. It is empty if it does not."""
+
+    def said(held: Balance) -> str:
+        words = (
+            _("The held chips were counted as {counted}, which is {difference} over the {books} in the books.")
+            if held.difference > 0
+            else _("The held chips were counted as {counted}, which is {difference} short of the {books} in the books.")
+        )
+        amounts = {
+            "counted": cents(held.counted or "0"),
+            "difference": abs(held.difference),
+            "books": cents(held.handed_over),
+        }
+        return words.format(**{name: spoken(amount, held.currency) for name, amount in amounts.items()})
+
+    return " ".join(said(each) for each in close.held if each.difference)
+
+
 def close_warnings(settings: Settings, close: Close, signed_at: datetime) -> Iterator[str]:
+    if differences := differences_in_words(close):
+        yield differences
     for each in close.balances:
         if each.unexplained:
             words = _("{account} is out by {amount} against the last close. Run: runtwice verify")
@@ -165,7 +187,11 @@ def _unbroken(name: str, amount: str) -> str:
 
 def what_happened(line: EntryLine) -> str:
     exceptions = (exception_in_words(kind, cents(amount), line.currency) for kind, amount in line.exceptions.items())
-    return dotted(dropped_in_words(line.kind) if line.dropped else _plain_step(line), *exceptions, line.note)
+    return dotted(dropped_in_words(line.kind) if line.dropped else _plain_step(line), *exceptions)
+
+
+def signed_by(name: str, second: str) -> str:
+    return _("{name}, with {second}").format(name=name, second=second) if name and second else name
 
 
 def _plain_step(line: EntryLine) -> str:
@@ -237,6 +263,7 @@ def exception_in_words(kind: ExceptionKind, amount: Cents, currency: str) -> str
         ExceptionKind.ENTERED_TWICE: [_("Looks entered twice")],
         ExceptionKind.RENAMED: [_("Seat renamed")],
         ExceptionKind.ERASURE: [_("Patron erased")],
+        ExceptionKind.HELD_COUNT: ["", _("Held chips counted {amount} over"), _("Held chips counted {amount} short")],
         ExceptionKind.RESTORE: [_("Restored from a backup")],
         ExceptionKind.DROPPED: [""],
     }[kind]
@@ -248,16 +275,12 @@ def exception_in_words(kind: ExceptionKind, amount: Cents, currency: str) -> str
 def occurrence_in_words(found: Occurrence) -> str:
     what, posted = found
     words = exception_in_words(what.kind, what.amount, posted.entry.currency)
-    return dotted(dropped_in_words(posted.entry.kind) if posted.dropped else "", words, posted.note)
+    return dotted(dropped_in_words(posted.entry.kind) if posted.dropped else "", words)
 
 
 def occurrence_heading(found: Occurrence) -> str:
-    """Its kind alone, for a spreadsheet to group by, unless a restore has more to say."""
-    return (
-        occurrence_in_words(found)
-        if found.posted.dropped or found.posted.note
-        else _(EXCEPTION_HEADINGS[found.what.kind])
-    )
+    """Its kind alone, for a spreadsheet to group by, unless a restore dropped it."""
+    return occurrence_in_words(found) if found.posted.dropped else _(EXCEPTION_HEADINGS[found.what.kind])
 
 
 def dropped_in_words(kind: str) -> str:

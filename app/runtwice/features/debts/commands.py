@@ -1,11 +1,14 @@
 """Settling a debt and naming a player: each command, the floor's form beside it, and a debt's note on a page."""
 
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
 from runtwice.books.controls import given_up
+from runtwice.books.custody import DebtPayment
 from runtwice.books.debts import Debt, DebtState
 from runtwice.books.record import HandRecord
 from runtwice.books.staff import Signer
@@ -13,19 +16,24 @@ from runtwice.core.language import _, sentence
 from runtwice.core.money import Cents
 from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.debts.book import seats_involved
-from runtwice.features.debts.words import debt_headline, paid_and_left, who_they_are
+from runtwice.features.debts.words import debt_headline, paid_and_left, payment_in_words, who_they_are
 from runtwice.features.disputes.words import receiver
 from runtwice.features.ledger_commands import (
+    Output,
+    changed,
     command,
     note_option,
+    pdf_option,
+    wrote,
 )
 from runtwice.features.options import Audience
 from runtwice.features.session import Session, limit_remark, second_over_the_limit, second_person_fields
 from runtwice.formats.input.amounts import read_amount
+from runtwice.ledger.opening import open_to_read
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.form import Answers, Field, Form, Remark, amount_field, choice
-from runtwice.output.notes import Note, NoteAction
-from runtwice.output.terms import debt_state_name
+from runtwice.output.notes import Note, NoteAction, Printout
+from runtwice.output.terms import debt_state_name, dotted
 from runtwice.output.text import Tone
 
 _SETTLED = DebtState.COLLECTED, DebtState.PAID_BY_HOUSE, DebtState.WRITTEN_OFF
@@ -33,6 +41,8 @@ _SETTLED = DebtState.COLLECTED, DebtState.PAID_BY_HOUSE, DebtState.WRITTEN_OFF
 
 def hand_actions(session: Session, record: HandRecord) -> Iterator[NoteAction]:
     yield NoteAction(_("Name a player…"), _name_form(session, record))
+    if record.custody.payments:
+        yield NoteAction(_("Print a payment's receipt…"), _which_receipt_form(session, record))
 
 
 def debt_note(session: Session, record: HandRecord, number: int) -> Note:
@@ -43,6 +53,11 @@ def debt_note(session: Session, record: HandRecord, number: int) -> Note:
     unnamed = [seat for seat in (debt.debtor, debt.creditor) if seat and seat not in record.names]
     if debt.outstanding and unnamed:
         actions.append(NoteAction(_("Add a name…"), _name_form(session, record, unnamed[0])))
+    its_own = [
+        each for each in record.custody.payments if (each.correction, each.number) == (record.current.entry.id, number)
+    ]
+    if its_own and not its_own[-1].taken_back:
+        actions.append(NoteAction(_("Print the receipt…"), payment_receipt(session, record, its_own[-1])))
     return Note(
         debt_headline(record.hand, debt),
         sentence(paid_and_left(debt, record.hand.currency)),
@@ -57,9 +72,49 @@ def debt_note(session: Session, record: HandRecord, number: int) -> Note:
 @note_option
 def debt_command(
     ledger: Ledger, by: Signer, record: HandRecord, number: int, state: DebtState, second: Signer | None, **part: Any
-) -> HandRecord:
+) -> Output:
     """Say what became of debt NUMBER of HAND's correction. To mark it outstanding takes back every payment."""
-    return settle_debt(ledger, by, record, number, state, second=second, **part)
+    after = settle_debt(ledger, by, record, number, state, second=second, **part)
+    to_print = f"To print the receipt: runtwice receipt {after.number} --out FILE"
+    return changed(after, to_print if _new_payment(record, after) else "")
+
+
+def _new_payment(before: HandRecord, after: HandRecord) -> DebtPayment | None:
+    return after.custody.payments[-1] if len(after.custody.payments) > len(before.custody.payments) else None
+
+
+@command(Audience.SUPERVISORS, "K7FQ-12 --out receipt.pdf", opens=open_to_read)
+@click.option("--payment", type=int, metavar="N", help="Which of the hand's payments, from 1. Default: the last.")
+@pdf_option
+def receipt_command(ledger: Ledger, hand: str, payment: int | None, out: Path) -> Output:
+    """Print the receipt for a debt that a seat or the house has paid."""
+    _print_payment(ledger, hand, payment, out)
+    return wrote("receipt", out)
+
+
+def _print_payment(ledger: Ledger, hand: str, payment: int | None, out: Path) -> None:
+    from runtwice.features.debts.sheets import print_payment  # reportlab is slow to load
+
+    print_payment(ledger, hand, payment, out)
+
+
+def payment_receipt(session: Session, record: HandRecord, payment: DebtPayment) -> Printout:
+    number = record.custody.payments.index(payment) + 1
+    write = partial(_print_payment, session.ledger, record.id, number)
+    name = f"receipt-{record.number}-P{number}"
+    return Printout(_("Print the receipt"), name, write, payment_in_words(record.hand, payment))
+
+
+def _which_receipt_form(session: Session, record: HandRecord) -> Form:
+    payments = record.custody.payments
+    said = (dotted(session.when(each.entry.time), payment_in_words(record.hand, each)) for each in payments)
+    return Form(
+        _("Print a payment's receipt"),
+        [choice("payment", _("Which?"), dict(enumerate(said)), len(payments) - 1)],
+        _("Go on"),
+        lambda answers: payment_receipt(session, record, payments[int(answers["payment"])]),
+        for_auditors=True,
+    )
 
 
 def _debt_form(session: Session, record: HandRecord, number: int) -> Form:
@@ -77,11 +132,12 @@ def _debt_form(session: Session, record: HandRecord, number: int) -> Form:
         over = limit_remark(session, against_the_limit(state, amount), currency)
         return over if over.words else _what_is_left(record, debt, state, amount)
 
-    def settle(answers: Answers) -> HandRecord:
+    def settle(answers: Answers) -> Printout | None:
         state, amount = read(answers)
         second = second_over_the_limit(session, answers, against_the_limit(state, amount))
         note = answers["note"]
-        return settle_debt(session.ledger, session.signer, record, number, state, note, amount=amount, second=second)
+        after = settle_debt(session.ledger, session.signer, record, number, state, note, amount=amount, second=second)
+        return payment_receipt(session, after, payment) if (payment := _new_payment(record, after)) else None
 
     states = {state: sentence(debt_state_name(state)) for state in (*_SETTLED, DebtState.OUTSTANDING)}
     fields = [choice("state", _("This debt is"), states, DebtState.COLLECTED if debt.outstanding else debt.state)]

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import assert_never
 
 from runtwice.books.controls import ANY_AMOUNT
+from runtwice.books.custody import DebtPayment
 from runtwice.books.debts import HOUSE, Debt, DebtState
 from runtwice.books.payloads import DebtMarked, DebtPayload, PlayerNamed
 from runtwice.books.proposal import Proposal, as_it_stands
@@ -125,6 +126,16 @@ def _owing(hand: Hand | StoredHand, debt: Debt, owes: str, amount: Cents) -> str
     return sentence(
         f"{debtor} {owes} {creditor} {money}" if hand.currency else f"{debtor} {owes} {money} to {creditor}"
     )
+
+
+def payment_in_words(hand: Hand, payment: DebtPayment) -> str:
+    debt = payment.after
+    if payment.state is DebtState.COLLECTED or debt.debtor == HOUSE:
+        words = _("{debtor} paid {amount} to {creditor}.")
+    else:
+        words = _("the house paid {amount} to {creditor}, in place of {debtor}.")
+    debtor, creditor = party_name(debt.debtor), party_name(debt.creditor)
+    return sentence(words.format(debtor=debtor, creditor=creditor, amount=hand.money(payment.amount)))
 
 
 def lapsing(hand: Hand | StoredHand, debts: Iterable[Debt]) -> str:

@@ -17,7 +17,7 @@ from runtwice.books.staff import Role, Signer, Signing
 from runtwice.core.language import _, in_english, ngettext
 from runtwice.core.problems import Problem, RunTwiceError
 from runtwice.features.close.figures import occurrences
-from runtwice.features.close.journal import restores_posted
+from runtwice.features.close.journal import exceptional, with_reasons
 from runtwice.features.close.report import OCCURRENCES, POSTINGS, posting_lines
 from runtwice.features.debts.book import debts_of
 from runtwice.features.debts.report import DEBTS, Aged
@@ -179,9 +179,9 @@ def _write_workbook(
                 hands.add(record.id)
             if record.original is None:
                 left_out.append(Problem("left-out", "It was not paid.", record.number))
-        book.add(POSTINGS.grid(posting_lines(of_these(journal.within(tx, Period()))), settings))
-        exceptional = [*journal.exceptional(tx, Period()), *restores_posted(tx, Period().covers)]
-        found = occurrences(of_these(exceptional), of_these(journal.entered_twice(tx, Period())))
+        postings = posting_lines(with_reasons(tx, of_these(journal.within(tx, Period()))))
+        book.add(POSTINGS.grid(postings, settings, with_names=with_names))
+        found = occurrences(of_these(exceptional(tx, Period())), of_these(journal.entered_twice(tx, Period())))
         book.add(OCCURRENCES.grid(reversed(found), settings, with_names=with_names))
         if room.sample:
             book.add(Grid(_("Sample"), [sample_warning()], ()))

@@ -1,6 +1,7 @@
 """The commands that record, list and show hands, and print a slip."""
 
 from contextlib import ExitStack
+from datetime import UTC, datetime
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -15,10 +16,14 @@ from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.games import game_with_key
 from runtwice.core.hand import Hand
-from runtwice.features.hands.lookup import each_listing
+from runtwice.core.problems import RunTwiceError
+from runtwice.features.hands.lookup import each_match
 from runtwice.features.hands.players import ENGLISH, LANGUAGES
 from runtwice.features.hands.record_json import write_record
 from runtwice.features.hands.recording import NotPayable, record_hand
+from runtwice.features.hands.rows import doubts_in_words
+from runtwice.features.hands.search import understood
+from runtwice.features.hands.search_box import remembering
 from runtwice.features.hands.settling import each_hand, files_argument, report_result
 from runtwice.features.hands.terminal import print_record, search_from, search_options
 from runtwice.features.hands.words import who_won
@@ -77,25 +82,33 @@ def show_command(ledger: Ledger, record: HandRecord, as_json: bool) -> None:
         print_record(record, room_settings(ledger))
 
 
-@command(Audience.SUPERVISORS, "--like ana --about 500", opens=open_to_read)
+@command(Audience.SUPERVISORS, '--find "ana kings about 500 an hour ago"', opens=open_to_read)
+@click.option("--find", metavar="TEXT", help="What the floor's search box takes. Near matches follow, the best first.")
 @click.option(
     "--limit", type=click.IntRange(0, 10**9), help=f"At most this many. Default: {_SCREENFUL}, or all with --json."
 )
 @search_options
-def list_command(ledger: Ledger, limit: int | None, as_json: bool, **filters: Any) -> None:
+def list_command(ledger: Ledger, find: str | None, limit: int | None, as_json: bool, **filters: Any) -> None:
     """List stored hands, newest first."""
     warn_if_empty(ledger, as_json)
     settings = room_settings(ledger)
-    with each_listing(ledger, search_from(settings, **filters)) as listings:
+    wanted, most = search_from(settings, **filters), _SCREENFUL if limit is None and not as_json else limit
+    if find is not None:
+        if not find.strip():
+            raise RunTwiceError("bad-value", "This filter is empty.", "find")
+        wanted = remembering(wanted, find, settings, datetime.now(UTC))
+    with each_match(ledger, wanted, None if most is None else most + 1) as matches:
         if as_json:
-            for listing in islice(listings, limit):
-                print_json(_written(listing))
+            for hand, doubts in islice(matches, most):
+                print_json(_written(hand) | ({} if find is None else {"near": list(doubts)}))
             return
-        rows = [_row(each, settings) for each in islice(listings, _SCREENFUL if limit is None else limit)]
-        more = next(listings, None)
+        found, more = list(islice(matches, most)), next(matches, None)
     warn_if_sample(is_sample(ledger))
-    if rows:
-        print_table([">Hand", "Played", "Table", "Dealer", ">Runs", ">Total", "Status", "Players"], rows)
+    if find is not None:
+        say(f"Looking for: {understood(wanted, settings)}")
+    near = ["Near match"] if any(each.doubts for each in found) else []
+    if rows := [[*_row(hand, settings), *([doubts_in_words(doubts)] if near else [])] for hand, doubts in found]:
+        print_table([">Hand", "Played", "Table", "Dealer", ">Runs", ">Total", "Status", "Players", *near], rows)
     if more or not rows:
         say("There are more: raise --limit." if more else "No hands found.")
 
@@ -122,7 +135,7 @@ def _written(listing: Listing) -> dict[str, object]:
     written["game"] = game_with_key(listing.game)[0]
     written["players"] = [each._asdict() for each in listing.players]
     written["winners"] = [each.seat for each in listing.players if each.won]
-    del written["cards"], written["names"]
+    del written["cards"], written["traits"], written["names"]
     return written
 
 

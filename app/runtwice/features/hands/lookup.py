@@ -40,10 +40,10 @@ def count_hands(ledger: Ledger, wanted: Search | None = None) -> int:
 
 
 @contextmanager
-def each_listing(ledger: Ledger, wanted: Search) -> Iterator[Iterator[Listing]]:
-    """Every line that matches, newest first, read as it is needed."""
+def each_match(ledger: Ledger, wanted: Search, most: int | None = None) -> Iterator[Iterator[search.Match]]:
+    """At least the `most` hands that best fit what is remembered, or all of them, the best first."""
     with ledger.reading() as tx:
-        yield search.every(tx, wanted)
+        yield search.ranked(tx, wanted, most)
 
 
 def each_record(ledger: Ledger, wanted: Search | None = None) -> Iterator[HandRecord]:

@@ -7,6 +7,7 @@ from typing import NamedTuple, assert_never
 from runtwice.books import payloads
 from runtwice.books.entry import Entry
 from runtwice.books.listing import Listing, Search
+from runtwice.books.recollection import Doubt
 from runtwice.books.record import PAID, Concern, HandRecord, Status
 from runtwice.books.settings import Settings
 from runtwice.core.games import game_name, game_with_key
@@ -20,6 +21,7 @@ from runtwice.features.hands.lookup import list_hands
 from runtwice.features.hands.words import who_won
 from runtwice.features.session import Session
 from runtwice.ledger.store import chain
+from runtwice.ledger.store.search import Match
 from runtwice.output.form import Remark
 from runtwice.output.notes import Row
 from runtwice.output.terms import concern_name, counted_amount, dotted, lately, status_name
@@ -60,9 +62,28 @@ def summary(shown: int, waiting: int) -> str:
     return _("The most pressing first. The list keeps itself up to date.")
 
 
-def rows_found(session: Session, hands: Sequence[Listing]) -> list[Row]:
-    reasons = _reasons(session, hands)
-    return [_row(session, hand, who_won(hand.players), reasons.get(hand.id) or _how_played(hand)) for hand in hands]
+def rows_found(session: Session, found: Sequence[Match]) -> list[Row]:
+    reasons = _reasons(session, (each.hand for each in found))
+    return [
+        _row(session, hand, dotted(who_won(hand.players), reasons.get(hand.id) or _how_played(hand)), doubts)
+        for hand, doubts in found
+    ]
+
+
+def doubts_in_words(doubts: Iterable[Doubt]) -> str:
+    """Why a hand is only a near match."""
+    words = {
+        Doubt.SPELLING: _("another spelling"),
+        Doubt.NAME: _("not that name"),
+        Doubt.AMOUNT: _("another amount"),
+        Doubt.UNCOUNTED: _("not counted"),
+        Doubt.CARDS: _("other cards"),
+        Doubt.NO_CARDS: _("cards not entered"),
+        Doubt.SEAT: _("not that seat"),
+        Doubt.GAME: _("another game"),
+        Doubt.TIME: _("another time"),
+    }
+    return ", ".join(words[each] for each in doubts)
 
 
 def concern_tag(concern: Concern) -> Remark:
@@ -70,9 +91,11 @@ def concern_tag(concern: Concern) -> Remark:
     return Remark(concern_name(concern), Tone.BAD if urgent else Tone.WARN)
 
 
-def _row(session: Session, hand: Listing, *details: str) -> Row:
+def _row(session: Session, hand: Listing, detail: str, doubts: Sequence[Doubt] = ()) -> Row:
     title = dotted(hand.table, lately(session.settings, hand.played_at))
-    return Row(hand.id, title, dotted(hand.number, *details), counted_amount(hand.total, hand.currency), _tags(hand))
+    near = [Remark(_("Near: {why}").format(why=doubts_in_words(doubts)), Tone.ASKING)] if doubts else []
+    tags = (*near, *_tags(hand))[:_MOST_TAGS]
+    return Row(hand.id, title, dotted(hand.number, detail), counted_amount(hand.total, hand.currency), tags)
 
 
 def _how_played(hand: Listing) -> str:
@@ -87,7 +110,7 @@ def _tags(hand: Listing) -> tuple[Remark, ...]:
         _("Disputed"): hand.disputes and Concern.OPEN_DISPUTE not in hand.concerns,
         _("Overridden"): hand.overridden and Concern.OVERRIDE not in hand.concerns,
     }
-    return (*map(concern_tag, hand.concerns), *(Remark(words) for words, holds in past.items() if holds))[:_MOST_TAGS]
+    return (*map(concern_tag, hand.concerns), *(Remark(words) for words, holds in past.items() if holds))
 
 
 def _reasons(session: Session, hands: Iterable[Listing]) -> dict[str, str]:

@@ -227,6 +227,13 @@ class StoredResult(StoredForm, frozen=True):
         """All that goes to each seat: its return and its winnings."""
         return {each.seat: cents(each.returned) + cents(each.won) for each in self.seats}
 
+    @property
+    def winning_categories(self) -> set[Category]:
+        """What each high hand that won made, where its cards were entered."""
+        wins: list[_StoredWin] = [award for pot in self.pots for award in pot.awards]
+        wins += [award for pot in self.shares for award in pot.awards]
+        return {_CATEGORIES[each.category] for each in wins if each.category in _CATEGORIES}
+
 
 _STORED_AS_THEY_ARE = ("verdict", "warnings", "rules", "runs", "question", "payable", "paid", "by_ruling")
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlalchemy import Connection, bindparam, delete, except_, func, select, update
 
-from runtwice.books.listing import NAME_TAG, Listing, Player, listing_of, tags_of
+from runtwice.books.listing import NAME_TAG, WORD_TAGS, Listing, Player, listing_of, tags_of
 from runtwice.books.outcome import outcome_of
 from runtwice.books.record import Concern, HandRecord, Status
 from runtwice.core.problems import Problem
@@ -15,7 +15,8 @@ from runtwice.ledger.store.schema import hands, insert_rows, known_names, outcom
 
 # In the order of `Listing`'s fields.
 LISTED = [column for column in hands.c if column.name != "key"]
-_NOT_COUNTED = -1  # in place of a total
+NOT_COUNTED = -1  # in place of a total
+_OF_NAMES = NAME_TAG, *WORD_TAGS
 _NAMES = [column.name for column in LISTED]
 _PLAYERS = msgspec.json.Decoder(tuple[Player, ...])
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -42,7 +43,7 @@ def moment_at(since_1970: int) -> datetime:
 
 def derived_rows(record: HandRecord) -> DerivedRows:
     listing, outcome = listing_of(record), outcome_of(record)
-    row = listing if listing.total is not None else listing._replace(total=_NOT_COUNTED)
+    row = listing if listing.total is not None else listing._replace(total=NOT_COUNTED)
     id_, number, played_at, table, dealer, game, rules, currency, status, concerns, *figures, players, names = row
     time = microseconds(played_at)
     words = table, dealer, game, rules, currency, str(status), " ".join(concerns)
@@ -55,7 +56,7 @@ def listing_from(row: Sequence[Any]) -> Listing:
     stored = Listing(*row)
     return stored._replace(
         played_at=moment_at(row[2]),
-        total=None if stored.total == _NOT_COUNTED else stored.total,
+        total=None if stored.total == NOT_COUNTED else stored.total,
         status=Status(stored.status),
         concerns=tuple(map(Concern, str(stored.concerns).split())),
         players=_PLAYERS.decode(str(stored.players)),
@@ -79,10 +80,10 @@ def index_hands(tx: Connection, records: Sequence[HandRecord]) -> None:
     keyed = [(keys[hand_id], rows) for hand_id, rows in derived.items()]
     tagged = [(tag, time, key) for key, rows in keyed for tag, time in rows.tags]
     insert_rows(tx, tags, ("tag", "played_at", "key"), tagged)
-    names = {name for _key, rows in keyed for name in rows.listed[-1].split()}
-    insert_rows(tx, known_names, ("name",), [(name,) for name in sorted(names)], "ON CONFLICT DO NOTHING")
+    names = {(tag[:2], tag[2:]) for tag, _time, _key in tagged if tag.startswith(_OF_NAMES)}
+    insert_rows(tx, known_names, ("mark", "name"), sorted(names), "ON CONFLICT DO NOTHING")
     if any(record.erased_seats for record in records):
-        has_a_hand = select(tags.c.key).where(tags.c.tag == NAME_TAG + known_names.c.name).exists()
+        has_a_hand = select(tags.c.key).where(tags.c.tag == known_names.c.mark + known_names.c.name).exists()
         tx.execute(delete(known_names).where(~has_a_hand))
     insert_rows(tx, outcomes, ("key", "body"), [(key, rows.outcome) for key, rows in keyed if rows.outcome])
 
@@ -93,6 +94,7 @@ def _keys_of(tx: Connection, hand_ids: Iterable[str]) -> dict[str, int]:
 
 def unknown_names(tx: Connection) -> Iterator[Problem]:
     """The names that a hand has and a search would miss. A name too many finds nothing, so it is no fault."""
-    tagged = select(func.substr(tags.c.tag, len(NAME_TAG) + 1)).where(tags.c.tag.startswith(NAME_TAG))
-    for name in tx.scalars(except_(tagged, select(known_names.c.name))):
+    tagged = select(tags.c.tag).where(func.substr(tags.c.tag, 1, 2).in_(_OF_NAMES))
+    missing = tx.scalars(except_(tagged, select(known_names.c.mark + known_names.c.name)))
+    for name in dict.fromkeys(tag[2:] for tag in missing):
         yield Problem("search-table", "It is missing from the search table.", f"name {name}")

@@ -63,12 +63,13 @@ hands = Table(
     Column("disputes", Integer, nullable=False),
     Column("corrections", Integer, nullable=False),
     Column("cards", BigInteger, nullable=False),
+    Column("traits", BigInteger, nullable=False, server_default="0"),
     Column("players", Text, nullable=False, server_default="[]"),  # as JSON
     Column("names", Text, nullable=False, server_default=""),
     UniqueConstraint("id", name="one_row_a_hand"),
     Index("hands_by_number", "number"),
-    Index("hands_by_time", "played_at", "key", "total", "cards"),
-    Index("hands_by_total", "total", "cards"),
+    Index("hands_by_time", "played_at", "key", "total", "cards", "traits"),
+    Index("hands_by_total", "total", "cards", "traits"),
 )
 tags = Table(
     "tags",
@@ -79,8 +80,14 @@ tags = Table(
     Index("tags_by_hand", "key", "tag"),
     sqlite_with_rowid=False,
 )
-# Each of the hands' names once, to look for a part of one without reading every hand.
-known_names = Table("known_names", metadata, Column("name", Text, primary_key=True), sqlite_with_rowid=False)
+# Each tag of a name once, to look for a part of one, or a near spelling, without reading every hand.
+known_names = Table(
+    "known_names",
+    metadata,
+    Column("mark", Text, primary_key=True),  # with which the tag begins
+    Column("name", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
 
 # One `Outcome` for each paid hand, as JSON.
 outcomes = Table(

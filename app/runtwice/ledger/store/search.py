@@ -1,29 +1,59 @@
 """Finding hands. A search walks an index that is already in time order if it can, and stops when its page is full."""
 
-from collections.abc import Iterator
-from datetime import UTC, datetime
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from enum import Enum, auto
+from functools import cache, cached_property, reduce
+from math import ceil
+from operator import add
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Select, Table, any_, func, or_, select, tuple_
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Select,
+    Table,
+    any_,
+    case,
+    false,
+    func,
+    or_,
+    select,
+    tuple_,
+)
 
 from runtwice.books.listing import (
     ATTENTION,
     NAME_TAG,
     TIME_TO_DEAL,
+    WORD_TAGS,
     Listing,
     Search,
     amount_tag,
-    card_bits,
-    within_a_tenth,
+    facts_of,
+    parts_of_names,
+    run_together,
 )
 from runtwice.books.outcome import Outcome
+from runtwice.books.recollection import (
+    NO_CARDS,
+    Doubt,
+    Recollection,
+    card_bits,
+    spellings_like,
+    within_a_quarter,
+    within_a_tenth,
+)
 from runtwice.books.record import PAID, Concern, HandRecord, Status
+from runtwice.core.money import Cents
 from runtwice.core.problems import RunTwiceError
 from runtwice.ledger.store.chain import BATCH, hand_records
-from runtwice.ledger.store.index import LISTED, listing_from, microseconds
-from runtwice.ledger.store.schema import hands, is_sqlite, known_names, outcomes, tags
+from runtwice.ledger.store.index import LISTED, NOT_COUNTED, listing_from, microseconds, moment_at
+from runtwice.ledger.store.schema import StoredRow, hands, is_sqlite, known_names, outcomes, tags
 
 _OUTCOMES = msgspec.json.Decoder(Outcome)
 _RECORDS_AT_ONCE = 100
@@ -32,6 +62,11 @@ _SAMPLE = 10_000  # hands
 _RARE_TAG = 150
 _RARE_FIGURES = 10
 _A_PAGE = 50
+NEAR_AMONG = 5_000  # the latest hands of the period, among which near matches are looked for
+_MOST_NEAR = 60
+# Hands are ranked so many at a time, from the newest. Around a moment, they must reach back past it.
+_RANKED_TOGETHER, _RANKED_AROUND_A_MOMENT = 60, 300
+_ENOUGH_TO_DOUBT_ONE = 3  # things remembered
 
 
 class _Lead(Enum):
@@ -46,9 +81,104 @@ class _Likeness(NamedTuple):
     of_a_tag: ColumnElement[bool]
 
 
+class Match(NamedTuple):
+    """A hand that a ranked search found."""
+
+    hand: Listing
+    doubts: tuple[Doubt, ...]  # none for a full match
+
+
 def page(tx: Connection, search: Search, limit: int, after: Listing | None = None) -> list[Listing]:
     """One page of the hands found, newest first. `after` is the last line of the page before."""
     return [listing_from(row) for row in tx.execute(_matching(tx, search, after).limit(limit))]
+
+
+def ranked(tx: Connection, search: Search, most: int | None = None) -> Iterator[Match]:
+    """At least the `most` best hands: those that fit all that is remembered, and then the near matches."""
+    remembered, names, found = search.remembered, _Names(tx), set[str]()
+    together = _RANKED_AROUND_A_MOMENT if remembered.when and remembered.when.is_a_moment else _RANKED_TOGETHER
+    query = _matching(tx, search, names=names).limit(None if most is None else ceil(most / together) * together)
+    rows = tx.execute(query.execution_options(yield_per=BATCH) if most is None or most > BATCH else query)
+    if remembered == Recollection():
+        yield from (Match(listing_from(row), ()) for row in rows)
+        return
+    for some in rows.partitions(together):
+        found.update(row.id for row in some)
+        yield from _in_order(tx, remembered, some)
+    if most is None or len(found) < most:
+        yield from _near_matches(tx, search, names, found)
+
+
+def _near_matches(tx: Connection, search: Search, names: "_Names", found: Collection[str]) -> list[Match]:
+    """The hands that come near everything remembered. If there is nothing else, one of several things may be wrong."""
+    remembered, when = search.remembered, search.remembered.when
+    until = min(filter(None, [search.until, when and when.until + when.margin]), default=None)
+    period = replace(search, until=until, remembered=Recollection())
+    start = _time_of_latest(tx, period, NEAR_AMONG) or 0
+    recent = _matching(tx, replace(period, since=max(filter(None, [search.since, moment_at(start)]))))
+    near = list(_nearly(remembered, names, start))
+    query = recent.where(*near).limit(len(found) + _RANKED_AROUND_A_MOMENT)
+    rows = [row for row in tx.execute(query) if row.id not in found]
+    if not (rows or found) and len(near) >= _ENOUGH_TO_DOUBT_ONE:
+        all_but_one = reduce(add, (case((each, 0), else_=1) for each in near)) <= 1
+        rows = list(tx.execute(recent.where(all_but_one).limit(_MOST_NEAR)))
+    return _in_order(tx, remembered, rows)[:_MOST_NEAR]
+
+
+def _nearly(remembered: Recollection, names: "_Names", start: int) -> Iterator[ColumnElement[bool]]:
+    """For each thing remembered, a condition that a hand fits it or comes near. The cheapest to test come first."""
+    if when := remembered.when:
+        since, until = microseconds(when.since - when.margin), microseconds(when.until + when.margin)
+        if repeats := when.repeats and when.repeats // timedelta(microseconds=1):
+            yield (hands.c.played_at + (repeats - since % repeats)) % repeats <= until - since
+        else:
+            yield hands.c.played_at.between(since, until)
+    for trait in remembered.traits:
+        yield hands.c.traits.bitwise_and(trait.bit | trait.near) != 0
+    if cards := card_bits(remembered.cards):
+        yield (hands.c.cards.bitwise_and(cards) == cards) | (hands.c.traits.bitwise_and(NO_CARDS) != 0)
+    for part in remembered.names:
+        spelt_nearly = tags.c.tag.in_(names.tags_like(part)), tags.c.played_at >= start
+        yield hands.c.names.contains(part, autoescape=True) | hands.c.key.in_(select(tags.c.key).where(*spelt_nearly))
+    if remembered.about is not None:
+        yield (hands.c.total == NOT_COUNTED) | _about(*within_a_quarter(remembered.about)).of_a_hand
+
+
+def _in_order(tx: Connection, remembered: Recollection, rows: Sequence[StoredRow]) -> list[Match]:
+    """The nearest first. Those that are as near as each other stay newest first."""
+    listings, tagged = list(map(listing_from, rows)), defaultdict[str, list[str]](list)
+    if remembered.names or remembered.about is not None:
+        theirs = select(hands.c.id, tags.c.tag).join_from(hands, tags, tags.c.key == hands.c.key)
+        for hand_id, tag in tx.execute(theirs.where(hands.c.id.in_([each.id for each in listings]))).all():
+            tagged[hand_id].append(tag)
+    judged = ((remembered.nearness(facts_of(each, tagged[each.id])), each) for each in listings)
+    return [Match(hand, doubts) for (_distance, doubts), hand in sorted(judged, key=lambda each: each[0][0])]
+
+
+class _Names:
+    """The ledger's names, for one search. Each question reads them all, so it is asked only once."""
+
+    def __init__(self, tx: Connection) -> None:
+        self._tx = tx
+        self.tags_like = cache(self._tags_like)
+
+    def likeness(self, part: str) -> _Likeness:
+        """The names that have this part in them, or if none has, those that are spelt nearly like it."""
+        if self._tx.scalar(_names_with(part).limit(1)):
+            return _part_of_a_name(part)
+        near, other = self.tags_like(part), tags.alias()
+        its_own = select(other.c.key).where(other.c.key == hands.c.key, other.c.tag.in_(near)).limit(1)
+        # The first test is only the cheaper way to pass over most hands.
+        may_be = or_(false(), *(hands.c.names.contains(word) for word in {run_together(tag[2:]) for tag in near}))
+        return _Likeness(may_be & its_own.scalar_subquery().is_not(None), tags.c.tag.in_(near))
+
+    def _tags_like(self, part: str) -> list[str]:
+        return [mark + word for word in spellings_like(part, self._words) for mark in WORD_TAGS]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        joined = select(func.aggregate_strings(known_names.c.name, " ")).where(known_names.c.mark.in_(WORD_TAGS))
+        return (self._tx.scalar(joined) or "").split()
 
 
 def every(tx: Connection, search: Search) -> Iterator[Listing]:
@@ -90,9 +220,15 @@ def _as_number(name: str) -> str:
     return "-".join(name.upper().lstrip("#").replace("-", " ").split())
 
 
-def _matching(tx: Connection, search: Search, after: Listing | None = None, oldest_first: bool = False) -> Select[Any]:
-    query = select(*LISTED)
-    likenesses = list(_likenesses(search))
+def _matching(
+    tx: Connection,
+    search: Search,
+    after: Listing | None = None,
+    oldest_first: bool = False,
+    names: _Names | None = None,
+) -> Select[Any]:
+    query = select(*LISTED).where(*([hands.c.id.in_(search.ids)] if search.ids else []))
+    likenesses = list(_likenesses(search, names or _Names(tx)))
     lead = _lead(tx, search, likenesses)
     walked, led_by = (tags, lead) if isinstance(lead, str) else (hands, None)
     if search.number:
@@ -101,11 +237,11 @@ def _matching(tx: Connection, search: Search, after: Listing | None = None, olde
         query = query.join_from(tags, hands, tags.c.key == hands.c.key).where(tags.c.tag == lead)
     elif lead is _Lead.FIGURES:
         same = hands.alias()
-        query = query.where(hands.c.key.in_(select(same.c.key).where(*_figures(search, same.c.total, same.c.cards))))
+        query = query.where(hands.c.key.in_(select(same.c.key).where(*_figures(search, same, same.c.total))))
     elif isinstance(lead, _Likeness):
         query = query.where(_at_the_times_of(tx, lead, search))
     # Adding nothing keeps the database from the index of totals, which is not in time order.
-    figures = list(_figures(search, hands.c.total + 0, hands.c.cards))
+    figures = list(_figures(search, hands, hands.c.total + 0))
     # Figures are the cheaper test, so with any, only the hands that pass it have their other tags looked up.
     looked_up = hands if figures else walked
     query = query.where(*figures, *(_has_tag(looked_up, tag) for tag in sorted(search.tags) if tag != led_by))
@@ -123,15 +259,27 @@ def _matching(tx: Connection, search: Search, after: Listing | None = None, olde
     return query.order_by(time, key) if oldest_first else query.order_by(time.desc(), key.desc())
 
 
-def _likenesses(search: Search) -> Iterator[_Likeness]:
-    for part in search.name_parts:
-        having_it = select(NAME_TAG + known_names.c.name).where(known_names.c.name.contains(part, autoescape=True))
-        yield _Likeness(hands.c.names.contains(part, autoescape=True), tags.c.tag.in_(having_it))
-    if search.about is not None:
-        least, most = map(amount_tag, within_a_tenth(search.about))
-        other = tags.alias()
-        its_own = select(other.c.key).where(other.c.key == hands.c.key, other.c.tag.between(least, most))
-        yield _Likeness(its_own.limit(1).scalar_subquery().is_not(None), tags.c.tag.between(least, most))
+def _likenesses(search: Search, names: _Names) -> Iterator[_Likeness]:
+    yield from map(_part_of_a_name, parts_of_names(search.like))
+    yield from map(names.likeness, search.remembered.names)
+    for about in (search.about, search.remembered.about):
+        if about is not None:
+            yield _about(*within_a_tenth(about))
+
+
+def _part_of_a_name(part: str) -> _Likeness:
+    return _Likeness(hands.c.names.contains(part, autoescape=True), tags.c.tag.in_(_names_with(part)))
+
+
+def _names_with(part: str) -> Select[str]:
+    having_it = known_names.c.mark == NAME_TAG, known_names.c.name.contains(part, autoescape=True)
+    return select(NAME_TAG + known_names.c.name).where(*having_it)
+
+
+def _about(least: Cents, most: Cents) -> _Likeness:
+    other, bounds = tags.alias(), (amount_tag(least), amount_tag(most))
+    its_own = select(other.c.key).where(other.c.key == hands.c.key, other.c.tag.between(*bounds))
+    return _Likeness(its_own.limit(1).scalar_subquery().is_not(None), tags.c.tag.between(*bounds))
 
 
 def _at_the_times_of(tx: Connection, likeness: _Likeness, search: Search) -> ColumnElement[bool]:
@@ -161,24 +309,34 @@ def _period(search: Search, time: ColumnElement[int]) -> Iterator[ColumnElement[
         yield time >= microseconds(search.since)
     if search.until:
         yield time < microseconds(search.until)
+    if when := search.remembered.when:
+        yield (time >= microseconds(when.since)) & (time < microseconds(when.until))
 
 
-def _figures(search: Search, total: ColumnElement[int], cards: ColumnElement[int]) -> Iterator[ColumnElement[bool]]:
+def _figures(search: Search, row: FromClause, total: ColumnElement[int]) -> Iterator[ColumnElement[bool]]:
     if search.least is not None:
         yield total >= search.least
     if search.most is not None:
         yield total.between(0, search.most)  # an uncounted hand has no total
-    if bits := card_bits(search.cards):
-        yield cards.bitwise_and(bits) == bits
+    if bits := card_bits([*search.cards, *search.remembered.cards]):
+        yield row.c.cards.bitwise_and(bits) == bits
+    if bits := sum({each.bit for each in search.remembered.traits}):
+        yield row.c.traits.bitwise_and(bits) == bits
+
+
+def _time_of_latest(tx: Connection, search: Search, hands_back: int) -> int | None:
+    """When the hand was played that is so far back from the period's end. None if the period has fewer."""
+    newest = select(hands.c.played_at).where(*_period(search, hands.c.played_at)).order_by(hands.c.played_at.desc())
+    found: int | None = tx.scalar(newest.offset(hands_back).limit(1))
+    return found
 
 
 def _lead(tx: Connection, search: Search, likenesses: list[_Likeness]) -> str | _Likeness | _Lead:
     """The tag, or the index, that leads to the fewest hands. It is judged by the newest hands of the period."""
-    figures = list(_figures(search, hands.c.total + 0, hands.c.cards))
+    figures = list(_figures(search, hands, hands.c.total + 0))
     if search.number or (not figures and not likenesses and len(search.tags) < 2):
         return _Lead.TIME if search.number else next(iter(search.tags), _Lead.TIME)
-    newest = select(hands.c.played_at).where(*_period(search, hands.c.played_at)).order_by(hands.c.played_at.desc())
-    start = tx.scalar(newest.offset(_SAMPLE).limit(1))
+    start = _time_of_latest(tx, search, _SAMPLE)
 
     def how_many(time: ColumnElement[int], *wanted: ColumnElement[bool], most: int | None = None) -> int:
         sampled = [] if start is None else [time >= start]

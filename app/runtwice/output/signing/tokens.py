@@ -15,11 +15,10 @@ import msgspec
 from cryptography import x509
 from msgspec.structs import replace
 
-from runtwice.books.custody import Custody, Release, by_seat
+from runtwice.books.custody import DebtPayment, Release, by_seat
 from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Dispute
-from runtwice.books.entry import Entry, digest_of
-from runtwice.books.payloads import DebtMarked
+from runtwice.books.entry import digest_of
 from runtwice.books.record import HandRecord
 from runtwice.core.money import Cents, decimal
 from runtwice.formats.stored.hand import StoredAgreement
@@ -72,11 +71,11 @@ class Claims(msgspec.Struct, frozen=True, omit_defaults=True):
     iat: int = 0
 
 
-def code_for(record: HandRecord, about: int | Dispute | Release | Entry | None = None) -> Claims:
+def code_for(record: HandRecord, about: int | Dispute | Release | DebtPayment | None = None) -> Claims:
     """What the code on any paper about a hand states: how the hand stands, and what the paper is `about`.
 
-    That is the seat of a slip, the dispute of a letter, the release of a receipt for held chips, or the `DebtMarked`
-    entry of a receipt for a payment. It is None for the hand's own sheet.
+    That is the seat of a slip, the dispute of a letter, the release of a receipt for held chips, or the payment of a
+    receipt for a debt. It is None for the hand's own sheet.
     """
     hand, debts = record.current.payload.hand, [each for each in record.debts if each.outstanding]
     claims = Claims(
@@ -97,8 +96,9 @@ def code_for(record: HandRecord, about: int | Dispute | Release | Entry | None =
             return replace(claims, sheet="letter", seat=about.complaint.seat, dispute=place, stage=about.stage)
         case Release():
             return replace(claims, sheet="receipt", released=_by_party(about.to))
-        case Entry():
-            return replace(claims, sheet="payment", payment=_payment(record, about))
+        case DebtPayment():
+            payment = Payment(about.after.debtor, about.after.creditor, decimal(about.amount), about.state)
+            return replace(claims, sheet="payment", payment=payment)
     return replace(claims, seat=about)
 
 
@@ -125,17 +125,6 @@ def _by_party(amounts: Mapping[int | None, Cents]) -> dict[int, str]:
     for seat, amount in amounts.items():
         summed[seat or 0] += amount
     return {seat: decimal(amount) for seat, amount in sorted(summed.items())}
-
-
-def _payment(record: HandRecord, entry: Entry) -> Payment:
-    marked, place = entry.payload, [each.id for each in record.entries].index(entry.id)
-    assert isinstance(marked, DebtMarked)
-    before, after = (
-        Custody(record.entries[:end], ()).debts_by_entry[marked.correction][marked.debt - 1]
-        for end in (place, place + 1)
-    )
-    amount = after.part(marked.state) - before.part(marked.state)
-    return Payment(after.debtor, after.creditor, decimal(amount), marked.state)
 
 
 def code_for_period(

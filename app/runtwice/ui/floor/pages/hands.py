@@ -32,7 +32,7 @@ from runtwice.ui.floor.pages.page import Page, ask_to_export, title_bar
 from runtwice.ui.kit.widgets.basics import OneLine, breakable, button, label, paragraph, row
 from runtwice.ui.kit.widgets.forms import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox, control_for
-from runtwice.ui.kit.widgets.lists import FetchMore, RowList
+from runtwice.ui.kit.widgets.lists import RowList
 from runtwice.ui.kit.widgets.tasks import Loader
 
 _TYPING_PAUSE = 200  # milliseconds
@@ -79,6 +79,7 @@ class SearchPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._counting, self._rule_sets = Loader(self), list[str]()
+        self._found: SearchResults | None = None
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
         self._pause.timeout.connect(self._search)
         self._box, self._understood = control_for(box(), list), paragraph("", "muted")
@@ -109,12 +110,13 @@ class SearchPage(Page):
     def _wanted(self) -> Search | None:
         answers = Answers(self.filters.answers, words=self._box.get())
         try:
-            self._understood.setText(breakable(looking_for(answers, self.filters.fields)))
-            return wanted_by(answers, self.session.settings, datetime.now(UTC))
+            wanted = wanted_by(answers, self.session.settings, datetime.now(UTC))
         except RunTwiceError as error:
             self._understood.clear()
             self.trouble.say_error(error, self.filters.fields)
             return None
+        self._understood.setText(breakable(looking_for(wanted, self.session.settings, answers, self.filters.fields)))
+        return wanted
 
     def _search(self, kept: int = 0) -> None:
         self.stop_loading()
@@ -125,12 +127,14 @@ class SearchPage(Page):
             return
         if not kept:
             self.list.scrollToTop()
-        self.load(partial(find, self.session, wanted, most=kept or PAGE), self._show)
+        self.load(partial(find, self.session, wanted, kept or PAGE), self._show)
 
     def _show(self, found: SearchResults) -> None:
-        self.list.show_rows(found.rows, _("No hand matches. Try fewer words, or less of a name."), self._more(found))
+        self._found = found
+        more = None if found.is_all else self._load_more
+        self.list.show_rows(found.rows, _("No hand matches. Try fewer words, or less of a name."), more)
         # After the first page, which must not wait for it.
-        self._counting.new_task().start(partial(count, self.session, found.wanted), self._counted, self.load_failed)
+        self._counting.new_task().start(partial(count, self.session, found), self._counted, self.load_failed)
 
     def _counted(self, found: tuple[str, list[str]]) -> None:
         self._count.setText(found[0])
@@ -138,16 +142,11 @@ class SearchPage(Page):
             self._rule_sets = found[1]
             self.filters.findChildren(ChoiceBox, "rules")[0].offer({name: name for name in self._rule_sets})
 
-    def _more(self, found: SearchResults) -> FetchMore:
-        return partial(self._load_after, found) if found.last else None
-
-    def _load_after(self, found: SearchResults) -> None:
-        if not self.loading:
-            self.load(partial(find, self.session, found.wanted, found.last), self._add)
-
-    def _add(self, found: SearchResults) -> None:
-        self.list.add_rows(found.rows, self._more(found))
+    def _load_more(self) -> None:
+        if self._found and not self.loading:
+            self.load(partial(find, self.session, self._found.wanted, 2 * len(self._found.rows)), self._show)
 
     def _export_found(self) -> None:
         if (wanted := self._wanted()) is not None:
-            ask_to_export(self, wanted)
+            is_listed = not (self.loading or self._pause.isActive())
+            ask_to_export(self, self._found.to_export if self._found and is_listed else wanted)

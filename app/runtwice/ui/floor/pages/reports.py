@@ -60,7 +60,8 @@ class ReportPage(PageWithReport):
         # A list asks for more as it is scrolled. A grid is given every row, and words only those in view.
         self._limit = report.screenful if report.tables[report.main].look is Look.LIST else None
         choosers: list[QWidget] = []
-        self.picker = report.span and (DayPicker if report.span is Span.ONE_DAY else PeriodPicker)(session.settings)
+        day_picker = partial(DayPicker, with_shifts=report.span is Span.DAY_OR_SHIFT)
+        self.picker = report.span and (PeriodPicker if report.span is Span.DAYS else day_picker)(session.settings)
         if self.picker:
             self.picker.changed.connect(self.refresh)
             choosers.append(self.picker)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QTabWidget, QWidget
 
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import _
+from runtwice.features.reporting import shifts_by_start
 from runtwice.output.form import Remark
 from runtwice.output.notes import Note, Row
 from runtwice.output.report import Count, Drawn, HandLink, Look, Overview, Shown, Table, in_words
@@ -245,20 +246,25 @@ def _totalled(rows: Sequence[Sequence[str]]) -> QLayout:
 
 
 class DayPicker(QWidget):
-    """Starts on today, and steps a day back or on."""
+    """Starts on today, and steps a day back or on. It can also pick one of the day's shifts."""
 
     changed = Signal()
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, *, with_shifts: bool = False) -> None:
         super().__init__()
-        self._box = DayBox(_("Gaming day"), settings.day_of(datetime.now(UTC)))
-        self._box.dateChanged.connect(self.changed)
-        fill(self, row(self._step("←", -1), self._box, self._step("→", 1)))
+        self._box = DayBox(_("Gaming day"), today := settings.day_of(datetime.now(UTC)))
+        shifts = {start: f"{each.name} {start}" for start, each in shifts_by_start(settings, today).items()}
+        self._shifts = ChoiceBox(_("Shift"), {"": _("Whole day")} | shifts)
+        self._shifts.setSizeAdjustPolicy(ChoiceBox.SizeAdjustPolicy.AdjustToContents)
+        for changed in (self._box.dateChanged, self._shifts.currentIndexChanged):
+            changed.connect(self.changed)
+        fill(self, row(self._step("←", -1), self._box, self._step("→", 1), self._shifts))
+        self._shifts.setVisible(with_shifts and len(shifts) > 1)
 
     @property
     def typed(self) -> dict[str, str]:
-        """The day, as a command's option."""
-        return {"day": str(self._box.day)}
+        """The day and any shift, as a command's options."""
+        return {"day": str(self._box.day)} | ({"shift": self._shifts.answer} if self._shifts.answer else {})
 
     def _step(self, arrow: str, days: int) -> QWidget:
         made = button(arrow, lambda: self._box.setDate(self._box.date().addDays(days)))

@@ -1,0 +1,86 @@
+"""The receipt for a payment of a debt. It names seats and no player, since each side keeps a copy."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from reportlab.platypus import Flowable
+
+from runtwice.books.custody import DebtPayment
+from runtwice.books.debts import HOUSE, DebtState
+from runtwice.books.journal import reason_and_second
+from runtwice.books.record import HandRecord
+from runtwice.books.settings import LedgerInfo
+from runtwice.core.hand import Hand
+from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.features.debts.words import payment_in_words
+from runtwice.features.exports.printing import stationery
+from runtwice.features.hands.lookup import find_hand
+from runtwice.ledger.store.database import Ledger
+from runtwice.output.pdf.paper import Sheet
+from runtwice.output.pdf.parts import ALERT, LEAD, SMALL, facts, heading, masthead, signatures, table, text, when
+from runtwice.output.signing import tokens
+from runtwice.output.terms import party_name
+
+
+def print_payment(ledger: Ledger, hand: str, which: int | None, out: Path) -> None:
+    """Writes the receipt for one of a hand's payments, counted from 1, or for the last."""
+    payments = (record := find_hand(ledger, hand)).custody.payments
+    if not payments:
+        raise RunTwiceError("not-found", f"No debt on hand {record.number} has been paid.")
+    if not 1 <= (number := len(payments) if which is None else which) <= len(payments):
+        raise RunTwiceError("not-found", f"Hand {record.number} has payments 1 to {len(payments)}.", "payment")
+    paper, payment, name = stationery(ledger), payments[number - 1], f"{record.number} / P{number}"
+    parts = partial(_parts, record, payment, name, paper.room)
+    title, roles = _("Receipt {number}").format(number=name), (_("Supervisor"), _("Witness"))
+    paper.save(out, Sheet(title, parts, paper.room.settings, 80, tokens.code_for(record, payment), roles))
+
+
+def _parts(record: HandRecord, payment: DebtPayment, name: str, room: LedgerInfo) -> Iterator[Flowable]:
+    hand, entry = record.hand, payment.entry
+    correction = next(each for each in record.corrections if each.entry.id == payment.correction)
+    note, second = reason_and_second(entry)
+    yield from masthead(_("Receipt for a payment"), name, room)
+    if payment.taken_back:
+        yield text(_("This payment has since been taken back in the books."), ALERT)
+    yield text(payment_in_words(hand, payment), LEAD)
+    particulars = {
+        _("Hand"): record.number,
+        _("Table"): hand.table,
+        _("Played"): when(room.settings.local(hand.played_at)) if hand.played_at else "",
+        _("Recorded by"): entry.by,
+        _("Second signature"): second,
+        _("Paid"): when(room.settings.local(entry.time)),
+    }
+    yield facts(particulars, across=3)
+    why = {
+        _("Why it was owed"): _("The payout was corrected. {reason}").format(
+            reason=reason_and_second(correction.entry)[0]
+        )
+    }
+    yield facts(why | ({_("Note"): note} if note and entry.id != payment.correction else {}), across=1)
+    yield heading(_("The debt"))
+    yield _account(hand, payment)
+    yield heading(_("Signatures"))
+    payer = payment.after.debtor if payment.state is DebtState.COLLECTED else HOUSE
+    sides = {_("Paid by {seat}"): payer, _("Received by {seat}"): payment.after.creditor}
+    yield signatures(*(words.format(seat=party_name(seat)) for words, seat in sides.items()))
+    yield heading(_("In the ledger"))
+    yield text(_("Chain digest (SHA-256) of {place}:").format(place=entry.place), SMALL)
+    yield text(entry.digest)
+
+
+def _account(hand: Hand, payment: DebtPayment) -> Flowable:
+    debt = payment.after
+    rows = {
+        _("Owed by {debtor} to {creditor}").format(
+            debtor=party_name(debt.debtor), creditor=party_name(debt.creditor)
+        ): debt.amount,
+        _("Settled earlier"): debt.amount - debt.outstanding - payment.amount,
+        _("This payment"): payment.amount,
+    }
+    body = ([words, hand.money(amount)] for words, amount in rows.items() if amount)
+    return table(
+        {"": 4, f">{_('Amount')}": 1}, body, [[_("Still owed after this payment"), hand.money(debt.outstanding)]]
+    )
