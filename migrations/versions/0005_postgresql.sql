@@ -30,7 +30,7 @@ REVOKE ALL ON FUNCTION room_version, calling_table, podium_is_on FROM PUBLIC;
 
 -- The greeting asks this before a stable function can see the version that it has just noted.
 CREATE OR REPLACE FUNCTION stations_for_table() RETURNS SETOF text LANGUAGE sql STABLE AS $$
-    SELECT unnest(authorities()) UNION ALL SELECT station FROM claims WHERE role = enrolled_table()
+    SELECT unnest(authorities()) UNION ALL SELECT station FROM claims WHERE role = (SELECT enrolled_table())
 $$;
 
 -- A table of another version is noted, so that the podium can name it, and is offered nothing.

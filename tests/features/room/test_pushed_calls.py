@@ -85,8 +85,10 @@ def test_the_podium_hears_a_call_and_its_answer(room, table, monkeypatch):
     call(table)
     sync_table(table)
     until(lambda: seen[-1].calls)
-    watching.stop()  # which it notices at the next notification
     answer(room)
+    until(lambda: seen[-1].calls[0].call.answer)
+    watching.stop()
+    answer(room, CallReply.NO)  # which wakes it, to stop
 
 
 def test_an_answer_that_is_given_while_the_link_is_down_is_fetched(server, room, table, maintained):

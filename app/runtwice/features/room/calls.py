@@ -127,21 +127,21 @@ def _sign(ledger: Ledger, by: Signer, seen: WaitingCall, hand: Hand) -> None:
 
 
 def _once_arrived(ledger: Ledger, seen: WaitingCall) -> Ledger:
-    """The ledger, once it has all that the podium saw of the hand. It waits for no other table's entries."""
-    narrowed = ledger.taking_in_only(seen.role)
+    """The ledger, once it has taken in the calling table's entries. It waits for no other table's."""
 
     def has_arrived() -> bool:
-        with narrowed.reading() as tx:
+        with ledger.taking_in_only(seen.role).reading() as tx:
             return all(has_entry(tx, each.station, each.sequence, each.digest) for each in seen.record.entries)
 
     if not soon(has_arrived):
         raise RunTwiceError("not-arrived", "The room does not have this table's earlier hands yet. Go to the table.")
-    return narrowed
+    return ledger.taking_in_only()
 
 
 def _still_waiting(tx: Transaction, seen: WaitingCall, *, as_seen: bool) -> HandRecord:
     record = hand_called(tx, seen.record.id)
-    if record.call is None or (seen.call.is_open and not record.call.is_open):
+    is_its_hand = any(each.digest == seen.call.entry.digest for each in record.entries)  # two tables may use one id
+    if not is_its_hand or record.call is None or (seen.call.is_open and not record.call.is_open):
         raise RunTwiceError("changed-meanwhile", "This call has been dealt with meanwhile.")
     if as_seen and record.current.entry.id != seen.record.current.entry.id:
         raise RunTwiceError("changed-meanwhile", "The dealer has changed the hand meanwhile. Look at the call again.")

@@ -102,7 +102,7 @@ class Maintenance:
             self._ledger.after_writing = self._wake
             line.wake()
             workers["sync"].repeat(partial(self._sync_if_due, line), self._sync_failed, 0, 0)
-            workers["unsent"].repeat(self._count_unsent, ignore, 0, pace.poll)
+            workers["unsent"].repeat(self._count_unsent, ignore, 0, pace.retry)
 
     def stop(self) -> None:
         """Stops without waiting long. A sync or a backup that is cut short loses nothing."""

@@ -92,6 +92,12 @@ def look(room: Ledger, last: Podium | None = None) -> Podium:
         return Podium(tables, calls, conflicts, settings, mark, now, shown_names(tx))
 
 
+def look_at_calls(room: Ledger, last: Podium) -> Podium:
+    """The last look with its calls brought up to date, which is far quicker than a new one."""
+    with room.reading() as tx:
+        return replace(last, calls=waiting_calls(tx, last.tables), now=roster.server_time(tx), mark=None)
+
+
 def _conflicts(tx: Transaction, names: _Names, settings: Settings) -> list[Conflict]:
     found = [_of_waiting(tx, held, names.get(held.role, ""), settings) for held in _to_decide(tx)]
     for listing in search.page(tx, Search(statuses=(Concern.CONFLICT,)), _MOST_SHOWN):

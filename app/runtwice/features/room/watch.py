@@ -1,6 +1,7 @@
 """How a podium hears of a floor call the moment that it is made."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -8,7 +9,7 @@ from functools import partial
 from runtwice.background import Worker, ignore
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.room.podium import Podium, look
+from runtwice.features.room.podium import Podium, look, look_at_calls
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger
 from runtwice.ledger.sync import roster
@@ -69,4 +70,8 @@ class PodiumWatch:
                 line.listen(PODIUM)  # first, so that no call falls between a look and the listening
                 self._seen(last := replace(look(self._room, last), alarm=self._alarm))
                 self._has_looked.set()
-                line.notices(_TICK)
+                next_tick = time.monotonic() + _TICK
+                while (
+                    (left := next_tick - time.monotonic()) > 0 and line.notices(left) and not self._worker.is_stopping
+                ):
+                    self._seen(last := look_at_calls(self._room, last))

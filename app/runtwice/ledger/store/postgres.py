@@ -163,7 +163,8 @@ class Session(psycopg.Connection[Any]):
 
     def notices(self, seconds: float) -> list[str]:
         """The words of the notifications that have come, waiting that long for the first."""
-        return [each.payload for each in self.notifies(timeout=seconds, stop_after=1)]
+        first = list(self.notifies(timeout=seconds, stop_after=1))
+        return [each.payload for each in (*first, *(self.notifies(timeout=0) if first else ()))]
 
     def _is_at_work(self) -> bool:
         """Asks on a second connection whether the statement still runs. On a large ledger it may take minutes."""

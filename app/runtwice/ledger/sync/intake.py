@@ -35,7 +35,7 @@ from runtwice.ledger.store.index import moment_at
 from runtwice.ledger.store.schema import StoredRow, claims, entries, inbox
 from runtwice.ledger.sync import invitations, roster
 
-_BATCH = 8  # the answer to a floor call may have to wait for one
+_BATCH = 4  # the answer to a floor call may have to wait for one
 # The SQLSTATE classes that blame the data, and not the server.
 _BAD_DATA = ("22", "23", "54")
 _STATING_KINDS = {each.kind for each in get_args(payloads.StatementPayload)}
