@@ -25,8 +25,8 @@ from runtwice.features.exports.actions import Format, export, import_ledger
 from runtwice.features.hands import recording
 from runtwice.features.room import calls, podium
 from runtwice.features.room.health import room_health
+from runtwice.features.room.maintenance import beat
 from runtwice.features.room.sync import _own_room, sync_table
-from runtwice.features.room.watch import beat
 from runtwice.features.staff import actions as staff
 from runtwice.features.staff.actions import add_person, change_role, list_staff, remove_person
 from runtwice.ledger.opening import open_ledger

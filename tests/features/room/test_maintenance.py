@@ -8,8 +8,7 @@ from runtwice.features.backups.actions import daily_backups, make_daily_backup
 from runtwice.features.backups.doctor import check_ledger
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.room.joining import enrol_table, retire_table, set_up_room
-from runtwice.features.room.maintenance import Maintenance, Pace, SyncState
-from runtwice.features.room.watch import beat
+from runtwice.features.room.maintenance import Maintenance, Pace, SyncState, beat
 from runtwice.ledger.store import stations
 from runtwice.ledger.sync.enrolment import password_name
 from tests.support.room import award, ids_in, play, until

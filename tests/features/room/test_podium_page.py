@@ -186,7 +186,7 @@ def test_a_hand_changed_in_two_places_opens_on_its_page(podium, room, table):
 
 def test_the_podium_goes_on_looking_after_a_fault(podium, table, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("runtwice.features.room.watch.look", lambda *_: 1 / 0)
+        patch.setattr("runtwice.features.room.maintenance.look", lambda *_: 1 / 0)
         podium.sees("ZeroDivisionError")
     call_floor(table, two_pots(), "Exposed card")
     sync_table(table)

@@ -10,10 +10,10 @@ from runtwice.books.payloads import CallReply
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import call_floor
-from runtwice.features.room import calls, watch
+from runtwice.features.room import calls
 from runtwice.features.room.calls import answer_call, open_calls
 from runtwice.features.room.joining import enrol_table, invite_table, join_room, set_up_room
-from runtwice.features.room.maintenance import Maintenance, Pace, SyncState
+from runtwice.features.room.maintenance import Maintenance, Pace, PodiumWatch, SyncState
 from runtwice.features.room.podium import Podium, look
 from runtwice.features.room.sync import room_of, sync_table
 from runtwice.ledger.sync import calls as calls_ahead
@@ -79,8 +79,8 @@ def test_a_table_keeps_one_connection_while_its_call_is_open_and_no_longer(serve
 
 
 def test_the_podium_hears_a_call_and_its_answer(room, table, monkeypatch):
-    monkeypatch.setattr(watch, "_TICK", 3600)
-    watching = watch.PodiumWatch(room, (seen := []).append)
+    monkeypatch.setattr("runtwice.features.room.maintenance._TICK", 3600)
+    watching = PodiumWatch(room, (seen := []).append)
     until(lambda: seen)
     call(table)
     sync_table(table)
@@ -116,7 +116,7 @@ def test_both_ends_listen_again_after_the_server_restarts(own_server, ledger, ma
     with set_up_room(own_server.url()) as room:
         enrol_table(room, None, ledger, "Table 1")
         maintenance = maintained(ledger, replace(NEVER, poll=0.1, retry=0.2))
-        watching = watch.PodiumWatch(room, (seen := []).append)
+        watching = PodiumWatch(room, (seen := []).append)
         call(ledger)
         kept_connection(own_server, ledger)
         own_server.stop()

@@ -9,9 +9,9 @@ from runtwice.features.hands.recording import call_floor
 from runtwice.features.room.calls import answer_call, open_calls
 from runtwice.features.room.forms import tiles
 from runtwice.features.room.joining import enrol_table
+from runtwice.features.room.maintenance import PodiumWatch, beat
 from runtwice.features.room.podium import look
 from runtwice.features.room.sync import sync_table
-from runtwice.features.room.watch import PodiumWatch, beat
 from runtwice.ledger.store import stations
 from runtwice.ledger.store.schema import metadata
 from runtwice.ledger.sync.client import RoomClient

@@ -12,9 +12,8 @@ from shiboken6 import isValid
 from runtwice.core.language import _, ngettext
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.room.calls import WaitingCall
-from runtwice.features.room.maintenance import Maintenance, MaintenanceStatus, SyncState
+from runtwice.features.room.maintenance import Maintenance, MaintenanceStatus, PodiumWatch, SyncState
 from runtwice.features.room.podium import Podium
-from runtwice.features.room.watch import PodiumWatch
 from runtwice.features.room.words import wait_in_words
 from runtwice.features.session import RoomStatus, Session, read_room
 from runtwice.ledger.store.database import Ledger
