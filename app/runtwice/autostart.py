@@ -36,7 +36,7 @@ def start_at_login(arguments: Sequence[str] | None) -> None:
 def chosen_kiosk() -> list[str] | None:
     """The arguments to start with at log-in, or None if no kiosk is wanted."""
     kind, when = _installers_choice()
-    with suppress(OSError, ValueError, KeyError):
+    with suppress(OSError, ValueError, LookupError, TypeError):
         own = json.loads(_own_choice().read_bytes())
         arguments: list[str] | None = own["arguments"]
         # If both chose the same kind, the user's arguments stay, since they name the ledger.

@@ -57,6 +57,8 @@ _SET_ASIDE = (
 _TO_SEND = Problem("to-send", "This table has entries that the room does not have yet.")
 _TO_FETCH = Problem("to-fetch", "The room has entries that this table has not taken in.")
 _MOST_SET_ASIDE = 20
+# With these a dealer who waits for the floor hears of a dead link in about ten seconds.
+_IMPATIENT = {"keepalives_idle": "4", "keepalives_interval": "2", "keepalives_count": "3", "tcp_user_timeout": "10000"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +123,9 @@ class Line:
     def sync(self) -> Synced:
         with ExitStack() as unless_kept:
             unless_kept.callback(self._hang_up)
-            self._link = self._link or self._held.enter_context(_connected(self._table, _own_room(self._table)))
+            if self._link is None:
+                address = Address(_IMPATIENT | _own_room(self._table).options)
+                self._link = self._held.enter_context(_connected(self._table, address))
             self._link.listen()  # first, so that no answer falls between the sync and the listening
             synced = _sync(self._table, self._link)
             is_calling = bool(called_about(self._table))
