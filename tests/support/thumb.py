@@ -38,7 +38,8 @@ class Thumb(Floor):
         dialog = until(lambda: isinstance(self.front, QPrintDialog) and self.front, "the print dialog")
         dialog.findChild(QLineEdit, "filename").setText(str(path))
         QTest.mouseClick(dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Ok), LEFT)
-        until(lambda: path.exists() and not self.dialogs, "the paper")
+        until(lambda: path.exists() and path.stat().st_size and not self.dialogs, "the paper")
+        self.wait_for_workers()
 
 
 def _tap(widget, point):

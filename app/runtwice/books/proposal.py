@@ -1,4 +1,4 @@
-"""What if: a hand paid another way, beside how it stands, with who would owe whom."""
+"""A proposal: a hand paid another way, beside how it stands, with who would owe whom."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping

@@ -117,5 +117,10 @@ def test_a_dispute_with_no_hand_is_worked_by_commands_and_counts_as_no_hand(held
     assert answer("correct", number, "--first-board", "--what-if", status=2)["errors"]
     answer("dispute", "rule", number, "--note", "They were yours.", *SIGNED)
     assert answer("dispute", "release", number, "--to", "4=900", *SIGNED)["concerns"] == ["unreported"]
-    assert "You were at table 7, seat 4" in letter(number) and answer("verify")["ok"]
+    assert "Your place was table 7, seat 4" in letter(number) and answer("verify")["ok"]
     assert [(each["hands"], each["unpaid"]) for each in answer("shift")["totals"]] == [(1, 0)]
+
+
+def test_where_the_ruling_cites_no_rule_the_letter_has_those_that_the_hand_was_paid_by(ledger, held, letter):
+    decide(ledger, FLOOR, held, Ruling("Everybody said yes."))
+    assert "WSOP 210: All who are still in the pot have to agree." in letter()

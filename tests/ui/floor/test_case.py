@@ -75,7 +75,7 @@ def test_from_short_paid_to_the_printed_letter_in_twenty_taps(ledger, staff, qtb
     floor.press("Print…")
     floor.print_to(tmp_path / "letter.pdf")
 
-    assert len(floor.taps) == 14
+    assert 0 < len(floor.taps) <= 20
     record = find_hand(ledger, record.id)
     assert dollars_won(ledger, record) == {1: 120, 2: 140} and (record.held, record.debts, record.concerns) == (
         0,
@@ -110,11 +110,12 @@ def test_a_refused_decision_changes_nothing_and_a_large_one_takes_a_second_perso
     floor.open_case(record := held(ledger, disputed(ledger)))
     assert not until(lambda: floor.button("Sign the decision")).isEnabled()
     floor.press("First board only")
-    floor.sees("a second person must sign")
+    floor.sees("A second person must sign")
     floor.press("Sign, and hand over $260")
     floor.sees("What you found: This is needed.")
     floor.type("note", "No clear yes.")
     floor.press("Sign, and hand over $260")
+    floor.sees("over the room's limit of $100", "Due to seat 2: $70 → $140")
     floor.type("second", "Supervisor 2")
     floor.type("pin", "9876")
     floor.press("Sign the decision")

@@ -266,17 +266,17 @@ def correction_form(
 def keep_form(session: Session, record: HandRecord, rival: Statement) -> Form:
     proposal = what_if_kept(record, rival.entry.id)
     set_aside = _("The other is set aside, and stays in the history.")
-    intro = f"{told(record, rival.entry, session.settings)}\n\n{set_aside} {what_follows(record, proposal)}"
+    intro = f"{told(record, rival.entry, session.settings)}\n\n{set_aside} {_what_follows(record, proposal)}"
     reasons = [_("The camera bears it out."), _("The manager decided.")]
     return correction_form(session, record, proposal, _("Let this one stand"), _("Keep it"), intro, reasons)
 
 
 def debts_again_form(session: Session, record: HandRecord) -> Form:
     proposal = what_if_paid_the_same(record, record.hand)
-    intro = f"{_('No payout changes.')} {what_follows(record, proposal)}"
+    intro = f"{_('No payout changes.')} {_what_follows(record, proposal)}"
     title, reasons = _("Work the debts out again"), [_("The chips were held.")]
     return correction_form(session, record, proposal, title, _("Post the correction"), intro, reasons)
 
 
-def what_follows(record: HandRecord, proposal: Proposal) -> str:
+def _what_follows(record: HandRecord, proposal: Proposal) -> str:
     return " ".join([held_after(record, proposal), *(f"{words}." for words in debts_after(record, proposal))]).strip()

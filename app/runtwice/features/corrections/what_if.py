@@ -115,10 +115,8 @@ class WhatIf:
         held = tuple(self._held(proposal))
         if proposal.changes_nothing(record):
             return WhatIfResult(Note(_("As it stands"), _("Change something to see what it would pay.")), lines, held)
-        owed = (
-            Note(words, tone=Tone.WARN) if proposal.debts else Note(text=f"{words}.")
-            for words in debts_after(record, proposal)
-        )
+        debts = "\n".join(debts_after(record, proposal))
+        owed = [Note(debts, tone=Tone.WARN)] if proposal.debts else [Note(text=f"{debts}.")] if debts else []
         notes = *held, *owed, *self._changes(proposal)
         return WhatIfResult(verdict(proposal.hand, proposal.result), lines, notes, proposal)
 

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from runtwice.books.custody import by_seat
+from runtwice.books.debts import DebtState
 from runtwice.books.disputes import Dispute, DisputeStep, Duty, Patron
 from runtwice.books.entry import name_as_signed
 from runtwice.books.holding import free_to_hold
@@ -18,12 +19,12 @@ from runtwice.core.language import N_, _
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.result import Result
 from runtwice.core.rule_settings import Topic
-from runtwice.features.corrections.commands import count_form, debt_fields, debt_states, what_follows
+from runtwice.features.corrections.commands import count_form, debt_fields, debt_states
 from runtwice.features.corrections.hand_form import FIRST_BOARD
 from runtwice.features.corrections.what_if import WhatIf, WhatIfMode, WhatIfResult
-from runtwice.features.corrections.words import ComparisonRow, compared
+from runtwice.features.corrections.words import ComparisonRow, changes_proposed, compared
 from runtwice.features.debts.commands import debt_note
-from runtwice.features.debts.words import over_the_limit
+from runtwice.features.debts.words import debt_in_words, over_the_limit
 from runtwice.features.disputes import forms
 from runtwice.features.disputes.actions import Ruling, decide, dispute_of, most_pressing, patron_details, refuse_to_hear
 from runtwice.features.disputes.erasing import erase_form
@@ -43,7 +44,7 @@ from runtwice.features.session import Session, second_person, second_person_fiel
 from runtwice.features.staff.controls import HandAction
 from runtwice.output.form import Answers, Ask, Field, Form, Remark, choice
 from runtwice.output.notes import Note, NoteAction
-from runtwice.output.terms import concern_name, counted_amount, dotted, seat_label, status_name
+from runtwice.output.terms import concern_name, counted_amount, debt_state_name, dotted, seat_label, status_name
 from runtwice.output.text import Tone
 
 _OTHER_RULE = "other"
@@ -149,16 +150,18 @@ class Case:
         return Chosen(remedy, self._ready_made.get(remedy))
 
     def beside(self, chosen: Chosen | None) -> tuple[Sequence[ComparisonRow], list[Note]]:
-        """Who gets what, by the remedy that is chosen or else as the hand stands, and what is still to be done."""
-        if chosen and chosen.tried:
-            return chosen.tried.lines, [*chosen.tried.notes, self._to_do()]
+        """Who gets what, by the chosen remedy or else as the hand stands. A countdown comes before the other notes."""
+        lines, notes = (chosen.tried.lines, chosen.tried.notes) if chosen and chosen.tried else self._as_it_stands()
+        to_do = self._to_do()
+        return lines, [to_do, *notes] if to_do.heading else [*notes, to_do]
+
+    def _as_it_stands(self) -> tuple[Sequence[ComparisonRow], Sequence[Note]]:
         record, dispute = self.record, self.dispute
         lines, notes = payouts_of(record, record.payout_before(dispute))
         if dispute.held:
             held = _("{amount} is held").format(amount=record.hand.money(dispute.held))
             notes.append(Note(held, whose(record, dispute), tone=Tone.WARN))
-        debts = (debt_note(self.session, record, number) for number in range(1, len(record.debts) + 1))
-        return lines, [*notes, *debts, self._to_do()]
+        return lines, [*notes, *(debt_note(self.session, record, number) for number in range(1, len(record.debts) + 1))]
 
     def _complaint(self) -> Note:
         complaint, money = self.dispute.complaint, self.record.hand.money
@@ -180,6 +183,8 @@ class Case:
             _("Heard"): self._signed(opening),
         }
         actions = [NoteAction(_("Print the case file…"), forms.case_file(session, self.record, dispute))]
+        if dispute.is_open:  # it is the patron's proof of the complaint, and of any hold
+            actions.append(NoteAction(_("Print a letter…"), forms.letter(session, self.record, dispute)))
         if session.is_manager:
             erase = _("Erase again…") if dispute.erased else _("Erase the patron's details…")
             actions.append(NoteAction(erase, erase_form(session, self.record, dispute, patron)))
@@ -223,20 +228,21 @@ class Case:
         return {remedy: each for remedy, each in tried.items() if each.proposal}
 
     def _remedies(self) -> dict[Remedy, str]:
-        record = self.record
-        stands = (
-            _("The payout stands") if record.counts else _("Rule on it") if record.has_no_pot else _("Leave it unpaid")
-        )
         words = {Remedy.AS_ENTERED: _("Pay as entered"), Remedy.FIRST_BOARD: _("First board only")}
-        remedies = {Remedy.STANDS: stands} | {remedy: words[remedy] for remedy in self._ready_made}
-        if not record.has_no_pot:
-            remedies[Remedy.CORRECT] = _("Correct…") if record.counts else _("Finish the hand…")
+        ready_made = {remedy: words[remedy] for remedy in self._ready_made}
+        if self.record.has_no_pot:
+            remedies = {Remedy.STANDS: _("Rule on it")}
+        elif self.record.counts:
+            remedies = {Remedy.STANDS: _("The payout stands"), **ready_made, Remedy.CORRECT: _("Correct…")}
+        else:
+            remedies = {**ready_made, Remedy.CORRECT: _("Finish the hand…"), Remedy.STANDS: _("Leave it unpaid")}
         return remedies | {Remedy.WITHDRAWN: _("Withdrawn")}
 
     def _decide(self, chosen: Chosen | None) -> Prompt:
         notes = [self._so_far()]
         if self.barred:
-            return Prompt([*notes, Note(_("Somebody else must decide"), self.barred, tone=Tone.WARN)])
+            advice = _("The case waits for them under Needs attention.")
+            return Prompt([*notes, Note(_("Somebody else must decide"), self.barred, advice, tone=Tone.WARN)])
         if len(self.record.rivals) > 1:
             conflict = _("The hand was changed in two places. First choose which stands, on its page.")
             to_the_hand = NoteAction(_("Open the hand"), self.record.id, leading=True)
@@ -300,11 +306,12 @@ class Case:
         actions = [NoteAction(_("Report and video…"), forms.filing_form(session, record, dispute))]
         if Duty.ACKNOWLEDGE in clocks:
             actions.insert(0, NoteAction(_("Acknowledge…"), forms.acknowledge_form(session, record, dispute)))
-        is_late = any(tone is Tone.BAD for _words, tone in still_to_do(dispute, settings))
+        to_do = dict(still_to_do(dispute, settings))
+        late = [words for words, tone in to_do.items() if tone is Tone.BAD]
         return Note(
-            "\n".join(words for words, _tone in clocks.values()),
+            "\n".join(dict.fromkeys([*late, *(words for words, _tone in clocks.values())])),
             detail=filed_in_a_line(dispute, settings),
-            tone=Tone.BAD if is_late else Tone.PLAIN,
+            tone=Tone.BAD if late else Tone.PLAIN,
             actions=actions,
         )
 
@@ -345,7 +352,7 @@ class _Decision:
         )
         to = by_seat(held) if correction or record.counts else {}
         goes = _("Handing over gives {amounts}.").format(amounts=handed(record, to)) if to else ""
-        second = self._over_the_limit(answers)
+        second = _("A second person must sign for this correction.") if self._over_the_limit(answers) else ""
         return Remark(f"{goes} {second}".strip(), Tone.WARN if second else Tone.PLAIN)
 
     def _over_the_limit(self, answers: Answers) -> str:
@@ -383,10 +390,16 @@ class _Decision:
             second_person_fields(session),
             _("Sign the decision"),
             lambda second: signed(second_person(session, second)),
-            "\n\n".join(
-                [self._over_the_limit(answers), f"“{ruling.finding.strip()}”", what_follows(self._record, correction)]
+            "\n".join(
+                [self._over_the_limit(answers), f"“{ruling.finding.strip()}”", *self._signed_for(correction, debts)]
             ),
         )
+
+    def _signed_for(self, correction: Proposal, debts: Mapping[int, DebtState]) -> Iterator[str]:
+        changes = changes_proposed(self._record, correction, self._session.settings)
+        yield from (f"{each.what}: {each.old_and_new}" for each in changes if each.field != "held")
+        for number, debt in enumerate(correction.debts, 1):
+            yield f"{debt_in_words(correction.hand, debt)}: {debt_state_name(debts[number])}"
 
 
 def read_case(session: Session, hand: str, dispute_id: str) -> Case:

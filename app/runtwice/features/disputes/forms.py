@@ -63,7 +63,7 @@ def complaint_form(session: Session, record: HandRecord | None) -> Form:
         return open_dispute(ledger, by, record.id, complaint, patron)
 
     fields = [
-        suggested("summary", _("What the patron says"), usual, span=2),
+        suggested("summary", _("What the patron says"), usual, hint=_("Leave the name out of this"), span=2),
         amount_field("amount", _("Amount in dispute"), hint=_("If any")),
         seat_field(record),
         Field("patron", _("Patron's name")),

@@ -8,12 +8,11 @@ from runtwice.books.record import HandRecord
 from runtwice.books.settings import Settings
 from runtwice.core.language import N_, _
 from runtwice.features.disputes.actions import each_line
-from runtwice.features.disputes.words import case_name, standing, still_to_do, video_state
+from runtwice.features.disputes.words import case_name, standing, still_to_do, video_state, video_to_save
 from runtwice.features.hands.record_json import write_register_line
 from runtwice.features.reporting import Filter, Report
 from runtwice.output.form import Remark
 from runtwice.output.report import CURRENCY, Aside, Column, HandLink, Marks, Money, Place, Table, Time, YesNo
-from runtwice.output.terms import on_the_clock
 from runtwice.output.text import Tone
 
 
@@ -34,12 +33,6 @@ class Registered(NamedTuple):
 
     def claimed(self) -> str:
         return self.record.hand.money(amount) if (amount := self.dispute.complaint.amount) else ""
-
-    def video(self) -> str:
-        if self.dispute.video_unsaved:
-            due = self.dispute.video_due(self.settings.video_days)
-            return _("Save video by {when}").format(when=on_the_clock(self.settings, due))
-        return _("Video saved") if self.dispute.filing.video_saved else _("No video")
 
     def needs(self) -> list[Remark]:
         """What is still to be done, and then how the dispute stands."""
@@ -74,7 +67,7 @@ DISPUTES: Table[Iterable[Registered]] = Table(
         ),
         Time("", N_("Reported"), "dispute.filing.reported_at", listed=N_("Reported {}")),
         Column("", N_("Case"), "dispute.filing.case_number"),
-        Aside("", N_("Video"), Registered.video),
+        Aside("", N_("Video"), lambda row: video_to_save(row.dispute, row.settings)),
         Column("", N_("Camera"), "dispute.filing.camera"),
         Column("", N_("Video"), lambda row: video_state(row.dispute, row.settings), Place.SPREADSHEET),
         Marks("", N_("Stands"), Registered.needs),

@@ -7,7 +7,7 @@ from reportlab.platypus import Flowable
 
 from runtwice.books.custody import Release, by_seat
 from runtwice.books.debts import Debt, DebtState
-from runtwice.books.disputes import Dispute, Duty, Patron
+from runtwice.books.disputes import Dispute, DisputeStep, Duty, Patron
 from runtwice.books.entry import name_as_signed
 from runtwice.books.payloads import DisputeAdvanced, DisputeOutcome, DisputeStage, Released
 from runtwice.books.record import HandRecord, Status, pushes
@@ -23,10 +23,12 @@ from runtwice.features.disputes.words import (
     receiver,
     register_facts,
     standing,
+    topics_cited,
     whose,
 )
 from runtwice.features.hands.players import boards_told
 from runtwice.features.hands.sheets import history
+from runtwice.features.rules.words import rule_book
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import (
     ALERT,
@@ -60,7 +62,7 @@ def _parts(record: HandRecord, dispute: Dispute, patron: Patron | None, room: Le
         *([text(whose(record, dispute))] if dispute.held else []),
         *_patron(dispute, patron),
         *_complaint(dispute),
-        *_action_taken(dispute, room),
+        *_action_taken(record, dispute, room),
         heading(_("Report and video")),
         facts(register_facts(dispute, room.settings), across=5),
         *history(record, room),
@@ -100,11 +102,13 @@ def _complaint(dispute: Dispute) -> Iterator[Flowable]:
     yield facts({_("Staff involved"): complaint.staff, _("Witnesses"): complaint.witnesses}, 3)
 
 
-def _action_taken(dispute: Dispute, room: LedgerInfo) -> Iterator[Flowable]:
+def _action_taken(record: HandRecord, dispute: Dispute, room: LedgerInfo) -> Iterator[Flowable]:
+    def caption(step: DisputeStep) -> str:
+        name = decision_name(record, dispute, step) if step.outcome else stage_name(step.stage)
+        return dotted(name, when(room.settings.local(step.time)), name_as_signed(step.by, step.unsigned))
+
     decisions = {
-        dotted(
-            stage_name(step.stage), when(room.settings.local(step.time)), name_as_signed(step.by, step.unsigned)
-        ): " ".join(filter(None, [step.note, step.cite and f"({step.cite})"]))
+        caption(step): " ".join(filter(None, [step.note, step.cite and f"({step.cite})"]))
         for step in dispute.steps
         if step.stage in (DisputeStage.RULED, DisputeStage.APPEALED, DisputeStage.FINAL)
     }
@@ -138,6 +142,7 @@ class _Letter:
             _("The rule"): self._rule(),
             _("The money"): self._payouts(),
             _("If you do not agree") if dispute.ruling else _("What happens next"): self._next(),
+            _("Where you may go next"): iter([self._room.settings.appeal_to]),
         }
         for name, said in sections.items():
             if paragraphs := [text(each) if isinstance(each, str) else each for each in said if each]:
@@ -156,7 +161,7 @@ class _Letter:
         yield " ".join(
             [
                 words.format(opened=opened, number=self._record.number, played=played),
-                _("You were at {place}.").format(place=place) if (place := self._place(hand.table)) else "",
+                _("Your place was {place}.").format(place=place) if (place := self._place(hand.table)) else "",
             ]
         )
         yield _("We wrote down: “{summary}”").format(summary=complaint.summary)
@@ -203,6 +208,9 @@ class _Letter:
             under_that_number = (words for cite, words in citable_rules(hand).values() if cite == cited.cite)
             words = cited.rule or " ".join(dict.fromkeys(under_that_number))
             yield f"{cited.cite}: {words}" if words else _("We went by {cite}.").format(cite=cited.cite)
+        elif self._record.decided:  # the ruling names none, so these are the rules by which the hand was paid
+            topics, book = topics_cited(hand, self._record.decided), rule_book(hand.table_rules, hand.currency)
+            yield from (f"{cite}: {words}" for topic, (cite, words) in book.items() if topic in topics)
         yield _("The rules in force were {rules}. You may ask to see them.").format(rules=edition(hand.rules))
 
     def _payouts(self) -> Iterator[Cell]:
@@ -275,7 +283,6 @@ class _Letter:
             words = _("You may appeal, once. Tell any supervisor, and give the number {name}. A manager then decides.")
             yield _("If you did not withdraw, or have changed your mind, tell us.") if dispute.is_withdrawn else ""
             yield words.format(name=name)
-        yield settings.appeal_to
 
     def _to_each(self, amounts: Mapping[int | None, Cents], words: str) -> str:
         ordered = sorted(amounts, key=lambda seat: (seat != self._seat, seat or 0))

@@ -25,6 +25,8 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed
 from runtwice.core.money import Cents, spoken
 from runtwice.core.pots import pot_name
+from runtwice.core.result import Result
+from runtwice.core.rule_settings import Topic
 from runtwice.features.rules.words import rule_book
 from runtwice.formats.stored.hand import StoredHand
 from runtwice.formats.stored.values import cents
@@ -59,6 +61,18 @@ def decision_name(record: HandRecord, dispute: Dispute, step: DisputeStep) -> st
     elif step.outcome is DisputeOutcome.CORRECTED and record.corrections:
         at_first, on_appeal = _("The payout is corrected"), _("On appeal, the payout is corrected")
     return on_appeal if dispute.appeal_decided and step is dispute.ruling else at_first
+
+
+def topics_cited(hand: Hand, result: Result) -> set[Topic]:
+    """The topics of the rules that the verdict or an odd chip rests on."""
+    cites = {reason.cite for reason in result.reasons}
+    cites |= {division.cite for pot in result.pots for division in pot.divisions if any(division.odd)}
+    topics = {topic for topic in Topic if hand.table_rules.cite(topic) in cites}
+    if hand.agreement and not result.reasons:
+        topics |= {Topic.CONSENT, Topic.ALL_IN}
+    if hand.agreement and hand.agreement.pots:
+        topics.add(Topic.SIDE_POTS)
+    return topics | ({Topic.FIRST_BOARD} if hand.first_board_only else set())
 
 
 def citable_rules(hand: Hand) -> dict[str, tuple[str, str]]:
@@ -128,14 +142,16 @@ def register_facts(dispute: Dispute, settings: Settings) -> dict[str, str]:
     }
 
 
-def filed_in_a_line(dispute: Dispute, settings: Settings) -> str:
-    filed, video_due = dispute.filing, on_the_clock(settings, dispute.video_due(settings.video_days))
-    reported = _("Reported {when}").format(when=report_state(dispute, settings)) if filed.reported_at else ""
-    video = _("Video saved") if filed.video_saved else _("No video")
+def video_to_save(dispute: Dispute, settings: Settings) -> str:
     if dispute.video_unsaved:
-        is_overdue = dispute.video_overdue(settings.video_days, datetime.now(UTC))
-        video = _("Video overdue") if is_overdue else _("Save video by {when}").format(when=video_due)
-    return dotted(reported, filed.case_number, video, filed.camera)
+        return _("Save video by {when}").format(when=on_the_clock(settings, dispute.video_due(settings.video_days)))
+    return _("Video saved") if dispute.filing.video_saved else _("No video")
+
+
+def filed_in_a_line(dispute: Dispute, settings: Settings) -> str:
+    filed = dispute.filing
+    reported = _("Reported {when}").format(when=report_state(dispute, settings)) if filed.reported_at else ""
+    return dotted(reported, filed.case_number, video_to_save(dispute, settings), filed.camera)
 
 
 def still_to_do(dispute: Dispute, settings: Settings) -> Iterator[tuple[str, Tone]]:

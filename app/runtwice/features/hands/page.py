@@ -19,7 +19,7 @@ from runtwice.features.corrections.commands import count_form, debts_again_form,
 from runtwice.features.corrections.words import changes_made
 from runtwice.features.debts.commands import debt_note
 from runtwice.features.debts.words import overlap_in_words
-from runtwice.features.disputes.words import held_and_whose, standing, why_it_waits
+from runtwice.features.disputes.words import held_and_whose, standing, topics_cited, why_it_waits
 from runtwice.features.exports.printing import print_hand, print_slip
 from runtwice.features.hands.explanation import every_bet_returned, pot_arithmetic
 from runtwice.features.hands.history import in_words
@@ -108,7 +108,7 @@ def consent_and_rules(hand: Hand, result: Result | None) -> Iterator[Section]:
         pots = [_consent(hand, result, pot) for pot in result.each_pot if pot.contested]
         yield Section(_("Who agreed to which pot"), asked + pots)
     book = rule_book(hand.table_rules, hand.currency)
-    cited = _cited(hand, result) if result else set()
+    cited = topics_cited(hand, result) if result else set()
     rules = {topic: Note(cite, text) for topic, (cite, text) in book.items()}
     yield Section(_("Cited in this hand"), [rules[topic] for topic in Topic if topic in cited])
     others = [book[topic] for topic in Topic if topic not in cited]
@@ -131,18 +131,6 @@ def _consent(hand: Hand, result: Result, pot: AnyPot) -> Note:
     }
     facts = [(said, ", ".join(seat_name(hand, seat) for seat in seats)) for said, seats in groups.items() if seats]
     return Note(name, figure=pot_amount(hand, pot), facts=facts)
-
-
-def _cited(hand: Hand, result: Result) -> set[Topic]:
-    """The topics of the rules that the verdict or an odd chip rests on."""
-    cites = {reason.cite for reason in result.reasons}
-    cites |= {division.cite for pot in result.pots for division in pot.divisions if any(division.odd)}
-    topics = {topic for topic in Topic if hand.table_rules.cite(topic) in cites}
-    if hand.agreement and not result.reasons:
-        topics |= {Topic.CONSENT, Topic.ALL_IN}
-    if hand.agreement and hand.agreement.pots:
-        topics.add(Topic.SIDE_POTS)
-    return topics | ({Topic.FIRST_BOARD} if hand.first_board_only else set())
 
 
 def divisions(hand: Hand, result: Result | None) -> Iterator[Section]:
@@ -194,10 +182,10 @@ class HandDetails:
 
     def printouts(self) -> list[NoteAction]:
         write = partial(print_hand, self.session.ledger, self.record.id)
-        return [
-            NoteAction(_("Print the hand…"), Printout(_("Print the hand"), f"hand-{self.record.number}", write)),
-            NoteAction(_("Print a player's slip…"), _slip_form(self.session, self.record)),
-        ]
+        sheet = NoteAction(_("Print the hand…"), Printout(_("Print the hand"), f"hand-{self.record.number}", write))
+        if not self.record.hand.seats:
+            return [sheet]
+        return [sheet, NoteAction(_("Print a player's slip…"), _slip_form(self.session, self.record))]
 
     def actions(self) -> list[NoteAction]:
         """What each subject's `hand_actions` offers this person. Those that cannot be undone come last."""
@@ -244,7 +232,7 @@ class HandDetails:
         elif record.status is Status.UNCOUNTED and self.can_be_changed:
             count = [NoteAction(_("Count…"), count_form(self.session, record))]
             yield Note(status_name(record.status), detail=_("Each pot was pushed in shares."), actions=count)
-        elif isinstance(record.current.payload, Unpaid):
+        elif isinstance(record.current.payload, Unpaid) and not record.has_no_pot:
             title = status_name(record.status)
             yield Note(title, record.current.payload.note, _("Nothing has been paid."), tone=Tone.BAD)
         if Concern.CONFLICT in concerns:

@@ -95,7 +95,8 @@ def _row(session: Session, hand: Listing, detail: str, doubts: Sequence[Doubt] =
     title = dotted(hand.table, lately(session.settings, hand.played_at))
     near = [Remark(_("Near: {why}").format(why=doubts_in_words(doubts)), Tone.ASKING)] if doubts else []
     tags = (*near, *_tags(hand))[:_MOST_TAGS]
-    return Row(hand.id, title, dotted(hand.number, detail), counted_amount(hand.total, hand.currency), tags)
+    total = "" if hand.status is Status.NO_HAND else counted_amount(hand.total, hand.currency)
+    return Row(hand.id, title, dotted(hand.number, detail), total, tags)
 
 
 def _how_played(hand: Listing) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QApplication, QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QPushButton, QTabWidget, QWidget
 
 from runtwice.books.proposal import as_shown
 from runtwice.books.record import HandRecord, Status
@@ -244,7 +244,10 @@ class _StepView(QWidget):
         for note in prompt.notes:
             self._above.addWidget(NoteCard(note, self.pressed.emit, 3))
         if prompt.remedies:
-            remedies = row(*map(self._remedy_button, prompt.remedies))
+            remedies, across = QGridLayout(), 3 if len(prompt.remedies) > 4 else 4
+            remedies.setSpacing(8)
+            for place, remedy in enumerate(prompt.remedies):
+                remedies.addWidget(self._remedy_button(remedy), *divmod(place, across))
             self._above.addWidget(holding(label(_("Your decision"), "caption"), remedies, spacing=2))
         empty(self._buttons)
         self._buttons.addWidget(holding(row(None, *map(self._button, prompt.buttons))))

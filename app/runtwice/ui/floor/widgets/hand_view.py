@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
@@ -20,7 +20,6 @@ from runtwice.ui.kit.widgets.basics import (
     Scrolling,
     button,
     column,
-    empty,
     figure_grid,
     fill,
     panel,
@@ -32,7 +31,7 @@ from runtwice.ui.kit.widgets.inputs import ChoiceBox
 from runtwice.ui.kit.widgets.note_view import NotesView
 
 _MANY_LINES = 7
-_ROLES: tuple[LabelRole, ...] = "", "muted", "heading", "heading"
+_LONG_FIGURE = 7
 
 
 class HandTabs(QTabWidget):
@@ -103,26 +102,33 @@ class HandTabs(QTabWidget):
 
 
 class PayoutsView(QWidget):
-    """Who gets what. Only the notes under it scroll, so the figures stay in sight."""
+    """Who gets what, with notes under it. They scroll apart, so that no note can push the figures out of sight."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.notes, self._figures = NotesView(_("Payouts"), narrow=True), column()
+        self.notes, self._figures = NotesView(_("Payouts"), narrow=True), Scrolling()
+        self._figures.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._said: object = None
-        fill(self, sharing(column(self._figures, self.notes, spacing=6), 0, 1))
+        fill(self, sharing(column(self._figures, self.notes, spacing=6), 3, 1))
 
     def show_payouts(self, lines: Sequence[ComparisonRow], notes: Sequence[Note], *, afresh: bool = True) -> None:
         """Unless `afresh`, it is drawn again only if its words have changed, so that no tap on a button is lost."""
         said = lines, [replace(note, actions=()) for note in notes]
         if afresh or said != self._said:
             self._said = said
-            empty(self._figures)
+            self._figures.setVisible(bool(lines))
             if lines:
-                used = [place for place, name in enumerate(lines[0]) if name or not place]
-                grid = figure_grid(
-                    ([line[place] for place in used] for line in lines), [_ROLES[place] for place in used]
-                )
-                grid.setColumnStretch(0, 2)
-                grid.setVerticalSpacing(10 if len(lines) < _MANY_LINES else 2)
-                self._figures.addWidget(panel(grid))
+                self._figures.replace(figures := panel(_grid_of(lines)))
+                self._figures.setMaximumHeight(figures.sizeHint().height())
             self.notes.show_sections([Section("", notes)])
+
+
+def _grid_of(lines: Sequence[ComparisonRow]) -> QGridLayout:
+    """The columns that have a heading. Long figures and many seats are set smaller, so that they fit."""
+    used = [place for place, name in enumerate(lines[0]) if name or not place]
+    is_large = len(lines) < _MANY_LINES and all(len(line.after) < _LONG_FIGURE for line in lines[1:])
+    roles: tuple[LabelRole, ...] = ("", "muted", "heading", "heading") if is_large else ("", "muted", "", "")
+    grid = figure_grid(([line[place] for place in used] for line in lines), [roles[place] for place in used])
+    grid.setColumnStretch(0, 2)
+    grid.setVerticalSpacing(10 if is_large else 4)
+    return grid
