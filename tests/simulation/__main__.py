@@ -1,6 +1,7 @@
 """Runs many seeds, and goes on past those that fail: python -m tests.simulation --seeds 1000"""
 
 import argparse
+import gc
 import sys
 import traceback
 from collections import Counter
@@ -20,6 +21,7 @@ def main():
     asked = parser.parse_args()
     seeds, counts, failed = asked.seed or asked.seeds, Counter(), []
     with open_premises() as premises:
+        gc.freeze()  # or each collection would walk every library that is loaded
         for seed in seeds:
             simulation, failure = Simulation(seed, asked.steps, asked.verify_every), None
             try:

@@ -42,7 +42,8 @@ def restore_in_words(restored: Restored, most: int = MOST_LISTED) -> list[str]:
 def returning_in_words(rulings: Sequence[str], most: int = MOST_LISTED) -> list[str]:
     """What the review of a room's restore brings back, given a line for each ruling."""
     words = _("Rulings that the tables have given back, and that count again once this is signed: {count:,}.")
-    return [words.format(count=len(rulings)), *rulings[:most]] if rulings else []
+    what_else = _("Whatever a table built on them counts again too, though the restore lists it as dropped.")
+    return [words.format(count=len(rulings)), *rulings[:most], what_else, ""] if rulings else []
 
 
 def left_behind(restored: Restored) -> str:

@@ -110,13 +110,14 @@ def resolution_form(session: Session, conflict: Conflict) -> Form:
     sides = _side(_("Counted:"), conflict.counted), _side(_("Not counted:"), conflict.waiting)
     choices = {_COUNT: _("Count both sides"), _LEAVE_OUT: _("Keep this side, but do not count it")}
     is_fork = conflict.kind in (ConflictKind.FORK, ConflictKind.LEFT_OUT)
+    is_waiting = conflict.kind in (ConflictKind.INCOMPLETE, ConflictKind.UNPROVEN)
     then = _("Once you sign, it counts nowhere. If chips really moved, enter that again on the hand.")
     advice = "" if is_fork or conflict.kind is ConflictKind.EXCUSED else then
     decision = [Field("decision", _("Decision"), Ask.CHOICE, _COUNT, choices)] if is_fork else []
     return Form(
         dotted(conflict.table, _tag(conflict.kind).words),
         [*decision, Field("reason", _("Reason"))],
-        _("Resolve") if is_fork else _("Sign as seen"),
+        _("Resolve") if is_fork else _("Give it up") if is_waiting else _("Sign as seen"),
         lambda said: resolve(
             session.ledger, session.signer, conflict.id, said["reason"], count=said["decision"] == _COUNT
         ),

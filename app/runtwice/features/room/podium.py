@@ -144,7 +144,7 @@ def _of_waiting(tx: Transaction, held: intake.WaitingEntries, table: str, settin
     count = f"{len(held.digests):,} {'entry' if len(held.digests) == 1 else 'entries'}"
     words = {
         WaitReason.FORK: f"A copied or restored ledger has written {count} where the room already had others.",
-        WaitReason.INCOMPLETE: f"{count} must wait: the first builds on one that has not come.",
+        WaitReason.INCOMPLETE: f"An entry builds on one that has not come, and counts if that does. Held up: {count}.",
         WaitReason.RETURNED: f"{count} of the room's, lost in the restore, will count again once that is reviewed.",
         WaitReason.UNPROVEN: f"{count} came as lost rulings, and the room cannot tell them for its own.",
         WaitReason.LEFT_OUT: f"{count} from a copied or restored ledger: kept, and not counted.",

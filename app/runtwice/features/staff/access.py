@@ -64,7 +64,7 @@ def _new_pin_needed(person: Person) -> RunTwiceError:
 
 
 def _why_no_pin(tx: Transaction, person: Person) -> str:
-    if person.signs_at_tables or stations.is_room(tx) or stations.authority(tx) is None:
+    if person.signs_at_tables or not stations.is_table(tx):
         return f"{person.name} has no PIN in this ledger. A manager can set one."
     if person.pin_expired:
         return f"A table was lost, so {person.name} must first choose a new PIN at the podium."
@@ -155,7 +155,7 @@ def refuse_auditor(tx: Transaction, name: str) -> None:
 
 def require_authority(tx: Transaction, action: str) -> None:
     """An enrolled table takes its staff, rules and settings from the room. Its own would count nowhere."""
-    if stations.authority(tx) not in (None, stations.this_station(tx)):
+    if stations.is_table(tx):
         raise RunTwiceError("not-allowed", f"This table is enrolled in a room. Use the room's ledger to {action}.")
 
 

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Collection, Container, Iterable
 from typing import get_args
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select
 
 from runtwice.books.entry import base_of, code_of, extension_of
 from runtwice.books.payloads import KnownPayload
@@ -17,6 +17,7 @@ _CODE_LENGTH = 4
 _RULINGS = "desk "  # what the local name of a ruling chain starts with
 RULING_KEYS = "ruling keys"  # no table can read them, and every backup of the room has them
 _PODIUM_ONLY = [each.kind for each in get_args(KnownPayload) if each.is_podium_only]
+_WHO = select(local).where(or_(local.c.name == "station", local.c.name == "authority"))
 _LOCAL_VALUE = select(local.c.value).where(local.c.name == bindparam("name"))
 
 
@@ -76,19 +77,27 @@ def authority(tx: Connection) -> str | None:
 
 
 def is_room(tx: Connection) -> bool:
-    present = authority(tx)
-    return present is not None and present == local_value(tx, "station")
+    station, rooms = _who(tx)
+    return rooms[-1:] == [station]
+
+
+def _who(tx: Connection) -> tuple[str | None, list[str]]:
+    """This station and the room's, in one query, since every entry that is stored asks several times."""
+    found = {row.name: row.value for row in tx.execute(_WHO)}
+    return found.get("station"), (found.get("authority") or "").split()
 
 
 def is_table(tx: Connection) -> bool:
     """Whether this is the ledger of a table that has joined a room."""
-    return authority(tx) not in (None, local_value(tx, "station"))
+    station, rooms = _who(tx)
+    return rooms[-1:] not in ([], [station])
 
 
 def speaks_for_the_room(tx: Connection) -> Callable[[str], bool]:
     """Whether a station's hours and closes count here. In a room only its own do, on whichever of its chains."""
-    if is_room(tx):
-        codes = set(map(code_of, authorities(tx)))
+    own, rooms = _who(tx)
+    if rooms[-1:] == [own]:
+        codes = set(map(code_of, rooms))
         return lambda station: code_of(base_of(station)) in codes
     tables = imported_tables(tx)
     return lambda station: base_of(station) not in tables

@@ -337,8 +337,9 @@ def resolve_waiting(tx: Connection, run: WaitingEntries, actor: str, reason: str
 def set_aside_unseen(tx: Connection) -> list[SetAside | Excused]:
     """Each entry that failed the checks, where no supervisor has signed for it yet."""
     failed: dict[str, SetAside | Excused] = {each.digest: each for each in chain.room_payloads(tx, Excused)}
-    no_effect = with_no_effect(tx)  # an import may bring a decision on an entry that was since accepted
-    failed |= {each.digest: each for each in chain.room_payloads(tx, SetAside) if each.digest in no_effect}
+    if set_aside := chain.room_payloads(tx, SetAside):
+        no_effect = with_no_effect(tx)  # an import may bring a decision on an entry that was since accepted
+        failed |= {each.digest: each for each in set_aside if each.digest in no_effect}
     seen = decided_on(tx) if failed else set()
     return [each for digest, each in failed.items() if digest not in seen]
 

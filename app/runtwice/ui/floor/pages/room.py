@@ -74,7 +74,8 @@ class PodiumPage(Page):
 
     def _show(self, podium: Podium) -> None:
         self._seen = podium
-        self.waiting.show_rows(waiting_rows(podium), _("✓ No floor calls"))
+        if_none = _("Floor calls cannot be seen just now") if podium.alarm else _("✓ No floor calls")
+        self.waiting.show_rows(waiting_rows(podium), if_none)
         self.tables.show_rows(tiles(podium), _("No table has joined yet. A manager invites each one under Tables"))
         self.summary.setText(summary(podium))
 
