@@ -30,6 +30,7 @@ _NEXT_STAGES = {
     DisputeStage.APPEALED: (DisputeStage.HELD, DisputeStage.FINAL),
     DisputeStage.FINAL: (DisputeStage.APPEALED,),
 }
+_DECIDING = DisputeStage.RULED, DisputeStage.FINAL
 
 
 class Duty(Enum):
@@ -113,14 +114,9 @@ class Dispute:
     @property
     def decisions(self) -> list[DisputeStep]:
         """Its ruling or withdrawal, any appeal, and the answer to that. To make a ruling final decides nothing anew."""
-        found: list[DisputeStep] = []
-        for step in self.steps:
-            answers_an_appeal = found and found[-1].stage is DisputeStage.APPEALED and self.appeal_decided
-            if step.stage in (DisputeStage.RULED, DisputeStage.APPEALED) or (
-                step.stage is DisputeStage.FINAL and (answers_an_appeal or not found)
-            ):
-                found.append(step)
-        return found
+        rulings, finals = ([step for step in self.steps if step.stage is each] for each in _DECIDING)
+        appeal = [self.appeal] if self.appeal else []
+        return [*(rulings or finals[:1]), *appeal, *(finals[-1:] if self.appeal_decided else ())]
 
     @property
     def ruling(self) -> DisputeStep | None:

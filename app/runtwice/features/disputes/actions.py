@@ -159,7 +159,7 @@ def decide(
     """Corrects the hand as it was `seen`, rules, and hands the held chips over: all of that, or nothing."""
     with acting_on(ledger, by, seen.id, DisputeAdvanced.signing_at(DisputeStage.RULED)) as action:
         record, dispute = action.record, dispute_of(action.record, dispute_id)
-        if (record.current.entry.id, record.custody.held) != (seen.current.entry.id, seen.custody.held):
+        if _at_stake(record) != _at_stake(seen):
             raise changed_meanwhile(record)
         if not dispute.is_open:
             raise RunTwiceError("wrong-stage", f"{dispute.steps[-1].by} has already decided this dispute.")
@@ -179,6 +179,10 @@ def decide(
         if ruling.correction:
             correct(action, ruling.correction, finding, ruling.debts, second)
         return action.add(step)
+
+
+def _at_stake(record: HandRecord) -> object:
+    return record.current.entry.id, record.custody.held, [dispute.stage for dispute in record.disputes]
 
 
 def refuse_to_hear(action: HandAction, dispute: Dispute) -> None:

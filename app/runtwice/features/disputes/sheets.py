@@ -156,7 +156,7 @@ class _Letter:
             words = _("On {opened} you complained about what happened on {played}.")
         opened, played = (
             self._on(self._dispute.steps[0].time),
-            self._on(complaint.occurred_at or self._dispute.happened),
+            self._on(hand.played_at or self._dispute.happened),
         )
         yield " ".join(
             [
