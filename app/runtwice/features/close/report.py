@@ -60,6 +60,8 @@ _ENTRIES = [
     Marks("", N_("Marked"), words.marks),
     Column("", N_("Postings"), words.postings_in_words),
 ]
+# Where the title says which are adjustments, only the late ones are marked.
+_SORTED_ENTRIES = [Marks("", N_("Late"), words.late_mark) if isinstance(each, Marks) else each for each in _ENTRIES]
 
 
 class _Sums(NamedTuple):
@@ -372,7 +374,7 @@ SHIFT_REPORT = Report[ShiftReport](
             "adjustments",
             N_("House payments and adjustments"),
             attrgetter("adjustments"),
-            _ENTRIES,
+            _SORTED_ENTRIES,
             if_empty="",
             more_json=plain,
         ),
@@ -465,7 +467,7 @@ class CloseFound(NamedTuple):
 def _close_lines(
     title: str, is_one: Callable[[EntryLine], bool], if_empty: str = N_("There were none.")
 ) -> Table[CloseFound]:
-    return Table("", title, lambda found: filter(is_one, found.close.lines), _ENTRIES, if_empty=if_empty)
+    return Table("", title, lambda found: filter(is_one, found.close.lines), _SORTED_ENTRIES, if_empty=if_empty)
 
 
 CLOSE = Layout[CloseFound](

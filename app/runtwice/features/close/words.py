@@ -208,8 +208,11 @@ def _plain_step(line: EntryLine) -> str:
 
 
 def marks(line: EntryLine) -> list[Remark]:
-    holds = {_("Late"): line.late, _("Adjustment"): line.adjustment}
-    return [Remark(words, Tone.WARN) for words in holds if holds[words]]
+    return [*late_mark(line), *([Remark(_("Adjustment"), Tone.WARN)] if line.adjustment else [])]
+
+
+def late_mark(line: EntryLine) -> list[Remark]:
+    return [Remark(_("Late"), Tone.WARN)] if line.late else []
 
 
 def about_the_figures(every: Sequence[Figures]) -> Iterator[str]:

@@ -29,13 +29,14 @@ def report_sheet(drawn: Drawn) -> Sheet:
     if not signing and any(len(each) > MOST_ROWS for each in rows.values()):
         message = _("It has over {most:,} rows. Print a shorter period, or save it as a workbook.")
         raise RunTwiceError("too-long", message.format(most=MOST_ROWS))
-    settings, is_wide = drawn.room.settings, any(len(each.for_people) > 5 for each in rows)
+    settings = drawn.room.settings
+    largest = 80 if any(len(each.for_people) > 5 and rows[each] for each in rows) else 100  # for a wide table
     if not signing:
-        return Sheet(drawn.title, partial(_parts, drawn, rows, ""), settings, largest_print=80 if is_wide else 100)
+        return Sheet(drawn.title, partial(_parts, drawn, rows, ""), settings, largest_print=largest)
     rows = {each: list(drawn.rows(each)) for each in rows}  # a sheet to sign is never refused for its length
     claims = code_for_period(signing.kind, signing.number, signing.digest, signing.totals, signing.heads)
     parts = partial(_parts, drawn, rows, signing.number)
-    return Sheet(dotted(drawn.title, signing.number), parts, settings, 75, claims, signing.roles)
+    return Sheet(dotted(drawn.title, signing.number), parts, settings, 75, claims, signing.roles, largest)
 
 
 def _parts(drawn: Drawn, rows: Mapping[Table[Any], Sequence[Any]], number: str) -> Iterator[Flowable]:
