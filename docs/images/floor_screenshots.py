@@ -27,8 +27,8 @@ from tests.support.hands import two_pots
 from tests.support.people import take_on_staff
 from tests.support.postgres import Server
 
-SMALLEST, USUAL = (1024, 600), (1280, 800)
-FOR_THE_DOCS = {"hand": "floor-hand", "case": "floor-case", "close": "floor-close"}
+SMALLEST, USUAL = (1024, 600), (1366, 768)
+FOR_THE_DOCS = {"attention": "floor-attention", "search": "floor-search", "case": "floor-case", "close": "floor-close"}
 
 
 def tour(floor: Floor) -> Iterator[str]:
@@ -71,8 +71,15 @@ def tour(floor: Floor) -> Iterator[str]:
     yield "floor-call"
     floor.press("← Back")
 
+    floor.go("Search")
+    floor.type("Search for", "kings about 2500 an hour ago")
+    floor.sees("Looking for", "near match")
+    yield "search"
+
     for page in (
-        "Search",
+        "Dispute register",
+        "Debt book",
+        "Signed records",
         "Day's report",
         "Close the shift",
         "Journal",

@@ -57,7 +57,9 @@ def test_a_floor_call_becomes_a_held_pot_a_ruling_an_appeal_and_a_correction(led
     floor.press("Settle the debt…")
     floor.choose("state", "Paid by the house")
     floor.submit("Record it")
-    floor.stops_seeing("Outstanding")
+    floor.sees("The house paid $60 to seat 1, in place of seat 3.")
+    floor.submit("Close")
+    floor.sees("Seat 3 owed seat 1 $60")
 
     floor.press("Lock")
     floor.sign_in("Supervisor 2").open_row("House money to review")
