@@ -72,7 +72,7 @@ def tour(floor: Floor) -> Iterator[str]:
     floor.press("← Back")
 
     floor.go("Search")
-    floor.type("Search for", "kings about 2500 an hour ago")
+    floor.type("Search for", "about 2000 an hour ago")
     floor.sees("Looking for", "near match")
     yield "search"
 

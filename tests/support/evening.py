@@ -34,7 +34,13 @@ def play_an_evening(ledger):
 
 
 EVENING = {
-    "kings about 2500 an hour ago": ["it", "smaller", "paired cards", "larger amount", "uncounted uncounted no-cards"],
+    "kings about 2500 an hour ago": [
+        "it",
+        "smaller",
+        "paired board-pair",
+        "larger amount",
+        "uncounted uncounted no-cards",
+    ],
     "2300": ["smaller", "it", "aces", "paired", "early", "uncounted uncounted"],
     "gonzalez": ["it", "tiny spelling"],
     "gonzalze": ["it spelling", "tiny spelling"],

@@ -31,6 +31,7 @@ class Doubt(StrEnum):
     UNCOUNTED = "uncounted"
     CARDS = "cards"
     NO_CARDS = "no-cards"
+    BOARD_PAIR = "board-pair"  # the seat held one card of the pair, and the other was on a board
     SEAT = "seat"
     GAME = "game"
     TIME = "time"
@@ -159,10 +160,10 @@ class Recollection:
         if card_bits(self.cards) & ~hand.cards:
             yield unentered or (_WRONG, Doubt.CARDS)
         for trait in (each for each in self.traits if not each.bit & hand.traits):
-            if near := trait.near & hand.traits:
-                yield unentered if unentered and near == NO_CARDS else (_NEAR, trait.doubt)
+            if trait.near & hand.traits & ~NO_CARDS:
+                yield _NEAR, Doubt.BOARD_PAIR
             else:
-                yield _WRONG, trait.doubt
+                yield unentered if unentered and trait.near else (_WRONG, trait.doubt)
         if self.when:
             yield self.when.distance(hand.played_at), Doubt.TIME
 

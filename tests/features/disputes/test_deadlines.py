@@ -70,7 +70,7 @@ def test_a_final_dispute_stays_in_view_and_on_the_close_until_it_is_reported(led
     for step in (("hold",), ("rule", "--note", "It stands.", "--release"), ("close",)):
         record = answer("dispute", step[0], "one", *step[1:], *SIGNED)
     assert [each["concerns"] for each in answers("list", "--status", "attention")] == [["unreported"]]
-    assert waits(ledger) == "Not reported"
+    assert waits(ledger).startswith("Not reported · Decided: “")
     closed = " ".join(run("close", "shift", "--early", *SIGNED, "--incoming", "Supervisor 2").output.split())
     assert f"the unreported dispute on {record['number']}" in closed
     answer("dispute", "file", "one", "--reported", "now", *SIGNED)

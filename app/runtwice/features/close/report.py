@@ -1,7 +1,6 @@
 """The reports of the books: the journal, the exceptions, the shift report and the close."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import takewhile
@@ -105,7 +104,7 @@ _HEADS: Table[Any] = Table(
     N_("Chain heads"),
     lambda found: found.heads.items(),
     [Column("", N_("Station"), itemgetter(0)), Column("", N_("Digest (SHA-256) of its last entry"), itemgetter(1))],
-    Look.SMALL_PRINT,
+    shown=Shown.PRINT | Shown.SPREADSHEET,
     if_empty="",
     under=lambda _found: [
         _("Keep a copy apart from the ledger. Only that shows whether a chain was cut or rewritten.")
@@ -501,7 +500,7 @@ CLOSE = Layout[CloseFound](
             if_empty=N_("Nothing is held, owed or in dispute."),
             under=lambda found: [words.to_hand_over(found.close)] if found.close.handed_over else [],
         ),
-        replace(_HEADS, shown=Shown.PRINT | Shown.SPREADSHEET),
+        _HEADS,
     ],
 )
 

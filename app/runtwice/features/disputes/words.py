@@ -90,7 +90,8 @@ def why_it_waits(record: HandRecord, dispute: Dispute, settings: Settings) -> st
         waits = _("An appeal for a manager: “{said}”") if dispute.appeal else _("To decide: “{said}”")
         waits = waits.format(said=dispute.appeal.note if dispute.appeal else dispute.complaint.summary)
     else:
-        waits = _("Decided, with chips still to hand over") if dispute.held else ""
+        decided = _("Decided: “{said}”").format(said=dispute.complaint.summary) if dispute.unreported else ""
+        waits = _("Decided, with chips still to hand over") if dispute.held else decided
     return dotted(*(words for words, _tone in countdowns(dispute, settings).values()), waits)
 
 

@@ -79,6 +79,7 @@ def doubts_in_words(doubts: Iterable[Doubt]) -> str:
         Doubt.UNCOUNTED: _("not counted"),
         Doubt.CARDS: _("other cards"),
         Doubt.NO_CARDS: _("cards not entered"),
+        Doubt.BOARD_PAIR: _("paired on the board"),
         Doubt.SEAT: _("not that seat"),
         Doubt.GAME: _("another game"),
         Doubt.TIME: _("another time"),

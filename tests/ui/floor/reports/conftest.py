@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from runtwice.ui.floor.widgets.charts import BarChart
+from runtwice.ui.floor.widgets.figures import BarChart
 from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.kit.widgets.tasks import LoadingPanel
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar
 from runtwice.core.games import Game
 from runtwice.core.settlement import settle
 from runtwice.output.notes import Bar, Chart, Segment, Series
-from runtwice.ui.floor.widgets.charts import BarChart
+from runtwice.ui.floor.widgets.figures import BarChart
 from runtwice.ui.floor.widgets.odds import OddsPanel
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.basics import label

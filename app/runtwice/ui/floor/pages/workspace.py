@@ -15,12 +15,11 @@ from runtwice.features.debts.report import DEBTS_REPORT
 from runtwice.features.disputes.report import REGISTER_REPORT
 from runtwice.features.reporting import Report, every_report
 from runtwice.features.session import Session
-from runtwice.ui.floor.pages.close import ClosePage
 from runtwice.ui.floor.pages.hand import AuditPage, HandPage
 from runtwice.ui.floor.pages.hands import AttentionPage, SearchPage
 from runtwice.ui.floor.pages.office import SettingsPage, SignedRecordsPage, StaffPage
 from runtwice.ui.floor.pages.page import Page
-from runtwice.ui.floor.pages.reports import ReportPage
+from runtwice.ui.floor.pages.reports import ClosePage, ReportPage
 from runtwice.ui.floor.pages.room import PodiumPage, TablesPage
 from runtwice.ui.floor.pages.rules import RulesPage
 from runtwice.ui.kit.widgets.basics import button, column, fill, holding, row, sharing

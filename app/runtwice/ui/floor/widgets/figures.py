@@ -1,22 +1,24 @@
-"""A report on a page, and the pickers of its period."""
+"""A report on a page, its charts, and the pickers of its period."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from html import escape
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLabel, QLayout, QTabWidget, QWidget
+from PySide6.QtCore import QEvent, QRectF, QSize, Signal
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QLayout, QSizePolicy, QTabWidget, QToolTip, QWidget
 
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.core.language import _
 from runtwice.features.reporting import shifts_by_start
 from runtwice.output.form import Remark
-from runtwice.output.notes import Note, Row
+from runtwice.output.notes import Bar, Chart, Note, Row, Series
 from runtwice.output.report import Count, Drawn, HandLink, Look, Overview, Shown, Table, in_words
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
-from runtwice.ui.floor.widgets.charts import BarChart
+from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.basics import (
     Banner,
     Scrolling,
@@ -32,10 +34,12 @@ from runtwice.ui.kit.widgets.basics import (
     row,
     set_role,
 )
-from runtwice.ui.kit.widgets.fitting import SEMIBOLD, text_width
+from runtwice.ui.kit.widgets.fitting import LEFT, RIGHT, SEMIBOLD, draw_box, draw_text, smooth_painter, text_width
 from runtwice.ui.kit.widgets.inputs import ChoiceBox, DayBox
 from runtwice.ui.kit.widgets.lists import FetchMore, ItemTable, RowList
 
+TEXT, TITLE = 14, 16
+LINE, BAR, GROUP_GAP, GAP = 30, 24, 10, 12  # of a chart, in pixels
 _ROWS_AT_ONCE = 60
 
 
@@ -88,8 +92,6 @@ class ReportView(QWidget):
         for table, own in rows.items():
             if table.look is Look.FIGURES:
                 tabs.setdefault(self._figures, _(table.title))
-            elif table.look is Look.SMALL_PRINT:
-                notes += _small_print(table, own, drawn)
             elif own or table.if_empty:
                 count = f" ({len(own):,})" if table.look is Look.LIST and not drawn.is_cut_short else ""
                 tabs[self._table(table, own, drawn)] = _(table.title) + count
@@ -216,12 +218,6 @@ def _say(where: QLabel, sentences: Iterable[str]) -> None:
     where.setVisible(bool(where.text()))
 
 
-def _small_print(table: Table[Any], rows: Sequence[Any], drawn: Drawn) -> list[str]:
-    if len(rows) > 2:
-        return [_("{title}: the printed report has all {count}.").format(title=_(table.title), count=len(rows))]
-    return ["\n" + ": ".join(in_words(table.for_people, each, drawn.room.settings)) for each in rows]
-
-
 def _overview(overview: Overview, notes: Sequence[str]) -> QWidget:
     def tile(note: Note) -> QWidget:
         parts = label(note.heading, "caption"), label(note.figure, "amount"), paragraph(note.detail, "muted")
@@ -304,3 +300,75 @@ class PeriodPicker(QWidget):
     def _show_days(self) -> None:
         for box in (self.first_day, self.last_day):
             box.setVisible(self.periods.answer not in self._usual)
+
+
+def _colours(series: Series) -> tuple[str, str]:
+    """Gives a series' fill, and a colour for text that can be read on it."""
+    now = theme.current()
+    return {
+        Series.BLUE: (now.focus, now.panel),
+        Series.AMBER: (now.alert, now.on_alert),
+        Series.GREY: (now.line, now.text),
+    }[series]
+
+
+class BarChart(QWidget):
+    def __init__(self, chart: Chart) -> None:
+        super().__init__()
+        self.chart = chart
+        self.setAccessibleName(chart.title)
+        self.setAccessibleDescription(chart.in_words())
+        self._tops: list[int] = []
+        top = 2 * LINE  # under the title and the legend
+        for bar in chart.bars:
+            top += GROUP_GAP if bar.starts_group and self._tops else 0
+            self._tops.append(top)
+            top += LINE
+        self.setFixedHeight(top)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, self.height())
+
+    def event(self, event: QEvent) -> bool:
+        """Shows a bar's words in a tooltip, since a thin segment or a long name has no room for them."""
+        if not (isinstance(event, QHelpEvent) and event.type() is QEvent.Type.ToolTip):
+            return super().event(event)
+        under = [bar for bar, top in zip(self.chart.bars, self._tops, strict=True) if 0 <= event.y() - top < LINE]
+        words = "".join(f"<p>{escape(self.chart.bar_in_words(bar))}</p>" for bar in under)
+        QToolTip.showText(event.globalPos(), words, self)
+        return True
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        bars, colours = self.chart.bars, theme.current()
+        names = max((text_width(bar.name, TEXT) + GAP for bar in bars), default=0)
+        names = min(names, self.width() * 0.45)
+        figures = max((text_width(bar.figure, TEXT) + GAP for bar in bars if bar.figure), default=0)
+        with smooth_painter(self) as painter:
+            draw_text(painter, QRectF(0, 0, self.width(), LINE), self.chart.title, TITLE, colours.text, SEMIBOLD, LEFT)
+            self._paint_legend(painter)
+            for bar, top in zip(bars, self._tops, strict=True):
+                draw_text(painter, QRectF(0, top, names - GAP, LINE), bar.name, TEXT, colours.text, align=LEFT)
+                draw_text(painter, QRectF(0, top, self.width(), LINE), bar.figure, TEXT, colours.text, align=RIGHT)
+                room = QRectF(names, top + (LINE - BAR) / 2, self.width() - names - figures, BAR)
+                _paint_segments(painter, room, bar)
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        left = 0.0
+        for series, words in self.chart.legend:
+            draw_box(painter, QRectF(left, LINE + 6, TEXT, TEXT), 3, _colours(series)[0])
+            box = QRectF(left + TEXT + 6, LINE - 2, text_width(words, TEXT), LINE)
+            draw_text(painter, box, words, TEXT, theme.current().muted, align=LEFT)
+            left = box.right() + 1.5 * GAP
+
+
+def _paint_segments(painter: QPainter, room: QRectF, bar: Bar) -> None:
+    left = room.left()
+    for segment in (each for each in bar.segments if each.length):
+        width = segment.length * room.width()
+        fill, foreground = _colours(segment.series)
+        box = QRectF(left, room.top(), max(1.5, width - 2), room.height())  # a slim chance still shows
+        draw_box(painter, box, 3, fill)
+        if text_width(segment.words, TEXT - 1, SEMIBOLD) + 4 <= box.width():
+            draw_text(painter, box, segment.words, TEXT - 1, foreground, SEMIBOLD)
+        left += width

@@ -21,7 +21,7 @@ from runtwice.features.reports.odds import (
     pot_lines,
     runs_to_offer,
 )
-from runtwice.ui.floor.widgets.charts import BarChart
+from runtwice.ui.floor.widgets.figures import BarChart
 from runtwice.ui.kit.widgets.basics import (
     OneLine,
     button,
