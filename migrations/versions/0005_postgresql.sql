@@ -57,6 +57,7 @@ BEGIN
             SELECT DISTINCT held FROM inbox i JOIN claims c ON c.station = base_of(i.station)
             WHERE role = caller AND held <> ''
         ),
+        'own', ARRAY(SELECT station FROM claims WHERE role = caller),
         'held_up', ARRAY(SELECT DISTINCT i.station FROM inbox i JOIN claims USING (station) WHERE role = caller AND held <> ''),
         'left_out', ARRAY(
             SELECT json_build_array(i.station, sequence, digest) FROM inbox i JOIN claims c ON c.station = base_of(i.station)

@@ -278,3 +278,27 @@ def test_a_ruling_on_an_imported_hand_reaches_its_table_once_that_is_enrolled(ro
     play(room, "at the podium")
     enrol_table(room, None, table, "Table 1")
     assert problems(table, room) == [] and state(table) == {"hand": state(room)["hand"]}
+
+
+def test_an_entry_about_an_imported_hand_waits_until_its_table_has_claimed_that(room, table, tmp_path):
+    with table.writing() as tx:
+        stations.start_station(tx)  # as after a restore
+    play(table, "hand")
+    import_ledger(room, export(table, Format.JSON, tmp_path / "table.jsonl").path)
+    play(table, "later")
+    assert problems(table, room) == ["stranded"]
+    award(table, "hand", 2)
+    assert problems(table, room) == ["incomplete", "stranded"]
+    enrol_table(room, None, table, "Table 1")
+    assert_they_agree(table, room)
+
+
+def test_a_table_whose_hands_came_by_import_is_not_in_step_until_it_has_claimed_them(room, table, tmp_path):
+    with table.writing() as tx:
+        stations.start_station(tx)
+    play(table, "hand")
+    import_ledger(room, export(table, Format.JSON, tmp_path / "table.jsonl").path)
+    award(room, "hand", 2)
+    assert problems(table, room) == ["stranded"]
+    enrol_table(room, None, table, "Table 1")
+    assert_they_agree(table, room)

@@ -34,7 +34,7 @@ _WAITS = {
     "Upgrade RunTwice at the podium.",
 }
 _STRANDED = (
-    "The room lacks entries that this table holds but may not send. To hand them over, run runtwice room enrol here."
+    "The room does not take some of these entries for this table's, as after an import. Run runtwice room enrol here."
 )
 _WENT_BACK = (
     "The room's database was put back to an older state, so this table cannot follow its staff, rules and settings. "

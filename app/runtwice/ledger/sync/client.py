@@ -38,6 +38,7 @@ class Greeting:
 
     authorities: list[str]
     offered: list[tuple[str, int, str]]  # the heads of the chains that concern this table
+    own: list[str]  # the stations that the room knows as this table's, or keeps for its rulings
     waiting: list[str]  # why any of its entries wait
     held_up: list[str]  # the stations of those entries
     set_aside: list[Place]  # its entries that are in the room's ledger with no effect
@@ -96,6 +97,7 @@ class RoomClient:
         return Greeting(
             authorities=answer["authorities"],
             offered=answer["heads"],
+            own=answer["own"],
             waiting=answer["holds"],
             held_up=answer["held_up"],
             set_aside=[Place(*each) for each in answer["set_aside"]],

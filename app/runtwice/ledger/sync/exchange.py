@@ -48,7 +48,7 @@ class Standing:
     to_send: bool = False
     to_fetch: bool = False
     room_went_back: bool = False  # it lacks staff, rules or settings that it once gave this table
-    stranded: list[str] = field(default_factory=list)  # chains that the room lacks, and this table may not send
+    stranded: list[str] = field(default_factory=list)  # its chains that the room does not take for this table's
 
 
 def greeted(ledger: Ledger, room: "RoomClient") -> "Greeting":
@@ -75,7 +75,9 @@ def standing_of(ledger: Ledger, room: "RoomClient", greeting: "Greeting", refuse
         if base in kept_back and base not in greeting.authorities:
             continue
         if room.has(station, *last):
-            if base not in kept_back and station not in decided and room.standing(station).forked:
+            if base not in (*kept_back, *greeting.own):  # it came by import, so no ruling on its hands comes down
+                found.stranded.append(name)
+            elif base not in kept_back and station not in decided and room.standing(station).forked:
                 lacking = {each for each in lacking if station_of(each) != station}  # it comes down once it is decided
                 found.waiting.add(WaitReason.FORK)
             continue

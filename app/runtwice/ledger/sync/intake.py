@@ -206,7 +206,10 @@ def _not_for_a_table(tx: Connection, entry: Entry, filing: Placements) -> str | 
     earlier = chain.entries_of(tx, receiving.filed_under(tx, entry, filing) or "")
     other = earlier[0] if earlier and stations.owner_of(tx, earlier[0].station) != role else None
     if other and (not receiving.begins_a_hand(entry) or entry.number == other.number):
-        return f"It is about hand {other.number}, which is not this table's."
+        words = f"It is about hand {other.number}, which is not this table's."
+        if stations.owner_of(tx, other.station) or stations.speaks_for_the_room(tx)(other.station):
+            return words
+        raise receiving.Incomplete(words)  # it came by import, and is nobody's until its table is enrolled again
     is_new_number = all(each.number != entry.number for each in earlier)
     is_complete = not lacks_an_entry(entry, {each.id: each for each in earlier})  # if not, its hand may be on its way
     if is_new_number and is_complete and not _numbered_by(tx, entry, role):
