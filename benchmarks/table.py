@@ -95,7 +95,7 @@ def three_way_hand(random, by_cards):
         ("baseline", "keys"): [*keys_then, *dealt(typed, ["w", *seats]), "Return"],
         ("baseline", "taps"): [*taps_then, *dealt(picked, ["winners", *at]), "record"],
         ("now", "keys"): [*keys_now, *dealt(["c", *typed], ["w", second, third, short, third]), "Return"],
-        ("now", "taps"): [*taps_now, *dealt(picked, [at[1], at[2], at[0], at[2]]), "record"],
+        ("now", "taps"): [*taps_now, *dealt(picked, [f"winner-{s}" for s in (second, third, short, third)]), "record"],
     }
 
 
