@@ -46,7 +46,7 @@ def check_screen(dealer):
         assert widget.isVisible() and widget.accessibleName(), name
         assert not isinstance(widget, QAbstractButton) or is_large_enough(widget), name
         words = [each.text() for each in (widget, *widget.findChildren(FittedLabel)) if hasattr(each, "text")]
-        if name.startswith(("line-", "lead", "order-", "next-pot")):
+        if not name.startswith(("card-", "seat-", "board-")):
             words += [text for text, _pixels in painted(widget)]
         assert name in MAY_BE_CUT or not any(each.endswith("…") for each in words), (name, words)
         if not (name.startswith("line-") and "scroll" in dealer.shown):
@@ -91,7 +91,7 @@ def test_a_three_way_push_needs_no_scrolling_and_no_instruction_is_smaller_than_
         if not dealer.can_tap("next-pot"):
             break
         dealer.tap("next-pot")
-    assert "primary" in dealer.shown["record"].property("look")
+    assert dealer.table.screen.main[-1].tone == "primary"
 
 
 def test_four_card_hands_keep_their_amounts_on_a_small_screen(sit, monkeypatch):

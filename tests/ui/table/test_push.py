@@ -42,7 +42,7 @@ def test_quartering_both_boards_is_one_sentence_and_two_piles(deal):
     table = deal(game="omaha-hilo").type("4 7 f a").tap("winner-7 tie winner-7 tie")
     assert table.push[1:] == [
         "A quarter to seat 4, the rest to seat 7",
-        "Up to two chips left over from a cut in eight go to seat 7. For more, tap Button.",
+        "Up to two chips left over from a cut in eight go to seat 7. If more are left, tap Button.",
     ]
     assert [(pile.seat, pile.stacks) for pile in table.screen.push.piles] == [(4, 1), (7, 3)]
     assert table.tap("say-button button-2").push[2].endswith("go in turn to seats 7, 7, 4, 4, 7, 7 and 7.")

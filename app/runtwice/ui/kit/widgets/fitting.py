@@ -180,7 +180,7 @@ class FittedLabel(QLabel):
     def __init__(self, lettering: Lettering, align: Qt.AlignmentFlag = LEFT) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, alignment=align, indent=0)
         self.lettering, self.words = lettering, ""
-        self._colours = "", ""
+        self._colour = ""
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def say(self, words: str, lettering: Lettering | None = None) -> None:
@@ -190,17 +190,11 @@ class FittedLabel(QLabel):
             self._refit()
 
     def set_ink(self, ink: Ink) -> None:
-        self.set_colours(theme.current().muted if ink == "muted" else theme.tone_colours(ink)[0])
-
-    def set_colours(self, colour: str, behind: str = "") -> None:
-        """Sets them through the palette, which is far quicker than through the style sheet."""
-        if (colour, behind) != self._colours:
-            self._colours, palette = (colour, behind), QPalette()
+        """Sets the colour through the palette, which is far quicker than through the style sheet."""
+        colour = theme.current().muted if ink == "muted" else theme.tone_colours(ink)[0]
+        if colour != self._colour:
+            self._colour, palette = colour, QPalette()
             palette.setColor(QPalette.ColorRole.WindowText, colour)
-            palette.setColor(QPalette.ColorRole.ButtonText, colour)
-            if behind:
-                palette.setColor(self.backgroundRole(), behind)
-            self.setAutoFillBackground(bool(behind))
             self.setPalette(palette)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -5,10 +5,9 @@ from string import Template
 
 from PySide6.QtGui import QColor, QPalette
 
-from runtwice.core.games import MOST_SEATS
 from runtwice.output.text import Tone
 from runtwice.paths import bundled
-from runtwice.ui.kit.theme import ON_SEAT, TEXT, Theme, seat_colour, tone_colours
+from runtwice.ui.kit.theme import TEXT, Theme, tone_colours
 
 # A length is written $px12, so that it can be scaled.
 _LONGEST = 48
@@ -36,15 +35,12 @@ QPushButton[role="danger"] { background: $bad_fill; color: $bad; border-color: $
 QPushButton[role="letter"] { padding: 0; min-width: $px40; font-size: $px17; }
 QPushButton[role="digit"] { min-width: $px36; font-size: $px20; }
 QPushButton[role="page"] { background: transparent; color: $muted; border-color: transparent; border-radius: $px22; }
-QPushButton[look~="choice"] { min-height: 0; min-width: 0; padding: 0; }
 $tones
 QPushButton:checked, QPushButton:pressed, QToolButton:checked, QToolButton:pressed {
     background: $focus_fill; color: $text; border-color: $focus;
 }
 QPushButton:focus, QToolButton:focus { border-color: $text; }
 QPushButton:disabled, QToolButton:disabled { background: $panel; color: $edge; border-color: $panel; }
-QPushButton[look~="choice"]:disabled { background: transparent; border-color: $line; }
-QPushButton[look][look~="choice"]:enabled:focus { border: $px3 dashed $text; }
 QFrame[look~="entry"] { background: $panel; border: $px2 solid $focus; border-radius: $px8; }
 QFrame[look~="wrong"] { border-color: $bad; }
 QFrame[look="verdict plain"] { background: $panel; border-color: $line; }
@@ -111,33 +107,13 @@ QScrollBar::handle:horizontal { min-width: $px44; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 """)
-# The rules for each tone. See `set_look`.
-_TONE = Template("""
-QPushButton[look~="$tone"] { color: $ink; background: $fill; border-color: $edge; }
-QPushButton[look="choice $tone chosen"]:enabled { border: 3px solid $ring; }
-QPushButton[look="choice $tone chosen"][look~="chosen"]:disabled { color: $ink; background: $fill; }
-QFrame[look="verdict $tone"] { background: $fill; border: 2px solid $ink; border-radius: 12px; }
-""")
-
-
-_SEAT = Template("""
-QPushButton[look~="seat$seat"]:enabled:!pressed { color: $ink; background: $fill; border-color: $fill; }
-QPushButton[look="choice seat$seat chosen"]:enabled:!pressed { border: 4px solid $ring; }
-""")
-
-
-def _tone_rules(theme: Theme, tone: Tone) -> str:
-    ink, fill = tone_colours(tone, theme)
-    edge = fill if tone in (Tone.PRIMARY, Tone.ALERT) else theme.line
-    return _TONE.substitute(tone=tone, ink=ink, fill=fill, edge=edge, ring=theme.text if edge == fill else ink)
 
 
 def style_sheet(theme: Theme, scale: float = 1) -> str:
     lengths = {f"px{length}": f"{round(length * scale)}px" for length in range(_LONGEST)}
     font = "" if scale == 1 else f"QWidget {{ font-size: {round(TEXT * scale)}px; }}"
-    tones = "".join(_tone_rules(theme, tone) for tone in Tone)
-    for seat in range(1, MOST_SEATS + 1):
-        tones += _SEAT.substitute(seat=seat, ink=ON_SEAT, fill=seat_colour(seat), ring=theme.text)
+    verdict = 'QFrame[look="verdict {}"] {{ border: 2px solid {}; background: {}; border-radius: 12px; }}'
+    tones = "".join(verdict.format(tone, *tone_colours(tone, theme)) for tone in Tone)
     icons = (bundled("resources") / "icons").as_posix()
     return _SHEET.substitute(asdict(theme) | lengths, font=font, tones=tones, icons=icons)
 

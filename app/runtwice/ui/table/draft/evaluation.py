@@ -86,11 +86,10 @@ class Evaluation:
 
     def of(self, draft: Draft) -> "Evaluation":
         """The evaluation of a draft that differs from this one only in its notes. It is reused where it can be."""
-        if (draft.began, draft.approval, draft.kept.binding) != (
-            self.draft.began,
-            self.draft.approval,
-            self.draft.kept.binding,
-        ):
+        binding, was = draft.kept.binding, self.draft
+        # A new binding only fixes the answers that are there, but it may also vouch for the size of the pot.
+        is_same_hand = binding == was.kept.binding or (binding and binding.pot_at_least <= self.hand.pot_at_least)
+        if not is_same_hand or (draft.began, draft.approval) != (was.began, was.approval):
             return Evaluation(draft)
         self.draft = draft
         return self

@@ -96,10 +96,10 @@ def push_of(hand: Hand, paid: Result, wanted: Turn | None, draft: Draft | None =
         piles = _piles(hand, won)
         return shown(f"{title}: {hand.money(pot.amount)}" if piles[1:] else title, piles=piles)
     piles = tuple(Pile(seat, stacks=stacks) for seat, stacks in sorted(stacks_by_seat(pot).items()))
-    odd, more = odd_chips(hand, pot), _("For more, tap Steps.")
+    odd, more = odd_chips(hand, pot), _("If more are left, tap Steps.")
     if odd.want_the_button and draft:
         button = Choice("say-button", _("Button"), partial(open_field, field=DraftField.BUTTON), ("d",))
-        shown, more = partial(shown, aside=(*back, button, steps)), _("For more, tap Button.")
+        shown, more = partial(shown, aside=(*back, button, steps)), _("If more are left, tap Button.")
     words = odd.words if odd.are_all_told else f"{odd.words} {more}"
     return shown(title, shortest_cut(pot), (words,) if words else (), piles)
 

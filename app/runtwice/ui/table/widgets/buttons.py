@@ -1,28 +1,27 @@
-"""Choices as buttons. A row keeps its buttons from one screen to the next, and changes only their words."""
+"""Choices as buttons, and the sizes that a window of each shape gives them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
-from runtwice.core.language import _
 from runtwice.output.text import Tone
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.theme import TOUCH
-from runtwice.ui.kit.widgets.basics import column, fill, held_still, row, set_look, sharing
+from runtwice.ui.kit.widgets.canvas import Canvas, Element, drawn
 from runtwice.ui.kit.widgets.fitting import (
     BOLD,
     CENTRE,
-    LEFT,
     RIGHT,
     SEMIBOLD,
-    FittedLabel,
-    Ink,
     Lettering,
-    fitted,
-    font,
+    band,
+    draw_box,
+    draw_text,
+    draw_wrapped,
     text_width,
 )
 from runtwice.ui.table.steps.prompt import ENTER, Choice
@@ -30,7 +29,7 @@ from runtwice.ui.table.view.screen import Screen
 
 Tapped: TypeAlias = Callable[[str], object]
 _KEY_SIGNS = {ENTER: "⏎", "Escape": "Esc", "Delete": "Del", "Left": "←", "Right": "→", "Z": "⇧Z", "BackSpace": ""}
-_SMALLEST = 13
+_SMALLEST, _TALLEST, _ROUND = 13, 120, 8
 SMALLEST = QSize(800, 560)
 USUAL = QSize(1280, 800)
 
@@ -57,136 +56,89 @@ def face_of(screen: Screen, choice: Choice) -> Face:
     return Face(choice.name, choice.label, choice.detail, sign, choice.tone, live, choice.chosen, choice.seat)
 
 
-class _ChoiceButton(QPushButton):
-    """Shows one choice, with its key in the corner, and reports its name when pressed. Only Tab gives it the focus."""
+def _draw_button(painter: QPainter, box: QRectF, face: Face, pixels: int, titled: bool) -> None:
+    """`titled` sets the label at the left, over its detail in small print. Otherwise the detail is the larger."""
+    colours = theme.current()
+    ink, fill = theme.tone_colours(face.tone)
+    is_solid = face.tone in (Tone.PRIMARY, Tone.ALERT)
+    if face.seat and not face.detail:
+        ink, fill, is_solid = theme.ON_SEAT, theme.seat_colour(face.seat), True
+    if not (face.live or face.chosen):
+        ink = colours.edge
+        draw_box(painter, box, _ROUND, None, colours.line, 2)
+    elif face.chosen and face.live:
+        draw_box(painter, box, _ROUND, fill, colours.text if is_solid else ink, 3)
+    else:
+        draw_box(painter, box, _ROUND, fill, None if is_solid else colours.line, 2)
 
-    def __init__(self, tapped: Tapped, pixels: int, scale: float, *, titled: bool = False) -> None:
-        """`titled` aligns the label to the left, with its detail in small print below."""
-        super().__init__(autoDefault=False)
-        self._tapped = tapped
-        self.clicked.connect(self._report)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.face, self._scale, self._titled = Face(), scale, titled
-        self._lettering = Lettering(pixels, _SMALLEST, SEMIBOLD).scaled(scale)
-        self._lines: list[FittedLabel] = []
-        self._key = FittedLabel(Lettering(11, 11, SEMIBOLD).scaled(scale), RIGHT)
-        self._key.setParent(self)
-        self._key.setFixedSize(round(44 * scale), round(14 * scale))
-
-    def show_face(self, face: Face) -> None:
-        old, self.face = self.face, face
-        if face.name != old.name:
-            self.setObjectName(face.name)
-            self.setDown(False)  # a finger that is on it came down on something else
-        self.setEnabled(face.live)
-        self.setAccessibleName(f"{face.label} {face.detail}".strip())
-        self.setAccessibleDescription(_("Chosen") if face.chosen else "")
-        # A seat's button is in its colour. With a yes or a no under it, only its name is.
-        look = f"seat{face.seat}" if face.seat and not face.detail else face.tone
-        set_look(self, f"choice {look} chosen" if face.chosen else f"choice {look}")
-        self._key.say(face.key)
-        if face.key and look is face.tone:
-            self._key.set_ink("muted" if face.tone is Tone.PLAIN else face.tone)
-        elif face.key:
-            self._key.set_colours(theme.ON_SEAT)
-        if face.detail or self._titled or self._lines:
-            self._show_lines()
-        self._refit()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._key.move(self.width() - self._key.width() - round(6 * self._scale), round(3 * self._scale))
-        self._refit()
-
-    def _report(self) -> None:
-        self._tapped(self.objectName())
-
-    def _show_lines(self) -> None:
-        """Shows the label and the detail as child labels, since a push button has only one font."""
-        face, scale = self.face, self._scale
-        if not self._lines:
-            small, large = (
-                Lettering(14 if self._titled else 17, 12, SEMIBOLD),
-                Lettering(17 if self._titled else 26, 13, BOLD),
-            )
-            order = (large, small) if self._titled else (small, large)
-            self._lines = [FittedLabel(each.scaled(scale), LEFT if self._titled else CENTRE) for each in order]
-            self._column = sharing(column(*self._lines, spacing=0), *(each.most + 8 for each in order))
-            fill(self, self._column)
-            for line in self._lines:
-                line.setMaximumHeight(round(line.lettering.most * 2.5))
-        title, detail = self._lines
-        side, under_key = round((10 if self._titled else 5) * scale), self._titled and not face.detail
-        self._column.setContentsMargins(side, round(14 * scale) if under_key else 2, side, 3)
-        title.say(face.label)
-        detail.say(face.detail)
-        title.setVisible(bool(face.detail) or self._titled)
-        detail.setVisible(bool(face.detail))
-        ink: Ink = face.tone if face.live or face.chosen else "muted"
+    inside = box.adjusted(5, 3, -5, -3)
+    if titled:
+        inside.adjust(5, 0 if face.detail or not face.key else 11, -5, 0)
+        upper = inside.height() * 0.56 if face.detail else inside.height()
+        draw_wrapped(painter, band(inside, 0, upper), face.label, Lettering(17, _SMALLEST, BOLD), ink)
+        below = inside.adjusted(0, upper, 0, 0)
+        draw_wrapped(painter, below, face.detail, Lettering(14, 12, SEMIBOLD), colours.muted)
+    elif face.detail:
+        upper = min(inside.height() * 0.42, 34)
+        name = band(inside, max(0, inside.height() - 80) / 2, upper)
         if face.seat and face.live:
-            title.set_colours(theme.ON_SEAT, theme.seat_colour(face.seat))
-        else:
-            title.set_ink(ink)
-        detail.set_ink("muted" if self._titled and face.tone is Tone.PLAIN else ink)
-
-    def _refit(self) -> None:
-        words = "" if self.face.detail or self._titled else self.face.label
-        edge = round(10 * self._scale)
-        text, pixels = fitted(words, self.width() - edge, self.height() - edge, self._lettering)
-        if pixels != self.font().pixelSize():
-            self.setFont(font(pixels, SEMIBOLD))
-        self.setText(text.replace("&", "&&"))
+            draw_box(painter, name, 5, theme.seat_colour(face.seat))
+        over = theme.ON_SEAT if face.seat and face.live else ink
+        draw_wrapped(painter, name, face.label, Lettering(17, 12, SEMIBOLD), over, CENTRE)
+        below = QRectF(inside.x(), name.bottom(), inside.width(), min(46, inside.bottom() - name.bottom()))
+        draw_wrapped(painter, below, face.detail, Lettering(26, _SMALLEST, BOLD), ink, CENTRE)
+    else:
+        draw_wrapped(painter, inside, face.label, Lettering(pixels, _SMALLEST, SEMIBOLD), ink, CENTRE)
+    corner = QRectF(box.right() - 50, 3, 44, 14)
+    draw_text(painter, corner, face.key, 11, colours.muted if ink == colours.text else ink, SEMIBOLD, RIGHT)
 
 
-class ButtonRow(QWidget):
-    """A row of buttons that share its width equally. A `snug` row is only as wide as their words."""
+class Buttons(Canvas):
+    """Rows of buttons that share their room equally. A `snug` row is only as wide as their words."""
 
     def __init__(
         self, tapped: Tapped, pixels: int, scale: float, *, snug: bool = False, titled: bool = False, gap: int = 6
     ) -> None:
-        super().__init__()
-        self._tapped, self._pixels, self._scale, self._snug, self._titled = tapped, pixels, scale, snug, titled
-        self._buttons: list[_ChoiceButton] = []
-        self._faces: Sequence[Face] = ()
-        self.row = row(spacing=round(gap * scale))
-        fill(self, self.row).hide()
+        super().__init__(scale)
+        self.tapped.connect(tapped)
+        self._pixels, self._snug, self._titled, self._gap = pixels, snug, titled, gap
+        self._asked: object = None
+        self.hide()
 
-    def show_choices(self, screen: Screen, choices: Sequence[Choice]) -> None:
-        self.show_faces([face_of(screen, choice) for choice in choices])
+    def show_choices(self, screen: Screen, *rows: Sequence[Choice], parts: Sequence[int] = ()) -> None:
+        self.show_faces(*([face_of(screen, choice) for choice in row] for row in rows), parts=parts)
 
-    def show_faces(self, faces: Sequence[Face]) -> None:
-        if faces != self._faces:
-            with held_still(self.row):
-                self._change_to(faces)
-
-    def _change_to(self, faces: Sequence[Face]) -> None:
-        while len(self._buttons) < len(faces):
-            self._buttons.append(_ChoiceButton(self._tapped, self._pixels, self._scale, titled=self._titled))
-            self.row.addWidget(self._buttons[-1], 1)
-        for button, face in zip(self._buttons, faces, strict=False):
-            if face != button.face:
-                button.show_face(face)
-            button.setVisible(True)
-        for spare in self._buttons[len(faces) : len(self._faces)]:
-            spare.hide()
-            spare.setObjectName("")
-            spare.face = Face()
+    def show_faces(self, *rows: Sequence[Face], parts: Sequence[int] = ()) -> None:
+        """`parts` shares the width of a single row unequally."""
+        if (rows, parts) == self._asked:
+            return
+        self._asked = rows, parts
+        if self._snug or self._titled:
+            parts = [self._width_for(face) for face in rows[0]]
+        self._lay_out = partial(self._elements, rows, parts)
         if self._snug:
-            widths = list(map(self.width_for, faces))
-            self.share(widths)
-            self.setFixedWidth(sum(widths) + self.row.spacing() * max(0, len(widths) - 1))
-        self._faces = faces
-        self.setVisible(bool(faces))
-
-    def share(self, parts: Sequence[int]) -> None:
-        sharing(self.row, *parts)
-
-    def width_for(self, face: Face) -> int:
-        words = max(text_width(face.label, self._pixels, SEMIBOLD), text_width(face.detail, 14, BOLD))
-        return round(max(TOUCH + 1, min(words, 200) + (40 if len(face.key) > 2 else 28)) * self._scale)
+            self.setFixedWidth(round(max(0, sum(parts) + self._gap * (len(parts) - 1)) * self._scale) + 1)
+        self.setVisible(any(rows))
+        self.show_fitted(self._lay_out)
 
     def named(self) -> Iterator[QWidget]:
-        return iter(self._buttons[: len(self._faces)])
+        return iter(()) if self.isHidden() else super().named()
+
+    def _elements(self, rows: Sequence[Sequence[Face]], parts: Sequence[int], size: QSizeF) -> Iterator[Element]:
+        gap = self._gap
+        height = min(_TALLEST, (size.height() + gap) // max(1, len(rows)) - gap)
+        for line, faces in enumerate(rows):
+            shares = parts or [1] * len(faces)
+            room, left = size.width() - gap * (len(faces) - 1), 0.0
+            for face, share in zip(faces, shares, strict=True):
+                box = QRectF(round(left), line * (height + gap), int(room * share / sum(shares)), height)
+                words = f"{face.label} {face.detail}".strip()
+                yield Element(face.name, box, drawn(words, _draw_button, face, self._pixels, self._titled), face.live)
+                left += room * share / sum(shares) + gap
+
+    def _width_for(self, face: Face) -> int:
+        words = max(text_width(face.label, self._pixels, SEMIBOLD), text_width(face.detail, 14, BOLD))
+        return round(max(TOUCH + 1, min(words, 200) + (40 if len(face.key) > 2 else 28)))
 
 
 # Between the two sizes of each pair the parts stretch. Beyond them, everything is scaled.

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 from runtwice.core.cards import DECK, Card
 from runtwice.output.text import Tone
 from runtwice.ui.kit.theme import TOUCH
-from runtwice.ui.kit.widgets.basics import column, fill, holding, row, set_look, sharing
+from runtwice.ui.kit.widgets.basics import column, fill, row, set_look, sharing
 from runtwice.ui.kit.widgets.canvas import Canvas
 from runtwice.ui.kit.widgets.cards import CardPicker
 from runtwice.ui.kit.widgets.fitting import (
@@ -24,7 +24,7 @@ from runtwice.ui.kit.widgets.fitting import (
     wrapped_height,
 )
 from runtwice.ui.table.view.screen import Screen
-from runtwice.ui.table.widgets.buttons import ButtonRow, Shape, Tapped
+from runtwice.ui.table.widgets.buttons import Buttons, Shape, Tapped
 from runtwice.ui.table.widgets.input import allow_quick_taps
 from runtwice.ui.table.widgets.push_panel import push_elements
 
@@ -46,18 +46,16 @@ class Dock(QWidget):
         self.question = HeadlinedText(
             "question", Lettering(21, 14, BOLD).scaled(scale), Lettering(15, 12).scaled(scale)
         )
-        self._aside = ButtonRow(tapped, 15, scale, snug=True)
+        self._aside = Buttons(tapped, 15, scale, snug=True)
         self._aside.setFixedHeight(shape.px(TOUCH))
         self._strip = fill(QWidget(), row(self.question, self._aside, spacing=2 * gap))
 
-        self._pad_rows = [ButtonRow(tapped, 24, scale, gap=_GAP) for _row in range(_PAD_ROWS)]
-        self._pad = holding(*self._pad_rows, spacing=gap)
+        self._pad, self._rows = Buttons(tapped, 24, scale, gap=_GAP), Buttons(tapped, 20, scale, gap=_GAP)
         self._entry = FittedLabel(Lettering(32, 16, BOLD).scaled(scale), RIGHT)
         self._entry_box = fill(QFrame(), entry := row(self._entry))
         self._entry_box.setObjectName("entry")
         entry.setContentsMargins(shape.px(12), 0, shape.px(12), 0)
         self._answers = column(self._entry_box, spacing=gap)
-        self._rows: list[ButtonRow] = []
         self._push = Canvas(scale)
         self._push.tapped.connect(tapped)
         self.picker = CardPicker()
@@ -66,13 +64,14 @@ class Dock(QWidget):
         keys = row(spacing=3 * gap)
         keys.addWidget(self._pad, 38)
         keys.addLayout(self._answers, 62)
+        self._answers.addWidget(self._rows, 1)
         self._answers.addWidget(self.picker, 1)
         self._answers.addWidget(self._push, 1)
         self._answers.setStretch(0, 1)
         self._answers.addStretch()
         self.column = sharing(column(self._strip, keys, spacing=gap), 0, 1)
         fill(self, self.column)
-        for part in (self._pad, self.picker, self._entry_box, self._push):
+        for part in (self._pad, self._rows, self.picker, self._entry_box, self._push):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             part.hide()
         allow_quick_taps(self._pad)
@@ -83,7 +82,8 @@ class Dock(QWidget):
         prompt = screen.prompt
         self._aside.show_choices(screen, prompt.aside)
         self._show_pad(screen)
-        self._show_rows(screen)
+        self._rows.show_choices(screen, *prompt.rows)
+        self._answers.setStretch(1, len(prompt.rows))
         if prompt.picker:
             offered = {card for card, name in _CARD_NAMES.items() if screen.offers(name)}
             for card in offered ^ self._offered:
@@ -109,7 +109,7 @@ class Dock(QWidget):
         yield self.question
         if not self._entry_box.isHidden():
             yield self._entry_box
-        for each in (*self._rows, *(() if self._pad.isHidden() else self._pad_rows), self._aside):
+        for each in (self._rows, self._pad, self._aside):
             yield from each.named()
         if not self.picker.isHidden():
             yield from self.picker.buttons.values()
@@ -118,25 +118,14 @@ class Dock(QWidget):
 
     def _show_pad(self, screen: Screen) -> None:
         prompt = screen.prompt
-        if prompt.pad:
-            for place, each in enumerate(self._pad_rows):
-                each.show_choices(screen, prompt.pad[place * _PAD_COLUMNS : (place + 1) * _PAD_COLUMNS])
+        rows = (prompt.pad[at : at + _PAD_COLUMNS] for at in range(0, len(prompt.pad), _PAD_COLUMNS))
+        self._pad.show_choices(screen, *rows)
         if typing := bool(prompt.pad or prompt.entry):
             self._entry.say(prompt.entry)
             self._entry_box.setAccessibleName(prompt.entry)
             set_look(self._entry_box, "entry wrong" if prompt.insists else "entry")
             self._entry_box.setMaximumHeight(self._shape.px(64))
-        self._pad.setVisible(bool(prompt.pad))
         self._entry_box.setVisible(typing)
-
-    def _show_rows(self, screen: Screen) -> None:
-        rows = screen.prompt.rows
-        while len(self._rows) < len(rows):
-            self._rows.append(made := ButtonRow(self._tapped, 20, self._shape.scale, gap=_GAP))
-            made.setMaximumHeight(self._shape.px(120))
-            self._answers.insertWidget(len(self._rows), made, 1)
-        for place, each in enumerate(self._rows):
-            each.show_choices(screen, rows[place] if place < len(rows) else ())
 
     def _pick(self, card: Card) -> None:
         self._tapped(_CARD_NAMES[card])

@@ -28,7 +28,7 @@ from runtwice.ui.kit.widgets.fitting import (
 )
 from runtwice.ui.table.view.parts import Heading, Line, ListItem, TextLine
 from runtwice.ui.table.view.screen import line_name
-from runtwice.ui.table.widgets.buttons import ButtonRow, Face, Shape, Tapped
+from runtwice.ui.table.widgets.buttons import Buttons, Face, Shape, Tapped
 
 SCROLL = "scroll"
 _BETWEEN_COLUMNS, _INSET, _ITEM_INSET = 16, 6, 12
@@ -65,7 +65,7 @@ class LineList(QFrame):
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._bar = self._area.verticalScrollBar()
         self._bar.valueChanged.connect(self._say_what_is_hidden)
-        self._more = ButtonRow(lambda _name: self._scroll_on(), 18, shape.scale)
+        self._more = Buttons(lambda _name: self._scroll_on(), 18, shape.scale)
         self._more.setFixedHeight(shape.px(TOUCH))
         fill(self, column(self._area, self._more, spacing=shape.px(self._gap)), self._margin)
         self.setProperty("role", "panel")

@@ -13,7 +13,7 @@ from runtwice.ui.kit.widgets.canvas import Canvas
 from runtwice.ui.kit.widgets.fitting import BOLD, Lettering
 from runtwice.ui.table.view.parts import Heading
 from runtwice.ui.table.view.screen import Screen
-from runtwice.ui.table.widgets.buttons import ButtonRow, Shape, Tapped, face_of
+from runtwice.ui.table.widgets.buttons import Buttons, Shape, Tapped, face_of
 from runtwice.ui.table.widgets.dock import Dock, HeadlinedText
 from runtwice.ui.table.widgets.line_list import LineList
 
@@ -68,7 +68,7 @@ class _TablePage(QWidget):
         self._felt.tapped.connect(tapped)
         self._verdict = HeadlinedText("verdict", Lettering(26, 16, BOLD).scaled(scale), Lettering(15, 12).scaled(scale))
         self._verdict.pad(shape.px(12), shape.px(3 if shape.low else 6))
-        self._facts, self._main = ButtonRow(tapped, 15, scale, gap=4), ButtonRow(tapped, 22, scale)
+        self._facts, self._main = Buttons(tapped, 15, scale, gap=4), Buttons(tapped, 22, scale)
         self._facts.setFixedHeight(shape.px(TOUCH))
         self._main.setFixedHeight(shape.px(48 if shape.low else 62))
         self._dock.setFixedHeight(self._dock.usual_height)
@@ -103,8 +103,8 @@ class _TablePage(QWidget):
 
         groups = sum(isinstance(line, Heading) for line in screen.lines)
         self.listed.show_lines(screen.lines, 2 if shape.upright and groups > 1 else 1, _LIST_SIZES)
-        self._main.show_choices(screen, screen.main)
-        self._main.share([*(3 for _choice in screen.main[1:]), 5 if screen.main[2:] else 7])
+        parts = [*(3 for _choice in screen.main[1:]), 5 if screen.main[2:] else 7]
+        self._main.show_choices(screen, screen.main, parts=parts)
 
     def _share_height(self, screen: Screen, height: int) -> None:
         """With no cards on it, the felt needs room only for its seats, and the push has the rest."""
@@ -131,7 +131,7 @@ class _OverlayPage(QWidget):
         super().__init__()
         self._title = HeadlinedText("question", Lettering(24, 14, BOLD).scaled(shape.scale), Lettering(15, 12))
         self._title.pad(shape.px(8), 0)
-        self._choices, self.listed = ButtonRow(tapped, 17, shape.scale, snug=True), LineList(tapped, shape)
+        self._choices, self.listed = Buttons(tapped, 17, shape.scale, snug=True), LineList(tapped, shape)
         (strip := fill(QWidget(), row(self._title, self._choices))).setFixedHeight(shape.px(48))
         fill(self, column(strip, self.listed, spacing=shape.gap))
         self._upright = shape.upright
@@ -159,8 +159,8 @@ class Header(QWidget):
 
     def __init__(self, tapped: Tapped, shape: Shape) -> None:
         super().__init__()
-        self._titles = ButtonRow(tapped, 17, shape.scale, titled=True)
-        self._actions = ButtonRow(tapped, 15, shape.scale, snug=not shape.upright)
+        self._titles = Buttons(tapped, 17, shape.scale, titled=True)
+        self._actions = Buttons(tapped, 15, shape.scale, snug=not shape.upright)
         gap = shape.px(6)
         both = (column if shape.upright else row)(self._titles, self._actions, spacing=gap)
         both.setStretch(0, 1)
@@ -176,7 +176,6 @@ class Header(QWidget):
             if face.name in _TITLED
         ]
         self._titles.show_faces(titles)
-        self._titles.share([self._titles.width_for(face) for face in titles])
         self._actions.show_faces([face for face in faces if face.name not in _TITLED])
 
     def named(self) -> Iterator[QWidget]:
