@@ -31,6 +31,8 @@ FOR_THE_DOCS = {
     "table-amount": "amount",
     "table-consent": "consent",
     "table-cards": "dealing",
+    "table-cut": "hi-lo",
+    "table-building": "building",
 }
 
 
