@@ -33,7 +33,7 @@ def test_a_second_board_after_the_first_was_won_takes_a_signature(table, ledger)
     assert table.tap("keep").hand.agreement is None
     table.type("x 2 s").fill(name="Supervisor 1", reason="Both asked").type("a 5 Return")
     concerns, history, changed = told(ledger)
-    assert "showed all to seat 1, and Dealer 0417 changed that to half to seat 1 and half to seat 5." in history
+    assert "showed all to seat 1. Dealer 0417 changed that to half to seat 1 and half to seat 5." in history
     assert (concerns, changed) == (("flagged",), ["0.00"])
 
 
@@ -45,7 +45,7 @@ def test_undoing_the_winner_does_not_make_it_a_fresh_hand(table):
 def test_another_winner_is_kept_and_comes_up_unless_it_was_a_slip(table, ledger, seconds, concerns):
     table.type(ONE_EACH).after(seconds).type("z 1 Return")
     assert told(ledger)[::2] == (concerns, ["0.00"])
-    assert "showed half to seat 1 and half to seat 5, and Dealer 0417 changed that to all to seat 1." in told(ledger)[1]
+    assert "showed half to seat 1 and half to seat 5. Dealer 0417 changed that to all to seat 1." in told(ledger)[1]
 
 
 def test_a_first_count_changes_nothing(table, ledger):

@@ -39,7 +39,7 @@ def test_a_call_that_is_not_sent_says_so_until_it_is(start, ledger):
         wait_until(lambda: "Not sent: call out" in dealer.reads("call-floor"))
         assert dealer.reads("verdict").startswith("⚠ Not sent: call out")
         server.start()
-        wait_until(lambda: count_hands(room) == 1 and "Floor called" in dealer.reads("call-floor"))
+        wait_until(lambda: count_hands(room) == 1 and "Podium off: call out" in dealer.reads("call-floor"))
 
 
 def test_a_wrong_clock_is_shown_until_it_is_right_and_holds_up_no_hand(start, ledger):

@@ -1,7 +1,7 @@
 """A result in words, for the screen, the terminal and print alike."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from runtwice.core.eligibility import terms_of
@@ -244,13 +244,15 @@ def seat_in_pot(seat: int, pot: str) -> str:
     return (_("Seat {seat}, {pot}") if pot else _("Seat {seat}")).format(seat=seat, pot=pot)
 
 
-def shares_in_words(pot: UncountedPot, pots: int) -> str:
-    """A pot's shares, as in `of the main pot, half to seat 3 and half to seat 7`."""
-    each = (
-        _("{share} to seat {seat}").format(share=share_name(s), seat=seat) for seat, s in shares_by_seat(pot).items()
-    )
-    words = _("of the {pot}, {shares}") if pots > 1 else "{shares}"
-    return words.format(pot=pot_name(pot.number, pots), shares=listed(each))
+def shares_in_words(pots: Sequence[Mapping[int, Fraction]]) -> str:
+    """Each pot's shares by seat, as in `of the main pot, half to seat 3 and half to seat 7`. The main pot is first."""
+
+    def one(number: int, shares: Mapping[int, Fraction]) -> str:
+        each = (_("{share} to seat {seat}").format(share=share_name(shares[seat]), seat=seat) for seat in shares)
+        words = _("of the {pot}, {shares}") if pots[1:] else "{shares}"
+        return words.format(pot=pot_name(number, len(pots)), shares=listed(each))
+
+    return "; ".join(one(*each) for each in reversed(list(enumerate(pots, 1))))
 
 
 def _shares_by_board(hand: Hand, pot: UncountedPot) -> dict[int, list[Share]]:

@@ -13,10 +13,11 @@ from runtwice.books.settings import stored_plan
 from runtwice.core.incidents import Incident, IncidentKind
 from runtwice.core.language import listed, seats_named, sentence
 from runtwice.core.money import spoken
+from runtwice.core.result import shares_by_seat
 from runtwice.features.backups.words import restore_in_words
 from runtwice.features.debts.words import debt_entry_in_words, debt_in_words, lapsing, second_in_words
 from runtwice.features.disputes.words import chips_to, dispute_entry_in_words
-from runtwice.features.hands.explanation import share_name, shares_in_words
+from runtwice.features.hands.explanation import shares_in_words
 from runtwice.features.hands.words import incident_in_words
 from runtwice.features.room.words import plan_in_words
 from runtwice.output.terms import proof_name
@@ -47,11 +48,10 @@ def _results_shown(said: payloads.StatesHand) -> list[str]:
         if shown.amounts is not None:
             amounts = stored_amounts(shown.amounts).items()
             return listed(f"{spoken(amount, said.hand.currency)} to seat {seat}" for seat, amount in amounts)
-        pots = (listed(f"{share_name(Fraction(s))} to seat {seat}" for seat, s in pot.items()) for pot in shown.shares)
-        return ", and of the next pot ".join(pots)
+        return shares_in_words([{seat: Fraction(pot[seat]) for seat in pot} for pot in shown.shares])
 
     sentences = [
-        f"The table showed {due(old)}, and {new.dealer or 'the dealer'} changed that to {due(new)}."
+        f"The table showed {due(old)}. {new.dealer or 'The dealer'} changed that to {due(new)}."
         for old, new, _needs_review in second_thoughts(said.shown)
     ]
     if said.shown and not sentences and isinstance(said, payloads.Unpaid):
@@ -139,8 +139,8 @@ def _answers(payload: payloads.Agreed) -> str:
 
 
 def _payouts(payload: payloads.Settled | payloads.Counted | payloads.Correction) -> str:
-    if pots := [pot.read() for pot in payload.result.shares]:
-        return "; ".join(shares_in_words(pot, len(pots)) for pot in reversed(pots))
+    if pots := [shares_by_seat(pot.read()) for pot in payload.result.shares]:
+        return shares_in_words(pots)
     return chips_to(payload.hand, payload.result.pushes)
 
 

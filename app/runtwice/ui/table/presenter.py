@@ -313,7 +313,7 @@ class TablePresenter:
 
     def _first_question(self) -> Prompt | None:
         if held := self.hands.play.held:
-            return ask_to_reopen(held.takes, by_count=held.by_count)
+            return ask_to_reopen(held.takes, by_count=held.by_count, is_bound=bool(self.draft.kept.binding))
         return ask_about_game(self.setup.hand) if self._game_changed else None
 
     def _offers(self) -> ChoiceRow:

@@ -136,10 +136,10 @@ def line_height(pixels: int) -> int:
 
 @lru_cache(maxsize=2048)
 def wrapped(words: str, width: float, pixels: int, weight: QFont.Weight = REGULAR) -> tuple[str, ...]:
-    """Breaks words into lines. A short citation in brackets is kept on one line."""
+    """Breaks words into lines. A short citation in brackets is kept on one line, and so is a seat with its number."""
     if text_width(words, pixels, weight) <= width:
         return (words,) if words else ()
-    words = re.sub(r"\([^()]{1,30}\)", lambda cite: cite[0].replace(" ", "\N{NO-BREAK SPACE}"), words)
+    words = re.sub(r"\([^()]{1,30}\)|\bseat \d", lambda kept: kept[0].replace(" ", "\N{NO-BREAK SPACE}"), words)
     layout, option = QTextLayout(words, font(pixels, weight)), QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     layout.setTextOption(option)

@@ -1,5 +1,6 @@
 """Asking the players, and what it takes to change their answers."""
 
+from dataclasses import replace
 from functools import partial
 
 from runtwice.books.payloads import AgreementChange
@@ -69,7 +70,7 @@ def once(now: Evaluation) -> Choice:
     return Choice("once", _("Run it once"), players.run_once if possible else None, ("1",))
 
 
-def ask_to_reopen(takes: AgreementChange, *, by_count: bool) -> Prompt:
+def ask_to_reopen(takes: AgreementChange, *, by_count: bool, is_bound: bool) -> Prompt:
     """Asks whether to keep a stored agreement, after the dealer tried something that would change it."""
     keep = Choice("keep", _("Keep the agreement"), Request(Command.KEEP), ("Escape", ENTER), Tone.PRIMARY)
     sign = Choice("sign-change", _("The floor signs"), Request(Command.SIGN_CHANGE), ("s",), Tone.ALERT)
@@ -78,6 +79,9 @@ def ask_to_reopen(takes: AgreementChange, *, by_count: bool) -> Prompt:
         return Prompt(
             question, _("Only side pots were agreed on, so the floor must sign."), ((keep, sign),), insists=True
         )
+    if not is_bound:
+        hint = _("A card or a winner is in already, so the floor must sign for any answer now.")
+        return Prompt(_("It is too late to ask"), hint, ((replace(keep, label=_("Back")), sign),), insists=True)
     if takes is AgreementChange.SIGNED:
         hint = _("The deal has begun, so only the floor can change who is in, their answers or the runs.")
         return Prompt(_("The agreement stands"), hint, ((keep, sign),), insists=True)

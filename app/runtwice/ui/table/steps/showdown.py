@@ -126,7 +126,10 @@ def ask_winner(now: Evaluation, wanted: WinnerWanted) -> Prompt:
     pick_the_tied = Choice("tie", _("A tie"), partial(replace, tie=()), ("t", "="))
     others, keys = (pick_the_tied,), []
     if len(set(asked.among) - set(wanted.holders)) + bool(wanted.holders) == 2:  # there is nobody to pick
-        others = (Choice("tie", _("A tie"), partial(showdown.call, question=asked, winners=asked.among), ("=",)),)
+        # Beside seats that tied already, "A tie" would seem to say only that.
+        challenger = next(seat for seat in asked.among if seat not in wanted.holders)
+        label = _("Seat {seat} ties with them").format(seat=challenger) if wanted.holders[1:] else _("A tie")
+        others = (Choice("tie", label, partial(showdown.call, question=asked, winners=asked.among), ("=",)),)
         keys = [replace(pick_the_tied, name="pick-the-tied")]
     if asked.half is Half.LOW and not (wanted.holders or now.hand.game.always_has_low):
         others += (Choice("no-low", _("No low"), partial(showdown.call, question=asked, winners=()), ("n",)),)

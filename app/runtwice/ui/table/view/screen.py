@@ -326,7 +326,7 @@ def stored_verdict(stored: RecordedHand) -> Announcement:
         return _ruled(stored.hand, stored.result)[0]
     words = {
         Status.CORRECTED: _("This hand was corrected. These are its figures now."),
-        Status.ABANDONED: _("Nothing was paid. The record keeps the answers."),
+        Status.ABANDONED: _("Nothing was paid, and the record keeps the answers."),
         Status.VOID: _("The floor voided this hand."),
     }
     return Announcement(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import ceil
 
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
@@ -84,6 +85,7 @@ class Dock(QWidget):
         self._show_pad(screen)
         self._rows.show_choices(screen, *prompt.rows)
         self._answers.setStretch(1, len(prompt.rows))
+        self._rows.setMinimumHeight(ceil(max(0, len(prompt.rows) * (TOUCH + _GAP) - _GAP) * self._shape.scale))
         if prompt.picker:
             offered = {card for card, name in _CARD_NAMES.items() if screen.offers(name)}
             for card in offered ^ self._offered:

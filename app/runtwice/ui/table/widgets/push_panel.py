@@ -56,9 +56,10 @@ def push_elements(push: Push | None, size: QSizeF) -> Iterator[Element]:
 
     top = min(top, int(size.height()) - theme.TOUCH) if push.piles else int(size.height()) - theme.TOUCH
     below = QRectF(0, top, size.width() - (_ONWARD + _GAP if push.onward else 0), size.height() - top)
+    most = max((pile.stacks for pile in push.piles), default=0)
     for pile, box in zip(push.piles, split_across(below, len(push.piles), _GAP), strict=True):
         said = ", ".join(filter(None, [seat_label(pile.seat), pile.amount]))
-        yield Element(f"pile-{pile.seat}", box, drawn(said, _draw_pile, pile))
+        yield Element(f"pile-{pile.seat}", box, drawn(said, _draw_pile, pile, most))
     if onward := push.onward:
         left = below.right() + _GAP if push.piles else 0
         box = QRectF(left, top, size.width() - left, below.height())
@@ -76,7 +77,7 @@ def _draw_onward(painter: QPainter, box: QRectF, words: str) -> None:
     draw_wrapped(painter, box.adjusted(6, 0, -6, 0), words, Lettering(24, 13, SEMIBOLD), colours.on_primary, CENTRE)
 
 
-def _draw_pile(painter: QPainter, box: QRectF, pile: Pile) -> None:
+def _draw_pile(painter: QPainter, box: QRectF, pile: Pile, most: int) -> None:
     """The seat's name in its colour, over its chips, or beside them where the box is low."""
     colours, name = theme.current(), seat_label(pile.seat)
     draw_box(painter, box, 10, colours.panel)
@@ -91,13 +92,13 @@ def _draw_pile(painter: QPainter, box: QRectF, pile: Pile) -> None:
     draw_seat_plate(painter, plate, pile.seat, name, pixels)
     if pile.amount:
         draw_amount(painter, chips, pile.amount, min(96, int(chips.height() * 0.8)), colours.text, CENTRE)
-    elif pile.stacks <= _MOST_STACKS:
-        _draw_stacks(painter, chips, pile.stacks)
+    elif most <= _MOST_STACKS:
+        _draw_stacks(painter, chips, pile.stacks, most)
 
 
-def _draw_stacks(painter: QPainter, box: QRectF, stacks: int) -> None:
-    """The chips are grey, so that none is taken for a denomination."""
-    step = min(box.width() / stacks, box.height() * 0.8, 84)
+def _draw_stacks(painter: QPainter, box: QRectF, stacks: int, most: int) -> None:
+    """Every pile's stacks are of one size, at which the `most` fit. They are grey, so as to be no denomination."""
+    step = min(box.width() / most, box.height() * 0.8, 84)
     thick = min(step / 4.5, box.height() / _CHIPS)
     left, top = box.center().x() - step * stacks / 2, box.center().y() - thick * _CHIPS / 2
     for stack, chip in product(range(stacks), range(_CHIPS)):

@@ -112,7 +112,7 @@ class _TablePage(QWidget):
         felt = round(height * _FELT) if shape.upright else height - shape.px(TOUCH) - 4 * shape.gap - dock
         spare = max(0, felt - shape.px(_SEATS_ALONE if shape.low else _SEATS_ALONE + 30))
         spare = spare if screen.push and not screen.felt.rows else 0
-        self._dock.setFixedHeight(dock + spare)
+        self._dock.setFixedHeight(dock + (spare // 2 if shape.upright else spare))  # upright, the list shares it
         if shape.upright:
             self._felt.setFixedHeight(felt - spare)
 
@@ -140,7 +140,8 @@ class _OverlayPage(QWidget):
         if overlay := screen.overlay:
             self._title.say(overlay.title, "", overlay.title)
             self._choices.show_choices(screen, overlay.choices)
-            self.listed.show_lines(overlay.lines, 1 if self._upright else overlay.columns, (19, 17, 15))
+            sizes = (28, 25, 22, 20, 17) if overlay.large else (19, 17, 15)
+            self.listed.show_lines(overlay.lines, 1 if self._upright else overlay.columns, sizes)
 
     def fall_silent(self) -> None:
         self._title.setAccessibleName("")
