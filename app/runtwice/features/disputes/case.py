@@ -310,7 +310,10 @@ class Case:
         late = [words for words, tone in to_do.items() if tone is Tone.BAD]
         return Note(
             "\n".join(dict.fromkeys([*late, *(words for words, _tone in clocks.values())])),
-            detail=filed_in_a_line(dispute, settings),
+            forms.to_report(dispute.threshold, record.hand.currency)
+            if dispute.unreported and dispute.threshold
+            else "",
+            filed_in_a_line(dispute, settings),
             tone=Tone.BAD if late else Tone.PLAIN,
             actions=actions,
         )

@@ -80,7 +80,7 @@ def complaint_form(session: Session, record: HandRecord | None) -> Form:
         fields,
         _("Open the case"),
         submit,
-        remark=lambda answers: _to_report(answers.amount("amount"), session.settings.dispute_threshold, currency),
+        remark=lambda answers: _if_to_report(answers.amount("amount"), session.settings.dispute_threshold, currency),
     )
 
 
@@ -90,9 +90,12 @@ def seat_field(record: HandRecord | None) -> Field:
     return choice("seat", _("The patron's seat"), names)
 
 
-def _to_report(amount: Cents | None, threshold: Cents, currency: str) -> Remark:
-    words = _("At {threshold} or more, the case must be reported.").format(threshold=spoken(threshold, currency))
-    return Remark(words, Tone.WARN) if amount and amount >= threshold else Remark()
+def to_report(threshold: Cents, currency: str) -> str:
+    return _("At {threshold} or more, the case must be reported.").format(threshold=spoken(threshold, currency))
+
+
+def _if_to_report(amount: Cents | None, threshold: Cents, currency: str) -> Remark:
+    return Remark(to_report(threshold, currency), Tone.WARN) if amount and amount >= threshold else Remark()
 
 
 def hold_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
@@ -121,7 +124,7 @@ def hold_form(session: Session, record: HandRecord, dispute: Dispute) -> Form:
             return Remark(_("Only {amount} can be held from there.").format(amount=money(most)), Tone.BAD)
         words = _("You will hold {amount} in all.").format(amount=money(dispute.held + amount))
         threshold = session.settings.dispute_threshold if dispute.threshold is None else dispute.threshold
-        report = _to_report(dispute.held + amount, threshold, record.hand.currency)
+        report = _if_to_report(dispute.held + amount, threshold, record.hand.currency)
         return Remark(f"{words} {report.words}".strip(), report.tone)
 
     choices = {key: dotted(name, money(left)) for key, (name, left) in sources.items()}

@@ -22,6 +22,7 @@ from runtwice.ui.kit.widgets.basics import (
     column,
     figure_grid,
     fill,
+    holding,
     panel,
     row,
     sharing,
@@ -118,7 +119,7 @@ class PayoutsView(QWidget):
             self._said = said
             self._figures.setVisible(bool(lines))
             if lines:
-                self._figures.replace(figures := panel(_grid_of(lines)))
+                self._figures.replace(figures := holding(panel(_grid_of(lines))))
                 self._figures.setMaximumHeight(figures.sizeHint().height())
             self.notes.show_sections([Section("", notes)])
 

@@ -41,6 +41,7 @@ QPushButton:checked, QPushButton:pressed, QToolButton:checked, QToolButton:press
 }
 QPushButton:focus, QToolButton:focus { border-color: $text; }
 QPushButton:disabled, QToolButton:disabled { background: $panel; color: $edge; border-color: $panel; }
+QPushButton[role="page"]:disabled { background: transparent; border-color: transparent; }
 QFrame[look~="entry"] { background: $panel; border: $px2 solid $focus; border-radius: $px8; }
 QFrame[look~="wrong"] { border-color: $bad; }
 QFrame[look="verdict plain"] { background: $panel; border-color: $line; }
