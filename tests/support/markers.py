@@ -111,7 +111,7 @@ def _work_the_cases(ledger):
         open_dispute(ledger, FLOOR, name, Complaint(TYPED, 50_00, None, None, TYPED, TYPED, TYPED), PATRON)
     advance_dispute(ledger, FLOOR, "case", DisputeStage.HELD, TYPED, held=20_00)
     release_held(ledger, FLOOR, "case", note=TYPED)
-    advance_dispute(ledger, FLOOR, "case", DisputeStage.RULED, TYPED)
+    advance_dispute(ledger, FLOOR, "case", DisputeStage.RULED, TYPED, cite=TYPED)
     record = post_correction(ledger, FLOOR, what_if_awarded(find_hand(ledger, "case"), {2: 260_00}), TYPED)
     settle_debt(ledger, FLOOR, record, 1, DebtState.COLLECTED, TYPED, amount=10_00)
     name_player(ledger, FLOOR, "case", 2, f"Big {TYPED}")

@@ -404,7 +404,7 @@ class DisputeAdvanced(OfDispute, frozen=True):
     version = DisputeOpened.version
     stage: DisputeStage
     note: Typed[str]
-    cite: Impersonal[str]  # the number of a rule
+    cite: Typed[str]  # the number of a rule, or whatever was typed in its place
     held: Decimals | None = None  # in all, for this dispute
     pot: Ordinal | None = None  # that a hold adds
     seat: SeatNumber | None = None  # that a hold takes its chips from

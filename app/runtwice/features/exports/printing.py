@@ -68,17 +68,17 @@ def for_paper(record: HandRecord) -> HandRecord:
     return record if entries == record.entries else HandRecord(entries)
 
 
-def _to_print(ledger: Ledger, hand: str) -> HandRecord:
+def hand_to_print(ledger: Ledger, hand: str) -> HandRecord:
     return for_paper(find_hand(ledger, hand))
 
 
 def print_hand(ledger: Ledger, hand: str, out: Path) -> None:
-    record, paper = _to_print(ledger, hand), stationery(ledger)
+    record, paper = hand_to_print(ledger, hand), stationery(ledger)
     paper.save(out, hand_sheet(record, paper.room))
 
 
 def print_slip(ledger: Ledger, hand: str, seat: int, out: Path, language: str = ENGLISH) -> None:
-    refuse(strangers((record := _to_print(ledger, hand)).hand, [seat], "seat"))
+    refuse(strangers((record := hand_to_print(ledger, hand)).hand, [seat], "seat"))
     paper = stationery(ledger)
     paper.save(out, slip(record, seat, paper.room, language))
 
@@ -90,14 +90,14 @@ def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None)
         hand = hand_of_entry(tx, dispute_id)
     if hand is None:
         raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
-    record, paper = _to_print(ledger, hand), stationery(ledger)
+    record, paper = hand_to_print(ledger, hand), stationery(ledger)
     form = dispute_sheet(record, dispute_of(record, dispute_id), patron, paper.room)
     paper.save(out, form, hand_sheet(record, paper.room))
 
 
 def print_letter(ledger: Ledger, hand: str, dispute_id: str | None, out: Path, by: Signer | None) -> None:
     """Prints the letter to a dispute's patron. That shows their details, so it takes a supervisor."""
-    dispute = dispute_of(record := find_hand(ledger, hand), dispute_id)
+    dispute = dispute_of(record := hand_to_print(ledger, hand), dispute_id)
     patron, paper = patron_details(ledger, by, dispute.id), stationery(ledger)
     paper.save(out, letter(record, dispute, patron, paper.room))
 
@@ -109,7 +109,7 @@ def print_receipt(ledger: Ledger, hand: str, which: str | None, out: Path) -> No
 
 def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -> None:
     """Writes the receipt for a release, given by its entry's id or its number on the hand, or for the last."""
-    record = _to_print(ledger, hand)
+    record = hand_to_print(ledger, hand)
     releases = enumerate(record.custody.releases, 1)
     found = [each for number, each in releases if which in (None, each.entry.id, str(number))]
     if not found:

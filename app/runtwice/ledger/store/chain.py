@@ -295,7 +295,8 @@ def table_stations(tx: Connection) -> set[str]:
 
 def filing_in_force(tx: Connection) -> Placements:
     filing = Placements()
-    for entry in room_entries(tx, *get_args(FilingPayload)):
+    # Not by `room_entries`, which reads the search tables, and they may be the very thing that is being checked.
+    for entry in _read_all(tx, tx.scalars(_room_entries([each.kind for each in get_args(FilingPayload)]))):
         if isinstance(entry.payload, FilingPayload):
             filing.add(entry.payload)
     return filing
