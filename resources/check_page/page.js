@@ -105,7 +105,7 @@ function factsOf(claims) {
     ["The hand", claims.status ? [words.statuses[claims.status]] : []],
     [`Agreed to ${agreement.runs ?? 2} runs`, (agreement.yes ?? []).map(party)],
     ["Said no", (agreement.no ?? []).map(party)],
-    [isPaid ? "Paid" : "Due", each(paid, "to")],
+    [isPaid ? "Paid" : "Payout", each(paid, "to")],
     ["Held", each(held, "for")],
     ["Still owed", owed.map(debt)],
     ...Object.entries(words.totals).map(([name, label]) => [

@@ -16,6 +16,7 @@ from runtwice.books.entry import seal
 from runtwice.books.payloads import AgreementChange, DisputeStage
 from runtwice.books.proposal import what_if_awarded
 from runtwice.books.record import hand_fields
+from runtwice.features.close.actions import close_shift, draw_up_close, shifts_to_close
 from runtwice.features.corrections.actions import count_hand, post_correction
 from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.disputes.actions import advance_dispute, open_dispute, release_held
@@ -23,7 +24,7 @@ from runtwice.features.hands import recording
 from runtwice.features.hands.lookup import find_hand
 from runtwice.formats.stored.values import Holds, marks_of
 from runtwice.ledger.store import chain
-from tests.support.books import close, void
+from tests.support.books import INCOMING, void
 from tests.support.hands import EARLY_TURN, example, two_pots, uncounted
 from tests.support.people import FLOOR
 
@@ -115,7 +116,9 @@ def _work_the_cases(ledger):
     record = post_correction(ledger, FLOOR, what_if_awarded(find_hand(ledger, "case"), {2: 260_00}), TYPED)
     settle_debt(ledger, FLOOR, record, 1, DebtState.COLLECTED, TYPED, amount=10_00)
     name_player(ledger, FLOOR, "case", 2, f"Big {TYPED}")
-    close(ledger)
+    advance_dispute(ledger, FLOOR, "counted", DisputeStage.HELD, TYPED, held=20_00)
+    seen = draw_up_close(ledger, shifts_to_close(ledger)[0])
+    close_shift(ledger, FLOOR, INCOMING, seen, TYPED, counted={"$": 15_00})
 
 
 def plant_markers(ledger):

@@ -275,6 +275,7 @@ class Signing(NamedTuple):
     digest: str
     roles: Sequence[str]  # of those who sign the paper
     totals: dict[str, dict[str, str]]  # by currency, under the names that `features/exports/proofs.py` words
+    period: tuple[datetime, datetime] | None = None  # of a report whose totals may yet change
 
 
 class Overview(NamedTuple):

@@ -2,6 +2,7 @@
 
 import json
 from datetime import date
+from inspect import signature
 from pathlib import Path
 
 import openpyxl
@@ -13,6 +14,7 @@ from runtwice.books.disputes import Complaint, Patron
 from runtwice.books.payloads import DisputeStage, PlayerNamed
 from runtwice.books.proposal import what_if_awarded
 from runtwice.core.problems import RunTwiceError
+from runtwice.features import offered
 from runtwice.features.backups.actions import make_daily_backup
 from runtwice.features.backups.verifying import verify_ledger
 from runtwice.features.corrections.actions import count_hand, post_correction
@@ -20,7 +22,6 @@ from runtwice.features.debts.actions import name_player, settle_debt
 from runtwice.features.debts.book import debts_of
 from runtwice.features.disputes.actions import advance_dispute, open_dispute, patron_details
 from runtwice.features.disputes.erasing import erase_in_backups, erase_patron
-from runtwice.features.exports import printing
 from runtwice.features.exports.actions import Format
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import add_to, flag_hand, record_hand
@@ -46,12 +47,12 @@ def words_in(path):
 
 
 def every_sheet(ledger, folder):
-    """Calls each function of `printing` that prints for a hand, with what its parameters' names ask for."""
+    """Calls each function that prints for a hand, with what its parameters' names ask for."""
     record = find_hand(ledger, "case")
     given = {"ledger": ledger, "hand": record.id, "seat": 2, "dispute_id": record.disputes[0].id, "by": FLOOR}
-    for name, write in vars(printing).items():
-        if name.startswith("print_") and name != "print_placard":
-            wanted = write.__code__.co_varnames[: write.__code__.co_argcount]
+    for name, write in offered(lambda each: each.startswith("print_") and each != "print_placard", ()):
+        wanted = [each.name for each in signature(write).parameters.values() if each.default is each.empty]
+        if {"ledger", "out"} <= set(wanted):
             write(*((given | {"out": folder / f"{name}.pdf"}).get(each) for each in wanted))
 
 
@@ -94,13 +95,16 @@ def leaks(ledger, folder):
 def test_no_output_has_a_marker_from_any_field_of_any_kind(ledger, tmp_path):
     markers.plant_markers(ledger)
     before = leaks(ledger, tmp_path / "before")
-    assert {"show case", "export.jsonl", "export.xlsx", "print_dispute.pdf", "close.pdf", "hands"} <= before.keys()
-    assert answers("list", "--player", markers.TYPED, "--db", ledger.location)
+    assert {"show case", "export.jsonl", "export.xlsx", "close.pdf", "hands"} <= before.keys()
+    assert {
+        f"print_{each}.pdf" for each in ("hand", "slip", "dispute", "letter", "receipt", "payment")
+    } <= before.keys()
+    assert answers("list", "--find", markers.TYPED, "--db", ledger.location)
 
     for hand in markers.HANDS:
         assert erase_patron(ledger, FLOOR, hand).is_gone
     assert leaks(ledger, tmp_path / "after") == {}
-    assert answers("list", "--player", markers.TYPED, "--db", ledger.location) == []
+    assert answers("list", "--find", markers.TYPED, "--db", ledger.location) == []
     assert verify_ledger(ledger).ok
 
 
@@ -206,7 +210,7 @@ def test_the_name_goes_from_other_hands_once_no_money_is_open_there(ledger, regu
 
     settle_debt(ledger, FLOOR, find_hand(ledger, "owing"), 1, DebtState.COLLECTED)
     assert answer(*regular)["also_erased_on"] == numbers("owing") and "Ortega" not in shown("owing")
-    assert [each["id"] for each in answers("list", "--player", "Ortega", "--db", ledger.location)] == ["namesake"]
+    assert [each["id"] for each in answers("list", "--find", "Ortega", "--db", ledger.location)] == ["namesake"]
     found = answer("exceptions", "--db", ledger.location)["exceptions"]
     assert sorted(each["number"] for each in found if each["kind"] == "erasure") == numbers("one", "earlier")
     assert verify_ledger(ledger).ok

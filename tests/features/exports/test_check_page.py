@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from jwt.utils import base64url_decode, base64url_encode
 
-from runtwice.books.payloads import DebtMarked
 from runtwice.books.record import HandRecord
 from runtwice.features.exports.certificates import certificates_of, present_fingerprint, signing_key
 from runtwice.features.exports.proofs import check, stated, title_of
@@ -116,11 +115,17 @@ def test_the_page_says_of_every_kind_of_paper_what_the_podium_does(phone, ledger
     work_a_day(ledger, clock)
     owing, kept, shares = (find_hand(ledger, each) for each in ("owing", "kept", "uncounted"))
     kept = HandRecord(kept.entries[:-1])  # before the last of its chips were released
-    payments = [each for each in owing.entries if isinstance(each.payload, DebtMarked)]
-    about_hands = [code_for(owing, each) for each in (None, 2, *payments)]
+    about_hands = [code_for(owing, each) for each in (None, *owing.custody.payments[:1])]
     about_hands += [code_for(kept, kept.disputes[0]), code_for(kept, kept.custody.releases[0]), code_for(shares)]
     codes = [token_for(each, signing_key(ledger)) for each in about_hands]
-    for command in (("close", "show", "--pdf"), ("shift", "--pdf")):
+    for command in (
+        ("close", "show", "--pdf"),
+        ("shift", "--pdf"),
+        ("slip", "owing", 1, "--out"),
+        ("dispute", "letter", "kept", *BY, "--out"),
+        ("dispute", "receipt", "kept", "--out"),
+        ("receipt", "owing", "--out"),
+    ):
         answer(*command, "sheet.pdf")
         codes.append(scanned(Path("sheet.pdf")))
     publish(phone)

@@ -11,10 +11,11 @@ from pypdf import PdfWriter
 from pypdf.annotations import FreeText
 
 from runtwice.books.debts import DebtState
+from runtwice.books.payloads import DisputeStage
 from runtwice.features.backups.actions import back_up
 from runtwice.features.backups.restores import restore
 from runtwice.features.debts.actions import settle_debt
-from runtwice.features.disputes.actions import hold_at_the_table
+from runtwice.features.disputes.actions import advance_dispute, hold_at_the_table
 from runtwice.features.exports.certificates import certificates_of, present_fingerprint, signing_key
 from runtwice.features.exports.printing import print_receipt
 from runtwice.features.exports.proofs import check
@@ -27,7 +28,7 @@ from tests.support.books import work_a_day
 from tests.support.commands import answer, run
 from tests.support.hands import two_pots, uncounted
 from tests.support.people import FLOOR, PINS
-from tests.support.records import first_board, pages, void
+from tests.support.records import dispute, first_board, pages, void
 from tests.support.room import copy_by_hand
 from tests.support.sheets import scanned, tool
 
@@ -216,6 +217,28 @@ def test_a_receipt_and_a_close_carry_codes(ledger, clock, tmp_path):
     assert present_fingerprint(ledger) in " ".join(pages(close))
 
 
+def test_a_letter_a_receipt_and_a_days_report_go_out_of_date(ledger, record):
+    corrected = first_board(ledger, dispute(ledger, record))
+    corrected = settle_debt(ledger, FLOOR, corrected, 1, DebtState.PAID_BY_HOUSE, amount=25_00)
+    papers = {
+        "letter.pdf": ("dispute", "letter", record.id, "--out"),
+        "payment.pdf": ("receipt", record.id, "--out"),
+        "report.pdf": ("shift", "--pdf"),
+    }
+    for name, command in papers.items():
+        answer(*command, name)
+    found = [answer("verify-file", name) for name in papers]
+    assert [each["in_ledger"] for each in found] == [["as-signed"]] * 3
+    said = ("Dispute 1: decided.", "Debt paid by the house: $25 from seat 3 to seat 2.", "Hands: 1. Money: $260.")
+    assert all(words in each["message"] for words, each in zip(said, found, strict=True))
+
+    advance_dispute(ledger, FLOOR, record.id, DisputeStage.APPEALED, "Says that the deck was short.")
+    record_hand(ledger, two_pots(currency="$"))
+    found = [answer("verify-file", name) for name in papers]
+    assert [each["in_ledger"] for each in found] == [["corrected"]] * 3
+    assert "the deck was short" in found[0]["message"] and "now. Hands: 2. Money: $520." in found[2]["message"]
+
+
 def test_a_slip_is_80_mm_wide_and_names_nobody_else(ledger, sheet, tmp_path):
     record = record_hand(
         ledger,
@@ -249,6 +272,12 @@ def test_a_lost_key_counts_only_for_what_it_signed_before(ledger, clock, record,
     answer("export", "--db", "stolen.db", "--out", "after.pdf")
     assert "reported lost on 2026-06-01" in checked("before.pdf")["message"]
     assert "it was signed since" in refusal("after.pdf")
+
+
+def test_other_figures_beside_a_true_digest_are_not_in_the_ledger_whatever_key_signed_them(ledger, record):
+    for entries in (0, 1):
+        forged = token_for(replace(code_for(record), paid={2: "700.00"}, entries=entries), signing_key(ledger))
+        assert answer("verify-file", forged, status=1)["in_ledger"] == ["missing"]
 
 
 def test_only_a_manager_replaces_the_key(sheet, staff, monkeypatch):

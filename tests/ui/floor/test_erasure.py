@@ -1,6 +1,5 @@
 """After an erasure, no screen has a marker that was planted in any name or typed text."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QTabBar
 
 from runtwice.features.hands.lookup import find_hand
@@ -14,22 +13,32 @@ def all_in_view(floor):
     return " ".join([floor.words, *map(str, filter(None, cells))])
 
 
+def on_each_tab(floor):
+    yield all_in_view(floor)
+    for bar in floor.visible(QTabBar):
+        for tab in reversed(range(bar.count())):
+            bar.setCurrentIndex(tab)
+            yield all_in_view(floor)
+
+
+def back_to_the_menu(floor):
+    while floor.button("← Back"):
+        floor.press("← Back")
+
+
 def every_screen(floor):
     for place in floor.window.workspace.places:
         for title in (*place.pages, *place.seldom_used):
             floor.go(title)
-            yield title, all_in_view(floor)
-            for bar in floor.visible(QTabBar):
-                for tab in range(bar.count()):
-                    bar.setCurrentIndex(tab)
-                    yield f"{title} {tab}", all_in_view(floor)
+            yield title, " ".join(on_each_tab(floor))
     for hand in markers.HANDS:
         floor.open_hand(record := find_hand(floor.ledger, hand))
-        yield f"hand {hand}", all_in_view(floor)
+        yield f"hand {hand}", " ".join(on_each_tab(floor))
         floor.open_case(record)
-        yield f"case {hand}", all_in_view(floor)
-        while floor.window.workspace.currentIndex():
-            floor.key(Qt.Key.Key_Escape)
+        for step in floor.page_buttons:
+            step.click()
+            yield f"case {hand} {step.text()}", all_in_view(floor)
+        back_to_the_menu(floor)
 
 
 def with_markers(floor):
@@ -39,14 +48,14 @@ def with_markers(floor):
 def test_no_screen_has_a_marker_once_a_manager_has_erased_the_patron(ledger, open_floor):
     markers.plant_markers(ledger)
     floor = open_floor().sign_in("Supervisor 1")
-    assert {"Search", "Debt book", "hand case", "case case", "case void"} <= with_markers(floor).keys()
+    assert {"Search", "Debt book", "hand case", "case void ✓  Hear it"} <= with_markers(floor).keys()
     for hand in markers.HANDS:
         floor.open_case(find_hand(ledger, hand))
+        floor.press("✓  Hear it")
         floor.press("Erase the patron's details…")
         floor.sees("Only the sealed entries keep")
         floor.press("Erase their name on other hands too")
         floor.submit("Erase them")
         floor.sees("Erased")
-        while floor.window.workspace.currentIndex():
-            floor.key(Qt.Key.Key_Escape)
+        back_to_the_menu(floor)
     assert with_markers(floor) == {}

@@ -35,8 +35,9 @@ def test_a_scanner_types_one_code_after_another(ledger, record, sheet, floor):
         floor.type("Scanned code", text)
         floor.key(Qt.Key.Key_Return)
 
-    floor.go("Signed records")
-    scan(code := scanned(sheet))
+    floor.go("Search")
+    floor.type("words", code := scanned(sheet))
+    floor.key(Qt.Key.Key_Return)
     floor.sees("Genuine.", "still has it as signed")
     scan(code[:-9] + code[-8:])
     floor.sees("NOT genuine.")

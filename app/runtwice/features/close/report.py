@@ -345,13 +345,16 @@ def _shift_document(found: ShiftReport) -> Document:
     }
 
 
-def _shift_signing(found: ShiftReport) -> Signing:
-    totals = {
+def shift_totals(totals: Iterable[ShiftLine]) -> dict[str, dict[str, str]]:
+    return {
         each.currency: {"hands": str(each.hands), "money": decimal(each.money), "deducted": decimal(each.deducted)}
-        for each in found.totals
+        for each in totals
     }
-    day = found.settings.day_of(found.since).isoformat()
-    return Signing("shift", f"{day} {found.shift}".strip(), found.heads, "", (_("Supervisor"), _("Manager")), totals)
+
+
+def _shift_signing(found: ShiftReport) -> Signing:
+    number, roles = f"{found.settings.day_of(found.since)} {found.shift}".strip(), (_("Supervisor"), _("Manager"))
+    return Signing("shift", number, found.heads, "", roles, shift_totals(found.totals), (found.since, found.until))
 
 
 SHIFT_REPORT = Report[ShiftReport](
@@ -458,9 +461,10 @@ class CloseFound(NamedTuple):
     def _totals(self, figures: Figures) -> dict[str, str]:
         """What came out of the pots, each account that took some of it, and what was handed over."""
         sums = {str(each): figures.of(each) for each in Account} | {str(Account.POT): -figures.of(Account.POT)}
-        balances = (each for each in self.close.balances if each.currency == figures.currency)
+        balances = [each for each in self.close.balances if each.currency == figures.currency]
         sums |= {f"{each.account}-handed-over": cents(each.handed_over) for each in balances}
-        return {"hands": str(figures.hands)} | {name: decimal(amount) for name, amount in sums.items() if amount}
+        counted = {f"{each.account}-counted": each.counted for each in balances if each.counted and each.difference}
+        return {"hands": str(figures.hands)} | {name: decimal(sums[name]) for name in sums if sums[name]} | counted
 
 
 def _close_lines(

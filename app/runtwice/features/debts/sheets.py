@@ -15,8 +15,7 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.debts.words import payment_in_words
-from runtwice.features.exports.printing import stationery
-from runtwice.features.hands.lookup import find_hand
+from runtwice.features.exports.printing import hand_to_print, stationery
 from runtwice.ledger.store.database import Ledger
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import ALERT, LEAD, SMALL, facts, heading, masthead, signatures, table, text, when
@@ -26,7 +25,7 @@ from runtwice.output.terms import party_name
 
 def print_payment(ledger: Ledger, hand: str, which: int | None, out: Path) -> None:
     """Writes the receipt for one of a hand's payments, counted from 1, or for the last."""
-    payments = (record := find_hand(ledger, hand)).custody.payments
+    payments = (record := hand_to_print(ledger, hand)).custody.payments
     if not payments:
         raise RunTwiceError("not-found", f"No debt on hand {record.number} has been paid.")
     if not 1 <= (number := len(payments) if which is None else which) <= len(payments):

@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -63,6 +62,7 @@ class _Sought(NamedTuple):
 
     patron: Patron
     names: frozenset[str]  # each `as_one_name`
+    disputes: Sequence[tuple[str, str]] = ()  # that have the same patron, each after its hand
 
     @property
     def in_full(self) -> set[str]:
@@ -77,6 +77,14 @@ class _Sought(NamedTuple):
     def is_also(self, other: Patron) -> bool:
         name, contacts = as_one_name(other.name), {as_one_name(each.contact) for each in (self.patron, other)}
         return bool(name) and name == as_one_name(self.patron.name) and len(contacts - {""}) < 2
+
+
+class _Trace(NamedTuple):
+    """Another hand that names the patron, and what would erase them there."""
+
+    record: HandRecord
+    erasures: list[Erasure]
+    is_open: bool
 
 
 def erase_patron(
@@ -101,19 +109,21 @@ def erase_patron(
         seats = _seats_of(sealed, patron, seat, dispute.complaint.seat, *dispute.erased_seats)
         names = {patron.name, *(name for each, name in seat_names(sealed) if each in seats)}
         sought = _Sought(patron, frozenset(map(as_one_name, names)) - {""})
-        longest = {max(_words(each), key=len, default=each) for each in sought.names | sought.in_full}
-        others = chain.hands_with_any(tx, longest) if everywhere else set()
+        sought = sought._replace(disputes=[each[:2] for each in private.every_patron(tx) if sought.is_also(each[2])])
+        others = _other_hands(tx, record, sought) if everywhere else []
     with acting_on(ledger, by, record.id, Erasure.signing) as action:
         tx = action.tx
-        theirs = [(where, each) for where, each, other in private.every_patron(tx) if sought.is_also(other)]
         naming = (*_naming(chain.entries_of(tx, record.id), sought.in_part), *_notes_about(tx, record, sought))
-        for each in dict.fromkeys([dispute.id, *(each for where, each in theirs if where == record.id)]):
+        for each in dict.fromkeys([dispute.id, *(each for where, each in sought.disputes if where == record.id)]):
             private.erase_patron(tx, each)
             if _is_news(erasure := Erasure(each, seats, naming), action.record):
                 action.add(erasure)
-        others |= {where for where, _each in theirs if everywhere}
-        elsewhere, left = _erase_on(tx, by, others - {record.id}, sought, theirs)
-    return Erased(action.record, elsewhere, left, ledger.scrub(), erase_in_backups(ledger))
+        elsewhere, left = list[str](), list[str]()
+        for other in filter(None, (_trace_on(tx, each, sought) for each in others)):
+            (left if other.is_open else elsewhere).append(other.record.number)
+            for erasure in () if other.is_open else other.erasures:
+                chain.append(tx, erasure, by.name, other.record.id)
+    return Erased(action.record, sorted(elsewhere), sorted(left), ledger.scrub(), erase_in_backups(ledger))
 
 
 def _seats_of(entries: Iterable[Entry], patron: Patron, *known: int | None) -> tuple[int, ...]:
@@ -159,27 +169,22 @@ def _is_news(erasure: Erasure, record: HandRecord) -> bool:
     return is_first or bool({*erasure.seats} - record.erased_seats or {*(erasure.entries or ())} - listed_before)
 
 
-def _erase_on(
-    tx: Transaction, by: Signer, hands: Iterable[str], sought: _Sought, disputes: Sequence[tuple[str, str]]
-) -> tuple[list[str], list[str]]:
-    """Erases the patron on other hands. Returns the numbers of those that it changed, and of those that it left."""
-    changed, left = [], []
-    for sealed in map(partial(chain.entries_of, tx), sorted(hands)):
-        if (record := record_of(sealed)) is None:
-            continue
-        cases = [each for each in record.disputes if (record.id, each.id) in disputes]
-        seats = {seat for seat, name in seat_names(sealed) if as_one_name(name) in sought.names}
-        seats |= {each.complaint.seat for each in cases if each.complaint.seat}
-        naming = _naming(sealed, sought.in_part if seats or cases else sought.in_full)
-        erasures = [Erasure(each, tuple(sorted(seats)), naming) for each in [case.id for case in cases] or [""]]
-        if news := [each for each in erasures if _is_news(each, record)]:
-            if _still_open(record, seats, cases):
-                left.append(record.number)
-                continue
-            changed.append(record.number)
-            for each in news:
-                chain.append(tx, each, by.name, record.id)
-    return sorted(changed), sorted(left)
+def _other_hands(tx: Transaction, record: HandRecord, sought: _Sought) -> list[str]:
+    longest = {max(_words(each), key=len, default=each) for each in sought.names | sought.in_full}
+    likely = chain.hands_with_any(tx, longest) | {hand for hand, _dispute in sought.disputes}
+    return [each for each in sorted(likely - {record.id}) if _trace_on(tx, each, sought)]
+
+
+def _trace_on(tx: Transaction, hand: str, sought: _Sought) -> _Trace | None:
+    if (record := record_of(sealed := chain.entries_of(tx, hand))) is None:
+        return None
+    cases = [each for each in record.disputes if (hand, each.id) in sought.disputes]
+    seats = {seat for seat, name in seat_names(sealed) if as_one_name(name) in sought.names}
+    seats |= {each.complaint.seat for each in cases if each.complaint.seat}
+    naming = _naming(sealed, sought.in_part if seats or cases else sought.in_full)
+    erasures = [Erasure(each, tuple(sorted(seats)), naming) for each in [case.id for case in cases] or [""]]
+    news = [each for each in erasures if _is_news(each, record)]
+    return _Trace(record, news, record.call_unanswered or _still_open(record, seats, cases)) if news else None
 
 
 def _still_open(record: HandRecord, seats: Collection[int], cases: Iterable[Dispute]) -> bool:
@@ -207,9 +212,8 @@ def erase_in_backups(ledger: Ledger) -> list[Path]:
 
 def what_stays(in_a_room: bool) -> str:
     stays = _(
-        "Only the sealed entries keep the names and texts, since they can never be changed. They are in the "
-        "ledger's file, in its backups and in a JSON export of the whole ledger, where a technician could read them. "
-        "Paper, exports and copies that were made by hand are out of RunTwice's reach."
+        "Only the sealed entries keep what they had. A technician could read them in the ledger's file, its backups "
+        "or a JSON export of it. Paper, exports and copies made by hand are out of reach."
     )
     tables = _("The tables and other computers follow when they next connect. The server's own logs are not changed.")
     return f"{stays} {tables}" if in_a_room else stays
@@ -267,9 +271,8 @@ def erase_form(session: Session, record: HandRecord, dispute: Dispute, patron: P
         named = {str(seat): dotted(seat_label(seat), name) for seat, name in sorted(record.names.items())}
         fields.insert(0, choice("seat", _("The patron's seat"), {"": _("Not known")} | named))
     goes = _(
-        "The patron's name and contact are deleted, from RunTwice's own backups too. No screen, search, sheet or "
-        "report will show their name{on_seats}, or any text typed about this case. The figures and the staff's names "
-        "stay, and the erasure is listed in the exceptions."
+        "The name and contact are deleted, from the backups too. No screen, search or sheet will show their "
+        "name{on_seats}, or any text typed about this case. The figures stay."
     ).format(on_seats=_(" on {seats}").format(seats=seats_named(known)) if known else "")
     intro = f"{goes}\n\n{what_stays(session.ledger.is_room)}"
     return Form(_("Erase the patron's details"), fields, _("Erase them"), erase, intro, effect, grave=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 from itertools import zip_longest
 from pathlib import Path
@@ -13,13 +14,15 @@ from msgspec.structs import replace
 
 from runtwice.books.debts import DebtState
 from runtwice.books.entry import Entry
+from runtwice.books.listing import Search
 from runtwice.books.payloads import DebtMarked, DisputeAdvanced, DisputeStage, MoneyPayload, Released, ShiftClosed
 from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import Settings
 from runtwice.core.language import _
 from runtwice.core.money import spoken
 from runtwice.features.close.figures import SignedClose
-from runtwice.features.close.report import CloseFound
+from runtwice.features.close.report import CloseFound, shift_totals
+from runtwice.features.close.shift import tally
 from runtwice.features.exports.certificates import certificates_of, replace_key
 from runtwice.features.hands.history import in_words
 from runtwice.features.session import Session
@@ -30,7 +33,7 @@ from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.output.form import Answers, Ask, Field, Form, tick
 from runtwice.output.notes import Note, NoteAction, Section
 from runtwice.output.signing.checking import Proof, check_code, check_file
-from runtwice.output.signing.tokens import Claims, Owed, code_for, each_pot_once
+from runtwice.output.signing.tokens import Claims, Owed, Totals, code_for, each_pot_once
 from runtwice.output.terms import dotted, on_the_clock, party_name
 from runtwice.output.text import Tone
 
@@ -44,7 +47,7 @@ WORDS: dict[str, Any] = {
         "receipt": "Receipt for held chips, hand {number}",
         "payment": "Receipt for a payment, hand {number}",
         "close": "Close {number}",
-        "shift": "Shift report of {number}",
+        "shift": "Report of {number}",
     },
     "statuses": {
         Status.AGREED: "agreed, and not yet paid",
@@ -84,6 +87,7 @@ WORDS: dict[str, Any] = {
         "owed": "Change in what is owed",
         "house": "To the house",
         "held-handed-over": "Held chips handed over",
+        "held-counted": "Held chips as counted",
         "owed-handed-over": "Debts handed over",
     },
     "abridged": "figures that would not fit in the code, which the floor can give",
@@ -102,7 +106,7 @@ class InLedger(StrEnum):
 
 _STANDINGS = {
     InLedger.AS_SIGNED: "The ledger still has it as signed.",
-    InLedger.CORRECTED: "It is out of date: the hand has been corrected, counted, paid or ruled on since.",
+    InLedger.CORRECTED: "It is out of date, because of what has happened since.",
     InLedger.VOID: "It is out of date: the hand has been voided since.",
     InLedger.MISSING: "This ledger does NOT have it as signed. It is another ledger, lacks a sync, or was changed.",
     InLedger.UNKNOWN: "It has no digest by which to find it in the ledger.",
@@ -160,23 +164,23 @@ def _standing(tx: Transaction, claims: Claims, settings: Settings) -> Standing:
             if claims.digest in (entry.digest for entry in record.entries):
                 return _of_hand(record, claims, settings)
     elif all(verify.has_digest(tx, each) for each in digests):
-        return _of_close(tx, claims, settings) if claims.sheet == "close" else Standing(InLedger.AS_SIGNED)
+        return (_of_close if claims.sheet == "close" else _of_report)(tx, claims, settings)
     return Standing(InLedger.MISSING)
 
 
 def _of_hand(record: HandRecord, claims: Claims, settings: Settings) -> Standing:
     later, now = _unseen_by(claims, record), code_for(record)
     paid = {seat: each_pot_once(each) for seat, each in claims.paid.items()}
-    # The figures are compared too, since a lost key could sign other figures beside a true digest.
     is_same = now.status == claims.status and (claims.abridged or now.paid == paid)
     if claims.entries and not claims.abridged:
         is_same &= (now.held, now.owed) == (claims.held, claims.owed)
+    if not (is_same or later) and (claims.entries or len({each.station for each in record.entries}) == 1):
+        return Standing(InLedger.MISSING, hand_id=record.id)  # a stolen key can sign other figures beside a true digest
     is_same &= not any(isinstance(e.payload, MoneyPayload | DebtMarked | Released | DisputeAdvanced) for e in later)
     state = InLedger.AS_SIGNED if is_same else InLedger.VOID if record.status is Status.VOID else InLedger.CORRECTED
-    facts = dict(stated(replace(now, agreement=None)))
-    figures = [(name, ", ".join(facts[name])) for name in facts]
-    figures += [(name, "nothing") for name in ("Held", "Still owed") if name not in facts]
-    is_told = is_same and all(each in stated(claims) for each in facts.items())
+    figures = _on_lines(replace(now, agreement=None))
+    is_told = is_same and set(figures) <= set(_on_lines(claims))
+    figures += [(name, "nothing") for name, amounts in (("Held", now.held), ("Still owed", now.owed)) if not amounts]
     return Standing(state, [_since(record, each, settings) for each in later], () if is_told else figures, record.id)
 
 
@@ -206,9 +210,25 @@ def _of_close(tx: Transaction, claims: Claims, settings: Settings) -> Standing:
     ]
     signing = CloseFound(signed.close, SignedClose(entry, signed), settings).signing()
     assert signing
-    totals = [] if claims.totals == signing.totals else stated(Claims("close", claims.number, totals=signing.totals))
-    figures = [(name, ", ".join(values)) for name, values in totals]
-    return Standing(InLedger.AS_SIGNED, [said for _time, said in sorted(since)], figures)
+    return Standing(InLedger.AS_SIGNED, [said for _time, said in sorted(since)], _other_totals(claims, signing.totals))
+
+
+def _of_report(tx: Transaction, claims: Claims, settings: Settings) -> Standing:
+    """A day's report is as last corrected, so it is worked out again. An earlier code has only its day."""
+    since, until = claims.period or settings.gaming_day(date.fromisoformat(claims.number[:10]))
+    _lines, totals = tally(search.every(tx, Search(since=since, until=until)))
+    is_same = claims.abridged or not claims.period or claims.totals == shift_totals(totals)
+    return Standing(
+        InLedger.AS_SIGNED if is_same else InLedger.CORRECTED, now=_other_totals(claims, shift_totals(totals))
+    )
+
+
+def _other_totals(claims: Claims, totals: Totals) -> list[tuple[str, str]]:
+    return [] if claims.totals == totals else _on_lines(Claims(claims.sheet, claims.number, totals=totals))
+
+
+def _on_lines(claims: Claims) -> list[tuple[str, str]]:
+    return [(name, ", ".join(values)) for name, values in stated(claims)]
 
 
 def title_of(claims: Claims) -> str:
@@ -235,7 +255,7 @@ def stated(claims: Claims) -> list[tuple[str, list[str]]]:
         ("The hand", [WORDS["statuses"].get(claims.status, claims.status)] if claims.status else []),
         (f"Agreed to {(said and said.runs) or 2} runs", list(map(party_name, said.yes if said else ()))),
         ("Said no", list(map(party_name, said.no if said else ()))),
-        ("Paid" if is_paid else "Due", each(claims.paid, "to")),
+        ("Paid" if is_paid else "Payout", each(claims.paid, "to")),
         ("Held", each(claims.held, "for")),
         ("Still owed", list(map(debt, claims.owed))),
     ]
@@ -262,7 +282,7 @@ def _verdict(checked: Checked) -> list[str]:
     headline = "Genuine, but out of date." if is_outdated else "Genuine."
     lines = [
         headline if checked.ok else "Genuine, but NOT in this ledger as it was signed.",
-        f"The key of {proof.signer} signed {what}{when}. Nothing in it has changed since.",
+        f"The key of {proof.signer} signed {what}{when}. It has not been altered.",
     ]
     if proof.lost_since:
         lines.append(
@@ -287,7 +307,7 @@ def _of_note(checked: Checked) -> list[tuple[Claims, Standing | None]]:
 def proof_in_words(checked: Checked) -> Iterator[str]:
     yield from _verdict(checked)
     for claims, standing in _of_note(checked):
-        yield " ".join([f"{title_of(claims)}.", *(f"{name}: {', '.join(each)}." for name, each in stated(claims))])
+        yield " ".join([f"{title_of(claims)}.", *(f"{name}: {figures}." for name, figures in _on_lines(claims))])
         if standing:
             yield _STANDINGS[standing.state]
             yield from (f"Since then, {dotted(each.time, each.by)}: {each.text}" for each in standing.since)
@@ -308,13 +328,14 @@ def checked_sections(session: Session, given: str | Path) -> list[Section]:
     for claims, standing in _of_note(checked):
         assert standing
         actions = [NoteAction(_("Open the hand"), standing.hand_id)] if standing.hand_id else []
-        facts = [(name, ", ".join(values)) for name, values in stated(claims)]
+        since = [Note("", each.text, dotted(each.time, each.by)) for each in standing.since]
+        code = Note(text=_STANDINGS[standing.state], facts=_on_lines(claims), actions=actions)
         sections += [
-            Section(_("Since it was printed"), [Note("", e.text, dotted(e.time, e.by)) for e in standing.since]),
-            Section(_("In the ledger now"), [Note(facts=standing.now)] if standing.now else []),
+            Section(dotted(title_of(claims), _("since it was printed")), since),
             Section(
-                _("Its code says"), [Note(title_of(claims), _STANDINGS[standing.state], facts=facts, actions=actions)]
+                dotted(title_of(claims), _("in the ledger now")), [Note(facts=standing.now)] if standing.now else []
             ),
+            Section(dotted(title_of(claims), _("what its code says")), [code]),
         ]
     return sections
 

@@ -13,7 +13,7 @@ from runtwice.core.problems import RunTwiceError
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import BODY, SMALL, STRONG, fingerprint_parts, grid, heading, masthead, table, text
 from runtwice.output.report import Drawn, Look, Shown, Table, in_words
-from runtwice.output.signing.tokens import code_for_period
+from runtwice.output.signing.tokens import code_for_report
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
 
@@ -34,7 +34,7 @@ def report_sheet(drawn: Drawn) -> Sheet:
     if not signing:
         return Sheet(drawn.title, partial(_parts, drawn, rows, ""), settings, largest_print=largest)
     rows = {each: list(drawn.rows(each)) for each in rows}  # a sheet to sign is never refused for its length
-    claims = code_for_period(signing.kind, signing.number, signing.digest, signing.totals, signing.heads)
+    claims = code_for_report(signing)
     parts = partial(_parts, drawn, rows, signing.number)
     return Sheet(dotted(drawn.title, signing.number), parts, settings, 75, claims, signing.roles, largest)
 

@@ -22,6 +22,7 @@ from runtwice.books.entry import digest_of
 from runtwice.books.record import HandRecord
 from runtwice.core.money import Cents, decimal
 from runtwice.formats.stored.hand import StoredAgreement
+from runtwice.output.report import Signing
 from runtwice.output.signing.keys import SigningKey, key_id, public_key_of, token_algorithm
 
 Totals: TypeAlias = dict[str, dict[str, str]]  # by currency, and then by name
@@ -64,6 +65,7 @@ class Claims(msgspec.Struct, frozen=True, omit_defaults=True):
     released: dict[int, str] = {}  # as `held`
     payment: Payment | None = None
     totals: Totals = {}
+    period: tuple[datetime, datetime] | None = None  # that a shift report covers
     heads: dict[str, str] = {}
     heads_sha256: str = ""  # in their place, where there are many: of the digests in order, with nothing between
     entries: int = 0  # how many the hand had, since one that came later may sort before the last
@@ -127,10 +129,9 @@ def _by_party(amounts: Mapping[int | None, Cents]) -> dict[int, str]:
     return {seat: decimal(amount) for seat, amount in sorted(summed.items())}
 
 
-def code_for_period(
-    sheet: Literal["close", "shift"], number: str, digest: str, totals: Totals, heads: Mapping[str, str]
-) -> Claims:
-    claims = Claims(sheet, number, digest, totals=totals, heads=dict(heads))
+def code_for_report(signing: Signing) -> Claims:
+    kind, number, heads, digest, _roles, totals, period = signing
+    claims = Claims(kind, number, digest, totals=totals, period=period, heads=dict(heads))
     return claims if len(heads) <= _MOST_HEADS else _with_heads_hashed(claims)
 
 

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QLineEdit
 
 from runtwice.books.listing import Search
 from runtwice.core.language import _
@@ -27,6 +28,7 @@ from runtwice.features.room.podium import Conflict, entries_to_sign_for
 from runtwice.features.session import Session
 from runtwice.output.form import Answers, first_answers
 from runtwice.output.notes import Row
+from runtwice.output.signing.tokens import token_in
 from runtwice.ui.floor.pages.case import CasePage
 from runtwice.ui.floor.pages.page import Page, ask_to_export, title_bar
 from runtwice.ui.kit.widgets.basics import OneLine, breakable, button, label, paragraph, row
@@ -76,6 +78,8 @@ class AttentionPage(Page):
 class SearchPage(Page):
     """Finds hands by what people remember of them, and by detailed filters."""
 
+    scanned = Signal(str)  # a paper's code was typed into the box
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._counting, self._rule_sets = Loader(self), list[str]()
@@ -84,6 +88,8 @@ class SearchPage(Page):
         self._pause.timeout.connect(self._search)
         self._box, self._understood = control_for(box(), list), paragraph("", "muted")
         self._box.changed.connect(self._pause.start)
+        assert isinstance(self._box.widget, QLineEdit)
+        self._box.widget.returnPressed.connect(self._entered)
         self.filters = FormView(filters(session.settings, datetime.now(UTC)), COLUMNS)
         self.filters.changed.connect(self._pause.start)
         self.filters.hide()
@@ -102,6 +108,11 @@ class SearchPage(Page):
     def refresh(self) -> None:
         """Reads as many rows as there were, so that coming back from a hand does not lose one's place."""
         self._search(max(PAGE, len(self.list.rows)))
+
+    def _entered(self) -> None:
+        if token_in(code := self._box.get()):
+            self._box.set("")
+            self.scanned.emit(code)
 
     def _clear(self) -> None:
         self._box.set("")

@@ -186,13 +186,13 @@ class SignedRecordsPage(Page):
     def _check_code(self) -> None:
         if typed := self._code.text().strip():
             self._code.clear()
-            self._check(typed)
+            self.check(typed)
 
     def _choose_file(self) -> None:
         endings = ".pdf", ".csv", ".xlsx", ".jsonl", ".phhs", ".ohh"
-        choose_file(self, _("Check a file"), endings, self._check)
+        choose_file(self, _("Check a file"), endings, self.check)
 
-    def _check(self, given: str | Path) -> None:
+    def check(self, given: str | Path) -> None:
         self._say(Note(_("Checking…")))  # so that the last sheet's verdict is never taken for this one's
         self._checks.new_task().start(partial(checked_sections, self.session, given), self._tell, self._could_not_check)
 

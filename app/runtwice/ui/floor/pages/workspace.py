@@ -173,7 +173,14 @@ class Workspace(QStackedWidget):
         page.hand_chosen.connect(self.open_hand)
         page.opened.connect(self._cover)
         page.left.connect(self._uncover)
+        if isinstance(page, SearchPage):
+            page.scanned.connect(self._check_code)
         return page
+
+    def _check_code(self, code: str) -> None:
+        self._views[self.menu.currentRow()].turn_to(_("Signed records"))
+        if isinstance(page := self.page, SignedRecordsPage):
+            page.check(code)
 
     def _cover(self, page: Page) -> None:
         self._covering.append(page)
