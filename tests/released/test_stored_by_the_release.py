@@ -138,10 +138,9 @@ def test_its_hands_are_exported_as_they_were(stored, tmp_path):
     assert (tmp_path / "export.csv").read_bytes() == with_the_drop
     for name, *options in (("export.jsonl",), ("nameless.jsonl", "--anonymise")):
         run("export", "--format", "json", "--out", tmp_path / name, *options, "--db", db)
-        written = [(each / name).read_bytes() for each in (tmp_path, folder)]
-        if options:  # the release left in what was typed as a ruling's citation
-            written[1] = re.sub(rb'"cite":"[^"]+"', b'"cite":"(removed)"', written[1])
-        now, then = (list(map(json.loads, each.splitlines()))[1:-1] for each in written)
+        now, then = (
+            list(map(json.loads, (each / name).read_bytes().splitlines()))[1:-1] for each in (tmp_path, folder)
+        )
         assert holds_all_of(now, then)
 
 

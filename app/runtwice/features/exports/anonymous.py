@@ -1,5 +1,7 @@
 """Hands with nobody's name in them."""
 
+from functools import partial
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -15,16 +17,17 @@ class Pseudonyms:
         self._labels: dict[str, dict[str, str]] = {"Player": {}, "Staff": {}}
 
     def record(self, record: HandRecord) -> HandRecord:
-        return HandRecord(map(self._entry, record.entries))
+        cites = {rule.cite for rule in record.current.payload.rule_set.book.values()}
+        return HandRecord(self._entry(each, cites) for each in record.entries)
 
-    def _entry(self, entry: Entry) -> Entry:
+    def _entry(self, entry: Entry, cites: set[str]) -> Entry:
         """The digest is dropped too, since a guessed name could be tested against it."""
-        payload = rewritten(entry.payload, self._without_names)
+        payload = rewritten(entry.payload, partial(self._without_names, cites))
         return replace(entry, actor=self._label("Staff", entry.actor), payload=payload, digest="")
 
-    def _without_names(self, holds: Holds, text: str, _form: Struct) -> str:
+    def _without_names(self, cites: set[str], holds: Holds, text: str, _form: Struct) -> str:
         if holds is Holds.TYPED_TEXT:
-            return "(removed)"
+            return text if text in cites else "(removed)"  # the number of one of its rules names nobody
         return self._label("Player" if holds is Holds.PLAYER_NAME else "Staff", text)
 
     def _label(self, kind: str, name: str) -> str:
