@@ -55,6 +55,8 @@ def holds_all_of(now, then):
             then = {
                 key: value for key, value in then.items() if key != "deducted" or Decimal(now[key]) < Decimal(value)
             }
+        if "unreported" in now.get("concerns", ()):  # a dispute that is to be reported now stays in view until it is
+            now = now | {"concerns": [each for each in now["concerns"] if each != "unreported"]}
         return all(key in now and holds_all_of(now[key], value) for key, value in then.items())
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds_all_of, now, then))
