@@ -125,6 +125,8 @@ def test_it_opens_whole_and_every_command_reads_it_as_before(stored, tmp_path, w
         now = answers(*command, "--db", db)
         if command == ("rules", "list"):  # a built-in rule set may have a new version
             now, then = ([each for each in rules if each["name"] not in built_in_names()] for rules in (now, then))
+        if "attention" in command:  # which an unreported dispute now needs too
+            now = [each for each in now if each["concerns"] != ["unreported"]]
         assert holds_all_of(now, then), command
     settings = answer("settings", "--db", db)
     assert (settings["room"], settings["time_zone"]) == ("The Annex", "America/Los_Angeles")
