@@ -6,56 +6,18 @@ from itertools import combinations
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit
 
 from runtwice.core import language
 from runtwice.ui.felt import drawing
 from runtwice.ui.kit import theme
-from runtwice.ui.kit.widgets import fitting
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
-from runtwice.ui.kit.widgets.fitting import FittedLabel
 from runtwice.ui.table.widgets.line_list import LineList
+from tests.support.layout import check_screen, is_large_enough, painted
+from tests.support.records import settled
 from tests.support.table_scenes import SCENES, play
 
 SIZES = ((1024, 600), (800, 1280), (1920, 1080))
-MAY_BE_CUT = ("set-up-table", "dealer", "game")  # a tap on any of them shows it all
-
-
-def is_large_enough(widget):
-    return min(widget.width(), widget.height()) >= theme.TOUCH
-
-
-def settled(dealer):
-    for _round in range(3):
-        QApplication.processEvents()
-    return dealer
-
-
-def painted(widget):
-    """What a widget on a canvas paints, as it was fitted to its room, and at what size."""
-    words, fit = [], fitting.fitted
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(fitting, "fitted", lambda *given: words.append(fit(*given)) or fit(*given))
-        widget.grab()
-    return words
-
-
-def check_screen(dealer):
-    window, boxes = dealer.window, {}
-    for name, widget in settled(dealer).shown.items():
-        assert widget.isVisible() and widget.accessibleName(), name
-        assert not isinstance(widget, QAbstractButton) or is_large_enough(widget), name
-        words = [each.text() for each in (widget, *widget.findChildren(FittedLabel)) if hasattr(each, "text")]
-        if not name.startswith(("card-", "seat-", "board-")):
-            words += [text for text, _pixels in painted(widget)]
-        assert name in MAY_BE_CUT or not any(each.endswith("…") for each in words), (name, words)
-        if not (name.startswith("line-") and "scroll" in dealer.shown):
-            boxes[name] = QRect(widget.mapTo(window, QPoint()), widget.size())
-            assert window.rect().contains(boxes[name]), name
-            assert widget.visibleRegion().boundingRect() == widget.rect(), name
-    assert "call-floor" in boxes
-    for (one, first), (other, second) in combinations(boxes.items(), 2):
-        assert not first.intersects(second), (one, other)
 
 
 def check_form(form, room=(1024, 570)):  # with a title bar

@@ -21,10 +21,9 @@ def rule_changes(ledger):
 
 
 def with_no_room(dealer):
-    assert dealer.form.windowTitle() == "Join the room"
-    dealer.form.reject()
-    wait_until(lambda: dealer.form)
-    return dealer
+    assert dealer.form is None and {"practise", "set-up", "join"} <= set(dealer.targets)
+    assert not dealer.can_tap("seat-1")
+    return dealer.tap("set-up")
 
 
 def test_it_is_asked_once_and_remembered(start):
@@ -46,10 +45,15 @@ def test_two_windows_on_one_ledger_keep_their_own_drafts(start):
     assert not start(EXAMPLES / "table.toml").table.draft.begun
 
 
-def test_an_empty_set_up_is_refused(start):
+def test_the_defaults_make_a_table_that_deals(start):
     dealer = with_no_room(start()).fill()
-    assert dealer.form.problem.text().startswith("Table: Give the table a name")
-    assert dealer.fill(table="Table 3").form.problem.text().startswith("Stakes: Give the blinds")
+    dealer.form.reject()  # the first manager
+    assert dealer.type("3 7 f a 3 7").can_tap("record") and dealer.table.setup.hand.table == "Table 1"
+
+
+def test_every_problem_of_a_set_up_is_told_at_once(start):
+    problems = with_no_room(start()).fill(table="", blinds="", unit="lots").form.problem.text()
+    assert all(each in problems for each in ("Table: Give the table a name", "Stakes: Give the", "Smallest chip:"))
 
 
 def test_a_new_dealer_stays_through_a_restart_until_the_file_names_another(start, tmp_path):

@@ -66,12 +66,13 @@ _ROWS = 4  # a double board that is run twice
 _TALLEST = 0.68  # of its width
 
 
-def _draw_cloth(painter: QPainter, box: QRectF) -> None:
+def _draw_cloth(painter: QPainter, box: QRectF, is_practice: bool) -> None:
     colours = theme.current()
-    draw_box(painter, box, box.height() / 2, colours.felt, colours.rail, _RAIL)
+    cloth, rail = (theme.PRACTICE_FELT, colours.alert) if is_practice else (colours.felt, colours.rail)
+    draw_box(painter, box, box.height() / 2, cloth, rail, _RAIL)
     notch = QRectF(box.center().x() - _DEALER / 2 + 4, box.bottom() - 28, _DEALER - 8, 40)
     draw_box(painter, notch, 10, colours.window)
-    draw_text(painter, band(notch, 4, 22), _("Dealer"), 13, colours.muted, SEMIBOLD)
+    draw_text(painter, band(notch, 4, 22), _("Practice") if is_practice else _("Dealer"), 13, colours.muted, SEMIBOLD)
 
 
 def _draw_board_card(painter: QPainter, box: QRectF, spot: CardSpot) -> None:
@@ -102,7 +103,7 @@ def felt_elements(felt: Felt, size: QSizeF, live: Callable[[str], bool]) -> Iter
     """Everything on the felt, placed. `live` says whether a tap on the element of that name does anything."""
     playing = tuple(seat.in_hand for seat in felt.seats)
     cloth, boxes, middle = _places(playing, max(2, len(felt.rows)), size.width(), size.height())
-    yield Element("cloth", cloth, drawn("", _draw_cloth), behind=True)
+    yield Element("cloth", cloth, drawn("", _draw_cloth, felt.is_practice), behind=True)
     for seat, box in zip(felt.seats, boxes, strict=True):
         name = f"seat-{seat.number}"
         yield Element(name, box, seat_drawing(seat), live(name), recurs=not (seat.amount or seat.cards))

@@ -117,6 +117,7 @@ class Felt:
     shared: tuple[CardSpot, ...] = ()
     rows: tuple[BoardRow, ...] = ()
     pots: tuple[str, ...] = ()  # the same thing, said ever more briefly
+    is_practice: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -25,6 +25,7 @@ _SEAT_COLOURS = (
     "#dcc3a8",
     "#efb0f2",
 )
+PRACTICE_FELT = "#46306e"
 ON_SEAT = "#15181c"  # words on a seat's colour
 
 

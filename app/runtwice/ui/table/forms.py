@@ -11,7 +11,7 @@ from runtwice.core.incidents import Decision, Incident
 from runtwice.core.language import _, sentence
 from runtwice.core.money import spoken
 from runtwice.core.pots import pot_name
-from runtwice.core.problems import RunTwiceError
+from runtwice.core.problems import Problem, RunTwiceError, refuse
 from runtwice.core.result import Result, Verdict
 from runtwice.features.corrections.count_form import form_to_count
 from runtwice.features.hands.explanation import grounds
@@ -29,6 +29,7 @@ from runtwice.ui.table.presenter import TablePresenter
 from runtwice.ui.table.steps.prompt import Action, Command, Request
 from runtwice.ui.table.view.parts import RecordedHand
 
+_FIRST_BLINDS = (1_00, 2_00)
 _MOST_SHOWN = 300  # characters of what is being signed
 
 
@@ -76,6 +77,8 @@ def form_for(table: TablePresenter, request: Request, ask: Callable[[Form], obje
             return _hold_amount_form(table, result)
         case Command.PUT_BACK if held := total_held(table.draft.kept.held):
             return _put_back_form(table, table.hands.play.now.hand.money(held))
+        case Command.JOIN:
+            return _joining_form(table)
         case Command.SET_UP:
             return _setup_form(table, ask)
     return None
@@ -175,14 +178,13 @@ def rule_change_form(table: TablePresenter, setup: TableSetup, changed: Reply = 
     return _signing_form(_("Change the table's rule set"), about, table.room, send)
 
 
-def joining_form(table: TablePresenter) -> Form:
+def _joining_form(table: TablePresenter) -> Form:
     return Form(
         _("Join the room"),
         [Field("code", _("Invitation code"), hint="K7FQ-2MXB-9TRD-W4HC@server/room")],
         _("Join"),
         lambda said: table.client.join(said["code"]),
-        _("A manager makes the code at the podium, under Tables. The path of its file serves too."),
-        dismiss=_("No room"),
+        _("A manager makes the code at the podium. If you were given a file, type its path."),
     )
 
 
@@ -194,14 +196,18 @@ def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
 
     def submit(answers: Answers) -> TableSetup:
         typed = {key: answer.strip() or None for key, answer in answers.items() if key != "rules"}
-        if not typed["table"]:
-            raise RunTwiceError("bad-value", _("Give the table a name, such as Table 12."), "table")
-        if not typed["blinds"] and answers["kind"] == "cash":
-            raise RunTwiceError("bad-value", _("Give the blinds, such as 5/10."), "blinds")
-        game, layout = game_with_key(answers["game"])
-        read = read_table(
-            {**typed, "game": str(game), "seats": int(answers["seats"]), "time_raked": bool(answers["time_raked"])}
+        problems = (
+            [] if typed["table"] else [Problem("bad-value", _("Give the table a name, such as Table 12."), "table")]
         )
+        if not typed["blinds"] and answers["kind"] == "cash":
+            problems.append(Problem("bad-value", _("Give the blinds, such as 5/10."), "blinds"))
+        game, layout = game_with_key(answers["game"])
+        chosen = {"game": str(game), "seats": int(answers["seats"]), "time_raked": bool(answers["time_raked"])}
+        try:
+            read = read_table({**typed, **chosen})
+        except RunTwiceError as error:
+            problems += error.problems
+        refuse(problems)
         return TableSetup(
             replace(read.hand, rules=rule_sets[int(answers["rules"])], layout=layout), read.seats, setup.names
         )
@@ -216,14 +222,15 @@ def _setup_form(table: TablePresenter, ask: Callable[[Form], object]) -> Form:
 
         table.change_setup(wanted, None, replied)
 
+    blinds, unit = (_FIRST_BLINDS, _FIRST_BLINDS[0]) if table.settings.is_new else (hand.blinds, hand.unit)
     titles = {place: sentence(rules.title) for place, rules in enumerate(rule_sets)}
     fields = [
         Field("dealer", _("Dealer"), value=hand.dealer),
-        Field("table", _("Table"), value=hand.table or table.room.enrolled_as),
+        Field("table", _("Table"), value=hand.table or table.room.enrolled_as or _("Table 1")),
         choice("game", _("Game"), game_choices(hand.game, hand.layout), game_key(hand.game, hand.layout)),
         choice("limit", _("Limit"), {limit: sentence(limit.label) for limit in Limit}, hand.limit),
-        Field("blinds", _("Stakes"), value="/".join(map(spoken, hand.blinds)), hint=_("such as 5/10")),
-        amount_field("unit", _("Smallest chip"), hand.unit or None, _("such as 5")),
+        Field("blinds", _("Stakes"), value="/".join(map(spoken, blinds)), hint=_("such as 5/10")),
+        amount_field("unit", _("Smallest chip"), unit or None, _("such as 5")),
         Field("currency", _("Currency"), value=hand.currency, hint=_("such as $")),
         choice("seats", _("Seats"), {count: str(count) for count in range(2, MOST_SEATS + 1)}, setup.seats),
         choice("rules", _("Rule set"), titles, rule_sets.index(hand.rules)),

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from runtwice.background import Failed
 from runtwice.core.language import _
@@ -18,7 +19,7 @@ from runtwice.ui.table.hands import RetryingRunner, TableHands
 from runtwice.ui.table.ledger_client import LedgerClient, RoomFacts, TypedSignature
 from runtwice.ui.table.settings import TableSettings
 from runtwice.ui.table.steps.agreement import ask_to_reopen
-from runtwice.ui.table.steps.facts import ask_about_game
+from runtwice.ui.table.steps.facts import ask_about_game, ask_how_to_begin
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request
 from runtwice.ui.table.storage import DraftStorage, dealer_with_badge, with_dealer
 from runtwice.ui.table.view.overlays import (
@@ -34,6 +35,9 @@ from runtwice.ui.table.view.overlays import (
 from runtwice.ui.table.view.parts import ListItem, Overlay, RecordedHand, TextLine
 from runtwice.ui.table.view.push import Turn
 from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen, with_trouble
+
+if TYPE_CHECKING:
+    from runtwice.ui.table.practice import Practice
 
 _LONGEST_BADGE = 80
 
@@ -86,6 +90,7 @@ class TablePresenter:
         self.storage, self.client, self._view = storage, client, view
         self.calls = RetryingRunner(view.run, self.refresh)
         saved = storage.load_draft()
+        self._clock = clock
         self.settings = TableSettings(setup, storage)
         self.hands = TableHands(saved, self.settings, client, self.calls, clock)
         self.overlay: OverlayKind | None = None
@@ -93,6 +98,7 @@ class TablePresenter:
         self._chosen = 0  # the line of an overlay that the arrows are on
         self._turn: Turn | None = None  # the part of the push that the dealer has turned to
         self._has_keyboard = False
+        self.practice: Practice | None = None  # while there is one, it has the screen
         self._badge = ""  # what has been typed or swiped at the dealer prompt
         self._game_changed = False  # in mid-hand, and the dealer has yet to say from which hand
         self._type_ahead: list[KeyPress] = []
@@ -135,7 +141,9 @@ class TablePresenter:
                 action = None
             case _:
                 action = event
-        if isinstance(action, Request):
+        if self.practice and action and action != Request(Command.PRACTISE):
+            self.practice.act(action)
+        elif isinstance(action, Request):
             self._carry_out(action)
         elif action:
             self._edit(action)
@@ -226,6 +234,8 @@ class TablePresenter:
             case Command.CALL_FLOOR:
                 self.close_overlay()
                 hands.call_floor()
+            case Command.PRACTISE:
+                self._toggle_practice()
             case Command.RETRY:
                 self.calls.retry()
             case Command.DEALER:
@@ -246,6 +256,15 @@ class TablePresenter:
                 if self.draft.focus and self.draft.focus.field is DraftField.MORE:
                     self._edit(close)
                 self._view.open_form(request)
+
+    def _toggle_practice(self) -> None:
+        from runtwice.ui.table.practice import Practice
+
+        if self.practice or self.draft.begun:
+            self.practice = None
+        else:
+            self._edit(close)
+            self.practice = Practice(self.setup, self._clock, Random())
 
     def _start_with(self, seat: int, recorded: RecordedHand) -> None:
         notice = _("Hand {number} is recorded. This is the next one.").format(number=recorded.number)
@@ -277,6 +296,8 @@ class TablePresenter:
         self._game_changed = picked and self.draft.begun and new != variant_of(self.draft.setup.hand)
 
     def _screen(self) -> Screen:
+        if self.practice:
+            return replace(self.practice.screen, shows_keys=self._has_keyboard)
         hands, draft, play = self.hands, self.draft, self.hands.play
         if stored := hands.looking_at or (None if draft.focus or draft.begun else hands.last):
             screen = stored_screen(stored, self.setup, self._turn, self._offers(), looking_back=bool(hands.looking_at))
@@ -314,6 +335,8 @@ class TablePresenter:
     def _first_question(self) -> Prompt | None:
         if held := self.hands.play.held:
             return ask_to_reopen(held.takes, by_count=held.by_count, is_bound=bool(self.draft.kept.binding))
+        if self.settings.is_new and not (self.draft.begun or self.draft.focus):
+            return ask_how_to_begin(in_a_room=bool(self.room.enrolled_as))
         return ask_about_game(self.setup.hand) if self._game_changed else None
 
     def _offers(self) -> ChoiceRow:

@@ -17,6 +17,7 @@ class TableSettings:
 
     def __init__(self, setup: TableSetup, storage: DraftStorage) -> None:
         self.setup, self._storage = setup, storage
+        self.is_new = False  # it has no set-up yet, so it offers the first screen
         habits = storage.load_habits()
         self.habits = replace(habits, games=setup.games or habits.games).after(setup.hand)
         self.room = RoomFacts(tuple(map(built_in, built_in_names())), None)  # until the ledger has been read
@@ -26,6 +27,7 @@ class TableSettings:
         return *self.habits.dealers, *self.room.staff
 
     def change(self, setup: TableSetup) -> None:
+        self.is_new = False
         self.setup, self.habits = setup, self.habits.after(setup.hand)
         self._storage.save_setup(setup)
         self._storage.save_habits(self.habits)

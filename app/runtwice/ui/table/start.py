@@ -24,9 +24,8 @@ from runtwice.output.terms import dotted
 from runtwice.paths import data_folder
 from runtwice.ui.kit.widgets.dialogs import tell
 from runtwice.ui.kit.widgets.tasks import AfterPaint
-from runtwice.ui.table.forms import joining_form, rule_change_form
+from runtwice.ui.table.forms import rule_change_form
 from runtwice.ui.table.ledger_client import LedgerClient
-from runtwice.ui.table.steps.prompt import Command, Request
 from runtwice.ui.table.storage import DraftStorage, from_file
 from runtwice.ui.table.window import MakeFloor, TableWindow
 
@@ -52,14 +51,15 @@ def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) ->
         storage.save_setup(setup)
 
     window = TableWindow(setup, storage, client, make_floor)
+    if wanted is None:
+        window.presenter.settings.is_new = True
+        window.presenter.refresh()
     StatusPoller(window)
     window.closed.connect(lambda: lock.unlock())
 
     def once_up() -> None:
         window.up = True
-        if wanted is None:
-            window.once_caught_up(lambda: _first_screen(window))
-        elif wanted != setup:
+        if wanted and wanted != setup:
             window.once_caught_up(lambda: window.ask(rule_change_form(window.presenter, wanted)))
         else:
             window.presenter.catch_up()
@@ -69,20 +69,6 @@ def table_window(ledger: str, table_file: Path | None, make_floor: MakeFloor) ->
 
     QTimer.singleShot(_AFTER_FIRST_PAINT, window, once_up)
     return window
-
-
-def _first_screen(window: TableWindow) -> None:
-    """Asks a new table for an invitation, and then for its set-up unless the podium has given one."""
-    table = window.presenter
-
-    def set_up() -> None:
-        if not table.settings.habits.plan:
-            window.open_form(Request(Command.SET_UP))
-
-    if table.room.enrolled_as:
-        set_up()
-    else:
-        window.ask(joining_form(table)).finished.connect(lambda _how: table.catch_up(set_up))
 
 
 def _warm_up() -> None:

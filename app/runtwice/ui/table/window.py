@@ -82,7 +82,8 @@ class TableWindow(QWidget):
         if self.underMouse():  # else Qt asks the display where the pointer is, for each widget shown
             QApplication.sendEvent(self.windowHandle(), QEvent(QEvent.Type.Leave))
         view = self._fitting_view()
-        view.show_screen(screen, dotted(_("Sample ledger") if self.presenter.room.sample else "", self.room_status))
+        status = dotted(_("Sample ledger") if self.presenter.room.sample else "", self.room_status)
+        view.show_screen(screen, "" if self.presenter.practice else status)
         view.show()
         if focused:  # it stays with its choice, and never passes to the one that takes its place
             same = self.shown.get(focused)
@@ -104,7 +105,9 @@ class TableWindow(QWidget):
 
         def open_it() -> None:
             if form := forms.form_for(table, request, self.ask):
-                self.ask(form)
+                dialog = self.ask(form)
+                if request.command is Command.JOIN:  # the room may have a set-up for this table
+                    dialog.accepted.connect(table.catch_up)
 
         match request.command:
             case Command.APPROVE | Command.SIGN_CHANGE | Command.RULE | Command.SET_UP:

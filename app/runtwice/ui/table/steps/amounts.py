@@ -24,7 +24,7 @@ def ask_count(now: Evaluation, focus: Focus) -> Prompt:
     prompt = replace(
         prompt, aside=_ways_out(now), on_seat=lambda seat: partial(open_field, field=DraftField.BET, number=seat)
     )
-    return _with_pad(now, prompt, focus, amount)
+    return with_pad(now, prompt, focus, amount)
 
 
 def _ways_out(now: Evaluation) -> ChoiceRow:
@@ -125,7 +125,7 @@ def ask_drop(now: Evaluation) -> Prompt:
     fees = fee(DraftField.JACKPOT, "j"), fee(DraftField.RUN_FEE, "f"), fee(DraftField.TIME, "t")
     take = _go_on(_("Take {amount} in all").format(amount=hand.money(whole)) if whole else _("Done"), accept)
     prompt = Prompt(_("How much rake comes out of the pot?"), hint, rows=(others, (take,), fees), keys=(back(),))
-    return _with_pad(now, prompt, Focus(DraftField.RAKE), rake)
+    return with_pad(now, prompt, Focus(DraftField.RAKE), rake)
 
 
 def _then(now: Evaluation, draft: Draft, *, rake: Cents, dropped: Cents) -> Draft:
@@ -150,7 +150,7 @@ def ask_fee(now: Evaluation, field: DraftField) -> Prompt:
     kind = DeductionKind(field)
     question = sentence(_("{fee}: how much comes out of the pot?").format(fee=deduction_name(kind)))
     prompt = Prompt(question, rows=((_go_on(_("Done"), close),),), keys=(back(),))
-    return _with_pad(now, prompt, Focus(field), _to_take(now.hand, kind))
+    return with_pad(now, prompt, Focus(field), _to_take(now.hand, kind))
 
 
 def _to_take(hand: Hand, kind: DeductionKind) -> Cents:
@@ -161,7 +161,7 @@ def _go_on(label: str, action: Action | None) -> Choice:
     return Choice("done", label, action, (ENTER,), Tone.PRIMARY)
 
 
-def _with_pad(now: Evaluation, prompt: Prompt, focus: Focus, amount: Cents) -> Prompt:
+def with_pad(now: Evaluation, prompt: Prompt, focus: Focus, amount: Cents) -> Prompt:
     typed = now.draft.typed
     pad = [Choice(f"pad-{key}", key, partial(count.press, focus=focus, key=key), (key,)) for key in "123456789.0"]
     pad.append(Choice("rub-out", RUB_OUT, partial(count.rub_out, focus=focus), ("BackSpace",)))

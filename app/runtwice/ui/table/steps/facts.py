@@ -85,6 +85,17 @@ def ask_dealt_in(now: Evaluation) -> Prompt:
     )
 
 
+def ask_how_to_begin(*, in_a_room: bool) -> Prompt:
+    """The first screen of a table that has no set-up."""
+    choices = (
+        Choice("practise", _("Practise"), Request(Command.PRACTISE), ("p", ENTER), Tone.PRIMARY),
+        Choice("set-up", _("Set up this table"), Request(Command.SET_UP), ("u",), Tone.ASKING),
+        Choice("join", _("Join a room"), None if in_a_room else Request(Command.JOIN), ("j",), Tone.ASKING),
+    )
+    hint = _("Practice records nothing. To join a room, you need the code that its manager makes.")
+    return Prompt(_("What would you like to do?"), hint, (choices,), on_seat=lambda _seat: None)
+
+
 def ask_about_game(table: Hand) -> Prompt:
     """Asks whether a game that was chosen in mid-hand applies to this hand too."""
 
@@ -128,6 +139,7 @@ def ask_more(now: Evaluation) -> Prompt:
         (
             Choice("floor-view", _("Floor view"), Request(Command.FLOOR_VIEW), ("f",)),
             Choice("set-up", _("Table set-up"), Request(Command.SET_UP), ("u",)),
+            Choice("practise", _("Practise"), None if draft.begun else Request(Command.PRACTISE), ("p",)),
             Choice("abandon", _("Abandon hand"), abandon, ("x",), Tone.BAD),
         ),
     )

@@ -45,6 +45,9 @@ class Command(Enum):
     NAME = auto()
     NOTE = auto()
     SET_UP = auto()
+    JOIN = auto()  # a room
+    PRACTISE = auto()  # or leave practice
+    ANSWER = auto()  # a question of practice
     FLOOR_VIEW = auto()
     THEME = auto()
     ABOUT = auto()

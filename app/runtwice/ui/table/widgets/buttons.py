@@ -77,7 +77,7 @@ def _draw_button(painter: QPainter, box: QRectF, face: Face, pixels: int, titled
         upper = inside.height() * 0.56 if face.detail else inside.height()
         draw_wrapped(painter, band(inside, 0, upper), face.label, Lettering(17, _SMALLEST, BOLD), ink)
         below = inside.adjusted(0, upper, 0, 0)
-        draw_wrapped(painter, below, face.detail, Lettering(14, 12, SEMIBOLD), colours.muted)
+        draw_wrapped(painter, below, face.detail, Lettering(14, 12, SEMIBOLD), ink if is_solid else colours.muted)
     elif face.detail:
         upper = min(inside.height() * 0.42, 34)
         name = band(inside, max(0, inside.height() - 80) / 2, upper)

@@ -1,0 +1,303 @@
+"""Practice on the table's own screen. `check` and `settle` mark each answer, and nothing here can reach a ledger."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from runtwice.books.record import Status
+from runtwice.core.hand import Hand
+from runtwice.core.incidents import IncidentKind
+from runtwice.core.language import _, ngettext, seats_named, sentence, times
+from runtwice.core.pots import pot_name
+from runtwice.core.result import Pot, Result, Verdict
+from runtwice.core.settlement import check
+from runtwice.features.hands.explanation import division_in_words, grounds
+from runtwice.features.hands.words import board_summaries, incident_in_words
+from runtwice.formats.input.table_file import TableSetup
+from runtwice.output.notes import Announcement
+from runtwice.output.terms import dotted, run_name
+from runtwice.output.text import Tone
+from runtwice.ui.felt.model import FeltMarks, cards_in, felt_of, slots_of
+from runtwice.ui.table.draft.evaluation import Evaluation, Need
+from runtwice.ui.table.draft.model import Draft, DraftField, Edit, Focus, answer_with
+from runtwice.ui.table.draft.restore import draft_of
+from runtwice.ui.table.hand_in_play import Clock
+from runtwice.ui.table.practice_hands import Course, Lesson, practice_hand
+from runtwice.ui.table.steps.amounts import with_pad
+from runtwice.ui.table.steps.flow import needed
+from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request
+from runtwice.ui.table.view.overlays import OverlayKind, steps_overlay
+from runtwice.ui.table.view.parts import Heading, Line, ListItem, RecordedHand, TextLine
+from runtwice.ui.table.view.push import Push, Turn, winners_list
+from runtwice.ui.table.view.push_list import pot_list
+from runtwice.ui.table.view.screen import Screen, draft_screen, stored_screen
+
+_AMOUNT = Focus(DraftField.RAKE)  # the pad types into the draft, and a practice hand has no rake of its own
+
+
+class Mark(NamedTuple):
+    """Whether an answer was right, and why the right one is."""
+
+    is_right: bool
+    why: str
+
+
+class Practice:
+    """One hand after another. Each is a list of questions, and then its push."""
+
+    def __init__(self, table: TableSetup, clock: Clock, random: Random) -> None:
+        self._table, self._clock, self._random = table, clock, random
+        self._course = Course(random)
+        self._right = self._marked = 0  # hands
+        self._deal()
+
+    def _deal(self) -> None:
+        self.lesson = self._course.next_lesson()
+        self.hand = practice_hand(self.lesson, self._table, self._random)
+        self.marks: list[Mark] = []
+        self._began = self._ended = self._clock()
+        self._turn: Turn | None = None
+        self._shows_steps, self._notice = False, ""
+        dealt = self.hand.dealt
+        self._setup = TableSetup(replace(dealt, seats=(), runs=(), board=(), middle=()), self._table.seats)
+        self._entered = replace(draft_of(dealt, self._setup), cards=(), rake=0, jackpot=0, run_fee=0)
+        self._draft = Draft(setup=self._setup, id="") if self.lesson is Lesson.TAPS else self._entered
+        self._questions = list(self._questions_of_hand())
+
+    def _questions_of_hand(self) -> Iterator[Callable[[], Screen]]:
+        if self.lesson is Lesson.TAPS:
+            yield from (partial(self._teach_tap, *tap) for tap in self._taps())
+        elif not self.hand.dealt.several_boards:
+            yield self._ask_verdict
+        if self.hand.misdeal:
+            yield partial(self._ask_remedy, self._remedies())
+        yield self._ask_winners
+        for pot in reversed(self.hand.result.pots):
+            winners = sorted({award.seat for award in pot.awards})
+            yield from (
+                partial(self._ask_amount, pot, seat) for seat in winners[:-1] or winners
+            )  # the last has the rest
+
+    def act(self, action: Action) -> None:
+        self._notice = ""
+        match action:
+            case Request(Command.ANSWER, about):
+                self._answered(about)
+            case Request(Command.RECORD):
+                self._deal()
+            case Request(Command.TURN, about):
+                self._turn = about
+            case Request(Command.OVERLAY, about):
+                self._shows_steps = about is OverlayKind.STEPS
+            case Request(Command.KEEP, about):
+                self._notice = about
+            case Request():
+                pass
+            case _:
+                self._edit(action)
+
+    def _edit(self, change: Edit) -> None:
+        self._draft = change(self._draft)
+        if self._questions[0] == self._ask_winners:
+            if (now := Evaluation(self._draft)).need is Need.RECORDING and now.result:
+                self._answered(Mark(_awards(now.result) == _awards(self.hand.result), self._winners_in_words()))
+        elif self.lesson is Lesson.TAPS:
+            self._questions.pop(0)
+
+    def _answered(self, mark: Mark) -> None:
+        self.marks.append(mark)
+        self._questions.pop(0)
+        self._draft, self._ended = self._entered, self._clock()
+        if not self._questions and self.lesson is not Lesson.TAPS:
+            self._marked += 1
+            if all(each.is_right for each in self.marks):
+                self._right += 1
+            else:
+                self._course.missed(self.lesson)
+
+    @property
+    def screen(self) -> Screen:
+        screen = self._questions[0]() if self._questions else self._show_the_push()
+        dealt, score = (
+            self.hand.dealt,
+            _("{right} of {hands} hands right").format(right=self._right, hands=self._marked),
+        )
+        title = _("Practice: nothing is recorded")
+        header = (
+            Choice(
+                "set-up-table", title, None, tone=Tone.ALERT, chosen=True, detail=dotted(_(self.lesson.value), score)
+            ),
+            Choice("game", sentence(dealt.game_label), None, chosen=True, detail=dealt.rules.title),
+            Choice("skip", _("Skip this hand"), Request(Command.RECORD), ("k",)),
+            Choice("leave-practice", _("Leave practice"), Request(Command.PRACTISE), ("q",), Tone.ALERT),
+        )
+        felt = replace(screen.felt, is_practice=True)
+        return replace(screen, header=header, felt=felt, notice=self._notice, facts=(), for_players=None)
+
+    def _asking(self, prompt: Prompt, lines: Sequence[Line], hand: Hand | None = None) -> Screen:
+        """A question under the hand, face up. If `hand` is given, its runs are not dealt yet."""
+        shown, hand = hand, hand or self.hand.dealt
+        cards = {slot: card for slot, card in cards_in(hand).items() if not (shown and slot.run)}
+        marks = FeltMarks(slots=slots_of(hand, len(hand.runs)), cards=cards, asked=prompt.seats, names={})
+        felt = felt_of(hand, check(hand), self._table.seats, marks)
+        return Screen(
+            hand=hand, result=None, felt=felt, prompt=prompt, banner=self._banner, lines=tuple(lines), main=()
+        )
+
+    @property
+    def _banner(self) -> Announcement:
+        if not self.marks:
+            return Announcement(_(self.lesson.value), _("Answer as you would at the table."), Tone.ASKING)
+        is_right, why = self.marks[-1]
+        return Announcement(_("✓ Right") if is_right else _("✗ Wrong"), why, Tone.GOOD if is_right else Tone.BAD)
+
+    def _taps(self) -> list[tuple[str, str]]:
+        """The name of each button that leads to the showdown, and what to say of it."""
+        short, caller = (seat.seat for seat in sorted(self.hand.dealt.seats, key=lambda seat: not seat.all_in))
+        return [
+            (f"seat-{short}", _("Seat {seat} is all-in. Tap seat {seat} on the felt.").format(seat=short)),
+            (f"seat-{caller}", _("Seat {seat} calls. Tap seat {seat}.").format(seat=caller)),
+            ("flop", _("The flop was out when the betting closed. Tap Flop.")),
+            ("all-agree", _("Ask them the question on the screen. Both say yes, so tap All agree.")),
+        ]
+
+    def _teach_tap(self, name: str, words: str) -> Screen:
+        """The real screen, on which only the button of this name does anything."""
+        screen, hint = draft_screen(Evaluation(self._draft), None), Request(Command.KEEP, words)
+
+        def guided(row: ChoiceRow) -> ChoiceRow:
+            return tuple(each if each.name == name or not each.action else replace(each, action=hint) for each in row)
+
+        prompt = replace(screen.prompt, rows=tuple(map(guided, screen.prompt.rows)), aside=(), keys=())
+        lines = Heading(_("Your first hand")), TextLine(words, Tone.ASKING)
+        return replace(screen, prompt=prompt, spots=guided(screen.spots), lines=lines, main=())
+
+    def _ask_verdict(self) -> Screen:
+        hand = self.hand.asked
+        result, said = check(hand), hand.agreement
+        assert said and said.runs
+        why = " ".join(grounds(hand, result))
+        labels = {
+            Verdict.ALLOWED: _("Yes, deal"),
+            Verdict.REFUSED: _("No, run it once"),
+            Verdict.NEEDS_FLOOR: _("Call the floor"),
+        }
+        answers = tuple(
+            _answer(
+                f"verdict-{verdict}", label, Mark(verdict is result.verdict, f"{labels[result.verdict]}. {why}"), key
+            )
+            for (verdict, label), key in zip(labels.items(), "ynf", strict=True)
+        )
+        facts = [
+            _("The betting closed {when}.").format(when=hand.closed_on.when),
+            _("They had agreed to check it down.") if hand.check_down else "",
+            _("You ask: “{question}”").format(question=result.question),
+            sentence(_("{seats} said yes.").format(seats=seats_named(said.yes))),
+            sentence(_("{seats} said no.").format(seats=seats_named(said.no))) if said.no else "",
+        ]
+        lines: list[Line] = [Heading(_("What has happened")), *(TextLine(each) for each in facts if each)]
+        question = _("May the side pot be run {times}?") if said.pots else _("May it be run {times}?")
+        return self._asking(Prompt(question.format(times=times(said.runs)), rows=(answers,)), lines, hand)
+
+    def _remedies(self) -> list[str]:
+        """The room's remedy for the misdeal, shuffled with its remedy for another and with doing nothing."""
+        misdeal, rules = self.hand.misdeal, self.hand.dealt.table_rules
+        assert misdeal
+        kinds = misdeal.kind, self._random.choice([each for each in IncidentKind if each is not misdeal.kind])
+        texts = [
+            *dict.fromkeys(rules.remedy(kind, misdeal.street).text for kind in kinds),
+            _("Say nothing, and deal on."),
+        ]
+        return self._random.sample(texts, len(texts))
+
+    def _ask_remedy(self, texts: Sequence[str]) -> Screen:
+        hand, misdeal = self.hand.dealt, self.hand.misdeal
+        assert misdeal
+        right, letters = hand.table_rules.remedy(misdeal.kind, misdeal.street), dict(zip(texts, "ABC", strict=False))
+        why = _("It is {letter}: {text} ({cite})").format(letter=letters[right.text], text=right.text, cite=right.cite)
+        answers = tuple(
+            _answer(f"remedy-{key}", key, Mark(text == right.text, why), key.lower()) for text, key in letters.items()
+        )
+        prompt = Prompt(incident_in_words(hand, misdeal), _("Which of the list is this room's remedy?"), (answers,))
+        return self._asking(prompt, [TextLine(text, key=key) for text, key in letters.items()], hand)
+
+    def _ask_winners(self) -> Screen:
+        """The table's own questions, about a hand whose cards it has not been given."""
+        again = Choice("winners-again", _("Start again"), partial(answer_with, calls=(), lowest_river=None), ("z",))
+        prompt = replace(needed(Evaluation(self._draft)), aside=(again,) if self._draft.calls else ())
+        lines: list[Line] = list(pot_list(self.hand.dealt, check(self.hand.dealt)))
+        if self.lesson is Lesson.TAPS:
+            words = _("{winners} Tap the button that says so.").format(winners=self._winners_in_words())
+            lines = [Heading(_("Your first hand")), TextLine(words, Tone.ASKING)]
+        return self._asking(prompt, lines)
+
+    def _winners_in_words(self) -> str:
+        hand = self.hand.dealt
+        boards = (each for each in board_summaries(hand, self.hand.result) if each.winners)
+        return " ".join(f"{run_name(hand, each.run)}: {each.winners}." for each in boards)
+
+    def _ask_amount(self, pot: Pot, seat: int) -> Screen:
+        hand, typed = self.hand.dealt, self._draft.rake or 0
+        due, name = (
+            sum(won.amount for won in pot.awards if won.seat == seat),
+            pot_name(pot.number, len(self.hand.result.pots)),
+        )
+        why = _("Seat {seat} gets {amount} of the {pot}.").format(seat=seat, amount=hand.money(due), pot=name)
+        why = " ".join([why, *(division_in_words(hand, each) for each in pot.divisions if any(each.odd))])
+        done = Choice(
+            "done",
+            _("Push it"),
+            Request(Command.ANSWER, Mark(typed == due, why)) if typed else None,
+            (ENTER,),
+            Tone.PRIMARY,
+        )
+        question = _("The {pot} is {amount}. How much goes to seat {seat}?")
+        question = question.format(pot=name, amount=hand.money(pot.amount), seat=seat)
+        hint = _("The smallest chip is {chip}, and seat {button} has the button.")
+        prompt = Prompt(
+            question, hint.format(chip=hand.money(hand.chip), button=hand.button), ((done,),), seats=(seat,)
+        )
+        lines = winners_list(hand, self.hand.result, Push(Turn(pot.number, -1), "", pot=pot), [])
+        still = [replace(line, action=None) if isinstance(line, ListItem) else line for line in lines]
+        return self._asking(with_pad(Evaluation(self._draft), prompt, _AMOUNT, typed), still[1:])
+
+    def _show_the_push(self) -> Screen:
+        hand, result = self.hand.dealt, self.hand.result
+        stored = RecordedHand(hand, result, "", Status.SETTLED)
+        screen = stored_screen(stored, self._setup, self._turn, (), looking_back=False)
+        wrong, seconds = (
+            [each for each in self.marks if not each.is_right],
+            round((self._ended - self._began).total_seconds()),
+        )
+        taken = ngettext("It took {seconds} second.", "It took {seconds} seconds.", seconds).format(seconds=seconds)
+        headline = _("✗ {wrong} of {asked} wrong").format(wrong=len(wrong), asked=len(self.marks))
+        banner = Announcement(headline, taken, Tone.BAD) if wrong else Announcement(_("✓ All right"), taken, Tone.GOOD)
+        label, lines = _("Next hand"), [TextLine(each.why, Tone.BAD) for each in wrong]
+        if self.lesson is Lesson.TAPS:
+            label = _("Record hand")
+            lines.append(
+                TextLine(_("Push as the screen says, and tap Record hand. Here that only deals the next."), Tone.ASKING)
+            )
+        steps = steps_overlay(hand, result, screen.push.turn.pot) if self._shows_steps and screen.push else None
+        return replace(
+            screen,
+            prompt=replace(screen.prompt, hint=""),
+            banner=banner,
+            lines=(*lines, *screen.lines),
+            main=(Choice("record", label, Request(Command.RECORD), (ENTER,), Tone.PRIMARY),),
+            spots=(),
+            overlay=steps,
+        )
+
+
+def _answer(name: str, label: str, mark: Mark, key: str) -> Choice:
+    return Choice(name, label, Request(Command.ANSWER, mark), (key,), Tone.ASKING)
+
+
+def _awards(result: Result) -> list[list[tuple[int, object]]]:
+    """Who wins how much of each pot, board by board."""
+    if result.counted:
+        return [[(won.seat, won.amount) for won in pot.awards] for pot in result.pots]
+    return [[(won.seat, won.share) for won in pot.awards] for pot in result.shares]
