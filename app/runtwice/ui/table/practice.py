@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from runtwice.books.record import Status
 from runtwice.core.hand import Hand
-from runtwice.core.incidents import IncidentKind
 from runtwice.core.language import _, ngettext, seats_named, sentence, times
 from runtwice.core.pots import pot_name
 from runtwice.core.result import Pot, Result, Verdict
 from runtwice.core.settlement import check
-from runtwice.features.hands.explanation import division_in_words, grounds
+from runtwice.features.hands.explanation import grounds
 from runtwice.features.hands.words import board_summaries, incident_in_words
 from runtwice.formats.input.table_file import TableSetup
 from runtwice.output.notes import Announcement
@@ -24,7 +23,7 @@ from runtwice.ui.table.draft.evaluation import Evaluation, Need
 from runtwice.ui.table.draft.model import Draft, DraftField, Edit, Focus, answer_with
 from runtwice.ui.table.draft.restore import draft_of
 from runtwice.ui.table.hand_in_play import Clock
-from runtwice.ui.table.practice_hands import Course, Lesson, practice_hand
+from runtwice.ui.table.practice_hands import MISDEALS, Course, Lesson, practice_hand
 from runtwice.ui.table.steps.amounts import with_pad
 from runtwice.ui.table.steps.flow import needed
 from runtwice.ui.table.steps.prompt import ENTER, Action, Choice, ChoiceRow, Command, Prompt, Request
@@ -127,7 +126,12 @@ class Practice:
         title = _("Practice: nothing is recorded")
         header = (
             Choice(
-                "set-up-table", title, None, tone=Tone.ALERT, chosen=True, detail=dotted(_(self.lesson.value), score)
+                "set-up-table",
+                title,
+                None,
+                tone=Tone.ALERT,
+                chosen=True,
+                detail=dotted(_(self.lesson.value), score if self._marked else ""),
             ),
             Choice("game", sentence(dealt.game_label), None, chosen=True, detail=dealt.rules.title),
             Choice("skip", _("Skip this hand"), Request(Command.RECORD), ("k",)),
@@ -205,7 +209,7 @@ class Practice:
         """The room's remedy for the misdeal, shuffled with its remedy for another and with doing nothing."""
         misdeal, rules = self.hand.misdeal, self.hand.dealt.table_rules
         assert misdeal
-        kinds = misdeal.kind, self._random.choice([each for each in IncidentKind if each is not misdeal.kind])
+        kinds = misdeal.kind, self._random.choice([each for each in MISDEALS if each is not misdeal.kind])
         texts = [
             *dict.fromkeys(rules.remedy(kind, misdeal.street).text for kind in kinds),
             _("Say nothing, and deal on."),
@@ -240,12 +244,12 @@ class Practice:
 
     def _ask_amount(self, pot: Pot, seat: int) -> Screen:
         hand, typed = self.hand.dealt, self._draft.rake or 0
-        due, name = (
-            sum(won.amount for won in pot.awards if won.seat == seat),
-            pot_name(pot.number, len(self.hand.result.pots)),
-        )
-        why = _("Seat {seat} gets {amount} of the {pot}.").format(seat=seat, amount=hand.money(due), pot=name)
-        why = " ".join([why, *(division_in_words(hand, each) for each in pot.divisions if any(each.odd))])
+        parts = [won.amount for won in pot.awards if won.seat == seat]
+        due, name = sum(parts), pot_name(pot.number, len(self.hand.result.pots))
+        words = _("Seat {seat} gets {amount} of the {pot}, which is {parts}.")
+        words = words if parts[1:] else _("Seat {seat} gets {amount} of the {pot}.")
+        why = words.format(seat=seat, amount=hand.money(due), pot=name, parts=" + ".join(map(hand.money, parts)))
+        why += "" if typed == due else " " + _("You said {amount}.").format(amount=hand.money(typed))
         done = Choice(
             "done",
             _("Push it"),

@@ -17,7 +17,7 @@ from runtwice.formats.input.rule_file import built_in
 from runtwice.formats.input.table_file import TableSetup
 
 _MOST_DEALS = 200  # in search of one that shows the lesson
-_MISDEALS = (IncidentKind.EXPOSED_CARD, IncidentKind.PREMATURE_CARD, IncidentKind.MISSED_BURN)
+MISDEALS = (IncidentKind.EXPOSED_CARD, IncidentKind.PREMATURE_CARD, IncidentKind.MISSED_BURN)
 
 
 class Lesson(Enum):
@@ -111,7 +111,7 @@ def _some_hand(lesson: Lesson, table: TableSetup, random: Random) -> PracticeHan
         asked = dealt = _with_cards(hand, (hand.agreement and hand.agreement.runs) or 2, random)
         if not check(asked).payable:
             dealt = replace(asked, agreement=None, runs=asked.runs[:1], check_down=False)
-    misdeal = Incident(random.choice(_MISDEALS), len(dealt.runs), Street.RIVER) if lesson is Lesson.MISDEAL else None
+    misdeal = Incident(random.choice(MISDEALS), len(dealt.runs), Street.RIVER) if lesson is Lesson.MISDEAL else None
     return PracticeHand(asked, dealt, settle(dealt), misdeal)
 
 
