@@ -463,10 +463,12 @@ class Erasure(OfDispute, frozen=True):
     """A manager erased a dispute's patron. On another hand that named them, it has no `dispute`."""
 
     kind = "erasure"
-    version = 2  # which brought other hands, `entries` and `again`
+    version = 2  # which brought other hands, and the fields after `seats`
     signing = Signing(Role.MANAGER, "erase a patron's details", also_automatic=True)
     seats: tuple[SeatNumber, ...] = ()  # that were the patron's, as far as anybody knew
     entries: Impersonal[tuple[str, ...] | None] = None  # of this hand or of none, whose typed text names the patron
+    # The hand, dispute and seats of each erasure that has to wait, because money or a dispute there is still open.
+    put_off: Impersonal[tuple[tuple[str, str, tuple[SeatNumber, ...]], ...]] = ()
     again: bool = False  # it repeats an erasure in a backup, which may be older than the dispute
 
     @property

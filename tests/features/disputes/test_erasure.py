@@ -200,7 +200,6 @@ def test_the_name_goes_from_other_hands_once_no_money_is_open_there(ledger, regu
     def numbers(*hands):
         return sorted(find_hand(ledger, each).number for each in hands)
 
-    name_player(ledger, FLOOR, "one", 2, PATRON.name)
     done = answer(*regular)
     assert (done["also_erased_on"], done["kept_on"]) == (numbers("nickname", "mentioned", "earlier"), numbers("owing"))
     assert not any(name in shown(hand) for name in ("Ortega", "Big Z") for hand in ("nickname", "mentioned"))
@@ -214,6 +213,25 @@ def test_the_name_goes_from_other_hands_once_no_money_is_open_there(ledger, regu
     found = answer("exceptions", "--db", ledger.location)["exceptions"]
     assert sorted(each["number"] for each in found if each["kind"] == "erasure") == numbers("one", "earlier")
     assert verify_ledger(ledger).ok
+
+
+def test_a_name_that_may_be_another_players_is_left_on_other_hands(ledger):
+    play(ledger, "Mike Jones", "Ann", "Cy")
+    name_player(ledger, FLOOR, "one", 2, "Mike Smith")
+    play(ledger, "Mike Jones", "Ann", "Mike Smith", hand="other", note="None of them spoke.")
+    complain(ledger, patron=Patron("Mike", "none"), seat=2)
+    assert erase_patron(ledger, FLOOR, "one").record.names == {3: "Cy"}
+    other = find_hand(ledger, "other")
+    assert (other.names, other.hand.note) == ({1: "Mike Jones", 2: "Ann"}, "None of them spoke.")
+
+
+def test_another_dispute_that_was_still_open_is_erased_the_next_time(ledger):
+    for hand in ("one", "other"):
+        play(ledger, "", "", "", hand=hand)
+        other = complain(ledger, hand)
+    assert erase_patron(ledger, FLOOR, "one").left == [find_hand(ledger, "other").number]
+    advance_dispute(ledger, FLOOR, "other", DisputeStage.RULED, "It stands.")
+    assert erase_patron(ledger, FLOOR, "one").left == [] and patron_details(ledger, FLOOR, other) is None
 
 
 def test_a_common_name_can_be_left_on_other_hands(ledger, regular):

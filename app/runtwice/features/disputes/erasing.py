@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, get_args
 
@@ -68,7 +69,8 @@ class _Sought(NamedTuple):
     def in_full(self) -> set[str]:
         """What names them beyond doubt. A single word, such as King, may be anybody or a card."""
         names = {name for name in self.names if " " in name or not re.search(f"[{_SPACED}]", name)}
-        return names | {as_one_name(self.patron.contact)} - {""}
+        contact = as_one_name(self.patron.contact)
+        return names | {contact} if re.search(r"@|\d{3}", contact) else names  # and not "none" or "at the bar"
 
     @property
     def in_part(self) -> set[str]:
@@ -104,33 +106,59 @@ def erase_patron(
         require(tx, by, Erasure.signing)
         record = hand_called(tx, hand)
         refuse(strangers(record.hand, [seat] if seat else [], "seat"))
-        dispute, sealed = dispute_of(record, dispute_id), chain.entries_of(tx, record.id)
-        patron = private.patron_of(tx, dispute.id) or Patron()
-        seats = _seats_of(sealed, patron, seat, dispute.complaint.seat, *dispute.erased_seats)
-        names = {patron.name, *(name for each, name in seat_names(sealed) if each in seats)}
-        sought = _Sought(patron, frozenset(map(as_one_name, names)) - {""})
-        sought = sought._replace(disputes=[each[:2] for each in private.every_patron(tx) if sought.is_also(each[2])])
+        dispute = dispute_of(record, dispute_id)
+        seats, sought = _sought(tx, record, dispute, seat)
         others = _other_hands(tx, record, sought) if everywhere else []
     with acting_on(ledger, by, record.id, Erasure.signing) as action:
         tx = action.tx
+        traces = list(filter(None, (_trace_on(tx, each, sought) for each in others)))
+        left, reached = [each for each in traces if each.is_open], [each for each in traces if not each.is_open]
         naming = (*_naming(chain.entries_of(tx, record.id), sought.in_part), *_notes_about(tx, record, sought))
+        put_off = tuple((each.record.id, later.dispute, later.seats) for each in left for later in each.erasures)
         for each in dict.fromkeys([dispute.id, *(each for where, each in sought.disputes if where == record.id)]):
             private.erase_patron(tx, each)
-            if _is_news(erasure := Erasure(each, seats, naming), action.record):
+            if _is_news(erasure := Erasure(each, seats, naming, put_off), action.record):
                 action.add(erasure)
-        elsewhere, left = list[str](), list[str]()
-        for other in filter(None, (_trace_on(tx, each, sought) for each in others)):
-            (left if other.is_open else elsewhere).append(other.record.number)
-            for erasure in () if other.is_open else other.erasures:
+        for other in reached:
+            for erasure in other.erasures:
                 chain.append(tx, erasure, by.name, other.record.id)
-    return Erased(action.record, sorted(elsewhere), sorted(left), ledger.scrub(), erase_in_backups(ledger))
+    elsewhere, kept = (sorted(each.record.number for each in some) for some in (reached, left))
+    return Erased(action.record, elsewhere, kept, ledger.scrub(), erase_in_backups(ledger))
 
 
-def _seats_of(entries: Iterable[Entry], patron: Patron, *known: int | None) -> tuple[int, ...]:
-    """The seats that are `known` to be the patron's, and any with their name. Failing those, any with a part of it."""
-    given, named = set(_words(patron.name)), [(seat, set(_words(name))) for seat, name in seat_names(entries)]
-    seats = {*filter(None, known), *(seat for seat, words in named if given and given <= words)}
-    return tuple(sorted(seats or {seat for seat, words in named if words and words <= given}))
+def _sought(tx: Transaction, record: HandRecord, dispute: Dispute, seat: int | None) -> tuple[tuple[int, ...], _Sought]:
+    """The patron's seats, and how to know them elsewhere. Once their details are gone, what was put off still tells."""
+    sealed = chain.entries_of(tx, record.id)
+    erasures = (each.payload for each in sealed if isinstance(each.payload, Erasure))
+    put_off = [later for each in erasures if each.dispute == dispute.id for later in each.put_off]
+    patrons = (private.patron_of(tx, each) for each in (dispute.id, *(each for _hand, each, _seats in put_off)))
+    patron = next(filter(None, patrons), Patron())
+    seats, names = _seats_and_names(sealed, dispute, patron, seat)
+    for hand, _dispute, theirs in put_off:
+        names |= _last_names(chain.entries_of(tx, hand), theirs)
+    sought = _Sought(patron, frozenset(map(as_one_name, names)))
+    return seats, sought._replace(disputes=[each[:2] for each in private.every_patron(tx) if sought.is_also(each[2])])
+
+
+def _seats_and_names(
+    entries: Sequence[Entry], dispute: Dispute, patron: Patron, seat: int | None
+) -> tuple[tuple[int, ...], set[str]]:
+    """The seats that lose their names, and the names that are surely the patron's own.
+
+    The seats are the one that is known, and any with the patron's name. Failing those, any with a part of it.
+    """
+    given, named = set(_words(patron.name)), [(each, set(_words(name))) for each, name in seat_names(entries)]
+    known = set(filter(None, [seat, dispute.complaint.seat]))
+    seats = {*known, *dispute.erased_seats, *(each for each, words in named if given and given <= words)}
+    seats = seats or {each for each, words in named if words and words <= given}
+    own = known or (seats if len(seats) == 1 else set())
+    return tuple(sorted(seats)), ({patron.name} | _last_names(entries, own)) - {""}
+
+
+def _last_names(entries: Iterable[Entry], seats: Collection[int]) -> set[str]:
+    """The name that each seat was last given. One that was corrected may be another player's."""
+    last = dict(dict.fromkeys(seat_names(entries)).keys())
+    return {last[seat] for seat in seats if seat in last}
 
 
 def _words(name: str) -> list[str]:
@@ -244,19 +272,16 @@ def _some_of(names: Sequence[str]) -> str:
 
 
 def erase_form(session: Session, record: HandRecord, dispute: Dispute, patron: Patron | None) -> Form:
-    known = _seats_of(record.entries, patron or Patron(), dispute.complaint.seat, *dispute.erased_seats)
-
-    def seats(answers: Answers) -> Sequence[int]:
-        return [int(answers["seat"])] if answers["seat"] else known
+    theirs = partial(_seats_and_names, record.entries, dispute, patron or Patron())
+    known, _names = theirs(None)
 
     def effect(answers: Answers) -> Remark:
-        names = {name for seat, name in seat_names(record.entries) if seat in seats(answers)}
-        names |= {patron.name} if patron and patron.name else set()
-        words = [_("Every seat of this hand loses its name.")] if record.names and not seats(answers) else []
+        seats, names = theirs(int(answers["seat"] or 0))
+        words = [_("Every seat of this hand loses its name.")] if record.names and not seats else []
         if answers["everywhere"] and names:
             elsewhere = _("Anybody called {names} on another hand is taken to be this patron.")
             words.append(elsewhere.format(names=_(" or ").join(sorted(names))))
-        if _still_open(record, seats(answers) or record.names, [dispute]):
+        if _still_open(record, seats or record.names, [dispute]):
             words.append(_("This case is not finished. From now on, it shows neither who complained nor why."))
         return Remark(" ".join(words), Tone.WARN)
 
