@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 
 from msgspec import structs
 
-from runtwice.books.record import HandRecord
+from runtwice.books.record import HandRecord, Status
 from runtwice.books.settings import LedgerInfo, Settings
 from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError, refuse
@@ -92,7 +92,7 @@ def print_dispute(ledger: Ledger, dispute_id: str, out: Path, by: Signer | None)
         raise RunTwiceError("not-found", "There is no such dispute.", "dispute")
     record, paper = hand_to_print(ledger, hand), stationery(ledger)
     form = dispute_sheet(record, dispute_of(record, dispute_id), patron, paper.room)
-    paper.save(out, form, hand_sheet(record, paper.room))
+    paper.save(out, form, *([] if record.status is Status.NO_HAND else [hand_sheet(record, paper.room)]))
 
 
 def print_letter(ledger: Ledger, hand: str, dispute_id: str | None, out: Path, by: Signer | None) -> None:
