@@ -11,6 +11,7 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.features.backups.forms import restore_rows, review_form
 from runtwice.features.backups.restores import UnreviewedRestore
+from runtwice.features.exports.check_page import page_warning
 from runtwice.features.hands.rows import CaseOf, needing_attention, summary
 from runtwice.features.hands.search import (
     COLUMNS,
@@ -30,6 +31,7 @@ from runtwice.output.form import Answers, first_answers
 from runtwice.output.notes import Row
 from runtwice.output.signing.tokens import token_in
 from runtwice.ui.floor.pages.case import CasePage
+from runtwice.ui.floor.pages.office import save_check_page
 from runtwice.ui.floor.pages.page import Page, ask_to_export, title_bar
 from runtwice.ui.kit.widgets.basics import OneLine, breakable, button, label, paragraph, row
 from runtwice.ui.kit.widgets.forms import FormView
@@ -58,10 +60,13 @@ class AttentionPage(Page):
 
     def _read(self) -> list[Row]:
         entries = map(conflict_row, entries_to_sign_for(self.session.ledger))
-        return [*restore_rows(self.session), *needing_attention(self.session), *entries]
+        phones = [Row(None, _("The page for phones"), why)] if (why := page_warning(self.session.ledger)) else []
+        return [*restore_rows(self.session), *needing_attention(self.session), *entries, *phones]
 
-    def _open_row(self, key: str | CaseOf | UnreviewedRestore | Conflict) -> None:
-        if isinstance(key, str):
+    def _open_row(self, key: str | CaseOf | UnreviewedRestore | Conflict | None) -> None:
+        if key is None:
+            save_check_page(self)
+        elif isinstance(key, str):
             self.open_hand(key)
         elif isinstance(key, CaseOf):
             self.opened.emit(CasePage(self.session, key.hand))

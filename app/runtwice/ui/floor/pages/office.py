@@ -141,6 +141,22 @@ class StaffPage(Page):
         offer(self, _("On the staff"), words, {each: partial(self.ask, form) for each, form in forms.items()})
 
 
+def save_check_page(page: Page) -> None:
+    def write(path: Path) -> str:
+        write_check_page(ledger, path)
+        return f"{path}\n\n{page_next_step(ledger)}"
+
+    def start(path: Path) -> None:
+        with_progress(page, title, lambda _progress: write(path), partial(done, path))
+
+    def done(path: Path, words: str) -> None:
+        page.refresh()
+        saved(page, path, words)
+
+    title, ledger = _("Save the web page on which a phone checks paper"), page.session.ledger
+    choose_new_file(page, title, "check", ".html", start)
+
+
 class SignedRecordsPage(Page):
     """Says whether a sheet, a slip or an export is genuine, and how it stands in the ledger."""
 
@@ -157,7 +173,10 @@ class SignedRecordsPage(Page):
         self._outcome.show_sections([Section("", [hint])])
         self._fingerprint, self._logo, self._expiry = paragraph("", "muted"), label(""), Banner()
         self._for_managers = button(_("Key…"), self._offer_keys), button(_("Logo…"), self._offer_logos)
-        to_give_out = button(_("Save the certificate…"), self._save), button(_("Page for phones…"), self._save_page)
+        to_give_out = (
+            button(_("Save the certificate…"), self._save),
+            button(_("Page for phones…"), partial(save_check_page, self)),
+        )
         buttons = row(self._logo, None, *to_give_out, *self._for_managers)
         self.lay_out(
             title_bar(_("Signed records")),
@@ -205,21 +224,6 @@ class SignedRecordsPage(Page):
     def _tell(self, sections: list[Section]) -> None:
         self._outcome.show_sections(sections)
         self._code.setFocus()
-
-    def _save_page(self) -> None:
-        def write(path: Path) -> str:
-            write_check_page(ledger, path)
-            return f"{path}\n\n{page_next_step(ledger)}"
-
-        def start(path: Path) -> None:
-            with_progress(self, title, lambda _progress: write(path), partial(done, path))
-
-        def done(path: Path, words: str) -> None:
-            self.refresh()
-            saved(self, path, words)
-
-        title, ledger = _("Save the web page on which a phone checks paper"), self.session.ledger
-        choose_new_file(self, title, "check", ".html", start)
 
     def _save(self) -> None:
         def write(path: Path) -> None:
