@@ -75,9 +75,8 @@ def fill_in(window, mode, name, code=""):
 
 
 def commit_two(table):
-    if not table.hand.chosen:
-        tap(table.hand.buttons[0])
-        tap(table.hand.buttons[1])
+    tap(table.hand.buttons[0])
+    tap(table.hand.buttons[1])
     tap(table.action)
 
 

@@ -66,7 +66,8 @@ def test_a_player_who_never_returns_holds_up_one_runout_only():
     room.stop_waiting(room.step)
     while room.phase is not Phase.OVER:
         room.ready(a, room.step), room.ready(b, room.step)
-        commit_best(room, a, b)
+        if room.phase is Phase.CHOOSING:
+            commit_best(room, a, b)
     assert room.game.scores[2] == 0
     room.ready(a, room.step), room.ready(b, room.step)
     assert (room.phase, room.seats) == (Phase.GATHERING, [a, b])
@@ -81,6 +82,22 @@ def test_a_player_left_behind_plays_again_on_rejoining():
     room.rejoin(b)
     commit_best(room, a)
     assert (room.awaited, len(room.view(b).hand)) == ([b], 8)
+
+
+@pytest.mark.parametrize("players", range(2, 7))
+def test_the_last_two_cards_play_themselves_even_for_a_player_who_has_just_dropped(players):
+    room, *seats = started(players, target=30)
+    for _runout in range(room.view(None).runouts_left):
+        if room.phase is Phase.SHOWDOWN:
+            room.stop_waiting(room.step)
+        commit_best(room, *seats)
+    last = [room.view(seat).hand for seat in seats]
+    room.drop(seats[-1])
+    for seat in seats[:-1]:
+        room.ready(seat, room.step)
+    assert (room.phase, [player.cards for player in room.view(None).players]) == (Phase.SHOWDOWN, last)
+    room.stop_waiting(room.step)
+    assert (room.phase, room.game.deal_number) == (Phase.CHOOSING, 2)
 
 
 def test_a_slow_player_misses_only_one_runout():

@@ -225,6 +225,11 @@ class GameView(Struct, frozen=True):
         return (self.runout - 1) % self.runouts_in_a_deal + 1
 
     @property
+    def runouts_left(self) -> int:
+        """Counts those of this deal that follow the one on show."""
+        return self.runouts_in_a_deal - self.runout_of_the_deal
+
+    @property
     def kicker(self) -> Card | None:
         """The winner's card that beat the nearest hand of the same name, if there was one."""
         if not self.winners:

@@ -164,6 +164,13 @@ class GameRoom:
         if game.phase is not Phase.CHOOSING:
             self.step, self.seconds_left = self.step + 1, 0
 
+    def _play_last_cards(self, game: RunOutGame) -> None:
+        """Commits for everyone when two cards are all that they hold, since there is nothing to choose."""
+        if all(len(hand) == 2 for hand in game.hands):
+            for number in map(self.seats.index, self.awaited):
+                game.commit(number, game.hands[number])
+            self._after_choice(game)
+
     def _move_on(self) -> None:
         if self.game and self.phase is not Phase.CHOOSING and not self.awaited:
             self._deal_next(self.game)
@@ -174,6 +181,7 @@ class GameRoom:
             seat.ready = False
         if game.phase is Phase.SHOWDOWN:
             game.next_runout()
+            self._play_last_cards(game)
             return
         self.game = None
         if all(seat.present for seat in self.seats):

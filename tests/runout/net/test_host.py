@@ -124,13 +124,13 @@ def test_no_message_holds_a_hidden_card_in_a_whole_game(host, playing, until):
         until(lambda: guest.view == host.room.view(host.room.seats[1]))
 
     client.expect("table"), client.expect("table")  # on sitting down, and at the deal
-    while True:
+    while host.view.phase is not Phase.OVER:
+        if host.view.face_up:
+            after(lambda: host.stop_waiting(host.view.step))
+            continue
         after(lambda: host.commit(host.view.hand[:2]))
         after(lambda: guest.commit(guest.view.hand[:2]))
         after(lambda: client.send(Commit(host.view.step, tuple(host.room.game.hands[2][:2]))))
-        if host.view.phase is Phase.OVER:
-            break
-        after(lambda: host.stop_waiting(host.view.step))
     assert checked > 20 and host.code.encode() not in client.received
 
 

@@ -1,11 +1,14 @@
+import re
+
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtNetwork import QAbstractSocket, QTcpServer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QPushButton
 
-from runtwice.runout.game import Phase
+from runtwice.output.text import Tone
 from runtwice.runout.net import tickets
+from runtwice.runout.screens import pictures
 from runtwice.runout.screens import table as table_module
 from runtwice.runout.screens.lobby import LobbyMode
 from runtwice.runout.screens.window import RunOutWindow
@@ -44,15 +47,16 @@ def test_a_whole_game_by_touch_and_a_rematch(open_window, until, players):
     window = open_window()
     table = deal(window, players, target=6)
     game = window.session.room.game
-    while game.phase is not Phase.OVER:
-        for seat in range(players):
+    while window.session.room.game is game:
+        for seat in game.to_act:
+            assert len(game.hands[seat]) > 2
             assert cards_on_show(table) == []
             assert table.banner.news.headline == f"Pass to Player {'ABCDEF'[seat]}"
             tap(table.look)
             assert [each.card for each in table.hand.buttons if each.isVisible()] == game.hands[seat]
             commit_two(table)
         until(table.action.isEnabled)
-        assert table.five.isVisible() and set(table.five.cards) == set(game.shown[game.winners[0]].cards)
+        assert set(table.felt.view.winners[0].five) == set(game.shown[game.winners[0]].cards)
         assert [int(each.split()[-1]) for each in table.scores.accessibleName().split(", ")] == game.scores
         assert table.spent.accessibleName().count(" of ") == len(game.spent) + 2 * players
         window.grab()
@@ -200,20 +204,35 @@ def test_a_player_who_is_choosing_sees_the_clock_and_can_still_play(two_windows,
     assert all(player.cards for player in host.table.view.players) and not host.table.view.seconds_left
 
 
-def test_the_game_ends_on_its_standings(open_window, until):
+def test_the_deciding_board_stays_until_the_rematch(open_window, until):
     window = open_window()
     table = deal(window, target=1)
     assert "Runout 1 of 5" in table.progress.text()
     for _seat in range(2):
         tap(table.look)
         commit_two(table)
-    until(table.ending.isVisible)
-    assert "win" in table.ending.accessibleName() and not table.felt.isVisible()
-    tap(table.last_hand)
-    assert table.felt.isVisible()
-    tap(table.last_hand)
+    until(table.action.isEnabled)
+    assert not any(timer.isActive() for timer in table.findChildren(QTimer))
+    assert table.felt.isVisible() and len(table.felt.view.board) == 5
+    assert table.scores.isVisible() and table.action.text().startswith("Rematch")
     tap(table.action)
-    assert table.felt.isVisible() and not table.ending.isVisible()
+    assert len(table.felt.view.board) == 3
+
+
+@pytest.mark.parametrize("target", [1, 5])
+def test_a_result_is_announced_once(open_window, until, monkeypatch, target):
+    window = open_window()
+    table = deal(window, target=target)
+    for _seat in range(2):
+        tap(table.look)
+        commit_two(table)
+    until(table.action.isEnabled)
+    painted = []
+    monkeypatch.setattr(pictures, "draw_text", lambda _painter, _box, text, *_, **__: painted.append(text))
+    window.grab()
+    written = [each.text() for each in table.findChildren(QLabel) if each.isVisible()]
+    assert table.banner.news.tone is Tone.GOOD and "Player A" in painted
+    assert [text for text in painted + written if re.search("point|win|tie", text, re.IGNORECASE)] == []
 
 
 def test_a_window_opens_with_room_for_its_title_bar(qtbot, scope):

@@ -36,11 +36,7 @@ KEYS = "1234567890"
 _LIFT, _KEY_HEIGHT = 14, 22
 _BOTTOM, _TOP = (318, 424), (318, 2)
 _MARGIN, _CAPTION = 14, 36
-
-
 # Clockwise from the bottom, where a guest or a host sees their own seat.
-
-
 _CORNERS = {
     1: [_BOTTOM],
     2: [_BOTTOM, _TOP],
@@ -106,15 +102,9 @@ def _draw_board(painter: QPainter, view: GameView) -> None:
         else:
             draw_box(painter, box, 9, None, colours.on_felt_muted)
             draw_text(painter, box, _("Turn") if place == FLOP else _("River"), 15, colours.on_felt_muted)
-    if view.winners:
-        takes = ngettext("{names} takes the point", "A point each, {count} ways", len(view.winners))
-        takes = takes.format(names=words.names(view.winners), count=len(view.winners))
-        draw_text(painter, _line(176), takes, 17, colours.on_felt_muted, SEMIBOLD)
-        called = words.winning_hand(view)
-        draw_text(painter, _line(326), called, fitting_size(called, 396, 24, 14, BOLD), colours.on_felt, BOLD)
-    elif view.reshuffled:
+    if view.reshuffled:
         draw_text(painter, _line(326), _("The deck ran low: old boards are back in"), 17, colours.on_felt_muted)
-    elif view.deal > 1 and not view.spent:
+    elif view.deal > 1 and not view.spent and not view.face_up:
         draw_text(painter, _line(326), _("A new deal. The scores stand."), 17, colours.on_felt_muted)
 
 
@@ -208,8 +198,6 @@ class HeldCards(QWidget):
         if tuple(cards) != self.cards or not choosing:
             self.chosen = []
         self.cards = tuple(cards)
-        if choosing and len(cards) == 2:
-            self.chosen = list(cards)
         for place, each in enumerate(self.buttons):
             each.hold(cards[place] if place < len(cards) else None)
             each.setEnabled(choosing and place < len(cards))
@@ -253,22 +241,26 @@ def scores_panel(view: GameView) -> Drawing:
 
 
 def _draw_scores(painter: QPainter, whole: QRectF, view: GameView) -> None:
-    inside = _draw_panel(painter, whole, _("SCORES"), _("First to {target}").format(target=view.target))
+    over = view.phase is Phase.OVER
+    played = ngettext("After {count} runout", "After {count} runouts", view.runout).format(count=view.runout)
+    target = _("First to {target}").format(target=view.target)
+    inside = _draw_panel(painter, whole, _("FINAL STANDINGS") if over else _("SCORES"), played if over else target)
     pitch = min(68, inside.height() / len(view.players))
     for place, player in enumerate(sorted(view.players, key=lambda player: -player.score)):
-        _draw_score(painter, band(inside, place * pitch, pitch * 0.9), player, view.target)
+        lit = player in (view.champions or view.winners)
+        _draw_score(painter, band(inside, place * pitch, pitch * 0.9), player, view.target, lit=lit)
 
 
-def _draw_score(painter: QPainter, box: QRectF, player: PlayerView, target: int) -> None:
+def _draw_score(painter: QPainter, box: QRectF, player: PlayerView, target: int, *, lit: bool) -> None:
     colours, size = theme.current(), round(min(18, box.height() * 0.62))
-    draw_box(painter, box, min(10, box.height() / 4), colours.good_fill if player.won else colours.raised)
+    draw_box(painter, box, min(10, box.height() / 4), colours.good_fill if lit else colours.raised)
     left = box.x() + box.width() * 0.5
     draw_text(painter, box.adjusted(12, 0, -box.width() * 0.5 - 6, 0), player.name, size, colours.text, SEMIBOLD, LEFT)
     pitch = (box.right() - 56 - left) / target
     for point in range(target):
         pip = QRectF(left + point * pitch, box.center().y() - 4, pitch - min(4, pitch / 4), 8)
         draw_box(painter, pip, min(4, pitch / 4), colours.primary if point < player.score else colours.line)
-    foreground = colours.good if player.won else colours.text
+    foreground = colours.good if lit else colours.text
     draw_text(painter, box.adjusted(0, 0, -12, 0), str(player.score), round(size * 1.4), foreground, BOLD, RIGHT)
 
 
@@ -288,26 +280,3 @@ def _draw_spent(painter: QPainter, whole: QRectF, spent: Sequence[Card], discard
             draw_card(painter, box, card, dimmed=card not in spent)
         else:
             draw_index(painter, box, card, theme.current().line)
-
-
-def ending_panel(view: GameView) -> Drawing:
-    """Names the winner, over the final standings."""
-    return drawn(words.ending(view).read_out, _draw_ending, view)
-
-
-def _draw_ending(painter: QPainter, whole: QRectF, view: GameView) -> None:
-    played = ngettext("After {count} runout", "After {count} runouts", view.runout).format(count=view.runout)
-    inside = _draw_panel(painter, whole, _("GAME OVER"), played)
-    colours, headline, top = theme.current(), words.ending(view).headline, band(inside, 0, inside.height() * 0.28)
-    draw_box(painter, top, 18, colours.felt, colours.winning, 3)
-    draw_text(painter, top, headline, fitting_size(headline, top.width() - 40, 52, 18, BOLD), colours.on_felt, BOLD)
-    pitch = min(64, (inside.height() - top.height() - 12) / len(view.players))
-    for line, player in enumerate(sorted(view.players, key=lambda player: -player.score)):
-        box = band(inside, top.height() + 12 + line * pitch, pitch - 6)
-        won, size = player in view.champions, round(min(26, pitch / 2))
-        draw_box(painter, box, 10, colours.good_fill if won else colours.raised)
-        place = 1 + sum(other.score > player.score for other in view.players)
-        points = ngettext("{count} point", "{count} points", player.score).format(count=player.score)
-        box.adjust(18, 0, -18, 0)
-        draw_text(painter, box, f"{place}.  {player.name}", size, colours.text, SEMIBOLD, LEFT)
-        draw_text(painter, box, points, size, colours.good if won else colours.muted, BOLD, RIGHT)

@@ -12,19 +12,10 @@ from runtwice.runout.game_room import CLOCK_SECONDS
 from runtwice.runout.net.host import Host
 from runtwice.runout.screens import words
 from runtwice.runout.screens.lobby import big_button, rankings_column, rules_column, theme_button
-from runtwice.runout.screens.pictures import (
-    KEYS,
-    GameFelt,
-    HeldCards,
-    NewsBanner,
-    ending_panel,
-    scores_panel,
-    spent_panel,
-)
+from runtwice.runout.screens.pictures import KEYS, GameFelt, HeldCards, NewsBanner, scores_panel, spent_panel
 from runtwice.runout.session import GameSession, HotSeat
 from runtwice.ui.kit.widgets.basics import ENTER_KEYS, button, column, fill, holding, label, retitle, row, set_role
 from runtwice.ui.kit.widgets.canvas import Picture
-from runtwice.ui.kit.widgets.cards import CardRow
 from runtwice.ui.kit.widgets.dialogs import Dialog, confirm
 
 REVEAL_MS = 800  # before the turn, and again before the river
@@ -43,13 +34,8 @@ class TableScreen(QWidget):
         self._board_shown = FULL_BOARD
         self._reveal = QTimer(self, interval=REVEAL_MS)
         self._reveal.timeout.connect(self._turn_a_card)
-        self._last_look = QTimer(self, singleShot=True, interval=3 * REVEAL_MS)  # at the hand that won the game
-        self._last_look.timeout.connect(lambda: self._show_ending(True))
-        self.ending, self._is_ending_shown = Picture(), False
-        self.last_hand = button("", lambda: self._show_ending(not self._is_ending_shown))
         self.felt, self.hand = GameFelt(), HeldCards()
         self.banner, self.scores, self.spent = NewsBanner(), Picture(), Picture()
-        self.five, self._whose_five = CardRow(height=76), label(role="caption")
         self.progress = label(role="muted")
         self.look = big_button("")
         self.action = big_button("")
@@ -72,18 +58,12 @@ class TableScreen(QWidget):
 
     def _lay_out(self) -> None:
         # `look` is far from `action`, so that a double tap on Commit cannot show the next player's hand.
-        self._result = holding(None, self._whose_five, row(None, self.five, None), None, spacing=8)
-        self._tray = fill(QWidget(), row(self.hand, self.look, self._result))
-        self._side = holding(
-            self.banner, self.scores, self.spent, self.play_on, self.last_hand, self.action, spacing=10
-        )
-        self._whose_five.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._tray = fill(QWidget(), row(self.hand, self.look))
+        self._side = holding(self.banner, self.scores, self.spent, self.play_on, self.action, spacing=10)
         self.look.setMaximumWidth(520)
         tools = row(button(_("Rules"), self._show_rules), theme_button(), self.leave)
         header = row(label(_("Run Out"), "title"), self.progress, None, tools, spacing=18)
-        self.setLayout(
-            whole := column(header, row(column(self.felt, self.ending, self._tray), self._side, spacing=18), spacing=12)
-        )
+        self.setLayout(whole := column(header, row(column(self.felt, self._tray), self._side, spacing=18), spacing=12))
         whole.setContentsMargins(18, 8, 16, 12)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -109,8 +89,7 @@ class TableScreen(QWidget):
         view = self.session.view
         assert view
         if view.step != self._step:
-            self._step, self._board_shown, self._is_ending_shown = view.step, FLOP, False
-            self._last_look.stop()
+            self._step, self._board_shown = view.step, FLOP
             if view.face_up:
                 self._reveal.start()
             else:
@@ -121,22 +100,12 @@ class TableScreen(QWidget):
         self._board_shown += 1
         if self._board_shown == FULL_BOARD:
             self._reveal.stop()
-            if self.view.phase is Phase.OVER:
-                self._last_look.start()
-        self._refresh()
-
-    def _show_ending(self, shown: bool) -> None:
-        self._last_look.stop()
-        self._is_ending_shown = shown
         self._refresh()
 
     def _refresh(self) -> None:
         view, session, focused = self.view, self.session, QApplication.focusWidget()
         self.progress.setText(words.progress(view, session.code))
         self.felt.show_view(view, session.code, [str(place) for place in self._host.places] if self._host else [])
-        self.ending.show_drawing(ending_panel(view))
-        self.felt.setHidden(self._is_ending_shown)
-        self.ending.setVisible(self._is_ending_shown)
         self.scores.show_drawing(scores_panel(view))
         self.spent.show_drawing(spent_panel(view))
         self.banner.announce(
@@ -149,13 +118,10 @@ class TableScreen(QWidget):
             self.setFocus()
 
     def _fill_tray(self, view: GameView) -> None:
-        """Fills the strip under the felt with a hand, the button that uncovers one, or the winning five."""
+        """Fills the strip under the felt with a hand, or the button that uncovers one."""
         covered = view.phase is Phase.CHOOSING and view.me is None
         self.hand.hold(view.hand, choosing=view.choosing)
-        self.hand.setVisible(not covered and not view.winners)
-        self._result.setVisible(bool(view.winners))
-        self.five.set_cards(view.winners[0].five if view.winners else ())
-        self._whose_five.setText(_("The winning five of {name}").format(name=words.names(view.winners[:1])))
+        self.hand.setVisible(not covered)
         self.look.setVisible(covered)
         retitle(self.look, _("I am {name}: show my cards").format(name=words.names(view.awaited[:1])), _("  (Space)"))
 
@@ -167,8 +133,6 @@ class TableScreen(QWidget):
         self.play_on.setVisible(bool(self._host and view.awaited and view.me not in view.awaited))
         self.play_on.setText(_("Play on without them") if view.face_up else _("Call the clock"))
         self.play_on.setEnabled(not view.seconds_left)
-        self.last_hand.setVisible(view.phase is Phase.OVER)
-        self.last_hand.setText(_("See the last hand") if self._is_ending_shown else _("See the standings"))
         self.spent.setHidden(view.phase is Phase.OVER)
         set_role(self.play_on, "" if all(player.present for player in view.awaited) else "alert")
 

@@ -18,7 +18,7 @@ def rules() -> list[tuple[str, str]]:
             _("Spent cards"),
             _(
                 "Committed cards are gone for the rest of the deal. If the deck runs low, the old boards are "
-                "shuffled in. When the hands are empty there is a new deal, and the scores stand."
+                "shuffled in. The last two cards play themselves. Then there is a new deal, and the scores stand."
             ),
         ),
         (_("The win"), _("The first to the target wins. Players who reach it together share the win.")),
@@ -49,13 +49,6 @@ def winning_hand(view: GameView) -> str:
     return sentence(words.format(hand=best.called, rank=rank_name(kicker)))
 
 
-def ending(view: GameView) -> Announcement:
-    headline = ngettext("{names} wins the game", "The win is shared", len(view.champions))
-    detail = ngettext("First to {target}.", "{names} reach {target} together.", len(view.champions))
-    facts = {"names": names(view.champions), "target": view.target}
-    return Announcement(headline.format(**facts), detail.format(**facts), Tone.GOOD)
-
-
 def names(players: Iterable[PlayerView]) -> str:
     return listed(player.name for player in players)
 
@@ -77,10 +70,19 @@ def news(view: GameView) -> Announcement:
         return _gathering(view)
     if view.phase is Phase.CHOOSING:
         return _choosing(view)
-    if not view.winners:
-        return Announcement(_("Cards up"), _("Here come the turn and the river."), Tone.ASKING)
-    if view.phase is Phase.OVER:
-        return ending(view)
+    if view.winners:
+        return _result(view)
+    if not view.runouts_left:
+        return Announcement(_("The last two cards"), _("They play themselves. Here comes the board."), Tone.ASKING)
+    return Announcement(_("Cards up"), _("Here come the turn and the river."), Tone.ASKING)
+
+
+def _result(view: GameView) -> Announcement:
+    if len(view.champions) > 1:
+        told = _("{names} reach {target} together.").format(names=names(view.champions), target=view.target)
+        return Announcement(_("The win is shared"), told, Tone.GOOD)
+    if view.champions:
+        return Announcement(_("{name} wins the game").format(name=names(view.champions)), winning_hand(view), Tone.GOOD)
     if len(view.winners) > 1:
         return Announcement(_("A tie"), _("A point each to {names}.").format(names=names(view.winners)), Tone.GOOD)
     return Announcement(_("Point to {name}").format(name=names(view.winners)), winning_hand(view), Tone.GOOD)
@@ -103,8 +105,6 @@ def _choosing(view: GameView) -> Announcement:
         slow = _("The clock is on {names}.").format(names=names(view.awaited))
         told = _("The host has called the clock. Commit, or miss this runout.") if view.choosing else slow
         return Announcement(left.format(count=view.seconds_left), told, Tone.WARN)
-    if view.choosing and len(view.hand) == 2:
-        return Announcement(_("Your last two cards"), _("A new deal follows this runout."), Tone.ASKING)
     if view.choosing:
         return Announcement(
             _("Choose two cards"),
@@ -145,4 +145,6 @@ def next_move(view: GameView, chosen: int, *, hosting: bool) -> tuple[str, bool]
         return waiting.format(names=names(view.awaited), count=len(view.awaited)), False
     if view.phase is Phase.CHOOSING:
         return _("Commit two cards"), view.choosing and chosen == 2
-    return _("Rematch") if view.phase is Phase.OVER else _("Next runout"), True
+    if view.phase is Phase.OVER:
+        return _("Rematch"), True
+    return {0: _("New deal"), 1: _("Last runout")}.get(view.runouts_left, _("Next runout")), True
