@@ -8,8 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from installer import smoke, system
+from installer.bundle import manual, sources
 from installer.environment import Environment
-from installer.shell import CHECKOUT, run, say
+from installer.shell import CHECKOUT, SetupError, run, say
 
 BUILD = CHECKOUT / "build"
 DIST = CHECKOUT / "dist"
@@ -25,6 +26,15 @@ def build() -> Path:
     name = f"runtwice-{VERSION}-{platform.system()}-{platform.machine()}".lower()
     kind = "zip" if sys.platform == "win32" else "gztar"
     return Path(shutil.make_archive(str(DIST / name), kind, folder.parent, folder.name))
+
+
+def build_sources() -> Path:
+    """Packs the source of the copyleft parts of every folder that has been frozen in this checkout."""
+    if not (lists := list(BUILD.glob(f"*/runtwice/licences/{sources.LIST_NAME}"))):
+        raise SetupError("Build a bundle first: its sources are those of the parts that went into it.")
+    DIST.mkdir(exist_ok=True)
+    sources.pack(lists, BUILD / "sources", archive := DIST / f"runtwice-{VERSION}-sources.tar")
+    return archive
 
 
 def freeze_here(*also_needed: str) -> Path:
@@ -44,8 +54,6 @@ def freeze(python: Callable[..., None], system_name: str) -> Path:
     places = ("--distpath", out, "--workpath", out / "work")
     python("-m", "PyInstaller", "--clean", "--noconfirm", "--log-level=WARN", *places, "installer/bundle/runtwice.spec")
     folder = CHECKOUT / out / "runtwice"
-    for name in ("docs", "examples"):
-        shutil.copytree(CHECKOUT / name, folder / name)
-    shutil.copy(CHECKOUT / "CHANGELOG.md", folder)
+    manual.copy(CHECKOUT, folder)
     DIST.mkdir(exist_ok=True)
     return folder

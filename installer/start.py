@@ -5,6 +5,7 @@ python3 installer/start.py COMMAND ...      run a runtwice command, such as: set
 python3 installer/start.py test ...         run the tests; further arguments go to pytest
 python3 installer/start.py test --quick     run a selection of them from every layer
 python3 installer/start.py build WHAT       build a bundle in dist/: folder, deb or windows
+python3 installer/start.py build sources    pack the source that must be handed on with the bundles
 """
 
 # This file keeps to old syntax, so that an old Python gets as far as saying that it is too old.

@@ -8,7 +8,7 @@ from installer.shell import CHECKOUT, SetupError, say, succeeds
 
 EXAMPLE = CHECKOUT / "examples" / "two-pots.toml"
 ENVIRONMENT = Environment(CHECKOUT / ".venv")
-BUILDS = {"folder": folder.build, "deb": linux.build, "windows": windows.build}
+BUILDS = {"folder": folder.build, "deb": linux.build, "windows": windows.build, "sources": folder.build_sources}
 INTERRUPTED = 130
 
 # Qt aborts the process when it finds no screen, so it is asked in a process of its own, which leaves before that.
@@ -58,4 +58,6 @@ def build(what: list[str]) -> int:
         raise SetupError(f"Say what to build, one of: {', '.join(BUILDS)}.")
     built = BUILDS[what[0]]()
     print(f"Built {built} ({built.stat().st_size / 1e6:.0f} MB)")
+    if what != ["sources"]:
+        say("Hand it on only with the source of its copyleft parts: python3 installer/start.py build sources")
     return 0

@@ -43,6 +43,8 @@ jobs:
       - name: Build
         if: runner.os != 'Linux'
         run: python installer/start.py build ${{ matrix.bundle }}
+      - name: Pack the source that goes with the bundle
+        run: python installer/start.py build sources
 
       - uses: actions/upload-artifact@v4
         with:

@@ -19,6 +19,7 @@ LOADED_BY_NAME = [
 NEVER_USED = [
     *("PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL._webp"),
     *("PySide6.QtDBus", "readline", "setuptools", "tkinter"),
+    "lxml",  # pyHanko does without it, and it holds the LGPL's libiconv in a form that nobody could replace
 ]
 
 _QT_MODULE = re.compile(r"(?:^|/)(?:lib)?Qt6?([A-Z]\w+)\.(?:abi3|so|pyd|dll|framework)")

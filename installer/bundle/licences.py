@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
+from installer.bundle import sources
 from installer.bundle.contents import Item, is_system_library
 
 TEXTS = Path(__file__).with_name("texts")
@@ -21,6 +22,7 @@ def gather(items: Iterable[Item], fonts: Path, folder: Path) -> None:
     items = list(items)
     shutil.copytree(TEXTS, folder)
     packages = _packages_of(items)
+    sources.write_list(sources.needed_by(packages, items), folder)
     for package in packages:
         if package.name.lower().replace("-", "_") not in _IN_TEXTS:
             _copy(_licences_of(package), folder / package.name)

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from installer import system
+from installer.bundle import manual
 from installer.folder import BUILD, DIST, ICONS, VERSION, freeze_here
 from installer.shell import SetupError, run
 
@@ -43,8 +44,12 @@ def lay_out(folder: Path, root: Path) -> None:
         shutil.copyfile(source, _with_folder(root / "usr/share" / place))
     for command in ("runtwice", "runtwice-window"):
         _with_folder(root / "usr/bin" / command).symlink_to("/opt/runtwice/runtwice")
-    _with_folder(root / "usr/share/doc/runtwice/copyright").write_text(
+    _with_folder(root / "usr/share/doc/runtwice/README").write_text(
+        f"The manual starts at /opt/runtwice/{manual.INDEX}.\n"
+    )
+    (root / "usr/share/doc/runtwice/copyright").write_text(
         "The licences of the third-party software in this package are in /opt/runtwice/licences.\n"
+        "README.txt there says how to get the source of its copyleft parts.\n"
     )
 
 

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import qVersion
 
 import runtwice
 from installer import linux, smoke, windows
@@ -63,6 +64,7 @@ def test_each_package_brings_its_licence_and_qt_gets_the_lgpl(tmp_path):
     texts = {file.relative_to(tmp_path / "licences").as_posix() for file in tmp_path.rglob("*")}
     assert {"treys/LICENSE", "LGPL-3.txt", "GPL-3.txt", "fonts/OFL.txt", "Python"} <= texts
     assert "PySide6_Essentials 6." in (tmp_path / "licences" / "versions.txt").read_text()
+    assert f"Qt Base,{qVersion()},LGPL-3.0-only," in (tmp_path / "licences" / "sources.csv").read_text()
 
 
 def test_a_font_with_no_licence_stops_the_build(tmp_path):

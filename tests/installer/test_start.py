@@ -50,7 +50,7 @@ def test_further_arguments_go_to_pytest(ready, capfd):
 
 def test_an_unknown_build_is_refused_with_the_choices():
     done = subprocess.run([sys.executable, start.__file__, "build", "rpm"], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (1, "Error: Say what to build, one of: folder, deb, windows.\n")
+    assert (done.returncode, done.stderr) == (1, "Error: Say what to build, one of: folder, deb, windows, sources.\n")
 
 
 @on_linux
