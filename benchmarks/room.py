@@ -13,7 +13,7 @@ import shutil
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import Empty
@@ -148,7 +148,9 @@ class Room:
 
         give_up, loop = time.monotonic() + most, QEventLoop()
         while not is_done():
-            assert time.monotonic() < give_up, "A call or an answer never arrived."
+            assert time.monotonic() < give_up, (
+                "A call or an answer never arrived. Is the computer busy with other work?"
+            )
             QTimer.singleShot(20, loop.quit)
             loop.exec()
             with suppress(Empty):
@@ -198,7 +200,11 @@ class Room:
         found = verify_ledger(self.ledger)
         assert (found.ok, found.hands) == (True, self.hands)
         assert all(heads.items() <= found.heads.items() for heads in self.heard)
+
+    def close(self):
         self.window.close()
+        for process in self.processes:
+            process.terminate()
 
 
 def one_at_a_time(room):
@@ -302,7 +308,8 @@ def main():
         with set_up_room(server.url()) as ledger:
             staff = take_on_staff(ledger)
             paths = list(enrolled_tables(ledger, staff.manager, Path(folder), options.tables))
-            measure(Room(server, ledger, staff.supervisor, paths), options)
+            with closing(Room(server, ledger, staff.supervisor, paths)) as room:
+                measure(room, options)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ from runtwice.features.room.podium import Podium, look, look_at_calls
 from runtwice.features.room.sync import Line, Synced, room_of
 from runtwice.ledger.store.address import Address
 from runtwice.ledger.store.database import Ledger
+from runtwice.ledger.store.heads import last_position
 from runtwice.ledger.sync import roster
 from runtwice.ledger.sync.calls import PODIUM
 from runtwice.ledger.sync.exchange import waiting_to_go
@@ -172,7 +173,9 @@ class Maintenance:
     def _sync(self, line: Line) -> None:
         synced = line.sync()
         if synced.received:
-            self._position += synced.received  # which leaves only what the table has written to be sent
+            with self._ledger.reading() as tx:
+                if not waiting_to_go(tx):  # then what came down is no reason to sync again
+                    self._position = last_position(tx)
             self._change(arrivals=self._last.arrivals + synced.received)
             self._arrived()
         if line.must_ask:
