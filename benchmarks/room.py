@@ -39,8 +39,7 @@ from tests.support.people import take_on_staff
 from tests.support.postgres import Server
 
 PROCESSES = 4
-# Far busier than a card room, where a table has a few all-ins an hour.
-SECONDS_A_HAND, SECONDS_A_CALL = 30, 15
+SECONDS_A_CALL = 15
 PACE = Pace(first_backup=3600)  # a room's tables do not all make their daily backups at once, on one computer
 
 
@@ -222,12 +221,12 @@ def one_at_a_time(room):
     return calls, answers
 
 
-def many_open(room, open_at_once, seconds):
+def many_open(room, open_at_once, seconds, hand_every):
     """Calls are opened until that many are. Then each that has waited its time gets a "No", and another table calls."""
     for _call in range(open_at_once):
         room.call()
         room.pass_time(0.2)
-    turns, hands = round(seconds * open_at_once / SECONDS_A_CALL), seconds * len(room.tables) // SECONDS_A_HAND
+    turns, hands = round(seconds * open_at_once / SECONDS_A_CALL), seconds * len(room.tables) // hand_every
     began = time.monotonic()
     for at, is_call in sorted((room.chance.uniform(0, seconds), each < turns) for each in range(turns + hands)):
         room.pass_time(began + at - time.monotonic())
@@ -274,7 +273,7 @@ def measure(room, options):
     show("its answer", answer, answer)
     room.pass_time(PACE.retry)
     at_rest = room.load(options.seconds / 3)
-    calls, answers = many_open(room, options.calls, options.seconds)
+    calls, answers = many_open(room, options.calls, options.seconds, options.hand_every)
     show(f"a call, with {options.calls} open", calls, call)
     show("its answers", answers, answer)
     room.pass_time(PACE.retry + 1)
@@ -298,6 +297,7 @@ def main():
     parser.add_argument("--tables", type=int, default=100)
     parser.add_argument("--calls", type=int, default=25, help="how many are open at once")
     parser.add_argument("--seconds", type=int, default=24, help="for which they are kept open")
+    parser.add_argument("--hand-every", type=int, default=30, help="seconds between each table's hands meanwhile")
     parser.add_argument("--hands", type=int, default=500, help="that wait ahead of a call")
     options = parser.parse_args()
     with Server() as server, tempfile.TemporaryDirectory() as folder, patch("runtwice.ui.floor.widgets.bell.ring"):

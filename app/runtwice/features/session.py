@@ -37,7 +37,7 @@ class RoomStatus:
     needs_manager: bool  # there is none, and this computer may make one
     is_in_a_room: bool  # this is a table's ledger, so its staff are the room's
     waiting: int  # hands, restores and entries that need attention
-    calls: list[WaitingCall]  # the open ones, the longest wait first
+    calls: list[WaitingCall]  # the open ones, the longest unanswered first
     now: datetime  # by the room's clock
 
     def names(self, role: Role) -> list[str]:

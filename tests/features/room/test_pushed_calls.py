@@ -204,6 +204,15 @@ def test_a_call_and_its_answer_wait_for_no_other_tables_hands(room, table, enrol
     assert ids_in(room.taking_in_only()) == ["called"]
 
 
+def test_a_new_call_is_listed_above_one_that_somebody_is_on_the_way_to(room, table, enrolled):
+    call(table)
+    sync_table(table)
+    answer(room)
+    call(other := enrolled("Table 2"), "later")
+    sync_table(other)
+    assert [each.table for each in look(room).calls] == ["Table 2", "Table 1"]
+
+
 def test_what_is_sent_ahead_passes_the_checks_and_cannot_pose_as_another_tables_hand(
     room, table, enrolled, monkeypatch
 ):

@@ -61,7 +61,7 @@ class WaitingCall:
 
 
 def waiting_calls(tx: Transaction, tables: Sequence[roster.RoomTable]) -> list[WaitingCall]:
-    """The calls on hands that are not closed. The open ones come first, with the longest wait at the top."""
+    """The calls on hands that are not closed. The unanswered come first, then the other open ones, by their wait."""
     by_role, now, found = {table.role: table for table in tables}, roster.server_time(tx), []
     hands = {record.id: record for record in _called_hands(tx)}
     roles = stations.owners_of(tx, [record.call.entry.station for record in hands.values() if record.call])
@@ -73,7 +73,7 @@ def waiting_calls(tx: Transaction, tables: Sequence[roster.RoomTable]) -> list[W
             table = by_role.get(role := roles.get(call.entry.station, ""))
             since = min(now, call.entry.time - (table.clock_ahead if table else timedelta()))
             found.append(WaitingCall(record, call, table.name if table else "", role, since))
-    return sorted(found, key=lambda each: (not each.call.is_open, each.since))
+    return sorted(found, key=lambda each: (not each.call.is_open, each.call.answer is not None, each.since))
 
 
 def _called_hands(tx: Transaction) -> list[HandRecord]:
