@@ -122,13 +122,13 @@ def grow(small: Path, path: Path, hands: int) -> None:
             CREATE TEMP TABLE its_tags AS SELECT * FROM tags WHERE +key IN (SELECT key FROM plain);"""
         )
         recorded, span = db.execute("SELECT count(*), max(played_at) - min(played_at) + 1 FROM hands").fetchone()
-        copy, lacking = 0, hands - recorded
+        copy, lacking, columns = 0, hands - recorded, schema.hands.c.keys()
         while lacking:
             copy += 1
             moved = {"key": f"key + {copy * recorded}", "played_at": f"played_at - {copy * span}"}
             moved |= {"id": f"id || '-{copy}'", "number": f"number || '{copy:02}'"}
-            columns = ", ".join(moved.get(each.name, each.name) for each in schema.hands.c)
-            lacking -= db.execute(f"INSERT INTO hands SELECT {columns} FROM plain LIMIT {lacking}").rowcount
+            repeated = f"SELECT {', '.join(moved.get(each, each) for each in columns)} FROM plain LIMIT {lacking}"
+            lacking -= db.execute(f"INSERT INTO hands ({', '.join(columns)}) {repeated}").rowcount
             tags = f"SELECT tag, {moved['played_at']}, {moved['key']} FROM its_tags"
             db.execute(f"INSERT INTO tags {tags} WHERE {moved['key']} <= (SELECT max(key) FROM hands)")
         db.commit()
