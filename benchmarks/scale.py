@@ -25,7 +25,7 @@ from typing import NamedTuple
 
 from runtwice.features.close.report import JOURNAL_REPORT
 from runtwice.features.disputes.report import REGISTER_REPORT
-from runtwice.features.hands.lookup import find_hand
+from runtwice.features.hands.lookup import count_hands, find_hand
 from runtwice.features.hands.search import find
 from runtwice.features.hands.search_box import remembering
 from runtwice.features.reporting import Asked
@@ -175,6 +175,7 @@ def recollections(ledger):
         "maria about 16000",
         "maria john priya",
         "marai jonh pryia",
+        "maria john priya omar yuki",
         "quiro kings aces seat 2",
         "aces kings queens jacks tens",
         "seats 1, 2, 3, 4, 5 and 6",
@@ -196,12 +197,29 @@ def report_costs(paths, ledgers):
         row(name, (each.beside(times[0]) for each in times))
 
 
-def first_pages(ledger, searches_only):
-    """What each page reads before it shows anything. The reports are of the last whole days that were built."""
+def signed_in(ledger):
+    """A manager's session, and the time of the last hand that was built."""
     if needs_first_manager(ledger):
         make_first_manager(ledger, *MANAGER)
-    floor = open_session(ledger, *MANAGER)
-    end = list_hands(ledger, Search(like="maria"), 1)[0].played_at  # no hand that was recorded since has that name
+    # No hand that was recorded since has that name.
+    return open_session(ledger, *MANAGER), list_hands(ledger, Search(like="maria"), 1)[0].played_at
+
+
+def report_searches(ledger):
+    """The floor shows a first page from the latest hands, and if that is not full, then searches the whole ledger."""
+    floor, end = signed_in(ledger)
+    typed = {f"“{words}”": remembering(Search(), words, floor.settings, end) for words in recollections(ledger)}
+    row(f"searches of {count_hands(ledger):,} hands", ["the first page", "the whole ledger"])
+    baseline = None
+    for name, wanted in (searches(ledger) | typed).items():
+        times = in_turn(5, call, [partial(find, floor, wanted, quickly=quickly) for quickly in (True, False)])
+        baseline = baseline or times[0]
+        row(name, (each.beside(baseline) for each in times))
+
+
+def first_pages(ledger):
+    """What each page reads before it shows anything. The reports are of the last whole days that were built."""
+    floor, end = signed_in(ledger)
     day = floor.settings.day_of(end) - timedelta(days=1)
     shift = WorkedShift(day, "", end - timedelta(days=1), end)
 
@@ -209,14 +227,8 @@ def first_pages(ledger, searches_only):
         found = report.read(Asked(ledger, floor.settings, **asked))
         return take_rows(report.draw(found, floor.info, limit=report.screenful))
 
-    def typed(words):
-        return find(floor, remembering(Search(), words, floor.settings, end))
-
-    found = {name: partial(find, floor, wanted) for name, wanted in searches(ledger).items()}
-    found |= {f"“{words}”": partial(typed, words) for words in recollections(ledger)}
-    if searches_only:
-        return found
-    return found | {
+    return {
+        "every hand": partial(find, floor, Search()),
         "the journal of a day": partial(page, JOURNAL_REPORT, day=str(day)),
         "the exceptions of a week": partial(exception_report, ledger, Period(day - timedelta(days=6), day)),
         "the debt book": partial(debt_book, ledger),
@@ -227,7 +239,12 @@ def first_pages(ledger, searches_only):
 
 
 def report_pages(ledgers, searches_only):
-    pages, baselines = [first_pages(each, searches_only) for each in ledgers], None
+    for ledger in ledgers:
+        report_searches(ledger)
+    if searches_only:
+        return
+    print("the first page, beside that of every hand:")
+    pages, baselines = list(map(first_pages, ledgers)), None
     for name in pages[0]:
         times = in_turn(5, call, [own[name] for own in pages])
         baselines = baselines or times
@@ -283,7 +300,6 @@ def main():
         row("ms, by the clock/of the processor", ["empty", *(f"{hands:,}" for hands in options.hands)])
         if not options.grown:
             report_costs(paths, ledgers)
-        print("the first page, beside that of everything:")
         report_pages(ledgers[1:], options.grown)
         if not (options.no_checks or options.grown):
             report_check("check the chains", "chain_faults", paths)

@@ -30,6 +30,7 @@ _AS_ON_A_KEYBOARD = dict.fromkeys(range(0x300, 0x370), "") | {ord(a): b for a, b
 _SPELT_OUT = str.maketrans({"æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "ħ": "h", "ʻ": "", "ʼ": ""})
 STATUS_FILTERS = tuple(dict.fromkeys([*map(str, Status), ATTENTION, DISPUTED, OVERRIDDEN, *map(str, Concern)]))
 NAME_TAG = "n:"  # and then one of a listing's `names`
+AMOUNT_TAG = "a:"
 WORD_TAGS = "d:", "p:"  # and then a word of a dealer's name, or of a player's
 # An agreed hand is being dealt for this long. After that, a search finds it as unfinished and as needing attention.
 TIME_TO_DEAL = timedelta(minutes=5)
@@ -199,12 +200,12 @@ def tags_of(record: HandRecord, listing: Listing) -> set[str]:
 @lru_cache(maxsize=4096)
 def amount_tag(amount: Cents) -> str:
     """An amount's tag. The number of digits comes first, so that tags sort as their amounts do."""
-    return f"a:{len(str(amount)):02}:{amount}"
+    return f"{AMOUNT_TAG}{len(str(amount)):02}:{amount}"
 
 
 def facts_of(listing: Listing, tags: Collection[str]) -> Facts:
     words = [tag[2:] for tag in tags if tag.startswith(WORD_TAGS)]
-    amounts = [int(tag.rpartition(":")[2]) for tag in tags if tag.startswith("a:")]
+    amounts = [int(tag.rpartition(":")[2]) for tag in tags if tag.startswith(AMOUNT_TAG)]
     return Facts(listing.played_at, listing.names, words, amounts, listing.total, listing.cards, listing.traits)
 
 

@@ -1,7 +1,7 @@
 """What somebody remembers of a hand, and how near a hand comes to it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -129,7 +129,7 @@ class Facts(NamedTuple):
 
     played_at: datetime
     names: str  # all that the hand has had, each run together
-    words: Collection[str]  # of its people's names
+    words: Sequence[str]  # of its people's names
     amounts: Collection[Cents]
     total: Cents | None
     cards: int
@@ -189,26 +189,31 @@ def _amount_distance(about: Cents, hand: Facts) -> tuple[float, Doubt]:
 def _name_distance(name: str, hand: Facts) -> tuple[float, Doubt]:
     if name in hand.names:
         return 0 if name in hand.words else 0.5, Doubt.NAME
-    if near := spellings_like(name, hand.words):
+    if near := Spellings(hand.words).like(name):
         return _NEAR + min(near.values()), Doubt.SPELLING
     return _WRONG, Doubt.NAME
 
 
-def spellings_like(name: str, words: Iterable[str]) -> dict[str, int]:
-    """The few words that are nearest to a name, each with its number of letters wrong, missing, added or swapped."""
-    from rapidfuzz import process  # only a search needs it
-    from rapidfuzz.distance import OSA, JaroWinkler
+class Spellings:
+    """Some words of names. One such as smith-jones or o'neil is also known by its ends, and without its punctuation."""
 
-    if len(name) < _SHORTEST_MISSPELT or not name.isalpha():
-        return {}
-    whole = list(words)
-    # A word such as smith-jones or o'neil is also tried in its pieces, and without its punctuation.
-    pieces = ((word, re.split(r"\W+", word)) for word in whole if not word.isalpha())
-    variants = [(each, word) for word, parts in pieces for each in {*parts, "".join(parts)}]
-    spellings, owners = [*whole, *(each for each, _word in variants)], [*whole, *(word for _each, word in variants)]
-    most = 1 if len(name) < _LONG_NAME else 2
-    found = process.extract(name, spellings, scorer=OSA.distance, score_cutoff=most, limit=None)
-    nearest: dict[str, int] = {}
-    for _spelling, wrong, place in sorted(found, key=lambda each: (each[1], JaroWinkler.distance(name, each[0]))):
-        nearest.setdefault(owners[place], int(wrong))
-    return dict(islice(nearest.items(), _MOST_SPELLINGS))
+    def __init__(self, words: Sequence[str]) -> None:
+        punctuated = [word for word in words if not word.isalpha()]
+        self._words, self._spellings = list(words), list(words)
+        for left_out in (r"[^\w\n]", r"[^\w\n].*", r"(?m)^.*[^\w\n]") if punctuated else ():
+            self._words += punctuated
+            self._spellings += re.sub(left_out, "", "\n".join(punctuated)).split("\n")  # a ledger has thousands
+
+    def like(self, name: str) -> dict[str, int]:
+        """The few words nearest to a name, each with its number of letters wrong, missing, added or swapped."""
+        from rapidfuzz import process  # only a search needs it
+        from rapidfuzz.distance import OSA, JaroWinkler
+
+        if len(name) < _SHORTEST_MISSPELT or not name.isalpha():
+            return {}
+        most = 1 if len(name) < _LONG_NAME else 2
+        found = process.extract(name, self._spellings, scorer=OSA.distance, score_cutoff=most, limit=None)
+        nearest: dict[str, int] = {}
+        for _spelling, wrong, place in sorted(found, key=lambda each: (each[1], JaroWinkler.distance(name, each[0]))):
+            nearest.setdefault(self._words[place], int(wrong))
+        return dict(islice(nearest.items(), _MOST_SPELLINGS))

@@ -173,7 +173,6 @@ class Look(Enum):
     LIST = auto()  # on the page, each row takes two lines
     GRID = auto()
     FIGURES = auto()  # a few rows for each currency, of which the last is their total
-    SMALL_PRINT = auto()  # on the page, a line or two under the other tables
 
 
 class Shown(Flag):

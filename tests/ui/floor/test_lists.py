@@ -224,3 +224,19 @@ def test_near_matches_say_why_and_are_exported_as_listed(ledger, floor, tmp_path
     floor.submit("Choose the file…")
     floor.name_file(tmp_path / "found.csv")
     floor.sees("Wrote 2 hands")
+
+
+def test_the_latest_hands_are_shown_first_and_then_the_whole_ledger_is_searched(ledger, floor, monkeypatch):
+    monkeypatch.setattr("runtwice.ledger.store.search.NEAR_AMONG", 1)
+    old, _other, not_counted = (
+        played(ledger),
+        played(ledger, declared(9, 9, winners=[[[1]], [[2]]])),
+        played(ledger, uncounted()),
+    )
+    wanted = search.wanted_by(Answers(words="about 260"), Settings(), datetime.now(UTC))
+    first = search.find(floor.page.session, wanted, quickly=True)
+    assert ([row.key for row in first.rows], first.is_final) == ([not_counted.id], False)
+    floor.go("Search")
+    floor.type("Search for", "about 260")
+    lists(floor, old, not_counted)
+    floor.sees("1 hand and 1 near match")

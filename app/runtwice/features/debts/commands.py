@@ -93,7 +93,7 @@ def receipt_command(ledger: Ledger, hand: str, payment: int | None, out: Path) -
 
 
 def _print_payment(ledger: Ledger, hand: str, payment: int | None, out: Path) -> None:
-    from runtwice.features.debts.sheets import print_payment  # reportlab is slow to load
+    from runtwice.features.exports.printing import print_payment  # reportlab is slow to load
 
     print_payment(ledger, hand, payment, out)
 

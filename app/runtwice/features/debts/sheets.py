@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from reportlab.platypus import Flowable
 
@@ -13,27 +12,18 @@ from runtwice.books.record import HandRecord
 from runtwice.books.settings import LedgerInfo
 from runtwice.core.hand import Hand
 from runtwice.core.language import _
-from runtwice.core.problems import RunTwiceError
 from runtwice.features.debts.words import payment_in_words
-from runtwice.features.exports.printing import hand_to_print, stationery
-from runtwice.ledger.store.database import Ledger
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import ALERT, LEAD, SMALL, facts, heading, masthead, signatures, table, text, when
 from runtwice.output.signing import tokens
 from runtwice.output.terms import party_name
 
 
-def print_payment(ledger: Ledger, hand: str, which: int | None, out: Path) -> None:
-    """Writes the receipt for one of a hand's payments, counted from 1, or for the last."""
-    payments = (record := hand_to_print(ledger, hand)).custody.payments
-    if not payments:
-        raise RunTwiceError("not-found", f"No debt on hand {record.number} has been paid.")
-    if not 1 <= (number := len(payments) if which is None else which) <= len(payments):
-        raise RunTwiceError("not-found", f"Hand {record.number} has payments 1 to {len(payments)}.", "payment")
-    paper, payment, name = stationery(ledger), payments[number - 1], f"{record.number} / P{number}"
-    parts = partial(_parts, record, payment, name, paper.room)
-    title, roles = _("Receipt {number}").format(number=name), (_("Supervisor"), _("Witness"))
-    paper.save(out, Sheet(title, parts, paper.room.settings, 80, tokens.code_for(record, payment), roles))
+def payment_sheet(record: HandRecord, payment: DebtPayment, room: LedgerInfo) -> Sheet:
+    number = f"{record.number} / P{record.custody.payments.index(payment) + 1}"
+    name, roles = _("Receipt {number}").format(number=number), (_("Supervisor"), _("Witness"))
+    parts = partial(_parts, record, payment, number, room)
+    return Sheet(name, parts, room.settings, 80, tokens.code_for(record, payment), roles)
 
 
 def _parts(record: HandRecord, payment: DebtPayment, name: str, room: LedgerInfo) -> Iterator[Flowable]:

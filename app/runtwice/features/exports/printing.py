@@ -13,6 +13,7 @@ from runtwice.books.staff import Signer
 from runtwice.core.problems import RunTwiceError, refuse
 from runtwice.core.rule_set import RuleSet
 from runtwice.core.validation import strangers
+from runtwice.features.debts.sheets import payment_sheet
 from runtwice.features.disputes.actions import dispute_of, patron_details
 from runtwice.features.disputes.sheets import dispute_sheet, letter, receipt
 from runtwice.features.exports.certificates import key_to_sign_with, signing_key
@@ -116,6 +117,17 @@ def write_receipt(ledger: Ledger, hand: str, which: str | None, out: BinaryIO) -
         raise RunTwiceError("not-found", f"Hand {record.number} has no such release of held chips.", "release")
     paper = stationery(ledger)
     paper.write(out, receipt(record, found[-1], paper.room))
+
+
+def print_payment(ledger: Ledger, hand: str, which: int | None, out: Path) -> None:
+    """Writes the receipt for one of a hand's payments of a debt, counted from 1, or for the last."""
+    payments = (record := find_hand(ledger, hand)).custody.payments
+    if not payments:
+        raise RunTwiceError("not-found", f"No debt on hand {record.number} has been paid.")
+    if which is not None and not 1 <= which <= len(payments):
+        raise RunTwiceError("not-found", f"Hand {record.number} has payments 1 to {len(payments)}.", "payment")
+    paper = stationery(ledger)
+    paper.save(out, payment_sheet(record, payments[which - 1 if which else -1], paper.room))
 
 
 def print_placard(ledger: Ledger | None, rules: RuleSet, out: Path, currency: str = "") -> None:

@@ -12,12 +12,13 @@ from runtwice.core.cards import pretty_cards
 from runtwice.core.language import _, listed, ngettext
 from runtwice.core.money import Cents, spoken
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.hands.lookup import count_hands, each_match
+from runtwice.features.hands.lookup import count_hands
 from runtwice.features.hands.rows import rows_found
 from runtwice.features.hands.search_box import remembering
 from runtwice.features.rules.actions import rule_sets
 from runtwice.features.session import Session
 from runtwice.formats.input.fields import text
+from runtwice.ledger.store import search
 from runtwice.output.form import Answers, Ask, Field, amount_field, moment_field
 from runtwice.output.notes import Row
 from runtwice.output.terms import concern_name, dotted, lately, status_name
@@ -124,6 +125,7 @@ class SearchResults:
     rows: Sequence[Row]
     near: int  # how many of the rows are only near matches
     is_all: bool
+    is_final: bool  # else earlier hands, which may match better, are still to be searched
 
     @property
     def to_export(self) -> Search:
@@ -131,12 +133,14 @@ class SearchResults:
         return Search(ids=tuple(row.key for row in self.rows)) if self.near else self.wanted
 
 
-def find(session: Session, wanted: Search, most: int = PAGE) -> SearchResults:
-    with each_match(session.ledger, wanted, most) as matches:
-        found = list(matches)
-    return SearchResults(
-        wanted, rows_found(session, found), sum(bool(each.doubts) for each in found), len(found) < most
-    )
+def find(session: Session, wanted: Search, most: int = PAGE, *, quickly: bool = False) -> SearchResults:
+    """With `quickly` it looks only among the latest hands. They are often enough to fill the page."""
+    with session.ledger.reading() as tx:
+        part = search.latest_part(tx, wanted) if quickly else None
+        found = list(search.ranked(tx, part or wanted, most))
+    near = sum(bool(each.doubts) for each in found)
+    is_final = part is None or len(found) - near >= most
+    return SearchResults(wanted, rows_found(session, found), near, is_final and len(found) < most, is_final)
 
 
 def count(session: Session, found: SearchResults) -> tuple[str, list[str]]:

@@ -27,6 +27,7 @@ from sqlalchemy import (
 )
 
 from runtwice.books.listing import (
+    AMOUNT_TAG,
     ATTENTION,
     NAME_TAG,
     TIME_TO_DEAL,
@@ -43,8 +44,8 @@ from runtwice.books.recollection import (
     NO_CARDS,
     Doubt,
     Recollection,
+    Spellings,
     card_bits,
-    spellings_like,
     within_a_quarter,
     within_a_tenth,
 )
@@ -109,6 +110,12 @@ def ranked(tx: Connection, search: Search, most: int | None = None) -> Iterator[
         yield from _near_matches(tx, search, names, found)
 
 
+def latest_part(tx: Connection, search: Search) -> Search | None:
+    """The same search among the latest hands alone, which is quick whatever it asks. None if those are all it has."""
+    start = None if search.number else _time_of_latest(tx, search, NEAR_AMONG)
+    return None if start is None else replace(search, since=moment_at(start))
+
+
 def _near_matches(tx: Connection, search: Search, names: "_Names", found: Collection[str]) -> list[Match]:
     """The hands that come near everything remembered. If there is nothing else, one of several things may be wrong."""
     remembered, when = search.remembered, search.remembered.when
@@ -117,7 +124,7 @@ def _near_matches(tx: Connection, search: Search, names: "_Names", found: Collec
     start = _time_of_latest(tx, period, NEAR_AMONG) or 0
     recent = _matching(tx, replace(period, since=max(filter(None, [search.since, moment_at(start)]))))
     near = list(_nearly(remembered, names, start))
-    query = recent.where(*near).limit(len(found) + _RANKED_AROUND_A_MOMENT)
+    query = recent.where(*near).limit(len(found) + 2 * _MOST_NEAR)
     rows = [row for row in tx.execute(query) if row.id not in found]
     if not (rows or found) and len(near) >= _ENOUGH_TO_DOUBT_ONE:
         all_but_one = reduce(add, (case((each, 0), else_=1) for each in near)) <= 1
@@ -147,8 +154,9 @@ def _nearly(remembered: Recollection, names: "_Names", start: int) -> Iterator[C
 def _in_order(tx: Connection, remembered: Recollection, rows: Sequence[StoredRow]) -> list[Match]:
     """The nearest first. Those that are as near as each other stay newest first."""
     listings, tagged = list(map(listing_from, rows)), defaultdict[str, list[str]](list)
-    if remembered.names or remembered.about is not None:
+    if marks := [*(WORD_TAGS if remembered.names else ()), *([] if remembered.about is None else [AMOUNT_TAG])]:
         theirs = select(hands.c.id, tags.c.tag).join_from(hands, tags, tags.c.key == hands.c.key)
+        theirs = theirs.where(func.substr(tags.c.tag, 1, 2).in_(marks))
         for hand_id, tag in tx.execute(theirs.where(hands.c.id.in_([each.id for each in listings]))).all():
             tagged[hand_id].append(tag)
     judged = ((remembered.nearness(facts_of(each, tagged[each.id])), each) for each in listings)
@@ -173,12 +181,12 @@ class _Names:
         return _Likeness(may_be & its_own.scalar_subquery().is_not(None), tags.c.tag.in_(near))
 
     def _tags_like(self, part: str) -> list[str]:
-        return [mark + word for word in spellings_like(part, self._words) for mark in WORD_TAGS]
+        return [mark + word for word in self._spellings.like(part) for mark in WORD_TAGS]
 
     @cached_property
-    def _words(self) -> list[str]:
+    def _spellings(self) -> Spellings:
         joined = select(func.aggregate_strings(known_names.c.name, " ")).where(known_names.c.mark.in_(WORD_TAGS))
-        return (self._tx.scalar(joined) or "").split()
+        return Spellings((self._tx.scalar(joined) or "").split())
 
 
 def every(tx: Connection, search: Search) -> Iterator[Listing]:

@@ -143,10 +143,15 @@ class SearchPage(Page):
             return
         if not kept:
             self.list.scrollToTop()
-        self.load(partial(find, self.session, wanted, kept or PAGE), self._show)
+        self.load(partial(find, self.session, wanted, kept or PAGE, quickly=not kept), self._show)
 
     def _show(self, found: SearchResults) -> None:
         self._found = found
+        if not found.is_final:
+            self._count.setText(further := _("Looking further back…"))
+            self.list.show_rows(found.rows, further)
+            self.load(partial(find, self.session, found.wanted), self._show)
+            return
         more = None if found.is_all else self._load_more
         self.list.show_rows(found.rows, _("No hand matches. Try fewer words, or less of a name."), more)
         # After the first page, which must not wait for it.
