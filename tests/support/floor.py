@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 
 from runtwice.features.hands.lookup import find_hand
 from runtwice.features.hands.recording import record_hand
+from runtwice.features.staff.forms import SetUpStep
 from runtwice.ui.floor.window import FloorWindow
 from runtwice.ui.kit.widgets.app import make_app
 from runtwice.ui.kit.widgets.lists import ItemTable, RowList, TileGrid
@@ -76,6 +77,11 @@ class Floor:
     def rows(self):
         models = [each.model() for each in self._row_lists()]
         return [model.index(place, 0).data() for model in models for place in range(model.rowCount())]
+
+    @property
+    def hands(self):
+        """The rows of the page's list, without what a manager has yet to set up."""
+        return [row for row in self.page.list.rows if not isinstance(row.key, SetUpStep)]
 
     def visible(self, kind):
         return [each for each in self.front.findChildren(kind) if each.isVisible()]

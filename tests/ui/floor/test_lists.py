@@ -21,7 +21,7 @@ from tests.support.people import floor_of
 
 
 def numbers(floor):
-    return [row.detail.split(" · ")[0] for row in floor.page.list.rows]
+    return [row.detail.split(" · ")[0] for row in floor.hands]
 
 
 def lists(floor, *records):
@@ -208,7 +208,7 @@ def test_each_row_that_needs_attention_says_why(ledger, open_floor):
     flag_hand(ledger, played(ledger).id, note="Seat 2 saw the burn card")
     flag_hand(ledger, played(ledger).id, dealer="Dealer 0417")
     floor.sees("Seat 2 saw the burn card.", "Dealer 0417 asks you to look at it.", " is held.", " had it paid: ")
-    assert all(row.detail.partition(" · ")[2] for row in floor.page.list.rows)
+    assert all(row.detail.partition(" · ")[2] for row in floor.hands)
     floor.go("Search")
     floor.sees("Seat 2 saw the burn card.")
 

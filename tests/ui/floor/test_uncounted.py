@@ -55,7 +55,7 @@ def test_a_hand_left_agreed_comes_up_and_is_finished(ledger, floor, middle, stat
     store_agreement(ledger, replace(agreed, table="Still dealing"))
     left = store_agreement(ledger, replace(agreed, played_at=datetime.now(UTC) - timedelta(hours=1)))
     floor.sees("Agreed, not finished")
-    assert len(floor.rows) == 1
+    assert len(floor.hands) == 1
     floor.open_row("Agreed, not finished")
     floor.press("Finish the hand…")
     floor.choose("high 1 3", "Best")

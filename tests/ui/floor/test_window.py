@@ -279,7 +279,7 @@ def test_a_finger_on_a_field_brings_up_keys_for_it(floor):
 def test_a_finger_scrolls_a_list_without_opening_a_row_and_a_tap_opens_one(ledger, floor):
     for _ in range(20):
         flag_hand(ledger, played(ledger).id)
-    until(lambda: len(floor.rows) == 20)
+    until(lambda: len(floor.hands) == 20)
     view = floor.page.list
     floor.touch(view, drag=150)
     until(lambda: QScroller.scroller(view.viewport()).state() is QScroller.State.Inactive)

@@ -6,21 +6,23 @@ from datetime import UTC, datetime
 from runtwice.books.entry import RUNTWICE
 from runtwice.books.payloads import HouseRules, TableRules
 from runtwice.books.record import rules_field
-from runtwice.books.staff import Signer
+from runtwice.books.staff import Role, Signer
 from runtwice.core.problems import RunTwiceError
 from runtwice.core.rule_set import RuleSet, version_in_force, versions_waiting
 from runtwice.core.rule_settings import settings_of
 from runtwice.features.hands.lookup import list_hands
 from runtwice.features.rules.words import start_in_words
-from runtwice.features.staff.access import signed_for
+from runtwice.features.staff.access import allow, signed_for
 from runtwice.features.staff.settings import room_settings
 from runtwice.features.typed_input import typed
 from runtwice.formats.input.fields import quoted, squeezed
 from runtwice.formats.input.rule_file import built_in, built_in_names, built_in_versions
 from runtwice.ledger.opening import open_to_read
-from runtwice.ledger.store import chain
+from runtwice.ledger.store import chain, stations
 from runtwice.ledger.store.database import Ledger, Transaction
 from runtwice.paths import expanded
+
+_BUILT_IN_KEPT = "built_in_rules_kept"
 
 
 def rule_sets(ledger: Ledger) -> list[RuleSet]:
@@ -37,6 +39,18 @@ def own_rule_sets(ledger: Ledger) -> list[list[RuleSet]]:
         for rules in _versions(tx):
             found.setdefault(squeezed(rules.name), []).append(rules)
     return list(found.values())
+
+
+def rules_are_chosen(ledger: Ledger) -> bool:
+    """Whether the room has rules of its own, or a manager has said that the built-in ones will do."""
+    with ledger.reading() as tx:
+        return bool(stations.local_value(tx, _BUILT_IN_KEPT) or _versions(tx))
+
+
+def keep_built_in_rules(ledger: Ledger, by: Signer) -> None:
+    allow(ledger, by, Role.MANAGER, "choose the room's rules")
+    with ledger.writing() as tx:
+        stations.set_local_value(tx, _BUILT_IN_KEPT, "yes")
 
 
 def saved_versions(ledger: Ledger, name: str) -> list[RuleSet]:

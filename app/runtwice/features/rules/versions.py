@@ -13,11 +13,12 @@ from runtwice.core.rule_set import RuleSet, version_in_force, versions_waiting
 from runtwice.core.settlement import check, settle
 from runtwice.features.exports.printing import print_placard
 from runtwice.features.hands.page import payouts, verdict
-from runtwice.features.rules.actions import own_rule_sets, usual_currency
+from runtwice.features.rules.actions import keep_built_in_rules, own_rule_sets, rules_are_chosen, usual_currency
 from runtwice.features.rules.words import further_rules, rules_by_subject, rules_in_words, start_in_words
 from runtwice.features.session import Session
 from runtwice.formats.input.rule_file import built_in, built_in_names
 from runtwice.ledger.store.database import Ledger
+from runtwice.output.form import Form
 from runtwice.output.notes import Note, Printout, Section
 from runtwice.output.terms import dotted, edition
 from runtwice.output.text import Tone
@@ -43,6 +44,7 @@ class RoomRules:
 
     versions: dict[str, list[RuleVersion]] = field(default_factory=dict)
     currency: str = ""
+    chosen: bool = True
 
 
 def room_rules(session: Session) -> RoomRules:
@@ -51,7 +53,18 @@ def room_rules(session: Session) -> RoomRules:
         in_force, waiting = version_in_force(saved, now), versions_waiting(saved, now)
         found[saved[-1].name] = [RuleVersion(rules, rules is in_force, rules in waiting) for rules in reversed(saved)]
     found |= {name: [RuleVersion(built_in(name))] for name in built_in_names()}
-    return RoomRules(found, usual_currency(session.ledger))
+    return RoomRules(found, usual_currency(session.ledger), rules_are_chosen(session.ledger))
+
+
+def keeping_form(session: Session) -> Form:
+    words = _("Each table deals under the rule set that its set-up names. You can write your own at any time.")
+    return Form(
+        _("Keep to the built-in rules"),
+        [],
+        _("Keep them"),
+        lambda _said: keep_built_in_rules(session.ledger, session.signer),
+        words,
+    )
 
 
 def is_built_in(rules: RuleSet) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 from runtwice.books.entry import Entry
@@ -9,7 +10,10 @@ from runtwice.books.payloads import Payload, WrongPin
 from runtwice.books.settings import DEADLINES, Shift
 from runtwice.books.staff import Person, Role
 from runtwice.core.language import _
+from runtwice.core.problems import RunTwiceError
+from runtwice.features.backups.actions import second_place
 from runtwice.features.hands.history import office_entry_in_words
+from runtwice.features.rules.actions import rules_are_chosen
 from runtwice.features.session import Session
 from runtwice.features.staff.access import sign_in
 from runtwice.features.staff.actions import add_person, change_pin, change_role, list_staff, remove_person
@@ -35,6 +39,42 @@ class LogLine(NamedTuple):
     id: str
     signed: str
     words: str
+
+
+class SetUpStep(Enum):
+    """The key of a row that says what a new manager has left to do."""
+
+    NAME = auto()
+    RULES = auto()
+    STAFF = auto()
+    BACKUPS = auto()
+
+
+def set_up_rows(session: Session) -> list[Row]:
+    """What is left to set up. There is nothing in a sample, nor at a table whose room does it."""
+    ledger = session.ledger
+    if not session.is_manager or session.room.sample or session.room.is_in_a_room:
+        return []
+    left = []
+    if not room_settings(ledger).room:
+        left.append((SetUpStep.NAME, _("Name the room"), _("The name heads every slip, letter and report.")))
+    if not rules_are_chosen(ledger):
+        why = _("Write the room's own, or keep to the built-in ones. Every verdict at a table comes from them.")
+        left.append((SetUpStep.RULES, _("Choose the house rules"), why))
+    if len(list_staff(ledger)) == 1:
+        why = _("Until then, only you can answer a dealer, and no second person checks a correction.")
+        left.append((SetUpStep.STAFF, _("Add the staff"), why))
+    if not _has_second_place(ledger):
+        why = _("Until then, one failed disk can take the ledger and all its backups.")
+        left.append((SetUpStep.BACKUPS, _("Choose a second place for backups"), why))
+    return [Row(*each, tags=(Remark(_("To set up"), Tone.ASKING),)) for each in left]
+
+
+def _has_second_place(ledger: Ledger) -> bool:
+    try:
+        return bool(second_place(ledger))
+    except RunTwiceError:  # which must not hide the hands that wait. The row's form gives the reason
+        return False
 
 
 def staff_rows(session: Session) -> list[Row]:

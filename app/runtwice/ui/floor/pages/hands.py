@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 from runtwice.books.listing import Search
 from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
-from runtwice.features.backups.forms import restore_rows, review_form
+from runtwice.features.backups.forms import restore_rows, review_form, second_place_form
 from runtwice.features.backups.restores import UnreviewedRestore
 from runtwice.features.exports.check_page import page_warning
 from runtwice.features.hands.rows import CaseOf, needing_attention, summary
@@ -27,6 +27,7 @@ from runtwice.features.hands.search import (
 from runtwice.features.room.forms import conflict_row, resolution_form
 from runtwice.features.room.podium import Conflict, entries_to_sign_for
 from runtwice.features.session import Session
+from runtwice.features.staff.forms import SetUpStep, set_up_rows
 from runtwice.output.form import Answers, first_answers
 from runtwice.output.notes import Row
 from runtwice.output.signing.tokens import token_in
@@ -37,13 +38,13 @@ from runtwice.ui.kit.widgets.basics import OneLine, breakable, button, label, pa
 from runtwice.ui.kit.widgets.forms import FormView
 from runtwice.ui.kit.widgets.inputs import ChoiceBox, control_for
 from runtwice.ui.kit.widgets.lists import RowList
-from runtwice.ui.kit.widgets.tasks import Loader
+from runtwice.ui.kit.widgets.tasks import Loader, Task
 
 _TYPING_PAUSE = 200  # milliseconds
 
 
 class AttentionPage(Page):
-    """Lists the restores, entries and hands that need a supervisor."""
+    """Lists the restores, entries and hands that need a supervisor, and what a manager has yet to set up."""
 
     live = True
 
@@ -61,11 +62,17 @@ class AttentionPage(Page):
     def _read(self) -> list[Row]:
         entries = map(conflict_row, entries_to_sign_for(self.session.ledger))
         phones = [Row(None, _("The page for phones"), why)] if (why := page_warning(self.session.ledger)) else []
-        return [*restore_rows(self.session), *needing_attention(self.session), *entries, *phones]
+        to_do = set_up_rows(self.session)
+        return [*restore_rows(self.session), *needing_attention(self.session), *entries, *phones, *to_do]
 
-    def _open_row(self, key: str | CaseOf | UnreviewedRestore | Conflict | None) -> None:
+    def _open_row(self, key: str | CaseOf | UnreviewedRestore | Conflict | SetUpStep | None) -> None:
         if key is None:
             save_check_page(self)
+        elif key is SetUpStep.BACKUPS:
+            Task(self).start(partial(second_place_form, self.session), self.ask, self.load_failed)
+        elif isinstance(key, SetUpStep):
+            pages = {SetUpStep.NAME: _("Settings"), SetUpStep.RULES: _("House rules"), SetUpStep.STAFF: _("Staff")}
+            self.turned_to.emit(pages[key])
         elif isinstance(key, str):
             self.open_hand(key)
         elif isinstance(key, CaseOf):
@@ -77,7 +84,8 @@ class AttentionPage(Page):
 
     def _show(self, rows: list[Row]) -> None:
         self.list.show_rows(rows, _("✓ Nothing needs attention"))
-        self._summary.setText(summary(len(rows), self.session.room.waiting))
+        shown = sum(not isinstance(each.key, SetUpStep) for each in rows)
+        self._summary.setText(summary(shown, self.session.room.waiting))
 
 
 class SearchPage(Page):

@@ -18,7 +18,7 @@ from runtwice.features.session import Session
 from runtwice.features.staff.forms import LogLine, add_form, log_rows, person_forms, save, settings_fields, staff_rows
 from runtwice.features.staff.log import CHANGES, SIGN_INS
 from runtwice.features.staff.settings import logo_of, set_logo
-from runtwice.output.form import Remark
+from runtwice.output.form import Field, Remark
 from runtwice.output.notes import Note, Section
 from runtwice.output.terms import dotted, role_name
 from runtwice.output.text import Tone
@@ -61,7 +61,12 @@ class SettingsPage(Page):
         for each in (self._save, *self._for_managers):
             each.setVisible(self.session.is_manager)
         if not self._save.isEnabled():  # else there are changes not yet saved
-            self.load(partial(settings_fields, self.session), self._form.start_again)
+            self.load(partial(settings_fields, self.session), self._show)
+
+    def _show(self, fields: list[Field]) -> None:
+        self._form.start_again(fields)
+        if self.hasFocus():
+            self._form.focus()
 
     def _verify(self) -> None:
         title = _("Verifying the ledger")

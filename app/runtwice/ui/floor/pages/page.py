@@ -33,6 +33,7 @@ class Page(QWidget):
 
     hand_chosen = Signal(str)  # its id
     opened = Signal(QWidget)  # a page that covers this one
+    turned_to = Signal(str)  # the title of a page in the menu
     left = Signal()  # to go back to the page that this one covers
 
     live = False  # whether it refreshes by itself

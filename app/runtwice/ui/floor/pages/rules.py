@@ -15,6 +15,7 @@ from runtwice.features.rules.versions import (
     RoomRules,
     in_sections,
     is_built_in,
+    keeping_form,
     listed_name,
     placard,
     room_rules,
@@ -47,17 +48,20 @@ class RulesPage(Page):
         self._versions.currentIndexChanged.connect(self._show_rules)
         self._notes = NotesView(_("The rules"))
         self._edit = button("", self._open_editor, "primary")
+        self._keep = button(_("Keep to the built-in rules…"), lambda: self.ask(keeping_form(session)))
         self._edit.hide()
+        self._keep.hide()
         choices = row()
         choices.addWidget(self._names, 2)
         choices.addWidget(self._versions, 1)
-        top = title_bar(_("House rules"), button(_("Print the placard…"), self._print), self._edit)
+        top = title_bar(_("House rules"), button(_("Print the placard…"), self._print), self._keep, self._edit)
         self.lay_out(top, choices, self._notes)
 
     def refresh(self) -> None:
         self.load(partial(room_rules, self.session), self._show_rule_sets)
 
     def _show_rule_sets(self, found: RoomRules) -> None:
+        self._keep.setVisible(self.session.is_manager and not found.chosen)
         if found != self._found:
             self._found = found
             self._names.offer({name: listed_name(versions[0].rules) for name, versions in found.versions.items()})

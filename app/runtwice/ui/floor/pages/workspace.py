@@ -164,14 +164,18 @@ class Workspace(QStackedWidget):
 
     def _find(self) -> None:
         if not self._covering:
-            place = next(at for at, each in enumerate(self.places) if _("Search") in each.pages)
-            self._views[place].turn_to(_("Search"))
-            self.menu.setCurrentRow(place)
-            self.focus_page(afresh=True)
+            self._go_to(_("Search"))
+
+    def _go_to(self, title: str) -> None:
+        place = next(at for at, each in enumerate(self.places) if title in each.pages)
+        self._views[place].turn_to(title)
+        self.menu.setCurrentRow(place)
+        self.focus_page(afresh=True)
 
     def _wired(self, page: Page) -> Page:
         page.hand_chosen.connect(self.open_hand)
         page.opened.connect(self._cover)
+        page.turned_to.connect(self._go_to)
         page.left.connect(self._uncover)
         if isinstance(page, SearchPage):
             page.scanned.connect(self._check_code)
