@@ -35,7 +35,13 @@ def test_it_shows_all_of_the_books_whenever_it_is_made(ledger, clock, made_at):
 
     close = draw_up_close(ledger, shift)
     assert past.close.figures[0].hands + close.figures[0].hands == 45 - 4  # one is void, and three are not paid
-    rare = {ExceptionKind.CHANGED_RESULT, ExceptionKind.RESTORE, ExceptionKind.DROPPED}
+    rare = {
+        ExceptionKind.CHANGED_RESULT,
+        ExceptionKind.RESTORE,
+        ExceptionKind.DROPPED,
+        ExceptionKind.ERASURE,
+        ExceptionKind.HELD_COUNT,
+    }
     rare |= {ExceptionKind.REGROUPED, ExceptionKind.ABANDONED}
     assert {kind for line in close.lines for kind in line.exceptions} == set(ExceptionKind) - rare
     assert "release" in {line.kind for line in close.lines} and not any(each.unexplained for each in close.balances)

@@ -117,7 +117,7 @@ def test_a_long_day_is_written_out_as_it_is_scrolled(ledger, clock, floor):
     floor.tab("Every entry (70)")
     floor.open_row("-60 · Table 1 · Paid")
     floor.press("← Back")
-    floor.open_row("-70 · Paid")
+    floor.open_row("-70 · Table 1 · Paid")
     floor.sees(f"Hand {find_hand(ledger, 'hand-69').number}")
 
 

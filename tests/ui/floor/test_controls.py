@@ -142,7 +142,7 @@ def test_an_auditor_reaches_every_page_on_a_small_screen_and_none_offers_a_chang
         assert not auditor.page.trouble.isVisible(), auditor.words
         offered |= buttons(auditor) - {each.text() for each in auditor.page_buttons}
     reading = {"Lock", "Theme", "←", "→", "Clear", "Filters", "Past closes", "Open a history…", "Cancel"}
-    reading |= {"Check a file…", "Save the certificate…"}
+    reading |= {"Check a file…", "Save the certificate…", "Page for phones…"}
     assert {each for each in offered if not each.startswith(("Print", "Export"))} == reading
 
 

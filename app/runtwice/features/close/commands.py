@@ -191,7 +191,7 @@ def close_form(session: Session, close: Close) -> Form:
         ],
         _("Close the shift"),
         sign,
-        " ".join([words.to_hand_over(close), *warnings, _("A close cannot be undone.")]),
+        "\n".join([words.to_hand_over(close), *warnings, _("A close cannot be undone.")]),
         remark,
         columns=2,
         grave=True,

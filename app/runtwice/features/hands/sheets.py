@@ -17,7 +17,13 @@ from runtwice.core.hand import Hand
 from runtwice.core.language import _, listed, sentence
 from runtwice.core.result import Result
 from runtwice.features.corrections.words import told
-from runtwice.features.debts.words import debt_in_words, overlap_in_words, paid_and_left, what_is_held, who_they_are
+from runtwice.features.debts.words import (
+    debt_headline,
+    overlap_in_words,
+    paid_and_left,
+    what_is_held,
+    who_they_are,
+)
 from runtwice.features.hands.explanation import arithmetic, pot_arithmetic
 from runtwice.features.hands.players import ENGLISH, Row, slip_of
 from runtwice.features.hands.words import (
@@ -211,7 +217,7 @@ def history(record: HandRecord, room: LedgerInfo) -> Iterator[Flowable]:
 
 def _debt(record: HandRecord, debt: Debt) -> str:
     state = paid_and_left(debt, record.hand.currency)
-    return f"{debt_in_words(record.hand, debt)}: {state}. {who_they_are(record, debt)}".strip()
+    return f"{debt_headline(record.hand, debt)}: {state}. {who_they_are(record, debt)}".strip()
 
 
 def slip(record: HandRecord, seat: int, room: LedgerInfo, language: str = ENGLISH) -> Sheet:

@@ -12,13 +12,15 @@ from runtwice.core.language import _
 from runtwice.core.problems import RunTwiceError
 from runtwice.output.pdf.paper import Sheet
 from runtwice.output.pdf.parts import BODY, SMALL, STRONG, fingerprint_parts, grid, heading, masthead, table, text
-from runtwice.output.report import Drawn, Look, Shown, Table, in_words
+from runtwice.output.report import Column, Drawn, HandLink, Look, Shown, Table, in_words
 from runtwice.output.signing.tokens import code_for_report
 from runtwice.output.terms import dotted
 from runtwice.output.text import Tone
 
 MOST_ROWS = 10_000
 _ROWS_AT_ONCE = 200  # reportlab lays a table out again for each of its pages
+_MOST_COLUMNS = 12  # past this, the counts that are nearly always 0 go into one column
+_ACROSS = 145  # about so many narrow characters fit across a wide table
 _NEVER_WRAPPED = 12
 _WIDEST = 36  # characters. A longer cell wraps, unless it is one word such as a digest
 
@@ -71,17 +73,24 @@ def _side_by_side(figures: Mapping[Table[Any], Sequence[Any]], settings: Setting
 
 
 def _tables(declared: Table[Any], rows: Sequence[Any], totals: Sequence[Any], settings: Settings) -> Iterator[Flowable]:
-    columns = declared.for_people
+    columns = declared.for_people if len(declared.for_people) <= _MOST_COLUMNS else declared.for_a_screen
     cells = [in_words(columns, row, settings) for row in rows]
     sums = [[_("All"), *in_words(columns[1:], row, settings)] for row in totals]
-    shares = {}
-    for column, own in zip(columns, zip(*cells, *sums, strict=True), strict=True):
-        words = [*_(column.heading).split(), *(word for cell in own for word in cell.split())]
-        unbroken = min(max(map(len, words)), 2 * _WIDEST)
-        longest = min(max(map(len, own)), _WIDEST)
-        # A short cell stays on one line, and a long one wraps before a figure or a hand's number is broken.
-        width = 1.2 * max(unbroken, min(longest, _NEVER_WRAPPED)) + max(0, longest - max(unbroken, _NEVER_WRAPPED)) / 2
-        shares[(">" if column.is_figure else "") + _(column.heading)] = width + 2
+    shares = _shares(columns, [*cells, *sums])
     for start in range(0, len(cells), _ROWS_AT_ONCE):
         is_last = start + _ROWS_AT_ONCE >= len(cells)
         yield table(shares, cells[start : start + _ROWS_AT_ONCE], sums if is_last else ())
+
+
+def _shares(columns: Sequence[Column], rows: Sequence[Sequence[str]]) -> dict[str, float]:
+    """Each column has room for its longest word, so that none is broken. What is left goes to the longer cells."""
+    needs, wants = [], []
+    for column, own in zip(columns, zip(*rows, strict=True), strict=True):
+        words = [*_(column.heading).split(), *(word for cell in own for word in cell.split())]
+        unbroken, longest = min(max(map(len, words)), 2 * _WIDEST), min(max(map(len, own)), _WIDEST)
+        needs.append((1.5 if isinstance(column, HandLink) else 1.2) * unbroken + 2)  # a hand's number is in capitals
+        short = max(0, min(longest, _NEVER_WRAPPED) - unbroken)
+        wants.append(1.2 * short + max(0, longest - max(unbroken, _NEVER_WRAPPED)) / 2)
+    granted = min(1, max(0, _ACROSS - sum(needs)) / max(1, sum(wants)))
+    headings = ((">" if each.is_figure else "") + _(each.heading) for each in columns)
+    return {name: need + granted * want for name, need, want in zip(headings, needs, wants, strict=True)}
