@@ -135,6 +135,9 @@ class Facts(NamedTuple):
     cards: int
     traits: int
 
+    def amount_nearest(self, about: Cents | None) -> Cents | None:
+        return None if about is None else min(self.amounts, key=lambda each: abs(each - about), default=None)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Recollection:
@@ -177,7 +180,7 @@ def within_a_quarter(amount: Cents) -> tuple[Cents, Cents]:
 
 
 def _amount_distance(about: Cents, hand: Facts) -> tuple[float, Doubt]:
-    nearest = min(hand.amounts, key=lambda each: abs(each - about), default=None)
+    nearest = hand.amount_nearest(about)
     if nearest is not None and (off := abs(nearest - about)) <= about // 10:
         # People remember the size of the whole pot better than that of a part.
         return 8 * off / max(about, 1) + (0 if nearest == hand.total else 0.05), Doubt.AMOUNT

@@ -52,4 +52,4 @@ def test_a_room_ranks_what_is_remembered_as_a_table_does(room, monkeypatch):
         monkeypatch.setattr(search, "_SAMPLE", sample)
         for typed, found in EVENING.items():
             with each_match(room, remembering(Search(), typed, room_settings(room), datetime.now(UTC))) as matches:
-                assert [" ".join([hand.id, *doubts]) for hand, doubts in matches] == found, typed
+                assert [" ".join([hand.id, *doubts]) for hand, doubts, _amount in matches] == found, typed

@@ -224,6 +224,9 @@ def test_near_matches_say_why_and_are_exported_as_listed(ledger, floor, tmp_path
     floor.submit("Choose the file…")
     floor.name_file(tmp_path / "found.csv")
     floor.sees("Wrote 2 hands")
+    floor.submit("OK")
+    floor.type("Search for", "about 125")
+    floor.sees("a bet, win or side pot of $130")
 
 
 def test_the_latest_hands_are_shown_first_and_then_the_whole_ledger_is_searched(ledger, floor, monkeypatch):

@@ -99,7 +99,7 @@ def list_command(ledger: Ledger, find: str | None, limit: int | None, as_json: b
         wanted = remembering(wanted, find, settings, datetime.now(UTC))
     with each_match(ledger, wanted, None if most is None else most + 1) as matches:
         if as_json:
-            for hand, doubts in islice(matches, most):
+            for hand, doubts, _amount in islice(matches, most):
                 print_json(_written(hand) | ({} if find is None else {"near": list(doubts)}))
             return
         found, more = list(islice(matches, most)), next(matches, None)
@@ -107,7 +107,9 @@ def list_command(ledger: Ledger, find: str | None, limit: int | None, as_json: b
     if find is not None:
         say(f"Looking for: {understood(wanted, settings)}")
     near = ["Near match"] if any(each.doubts for each in found) else []
-    if rows := [[*_row(hand, settings), *([doubts_in_words(doubts)] if near else [])] for hand, doubts in found]:
+    if rows := [
+        [*_row(hand, settings), *([doubts_in_words(doubts)] if near else [])] for hand, doubts, _amount in found
+    ]:
         print_table([">Hand", "Played", "Table", "Dealer", ">Runs", ">Total", "Status", "Players", *near], rows)
     if more or not rows:
         say("There are more: raise --limit." if more else "No hands found.")

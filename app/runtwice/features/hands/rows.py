@@ -63,11 +63,18 @@ def summary(shown: int, waiting: int) -> str:
 
 
 def rows_found(session: Session, found: Sequence[Match]) -> list[Row]:
-    reasons = _reasons(session, (each.hand for each in found))
-    return [
-        _row(session, hand, dotted(who_won(hand.players), reasons.get(hand.id) or _how_played(hand)), doubts)
-        for hand, doubts in found
-    ]
+    reasons, rows = _reasons(session, (each.hand for each in found)), []
+    for hand, doubts, amount in found:
+        # Else a pot of 4,000 would seem to have nothing to do with "about 2000".
+        part = (
+            _("a bet, win or side pot of {amount}").format(amount=spoken(amount, hand.currency))
+            if amount and amount != hand.total
+            else ""
+        )
+        rows.append(
+            _row(session, hand, dotted(part, who_won(hand.players), reasons.get(hand.id) or _how_played(hand)), doubts)
+        )
+    return rows
 
 
 def doubts_in_words(doubts: Iterable[Doubt]) -> str:

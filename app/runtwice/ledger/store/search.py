@@ -87,6 +87,7 @@ class Match(NamedTuple):
 
     hand: Listing
     doubts: tuple[Doubt, ...]  # none for a full match
+    amount: Cents | None = None  # its nearest to the one that is remembered
 
 
 def page(tx: Connection, search: Search, limit: int, after: Listing | None = None) -> list[Listing]:
@@ -159,8 +160,11 @@ def _in_order(tx: Connection, remembered: Recollection, rows: Sequence[StoredRow
         theirs = theirs.where(func.substr(tags.c.tag, 1, 2).in_(marks))
         for hand_id, tag in tx.execute(theirs.where(hands.c.id.in_([each.id for each in listings]))).all():
             tagged[hand_id].append(tag)
-    judged = ((remembered.nearness(facts_of(each, tagged[each.id])), each) for each in listings)
-    return [Match(hand, doubts) for (_distance, doubts), hand in sorted(judged, key=lambda each: each[0][0])]
+    distances = {}
+    for hand in listings:
+        distance, doubts = remembered.nearness(facts := facts_of(hand, tagged[hand.id]))
+        distances[Match(hand, doubts, facts.amount_nearest(remembered.about))] = distance
+    return sorted(distances, key=distances.__getitem__)
 
 
 class _Names:
