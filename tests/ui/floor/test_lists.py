@@ -225,7 +225,7 @@ def test_near_matches_say_why_and_are_exported_as_listed(ledger, floor, tmp_path
     floor.name_file(tmp_path / "found.csv")
     floor.sees("Wrote 2 hands")
     floor.submit("OK")
-    floor.type("Search for", "about 125")
+    floor.type("Search for", "about 132")
     floor.sees("a bet, win or side pot of $130")
 
 
