@@ -145,7 +145,7 @@ def test_an_incident_in_words():
 @pytest.mark.parametrize(
     ("hand", "words"),
     [
-        (two_pots(), "does not say"),
+        (two_pots(deductions=[{"amount": 5, "kind": "jackpot"}]), "does not say"),
         (two_pots(rules={"jackpot": {"board": "first"}}), "only board 1 counts"),
         (two_pots(rules={"jackpot": {"board": "every"}}), "every board counts"),
         (two_pots(rules={"jackpot": {"board": "none"}}), "no board counts"),
@@ -154,3 +154,7 @@ def test_an_incident_in_words():
 )
 def test_which_board_counts_for_a_jackpot(hand, words):
     assert words in jackpot_in_words(hand)
+
+
+def test_nothing_is_said_of_a_jackpot_where_there_is_none():
+    assert jackpot_in_words(two_pots()) == ""

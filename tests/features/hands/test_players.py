@@ -210,6 +210,9 @@ def test_the_losers_slip_gives_a_ruling_on_the_first_board_with_its_rule(ledger,
     assert "Your share 0 Lost on board 1 Paid to you at the table 130 You still owe 130" in page
     assert "Qh Qc By the floor's ruling, it does not count." in page and "Ann" not in page
 
+    answer("debt", "hand", "1", "collected", "--amount", "30", "--by", "Bea", "--db", ledger.location)
+    assert "Paid to you at the table 130 You have paid back 30 You still owe 100" in slip(3)
+
 
 def test_a_slip_tells_of_a_hold_and_then_of_the_ruling(ledger, slip):
     record_hand(ledger, two_pots(id="hand"))

@@ -143,7 +143,7 @@ class WhatIf:
         money, handed, held_for = proposal.hand.money, proposal.handed, proposal.held_for
         if not held_for:
             return
-        columns = {_("{} handed over") if self.paid else _("{} to push"): handed, _("{} held for it"): held_for}
+        columns = {_("{} pushed already") if self.paid else _("{} to push"): handed, _("{} held for it"): held_for}
         facts = [
             (
                 sentence(party_name(seat)),

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import polib
 
 from runtwice.books.custody import Custody, HeldChips, by_seat
+from runtwice.books.debts import paid_on
 from runtwice.books.disputes import DisputeStep
 from runtwice.books.payloads import DisputeOutcome
 from runtwice.books.record import PAID, HandRecord, Status, pushes
@@ -554,6 +555,8 @@ def _still_open(record: HandRecord, paid: Result, seat: int) -> Iterator[Row]:
     money, pushed = record.hand.money, record.really_pushed.get(seat, 0)
     if paid.counted and record.debts and pushed != pushes(paid).get(seat, 0):
         yield Row(_("Paid to you at the table"), money(pushed))
+    if since := paid_on(record.debts)[seat]:
+        yield Row(_("Paid to you since") if since > 0 else _("You have paid back"), money(abs(since)))
     if owed := sum(each.outstanding for each in record.debts if each.creditor == seat):
         yield Row(_("You are still owed"), money(owed), tone=Tone.WARN)
     if owing := sum(each.outstanding for each in record.debts if each.debtor == seat):

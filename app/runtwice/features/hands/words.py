@@ -277,7 +277,7 @@ def suggested_in_words(hand: Hand, result: Result) -> str:
 
 
 def jackpot_in_words(hand: Hand) -> str:
-    """Which board counts for a jackpot. Empty where there is only one, or where the hand was called off."""
+    """Which board counts for a jackpot. Empty with one board, with no jackpot, or if the hand was called off."""
     jackpot = hand.table_rules.jackpot
     if hand.called_off or not (hand.several_boards or len(hand.runs) > 1):
         return ""
@@ -286,7 +286,8 @@ def jackpot_in_words(hand: Hand) -> str:
         return _("By the rule set, a {boards} bomb pot cannot win the jackpot.").format(boards=boards)
     run_again = len(hand.runs) > hand.boards_at_once
     if jackpot.board is None or not run_again:
-        return _("The rule set does not say which board counts for a jackpot.")
+        has_one = jackpot.steps or jackpot.board or any(each.kind is DeductionKind.JACKPOT for each in hand.deductions)
+        return _("The rule set does not say which board counts for a jackpot.") if has_one else ""
     return {
         JackpotBoard.FIRST: _("By the rule set, only {board} counts for a jackpot."),
         JackpotBoard.EVERY: _("By the rule set, every board counts for a jackpot."),
