@@ -392,7 +392,7 @@ def restore_the_room(room, here):
     restore(room.pick(here.backups), here.location, _manager)
 
 
-@step(2, TABLE, f"{_SHUT_OUT} {_STALE} no-change bad-value", can_be_killed=False)
+@step(2, TABLE, f"{_SHUT_OUT} {_STALE} bad-value count-needed", can_be_killed=False)
 def lose_a_ruling(room, here):
     """Single steps seldom fall so: a backup, a ruling that the table builds on, and a restore of the room."""
     found = room.hand_at(here, lambda record: record.paid and len(record.rivals) == 1 and not _is_mutated(room, record))
