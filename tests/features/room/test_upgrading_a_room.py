@@ -81,7 +81,7 @@ def test_a_table_that_is_upgraded_first_keeps_its_hands_until_the_room_is(old, r
     [error] = answer("sync", status=2)["errors"]
     assert error["code"] == "other-version" and "Upgrade the podium" in error["message"]
     assert old.answer("verify", "--db", room_url)["hands"] == 1
-    answer("room", "setup")
+    answer("room", "tables")  # the first program to open the room upgrades it
     assert answer("sync")["in_step"]
     assert {each["id"] for each in answers("list", "--db", room_url)} == {old.first, later}
 
