@@ -15,7 +15,7 @@ def test_the_rooms_certificate_vouches_for_a_tables_sheet(room, table, tmp_path)
     assert check(early, certificates_of(room)).proof.refusal
     sync_table(table)
     checked = check(early, certificates_of(room), room)
-    assert checked.ok and checked.in_ledger == (InLedger.AS_SIGNED,) and "Table 1" in checked.proof.signer
+    assert checked.ok and checked.in_ledger == [InLedger.AS_SIGNED] and "Table 1" in checked.proof.signer
     assert checked.proof.fingerprint == present_fingerprint(room)
 
     sync_table(table)
