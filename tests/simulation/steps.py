@@ -227,6 +227,16 @@ def change_the_staff(room, here):
 @step(3, PODIUM, f"{_STALE} id-taken")
 def answer_a_call(room, here):
     waiting = room.pick(calls.open_calls(here.ledger)[0])
+    try:
+        _answer(room, here, waiting)
+    except RunTwiceError as error:  # a call rings ahead of its chain, which may be held up
+        lacking = {entry.digest for entry in waiting.record.entries} - contents_of(here.ledger).rows.keys()
+        if error.code != "not-arrived" or not lacking:
+            raise
+        return error.code
+
+
+def _answer(room, here, waiting):
     if waiting.has_later_runs and room.chance.random() < 0.5:
         calls.approve_call(here.ledger, room.signer(here), waiting, "The stub was mucked.", first_board=True)
     else:
