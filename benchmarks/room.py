@@ -110,6 +110,7 @@ class Room:
             process.start()
         self.tables, self.hands, self.heard = range(len(paths)), 0, []
         self.calls, self.answers, self.open, self.seen = [], [], {}, set()
+        self.told_on_my_way, self.told_no = [], set()
         self.window = Floor(ledger, size=(1280, 800)).sign_in().window
         self.window.poll_timer.setInterval(1000)  # which the tests shorten
         self.window._watched.connect(self._answer_new_calls)  # so it comes after the window's own slot
@@ -130,8 +131,22 @@ class Room:
         def store():
             answer_call(self.ledger, self.supervisor, waiting, reply, str(time.time()))
 
-        waiting = self.open[number] if reply is CallReply.ON_MY_WAY else self.open.pop(number)
-        Task(self.window).start(store, lambda _none: None, sys.exit)
+        waiting = self.open[number]
+        Task(self.window).start(store, lambda _none: None, lambda error: sys.exit(f"An answer failed: {error}"))
+
+    def say_no(self):
+        """Ends the oldest call whose table has heard that somebody is on the way."""
+        self.wait_for(lambda: self.told_on_my_way)
+        self.told_no.add(number := self.told_on_my_way.pop(0))
+        self.answer(number, CallReply.NO)
+
+    def _answer_heard(self, number, delay):
+        self.answers.append(delay)
+        if number in self.told_no:
+            self.told_no.remove(number)
+            del self.open[number]
+        else:
+            self.told_on_my_way.append(number)
 
     def _answer_new_calls(self, podium):
         for waiting in podium.calls:
@@ -154,8 +169,11 @@ class Room:
             loop.exec()
             with suppress(Empty):
                 while True:
-                    said = self.reports.get_nowait()[1]
-                    (self.answers if isinstance(said, float) else self.heard).append(said)
+                    number, said = self.reports.get_nowait()
+                    if isinstance(said, float):
+                        self._answer_heard(number, said)
+                    else:
+                        self.heard.append(said)
 
     def pass_time(self, seconds):
         until = time.monotonic() + seconds
@@ -169,8 +187,8 @@ class Room:
 
     def close_calls(self):
         count = len(self.open)
-        for number in list(self.open):
-            self.answer(number, CallReply.NO)
+        for _call in range(count):
+            self.say_no()
             self.pass_time(0.1)
         self.timed(0, count)
 
@@ -232,7 +250,7 @@ def many_open(room, open_at_once, seconds, hand_every):
         room.pass_time(began + at - time.monotonic())
         if is_call:
             room.call()
-            room.answer(next(number for number, waiting in room.open.items() if waiting), CallReply.NO)
+            room.say_no()
         else:
             room.order(room.chance.choice(room.tables), "deal")
     return room.timed(open_at_once + turns, open_at_once + 2 * turns)
