@@ -192,7 +192,7 @@ class Room:
             self.pass_time(0.1)
         self.timed(0, count)
 
-    def load(self, seconds):
+    def load(self):
         """Milliseconds of processor a second, for the tables, the server and the podium together."""
 
         def used():
@@ -205,9 +205,10 @@ class Room:
                         ticks += sum(map(int, fields[11:15]))  # with the children that have ended
             return 1000 * ticks / os.sysconf("SC_CLK_TCK")
 
+        self.pass_time(2 * PACE.retry)  # a table that has sent something syncs once more
         before = used()
-        self.pass_time(seconds)
-        return (used() - before) / seconds
+        self.pass_time(PACE.sync)  # in which every table syncs about once
+        return (used() - before) / PACE.sync
 
     def check_in_step(self):
         self.heard.clear()
@@ -289,13 +290,11 @@ def measure(room, options):
     call, answer = one_at_a_time(room)
     show("a call, with no other open", call, call)
     show("its answer", answer, answer)
-    room.pass_time(PACE.retry)
-    at_rest = room.load(options.seconds / 3)
+    at_rest = room.load()
     calls, answers = many_open(room, options.calls, options.seconds, options.hand_every)
     show(f"a call, with {options.calls} open", calls, call)
     show("its answers", answers, answer)
-    room.pass_time(PACE.retry + 1)
-    with_calls = room.load(options.seconds / 3)
+    with_calls = room.load()
     room.close_calls()
     own_call, other_call, other_answer, own_answer = behind_hands(room, options.hands)
     show(f"a call behind {options.hands} hands of its own table", own_call, call)
