@@ -12,8 +12,8 @@ ROOT = Path(__file__).parents[1]
 
 def test_the_examples_in_the_manual(monkeypatch):
     monkeypatch.chdir(ROOT)
-    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8").replace("```", "\n")
-    failed, attempted = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "python.md", "", 0))
+    page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8").replace("```", "\n")
+    failed, attempted = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(page, {}, "reference", "", 0))
     assert (failed, attempted > 10) == (0, True)
 
 

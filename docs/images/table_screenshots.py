@@ -28,9 +28,7 @@ from tests.support.table_scenes import SCENES, play
 SIZES = ((1024, 600), (1280, 800), (800, 1280), (1920, 1080))
 FOR_THE_DOCS = {
     "table": "heads-up",
-    "table-amount": "amount",
     "table-consent": "consent",
-    "table-cards": "dealing",
     "table-cut": "hi-lo",
     "table-building": "building",
 }
@@ -68,9 +66,7 @@ def main() -> None:
         return
     for name, scene in FOR_THE_DOCS.items():
         shoot(scene, {SIZES[1]: Path(__file__).with_name(f"{name}.png")})
-    shoot_players("players-asking", "asking", "fr")
     shoot_players("players-result", "hilo", "zh")
-    shoot("rule-45", {SIZES[1]: Path(__file__).with_name("table-light.png")}, theme.LIGHT)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def test_the_published_schema_is_up_to_date():
 
 @pytest.mark.parametrize("declared", list(settings_of(RuleSet)), ids=lambda each: each.key)
 def test_each_setting_is_in_the_manual_and_takes_its_default_where_a_stored_set_lacks_it(declared):
-    assert f"| `{declared.key}` |" in (ROOT / "docs" / "rule-sets.md").read_text(encoding="utf-8")
+    assert f"| `{declared.key}` |" in (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
     written = {key: value for key, value in write_rules(WSOP).items() if key != declared.key}
     assert stored_rules(written) == replace(WSOP, **{declared.key: declared.default})
     assert getattr(built_in(), declared.key) == declared.default

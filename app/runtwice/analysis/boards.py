@@ -1,4 +1,8 @@
-"""Boards, cut down to what decides a showdown: their five ranks, and any three or more cards of one suit."""
+"""Boards, cut down to what decides a showdown: their five ranks, and any three or more cards of one suit.
+
+Five cards can show only 6,175 sets of ranks, so each set is scored once and weighted by the ways to deal it.
+Boards that could give somebody a flush move out of that tally, into kinds of their own.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

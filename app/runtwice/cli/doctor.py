@@ -30,7 +30,15 @@ _MEND_DISPLAY = "Start RunTwice from the terminal's own desktop. Check DISPLAY a
 @json_option
 @click.pass_context
 def doctor_command(ctx: click.Context, name_screen: bool, db: str, as_json: bool) -> None:
-    """Check the display, folders, ledger, rule sets and room, and say how to mend each."""
+    """Check the display, folders, ledger, rule sets and room, and say how to mend each.
+
+    It also checks that 100 MB are free, the clock, the second place for backups, that there is a manager, and that the
+    certificate has over 60 days to run. Over ssh the display is not checked. It records nothing, and contacts only the
+    ledger's own room.
+
+    JSON: {ok, version, checks: {NAME: {ok, message, mend}}}, where NAME is display, data_folder, log_folder, ledger,
+    rule_sets, room, clock, backups or signing. The last four need a ledger that opens.
+    """
     if name_screen:
         run_window(_name_screen)
     findings = {

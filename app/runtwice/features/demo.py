@@ -397,7 +397,10 @@ def sample_hand(chance: Random, tables: int = len(_TABLES)) -> Hand:
 @click.option("--hands", type=click.IntRange(1, MOST_SAMPLE_HANDS), default=200, show_default=True)
 @json_option
 def demo_command(db: str, hands: int, as_json: bool) -> None:
-    """Make a sample ledger with disputes and corrections, to try the floor view on."""
+    """Make a sample ledger with disputes and corrections, to try the floor view on.
+
+    With 40 hands or more it also has a past close and a late entry.
+    """
     with open_ledger(db) as ledger:
         make_demo(ledger, hands)
     made = f'Made {hands:,} sample hands. Open them with: runtwice floor --db "{ledger.location}"'

@@ -53,7 +53,7 @@ def test_pdfsig_trusts_a_tables_first_sheet_and_an_earlier_keys_by_the_docs_step
     replace_key(room, None, lost=True)
     sheet(room, "hand")
     write_certificates(room, tmp_path / "room.pem")
-    manual = (EXAMPLES.parent / "docs" / "signed-records.md").read_text("utf-8")
+    manual = (EXAMPLES.parent / "docs" / "security.md").read_text("utf-8")
     assert "Certificate is Trusted" in tool("sh", "-ec", re.search(r"(?s)```sh\n(mkdir nss.*?)```", manual)[1])
     assert "Certificate is Trusted" not in tool("pdfsig", "-nssdir", "nss", "lost-key.pdf")
     for name in ("earlier-key", "tables-first", "tables-second"):

@@ -47,7 +47,7 @@ def test_a_room_that_is_loaded_from_an_older_dump_says_so_and_its_tables_follow(
 def test_the_manuals_lines_restore_a_dump_into_an_empty_database(server, room, room_url, tmp_path):
     play(room, "hand")
     empty = read_address(server.url())
-    manual = (ROOT / "docs" / "room.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "operating.md").read_text(encoding="utf-8")
     own = {"PGHOST": "127.0.0.1", "PGPORT": str(server.port), "PGPASSWORD": PASSWORD}
     for program, address in (("pg_dump", room.address), ("createdb", empty), ("pg_restore", empty)):
         line = re.search(rf"^{program} (.*)", manual, re.MULTILINE)[1].replace("localhost", "127.0.0.1")

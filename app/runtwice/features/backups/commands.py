@@ -50,7 +50,11 @@ _reviewer_option = click.option(
 @click.option("--resettle", is_flag=True, help="Also list the hands that this version would pay differently.")
 @db_option
 def verify_command(heads: tuple[str, ...], quick: bool, resettle: bool, db: str, as_json: bool) -> Output:
-    """Check the database, and the ledger's digests, search tables and balances."""
+    """Check the database, and the ledger's digests, search tables and balances.
+
+    JSON: {ok, hands, heads, faults, newer, not_checked, rebuild_mends, entries_to_review}. `newer` is always empty.
+    --resettle adds `paid_differently`, which never fails the check.
+    """
     different, failed = [], 0
     with ExitStack() as stack:
         try:

@@ -186,7 +186,12 @@ POSTINGS: Table[Any] = Table(
 
 JOURNAL_REPORT = Report[Journal](
     title=N_("Journal"),
-    help="List every posting, in the order written. A date selects by the day of posting, and a time by the time.",
+    help="""List every posting, in the order written.
+
+    A date selects by the day of posting, and a time by the time.
+
+    JSON, a line for each posting: {day, posted_at, entry, hand_id, number, table, kind, account, seat, amount,
+    currency, by, second, unsigned, reason, adjustment, late}.""",
     example="--day 2026-06-01",
     span=Span.ONE_DAY,
     read=Journal,

@@ -147,7 +147,13 @@ def correct_command(
     db: str,
     as_json: bool,
 ) -> Output | HandRecord:
-    """Correct HAND, or finish one that was never paid. FILE is the hand as it should have been entered."""
+    """Correct HAND, or finish one that was never paid. FILE is the hand as it should have been entered.
+
+    Its `id`, if any, must be this hand's, and its `rules` are not used.
+
+    JSON with --what-if: {before, pushed, after, debts, changes, second_needed}, of which the first three are by seat.
+    `pushed` is also divided into what was `handed` over and what is `held_for` each seat.
+    """
     if sum(map(bool, (file or first_board, awards, pushed, keep, debts_again))) != 1:
         raise RunTwiceError(
             "bad-value", "Give one of: a file or --first-board, --award, --pushed, --keep, --debts-again."

@@ -142,7 +142,11 @@ DEBTS: Table[Book] = Table(
 
 DEBTS_REPORT = Report[Book](
     title=N_("Debt book"),
-    help="List who owes and who is owed, the oldest debt first. With NAME, only those whose name has that in it.",
+    help="""List who owes and who is owed, the oldest debt first.
+
+    With NAME, only those whose name has that in it.
+
+    JSON: {outstanding, people, debts}.""",
     example="--out debts.xlsx",
     audience=Audience.SUPERVISORS,
     read=lambda asked: Book(debt_book(asked.ledger), asked.settings),

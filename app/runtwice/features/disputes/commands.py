@@ -227,7 +227,10 @@ def _reported_at(settings: Settings, typed: str) -> datetime | None:
 def erase(
     ledger: Ledger, by: Signer, record: HandRecord, dispute_id: str | None, seat: int | None, this_hand_only: bool
 ) -> Output:
-    """Erase a patron: their details, their name on every hand, and all that was typed about the case."""
+    """Erase a patron: their details, their name on every hand, and all that was typed about the case.
+
+    JSON: the hand, with `gone`, `also_erased_on` and `kept_on`.
+    """
     erased = erase_patron(ledger, by, record.id, dispute_id, seat=seat, everywhere=not this_hand_only)
     for words in [*still_to_erase(erased), what_stays(ledger.is_room)]:
         click.echo(one_line(words), err=True)

@@ -80,7 +80,10 @@ DISPUTES: Table[Iterable[Registered]] = Table(
 
 REGISTER_REPORT = Report[Iterable[Registered]](
     title=N_("Dispute register"),
-    help="The dispute register, newest first.",
+    help="""The dispute register, newest first.
+
+    In JSON, each line is a dispute of export.schema.json, with {hand, number, dispute, table, currency, unreported,
+    due, video_due, video_overdue, to_do}. `due` has its deadlines.""",
     example="--to-do",
     audience=None,
     filter=Filter(

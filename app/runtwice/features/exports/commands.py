@@ -72,7 +72,10 @@ def export_command(
     as_json: bool,
     **filters: Any,
 ) -> Output:
-    """Export one HAND by its id or number, the hands that match the filters, or else the whole ledger."""
+    """Export one HAND by its id or number, the hands that match the filters, or else the whole ledger.
+
+    JSON: {path, hands, left_out: [{number, message}]}. The exit status is 0 even if hands are left out.
+    """
     if str(out) == "-":
         raise RunTwiceError("bad-value", "An export is written to a file, not to standard output.", "out")
     kind = kind or format_of(out)
@@ -105,7 +108,14 @@ def _print_dispute(ledger: Ledger, hand: str, which: str, out: Path, by: str | N
 
 @command(Audience.IT_DESKS, "ledger.jsonl --db copy.db", by_help="The manager who signs, if this ledger has staff.")
 def import_command(ledger: Ledger, by: Signer | None, file: Path) -> Output:
-    """Take in FILE, the JSON export of a whole ledger. What is already here is not added again."""
+    """Take in FILE, the JSON export of a whole ledger. What is already here is not added again.
+
+    It is refused if it is partial or anonymised (no-chain), changed or cut off (damaged-export, bad-entry), at odds
+    with this ledger's chain (fork), from a later RunTwice (newer-export, newer-ledger), or if only one of the two is a
+    sample (sample-ledger). From a room's export, only the room's own staff, rules and settings take effect.
+
+    JSON: {entries, added}. Entries that fail the ledger's checks are in `set_aside`, and the exit status is then 1.
+    """
     with progress_bar("Importing") as bar:
         done = import_ledger(ledger, file, by, progress=bar)
     document = {"entries": done.entries, "added": done.added}
@@ -163,6 +173,12 @@ def verify_file_command(file: str, certificate: Path | None, db: str | None) -> 
     """Check a signed PDF, a file with its .sig, or the text of a QR code.
 
     FILE may also be that text itself, or - to read it from a scanner.
+
+    The exit status is 0 if it is genuine, 1 if it is refused or the ledger lacks it, and 2 if it was not checked.
+
+    JSON: {ok, genuine, message, refusal, kind, signer, fingerprint, signed_at, lost_since, claims}. For each claim,
+    `since` lists the later entries, and `in_ledger` has as-signed, corrected (or counted, held, paid or ruled on),
+    void, missing or unknown.
     """
     db = named_ledger(db)  # not the default one: a reader outside the room has none
     if not (certificate or db):

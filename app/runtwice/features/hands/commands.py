@@ -89,7 +89,15 @@ def show_command(ledger: Ledger, record: HandRecord, as_json: bool) -> None:
 )
 @search_options
 def list_command(ledger: Ledger, find: str | None, limit: int | None, as_json: bool, **filters: Any) -> None:
-    """List stored hands, newest first."""
+    """List stored hands, newest first.
+
+    Every filter that is given must hold. Names match in any letter case, with or without accents and punctuation, and
+    include those since corrected. A hand's total leaves out an uncalled bet, and an uncounted hand has none.
+
+    In JSON, `players` has {seat, name, won} for each seat that is live or named, and `winners` the seats that won
+    something. `near` is empty for a full match, and otherwise says why it is not: spelling, name, amount, uncounted,
+    cards, no-cards, board-pair, seat, game or time.
+    """
     warn_if_empty(ledger, as_json)
     settings = room_settings(ledger)
     wanted, most = search_from(settings, **filters), _SCREENFUL if limit is None and not as_json else limit

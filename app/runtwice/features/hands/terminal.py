@@ -42,12 +42,19 @@ _FILTERS = [
     click.option("--dealer", help="Words of the dealer's name."),
     click.option("--player", help="Words of a player's name."),
     click.option("--number", help="The hand's number or id."),
-    click.option("--amount", help="The total, a pot, or what a seat put in or won."),
+    click.option("--amount", help="The total, a pot, or what a seat put in or won, even before a correction."),
     click.option("--min-amount", help="The smallest total."),
     click.option("--max-amount", help="The largest total."),
     click.option("--card", multiple=True, help="Cards that were seen."),
     click.option("--rules", help="The rule set's name."),
-    click.option("--status", "statuses", multiple=True, type=click.Choice(STATUS_FILTERS, case_sensitive=False)),
+    click.option(
+        "--status",
+        "statuses",
+        multiple=True,
+        type=click.Choice(STATUS_FILTERS, case_sensitive=False),
+        help="`attention` is any hand that needs a supervisor, `override` one that is overridden and not yet reviewed, "
+        "`unfinished` one agreed over five minutes ago, and `overlap` one with a debt on held chips.",
+    ),
     click.option("--disputed", is_flag=True, help="Only hands that have had a dispute."),
 ]
 _read_filters = table(

@@ -56,7 +56,15 @@ def audit_summary(path: Path, rows: Sequence[Row]) -> Remark:
 )
 @json_option
 def audit_command(files: tuple[Path, ...], differences: bool, as_json: bool) -> None:
-    """Check what PokerStars, GGPoker or PokerNow paid, from the hand histories in FILES."""
+    """Check what PokerStars, GGPoker or PokerNow paid, from the hand histories in FILES.
+
+    The exit status is 1 if a hand was paid differently, is unreadable or has fees out of all reason.
+
+    JSON, a line for each hand: {site, id, file, line, matches, differences, note, high_fees, skipped, hand, result}.
+    `differences` has {seat, name, paid, due, over}. `hand` is a hand file, and `result` is what `settle` answers. If it
+    was not judged, `matches` is null and `skipped` is {code, message}, where the code is no-showdown, cash-out,
+    other-game, cut-off, cancelled, cards-hidden or unreadable.
+    """
     outcomes: Counter[bool | None] = Counter()
     reasons: Counter[str] = Counter()
     status, suspect = DONE, 0

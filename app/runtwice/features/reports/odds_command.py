@@ -135,7 +135,15 @@ def _swing_rows(found: HandOdds, compared: Sequence[Mapping[int, Swing]]) -> lis
 @db_option
 @json_option
 def odds_command(files: tuple[Path, ...], runs: int | None, db: str, as_json: bool) -> None:
-    """Count the exact odds, at the agreement, of the hands in FILES, or of stored hands by their numbers."""
+    """Count the exact odds, at the agreement, of the hands in FILES, or of stored hands by their numbers.
+
+    JSON: {boards, counted, seats: [{seat, equity, expected, won, pots, swings}]}. A seat's own `equity` is in the main
+    pot, and `won` is null until the hand is paid. Every amount is null if it is uncounted. `pots` has {pot, equity,
+    outs: {ahead, win, share}}. With --runs, `swings` has {runs, deals, all, some, none, spread, sampled} for one run
+    and for N. `sampled` is null, or {seed, share_error, spread_error}.
+
+    The errors are no-odds, cards-needed and deck-exhausted.
+    """
     # numpy is slow to load, and `--help` loads every command.
     from runtwice.features.reports.odds import compare_runs, hand_odds, result_if_finished
 

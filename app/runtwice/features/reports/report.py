@@ -163,7 +163,12 @@ def _bar(name: str, whole: int, *parts: int) -> Bar:
 
 ROOM_REPORT = Report[OverPeriod[RoomReport]](
     title=N_("Room report"),
-    help="Report how often hands are run more than once, and what comes of it.",
+    help="""Report how often hands are run more than once, and what comes of it.
+
+    JSON: {room, tables, stakes, void, unpaid, uncounted, since, until, sample}. The first three count paid `hands`,
+    those `uncounted`, those run `twice` or `more`, and those `split` between winners. Of the `all_in_seats` that ran
+    it, `kept_chips` won only on a later board. A hand that is fouled, or that the floor paid on the first board or
+    by amounts, was not run again. A double board counts by how often it was run.""",
     example="--since 2026-06-01 --out report.pdf",
     span=Span.DAYS,
     is_slow=True,
@@ -247,7 +252,14 @@ _THEIR_HANDS: Table[Pair] = Table(
 
 PAIRS_REPORT = Report[OverPeriod[list[Pair]]](
     title=N_("Who runs it together"),
-    help="List the pairs of players who run it together, the most frequent first. With NAME, only those that have it.",
+    help="""List the pairs of players who run it together, the most frequent first.
+
+    With NAME, only those that have it.
+
+    In JSON, a pair has how often they `met` and `ran` it, their `hands`, and in how many one pot paid both, as
+    `both_paid`. `folded` is what folded seats left in the pots that they ran, before deductions, and `shared` is the
+    part in pots that paid both. `counted_middles` counts the hands whose middle hides that, and `uncounted` those of
+    them with no count.""",
     example="--limit 10",
     span=Span.DAYS,
     is_slow=True,

@@ -158,7 +158,11 @@ def invite(ledger: Ledger, by: Signer | None, name: str, server: str, hours: flo
 @command(room_command, "invitation.txt")
 @click.argument("invitation", metavar="CODE|FILE")
 def join(ledger: Ledger, invitation: str) -> Output:
-    """Join this computer's ledger to a room, by an invitation."""
+    """Join this computer's ledger to a room, by an invitation.
+
+    INVITATION is the code, or the path of its file. It may be refused as invitation-mistyped, invitation-used,
+    invitation-expired or invitation-withdrawn.
+    """
     return _enrolled(joining.join_room(ledger, invitation), sync_table(ledger))
 
 
@@ -329,7 +333,11 @@ def resolve(ledger: Ledger, by: Signer, conflict: str, decision: Literal["count"
 @command(Audience.IT_DESKS)
 @click.option("--room", metavar="URL", help="Default: the room that the table was enrolled in.")
 def sync_command(ledger: Ledger, room: str | None) -> Output:
-    """Send this table's entries to the room, and fetch what concerns it."""
+    """Send this table's entries to the room, and fetch what concerns it.
+
+    It exits with 1 unless the table is then in step. Entries that the podium has yet to check count as delivered, and
+    are `unchecked` in the JSON. A room of another version is the error other-version.
+    """
     synced = sync_table(ledger, room)
     erase_in_backups(ledger)  # an erasure may have come down
     if trouble := clock_trouble(ledger):

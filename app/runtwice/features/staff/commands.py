@@ -152,8 +152,8 @@ SETTING_READERS: dict[str, Reader[Any]] = {
 
 @command(Audience.MANAGERS, f'--room-name "Card room 1" {_MANAGER}')
 @click.option("--room-name", "--room", "room", help="The room's name, for reports.")
-@click.option("--time-zone", help="Such as America/Los_Angeles.")
-@click.option("--day-starts", metavar="HH:MM", help="When the gaming day starts.")
+@click.option("--time-zone", help="Such as America/Los_Angeles. Default: where the ledger was made.")
+@click.option("--day-starts", metavar="HH:MM", help="When the gaming day starts. Default: 06:00.")
 @click.option("--shifts", metavar="TEXT", help='Each with its start, as "Day 06:00, Night 18:00", or off.')
 @click.option(
     "--second-over",
@@ -163,19 +163,22 @@ SETTING_READERS: dict[str, Reader[Any]] = {
 @click.option(
     "--independent-review/--no-independent-review", default=None, help="Nobody reviews or hears their own ruling."
 )
-@click.option("--dispute-threshold", metavar="AMOUNT", help="A dispute of at least this is to be reported.")
+@click.option("--dispute-threshold", metavar="AMOUNT", help="Report a dispute of at least this. Default: 500.")
 @click.option("--acknowledge-within", metavar="TIME", help='From a complaint, such as "48 hours". Or off.')
 @click.option("--report-within", metavar="TIME", help="The same, to report one that reaches the threshold.")
 @click.option("--decide-within", metavar="TIME", help="The same, to decide it or its appeal.")
 @click.option("--appeal-to", metavar="TEXT", help="Where a patron may go next, in the words for the letter.")
-@click.option("--video-days", metavar="DAYS", help="How long the cameras keep their video.")
-@click.option("--lock-after", metavar="SECONDS", help="How long the floor view may be idle.")
+@click.option("--video-days", metavar="DAYS", help="How long the cameras keep their video. Default: 7.")
+@click.option("--lock-after", metavar="SECONDS", help="How long the floor view may be idle. Default: 120.")
 @click.option("--check-page", metavar="ADDRESS", help="Where the page of `certificate --page` is published, or off.")
 @click.option("--logo", metavar="FILE", help="A picture for the head of every sheet, or off.")
 @click.option("--by", metavar="NAME", help="The manager who signs for a change.")
 @db_option
 def settings_command(logo: str | None, by: str | None, db: str, as_json: bool, **typed: Any) -> Output:
-    """Show the room's settings, or change them."""
+    """Show the room's settings, or change them.
+
+    At first independent review is on, the whole day is one shift, and no deadline is set.
+    """
     changes = table(SETTING_READERS)(typed)
     if not (changes or logo):
         with open_to_read(db) as ledger:
