@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from runtwice.books.agreement import abandoning_queries, agreement_queries
+from runtwice.books.agreement import abandoning_queries, refuse_unsigned_change
 from runtwice.books.controls import ANY_AMOUNT, disputed, given_up, under_review
 from runtwice.books.debts import DebtState
 from runtwice.books.payloads import (
@@ -80,23 +80,23 @@ def test_keeping_one_side_of_a_conflict_takes_its_debts():
     assert (debt.debtor, debt.creditor, debt.amount) == (1, 2, 100_00)
 
 
-def queries(story, hand):
-    return list(agreement_queries(story.record, hand, settle(hand)))
+def pay(story, hand):
+    refuse_unsigned_change(story.record, hand, settle(hand))
 
 
 def test_an_agreement_binds_the_runs_and_not_the_amounts():
     story, thrice = Story().state(Agreed), declared(100, 100, winners=[[[1]]] * 3)
-    assert queries(story, chop(250)) == []
+    pay(story, chop(250))
     with pytest.raises(RunTwiceError, match="agreed to something else"):
-        queries(story, thrice)
-    assert queries(story.state(Agreed, reopened=AgreementChange.SLIP), thrice) == []
+        pay(story, thrice)
+    pay(story.state(Agreed, reopened=AgreementChange.SLIP), thrice)
 
 
 def test_it_takes_an_approval_to_pay_the_first_board_alone():
     story, ruled = Story().state(Agreed), chop(**FIRST_BOARD)
     with pytest.raises(RunTwiceError, match="floor's signature"):
-        queries(story, ruled)
-    assert queries(story.state(Approved, ruled, "Sue", PIN), ruled) == []
+        pay(story, ruled)
+    pay(story.state(Approved, ruled, "Sue", PIN), ruled)
 
 
 def test_to_abandon_a_hand_after_its_agreement_is_queried():

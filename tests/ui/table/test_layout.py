@@ -13,8 +13,7 @@ from runtwice.ui.felt import drawing
 from runtwice.ui.kit import theme
 from runtwice.ui.kit.widgets.app import apply_theme, make_app
 from runtwice.ui.table.widgets.line_list import LineList
-from tests.support.layout import check_screen, is_large_enough, painted
-from tests.support.records import settled
+from tests.support.layout import check_screen, is_large_enough, painted, settled
 from tests.support.table_scenes import SCENES, play
 
 SIZES = ((1024, 600), (800, 1280), (1920, 1080))

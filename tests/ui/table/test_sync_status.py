@@ -57,7 +57,7 @@ def test_a_new_table_joins_on_its_first_screen_and_hears_the_podium(start):
     with Server("fsync=off") as server, set_up_room(server.url()) as room:
         code = invite_table(room, None, "Table 7").code
         set_up_table(room, None, "Table 7", TablePlan("Table 7", (read_variant("2/5 pot-limit omaha"),), "house"))
-        dealer = start().fill(code=code[:-1])
+        dealer = start().tap("join").fill(code=code[:-1])
         wait_until(lambda: "mistyped" in dealer.form.problem.text())
         dealer.fill(code=code)
         wait_until(lambda: "$2/$5 pot-limit Omaha" in dealer.reads("game"))

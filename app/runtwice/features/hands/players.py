@@ -8,8 +8,6 @@ from gettext import GNUTranslations
 from io import BytesIO
 from typing import NamedTuple
 
-import polib
-
 from runtwice.books.custody import Custody, HeldChips, by_seat
 from runtwice.books.debts import paid_on
 from runtwice.books.disputes import DisputeStep
@@ -136,6 +134,8 @@ def slip_of(record: HandRecord, seat: int, language: str = ENGLISH) -> list[Pane
 
 @cache
 def catalogue_of(language: str) -> GNUTranslations:
+    import polib  # a table starts without it
+
     return GNUTranslations(BytesIO(polib.pofile(bundled("resources") / "languages" / f"{language}.po").to_binary()))
 
 

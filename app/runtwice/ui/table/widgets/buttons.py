@@ -133,7 +133,8 @@ class Buttons(Canvas):
             for face, share in zip(faces, shares, strict=True):
                 box = QRectF(round(left), line * (height + gap), int(room * share / sum(shares)), height)
                 words = f"{face.label} {face.detail}".strip()
-                yield Element(face.name, box, drawn(words, _draw_button, face, self._pixels, self._titled), face.live)
+                drawing = drawn(words, _draw_button, face, self._pixels, self._titled)
+                yield Element(face.name, box, drawing, face.live, recurs=True)
                 left += room * share / sum(shares) + gap
 
     def _width_for(self, face: Face) -> int:

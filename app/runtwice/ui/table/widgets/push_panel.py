@@ -32,6 +32,7 @@ _SIZES = ((44, 28), (40, 26), (36, 24), (32, 22), (28, SEAT_LABEL), (24, SEAT_LA
 _GAP, _INSET = 6, 4
 _ONWARD = 124  # the width of the button to the next pot
 _CHIPS = 6  # in a stack
+_LARGEST_AMOUNT = 63  # Qt keeps no picture of a larger letter, and draws it anew each time
 _MOST_STACKS = 12
 
 
@@ -64,7 +65,7 @@ def push_elements(push: Push | None, size: QSizeF) -> Iterator[Element]:
         left = below.right() + _GAP if push.piles else 0
         box = QRectF(left, top, size.width() - left, below.height())
         said = f"{onward.label}: {onward.detail}"
-        yield Element(onward.name, box, drawn(said, _draw_onward, said), live=True)
+        yield Element(onward.name, box, drawn(said, _draw_onward, said), live=True, recurs=True)
 
 
 def _draw_sentence(painter: QPainter, box: QRectF, words: str, lettering: Lettering) -> None:
@@ -91,7 +92,7 @@ def _draw_pile(painter: QPainter, box: QRectF, pile: Pile, most: int) -> None:
     pixels = fitting_size(name, plate.width() - 12, min(32, int(plate.height() * 0.75)), 13, BOLD)
     draw_seat_plate(painter, plate, pile.seat, name, pixels)
     if pile.amount:
-        draw_amount(painter, chips, pile.amount, min(96, int(chips.height() * 0.8)), colours.text, CENTRE)
+        draw_amount(painter, chips, pile.amount, min(_LARGEST_AMOUNT, int(chips.height() * 0.8)), colours.text, CENTRE)
     elif most <= _MOST_STACKS:
         _draw_stacks(painter, chips, pile.stacks, most)
 
