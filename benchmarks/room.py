@@ -40,7 +40,8 @@ from tests.support.postgres import Server
 
 PROCESSES = 4
 SECONDS_A_CALL = 15
-PACE = Pace(first_backup=3600)  # a room's tables do not all make their daily backups at once, on one computer
+# A room's tables do not all make their daily backups, or their one signing key, at once and on one computer.
+PACE = Pace(first_backup=3600, first_key=3600)
 
 
 class Table:
