@@ -1,6 +1,5 @@
 """What the controls go by: the amount that counts against the room's limit, and who has ruled on a hand."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from runtwice.books import payloads
@@ -10,7 +9,7 @@ from runtwice.books.entry import Entry
 from runtwice.books.payloads import DisputeStage
 from runtwice.books.record import HandRecord, Statement, pushes
 from runtwice.books.second_thoughts import chips_moved
-from runtwice.core.hand import DeductionKind, Hand
+from runtwice.core.hand import Hand
 from runtwice.core.money import Cents
 
 ANY_AMOUNT = 2**62  # what may move when an uncounted pot changes hands
@@ -34,7 +33,7 @@ def _by_one_person(statement: Statement) -> bool:
 def _moves(
     record: HandRecord, old: Statement, hand: Hand, due: Mapping[int, Cents], pushed: Mapping[int, Cents]
 ) -> Iterator[Cents]:
-    yield chips_moved(_drop(old.hand), _drop(hand))
+    yield chips_moved(old.hand.dropped_by_kind, hand.dropped_by_kind)
     if old.result is None or (old.hand.currency and old.hand.currency != hand.currency):
         yield hand.total  # all of it comes into totals that it was not in
     elif old.hand.counted:
@@ -44,13 +43,6 @@ def _moves(
         yield chips_moved(was_due, due)
         yield chips_moved(was_pushed, pushed)
         yield chips_moved(_short(was_up, was_pushed), _short(up, pushed))
-
-
-def _drop(hand: Hand) -> Counter[DeductionKind]:
-    kinds = Counter[DeductionKind]()
-    for each in hand.dropped:
-        kinds[each.kind] += each.amount
-    return kinds
 
 
 def _short(up: Mapping[int, Cents], pushed: Mapping[int, Cents]) -> dict[int, Cents]:

@@ -63,9 +63,8 @@ def drop_over_the_rule(hand: Hand, result: Result) -> dict[DeductionKind, Cents]
     """
     if hand.called_off or result.by_ruling:
         return {}
-    rules, taken, gone = hand.table_rules, Counter[DeductionKind](), Counter[int]()
+    rules, taken, gone = hand.table_rules, hand.dropped_by_kind, Counter[int]()
     for each in hand.deductions:
-        taken[each.kind] += each.amount
         gone[each.pot or 1] += each.amount if each.taken else 0
     pots = [Pot(pot.number, pot.amount + pot.deducted + gone[pot.number], pot.seats) for pot in result.pots]
     is_set = {
@@ -82,14 +81,13 @@ def drop_over_the_rule(hand: Hand, result: Result) -> dict[DeductionKind, Cents]
 
 
 def _unexplained(hand: Hand, pots: Sequence[Pot], taken: dict[DeductionKind, Cents]) -> dict[DeductionKind, Cents]:
-    big_blind = hand.blinds[:2][-1] if hand.blinds else 0
     # One small pot may pay the whole table's time.
-    if not _is_past_any_cap(taken.get(DeductionKind.TIME, 0), big_blind):
+    if not _is_past_any_cap(taken.get(DeductionKind.TIME, 0), hand.big_blind):
         taken.pop(DeductionKind.TIME, None)
     fees = sum(taken.values())
     if hand.counted:
-        return taken if is_unusual(fees, sum(pot.amount for pot in pots), big_blind, hand.chip) else {}
-    return taken if _is_past_any_cap(fees, big_blind) else {}
+        return taken if is_unusual(fees, sum(pot.amount for pot in pots), hand.big_blind, hand.chip) else {}
+    return taken if _is_past_any_cap(fees, hand.big_blind) else {}
 
 
 def is_unusual(fees: Cents, pot: Cents, big_blind: Cents, chip: Cents) -> bool:

@@ -1,5 +1,6 @@
 """A hand as it was entered. It may be unfinished or wrong: `validation` says."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -148,10 +149,15 @@ class Hand:
         return games.covers(self.game, self.limit, self.time_raked, self.blinds)
 
     @property
+    def big_blind(self) -> Cents:
+        """The second blind, or the only one. It is 0 where the blinds are not known."""
+        return self.blinds[:2][-1] if self.blinds else 0
+
+    @property
     def min_pot(self) -> Cents:
         """The least pot that may be run again. One given in big blinds counts only where the blinds are known."""
         rules = self.table_rules
-        return max(rules.min_pot, rules.min_pot_big_blinds * self.blinds[:2][-1] if self.blinds else 0)
+        return max(rules.min_pot, rules.min_pot_big_blinds * self.big_blind)
 
     @property
     def fouled(self) -> bool:
@@ -232,6 +238,13 @@ class Hand:
     def dropped(self) -> tuple[Deduction, ...]:
         """The deductions that stand. A hand that is called off pays none, but what had left the table is gone."""
         return tuple(each for each in self.deductions if each.taken or not self.called_off)
+
+    @property
+    def dropped_by_kind(self) -> Counter[DeductionKind]:
+        kinds = Counter[DeductionKind]()
+        for each in self.dropped:
+            kinds[each.kind] += each.amount
+        return kinds
 
     @property
     def chip(self) -> Cents:

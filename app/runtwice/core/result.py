@@ -95,6 +95,9 @@ class Pot:
     def contested(self) -> bool:
         return len(self.seats) > 1
 
+    def won_by(self, seat: int) -> Cents:
+        return sum(award.amount for award in self.awards if award.seat == seat)
+
 
 @dataclass(frozen=True, slots=True)
 class Share:

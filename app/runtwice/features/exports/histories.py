@@ -315,7 +315,7 @@ def _pots(hand: Hand, result: Result) -> Iterator[Document]:
             "amount": _money(pot.amount + pot.deducted),
             **{key: _money(drop[kind]) for kind, key in _DROP_KEYS.items() if drop[kind] or not key.startswith("_")},
             "player_wins": [
-                {"player_id": seat, "win_amount": _money(sum(each.amount for each in pot.awards if each.seat == seat))}
+                {"player_id": seat, "win_amount": _money(pot.won_by(seat))}
                 for seat in dict.fromkeys(award.seat for award in pot.awards)
             ],
         }

@@ -1,6 +1,5 @@
 """A hand in a player's words, for the players' view and the slip. It holds no odds, notes, names or staff matters."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
@@ -228,10 +227,7 @@ def _notices(shown: HandShown) -> Iterator[Row]:
         yield from _grounds(hand, result)
     if _is_on_offer(hand, result):
         yield Row(_fee(hand, result))
-    drop: Counter[DeductionKind] = Counter()
-    for each in hand.dropped:
-        drop[each.kind] += each.amount
-    if drop:
+    if drop := hand.dropped_by_kind:
         kinds = listed(f"{deduction_name(kind)} {hand.money(amount)}" for kind, amount in drop.items())
         yield Row(_("The house takes: {amounts}.").format(amounts=kinds), minor=True)
     yield from _odd_chips(result)
@@ -431,7 +427,7 @@ def _parts_won(
         if isinstance(first := some[0], UncountedPot):
             yield Row(_("Of the {pot}").format(pot=names), _as_figure(shares_by_seat(first)[seat])), some
         else:
-            amount = sum(won.amount for pot in some if isinstance(pot, Pot) for won in pot.awards if won.seat == seat)
+            amount = sum(pot.won_by(seat) for pot in some if isinstance(pot, Pot))
             yield Row(sentence(names), hand.money(amount)), some
 
 

@@ -52,7 +52,7 @@ def left_to_push(paid: Result, held: Sequence[HeldChips]) -> Result:
 
 
 def _won(pots: Sequence[Pot], seat: int) -> Cents:
-    return sum(award.amount for pot in pots for award in pot.awards if award.seat == seat)
+    return sum(pot.won_by(seat) for pot in pots)
 
 
 def _less(pot: Pot, amounts: dict[int, Cents]) -> Pot:

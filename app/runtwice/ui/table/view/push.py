@@ -92,8 +92,7 @@ def push_of(hand: Hand, paid: Result, wanted: Turn | None, draft: Draft | None =
     shown = partial(shown, pot=pot, aside=(*back, steps))
     title = _("Push the {pot}").format(pot=pot_name(pot.number, len(paid.each_pot)))
     if isinstance(pot, Pot):
-        won = {seat: sum(each.amount for each in pot.awards if each.seat == seat) for seat in pot.seats}
-        piles = _piles(hand, won)
+        piles = _piles(hand, {seat: pot.won_by(seat) for seat in pot.seats})
         return shown(f"{title}: {hand.money(pot.amount)}" if piles[1:] else title, piles=piles)
     piles = tuple(Pile(seat, stacks=stacks) for seat, stacks in sorted(stacks_by_seat(pot).items()))
     odd, more = odd_chips(hand, pot), _("If more are left, tap Steps.")
